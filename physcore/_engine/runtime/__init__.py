@@ -1,0 +1,1 @@
+"""What kernels are written with: records, vectors, lanes, compilation and threads."""

@@ -1,0 +1,226 @@
+"""Teaches numba the layouts of `records.py`: `record.field`, `span[index]` and `len(span)`."""
+
+from __future__ import annotations
+
+import operator
+import os
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.imputils import lower_getattr_generic, lower_setattr_generic
+from numba.core.typing.templates import AttributeTemplate, infer_getattr
+from numba.extending import models, register_model
+
+from .formula import BIT, DOUBLE, FLOAT, LANES, lanes, teach
+from .records import WIDTH, Run, Span, Struct, Value
+
+F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
+CHECK_BOUNDS = bool(os.environ.get("PHYSCORE_CHECK_BOUNDS"))  # for work on the engine: abort on a bad index
+BYTE, INT = ir.IntType(8), ir.IntType(64)
+ADDRESS = BYTE.as_pointer()
+SPAN = ir.LiteralStructType([ADDRESS, INT])
+STORED = {"?": BYTE, "i1": BYTE, "i4": ir.IntType(32), "i8": INT, "f4": FLOAT, "f8": DOUBLE}
+
+
+def _label(layout: Value | Struct) -> str:
+    if isinstance(layout, Struct):
+        return layout.record.__name__ + "x8" * layout.wide
+    return layout.scalar + (layout.vector.__name__ if layout.vector else "")
+
+
+class RecordType(types.Type):
+    """The address of a record."""
+
+    def __init__(self, layout: Struct) -> None:
+        super().__init__(f"physcore.{_label(layout)}")
+        self.layout = layout
+
+
+class SpanType(types.Type):
+    """The address and number of some elements. Those inside a wide record are wide."""
+
+    def __init__(self, element: Value | Struct, wide: bool) -> None:
+        super().__init__(f"physcore.Span[{_label(element)}]{'x8' * wide}")
+        self.element, self.wide = element, wide
+        self.stride = element.dtype.itemsize * (WIDTH if wide else 1)
+
+
+register_model(RecordType)(lambda manager, kind: models.PrimitiveModel(manager, kind, ADDRESS))
+register_model(SpanType)(lambda manager, kind: models.PrimitiveModel(manager, kind, SPAN))
+
+
+def primitive(typer: Callable[..., Any]) -> Callable[[F], F]:
+    """Give a stub its meaning in kernels. `typer` maps argument types to a result type and the code to emit."""
+
+    def register(stub: F) -> F:
+        def emit(context: Any, builder: ir.IRBuilder, signature: Any, values: list[ir.Value]) -> ir.Value:
+            kinds = signature.args
+            result = typer(*kinds)[1](context, builder, *values)
+            return context.get_dummy_value() if signature.return_type == types.none else result
+
+        def signature_for(arguments: tuple[types.Type, ...]) -> Any:
+            kinds = [types.int64 if isinstance(kind, types.Integer) else kind for kind in arguments]
+            found = typer(*kinds)
+            return found and found[0](*kinds)
+
+        teach(stub, signature_for, emit)
+        return stub
+
+    return register
+
+
+def _type_of(layout: Value | Struct | Run, wide: bool) -> types.Type:
+    if isinstance(layout, Struct):
+        return RecordType(Struct(layout.record, wide or layout.wide))
+    if isinstance(layout, Run):
+        return SpanType(layout.element, wide)
+    scalar = lanes if wide else {"?": types.boolean, "i": types.int64, "f": types.float64}[layout.scalar[0]]
+    return types.NamedUniTuple(scalar, len(layout.vector._fields), layout.vector) if layout.vector else scalar
+
+
+def _slots(builder: ir.IRBuilder, layout: Value, wide: bool, address: ir.Value) -> list[ir.Value]:
+    first = builder.bitcast(address, (LANES if wide else STORED[layout.scalar]).as_pointer())
+    return [builder.gep(first, [INT(i)], inbounds=True) for i in range(len(layout.vector._fields) if layout.vector else 1)]
+
+
+def _convert(builder: ir.IRBuilder, value: ir.Value, to: ir.Type) -> ir.Value:
+    if value.type == to:
+        return value
+    if isinstance(to, ir.IntType):
+        widen = builder.zext if value.type == BIT else builder.sext
+        return widen(value, to) if to.width > value.type.width else builder.trunc(value, to)
+    return builder.fpext(value, to) if to == DOUBLE else builder.fptrunc(value, to)
+
+
+def make_span(builder: ir.IRBuilder, address: ir.Value, length: ir.Value) -> ir.Value:
+    return cgutils.make_anonymous_struct(builder, [address, length])
+
+
+def _load(context: Any, builder: ir.IRBuilder, layout: Value | Struct | Run, wide: bool, address: ir.Value) -> ir.Value:
+    if isinstance(layout, Struct):
+        return address
+    if isinstance(layout, Run):
+        if layout.length is not None:
+            return make_span(builder, address, INT(layout.length))
+        header = builder.bitcast(address, SPAN.as_pointer())
+        parts = [builder.load(cgutils.gep_inbounds(builder, header, 0, i)) for i in range(2)]
+        for loaded in parts:  # only Python moves a table, between kernels
+            loaded.set_metadata("invariant.load", builder.module.add_metadata([]))
+        return make_span(builder, *parts)
+    kind = _type_of(layout, wide)
+    seen = context.get_value_type(kind.dtype if layout.vector else kind)
+    align = np.dtype(layout.scalar).itemsize
+    values = [_convert(builder, builder.load(slot, align=align), seen) for slot in _slots(builder, layout, wide, address)]
+    return context.make_tuple(builder, kind, values) if layout.vector else values[0]
+
+
+def _store(
+    context: Any, builder: ir.IRBuilder, layout: Any, wide: bool, address: ir.Value, kind: types.Type, value: ir.Value
+) -> None:
+    value = context.cast(builder, value, kind, _type_of(layout, wide))
+    if isinstance(layout, Struct):
+        size = layout.dtype.itemsize * (WIDTH if wide else 1)
+        cgutils.raw_memmove(builder, address, value, INT(size), 1)
+        return
+    values = cgutils.unpack_tuple(builder, value) if layout.vector else [value]
+    for slot, component in zip(_slots(builder, layout, wide, address), values, strict=True):
+        stored = _convert(builder, component, LANES if wide else STORED[layout.scalar])
+        builder.store(stored, slot, align=np.dtype(layout.scalar).itemsize)
+
+
+def _field(builder: ir.IRBuilder, owner: RecordType, record: ir.Value, name: str) -> tuple[Any, bool, ir.Value]:
+    layout, offset = owner.layout.record.fields[name]
+    wide = owner.layout.wide
+    return layout, wide, builder.gep(record, [INT(offset * (WIDTH if wide else 1))], inbounds=True)
+
+
+@infer_getattr
+class Fields(AttributeTemplate):
+    key = RecordType
+
+    def generic_resolve(self, owner: RecordType, name: str) -> types.Type | None:
+        field = owner.layout.record.fields.get(name)
+        return field and _type_of(field.layout, owner.layout.wide)
+
+
+@lower_getattr_generic(RecordType)
+def _get_field(context: Any, builder: ir.IRBuilder, owner: RecordType, record: ir.Value, name: str) -> ir.Value:
+    return _load(context, builder, *_field(builder, owner, record, name))
+
+
+@lower_setattr_generic(RecordType)
+def _set_field(context: Any, builder: ir.IRBuilder, signature: Any, values: list[ir.Value], name: str) -> None:
+    _store(context, builder, *_field(builder, signature.args[0], values[0], name), signature.args[1], values[1])
+
+
+def element_address(builder: ir.IRBuilder, kind: SpanType, span: ir.Value, index: ir.Value, checked: bool = True) -> ir.Value:
+    if CHECK_BOUNDS and checked:
+        length = builder.extract_value(span, 1)
+        with builder.if_then(builder.icmp_unsigned(">=", index, length), likely=False):
+            cgutils.printf(builder, f"index %lld outside {kind} of %lld in {builder.function.name[:90]}\n", index, length)
+            flush = cgutils.get_or_insert_function(builder.module, ir.FunctionType(ir.VoidType(), [ADDRESS]), "fflush")
+            builder.call(flush, [ADDRESS(None)])
+            builder.call(builder.module.declare_intrinsic("llvm.trap", fnty=ir.FunctionType(ir.VoidType(), [])), [])
+    return builder.gep(builder.extract_value(span, 0), [builder.mul(index, INT(kind.stride))])
+
+
+def _getitem(kind: types.Type, index: types.Type) -> Any:
+    def emit(context: Any, builder: ir.IRBuilder, span: ir.Value, i: ir.Value) -> ir.Value:
+        return _load(context, builder, kind.element, kind.wide, element_address(builder, kind, span, i))
+
+    return (_type_of(kind.element, kind.wide), emit) if isinstance(kind, SpanType) else None
+
+
+def _setitem(kind: types.Type, index: types.Type, source: types.Type) -> Any:
+    def emit(context: Any, builder: ir.IRBuilder, span: ir.Value, i: ir.Value, value: ir.Value) -> None:
+        _store(context, builder, kind.element, kind.wide, element_address(builder, kind, span, i), source, value)
+
+    return (types.none, emit) if isinstance(kind, SpanType) else None
+
+
+def _length(kind: types.Type) -> Any:
+    def emit(context: Any, builder: ir.IRBuilder, span: ir.Value) -> ir.Value:
+        return builder.extract_value(span, 1)
+
+    return (types.int64, emit) if isinstance(kind, SpanType) else None
+
+
+primitive(_getitem)(operator.getitem)
+primitive(_setitem)(operator.setitem)
+primitive(_length)(len)
+
+
+def _part(kind: SpanType, *_: types.Type) -> Any:
+    def emit(context: Any, builder: ir.IRBuilder, span: ir.Value, first: ir.Value, count: ir.Value) -> ir.Value:
+        return make_span(builder, element_address(builder, kind, span, first, checked=False), count)
+
+    return kind, emit
+
+
+@primitive(_part)
+def part(span: Span[T], first: int, count: int) -> Span[T]:
+    """`count` elements of a span, from `first`."""
+    raise NotImplementedError
+
+
+def _prefetch(kind: SpanType, index: types.Type) -> Any:
+    def emit(context: Any, builder: ir.IRBuilder, span: ir.Value, i: ir.Value) -> None:
+        int32 = ir.IntType(32)
+        shape = ir.FunctionType(ir.VoidType(), [ADDRESS, int32, int32, int32])
+        function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        address = element_address(builder, kind, span, i, checked=False)
+        for line in range(0, kind.stride, 64):
+            builder.call(function, [builder.gep(address, [INT(line)]), int32(0), int32(3), int32(1)])
+
+    return types.none, emit
+
+
+@primitive(_prefetch)
+def prefetch(span: Span[T], index: int) -> None:
+    """Start loading an element into the cache. Any index is safe."""
+    raise NotImplementedError

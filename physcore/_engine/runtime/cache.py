@@ -1,0 +1,70 @@
+"""Machine code on disk, keyed by all that went into it.
+
+Numba's own cache misses an edit to a callee in another file, and its folder is a process-wide setting.
+"""
+
+from __future__ import annotations
+
+import ast
+import contextlib
+import hashlib
+import os
+import sys
+import tempfile
+from functools import cache
+from pathlib import Path
+
+DIGEST_BYTES = hashlib.sha256().digest_size
+
+
+def folder() -> Path:
+    if chosen := os.environ.get("PHYSCORE_CACHE_DIR"):
+        return Path(chosen)
+    if sys.platform == "win32":
+        base = os.environ.get("LOCALAPPDATA") or "~/AppData/Local"
+    elif sys.platform == "darwin":
+        base = "~/Library/Caches"
+    else:
+        base = os.environ.get("XDG_CACHE_HOME") or "~/.cache"
+    return Path(os.path.expanduser(base), "physcore")
+
+
+@cache
+def _read(path: Path) -> tuple[bytes, list[Path]]:
+    """A source file's text, and the engine files that it imports."""
+    source, imported = path.read_bytes(), []
+    for node in ast.parse(source).body:
+        if isinstance(node, ast.ImportFrom) and node.level:
+            base = path.parents[node.level - 1].joinpath(*(node.module or "").split("."))
+            imported += [base.with_suffix(".py"), *(base / f"{alias.name}.py" for alias in node.names)]
+    return source, [other for other in imported if other.is_file()]
+
+
+def key(path: Path, *facts: object) -> str:
+    """Changes with the source at `path`, with anything it imports, and with `facts`."""
+    digest, files = hashlib.sha256(repr(facts).encode()), [path]
+    for file in files:
+        source, imported = _read(file)
+        digest.update(source)
+        files += [other for other in dict.fromkeys(imported) if other not in files]
+    return digest.hexdigest()[:24]
+
+
+def load(name: str) -> bytes | None:
+    """What was saved under `name`, unless it is missing or damaged."""
+    try:
+        stored = (folder() / name).read_bytes()
+    except OSError:
+        return None
+    digest, data = stored[:DIGEST_BYTES], stored[DIGEST_BYTES:]
+    return data if hashlib.sha256(data).digest() == digest else None
+
+
+def save(name: str, data: bytes) -> None:
+    """A cache that cannot be written costs time and nothing else, so this never fails."""
+    with contextlib.suppress(OSError):
+        folder().mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder()) as scratch:
+            draft = Path(scratch, name)
+            draft.write_bytes(hashlib.sha256(data).digest() + data)
+            draft.replace(folder() / name)

@@ -1,0 +1,90 @@
+"""The two decorators that compile: `@kernel` for what Python calls, `@inline` for what kernels call."""
+
+from __future__ import annotations
+
+import ctypes
+import inspect
+import pickle
+import sys
+import typing
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import llvmlite
+import numba
+from numba.core.ccallback import CFunc
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
+
+from . import cache
+from .access import CHECK_BOUNDS, RecordType
+from .records import Struct
+
+F = TypeVar("F", bound=Callable[..., Any])
+OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cpython_wrapper": True, "no_rewrites": True}
+SCALARS = {
+    int: (numba.int64, ctypes.c_int64),
+    float: (numba.float64, ctypes.c_double),
+    type(None): (numba.void, None),
+}
+
+
+def inline(function: F) -> F:
+    """A helper, compiled into each kernel that calls it."""
+    return cast(F, numba.njit(function, forceinline=True, no_cfunc_wrapper=True, **OPTIONS))
+
+
+def routine(function: F) -> F:
+    """A large helper that is called from several places, and so kept out of line."""
+    return cast(F, numba.njit(function, no_cfunc_wrapper=True, **OPTIONS))
+
+
+def _types(hint: Any) -> tuple[Any, Any]:
+    """An annotation's type for numba and for ctypes. Records are passed by address."""
+    return SCALARS.get(hint) or (RecordType(Struct(hint)), ctypes.c_void_p)
+
+
+class kernel:  # noqa: N801
+    """A function with the one signature that its annotations give. It runs without the GIL and allocates nothing.
+
+    It is compiled, or loaded from the cache, on first use.
+    """
+
+    registry: typing.ClassVar[list[kernel]] = []
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function = function
+        hints = typing.get_type_hints(function)
+        self._result = _types(hints.pop("return"))
+        self._arguments = [_types(hint) for hint in hints.values()]
+        self.registry.append(self)
+
+    def __call__(self, *arguments: float) -> Any:
+        return self._entry(*arguments)
+
+    @cached_property
+    def _entry(self) -> Callable[..., Any]:
+        return ctypes.CFUNCTYPE(self._result[1], *(kinds[1] for kinds in self._arguments))(self.address)
+
+    @cached_property
+    def address(self) -> int:
+        with global_compiler_lock:
+            codegen = cpu_target.target_context.codegen()
+            versions = numba.__version__, llvmlite.__version__, sys.version_info[:2]
+            key = cache.key(Path(inspect.getfile(self.function)), versions, codegen.magic_tuple(), CHECK_BOUNDS)
+            name = f"{self.function.__name__}-{key}.kernel"
+            if stored := cache.load(name):
+                symbol, code = pickle.loads(stored)
+                self._library = codegen.unserialize_library(code)
+            else:
+                symbol, self._library = self._compile()
+                cache.save(name, pickle.dumps((symbol, self._library.serialize_using_object_code())))
+            return int(self._library.get_pointer_to_function(symbol))
+
+    def _compile(self) -> tuple[str, Any]:
+        signature = tuple(kinds[0] for kinds in self._arguments), self._result[0]
+        compiled = CFunc(self.function, signature, locals={}, options=dict(OPTIONS))
+        compiled.compile()
+        return compiled.native_name, compiled._library

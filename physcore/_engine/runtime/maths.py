@@ -1,0 +1,228 @@
+"""Vector and rotation formulas. Each serves float64 and lanes alike."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple, TypeVar, cast
+
+from .formula import Traced, formula
+from .vectors import Mat, Quat, Sym, Vec
+
+T = TypeVar("T")
+TINY = 1e-30  # keeps a division by a zero length finite, in float32 too
+
+
+class Pose(NamedTuple):
+    """One frame seen from another."""
+
+    axes: Mat
+    origin: Vec
+
+
+@formula
+def where(condition: bool, then: T, otherwise: T) -> T:
+    return cast(T, cast(Traced, condition).select(then, otherwise))
+
+
+@formula
+def splat(value: T) -> T:
+    """The same number or vector in every lane."""
+    parts: Any = value
+    return cast(T, type(parts)(*map(splat, parts)) if isinstance(parts, tuple) else parts.widened())
+
+
+@formula
+def sqrt(x: float) -> float:
+    return cast(float, cast(Traced, x).call("sqrt"))
+
+
+@formula
+def maximum(a: float, b: float) -> float:
+    return where(a > b, a, b)
+
+
+@formula
+def minimum(a: float, b: float) -> float:
+    return where(a < b, a, b)
+
+
+@formula
+def clamp(x: float, low: float, high: float) -> float:
+    return minimum(maximum(x, low), high)
+
+
+@formula
+def reciprocal(x: float) -> float:
+    """1 / x, or 0 for a mass that nothing can move."""
+    return where(x > TINY, 1.0 / x, 0.0)
+
+
+@formula
+def dot(a: Vec, b: Vec) -> float:
+    return a.x * b.x + a.y * b.y + a.z * b.z
+
+
+@formula
+def cross(a: Vec, b: Vec) -> Vec:
+    return Vec(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x)
+
+
+@formula
+def length_squared(v: Vec) -> float:
+    return dot(v, v)
+
+
+@formula
+def length(v: Vec) -> float:
+    return sqrt(dot(v, v))
+
+
+@formula
+def unit(v: Vec) -> Vec:
+    return v / (length(v) + TINY)
+
+
+@formula
+def shortened(v: Vec, limit: float) -> Vec:
+    return v * minimum(limit / (length(v) + TINY), 1.0)
+
+
+@formula
+def absolute(v: Vec) -> Vec:
+    return Vec(abs(v.x), abs(v.y), abs(v.z))
+
+
+@formula
+def lowest(a: Vec, b: Vec) -> Vec:
+    return Vec(minimum(a.x, b.x), minimum(a.y, b.y), minimum(a.z, b.z))
+
+
+@formula
+def highest(a: Vec, b: Vec) -> Vec:
+    return Vec(maximum(a.x, b.x), maximum(a.y, b.y), maximum(a.z, b.z))
+
+
+@formula
+def lowest_lane(v: Vec) -> Vec:
+    return Vec(*(cast(Any, part).folded(minimum) for part in v))
+
+
+@formula
+def highest_lane(v: Vec) -> Vec:
+    return Vec(*(cast(Any, part).folded(maximum) for part in v))
+
+
+@formula
+def all_below(a: Vec, b: Vec) -> bool:
+    return (a.x <= b.x) & (a.y <= b.y) & (a.z <= b.z)
+
+
+@formula
+def perpendicular(n: Vec) -> Vec:
+    """A unit vector at right angles to the unit vector n."""
+    return unit(where(abs(n.x) > 0.57735, Vec(n.y, -n.x, 0.0), Vec(0.0, n.z, -n.y)))
+
+
+@formula
+def imaginary(q: Quat) -> Vec:
+    return Vec(q.x, q.y, q.z)
+
+
+@formula
+def conjugate(q: Quat) -> Quat:
+    return Quat(q.w, -q.x, -q.y, -q.z)
+
+
+@formula
+def normalised(q: Quat) -> Quat:
+    scale = 1.0 / sqrt(q.w * q.w + length_squared(imaginary(q)))
+    return Quat(q.w * scale, q.x * scale, q.y * scale, q.z * scale)
+
+
+@formula
+def swing(q: Quat, v: Vec) -> Vec:
+    """How far q moves the point v. Keeps its precision for a small turn, where `rotate(q, v) - v` would not."""
+    t = cross(imaginary(q), v) * 2.0
+    return t * q.w + cross(imaginary(q), t)
+
+
+@formula
+def rotate(q: Quat, v: Vec) -> Vec:
+    return v + swing(q, v)
+
+
+@formula
+def unrotate(q: Quat, v: Vec) -> Vec:
+    return rotate(conjugate(q), v)
+
+
+@formula
+def turned(q: Quat, angle: Vec) -> Quat:
+    """q, then the rotation vector `angle`.
+
+    A Pade form of tan(angle / 4) gives half the turn, good to 0.01% up to pi. Unlike the platform's
+    trigonometry it has the same bits everywhere.
+    """
+    x2 = length_squared(angle) * (1.0 / 16.0)
+    scale = 1.0 / (15.0 + x2)  # keeps a huge angle from overflowing
+    w, v = (15.0 - 6.0 * x2) * scale, angle * (0.25 * (15.0 - x2) * scale)
+    whole = v * (2.0 * w)
+    return normalised(Quat(w * w - length_squared(v), whole.x, whole.y, whole.z) * q)
+
+
+@formula
+def matrix(q: Quat) -> Mat:
+    w, x, y, z = q
+    return Mat(
+        Vec(1.0 - 2.0 * (y * y + z * z), 2.0 * (x * y + w * z), 2.0 * (x * z - w * y)),
+        Vec(2.0 * (x * y - w * z), 1.0 - 2.0 * (x * x + z * z), 2.0 * (y * z + w * x)),
+        Vec(2.0 * (x * z + w * y), 2.0 * (y * z - w * x), 1.0 - 2.0 * (x * x + y * y)),
+    )
+
+
+@formula
+def transposed(m: Mat) -> Mat:
+    return Mat(Vec(m.x.x, m.y.x, m.z.x), Vec(m.x.y, m.y.y, m.z.y), Vec(m.x.z, m.y.z, m.z.z))
+
+
+@formula
+def solve(m: Mat, b: Vec) -> Vec:
+    """x such that m x = b."""
+    first = cross(m.y, m.z)
+    return Vec(dot(b, first), dot(b, cross(m.z, m.x)), dot(b, cross(m.x, m.y))) / dot(m.x, first)
+
+
+@formula
+def inverse(s: Sym) -> Sym:
+    xx, xy, xz = s.yy * s.zz - s.yz * s.yz, s.xz * s.yz - s.xy * s.zz, s.xy * s.yz - s.xz * s.yy
+    yy, yz, zz = s.xx * s.zz - s.xz * s.xz, s.xy * s.xz - s.xx * s.yz, s.xx * s.yy - s.xy * s.xy
+    scale = 1.0 / (s.xx * xx + s.xy * xy + s.xz * xz)
+    return Sym(xx * scale, yy * scale, zz * scale, xy * scale, xz * scale, yz * scale)
+
+
+@formula
+def scaled(s: Sym, factor: float) -> Sym:
+    return Sym(*(part * factor for part in s))
+
+
+@formula
+def rotate_tensor(q: Quat, s: Sym) -> Sym:
+    x, y, z = transposed(matrix(q))
+    sx, sy = s * x, s * y
+    return Sym(dot(x, sx), dot(y, sy), dot(z, s * z), dot(y, sx), dot(z, sx), dot(z, sy))
+
+
+@formula
+def transform(pose: Pose, point: Vec) -> Vec:
+    return pose.axes * point + pose.origin
+
+
+@formula
+def inverted(pose: Pose) -> Pose:
+    axes = transposed(pose.axes)
+    return Pose(axes, -(axes * pose.origin))
+
+
+@formula
+def box_reach(axes: Mat, half: Vec) -> Vec:
+    """Half the size of the axis-aligned box around a turned one."""
+    return Mat(absolute(axes.x), absolute(axes.y), absolute(axes.z)) * half

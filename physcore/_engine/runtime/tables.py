@@ -1,0 +1,68 @@
+"""The numpy arrays behind a record's spans."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import reduce
+from operator import getitem
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .records import Record, Run, Struct
+
+CACHE_LINE = 64
+
+
+def _zeros(count: int, dtype: np.dtype[Any]) -> NDArray[Any]:
+    """Zeroed memory that starts on a cache line."""
+    raw = np.zeros(count * dtype.itemsize + CACHE_LINE, np.uint8)
+    return np.ndarray(count, dtype, raw, -raw.ctypes.data % CACHE_LINE)
+
+
+def _spans(record: type[Record], prefix: str = "") -> Iterator[tuple[str, np.dtype[Any]]]:
+    for name, (layout, _) in record.fields.items():
+        if isinstance(layout, Struct):
+            yield from _spans(layout.record, f"{prefix}{name}.")
+        elif isinstance(layout, Run) and layout.length is None:
+            yield prefix + name, layout.element.dtype
+
+
+class Tables:
+    """One record, `head`, and an array for each of its spans. A kernel takes the whole as `address`."""
+
+    def __init__(self, record: type[Record]) -> None:
+        self._record = record
+        self._memory = _zeros(1, record.dtype)
+        self.head: Any = self._memory[0]
+        self.address: int = self._memory.ctypes.data
+        self._dtypes = dict(_spans(record))
+        self._arrays = {name: np.zeros(0, dtype) for name, dtype in self._dtypes.items()}
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        """A table, spare rows included. Growing replaces the array, so do not keep it."""
+        return self._arrays[name]
+
+    def reserve(self, name: str, count: int) -> None:
+        """Make room for `count` rows. New rows are zero."""
+        if count > len(self._arrays[name]):
+            self.resize(name, max(count, len(self._arrays[name]) * 3 // 2, 16))
+
+    def resize(self, name: str, count: int) -> None:
+        old, new = self._arrays[name][:count], _zeros(count, self._dtypes[name])
+        new[: len(old)].view(np.uint8)[...] = old.view(np.uint8)
+        self._arrays[name] = new
+        *owners, field = name.split(".")
+        reduce(getitem, owners, self.head)[field] = new.ctypes.data, count
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self._record, self._memory, self._arrays
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        record, memory, arrays = state
+        Tables.__init__(self, record)
+        self._memory[...] = memory
+        for name, array in arrays.items():
+            self._arrays[name] = np.array(array)
+            self.resize(name, len(array))

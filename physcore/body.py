@@ -1,0 +1,211 @@
+"""Handles to one body and to many. They hold no state of their own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, Generic, Literal, TypeVar, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import checks, properties, pushes
+from ._engine import state
+from .arrays import Flags, Floats, Ints, frozen
+from .errors import InvalidIndexError, InvalidValueError
+from .geometry import rotations as quaternions
+from .shapes import Shape
+from .storage import Storage
+
+T = TypeVar("T")
+Kind = Literal["dynamic", "static", "kinematic"]
+
+
+class _Handle:
+    __slots__ = ("_indices", "_storage")  # so that a misspelt property is an error
+
+    def __init__(self, storage: Storage, indices: Ints) -> None:
+        self._storage, self._indices = storage, indices
+
+    def apply_force(self, force: ArrayLike, point: ArrayLike | None = None) -> None:
+        """Push with `force` (N) throughout the next step, at a world point or else the centre of mass."""
+        forces = pushes.checked(self._storage, self._indices, force, "force")
+        pushes.add_forces(self._storage, self._indices, forces, pushes.moments(self._storage, self._indices, forces, point))
+
+    def apply_torque(self, torque: ArrayLike) -> None:
+        """Turn with `torque` (N·m, world axes) throughout the next step."""
+        pushes.add_forces(self._storage, self._indices, 0.0, pushes.checked(self._storage, self._indices, torque, "torque"))
+
+    def apply_impulse(self, impulse: ArrayLike, point: ArrayLike | None = None) -> None:
+        """Strike with `impulse` (N·s) now, at a world point or else the centre of mass."""
+        linear = pushes.checked(self._storage, self._indices, impulse, "impulse")
+        angular = pushes.moments(self._storage, self._indices, linear, point)
+        pushes.add_impulses(self._storage, self._indices, linear, angular)
+
+    def apply_angular_impulse(self, impulse: ArrayLike) -> None:
+        """Add `impulse` (N·m·s, world axes) to the angular momentum now."""
+        angular = pushes.checked(self._storage, self._indices, impulse, "angular impulse")
+        pushes.add_impulses(self._storage, self._indices, 0.0, angular)
+
+    def wake(self) -> None:
+        """Wake up, along with everything in the same island."""
+        self._storage.touch(self._present(), state.WOKEN)
+
+    def _present(self) -> Ints:
+        properties.require_present(self._storage, self._indices)
+        return self._indices
+
+    def _sleeping(self) -> Flags:
+        kind, awake, edits = (self._storage.read(field, self._indices) for field in ("kind", "awake", "edits"))
+        return (kind == state.DYNAMIC) & ~awake & (edits == 0)
+
+
+class _Each(Generic[T]):
+    """A property as an array, with a row for each body. Assign one value, or one for each."""
+
+    def __init__(self, source: properties.Property, doc: str | None = None) -> None:
+        self.source, self.__doc__ = source, doc
+
+    def __get__(self, handle: _Handle | None, owner: type | None = None) -> T:
+        return self if handle is None else self.read(handle)  # type: ignore[return-value]
+
+    def __set__(self, handle: _Handle, value: Any) -> None:
+        self.source.write(handle._storage, handle._indices, value)
+
+    def read(self, handle: _Handle) -> Any:
+        return frozen(self.source.read(handle._storage, handle._indices))
+
+
+class _Own(_Each[T]):
+    """A property of one body."""
+
+    def read(self, handle: _Handle) -> Any:
+        [value] = frozen(self.source.read(handle._storage, handle._present()))
+        return value if isinstance(value, np.ndarray) else value.item()
+
+
+class Body(_Handle):
+    """One body of a world. Arrays come as read-only copies: assign a whole value to change one."""
+
+    __slots__ = ()
+
+    position = _Own[Floats](properties.POSITION, "Of the origin, in m. Setting it teleports the body.")
+    rotation = _Own[Floats](properties.ROTATION, "A unit quaternion (w, x, y, z).")
+    kind = _Own[Kind](properties.KIND, "Forces move a dynamic body, only you a kinematic one, nothing a static one.")
+    mass = _Own[float](properties.MASS, "kg. The inertia follows it.")
+    friction = _Own[float](properties.FRICTION, "Coulomb's coefficient.")
+    restitution = _Own[float](properties.RESTITUTION, "Rebound speed over impact speed, 0 to 1.")
+    linear_velocity = _Own[Floats](properties.LINEAR_VELOCITY, "Of the centre of mass, in m/s.")
+    angular_velocity = _Own[Floats](properties.ANGULAR_VELOCITY, "rad/s, about the world's axes.")
+    linear_damping = _Own[float](properties.LINEAR_DAMPING, "1/s: velocity falls as exp(-damping × time).")
+    angular_damping = _Own[float](properties.ANGULAR_DAMPING, "The same for spin.")
+    lock_position = _Own[Flags](properties.LOCK_POSITION, "World axes along which the centre of mass cannot move.")
+    lock_rotation = _Own[Flags](properties.LOCK_ROTATION, "World axes about which the body cannot turn.")
+
+    @property
+    def index(self) -> int:
+        """Its row in the world's arrays and in recordings."""
+        return int(self._indices[0])
+
+    @property
+    def name(self) -> str | None:
+        return self._storage.names[self.index]
+
+    @property
+    def shape(self) -> Shape:
+        return self._storage.shapes[self.index]
+
+    @property
+    def center_of_mass(self) -> Floats:
+        """In the body's own frame, in m."""
+        return frozen(self._storage.read("local_center", self._present())[0])
+
+    @property
+    def inertia(self) -> Floats:
+        """The 3 × 3 tensor about the centre of mass, in the body's own axes, in kg·m²."""
+        return frozen(pushes.local_inertia(self._storage, self._present())[0])
+
+    @property
+    def is_sleeping(self) -> bool:
+        self._present()
+        return bool(self._sleeping()[0])
+
+    @property
+    def is_removed(self) -> bool:
+        return bool(self._storage.read("kind", self._indices)[0] == state.REMOVED)
+
+    def follow(self, times: ArrayLike, positions: ArrayLike, rotations: ArrayLike | None = None) -> None:
+        """Move a kinematic body through poses at increasing world `times` (s), holding the first and the last.
+
+        The body jumps onto the track now. Setting its pose, velocity or kind takes it off again.
+        """
+        label = self._storage.label(self.index)
+        if self.kind != "kinematic":
+            raise InvalidValueError(f"{label} is {self.kind}, so it cannot follow a track; use kind='kinematic'")
+        moments = checks.times(times, label)
+        places = checks.VECTOR.rows(positions, label, "positions", len(moments))
+        turns = checks.ROTATION.rows(self.rotation if rotations is None else rotations, label, "rotations", len(moments))
+        turns = quaternions.continuous(turns)
+        key, share = divmod(float(np.interp(self._storage.tables.head["time"], moments, np.arange(len(moments)))), 1)
+        before, after = int(key), min(int(key) + 1, len(moments) - 1)
+        self.position = places[before] + share * (places[after] - places[before])
+        self.rotation = quaternions.slerp(turns[before], turns[after], share)
+        self._storage.set_track(self.index, moments, places, turns)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Body) and other._storage is self._storage and other.index == self.index
+
+    def __hash__(self) -> int:
+        return self.index
+
+    def __repr__(self) -> str:
+        return f"<{'removed' if self.is_removed else self.kind} {self._storage.label(self.index)}: {self.shape}>"
+
+
+class Bodies(_Handle):
+    """Many bodies, read and written as arrays. Index it as you would an array, for one `Body` or fewer `Bodies`."""
+
+    __slots__ = ()
+
+    positions = _Each[Floats](properties.POSITION)
+    rotations = _Each[Floats](properties.ROTATION)
+    kinds = _Each[NDArray[np.str_]](properties.KIND)
+    masses = _Each[Floats](properties.MASS)
+    frictions = _Each[Floats](properties.FRICTION)
+    restitutions = _Each[Floats](properties.RESTITUTION)
+    linear_velocities = _Each[Floats](properties.LINEAR_VELOCITY)
+    angular_velocities = _Each[Floats](properties.ANGULAR_VELOCITY)
+    linear_dampings = _Each[Floats](properties.LINEAR_DAMPING)
+    angular_dampings = _Each[Floats](properties.ANGULAR_DAMPING)
+
+    @property
+    def indices(self) -> Ints:
+        return frozen(self._indices.copy())
+
+    @property
+    def is_sleeping(self) -> Flags:
+        return frozen(self._sleeping())
+
+    def __len__(self) -> int:
+        return len(self._indices)
+
+    def __iter__(self) -> Iterator[Body]:
+        return (Body(self._storage, index) for index in self._indices[:, None])
+
+    @overload
+    def __getitem__(self, which: int | np.integer[Any]) -> Body: ...
+    @overload
+    def __getitem__(self, which: slice | list[int] | Ints | Flags) -> Bodies: ...
+    def __getitem__(self, which: Any) -> Body | Bodies:
+        try:
+            chosen = self._indices[which]
+        except (IndexError, ValueError, TypeError):
+            chosen = None
+        if chosen is None or chosen.ndim > 1:
+            raise InvalidIndexError(
+                f"there is no body {checks.shown(which)} among these {len(self)}; "
+                "give an index in range, a slice, a list of indices or a mask"
+            )
+        return Bodies(self._storage, chosen) if chosen.ndim else Body(self._storage, np.array([chosen]))
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} bodies>"

@@ -1,0 +1,1 @@
+"""Set-up work in numpy: hulls, mesh clean-up and mass properties."""

@@ -1,0 +1,29 @@
+"""Quaternions (w, x, y, z) in numpy, one or many."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..arrays import Floats
+
+
+def rotate(q: Floats, v: Floats) -> Floats:
+    if not v.any():
+        return np.zeros((*q.shape[:-1], 3))
+    t = 2 * np.cross(q[..., 1:], v)
+    return v + q[..., :1] * t + np.cross(q[..., 1:], t)
+
+
+def continuous(track: Floats) -> Floats:
+    """The same rotations along the first axis, with signs chosen so that neighbours lie close."""
+    flips = np.einsum("t...q,t...q->t...", track[1:], track[:-1]) < 0
+    signs = np.ones(track.shape[:-1])
+    signs[1:][np.logical_xor.accumulate(flips, axis=0)] = -1
+    return track * signs[..., None]
+
+
+def slerp(a: Floats, b: Floats, share: float) -> Floats:
+    """Part of the way from a to b, which must lie on the same side."""
+    turns = 2 * np.arctan2(np.linalg.norm(a - b), np.linalg.norm(a + b)) / np.pi
+    q = a * (1 - share) * np.sinc((1 - share) * turns) + b * share * np.sinc(share * turns)
+    return q / np.linalg.norm(q)

@@ -1,0 +1,90 @@
+"""Every tunable of the engine."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+from typing import Any, Literal
+
+from . import checks
+from ._engine import state
+from .errors import InvalidValueError
+
+Rule = Literal["geometric_mean", "mean", "minimum", "maximum", "product"]
+RULES = {
+    "geometric_mean": state.GEOMETRIC_MEAN,
+    "mean": state.MEAN,
+    "minimum": state.MINIMUM,
+    "maximum": state.MAXIMUM,
+    "product": state.PRODUCT,
+}
+MOST_SUBSTEPS = 4096
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """How a world is solved. The defaults are meant to need no tuning; change one with `dataclasses.replace`.
+
+    Lengths are in *sizes*. A body's size is about its thickness, and a pair takes the smaller of its two.
+    """
+
+    substeps: int = 4
+    """Per step, on the lowest rung. Each further rung doubles them."""
+    max_substeps: int = 256
+    """Per step; no island climbs past this."""
+    sag: float = 0.0012
+    """Sizes. An island climbs until each body would sink less than this under its own weight."""
+    contact_frequency: float = 0.125
+    """Cycles per substep, of the spring that pushes overlapping bodies apart."""
+    contact_damping: float = 10.0
+    """That spring's damping ratio."""
+    push_rate: float = 3.0
+    """Sizes per second: the fastest that an overlap is undone. Small bodies get at least √(g × size)."""
+    slop: float = 0.005
+    """Sizes. Distances that differ by less count as equal when choosing features. Nothing rests on it."""
+    margin: float = 0.04
+    """Sizes. Surfaces this near get a contact, which acts only if the gap closes."""
+    recycle_distance: float = 0.03
+    """Sizes. A pair that has moved less keeps its contact points; 0 finds them afresh in each step."""
+    padding: float = 0.06
+    """Sizes, added to a moving body's bounds so that it need not look for neighbours in each step."""
+    bounce_height: float = 0.01
+    """Sizes. An impact slower than a fall from this height does not bounce."""
+    sleep_time: float = 0.5
+    """Seconds of stillness before an island sleeps."""
+    sleep_distance: float = 0.001
+    """Sizes. A body is still if none of it moves farther in half of `sleep_time`."""
+    max_speed: float = 1e5
+    """m/s. A safety limit, with a warning when it acts."""
+    max_spin: float = 1e5
+    """rad/s. Likewise."""
+    friction_rule: Rule = "geometric_mean"
+    """How two bodies' frictions give the pair's."""
+    restitution_rule: Rule = "minimum"
+    """The same for restitution."""
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            object.__setattr__(self, field.name, _checked(field.name, getattr(self, field.name)))
+        for smaller, larger in ("substeps", "max_substeps"), ("slop", "margin"), ("recycle_distance", "margin"):
+            if getattr(self, smaller) > getattr(self, larger):
+                raise InvalidValueError(
+                    f"Settings: {smaller} is {getattr(self, smaller)}, above {larger} ({getattr(self, larger)}); "
+                    f"lower it or raise {larger}"
+                )
+
+
+def _checked(name: str, value: Any) -> Any:
+    if name.endswith("substeps"):
+        return checks.whole(value, "Settings", name, 1, MOST_SUBSTEPS)
+    if name.endswith("rule"):
+        return checks.choice(value, "Settings", name, RULES)
+    if name in ("margin", "recycle_distance", "padding", "bounce_height"):
+        return checks.FRACTION.number(value, "Settings", name)
+    return checks.POSITIVE.number(value, "Settings", name)
+
+
+def write(settings: Settings, tuning: Any) -> None:
+    """Copy settings into the engine's `Tuning` record."""
+    for field in fields(settings):
+        value = getattr(settings, field.name)
+        tuning[field.name] = RULES.get(value, value)

@@ -1,0 +1,45 @@
+"""What the last step did, and how long it took."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ._engine.runtime.tables import Tables
+
+
+@dataclass(frozen=True, kw_only=True)
+class Statistics:
+    seconds: dict[str, float]
+    """The time in each stage, in the order they run."""
+    awake_bodies: int
+    """Dynamic bodies that were solved."""
+    islands: int
+    """Groups of those that touch each other."""
+    substeps: dict[int, int]
+    """For each number of substeps, the bodies that took it."""
+    pairs: int
+    """Pairs of colliders with overlapping bounds and an awake body."""
+    examined_pairs: int
+    """Those whose contact was found afresh, not recycled."""
+    manifolds: int
+    contact_points: int
+    colours: int
+    """Batches of contacts that share no dynamic body, on the rung with the most."""
+
+
+def gather_statistics(tables: Tables, seconds: dict[str, float]) -> Statistics:
+    head = tables.head
+    rungs, substeps = head["rungs"], int(head["tuning"]["substeps"])
+    return Statistics(
+        seconds=dict(seconds),
+        awake_bodies=int(rungs["bodies"].sum()),
+        islands=int(head["island_count"]),
+        substeps={substeps << rung: count for rung, count in enumerate(rungs["bodies"].tolist()) if count},
+        pairs=int(head["active_count"]),
+        examined_pairs=int(head["examined_count"]["value"]),
+        manifolds=int(head["manifold_count"]),
+        contact_points=int(head["point_count"]),
+        colours=int(np.count_nonzero(np.diff(rungs["colour_starts"]), axis=1).max()),
+    )

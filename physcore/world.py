@@ -1,0 +1,238 @@
+"""The world: bodies, and the steps that move them."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import checks, creation, properties, simulation
+from . import settings as tuning
+from ._engine import state
+from .arrays import Floats, frozen
+from .body import Bodies, Body, Kind
+from .errors import InvalidTypeError, InvalidValueError, PhyscoreWarning
+from .recording import Recording
+from .settings import Settings
+from .shapes import Shape
+from .statistics import Statistics, gather_statistics
+from .storage import Storage
+
+if TYPE_CHECKING:
+    from ._engine.step import Stepper
+
+MOST_THREADS = 256
+DEFAULT_THREADS = 8  # at most; more rarely pay
+TIMESTEP = checks.Quantity((), "a time in seconds, from 1e-7 to 10", 1e-7, 10)
+
+
+def _column(source: properties.Property, doc: str) -> Any:
+    def read(world: World) -> Floats:
+        return frozen(world._storage.bodies[source.field].copy())
+
+    def write(world: World, value: ArrayLike) -> None:
+        bodies = world._storage.bodies
+        present = np.flatnonzero(bodies["kind"] != state.REMOVED)
+        if isinstance(value, np.ndarray | list) and len(present) < len(bodies) == len(value) and np.ndim(value[0]):
+            value = [value[row] for row in present]  # the rows of removed bodies are NaN, and stay so
+        source.write(world._storage, present, value)
+
+    return property(read, write, doc=f"{doc}: a read-only copy with a row for every body. Assign to set them all.")
+
+
+class World:
+    """A scene of rigid bodies. SI units, Z up, quaternions as (w, x, y, z).
+
+    `threads=None` uses the cores there are, up to eight. The result is the same, bit for bit, on any number.
+    """
+
+    __slots__ = ("__weakref__", "_settings", "_sleeping", "_stepper", "_storage", "_threads", "_timestep")
+
+    def __init__(
+        self,
+        gravity: ArrayLike = (0, 0, -9.81),
+        timestep: float = 1 / 60,
+        threads: int | None = None,
+        sleeping: bool = True,
+        settings: Settings | None = None,
+    ) -> None:
+        self._storage = Storage()
+        self._stepper: Stepper | None = None
+        self.gravity, self.timestep, self.threads, self.sleeping = gravity, timestep, threads, sleeping
+        self.settings = Settings() if settings is None else settings
+
+    positions = _column(properties.POSITION, "Origins (n, 3), in m")
+    rotations = _column(properties.ROTATION, "Quaternions (n, 4)")
+    linear_velocities = _column(properties.LINEAR_VELOCITY, "Of the centres of mass (n, 3), in m/s")
+    angular_velocities = _column(properties.ANGULAR_VELOCITY, "Spins (n, 3), in rad/s")
+
+    @property
+    def bodies(self) -> Bodies:
+        """Every body ever added, in order. A removed one keeps its row."""
+        return Bodies(self._storage, np.arange(len(self._storage.names)))
+
+    @property
+    def time(self) -> float:
+        """Seconds simulated so far."""
+        return float(self._storage.tables.head["time"])
+
+    @property
+    def gravity(self) -> Floats:
+        """m/s²."""
+        return frozen(self._storage.tables.head["gravity"].copy())
+
+    @gravity.setter
+    def gravity(self, value: ArrayLike) -> None:
+        gravity = checks.VECTOR.one(value, "World", "gravity")
+        if (gravity != self.gravity).any():
+            self._storage.tables.head["gravity"] = gravity
+            self._storage.touch_all(state.WOKEN)
+
+    @property
+    def timestep(self) -> float:
+        """Seconds in one `step`."""
+        return self._timestep
+
+    @timestep.setter
+    def timestep(self, value: float) -> None:
+        self._timestep = TIMESTEP.number(value, "World", "timestep")
+
+    @property
+    def threads(self) -> int | None:
+        return self._threads
+
+    @threads.setter
+    def threads(self, value: int | None) -> None:
+        self._threads = None if value is None else checks.whole(value, "World", "threads", 1, MOST_THREADS)
+        self._stepper = None
+
+    @property
+    def sleeping(self) -> bool:
+        """Whether islands at rest stop being simulated until something disturbs them."""
+        return self._sleeping
+
+    @sleeping.setter
+    def sleeping(self, value: bool) -> None:
+        self._sleeping = bool(checks.SWITCH.one(value, "World", "sleeping"))
+        if not value:
+            self._storage.touch_all(state.WOKEN)
+
+    @property
+    def settings(self) -> Settings:
+        return self._settings
+
+    @settings.setter
+    def settings(self, value: Settings) -> None:
+        if not isinstance(value, Settings):
+            raise InvalidTypeError(f"World: settings is {checks.shown(value)}; give a pc.Settings")
+        self._settings = value
+        tuning.write(value, self._storage.tables.head["tuning"])
+        self._storage.touch_all(state.RETUNED)
+
+    @property
+    def statistics(self) -> Statistics:
+        """Counts and stage timings of the last step."""
+        return gather_statistics(self._storage.tables, self._stepper.seconds if self._stepper else {})
+
+    def add_body(
+        self,
+        shape: Shape,
+        *,
+        position: ArrayLike = (0, 0, 0),
+        rotation: ArrayLike = (1, 0, 0, 0),
+        kind: Kind = "dynamic",
+        mass: float | None = None,
+        density: float | None = None,
+        center_of_mass: ArrayLike | None = None,
+        friction: float = 0.5,
+        restitution: float = 0.0,
+        linear_velocity: ArrayLike = (0, 0, 0),
+        angular_velocity: ArrayLike = (0, 0, 0),
+        linear_damping: float = 0.0,
+        angular_damping: float = 0.0,
+        lock_position: ArrayLike = (False, False, False),
+        lock_rotation: ArrayLike = (False, False, False),
+        name: str | None = None,
+    ) -> Body:
+        """Add one body; `Body` explains each property.
+
+        Give a `mass` (kg) or a `density` (1,000 kg/m³ if neither). A `center_of_mass`, in the body's frame,
+        replaces the shape's; the shape's inertia then applies about it.
+        """
+        given = {key: value for key, value in locals().items() if key not in ("self", "shape", "name")}
+        return Body(self._storage, creation.create(self._storage, 1, shape, name, given))
+
+    def add_bodies(
+        self,
+        shape: Shape | Sequence[Shape],
+        *,
+        positions: ArrayLike,
+        rotations: ArrayLike | None = None,
+        **properties: Any,
+    ) -> Bodies:
+        """Add a body at each of `positions` (n, 3).
+
+        Takes the keywords of `add_body`, in the singular or the plural, each as one value or one for each body.
+        """
+        places = checks.VECTOR.rows(positions, "new bodies", "positions")
+        given = creation.singular(properties | ({} if rotations is None else {"rotations": rotations}))
+        given = World.add_body.__kwdefaults__ | given | {"position": places}
+        return Bodies(self._storage, creation.create(self._storage, len(places), shape, given.pop("name"), given))
+
+    def remove_body(self, body: Body) -> None:
+        """Take a body out, waking whatever it held up. Its row stays, filled with NaN."""
+        self.remove_bodies([body])
+
+    def remove_bodies(self, bodies: Bodies | Iterable[Body]) -> None:
+        handles = [bodies] if isinstance(bodies, Bodies) or not isinstance(bodies, Iterable) else list(bodies)
+        for handle in handles:
+            if not isinstance(handle, Body | Bodies):
+                raise InvalidTypeError(f"cannot remove {checks.shown(handle)}; give a body, such as world.bodies[0]")
+            if handle._storage is not self._storage:
+                raise InvalidValueError(f"{handle!r} is in another world; remove it from that one")
+        if handles:
+            self._storage.remove(np.concatenate([handle._present() for handle in handles]))
+
+    def step(self) -> None:
+        """Advance by `timestep`. The first step ever compiles the engine; see `warm_up`."""
+        self._advance(self._timestep)
+
+    def simulate(
+        self, frames: int, fps: float = 24, *, progress: simulation.Progress = False, cancel: simulation.Cancel = None
+    ) -> Recording:
+        """Advance by `frames` frames and record each, in equal steps no longer than `timestep`.
+
+        `progress` is True for a bar, or is called with the frames done and their total. `cancel` is asked
+        before each frame; if it returns True, the frames so far are returned.
+        """
+        return simulation.record(self._storage, self._advance, self._timestep, frames, fps, progress, cancel)
+
+    def _advance(self, seconds: float) -> None:
+        if self._stepper is None:
+            from ._engine.step import Stepper  # here, so that building a world does not import numba
+
+            self._stepper = Stepper(self._storage.tables, self._threads or min(_cores(), DEFAULT_THREADS))
+        self._stepper.step(seconds, self._sleeping)
+        if len(capped := self._stepper.newly_capped()):
+            others = f" and {len(capped) - 1} more" * (len(capped) > 1)
+            warnings.warn(
+                f"{self._storage.label(capped[0])}{others} passed the speed limit at {self.time:.3f} s and had to be "
+                "slowed; if the speed is meant, raise Settings.max_speed or max_spin",
+                PhyscoreWarning,
+                stacklevel=3,
+            )
+
+    def __getstate__(self) -> tuple[None, dict[str, Any]]:
+        """All but the threads, so that a world can be copied or sent to another process."""
+        return None, {name: getattr(self, name) for name in self.__slots__ if name != "__weakref__"} | {"_stepper": None}
+
+    def __repr__(self) -> str:
+        return f"<World of {np.count_nonzero(self._storage.bodies['kind'])} bodies at {self.time:g} s>"
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
