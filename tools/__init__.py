@@ -1,0 +1,1 @@
+"""Scripts for working on Physcore. None of this is installed."""

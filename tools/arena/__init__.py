@@ -1,0 +1,1 @@
+"""The benchmark: Physcore and its peers on the same scenes. See `python -m tools.arena --help`."""

@@ -1,0 +1,16 @@
+"""One adapter an engine: default solver settings, and damping off where the engine allows it.
+
+A peer is imported only when its adapter is called, so a missing one costs one column of the table.
+"""
+
+from . import blender, jolt, physcore, rapier
+from .adapter import Adapter, Unsupported
+
+__all__ = ["ENGINES", "Unsupported"]
+
+ENGINES: dict[str, Adapter] = {
+    "physcore": physcore.start,
+    "rapier": rapier.start,
+    "jolt": jolt.start,
+    "blender": blender.start,
+}

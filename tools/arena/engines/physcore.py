@@ -1,0 +1,40 @@
+"""Physcore, through its public API."""
+
+import numpy as np
+
+import physcore as pc
+
+from ..scene import DT, Box, Hull, Mesh, Scene, Shape, Sphere
+from .adapter import Simulation, Unsupported, convert_shapes
+
+
+def convert(shape: Shape) -> pc.Shape:
+    match shape:
+        case Box(size):
+            return pc.Box(size)
+        case Sphere(radius):
+            return pc.Sphere(radius)
+        case Hull(points):
+            return pc.ConvexHull(points)
+        case Mesh(vertices, triangles):
+            return pc.TriangleMesh(vertices, triangles)
+
+
+def start(scene: Scene, threads: int, sleep: bool) -> Simulation:
+    if scene.ball_joints:
+        raise Unsupported("no joints")
+    pc.warm_up()
+    world = pc.World(gravity=scene.gravity, timestep=DT, threads=threads, sleeping=sleep)
+    for body, shape in zip(scene.bodies, convert_shapes(scene, convert), strict=True):
+        world.add_body(
+            shape,
+            position=body.position,
+            rotation=body.rotation,
+            kind="dynamic" if body.mass else "static",
+            mass=body.mass or None,
+            friction=scene.friction,
+            restitution=scene.restitution,
+            linear_velocity=body.velocity,
+            angular_velocity=body.spin,
+        )
+    return Simulation(world.step, lambda: (np.array(world.positions), np.array(world.rotations)))
