@@ -1,0 +1,38 @@
+"""F-curves, reached the same way before and after actions gained slots in Blender 4.4."""
+
+from typing import Any
+
+import bpy
+from bpy.types import ID, FCurve
+
+SLOTTED = bpy.app.version >= (4, 4)
+
+
+def curves_of(player: Any) -> list[FCurve]:
+    """The F-curves that an ID's animation data, or an NLA strip, plays from its action."""
+    if player is None or player.action is None:
+        return []
+    if not SLOTTED:
+        return list(player.action.fcurves)
+    if player.action_slot is None:
+        return []
+    bags = (strip.channelbag(player.action_slot) for layer in player.action.layers for strip in layer.strips)
+    return [curve for bag in bags if bag for curve in bag.fcurves]
+
+
+def animated_paths(owner: ID) -> set[str]:
+    """The data paths of everything keyed or driven on an object or a scene."""
+    animation = owner.animation_data
+    if animation is None:
+        return set()
+    strips = [strip for track in animation.nla_tracks if not track.mute for strip in track.strips]
+    keyed = [curve for player in (animation, *strips) for curve in curves_of(player)]
+    return {curve.data_path for curve in (*keyed, *animation.drivers) if not curve.mute}
+
+
+def new_curve(owner: ID, path: str, index: int) -> FCurve:
+    """Add an F-curve to the action that `owner` plays."""
+    action = owner.animation_data.action
+    if SLOTTED:
+        return action.fcurve_ensure_for_datablock(owner, path, index=index)
+    return action.fcurves.new(path, index=index)

@@ -1,0 +1,1 @@
+"""Blender scene -> World."""

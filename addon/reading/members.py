@@ -1,0 +1,49 @@
+"""Which objects are bodies, and of what kind."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from bpy.types import Object, Scene
+
+Kind = Literal["dynamic", "kinematic", "static"]
+
+
+@dataclass
+class Member:
+    """An object that is one body in the simulation."""
+
+    obj: Object
+    kind: Kind
+    parts: list[Object] = field(default_factory=list)  # the children that make up a Compound shape
+
+
+def world_objects(scene: Scene) -> list[Object]:
+    """The meshes in the rigid body world, by name, so that the order they were made in changes nothing."""
+    world = scene.rigidbody_world
+    if world is None or world.collection is None:
+        return []
+    meshes = (obj for obj in world.collection.all_objects if obj.type == "MESH" and obj.rigid_body)
+    return sorted(meshes, key=lambda obj: obj.name_full)
+
+
+def find_members(scene: Scene) -> list[Member]:
+    members = {obj: Member(obj, kind_of(obj)) for obj in world_objects(scene)}
+    for obj in list(members):
+        whole = obj
+        while whole.parent and whole.parent.rigid_body and whole.parent.rigid_body.collision_shape == "COMPOUND":
+            whole = whole.parent
+        if whole != obj and whole in members:
+            members[whole].parts.append(members.pop(obj).obj)
+    return list(members.values())
+
+
+def is_free(obj: Object) -> bool:
+    """Whether its settings ask for the object to be moved by the simulation."""
+    settings = obj.rigid_body
+    return settings.type == "ACTIVE" and settings.enabled and not settings.kinematic
+
+
+def kind_of(obj: Object) -> Kind:
+    if obj.rigid_body.kinematic:
+        return "kinematic"
+    return "dynamic" if is_free(obj) and obj.library is None else "static"  # a linked object cannot take keys

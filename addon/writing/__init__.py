@@ -1,0 +1,1 @@
+"""Recording -> keyframes, and the way back."""

@@ -1,0 +1,88 @@
+"""Everything a bake may change on an object, as values that fit in a custom property."""
+
+from typing import Any
+
+import numpy as np
+from bpy.types import FCurve, Object
+
+from ..actions import SLOTTED
+from .record import Record
+
+POSE_CHANNELS = (
+    "location",
+    "rotation_euler",
+    "rotation_quaternion",
+    "rotation_axis_angle",
+    "delta_location",
+    "delta_rotation_euler",
+    "delta_rotation_quaternion",
+)
+# Each in the order it must be set in: a rotation mode converts the rotation, and a parent resets the parent type.
+TRANSFORM = ("rotation_mode", *POSE_CHANNELS, "delta_scale")
+PARENTING = ("parent", "parent_type", "parent_bone")
+PLAYBACK = ("action", "action_blend_type", "action_extrapolation", "action_influence")
+SLOT = ("action_slot_handle", "last_slot_identifier") if SLOTTED else ()
+
+
+def capture(obj: Object) -> Record:
+    state = {
+        "transform": read_values(obj, TRANSFORM),
+        "constraints": [{"name": c.name, "enabled": c.enabled} for c in obj.constraints],
+    }
+    if obj.parent:
+        state["parenting"] = read_values(obj, PARENTING)
+        state["parent_inverse"] = np.ravel(obj.matrix_parent_inverse).tolist()
+    if animation := obj.animation_data:
+        state["playback"] = read_values(animation, PLAYBACK + SLOT)
+        state["drivers"] = [{"name": driver_name(d), "mute": d.mute} for d in animation.drivers]
+    return state
+
+
+def restore(obj: Object, state: Record) -> None:
+    """Constraints and drivers that were added since the capture are left alone."""
+    write_values(obj, TRANSFORM, state["transform"])
+    enabled = {entry["name"]: entry["enabled"] for entry in state["constraints"]}
+    for constraint in obj.constraints:
+        constraint.enabled = enabled.get(constraint.name, constraint.enabled)
+    restore_parent(obj, state)
+    restore_animation(obj, state)
+
+
+def restore_parent(obj: Object, state: Record) -> None:
+    parenting = state.get("parenting", {})
+    if parenting.get("parent"):
+        write_values(obj, PARENTING, parenting)
+        obj.matrix_parent_inverse = np.reshape(state["parent_inverse"], (4, 4)).T.tolist()  # set column by column
+    elif obj.parent:
+        obj.parent = None
+
+
+def restore_animation(obj: Object, state: Record) -> None:
+    animation = obj.animation_data or obj.animation_data_create()
+    animation.action = None
+    if "playback" not in state:
+        if not animation.drivers and not animation.nla_tracks:
+            obj.animation_data_clear()
+        return
+    write_values(animation, PLAYBACK + SLOT, state["playback"])
+    if SLOTTED and "action_slot_handle" not in state["playback"]:  # captured by a Blender without slots
+        animation.action_slot = next(iter(animation.action_suitable_slots), None)
+    muted = {entry["name"]: entry["mute"] for entry in state["drivers"]}
+    for driver in animation.drivers:
+        driver.mute = muted.get(driver_name(driver), driver.mute)
+
+
+def driver_name(driver: FCurve) -> str:
+    return f"{driver.data_path}[{driver.array_index}]"
+
+
+def read_values(owner: Any, names: tuple[str, ...]) -> Record:
+    properties = owner.bl_rna.properties
+    values = {name: getattr(owner, name) for name in names}
+    return {name: list(v) if getattr(properties[name], "is_array", False) else v for name, v in values.items()}
+
+
+def write_values(owner: Any, names: tuple[str, ...], values: Record) -> None:
+    for name in names:
+        if name in values:
+            setattr(owner, name, values[name])
