@@ -29,11 +29,15 @@ class _Handle:
     def apply_force(self, force: ArrayLike, point: ArrayLike | None = None) -> None:
         """Push with `force` (N) throughout the next step, at a world point or else the centre of mass."""
         forces = pushes.checked(self._storage, self._indices, force, "force")
-        pushes.add_forces(self._storage, self._indices, forces, pushes.moments(self._storage, self._indices, forces, point))
+        pushes.add_forces(
+            self._storage, self._indices, forces, pushes.moments(self._storage, self._indices, forces, point)
+        )
 
     def apply_torque(self, torque: ArrayLike) -> None:
         """Turn with `torque` (N·m, world axes) throughout the next step."""
-        pushes.add_forces(self._storage, self._indices, 0.0, pushes.checked(self._storage, self._indices, torque, "torque"))
+        pushes.add_forces(
+            self._storage, self._indices, 0.0, pushes.checked(self._storage, self._indices, torque, "torque")
+        )
 
     def apply_impulse(self, impulse: ArrayLike, point: ArrayLike | None = None) -> None:
         """Strike with `impulse` (N·s) now, at a world point or else the centre of mass."""
@@ -143,7 +147,9 @@ class Body(_Handle):
             raise InvalidValueError(f"{label} is {self.kind}, so it cannot follow a track; use kind='kinematic'")
         moments = checks.times(times, label)
         places = checks.VECTOR.rows(positions, label, "positions", len(moments))
-        turns = checks.ROTATION.rows(self.rotation if rotations is None else rotations, label, "rotations", len(moments))
+        turns = checks.ROTATION.rows(
+            self.rotation if rotations is None else rotations, label, "rotations", len(moments)
+        )
         turns = quaternions.continuous(turns)
         key, share = divmod(float(np.interp(self._storage.tables.head["time"], moments, np.arange(len(moments)))), 1)
         before, after = int(key), min(int(key) + 1, len(moments) - 1)

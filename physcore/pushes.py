@@ -43,7 +43,9 @@ def add_impulses(storage: Storage, indices: Ints, linear: Floats | float, angula
         free = bodies["angular_freedom"].astype(np.float64)
         held = np.eye(3) * (1 - free)[:, None]
         inertia = world_inertia(storage, indices) * free[:, None] * free[..., None] + held
-        np.add.at(storage.bodies["angular_velocity"], indices, np.linalg.solve(inertia, (angular * free)[..., None])[..., 0])
+        np.add.at(
+            storage.bodies["angular_velocity"], indices, np.linalg.solve(inertia, (angular * free)[..., None])[..., 0]
+        )
     storage.touch(indices, state.WOKEN)
 
 

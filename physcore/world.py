@@ -228,7 +228,9 @@ class World:
 
     def __getstate__(self) -> tuple[None, dict[str, Any]]:
         """All but the threads, so that a world can be copied or sent to another process."""
-        return None, {name: getattr(self, name) for name in self.__slots__ if name != "__weakref__"} | {"_stepper": None}
+        return None, {name: getattr(self, name) for name in self.__slots__ if name != "__weakref__"} | {
+            "_stepper": None
+        }
 
     def __repr__(self) -> str:
         return f"<World of {np.count_nonzero(self._storage.bodies['kind'])} bodies at {self.time:g} s>"

@@ -32,6 +32,7 @@ NONE = -1
 REMOVED, STATIC, KINEMATIC, DYNAMIC = range(4)  # Body.kind
 SPHERE, HULL, MESH = range(3)  # Shape.kind
 WOKEN, RETUNED, PLACED = 1, 2, 4  # Body.edits: a push, a new material, a new pose or kind
+UNCAPPED, CAPPED, REPORTED = range(3)  # Body.capped: whether a speed limit has acted
 NO_TREE, STATIC_TREE, MOVING_TREE = range(3)  # Collider.tree
 GEOMETRIC_MEAN, MEAN, MINIMUM, MAXIMUM, PRODUCT = range(5)  # how a pair combines two materials
 NO_AXIS, FACE_A, FACE_B, EDGES = range(4)  # Pair.axis
@@ -82,32 +83,33 @@ class Body(Record, align=64):
     edits: I8
     awake: Flag  # on the awake list, as is any body that was just placed
     moving: Flag  # wakes what it touches
-    capped: Flag  # a speed limit has acted on it
+    idle: Flag  # static or kinematic, and going nowhere
+    capped: I8
 
 
 class Collider(Record, align=64):
     low: Vec32  # padded bounds
     high: Vec32
+    old_low: Vec32  # the same, unless they have moved in this step
+    old_high: Vec32
+    body: I32
+    shape: I32
+    leaf: I32  # its place in the tree: WIDTH * node + lane
+    tree: I8
+    shape_kind: I8
+    moved: Flag
+    is_dynamic: Flag
     position: Vec64  # of the shape's centre
     rotation: Quat64  # the identity for a sphere, whose turning changes nothing
+    size: F32
+    radius: F32
     coast: Vec32  # how far the velocity will carry it in this step
     travel: Vec32  # the same, with gravity and forces
     spin: Vec32  # its turn in this step
     arm: Vec32  # from the centre of mass to the shape's centre
-    size: F32
-    radius: F32
-    shape: I32
-    body: I32
-    shape_kind: I8
-    tree: I8
-    moved: Flag  # has new bounds in this step
-    is_dynamic: Flag
-    leaf: I32  # its place in the tree: WIDTH * node + lane
-    old_low: Vec32  # the bounds before they moved
-    old_high: Vec32
-    offset: Vec64  # `arm`, in the body's axes
     friction: F64
     restitution: F64
+    offset: Vec64  # `arm`, in the body's axes
 
 
 class Shape(Record):
@@ -283,8 +285,8 @@ class Link(Record):
 class Point(Record):
     """A contact point in the making."""
 
-    position: Vec64  # on B, in A's frame
-    arm: Vec64  # from B's centre
+    position: Vec64  # in A's frame
+    arm: Vec64  # from B's centre to its surface
     separation: F64
     feature: I64
 
@@ -309,6 +311,7 @@ class Member(Record):
     need: I8  # the rung that this body asks for
     rung: I8  # the rung of its island
     kind: I8
+    asleep: Flag
 
 
 class Calm(Record):
@@ -368,6 +371,8 @@ class BlockPoint(Record):
     mass: F32
     impulse: F32
     lever: F32  # distance from the friction centre
+    approach: F32  # speed and impulse, during a bounce
+    blow: F32
 
 
 class ContactBlock(Record):
@@ -517,13 +522,15 @@ class State(Record, align=64):
     members: Span[Member]
     calms: Span[Calm]
     island_count: I64
+    window: F64  # seconds since islands were last tested for sleep
+    any_idle: Flag  # the awake list has a body that need not be there
     layout_stale: Flag
+    touches_stale: Flag  # the islands too
 
     rungs: Annotated[Span[Rung], RUNGS]
     open_seats: Annotated[Span[I32], RUNGS * COLOURS * MAX_POINTS]  # the next lane for each kind of manifold
     next_blocks: Annotated[Span[I32], RUNGS * COLOURS]
     first_dynamic_slot: I64  # slot 0 stands for every static body, then come the kinematic ones
-    slot_count: I64
     block_count: I64
     manifold_count: I64
     point_count: I64
@@ -540,10 +547,13 @@ class State(Record, align=64):
     any_bouncy: Flag
     bounce_count: Atomic
     capped_count: Atomic
-    idle_count: Atomic  # awake bodies that have no reason to be
 
     stacks: Span[I32]  # scratch space, a share for each worker
-    heights: Span[Vec64]
+    face_room: I64
+    edge_room: I64
+    polygon_room: I64
+    heights: Span[F64]
+    corner_heights: Span[Vec64]
     edge_lists: Span[I32]
     polygons: Span[Point]
     patches: Span[Patch]

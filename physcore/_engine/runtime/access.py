@@ -85,7 +85,9 @@ def _type_of(layout: Value | Struct | Run, wide: bool) -> types.Type:
 
 def _slots(builder: ir.IRBuilder, layout: Value, wide: bool, address: ir.Value) -> list[ir.Value]:
     first = builder.bitcast(address, (LANES if wide else STORED[layout.scalar]).as_pointer())
-    return [builder.gep(first, [INT(i)], inbounds=True) for i in range(len(layout.vector._fields) if layout.vector else 1)]
+    return [
+        builder.gep(first, [INT(i)], inbounds=True) for i in range(len(layout.vector._fields) if layout.vector else 1)
+    ]
 
 
 def _convert(builder: ir.IRBuilder, value: ir.Value, to: ir.Type) -> ir.Value:
@@ -115,7 +117,9 @@ def _load(context: Any, builder: ir.IRBuilder, layout: Value | Struct | Run, wid
     kind = _type_of(layout, wide)
     seen = context.get_value_type(kind.dtype if layout.vector else kind)
     align = np.dtype(layout.scalar).itemsize
-    values = [_convert(builder, builder.load(slot, align=align), seen) for slot in _slots(builder, layout, wide, address)]
+    values = [
+        _convert(builder, builder.load(slot, align=align), seen) for slot in _slots(builder, layout, wide, address)
+    ]
     return context.make_tuple(builder, kind, values) if layout.vector else values[0]
 
 
@@ -158,11 +162,15 @@ def _set_field(context: Any, builder: ir.IRBuilder, signature: Any, values: list
     _store(context, builder, *_field(builder, signature.args[0], values[0], name), signature.args[1], values[1])
 
 
-def element_address(builder: ir.IRBuilder, kind: SpanType, span: ir.Value, index: ir.Value, checked: bool = True) -> ir.Value:
+def element_address(
+    builder: ir.IRBuilder, kind: SpanType, span: ir.Value, index: ir.Value, checked: bool = True
+) -> ir.Value:
     if CHECK_BOUNDS and checked:
         length = builder.extract_value(span, 1)
         with builder.if_then(builder.icmp_unsigned(">=", index, length), likely=False):
-            cgutils.printf(builder, f"index %lld outside {kind} of %lld in {builder.function.name[:90]}\n", index, length)
+            cgutils.printf(
+                builder, f"index %lld outside {kind} of %lld in {builder.function.name[:90]}\n", index, length
+            )
             flush = cgutils.get_or_insert_function(builder.module, ir.FunctionType(ir.VoidType(), [ADDRESS]), "fflush")
             builder.call(flush, [ADDRESS(None)])
             builder.call(builder.module.declare_intrinsic("llvm.trap", fnty=ir.FunctionType(ir.VoidType(), [])), [])

@@ -59,6 +59,7 @@ class kernel:  # noqa: N801
         hints = typing.get_type_hints(function)
         self._result = _types(hints.pop("return"))
         self._arguments = [_types(hint) for hint in hints.values()]
+        self._code: tuple[str, Any] | None = None
         self.registry.append(self)
 
     def __call__(self, *arguments: float) -> Any:
@@ -70,18 +71,27 @@ class kernel:  # noqa: N801
 
     @cached_property
     def address(self) -> int:
+        return self.load()
+
+    def load(self) -> int:
+        """Make the machine code ready, and return its address."""
         with global_compiler_lock:
-            codegen = cpu_target.target_context.codegen()
-            versions = numba.__version__, llvmlite.__version__, sys.version_info[:2]
-            key = cache.key(Path(inspect.getfile(self.function)), versions, codegen.magic_tuple(), CHECK_BOUNDS)
-            name = f"{self.function.__name__}-{key}.kernel"
-            if stored := cache.load(name):
-                symbol, code = pickle.loads(stored)
-                self._library = codegen.unserialize_library(code)
-            else:
-                symbol, self._library = self._compile()
-                cache.save(name, pickle.dumps((symbol, self._library.serialize_using_object_code())))
-            return int(self._library.get_pointer_to_function(symbol))
+            if self._code is None:
+                self._code = self._from_cache()
+            symbol, library = self._code
+            return int(library.get_pointer_to_function(symbol))
+
+    def _from_cache(self) -> tuple[str, Any]:
+        codegen = cpu_target.target_context.codegen()
+        versions = numba.__version__, llvmlite.__version__, sys.version_info[:2]
+        key = cache.key(Path(inspect.getfile(self.function)), versions, codegen.magic_tuple(), CHECK_BOUNDS)
+        name = f"{self.function.__name__}-{key}.kernel"
+        if stored := cache.load(name):
+            symbol, code = pickle.loads(stored)
+            return symbol, codegen.unserialize_library(code)
+        symbol, library = self._compile()
+        cache.save(name, pickle.dumps((symbol, library.serialize_using_object_code())))
+        return symbol, library
 
     def _compile(self) -> tuple[str, Any]:
         signature = tuple(kinds[0] for kinds in self._arguments), self._result[0]

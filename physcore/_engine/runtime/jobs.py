@@ -8,7 +8,7 @@ A job ends when its work is done, not when every thread has come, so a deschedul
 from __future__ import annotations
 
 from .atomics import acquire, call, fetch_add, pause, release
-from .jit import inline, kernel, routine
+from .jit import inline, kernel
 from .records import I64, Atomic, Record, Span
 
 CHUNKS_PER_WORKER = 8
@@ -21,7 +21,8 @@ class Board(Record, align=64):
     done: Atomic  # chunks finished
     busy: Atomic  # nonzero during a step, when more jobs are sure to come
     tickets: Span[Atomic]  # a worker's share: its end in the high half, its next chunk in the low
-    yield_thread: I64  # address of the system's call
+    yield_thread: I64  # addresses
+    run_job: I64
     workers: I64
     function: I64
     state: I64
@@ -58,8 +59,8 @@ def _take_chunks(board: Board, worker: int) -> None:
         fetch_add(board.done, finished)
 
 
-@routine
-def share(board: Board, function: int, state: int, begin: int, end: int, grain: int) -> None:
+@kernel
+def run_job(board: Board, function: int, state: int, begin: int, end: int, grain: int) -> None:
     """Run `function` over a range, in chunks of at least `grain`, and return when all of it is done."""
     count, workers = end - begin, board.workers
     if workers == 1 or count < 2 * grain:
@@ -79,9 +80,10 @@ def share(board: Board, function: int, state: int, begin: int, end: int, grain: 
         spins += 1
 
 
-@kernel
-def run_job(board: Board, function: int, state: int, begin: int, end: int, grain: int) -> None:
-    share(board, function, state, begin, end, grain)
+@inline
+def share(board: Board, function: int, state: int, begin: int, end: int, grain: int) -> None:
+    """`run_job`, for kernels."""
+    call(board.run_job, board, function, state, begin, end, grain)
 
 
 @kernel

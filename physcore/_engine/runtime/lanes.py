@@ -70,7 +70,9 @@ def gather(table: Span[T], which: Span[int] | int) -> T:
 def _scatter(table: SpanType, index: types.Type, *_: types.Type) -> Any:
     rows = table.stride // ROW_BYTES
 
-    def emit(context: Any, builder: ir.IRBuilder, span: ir.Value, which: ir.Value, wide: ir.Value, first: ir.Value) -> None:
+    def emit(
+        context: Any, builder: ir.IRBuilder, span: ir.Value, which: ir.Value, wide: ir.Value, first: ir.Value
+    ) -> None:
         nowhere = _stack_rows(builder, rows)
         records = [
             builder.select(builder.icmp_signed(">=", i, first), element_address(builder, table, span, i), nowhere)

@@ -54,7 +54,7 @@ class Pool:
         self.board = Tables(Board)
         self.board.resize("tickets", threads)
         self.board.head["yield_thread"] = _yield_address()
-        self.board.head["workers"] = 1
+        self.board.head["run_job"], self.board.head["workers"] = run_job.address, 1
         self._workers: list[_Worker] = []
         self._process = os.getpid()
 
@@ -80,7 +80,7 @@ class Pool:
             run_job(self.board.address, job.address, state.address, begin, end, grain)
 
     def _start(self) -> None:
-        work.address  # noqa: B018 - compiled here, not by each worker
+        work.load()  # here, not in each worker
         self._workers += [_Worker(self.board, number) for number in range(1, self.threads)]
         for worker in self._workers:
             worker.start()

@@ -1,0 +1,1 @@
+"""Finding the pairs of colliders whose padded bounds overlap."""

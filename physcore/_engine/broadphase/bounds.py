@@ -1,0 +1,110 @@
+"""Where each awake collider is, where it is heading, and the padded box that holds both."""
+
+from __future__ import annotations
+
+from ..runtime.atomics import fetch_add
+from ..runtime.jit import inline, kernel
+from ..runtime.maths import (
+    all_below,
+    box_reach,
+    cross,
+    dot,
+    highest,
+    length,
+    length_squared,
+    lowest,
+    matrix,
+    minimum,
+    rotate,
+    shortened,
+)
+from ..runtime.vectors import IDENTITY, ONES, ZERO, Vec
+from ..state import CAPPED, DYNAMIC, KINEMATIC, NONE, REMOVED, SPHERE, STATIC, UNCAPPED, Body, Collider, State
+from ..tolerances import base_rung, contact_margin
+from ..tracks import aim
+from .tree import rounded_out
+
+BAGGY = 1.5  # a box left this much too large, by a body that has slowed, is made anew
+
+
+@inline
+def place(collider: Collider, body: Body, coast: Vec, fall: Vec, spin: Vec) -> None:
+    arm = rotate(body.rotation, collider.offset)
+    collider.position, collider.arm = body.center + arm, arm
+    collider.coast = coast + cross(spin, arm)
+    collider.travel = collider.coast + fall
+    if collider.shape_kind == SPHERE:
+        collider.rotation, collider.spin = IDENTITY, ZERO
+    else:
+        collider.rotation, collider.spin = body.rotation, spin
+
+
+@inline
+def _enclose(state: State, collider: Collider, is_static: bool) -> None:
+    shape, axes = state.shapes[collider.shape], matrix(collider.rotation)
+    middle = collider.position + axes * shape.middle
+    reach = box_reach(axes, shape.half) + ONES * (minimum(length(collider.spin), 2.0) * shape.radius)
+    low = highest(middle - reach, collider.position - ONES * shape.radius)
+    high = lowest(middle + reach, collider.position + ONES * shape.radius)
+    margin = ONES * (0.0 if is_static else contact_margin(state, collider.size))
+    behind, ahead = lowest(collider.travel, ZERO), highest(collider.travel, ZERO)
+    low, high = low + behind - margin, high + ahead + margin
+    inside = all_below(collider.low, low) and all_below(high, collider.high)
+
+    padding = ONES * (0.0 if is_static else state.tuning.padding * collider.size)
+    low, high = rounded_out(low + behind - padding, high + ahead + padding)
+    if not inside or dot(collider.high - collider.low, ONES) > BAGGY * dot(high - low, ONES):
+        collider.low, collider.high, collider.moved = low, high, True
+
+
+@inline
+def limit_speed(state: State, body: Body, slack: float) -> None:
+    """Slow a body that is past a safety limit, and report it if it is within `slack` of one."""
+    tuning = state.tuning
+    linear, angular = body.linear_velocity / tuning.max_speed, body.angular_velocity / tuning.max_spin
+    if max(length_squared(linear), length_squared(angular)) > 1.0 - slack:
+        body.linear_velocity = shortened(body.linear_velocity, tuning.max_speed)
+        body.angular_velocity = shortened(body.angular_velocity, tuning.max_spin)
+        report_capped(state, body)
+
+
+@inline
+def report_capped(state: State, body: Body) -> None:
+    if body.capped == UNCAPPED:
+        body.capped = CAPPED
+        fetch_add(state.capped_count, 1)
+
+
+@inline
+def acceleration(state: State, body: Body) -> Vec:
+    return shortened(
+        (state.gravity + body.force / body.mass) * body.linear_freedom, state.tuning.max_speed / state.timestep
+    )
+
+
+@kernel
+def update_bounds(state: State, begin: int, end: int, worker: int) -> None:
+    dt = state.timestep
+    for i in range(begin, end):
+        body, member, fall = state.bodies[state.awake[i]], state.members[state.awake[i]], ZERO
+        if body.kind == DYNAMIC:
+            body.linear_velocity *= body.linear_freedom
+            body.angular_velocity *= body.angular_freedom
+            limit_speed(state, body, 0.0)
+            fall = acceleration(state, body) * (0.5 * dt * dt * (1.0 + 1.0 / state.tuning.substeps))
+            body.moving = True
+            need = base_rung(state, body.size)
+            if need != member.need:
+                member.need = need
+                state.touches_stale = True
+        else:
+            has_plans = body.kind == KINEMATIC and body.track != NONE and aim(state, body)
+            has_speed = length_squared(body.linear_velocity) + length_squared(body.angular_velocity) > 0.0
+            body.moving |= has_speed
+            body.idle = not (has_plans or has_speed)
+            if body.idle:
+                state.any_idle = True
+        if body.kind != REMOVED:
+            for index in range(body.first_collider, body.first_collider + body.collider_count):
+                place(state.colliders[index], body, body.linear_velocity * dt, fall, body.angular_velocity * dt)
+                _enclose(state, state.colliders[index], body.kind == STATIC)

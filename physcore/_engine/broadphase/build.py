@@ -1,0 +1,103 @@
+"""Building a tree from the top down, by cutting sets of leaves at the middle of their longest side."""
+
+from __future__ import annotations
+
+from ..runtime.access import part
+from ..runtime.jit import inline, kernel, routine
+from ..runtime.maths import dot, highest, lowest
+from ..runtime.records import WIDTH, Span
+from ..runtime.vectors import ONES, Vec
+from ..state import NONE, Leaf, Node, State
+from .tree import FAR, clear_node, rounded_out, set_bounds, tell_parent
+
+CAREFUL_DEPTH = 16  # below it sets are just halved, which bounds the depth whatever the input
+
+
+@inline
+def _cut(leaves: Span[Leaf]) -> int:
+    """Reorder the leaves into two sets, and return the size of the first."""
+    low, high = ONES * FAR, ONES * -FAR
+    for i in range(len(leaves)):
+        center = leaves[i].low + leaves[i].high
+        low, high = lowest(low, center), highest(high, center)
+    size, axis = high - low, Vec(0.0, 0.0, 1.0)
+    if size.x >= size.y and size.x >= size.z:
+        axis = Vec(1.0, 0.0, 0.0)
+    elif size.y >= size.z:
+        axis = Vec(0.0, 1.0, 0.0)
+    middle, below = 0.5 * dot(axis, low + high), 0
+    for i in range(len(leaves)):  # swaps every leaf, to spare the processor a branch that it cannot predict
+        leaf, other = leaves[i], leaves[below]
+        leaf_low, leaf_high, item = leaf.low, leaf.high, leaf.item
+        leaves[i] = other
+        other.low, other.high, other.item = leaf_low, leaf_high, item
+        below += 1 if dot(axis, leaf_low + leaf_high) < middle else 0
+    return below if 0 < below < len(leaves) else len(leaves) // 2
+
+
+@inline
+def _divide(node: Node, leaves: Span[Leaf]) -> int:
+    """Cut a node's leaves into sets, whose sizes go into `children`. Returns how many."""
+    sizes = node.children
+    if node.count <= WIDTH:
+        for i in range(node.count):
+            sizes[i] = 1
+        return node.count
+    sizes[0] = node.count
+    for sets in range(1, WIDTH):
+        largest, first, start = 0, 0, 0
+        for i in range(sets):
+            if sizes[i] > sizes[largest]:
+                largest, first = i, start
+            start += sizes[i]
+        size = sizes[largest]
+        if size <= WIDTH:
+            return sets
+        below = _cut(part(leaves, node.first + first, size)) if node.depth < CAREFUL_DEPTH else size // 2
+        for i in range(sets, largest, -1):
+            sizes[i] = sizes[i - 1]
+        sizes[largest], sizes[largest + 1] = below, size - below
+    return WIDTH
+
+
+@routine
+def build(nodes: Span[Node], leaves: Span[Leaf]) -> int:
+    """Returns the number of nodes, which is at most that of the leaves, or 1."""
+    clear_node(nodes[0], NONE, 0)
+    nodes[0].first, nodes[0].count = 0, len(leaves)
+    count, index = 1, 0
+    while index < count:
+        node = nodes[index]
+        first = node.first
+        for lane in range(_divide(node, leaves)):
+            size = node.children[lane]
+            if size == 1:
+                node.children[lane] = ~leaves[first].item
+                set_bounds(node, lane, leaves[first].low, leaves[first].high)
+            else:
+                node.children[lane] = count
+                clear_node(nodes[count], WIDTH * index + lane, node.depth + 1)
+                nodes[count].first, nodes[count].count = first, size
+                count += 1
+            first += size
+        index += 1
+    for index in range(count - 1, 0, -1):
+        tell_parent(nodes, nodes[index])
+    return count
+
+
+@kernel
+def index_mesh(state: State, index: int) -> None:
+    """Build a mesh's tree, in its own frame."""
+    shape = state.shapes[index]
+    vertices, leaves = part(state.vertices, shape.first_vertex, shape.vertex_count), state.leaves
+    for i in range(shape.face_count):
+        corners = state.triangles[shape.first_face + i].corners
+        a, b, c = vertices[corners[0]].position, vertices[corners[1]].position, vertices[corners[2]].position
+        leaves[i].low, leaves[i].high = rounded_out(lowest(lowest(a, b), c), highest(highest(a, b), c))
+        leaves[i].item = i
+    shape.first_node = state.mesh_node_count
+    shape.node_count = build(
+        part(state.mesh_nodes, shape.first_node, shape.face_count), part(leaves, 0, shape.face_count)
+    )
+    state.mesh_node_count += shape.node_count

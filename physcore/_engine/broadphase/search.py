@@ -1,0 +1,38 @@
+"""Moved colliders look for new neighbours.
+
+A pair exists exactly while its boxes overlap, so it is new if the old boxes did not: no set of pairs is needed.
+"""
+
+from __future__ import annotations
+
+from ..pairs import announce, pair_key
+from ..runtime.access import part
+from ..runtime.jit import inline, kernel
+from ..runtime.records import Span
+from ..state import NONE, TREE_STACK, State, Tree
+from .tree import next_hit, overlap, start_search
+
+
+@inline
+def _search(state: State, tree: Tree, index: int, stack: Span[int]) -> None:
+    this = state.colliders[index]
+    low, high, top = this.low, this.high, start_search(stack, tree.node_count)
+    while True:
+        found, top = next_hit(tree.nodes, low, high, stack, top)
+        if found == NONE:
+            return
+        other = state.colliders[found]
+        is_known = overlap(this.old_low, this.old_high, other.old_low, other.old_high)
+        is_theirs = other.moved & (found < index)  # the other one reports it
+        if not (is_known | is_theirs) and other.body != this.body and (this.is_dynamic or other.is_dynamic):
+            announce(state, pair_key(index, found), NONE)
+
+
+@kernel
+def find_pairs(state: State, begin: int, end: int, worker: int) -> None:
+    stack = part(state.stacks, worker * TREE_STACK, TREE_STACK)
+    for i in range(begin, end):
+        index = state.moved[i]
+        _search(state, state.moving_tree, index, stack)
+        if state.colliders[index].is_dynamic:
+            _search(state, state.static_tree, index, stack)

@@ -1,0 +1,156 @@
+"""An eight-way tree of boxes: searching it, and the edits that keep it valid between builds."""
+
+from __future__ import annotations
+
+from math import inf
+
+from ..runtime.jit import inline
+from ..runtime.lanes import bits, lowest_bit, only_lane
+from ..runtime.maths import absolute, all_below, highest, highest_lane, lowest, lowest_lane, where
+from ..runtime.records import WIDTH, Span
+from ..runtime.vectors import ONES, Vec
+from ..state import MAX_TREE_DEPTH, NONE, Node, Tree
+
+FAR = 1e37  # an empty box runs from FAR to -FAR, and so overlaps nothing
+ROUNDING = 2.0**-22  # twice a float32's
+EMPTY = 0  # no node has the root as a child
+
+
+@inline
+def rounded_out(low: Vec, high: Vec) -> tuple[Vec, Vec]:
+    """Bounds that still hold the box when stored as float32."""
+    return low - absolute(low) * ROUNDING, high + absolute(high) * ROUNDING
+
+
+@inline
+def overlap(low_a: Vec, high_a: Vec, low_b: Vec, high_b: Vec) -> bool:
+    return all_below(low_a, high_b) & all_below(low_b, high_a)
+
+
+@inline
+def start_search(stack: Span[int], node_count: int) -> int:
+    """Returns the height of the stack, which `next_hit` takes and gives back."""
+    stack[0] = 0
+    return 1 if node_count else 0
+
+
+@inline
+def next_hit(nodes: Span[Node], low: Vec, high: Vec, stack: Span[int], top: int) -> tuple[int, int]:
+    """The next item whose box overlaps this one, or NONE."""
+    while top:
+        top -= 1
+        if stack[top] < 0:
+            return ~stack[top], top
+        node = nodes[stack[top]]
+        hits = bits(overlap(node.bounds.low, node.bounds.high, low, high))
+        while hits:
+            stack[top] = node.children[lowest_bit(hits)]
+            top += 1
+            hits &= hits - 1
+    return NONE, top
+
+
+@inline
+def set_bounds(node: Node, lane: int, low: Vec, high: Vec) -> None:
+    node.bounds.low = where(only_lane(lane), low, node.bounds.low)
+    node.bounds.high = where(only_lane(lane), high, node.bounds.high)
+
+
+@inline
+def lane_bounds(node: Node, lane: int) -> tuple[Vec, Vec]:
+    low = lowest_lane(where(only_lane(lane), node.bounds.low, ONES * FAR))
+    return low, highest_lane(where(only_lane(lane), node.bounds.high, ONES * -FAR))
+
+
+@inline
+def clear_node(node: Node, parent: int, depth: int) -> None:
+    for lane in range(WIDTH):
+        set_bounds(node, lane, ONES * FAR, ONES * -FAR)
+        node.children[lane] = EMPTY
+    node.parent, node.depth, node.dirty = parent, depth, 0
+
+
+@inline
+def tell_parent(nodes: Span[Node], node: Node) -> None:
+    low, high = lowest_lane(node.bounds.low), highest_lane(node.bounds.high)
+    set_bounds(nodes[node.parent // WIDTH], node.parent % WIDTH, low, high)
+
+
+@inline
+def move_leaf(tree: Tree, place: int, low: Vec, high: Vec) -> None:
+    """Takes effect at the next `refit`."""
+    node = tree.nodes[place // WIDTH]
+    set_bounds(node, place % WIDTH, low, high)
+    tree.wear += 1
+    while node.parent != NONE:
+        parent, bit = tree.nodes[node.parent // WIDTH], 1 << node.parent % WIDTH
+        if parent.dirty & bit:
+            break
+        parent.dirty |= bit
+        node = parent
+
+
+@inline
+def remove_leaf(tree: Tree, place: int) -> None:
+    move_leaf(tree, place, ONES * FAR, ONES * -FAR)
+    tree.nodes[place // WIDTH].children[place % WIDTH] = EMPTY
+    tree.leaf_count -= 1
+
+
+@inline
+def refit(tree: Tree, queue: Span[int]) -> None:
+    """Make the nodes above moved leaves fit again."""
+    count, done = start_search(queue, tree.node_count), 0
+    while done < count:
+        node = tree.nodes[queue[done]]
+        while node.dirty:
+            queue[count] = node.children[lowest_bit(node.dirty)]
+            node.dirty &= node.dirty - 1
+            count += 1
+        done += 1
+    for i in range(count - 1, 0, -1):
+        tell_parent(tree.nodes, tree.nodes[queue[i]])
+
+
+@inline
+def _area(low: Vec, high: Vec) -> float:
+    size = high - low
+    return size.x * size.y + size.y * size.z + size.z * size.x
+
+
+@inline
+def best_lane(node: Node, low: Vec, high: Vec) -> int:
+    """A free lane, or else the one that a new box would enlarge least."""
+    best, least = 0, inf
+    for lane in range(WIDTH):
+        if node.children[lane] == EMPTY:
+            return lane
+        lane_low, lane_high = lane_bounds(node, lane)
+        growth = _area(lowest(lane_low, low), highest(lane_high, high)) - _area(lane_low, lane_high)
+        if growth < least:
+            best, least = lane, growth
+    return best
+
+
+@inline
+def make_room(tree: Tree, low: Vec, high: Vec) -> tuple[int, int]:
+    """A free place for a box, or NONE if the tree must be rebuilt, and the item that moved to lane 0 beside it."""
+    index = 0
+    while True:
+        node = tree.nodes[index]
+        lane = best_lane(node, low, high)
+        child = node.children[lane]
+        if child == EMPTY:
+            return WIDTH * index + lane, NONE
+        if child < 0:
+            break
+        index = child
+    if node.depth + 1 >= MAX_TREE_DEPTH or tree.node_count == len(tree.nodes):
+        return NONE, NONE
+    fork = tree.nodes[tree.node_count]
+    clear_node(fork, WIDTH * index + lane, node.depth + 1)
+    lane_low, lane_high = lane_bounds(node, lane)
+    set_bounds(fork, 0, lane_low, lane_high)
+    fork.children[0], node.children[lane] = child, tree.node_count
+    tree.node_count += 1
+    return WIDTH * (tree.node_count - 1) + 1, ~child

@@ -1,0 +1,80 @@
+"""Keeping the static and the moving tree in step with the colliders' bounds."""
+
+from __future__ import annotations
+
+from ..runtime.access import part
+from ..runtime.jit import inline, kernel
+from ..runtime.records import WIDTH
+from ..state import MOVING_TREE, NONE, STATIC_TREE, State, Tree
+from .build import build
+from .tree import make_room, move_leaf, refit
+
+LIFETIME = 8  # edits for each leaf before a tree is rebuilt, which keeps the cost of rebuilding constant per edit
+INSERTION_WEAR = 8
+
+
+@inline
+def _insert(state: State, tree: Tree, index: int) -> bool:
+    collider = state.colliders[index]
+    place, neighbour = make_room(tree, collider.low, collider.high)
+    if place == NONE:
+        return False
+    if neighbour != NONE:
+        state.colliders[neighbour].leaf = place - 1
+    collider.leaf = place
+    tree.nodes[place // WIDTH].children[place % WIDTH] = ~index
+    tree.leaf_count += 1
+    move_leaf(tree, place, collider.low, collider.high)
+    return True
+
+
+@inline
+def _rebuild(state: State, tree: Tree, count: int) -> None:
+    """From the tree's own leaves and `count` new ones, which are already in `state.leaves`."""
+    for place in range(WIDTH * tree.node_count):
+        child = tree.nodes[place // WIDTH].children[place % WIDTH]
+        if child < 0:
+            state.leaves[count].item = ~child
+            count += 1
+    for i in range(count):
+        collider = state.colliders[state.leaves[i].item]
+        state.leaves[i].low, state.leaves[i].high = collider.low, collider.high
+    tree.node_count, tree.leaf_count, tree.wear = build(tree.nodes, part(state.leaves, 0, count)), count, 0
+    for place in range(WIDTH * tree.node_count):
+        child = tree.nodes[place // WIDTH].children[place % WIDTH]
+        if child < 0:
+            state.colliders[~child].leaf = place
+
+
+@inline
+def _update(state: State, tree: Tree, which: int) -> None:
+    new = 0
+    for i in range(state.moved_count):
+        collider = state.colliders[state.moved[i]]
+        if collider.tree == which and collider.leaf == NONE:
+            state.leaves[new].item = state.moved[i]
+            new += 1
+        elif collider.tree == which:
+            move_leaf(tree, collider.leaf, collider.low, collider.high)
+    tree.wear += INSERTION_WEAR * new
+    is_worn = tree.wear > LIFETIME * tree.leaf_count
+    while new and not is_worn and _insert(state, tree, state.leaves[new - 1].item):
+        new -= 1
+    if new or is_worn:
+        _rebuild(state, tree, new)
+    else:
+        refit(tree, state.node_queue)
+
+
+@kernel
+def update_trees(state: State, begin: int) -> None:
+    """List the colliders that moved, among the awake bodies from `begin` on, and move their leaves."""
+    state.moved_count = 0
+    for i in range(begin, state.awake_count):
+        body = state.bodies[state.awake[i]]
+        for index in range(body.first_collider, body.first_collider + body.collider_count):
+            if state.colliders[index].moved:
+                state.moved[state.moved_count] = index
+                state.moved_count += 1
+    for which in range(STATIC_TREE, MOVING_TREE + 1):
+        _update(state, state.static_tree if which == STATIC_TREE else state.moving_tree, which)

@@ -1,0 +1,57 @@
+"""Bringing the constraint graph up to date with the narrow phase. Serial and in order of key, so deterministic."""
+
+from __future__ import annotations
+
+from .colours import take_colour
+from .pairs import destroy_pair, free_manifold
+from .runtime.jit import inline, kernel
+from .state import NONE, PARTED, RESHAPED, UNCHANGED, ActivePair, State
+from .waking import wake
+
+
+@inline
+def _relink(state: State, entry: ActivePair) -> None:
+    """Colour the pair's new manifolds and free its empty ones, which come last."""
+    pair = state.pairs[entry.pair]
+    index, last = pair.manifold, NONE
+    while index != NONE:
+        link = state.links[index]
+        if link.points == 0:
+            free_manifold(state, pair, index)
+            if last == NONE:
+                pair.manifold = NONE
+            else:
+                state.links[last].next = NONE
+        else:
+            if link.colour == NONE:
+                link.colour = take_colour(state, entry.body_a, entry.body_b)
+            last = index
+        index = link.next
+    state.touches_stale |= (entry.manifold == NONE) != (pair.manifold == NONE)
+    entry.manifold, entry.change = pair.manifold, UNCHANGED
+
+
+@inline
+def _wake_touched(state: State, sleeper: int, other: int) -> None:
+    if state.members[sleeper].asleep and state.bodies[other].moving:
+        wake(state, sleeper)
+
+
+@kernel
+def link_contacts(state: State) -> None:
+    kept = 0
+    for i in range(state.active_count):
+        entry = state.active[i]
+        if entry.change == PARTED:
+            destroy_pair(state, entry.pair)
+            continue
+        if entry.change == RESHAPED:
+            _relink(state, entry)
+            state.layout_stale = True
+            if entry.manifold != NONE:
+                _wake_touched(state, entry.body_a, entry.body_b)
+                _wake_touched(state, entry.body_b, entry.body_a)
+        if kept != i:
+            state.active[kept] = entry
+        kept += 1
+    state.active_count, state.change_count.value = kept, 0

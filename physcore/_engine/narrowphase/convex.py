@@ -1,0 +1,82 @@
+"""A hull's tables, and the questions that collision asks of them."""
+
+from __future__ import annotations
+
+from math import inf
+from typing import NamedTuple
+
+from ..runtime.access import part
+from ..runtime.jit import inline
+from ..runtime.maths import absolute, dot
+from ..runtime.records import Span
+from ..runtime.vectors import Vec
+from ..state import Corner, Edge, Face, Shape, State, Vertex
+
+
+class Hull(NamedTuple):
+    shape: Shape
+    vertices: Span[Vertex]
+    faces: Span[Face]
+    edges: Span[Edge]
+    corners: Span[Corner]
+    neighbours: Span[int]
+
+
+@inline
+def hull_of(state: State, index: int) -> Hull:
+    shape = state.shapes[index]
+    return Hull(
+        shape,
+        part(state.vertices, shape.first_vertex, shape.vertex_count),
+        part(state.faces, shape.first_face, shape.face_count),
+        part(state.edges, shape.first_edge, shape.edge_count),
+        part(state.corners, shape.first_corner, shape.corner_count),
+        part(state.neighbours, shape.first_neighbour, shape.neighbour_count),
+    )
+
+
+@inline
+def extent(hull: Hull, direction: Vec) -> float:
+    """How far the hull reaches along a direction."""
+    if hull.shape.is_box:
+        return dot(absolute(direction), hull.shape.half)
+    farthest = -inf
+    for i in range(len(hull.vertices)):
+        distance = dot(direction, hull.vertices[i].position)
+        farthest = distance if distance > farthest else farthest
+    return farthest
+
+
+@inline
+def support(hull: Hull, direction: Vec) -> int:
+    """The vertex that reaches farthest along a direction."""
+    if hull.shape.is_box:
+        return (direction.x > 0.0) + 2 * (direction.y > 0.0) + 4 * (direction.z > 0.0)
+    best, farthest = 0, -inf
+    for i in range(len(hull.vertices)):
+        distance = dot(direction, hull.vertices[i].position)
+        if distance > farthest:
+            best, farthest = i, distance
+    return best
+
+
+@inline
+def facing(hull: Hull, direction: Vec) -> int:
+    """Of the faces around the farthest vertex, the one that best faces a direction."""
+    vertex = hull.vertices[support(hull, direction)]
+    best, squarest = 0, -inf
+    for i in range(vertex.first_neighbour, vertex.first_neighbour + vertex.neighbour_count):
+        cosine = dot(direction, hull.faces[hull.neighbours[i]].normal)
+        if cosine > squarest:
+            best, squarest = hull.neighbours[i], cosine
+    return best
+
+
+@inline
+def corners_of(hull: Hull, face: int) -> Span[Corner]:
+    return part(hull.corners, hull.faces[face].first_corner, hull.faces[face].corner_count)
+
+
+@inline
+def height(face: Face, point: Vec) -> float:
+    return dot(face.normal, point) - face.offset

@@ -1,0 +1,143 @@
+"""Keeping a pair's manifolds from step to step: recycling them, or handing their forces on to new ones."""
+
+from __future__ import annotations
+
+from math import inf
+
+from ..runtime.access import part
+from ..runtime.atomics import fetch_add
+from ..runtime.jit import inline, routine
+from ..runtime.maths import conjugate, dot, imaginary, length, length_squared, sqrt, swing, unrotate
+from ..runtime.records import Span
+from ..runtime.vectors import IDENTITY, ZERO, Quat, Vec
+from ..state import (
+    GEOMETRIC_MEAN,
+    MAX_POINTS,
+    MAXIMUM,
+    MEAN,
+    MINIMUM,
+    NONE,
+    RESHAPED,
+    ActivePair,
+    ContactPoint,
+    Pair,
+    Patch,
+    State,
+)
+from .sweep import Meeting, Sweep, longest_move
+
+SAME_NORMAL = 0.9  # cosine within which a new manifold carries on an old one
+STATIC_STIFFNESS = 2.0
+
+
+@inline
+def recycle(state: State, pair: Pair, meeting: Meeting, sweep: Sweep) -> bool:
+    """If B has barely moved since it was examined, and will not, tell the manifolds how far it has."""
+    drift, turn = sweep.pose.origin - pair.origin, sweep.turn * conjugate(pair.turn)
+    if not length(drift) + 2.0 * length(imaginary(turn)) * sweep.radius + longest_move(sweep) < pair.leeway:
+        return False
+    index = pair.manifold
+    if index != NONE:
+        turn = turn if turn.w > 0.0 else Quat(-turn.w, -turn.x, -turn.y, -turn.z)
+        drift += swing(conjugate(turn), unrotate(sweep.frame, meeting.b.arm))  # of the centre of mass
+    while index != NONE:
+        manifold = state.manifolds[index]
+        manifold.frame, manifold.turn, manifold.drift = sweep.frame, turn, drift
+        index = state.links[index].next
+    return True
+
+
+@inline
+def _combine(rule: int, a: float, b: float) -> float:
+    if rule == GEOMETRIC_MEAN:
+        return sqrt(a * b)
+    if rule == MEAN:
+        return 0.5 * (a + b)
+    return min(a, b) if rule == MINIMUM else max(a, b) if rule == MAXIMUM else a * b
+
+
+@inline
+def _heir(old: ContactPoint, patch: Patch, arm_b: Vec) -> int:
+    """The new point with the same features, or else the nearest."""
+    best, nearest = 0, inf
+    for i in range(patch.count):
+        if patch.points[i].feature == old.feature:
+            return i
+        distance = length_squared(patch.points[i].arm + arm_b - old.anchor_b)
+        if distance < nearest:
+            best, nearest = i, distance
+    return best
+
+
+@inline
+def _inherit(state: State, pair: Pair, patches: Span[Patch], arm_b: Vec) -> None:
+    """Every old force goes to the likeliest new point, so a load is still carried when features change."""
+    for i in range(len(patches)):
+        force = patches[i].force
+        force.friction, force.twist = ZERO, 0.0
+        for k in range(MAX_POINTS):
+            force.normal[k] = 0.0
+    index = pair.manifold
+    while index != NONE:
+        best, nearest = NONE, SAME_NORMAL
+        for i in range(len(patches)):
+            if dot(patches[i].normal, state.manifolds[index].normal) > nearest:
+                best, nearest = i, dot(patches[i].normal, state.manifolds[index].normal)
+        if best != NONE and state.links[index].points:
+            patch, old = patches[best], state.forces[index]
+            patch.force.friction += old.friction
+            patch.force.twist += old.twist if patch.count > 1 else 0.0
+            for k in range(state.links[index].points):
+                if old.normal[k] > 0.0:
+                    patch.force.normal[_heir(state.points[MAX_POINTS * index + k], patch, arm_b)] += old.normal[k]
+        index = state.links[index].next
+
+
+@inline
+def _extend(state: State, pair: Pair, count: int) -> bool:
+    """Give the pair at least `count` manifolds. Fails if the pool is empty."""
+    index, last = pair.manifold, NONE
+    for _ in range(count):
+        if index == NONE:
+            place = fetch_add(state.free_manifold_count, -1) - 1
+            if place < 0:
+                return False
+            index = state.free_manifolds[place]
+            state.links[index].next, state.links[index].colour, state.links[index].points = NONE, NONE, 0
+            if last == NONE:
+                pair.manifold = index
+            else:
+                state.links[last].next = index
+        last, index = index, state.links[index].next
+    return True
+
+
+@routine
+def store_patches(state: State, entry: ActivePair, meeting: Meeting, frame: Quat, patches: Span[Patch]) -> bool:
+    """Make the patches the pair's manifolds. Those left over get no points, and `link_contacts` frees them."""
+    pair, a, b = state.pairs[entry.pair], meeting.a, meeting.b
+    if not _extend(state, pair, len(patches)):
+        return False
+    arm_a, arm_b = unrotate(frame, a.arm), unrotate(frame, b.arm)
+    _inherit(state, pair, patches, arm_b)
+    index = pair.manifold
+    for i in range(len(patches)):
+        patch, manifold = patches[i], state.manifolds[index]
+        manifold.frame, manifold.turn, manifold.drift, manifold.normal = frame, IDENTITY, ZERO, patch.normal
+        manifold.friction = _combine(state.tuning.friction_rule, a.friction, b.friction)
+        manifold.restitution = _combine(state.tuning.restitution_rule, a.restitution, b.restitution)
+        manifold.size = min(a.size, b.size)
+        manifold.stiffness = 1.0 if a.is_dynamic and b.is_dynamic else STATIC_STIFFNESS
+        state.forces[index] = patch.force
+        points = part(state.points, MAX_POINTS * index, MAX_POINTS)
+        for k in range(patch.count):
+            found = patch.points[k]
+            points[k].anchor_a, points[k].anchor_b = found.position + arm_a, found.arm + arm_b
+            points[k].separation, points[k].feature = found.separation, found.feature
+        if state.links[index].points != patch.count:
+            state.links[index].points, entry.change = patch.count, RESHAPED
+        index = state.links[index].next
+    while index != NONE:
+        state.links[index].points, entry.change = 0, RESHAPED
+        index = state.links[index].next
+    return True

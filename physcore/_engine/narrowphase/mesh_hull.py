@@ -1,0 +1,198 @@
+"""Contact between a hull and one triangle of a mesh, worked out in the hull's frame."""
+
+from __future__ import annotations
+
+from math import inf
+
+from ..runtime.access import part
+from ..runtime.jit import inline
+from ..runtime.maths import Pose, dot, inverted, length, matrix, transform, unit
+from ..runtime.records import Span
+from ..runtime.vectors import IDENTITY, ZERO, Vec
+from ..state import EDGES, FACE_A, FACE_B, Point
+from .clipping import CLIP_SLACK, blend_features, closest_on_segments, cut, keep_within, load_face, measure
+from .convex import Hull, corners_of, extent, facing, height
+from .hulls import FACE_FAVOUR
+from .patches import add_point, patch_for
+from .scratch import Scratch
+from .separation import Axis
+from .sweep import MAX_ADVANCES, NEVER, Meeting, Sweep, gap_at_start, next_look, reach, sweep_at
+from .triangles import (
+    Facet,
+    Mesh,
+    corner,
+    edge_is_exposed,
+    facet_of,
+    following,
+    outward,
+    pick,
+    vertex_is_exposed,
+)
+
+SAME_DIRECTION = 0.9986  # cos 3 degrees
+LYING_ALONG = 0.05  # sine of the angle within which a face lies on a triangle's edge, not on its end
+STEEPEST = 4.0  # how much deeper than the true overlap the triangle's own normal may find a point
+
+
+@inline
+def _seen_from(facet: Facet, pose: Pose) -> Facet:
+    back = inverted(pose)
+    return Facet(transform(back, facet.a), transform(back, facet.b), transform(back, facet.c), back.axes * facet.normal)
+
+
+@inline
+def _plane_axis(facet: Facet, hull: Hull) -> Axis:
+    normal = facet.normal if dot(facet.normal, facet.a) <= 0.0 else -facet.normal
+    return Axis(FACE_A, 0, 0, -extent(hull, -normal) - dot(normal, facet.a), normal)
+
+
+@inline
+def _better_face(facet: Facet, hull: Hull, heights: Span[Vec], best: Axis, floor: float) -> Axis:
+    """Leaves the corners' heights over each face in `heights`."""
+    for i in range(len(hull.faces)):
+        face = hull.faces[i]
+        above = Vec(height(face, facet.a), height(face, facet.b), height(face, facet.c))
+        heights[i] = above
+        if min(above.x, above.y, above.z) > floor:
+            floor = min(above.x, above.y, above.z)
+            best = Axis(FACE_B, i, 0, floor, -face.normal)
+    return best
+
+
+@inline
+def _better_edges(facet: Facet, hull: Hull, heights: Span[Vec], best: Axis, floor: float) -> Axis:
+    for i in range(len(hull.edges)):
+        edge = hull.edges[i]
+        left, right = heights[edge.left], heights[edge.right]
+        for side in range(3):
+            rise_left = pick(left, following(side)) - pick(left, side)
+            rise_right = pick(right, following(side)) - pick(right, side)
+            if rise_left * rise_right >= 0.0:
+                continue
+            # The blend of the two face normals that is square to the triangle's edge.
+            on_left, on_right = abs(rise_right), abs(rise_left)
+            blend = left * on_left + right * on_right
+            if pick(blend, following(following(side))) < pick(blend, side):
+                continue
+            normal = hull.faces[edge.left].normal * on_left + hull.faces[edge.right].normal * on_right
+            if pick(blend, side) > floor * length(normal):
+                floor = pick(blend, side) / length(normal)
+                best = Axis(EDGES, side, i, floor, -unit(normal))
+    return best
+
+
+@inline
+def _search(facet: Facet, hull: Hull, meeting: Meeting, sweep: Sweep, heights: Span[Vec]) -> tuple[Axis, Axis, float]:
+    """The triangle's own axis, the best of all, and when to look next."""
+    plane = best = _plane_axis(facet, hull)
+    favour = FACE_FAVOUR * meeting.slop
+    time = next_look(meeting, sweep, best.separation, sweep.pose.axes * best.normal)
+    if time != NEVER:
+        best = _better_face(facet, hull, heights, best, best.separation + favour)
+        time = next_look(meeting, sweep, best.separation, sweep.pose.axes * best.normal)
+    if time != NEVER:
+        best = _better_edges(facet, hull, heights, best, best.separation + favour)
+        time = next_look(meeting, sweep, best.separation, sweep.pose.axes * best.normal)
+    return plane, best, time
+
+
+@inline
+def _is_exposed(mesh: Mesh, index: int, facet: Facet, axis: Axis, pose: Pose) -> bool:
+    triangle, normal = mesh.triangles[index], pose.axes * axis.normal
+    if axis.kind == EDGES:
+        return edge_is_exposed(mesh, triangle, axis.first, normal)
+    rises = Vec(dot(axis.normal, facet.a), dot(axis.normal, facet.b), dot(axis.normal, facet.c))
+    top = 0 if rises.x >= max(rises.y, rises.z) else 1 if rises.y >= rises.z else 2
+    for edge in (top, following(following(top))):
+        along = corner(facet, following(edge)) - corner(facet, edge)
+        if abs(dot(axis.normal, along)) < LYING_ALONG * length(along) and edge_is_exposed(mesh, triangle, edge, normal):
+            return True
+    return vertex_is_exposed(mesh, triangle.corners[top], normal)
+
+
+@inline
+def _face_points(facet: Facet, hull: Hull, axis: Axis, slop: float, limit: float, scratch: Scratch) -> Span[Point]:
+    """The points of the hull's surface where one's face lies over the other's."""
+    polygon, spare, on_hull = scratch.polygon, scratch.spare_polygon, axis.kind == FACE_B
+    corners, count = corners_of(hull, axis.first), 3
+    if on_hull:
+        for i in range(3):
+            polygon[i].position, polygon[i].feature = corner(facet, i), i
+    else:
+        count = load_face(polygon, hull, facing(hull, -axis.normal), Pose(matrix(IDENTITY), ZERO))
+    for i in range(len(corners) if on_hull else 3):
+        side = corners[i].side if on_hull else unit(outward(facet, i))
+        start = hull.vertices[corners[i].vertex].position if on_hull else corner(facet, i)
+        if count and measure(polygon, count, side, dot(side, start))[1] > CLIP_SLACK * slop:
+            count = cut(polygon, count, spare, CLIP_SLACK * slop, i)
+            polygon, spare = spare, polygon
+    if on_hull:
+        measure(polygon, count, -axis.normal, hull.faces[axis.first].offset)
+        for i in range(count):
+            polygon[i].position += axis.normal * polygon[i].separation
+    else:
+        measure(polygon, count, axis.normal, dot(axis.normal, facet.a))
+    return keep_within(polygon, count, limit)
+
+
+@inline
+def _edge_point(facet: Facet, hull: Hull, axis: Axis, polygon: Span[Point]) -> Span[Point]:
+    """Where the two edges cross, if they do."""
+    edge, start = hull.edges[axis.second], corner(facet, axis.first)
+    along = corner(facet, following(axis.first)) - start
+    hull_start = hull.vertices[edge.start].position
+    hull_along = hull.vertices[edge.end].position - hull_start
+    share = closest_on_segments(hull_start, hull_along, start, along)
+    polygon[0].position, polygon[0].separation = hull_start + hull_along * share, axis.separation
+    polygon[0].feature = blend_features(axis.first, axis.second)
+    crosses = 0.0 <= share <= 1.0 and 0.0 <= closest_on_segments(start, along, hull_start, hull_along) <= 1.0
+    return part(polygon, 0, 1 if crosses else 0)
+
+
+@inline
+def _least(points: Span[Point]) -> float:
+    least = inf
+    for i in range(len(points)):
+        least = min(least, points[i].separation)
+    return least
+
+
+@inline
+def hull_on_triangle(
+    mesh: Mesh, index: int, hull: Hull, meeting: Meeting, sweep: Sweep, scratch: Scratch, count: int
+) -> int:
+    """Add the contact points, if there are any, and return the new number of patches."""
+    original = facet_of(mesh, mesh.triangles[index])
+    for attempt in range(MAX_ADVANCES):
+        facet = _seen_from(original, sweep.pose)
+        plane, axis, time = _search(facet, hull, meeting, sweep, scratch.corner_heights)
+        if time == NEVER:
+            return count
+        if time == sweep.time or attempt == MAX_ADVANCES - 1:
+            break
+        sweep = sweep_at(meeting, time)
+
+    gap, limit, points = axis.separation, reach(meeting, sweep), part(scratch.polygon, 0, 0)
+    if axis.kind == FACE_A or _is_exposed(mesh, index, facet, axis, sweep.pose):
+        if axis.kind == EDGES:
+            points = _edge_point(facet, hull, axis, scratch.polygon)
+        else:
+            points = _face_points(facet, hull, axis, meeting.slop, limit, scratch)
+    if len(points) == 0 and axis.kind != FACE_A:
+        axis = plane
+        points = _face_points(facet, hull, plane, meeting.slop, limit, scratch)
+        if _least(points) < STEEPEST * min(gap, 0.0) - meeting.margin:  # beside the triangle, not through it
+            return count
+    if len(points) == 0:
+        return count
+
+    normal = sweep.pose.axes * axis.normal
+    chosen = patch_for(scratch.patches, count, normal, SAME_DIRECTION)
+    for i in range(len(points)):
+        point = points[i]
+        point.arm = sweep.pose.axes * point.position
+        point.position = sweep.pose.origin + point.arm - normal * point.separation
+        point.feature = blend_features(point.feature, 4 * index + axis.kind)
+        point.separation = gap_at_start(sweep, point.separation, normal, point.arm)
+        add_point(scratch.patches[chosen], point, normal, meeting.slop)
+    return max(count, chosen + 1)

@@ -1,0 +1,37 @@
+"""One worker's share of the scratch tables."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ..runtime.access import part
+from ..runtime.jit import inline
+from ..runtime.records import Span
+from ..runtime.vectors import Vec
+from ..state import MAX_PATCHES, TREE_STACK, Patch, Point, State
+
+
+class Scratch(NamedTuple):
+    heights_a: Span[float]  # for each face of a hull
+    heights_b: Span[float]
+    corner_heights: Span[Vec]
+    edges: Span[int]
+    polygon: Span[Point]
+    spare_polygon: Span[Point]
+    patches: Span[Patch]
+    stack: Span[int]
+
+
+@inline
+def scratch_of(state: State, worker: int) -> Scratch:
+    faces, edges, points = state.face_room, state.edge_room, state.polygon_room
+    return Scratch(
+        part(state.heights, 2 * worker * faces, faces),
+        part(state.heights, (2 * worker + 1) * faces, faces),
+        part(state.corner_heights, worker * faces, faces),
+        part(state.edge_lists, worker * edges, edges),
+        part(state.polygons, 2 * worker * points, points),
+        part(state.polygons, (2 * worker + 1) * points, points),
+        part(state.patches, worker * MAX_PATCHES, MAX_PATCHES),
+        part(state.stacks, worker * TREE_STACK, TREE_STACK),
+    )

@@ -1,0 +1,95 @@
+"""Contact between a sphere and another sphere or a hull."""
+
+from __future__ import annotations
+
+from math import inf
+
+from ..runtime.jit import inline
+from ..runtime.maths import clamp, dot, length, length_squared, sqrt
+from ..runtime.vectors import Vec
+from ..state import Patch
+from .convex import Hull, corners_of, height
+from .sweep import MAX_ADVANCES, NEVER, Meeting, Sweep, next_look, sweep_at
+
+UP = Vec(0.0, 0.0, 1.0)
+
+
+@inline
+def share_along(start: Vec, end: Vec, point: Vec) -> float:
+    """Where a segment comes nearest a point: 0 at its start, 1 at its end."""
+    return clamp(dot(point - start, end - start) / length_squared(end - start), 0.0, 1.0)
+
+
+@inline
+def _touch(patch: Patch, center: Vec, radius: float, normal: Vec, gap: float) -> None:
+    patch.normal, patch.count = normal, 1
+    patch.points[0].position, patch.points[0].separation, patch.points[0].feature = center - normal * radius, gap, 0
+
+
+@inline
+def collide_spheres(
+    radius_a: float, radius_b: float, meeting: Meeting, sweep: Sweep, patch: Patch
+) -> tuple[Sweep, float]:
+    touching = radius_a + radius_b
+    distance = length(sweep.pose.origin)
+    normal = sweep.pose.origin / distance if distance > 0.0 else UP
+    time = next_look(meeting, sweep, distance - touching, normal)
+    if 0.0 < time < NEVER:  # the exact moment is the root of a quadratic
+        approach, excess = -dot(sweep.pose.origin, sweep.linear), (distance - touching) * (distance + touching)
+        discriminant = approach * approach - length_squared(sweep.linear) * excess
+        time = excess / (approach + sqrt(discriminant)) if discriminant > 0.0 else NEVER
+        if time > 1.0:
+            return sweep, 0.0
+        sweep = sweep_at(meeting, time)
+        distance, normal = touching, sweep.pose.origin / length(sweep.pose.origin)
+    if time != NEVER:
+        _touch(patch, sweep.pose.origin, radius_b, normal, distance - touching)
+    return sweep, distance - touching
+
+
+@inline
+def _lies_over(hull: Hull, face: int, point: Vec) -> bool:
+    corners = corners_of(hull, face)
+    for i in range(len(corners)):  # noqa: SIM110 - kernels have no generators
+        if dot(corners[i].side, point - hull.vertices[corners[i].vertex].position) > 0.0:
+            return False
+    return True
+
+
+@inline
+def distance_to_hull(hull: Hull, point: Vec) -> tuple[float, Vec]:
+    """The signed distance from the surface, and the outward normal there."""
+    best, highest = 0, -inf
+    for face in range(len(hull.faces)):
+        above = height(hull.faces[face], point)
+        if above > highest:
+            best, highest = face, above
+    if highest <= 0.0 or _lies_over(hull, best, point):
+        return highest, hull.faces[best].normal
+    away, nearest = UP, inf
+    for i in range(len(hull.edges)):
+        edge = hull.edges[i]
+        if height(hull.faces[edge.left], point) > 0.0 or height(hull.faces[edge.right], point) > 0.0:
+            start, end = hull.vertices[edge.start].position, hull.vertices[edge.end].position
+            offset = point - start - (end - start) * share_along(start, end, point)
+            if length_squared(offset) < nearest:
+                away, nearest = offset, length_squared(offset)
+    if not 0.0 < nearest < inf:
+        return highest, hull.faces[best].normal
+    return sqrt(nearest), away / sqrt(nearest)
+
+
+@inline
+def collide_hull_and_sphere(
+    hull: Hull, radius: float, meeting: Meeting, sweep: Sweep, patch: Patch
+) -> tuple[Sweep, float]:
+    for attempt in range(MAX_ADVANCES):
+        distance, normal = distance_to_hull(hull, sweep.pose.origin)
+        time = next_look(meeting, sweep, distance - radius, normal)
+        if time == NEVER:
+            break
+        if time == sweep.time or attempt == MAX_ADVANCES - 1:
+            _touch(patch, sweep.pose.origin, radius, normal, distance - radius)
+            break
+        sweep = sweep_at(meeting, time)
+    return sweep, distance - radius

@@ -1,0 +1,84 @@
+"""Two colliders' relative motion over the step, and when in it they must be looked at.
+
+A pair that will hit is advanced to the moment it does, and its contact is found there. The solver gets that
+contact with the gap that is still to be closed. So fast bodies meet the face they really hit, or miss.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ..runtime.jit import inline
+from ..runtime.maths import Pose, conjugate, cross, dot, length, matrix, transposed, turned
+from ..runtime.vectors import Quat, Vec
+from ..state import SPHERE, Collider
+
+NEVER = 2.0  # times run from 0 to 1 over the step
+MAX_ADVANCES = 12
+
+
+class Meeting(NamedTuple):
+    a: Collider
+    b: Collider
+    slop: float
+    margin: float
+
+
+class Sweep(NamedTuple):
+    """B as A sees it, at one time. Motions are for the whole step."""
+
+    time: float
+    frame: Quat  # A's rotation
+    turn: Quat
+    pose: Pose
+    linear: Vec
+    angular: Vec
+    radius: float  # how far from its centre B's turning can move its surface
+
+
+@inline
+def sweep_at(meeting: Meeting, time: float) -> Sweep:
+    a, b = meeting.a, meeting.b
+    frame, rotation, travel = a.rotation, b.rotation, b.travel - a.travel
+    offset = b.position - a.position
+    if time > 0.0:
+        frame, rotation = turned(frame, a.spin * time), turned(rotation, b.spin * time)
+        offset += travel * time
+    into_a, turn = transposed(matrix(frame)), conjugate(frame) * rotation
+    linear, angular = into_a * (travel - cross(a.spin, offset)), into_a * (b.spin - a.spin)
+    radius = 0.0 if b.shape_kind == SPHERE else b.radius
+    return Sweep(time, frame, turn, Pose(matrix(turn), into_a * offset), linear, angular, radius)
+
+
+@inline
+def longest_move(sweep: Sweep) -> float:
+    return length(sweep.linear) + length(sweep.angular) * sweep.radius
+
+
+@inline
+def next_look(meeting: Meeting, sweep: Sweep, gap: float, normal: Vec) -> float:
+    """Given a gap along a normal from A to B: now if they need a contact, NEVER if not, or a later time to look again."""
+    rate = length(cross(sweep.angular, normal)) * sweep.radius - dot(sweep.linear, normal)
+    closing = max(rate, 0.0) * (1.0 - sweep.time)
+    if gap <= meeting.slop:
+        return sweep.time
+    if closing <= gap:
+        return sweep.time if sweep.time == 0.0 and gap - closing <= meeting.margin else NEVER
+    # A sphere's normal swings as it goes by, so an early one would deflect it; a face's stays.
+    if closing - gap <= (meeting.slop if sweep.radius == 0.0 else meeting.margin) and sweep.time == 0.0:
+        return sweep.time
+    return sweep.time + gap / rate
+
+
+@inline
+def reach(meeting: Meeting, sweep: Sweep) -> float:
+    """Points with a wider gap than this cannot touch in the rest of the step."""
+    return meeting.margin + longest_move(sweep) * (1.0 - sweep.time)
+
+
+@inline
+def gap_at_start(sweep: Sweep, gap: float, normal: Vec, arm: Vec) -> float:
+    """The gap that the solver, which takes motion as straight, must start from to see `gap` at the sweep's time."""
+    if sweep.time == 0.0:
+        return gap
+    return max(gap - sweep.time * dot(normal, sweep.linear + cross(sweep.angular, arm)), 0.0)

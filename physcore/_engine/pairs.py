@@ -1,0 +1,128 @@
+"""The life of a pair: made when bounds meet, listed while a body is awake, ended when they part."""
+
+from __future__ import annotations
+
+from .colours import release_colour
+from .runtime.atomics import fetch_add
+from .runtime.jit import inline, kernel, routine
+from .state import MESH, NO_AXIS, NONE, UNCHANGED, Pair, State
+
+LOW_HALF = (1 << 32) - 1
+
+
+@inline
+def pair_key(one: int, other: int) -> int:
+    return min(one, other) << 32 | max(one, other)
+
+
+@inline
+def announce(state: State, key: int, pair: int) -> None:
+    """Send a pair to the active list. The count runs on past a full table, to say how much room is needed."""
+    place = fetch_add(state.arrival_count, 1)
+    if place < len(state.arrival_keys):
+        state.arrival_keys[place], state.arrival_pairs[place] = key, pair
+
+
+@inline
+def _create(state: State, key: int) -> int:
+    a, b = key >> 32, key & LOW_HALF
+    first, second = state.colliders[a], state.colliders[b]
+    if second.shape_kind > first.shape_kind or (second.shape_kind == first.shape_kind and second.radius > first.radius):
+        a, b = b, a
+    state.free_pair_count -= 1
+    index = state.free_pairs[state.free_pair_count]
+    pair = state.pairs[index]
+    pair.colliders[0], pair.colliders[1] = a, b
+    pair.manifold, pair.axis, pair.leeway, pair.stamp = NONE, NO_AXIS, 0.0, NONE
+    for side in range(2):
+        pair.bodies[side] = state.colliders[pair.colliders[side]].body
+        body = state.bodies[pair.bodies[side]]
+        pair.next_edge[side], pair.previous_edge[side] = body.first_edge, NONE
+        if body.first_edge != NONE:
+            state.pairs[body.first_edge >> 1].previous_edge[body.first_edge & 1] = 2 * index + side
+        body.first_edge = 2 * index + side
+    return index
+
+
+@inline
+def free_manifold(state: State, pair: Pair, manifold: int) -> None:
+    if state.links[manifold].colour != NONE:
+        release_colour(state, pair.bodies[0], pair.bodies[1], state.links[manifold].colour)
+    state.free_manifolds[state.free_manifold_count.value] = manifold
+    state.free_manifold_count.value += 1
+
+
+@routine
+def destroy_pair(state: State, index: int) -> None:
+    """The caller takes it off the active list."""
+    pair = state.pairs[index]
+    while pair.manifold != NONE:
+        free_manifold(state, pair, pair.manifold)
+        pair.manifold = state.links[pair.manifold].next
+        state.touches_stale = True
+    for side in range(2):
+        following, previous = pair.next_edge[side], pair.previous_edge[side]
+        if following != NONE:
+            state.pairs[following >> 1].previous_edge[following & 1] = previous
+        if previous != NONE:
+            state.pairs[previous >> 1].next_edge[previous & 1] = following
+        else:
+            state.bodies[pair.bodies[side]].first_edge = following
+    pair.active = False
+    state.free_pairs[state.free_pair_count] = index
+    state.free_pair_count += 1
+
+
+@inline
+def drop_inactive(state: State) -> None:
+    kept = 0
+    for i in range(state.active_count):
+        if state.pairs[state.active[i].pair].active:
+            state.active[kept] = state.active[i]
+            kept += 1
+    state.active_count = kept
+
+
+@inline
+def _is_listed(state: State, key: int) -> bool:
+    low, count = 0, state.active_count
+    while count > 1:
+        half = count >> 1
+        low += half if state.active[low + half].key <= key else 0
+        count -= half
+    return count == 1 and state.active[low].key == key
+
+
+@kernel
+def admit_arrivals(state: State) -> None:
+    """Merge the arrivals into the active list. `arrival_order` sorts them by key."""
+    keys, pairs, order, count = state.arrival_keys, state.arrival_pairs, state.arrival_order, state.arrival_count.value
+    admitted = 0
+    for i in range(count):
+        this = order[i]
+        if i + 1 < count and keys[order[i + 1]] == keys[this]:  # found anew just as it woke
+            pairs[order[i + 1]] = max(pairs[order[i + 1]], pairs[this])
+        elif pairs[this] != NONE or not _is_listed(state, keys[this]):
+            if pairs[this] == NONE:
+                pairs[this] = _create(state, keys[this])
+            order[admitted] = this
+            admitted += 1
+
+    old = state.active_count - 1
+    for i in range(admitted - 1, -1, -1):
+        key, pair = keys[order[i]], state.pairs[pairs[order[i]]]
+        while old >= 0 and state.active[old].key > key:
+            state.active[old + i + 1] = state.active[old]
+            old -= 1
+        entry = state.active[old + i + 1]
+        entry.key, entry.pair, entry.manifold, entry.change = key, pairs[order[i]], pair.manifold, UNCHANGED
+        entry.body_a, entry.body_b = pair.bodies[0], pair.bodies[1]
+        entry.has_mesh = state.colliders[pair.colliders[0]].shape_kind == MESH
+        pair.active = True
+    state.active_count += admitted
+    state.arrival_count.value = 0
+
+    for i in range(state.moved_count):
+        collider = state.colliders[state.moved[i]]
+        collider.old_low, collider.old_high, collider.moved = collider.low, collider.high, False
+    state.moved_count = 0

@@ -1,0 +1,75 @@
+"""Growing the tables. Kernels allocate nothing: they say what they need, and these make the room."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .runtime.records import WIDTH
+from .runtime.tables import Tables
+from .state import MAX_PATCHES, MAX_POINTS, RUNGS, TREE_STACK
+
+APART = 16  # spare elements in a worker's scratch space, which keep it off its neighbour's cache line
+
+
+def for_bodies(tables: Tables) -> None:
+    bodies, colliders = int(tables.head["body_count"]), int(tables.head["collider_count"])
+    for name in ("edited", "awake", "members", "calms"):
+        tables.reserve(name, bodies)
+    for name in ("moved", "leaves", "node_queue", "static_tree.nodes", "moving_tree.nodes"):
+        tables.reserve(name, colliders + 1)
+    tables.reserve("node_queue", len(tables["moving_tree.nodes"]))
+    for name in ("slot_bodies", "velocities", "free_velocities", "shifts", "mobilities", "drives"):
+        tables.reserve(name, bodies + WIDTH * (RUNGS + 1))
+
+
+def for_workers(tables: Tables, workers: int) -> None:
+    head = tables.head
+    head["face_room"] = faces = int(head["most_faces"]) + APART
+    head["edge_room"] = edges = int(head["most_edges"]) + APART
+    head["polygon_room"] = points = 2 * int(head["most_corners"]) + APART
+    shares = {
+        "heights": 2 * faces,
+        "corner_heights": faces,
+        "edge_lists": edges,
+        "polygons": 2 * points,
+        "patches": MAX_PATCHES,
+        "stacks": TREE_STACK,
+    }
+    for name, share in shares.items():
+        tables.reserve(name, workers * share)
+
+
+def for_arrivals(tables: Tables, count: int) -> None:
+    for name in ("arrival_keys", "arrival_pairs", "arrival_order"):
+        tables.reserve(name, count)
+
+
+def for_pairs(tables: Tables, new: int) -> None:
+    free, old = int(tables.head["free_pair_count"]), len(tables["pairs"])
+    if new > free:
+        tables.reserve("pairs", old + new - free)
+        tables.head["free_pair_count"] = _refill(tables, "free_pairs", free, old, len(tables["pairs"]))
+        tables.reserve("active", len(tables["pairs"]))
+        for_arrivals(tables, len(tables["pairs"]))  # every pair may wake at once
+
+
+def for_manifolds(tables: Tables) -> None:
+    """Called when the pool has run dry."""
+    counter, old = tables.head["free_manifold_count"], len(tables["manifolds"])
+    tables.reserve("manifolds", old + 1 - int(counter["value"]))
+    count = len(tables["manifolds"])
+    for name, rows in ("points", MAX_POINTS * count), ("forces", count), ("links", count):
+        tables.resize(name, rows)
+    counter["value"] = _refill(tables, "free_manifolds", 0, max(old, 1), count)  # manifold 0 fills empty lanes
+
+
+def for_blocks(tables: Tables) -> None:
+    for name in ("seats", "blocks"):
+        tables.reserve(name, int(tables.head["block_count"]))
+
+
+def _refill(tables: Tables, stack: str, height: int, first: int, end: int) -> int:
+    """Push new slots on a free list so that the lowest is taken first, and return its height."""
+    tables.resize(stack, end)
+    tables[stack][height : height + end - first] = np.arange(end - 1, first - 1, -1)
+    return height + end - first

@@ -1,0 +1,1 @@
+"""Soft, substepped projected Gauss-Seidel on blocks of eight constraints. Float32, relative to the bodies."""

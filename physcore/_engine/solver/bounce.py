@@ -1,0 +1,97 @@
+"""Restitution, as collisions between two bodies at a time.
+
+A contact that will close within the substep is struck at the moment it does. Sweeps repeat until none is left,
+so an impact travels through touching bodies, and no single collision can add energy.
+"""
+
+from __future__ import annotations
+
+from ..runtime.atomics import fetch_add
+from ..runtime.jit import inline, kernel
+from ..runtime.lanes import bits, gather, scatter
+from ..runtime.maths import maximum, minimum, reciprocal, splat, turned, where
+from ..runtime.records import Span
+from ..state import ContactBlock, Shift, State, Velocity
+from .contacts import apply_normal, normal_speed, separation, slide
+
+ITERATIONS = 16  # among one manifold's points, so that a flat landing stays flat
+
+
+@inline
+def _time_of_impact(
+    block: ContactBlock, count: int, a: Velocity, b: Velocity, at_a: Shift, at_b: Shift, h: float
+) -> float:
+    """Seconds into the substep, or h if the contact does not bounce in it."""
+    time = splat(h)
+    for i in range(count):
+        approach = -normal_speed(block, block.points[i], a, b)
+        gap = maximum(separation(block, block.points[i], at_a, at_b), 0.0)
+        time = where(approach > block.bounce_speed, minimum(time, gap / approach), time)
+    return where(block.restitution > 0.0, time, h)
+
+
+@inline
+def _strike(
+    block: ContactBlock, count: int, a: Velocity, b: Velocity, at_a: Shift, at_b: Shift, time: float, hit: bool
+) -> None:
+    """Poisson's impact: find the impulses that stop the touching points, then give a share of them again."""
+    for i in range(count):
+        point = block.points[i]
+        point.approach, point.blow = -normal_speed(block, point, a, b), splat(0.0)
+    for _ in range(ITERATIONS if count > 1 else 1):
+        for i in range(count):
+            point = block.points[i]
+            touches = hit & (separation(block, point, at_a, at_b) - point.approach * time <= block.slop)
+            blow = where(touches, maximum(point.blow - point.mass * normal_speed(block, point, a, b), 0.0), 0.0)
+            apply_normal(block, point, a, b, blow - point.blow)
+            point.blow = blow
+
+    work = stored = total = splat(0.0)
+    for i in range(count):
+        point = block.points[i]
+        work += point.blow * point.approach
+        stored += point.blow * (point.approach + normal_speed(block, point, a, b))
+        total += point.blow
+    scale = (1.0 + block.restitution) * work * reciprocal(stored)  # 1 + e once converged; safe for energy if not
+    for i in range(count):
+        apply_normal(block, block.points[i], a, b, block.points[i].blow * (scale - 1.0))
+    slide(block, a, b, splat(0.0), splat(0.0), block.friction * total * scale)
+
+
+@inline
+def _commit(state: State, slots: Span[int], after: Velocity, time: float, hit: bool) -> None:
+    """The body keeps its old velocity until `time`, and the blow stays out of the next warm start."""
+    before, free, shift = (
+        gather(state.velocities, slots),
+        gather(state.free_velocities, slots),
+        gather(state.shifts, slots),
+    )
+    linear, angular = after.linear - before.linear, after.angular - before.angular
+    before.linear, before.angular = where(hit, after.linear, before.linear), where(hit, after.angular, before.angular)
+    free.linear = where(hit, free.linear + linear, free.linear)
+    free.angular = where(hit, free.angular + angular, free.angular)
+    shift.offset = where(hit, shift.offset - linear * time, shift.offset)
+    shift.turn = where(hit, turned(shift.turn, angular * -time), shift.turn)
+    scatter(state.velocities, slots, before, state.first_dynamic_slot)
+    scatter(state.free_velocities, slots, free, state.first_dynamic_slot)
+    scatter(state.shifts, slots, shift, state.first_dynamic_slot)
+
+
+@kernel
+def bounce(state: State, begin: int, end: int, worker: int) -> None:
+    bounced = 0
+    for index in range(begin, end):
+        block, seats = state.blocks[index], state.seats[index]
+        if not bits(block.restitution > 0.0):
+            continue
+        a, b = gather(state.velocities, seats.a), gather(state.velocities, seats.b)
+        shift_a, shift_b = gather(state.shifts, seats.a), gather(state.shifts, seats.b)
+        time = _time_of_impact(block, seats.points, a, b, shift_a, shift_b, state.substep)
+        hit = time < state.substep
+        if bits(hit):
+            _strike(block, seats.points, a, b, shift_a, shift_b, time, hit)
+            _commit(state, seats.a, a, time, hit)
+            _commit(state, seats.b, b, time, hit)
+            bounced += 1
+    if bounced:
+        fetch_add(state.bounce_count, bounced)

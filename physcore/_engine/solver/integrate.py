@@ -1,0 +1,59 @@
+"""Semi-implicit Euler, for eight bodies at a time."""
+
+from __future__ import annotations
+
+from ..runtime.jit import inline, kernel
+from ..runtime.lanes import bits, gather, scatter
+from ..runtime.maths import cross, dot, matrix, reciprocal, shortened, solve, splat, sqrt, transposed, turned, where
+from ..runtime.records import WIDTH
+from ..runtime.vectors import Mat, Quat, Sym, Vec
+from ..state import State
+
+
+@inline
+def _precessed(spin: Vec, rotation: Quat, inertia: Sym, h: float) -> Vec:
+    """Euler's equations over a substep: one Newton step of the midpoint rule, then the energy put right."""
+    axes = matrix(rotation)
+    w = transposed(axes) * spin
+    momentum = inertia * w
+    x, y, z = splat(Vec(1.0, 0.0, 0.0)), splat(Vec(0.0, 1.0, 0.0)), splat(Vec(0.0, 0.0, 1.0))
+    along_x, along_y, along_z = inertia * x, inertia * y, inertia * z
+    jacobian = Mat(
+        along_x + (cross(w, along_x) - cross(momentum, x)) * (0.5 * h),
+        along_y + (cross(w, along_y) - cross(momentum, y)) * (0.5 * h),
+        along_z + (cross(w, along_z) - cross(momentum, z)) * (0.5 * h),
+    )
+    after = w - solve(jacobian, cross(w, momentum) * h)
+    energy = dot(after, inertia * after)
+    return where(energy > 1e-20, axes * after * sqrt(dot(w, momentum) * reciprocal(energy)), spin)
+
+
+@kernel
+def integrate_velocities(state: State, begin: int, end: int, worker: int) -> None:
+    """Apply forces, and the warm start too.
+
+    A contact's directions are fixed for the step, so applying all of the last substep's impulses again
+    changes a body's velocity just as they did then. That is one subtraction here, not a sweep of the contacts.
+    """
+    for block in range(begin, end):
+        first = WIDTH * block
+        velocity, free = gather(state.velocities, first), gather(state.free_velocities, first)
+        drive = gather(state.drives, first)
+        linear_carry, angular_carry = velocity.linear - free.linear, velocity.angular - free.angular
+        spin = velocity.angular
+        if bits(drive.inertia.xx > 0.0):
+            spin = _precessed(spin, gather(state.shifts, first).turn * drive.rotation, drive.inertia, state.substep)
+        free.linear = shortened(velocity.linear * drive.linear_decay + drive.linear_kick, state.tuning.max_speed)
+        free.angular = shortened(spin * drive.angular_decay + drive.angular_kick, state.tuning.max_spin)
+        velocity.linear, velocity.angular = free.linear + linear_carry, free.angular + angular_carry
+        scatter(state.velocities, first, velocity, 0)
+        scatter(state.free_velocities, first, free, 0)
+
+
+@kernel
+def integrate_positions(state: State, begin: int, end: int, worker: int) -> None:
+    for block in range(begin, end):
+        velocity, shift = gather(state.velocities, WIDTH * block), gather(state.shifts, WIDTH * block)
+        shift.offset += velocity.linear * state.substep
+        shift.turn = turned(shift.turn, velocity.angular * state.substep)
+        scatter(state.shifts, WIDTH * block, shift, 0)

@@ -1,0 +1,124 @@
+"""Filling contact blocks from manifolds, and saving their forces for the next step."""
+
+from __future__ import annotations
+
+from math import pi
+
+from ..runtime.access import part
+from ..runtime.jit import inline, kernel
+from ..runtime.lanes import bits, gather, scatter
+from ..runtime.maths import (
+    clamp,
+    cross,
+    dot,
+    length,
+    matrix,
+    maximum,
+    minimum,
+    perpendicular,
+    reciprocal,
+    splat,
+    sqrt,
+    swing,
+    where,
+)
+from ..runtime.vectors import ZERO, Vec
+from ..state import ContactBlock, ContactForce, Manifold, Seats, State
+from ..tolerances import bounce_speed, push_limit
+
+HOVER = 2.0  # slops above the lowest point at which one no longer pulls the friction centre towards itself
+HUGE = 1e37
+
+
+@inline
+def _coupling(block: ContactBlock, anchor_a: Vec, anchor_b: Vec, one: Vec, other: Vec) -> float:
+    """The relative speed along `other` that a unit impulse along `one` gives."""
+    turning_a = dot(cross(anchor_a, other), block.angular_a * cross(anchor_a, one))
+    turning_b = dot(cross(anchor_b, other), block.angular_b * cross(anchor_b, one))
+    return dot(other, (block.linear_a + block.linear_b) * one) + turning_a + turning_b
+
+
+@inline
+def _prepare_points(state: State, block: ContactBlock, seats: Seats, manifold: Manifold, force: ContactForce) -> None:
+    axes = matrix(manifold.frame)
+    block.normal = axes * manifold.normal
+    for i in range(seats.points):
+        old, point = gather(part(state.points, i, len(state.points) - i), seats.first_point), block.points[i]
+        turning = swing(manifold.turn, old.anchor_b)
+        moved = manifold.drift + turning
+        point.anchor_a, point.anchor_b = axes * (old.anchor_a + moved), axes * (old.anchor_b + turning)
+        point.separation = old.separation + dot(manifold.normal, moved)
+        point.mass = reciprocal(_coupling(block, point.anchor_a, point.anchor_b, block.normal, block.normal))
+        point.impulse = force.normal[i] * state.substep
+
+
+@inline
+def _place_friction(block: ContactBlock, count: int) -> None:
+    """One patch of friction, in the middle of the points that touch."""
+    lowest = splat(HUGE)
+    for i in range(count):
+        lowest = minimum(lowest, maximum(block.points[i].separation, 0.0))
+    center_a, center_b, total, fade = splat(ZERO), splat(ZERO), splat(0.0), reciprocal(HOVER * block.slop)
+    for i in range(count):
+        point = block.points[i]
+        weight = clamp(1.0 - (point.separation - lowest) * fade, 0.0, 1.0)
+        center_a, center_b, total = (
+            center_a + point.anchor_a * weight,
+            center_b + point.anchor_b * weight,
+            total + weight,
+        )
+    block.center_a, block.center_b = center_a / total, center_b / total
+    for i in range(count):
+        block.points[i].lever = length(block.points[i].anchor_b - block.center_b)
+
+
+@inline
+def _prepare_friction(block: ContactBlock, force: ContactForce, h: float) -> None:
+    n, u = block.normal, perpendicular(block.normal)
+    v, a, b = cross(n, u), block.center_a, block.center_b
+    uu, uv, vv = _coupling(block, a, b, u, u), _coupling(block, a, b, u, v), _coupling(block, a, b, v, v)
+    scale = reciprocal(uu + vv)
+    uu, uv, vv = uu * scale + 1e-4, uv * scale, vv * scale + 1e-4  # invertible even with a locked axis
+    mass = scale / (uu * vv - uv * uv)
+    block.tangent, block.slide_uu, block.slide_uv, block.slide_vv = u, vv * mass, -uv * mass, uu * mass
+    block.slide_mass = 2.0 * scale / (uu + vv + sqrt((uu - vv) * (uu - vv) + 4.0 * uv * uv))
+    block.slide_u, block.slide_v = dot(force.friction, u) * h, dot(force.friction, v) * h
+    block.twist_mass, block.twist = reciprocal(dot(n, block.angular_a * n + block.angular_b * n)), force.twist * h
+
+
+@kernel
+def prepare_contacts(state: State, begin: int, end: int, worker: int) -> None:
+    h, tuning = state.substep, state.tuning
+    for index in range(begin, end):
+        block, seats = state.blocks[index], state.seats[index]
+        manifold, force = gather(state.manifolds, seats.manifold), gather(state.forces, seats.manifold)
+        a, b = gather(state.mobilities, seats.a), gather(state.mobilities, seats.b)
+        block.linear_a, block.angular_a, block.linear_b, block.angular_b = a.linear, a.angular, b.linear, b.angular
+
+        stiffness = maximum(manifold.stiffness, 1.0)
+        phase = stiffness * (2.0 * pi * tuning.contact_frequency)  # omega h
+        damped = 2.0 * tuning.contact_damping / stiffness + phase
+        block.rate, block.give = phase / (damped * h), 1.0 / (1.0 + phase * damped)
+        block.push_limit, block.slop = push_limit(state, manifold.size), manifold.size * tuning.slop
+        block.friction, block.restitution = manifold.friction, manifold.restitution
+        block.bounce_speed = bounce_speed(state, manifold.size)
+        if bits(manifold.restitution > 0.0) and not state.any_bouncy:
+            state.any_bouncy = True
+
+        _prepare_points(state, block, seats, manifold, force)
+        _place_friction(block, seats.points)
+        _prepare_friction(block, force, h)
+
+
+@kernel
+def store_contacts(state: State, begin: int, end: int, worker: int) -> None:
+    per_second = 1.0 / state.substep
+    for index in range(begin, end):
+        block, seats = state.blocks[index], state.seats[index]
+        force = gather(state.forces, seats.manifold)
+        friction = (block.tangent * block.slide_u + cross(block.normal, block.tangent) * block.slide_v) * per_second
+        is_sound = length(friction) + abs(block.twist) < HUGE  # an overflow must not outlive the step
+        for i in range(seats.points):
+            force.normal[i] = where(is_sound, block.points[i].impulse * per_second, 0.0)
+        force.friction, force.twist = where(is_sound, friction, ZERO), where(is_sound, block.twist * per_second, 0.0)
+        scatter(state.forces, seats.manifold, force, 1)

@@ -1,0 +1,119 @@
+"""Copying bodies into the solver's tables and back. Jobs run over blocks of eight slots."""
+
+from __future__ import annotations
+
+from math import expm1, inf
+
+from ..broadphase.bounds import acceleration, limit_speed, report_capped
+from ..runtime.jit import inline, kernel
+from ..runtime.maths import (
+    dot,
+    imaginary,
+    inverse,
+    length,
+    normalised,
+    rotate,
+    rotate_tensor,
+    scaled,
+    shortened,
+    turned,
+)
+from ..runtime.records import WIDTH
+from ..runtime.vectors import IDENTITY, NO_INERTIA, ONES, ZERO, Sym, Vec
+from ..state import DYNAMIC, NONE, Body, Drive, Mobility, State
+
+ROUND = 1e-12  # inertias that differ by less have no gyroscopic term
+AT_LIMIT = 1e-5  # float32 leaves a clamped speed this near its limit
+
+
+@inline
+def _masked(s: Sym, free: Vec, held: float) -> Sym:
+    """Without the locked rows and columns, whose diagonal becomes `held`."""
+    x, y, z = free.x, free.y, free.z
+    diagonal = Vec(s.xx, s.yy, s.zz) * free + (ONES - free) * held
+    return Sym(diagonal.x, diagonal.y, diagonal.z, s.xy * x * y, s.xz * x * z, s.yz * y * z)
+
+
+@inline
+def _decay(damping: float, h: float) -> tuple[float, float]:
+    """The share of its speed that a body keeps over a substep, and for how long a force counts meanwhile."""
+    if damping == 0.0:
+        return 1.0, h
+    lost = -expm1(-damping * h)
+    return 1.0 - lost, lost / damping
+
+
+@inline
+def _load_dynamic(state: State, body: Body, mobility: Mobility, drive: Drive) -> None:
+    own, free = body.unit_inertia, body.angular_freedom
+    trace = own.xx + own.yy + own.zz
+    is_round = abs(own.xx - own.yy) + abs(own.xx - own.zz) + abs(own.xy) + abs(own.xz) + abs(own.yz) < ROUND * trace
+    inertia = own if is_round else rotate_tensor(body.rotation, own)
+    angular = scaled(_masked(inverse(_masked(inertia, free, trace)), free, 0.0), 1.0 / body.mass)
+    mobility.linear, mobility.angular = body.linear_freedom / body.mass, angular
+
+    drive.linear_decay, linear_time = _decay(body.linear_damping, state.substep)
+    drive.angular_decay, angular_time = _decay(body.angular_damping, state.substep)
+    drive.linear_kick = acceleration(state, body) * linear_time
+    drive.angular_kick = shortened(angular * body.torque * angular_time, state.tuning.max_spin)
+    drive.rotation = body.rotation
+    drive.inertia = NO_INERTIA if is_round or dot(free, ONES) < 3.0 else scaled(own, 1.0 / trace)
+
+
+@kernel
+def load_bodies(state: State, begin: int, end: int, worker: int) -> None:
+    for slot in range(WIDTH * begin, WIDTH * end):
+        velocity, mobility, drive = state.velocities[slot], state.mobilities[slot], state.drives[slot]
+        state.shifts[slot].turn, state.shifts[slot].offset = IDENTITY, ZERO
+        index = state.slot_bodies[slot]
+        if index == NONE:
+            velocity.linear = velocity.angular = ZERO
+        else:
+            velocity.linear, velocity.angular = (
+                state.bodies[index].linear_velocity,
+                state.bodies[index].angular_velocity,
+            )
+        state.free_velocities[slot] = velocity
+        if index != NONE and state.bodies[index].kind == DYNAMIC:
+            _load_dynamic(state, state.bodies[index], mobility, drive)
+        else:
+            mobility.linear = drive.linear_kick = drive.angular_kick = ZERO
+            mobility.angular = drive.inertia = NO_INERTIA
+
+
+@inline
+def _store_dynamic(state: State, body: Body, slot: int) -> None:
+    velocity, shift = state.velocities[slot], state.shifts[slot]
+    moved = length(shift.offset) + 2.0 * length(imaginary(shift.turn)) * body.radius
+    if not moved + length(velocity.linear) + length(velocity.angular) < inf:  # float32 overflowed
+        body.linear_velocity = body.angular_velocity = ZERO
+        report_capped(state, body)
+        return
+    body.linear_velocity, body.angular_velocity = velocity.linear, velocity.angular
+    body.center += shift.offset
+    body.rotation = normalised(shift.turn * body.rotation)
+    body.path += moved
+    limit_speed(state, body, AT_LIMIT)
+
+
+@kernel
+def store_bodies(state: State, begin: int, end: int, worker: int) -> None:
+    for slot in range(WIDTH * begin, WIDTH * end):
+        if state.slot_bodies[slot] == NONE:
+            continue
+        body = state.bodies[state.slot_bodies[slot]]
+        body.force = body.torque = ZERO
+        if body.kind == DYNAMIC:
+            _store_dynamic(state, body, slot)
+        elif body.track != NONE:
+            body.position, body.rotation = (
+                state.tracks[body.track].goal_position,
+                state.tracks[body.track].goal_rotation,
+            )
+            body.center, body.moving = body.position + rotate(body.rotation, body.local_center), False
+            continue
+        elif body.moving:
+            half_turn = body.angular_velocity * (0.5 * state.timestep)
+            body.center += body.linear_velocity * state.timestep
+            body.rotation, body.moving = turned(turned(body.rotation, half_turn), half_turn), False
+        body.position = body.center - rotate(body.rotation, body.local_center)

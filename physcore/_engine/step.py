@@ -1,0 +1,170 @@
+"""One step, a line for each stage."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import nullcontext
+from time import perf_counter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import room
+from .broadphase.bounds import update_bounds
+from .broadphase.build import index_mesh
+from .broadphase.search import find_pairs
+from .broadphase.update import update_trees
+from .edits import apply_edits
+from .graph import link_contacts
+from .islands import find_islands
+from .narrowphase.collide import collide_convex
+from .narrowphase.meshes import collide_meshes
+from .pairs import admit_arrivals
+from .runtime.jit import kernel
+from .runtime.pool import Pool
+from .runtime.tables import Tables
+from .sleep import fall_asleep, retire_idle
+from .solver import bounce, contacts, integrate, prepare, transfer
+from .solver.layout import count_blocks, seat_manifolds
+from .solver.schedule import solve
+from .state import CAPPED, MESH, REPORTED
+
+STAGES = ("edits", "broad_phase", "narrow_phase", "islands", "solver", "sleep")
+SOLVER_JOBS = (
+    transfer.load_bodies,
+    prepare.prepare_contacts,
+    integrate.integrate_velocities,
+    contacts.warm_start,
+    bounce.bounce,
+    contacts.push,
+    integrate.integrate_positions,
+    contacts.relax,
+    prepare.store_contacts,
+    transfer.store_bodies,
+)
+THREADED_WORK = 500  # awake bodies and active pairs; for less, waking a thread costs more than it saves
+
+
+class Stepper:
+    """Runs the stages on a world's tables. Holds nothing that a result depends on."""
+
+    def __init__(self, tables: Tables, threads: int) -> None:
+        self.tables, self.head, self.state = tables, tables.head, tables.address
+        self.pool = Pool(threads)
+        self.seconds: dict[str, float] = {}
+        for job in SOLVER_JOBS:
+            self.head["stages"][job.function.__name__] = job.address
+        room.for_bodies(tables)
+        room.for_workers(tables, threads)
+
+    def step(self, timestep: float, sleeping: bool) -> None:
+        head = self.head
+        self._begin(timestep)
+        self._timed("edits", self._apply_edits)
+        is_large = self.pool.threads > 1 and head["awake_count"] + head["active_count"] > THREADED_WORK
+        with self.pool.engaged() if is_large else nullcontext():
+            seen = 0
+            while seen < (awake := int(head["awake_count"])):  # again for whatever a contact has woken
+                self._timed("broad_phase", self._find_pairs, seen, awake)
+                self._timed("narrow_phase", self._collide)
+                self._timed("islands", self._link)
+                seen = awake
+            self._timed("islands", self._lay_out)
+            self._timed("solver", solve, self.state, self.pool.board.address, self.state)
+        self._timed("sleep", self._rest, sleeping)
+
+    def newly_capped(self) -> NDArray[np.intp]:
+        """The bodies on which a speed limit has just acted for the first time."""
+        if not self.head["capped_count"]["value"]:
+            return np.zeros(0, np.intp)
+        self.head["capped_count"]["value"] = 0
+        marks = self.tables["bodies"]["capped"]
+        bodies = np.flatnonzero(marks == CAPPED)
+        marks[bodies] = REPORTED
+        return bodies
+
+    def _timed(self, stage: str, run: Callable[..., object], *arguments: int) -> None:
+        start = perf_counter()
+        run(*arguments)
+        self.seconds[stage] += perf_counter() - start
+
+    def _begin(self, timestep: float) -> None:
+        self.seconds = dict.fromkeys(STAGES, 0.0)
+        self.head["timestep"] = timestep
+        self.head["step"] += 1
+        self.head["examined_count"]["value"] = 0
+
+    def _apply_edits(self) -> None:
+        tables, head = self.tables, self.head
+        if not head["edited_count"]:
+            return
+        room.for_bodies(tables)
+        if head["indexed_shapes"] < head["shape_count"]:
+            room.for_workers(tables, self.pool.threads)
+            self._index_meshes()
+        apply_edits(self.state)
+
+    def _index_meshes(self) -> None:
+        tables, head = self.tables, self.head
+        first, shapes = int(head["indexed_shapes"]), tables["shapes"][: head["shape_count"]]
+        for index in (first + np.flatnonzero(shapes["kind"][first:] == MESH)).tolist():
+            triangles = int(shapes["face_count"][index])
+            tables.reserve("leaves", triangles)
+            tables.reserve("mesh_nodes", int(head["mesh_node_count"]) + triangles)
+            index_mesh(self.state, index)
+        head["indexed_shapes"] = len(shapes)
+
+    def _find_pairs(self, begin: int, end: int) -> None:
+        tables, arrivals = self.tables, self.head["arrival_count"]
+        self.pool.run(update_bounds, tables, begin, end, 64)
+        update_trees(self.state, begin)
+        moved, woken = int(self.head["moved_count"]), int(arrivals["value"])
+        self.pool.run(find_pairs, tables, 0, moved, 32)
+        count = int(arrivals["value"])
+        if count > len(tables["arrival_keys"]):
+            room.for_arrivals(tables, count)
+            arrivals["value"] = woken
+            self.pool.run(find_pairs, tables, 0, moved, 32)
+        if count:
+            room.for_pairs(tables, count - woken)
+            tables["arrival_order"][:count] = tables["arrival_keys"][:count].argsort()
+        if count or moved:
+            admit_arrivals(self.state)
+
+    def _collide(self) -> None:
+        count = int(self.head["active_count"])
+        while True:
+            self.pool.run(collide_convex, self.tables, 0, count, 64)
+            if self.head["mesh_count"]:
+                self.pool.run(collide_meshes, self.tables, 0, count, 16)
+            if self.head["free_manifold_count"]["value"] >= 0:
+                return
+            room.for_manifolds(self.tables)
+
+    def _link(self) -> None:
+        if self.head["change_count"]["value"]:
+            link_contacts(self.state)
+
+    def _lay_out(self) -> None:
+        if self.head["touches_stale"]:
+            self.tables["awake"][: self.head["awake_count"]].sort(kind="stable")
+            find_islands(self.state)
+        if self.head["layout_stale"]:
+            count_blocks(self.state)
+            room.for_blocks(self.tables)
+            seat_manifolds(self.state)
+
+    def _rest(self, sleeping: bool) -> None:
+        head = self.head
+        head["time"] += head["timestep"]
+        head["window"] += head["timestep"]
+        if head["window"] > 0.5 * (head["tuning"]["sleep_time"] - head["timestep"]):
+            head["window"] = 0
+            if sleeping:
+                fall_asleep(self.state)
+        if head["any_idle"]:
+            retire_idle(self.state)
+
+
+def all_kernels() -> list[kernel]:
+    return list(kernel.registry)
