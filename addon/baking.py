@@ -11,7 +11,7 @@ import physcore as pc
 from .errors import BakeError
 from .reading.world import Reading, read_world
 from .writing import originals
-from .writing.keyframes import check_can_take_keys, write_motion
+from .writing.keyframes import action_name, check_can_take_keys, write_motion
 from .writing.record import Summary
 
 
@@ -57,6 +57,8 @@ def write(scene: Scene, reading: Reading, recording: pc.Recording) -> Summary:
             originals.keep_object(obj)
             positions, rotations = recording.positions[:, row], recording.rotations[:, row]
             write_motion(obj, reading.frame_start, positions, rotations, inherited_scale)
+    for obj, *_ in reading.movers:
+        obj.animation_data.action.name = action_name(obj)  # the earlier bake's action had the name until now
     return summary
 
 

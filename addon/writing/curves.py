@@ -27,7 +27,7 @@ def write_keys(obj: Object, path: str, first_frame: int, values: np.ndarray) -> 
 def copy_curve(source: FCurve, obj: Object) -> None:
     """Add a copy to the object's action. Copying a whole action would bring along every other user's slot."""
     curve = new_curve(obj, source.data_path, source.array_index)
-    copy_settings(source, curve, "extrapolation", "auto_smoothing", "mute")
+    copy_settings(source, curve, "extrapolation", "auto_smoothing", "mute", "color_mode", "color")
     keys, count = curve.keyframe_points, len(source.keyframe_points)
     keys.add(count)
     for names, buffer in (

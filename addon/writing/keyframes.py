@@ -40,6 +40,10 @@ def write_motion(
     write_keys(obj, "rotation_quaternion", first_frame, rotations)
 
 
+def action_name(obj: Object) -> str:
+    return f"{obj.name} Physcore"
+
+
 def start_action(obj: Object, replaced: tuple[str, ...]) -> None:
     """Give the object an action of its own, with all its animation but the paths that start with `replaced`."""
     animation = obj.animation_data or obj.animation_data_create()
@@ -47,7 +51,7 @@ def start_action(obj: Object, replaced: tuple[str, ...]) -> None:
     for driver in animation.drivers:
         if driver.data_path.startswith(replaced):
             driver.mute = True
-    action = bpy.data.actions.new(f"{obj.name} Physcore")
+    action = bpy.data.actions.new(action_name(obj))
     record.store(action, {})
     animation.action = action
     animation.action_blend_type, animation.action_extrapolation, animation.action_influence = "REPLACE", "HOLD", 1
