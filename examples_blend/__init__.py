@@ -1,0 +1,1 @@
+"""Example .blend files, each written by the script of the same name: python -m examples_blend.NAME"""
