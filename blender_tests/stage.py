@@ -1,0 +1,132 @@
+"""Building scenes as an artist would, and looking at what they do."""
+
+import bpy
+import numpy as np
+
+from physcore_blender import baking
+from physcore_blender.actions import curves_of
+
+G = 9.81
+
+
+def assign(owner, **values):
+    for name, value in values.items():
+        setattr(owner, name, value)
+    return owner
+
+
+def body(name, location=(0, 0, 0), primitive="cube", type="ACTIVE", **settings):
+    """One of Blender's primitives, 2 m across, as an undamped rigid body."""
+    getattr(bpy.ops.mesh, f"primitive_{primitive}_add")(location=location)
+    bpy.ops.rigidbody.object_add(type=type)
+    assign(bpy.context.object.rigid_body, **{"linear_damping": 0, "angular_damping": 0, **settings})
+    return assign(bpy.context.object, name=name)
+
+
+def floor(**settings):
+    return assign(body("Floor", primitive="plane", type="PASSIVE", **settings), scale=(20, 20, 1))
+
+
+def empty(name, **values):
+    bpy.ops.object.empty_add()
+    return assign(bpy.context.object, name=name, **values)
+
+
+def key(obj, path, values):
+    """Linear keys from {frame: value}."""
+    parent, _, name = path.rpartition(".")
+    for frame, value in values.items():
+        setattr(obj.path_resolve(parent) if parent else obj, name, value)
+        obj.keyframe_insert(path, frame=frame)
+    for curve in curves_of(obj.animation_data):
+        if curve.data_path == path:
+            for point in curve.keyframe_points:
+                point.interpolation = "LINEAR"
+
+
+def drive(obj, path, index, expression):
+    curve = obj.driver_add(path, index)
+    curve.driver.expression = expression
+    return curve
+
+
+def push_to_nla(obj):
+    animation = obj.animation_data
+    track = animation.nla_tracks.new()
+    track.strips.new("Strip", 1, animation.action)
+    animation.action = None
+    return track
+
+
+def bake():
+    assert bpy.ops.physcore.bake() == {"FINISHED"}
+
+
+def clear():
+    assert bpy.ops.physcore.clear() == {"FINISHED"}
+
+
+def read():
+    return baking.read(bpy.context)
+
+
+def matrix(obj, frame):
+    bpy.context.scene.frame_set(frame)
+    return np.array(obj.matrix_world)
+
+
+def playback(obj):
+    """The object's world matrix on each frame."""
+    return np.array([matrix(obj, frame) for frame in range(1, bpy.context.scene.frame_end + 1)])
+
+
+def lowest_point(obj):
+    """The height of the object's lowest visible vertex on the last frame."""
+    to_world = matrix(obj, bpy.context.scene.frame_end)
+    mesh = obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
+    return min(to_world[2] @ (*vertex.co, 1) for vertex in mesh.vertices)
+
+
+def settings_of(owner):
+    """Every editable property of a Blender struct, in a form that compares by value."""
+    if owner is None:
+        return None
+    values = {}
+    for prop in owner.bl_rna.properties:
+        if prop.is_readonly or prop.type == "COLLECTION":
+            continue
+        value = getattr(owner, prop.identifier)
+        if prop.type == "POINTER":
+            value = getattr(value, "name", None) or getattr(value, "identifier", None)
+        values[prop.identifier] = np.array(value).tolist() if getattr(prop, "is_array", False) else value
+    return values
+
+
+def describe_curve(curve):
+    return [settings_of(part) for part in (curve, *curve.keyframe_points, *curve.modifiers)]
+
+
+def describe_file():
+    """All that a bake might disturb. It knows nothing of the add-on's own list of what it changes."""
+    scene = bpy.context.scene
+    description = {
+        "frame": (scene.frame_current, scene.frame_subframe),
+        "world": settings_of(scene.rigidbody_world),
+        "scene properties": sorted(scene.keys()),
+        "actions": {action.name: action.users for action in bpy.data.actions},
+    }
+    for obj in bpy.data.objects:
+        animation = obj.animation_data
+        curves = [*curves_of(animation), *animation.drivers] if animation else []
+        settings = settings_of(obj)
+        for derived in ("matrix_world", "matrix_local", "dimensions"):
+            del settings[derived]
+        description[obj.name] = {
+            "object": settings,
+            "properties": sorted(obj.keys()),
+            "rigid body": settings_of(obj.rigid_body),
+            "constraints": [settings_of(constraint) for constraint in obj.constraints],
+            "animation": settings_of(animation),
+            "curves": [describe_curve(curve) for curve in curves],
+        }
+    return description
