@@ -1,0 +1,137 @@
+"""Set Physcore up in .venv, then run something in it. Needs nothing but Python.
+
+python tools/run.py example   bake an example .blend, and leave it and a picture of it in output/
+python tools/run.py test      run the engine's tests, then the add-on's in Blender
+python tools/run.py setup     only make the environment
+"""
+
+from __future__ import annotations  # an old Python must get as far as being told that it is too old
+
+import argparse
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+ENVIRONMENT = ROOT / ".venv"
+WINDOWS = os.name == "nt"
+SCRIPTS = ENVIRONMENT / ("Scripts" if WINDOWS else "bin")
+PYTHON = SCRIPTS / ("python.exe" if WINDOWS else "python")
+
+PYTHONS_WITH_BPY = ("3.13", "3.11")  # pyproject.toml picks the bpy for each
+BPY_LIBRARIES = "libx11-6 libxext6 libxfixes3 libxi6 libxrender1 libxkbcommon0 libsm6 libice6 libgl1 libxt6"
+DRAWING_LIBRARIES = "libegl1 libegl-mesa0 libgl1-mesa-dri"
+
+
+def run(*command: str | Path, failure: str, **variables: str) -> None:
+    """Run a command from the project's root with the environment active, and stop if it fails."""
+    path = f"{SCRIPTS}{os.pathsep}{os.environ.get('PATH', '')}"
+    if subprocess.call(command, cwd=ROOT, env={**os.environ, "PATH": path, **variables}):
+        sys.exit(f"\n{failure}")
+
+
+def ask(python: list[str], code: str) -> str:
+    """What a line of code prints in that Python, errors included. Empty if there is no such program."""
+    try:
+        done = subprocess.run([*python, "-c", code], capture_output=True, text=True, check=False)
+    except OSError:
+        return ""
+    return (done.stdout + done.stderr).strip()
+
+
+def has_bpy_wheel(python: list[str]) -> bool:
+    return ask(python, "import sys; print('%d.%d' % sys.version_info[:2])") in PYTHONS_WITH_BPY
+
+
+def find_python() -> list[str]:
+    candidates = [[sys.executable]]
+    candidates += [["py", f"-{version}"] if WINDOWS else [f"python{version}"] for version in PYTHONS_WITH_BPY]
+    for python in candidates:
+        if has_bpy_wheel(python):
+            return python
+    sys.exit(
+        f"Blender's Python module, bpy, exists only for Python {' and '.join(PYTHONS_WITH_BPY)}. This is Python "
+        f"{sys.version.split()[0]}, and neither is on the PATH.\nInstall one of them and run this command with it. "
+        "The engine alone runs on any Python from 3.11 on: pip install ."
+    )
+
+
+def make_environment() -> None:
+    if not ENVIRONMENT.exists():
+        print(f"Making {ENVIRONMENT}", flush=True)
+        if subprocess.call([*find_python(), "-m", "venv", str(ENVIRONMENT)]):
+            shutil.rmtree(ENVIRONMENT, ignore_errors=True)
+            sys.exit("\nPython could not make an environment. On Debian or Ubuntu: sudo apt-get install python3-venv")
+    if not has_bpy_wheel([str(PYTHON)]):
+        sys.exit(f"{ENVIRONMENT} is not a Python {' or '.join(PYTHONS_WITH_BPY)} environment. Move it away and retry.")
+
+
+def install() -> None:
+    wanted, installed = ROOT / "pyproject.toml", ENVIRONMENT / "installed-pyproject.toml"
+    if installed.exists() and installed.read_bytes() == wanted.read_bytes():
+        return
+    print("Installing Physcore, Blender's Python module and the test tools (about 1.5 GB, once)", flush=True)
+    failure = "pip failed: see above. bpy has wheels for Linux on x86-64, Windows, and macOS on Apple silicon."
+    run(PYTHON, "-m", "pip", "install", "--quiet", "--editable", ".[blender,dev]", failure=failure)
+    shutil.copyfile(wanted, installed)
+
+
+def explain_bpy_failure(output: str) -> str:
+    missing = re.search(r"(\S+\.so[.\d]*): cannot open shared object file", output)
+    if not missing:
+        return f"Blender's Python module, bpy, does not start:\n{output}"
+    return (
+        f"Blender's Python module needs the system library {missing[1]}. On Debian or Ubuntu, this installs all "
+        f"that it needs:\n    sudo apt-get install {BPY_LIBRARIES} {DRAWING_LIBRARIES}"
+    )
+
+
+def setup() -> None:
+    make_environment()
+    install()
+    output = ask([str(PYTHON)], "import bpy; print('bpy started')")
+    if "bpy started" not in output.splitlines():
+        sys.exit(explain_bpy_failure(output))
+
+
+def example() -> None:
+    setup()
+    folder = ROOT / "output"
+    folder.mkdir(exist_ok=True)
+    source = ROOT / "examples_blend" / "brick_tower.blend"
+    baked, picture = folder / source.name, folder / "brick_tower.png"
+    run(SCRIPTS / "physcore-bake", source, "-o", baked, failure="The bake failed.")
+    print("Rendering a frame", flush=True)
+    run(PYTHON, ROOT / "tools" / "render.py", baked, picture, failure="The picture could not be rendered.")
+    print(f"\nOpen in Blender and press play: {baked}\nOr look at the picture:         {picture}")
+
+
+def test() -> None:
+    setup()
+    run(PYTHON, "-m", "pytest", failure="The engine's tests failed.")
+    with tempfile.TemporaryDirectory() as scratch:
+        launcher = ROOT / "tools" / "blender_launcher.py"
+        if WINDOWS:  # which cannot start a script by its first line
+            script, launcher = launcher, Path(scratch, "blender.cmd")
+            launcher.write_text(f'@"{PYTHON}" "{script}" %*')
+        run(
+            *(PYTHON, "-m", "pytest", "blender_tests", "-p", "pytest-blender", "-p", "no:cacheprovider"),
+            *("--blender-executable", launcher),
+            failure="The add-on's tests failed.",
+            BLENDER_USER_RESOURCES=scratch,  # keeps the user's preferences and extensions out of it
+        )
+
+
+def main() -> None:
+    commands = {"example": example, "test": test, "setup": setup}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("command", choices=commands)
+    commands[parser.parse_args().command]()
+
+
+if __name__ == "__main__":
+    main()
