@@ -1,8 +1,10 @@
 """`physcore-bake`: bake a .blend file without opening Blender."""
 
 import argparse
+import io
 import os
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import NoReturn
 
@@ -65,7 +67,8 @@ def save_blend(path: Path) -> None:
 
     partial = path.with_name(f".physcore-{os.getpid()}.blend")  # in the same folder, so that relative paths hold
     try:
-        bpy.ops.wm.save_as_mainfile(filepath=str(partial), copy=True, compress=True)
+        with redirect_stdout(io.StringIO()):  # or Blender announces the temporary name
+            bpy.ops.wm.save_as_mainfile(filepath=str(partial), copy=True, compress=True)
         partial.replace(path)
     except (RuntimeError, OSError) as error:
         raise BakeError(f"Cannot write {path}: {reason(error)}") from error
@@ -85,6 +88,7 @@ def bake_file(source: Path, target: Path) -> None:
     from .baking import bake
 
     warnings = open_blend(source)
+    print("Baking. The first time on a machine, this starts by compiling the engine.", file=sys.stderr)
     summary = bake(bpy.context, progress=True)
     if bpy.app.autoexec_fail:
         warnings.append(f"Scripts and Python drivers were not run: {bpy.app.autoexec_fail_message}")

@@ -27,10 +27,11 @@ BPY_LIBRARIES = "libx11-6 libxext6 libxfixes3 libxi6 libxrender1 libxkbcommon0 l
 DRAWING_LIBRARIES = "libegl1 libegl-mesa0 libgl1-mesa-dri"
 
 
-def run(*command: str | Path, failure: str, **variables: str) -> None:
+def run(*command: str | Path, failure: str, quiet: bool = False, **variables: str) -> None:
     """Run a command from the project's root with the environment active, and stop if it fails."""
     path = f"{SCRIPTS}{os.pathsep}{os.environ.get('PATH', '')}"
-    if subprocess.call(command, cwd=ROOT, env={**os.environ, "PATH": path, **variables}):
+    stdout = subprocess.DEVNULL if quiet else None
+    if subprocess.call(command, cwd=ROOT, stdout=stdout, env={**os.environ, "PATH": path, **variables}):
         sys.exit(f"\n{failure}")
 
 
@@ -106,7 +107,7 @@ def example() -> None:
     baked, picture = folder / source.name, folder / "brick_tower.png"
     run(SCRIPTS / "physcore-bake", source, "-o", baked, failure="The bake failed.")
     print("Rendering a frame", flush=True)
-    run(PYTHON, ROOT / "tools" / "render.py", baked, picture, failure="The picture could not be rendered.")
+    run(PYTHON, ROOT / "tools" / "render.py", baked, picture, failure="The render failed.", quiet=True)
     print(f"\nOpen in Blender and press play: {baked}\nOr look at the picture:         {picture}")
 
 
