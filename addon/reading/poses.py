@@ -1,9 +1,10 @@
 """An object's world matrix as a rigid pose and a scale."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from bpy.types import Depsgraph, Object
+from bpy.types import Context, Depsgraph, Object
 from mathutils import Matrix
 
 ROUNDING = 1e-5  # relative; Blender's matrices are float32
@@ -16,6 +17,24 @@ class Pose:
     scale: np.ndarray  # along the object's own axes; negative where it is mirrored
     inherited_scale: np.ndarray  # the factor of `scale` that comes from parents and constraints
     sheared: bool
+
+
+def evaluate_frame(context: Context, frame: int, objects: Iterable[Object]) -> Depsgraph:
+    """Go to the frame, and return a depsgraph in which those bodies stand where they should.
+
+    A body that hangs from another is a dependency cycle to Blender, which may then place it by its parent's previous
+    pose. Each further evaluation puts at least one more generation right.
+    """
+    dependents = [obj for obj in objects if obj.parent or obj.constraints]
+    previous = None
+    for _ in range(len(dependents) + 1):
+        context.scene.frame_set(frame)
+        depsgraph = context.evaluated_depsgraph_get()
+        matrices = [obj.evaluated_get(depsgraph).matrix_world.copy() for obj in dependents]
+        if matrices == previous:
+            break
+        previous = matrices
+    return depsgraph
 
 
 def pose_of(obj: Object, depsgraph: Depsgraph) -> Pose:

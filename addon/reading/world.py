@@ -11,8 +11,8 @@ import physcore as pc
 
 from ..errors import BakeError
 from .colliders import Colliders
-from .members import Member, find_members
-from .poses import Pose, pose_of
+from .members import Member, find_members, world_objects
+from .poses import Pose, evaluate_frame, pose_of
 from .warnings import RESIZED, Warnings, check_settings
 
 FULL_DAMPING = 1e4  # 1/s; stands in for the infinite rate of a damping of 1
@@ -40,11 +40,10 @@ def read_world(context: Context) -> Reading:
     """Read the scene from its starting frame on. Moves the playhead, so Blender's solver must be muted."""
     scene = context.scene
     frames = frame_range(scene)
-    scene.frame_set(frames[0])
+    depsgraph = evaluate_frame(context, frames[0], world_objects(scene))
     fps, members = frame_rate(scene), find_members(scene)
     warnings = check_settings(scene, members)
 
-    depsgraph = context.evaluated_depsgraph_get()
     world, colliders = pc.World(gravity=gravity(scene)), Colliders(depsgraph)
     movers, animated = [], {}
     for member in members:
@@ -118,8 +117,7 @@ def follow_animation(
     """Play the scene through, and give each Animated body the path that its object takes."""
     tracks = np.empty((len(bodies), len(frames), 10))
     for column, frame in enumerate(frames):
-        context.scene.frame_set(frame)
-        depsgraph = context.evaluated_depsgraph_get()
+        depsgraph = evaluate_frame(context, frame, bodies)
         for row, obj in enumerate(bodies):
             pose = pose_of(obj, depsgraph)
             tracks[row, column] = *pose.position, *pose.rotation, *pose.scale
