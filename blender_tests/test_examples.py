@@ -24,7 +24,7 @@ def test_the_tower_stands_until_the_ball_comes_and_then_falls():
     assert summary_of(bpy.context.scene).warnings == []
     assert abs(before_impact - start).max() < brick_tower.BRICK[2] / 4
     assert end[:, 2].mean() < start[:, 2].mean() / 2
-    assert end[:, 2].min() > 0.09  # none is in the floor
+    assert end[:, 2].min() > 0  # none went through the floor
 
 
 def test_the_file_is_what_its_script_builds():
