@@ -63,8 +63,9 @@ def find_python() -> list[str]:
 
 def make_environment() -> None:
     if not ENVIRONMENT.exists():
+        python = find_python()
         print(f"Making {ENVIRONMENT}", flush=True)
-        if subprocess.call([*find_python(), "-m", "venv", str(ENVIRONMENT)]):
+        if subprocess.call([*python, "-m", "venv", str(ENVIRONMENT)]):
             shutil.rmtree(ENVIRONMENT, ignore_errors=True)
             sys.exit("\nPython could not make an environment. On Debian or Ubuntu: sudo apt-get install python3-venv")
     if not has_bpy_wheel([str(PYTHON)]):
