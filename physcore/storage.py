@@ -37,7 +37,7 @@ class Storage:
     def bodies(self) -> Rows:
         return self.tables["bodies"][: len(self.names)]
 
-    def label(self, body: int) -> str:
+    def label(self, body: Any) -> str:
         name = self.names[body]
         return f"body {body}" if name is None else f"body {name!r}"
 

@@ -180,7 +180,7 @@ class World:
         """
         places = checks.VECTOR.rows(positions, "new bodies", "positions")
         given = creation.singular(properties | ({} if rotations is None else {"rotations": rotations}))
-        given = World.add_body.__kwdefaults__ | given | {"position": places}
+        given = (World.add_body.__kwdefaults__ or {}) | given | {"position": places}
         return Bodies(self._storage, creation.create(self._storage, len(places), shape, given.pop("name"), given))
 
     def remove_body(self, body: Body) -> None:

@@ -34,7 +34,7 @@ def _is_calm(calm: Calm) -> bool:
 
 @inline
 def _farthest_support(state: State, body: Body, start: Vec, direction: Vec) -> tuple[float, Vec]:
-    """The touching point farthest from a line, or from `start` if there is no direction. All about the centre of mass."""
+    """The touching point farthest from a line, or from `start` if there is no direction. From the centre of mass."""
     farthest, best, edge = -1.0, ZERO, body.first_edge
     while edge != NONE:
         pair = state.pairs[edge >> 1]
@@ -43,7 +43,7 @@ def _farthest_support(state: State, body: Body, start: Vec, direction: Vec) -> t
             manifold = state.manifolds[index]
             for k in range(state.links[index].points):
                 point = state.points[MAX_POINTS * index + k]
-                if state.forces[index].normal[k] > 0.0 or point.separation <= 0.0:
+                if state.forces[index].normal[k] > 0.0 or point.separation <= state.tuning.slop * manifold.size:
                     anchor = rotate(manifold.frame, point.anchor_b if edge & 1 else point.anchor_a)
                     distance = length(anchor - start - direction * dot(anchor - start, direction))
                     if distance > farthest:

@@ -397,6 +397,7 @@ class ContactBlock(Record):
     twist: F32
     friction: F32
     restitution: F32
+    lands: F32  # 1 if several points are about to hit, else 0
     bounce_speed: F32  # the slowest that bounces
     slop: F32
     points: Annotated[Span[BlockPoint], MAX_POINTS]
@@ -545,6 +546,8 @@ class State(Record, align=64):
     stages: Stages
     substep: F64  # the length of one, on the rung being solved
     any_bouncy: Flag
+    any_landing: Flag
+    bounce_sweep: I64
     bounce_count: Atomic
     capped_count: Atomic
 

@@ -16,6 +16,7 @@ from .tables import Geometry, vertex_rows
 # Fractions of the radius.
 COPLANAR = 2e-6  # above the rounding of float32 meshes
 FLAT = 1e-5  # a thinner hull is a polygon
+JIGGLE, RETRIES = 1e-7, 4
 HAIR = 1e-9  # the thickness of a polygon's prism, so that it has side faces like any hull
 
 
@@ -63,8 +64,15 @@ def _geometry(rows: dict[str, Rows], solid: mass.Solid, is_box: bool = False) ->
 def _triangulate(points: Floats) -> tuple[Floats, Ints]:
     import manifold3d  # here, so that a world of boxes and spheres never loads it
 
-    mesh = manifold3d.Manifold.hull_points(np.ascontiguousarray(points)).to_mesh64()
-    return np.array(mesh.vert_properties), np.array(mesh.tri_verts, dtype=np.int64)
+    rng = np.random.default_rng(0)
+    for attempt in range(RETRIES):
+        jiggled = points + attempt * JIGGLE * rng.uniform(-1, 1, points.shape)
+        mesh = manifold3d.Manifold.hull_points(np.ascontiguousarray(jiggled)).to_mesh64()
+        vertices, triangles = np.array(mesh.vert_properties), np.array(mesh.tri_verts, dtype=np.int64)
+        a, b, c = np.moveaxis(vertices[triangles] - vertices.mean(axis=0), 1, 0)
+        if np.einsum("na,na->n", a, np.cross(b, c)).min() > -(HAIR**1.5):
+            break  # else points that nearly line up have left a fin inside, one side of which faces the middle
+    return vertices, triangles
 
 
 def _prism(points: Floats, normal: Floats, across: Floats) -> tuple[Floats, Floats, list[Ints]]:
@@ -103,7 +111,7 @@ def _merge_faces(vertices: Floats, triangles: Ints) -> tuple[Floats, list[Ints]]
                     group.append(other)
         normals.append(normal)
         members.append(np.unique(triangles[group]))
-    is_corner = np.bincount(np.concatenate(members), minlength=len(vertices)) >= 3  # not inside a face or an edge
+    is_corner = np.bincount(np.concatenate(members)) >= 3  # not inside a face or an edge
     faces = [(n, ring[is_corner[ring]]) for n, ring in zip(normals, members, strict=True)]
     faces = [(n, ring) for n, ring in faces if len(ring) >= 3]
     return np.array([n for n, _ in faces]), [_in_turn(vertices, ring, n) for n, ring in faces]

@@ -99,7 +99,7 @@ def _gain(points: Span[Point], chosen: int, point: Vec, normal: Vec) -> float:
 
 
 @routine
-def reduce_points(points: Span[Point], normal: Vec, slop: float) -> int:
+def reduce_points(points: Span[Point], normal: Vec, nearness: float) -> int:
     """Move the deepest point and the three that span most with it to the front. Returns how many are worth keeping."""
     if len(points) <= MAX_POINTS:
         return len(points)
@@ -113,7 +113,7 @@ def reduce_points(points: Span[Point], normal: Vec, slop: float) -> int:
     for chosen in range(1, MAX_POINTS):
         winner, best = chosen, 0.0
         for i in range(chosen, len(points)):
-            hover = 1.0 + max(points[i].separation - touching, 0.0) / slop  # a point in the air carries nothing yet
+            hover = 1.0 + max(points[i].separation - touching, 0.0) / nearness  # a point in the air carries nothing yet
             gain = _gain(points, chosen, points[i].position, normal) / (hover * hover)
             if gain * FAVOUR > best:
                 winner, best = i, gain

@@ -7,6 +7,7 @@ from ..runtime.access import part, prefetch
 from ..runtime.atomics import fetch_add
 from ..runtime.jit import inline, kernel
 from ..runtime.maths import length
+from ..runtime.vectors import ZERO
 from ..state import NONE, PARTED, RESHAPED, SPHERE, UNCHANGED, ActivePair, Pair, State
 from ..tolerances import contact_margin
 from .convex import hull_of
@@ -23,7 +24,8 @@ LOOKAHEAD = 6  # pairs; they lie scattered in their pool
 def meeting_of(state: State, pair: Pair) -> Meeting:
     a, b = state.colliders[pair.colliders[0]], state.colliders[pair.colliders[1]]
     size = min(a.size, b.size)
-    return Meeting(a, b, state.tuning.slop * size, contact_margin(state, size))
+    side = ZERO if pair.manifold == NONE else state.manifolds[pair.manifold].normal
+    return Meeting(a, b, state.tuning.slop * size, contact_margin(state, size), side)
 
 
 @inline

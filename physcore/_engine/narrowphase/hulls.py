@@ -23,7 +23,7 @@ from .clipping import (
 from .convex import Hull, corners_of, facing, support
 from .scratch import Scratch
 from .separation import NOTHING, Axis, best_edges, best_face, edge_pair, face_separation
-from .sweep import MAX_ADVANCES, NEVER, Meeting, Sweep, next_look, reach, sweep_at
+from .sweep import MAX_ADVANCES, NEVER, Meeting, Sweep, has_crossed, nearness, next_look, reach, sweep_at
 
 FACE_FAVOUR = 0.2  # slops by which B's face must beat A's, or a pair of edges both
 
@@ -91,7 +91,7 @@ def _face_contact(a: Hull, b: Hull, axis: Axis, meeting: Meeting, sweep: Sweep, 
         a, b, pose, coast = b, a, inverted(pose), -(transposed(pose.axes) * coast)
     points = _clip_to_face(a, axis.first, b, pose, coast, meeting.slop, reach(meeting, sweep), scratch)
     normal, least = a.faces[axis.first].normal, inf
-    patch.normal, patch.count = axis.normal, reduce_points(points, normal, meeting.slop)
+    patch.normal, patch.count = axis.normal, reduce_points(points, normal, nearness(meeting, sweep))
     for i in range(patch.count):
         point = patch.points[i]
         point.position, point.separation = points[i].position, points[i].separation
@@ -163,8 +163,15 @@ def collide_hulls(
                 return sweep, axis.separation
 
     face = edges = NOTHING
+    before = axis
     for attempt in range(MAX_ADVANCES):
         face, edges = _search(a, b, meeting, sweep, scratch)
+        if (
+            before.kind in (FACE_A, FACE_B)
+            and sweep.time == 0.0
+            and has_crossed(meeting, face.normal, -before.separation)
+        ):
+            face, edges = before, NOTHING
         axis = face if edges.kind == NO_AXIS else edges
         time = next_look(meeting, sweep, axis.separation, axis.normal)
         if time == NEVER or time == sweep.time or attempt == MAX_ADVANCES - 1:

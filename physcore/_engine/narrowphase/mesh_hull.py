@@ -16,7 +16,7 @@ from .hulls import FACE_FAVOUR
 from .patches import add_point, patch_for
 from .scratch import Scratch
 from .separation import Axis
-from .sweep import MAX_ADVANCES, NEVER, Meeting, Sweep, gap_at_start, next_look, reach, sweep_at
+from .sweep import MAX_ADVANCES, NEVER, Meeting, Sweep, gap_at_start, has_crossed, nearness, next_look, reach, sweep_at
 from .triangles import (
     Facet,
     Mesh,
@@ -41,8 +41,7 @@ def _seen_from(facet: Facet, pose: Pose) -> Facet:
 
 
 @inline
-def _plane_axis(facet: Facet, hull: Hull) -> Axis:
-    normal = facet.normal if dot(facet.normal, facet.a) <= 0.0 else -facet.normal
+def _plane_axis(facet: Facet, hull: Hull, normal: Vec) -> Axis:
     return Axis(FACE_A, 0, 0, -extent(hull, -normal) - dot(normal, facet.a), normal)
 
 
@@ -84,7 +83,11 @@ def _better_edges(facet: Facet, hull: Hull, heights: Span[Vec], best: Axis, floo
 @inline
 def _search(facet: Facet, hull: Hull, meeting: Meeting, sweep: Sweep, heights: Span[Vec]) -> tuple[Axis, Axis, float]:
     """The triangle's own axis, the best of all, and when to look next."""
-    plane = best = _plane_axis(facet, hull)
+    below = dot(facet.normal, facet.a)
+    plane = best = _plane_axis(facet, hull, facet.normal if below <= 0.0 else -facet.normal)
+    if has_crossed(meeting, sweep.pose.axes * plane.normal, abs(below) + 2.0 * hull.shape.inner_radius):
+        plane = _plane_axis(facet, hull, -plane.normal)
+        return plane, plane, sweep.time
     favour = FACE_FAVOUR * meeting.slop
     time = next_look(meeting, sweep, best.separation, sweep.pose.axes * best.normal)
     if time != NEVER:
@@ -194,5 +197,5 @@ def hull_on_triangle(
         point.position = sweep.pose.origin + point.arm - normal * point.separation
         point.feature = blend_features(point.feature, 4 * index + axis.kind)
         point.separation = gap_at_start(sweep, point.separation, normal, point.arm)
-        add_point(scratch.patches[chosen], point, normal, meeting.slop)
+        add_point(scratch.patches[chosen], point, normal, meeting.slop, nearness(meeting, sweep))
     return max(count, chosen + 1)

@@ -16,7 +16,7 @@ from .mesh_hull import hull_on_triangle
 from .mesh_sphere import sphere_on_triangle
 from .patches import shrink
 from .scratch import Scratch, scratch_of
-from .sweep import Meeting, Sweep, longest_move, sweep_at
+from .sweep import Meeting, Sweep, longest_move, nearness, sweep_at
 from .triangles import mesh_of
 
 
@@ -48,7 +48,7 @@ def _examine(state: State, entry: ActivePair, meeting: Meeting, start: Sweep, sc
         else:
             count = hull_on_triangle(mesh, triangle, hull, meeting, start, scratch, count)
     for i in range(count):
-        shrink(scratch.patches[i], meeting.slop)
+        shrink(scratch.patches[i], nearness(meeting, start))
     if not store_patches(state, entry, meeting, start.frame, part(scratch.patches, 0, count)):
         return False
     may_recycle = not (is_sphere and count) and longest_move(start) < meeting.margin

@@ -25,10 +25,10 @@ def patch_for(patches: Span[Patch], count: int, normal: Vec, cosine: float) -> i
 
 
 @inline
-def add_point(patch: Patch, point: Point, normal: Vec, slop: float) -> None:
+def add_point(patch: Patch, point: Point, normal: Vec, slop: float, nearness: float) -> None:
     """The deepest point stays first, and gives the patch its normal."""
     if patch.count == PATCH_POINTS:
-        shrink(patch, slop)
+        shrink(patch, nearness)
     place = patch.count
     for i in range(patch.count):
         offset = patch.points[i].position - point.position
@@ -47,5 +47,5 @@ def add_point(patch: Patch, point: Point, normal: Vec, slop: float) -> None:
 
 
 @inline
-def shrink(patch: Patch, slop: float) -> None:
-    patch.count = reduce_points(part(patch.points, 0, patch.count), patch.normal, slop)
+def shrink(patch: Patch, nearness: float) -> None:
+    patch.count = reduce_points(part(patch.points, 0, patch.count), patch.normal, nearness)

@@ -50,7 +50,7 @@ def collide_spheres(
 @inline
 def _lies_over(hull: Hull, face: int, point: Vec) -> bool:
     corners = corners_of(hull, face)
-    for i in range(len(corners)):  # noqa: SIM110 - kernels have no generators
+    for i in range(len(corners)):
         if dot(corners[i].side, point - hull.vertices[corners[i].vertex].position) > 0.0:
             return False
     return True

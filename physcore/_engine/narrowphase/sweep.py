@@ -15,6 +15,7 @@ from ..state import SPHERE, Collider
 
 NEVER = 2.0  # times run from 0 to 1 over the step
 MAX_ADVANCES = 12
+CROSSING = 0.25  # sizes
 
 
 class Meeting(NamedTuple):
@@ -22,6 +23,7 @@ class Meeting(NamedTuple):
     b: Collider
     slop: float
     margin: float
+    side: Vec  # the normal of their last contact, if they have one
 
 
 class Sweep(NamedTuple):
@@ -57,7 +59,7 @@ def longest_move(sweep: Sweep) -> float:
 
 @inline
 def next_look(meeting: Meeting, sweep: Sweep, gap: float, normal: Vec) -> float:
-    """Given a gap along a normal from A to B: now if they need a contact, NEVER if not, or a later time to look again."""
+    """From a gap along a normal from A to B: now if they need a contact, NEVER if not, or when to look again."""
     rate = length(cross(sweep.angular, normal)) * sweep.radius - dot(sweep.linear, normal)
     closing = max(rate, 0.0) * (1.0 - sweep.time)
     if gap <= meeting.slop:
@@ -71,9 +73,21 @@ def next_look(meeting: Meeting, sweep: Sweep, gap: float, normal: Vec) -> float:
 
 
 @inline
+def has_crossed(meeting: Meeting, normal: Vec, overshoot: float) -> bool:
+    """Whether a body as thin as a card has only sagged through a surface, and still belongs on its old side."""
+    return dot(normal, meeting.side) < -0.5 and overshoot < CROSSING * min(meeting.a.size, meeting.b.size)
+
+
+@inline
 def reach(meeting: Meeting, sweep: Sweep) -> float:
     """Points with a wider gap than this cannot touch in the rest of the step."""
     return meeting.margin + longest_move(sweep) * (1.0 - sweep.time)
+
+
+@inline
+def nearness(meeting: Meeting, sweep: Sweep) -> float:
+    """Points within this of the deepest are as likely to be needed. A tumbling body may land on any."""
+    return meeting.slop + longest_move(sweep)
 
 
 @inline

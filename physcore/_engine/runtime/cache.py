@@ -26,7 +26,7 @@ def folder() -> Path:
         base = "~/Library/Caches"
     else:
         base = os.environ.get("XDG_CACHE_HOME") or "~/.cache"
-    return Path(os.path.expanduser(base), "physcore")
+    return Path(base, "physcore").expanduser()
 
 
 @cache
@@ -36,7 +36,10 @@ def _read(path: Path) -> tuple[bytes, list[Path]]:
     for node in ast.parse(source).body:
         if isinstance(node, ast.ImportFrom) and node.level:
             base = path.parents[node.level - 1].joinpath(*(node.module or "").split("."))
-            imported += [base.with_suffix(".py"), *(base / f"{alias.name}.py" for alias in node.names)]
+            imported += [base.with_suffix(".py"), base / "__init__.py"]
+            imported += [
+                base / name for alias in node.names for name in (f"{alias.name}.py", f"{alias.name}/__init__.py")
+            ]
     return source, [other for other in imported if other.is_file()]
 
 

@@ -46,7 +46,7 @@ def _types(hint: Any) -> tuple[Any, Any]:
     return SCALARS.get(hint) or (RecordType(Struct(hint)), ctypes.c_void_p)
 
 
-class kernel:  # noqa: N801
+class kernel:
     """A function with the one signature that its annotations give. It runs without the GIL and allocates nothing.
 
     It is compiled, or loaded from the cache, on first use.

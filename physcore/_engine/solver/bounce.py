@@ -27,7 +27,7 @@ def _time_of_impact(
         approach = -normal_speed(block, block.points[i], a, b)
         gap = maximum(separation(block, block.points[i], at_a, at_b), 0.0)
         time = where(approach > block.bounce_speed, minimum(time, gap / approach), time)
-    return where(block.restitution > 0.0, time, h)
+    return time
 
 
 @inline
@@ -82,12 +82,13 @@ def bounce(state: State, begin: int, end: int, worker: int) -> None:
     bounced = 0
     for index in range(begin, end):
         block, seats = state.blocks[index], state.seats[index]
-        if not bits(block.restitution > 0.0):
+        takes_part = block.restitution + (0.0 if state.bounce_sweep else block.lands) > 0.0
+        if not bits(takes_part):
             continue
         a, b = gather(state.velocities, seats.a), gather(state.velocities, seats.b)
         shift_a, shift_b = gather(state.shifts, seats.a), gather(state.shifts, seats.b)
         time = _time_of_impact(block, seats.points, a, b, shift_a, shift_b, state.substep)
-        hit = time < state.substep
+        hit = takes_part & (time < state.substep)
         if bits(hit):
             _strike(block, seats.points, a, b, shift_a, shift_b, time, hit)
             _commit(state, seats.a, a, time, hit)

@@ -122,8 +122,10 @@ def relax(state: State, begin: int, end: int, worker: int) -> None:
         load = moment = splat(0.0)
         for i in range(seats.points):
             point = block.points[i]
-            bias = maximum(separation(block, point, shift_a, shift_b), 0.0) * per_second
-            _accumulate(block, point, a, b, -point.mass * (normal_speed(block, point, a, b) + bias))
+            gap = maximum(separation(block, point, shift_a, shift_b), 0.0)
+            change = -point.mass * (normal_speed(block, point, a, b) + gap * per_second)
+            will_bounce = (block.restitution + block.lands > 0.0) & (gap > 0.0) & (point.impulse <= 0.0)
+            _accumulate(block, point, a, b, where(will_bounce, 0.0, change))
             load += point.impulse
             moment += point.impulse * point.lever
         if seats.points > 1:

@@ -25,8 +25,10 @@ from ..runtime.maths import (
 from ..runtime.vectors import ZERO, Vec
 from ..state import ContactBlock, ContactForce, Manifold, Seats, State
 from ..tolerances import bounce_speed, push_limit
+from .contacts import normal_speed
 
 HOVER = 2.0  # slops above the lowest point at which one no longer pulls the friction centre towards itself
+TOGETHER = 0.25  # substeps between two points' arrivals
 HUGE = 1e37
 
 
@@ -86,6 +88,24 @@ def _prepare_friction(block: ContactBlock, force: ContactForce, h: float) -> Non
     block.twist_mass, block.twist = reciprocal(dot(n, block.angular_a * n + block.angular_b * n)), force.twist * h
 
 
+@inline
+def _foresee_landing(state: State, block: ContactBlock, seats: Seats) -> None:
+    """One pass over several points would turn a flat landing into a spin, so it is treated as a bounce of zero."""
+    block.lands = 0.0
+    if seats.points > 1:
+        a, b = gather(state.velocities, seats.a), gather(state.velocities, seats.b)
+        first = second = splat(HUGE)
+        for i in range(seats.points):
+            point = block.points[i]
+            approach = -normal_speed(block, point, a, b)
+            is_hard = (approach > block.bounce_speed) & (point.impulse <= 0.0)
+            time = where(is_hard, maximum(point.separation, 0.0) / approach, HUGE)
+            first, second = minimum(first, time), minimum(second, maximum(first, time))
+        block.lands = where((first < 2.0 * state.timestep) & (second - first < TOGETHER * state.substep), 1.0, 0.0)
+        if bits(block.lands > 0.0) and not state.any_landing:
+            state.any_landing = True
+
+
 @kernel
 def prepare_contacts(state: State, begin: int, end: int, worker: int) -> None:
     h, tuning = state.substep, state.tuning
@@ -108,6 +128,7 @@ def prepare_contacts(state: State, begin: int, end: int, worker: int) -> None:
         _prepare_points(state, block, seats, manifold, force)
         _place_friction(block, seats.points)
         _prepare_friction(block, force, h)
+        _foresee_landing(state, block, seats)
 
 
 @kernel

@@ -25,7 +25,7 @@ def _sweep(board: Board, job: int, address: int, rung: Rung) -> None:
 def _solve_rung(state: State, board: Board, address: int, rung: Rung, substeps: int) -> None:
     stages, kinematic = state.stages, state.first_dynamic_slot // WIDTH
     first, end = rung.first_slot // WIDTH, rung.end_slot // WIDTH
-    state.substep, state.any_bouncy = state.timestep / substeps, False
+    state.substep, state.any_bouncy, state.any_landing = state.timestep / substeps, False, False
     share(board, stages.load_bodies, address, 0, kinematic, GRAIN)
     share(board, stages.load_bodies, address, first, end, GRAIN)
     share(board, stages.prepare_contacts, address, rung.colour_starts[0], rung.colour_starts[COLOURS], GRAIN)
@@ -33,8 +33,8 @@ def _solve_rung(state: State, board: Board, address: int, rung: Rung, substeps: 
         share(board, stages.integrate_velocities, address, first, end, 2 * GRAIN)
         if substep == 0:
             _sweep(board, stages.warm_start, address, rung)
-        for _ in range(MAX_BOUNCE_SWEEPS if state.any_bouncy else 0):
-            state.bounce_count.value = 0
+        for sweep in range(MAX_BOUNCE_SWEEPS if state.any_bouncy else state.any_landing):
+            state.bounce_sweep, state.bounce_count.value = sweep, 0
             _sweep(board, stages.bounce, address, rung)
             if state.bounce_count.value == 0:
                 break

@@ -1,0 +1,1 @@
+"""Tests of the library. They are left out of the wheel."""

@@ -1,0 +1,123 @@
+"""Each mistake gets an error that names it, and changes nothing."""
+
+import pickle
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import physcore as pc
+
+from .kit import CUBE, grid, run, with_floor
+
+NAN, INF = float("nan"), float("inf")
+TRIANGLE = [(0, 0, 0), (1, 0, 0), (0, 1, 0)]
+MISTAKES = [
+    (lambda w: pc.Sphere(0), ValueError, "Sphere: radius is 0.0; give a length above zero"),
+    (lambda w: pc.Sphere("big"), TypeError, "radius is 'big'"),
+    (lambda w: pc.Box((1, -1, 1)), ValueError, r"Box: size is \[1.0, -1.0, 1.0\]"),
+    (lambda w: pc.Box(1), ValueError, "three lengths"),
+    (lambda w: pc.ConvexHull([]), ValueError, "at least three"),
+    (lambda w: pc.ConvexHull([(0, 0, 0), (1, 1, 1), (2, 2, 2)]), ValueError, "one line"),
+    (lambda w: pc.ConvexHull([*TRIANGLE, (0, 0, NAN)]), ValueError, r"points\[3\]"),
+    (lambda w: pc.ConvexHull([(0, 0), (1, 0), (0, 1)]), ValueError, r"shape \(n, 3\)"),
+    (lambda w: pc.ConvexHull([(0, 0, 0), (1, 0)]), ValueError, "ragged"),
+    (lambda w: pc.TriangleMesh(TRIANGLE, [(0, 1, 3)]), IndexError, "from 0 to 2"),
+    (lambda w: pc.TriangleMesh(TRIANGLE, [(0, 1, -1)]), IndexError, r"triangles\[0\]"),
+    (lambda w: pc.TriangleMesh(TRIANGLE, [(0, 1, 1)]), ValueError, "no triangle has any area"),
+    (lambda w: pc.TriangleMesh(TRIANGLE, []), ValueError, "no triangles"),
+    (lambda w: pc.World(timestep=0), ValueError, "timestep"),
+    (lambda w: pc.World(gravity=-9.81), ValueError, "gravity"),
+    (lambda w: pc.World(threads=0), ValueError, "threads"),
+    (lambda w: pc.World(threads=1.5), TypeError, "whole number"),
+    (lambda w: pc.World(settings={}), TypeError, "pc.Settings"),
+    (lambda w: pc.Settings(substeps=0), ValueError, "substeps"),
+    (lambda w: pc.Settings(slop=0.5), ValueError, "raise margin"),
+    (lambda w: pc.Settings(friction_rule="avg"), ValueError, "'geometric_mean'"),
+    (lambda w: w.add_body("cube"), TypeError, "pc.Box"),
+    (lambda w: w.add_body(CUBE, mass=0, name="lid"), ValueError, "body 'lid': mass is 0.0"),
+    (lambda w: w.add_body(CUBE, mass=1, density=1), ValueError, "give one of them"),
+    (lambda w: w.add_body(CUBE, position=(0, INF, 0)), ValueError, "body 3: position"),
+    (lambda w: w.add_body(CUBE, position=(0, 0)), ValueError, "position has shape"),
+    (lambda w: w.add_body(CUBE, rotation=(0, 0, 0, 0)), ValueError, "not zero"),
+    (lambda w: w.add_body(CUBE, restitution=1.5), ValueError, "0 to 1"),
+    (lambda w: w.add_body(CUBE, friction=-1), ValueError, "zero or more"),
+    (lambda w: w.add_body(CUBE, kind="passive"), ValueError, "'static'"),
+    (lambda w: w.add_body(CUBE, kind="static", linear_velocity=(1, 0, 0)), ValueError, "kinematic"),
+    (lambda w: w.add_body(CUBE, name=7), TypeError, "name"),
+    (lambda w: w.add_body(grid(1, 1)), ValueError, "cannot be dynamic"),
+    (lambda w: w.add_bodies(CUBE, positions=np.eye(3), mass=[1, -2, 3]), ValueError, "body 4: mass is -2.0"),
+    (lambda w: w.add_bodies(CUBE, positions=np.eye(3), mass=[1, 2]), ValueError, r"shape \(3,\)"),
+    (lambda w: w.add_bodies([CUBE], positions=np.eye(3)), ValueError, "1 shapes for 3 bodies"),
+    (lambda w: w.add_bodies(CUBE, positions=np.eye(3), weight=1), TypeError, "no property 'weight'"),
+    (lambda w: w.bodies[3], IndexError, "no body 3"),
+    (lambda w: w.bodies[[0, 9]], IndexError, "among these 3"),
+    (lambda w: w.bodies[2].position, LookupError, "body 'gone' was removed"),
+    (lambda w: w.bodies[2].apply_impulse((1, 0, 0)), LookupError, "removed"),
+    (lambda w: w.remove_bodies(w.bodies[1:]), LookupError, "removed"),
+    (lambda w: w.remove_body(1), TypeError, "give a body"),
+    (lambda w: w.remove_body(pc.World().add_body(CUBE)), ValueError, "another world"),
+    (lambda w: w.bodies[0].apply_force((1, 0, 0)), ValueError, "body 0 is static"),
+    (lambda w: w.bodies[1].apply_impulse((1, 0, 0), point=(NAN, 0, 0)), ValueError, "body 'crate': point"),
+    (lambda w: w.bodies[1].follow([0], [(0, 0, 0)]), ValueError, "kinematic"),
+    (lambda w: setattr(w.bodies[1], "mass", NAN), ValueError, "body 'crate': mass is nan"),
+    (lambda w: setattr(w, "positions", [(0, 0, 0), (0, NAN, 0), (0, 0, 0)]), ValueError, "body 'crate'"),
+    (lambda w: setattr(w, "positions", np.zeros((7, 3))), ValueError, "shape"),
+    (lambda w: w.simulate(-1), ValueError, "frames"),
+    (lambda w: w.simulate(10, fps=0), ValueError, "fps"),
+    (lambda w: w.simulate(400_000_000), ValueError, "fewer at a time"),
+    (lambda w: w.simulate(1, progress="yes"), TypeError, "progress"),
+    (lambda w: w.simulate(1, cancel=True), TypeError, "cancel"),
+]
+
+
+@pytest.mark.parametrize(("mistake", "builtin", "message"), MISTAKES, ids=[row[2] for row in MISTAKES])
+def test_mistake(mistake, builtin, message):
+    world = with_floor()
+    world.add_body(CUBE, name="crate")
+    world.remove_body(world.add_body(CUBE, name="gone"))
+    before = pickle.dumps(world)
+    with pytest.raises(builtin, match=message) as caught:
+        mistake(world)
+    assert isinstance(caught.value, pc.PhyscoreError)
+    assert pickle.dumps(world) == before
+
+
+def test_track_times_must_increase():
+    with pytest.raises(pc.InvalidValueError, match="each later than the last"):
+        pc.World().add_body(CUBE, kind="kinematic").follow([0, 0], np.zeros((2, 3)))
+
+
+def magnitudes(low, high):
+    return st.integers(low, high).map(lambda power: 10.0**power)
+
+
+def vectors(high):
+    return st.tuples(*[st.one_of(st.just(0.0), magnitudes(-9, high), magnitudes(-9, high).map(lambda x: -x))] * 3)
+
+
+EXTREME_BODY = st.fixed_dictionaries(
+    {
+        "shape": st.one_of(magnitudes(-6, 7).map(pc.Sphere), st.tuples(*[magnitudes(-6, 7)] * 3).map(pc.Box)),
+        "position": vectors(14),
+        "kind": st.sampled_from(["dynamic", "dynamic", "kinematic"]),
+        "mass": magnitudes(-15, 15),
+        "friction": magnitudes(-3, 15),
+        "restitution": st.sampled_from([0, 1]),
+        "linear_velocity": vectors(14),
+        "angular_velocity": vectors(14),
+    }
+)
+
+
+@pytest.mark.filterwarnings("ignore::physcore.PhyscoreWarning")
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@given(st.lists(EXTREME_BODY, min_size=1, max_size=6), vectors(14))
+def test_whatever_is_accepted_steps_and_stays_finite(bodies, gravity):
+    world = with_floor(gravity=gravity)
+    world.add_body(grid(3, 5), kind="static")
+    for body in bodies:
+        world.add_body(**body)
+    run(world, 0.1)
+    assert np.isfinite(np.hstack([world.positions, world.rotations, world.linear_velocities])).all()

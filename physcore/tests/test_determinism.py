@@ -1,0 +1,94 @@
+import copy
+import multiprocessing
+import os
+import pickle
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import physcore as pc
+
+from .kit import CUBE, add_pile, grid, run
+
+
+def busy_world(threads):
+    """Large enough to be shared out, with every kind of shape, two rungs, bounces and a kinematic body."""
+    world = pc.World(threads=threads)
+    world.add_body(grid(30, 24, lambda x, y: 0.03 * (x * x + y * y) - 1), kind="static", restitution=1)
+    world.add_body(pc.Box((6, 0.3, 1)), kind="kinematic", position=(0, 0, -0.5), angular_velocity=(0, 0, 1))
+    pile = add_pile(world, 1000)
+    pile[::5].restitutions = 0.6
+    world.add_bodies(pc.Sphere(0.08), positions=[(9, y, 3) for y in range(-4, 5)])
+    return world
+
+
+def bits(world):
+    return np.hstack([world.positions, world.rotations, world.linear_velocities, world.angular_velocities]).tobytes()
+
+
+def outcome(world):
+    run(world, 1)
+    world.remove_bodies(world.bodies[10:300:7])
+    run(world, 1)
+    return bits(world)
+
+
+@pytest.fixture(scope="module")
+def expected():
+    return outcome(busy_world(1))
+
+
+@pytest.mark.parametrize("threads", [1, 2, 4])
+def test_equal_bits_on_any_number_of_threads(expected, threads):
+    before = set(threading.enumerate())
+    world = busy_world(threads)
+    assert outcome(world) == expected
+    started = set(threading.enumerate()) - before
+    assert len(started) == threads - 1
+    del world
+    assert not any(thread.is_alive() for thread in started)
+
+
+def test_worlds_stepped_at_once_do_not_meet(expected):
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(outcome, [busy_world(2), busy_world(2)])) == [expected] * 2
+
+
+def test_copied_or_pickled_world_goes_on_bit_for_bit():
+    world = busy_world(2)
+    run(world, 1)
+    twins = [copy.deepcopy(world), pickle.loads(pickle.dumps(world))]
+    assert [outcome(twin) for twin in twins] == [outcome(world)] * 2
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_pool_survives_a_fork():
+    world = busy_world(2)
+    run(world, 0.2)
+    context = multiprocessing.get_context("fork")
+    receiver, sender = context.Pipe(duplex=False)
+    child = context.Process(target=lambda: sender.send((outcome(world), threading.active_count())), daemon=True)
+    child.start()
+    assert receiver.poll(120)
+    assert receiver.recv() == (outcome(world), 2)
+
+
+def test_a_distant_body_leaves_a_pile_s_bits_alone():
+    ends = []
+    for strangers in (0, 37):
+        world = pc.World()
+        world.add_body(pc.Box((400, 400, 1)), position=(0, 0, -0.5), kind="static", restitution=1)
+        others = add_pile(world, strangers, seed=5, origin=(100, 0, 0), restitution=0.9) if strangers else None
+        pile = add_pile(world, 150)
+        run(world, 1)
+        if others:
+            world.remove_body(others[3])
+            others[4].position = (-100, 0, 9)
+            world.add_body(pc.Sphere(0.005), position=(0, 100, 1))
+            world.add_body(CUBE, position=(50, 50, 3), kind="kinematic", linear_velocity=(1, 0, 0))
+        run(world, 5)
+        ends.append(np.hstack([pile.positions, pile.rotations]).tobytes())
+    assert ends[0] == ends[1]
