@@ -20,7 +20,7 @@ def bake(context: Context, progress: bool | Callable[[int, int], None] = False) 
     try:
         reading = read(context)
         with warnings.catch_warnings(record=True, action="default", category=pc.PhyscoreWarning) as caught:
-            recording = reading.world.simulate(reading.frames, reading.fps, progress=progress)
+            recording = reading.world.simulate(reading.frames, reading.fps, progress=progress, events=False)
     except pc.PhyscoreError as error:
         raise BakeError(str(error)) from error
     reading.warnings.extend(str(w.message) for w in caught if issubclass(w.category, pc.PhyscoreWarning))

@@ -1,5 +1,6 @@
 """Physcore: a 3D rigid-body engine. SI units, Z up, quaternions as (w, x, y, z), radians."""
 
+from .areas import Area
 from .body import Bodies, Body
 from .errors import (
     InvalidIndexError,
@@ -8,6 +9,22 @@ from .errors import (
     PhyscoreError,
     PhyscoreWarning,
     RemovedError,
+)
+from .events import Events
+from .fields import Drag, Field, Harmonic, Radial, Turbulence, Vortex, Wind
+from .joints import (
+    Axis,
+    BallJoint,
+    DistanceJoint,
+    FixedJoint,
+    GenericJoint,
+    HingeJoint,
+    Joint,
+    Motor,
+    MotorJoint,
+    PistonJoint,
+    SliderJoint,
+    Spring,
 )
 from .recording import Recording
 from .settings import Settings
@@ -18,22 +35,43 @@ from .world import World
 
 __version__ = "0.1.0"
 __all__ = [
+    "Area",
+    "Axis",
+    "BallJoint",
     "Bodies",
     "Body",
     "Box",
     "ConvexHull",
+    "DistanceJoint",
+    "Drag",
+    "Events",
+    "Field",
+    "FixedJoint",
+    "GenericJoint",
+    "Harmonic",
+    "HingeJoint",
     "InvalidIndexError",
     "InvalidTypeError",
     "InvalidValueError",
+    "Joint",
+    "Motor",
+    "MotorJoint",
     "PhyscoreError",
     "PhyscoreWarning",
+    "PistonJoint",
+    "Radial",
     "Recording",
     "RemovedError",
     "Settings",
     "Shape",
+    "SliderJoint",
     "Sphere",
+    "Spring",
     "Statistics",
     "TriangleMesh",
+    "Turbulence",
+    "Vortex",
+    "Wind",
     "World",
     "warm_up",
 ]

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from typing import Any, Generic, Literal, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import checks, properties, pushes
+from . import checks, properties, pushes, support
 from ._engine import state
 from .arrays import Flags, Floats, Ints, frozen
 from .errors import InvalidIndexError, InvalidValueError
@@ -51,16 +52,16 @@ class _Handle:
         pushes.add_impulses(self._storage, self._indices, 0.0, angular)
 
     def wake(self) -> None:
-        """Wake up, along with everything in the same island."""
-        self._storage.touch(self._present(), state.WOKEN)
+        """Wake up, along with everything in the same island. A body that is waiting is released, as by any push."""
+        self._storage.rouse(self._present())
 
     def _present(self) -> Ints:
         properties.require_present(self._storage, self._indices)
         return self._indices
 
     def _sleeping(self) -> Flags:
-        kind, awake, edits = (self._storage.read(field, self._indices) for field in ("kind", "awake", "edits"))
-        return (kind == state.DYNAMIC) & ~awake & (edits == 0)
+        kind, awake, edits, waits = (self._storage.read(f, self._indices) for f in ("kind", "awake", "edits", "waits"))
+        return (kind == state.DYNAMIC) & (~awake & (edits == 0) | (waits != 0))
 
 
 class _Each(Generic[T]):
@@ -102,6 +103,11 @@ class Body(_Handle):
     angular_velocity = _Own[Floats](properties.ANGULAR_VELOCITY, "rad/s, about the world's axes.")
     linear_damping = _Own[float](properties.LINEAR_DAMPING, "1/s: velocity falls as exp(-damping × time).")
     angular_damping = _Own[float](properties.ANGULAR_DAMPING, "The same for spin.")
+    gravity_scale = _Own[float](properties.GRAVITY_SCALE, "Multiplies the gravity of the world and of areas.")
+    rolling_resistance = _Own[float](properties.ROLLING_RESISTANCE, "Torque against rolling, over load × radius.")
+    surface_velocity = _Own[Floats](properties.SURFACE_VELOCITY, "m/s in its own axes: the belt of a conveyor.")
+    layers = _Own[int](properties.LAYERS, "A bit for each of the 32 layers that it is on.")
+    mask = _Own[int](properties.MASK, "The layers that it collides with. Each body must be in the other's mask.")
     lock_position = _Own[Flags](properties.LOCK_POSITION, "World axes along which the centre of mass cannot move.")
     lock_rotation = _Own[Flags](properties.LOCK_ROTATION, "World axes about which the body cannot turn.")
 
@@ -137,25 +143,26 @@ class Body(_Handle):
     def is_removed(self) -> bool:
         return bool(self._storage.read("kind", self._indices)[0] == state.REMOVED)
 
-    def follow(self, times: ArrayLike, positions: ArrayLike, rotations: ArrayLike | None = None) -> None:
-        """Move a kinematic body through poses at increasing world `times` (s), holding the first and the last.
+    def is_supported(self, max_slope: float = math.pi / 4) -> bool:
+        """Whether, in the last step it was awake for, it rested on a surface within `max_slope` (rad) of level."""
+        slope = checks.NOT_NEGATIVE.number(max_slope, self._storage.label(self._present()[0]), "max_slope")
+        return support.is_supported(self._storage, self.index, slope)
 
-        The body jumps onto the track now. Setting its pose, velocity or kind takes it off again.
+    def follow(self, times: ArrayLike, positions: ArrayLike, rotations: ArrayLike | None = None) -> None:
+        """Move through poses at increasing world `times` (s), holding the first and the last, whenever kinematic.
+
+        The body jumps onto the track now, and each time it becomes kinematic. Setting its pose or velocity
+        takes it off for good.
         """
         label = self._storage.label(self.index)
-        if self.kind != "kinematic":
-            raise InvalidValueError(f"{label} is {self.kind}, so it cannot follow a track; use kind='kinematic'")
+        if self.kind == "static":
+            raise InvalidValueError(f"{label} is static, so it cannot follow a track; use kind='kinematic'")
         moments = checks.times(times, label)
         places = checks.VECTOR.rows(positions, label, "positions", len(moments))
         turns = checks.ROTATION.rows(
             self.rotation if rotations is None else rotations, label, "rotations", len(moments)
         )
-        turns = quaternions.continuous(turns)
-        key, share = divmod(float(np.interp(self._storage.tables.head["time"], moments, np.arange(len(moments)))), 1)
-        before, after = int(key), min(int(key) + 1, len(moments) - 1)
-        self.position = places[before] + share * (places[after] - places[before])
-        self.rotation = quaternions.slerp(turns[before], turns[after], share)
-        self._storage.set_track(self.index, moments, places, turns)
+        self._storage.set_track(self.index, moments, places, quaternions.continuous(turns))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Body) and other._storage is self._storage and other.index == self.index
@@ -182,6 +189,11 @@ class Bodies(_Handle):
     angular_velocities = _Each[Floats](properties.ANGULAR_VELOCITY)
     linear_dampings = _Each[Floats](properties.LINEAR_DAMPING)
     angular_dampings = _Each[Floats](properties.ANGULAR_DAMPING)
+    gravity_scales = _Each[Floats](properties.GRAVITY_SCALE)
+    rolling_resistances = _Each[Floats](properties.ROLLING_RESISTANCE)
+    surface_velocities = _Each[Floats](properties.SURFACE_VELOCITY)
+    layers = _Each[Ints](properties.LAYERS)
+    masks = _Each[Ints](properties.MASK)
 
     @property
     def indices(self) -> Ints:

@@ -6,15 +6,17 @@ import operator
 import reprlib
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
-from .arrays import Floats, Ints
+from .arrays import Floats, Ints, frozen
 from .errors import InvalidIndexError, InvalidTypeError, InvalidValueError
 
 LARGEST = 1e15  # of any number; the solver's float32 must hold its square
 SMALLEST_LENGTH, LARGEST_LENGTH = 1e-6, 1e7  # m, of a shape
+
+ALL_LAYERS = 2**32 - 1
 
 Owner = str | Callable[[int], str]  # who a value is for; for many, by row
 
@@ -41,6 +43,7 @@ class Quantity:
     advice: str
     low: float = -LARGEST
     high: float = LARGEST
+    holds: ClassVar[type] = float
 
     def one(self, value: Any, owner: str, name: str) -> Floats:
         array = _numbers(value, f"{owner}: {name}", self.advice)
@@ -50,6 +53,11 @@ class Quantity:
 
     def number(self, value: Any, owner: str, name: str) -> float:
         return float(self.one(value, owner, name))
+
+    def value(self, value: Any, owner: str, name: str) -> Any:
+        """As a property holds it: a Python number or truth value, or a read-only array."""
+        array = self.one(value, owner, name)
+        return frozen(array.astype(self.holds)) if self.shape else self.holds(array)
 
     def rows(self, value: Any, owner: Owner, name: str, count: int | None = None) -> Floats:
         """A value for each row. Given a `count`, one value serves all."""
@@ -80,7 +88,7 @@ class Quantity:
         return rows
 
 
-class _Rotation(Quantity):
+class _Unit(Quantity):
     def _allowed(self, rows: Floats) -> Any:
         return super()._allowed(rows) & (np.abs(rows).max(axis=1, keepdims=True) > 1 / LARGEST)
 
@@ -88,7 +96,22 @@ class _Rotation(Quantity):
         return rows / np.linalg.norm(rows, axis=1, keepdims=True)
 
 
+class _Whole(Quantity):
+    holds = int
+
+    def _allowed(self, rows: Floats) -> Any:
+        return super()._allowed(rows) & (rows == np.floor(rows))
+
+
+class _Range(Quantity):
+    def _allowed(self, rows: Floats) -> Any:
+        lower, upper = rows[:, :1], rows[:, 1:]
+        return (lower <= upper) & (lower < LARGEST) & (upper > -LARGEST)
+
+
 class _Switches(Quantity):
+    holds = bool
+
     def _allowed(self, rows: Floats) -> Any:
         return (rows == 0) | (rows == 1)
 
@@ -101,7 +124,12 @@ LENGTH = Quantity((), "a length above zero (1e-6 to 1e7 m)", SMALLEST_LENGTH, LA
 LENGTHS = Quantity((3,), "three lengths above zero (1e-6 to 1e7 m)", SMALLEST_LENGTH, LARGEST_LENGTH)
 POINT = Quantity((3,), "three finite coordinates (within 1e7 m)", -LARGEST_LENGTH, LARGEST_LENGTH)
 VECTOR = Quantity((3,), "three finite numbers (x, y, z), each under 1e15")
-ROTATION = _Rotation((4,), "a finite quaternion (w, x, y, z) that is not zero")
+DIRECTION = _Unit((3,), "a direction (x, y, z) that is finite and not zero")
+LIMIT = Quantity((), "a number above zero, or math.inf for no limit", 1 / LARGEST, np.inf)
+CEILING = Quantity((), "a number, zero or more, or math.inf for no limit", 0, np.inf)
+RANGE = _Range((2,), "(lower, upper), with lower no greater than upper; either may be infinite")
+BITS = _Whole((), "a whole number with a bit for each of the 32 layers", 0, 2**32 - 1)
+ROTATION = _Unit((4,), "a finite quaternion (w, x, y, z) that is not zero")
 SWITCH = _Switches((), "True or False")
 SWITCHES = _Switches((3,), "three of True or False, for x, y and z")
 

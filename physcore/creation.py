@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from . import checks, properties
+from ._engine import state
 from .arrays import Ints
 from .errors import InvalidTypeError, InvalidValueError
 from .shapes import Shape
@@ -15,7 +16,7 @@ from .storage import Storage
 
 DENSITY = 1000.0  # kg/m^3
 MOST_BODIES = 50_000_000  # keeps every table's indices within 32 bits
-PROPERTIES = {value.name: value for value in vars(properties).values() if isinstance(value, properties.Property)}
+CREATION_ONLY = {"density", "center_of_mass", "asleep", "release_time", "name"}
 
 
 def create(storage: Storage, count: int, shape: Any, name: Any, given: dict[str, Any]) -> Ints:
@@ -30,15 +31,22 @@ def create(storage: Storage, count: int, shape: Any, name: Any, given: dict[str,
 
     shapes = _each(shape, count, (Shape,), "shape", "a shape, such as pc.Box((1, 1, 1))")
     center, density = given.pop("center_of_mass"), given.pop("density")
+    asleep = checks.SWITCH.rows(given.pop("asleep"), label, "asleep", count) > 0
+    release_time = given.pop("release_time")
+    release = checks.CEILING.rows(np.inf if release_time is None else release_time, label, "release_time", count)
     if given["mass"] is None:
         densities = checks.POSITIVE.rows(DENSITY if density is None else density, label, "density", count)
         given["mass"] = np.clip(densities * [shape.volume for shape in shapes], checks.POSITIVE.low, checks.LARGEST)
     elif density is not None:
         raise InvalidValueError(f"{label(0)} has both a mass and a density; give one of them")
 
-    values = {PROPERTIES[key].field: PROPERTIES[key].encode(value, label, count) for key, value in given.items()}
+    values = {
+        properties.BY_NAME[key].field: properties.BY_NAME[key].encode(value, label, count)
+        for key, value in given.items()
+    }
     if center is not None:
         values["local_center"] = checks.POINT.rows(center, label, "center_of_mass", count)
+    values["release_time"], values["waits"] = release, asleep * state.UNTIL_HIT | (release < np.inf) * state.UNTIL_TIME
     properties.require_movable(values["kind"], shapes, label)
     for field in ("linear_velocity", "angular_velocity"):
         properties.require_still(values["kind"], values[field], label, field)
@@ -58,7 +66,7 @@ def _each(value: Any, count: int, kinds: tuple[type, ...], name: str, advice: st
 
 def singular(keywords: dict[str, Any]) -> dict[str, Any]:
     """Keywords as `add_body` spells them: `masses` becomes `mass`."""
-    known = (PROPERTIES.keys() | {"density", "center_of_mass", "name"}) - {"position"}
+    known = (properties.BY_NAME.keys() | CREATION_ONLY) - {"position"}
     result = {}
     for keyword, value in keywords.items():
         stems = {keyword, keyword[:-1], keyword[:-2], keyword[:-3] + "y"} if keyword.endswith("s") else {keyword}

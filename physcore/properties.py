@@ -66,6 +66,14 @@ class _Lock(Property):
         return rows == 0
 
 
+class _Bits(Property):
+    def encode(self, value: Any, owner: checks.Owner, count: int) -> Rows:
+        return super().encode(value, owner, count).astype(np.uint32).view(np.int32)
+
+    def decode(self, rows: Rows) -> Rows:
+        return rows.view(np.uint32)
+
+
 class _Kind(Property):
     def encode(self, value: Any, owner: checks.Owner, count: int) -> Rows:
         names = np.asarray(value, dtype=object)
@@ -80,7 +88,9 @@ class _Kind(Property):
         require_movable(rows, [storage.shapes[i] for i in indices], lambda row: storage.label(indices[row]))
         changed = storage.read("kind", indices) != rows
         super().store(storage, indices[changed], rows[changed])
-        storage.bodies["track"][indices[changed]] = state.NONE
+        resumes = changed & (rows == state.KINEMATIC) & (storage.read("track", indices) != state.NONE)
+        for body in indices[resumes]:
+            storage.jump_to_track(body)
         for field in ("linear_velocity", "angular_velocity"):
             storage.bodies[field][indices[rows == state.STATIC]] = 0
 
@@ -95,8 +105,16 @@ LINEAR_VELOCITY = _Velocity("linear_velocity", "linear_velocity", checks.VECTOR,
 ANGULAR_VELOCITY = _Velocity("angular_velocity", "angular_velocity", checks.VECTOR, state.WOKEN)
 LINEAR_DAMPING = Property("linear_damping", "linear_damping", checks.NOT_NEGATIVE, state.WOKEN)
 ANGULAR_DAMPING = Property("angular_damping", "angular_damping", checks.NOT_NEGATIVE, state.WOKEN)
+GRAVITY_SCALE = Property("gravity_scale", "gravity_scale", checks.NUMBER, state.WOKEN)
+ROLLING_RESISTANCE = Property("rolling_resistance", "rolling_resistance", checks.NOT_NEGATIVE, state.RETUNED)
+SURFACE_VELOCITY = Property("surface_velocity", "surface_velocity", checks.VECTOR, state.RETUNED)
+LAYERS = _Bits("layers", "layers", checks.BITS, state.PLACED)
+MASK = _Bits("mask", "mask", checks.BITS, state.PLACED)
 LOCK_POSITION = _Lock("lock_position", "linear_freedom", checks.SWITCHES, state.WOKEN)
 LOCK_ROTATION = _Lock("lock_rotation", "angular_freedom", checks.SWITCHES, state.WOKEN)
+
+
+BY_NAME = {value.name: value for value in list(globals().values()) if isinstance(value, Property)}
 
 
 def require_present(storage: Storage, indices: Ints) -> None:

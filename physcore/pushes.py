@@ -33,7 +33,7 @@ def moments(storage: Storage, indices: Ints, pushes: Floats, points: Any) -> Flo
 def add_forces(storage: Storage, indices: Ints, forces: Floats | float, torques: Floats) -> None:
     np.add.at(storage.bodies["force"], indices, forces)
     np.add.at(storage.bodies["torque"], indices, torques)
-    storage.touch(indices, state.WOKEN)
+    storage.rouse(indices)
 
 
 def add_impulses(storage: Storage, indices: Ints, linear: Floats | float, angular: Floats) -> None:
@@ -46,7 +46,7 @@ def add_impulses(storage: Storage, indices: Ints, linear: Floats | float, angula
         np.add.at(
             storage.bodies["angular_velocity"], indices, np.linalg.solve(inertia, (angular * free)[..., None])[..., 0]
         )
-    storage.touch(indices, state.WOKEN)
+    storage.rouse(indices)
 
 
 def local_inertia(storage: Storage, indices: Ints) -> Floats:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Floats
+from .events import Events
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -17,6 +18,7 @@ class Recording:
     """(rows, bodies, 3). A removed body has NaN."""
     rotations: Floats
     """(rows, bodies, 4), with no sign flips between rows."""
+    events: Events
     names: tuple[str | None, ...]
     fps: float
     start_time: float

@@ -37,6 +37,12 @@ class Settings:
     """Cycles per substep, of the spring that pushes overlapping bodies apart."""
     contact_damping: float = 10.0
     """That spring's damping ratio."""
+    joint_frequency: float = 0.25
+    """Cycles per substep, of the spring that closes a joint."""
+    joint_damping: float = 2.0
+    """That spring's damping ratio."""
+    break_time: float = 0.02
+    """Seconds over which a joint's load is averaged before it is compared with the joint's strength."""
     push_rate: float = 3.0
     """Sizes per second: the fastest that an overlap is undone. Small bodies get at least √(g × size)."""
     slop: float = 0.005

@@ -10,6 +10,7 @@ import numpy as np
 
 from . import checks
 from .errors import InvalidTypeError, InvalidValueError
+from .events import sort_events, step_events
 from .recording import Recording
 from .storage import Storage
 
@@ -44,6 +45,7 @@ def record(
     fps: float,
     progress: Progress,
     cancel: Cancel,
+    keep_events: bool,
 ) -> Recording:
     frames, fps = checks.whole(frames, "simulate", "frames", 0, MOST_POSES), FPS.number(fps, "simulate", "fps")
     count, names, start = len(storage.names), tuple(storage.names), float(storage.tables.head["time"])
@@ -56,11 +58,13 @@ def record(
     steps = math.ceil((1 - ROUNDING) / (fps * timestep))
     positions, rotations = np.empty((frames + 1, count, 3)), np.empty((frames + 1, count, 4))
     positions[0], rotations[0] = storage.bodies["position"], storage.bodies["rotation"]
-    done = 0
+    done, events = 0, []
     with reporter(progress, frames, "frame") as report:
         while done < frames and not (cancel and cancel()):
             for _ in range(steps):
                 advance(1 / (fps * steps))
+                if keep_events and storage.tables.head["event_count"]["value"]:
+                    events.append(step_events(storage.tables))
             done += 1
             positions[done], rotations[done] = storage.bodies["position"][:count], storage.bodies["rotation"][:count]
             rotations[done, np.einsum("nq,nq->n", rotations[done], rotations[done - 1]) < 0] *= -1
@@ -68,6 +72,7 @@ def record(
     return Recording(
         positions=positions[: done + 1],
         rotations=rotations[: done + 1],
+        events=sort_events(events),
         names=names,
         fps=fps,
         start_time=start,

@@ -25,8 +25,9 @@ class Statistics:
     """Those whose contact was found afresh, not recycled."""
     manifolds: int
     contact_points: int
+    joints: int
     colours: int
-    """Batches of contacts that share no dynamic body, on the rung with the most."""
+    """Batches of contacts and joints that share no dynamic body, on the rung with the most."""
 
 
 def gather_statistics(tables: Tables, seconds: dict[str, float]) -> Statistics:
@@ -41,5 +42,6 @@ def gather_statistics(tables: Tables, seconds: dict[str, float]) -> Statistics:
         examined_pairs=int(head["examined_count"]["value"]),
         manifolds=int(head["manifold_count"]),
         contact_points=int(head["point_count"]),
-        colours=int(np.count_nonzero(np.diff(rungs["colour_starts"]), axis=1).max()),
+        joints=int(head["awake_joint_count"]),
+        colours=int(np.count_nonzero(np.diff(rungs["batches"]["starts"]).sum(axis=1), axis=1).max()),
     )

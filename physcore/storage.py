@@ -31,6 +31,7 @@ class Storage:
         self.tables = Tables(state.State)
         self.names: list[str | None] = []
         self.shapes: list[Shape] = []  # by body
+        self.next_release = np.inf  # no body is released before this time
         self._shape_rows: dict[Shape, int] = {}
 
     @property
@@ -56,7 +57,7 @@ class Storage:
         bodies["first_collider"] = self.tables.head["collider_count"] + np.arange(len(shapes))
         bodies["collider_count"], bodies["first_edge"], bodies["track"] = 1, state.NONE, state.NONE
         colliders["body"], colliders["leaf"] = indices, state.NONE
-        colliders["shape"] = np.array([self._shape_row(shape) for shape in distinct])[which]
+        colliders["shape"] = np.array([self.shape_row(shape) for shape in distinct])[which]
         colliders["shape_kind"] = each(lambda g: g.kind)
         colliders["offset"] = each(lambda g: g.center) - bodies["local_center"]
         colliders["radius"] = each(lambda g: g.radius)
@@ -68,6 +69,7 @@ class Storage:
 
         self.append("bodies", "body_count", bodies)
         self.append("colliders", "collider_count", colliders)
+        self.next_release = min(self.next_release, bodies["release_time"].min())
         self.names += names
         self.shapes += shapes
         self.touch(indices, state.PLACED)
@@ -100,6 +102,36 @@ class Storage:
         track = np.zeros(1, state.Track.dtype)
         track["first_key"], track["key_count"] = self.append("keys", "key_count", keys), len(keys)
         self.write("track", np.array([body]), self.append("tracks", "track_count", track), state.WOKEN)
+        if self.bodies["kind"][body] == state.KINEMATIC:
+            self.jump_to_track(body)
+
+    def jump_to_track(self, body: Any) -> None:
+        track = self.tables["tracks"][self.bodies["track"][body]]
+        keys = self.tables["keys"][track["first_key"] :][: track["key_count"]]
+        key, share = divmod(float(np.interp(self.tables.head["time"], keys["time"], np.arange(len(keys)))), 1)
+        before, after = keys[int(key)], keys[min(int(key) + 1, len(keys) - 1)]
+        position = before["position"] + share * (after["position"] - before["position"])
+        self.write("position", np.array([body]), position, state.PLACED)
+        self.write(
+            "rotation", np.array([body]), rotations.slerp(before["rotation"], after["rotation"], share), state.PLACED
+        )
+
+    def rouse(self, indices: Ints) -> None:
+        """Wake bodies, and release those that were waiting."""
+        self.touch(indices, state.WOKEN)
+        waiting = indices[self.bodies["waits"][indices] != 0]
+        if len(waiting):
+            self.write("waits", waiting, 0, state.PLACED)
+
+    def release_due(self, time: float) -> None:
+        if time >= self.next_release:
+            times = np.where(self.bodies["waits"] != 0, self.bodies["release_time"], np.inf)
+            self.rouse(np.flatnonzero(times <= time))
+            self.next_release = times[times > time].min(initial=np.inf)
+
+    def wake_near(self, position: Floats, distance: float) -> None:
+        reach = np.linalg.norm(self.bodies["center"] - position, axis=1) - self.bodies["radius"]
+        self.touch(np.flatnonzero((reach <= distance) & (self.bodies["kind"] != state.STATIC)), state.WOKEN)
 
     def touch(self, indices: Ints, edit: int) -> None:
         edits = self.bodies["edits"]
@@ -115,9 +147,10 @@ class Storage:
         self.tables.reserve(table, first + len(rows))
         self.tables[table][first : first + len(rows)] = rows
         self.tables.head[counter] = first + len(rows)
+        self.tables.head["has_grown"] |= not table.startswith("edited")
         return first
 
-    def _shape_row(self, shape: Shape) -> int:
+    def shape_row(self, shape: Shape) -> int:
         if shape in self._shape_rows:
             return self._shape_rows[shape]
         geometry, head, row = shape._geometry, self.tables.head, np.zeros(1, state.Shape.dtype)

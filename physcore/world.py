@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,9 +13,16 @@ from numpy.typing import ArrayLike
 from . import checks, creation, properties, simulation
 from . import settings as tuning
 from ._engine import state
+from .animation import Animation, Track
+from .areas import Area
 from .arrays import Floats, frozen
+from .attachments import Attachment
 from .body import Bodies, Body, Kind
 from .errors import InvalidTypeError, InvalidValueError, PhyscoreWarning
+from .events import Events, sort_events, step_events
+from .fields import Field
+from .joints import Joint
+from .joints import rows as joint_rows
 from .recording import Recording
 from .settings import Settings
 from .shapes import Shape
@@ -25,6 +32,8 @@ from .storage import Storage
 if TYPE_CHECKING:
     from ._engine.step import Stepper
 
+J = TypeVar("J", bound=Joint)
+F = TypeVar("F", bound=Field)
 MOST_THREADS = 256
 DEFAULT_THREADS = 8  # at most; more rarely pay
 TIMESTEP = checks.Quantity((), "a time in seconds, from 1e-7 to 10", 1e-7, 10)
@@ -50,7 +59,18 @@ class World:
     `threads=None` uses the cores there are, up to eight. The result is the same, bit for bit, on any number.
     """
 
-    __slots__ = ("__weakref__", "_settings", "_sleeping", "_stepper", "_storage", "_threads", "_timestep")
+    __slots__ = (
+        "__weakref__",
+        "_animation",
+        "_attached",
+        "_exceptions",
+        "_settings",
+        "_sleeping",
+        "_stepper",
+        "_storage",
+        "_threads",
+        "_timestep",
+    )
 
     def __init__(
         self,
@@ -62,6 +82,9 @@ class World:
     ) -> None:
         self._storage = Storage()
         self._stepper: Stepper | None = None
+        self._attached: dict[type, list[Any]] = {Joint: [], Field: [], Area: []}
+        self._exceptions: dict[frozenset[int], int] = {}  # a pair of bodies, and the joint row that keeps them apart
+        self._animation = Animation()
         self.gravity, self.timestep, self.threads, self.sleeping = gravity, timestep, threads, sleeping
         self.settings = Settings() if settings is None else settings
 
@@ -74,6 +97,24 @@ class World:
     def bodies(self) -> Bodies:
         """Every body ever added, in order. A removed one keeps its row."""
         return Bodies(self._storage, np.arange(len(self._storage.names)))
+
+    @property
+    def joints(self) -> tuple[Joint, ...]:
+        """Every joint ever added, in order, removed ones too. Events give indices into this."""
+        return tuple(self._attached[Joint])
+
+    @property
+    def fields(self) -> tuple[Field, ...]:
+        return tuple(self._attached[Field])
+
+    @property
+    def areas(self) -> tuple[Area, ...]:
+        return tuple(self._attached[Area])
+
+    @property
+    def events(self) -> Events:
+        """What happened in the last step."""
+        return sort_events([step_events(self._storage.tables)])
 
     @property
     def time(self) -> float:
@@ -154,6 +195,13 @@ class World:
         angular_velocity: ArrayLike = (0, 0, 0),
         linear_damping: float = 0.0,
         angular_damping: float = 0.0,
+        gravity_scale: float = 1.0,
+        rolling_resistance: float = 0.0,
+        surface_velocity: ArrayLike = (0, 0, 0),
+        layers: int = 1,
+        mask: int = checks.ALL_LAYERS,
+        asleep: bool = False,
+        release_time: float | None = None,
         lock_position: ArrayLike = (False, False, False),
         lock_rotation: ArrayLike = (False, False, False),
         name: str | None = None,
@@ -162,6 +210,9 @@ class World:
 
         Give a `mass` (kg) or a `density` (1,000 kg/m³ if neither). A `center_of_mass`, in the body's frame,
         replaces the shape's; the shape's inertia then applies about it.
+
+        A dynamic body can wait where it is, and then set off with its velocity: until something touches it if
+        `asleep`, until the world's time reaches `release_time`, or whichever comes first.
         """
         given = {key: value for key, value in locals().items() if key not in ("self", "shape", "name")}
         return Body(self._storage, creation.create(self._storage, 1, shape, name, given))
@@ -184,38 +235,125 @@ class World:
         return Bodies(self._storage, creation.create(self._storage, len(places), shape, given.pop("name"), given))
 
     def remove_body(self, body: Body) -> None:
-        """Take a body out, waking whatever it held up. Its row stays, filled with NaN."""
+        """Take a body out with its joints, waking whatever it held up. Its row stays, filled with NaN."""
         self.remove_bodies([body])
 
     def remove_bodies(self, bodies: Bodies | Iterable[Body]) -> None:
         handles = [bodies] if isinstance(bodies, Bodies) or not isinstance(bodies, Iterable) else list(bodies)
         for handle in handles:
-            if not isinstance(handle, Body | Bodies):
-                raise InvalidTypeError(f"cannot remove {checks.shown(handle)}; give a body, such as world.bodies[0]")
-            if handle._storage is not self._storage:
-                raise InvalidValueError(f"{handle!r} is in another world; remove it from that one")
+            self._require_own(handle, (Body, Bodies), "a body, such as world.bodies[0]")
         if handles:
-            self._storage.remove(np.concatenate([handle._present() for handle in handles]))
+            indices = np.concatenate([handle._present() for handle in handles])
+            for serial in joint_rows.disable_all(self._storage, indices):
+                self._attached[Joint][serial]._is_removed = True
+            self._storage.remove(indices)
+
+    def add_joint(self, joint: J) -> J:
+        """Add a joint, and return it."""
+        self._attach(joint, Joint)
+        return joint
+
+    def remove_joint(self, joint: Joint) -> None:
+        self._detach(joint, Joint)
+
+    def add_field(self, field: F) -> F:
+        """Add a force field, and return it."""
+        self._attach(field, Field)
+        return field
+
+    def remove_field(self, field: Field) -> None:
+        self._detach(field, Field)
+
+    def add_area(self, area: Area) -> Area:
+        """Add an area, and return it."""
+        self._attach(area, Area)
+        return area
+
+    def remove_area(self, area: Area) -> None:
+        self._detach(area, Area)
+
+    def set_collision(self, body_a: Body, body_b: Body, collide: bool) -> None:
+        """With False, let these two bodies pass through each other. True undoes that; layers and joints still apply."""
+        for body in (body_a, body_b):
+            self._require_own(body, (Body,), "a body")
+            body._present()
+        if body_a == body_b:
+            raise InvalidValueError(f"set_collision: both bodies are {body_a!r}; give two different ones")
+        apart, pair = (
+            not checks.SWITCH.value(collide, "set_collision", "collide"),
+            frozenset((body_a.index, body_b.index)),
+        )
+        if pair not in self._exceptions:
+            self._exceptions[pair] = joint_rows.add(self._storage, body_a.index, body_b.index)
+        joint_rows.write(self._storage, self._exceptions[pair], enabled=apart)
+
+    def animate(
+        self,
+        target: World | Body | Joint | Field | Area,
+        name: str,
+        times: ArrayLike,
+        values: Any,
+        *,
+        smooth: bool = True,
+    ) -> None:
+        """Key a property over world `times` (s), in place of any earlier keys for it. The ends are held.
+
+        `name` may reach into a value, as in "motor.speed". Numbers change linearly between keys unless `smooth` is
+        False; anything else changes at its key. For a body's pose, see `Body.follow`.
+        """
+        if target is not self:
+            self._require_own(target, (Body, Attachment), "this world, or one of its bodies, joints, fields or areas")
+        self._animation.add(Track(target, name, times, values, smooth), self.time)
+
+    def stop_animating(self, target: World | Body | Joint | Field | Area, name: str) -> None:
+        """Drop a property's keys, if it has any. It keeps its present value."""
+        self._animation.remove(target, name)
 
     def step(self) -> None:
         """Advance by `timestep`. The first step ever compiles the engine; see `warm_up`."""
         self._advance(self._timestep)
 
     def simulate(
-        self, frames: int, fps: float = 24, *, progress: simulation.Progress = False, cancel: simulation.Cancel = None
+        self,
+        frames: int,
+        fps: float = 24,
+        *,
+        progress: simulation.Progress = False,
+        cancel: simulation.Cancel = None,
+        events: bool = True,
     ) -> Recording:
         """Advance by `frames` frames and record each, in equal steps no longer than `timestep`.
 
         `progress` is True for a bar, or is called with the frames done and their total. `cancel` is asked
-        before each frame; if it returns True, the frames so far are returned.
+        before each frame; if it returns True, the frames so far are returned. Without `events` the recording
+        keeps none, which saves memory in a big pile.
         """
-        return simulation.record(self._storage, self._advance, self._timestep, frames, fps, progress, cancel)
+        return simulation.record(self._storage, self._advance, self._timestep, frames, fps, progress, cancel, events)
+
+    def _require_own(self, thing: Any, kinds: tuple[type, ...], advice: str) -> None:
+        if not isinstance(thing, kinds):
+            raise InvalidTypeError(f"World: {checks.shown(thing)} will not do here; give {advice}")
+        if thing._storage is not self._storage:  # type: ignore[attr-defined]
+            place = "was never added to a world" if thing._storage is None else "is in another world"  # type: ignore[attr-defined]
+            raise InvalidValueError(f"{thing!r} {place}; use the world that it belongs to")
+
+    def _attach(self, thing: Any, kind: type[Attachment]) -> None:
+        if not isinstance(thing, kind):
+            raise InvalidTypeError(f"World: {checks.shown(thing)} is not a {kind.__name__}; give a pc.{kind.__name__}")
+        thing._attach(self._storage, self._attached[kind])
+
+    def _detach(self, thing: Any, kind: type[Attachment]) -> None:
+        self._require_own(thing, (kind,), f"a pc.{kind.__name__}")
+        thing._detach()
 
     def _advance(self, seconds: float) -> None:
         if self._stepper is None:
             from ._engine.step import Stepper  # here, so that building a world does not import numba
 
             self._stepper = Stepper(self._storage.tables, self._threads or min(_cores(), DEFAULT_THREADS))
+        middle = self.time + seconds / 2  # so a key takes effect in the step that starts nearest to it
+        self._animation.play(middle)
+        self._storage.release_due(middle)
         self._stepper.step(seconds, self._sleeping)
         if len(capped := self._stepper.newly_capped()):
             others = f" and {len(capped) - 1} more" * (len(capped) > 1)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from .runtime.jit import inline
 from .runtime.lanes import highest_bit, lowest_bit
-from .state import DYNAMIC, OVERFLOW, State
+from .state import DYNAMIC, NONE, OVERFLOW, Joint, State
 
 EVERY_COLOUR = (1 << OVERFLOW) - 1
 
@@ -15,7 +15,7 @@ EVERY_COLOUR = (1 << OVERFLOW) - 1
 @inline
 def take_colour(state: State, a: int, b: int) -> int:
     """Constraints on a body that cannot yield take the last colours: solved last, they resist being pushed through."""
-    a_yields, b_yields = state.members[a].kind == DYNAMIC, state.members[b].kind == DYNAMIC
+    a_yields, b_yields = state.members[a].role == DYNAMIC, state.members[b].role == DYNAMIC
     free = EVERY_COLOUR & ~(state.bodies[a].colours | state.bodies[b].colours)
     if free == 0:
         return OVERFLOW
@@ -31,3 +31,10 @@ def take_colour(state: State, a: int, b: int) -> int:
 def release_colour(state: State, a: int, b: int, colour: int) -> None:
     state.bodies[a].colours &= ~(1 << colour)
     state.bodies[b].colours &= ~(1 << colour)
+
+
+@inline
+def uncolour_joint(state: State, joint: Joint) -> None:
+    if joint.colour != NONE:
+        release_colour(state, joint.bodies[0], joint.bodies[1], joint.colour)
+        joint.colour = NONE

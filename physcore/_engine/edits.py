@@ -5,6 +5,8 @@ from __future__ import annotations
 from math import inf
 
 from .broadphase.tree import FAR, remove_leaf
+from .colours import uncolour_joint
+from .events import report
 from .pairs import destroy_pair, drop_inactive
 from .runtime.jit import inline, kernel
 from .runtime.vectors import ONES
@@ -18,11 +20,15 @@ from .state import (
     RETUNED,
     STATIC,
     STATIC_TREE,
+    UNDECIDED,
+    UNTIL_HIT,
+    WAITING,
+    WAKE,
     WOKEN,
     Body,
     State,
 )
-from .waking import wake
+from .waking import add_edit, wake
 
 
 @inline
@@ -33,11 +39,9 @@ def _disturb_pairs(state: State, body: Body) -> None:
         index, side = edge >> 1, edge & 1
         pair = state.pairs[index]
         edge, other = pair.next_edge[side], pair.bodies[1 - side]
-        if pair.manifold != NONE and state.members[other].kind == DYNAMIC and state.bodies[other].edits == 0:
-            state.bodies[other].edits = WOKEN
-            state.edited[state.edited_count] = other
-            state.edited_count += 1
-        pair.leeway = 0.0
+        if pair.manifold != NONE and state.members[other].role == DYNAMIC:
+            add_edit(state, other, WOKEN)
+        pair.leeway, pair.filter = 0.0, UNDECIDED
         if body.edits & PLACED:
             destroy_pair(state, index)
 
@@ -45,15 +49,38 @@ def _disturb_pairs(state: State, body: Body) -> None:
 @inline
 def _reset_colliders(state: State, body: Body) -> None:
     """With empty bounds a collider counts as moved, and every neighbour as new."""
-    tree = NO_TREE if body.kind == REMOVED else STATIC_TREE if body.kind == STATIC else MOVING_TREE
+    tree = NO_TREE if body.role == REMOVED else STATIC_TREE if body.role == STATIC else MOVING_TREE
     for index in range(body.first_collider, body.first_collider + body.collider_count):
         collider = state.colliders[index]
         if collider.tree != tree and collider.leaf != NONE:
             remove_leaf(state.static_tree if collider.tree == STATIC_TREE else state.moving_tree, collider.leaf)
             collider.leaf = NONE
-        collider.tree, collider.is_dynamic = tree, body.kind == DYNAMIC
+        collider.tree, collider.role = tree, body.role
         collider.low = collider.old_low = ONES * FAR
         collider.high = collider.old_high = ONES * -FAR
+
+
+@inline
+def _disturb_joints(state: State, index: int) -> None:
+    """A joint's colour depends on which of its bodies yield, so it takes a new one."""
+    edge = state.members[index].first_joint
+    while edge != NONE:
+        joint = state.joints[edge >> 1]
+        uncolour_joint(state, joint)
+        add_edit(state, joint.bodies[1 - (edge & 1)], WOKEN)
+        edge = joint.next_edge[edge & 1]
+
+
+@inline
+def _take_role(state: State, index: int) -> None:
+    body, member = state.bodies[index], state.members[index]
+    if body.role == WAITING and body.kind == DYNAMIC and not body.waits:
+        report(state, WAKE, index, 0)
+    body.role = body.kind
+    if body.kind == DYNAMIC and body.waits:
+        body.role = WAITING if body.waits & UNTIL_HIT else STATIC
+    member.role, member.slot, body.idle = body.role, 0, False
+    body.moving = state.touches_stale = True
 
 
 @kernel
@@ -65,9 +92,9 @@ def apply_edits(state: State) -> None:
         if body.edits & (PLACED | RETUNED):
             _disturb_pairs(state, body)
         if body.edits & PLACED:
+            _disturb_joints(state, index)
+            _take_role(state, index)
             _reset_colliders(state, body)
-            state.members[index].kind, state.members[index].slot = body.kind, 0
-            body.moving = state.touches_stale = True
     if state.free_pair_count != pairs_before:
         drop_inactive(state)
     for i in range(state.edited_count):

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from .colours import take_colour
+from .events import report_parting
 from .pairs import destroy_pair, free_manifold
 from .runtime.jit import inline, kernel
 from .state import NONE, PARTED, RESHAPED, UNCHANGED, ActivePair, State
-from .waking import wake
+from .waking import disturb
 
 
 @inline
@@ -14,6 +15,9 @@ def _relink(state: State, entry: ActivePair) -> None:
     """Colour the pair's new manifolds and free its empty ones, which come last."""
     pair = state.pairs[entry.pair]
     index, last = pair.manifold, NONE
+    if pair.touching and state.links[index].points == 0:
+        report_parting(state, pair)
+        entry.touching = False
     while index != NONE:
         link = state.links[index]
         if link.points == 0:
@@ -31,12 +35,6 @@ def _relink(state: State, entry: ActivePair) -> None:
     entry.manifold, entry.change = pair.manifold, UNCHANGED
 
 
-@inline
-def _wake_touched(state: State, sleeper: int, other: int) -> None:
-    if state.members[sleeper].asleep and state.bodies[other].moving:
-        wake(state, sleeper)
-
-
 @kernel
 def link_contacts(state: State) -> None:
     kept = 0
@@ -49,8 +47,8 @@ def link_contacts(state: State) -> None:
             _relink(state, entry)
             state.layout_stale = True
             if entry.manifold != NONE:
-                _wake_touched(state, entry.body_a, entry.body_b)
-                _wake_touched(state, entry.body_b, entry.body_a)
+                disturb(state, entry.body_a, entry.body_b)
+                disturb(state, entry.body_b, entry.body_a)
         if kept != i:
             state.active[kept] = entry
         kept += 1

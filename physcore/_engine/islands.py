@@ -1,4 +1,4 @@
-"""Groups of awake bodies that touch. They are found again only when something begins or ends touching."""
+"""Groups of awake bodies that touch or are joined. They are found again only when something begins or ends touching."""
 
 from __future__ import annotations
 
@@ -17,7 +17,14 @@ def _root(members: Span[Member], index: int) -> int:
 
 @inline
 def is_solved(member: Member) -> bool:
-    return member.kind == DYNAMIC and not member.asleep
+    return member.role == DYNAMIC and not member.asleep
+
+
+@inline
+def _unite(members: Span[Member], a: int, b: int) -> None:
+    if is_solved(members[a]) and is_solved(members[b]):
+        one, other = _root(members, a), _root(members, b)
+        members[max(one, other)].island = min(one, other)
 
 
 @kernel
@@ -29,15 +36,17 @@ def find_islands(state: State) -> None:
         member.island, member.rung = state.awake[i], member.need
     for i in range(state.active_count):
         entry = state.active[i]
-        if entry.manifold != NONE and is_solved(members[entry.body_a]) and is_solved(members[entry.body_b]):
-            one, other = _root(members, entry.body_a), _root(members, entry.body_b)
-            members[max(one, other)].island = min(one, other)
+        if entry.manifold != NONE:
+            _unite(members, entry.body_a, entry.body_b)
+    for i in range(state.awake_joint_count):
+        bodies = state.joints[state.awake_joints[i]].bodies
+        _unite(members, bodies[0], bodies[1])
     state.island_count = 0
     for i in range(state.awake_count):
         member = members[state.awake[i]]
         member.island = members[member.island].island  # a parent is lower, so it is already done
         members[member.island].rung = max(members[member.island].rung, member.need)
-        state.island_count += member.kind == DYNAMIC and member.island == state.awake[i]
+        state.island_count += member.role == DYNAMIC and member.island == state.awake[i]
     for i in range(state.awake_count):
         member = members[state.awake[i]]
         member.rung = members[member.island].rung

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from .colours import release_colour
+from .events import report_parting
 from .runtime.atomics import fetch_add
 from .runtime.jit import inline, kernel, routine
-from .state import MESH, NO_AXIS, NONE, UNCHANGED, Pair, State
+from .state import NO_AXIS, NONE, UNCHANGED, UNDECIDED, Collider, Pair, State
 
 LOW_HALF = (1 << 32) - 1
 
@@ -24,16 +25,21 @@ def announce(state: State, key: int, pair: int) -> None:
 
 
 @inline
+def goes_first(a: Collider, b: Collider) -> bool:
+    return a.shape_kind > b.shape_kind or (a.shape_kind == b.shape_kind and a.radius >= b.radius)
+
+
+@inline
 def _create(state: State, key: int) -> int:
     a, b = key >> 32, key & LOW_HALF
-    first, second = state.colliders[a], state.colliders[b]
-    if second.shape_kind > first.shape_kind or (second.shape_kind == first.shape_kind and second.radius > first.radius):
+    if not goes_first(state.colliders[a], state.colliders[b]):
         a, b = b, a
     state.free_pair_count -= 1
     index = state.free_pairs[state.free_pair_count]
     pair = state.pairs[index]
     pair.colliders[0], pair.colliders[1] = a, b
     pair.manifold, pair.axis, pair.leeway, pair.stamp = NONE, NO_AXIS, 0.0, NONE
+    pair.filter, pair.touching = UNDECIDED, False
     for side in range(2):
         pair.bodies[side] = state.colliders[pair.colliders[side]].body
         body = state.bodies[pair.bodies[side]]
@@ -56,6 +62,8 @@ def free_manifold(state: State, pair: Pair, manifold: int) -> None:
 def destroy_pair(state: State, index: int) -> None:
     """The caller takes it off the active list."""
     pair = state.pairs[index]
+    if pair.touching:
+        report_parting(state, pair)
     while pair.manifold != NONE:
         free_manifold(state, pair, pair.manifold)
         pair.manifold = state.links[pair.manifold].next
@@ -117,8 +125,7 @@ def admit_arrivals(state: State) -> None:
         entry = state.active[old + i + 1]
         entry.key, entry.pair, entry.manifold, entry.change = key, pairs[order[i]], pair.manifold, UNCHANGED
         entry.body_a, entry.body_b = pair.bodies[0], pair.bodies[1]
-        entry.has_mesh = state.colliders[pair.colliders[0]].shape_kind == MESH
-        pair.active = True
+        entry.touching, pair.active = pair.touching, True
     state.active_count += admitted
     state.arrival_count.value = 0
 

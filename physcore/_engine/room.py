@@ -6,15 +6,17 @@ import numpy as np
 
 from .runtime.records import WIDTH
 from .runtime.tables import Tables
-from .state import MAX_PATCHES, MAX_POINTS, RUNGS, TREE_STACK
+from .state import MAX_PATCHES, MAX_POINTS, NONE, RUNGS, TREE_STACK
 
 APART = 16  # spare elements in a worker's scratch space, which keep it off its neighbour's cache line
 
 
 def for_bodies(tables: Tables) -> None:
     bodies, colliders = int(tables.head["body_count"]), int(tables.head["collider_count"])
+    known = len(tables["members"])
     for name in ("edited", "awake", "members", "calms"):
         tables.reserve(name, bodies)
+    tables["members"]["first_joint"][known:] = NONE
     for name in ("moved", "leaves", "node_queue", "static_tree.nodes", "moving_tree.nodes"):
         tables.reserve(name, colliders + 1)
     tables.reserve("node_queue", len(tables["moving_tree.nodes"]))
@@ -34,6 +36,8 @@ def for_workers(tables: Tables, workers: int) -> None:
         "polygons": 2 * points,
         "patches": MAX_PATCHES,
         "stacks": TREE_STACK,
+        "findings": 1,
+        "joint_poses": WIDTH,
     }
     for name, share in shares.items():
         tables.reserve(name, workers * share)
@@ -58,14 +62,22 @@ def for_manifolds(tables: Tables) -> None:
     counter, old = tables.head["free_manifold_count"], len(tables["manifolds"])
     tables.reserve("manifolds", old + 1 - int(counter["value"]))
     count = len(tables["manifolds"])
-    for name, rows in ("points", MAX_POINTS * count), ("forces", count), ("links", count):
+    for name, rows in ("points", MAX_POINTS * count), ("forces", count), ("outcomes", count), ("links", count):
         tables.resize(name, rows)
     counter["value"] = _refill(tables, "free_manifolds", 0, max(old, 1), count)  # manifold 0 fills empty lanes
 
 
 def for_blocks(tables: Tables) -> None:
-    for name in ("seats", "blocks"):
-        tables.reserve(name, int(tables.head["block_count"]))
+    for seating, blocks in ("contact_seating", "blocks"), ("joint_seating", "joint_blocks"):
+        for name in (f"{seating}.seats", blocks):
+            tables.reserve(name, int(tables.head[seating]["block_count"]), keep=0)
+
+
+def for_events(tables: Tables, extra: int = 0) -> None:
+    """Enough for whatever the stages can report before this is next called: a change in every pair, body and joint."""
+    head, count = tables.head, int(tables.head["event_count"]["value"])
+    most = 2 * len(tables["pairs"]) + 3 * int(head["body_count"]) + int(head["joint_count"])
+    tables.reserve("events", count + extra + most, keep=count)
 
 
 def _refill(tables: Tables, stack: str, height: int, first: int, end: int) -> int:

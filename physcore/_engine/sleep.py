@@ -9,11 +9,12 @@ from __future__ import annotations
 from math import inf
 
 from .broadphase.bounds import place
+from .events import report
 from .pairs import drop_inactive
 from .runtime.jit import inline, kernel
 from .runtime.maths import dot, length, rotate, unit
 from .runtime.vectors import ONES, ZERO, Vec
-from .state import DYNAMIC, MAX_POINTS, NONE, SPHERE, Body, Calm, State
+from .state import DYNAMIC, MAX_POINTS, NONE, SLEEP, SPHERE, Body, Calm, State
 
 SLOWING = 0.9  # of the window before
 NOISE = 0.05  # of the distance that counts as still; steady movement below it is rounding
@@ -23,7 +24,7 @@ STEADY = 1.2
 @inline
 def _still_distance(state: State, body: Body) -> float:
     """Capped by the length of a fall, or a huge body would seem still while it drops."""
-    window, gravity = 0.5 * state.tuning.sleep_time, length(state.gravity)
+    window, gravity = 0.5 * state.tuning.sleep_time, length(body.acceleration)
     return state.tuning.sleep_distance * (min(body.size, gravity * window * window) if gravity > 0.0 else body.size)
 
 
@@ -56,7 +57,7 @@ def _farthest_support(state: State, body: Body, start: Vec, direction: Vec) -> t
 @inline
 def _is_unsteady(state: State, body: Body) -> bool:
     """Whether a body under gravity has no support, or stands above a point or a line."""
-    up, slop = -unit(state.gravity * body.linear_freedom), state.tuning.slop * body.size
+    up, slop = -unit(body.acceleration * body.linear_freedom), state.tuning.slop * body.size
     if length(up) == 0.0:
         return False
     distance, one = _farthest_support(state, body, ZERO, ZERO)
@@ -72,6 +73,14 @@ def _is_unsteady(state: State, body: Body) -> bool:
 
 
 @inline
+def _is_held(state: State, index: int) -> bool:
+    edge = state.members[index].first_joint
+    while edge != NONE and not state.joints[edge >> 1].constrains:
+        edge = state.joints[edge >> 1].next_edge[edge & 1]
+    return edge != NONE
+
+
+@inline
 def _put_to_sleep(state: State, index: int) -> None:
     body, member = state.bodies[index], state.members[index]
     body.linear_velocity = body.angular_velocity = ZERO
@@ -80,7 +89,8 @@ def _put_to_sleep(state: State, index: int) -> None:
     body.next_asleep = index if member.island == index else first.next_asleep
     first.next_asleep = index
     for collider in range(body.first_collider, body.first_collider + body.collider_count):
-        place(state.colliders[collider], body, ZERO, ZERO, ZERO)
+        place(state, state.colliders[collider], body, ZERO, 0.0)
+    report(state, SLEEP, index, 0)
 
 
 @kernel
@@ -95,7 +105,9 @@ def fall_asleep(state: State) -> None:
         body.path, body.last_path = 0.0, body.path
     for i in range(state.awake_count):
         body, calm = state.bodies[state.awake[i]], state.calms[state.members[state.awake[i]].island]
-        if _is_calm(calm) and (body.kind != DYNAMIC or _is_unsteady(state, body)):
+        if _is_calm(calm) and (
+            body.role != DYNAMIC or (not _is_held(state, state.awake[i]) and _is_unsteady(state, body))
+        ):
             calm.before = inf
     for i in range(state.awake_count):
         if _is_calm(state.calms[state.members[state.awake[i]].island]):
@@ -110,7 +122,7 @@ def retire_idle(state: State) -> None:
     for i in range(state.awake_count):
         index = state.awake[i]
         body = state.bodies[index]
-        if body.kind != DYNAMIC and body.idle:
+        if body.role != DYNAMIC and body.idle:
             body.awake, body.moving, state.members[index].slot = False, False, 0
         if body.awake:
             state.awake[kept] = index

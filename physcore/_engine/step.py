@@ -15,22 +15,29 @@ from .broadphase.build import index_mesh
 from .broadphase.search import find_pairs
 from .broadphase.update import update_trees
 from .edits import apply_edits
+from .events import report_contacts
 from .graph import link_contacts
 from .islands import find_islands
-from .narrowphase.collide import collide_convex
-from .narrowphase.meshes import collide_meshes
+from .joints import prepare as joint_blocks
+from .joints import sweeps as joint_sweeps
+from .joints.graph import apply_joint_edits, break_joints, list_joints, wake_joined
+from .narrowphase.collide import collide
+from .narrowphase.convex_pairs import find_convex
+from .narrowphase.meshes import find_on_mesh
 from .pairs import admit_arrivals
 from .runtime.jit import kernel
 from .runtime.pool import Pool
 from .runtime.tables import Tables
 from .sleep import fall_asleep, retire_idle
 from .solver import bounce, contacts, integrate, prepare, transfer
-from .solver.layout import count_blocks, seat_manifolds
+from .solver.layout import count_blocks, seat_constraints
 from .solver.schedule import solve
 from .state import CAPPED, MESH, REPORTED
+from .surroundings.stage import feel_surroundings, report_areas
 
-STAGES = ("edits", "broad_phase", "narrow_phase", "islands", "solver", "sleep")
-SOLVER_JOBS = (
+STAGES = ("edits", "forces", "broad_phase", "narrow_phase", "islands", "solver", "events", "sleep")
+BASIC_KERNELS = (
+    find_convex,
     transfer.load_bodies,
     prepare.prepare_contacts,
     integrate.integrate_velocities,
@@ -42,6 +49,13 @@ SOLVER_JOBS = (
     prepare.store_contacts,
     transfer.store_bodies,
 )
+JOINT_KERNELS = (
+    joint_blocks.prepare_joints,
+    joint_sweeps.aim_joints,
+    joint_sweeps.push_joints,
+    joint_sweeps.relax_joints,
+    joint_blocks.store_joints,
+)
 THREADED_WORK = 500  # awake bodies and active pairs; for less, waking a thread costs more than it saves
 
 
@@ -52,10 +66,7 @@ class Stepper:
         self.tables, self.head, self.state = tables, tables.head, tables.address
         self.pool = Pool(threads)
         self.seconds: dict[str, float] = {}
-        for job in SOLVER_JOBS:
-            self.head["stages"][job.function.__name__] = job.address
-        room.for_bodies(tables)
-        room.for_workers(tables, threads)
+        self._make_ready()
 
     def step(self, timestep: float, sleeping: bool) -> None:
         head = self.head
@@ -64,13 +75,16 @@ class Stepper:
         is_large = self.pool.threads > 1 and head["awake_count"] + head["active_count"] > THREADED_WORK
         with self.pool.engaged() if is_large else nullcontext():
             seen = 0
-            while seen < (awake := int(head["awake_count"])):  # again for whatever a contact has woken
+            while seen < (awake := int(head["awake_count"])):  # again for whatever has been woken
+                self._timed("forces", self._apply_forces, seen, awake)
                 self._timed("broad_phase", self._find_pairs, seen, awake)
                 self._timed("narrow_phase", self._collide)
-                self._timed("islands", self._link)
-                seen = awake
+                self._timed("islands", self._link, seen)
+                seen = 0 if head["edited_count"] else awake  # a waiting body that was hit takes a new role
+                self._timed("edits", self._apply_edits)
             self._timed("islands", self._lay_out)
             self._timed("solver", solve, self.state, self.pool.board.address, self.state)
+            self._timed("events", self._report)
         self._timed("sleep", self._rest, sleeping)
 
     def newly_capped(self) -> NDArray[np.intp]:
@@ -92,17 +106,41 @@ class Stepper:
         self.seconds = dict.fromkeys(STAGES, 0.0)
         self.head["timestep"] = timestep
         self.head["step"] += 1
-        self.head["examined_count"]["value"] = 0
+        self.head["examined_count"]["value"] = self.head["event_count"]["value"] = 0
+
+    def _make_ready(self) -> None:
+        """Room and kernels for all that the world now holds."""
+        head = self.head
+        room.for_bodies(self.tables)
+        room.for_workers(self.tables, self.pool.threads)
+        room.for_events(self.tables)
+        for job in (
+            BASIC_KERNELS + (find_on_mesh,) * bool(head["mesh_count"]) + JOINT_KERNELS * bool(head["joint_count"])
+        ):
+            head["stages"][job.function.__name__] = job.address
+        if head["indexed_shapes"] < head["shape_count"]:
+            self._index_meshes()
 
     def _apply_edits(self) -> None:
-        tables, head = self.tables, self.head
-        if not head["edited_count"]:
-            return
-        room.for_bodies(tables)
-        if head["indexed_shapes"] < head["shape_count"]:
-            room.for_workers(tables, self.pool.threads)
-            self._index_meshes()
-        apply_edits(self.state)
+        head = self.head
+        if head["has_grown"]:
+            head["has_grown"] = False
+            self._make_ready()
+        if head["edited_joint_count"]:
+            apply_joint_edits(self.state)
+        if head["edited_count"]:
+            room.for_events(self.tables)
+            apply_edits(self.state)
+
+    def _apply_forces(self, begin: int, end: int) -> None:
+        if self.head["has_surroundings"]:
+            count = self.head["sighting_count"]
+            before = int(count["value"])
+            self.pool.run(feel_surroundings, self.tables, begin, end, 32)
+            if count["value"] > len(self.tables["sightings"]):
+                self.tables.reserve("sightings", int(count["value"]))
+                count["value"] = before
+                self._apply_forces(begin, end)
 
     def _index_meshes(self) -> None:
         tables, head = self.tables, self.head
@@ -134,25 +172,36 @@ class Stepper:
     def _collide(self) -> None:
         count = int(self.head["active_count"])
         while True:
-            self.pool.run(collide_convex, self.tables, 0, count, 64)
-            if self.head["mesh_count"]:
-                self.pool.run(collide_meshes, self.tables, 0, count, 16)
+            self.pool.run(collide, self.tables, 0, count, 32)
             if self.head["free_manifold_count"]["value"] >= 0:
                 return
             room.for_manifolds(self.tables)
 
-    def _link(self) -> None:
-        if self.head["change_count"]["value"]:
+    def _link(self, begin: int) -> None:
+        head = self.head
+        room.for_events(self.tables)
+        if head["change_count"]["value"]:
             link_contacts(self.state)
+        if head["joint_count"] and (head["any_towing"] or head["touches_stale"]):
+            wake_joined(self.state, begin)
 
     def _lay_out(self) -> None:
         if self.head["touches_stale"]:
             self.tables["awake"][: self.head["awake_count"]].sort(kind="stable")
+            if self.head["joint_count"]:
+                list_joints(self.state)
             find_islands(self.state)
         if self.head["layout_stale"]:
             count_blocks(self.state)
             room.for_blocks(self.tables)
-            seat_manifolds(self.state)
+            seat_constraints(self.state)
+
+    def _report(self) -> None:
+        self.pool.run(report_contacts, self.tables, 0, int(self.head["active_count"]), 256)
+        if self.head["area_count"] and self.head["awake_count"]:
+            report_areas(self.tables)
+        if self.head["any_snapped"]:
+            break_joints(self.state)
 
     def _rest(self, sleeping: bool) -> None:
         head = self.head

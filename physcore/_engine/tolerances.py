@@ -1,38 +1,37 @@
-"""Every tolerance, as a function of the size of the bodies involved."""
+"""Every tolerance, as a function of the size of the bodies involved and of their weight per kilogram."""
 
 from __future__ import annotations
 
 from math import pi
 
 from .runtime.jit import inline
-from .runtime.maths import length, maximum, minimum, sqrt
+from .runtime.maths import maximum, minimum, sqrt
 from .state import RUNGS, State
 
 
 @inline
-def contact_margin(state: State, size: float) -> float:
+def contact_margin(state: State, size: float, weight: float) -> float:
     """Includes a step's fall, which a resting body is predicted to make and does not."""
-    fall = length(state.gravity) * state.timestep * state.timestep
-    return state.tuning.margin * size + minimum(fall, 0.5 * size)
+    return state.tuning.margin * size + minimum(weight * state.timestep * state.timestep, 0.5 * size)
 
 
 @inline
-def push_limit(state: State, size: float) -> float:
-    return maximum(size * state.tuning.push_rate, sqrt(size * length(state.gravity)))
+def push_limit(state: State, size: float, weight: float) -> float:
+    return maximum(size * state.tuning.push_rate, sqrt(size * weight))
 
 
 @inline
-def bounce_speed(state: State, size: float) -> float:
+def bounce_speed(state: State, size: float, weight: float) -> float:
     weightless = size * (state.tuning.sleep_distance / state.tuning.sleep_time)
-    return maximum(sqrt(size * (2.0 * state.tuning.bounce_height * length(state.gravity))), weightless)
+    return maximum(sqrt(size * weight * (2.0 * state.tuning.bounce_height)), weightless)
 
 
 @inline
-def base_rung(state: State, size: float) -> int:
+def base_rung(state: State, size: float, weight: float) -> int:
     """The lowest rung whose contacts carry a body's own weight: it sags by g / omega^2."""
     tuning = state.tuning
     omega = 2.0 * pi * tuning.contact_frequency * tuning.substeps / state.timestep
-    sag, rung = length(state.gravity) / (omega * omega), 0
+    sag, rung = weight / (omega * omega), 0
     while sag > tuning.sag * size and rung + 1 < RUNGS and tuning.substeps << (rung + 1) <= tuning.max_substeps:
         sag *= 0.25
         rung += 1

@@ -27,3 +27,22 @@ def slerp(a: Floats, b: Floats, share: float) -> Floats:
     turns = 2 * np.arctan2(np.linalg.norm(a - b), np.linalg.norm(a + b)) / np.pi
     q = a * (1 - share) * np.sinc((1 - share) * turns) + b * share * np.sinc(share * turns)
     return q / np.linalg.norm(q)
+
+
+def inverse(q: Floats) -> Floats:
+    return q * (1, -1, -1, -1)
+
+
+def product(p: Floats, q: Floats) -> Floats:
+    """One rotation: q, then p."""
+    w, x, y, z = p.tolist()
+    return np.array([[w, -x, -y, -z], [x, w, -z, y], [y, z, w, -x], [z, -y, x, w]]) @ q
+
+
+def between(start: Floats, end: Floats) -> Floats:
+    """The least rotation from one unit vector to another."""
+    halfway = start + end
+    if np.linalg.norm(halfway) < 1e-9:
+        halfway = np.cross(start, np.eye(3)[np.abs(start).argmin()])
+    halfway = halfway / np.linalg.norm(halfway)
+    return np.array([start @ halfway, *np.cross(start, halfway)])

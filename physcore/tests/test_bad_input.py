@@ -60,10 +60,38 @@ MISTAKES = [
     (lambda w: w.remove_body(pc.World().add_body(CUBE)), ValueError, "another world"),
     (lambda w: w.bodies[0].apply_force((1, 0, 0)), ValueError, "body 0 is static"),
     (lambda w: w.bodies[1].apply_impulse((1, 0, 0), point=(NAN, 0, 0)), ValueError, "body 'crate': point"),
-    (lambda w: w.bodies[1].follow([0], [(0, 0, 0)]), ValueError, "kinematic"),
+    (lambda w: w.bodies[0].follow([0], [(0, 0, 0)]), ValueError, "kinematic"),
     (lambda w: setattr(w.bodies[1], "mass", NAN), ValueError, "body 'crate': mass is nan"),
     (lambda w: setattr(w, "positions", [(0, 0, 0), (0, NAN, 0), (0, 0, 0)]), ValueError, "body 'crate'"),
     (lambda w: setattr(w, "positions", np.zeros((7, 3))), ValueError, "shape"),
+    (lambda w: pc.FixedJoint(w.bodies[1], w.bodies[1], name="j"), ValueError, "'j' joins .*'crate'.* to itself"),
+    (lambda w: pc.FixedJoint(None, None), ValueError, "joins the world to itself"),
+    (lambda w: pc.FixedJoint(w.bodies[1], pc.World().add_body(CUBE)), ValueError, "'crate'.* different worlds"),
+    (lambda w: w.add_joint(pc.FixedJoint(None, pc.World().add_body(CUBE))), ValueError, "add the joint to that one"),
+    (lambda w: pc.FixedJoint(None, w.bodies[2]), LookupError, "'gone' was removed"),
+    (lambda w: pc.FixedJoint(0, 1), TypeError, "not a body"),
+    (lambda w: pc.HingeJoint(None, w.bodies[1], axis=(0, 0, 0), name="door"), ValueError, "'door': axis"),
+    (lambda w: pc.SliderJoint(None, w.bodies[1], axis=(1, 0, 0), limits=(1, -1)), ValueError, "SliderJoint: limits"),
+    (lambda w: pc.GenericJoint(None, w.bodies[1], turn_x=(1, 0)), ValueError, "GenericJoint: turn_x"),
+    (lambda w: pc.GenericJoint(None, w.bodies[1], x="loose"), ValueError, "'free', 'locked'"),
+    (lambda w: pc.BallJoint(None, w.bodies[1], anchor=(0, 0, 0), cone=45), ValueError, "radians"),
+    (lambda w: pc.Motor(max_force=-1), ValueError, "Motor: max_force"),
+    (lambda w: setattr(w.joints[0], "limits", (NAN, 0)), ValueError, "HingeJoint 0: limits"),
+    (lambda w: setattr(w.joints[0], "motor", 3), TypeError, "pc.Motor"),
+    (lambda w: setattr(w.joints[0], "break_force", 0), ValueError, "above zero"),
+    (lambda w: w.add_joint(w.joints[0]), ValueError, "already"),
+    (lambda w: w.add_joint(pc.Wind(1)), TypeError, "not a Joint"),
+    (lambda w: w.remove_field(pc.Wind(1)), ValueError, "never added"),
+    (lambda w: pc.Wind(INF), ValueError, "Wind: strength"),
+    (lambda w: pc.Area(grid(1, 1)), TypeError, "Sphere, Box or ConvexHull"),
+    (lambda w: pc.Area(CUBE, mode="mix"), ValueError, "'replace', 'add'"),
+    (lambda w: w.add_body(CUBE, layers=1.5), ValueError, "32 layers"),
+    (lambda w: w.set_collision(w.bodies[1], w.bodies[1], False), ValueError, "two different"),
+    (lambda w: w.animate(w.bodies[1], "mass", [0, 1], [1, 0]), ValueError, "'crate': mass is 0"),
+    (lambda w: w.animate(w.bodies[1], "mass", [0, 1], [1]), ValueError, "1 values for 2 times"),
+    (lambda w: w.animate(w.bodies[1], "colour", [0], [1]), ValueError, "'friction'"),
+    (lambda w: w.animate(w.joints[0], "motor.speed", [0], [1]), ValueError, "set it first"),
+    (lambda w: w.animate(w.bodies, "mass", [0], [1]), TypeError, "one of its bodies"),
     (lambda w: w.simulate(-1), ValueError, "frames"),
     (lambda w: w.simulate(10, fps=0), ValueError, "fps"),
     (lambda w: w.simulate(400_000_000), ValueError, "fewer at a time"),
@@ -75,7 +103,7 @@ MISTAKES = [
 @pytest.mark.parametrize(("mistake", "builtin", "message"), MISTAKES, ids=[row[2] for row in MISTAKES])
 def test_mistake(mistake, builtin, message):
     world = with_floor()
-    world.add_body(CUBE, name="crate")
+    world.add_joint(pc.HingeJoint(None, world.add_body(CUBE, name="crate"), axis=(0, 0, 1)))
     world.remove_body(world.add_body(CUBE, name="gone"))
     before = pickle.dumps(world)
     with pytest.raises(builtin, match=message) as caught:

@@ -14,13 +14,19 @@ from .kit import CUBE, add_pile, grid, run
 
 
 def busy_world(threads):
-    """Large enough to be shared out, with every kind of shape, two rungs, bounces and a kinematic body."""
+    """Large enough to be shared out, with every kind of shape, two rungs, bounces, joints and a kinematic body."""
     world = pc.World(threads=threads)
     world.add_body(grid(30, 24, lambda x, y: 0.03 * (x * x + y * y) - 1), kind="static", restitution=1)
     world.add_body(pc.Box((6, 0.3, 1)), kind="kinematic", position=(0, 0, -0.5), angular_velocity=(0, 0, 1))
     pile = add_pile(world, 1000)
     pile[::5].restitutions = 0.6
     world.add_bodies(pc.Sphere(0.08), positions=[(9, y, 3) for y in range(-4, 5)])
+    for i in range(300, 900, 2):
+        a, b = pile[i], pile[i + 1]
+        ball = pc.BallJoint(a, b, anchor=(a.position + b.position) / 2, break_force=2e4)
+        world.add_joint(ball if i % 4 else pc.HingeJoint(a, b, axis=(0, 0, 1), motor=pc.Motor(speed=1, max_force=5)))
+    world.add_field(pc.Turbulence(20))
+    world.add_area(pc.Area(pc.Sphere(3), linear_damping=1))
     return world
 
 

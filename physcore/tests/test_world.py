@@ -139,7 +139,16 @@ def test_statistics_count_the_last_step():
     world.add_body(pc.Sphere(0.01), position=(5, 0, 0.01))
     world.step()
     counts = dataclasses.asdict(world.statistics)
-    assert list(counts["seconds"]) == ["edits", "broad_phase", "narrow_phase", "islands", "solver", "sleep"]
+    assert list(counts["seconds"]) == [
+        "edits",
+        "forces",
+        "broad_phase",
+        "narrow_phase",
+        "islands",
+        "solver",
+        "events",
+        "sleep",
+    ]
     wanted = {
         "awake_bodies": 3,
         "islands": 2,

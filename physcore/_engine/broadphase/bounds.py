@@ -19,7 +19,7 @@ from ..runtime.maths import (
     shortened,
 )
 from ..runtime.vectors import IDENTITY, ONES, ZERO, Vec
-from ..state import CAPPED, DYNAMIC, KINEMATIC, NONE, REMOVED, SPHERE, STATIC, UNCAPPED, Body, Collider, State
+from ..state import CAPPED, DYNAMIC, KINEMATIC, NONE, REMOVED, SPHERE, UNCAPPED, Body, Collider, Member, State
 from ..tolerances import base_rung, contact_margin
 from ..tracks import aim
 from .tree import rounded_out
@@ -28,11 +28,12 @@ BAGGY = 1.5  # a box left this much too large, by a body that has slowed, is mad
 
 
 @inline
-def place(collider: Collider, body: Body, coast: Vec, fall: Vec, spin: Vec) -> None:
-    arm = rotate(body.rotation, collider.offset)
-    collider.position, collider.arm = body.center + arm, arm
-    collider.coast = coast + cross(spin, arm)
-    collider.travel = collider.coast + fall
+def place(state: State, collider: Collider, body: Body, pull: Vec, dt: float) -> None:
+    """Put the collider where its body is, heading where the body will be in `dt` with the acceleration `pull`."""
+    arm, spin = rotate(body.rotation, collider.offset), body.angular_velocity * dt
+    collider.position, collider.arm, collider.weight = body.center + arm, arm, length(pull)
+    collider.coast = body.linear_velocity * dt + cross(spin, arm)
+    collider.travel = collider.coast + pull * (0.5 * dt * dt * (1.0 + 1.0 / state.tuning.substeps))
     if collider.shape_kind == SPHERE:
         collider.rotation, collider.spin = IDENTITY, ZERO
     else:
@@ -46,7 +47,7 @@ def _enclose(state: State, collider: Collider, is_static: bool) -> None:
     reach = box_reach(axes, shape.half) + ONES * (minimum(length(collider.spin), 2.0) * shape.radius)
     low = highest(middle - reach, collider.position - ONES * shape.radius)
     high = lowest(middle + reach, collider.position + ONES * shape.radius)
-    margin = ONES * (0.0 if is_static else contact_margin(state, collider.size))
+    margin = ONES * (0.0 if is_static else contact_margin(state, collider.size, collider.weight))
     behind, ahead = lowest(collider.travel, ZERO), highest(collider.travel, ZERO)
     low, high = low + behind - margin, high + ahead + margin
     inside = all_below(collider.low, low) and all_below(high, collider.high)
@@ -77,34 +78,50 @@ def report_capped(state: State, body: Body) -> None:
 
 @inline
 def acceleration(state: State, body: Body) -> Vec:
-    return shortened(
-        (state.gravity + body.force / body.mass) * body.linear_freedom, state.tuning.max_speed / state.timestep
-    )
+    total = (body.acceleration + body.force / body.mass) * body.linear_freedom
+    return shortened(total, state.tuning.max_speed / state.timestep)
+
+
+@inline
+def _ready_dynamic(state: State, body: Body, member: Member) -> Vec:
+    """Returns its acceleration."""
+    if not state.has_surroundings:
+        body.acceleration = state.gravity * body.gravity_scale
+        body.linear_drag, body.angular_drag = body.linear_damping, body.angular_damping
+    body.linear_velocity *= body.linear_freedom
+    body.angular_velocity *= body.angular_freedom
+    limit_speed(state, body, 0.0)
+    body.moving = True
+    pull = acceleration(state, body)
+    need = base_rung(state, body.size, length(pull))
+    if need != member.need:
+        member.need = need
+        state.touches_stale = True
+    return pull
+
+
+@inline
+def _ready_driven(state: State, body: Body, member: Member) -> None:
+    has_plans = body.role == KINEMATIC and body.track != NONE and aim(state, body)
+    speed = length_squared(body.linear_velocity) + length_squared(body.angular_velocity)
+    has_speed = body.role == KINEMATIC and speed > 0.0
+    body.moving |= has_speed
+    body.idle = not (has_plans or has_speed)
+    if body.idle:
+        state.any_idle = True
+    if has_speed and member.joint_count:
+        state.any_towing = True
 
 
 @kernel
 def update_bounds(state: State, begin: int, end: int, worker: int) -> None:
-    dt = state.timestep
     for i in range(begin, end):
-        body, member, fall = state.bodies[state.awake[i]], state.members[state.awake[i]], ZERO
-        if body.kind == DYNAMIC:
-            body.linear_velocity *= body.linear_freedom
-            body.angular_velocity *= body.angular_freedom
-            limit_speed(state, body, 0.0)
-            fall = acceleration(state, body) * (0.5 * dt * dt * (1.0 + 1.0 / state.tuning.substeps))
-            body.moving = True
-            need = base_rung(state, body.size)
-            if need != member.need:
-                member.need = need
-                state.touches_stale = True
+        body, member, pull = state.bodies[state.awake[i]], state.members[state.awake[i]], ZERO
+        if body.role == DYNAMIC:
+            pull = _ready_dynamic(state, body, member)
         else:
-            has_plans = body.kind == KINEMATIC and body.track != NONE and aim(state, body)
-            has_speed = length_squared(body.linear_velocity) + length_squared(body.angular_velocity) > 0.0
-            body.moving |= has_speed
-            body.idle = not (has_plans or has_speed)
-            if body.idle:
-                state.any_idle = True
-        if body.kind != REMOVED:
-            for index in range(body.first_collider, body.first_collider + body.collider_count):
-                place(state.colliders[index], body, body.linear_velocity * dt, fall, body.angular_velocity * dt)
-                _enclose(state, state.colliders[index], body.kind == STATIC)
+            _ready_driven(state, body, member)
+        is_still = body.role != DYNAMIC and body.role != KINEMATIC
+        for index in range(body.first_collider, body.first_collider + (body.role != REMOVED) * body.collider_count):
+            place(state, state.colliders[index], body, pull, 0.0 if is_still else state.timestep)
+            _enclose(state, state.colliders[index], is_still)

@@ -9,8 +9,19 @@ from ..pairs import announce, pair_key
 from ..runtime.access import part
 from ..runtime.jit import inline, kernel
 from ..runtime.records import Span
-from ..state import NONE, TREE_STACK, State, Tree
+from ..state import DYNAMIC, KINEMATIC, NONE, TREE_STACK, WAITING, Collider, State, Tree
 from .tree import next_hit, overlap, start_search
+
+
+@inline
+def share_layers(a: Collider, b: Collider) -> bool:
+    return a.layers & b.mask != 0 and b.layers & a.mask != 0
+
+
+@inline
+def _may_meet(a: Collider, b: Collider) -> bool:
+    can_wake = min(a.role, b.role) == KINEMATIC and max(a.role, b.role) == WAITING
+    return a.body != b.body and (a.role == DYNAMIC or b.role == DYNAMIC or can_wake) and share_layers(a, b)
 
 
 @inline
@@ -24,7 +35,7 @@ def _search(state: State, tree: Tree, index: int, stack: Span[int]) -> None:
         other = state.colliders[found]
         is_known = overlap(this.old_low, this.old_high, other.old_low, other.old_high)
         is_theirs = other.moved & (found < index)  # the other one reports it
-        if not (is_known | is_theirs) and other.body != this.body and (this.is_dynamic or other.is_dynamic):
+        if not (is_known | is_theirs) and _may_meet(this, other):
             announce(state, pair_key(index, found), NONE)
 
 
@@ -34,5 +45,5 @@ def find_pairs(state: State, begin: int, end: int, worker: int) -> None:
     for i in range(begin, end):
         index = state.moved[i]
         _search(state, state.moving_tree, index, stack)
-        if state.colliders[index].is_dynamic:
+        if state.colliders[index].role == DYNAMIC:
             _search(state, state.static_tree, index, stack)

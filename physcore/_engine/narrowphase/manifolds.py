@@ -7,10 +7,11 @@ from math import inf
 from ..runtime.access import part
 from ..runtime.atomics import fetch_add
 from ..runtime.jit import inline, routine
-from ..runtime.maths import conjugate, dot, imaginary, length, length_squared, sqrt, swing, unrotate
+from ..runtime.maths import conjugate, dot, imaginary, length, length_squared, rotate, sqrt, swing, unrotate
 from ..runtime.records import Span
 from ..runtime.vectors import IDENTITY, ZERO, Quat, Vec
 from ..state import (
+    DYNAMIC,
     GEOMETRIC_MEAN,
     MAX_POINTS,
     MAXIMUM,
@@ -18,8 +19,11 @@ from ..state import (
     MINIMUM,
     NONE,
     RESHAPED,
+    SPHERE,
     ActivePair,
+    Collider,
     ContactPoint,
+    Manifold,
     Pair,
     Patch,
     State,
@@ -45,6 +49,13 @@ def recycle(state: State, pair: Pair, meeting: Meeting, sweep: Sweep) -> bool:
         manifold.frame, manifold.turn, manifold.drift = sweep.frame, turn, drift
         index = state.links[index].next
     return True
+
+
+@inline
+def remember(state: State, pair: Pair, meeting: Meeting, start: Sweep, may_recycle: bool, clearance: float) -> None:
+    pair.origin, pair.turn = start.pose.origin, start.turn
+    distance = state.tuning.recycle_distance * min(meeting.a.size, meeting.b.size)
+    pair.leeway = max(distance, clearance - meeting.margin) if may_recycle and distance > 0.0 else 0.0
 
 
 @inline
@@ -74,7 +85,7 @@ def _inherit(state: State, pair: Pair, patches: Span[Patch], arm_b: Vec) -> None
     """Every old force goes to the likeliest new point, so a load is still carried when features change."""
     for i in range(len(patches)):
         force = patches[i].force
-        force.friction, force.twist = ZERO, 0.0
+        force.friction, force.twist, force.rolling = ZERO, 0.0, ZERO
         for k in range(MAX_POINTS):
             force.normal[k] = 0.0
     index = pair.manifold
@@ -86,6 +97,7 @@ def _inherit(state: State, pair: Pair, patches: Span[Patch], arm_b: Vec) -> None
         if best != NONE and state.links[index].points:
             patch, old = patches[best], state.forces[index]
             patch.force.friction += old.friction
+            patch.force.rolling += old.rolling
             patch.force.twist += old.twist if patch.count > 1 else 0.0
             for k in range(state.links[index].points):
                 if old.normal[k] > 0.0:
@@ -112,10 +124,26 @@ def _extend(state: State, pair: Pair, count: int) -> bool:
     return True
 
 
+@inline
+def _set_material(state: State, manifold: Manifold, a: Collider, b: Collider) -> None:
+    manifold.friction = _combine(state.tuning.friction_rule, a.friction, b.friction)
+    manifold.restitution = _combine(state.tuning.restitution_rule, a.restitution, b.restitution)
+    manifold.size, manifold.weight = min(a.size, b.size), max(a.weight, b.weight)
+    manifold.stiffness = 1.0 if a.role == b.role else STATIC_STIFFNESS
+    # A floor's resistance is for the balls on it, and must not keep boxes from tipping.
+    resistance_a = a.rolling_resistance if b.shape_kind == SPHERE or a.role == DYNAMIC else 0.0
+    manifold.rolling = max(resistance_a, b.rolling_resistance) * min(a.radius, b.radius)
+    manifold.surface_velocity = ZERO
+    if length_squared(a.surface_velocity) + length_squared(b.surface_velocity) > 0.0:
+        on_a = rotate(state.bodies[a.body].rotation, a.surface_velocity)
+        on_b = rotate(state.bodies[b.body].rotation, b.surface_velocity)
+        manifold.surface_velocity = unrotate(manifold.frame, on_b - on_a)
+
+
 @routine
-def store_patches(state: State, entry: ActivePair, meeting: Meeting, frame: Quat, patches: Span[Patch]) -> bool:
+def store_patches(state: State, entry: ActivePair, a: Collider, b: Collider, frame: Quat, patches: Span[Patch]) -> bool:
     """Make the patches the pair's manifolds. Those left over get no points, and `link_contacts` frees them."""
-    pair, a, b = state.pairs[entry.pair], meeting.a, meeting.b
+    pair = state.pairs[entry.pair]
     if not _extend(state, pair, len(patches)):
         return False
     arm_a, arm_b = unrotate(frame, a.arm), unrotate(frame, b.arm)
@@ -124,10 +152,7 @@ def store_patches(state: State, entry: ActivePair, meeting: Meeting, frame: Quat
     for i in range(len(patches)):
         patch, manifold = patches[i], state.manifolds[index]
         manifold.frame, manifold.turn, manifold.drift, manifold.normal = frame, IDENTITY, ZERO, patch.normal
-        manifold.friction = _combine(state.tuning.friction_rule, a.friction, b.friction)
-        manifold.restitution = _combine(state.tuning.restitution_rule, a.restitution, b.restitution)
-        manifold.size = min(a.size, b.size)
-        manifold.stiffness = 1.0 if a.is_dynamic and b.is_dynamic else STATIC_STIFFNESS
+        _set_material(state, manifold, a, b)
         state.forces[index] = patch.force
         points = part(state.points, MAX_POINTS * index, MAX_POINTS)
         for k in range(patch.count):

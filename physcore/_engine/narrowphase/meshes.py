@@ -1,22 +1,21 @@
-"""The narrow phase for every active pair with a triangle mesh."""
+"""Contact between a triangle mesh and a convex shape."""
 
 from __future__ import annotations
 
+from math import inf
+
 from ..broadphase.tree import next_hit, rounded_out, start_search
-from ..runtime.access import part
-from ..runtime.atomics import fetch_add
 from ..runtime.jit import inline, kernel
 from ..runtime.maths import box_reach, highest, length, lowest, transform
 from ..runtime.vectors import ONES, Vec
-from ..state import NONE, SPHERE, ActivePair, Shape, State
-from .collide import finish, is_settled, meeting_of, remember
+from ..state import NONE, SPHERE, Collider, Pair, Shape, State
 from .convex import hull_of
-from .manifolds import recycle, store_patches
+from .manifolds import remember
 from .mesh_hull import hull_on_triangle
 from .mesh_sphere import sphere_on_triangle
 from .patches import shrink
-from .scratch import Scratch, scratch_of
-from .sweep import Meeting, Sweep, longest_move, nearness, sweep_at
+from .scratch import scratch_of
+from .sweep import Meeting, Sweep, longest_move, meeting_of, nearness, sweep_at
 from .triangles import mesh_of
 
 
@@ -34,8 +33,11 @@ def _swept_box(shape: Shape, meeting: Meeting, start: Sweep) -> tuple[Vec, Vec]:
     return rounded_out(lowest(low, low + move) - slack, highest(high, high + move) + slack)
 
 
-@inline
-def _examine(state: State, entry: ActivePair, meeting: Meeting, start: Sweep, scratch: Scratch) -> bool:
+@kernel
+def find_on_mesh(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> None:
+    """Fill the worker's finding and patches."""
+    meeting, scratch, finding = meeting_of(state, a, b, pair), scratch_of(state, worker), state.findings[worker]
+    start = sweep_at(meeting, 0.0)
     mesh, hull = mesh_of(state, meeting.a.shape), hull_of(state, meeting.b.shape)
     low, high = _swept_box(hull.shape, meeting, start)
     count, top, is_sphere = 0, start_search(scratch.stack, len(mesh.nodes)), hull.shape.kind == SPHERE
@@ -49,28 +51,6 @@ def _examine(state: State, entry: ActivePair, meeting: Meeting, start: Sweep, sc
             count = hull_on_triangle(mesh, triangle, hull, meeting, start, scratch, count)
     for i in range(count):
         shrink(scratch.patches[i], nearness(meeting, start))
-    if not store_patches(state, entry, meeting, start.frame, part(scratch.patches, 0, count)):
-        return False
+    finding.count, finding.frame, finding.time, finding.gap = count, start.frame, 0.0, inf
     may_recycle = not (is_sphere and count) and longest_move(start) < meeting.margin
-    remember(state, state.pairs[entry.pair], meeting, start, may_recycle, 0.0)
-    return True
-
-
-@kernel
-def collide_meshes(state: State, begin: int, end: int, worker: int) -> None:
-    scratch, examined, changes = scratch_of(state, worker), 0, 0
-    for i in range(begin, end):
-        entry = state.active[i]
-        pair = state.pairs[entry.pair]
-        if not entry.has_mesh or pair.stamp == state.step:
-            continue
-        meeting = meeting_of(state, pair)
-        if not is_settled(entry, pair, meeting):
-            start = sweep_at(meeting, 0.0)
-            if not (pair.leeway > 0.0 and recycle(state, pair, meeting, start)):
-                if not _examine(state, entry, meeting, start, scratch):
-                    continue  # until the pool has grown
-                examined += 1
-        changes += finish(state, entry, pair)
-    fetch_add(state.examined_count, examined)
-    fetch_add(state.change_count, changes)
+    remember(state, pair, meeting, start, may_recycle, 0.0)

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from ..runtime.jit import inline
 from ..runtime.maths import Pose, conjugate, cross, dot, length, matrix, transposed, turned
-from ..runtime.vectors import Quat, Vec
-from ..state import SPHERE, Collider
+from ..runtime.vectors import ZERO, Quat, Vec
+from ..state import NONE, SPHERE, Collider, Pair, State
+from ..tolerances import contact_margin
 
 NEVER = 2.0  # times run from 0 to 1 over the step
 MAX_ADVANCES = 12
@@ -36,6 +37,13 @@ class Sweep(NamedTuple):
     linear: Vec
     angular: Vec
     radius: float  # how far from its centre B's turning can move its surface
+
+
+@inline
+def meeting_of(state: State, a: Collider, b: Collider, pair: Pair) -> Meeting:
+    size = min(a.size, b.size)
+    side = ZERO if pair.manifold == NONE else state.manifolds[pair.manifold].normal
+    return Meeting(a, b, state.tuning.slop * size, contact_margin(state, size, max(a.weight, b.weight)), side)
 
 
 @inline

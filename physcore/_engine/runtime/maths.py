@@ -9,6 +9,7 @@ from .vectors import Mat, Quat, Sym, Vec
 
 T = TypeVar("T")
 TINY = 1e-30  # keeps a division by a zero length finite, in float32 too
+HUGE = 1e37
 
 
 class Pose(NamedTuple):
@@ -54,6 +55,21 @@ def clamp(x: float, low: float, high: float) -> float:
 def reciprocal(x: float) -> float:
     """1 / x, or 0 for a mass that nothing can move."""
     return where(x > TINY, 1.0 / x, 0.0)
+
+
+@formula
+def nearest_whole(x: float) -> float:
+    return cast(float, cast(Traced, x + 0.5).call("floor"))
+
+
+@formula
+def arctangent(y: float, x: float) -> float:
+    """atan2(y, x) for x >= 0, to float32's precision: three halvings of the angle, then its series."""
+    for _ in range(3):
+        x = x + sqrt(x * x + y * y)
+    t = y / (x + TINY)
+    t2 = t * t
+    return 8.0 * t * (1.0 - t2 * (1.0 / 3.0 - t2 * (1.0 / 5.0 - t2 * (1.0 / 7.0 - t2 / 9.0))))
 
 
 @formula
@@ -202,6 +218,13 @@ def inverse(s: Sym) -> Sym:
 @formula
 def scaled(s: Sym, factor: float) -> Sym:
     return Sym(*(part * factor for part in s))
+
+
+@formula
+def largest_row(s: Sym) -> float:
+    """An upper bound on the eigenvalues, exact for a diagonal matrix."""
+    rows = Sym(*map(abs, s)) * Vec(1.0, 1.0, 1.0)
+    return maximum(maximum(rows.x, rows.y), rows.z)
 
 
 @formula

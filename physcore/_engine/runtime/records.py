@@ -122,6 +122,8 @@ Quat32 = Annotated[Quat, Value("f4", Quat)]
 Quat64 = Annotated[Quat, Value("f8", Quat)]
 Sym32 = Annotated[Sym, Value("f4", Sym)]
 Sym64 = Annotated[Sym, Value("f8", Sym)]
+Indices = Annotated[Span[I32], WIDTH]
+Ends = Annotated[Span[I32], 2]
 
 
 class Atomic(Record, align=64):

@@ -44,13 +44,13 @@ class Tables:
         """A table, spare rows included. Growing replaces the array, so do not keep it."""
         return self._arrays[name]
 
-    def reserve(self, name: str, count: int) -> None:
-        """Make room for `count` rows. New rows are zero."""
+    def reserve(self, name: str, count: int, keep: int | None = None) -> None:
+        """Make room for `count` rows. All but the first `keep` may become zero, and cost no memory until used."""
         if count > len(self._arrays[name]):
-            self.resize(name, max(count, len(self._arrays[name]) * 3 // 2, 16))
+            self.resize(name, max(count, len(self._arrays[name]) * 3 // 2, 16), keep)
 
-    def resize(self, name: str, count: int) -> None:
-        old, new = self._arrays[name][:count], _zeros(count, self._dtypes[name])
+    def resize(self, name: str, count: int, keep: int | None = None) -> None:
+        old, new = self._arrays[name][:count][:keep], _zeros(count, self._dtypes[name])
         new[: len(old)].view(np.uint8)[...] = old.view(np.uint8)
         self._arrays[name] = new
         *owners, field = name.split(".")

@@ -52,10 +52,12 @@ def _strike(
         work += point.blow * point.approach
         stored += point.blow * (point.approach + normal_speed(block, point, a, b))
         total += point.blow
+        block.speed = maximum(block.speed, where(point.blow > 0.0, point.approach, 0.0))
     scale = (1.0 + block.restitution) * work * reciprocal(stored)  # 1 + e once converged; safe for energy if not
     for i in range(count):
         apply_normal(block, block.points[i], a, b, block.points[i].blow * (scale - 1.0))
     slide(block, a, b, splat(0.0), splat(0.0), block.friction * total * scale)
+    block.impulse += total * scale
 
 
 @inline
@@ -81,16 +83,16 @@ def _commit(state: State, slots: Span[int], after: Velocity, time: float, hit: b
 def bounce(state: State, begin: int, end: int, worker: int) -> None:
     bounced = 0
     for index in range(begin, end):
-        block, seats = state.blocks[index], state.seats[index]
+        block, seats = state.blocks[index], state.contact_seating.seats[index]
         takes_part = block.restitution + (0.0 if state.bounce_sweep else block.lands) > 0.0
         if not bits(takes_part):
             continue
         a, b = gather(state.velocities, seats.a), gather(state.velocities, seats.b)
         shift_a, shift_b = gather(state.shifts, seats.a), gather(state.shifts, seats.b)
-        time = _time_of_impact(block, seats.points, a, b, shift_a, shift_b, state.substep)
+        time = _time_of_impact(block, seats.form, a, b, shift_a, shift_b, state.substep)
         hit = takes_part & (time < state.substep)
         if bits(hit):
-            _strike(block, seats.points, a, b, shift_a, shift_b, time, hit)
+            _strike(block, seats.form, a, b, shift_a, shift_b, time, hit)
             _commit(state, seats.a, a, time, hit)
             _commit(state, seats.b, b, time, hit)
             bounced += 1

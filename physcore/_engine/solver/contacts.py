@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ..runtime.jit import inline, kernel
-from ..runtime.lanes import gather, scatter
-from ..runtime.maths import TINY, clamp, cross, dot, imaginary, maximum, minimum, splat, sqrt, where
+from ..runtime.lanes import bits, gather, scatter
+from ..runtime.maths import HUGE, TINY, clamp, cross, dot, imaginary, maximum, minimum, shortened, splat, sqrt, where
 from ..runtime.vectors import Vec
 from ..state import BlockPoint, ContactBlock, Shift, State, Velocity
 
@@ -28,9 +28,9 @@ def apply_normal(block: ContactBlock, point: BlockPoint, a: Velocity, b: Velocit
 
 
 @inline
-def apply_twist(block: ContactBlock, a: Velocity, b: Velocity, impulse: float) -> None:
-    a.angular -= block.angular_a * block.normal * impulse
-    b.angular += block.angular_b * block.normal * impulse
+def apply_turn(block: ContactBlock, a: Velocity, b: Velocity, impulse: Vec) -> None:
+    a.angular -= block.angular_a * impulse
+    b.angular += block.angular_b * impulse
 
 
 @inline
@@ -60,7 +60,7 @@ def slide(
     """
     u, v = block.tangent, cross(block.normal, block.tangent)
     slip = b.linear + cross(b.angular, block.center_b) - a.linear - cross(a.angular, block.center_a)
-    slip_u, slip_v = dot(slip, u), dot(slip, v)
+    slip_u, slip_v = dot(slip, u) + block.surface_u, dot(slip, v) + block.surface_v
     stuck_u = old_u - (block.slide_uu * slip_u + block.slide_uv * slip_v)
     stuck_v = old_v - (block.slide_uv * slip_u + block.slide_vv * slip_v)
     loose_u, loose_v = old_u - block.slide_mass * slip_u, old_v - block.slide_mass * slip_v
@@ -72,22 +72,22 @@ def slide(
 
 
 @inline
-def _accumulate(block: ContactBlock, point: BlockPoint, a: Velocity, b: Velocity, change: float) -> None:
+def _accumulate(block: ContactBlock, point: BlockPoint, a: Velocity, b: Velocity, speed: float, change: float) -> None:
     total = maximum(point.impulse + change, 0.0)
     apply_normal(block, point, a, b, total - point.impulse)
-    point.impulse = total
+    point.impulse, block.speed = total, maximum(block.speed, where(total > 0.0, -speed, 0.0))
 
 
 @kernel
 def warm_start(state: State, begin: int, end: int, worker: int) -> None:
     for index in range(begin, end):
-        block, seats = state.blocks[index], state.seats[index]
+        block, seats = state.blocks[index], state.contact_seating.seats[index]
         a, b = gather(state.velocities, seats.a), gather(state.velocities, seats.b)
-        for i in range(seats.points):
+        for i in range(seats.form):
             apply_normal(block, block.points[i], a, b, block.points[i].impulse)
         friction = block.tangent * block.slide_u + cross(block.normal, block.tangent) * block.slide_v
         apply_impulse(block, a, b, block.center_a, block.center_b, friction)
-        apply_twist(block, a, b, block.twist)
+        apply_turn(block, a, b, block.normal * block.twist + block.roll)
         scatter(state.velocities, seats.a, a, state.first_dynamic_slot)
         scatter(state.velocities, seats.b, b, state.first_dynamic_slot)
 
@@ -97,16 +97,16 @@ def push(state: State, begin: int, end: int, worker: int) -> None:
     """Before positions move: let gaps close and no more, and push overlaps apart with a soft spring."""
     per_second = 1.0 / state.substep
     for index in range(begin, end):
-        block, seats = state.blocks[index], state.seats[index]
+        block, seats = state.blocks[index], state.contact_seating.seats[index]
         a, b = gather(state.velocities, seats.a), gather(state.velocities, seats.b)
         shift_a, shift_b = gather(state.shifts, seats.a), gather(state.shifts, seats.b)
-        for i in range(seats.points):
+        for i in range(seats.form):
             point = block.points[i]
             gap = separation(block, point, shift_a, shift_b)
             give = where(gap > 0.0, 0.0, block.give)
             bias = where(gap > 0.0, gap * per_second, maximum((1.0 - give) * block.rate * gap, -block.push_limit))
             speed = normal_speed(block, point, a, b)
-            _accumulate(block, point, a, b, -point.mass * ((1.0 - give) * speed + bias) - give * point.impulse)
+            _accumulate(block, point, a, b, speed, -point.mass * ((1.0 - give) * speed + bias) - give * point.impulse)
         scatter(state.velocities, seats.a, a, state.first_dynamic_slot)
         scatter(state.velocities, seats.b, b, state.first_dynamic_slot)
 
@@ -116,23 +116,30 @@ def relax(state: State, begin: int, end: int, worker: int) -> None:
     """After they have moved: take back the speed that pushing gave, and apply friction."""
     per_second = 1.0 / state.substep
     for index in range(begin, end):
-        block, seats = state.blocks[index], state.seats[index]
+        block, seats = state.blocks[index], state.contact_seating.seats[index]
         a, b = gather(state.velocities, seats.a), gather(state.velocities, seats.b)
         shift_a, shift_b = gather(state.shifts, seats.a), gather(state.shifts, seats.b)
-        load = moment = splat(0.0)
-        for i in range(seats.points):
+        load, moment, nearest = splat(0.0), splat(0.0), splat(HUGE)
+        for i in range(seats.form):
             point = block.points[i]
             gap = maximum(separation(block, point, shift_a, shift_b), 0.0)
-            change = -point.mass * (normal_speed(block, point, a, b) + gap * per_second)
-            will_bounce = (block.restitution + block.lands > 0.0) & (gap > 0.0) & (point.impulse <= 0.0)
-            _accumulate(block, point, a, b, where(will_bounce, 0.0, change))
+            speed = normal_speed(block, point, a, b)
+            may_be_struck = block.restitution + block.lands > 0.0
+            is_ahead = (gap > where(may_be_struck, 0.0, block.slop)) & (point.impulse <= 0.0)  # it is met in full later
+            _accumulate(block, point, a, b, speed, where(is_ahead, 0.0, -point.mass * (speed + gap * per_second)))
+            nearest = minimum(nearest, gap)
             load += point.impulse
             moment += point.impulse * point.lever
-        if seats.points > 1:
+        if seats.form > 1:
             limit = block.friction * moment
             twist = clamp(block.twist - block.twist_mass * dot(block.normal, b.angular - a.angular), -limit, limit)
-            apply_twist(block, a, b, twist - block.twist)
+            apply_turn(block, a, b, block.normal * (twist - block.twist))
             block.twist = twist
+        if bits(block.rolling > 0.0):
+            roll = shortened(block.roll - (b.angular - a.angular) * block.roll_mass, block.rolling * load)
+            apply_turn(block, a, b, roll - block.roll)
+            block.roll = roll
+        block.impulse, block.gap = block.impulse + load, nearest
         block.slide_u, block.slide_v = slide(block, a, b, block.slide_u, block.slide_v, block.friction * load)
         scatter(state.velocities, seats.a, a, state.first_dynamic_slot)
         scatter(state.velocities, seats.b, b, state.first_dynamic_slot)

@@ -8,15 +8,18 @@ from ..runtime.access import part
 from ..runtime.jit import inline, kernel
 from ..runtime.lanes import bits, gather, scatter
 from ..runtime.maths import (
+    HUGE,
     clamp,
     cross,
     dot,
+    largest_row,
     length,
     matrix,
     maximum,
     minimum,
     perpendicular,
     reciprocal,
+    rotate,
     splat,
     sqrt,
     swing,
@@ -29,7 +32,6 @@ from .contacts import normal_speed
 
 HOVER = 2.0  # slops above the lowest point at which one no longer pulls the friction centre towards itself
 TOGETHER = 0.25  # substeps between two points' arrivals
-HUGE = 1e37
 
 
 @inline
@@ -44,8 +46,8 @@ def _coupling(block: ContactBlock, anchor_a: Vec, anchor_b: Vec, one: Vec, other
 def _prepare_points(state: State, block: ContactBlock, seats: Seats, manifold: Manifold, force: ContactForce) -> None:
     axes = matrix(manifold.frame)
     block.normal = axes * manifold.normal
-    for i in range(seats.points):
-        old, point = gather(part(state.points, i, len(state.points) - i), seats.first_point), block.points[i]
+    for i in range(seats.form):
+        old, point = gather(part(state.points, i, len(state.points) - i), seats.first_row), block.points[i]
         turning = swing(manifold.turn, old.anchor_b)
         moved = manifold.drift + turning
         point.anchor_a, point.anchor_b = axes * (old.anchor_a + moved), axes * (old.anchor_b + turning)
@@ -75,7 +77,7 @@ def _place_friction(block: ContactBlock, count: int) -> None:
 
 
 @inline
-def _prepare_friction(block: ContactBlock, force: ContactForce, h: float) -> None:
+def _prepare_friction(block: ContactBlock, manifold: Manifold, force: ContactForce, h: float) -> None:
     n, u = block.normal, perpendicular(block.normal)
     v, a, b = cross(n, u), block.center_a, block.center_b
     uu, uv, vv = _coupling(block, a, b, u, u), _coupling(block, a, b, u, v), _coupling(block, a, b, v, v)
@@ -87,15 +89,20 @@ def _prepare_friction(block: ContactBlock, force: ContactForce, h: float) -> Non
     block.slide_u, block.slide_v = dot(force.friction, u) * h, dot(force.friction, v) * h
     block.twist_mass, block.twist = reciprocal(dot(n, block.angular_a * n + block.angular_b * n)), force.twist * h
 
+    surface = rotate(manifold.frame, manifold.surface_velocity)
+    block.surface_u, block.surface_v = dot(surface, u), dot(surface, v)
+    block.rolling, block.roll = manifold.rolling, where(manifold.rolling > 0.0, force.rolling * h, ZERO)
+    block.roll_mass = reciprocal(largest_row(block.angular_a) + largest_row(block.angular_b))
+
 
 @inline
 def _foresee_landing(state: State, block: ContactBlock, seats: Seats) -> None:
     """One pass over several points would turn a flat landing into a spin, so it is treated as a bounce of zero."""
     block.lands = 0.0
-    if seats.points > 1:
+    if seats.form > 1:
         a, b = gather(state.velocities, seats.a), gather(state.velocities, seats.b)
         first = second = splat(HUGE)
-        for i in range(seats.points):
+        for i in range(seats.form):
             point = block.points[i]
             approach = -normal_speed(block, point, a, b)
             is_hard = (approach > block.bounce_speed) & (point.impulse <= 0.0)
@@ -110,8 +117,8 @@ def _foresee_landing(state: State, block: ContactBlock, seats: Seats) -> None:
 def prepare_contacts(state: State, begin: int, end: int, worker: int) -> None:
     h, tuning = state.substep, state.tuning
     for index in range(begin, end):
-        block, seats = state.blocks[index], state.seats[index]
-        manifold, force = gather(state.manifolds, seats.manifold), gather(state.forces, seats.manifold)
+        block, seats = state.blocks[index], state.contact_seating.seats[index]
+        manifold, force = gather(state.manifolds, seats.constraint), gather(state.forces, seats.constraint)
         a, b = gather(state.mobilities, seats.a), gather(state.mobilities, seats.b)
         block.linear_a, block.angular_a, block.linear_b, block.angular_b = a.linear, a.angular, b.linear, b.angular
 
@@ -119,15 +126,16 @@ def prepare_contacts(state: State, begin: int, end: int, worker: int) -> None:
         phase = stiffness * (2.0 * pi * tuning.contact_frequency)  # omega h
         damped = 2.0 * tuning.contact_damping / stiffness + phase
         block.rate, block.give = phase / (damped * h), 1.0 / (1.0 + phase * damped)
-        block.push_limit, block.slop = push_limit(state, manifold.size), manifold.size * tuning.slop
+        block.push_limit, block.slop = push_limit(state, manifold.size, manifold.weight), manifold.size * tuning.slop
         block.friction, block.restitution = manifold.friction, manifold.restitution
-        block.bounce_speed = bounce_speed(state, manifold.size)
+        block.bounce_speed = bounce_speed(state, manifold.size, manifold.weight)
         if bits(manifold.restitution > 0.0) and not state.any_bouncy:
             state.any_bouncy = True
 
         _prepare_points(state, block, seats, manifold, force)
-        _place_friction(block, seats.points)
-        _prepare_friction(block, force, h)
+        _place_friction(block, seats.form)
+        _prepare_friction(block, manifold, force, h)
+        block.impulse = block.speed = splat(0.0)
         _foresee_landing(state, block, seats)
 
 
@@ -135,11 +143,20 @@ def prepare_contacts(state: State, begin: int, end: int, worker: int) -> None:
 def store_contacts(state: State, begin: int, end: int, worker: int) -> None:
     per_second = 1.0 / state.substep
     for index in range(begin, end):
-        block, seats = state.blocks[index], state.seats[index]
-        force = gather(state.forces, seats.manifold)
+        block, seats = state.blocks[index], state.contact_seating.seats[index]
+        force = gather(state.forces, seats.constraint)
         friction = (block.tangent * block.slide_u + cross(block.normal, block.tangent) * block.slide_v) * per_second
         is_sound = length(friction) + abs(block.twist) < HUGE  # an overflow must not outlive the step
-        for i in range(seats.points):
+        for i in range(seats.form):
             force.normal[i] = where(is_sound, block.points[i].impulse * per_second, 0.0)
         force.friction, force.twist = where(is_sound, friction, ZERO), where(is_sound, block.twist * per_second, 0.0)
-        scatter(state.forces, seats.manifold, force, 1)
+        force.rolling = where(is_sound, block.roll * per_second, ZERO)
+        scatter(state.forces, seats.constraint, force, 1)
+        outcome = gather(state.outcomes, seats.constraint)
+        outcome.anchor_a, outcome.impulse, outcome.speed, outcome.gap = (
+            block.center_a,
+            block.impulse,
+            block.speed,
+            block.gap,
+        )
+        scatter(state.outcomes, seats.constraint, outcome, 1)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from ..runtime.jit import inline, kernel
 from ..runtime.jobs import Board, share
+from ..runtime.lanes import lowest_bit
 from ..runtime.records import WIDTH
-from ..state import COLOURS, OVERFLOW, RUNGS, Rung, State
+from ..state import COLOURS, CONTACTS, JOINTS, OVERFLOW, RUNGS, Batches, Rung, State
 
 GRAIN = 8  # blocks; fewer are not worth handing to another thread
 ALONE = 1 << 40  # a grain that keeps a job on one thread
@@ -13,36 +14,59 @@ MAX_BOUNCE_SWEEPS = 64  # in a substep; what still approaches after that is stop
 
 
 @inline
-def _sweep(board: Board, job: int, address: int, rung: Rung) -> None:
-    starts = rung.colour_starts
+def _each_block(board: Board, job: int, address: int, batches: Batches) -> None:
+    share(board, job, address, batches.starts[0], batches.starts[COLOURS], GRAIN)
+
+
+@inline
+def _sweep(board: Board, job: int, address: int, batches: Batches) -> None:
+    """Colour by colour, after the overflow."""
+    starts = batches.starts
+    if starts[COLOURS] == starts[0]:
+        return
     share(board, job, address, starts[OVERFLOW], starts[OVERFLOW + 1], ALONE)
-    for colour in range(OVERFLOW):
-        if starts[colour + 1] > starts[colour]:
-            share(board, job, address, starts[colour], starts[colour + 1], GRAIN)
+    colours = batches.colours
+    while colours:
+        colour = lowest_bit(colours)
+        share(board, job, address, starts[colour], starts[colour + 1], GRAIN)
+        colours &= colours - 1
+
+
+@inline
+def _substep(state: State, board: Board, address: int, rung: Rung) -> None:
+    """Joints come before contacts, so that it is the joint that gives when the two disagree."""
+    stages, contacts, joints = state.stages, rung.batches[CONTACTS], rung.batches[JOINTS]
+    kinematic, first, end = state.first_dynamic_slot // WIDTH, rung.first_slot // WIDTH, rung.end_slot // WIDTH
+    share(board, stages.integrate_velocities, address, first, end, 2 * GRAIN)
+    if state.substep_number == 0:
+        _sweep(board, stages.warm_start, address, contacts)
+    _sweep(board, stages.aim_joints, address, joints)
+    for sweep in range(MAX_BOUNCE_SWEEPS if state.any_bouncy else state.any_landing):
+        state.bounce_sweep, state.bounce_count.value = sweep, 0
+        _sweep(board, stages.bounce, address, contacts)
+        if state.bounce_count.value == 0:
+            break
+    _sweep(board, stages.push_joints, address, joints)
+    _sweep(board, stages.push, address, contacts)
+    share(board, stages.integrate_positions, address, 0, kinematic, 4 * GRAIN)
+    share(board, stages.integrate_positions, address, first, end, 4 * GRAIN)
+    _sweep(board, stages.relax_joints, address, joints)
+    _sweep(board, stages.relax, address, contacts)
 
 
 @inline
 def _solve_rung(state: State, board: Board, address: int, rung: Rung, substeps: int) -> None:
-    stages, kinematic = state.stages, state.first_dynamic_slot // WIDTH
-    first, end = rung.first_slot // WIDTH, rung.end_slot // WIDTH
+    stages, first, end = state.stages, rung.first_slot // WIDTH, rung.end_slot // WIDTH
     state.substep, state.any_bouncy, state.any_landing = state.timestep / substeps, False, False
-    share(board, stages.load_bodies, address, 0, kinematic, GRAIN)
+    share(board, stages.load_bodies, address, 0, state.first_dynamic_slot // WIDTH, GRAIN)
     share(board, stages.load_bodies, address, first, end, GRAIN)
-    share(board, stages.prepare_contacts, address, rung.colour_starts[0], rung.colour_starts[COLOURS], GRAIN)
+    _each_block(board, stages.prepare_contacts, address, rung.batches[CONTACTS])
+    _each_block(board, stages.prepare_joints, address, rung.batches[JOINTS])
     for substep in range(substeps):
-        share(board, stages.integrate_velocities, address, first, end, 2 * GRAIN)
-        if substep == 0:
-            _sweep(board, stages.warm_start, address, rung)
-        for sweep in range(MAX_BOUNCE_SWEEPS if state.any_bouncy else state.any_landing):
-            state.bounce_sweep, state.bounce_count.value = sweep, 0
-            _sweep(board, stages.bounce, address, rung)
-            if state.bounce_count.value == 0:
-                break
-        _sweep(board, stages.push, address, rung)
-        share(board, stages.integrate_positions, address, 0, kinematic, 4 * GRAIN)
-        share(board, stages.integrate_positions, address, first, end, 4 * GRAIN)
-        _sweep(board, stages.relax, address, rung)
-    share(board, stages.store_contacts, address, rung.colour_starts[0], rung.colour_starts[COLOURS], GRAIN)
+        state.substep_number = substep
+        _substep(state, board, address, rung)
+    _each_block(board, stages.store_contacts, address, rung.batches[CONTACTS])
+    _each_block(board, stages.store_joints, address, rung.batches[JOINTS])
     share(board, stages.store_bodies, address, first, end, GRAIN)
 
 

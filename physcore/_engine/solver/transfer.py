@@ -52,8 +52,8 @@ def _load_dynamic(state: State, body: Body, mobility: Mobility, drive: Drive) ->
     angular = scaled(_masked(inverse(_masked(inertia, free, trace)), free, 0.0), 1.0 / body.mass)
     mobility.linear, mobility.angular = body.linear_freedom / body.mass, angular
 
-    drive.linear_decay, linear_time = _decay(body.linear_damping, state.substep)
-    drive.angular_decay, angular_time = _decay(body.angular_damping, state.substep)
+    drive.linear_decay, linear_time = _decay(body.linear_drag, state.substep)
+    drive.angular_decay, angular_time = _decay(body.angular_drag, state.substep)
     drive.linear_kick = acceleration(state, body) * linear_time
     drive.angular_kick = shortened(angular * body.torque * angular_time, state.tuning.max_spin)
     drive.rotation = body.rotation
@@ -74,7 +74,7 @@ def load_bodies(state: State, begin: int, end: int, worker: int) -> None:
                 state.bodies[index].angular_velocity,
             )
         state.free_velocities[slot] = velocity
-        if index != NONE and state.bodies[index].kind == DYNAMIC:
+        if index != NONE and state.bodies[index].role == DYNAMIC:
             _load_dynamic(state, state.bodies[index], mobility, drive)
         else:
             mobility.linear = drive.linear_kick = drive.angular_kick = ZERO
@@ -89,7 +89,8 @@ def _store_dynamic(state: State, body: Body, slot: int) -> None:
         body.linear_velocity = body.angular_velocity = ZERO
         report_capped(state, body)
         return
-    body.linear_velocity, body.angular_velocity = velocity.linear, velocity.angular
+    # Adding zero drops the sign of a zero, the one thing that a lane's neighbours can change.
+    body.linear_velocity, body.angular_velocity = velocity.linear + ZERO, velocity.angular + ZERO
     body.center += shift.offset
     body.rotation = normalised(shift.turn * body.rotation)
     body.path += moved
@@ -103,7 +104,7 @@ def store_bodies(state: State, begin: int, end: int, worker: int) -> None:
             continue
         body = state.bodies[state.slot_bodies[slot]]
         body.force = body.torque = ZERO
-        if body.kind == DYNAMIC:
+        if body.role == DYNAMIC:
             _store_dynamic(state, body, slot)
         elif body.track != NONE:
             body.position, body.rotation = (

@@ -5,7 +5,7 @@ import numpy as np
 import physcore as pc
 
 from ..scene import DT, Box, Hull, Mesh, Scene, Shape, Sphere
-from .adapter import Simulation, Unsupported, convert_shapes
+from .adapter import Simulation, convert_shapes
 
 
 def convert(shape: Shape) -> pc.Shape:
@@ -21,8 +21,6 @@ def convert(shape: Shape) -> pc.Shape:
 
 
 def start(scene: Scene, threads: int, sleep: bool) -> Simulation:
-    if scene.ball_joints:
-        raise Unsupported("no joints")
     pc.warm_up()
     world = pc.World(gravity=scene.gravity, timestep=DT, threads=threads, sleeping=sleep)
     for body, shape in zip(scene.bodies, convert_shapes(scene, convert), strict=True):
@@ -37,4 +35,7 @@ def start(scene: Scene, threads: int, sleep: bool) -> Simulation:
             linear_velocity=body.velocity,
             angular_velocity=body.spin,
         )
+    bodies = world.bodies
+    for a, b, anchor in scene.ball_joints:
+        world.add_joint(pc.BallJoint(bodies[a], bodies[b], anchor=anchor))
     return Simulation(world.step, lambda: (np.array(world.positions), np.array(world.rotations)))

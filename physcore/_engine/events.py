@@ -1,0 +1,67 @@
+"""Reporting what happened. Threads append in any order, and readers sort."""
+
+from __future__ import annotations
+
+from .runtime.atomics import fetch_add
+from .runtime.jit import inline, kernel
+from .runtime.maths import cross, dot, rotate
+from .runtime.vectors import ZERO, Vec
+from .state import CONTACT_BEGIN, CONTACT_END, MAX_POINTS, NONE, ActivePair, Event, Pair, State
+
+
+@inline
+def report(state: State, kind: int, a: int, b: int) -> Event:
+    event = state.events[fetch_add(state.event_count, 1)]
+    event.kind, event.a, event.b = kind, a, b
+    event.point, event.normal, event.impulse, event.speed = ZERO, ZERO, 0.0, 0.0
+    return event
+
+
+@inline
+def _report_contact(state: State, kind: int, pair: Pair, point: Vec, normal: Vec) -> Event:
+    """The lower body comes first, and the normal points away from it."""
+    a, b = pair.bodies[0], pair.bodies[1]
+    event = report(state, kind, min(a, b), max(a, b))
+    event.point, event.normal, pair.touching = point, normal if a < b else -normal, kind == CONTACT_BEGIN
+    return event
+
+
+@inline
+def report_parting(state: State, pair: Pair) -> None:
+    manifold, on_a = state.manifolds[pair.manifold], state.colliders[pair.colliders[0]]
+    a, b = state.bodies[pair.bodies[0]], state.bodies[pair.bodies[1]]
+    anchors, normal = state.points[MAX_POINTS * pair.manifold], rotate(manifold.frame, manifold.normal)
+    arm_a, arm_b = rotate(manifold.frame, anchors.anchor_a), rotate(manifold.frame, anchors.anchor_b)
+    parting = (
+        b.linear_velocity + cross(b.angular_velocity, arm_b) - a.linear_velocity - cross(a.angular_velocity, arm_a)
+    )
+    event = _report_contact(state, CONTACT_END, pair, on_a.position - on_a.arm + arm_a, normal)
+    event.speed = dot(parting, normal) if dot(parting, normal) > 0.0 else 0.0  # a removed body's is NaN
+
+
+@inline
+def _watch(state: State, entry: ActivePair) -> None:
+    """A contact begins when it first pushes, and ends when it has stopped and a gap has opened."""
+    index, hardest, impulse, speed, gap = entry.manifold, entry.manifold, 0.0, 0.0, state.outcomes[entry.manifold].gap
+    while index != NONE:
+        outcome = state.outcomes[index]
+        if outcome.impulse > state.outcomes[hardest].impulse:
+            hardest = index
+        impulse, speed, gap = impulse + outcome.impulse, max(speed, outcome.speed), min(gap, outcome.gap)
+        index = state.links[index].next
+    pair, manifold = state.pairs[entry.pair], state.manifolds[hardest]
+    if impulse > 0.0 and not entry.touching:
+        point = state.bodies[entry.body_a].center + state.outcomes[hardest].anchor_a
+        event = _report_contact(state, CONTACT_BEGIN, pair, point, rotate(manifold.frame, manifold.normal))
+        event.impulse, event.speed, entry.touching = impulse, speed, True
+    elif impulse == 0.0 and entry.touching and gap > state.tuning.slop * manifold.size:
+        report_parting(state, pair)
+        entry.touching = False
+
+
+@kernel
+def report_contacts(state: State, begin: int, end: int, worker: int) -> None:
+    for i in range(begin, end):
+        entry = state.active[i]
+        if entry.manifold != NONE and entry.is_solved:
+            _watch(state, entry)

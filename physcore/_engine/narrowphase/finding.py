@@ -1,0 +1,43 @@
+"""Asking where any two colliders touch. The work is in kernels of its own, called by address."""
+
+from __future__ import annotations
+
+from math import inf
+
+from ..runtime.access import part
+from ..runtime.atomics import call
+from ..runtime.jit import inline
+from ..runtime.maths import cross, dot, rotate
+from ..runtime.records import Span
+from ..runtime.vectors import Quat
+from ..state import MAX_PATCHES, MESH, NO_AXIS, NONE, Collider, Pair, Patch, Point, State
+
+
+@inline
+def find(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> Span[Patch]:
+    """A must go first in the sense of `pairs.goes_first`. The worker's finding has the rest of the answer."""
+    call(state.stages.find_on_mesh if a.shape_kind == MESH else state.stages.find_convex, state, a, b, pair, worker)
+    return part(state.patches, worker * MAX_PATCHES, state.findings[worker].count)
+
+
+@inline
+def find_afresh(state: State, a: Collider, b: Collider, worker: int) -> Span[Patch]:
+    pair = state.findings[worker].spare_pair
+    pair.manifold, pair.axis = NONE, NO_AXIS
+    return find(state, a, b, pair, worker)
+
+
+@inline
+def closing(a: Collider, b: Collider, frame: Quat, patch: Patch, point: Point) -> float:
+    """By how much a point's gap shrinks over the step."""
+    on_a, on_b = rotate(frame, point.position), rotate(frame, point.arm)
+    return dot(rotate(frame, patch.normal), a.travel + cross(a.spin, on_a) - b.travel - cross(b.spin, on_b))
+
+
+@inline
+def least_gap(a: Collider, b: Collider, frame: Quat, patch: Patch) -> float:
+    """At any time in the step."""
+    least = inf
+    for i in range(patch.count):
+        least = min(least, patch.points[i].separation - max(closing(a, b, frame, patch, patch.points[i]), 0.0))
+    return least

@@ -1,0 +1,15 @@
+"""Every table of a world, and the layout of its rows. Plain data: importing this does not import numba.
+
+SI units. Rows of bodies and colliders are never reused, so an index is also a serial number.
+Pairs and manifolds live in pools, and no result depends on which slot one gets.
+"""
+
+# ruff: noqa: F403
+from .bodies import *
+from .contacts import *
+from .joints import *
+from .shapes import *
+from .solver import *
+from .surroundings import *
+from .trees import *
+from .world import *

@@ -1,0 +1,127 @@
+"""Bodies, their colliders and their tracks."""
+
+from __future__ import annotations
+
+from ..runtime.records import (
+    F32,
+    F64,
+    I8,
+    I32,
+    I64,
+    Flag,
+    Quat64,
+    Record,
+    Sym64,
+    Vec32,
+    Vec64,
+)
+
+NONE = -1
+REMOVED, STATIC, KINEMATIC, DYNAMIC, WAITING = range(5)  # kinds; the last is only a role, static until hit
+WOKEN, RETUNED, PLACED = 1, 2, 4  # Body.edits: a push, a new material or filter, a new pose or role
+UNTIL_HIT, UNTIL_TIME = 1, 2  # Body.waits
+UNCAPPED, CAPPED, REPORTED = range(3)  # Body.capped: whether a speed limit has acted
+NO_TREE, STATIC_TREE, MOVING_TREE = range(3)  # Collider.tree
+
+
+class Body(Record, align=64):
+    center: Vec64  # of mass
+    rotation: Quat64
+    position: Vec64  # of the origin; follows from the two above
+    local_center: Vec64
+    linear_velocity: Vec64  # of the centre of mass
+    angular_velocity: Vec64
+    acceleration: Vec64  # from gravity, areas and fields
+    linear_drag: F64  # damping, with theirs
+    angular_drag: F64
+    force: Vec64  # for the next step only
+    torque: Vec64
+    mass: F64
+    unit_inertia: Sym64  # per kilogram, about the centre of mass, in the body's axes
+    linear_freedom: Vec32  # 1 along a free world axis, 0 along a locked one
+    angular_freedom: Vec32
+    linear_damping: F64
+    angular_damping: F64
+    gravity_scale: F64
+    release_time: F64
+    size: F64  # what tolerances are fractions of
+    radius: F64  # from the centre of mass to the farthest point
+    path: F64  # how far that point has moved in this sleep window
+    last_path: F64  # and in the one before
+    colours: I64  # a bit for each colour that one of its constraints has
+    first_collider: I32
+    collider_count: I32
+    first_edge: I32  # of its list of pairs; an edge is 2 * pair + side
+    next_asleep: I32  # a sleeping island is a ring
+    track: I32
+    kind: I8
+    role: I8  # the kind that it acts as
+    waits: I8
+    edits: I8
+    awake: Flag  # on the awake list, as is any body that was just placed
+    moving: Flag  # wakes what it touches
+    idle: Flag  # static or kinematic, and going nowhere
+    capped: I8
+
+
+class Collider(Record, align=64):
+    low: Vec32  # padded bounds
+    high: Vec32
+    old_low: Vec32  # the same, unless they have moved in this step
+    old_high: Vec32
+    body: I32
+    shape: I32
+    leaf: I32  # its place in the tree: WIDTH * node + lane
+    tree: I8
+    shape_kind: I8
+    moved: Flag
+    role: I8
+    position: Vec64  # of the shape's centre
+    rotation: Quat64  # the identity for a sphere, whose turning changes nothing
+    size: F32
+    radius: F32
+    coast: Vec32  # how far the velocity will carry it in this step
+    travel: Vec32  # the same, with gravity and forces
+    spin: Vec32  # its turn in this step
+    arm: Vec32  # from the centre of mass to the shape's centre
+    weight: F32  # the size of its acceleration, which some tolerances follow
+    layers: I32
+    mask: I32
+    friction: F64
+    restitution: F64
+    rolling_resistance: F64
+    surface_velocity: Vec64
+    offset: Vec64  # `arm`, in the body's axes
+
+
+class Member(Record):
+    """What the serial stages need of a body."""
+
+    island: I32  # the lowest body in it
+    slot: I32  # in the solver's tables
+    first_joint: I32  # an edge
+    joint_count: I32
+    need: I8  # the rung that this body asks for
+    rung: I8  # the rung of its island
+    role: I8
+    asleep: Flag
+
+
+class Calm(Record):
+    """An island's movement in two sleep windows, as a share of what counts as still."""
+
+    now: F32
+    before: F32
+
+
+class Track(Record):
+    goal_position: Vec64  # at the end of this step
+    goal_rotation: Quat64
+    first_key: I64
+    key_count: I64
+
+
+class PoseKey(Record):
+    time: F64
+    position: Vec64
+    rotation: Quat64

@@ -1,0 +1,139 @@
+"""Pairs of colliders, and the manifolds where they touch."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from ..runtime.records import (
+    F32,
+    F64,
+    I8,
+    I32,
+    I64,
+    Ends,
+    Flag,
+    Quat32,
+    Quat64,
+    Record,
+    Span,
+    Vec32,
+    Vec64,
+)
+
+GEOMETRIC_MEAN, MEAN, MINIMUM, MAXIMUM, PRODUCT = range(5)  # how a pair combines two materials
+NO_AXIS, FACE_A, FACE_B, EDGES = range(4)  # Pair.axis
+UNDECIDED, COLLIDING, MUTED = range(3)  # Pair.filter
+UNCHANGED, RESHAPED, PARTED = range(3)  # ActivePair.change
+MAX_POINTS = 4  # in a manifold
+PATCH_POINTS = 16  # gathered before they are reduced
+MAX_PATCHES = 256  # directions in which one body can touch one mesh; further ones join the nearest
+
+
+class Pair(Record, align=64):
+    """Two colliders whose padded bounds overlap. A is the mesh, else the hull, else the larger."""
+
+    colliders: Ends
+    origin: Vec64  # B in A's frame when last examined
+    turn: Quat32
+    leeway: F32  # how far B may drift from there before it is examined again
+    manifold: I32  # the first
+    stamp: I64  # the step in which it was last updated
+    axis: I32  # the best separating axis last time
+    features: Ends
+    separation: F32
+    bodies: Ends
+    next_edge: Ends
+    previous_edge: Ends
+    active: Flag
+    touching: Flag  # its beginning has been reported
+    filter: I8
+
+
+class ActivePair(Record):
+    """What the serial stages need of a pair with an awake body. The list is kept in order of key."""
+
+    key: I64  # the lower collider in the high half
+    pair: I32
+    body_a: I32
+    body_b: I32
+    manifold: I32
+    change: I8
+    is_solved: Flag
+    touching: Flag
+
+
+class Manifold(Record, align=32):
+    """Contact points that share a normal. Vectors are in A's frame, as they were when last examined."""
+
+    frame: Quat32  # A's rotation now
+    turn: Quat32  # B's turn since then
+    drift: Vec32  # and the movement of its centre of mass
+    normal: Vec32  # from A to B
+    friction: F32
+    restitution: F32
+    rolling: F32  # torque for each newton of load
+    surface_velocity: Vec32  # B's less A's
+    size: F32
+    weight: F32
+    stiffness: F32  # of the contact's spring: 1, or 2 against a body that cannot yield
+
+
+class ContactPoint(Record, align=32):
+    anchor_a: Vec32  # from the centres of mass
+    anchor_b: Vec32
+    separation: F32
+    feature: I32
+
+
+class ContactForce(Record, align=32):
+    """Kept as forces, not impulses, so that they hold when the substep changes."""
+
+    normal: Annotated[Span[F32], MAX_POINTS]
+    friction: Vec32  # on B, in world axes
+    twist: F32
+    rolling: Vec32
+
+
+class Outcome(Record, align=32):
+    """What a manifold did in the last step."""
+
+    anchor_a: Vec32  # of its friction centre, in world axes
+    impulse: F32
+    speed: F32  # the fastest approach that it stopped
+    gap: F32  # at the end
+
+
+class Link(Record):
+    """What the serial stages need of a manifold."""
+
+    next: I32  # of the same pair
+    colour: I8
+    points: I8
+
+
+class Point(Record):
+    """A contact point in the making."""
+
+    position: Vec64  # in A's frame
+    arm: Vec64  # from B's centre to its surface
+    separation: F64
+    feature: I64
+
+
+class Patch(Record):
+    """A manifold in the making."""
+
+    normal: Vec64
+    count: I64
+    force: ContactForce
+    points: Annotated[Span[Point], PATCH_POINTS]
+
+
+class Finding(Record, align=64):
+    """What a worker's last look at two colliders found, besides its patches."""
+
+    count: I64  # of patches
+    frame: Quat64  # A's rotation, which they are given in
+    time: F64  # the share of the step by which the colliders were advanced
+    gap: F64  # a lower bound, at that time
+    spare_pair: Pair  # for colliders that have none

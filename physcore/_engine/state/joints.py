@@ -1,0 +1,120 @@
+"""Joints. Every type is one joint with six axes: three along its frame, then three about it."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from ..runtime.records import (
+    F32,
+    I8,
+    I32,
+    Ends,
+    Flag,
+    Quat32,
+    Quat64,
+    Record,
+    Span,
+    Vec32,
+    Vec64,
+)
+from .solver import Mobility
+
+AXES = 6
+TWIST = 3  # the axis about the frame's x
+POINT_JOINT, GENERAL_JOINT = range(2)  # Joint.form: the first locks the three linear axes and does nothing else
+
+
+class Joint(Record):
+    anchor_a: Vec64  # from the centre of mass, in the body's axes; or in the world
+    anchor_b: Vec64
+    frame_a: Quat64
+    frame_b: Quat64
+    break_force: F32
+    break_torque: F32
+    bodies: Ends  # a joint to the world has its one body at both ends
+    grounded: Annotated[Span[Flag], 2]  # which end is the world
+    next_edge: Ends  # in a body's list; an edge is 2 * joint + side
+    previous_edge: Ends
+    serial: I32  # its place among the joints that users made
+    colour: I8
+    form: I8
+    is_radial: Flag  # axis 0 runs from one anchor to the other
+    has_cone: Flag  # axis 4 is the whole swing, in any direction
+    constrains: Flag  # if not, it only keeps its bodies from colliding
+    collides: Flag
+    enabled: Flag
+    broken: Flag
+    attached: Flag  # is in its bodies' lists
+    edited: Flag
+
+
+class JointAxis(Record, align=32):
+    """m and N along an axis, rad and N m about one. Switches are 0 or 1."""
+
+    locked: F32  # at `lower`
+    lower: F32
+    upper: F32
+    stiffness: F32
+    damping: F32
+    rest: F32
+    most_push: F32  # 0 for a spring that only pulls
+    motor_speed: F32
+    motor_force: F32
+    motor_target: F32
+    is_servo: F32
+
+
+class AxisForce(Record, align=32):
+    hold: F32  # of the lock or the limits
+    spring: F32
+    motor: F32
+
+
+class JointLoad(Record, align=32):
+    """What a joint carries from step to step."""
+
+    force: Vec32  # on B, in world axes
+    torque: Vec32  # about B's anchor
+    twist: F32  # within half a turn of zero
+    turns: F32
+    mean_force: Vec32  # over `break_time`
+    mean_torque: Vec32
+    snapped: F32
+
+
+class JointPose(Record, align=32):
+    """A joint as the step begins, in world axes."""
+
+    arm_a: Vec32
+    arm_b: Vec32
+    gap: Vec32  # from A's anchor to B's
+    frame_a: Quat32
+    frame_b: Quat32
+    break_force: F32
+    break_torque: F32
+    is_radial: F32
+    has_cone: F32
+
+
+class JointRow(Record):
+    """One axis in a substep: its speed is linear . (vB - vA) + turn_b . wB - turn_a . wA."""
+
+    linear: Vec32
+    turn_a: Vec32
+    turn_b: Vec32
+    value: F32
+    curve: F32  # the speed by which turning alone will change the value over the substep
+    impulse: F32  # in all
+    change: F32
+    least_pivot: F32
+    masses: Annotated[Span[F32], AXES]  # its row of the mass matrix, with the locked axes swept out
+
+
+class JointBlock(Record):
+    mobility_a: Mobility
+    mobility_b: Mobility
+    pose: JointPose
+    load: JointLoad
+    rows: Annotated[Span[JointRow], AXES]
+    axes: Annotated[Span[JointAxis], AXES]
+    extras: Annotated[Span[AxisForce], AXES]  # as impulses

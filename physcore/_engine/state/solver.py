@@ -1,0 +1,155 @@
+"""The solver's own tables, which are filled anew in each step."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from ..runtime.records import (
+    F32,
+    I32,
+    I64,
+    Indices,
+    Quat32,
+    Record,
+    Span,
+    Sym32,
+    Vec32,
+)
+from .contacts import MAX_POINTS
+
+OVERFLOW = 63  # the colour of constraints that found no other; they are solved one by one
+COLOURS = OVERFLOW + 1
+RUNGS = 12  # each doubles the substeps
+CONTACTS, JOINTS = range(2)  # the families of constraints
+
+
+class Velocity(Record, align=32):
+    linear: Vec32
+    angular: Vec32
+
+
+class Shift(Record, align=32):
+    """A body's movement since the step began."""
+
+    turn: Quat32
+    offset: Vec32
+
+
+class Mobility(Record, align=32):
+    """Inverse mass along, and inverse inertia about, the world's axes."""
+
+    linear: Vec32
+    angular: Sym32
+
+
+class Drive(Record, align=32):
+    """What changes a free body's velocity in one substep."""
+
+    linear_kick: Vec32
+    angular_kick: Vec32
+    linear_decay: F32
+    angular_decay: F32
+    rotation: Quat32
+    inertia: Sym32  # in the body's axes, at any scale; zero if there is no gyroscopic term
+
+
+class Seats(Record):
+    """Who sits in each lane of a block. An empty lane has constraint 0 and slot 0, which are all zero."""
+
+    constraint: Indices  # a manifold or a joint
+    first_row: Indices  # its first point or axis
+    a: Indices
+    b: Indices
+    form: I32  # the number of points, or the joint's form; the same in every lane
+
+
+class BlockPoint(Record):
+    anchor_a: Vec32
+    anchor_b: Vec32
+    separation: F32
+    mass: F32
+    impulse: F32
+    lever: F32  # distance from the friction centre
+    approach: F32  # speed and impulse, during a bounce
+    blow: F32
+
+
+class ContactBlock(Record):
+    normal: Vec32
+    linear_a: Vec32  # mobilities
+    angular_a: Sym32
+    linear_b: Vec32
+    angular_b: Sym32
+    rate: F32  # of the soft contact
+    give: F32
+    push_limit: F32
+    tangent: Vec32
+    center_a: Vec32  # of friction
+    center_b: Vec32
+    slide_uu: F32  # the 2 x 2 mass along the two tangents
+    slide_uv: F32
+    slide_vv: F32
+    slide_mass: F32  # its smaller eigenvalue
+    slide_u: F32  # impulses
+    slide_v: F32
+    twist_mass: F32
+    twist: F32
+    surface_u: F32
+    surface_v: F32
+    rolling: F32
+    roll_mass: F32
+    roll: Vec32
+    impulse: F32  # the outcome so far
+    speed: F32
+    gap: F32
+    friction: F32
+    restitution: F32
+    lands: F32  # 1 if several points are about to hit, else 0
+    bounce_speed: F32  # the slowest that bounces
+    slop: F32
+    points: Annotated[Span[BlockPoint], MAX_POINTS]
+
+
+class Batches(Record):
+    starts: Annotated[Span[I32], COLOURS + 1]  # each colour's first block
+    colours: I64  # a bit for each that has any, but for the overflow
+
+
+class Seating(Record):
+    """The blocks of one family of constraints."""
+
+    seats: Span[Seats]
+    block_count: I64
+    open_seats: Annotated[Span[I32], RUNGS * COLOURS * MAX_POINTS]  # the next lane, by rung, colour and form
+    next_blocks: Annotated[Span[I32], RUNGS * COLOURS]
+
+
+class Rung(Record):
+    """The islands that take the same number of substeps."""
+
+    first_slot: I32
+    end_slot: I32
+    batches: Annotated[Span[Batches], 2]  # by family
+    bodies: I32
+
+
+class Stages(Record):
+    """Addresses of the kernels that other kernels call. Each is compiled only when a world needs it."""
+
+    find_convex: I64
+    find_on_mesh: I64
+    prepare_joints: I64
+    aim_joints: I64
+    push_joints: I64
+    relax_joints: I64
+    store_joints: I64
+    load_bodies: I64
+    prepare_contacts: I64
+    integrate_velocities: I64
+    warm_start: I64
+    bounce: I64
+    push: I64
+    integrate_positions: I64
+    relax: I64
+    store_contacts: I64
+    store_bodies: I64

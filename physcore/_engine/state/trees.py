@@ -1,0 +1,47 @@
+"""Trees of bounding boxes."""
+
+from __future__ import annotations
+
+from ..runtime.records import (
+    I32,
+    I64,
+    WIDTH,
+    Indices,
+    Record,
+    Span,
+    Vec32,
+    Wide,
+)
+
+MAX_TREE_DEPTH = 48
+TREE_STACK = MAX_TREE_DEPTH * WIDTH
+
+
+class Bounds(Record):
+    low: Vec32
+    high: Vec32
+
+
+class Node(Record, align=64):
+    """Eight children, tested at once. A child is a later node, ~item for a leaf, or 0 for none."""
+
+    bounds: Wide[Bounds]
+    children: Indices
+    parent: I32  # WIDTH * node + lane
+    depth: I32
+    dirty: I32  # a bit for each lane whose child node must be refitted
+    first: I32  # its leaves, while the tree is being built
+    count: I32
+
+
+class Leaf(Record, align=32):
+    low: Vec32
+    high: Vec32
+    item: I32
+
+
+class Tree(Record):
+    nodes: Span[Node]
+    node_count: I64
+    leaf_count: I64
+    wear: I64  # edits since it was built

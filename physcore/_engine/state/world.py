@@ -1,0 +1,198 @@
+"""The one record that every kernel takes: settings, counters, and the address of each table."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from ..runtime.records import (
+    F64,
+    I32,
+    I64,
+    Atomic,
+    Flag,
+    Record,
+    Span,
+    Vec64,
+    Wide,
+)
+from .bodies import Body, Calm, Collider, Member, PoseKey, Track
+from .contacts import (
+    ActivePair,
+    ContactForce,
+    ContactPoint,
+    Finding,
+    Link,
+    Manifold,
+    Outcome,
+    Pair,
+    Patch,
+    Point,
+)
+from .joints import AxisForce, Joint, JointAxis, JointBlock, JointLoad, JointPose
+from .shapes import Corner, Edge, Face, Shape, Triangle, Vertex
+from .solver import RUNGS, ContactBlock, Drive, Mobility, Rung, Seating, Shift, Stages, Velocity
+from .surroundings import Area, Event, Field
+from .trees import Leaf, Node, Tree
+
+
+class Tuning(Record):
+    """`Settings`, field for field."""
+
+    substeps: I64
+    max_substeps: I64
+    sag: F64
+    contact_frequency: F64
+    contact_damping: F64
+    joint_frequency: F64
+    joint_damping: F64
+    break_time: F64
+    push_rate: F64
+    slop: F64
+    margin: F64
+    recycle_distance: F64
+    padding: F64
+    bounce_height: F64
+    sleep_time: F64
+    sleep_distance: F64
+    max_speed: F64
+    max_spin: F64
+    friction_rule: I64
+    restitution_rule: I64
+
+
+class State(Record, align=64):
+    tuning: Tuning
+    gravity: Vec64
+    time: F64  # at the start of the step
+    timestep: F64
+    step: I64  # steps begun
+    has_grown: Flag  # rows were added since the last step
+
+    bodies: Span[Body]
+    body_count: I64
+    colliders: Span[Collider]
+    collider_count: I64
+    edited: Span[I32]
+    edited_count: I64
+    awake: Span[I32]
+    awake_count: I64
+    tracks: Span[Track]
+    track_count: I64
+    keys: Span[PoseKey]
+    key_count: I64
+
+    shapes: Span[Shape]
+    shape_count: I64
+    vertices: Span[Vertex]
+    vertex_count: I64
+    faces: Span[Face]
+    face_count: I64
+    corners: Span[Corner]
+    corner_count: I64
+    edges: Span[Edge]
+    edge_count: I64
+    neighbours: Span[I32]
+    neighbour_count: I64
+    triangles: Span[Triangle]
+    triangle_count: I64
+    mesh_nodes: Span[Node]
+    mesh_node_count: I64
+    mesh_count: I64
+    indexed_shapes: I64  # the meshes before this one have their trees
+    most_faces: I64  # in any hull; these size the workers' scratch space
+    most_edges: I64
+    most_corners: I64  # of any face
+
+    static_tree: Tree
+    moving_tree: Tree
+    moved: Span[I32]
+    moved_count: I64
+    leaves: Span[Leaf]
+    node_queue: Span[I32]
+
+    pairs: Span[Pair]
+    free_pairs: Span[I32]
+    free_pair_count: I64
+    active: Span[ActivePair]
+    active_count: I64
+    arrival_keys: Span[I64]  # pairs on their way to the active list
+    arrival_pairs: Span[I32]  # NONE for a new one
+    arrival_order: Span[I32]
+    arrival_count: Atomic
+    change_count: Atomic
+
+    manifolds: Span[Manifold]
+    points: Span[ContactPoint]  # MAX_POINTS for each manifold
+    forces: Span[ContactForce]
+    outcomes: Span[Outcome]
+    links: Span[Link]
+    free_manifolds: Span[I32]
+    free_manifold_count: Atomic  # negative when the pool has run dry
+    examined_count: Atomic
+
+    joints: Span[Joint]  # row 0 fills empty lanes
+    joint_count: I64
+    joint_axes: Span[JointAxis]  # AXES for each joint
+    axis_forces: Span[AxisForce]
+    joint_loads: Span[JointLoad]
+    edited_joints: Span[I32]
+    edited_joint_count: I64
+    awake_joints: Span[I32]
+    awake_joint_count: I64
+    any_towing: Flag  # a moving kinematic body has a joint
+    any_snapped: Flag
+
+    force_fields: Span[Field]
+    field_count: I64
+    areas: Span[Area]
+    area_count: I64
+    area_order: Span[I32]  # the enabled ones, by rising priority
+    has_surroundings: Flag
+    sightings: Span[I64]  # bodies found in areas in this step, with the body in the high half
+    sighting_count: Atomic
+    occupants: Span[I64]  # the same for every body, asleep too, in order
+    events: Span[Event]
+    event_count: Atomic
+
+    members: Span[Member]
+    calms: Span[Calm]
+    island_count: I64
+    window: F64  # seconds since islands were last tested for sleep
+    any_idle: Flag  # the awake list has a body that need not be there
+    layout_stale: Flag
+    touches_stale: Flag  # the islands too
+
+    rungs: Annotated[Span[Rung], RUNGS]
+    contact_seating: Seating
+    joint_seating: Seating
+    first_dynamic_slot: I64  # slot 0 stands for every static body, then come the kinematic ones
+    manifold_count: I64
+    point_count: I64
+    slot_bodies: Span[I32]
+    velocities: Span[Velocity]
+    free_velocities: Span[Velocity]  # as they were before this substep's constraints
+    shifts: Span[Shift]
+    mobilities: Span[Mobility]
+    drives: Span[Drive]
+    blocks: Span[Wide[ContactBlock]]
+    joint_blocks: Span[Wide[JointBlock]]
+    joint_poses: Span[JointPose]
+    stages: Stages
+    substep: F64  # the length of one, on the rung being solved
+    substep_number: I64
+    any_bouncy: Flag
+    any_landing: Flag
+    bounce_sweep: I64
+    bounce_count: Atomic
+    capped_count: Atomic
+
+    stacks: Span[I32]  # scratch space, a share for each worker
+    face_room: I64
+    edge_room: I64
+    polygon_room: I64
+    heights: Span[F64]
+    corner_heights: Span[Vec64]
+    edge_lists: Span[I32]
+    polygons: Span[Point]
+    patches: Span[Patch]
+    findings: Span[Finding]

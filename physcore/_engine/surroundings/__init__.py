@@ -1,0 +1,1 @@
+"""What acts on bodies from outside: gravity, force fields and areas."""

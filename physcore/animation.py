@@ -1,0 +1,137 @@
+"""Properties keyed over time. A track costs nothing while its value holds still."""
+
+from __future__ import annotations
+
+import dataclasses
+import heapq
+from collections.abc import Iterable
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from . import checks, properties
+from .attachments import Attachment, Setting
+from .body import Body
+from .errors import InvalidTypeError, InvalidValueError
+from .geometry import rotations
+
+NOT_KEYED = ("position", "rotation", "linear_velocity", "angular_velocity")  # of a body: motion is `Body.follow`'s
+STEPPED = ("layers", "mask", "seed")  # whole numbers with nothing between them
+
+
+class Track:
+    def __init__(self, target: Any, name: str, times: Any, values: Any, smooth: bool) -> None:
+        self.target, self.name, owner = target, name, f"animating {name!r} of {target!r}"
+        self.times = checks.times(times, owner)
+        if isinstance(values, str) or not isinstance(values, Iterable):
+            raise InvalidTypeError(f"{owner}: values is {checks.shown(values)}; give one for each time")
+        self.values = [np.array(value) if isinstance(value, np.ndarray | list) else value for value in values]
+        if len(self.values) != len(self.times):
+            raise InvalidValueError(
+                f"{owner}: {len(self.values)} values for {len(self.times)} times; give one for each"
+            )
+        self._root, *self._path = str(name).split(".")
+        checks.choice(self._root, owner, "the property", _keyable(target))
+        for value in self.values:
+            _check(target, self._root, self._with(value))
+        is_number = all(np.asarray(value).dtype.kind in "iuf" for value in self.values)
+        is_switch = isinstance(getattr(target, self._root), bool) or self._root.startswith("lock_")
+        self.smooth = bool(smooth) and is_number and not is_switch and self._root not in STEPPED
+        if self._root == "rotation":
+            self.values = list(rotations.continuous(checks.ROTATION.rows(self.values, owner, "values")))
+
+    def play(self, time: float) -> float:
+        """Set the value at this time, and return the time from which it may differ."""
+        after = int(np.searchsorted(self.times, time, side="right"))
+        start, end = self.values[max(after - 1, 0)], self.values[min(after, len(self.values) - 1)]
+        value, changes = start, self.times[after] if after < len(self.times) else inf
+        if self.smooth and not np.array_equal(start, end):
+            share = (time - self.times[after - 1]) / (self.times[after] - self.times[after - 1])
+            value, changes = (
+                rotations.slerp(start, end, share) if self._root == "rotation" else _mix(start, end, share),
+                time,
+            )
+        if not np.array_equal(value, self._current()):
+            setattr(self.target, self._root, self._with(value))
+        return changes
+
+    def _current(self) -> Any:
+        value = getattr(self.target, self._root)
+        for part in self._path:
+            value = getattr(value, part, None)
+        return value
+
+    def _with(self, value: Any) -> Any:
+        """The whole property, with the keyed part of it replaced."""
+
+        def replaced(whole: Any, path: list[str]) -> Any:
+            if not path:
+                return value
+            if not dataclasses.is_dataclass(whole) or path[0] not in whole.__dataclass_fields__:
+                raise InvalidValueError(
+                    f"animating {self.name!r} of {self.target!r}: {whole!r} has no {path[0]!r}; set it first"
+                )
+            return dataclasses.replace(whole, **{path[0]: replaced(getattr(whole, path[0]), path[1:])})  # type: ignore[type-var]
+
+        return replaced(getattr(self.target, self._root), self._path)
+
+    @property
+    def has_lapsed(self) -> bool:
+        """Whether its target was removed, or the motor or spring that it keys."""
+        if getattr(self.target, "is_removed", False):
+            return True
+        whole = getattr(self.target, self._root)
+        for part in self._path[:-1]:
+            whole = getattr(whole, part, None)
+        return bool(self._path) and whole is None
+
+
+def _mix(start: Any, end: Any, share: float) -> Any:
+    """An infinite limit has no halfway, so it holds until the next key."""
+    finite = np.isfinite(start) & np.isfinite(end)
+    return np.where(finite, np.where(finite, start, 0) * (1 - share) + np.where(finite, end, 0) * share, start)
+
+
+def _keyable(target: Any) -> list[str]:
+    if isinstance(target, Body):
+        return [name for name in properties.BY_NAME if name not in NOT_KEYED]
+    if isinstance(target, Attachment):
+        return [name for name in dir(type(target)) if isinstance(getattr(type(target), name), Setting)]
+    return ["gravity"]
+
+
+def _check(target: Any, name: str, value: Any) -> None:
+    if isinstance(target, Body):
+        label = target._storage.label(target._present()[0])
+        rows = properties.BY_NAME[name].encode(value, label, 1)
+        if name == "kind":
+            properties.require_movable(rows, [target.shape], lambda row: label)
+    elif isinstance(target, Attachment):
+        target._require_present()
+        target._checked(name, value)
+    else:
+        checks.VECTOR.one(value, "World", name)
+
+
+class Animation:
+    def __init__(self) -> None:
+        self._tracks: dict[tuple[Any, str], Track] = {}
+        self._due: list[tuple[float, int, Track]] = []  # a heap, by when each may next change
+        self._added = 0
+
+    def add(self, track: Track, time: float) -> None:
+        self._tracks[track.target, track.name] = track
+        self._added += 1
+        heapq.heappush(self._due, (track.play(time), self._added, track))
+
+    def remove(self, target: Any, name: str) -> None:
+        self._tracks.pop((target, name), None)
+
+    def play(self, time: float) -> None:
+        ready = []
+        while self._due and self._due[0][0] <= time:
+            ready.append(heapq.heappop(self._due)[1:])
+        for number, track in sorted(ready):
+            if self._tracks.get((track.target, track.name)) is track and not track.has_lapsed:
+                heapq.heappush(self._due, (track.play(time), number, track))

@@ -1,0 +1,194 @@
+"""What every joint has: two bodies with a frame on each, a switch, a strength and a load."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, NamedTuple, TypedDict
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import checks
+from .._engine import state
+from ..arrays import Floats, frozen
+from ..attachments import Attachment, Setting
+from ..body import Body
+from ..errors import InvalidTypeError, InvalidValueError
+from ..geometry import rotations
+from ..storage import Storage
+from . import rows
+from .axes import Axis
+
+UNTURNED = frozen(np.array([1.0, 0, 0, 0]))
+ROLLS = UNTURNED, np.array([0.5, 0.5, 0.5, 0.5]), np.array([0.5, -0.5, -0.5, -0.5])  # frames whose x is x, y or z
+
+
+class Options(TypedDict, total=False):
+    collide: bool
+    enabled: bool
+    break_force: float
+    break_torque: float
+    name: str | None
+
+
+class Plan(NamedTuple):
+    """A joint in the engine's terms."""
+
+    axes: tuple[Axis, ...]  # along x, y and z, then about them
+    roll: int = 0  # which of the frame's axes is the engine's x
+    is_radial: bool = False
+    has_cone: bool = False
+    only_pulls: bool = False
+
+
+class Joint(Attachment):
+    """Base of every joint. Either body may be None, for the world.
+
+    Anchors and axes are given in world space, as the bodies stand when the joint is made. Offsets, angles and
+    speeds are those of `body_b` relative to `body_a`, and start at zero.
+    """
+
+    collide = Setting[bool](checks.SWITCH.value, "Whether the two bodies still collide with each other.")
+    break_force = Setting[float](checks.LIMIT.value, "N, averaged over `Settings.break_time`.")
+    break_torque = Setting[float](checks.LIMIT.value, "N·m about the anchor, likewise.")
+
+    def __init__(
+        self,
+        body_a: Body | None,
+        body_b: Body | None,
+        *,
+        collide: bool = False,
+        enabled: bool = True,
+        break_force: float = math.inf,
+        break_torque: float = math.inf,
+        name: str | None = None,
+    ) -> None:
+        super().__init__(name)
+        for body in (body_a, body_b):
+            if not isinstance(body, Body | None):
+                raise InvalidTypeError(f"{self._label}: {checks.shown(body)} is not a body; give a pc.Body or None")
+        if body_a == body_b:
+            raise InvalidValueError(f"{self._label} joins {body_a or 'the world'} to itself; give two different bodies")
+        if body_a and body_b and body_a._storage is not body_b._storage:
+            raise InvalidValueError(f"{self._label}: {body_a} and {body_b} are in different worlds; use one world")
+        self._bodies, self._row = (body_a, body_b), 0
+        self._change(collide=collide, enabled=enabled, break_force=break_force, break_torque=break_torque)
+
+    @property
+    def body_a(self) -> Body | None:
+        return self._bodies[0]
+
+    @property
+    def body_b(self) -> Body | None:
+        return self._bodies[1]
+
+    @property
+    def anchors(self) -> Floats:
+        """Where the anchors on the two bodies are now (2, 3), in world space."""
+        self._require_present()
+        poses = map(_pose, self._bodies)
+        return frozen(np.array([c + rotations.rotate(q, arm) for (c, q), arm in zip(poses, self._arms, strict=True)]))
+
+    @property
+    def force(self) -> Floats:
+        """What it put on `body_b` at the end of the last step, in N along the world's axes."""
+        return self._load("force")
+
+    @property
+    def torque(self) -> Floats:
+        """The same in N·m, about the anchor."""
+        return self._load("torque")
+
+    @property
+    def is_broken(self) -> bool:
+        return self._storage is not None and bool(self._storage.tables["joints"]["broken"][self._row])
+
+    def mend(self) -> None:
+        """Make a broken joint whole. It pulls its anchors together again."""
+        self._require_present()
+        if self._storage is not None and self.is_broken:
+            rows.unload(self._storage, self._row)
+            rows.write(self._storage, self._row, broken=False)
+
+    def _plan(self) -> Plan:
+        raise NotImplementedError
+
+    def _point(self, value: ArrayLike | None, body: Body | None, name: str = "anchor") -> Floats:
+        """A given world point, or else a body's centre of mass."""
+        return _pose(body)[0] if value is None else checks.VECTOR.one(value, self._label, name)
+
+    def _place(self, anchor: ArrayLike | None, frame: Floats = UNTURNED) -> None:
+        point = self._point(anchor, self.body_b or self.body_a)
+        self._place_ends(point, point, frame)
+
+    def _place_along(self, anchor: ArrayLike | None, axis: ArrayLike) -> None:
+        self._place(anchor, rotations.between(np.array([1.0, 0, 0]), checks.DIRECTION.one(axis, self._label, "axis")))
+
+    def _place_ends(self, on_a: Floats, on_b: Floats, frame: Floats) -> None:
+        self._arms, self._frames = [], []
+        for body, point in zip(self._bodies, (on_a, on_b), strict=True):
+            center, rotation = _pose(body)
+            self._arms.append(rotations.rotate(rotations.inverse(rotation), point - center))
+            self._frames.append(rotations.product(rotations.inverse(rotation), frame))
+
+    def _world_frame(self, side: int) -> Floats:
+        return rotations.product(_pose(self._bodies[side])[1], self._frames[side])
+
+    def _offset(self) -> float:
+        """Along the frame's x."""
+        on_a, on_b = self.anchors
+        return float(rotations.rotate(rotations.inverse(self._world_frame(0)), on_b - on_a)[0])
+
+    def _angle(self) -> float:
+        """About the frame's x, with the whole turns that the engine has counted."""
+        self._require_present()
+        w, x, _, _ = rotations.product(rotations.inverse(self._world_frame(0)), self._world_frame(1))
+        counted = 0.0
+        if self._storage is not None:
+            load = self._storage.tables["joint_loads"][self._row]
+            counted = float(load["twist"]) + math.tau * float(load["turns"])
+        return counted + math.remainder(2 * math.atan2(x, w) - counted, math.tau)
+
+    def _load(self, field: str) -> Floats:
+        self._require_present()
+        if self._storage is None or self.is_broken or not self.enabled:
+            return frozen(np.zeros(3))
+        return frozen(self._storage.tables["joint_loads"][field][self._row].astype(np.float64))
+
+    def _add_row(self, storage: Storage, index: int) -> None:
+        present = [body for body in self._bodies if body]
+        for body in present:
+            if body._storage is not storage:
+                raise InvalidValueError(f"{self._label}: {body} is in another world; add the joint to that one")
+            body._present()
+        self._row = rows.add(storage, present[0].index, present[-1].index)
+        grounded, (arm_a, arm_b) = [body is None for body in self._bodies], self._arms
+        rows.write(storage, self._row, serial=index, constrains=True, grounded=grounded, anchor_a=arm_a, anchor_b=arm_b)
+
+    def _write(self, storage: Storage, before: dict[str, Any]) -> None:
+        plan = self._plan()
+        if self.enabled != before["enabled"]:
+            rows.unload(storage, self._row)
+        if self.collide != before["collide"]:
+            storage.touch(storage.tables["joints"]["bodies"][self._row], state.RETUNED)
+        rows.write_axes(storage, self._row, plan.axes, plan.only_pulls)
+        rows.write(
+            storage,
+            self._row,
+            frame_a=rotations.product(self._frames[0], ROLLS[plan.roll]),
+            frame_b=rotations.product(self._frames[1], ROLLS[plan.roll]),
+            is_radial=plan.is_radial,
+            has_cone=plan.has_cone,
+            collides=self.collide,
+            enabled=self.enabled,
+            break_force=self.break_force,
+            break_torque=self.break_torque,
+        )
+
+
+def _pose(body: Body | None) -> tuple[Floats, Floats]:
+    """The centre of mass and the rotation."""
+    if body is None:
+        return np.zeros(3), UNTURNED
+    row = body._storage.bodies[body._present()[0]]
+    return row["center"].copy(), row["rotation"].copy()

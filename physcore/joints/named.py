@@ -1,0 +1,228 @@
+"""The named joints. Each also takes the keywords of `Joint`: collide, enabled, break_force, break_torque and name."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, Literal, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import checks
+from ..attachments import Setting, optional
+from ..body import Body
+from .axes import FREE, LOCKED, Axis, Limits, Motor, Spring, check_axis, check_limits, check_motor, check_spring
+from .base import UNTURNED, Joint, Options, Plan
+
+AxisLike = Axis | Limits | Literal["free", "locked"]
+CONE = checks.Quantity((), "an angle in radians, above 0 and under pi", 1e-6, math.pi - 1e-6)
+
+
+class FixedJoint(Joint):
+    """Glues two bodies together. The `anchor`, where it is loaded, is the second's centre of mass unless given."""
+
+    def __init__(
+        self, body_a: Body | None, body_b: Body | None, *, anchor: ArrayLike | None = None, **options: Unpack[Options]
+    ) -> None:
+        super().__init__(body_a, body_b, **options)
+        self._place(anchor)
+
+    def _plan(self) -> Plan:
+        return Plan((LOCKED,) * 6)
+
+
+class BallJoint(Joint):
+    """Holds a point of each body together. `axis` is the middle of the `cone`, and what `twist` is about."""
+
+    cone = Setting[float | None](optional(CONE.value), "The most that the axis may swing, in rad.")
+    twist = Setting[Limits | None](check_limits)
+
+    def __init__(
+        self,
+        body_a: Body | None,
+        body_b: Body | None,
+        *,
+        anchor: ArrayLike,
+        axis: ArrayLike = (0, 0, 1),
+        cone: float | None = None,
+        twist: Limits | None = None,
+        **options: Unpack[Options],
+    ) -> None:
+        super().__init__(body_a, body_b, **options)
+        self._place_along(anchor, axis)
+        self._change(cone=cone, twist=twist)
+
+    def _plan(self) -> Plan:
+        swing = FREE if self.cone is None else Axis((-math.inf, self.cone))
+        return Plan((LOCKED, LOCKED, LOCKED, Axis(self.twist), swing, FREE), has_cone=True)
+
+
+class _AxialJoint(Joint):
+    """A joint that moves along or about one axis."""
+
+    limits = Setting[Limits | None](check_limits)
+    spring = Setting[Spring | None](check_spring)
+    motor = Setting[Motor | None](check_motor)
+
+    def __init__(
+        self,
+        body_a: Body | None,
+        body_b: Body | None,
+        *,
+        axis: ArrayLike,
+        anchor: ArrayLike | None = None,
+        limits: Limits | None = None,
+        spring: Spring | None = None,
+        motor: Motor | None = None,
+        **options: Unpack[Options],
+    ) -> None:
+        super().__init__(body_a, body_b, **options)
+        self._place_along(anchor, axis)
+        self._change(limits=limits, spring=spring, motor=motor)
+
+    def _axis(self) -> Axis:
+        return Axis(self.limits, self.spring, self.motor)
+
+
+class HingeJoint(_AxialJoint):
+    """Turns about `axis` through `anchor`, by the right-hand rule. Limits and targets may lie many turns away."""
+
+    angle = property(Joint._angle, doc="rad, counting whole turns.")
+
+    def _plan(self) -> Plan:
+        return Plan((LOCKED, LOCKED, LOCKED, self._axis(), LOCKED, LOCKED))
+
+
+class SliderJoint(_AxialJoint):
+    """Slides along `axis` without turning."""
+
+    offset = property(Joint._offset, doc="m.")
+
+    def _plan(self) -> Plan:
+        return Plan((self._axis(), LOCKED, LOCKED, LOCKED, LOCKED, LOCKED))
+
+
+class PistonJoint(_AxialJoint):
+    """Slides along `axis` and turns about it. `limits`, `spring` and `motor` are for the slide, `twist` for the turn."""
+
+    twist = Setting[Axis](check_axis)
+    offset = property(Joint._offset, doc="m.")
+    angle = property(Joint._angle, doc="rad, counting whole turns.")
+
+    def __init__(self, body_a: Body | None, body_b: Body | None, *, twist: AxisLike = "free", **others: Any) -> None:
+        super().__init__(body_a, body_b, **others)
+        self._change(twist=twist)
+
+    def _plan(self) -> Plan:
+        return Plan((self._axis(), LOCKED, LOCKED, self.twist, LOCKED, LOCKED))
+
+
+class MotorJoint(Joint):
+    """Drives along and about `axis` and holds nothing, so it goes with another joint."""
+
+    linear = Setting[Motor | None](check_motor)
+    angular = Setting[Motor | None](check_motor)
+
+    def __init__(
+        self,
+        body_a: Body | None,
+        body_b: Body | None,
+        *,
+        axis: ArrayLike,
+        anchor: ArrayLike | None = None,
+        linear: Motor | None = None,
+        angular: Motor | None = None,
+        **options: Unpack[Options],
+    ) -> None:
+        super().__init__(body_a, body_b, **options)
+        self._place_along(anchor, axis)
+        self._change(linear=linear, angular=angular)
+
+    def _plan(self) -> Plan:
+        return Plan((Axis(motor=self.linear), FREE, FREE, Axis(motor=self.angular), FREE, FREE))
+
+
+class GenericJoint(Joint):
+    """Six axes in the frame `rotation`, each "locked", "free", a pair of limits or an `Axis`.
+
+    One turn is a twist, which counts whole turns: the only locked one if there is one, else the one with most room.
+    The other two are the parts of a swing, which must stay under half a turn.
+    """
+
+    x = Setting[Axis](check_axis)
+    y = Setting[Axis](check_axis)
+    z = Setting[Axis](check_axis)
+    turn_x = Setting[Axis](check_axis)
+    turn_y = Setting[Axis](check_axis)
+    turn_z = Setting[Axis](check_axis)
+
+    def __init__(
+        self,
+        body_a: Body | None,
+        body_b: Body | None,
+        *,
+        anchor: ArrayLike | None = None,
+        rotation: ArrayLike = (1, 0, 0, 0),
+        x: AxisLike = "locked",
+        y: AxisLike = "locked",
+        z: AxisLike = "locked",
+        turn_x: AxisLike = "locked",
+        turn_y: AxisLike = "locked",
+        turn_z: AxisLike = "locked",
+        **options: Unpack[Options],
+    ) -> None:
+        super().__init__(body_a, body_b, **options)
+        self._place(anchor, checks.ROTATION.one(rotation, self._label, "rotation"))
+        self._change(x=x, y=y, z=z, turn_x=turn_x, turn_y=turn_y, turn_z=turn_z)
+
+    def _plan(self) -> Plan:
+        moves, turns = (self.x, self.y, self.z), (self.turn_x, self.turn_y, self.turn_z)
+        spans = [axis.span for axis in turns]
+        roll = spans.index(0) if spans.count(0) == 1 else max(range(3), key=lambda i: (spans[i], turns[i] != FREE))
+        return Plan(moves[roll:] + moves[:roll] + turns[roll:] + turns[:roll], roll)
+
+
+class DistanceJoint(Joint):
+    """Keeps two anchors `length` apart: a rod, a spring if it has `compliance`, or a `rope`, which only pulls.
+
+    The anchors are the centres of mass, and the length their present distance, unless given. The bodies collide.
+    """
+
+    length = Setting[float](checks.NOT_NEGATIVE.value, "m.")
+    compliance = Setting[float](checks.NOT_NEGATIVE.value, "m/N: one over the stiffness, or 0 for none.")
+    damping = Setting[float](checks.NOT_NEGATIVE.value, "N·s/m, of a spring.")
+    rope = Setting[bool](checks.SWITCH.value)
+
+    def __init__(
+        self,
+        body_a: Body | None,
+        body_b: Body | None,
+        *,
+        anchor_a: ArrayLike | None = None,
+        anchor_b: ArrayLike | None = None,
+        length: float | None = None,
+        compliance: float = 0.0,
+        damping: float = 0.0,
+        rope: bool = False,
+        **options: Unpack[Options],
+    ) -> None:
+        options.setdefault("collide", True)
+        super().__init__(body_a, body_b, **options)
+        self._place_ends(self._point(anchor_a, body_a, "anchor_a"), self._point(anchor_b, body_b, "anchor_b"), UNTURNED)
+        self._change(
+            length=self.distance if length is None else length, compliance=compliance, damping=damping, rope=rope
+        )
+
+    @property
+    def distance(self) -> float:
+        """Between the anchors now, in m."""
+        return float(np.linalg.norm(np.subtract(*self.anchors)))
+
+    def _plan(self) -> Plan:
+        if self.compliance > 1 / checks.LARGEST:
+            along = Axis(spring=Spring(1 / self.compliance, self.damping, self.length))
+        elif self.length == 0:  # a point has no direction to hold it along
+            return Plan((LOCKED,) * 3 + (FREE,) * 3)
+        else:
+            along = Axis((-math.inf if self.rope else self.length, self.length))
+        return Plan((along, FREE, FREE, FREE, FREE, FREE), is_radial=True, only_pulls=self.rope)

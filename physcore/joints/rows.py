@@ -1,0 +1,90 @@
+"""The engine's rows for joints."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from .._engine import state
+from ..arrays import Ints, Rows
+from ..storage import Storage
+from .axes import FREE, LOCKED, Axis, Motor, Spring
+
+POINT = (LOCKED,) * 3 + (FREE,) * 3
+
+
+def add(storage: Storage, body_a: int, body_b: int) -> int:
+    """A row that does nothing yet but keep two bodies from colliding."""
+    tables = storage.tables
+    rows = np.zeros(1 if tables.head["joint_count"] else 2, state.Joint.dtype)  # row 0 fills empty lanes
+    rows["grounded"][:-1], rows["bodies"][-1], rows["serial"] = True, (body_a, body_b), state.NONE
+    count = storage.append("joints", "joint_count", rows) + len(rows)
+    for name, share in ("joint_loads", 1), ("awake_joints", 1), ("joint_axes", state.AXES), ("axis_forces", state.AXES):
+        tables.reserve(name, share * count)
+    return count - 1
+
+
+def write(storage: Storage, row: int, **values: Any) -> None:
+    joint = storage.tables["joints"][row]
+    for field, value in values.items():
+        joint[field] = value
+    if not joint["edited"]:
+        joint["edited"] = True
+        storage.append("edited_joints", "edited_joint_count", np.array([row]))
+    storage.touch(joint["bodies"], state.WOKEN)
+
+
+def write_axes(storage: Storage, row: int, axes: Sequence[Axis], only_pulls: bool) -> None:
+    old, new = _of(storage.tables["joint_axes"], row), _axis_rows(tuple(axes), only_pulls)
+    if _features(old) != _features(new):  # a force that nothing solves for any more would act for ever
+        _of(storage.tables["axis_forces"], row)[:] = 0
+    old[:] = new
+    write(storage, row, form=state.POINT_JOINT if tuple(axes) == POINT else state.GENERAL_JOINT)
+
+
+def unload(storage: Storage, row: int) -> None:
+    """Forget the forces, for a joint that starts again."""
+    _of(storage.tables["axis_forces"], row)[:] = 0
+    for field in ("force", "torque", "mean_force", "mean_torque", "snapped"):
+        storage.tables["joint_loads"][field][row] = 0
+
+
+def disable_all(storage: Storage, bodies: Ints) -> list[int]:
+    """Switch off every joint of these bodies, and return the serial numbers of those that users made."""
+    joints = storage.tables["joints"][: storage.tables.head["joint_count"]]
+    rows = 1 + np.flatnonzero(np.isin(joints["bodies"][1:], bodies).any(axis=1))
+    for row in rows.tolist():
+        write(storage, row, enabled=False)
+    return [serial for serial in joints["serial"][rows].tolist() if serial != state.NONE]
+
+
+def _of(table: Rows, row: int) -> Rows:
+    return table[state.AXES * row : state.AXES * (row + 1)]
+
+
+def _features(axes: Rows) -> bytes:
+    limits = np.isfinite(axes["lower"]), np.isfinite(axes["upper"])
+    return np.array(
+        [axes["locked"] > 0, *limits, axes["stiffness"] + axes["damping"] > 0, axes["motor_force"] > 0]
+    ).tobytes()
+
+
+@lru_cache(maxsize=64)
+def _axis_rows(axes: tuple[Axis, ...], only_pulls: bool) -> Rows:
+    rows = np.zeros(state.AXES, state.JointAxis.dtype)
+    for row, axis in zip(rows, axes, strict=True):
+        spring, motor = axis.spring or Spring(0), axis.motor or Motor(max_force=0)
+        row["lower"], row["upper"] = axis.limits or (-inf, inf)
+        row["locked"], row["most_push"] = axis.span == 0, 0 if only_pulls else inf
+        row["stiffness"], row["damping"], row["rest"] = spring.stiffness, spring.damping, spring.rest
+        row["motor_force"], row["is_servo"], row["motor_target"] = (
+            motor.max_force,
+            motor.target is not None,
+            motor.target or 0,
+        )
+        row["motor_speed"] = motor.speed if motor.speed is not None else inf if row["is_servo"] else 0
+    return rows
