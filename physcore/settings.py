@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
+import math
+from dataclasses import asdict, dataclass, fields
 from typing import Any, Literal
 
 from . import checks
@@ -17,6 +18,8 @@ RULES = {
     "maximum": state.MAXIMUM,
     "product": state.PRODUCT,
 }
+Quality = Literal["draft", "normal", "high"]
+QUALITIES = {"draft": (0.0048, 64), "normal": (0.0012, 512), "high": (0.0003, 2048)}  # sag, max_substeps
 MOST_SUBSTEPS = 4096
 
 
@@ -27,12 +30,14 @@ class Settings:
     Lengths are in *sizes*. A body's size is about its thickness, and a pair takes the smaller of its two.
     """
 
+    quality: Quality = "normal"
+    """"draft", "normal" or "high". Sets `sag` and `max_substeps` where they are None."""
     substeps: int = 4
     """Per step, on the lowest rung. Each further rung doubles them."""
-    max_substeps: int = 256
-    """Per step; no island climbs past this."""
-    sag: float = 0.0012
-    """Sizes. An island climbs until each body would sink less than this under its own weight."""
+    max_substeps: int | None = None
+    """Per step; no island climbs past this. By quality: 64, 512, 2048."""
+    sag: float | None = None
+    """Sizes that a body may sink under its own weight; the other demands scale with it. 0.0048, 0.0012, 0.0003."""
     contact_frequency: float = 0.125
     """Cycles per substep, of the spring that pushes overlapping bodies apart."""
     contact_damping: float = 10.0
@@ -63,6 +68,8 @@ class Settings:
     """m/s. A safety limit, with a warning when it acts."""
     max_spin: float = 1e5
     """rad/s. Likewise."""
+    max_impulse: float = math.inf
+    """N·s. The most that one contact point may push with in a step; no limit by default."""
     friction_rule: Rule = "geometric_mean"
     """How two bodies' frictions give the pair's."""
     restitution_rule: Rule = "minimum"
@@ -72,7 +79,7 @@ class Settings:
         for field in fields(self):
             object.__setattr__(self, field.name, _checked(field.name, getattr(self, field.name)))
         for smaller, larger in ("substeps", "max_substeps"), ("slop", "margin"), ("recycle_distance", "margin"):
-            if getattr(self, smaller) > getattr(self, larger):
+            if getattr(self, larger) is not None and getattr(self, smaller) > getattr(self, larger):
                 raise InvalidValueError(
                     f"Settings: {smaller} is {getattr(self, smaller)}, above {larger} ({getattr(self, larger)}); "
                     f"lower it or raise {larger}"
@@ -80,6 +87,12 @@ class Settings:
 
 
 def _checked(name: str, value: Any) -> Any:
+    if value is None and name in ("sag", "max_substeps"):
+        return None
+    if name == "quality":
+        return checks.choice(value, "Settings", name, QUALITIES)
+    if name == "max_impulse":
+        return checks.LIMIT.number(value, "Settings", name)
     if name.endswith("substeps"):
         return checks.whole(value, "Settings", name, 1, MOST_SUBSTEPS)
     if name.endswith("rule"):
@@ -91,6 +104,11 @@ def _checked(name: str, value: Any) -> Any:
 
 def write(settings: Settings, tuning: Any) -> None:
     """Copy settings into the engine's `Tuning` record."""
-    for field in fields(settings):
-        value = getattr(settings, field.name)
-        tuning[field.name] = RULES.get(value, value)
+    values, (sag, most) = asdict(settings), QUALITIES[settings.quality]
+    values |= {
+        "sag": settings.sag or sag,
+        "normal_sag": QUALITIES["normal"][0],
+        "max_substeps": settings.max_substeps or most,
+    }
+    for name in state.Tuning.fields:
+        tuning[name] = RULES.get(values[name], values[name])

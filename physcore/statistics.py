@@ -17,6 +17,8 @@ class Statistics:
     """Dynamic bodies that were solved."""
     islands: int
     """Groups of those that touch each other."""
+    starved_islands: int
+    """Those that needed more substeps than `Settings` allows, and so may sag or stretch."""
     substeps: dict[int, int]
     """For each number of substeps, the bodies that took it."""
     pairs: int
@@ -37,6 +39,7 @@ def gather_statistics(tables: Tables, seconds: dict[str, float]) -> Statistics:
         seconds=dict(seconds),
         awake_bodies=int(rungs["bodies"].sum()),
         islands=int(head["island_count"]),
+        starved_islands=int(head["starved_count"]),
         substeps={substeps << rung: count for rung, count in enumerate(rungs["bodies"].tolist()) if count},
         pairs=int(head["active_count"]),
         examined_pairs=int(head["examined_count"]["value"]),

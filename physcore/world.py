@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import os
-import warnings
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks, creation, properties, simulation
+from . import checks, creation, properties, simulation, trouble
 from . import settings as tuning
 from ._engine import state
 from .animation import Animation, Track
@@ -18,7 +17,7 @@ from .areas import Area
 from .arrays import Floats, frozen
 from .attachments import Attachment
 from .body import Bodies, Body, Kind
-from .errors import InvalidTypeError, InvalidValueError, PhyscoreWarning
+from .errors import InvalidTypeError, InvalidValueError
 from .events import Events, sort_events, step_events
 from .fields import Field
 from .joints import Joint
@@ -355,14 +354,8 @@ class World:
         self._animation.play(middle)
         self._storage.release_due(middle)
         self._stepper.step(seconds, self._sleeping)
-        if len(capped := self._stepper.newly_capped()):
-            others = f" and {len(capped) - 1} more" * (len(capped) > 1)
-            warnings.warn(
-                f"{self._storage.label(capped[0])}{others} passed the speed limit at {self.time:.3f} s and had to be "
-                "slowed; if the speed is meant, raise Settings.max_speed or max_spin",
-                PhyscoreWarning,
-                stacklevel=3,
-            )
+        if self._storage.tables.head["any_trouble"]:
+            trouble.report(self._storage)
 
     def __getstate__(self) -> tuple[None, dict[str, Any]]:
         """All but the threads, so that a world can be copied or sent to another process."""

@@ -91,6 +91,7 @@ def apply_edits(state: State) -> None:
         body = state.bodies[index]
         if body.edits & (PLACED | RETUNED):
             _disturb_pairs(state, body)
+            state.members[index].excused_until = state.step
         if body.edits & PLACED:
             _disturb_joints(state, index)
             _take_role(state, index)

@@ -6,7 +6,19 @@ from .runtime.atomics import fetch_add
 from .runtime.jit import inline, kernel
 from .runtime.maths import cross, dot, rotate
 from .runtime.vectors import ZERO, Vec
-from .state import CONTACT_BEGIN, CONTACT_END, MAX_POINTS, NONE, ActivePair, Event, Pair, State
+from .state import (
+    CONTACT_BEGIN,
+    CONTACT_END,
+    DYNAMIC,
+    MAX_POINTS,
+    NONE,
+    SPARE_MANIFOLD,
+    ActivePair,
+    Event,
+    Outcome,
+    Pair,
+    State,
+)
 
 
 @inline
@@ -18,11 +30,10 @@ def report(state: State, kind: int, a: int, b: int) -> Event:
 
 
 @inline
-def _report_contact(state: State, kind: int, pair: Pair, point: Vec, normal: Vec) -> Event:
+def _report_contact(state: State, kind: int, a: int, b: int, point: Vec, normal: Vec) -> Event:
     """The lower body comes first, and the normal points away from it."""
-    a, b = pair.bodies[0], pair.bodies[1]
     event = report(state, kind, min(a, b), max(a, b))
-    event.point, event.normal, pair.touching = point, normal if a < b else -normal, kind == CONTACT_BEGIN
+    event.point, event.normal = point, normal if a < b else -normal
     return event
 
 
@@ -35,7 +46,10 @@ def report_parting(state: State, pair: Pair) -> None:
     parting = (
         b.linear_velocity + cross(b.angular_velocity, arm_b) - a.linear_velocity - cross(a.angular_velocity, arm_a)
     )
-    event = _report_contact(state, CONTACT_END, pair, on_a.position - on_a.arm + arm_a, normal)
+    pair.touching = False
+    event = _report_contact(
+        state, CONTACT_END, pair.bodies[0], pair.bodies[1], on_a.position - on_a.arm + arm_a, normal
+    )
     event.speed = dot(parting, normal) if dot(parting, normal) > 0.0 else 0.0  # a removed body's is NaN
 
 
@@ -52,8 +66,10 @@ def _watch(state: State, entry: ActivePair) -> None:
     pair, manifold = state.pairs[entry.pair], state.manifolds[hardest]
     if impulse > 0.0 and not entry.touching:
         point = state.bodies[entry.body_a].center + state.outcomes[hardest].anchor_a
-        event = _report_contact(state, CONTACT_BEGIN, pair, point, rotate(manifold.frame, manifold.normal))
-        event.impulse, event.speed, entry.touching = impulse, speed, True
+        event = _report_contact(
+            state, CONTACT_BEGIN, entry.body_a, entry.body_b, point, rotate(manifold.frame, manifold.normal)
+        )
+        event.impulse, event.speed, entry.touching, pair.touching = impulse, speed, True, True
     elif impulse == 0.0 and entry.touching and gap > state.tuning.slop * manifold.size:
         report_parting(state, pair)
         entry.touching = False
@@ -62,6 +78,21 @@ def _watch(state: State, entry: ActivePair) -> None:
 @kernel
 def report_contacts(state: State, begin: int, end: int, worker: int) -> None:
     for i in range(begin, end):
-        entry = state.active[i]
-        if entry.manifold != NONE and entry.is_solved:
-            _watch(state, entry)
+        _watch(state, state.active[state.touches[i]])
+
+
+@inline
+def report_passing_hit(state: State, a: int, b: int, point: Vec, normal: Vec, outcome: Outcome) -> None:
+    """A hit after the solver begins and ends in the step, unless the two are touching anyway."""
+    edge = state.bodies[b if state.bodies[b].role == DYNAMIC else a].first_edge
+    while edge != NONE:
+        pair = state.pairs[edge >> 1]
+        if pair.touching and pair.bodies[0] == a and pair.bodies[1] == b:
+            return
+        edge = pair.next_edge[edge & 1]
+    if outcome.impulse > 0.0:
+        begin = _report_contact(state, CONTACT_BEGIN, a, b, point, normal)
+        begin.impulse, begin.speed = outcome.impulse, outcome.speed
+        _report_contact(state, CONTACT_END, a, b, point, normal).speed = (
+            outcome.speed * state.manifolds[SPARE_MANIFOLD].restitution
+        )

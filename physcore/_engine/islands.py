@@ -28,16 +28,28 @@ def _unite(members: Span[Member], a: int, b: int) -> None:
 
 
 @kernel
+def list_touches(state: State) -> None:
+    count = 0
+    for i in range(state.active_count):
+        state.touches[count] = i
+        count += state.active[i].manifold != NONE
+    state.touch_count = 0
+    for i in range(count):
+        entry = state.active[state.touches[i]]
+        a, b = state.members[entry.body_a], state.members[entry.body_b]
+        state.touches[state.touch_count] = state.touches[i]
+        state.touch_count += (is_solved(a) or is_solved(b)) and not (a.asleep or b.asleep)
+
+
+@kernel
 def find_islands(state: State) -> None:
-    """Give each island the highest rung that any of its bodies needs. The awake list must be sorted."""
+    """The awake list must be sorted."""
     members = state.members
     for i in range(state.awake_count):
-        member = members[state.awake[i]]
-        member.island, member.rung = state.awake[i], member.need
-    for i in range(state.active_count):
-        entry = state.active[i]
-        if entry.manifold != NONE:
-            _unite(members, entry.body_a, entry.body_b)
+        members[state.awake[i]].island = state.awake[i]
+    for i in range(state.touch_count):
+        entry = state.active[state.touches[i]]
+        _unite(members, entry.body_a, entry.body_b)
     for i in range(state.awake_joint_count):
         bodies = state.joints[state.awake_joints[i]].bodies
         _unite(members, bodies[0], bodies[1])
@@ -45,9 +57,5 @@ def find_islands(state: State) -> None:
     for i in range(state.awake_count):
         member = members[state.awake[i]]
         member.island = members[member.island].island  # a parent is lower, so it is already done
-        members[member.island].rung = max(members[member.island].rung, member.need)
         state.island_count += member.role == DYNAMIC and member.island == state.awake[i]
-    for i in range(state.awake_count):
-        member = members[state.awake[i]]
-        member.rung = members[member.island].rung
     state.touches_stale, state.layout_stale = False, True

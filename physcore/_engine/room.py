@@ -6,7 +6,7 @@ import numpy as np
 
 from .runtime.records import WIDTH
 from .runtime.tables import Tables
-from .state import MAX_PATCHES, MAX_POINTS, NONE, RUNGS, TREE_STACK
+from .state import MAX_PATCHES, MAX_POINTS, NONE, RUNGS, SPARE_MANIFOLD, TREE_STACK
 
 APART = 16  # spare elements in a worker's scratch space, which keep it off its neighbour's cache line
 
@@ -14,14 +14,16 @@ APART = 16  # spare elements in a worker's scratch space, which keep it off its 
 def for_bodies(tables: Tables) -> None:
     bodies, colliders = int(tables.head["body_count"]), int(tables.head["collider_count"])
     known = len(tables["members"])
-    for name in ("edited", "awake", "members", "calms"):
+    for name in ("edited", "awake", "members", "calms", "loads", "load_queue", "efforts", "flights", "strays"):
         tables.reserve(name, bodies)
     tables["members"]["first_joint"][known:] = NONE
+    if len(tables["members"]) > known:
+        tables.resize("hit_queue", 2 << len(tables["members"]).bit_length())
     for name in ("moved", "leaves", "node_queue", "static_tree.nodes", "moving_tree.nodes"):
         tables.reserve(name, colliders + 1)
     tables.reserve("node_queue", len(tables["moving_tree.nodes"]))
     for name in ("slot_bodies", "velocities", "free_velocities", "shifts", "mobilities", "drives"):
-        tables.reserve(name, bodies + WIDTH * (RUNGS + 1))
+        tables.reserve(name, bodies + WIDTH * (RUNGS + 2))
 
 
 def for_workers(tables: Tables, workers: int) -> None:
@@ -35,7 +37,7 @@ def for_workers(tables: Tables, workers: int) -> None:
         "edge_lists": edges,
         "polygons": 2 * points,
         "patches": MAX_PATCHES,
-        "stacks": TREE_STACK,
+        "stacks": 2 * TREE_STACK,
         "findings": 1,
         "joint_poses": WIDTH,
     }
@@ -53,7 +55,8 @@ def for_pairs(tables: Tables, new: int) -> None:
     if new > free:
         tables.reserve("pairs", old + new - free)
         tables.head["free_pair_count"] = _refill(tables, "free_pairs", free, old, len(tables["pairs"]))
-        tables.reserve("active", len(tables["pairs"]))
+        for name in ("active", "touches"):
+            tables.reserve(name, len(tables["pairs"]))
         for_arrivals(tables, len(tables["pairs"]))  # every pair may wake at once
 
 
@@ -62,15 +65,16 @@ def for_manifolds(tables: Tables) -> None:
     counter, old = tables.head["free_manifold_count"], len(tables["manifolds"])
     tables.reserve("manifolds", old + 1 - int(counter["value"]))
     count = len(tables["manifolds"])
-    for name, rows in ("points", MAX_POINTS * count), ("forces", count), ("outcomes", count), ("links", count):
-        tables.resize(name, rows)
-    counter["value"] = _refill(tables, "free_manifolds", 0, max(old, 1), count)  # manifold 0 fills empty lanes
+    tables.resize("points", MAX_POINTS * count)
+    for name in ("forces", "outcomes", "links", "bearings", "supports"):
+        tables.resize(name, count)
+    counter["value"] = _refill(tables, "free_manifolds", 0, max(old, SPARE_MANIFOLD + 1), count)
 
 
 def for_blocks(tables: Tables) -> None:
     for seating, blocks in ("contact_seating", "blocks"), ("joint_seating", "joint_blocks"):
         for name in (f"{seating}.seats", blocks):
-            tables.reserve(name, int(tables.head[seating]["block_count"]), keep=0)
+            tables.reserve(name, int(tables.head[seating]["block_count"]) + 1, keep=0)  # and a spare
 
 
 def for_events(tables: Tables, extra: int = 0) -> None:

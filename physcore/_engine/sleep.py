@@ -84,7 +84,7 @@ def _is_held(state: State, index: int) -> bool:
 def _put_to_sleep(state: State, index: int) -> None:
     body, member = state.bodies[index], state.members[index]
     body.linear_velocity = body.angular_velocity = ZERO
-    body.awake, body.moving, member.asleep = False, False, True
+    body.awake, body.moving, body.is_flying, member.asleep = False, False, False, True
     first = state.bodies[member.island]
     body.next_asleep = index if member.island == index else first.next_asleep
     first.next_asleep = index

@@ -7,7 +7,6 @@ from contextlib import nullcontext
 from time import perf_counter
 
 import numpy as np
-from numpy.typing import NDArray
 
 from . import room
 from .broadphase.bounds import update_bounds
@@ -15,9 +14,12 @@ from .broadphase.build import index_mesh
 from .broadphase.search import find_pairs
 from .broadphase.update import update_trees
 from .edits import apply_edits
+from .effort import choose_rungs
 from .events import report_contacts
 from .graph import link_contacts
-from .islands import find_islands
+from .impacts.order import fit_strays, queue_hits, take_hits
+from .impacts.search import search_strays
+from .islands import find_islands, list_touches
 from .joints import prepare as joint_blocks
 from .joints import sweeps as joint_sweeps
 from .joints.graph import apply_joint_edits, break_joints, list_joints, wake_joined
@@ -29,15 +31,20 @@ from .runtime.jit import kernel
 from .runtime.pool import Pool
 from .runtime.tables import Tables
 from .sleep import fall_asleep, retire_idle
-from .solver import bounce, contacts, integrate, prepare, transfer
+from .solver import bounce, contacts, ease, integrate, prepare, transfer
 from .solver.layout import count_blocks, seat_constraints
 from .solver.schedule import solve
-from .state import CAPPED, MESH, REPORTED
+from .state import MESH
 from .surroundings.stage import feel_surroundings, report_areas
 
-STAGES = ("edits", "forces", "broad_phase", "narrow_phase", "islands", "solver", "events", "sleep")
+STAGES = ("edits", "forces", "broad_phase", "narrow_phase", "islands", "solver", "events", "impacts", "sleep")
 BASIC_KERNELS = (
     find_convex,
+    search_strays,
+    ease.begin_easing,
+    ease.ease,
+    ease.end_easing,
+    ease.excuse_overlap,
     transfer.load_bodies,
     prepare.prepare_contacts,
     integrate.integrate_velocities,
@@ -85,17 +92,8 @@ class Stepper:
             self._timed("islands", self._lay_out)
             self._timed("solver", solve, self.state, self.pool.board.address, self.state)
             self._timed("events", self._report)
+            self._timed("impacts", self._catch_strays)
         self._timed("sleep", self._rest, sleeping)
-
-    def newly_capped(self) -> NDArray[np.intp]:
-        """The bodies on which a speed limit has just acted for the first time."""
-        if not self.head["capped_count"]["value"]:
-            return np.zeros(0, np.intp)
-        self.head["capped_count"]["value"] = 0
-        marks = self.tables["bodies"]["capped"]
-        bodies = np.flatnonzero(marks == CAPPED)
-        marks[bodies] = REPORTED
-        return bodies
 
     def _timed(self, stage: str, run: Callable[..., object], *arguments: int) -> None:
         start = perf_counter()
@@ -118,6 +116,8 @@ class Stepper:
             BASIC_KERNELS + (find_on_mesh,) * bool(head["mesh_count"]) + JOINT_KERNELS * bool(head["joint_count"])
         ):
             head["stages"][job.function.__name__] = job.address
+        if not len(self.tables["manifolds"]):
+            room.for_manifolds(self.tables)
         if head["indexed_shapes"] < head["shape_count"]:
             self._index_meshes()
 
@@ -186,22 +186,36 @@ class Stepper:
             wake_joined(self.state, begin)
 
     def _lay_out(self) -> None:
+        list_touches(self.state)
         if self.head["touches_stale"]:
             self.tables["awake"][: self.head["awake_count"]].sort(kind="stable")
             if self.head["joint_count"]:
                 list_joints(self.state)
             find_islands(self.state)
+        choose_rungs(self.state)
         if self.head["layout_stale"]:
             count_blocks(self.state)
             room.for_blocks(self.tables)
             seat_constraints(self.state)
 
     def _report(self) -> None:
-        self.pool.run(report_contacts, self.tables, 0, int(self.head["active_count"]), 256)
+        self.pool.run(report_contacts, self.tables, 0, int(self.head["touch_count"]), 256)
         if self.head["area_count"] and self.head["awake_count"]:
             report_areas(self.tables)
         if self.head["any_snapped"]:
             break_joints(self.state)
+
+    def _catch_strays(self) -> None:
+        strays = self.head["stray_count"]
+        if strays["value"]:
+            fit_strays(self.state, True)
+            self.pool.run(search_strays, self.tables, 0, int(strays["value"]), 4)
+            queue_hits(self.state)
+            while take_hits(self.state, len(self.tables["events"])):
+                room.for_events(self.tables, len(self.tables["events"]))
+            fit_strays(self.state, False)
+            room.for_events(self.tables)
+            strays["value"] = 0
 
     def _rest(self, sleeping: bool) -> None:
         head = self.head

@@ -6,7 +6,10 @@ from math import pi
 
 from .runtime.jit import inline
 from .runtime.maths import maximum, minimum, sqrt
-from .state import RUNGS, State
+from .state import Member, State
+
+MIXED = 6.0  # masses within this ratio count as alike
+WEIGHTLESS = 0.2  # the least demand that a body's own mass is taken to make
 
 
 @inline
@@ -27,12 +30,12 @@ def bounce_speed(state: State, size: float, weight: float) -> float:
 
 
 @inline
-def base_rung(state: State, size: float, weight: float) -> int:
-    """The lowest rung whose contacts carry a body's own weight: it sags by g / omega^2."""
-    tuning = state.tuning
-    omega = 2.0 * pi * tuning.contact_frequency * tuning.substeps / state.timestep
-    sag, rung = weight / (omega * omega), 0
-    while sag > tuning.sag * size and rung + 1 < RUNGS and tuning.substeps << (rung + 1) <= tuning.max_substeps:
-        sag *= 0.25
-        rung += 1
-    return rung
+def base_stiffness(state: State) -> float:
+    """omega^2 of a contact on the lowest rung. A body sags by g / omega^2 under its own weight."""
+    return (2.0 * pi * state.tuning.contact_frequency * state.tuning.substeps / state.timestep) ** 2
+
+
+@inline
+def ratio_demand(member: Member, load: float) -> float:
+    """For a body to bear a mass. Even without gravity, Gauss-Seidel needs the root of their ratio in sweeps."""
+    return max(member.sag, WEIGHTLESS) * load / member.mass if load > MIXED * member.mass else 0.0

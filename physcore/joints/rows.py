@@ -43,13 +43,18 @@ def write_axes(storage: Storage, row: int, axes: Sequence[Axis], only_pulls: boo
     if _features(old) != _features(new):  # a force that nothing solves for any more would act for ever
         _of(storage.tables["axis_forces"], row)[:] = 0
     old[:] = new
-    write(storage, row, form=state.POINT_JOINT if tuple(axes) == POINT else state.GENERAL_JOINT)
+    write(
+        storage,
+        row,
+        is_weld=any(axis.span == 0 for axis in axes[3:]),
+        form=state.POINT_JOINT if tuple(axes) == POINT else state.GENERAL_JOINT,
+    )
 
 
 def unload(storage: Storage, row: int) -> None:
     """Forget the forces, for a joint that starts again."""
     _of(storage.tables["axis_forces"], row)[:] = 0
-    for field in ("force", "torque", "mean_force", "mean_torque", "snapped"):
+    for field in ("force", "torque", "mean_force", "mean_torque", "snapped", "gap", "bend", "age"):
         storage.tables["joint_loads"][field][row] = 0
 
 

@@ -147,6 +147,7 @@ def test_statistics_count_the_last_step():
         "islands",
         "solver",
         "events",
+        "impacts",
         "sleep",
     ]
     wanted = {

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ..runtime.atomics import fetch_add
+from math import inf
+
 from ..runtime.jit import inline, kernel
 from ..runtime.maths import (
     all_below,
@@ -19,8 +20,8 @@ from ..runtime.maths import (
     shortened,
 )
 from ..runtime.vectors import IDENTITY, ONES, ZERO, Vec
-from ..state import CAPPED, DYNAMIC, KINEMATIC, NONE, REMOVED, SPHERE, UNCAPPED, Body, Collider, Member, State
-from ..tolerances import base_rung, contact_margin
+from ..state import CAPPED, DYNAMIC, FROZEN, KINEMATIC, NONE, REMOVED, SPHERE, Body, Collider, Member, State
+from ..tolerances import base_stiffness, contact_margin
 from ..tracks import aim
 from .tree import rounded_out
 
@@ -66,14 +67,16 @@ def limit_speed(state: State, body: Body, slack: float) -> None:
     if max(length_squared(linear), length_squared(angular)) > 1.0 - slack:
         body.linear_velocity = shortened(body.linear_velocity, tuning.max_speed)
         body.angular_velocity = shortened(body.angular_velocity, tuning.max_spin)
-        report_capped(state, body)
+        body.trouble |= CAPPED
+        if body.trouble == CAPPED:
+            state.any_trouble = True
 
 
 @inline
-def report_capped(state: State, body: Body) -> None:
-    if body.capped == UNCAPPED:
-        body.capped = CAPPED
-        fetch_add(state.capped_count, 1)
+def freeze(state: State, body: Body) -> None:
+    """Stop a body whose numbers have overflowed, before they reach another. The world makes it static."""
+    body.linear_velocity = body.angular_velocity = body.acceleration = body.force = body.torque = ZERO
+    body.trouble, state.any_trouble = body.trouble | FROZEN, True
 
 
 @inline
@@ -88,15 +91,16 @@ def _ready_dynamic(state: State, body: Body, member: Member) -> Vec:
     if not state.has_surroundings:
         body.acceleration = state.gravity * body.gravity_scale
         body.linear_drag, body.angular_drag = body.linear_damping, body.angular_damping
+    urges = body.linear_velocity + body.angular_velocity + body.acceleration + body.force + body.torque
+    if not length_squared(urges) < inf:
+        freeze(state, body)
     body.linear_velocity *= body.linear_freedom
     body.angular_velocity *= body.angular_freedom
     limit_speed(state, body, 0.0)
     body.moving = True
     pull = acceleration(state, body)
-    need = base_rung(state, body.size, length(pull))
-    if need != member.need:
-        member.need = need
-        state.touches_stale = True
+    member.mass, member.size, member.weight = body.mass, body.size, length(pull)
+    member.sag = member.weight / (base_stiffness(state) * body.size * state.tuning.sag)
     return pull
 
 

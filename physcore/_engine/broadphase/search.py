@@ -41,7 +41,7 @@ def _search(state: State, tree: Tree, index: int, stack: Span[int]) -> None:
 
 @kernel
 def find_pairs(state: State, begin: int, end: int, worker: int) -> None:
-    stack = part(state.stacks, worker * TREE_STACK, TREE_STACK)
+    stack = part(state.stacks, 2 * worker * TREE_STACK, TREE_STACK)
     for i in range(begin, end):
         index = state.moved[i]
         _search(state, state.moving_tree, index, stack)

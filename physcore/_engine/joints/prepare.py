@@ -5,10 +5,10 @@ from __future__ import annotations
 from ..runtime.access import part
 from ..runtime.jit import inline, kernel
 from ..runtime.lanes import bits, gather, scatter
-from ..runtime.maths import HUGE, length, rotate, splat, where
+from ..runtime.maths import HUGE, clamp, length, rotate, splat, sqrt, where
 from ..runtime.records import WIDTH
 from ..runtime.vectors import IDENTITY, ZERO, Quat, Vec
-from ..state import AXES, GENERAL_JOINT, TWIST, Joint, JointPose, State
+from ..state import AXES, GENERAL_JOINT, TWIST, Joint, JointBlock, JointPose, State
 from .rows import carried
 
 
@@ -27,6 +27,8 @@ def _pose(state: State, joint: Joint, pose: JointPose) -> None:
     pose.gap = (center_b - center_a) + (arm_b - arm_a)
     pose.frame_a, pose.frame_b = rotation_a * joint.frame_a, rotation_b * joint.frame_b
     pose.break_force, pose.break_torque = joint.break_force, joint.break_torque
+    size = min(state.bodies[joint.bodies[0]].size, state.bodies[joint.bodies[1]].size)
+    pose.length = max(size, length(pose.arm_a) + length(pose.arm_b) + joint.is_radial * length(pose.gap))
     pose.is_radial, pose.has_cone = joint.is_radial, joint.has_cone
 
 
@@ -51,6 +53,18 @@ def prepare_joints(state: State, begin: int, end: int, worker: int) -> None:
             block.rows[0].impulse, block.rows[1].impulse, block.rows[2].impulse = impulse.x, impulse.y, impulse.z
 
 
+@inline
+def _error(block: JointBlock, form: int, first: int) -> float:
+    """How far three axes lie outside their limits."""
+    squares = splat(0.0)
+    for i in range(first, first + TWIST if form == GENERAL_JOINT else TWIST):
+        excess = block.rows[i].value
+        if form == GENERAL_JOINT:
+            excess -= clamp(excess, block.axes[i].lower, block.axes[i].upper)
+        squares += excess * excess
+    return sqrt(squares)
+
+
 @kernel
 def store_joints(state: State, begin: int, end: int, worker: int) -> None:
     per_second = 1.0 / state.substep
@@ -60,6 +74,9 @@ def store_joints(state: State, begin: int, end: int, worker: int) -> None:
         force, torque = carried(block, AXES if seats.form == GENERAL_JOINT else TWIST)
         is_sound = length(force) + length(torque) < HUGE  # an overflow must not outlive the step
         load.force, load.torque = where(is_sound, force * per_second, ZERO), where(is_sound, torque * per_second, ZERO)
+        gap, bend = _error(block, seats.form, 0), _error(block, seats.form, TWIST)
+        load.gap, load.bend = where(is_sound, gap / block.pose.length, 0.0), where(is_sound, bend, 0.0)
+        load.age += 1.0
         scatter(state.joint_loads, seats.constraint, load, 1)
         if bits(load.snapped > 0.0):
             state.any_snapped = True

@@ -139,16 +139,16 @@ def _let_go(mobility: Mobility, is_broken: bool) -> None:
 @inline
 def _reaim(state: State, block: JointBlock, count: int, index: int) -> None:
     """The velocities hold the last substep's impulses already, along its directions. Turn them to the new ones."""
-    seats = state.joint_seating.seats[index]
+    seats, h = state.joint_seating.seats[index], 0.0 if state.is_easing else state.substep
     a, b = gather(state.velocities, seats.a), gather(state.velocities, seats.b)
     old_a, old_b = gather(state.free_velocities, seats.a), gather(state.free_velocities, seats.b)
-    if state.substep_number:
+    if state.substep_number and not state.is_easing:
         apply_all(block, count, a, b, splat(-1.0))
     if bits(block.load.snapped > 0.0):
         _let_go(block.mobility_a, block.load.snapped > 0.0)
         _let_go(block.mobility_b, block.load.snapped > 0.0)
-    aim(block, count, gather(state.shifts, seats.a), gather(state.shifts, seats.b), old_a, old_b, state.substep)
-    apply_all(block, count, a, b, splat(1.0))
+    aim(block, count, gather(state.shifts, seats.a), gather(state.shifts, seats.b), old_a, old_b, h)
+    apply_all(block, count, a, b, splat(0.0 if state.is_easing else 1.0))
     scatter(state.velocities, seats.a, a, state.first_dynamic_slot)
     scatter(state.velocities, seats.b, b, state.first_dynamic_slot)
 
@@ -170,7 +170,7 @@ def _solve(state: State, begin: int, end: int, soft: Softness, memory: float) ->
         a, b = gather(state.velocities, seats.a), gather(state.velocities, seats.b)
         if seats.form == GENERAL_JOINT:
             _solve_locks(block, AXES, a, b, soft)
-            for i in range(AXES):
+            for i in range(0 if state.is_easing else AXES):
                 axis = block.axes[i]
                 is_driven = axis.stiffness + axis.damping + axis.motor_force > 0.0
                 is_held = (axis.lower > -HUGE) | (axis.upper < HUGE)
@@ -179,7 +179,7 @@ def _solve(state: State, begin: int, end: int, soft: Softness, memory: float) ->
         else:
             _solve_locks(block, TWIST, a, b, soft)
         is_brittle = minimum(block.pose.break_force, block.pose.break_torque) < HUGE
-        if memory >= 0.0 and bits(is_brittle & (block.pose.break_force > 0.0)):
+        if memory >= 0.0 and not state.is_easing and bits(is_brittle & (block.pose.break_force > 0.0)):
             _bear(block, AXES if seats.form == GENERAL_JOINT else TWIST, a, b, soft.h, memory)
         scatter(state.velocities, seats.a, a, state.first_dynamic_slot)
         scatter(state.velocities, seats.b, b, state.first_dynamic_slot)

@@ -7,7 +7,7 @@ from math import inf
 from ..runtime.access import part
 from ..runtime.atomics import fetch_add
 from ..runtime.jit import inline, routine
-from ..runtime.maths import conjugate, dot, imaginary, length, length_squared, rotate, sqrt, swing, unrotate
+from ..runtime.maths import HUGE, conjugate, dot, imaginary, length, length_squared, rotate, sqrt, swing, unrotate
 from ..runtime.records import Span
 from ..runtime.vectors import IDENTITY, ZERO, Quat, Vec
 from ..state import (
@@ -22,12 +22,14 @@ from ..state import (
     SPHERE,
     ActivePair,
     Collider,
+    ContactForce,
     ContactPoint,
     Manifold,
     Pair,
     Patch,
     State,
 )
+from .bearings import note_bearing
 from .sweep import Meeting, Sweep, longest_move
 
 SAME_NORMAL = 0.9  # cosine within which a new manifold carries on an old one
@@ -81,15 +83,22 @@ def _heir(old: ContactPoint, patch: Patch, arm_b: Vec) -> int:
 
 
 @inline
+def clear_force(force: ContactForce) -> None:
+    force.friction, force.twist, force.rolling, force.allowance = ZERO, 0.0, ZERO, 0.0
+    for k in range(MAX_POINTS):
+        force.normal[k] = 0.0
+
+
+@inline
 def _inherit(state: State, pair: Pair, patches: Span[Patch], arm_b: Vec) -> None:
     """Every old force goes to the likeliest new point, so a load is still carried when features change."""
+    excused_until = max(state.members[pair.bodies[0]].excused_until, state.members[pair.bodies[1]].excused_until)
+    allowance = HUGE if excused_until >= state.step and len(patches) and not state.links[pair.manifold].points else 0.0
     for i in range(len(patches)):
-        force = patches[i].force
-        force.friction, force.twist, force.rolling = ZERO, 0.0, ZERO
-        for k in range(MAX_POINTS):
-            force.normal[k] = 0.0
+        clear_force(patches[i].force)
     index = pair.manifold
     while index != NONE:
+        allowance = max(allowance, state.forces[index].allowance if state.links[index].points else 0.0)
         best, nearest = NONE, SAME_NORMAL
         for i in range(len(patches)):
             if dot(patches[i].normal, state.manifolds[index].normal) > nearest:
@@ -103,6 +112,8 @@ def _inherit(state: State, pair: Pair, patches: Span[Patch], arm_b: Vec) -> None
                 if old.normal[k] > 0.0:
                     patch.force.normal[_heir(state.points[MAX_POINTS * index + k], patch, arm_b)] += old.normal[k]
         index = state.links[index].next
+    for i in range(len(patches)):
+        patches[i].force.allowance = allowance
 
 
 @inline
@@ -116,6 +127,7 @@ def _extend(state: State, pair: Pair, count: int) -> bool:
                 return False
             index = state.free_manifolds[place]
             state.links[index].next, state.links[index].colour, state.links[index].points = NONE, NONE, 0
+            state.outcomes[index].strain = 0.0
             if last == NONE:
                 pair.manifold = index
             else:
@@ -140,25 +152,31 @@ def _set_material(state: State, manifold: Manifold, a: Collider, b: Collider) ->
         manifold.surface_velocity = unrotate(manifold.frame, on_b - on_a)
 
 
+@inline
+def write_manifold(state: State, index: int, a: Collider, b: Collider, frame: Quat, patch: Patch) -> None:
+    manifold, points = state.manifolds[index], part(state.points, MAX_POINTS * index, MAX_POINTS)
+    manifold.frame, manifold.turn, manifold.drift, manifold.normal = frame, IDENTITY, ZERO, patch.normal
+    _set_material(state, manifold, a, b)
+    arm_a, arm_b = unrotate(frame, a.arm), unrotate(frame, b.arm)
+    for k in range(patch.count):
+        found = patch.points[k]
+        points[k].anchor_a, points[k].anchor_b = found.position + arm_a, found.arm + arm_b
+        points[k].separation, points[k].feature = found.separation, found.feature
+
+
 @routine
 def store_patches(state: State, entry: ActivePair, a: Collider, b: Collider, frame: Quat, patches: Span[Patch]) -> bool:
     """Make the patches the pair's manifolds. Those left over get no points, and `link_contacts` frees them."""
     pair = state.pairs[entry.pair]
     if not _extend(state, pair, len(patches)):
         return False
-    arm_a, arm_b = unrotate(frame, a.arm), unrotate(frame, b.arm)
-    _inherit(state, pair, patches, arm_b)
+    _inherit(state, pair, patches, unrotate(frame, b.arm))
     index = pair.manifold
     for i in range(len(patches)):
-        patch, manifold = patches[i], state.manifolds[index]
-        manifold.frame, manifold.turn, manifold.drift, manifold.normal = frame, IDENTITY, ZERO, patch.normal
-        _set_material(state, manifold, a, b)
+        patch = patches[i]
+        write_manifold(state, index, a, b, frame, patch)
+        note_bearing(state, state.bearings[index], a, b, frame, patch)
         state.forces[index] = patch.force
-        points = part(state.points, MAX_POINTS * index, MAX_POINTS)
-        for k in range(patch.count):
-            found = patch.points[k]
-            points[k].anchor_a, points[k].anchor_b = found.position + arm_a, found.arm + arm_b
-            points[k].separation, points[k].feature = found.separation, found.feature
         if state.links[index].points != patch.count:
             state.links[index].points, entry.change = patch.count, RESHAPED
         index = state.links[index].next

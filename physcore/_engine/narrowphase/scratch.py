@@ -33,5 +33,5 @@ def scratch_of(state: State, worker: int) -> Scratch:
         part(state.polygons, 2 * worker * points, points),
         part(state.polygons, (2 * worker + 1) * points, points),
         part(state.patches, worker * MAX_PATCHES, MAX_PATCHES),
-        part(state.stacks, worker * TREE_STACK, TREE_STACK),
+        part(state.stacks, 2 * worker * TREE_STACK, TREE_STACK),
     )

@@ -36,6 +36,7 @@ class Sweep(NamedTuple):
     pose: Pose
     linear: Vec
     angular: Vec
+    bow: float  # the most that A's turning bends B's path
     radius: float  # how far from its centre B's turning can move its surface
 
 
@@ -57,7 +58,8 @@ def sweep_at(meeting: Meeting, time: float) -> Sweep:
     into_a, turn = transposed(matrix(frame)), conjugate(frame) * rotation
     linear, angular = into_a * (travel - cross(a.spin, offset)), into_a * (b.spin - a.spin)
     radius = 0.0 if b.shape_kind == SPHERE else b.radius
-    return Sweep(time, frame, turn, Pose(matrix(turn), into_a * offset), linear, angular, radius)
+    bow = length(a.spin) * (0.5 * length(cross(a.spin, offset)) + length(travel))
+    return Sweep(time, frame, turn, Pose(matrix(turn), into_a * offset), linear, angular, bow, radius)
 
 
 @inline
@@ -69,6 +71,7 @@ def longest_move(sweep: Sweep) -> float:
 def next_look(meeting: Meeting, sweep: Sweep, gap: float, normal: Vec) -> float:
     """From a gap along a normal from A to B: now if they need a contact, NEVER if not, or when to look again."""
     rate = length(cross(sweep.angular, normal)) * sweep.radius - dot(sweep.linear, normal)
+    rate += sweep.bow * (1.0 - sweep.time)
     closing = max(rate, 0.0) * (1.0 - sweep.time)
     if gap <= meeting.slop:
         return sweep.time

@@ -9,9 +9,9 @@ from __future__ import annotations
 from ..runtime.atomics import fetch_add
 from ..runtime.jit import inline, kernel
 from ..runtime.lanes import bits, gather, scatter
-from ..runtime.maths import maximum, minimum, reciprocal, splat, turned, where
+from ..runtime.maths import TINY, dot, maximum, minimum, reciprocal, splat, turned, where
 from ..runtime.records import Span
-from ..state import ContactBlock, Shift, State, Velocity
+from ..state import NONE, ContactBlock, Shift, State, Velocity
 from .contacts import apply_normal, normal_speed, separation, slide
 
 ITERATIONS = 16  # among one manifold's points, so that a flat landing stays flat
@@ -32,7 +32,16 @@ def _time_of_impact(
 
 @inline
 def _strike(
-    block: ContactBlock, count: int, a: Velocity, b: Velocity, at_a: Shift, at_b: Shift, time: float, hit: bool
+    block: ContactBlock,
+    count: int,
+    a: Velocity,
+    b: Velocity,
+    at_a: Shift,
+    at_b: Shift,
+    time: float,
+    extra: float,
+    most: float,
+    hit: bool,
 ) -> None:
     """Poisson's impact: find the impulses that stop the touching points, then give a share of them again."""
     for i in range(count):
@@ -53,7 +62,9 @@ def _strike(
         stored += point.blow * (point.approach + normal_speed(block, point, a, b))
         total += point.blow
         block.speed = maximum(block.speed, where(point.blow > 0.0, point.approach, 0.0))
+    work = maximum(work + total * where(block.restitution > 0.0, extra, 0.0), 0.0)
     scale = (1.0 + block.restitution) * work * reciprocal(stored)  # 1 + e once converged; safe for energy if not
+    scale = minimum(scale, maximum(most, 0.0) / (total + TINY))
     for i in range(count):
         apply_normal(block, block.points[i], a, b, block.points[i].blow * (scale - 1.0))
     slide(block, a, b, splat(0.0), splat(0.0), block.friction * total * scale)
@@ -63,11 +74,8 @@ def _strike(
 @inline
 def _commit(state: State, slots: Span[int], after: Velocity, time: float, hit: bool) -> None:
     """The body keeps its old velocity until `time`, and the blow stays out of the next warm start."""
-    before, free, shift = (
-        gather(state.velocities, slots),
-        gather(state.free_velocities, slots),
-        gather(state.shifts, slots),
-    )
+    before, free = gather(state.velocities, slots), gather(state.free_velocities, slots)
+    shift = gather(state.shifts, slots)
     linear, angular = after.linear - before.linear, after.angular - before.angular
     before.linear, before.angular = where(hit, after.linear, before.linear), where(hit, after.angular, before.angular)
     free.linear = where(hit, free.linear + linear, free.linear)
@@ -84,7 +92,9 @@ def bounce(state: State, begin: int, end: int, worker: int) -> None:
     bounced = 0
     for index in range(begin, end):
         block, seats = state.blocks[index], state.contact_seating.seats[index]
-        takes_part = block.restitution + (0.0 if state.bounce_sweep else block.lands) > 0.0
+        most = state.tuning.max_impulse * seats.form
+        landing = splat(1.0) if state.bounce_sweep == NONE else block.lands if state.bounce_sweep == 0 else splat(0.0)
+        takes_part = (block.restitution + landing > 0.0) & (block.impulse < most)
         if not bits(takes_part):
             continue
         a, b = gather(state.velocities, seats.a), gather(state.velocities, seats.b)
@@ -92,7 +102,10 @@ def bounce(state: State, begin: int, end: int, worker: int) -> None:
         time = _time_of_impact(block, seats.form, a, b, shift_a, shift_b, state.substep)
         hit = takes_part & (time < state.substep)
         if bits(hit):
-            _strike(block, seats.form, a, b, shift_a, shift_b, time, hit)
+            # A velocity holds for the middle of the substep, and the impact comes earlier or later in the fall.
+            kick = gather(state.drives, seats.a).linear_kick - gather(state.drives, seats.b).linear_kick
+            extra = dot(kick, block.normal) * (time / state.substep - 0.5)
+            _strike(block, seats.form, a, b, shift_a, shift_b, time, extra, most - block.impulse, hit)
             _commit(state, seats.a, a, time, hit)
             _commit(state, seats.b, b, time, hit)
             bounced += 1

@@ -45,8 +45,9 @@ def normal_speed(block: ContactBlock, point: BlockPoint, a: Velocity, b: Velocit
 def separation(block: ContactBlock, point: BlockPoint, a: Shift, b: Shift) -> float:
     """To first order in the turns, like the impulses. So a ball's spin, however fast, opens no gap."""
     n = block.normal
-    turning = dot(cross(point.anchor_b, n), imaginary(b.turn)) - dot(cross(point.anchor_a, n), imaginary(a.turn))
-    return point.separation + dot(n, b.offset - a.offset) + 2.0 * turning
+    turn_a, turn_b = imaginary(a.turn) * a.arc, imaginary(b.turn) * b.arc
+    turning = dot(cross(point.anchor_b, n), turn_b) - dot(cross(point.anchor_a, n), turn_a)
+    return point.separation + dot(n, b.offset - a.offset) + turning
 
 
 @inline
@@ -73,7 +74,7 @@ def slide(
 
 @inline
 def _accumulate(block: ContactBlock, point: BlockPoint, a: Velocity, b: Velocity, speed: float, change: float) -> None:
-    total = maximum(point.impulse + change, 0.0)
+    total = clamp(point.impulse + change, 0.0, block.most_impulse)
     apply_normal(block, point, a, b, total - point.impulse)
     point.impulse, block.speed = total, maximum(block.speed, where(total > 0.0, -speed, 0.0))
 

@@ -2,9 +2,26 @@
 
 from __future__ import annotations
 
+from math import pi
+
 from ..runtime.jit import inline, kernel
 from ..runtime.lanes import bits, gather, scatter
-from ..runtime.maths import cross, dot, matrix, reciprocal, shortened, solve, splat, sqrt, transposed, turned, where
+from ..runtime.maths import (
+    arctangent,
+    cross,
+    dot,
+    imaginary,
+    length,
+    matrix,
+    reciprocal,
+    shortened,
+    solve,
+    splat,
+    sqrt,
+    transposed,
+    turned,
+    where,
+)
 from ..runtime.records import WIDTH
 from ..runtime.vectors import Mat, Quat, Sym, Vec
 from ..state import State
@@ -56,4 +73,7 @@ def integrate_positions(state: State, begin: int, end: int, worker: int) -> None
         velocity, shift = gather(state.velocities, WIDTH * block), gather(state.shifts, WIDTH * block)
         shift.offset += velocity.linear * state.substep
         shift.turn = turned(shift.turn, velocity.angular * state.substep)
+        sine = length(imaginary(shift.turn))
+        half = arctangent(sine, abs(shift.turn.w))
+        shift.arc = where(sine > 1e-3, 2.0 * where(shift.turn.w < 0.0, pi - half, half) / sine, 2.0)
         scatter(state.shifts, WIDTH * block, shift, 0)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from ..islands import is_solved
 from ..runtime.jit import inline, kernel
 from ..runtime.records import WIDTH
 from ..state import (
@@ -93,14 +92,10 @@ def count_blocks(state: State) -> None:
     contacts, joints, manifolds, points = state.contact_seating, state.joint_seating, 0, 0
     _clear_counts(state, contacts)
     _clear_counts(state, joints)
-    for i in range(state.active_count):
-        entry = state.active[i]
+    for i in range(state.touch_count):
+        entry = state.active[state.touches[i]]
         index = entry.manifold
-        if index == NONE:
-            continue
-        a, b = state.members[entry.body_a], state.members[entry.body_b]
-        entry.is_solved = (is_solved(a) or is_solved(b)) and not (a.asleep or b.asleep)
-        while entry.is_solved and index != NONE:
+        while index != NONE:
             link = state.links[index]
             contacts.open_seats[
                 FORMS * _batch(state, entry.body_a, entry.body_b, link.colour) + link.points % FORMS
@@ -133,10 +128,10 @@ def _seat(seating: Seating, batch: int, form: int, index: int, rows: int, slot_a
 
 @kernel
 def seat_constraints(state: State) -> None:
-    for i in range(state.active_count):
-        entry = state.active[i]
+    for i in range(state.touch_count):
+        entry = state.active[state.touches[i]]
         a, b, index = entry.body_a, entry.body_b, entry.manifold
-        while index != NONE and entry.is_solved:
+        while index != NONE:
             link, slot_a, slot_b = state.links[index], state.members[a].slot, state.members[b].slot
             _seat(
                 state.contact_seating, _batch(state, a, b, link.colour), link.points, index, MAX_POINTS, slot_a, slot_b

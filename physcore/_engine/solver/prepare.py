@@ -29,6 +29,7 @@ from ..runtime.vectors import ZERO, Vec
 from ..state import ContactBlock, ContactForce, Manifold, Seats, State
 from ..tolerances import bounce_speed, push_limit
 from .contacts import normal_speed
+from .ease import find_overlap
 
 HOVER = 2.0  # slops above the lowest point at which one no longer pulls the friction centre towards itself
 TOGETHER = 0.25  # substeps between two points' arrivals
@@ -66,11 +67,9 @@ def _place_friction(block: ContactBlock, count: int) -> None:
     for i in range(count):
         point = block.points[i]
         weight = clamp(1.0 - (point.separation - lowest) * fade, 0.0, 1.0)
-        center_a, center_b, total = (
-            center_a + point.anchor_a * weight,
-            center_b + point.anchor_b * weight,
-            total + weight,
-        )
+        center_a += point.anchor_a * weight
+        center_b += point.anchor_b * weight
+        total += weight
     block.center_a, block.center_b = center_a / total, center_b / total
     for i in range(count):
         block.points[i].lever = length(block.points[i].anchor_b - block.center_b)
@@ -127,12 +126,14 @@ def prepare_contacts(state: State, begin: int, end: int, worker: int) -> None:
         damped = 2.0 * tuning.contact_damping / stiffness + phase
         block.rate, block.give = phase / (damped * h), 1.0 / (1.0 + phase * damped)
         block.push_limit, block.slop = push_limit(state, manifold.size, manifold.weight), manifold.size * tuning.slop
+        block.most_impulse = tuning.max_impulse * h / state.timestep
         block.friction, block.restitution = manifold.friction, manifold.restitution
         block.bounce_speed = bounce_speed(state, manifold.size, manifold.weight)
         if bits(manifold.restitution > 0.0) and not state.any_bouncy:
             state.any_bouncy = True
 
         _prepare_points(state, block, seats, manifold, force)
+        find_overlap(state, block, seats.form, force.allowance)
         _place_friction(block, seats.form)
         _prepare_friction(block, manifold, force, h)
         block.impulse = block.speed = splat(0.0)
@@ -147,16 +148,15 @@ def store_contacts(state: State, begin: int, end: int, worker: int) -> None:
         force = gather(state.forces, seats.constraint)
         friction = (block.tangent * block.slide_u + cross(block.normal, block.tangent) * block.slide_v) * per_second
         is_sound = length(friction) + abs(block.twist) < HUGE  # an overflow must not outlive the step
+        load = mass = splat(0.0)
         for i in range(seats.form):
             force.normal[i] = where(is_sound, block.points[i].impulse * per_second, 0.0)
+            load, mass = load + force.normal[i], mass + block.points[i].mass
         force.friction, force.twist = where(is_sound, friction, ZERO), where(is_sound, block.twist * per_second, 0.0)
-        force.rolling = where(is_sound, block.roll * per_second, ZERO)
+        force.rolling, force.allowance = where(is_sound, block.roll * per_second, ZERO), block.allowance
         scatter(state.forces, seats.constraint, force, 1)
         outcome = gather(state.outcomes, seats.constraint)
-        outcome.anchor_a, outcome.impulse, outcome.speed, outcome.gap = (
-            block.center_a,
-            block.impulse,
-            block.speed,
-            block.gap,
-        )
+        outcome.anchor_a, outcome.impulse = block.center_a, block.impulse
+        outcome.speed, outcome.gap = block.speed, block.gap
+        outcome.strain = load * reciprocal(mass * block.slop) * state.tuning.slop
         scatter(state.outcomes, seats.constraint, outcome, 1)

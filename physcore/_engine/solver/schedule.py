@@ -10,6 +10,7 @@ from ..state import COLOURS, CONTACTS, JOINTS, OVERFLOW, RUNGS, Batches, Rung, S
 
 GRAIN = 8  # blocks; fewer are not worth handing to another thread
 ALONE = 1 << 40  # a grain that keeps a job on one thread
+EASING_SWEEPS = 12
 MAX_BOUNCE_SWEEPS = 64  # in a substep; what still approaches after that is stopped like any contact
 
 
@@ -55,12 +56,33 @@ def _substep(state: State, board: Board, address: int, rung: Rung) -> None:
 
 
 @inline
+def _ease_apart(state: State, board: Board, address: int, rung: Rung) -> None:
+    stages, contacts, joints = state.stages, rung.batches[CONTACTS], rung.batches[JOINTS]
+    kinematic, first, end = state.first_dynamic_slot // WIDTH, rung.first_slot // WIDTH, rung.end_slot // WIDTH
+    state.is_easing = True
+    share(board, stages.begin_easing, address, 0, kinematic, 4 * GRAIN)
+    share(board, stages.begin_easing, address, first, end, 4 * GRAIN)
+    _each_block(board, stages.prepare_joints, address, joints)
+    _sweep(board, stages.aim_joints, address, joints)
+    for _ in range(EASING_SWEEPS):
+        _sweep(board, stages.ease, address, contacts)
+        _sweep(board, stages.relax_joints, address, joints)
+    share(board, stages.end_easing, address, 0, kinematic, 4 * GRAIN)
+    share(board, stages.end_easing, address, first, end, 4 * GRAIN)
+    _each_block(board, stages.excuse_overlap, address, contacts)
+    state.is_easing = False
+
+
+@inline
 def _solve_rung(state: State, board: Board, address: int, rung: Rung, substeps: int) -> None:
     stages, first, end = state.stages, rung.first_slot // WIDTH, rung.end_slot // WIDTH
-    state.substep, state.any_bouncy, state.any_landing = state.timestep / substeps, False, False
+    state.substep = state.timestep / substeps
+    state.any_bouncy = state.any_landing = state.any_overlapped = False
     share(board, stages.load_bodies, address, 0, state.first_dynamic_slot // WIDTH, GRAIN)
     share(board, stages.load_bodies, address, first, end, GRAIN)
     _each_block(board, stages.prepare_contacts, address, rung.batches[CONTACTS])
+    if state.any_overlapped:
+        _ease_apart(state, board, address, rung)
     _each_block(board, stages.prepare_joints, address, rung.batches[JOINTS])
     for substep in range(substeps):
         state.substep_number = substep

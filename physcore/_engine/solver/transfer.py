@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from math import expm1, inf
 
-from ..broadphase.bounds import acceleration, limit_speed, report_capped
+from ..broadphase.bounds import acceleration, freeze, limit_speed
+from ..impacts.flights import note_stray
 from ..runtime.jit import inline, kernel
 from ..runtime.maths import (
     dot,
     imaginary,
     inverse,
     length,
+    length_squared,
     normalised,
     rotate,
     rotate_tensor,
@@ -64,15 +66,13 @@ def _load_dynamic(state: State, body: Body, mobility: Mobility, drive: Drive) ->
 def load_bodies(state: State, begin: int, end: int, worker: int) -> None:
     for slot in range(WIDTH * begin, WIDTH * end):
         velocity, mobility, drive = state.velocities[slot], state.mobilities[slot], state.drives[slot]
-        state.shifts[slot].turn, state.shifts[slot].offset = IDENTITY, ZERO
-        index = state.slot_bodies[slot]
+        shift, index = state.shifts[slot], state.slot_bodies[slot]
+        shift.turn, shift.offset, shift.arc = IDENTITY, ZERO, 2.0
         if index == NONE:
             velocity.linear = velocity.angular = ZERO
         else:
-            velocity.linear, velocity.angular = (
-                state.bodies[index].linear_velocity,
-                state.bodies[index].angular_velocity,
-            )
+            velocity.linear = state.bodies[index].linear_velocity
+            velocity.angular = state.bodies[index].angular_velocity
         state.free_velocities[slot] = velocity
         if index != NONE and state.bodies[index].role == DYNAMIC:
             _load_dynamic(state, state.bodies[index], mobility, drive)
@@ -86,15 +86,17 @@ def _store_dynamic(state: State, body: Body, slot: int) -> None:
     velocity, shift = state.velocities[slot], state.shifts[slot]
     moved = length(shift.offset) + 2.0 * length(imaginary(shift.turn)) * body.radius
     if not moved + length(velocity.linear) + length(velocity.angular) < inf:  # float32 overflowed
-        body.linear_velocity = body.angular_velocity = ZERO
-        report_capped(state, body)
+        freeze(state, body)
         return
     # Adding zero drops the sign of a zero, the one thing that a lane's neighbours can change.
     body.linear_velocity, body.angular_velocity = velocity.linear + ZERO, velocity.angular + ZERO
     body.center += shift.offset
     body.rotation = normalised(shift.turn * body.rotation)
     body.path += moved
+    body.is_flying = length_squared(velocity.linear - state.free_velocities[slot].linear) == 0.0
     limit_speed(state, body, AT_LIMIT)
+    if state.members[state.slot_bodies[slot]].constraints:
+        note_stray(state, state.slot_bodies[slot], shift.offset)
 
 
 @kernel
@@ -107,10 +109,8 @@ def store_bodies(state: State, begin: int, end: int, worker: int) -> None:
         if body.role == DYNAMIC:
             _store_dynamic(state, body, slot)
         elif body.track != NONE:
-            body.position, body.rotation = (
-                state.tracks[body.track].goal_position,
-                state.tracks[body.track].goal_rotation,
-            )
+            track = state.tracks[body.track]
+            body.position, body.rotation = track.goal_position, track.goal_rotation
             body.center, body.moving = body.position + rotate(body.rotation, body.local_center), False
             continue
         elif body.moving:

@@ -7,6 +7,7 @@ Pairs and manifolds live in pools, and no result depends on which slot one gets.
 # ruff: noqa: F403
 from .bodies import *
 from .contacts import *
+from .effort import *
 from .joints import *
 from .shapes import *
 from .solver import *

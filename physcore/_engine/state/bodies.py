@@ -20,7 +20,7 @@ NONE = -1
 REMOVED, STATIC, KINEMATIC, DYNAMIC, WAITING = range(5)  # kinds; the last is only a role, static until hit
 WOKEN, RETUNED, PLACED = 1, 2, 4  # Body.edits: a push, a new material or filter, a new pose or role
 UNTIL_HIT, UNTIL_TIME = 1, 2  # Body.waits
-UNCAPPED, CAPPED, REPORTED = range(3)  # Body.capped: whether a speed limit has acted
+CAPPED, FROZEN, CAP_REPORTED = 1, 2, 4  # Body.trouble: a speed limit has acted, or its state has overflowed
 NO_TREE, STATIC_TREE, MOVING_TREE = range(3)  # Collider.tree
 
 
@@ -61,7 +61,8 @@ class Body(Record, align=64):
     awake: Flag  # on the awake list, as is any body that was just placed
     moving: Flag  # wakes what it touches
     idle: Flag  # static or kinematic, and going nowhere
-    capped: I8
+    is_flying: Flag  # nothing held it in the last substep
+    trouble: I8
 
 
 class Collider(Record, align=64):
@@ -101,7 +102,13 @@ class Member(Record):
     slot: I32  # in the solver's tables
     first_joint: I32  # an edge
     joint_count: I32
-    need: I8  # the rung that this body asks for
+    constraints: I32
+    excused_until: I32  # the last step in which its new overlaps come from being placed
+    mass: F32
+    size: F32
+    weight: F32  # per kilogram
+    sag: F32  # the demand of its own weight
+    held: F32  # the demand that its island has been keeping up
     rung: I8  # the rung of its island
     role: I8
     asleep: Flag
@@ -112,6 +119,23 @@ class Calm(Record):
 
     now: F32
     before: F32
+
+
+class Flight(Record):
+    """A stray's path from its last turn, and the next thing that it hits. Times are shares of the step."""
+
+    travel: Vec64  # of a whole step at that rate
+    kink: F64  # when it turned
+    since: F64  # when the search for hits begins
+    hit_time: F64
+    leg_begin: F64  # the part of the step in which that hit was found
+    leg_end: F64
+    stamp: I64  # the step that all this is about
+    own: I32  # the colliders that hit
+    other: I32
+    strikes: I32
+    other_strikes: I32  # the other's, when the hit was found
+    place: I32  # in the list of strays
 
 
 class Track(Record):

@@ -19,11 +19,13 @@ from ..runtime.records import (
     Vec32,
     Vec64,
 )
+from .bodies import Collider
 
 GEOMETRIC_MEAN, MEAN, MINIMUM, MAXIMUM, PRODUCT = range(5)  # how a pair combines two materials
 NO_AXIS, FACE_A, FACE_B, EDGES = range(4)  # Pair.axis
 UNDECIDED, COLLIDING, MUTED = range(3)  # Pair.filter
 UNCHANGED, RESHAPED, PARTED = range(3)  # ActivePair.change
+SPARE_MANIFOLD = 1  # for hits after the solver; 0 fills empty lanes
 MAX_POINTS = 4  # in a manifold
 PATCH_POINTS = 16  # gathered before they are reduced
 MAX_PATCHES = 256  # directions in which one body can touch one mesh; further ones join the nearest
@@ -58,7 +60,6 @@ class ActivePair(Record):
     body_b: I32
     manifold: I32
     change: I8
-    is_solved: Flag
     touching: Flag
 
 
@@ -92,6 +93,7 @@ class ContactForce(Record, align=32):
     friction: Vec32  # on B, in world axes
     twist: F32
     rolling: Vec32
+    allowance: F32  # overlap from being placed, which gives no force
 
 
 class Outcome(Record, align=32):
@@ -101,6 +103,7 @@ class Outcome(Record, align=32):
     impulse: F32
     speed: F32  # the fastest approach that it stopped
     gap: F32  # at the end
+    strain: F32  # force / (mass x size): its sag in sizes, times omega^2
 
 
 class Link(Record):
@@ -137,3 +140,4 @@ class Finding(Record, align=64):
     time: F64  # the share of the step by which the colliders were advanced
     gap: F64  # a lower bound, at that time
     spare_pair: Pair  # for colliders that have none
+    spare_colliders: Annotated[Span[Collider], 2]

@@ -40,6 +40,7 @@ class Joint(Record):
     form: I8
     is_radial: Flag  # axis 0 runs from one anchor to the other
     has_cone: Flag  # axis 4 is the whole swing, in any direction
+    is_weld: Flag  # it locks a turn
     constrains: Flag  # if not, it only keeps its bodies from colliding
     collides: Flag
     enabled: Flag
@@ -80,6 +81,9 @@ class JointLoad(Record, align=32):
     mean_force: Vec32  # over `break_time`
     mean_torque: Vec32
     snapped: F32
+    gap: F32  # how far it is from its limits, over its length
+    bend: F32  # and in radians
+    age: F32  # 0 until it has been solved
 
 
 class JointPose(Record, align=32):
@@ -92,6 +96,7 @@ class JointPose(Record, align=32):
     frame_b: Quat32
     break_force: F32
     break_torque: F32
+    length: F32
     is_radial: F32
     has_cone: F32
 

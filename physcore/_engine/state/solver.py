@@ -33,6 +33,7 @@ class Shift(Record, align=32):
 
     turn: Quat32
     offset: Vec32
+    arc: F32  # the turn's angle over the length of its imaginary part: 2 while it is small
 
 
 class Mobility(Record, align=32):
@@ -83,6 +84,7 @@ class ContactBlock(Record):
     rate: F32  # of the soft contact
     give: F32
     push_limit: F32
+    most_impulse: F32
     tangent: Vec32
     center_a: Vec32  # of friction
     center_b: Vec32
@@ -107,6 +109,8 @@ class ContactBlock(Record):
     lands: F32  # 1 if several points are about to hit, else 0
     bounce_speed: F32  # the slowest that bounces
     slop: F32
+    depth: F32
+    allowance: F32
     points: Annotated[Span[BlockPoint], MAX_POINTS]
 
 
@@ -143,6 +147,11 @@ class Stages(Record):
     push_joints: I64
     relax_joints: I64
     store_joints: I64
+    search_strays: I64
+    begin_easing: I64
+    ease: I64
+    end_easing: I64
+    excuse_overlap: I64
     load_bodies: I64
     prepare_contacts: I64
     integrate_velocities: I64

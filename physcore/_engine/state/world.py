@@ -15,7 +15,7 @@ from ..runtime.records import (
     Vec64,
     Wide,
 )
-from .bodies import Body, Calm, Collider, Member, PoseKey, Track
+from .bodies import Body, Calm, Collider, Flight, Member, PoseKey, Track
 from .contacts import (
     ActivePair,
     ContactForce,
@@ -28,6 +28,7 @@ from .contacts import (
     Patch,
     Point,
 )
+from .effort import Bearing, Effort, Load, Support
 from .joints import AxisForce, Joint, JointAxis, JointBlock, JointLoad, JointPose
 from .shapes import Corner, Edge, Face, Shape, Triangle, Vertex
 from .solver import RUNGS, ContactBlock, Drive, Mobility, Rung, Seating, Shift, Stages, Velocity
@@ -41,6 +42,7 @@ class Tuning(Record):
     substeps: I64
     max_substeps: I64
     sag: F64
+    normal_sag: F64  # at normal quality
     contact_frequency: F64
     contact_damping: F64
     joint_frequency: F64
@@ -56,6 +58,7 @@ class Tuning(Record):
     sleep_distance: F64
     max_speed: F64
     max_spin: F64
+    max_impulse: F64
     friction_rule: I64
     restitution_rule: I64
 
@@ -156,6 +159,15 @@ class State(Record, align=64):
 
     members: Span[Member]
     calms: Span[Calm]
+    touches: Span[I32]  # the active pairs that are solved
+    touch_count: I64
+    bearings: Span[Bearing]  # for each manifold
+    supports: Span[Support]
+    support_count: I64
+    loads: Span[Load]
+    load_queue: Span[I32]
+    efforts: Span[Effort]  # by island
+    starved_count: I64  # islands that need more than the top rung
     island_count: I64
     window: F64  # seconds since islands were last tested for sleep
     any_idle: Flag  # the awake list has a body that need not be there
@@ -182,9 +194,16 @@ class State(Record, align=64):
     substep_number: I64
     any_bouncy: Flag
     any_landing: Flag
-    bounce_sweep: I64
+    bounce_sweep: I64  # within the substep; NONE for a stray's hit
     bounce_count: Atomic
-    capped_count: Atomic
+    any_overlapped: Flag
+    is_easing: Flag
+    any_trouble: Flag
+
+    flights: Span[Flight]
+    strays: Span[I32]
+    stray_count: Atomic
+    hit_queue: Span[I32]
 
     stacks: Span[I32]  # scratch space, a share for each worker
     face_room: I64

@@ -1,0 +1,152 @@
+"""How many substeps each island needs.
+
+Springs stiffen in step with the substeps, so each rung has a quarter of the error of the one below. A *demand* is
+an error expected on the lowest rung, over the tolerance: rung r meets demands up to 4^r. An island takes its
+greatest demand at once, and lets it fade slowly. Nothing here looks outside the island.
+"""
+
+from __future__ import annotations
+
+from .broadphase.bounds import acceleration
+from .islands import is_solved
+from .loads import add_support, carry_loads, clear_load
+from .runtime.jit import inline, kernel
+from .runtime.maths import length, sqrt
+from .state import DYNAMIC, GENERAL_JOINT, NONE, RUNGS, ActivePair, Effort, Joint, JointLoad, Member, State
+from .tolerances import MIXED, base_stiffness, ratio_demand
+
+HALF_LIFE = 0.1  # s, of a demand that has passed
+DESCENT = 0.6  # of a lower rung's capacity, below which an island steps down to it
+# Multiples of the tolerance.
+TYPICAL_SAG = 15.0  # of a pile's contacts
+SQUEEZE = 4.0  # of the worst contact under a heavier body
+DENT = 60.0  # by a heavier body's impact
+MEAN_GAP, WORST_GAP = 7.0, 50.0  # of joints, against their length
+DROOP = 2.0  # of a glued structure, against its reach
+FIRST_GUESS_WORK = 16384  # joints x substeps: what a guess that no measurement backs may cost
+
+
+@inline
+def _weigh_islands(state: State) -> None:
+    for i in range(state.awake_count):
+        index = state.awake[i]
+        member = state.members[index]
+        effort = state.efforts[member.island]
+        if member.island == index:  # an island's lowest body comes first
+            effort.heaviest = effort.lightest = member.mass
+            effort.demand = effort.held = effort.strain = effort.gap = effort.bend = effort.reach = 0.0
+            effort.contacts = effort.joints = effort.new_welds = effort.rung = 0
+        effort.heaviest, effort.lightest = max(effort.heaviest, member.mass), min(effort.lightest, member.mass)
+        effort.held, effort.rung = max(effort.held, member.held), max(effort.rung, member.rung)
+        clear_load(state.loads[index], member)
+        member.constraints = 0
+
+
+@inline
+def _read_contacts(state: State, entry: ActivePair) -> None:
+    a, b = state.members[entry.body_a], state.members[entry.body_b]
+    a_is_lighter = a.role == DYNAMIC and (b.role != DYNAMIC or a.mass < b.mass)
+    light, heavy = (a, b) if a_is_lighter else (b, a)
+    effort, index = state.efforts[light.island], entry.manifold
+    is_mixed = effort.heaviest > MIXED * effort.lightest
+    while index != NONE:
+        bearing, strain = state.bearings[index], state.outcomes[index].strain / base_stiffness(state)
+        a.constraints, b.constraints = a.constraints + 1, b.constraints + 1
+        if strain > 0.0:
+            effort.strain, effort.contacts = effort.strain + sqrt(strain), effort.contacts + 1
+        if is_mixed:
+            effort.demand = max(
+                effort.demand, min(strain / (SQUEEZE * state.tuning.sag), ratio_demand(light, effort.heaviest))
+            )
+        if is_mixed and heavy.role == DYNAMIC:
+            # Stopping a heavy body through a light one takes about the root of their ratio in substeps.
+            travel = (bearing.thrust_b if a_is_lighter else bearing.thrust_a) * state.timestep / state.tuning.substeps
+            dent = (travel / (DENT * state.tuning.sag * light.size)) ** 2 * heavy.mass / light.mass
+            load = state.loads[entry.body_a if a_is_lighter else entry.body_b]
+            load.blow = max(load.blow, min(dent, ratio_demand(light, heavy.mass)))
+        add_support(state, entry.body_a, entry.body_b, bearing, is_mixed)
+        index = state.links[index].next
+
+
+@inline
+def _read_joint(state: State, joint: Joint, load: JointLoad) -> None:
+    body = joint.bodies[0 if state.members[joint.bodies[0]].role == DYNAMIC else 1]
+    island, capacity = state.members[body].island, float(1 << 2 * state.members[body].rung)
+    effort = state.efforts[island]
+    for side in range(2):
+        state.members[joint.bodies[side]].constraints += not joint.grounded[side]
+    effort.joints, effort.gap = effort.joints + 1, effort.gap + load.gap * capacity
+    effort.demand = max(effort.demand, load.gap * capacity / (WORST_GAP * state.tuning.sag))
+    if joint.form == GENERAL_JOINT:
+        reach = length(state.bodies[body].center - state.bodies[island].center) / state.bodies[body].radius
+        effort.bend, effort.reach = max(effort.bend, load.bend * capacity), max(effort.reach, reach)
+        effort.new_welds += load.age == 0.0 and joint.is_weld
+
+
+@inline
+def _own_demand(state: State, index: int, member: Member, effort: Effort) -> float:
+    """A body needs nothing while it flies. Only one that is held from two sides can be squeezed or stretched."""
+    if member.constraints == 0:
+        return 0.0
+    load = state.loads[index]
+    demand = max(member.sag, load.demand)
+    if member.constraints > 1:
+        demand = max(demand, load.blow, ratio_demand(member, effort.heaviest) if member.joint_count else 0.0)
+    return demand
+
+
+@inline
+def _settle(state: State, effort: Effort) -> None:
+    tuning, demand = state.tuning, effort.demand
+    if effort.contacts:
+        demand = max(demand, (effort.strain / effort.contacts) ** 2 / (TYPICAL_SAG * tuning.sag))
+    if effort.joints:
+        affordable = (FIRST_GUESS_WORK / (effort.joints * tuning.substeps)) ** 2
+        guess = min(float(effort.new_welds) ** 4, affordable)  # a beam of n blocks droops as n^4
+        droop = effort.bend * (1.0 + 0.5 * effort.reach) / (DROOP * tuning.sag)
+        demand = max(demand, guess, droop, effort.gap / effort.joints / (MEAN_GAP * tuning.sag))
+
+    rung, capacity = 0, 1.0
+    effort.held = max(demand, effort.held / (1.0 + 0.693 * state.timestep / HALF_LIFE)) if demand > 0.0 else 0.0
+    while rung + 1 < RUNGS and tuning.substeps << (rung + 1) <= tuning.max_substeps:
+        if effort.held <= capacity * (DESCENT if rung < effort.rung else 1.0):
+            break
+        rung, capacity = rung + 1, capacity * 4.0
+    state.starved_count += demand > capacity
+    effort.rung, effort.held = rung, min(effort.held, capacity)
+
+
+@inline
+def _change_rung(state: State, index: int, rung: int) -> None:
+    """A velocity is that of half a substep ago, so in free flight a new substep must not pass for a push."""
+    body, member, substep = state.bodies[index], state.members[index], state.timestep / state.tuning.substeps
+    if body.is_flying:
+        body.linear_velocity += acceleration(state, body) * (
+            0.5 * (substep / (1 << member.rung) - substep / (1 << rung))
+        )
+    member.rung, state.layout_stale = rung, True
+
+
+@kernel
+def choose_rungs(state: State) -> None:
+    state.support_count = state.starved_count = 0
+    _weigh_islands(state)
+    for i in range(state.touch_count):
+        _read_contacts(state, state.active[state.touches[i]])
+    for i in range(state.awake_joint_count):
+        index = state.awake_joints[i]
+        _read_joint(state, state.joints[index], state.joint_loads[index])
+    carry_loads(state)
+    for i in range(state.awake_count):
+        member = state.members[state.awake[i]]
+        effort = state.efforts[member.island]
+        effort.demand = max(effort.demand, _own_demand(state, state.awake[i], member, effort))
+    for i in range(state.awake_count):
+        index = state.awake[i]
+        member, effort = state.members[index], state.efforts[state.members[index].island]
+        if is_solved(member):
+            if member.island == index:
+                _settle(state, effort)
+            member.held = effort.held
+            if member.rung != effort.rung:
+                _change_rung(state, index, effort.rung)

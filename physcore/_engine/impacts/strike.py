@@ -1,0 +1,109 @@
+"""One hit between two bodies. It is solved by the solver's own kernels, in a block with one live lane."""
+
+from __future__ import annotations
+
+from math import inf
+
+from ..events import report, report_passing_hit
+from ..narrowphase.finding import closing
+from ..narrowphase.manifolds import clear_force, write_manifold
+from ..runtime.atomics import call
+from ..runtime.jit import inline
+from ..runtime.maths import rotate, shortened, turned
+from ..runtime.records import WIDTH
+from ..runtime.vectors import ZERO, Quat, Vec
+from ..state import (
+    DYNAMIC,
+    MAX_POINTS,
+    NONE,
+    PLACED,
+    RUNGS,
+    SPARE_MANIFOLD,
+    STATIC,
+    WAITING,
+    WAKE,
+    WOKEN,
+    Flight,
+    State,
+)
+from ..waking import add_edit
+from .flights import enlist, motion_at
+from .search import first_hit, stand_ins
+
+MAX_STRIKES = 48  # on one body in a step; then it stops where it is, and the next step's contacts hold it
+TETHER = 0.25  # sizes that a hit may move a jointed body, whose joints are not solved here
+INSTANT = 1e-6  # of the step: the substep in which a hit is solved
+
+
+@inline
+def _solve(state: State, a: int, b: int, points: int) -> int:
+    """Returns the slot that holds A's new velocity. B's is the next."""
+    slot, block = state.rungs[RUNGS - 1].end_slot, state.contact_seating.block_count
+    seats = state.contact_seating.seats[block]
+    for lane in range(WIDTH):
+        state.slot_bodies[slot + lane] = NONE
+        seats.constraint[lane] = seats.first_row[lane] = seats.a[lane] = seats.b[lane] = 0
+    for side in range(2):
+        index = b if side else a
+        state.slot_bodies[slot + side] = NONE if state.bodies[index].role == STATIC else index
+    seats.form, seats.constraint[0], seats.first_row[0] = points, SPARE_MANIFOLD, MAX_POINTS * SPARE_MANIFOLD
+    seats.a[0], seats.b[0] = slot, slot + 1
+    state.substep, state.bounce_sweep = INSTANT * state.timestep, NONE
+    call(state.stages.load_bodies, state, slot // WIDTH, slot // WIDTH + 1, 0)
+    call(state.stages.prepare_contacts, state, block, block + 1, 0)
+    call(state.stages.bounce, state, block, block + 1, 0)
+    call(state.stages.store_contacts, state, block, block + 1, 0)
+    return slot
+
+
+@inline
+def _rouse(state: State, index: int) -> None:
+    body = state.bodies[index]
+    if body.role == WAITING:
+        body.role, body.waits = DYNAMIC, 0
+        add_edit(state, index, PLACED)
+        report(state, WAKE, index, 0)
+    elif state.members[index].asleep:
+        add_edit(state, index, WOKEN)
+
+
+@inline
+def _go_on(state: State, index: int, slot: int, time: float, center: Vec, rotation: Quat) -> None:
+    """From its pose at the hit, with its new velocity, for the rest of the step."""
+    body = state.bodies[index]
+    if body.role != DYNAMIC:
+        return
+    flight, velocity = enlist(state, index), state.velocities[slot]
+    flight.strikes += 1
+    body.linear_velocity, body.angular_velocity, body.path = velocity.linear + ZERO, velocity.angular + ZERO, inf
+    left = (1.0 - time) * state.timestep if flight.strikes < MAX_STRIKES else 0.0
+    end = center + body.linear_velocity * left
+    if state.members[index].joint_count and left > 0.0:
+        end = body.center + shortened(end - body.center, TETHER * body.size)
+    else:
+        body.rotation = turned(rotation, body.angular_velocity * left)
+    body.center, body.position = end, end - rotate(body.rotation, body.local_center)
+    flight.kink, flight.since, flight.travel = time, time, (end - center) / (1.0 - time)
+
+
+@inline
+def strike(state: State, flight: Flight) -> None:
+    time = flight.hit_time
+    a, b = stand_ins(state, flight.own, flight.other, flight.leg_begin, flight.leg_end, 0)
+    share, which = first_hit(state, a, b, 0)
+    patch, frame = state.patches[which], state.findings[0].frame
+    for k in range(patch.count):
+        point = patch.points[k]
+        point.separation -= share * closing(a, b, frame, patch, point) + state.tuning.slop * min(a.size, b.size)
+    write_manifold(state, SPARE_MANIFOLD, a, b, frame, patch)
+    clear_force(state.forces[SPARE_MANIFOLD])
+
+    center_a, rotation_a, _, _ = motion_at(state, a.body, time)
+    center_b, rotation_b, _, _ = motion_at(state, b.body, time)
+    _rouse(state, a.body)
+    _rouse(state, b.body)
+    slot = _solve(state, a.body, b.body, patch.count)
+    _go_on(state, a.body, slot, time, center_a, rotation_a)
+    _go_on(state, b.body, slot + 1, time, center_b, rotation_b)
+    outcome = state.outcomes[SPARE_MANIFOLD]
+    report_passing_hit(state, a.body, b.body, center_a + outcome.anchor_a, rotate(frame, patch.normal), outcome)

@@ -1,0 +1,83 @@
+"""Following weight down through an island, so that a stack has its substeps before it has moved at all.
+
+Three things are passed from each body to those it rests on: the heaviest single body above, the mass above,
+and that mass's height. The last two go through flat, level contacts only, which a loose pile has few of.
+"""
+
+from __future__ import annotations
+
+from .runtime.jit import inline
+from .state import DYNAMIC, NONE, Bearing, Load, Member, State
+from .tolerances import base_stiffness, ratio_demand
+
+STEEP = 0.3  # cosine between a normal and the vertical, below which a contact bears no weight
+BUCKLING = 0.2  # of the load that would topple a stack on its springs
+STACK_SAG = 20.0  # tolerances, at the top of a stack
+
+
+@inline
+def clear_load(load: Load, member: Member) -> None:
+    load.first_support, load.above = NONE, 0
+    load.heaviest = load.carried = member.mass
+    load.moment = load.spring = load.rocking = load.buckling = load.sag = load.blow = load.demand = 0.0
+
+
+@inline
+def add_support(state: State, a: int, b: int, bearing: Bearing, is_mixed: bool) -> None:
+    if abs(bearing.level) < STEEP or not (is_mixed or bearing.breadth > 0.0):
+        return
+    upper, lower = (b, a) if bearing.level > 0.0 else (a, b)
+    top, bottom, load = state.members[upper], state.members[lower], state.loads[upper]
+    if top.role != DYNAMIC:
+        return
+    # Stiffnesses over omega^2: about the reduced mass, and that times the square of the contact's breadth.
+    spring = top.mass * bottom.mass / (top.mass + bottom.mass) if bottom.role == DYNAMIC else 4.0 * top.mass
+    spring = spring if bearing.breadth > 0.0 else 0.0
+    load.spring, load.rocking = load.spring + spring, load.rocking + spring * bearing.breadth * bearing.breadth
+    if bottom.role == DYNAMIC:
+        support = state.supports[state.support_count]
+        support.body, support.next, support.spring, support.rise = lower, load.first_support, spring, bearing.rise
+        load.first_support = state.support_count
+        state.support_count += 1
+        state.loads[lower].above += 1
+
+
+@inline
+def _pass_down(state: State, index: int, queued: int) -> int:
+    """Dunkerley's sum: a stack topples when its contacts' shares of weight x height / stiffness add up to one."""
+    member, load = state.members[index], state.loads[index]
+    if load.spring > 0.0:
+        weight = member.weight / base_stiffness(state)
+        load.buckling += weight * (load.moment + 0.5 * member.size * load.carried) / load.rocking
+        load.sag += weight * load.carried / (load.spring * member.size)
+    tolerance = state.tuning.sag
+    slender = max(load.buckling / BUCKLING * (state.tuning.normal_sag / tolerance), load.sag / (STACK_SAG * tolerance))
+    load.demand = max(slender, ratio_demand(member, load.heaviest))
+    edge = load.first_support
+    while edge != NONE:
+        support = state.supports[edge]
+        below = state.loads[support.body]
+        below.heaviest, below.above, edge = max(below.heaviest, load.heaviest), below.above - 1, support.next
+        if support.spring > 0.0:
+            share = support.spring / load.spring
+            below.carried += share * load.carried
+            below.moment += share * (load.moment + load.carried * support.rise)
+            below.buckling, below.sag = max(below.buckling, load.buckling), max(below.sag, load.sag)
+        if below.above == 0:
+            state.load_queue[queued] = support.body
+            queued += 1
+    return queued
+
+
+@inline
+def carry_loads(state: State) -> None:
+    """From the top down. Bodies that rest on each other in a ring are left to the measured demands."""
+    queued = done = 0
+    for i in range(state.awake_count):
+        load = state.loads[state.awake[i]]
+        if load.above == 0 and load.first_support != NONE:
+            state.load_queue[queued] = state.awake[i]
+            queued += 1
+    while done < queued:
+        queued = _pass_down(state, state.load_queue[done], queued)
+        done += 1
