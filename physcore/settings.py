@@ -19,7 +19,7 @@ RULES = {
     "product": state.PRODUCT,
 }
 Quality = Literal["draft", "normal", "high"]
-QUALITIES = {"draft": (0.0048, 64), "normal": (0.0012, 512), "high": (0.0003, 2048)}  # sag, max_substeps
+QUALITIES = {"draft": (0.0048, 64), "normal": (0.0012, 1024), "high": (0.0003, 4096)}  # sag, max_substeps
 MOST_SUBSTEPS = 4096
 
 
@@ -35,7 +35,7 @@ class Settings:
     substeps: int = 4
     """Per step, on the lowest rung. Each further rung doubles them."""
     max_substeps: int | None = None
-    """Per step; no island climbs past this. By quality: 64, 512, 2048."""
+    """Per step; no island climbs past this. By quality: 64, 1024, 4096."""
     sag: float | None = None
     """Sizes that a body may sink under its own weight; the other demands scale with it. 0.0048, 0.0012, 0.0003."""
     contact_frequency: float = 0.125

@@ -11,18 +11,20 @@ from .broadphase.bounds import acceleration
 from .islands import is_solved
 from .loads import add_support, carry_loads, clear_load
 from .runtime.jit import inline, kernel
-from .runtime.maths import length, sqrt
+from .runtime.maths import clamp, length, sqrt
 from .state import DYNAMIC, GENERAL_JOINT, NONE, RUNGS, ActivePair, Effort, Joint, JointLoad, Member, State
 from .tolerances import MIXED, base_stiffness, ratio_demand
 
 HALF_LIFE = 0.1  # s, of a demand that has passed
-DESCENT = 0.6  # of a lower rung's capacity, below which an island steps down to it
+PATIENCE = 1.0  # s, over which a pile's sag is averaged, so that its landing does not count
 # Multiples of the tolerance.
-TYPICAL_SAG = 15.0  # of a pile's contacts
+TYPICAL_SAG = 12.0  # of a pile's contacts
 SQUEEZE = 4.0  # of the worst contact under a heavier body
 DENT = 60.0  # by a heavier body's impact
-MEAN_GAP, WORST_GAP = 7.0, 50.0  # of joints, against their length
+WORST_GAP = 8.0  # of joints against their length, over that of their mean
+LOOSEST, FEW_JOINTS = 8.0, 40  # the mean gap of a few joints may be one tolerance, that of a large net this many
 DROOP = 2.0  # of a glued structure, against its reach
+BRACING = 0.5  # of a body's own sag: a contact that bears this much holds it in place
 FIRST_GUESS_WORK = 16384  # joints x substeps: what a guess that no measurement backs may cost
 
 
@@ -34,10 +36,12 @@ def _weigh_islands(state: State) -> None:
         effort = state.efforts[member.island]
         if member.island == index:  # an island's lowest body comes first
             effort.heaviest = effort.lightest = member.mass
-            effort.demand = effort.held = effort.strain = effort.gap = effort.bend = effort.reach = 0.0
-            effort.contacts = effort.joints = effort.new_welds = effort.rung = 0
+            effort.demand = effort.held = effort.strain = effort.typical = 0.0
+            effort.gap = effort.worst_gap = effort.bend = effort.reach = 0.0
+            effort.bodies = effort.contacts = effort.joints = effort.new_welds = 0
         effort.heaviest, effort.lightest = max(effort.heaviest, member.mass), min(effort.lightest, member.mass)
-        effort.held, effort.rung = max(effort.held, member.held), max(effort.rung, member.rung)
+        effort.held, effort.typical = max(effort.held, member.held), effort.typical + member.typical
+        effort.bodies += 1
         clear_load(state.loads[index], member)
         member.constraints = 0
 
@@ -64,6 +68,9 @@ def _read_contacts(state: State, entry: ActivePair) -> None:
             dent = (travel / (DENT * state.tuning.sag * light.size)) ** 2 * heavy.mass / light.mass
             load = state.loads[entry.body_a if a_is_lighter else entry.body_b]
             load.blow = max(load.blow, min(dent, ratio_demand(light, heavy.mass)))
+        if bearing.breadth == 0.0 and strain > BRACING * state.tuning.sag * light.sag:
+            state.loads[entry.body_a].braces += 1
+            state.loads[entry.body_b].braces += 1
         add_support(state, entry.body_a, entry.body_b, bearing, is_mixed)
         index = state.links[index].next
 
@@ -75,11 +82,13 @@ def _read_joint(state: State, joint: Joint, load: JointLoad) -> None:
     effort = state.efforts[island]
     for side in range(2):
         state.members[joint.bodies[side]].constraints += not joint.grounded[side]
-    effort.joints, effort.gap = effort.joints + 1, effort.gap + load.gap * capacity
-    effort.demand = max(effort.demand, load.gap * capacity / (WORST_GAP * state.tuning.sag))
-    if joint.form == GENERAL_JOINT:
-        reach = length(state.bodies[body].center - state.bodies[island].center) / state.bodies[body].radius
-        effort.bend, effort.reach = max(effort.bend, load.bend * capacity), max(effort.reach, reach)
+    gap = max(load.gap, load.bend) * capacity
+    effort.joints, effort.gap, effort.worst_gap = effort.joints + 1, effort.gap + gap, max(effort.worst_gap, gap)
+    if joint.form == GENERAL_JOINT:  # a bend moves all that lies beyond it
+        assembly = state.members[body].assembly
+        reach = length(state.bodies[body].center - state.bodies[assembly].center) / state.bodies[body].radius
+        effort.bend = max(effort.bend, load.bend * capacity)
+        effort.reach = max(effort.reach, min(reach, 2.0 * (state.members[assembly].assembly_size - 2)))
         effort.new_welds += load.age == 0.0 and joint.is_weld
 
 
@@ -98,22 +107,23 @@ def _own_demand(state: State, index: int, member: Member, effort: Effort) -> flo
 @inline
 def _settle(state: State, effort: Effort) -> None:
     tuning, demand = state.tuning, effort.demand
-    if effort.contacts:
-        demand = max(demand, (effort.strain / effort.contacts) ** 2 / (TYPICAL_SAG * tuning.sag))
+    typical = (effort.strain / max(effort.contacts, 1)) ** 2 / (TYPICAL_SAG * tuning.sag)
+    effort.typical /= effort.bodies
+    effort.typical += (typical - effort.typical) / (1.0 + PATIENCE / state.timestep)
+    demand = max(demand, effort.typical)
     if effort.joints:
         affordable = (FIRST_GUESS_WORK / (effort.joints * tuning.substeps)) ** 2
         guess = min(float(effort.new_welds) ** 4, affordable)  # a beam of n blocks droops as n^4
-        droop = effort.bend * (1.0 + 0.5 * effort.reach) / (DROOP * tuning.sag)
-        demand = max(demand, guess, droop, effort.gap / effort.joints / (MEAN_GAP * tuning.sag))
+        droop = effort.bend * 0.5 * effort.reach / (DROOP * tuning.sag)
+        gap = max(effort.gap / effort.joints, effort.worst_gap / WORST_GAP)
+        demand = max(demand, guess, droop, gap / (tuning.sag * clamp(sqrt(effort.joints / FEW_JOINTS), 1.0, LOOSEST)))
 
-    rung, capacity = 0, 1.0
-    effort.held = max(demand, effort.held / (1.0 + 0.693 * state.timestep / HALF_LIFE)) if demand > 0.0 else 0.0
-    while rung + 1 < RUNGS and tuning.substeps << (rung + 1) <= tuning.max_substeps:
-        if effort.held <= capacity * (DESCENT if rung < effort.rung else 1.0):
-            break
-        rung, capacity = rung + 1, capacity * 4.0
+    rung, capacity, needed = 0, 1.0, 1.0
+    fading = effort.held / (1.0 + 0.693 * state.timestep / HALF_LIFE) if demand > 0.0 else 0.0
+    while max(demand, fading) > capacity and rung + 1 < RUNGS and tuning.substeps << (rung + 1) <= tuning.max_substeps:
+        rung, capacity, needed = rung + 1, capacity * 4.0, capacity * 4.0 if demand > capacity else needed
     state.starved_count += demand > capacity
-    effort.rung, effort.held = rung, min(effort.held, capacity)
+    effort.rung, effort.held = rung, max(needed, min(fading, capacity))  # so a rung is kept for two half-lives
 
 
 @inline
@@ -147,6 +157,6 @@ def choose_rungs(state: State) -> None:
         if is_solved(member):
             if member.island == index:
                 _settle(state, effort)
-            member.held = effort.held
+            member.held, member.typical = effort.held, effort.typical
             if member.rung != effort.rung:
                 _change_rung(state, index, effort.rung)

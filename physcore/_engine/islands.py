@@ -47,12 +47,16 @@ def find_islands(state: State) -> None:
     members = state.members
     for i in range(state.awake_count):
         members[state.awake[i]].island = state.awake[i]
-    for i in range(state.touch_count):
-        entry = state.active[state.touches[i]]
-        _unite(members, entry.body_a, entry.body_b)
     for i in range(state.awake_joint_count):
         bodies = state.joints[state.awake_joints[i]].bodies
         _unite(members, bodies[0], bodies[1])
+    for i in range(state.awake_count if state.awake_joint_count else 0):
+        member = members[state.awake[i]]
+        member.assembly, member.assembly_size = _root(members, state.awake[i]), 0
+        members[member.assembly].assembly_size += 1
+    for i in range(state.touch_count):
+        entry = state.active[state.touches[i]]
+        _unite(members, entry.body_a, entry.body_b)
     state.island_count = 0
     for i in range(state.awake_count):
         member = members[state.awake[i]]

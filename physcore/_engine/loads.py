@@ -1,7 +1,8 @@
 """Following weight down through an island, so that a stack has its substeps before it has moved at all.
 
 Three things are passed from each body to those it rests on: the heaviest single body above, the mass above,
-and that mass's height. The last two go through flat, level contacts only, which a loose pile has few of.
+and that mass's height. The last two go through flat, level contacts only, and not through a
+body that is wedged in by others. So a loose pile has no stacks in it.
 """
 
 from __future__ import annotations
@@ -11,13 +12,13 @@ from .state import DYNAMIC, NONE, Bearing, Load, Member, State
 from .tolerances import base_stiffness, ratio_demand
 
 STEEP = 0.3  # cosine between a normal and the vertical, below which a contact bears no weight
-BUCKLING = 0.2  # of the load that would topple a stack on its springs
+BUCKLING = 0.3  # of the load that would topple a stack on its springs
 STACK_SAG = 20.0  # tolerances, at the top of a stack
 
 
 @inline
 def clear_load(load: Load, member: Member) -> None:
-    load.first_support, load.above = NONE, 0
+    load.first_support, load.above, load.braces = NONE, 0, 0
     load.heaviest = load.carried = member.mass
     load.moment = load.spring = load.rocking = load.buckling = load.sag = load.blow = load.demand = 0.0
 
@@ -32,7 +33,7 @@ def add_support(state: State, a: int, b: int, bearing: Bearing, is_mixed: bool) 
         return
     # Stiffnesses over omega^2: about the reduced mass, and that times the square of the contact's breadth.
     spring = top.mass * bottom.mass / (top.mass + bottom.mass) if bottom.role == DYNAMIC else 4.0 * top.mass
-    spring = spring if bearing.breadth > 0.0 else 0.0
+    spring = spring if bearing.breadth > 0.0 and not top.is_tipping else 0.0
     load.spring, load.rocking = load.spring + spring, load.rocking + spring * bearing.breadth * bearing.breadth
     if bottom.role == DYNAMIC:
         support = state.supports[state.support_count]
@@ -53,12 +54,13 @@ def _pass_down(state: State, index: int, queued: int) -> int:
     tolerance = state.tuning.sag
     slender = max(load.buckling / BUCKLING * (state.tuning.normal_sag / tolerance), load.sag / (STACK_SAG * tolerance))
     load.demand = max(slender, ratio_demand(member, load.heaviest))
+    is_buried = load.braces > 0 and slender <= 1.0  # a tower that already needs effort keeps it down to its foot
     edge = load.first_support
     while edge != NONE:
         support = state.supports[edge]
         below = state.loads[support.body]
         below.heaviest, below.above, edge = max(below.heaviest, load.heaviest), below.above - 1, support.next
-        if support.spring > 0.0:
+        if support.spring > 0.0 and not is_buried:
             share = support.spring / load.spring
             below.carried += share * load.carried
             below.moment += share * (load.moment + load.carried * support.rise)

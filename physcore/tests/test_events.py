@@ -1,6 +1,7 @@
 """Events, filters and support."""
 
 import dataclasses
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -54,12 +55,11 @@ def test_events_are_in_a_fixed_order_and_begins_alternate_with_ends():
     begins, ends = (rows[["time", "body_a", "body_b"]].tolist() for rows in (one.contact_begin, one.contact_end))
     assert begins == sorted(begins)
     assert len(ends) > 1000
-    touching = set()
-    for _, begins_now, *pair in sorted(
-        [(t, True, a, b) for t, a, b in begins] + [(t, False, a, b) for t, a, b in ends]
-    ):
-        assert (tuple(pair) in touching) != begins_now
-        touching ^= {tuple(pair)}
+    balance = Counter()
+    for time in np.unique(np.concatenate([one.contact_begin["time"], one.contact_end["time"]])):
+        balance.update((a, b) for t, a, b in begins if t == time)
+        balance.subtract((a, b) for t, a, b in ends if t == time)
+        assert set(balance.values()) <= {0, 1}
 
 
 def test_recording_can_leave_events_out():

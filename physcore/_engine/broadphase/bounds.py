@@ -18,6 +18,7 @@ from ..runtime.maths import (
     minimum,
     rotate,
     shortened,
+    unit,
 )
 from ..runtime.vectors import IDENTITY, ONES, ZERO, Vec
 from ..state import CAPPED, DYNAMIC, FROZEN, KINEMATIC, NONE, REMOVED, SPHERE, Body, Collider, Member, State
@@ -101,6 +102,8 @@ def _ready_dynamic(state: State, body: Body, member: Member) -> Vec:
     pull = acceleration(state, body)
     member.mass, member.size, member.weight = body.mass, body.size, length(pull)
     member.sag = member.weight / (base_stiffness(state) * body.size * state.tuning.sag)
+    tilt = length(cross(body.angular_velocity, unit(pull))) * state.timestep
+    member.is_tipping = tilt > state.tuning.slop
     return pull
 
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from math import inf
 
+from ..broadphase.bounds import freeze, limit_speed
 from ..events import report, report_passing_hit
 from ..narrowphase.finding import closing
 from ..narrowphase.manifolds import clear_force, write_manifold
 from ..runtime.atomics import call
 from ..runtime.jit import inline
-from ..runtime.maths import rotate, shortened, turned
+from ..runtime.maths import length_squared, rotate, shortened, turned
 from ..runtime.records import WIDTH
 from ..runtime.vectors import ZERO, Quat, Vec
 from ..state import (
@@ -76,6 +77,9 @@ def _go_on(state: State, index: int, slot: int, time: float, center: Vec, rotati
     flight, velocity = enlist(state, index), state.velocities[slot]
     flight.strikes += 1
     body.linear_velocity, body.angular_velocity, body.path = velocity.linear + ZERO, velocity.angular + ZERO, inf
+    if not length_squared(velocity.linear) + length_squared(velocity.angular) < inf:
+        freeze(state, body)
+    limit_speed(state, body, 0.0)
     left = (1.0 - time) * state.timestep if flight.strikes < MAX_STRIKES else 0.0
     end = center + body.linear_velocity * left
     if state.members[index].joint_count and left > 0.0:

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from math import pi
+
 from ..runtime.access import part
 from ..runtime.jit import inline, kernel
 from ..runtime.lanes import bits, gather, scatter
-from ..runtime.maths import HUGE, clamp, length, rotate, splat, sqrt, where
+from ..runtime.maths import HUGE, clamp, length, minimum, rotate, splat, sqrt, where
 from ..runtime.records import WIDTH
 from ..runtime.vectors import IDENTITY, ZERO, Quat, Vec
 from ..state import AXES, GENERAL_JOINT, TWIST, Joint, JointBlock, JointPose, State
 from .rows import carried
+
+LAG = 4.0  # how far beyond its spring's stretch the sweeps may leave a joint
 
 
 @inline
@@ -54,27 +58,28 @@ def prepare_joints(state: State, begin: int, end: int, worker: int) -> None:
 
 
 @inline
-def _error(block: JointBlock, form: int, first: int) -> float:
-    """How far three axes lie outside their limits."""
+def _error(block: JointBlock, form: int, first: int, compliance: float) -> float:
+    """How far their load has pulled three axes outside their limits. An open joint that is closing has no load."""
     squares = splat(0.0)
     for i in range(first, first + TWIST if form == GENERAL_JOINT else TWIST):
         excess = block.rows[i].value
         if form == GENERAL_JOINT:
             excess -= clamp(excess, block.axes[i].lower, block.axes[i].upper)
+        excess = minimum(abs(excess), LAG * compliance * abs(block.rows[i].impulse) * block.rows[i].mobility)
         squares += excess * excess
     return sqrt(squares)
 
 
 @kernel
 def store_joints(state: State, begin: int, end: int, worker: int) -> None:
-    per_second = 1.0 / state.substep
+    per_second, compliance = 1.0 / state.substep, state.substep / (2.0 * pi * state.tuning.joint_frequency) ** 2
     for index in range(begin, end):
         block, seats = state.joint_blocks[index], state.joint_seating.seats[index]
         load = block.load
         force, torque = carried(block, AXES if seats.form == GENERAL_JOINT else TWIST)
         is_sound = length(force) + length(torque) < HUGE  # an overflow must not outlive the step
         load.force, load.torque = where(is_sound, force * per_second, ZERO), where(is_sound, torque * per_second, ZERO)
-        gap, bend = _error(block, seats.form, 0), _error(block, seats.form, TWIST)
+        gap, bend = _error(block, seats.form, 0, compliance), _error(block, seats.form, TWIST, compliance)
         load.gap, load.bend = where(is_sound, gap / block.pose.length, 0.0), where(is_sound, bend, 0.0)
         load.age += 1.0
         scatter(state.joint_loads, seats.constraint, load, 1)

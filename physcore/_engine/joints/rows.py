@@ -148,10 +148,10 @@ def _weigh(block: JointBlock, count: int) -> None:
         for j in range(i + 1):
             coupling = dot(linear, rows[j].linear) + dot(turn_a, rows[j].turn_a) + dot(turn_b, rows[j].turn_b)
             rows[i].masses[j] = rows[j].masses[i] = coupling
-        rows[i].least_pivot = rows[i].masses[i] * WORST_PIVOT
+        rows[i].mobility = rows[i].masses[i]
     for k in range(count):
         locked = is_locked(block, count, k)
-        pivot = where(locked, reciprocal(maximum(rows[k].masses[k], rows[k].least_pivot)), 0.0)
+        pivot = where(locked, reciprocal(maximum(rows[k].masses[k], WORST_PIVOT * rows[k].mobility)), 0.0)
         for i in range(count):
             for j in range(i + 1):
                 if i != k and j != k:

@@ -14,9 +14,10 @@ from ..runtime.lanes import bits, gather, scatter
 from ..runtime.maths import HUGE, clamp, length, maximum, minimum, reciprocal, splat, sqrt, where
 from ..runtime.vectors import NO_INERTIA, ZERO
 from ..state import AXES, GENERAL_JOINT, TWIST, AxisForce, JointAxis, JointBlock, JointRow, Mobility, State, Velocity
-from .rows import aim, apply, apply_all, carried, is_locked, speed
+from .rows import WORST_PIVOT, aim, apply, apply_all, carried, is_locked, speed
 
 EXPLICIT = 0.25  # (omega h)^2 at which a spring is half implicit; a slower one loses next to no energy
+RECOVERY = 10.0  # lengths or radians a second: the fastest that an open joint closes
 BRAKING = 0.5  # the share of its force that a position motor plans to stop with
 
 
@@ -41,13 +42,24 @@ def _apply_changes(block: JointBlock, count: int, a: Velocity, b: Velocity) -> N
 
 
 @inline
+def _recovery(block: JointBlock, axis: int, wanted: float) -> float:
+    """On a high rung the spring is so stiff that it would close a wide gap like a gun."""
+    fastest = block.pose.length * RECOVERY if axis < TWIST else splat(RECOVERY)
+    return clamp(wanted, -fastest, fastest)
+
+
+@inline
 def _solve_locks(block: JointBlock, count: int, a: Velocity, b: Velocity, soft: Softness) -> None:
     rows = block.rows
     for i in range(count):
         rows[i].change = where(is_locked(block, count, i), rows[i].impulse * -soft.give, 0.0)
     for j in range(count):
         error = rows[j].value if count == TWIST else rows[j].value - block.axes[j].lower
-        excess = where(is_locked(block, count, j), (1.0 - soft.give) * (speed(rows[j], a, b) + soft.rate * error), 0.0)
+        excess = where(
+            is_locked(block, count, j),
+            (1.0 - soft.give) * (speed(rows[j], a, b) + _recovery(block, j, soft.rate * error)),
+            0.0,
+        )
         for i in range(count):
             rows[i].change += where(is_locked(block, count, i), rows[i].masses[j] * excess, 0.0)
     _apply_changes(block, count, a, b)
@@ -72,10 +84,10 @@ def _motor(axis: JointAxis, row: JointRow, old: float, rate: float, mobility: fl
 
 
 @inline
-def _stop(room: float, old: float, rate: float, mass: float, soft: Softness) -> float:
+def _stop(block: JointBlock, axis: int, room: float, old: float, rate: float, mass: float, soft: Softness) -> float:
     """The impulse of a limit that is `room` away. As with a contact, a gap may close and an overshoot is soft."""
     give = where(room > 0.0, 0.0, soft.give)
-    bias = room * where(room > 0.0, 1.0 / soft.h, soft.rate)
+    bias = where(room > 0.0, room / soft.h, _recovery(block, axis, room * soft.rate))
     return maximum((1.0 - give) * (old - mass * (rate + minimum(bias, 1e18))), 0.0)
 
 
@@ -83,15 +95,15 @@ def _stop(room: float, old: float, rate: float, mass: float, soft: Softness) -> 
 def _solve_free_axis(block: JointBlock, i: int, extra: AxisForce, a: Velocity, b: Velocity, soft: Softness) -> None:
     """Spring, motor and limits in turn, with the locked axes taking up whatever keeps them still."""
     row, axis = block.rows[i], block.axes[i]
-    is_free, mobility, rate = axis.locked <= 0.0, maximum(row.masses[i], row.least_pivot), speed(row, a, b)
+    is_free, mobility, rate = axis.locked <= 0.0, maximum(row.masses[i], WORST_PIVOT * row.mobility), speed(row, a, b)
     hold = row.impulse - extra.spring - extra.motor
 
     spring = _spring(axis, row, extra.spring, rate, mobility, soft.h)
     rate += (spring - extra.spring) * mobility
     motor = _motor(axis, row, extra.motor, rate, mobility, soft.h)
     rate += (motor - extra.motor) * mobility
-    below = _stop(row.value - axis.lower, hold, rate, reciprocal(mobility), soft)
-    above = _stop(axis.upper - row.value, -hold, -rate, reciprocal(mobility), soft)
+    below = _stop(block, i, row.value - axis.lower, hold, rate, reciprocal(mobility), soft)
+    above = _stop(block, i, axis.upper - row.value, -hold, -rate, reciprocal(mobility), soft)
     hold = where(axis.lower > -HUGE, below, 0.0) - where(axis.upper < HUGE, above, 0.0)
 
     change = where(is_free, spring + motor + hold - row.impulse, 0.0)

@@ -22,11 +22,13 @@ def _time_of_impact(
     block: ContactBlock, count: int, a: Velocity, b: Velocity, at_a: Shift, at_b: Shift, h: float
 ) -> float:
     """Seconds into the substep, or h if the contact does not bounce in it."""
-    time = splat(h)
+    time, least = splat(h), block.bounce_speed
+    for i in range(count):  # under a load, speeds as large as its impulses give are the solver's own noise
+        least += block.points[i].impulse * reciprocal(block.points[i].mass)
     for i in range(count):
         approach = -normal_speed(block, block.points[i], a, b)
         gap = maximum(separation(block, block.points[i], at_a, at_b), 0.0)
-        time = where(approach > block.bounce_speed, minimum(time, gap / approach), time)
+        time = where(approach > least, minimum(time, gap / approach), time)
     return time
 
 

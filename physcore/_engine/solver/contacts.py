@@ -125,8 +125,7 @@ def relax(state: State, begin: int, end: int, worker: int) -> None:
             point = block.points[i]
             gap = maximum(separation(block, point, shift_a, shift_b), 0.0)
             speed = normal_speed(block, point, a, b)
-            may_be_struck = block.restitution + block.lands > 0.0
-            is_ahead = (gap > where(may_be_struck, 0.0, block.slop)) & (point.impulse <= 0.0)  # it is met in full later
+            is_ahead = (gap > 0.0) & (speed < -block.bounce_speed) & (point.impulse <= 0.0)  # a later substep's impact
             _accumulate(block, point, a, b, speed, where(is_ahead, 0.0, -point.mass * (speed + gap * per_second)))
             nearest = minimum(nearest, gap)
             load += point.impulse

@@ -102,16 +102,20 @@ class Member(Record):
     slot: I32  # in the solver's tables
     first_joint: I32  # an edge
     joint_count: I32
+    assembly: I32  # the lowest body that joints connect it to
+    assembly_size: I32  # in that body's row
     constraints: I32
     excused_until: I32  # the last step in which its new overlaps come from being placed
     mass: F32
     size: F32
     weight: F32  # per kilogram
     sag: F32  # the demand of its own weight
-    held: F32  # the demand that its island has been keeping up
+    held: F32  # its island's, from `Effort`
+    typical: F32
     rung: I8  # the rung of its island
     role: I8
     asleep: Flag
+    is_tipping: Flag  # too fast to be part of a stack
 
 
 class Calm(Record):

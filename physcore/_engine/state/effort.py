@@ -27,6 +27,7 @@ class Load(Record):
 
     first_support: I32
     above: I32  # supports on it that have yet to pass their load down
+    braces: I32  # loaded contacts that are not level faces
     heaviest: F32
     carried: F32  # mass
     moment: F32  # that mass x its height over the centre
@@ -42,13 +43,16 @@ class Effort(Record):
     """Sums over an island."""
 
     strain: F64  # of the roots of its contacts' sags
+    typical: F64  # their demand, averaged over time
     gap: F64
+    worst_gap: F32
     heaviest: F32
     lightest: F32
     demand: F32
     held: F32  # the demand that it has been keeping up
     bend: F32
     reach: F32  # radii
+    bodies: I32
     contacts: I32
     joints: I32
     new_welds: I32

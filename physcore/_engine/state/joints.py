@@ -111,7 +111,7 @@ class JointRow(Record):
     curve: F32  # the speed by which turning alone will change the value over the substep
     impulse: F32  # in all
     change: F32
-    least_pivot: F32
+    mobility: F32  # its inverse mass with no other axis held
     masses: Annotated[Span[F32], AXES]  # its row of the mass matrix, with the locked axes swept out
 
 
