@@ -20,7 +20,7 @@ PATIENCE = 1.0  # s, over which a pile's sag is averaged, so that its landing do
 # Multiples of the tolerance.
 TYPICAL_SAG = 12.0  # of a pile's contacts
 SQUEEZE = 4.0  # of the worst contact under a heavier body
-DENT = 60.0  # by a heavier body's impact
+DENT = 35.0  # by a heavier body's impact
 WORST_GAP = 8.0  # of joints against their length, over that of their mean
 LOOSEST, FEW_JOINTS = 8.0, 40  # the mean gap of a few joints may be one tolerance, that of a large net this many
 DROOP = 2.0  # of a glued structure, against its reach
@@ -67,7 +67,7 @@ def _read_contacts(state: State, entry: ActivePair) -> None:
             travel = (bearing.thrust_b if a_is_lighter else bearing.thrust_a) * state.timestep / state.tuning.substeps
             dent = (travel / (DENT * state.tuning.sag * light.size)) ** 2 * heavy.mass / light.mass
             load = state.loads[entry.body_a if a_is_lighter else entry.body_b]
-            load.blow = max(load.blow, min(dent, ratio_demand(light, heavy.mass)))
+            load.blow = max(load.blow, min(dent, 8.0 * ratio_demand(light, heavy.mass)))
         if bearing.breadth == 0.0 and strain > BRACING * state.tuning.sag * light.sag:
             state.loads[entry.body_a].braces += 1
             state.loads[entry.body_b].braces += 1

@@ -8,11 +8,13 @@ body that is wedged in by others. So a loose pile has no stacks in it.
 from __future__ import annotations
 
 from .runtime.jit import inline
+from .runtime.maths import clamp
 from .state import DYNAMIC, NONE, Bearing, Load, Member, State
 from .tolerances import base_stiffness, ratio_demand
 
 STEEP = 0.3  # cosine between a normal and the vertical, below which a contact bears no weight
 BUCKLING = 0.3  # of the load that would topple a stack on its springs
+FEW_BODIES = 50.0  # a smaller island is cheap, so it gets a wider margin against toppling
 STACK_SAG = 20.0  # tolerances, at the top of a stack
 
 
@@ -51,8 +53,10 @@ def _pass_down(state: State, index: int, queued: int) -> int:
         weight = member.weight / base_stiffness(state)
         load.buckling += weight * (load.moment + 0.5 * member.size * load.carried) / load.rocking
         load.sag += weight * load.carried / (load.spring * member.size)
-    tolerance = state.tuning.sag
-    slender = max(load.buckling / BUCKLING * (state.tuning.normal_sag / tolerance), load.sag / (STACK_SAG * tolerance))
+    tolerance, care = state.tuning.sag, clamp(FEW_BODIES / state.efforts[member.island].bodies, 1.0, 3.0) ** 2
+    slender = max(
+        load.buckling * care / BUCKLING * (state.tuning.normal_sag / tolerance), load.sag / (STACK_SAG * tolerance)
+    )
     load.demand = max(slender, ratio_demand(member, load.heaviest))
     is_buried = load.braces > 0 and slender <= 1.0  # a tower that already needs effort keeps it down to its foot
     edge = load.first_support

@@ -17,6 +17,7 @@ from .edits import apply_edits
 from .effort import choose_rungs
 from .events import report_contacts
 from .graph import link_contacts
+from .impacts.deferring import defer_later_hits
 from .impacts.order import fit_strays, queue_hits, take_hits
 from .impacts.search import search_strays
 from .islands import find_islands, list_touches
@@ -192,6 +193,8 @@ class Stepper:
             if self.head["joint_count"]:
                 list_joints(self.state)
             find_islands(self.state)
+        if self.head["any_fast"]:
+            defer_later_hits(self.state)
         choose_rungs(self.state)
         if self.head["layout_stale"]:
             count_blocks(self.state)

@@ -6,7 +6,7 @@ from math import atan2
 
 from .runtime.access import part
 from .runtime.jit import inline
-from .runtime.maths import conjugate, imaginary, length, rotate, turned
+from .runtime.maths import conjugate, imaginary, length, rotate, spun
 from .runtime.vectors import ZERO, Quat, Vec
 from .state import Body, State
 
@@ -41,7 +41,7 @@ def aim(state: State, body: Body) -> bool:
         track.goal_position += (after.position - before.position) * share
         angle = angle_between(before.rotation, after.rotation)
         if length(angle) > 0.0:
-            track.goal_rotation = turned(turned(before.rotation, angle * (0.5 * share)), angle * (0.5 * share))
+            track.goal_rotation = spun(before.rotation, angle * share)
     center = track.goal_position + rotate(track.goal_rotation, body.local_center)
     body.linear_velocity = (center - body.center) / state.timestep
     body.angular_velocity = angle_between(body.rotation, track.goal_rotation) / state.timestep

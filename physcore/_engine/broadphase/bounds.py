@@ -26,6 +26,7 @@ from ..tolerances import base_stiffness, contact_margin
 from ..tracks import aim
 from .tree import rounded_out
 
+WHIRL = 1.0  # rad a step; the solver takes motion as straight, so a faster turn's hits are all left to the strays
 BAGGY = 1.5  # a box left this much too large, by a body that has slowed, is made anew
 
 
@@ -100,6 +101,11 @@ def _ready_dynamic(state: State, body: Body, member: Member) -> Vec:
     limit_speed(state, body, 0.0)
     body.moving = True
     pull = acceleration(state, body)
+    is_round = state.colliders[body.first_collider].shape_kind == SPHERE
+    whirls = not is_round and length(body.angular_velocity) * state.timestep > WHIRL
+    member.first_hit = member.blocked_at = 0.0 if whirls else inf
+    if whirls and not state.any_fast:
+        state.any_fast = True
     member.mass, member.size, member.weight = body.mass, body.size, length(pull)
     member.sag = member.weight / (base_stiffness(state) * body.size * state.tuning.sag)
     tilt = length(cross(body.angular_velocity, unit(pull))) * state.timestep

@@ -6,7 +6,7 @@ from math import inf
 
 from ..runtime.atomics import fetch_add
 from ..runtime.jit import inline
-from ..runtime.maths import clamp, cross, dot, highest, length, length_squared, lowest, rotate, turned
+from ..runtime.maths import clamp, cross, dot, highest, length, length_squared, lowest, rotate, spun
 from ..runtime.vectors import IDENTITY, ONES, ZERO, Quat, Vec
 from ..state import DYNAMIC, KINEMATIC, SPHERE, Body, Collider, Flight, State
 
@@ -30,9 +30,10 @@ def note_stray(state: State, index: int, moved: Vec) -> None:
     collider = state.colliders[body.first_collider]
     old, new = collider.travel, body.linear_velocity * state.timestep
     twirl = 0.0 if collider.shape_kind == SPHERE else length(body.angular_velocity * state.timestep - collider.spin)
-    if length(moved - old) + twirl * body.radius > ASTRAY * body.size:
+    if state.members[index].first_hit < inf or length(moved - old) + twirl * body.radius > ASTRAY * body.size:
         flight, change = enlist(state, index), length_squared(old - new)
-        flight.kink = flight.since = clamp(dot(moved - new, old - new) / change, 0.0, 0.999) if change > 0.0 else 0.0
+        kink = clamp(dot(moved - new, old - new) / change, 0.0, 0.999) if change > 0.0 else 0.0
+        flight.kink = flight.since = min(kink, state.members[index].blocked_at)
         flight.travel = (moved - old * flight.kink) / (1.0 - flight.kink)
 
 
@@ -52,11 +53,11 @@ def motion_at(state: State, index: int, time: float) -> tuple[Vec, Quat, Vec, Ve
     body, flight = state.bodies[index], state.flights[index]
     first = state.colliders[body.first_collider]
     if time < kink_of(state, index):
-        rotation = body.rotation if first.shape_kind == SPHERE else turned(first.rotation, first.spin * time)
+        rotation = body.rotation if first.shape_kind == SPHERE else spun(first.rotation, first.spin * time)
         return _start(state, body) + first.travel * time, rotation, first.travel, first.spin
     travel = flight.travel if flight.stamp == state.step else body.center - _start(state, body)
     spin = body.angular_velocity * (state.timestep if body.role == DYNAMIC or body.role == KINEMATIC else 0.0)
-    return body.center - travel * (1.0 - time), turned(body.rotation, spin * (time - 1.0)), travel, spin
+    return body.center - travel * (1.0 - time), spun(body.rotation, spin * (time - 1.0)), travel, spin
 
 
 @inline

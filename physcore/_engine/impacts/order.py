@@ -10,7 +10,8 @@ from ..runtime.jit import inline, kernel, routine
 from ..runtime.maths import highest, lowest
 from ..state import DYNAMIC, NONE, State
 from .flights import flight_bounds
-from .strike import MAX_STRIKES, strike
+from .search import MAX_BOUNCES
+from .strike import strike
 
 EVENTS_PER_HIT = 4  # at most
 
@@ -65,7 +66,7 @@ def queue_hits(state: State) -> None:
 def _search_again(state: State, index: int, time: float) -> None:
     flight = state.flights[index]
     flight.since, flight.hit_time = max(flight.since, time), inf
-    if flight.strikes < MAX_STRIKES:
+    if flight.strikes < MAX_BOUNCES:
         call(state.stages.search_strays, state, flight.place, flight.place + 1, 0)
     _enter(state, index)
 

@@ -10,9 +10,9 @@ from ..narrowphase.finding import closing
 from ..narrowphase.manifolds import clear_force, write_manifold
 from ..runtime.atomics import call
 from ..runtime.jit import inline
-from ..runtime.maths import length_squared, rotate, shortened, turned
+from ..runtime.maths import length_squared, rotate, shortened, spun
 from ..runtime.records import WIDTH
-from ..runtime.vectors import ZERO, Quat, Vec
+from ..runtime.vectors import ZERO, Vec
 from ..state import (
     DYNAMIC,
     MAX_POINTS,
@@ -29,9 +29,8 @@ from ..state import (
 )
 from ..waking import add_edit
 from .flights import enlist, motion_at
-from .search import first_hit, stand_ins
+from .search import MAX_STRIKES, first_hit, stand_ins
 
-MAX_STRIKES = 48  # on one body in a step; then it stops where it is, and the next step's contacts hold it
 TETHER = 0.25  # sizes that a hit may move a jointed body, whose joints are not solved here
 INSTANT = 1e-6  # of the step: the substep in which a hit is solved
 
@@ -69,7 +68,15 @@ def _rouse(state: State, index: int) -> None:
 
 
 @inline
-def _go_on(state: State, index: int, slot: int, time: float, center: Vec, rotation: Quat) -> None:
+def _turn_back(state: State, index: int, time: float) -> None:
+    """To its rotation at the hit, about its own spin, which leaves its energy as it is."""
+    body = state.bodies[index]
+    if body.role == DYNAMIC and not state.members[index].joint_count:
+        body.rotation = spun(body.rotation, body.angular_velocity * ((time - 1.0) * state.timestep))
+
+
+@inline
+def _go_on(state: State, index: int, slot: int, time: float, center: Vec, other: int) -> None:
     """From its pose at the hit, with its new velocity, for the rest of the step."""
     body = state.bodies[index]
     if body.role != DYNAMIC:
@@ -80,12 +87,13 @@ def _go_on(state: State, index: int, slot: int, time: float, center: Vec, rotati
     if not length_squared(velocity.linear) + length_squared(velocity.angular) < inf:
         freeze(state, body)
     limit_speed(state, body, 0.0)
-    left = (1.0 - time) * state.timestep if flight.strikes < MAX_STRIKES else 0.0
+    is_jammed = flight.strikes >= MAX_STRIKES and state.bodies[other].role == DYNAMIC
+    left = 0.0 if is_jammed else (1.0 - time) * state.timestep
     end = center + body.linear_velocity * left
-    if state.members[index].joint_count and left > 0.0:
+    if not state.members[index].joint_count:
+        body.rotation = spun(body.rotation, body.angular_velocity * left)
+    elif left > 0.0:
         end = body.center + shortened(end - body.center, TETHER * body.size)
-    else:
-        body.rotation = turned(rotation, body.angular_velocity * left)
     body.center, body.position = end, end - rotate(body.rotation, body.local_center)
     flight.kink, flight.since, flight.travel = time, time, (end - center) / (1.0 - time)
 
@@ -102,12 +110,13 @@ def strike(state: State, flight: Flight) -> None:
     write_manifold(state, SPARE_MANIFOLD, a, b, frame, patch)
     clear_force(state.forces[SPARE_MANIFOLD])
 
-    center_a, rotation_a, _, _ = motion_at(state, a.body, time)
-    center_b, rotation_b, _, _ = motion_at(state, b.body, time)
+    center_a, center_b = motion_at(state, a.body, time)[0], motion_at(state, b.body, time)[0]
     _rouse(state, a.body)
     _rouse(state, b.body)
+    _turn_back(state, a.body, time)
+    _turn_back(state, b.body, time)
     slot = _solve(state, a.body, b.body, patch.count)
-    _go_on(state, a.body, slot, time, center_a, rotation_a)
-    _go_on(state, b.body, slot + 1, time, center_b, rotation_b)
+    _go_on(state, a.body, slot, time, center_a, b.body)
+    _go_on(state, b.body, slot + 1, time, center_b, a.body)
     outcome = state.outcomes[SPARE_MANIFOLD]
     report_passing_hit(state, a.body, b.body, center_a + outcome.anchor_a, rotate(frame, patch.normal), outcome)

@@ -13,6 +13,7 @@ from ..runtime.jit import inline, kernel
 from ..runtime.lanes import bits, gather, scatter
 from ..runtime.maths import HUGE, clamp, length, maximum, minimum, reciprocal, splat, sqrt, where
 from ..runtime.vectors import NO_INERTIA, ZERO
+from ..solver.integrate import mobility_now
 from ..state import AXES, GENERAL_JOINT, TWIST, AxisForce, JointAxis, JointBlock, JointRow, Mobility, State, Velocity
 from .rows import WORST_PIVOT, aim, apply, apply_all, carried, is_locked, speed
 
@@ -154,12 +155,16 @@ def _reaim(state: State, block: JointBlock, count: int, index: int) -> None:
     seats, h = state.joint_seating.seats[index], 0.0 if state.is_easing else state.substep
     a, b = gather(state.velocities, seats.a), gather(state.velocities, seats.b)
     old_a, old_b = gather(state.free_velocities, seats.a), gather(state.free_velocities, seats.b)
-    if state.substep_number and not state.is_easing:
+    if not (state.is_fresh_start or state.is_easing):
         apply_all(block, count, a, b, splat(-1.0))
+    at_a, at_b = gather(state.shifts, seats.a), gather(state.shifts, seats.b)
+    if bits(block.mobility_a.turns + block.mobility_b.turns > 0.0):
+        block.mobility_a.angular = mobility_now(gather(state.mobilities, seats.a), at_a.turn)
+        block.mobility_b.angular = mobility_now(gather(state.mobilities, seats.b), at_b.turn)
     if bits(block.load.snapped > 0.0):
         _let_go(block.mobility_a, block.load.snapped > 0.0)
         _let_go(block.mobility_b, block.load.snapped > 0.0)
-    aim(block, count, gather(state.shifts, seats.a), gather(state.shifts, seats.b), old_a, old_b, h)
+    aim(block, count, at_a, at_b, old_a, old_b, h)
     apply_all(block, count, a, b, splat(0.0 if state.is_easing else 1.0))
     scatter(state.velocities, seats.a, a, state.first_dynamic_slot)
     scatter(state.velocities, seats.b, b, state.first_dynamic_slot)

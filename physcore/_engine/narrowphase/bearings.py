@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from math import inf
+
 from ..runtime.jit import inline
-from ..runtime.maths import cross, dot, perpendicular, rotate, sqrt, unit
+from ..runtime.maths import cross, dot, length, perpendicular, rotate, sqrt, unit
 from ..runtime.vectors import ZERO, Quat
 from ..state import DYNAMIC, Bearing, Collider, Patch, State
+from .finding import closing
 
 LEVEL = 0.96  # cosine of the tilt up to which a face can carry a stack
+BLOCKED = 0.1  # sizes by which a predicted path must pass through a contact to count as a hit
 NARROWEST = 0.35  # sizes; a body on a narrower contact has others, or falls anyway
 
 
@@ -26,15 +30,18 @@ def _breadth(patch: Patch) -> float:
 
 @inline
 def note_bearing(state: State, bearing: Bearing, a: Collider, b: Collider, frame: Quat, patch: Patch) -> None:
-    normal, up = (
-        rotate(frame, patch.normal),
-        unit((b if b.role == DYNAMIC else a).coast - (b if b.role == DYNAMIC else a).travel),
-    )
+    falling = b if b.role == DYNAMIC else a
+    normal, up = rotate(frame, patch.normal), unit(falling.coast - falling.travel)
     bearing.level, bearing.rise = dot(normal, up), abs(dot(up, b.position - b.arm - a.position + a.arm))
     approach = dot(normal, a.coast - b.coast)
     bearing.thrust_a = max(min(dot(normal, a.coast), approach), 0.0) / state.timestep
     bearing.thrust_b = max(min(-dot(normal, b.coast), approach), 0.0) / state.timestep
-    bearing.breadth, size = 0.0, min(a.size, b.size)
+    bearing.breadth, bearing.hit_time, size = 0.0, inf, min(a.size, b.size)
+    move = length(a.travel - b.travel) + length(a.spin) * a.radius + length(b.spin) * b.radius
+    for i in range(patch.count if move > BLOCKED * size else 0):
+        gap, closes = max(patch.points[i].separation, 0.0), closing(a, b, frame, patch, patch.points[i])
+        if closes - gap > BLOCKED * size and gap / closes < bearing.hit_time:
+            bearing.hit_time, bearing.haste = gap / closes, closes / size
     if patch.count > 2 and abs(bearing.level) > LEVEL:
         widest = 0.0
         for i in range(patch.count):

@@ -21,7 +21,9 @@ def find_convex(state: State, a: Collider, b: Collider, pair: Pair, worker: int)
     if a.shape_kind == SPHERE:
         sweep, gap = collide_spheres(state.shapes[a.shape].radius, radius, meeting, start, patch)
     elif b.shape_kind == SPHERE:
-        sweep, gap = collide_hull_and_sphere(hull_of(state, a.shape), radius, meeting, start, patch)
+        sweep, gap = collide_hull_and_sphere(
+            hull_of(state, a.shape), radius, state.bodies[b.body].is_flying, meeting, start, patch
+        )
     else:
         sweep, gap = collide_hulls(hull_of(state, a.shape), hull_of(state, b.shape), pair, meeting, start, scratch)
     for i in range(patch.count):

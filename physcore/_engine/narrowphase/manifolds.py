@@ -177,6 +177,8 @@ def store_patches(state: State, entry: ActivePair, a: Collider, b: Collider, fra
         write_manifold(state, index, a, b, frame, patch)
         note_bearing(state, state.bearings[index], a, b, frame, patch)
         state.forces[index] = patch.force
+        if state.bearings[index].hit_time < inf and not state.any_fast:
+            state.any_fast = True
         if state.links[index].points != patch.count:
             state.links[index].points, entry.change = patch.count, RESHAPED
         index = state.links[index].next

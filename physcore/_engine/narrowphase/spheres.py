@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from math import inf
 
-from ..runtime.jit import inline
-from ..runtime.maths import clamp, dot, length, length_squared, sqrt
+from ..runtime.jit import inline, routine
+from ..runtime.maths import clamp, dot, length, length_squared, sqrt, unrotate
 from ..runtime.vectors import Vec
 from ..state import Patch
 from .convex import Hull, corners_of, height
 from .sweep import MAX_ADVANCES, NEVER, Meeting, Sweep, next_look, sweep_at
 
+BISECTIONS = 16
 UP = Vec(0.0, 0.0, 1.0)
 
 
@@ -34,14 +35,15 @@ def collide_spheres(
     distance = length(sweep.pose.origin)
     normal = sweep.pose.origin / distance if distance > 0.0 else UP
     time = next_look(meeting, sweep, distance - touching, normal)
-    if 0.0 < time < NEVER:  # the exact moment is the root of a quadratic
-        approach, excess = -dot(sweep.pose.origin, sweep.linear), (distance - touching) * (distance + touching)
+    approach, excess = -dot(sweep.pose.origin, sweep.linear), (distance - touching) * (distance + touching)
+    if time != NEVER and 0.0 < (distance - touching) * distance < approach:  # the exact moment is a quadratic's root
         discriminant = approach * approach - length_squared(sweep.linear) * excess
-        time = excess / (approach + sqrt(discriminant)) if discriminant > 0.0 else NEVER
-        if time > 1.0:
+        moment = excess / (approach + sqrt(discriminant)) if discriminant > 0.0 else NEVER
+        if moment > 1.0 and (time > 0.0 or length_squared(meeting.side) == 0.0):
             return sweep, 0.0
-        sweep = sweep_at(meeting, time)
-        distance, normal = touching, sweep.pose.origin / length(sweep.pose.origin)
+        if time > 0.0:
+            sweep = sweep_at(meeting, moment)
+            distance, normal = touching, sweep.pose.origin / length(sweep.pose.origin)
     if time != NEVER:
         _touch(patch, sweep.pose.origin, radius_b, normal, distance - touching)
     return sweep, distance - touching
@@ -56,7 +58,7 @@ def _lies_over(hull: Hull, face: int, point: Vec) -> bool:
     return True
 
 
-@inline
+@routine
 def distance_to_hull(hull: Hull, point: Vec) -> tuple[float, Vec]:
     """The signed distance from the surface, and the outward normal there."""
     best, highest = 0, -inf
@@ -80,16 +82,43 @@ def distance_to_hull(hull: Hull, point: Vec) -> tuple[float, Vec]:
 
 
 @inline
+def _only_grazes(hull: Hull, radius: float, slop: float, start: Vec, path: Vec) -> bool:
+    """Whether a straight path stays within a slop of the surface, as from one tile to the next.
+
+    A contact with the rim would lean back, and the ball would hop. Distance is convex along a line.
+    """
+    low, high = 0.0, 1.0
+    for _ in range(BISECTIONS):
+        middle = 0.5 * (low + high)
+        distance, normal = distance_to_hull(hull, start + path * middle)
+        if distance < radius - slop:
+            return False
+        low, high = (middle, high) if dot(normal, path) < 0.0 else (low, middle)
+    return True
+
+
+@inline
 def collide_hull_and_sphere(
-    hull: Hull, radius: float, meeting: Meeting, sweep: Sweep, patch: Patch
+    hull: Hull, radius: float, is_flying: bool, meeting: Meeting, sweep: Sweep, patch: Patch
 ) -> tuple[Sweep, float]:
-    for attempt in range(MAX_ADVANCES):
-        distance, normal = distance_to_hull(hull, sweep.pose.origin)
-        time = next_look(meeting, sweep, distance - radius, normal)
-        if time == NEVER:
-            break
-        if time == sweep.time or attempt == MAX_ADVANCES - 1:
-            _touch(patch, sweep.pose.origin, radius, normal, distance - radius)
+    distance, normal = distance_to_hull(hull, sweep.pose.origin)
+    time = next_look(meeting, sweep, distance - radius, normal)
+    path = sweep.linear if is_flying else sweep.linear - unrotate(sweep.frame, meeting.b.travel - meeting.b.coast)
+    if (
+        time != NEVER
+        and length_squared(meeting.side) == 0.0
+        and length(path) > meeting.slop
+        and sweep.bow < meeting.slop
+    ):
+        swings = dot(normal, distance_to_hull(hull, sweep.pose.origin + path)[1]) < 1.0 - 1e-12
+        if swings and _only_grazes(hull, radius, meeting.slop, sweep.pose.origin, path):
+            return sweep, 0.0
+    for _ in range(MAX_ADVANCES):
+        if time == NEVER or time == sweep.time:
             break
         sweep = sweep_at(meeting, time)
+        distance, normal = distance_to_hull(hull, sweep.pose.origin)
+        time = next_look(meeting, sweep, distance - radius, normal)
+    if time != NEVER:
+        _touch(patch, sweep.pose.origin, radius, normal, distance - radius)
     return sweep, distance - radius

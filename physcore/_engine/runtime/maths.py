@@ -186,6 +186,15 @@ def turned(q: Quat, angle: Vec) -> Quat:
 
 
 @formula
+def spun(q: Quat, angle: Vec) -> Quat:
+    """`turned`, for angles of up to a hundred radians."""
+    turn = turned(Quat(1.0, 0.0, 0.0, 0.0), angle * (1.0 / 64.0))
+    for _ in range(6):
+        turn = turn * turn
+    return normalised(turn * q)
+
+
+@formula
 def matrix(q: Quat) -> Mat:
     w, x, y, z = q
     return Mat(

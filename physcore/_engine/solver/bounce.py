@@ -13,16 +13,17 @@ from ..runtime.maths import TINY, dot, maximum, minimum, reciprocal, splat, turn
 from ..runtime.records import Span
 from ..state import NONE, ContactBlock, Shift, State, Velocity
 from .contacts import apply_normal, normal_speed, separation, slide
+from .integrate import mobility_now
 
 ITERATIONS = 16  # among one manifold's points, so that a flat landing stays flat
 
 
 @inline
 def _time_of_impact(
-    block: ContactBlock, count: int, a: Velocity, b: Velocity, at_a: Shift, at_b: Shift, h: float
+    block: ContactBlock, count: int, a: Velocity, b: Velocity, at_a: Shift, at_b: Shift, least: float, h: float
 ) -> float:
     """Seconds into the substep, or h if the contact does not bounce in it."""
-    time, least = splat(h), block.bounce_speed
+    time = splat(h)
     for i in range(count):  # under a load, speeds as large as its impulses give are the solver's own noise
         least += block.points[i].impulse * reciprocal(block.points[i].mass)
     for i in range(count):
@@ -101,13 +102,18 @@ def bounce(state: State, begin: int, end: int, worker: int) -> None:
             continue
         a, b = gather(state.velocities, seats.a), gather(state.velocities, seats.b)
         shift_a, shift_b = gather(state.shifts, seats.a), gather(state.shifts, seats.b)
-        time = _time_of_impact(block, seats.form, a, b, shift_a, shift_b, state.substep)
+        least = splat(0.0) if state.bounce_sweep == NONE else block.bounce_speed
+        time = _time_of_impact(block, seats.form, a, b, shift_a, shift_b, least, state.substep)
         hit = takes_part & (time < state.substep)
         if bits(hit):
             # A velocity holds for the middle of the substep, and the impact comes earlier or later in the fall.
             kick = gather(state.drives, seats.a).linear_kick - gather(state.drives, seats.b).linear_kick
             extra = dot(kick, block.normal) * (time / state.substep - 0.5)
+            frozen_a, frozen_b = block.angular_a, block.angular_b
+            block.angular_a = mobility_now(gather(state.mobilities, seats.a), turned(shift_a.turn, a.angular * time))
+            block.angular_b = mobility_now(gather(state.mobilities, seats.b), turned(shift_b.turn, b.angular * time))
             _strike(block, seats.form, a, b, shift_a, shift_b, time, extra, most - block.impulse, hit)
+            block.angular_a, block.angular_b = frozen_a, frozen_b
             _commit(state, seats.a, a, time, hit)
             _commit(state, seats.b, b, time, hit)
             bounced += 1

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from ..runtime.jit import inline, kernel
 from ..runtime.lanes import bits, gather, scatter
-from ..runtime.maths import clamp, length_squared, maximum, minimum, splat, turned, where
+from ..runtime.maths import clamp, length_squared, maximum, minimum, reciprocal, splat, turned, where
 from ..runtime.records import WIDTH
 from ..runtime.vectors import IDENTITY, ZERO
 from ..state import NONE, ContactBlock, State
@@ -19,10 +19,14 @@ PACE = 0.5  # of the fastest push
 
 
 @inline
-def find_overlap(state: State, block: ContactBlock, count: int, allowance: float) -> None:
+def find_overlap(state: State, block: ContactBlock, count: int, allowance: float, was_eased: bool) -> None:
+    """Easing turns bodies and so makes new overlaps. Whatever the contact's load does not explain is one."""
     depth = splat(0.0)
     for i in range(count):
-        depth, block.points[i].blow = maximum(depth, -block.points[i].separation), splat(0.0)
+        point = block.points[i]
+        sag = point.impulse * block.give * reciprocal((1.0 - block.give) * block.rate * point.mass)
+        allowance = where(was_eased, maximum(allowance, -point.separation - 2.0 * sag), allowance)
+        depth, point.blow = maximum(depth, -point.separation), splat(0.0)
     allowance = minimum(allowance, depth)
     block.depth, block.allowance = depth, where(allowance > NEGLIGIBLE * block.slop, allowance, 0.0)
     if bits(block.allowance > 0.0) and not state.any_overlapped:

@@ -14,6 +14,7 @@ from ..runtime.maths import (
     length,
     matrix,
     reciprocal,
+    rotate_tensor,
     shortened,
     solve,
     splat,
@@ -23,8 +24,14 @@ from ..runtime.maths import (
     where,
 )
 from ..runtime.records import WIDTH
-from ..runtime.vectors import Mat, Quat, Sym, Vec
-from ..state import State
+from ..runtime.vectors import ZERO, Mat, Quat, Sym, Vec
+from ..state import Mobility, State
+
+
+@inline
+def mobility_now(mobility: Mobility, turn: Quat) -> Sym:
+    """The inverse inertia of a body that has turned since the step began."""
+    return where(mobility.turns > 0.0, rotate_tensor(turn, mobility.angular), mobility.angular)
 
 
 @inline
@@ -57,6 +64,8 @@ def integrate_velocities(state: State, begin: int, end: int, worker: int) -> Non
         velocity, free = gather(state.velocities, first), gather(state.free_velocities, first)
         drive = gather(state.drives, first)
         linear_carry, angular_carry = velocity.linear - free.linear, velocity.angular - free.angular
+        if state.is_fresh_start:
+            linear_carry = angular_carry = splat(ZERO)
         spin = velocity.angular
         if bits(drive.inertia.xx > 0.0):
             spin = _precessed(spin, gather(state.shifts, first).turn * drive.rotation, drive.inertia, state.substep)

@@ -133,7 +133,7 @@ def prepare_contacts(state: State, begin: int, end: int, worker: int) -> None:
             state.any_bouncy = True
 
         _prepare_points(state, block, seats, manifold, force)
-        find_overlap(state, block, seats.form, force.allowance)
+        find_overlap(state, block, seats.form, force.allowance, a.was_eased + b.was_eased > 0.0)
         _place_friction(block, seats.form)
         _prepare_friction(block, manifold, force, h)
         block.impulse = block.speed = splat(0.0)

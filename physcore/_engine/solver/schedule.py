@@ -10,6 +10,7 @@ from ..state import COLOURS, CONTACTS, JOINTS, OVERFLOW, RUNGS, Batches, Rung, S
 
 GRAIN = 8  # blocks; fewer are not worth handing to another thread
 ALONE = 1 << 40  # a grain that keeps a job on one thread
+FRESH_START = 8  # substeps; a heavy body's carried velocity rounds away the small changes in its impulses
 EASING_SWEEPS = 12
 MAX_BOUNCE_SWEEPS = 64  # in a substep; what still approaches after that is stopped like any contact
 
@@ -39,7 +40,7 @@ def _substep(state: State, board: Board, address: int, rung: Rung) -> None:
     stages, contacts, joints = state.stages, rung.batches[CONTACTS], rung.batches[JOINTS]
     kinematic, first, end = state.first_dynamic_slot // WIDTH, rung.first_slot // WIDTH, rung.end_slot // WIDTH
     share(board, stages.integrate_velocities, address, first, end, 2 * GRAIN)
-    if state.substep_number == 0:
+    if state.is_fresh_start:
         _sweep(board, stages.warm_start, address, contacts)
     _sweep(board, stages.aim_joints, address, joints)
     for sweep in range(MAX_BOUNCE_SWEEPS if state.any_bouncy else state.any_landing):
@@ -85,7 +86,7 @@ def _solve_rung(state: State, board: Board, address: int, rung: Rung, substeps: 
         _ease_apart(state, board, address, rung)
     _each_block(board, stages.prepare_joints, address, rung.batches[JOINTS])
     for substep in range(substeps):
-        state.substep_number = substep
+        state.is_fresh_start = substep % FRESH_START == 0
         _substep(state, board, address, rung)
     _each_block(board, stages.store_contacts, address, rung.batches[CONTACTS])
     _each_block(board, stages.store_joints, address, rung.batches[JOINTS])

@@ -18,7 +18,7 @@ from ..runtime.maths import (
     rotate_tensor,
     scaled,
     shortened,
-    turned,
+    spun,
 )
 from ..runtime.records import WIDTH
 from ..runtime.vectors import IDENTITY, NO_INERTIA, ONES, ZERO, Sym, Vec
@@ -59,7 +59,8 @@ def _load_dynamic(state: State, body: Body, mobility: Mobility, drive: Drive) ->
     drive.linear_kick = acceleration(state, body) * linear_time
     drive.angular_kick = shortened(angular * body.torque * angular_time, state.tuning.max_spin)
     drive.rotation = body.rotation
-    drive.inertia = NO_INERTIA if is_round or dot(free, ONES) < 3.0 else scaled(own, 1.0 / trace)
+    mobility.turns = not is_round and dot(free, ONES) == 3.0
+    drive.inertia = scaled(own, mobility.turns / trace)
 
 
 @kernel
@@ -74,8 +75,13 @@ def load_bodies(state: State, begin: int, end: int, worker: int) -> None:
             velocity.linear = state.bodies[index].linear_velocity
             velocity.angular = state.bodies[index].angular_velocity
         state.free_velocities[slot] = velocity
+        mobility.was_eased = mobility.turns = 0.0
         if index != NONE and state.bodies[index].role == DYNAMIC:
             _load_dynamic(state, state.bodies[index], mobility, drive)
+            if state.members[index].excused_until >= state.step:
+                mobility.was_eased = (
+                    length(velocity.linear) * state.timestep < state.tuning.slop * state.bodies[index].size
+                )
         else:
             mobility.linear = drive.linear_kick = drive.angular_kick = ZERO
             mobility.angular = drive.inertia = NO_INERTIA
@@ -93,9 +99,11 @@ def _store_dynamic(state: State, body: Body, slot: int) -> None:
     body.center += shift.offset
     body.rotation = normalised(shift.turn * body.rotation)
     body.path += moved
-    body.is_flying = length_squared(velocity.linear - state.free_velocities[slot].linear) == 0.0
+    held = length_squared(velocity.linear - state.free_velocities[slot].linear)
+    body.is_flying = held <= 0.01 * length_squared(state.drives[slot].linear_kick)
     limit_speed(state, body, AT_LIMIT)
-    if state.members[state.slot_bodies[slot]].constraints:
+    member = state.members[state.slot_bodies[slot]]
+    if member.constraints or member.first_hit < inf:
         note_stray(state, state.slot_bodies[slot], shift.offset)
 
 
@@ -114,7 +122,6 @@ def store_bodies(state: State, begin: int, end: int, worker: int) -> None:
             body.center, body.moving = body.position + rotate(body.rotation, body.local_center), False
             continue
         elif body.moving:
-            half_turn = body.angular_velocity * (0.5 * state.timestep)
             body.center += body.linear_velocity * state.timestep
-            body.rotation, body.moving = turned(turned(body.rotation, half_turn), half_turn), False
+            body.rotation, body.moving = spun(body.rotation, body.angular_velocity * state.timestep), False
         body.position = body.center - rotate(body.rotation, body.local_center)

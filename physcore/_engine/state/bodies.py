@@ -106,6 +106,8 @@ class Member(Record):
     assembly_size: I32  # in that body's row
     constraints: I32
     excused_until: I32  # the last step in which its new overlaps come from being placed
+    first_hit: F32  # the share of the step at which it meets something fast, or infinity
+    blocked_at: F32  # the same for anything in its way
     mass: F32
     size: F32
     weight: F32  # per kilogram

@@ -11,6 +11,8 @@ class Bearing(Record):
     level: F32  # cosine between its normal and the vertical: positive if B rests on A
     rise: F32  # from the lower centre of mass to the upper
     breadth: F32  # 0 unless it is a level face
+    hit_time: F32  # the share of the step at which it blocks the predicted path, or infinity
+    haste: F32  # and their closing speed, in sizes a step
     thrust_a: F32  # the speed at which each body drives into the other
     thrust_b: F32
 

@@ -41,6 +41,8 @@ class Mobility(Record, align=32):
 
     linear: Vec32
     angular: Sym32
+    turns: F32  # 1 if its inertia turns with it: it is neither round nor locked
+    was_eased: F32  # 1 if it was eased out of an overlap in the last step, and has no speed of its own
 
 
 class Drive(Record, align=32):

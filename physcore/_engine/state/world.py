@@ -191,7 +191,7 @@ class State(Record, align=64):
     joint_poses: Span[JointPose]
     stages: Stages
     substep: F64  # the length of one, on the rung being solved
-    substep_number: I64
+    is_fresh_start: Flag  # this substep applies the impulses anew, and carries nothing over
     any_bouncy: Flag
     any_landing: Flag
     bounce_sweep: I64  # within the substep; NONE for a stray's hit
@@ -200,6 +200,7 @@ class State(Record, align=64):
     is_easing: Flag
     any_trouble: Flag
 
+    any_fast: Flag  # some manifold has a `hit_time`
     flights: Span[Flight]
     strays: Span[I32]
     stray_count: Atomic

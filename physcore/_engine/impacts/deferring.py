@@ -1,0 +1,38 @@
+"""Keeping from the solver the hits that lie beyond a fast body's first, on a path that it will not take."""
+
+from __future__ import annotations
+
+from math import inf
+
+from ..runtime.jit import inline, kernel
+from ..state import DYNAMIC, MAX_POINTS, NONE, Member, State
+
+FAST = 0.7  # sizes a step
+TOGETHER = 0.25  # sizes: hits this near each other are solved as one
+OUT_OF_REACH = 1e18  # m
+
+
+@inline
+def _first_hit(member: Member) -> float:
+    return member.first_hit if member.role == DYNAMIC else inf
+
+
+@kernel
+def defer_later_hits(state: State) -> None:
+    """A body with a first hit is always a stray afterwards, so a later one that it does make is still found."""
+    for is_deferring in range(2):
+        for i in range(state.touch_count):
+            entry = state.active[state.touches[i]]
+            a, b, index = state.members[entry.body_a], state.members[entry.body_b], entry.manifold
+            while index != NONE:
+                bearing = state.bearings[index]
+                time, is_fast = bearing.hit_time, bearing.hit_time < inf and bearing.haste > FAST
+                if not is_deferring:
+                    a.blocked_at, b.blocked_at = min(a.blocked_at, time), min(b.blocked_at, time)
+                    if is_fast:
+                        a.first_hit, b.first_hit = min(a.first_hit, time), min(b.first_hit, time)
+                elif is_fast and time > min(_first_hit(a), _first_hit(b)) + TOGETHER / bearing.haste:
+                    for k in range(state.links[index].points):
+                        state.points[MAX_POINTS * index + k].separation = OUT_OF_REACH
+                index = state.links[index].next
+    state.any_fast = False
