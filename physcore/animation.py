@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import copy
 import dataclasses
 import heapq
-from collections.abc import Iterable
 from math import inf
 from typing import Any
 
@@ -24,9 +24,9 @@ class Track:
     def __init__(self, target: Any, name: str, times: Any, values: Any, smooth: bool) -> None:
         self.target, self.name, owner = target, name, f"animating {name!r} of {target!r}"
         self.times = checks.times(times, owner)
-        if isinstance(values, str) or not isinstance(values, Iterable):
+        if isinstance(values, str) or not np.iterable(values):
             raise InvalidTypeError(f"{owner}: values is {checks.shown(values)}; give one for each time")
-        self.values = [np.array(value) if isinstance(value, np.ndarray | list) else value for value in values]
+        self.values = copy.deepcopy(list(values))
         if len(self.values) != len(self.times):
             raise InvalidValueError(
                 f"{owner}: {len(self.values)} values for {len(self.times)} times; give one for each"
@@ -43,6 +43,8 @@ class Track:
 
     def play(self, time: float) -> float:
         """Set the value at this time, and return the time from which it may differ."""
+        if self._has_no_parent:
+            return time
         after = int(np.searchsorted(self.times, time, side="right"))
         start, end = self.values[max(after - 1, 0)], self.values[min(after, len(self.values) - 1)]
         value, changes = start, self.times[after] if after < len(self.times) else inf
@@ -77,10 +79,8 @@ class Track:
         return replaced(getattr(self.target, self._root), self._path)
 
     @property
-    def has_lapsed(self) -> bool:
-        """Whether its target was removed, or the motor or spring that it keys."""
-        if getattr(self.target, "is_removed", False):
-            return True
+    def _has_no_parent(self) -> bool:
+        """Whether the motor or spring that it keys has been taken off."""
         whole = getattr(self.target, self._root)
         for part in self._path[:-1]:
             whole = getattr(whole, part, None)
@@ -88,8 +88,10 @@ class Track:
 
 
 def _mix(start: Any, end: Any, share: float) -> Any:
-    """An infinite limit has no halfway, so it holds until the next key."""
+    """An infinite limit has no halfway to a finite one, so such a key holds until the next."""
     finite = np.isfinite(start) & np.isfinite(end)
+    if not (finite | np.equal(start, end)).all():
+        return start
     return np.where(finite, np.where(finite, start, 0) * (1 - share) + np.where(finite, end, 0) * share, start)
 
 
@@ -126,6 +128,7 @@ class Animation:
         heapq.heappush(self._due, (track.play(time), self._added, track))
 
     def remove(self, target: Any, name: str) -> None:
+        checks.choice(str(name).split(".")[0], f"animating {target!r}", "the property", _keyable(target))
         self._tracks.pop((target, name), None)
 
     def play(self, time: float) -> None:
@@ -133,5 +136,5 @@ class Animation:
         while self._due and self._due[0][0] <= time:
             ready.append(heapq.heappop(self._due)[1:])
         for number, track in sorted(ready):
-            if self._tracks.get((track.target, track.name)) is track and not track.has_lapsed:
+            if self._tracks.get((track.target, track.name)) is track and not getattr(track.target, "is_removed", False):
                 heapq.heappush(self._due, (track.play(time), number, track))

@@ -88,7 +88,7 @@ class Area(Attachment):
         reach = geometry.radius + np.spacing(np.float32(np.abs(center).max() + geometry.radius))
         zone["position"], zone["low"], zone["high"] = center, center - reach, center + reach
         zone["rotation"] = (1, 0, 0, 0) if geometry.kind == state.SPHERE else self.rotation
-        zone["mask"] = np.uint32(self.mask).view(np.int32)
+        zone["mask"] = np.uint32(self.mask & checks.ALL_LAYERS).view(np.int32)
 
         adds = self.mode == "add"
         row["origin"], row["gravity"] = self.position, 0 if self.gravity is None else self.gravity

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar
 
 from . import checks
@@ -40,6 +40,22 @@ class Setting(Generic[T]):
 
     def __set__(self, thing: Attachment, value: Any) -> None:
         thing._change(**{self.name: value})
+
+
+class View(Sequence[T]):
+    """A world's list of joints, fields or areas, to read but not to change."""
+
+    def __init__(self, items: list[T]) -> None:
+        self._items = items
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._items[index]
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __repr__(self) -> str:
+        return checks.shown(self._items)
 
 
 class Attachment:

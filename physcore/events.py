@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
 
@@ -51,6 +52,10 @@ def step_events(tables: Tables) -> tuple[float, Rows]:
     return float(tables.head["time"]), tables["events"][: tables.head["event_count"]["value"]].copy()
 
 
+def _column_type(stored: np.dtype[Any]) -> np.dtype[Any]:
+    return np.dtype((np.float64 if stored.base.kind == "f" else np.int64, stored.shape))
+
+
 def sort_events(steps: list[tuple[float, Rows]]) -> Events:
     rows = np.concatenate([np.zeros(0, state.Event.dtype), *(rows for _, rows in steps)])
     times = np.repeat([time for time, _ in steps], [len(rows) for _, rows in steps]) if steps else np.zeros(0)
@@ -59,7 +64,8 @@ def sort_events(steps: list[tuple[float, Rows]]) -> Events:
     for name, (kind, columns) in COLUMNS.items():
         chosen = order[rows["kind"][order] == kind]
         array = np.empty(
-            len(chosen), [("time", "f8"), *((column, rows.dtype[field]) for column, field in columns.items())]
+            len(chosen),
+            [("time", "f8"), *((column, _column_type(rows.dtype[field])) for column, field in columns.items())],
         )
         array["time"] = times[chosen]
         for column, field in columns.items():

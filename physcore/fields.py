@@ -12,6 +12,7 @@ from . import checks
 from ._engine import state
 from .arrays import Floats, Rows, frozen
 from .attachments import Attachment, Setting
+from .errors import InvalidTypeError
 from .geometry import rotations
 from .storage import Storage
 
@@ -71,6 +72,8 @@ class Field(Attachment):
     ) -> None:
         given = {key: value for key, value in locals().items() if key not in ("self", "name", "__class__")}
         super().__init__(name)
+        if type(self) is Field:
+            raise InvalidTypeError("Field is only a base; use one of its kinds, such as pc.Wind")
         self._change(**given)
 
     def _add_row(self, storage: Storage, index: int) -> None:
@@ -85,7 +88,8 @@ class Field(Attachment):
             if name == self._shaping or name in state.Field.fields:
                 row["shaping" if name == self._shaping else name] = value
         for values in (before, self._values):
-            storage.wake_near(values["position"], values["max_distance"])
+            if values["enabled"]:
+                storage.wake_near(values["position"], values["max_distance"])
 
 
 class _AxialField(Field):
@@ -143,13 +147,14 @@ class Harmonic(Field):
 
 
 class Drag(Field):
-    """Resists motion with `drag` × speed + `quadratic` × speed²."""
+    """Resists motion with `strength` × speed + `quadratic` × speed²."""
 
     _kind, _shaping = state.DRAG, "quadratic"
+    strength = Setting[float](checks.NOT_NEGATIVE.value, "N·s/m.")
     quadratic = Setting[float](checks.NOT_NEGATIVE.value, "N·s²/m².")
 
-    def __init__(self, drag: float = 0.0, *, quadratic: float = 0.0, **options: Any) -> None:
-        super().__init__(0.0, drag=drag, **options)
+    def __init__(self, strength: float = 0.0, *, quadratic: float = 0.0, **options: Unpack[Options]) -> None:
+        super().__init__(strength, **options)
         self.quadratic = quadratic
 
 

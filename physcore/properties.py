@@ -45,7 +45,8 @@ class Property:
 
 class _Pose(Property):
     def store(self, storage: Storage, indices: Ints, rows: Rows) -> None:
-        changed = (storage.read(self.field, indices) != rows).any(axis=1)  # a bulk write wakes only what it moves
+        rounding = 1e-15 if self.field == "rotation" else 0  # from being normalised again
+        changed = (np.abs(storage.read(self.field, indices) - rows) > rounding).any(axis=1)  # only these are woken
         super().store(storage, indices[changed], rows[changed])
         storage.bodies["track"][indices[changed]] = state.NONE
 
@@ -60,7 +61,7 @@ class _Velocity(Property):
 
 class _Lock(Property):
     def encode(self, value: Any, owner: checks.Owner, count: int) -> Rows:
-        return 1 - super().encode(value, owner, count)
+        return 1 - super().encode([value] * 3 if isinstance(value, bool) else value, owner, count)
 
     def decode(self, rows: Rows) -> Rows:
         return rows == 0
@@ -68,7 +69,7 @@ class _Lock(Property):
 
 class _Bits(Property):
     def encode(self, value: Any, owner: checks.Owner, count: int) -> Rows:
-        return super().encode(value, owner, count).astype(np.uint32).view(np.int32)
+        return super().encode(value, owner, count).astype(np.int64).astype(np.uint32).view(np.int32)
 
     def decode(self, rows: Rows) -> Rows:
         return rows.view(np.uint32)

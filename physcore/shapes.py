@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from . import checks
 from ._engine import state
 from .arrays import Floats, Ints, frozen
-from .errors import InvalidValueError
+from .errors import InvalidTypeError, InvalidValueError
 from .geometry import hull, mass, mesh
 from .geometry.tables import Geometry
 
@@ -19,6 +19,9 @@ class Shape:
     """Base of every shape. Coordinates are in metres, in the frame of the body that uses it."""
 
     _geometry: Geometry
+
+    def __init__(self) -> None:
+        raise InvalidTypeError("Shape is only a base; use one of its kinds, such as pc.Box")
 
     @property
     def volume(self) -> float:

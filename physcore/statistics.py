@@ -28,7 +28,7 @@ class Statistics:
     manifolds: int
     contact_points: int
     joints: int
-    colours: int
+    colors: int
     """Batches of contacts and joints that share no dynamic body, on the rung with the most."""
 
 
@@ -46,5 +46,5 @@ def gather_statistics(tables: Tables, seconds: dict[str, float]) -> Statistics:
         manifolds=int(head["manifold_count"]),
         contact_points=int(head["point_count"]),
         joints=int(head["awake_joint_count"]),
-        colours=int(np.count_nonzero(np.diff(rungs["batches"]["starts"]).sum(axis=1), axis=1).max()),
+        colors=int(np.count_nonzero(np.diff(rungs["batches"]["starts"]).sum(axis=1), axis=1).max()),
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -31,6 +32,7 @@ class Storage:
         self.tables = Tables(state.State)
         self.names: list[str | None] = []
         self.shapes: list[Shape] = []  # by body
+        self.joint_rows: defaultdict[int, list[int]] = defaultdict(list)  # by body
         self.next_release = np.inf  # no body is released before this time
         self._shape_rows: dict[Shape, int] = {}
 

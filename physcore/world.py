@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import os
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -15,7 +16,7 @@ from ._engine import state
 from .animation import Animation, Track
 from .areas import Area
 from .arrays import Floats, frozen
-from .attachments import Attachment
+from .attachments import Attachment, View
 from .body import Bodies, Body, Kind
 from .errors import InvalidTypeError, InvalidValueError
 from .events import Events, sort_events, step_events
@@ -98,17 +99,17 @@ class World:
         return Bodies(self._storage, np.arange(len(self._storage.names)))
 
     @property
-    def joints(self) -> tuple[Joint, ...]:
+    def joints(self) -> Sequence[Joint]:
         """Every joint ever added, in order, removed ones too. Events give indices into this."""
-        return tuple(self._attached[Joint])
+        return View(self._attached[Joint])
 
     @property
-    def fields(self) -> tuple[Field, ...]:
-        return tuple(self._attached[Field])
+    def fields(self) -> Sequence[Field]:
+        return View(self._attached[Field])
 
     @property
-    def areas(self) -> tuple[Area, ...]:
-        return tuple(self._attached[Area])
+    def areas(self) -> Sequence[Area]:
+        return View(self._attached[Area])
 
     @property
     def events(self) -> Events:
@@ -356,6 +357,10 @@ class World:
         self._stepper.step(seconds, self._sleeping)
         if self._storage.tables.head["any_trouble"]:
             trouble.report(self._storage)
+
+    def __copy__(self) -> World:
+        """Two worlds cannot share their state, so a copy is always deep."""
+        return copy.deepcopy(self)
 
     def __getstate__(self) -> tuple[None, dict[str, Any]]:
         """All but the threads, so that a world can be copied or sent to another process."""

@@ -9,7 +9,7 @@ from .colours import uncolour_joint
 from .events import report
 from .pairs import destroy_pair, drop_inactive
 from .runtime.jit import inline, kernel
-from .runtime.vectors import ONES
+from .runtime.vectors import ONES, ZERO
 from .state import (
     DYNAMIC,
     MOVING_TREE,
@@ -74,10 +74,12 @@ def _disturb_joints(state: State, index: int) -> None:
 @inline
 def _take_role(state: State, index: int) -> None:
     body, member = state.bodies[index], state.members[index]
-    if body.role == WAITING and body.kind == DYNAMIC and not body.waits:
+    if body.is_waiting and body.kind == DYNAMIC and not body.waits:
         report(state, WAKE, index, 0)
-    body.role = body.kind
-    if body.kind == DYNAMIC and body.waits:
+    body.role, body.is_waiting = body.kind, body.kind == DYNAMIC and body.waits != 0
+    if body.role != DYNAMIC:
+        body.force = body.torque = ZERO
+    if body.is_waiting:
         body.role = WAITING if body.waits & UNTIL_HIT else STATIC
     member.role, member.slot, body.idle = body.role, 0, False
     body.moving = state.touches_stale = True

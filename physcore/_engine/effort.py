@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from .broadphase.bounds import acceleration
 from .islands import is_solved
-from .loads import add_support, carry_loads, clear_load
+from .loads import FEW_BODIES, add_support, carry_loads, clear_load
 from .runtime.jit import inline, kernel
 from .runtime.maths import clamp, length, sqrt
 from .state import DYNAMIC, GENERAL_JOINT, NONE, RUNGS, ActivePair, Effort, Joint, JointLoad, Member, State
@@ -20,7 +20,7 @@ PATIENCE = 1.0  # s, over which a pile's sag is averaged, so that its landing do
 # Multiples of the tolerance.
 TYPICAL_SAG = 12.0  # of a pile's contacts
 SQUEEZE = 4.0  # of the worst contact under a heavier body
-DENT = 35.0  # by a heavier body's impact
+DENT = 24.0  # by a heavier body's impact
 WORST_GAP = 8.0  # of joints against their length, over that of their mean
 LOOSEST, FEW_JOINTS = 8.0, 40  # the mean gap of a few joints may be one tolerance, that of a large net this many
 DROOP = 2.0  # of a glued structure, against its reach
@@ -109,7 +109,8 @@ def _settle(state: State, effort: Effort) -> None:
     tuning, demand = state.tuning, effort.demand
     typical = (effort.strain / max(effort.contacts, 1)) ** 2 / (TYPICAL_SAG * tuning.sag)
     effort.typical /= effort.bodies
-    effort.typical += (typical - effort.typical) / (1.0 + PATIENCE / state.timestep)
+    patience = PATIENCE * clamp(effort.bodies / FEW_BODIES, 0.1, 1.0)
+    effort.typical += (typical - effort.typical) / (1.0 + patience / state.timestep)
     demand = max(demand, effort.typical)
     if effort.joints:
         affordable = (FIRST_GUESS_WORK / (effort.joints * tuning.substeps)) ** 2

@@ -6,6 +6,8 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from .. import checks
 from ..attachments import Check, instance_of, optional
 from ..errors import InvalidTypeError
@@ -75,6 +77,6 @@ def check_axis(value: Any, owner: str, name: str) -> Axis:
         return value
     if isinstance(value, str):
         return FREE if checks.choice(value, owner, name, ("free", "locked")) == "free" else LOCKED
-    if isinstance(value, tuple | list):
+    if isinstance(value, tuple | list | np.ndarray):
         return Axis(check_limits(value, owner, name))
     raise InvalidTypeError(f"{owner}: {name} is {checks.shown(value)}; give 'free', 'locked', limits or a pc.Axis")

@@ -64,6 +64,8 @@ class Joint(Attachment):
         name: str | None = None,
     ) -> None:
         super().__init__(name)
+        if type(self) is Joint:
+            raise InvalidTypeError("Joint is only a base; use one of its kinds, such as pc.HingeJoint")
         for body in (body_a, body_b):
             if not isinstance(body, Body | None):
                 raise InvalidTypeError(f"{self._label}: {checks.shown(body)} is not a body; give a pc.Body or None")
@@ -151,7 +153,12 @@ class Joint(Attachment):
 
     def _load(self, field: str) -> Floats:
         self._require_present()
-        if self._storage is None or self.is_broken or not self.enabled:
+        if (
+            self._storage is None
+            or self.is_broken
+            or not self.enabled
+            or not any(body and body.kind == "dynamic" for body in self._bodies)
+        ):
             return frozen(np.zeros(3))
         return frozen(self._storage.tables["joint_loads"][field][self._row].astype(np.float64))
 

@@ -103,7 +103,7 @@ class SliderJoint(_AxialJoint):
 
 
 class PistonJoint(_AxialJoint):
-    """Slides along `axis` and turns about it. `limits`, `spring` and `motor` are for the slide, `twist` for the turn."""
+    """Slides along `axis` and turns about it. `twist` is for the turn; the other settings are for the slide."""
 
     twist = Setting[Axis](check_axis)
     offset = property(Joint._offset, doc="m.")
@@ -145,7 +145,7 @@ class MotorJoint(Joint):
 class GenericJoint(Joint):
     """Six axes in the frame `rotation`, each "locked", "free", a pair of limits or an `Axis`.
 
-    One turn is a twist, which counts whole turns: the only locked one if there is one, else the one with most room.
+    One turn is a twist, which counts whole turns: the one with most room, or the locked one beside two free.
     The other two are the parts of a swing, which must stay under half a turn.
     """
 
@@ -178,7 +178,11 @@ class GenericJoint(Joint):
     def _plan(self) -> Plan:
         moves, turns = (self.x, self.y, self.z), (self.turn_x, self.turn_y, self.turn_z)
         spans = [axis.span for axis in turns]
-        roll = spans.index(0) if spans.count(0) == 1 else max(range(3), key=lambda i: (spans[i], turns[i] != FREE))
+        roll = (
+            spans.index(0)
+            if sorted(spans) == [0, math.inf, math.inf]
+            else max(range(3), key=lambda i: (spans[i], turns[i] != FREE))
+        )
         return Plan(moves[roll:] + moves[:roll] + turns[roll:] + turns[:roll], roll)
 
 

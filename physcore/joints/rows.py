@@ -25,6 +25,8 @@ def add(storage: Storage, body_a: int, body_b: int) -> int:
     count = storage.append("joints", "joint_count", rows) + len(rows)
     for name, share in ("joint_loads", 1), ("awake_joints", 1), ("joint_axes", state.AXES), ("axis_forces", state.AXES):
         tables.reserve(name, share * count)
+    for body in {body_a, body_b}:
+        storage.joint_rows[body].append(count - 1)
     return count - 1
 
 
@@ -60,11 +62,10 @@ def unload(storage: Storage, row: int) -> None:
 
 def disable_all(storage: Storage, bodies: Ints) -> list[int]:
     """Switch off every joint of these bodies, and return the serial numbers of those that users made."""
-    joints = storage.tables["joints"][: storage.tables.head["joint_count"]]
-    rows = 1 + np.flatnonzero(np.isin(joints["bodies"][1:], bodies).any(axis=1))
-    for row in rows.tolist():
+    rows = [row for body in bodies.tolist() for row in storage.joint_rows.pop(body, ())]
+    for row in rows:
         write(storage, row, enabled=False)
-    return [serial for serial in joints["serial"][rows].tolist() if serial != state.NONE]
+    return [serial for serial in storage.tables["joints"]["serial"][rows].tolist() if serial != state.NONE]
 
 
 def _of(table: Rows, row: int) -> Rows:

@@ -112,3 +112,19 @@ def test_unsound_wall_stands_asleep_until_hit_and_then_wakes_as_far_as_it_touche
     lamp.apply_impulse((1, 0, 0))
     run(world, 1)
     assert lamp.linear_velocity[2] == pytest.approx(-G, abs=1e-3)
+
+
+def test_keys_towards_an_infinite_limit_hold_and_a_motor_may_come_and_go():
+    world = space()
+    hinge = world.add_joint(pc.HingeJoint(None, world.add_body(CUBE), axis=(0, 0, 1), motor=pc.Motor()))
+    world.animate(hinge, "limits", [0, 1], [(0, 1), (5, np.inf)])
+    world.animate(hinge, "motor", [0, 0.2, 0.4], [pc.Motor(), None, pc.Motor()])
+    world.animate(hinge, "motor.speed", [0, 1], [0, 1])
+    run(world, 0.8)
+    assert (hinge.limits, hinge.motor.speed) == ((0, 1), pytest.approx(0.8, abs=0.01))
+
+
+def test_timed_release_is_a_wake_event():
+    world = pc.World()
+    world.add_body(CUBE, release_time=0.5)
+    assert world.simulate(24).events.wake.tolist() == [(pytest.approx(0.5 + 1 / 72), 0)]

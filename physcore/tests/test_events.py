@@ -112,4 +112,4 @@ def test_one_pair_can_be_excepted_and_restored():
     world.set_collision(ghost, ball, True)
     events = world.simulate(10).events
     assert events.contact_begin["body_b"].tolist() == [2, 1]
-    assert world.joints == ()
+    assert len(world.joints) == 0

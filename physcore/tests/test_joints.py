@@ -361,3 +361,57 @@ def test_hub_with_more_joints_than_colours():
         world.add_joint(pc.BallJoint(hub, ball, anchor=ball.position + Z))
     run(world, 2)
     assert mount.force[2] == pytest.approx(1.1e4 * G, rel=1e-3)
+
+
+@pytest.mark.parametrize("motor", [pc.Motor(speed=2), pc.Motor(speed=2, max_force=1e4), pc.Motor(target=2)])
+def test_a_motor_however_strong_stops_at_its_limit(motor):
+    world = pc.World()
+    hinge = world.add_joint(pc.HingeJoint(None, world.add_body(CUBE, mass=1), axis=Z, limits=(-1, 1), motor=motor))
+    run(world, 2)
+    assert hinge.angle == pytest.approx(1, abs=1e-3)
+
+
+def test_a_strong_press_does_not_push_through_the_floor():
+    world = with_floor()
+    press = world.add_body(CUBE, position=Z)
+    world.add_joint(pc.SliderJoint(None, press, axis=Z, motor=pc.Motor(speed=-1, max_force=1e7)))
+    run(world, 3)
+    assert press.position[2] == pytest.approx(0.5, abs=0.02)
+
+
+@pytest.mark.parametrize("axis", range(3))
+@pytest.mark.parametrize("locks", ["position", "rotation", "both"])
+def test_locks_that_a_hinge_makes_redundant_change_nothing(axis, locks):
+    along, arm, down = np.roll(np.eye(3), -axis, axis=0)
+    angles = []
+    for is_locked in (False, True):
+        world = pc.World(gravity=G * down)
+        body = world.add_body(CUBE, position=2 * arm)
+        body.lock_position = along * (is_locked and locks != "rotation")
+        body.lock_rotation = (1 - along) * (is_locked and locks != "position")
+        hinge = world.add_joint(pc.HingeJoint(None, body, axis=along, anchor=(0, 0, 0)))
+        run(world, 1)
+        angles.append(hinge.angle)
+    assert angles == pytest.approx([2.03, 2.03], abs=0.1)
+    assert angles[1] == pytest.approx(angles[0], abs=0.01)
+
+
+def test_generic_wheel_steers_while_it_spins():
+    world = space()
+    wheel = world.add_body(pc.Sphere(0.4), angular_velocity=10 * Y)
+    world.add_joint(
+        pc.GenericJoint(None, wheel, turn_y="free", turn_z=pc.Axis((-0.6, 0.6), motor=pc.Motor(target=0.3, speed=1)))
+    )
+    run(world, 2)
+    assert wheel.angular_velocity == pytest.approx(10 * matrix(about(Z, 0.3)) @ Y, abs=0.05)
+
+
+def test_joint_recovers_from_half_a_turn():
+    world = space()
+    a, b = world.add_bodies(CUBE, positions=[0 * X, 2 * X])
+    world.add_joint(pc.SliderJoint(a, b, axis=Y))
+    world.step()
+    b.rotation = about(Z, np.pi)
+    run(world, 2)
+    assert matrix(a.rotation) == pytest.approx(matrix(b.rotation), abs=1e-3)
+    assert np.abs(world.linear_velocities).max() < 5

@@ -132,3 +132,13 @@ def test_sleep_does_not_change_where_a_pile_ends():
         assert pile.is_sleeping.mean() > 0.9 if sleeping else not pile.is_sleeping.any()
         ends.append(pile.positions)
     assert np.median(np.linalg.norm(ends[0] - ends[1], axis=1)) < 1e-3
+
+
+def test_writing_back_what_was_read_wakes_nothing():
+    world = space()
+    world.add_bodies(
+        CUBE, positions=np.arange(90).reshape(30, 3), rotations=np.random.default_rng(0).normal(size=(30, 4))
+    )
+    run(world, 2)
+    world.positions, world.rotations = world.positions, world.rotations
+    assert world.bodies.is_sleeping.all()

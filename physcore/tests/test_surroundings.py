@@ -39,7 +39,7 @@ def test_field_forces(field, force):
 
 
 @pytest.mark.parametrize(
-    ("drag", "speed"), [({"drag": 4}, G / 2), ({"quadratic": 0.5}, (4 * G) ** 0.5), ({"drag": 4e4}, G / 2e4)]
+    ("drag", "speed"), [({"strength": 4}, G / 2), ({"quadratic": 0.5}, (4 * G) ** 0.5), ({"strength": 4e4}, G / 2e4)]
 )
 def test_terminal_speed(drag, speed):
     world = pc.World()

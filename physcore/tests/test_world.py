@@ -156,7 +156,7 @@ def test_statistics_count_the_last_step():
         "substeps": {4: 2, 16: 1},
         "manifolds": 3,
         "contact_points": 9,
-        "colours": 2,
+        "colors": 2,
     }
     assert {key: counts[key] for key in wanted} == wanted
 

@@ -16,9 +16,11 @@ from ..runtime.maths import (
     lowest,
     matrix,
     minimum,
+    perpendicular,
     rotate,
     shortened,
     unit,
+    unrotate,
 )
 from ..runtime.vectors import IDENTITY, ONES, ZERO, Vec
 from ..state import CAPPED, DYNAMIC, FROZEN, KINEMATIC, NONE, REMOVED, SPHERE, Body, Collider, Member, State
@@ -88,6 +90,16 @@ def acceleration(state: State, body: Body) -> Vec:
 
 
 @inline
+def _is_lopsided(body: Body) -> bool:
+    """Whether its spin turns its inertia, which a wheel's does not."""
+    axis, inertia = unit(unrotate(body.rotation, body.angular_velocity)), body.unit_inertia
+    u = perpendicular(axis)
+    v = cross(axis, u)
+    uneven = abs(dot(u, inertia * u) - dot(v, inertia * v)) + 2.0 * abs(dot(u, inertia * v))
+    return uneven + length(cross(axis, inertia * axis)) > 0.05 * (inertia.xx + inertia.yy + inertia.zz)
+
+
+@inline
 def _ready_dynamic(state: State, body: Body, member: Member) -> Vec:
     """Returns its acceleration."""
     if not state.has_surroundings:
@@ -104,6 +116,7 @@ def _ready_dynamic(state: State, body: Body, member: Member) -> Vec:
     is_round = state.colliders[body.first_collider].shape_kind == SPHERE
     whirls = not is_round and length(body.angular_velocity) * state.timestep > WHIRL
     member.first_hit = member.blocked_at = 0.0 if whirls else inf
+    member.wobbles = whirls and _is_lopsided(body)
     if whirls and not state.any_fast:
         state.any_fast = True
     member.mass, member.size, member.weight = body.mass, body.size, length(pull)

@@ -17,6 +17,11 @@ def _first_hit(member: Member) -> float:
     return member.first_hit if member.role == DYNAMIC else inf
 
 
+@inline
+def _wobbles(member: Member) -> bool:
+    return member.role == DYNAMIC and member.wobbles and member.joint_count == 0
+
+
 @kernel
 def defer_later_hits(state: State) -> None:
     """A body with a first hit is always a stray afterwards, so a later one that it does make is still found."""
@@ -24,6 +29,7 @@ def defer_later_hits(state: State) -> None:
         for i in range(state.touch_count):
             entry = state.active[state.touches[i]]
             a, b, index = state.members[entry.body_a], state.members[entry.body_b], entry.manifold
+            first, wobbles = min(_first_hit(a), _first_hit(b)), _wobbles(a) or _wobbles(b)
             while index != NONE:
                 bearing = state.bearings[index]
                 time, is_fast = bearing.hit_time, bearing.hit_time < inf and bearing.haste > FAST
@@ -31,7 +37,7 @@ def defer_later_hits(state: State) -> None:
                     a.blocked_at, b.blocked_at = min(a.blocked_at, time), min(b.blocked_at, time)
                     if is_fast:
                         a.first_hit, b.first_hit = min(a.first_hit, time), min(b.first_hit, time)
-                elif is_fast and time > min(_first_hit(a), _first_hit(b)) + TOGETHER / bearing.haste:
+                elif (is_fast and time > first + TOGETHER / bearing.haste) or (time < inf and wobbles):
                     for k in range(state.links[index].points):
                         state.points[MAX_POINTS * index + k].separation = OUT_OF_REACH
                 index = state.links[index].next

@@ -62,6 +62,7 @@ def _rouse(state: State, index: int) -> None:
     if body.role == WAITING:
         body.role, body.waits = DYNAMIC, 0
         add_edit(state, index, PLACED)
+        body.is_waiting = False
         report(state, WAKE, index, 0)
     elif state.members[index].asleep:
         add_edit(state, index, WOKEN)

@@ -14,6 +14,7 @@ from ..runtime.maths import (
     conjugate,
     cross,
     dot,
+    largest_row,
     length,
     length_squared,
     matrix,
@@ -25,11 +26,12 @@ from ..runtime.maths import (
     swing,
     where,
 )
-from ..runtime.vectors import IDENTITY, ZERO, Mat, Quat, Vec
+from ..runtime.vectors import IDENTITY, ONES, ZERO, Mat, Quat, Vec
 from ..state import TWIST, JointBlock, JointRow, Shift, Velocity
 
-FOLDED = 1e-3  # how near to a half turn the swing is treated as being; there the twist has no meaning
+FOLDED = 0.3  # cosine of half the swing; nearer a half turn the true Jacobians are singular, and A's axes stand in
 WORST_PIVOT = 1e-6  # of the diagonal; float32 cannot tell a smaller one from zero
+REDUNDANT = 1e-4  # the same, below which an axis of a body with locks is held by them already
 
 
 @inline
@@ -118,14 +120,15 @@ def _aim_angular(block: JointBlock, frame_a: Quat, frame_b: Quat, a: Velocity, b
     twist = 2.0 * arctangent(where(q.w < 0.0, -q.x, q.x), abs(q.w))
     load.turns += nearest_whole((load.twist - twist) / (2.0 * pi))
     load.twist = twist
-    bisector = (axes.x + along_b) / maximum(2.0 * cosine * cosine, FOLDED)
+    bisector = where(cosine > FOLDED, (axes.x + along_b) / (2.0 * cosine * cosine), axes.x)
     _set_turning(block.rows[TWIST], bisector, twist + 2.0 * pi * load.turns, bend)
 
     angle, is_swung = 2.0 * arctangent(sine, cosine), sine * cosine > 1e-12
     y = where(is_swung, (q.w * q.y - q.x * q.z) / (sine * cosine), 1.0)
     z = where(is_swung, (q.w * q.z + q.x * q.y) / (sine * cosine), 0.0)
     hinge = axes.y * y + axes.z * z
-    across = cross(along_b, hinge) * where(angle > FOLDED, angle / maximum(2.0 * sine * cosine, FOLDED), 1.0)
+    across = cross(along_b, hinge) * where(is_swung, angle / (2.0 * sine * cosine), 1.0)
+    across = where(cosine > FOLDED, across, cross(axes.x, hinge))
     y, z = where(block.pose.has_cone > 0.0, 1.0, y), where(block.pose.has_cone > 0.0, 0.0, z)
     _set_turning(block.rows[TWIST + 1], hinge * y - across * z, angle * y, bend)
     _set_turning(block.rows[TWIST + 2], hinge * z + across * y, angle * z, bend)
@@ -149,9 +152,12 @@ def _weigh(block: JointBlock, count: int) -> None:
             coupling = dot(linear, rows[j].linear) + dot(turn_a, rows[j].turn_a) + dot(turn_b, rows[j].turn_b)
             rows[i].masses[j] = rows[j].masses[i] = coupling
         rows[i].mobility = rows[i].masses[i]
+    turning = largest_row(a.angular) + largest_row(b.angular)
+    moving = dot(a.linear + b.linear, ONES) + turning * block.pose.length * block.pose.length * REDUNDANT
     for k in range(count):
-        locked = is_locked(block, count, k)
-        pivot = where(locked, reciprocal(maximum(rows[k].masses[k], WORST_PIVOT * rows[k].mobility)), 0.0)
+        least = REDUNDANT * maximum(rows[k].mobility, REDUNDANT * (moving if k < TWIST else turning))
+        locked, counts = is_locked(block, count, k), (a.locks + b.locks <= 0.0) | (rows[k].masses[k] > least)
+        pivot = where(locked & counts, reciprocal(maximum(rows[k].masses[k], WORST_PIVOT * rows[k].mobility)), 0.0)
         for i in range(count):
             for j in range(i + 1):
                 if i != k and j != k:

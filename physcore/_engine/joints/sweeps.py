@@ -43,10 +43,12 @@ def _apply_changes(block: JointBlock, count: int, a: Velocity, b: Velocity) -> N
 
 
 @inline
-def _recovery(block: JointBlock, axis: int, wanted: float) -> float:
+def _recovery(block: JointBlock, axis: int, error: float, soft: Softness) -> float:
     """On a high rung the spring is so stiff that it would close a wide gap like a gun."""
     fastest = block.pose.length * RECOVERY if axis < TWIST else splat(RECOVERY)
-    return clamp(wanted, -fastest, fastest)
+    row = block.rows[axis]
+    fastest += abs(row.impulse) * row.mobility * soft.give / (1.0 - soft.give)  # what only holds the load
+    return clamp(soft.rate * error, -fastest, fastest)
 
 
 @inline
@@ -58,7 +60,7 @@ def _solve_locks(block: JointBlock, count: int, a: Velocity, b: Velocity, soft: 
         error = rows[j].value if count == TWIST else rows[j].value - block.axes[j].lower
         excess = where(
             is_locked(block, count, j),
-            (1.0 - soft.give) * (speed(rows[j], a, b) + _recovery(block, j, soft.rate * error)),
+            (1.0 - soft.give) * (speed(rows[j], a, b) + _recovery(block, j, error, soft)),
             0.0,
         )
         for i in range(count):
@@ -81,6 +83,7 @@ def _motor(axis: JointAxis, row: JointRow, old: float, rate: float, mobility: fl
         abs(axis.motor_speed), sqrt(2.0 * BRAKING * abs(ahead) * minimum(axis.motor_force * mobility, 1e18))
     )
     wanted = where(axis.is_servo > 0.0, clamp(ahead * (0.25 / h), -fastest, fastest), axis.motor_speed)
+    wanted = clamp(wanted, minimum(axis.lower - row.value, 0.0) / h, maximum(axis.upper - row.value, 0.0) / h)
     return clamp(old + (wanted - rate) * reciprocal(mobility), -axis.motor_force * h, axis.motor_force * h)
 
 
@@ -88,7 +91,7 @@ def _motor(axis: JointAxis, row: JointRow, old: float, rate: float, mobility: fl
 def _stop(block: JointBlock, axis: int, room: float, old: float, rate: float, mass: float, soft: Softness) -> float:
     """The impulse of a limit that is `room` away. As with a contact, a gap may close and an overshoot is soft."""
     give = where(room > 0.0, 0.0, soft.give)
-    bias = where(room > 0.0, room / soft.h, _recovery(block, axis, room * soft.rate))
+    bias = where(room > 0.0, room / soft.h, _recovery(block, axis, room, soft))
     return maximum((1.0 - give) * (old - mass * (rate + minimum(bias, 1e18))), 0.0)
 
 

@@ -127,7 +127,7 @@ def _extend(state: State, pair: Pair, count: int) -> bool:
                 return False
             index = state.free_manifolds[place]
             state.links[index].next, state.links[index].colour, state.links[index].points = NONE, NONE, 0
-            state.outcomes[index].strain = 0.0
+            state.outcomes[index].strain = state.outcomes[index].speed = 0.0
             if last == NONE:
                 pair.manifold = index
             else:

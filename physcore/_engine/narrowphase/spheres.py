@@ -40,7 +40,7 @@ def collide_spheres(
         discriminant = approach * approach - length_squared(sweep.linear) * excess
         moment = excess / (approach + sqrt(discriminant)) if discriminant > 0.0 else NEVER
         if moment > 1.0 and (time > 0.0 or length_squared(meeting.side) == 0.0):
-            return sweep, 0.0
+            return sweep, min(distance - touching, meeting.slop)
         if time > 0.0:
             sweep = sweep_at(meeting, moment)
             distance, normal = touching, sweep.pose.origin / length(sweep.pose.origin)
@@ -112,7 +112,7 @@ def collide_hull_and_sphere(
     ):
         swings = dot(normal, distance_to_hull(hull, sweep.pose.origin + path)[1]) < 1.0 - 1e-12
         if swings and _only_grazes(hull, radius, meeting.slop, sweep.pose.origin, path):
-            return sweep, 0.0
+            return sweep, min(distance - radius, meeting.slop)
     for _ in range(MAX_ADVANCES):
         if time == NEVER or time == sweep.time:
             break

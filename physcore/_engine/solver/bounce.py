@@ -80,11 +80,11 @@ def _commit(state: State, slots: Span[int], after: Velocity, time: float, hit: b
     before, free = gather(state.velocities, slots), gather(state.free_velocities, slots)
     shift = gather(state.shifts, slots)
     linear, angular = after.linear - before.linear, after.angular - before.angular
+    shift.turn = where(hit, turned(turned(shift.turn, before.angular * time), after.angular * -time), shift.turn)
     before.linear, before.angular = where(hit, after.linear, before.linear), where(hit, after.angular, before.angular)
     free.linear = where(hit, free.linear + linear, free.linear)
     free.angular = where(hit, free.angular + angular, free.angular)
     shift.offset = where(hit, shift.offset - linear * time, shift.offset)
-    shift.turn = where(hit, turned(shift.turn, angular * -time), shift.turn)
     scatter(state.velocities, slots, before, state.first_dynamic_slot)
     scatter(state.free_velocities, slots, free, state.first_dynamic_slot)
     scatter(state.shifts, slots, shift, state.first_dynamic_slot)

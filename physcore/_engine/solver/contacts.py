@@ -105,7 +105,8 @@ def push(state: State, begin: int, end: int, worker: int) -> None:
             point = block.points[i]
             gap = separation(block, point, shift_a, shift_b)
             give = where(gap > 0.0, 0.0, block.give)
-            bias = where(gap > 0.0, gap * per_second, maximum((1.0 - give) * block.rate * gap, -block.push_limit))
+            limit = where(block.speed > block.bounce_speed, block.gentle_limit, block.push_limit)
+            bias = where(gap > 0.0, gap * per_second, maximum((1.0 - give) * block.rate * gap, -limit))
             speed = normal_speed(block, point, a, b)
             _accumulate(block, point, a, b, speed, -point.mass * ((1.0 - give) * speed + bias) - give * point.impulse)
         scatter(state.velocities, seats.a, a, state.first_dynamic_slot)
@@ -125,7 +126,8 @@ def relax(state: State, begin: int, end: int, worker: int) -> None:
             point = block.points[i]
             gap = maximum(separation(block, point, shift_a, shift_b), 0.0)
             speed = normal_speed(block, point, a, b)
-            is_ahead = (gap > 0.0) & (speed < -block.bounce_speed) & (point.impulse <= 0.0)  # a later substep's impact
+            is_coming = (speed < -block.bounce_speed) & (point.impulse <= 0.0)
+            is_ahead = is_coming & (gap + block.restitution > 0.0)  # an impact for a later substep to meet in full
             _accumulate(block, point, a, b, speed, where(is_ahead, 0.0, -point.mass * (speed + gap * per_second)))
             nearest = minimum(nearest, gap)
             load += point.impulse

@@ -32,6 +32,7 @@ from .contacts import normal_speed
 from .ease import find_overlap
 
 HOVER = 2.0  # slops above the lowest point at which one no longer pulls the friction centre towards itself
+GENTLEST = 0.1  # of the fastest push
 TOGETHER = 0.25  # substeps between two points' arrivals
 
 
@@ -112,6 +113,16 @@ def _foresee_landing(state: State, block: ContactBlock, seats: Seats) -> None:
             state.any_landing = True
 
 
+@inline
+def _soften_rebound(state: State, block: ContactBlock, seats: Seats) -> None:
+    """A heavy body that is stopped through a light one dents it, and a brisk push would throw it back out."""
+    share = max(2.0 * state.tuning.substeps * state.substep / state.timestep, GENTLEST)
+    block.gentle_limit = block.push_limit * min(share, 1.0)
+    if share < 1.0:
+        was_struck = gather(state.outcomes, seats.constraint).speed > block.bounce_speed
+        block.push_limit = where(was_struck, block.gentle_limit, block.push_limit)
+
+
 @kernel
 def prepare_contacts(state: State, begin: int, end: int, worker: int) -> None:
     h, tuning = state.substep, state.tuning
@@ -129,6 +140,7 @@ def prepare_contacts(state: State, begin: int, end: int, worker: int) -> None:
         block.most_impulse = tuning.max_impulse * h / state.timestep
         block.friction, block.restitution = manifold.friction, manifold.restitution
         block.bounce_speed = bounce_speed(state, manifold.size, manifold.weight)
+        _soften_rebound(state, block, seats)
         if bits(manifold.restitution > 0.0) and not state.any_bouncy:
             state.any_bouncy = True
 

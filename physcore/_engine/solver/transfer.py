@@ -59,6 +59,7 @@ def _load_dynamic(state: State, body: Body, mobility: Mobility, drive: Drive) ->
     drive.linear_kick = acceleration(state, body) * linear_time
     drive.angular_kick = shortened(angular * body.torque * angular_time, state.tuning.max_spin)
     drive.rotation = body.rotation
+    mobility.locks = 6.0 - dot(free + body.linear_freedom, ONES)
     mobility.turns = not is_round and dot(free, ONES) == 3.0
     drive.inertia = scaled(own, mobility.turns / trace)
 
@@ -75,7 +76,7 @@ def load_bodies(state: State, begin: int, end: int, worker: int) -> None:
             velocity.linear = state.bodies[index].linear_velocity
             velocity.angular = state.bodies[index].angular_velocity
         state.free_velocities[slot] = velocity
-        mobility.was_eased = mobility.turns = 0.0
+        mobility.was_eased = mobility.turns = mobility.locks = 0.0
         if index != NONE and state.bodies[index].role == DYNAMIC:
             _load_dynamic(state, state.bodies[index], mobility, drive)
             if state.members[index].excused_until >= state.step:
@@ -91,13 +92,14 @@ def load_bodies(state: State, begin: int, end: int, worker: int) -> None:
 def _store_dynamic(state: State, body: Body, slot: int) -> None:
     velocity, shift = state.velocities[slot], state.shifts[slot]
     moved = length(shift.offset) + 2.0 * length(imaginary(shift.turn)) * body.radius
-    if not moved + length(velocity.linear) + length(velocity.angular) < inf:  # float32 overflowed
+    rotation = normalised(shift.turn * body.rotation)
+    if not moved + length(velocity.linear) + length(velocity.angular) + abs(rotation.w) < inf:  # float32 overflowed
         freeze(state, body)
         return
     # Adding zero drops the sign of a zero, the one thing that a lane's neighbours can change.
     body.linear_velocity, body.angular_velocity = velocity.linear + ZERO, velocity.angular + ZERO
     body.center += shift.offset
-    body.rotation = normalised(shift.turn * body.rotation)
+    body.rotation = rotation
     body.path += moved
     held = length_squared(velocity.linear - state.free_velocities[slot].linear)
     body.is_flying = held <= 0.01 * length_squared(state.drives[slot].linear_kick)

@@ -61,6 +61,7 @@ class Body(Record, align=64):
     awake: Flag  # on the awake list, as is any body that was just placed
     moving: Flag  # wakes what it touches
     idle: Flag  # static or kinematic, and going nowhere
+    is_waiting: Flag
     is_flying: Flag  # nothing held it in the last substep
     trouble: I8
 
@@ -117,6 +118,7 @@ class Member(Record):
     rung: I8  # the rung of its island
     role: I8
     asleep: Flag
+    wobbles: Flag  # too fast for contacts, which freeze its inertia for the step
     is_tipping: Flag  # too fast to be part of a stack
 
 

@@ -42,6 +42,7 @@ class Mobility(Record, align=32):
     linear: Vec32
     angular: Sym32
     turns: F32  # 1 if its inertia turns with it: it is neither round nor locked
+    locks: F32  # how many of its axes are locked
     was_eased: F32  # 1 if it was eased out of an overlap in the last step, and has no speed of its own
 
 
@@ -86,6 +87,7 @@ class ContactBlock(Record):
     rate: F32  # of the soft contact
     give: F32
     push_limit: F32
+    gentle_limit: F32  # after an impact
     most_impulse: F32
     tangent: Vec32
     center_a: Vec32  # of friction

@@ -51,7 +51,7 @@ def feel_fields(state: State, body: Body, lead: float) -> None:
         if field.falloff > 0.0 and distance > field.min_distance:
             share *= (1.0 + (distance - field.min_distance) / field.falloff_scale) ** -field.falloff
         body.acceleration += _force(field, position - field.position, state.time + lead) * share
-        quadratic = field.shaping * length(body.linear_velocity) if field.kind == DRAG else 0.0
-        body.linear_drag += (field.drag + quadratic) * share
+        resistance = field.strength + field.shaping * length(body.linear_velocity) if field.kind == DRAG else 0.0
+        body.linear_drag += (field.drag + resistance) * share
         if field.kind == TURBULENCE and field.strength != 0.0:
             body.path = inf  # the next gust may be the one that moves it
