@@ -22,7 +22,7 @@ def test_the_tower_stands_until_the_ball_comes_and_then_falls():
     bake()
     start, before_impact, end = map(brick_positions, (1, 48, 150))
     assert summary_of(bpy.context.scene).warnings == []
-    assert abs(before_impact - start).max() < brick_tower.BRICK[2] / 4
+    assert abs(before_impact - start).max() < 0.01
     assert end[:, 2].mean() < start[:, 2].mean() / 2
     assert end[:, 2].min() > 0  # none went through the floor
 

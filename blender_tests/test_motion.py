@@ -66,7 +66,7 @@ def test_an_animated_body_pushes_even_when_its_parent_does_the_moving(scene):
     body("Pusher", (-2.5, 0, 0), kinematic=True).parent = rig
     cube = body("Cube")
     bake()
-    assert 2.49 < matrix(cube, 25)[0, 3] < 2.75  # at the pusher's face, or sliding just ahead of it
+    assert matrix(cube, 25)[0, 3] == pytest.approx(2.5, abs=0.01)  # at the pusher's face
 
 
 def test_damping_means_what_it_does_in_blender():

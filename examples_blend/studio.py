@@ -27,8 +27,8 @@ def start(frames: int, picture_frame: int) -> Scene:
     sun = bpy.context.object.data
     sun.energy, sun.angle, sun.color = 2.8, radians(6), (1, 0.94, 0.85)
 
-    bpy.ops.mesh.primitive_cube_add(size=1, location=(0, 0, -1), scale=(400, 400, 2))
-    make_body("Floor", material("Floor", (0.62, 0.62, 0.6)), type="PASSIVE", collision_shape="BOX", friction=0.7)
+    bpy.ops.mesh.primitive_plane_add(size=400)
+    make_body("Floor", material("Floor", (0.62, 0.62, 0.6)), type="PASSIVE", friction=0.7)
     return scene
 
 

@@ -7,6 +7,8 @@ greatest demand at once, and lets it fade slowly. Nothing here looks outside the
 
 from __future__ import annotations
 
+from math import inf
+
 from .broadphase.bounds import acceleration
 from .islands import is_solved
 from .loads import FEW_BODIES, add_support, carry_loads, clear_load
@@ -21,9 +23,11 @@ PATIENCE = 1.0  # s, over which a pile's sag is averaged, so that its landing do
 TYPICAL_SAG = 12.0  # of a pile's contacts
 SQUEEZE = 4.0  # of the worst contact under a heavier body
 DENT = 24.0  # by a heavier body's impact
+JOLT, HARDEST_JOLT = 50.0, 256.0  # of travel in a substep by a jointed body that hits, and the most that it demands
 WORST_GAP = 8.0  # of joints against their length, over that of their mean
 LOOSEST, FEW_JOINTS = 8.0, 40  # the mean gap of a few joints may be one tolerance, that of a large net this many
 DROOP = 2.0  # of a glued structure, against its reach
+HARDEST_BLOW = 32.0  # times the demand of the same body at rest
 BRACING = 0.5  # of a body's own sag: a contact that bears this much holds it in place
 FIRST_GUESS_WORK = 16384  # joints x substeps: what a guess that no measurement backs may cost
 
@@ -67,7 +71,10 @@ def _read_contacts(state: State, entry: ActivePair) -> None:
             travel = (bearing.thrust_b if a_is_lighter else bearing.thrust_a) * state.timestep / state.tuning.substeps
             dent = (travel / (DENT * state.tuning.sag * light.size)) ** 2 * heavy.mass / light.mass
             load = state.loads[entry.body_a if a_is_lighter else entry.body_b]
-            load.blow = max(load.blow, min(dent, 8.0 * ratio_demand(light, heavy.mass)))
+            load.blow = max(load.blow, min(dent, HARDEST_BLOW * ratio_demand(light, heavy.mass)))
+        if bearing.hit_time < inf and a.joint_count + b.joint_count:  # the blow must travel through joints
+            jolt = (bearing.haste / (state.tuning.substeps * JOLT * state.tuning.sag)) ** 2
+            effort.demand = max(effort.demand, min(jolt, HARDEST_JOLT))
         if bearing.breadth == 0.0 and strain > BRACING * state.tuning.sag * light.sag:
             state.loads[entry.body_a].braces += 1
             state.loads[entry.body_b].braces += 1

@@ -215,3 +215,12 @@ def test_fast_small_body_does_not_pass_through_a_thin_floor(floor, shape):
     run(world, 0.5)
     assert body.position[2] == pytest.approx(0.02, abs=1e-4)
     assert matrix(body.rotation) == pytest.approx(np.eye(3), abs=0.02)
+
+
+@pytest.mark.parametrize("gap", [0.5, 0.51])
+def test_pushed_box_stays_against_the_pusher_even_if_they_meet_between_substeps(gap):
+    world = space()
+    world.add_body(CUBE, position=(-1 - gap, 0, 0), kind="kinematic", linear_velocity=(3, 0, 0))
+    box = world.add_body(CUBE)
+    run(world, 1)
+    assert box.position == pytest.approx([3 - gap, 0, 0], abs=2e-3)

@@ -98,3 +98,24 @@ def test_a_distant_body_leaves_a_pile_s_bits_alone():
         run(world, 5)
         ends.append(np.hstack([pile.positions, pile.rotations]).tobytes())
     assert ends[0] == ends[1]
+
+
+def test_distant_bullets_overlaps_and_joints_leave_a_violent_scene_s_bits_alone():
+    def add_mayhem(world, x, seed):
+        pile = add_pile(world, 60, seed, origin=(x, 0, 0), restitution=0.3)
+        pile[:8].positions = pile[:8].positions * (1, 1, 0.3)
+        pile[40:].linear_velocities = (0, 0, -40)
+        world.add_joint(pc.FixedJoint(pile[0], pile[1]))
+        return pile
+
+    ends = []
+    for has_strangers in (False, True):
+        world = pc.World()
+        world.add_body(pc.Box((4000, 4000, 1)), position=(0, 0, -0.5), kind="static", restitution=1)
+        pile = add_mayhem(world, 0, 0)
+        for second in range(4):
+            if has_strangers:
+                add_mayhem(world, 500 + 300 * second, second)
+            run(world, 0.7)
+        ends.append(np.hstack([pile.positions, pile.rotations]).tobytes())
+    assert ends[0] == ends[1]

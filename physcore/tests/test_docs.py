@@ -6,7 +6,10 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PAGES = ["README.md", *(f"docs/{name}.md" for name in ("bodies", "joints", "forces", "events", "animation"))]
+PAGES = [
+    "README.md",
+    *(f"docs/{name}.md" for name in ("bodies", "joints", "forces", "events", "animation", "accuracy")),
+]
 BLOCK = re.compile(r"^```python\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.spatial import ConvexHull
 
 import physcore as pc
 
@@ -62,8 +63,6 @@ def test_hanging_cradle_keeps_swinging(moving, gap):
 def add_cell(world, walls, side=1.0, thickness=0.002, **properties):
     if walls == "mesh":
         cube = pc.ConvexHull((np.indices((2, 2, 2)).reshape(3, -1).T - 0.5) * side).vertices
-        from scipy.spatial import ConvexHull
-
         return [world.add_body(pc.TriangleMesh(cube, ConvexHull(cube).simplices), **properties)]
     return [
         world.add_body(

@@ -13,13 +13,14 @@ OUT_OF_REACH = 1e18  # m
 
 
 @inline
-def _first_hit(member: Member) -> float:
-    return member.first_hit if member.role == DYNAMIC else inf
+def _is_loose(member: Member) -> bool:
+    """A jointed body's hits stay with the solver, which alone knows its joints."""
+    return member.role == DYNAMIC and member.joint_count == 0
 
 
 @inline
-def _wobbles(member: Member) -> bool:
-    return member.role == DYNAMIC and member.wobbles and member.joint_count == 0
+def _first_hit(member: Member) -> float:
+    return member.first_hit if _is_loose(member) else inf
 
 
 @kernel
@@ -29,7 +30,10 @@ def defer_later_hits(state: State) -> None:
         for i in range(state.touch_count):
             entry = state.active[state.touches[i]]
             a, b, index = state.members[entry.body_a], state.members[entry.body_b], entry.manifold
-            first, wobbles = min(_first_hit(a), _first_hit(b)), _wobbles(a) or _wobbles(b)
+            first, wobbles = (
+                min(_first_hit(a), _first_hit(b)),
+                (a.wobbles and _is_loose(a)) or (b.wobbles and _is_loose(b)),
+            )
             while index != NONE:
                 bearing = state.bearings[index]
                 time, is_fast = bearing.hit_time, bearing.hit_time < inf and bearing.haste > FAST

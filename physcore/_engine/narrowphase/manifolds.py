@@ -57,6 +57,7 @@ def recycle(state: State, pair: Pair, meeting: Meeting, sweep: Sweep) -> bool:
 def remember(state: State, pair: Pair, meeting: Meeting, start: Sweep, may_recycle: bool, clearance: float) -> None:
     pair.origin, pair.turn = start.pose.origin, start.turn
     distance = state.tuning.recycle_distance * min(meeting.a.size, meeting.b.size)
+    may_recycle &= longest_move(start) < max(meeting.margin, clearance)
     pair.leeway = max(distance, clearance - meeting.margin) if may_recycle and distance > 0.0 else 0.0
 
 
@@ -177,8 +178,10 @@ def store_patches(state: State, entry: ActivePair, a: Collider, b: Collider, fra
         write_manifold(state, index, a, b, frame, patch)
         note_bearing(state, state.bearings[index], a, b, frame, patch)
         state.forces[index] = patch.force
-        if state.bearings[index].hit_time < inf and not state.any_fast:
-            state.any_fast = True
+        if state.bearings[index].hit_time < inf:
+            pair.leeway = 0.0  # a hit is for this step only
+            if not state.any_fast:
+                state.any_fast = True
         if state.links[index].points != patch.count:
             state.links[index].points, entry.change = patch.count, RESHAPED
         index = state.links[index].next

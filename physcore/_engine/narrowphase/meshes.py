@@ -15,7 +15,7 @@ from .mesh_hull import hull_on_triangle
 from .mesh_sphere import sphere_on_triangle
 from .patches import shrink
 from .scratch import scratch_of
-from .sweep import Meeting, Sweep, longest_move, meeting_of, nearness, sweep_at
+from .sweep import Meeting, Sweep, meeting_of, nearness, sweep_at
 from .triangles import mesh_of
 
 
@@ -52,5 +52,4 @@ def find_on_mesh(state: State, a: Collider, b: Collider, pair: Pair, worker: int
     for i in range(count):
         shrink(scratch.patches[i], nearness(meeting, start))
     finding.count, finding.frame, finding.time, finding.gap = count, start.frame, 0.0, inf
-    may_recycle = not (is_sphere and count) and longest_move(start) < meeting.margin
-    remember(state, pair, meeting, start, may_recycle, 0.0)
+    remember(state, pair, meeting, start, not (is_sphere and count), 0.0)

@@ -127,7 +127,9 @@ def relax(state: State, begin: int, end: int, worker: int) -> None:
             gap = maximum(separation(block, point, shift_a, shift_b), 0.0)
             speed = normal_speed(block, point, a, b)
             is_coming = (speed < -block.bounce_speed) & (point.impulse <= 0.0)
-            is_ahead = is_coming & (gap + block.restitution > 0.0)  # an impact for a later substep to meet in full
+            is_ahead = is_coming & (
+                gap + block.restitution + block.lands > 0.0
+            )  # an impact for a later substep to meet in full
             _accumulate(block, point, a, b, speed, where(is_ahead, 0.0, -point.mass * (speed + gap * per_second)))
             nearest = minimum(nearest, gap)
             load += point.impulse
