@@ -50,10 +50,8 @@ class Track:
         value, changes = start, self.times[after] if after < len(self.times) else inf
         if self.smooth and not np.array_equal(start, end):
             share = (time - self.times[after - 1]) / (self.times[after] - self.times[after - 1])
-            value, changes = (
-                rotations.slerp(start, end, share) if self._root == "rotation" else _mix(start, end, share),
-                time,
-            )
+            mix: Any = rotations.slerp if self._root == "rotation" else _mix
+            value, changes = mix(start, end, share), time
         if not np.array_equal(value, self._current()):
             setattr(self.target, self._root, self._with(value))
         return changes
@@ -87,7 +85,7 @@ class Track:
         return bool(self._path) and whole is None
 
 
-def _mix(start: Any, end: Any, share: float) -> Any:
+def _mix(start: Any, end: Any, share: float, /) -> Any:
     """An infinite limit has no halfway to a finite one, so such a key holds until the next."""
     finite = np.isfinite(start) & np.isfinite(end)
     if not (finite | np.equal(start, end)).all():

@@ -279,10 +279,8 @@ class World:
             body._present()
         if body_a == body_b:
             raise InvalidValueError(f"set_collision: both bodies are {body_a!r}; give two different ones")
-        apart, pair = (
-            not checks.SWITCH.value(collide, "set_collision", "collide"),
-            frozenset((body_a.index, body_b.index)),
-        )
+        apart = not checks.SWITCH.value(collide, "set_collision", "collide")
+        pair = frozenset((body_a.index, body_b.index))
         if pair not in self._exceptions:
             self._exceptions[pair] = joint_rows.add(self._storage, body_a.index, body_b.index)
         joint_rows.write(self._storage, self._exceptions[pair], enabled=apart)

@@ -43,9 +43,8 @@ def report_parting(state: State, pair: Pair) -> None:
     a, b = state.bodies[pair.bodies[0]], state.bodies[pair.bodies[1]]
     anchors, normal = state.points[MAX_POINTS * pair.manifold], rotate(manifold.frame, manifold.normal)
     arm_a, arm_b = rotate(manifold.frame, anchors.anchor_a), rotate(manifold.frame, anchors.anchor_b)
-    parting = (
-        b.linear_velocity + cross(b.angular_velocity, arm_b) - a.linear_velocity - cross(a.angular_velocity, arm_a)
-    )
+    parting = b.linear_velocity + cross(b.angular_velocity, arm_b)
+    parting -= a.linear_velocity + cross(a.angular_velocity, arm_a)
     pair.touching = False
     event = _report_contact(
         state, CONTACT_END, pair.bodies[0], pair.bodies[1], on_a.position - on_a.arm + arm_a, normal
@@ -93,6 +92,5 @@ def report_passing_hit(state: State, a: int, b: int, point: Vec, normal: Vec, ou
     if outcome.impulse > 0.0:
         begin = _report_contact(state, CONTACT_BEGIN, a, b, point, normal)
         begin.impulse, begin.speed = outcome.impulse, outcome.speed
-        _report_contact(state, CONTACT_END, a, b, point, normal).speed = (
-            outcome.speed * state.manifolds[SPARE_MANIFOLD].restitution
-        )
+        end = _report_contact(state, CONTACT_END, a, b, point, normal)
+        end.speed = outcome.speed * state.manifolds[SPARE_MANIFOLD].restitution

@@ -178,11 +178,8 @@ class GenericJoint(Joint):
     def _plan(self) -> Plan:
         moves, turns = (self.x, self.y, self.z), (self.turn_x, self.turn_y, self.turn_z)
         spans = [axis.span for axis in turns]
-        roll = (
-            spans.index(0)
-            if sorted(spans) == [0, math.inf, math.inf]
-            else max(range(3), key=lambda i: (spans[i], turns[i] != FREE))
-        )
+        roomiest = max(range(3), key=lambda i: (spans[i], turns[i] != FREE))
+        roll = spans.index(0) if sorted(spans) == [0, math.inf, math.inf] else roomiest
         return Plan(moves[roll:] + moves[:roll] + turns[roll:] + turns[:roll], roll)
 
 

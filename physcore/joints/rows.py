@@ -87,10 +87,7 @@ def _axis_rows(axes: tuple[Axis, ...], only_pulls: bool) -> Rows:
         row["lower"], row["upper"] = axis.limits or (-inf, inf)
         row["locked"], row["most_push"] = axis.span == 0, 0 if only_pulls else inf
         row["stiffness"], row["damping"], row["rest"] = spring.stiffness, spring.damping, spring.rest
-        row["motor_force"], row["is_servo"], row["motor_target"] = (
-            motor.max_force,
-            motor.target is not None,
-            motor.target or 0,
-        )
+        row["motor_force"], row["motor_target"] = motor.max_force, motor.target or 0
+        row["is_servo"] = motor.target is not None
         row["motor_speed"] = motor.speed if motor.speed is not None else inf if row["is_servo"] else 0
     return rows

@@ -30,10 +30,8 @@ def defer_later_hits(state: State) -> None:
         for i in range(state.touch_count):
             entry = state.active[state.touches[i]]
             a, b, index = state.members[entry.body_a], state.members[entry.body_b], entry.manifold
-            first, wobbles = (
-                min(_first_hit(a), _first_hit(b)),
-                (a.wobbles and _is_loose(a)) or (b.wobbles and _is_loose(b)),
-            )
+            first = min(_first_hit(a), _first_hit(b))
+            wobbles = (a.wobbles and _is_loose(a)) or (b.wobbles and _is_loose(b))
             while index != NONE:
                 bearing = state.bearings[index]
                 time, is_fast = bearing.hit_time, bearing.hit_time < inf and bearing.haste > FAST

@@ -41,11 +41,8 @@ def _detach(state: State, index: int) -> None:
     joint = state.joints[index]
     uncolour_joint(state, joint)
     for side in range(2):
-        member, following, previous = (
-            state.members[joint.bodies[side]],
-            joint.next_edge[side],
-            joint.previous_edge[side],
-        )
+        member = state.members[joint.bodies[side]]
+        following, previous = joint.next_edge[side], joint.previous_edge[side]
         if following != NONE:
             state.joints[following >> 1].previous_edge[following & 1] = previous
         if previous != NONE:

@@ -53,11 +53,9 @@ def apply_all(block: JointBlock, count: int, a: Velocity, b: Velocity, share: fl
     linear = turn_a = turn_b = splat(ZERO)
     for i in range(count):
         row, impulse = block.rows[i], block.rows[i].impulse * share
-        linear, turn_a, turn_b = (
-            linear + row.linear * impulse,
-            turn_a + row.turn_a * impulse,
-            turn_b + row.turn_b * impulse,
-        )
+        linear += row.linear * impulse
+        turn_a += row.turn_a * impulse
+        turn_b += row.turn_b * impulse
     apply(block, a, b, linear, turn_a, turn_b)
 
 
@@ -143,11 +141,8 @@ def _weigh(block: JointBlock, count: int) -> None:
     """
     rows, a, b = block.rows, block.mobility_a, block.mobility_b
     for i in range(count):
-        linear, turn_a, turn_b = (
-            (a.linear + b.linear) * rows[i].linear,
-            a.angular * rows[i].turn_a,
-            b.angular * rows[i].turn_b,
-        )
+        linear = (a.linear + b.linear) * rows[i].linear
+        turn_a, turn_b = a.angular * rows[i].turn_a, b.angular * rows[i].turn_b
         for j in range(i + 1):
             coupling = dot(linear, rows[j].linear) + dot(turn_a, rows[j].turn_a) + dot(turn_b, rows[j].turn_b)
             rows[i].masses[j] = rows[j].masses[i] = coupling

@@ -34,11 +34,9 @@ def _apply_changes(block: JointBlock, count: int, a: Velocity, b: Velocity) -> N
     for i in range(count):
         row = block.rows[i]
         row.impulse += row.change
-        linear, turn_a, turn_b = (
-            linear + row.linear * row.change,
-            turn_a + row.turn_a * row.change,
-            turn_b + row.turn_b * row.change,
-        )
+        linear += row.linear * row.change
+        turn_a += row.turn_a * row.change
+        turn_b += row.turn_b * row.change
     apply(block, a, b, linear, turn_a, turn_b)
 
 
@@ -132,10 +130,8 @@ def _bear(block: JointBlock, count: int, a: Velocity, b: Velocity, h: float, mem
         where(length(torque) > pose.break_torque, maximum(by_torque, 0.0), 2.0),
     )
     is_whole = load.snapped <= 0.0
-    load.mean_force, load.mean_torque = (
-        where(is_whole, force, load.mean_force),
-        where(is_whole, torque, load.mean_torque),
-    )
+    load.mean_force = where(is_whole, force, load.mean_force)
+    load.mean_torque = where(is_whole, torque, load.mean_torque)
     snaps = is_whole & (share < 2.0)
     if bits(snaps):
         apply_all(block, count, a, b, where(snaps, share - 1.0, 0.0))
@@ -146,10 +142,8 @@ def _bear(block: JointBlock, count: int, a: Velocity, b: Velocity, h: float, mem
 
 @inline
 def _let_go(mobility: Mobility, is_broken: bool) -> None:
-    mobility.linear, mobility.angular = (
-        where(is_broken, ZERO, mobility.linear),
-        where(is_broken, NO_INERTIA, mobility.angular),
-    )
+    mobility.linear = where(is_broken, ZERO, mobility.linear)
+    mobility.angular = where(is_broken, NO_INERTIA, mobility.angular)
 
 
 @inline

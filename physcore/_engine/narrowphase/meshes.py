@@ -24,10 +24,8 @@ def _swept_box(shape: Shape, meeting: Meeting, start: Sweep) -> tuple[Vec, Vec]:
     """All that B can touch in the step, in the mesh's frame."""
     origin, turning = start.pose.origin, min(length(start.angular), 2.0) * start.radius
     middle, half = transform(start.pose, shape.middle), box_reach(start.pose.axes, shape.half) + ONES * turning
-    low, high = (
-        highest(middle - half, origin - ONES * shape.radius),
-        lowest(middle + half, origin + ONES * shape.radius),
-    )
+    low = highest(middle - half, origin - ONES * shape.radius)
+    high = lowest(middle + half, origin + ONES * shape.radius)
     move = sweep_at(meeting, 1.0).pose.origin - origin
     slack = ONES * (meeting.margin + 0.25 * length(move - start.linear))  # seen from a turning mesh, the path bows
     return rounded_out(lowest(low, low + move) - slack, highest(high, high + move) + slack)

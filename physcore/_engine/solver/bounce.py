@@ -1,7 +1,8 @@
 """Restitution, as collisions between two bodies at a time.
 
 A contact that will close within the substep is struck at the moment it does. Sweeps repeat until none is left,
-so an impact travels through touching bodies, and no single collision can add energy.
+so an impact travels through touching bodies, and no single collision can add energy. Collisions see the velocities
+from before the warm start, which is only a guess and must not be reflected.
 """
 
 from __future__ import annotations
@@ -77,16 +78,15 @@ def _strike(
 @inline
 def _commit(state: State, slots: Span[int], after: Velocity, time: float, hit: bool) -> None:
     """The body keeps its old velocity until `time`, and the blow stays out of the next warm start."""
-    before, free = gather(state.velocities, slots), gather(state.free_velocities, slots)
+    before, warmed = gather(state.free_velocities, slots), gather(state.velocities, slots)
     shift = gather(state.shifts, slots)
-    linear, angular = after.linear - before.linear, after.angular - before.angular
+    shift.offset = where(hit, shift.offset - (after.linear - before.linear) * time, shift.offset)
     shift.turn = where(hit, turned(turned(shift.turn, before.angular * time), after.angular * -time), shift.turn)
+    warmed.linear = where(hit, after.linear + (warmed.linear - before.linear), warmed.linear)
+    warmed.angular = where(hit, after.angular + (warmed.angular - before.angular), warmed.angular)
     before.linear, before.angular = where(hit, after.linear, before.linear), where(hit, after.angular, before.angular)
-    free.linear = where(hit, free.linear + linear, free.linear)
-    free.angular = where(hit, free.angular + angular, free.angular)
-    shift.offset = where(hit, shift.offset - linear * time, shift.offset)
-    scatter(state.velocities, slots, before, state.first_dynamic_slot)
-    scatter(state.free_velocities, slots, free, state.first_dynamic_slot)
+    scatter(state.free_velocities, slots, before, state.first_dynamic_slot)
+    scatter(state.velocities, slots, warmed, state.first_dynamic_slot)
     scatter(state.shifts, slots, shift, state.first_dynamic_slot)
 
 
@@ -100,7 +100,7 @@ def bounce(state: State, begin: int, end: int, worker: int) -> None:
         takes_part = (block.restitution + landing > 0.0) & (block.impulse < most)
         if not bits(takes_part):
             continue
-        a, b = gather(state.velocities, seats.a), gather(state.velocities, seats.b)
+        a, b = gather(state.free_velocities, seats.a), gather(state.free_velocities, seats.b)
         shift_a, shift_b = gather(state.shifts, seats.a), gather(state.shifts, seats.b)
         least = splat(0.0) if state.bounce_sweep == NONE else block.bounce_speed
         time = _time_of_impact(block, seats.form, a, b, shift_a, shift_b, least, state.substep)
@@ -116,6 +116,7 @@ def bounce(state: State, begin: int, end: int, worker: int) -> None:
             block.angular_a, block.angular_b = frozen_a, frozen_b
             _commit(state, seats.a, a, time, hit)
             _commit(state, seats.b, b, time, hit)
+            block.lands = where(hit, 0.0, block.lands)  # from here on the contact is an ordinary one
             bounced += 1
     if bounced:
         fetch_add(state.bounce_count, bounced)

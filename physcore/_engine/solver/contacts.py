@@ -126,7 +126,7 @@ def relax(state: State, begin: int, end: int, worker: int) -> None:
             point = block.points[i]
             gap = maximum(separation(block, point, shift_a, shift_b), 0.0)
             speed = normal_speed(block, point, a, b)
-            is_coming = (speed < -block.bounce_speed) & (point.impulse <= 0.0)
+            is_coming = (speed < -block.bounce_speed) & (point.impulse <= -0.05 * point.mass * speed)
             is_ahead = is_coming & (
                 gap + block.restitution + block.lands > 0.0
             )  # an impact for a later substep to meet in full

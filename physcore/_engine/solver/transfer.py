@@ -80,9 +80,8 @@ def load_bodies(state: State, begin: int, end: int, worker: int) -> None:
         if index != NONE and state.bodies[index].role == DYNAMIC:
             _load_dynamic(state, state.bodies[index], mobility, drive)
             if state.members[index].excused_until >= state.step:
-                mobility.was_eased = (
-                    length(velocity.linear) * state.timestep < state.tuning.slop * state.bodies[index].size
-                )
+                travel = length(velocity.linear) * state.timestep
+                mobility.was_eased = travel < state.tuning.slop * state.bodies[index].size
         else:
             mobility.linear = drive.linear_kick = drive.angular_kick = ZERO
             mobility.angular = drive.inertia = NO_INERTIA
