@@ -28,6 +28,7 @@ WORST_GAP = 8.0  # of joints against their length, over that of their mean
 LOOSEST, FEW_JOINTS = 8.0, 40  # the mean gap of a few joints may be one tolerance, that of a large net this many
 DROOP = 2.0  # of a glued structure, against its reach
 HARDEST_BLOW = 32.0  # times the demand of the same body at rest
+SLAM, MANY = 16.0, 200  # the demand of one body landing flat on another, in an island of fewer bodies than that
 BRACING = 0.5  # of a body's own sag: a contact that bears this much holds it in place
 FIRST_GUESS_WORK = 16384  # joints x substeps: what a guess that no measurement backs may cost
 
@@ -75,6 +76,8 @@ def _read_contacts(state: State, entry: ActivePair) -> None:
         if bearing.hit_time < inf and a.joint_count + b.joint_count:  # the blow must travel through joints
             jolt = (bearing.haste / (state.tuning.substeps * JOLT * state.tuning.sag)) ** 2
             effort.demand = max(effort.demand, min(jolt, HARDEST_JOLT))
+        if bearing.hit_time < inf and heavy.role == DYNAMIC and state.links[index].points > 2 and effort.bodies < MANY:
+            effort.demand = max(effort.demand, SLAM)
         if bearing.breadth == 0.0 and strain > BRACING * state.tuning.sag * light.sag:
             state.loads[entry.body_a].braces += 1
             state.loads[entry.body_b].braces += 1

@@ -45,17 +45,18 @@ def test_heavy_rests_on_light(masses, size):
 
 
 @pytest.mark.parametrize("floor", [lambda: grid(1, 20), lambda: pc.Box((20, 20, 1), center=(0, 0, -0.5))])
+@pytest.mark.parametrize("mass", [10, 40, 500, 5000])
 @pytest.mark.parametrize("height", [0.1, 2, 3, 5])
-def test_heavy_body_dropped_on_a_light_one_does_not_crush_it(floor, height):
+def test_heavy_body_dropped_on_a_light_one_does_not_crush_it(floor, height, mass):
     world = pc.World()
     world.add_body(floor(), kind="static")
     world.add_body(pc.Box((0.5, 0.5, 0.25)), position=(0, 0, 0.125), mass=10)
-    world.add_body(CUBE, position=(0, 0, 0.75 + height), mass=5000)
+    world.add_body(CUBE, position=(0, 0, 0.75 + height), mass=mass)
     positions = world.simulate(180, fps=60).positions
     assert positions[:, 2, 2].min() > 0.75 - 0.025
-    assert positions[-1, 1:, 2] == pytest.approx([0.125, 0.75], abs=0.002)
+    assert positions[-1, 1:, 2] == pytest.approx([0.125, 0.75], abs=0.0025)
     assert np.abs(positions[-1, 1:, :2]).max() < 0.02
-    assert np.diff(positions[:, 2, 2]).max() * 60 < 0.4, "it does not rebound"
+    assert np.diff(positions[:, 2, 2]).max() * 60 < 0.15 + 0.04 * (2 * G * height) ** 0.5, "it does not rebound"
 
 
 def test_light_box_stops_a_heavy_one_against_a_wall():

@@ -8,6 +8,8 @@ from ..runtime.maths import HUGE, TINY, clamp, cross, dot, imaginary, maximum, m
 from ..runtime.vectors import Vec
 from ..state import BlockPoint, ContactBlock, Shift, State, Velocity
 
+DEEPEST_DENT = 10.0  # slops; past it a struck contact is firm again, or a steady press would creep through
+
 
 @inline
 def apply_impulse(block: ContactBlock, a: Velocity, b: Velocity, anchor_a: Vec, anchor_b: Vec, impulse: Vec) -> None:
@@ -104,8 +106,9 @@ def push(state: State, begin: int, end: int, worker: int) -> None:
         for i in range(seats.form):
             point = block.points[i]
             gap = separation(block, point, shift_a, shift_b)
-            give = where(gap > 0.0, 0.0, block.give)
-            limit = where(block.speed > block.bounce_speed, block.gentle_limit, block.push_limit)
+            is_struck = (block.speed > block.hard_speed) & (gap > -DEEPEST_DENT * block.slop)
+            give = where(gap > 0.0, 0.0, where(is_struck, block.gentle_give, block.give))
+            limit = where(is_struck, block.gentle_limit, block.push_limit)
             bias = where(gap > 0.0, gap * per_second, maximum((1.0 - give) * block.rate * gap, -limit))
             speed = normal_speed(block, point, a, b)
             _accumulate(block, point, a, b, speed, -point.mass * ((1.0 - give) * speed + bias) - give * point.impulse)

@@ -27,11 +27,12 @@ from ..runtime.maths import (
 )
 from ..runtime.vectors import ZERO, Vec
 from ..state import ContactBlock, ContactForce, Manifold, Seats, State
-from ..tolerances import bounce_speed, push_limit
+from ..tolerances import MIXED, bounce_speed, push_limit
 from .contacts import normal_speed
 from .ease import find_overlap
 
 HOVER = 2.0  # slops above the lowest point at which one no longer pulls the friction centre towards itself
+LEAK = 2.0  # over the root of the mass ratio: the share of a struck contact's impulse lost in a substep
 GENTLEST = 0.1  # of the fastest push
 TOGETHER = 0.25  # substeps between two points' arrivals
 
@@ -114,13 +115,20 @@ def _foresee_landing(state: State, block: ContactBlock, seats: Seats) -> None:
 
 
 @inline
-def _soften_rebound(state: State, block: ContactBlock, seats: Seats) -> None:
-    """A heavy body that is stopped through a light one dents it, and a brisk push would throw it back out."""
+def _soften_rebound(state: State, block: ContactBlock, seats: Seats, burden: float) -> None:
+    """A heavy body that is stopped through a light one winds the impulses up like a spring, and would rebound.
+
+    They swing at about one over the root of the mass ratio a substep. Letting them leak as fast damps that,
+    and a gentle push undoes the dent without throwing the body back out.
+    """
     share = max(2.0 * state.tuning.substeps * state.substep / state.timestep, GENTLEST)
-    block.gentle_limit = block.push_limit * min(share, 1.0)
+    block.gentle_limit, block.gentle_give = block.push_limit * min(share, 1.0), block.give
+    block.hard_speed = block.bounce_speed
     if share < 1.0:
+        leaks = burden > (0.0 if seats.form > 2 else MIXED)
+        block.gentle_give = where(leaks, clamp(LEAK / sqrt(burden), block.give, 0.5), block.give)
         was_struck = gather(state.outcomes, seats.constraint).speed > block.bounce_speed
-        block.push_limit = where(was_struck, block.gentle_limit, block.push_limit)
+        block.hard_speed = where(burden > 0.0, where(was_struck, -1.0, block.hard_speed), HUGE)
 
 
 @kernel
@@ -140,7 +148,7 @@ def prepare_contacts(state: State, begin: int, end: int, worker: int) -> None:
         block.most_impulse = tuning.max_impulse * h / state.timestep
         block.friction, block.restitution = manifold.friction, manifold.restitution
         block.bounce_speed = bounce_speed(state, manifold.size, manifold.weight)
-        _soften_rebound(state, block, seats)
+        _soften_rebound(state, block, seats, maximum(a.burden, b.burden))
         if bits(manifold.restitution > 0.0) and not state.any_bouncy:
             state.any_bouncy = True
 

@@ -76,9 +76,11 @@ def load_bodies(state: State, begin: int, end: int, worker: int) -> None:
             velocity.linear = state.bodies[index].linear_velocity
             velocity.angular = state.bodies[index].angular_velocity
         state.free_velocities[slot] = velocity
-        mobility.was_eased = mobility.turns = mobility.locks = 0.0
+        mobility.was_eased = mobility.turns = mobility.locks = mobility.burden = 0.0
         if index != NONE and state.bodies[index].role == DYNAMIC:
             _load_dynamic(state, state.bodies[index], mobility, drive)
+            if not state.members[index].joint_count:  # a motor's steady push would pass for a blow
+                mobility.burden = state.efforts[state.members[index].island].heaviest / state.bodies[index].mass
             if state.members[index].excused_until >= state.step:
                 travel = length(velocity.linear) * state.timestep
                 mobility.was_eased = travel < state.tuning.slop * state.bodies[index].size

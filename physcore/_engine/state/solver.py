@@ -42,6 +42,7 @@ class Mobility(Record, align=32):
     linear: Vec32
     angular: Sym32
     turns: F32  # 1 if its inertia turns with it: it is neither round nor locked
+    burden: F32  # its island's heaviest mass over its own; 0 if it has joints
     locks: F32  # how many of its axes are locked
     was_eased: F32  # 1 if it was eased out of an overlap in the last step, and has no speed of its own
 
@@ -87,7 +88,9 @@ class ContactBlock(Record):
     rate: F32  # of the soft contact
     give: F32
     push_limit: F32
-    gentle_limit: F32  # after an impact
+    hard_speed: F32  # stopping this counts as being struck; negative if it was in the last step
+    gentle_give: F32  # these two then apply
+    gentle_limit: F32
     most_impulse: F32
     tangent: Vec32
     center_a: Vec32  # of friction
