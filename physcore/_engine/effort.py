@@ -45,7 +45,7 @@ def _weigh_islands(state: State) -> None:
             effort.gap = effort.worst_gap = effort.bend = effort.reach = 0.0
             effort.bodies = effort.contacts = effort.joints = effort.new_welds = 0
         effort.heaviest, effort.lightest = max(effort.heaviest, member.mass), min(effort.lightest, member.mass)
-        effort.held, effort.typical = max(effort.held, member.held), effort.typical + member.typical
+        effort.held, effort.typical = effort.held + member.held, effort.typical + member.typical
         effort.bodies += 1
         clear_load(state.loads[index], member)
         member.constraints = 0
@@ -118,7 +118,8 @@ def _own_demand(state: State, index: int, member: Member, effort: Effort) -> flo
 def _settle(state: State, effort: Effort) -> None:
     tuning, demand = state.tuning, effort.demand
     typical = (effort.strain / max(effort.contacts, 1)) ** 2 / (TYPICAL_SAG * tuning.sag)
-    effort.typical /= effort.bodies
+    # Means over its bodies, so that a pile does not take on the past of every pebble that lands on it.
+    effort.held, effort.typical = effort.held / effort.bodies, effort.typical / effort.bodies
     patience = PATIENCE * clamp(effort.bodies / FEW_BODIES, 0.1, 1.0)
     effort.typical += (typical - effort.typical) / (1.0 + patience / state.timestep)
     demand = max(demand, effort.typical)

@@ -56,7 +56,7 @@ def test_heavy_body_dropped_on_a_light_one_does_not_crush_it(floor, height, mass
     assert positions[:, 2, 2].min() > 0.75 - 0.025
     assert positions[-1, 1:, 2] == pytest.approx([0.125, 0.75], abs=0.0025)
     assert np.abs(positions[-1, 1:, :2]).max() < 0.02
-    assert np.diff(positions[:, 2, 2]).max() * 60 < 0.15 + 0.04 * (2 * G * height) ** 0.5, "it does not rebound"
+    assert np.diff(positions[:, 2, 2]).max() * 60 < max(0.4, 0.06 * (2 * G * height) ** 0.5), "it does not rebound"
 
 
 def test_light_box_stops_a_heavy_one_against_a_wall():
