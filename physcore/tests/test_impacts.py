@@ -230,3 +230,16 @@ def test_impulse_clamp_limits_what_a_contact_can_do():
     )
     world.step()
     assert ball.linear_velocity[2] == pytest.approx(-0.6, abs=1e-4)
+
+
+@pytest.mark.parametrize("speed", [1, 2.5, 8])
+@pytest.mark.parametrize("sunk", [0, 0.001])
+def test_marble_racing_round_a_faceted_jar_stays_inside(speed, sunk):
+    world, angles = space(), np.linspace(0, 2 * np.pi, 24, endpoint=False)
+    rim = [(0.05 * np.cos(a), 0.05 * np.sin(a), z) for a in angles for z in (-1, 1)]
+    wall = pc.TriangleMesh(rim, [(i, (i + 1) % 48, (i + 2) % 48) for i in range(48)])
+    world.add_body(wall, kind="static", friction=0)
+    marble = world.add_body(pc.Sphere(0.01), position=(0.0395 + sunk, 0, 0), linear_velocity=(0, speed, 0))
+    for _ in range(60):
+        world.step()
+        assert np.linalg.norm(marble.position) < 0.045

@@ -46,6 +46,20 @@ def _is_exposed(mesh: Mesh, index: int, edge: int, share: float, normal: Vec) ->
 
 
 @inline
+def _runs_into(facet: Facet, sweep: Sweep, gap: float, normal: Vec) -> bool:
+    """Whether the ball will come over the face and hit it, as it does one after another inside a curved wall."""
+    path, enters, leaves = sweep.linear * (1.0 - sweep.time), 0.0, 1.0
+    for edge in range(3):
+        side = outward(facet, edge)
+        outside, rate = dot(side, sweep.pose.origin - corner(facet, edge)), dot(side, path)
+        if rate < 0.0:
+            enters = max(enters, -outside / rate)
+        elif outside + rate > 0.0:
+            leaves = min(leaves, -outside / rate) if outside < 0.0 else -1.0
+    return enters <= leaves and dot(normal, path) * leaves < min(-gap, 0.0)
+
+
+@inline
 def sphere_on_triangle(
     mesh: Mesh, index: int, radius: float, meeting: Meeting, sweep: Sweep, patches: Span[Patch], count: int
 ) -> int:
@@ -60,7 +74,12 @@ def sphere_on_triangle(
             break
         sweep = sweep_at(meeting, time)
     if not _is_exposed(mesh, index, edge, share, normal):
-        return count
+        above = dot(facet.normal, sweep.pose.origin - facet.a)
+        if abs(above) < min(distance, radius) - meeting.margin:
+            return count
+        distance, normal = abs(above), facet.normal if above >= 0.0 else -facet.normal
+        if not _runs_into(facet, sweep, distance - radius, normal):
+            return count
 
     arm = normal * -radius
     separation = gap_at_start(sweep, distance - radius, normal, arm)
