@@ -31,7 +31,7 @@ class Settings:
     """
 
     quality: Quality = "normal"
-    """"draft", "normal" or "high". Sets `sag` and `max_substeps` where they are None."""
+    """One of "draft", "normal" and "high". Sets `sag` and `max_substeps` where they are None."""
     substeps: int = 4
     """Per step, on the lowest rung. Each further rung doubles them."""
     max_substeps: int | None = None
