@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from .adjacency import link_edge, unlink_edge
 from .colours import release_colour
 from .events import report_parting
 from .runtime.atomics import fetch_add
@@ -43,10 +44,7 @@ def _create(state: State, key: int) -> int:
     for side in range(2):
         pair.bodies[side] = state.colliders[pair.colliders[side]].body
         body = state.bodies[pair.bodies[side]]
-        pair.next_edge[side], pair.previous_edge[side] = body.first_edge, NONE
-        if body.first_edge != NONE:
-            state.pairs[body.first_edge >> 1].previous_edge[body.first_edge & 1] = 2 * index + side
-        body.first_edge = 2 * index + side
+        body.first_edge = link_edge(state.pairs, index, side, body.first_edge)
     return index
 
 
@@ -69,13 +67,8 @@ def destroy_pair(state: State, index: int) -> None:
         pair.manifold = state.links[pair.manifold].next
         state.touches_stale = True
     for side in range(2):
-        following, previous = pair.next_edge[side], pair.previous_edge[side]
-        if following != NONE:
-            state.pairs[following >> 1].previous_edge[following & 1] = previous
-        if previous != NONE:
-            state.pairs[previous >> 1].next_edge[previous & 1] = following
-        else:
-            state.bodies[pair.bodies[side]].first_edge = following
+        body = state.bodies[pair.bodies[side]]
+        body.first_edge = unlink_edge(state.pairs, index, side, body.first_edge)
     pair.active = False
     state.free_pairs[state.free_pair_count] = index
     state.free_pair_count += 1

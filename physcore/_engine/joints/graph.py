@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..adjacency import link_edge, unlink_edge
 from ..colours import take_colour, uncolour_joint
 from ..events import report
 from ..islands import is_solved
@@ -28,10 +29,7 @@ def _attach(state: State, index: int) -> None:
     joint = state.joints[index]
     for side in range(2):
         member = state.members[joint.bodies[side]]
-        joint.next_edge[side], joint.previous_edge[side] = member.first_joint, NONE
-        if member.first_joint != NONE:
-            state.joints[member.first_joint >> 1].previous_edge[member.first_joint & 1] = 2 * index + side
-        member.first_joint = 2 * index + side
+        member.first_joint = link_edge(state.joints, index, side, member.first_joint)
         member.joint_count += 1
     joint.colour = NONE
 
@@ -42,13 +40,7 @@ def _detach(state: State, index: int) -> None:
     uncolour_joint(state, joint)
     for side in range(2):
         member = state.members[joint.bodies[side]]
-        following, previous = joint.next_edge[side], joint.previous_edge[side]
-        if following != NONE:
-            state.joints[following >> 1].previous_edge[following & 1] = previous
-        if previous != NONE:
-            state.joints[previous >> 1].next_edge[previous & 1] = following
-        else:
-            member.first_joint = following
+        member.first_joint = unlink_edge(state.joints, index, side, member.first_joint)
         member.joint_count -= 1
 
 
