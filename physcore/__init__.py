@@ -28,7 +28,7 @@ from .joints import (
 )
 from .recording import Recording
 from .settings import Settings
-from .shapes import Box, ConvexHull, Shape, Sphere, TriangleMesh
+from .shapes import Box, Capsule, Compound, Cone, ConvexHull, Cylinder, Part, Plane, Shape, Sphere, TriangleMesh
 from .simulation import warm_up
 from .statistics import Statistics
 from .world import World
@@ -41,7 +41,11 @@ __all__ = [
     "Bodies",
     "Body",
     "Box",
+    "Capsule",
+    "Compound",
+    "Cone",
     "ConvexHull",
+    "Cylinder",
     "DistanceJoint",
     "Drag",
     "Events",
@@ -56,9 +60,11 @@ __all__ = [
     "Joint",
     "Motor",
     "MotorJoint",
+    "Part",
     "PhyscoreError",
     "PhyscoreWarning",
     "PistonJoint",
+    "Plane",
     "Radial",
     "Recording",
     "RemovedError",

@@ -15,7 +15,7 @@ from .attachments import Attachment, Setting, optional
 from .body import Bodies
 from .errors import InvalidTypeError
 from .geometry import rotations
-from .shapes import Shape, TriangleMesh
+from .shapes import Compound, Shape, TriangleMesh
 from .storage import Storage
 
 Mode = Literal["replace", "add"]
@@ -58,9 +58,9 @@ class Area(Attachment):
     ) -> None:
         given = {key: value for key, value in locals().items() if key not in ("self", "shape", "name", "__class__")}
         super().__init__(name)
-        if not isinstance(shape, Shape) or isinstance(shape, TriangleMesh):
-            raise InvalidTypeError(f"{self._label}: shape is {checks.shown(shape)}; give a Sphere, Box or ConvexHull")
-        self._shape = shape
+        if not isinstance(shape, Shape) or isinstance(shape, TriangleMesh | Compound):
+            raise InvalidTypeError(f"{self._label}: shape is {checks.shown(shape)}; give a convex one, such as a Box")
+        self._shape, [self._piece] = shape, shape._pieces(False)
         self._change(**given)
 
     @property
@@ -75,19 +75,20 @@ class Area(Attachment):
         return Bodies(storage, keys[keys & 0xFFFFFFFF == self._index] >> 32)
 
     def _add_row(self, storage: Storage, index: int) -> None:
-        row, geometry = np.zeros(1, state.Area.dtype), self._shape._geometry
-        zone = row["collider"]
-        zone["shape"], zone["shape_kind"], zone["layers"] = storage.shape_row(self._shape), geometry.kind, -1
-        zone["size"], zone["radius"] = geometry.size, geometry.radius
+        row = np.zeros(1, state.Area.dtype)
+        row["collider"] = storage.catalogue.colliders([self._piece])
+        row["collider"]["layers"] = -1
         storage.append("areas", "area_count", row)
         storage.tables.head["has_surroundings"] = True
 
     def _write(self, storage: Storage, before: dict[str, Any]) -> None:
         row, geometry = storage.tables["areas"][self._index], self._shape._geometry
-        zone, center = row["collider"], self.position + rotations.rotate(self.rotation, geometry.center)
+        zone, center = row["collider"], self.position + rotations.rotate(self.rotation, self._piece.center)
         reach = geometry.radius + np.spacing(np.float32(np.abs(center).max() + geometry.radius))
         zone["position"], zone["low"], zone["high"] = center, center - reach, center + reach
-        zone["rotation"] = (1, 0, 0, 0) if geometry.kind == state.SPHERE else self.rotation
+        zone["rotation"] = (
+            (1, 0, 0, 0) if geometry.kind == state.SPHERE else rotations.product(self.rotation, self._piece.turn)
+        )
         zone["mask"] = np.uint32(self.mask & checks.ALL_LAYERS).view(np.int32)
 
         adds = self.mode == "add"
@@ -102,4 +103,4 @@ class Area(Attachment):
             storage.tables.resize("area_order", len(order))
             storage.tables["area_order"][:] = [index for _, index in order]
         for values in (before, self._values):
-            storage.wake_near(values["position"], float(np.linalg.norm(geometry.center)) + geometry.radius)
+            storage.wake_near(values["position"], float(np.linalg.norm(self._piece.center)) + geometry.radius)

@@ -9,7 +9,7 @@ from typing import Any, Generic, Literal, TypeVar, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import checks, properties, pushes, support
+from . import checks, deformation, properties, pushes, support
 from ._engine import state
 from .arrays import Flags, Floats, Ints, frozen
 from .errors import InvalidIndexError, InvalidValueError
@@ -163,6 +163,13 @@ class Body(_Handle):
             self.rotation if rotations is None else rotations, label, "rotations", len(moments)
         )
         self._storage.set_track(self.index, moments, places, quaternions.continuous(turns))
+
+    def deform(self, times: ArrayLike, vertices: ArrayLike) -> None:
+        """Move a kinematic `TriangleMesh`'s vertices through keys at increasing world `times` (s), holding the ends.
+
+        `vertices` is (times, n, 3), in the body's frame and in the order that the mesh was given.
+        """
+        deformation.deform(self._storage, int(self._present()[0]), times, vertices)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Body) and other._storage is self._storage and other.index == self.index

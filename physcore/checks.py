@@ -103,6 +103,11 @@ class _Whole(Quantity):
         return super()._allowed(rows) & (rows == np.floor(rows))
 
 
+class _Scale(Quantity):
+    def _allowed(self, rows: Floats) -> Any:
+        return super()._allowed(np.abs(rows))
+
+
 class _Range(Quantity):
     def _allowed(self, rows: Floats) -> Any:
         lower, upper = rows[:, :1], rows[:, 1:]
@@ -125,6 +130,7 @@ LENGTHS = Quantity((3,), "three lengths above zero (1e-6 to 1e7 m)", SMALLEST_LE
 POINT = Quantity((3,), "three finite coordinates (within 1e7 m)", -LARGEST_LENGTH, LARGEST_LENGTH)
 VECTOR = Quantity((3,), "three finite numbers (x, y, z), each under 1e15")
 DIRECTION = _Unit((3,), "a direction (x, y, z) that is finite and not zero")
+SCALE = _Scale((3,), "one factor or three, none of them zero (1e-9 to 1e9, of either sign)", 1e-9, 1e9)
 LIMIT = Quantity((), "a number above zero, or math.inf for no limit", 1 / LARGEST, np.inf)
 CEILING = Quantity((), "a number, zero or more, or math.inf for no limit", 0, np.inf)
 RANGE = _Range((2,), "(lower, upper), with lower no greater than upper; either may be infinite")

@@ -11,10 +11,9 @@ from . import checks, properties
 from ._engine import state
 from .arrays import Ints
 from .errors import InvalidTypeError, InvalidValueError
-from .shapes import Shape
+from .shapes.base import DENSITY, Shape
 from .storage import Storage
 
-DENSITY = 1000.0  # kg/m^3
 MOST_BODIES = 50_000_000  # keeps every table's indices within 32 bits
 CREATION_ONLY = {"density", "center_of_mass", "asleep", "release_time", "name"}
 
@@ -36,7 +35,10 @@ def create(storage: Storage, count: int, shape: Any, name: Any, given: dict[str,
     release = checks.CEILING.rows(np.inf if release_time is None else release_time, label, "release_time", count)
     if given["mass"] is None:
         densities = checks.POSITIVE.rows(DENSITY if density is None else density, label, "density", count)
-        given["mass"] = np.clip(densities * [shape.volume for shape in shapes], checks.POSITIVE.low, checks.LARGEST)
+        own, volumes = np.array([(shape._density or 0, shape.volume) for shape in shapes]).T
+        for row in np.flatnonzero(own)[: density is not None]:
+            raise InvalidValueError(f"{label(row)} has a density, and so have its parts; give a mass, or neither")
+        given["mass"] = np.clip(np.where(own, own, densities) * volumes, checks.POSITIVE.low, checks.LARGEST)
     elif density is not None:
         raise InvalidValueError(f"{label(0)} has both a mass and a density; give one of them")
 

@@ -12,7 +12,7 @@ from . import checks
 from ._engine import state
 from .arrays import Floats, Ints, Rows
 from .errors import InvalidValueError, RemovedError
-from .shapes import Shape, TriangleMesh
+from .shapes import Plane, Shape
 from .storage import KINDS, Storage
 
 KIND_NAMES = np.array(["removed", "static", "kinematic", "dynamic"])
@@ -88,7 +88,9 @@ class _Kind(Property):
     def store(self, storage: Storage, indices: Ints, rows: Rows) -> None:
         require_movable(rows, [storage.shapes[i] for i in indices], lambda row: storage.label(indices[row]))
         changed = storage.read("kind", indices) != rows
-        super().store(storage, indices[changed], rows[changed])
+        for body in storage.deformations.keys() & indices[changed].tolist():
+            raise InvalidValueError(f"{storage.label(body)} deforms, so it must stay kinematic; add another body")
+        storage.set_kinds(indices[changed], rows[changed])
         resumes = changed & (rows == state.KINEMATIC) & (storage.read("track", indices) != state.NONE)
         for body in indices[resumes]:
             storage.jump_to_track(body)
@@ -134,7 +136,5 @@ def require_still(kinds: Rows, velocities: Floats, label: Any, name: str) -> Non
 
 def require_movable(kinds: Rows, shapes: Sequence[Shape], label: Any) -> None:
     for row in np.flatnonzero(kinds == state.DYNAMIC).tolist():
-        if isinstance(shapes[row], TriangleMesh):
-            raise InvalidValueError(
-                f"{label(row)}: a TriangleMesh cannot be dynamic; use kind='static' or 'kinematic', or a ConvexHull"
-            )
+        if isinstance(shapes[row], Plane):
+            raise InvalidValueError(f"{label(row)}: a Plane cannot be dynamic; use kind='static' or 'kinematic'")

@@ -11,19 +11,13 @@ import numpy as np
 from ._engine import state
 from ._engine.runtime.tables import Tables
 from .arrays import Floats, Ints, Rows
+from .colliders import SHAPE_FIELDS, Catalogue, append, runs, write_field
+from .deformation import Deformation
 from .geometry import rotations
-from .shapes import Shape
+from .shapes.base import MATERIALS, Shape
 
 KINDS = {"static": state.STATIC, "kinematic": state.KINEMATIC, "dynamic": state.DYNAMIC}
-# A table, its counter in State, and the stem of its range in Shape.
-GEOMETRY_TABLES = (
-    ("vertices", "vertex_count", "vertex"),
-    ("faces", "face_count", "face"),
-    ("triangles", "triangle_count", "face"),
-    ("edges", "edge_count", "edge"),
-    ("corners", "corner_count", "corner"),
-    ("neighbours", "neighbour_count", "neighbour"),
-)
+COLLIDER_FIELDS = {*MATERIALS, *state.Collider.fields.keys() - state.Body.fields.keys()}  # that a body sets on them all
 TENSOR_ROWS, TENSOR_COLUMNS = (0, 1, 2, 0, 0, 1), (0, 1, 2, 1, 2, 2)  # the order of Sym
 
 
@@ -34,7 +28,9 @@ class Storage:
         self.shapes: list[Shape] = []  # by body
         self.joint_rows: defaultdict[int, list[int]] = defaultdict(list)  # by body
         self.next_release = np.inf  # no body is released before this time
-        self._shape_rows: dict[Shape, int] = {}
+        self.catalogue = Catalogue(self.tables)
+        self.deformations: dict[int, Deformation] = {}  # by body
+        self.stale_meshes: set[int] = set()  # shapes whose vertices have left their tree's boxes
 
     @property
     def bodies(self) -> Rows:
@@ -45,28 +41,24 @@ class Storage:
         return f"body {body}" if name is None else f"body {name!r}"
 
     def add(self, shapes: Sequence[Shape], names: Sequence[str | None], values: dict[str, Any]) -> Ints:
-        """New bodies, each with one collider. `values` holds an array for each property."""
+        """New bodies. `values` holds an array for each property."""
         distinct = {shape: place for place, shape in enumerate(dict.fromkeys(shapes))}
         which = np.fromiter(map(distinct.__getitem__, shapes), np.int64, len(shapes))
+        solids, indices = [shape._solid for shape in distinct], len(self.names) + np.arange(len(shapes))
 
-        def each(value: Any) -> Any:
-            return np.array([value(shape._geometry) for shape in distinct])[which]
-
-        bodies, colliders = np.zeros(len(shapes), state.Body.dtype), np.zeros(len(shapes), state.Collider.dtype)
-        indices = len(self.names) + np.arange(len(shapes))
-        bodies["local_center"] = values.pop("local_center", each(lambda g: g.solid.center))
-        bodies["unit_inertia"] = each(lambda g: g.solid.inertia[TENSOR_ROWS, TENSOR_COLUMNS])
-        bodies["first_collider"] = self.tables.head["collider_count"] + np.arange(len(shapes))
-        bodies["collider_count"], bodies["first_edge"], bodies["track"] = 1, state.NONE, state.NONE
-        colliders["body"], colliders["leaf"] = indices, state.NONE
-        colliders["shape"] = np.array([self.shape_row(shape) for shape in distinct])[which]
-        colliders["shape_kind"] = each(lambda g: g.kind)
-        colliders["offset"] = each(lambda g: g.center) - bodies["local_center"]
-        colliders["radius"] = each(lambda g: g.radius)
-        colliders["size"] = bodies["size"] = each(lambda g: g.size)
-        bodies["radius"] = colliders["radius"] + np.linalg.norm(colliders["offset"], axis=1)
-        for field, value in values.items():
-            (bodies if field in state.Body.fields else colliders)[field] = value
+        bodies = np.zeros(len(shapes), state.Body.dtype)
+        bodies["local_center"] = values.pop("local_center", np.array([solid.center for solid in solids])[which])
+        bodies["unit_inertia"] = np.array([solid.inertia[TENSOR_ROWS, TENSOR_COLUMNS] for solid in solids])[which]
+        colliders, fields = self.catalogue.outfit(shapes, values["kind"] == state.DYNAMIC, bodies["local_center"])
+        counts = fields["collider_count"]
+        bodies["first_collider"] = self.tables.head["collider_count"] + np.cumsum(counts) - counts
+        bodies["first_edge"], bodies["track"], colliders["body"] = state.NONE, state.NONE, np.repeat(indices, counts)
+        for field, value in (fields | values).items():
+            if field in state.Body.fields:
+                bodies[field] = value
+        for field in values.keys() & COLLIDER_FIELDS:
+            write_field(colliders, np.arange(len(colliders)), field, np.repeat(values[field], counts, axis=0))
+        self.tables.head["compound_count"] += np.count_nonzero(counts > 1)
         bodies["center"] = bodies["position"] + rotations.rotate(bodies["rotation"], bodies["local_center"])
 
         self.append("bodies", "body_count", bodies)
@@ -86,14 +78,33 @@ class Storage:
         bodies = self.bodies
         if field in state.Body.fields:
             bodies[field][indices] = values
-        else:
-            self.tables["colliders"][field][bodies["first_collider"][indices]] = values
+        if field in COLLIDER_FIELDS:
+            each = np.broadcast_to(values, (len(indices), *state.Collider.dtype[field].shape))
+            counts = bodies["collider_count"][indices]
+            write_field(self.tables["colliders"], self.colliders_of(indices), field, np.repeat(each, counts, axis=0))
         if field in ("position", "rotation"):
             arms = rotations.rotate(bodies["rotation"][indices], bodies["local_center"][indices])
             bodies["center"][indices] = bodies["position"][indices] + arms
         self.touch(indices, edit)
 
+    def colliders_of(self, indices: Ints) -> Ints:
+        return runs(self.bodies["first_collider"][indices], self.bodies["collider_count"][indices])
+
+    def set_kinds(self, indices: Ints, kinds: Rows) -> None:
+        has_mesh = np.array([self.shapes[body]._has_mesh for body in indices.tolist()], bool)
+        if has_mesh.any():
+            bodies = indices[has_mesh]
+            shapes, centers = [self.shapes[body] for body in bodies], self.bodies["local_center"][bodies]
+            colliders, fields = self.catalogue.outfit(shapes, kinds[has_mesh] == state.DYNAMIC, centers)
+            for field in SHAPE_FIELDS:
+                self.tables["colliders"][field][self.colliders_of(bodies)] = colliders[field]
+            for field, value in fields.items():
+                self.bodies[field][bodies] = value
+        self.write("kind", indices, kinds, state.PLACED)
+
     def remove(self, indices: Ints) -> None:
+        for body in self.deformations.keys() & indices.tolist():
+            del self.deformations[body]
         for field in ("position", "center", "rotation", "linear_velocity", "angular_velocity"):
             self.bodies[field][indices] = np.nan
         self.write("kind", indices, state.REMOVED, state.PLACED)
@@ -144,31 +155,4 @@ class Storage:
         self.touch(np.flatnonzero(self.bodies["kind"] == state.DYNAMIC), edit)
 
     def append(self, table: str, counter: str, rows: Rows) -> int:
-        """Add rows to a table, and return the index of the first."""
-        first = int(self.tables.head[counter])
-        self.tables.reserve(table, first + len(rows))
-        self.tables[table][first : first + len(rows)] = rows
-        self.tables.head[counter] = first + len(rows)
-        self.tables.head["has_grown"] |= not table.startswith("edited")
-        return first
-
-    def shape_row(self, shape: Shape) -> int:
-        if shape in self._shape_rows:
-            return self._shape_rows[shape]
-        geometry, head, row = shape._geometry, self.tables.head, np.zeros(1, state.Shape.dtype)
-        row["kind"], row["is_box"] = geometry.kind, geometry.is_box
-        row["radius"], row["inner_radius"], row["half"] = geometry.radius, geometry.inner_radius, geometry.radius
-        for table, counter, stem in GEOMETRY_TABLES:
-            if table in geometry.rows:
-                row[f"first_{stem}"] = self.append(table, counter, geometry.rows[table])
-                row[f"{stem}_count"] = len(geometry.rows[table])
-        if geometry.kind != state.SPHERE:
-            points = geometry.rows["vertices"]["position"]
-            row["middle"], row["half"] = (points.max(axis=0) + points.min(axis=0)) / 2, np.ptp(points, axis=0) / 2
-        if geometry.kind == state.HULL:
-            head["most_faces"] = max(head["most_faces"], len(geometry.rows["faces"]))
-            head["most_edges"] = max(head["most_edges"], len(geometry.rows["edges"]))
-            head["most_corners"] = max(head["most_corners"], geometry.rows["faces"]["corner_count"].max())
-        head["mesh_count"] += geometry.kind == state.MESH
-        self._shape_rows[shape] = self.append("shapes", "shape_count", row)
-        return self._shape_rows[shape]
+        return append(self.tables, table, counter, rows)

@@ -352,7 +352,13 @@ class World:
         middle = self.time + seconds / 2  # so a key takes effect in the step that starts nearest to it
         self._animation.play(middle)
         self._storage.release_due(middle)
-        self._stepper.step(seconds, self._sleeping)
+        end, deformations = self.time + seconds, self._storage.deformations.values()
+        for deformation in deformations:
+            deformation.begin_step(end)
+        self._stepper.step(seconds, self._sleeping, self._storage.stale_meshes)
+        self._storage.stale_meshes.clear()
+        for deformation in deformations:
+            deformation.end_step(end)
         if self._storage.tables.head["any_trouble"]:
             trouble.report(self._storage)
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from .adjacency import link_edge, unlink_edge
 from .colours import release_colour
-from .events import report_parting
+from .events import has_siblings, report_parting
 from .runtime.atomics import fetch_add
 from .runtime.jit import inline, kernel, routine
-from .state import NO_AXIS, NONE, UNCHANGED, UNDECIDED, Collider, Pair, State
+from .state import DYNAMIC, HULL, MESH, NO_AXIS, NONE, ROUND, UNCHANGED, UNDECIDED, Collider, Pair, State
 
 LOW_HALF = (1 << 32) - 1
 
@@ -26,8 +26,15 @@ def announce(state: State, key: int, pair: int) -> None:
 
 
 @inline
+def _precedence(collider: Collider) -> int:
+    is_loose_mesh = collider.shape_kind == MESH and collider.role >= DYNAMIC
+    return HULL if collider.shape_kind == ROUND or is_loose_mesh else collider.shape_kind
+
+
+@inline
 def goes_first(a: Collider, b: Collider) -> bool:
-    return a.shape_kind > b.shape_kind or (a.shape_kind == b.shape_kind and a.radius >= b.radius)
+    """A plane, else a mesh that is not loose, else anything but a sphere, else the larger."""
+    return _precedence(a) > _precedence(b) or (_precedence(a) == _precedence(b) and a.radius >= b.radius)
 
 
 @inline
@@ -119,6 +126,7 @@ def admit_arrivals(state: State) -> None:
         entry.key, entry.pair, entry.manifold, entry.change = key, pairs[order[i]], pair.manifold, UNCHANGED
         entry.body_a, entry.body_b = pair.bodies[0], pair.bodies[1]
         entry.touching, pair.active = pair.touching, True
+        entry.has_siblings = state.compound_count > 0 and has_siblings(state, entry.body_a, entry.body_b)
     state.active_count += admitted
     state.arrival_count.value = 0
 

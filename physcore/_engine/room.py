@@ -6,7 +6,7 @@ import numpy as np
 
 from .runtime.records import WIDTH
 from .runtime.tables import Tables
-from .state import MAX_PATCHES, MAX_POINTS, NONE, RUNGS, SPARE_MANIFOLD, TREE_STACK
+from .state import MAX_PATCHES, MAX_POINTS, NONE, RIM_POINTS, RUNGS, SPARE_MANIFOLD, STACKS, TREE_STACK
 
 APART = 16  # spare elements in a worker's scratch space, which keep it off its neighbour's cache line
 
@@ -30,14 +30,14 @@ def for_workers(tables: Tables, workers: int) -> None:
     head = tables.head
     head["face_room"] = faces = int(head["most_faces"]) + APART
     head["edge_room"] = edges = int(head["most_edges"]) + APART
-    head["polygon_room"] = points = 2 * int(head["most_corners"]) + APART
+    head["polygon_room"] = points = 2 * max(int(head["most_corners"]), RIM_POINTS) + APART
     shares = {
         "heights": 2 * faces,
         "corner_heights": faces,
         "edge_lists": edges,
-        "polygons": 2 * points,
+        "polygons": 3 * points,
         "patches": MAX_PATCHES,
-        "stacks": 2 * TREE_STACK,
+        "stacks": STACKS * TREE_STACK,
         "findings": 1,
         "joint_poses": WIDTH,
     }

@@ -14,7 +14,7 @@ from .pairs import drop_inactive
 from .runtime.jit import inline, kernel
 from .runtime.maths import dot, length, rotate, unit
 from .runtime.vectors import ONES, ZERO, Vec
-from .state import DYNAMIC, MAX_POINTS, NONE, SLEEP, SPHERE, Body, Calm, State
+from .state import DYNAMIC, MAX_POINTS, NONE, SLEEP, Body, Calm, State
 
 SLOWING = 0.9  # of the window before
 NOISE = 0.05  # of the distance that counts as still; steady movement below it is rounding
@@ -63,7 +63,7 @@ def _is_unsteady(state: State, body: Body) -> bool:
     distance, one = _farthest_support(state, body, ZERO, ZERO)
     if distance < 0.0:
         return True
-    if state.colliders[body.first_collider].shape_kind == SPHERE or dot(body.angular_freedom, ONES) < 3.0:
+    if body.rolls or dot(body.angular_freedom, ONES) < 3.0:
         return False
     distance, other = _farthest_support(state, body, one, ZERO)
     line = unit(other - one) if distance > slop else ZERO

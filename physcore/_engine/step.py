@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from time import perf_counter
 
-import numpy as np
-
 from . import room
 from .broadphase.bounds import update_bounds
-from .broadphase.build import index_mesh
+from .broadphase.build import index_meshes, refit_mesh
 from .broadphase.search import find_pairs
 from .broadphase.update import update_trees
 from .edits import apply_edits
 from .effort import choose_rungs
-from .events import report_contacts
+from .events import report_compound_contacts, report_contacts
 from .graph import link_contacts
 from .impacts.deferring import defer_later_hits
 from .impacts.order import fit_strays, queue_hits, take_hits
@@ -25,8 +23,9 @@ from .joints import prepare as joint_blocks
 from .joints import sweeps as joint_sweeps
 from .joints.graph import apply_joint_edits, break_joints, list_joints, wake_joined
 from .narrowphase.collide import collide
-from .narrowphase.convex_pairs import find_convex
-from .narrowphase.meshes import find_on_mesh
+from .narrowphase.convex_pairs import find_convex, find_curved
+from .narrowphase.mesh_pairs import find_between_meshes
+from .narrowphase.meshes import find_curve_on_mesh, find_on_mesh
 from .pairs import admit_arrivals
 from .runtime.jit import kernel
 from .runtime.pool import Pool
@@ -35,7 +34,6 @@ from .sleep import fall_asleep, retire_idle
 from .solver import bounce, contacts, ease, integrate, prepare, transfer
 from .solver.layout import count_blocks, seat_constraints
 from .solver.schedule import solve
-from .state import MESH
 from .surroundings.stage import feel_surroundings, report_areas
 
 STAGES = ("edits", "forces", "broad_phase", "narrow_phase", "islands", "solver", "events", "impacts", "sleep")
@@ -76,10 +74,13 @@ class Stepper:
         self.seconds: dict[str, float] = {}
         self._make_ready()
 
-    def step(self, timestep: float, sleeping: bool) -> None:
+    def step(self, timestep: float, sleeping: bool, deformed: Iterable[int]) -> None:
+        """`deformed` lists the meshes whose vertices move in this step."""
         head = self.head
         self._begin(timestep)
         self._timed("edits", self._apply_edits)
+        for shape in deformed:
+            self._timed("broad_phase", refit_mesh, self.state, shape)
         is_large = self.pool.threads > 1 and head["awake_count"] + head["active_count"] > THREADED_WORK
         with self.pool.engaged() if is_large else nullcontext():
             seen = 0
@@ -113,14 +114,19 @@ class Stepper:
         room.for_bodies(self.tables)
         room.for_workers(self.tables, self.pool.threads)
         room.for_events(self.tables)
-        for job in (
-            BASIC_KERNELS + (find_on_mesh,) * bool(head["mesh_count"]) + JOINT_KERNELS * bool(head["joint_count"])
-        ):
+        for job in self._needed_kernels():
             head["stages"][job.function.__name__] = job.address
         if not len(self.tables["manifolds"]):
             room.for_manifolds(self.tables)
-        if head["indexed_shapes"] < head["shape_count"]:
-            self._index_meshes()
+        index_meshes(self.tables)
+
+    def _needed_kernels(self) -> tuple[kernel, ...]:
+        head = self.head
+        has_meshes, has_curves = bool(head["mesh_count"]), bool(head["curve_count"])
+        finders = (find_on_mesh,) * has_meshes + (find_curved,) * has_curves
+        finders += (find_curve_on_mesh,) * (has_meshes and has_curves)
+        finders += (find_between_meshes,) * bool(head["loose_mesh_count"])
+        return BASIC_KERNELS + finders + JOINT_KERNELS * bool(head["joint_count"])
 
     def _apply_edits(self) -> None:
         head = self.head
@@ -142,16 +148,6 @@ class Stepper:
                 self.tables.reserve("sightings", int(count["value"]))
                 count["value"] = before
                 self._apply_forces(begin, end)
-
-    def _index_meshes(self) -> None:
-        tables, head = self.tables, self.head
-        first, shapes = int(head["indexed_shapes"]), tables["shapes"][: head["shape_count"]]
-        for index in (first + np.flatnonzero(shapes["kind"][first:] == MESH)).tolist():
-            triangles = int(shapes["face_count"][index])
-            tables.reserve("leaves", triangles)
-            tables.reserve("mesh_nodes", int(head["mesh_node_count"]) + triangles)
-            index_mesh(self.state, index)
-        head["indexed_shapes"] = len(shapes)
 
     def _find_pairs(self, begin: int, end: int) -> None:
         tables, arrivals = self.tables, self.head["arrival_count"]
@@ -203,6 +199,8 @@ class Stepper:
 
     def _report(self) -> None:
         self.pool.run(report_contacts, self.tables, 0, int(self.head["touch_count"]), 256)
+        if self.head["compound_count"]:
+            report_compound_contacts(self.state)
         if self.head["area_count"] and self.head["awake_count"]:
             report_areas(self.tables)
         if self.head["any_snapped"]:

@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from functools import cache
+from collections import Counter, defaultdict
+from functools import cache, partial
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
 from .._engine import state
 from ..arrays import Floats, Ints, Rows
 from ..errors import InvalidValueError
-from . import mass
+from . import mass, thinning
+from .columns import area_normals, columns, cross, dot, length, unit
+from .groups import renumbering
 from .tables import Geometry, vertex_rows
+
+TOLERANCE = 0.002  # of the extent in each direction
+MOST_CORNERS = 256  # a hull with more is simplified
+MOST_EXACT = 20_000  # corners; the search for more takes seconds, so their mass is that of an even choice of them
 
 # Fractions of the radius.
 COPLANAR = 2e-6  # above the rounding of float32 meshes
@@ -20,131 +28,214 @@ JIGGLE, RETRIES = 1e-7, 4
 HAIR = 1e-9  # the thickness of a polygon's prism, so that it has side faces like any hull
 
 
-def convex_hull(points: Floats) -> Geometry:
-    middle = points.mean(axis=0)
-    radius = float(np.linalg.norm(points - middle, axis=1).max())
-    axes = np.linalg.eigh((points - middle).T @ (points - middle))[1].T  # thinnest first
-    depth, width, _ = np.ptp((points - middle) @ axes.T, axis=0)
+class Faces(NamedTuple):
+    normals: Floats
+    corners: Ints  # the vertices of one face after another, anticlockwise
+    counts: Ints
+
+
+def convex_hull(points: Floats, tolerance: float = TOLERANCE) -> Geometry:
+    middle, radius, axes, (depth, width, _) = spans(points)
     if width <= FLAT * radius:
         raise InvalidValueError("ConvexHull: the points lie on one line or spot; give at least three that span an area")
-    unit = (points - middle) / radius
-    if depth > FLAT * radius:
-        corners, triangles = _triangulate(unit)
-        normals, loops = _merge_faces(corners, triangles)
-        vertices = corners * radius + middle
-        solid = mass.polyhedron(vertices[triangles])
-    else:
-        corners, normals, loops = _prism(unit, axes[0], axes[2])
-        vertices = corners * radius + middle
-        ring = (vertices[: len(vertices) // 2] + vertices[len(vertices) // 2 :]) / 2
-        solid = mass.sheet(np.stack([np.broadcast_to(ring[0], ring[2:].shape), ring[1:-1], ring[2:]], axis=1))
-    return _geometry(_rows(vertices - solid.center, normals, loops), solid)
+    build = _solid_hull if depth > FLAT * radius else partial(_flat_hull, normal=axes[0], across=axes[2])
+    vertices, faces, solid = build((points - middle) / radius, tolerance)
+    solid_there = mass.Solid(solid.volume * radius**3, solid.center * radius + middle, solid.inertia * radius**2)
+    return _geometry(_rows((vertices - solid.center) * radius, faces), solid_there)
+
+
+def spans(points: Floats) -> tuple[Floats, float, Floats, Floats]:
+    """The middle of some points, their radius, their principal axes, thinnest first, and their extents along those."""
+    arms = columns(points)
+    middle = arms.mean(axis=1)
+    arms = arms - middle[:, None]
+    axes = np.linalg.eigh(np.einsum("an,bn->ab", arms, arms))[1].T
+    return middle, float(length(arms).max()), axes, np.ptp(axes @ arms, axis=1)
 
 
 def box(size: Floats, center: Floats) -> Geometry:
-    rows = {name: table.copy() for name, table in _unit_cube().items()}
+    cube = _unit_cube()
+    rows = cube | {name: cube[name].copy() for name in ("vertices", "faces")}
     rows["vertices"]["position"] *= size
     rows["faces"]["offset"] = np.abs(rows["faces"]["normal"]) @ size / 2
     return _geometry(rows, mass.box(size, center), is_box=True)
+
+
+def transformed(geometry: Geometry, matrix: Floats, offset: Floats) -> Geometry:
+    """A hull after each of its points p has moved to matrix @ p + offset."""
+    solid, old = mass.transformed(geometry.solid, matrix, offset), geometry.rows["faces"]
+    vertices = (geometry.rows["vertices"]["position"] + (geometry.center - geometry.solid.center)) @ matrix.T
+    if geometry.is_box and np.count_nonzero(matrix) == 3:
+        return box(np.ptp(vertices, axis=0), solid.center)
+    normals = np.linalg.inv(matrix).T @ old["normal"].T
+    scale, counts = float(np.linalg.det(matrix)), old["corner_count"].astype(np.int64)
+    if _is_flat(geometry):
+        ring, normal = (vertices[: counts[0]] + vertices[counts[0] :]) / 2, unit(normals)[:, 0] * np.sign(scale)
+        stretch = float(length(normals)[0])
+        half = max(old["offset"][:2].mean() / stretch, HAIR * length(ring.T).max())
+        solid = solid._replace(volume=geometry.solid.volume * (abs(scale) * stretch) ** 1.5)
+        return _geometry(_rows(*_prism(ring, normal, half)), solid)
+    faces = Faces(unit(normals).T, geometry.rows["corners"]["vertex"], counts)
+    if scale < 0:
+        backwards = np.repeat(2 * np.cumsum(counts) - counts - 1, counts) - np.arange(counts.sum())
+        faces = faces._replace(corners=faces.corners[backwards])
+    return _geometry(_rows(vertices, faces), solid)
+
+
+def _is_flat(geometry: Geometry) -> bool:
+    """Whether it is a prism that weighs as a sheet, which is far more than it holds."""
+    faces, vertices = geometry.rows["faces"], geometry.rows["vertices"]["position"]
+    count = faces["corner_count"][0]
+    if len(vertices) != 2 * count or not np.array_equal(faces["normal"][0], -faces["normal"][1]):
+        return False
+    area = length(area_normals(_fan(vertices[geometry.rows["corners"]["vertex"][:count]]).transpose(1, 2, 0))).sum()
+    return bool(geometry.solid.volume > 1.5 * area * faces["offset"][:2].sum())
 
 
 @cache
 def _unit_cube() -> dict[str, Rows]:
     vertices = (np.arange(8)[:, None] >> np.arange(3) & 1) - 0.5
     normals = np.concatenate([np.eye(3), -np.eye(3)])
-    return _rows(vertices, normals, [_in_turn(vertices, np.flatnonzero(vertices @ n > 0), n) for n in normals])
+    return _rows(vertices, _in_turn(vertices, Faces(normals, np.nonzero(normals @ vertices.T > 0)[1], np.full(6, 4))))
 
 
 def _geometry(rows: dict[str, Rows], solid: mass.Solid, is_box: bool = False) -> Geometry:
-    radius = float(np.linalg.norm(rows["vertices"]["position"], axis=1).max())
+    radius = float(length(rows["vertices"]["position"].T).max())
     inner_radius = max(float(rows["faces"]["offset"].min()), 0.0)
     return Geometry(state.HULL, solid, solid.center, radius, inner_radius, rows, is_box)
 
 
-def _triangulate(points: Floats) -> tuple[Floats, Ints]:
-    import manifold3d  # here, so that a world of boxes and spheres never loads it
+def _solid_hull(points: Floats, tolerance: float) -> tuple[Floats, Faces, mass.Solid]:
+    left_out = points[:0]
+    if tolerance and len(points) > MOST_EXACT:
+        candidates, best = thinning.outermost(thinning.evened(points), MOST_EXACT, tolerance)
+        points, left_out = points[best], points.take(candidates, axis=0) if len(best) < len(candidates) else left_out
+    vertices, triangles = _triangulate(points)
+    solid = mass.polyhedron(vertices[triangles])
+    if len(left_out) or (tolerance and _has_many_corners(vertices, triangles)):
+        vertices, triangles = _triangulate(_thinned(vertices, triangles, left_out, tolerance))
+    return vertices, _merge_faces(vertices, triangles), solid
 
-    rng = np.random.default_rng(0)
+
+def _has_many_corners(vertices: Floats, triangles: Ints) -> bool:
+    """Rounding leaves vertices inside faces and edges, which do not count, but seldom more than a few to a corner."""
+    if not MOST_CORNERS < len(vertices) <= 4 * MOST_CORNERS:
+        return len(vertices) > MOST_CORNERS
+    return len(np.unique(_merge_faces(vertices, triangles).corners)) > MOST_CORNERS
+
+
+def _thinned(vertices: Floats, triangles: Ints, others: Floats, tolerance: float) -> Floats:
+    """Enough of a hull's vertices, and of other points, to come within the tolerance of all and to keep large faces."""
+    points, count = np.concatenate([vertices, others]), len(vertices)
+    even = thinning.evened(points)
+    kept = [thinning.extremes(even[:count])]
+    for normal in thinning.large_faces(vertices, even[:count], triangles, COPLANAR):
+        heights = points @ normal
+        face = np.flatnonzero(heights >= heights.max() - COPLANAR)
+        kept.append(face[thinning.outline(points[face] @ np.linalg.svd([normal])[2][1:].T, tolerance)])
+    chosen = thinning.grown(even, np.unique(np.concatenate(kept)), np.arange(count), tolerance)
+    chosen = thinning.grown(even, chosen, np.arange(count, len(points)), tolerance)
+    return points[chosen]
+
+
+def _triangulate(points: Floats) -> tuple[Floats, Ints]:
     for attempt in range(RETRIES):
-        jiggled = points + attempt * JIGGLE * rng.uniform(-1, 1, points.shape)
-        mesh = manifold3d.Manifold.hull_points(np.ascontiguousarray(jiggled)).to_mesh64()
-        vertices, triangles = np.array(mesh.vert_properties), np.array(mesh.tri_verts, dtype=np.int64)
-        a, b, c = np.moveaxis(vertices[triangles] - vertices.mean(axis=0), 1, 0)
-        if np.einsum("na,na->n", a, np.cross(b, c)).min() > -(HAIR**1.5):
+        jiggle = np.random.default_rng(attempt).uniform(-JIGGLE, JIGGLE, points.shape) * attempt if attempt else 0
+        vertices, triangles = thinning.quickhull(points + jiggle)
+        a, b, c = (vertices - vertices.mean(axis=0))[triangles].transpose(1, 2, 0)
+        if dot(a, cross(b, c)).min() > -(HAIR**1.5):
             break  # else points that nearly line up have left a fin inside, one side of which faces the middle
     return vertices, triangles
 
 
-def _prism(points: Floats, normal: Floats, across: Floats) -> tuple[Floats, Floats, list[Ints]]:
-    """A flat hull's vertices (top, then bottom), face normals and loops."""
+def _flat_hull(points: Floats, tolerance: float, normal: Floats, across: Floats) -> tuple[Floats, Faces, mass.Solid]:
     import manifold3d
 
-    plane = np.array([across, np.cross(normal, across)])
-    [outline] = manifold3d.CrossSection.hull_points(points @ plane.T).simplify(COPLANAR).to_polygons()
-    heights, ring, count = points @ normal, np.array(outline) @ plane, len(outline)
-    vertices = np.concatenate([ring + normal * (heights.max() + HAIR), ring + normal * (heights.min() - HAIR)])
-    sides = np.cross(np.roll(ring, -1, axis=0) - ring, normal)
+    plane, heights = np.array([across, np.cross(normal, across)]), points @ normal
+    flat = points @ plane.T
+    if len(flat) > MOST_EXACT:
+        flat = flat[thinning.outline(flat, COPLANAR)]
+    [outline] = manifold3d.CrossSection.hull_points(flat).simplify(COPLANAR).to_polygons()
+    ring = np.array(outline) @ plane + normal * (heights.max() + heights.min()) / 2
+    solid = mass.sheet(_fan(ring))
+    if tolerance and len(ring) > MOST_CORNERS:
+        ring = ring[thinning.outline(np.array(outline), tolerance)]
+    return *_prism(ring, normal, np.ptp(heights) / 2 + HAIR), solid
+
+
+def _fan(ring: Floats) -> Floats:
+    return np.stack([np.broadcast_to(ring[0], ring[2:].shape), ring[1:-1], ring[2:]], axis=1)
+
+
+def _prism(ring: Floats, normal: Floats, half: float) -> tuple[Floats, Faces]:
+    """A flat hull's vertices and faces, each beginning with the top and then the bottom."""
+    count = len(ring)
+    sides = unit(np.cross(np.roll(ring, -1, axis=0) - ring, normal).T).T
     this, following = np.arange(count), np.roll(np.arange(count), -1)
-    loops = [this, this[::-1] + count, *np.stack([this, this + count, following + count, following], axis=1)]
-    return vertices, np.concatenate([[normal, -normal], sides / np.linalg.norm(sides, axis=1, keepdims=True)]), loops
+    walls = np.stack([this, this + count, following + count, following], axis=1)
+    corners = np.concatenate([this, this[::-1] + count, walls.ravel()])
+    faces = Faces(np.concatenate([[normal, -normal], sides]), corners, np.array([count] * 2 + [4] * count))
+    return np.concatenate([ring + normal * half, ring - normal * half]), faces
 
 
-def _merge_faces(vertices: Floats, triangles: Ints) -> tuple[Floats, list[Ints]]:
+def _merge_faces(vertices: Floats, triangles: Ints) -> Faces:
     """Grow each face from its largest triangle, whose plane is the most trustworthy."""
-    a, b, c = np.moveaxis(vertices[triangles], 1, 0)
-    areas = np.cross(b - a, c - a)
-    corners = triangles.tolist()
-    owner = {(t[i], t[i - 2]): index for index, t in enumerate(corners) for i in range(3)}
-    taken, normals, members = set(), [], []
-    for seed in np.argsort(-np.linalg.norm(areas, axis=1), kind="stable").tolist():
-        if seed in taken or not areas[seed].any():
+    areas = 2 * area_normals(vertices[triangles].transpose(1, 2, 0))
+    normals, sizes = unit(areas), length(areas)
+    offsets = dot(normals, vertices[triangles[:, 0]].T).tolist()
+    points, corners, facings, planes = vertices.tolist(), triangles.tolist(), areas.T.tolist(), normals.T.tolist()
+    across = {(t[i], t[i - 2]): (index, t[i - 1]) for index, t in enumerate(corners) for i in range(3)}
+    taken, seeds, members = set(), [], []
+    for seed in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)].tolist():
+        if seed in taken:
             continue
         taken.add(seed)
-        normal, group = areas[seed] / np.linalg.norm(areas[seed]), [seed]
-        for index in group:
-            for i in range(3):
-                other = owner[corners[index][i - 2], corners[index][i]]
-                if other in taken or areas[other] @ normal < -(COPLANAR**2):
+        (x, y, z), group = planes[seed], [corners[seed]]
+        for a, b, c in group:
+            for other, apex in (across[b, a], across[c, b], across[a, c]):
+                p, n = points[apex], facings[other]
+                if other in taken or abs(x * p[0] + y * p[1] + z * p[2] - offsets[seed]) > COPLANAR:
                     continue
-                if np.abs((vertices[corners[other]] - a[seed]) @ normal).max() <= COPLANAR:
+                if x * n[0] + y * n[1] + z * n[2] >= -(COPLANAR**2):
                     taken.add(other)
-                    group.append(other)
-        normals.append(normal)
-        members.append(np.unique(triangles[group]))
-    is_corner = np.bincount(np.concatenate(members)) >= 3  # not inside a face or an edge
-    faces = [(n, ring[is_corner[ring]]) for n, ring in zip(normals, members, strict=True)]
-    faces = [(n, ring) for n, ring in faces if len(ring) >= 3]
-    return np.array([n for n, _ in faces]), [_in_turn(vertices, ring, n) for n, ring in faces]
+                    group.append(corners[other])
+        seeds.append(seed)
+        members.append(sorted({vertex for triangle in group for vertex in triangle}))
+    uses = Counter(chain.from_iterable(members))
+    rings = [[vertex for vertex in ring if uses[vertex] >= 3] for ring in members]  # not inside a face or an edge
+    counts = np.array([len(ring) for ring in rings])
+    kept = np.array([vertex for ring in rings if len(ring) >= 3 for vertex in ring])
+    return _in_turn(vertices, Faces(normals.T[seeds][counts >= 3], kept, counts[counts >= 3]))
 
 
-def _in_turn(vertices: Floats, ring: Ints, normal: Floats) -> Ints:
-    """A convex face's vertices, anticlockwise about its normal."""
-    arms = vertices[ring] - vertices[ring].mean(axis=0)
-    x, y, z = arms[0]
-    across = normal @ np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
-    return ring[np.argsort(np.arctan2(arms @ across, arms @ arms[0]))]
+def _in_turn(vertices: Floats, faces: Faces) -> Faces:
+    """Convex faces with their corners put in order."""
+    firsts, owners = np.cumsum(faces.counts) - faces.counts, np.repeat(np.arange(len(faces.counts)), faces.counts)
+    arms = vertices[faces.corners].T
+    arms = arms - (np.add.reduceat(arms, firsts, axis=1) / faces.counts)[:, owners]
+    zero = arms[:, firsts[owners]]
+    angles = np.arctan2(dot(arms, cross(faces.normals[owners].T, zero)), dot(arms, zero))
+    return faces._replace(corners=faces.corners[np.lexsort([angles, owners])])
 
 
-def _rows(vertices: Floats, normals: Floats, loops: list[Ints]) -> dict[str, Rows]:
-    used, starts = np.unique(np.concatenate(loops), return_inverse=True)
-    vertices, counts = vertices[used], np.array([len(loop) for loop in loops])
-    firsts, owners = np.cumsum(counts) - counts, np.repeat(np.arange(len(loops)), counts)
+def _rows(vertices: Floats, polygons: Faces) -> dict[str, Rows]:
+    normals, loops, counts = polygons
+    used = np.bincount(loops, minlength=len(vertices)) > 0
+    vertices, starts = vertices[used], renumbering(used)[loops]
+    firsts, owners = np.cumsum(counts) - counts, np.repeat(np.arange(len(counts)), counts)
     ends = np.roll(starts, -1)
     ends[firsts + counts - 1] = starts[firsts]
 
-    faces = np.zeros(len(loops), state.Face.dtype)
+    faces = np.zeros(len(counts), state.Face.dtype)
     faces["normal"], faces["first_corner"], faces["corner_count"] = normals, firsts, counts
-    faces["offset"] = np.maximum.reduceat(np.einsum("na,na->n", vertices[starts], normals[owners]), firsts)
+    faces["offset"] = np.maximum.reduceat(dot(vertices[starts].T, normals[owners].T), firsts)
 
-    along = vertices[ends] - vertices[starts]
-    sides = np.cross(along, normals[owners])
     corners = np.zeros(len(starts), state.Corner.dtype)
-    corners["vertex"], corners["side"] = starts, sides / np.linalg.norm(sides, axis=1, keepdims=True)
+    corners["vertex"], corners["side"] = starts, unit(cross((vertices[ends] - vertices[starts]).T, normals[owners].T)).T
 
     edges = _edges(starts, ends, owners)
-    directions = vertices[edges["end"]] - vertices[edges["start"]]
-    edges["direction"] = directions / np.linalg.norm(directions, axis=1, keepdims=True)
-    edges["bulge"] = 2 / np.maximum(np.linalg.norm(normals[edges["left"]] + normals[edges["right"]], axis=1), HAIR)
+    edges["direction"] = unit((vertices[edges["end"]] - vertices[edges["start"]]).T).T
+    edges["bulge"] = 2 / np.maximum(length((normals[edges["left"]] + normals[edges["right"]]).T), HAIR)
     return vertex_rows(vertices, starts, owners) | {"faces": faces, "corners": corners, "edges": edges}
 
 

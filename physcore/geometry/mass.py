@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats
+from .columns import area_normals, dot, length
 
 SHEET_THICKNESS = 0.01  # of the square root of its area; gives a flat shape a volume, for its density to fill
 
@@ -17,36 +19,80 @@ class Solid(NamedTuple):
     inertia: Floats  # 3 x 3, per kilogram, about the centre
 
 
-def _from_simplices(corners: Floats, weights: Floats, volume: float) -> Solid:
-    """The solid made of triangles or tetrahedra (n, k, 3) with these signed sizes."""
-    k, shares = corners.shape[1], weights / weights.sum()
-    center = shares @ corners.mean(axis=1)
-    arms = corners - center
-    points = np.concatenate([arms, arms.sum(axis=1, keepdims=True)], axis=1)
-    spread = np.einsum("n,nka,nkb->ab", shares, points, points) / (k * (k + 1))
-    return Solid(volume, center, np.trace(spread) * np.eye(3) - spread)
+def _inertia(spread: Floats) -> Floats:
+    """From the mean of r rᵀ."""
+    return np.trace(spread) * np.eye(3) - spread
+
+
+def _spread(inertia: Floats) -> Floats:
+    return np.trace(inertia) / 2 * np.eye(3) - inertia
+
+
+def _from_simplices(corners: Floats, k: int, weights: Floats, volume: float) -> Solid:
+    """The solid made of triangles (3, 3, n) with these signed sizes. With k = 4 the origin is a corner of each too."""
+    shares, total = weights / weights.sum(), corners.sum(axis=0)
+    center = np.einsum("an,n->a", total, shares) / k
+    spread = sum(np.einsum("an,bn->ab", point * shares, point) for point in (*corners, total)) / (k * (k + 1))
+    return Solid(volume, center, _inertia((spread + np.transpose(spread)) / 2 - np.outer(center, center)))
+
+
+def _about_middle(triangles: Floats) -> tuple[Floats, Floats]:
+    """Triangles (n, 3, 3) as columns (3, 3, n) about a point among them, since moments about a far one lose digits."""
+    corners = np.array(triangles.transpose(1, 2, 0), np.float64, order="C")
+    middle = corners.mean(axis=(0, 2))
+    corners -= middle[:, None]
+    return corners, middle
+
+
+def cones(corners: Floats, volumes: Floats) -> Solid:
+    """The tetrahedra, with these signed volumes, between the origin and triangles (3 corners, 3 axes, n)."""
+    return _from_simplices(corners, 4, volumes, float(volumes.sum()))
 
 
 def polyhedron(triangles: Floats) -> Solid:
     """The inside of a closed surface of outward triangles (n, 3, 3)."""
-    apex = triangles.mean(axis=(0, 1))
-    a, b, c = np.moveaxis(triangles - apex, 1, 0)
-    volumes = np.einsum("na,na->n", a, np.cross(b, c)) / 6
-    tetrahedra = np.concatenate([triangles, np.broadcast_to(apex, (len(triangles), 1, 3))], axis=1)
-    return _from_simplices(tetrahedra, volumes, float(volumes.sum()))
+    corners, middle = _about_middle(triangles)
+    solid = cones(corners, dot(area_normals(corners), corners[0]) / 3)
+    return solid._replace(center=solid.center + middle)
+
+
+def sheet_volume(area: float) -> float:
+    return SHEET_THICKNESS * area**1.5
 
 
 def sheet(triangles: Floats) -> Solid:
     """Triangles (n, 3, 3) as a thin shell."""
-    a, b, c = np.moveaxis(triangles, 1, 0)
-    areas = np.linalg.norm(np.cross(b - a, c - a), axis=1) / 2
-    return _from_simplices(triangles, areas, float(SHEET_THICKNESS * areas.sum() ** 1.5))
+    corners, middle = _about_middle(triangles)
+    areas = length(area_normals(corners))
+    solid = _from_simplices(corners, 3, areas, sheet_volume(float(areas.sum())))
+    return solid._replace(center=solid.center + middle)
 
 
 def box(size: Floats, center: Floats) -> Solid:
-    squares = size**2
-    return Solid(float(size.prod()), center, np.diag(np.roll(squares, 1) + np.roll(squares, 2)) / 12)
+    x, y, z = size.tolist()
+    return Solid(x * y * z, center, np.diag([y * y + z * z, z * z + x * x, x * x + y * y]) / 12)
 
 
 def sphere(radius: float, center: Floats) -> Solid:
     return Solid(4 / 3 * np.pi * radius**3, center, 0.4 * radius**2 * np.eye(3))
+
+
+def transformed(solid: Solid, matrix: Floats, offset: Floats) -> Solid:
+    """A true solid after each of its points p has moved to matrix @ p + offset."""
+    volume = solid.volume * abs(float(np.linalg.det(matrix)))
+    return Solid(volume, matrix @ solid.center + offset, _inertia(matrix @ _spread(solid.inertia) @ matrix.T))
+
+
+def combined(solids: Sequence[Solid], weights: Sequence[float] | Floats) -> Solid:
+    """Parts with these masses, as one."""
+    shares, centers = np.divide(weights, np.sum(weights)), np.array([solid.center for solid in solids])
+    center = shares @ centers
+    arms = centers - center
+    own = np.einsum("n,nab->ab", shares, np.array([solid.inertia for solid in solids]))
+    return Solid(float(sum(solid.volume for solid in solids)), center, own + _inertia(arms.T * shares @ arms))
+
+
+def is_possible(solid: Solid) -> bool:
+    """Whether some body with no negative mass in it has these properties, to within rounding."""
+    least, _, most = np.linalg.eigvalsh(_spread(solid.inertia))
+    return bool(solid.volume > 0 and least > -1e-9 * most)

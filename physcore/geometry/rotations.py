@@ -46,3 +46,17 @@ def between(start: Floats, end: Floats) -> Floats:
         halfway = np.cross(start, np.eye(3)[np.abs(start).argmin()])
     halfway = halfway / np.linalg.norm(halfway)
     return np.array([start @ halfway, *np.cross(start, halfway)])
+
+
+def matrix(q: Floats) -> Floats:
+    w, x, y, z = q.tolist()
+    crossing = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
+    return np.eye(3) + 2 * w * crossing + 2 * crossing @ crossing
+
+
+def from_matrix(m: Floats) -> Floats:
+    products = np.empty((4, 4))  # 4 q qᵀ, of which each row is a multiple of q
+    products[0] = products[:, 0] = 1 + np.trace(m), m[2, 1] - m[1, 2], m[0, 2] - m[2, 0], m[1, 0] - m[0, 1]
+    products[1:, 1:] = m + m.T + (1 - np.trace(m)) * np.eye(3)
+    row = products[np.diag(products).argmax()]
+    return row / np.linalg.norm(row)

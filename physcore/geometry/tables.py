@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,17 @@ from .mass import Solid
 THINNEST = 0.2  # of the radius: the least size of a flat or slender shape
 
 
-@dataclass(frozen=True)
+class Profile(NamedTuple):
+    """A round shape: the heights and radii of two discs, and the ball that their hull is grown by."""
+
+    bottom: float = 0.0
+    top: float = 0.0
+    bottom_radius: float = 0.0
+    top_radius: float = 0.0
+    skin: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
 class Geometry:
     kind: int
     solid: Solid
@@ -22,11 +33,36 @@ class Geometry:
     inner_radius: float
     rows: dict[str, Rows] = field(default_factory=dict)  # by table
     is_box: bool = False
+    sources: Ints | None = None  # of a mesh: which of the given vertices each of its own is
+    profile: Profile = field(default_factory=Profile)
 
     @property
     def size(self) -> float:
         """The length that tolerances are fractions of: about the thickness."""
         return max(2 * self.inner_radius, THINNEST * self.radius)
+
+    @property
+    def points(self) -> Floats:
+        """The vertices, in the body's frame."""
+        return self.rows["vertices"]["position"] + self.center
+
+    def bounds(self) -> tuple[Floats, Floats]:
+        """About the centre."""
+        if "vertices" in self.rows:
+            points = np.ascontiguousarray(self.rows["vertices"]["position"].T)
+            return points.min(axis=1), points.max(axis=1)
+        if self.kind == state.PLANE:
+            return np.full(3, -self.radius), np.array([self.radius, self.radius, 0])
+        bottom, top, *radii, skin = self.profile
+        return np.array([-max(radii), -max(radii), bottom]) - skin, np.array([max(radii), max(radii), top]) + skin
+
+    def outline(self) -> Floats:
+        """The edges of a hull or a mesh, as segments (n, 2, 3)."""
+        if self.kind == state.HULL:
+            return self.points[np.stack([self.rows["edges"]["start"], self.rows["edges"]["end"]], axis=1)]
+        counts, ends = self.rows["vertices"]["neighbour_count"], self.rows["neighbours"]
+        starts = np.repeat(np.arange(len(counts)), counts)
+        return self.points[np.stack([starts, ends], axis=1)[starts < ends]]
 
 
 def vertex_rows(positions: Floats, owners: Ints, neighbours: Ints) -> dict[str, Rows]:

@@ -66,7 +66,7 @@ def awkward_cloud(rng):
 @pytest.mark.parametrize("seed", range(120))
 def test_hull_agrees_with_qhull_and_is_closed(seed):
     points = awkward_cloud(np.random.default_rng(seed))
-    hull = pc.ConvexHull(points)
+    hull = pc.ConvexHull(points, tolerance=0)
     geometry = hull._geometry
     faces, edges = geometry.rows["faces"], geometry.rows["edges"]
     assert hull.volume == pytest.approx(Qhull(points).volume, rel=1e-5)

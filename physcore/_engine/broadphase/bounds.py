@@ -16,14 +16,15 @@ from ..runtime.maths import (
     lowest,
     matrix,
     minimum,
+    normalised,
     perpendicular,
     rotate,
     shortened,
     unit,
     unrotate,
 )
-from ..runtime.vectors import IDENTITY, ONES, ZERO, Vec
-from ..state import CAPPED, DYNAMIC, FROZEN, KINEMATIC, NONE, REMOVED, SPHERE, Body, Collider, Member, State
+from ..runtime.vectors import AXIS, IDENTITY, ONES, ZERO, Quat, Vec
+from ..state import CAPPED, DYNAMIC, FROZEN, KINEMATIC, NONE, REMOVED, ROUND, SPHERE, Body, Collider, Member, State
 from ..tolerances import base_stiffness, contact_margin
 from ..tracks import aim
 from .tree import rounded_out
@@ -33,16 +34,48 @@ BAGGY = 1.5  # a box left this much too large, by a body that has slowed, is mad
 
 
 @inline
+def own_rotation(collider: Collider, rotation: Quat) -> Quat:
+    """From its body's."""
+    return rotation * collider.turn if collider.is_turned else rotation
+
+
+@inline
+def visible_spin(collider: Collider, rotation: Quat, spin: Vec) -> Vec:
+    """The part of its body's spin that moves a collider's surface."""
+    if collider.shape_kind != ROUND:
+        return ZERO if collider.shape_kind == SPHERE else spin
+    axis = rotate(own_rotation(collider, rotation), AXIS)
+    return spin - axis * dot(axis, spin)
+
+
+@inline
+def whirl(state: State, body: Body, spin: Vec) -> float:
+    """How much of a spin moves a body's surface."""
+    return length(
+        spin if body.collider_count > 1 else visible_spin(state.colliders[body.first_collider], body.rotation, spin)
+    )
+
+
+@inline
+def turn_collider(collider: Collider, rotation: Quat, spin: Vec) -> None:
+    """A round shape takes the least turn that follows its axis, so that a wheel's contacts hold still in its frame."""
+    collider.spin, rotation = visible_spin(collider, rotation, spin), own_rotation(collider, rotation)
+    if collider.shape_kind == ROUND:
+        old, new = rotate(collider.rotation, AXIS), rotate(rotation, AXIS)
+        if dot(old, new) > 0.0:
+            sine = cross(old, new)
+            rotation = normalised(Quat(1.0 + dot(old, new), sine.x, sine.y, sine.z) * collider.rotation)
+    collider.rotation = IDENTITY if collider.shape_kind == SPHERE else rotation
+
+
+@inline
 def place(state: State, collider: Collider, body: Body, pull: Vec, dt: float) -> None:
     """Put the collider where its body is, heading where the body will be in `dt` with the acceleration `pull`."""
     arm, spin = rotate(body.rotation, collider.offset), body.angular_velocity * dt
     collider.position, collider.arm, collider.weight = body.center + arm, arm, length(pull)
     collider.coast = body.linear_velocity * dt + cross(spin, arm)
     collider.travel = collider.coast + pull * (0.5 * dt * dt * (1.0 + 1.0 / state.tuning.substeps))
-    if collider.shape_kind == SPHERE:
-        collider.rotation, collider.spin = IDENTITY, ZERO
-    else:
-        collider.rotation, collider.spin = body.rotation, spin
+    turn_collider(collider, body.rotation, spin)
 
 
 @inline
@@ -113,8 +146,7 @@ def _ready_dynamic(state: State, body: Body, member: Member) -> Vec:
     limit_speed(state, body, 0.0)
     body.moving = True
     pull = acceleration(state, body)
-    is_round = state.colliders[body.first_collider].shape_kind == SPHERE
-    whirls = not is_round and length(body.angular_velocity) * state.timestep > WHIRL
+    whirls = whirl(state, body, body.angular_velocity) * state.timestep > WHIRL
     member.first_hit = member.blocked_at = 0.0 if whirls else inf
     member.wobbles = whirls and _is_lopsided(body)
     if whirls and not state.any_fast:
@@ -130,7 +162,7 @@ def _ready_dynamic(state: State, body: Body, member: Member) -> Vec:
 def _ready_driven(state: State, body: Body, member: Member) -> None:
     has_plans = body.role == KINEMATIC and body.track != NONE and aim(state, body)
     speed = length_squared(body.linear_velocity) + length_squared(body.angular_velocity)
-    has_speed = body.role == KINEMATIC and speed > 0.0
+    has_speed = body.role == KINEMATIC and (speed > 0.0 or body.deforms)
     body.moving |= has_speed
     body.idle = not (has_plans or has_speed)
     if body.idle:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from ..runtime.access import part
 from ..runtime.jit import inline, kernel, routine
 from ..runtime.maths import dot, highest, lowest
 from ..runtime.records import WIDTH, Span
+from ..runtime.tables import Tables
 from ..runtime.vectors import ONES, Vec
-from ..state import NONE, Leaf, Node, State
+from ..state import MESH, NONE, Leaf, Node, Shape, State
 from .tree import FAR, clear_node, rounded_out, set_bounds, tell_parent
 
 CAREFUL_DEPTH = 16  # below it sets are just halved, which bounds the depth whatever the input
@@ -86,18 +89,54 @@ def build(nodes: Span[Node], leaves: Span[Leaf]) -> int:
     return count
 
 
+@inline
+def _triangle_bounds(state: State, shape: Shape, index: int) -> tuple[Vec, Vec]:
+    """Over the whole step, if the mesh deforms."""
+    low, high = ONES * FAR, ONES * -FAR
+    for k in range(3):
+        vertex = state.triangles[shape.first_face + index].corners[k]
+        start = state.vertices[shape.first_vertex + vertex].position
+        end = start if shape.first_move == NONE else start + state.moves[shape.first_move + vertex]
+        low, high = lowest(low, lowest(start, end)), highest(high, highest(start, end))
+    return rounded_out(low, high)
+
+
 @kernel
 def index_mesh(state: State, index: int) -> None:
     """Build a mesh's tree, in its own frame."""
-    shape = state.shapes[index]
-    vertices, leaves = part(state.vertices, shape.first_vertex, shape.vertex_count), state.leaves
+    shape, leaves = state.shapes[index], state.leaves
     for i in range(shape.face_count):
-        corners = state.triangles[shape.first_face + i].corners
-        a, b, c = vertices[corners[0]].position, vertices[corners[1]].position, vertices[corners[2]].position
-        leaves[i].low, leaves[i].high = rounded_out(lowest(lowest(a, b), c), highest(highest(a, b), c))
+        leaves[i].low, leaves[i].high = _triangle_bounds(state, shape, i)
         leaves[i].item = i
     shape.first_node = state.mesh_node_count
     shape.node_count = build(
         part(state.mesh_nodes, shape.first_node, shape.face_count), part(leaves, 0, shape.face_count)
     )
     state.mesh_node_count += shape.node_count
+
+
+def index_meshes(tables: Tables) -> None:
+    """Give every mesh that is new its tree."""
+    head = tables.head
+    first, shapes = int(head["indexed_shapes"]), tables["shapes"][: head["shape_count"]]
+    for index in (first + np.flatnonzero(shapes["kind"][first:] == MESH)).tolist():
+        triangles = int(shapes["face_count"][index])
+        tables.reserve("leaves", triangles)
+        tables.reserve("mesh_nodes", int(head["mesh_node_count"]) + triangles)
+        index_mesh(tables.address, index)
+    head["indexed_shapes"] = len(shapes)
+
+
+@kernel
+def refit_mesh(state: State, index: int) -> None:
+    """Make a deforming mesh's tree hold its triangles again."""
+    shape = state.shapes[index]
+    nodes = part(state.mesh_nodes, shape.first_node, shape.node_count)
+    for place in range(len(nodes) - 1, -1, -1):
+        node = nodes[place]
+        for lane in range(WIDTH):
+            if node.children[lane] < 0:
+                low, high = _triangle_bounds(state, shape, ~node.children[lane])
+                set_bounds(node, lane, low, high)
+        if place:
+            tell_parent(nodes, node)

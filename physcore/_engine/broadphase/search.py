@@ -9,7 +9,7 @@ from ..pairs import announce, pair_key
 from ..runtime.access import part
 from ..runtime.jit import inline, kernel
 from ..runtime.records import Span
-from ..state import DYNAMIC, KINEMATIC, NONE, TREE_STACK, WAITING, Collider, State, Tree
+from ..state import DYNAMIC, KINEMATIC, NONE, STACKS, TREE_STACK, WAITING, Collider, State, Tree
 from .tree import next_hit, overlap, start_search
 
 
@@ -41,7 +41,7 @@ def _search(state: State, tree: Tree, index: int, stack: Span[int]) -> None:
 
 @kernel
 def find_pairs(state: State, begin: int, end: int, worker: int) -> None:
-    stack = part(state.stacks, 2 * worker * TREE_STACK, TREE_STACK)
+    stack = part(state.stacks, STACKS * worker * TREE_STACK, TREE_STACK)
     for i in range(begin, end):
         index = state.moved[i]
         _search(state, state.moving_tree, index, stack)

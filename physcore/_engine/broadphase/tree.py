@@ -6,7 +6,7 @@ from math import inf
 
 from ..runtime.jit import inline
 from ..runtime.lanes import bits, lowest_bit, only_lane
-from ..runtime.maths import absolute, all_below, highest, highest_lane, lowest, lowest_lane, where
+from ..runtime.maths import absolute, all_below, dot, highest, highest_lane, lowest, lowest_lane, where
 from ..runtime.records import WIDTH, Span
 from ..runtime.vectors import ONES, Vec
 from ..state import MAX_TREE_DEPTH, NONE, Node, Tree
@@ -35,6 +35,15 @@ def start_search(stack: Span[int], node_count: int) -> int:
 
 
 @inline
+def push_children(node: Node, hits: int, stack: Span[int], top: int) -> int:
+    while hits:
+        stack[top] = node.children[lowest_bit(hits)]
+        top += 1
+        hits &= hits - 1
+    return top
+
+
+@inline
 def next_hit(nodes: Span[Node], low: Vec, high: Vec, stack: Span[int], top: int) -> tuple[int, int]:
     """The next item whose box overlaps this one, or NONE."""
     while top:
@@ -42,11 +51,23 @@ def next_hit(nodes: Span[Node], low: Vec, high: Vec, stack: Span[int], top: int)
         if stack[top] < 0:
             return ~stack[top], top
         node = nodes[stack[top]]
-        hits = bits(overlap(node.bounds.low, node.bounds.high, low, high))
-        while hits:
-            stack[top] = node.children[lowest_bit(hits)]
-            top += 1
-            hits &= hits - 1
+        top = push_children(node, bits(overlap(node.bounds.low, node.bounds.high, low, high)), stack, top)
+    return NONE, top
+
+
+@inline
+def next_hit_below(
+    nodes: Span[Node], low: Vec, high: Vec, normal: Vec, level: float, stack: Span[int], top: int
+) -> tuple[int, int]:
+    """The same, among the boxes that reach below a plane."""
+    while top:
+        top -= 1
+        if stack[top] < 0:
+            return ~stack[top], top
+        node = nodes[stack[top]]
+        lowest_corner = dot(lowest(node.bounds.low * normal, node.bounds.high * normal), ONES)
+        is_hit = overlap(node.bounds.low, node.bounds.high, low, high) & (lowest_corner <= level)
+        top = push_children(node, bits(is_hit), stack, top)
     return NONE, top
 
 

@@ -4,34 +4,42 @@ from __future__ import annotations
 
 from math import inf
 
+from ..broadphase.bounds import turn_collider, whirl
 from ..runtime.atomics import fetch_add
 from ..runtime.jit import inline
 from ..runtime.maths import clamp, cross, dot, highest, length, length_squared, lowest, rotate, spun
-from ..runtime.vectors import IDENTITY, ONES, ZERO, Quat, Vec
-from ..state import DYNAMIC, KINEMATIC, SPHERE, Body, Collider, Flight, State
+from ..runtime.vectors import ONES, Quat, Vec
+from ..state import DYNAMIC, KINEMATIC, Body, Collider, Flight, State
 
 ASTRAY = 0.15  # sizes from its predicted path; the next step's contacts take care of less
 
 
 @inline
-def enlist(state: State, index: int) -> Flight:
+def _start(state: State, body: Body) -> Vec:
+    return state.colliders[body.first_collider].position - state.colliders[body.first_collider].arm
+
+
+@inline
+def enlist(state: State, index: int, travel: Vec, rotation: Quat, spin: Vec) -> Flight:
+    """Make a body a stray, unless it is one. It began the step with this rotation, on this path."""
     flight = state.flights[index]
     if flight.stamp != state.step:
-        flight.stamp, flight.strikes, flight.hit_time = state.step, 0, inf
+        flight.stamp, flight.strikes, flight.hit_time, flight.kink = state.step, 0, inf, 0.0
+        flight.first_travel, flight.first_rotation, flight.first_spin, flight.travel = travel, rotation, spin, travel
         flight.place = fetch_add(state.stray_count, 1)
         state.strays[flight.place] = index
     return flight
 
 
 @inline
-def note_stray(state: State, index: int, moved: Vec) -> None:
+def note_stray(state: State, index: int, moved: Vec, old_rotation: Quat, old_spin: Vec) -> None:
     """One turn is assumed: the moment at which the old velocity and the new one add up to the movement."""
     body = state.bodies[index]
     collider = state.colliders[body.first_collider]
-    old, new = collider.travel, body.linear_velocity * state.timestep
-    twirl = 0.0 if collider.shape_kind == SPHERE else length(body.angular_velocity * state.timestep - collider.spin)
+    old, new = collider.travel - cross(old_spin, collider.arm), body.linear_velocity * state.timestep
+    twirl = whirl(state, body, body.angular_velocity * state.timestep - old_spin)
     if state.members[index].first_hit < inf or length(moved - old) + twirl * body.radius > ASTRAY * body.size:
-        flight, change = enlist(state, index), length_squared(old - new)
+        flight, change = enlist(state, index, old, old_rotation, old_spin), length_squared(old - new)
         kink = clamp(dot(moved - new, old - new) / change, 0.0, 0.999) if change > 0.0 else 0.0
         flight.kink = flight.since = min(kink, state.members[index].blocked_at)
         flight.travel = (moved - old * flight.kink) / (1.0 - flight.kink)
@@ -43,18 +51,12 @@ def kink_of(state: State, index: int) -> float:
 
 
 @inline
-def _start(state: State, body: Body) -> Vec:
-    return state.colliders[body.first_collider].position - state.colliders[body.first_collider].arm
-
-
-@inline
 def motion_at(state: State, index: int, time: float) -> tuple[Vec, Quat, Vec, Vec]:
     """The centre of mass, the rotation, and the travel and spin of a whole step at that rate."""
     body, flight = state.bodies[index], state.flights[index]
-    first = state.colliders[body.first_collider]
     if time < kink_of(state, index):
-        rotation = body.rotation if first.shape_kind == SPHERE else spun(first.rotation, first.spin * time)
-        return _start(state, body) + first.travel * time, rotation, first.travel, first.spin
+        rotation = spun(flight.first_rotation, flight.first_spin * time)
+        return _start(state, body) + flight.first_travel * time, rotation, flight.first_travel, flight.first_spin
     travel = flight.travel if flight.stamp == state.step else body.center - _start(state, body)
     spin = body.angular_velocity * (state.timestep if body.role == DYNAMIC or body.role == KINEMATIC else 0.0)
     return body.center - travel * (1.0 - time), spun(body.rotation, spin * (time - 1.0)), travel, spin
@@ -64,10 +66,10 @@ def motion_at(state: State, index: int, time: float) -> tuple[Vec, Quat, Vec, Ve
 def stand_in(state: State, copy: Collider, begin: float, end: float) -> None:
     """Make a copy of a collider take that part of the step as its whole."""
     center, rotation, travel, spin = motion_at(state, copy.body, begin)
-    arm, is_round = rotate(rotation, copy.offset), copy.shape_kind == SPHERE
-    copy.position, copy.arm, copy.rotation = center + arm, arm, IDENTITY if is_round else rotation
+    arm = rotate(rotation, copy.offset)
+    copy.position, copy.arm, copy.phase, copy.span = center + arm, arm, begin, end - begin
     copy.coast = copy.travel = (travel + cross(spin, arm)) * (end - begin)
-    copy.spin = ZERO if is_round else spin * (end - begin)
+    turn_collider(copy, rotation, spin * (end - begin))
 
 
 @inline

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from math import inf
 
+from ..broadphase.bounds import whirl
 from ..broadphase.search import share_layers
 from ..broadphase.tree import next_hit, start_search
 from ..joints.graph import are_kept_apart
@@ -12,7 +13,7 @@ from ..pairs import goes_first
 from ..runtime.access import part
 from ..runtime.jit import inline, kernel, routine
 from ..runtime.maths import TINY, clamp, dot, length, length_squared
-from ..state import DYNAMIC, NONE, SPHERE, STATIC, TREE_STACK, Collider, Flight, State
+from ..state import DYNAMIC, NONE, STACKS, STATIC, TREE_STACK, Collider, Flight, State
 from .flights import flight_bounds, kink_of, stand_in
 
 MAX_STRIKES = 32  # on one body in a step; after that it stops at the next body, and looks only for walls
@@ -37,7 +38,7 @@ def first_hit(state: State, a: Collider, b: Collider, worker: int) -> tuple[floa
     deep, offset, travel = DEEP * min(a.size, b.size), b.position - a.position, b.travel - a.travel
     nearest = offset + travel * clamp(-dot(offset, travel) / (length_squared(travel) + TINY), 0.0, 1.0)
     move = length(travel) + length(a.spin) * a.radius + length(b.spin) * b.radius
-    if length(nearest) > a.radius + b.radius or move < CREEP * deep:
+    if length(nearest) > a.radius + b.radius or (move < CREEP * deep and not state.bodies[a.body].deforms):
         return inf, NONE
     deep += 0.5 * (length_squared(a.spin) * a.radius + length_squared(b.spin) * b.radius)  # a corner's path curves away
     patches, earliest, which = find_afresh(state, a, b, worker), inf, NONE
@@ -52,9 +53,8 @@ def first_hit(state: State, a: Collider, b: Collider, worker: int) -> tuple[floa
 
 @inline
 def _spin(state: State, index: int) -> float:
-    collider = state.colliders[index]
-    rate = length(state.bodies[collider.body].angular_velocity)
-    return 0.0 if collider.shape_kind == SPHERE or collider.role == STATIC else rate * state.timestep
+    body = state.bodies[state.colliders[index].body]
+    return 0.0 if body.role == STATIC else whirl(state, body, body.angular_velocity) * state.timestep
 
 
 @inline
@@ -76,7 +76,7 @@ def _try(state: State, flight: Flight, own: int, other: int, worker: int) -> Non
 
 @kernel
 def search_strays(state: State, begin: int, end: int, worker: int) -> None:
-    stack = part(state.stacks, (2 * worker + 1) * TREE_STACK, TREE_STACK)
+    stack = part(state.stacks, STACKS * worker * TREE_STACK, TREE_STACK)
     for i in range(begin, end):
         index = state.strays[i]
         body, flight = state.bodies[index], state.flights[index]

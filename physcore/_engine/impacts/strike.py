@@ -72,6 +72,9 @@ def _rouse(state: State, index: int) -> None:
 def _turn_back(state: State, index: int, time: float) -> None:
     """To its rotation at the hit, about its own spin, which leaves its energy as it is."""
     body = state.bodies[index]
+    if body.role == DYNAMIC:
+        _, rotation, travel, spin = motion_at(state, index, 0.0)
+        enlist(state, index, travel, rotation, spin)
     if body.role == DYNAMIC and not state.members[index].joint_count:
         body.rotation = spun(body.rotation, body.angular_velocity * ((time - 1.0) * state.timestep))
 
@@ -82,7 +85,7 @@ def _go_on(state: State, index: int, slot: int, time: float, center: Vec, other:
     body = state.bodies[index]
     if body.role != DYNAMIC:
         return
-    flight, velocity = enlist(state, index), state.velocities[slot]
+    flight, velocity = state.flights[index], state.velocities[slot]
     flight.strikes += 1
     body.linear_velocity, body.angular_velocity, body.path = velocity.linear + ZERO, velocity.angular + ZERO, inf
     if not length_squared(velocity.linear) + length_squared(velocity.angular) < inf:

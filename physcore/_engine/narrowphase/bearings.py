@@ -37,7 +37,7 @@ def note_bearing(state: State, bearing: Bearing, a: Collider, b: Collider, frame
     bearing.thrust_a = max(min(dot(normal, a.coast), approach), 0.0) / state.timestep
     bearing.thrust_b = max(min(-dot(normal, b.coast), approach), 0.0) / state.timestep
     bearing.breadth, bearing.hit_time, size = 0.0, inf, min(a.size, b.size)
-    move = length(a.travel - b.travel) + length(a.spin) * a.radius + length(b.spin) * b.radius
+    move = length(a.travel - b.travel) + length(a.spin) * a.radius + length(b.spin) * b.radius + length(patch.flow)
     for i in range(patch.count if move > BLOCKED * size else 0):
         gap, closes = max(patch.points[i].separation, 0.0), closing(a, b, frame, patch, patch.points[i])
         if closes - gap > BLOCKED * size and gap / closes < bearing.hit_time:

@@ -8,10 +8,11 @@ from ..runtime.access import part
 from ..runtime.jit import inline, routine
 from ..runtime.maths import Pose, clamp, cross, dot, length_squared, perpendicular, transform
 from ..runtime.records import Span
-from ..runtime.vectors import Vec
+from ..runtime.vectors import ZERO, Mat, Vec
 from ..state import MAX_POINTS, Point
 from .convex import Hull, corners_of
 
+UNMOVED = Pose(Mat(Vec(1.0, 0.0, 0.0), Vec(0.0, 1.0, 0.0), Vec(0.0, 0.0, 1.0)), ZERO)
 CLIP_SLACK = 0.1  # slops: a corner this far outside is kept, so that faces that line up do not flicker
 FEATURE_BITS = (1 << 31) - 1
 LEAN = 0.002  # a face tilted less than this starts from the same corner each time, not from the deepest
@@ -50,7 +51,7 @@ def cut(polygon: Span[Point], count: int, result: Span[Point], slack: float, pla
     for i in range(count):
         this = polygon[i]
         inside = this.separation <= slack
-        if inside != (last.separation <= slack) and kept < len(result):
+        if inside != (last.separation <= slack) and kept < len(result) and (count > 2 or i > 0):  # a line has one side
             share = clamp(last.separation / (last.separation - this.separation), 0.0, 1.0)
             if 0.0 < share < 1.0:  # otherwise the end that is inside already lies on the plane
                 result[kept].position = last.position + (this.position - last.position) * share

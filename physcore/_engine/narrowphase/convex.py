@@ -80,3 +80,13 @@ def corners_of(hull: Hull, face: int) -> Span[Corner]:
 @inline
 def height(face: Face, point: Vec) -> float:
     return dot(face.normal, point) - face.offset
+
+
+@inline
+def lies_over(hull: Hull, face: int, point: Vec, clearance: float) -> bool:
+    """Whether a point is over a face, and at least `clearance` from its rim."""
+    corners = corners_of(hull, face)
+    for i in range(len(corners)):
+        if dot(corners[i].side, point - hull.vertices[corners[i].vertex].position) > -clearance:
+            return False
+    return True

@@ -10,13 +10,24 @@ from ..runtime.jit import inline
 from ..runtime.maths import cross, dot, rotate
 from ..runtime.records import Span
 from ..runtime.vectors import Quat
-from ..state import MAX_PATCHES, MESH, NO_AXIS, NONE, Collider, Pair, Patch, Point, State
+from ..state import HULL, MAX_PATCHES, MESH, NO_AXIS, NONE, ROUND, SPHERE, Collider, Pair, Patch, Point, State
+
+
+@inline
+def _finder(state: State, a: Collider, b: Collider) -> int:
+    stages = state.stages
+    if a.shape_kind != MESH and b.shape_kind != MESH:
+        is_plain = not (a.is_curved or b.is_curved) or (a.shape_kind >= HULL and b.shape_kind == SPHERE)
+        return stages.find_convex if is_plain else stages.find_curved
+    if a.shape_kind == b.shape_kind:
+        return stages.find_between_meshes
+    return stages.find_curve_on_mesh if min(a.shape_kind, b.shape_kind) == ROUND else stages.find_on_mesh
 
 
 @inline
 def find(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> Span[Patch]:
     """A must go first in the sense of `pairs.goes_first`. The worker's finding has the rest of the answer."""
-    call(state.stages.find_on_mesh if a.shape_kind == MESH else state.stages.find_convex, state, a, b, pair, worker)
+    call(_finder(state, a, b), state, a, b, pair, worker)
     return part(state.patches, worker * MAX_PATCHES, state.findings[worker].count)
 
 
@@ -31,7 +42,8 @@ def find_afresh(state: State, a: Collider, b: Collider, worker: int) -> Span[Pat
 def closing(a: Collider, b: Collider, frame: Quat, patch: Patch, point: Point) -> float:
     """By how much a point's gap shrinks over the step."""
     on_a, on_b = rotate(frame, point.position), rotate(frame, point.arm)
-    return dot(rotate(frame, patch.normal), a.travel + cross(a.spin, on_a) - b.travel - cross(b.spin, on_b))
+    moves = a.travel + cross(a.spin, on_a) - b.travel - cross(b.spin, on_b)
+    return dot(rotate(frame, patch.normal), moves) + dot(patch.normal, patch.flow)
 
 
 @inline

@@ -9,7 +9,7 @@ from ..runtime.jit import inline, routine
 from ..runtime.maths import Pose, clamp, dot, inverted, transform, transposed, unrotate
 from ..runtime.records import Span
 from ..runtime.vectors import Vec
-from ..state import EDGES, FACE_A, FACE_B, NO_AXIS, Pair, Patch, Point
+from ..state import EDGES, FACE_A, FACE_B, NO_AXIS, PLANE, Pair, Patch, Point
 from .clipping import (
     CLIP_SLACK,
     blend_features,
@@ -50,7 +50,7 @@ def _search(a: Hull, b: Hull, meeting: Meeting, sweep: Sweep, scratch: Scratch) 
     pose, favour = sweep.pose, FACE_FAVOUR * meeting.slop
     face, separation = best_face(a, b, pose, scratch.heights_a, -inf)
     best = _face_axis(a, b, pose, FACE_A, face, separation)
-    if next_look(meeting, sweep, separation, best.normal) == NEVER:
+    if a.shape.kind == PLANE or next_look(meeting, sweep, separation, best.normal) == NEVER:
         return best, NOTHING
     face, separation = best_face(b, a, inverted(pose), scratch.heights_b, best.separation + favour)
     if separation > best.separation + favour:

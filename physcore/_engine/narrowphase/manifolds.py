@@ -19,7 +19,7 @@ from ..state import (
     MINIMUM,
     NONE,
     RESHAPED,
-    SPHERE,
+    ROUND,
     ActivePair,
     Collider,
     ContactForce,
@@ -138,14 +138,22 @@ def _extend(state: State, pair: Pair, count: int) -> bool:
 
 
 @inline
+def _rolling_radius(state: State, collider: Collider) -> float:
+    shape = state.shapes[collider.shape]
+    return max(shape.bottom_radius, shape.top_radius) + shape.skin if shape.kind == ROUND else collider.radius
+
+
+@inline
 def _set_material(state: State, manifold: Manifold, a: Collider, b: Collider) -> None:
     manifold.friction = _combine(state.tuning.friction_rule, a.friction, b.friction)
     manifold.restitution = _combine(state.tuning.restitution_rule, a.restitution, b.restitution)
     manifold.size, manifold.weight = min(a.size, b.size), max(a.weight, b.weight)
     manifold.stiffness = 1.0 if a.role == b.role else STATIC_STIFFNESS
     # A floor's resistance is for the balls on it, and must not keep boxes from tipping.
-    resistance_a = a.rolling_resistance if b.shape_kind == SPHERE or a.role == DYNAMIC else 0.0
-    manifold.rolling = max(resistance_a, b.rolling_resistance) * min(a.radius, b.radius)
+    resistance_a = a.rolling_resistance if b.shape_kind <= ROUND or a.role == DYNAMIC else 0.0
+    manifold.rolling = max(resistance_a, b.rolling_resistance)
+    if manifold.rolling > 0.0:
+        manifold.rolling *= min(_rolling_radius(state, a), _rolling_radius(state, b))
     manifold.surface_velocity = ZERO
     if length_squared(a.surface_velocity) + length_squared(b.surface_velocity) > 0.0:
         on_a = rotate(state.bodies[a.body].rotation, a.surface_velocity)
@@ -158,6 +166,10 @@ def write_manifold(state: State, index: int, a: Collider, b: Collider, frame: Qu
     manifold, points = state.manifolds[index], part(state.points, MAX_POINTS * index, MAX_POINTS)
     manifold.frame, manifold.turn, manifold.drift, manifold.normal = frame, IDENTITY, ZERO, patch.normal
     _set_material(state, manifold, a, b)
+    manifold.swell = 0.0
+    if length_squared(patch.flow) > 0.0:
+        velocity = patch.flow / (state.timestep * a.span)
+        manifold.surface_velocity, manifold.swell = manifold.surface_velocity - velocity, -dot(patch.normal, velocity)
     arm_a, arm_b = unrotate(frame, a.arm), unrotate(frame, b.arm)
     for k in range(patch.count):
         found = patch.points[k]

@@ -6,38 +6,46 @@ from math import inf
 
 from ..runtime.access import part
 from ..runtime.jit import inline
-from ..runtime.maths import Pose, dot, inverted, length, matrix, transform, unit
+from ..runtime.maths import dot, length, unit, unrotate
 from ..runtime.records import Span
-from ..runtime.vectors import IDENTITY, ZERO, Vec
+from ..runtime.vectors import Vec
 from ..state import EDGES, FACE_A, FACE_B, Point
-from .clipping import CLIP_SLACK, blend_features, closest_on_segments, cut, keep_within, load_face, measure
+from .clipping import CLIP_SLACK, UNMOVED, blend_features, closest_on_segments, cut, keep_within, load_face, measure
 from .convex import Hull, corners_of, extent, facing, height
+from .encounter import (
+    add_points,
+    advanced,
+    carried,
+    from_a_to_b,
+    in_mesh,
+    is_far_side,
+    mesh_is_b,
+    mesh_pose,
+    when_to_look,
+)
+from .history import History
 from .hulls import FACE_FAVOUR
-from .patches import add_point, patch_for
 from .scratch import Scratch
 from .separation import Axis
-from .sweep import MAX_ADVANCES, NEVER, Meeting, Sweep, gap_at_start, has_crossed, nearness, next_look, reach, sweep_at
+from .sweep import MAX_ADVANCES, NEVER, Meeting, Sweep, has_crossed, reach
 from .triangles import (
+    LEANING,
+    LEVEL,
     Facet,
     Mesh,
     corner,
     edge_is_exposed,
     facet_of,
+    flow_at,
     following,
+    moved,
     outward,
     pick,
     vertex_is_exposed,
 )
 
-SAME_DIRECTION = 0.9986  # cos 3 degrees
 LYING_ALONG = 0.05  # sine of the angle within which a face lies on a triangle's edge, not on its end
 STEEPEST = 4.0  # how much deeper than the true overlap the triangle's own normal may find a point
-
-
-@inline
-def _seen_from(facet: Facet, pose: Pose) -> Facet:
-    back = inverted(pose)
-    return Facet(transform(back, facet.a), transform(back, facet.b), transform(back, facet.c), back.axes * facet.normal)
 
 
 @inline
@@ -85,32 +93,47 @@ def _search(facet: Facet, hull: Hull, meeting: Meeting, sweep: Sweep, heights: S
     """The triangle's own axis, the best of all, and when to look next."""
     below = dot(facet.normal, facet.a)
     plane = best = _plane_axis(facet, hull, facet.normal if below <= 0.0 else -facet.normal)
-    if has_crossed(meeting, sweep.pose.axes * plane.normal, abs(below) + 2.0 * hull.shape.inner_radius):
+    overshoot = abs(below) + 2.0 * hull.shape.inner_radius
+    if not mesh_is_b(meeting) and has_crossed(meeting, from_a_to_b(meeting, sweep, plane.normal), overshoot):
         plane = _plane_axis(facet, hull, -plane.normal)
         return plane, plane, sweep.time
     favour = FACE_FAVOUR * meeting.slop
-    time = next_look(meeting, sweep, best.separation, sweep.pose.axes * best.normal)
+    time = when_to_look(meeting, sweep, best.separation, best.normal)
     if time != NEVER:
         best = _better_face(facet, hull, heights, best, best.separation + favour)
-        time = next_look(meeting, sweep, best.separation, sweep.pose.axes * best.normal)
+        time = when_to_look(meeting, sweep, best.separation, best.normal)
     if time != NEVER:
         best = _better_edges(facet, hull, heights, best, best.separation + favour)
-        time = next_look(meeting, sweep, best.separation, sweep.pose.axes * best.normal)
+        time = when_to_look(meeting, sweep, best.separation, best.normal)
     return plane, best, time
 
 
 @inline
-def _is_exposed(mesh: Mesh, index: int, facet: Facet, axis: Axis, pose: Pose) -> bool:
-    triangle, normal = mesh.triangles[index], pose.axes * axis.normal
+def is_exposed(mesh: Mesh, index: int, facet: Facet, axis: Axis, meeting: Meeting, sweep: Sweep) -> bool:
+    triangle, normal = mesh.triangles[index], in_mesh(meeting, sweep, axis.normal)
     if axis.kind == EDGES:
-        return edge_is_exposed(mesh, triangle, axis.first, normal)
+        return edge_is_exposed(mesh, triangle, axis.first, normal, LEVEL)
+    lean = LEANING + length(sweep.angular) if mesh_is_b(meeting) else LEVEL
     rises = Vec(dot(axis.normal, facet.a), dot(axis.normal, facet.b), dot(axis.normal, facet.c))
     top = 0 if rises.x >= max(rises.y, rises.z) else 1 if rises.y >= rises.z else 2
     for edge in (top, following(following(top))):
         along = corner(facet, following(edge)) - corner(facet, edge)
-        if abs(dot(axis.normal, along)) < LYING_ALONG * length(along) and edge_is_exposed(mesh, triangle, edge, normal):
+        is_level = abs(dot(axis.normal, along)) < LYING_ALONG * length(along)
+        if is_level and edge_is_exposed(mesh, triangle, edge, normal, lean):
             return True
-    return vertex_is_exposed(mesh, triangle.corners[top], normal)
+    return vertex_is_exposed(mesh, triangle.corners[top], normal, lean)
+
+
+@inline
+def _only_skims(hull: Hull, axis: Axis, meeting: Meeting, sweep: Sweep, heights: Span[Vec]) -> bool:
+    """Whether a loose mesh's triangle stays level with another face, as from one tile to the next."""
+    coast = unrotate(sweep.frame, meeting.b.coast - meeting.a.coast)
+    for i in range(len(hull.faces) if mesh_is_b(meeting) and dot(axis.normal, coast) > 0.0 else 0):
+        normal, above = hull.faces[i].normal, heights[i]
+        is_across = abs(dot(normal, axis.normal)) < 0.5
+        if is_across and min(above.x, above.y, above.z) + min(dot(normal, coast), 0.0) > -meeting.slop:
+            return True
+    return False
 
 
 @inline
@@ -122,7 +145,7 @@ def _face_points(facet: Facet, hull: Hull, axis: Axis, slop: float, limit: float
         for i in range(3):
             polygon[i].position, polygon[i].feature = corner(facet, i), i
     else:
-        count = load_face(polygon, hull, facing(hull, -axis.normal), Pose(matrix(IDENTITY), ZERO))
+        count = load_face(polygon, hull, facing(hull, -axis.normal), UNMOVED)
     for i in range(len(corners) if on_hull else 3):
         side = corners[i].side if on_hull else unit(outward(facet, i))
         start = hull.vertices[corners[i].vertex].position if on_hull else corner(facet, i)
@@ -153,49 +176,44 @@ def _edge_point(facet: Facet, hull: Hull, axis: Axis, polygon: Span[Point]) -> S
 
 
 @inline
-def _least(points: Span[Point]) -> float:
+def is_beside(points: Span[Point], gap: float, meeting: Meeting) -> bool:
+    """Whether points under a triangle belong to a shape that passes beside it, not through it."""
     least = inf
     for i in range(len(points)):
         least = min(least, points[i].separation)
-    return least
+    return least < STEEPEST * min(gap, 0.0) - meeting.margin
 
 
 @inline
 def hull_on_triangle(
-    mesh: Mesh, index: int, hull: Hull, meeting: Meeting, sweep: Sweep, scratch: Scratch, count: int
+    mesh: Mesh, index: int, hull: Hull, meeting: Meeting, sweep: Sweep, history: History, scratch: Scratch, count: int
 ) -> int:
     """Add the contact points, if there are any, and return the new number of patches."""
-    original = facet_of(mesh, mesh.triangles[index])
+    original, flow = facet_of(mesh, index), flow_at(mesh, index, sweep.pose.origin)
+    sweep = carried(sweep, flow)
     for attempt in range(MAX_ADVANCES):
-        facet = _seen_from(original, sweep.pose)
+        facet = moved(original, mesh_pose(meeting, sweep))
         plane, axis, time = _search(facet, hull, meeting, sweep, scratch.corner_heights)
         if time == NEVER:
             return count
         if time == sweep.time or attempt == MAX_ADVANCES - 1:
             break
-        sweep = sweep_at(meeting, time)
+        sweep = advanced(meeting, flow, time)
+    if _only_skims(hull, axis, meeting, sweep, scratch.corner_heights):
+        return count
 
     gap, limit, points = axis.separation, reach(meeting, sweep), part(scratch.polygon, 0, 0)
-    if axis.kind == FACE_A or _is_exposed(mesh, index, facet, axis, sweep.pose):
+    if axis.kind == FACE_A or is_exposed(mesh, index, facet, axis, meeting, sweep):
         if axis.kind == EDGES:
             points = _edge_point(facet, hull, axis, scratch.polygon)
         else:
             points = _face_points(facet, hull, axis, meeting.slop, limit, scratch)
-    if len(points) == 0 and axis.kind != FACE_A:
+    # A loose mesh's slanted triangle over a floor would make a ramp of it.
+    if len(points) == 0 and (axis.kind == EDGES or (axis.kind == FACE_B and not mesh_is_b(meeting))):
         axis = plane
         points = _face_points(facet, hull, plane, meeting.slop, limit, scratch)
-        if _least(points) < STEEPEST * min(gap, 0.0) - meeting.margin:  # beside the triangle, not through it
+        if is_beside(points, gap, meeting):
             return count
-    if len(points) == 0:
+    if is_far_side(meeting, history, axis.normal, gap):
         return count
-
-    normal = sweep.pose.axes * axis.normal
-    chosen = patch_for(scratch.patches, count, normal, SAME_DIRECTION)
-    for i in range(len(points)):
-        point = points[i]
-        point.arm = sweep.pose.axes * point.position
-        point.position = sweep.pose.origin + point.arm - normal * point.separation
-        point.feature = blend_features(point.feature, 4 * index + axis.kind)
-        point.separation = gap_at_start(sweep, point.separation, normal, point.arm)
-        add_point(scratch.patches[chosen], point, normal, meeting.slop, nearness(meeting, sweep))
-    return max(count, chosen + 1)
+    return add_points(mesh, index, points, axis.normal, meeting, sweep, scratch.patches, count)

@@ -9,10 +9,22 @@ from ..runtime.maths import dot, length_squared, sqrt
 from ..runtime.records import Span
 from ..runtime.vectors import Vec
 from ..state import NONE, Patch
+from .encounter import advanced, carried
 from .patches import patch_for
 from .spheres import share_along
-from .sweep import MAX_ADVANCES, NEVER, Meeting, Sweep, gap_at_start, next_look, sweep_at
-from .triangles import Facet, Mesh, corner, edge_is_exposed, facet_of, following, outward, vertex_is_exposed
+from .sweep import MAX_ADVANCES, NEVER, Meeting, Sweep, gap_at_start, next_look
+from .triangles import (
+    LEVEL,
+    Facet,
+    Mesh,
+    corner,
+    edge_is_exposed,
+    facet_of,
+    flow_at,
+    following,
+    outward,
+    vertex_is_exposed,
+)
 
 SAME_DIRECTION = 0.99985  # cos 1 degree
 
@@ -41,8 +53,8 @@ def _is_exposed(mesh: Mesh, index: int, edge: int, share: float, normal: Vec) ->
     if edge == NONE:
         return True
     if 0.0 < share < 1.0:
-        return edge_is_exposed(mesh, triangle, edge, normal)
-    return vertex_is_exposed(mesh, triangle.corners[edge if share == 0.0 else following(edge)], normal)
+        return edge_is_exposed(mesh, triangle, edge, normal, LEVEL)
+    return vertex_is_exposed(mesh, triangle.corners[edge if share == 0.0 else following(edge)], normal, LEVEL)
 
 
 @inline
@@ -64,7 +76,8 @@ def sphere_on_triangle(
     mesh: Mesh, index: int, radius: float, meeting: Meeting, sweep: Sweep, patches: Span[Patch], count: int
 ) -> int:
     """Add the contact, if there is one, and return the new number of patches. Each keeps only its deepest point."""
-    facet = facet_of(mesh, mesh.triangles[index])
+    facet, flow = facet_of(mesh, index), flow_at(mesh, index, sweep.pose.origin)
+    sweep = carried(sweep, flow)
     for attempt in range(MAX_ADVANCES):
         distance, normal, edge, share = _nearest(facet, sweep.pose.origin)
         time = next_look(meeting, sweep, distance - radius, normal)
@@ -72,7 +85,7 @@ def sphere_on_triangle(
             return count
         if time == sweep.time or attempt == MAX_ADVANCES - 1:
             break
-        sweep = sweep_at(meeting, time)
+        sweep = advanced(meeting, flow, time)
     if not _is_exposed(mesh, index, edge, share, normal):
         above = dot(facet.normal, sweep.pose.origin - facet.a)
         if abs(above) < min(distance, radius) - meeting.margin:
@@ -83,7 +96,7 @@ def sphere_on_triangle(
 
     arm = normal * -radius
     separation = gap_at_start(sweep, distance - radius, normal, arm)
-    chosen = patch_for(patches, count, normal, SAME_DIRECTION)
+    chosen = patch_for(patches, count, normal, SAME_DIRECTION, flow, meeting.slop)
     patch, point = patches[chosen], patches[chosen].points[0]
     if patch.count == 0 or separation < point.separation:
         patch.normal, patch.count = normal, 1

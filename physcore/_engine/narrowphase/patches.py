@@ -4,23 +4,26 @@ from __future__ import annotations
 
 from ..runtime.access import part
 from ..runtime.jit import inline
-from ..runtime.maths import dot
+from ..runtime.maths import dot, length_squared
 from ..runtime.records import Span
 from ..runtime.vectors import Vec
 from ..state import PATCH_POINTS, Patch, Point
 from .clipping import reduce_points
 
+SAME_DIRECTION = 0.9986  # cos 3 degrees
+
 
 @inline
-def patch_for(patches: Span[Patch], count: int, normal: Vec, cosine: float) -> int:
-    """The patch whose normal is nearest, if it is within `cosine`; otherwise a new one, at `count`."""
+def patch_for(patches: Span[Patch], count: int, normal: Vec, cosine: float, flow: Vec, slop: float) -> int:
+    """The patch that moves alike and has the nearest normal, if within `cosine`; otherwise a new one, at `count`."""
     best, nearest = 0, -2.0
     for i in range(count):
-        if dot(patches[i].normal, normal) > nearest:
+        is_alike = count == len(patches) or length_squared(patches[i].flow - flow) < slop * slop
+        if is_alike and dot(patches[i].normal, normal) > nearest:
             best, nearest = i, dot(patches[i].normal, normal)
     if nearest >= cosine or count == len(patches):
         return best
-    patches[count].normal, patches[count].count = normal, 0
+    patches[count].normal, patches[count].flow, patches[count].count = normal, flow, 0
     return count
 
 

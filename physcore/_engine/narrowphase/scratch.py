@@ -8,7 +8,7 @@ from ..runtime.access import part
 from ..runtime.jit import inline
 from ..runtime.records import Span
 from ..runtime.vectors import Vec
-from ..state import MAX_PATCHES, TREE_STACK, Patch, Point, State
+from ..state import MAX_PATCHES, STACKS, TREE_STACK, Patch, Point, Probe, State, Tile
 
 
 class Scratch(NamedTuple):
@@ -18,8 +18,12 @@ class Scratch(NamedTuple):
     edges: Span[int]
     polygon: Span[Point]
     spare_polygon: Span[Point]
+    outline: Span[Point]
     patches: Span[Patch]
     stack: Span[int]
+    outer_stack: Span[int]
+    simplex: Span[Probe]
+    tile: Tile
 
 
 @inline
@@ -30,8 +34,12 @@ def scratch_of(state: State, worker: int) -> Scratch:
         part(state.heights, (2 * worker + 1) * faces, faces),
         part(state.corner_heights, worker * faces, faces),
         part(state.edge_lists, worker * edges, edges),
-        part(state.polygons, 2 * worker * points, points),
-        part(state.polygons, (2 * worker + 1) * points, points),
+        part(state.polygons, 3 * worker * points, points),
+        part(state.polygons, (3 * worker + 1) * points, points),
+        part(state.polygons, (3 * worker + 2) * points, points),
         part(state.patches, worker * MAX_PATCHES, MAX_PATCHES),
-        part(state.stacks, 2 * worker * TREE_STACK, TREE_STACK),
+        part(state.stacks, (STACKS * worker + 1) * TREE_STACK, TREE_STACK),
+        part(state.stacks, (STACKS * worker + 2) * TREE_STACK, TREE_STACK),
+        state.findings[worker].simplex,
+        state.findings[worker].tile,
     )

@@ -8,7 +8,7 @@ from ..runtime.jit import inline, routine
 from ..runtime.maths import clamp, dot, length, length_squared, sqrt, unrotate
 from ..runtime.vectors import Vec
 from ..state import Patch
-from .convex import Hull, corners_of, height
+from .convex import Hull, height, lies_over
 from .sweep import MAX_ADVANCES, NEVER, Meeting, Sweep, next_look, sweep_at
 
 BISECTIONS = 16
@@ -49,15 +49,6 @@ def collide_spheres(
     return sweep, distance - touching
 
 
-@inline
-def _lies_over(hull: Hull, face: int, point: Vec) -> bool:
-    corners = corners_of(hull, face)
-    for i in range(len(corners)):
-        if dot(corners[i].side, point - hull.vertices[corners[i].vertex].position) > 0.0:
-            return False
-    return True
-
-
 @routine
 def distance_to_hull(hull: Hull, point: Vec) -> tuple[float, Vec]:
     """The signed distance from the surface, and the outward normal there."""
@@ -66,7 +57,7 @@ def distance_to_hull(hull: Hull, point: Vec) -> tuple[float, Vec]:
         above = height(hull.faces[face], point)
         if above > highest:
             best, highest = face, above
-    if highest <= 0.0 or _lies_over(hull, best, point):
+    if highest <= 0.0 or lies_over(hull, best, point, 0.0):
         return highest, hull.faces[best].normal
     away, nearest = UP, inf
     for i in range(len(hull.edges)):

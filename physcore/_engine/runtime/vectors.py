@@ -80,5 +80,6 @@ class Sym(NamedTuple):
 
 ZERO = Vec(0.0, 0.0, 0.0)
 ONES = Vec(1.0, 1.0, 1.0)
+AXIS = Vec(0.0, 0.0, 1.0)  # of round shapes
 IDENTITY = Quat(1.0, 0.0, 0.0, 0.0)
 NO_INERTIA = Sym(0.0, 0.0, 0.0, 0.0, 0.0, 0.0)

@@ -38,7 +38,7 @@ def apply_turn(block: ContactBlock, a: Velocity, b: Velocity, impulse: Vec) -> N
 @inline
 def normal_speed(block: ContactBlock, point: BlockPoint, a: Velocity, b: Velocity) -> float:
     n = block.normal
-    return dot(n, b.linear - a.linear) + (
+    return (dot(n, b.linear - a.linear) + block.swell) + (
         dot(cross(point.anchor_b, n), b.angular) - dot(cross(point.anchor_a, n), a.angular)
     )
 
@@ -127,6 +127,7 @@ def relax(state: State, begin: int, end: int, worker: int) -> None:
         load, moment, nearest = splat(0.0), splat(0.0), splat(HUGE)
         for i in range(seats.form):
             point = block.points[i]
+            point.separation += block.swell * state.substep  # a deforming surface has moved too
             gap = maximum(separation(block, point, shift_a, shift_b), 0.0)
             speed = normal_speed(block, point, a, b)
             is_coming = (speed < -block.bounce_speed) & (point.impulse <= -0.05 * point.mass * speed)

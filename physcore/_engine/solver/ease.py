@@ -49,7 +49,7 @@ def ease(state: State, begin: int, end: int, worker: int) -> None:
         for i in range(seats.form):
             point = block.points[i]
             wanted = -point.separation * where(point.separation < 0.0, share, 1.0)
-            total = maximum(point.blow + point.mass * (wanted - normal_speed(block, point, a, b)), 0.0)
+            total = maximum(point.blow + point.mass * (wanted + block.swell - normal_speed(block, point, a, b)), 0.0)
             apply_normal(block, point, a, b, total - point.blow)
             point.blow = total
         scatter(state.velocities, seats.a, a, state.first_dynamic_slot)

@@ -48,7 +48,7 @@ def _coupling(block: ContactBlock, anchor_a: Vec, anchor_b: Vec, one: Vec, other
 @inline
 def _prepare_points(state: State, block: ContactBlock, seats: Seats, manifold: Manifold, force: ContactForce) -> None:
     axes = matrix(manifold.frame)
-    block.normal = axes * manifold.normal
+    block.normal, block.swell = axes * manifold.normal, manifold.swell
     for i in range(seats.form):
         old, point = gather(part(state.points, i, len(state.points) - i), seats.first_row), block.points[i]
         turning = swing(manifold.turn, old.anchor_b)

@@ -97,6 +97,7 @@ def _store_dynamic(state: State, body: Body, slot: int) -> None:
     if not moved + length(velocity.linear) + length(velocity.angular) + abs(rotation.w) < inf:  # float32 overflowed
         freeze(state, body)
         return
+    old_rotation, old_spin = body.rotation, body.angular_velocity * state.timestep
     # Adding zero drops the sign of a zero, the one thing that a lane's neighbours can change.
     body.linear_velocity, body.angular_velocity = velocity.linear + ZERO, velocity.angular + ZERO
     body.center += shift.offset
@@ -107,7 +108,7 @@ def _store_dynamic(state: State, body: Body, slot: int) -> None:
     limit_speed(state, body, AT_LIMIT)
     member = state.members[state.slot_bodies[slot]]
     if member.constraints or member.first_hit < inf:
-        note_stray(state, state.slot_bodies[slot], shift.offset)
+        note_stray(state, state.slot_bodies[slot], shift.offset, old_rotation, old_spin)
 
 
 @kernel

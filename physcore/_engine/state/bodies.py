@@ -48,6 +48,9 @@ class Body(Record, align=64):
     radius: F64  # from the centre of mass to the farthest point
     path: F64  # how far that point has moved in this sleep window
     last_path: F64  # and in the one before
+    friction: F64  # for the colliders that have none of their own
+    restitution: F64
+    rolling_resistance: F64
     colours: I64  # a bit for each colour that one of its constraints has
     first_collider: I32
     collider_count: I32
@@ -64,6 +67,8 @@ class Body(Record, align=64):
     is_waiting: Flag
     is_flying: Flag  # nothing held it in the last substep
     trouble: I8
+    rolls: Flag  # it has a round part
+    deforms: Flag  # in this step
 
 
 class Collider(Record, align=64):
@@ -79,7 +84,7 @@ class Collider(Record, align=64):
     moved: Flag
     role: I8
     position: Vec64  # of the shape's centre
-    rotation: Quat64  # the identity for a sphere, whose turning changes nothing
+    rotation: Quat64  # without any turning that changes nothing, such as a sphere's or a wheel's
     size: F32
     radius: F32
     coast: Vec32  # how far the velocity will carry it in this step
@@ -94,6 +99,12 @@ class Collider(Record, align=64):
     rolling_resistance: F64
     surface_velocity: Vec64
     offset: Vec64  # `arm`, in the body's axes
+    turn: Quat64  # in the body's axes too
+    phase: F32  # the share of the step that lies before its paths begin, and the share that they cover
+    span: F32
+    is_turned: Flag
+    is_curved: Flag  # round, or a dense hull
+    overrides: I8  # a bit for each of friction, restitution and rolling resistance that is its own
 
 
 class Member(Record):
@@ -134,6 +145,9 @@ class Flight(Record):
 
     travel: Vec64  # of a whole step at that rate
     kink: F64  # when it turned
+    first_travel: Vec64  # before that
+    first_spin: Vec64
+    first_rotation: Quat64  # at the start of the step
     since: F64  # when the search for hits begins
     hit_time: F64
     leg_begin: F64  # the part of the step in which that hit was found

@@ -20,6 +20,7 @@ from ..runtime.records import (
     Vec64,
 )
 from .bodies import Collider
+from .shapes import Tile
 
 GEOMETRIC_MEAN, MEAN, MINIMUM, MAXIMUM, PRODUCT = range(5)  # how a pair combines two materials
 NO_AXIS, FACE_A, FACE_B, EDGES = range(4)  # Pair.axis
@@ -32,7 +33,7 @@ MAX_PATCHES = 256  # directions in which one body can touch one mesh; further on
 
 
 class Pair(Record, align=64):
-    """Two colliders whose padded bounds overlap. A is the mesh, else the hull, else the larger."""
+    """Two colliders whose padded bounds overlap. `pairs.goes_first` says which is A."""
 
     colliders: Ends
     origin: Vec64  # B in A's frame when last examined
@@ -61,6 +62,7 @@ class ActivePair(Record):
     manifold: I32
     change: I8
     touching: Flag
+    has_siblings: Flag  # a body has several colliders, so other pairs may join the same two
 
 
 class Manifold(Record, align=32):
@@ -74,6 +76,7 @@ class Manifold(Record, align=32):
     restitution: F32
     rolling: F32  # torque for each newton of load
     surface_velocity: Vec32  # B's less A's
+    swell: F32  # the speed at which a deforming surface opens the gap
     size: F32
     weight: F32
     stiffness: F32  # of the contact's spring: 1, or 2 against a body that cannot yield
@@ -127,9 +130,17 @@ class Patch(Record):
     """A manifold in the making."""
 
     normal: Vec64
+    flow: Vec64  # how far A's surface moves in the step, if it deforms
     count: I64
     force: ContactForce
     points: Annotated[Span[Point], PATCH_POINTS]
+
+
+class Probe(Record):
+    """A corner of the simplex in a search for the nearest points."""
+
+    offset: Vec64  # from a point of A
+    on_b: Vec64  # to this one
 
 
 class Finding(Record, align=64):
@@ -141,3 +152,5 @@ class Finding(Record, align=64):
     gap: F64  # a lower bound, at that time
     spare_pair: Pair  # for colliders that have none
     spare_colliders: Annotated[Span[Collider], 2]
+    simplex: Annotated[Span[Probe], 4]
+    tile: Tile

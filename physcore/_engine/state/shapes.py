@@ -14,16 +14,23 @@ from ..runtime.records import (
     Vec64,
 )
 
-SPHERE, HULL, MESH = range(3)  # Shape.kind
+SPHERE, ROUND, HULL, MESH, PLANE = range(5)  # Shape.kind
+RIM_POINTS = 12  # of the polygon that stands for a disc where it lies flat
+SAT_VERTICES = 128  # a hull with more is dense: too many axes to test them all
 
 
 class Shape(Record):
-    """Geometry is stored about the shape's centre, which lies inside a hull."""
+    """Geometry is stored about the shape's centre, which lies inside a convex one. A plane is a hull with one face."""
 
     radius: F64
     inner_radius: F64
     middle: Vec64  # of the bounding box
     half: Vec64
+    bottom: F64  # a round shape's two discs: their heights and radii
+    top: F64
+    bottom_radius: F64
+    top_radius: F64
+    skin: F64  # and the ball that it is grown by
     first_vertex: I32
     vertex_count: I32
     first_face: I32  # or triangle
@@ -36,6 +43,7 @@ class Shape(Record):
     neighbour_count: I32
     first_node: I32
     node_count: I32
+    first_move: I32  # of a mesh that deforms, or NONE
     kind: I8
     is_box: Flag  # vertex i has a positive x, y, z where i has bit 0, 1, 2
 
@@ -70,3 +78,15 @@ class Edge(Record):
 class Triangle(Record):
     corners: Annotated[Span[I32], 3]
     wings: Annotated[Span[I32], 3]  # the far vertex of the triangle across each edge, or NONE
+    encloses: Flag  # its normal points out of a solid
+
+
+class Tile(Record):
+    """A triangle in the form of a flat hull."""
+
+    shape: Shape
+    vertices: Annotated[Span[Vertex], 3]
+    faces: Annotated[Span[Face], 2]
+    edges: Annotated[Span[Edge], 1]
+    corners: Annotated[Span[Corner], 6]
+    neighbours: Annotated[Span[I32], 2]

@@ -105,6 +105,7 @@ class ContactBlock(Record):
     twist: F32
     surface_u: F32
     surface_v: F32
+    swell: F32
     rolling: F32
     roll_mass: F32
     roll: Vec32
@@ -148,7 +149,10 @@ class Stages(Record):
     """Addresses of the kernels that other kernels call. Each is compiled only when a world needs it."""
 
     find_convex: I64
+    find_curved: I64
     find_on_mesh: I64
+    find_curve_on_mesh: I64
+    find_between_meshes: I64
     prepare_joints: I64
     aim_joints: I64
     push_joints: I64

@@ -15,6 +15,7 @@ from ..runtime.records import (
 
 MAX_TREE_DEPTH = 48
 TREE_STACK = MAX_TREE_DEPTH * WIDTH
+STACKS = 3  # for each worker: a search for bodies may hold one in a mesh, and that one in another
 
 
 class Bounds(Record):

@@ -100,7 +100,12 @@ class State(Record, align=64):
     triangle_count: I64
     mesh_nodes: Span[Node]
     mesh_node_count: I64
+    moves: Span[Vec64]  # of the vertices of deforming meshes, in this step
+    move_count: I64
     mesh_count: I64
+    loose_mesh_count: I64
+    curve_count: I64  # round shapes and dense hulls
+    compound_count: I64
     indexed_shapes: I64  # the meshes before this one have their trees
     most_faces: I64  # in any hull; these size the workers' scratch space
     most_edges: I64

@@ -1,0 +1,67 @@
+"""Contact between a round shape and one triangle of a mesh."""
+
+from __future__ import annotations
+
+from ..runtime.access import part
+from ..runtime.jit import inline
+from ..runtime.maths import dot, length_squared
+from ..runtime.vectors import Vec
+from ..state import FACE_B
+from .clipping import UNMOVED, keep_within
+from .convex import Hull
+from .curved import EXACT, clip_outlines, touching_points
+from .encounter import add_points, advanced, carried, from_a_to_b, is_far_side, mesh_is_b, mesh_pose, when_to_look
+from .gjk import gap_along, refine
+from .history import History
+from .mesh_hull import is_beside, is_exposed
+from .outlines import flat_side
+from .scratch import Scratch
+from .separation import Axis
+from .sweep import MAX_ADVANCES, NEVER, Meeting, Sweep, has_crossed, reach
+from .triangles import Facet, Mesh, facet_of, flow_at, is_over, moved, tile_of
+
+
+@inline
+def _plane_normal(facet: Facet, hull: Hull, meeting: Meeting, sweep: Sweep) -> Vec:
+    below = dot(facet.normal, facet.a)
+    normal = facet.normal if below <= 0.0 else -facet.normal
+    overshoot = abs(below) + 2.0 * hull.shape.inner_radius
+    has_sunk = not mesh_is_b(meeting) and has_crossed(meeting, from_a_to_b(meeting, sweep, normal), overshoot)
+    return -normal if has_sunk else normal
+
+
+@inline
+def curve_on_triangle(
+    mesh: Mesh, index: int, hull: Hull, meeting: Meeting, sweep: Sweep, history: History, scratch: Scratch, count: int
+) -> int:
+    """Add the contact points, if there are any, and return the new number of patches."""
+    original, size = facet_of(mesh, index), min(meeting.a.size, meeting.b.size)
+    flow = flow_at(mesh, index, sweep.pose.origin)
+    sweep = carried(sweep, flow)
+    for attempt in range(MAX_ADVANCES):
+        facet = moved(original, mesh_pose(meeting, sweep))
+        tile = tile_of(scratch.tile, facet)
+        plane = gap = gap_along(tile, hull, UNMOVED, _plane_normal(facet, hull, meeting, sweep))
+        if when_to_look(meeting, sweep, gap.distance, gap.normal) == NEVER:
+            return count
+        if mesh_is_b(meeting) or not is_over(facet, gap.point):
+            gap = refine(tile, hull, UNMOVED, gap, size, scratch.simplex)
+        time = when_to_look(meeting, sweep, gap.distance, gap.normal)
+        if time == NEVER:
+            return count
+        if time == sweep.time or attempt == MAX_ADVANCES - 1:
+            break
+        sweep = advanced(meeting, flow, time)
+
+    limit, axis = reach(meeting, sweep), Axis(FACE_B, 0, 0, gap.distance, gap.normal)
+    if abs(dot(gap.normal, facet.normal)) > EXACT or is_exposed(mesh, index, facet, axis, meeting, sweep):
+        points, normal = touching_points(tile, hull, UNMOVED, gap, size, meeting.slop, limit, scratch)
+    else:
+        normal = plane.normal
+        on_cap = mesh_is_b(meeting) and length_squared(flat_side(hull, -gap.normal) + gap.normal) < 1.0 - EXACT
+        points = clip_outlines(tile, hull, UNMOVED, normal, normal, False, meeting.slop, scratch)
+        points = keep_within(points, len(points), limit)
+        points = part(points, 0, 0 if on_cap or is_beside(points, gap.distance, meeting) else len(points))
+    if is_far_side(meeting, history, normal, gap.distance):
+        return count
+    return add_points(mesh, index, points, normal, meeting, sweep, scratch.patches, count)

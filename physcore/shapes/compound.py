@@ -1,0 +1,105 @@
+"""Several shapes on one body."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from .. import checks
+from ..arrays import Floats
+from ..errors import InvalidTypeError, InvalidValueError
+from ..geometry import mass, rotations
+from .base import DENSITY, MATERIALS, Piece, Shape, require_few
+from .plane import Plane
+
+MOST_PARTS = 100_000
+OPTIONAL = {
+    "friction": checks.NOT_NEGATIVE,
+    "restitution": checks.FRACTION,
+    "rolling_resistance": checks.NOT_NEGATIVE,
+    "density": checks.POSITIVE,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """A shape and its pose in a `Compound`. A material that is None is left to the body."""
+
+    shape: Shape
+    position: Any = (0, 0, 0)
+    rotation: Any = (1, 0, 0, 0)
+    _: KW_ONLY
+    friction: float | None = None
+    restitution: float | None = None
+    rolling_resistance: float | None = None
+    density: float | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.shape, Shape) or isinstance(self.shape, Plane):
+            raise InvalidTypeError(f"Part: shape is {checks.shown(self.shape)}; give any shape but a Plane")
+        if self.density is not None and self.shape._density is not None:
+            raise InvalidValueError(f"Part: the parts of {self.shape!r} have their own densities; leave this one out")
+        given = {name: quantity for name, quantity in OPTIONAL.items() if getattr(self, name) is not None}
+        for name, quantity in (given | {"position": checks.POINT, "rotation": checks.ROTATION}).items():
+            object.__setattr__(self, name, quantity.value(getattr(self, name), f"Part of {self.shape!r}", name))
+
+    def _placed(self, points: Floats) -> Floats:
+        return rotations.rotate(self.rotation, points) + self.position
+
+    def _pieces(self, is_dynamic: bool) -> Iterable[Piece]:
+        for geometry, center, turn, materials in self.shape._pieces(is_dynamic):
+            pairs = zip(MATERIALS, materials, strict=True)
+            merged = tuple(getattr(self, name) if own is None else own for name, own in pairs)
+            yield Piece(geometry, self._placed(center), rotations.product(self.rotation, turn), merged)
+
+    def _mapped(self, matrix: Floats) -> Part:
+        """Of all the turns, the new one leaves the least to be done to the shape: often, a mere stretch."""
+        whole = matrix @ rotations.matrix(self.rotation)
+        left, _, right = np.linalg.svd(whole)
+        turn = left @ right * np.sign(np.linalg.det(whole))
+        shape = self.shape._mapped(turn.T @ whole)
+        return replace(self, shape=shape, position=matrix @ self.position, rotation=rotations.from_matrix(turn))
+
+
+class Compound(Shape):
+    """Shapes that move as one. Give each as a `Part`, or as it is. Where they overlap, mass counts twice."""
+
+    def __init__(self, parts: Iterable[Part | Shape]) -> None:
+        items = list(parts) if isinstance(parts, Iterable) else None
+        if items is None or not all(isinstance(item, Part | Shape) for item in items):
+            raise InvalidTypeError(f"Compound: parts is {checks.shown(parts)}; give a list of pc.Part or shapes")
+        if not items:
+            raise InvalidValueError("Compound: there are no parts; give at least one")
+        self._parts = tuple(item if isinstance(item, Part) else Part(item) for item in items)
+        self._count: int = sum(part.shape._count if isinstance(part.shape, Compound) else 1 for part in self._parts)
+        require_few(range(self._count), MOST_PARTS, "Compound", "parts")
+        self._has_mesh = any(part.shape._has_mesh for part in self._parts)
+
+        solids = [mass.transformed(p.shape._solid, rotations.matrix(p.rotation), p.position) for p in self._parts]
+        densities = [part.density or part.shape._density for part in self._parts]
+        masses = [solid.volume * (density or DENSITY) for solid, density in zip(solids, densities, strict=True)]
+        self._whole = mass.combined(solids, masses)
+        self._density = sum(masses) / self._whole.volume if any(densities) else None
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        return self._parts
+
+    def outline(self, dynamic: bool = False) -> Floats:
+        return np.concatenate([part._placed(part.shape.outline(dynamic)) for part in self._parts])
+
+    @property
+    def _solid(self) -> mass.Solid:
+        return self._whole
+
+    def _pieces(self, is_dynamic: bool) -> list[Piece]:
+        return [piece for part in self._parts for piece in part._pieces(is_dynamic)]
+
+    def _mapped(self, matrix: Floats) -> Shape:
+        return Compound(part._mapped(matrix) for part in self._parts)
+
+    def __repr__(self) -> str:
+        return f"<Compound of {len(self._parts)} parts>"

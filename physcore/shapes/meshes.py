@@ -1,0 +1,59 @@
+"""Any surface at all."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from numpy.typing import ArrayLike
+
+from .. import checks
+from ..arrays import Floats, Ints, frozen
+from ..errors import InvalidValueError
+from ..geometry import loose, mesh
+from ..geometry.tables import Geometry
+from .base import Piece, Shape, cloud, require_few
+
+MOST_TRIANGLES = 10_000_000
+
+
+class TriangleMesh(Shape):
+    """A surface that is solid from both sides. It may be open, in pieces, and wound either way.
+
+    Vertices at the same place are welded, and repeated or empty triangles are left out. On a dynamic body a convex
+    mesh becomes a hull, and a dense one is simplified.
+    """
+
+    _has_mesh = True
+
+    def __init__(self, vertices: ArrayLike, triangles: ArrayLike) -> None:
+        require_few(triangles, MOST_TRIANGLES, "TriangleMesh", "triangles")
+        points = cloud(vertices, "TriangleMesh", "vertices")
+        indices = checks.triangles(triangles, len(points))
+        if not len(indices):
+            raise InvalidValueError("TriangleMesh: there are no triangles; give at least one")
+        self._geometry, self._given_count = mesh.triangle_mesh(points, indices), len(points)
+
+    @property
+    def vertices(self) -> Floats:
+        return frozen(self._geometry.points)
+
+    @property
+    def triangles(self) -> Ints:
+        return frozen(self._geometry.rows["triangles"]["corners"].copy())
+
+    def outline(self, dynamic: bool = False) -> Floats:
+        return (self._loose if dynamic else self._geometry).outline()
+
+    @cached_property
+    def _loose(self) -> Geometry:
+        return loose.moving_geometry(self._geometry)
+
+    def _pieces(self, is_dynamic: bool) -> list[Piece]:
+        geometry = self._loose if is_dynamic else self._geometry
+        return [Piece(geometry, geometry.center)]
+
+    def _mapped(self, matrix: Floats) -> Shape:
+        return TriangleMesh(self.vertices @ matrix.T, self.triangles)
+
+    def __repr__(self) -> str:
+        return f"<TriangleMesh of {len(self._geometry.rows['triangles'])} triangles>"

@@ -1,0 +1,55 @@
+"""The endless floor."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import checks
+from .._engine import state
+from ..arrays import Floats, frozen
+from ..geometry import rotations
+from ..geometry.mass import Solid
+from ..geometry.tables import Geometry
+from .base import Piece, Shape
+
+REACH = 1e9  # m
+DRAWN = 10  # m, from its point
+
+
+def _half_space() -> Geometry:
+    faces = np.zeros(1, state.Face.dtype)
+    faces["normal"] = (0, 0, 1)
+    return Geometry(state.PLANE, Solid(np.inf, np.zeros(3), np.eye(3)), np.zeros(3), REACH, 0.0, {"faces": faces})
+
+
+class Plane(Shape):
+    """A flat surface through `point`, with no edge, and solid behind. It cannot be dynamic."""
+
+    _geometry = _half_space()
+
+    def __init__(self, normal: ArrayLike = (0, 0, 1), point: ArrayLike = (0, 0, 0)) -> None:
+        self._normal = frozen(checks.DIRECTION.one(normal, "Plane", "normal"))
+        self._point = frozen(checks.POINT.one(point, "Plane", "point"))
+        self._turn = rotations.between(np.array([0.0, 0.0, 1.0]), self._normal)
+
+    @property
+    def normal(self) -> Floats:
+        return self._normal
+
+    @property
+    def point(self) -> Floats:
+        return self._point
+
+    def outline(self, dynamic: bool = False) -> Floats:
+        lines = np.array([[(x, -DRAWN, 0), (x, DRAWN, 0)] for x in range(-DRAWN, DRAWN + 1)], float)
+        return rotations.rotate(self._turn, np.concatenate([lines, lines[..., [1, 0, 2]]])) + self._point
+
+    def _pieces(self, is_dynamic: bool) -> list[Piece]:
+        return [Piece(self._geometry, self._point, self._turn)]
+
+    def _mapped(self, matrix: Floats) -> Shape:
+        return Plane(np.linalg.solve(matrix.T, self._normal), matrix @ self._point)
+
+    def __repr__(self) -> str:
+        return "Plane(({:g}, {:g}, {:g}))".format(*self._normal)

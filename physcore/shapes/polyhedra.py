@@ -1,0 +1,62 @@
+"""Convex shapes with flat faces."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import checks
+from ..arrays import Floats, frozen
+from ..geometry import hull
+from ..geometry.tables import Geometry
+from .base import Shape, cloud, stretches
+
+TOLERANCE = checks.Quantity((), "a share of the hull's width, from 0 to 0.1", 0, 0.1)
+
+
+class Box(Shape):
+    """`size` is the full length of each side."""
+
+    def __init__(self, size: ArrayLike, center: ArrayLike = (0, 0, 0)) -> None:
+        self._size = checks.LENGTHS.one(size, "Box", "size")
+        self._geometry = hull.box(self._size, checks.POINT.one(center, "Box", "center"))
+
+    @property
+    def size(self) -> Floats:
+        return frozen(self._size.copy())
+
+    def _mapped(self, matrix: Floats) -> Shape:
+        if (scale := stretches(matrix)) is None:
+            return ConvexHull._of(self._geometry, matrix)
+        return Box(self._size * np.abs(scale), self._geometry.center * scale)
+
+    def __repr__(self) -> str:
+        return "Box(({:g}, {:g}, {:g}))".format(*self._size)
+
+
+class ConvexHull(Shape):
+    """The smallest convex solid around some points (n, 3). They may lie in one plane.
+
+    One with over 256 corners is simplified, but stays within `tolerance` times its width in each direction.
+    """
+
+    def __init__(self, points: ArrayLike, tolerance: float = hull.TOLERANCE) -> None:
+        share = TOLERANCE.number(tolerance, "ConvexHull", "tolerance")
+        self._geometry = hull.convex_hull(cloud(points, "ConvexHull", "points"), share)
+
+    @property
+    def vertices(self) -> Floats:
+        return frozen(self._geometry.points)
+
+    @classmethod
+    def _of(cls, geometry: Geometry, matrix: Floats) -> ConvexHull:
+        cloud(geometry.points @ matrix.T, "ConvexHull", "points")
+        shape = cls.__new__(cls)
+        shape._geometry = hull.transformed(geometry, matrix, np.zeros(3))
+        return shape
+
+    def _mapped(self, matrix: Floats) -> Shape:
+        return ConvexHull._of(self._geometry, matrix)
+
+    def __repr__(self) -> str:
+        return f"<ConvexHull of {len(self._geometry.rows['vertices'])} vertices>"

@@ -1,0 +1,120 @@
+"""Shapes that are truly round, and so roll smoothly. Their axis is Z, and `center` is the middle of their bounds."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import checks
+from ..arrays import Floats
+from ..errors import InvalidValueError
+from ..geometry import lathe
+from ..geometry.tables import Geometry
+from .base import Shape, stretches
+from .polyhedra import ConvexHull
+
+EVEN = 1e-6  # scales that differ by less are the same one, rounded to float32
+RADIUS = checks.Quantity((), "a length, zero or more (up to 1e7 m)", 0, checks.LARGEST_LENGTH)
+
+
+class _Round(Shape):
+    _radius: float
+    _center: Floats
+
+    @property
+    def radius(self) -> float:
+        return self._radius
+
+    def outline(self, dynamic: bool = False) -> Floats:
+        return lathe.outline(self._geometry)
+
+    @cached_property
+    def _faceted(self) -> Geometry:
+        return lathe.faceted(self._geometry)
+
+    def _mapped(self, matrix: Floats) -> Shape:
+        scale = stretches(matrix)
+        if scale is not None and _is_even(scale[:2]) and (kept := self._stretched(abs(scale[0]), scale)):
+            return kept
+        return ConvexHull._of(self._faceted, matrix)
+
+    def _stretched(self, across: float, scale: Floats) -> Shape | None:
+        """One of the same kind, if there is one, for a scale that is the same in X and Y."""
+        raise NotImplementedError
+
+
+class Sphere(_Round):
+    def __init__(self, radius: float, center: ArrayLike = (0, 0, 0)) -> None:
+        self._radius = checks.LENGTH.number(radius, "Sphere", "radius")
+        self._center = checks.POINT.one(center, "Sphere", "center")
+        self._geometry = lathe.sphere(self._radius, self._center)
+
+    def _stretched(self, across: float, scale: Floats) -> Shape | None:
+        return Sphere(self._radius * across, self._center * scale) if _is_even(scale) else None
+
+    def __repr__(self) -> str:
+        return f"Sphere({self._radius:g})"
+
+
+class _Tall(_Round):
+    def __init__(self, radius: float, height: float, center: ArrayLike, radii: checks.Quantity) -> None:
+        owner = type(self).__name__
+        self._radius = radii.number(radius, owner, "radius")
+        self._height = checks.LENGTH.number(height, owner, "height")
+        self._center = checks.POINT.one(center, owner, "center")
+
+    @property
+    def height(self) -> float:
+        return self._height
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self._radius:g}, {self._height:g})"
+
+
+class Capsule(_Tall):
+    """A cylinder with half a ball on each end. `height` is from tip to tip."""
+
+    def __init__(self, radius: float, height: float, center: ArrayLike = (0, 0, 0)) -> None:
+        super().__init__(radius, height, center, checks.LENGTH)
+        if self._height < 2 * self._radius * (1 - EVEN):
+            raise InvalidValueError(
+                f"Capsule: height is {self._height:g}, and includes both ends; give at least {2 * self._radius:g}"
+            )
+        self._geometry = lathe.capsule(self._radius, max(self._height - 2 * self._radius, 0), self._center)
+
+    def _stretched(self, across: float, scale: Floats) -> Shape | None:
+        return Capsule(self._radius * across, self._height * across, self._center * scale) if _is_even(scale) else None
+
+
+class Cylinder(_Tall):
+    def __init__(self, radius: float, height: float, center: ArrayLike = (0, 0, 0)) -> None:
+        super().__init__(radius, height, center, checks.LENGTH)
+        self._geometry = lathe.frustum(self._radius, self._radius, self._height, self._center)
+
+    def _stretched(self, across: float, scale: Floats) -> Shape | None:
+        return Cylinder(self._radius * across, self._height * abs(scale[2]), self._center * scale)
+
+
+class Cone(_Tall):
+    """`radius` is that of the bottom. A `top_radius` cuts the tip off."""
+
+    def __init__(self, radius: float, height: float, center: ArrayLike = (0, 0, 0), *, top_radius: float = 0) -> None:
+        self._top_radius = RADIUS.number(top_radius, "Cone", "top_radius")
+        super().__init__(
+            radius, height, center, RADIUS if self._top_radius >= checks.SMALLEST_LENGTH else checks.LENGTH
+        )
+        self._geometry = lathe.frustum(self._radius, self._top_radius, self._height, self._center)
+
+    @property
+    def top_radius(self) -> float:
+        return self._top_radius
+
+    def _stretched(self, across: float, scale: Floats) -> Shape | None:
+        bottom, top = (self._radius, self._top_radius) if scale[2] > 0 else (self._top_radius, self._radius)
+        return Cone(bottom * across, self._height * abs(scale[2]), self._center * scale, top_radius=top * across)
+
+
+def _is_even(scale: Floats) -> bool:
+    return bool(np.ptp(np.abs(scale)) <= EVEN * abs(scale[0]))
