@@ -22,14 +22,14 @@ TRIES = 3  # targets for a vertex, until its fan changes
 MOST_BLADES = 24  # a vertex with more triangles waits for its neighbours to go
 KNIFE = -0.5  # an edge with a lower cosine between its normals is kept like an open one
 CREASE = 0.9  # a triangle with a lower cosine with a vertex's normal has its own witness there
-LONG = 12  # tolerances: a longer side has a witness in its middle
+LONG = 5  # tolerances: a longer side has a witness in its middle
 WALL = 0.4  # of a wall's thickness: how far each side of it may shift
 
 # Fractions of the tolerance.
 FINEST = 1 / 16  # what the thinnest walls get
 SUMMED = 0.2
 RIMS = 0.6
-MEASURED = (0.3, 0.85)  # small errors first, for an even result; the rest is for what lies between witnesses
+MEASURED = (0.3, 0.8)  # small errors first, for an even result; the rest is for what lies between witnesses
 
 
 def decimate(points: Floats, triangles: Ints, tolerance: float) -> tuple[Floats, Ints, Ints]:

@@ -42,18 +42,19 @@ def renumbering(is_kept: Flags) -> Ints:
 
 def first_equal(items: Floats | Ints) -> Ints:
     """For each column of an array of 64-bit numbers, the first column with the same bits."""
-    bits, keys = items.view(np.uint64), np.zeros(items.shape[1], np.uint64)
-    for row in bits:  # one sort by a hash is far quicker than a sort by each row
-        keys ^= row ^ (row >> np.uint64(32))
+    bits, count = items.view(np.uint64), items.shape[1]
+    keys, own, width = np.full(count, count, np.uint64), np.arange(count), count.bit_length()
+    for row in bits:  # a hash table is several times quicker than a sort
+        keys ^= row
+        keys ^= keys >> np.uint64(32)
         keys *= MIX
-        keys ^= keys >> np.uint64(29)
-    order, own = np.argsort(keys), np.arange(len(keys))
-    firsts = run_starts(keys[order].view(np.int64))
-    if len(firsts) == len(keys):
-        return own
-    found = np.empty_like(own)
-    found[order] = np.repeat(np.minimum.reduceat(order, firsts), np.diff(firsts, append=len(keys)))
-    return np.where((bits.take(found, axis=1) == bits).all(axis=0), found, own)
+    slots, table = (keys >> np.uint64(64 - width)).view(np.int64), np.empty(1 << width, np.int64)
+    table[slots[::-1]] = own[::-1]  # the last one written stays
+    found = table[slots]
+    clashes = np.flatnonzero(np.logical_or.reduce([row[found] != row for row in bits]))
+    if len(clashes):
+        found[clashes] = clashes[first_equal(items.take(clashes, axis=1))]
+    return found
 
 
 def components(count: int, one: Ints, other: Ints) -> Ints:

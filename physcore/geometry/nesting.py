@@ -24,8 +24,8 @@ def cavities(faces: Floats, areas: Floats, front: Ints, back: Ints, caps: Floats
     owners = places[np.concatenate([front, back])]
     listed = np.flatnonzero((owners < len(rooms)) & np.tile(front != back, 2))
     order = listed[np.argsort(owners[listed], kind="stable")] % len(front)
-    members = np.split(order, np.cumsum(np.bincount(owners[listed]))[:-1])
-    walls = [faces.take(member, axis=2) for member in members]
+    cuts = np.cumsum(np.bincount(owners[listed]))[:-1]
+    walls, wall_areas = np.split(faces.take(order, axis=2), cuts, axis=2), np.split(areas[order], cuts)
     low, high = np.array([w.min(axis=(0, 2)) for w in walls]), np.array([w.max(axis=(0, 2)) for w in walls])
 
     @cache
@@ -35,7 +35,7 @@ def cavities(faces: Floats, areas: Floats, front: Ints, back: Ints, caps: Floats
     for guest in range(1, len(rooms)):
         around = np.flatnonzero(((low[:guest] < low[guest]) & (high[:guest] > high[guest])).all(axis=1))
         if len(around):
-            probes = _probes(walls[guest], areas[members[guest]])
+            probes = _probes(walls[guest], wall_areas[guest])
             nearest = next((place for place in around[::-1].tolist() if host(place).holds(probes)), None)
             is_cavity[rooms[guest]] = nearest is not None and not is_cavity[rooms[nearest]]
     return is_cavity

@@ -8,13 +8,12 @@ from ..arrays import Floats, Ints
 from ..errors import InvalidValueError
 from .columns import corners, cross, dot, length, to_segment
 from .edges import Edges
-from .groups import first_equal, ranges, renumbering, run_starts
+from .groups import components, first_equal, greatest, ranges, renumbering, run_starts
 
 SLIVER = 1e-9  # height over length: a thinner triangle has no usable normal
 SEAM = 3e-7  # of the largest coordinate: a few roundings of float32
 WIDEST_SEAM = 0.02  # of the median open edge, so that a small mesh far from the origin keeps its detail
-SPLITS = 4  # rounds; each splits one side of a triangle
-BUSIEST = 16  # a crack is not followed through a vertex with more open edges
+BUSIEST = 16  # open sides at a vertex that each is compared with
 
 
 def weld(points: Floats, triangles: Ints) -> tuple[Ints, Ints, Edges]:
@@ -28,17 +27,17 @@ def weld(points: Floats, triangles: Ints) -> tuple[Ints, Ints, Edges]:
     points = points.take(kept, axis=1)
     starts, ends = edges.starts[edges.borders], edges.ends[edges.borders]
     typical = np.median(length(points.take(starts, axis=1) - points.take(ends, axis=1)))
-    gap = 4 * min(SEAM * np.abs(points).max(), WIDEST_SEAM * typical)
+    gap = 4 * float(min(SEAM * np.abs(points).max(), WIDEST_SEAM * typical))
     same = _across_seams(points, np.flatnonzero(np.bincount(np.concatenate([starts, ends]))), gap)
-    joined = same[triangles] if (same != np.arange(len(same))).any() else None
-    for splits_left in range(SPLITS, -1, -1):
-        if joined is not None:
-            used, triangles = _tidy(points, joined)
-            points, kept, edges = points.take(used, axis=1), kept[used], Edges(triangles, len(used))
+    if (same != np.arange(len(same))).any():
+        used, triangles = _tidy(points, same[triangles])
+        points, kept, edges = points.take(used, axis=1), kept[used], Edges(triangles, len(used))
+    for _ in range(3):  # a round splits one side of a triangle
         sides, stops = _along_cracks(points, edges, gap)
-        if not (len(sides) and splits_left):
+        if not len(sides):
             break
-        joined = _split(triangles, edges, sides, stops)
+        used, triangles = _tidy(points, _split(triangles, edges, sides, stops))
+        points, kept, edges = points.take(used, axis=1), kept[used], Edges(triangles, len(used))
     return kept, triangles, edges
 
 
@@ -68,26 +67,40 @@ def _across_seams(points: Floats, left: Ints, gap: float) -> Ints:
 
 def _along_cracks(points: Floats, edges: Edges, gap: float) -> tuple[Ints, Ints]:
     """Open sides, and the vertices that lie on them, in order: T-junctions, or what faces with no area leave."""
-    sides = edges.borders
-    here, there = edges.starts[sides], edges.ends[sides]
-    owners = np.concatenate([here, there])
-    neighbours = np.concatenate([there, here])[np.argsort(owners, kind="stable")]
-    counts = np.bincount(owners)
-    firsts, counts = np.cumsum(counts) - counts, np.where(counts > BUSIEST, 0, counts)
-    found = [np.zeros((2, 0), np.int64)]
-    while len(sides):  # walk from the start of each side, by other open edges, for as long as they follow it
-        places, walkers = ranges(firsts[here], counts[here])
-        sides, here, there = sides[walkers], here[walkers], neighbours[places]
-        is_other = (there != edges.ends[sides]) & (there != edges.apexes[sides])
-        sides, here, there = sides[is_other], here[is_other], there[is_other]
-        a, b = (points.take(end, axis=1) - points.take(there, axis=1) for end in (here, edges.ends[sides]))
-        onward = np.flatnonzero((dot(a, b) < 0) & (to_segment(a, b) <= gap))
-        onward = onward[run_starts(sides[onward])]
-        sides, here = sides[onward], there[onward]
-        found.append(np.array([sides, here]))
-    sides, stops = np.concatenate(found, axis=1)
-    order = np.argsort(sides, kind="stable")
-    return sides[order], stops[order]
+    lines = _straight_lines(points, edges, gap)
+    may_crack = np.bincount(lines)[lines] > 2
+    sides, lines = edges.borders[may_crack], np.unique(lines[may_crack], return_inverse=True)[1]
+    if not len(sides):
+        return sides, sides
+    ends = np.array([edges.starts[sides], edges.ends[sides]])
+    arms = points[:, ends[1]] - points[:, ends[0]]
+    directions = arms[:, greatest(length(arms), lines)]
+
+    keys, places = np.unique(lines * points.shape[1] + ends, return_inverse=True)
+    lines, vertices = np.divmod(keys, points.shape[1])
+    order = np.lexsort([dot(points[:, vertices], directions[:, lines]), lines])
+    first, last = np.argsort(order)[places.reshape(2, -1)]
+    steps, owners = ranges(np.ones_like(first), np.abs(last - first) - 1)
+    sides, stops = sides[owners], vertices[order[first[owners] + steps * np.sign(last - first)[owners]]]
+
+    a, b = (points[:, end[owners]] - points[:, stops] for end in ends)
+    is_on = (to_segment(a, b) <= gap) & (stops != edges.apexes[sides])
+    found = np.flatnonzero(is_on)[np.argsort(sides[is_on], kind="stable")]
+    return sides[found], stops[found]
+
+
+def _straight_lines(points: Floats, edges: Edges, gap: float) -> Ints:
+    """Labels for the open sides, equal where they meet in a straight line."""
+    count = len(edges.borders)
+    ends = np.concatenate([edges.starts[edges.borders], edges.ends[edges.borders]])
+    order, places = np.argsort(ends, kind="stable"), np.arange(1, 2 * count + 1)
+    later = np.cumsum(np.bincount(ends))[ends[order]] - places  # sides that end at the same vertex
+    one, other = (order[place] % count for place in ranges(places, np.minimum(later, BUSIEST)))
+    apart = edges.borders[one] // 3 != edges.borders[other] // 3
+    one, other = one[apart], other[apart]
+    a, b = (points[:, ends[count + side]] - points[:, ends[side]] for side in (one, other))
+    is_straight = length(cross(a, b)) <= gap * np.maximum(length(a), length(b))
+    return components(count, one[is_straight], other[is_straight])
 
 
 def _split(triangles: Ints, edges: Edges, sides: Ints, stops: Ints) -> Ints:
