@@ -38,7 +38,8 @@ def moving_geometry(geometry: Geometry) -> Geometry:
         return replace(convex, solid=geometry.solid, center=convex.center + geometry.center)
 
     volume = dot(normals, faces[0] - (geometry.solid.center - geometry.center)[:, None])[encloses].sum() / 3
-    geometry = replace(geometry, inner_radius=max(1.5 * float(volume) / area, 0.0), sources=None)
+    depth = max(1.5 * float(volume) / area, 0.0)  # stands for the inner radius: 3/4 of a wall, or half a ball's radius
+    geometry = replace(geometry, inner_radius=depth, sources=None)
     if len(triangles) <= MOST_TRIANGLES:
         return geometry
     points, triangles, origins = decimate(points, triangles, TOLERANCE * np.ptp(points, axis=1).max())
