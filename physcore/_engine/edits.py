@@ -12,6 +12,7 @@ from .runtime.jit import inline, kernel
 from .runtime.vectors import ONES, ZERO
 from .state import (
     DYNAMIC,
+    MESH,
     MOVING_TREE,
     NO_TREE,
     NONE,
@@ -56,6 +57,7 @@ def _reset_colliders(state: State, body: Body) -> None:
             remove_leaf(state.static_tree if collider.tree == STATIC_TREE else state.moving_tree, collider.leaf)
             collider.leaf = NONE
         collider.tree, collider.role = tree, body.role
+        collider.is_concave = body.role >= DYNAMIC and (collider.shape_kind == MESH or body.collider_count > 1)
         collider.low = collider.old_low = ONES * FAR
         collider.high = collider.old_high = ONES * -FAR
 

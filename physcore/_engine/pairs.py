@@ -7,7 +7,7 @@ from .colours import release_colour
 from .events import has_siblings, report_parting
 from .runtime.atomics import fetch_add
 from .runtime.jit import inline, kernel, routine
-from .state import DYNAMIC, HULL, MESH, NO_AXIS, NONE, ROUND, UNCHANGED, UNDECIDED, Collider, Pair, State
+from .state import HULL, MESH, NO_AXIS, NONE, ROUND, UNCHANGED, UNDECIDED, Collider, Pair, State
 
 LOW_HALF = (1 << 32) - 1
 
@@ -27,7 +27,7 @@ def announce(state: State, key: int, pair: int) -> None:
 
 @inline
 def _precedence(collider: Collider) -> int:
-    is_loose_mesh = collider.shape_kind == MESH and collider.role >= DYNAMIC
+    is_loose_mesh = collider.shape_kind == MESH and collider.is_concave
     return HULL if collider.shape_kind == ROUND or is_loose_mesh else collider.shape_kind
 
 

@@ -55,7 +55,7 @@ def for_pairs(tables: Tables, new: int) -> None:
     if new > free:
         tables.reserve("pairs", old + new - free)
         tables.head["free_pair_count"] = _refill(tables, "free_pairs", free, old, len(tables["pairs"]))
-        for name in ("active", "touches"):
+        for name in ("active", "touches", "siblings", "sibling_keys"):
             tables.reserve(name, len(tables["pairs"]))
         for_arrivals(tables, len(tables["pairs"]))  # every pair may wake at once
 
@@ -66,7 +66,7 @@ def for_manifolds(tables: Tables) -> None:
     tables.reserve("manifolds", old + 1 - int(counter["value"]))
     count = len(tables["manifolds"])
     tables.resize("points", MAX_POINTS * count)
-    for name in ("forces", "outcomes", "links", "bearings", "supports"):
+    for name in ("forces", "outcomes", "pivots", "links", "bearings", "supports"):
         tables.resize(name, count)
     counter["value"] = _refill(tables, "free_manifolds", 0, max(old, SPARE_MANIFOLD + 1), count)
 

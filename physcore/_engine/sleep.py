@@ -63,7 +63,7 @@ def _is_unsteady(state: State, body: Body) -> bool:
     distance, one = _farthest_support(state, body, ZERO, ZERO)
     if distance < 0.0:
         return True
-    if body.rolls or dot(body.angular_freedom, ONES) < 3.0:
+    if body.rolls or dot(body.angular_freedom + body.linear_freedom, ONES) < 6.0:
         return False
     distance, other = _farthest_support(state, body, one, ZERO)
     line = unit(other - one) if distance > slop else ZERO

@@ -30,9 +30,11 @@ from .pairs import admit_arrivals
 from .runtime.jit import kernel
 from .runtime.pool import Pool
 from .runtime.tables import Tables
+from .siblings import share_footprints
 from .sleep import fall_asleep, retire_idle
 from .solver import bounce, contacts, ease, integrate, prepare, transfer
 from .solver.layout import count_blocks, seat_constraints
+from .solver.levers import follow_turns
 from .solver.schedule import solve
 from .surroundings.stage import feel_surroundings, report_areas
 
@@ -126,7 +128,8 @@ class Stepper:
         finders = (find_on_mesh,) * has_meshes + (find_curved,) * has_curves
         finders += (find_curve_on_mesh,) * (has_meshes and has_curves)
         finders += (find_between_meshes,) * bool(head["loose_mesh_count"])
-        return BASIC_KERNELS + finders + JOINT_KERNELS * bool(head["joint_count"])
+        extras = (follow_turns,) * bool(head["loose_mesh_count"] or head["compound_count"])
+        return BASIC_KERNELS + finders + extras + JOINT_KERNELS * bool(head["joint_count"])
 
     def _apply_edits(self) -> None:
         head = self.head
@@ -191,6 +194,8 @@ class Stepper:
             find_islands(self.state)
         if self.head["any_fast"]:
             defer_later_hits(self.state)
+        if self.head["compound_count"]:
+            share_footprints(self.tables)
         choose_rungs(self.state)
         if self.head["layout_stale"]:
             count_blocks(self.state)

@@ -16,7 +16,7 @@ NARROWEST = 0.35  # sizes; a body on a narrower contact has others, or falls any
 
 
 @inline
-def _breadth(patch: Patch) -> float:
+def breadth_of(patch: Patch) -> float:
     """The root-mean-square distance of the points from their middle line."""
     u, middle = perpendicular(patch.normal), ZERO
     for i in range(patch.count):
@@ -47,4 +47,4 @@ def note_bearing(state: State, bearing: Bearing, a: Collider, b: Collider, frame
         for i in range(patch.count):
             widest = max(widest, patch.points[i].separation)
         if widest < state.tuning.margin * size:
-            bearing.breadth = max(_breadth(patch), NARROWEST * size)
+            bearing.breadth = max(breadth_of(patch), NARROWEST * size)

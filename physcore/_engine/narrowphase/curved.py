@@ -21,17 +21,18 @@ from ..runtime.maths import (
 )
 from ..runtime.records import Span
 from ..runtime.vectors import AXIS, ZERO, Vec
-from ..state import HULL, PLANE, Point
+from ..state import HULL, MAX_POINTS, PLANE, RIM_POINTS, ROUND, Point
 from .clipping import CLIP_SLACK, UNMOVED, blend_features, cut, keep_within, measure, reduce_points
 from .convex import Hull
 from .gjk import Gap, farthest_of, gap_along, refine
 from .outlines import flat_side, is_over_face, likeliest_face, line_of, load_outline
 from .scratch import Scratch
-from .sweep import MAX_ADVANCES, NEVER, Meeting, Sweep, nearness, next_look, reach, sweep_at
+from .sweep import MAX_ADVANCES, NEVER, Meeting, Sweep, coasting, nearness, next_look, reach, stays_above, sweep_at
 
 SQUARE = 0.95  # cosine within which a face gives points to a contact
 EXACT = 1.0 - 1e-8  # and within which its normal is the contact's, but for the search's error
 PARALLEL = 0.1  # sine of the angle within which two lines touch along their length
+LEANS = (0.3, 10.0)  # slops by which one side of a cap is higher while it leans, and is not yet tipping
 WITNESS = 1 << 30  # the feature of the nearest point
 NO_GAP = Gap(-inf, AXIS, ZERO)
 
@@ -62,6 +63,21 @@ def _first_guess(a: Hull, b: Hull, pose: Pose, side: Vec) -> tuple[Gap, bool]:
 
 
 @inline
+def _leaning_corners(cap: Span[Point], chosen: Span[Point]) -> Span[Point]:
+    """The two lowest, and two behind. Any square would let a leaning cylinder tip long before its rim does."""
+    low = 0
+    for i in range(RIM_POINTS):
+        if (
+            cap[i].separation + cap[(i + 1) % RIM_POINTS].separation
+            < cap[low].separation + cap[(low + 1) % RIM_POINTS].separation
+        ):
+            low = i
+    for i, steps in enumerate((0, 1, 1 + RIM_POINTS // 3, 2 * RIM_POINTS // 3)):
+        chosen[i] = cap[(low + steps) % RIM_POINTS]
+    return chosen
+
+
+@inline
 def clip_outlines(
     a: Hull, b: Hull, pose: Pose, normal: Vec, flat: Vec, on_b: bool, slop: float, scratch: Scratch
 ) -> Span[Point]:
@@ -70,13 +86,16 @@ def clip_outlines(
     count_a = 0 if a.shape.kind == PLANE else load_outline(polygon if on_b else face, a, normal, UNMOVED)
     count_b = load_outline(face if on_b else polygon, b, -(transposed(pose.axes) * normal), pose)
     sides, count = (count_b, count_a) if on_b else (count_a, count_b)
+    is_whole_cap = count == RIM_POINTS and (a if on_b else b).shape.kind == ROUND
     for i in range(sides):
         start = face[i].position
         side = unit(cross(face[i + 1 if i + 1 < sides else 0].position - start, flat))
         if count and measure(polygon, count, side, dot(side, start))[1] > CLIP_SLACK * slop:
             count = cut(polygon, count, spare, CLIP_SLACK * slop, i)
-            polygon, spare = spare, polygon
-    measure(polygon, count, flat, dot(flat, face[0].position) if sides else 0.0)
+            polygon, spare, is_whole_cap = spare, polygon, False
+    least, greatest = measure(polygon, count, flat, dot(flat, face[0].position) if sides else 0.0)
+    if is_whole_cap and LEANS[0] * slop < greatest - least < LEANS[1] * slop:
+        polygon, count = _leaning_corners(polygon, spare), MAX_POINTS
     for i in range(count):
         scratch.outline[i].position = polygon[i].position - flat * (polygon[i].separation if on_b else 0.0)
         scratch.outline[i].separation = polygon[i].separation
@@ -134,10 +153,10 @@ def _only_skims(a: Hull, b: Hull, meeting: Meeting, sweep: Sweep, normal: Vec) -
     up = unit(unrotate(sweep.frame, meeting.b.coast - meeting.b.travel))
     if a.shape.kind != HULL or length_squared(meeting.side) > 0.0 or length_squared(up) == 0.0:
         return False
-    top, coast = flat_side(a, up), unrotate(sweep.frame, meeting.b.coast - meeting.a.coast)
-    if dot(top, normal) > EXACT or dot(normal, coast) >= 0.0:
+    top = flat_side(a, up)
+    if dot(top, normal) > EXACT or dot(normal, coasting(meeting, sweep)) >= 0.0:
         return False
-    return gap_along(a, b, sweep.pose, top).distance + min(dot(top, coast), 0.0) > -meeting.slop
+    return stays_above(meeting, sweep, top, gap_along(a, b, sweep.pose, top).distance)
 
 
 @inline

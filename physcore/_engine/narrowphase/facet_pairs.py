@@ -119,6 +119,9 @@ def _add(
     if not _is_real(search, touch, normal, gap, on_b):
         return count
     meeting, sweep, point = search.meeting, touch.sweep, scratch.polygon[0]
+    opened = sweep.time * dot(normal, sweep.linear + cross(sweep.angular, on_b - sweep.pose.origin))
+    if opened > max(gap, 0.0) + meeting.slop:  # it has passed through to get there
+        return count
     point.position, point.arm, point.feature = on_b - normal * gap, on_b - sweep.pose.origin, feature
     point.separation = gap_at_start(sweep, gap - touch.skin, normal, point.arm)
     chosen = patch_for(scratch.patches, count, normal, SAME_DIRECTION, touch.flow, meeting.slop)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ..runtime.jit import inline, routine
 from ..runtime.maths import Pose, cross, dot, length, length_squared, transform, transposed, unit
 from ..runtime.records import Span
-from ..runtime.vectors import ZERO, Vec
+from ..runtime.vectors import ZERO, Mat, Vec
 from ..state import Probe
 from .convex import Hull
 from .outlines import farthest
@@ -21,6 +21,8 @@ CONVERGED = 1e-9  # of the distance
 MAX_LIFTS = 12
 CLEARANCE = 1e-4  # sizes by which overlapping shapes are held apart
 SETTLED = 1e-7  # sizes
+DOUBT = 0.005  # sizes of overlap from which a second guess is tried
+SHRINKING = (0.95, 0.7, 0.2)
 
 
 class Gap(NamedTuple):
@@ -108,7 +110,7 @@ def nearest_offset(a: Hull, b: Hull, pose: Pose, guess: Vec, simplex: Span[Probe
 
 
 @routine
-def refine(a: Hull, b: Hull, pose: Pose, gap: Gap, size: float, simplex: Span[Probe]) -> Gap:
+def _descend(a: Hull, b: Hull, pose: Pose, gap: Gap, size: float, simplex: Span[Probe]) -> Gap:
     """The true distance or, for an overlap, the least depth that can be reached from this guess by small turns.
 
     Overlapping shapes are lifted apart along the guess. The way between them then is a better one.
@@ -123,4 +125,19 @@ def refine(a: Hull, b: Hull, pose: Pose, gap: Gap, size: float, simplex: Span[Pr
         gap = Gap(dot(normal, offset - lift) - skins, normal, witness - lift - normal * b.shape.skin)
         if length(lift) == 0.0 or gap.distance - before < SETTLED * size:
             break
+    return gap
+
+
+@routine
+def refine(a: Hull, b: Hull, pose: Pose, gap: Gap, size: float, simplex: Span[Probe]) -> Gap:
+    """Improve a guess. A deep overlap may be only a bad start, so the way to a shrunken B is tried too."""
+    gap = _descend(a, b, pose, gap, size, simplex)
+    for scale in SHRINKING:
+        if gap.distance + a.shape.skin + b.shape.skin > -DOUBT * size:
+            break
+        shrunken = Pose(Mat(pose.axes.x * scale, pose.axes.y * scale, pose.axes.z * scale), pose.origin)
+        offset = nearest_offset(a, b, shrunken, gap.normal, simplex)[0]
+        if length(offset) > 0.0:
+            other = _descend(a, b, pose, gap_along(a, b, pose, unit(offset)), size, simplex)
+            return other if other.distance > gap.distance else gap
     return gap

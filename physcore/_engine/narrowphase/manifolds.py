@@ -162,6 +162,12 @@ def _set_material(state: State, manifold: Manifold, a: Collider, b: Collider) ->
 
 
 @inline
+def _pivot_of(state: State, collider: Collider) -> tuple[bool, float]:
+    radius = _rolling_radius(state, collider) if collider.shape_kind <= ROUND else 0.0
+    return collider.is_concave, radius
+
+
+@inline
 def write_manifold(state: State, index: int, a: Collider, b: Collider, frame: Quat, patch: Patch) -> None:
     manifold, points = state.manifolds[index], part(state.points, MAX_POINTS * index, MAX_POINTS)
     manifold.frame, manifold.turn, manifold.drift, manifold.normal = frame, IDENTITY, ZERO, patch.normal
@@ -170,6 +176,11 @@ def write_manifold(state: State, index: int, a: Collider, b: Collider, frame: Qu
     if length_squared(patch.flow) > 0.0:
         velocity = patch.flow / (state.timestep * a.span)
         manifold.surface_velocity, manifold.swell = manifold.surface_velocity - velocity, -dot(patch.normal, velocity)
+    if state.compound_count or state.loose_mesh_count:
+        pivot = state.pivots[index]
+        (pivot.turns_a, pivot.radius_a), (pivot.turns_b, pivot.radius_b) = _pivot_of(state, a), _pivot_of(state, b)
+        for k in range(MAX_POINTS):
+            pivot.muted[k] = 0.0
     arm_a, arm_b = unrotate(frame, a.arm), unrotate(frame, b.arm)
     for k in range(patch.count):
         found = patch.points[k]

@@ -11,7 +11,7 @@ from .clipping import UNMOVED, keep_within
 from .convex import Hull
 from .curved import EXACT, clip_outlines, touching_points
 from .encounter import add_points, advanced, carried, from_a_to_b, is_far_side, mesh_is_b, mesh_pose, when_to_look
-from .gjk import gap_along, refine
+from .gjk import DOUBT, gap_along, refine
 from .history import History
 from .mesh_hull import is_beside, is_exposed
 from .outlines import flat_side
@@ -44,7 +44,9 @@ def curve_on_triangle(
         plane = gap = gap_along(tile, hull, UNMOVED, _plane_normal(facet, hull, meeting, sweep))
         if when_to_look(meeting, sweep, gap.distance, gap.normal) == NEVER:
             return count
-        if mesh_is_b(meeting) or not is_over(facet, gap.point):
+        has_sunk = dot(gap.normal, facet.a) > 0.0
+        is_plain = (has_sunk or gap.distance > -DOUBT * size) and is_over(facet, gap.point)
+        if mesh_is_b(meeting) or not is_plain:
             gap = refine(tile, hull, UNMOVED, gap, size, scratch.simplex)
         time = when_to_look(meeting, sweep, gap.distance, gap.normal)
         if time == NEVER:

@@ -6,10 +6,10 @@ from math import inf
 
 from ..runtime.access import part
 from ..runtime.jit import inline
-from ..runtime.maths import dot, length, unit, unrotate
+from ..runtime.maths import dot, length, unit
 from ..runtime.records import Span
 from ..runtime.vectors import Vec
-from ..state import EDGES, FACE_A, FACE_B, Point
+from ..state import EDGES, FACE_A, FACE_B, ROUND, Point
 from .clipping import CLIP_SLACK, UNMOVED, blend_features, closest_on_segments, cut, keep_within, load_face, measure
 from .convex import Hull, corners_of, extent, facing, height
 from .encounter import (
@@ -27,7 +27,7 @@ from .history import History
 from .hulls import FACE_FAVOUR
 from .scratch import Scratch
 from .separation import Axis
-from .sweep import MAX_ADVANCES, NEVER, Meeting, Sweep, has_crossed, reach
+from .sweep import MAX_ADVANCES, NEVER, Meeting, Sweep, coasting, has_crossed, reach, stays_above
 from .triangles import (
     LEANING,
     LEVEL,
@@ -118,7 +118,9 @@ def is_exposed(mesh: Mesh, index: int, facet: Facet, axis: Axis, meeting: Meetin
     top = 0 if rises.x >= max(rises.y, rises.z) else 1 if rises.y >= rises.z else 2
     for edge in (top, following(following(top))):
         along = corner(facet, following(edge)) - corner(facet, edge)
-        is_level = abs(dot(axis.normal, along)) < LYING_ALONG * length(along)
+        # A round shape's normal follows every edge, and over a flat one leans along the others.
+        across = dot(axis.normal, outward(facet, edge)) if meeting.b.shape_kind == ROUND else length(along)
+        is_level = abs(dot(axis.normal, along)) < LYING_ALONG * across
         if is_level and edge_is_exposed(mesh, triangle, edge, normal, lean):
             return True
     return vertex_is_exposed(mesh, triangle.corners[top], normal, lean)
@@ -127,11 +129,10 @@ def is_exposed(mesh: Mesh, index: int, facet: Facet, axis: Axis, meeting: Meetin
 @inline
 def _only_skims(hull: Hull, axis: Axis, meeting: Meeting, sweep: Sweep, heights: Span[Vec]) -> bool:
     """Whether a loose mesh's triangle stays level with another face, as from one tile to the next."""
-    coast = unrotate(sweep.frame, meeting.b.coast - meeting.a.coast)
-    for i in range(len(hull.faces) if mesh_is_b(meeting) and dot(axis.normal, coast) > 0.0 else 0):
+    for i in range(len(hull.faces) if mesh_is_b(meeting) and dot(axis.normal, coasting(meeting, sweep)) > 0.0 else 0):
         normal, above = hull.faces[i].normal, heights[i]
         is_across = abs(dot(normal, axis.normal)) < 0.5
-        if is_across and min(above.x, above.y, above.z) + min(dot(normal, coast), 0.0) > -meeting.slop:
+        if is_across and stays_above(meeting, sweep, normal, min(above.x, above.y, above.z)):
             return True
     return False
 

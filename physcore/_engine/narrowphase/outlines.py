@@ -12,9 +12,10 @@ from ..runtime.maths import Pose, dot, length, sqrt, transform, unit
 from ..runtime.records import Span
 from ..runtime.vectors import AXIS, ZERO, Vec
 from ..state import RIM_POINTS, ROUND, Point, Shape
-from .clipping import LEAN, load_face
+from .clipping import load_face
 from .convex import Hull, corners_of, facing, lies_over, support
 
+UPRIGHT = 0.02  # rad; a cap that tilts less keeps its corners where they are, or it would chatter
 RIM_COSINE, RIM_SINE = cos(2.0 * pi / RIM_POINTS), sin(2.0 * pi / RIM_POINTS)
 
 
@@ -85,7 +86,7 @@ def _load_cap(polygon: Span[Point], shape: Shape, direction: Vec, pose: Pose) ->
     """A polygon inside the rim. Its first corner is the rim's farthest point, unless the cap is all but level."""
     level, radius = _cap(shape, direction.z)
     spoke = _across(direction)
-    spoke = (unit(spoke) if length(spoke) > LEAN else Vec(1.0, 0.0, 0.0)) * radius
+    spoke = (unit(spoke) if length(spoke) > UPRIGHT else Vec(1.0, 0.0, 0.0)) * radius
     sine = RIM_SINE if direction.z > 0.0 else -RIM_SINE
     for i in range(RIM_POINTS):
         polygon[i].position, polygon[i].feature = transform(pose, spoke + AXIS * level), i

@@ -9,13 +9,14 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ..runtime.jit import inline
-from ..runtime.maths import Pose, conjugate, cross, dot, length, matrix, transposed, turned
+from ..runtime.maths import Pose, conjugate, cross, dot, length, matrix, transposed, turned, unrotate
 from ..runtime.vectors import ZERO, Quat, Vec
 from ..state import NONE, SPHERE, Collider, Pair, State
 from ..tolerances import contact_margin
 
 NEVER = 2.0  # times run from 0 to 1 over the step
 MAX_ADVANCES = 12
+SLACK = 0.5  # sizes
 CROSSING = 0.25  # sizes
 
 
@@ -44,7 +45,10 @@ class Sweep(NamedTuple):
 def meeting_of(state: State, a: Collider, b: Collider, pair: Pair) -> Meeting:
     size = min(a.size, b.size)
     side = ZERO if pair.manifold == NONE else state.manifolds[pair.manifold].normal
-    return Meeting(a, b, state.tuning.slop * size, contact_margin(state, size, max(a.weight, b.weight)), side)
+    margin = contact_margin(state, size, max(a.weight, b.weight))
+    if a.is_concave and b.is_concave:  # they may be linked, and either may be stopped short
+        margin += min(max(length(a.coast), length(b.coast)), SLACK * size)
+    return Meeting(a, b, state.tuning.slop * size, margin, side)
 
 
 @inline
@@ -87,6 +91,19 @@ def next_look(meeting: Meeting, sweep: Sweep, gap: float, normal: Vec) -> float:
 def has_crossed(meeting: Meeting, normal: Vec, overshoot: float) -> bool:
     """Whether a body as thin as a card has only sagged through a surface, and still belongs on its old side."""
     return dot(normal, meeting.side) < -0.5 and overshoot < CROSSING * min(meeting.a.size, meeting.b.size)
+
+
+@inline
+def coasting(meeting: Meeting, sweep: Sweep) -> Vec:
+    """B's travel if nothing pulled on either, as when one rests on a floor."""
+    return unrotate(sweep.frame, meeting.b.coast - meeting.a.coast)
+
+
+@inline
+def stays_above(meeting: Meeting, sweep: Sweep, normal: Vec, height: float) -> bool:
+    """Whether B, at this height over a plane of A, would keep out of it for the whole step by coasting."""
+    at_start = height - sweep.time * dot(normal, unrotate(sweep.frame, meeting.b.travel - meeting.a.travel))
+    return at_start + min(dot(normal, coasting(meeting, sweep)), 0.0) > -meeting.slop
 
 
 @inline

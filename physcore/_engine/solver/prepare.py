@@ -25,7 +25,7 @@ from ..runtime.maths import (
     swing,
     where,
 )
-from ..runtime.vectors import ZERO, Vec
+from ..runtime.vectors import ZERO, Mat, Vec
 from ..state import ContactBlock, ContactForce, Manifold, Seats, State
 from ..tolerances import MIXED, bounce_speed, push_limit
 from .contacts import normal_speed
@@ -46,17 +46,32 @@ def _coupling(block: ContactBlock, anchor_a: Vec, anchor_b: Vec, one: Vec, other
 
 
 @inline
+def point_at_start(state: State, seats: Seats, i: int, manifold: Manifold, axes: Mat) -> tuple[Vec, Vec, float]:
+    """A point's anchors in world axes, and its separation."""
+    old = gather(part(state.points, i, len(state.points) - i), seats.first_row)
+    turning = swing(manifold.turn, old.anchor_b)
+    moved = manifold.drift + turning
+    return axes * (old.anchor_a + moved), axes * (old.anchor_b + turning), old.separation + dot(manifold.normal, moved)
+
+
+@inline
 def _prepare_points(state: State, block: ContactBlock, seats: Seats, manifold: Manifold, force: ContactForce) -> None:
     axes = matrix(manifold.frame)
     block.normal, block.swell = axes * manifold.normal, manifold.swell
     for i in range(seats.form):
-        old, point = gather(part(state.points, i, len(state.points) - i), seats.first_row), block.points[i]
-        turning = swing(manifold.turn, old.anchor_b)
-        moved = manifold.drift + turning
-        point.anchor_a, point.anchor_b = axes * (old.anchor_a + moved), axes * (old.anchor_b + turning)
-        point.separation = old.separation + dot(manifold.normal, moved)
+        point = block.points[i]
+        point.anchor_a, point.anchor_b, point.separation = point_at_start(state, seats, i, manifold, axes)
         point.mass = reciprocal(_coupling(block, point.anchor_a, point.anchor_b, block.normal, block.normal))
         point.impulse = force.normal[i] * state.substep
+
+
+@inline
+def _prepare_concave(state: State, block: ContactBlock, seats: Seats) -> None:
+    pivot = gather(state.pivots, seats.constraint)
+    for i in range(seats.form):
+        block.points[i].mass *= 1.0 - pivot.muted[i]
+    if bits(pivot.turns_a + pivot.turns_b > 0.0) and not state.any_concave:
+        state.any_concave = True
 
 
 @inline
@@ -153,6 +168,8 @@ def prepare_contacts(state: State, begin: int, end: int, worker: int) -> None:
             state.any_bouncy = True
 
         _prepare_points(state, block, seats, manifold, force)
+        if state.compound_count or state.loose_mesh_count:
+            _prepare_concave(state, block, seats)
         find_overlap(state, block, seats.form, force.allowance, a.was_eased + b.was_eased > 0.0)
         _place_friction(block, seats.form)
         _prepare_friction(block, manifold, force, h)

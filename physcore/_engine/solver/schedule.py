@@ -6,11 +6,10 @@ from ..runtime.jit import inline, kernel
 from ..runtime.jobs import Board, share
 from ..runtime.lanes import lowest_bit
 from ..runtime.records import WIDTH
-from ..state import COLOURS, CONTACTS, JOINTS, OVERFLOW, RUNGS, Batches, Rung, State
+from ..state import COLOURS, CONTACTS, FRESH_START, JOINTS, OVERFLOW, RUNGS, Batches, Rung, State
 
 GRAIN = 8  # blocks; fewer are not worth handing to another thread
 ALONE = 1 << 40  # a grain that keeps a job on one thread
-FRESH_START = 8  # substeps; a heavy body's carried velocity rounds away the small changes in its impulses
 EASING_SWEEPS = 12
 MAX_BOUNCE_SWEEPS = 64  # in a substep; what still approaches after that is stopped like any contact
 
@@ -78,7 +77,7 @@ def _ease_apart(state: State, board: Board, address: int, rung: Rung) -> None:
 def _solve_rung(state: State, board: Board, address: int, rung: Rung, substeps: int) -> None:
     stages, first, end = state.stages, rung.first_slot // WIDTH, rung.end_slot // WIDTH
     state.substep = state.timestep / substeps
-    state.any_bouncy = state.any_landing = state.any_overlapped = False
+    state.any_bouncy = state.any_landing = state.any_overlapped = state.any_concave = False
     share(board, stages.load_bodies, address, 0, state.first_dynamic_slot // WIDTH, GRAIN)
     share(board, stages.load_bodies, address, first, end, GRAIN)
     _each_block(board, stages.prepare_contacts, address, rung.batches[CONTACTS])
@@ -87,6 +86,8 @@ def _solve_rung(state: State, board: Board, address: int, rung: Rung, substeps: 
     _each_block(board, stages.prepare_joints, address, rung.batches[JOINTS])
     for substep in range(substeps):
         state.is_fresh_start = substep % FRESH_START == 0
+        if state.is_fresh_start and state.any_concave and substeps > FRESH_START:
+            _each_block(board, stages.follow_turns, address, rung.batches[CONTACTS])
         _substep(state, board, address, rung)
     _each_block(board, stages.store_contacts, address, rung.batches[CONTACTS])
     _each_block(board, stages.store_joints, address, rung.batches[JOINTS])

@@ -103,6 +103,7 @@ class Collider(Record, align=64):
     phase: F32  # the share of the step that lies before its paths begin, and the share that they cover
     span: F32
     is_turned: Flag
+    is_concave: Flag  # a loose mesh, or part of a dynamic compound
     is_curved: Flag  # round, or a dense hull
     overrides: I8  # a bit for each of friction, restitution and rolling resistance that is its own
 

@@ -109,6 +109,16 @@ class Outcome(Record, align=32):
     strain: F32  # force / (mass x size): its sag in sizes, times omega^2
 
 
+class Pivot(Record, align=32):
+    """How a manifold's points act on a concave body: a compound, or a loose mesh. Zero for any other."""
+
+    muted: Annotated[Span[F32], MAX_POINTS]  # 1 for a point that the body's other parts make needless
+    turns_a: F32  # 1 for each body that is concave
+    turns_b: F32
+    radius_a: F32  # a round part's points stay under its centre, at this distance
+    radius_b: F32
+
+
 class Link(Record):
     """What the serial stages need of a manifold."""
 

@@ -19,6 +19,7 @@ from .contacts import MAX_POINTS
 
 OVERFLOW = 63  # the colour of constraints that found no other; they are solved one by one
 COLOURS = OVERFLOW + 1
+FRESH_START = 8  # substeps; a heavy body's carried velocity rounds away the small changes in its impulses
 RUNGS = 12  # each doubles the substeps
 CONTACTS, JOINTS = range(2)  # the families of constraints
 
@@ -171,5 +172,6 @@ class Stages(Record):
     push: I64
     integrate_positions: I64
     relax: I64
+    follow_turns: I64
     store_contacts: I64
     store_bodies: I64

@@ -26,6 +26,7 @@ from .contacts import (
     Outcome,
     Pair,
     Patch,
+    Pivot,
     Point,
 )
 from .effort import Bearing, Effort, Load, Support
@@ -133,6 +134,7 @@ class State(Record, align=64):
     points: Span[ContactPoint]  # MAX_POINTS for each manifold
     forces: Span[ContactForce]
     outcomes: Span[Outcome]
+    pivots: Span[Pivot]
     links: Span[Link]
     free_manifolds: Span[I32]
     free_manifold_count: Atomic  # negative when the pool has run dry
@@ -166,6 +168,8 @@ class State(Record, align=64):
     calms: Span[Calm]
     touches: Span[I32]  # the active pairs that are solved
     touch_count: I64
+    siblings: Span[I32]  # those of compounds
+    sibling_keys: Span[I64]  # and their bodies
     bearings: Span[Bearing]  # for each manifold
     supports: Span[Support]
     support_count: I64
@@ -199,6 +203,7 @@ class State(Record, align=64):
     is_fresh_start: Flag  # this substep applies the impulses anew, and carries nothing over
     any_bouncy: Flag
     any_landing: Flag
+    any_concave: Flag
     bounce_sweep: I64  # within the substep; NONE for a stray's hit
     bounce_count: Atomic
     any_overlapped: Flag
