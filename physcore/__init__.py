@@ -26,6 +26,7 @@ from .joints import (
     SliderJoint,
     Spring,
 )
+from .queries import Hit, Separation
 from .recording import Recording
 from .settings import Settings
 from .shapes import Box, Capsule, Compound, Cone, ConvexHull, Cylinder, Part, Plane, Shape, Sphere, TriangleMesh
@@ -54,6 +55,7 @@ __all__ = [
     "GenericJoint",
     "Harmonic",
     "HingeJoint",
+    "Hit",
     "InvalidIndexError",
     "InvalidTypeError",
     "InvalidValueError",
@@ -68,6 +70,7 @@ __all__ = [
     "Radial",
     "Recording",
     "RemovedError",
+    "Separation",
     "Settings",
     "Shape",
     "SliderJoint",

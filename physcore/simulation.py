@@ -82,6 +82,7 @@ def record(
 
 def warm_up(progress: Progress = False) -> None:
     """Compile or load every kernel now instead of on first use. Compiled kernels are cached on disk."""
+    from ._engine.queries import searcher  # noqa: F401 (importing a kernel registers it)
     from ._engine.step import all_kernels
 
     kernels = all_kernels()

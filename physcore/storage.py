@@ -14,6 +14,7 @@ from .arrays import Floats, Ints, Rows
 from .colliders import SHAPE_FIELDS, Catalogue, append, runs, write_field
 from .deformation import Deformation
 from .geometry import rotations
+from .journal import Journal
 from .shapes.base import MATERIALS, Shape
 
 KINDS = {"static": state.STATIC, "kinematic": state.KINEMATIC, "dynamic": state.DYNAMIC}
@@ -31,6 +32,7 @@ class Storage:
         self.catalogue = Catalogue(self.tables)
         self.deformations: dict[int, Deformation] = {}  # by body
         self.stale_meshes: set[int] = set()  # shapes whose vertices have left their tree's boxes
+        self.journal = Journal(self.tables)
 
     @property
     def bodies(self) -> Rows:
@@ -150,6 +152,8 @@ class Storage:
         edits = self.bodies["edits"]
         self.append("edited", "edited_count", np.unique(indices[edits[indices] == 0]))
         edits[indices] |= edit
+        if edit & state.PLACED:
+            self.journal.note(indices)
 
     def touch_all(self, edit: int) -> None:
         self.touch(np.flatnonzero(self.bodies["kind"] == state.DYNAMIC), edit)

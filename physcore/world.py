@@ -23,6 +23,7 @@ from .events import Events, sort_events, step_events
 from .fields import Field
 from .joints import Joint
 from .joints import rows as joint_rows
+from .queries import Finder, Queries
 from .recording import Recording
 from .settings import Settings
 from .shapes import Shape
@@ -53,7 +54,7 @@ def _column(source: properties.Property, doc: str) -> Any:
     return property(read, write, doc=f"{doc}: a read-only copy with a row for every body. Assign to set them all.")
 
 
-class World:
+class World(Queries):
     """A scene of rigid bodies. SI units, Z up, quaternions as (w, x, y, z).
 
     `threads=None` uses the cores there are, up to eight. The result is the same, bit for bit, on any number.
@@ -64,6 +65,7 @@ class World:
         "_animation",
         "_attached",
         "_exceptions",
+        "_finder",
         "_settings",
         "_sleeping",
         "_stepper",
@@ -81,6 +83,7 @@ class World:
         settings: Settings | None = None,
     ) -> None:
         self._storage = Storage()
+        self._finder = Finder(self._storage)
         self._stepper: Stepper | None = None
         self._attached: dict[type, list[Any]] = {Joint: [], Field: [], Area: []}
         self._exceptions: dict[frozenset[int], int] = {}  # a pair of bodies, and the joint row that keeps them apart
@@ -357,6 +360,7 @@ class World:
             deformation.begin_step(end)
         self._stepper.step(seconds, self._sleeping, self._storage.stale_meshes)
         self._storage.stale_meshes.clear()
+        self._storage.journal.note_step()
         for deformation in deformations:
             deformation.end_step(end)
         if self._storage.tables.head["any_trouble"]:

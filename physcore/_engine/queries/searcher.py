@@ -1,0 +1,82 @@
+"""Runs the queries' kernels, and keeps their trees in step with a world's tables."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..runtime.tables import Tables
+from ..state import MESH, NONE
+from ..state.queries import RAY, Answer, Search
+from .rays import cast_rays
+from .shapes import seek_shapes
+from .trees import index_triangles, refresh_trees
+
+BATCH = 4096  # questions; a huge query leaves no huge tables behind
+REBUILT = 0.25  # of the colliders; when so many are new, building the tree is quicker than adding to it
+
+
+class Searcher:
+    """Holds nothing that a result depends on."""
+
+    def __init__(self, world: Tables) -> None:
+        self.world, self.tables = world, Tables(Search)
+        self._shape_count = self._collider_count = 0
+        self.tables.reserve("questions", BATCH)
+
+    def refresh(self, moved: NDArray[Any] | None) -> None:
+        """Catch up with these bodies, or with all."""
+        tables, bodies = self.tables, int(self.world.head["body_count"])
+        known, self._collider_count = self._collider_count, int(self.world.head["collider_count"])
+        if moved is None or self._collider_count - known > REBUILT * known:
+            tables.head["tree"]["node_count"] = 0
+        moved = np.arange(bodies) if moved is None else moved
+        self._index_meshes()
+        for name in ("places", "leaves", "tree.nodes"):
+            tables.reserve(name, self._collider_count + 1)
+        tables.reserve("node_queue", len(tables["tree.nodes"]))
+        for name in ("moved", "excluded", "answer_rows"):
+            tables.reserve(name, bodies)
+        tables.reserve("answers", bodies + BATCH, keep=0)
+        tables["places"][known : self._collider_count], tables["moved"][: len(moved)] = NONE, moved
+        refresh_trees(self.world.address, tables.address, len(moved))
+
+    def _index_meshes(self) -> None:
+        tables, first, count = self.tables, self._shape_count, int(self.world.head["shape_count"])
+        tables.reserve("mesh_trees", count)
+        for index in (first + np.flatnonzero(self.world["shapes"]["kind"][first:count] == MESH)).tolist():
+            triangles, used = int(self.world["shapes"]["face_count"][index]), int(tables.head["mesh_node_count"])
+            tables.reserve("leaves", triangles, keep=0)
+            tables.reserve("mesh_nodes", used + triangles, keep=used)
+            index_triangles(self.world.address, tables.address, index)
+        self._shape_count = count
+
+    def answer(
+        self, mode: int, questions: NDArray[Any], source: Tables, mask: int, kinds: int, excluded: NDArray[Any]
+    ) -> NDArray[Any]:
+        """`source` holds the colliders that the questions name."""
+        tables, head, done, batches = self.tables, self.tables.head, 0, []
+        head["mode"], head["mask"], head["kinds"] = mode, mask, kinds
+        try:
+            tables["excluded"][excluded] = True
+            while done < len(questions):
+                count = min(len(questions) - done, BATCH)
+                _bytes(tables["questions"][:count])[:] = _bytes(questions[done : done + count])
+                head["answer_count"] = 0
+                if mode == RAY:
+                    cast_rays(self.world.address, tables.address, count)
+                else:
+                    count = seek_shapes(self.world.address, tables.address, source.address, count)
+                tables["answers"]["query"][: head["answer_count"]] += done
+                batches.append(tables["answers"][: head["answer_count"]].tobytes())
+                done += count
+        finally:
+            tables["excluded"][excluded] = False
+        return np.frombuffer(bytearray().join(batches), Answer.dtype)
+
+
+def _bytes(rows: NDArray[Any]) -> NDArray[Any]:
+    """Numpy copies records field by field, which is many times slower."""
+    return rows.view(np.uint8)

@@ -1,0 +1,207 @@
+"""The queries of `World`."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Rows
+from ..body import Bodies, Body, Kind
+from ..checks import ALL_LAYERS
+from ..errors import InvalidValueError
+from ..properties import require_present
+from ..shapes import Shape
+from ..storage import Storage
+from .arguments import UNTURNED, body_index, body_indices, many_questions, one_question, query_filter, query_shape
+from .contacts import contact_rows
+from .finder import Finder
+from .results import Hit, Separation, first_hit, hit_of, hit_rows, separation_of
+
+Handles = Body | Bodies | Iterable[Body | Bodies]
+Kinds = Kind | Iterable[Kind]
+
+
+class Queries:
+    """Queries see the bodies where they are now, and change nothing.
+
+    They find only bodies that have a layer in `mask`, are of one of the `kinds`, and are not in `exclude`.
+    A plural form takes one value for all or one for each, and returns a read-only structured array.
+    """
+
+    __slots__ = ()
+    _storage: Storage
+    _finder: Finder
+
+    def ray_cast(
+        self,
+        origin: ArrayLike,
+        direction: ArrayLike,
+        max_distance: float = math.inf,
+        *,
+        mask: int = ALL_LAYERS,
+        exclude: Handles | None = None,
+        kinds: Kinds | None = None,
+    ) -> Hit | None:
+        """The first thing that a ray hits within `max_distance` (m). `direction` may have any length.
+
+        A ray that starts in a solid hits it at its origin, with the normal against the ray. A mesh is only a surface.
+        """
+        wanted = query_filter(self._storage, "ray_cast", mask, exclude, kinds)
+        questions = one_question("ray_cast", origin=origin, direction=direction, max_distance=max_distance)
+        return first_hit(self._storage, self._finder.rays(questions, wanted))
+
+    def ray_casts(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        max_distances: ArrayLike = math.inf,
+        *,
+        mask: int = ALL_LAYERS,
+        exclude: Handles | None = None,
+        kinds: Kinds | None = None,
+    ) -> Rows:
+        """A row for each ray, with `query` and the fields of `Hit`. A miss has body -1 and an infinite distance."""
+        wanted = query_filter(self._storage, "ray_casts", mask, exclude, kinds)
+        questions = many_questions("ray_casts", origins=origins, directions=directions, max_distances=max_distances)
+        return hit_rows(self._finder.rays(questions, wanted))
+
+    def shape_cast(
+        self,
+        shape: Shape,
+        position: ArrayLike,
+        direction: ArrayLike,
+        max_distance: float = math.inf,
+        *,
+        rotation: ArrayLike = UNTURNED,
+        mask: int = ALL_LAYERS,
+        exclude: Handles | None = None,
+        kinds: Kinds | None = None,
+    ) -> Hit | None:
+        """The first thing that a shape hits as it moves, without turning, for up to `max_distance` (m).
+
+        If it starts in an overlap it hits the deepest at distance 0, and the normal is the shortest way out.
+        """
+        wanted = query_filter(self._storage, "shape_cast", mask, exclude, kinds)
+        questions = one_question(
+            "shape_cast", position=position, direction=direction, max_distance=max_distance, rotation=rotation
+        )
+        return first_hit(self._storage, self._finder.casts(query_shape(shape, "shape_cast"), questions, wanted))
+
+    def shape_casts(
+        self,
+        shape: Shape,
+        positions: ArrayLike,
+        directions: ArrayLike,
+        max_distances: ArrayLike = math.inf,
+        *,
+        rotations: ArrayLike = UNTURNED,
+        mask: int = ALL_LAYERS,
+        exclude: Handles | None = None,
+        kinds: Kinds | None = None,
+    ) -> Rows:
+        """A row for each cast of one shape, as in `ray_casts`."""
+        wanted = query_filter(self._storage, "shape_casts", mask, exclude, kinds)
+        questions = many_questions(
+            "shape_casts", positions=positions, directions=directions, max_distances=max_distances, rotations=rotations
+        )
+        return hit_rows(self._finder.casts(query_shape(shape, "shape_casts"), questions, wanted))
+
+    def overlap(
+        self,
+        position: ArrayLike,
+        *,
+        shape: Shape | None = None,
+        rotation: ArrayLike = UNTURNED,
+        mask: int = ALL_LAYERS,
+        exclude: Handles | None = None,
+        kinds: Kinds | None = None,
+    ) -> list[Hit]:
+        """A hit for each body that a point or a posed `shape` overlaps, where it is deepest, in order of index."""
+        wanted = query_filter(self._storage, "overlap", mask, exclude, kinds)
+        shape = None if shape is None else query_shape(shape, "overlap")
+        questions = one_question("overlap", position=position, rotation=rotation)
+        return [hit_of(self._storage, answer) for answer in self._finder.overlaps(shape, questions, wanted)]
+
+    def overlaps(
+        self,
+        positions: ArrayLike,
+        *,
+        shape: Shape | None = None,
+        rotations: ArrayLike = UNTURNED,
+        mask: int = ALL_LAYERS,
+        exclude: Handles | None = None,
+        kinds: Kinds | None = None,
+    ) -> Rows:
+        """A row for each overlap, sorted by `query`, which is an index into `positions`, and then by `body`."""
+        wanted = query_filter(self._storage, "overlaps", mask, exclude, kinds)
+        shape = None if shape is None else query_shape(shape, "overlaps")
+        questions = many_questions("overlaps", positions=positions, rotations=rotations)
+        return hit_rows(self._finder.overlaps(shape, questions, wanted))
+
+    def closest_point(
+        self,
+        position: ArrayLike,
+        max_distance: float = math.inf,
+        *,
+        shape: Shape | None = None,
+        rotation: ArrayLike = UNTURNED,
+        mask: int = ALL_LAYERS,
+        exclude: Handles | None = None,
+        kinds: Kinds | None = None,
+    ) -> Hit | None:
+        """The point of any body that is closest to a point or a posed `shape`, within `max_distance` (m).
+
+        The deepest overlap counts as closest. The shape's own point is `hit.point + hit.normal * hit.distance`.
+        """
+        wanted = query_filter(self._storage, "closest_point", mask, exclude, kinds)
+        shape = None if shape is None else query_shape(shape, "closest_point")
+        questions = one_question("closest_point", position=position, max_distance=max_distance, rotation=rotation)
+        return first_hit(self._storage, self._finder.closest(shape, questions, wanted))
+
+    def closest_points(
+        self,
+        positions: ArrayLike,
+        max_distances: ArrayLike = math.inf,
+        *,
+        shape: Shape | None = None,
+        rotations: ArrayLike = UNTURNED,
+        mask: int = ALL_LAYERS,
+        exclude: Handles | None = None,
+        kinds: Kinds | None = None,
+    ) -> Rows:
+        """A row for each position, as in `ray_casts`."""
+        wanted = query_filter(self._storage, "closest_points", mask, exclude, kinds)
+        shape = None if shape is None else query_shape(shape, "closest_points")
+        questions = many_questions(
+            "closest_points", positions=positions, max_distances=max_distances, rotations=rotations
+        )
+        return hit_rows(self._finder.closest(shape, questions, wanted))
+
+    def separation(self, body_a: Body, body_b: Body) -> Separation:
+        """The closest points of two bodies, whether or not they can collide."""
+        a = body_index(self._storage, body_a, "separation", "body_a")
+        b = body_index(self._storage, body_b, "separation", "body_b")
+        return separation_of(self._finder.separations("separation", a, b)[0])
+
+    def separations(self, bodies_a: Handles, bodies_b: Handles) -> Rows:
+        """A row for each pair, with the fields of `Separation`. One body on either side serves every pair."""
+        a = body_indices(self._storage, bodies_a, "separations", "bodies_a")
+        b = body_indices(self._storage, bodies_b, "separations", "bodies_b")
+        if len(a) != len(b) and 1 not in (len(a), len(b)):
+            raise InvalidValueError(
+                f"separations: bodies_a has {len(a)} bodies and bodies_b has {len(b)}; give as many of each, or one"
+            )
+        return self._finder.separations("separations", *np.broadcast_arrays(a, b))
+
+    def contacts(self, body: Body | None = None) -> Rows:
+        """A row for each point at which bodies touched at the end of the last step, asleep or not, or only `body`'s.
+
+        The columns are body_a < body_b, part_a, part_b, point, normal (from a to b), separation (m) and
+        force (N, on body_b, friction included).
+        """
+        if body is not None:
+            require_present(self._storage, body_index(self._storage, body, "contacts", "body"))
+        return contact_rows(self._storage, None if body is None else body.index)
