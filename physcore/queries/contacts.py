@@ -5,8 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from .._engine import state
-from ..arrays import Ints, Rows, frozen
-from ..geometry.rotations import rotate
+from ..arrays import Floats, Ints, Rows, frozen
+from ..colliders import runs
+from ..geometry.rotations import inverse, rotate
 from ..storage import Storage
 from .results import INDEX, VECTOR
 
@@ -19,36 +20,52 @@ CONTACT = np.dtype(
 def contact_rows(storage: Storage, body: int | None) -> Rows:
     tables = storage.tables
     pairs, manifolds = _manifolds(storage, _touching_pairs(storage, body))
-    manifold, stored = tables["manifolds"][manifolds], tables["forces"][manifolds]
-    points = tables["points"].reshape(-1, state.MAX_POINTS)[manifolds]
-    is_real = np.arange(state.MAX_POINTS) < tables["links"]["points"][manifolds, None]
-    points[~is_real] = 0
-    frame, turn = manifold["frame"].astype(float)[:, None], manifold["turn"].astype(float)[:, None]
-    normal = rotate(frame, manifold["normal"][:, None])
-    normal /= np.linalg.norm(normal, axis=2, keepdims=True)
+    counts = tables["links"]["points"][manifolds].astype(np.int64)
+    slots = runs(state.MAX_POINTS * manifolds, counts)
+    pairs, manifolds = np.repeat(pairs, counts), np.repeat(manifolds, counts)
+    manifold, points = tables["manifolds"][manifolds], tables["points"][slots]
+    bodies, colliders = tables["pairs"]["bodies"][pairs], tables["pairs"]["colliders"][pairs]
 
-    # The solver keeps only a manifold's least gap. The other points lie above it as they did when the step began.
-    anchors = rotate(turn, points["anchor_b"])
-    heights = points["separation"] + np.einsum("mpa,ma->mp", anchors - points["anchor_b"], manifold["normal"])
-    heights = np.where(is_real, heights, np.inf)
-    gaps = tables["outcomes"]["gap"][manifolds, None]
-    separations = heights - heights.min(axis=1, keepdims=True) + gaps
-    loads = np.where(is_real, stored["normal"], 0).astype(float)
-    separations = np.where(loads > 0, np.minimum(separations, np.maximum(gaps, 0)), separations)
-    shares = loads / np.maximum(loads.sum(axis=1, keepdims=True), np.finfo(float).tiny)
-    forces = normal * loads[..., None] + stored["friction"][:, None] * shares[..., None]
+    # The points as the step began, then carried to its end as the solver does.
+    frame, anchor_b = manifold["frame"].astype(float), rotate(manifold["turn"].astype(float), points["anchor_b"])
+    drift, normal = manifold["drift"] + anchor_b - points["anchor_b"], rotate(frame, manifold["normal"])
+    normal /= np.linalg.norm(normal, axis=1, keepdims=True)
+    _, move_a = _carried(storage, colliders[:, 0], rotate(frame, points["anchor_a"] + drift))
+    point, move_b = _carried(storage, colliders[:, 1], rotate(frame, anchor_b))
+    separation = points["separation"] + manifold["swell"] * tables.head["timestep"]
+    separation = separation + (normal * (rotate(frame, drift) + move_b - move_a)).sum(axis=1)
 
-    row, point = np.nonzero((loads > 0) | (separations <= tables.head["tuning"]["slop"] * manifold["size"][:, None]))
-    bodies = tables["pairs"]["bodies"][pairs[row]]
-    parts = tables["pairs"]["colliders"][pairs[row]] - storage.bodies["first_collider"][bodies]
-    in_order = bodies[:, :1] < bodies[:, 1:]
-    rows, sign = np.empty(len(row), CONTACT), np.where(in_order, 1, -1)
+    # Friction belongs to the whole manifold, and is shared out by load.
+    loads = tables["forces"]["normal"][manifolds, slots % state.MAX_POINTS].astype(float)
+    totals = np.repeat(np.add.reduceat(loads, np.cumsum(counts) - counts), counts)
+    shares = np.divide(loads, totals, out=np.zeros(len(loads)), where=totals > 0)
+    force = normal * loads[:, None] + tables["forces"]["friction"][manifolds] * shares[:, None]
+
+    parts, in_order = colliders - storage.bodies["first_collider"][bodies], bodies[:, :1] < bodies[:, 1:]
+    rows, sign = np.empty(len(slots), CONTACT), np.where(in_order, 1, -1)
     rows["body_a"], rows["body_b"] = np.where(in_order, bodies, bodies[:, ::-1]).T
     rows["part_a"], rows["part_b"] = np.where(in_order, parts, parts[:, ::-1]).T
-    rows["point"] = storage.bodies["center"][bodies[:, 1]] + rotate(frame[row, 0], anchors[row, point])
-    rows["normal"], rows["force"] = normal[row, 0] * sign, forces[row, point] * sign
-    rows["separation"] = separations[row, point]
+    rows["point"], rows["separation"] = point - normal * separation[:, None] / 2, separation
+    rows["normal"], rows["force"] = normal * sign, force * sign
+    rows = rows[(loads > 0) | (separation <= tables.head["tuning"]["slop"] * manifold["size"])]
     return frozen(rows[np.lexsort([rows[name] for name in ("part_b", "part_a", "body_b", "body_a")])])
+
+
+def _carried(storage: Storage, colliders: Ints, anchors: Floats) -> tuple[Floats, Floats]:
+    """Where points of colliders are now, and how far the step moved them. Turning that moves no surface is left out."""
+    table = storage.tables["colliders"]
+    bodies, kinds = table["body"][colliders], table["shape_kind"][colliders, None]
+    rotation, levers = storage.bodies["rotation"][bodies], anchors - table["arm"][colliders]
+    center = storage.bodies["center"][bodies] + rotate(rotation, table["offset"][colliders])
+
+    def turned(vectors: Floats) -> Floats:
+        return rotate(rotation, rotate(table["turn"][colliders], rotate(inverse(before), vectors)))
+
+    before = table["rotation"][colliders]
+    axis = rotate(before, np.array([0.0, 0.0, 1.0]))
+    tilting = np.cross(np.cross(axis, turned(axis)), levers)
+    swing = np.where(kinds > state.ROUND, turned(levers) - levers, tilting * (kinds == state.ROUND))
+    return center + levers + swing, center - table["position"][colliders] + swing
 
 
 def _touching_pairs(storage: Storage, body: int | None) -> Ints:

@@ -15,7 +15,7 @@ from ..narrowphase.outlines import farthest
 from ..runtime.jit import inline, routine
 from ..runtime.maths import Pose, cross, dot, length, perpendicular, unit
 from ..runtime.vectors import AXIS, Vec
-from ..state.queries import POLYTOPE_CORNERS, POLYTOPE_SIDES, Workspace
+from ..state.queries import POLYTOPE_CORNERS, POLYTOPE_SIDES, Side, Workspace
 
 
 @routine
@@ -25,10 +25,25 @@ def _farthest_move(a: Hull, b: Hull, pose: Pose, direction: Vec) -> Vec:
 
 @inline
 def _set_side(space: Workspace, index: int, i: int, j: int, k: int) -> None:
-    side, apex = space.sides[index], space.corners[k]
+    side, a, b, c = space.sides[index], space.corners[i], space.corners[j], space.corners[k]
     side.corners[0], side.corners[1], side.corners[2] = i, j, k
-    side.normal = unit(cross(space.corners[i] - apex, space.corners[j] - apex))
-    side.offset = dot(side.normal, apex) if length(side.normal) > 0.5 else inf
+    longest = max(length(b - a), length(c - b), length(a - c))
+    area = cross(c - b, a - c) if longest == length(b - a) else cross(b - a, c - b)  # never a sliver's two long edges
+    area = cross(a - c, b - a) if longest == length(c - b) else area
+    side.normal, side.width = area / length(area), length(area) / longest
+    side.offset = dot(side.normal, a) if side.width > 0.0 else inf
+
+
+@inline
+def _sees(space: Workspace, point: Vec, side: Side, noise: float) -> bool:
+    """Beyond doubt. Rounding tilts a sliver, and on a flat cap that would tear holes far from the point."""
+    above = dot(side.normal, point) - side.offset
+    if not above > noise:
+        return False
+    lever = inf
+    for k in range(3):
+        lever = min(lever, length(point - space.corners[side.corners[k]]))
+    return above * side.width > noise * lever
 
 
 @inline
@@ -44,16 +59,16 @@ def _toggle_rim(space: Workspace, count: int, start: int, end: int) -> int:
 
 @inline
 def _grow(space: Workspace, sides: int, corner: int, noise: float) -> int:
-    """Replace the sides that a new corner sees. Returns how many there are then, or 0 if they do not fit."""
+    """Replace the sides that a new corner sees. Returns how many there are then, or 0 if it cannot grow."""
     rims = 0
     for i in range(sides - 1, -1, -1):
         side = space.sides[i]
-        if dot(side.normal, space.corners[corner]) - side.offset > noise:
+        if _sees(space, space.corners[corner], side, noise):
             for k in range(3):
                 rims = _toggle_rim(space, rims, side.corners[k], side.corners[(k + 1) % 3])
             sides -= 1
             space.sides[i] = space.sides[sides]
-    if sides + rims > POLYTOPE_SIDES:
+    if not rims or sides + rims > POLYTOPE_SIDES:
         return 0
     for i in range(rims):
         _set_side(space, sides + i, space.rims[i].start, space.rims[i].end, corner)

@@ -41,7 +41,8 @@ def gap_between(a: Hull, b: Hull, pose: Pose, space: Workspace) -> Gap:
     (size, noise), skins = _scales(a, b, pose), a.shape.skin + b.shape.skin
     offset, witness = nearest_offset(a, b, pose, pose.origin, space.simplex)
     normal = unit(offset)
-    if length(offset) > TOUCH * size / 4.0 + 100.0 * noise:
+    is_clear = gap_along(a, b, pose, normal).distance + skins > 0.5 * length(offset)  # or rounding spoilt the normal
+    if is_clear and length(offset) > TOUCH * size / 4.0 + 100.0 * noise:
         return Gap(length(offset) - skins, normal, witness - normal * b.shape.skin)
     normal = way_out(a, b, pose, noise, EXACT * size + 10.0 * noise, space)
     distance = gap_along(a, b, pose, normal).distance

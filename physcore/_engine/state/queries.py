@@ -53,6 +53,7 @@ class Side(Record):
 
     normal: Vec64
     offset: F64
+    width: F64  # across its longest edge
     corners: Annotated[Span[I32], 3]
 
 
