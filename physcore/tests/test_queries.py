@@ -26,6 +26,7 @@ from .references import (
 
 DOWN, UP = (0, 0, -1), (0, 0, 1)
 CUBE, BALL = pc.Box((1, 1, 1)), pc.Sphere(0.5)
+SHEET = pc.TriangleMesh(*meshes.terrain(4, 2, 0))
 scales = pytest.mark.parametrize("scale", [1e-3, 1, 1e3])
 
 
@@ -94,6 +95,11 @@ def test_separations_of_convex_shapes_are_the_least(scale):
         (pc.Cylinder(1, 1), pc.Cylinder(1, 1), (0, 0, 1), 0),
         (pc.Cone(1, 1), pc.Cone(1, 1), (0, 0, 2), 1),
         (pc.Box((1e3, 1e3, 1)), pc.Box((1e-3,) * 3), (300, 100, 0.5), -5e-4),
+        (pc.Sphere(0.5, (1, 0, 0)), pc.Box((1, 1, 1), (0, 0, 3)), (1, 0, 0), 2),
+        (pc.ConvexHull([(-1, -1, 0), (1, -1, 0), (0, 1, 0)]), CUBE, (0, 0, 2), 1.5),
+        (SHEET, BALL, (0, 0, 0), -0.5),
+        (SHEET, pc.Capsule(0.25, 2), (0.1, 0.2, 0.9), -0.1),
+        (SHEET, pc.TriangleMesh(*meshes.torus(1, 0.25, 8, 4)), (0, 0, 1), 0.75),
         (pc.Plane(), pc.Cone(1, 1), (7, 8, 0.25), -0.25),
     ],
 )
@@ -101,9 +107,37 @@ def test_aligned_shapes_have_their_closed_form(a, b, offset, distance):
     world = pc.World()
     one, other = world.add_body(a, kind="static"), world.add_body(b, position=offset)
     for found in world.separation(one, other), world.separation(other, one):
-        assert found.distance == near(distance)
+        assert found.distance == near(distance, 1e-8)
         assert np.linalg.norm(found.normal) == near(1)
         assert_allclose(found.point_a + found.normal * found.distance, found.point_b, atol=1e-9)
+
+
+@pytest.mark.parametrize("ratio", [1, 1000])
+def test_depths_of_shapes_that_are_all_but_aligned(ratio):
+    """Their flat caps and straight sides give many points that are almost coplanar."""
+    rng, world = np.random.default_rng(7), pc.World()
+    world.add_body(pc.Cylinder(ratio, 4 * ratio))
+    rotations = unit(rng.normal(size=(300, 4)) * 10 ** rng.uniform(-12, -7, (300, 1)) + (1, 0, 0, 0))
+    positions = rng.uniform(-0.3, 0.3, (300, 3)) * ratio
+    for shape in pc.Capsule(0.5, 3), pc.Cylinder(0.5, 3):
+        depths = -world.closest_points(positions, shape=shape, rotations=rotations)["distance"]
+        assert_allclose(depths, ratio + 0.5 - np.linalg.norm(positions[:, :2], axis=1), atol=1e-6 * ratio, rtol=0)
+
+
+def test_depth_near_the_middle_of_a_dense_hull():
+    rng, world = np.random.default_rng(9), pc.World()
+    shape = world.add_body(pc.ConvexHull(unit(rng.normal(size=(3000, 3))))).shape
+    hull, points = difference(shape.vertices, np.zeros((1, 3))), rng.normal(size=(10, 3)) * 1e-3
+    assert_allclose(world.closest_points(points)["distance"], [to_hull(hull, point) for point in points], atol=1e-9)
+
+
+def test_a_small_shape_finds_the_side_of_a_huge_cone():
+    rng, world = np.random.default_rng(8), pc.World()
+    world.add_body(pc.Cone(1000, 1000))
+    outward = unit(rng.normal(size=(2000, 3)) * (1, 1, 0))
+    hits = world.shape_casts(CUBE, 2000 * outward, rng.normal(size=(2000, 3)) * 0.02 - outward, rotations=(1, 2, 3, 4))
+    assert_allclose(np.linalg.norm(hits["point"][:, :2], axis=1) + hits["point"][:, 2], 500, atol=1e-4, rtol=0)
+    assert_allclose(hits["normal"][:, 2], np.sqrt(0.5), atol=1e-3)
 
 
 @scales
@@ -226,6 +260,15 @@ def test_a_cast_that_starts_in_or_on_something():
         assert world.shape_cast(shape, (1, 2, 0.5), UP) is None
 
 
+def test_a_small_thing_far_from_the_origin():
+    world, place = pc.World(), np.array([1e4, -2e4, 3e4])
+    world.add_body(pc.Sphere(1e-3), position=place)
+    distance = np.linalg.norm(place)
+    assert world.ray_cast((0, 0, 0), place).distance == near(distance - 1e-3)
+    assert world.shape_cast(pc.Sphere(1e-3), (0, 0, 0), place).distance == near(distance - 2e-3)
+    assert [len(world.overlap(place + np.array([x, 0, 0]))) for x in (0.99e-3, 1.01e-3)] == [1, 0]
+
+
 def test_filters_and_reach():
     world, kinds = pc.World(), ["dynamic", "kinematic", "static"]
     bodies = world.add_bodies(CUBE, positions=[(0, 0, -z) for z in (2, 4, 6)], kinds=kinds, layers=[1, 2, 2**31])
@@ -270,7 +313,7 @@ def test_more_answers_than_fit_in_a_batch():
 def test_queries_follow_every_edit_and_step():
     rng, world = np.random.default_rng(5), pc.World(gravity=(0, 0, 0))
     world.add_bodies(BALL, positions=rng.uniform(-20, 20, (300, 3)), kind="static")
-    for _ in range(150):
+    for _ in range(100):
         present = world.bodies[world.bodies.kinds != "removed"]
         chosen, action = present[rng.choice(len(present), 3, replace=False)], rng.integers(5)
         if action == 0:

@@ -17,7 +17,6 @@ from ..state.queries import Workspace
 from .epa import way_out
 
 NOISE = 1e-14  # of the largest coordinate
-EXACT = 1e-10  # sizes to which a depth is found
 TOUCH = 1e-7  # sizes within which a cast has arrived; any nearer, rounding would spoil the normal
 GRAZE = 1e-6  # sine of the angle under which a cast slides along what it touches
 STEEP = 1e-3  # and of that over which it covers the last of the gap
@@ -44,7 +43,7 @@ def gap_between(a: Hull, b: Hull, pose: Pose, space: Workspace) -> Gap:
     is_clear = gap_along(a, b, pose, normal).distance + skins > 0.5 * length(offset)  # or rounding spoilt the normal
     if is_clear and length(offset) > TOUCH * size / 4.0 + 100.0 * noise:
         return Gap(length(offset) - skins, normal, witness - normal * b.shape.skin)
-    normal = way_out(a, b, pose, noise, EXACT * size + 10.0 * noise, space)
+    normal = way_out(a, b, pose, space)
     distance = gap_along(a, b, pose, normal).distance
     lift = normal * (CLEARANCE * size - distance - skins)  # held just apart, they show where they touch
     witness = nearest_offset(a, b, Pose(pose.axes, pose.origin + lift), normal, space.simplex)[1]

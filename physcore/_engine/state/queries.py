@@ -10,7 +10,7 @@ from .shapes import Tile
 from .trees import TREE_STACK, Leaf, Node, Tree
 
 RAY, CAST, CLOSEST, OVERLAP = range(4)  # Search.mode
-POLYTOPE_CORNERS = 512
+POLYTOPE_CORNERS = 4096
 POLYTOPE_SIDES = 2 * POLYTOPE_CORNERS
 
 
@@ -51,9 +51,8 @@ class MeshTree(Record):
 class Side(Record):
     """A triangle of the polytope, anticlockwise from outside."""
 
-    normal: Vec64
+    area: Vec64  # the cross product of two edges
     offset: F64
-    width: F64  # across its longest edge
     corners: Annotated[Span[I32], 3]
 
 
@@ -68,7 +67,8 @@ class Workspace(Record):
     """Scratch space for two convex shapes."""
 
     simplex: Annotated[Span[Probe], 4]
-    corners: Annotated[Span[Vec64], POLYTOPE_CORNERS]
+    moves: Annotated[Span[Vec64], POLYTOPE_CORNERS]
+    corners: Annotated[Span[Vec64], POLYTOPE_CORNERS]  # the same, on a grid
     sides: Annotated[Span[Side], POLYTOPE_SIDES]
     rims: Annotated[Span[Rim], 3 * POLYTOPE_SIDES]
 
