@@ -54,6 +54,7 @@ def test_fast_shape_stops_at_the_surface(lower, upper, is_loose):
         linear_velocity=(0, 0, -300),
         lock_position=(True, True, False),
         lock_rotation=True,
+        friction=0,
     )
     fixed, twin = placed(catalogue()[lower][1], target), placed(catalogue()[upper][1], body).translate((0, 0, -7))
     height = next(z for z in np.arange(1.4, -1, -0.04) if not (fixed ^ twin.translate((0, 0, z))).is_empty())

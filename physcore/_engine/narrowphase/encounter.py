@@ -13,7 +13,7 @@ from ..state import MESH, Patch, Point
 from .clipping import blend_features
 from .history import History, recall
 from .patches import SAME_DIRECTION, add_point, patch_for
-from .sweep import Meeting, Sweep, gap_at_start, nearness, next_look, sweep_at
+from .sweep import Meeting, Sweep, gap_at_start, has_passed, nearness, next_look, sweep_at
 from .triangles import Mesh, flow_at
 
 
@@ -86,6 +86,8 @@ def add_points(
             point.arm = sweep.pose.axes * point.position
             point.position = transform(sweep.pose, point.position) - normal * point.separation
             flow = flow_at(mesh, index, point.position)
+        if has_passed(meeting, sweep, point.separation, normal, point.arm):
+            continue
         if chosen < 0 or length_squared(flow) > 0.0:
             chosen = patch_for(patches, count, normal, SAME_DIRECTION, flow, meeting.slop)
         point.feature = blend_features(point.feature, index)

@@ -17,7 +17,7 @@ from .mesh_hull import STEEPEST
 from .patches import SAME_DIRECTION, add_point, patch_for
 from .scratch import Scratch
 from .separation import PARALLEL
-from .sweep import MAX_ADVANCES, NEVER, Meeting, Sweep, gap_at_start, nearness, next_look, reach
+from .sweep import MAX_ADVANCES, NEVER, Meeting, Sweep, gap_at_start, has_passed, nearness, next_look, reach
 from .triangles import LEANING, Facet, Mesh, corner, facet_of, flow_at, following, moved
 
 SKIN = 0.02  # sizes at which a loose sheet rests on another mesh; with no thickness it could not tell its side
@@ -29,7 +29,7 @@ class Search(NamedTuple):
     meeting: Meeting
     history: History
     depth: float  # to which overlaps are looked for
-    is_rescue: bool  # they overlap deeply, and have no history
+    crossing: float  # how deep triangles are known to cross with no contact to explain it, or 0
 
 
 class Touch(NamedTuple):
@@ -107,9 +107,10 @@ def _is_real(search: Search, touch: Touch, normal: Vec, gap: float, point: Vec) 
         return agrees and gap > (-TIE * slop if opposes and not (solid_a or solid_b) else -search.depth)
     if abs(gap) < TIE * slop:  # sheets in one plane
         return dot(normal, unrotate(touch.sweep.frame, meeting.b.coast - meeting.b.travel)) >= 0.0
-    if search.is_rescue and dot(normal, touch.sweep.pose.origin - point) > -gap:
+    if search.crossing < 0.0 and dot(normal, touch.sweep.pose.origin - point) > -gap:
         return gap > -search.depth
-    return gap > 0.0 or (touch.gap < 0.0 and gap > STEEPEST * touch.gap - slop)
+    crossing = min(touch.gap, search.crossing)
+    return gap > 0.0 or (crossing < 0.0 and gap > STEEPEST * crossing - slop)
 
 
 @routine
@@ -119,8 +120,7 @@ def _add(
     if not _is_real(search, touch, normal, gap, on_b):
         return count
     meeting, sweep, point = search.meeting, touch.sweep, scratch.polygon[0]
-    opened = sweep.time * dot(normal, sweep.linear + cross(sweep.angular, on_b - sweep.pose.origin))
-    if opened > max(gap, 0.0) + meeting.slop:  # it has passed through to get there
+    if has_passed(meeting, sweep, gap, normal, on_b - sweep.pose.origin):
         return count
     point.position, point.arm, point.feature = on_b - normal * gap, on_b - sweep.pose.origin, feature
     point.separation = gap_at_start(sweep, gap - touch.skin, normal, point.arm)
@@ -199,7 +199,7 @@ def facet_on_facet(
     sweep = carried(sweep, flow)
     for attempt in range(MAX_ADVANCES):
         b = moved(original, sweep.pose)
-        gap, time = _separate(a, b, meeting, sweep, skin + search.depth - meeting.margin)
+        gap, time = _separate(a, b, meeting, sweep, skin + search.history.dent - search.crossing)
         if time == NEVER:
             return count, inf
         if time == sweep.time or attempt == MAX_ADVANCES - 1:

@@ -11,6 +11,7 @@ from ..runtime.vectors import Vec
 from ..state import MAX_POINTS, NONE, Link, Manifold, Pair, State
 
 ALIKE = 0.7  # cosine
+DEEPEST = 0.5  # sizes
 
 
 class History(NamedTuple):
@@ -28,7 +29,8 @@ def history_of(state: State, pair: Pair) -> History:
         for k in range(state.links[index].points):
             dent = max(dent, -state.points[MAX_POINTS * index + k].separation)
         index = state.links[index].next
-    return History(state.manifolds, state.links, pair.manifold, dent)
+    deepest = 0.0 if pair.manifold == NONE else DEEPEST * state.manifolds[pair.manifold].size
+    return History(state.manifolds, state.links, pair.manifold, min(dent, deepest))
 
 
 @inline

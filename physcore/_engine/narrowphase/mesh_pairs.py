@@ -6,18 +6,20 @@ from math import inf
 
 from ..broadphase.tree import EMPTY, lane_bounds, next_hit, rounded_out, start_search
 from ..runtime.jit import inline, kernel
-from ..runtime.maths import Pose, box_reach, highest, length, length_squared, lowest, transform
-from ..runtime.records import WIDTH
+from ..runtime.maths import Pose, box_reach, dot, highest, length, length_squared, lowest, transform
+from ..runtime.records import WIDTH, Span
 from ..runtime.vectors import ONES, Vec
-from ..state import NONE, Collider, Pair, State
+from ..state import NONE, Collider, Pair, Patch, State
 from .facet_pairs import Search, facet_on_facet
 from .history import history_of
 from .meshes import conclude
 from .scratch import Scratch, scratch_of
-from .sweep import Sweep, meeting_of, sweep_at
+from .sweep import Sweep, meeting_of, slack, sweep_at
 from .triangles import Mesh, facet_of, has_area, mesh_of, moved
 
 RESCUE_DEPTH = 1.0  # sizes
+NEARBY = 2.0  # depths
+OPPOSED = -0.2  # cosine
 
 
 @inline
@@ -35,7 +37,11 @@ def _visit(a: Mesh, b: Mesh, search: Search, start: Sweep, scratch: Scratch) -> 
     """Walk B's tree as far as it meets A's. Returns the number of patches, and the deepest crossing of triangles."""
     end = sweep_at(search.meeting, 1.0).pose
     bowing = 0.25 * length(end.origin - start.pose.origin - start.linear)
-    slack = ONES * (search.depth + bowing + min(0.125 * length_squared(start.angular), 2.0) * start.radius)
+    room = ONES * (
+        max(search.depth, search.meeting.margin)
+        + bowing
+        + min(0.125 * length_squared(start.angular), 2.0) * start.radius
+    )
     count, deepest, waiting = 0, inf, start_search(scratch.outer_stack, len(b.nodes))
     while waiting:
         waiting -= 1
@@ -49,7 +55,7 @@ def _visit(a: Mesh, b: Mesh, search: Search, start: Sweep, scratch: Scratch) -> 
                 _box_at(b, child, low, high, start.pose),
                 _box_at(b, child, low, high, end),
             )
-            low, high = rounded_out(lowest(low, end_low) - slack, highest(high, end_high) + slack)
+            low, high = rounded_out(lowest(low, end_low) - room, highest(high, end_high) + room)
             found, top = next_hit(a.nodes, low, high, scratch.stack, start_search(scratch.stack, len(a.nodes)))
             if child > 0 and found != NONE:
                 scratch.outer_stack[waiting] = child
@@ -62,18 +68,37 @@ def _visit(a: Mesh, b: Mesh, search: Search, start: Sweep, scratch: Scratch) -> 
     return count, deepest
 
 
+@inline
+def _without_detours(patches: Span[Patch], count: int, slop: float) -> int:
+    """Of two opposite ways out of one overlap, keep the shorter. Both at once would lock the meshes together."""
+    kept = 0
+    for i in range(count):
+        point = patches[i].points[0]
+        for j in range(count if point.separation < -slop else 0):
+            other = patches[j].points[0]
+            is_shorter = other.separation < 0.0 and (other.separation, j) > (point.separation, i)
+            is_near = length(other.position - point.position) < -NEARBY * point.separation
+            if is_shorter and is_near and dot(patches[i].normal, patches[j].normal) < OPPOSED:
+                patches[i].count = 0
+    for i in range(count):
+        if patches[i].count:
+            patches[kept] = patches[i]
+            kept += 1
+    return kept
+
+
 @kernel
 def find_between_meshes(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> None:
     """Fill the worker's finding and patches. If triangles cross and no contact explains it, look deeper."""
     meeting, scratch, history = meeting_of(state, a, b, pair), scratch_of(state, worker), history_of(state, pair)
-    start, count = sweep_at(meeting, 0.0), 0
+    start, count, deepest, size = sweep_at(meeting, 0.0), 0, 0.0, min(a.size, b.size)
     for is_rescue in range(2):
-        depth = meeting.margin + history.dent + is_rescue * RESCUE_DEPTH * min(a.size, b.size)
-        search = Search(meeting, history, depth, is_rescue == 1)
+        depth = RESCUE_DEPTH * size if is_rescue else meeting.margin - slack(a, b) + history.dent
+        search = Search(meeting, history, depth, deepest)
         count, deepest = _visit(mesh_of(state, a), mesh_of(state, b), search, start, scratch)
         least = inf
         for i in range(count):
             least = min(least, scratch.patches[i].points[0].separation)
         if deepest > -meeting.slop or least < 0.5 * deepest:
             break
-    conclude(state, pair, meeting, start, count, worker)
+    conclude(state, pair, meeting, start, _without_detours(scratch.patches, count, meeting.slop), worker)

@@ -42,12 +42,18 @@ class Sweep(NamedTuple):
 
 
 @inline
+def slack(a: Collider, b: Collider) -> float:
+    """More margin for bodies that may be linked, since either may be stopped short."""
+    if not (a.is_concave and b.is_concave):
+        return 0.0
+    return min(max(length(a.coast), length(b.coast)), SLACK * min(a.size, b.size))
+
+
+@inline
 def meeting_of(state: State, a: Collider, b: Collider, pair: Pair) -> Meeting:
     size = min(a.size, b.size)
     side = ZERO if pair.manifold == NONE else state.manifolds[pair.manifold].normal
-    margin = contact_margin(state, size, max(a.weight, b.weight))
-    if a.is_concave and b.is_concave:  # they may be linked, and either may be stopped short
-        margin += min(max(length(a.coast), length(b.coast)), SLACK * size)
+    margin = contact_margin(state, size, max(a.weight, b.weight)) + slack(a, b)
     return Meeting(a, b, state.tuning.slop * size, margin, side)
 
 
@@ -119,8 +125,20 @@ def nearness(meeting: Meeting, sweep: Sweep) -> float:
 
 
 @inline
+def opening(sweep: Sweep, normal: Vec, arm: Vec) -> float:
+    """By how much the gap at a point of B has grown since the step began."""
+    return sweep.time * dot(normal, sweep.linear + cross(sweep.angular, arm))
+
+
+@inline
+def has_passed(meeting: Meeting, sweep: Sweep, gap: float, normal: Vec, arm: Vec) -> bool:
+    """Whether a point could only have come to this gap through the surface."""
+    return opening(sweep, normal, arm) > max(gap, 0.0) + meeting.slop
+
+
+@inline
 def gap_at_start(sweep: Sweep, gap: float, normal: Vec, arm: Vec) -> float:
     """The gap that the solver, which takes motion as straight, must start from to see `gap` at the sweep's time."""
     if sweep.time == 0.0:
         return gap
-    return max(gap - sweep.time * dot(normal, sweep.linear + cross(sweep.angular, arm)), 0.0)
+    return max(max(gap, 0.0) - opening(sweep, normal, arm), 0.0)
