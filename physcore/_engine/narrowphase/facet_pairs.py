@@ -6,7 +6,7 @@ from math import inf
 from typing import NamedTuple
 
 from ..runtime.jit import inline, routine
-from ..runtime.maths import clamp, cross, dot, length, length_squared, unit, unrotate
+from ..runtime.maths import cross, dot, length, length_squared, unit, unrotate
 from ..runtime.vectors import Vec
 from ..state import DYNAMIC, Collider
 from .clipping import UNMOVED, blend_features, closest_on_segments
@@ -145,7 +145,7 @@ def _vertices_on_faces(search: Search, touch: Touch, scratch: Scratch, count: in
         tips, face = (touch.a, touch.b) if on_b else (touch.b, touch.a)
         point, normal = corner(tips.facet, which), face.facet.normal * sign
         gap = dot(normal, point - face.facet.a)
-        is_near = least < gap < greatest and lands_on(tips, which, face, normal, band, max(-gap, 0.0))
+        is_near = least < gap < greatest and lands_on(tips, which, face, normal, band, gap, greatest)
         if is_near and vertex_sticks_out(tips, which, -normal, lean):
             feature = 2 * tips.mesh.triangles[tips.number].corners[which] + on_b
             point, normal = (point - normal * gap, -normal) if on_b else (point, normal)
@@ -177,11 +177,10 @@ def _edges_on_edges(search: Search, touch: Touch, scratch: Scratch, count: int) 
                 closest_on_segments(start_a, along_a, start_b, along_b),
                 closest_on_segments(start_b, along_b, start_a, along_a),
             )
-            if crosses_within(a, i, on_a, band, max(-gap, 0.0)) and crosses_within(b, j, on_b, band, max(-gap, 0.0)):
+            is_on_a = crosses_within(a, i, on_a, normal, band, gap, greatest)
+            if is_on_a and crosses_within(b, j, on_b, -normal, band, gap, greatest):
                 feature = blend_features(3 * a.number + i, 3 * b.number + j)
-                count = _add(
-                    search, touch, normal, gap, start_b + along_b * clamp(on_b, 0.0, 1.0), feature, scratch, count
-                )
+                count = _add(search, touch, normal, gap, start_b + along_b * on_b, feature, scratch, count)
     return count
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ..runtime.jit import inline
 from ..runtime.maths import dot, length, length_squared, transposed, unit
-from ..runtime.vectors import Mat, Vec
+from ..runtime.vectors import ZERO, Mat, Vec
 from ..state import NONE
 from .triangles import LEVEL, Facet, Mesh, corner, following, outward
 
@@ -72,18 +72,18 @@ def edge_sticks_out(side: Side, edge: int, direction: Vec, lean: float) -> bool:
 
 
 @inline
-def lands_on(tips: Side, which: int, face: Side, normal: Vec, band: float, depth: float) -> bool:
+def lands_on(tips: Side, which: int, face: Side, normal: Vec, band: float, gap: float, reach: float) -> bool:
     """Whether a corner lies over a face, whose side with this normal it touches, and does not merely graze its rim."""
     point = corner(tips.facet, which)
     for edge in range(3):
         away = unit(outward(face.facet, edge))
         outside = dot(away, point - corner(face.facet, edge))
-        if outside > band + depth:
+        if outside > band + (-gap if gap < 0.0 else reach):
             return False
         if outside > -band:
             is_border = face.mesh.triangles[face.number].wings[edge] == NONE
             fold = -1.0 if is_border else dot(normal, _wing(face, edge))
-            if outside > band and fold < 0.0:  # only in a valley is a sunken point over neither face
+            if outside > band and fold < (0.0 if gap < 0.0 else LEVEL):  # past a valley, its plane runs inside
                 return False
             if abs(fold) > CREASE and _slopes(tips, which, -away)[1] < CREASE:
                 return False
@@ -91,11 +91,26 @@ def lands_on(tips: Side, which: int, face: Side, normal: Vec, band: float, depth
 
 
 @inline
-def crosses_within(side: Side, edge: int, share: float, band: float, depth: float) -> bool:
-    """Whether a crossing lies on an edge. Near an end where nothing carries on, the vertex there takes over."""
+def _carries_on(side: Side, which: int, onward: Vec, direction: Vec) -> tuple[bool, bool]:
+    """Whether some edge leaves a corner onward, and whether it rises along a direction."""
+    mesh, onward, best = side.mesh, transposed(side.axes) * onward, ZERO
+    vertex = mesh.vertices[mesh.triangles[side.number].corners[which]]
+    for i in range(vertex.first_neighbour, vertex.first_neighbour + vertex.neighbour_count):
+        spoke = unit(mesh.vertices[mesh.neighbours[i]].position - vertex.position)
+        best = spoke if dot(onward, spoke) > dot(onward, best) else best
+    return dot(onward, best) > ONWARD, dot(direction, side.axes * best) > LEVEL
+
+
+@inline
+def crosses_within(side: Side, edge: int, share: float, direction: Vec, band: float, gap: float, reach: float) -> bool:
+    """Whether a crossing lies on an edge. Near an end where nothing carries on, the vertex there takes over.
+
+    Past a valley the edge's line runs inside the mesh, so there it can stand ready for what slides its way.
+    """
     along = corner(side.facet, following(edge)) - corner(side.facet, edge)
-    beyond = max(-share, share - 1.0) * length(along)
-    if beyond < -band or beyond > band + depth:
+    beyond, rim = max(-share, share - 1.0) * length(along), band + max(-gap, 0.0)
+    if beyond < -band or beyond > max(rim, min(reach, length(along))):
         return beyond < 0.0
     end, onward = (edge, -unit(along)) if share < 0.5 else (following(edge), unit(along))
-    return _slopes(side, end, onward)[1] > ONWARD
+    goes_on, rises = _carries_on(side, end, onward, direction)
+    return goes_on and (beyond <= rim or (rises and gap > 0.0))
