@@ -79,7 +79,7 @@ class Shape:
 
 def require_few(value: Any, most: int, owner: str, name: str) -> None:
     """Looks only at the length, so that a huge array is refused before it is copied."""
-    if isinstance(value, Sized) and getattr(value, "ndim", 1) and len(value) > most:
+    if isinstance(value, Sized) and getattr(value, "shape", None) != () and len(value) > most:
         raise InvalidValueError(f"{owner}: there are {len(value):,} {name}; give at most {most:,}")
 
 

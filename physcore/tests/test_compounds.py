@@ -83,7 +83,9 @@ def test_spinning_compound_strikes_what_its_far_part_sweeps_through():
 @pytest.mark.parametrize(
     "shape", [TABLE, pc.Cone(0.3, 0.5), pc.TriangleMesh(*meshes.torus(0.3, 0.1)), CUBE, pc.Sphere(0.3)], ids=repr
 )
-@pytest.mark.parametrize("zone", [pc.Plane(), pc.Cylinder(4, 20, (0, 0, -10)), pc.Box((8, 8, 20), (0, 0, -10))], ids=repr)
+@pytest.mark.parametrize(
+    "zone", [pc.Plane(), pc.Cylinder(4, 20, (0, 0, -10)), pc.Box((8, 8, 20), (0, 0, -10))], ids=repr
+)
 def test_area_holds_any_shape_from_entry_to_exit(zone, shape):
     world = space()
     area = world.add_area(pc.Area(zone))

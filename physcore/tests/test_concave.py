@@ -1,5 +1,7 @@
 """Loose meshes collide as they look."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
@@ -63,7 +65,7 @@ def test_rings_stay_linked_under_500_to_1(push):
         run(world, 0.5)
         twins = [placed(solid(*ring), body) for body in rings]
         assert np.linalg.norm(np.diff(rings.positions, axis=0), axis=1).max() < 0.8 + 0.012
-        assert max(abs(gap(*pair)) for pair in zip(twins, twins[1:], strict=False)) < 0.012
+        assert max(abs(gap(*pair)) for pair in pairwise(twins)) < 0.012
 
 
 @pytest.mark.parametrize("ground", [pc.Plane(), pc.Box((20, 20, 1), (0, 0, -0.5)), grid(40, 20)], ids=repr)
@@ -148,3 +150,39 @@ def test_mesh_can_change_its_kind():
     run(world, 2)
     assert cube.position[2] == pytest.approx(0.5, abs=1e-3)
     assert len(cube.shape.outline(dynamic=True)) == 12
+
+
+def spoiled(vertices, triangles, rng):
+    """Unwelded, wound at random, with repeats, triangles of no area, and a few missing."""
+    corners = vertices[rng.permuted(triangles, axis=1)][rng.random(len(triangles)) > 0.01]
+    corners = np.concatenate([corners, corners[:9], corners[:9, [0, 1, 1]]])
+    return corners.reshape(-1, 3), np.arange(3 * len(corners)).reshape(-1, 3)
+
+
+def test_messy_mesh_weighs_and_stacks_as_the_clean_one():
+    clean, world = meshes.torus(0.5, 0.15), with_floor()
+    messy = pc.TriangleMesh(*spoiled(*clean, np.random.default_rng(0)))
+    rings = world.add_bodies(messy, positions=[(0.02 * i, 0, 0.2 + 0.4 * i) for i in range(3)], friction=1)
+    run(world, 3)
+    assert rings.masses == pytest.approx([1000 * solid(*clean).volume()] * 3, rel=0.01)
+    assert rings.positions[:, 2] == pytest.approx([0.15, 0.45, 0.75], abs=0.012)
+
+
+@pytest.mark.parametrize("flip", [1, -1])
+def test_paper_tray_catches_a_fast_ball_on_either_side(flip):
+    world = space()
+    tray = world.add_body(pc.TriangleMesh(*meshes.cup(0.5, 0.1, 0)), mass=1)
+    ball = world.add_body(pc.Sphere(0.02), position=(0, 0, 3 * flip), linear_velocity=(0, 0, -100 * flip), mass=1)
+    run(world, 0.1)
+    assert tray.linear_velocity == pytest.approx((0, 0, -50 * flip), abs=0.5)
+    assert (ball.position[2] - tray.position[2]) * flip > 0.019
+
+
+@pytest.mark.parametrize("ground", [pc.Plane(), pc.Box((20, 20, 1), (0, 0, -0.5)), grid(4, 20)], ids=repr)
+def test_mesh_that_starts_in_the_floor_comes_out(ground):
+    world = pc.World()
+    world.add_body(ground, kind="static")
+    ring = world.add_body(pc.TriangleMesh(*meshes.torus(0.5, 0.15)), position=(0.3, 0.1, 0.05))
+    heights = world.simulate(frames=72).positions[:, ring.index, 2]
+    assert heights[-1] == pytest.approx(0.15, abs=0.001)
+    assert heights.max() < 0.16

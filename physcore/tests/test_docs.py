@@ -8,7 +8,10 @@ import pytest
 ROOT = Path(__file__).parents[2]
 PAGES = [
     "README.md",
-    *(f"docs/{name}.md" for name in ("bodies", "joints", "forces", "events", "queries", "animation", "accuracy")),
+    *(
+        f"docs/{name}.md"
+        for name in ("bodies", "shapes", "joints", "forces", "events", "queries", "animation", "accuracy")
+    ),
 ]
 BLOCK = re.compile(r"^```python\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 

@@ -7,6 +7,7 @@ import pytest
 
 import physcore as pc
 
+from . import meshes
 from .kit import run, space
 from .solids import catalogue, gap, placed
 
@@ -64,3 +65,30 @@ def test_fast_shape_stops_at_the_surface(lower, upper, is_loose):
         lowest = min(lowest, body.position[2])
     assert height - 0.05 < lowest < height + 0.1
     assert body.linear_velocity[2] > -1
+
+
+def heap(scale, threads):
+    rng, world = np.random.default_rng(5), pc.World(threads=threads)
+    world.add_body(pc.TriangleMesh(*meshes.bowl(3 * scale, 0, 6, 24)), position=(0, 0, 3 * scale), kind="static")
+    shapes = [catalogue()[name][0].scaled(scale) for name in LOOSE] * 6
+    places = np.indices((3, 2, 10)).reshape(3, -1).T * 1.3 + (-1.3, -0.65, 1.6)
+    world.add_bodies(shapes, positions=places * scale, rotations=rng.normal(size=(60, 4)))
+    run(world, 4 * scale**0.5)
+    return world
+
+
+@pytest.mark.parametrize("scale", [0.05, 1, 20])
+def test_heap_of_everything_stays_in_a_paper_bowl_and_apart(scale):
+    world = heap(scale, 1)
+    twins = [
+        placed(catalogue()[name][1].scale([scale] * 3), body)
+        for name, body in zip(LOOSE * 6, world.bodies[1:], strict=True)
+    ]
+    places = world.positions[1:] / scale
+    near = [(i, j) for i in range(60) for j in range(i) if np.linalg.norm(places[i] - places[j]) < 1.2]
+    assert np.linalg.norm(places - (0, 0, 3), axis=1).max() < 3
+    assert min(gap(twins[i], twins[j]) for i, j in near) > -0.01 * scale
+
+
+def test_heap_of_everything_has_the_same_bits_on_any_threads():
+    assert np.array_equal(heap(1, 1).positions, heap(1, 3).positions)

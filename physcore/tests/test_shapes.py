@@ -5,6 +5,7 @@ from scipy.spatial import ConvexHull as Qhull
 import physcore as pc
 
 from .kit import about, matrix
+from .solids import catalogue
 
 BOX_CORNERS = np.indices((2, 2, 2)).reshape(3, -1).T - 0.5
 
@@ -87,3 +88,73 @@ def test_outlines_lie_on_the_surface():
     segments = pc.Box((1, 2, 3), center=(0, 0, 5)).outline()
     assert np.linalg.norm(segments[:, 1] - segments[:, 0], axis=1).sum() == pytest.approx(24)
     assert segments.mean(axis=(0, 1)) == pytest.approx([0, 0, 5])
+
+
+def test_cylinder_cone_and_capsule_match_closed_forms():
+    r, h = 0.3, 2.0
+    cylinder, cone, capsule = pc.Cylinder(r, h, (1, 2, 3)), pc.Cone(r, h, (1, 2, 3)), pc.Capsule(1, 4)
+    assert cylinder.volume == pytest.approx(np.pi * r * r * h)
+    assert cylinder.center_of_mass == pytest.approx([1, 2, 3])
+    assert cylinder.unit_inertia == pytest.approx(np.diag([r * r / 4 + h * h / 12] * 2 + [r * r / 2]))
+    assert cone.volume == pytest.approx(np.pi * r * r * h / 3)
+    assert cone.center_of_mass == pytest.approx([1, 2, 3 - h / 4])
+    assert cone.unit_inertia == pytest.approx(np.diag([3 * r * r / 20 + 3 * h * h / 80] * 2 + [3 * r * r / 10]))
+    assert capsule.volume == pytest.approx(10 * np.pi / 3)
+    assert capsule.unit_inertia == pytest.approx(np.diag([1.21, 1.21, 0.46]))
+    assert pc.Cone(2, 3, top_radius=1).volume == pytest.approx(7 * np.pi)
+
+
+def test_two_turned_halves_weigh_as_the_whole():
+    turn, half = about((0, 0, 1), np.pi / 2), pc.Box((2, 0.5, 3))
+    halves = pc.Compound([pc.Part(pc.Compound([pc.Part(half, (0, y, 0)) for y in (-0.25, 0.25)]), (4, 5, 6), turn)])
+    assert halves.volume == pytest.approx(6)
+    assert halves.center_of_mass == pytest.approx([4, 5, 6])
+    assert halves.unit_inertia == pytest.approx(pc.Box((1, 2, 3)).unit_inertia)
+
+
+TILTED = pc.Compound(
+    [
+        pc.Part(pc.Cone(0.3, 1), (1, 0, 0), about((1, 2, 3), 1)),
+        pc.Part(pc.Box((1, 2, 3), (0, 1, 0)), (0, 0, 2), about((0, 1, 1), 2)),
+        pc.Part(pc.Cylinder(0.2, 1), rotation=about((1, 0, 0), np.pi / 2)),
+    ]
+)
+SCALABLE = {name: shape for name, (shape, _) in catalogue().items() if name != "plane"} | {"tilted": TILTED}
+
+
+@pytest.mark.parametrize("factors", [(2, 2, 2), (-3, -3, -3), (1, 1, -4), (2, -0.5, 3)])
+@pytest.mark.parametrize("name", SCALABLE)
+def test_scaling_maps_the_surface_and_the_mass(name, factors):
+    shape, scale = SCALABLE[name], np.array(factors, float)
+    scaled = shape.scaled(factors)
+    spread = np.trace(shape.unit_inertia) / 2 * np.eye(3) - shape.unit_inertia
+    spread *= np.outer(scale, scale)
+    assert scaled.volume == pytest.approx(shape.volume * abs(scale.prod()))
+    assert scaled.center_of_mass == pytest.approx(shape.center_of_mass * scale, abs=1e-9)
+    assert scaled.unit_inertia == pytest.approx(np.trace(spread) * np.eye(3) - spread, abs=1e-9)
+
+    world = pc.World()
+    before, after = (world.add_body(each, kind="static") for each in (shape, scaled))
+    for direction in np.random.default_rng(0).normal(size=(8, 3)):
+        reach = extent(world, before, direction * scale)
+        assert extent(world, after, direction) == pytest.approx(reach, abs=0.005 * np.linalg.norm(direction * scale))
+
+
+def extent(world, body, direction):
+    """The greatest direction · p over a body."""
+    wall = world.add_body(pc.Plane(-direction, 50 * direction / np.linalg.norm(direction)), kind="static")
+    return (50 - world.separation(body, wall).distance) * np.linalg.norm(direction)
+
+
+def test_round_shapes_stay_round_where_they_can():
+    assert repr(pc.Sphere(1).scaled(-2)) == "Sphere(2)"
+    assert repr(pc.Cylinder(1, 1).scaled((2, -2, 5))) == "Cylinder(2, 5)"
+    assert pc.Cone(1, 1).scaled((2, 2, -1)).top_radius == 2
+    assert isinstance(TILTED.scaled((2, 5, 2)).parts[2].shape, pc.Cylinder)
+    assert isinstance(pc.Capsule(1, 3).scaled((1, 1, 2)), pc.ConvexHull)
+
+
+def test_mirrored_plane_is_solid_on_the_other_side():
+    plane = pc.Plane((0, 1, 1), (0, 0, 1)).scaled((1, 2, -1))
+    assert plane.normal == pytest.approx(np.array([0, 1, -2]) / 5**0.5)
+    assert plane.point == pytest.approx([0, 0, -1])

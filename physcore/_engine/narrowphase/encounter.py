@@ -5,8 +5,10 @@ The mesh is A unless it is loose and the smaller of the two. Normals point from 
 
 from __future__ import annotations
 
+from math import inf
+
 from ..runtime.jit import inline
-from ..runtime.maths import Pose, inverted, length_squared, transform, transposed
+from ..runtime.maths import Pose, inverted, length, length_squared, transform, transposed
 from ..runtime.records import Span
 from ..runtime.vectors import ZERO, Vec
 from ..state import MESH, Patch, Point
@@ -78,6 +80,8 @@ def add_points(
     """File points of the convex shape's surface that touch a triangle, and return the new number of patches."""
     normal = from_a_to_b(meeting, sweep, normal)
     chosen, flow = -1, ZERO
+    # At a later time they have only just met, but for a fall that a floor will prevent.
+    least = -inf if sweep.time == 0.0 else -meeting.slop - length(meeting.b.travel - meeting.b.coast)
     for i in range(len(points)):
         point = points[i]
         if mesh_is_b(meeting):
@@ -91,7 +95,7 @@ def add_points(
         if chosen < 0 or length_squared(flow) > 0.0:
             chosen = patch_for(patches, count, normal, SAME_DIRECTION, flow, meeting.slop)
         point.feature = blend_features(point.feature, index)
-        point.separation = gap_at_start(sweep, point.separation, normal, point.arm)
+        point.separation = gap_at_start(sweep, max(point.separation, least), normal, point.arm)
         add_point(patches[chosen], point, normal, meeting.slop, nearness(meeting, sweep))
         count = max(count, chosen + 1)
     return count

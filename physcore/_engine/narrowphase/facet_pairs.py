@@ -22,6 +22,7 @@ from .triangles import LEANING, Facet, Mesh, corner, facet_of, flow_at, followin
 
 SKIN = 0.02  # sizes at which a loose sheet rests on another mesh; with no thickness it could not tell its side
 INWARD = -0.1  # cosine from which a normal points into a solid
+AHEAD = 0.5  # sizes
 TIE = 1e-3  # slops
 
 
@@ -105,9 +106,10 @@ def _is_real(search: Search, touch: Touch, normal: Vec, gap: float, point: Vec) 
         return gap >= 0.0 or agrees or not opposes
     if agrees or opposes:
         return agrees and gap > (-TIE * slop if opposes and not (solid_a or solid_b) else -search.depth)
+    up = unit(unrotate(touch.sweep.frame, meeting.b.coast - meeting.b.travel))
     if abs(gap) < TIE * slop:  # sheets in one plane
-        return dot(normal, unrotate(touch.sweep.frame, meeting.b.coast - meeting.b.travel)) >= 0.0
-    if search.crossing < 0.0 and dot(normal, touch.sweep.pose.origin - point) > -gap:
+        return dot(normal, up) >= 0.0
+    if search.crossing < 0.0 and dot(normal, touch.sweep.pose.origin + up * meeting.margin - point) > -gap:
         return gap > -search.depth
     crossing = min(touch.gap, search.crossing)
     return gap > 0.0 or (crossing < 0.0 and gap > STEEPEST * crossing - slop)
@@ -130,22 +132,23 @@ def _add(
 
 
 @inline
-def _bounds(search: Search, touch: Touch) -> tuple[float, float, float, float]:
-    """The least and the greatest gap worth a look, the width of a rim, and how far a feature may lean."""
-    least = min(-search.depth, STEEPEST * touch.gap - search.meeting.slop)
-    lean = LEANING + length(touch.sweep.angular)
-    return least, reach(search.meeting, touch.sweep), search.meeting.slop + search.history.dent, min(lean, 0.5)
+def _bounds(search: Search, touch: Touch) -> tuple[float, float, float, float, float]:
+    """The least and greatest gap worth a look, the width of a rim, how far past a valley to look, and the most lean."""
+    meeting, greatest = search.meeting, reach(search.meeting, touch.sweep)
+    least = min(-search.depth, STEEPEST * touch.gap - meeting.slop)
+    ahead, lean = min(greatest, AHEAD * min(meeting.a.size, meeting.b.size)), LEANING + length(touch.sweep.angular)
+    return least, greatest, meeting.slop + search.history.dent, ahead, min(lean, 0.5)
 
 
 @inline
 def _vertices_on_faces(search: Search, touch: Touch, scratch: Scratch, count: int) -> int:
-    least, greatest, band, lean = _bounds(search, touch)
+    least, greatest, band, ahead, lean = _bounds(search, touch)
     for case in range(12):
         which, sign, on_b = case % 3, 1.0 - 2.0 * (case // 3 % 2), case >= 6
         tips, face = (touch.a, touch.b) if on_b else (touch.b, touch.a)
         point, normal = corner(tips.facet, which), face.facet.normal * sign
         gap = dot(normal, point - face.facet.a)
-        is_near = least < gap < greatest and lands_on(tips, which, face, normal, band, gap, greatest)
+        is_near = least < gap < greatest and lands_on(tips, which, face, normal, band, gap, ahead)
         if is_near and vertex_sticks_out(tips, which, -normal, lean):
             feature = 2 * tips.mesh.triangles[tips.number].corners[which] + on_b
             point, normal = (point - normal * gap, -normal) if on_b else (point, normal)
@@ -155,7 +158,7 @@ def _vertices_on_faces(search: Search, touch: Touch, scratch: Scratch, count: in
 
 @inline
 def _edges_on_edges(search: Search, touch: Touch, scratch: Scratch, count: int) -> int:
-    least, greatest, band, lean = _bounds(search, touch)
+    least, greatest, band, ahead, lean = _bounds(search, touch)
     a, b = touch.a, touch.b
     for case in range(9):
         i, j = case // 3, case % 3
@@ -177,8 +180,8 @@ def _edges_on_edges(search: Search, touch: Touch, scratch: Scratch, count: int) 
                 closest_on_segments(start_a, along_a, start_b, along_b),
                 closest_on_segments(start_b, along_b, start_a, along_a),
             )
-            is_on_a = crosses_within(a, i, on_a, normal, band, gap, greatest)
-            if is_on_a and crosses_within(b, j, on_b, -normal, band, gap, greatest):
+            is_on_a = crosses_within(a, i, on_a, normal, band, gap, ahead)
+            if is_on_a and crosses_within(b, j, on_b, -normal, band, gap, ahead):
                 feature = blend_features(3 * a.number + i, 3 * b.number + j)
                 count = _add(search, touch, normal, gap, start_b + along_b * on_b, feature, scratch, count)
     return count
@@ -198,7 +201,7 @@ def facet_on_facet(
     sweep = carried(sweep, flow)
     for attempt in range(MAX_ADVANCES):
         b = moved(original, sweep.pose)
-        gap, time = _separate(a, b, meeting, sweep, skin + search.history.dent - search.crossing)
+        gap, time = _separate(a, b, meeting, sweep, skin + (search.depth if search.crossing else search.history.dent))
         if time == NEVER:
             return count, inf
         if time == sweep.time or attempt == MAX_ADVANCES - 1:

@@ -72,13 +72,13 @@ def edge_sticks_out(side: Side, edge: int, direction: Vec, lean: float) -> bool:
 
 
 @inline
-def lands_on(tips: Side, which: int, face: Side, normal: Vec, band: float, gap: float, reach: float) -> bool:
+def lands_on(tips: Side, which: int, face: Side, normal: Vec, band: float, gap: float, ahead: float) -> bool:
     """Whether a corner lies over a face, whose side with this normal it touches, and does not merely graze its rim."""
     point = corner(tips.facet, which)
     for edge in range(3):
         away = unit(outward(face.facet, edge))
         outside = dot(away, point - corner(face.facet, edge))
-        if outside > band + (-gap if gap < 0.0 else reach):
+        if outside > band + (-gap if gap < 0.0 else ahead):
             return False
         if outside > -band:
             is_border = face.mesh.triangles[face.number].wings[edge] == NONE
@@ -102,14 +102,14 @@ def _carries_on(side: Side, which: int, onward: Vec, direction: Vec) -> tuple[bo
 
 
 @inline
-def crosses_within(side: Side, edge: int, share: float, direction: Vec, band: float, gap: float, reach: float) -> bool:
+def crosses_within(side: Side, edge: int, share: float, direction: Vec, band: float, gap: float, ahead: float) -> bool:
     """Whether a crossing lies on an edge. Near an end where nothing carries on, the vertex there takes over.
 
     Past a valley the edge's line runs inside the mesh, so there it can stand ready for what slides its way.
     """
     along = corner(side.facet, following(edge)) - corner(side.facet, edge)
     beyond, rim = max(-share, share - 1.0) * length(along), band + max(-gap, 0.0)
-    if beyond < -band or beyond > max(rim, min(reach, length(along))):
+    if beyond < -band or beyond > max(rim, min(ahead, length(along))):
         return beyond < 0.0
     end, onward = (edge, -unit(along)) if share < 0.5 else (following(edge), unit(along))
     goes_on, rises = _carries_on(side, end, onward, direction)

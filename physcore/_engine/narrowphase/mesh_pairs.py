@@ -17,7 +17,6 @@ from .scratch import Scratch, scratch_of
 from .sweep import Sweep, meeting_of, slack, sweep_at
 from .triangles import Mesh, facet_of, has_area, mesh_of, moved
 
-RESCUE_DEPTH = 1.0  # sizes
 NEARBY = 2.0  # depths
 OPPOSED = -0.2  # cosine
 
@@ -93,7 +92,8 @@ def find_between_meshes(state: State, a: Collider, b: Collider, pair: Pair, work
     meeting, scratch, history = meeting_of(state, a, b, pair), scratch_of(state, worker), history_of(state, pair)
     start, count, deepest, size = sweep_at(meeting, 0.0), 0, 0.0, min(a.size, b.size)
     for is_rescue in range(2):
-        depth = RESCUE_DEPTH * size if is_rescue else meeting.margin - slack(a, b) + history.dent
+        farthest = size if a.is_concave else b.radius  # between two loose meshes, that would pair every triangle
+        depth = farthest if is_rescue else meeting.margin - slack(a, b) + history.dent
         search = Search(meeting, history, depth, deepest)
         count, deepest = _visit(mesh_of(state, a), mesh_of(state, b), search, start, scratch)
         least = inf

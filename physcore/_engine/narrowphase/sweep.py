@@ -133,7 +133,7 @@ def opening(sweep: Sweep, normal: Vec, arm: Vec) -> float:
 @inline
 def has_passed(meeting: Meeting, sweep: Sweep, gap: float, normal: Vec, arm: Vec) -> bool:
     """Whether a point could only have come to this gap through the surface."""
-    return opening(sweep, normal, arm) > max(gap, 0.0) + meeting.slop
+    return sweep.time > 0.0 and opening(sweep, normal, arm) - gap > meeting.margin - slack(meeting.a, meeting.b)
 
 
 @inline
@@ -141,4 +141,4 @@ def gap_at_start(sweep: Sweep, gap: float, normal: Vec, arm: Vec) -> float:
     """The gap that the solver, which takes motion as straight, must start from to see `gap` at the sweep's time."""
     if sweep.time == 0.0:
         return gap
-    return max(max(gap, 0.0) - opening(sweep, normal, arm), 0.0)
+    return max(gap - opening(sweep, normal, arm), 0.0)
