@@ -30,7 +30,7 @@ from ..state import (
     State,
 )
 from .bearings import note_bearing
-from .sweep import Meeting, Sweep, longest_move, slack
+from .sweep import Meeting, Sweep, longest_move
 
 SAME_NORMAL = 0.9  # cosine within which a new manifold carries on an old one
 STATIC_STIFFNESS = 2.0
@@ -41,7 +41,7 @@ def recycle(state: State, pair: Pair, meeting: Meeting, sweep: Sweep) -> bool:
     """If B has barely moved since it was examined, and will not, tell the manifolds how far it has."""
     drift, turn = sweep.pose.origin - pair.origin, sweep.turn * conjugate(pair.turn)
     moved = length(drift) + 2.0 * length(imaginary(turn)) * sweep.radius
-    if not moved + longest_move(sweep) + slack(meeting.a, meeting.b) < pair.leeway:
+    if not moved + longest_move(sweep) + (meeting.margin - meeting.give) < pair.leeway:
         return False
     index = pair.manifold
     if index != NONE:

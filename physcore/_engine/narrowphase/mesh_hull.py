@@ -27,7 +27,7 @@ from .history import History
 from .hulls import FACE_FAVOUR
 from .scratch import Scratch
 from .separation import Axis
-from .sweep import MAX_ADVANCES, NEVER, Meeting, Sweep, coasting, has_crossed, reach, slack, stays_above
+from .sweep import MAX_ADVANCES, NEVER, Meeting, Sweep, coasting, has_crossed, reach, stays_above
 from .triangles import (
     LEANING,
     LEVEL,
@@ -182,7 +182,7 @@ def is_beside(points: Span[Point], gap: float, meeting: Meeting) -> bool:
     least = inf
     for i in range(len(points)):
         least = min(least, points[i].separation)
-    return least < STEEPEST * min(gap, 0.0) - (meeting.margin - slack(meeting.a, meeting.b))
+    return least < STEEPEST * min(gap, 0.0) - meeting.give
 
 
 @inline

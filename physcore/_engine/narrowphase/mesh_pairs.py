@@ -14,7 +14,7 @@ from .facet_pairs import Search, facet_on_facet
 from .history import history_of
 from .meshes import conclude
 from .scratch import Scratch, scratch_of
-from .sweep import Sweep, meeting_of, slack, sweep_at
+from .sweep import Sweep, meeting_of, sweep_at
 from .triangles import Mesh, facet_of, has_area, mesh_of, moved
 
 NEARBY = 2.0  # depths
@@ -93,7 +93,7 @@ def find_between_meshes(state: State, a: Collider, b: Collider, pair: Pair, work
     start, count, deepest, size = sweep_at(meeting, 0.0), 0, 0.0, min(a.size, b.size)
     for is_rescue in range(2):
         farthest = size if a.is_concave else b.radius  # between two loose meshes, that would pair every triangle
-        depth = farthest if is_rescue else meeting.margin - slack(a, b) + history.dent
+        depth = farthest if is_rescue else meeting.give + history.dent
         search = Search(meeting, history, depth, deepest)
         count, deepest = _visit(mesh_of(state, a), mesh_of(state, b), search, start, scratch)
         least = inf

@@ -88,7 +88,7 @@ def sphere_on_triangle(
         sweep = advanced(meeting, flow, time)
     if not _is_exposed(mesh, index, edge, share, normal):
         above = dot(facet.normal, sweep.pose.origin - facet.a)
-        if abs(above) < min(distance, radius) - meeting.margin:
+        if abs(above) < min(distance, radius) - meeting.give:
             return count
         distance, normal = abs(above), facet.normal if above >= 0.0 else -facet.normal
         if not _runs_into(facet, sweep, distance - radius, normal):

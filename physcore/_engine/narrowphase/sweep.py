@@ -24,7 +24,8 @@ class Meeting(NamedTuple):
     a: Collider
     b: Collider
     slop: float
-    margin: float
+    margin: float  # within which they get a contact
+    give: float  # the same without any slack: how far into each other they may seem to be
     side: Vec  # the normal of their last contact, if they have one
 
 
@@ -42,7 +43,7 @@ class Sweep(NamedTuple):
 
 
 @inline
-def slack(a: Collider, b: Collider) -> float:
+def _slack(a: Collider, b: Collider) -> float:
     """More margin for bodies that may be linked, since either may be stopped short."""
     if not (a.is_concave and b.is_concave):
         return 0.0
@@ -53,8 +54,8 @@ def slack(a: Collider, b: Collider) -> float:
 def meeting_of(state: State, a: Collider, b: Collider, pair: Pair) -> Meeting:
     size = min(a.size, b.size)
     side = ZERO if pair.manifold == NONE else state.manifolds[pair.manifold].normal
-    margin = contact_margin(state, size, max(a.weight, b.weight)) + slack(a, b)
-    return Meeting(a, b, state.tuning.slop * size, margin, side)
+    give = contact_margin(state, size, max(a.weight, b.weight))
+    return Meeting(a, b, state.tuning.slop * size, give + _slack(a, b), give, side)
 
 
 @inline
@@ -133,7 +134,7 @@ def opening(sweep: Sweep, normal: Vec, arm: Vec) -> float:
 @inline
 def has_passed(meeting: Meeting, sweep: Sweep, gap: float, normal: Vec, arm: Vec) -> bool:
     """Whether a point could only have come to this gap through the surface."""
-    return sweep.time > 0.0 and opening(sweep, normal, arm) - gap > meeting.margin - slack(meeting.a, meeting.b)
+    return sweep.time > 0.0 and opening(sweep, normal, arm) - gap > meeting.give
 
 
 @inline
