@@ -41,7 +41,12 @@ def read(context: Context) -> Reading:
     with keeping_frame(scene), originals.transaction(scene, keep=False):
         originals.put_back(scene)
         scene.rigidbody_world.enabled = False  # or every frame change would run Blender's solver
-        reading = read_world(context)
+        steps = read_world(context)
+        try:
+            while True:
+                next(steps)
+        except StopIteration as stop:
+            reading: Reading = stop.value
     for mover in reading.movers:
         check_can_take_keys(mover.obj)
     return reading

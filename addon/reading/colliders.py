@@ -50,7 +50,7 @@ def fit(member: Member, vertices: np.ndarray, triangles: np.ndarray) -> pc.Shape
             return pc.Box(size, center=center)
         case "BOX":  # a plane
             return pc.ConvexHull(list(product(*zip(low, high, strict=True))))
-        case "MESH" | "COMPOUND" if member.kind != "dynamic":
+        case "MESH" | "COMPOUND":
             return pc.TriangleMesh(vertices, triangles)
         case _:
             return pc.ConvexHull(vertices)

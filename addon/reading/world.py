@@ -1,6 +1,7 @@
 """A scene's rigid body world as a Physcore World."""
 
 import math
+from collections.abc import Generator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -34,10 +35,14 @@ class Reading:
     frames: int  # to simulate after frame_start
     fps: float  # frames in a second of simulated time
     warnings: list[str]
+    unit: float = 1.0  # metres in a Blender unit; the world is in metres
 
 
-def read_world(context: Context) -> Reading:
-    """Read the scene from its starting frame on. Moves the playhead, so Blender's solver must be muted."""
+def read_world(context: Context) -> Generator[float, None, Reading]:
+    """Read the scene from its starting frame on. Moves the playhead, so Blender's solver must be muted.
+
+    Yields the share that is done, often enough for a window to stay alive.
+    """
     scene = context.scene
     frames = frame_range(scene)
     depsgraph = evaluate_frame(context, frames[0], world_objects(scene))
@@ -59,6 +64,7 @@ def read_world(context: Context) -> Reading:
             movers.append(Mover(member.obj, body.index, pose.inherited_scale))
         elif member.kind == "kinematic":
             animated[member.obj] = body
+    yield 0.5
     if not movers:
         cause = f"Scene '{scene.name}' has nothing to simulate. Add a body with Object > Rigid Body > Add Active."
         raise BakeError("\n".join([cause, *warnings.lines()]))
