@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Stands in for the `blender` program, around the bpy wheel, so that pytest-blender can start it.
 
-It acts on --version, --python and --python-expr, and ignores Blender's other arguments. The first `python3` on the
-PATH must be the one with bpy.
+It acts on --version, --python, --python-expr and --command extension, and ignores Blender's other arguments. The first
+`python3` on the PATH must be the one with bpy.
 """
 
 import os
@@ -23,6 +23,12 @@ def act_on(command_line: list[str]) -> None:
             runpy.run_path(next(arguments), run_name="__main__")
         elif argument == "--python-expr":
             exec(next(arguments), {})
+        elif argument == "--command":
+            if (command := next(arguments)) != "extension":
+                sys.exit(f"Only a real Blender can run --command {command}")
+            from bl_pkg.bl_extension_cli import cli_extension_handler
+
+            sys.exit(cli_extension_handler(list(arguments)))
 
 
 def main() -> int:

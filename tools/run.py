@@ -1,8 +1,9 @@
 """Set Physcore up in .venv, then run something in it. Needs nothing but Python.
 
-python tools/run.py example   bake an example .blend, and leave it and a picture of it in output/
-python tools/run.py test      run the engine's tests, then the add-on's in Blender
-python tools/run.py setup     only make the environment
+python tools/run.py example [NAME]        bake an example .blend, and leave it and a picture of it in output/
+python tools/run.py extension [PLATFORM]  build the zips that install in Blender, in dist/
+python tools/run.py test [engine|addon]   run the engine's tests, then the add-on's in Blender
+python tools/run.py setup                 only make the environment
 """
 
 from __future__ import annotations  # an old Python must get as far as being told that it is too old
@@ -17,7 +18,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-ENVIRONMENT = ROOT / ".venv"
+ENVIRONMENT = ROOT / os.environ.get("PHYSCORE_VENV", ".venv")  # a second one can hold the other bpy
 WINDOWS = os.name == "nt"
 SCRIPTS = ENVIRONMENT / ("Scripts" if WINDOWS else "bin")
 PYTHON = SCRIPTS / ("python.exe" if WINDOWS else "python")
@@ -100,21 +101,37 @@ def setup() -> None:
         sys.exit(explain_bpy_failure(output))
 
 
-def example() -> None:
+def precompile() -> None:
+    print("Compiling the engine (a minute or two, once)", flush=True)
+    run(PYTHON, "-m", "tools.precompile", failure="The engine did not compile.")
+
+
+def example(name: str | None) -> None:
+    sources = {path.stem: path for path in sorted((ROOT / "examples_blend").glob("*.blend"))}
+    source = sources.get(name or "brick_tower")
+    if source is None:
+        sys.exit(f"There is no example {name}. Choose from: {', '.join(sources)}")
     setup()
     folder = ROOT / "output"
     folder.mkdir(exist_ok=True)
-    source = ROOT / "examples_blend" / "brick_tower.blend"
-    baked, picture = folder / source.name, folder / "brick_tower.png"
+    baked, picture = folder / source.name, folder / f"{source.stem}.png"
     run(SCRIPTS / "physcore-bake", source, "-o", baked, failure="The bake failed.")
     print("Rendering a frame", flush=True)
     run(PYTHON, ROOT / "tools" / "render.py", baked, picture, failure="The render failed.", quiet=True)
     print(f"\nOpen in Blender and press play: {baked}\nOr look at the picture:         {picture}")
 
 
-def test() -> None:
+def extension(platform: str | None) -> None:
     setup()
-    run(PYTHON, "-m", "pytest", failure="The engine's tests failed.")
+    run(PYTHON, "-m", "tools.extension", *([platform] if platform else []), failure="The build failed.")
+    print("\nDrag the zip for your system into Blender's window.")
+
+
+def test_engine() -> None:
+    run(PYTHON, "-m", "pytest", "-n", "2", "--dist", "worksteal", failure="The engine's tests failed.")
+
+
+def test_addon() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         launcher = ROOT / "tools" / "blender_launcher.py"
         if WINDOWS:  # which cannot start a script by its first line
@@ -128,11 +145,23 @@ def test() -> None:
         )
 
 
+def test(suite: str | None) -> None:
+    suites = {"engine": test_engine, "addon": test_addon}
+    if suite and suite not in suites:
+        sys.exit(f"There is no suite {suite}. Choose from: {', '.join(suites)}")
+    setup()
+    precompile()
+    for name in [suite] if suite else suites:
+        suites[name]()
+
+
 def main() -> None:
-    commands = {"example": example, "test": test, "setup": setup}
+    commands = {"example": example, "extension": extension, "test": test, "setup": lambda _: setup()}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("command", choices=commands)
-    commands[parser.parse_args().command]()
+    parser.add_argument("which", nargs="?", help="the example, platform or suite")
+    options = parser.parse_args()
+    commands[options.command](options.which)
 
 
 if __name__ == "__main__":
