@@ -1,6 +1,6 @@
 import bpy
 import pytest
-from stage import assign, body, drive, empty, floor, key, read
+from stage import assign, body, empty, floor, key, read
 
 
 def warnings():
@@ -18,12 +18,8 @@ def test_a_plain_scene_has_none():
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
-        ({"collision_shape": "CAPSULE"}, "Capsule"),
-        ({"collision_shape": "MESH"}, "Active Mesh"),
-        ({"collision_shape": "COMPOUND"}, "Compounds"),
-        ({"type": "PASSIVE", "collision_shape": "MESH", "use_deform": True}, "Deforming"),
-        ({"use_deactivation": True, "use_start_deactivated": True}, "Start Deactivated"),
-        ({"collision_collections": [i == 1 for i in range(20)]}, "Collision collections"),
+        ({"collision_shape": "COMPOUND"}, "no children"),
+        ({"collision_shape": "MESH", "use_deform": True}, "starting shape"),
         ({"restitution": 2}, "Bounciness"),
     ],
 )
@@ -39,9 +35,38 @@ def joint():
     bpy.ops.rigidbody.constraint_add()
 
 
-def wind():
-    bpy.ops.object.effector_add(type="WIND")
-    bpy.context.object.name = "Culprit"
+def field(type="WIND", **settings):
+    bpy.ops.object.effector_add(type=type)
+    assign(bpy.context.object.field, **settings)
+    return assign(bpy.context.object, name="Culprit")
+
+
+def field_on_a_mesh():
+    culprit = body("Culprit", type="PASSIVE")
+    bpy.ops.object.forcefield_toggle()
+    culprit.field.shape = "POINTS"
+
+
+def joint_outside():
+    joint()
+    bpy.context.scene.rigidbody_world.constraints.objects.unlink(bpy.context.object)
+
+
+def old_spring():
+    ends = {"object1": body("A"), "object2": body("B")}
+    joint()
+    assign(bpy.context.object.rigid_body_constraint, type="GENERIC_SPRING", spring_type="SPRING1", **ends)
+
+
+def moving_part():
+    part = assign(body("Part"), parent=body("Culprit", collision_shape="COMPOUND"))
+    key(part, "location", {1: (0, 0, 0), 9: (1, 0, 0)})
+
+
+def growing_mesh():
+    culprit = body("Culprit", type="PASSIVE", collision_shape="MESH", use_deform=True, mesh_source="FINAL")
+    culprit.modifiers.new("Row", "ARRAY")
+    key(culprit, 'modifiers["Row"].count', {1: 1, 9: 3})
 
 
 def outside():
@@ -69,24 +94,23 @@ def no_mesh():
     body("Culprit").data.clear_geometry()
 
 
-def growing_parent():
-    parent = empty("Parent")
-    key(parent, "scale", {1: (1, 1, 1), 9: (2, 2, 2)})
-    body("Culprit", kinematic=True).parent = parent
-
-
 @pytest.mark.parametrize(
     ("build", "cause"),
     [
-        (joint, "constraints"),
-        (wind, "Force fields"),
+        (joint, "two different rigid bodies"),
+        (joint_outside, "Constraints collection"),
+        (old_spring, "2.7"),
+        (lambda: field("MAGNET"), "these are ignored"),
+        (lambda: field(noise=1), "Noise"),
+        (field_on_a_mesh, "taken as Point"),
+        (lambda: field(use_absorption=True), "Absorption"),
+        (lambda: assign(field(), parent=body("Rocket")), "Fields do not follow"),
         (outside, "outside the rigid body world"),
         (linked, "Linked"),
         (bent_then_subdivided, "taken as Final"),
-        (growing_parent, "scale is animated"),
-        (lambda: key(body("Culprit"), "rigid_body.kinematic", {1: True, 5: False}), "Keyed or driven"),
-        (lambda: drive(body("Culprit"), "rigid_body.mass", -1, "frame"), "Keyed or driven"),
-        (lambda: key(assign(bpy.context.scene, name="Culprit"), "gravity", {1: (0, 0, 1)}), "gravity"),
+        (moving_part, "starting place"),
+        (growing_mesh, "number of vertices"),
+        (lambda: key(body("Culprit"), "scale", {1: (1, 1, 1), 9: (2, 2, 2)}), "starting shape and size"),
         (lambda: assign(body("Culprit", kinematic=True), parent=body("Parent")), "simulated parent"),
         (lambda: assign(body("Culprit"), rotation_euler=(0.7, 0, 0), parent=empty("P", scale=(1, 1, 3))), "Shear"),
         (lambda: assign(body("Culprit"), scale=(1, 0, 0)), "Left out"),
@@ -100,13 +124,8 @@ def test_an_unsupported_setup_is_named(build, cause):
     assert warning.endswith(": Culprit")
 
 
-def test_collision_collections_that_keep_nothing_apart_are_no_matter():
-    body("Both", collision_collections=[i < 2 for i in range(20)])
-    assert warnings() == []
-
-
 def test_many_objects_share_one_line():
     for i in range(8):
-        body(f"Can{i}", collision_shape="CYLINDER")
+        body(f"Can{i}", restitution=2)
     [warning] = warnings()
     assert warning.endswith(": Can0, Can1, Can2, Can3, Can4 and 3 more")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import Any, ClassVar, TypedDict, Unpack
+from typing import Any, ClassVar, Literal, TypedDict, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,6 +18,15 @@ from .storage import Storage
 
 Z = np.array([0.0, 0, 1])
 WAVE_RMS = math.sqrt(8 / 15)  # of the engine's waveform
+CHOICES = {"source": state.SOURCES, "spread": state.SPREADS, "side": state.SIDES}
+
+Source = Literal["point", "line", "plane"]
+Spread = Literal["sphere", "tube", "cone"]
+Side = Literal["both", "front", "back"]
+
+
+def _check_choice(value: Any, owner: str, name: str) -> str:
+    return checks.choice(value, owner, name, CHOICES[name])
 
 
 class Options(TypedDict, total=False):
@@ -28,6 +37,12 @@ class Options(TypedDict, total=False):
     falloff_scale: float
     min_distance: float
     max_distance: float
+    source: Source
+    spread: Spread
+    side: Side
+    radial_falloff: float
+    min_radius: float
+    max_radius: float
     per_mass: bool
     mask: int
     enabled: bool
@@ -49,6 +64,12 @@ class Field(Attachment):
     falloff_scale = Setting[float](checks.POSITIVE.value)
     min_distance = Setting[float](checks.NOT_NEGATIVE.value)
     max_distance = Setting[float](checks.CEILING.value)
+    source = Setting[Source](_check_choice, "What d is measured from: `position`, or its z axis, or its xy plane.")
+    spread = Setting[Spread](_check_choice, "In a tube or a cone d runs along z, and a second falloff across it.")
+    side = Setting[Side](_check_choice, "Which side of its xy plane it acts on; the front is +z.")
+    radial_falloff = Setting[float](checks.NOT_NEGATIVE.value)
+    min_radius = Setting[float](checks.NOT_NEGATIVE.value, "m in a tube, rad in a cone.")
+    max_radius = Setting[float](checks.CEILING.value)
     per_mass = Setting[bool](checks.SWITCH.value, "If so, forces are per kilogram: every body accelerates alike.")
     mask = Setting[int](checks.BITS.value, "The layers of the bodies that it acts on.")
     _kind: ClassVar[int]
@@ -65,6 +86,12 @@ class Field(Attachment):
         falloff_scale: float = 1.0,
         min_distance: float = 0.0,
         max_distance: float = math.inf,
+        source: Source = "point",
+        spread: Spread = "sphere",
+        side: Side = "both",
+        radial_falloff: float = 0.0,
+        min_radius: float = 0.0,
+        max_radius: float = math.inf,
         per_mass: bool = False,
         mask: int = checks.ALL_LAYERS,
         enabled: bool = True,
@@ -86,10 +113,13 @@ class Field(Attachment):
         row = storage.tables["force_fields"][self._index]
         for name, value in self._values.items():
             if name == self._shaping or name in state.Field.fields:
-                row["shaping" if name == self._shaping else name] = value
+                row["shaping" if name == self._shaping else name] = (
+                    CHOICES[name].index(value) if name in CHOICES else value
+                )
         for values in (before, self._values):
             if values["enabled"]:
-                storage.wake_near(values["position"], values["max_distance"])
+                is_ball = values["source"] == "point" and values["spread"] == "sphere"
+                storage.wake_near(values["position"], values["max_distance"] if is_ball else math.inf)
 
 
 class _AxialField(Field):
@@ -132,7 +162,12 @@ class Vortex(_AxialField):
 class Radial(Field):
     """Pushes away from `position` with `strength` (N), or pulls if that is negative."""
 
-    _kind = state.RADIAL
+    _kind, _shaping = state.RADIAL, "inverse_square"
+    inverse_square = Setting[bool](checks.SWITCH.value, "If so, `strength` is the force at `falloff_scale` from it.")
+
+    def __init__(self, strength: float, *, inverse_square: bool = False, **options: Unpack[Options]) -> None:
+        super().__init__(strength, **options)
+        self.inverse_square = inverse_square
 
 
 class Harmonic(Field):

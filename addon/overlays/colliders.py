@@ -8,6 +8,7 @@ from bpy.types import Context, Depsgraph, Object
 from gpu_extras.batch import batch_for_shader
 
 from ..reading.colliders import Colliders
+from ..reading.conventions import own_settings
 from ..reading.members import Member, find_members
 from ..reading.poses import pose_of
 
@@ -41,7 +42,7 @@ class ColliderOverlay:
 
     def draw(self, context: Context) -> None:
         depsgraph = context.evaluated_depsgraph_get()
-        colliders = Colliders(depsgraph)
+        colliders = Colliders(depsgraph, own_settings(context.scene).match_blender)
         shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
         members = [member for member in find_members(context.scene) if member.obj.visible_get()]
         self._outlines = {m.obj.session_uid: self._outline(m, colliders, depsgraph, shader) for m in members}
@@ -69,7 +70,14 @@ class ColliderOverlay:
     ) -> Outline:
         obj, settings = member.obj, member.obj.rigid_body
         size = [round(factor, 4) for factor in obj.matrix_world.to_scale()]
-        inputs = (member.kind, settings.collision_shape, settings.mesh_source, len(member.parts), size)
+        inputs = (
+            member.kind,
+            settings.collision_shape,
+            settings.mesh_source,
+            len(member.parts),
+            size,
+            colliders.match_blender,
+        )
         known = self._outlines.get(obj.session_uid)
         if known and known.inputs == inputs:
             return known
@@ -77,5 +85,7 @@ class ColliderOverlay:
         shape = colliders.shape_of(member, scale)
         if shape is None:
             return Outline(inputs, None)
-        points = (shape.outline().reshape(-1, 3) / scale).astype(np.float32)  # float64 silently draws nothing
+        points = (shape.outline(member.kind == "dynamic").reshape(-1, 3) / scale).astype(
+            np.float32
+        )  # float64 silently draws nothing
         return Outline(inputs, batch_for_shader(shader, "LINES", {"pos": points}))

@@ -1,5 +1,6 @@
 """Which objects are bodies, and of what kind."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -13,8 +14,14 @@ class Member:
     """An object that is one body in the simulation."""
 
     obj: Object
-    kind: Kind
     parts: list[Object] = field(default_factory=list)  # the children that make up a Compound shape
+
+    @property
+    def kind(self) -> Kind:
+        """On the present frame."""
+        if self.obj.rigid_body.kinematic:
+            return "kinematic"
+        return "dynamic" if is_free(self.obj) and self.obj.library is None else "static"  # a linked one takes no keys
 
 
 def world_objects(scene: Scene) -> list[Object]:
@@ -23,11 +30,15 @@ def world_objects(scene: Scene) -> list[Object]:
     if world is None or world.collection is None:
         return []
     meshes = (obj for obj in world.collection.all_objects if obj.type == "MESH" and obj.rigid_body)
-    return sorted(meshes, key=lambda obj: obj.name_full)
+    return by_name(meshes)
+
+
+def by_name(objects: Iterable[Object]) -> list[Object]:
+    return sorted(objects, key=lambda obj: obj.name_full)
 
 
 def find_members(scene: Scene) -> list[Member]:
-    members = {obj: Member(obj, kind_of(obj)) for obj in world_objects(scene)}
+    members = {obj: Member(obj) for obj in world_objects(scene)}
     for obj in list(members):
         whole = obj
         while whole.parent and whole.parent.rigid_body and whole.parent.rigid_body.collision_shape == "COMPOUND":
@@ -41,9 +52,3 @@ def is_free(obj: Object) -> bool:
     """Whether its settings ask for the object to be moved by the simulation."""
     settings = obj.rigid_body
     return settings.type == "ACTIVE" and settings.enabled and not settings.kinematic
-
-
-def kind_of(obj: Object) -> Kind:
-    if obj.rigid_body.kinematic:
-        return "kinematic"
-    return "dynamic" if is_free(obj) and obj.library is None else "static"  # a linked object cannot take keys

@@ -43,19 +43,6 @@ def read_geometry(obj: Object, source: str, depsgraph: Depsgraph) -> Geometry:
     return arrays(obj.evaluated_get(depsgraph).data if final else obj.data)
 
 
-def read_parts(whole: Object, parts: list[Object], depsgraph: Depsgraph) -> Geometry:
-    """The parts' meshes joined, in the space of `whole`."""
-    to_whole = whole.evaluated_get(depsgraph).matrix_world.inverted_safe()
-    vertices, triangles, count = [], [], 0
-    for part in parts:
-        geometry = read_geometry(part, part.rigid_body.mesh_source, depsgraph)
-        matrix = np.array(to_whole @ part.evaluated_get(depsgraph).matrix_world)
-        vertices.append(geometry.vertices @ matrix[:3, :3].T + matrix[:3, 3])
-        triangles.append(geometry.triangles + count)
-        count += len(geometry.vertices)
-    return Geometry(np.concatenate(vertices), np.concatenate(triangles))
-
-
 def arrays(mesh: Mesh) -> Geometry:
     # Buffers of Blender's own types are filled by one copy; others, element by element.
     vertices = np.empty(3 * len(mesh.vertices), np.float32)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from bpy.types import Context, Depsgraph, Object
-from mathutils import Matrix
 
 ROUNDING = 1e-5  # relative; Blender's matrices are float32
 
@@ -13,10 +12,18 @@ ROUNDING = 1e-5  # relative; Blender's matrices are float32
 @dataclass(frozen=True)
 class Pose:
     position: np.ndarray
-    rotation: np.ndarray  # (w, x, y, z)
+    axes: np.ndarray  # the rotation, as a matrix
     scale: np.ndarray  # along the object's own axes; negative where it is mirrored
     inherited_scale: np.ndarray  # the factor of `scale` that comes from parents and constraints
     sheared: bool
+
+    @property
+    def rotation(self) -> np.ndarray:
+        return quaternions(self.axes)
+
+    def values(self, unit: float) -> dict[str, tuple[float, ...]]:
+        """The keywords of a field or an area."""
+        return {"position": tuple(self.position * unit), "rotation": tuple(self.rotation)}
 
 
 def evaluate_frame(context: Context, frame: int, objects: Iterable[Object]) -> Depsgraph:
@@ -37,9 +44,12 @@ def evaluate_frame(context: Context, frame: int, objects: Iterable[Object]) -> D
     return depsgraph
 
 
+def world_matrix(obj: Object, depsgraph: Depsgraph) -> np.ndarray:
+    return np.array(obj.evaluated_get(depsgraph).matrix_world, float)
+
+
 def pose_of(obj: Object, depsgraph: Depsgraph) -> Pose:
-    evaluated = obj.evaluated_get(depsgraph)
-    matrix = np.array(evaluated.matrix_world, float)
+    evaluated, matrix = obj.evaluated_get(depsgraph), world_matrix(obj, depsgraph)
     own_scale = np.multiply(evaluated.scale, evaluated.delta_scale)
 
     # A matrix does not say which axis is mirrored. Follow the object's own signs, as its keys will have to.
@@ -54,8 +64,27 @@ def pose_of(obj: Object, depsgraph: Depsgraph) -> Pose:
     scale = np.where(inherits, scale, own_scale)
     return Pose(
         position=matrix[:3, 3],
-        rotation=np.array(Matrix(axes).to_quaternion().normalized(), float),
+        axes=nearest_turns(axes),
         scale=scale,
         inherited_scale=np.divide(scale, own_scale, out=np.ones(3), where=own_scale != 0),
         sheared=bool(abs(np.triu(axes.T @ axes, 1)).max() > 100 * ROUNDING),
     )
+
+
+def nearest_turns(matrices: np.ndarray) -> np.ndarray:
+    """The rotations nearest to matrices (..., 3, 3)."""
+    left, _, right = np.linalg.svd(matrices)
+    left[..., 2] *= np.sign(np.linalg.det(left @ right))[..., None]
+    return left @ right
+
+
+def quaternions(turns: np.ndarray) -> np.ndarray:
+    """(..., 4) as (w, x, y, z), from rotations (..., 3, 3)."""
+    trace, flipped = np.trace(turns, axis1=-2, axis2=-1), np.swapaxes(turns, -1, -2)
+    products = np.empty((*turns.shape[:-2], 4, 4))  # 4 q qᵀ, of which each row is a multiple of q
+    products[..., 0, 0] = 1 + trace
+    products[..., 0, 1:] = products[..., 1:, 0] = (turns - flipped)[..., [2, 0, 1], [1, 2, 0]]
+    products[..., 1:, 1:] = turns + flipped + np.multiply.outer(1 - trace, np.eye(3))
+    longest = np.diagonal(products, axis1=-2, axis2=-1).argmax(axis=-1)
+    rows = np.take_along_axis(products, longest[..., None, None], axis=-2)[..., 0, :]
+    return rows / np.linalg.norm(rows, axis=-1, keepdims=True)

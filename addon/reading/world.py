@@ -1,22 +1,29 @@
 """A scene's rigid body world as a Physcore World."""
 
-import math
-from collections.abc import Generator
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-from bpy.types import Context, Object, Scene
+from bpy.types import Context, Depsgraph, Object, Scene
 
 import physcore as pc
 
 from ..errors import BakeError
+from .areas import AreaReader, area_holders
+from .bodies import BodyReader
+from .channels import Channel, Values
 from .colliders import Colliders
-from .members import Member, find_members, world_objects
-from .poses import Pose, evaluate_frame, pose_of
-from .warnings import RESIZED, Warnings, check_settings
+from .conventions import Conventions, own_settings
+from .fields import FieldReader, field_holders
+from .joints import JointReader, joint_holders
+from .members import find_members, world_objects
+from .poses import evaluate_frame
+from .timing import SLOWEST, frame_range, frame_times
+from .warnings import Warnings, check_settings
 
-FULL_DAMPING = 1e4  # 1/s; stands in for the infinite rate of a damping of 1
+T = TypeVar("T")
+EARTH = 9.81  # m/s²
 
 
 class Mover(NamedTuple):
@@ -35,7 +42,8 @@ class Reading:
     frames: int  # to simulate after frame_start
     fps: float  # frames in a second of simulated time
     warnings: list[str]
-    unit: float = 1.0  # metres in a Blender unit; the world is in metres
+    unit: float  # metres in a Blender unit; the world is in metres
+    times: np.ndarray  # the world's time on each frame
 
 
 def read_world(context: Context) -> Generator[float, None, Reading]:
@@ -43,93 +51,110 @@ def read_world(context: Context) -> Generator[float, None, Reading]:
 
     Yields the share that is done, often enough for a window to stay alive.
     """
-    scene = context.scene
-    frames = frame_range(scene)
-    depsgraph = evaluate_frame(context, frames[0], world_objects(scene))
-    fps, members = frame_rate(scene), find_members(scene)
-    warnings = check_settings(scene, members)
-
-    world, colliders = pc.World(gravity=gravity(scene)), Colliders(depsgraph)
-    movers, animated = [], {}
-    for member in members:
-        pose = pose_of(member.obj, depsgraph)
-        shape = colliders.shape_of(member, pose.scale)
-        if shape is None:
-            warnings.add("Left out, having no surface to collide with (check the mesh and its scale)", [member.obj])
-            continue
-        if pose.sheared:
-            warnings.add("Shear from an unevenly scaled parent is dropped", [member.obj])
-        body = add_body(world, member, shape, pose)
-        if member.kind == "dynamic":
-            movers.append(Mover(member.obj, body.index, pose.inherited_scale))
-        elif member.kind == "kinematic":
-            animated[member.obj] = body
-    yield 0.5
-    if not movers:
-        cause = f"Scene '{scene.name}' has nothing to simulate. Add a body with Object > Rigid Body > Add Active."
-        raise BakeError("\n".join([cause, *warnings.lines()]))
-    if animated:
-        follow_animation(context, animated, frames, fps, warnings)
-    return Reading(world, movers, frames[0], len(frames) - 1, fps, warnings.lines())
+    reader = SceneReader(context)
+    yield from reader.look()
+    yield from reader.play()
+    return (yield from reader.build())
 
 
-def frame_range(scene: Scene) -> range:
-    start = scene.rigidbody_world.point_cache.frame_start
-    if scene.frame_end <= start:
-        raise BakeError(
-            f"Scene '{scene.name}' ends on frame {scene.frame_end}, and its simulation only starts on {start}. "
-            "Raise End, or lower Simulation Start under Rigid Body World > Cache."
-        )
-    return range(start, scene.frame_end + 1)
+def _counted(items: Sequence[T], start: float, end: float) -> Iterator[tuple[float, T]]:
+    return ((start + (end - start) * i / len(items), item) for i, item in enumerate(items))
 
 
-def frame_rate(scene: Scene) -> float:
-    speed = scene.rigidbody_world.time_scale
-    if speed <= 0:
-        raise BakeError(f"Scene '{scene.name}' has a Speed of 0, so nothing moves. Raise it under Rigid Body World.")
-    return scene.render.fps / scene.render.fps_base / speed
+class SceneReader:
+    def __init__(self, context: Context) -> None:
+        self._context, self._scene = context, context.scene
+        self._frames, self._conventions = frame_range(self._scene), Conventions.of(self._scene)
+        self._depsgraph = evaluate_frame(context, self._frames[0], world_objects(self._scene))
+        self._members = find_members(self._scene)
+        self._warnings: Warnings = check_settings(self._scene, self._members)
+        self._bodies: list[BodyReader] = []
+        self._joints: list[JointReader] = []
+
+        scene, native, unit = self._scene, self._scene.rigidbody_world, self._conventions.unit
+        self._substep = max(native.time_scale, SLOWEST) / self._conventions.fps / native.substeps_per_frame
+        self._fields = [FieldReader(obj, scene, self._conventions) for obj in field_holders(context, self._warnings)]
+        self._areas = [AreaReader(obj, self._depsgraph, unit) for obj in area_holders(scene)]
+        self._gravity_unit = gravity_unit(scene, unit)
+        self._globals = Channel(self._global_values, {scene: ("gravity", "use_gravity", "rigidbody_world.")})
+
+    def look(self) -> Iterator[float]:
+        """At the starting frame."""
+        conventions, depsgraph = self._conventions, self._depsgraph
+        colliders = Colliders(depsgraph, conventions.match_blender, conventions.unit)
+        for done, member in _counted(self._members, 0, 0.3):
+            self._bodies.append(BodyReader(member, colliders, depsgraph, conventions, self._frames))
+            yield done
+        for done, holder in _counted(joint_holders(self._scene, self._warnings), 0.3, 0.35):
+            self._joints.append(JointReader(holder, depsgraph, conventions.unit, self._substep))
+            yield done
+
+    def play(self) -> Iterator[float]:
+        """Through the frames, if anything can change."""
+        readers: list[Any] = [*self._bodies, *self._joints, *self._fields, *self._areas]
+        paths = [body.path for body in self._bodies if body.path.may_change]
+        watchers: list[Any] = [self._globals, *(reader.channel for reader in readers), *paths]
+        for watcher in watchers:
+            watcher.sample(self._depsgraph)
+            yield 0.35
+        watchers = [watcher for watcher in watchers if watcher.may_change]
+        movers = [body.obj for body in self._bodies if body.path.is_animated]
+        for done, frame in _counted(self._frames[1:] if watchers else (), 0.35, 0.75):
+            depsgraph = evaluate_frame(self._context, frame, movers)
+            for watcher in watchers:
+                watcher.sample(depsgraph)
+            yield done
+
+    def build(self) -> Generator[float, None, Reading]:
+        speeds, frames = [sample["speed"] for sample in self._globals.samples], self._frames
+        times = frame_times(self._scene, speeds, frames, self._conventions.fps)
+        world = pc.World(gravity=self._globals.samples[0]["gravity"], settings=self._settings())
+        self._globals.animate(world, world, times, skip=("speed",))
+        for field in self._fields:  # before the bodies, which each new field would wake
+            field.channel.animate(world, world.add_field(field.field()), times)
+        for reader in self._areas:
+            if area := reader.area(self._warnings):
+                reader.channel.animate(world, world.add_area(area), times)
+        bodies, movers = yield from self._add_bodies(world, times)
+        for done, holder in _counted(self._joints, 0.9, 1):
+            if joint := holder.joint(bodies, self._warnings):
+                holder.channel.animate(world, world.add_joint(joint), times)
+            yield done
+        fps, warnings = (len(frames) - 1) / times[-1], self._warnings.lines()
+        return Reading(world, movers, frames[0], len(frames) - 1, fps, warnings, self._conventions.unit, times)
+
+    def _add_bodies(
+        self, world: pc.World, times: np.ndarray
+    ) -> Generator[float, None, tuple[dict[Object, pc.Body], list[Mover]]]:
+        bodies, movers, wakings = {}, [], np.full(len(self._bodies), np.inf)
+        if any(reader.is_asleep for reader in self._bodies):
+            places = np.array([reader.pose.position for reader in self._bodies]) * self._conventions.unit
+            wakings = np.min([wakings, *(field.first_push(places, times) for field in self._fields)], axis=0)
+        for done, (reader, waking) in _counted(list(zip(self._bodies, wakings, strict=True)), 0.75, 0.9):
+            if body := reader.add_to(world, times, waking, self._warnings):
+                bodies |= dict.fromkeys([reader.obj, *reader.member.parts], body)
+                if reader.is_mover:
+                    movers.append(Mover(reader.obj, body.index, reader.pose.inherited_scale))
+            yield done
+        if not movers:
+            name = self._scene.name
+            cause = f"Scene '{name}' has nothing to simulate. Add a body with Object > Rigid Body > Add Active."
+            raise BakeError("\n".join([cause, *self._warnings.lines()]))
+        return bodies, movers
+
+    def _settings(self) -> pc.Settings:
+        rules: dict[str, Any] = {}
+        if self._conventions.match_blender:
+            rules = {"friction_rule": "product", "restitution_rule": "product"}
+        return pc.Settings(quality=own_settings(self._scene).quality, break_time=self._substep, **rules)
+
+    def _global_values(self, depsgraph: Depsgraph) -> Values:
+        scene, weights = self._scene, self._scene.rigidbody_world.effector_weights
+        factor = weights.gravity * weights.all * scene.use_gravity * self._gravity_unit
+        return {"gravity": tuple(np.multiply(scene.gravity, factor)), "speed": scene.rigidbody_world.time_scale}
 
 
-def gravity(scene: Scene) -> np.ndarray:
-    weights = scene.rigidbody_world.effector_weights
-    return np.array(scene.gravity) * weights.gravity * weights.all * scene.use_gravity
-
-
-def damping_rate(lost_per_second: float) -> float:
-    return -math.log1p(-lost_per_second) if lost_per_second < 1 else FULL_DAMPING
-
-
-def add_body(world: pc.World, member: Member, shape: pc.Shape, pose: Pose) -> pc.Body:
-    obj, settings = member.obj, member.obj.rigid_body
-    return world.add_body(
-        shape,
-        name=obj.name_full,
-        kind=member.kind,
-        position=pose.position,
-        rotation=pose.rotation,
-        mass=settings.mass,
-        friction=settings.friction,
-        restitution=min(settings.restitution, 1),
-        linear_damping=damping_rate(settings.linear_damping),
-        angular_damping=damping_rate(settings.angular_damping),
-        lock_position=tuple(obj.lock_location),
-        lock_rotation=tuple(obj.lock_rotation),
-    )
-
-
-def follow_animation(
-    context: Context, bodies: dict[Object, pc.Body], frames: range, fps: float, warnings: Warnings
-) -> None:
-    """Play the scene through, and give each Animated body the path that its object takes."""
-    tracks = np.empty((len(bodies), len(frames), 10))
-    for column, frame in enumerate(frames):
-        depsgraph = evaluate_frame(context, frame, bodies)
-        for row, obj in enumerate(bodies):
-            pose = pose_of(obj, depsgraph)
-            tracks[row, column] = *pose.position, *pose.rotation, *pose.scale
-    times = np.arange(len(frames)) / fps
-    for (obj, body), track in zip(bodies.items(), tracks, strict=True):
-        positions, rotations, scales = np.split(track, [3, 7], axis=1)
-        body.follow(times, positions, rotations)
-        if not np.allclose(scales, scales[0], rtol=1e-3):
-            warnings.add(RESIZED, [obj])
+def gravity_unit(scene: Scene, unit: float) -> float:
+    """Blender leaves 9.81 as it is when the unit scale changes. Some artists correct that, and most do not."""
+    strength = scene.gravity.length or EARTH
+    return min((1.0, unit), key=lambda factor: abs(np.log(strength * factor / EARTH)))

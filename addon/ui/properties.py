@@ -1,13 +1,115 @@
-"""Settings that Blender itself lacks."""
+"""Settings that Blender itself lacks. A file stores an enum's number, so those never change."""
 
-from bpy.props import BoolProperty
+# mypy: disable-error-code="valid-type"
+
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, IntProperty, PointerProperty
 from bpy.types import PropertyGroup
+
+from ..materials import DENSITIES
+
+FIXED: set[str] = set()  # options of a property that takes no keys
+MATERIALS = [
+    ("MASS", "Blender's Mass", "Use the rigid body's own Mass", 0),
+    ("CUSTOM", "Custom Density", "Fill the collision shape at a density of your choice", 1),
+    *((name, name.title(), f"{density:,} kg/m³", 2 + i) for i, (name, density) in enumerate(DENSITIES.items())),
+]
+CENTERS = [
+    ("AUTO", "Automatic", "The middle of the collision shape, or the origin under Match Blender", 0),
+    ("ORIGIN", "Origin", "The object's origin", 1),
+    ("CUSTOM", "Custom", "A point of your choice", 2),
+]
+AREA_SHAPES = [
+    ("BOX", "Box", "The box around the mesh, or of the empty's display size", 0),
+    ("SPHERE", "Sphere", "The sphere that fits that box", 1),
+    ("CONVEX_HULL", "Convex Hull", "The hull of the mesh", 2),
+]
+AREA_MODES = [
+    ("replace", "Replace", "Stand in for the gravity and damping that a body has outside", 0),
+    ("add", "Add", "Add to them", 1),
+]
+QUALITIES = [
+    ("draft", "Draft", "Faster, and softer under load", 0),
+    ("normal", "Normal", "Right for nearly every scene", 1),
+    ("high", "High", "For close-ups of heavy loads and tall stacks", 2),
+]
+
+
+class PhyscoreArea(PropertyGroup):
+    """A region that nothing bumps into, where gravity and damping differ."""
+
+    use: BoolProperty(
+        name="Area", description="Change gravity and damping for the bodies in this object", options=FIXED
+    )
+    enabled: BoolProperty(name="Enabled", description="Key this to switch the area on and off", default=True)
+    shape: EnumProperty(name="Shape", items=AREA_SHAPES, options=FIXED)
+    use_gravity: BoolProperty(name="Gravity", description="Change gravity here")
+    gravity: FloatVectorProperty(name="Gravity", description="In m/s², along the world's axes", subtype="XYZ")
+    attraction: FloatProperty(name="Attraction", description="Gravity towards the object's origin, in m/s²")
+    use_damping: BoolProperty(name="Damping", description="Change damping here")
+    linear_damping: FloatProperty(
+        name="Translation", description="Share of speed lost each second", default=0.9, min=0, max=1, subtype="FACTOR"
+    )
+    angular_damping: FloatProperty(
+        name="Rotation", description="Share of spin lost each second", default=0.9, min=0, max=1, subtype="FACTOR"
+    )
+    mode: EnumProperty(name="Mode", items=AREA_MODES)
+    priority: IntProperty(name="Priority", description="Where areas overlap, the higher acts last")
+
+
+class PhyscoreObject(PropertyGroup):
+    linear_velocity: FloatVectorProperty(
+        name="Start Velocity", description="Along the world's axes", subtype="VELOCITY", options=FIXED
+    )
+    angular_velocity: FloatVectorProperty(
+        name="Start Spin", description="Turn each second, about the world's axes", subtype="EULER", options=FIXED
+    )
+    use_release_frame: BoolProperty(name="Release Frame", description="Stand still until a frame", options=FIXED)
+    release_frame: IntProperty(
+        name="Release Frame", description="The last frame on which it waits", default=1, options=FIXED
+    )
+    material: EnumProperty(name="Mass From", items=MATERIALS, options=FIXED)
+    density: FloatProperty(name="Density", description="In kg/m³", default=1000, min=1e-3, max=1e9)
+    center: EnumProperty(name="Center of Mass", items=CENTERS, options=FIXED)
+    center_of_mass: FloatVectorProperty(
+        name="Center", description="In the object's own space", subtype="TRANSLATION", options=FIXED
+    )
+    rolling_resistance: FloatProperty(
+        name="Rolling Resistance",
+        description="Brings a rolling body to rest. About 0.002 for steel on steel, and 0.05 for a ball on a carpet",
+        min=0,
+        soft_max=0.3,
+        max=1e3,
+        step=0.1,
+        precision=3,
+    )
+    surface_velocity: FloatVectorProperty(
+        name="Surface Velocity",
+        description="Move the surface like a conveyor, along the object's axes",
+        subtype="VELOCITY",
+    )
+    area: PointerProperty(type=PhyscoreArea)
+
+
+class PhyscoreScene(PropertyGroup):
+    quality: EnumProperty(name="Quality", items=QUALITIES, default="normal", options=FIXED)
+    match_blender: BoolProperty(
+        name="Match Blender",
+        description="Balance and center shapes on origins, multiply friction and bounciness, and ignore the unit scale",
+        options=FIXED,
+    )
+    use_range: BoolProperty(
+        name="Frame Range", description="Bake these frames, not the cache's start to the scene's end", options=FIXED
+    )
+    frame_start: IntProperty(name="Start", default=1, min=-1_048_574, max=1_048_574, options=FIXED)
+    frame_end: IntProperty(name="End", default=250, min=-1_048_574, max=1_048_574, options=FIXED)
 
 
 class PhyscoreView(PropertyGroup):
-    """How Physcore shows itself in the viewport."""
+    """What belongs to the session, and is not saved."""
 
-    show_colliders: BoolProperty(  # type: ignore[valid-type]
+    show_colliders: BoolProperty(
         name="Show Colliders",
         description="Outline the shape each body collides with: green if simulated, yellow if animated, blue if still",
     )
+    object_defaults: PointerProperty(type=PhyscoreObject, options={"HIDDEN"})
+    scene_defaults: PointerProperty(type=PhyscoreScene, options={"HIDDEN"})

@@ -20,6 +20,10 @@ from ..runtime.records import (
 from .bodies import Collider
 
 WIND, RADIAL, VORTEX, HARMONIC, DRAG, TURBULENCE = range(6)  # Field.kind
+SOURCES, SPREADS, SIDES = ("point", "line", "plane"), ("sphere", "tube", "cone"), ("both", "front", "back")
+FROM_POINT, FROM_LINE, FROM_PLANE = range(3)  # Field.source
+SPHERICAL, TUBULAR, CONICAL = range(3)  # Field.spread
+BOTH_SIDES, FRONT, BACK = range(3)  # Field.side
 WAVES = 16
 CONTACT_BEGIN, CONTACT_END, AREA_ENTER, AREA_EXIT, JOINT_BREAK, SLEEP, WAKE = range(7)  # Event.kind
 
@@ -37,14 +41,20 @@ class Field(Record):
     position: Vec64
     rotation: Quat64
     strength: F64
-    shaping: F64  # a vortex's inflow, a harmonic field's rest length, or the quadratic drag
+    shaping: F64  # a vortex's inflow, a harmonic field's rest length, the quadratic drag, or 1 for an inverse square
     drag: F64
     falloff: F64
     falloff_scale: F64
     min_distance: F64
     max_distance: F64
+    radial_falloff: F64
+    min_radius: F64
+    max_radius: F64
     mask: I64
     kind: I8
+    source: I8
+    spread: I8
+    side: I8
     per_mass: Flag
     enabled: Flag
     waves: Annotated[Span[Wave], WAVES]

@@ -2,12 +2,32 @@
 
 from __future__ import annotations
 
-from math import inf
+from math import atan2, inf, pi
 
 from ..runtime.jit import inline
-from ..runtime.maths import cross, length, matrix, nearest_whole, rotate, unit, unrotate
+from ..runtime.maths import cross, dot, length, matrix, nearest_whole, rotate, unit, unrotate
 from ..runtime.vectors import ZERO, Vec
-from ..state import DRAG, HARMONIC, RADIAL, TURBULENCE, VORTEX, WAVES, WIND, Body, Field, State
+from ..state import (
+    BACK,
+    DRAG,
+    FROM_PLANE,
+    FROM_POINT,
+    FRONT,
+    HARMONIC,
+    RADIAL,
+    SPHERICAL,
+    TUBULAR,
+    TURBULENCE,
+    VORTEX,
+    WAVES,
+    WIND,
+    Body,
+    Field,
+    State,
+)
+
+DEGREE = pi / 180.0
+NEAREST = 0.01  # of the falloff scale: an inverse square grows no further within this
 
 
 @inline
@@ -23,19 +43,49 @@ def _turbulence(field: Field, offset: Vec, time: float) -> Vec:
 
 
 @inline
-def _force(field: Field, offset: Vec, time: float) -> Vec:
+def _from_source(field: Field, offset: Vec) -> Vec:
     axis = matrix(field.rotation).z
+    along = axis * dot(axis, offset)
+    return offset if field.source == FROM_POINT else along if field.source == FROM_PLANE else offset - along
+
+
+@inline
+def _force(field: Field, offset: Vec, time: float) -> Vec:
+    axis, away = matrix(field.rotation).z, _from_source(field, offset)
     if field.kind == WIND:
         return axis * field.strength
     if field.kind == RADIAL:
-        return unit(offset) * field.strength
+        weakening = field.falloff_scale / max(length(away), NEAREST * field.falloff_scale) if field.shaping else 1.0
+        return unit(away) * (field.strength * weakening * weakening)
     if field.kind == VORTEX:
         return cross(axis, offset) * field.strength + cross(axis, cross(axis, offset)) * field.shaping
     if field.kind == HARMONIC:
-        return (unit(offset) * field.shaping - offset) * field.strength
+        return (unit(away) * field.shaping - away) * field.strength
     if field.kind == TURBULENCE:
         return rotate(field.rotation, _turbulence(field, unrotate(field.rotation, offset), time)) * field.strength
     return ZERO
+
+
+@inline
+def _faded(distance: float, least: float, most: float, scale: float, power: float) -> float:
+    if distance > most:
+        return 0.0
+    return (1.0 + (distance - least) / scale) ** -power if power > 0.0 and distance > least else 1.0
+
+
+@inline
+def _presence(field: Field, offset: Vec) -> float:
+    """The share of a field that reaches this far."""
+    axis = matrix(field.rotation).z
+    height, aside, scale = dot(axis, offset), length(cross(axis, offset)), field.falloff_scale
+    if (field.side == FRONT and height < 0.0) or (field.side == BACK and height > 0.0):
+        return 0.0
+    distance = length(_from_source(field, offset)) if field.spread == SPHERICAL else abs(height)
+    share = _faded(distance, field.min_distance, field.max_distance, scale, field.falloff)
+    if field.spread == SPHERICAL:
+        return share
+    radius, scale = (aside, scale) if field.spread == TUBULAR else (atan2(aside, height), DEGREE)
+    return share * _faded(radius, field.min_radius, field.max_radius, scale, field.radial_falloff)
 
 
 @inline
@@ -44,12 +94,10 @@ def feel_fields(state: State, body: Body, lead: float) -> None:
     position, layers = body.center + body.linear_velocity * lead, state.colliders[body.first_collider].layers
     for i in range(state.field_count):
         field = state.force_fields[i]
-        distance = length(position - field.position)
-        if not (field.enabled and field.mask & layers and distance <= field.max_distance):
+        share = _presence(field, position - field.position) if field.enabled and field.mask & layers else 0.0
+        if share == 0.0:
             continue
-        share = 1.0 if field.per_mass else 1.0 / body.mass
-        if field.falloff > 0.0 and distance > field.min_distance:
-            share *= (1.0 + (distance - field.min_distance) / field.falloff_scale) ** -field.falloff
+        share *= 1.0 if field.per_mass else 1.0 / body.mass
         body.acceleration += _force(field, position - field.position, state.time + lead) * share
         resistance = field.strength + field.shaping * length(body.linear_velocity) if field.kind == DRAG else 0.0
         body.linear_drag += (field.drag + resistance) * share

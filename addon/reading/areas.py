@@ -1,0 +1,55 @@
+"""Objects that are marked as areas."""
+
+from itertools import product
+
+import numpy as np
+from bpy.types import Depsgraph, Object, Scene
+
+import physcore as pc
+
+from .channels import Channel, Values, may_move
+from .colliders import fit
+from .conventions import FEELS_AREAS, damping_rate, own_settings
+from .members import by_name
+from .meshes import Geometry, read_geometry
+from .poses import pose_of
+from .warnings import Warnings, is_keyed
+
+
+def area_holders(scene: Scene) -> list[Object]:
+    return by_name(obj for obj in scene.objects if own_settings(obj).area.use)
+
+
+def area_shape(holder: Object, depsgraph: Depsgraph, unit: float) -> pc.Shape | None:
+    if holder.type == "MESH":
+        geometry = read_geometry(holder, "FINAL", depsgraph)
+    else:
+        corners = np.array(list(product((-1.0, 1.0), repeat=3))) * holder.empty_display_size
+        geometry = Geometry(corners, np.zeros((0, 3), int))
+    return fit(own_settings(holder).area.shape, geometry, pose_of(holder, depsgraph).scale * unit)
+
+
+class AreaReader:
+    def __init__(self, holder: Object, depsgraph: Depsgraph, unit: float) -> None:
+        self.obj, self._unit, self._shape = holder, unit, area_shape(holder, depsgraph, unit)
+        self.channel = Channel(self._values, {holder: ("physcore.area.",)}, may_move(holder))
+
+    def area(self, warnings: Warnings) -> pc.Area | None:
+        if self._shape is None:
+            warnings.add("Left out, being an area with no size", [self.obj])
+            return None
+        if is_keyed(self.obj, "scale", "delta_scale"):
+            warnings.add("Areas keep their starting size", [self.obj])
+        return pc.Area(self._shape, mask=FEELS_AREAS, name=self.obj.name_full, **self.channel.samples[0])
+
+    def _values(self, depsgraph: Depsgraph) -> Values:
+        settings = own_settings(self.obj).area
+        return pose_of(self.obj, depsgraph).values(self._unit) | {
+            "enabled": settings.enabled,
+            "gravity": tuple(settings.gravity) if settings.use_gravity else None,
+            "attraction": settings.attraction if settings.use_gravity else None,
+            "linear_damping": damping_rate(settings.linear_damping) if settings.use_damping else None,
+            "angular_damping": damping_rate(settings.angular_damping) if settings.use_damping else None,
+            "mode": settings.mode,
+            "priority": settings.priority,
+        }

@@ -1,0 +1,32 @@
+"""Which frames are baked, and the simulated time of each."""
+
+import numpy as np
+from bpy.types import Scene
+
+from ..errors import BakeError
+from .conventions import own_settings
+
+SLOWEST = 1e-4  # a Speed that is keyed below this is taken as this, since time must pass
+
+
+def frame_range(scene: Scene) -> range:
+    own = own_settings(scene)
+    if own.use_range:
+        start, end, advice = own.frame_start, own.frame_end, "Widen Physcore's Frame Range."
+    else:
+        start, end = scene.rigidbody_world.point_cache.frame_start, scene.frame_end
+        advice = "Raise End, or lower Simulation Start under Rigid Body World > Cache."
+    if end <= start:
+        raise BakeError(
+            f"Scene '{scene.name}' ends on frame {end}, and its simulation only starts on {start}. {advice}"
+        )
+    return range(start, end + 1)
+
+
+def frame_times(scene: Scene, speeds: list[float], frames: range, fps: float) -> np.ndarray:
+    """From the Speed on every frame, or on the first alone if it never changes."""
+    if max(speeds) <= 0:
+        raise BakeError(f"Scene '{scene.name}' has a Speed of 0, so nothing moves. Raise it under Rigid Body World.")
+    if len(set(speeds)) == 1:
+        return np.arange(len(frames)) / (fps / speeds[0])
+    return np.cumsum([0, *np.maximum(speeds[1:], SLOWEST)]) / fps

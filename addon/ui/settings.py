@@ -1,0 +1,78 @@
+"""The panels for Physcore's own settings."""
+
+from typing import Any
+
+from bpy.types import Context, Panel, UILayout
+
+
+class _Section:
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "UI"
+    bl_parent_id = "PHYSCORE_PT_bake"
+    layout: UILayout
+
+    def form(self) -> UILayout:
+        self.layout.use_property_split = True
+        return self.layout.column()
+
+
+def switched(layout: UILayout, settings: Any, switch: str, *names: str) -> None:
+    """A tick box, and the settings that it brings with it."""
+    layout.prop(settings, switch)
+    for name in names if getattr(settings, switch) else ():
+        layout.prop(settings, name)
+
+
+class PHYSCORE_PT_scene(_Section, Panel):
+    bl_label = "Scene"
+
+    def draw(self, context: Context) -> None:
+        self.layout.use_property_decorate = False
+        form, settings = self.form(), context.scene.physcore
+        form.prop(settings, "quality")
+        form.prop(settings, "match_blender")
+        switched(form, settings, "use_range", "frame_start", "frame_end")
+
+
+class PHYSCORE_PT_body(_Section, Panel):
+    bl_label = "Body"
+
+    def draw(self, context: Context) -> None:
+        buttons = self.layout.row(align=True)
+        buttons.operator("physcore.add_active")
+        buttons.operator("physcore.add_passive")
+        if context.object is None or context.object.rigid_body is None:
+            return
+        form, settings = self.form(), context.object.physcore
+        if context.object.rigid_body.type == "ACTIVE":
+            form.prop(settings, "material")
+            if settings.material == "CUSTOM":
+                form.prop(settings, "density")
+            form.prop(settings, "center")
+            if settings.center == "CUSTOM":
+                form.prop(settings, "center_of_mass")
+            form.prop(settings, "linear_velocity")
+            form.prop(settings, "angular_velocity")
+            switched(form, settings, "use_release_frame", "release_frame")
+        form.prop(settings, "rolling_resistance")
+        form.prop(settings, "surface_velocity")
+
+
+class PHYSCORE_PT_area(_Section, Panel):
+    bl_label = "Area"
+    bl_options = {"DEFAULT_CLOSED"}  # noqa: RUF012
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return context.object is not None and context.object.type in ("MESH", "EMPTY")
+
+    def draw_header(self, context: Context) -> None:
+        self.layout.prop(context.object.physcore.area, "use", text="")
+
+    def draw(self, context: Context) -> None:
+        form, settings = self.form(), context.object.physcore.area
+        form.active = settings.use
+        for name in ("enabled", "shape", "mode", "priority"):
+            form.prop(settings, name)
+        switched(form, settings, "use_gravity", "gravity", "attraction")
+        switched(form, settings, "use_damping", "linear_damping", "angular_damping")
