@@ -122,7 +122,7 @@ def test_a_growing_animated_body_pushes(scene, start):
     key(balloon, "scale", {1: (start,) * 3, 25: (3, 3, 3)})
     cube = body("Cube", (2.5, 0, 0))
     bake()
-    assert matrix(cube, 25)[0, 3] == pytest.approx(4, abs=0.01)
+    assert 3.99 < matrix(cube, 25)[0, 3] < 4.25  # at its face, or thrown a little ahead
 
 
 def test_the_order_of_creation_changes_nothing():

@@ -47,13 +47,15 @@ class BodyReader:
         if shape is None:
             warnings.add("Left out, having no surface to collide with (check the mesh and its scale)", [self.obj])
             return None
-        kind = "dynamic" if self.is_mover else "static" if motion is None else "kinematic"
+        start: Values = (
+            self._start(times, woken_at) if self.is_mover else {"kind": "static" if motion is None else "kinematic"}
+        )
         body = world.add_body(
             shape,
             name=self.obj.name_full,
             position=self.pose.position * unit,
             rotation=self.pose.rotation if motion is None else motion.rotations[0],
-            **values | {"kind": kind} | (self._start(times, woken_at) if self.is_mover else {}),
+            **values | start,
         )
         if motion is not None and self.path.is_animated:
             body.follow(times, motion.positions * unit, motion.rotations)
@@ -116,6 +118,7 @@ class BodyReader:
         elif own.center == "ORIGIN" or self._conventions.match_blender:
             center = np.zeros(3)
         return {
+            "kind": "dynamic",
             "linear_velocity": np.multiply(own.linear_velocity, unit),
             "angular_velocity": tuple(own.angular_velocity),
             "center_of_mass": center,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from bpy.types import Context, Depsgraph, Object
@@ -21,7 +22,7 @@ class Pose:
     def rotation(self) -> np.ndarray:
         return quaternions(self.axes)
 
-    def values(self, unit: float) -> dict[str, tuple[float, ...]]:
+    def values(self, unit: float) -> dict[str, Any]:
         """The keywords of a field or an area."""
         return {"position": tuple(self.position * unit), "rotation": tuple(self.rotation)}
 

@@ -126,7 +126,8 @@ class SceneReader:
     def _add_bodies(
         self, world: pc.World, times: np.ndarray
     ) -> Generator[float, None, tuple[dict[Object, pc.Body], list[Mover]]]:
-        bodies, movers, wakings = {}, [], np.full(len(self._bodies), np.inf)
+        bodies: dict[Object, pc.Body] = {}
+        movers, wakings = [], np.full(len(self._bodies), np.inf)
         if any(reader.is_asleep for reader in self._bodies):
             places = np.array([reader.pose.position for reader in self._bodies]) * self._conventions.unit
             wakings = np.min([wakings, *(field.first_push(places, times) for field in self._fields)], axis=0)
