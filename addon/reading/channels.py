@@ -1,6 +1,6 @@
 """Settings through time. Whatever moves one, be it a key, a driver or a parent, it is sampled on every frame."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,7 @@ class Channel:
     """What `read` returns on each frame. It is asked again only when a keyed setting has changed, or if it `moves`."""
 
     def __init__(
-        self, read: Callable[[Depsgraph], Values], watched: dict[ID, tuple[str, ...]], moves: bool = False
+        self, read: Callable[[Depsgraph], Values], watched: Mapping[ID, tuple[str, ...]], moves: bool = False
     ) -> None:
         self._read, self._moves = read, moves
         self._keyed = [
@@ -48,10 +48,11 @@ class Channel:
 
     def animate(self, world: pc.World, target: Any, times: np.ndarray, skip: tuple[str, ...] = ()) -> None:
         """Key what changes. Numbers run straight from frame to frame."""
+        distinct = {id(sample): sample for sample in self.samples}.values()
         for name, first in self.samples[0].items():
-            values = [sample[name] for sample in self.samples]
-            if name in skip or all(value == first for value in values):
+            if name in skip or all(sample[name] == first for sample in distinct):
                 continue
+            values = [sample[name] for sample in self.samples]
             if all(np.asarray(value).dtype.kind == "f" for value in dict.fromkeys(values)):
                 kept = [i for i, value in enumerate(values) if any(v != value for v in values[max(i - 1, 0) : i + 2])]
                 world.animate(target, name, times[kept], [values[i] for i in kept])

@@ -37,6 +37,7 @@ class Path:
         self.deforms = settings.collision_shape == "MESH" and settings.use_deform and member.kind != "dynamic"
         self._matrices: list[np.ndarray] = []
         self._meshes: list[np.ndarray] = []
+        self._was_due = True
         self.changes_topology = False
 
     @property
@@ -44,8 +45,11 @@ class Path:
         return self.is_animated or self.deforms
 
     def sample(self, depsgraph: Depsgraph) -> None:
-        is_due = self.is_animated or not self._matrices
-        self._matrices.append(world_matrix(self._obj, depsgraph) if is_due else self._matrices[0])
+        is_due = self._obj.rigid_body.kinematic or not self._matrices
+        self._matrices.append(world_matrix(self._obj, depsgraph) if is_due else self._matrices[-1])
+        if is_due and not self._was_due:  # it jumps back to its animation, and must not sweep through the scene
+            self._matrices[-2:] = self._matrices[-1:] * 2
+        self._was_due = is_due
         if self.deforms:
             vertices = collision_mesh(self._obj, depsgraph).vertices
             self._require_room(len(vertices))

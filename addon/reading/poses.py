@@ -46,7 +46,7 @@ def evaluate_frame(context: Context, frame: int, objects: Iterable[Object]) -> D
 
 
 def world_matrix(obj: Object, depsgraph: Depsgraph) -> np.ndarray:
-    return np.array(obj.evaluated_get(depsgraph).matrix_world, float)
+    return np.array([row[:] for row in obj.evaluated_get(depsgraph).matrix_world])  # numpy is slow on a Matrix
 
 
 def pose_of(obj: Object, depsgraph: Depsgraph) -> Pose:
