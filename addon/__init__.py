@@ -5,19 +5,41 @@ Nothing here imports bpy until it is asked to, so that `physcore-bake` can expla
 
 __all__ = ["register", "unregister"]
 
+_commands: list[object] = []
+
 
 def register() -> None:
     import bpy
 
-    from . import overlays, ui
+    from . import ui
 
     ui.register()
-    if not bpy.app.background:  # no viewport to draw in, and bpy 4.5 crashes at exit over a handler left behind
+    _commands.append(bpy.utils.register_cli_command("physcore_bake", _bake_command))
+    if not bpy.app.background:  # no viewport, and bpy 4.5 hangs or crashes at exit over a handler left behind
+        from . import overlays
+        from .ui import start_poses
+
         overlays.register()
+        start_poses.register()
 
 
 def unregister() -> None:
-    from . import overlays, ui
+    import bpy
 
+    from . import overlays, ui
+    from .ui import running, start_poses
+
+    running.end("the add-on was disabled")
+    start_poses.unregister()
     overlays.unregister()
+    while _commands:
+        bpy.utils.unregister_cli_command(_commands.pop())
     ui.unregister()
+
+
+def _bake_command(arguments: list[str]) -> int:
+    import bpy
+
+    from .cli import run
+
+    return run("physcore_bake", arguments, bpy.data.filepath)

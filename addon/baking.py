@@ -1,77 +1,108 @@
-"""Bake and Clear: scene -> World -> Recording -> keyframes, and back."""
+"""Bake and Clear: scene -> World -> keys -> F-curves, and back."""
 
-import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack
 
+import numpy as np
 from bpy.types import Context, Scene
 
 import physcore as pc
 
 from .errors import BakeError
 from .reading.world import Reading, read_world
+from .simulating.process import simulate_in_worker
+from .simulating.run import Job, Outcome, Report, simulate
+from .slices import Work, counted, finish, labelled
 from .writing import originals
-from .writing.keyframes import action_name, check_can_take_keys, write_motion
+from .writing.keyframes import check_can_take_keys, write_motion
 from .writing.record import Summary
+from .writing.transaction import Transaction
+
+READING, WRITING = "Reading the scene", "Writing keys"
 
 
-def bake(context: Context, progress: bool | Callable[[int, int], None] = False) -> Summary:
+def bake(context: Context, report: Report = lambda share: None) -> Summary:
     """Simulate the scene and key the result, in place of any earlier bake. A failure changes nothing."""
+    reading = read(context)
     try:
-        reading = read(context)
-        with warnings.catch_warnings(record=True, action="default", category=pc.PhyscoreWarning) as caught:
-            recording = reading.world.simulate(reading.frames, reading.fps, progress=progress, events=False)
+        outcome = simulate(job_of(reading), report)
     except pc.PhyscoreError as error:
         raise BakeError(str(error)) from error
-    reading.warnings.extend(str(w.message) for w in caught if issubclass(w.category, pc.PhyscoreWarning))
-    return write(context.scene, reading, recording)
+    return finish(write(context.scene, reading, outcome))
 
 
-def clear(scene: Scene) -> None:
-    """Put back everything that a bake changed."""
-    with keeping_frame(scene), originals.transaction(scene):
-        originals.put_back(scene)
+def bake_in_slices(context: Context) -> Work[Summary]:
+    """`bake`, with the simulation in a worker. Closing the generator ends the worker and leaves the scene as it was."""
+    scene = context.scene
+    reading = yield from read_in_slices(context)
+    with ExitStack() as cleanup:
+        try:
+            outcome = yield from simulate_in_worker(job_of(reading), cleanup)
+        except OSError as error:
+            raise BakeError(f"Cannot run the simulation's process: {error}") from error
+        return (yield from write(scene, reading, outcome))
+
+
+def clear(scene: Scene) -> list[str]:
+    """Put back everything that a bake changed. Returns warnings about edits made since."""
+    with Transaction(scene) as transaction:
+        warnings = finish(originals.put_back(transaction, "Clearing"))
+        transaction.commit()
+    return warnings
 
 
 def read(context: Context) -> Reading:
     """The scene as its author set it up, whether or not it is baked now."""
+    return finish(read_in_slices(context))
+
+
+def read_in_slices(context: Context) -> Work[Reading]:
     scene = context.scene
     if scene.rigidbody_world is None:
         raise BakeError(f"Scene '{scene.name}' has no rigid bodies. Add some with Object > Rigid Body > Add Active.")
-    with keeping_frame(scene), originals.transaction(scene, keep=False):
-        originals.put_back(scene)
+    with Transaction(scene) as transaction:
+        yield from originals.put_back(transaction, "Setting the last bake aside")
         scene.rigidbody_world.enabled = False  # or every frame change would run Blender's solver
-        steps = read_world(context)
         try:
-            while True:
-                next(steps)
-        except StopIteration as stop:
-            reading: Reading = stop.value
-    for mover in reading.movers:
-        check_can_take_keys(mover.obj)
+            reading = yield from labelled(read_world(context), READING)
+        except pc.PhyscoreError as error:
+            raise BakeError(str(error)) from error
+        for mover in reading.movers:
+            check_can_take_keys(mover.obj)
+        yield from transaction.roll_back("Starting the engine")
     return reading
 
 
-def write(scene: Scene, reading: Reading, recording: pc.Recording) -> Summary:
-    summary = Summary(len(reading.movers), reading.frame_start, reading.frame_start + reading.frames, reading.warnings)
-    with keeping_frame(scene), originals.transaction(scene, [mover.obj for mover in reading.movers]):
-        originals.put_back(scene)
+def job_of(reading: Reading) -> Job:
+    rates = 1 / np.diff(reading.times)
+    if np.allclose(rates, reading.fps, rtol=1e-9):  # Speed is not keyed, so every step is alike to the last bit
+        rates[:] = reading.fps
+    rows = [mover.row for mover in reading.movers]
+    return Job(reading.world, rows, reading.frame_start, rates.tolist(), reading.unit)
+
+
+def write(scene: Scene, reading: Reading, outcome: Outcome) -> Work[Summary]:
+    check_still_there(scene, reading)
+    with Transaction(scene) as transaction:
+        warnings = yield from originals.put_back(transaction, "Removing the last bake")
+        warnings += (*reading.warnings, *outcome.warnings)
+        summary = Summary(len(reading.movers), reading.frame_start, reading.frame_start + reading.frames, warnings)
         originals.keep_scene(scene, summary)
         scene.rigidbody_world.enabled = False
-        for obj, row, inherited_scale in reading.movers:
-            originals.keep_object(obj)
-            positions, rotations = recording.positions[:, row], recording.rotations[:, row]
-            write_motion(obj, reading.frame_start, positions, rotations, inherited_scale)
-    for obj, *_ in reading.movers:
-        obj.animation_data.action.name = action_name(obj)  # the earlier bake's action had the name until now
+        in_scene = set(scene.objects)
+        for (mover, progress), track in zip(counted(reading.movers, WRITING), outcome.tracks, strict=True):
+            before = transaction.guard(mover.obj)
+            write_motion(mover.obj, track, mover.inherited_scale)
+            originals.keep_object(mover.obj, before, reading.frame_start, in_scene)
+            yield progress
+        transaction.commit()
     return summary
 
 
-@contextmanager
-def keeping_frame(scene: Scene) -> Iterator[None]:
-    """End on the frame the user was on, freshly evaluated."""
-    frame, subframe = scene.frame_current, scene.frame_subframe
+def check_still_there(scene: Scene, reading: Reading) -> None:
+    """A script or a second window can delete things while the worker runs."""
     try:
-        yield
-    finally:
-        scene.frame_set(frame, subframe=subframe)
+        whole = scene.rigidbody_world is not None and all(mover.obj.rigid_body for mover in reading.movers)
+    except ReferenceError:
+        whole = False
+    if not whole:
+        raise BakeError("Rigid bodies were removed during the bake. Bake again.")

@@ -1,24 +1,33 @@
-"""`physcore-bake`: bake a .blend file without opening Blender."""
+"""`physcore-bake`, and the same inside Blender's own program as `--command physcore_bake`."""
 
 import argparse
 import io
 import os
 import sys
+import traceback
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from .errors import BakeError
 
+if TYPE_CHECKING:
+    from .writing.record import Summary
 
-def parse_arguments() -> argparse.Namespace:
+
+def parse_arguments(program: str, arguments: list[str], opened: str = "") -> argparse.Namespace:
+    """`opened` is the file that Blender has loaded already, if any."""
     parser = argparse.ArgumentParser(
-        "physcore-bake",
-        description="Bake the rigid bodies of a file's active scene to keyframes. Never runs the file's scripts.",
+        program, description="Bake the rigid bodies of a file's active scene to keyframes."
     )
-    parser.add_argument("input", type=Path, metavar="IN.blend", help="the file to bake")
+    parser.add_argument(
+        "input", type=Path, metavar="IN.blend", nargs="?" if opened else None, default=opened, help="the file to bake"
+    )
     parser.add_argument("-o", "--output", type=Path, metavar="OUT.blend", required=True, help="the file to write")
-    return parser.parse_args()
+    parser.add_argument(
+        "--run-scripts", action="store_true", help="run the file's scripts and Python drivers; only if you trust it"
+    )
+    return parser.parse_args(arguments)
 
 
 def check_paths(source: Path, target: Path) -> None:
@@ -46,12 +55,12 @@ def check_bpy() -> None:
         ) from error
 
 
-def open_blend(path: Path) -> list[str]:
+def open_blend(path: Path, run_scripts: bool) -> list[str]:
     """Load the file, and return any warnings about doing so."""
     import bpy
 
     try:
-        bpy.ops.wm.open_mainfile(filepath=str(path), use_scripts=False)
+        bpy.ops.wm.open_mainfile(filepath=str(path), use_scripts=run_scripts)
     except RuntimeError as error:
         raise BakeError(f"Blender {bpy.app.version_string} cannot open {path}: {reason(error)}") from error
     if bpy.context.mode == "EDIT_MESH":
@@ -69,49 +78,86 @@ def save_blend(path: Path) -> None:
     try:
         with redirect_stdout(io.StringIO()):  # or Blender announces the temporary name
             bpy.ops.wm.save_as_mainfile(filepath=str(partial), copy=True, compress=True)
+        with partial.open("r+b") as written:
+            os.fsync(written.fileno())  # or a power cut could leave the new name on an empty file
         partial.replace(path)
     except (RuntimeError, OSError) as error:
         raise BakeError(f"Cannot write {path}: {reason(error)}") from error
     finally:
-        partial.unlink(missing_ok=True)
+        for leftover in (partial, Path(f"{partial}@")):  # the second is Blender's own draft
+            leftover.unlink(missing_ok=True)
 
 
 def reason(error: Exception) -> str:
     return str(error).strip().removeprefix("Error: ")
 
 
-def bake_file(source: Path, target: Path) -> None:
+def bake_with_bar() -> "Summary":
+    import bpy
+    from tqdm import tqdm
+
+    from .baking import bake
+    from .simulating import compiling
+
+    layout = "Simulating {percentage:3.0f}% |{bar}| {remaining} left"
+    with tqdm(total=1, bar_format=layout, leave=False, disable=None) as bar:  # shown on a terminal only
+        announced = False
+
+        def report(share: float | None) -> None:
+            nonlocal announced
+            if share is not None:
+                bar.update(share - bar.n)
+            elif not announced:
+                bar.write(compiling.MESSAGE, file=sys.stderr)
+                announced = True
+
+        return bake(bpy.context, report)
+
+
+def bake_file(source: Path, target: Path, run_scripts: bool) -> None:
     check_paths(source, target)
     check_bpy()
     import bpy
 
-    from .baking import bake
+    from . import register
 
-    warnings = open_blend(source)
-    print("Baking. The first time on a machine, this starts by compiling the engine.", file=sys.stderr)
-    summary = bake(bpy.context, progress=True)
+    if not hasattr(bpy.types.Scene, "physcore"):  # Blender's own program has the add-on enabled already
+        register()
+    warnings = open_blend(source, run_scripts)
+    summary = bake_with_bar()
     if bpy.app.autoexec_fail:
-        warnings.append(f"Scripts and Python drivers were not run: {bpy.app.autoexec_fail_message}")
+        skipped = bpy.app.autoexec_fail_message
+        warnings.append(f"Scripts and Python drivers were not run: {skipped}. If you trust them, add --run-scripts.")
     for warning in (*warnings, *summary.warnings):
         print(f"warning: {warning}", file=sys.stderr)
     save_blend(target)
     print(f"{summary}: {target}")
 
 
-def main() -> NoReturn:
-    arguments = parse_arguments()
-    status = 0
+def run(program: str, arguments: list[str], opened: str = "") -> int:
+    """Returns the exit status."""
     try:
-        bake_file(arguments.input.absolute(), arguments.output.absolute())
+        options = parse_arguments(program, arguments, opened)
+        bake_file(options.input.absolute(), options.output.absolute(), options.run_scripts)
+    except SystemExit as stop:  # from argparse, which has said why
+        return int(stop.code or 0)
     except BakeError as error:
-        print(f"physcore-bake: {error}", file=sys.stderr)
-        status = 1
+        print(f"{program}: {error}", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
-        print("physcore-bake: interrupted", file=sys.stderr)
-        status = 130
-    sys.stdout.flush()
-    sys.stderr.flush()
-    os._exit(status)  # bpy can hang in a normal exit
+        print(f"{program}: interrupted", file=sys.stderr)
+        return 130
+    except Exception:  # noqa: BLE001
+        traceback.print_exc()
+        return 1
+    finally:
+        sys.stdout.flush()
+        sys.stderr.flush()
+    return 0
+
+
+def main() -> NoReturn:
+    os._exit(run("physcore-bake", sys.argv[1:]))  # bpy can hang in a normal exit
 
 
 if __name__ == "__main__":

@@ -1,7 +1,5 @@
 """Clear, and every other way back to the scene as it was."""
 
-import dataclasses
-
 import bpy
 import numpy as np
 import pytest
@@ -9,6 +7,8 @@ from rigs import RIGS, moving_parent
 from stage import bake, body, clear, describe_file, drive, key, matrix, read
 
 from physcore_blender import baking
+from physcore_blender.simulating.run import simulate
+from physcore_blender.slices import finish
 
 
 @pytest.mark.parametrize("reopened", [False, True])
@@ -75,10 +75,10 @@ def test_a_failure_halfway_through_writing_changes_nothing(scene, baked):
     scene.frame_set(5)
     before = describe_file()
     reading = read()
-    recording = reading.world.simulate(reading.frames, reading.fps)
-    first, second = reading.movers
-    with pytest.raises(IndexError):
-        baking.write(scene, dataclasses.replace(reading, movers=[first, second._replace(row=99)]), recording)
+    outcome = simulate(baking.job_of(reading), lambda share: None)
+    first, second = outcome.tracks
+    with pytest.raises(ValueError, match="shorter"):
+        finish(baking.write(scene, reading, outcome._replace(tracks=iter([first, second[:4]]))))
     assert describe_file() == before
 
 

@@ -6,6 +6,7 @@ from bpy.types import Context, Panel, UILayout
 
 from ..errors import BakeError
 from ..writing.record import summary_of
+from . import running
 
 # In pixels at an interface scale of 1.
 CHARACTER_WIDTH = 6
@@ -24,9 +25,20 @@ class PHYSCORE_PT_bake(Panel):
         buttons.scale_y = 1.5
         buttons.operator("physcore.bake", icon="PHYSICS")
         buttons.operator("physcore.clear", icon="LOOP_BACK")
+        if running.current:
+            draw_progress(layout, context, running.current)
+        else:
+            for text, icon in status(context):
+                paragraph(layout, context, text, icon)
         layout.prop(context.window_manager.physcore, "show_colliders")
-        for text, icon in status(context):
-            paragraph(layout, context, text, icon)
+
+
+def draw_progress(layout: UILayout, context: Context, bake: running.RunningBake) -> None:
+    if bake.progress.share is None:
+        paragraph(layout, context, str(bake), "TIME")
+    else:
+        layout.progress(text=str(bake), factor=bake.progress.share)
+    paragraph(layout, context, ", ".join(filter(None, (bake.time_left(), "Esc to cancel"))), "CANCEL")
 
 
 def status(context: Context) -> list[tuple[str, str]]:

@@ -8,8 +8,15 @@ from ..actions import curves_of
 from ..errors import BakeError
 from . import record
 from .curves import copy_curve, write_keys
-from .originals import check_action_is_free
 from .state import POSE_CHANNELS
+
+CHANNELS = (*(("location", index) for index in range(3)), *(("rotation_quaternion", index) for index in range(4)))
+NEUTRAL_DELTAS = {"delta_location": (0, 0, 0), "delta_rotation_quaternion": (1, 0, 0, 0)}
+
+
+def check_action_is_free(obj: Object) -> None:
+    if obj.animation_data and obj.animation_data.use_tweak_mode:
+        raise BakeError(f"'{obj.name}' has an NLA strip in tweak mode. Press Tab in the NLA editor to leave it.")
 
 
 def check_can_take_keys(obj: Object) -> None:
@@ -18,38 +25,50 @@ def check_can_take_keys(obj: Object) -> None:
         raise BakeError(f"'{obj.name}' has a solo NLA track, which would hide the bake. Turn its star off.")
 
 
-def write_motion(
-    obj: Object, first_frame: int, positions: np.ndarray, rotations: np.ndarray, inherited_scale: np.ndarray
-) -> None:
-    """Key world-space poses, and switch off whatever else would move the object. Its other animation plays on."""
-    deltas = {"delta_location": (0, 0, 0), "delta_rotation_quaternion": (1, 0, 0, 0)}
-    if (inherited_scale != 1).any():
+def is_replaced(path: str, rescaled: bool) -> bool:
+    """Whether a bake takes this property over. `rescaled`: it has put inherited scale in the delta scale."""
+    if path.startswith("constraints["):
+        return path.endswith((".enabled", ".mute"))
+    return path in POSE_CHANNELS or path == "rotation_mode" or (rescaled and path == "delta_scale")
+
+
+def write_motion(obj: Object, track: list[np.ndarray], inherited_scale: np.ndarray) -> None:
+    """Key world-space poses, and switch off whatever else would move the object. Its other animation plays on.
+
+    `track` has the keys of each of CHANNELS.
+    """
+    deltas: dict[str, tuple] = dict(NEUTRAL_DELTAS)
+    if rescaled := bool((inherited_scale != 1).any()):
         deltas["delta_scale"] = tuple(inherited_scale * obj.delta_scale)
-    start_action(obj, replaced=(*POSE_CHANNELS, *deltas, "rotation_mode", "constraints["))
+    start_action(obj, rescaled)
 
     if obj.parent:
         obj.parent = None
     for constraint in obj.constraints:
         constraint.enabled = False
     obj.rotation_mode = "QUATERNION"
-    for path, value in deltas.items():
-        setattr(obj, path, value)
+    first_frame = track[0][0, 0]
+    for path, values in deltas.items():
+        setattr(obj, path, values)
         if obj.animation_data.nla_tracks:  # only a key overrides what a strip plays
-            write_keys(obj, path, first_frame, np.array([value]))
-    write_keys(obj, "location", first_frame, positions)
-    write_keys(obj, "rotation_quaternion", first_frame, rotations)
+            for index, value in enumerate(values):
+                write_keys(obj, path, index, np.array([[first_frame, value]], np.float32))
+    for (path, index), points in zip(CHANNELS, track, strict=True):
+        write_keys(obj, path, index, points)
+    start = [points[0, 1] for points in track]  # Blender may never play the keys of a hidden object
+    obj.location, obj.rotation_quaternion = start[:3], start[3:]
 
 
 def action_name(obj: Object) -> str:
     return f"{obj.name} Physcore"
 
 
-def start_action(obj: Object, replaced: tuple[str, ...]) -> None:
-    """Give the object an action of its own, with all its animation but the paths that start with `replaced`."""
+def start_action(obj: Object, rescaled: bool) -> None:
+    """Give the object an action of its own, with all its animation but what the bake replaces."""
     animation = obj.animation_data or obj.animation_data_create()
-    kept = [curve for curve in curves_of(animation) if not curve.data_path.startswith(replaced)]
+    kept = [curve for curve in curves_of(animation) if not is_replaced(curve.data_path, rescaled)]
     for driver in animation.drivers:
-        if driver.data_path.startswith(replaced):
+        if is_replaced(driver.data_path, rescaled):
             driver.mute = True
     action = bpy.data.actions.new(action_name(obj))
     record.store(action, {})

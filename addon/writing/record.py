@@ -2,12 +2,15 @@
 
 It is a custom property on the scene, on each keyed object and on each action made. Blender keeps custom properties
 without the add-on, and counts an action or a parent named in one as used. Files of every version must stay
-readable: a change of layout raises VERSION, and `load` converts the older ones.
+readable: a change of layout raises VERSION.
 
 Version 1, beside "version":
     scene   "solver_enabled", and the fields of `Summary`, with the warnings as lines of one string
     object  what `state.capture` returns
     action  nothing
+
+Version 2 adds "baked" to an object: how the bake left it, so that later edits can be told from it. See
+`edits.describe_bake`, and `edits.assume_bake` for what stands in for it in version 1.
 """
 
 from dataclasses import dataclass
@@ -18,7 +21,7 @@ from bpy.types import ID, Scene
 from ..errors import BakeError
 
 KEY = "physcore_bake"
-VERSION = 1
+VERSION = 2
 
 Record = dict[str, Any]
 

@@ -3,9 +3,10 @@
 from typing import Any
 
 import numpy as np
-from bpy.types import FCurve, Object
+from bpy.types import Object
 
 from ..actions import SLOTTED
+from .curves import name_of
 from .record import Record
 
 POSE_CHANNELS = (
@@ -19,6 +20,7 @@ POSE_CHANNELS = (
 )
 # Each in the order it must be set in: a rotation mode converts the rotation, and a parent resets the parent type.
 TRANSFORM = ("rotation_mode", *POSE_CHANNELS, "delta_scale")
+ARRAYS = {*POSE_CHANNELS, "delta_scale"}
 PARENTING = ("parent", "parent_type", "parent_bone")
 PLAYBACK = ("action", "action_blend_type", "action_extrapolation", "action_influence")
 SLOT = ("action_slot_handle", "last_slot_identifier") if SLOTTED else ()
@@ -34,7 +36,7 @@ def capture(obj: Object) -> Record:
         state["parent_inverse"] = np.ravel(obj.matrix_parent_inverse).tolist()
     if animation := obj.animation_data:
         state["playback"] = read_values(animation, PLAYBACK + SLOT)
-        state["drivers"] = [{"name": driver_name(d), "mute": d.mute} for d in animation.drivers]
+        state["drivers"] = [{"name": name_of(d), "mute": d.mute} for d in animation.drivers]
     return state
 
 
@@ -69,17 +71,12 @@ def restore_animation(obj: Object, state: Record) -> None:
         animation.action_slot = next(iter(animation.action_suitable_slots), None)
     muted = {entry["name"]: entry["mute"] for entry in state["drivers"]}
     for driver in animation.drivers:
-        driver.mute = muted.get(driver_name(driver), driver.mute)
-
-
-def driver_name(driver: FCurve) -> str:
-    return f"{driver.data_path}[{driver.array_index}]"
+        driver.mute = muted.get(name_of(driver), driver.mute)
 
 
 def read_values(owner: Any, names: tuple[str, ...]) -> Record:
-    properties = owner.bl_rna.properties
     values = {name: getattr(owner, name) for name in names}
-    return {name: list(v) if getattr(properties[name], "is_array", False) else v for name, v in values.items()}
+    return {name: list(value) if name in ARRAYS else value for name, value in values.items()}
 
 
 def write_values(owner: Any, names: tuple[str, ...], values: Record) -> None:

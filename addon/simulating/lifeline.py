@@ -1,0 +1,31 @@
+"""Ending the worker when Blender is gone, even if it crashed and even in the middle of a compile."""
+
+import ctypes
+import os
+import shutil
+import signal
+import sys
+from pathlib import Path
+
+CHECK_EVERY = 0.25  # s
+SYNCHRONIZE, FOR_EVER, ONLY_ONCE = 0x100000, 0xFFFFFFFF, 0x8  # from the Windows headers
+
+
+def end_with(blender: int, folder: Path) -> None:
+    """`blender` is a process id."""
+    if sys.platform == "win32":
+        kernel, handle = ctypes.WinDLL("kernel32"), ctypes.c_void_p
+        kernel.OpenProcess.restype = handle
+        process = handle(kernel.OpenProcess(SYNCHRONIZE, False, blender))
+        kernel.RegisterWaitForSingleObject(
+            ctypes.byref(handle()), process, kernel.ExitProcess, None, ctypes.c_ulong(FOR_EVER), ONLY_ONCE
+        )
+    else:
+
+        def check(*_: object) -> None:
+            if os.getppid() != blender:
+                shutil.rmtree(folder, ignore_errors=True)
+                os._exit(1)
+
+        signal.signal(signal.SIGALRM, check)
+        signal.setitimer(signal.ITIMER_REAL, CHECK_EVERY, CHECK_EVERY)

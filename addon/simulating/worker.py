@@ -1,0 +1,44 @@
+"""The worker's program: `python -m simulating.worker FOLDER BLENDER_PID`."""
+
+import os
+import pickle
+import sys
+from pathlib import Path
+
+from . import files
+from .lifeline import end_with
+
+
+def work(folder: Path) -> int:
+    import physcore as pc
+
+    from .run import Job, simulate
+
+    job = Job(*pickle.loads((folder / files.JOB).read_bytes()))
+    with (folder / files.PROGRESS).open("a", buffering=1) as progress:
+        last = ""
+
+        def report(share: float | None) -> None:
+            nonlocal last
+            line = files.COMPILING if share is None else str(share)
+            if line != last:
+                progress.write(f"{line}\n")
+            last = line
+
+        try:
+            outcome = simulate(job, report)
+        except pc.PhyscoreError as error:
+            print(error, file=sys.stderr)
+            return files.REFUSED
+    with (folder / files.RESULT).open("wb") as result:
+        pickle.dump(outcome.warnings, result)
+        for track in outcome.tracks:
+            pickle.dump(track, result)
+    return 0
+
+
+if __name__ == "__main__":
+    end_with(int(sys.argv[2]), Path(sys.argv[1]))
+    status = work(Path(sys.argv[1]))
+    sys.stderr.flush()
+    os._exit(status)  # a normal exit is slow, and drops the lifeline's signal handler while its timer runs

@@ -1,0 +1,129 @@
+"""The one bake that may be under way in the window."""
+
+import time
+
+import bpy
+from bpy.app import handlers
+from bpy.types import Context
+
+from ..slices import Progress, Work
+from ..writing.record import Summary
+
+TICK = 0.02  # s
+SHORTEST_SLICE, LONGEST_SLICE = 0.05, 0.3  # s
+ESTIMATE_AFTER = 1.0  # s into a stage
+
+current: "RunningBake | None" = None
+
+
+class RunningBake:
+    def __init__(self, work: Work[Summary], context: Context) -> None:
+        self.progress = Progress("Reading the scene", 0)
+        self.stopped: str | None = None  # the reason
+        self._work = work
+        self._scene, self._workspace = context.scene, context.workspace
+        self._timer = context.window_manager.event_timer_add(TICK, window=context.window)
+        self._shown = ""
+        self._paused = time.monotonic()
+        self._stage_start = self._paused, 0.0  # a time, and the share done by then
+
+    def advance(self) -> Summary | None:
+        """Work for a moment. Returns the summary once the bake is done."""
+        if bpy.context.scene != self._scene:
+            self.stop("the window went to another scene")
+            return None
+        now = time.monotonic()
+        # A big scene is slow to redraw. Working for as long keeps redrawing from taking nearly all of the time.
+        deadline = now + min(max(now - self._paused, SHORTEST_SLICE), LONGEST_SLICE)
+        try:
+            while now < deadline:
+                before, self.progress = self.progress, next(self._work)
+                now = time.monotonic()
+                if self.progress.stage != before.stage:
+                    self._stage_start = now, self.progress.share or 0
+                if self.progress.waiting:
+                    break
+        except StopIteration as done:
+            return done.value
+        self._paused = now
+        self._show("   ".join(filter(None, (f"Physcore: {self}", self.time_left(), "Esc to cancel"))))
+        return None
+
+    def stop(self, reason: str) -> None:
+        """End the worker and put the scene back."""
+        self.stopped = self.stopped or reason
+        self._work.close()
+
+    def leave_window(self) -> None:
+        bpy.context.window_manager.event_timer_remove(self._timer)
+        self._show("")
+
+    def _show(self, text: str) -> None:
+        if text != self._shown:
+            self._shown = text
+            self._workspace.status_text_set(text or None)
+            redraw_sidebars()
+
+    def time_left(self) -> str:
+        """In this stage, or nothing if it is too early to say."""
+        since, share_then = self._stage_start
+        elapsed, share = time.monotonic() - since, self.progress.share or 0
+        if elapsed < ESTIMATE_AFTER or share <= share_then:
+            return ""
+        seconds = elapsed * (1 - share) / (share - share_then)
+        return f"{seconds / 60:.0f} min left" if seconds > 90 else f"{max(seconds, 1):.0f} s left"
+
+    def __str__(self) -> str:
+        stage, share, _ = self.progress
+        return stage if share is None else f"{stage}, {share:.0%}"
+
+
+def redraw_sidebars() -> None:
+    for window in bpy.context.window_manager.windows:
+        for area in window.screen.areas:
+            for region in area.regions:
+                if area.type == "VIEW_3D" and region.type == "UI":
+                    region.tag_redraw()
+
+
+def begin(work: Work[Summary], context: Context) -> RunningBake:
+    global current  # noqa: PLW0603
+    current = RunningBake(work, context)
+    for callbacks, callback in WATCHED:
+        callbacks.append(callback)
+    return current
+
+
+def end(reason: str) -> None:
+    """Stop the bake if it is still going, and forget it."""
+    global current
+    bake, current = current, None
+    if bake:
+        for callbacks, callback in WATCHED:
+            if callback in callbacks:
+                callbacks.remove(callback)
+        bake.stop(reason)
+        bake.leave_window()
+
+
+def _on_load(*_: object) -> None:
+    if current:
+        current.stop("another file was opened")
+
+
+def _on_undo(*_: object) -> None:
+    if current:
+        current.stop("Undo or Redo was used")
+
+
+def _on_save(*_: object) -> None:
+    if current and not current.progress.waiting:  # only while the worker runs is the scene fit to be saved
+        current.stop("the file was saved")
+
+
+WATCHED = (
+    (handlers.load_pre, _on_load),
+    (handlers.undo_pre, _on_undo),
+    (handlers.redo_pre, _on_undo),
+    (handlers.save_pre, _on_save),
+)

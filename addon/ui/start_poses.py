@@ -1,0 +1,31 @@
+"""Keeps a baked object where the artist puts it on the starting frame. Blender would forget, as it has keys."""
+
+from bpy.app import handlers
+from bpy.types import Depsgraph, Object, Scene
+
+from ..writing import record
+from . import running
+
+
+@handlers.persistent
+def _on_edit(scene: Scene, depsgraph: Depsgraph) -> None:
+    if running.current or not record.exists(scene) or depsgraph.mode != "VIEWPORT":
+        return
+    frame_start = scene[record.KEY].get("frame_start")
+    if scene[record.KEY]["version"] > record.VERSION or scene.frame_current_final > frame_start:
+        return
+    moved = [update.id.original for update in depsgraph.updates if update.is_updated_transform]
+    for obj in moved:
+        if isinstance(obj, Object) and record.exists(obj) and obj.visible_get():
+            from ..writing.start_pose import hold_start_pose
+
+            hold_start_pose(obj, frame_start)
+
+
+def register() -> None:
+    handlers.depsgraph_update_post.append(_on_edit)
+
+
+def unregister() -> None:
+    if _on_edit in handlers.depsgraph_update_post:
+        handlers.depsgraph_update_post.remove(_on_edit)

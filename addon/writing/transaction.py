@@ -1,0 +1,109 @@
+"""Changing a scene completely or not at all."""
+
+from collections.abc import Generator
+from contextlib import suppress
+from typing import Self
+
+import bpy
+from bpy.types import Action, Object, Scene
+
+from ..actions import SLOTTED
+from ..slices import Progress, Work, finish
+from . import record, state
+from .keyframes import action_name, check_action_is_free
+from .record import Record
+
+
+class Transaction:
+    """Leaving the `with` block without `commit` undoes all changes to the scene and the guarded objects.
+
+    No existing action is altered or deleted before the commit, so putting an object's settings back is enough.
+    """
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self.keepsakes: dict[Action, str] = {}  # actions to save from deletion, and their names from now on
+        self._frame = scene.frame_current, scene.frame_subframe
+        self._solver_enabled = bool(scene.rigidbody_world and scene.rigidbody_world.enabled)
+        self._scene_record = record.load(scene)
+        self._before: list[tuple[Object, Record, Record | None]] = []
+        self._guarded: set[Object] = set()
+        self._old_actions = set(bpy.data.actions)
+        self._drafts: dict[Action, Action | None] = {}  # each with the action that it is a copy of
+        self._rolling_back: Generator[None] | None = None
+        self._committed = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if not self._committed:
+            with suppress(ReferenceError):  # a script has removed the scene, so there is nothing to put back
+                finish(self._rolling_back or self._roll_back())
+
+    def guard(self, obj: Object) -> Record:
+        """Call before changing an object. Returns its present state."""
+        check_action_is_free(obj)
+        now = state.capture(obj)
+        if obj not in self._guarded:
+            self._before.append((obj, now, record.load(obj)))
+            self._guarded.add(obj)
+        return now
+
+    def draft_action(self, obj: Object) -> None:
+        """Have the object play a copy of its action, which may then be edited."""
+        animation = obj.animation_data or obj.animation_data_create()
+        original = animation.action
+        if original in self._drafts:
+            return
+        slot = animation.action_slot_handle if SLOTTED else None
+        animation.action = original.copy() if original else bpy.data.actions.new(f"{obj.name}Action")
+        if original and SLOTTED:
+            animation.action_slot_handle = slot
+        self._drafts[animation.action] = original
+
+    def roll_back(self, stage: str) -> Work[None]:
+        self._rolling_back = self._roll_back()
+        for _ in self._rolling_back:  # not `yield from`, which would pass a cancel on and leave it half done
+            yield Progress(stage)
+
+    def commit(self) -> None:
+        self._committed = True
+        for action, name in self.keepsakes.items():
+            record.store(action, None)
+            action.name, action.use_fake_user = name, True
+        unused = {action for action in bpy.data.actions if not action.users and record.exists(action)}
+        names = {}
+        for draft, original in self._drafts.items():
+            superseded = original and not original.library and original.users == original.use_fake_user
+            if original and superseded and original not in unused:
+                names[draft], draft.use_fake_user = original.name, original.use_fake_user
+                unused.add(original)
+        bpy.data.batch_remove(unused)  # one by one takes quadratic time
+        for obj, *_ in self._before:
+            if record.exists(obj):
+                names[obj.animation_data.action] = action_name(obj)  # the earlier bake's action had it until now
+        for action, name in names.items():
+            action.name = name
+        self._return_to_frame()
+
+    def _roll_back(self) -> Generator[None]:
+        for obj, before, stored in self._before:
+            with suppress(ReferenceError):
+                state.restore(obj, before)
+                record.store(obj, stored)
+            yield
+        record.store(self.scene, self._scene_record)
+        if self.scene.rigidbody_world:
+            self.scene.rigidbody_world.enabled = self._solver_enabled
+        made = set(bpy.data.actions) - self._old_actions
+        if made := {action for action in made if action in self._drafts or record.exists(action)}:
+            bpy.data.batch_remove(made)
+        self._return_to_frame()
+        for obj, before, _ in self._before:  # going to a frame discards a move that has no key yet
+            with suppress(ReferenceError):
+                if state.read_values(obj, state.TRANSFORM) != before["transform"]:
+                    state.write_values(obj, state.TRANSFORM, before["transform"])
+
+    def _return_to_frame(self) -> None:
+        self.scene.frame_set(self._frame[0], subframe=self._frame[1])

@@ -1,0 +1,247 @@
+"""Clicks and key presses in Blender's real window, with a check after each. `test_window.py` runs it:
+
+    xvfb-run -a -s "-screen 0 1280x800x24" blender --factory-startup --python-use-system-env \\
+        --enable-event-simulate --window-geometry 0 0 1280 800 --python blender_tests/in_window.py -- FOLDER
+
+Screenshots go to FOLDER if ImageMagick is installed.
+"""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+import traceback
+from pathlib import Path
+
+import addon_utils
+import bpy
+
+sys.path.insert(0, str(Path(__file__).parent))
+
+from processes import workers
+
+ADDON = "physcore_blender"
+FOLDER = Path(sys.argv[-1])
+EXAMPLE = Path(__file__).parents[1] / "examples_blend" / "brick_tower.blend"
+PATIENCE = 600  # s; only so that a fault cannot hang the run
+
+
+def window():
+    return bpy.context.window_manager.windows[0]
+
+
+def region(kind):
+    area = next(area for area in window().screen.areas if area.type == "VIEW_3D")
+    return area, next(region for region in area.regions if region.type == kind)
+
+
+def settle():
+    yield from [None] * 8
+
+
+def until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline
+        yield
+    yield from settle()
+
+
+def press(key, x=None, y=None, text=None, **modifiers):
+    """Over the viewport, unless a place is given."""
+    _, view = region("WINDOW")
+    place = {"x": x or view.x + view.width // 3, "y": y or view.y + view.height // 2}
+    window().event_simulate("MOUSEMOVE", "NOTHING", **place)
+    yield from [None] * 2
+    window().event_simulate(key, "PRESS", **place, **modifiers, **({"unicode": text} if text else {}))
+    yield
+    window().event_simulate(key, "RELEASE", **place, **modifiers)
+    yield from [None] * 2
+
+
+def click(button):
+    _, sidebar = region("UI")
+    across = {"Bake": 0.25, "Clear": 0.7}[button]
+    yield from press("LEFTMOUSE", sidebar.x + int(across * sidebar.width), sidebar.y + sidebar.height - 50)
+
+
+def photograph(name):
+    yield from settle()
+    if shutil.which("import"):  # Blender's own screenshot is black under Xvfb
+        subprocess.run(["import", "-window", "root", FOLDER / f"{name}.png"], check=True)
+
+
+def open_example(frame_end=None):
+    bpy.ops.wm.open_mainfile(filepath=str(EXAMPLE), load_ui=False)
+    yield from settle()
+    bpy.context.scene.frame_end = frame_end or bpy.context.scene.frame_end
+    area, sidebar = region("UI")
+    area.spaces.active.show_region_ui = True
+    yield from settle()
+    sidebar.active_panel_category = "Physcore"
+    area.tag_redraw()
+    with bpy.context.temp_override(window=window()):
+        bpy.ops.ed.undo_push()
+    yield from settle()
+
+
+def running():
+    return sys.modules[f"{ADDON}.ui.running"].current
+
+
+def at_stage(start):
+    return lambda: running().progress.stage.startswith(start)
+
+
+def is_baked():
+    return "physcore_bake" in bpy.context.scene
+
+
+def description():
+    from stage import describe_file
+
+    return describe_file()
+
+
+def bake():
+    yield from click("Bake")
+    assert running() or is_baked(), "the click missed the button"
+    yield from until(lambda: not running())
+    assert is_baked()
+
+
+def start_a_long_bake():
+    yield from open_example(frame_end=30_000)
+    before = description()
+    yield from click("Bake")
+    yield from until(at_stage("Simulating"))
+    return before
+
+
+def check_nothing_runs():
+    assert not workers(os.getpid())
+    assert not running()
+    assert not list(window().modal_operators)
+
+
+def bake_undo_redo_and_clear():
+    yield from open_example()
+    before = description()
+    yield from bake()
+    baked = description()
+    yield from press("Z", ctrl=True)
+    assert description() == before
+    yield from press("Z", ctrl=True, shift=True)
+    assert description() == baked
+    yield from click("Clear")
+    assert description() == before
+    yield from press("Z", ctrl=True)
+    assert description() == baked
+    bpy.context.scene.frame_set(bpy.context.scene.timeline_markers[0].frame)
+    yield from photograph("baked")
+    assert "numba" not in sys.modules
+
+
+def grab_play_and_bake_again():
+    yield from open_example(frame_end=30)
+    yield from bake()
+    ball = bpy.data.objects["Ball"]
+    for obj in bpy.context.scene.objects:
+        obj.select_set(obj == ball)
+    start = ball.location.copy()
+    for last_key, height in (("ESC", start.z), ("RET", start.z + 2)):
+        for key in ("G", "Z"):
+            yield from press(key)
+        yield from press("TWO", text="2")
+        yield from press(last_key)
+        for frame in (20, 1):
+            bpy.context.scene.frame_set(frame)
+            yield
+        assert abs(ball.location.z - height) < 1e-5
+    yield from bake()
+    yield from click("Clear")
+    assert abs(ball.location.z - start.z - 2) < 1e-5
+
+
+def escape():
+    before = yield from start_a_long_bake()
+    yield from until(running().time_left)
+    yield from press("A")
+    yield from press("DEL")  # must do nothing while the bake runs
+    yield from photograph("progress")
+    yield from press("ESC")
+    yield from photograph("cancelled")
+    check_nothing_runs()
+    assert description() == before
+
+
+def kill_the_worker():
+    before = yield from start_a_long_bake()
+    os.kill(*workers(os.getpid()), signal.SIGKILL)
+    yield from until(lambda: not running())
+    yield from photograph("killed")
+    yield from press("ESC")  # closes the message
+    check_nothing_runs()
+    assert description() == before
+
+
+def first_use():
+    yield from open_example()
+    environment = dict(os.environ)
+    os.environ["PHYSCORE_CACHE_DIR"] = str(FOLDER / "empty cache")
+    yield from click("Bake")
+    yield from until(at_stage("Compiling"))
+    os.environ.clear()
+    os.environ.update(environment)
+    yield from photograph("compiling")
+    yield from press("ESC")
+    check_nothing_runs()
+
+
+def open_another_file():
+    yield from start_a_long_bake()
+    yield from open_example()
+    check_nothing_runs()
+
+
+def disable_the_addon():
+    yield from start_a_long_bake()
+    addon_utils.disable(ADDON)
+    yield from settle()
+    check_nothing_runs()
+    assert not is_baked()
+    assert bpy.context.scene.rigidbody_world.enabled
+    lists = (value for value in vars_of(bpy.app.handlers) if isinstance(value, list))
+    assert not [handler for handlers in lists for handler in handlers if ADDON in handler.__module__]
+
+
+def vars_of(struct):
+    return [getattr(struct, name) for name in dir(struct)]
+
+
+def everything():
+    addon_utils.enable(ADDON)
+    checks = (bake_undo_redo_and_clear, grab_play_and_bake_again, escape, kill_the_worker, first_use)
+    for check in (*checks, open_another_file, disable_the_addon):
+        yield from check()
+        print("passed:", check.__name__, flush=True)
+
+
+def tick(steps=everything()):  # noqa: B008
+    try:
+        next(steps)
+    except StopIteration:
+        print("all passed", flush=True)
+        os._exit(0)
+    except Exception:  # noqa: BLE001
+        traceback.print_exc()
+        if shutil.which("import"):
+            subprocess.run(["import", "-window", "root", FOLDER / "failure.png"], check=False)
+        os._exit(1)
+    return 0.03
+
+
+bpy.context.preferences.view.show_splash = False
+bpy.app.timers.register(tick, first_interval=1, persistent=True)
