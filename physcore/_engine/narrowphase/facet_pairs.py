@@ -188,6 +188,11 @@ def _edges_on_edges(search: Search, touch: Touch, scratch: Scratch, count: int) 
 
 
 @inline
+def _is_behind(facet: Facet, other: Facet, depth: float) -> bool:
+    return _heights(other, facet.normal)[1] < dot(facet.normal, facet.a) - depth
+
+
+@inline
 def facet_on_facet(
     mesh_a: Mesh, one: int, mesh_b: Mesh, other: int, search: Search, sweep: Sweep, scratch: Scratch, count: int
 ) -> tuple[int, float]:
@@ -197,7 +202,11 @@ def facet_on_facet(
         meeting.a.role >= DYNAMIC and not mesh_a.triangles[one].encloses
     )
     skin = SKIN * min(meeting.a.size, meeting.b.size) if is_sheet else 0.0
-    flow = flow_at(mesh_a, one, moved(original, sweep.pose).a)
+    b, hidden = moved(original, sweep.pose), search.depth + length(sweep.angular) * sweep.radius
+    is_solid = meeting.a.is_concave and mesh_a.triangles[one].encloses
+    if (is_solid and _is_behind(a, b, hidden)) or (mesh_b.triangles[other].encloses and _is_behind(b, a, hidden)):
+        return count, inf  # another triangle of that solid is in the way
+    flow = flow_at(mesh_a, one, b.a)
     sweep = carried(sweep, flow)
     for attempt in range(MAX_ADVANCES):
         b = moved(original, sweep.pose)

@@ -55,7 +55,8 @@ def meeting_of(state: State, a: Collider, b: Collider, pair: Pair) -> Meeting:
     size = min(a.size, b.size)
     side = ZERO if pair.manifold == NONE else state.manifolds[pair.manifold].normal
     give = contact_margin(state, size, max(a.weight, b.weight))
-    return Meeting(a, b, state.tuning.slop * size, give + _slack(a, b), give, side)
+    margin = give + _slack(a, b) if pair.active else give  # a passing look knows their true paths
+    return Meeting(a, b, state.tuning.slop * size, margin, give, side)
 
 
 @inline
