@@ -1,37 +1,160 @@
+"""Each example does what the real thing would."""
+
+from importlib import import_module
 from pathlib import Path
 
 import bpy
 import numpy as np
-from stage import bake
+import pytest
+from stage import G, bake
 
-from examples_blend import brick_tower
+import examples_blend
+from examples_blend import car, coin_jar, dominoes, marble_run, newtons_cradle, ragdoll, wrecking_ball
 from physcore_blender.writing.record import summary_of
 
+FOLDER = Path(examples_blend.__file__).parent
+FPS = 24
 
-def open_brick_tower():
-    bpy.ops.wm.open_mainfile(filepath=str(Path(brick_tower.__file__).with_suffix(".blend")))
+
+def open_example(name):
+    bpy.ops.wm.open_mainfile(filepath=str(FOLDER / f"{name}.blend"))
 
 
-def brick_positions(frame):
-    bpy.context.scene.frame_set(frame)
-    return np.array([obj.matrix_world.translation for obj in bpy.data.objects if obj.name.startswith("Brick")])
+def bodies(part_of_name):
+    return sorted(
+        (obj for obj in bpy.data.objects if obj.rigid_body and part_of_name in obj.name), key=lambda o: o.name
+    )
+
+
+class Film:
+    """Bakes the open file, and holds each body's world matrix on each frame."""
+
+    def __init__(self):
+        scene = bpy.context.scene
+        bake()
+        assert summary_of(scene).warnings == []
+        self.tracks = {obj: [] for obj in bodies("")}
+        for frame in range(1, scene.frame_end + 1):
+            scene.frame_set(frame)
+            for obj, track in self.tracks.items():
+                track.append(np.array(obj.matrix_world))
+
+    def matrices(self, part_of_name):
+        """Indexed by frame from 0, and then by body in order of name."""
+        return np.stack([self.tracks[obj] for obj in bodies(part_of_name)], axis=1)
+
+    def positions(self, part_of_name):
+        return self.matrices(part_of_name)[..., :3, 3]
+
+    def speeds(self, part_of_name):
+        return np.linalg.norm(np.diff(self.positions(part_of_name), axis=0), axis=-1) * FPS
+
+
+def film_of(name):
+    open_example(name)
+    return Film()
 
 
 def test_the_tower_stands_until_the_ball_comes_and_then_falls():
-    open_brick_tower()
-    bake()
-    start, before_impact, end = map(brick_positions, (1, 48, 150))
-    assert summary_of(bpy.context.scene).warnings == []
+    start, before_impact, end = film_of("brick_tower").positions("Brick")[[0, 47, -1]]
     assert abs(before_impact - start).max() < 0.01
     assert end[:, 2].mean() < start[:, 2].mean() / 2
     assert end[:, 2].min() > 0  # none went through the floor
 
 
-def test_the_file_is_what_its_script_builds():
-    def layout():
-        return {obj.name: np.round([*obj.location, *obj.dimensions], 4).tolist() for obj in bpy.data.objects}
+def test_every_domino_falls_in_its_turn():
+    film = film_of("dominoes")
+    fallen = film.matrices("Domino")[..., 2, 2] < 0.8
+    frames = fallen.argmax(axis=0)
+    assert fallen[-1].all()
+    assert (np.diff(frames) >= 0).all()
+    assert 0.6 < dominoes.COUNT * dominoes.SPACING * FPS / np.ptp(frames) < 1.3  # m/s; real ones run at about 1
+    assert film.speeds("Domino")[-1].max() < 0.001
 
-    open_brick_tower()
+
+def test_the_chain_holds_and_the_ball_goes_through_the_wall():
+    film = film_of("wrecking_ball")
+    gaps = np.linalg.norm(np.diff(film.positions("Link"), axis=1), axis=-1)
+    ball, bricks = film.positions("Ball")[:, 0], film.positions("Brick")
+    assert gaps.max() < 2 * (wrecking_ball.RING - wrecking_ball.WIRE) + 0.01
+    assert ball[:, 0].max() > bricks[0, 0, 0] + 1
+    assert ball[1:, 2].max() < ball[0, 2]
+    assert abs(bricks[20] - bricks[0]).max() < 0.005
+    assert (bricks[-1, :, 2] < bricks[0, :, 2] - 0.15).mean() > 0.4
+
+
+def test_only_the_cradles_end_balls_swing():
+    x = film_of("newtons_cradle").positions("Ball")[..., 0]
+    swing = x - (np.arange(5) - 2) * 2 * newtons_cradle.RADIUS
+    released = -swing[0, 0]
+    assert abs(swing[:, 1:4]).max() < 0.001
+    assert swing[:18, 4].max() == pytest.approx(released, rel=0.03)
+    assert 0.8 * released < swing[-18:, 4].max() < released  # the default damping takes a little
+
+
+def test_the_marbles_roll_down_the_gutter_into_the_dish():
+    film = film_of("marble_run")
+    places, speeds = film.positions("Marble"), film.speeds("Marble")
+    drop = places[0, :, 2].mean() - places[48, :, 2].mean()
+    assert 0.75 < speeds[48].mean() / np.sqrt(10 / 7 * G * drop) < 1.02  # of a ball that rolls with no loss
+    assert np.linalg.norm(places[-1] - film.positions("Dish")[-1], axis=-1).max() < marble_run.DISH_RADIUS
+    assert places[-1, :, 2].min() > marble_run.RADIUS
+
+
+def test_the_car_sits_on_its_springs_accelerates_jumps_and_stops():
+    film = film_of("car")
+    chassis, speed = film.matrices("Chassis")[:, 0], film.speeds("Chassis")[:, 0]
+    assert chassis[0, 2, 3] - chassis[36, 2, 3] == pytest.approx(800 * G / (4 * 30_000), rel=0.05)
+    inertia = 800 + 4 * 25 * 1.5  # kg; a wheel's spin adds half its mass
+    assert speed[36] - speed[12] == pytest.approx(4 * car.TORQUE / car.WHEEL_RADIUS / inertia, rel=0.05)
+    assert film.positions("wheel")[..., 2].min(axis=1).max() > car.WHEEL_RADIUS + 0.3
+    assert film.positions("Crate")[-1, :, 2].max() < 3 * car.CRATE
+    assert chassis[-1, 2, 2] > 0.8  # upright
+    assert speed[-1] < 0.5
+
+
+def test_the_ragdoll_reaches_the_floor_in_one_piece():
+    open_example("ragdoll")
+    joints = [
+        (obj.rigid_body_constraint, np.array(obj.matrix_world)) for obj in bpy.data.objects if obj.rigid_body_constraint
+    ]
+    film = Film()
+    for joint, frame in joints:
+        tracks = (np.array(film.tracks[obj]) for obj in (joint.object1, joint.object2))
+        first, second = (track @ np.linalg.inv(track[0]) @ frame for track in tracks)
+        relative = np.linalg.inv(first) @ second
+        assert np.linalg.norm(relative[:, :3, 3], axis=1).max() < 0.01
+        if joint.type == "HINGE":  # Blender measures its angle backwards
+            angle = -np.arctan2(relative[:, 1, 0], relative[:, 0, 0])
+            assert joint.limit_ang_z_lower - 0.05 < angle.min() <= angle.max() < joint.limit_ang_z_upper + 0.05
+    assert 0 < film.positions("Hips")[-1, 0, 2] < 2 * ragdoll.RISE
+    assert film.speeds("")[-1].max() < 0.05
+
+
+def test_the_coins_settle_in_the_jar():
+    open_example("coin_jar")
+    for coin in bodies("Coin")[50:]:  # the whole pour takes most of a minute
+        bpy.data.objects.remove(coin)
+    film = Film()
+    end = film.positions("Coin")[-1]
+    assert np.hypot(end[:, 0], end[:, 1]).max() < coin_jar.JAR_RADIUS
+    assert end[:, 2].min() > coin_jar.GLASS + 0.45 * coin_jar.THICKNESS
+    solid_height = len(end) * coin_jar.THICKNESS * (coin_jar.RADIUS / coin_jar.JAR_RADIUS) ** 2
+    assert 1 < 2 * (end[:, 2].mean() - coin_jar.GLASS) / solid_height < 4
+    assert film.speeds("Coin")[-1].max() < 0.01
+
+
+def test_every_file_is_listed():
+    assert {path.stem for path in FOLDER.glob("*.blend")} == set(examples_blend.NAMES)
+
+
+@pytest.mark.parametrize("name", examples_blend.NAMES)
+def test_the_file_is_what_its_script_builds(name):
+    def layout():
+        bpy.context.view_layer.update()
+        return {obj.name: [*obj.location, *obj.dimensions] for obj in bpy.data.objects}
+
+    open_example(name)
     saved = layout()
-    brick_tower.build()
-    assert layout() == saved
+    import_module(f"examples_blend.{name}").build()
+    assert layout() == {key: pytest.approx(values, abs=1e-4) for key, values in saved.items()}

@@ -3,8 +3,6 @@
 from math import cos, radians, sin, tau
 from pathlib import Path
 
-import bpy
-
 from . import studio
 
 COURSES = 18
@@ -18,15 +16,17 @@ RAMP_FOOT = -3.0  # m; the x where it meets the floor
 
 
 def add_tower() -> None:
-    colors = [(0.55, 0.13, 0.06), (0.68, 0.22, 0.09), (0.74, 0.34, 0.14)]
-    clays = [studio.material(f"Clay {i + 1}", color) for i, color in enumerate(colors)]
+    clays = studio.clays()
+    poses: list[tuple[studio.Triple, studio.Triple]] = []
+    surfaces = []
     for course in range(COURSES):
         for place in range(BRICKS_PER_COURSE):
             angle = tau * (place + course % 2 / 2) / BRICKS_PER_COURSE
             position = (TOWER_RADIUS * cos(angle), TOWER_RADIUS * sin(angle), (course + 0.5) * BRICK[2])
-            bpy.ops.mesh.primitive_cube_add(size=1, location=position, rotation=(0, 0, angle), scale=BRICK)
-            clay = clays[(course + place) % len(clays)]
-            studio.make_body(f"Brick {course:02}.{place:02}", clay, collision_shape="BOX", mass=30, friction=0.7)
+            poses.append((position, (0, 0, angle)))
+            surfaces.append(clays[(course + place) % len(clays)])
+    studio.add_box((0, 0, 0), BRICK)
+    studio.repeat(studio.make_body("Brick", clays[0], collision_shape="BOX", mass=30, friction=0.7), poses, surfaces)
 
 
 def above_ramp(distance: float, height: float) -> studio.Triple:
@@ -37,11 +37,10 @@ def above_ramp(distance: float, height: float) -> studio.Triple:
 def add_ramp_and_ball() -> None:
     thickness = 0.2
     middle = above_ramp(RAMP_LENGTH / 2, -thickness / 2)
-    bpy.ops.mesh.primitive_cube_add(size=1, location=middle, rotation=(0, SLOPE, 0), scale=(RAMP_LENGTH, 2, thickness))
+    studio.add_box(middle, (RAMP_LENGTH, 2, thickness), (0, SLOPE, 0))
     studio.make_body("Ramp", studio.material("Paint", (0.05, 0.16, 0.3)), type="PASSIVE", collision_shape="BOX")
 
-    bpy.ops.mesh.primitive_uv_sphere_add(radius=BALL_RADIUS, location=above_ramp(RAMP_LENGTH - 0.5, BALL_RADIUS))
-    bpy.ops.object.shade_smooth()
+    studio.add_ball(above_ramp(RAMP_LENGTH - 0.5, BALL_RADIUS), BALL_RADIUS)
     steel = studio.material("Steel", (0.55, 0.57, 0.6), roughness=0.25, metallic=1)
     studio.make_body("Ball", steel, collision_shape="SPHERE", mass=11_000)
 
