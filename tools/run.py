@@ -2,7 +2,7 @@
 
 python tools/run.py example [NAME]        bake an example .blend, and leave it and a picture of it in output/
 python tools/run.py extension [PLATFORM]  build the zips that install in Blender, in dist/
-python tools/run.py test [engine|addon]   run the engine's tests, then the add-on's in Blender
+python tools/run.py test [engine|addon]   run the engine's tests, and the add-on's in Blender
 python tools/run.py setup                 only make the environment
 """
 
@@ -15,7 +15,10 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import IO
 
 ROOT = Path(__file__).resolve().parents[1]
 ENVIRONMENT = ROOT / os.environ.get("PHYSCORE_VENV", ".venv")  # a second one can hold the other bpy
@@ -28,11 +31,10 @@ BPY_LIBRARIES = "libx11-6 libxext6 libxfixes3 libxi6 libxrender1 libxkbcommon0 l
 DRAWING_LIBRARIES = "libegl1 libegl-mesa0 libgl1-mesa-dri"
 
 
-def run(*command: str | Path, failure: str, quiet: bool = False, **variables: str) -> None:
+def run(*command: str | Path, failure: str, output: IO[bytes] | int | None = None, **variables: str) -> None:
     """Run a command from the project's root with the environment active, and stop if it fails."""
     path = f"{SCRIPTS}{os.pathsep}{os.environ.get('PATH', '')}"
-    stdout = subprocess.DEVNULL if quiet else None
-    if subprocess.call(command, cwd=ROOT, stdout=stdout, env={**os.environ, "PATH": path, **variables}):
+    if subprocess.call(command, cwd=ROOT, stdout=output, env={**os.environ, "PATH": path, **variables}):
         sys.exit(f"\n{failure}")
 
 
@@ -117,7 +119,7 @@ def example(name: str | None) -> None:
     baked, picture = folder / source.name, folder / f"{source.stem}.png"
     run(SCRIPTS / "physcore-bake", source, "-o", baked, failure="The bake failed.")
     print("Rendering a frame", flush=True)
-    run(PYTHON, ROOT / "tools" / "render.py", baked, picture, failure="The render failed.", quiet=True)
+    run(PYTHON, ROOT / "tools" / "render.py", baked, picture, failure="The render failed.", output=subprocess.DEVNULL)
     print(f"\nOpen in Blender and press play: {baked}\nOr look at the picture:         {picture}")
 
 
@@ -127,11 +129,11 @@ def extension(platform: str | None) -> None:
     print("\nDrag the zip for your system into Blender's window.")
 
 
-def test_engine() -> None:
+def run_engine_tests() -> None:
     run(PYTHON, "-m", "pytest", "-n", "2", "--dist", "worksteal", failure="The engine's tests failed.")
 
 
-def test_addon() -> None:
+def run_addon_tests(output: IO[bytes] | None = None) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         launcher = ROOT / "tools" / "blender_launcher.py"
         if WINDOWS:  # which cannot start a script by its first line
@@ -141,18 +143,34 @@ def test_addon() -> None:
             *(PYTHON, "-m", "pytest", "blender_tests", "-p", "pytest-blender", "-p", "no:cacheprovider"),
             *("--blender-executable", launcher),
             failure="The add-on's tests failed.",
+            output=output,
+            PYTHONWARNINGS="ignore:config.inicfg",  # pytest-blender's own
             BLENDER_USER_RESOURCES=scratch,  # keeps the user's preferences and extensions out of it
         )
 
 
+def run_both() -> None:
+    """The add-on's tests share one Blender and so one core. They run beside the engine's, and report after them."""
+    with tempfile.TemporaryFile() as report, ThreadPoolExecutor() as pool:
+        addon = pool.submit(run_addon_tests, report)
+        try:
+            run_engine_tests()
+        finally:
+            print("Waiting for the add-on's tests", flush=True)
+            addon.exception()
+            report.seek(0)
+            sys.stdout.buffer.write(report.read())
+            sys.stdout.flush()
+        addon.result()
+
+
 def test(suite: str | None) -> None:
-    suites = {"engine": test_engine, "addon": test_addon}
+    suites: dict[str, Callable[[], None]] = {"engine": run_engine_tests, "addon": run_addon_tests}
     if suite and suite not in suites:
         sys.exit(f"There is no suite {suite}. Choose from: {', '.join(suites)}")
     setup()
     precompile()
-    for name in [suite] if suite else suites:
-        suites[name]()
+    (suites[suite] if suite else run_both)()
 
 
 def main() -> None:
