@@ -13,7 +13,7 @@ from .simulating.process import simulate_in_worker
 from .simulating.run import Job, Outcome, Report, simulate
 from .slices import Work, counted, finish, labelled
 from .writing import originals
-from .writing.keyframes import check_can_take_keys, write_motion
+from .writing.keyframes import ALTERED, alters_other_animation, check_can_take_keys, write_motion
 from .writing.record import Summary
 from .writing.transaction import Transaction
 
@@ -85,6 +85,8 @@ def write(scene: Scene, reading: Reading, outcome: Outcome) -> Work[Summary]:
     with Transaction(scene) as transaction:
         warnings = yield from originals.put_back(transaction, "Removing the last bake")
         warnings += (*reading.warnings, *outcome.warnings)
+        if altered := [m.obj for m in reading.movers if alters_other_animation(m.obj, m.inherited_scale)]:
+            warnings.append(f"{ALTERED}: {originals.listed(altered)}")
         summary = Summary(len(reading.movers), reading.frame_start, reading.frame_start + reading.frames, warnings)
         originals.keep_scene(scene, summary)
         scene.rigidbody_world.enabled = False

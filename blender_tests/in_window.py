@@ -123,7 +123,7 @@ def start_a_long_bake():
 def check_nothing_runs():
     assert not workers(os.getpid())
     assert not running()
-    assert not list(window().modal_operators)
+    assert not any(window().modal_operators)  # one that was unregistered leaves a None
 
 
 def bake_undo_redo_and_clear():
@@ -213,12 +213,10 @@ def disable_the_addon():
     check_nothing_runs()
     assert not is_baked()
     assert bpy.context.scene.rigidbody_world.enabled
-    lists = (value for value in vars_of(bpy.app.handlers) if isinstance(value, list))
+    yield from press("A")
+    assert all(obj.select_get() for obj in bpy.context.scene.objects if obj.visible_get()), "keys are still blocked"
+    lists = [value for value in bpy.app.handlers if isinstance(value, list)]
     assert not [handler for handlers in lists for handler in handlers if ADDON in handler.__module__]
-
-
-def vars_of(struct):
-    return [getattr(struct, name) for name in dir(struct)]
 
 
 def everything():

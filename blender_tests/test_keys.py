@@ -10,7 +10,8 @@ import physcore as pc
 from physcore_blender.actions import curves_of
 from physcore_blender.simulating.run import Job, simulate
 from physcore_blender.writing.curves import read_keys
-from physcore_blender.writing.keyframes import write_motion
+from physcore_blender.writing.keyframes import ALTERED, write_motion
+from physcore_blender.writing.record import summary_of
 
 
 @pytest.mark.parametrize("unit", [1, 0.01])
@@ -70,3 +71,11 @@ def test_a_keyed_speed_slows_the_motion(scene):
     bake()
     assert playback(cube)[-1, 2, 3] == pytest.approx(-9.81 / 2 * 0.55**2, rel=0.03)
     assert bpy.context.scene.animation_data.action
+
+
+def test_animation_that_cannot_play_as_before_gets_a_warning(scene):
+    cube = body("Cube")
+    key(cube, "color", {1: (0, 0, 0, 1)})
+    cube.animation_data.action_influence = 0.5
+    bake()
+    assert summary_of(scene).warnings == [f"{ALTERED}: Cube"]

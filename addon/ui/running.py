@@ -10,7 +10,7 @@ from ..slices import Progress, Work
 from ..writing.record import Summary
 
 TICK = 0.02  # s
-SHORTEST_SLICE, LONGEST_SLICE = 0.05, 0.3  # s
+SHORTEST_SLICE, LONGEST_SLICE = 0.05, 1.0  # s
 ESTIMATE_AFTER = 1.0  # s into a stage
 
 current: "RunningBake | None" = None

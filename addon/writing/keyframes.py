@@ -4,13 +4,14 @@ import bpy
 import numpy as np
 from bpy.types import Object
 
-from ..actions import curves_of
+from ..actions import animated_paths, curves_of
 from ..errors import BakeError
 from . import record
 from .curves import copy_curve, write_keys
 from .state import POSE_CHANNELS
 
 CHANNELS = (*(("location", index) for index in range(3)), *(("rotation_quaternion", index) for index in range(4)))
+ALTERED = "While baked, keys play without the action's blending, and an inherited scale overrules a keyed delta scale"
 NEUTRAL_DELTAS = {"delta_location": (0, 0, 0), "delta_rotation_quaternion": (1, 0, 0, 0)}
 
 
@@ -30,6 +31,17 @@ def is_replaced(path: str, rescaled: bool) -> bool:
     if path.startswith("constraints["):
         return path.endswith((".enabled", ".mute"))
     return path in POSE_CHANNELS or path == "rotation_mode" or (rescaled and path == "delta_scale")
+
+
+def alters_other_animation(obj: Object, inherited_scale: np.ndarray) -> bool:
+    """Whether `write_motion` cannot keep all of the object's other animation as it is."""
+    animation = obj.animation_data
+    if animation is None:
+        return False
+    if (inherited_scale != 1).any() and "delta_scale" in animated_paths(obj):
+        return True
+    blended = animation.action_blend_type != "REPLACE" or animation.action_influence != 1
+    return blended and any(not is_replaced(curve.data_path, False) for curve in curves_of(animation))
 
 
 def write_motion(obj: Object, track: list[np.ndarray], inherited_scale: np.ndarray) -> None:

@@ -94,4 +94,4 @@ def restore_object(
 
 def listed(objects: list[Object]) -> str:
     others = len(objects) - NAMES_SHOWN
-    return ", ".join(f"'{obj.name}'" for obj in objects[:NAMES_SHOWN]) + (f" and {others:,} more" if others > 0 else "")
+    return ", ".join(obj.name for obj in objects[:NAMES_SHOWN]) + (f" and {others:,} more" if others > 0 else "")
