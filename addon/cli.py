@@ -15,13 +15,13 @@ if TYPE_CHECKING:
     from .writing.record import Summary
 
 
-def parse_arguments(program: str, arguments: list[str], opened: str = "") -> argparse.Namespace:
-    """`opened` is the file that Blender has loaded already, if any."""
+def parse_arguments(program: str, arguments: list[str], opened: str | None = None) -> argparse.Namespace:
+    """Inside Blender's own program, `opened` is the file that it has loaded, or empty."""
     parser = argparse.ArgumentParser(
         program, description="Bake the rigid bodies of a file's active scene to keyframes."
     )
     parser.add_argument(
-        "input", type=Path, metavar="IN.blend", nargs="?" if opened else None, default=opened, help="the file to bake"
+        "input", metavar="IN.blend", nargs=None if opened is None else "?", default=opened, help="the file to bake"
     )
     parser.add_argument("-o", "--output", type=Path, metavar="OUT.blend", required=True, help="the file to write")
     parser.add_argument(
@@ -134,11 +134,13 @@ def bake_file(source: Path, target: Path, run_scripts: bool) -> None:
     print(f"{summary}: {target}")
 
 
-def run(program: str, arguments: list[str], opened: str = "") -> int:
+def run(program: str, arguments: list[str], opened: str | None = None) -> int:
     """Returns the exit status."""
     try:
         options = parse_arguments(program, arguments, opened)
-        bake_file(options.input.absolute(), options.output.absolute(), options.run_scripts)
+        if not options.input:
+            raise BakeError("There is no file to bake: either none was named, or Blender could not open it")
+        bake_file(Path(options.input).absolute(), options.output.absolute(), options.run_scripts)
     except SystemExit as stop:  # from argparse, which has said why
         return int(stop.code or 0)
     except BakeError as error:

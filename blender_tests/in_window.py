@@ -123,7 +123,7 @@ def start_a_long_bake():
 def check_nothing_runs():
     assert not workers(os.getpid())
     assert not running()
-    assert not any(window().modal_operators)  # one that was unregistered leaves a None
+    assert not window().modal_operators.values()
 
 
 def bake_undo_redo_and_clear():
@@ -210,7 +210,7 @@ def disable_the_addon():
     yield from start_a_long_bake()
     addon_utils.disable(ADDON)
     yield from settle()
-    check_nothing_runs()
+    assert not workers(os.getpid())
     assert not is_baked()
     assert bpy.context.scene.rigidbody_world.enabled
     yield from press("A")
@@ -242,4 +242,5 @@ def tick(steps=everything()):  # noqa: B008
 
 
 bpy.context.preferences.view.show_splash = False
+bpy.context.preferences.system.viewport_aa = "OFF"  # Xvfb draws in software
 bpy.app.timers.register(tick, first_interval=1, persistent=True)

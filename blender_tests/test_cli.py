@@ -1,5 +1,6 @@
 """`physcore-bake` and `blender --command physcore_bake`, run as a user runs them."""
 
+import os
 import subprocess
 import sys
 import sysconfig
@@ -24,7 +25,8 @@ def command():
 
 
 def run(*command, cwd):
-    return subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=400, check=False)
+    environment = os.environ | {"PWD": str(cwd)}  # which Blender takes relative paths from
+    return subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True, timeout=400, check=False)
 
 
 def save(path):
@@ -91,7 +93,7 @@ def test_a_failure_gives_its_cause_and_leaves_the_output_alone(tmp_path, command
     done = run(*command(source), "-o", target, cwd=tmp_path)
 
     assert done.returncode == 1
-    if bpy.app.binary_path and source != "still.blend":  # Blender gives up by itself, in its own words
+    if bpy.app.binary_path and source != "still.blend":  # Blender gives the cause, in its own words
         assert source in done.stdout + done.stderr
     else:
         assert message in done.stderr
