@@ -3,6 +3,8 @@
 Nothing here imports bpy until it is asked to, so that `physcore-bake` can explain a missing one.
 """
 
+import atexit
+
 __all__ = ["register", "unregister"]
 
 _commands: list[object] = []
@@ -15,7 +17,9 @@ def register() -> None:
 
     ui.register()
     _commands.append(bpy.utils.register_cli_command("physcore_bake", _bake_command))
-    if not bpy.app.background:  # no viewport, and bpy 4.5 hangs or crashes at exit over a handler left behind
+    if not bpy.app.binary_path:  # the bpy 4.5 wheel hangs or crashes at exit over anything left registered
+        atexit.register(unregister)
+    if not bpy.app.background:  # no viewport to draw in or to move things in
         from . import overlays
         from .ui import start_poses
 
@@ -29,6 +33,7 @@ def unregister() -> None:
     from . import overlays, ui
     from .ui import running, start_poses
 
+    atexit.unregister(unregister)
     running.end("the add-on was disabled")
     start_poses.unregister()
     overlays.unregister()

@@ -117,3 +117,11 @@ def test_a_file_is_baked_onto_itself_with_its_physcore_settings(scene, tmp_path,
     assert "frames 3 to 9" in done.stdout, done.stderr
     bpy.ops.wm.open_mainfile(filepath=str(source))
     assert bpy.data.objects["Cube"].animation_data.action
+
+
+@needs_wheel
+def test_a_script_that_never_unregisters_exits_cleanly(tmp_path):
+    body("Cube")
+    script = f"{ENABLE}; import bpy, sys; bpy.ops.wm.open_mainfile(filepath=sys.argv[1]); bpy.ops.physcore.bake()"
+    done = run(sys.executable, "-c", script, save(tmp_path / "in.blend"), cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
