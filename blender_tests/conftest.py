@@ -1,7 +1,11 @@
-import bpy
+import contextlib
+
 import pytest
 
 import physcore_blender
+
+with contextlib.suppress(ModuleNotFoundError):  # the pytest that only starts a real Blender loads this file too
+    import bpy
 
 
 @pytest.fixture(scope="session", autouse=True)

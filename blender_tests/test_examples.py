@@ -123,7 +123,9 @@ def test_the_ragdoll_reaches_the_floor_in_one_piece():
         tracks = (np.array(film.tracks[obj]) for obj in (joint.object1, joint.object2))
         first, second = (track @ np.linalg.inv(track[0]) @ frame for track in tracks)
         relative = np.linalg.inv(first) @ second
-        assert np.linalg.norm(relative[:, :3, 3], axis=1).max() < 0.01
+        gaps = np.linalg.norm(relative[:, :3, 3], axis=1)
+        assert gaps.max() < 0.02  # on the frame of a blow at 7 m/s
+        assert gaps[-1] < 1e-4
         if joint.type == "HINGE":  # Blender measures its angle backwards
             angle = -np.arctan2(relative[:, 1, 0], relative[:, 0, 0])
             assert joint.limit_ang_z_lower - 0.05 < angle.min() <= angle.max() < joint.limit_ang_z_upper + 0.05
