@@ -77,6 +77,16 @@ def test_keyed_speed_gives_slow_motion(scene):
     assert matrix(cube, 25)[2, 3] == pytest.approx(-G / 2 * (0.5 + 1.5 / 24) ** 2, rel=0.02)
 
 
+@pytest.mark.parametrize(("new", "seconds"), [(200, 11.5 / 24), (50, 49 / 24)])
+def test_time_stretching_keeps_a_lift_and_its_load_together(scene, new, seconds):
+    lift, cube = body("Lift", kinematic=True), body("Cube", (0, 0, 2))
+    key(lift, "location", {1: (0, 0, 0), 73: (0, 0, 3)})
+    scene.render.frame_map_new = new
+    bake()
+    bake()
+    assert [lowest_point(lift), lowest_point(cube)] == pytest.approx([seconds - 1, seconds + 1], abs=0.01)
+
+
 def sleeper(location):
     return body("Sleeper", location, use_deactivation=True, use_start_deactivated=True)
 

@@ -19,10 +19,11 @@ from .poses import pose_of
 from .warnings import Warnings, is_keyed
 
 WATCHED = ("rigid_body.", "physcore.", "lock_location", "lock_rotation")
+AT_REST = {"linear_velocity": (0, 0, 0), "angular_velocity": (0, 0, 0), "asleep": False, "release_time": math.inf}
 
 
 class BodyReader:
-    """Made on the starting frame. Once its `channel` and `path` have seen every frame, it can add the body."""
+    """Made on the starting frame. Once its `channel` and `path` have seen every frame, it can describe the body."""
 
     def __init__(
         self, member: Member, colliders: Colliders, depsgraph: Depsgraph, conventions: Conventions, frames: range
@@ -33,38 +34,39 @@ class BodyReader:
         self.channel = Channel(self._values, {self.obj: WATCHED})
         self.path = Path(member, self.pose, len(frames))
         self._mesh = collision_mesh(self.obj, depsgraph) if self.path.may_change and not member.parts else None
+        self._motion: Motion | None = None
+        self._vertices: np.ndarray | None = None
         self.is_asleep = self.obj.rigid_body.use_deactivation and self.obj.rigid_body.use_start_deactivated
 
     @property
     def is_mover(self) -> bool:
         return self.channel.ever("kind", "dynamic")
 
-    def add_to(self, world: pc.World, times: np.ndarray, woken_at: float, warnings: Warnings) -> pc.Body | None:
-        """`woken_at` is the time at which a field first reaches it."""
-        unit, values = self._conventions.unit, self.channel.samples[0]
-        motion = self.path.motion() if self.path.may_change else None
-        shape, vertices = self._final_shape(motion, warnings)
+    def keywords(self, times: np.ndarray, woken_at: float, warnings: Warnings) -> Values | None:
+        """For `add_body`, or None if it is left out. `woken_at` is the time at which a field first reaches it."""
+        self._motion = motion = self.path.motion() if self.path.may_change else None
+        shape, self._vertices = self._final_shape(motion, warnings)
         if shape is None:
             warnings.add("Left out, having no surface to collide with (check the mesh and its scale)", [self.obj])
             return None
-        start: Values = (
-            self._start(times, woken_at) if self.is_mover else {"kind": "static" if motion is None else "kinematic"}
-        )
-        body = world.add_body(
-            shape,
-            name=self.obj.name_full,
-            position=self.pose.position * unit,
-            rotation=self.pose.rotation if motion is None else motion.rotations[0],
-            **values | start,
-        )
-        if motion is not None and self.path.is_animated:
-            body.follow(times, motion.positions * unit, motion.rotations)
-        if vertices is None:
-            body.kind = values["kind"]
-        else:
-            body.deform(times, vertices)
-        self.channel.animate(world, body, times, skip=() if vertices is None else ("kind",))
-        return body
+        placed = {
+            "shape": shape,
+            "name": self.obj.name_full,
+            "position": self.pose.position * self._conventions.unit,
+            "rotation": self.pose.rotation if motion is None else motion.rotations[0],
+            "center_of_mass": shape.center_of_mass,
+            "kind": "static" if motion is None else "kinematic",
+        }
+        return self.channel.samples[0] | AT_REST | placed | (self._start(times, woken_at) if self.is_mover else {})
+
+    def animate(self, world: pc.World, body: pc.Body, times: np.ndarray) -> None:
+        if self._motion is not None and self.path.is_animated:
+            body.follow(times, self._motion.positions * self._conventions.unit, self._motion.rotations)
+        if self._vertices is not None:
+            body.deform(times, self._vertices)
+        elif self._motion is not None or self.channel.may_change:
+            body.kind = self.channel.samples[0]["kind"]
+        self.channel.animate(world, body, times, skip=() if self._vertices is None else ("kind",))
 
     def _final_shape(self, motion: Motion | None, warnings: Warnings) -> tuple[pc.Shape | None, np.ndarray | None]:
         """And its vertices on each frame, if they move."""
@@ -112,16 +114,21 @@ class BodyReader:
         release = woken_at if self.is_asleep else math.inf
         if own.use_release_frame:
             release = min(release, float(np.interp(own.release_frame, self._frames, times)))
-        center = None
-        if own.center == "CUSTOM":
-            center = self.pose.scale * own.center_of_mass * unit
-        elif own.center == "ORIGIN" or self._conventions.match_blender:
-            center = np.zeros(3)
-        return {
+        start = {
             "kind": "dynamic",
             "linear_velocity": np.multiply(own.linear_velocity, unit),
             "angular_velocity": tuple(own.angular_velocity),
-            "center_of_mass": center,
             "asleep": self.is_asleep,
             "release_time": release,
         }
+        if own.center == "CUSTOM":
+            start["center_of_mass"] = self.pose.scale * own.center_of_mass * unit
+        elif own.center == "ORIGIN" or self._conventions.match_blender:
+            start["center_of_mass"] = np.zeros(3)
+        return start
+
+
+def add_bodies(world: pc.World, keywords: list[Values]) -> pc.Bodies:
+    """Many at once, which is far faster than one by one."""
+    columns = {name: [values[name] for values in keywords] for name in keywords[0]}
+    return world.add_bodies(columns.pop("shape"), positions=columns.pop("position"), **columns)

@@ -34,9 +34,10 @@ def evaluate_frame(context: Context, frame: int, objects: Iterable[Object]) -> D
     pose. Each further evaluation puts at least one more generation right.
     """
     dependents = [obj for obj in objects if obj.parent or obj.constraints]
-    previous = None
+    previous, render = None, context.scene.render
+    shown, part = divmod(frame * render.frame_map_new, render.frame_map_old)  # under Time Stretching
     for _ in range(len(dependents) + 1):
-        context.scene.frame_set(frame)
+        context.scene.frame_set(shown, subframe=part / render.frame_map_old)
         depsgraph = context.evaluated_depsgraph_get()
         matrices = [obj.evaluated_get(depsgraph).matrix_world.copy() for obj in dependents]
         if matrices == previous:

@@ -1,5 +1,7 @@
 """Which frames are baked, and the simulated time of each."""
 
+import math
+
 import numpy as np
 from bpy.types import Scene
 
@@ -10,11 +12,11 @@ SLOWEST = 1e-4  # a Speed that is keyed below this is taken as this, since time 
 
 
 def frame_range(scene: Scene) -> range:
-    own = own_settings(scene)
+    own, stretch = own_settings(scene), scene.render.frame_map_old / scene.render.frame_map_new
     if own.use_range:
         start, end, advice = own.frame_start, own.frame_end, "Widen Physcore's Frame Range."
     else:
-        start, end = scene.rigidbody_world.point_cache.frame_start, scene.frame_end
+        start, end = scene.rigidbody_world.point_cache.frame_start, math.ceil(scene.frame_end * stretch)
         advice = "Raise End, or lower Simulation Start under Rigid Body World > Cache."
     if end <= start:
         raise BakeError(

@@ -11,7 +11,7 @@ import physcore as pc
 
 from ..errors import BakeError
 from .areas import AreaReader, area_holders
-from .bodies import BodyReader
+from .bodies import BodyReader, add_bodies
 from .channels import Channel, Values
 from .colliders import Colliders
 from .conventions import Conventions, own_settings
@@ -23,6 +23,7 @@ from .timing import SLOWEST, frame_range, frame_times
 from .warnings import Warnings, check_settings
 
 T = TypeVar("T")
+BATCH = 100  # bodies
 EARTH = 9.81  # m/s²
 
 
@@ -131,12 +132,19 @@ class SceneReader:
         if any(reader.is_asleep for reader in self._bodies):
             places = np.array([reader.pose.position for reader in self._bodies]) * self._conventions.unit
             wakings = np.min([wakings, *(field.first_push(places, times) for field in self._fields)], axis=0)
-        for done, (reader, waking) in _counted(list(zip(self._bodies, wakings, strict=True)), 0.75, 0.9):
-            if body := reader.add_to(world, times, waking, self._warnings):
+        described = []
+        for done, (reader, waking) in _counted(list(zip(self._bodies, wakings, strict=True)), 0.75, 0.8):
+            if keywords := reader.keywords(times, waking, self._warnings):
+                described.append((reader, keywords))
+            yield done
+        for done, first in _counted(range(0, len(described), BATCH), 0.8, 0.9):
+            batch = described[first : first + BATCH]
+            for (reader, _), body in zip(batch, add_bodies(world, [keywords for _, keywords in batch]), strict=True):
+                reader.animate(world, body, times)
                 bodies |= dict.fromkeys([reader.obj, *reader.member.parts], body)
                 if reader.is_mover:
                     movers.append(Mover(reader.obj, body.index, reader.pose.inherited_scale))
-            yield done
+                yield done
         if not movers:
             name = self._scene.name
             cause = f"Scene '{name}' has nothing to simulate. Add a body with Object > Rigid Body > Add Active."

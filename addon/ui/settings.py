@@ -51,11 +51,11 @@ class PHYSCORE_PT_body(_Section, Panel):
             form.prop(settings, "center")
             if settings.center == "CUSTOM":
                 form.prop(settings, "center_of_mass")
-            form.prop(settings, "linear_velocity")
-            form.prop(settings, "angular_velocity")
+            form.prop(settings, "linear_velocity", text="Velocity")
+            form.prop(settings, "angular_velocity", text="Spin")
             switched(form, settings, "use_release_frame", "release_frame")
-        form.prop(settings, "rolling_resistance")
-        form.prop(settings, "surface_velocity")
+        form.prop(settings, "rolling_resistance", text="Roll Friction")
+        form.prop(settings, "surface_velocity", text="Conveyor")
 
 
 class PHYSCORE_PT_area(_Section, Panel):
