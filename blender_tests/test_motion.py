@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from mathutils import Matrix
-from stage import G, assign, bake, body, empty, floor, key, lowest_point, matrix, playback
+from stage import G, assign, bake, body, empty, floor, key, lowest_point, matrix, playback, read
 
 
 def fall(cube, frame=25):
@@ -114,3 +114,17 @@ def test_a_heavy_body_drives_a_light_one():
     bake()
     assert fall(light) == pytest.approx(G / 2, rel=0.03)  # its damping alone would hold it to half of that
     assert fall(heavy) == pytest.approx(G / 2 - 2, rel=0.05)
+
+
+def test_poured_coins_do_not_cut_into_each_other():
+    body("Jar", (0, 0, 0.3), "cube", type="PASSIVE", collision_shape="MESH").scale = (0.03, 0.03, 0.3)
+    turns = np.random.default_rng(0).uniform(0, 3, (36, 3))
+    for i, turn in enumerate(turns):
+        place = (0.016 * np.cos(2.094 * i), 0.016 * np.sin(2.094 * i), 0.1 + 0.028 * (i // 3))
+        coin = body("Coin", place, "cylinder", collision_shape="CYLINDER")
+        assign(coin, scale=(0.012, 0.012, 0.001), rotation_euler=turn)
+    world = read().world
+    one, other = (world.bodies[indices] for indices in np.triu_indices(36, 1))
+    for _ in range(12):
+        world.simulate(frames=1)
+        assert world.separations(one, other)["distance"].min() > -0.002  # their thickness

@@ -19,7 +19,7 @@ from .fields import FieldReader, field_holders
 from .joints import JointReader, joint_holders
 from .members import find_members, world_objects
 from .poses import evaluate_frame
-from .timing import SLOWEST, frame_range, frame_times
+from .timing import SLOWEST, frame_range, frame_times, timestep_for
 from .warnings import Warnings, check_settings
 
 T = TypeVar("T")
@@ -117,6 +117,7 @@ class SceneReader:
             if area := reader.area(self._warnings):
                 reader.channel.animate(world, world.add_area(area), times)
         bodies, movers = yield from self._add_bodies(world, times)
+        world.timestep = timestep_for([bodies[mover.obj].shape for mover in movers])
         for done, holder in _counted(self._joints, 0.9, 1):
             if joint := holder.joint(bodies, self._warnings):
                 holder.channel.animate(world, world.add_joint(joint), times)
