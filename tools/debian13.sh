@@ -52,6 +52,7 @@ enter() {
         unshare --mount bash -ec "$(declare -p root shared; declare -f mount_shared); mount_shared; exec \"\$@\"" \
             - "${inside[@]}"
     else
+        echo "Mounting is forbidden here: copying the project into a plain chroot" >&2
         copy_shared
         "${inside[@]}"
     fi
