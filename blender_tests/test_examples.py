@@ -133,17 +133,20 @@ def test_the_ragdoll_reaches_the_floor_in_one_piece():
     assert film.speeds("")[-1].max() < 0.05
 
 
-def test_the_coins_settle_in_the_jar():
-    open_example("coin_jar")
-    for coin in bodies("Coin")[50:]:  # the whole pour takes most of a minute
-        bpy.data.objects.remove(coin)
-    film = Film()
+def test_the_coins_heap_up_in_the_jar():
+    film = film_of("coin_jar")
     end = film.positions("Coin")[-1]
     assert np.hypot(end[:, 0], end[:, 1]).max() < coin_jar.JAR_RADIUS
     assert end[:, 2].min() > coin_jar.GLASS + 0.45 * coin_jar.THICKNESS
     solid_height = len(end) * coin_jar.THICKNESS * (coin_jar.RADIUS / coin_jar.JAR_RADIUS) ** 2
     assert 1 < 2 * (end[:, 2].mean() - coin_jar.GLASS) / solid_height < 4
-    assert film.speeds("Coin")[-1].max() < 0.01
+
+
+@pytest.mark.parametrize("count", [50, pytest.param(200, marks=pytest.mark.xfail(reason="the deep heap trembles"))])
+def test_the_coins_come_to_rest(count):
+    open_example("coin_jar")
+    bpy.data.batch_remove(bodies("Coin")[count:])
+    assert Film().speeds("Coin")[-24:].max() < 0.005
 
 
 def test_every_file_is_listed():
