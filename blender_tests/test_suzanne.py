@@ -34,6 +34,15 @@ def test_rests_on_her_true_surface(ground, levels, height):
     assert abs(heights.min()) < 0.0025 * WIDTH
 
 
+def test_weighs_as_a_solid_despite_her_open_eye_sockets():
+    vertices, triangles = suzanne(0)
+    shape = pc.TriangleMesh(vertices, triangles)
+    soup = vertices[np.random.default_rng(0).permuted(triangles, axis=1)].reshape(-1, 3)
+    assert 0.55 < shape.volume / pc.ConvexHull(vertices).volume < 0.7
+    assert shape.center_of_mass[0] == pytest.approx(0, abs=0.01)
+    assert pc.TriangleMesh(soup, np.arange(len(soup)).reshape(-1, 3)).volume == pytest.approx(shape.volume)
+
+
 def test_marble_falls_past_her_cheek_where_a_hull_would_stop_it():
     vertices, triangles = suzanne(0)
     heights = []

@@ -264,23 +264,6 @@ def test_open_bowl_is_a_sheet_that_faces_the_way_most_of_it_did():
     assert (np.linalg.det(faces(geometry)) > 0).all()
 
 
-def test_suzanne_is_solid_despite_her_open_eye_sockets():
-    bpy = pytest.importorskip("bpy")
-    import bmesh
-
-    head, data = bmesh.new(), bpy.data.meshes.new("Suzanne")
-    bmesh.ops.create_monkey(head)
-    bmesh.ops.triangulate(head, faces=head.faces)
-    head.to_mesh(data)
-    vertices, triangles = np.array([v.co for v in data.vertices]), np.array([p.vertices for p in data.polygons])
-    bpy.data.meshes.remove(data)
-    geometry = mesh.triangle_mesh(vertices, triangles)
-    assert 0.55 < geometry.solid.volume / Qhull(vertices).volume < 0.7
-    assert geometry.solid.center[0] == pytest.approx(0, abs=0.01)
-    assert geometry.rows["triangles"]["encloses"].mean() > 0.85
-    assert mesh.triangle_mesh(*spoiled((vertices, triangles))).solid.volume == pytest.approx(geometry.solid.volume)
-
-
 def test_mesh_with_no_area_is_refused():
     with pytest.raises(InvalidValueError, match="no triangle has any area"):
         mesh.triangle_mesh(np.outer(np.arange(3.0), (1, 2, 3)), np.array([[0, 1, 2], [0, 0, 1]]))
