@@ -105,7 +105,7 @@ class PhyscoreScene(PropertyGroup):
 
 
 class PhyscoreView(PropertyGroup):
-    """What belongs to the session, and is not saved."""
+    """What lasts only while Blender is open."""
 
     show_colliders: BoolProperty(
         name="Show Colliders",
