@@ -10,8 +10,10 @@ import numpy as np
 from ._engine import state
 from ._engine.runtime.tables import Tables
 from .arrays import Flags, Floats, Ints, Rows
+from .geometry.groups import ranges
+from .geometry.rotations import UNTURNED
 from .geometry.tables import Geometry
-from .shapes.base import MATERIALS, UNTURNED, Piece, Shape
+from .shapes.base import MATERIALS, Piece, Shape
 
 # A table, its counter in State, and the stem of its range in Shape.
 GEOMETRY_TABLES = (
@@ -34,11 +36,6 @@ def append(tables: Tables, table: str, counter: str, rows: Rows) -> int:
     tables.head[counter] = first + len(rows)
     tables.head["has_grown"] |= not table.startswith("edited")
     return first
-
-
-def runs(firsts: Ints, counts: Ints) -> Ints:
-    """The numbers in each of many ranges, one range after another."""
-    return np.arange(counts.sum()) + np.repeat(firsts - (np.cumsum(counts) - counts), counts)
 
 
 def is_curved(geometry: Geometry) -> bool:
@@ -103,7 +100,7 @@ class Catalogue:
         sizes = np.array([len(group) for group in groups])
         counts = sizes[which]
         rows = self.colliders([piece for group in groups for piece in group])
-        rows = rows[runs((np.cumsum(sizes) - sizes)[which], counts)]
+        rows = rows[ranges((np.cumsum(sizes) - sizes)[which], counts)[0]]
         rows["offset"] -= np.repeat(centers, counts, axis=0)
 
         head, firsts = self._tables.head, np.cumsum(counts) - counts

@@ -11,9 +11,10 @@ import numpy as np
 from ._engine import state
 from ._engine.runtime.tables import Tables
 from .arrays import Floats, Ints, Rows
-from .colliders import SHAPE_FIELDS, Catalogue, append, runs, write_field
+from .colliders import SHAPE_FIELDS, Catalogue, append, write_field
 from .deformation import Deformation
 from .geometry import rotations
+from .geometry.groups import ranges
 from .journal import Journal
 from .shapes.base import MATERIALS, Shape
 
@@ -90,7 +91,7 @@ class Storage:
         self.touch(indices, edit)
 
     def colliders_of(self, indices: Ints) -> Ints:
-        return runs(self.bodies["first_collider"][indices], self.bodies["collider_count"][indices])
+        return ranges(self.bodies["first_collider"][indices], self.bodies["collider_count"][indices])[0]
 
     def set_kinds(self, indices: Ints, kinds: Rows) -> None:
         has_mesh = np.array([self.shapes[body]._has_mesh for body in indices.tolist()], bool)

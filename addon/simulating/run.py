@@ -43,7 +43,7 @@ def simulate(job: Job, report: Report) -> Outcome:
 
 def record(job: Job, report: Report) -> Iterator[Track]:
     world, rows = job.world, np.array(job.rows)
-    bodies = [world.bodies[row] for row in job.rows]
+    bodies = list(world.bodies[job.rows])
     centers = np.array([body.center_of_mass for body in bodies])
     sizes = np.array([size_of(body) for body in bodies])
     limits = turn_limits(centers, sizes)

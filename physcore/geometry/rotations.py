@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, frozen
+
+UNTURNED = frozen(np.array([1.0, 0.0, 0.0, 0.0]))
 
 
 def rotate(q: Floats, v: Floats) -> Floats:

@@ -15,11 +15,11 @@ from ..attachments import Attachment, Setting
 from ..body import Body
 from ..errors import InvalidTypeError, InvalidValueError
 from ..geometry import rotations
+from ..geometry.rotations import UNTURNED
 from ..storage import Storage
 from . import rows
 from .axes import Axis
 
-UNTURNED = frozen(np.array([1.0, 0, 0, 0]))
 ROLLS = UNTURNED, np.array([0.5, 0.5, 0.5, 0.5]), np.array([0.5, -0.5, -0.5, -0.5])  # frames whose x is x, y or z
 
 

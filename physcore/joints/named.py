@@ -11,8 +11,9 @@ from numpy.typing import ArrayLike
 from .. import checks
 from ..attachments import Setting, optional
 from ..body import Body
+from ..geometry.rotations import UNTURNED
 from .axes import FREE, LOCKED, Axis, Limits, Motor, Spring, check_axis, check_limits, check_motor, check_spring
-from .base import UNTURNED, Joint, Options, Plan
+from .base import Joint, Options, Plan
 
 AxisLike = Axis | Limits | Literal["free", "locked"]
 CONE = checks.Quantity((), "an angle in radians, above 0 and under pi", 1e-6, math.pi - 1e-6)

@@ -6,7 +6,7 @@ import numpy as np
 
 from .._engine import state
 from ..arrays import Floats, Ints, Rows, frozen
-from ..colliders import runs
+from ..geometry.groups import ranges
 from ..geometry.rotations import inverse, rotate
 from ..storage import Storage
 from .results import INDEX, VECTOR
@@ -21,8 +21,8 @@ def contact_rows(storage: Storage, body: int | None) -> Rows:
     tables = storage.tables
     pairs, manifolds = _manifolds(storage, _touching_pairs(storage, body))
     counts = tables["links"]["points"][manifolds].astype(np.int64)
-    slots = runs(state.MAX_POINTS * manifolds, counts)
-    pairs, manifolds = np.repeat(pairs, counts), np.repeat(manifolds, counts)
+    slots, owners = ranges(state.MAX_POINTS * manifolds, counts)
+    pairs, manifolds = pairs[owners], manifolds[owners]
     manifold, points = tables["manifolds"][manifolds], tables["points"][slots]
     bodies, colliders = tables["pairs"]["bodies"][pairs], tables["pairs"]["colliders"][pairs]
 

@@ -12,12 +12,12 @@ from .. import checks
 from ..arrays import Floats, frozen
 from ..errors import InvalidTypeError, InvalidValueError
 from ..geometry.mass import Solid
+from ..geometry.rotations import UNTURNED
 from ..geometry.tables import Geometry
 
 DENSITY = 1000.0  # kg/m^3
 MOST_POINTS = 30_000_000
 MATERIALS = ("friction", "restitution", "rolling_resistance")  # in the order of Collider.overrides
-UNTURNED = frozen(np.array([1.0, 0.0, 0.0, 0.0]))
 
 
 class Piece(NamedTuple):
