@@ -1,5 +1,6 @@
 """Physcore: a 3D rigid-body engine. SI units, Z up, quaternions as (w, x, y, z), radians."""
 
+from . import debug
 from .areas import Area
 from .body import Bodies, Body
 from .errors import (
@@ -26,11 +27,14 @@ from .joints import (
     SliderJoint,
     Spring,
 )
+from .monitor import Monitor
 from .queries import Hit, Separation
+from .realtime import RealTime
 from .recording import Recording
+from .report import Finding, Report
 from .settings import Settings
 from .shapes import Box, Capsule, Compound, Cone, ConvexHull, Cylinder, Part, Plane, Shape, Sphere, TriangleMesh
-from .simulation import warm_up
+from .simulation import cache_folder, warm_up
 from .statistics import Statistics
 from .world import World
 
@@ -51,6 +55,7 @@ __all__ = [
     "Drag",
     "Events",
     "Field",
+    "Finding",
     "FixedJoint",
     "GenericJoint",
     "Harmonic",
@@ -60,6 +65,7 @@ __all__ = [
     "InvalidTypeError",
     "InvalidValueError",
     "Joint",
+    "Monitor",
     "Motor",
     "MotorJoint",
     "Part",
@@ -68,8 +74,10 @@ __all__ = [
     "PistonJoint",
     "Plane",
     "Radial",
+    "RealTime",
     "Recording",
     "RemovedError",
+    "Report",
     "Separation",
     "Settings",
     "Shape",
@@ -82,5 +90,7 @@ __all__ = [
     "Vortex",
     "Wind",
     "World",
+    "cache_folder",
+    "debug",
     "warm_up",
 ]

@@ -60,8 +60,7 @@ class _Handle:
         return self._indices
 
     def _sleeping(self) -> Flags:
-        kind, awake, edits, waits = (self._storage.read(f, self._indices) for f in ("kind", "awake", "edits", "waits"))
-        return (kind == state.DYNAMIC) & (~awake & (edits == 0) | (waits != 0))
+        return self._storage.sleeping(self._indices)
 
 
 class _Each(Generic[T]):

@@ -75,6 +75,9 @@ class Catalogue:
             self._rows[geometry] = add_shape(self._tables, geometry)
         return self._rows[geometry]
 
+    def geometries(self) -> dict[int, Geometry]:
+        return {row: geometry for geometry, row in self._rows.items()}
+
     def colliders(self, pieces: Sequence[Piece]) -> Rows:
         """With `offset` from their body's origin, and only the materials that are their own."""
         rows, geometries = np.zeros(len(pieces), state.Collider.dtype), [piece.geometry for piece in pieces]

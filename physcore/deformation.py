@@ -32,6 +32,11 @@ class Deformation:
         storage.tables["shapes"]["first_move"][self.shape] = first
         storage.write("shape", np.array([body]), self.shape, state.PLACED)
 
+    @property
+    def positions(self) -> Floats:
+        """Of the vertices now, about the mesh's centre."""
+        return self._vertices()[0]
+
     def rekey(self, times: Floats, keys: Floats) -> None:
         self.times, self.keys, (positions, _) = times, keys, self._vertices()
         now = self._at(float(self._storage.tables.head["time"]))

@@ -8,6 +8,7 @@ import numpy as np
 
 from .arrays import Floats
 from .events import Events
+from .report import Report
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -19,6 +20,7 @@ class Recording:
     rotations: Floats
     """(rows, bodies, 4), with no sign flips between rows."""
     events: Events
+    report: Report
     names: tuple[str | None, ...]
     fps: float
     start_time: float

@@ -5,14 +5,20 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from . import checks
+from ._engine.runtime import cache
 from .errors import InvalidTypeError, InvalidValueError
 from .events import sort_events, step_events
+from .monitor import Monitor
 from .recording import Recording
-from .storage import Storage
+
+if TYPE_CHECKING:
+    from .world import World
 
 Progress = bool | Callable[[int, int], object] | None
 Cancel = Callable[[], object] | None
@@ -38,9 +44,7 @@ def reporter(progress: Progress, total: int, unit: str) -> Iterator[Callable[[in
 
 
 def record(
-    storage: Storage,
-    advance: Callable[[float], None],
-    timestep: float,
+    world: World,
     frames: int,
     fps: float,
     progress: Progress,
@@ -48,6 +52,7 @@ def record(
     keep_events: bool,
 ) -> Recording:
     frames, fps = checks.whole(frames, "simulate", "frames", 0, MOST_POSES), FPS.number(fps, "simulate", "fps")
+    storage, timestep = world._storage, world.timestep
     count, names, start = len(storage.names), tuple(storage.names), float(storage.tables.head["time"])
     if (frames + 1) * count > MOST_POSES:
         raise InvalidValueError(
@@ -59,10 +64,10 @@ def record(
     positions, rotations = np.empty((frames + 1, count, 3)), np.empty((frames + 1, count, 4))
     positions[0], rotations[0] = storage.bodies["position"], storage.bodies["rotation"]
     done, events = 0, []
-    with reporter(progress, frames, "frame") as report:
+    with reporter(progress, frames, "frame") as report, Monitor(world) as monitor:
         while done < frames and not (cancel and cancel()):
             for _ in range(steps):
-                advance(1 / (fps * steps))
+                world._advance(1 / (fps * steps))
                 if keep_events and storage.tables.head["event_count"]["value"]:
                     events.append(step_events(storage.tables))
             done += 1
@@ -73,6 +78,7 @@ def record(
         positions=positions[: done + 1],
         rotations=rotations[: done + 1],
         events=sort_events(events),
+        report=monitor.report(start + np.arange(done + 1) / fps),
         names=names,
         fps=fps,
         start_time=start,
@@ -82,7 +88,6 @@ def record(
 
 def warm_up(progress: Progress = False) -> None:
     """Compile or load every kernel now instead of on first use. Compiled kernels are cached on disk."""
-    from ._engine.queries import searcher  # noqa: F401 (importing a kernel registers it)
     from ._engine.step import all_kernels
 
     kernels = all_kernels()
@@ -90,3 +95,8 @@ def warm_up(progress: Progress = False) -> None:
         for done, kernel in enumerate(kernels, 1):
             kernel.load()
             report(done)
+
+
+def cache_folder() -> Path:
+    """Where compiled kernels are kept: the user's cache folder, or PHYSCORE_CACHE_DIR. It is safe to delete."""
+    return cache.folder()

@@ -10,7 +10,7 @@ import numpy as np
 
 from ._engine import state
 from ._engine.runtime.tables import Tables
-from .arrays import Floats, Ints, Rows
+from .arrays import Flags, Floats, Ints, Rows
 from .colliders import SHAPE_FIELDS, Catalogue, append, write_field
 from .deformation import Deformation
 from .geometry import rotations
@@ -89,6 +89,10 @@ class Storage:
             arms = rotations.rotate(bodies["rotation"][indices], bodies["local_center"][indices])
             bodies["center"][indices] = bodies["position"][indices] + arms
         self.touch(indices, edit)
+
+    def sleeping(self, indices: Ints) -> Flags:
+        kind, awake, edits, waits = (self.read(field, indices) for field in ("kind", "awake", "edits", "waits"))
+        return (kind == state.DYNAMIC) & (~awake & (edits == 0) | (waits != 0))
 
     def colliders_of(self, indices: Ints) -> Ints:
         return ranges(self.bodies["first_collider"][indices], self.bodies["collider_count"][indices])[0]

@@ -18,12 +18,16 @@ from .areas import Area
 from .arrays import Floats, frozen
 from .attachments import Attachment, View
 from .body import Bodies, Body, Kind
+from .debug import Inspection
+from .debug.gathering import gather
+from .debug.outlines import OutlineCache
 from .errors import InvalidTypeError, InvalidValueError
 from .events import Events, sort_events, step_events
 from .fields import Field
 from .joints import Joint
 from .joints import rows as joint_rows
 from .queries import Finder, Queries
+from .queries.contacts import standing_contact_rows
 from .recording import Recording
 from .settings import Settings
 from .shapes import Shape
@@ -32,6 +36,7 @@ from .storage import Storage
 
 if TYPE_CHECKING:
     from ._engine.step import Stepper
+    from .monitor import Monitor
 
 J = TypeVar("J", bound=Joint)
 F = TypeVar("F", bound=Field)
@@ -66,6 +71,8 @@ class World(Queries):
         "_attached",
         "_exceptions",
         "_finder",
+        "_monitors",
+        "_outlines",
         "_settings",
         "_sleeping",
         "_stepper",
@@ -84,6 +91,8 @@ class World(Queries):
     ) -> None:
         self._storage = Storage()
         self._finder = Finder(self._storage)
+        self._outlines = OutlineCache(self._storage)
+        self._monitors: list[Monitor] = []
         self._stepper: Stepper | None = None
         self._attached: dict[type, list[Any]] = {Joint: [], Field: [], Area: []}
         self._exceptions: dict[frozenset[int], int] = {}  # a pair of bodies, and the joint row that keeps them apart
@@ -181,6 +190,16 @@ class World(Queries):
     def statistics(self) -> Statistics:
         """Counts and stage timings of the last step."""
         return gather_statistics(self._storage.tables, self._stepper.seconds if self._stepper else {})
+
+    def inspect(self, *, find_contacts: bool = False) -> Inspection:
+        """What the solver sees now, to read or to draw.
+
+        The contacts are the last step's. With `find_contacts` they are found where the bodies stand, which needs no
+        step and takes none, and they have no impulses.
+        """
+        is_fresh = checks.SWITCH.value(find_contacts, "inspect", "find_contacts")
+        contacts = standing_contact_rows(self._storage) if is_fresh else self.contacts()
+        return gather(self._storage, contacts, self._outlines.outlines(), self.statistics, self._timestep)
 
     def add_body(
         self,
@@ -329,7 +348,7 @@ class World(Queries):
         before each frame; if it returns True, the frames so far are returned. Without `events` the recording
         keeps none, which saves memory in a big pile.
         """
-        return simulation.record(self._storage, self._advance, self._timestep, frames, fps, progress, cancel, events)
+        return simulation.record(self, frames, fps, progress, cancel, events)
 
     def _require_own(self, thing: Any, kinds: tuple[type, ...], advice: str) -> None:
         if not isinstance(thing, kinds):
@@ -358,7 +377,11 @@ class World(Queries):
         end, deformations = self.time + seconds, self._storage.deformations.values()
         for deformation in deformations:
             deformation.begin_step(end)
+        for monitor in self._monitors:
+            monitor._before_step()
         self._stepper.step(seconds, self._sleeping, self._storage.stale_meshes)
+        for monitor in self._monitors:
+            monitor._after_step(self._stepper.seconds)
         self._storage.stale_meshes.clear()
         self._storage.journal.note_step()
         for deformation in deformations:
@@ -371,10 +394,9 @@ class World(Queries):
         return copy.deepcopy(self)
 
     def __getstate__(self) -> tuple[None, dict[str, Any]]:
-        """All but the threads, so that a world can be copied or sent to another process."""
-        return None, {name: getattr(self, name) for name in self.__slots__ if name != "__weakref__"} | {
-            "_stepper": None
-        }
+        """All but the threads and the monitors, so that a world can be copied or sent to another process."""
+        slots = {name: getattr(self, name) for name in self.__slots__ if name != "__weakref__"}
+        return None, slots | {"_stepper": None, "_monitors": []}
 
     def __repr__(self) -> str:
         return f"<World of {np.count_nonzero(self._storage.bodies['kind'])} bodies at {self.time:g} s>"

@@ -8,7 +8,6 @@ from concurrent.futures import ProcessPoolExecutor
 
 
 def load_kernels(direction: int) -> None:
-    from physcore._engine.queries import searcher  # noqa: F401 (importing a kernel registers it)
     from physcore._engine.step import all_kernels
 
     for kernel in all_kernels()[::direction]:

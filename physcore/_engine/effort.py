@@ -134,7 +134,8 @@ def _settle(state: State, effort: Effort) -> None:
     fading = effort.held / (1.0 + 0.693 * state.timestep / HALF_LIFE) if demand > 0.0 else 0.0
     while max(demand, fading) > capacity and rung + 1 < RUNGS and tuning.substeps << (rung + 1) <= tuning.max_substeps:
         rung, capacity, needed = rung + 1, capacity * 4.0, capacity * 4.0 if demand > capacity else needed
-    state.starved_count += demand > capacity
+    effort.is_starved = demand > capacity
+    state.starved_count += effort.is_starved
     effort.rung, effort.held = rung, max(needed, min(fading, capacity))  # so a rung is kept for two half-lives
 
 

@@ -64,6 +64,7 @@ JOINT_KERNELS = (
     joint_sweeps.relax_joints,
     joint_blocks.store_joints,
 )
+INSTANT = 1e-7  # s
 THREADED_WORK = 500  # awake bodies and active pairs; for less, waking a thread costs more than it saves
 
 
@@ -78,37 +79,44 @@ class Stepper:
 
     def step(self, timestep: float, sleeping: bool, deformed: Iterable[int]) -> None:
         """`deformed` lists the meshes whose vertices move in this step."""
-        head = self.head
-        self._begin(timestep)
-        self._timed("edits", self._apply_edits)
-        for shape in deformed:
-            self._timed("broad_phase", refit_mesh, self.state, shape)
-        is_large = self.pool.threads > 1 and head["awake_count"] + head["active_count"] > THREADED_WORK
+        self._begin(timestep, deformed)
+        is_large = self.pool.threads > 1 and self.head["awake_count"] + self.head["active_count"] > THREADED_WORK
         with self.pool.engaged() if is_large else nullcontext():
-            seen = 0
-            while seen < (awake := int(head["awake_count"])):  # again for whatever has been woken
-                self._timed("forces", self._apply_forces, seen, awake)
-                self._timed("broad_phase", self._find_pairs, seen, awake)
-                self._timed("narrow_phase", self._collide)
-                self._timed("islands", self._link, seen)
-                seen = 0 if head["edited_count"] else awake  # a waiting body that was hit takes a new role
-                self._timed("edits", self._apply_edits)
+            self._find_contacts()
             self._timed("islands", self._lay_out)
             self._timed("solver", solve, self.state, self.pool.board.address, self.state)
             self._timed("events", self._report)
             self._timed("impacts", self._catch_strays)
         self._timed("sleep", self._rest, sleeping)
 
-    def _timed(self, stage: str, run: Callable[..., object], *arguments: int) -> None:
-        start = perf_counter()
-        run(*arguments)
-        self.seconds[stage] += perf_counter() - start
+    def look(self, deformed: Iterable[int]) -> None:
+        """Find the contacts where the bodies stand. It leaves a step half done, so it is for a copy of a world."""
+        self._begin(INSTANT, deformed)
+        self._find_contacts()
 
-    def _begin(self, timestep: float) -> None:
+    def _find_contacts(self) -> None:
+        seen = 0
+        while seen < (awake := int(self.head["awake_count"])):  # again for whatever has been woken
+            self._timed("forces", self._apply_forces, seen, awake)
+            self._timed("broad_phase", self._find_pairs, seen, awake)
+            self._timed("narrow_phase", self._collide)
+            self._timed("islands", self._link, seen)
+            seen = 0 if self.head["edited_count"] else awake  # a waiting body that was hit takes a new role
+            self._timed("edits", self._apply_edits)
+
+    def _timed(self, stage: str, run: Callable[..., object], *arguments: int) -> None:
+        start = perf_counter() - kernel.loading_seconds
+        run(*arguments)
+        self.seconds[stage] += max(perf_counter() - kernel.loading_seconds - start, 0.0)
+
+    def _begin(self, timestep: float, deformed: Iterable[int]) -> None:
         self.seconds = dict.fromkeys(STAGES, 0.0)
         self.head["timestep"] = timestep
         self.head["step"] += 1
         self.head["examined_count"]["value"] = self.head["event_count"]["value"] = 0
+        self._timed("edits", self._apply_edits)
+        for shape in deformed:
+            self._timed("broad_phase", refit_mesh, self.state, shape)
 
     def _make_ready(self) -> None:
         """Room and kernels for all that the world now holds."""
@@ -236,4 +244,7 @@ class Stepper:
 
 
 def all_kernels() -> list[kernel]:
+    from .inspection import contacts, survey  # noqa: F401 (importing a kernel registers it)
+    from .queries import searcher  # noqa: F401
+
     return list(kernel.registry)

@@ -26,9 +26,13 @@ def continuous(track: Floats) -> Floats:
 
 def slerp(a: Floats, b: Floats, share: float) -> Floats:
     """Part of the way from a to b, which must lie on the same side."""
-    turns = 2 * np.arctan2(np.linalg.norm(a - b), np.linalg.norm(a + b)) / np.pi
+    turns = 2 * np.arctan2(_lengths(a - b), _lengths(a + b)) / np.pi
     q = a * (1 - share) * np.sinc((1 - share) * turns) + b * share * np.sinc(share * turns)
-    return q / np.linalg.norm(q)
+    return q / _lengths(q)
+
+
+def _lengths(q: Floats) -> Floats:
+    return np.linalg.norm(q, axis=-1, keepdims=True)
 
 
 def inverse(q: Floats) -> Floats:
@@ -62,3 +66,24 @@ def from_matrix(m: Floats) -> Floats:
     products[1:, 1:] = m + m.T + (1 - np.trace(m)) * np.eye(3)
     row = products[np.diag(products).argmax()]
     return row / np.linalg.norm(row)
+
+
+def products(p: Floats, q: Floats) -> Floats:
+    """`product` for arrays of them."""
+    (a, b, c, d), (w, x, y, z) = np.moveaxis(p, -1, 0), np.moveaxis(q, -1, 0)
+    parts = [a * w - b * x - c * y - d * z, a * x + b * w + c * z - d * y]
+    return np.stack([*parts, a * y - b * z + c * w + d * x, a * z + b * y - c * x + d * w], axis=-1)
+
+
+def matrices(q: Floats) -> Floats:
+    """`matrix` for an array of them."""
+    w, x, y, z = np.ascontiguousarray(np.moveaxis(q, -1, 0))
+    rows = [0.5 - y * y - z * z, x * y - w * z, x * z + w * y]
+    rows += [x * y + w * z, 0.5 - x * x - z * z, y * z - w * x]
+    rows += [x * z - w * y, y * z + w * x, 0.5 - x * x - y * y]
+    return 2 * np.stack(rows, axis=-1).reshape(*q.shape[:-1], 3, 3)
+
+
+def blend(a: Floats, b: Floats, share: float) -> Floats:
+    """Part of the short way from each of a to its b."""
+    return slerp(a, b * np.where((a * b).sum(axis=-1, keepdims=True) < 0, -1, 1), share)

@@ -56,13 +56,17 @@ class Geometry:
         bottom, top, *radii, skin = self.profile
         return np.array([-max(radii), -max(radii), bottom]) - skin, np.array([max(radii), max(radii), top]) + skin
 
-    def outline(self) -> Floats:
-        """The edges of a hull or a mesh, as segments (n, 2, 3)."""
+    def edges(self) -> Ints:
+        """Of a hull or a mesh, as pairs of vertices."""
         if self.kind == state.HULL:
-            return self.points[np.stack([self.rows["edges"]["start"], self.rows["edges"]["end"]], axis=1)]
+            return np.stack([self.rows["edges"]["start"], self.rows["edges"]["end"]], axis=1)
         counts, ends = self.rows["vertices"]["neighbour_count"], self.rows["neighbours"]
         starts = np.repeat(np.arange(len(counts)), counts)
-        return self.points[np.stack([starts, ends], axis=1)[starts < ends]]
+        return np.stack([starts, ends], axis=1)[starts < ends]
+
+    def outline(self) -> Floats:
+        """The edges as segments (n, 2, 3)."""
+        return self.points[self.edges()]
 
 
 def vertex_rows(positions: Floats, owners: Ints, neighbours: Ints) -> dict[str, Rows]:

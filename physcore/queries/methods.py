@@ -199,8 +199,8 @@ class Queries:
     def contacts(self, body: Body | None = None) -> Rows:
         """A row for each point at which bodies touched at the end of the last step, asleep or not, or only `body`'s.
 
-        The columns are body_a < body_b, part_a, part_b, point, normal (from a to b), separation (m) and
-        force (N, on body_b, friction included).
+        The columns are body_a < body_b, part_a, part_b, point, normal (from a to b), separation (m),
+        force (N, on body_b, friction included) and impulse (N·s, the same over the whole step).
         """
         if body is not None:
             require_present(self._storage, body_index(self._storage, body, "contacts", "body"))

@@ -23,7 +23,7 @@ def _end(state: State, joint: Joint, side: int) -> tuple[Vec, Quat]:
 
 
 @inline
-def _pose(state: State, joint: Joint, pose: JointPose) -> None:
+def pose_joint(state: State, joint: Joint, pose: JointPose) -> None:
     """In float64, so that the gap is exact however far the joint is from the origin."""
     (center_a, rotation_a), (center_b, rotation_b) = _end(state, joint, 0), _end(state, joint, 1)
     arm_a, arm_b = rotate(rotation_a, joint.anchor_a), rotate(rotation_b, joint.anchor_b)
@@ -42,7 +42,7 @@ def prepare_joints(state: State, begin: int, end: int, worker: int) -> None:
     for index in range(begin, end):
         block, seats = state.joint_blocks[index], state.joint_seating.seats[index]
         for lane in range(WIDTH):
-            _pose(state, state.joints[seats.constraint[lane]], poses[lane])
+            pose_joint(state, state.joints[seats.constraint[lane]], poses[lane])
         block.pose, block.load = gather(poses, 0), gather(state.joint_loads, seats.constraint)
         block.mobility_a, block.mobility_b = gather(state.mobilities, seats.a), gather(state.mobilities, seats.b)
         if seats.form == GENERAL_JOINT:

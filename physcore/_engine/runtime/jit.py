@@ -10,6 +10,7 @@ import typing
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
+from time import perf_counter
 from typing import Any, TypeVar, cast
 
 import llvmlite
@@ -53,6 +54,7 @@ class kernel:
     """
 
     registry: typing.ClassVar[list[kernel]] = []
+    loading_seconds: typing.ClassVar[float] = 0.0  # for all of them, so that timings can leave it out
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
@@ -76,10 +78,13 @@ class kernel:
     def load(self) -> int:
         """Make the machine code ready, and return its address."""
         with global_compiler_lock:
+            start = perf_counter()
             if self._code is None:
                 self._code = self._from_cache()
             symbol, library = self._code
-            return int(library.get_pointer_to_function(symbol))
+            address = int(library.get_pointer_to_function(symbol))
+            kernel.loading_seconds += perf_counter() - start
+            return address
 
     def _from_cache(self) -> tuple[str, Any]:
         codegen = cpu_target.target_context.codegen()

@@ -194,6 +194,6 @@ def store_contacts(state: State, begin: int, end: int, worker: int) -> None:
         scatter(state.forces, seats.constraint, force, 1)
         outcome = gather(state.outcomes, seats.constraint)
         outcome.anchor_a, outcome.impulse = block.center_a, block.impulse
-        outcome.speed, outcome.gap = block.speed, block.gap
+        outcome.speed, outcome.depth, outcome.gap = block.speed, block.depth, block.gap
         outcome.strain = load * reciprocal(mass * block.slop) * state.tuning.slop
         scatter(state.outcomes, seats.constraint, outcome, 1)

@@ -105,6 +105,7 @@ class Outcome(Record, align=32):
     anchor_a: Vec32  # of its friction centre, in world axes
     impulse: F32
     speed: F32  # the fastest approach that it stopped
+    depth: F32  # of its overlap at the start
     gap: F32  # at the end
     strain: F32  # force / (mass x size): its sag in sizes, times omega^2
 

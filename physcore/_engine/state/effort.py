@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..runtime.records import F32, F64, I32, Record
+from ..runtime.records import F32, F64, I32, Flag, Record
 
 
 class Bearing(Record):
@@ -59,3 +59,4 @@ class Effort(Record):
     joints: I32
     new_welds: I32
     rung: I32
+    is_starved: Flag  # it needs more than the top rung

@@ -1,0 +1,1 @@
+"""Kernels that look at a finished step, and change nothing in it."""

@@ -1,0 +1,72 @@
+"""What the kernels that look at a finished step write. None of it feeds back into the world."""
+
+from __future__ import annotations
+
+from ..runtime.records import F64, I32, I64, Ends, Flag, Record, Span, Vec64
+from .joints import JointPose
+
+
+class ContactRow(Record):
+    body_a: I64
+    body_b: I64
+    part_a: I64
+    part_b: I64
+    point: Vec64
+    normal: Vec64
+    separation: F64
+    force: Vec64
+    impulse: Vec64
+
+
+class ContactSheet(Record):
+    pairs: Span[I32]  # those to list
+    rows: Span[ContactRow]
+
+
+class Account(Record):
+    """What a survey knows of one body. Steps count from 1, so 0 stands for never."""
+
+    center: Vec64
+    kinetic: F64  # J
+    seen: I64  # the step at the end of which those were taken
+    edited: I64  # the last step before which the user changed it
+    driven: I64  # in an island's row: the last step in which something did work on it
+    anchored: I64  # the same for touching, or being joined to, something that cannot fall
+    known: I64  # the same for being starved while holding a body that was starved before
+    neediest: I32  # and the body that then asked for most
+    demand: F64
+    starved_at: F64  # when it was first in a starved island
+    starved_substeps: I64  # what that island had, if it stands for it
+    was_starved: Flag
+    fell_at: F64
+    has_fallen: Flag
+
+
+class Extreme(Record):
+    """The worst of something so far."""
+
+    value: F64
+    share: F64  # of the smaller body's size
+    time: F64
+    bodies: Ends
+    joint: I32
+
+
+class Survey(Record):
+    accounts: Span[Account]
+    known_colliders: I64
+    any_conveyor: Flag
+    low: Vec64  # around all that cannot fall, and around the rest as it was added
+    high: Vec64
+    deepest: Extreme
+    deepest_share: Extreme
+    widest: Extreme
+    widest_share: Extreme
+    gained: Extreme  # J
+    sharpest: F64  # the most that was gained in one step
+    balance: F64  # J gained, less those lost
+    crest: F64  # its highest in this window of time
+    window_end: F64
+    trough: F64  # the lowest of the crests
+    most_energy: F64  # that the bodies have had at once
+    pose: JointPose  # scratch space

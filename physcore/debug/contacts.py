@@ -1,0 +1,48 @@
+"""The layers that show contacts."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..units import quantity
+from . import colors
+from .canvas import MOST_LABELS, Canvas, greatest_few, lengths
+
+NORMAL = np.float32(0.25)  # sizes
+SUNK = 0.005  # sizes; a body at rest sags less
+SAME_PAIR = 16  # points of one pair that may crowd out other pairs' readouts
+WEIGHT = 9.81  # N/kg; only sets the scale of impulses
+DOUBLING = 0.2  # sizes that an impulse's line grows by when the impulse doubles
+
+
+def draw_contacts(canvas: Canvas) -> None:
+    contacts = canvas.contacts
+    canvas.rays(contacts["point"], (contacts["normal"].T * (NORMAL * canvas.contact_sizes)).T, colors.NORMAL)
+    canvas.dots(contacts["point"], colors.POINT)
+
+
+def draw_penetration(canvas: Canvas) -> None:
+    """Overlaps beyond what a load explains, and the deepest in any case."""
+    depths = -canvas.contacts["separation"]
+    is_shown = depths > SUNK * canvas.contact_sizes
+    if len(depths) and depths.max() > 0:
+        is_shown[depths.argmax()] = True
+    sunk, depths = canvas.contacts.compress(is_shown), depths[is_shown]
+    through = sunk["normal"] * depths[:, None]
+    canvas.rays(sunk["point"] - through / 2, through, colors.DEPTH)
+    canvas.dots(sunk["point"], colors.DEPTH)
+    deepest = greatest_few(depths, MOST_LABELS * SAME_PAIR)
+    pairs = sunk["body_a"][deepest].astype(np.int64) << 32 | sunk["body_b"][deepest]
+    for i in deepest[np.sort(np.unique(pairs, return_index=True)[1])[:MOST_LABELS]]:
+        canvas.label(sunk["point"][i], quantity(depths[i], "m"), colors.DEPTH)
+
+
+def draw_impulses(canvas: Canvas) -> None:
+    """On a scale of logarithms, on which a resting load and a blow can both be seen."""
+    for rows, color in (canvas.contacts, colors.IMPULSE), (canvas.between_chosen(canvas.seen.hits), colors.HIT):
+        impulses = lengths(rows["impulse"])
+        weights = canvas.least("mass", rows) * np.float32(WEIGHT * canvas.seen.timestep)
+        drawn = np.float32(DOUBLING) * canvas.least("size", rows) * np.log2(1 + impulses / weights)
+        canvas.rays(rows["point"], (rows["impulse"].T * (drawn / np.maximum(impulses, np.float32(1e-30)))).T, color)
+        if len(rows) and impulses.max() > 0:
+            canvas.label(rows["point"][impulses.argmax()], quantity(impulses.max(), "N·s"), color)

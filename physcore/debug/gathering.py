@@ -1,0 +1,118 @@
+"""Filling an inspection from a world's tables. Nothing is compiled for a world that has not been stepped."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .._engine import state
+from .._engine.runtime.tables import Tables
+from ..arrays import Floats, Rows, frozen
+from ..geometry.rotations import UNTURNED, matrices, products, rotate
+from ..statistics import Statistics
+from ..storage import Storage
+from .inspection import AREA, BODY, COLLIDER, CONTACT, JOINT, Inspection
+from .outlines import Outlines
+
+
+def gather(storage: Storage, contacts: Rows, outlines: Outlines, statistics: Statistics, timestep: float) -> Inspection:
+    colliders, head = _colliders(storage), storage.tables.head
+    return Inspection(
+        time=float(head["time"]),
+        timestep=float(head["timestep"]) or timestep,
+        bodies=frozen(_bodies(storage)),
+        colliders=frozen(colliders),
+        contacts=frozen(_copied(contacts, CONTACT, *CONTACT.names or ())),
+        hits=frozen(hit_rows(storage.tables)),
+        joints=frozen(_joints(storage)),
+        areas=frozen(_areas(storage.tables)),
+        vertices=frozen(_vertices(storage, colliders)),
+        outlines=outlines,
+        statistics=statistics,
+    )
+
+
+def hit_rows(tables: Tables) -> Rows:
+    events = tables["events"][: tables.head["event_count"]["value"]]
+    events = events[events["kind"] == state.CONTACT_BEGIN]
+    events = events[np.lexsort((events["b"], events["a"]))]  # threads report in any order
+    rows = _copied(events, CONTACT, "point", "normal")
+    rows["body_a"], rows["body_b"] = events["a"], events["b"]
+    rows["impulse"] = events["normal"] * events["impulse"][:, None]
+    return rows
+
+
+def _copied(source: Rows, dtype: np.dtype, *names: str) -> Rows:
+    rows = np.zeros(len(source), dtype)
+    with np.errstate(over="ignore"):
+        for name in names:
+            rows[name] = source[name]
+    return rows
+
+
+def _bodies(storage: Storage) -> Rows:
+    bodies, tables = storage.bodies, storage.tables
+    rows = _copied(bodies, BODY, "center", "linear_velocity", "angular_velocity", "mass", "size", "radius", "kind")
+    rows["is_sleeping"], rows["island"] = storage.sleeping(np.arange(len(bodies))), state.NONE
+    solved = np.flatnonzero((bodies["role"] == state.DYNAMIC) & (bodies["edits"] & state.PLACED == 0))
+    rows["island"][solved] = islands = tables["members"]["island"][solved]
+    awake = bodies["awake"][solved]
+    rows["substeps"][solved] = awake * (
+        tables.head["tuning"]["substeps"] << tables["members"]["rung"][solved].astype(int)
+    )
+    rows["is_starved"][solved] = awake & tables["efforts"]["is_starved"][islands]
+    return rows
+
+
+def _colliders(storage: Storage) -> Rows:
+    tables, bodies = storage.tables, storage.bodies
+    colliders = tables["colliders"][: tables.head["collider_count"]]
+    rows, owners = _copied(colliders, COLLIDER, "body", "shape", "low", "high"), colliders["body"]
+    turns = bodies["rotation"][owners]
+    rows["position"] = bodies["center"][owners] + rotate(turns, colliders["offset"])
+    rows["rotation"] = products(turns, colliders["turn"]) if colliders["is_turned"].any() else turns
+
+    unseen = np.flatnonzero(bodies["edits"][owners] & state.PLACED)  # by the broad phase, so their bounds are tight
+    shapes, axes = rows["shape"][unseen], matrices(rows["rotation"][unseen])
+    centers, radii = rows["position"][unseen], tables["shapes"]["radius"][shapes, None]
+    middles = np.einsum("nij,nj->ni", axes, tables["shapes"]["middle"][shapes])
+    reach = np.einsum("nij,nj->ni", np.abs(axes), tables["shapes"]["half"][shapes])
+    rows["low"][unseen] = centers + np.maximum(middles - reach, -radii)
+    rows["high"][unseen] = centers + np.minimum(middles + reach, radii)
+    return rows
+
+
+def _joints(storage: Storage) -> Rows:
+    tables, bodies = storage.tables, storage.bodies
+    joints = tables["joints"][: tables.head["joint_count"]]
+    chosen = np.flatnonzero(joints["constrains"] & joints["enabled"])
+    if not len(chosen):
+        return np.zeros(0, JOINT)
+    joints = joints[chosen]
+    rows = _copied(joints, JOINT, "is_radial", "has_cone")
+    rows["joint"], rows["is_broken"] = joints["serial"], joints["broken"]
+    for end, ends, grounded in zip("ab", joints["bodies"].T, joints["grounded"].T, strict=True):
+        turns = np.where(grounded[:, None], UNTURNED, bodies["rotation"][ends])
+        rows[f"body_{end}"] = np.where(grounded, state.NONE, ends)
+        rows[f"anchor_{end}"] = bodies["center"][ends] * ~grounded[:, None] + rotate(turns, joints[f"anchor_{end}"])
+        rows[f"frame_{end}"] = products(turns, joints[f"frame_{end}"])
+    for end in ("lower", "upper"):
+        rows[end] = tables["joint_axes"][end][state.AXES * chosen[:, None] + np.arange(state.AXES)]
+    force, torque = (np.linalg.norm(tables["joint_loads"][name][chosen], axis=1) for name in ("force", "torque"))
+    rows["force"] = force * ~joints["broken"]
+    rows["load"] = np.maximum(force / joints["break_force"], torque / joints["break_torque"])
+    rows["is_breakable"] = np.isfinite(joints["break_force"]) | np.isfinite(joints["break_torque"])
+    return rows
+
+
+def _areas(tables: Tables) -> Rows:
+    rows = _copied(tables["areas"]["collider"][tables["area_order"]], AREA, "shape", "position", "rotation")
+    rows["area"] = tables["area_order"]
+    return rows
+
+
+def _vertices(storage: Storage, colliders: Rows) -> Floats:
+    parts = [np.zeros((0, 3))]
+    for body, deformation in storage.deformations.items():
+        collider = colliders[storage.bodies["first_collider"][body]]
+        parts.append(deformation.positions @ matrices(collider["rotation"]).T + collider["position"])
+    return np.concatenate(parts).astype(np.float32)

@@ -1,0 +1,80 @@
+"""A world at one moment, as plain arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Rows
+from ..statistics import Statistics
+from .drawing import Drawing
+from .layers import LAYERS, draw
+from .outlines import Outlines
+
+VECTOR, ROTATION, AXES = ("f4", 3), ("f4", 4), ("f4", 6)
+
+
+def _columns(*groups: tuple[object, str]) -> np.dtype:
+    return np.dtype([(name, kind) for kind, names in groups for name in names.split()], align=True)
+
+
+BODY = _columns(
+    (VECTOR, "center linear_velocity angular_velocity"),
+    ("f4", "mass size radius"),
+    ("i4", "island"),
+    ("i2", "substeps"),
+    ("i1", "kind"),
+    ("?", "is_sleeping is_starved"),
+)
+COLLIDER = _columns(("i4", "body shape"), (VECTOR, "position low high"), (ROTATION, "rotation"))
+CONTACT = _columns(("i4", "body_a body_b"), (VECTOR, "point normal impulse"), ("f4", "separation"))
+JOINT = _columns(
+    ("i4", "joint body_a body_b"),
+    (VECTOR, "anchor_a anchor_b"),
+    (ROTATION, "frame_a frame_b"),
+    (AXES, "lower upper"),
+    ("f4", "force load"),
+    ("?", "is_radial has_cone is_breakable is_broken"),
+)
+AREA = _columns(("i4", "area shape"), (VECTOR, "position"), (ROTATION, "rotation"))
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Inspection:
+    """What the solver sees, in float32 and in world space. It holds nothing of the world, so it can be kept or sent."""
+
+    time: float
+    timestep: float
+    bodies: Rows
+    """center (of mass), velocities, mass, size, radius, island (-1 for none), substeps, kind, is_sleeping and
+    is_starved. The kinds are 0 for removed, 1 static, 2 kinematic and 3 dynamic."""
+    colliders: Rows
+    """body, shape (in `outlines`), position, rotation, and the padded bounds low and high."""
+    contacts: Rows
+    """body_a, body_b, point, normal, impulse and separation, as in `World.contacts`."""
+    hits: Rows
+    """The same columns, for each contact that began in the last step."""
+    joints: Rows
+    """Those that are enabled. joint, body_a and body_b (-1 for the world), anchors, frames, the lower and upper
+    limits along and then about A's frame, force (N), and load: the share of its strength, if it is_breakable."""
+    areas: Rows
+    """Those that are enabled: area, shape, position, rotation."""
+    vertices: Floats
+    """Of deforming meshes."""
+    outlines: Outlines
+    statistics: Statistics
+
+    def draw(
+        self, layers: str | Iterable[str] = LAYERS, *, bodies: ArrayLike | None = None, trails: ArrayLike | None = None
+    ) -> Drawing:
+        """Geometry for some of `pc.debug.LAYERS`, narrowed to the indices in `bodies` if they are given.
+
+        `trails` (moments, bodies, 3) holds the centres at earlier moments, oldest first, for the layer of that name.
+        """
+        return draw(self, layers, bodies, trails)
+
+    def __repr__(self) -> str:
+        return f"<Inspection of {len(self.bodies)} bodies and {len(self.contacts)} contact points at {self.time:g} s>"
