@@ -14,8 +14,10 @@ def register() -> None:
     import bpy
 
     from . import ui
+    from .previewing import session
 
     ui.register()
+    session.register()
     _commands.append(bpy.utils.register_cli_command("physcore_bake", _bake_command))
     if not bpy.app.binary_path:  # the bpy 4.5 wheel hangs or crashes at exit over anything left registered
         atexit.register(unregister)
@@ -31,10 +33,12 @@ def unregister() -> None:
     import bpy
 
     from . import overlays, ui
+    from .previewing import session
     from .ui import running, start_poses
 
     atexit.unregister(unregister)
     running.end("the add-on was disabled")
+    session.unregister()
     start_poses.unregister()
     overlays.unregister()
     while _commands:

@@ -1,6 +1,9 @@
 """Bake and Clear: scene -> World -> keys -> F-curves, and back."""
 
-from contextlib import ExitStack
+import uuid
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TypeVar
 
 import numpy as np
 from bpy.types import Context, Scene
@@ -9,37 +12,40 @@ import physcore as pc
 
 from .errors import BakeError
 from .reading.world import Reading, read_world
-from .simulating.process import simulate_in_worker
-from .simulating.run import Job, Outcome, Report, simulate
+from .simulating import trace
+from .simulating.compiling import Progress
+from .simulating.process import STARTING, in_worker
+from .simulating.run import Job, Outcome
+from .simulating.tasks import perform
 from .slices import Work, counted, finish, labelled
 from .writing import originals
 from .writing.keyframes import ALTERED, alters_other_animation, check_can_take_keys, write_motion
 from .writing.record import Summary
+from .writing.report import stored_report
 from .writing.transaction import Transaction
 
+T = TypeVar("T")
 READING, WRITING = "Reading the scene", "Writing keys"
 
 
-def bake(context: Context, report: Report = lambda share: None) -> Summary:
+def bake(context: Context, progress: Progress = lambda share: None) -> tuple[Summary, pc.Report]:
     """Simulate the scene and key the result, in place of any earlier bake. A failure changes nothing."""
     reading = read(context)
-    try:
-        outcome = simulate(job_of(reading), report)
-    except pc.PhyscoreError as error:
-        raise BakeError(str(error)) from error
-    return finish(write(context.scene, reading, outcome))
+    with job_of(reading) as job:
+        try:
+            outcome = Outcome.of(perform("bake", job, progress))
+        except pc.PhyscoreError as error:
+            raise BakeError(str(error)) from error
+        return finish(write(context.scene, reading, outcome, job.trace.stem)), outcome.report
 
 
 def bake_in_slices(context: Context) -> Work[Summary]:
     """`bake`, with the simulation in a worker. Closing the generator ends the worker and leaves the scene as it was."""
     scene = context.scene
     reading = yield from read_in_slices(context)
-    with ExitStack() as cleanup:
-        try:
-            outcome = yield from simulate_in_worker(job_of(reading), cleanup)
-        except OSError as error:
-            raise BakeError(f"Cannot run the simulation's process: {error}") from error
-        return (yield from write(scene, reading, outcome))
+    with job_of(reading) as job, ExitStack() as cleanup:
+        results = yield from in_worker("bake", tuple(job), "Simulating", cleanup)
+        return (yield from write(scene, reading, Outcome.of(results), job.trace.stem))
 
 
 def clear(scene: Scene) -> list[str]:
@@ -56,31 +62,45 @@ def read(context: Context) -> Reading:
 
 
 def read_in_slices(context: Context) -> Work[Reading]:
-    scene = context.scene
+    def read_and_check() -> Work[Reading]:
+        reading = yield from labelled(read_world(context), READING)
+        for mover in reading.movers:
+            check_can_take_keys(mover.obj)
+        return reading
+
+    return (yield from with_bake_aside(context.scene, read_and_check()))
+
+
+def with_bake_aside(scene: Scene, look: Work[T]) -> Work[T]:
+    """Let `look` see the scene as its author set it up, and move the playhead. Afterwards all is as it was."""
     if scene.rigidbody_world is None:
         raise BakeError(f"Scene '{scene.name}' has no rigid bodies. Add some with Object > Rigid Body > Add Active.")
     with Transaction(scene) as transaction:
         yield from originals.put_back(transaction, "Setting the last bake aside")
         scene.rigidbody_world.enabled = False  # or every frame change would run Blender's solver
         try:
-            reading = yield from labelled(read_world(context), READING)
+            seen = yield from look
         except pc.PhyscoreError as error:
             raise BakeError(str(error)) from error
-        for mover in reading.movers:
-            check_can_take_keys(mover.obj)
-        yield from transaction.roll_back("Starting the engine")
-    return reading
+        yield from transaction.roll_back(STARTING)
+    return seen
 
 
-def job_of(reading: Reading) -> Job:
+@contextmanager
+def job_of(reading: Reading) -> Iterator[Job]:
+    """Its trace is kept only if the block succeeds."""
     rates = 1 / np.diff(reading.times)
     if np.allclose(rates, reading.fps, rtol=1e-9):  # Speed is not keyed, so every step is alike to the last bit
         rates[:] = reading.fps
-    rows = [mover.row for mover in reading.movers]
-    return Job(reading.world, rows, reading.frame_start, rates.tolist(), reading.unit)
+    rows, path = [mover.row for mover in reading.movers], trace.path_of(uuid.uuid4().hex)
+    try:
+        yield Job(reading.world, rows, reading.frame_start, rates.tolist(), reading.unit, path)
+        trace.keep(path)
+    finally:
+        trace.discard_draft(path)
 
 
-def write(scene: Scene, reading: Reading, outcome: Outcome) -> Work[Summary]:
+def write(scene: Scene, reading: Reading, outcome: Outcome, trace_name: str) -> Work[Summary]:
     check_still_there(scene, reading)
     with Transaction(scene) as transaction:
         warnings = yield from originals.put_back(transaction, "Removing the last bake")
@@ -88,7 +108,8 @@ def write(scene: Scene, reading: Reading, outcome: Outcome) -> Work[Summary]:
         if altered := [m.obj for m in reading.movers if alters_other_animation(m.obj, m.inherited_scale)]:
             warnings.append(f"{ALTERED}: {originals.listed(altered)}")
         summary = Summary(len(reading.movers), reading.frame_start, reading.frame_start + reading.frames, warnings)
-        originals.keep_scene(scene, summary)
+        report = stored_report(outcome.report, reading.world)
+        originals.keep_scene(scene, summary.to_record() | {"report": report, "trace": trace_name})
         scene.rigidbody_world.enabled = False
         in_scene = set(scene.objects)
         for (mover, progress), track in zip(counted(reading.movers, WRITING), outcome.tracks, strict=True):

@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, NoReturn
 from .errors import BakeError
 
 if TYPE_CHECKING:
+    from physcore import Report
+
     from .writing.record import Summary
 
 
@@ -92,7 +94,7 @@ def reason(error: Exception) -> str:
     return str(error).strip().removeprefix("Error: ")
 
 
-def bake_with_bar() -> "Summary":
+def bake_with_bar() -> "tuple[Summary, Report]":
     import bpy
     from tqdm import tqdm
 
@@ -124,14 +126,14 @@ def bake_file(source: Path, target: Path, run_scripts: bool) -> None:
     if not hasattr(bpy.types.Scene, "physcore"):  # Blender's own program has the add-on enabled already
         register()
     warnings = open_blend(source, run_scripts)
-    summary = bake_with_bar()
+    summary, report = bake_with_bar()
     if bpy.app.autoexec_fail:
         skipped = bpy.app.autoexec_fail_message
         warnings.append(f"Scripts and Python drivers were not run: {skipped}. If you trust them, add --run-scripts.")
     for warning in (*warnings, *summary.warnings):
         print(f"warning: {warning}", file=sys.stderr)
     save_blend(target)
-    print(f"{summary}: {target}")
+    print(f"{summary}: {target}\n{report}")
 
 
 def run(program: str, arguments: list[str], opened: str | None = None) -> int:

@@ -1,4 +1,5 @@
 import contextlib
+import os
 
 import pytest
 
@@ -9,7 +10,8 @@ with contextlib.suppress(ModuleNotFoundError):  # the pytest that only starts a 
 
 
 @pytest.fixture(scope="session", autouse=True)
-def addon():
+def addon(tmp_path_factory):
+    os.environ["PHYSCORE_TRACE_DIR"] = str(tmp_path_factory.mktemp("traces"))
     physcore_blender.register()
     yield
     physcore_blender.unregister()

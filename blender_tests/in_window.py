@@ -219,9 +219,102 @@ def disable_the_addon():
     assert not [handler for handlers in lists for handler in handlers if ADDON in handler.__module__]
 
 
+def invoke(operator, **properties):
+    area, view = region("WINDOW")
+    with bpy.context.temp_override(window=window(), area=area, region=view):
+        getattr(bpy.ops.physcore, operator)("INVOKE_DEFAULT", True, **properties)
+    yield from until(lambda: not running())
+
+
+def preview():
+    return sys.modules[f"{ADDON}.previewing.session"].current
+
+
+def overlay():
+    return sys.modules[f"{ADDON}.overlays"].current
+
+
+def grab(obj, axis, key, digit):
+    for other in bpy.context.scene.objects:
+        other.select_set(other == obj)
+    bpy.context.view_layer.objects.active = obj
+    yield from press("G")
+    yield from press(axis)
+    yield from press(key, text=digit)
+    yield from press("RET")
+
+
+def live_preview():
+    yield from open_example()
+    ball = bpy.data.objects["Ball"]
+    start, before = ball.location.copy(), description()
+    bpy.context.window_manager.physcore.show_contacts = True
+    yield from invoke("preview_start")
+    yield from until(lambda: ball.location.x > 0)
+    assert overlay().drawing.points
+    yield from invoke("preview_pause")
+    yield from until(lambda: preview().is_up_to_date)
+    paused = preview().time
+    yield from invoke("preview_step")
+    yield from until(lambda: preview().time > paused)
+    assert abs(preview().time - paused - preview().reading.world.timestep) < 1e-9
+    yield from photograph("preview")
+    yield from invoke("preview_start")
+    yield from until(lambda: preview().is_up_to_date)
+    assert ball.location == start
+    yield from invoke("preview_stop")
+    bpy.context.window_manager.physcore.show_contacts = False
+    yield from settle()
+    check_nothing_runs()
+    assert description() == before
+    assert "numba" not in sys.modules
+
+
+def push_in_a_preview_and_undo():
+    yield from open_example()
+    ball, brick = bpy.data.objects["Ball"], max(bpy.data.objects, key=lambda o: o.location.z * ("Brick" in o.name))
+    ball.animation_data_clear()
+    ball.rigid_body.kinematic, ball.location, height = True, (-4, 0, 1.5), brick.location.z
+    with bpy.context.temp_override(window=window()):
+        bpy.ops.ed.undo_push()
+    yield from invoke("preview_start")
+    yield from until(lambda: preview().time > 0.5)
+    assert abs(brick.location.z - height) < 0.05
+    yield from grab(ball, "X", "EIGHT", "8")
+    yield from until(lambda: brick.location.z < height - 1)
+    yield from grab(ball, "Z", "TWO", "2")
+    name = brick.name
+    yield from press("Z", ctrl=True)  # to a step that was recorded while the bricks were lent
+    yield from settle()
+    check_nothing_runs()
+    assert bpy.data.objects["Ball"].location[:] == (4, 0, 1.5)
+    assert bpy.data.objects[name].location.z == height
+    assert bpy.context.scene.rigidbody_world.enabled
+    assert not any("physcore_preview" in obj for obj in bpy.data.objects)
+
+
+def see_check_and_fix_a_start_overlap():
+    yield from open_example()
+    ball, view = bpy.data.objects["Ball"], bpy.context.window_manager.physcore
+    ball.animation_data_clear()
+    ball.rigid_body.kinematic, ball.location.z = False, 0.1
+    view.show_penetration = True
+    yield from until(lambda: overlay() and overlay().drawing and overlay().drawing.labels)
+    yield from invoke("check")
+    assert [problem.topic for problem in view.problems] == ["OVERLAP"]
+    yield from photograph("check")
+    yield from invoke("fix_problem", index=0)
+    assert abs(ball.location.z - ball.dimensions.z / 2) < 0.02
+    view.show_penetration = False
+    yield from settle()
+    check_nothing_runs()
+    assert "numba" not in sys.modules
+
+
 def everything():
     addon_utils.enable(ADDON)
     checks = (bake_undo_redo_and_clear, grab_play_and_bake_again, escape, kill_the_worker, first_use)
+    checks += (live_preview, push_in_a_preview_and_undo, see_check_and_fix_a_start_overlap)
     for check in (*checks, open_another_file, disable_the_addon):
         yield from check()
         print("passed:", check.__name__, flush=True)

@@ -32,6 +32,18 @@ def empty(name, **values):
     return assign(bpy.context.object, name=name, **values)
 
 
+def joint(one, other, location=(0, 0, 0), type="POINT", name="Joint", **settings):
+    holder = empty(name, location=location)
+    bpy.ops.rigidbody.constraint_add(type=type)
+    assign(holder.rigid_body_constraint, object1=one, object2=other, **settings)
+    return holder
+
+
+def select(*objects):
+    for obj in bpy.context.scene.objects:
+        obj.select_set(obj in objects)
+
+
 def key(obj, path, values):
     """Linear keys from {frame: value}."""
     parent, _, name = path.rpartition(".")

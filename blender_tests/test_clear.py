@@ -7,7 +7,7 @@ from rigs import RIGS, moving_parent
 from stage import bake, body, clear, describe_file, drive, key, matrix, read
 
 from physcore_blender import baking
-from physcore_blender.simulating.run import simulate
+from physcore_blender.simulating import run
 from physcore_blender.slices import finish
 
 
@@ -75,10 +75,11 @@ def test_a_failure_halfway_through_writing_changes_nothing(scene, baked):
     scene.frame_set(5)
     before = describe_file()
     reading = read()
-    outcome = simulate(baking.job_of(reading), lambda share: None)
+    with baking.job_of(reading) as job:
+        outcome = run.Outcome.of(run.bake(lambda share: None, *job))
     first, second = outcome.tracks
     with pytest.raises(ValueError, match="shorter"):
-        finish(baking.write(scene, reading, outcome._replace(tracks=iter([first, second[:4]]))))
+        finish(baking.write(scene, reading, outcome._replace(tracks=iter([first, second[:4]])), ""))
     assert describe_file() == before
 
 

@@ -45,6 +45,10 @@ def test_the_result_plays_without_the_addon(tmp_path, command):
 
     assert done.returncode == 0, done.stderr
     assert "Baked 1 body, frames 1 to 25" in done.stdout
+    assert (
+        "! Frame 20: Fell out of the scene: 'Cube'" in done.stdout
+    )  # by 3 m: half its height, padding, and its radius
+    assert "72 steps took" in done.stdout
     assert "warning: Left out" in done.stderr
     assert source.read_bytes() == original
     assert {path.name for path in tmp_path.iterdir()} == {source.name, "out.blend"}

@@ -8,7 +8,7 @@ from stage import assign, bake, body, empty, floor, key, playback, read
 
 import physcore as pc
 from physcore_blender.actions import curves_of
-from physcore_blender.simulating.run import Job, simulate
+from physcore_blender.simulating.run import Job, record
 from physcore_blender.writing.curves import read_keys
 from physcore_blender.writing.keyframes import ALTERED, write_motion
 from physcore_blender.writing.record import summary_of
@@ -50,7 +50,7 @@ def test_a_spinner_is_right_between_frames(scene, turns_a_frame, offset):
     world = pc.World(gravity=(0, 0, 0))
     corners = np.array(np.meshgrid(*[(-1, 1)] * 3)).reshape(3, -1).T
     world.add_body(pc.ConvexHull(corners + center), angular_velocity=axis * 2 * np.pi * turns_a_frame * 24)
-    (track,) = simulate(Job(world, [0], 1, [24] * 3, 1), lambda share: None).tracks
+    (track,) = record(Job(world, [0], 1, [24] * 3, 1, None), lambda share: None, lambda: None)
     obj = empty("Spinner")
     write_motion(obj, track, np.ones(3))
 

@@ -1,4 +1,4 @@
-"""The panel's buttons, Esc and Undo, in a real window."""
+"""The panel's buttons, Esc, Undo and the live preview, in a real window."""
 
 import shutil
 import subprocess

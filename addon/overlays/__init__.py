@@ -1,49 +1,60 @@
-"""What is drawn over the 3D viewport."""
+"""What is drawn over the 3D viewport. With every overlay off, nothing more is loaded or kept."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
-from bpy.app.handlers import persistent
+from bpy.app import handlers
 from bpy.types import Depsgraph, Scene, SpaceView3D
 
-_colliders: Any = None  # made when first shown, since it loads the engine's library
+if TYPE_CHECKING:
+    from .overlay import Overlay
+
+current: "Overlay | None" = None
 _draw_handles: list[Any] = []
 
 
 def draw() -> None:
-    global _colliders  # noqa: PLW0603
+    global current  # noqa: PLW0603
     context = bpy.context
     viewport = context.space_data  # None when drawing off screen
-    if not context.window_manager.physcore.show_colliders:
-        _colliders = None
+    if not context.window_manager.physcore.layers():
+        _forget()
     elif viewport is None or viewport.overlay.show_overlays:
-        from .colliders import ColliderOverlay
+        from .overlay import Overlay
 
-        _colliders = _colliders or ColliderOverlay()
-        _colliders.draw(context)
+        current = current or Overlay()
+        current.draw(context)
 
 
-@persistent
+@handlers.persistent
 def _on_edit(scene: Scene, depsgraph: Depsgraph) -> None:
-    if _colliders:
-        _colliders.forget_edited(depsgraph)
+    if current and depsgraph.mode == "VIEWPORT":
+        current.scenery.note_edits(depsgraph)
 
 
-@persistent
-def _on_load(*_: object) -> None:
-    if _colliders:
-        _colliders.forget_all()
+@handlers.persistent
+def _forget(*_: object) -> None:
+    global current  # noqa: PLW0603
+    if current:
+        current.scenery.close()
+        current = None
+
+
+WATCHED = (
+    (handlers.depsgraph_update_post, _on_edit),
+    *((callbacks, _forget) for callbacks in (handlers.load_pre, handlers.undo_pre, handlers.redo_pre)),
+)
 
 
 def register() -> None:
     _draw_handles.append(SpaceView3D.draw_handler_add(draw, (), "WINDOW", "POST_VIEW"))
-    bpy.app.handlers.depsgraph_update_post.append(_on_edit)
-    bpy.app.handlers.load_pre.append(_on_load)
+    for callbacks, callback in WATCHED:
+        callbacks.append(callback)
 
 
 def unregister() -> None:
     while _draw_handles:
         SpaceView3D.draw_handler_remove(_draw_handles.pop(), "WINDOW")
-        bpy.app.handlers.depsgraph_update_post.remove(_on_edit)
-        bpy.app.handlers.load_pre.remove(_on_load)
-    _on_load()
+        for callbacks, callback in WATCHED:
+            callbacks.remove(callback)
+    _forget()

@@ -23,7 +23,7 @@ class Channel:
     def __init__(
         self, read: Callable[[Depsgraph], Values], watched: Mapping[ID, tuple[str, ...]], moves: bool = False
     ) -> None:
-        self._read, self._moves = read, moves
+        self.read, self._moves = read, moves
         self._keyed = [
             (owner, path)
             for owner, prefixes in watched.items()
@@ -40,17 +40,20 @@ class Channel:
     def sample(self, depsgraph: Depsgraph) -> None:
         seen = [_plain(owner.path_resolve(path)) for owner, path in self._keyed]
         is_same = self.samples and seen == self._seen and not self._moves
-        self.samples.append(self.samples[-1] if is_same else self._read(depsgraph))
+        self.samples.append(self.samples[-1] if is_same else self.read(depsgraph))
         self._seen = seen
 
     def ever(self, name: str, value: Any) -> bool:
         return any(sample[name] == value for sample in self.samples)
 
+    def varying(self) -> list[str]:
+        distinct = {id(sample): sample for sample in self.samples}.values()
+        return [name for name, first in self.samples[0].items() if any(sample[name] != first for sample in distinct)]
+
     def animate(self, world: pc.World, target: Any, times: np.ndarray, skip: tuple[str, ...] = ()) -> None:
         """Key what changes. Numbers run straight from frame to frame."""
-        distinct = {id(sample): sample for sample in self.samples}.values()
-        for name, first in self.samples[0].items():
-            if name in skip or all(sample[name] == first for sample in distinct):
+        for name in self.varying():
+            if name in skip:
                 continue
             values = [sample[name] for sample in self.samples]
             if all(np.asarray(value).dtype.kind == "f" for value in dict.fromkeys(values)):

@@ -1,6 +1,5 @@
 """Blender's collision shapes as Physcore's."""
 
-from collections.abc import Hashable
 from itertools import product
 
 import numpy as np
@@ -14,13 +13,19 @@ from .poses import pose_of, quaternions
 
 ROUND = 0.01  # scales that differ by less than this share leave a shape round
 
+Made = dict[tuple, pc.Shape | None]
+
 
 class Colliders:
-    """Makes members' shapes, once for all that have the same mesh, settings and scale."""
+    """Makes members' shapes, once for all that have the same mesh, settings and scale.
 
-    def __init__(self, depsgraph: Depsgraph, match_blender: bool, unit: float = 1.0) -> None:
-        self._depsgraph, self.match_blender, self._unit = depsgraph, match_blender, unit
-        self._made: dict[Hashable, pc.Shape | None] = {}
+    `known` is what an earlier one `made` from meshes that are unchanged since. Each key starts with a session_uid.
+    """
+
+    def __init__(self, depsgraph: Depsgraph, match_blender: bool, unit: float = 1.0, known: Made | None = None) -> None:
+        self._depsgraph, self._match_blender, self._unit = depsgraph, match_blender, unit
+        self._known = known or {}
+        self.made: Made = {}
 
     def shape_of(self, member: Member, scale: np.ndarray) -> pc.Shape | None:
         """The shape at that scale, or None if the mesh is too degenerate to collide."""
@@ -36,11 +41,14 @@ class Colliders:
 
     def _single(self, obj: Object, scale: np.ndarray) -> pc.Shape | None:
         kind = obj.rigid_body.collision_shape
-        key = (obj if is_modified(obj) else obj.data, kind, obj.rigid_body.mesh_source, *scale)
-        if key not in self._made:
+        source = obj if is_modified(obj) else obj.data
+        key = (source.session_uid, kind, obj.rigid_body.mesh_source, self._match_blender, self._unit, *scale)
+        if key in self._known:
+            self.made[key] = self._known[key]
+        elif key not in self.made:
             geometry = collision_mesh(obj, self._depsgraph)
-            self._made[key] = fit(kind, geometry, scale * self._unit, self.match_blender)
-        return self._made[key]
+            self.made[key] = fit(kind, geometry, scale * self._unit, self._match_blender)
+        return self.made[key]
 
 
 def collision_mesh(obj: Object, depsgraph: Depsgraph) -> Geometry:

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from bpy.types import Context, Depsgraph, Object
+from bpy.types import Context, Depsgraph, Object, Scene
+
+from ..frames import show_frame
 
 ROUNDING = 1e-5  # relative; Blender's matrices are float32
 
@@ -34,10 +36,9 @@ def evaluate_frame(context: Context, frame: int, objects: Iterable[Object]) -> D
     pose. Each further evaluation puts at least one more generation right.
     """
     dependents = [obj for obj in objects if obj.parent or obj.constraints]
-    previous, render = None, context.scene.render
-    shown, part = divmod(frame * render.frame_map_new, render.frame_map_old)  # under Time Stretching
+    previous = None
     for _ in range(len(dependents) + 1):
-        context.scene.frame_set(shown, subframe=part / render.frame_map_old)
+        show_frame(context.scene, frame)
         depsgraph = context.evaluated_depsgraph_get()
         matrices = [obj.evaluated_get(depsgraph).matrix_world.copy() for obj in dependents]
         if matrices == previous:
@@ -48,6 +49,20 @@ def evaluate_frame(context: Context, frame: int, objects: Iterable[Object]) -> D
 
 def world_matrix(obj: Object, depsgraph: Depsgraph) -> np.ndarray:
     return np.array([row[:] for row in obj.evaluated_get(depsgraph).matrix_world])  # numpy is slow on a Matrix
+
+
+def world_matrices(scene: Scene, ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Of the bodies with these session_uids, all at once, and which of them are still in the rigid body world."""
+    collection = scene.rigidbody_world and scene.rigidbody_world.collection
+    count = len(collection.all_objects) if collection else 0
+    if not count:
+        return np.zeros((len(ids), 4, 4), np.float32), np.zeros(len(ids), bool)
+    present, matrices = np.empty(count, np.int32), np.empty(16 * count, np.float32)
+    collection.all_objects.foreach_get("session_uid", present)
+    collection.all_objects.foreach_get("matrix_world", matrices)
+    order = np.argsort(present)
+    rows = order[np.minimum(np.searchsorted(present[order], ids), count - 1)]
+    return matrices.reshape(-1, 4, 4)[rows].transpose(0, 2, 1), present[rows] == ids
 
 
 def pose_of(obj: Object, depsgraph: Depsgraph) -> Pose:

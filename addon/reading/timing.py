@@ -16,12 +16,18 @@ THINNEST = 0.08  # of its length: a thinner body counts as this thick
 SLOWEST = 1e-4  # a Speed that is keyed below this is taken as this, since time must pass
 
 
+def start_frame(scene: Scene) -> int:
+    own = own_settings(scene)
+    return own.frame_start if own.use_range else scene.rigidbody_world.point_cache.frame_start
+
+
 def frame_range(scene: Scene) -> range:
+    start = start_frame(scene)
     own, stretch = own_settings(scene), scene.render.frame_map_old / scene.render.frame_map_new
     if own.use_range:
-        start, end, advice = own.frame_start, own.frame_end, "Widen Physcore's Frame Range."
+        end, advice = own.frame_end, "Widen Physcore's Frame Range."
     else:
-        start, end = scene.rigidbody_world.point_cache.frame_start, math.ceil(scene.frame_end * stretch)
+        end = math.ceil(scene.frame_end * stretch)
         advice = "Raise End, or lower Simulation Start under Rigid Body World > Cache."
     if end <= start:
         raise BakeError(

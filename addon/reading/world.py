@@ -13,12 +13,12 @@ from ..errors import BakeError
 from .areas import AreaReader, area_holders
 from .bodies import BodyReader, add_bodies
 from .channels import Channel, Values
-from .colliders import Colliders
+from .colliders import Colliders, Made
 from .conventions import Conventions, own_settings
 from .fields import FieldReader, field_holders
 from .joints import JointReader, joint_holders
 from .members import find_members, world_objects
-from .poses import evaluate_frame
+from .poses import Pose, evaluate_frame
 from .timing import SLOWEST, frame_range, frame_times, timestep_for
 from .warnings import Warnings, check_settings
 
@@ -35,6 +35,15 @@ class Mover(NamedTuple):
     inherited_scale: np.ndarray
 
 
+class Link(NamedTuple):
+    """Where a body, a joint, a field, an area or the world itself has its settings from."""
+
+    obj: Object | None
+    group: str  # "world", or the attribute of the world that lists it
+    place: int
+    channel: Channel
+
+
 @dataclass(frozen=True)
 class Reading:
     world: pc.World
@@ -45,6 +54,13 @@ class Reading:
     warnings: list[str]
     unit: float  # metres in a Blender unit; the world is in metres
     times: np.ndarray  # the world's time on each frame
+    links: list[Link]
+    poses: list[Pose]  # of the bodies, on the starting frame
+    is_animated: bool  # whether anything differs on a later frame
+    shapes: Made
+
+    def objects(self, group: str) -> list[Object]:
+        return [link.obj for link in self.links if link.group == group]
 
 
 def read_world(context: Context) -> Generator[float, None, Reading]:
@@ -52,7 +68,21 @@ def read_world(context: Context) -> Generator[float, None, Reading]:
 
     Yields the share that is done, often enough for a window to stay alive.
     """
-    reader = SceneReader(context)
+    scene, frames = context.scene, frame_range(context.scene)
+    reader = SceneReader(context, frames, evaluate_frame(context, frames[0], world_objects(scene)))
+    yield from reader.look()
+    yield from reader.play()
+    reading = yield from reader.build()
+    if not reading.movers:
+        cause = f"Scene '{scene.name}' has nothing to simulate. Add a body with Object > Rigid Body > Add Active."
+        raise BakeError("\n".join([cause, *reading.warnings]))
+    return reading
+
+
+def read_still(context: Context, known: Made | None = None) -> Generator[float, None, Reading]:
+    """The present frame alone, without touching the scene. It may have no bodies."""
+    frame = round(context.scene.frame_current_final)
+    reader = SceneReader(context, range(frame, frame + 1), context.evaluated_depsgraph_get(), known)
     yield from reader.look()
     yield from reader.play()
     return (yield from reader.build())
@@ -63,16 +93,17 @@ def _counted(items: Sequence[T], start: float, end: float) -> Iterator[tuple[flo
 
 
 class SceneReader:
-    def __init__(self, context: Context) -> None:
-        self._context, self._scene = context, context.scene
-        self._frames, self._conventions = frame_range(self._scene), Conventions.of(self._scene)
-        self._depsgraph = evaluate_frame(context, self._frames[0], world_objects(self._scene))
-        self._members = find_members(self._scene)
+    def __init__(self, context: Context, frames: range, depsgraph: Depsgraph, known: Made | None = None) -> None:
+        self._context, self._scene, self._frames, self._depsgraph = context, context.scene, frames, depsgraph
+        self._conventions, self._members = Conventions.of(self._scene), find_members(self._scene)
         self._warnings: Warnings = check_settings(self._scene, self._members)
         self._bodies: list[BodyReader] = []
         self._joints: list[JointReader] = []
+        self._links: list[Link] = []
+        self._is_animated = False
 
         scene, native, unit = self._scene, self._scene.rigidbody_world, self._conventions.unit
+        self._colliders = Colliders(depsgraph, self._conventions.match_blender, unit, known)
         self._substep = max(native.time_scale, SLOWEST) / self._conventions.fps / native.substeps_per_frame
         self._fields = [FieldReader(obj, scene, self._conventions) for obj in field_holders(context, self._warnings)]
         self._areas = [AreaReader(obj, self._depsgraph, unit) for obj in area_holders(scene)]
@@ -82,9 +113,8 @@ class SceneReader:
     def look(self) -> Iterator[float]:
         """At the starting frame."""
         conventions, depsgraph = self._conventions, self._depsgraph
-        colliders = Colliders(depsgraph, conventions.match_blender, conventions.unit)
         for done, member in _counted(self._members, 0, 0.3):
-            self._bodies.append(BodyReader(member, colliders, depsgraph, conventions, self._frames))
+            self._bodies.append(BodyReader(member, self._colliders, depsgraph, conventions, self._frames))
             yield done
         for done, holder in _counted(joint_holders(self._scene, self._warnings), 0.3, 0.35):
             self._joints.append(JointReader(holder, depsgraph, conventions.unit, self._substep))
@@ -99,6 +129,7 @@ class SceneReader:
             watcher.sample(self._depsgraph)
             yield 0.35
         watchers = [watcher for watcher in watchers if watcher.may_change]
+        self._is_animated = bool(watchers)
         movers = [body.obj for body in self._bodies if body.path.is_animated]
         for done, frame in _counted(self._frames[1:] if watchers else (), 0.35, 0.75):
             depsgraph = evaluate_frame(self._context, frame, movers)
@@ -108,28 +139,47 @@ class SceneReader:
 
     def build(self) -> Generator[float, None, Reading]:
         speeds, frames = [sample["speed"] for sample in self._globals.samples], self._frames
-        times = frame_times(self._scene, speeds, frames, self._conventions.fps)
-        world = pc.World(gravity=self._globals.samples[0]["gravity"], settings=self._settings())
+        times = frame_times(self._scene, speeds, frames, self._conventions.fps) if frames[1:] else np.zeros(1)
+        world = pc.World(gravity=self._globals.samples[0]["gravity"], settings=self._globals.samples[0]["settings"])
         self._globals.animate(world, world, times, skip=("speed",))
+        self._links.append(Link(None, "world", 0, self._globals))
         for field in self._fields:  # before the bodies, which each new field would wake
-            field.channel.animate(world, world.add_field(field.field()), times)
+            self._link(world, "fields", field, world.add_field(field.field()), times)
         for reader in self._areas:
             if area := reader.area(self._warnings):
-                reader.channel.animate(world, world.add_area(area), times)
-        bodies, movers = yield from self._add_bodies(world, times)
-        world.timestep = timestep_for([bodies[mover.obj].shape for mover in movers])
+                self._link(world, "areas", reader, world.add_area(area), times)
+        bodies, readers = yield from self._add_bodies(world, times)
+        movers = [Mover(r.obj, row, r.pose.inherited_scale) for row, r in enumerate(readers) if r.is_mover]
+        if movers:
+            world.timestep = timestep_for([bodies[mover.obj].shape for mover in movers])
         for done, holder in _counted(self._joints, 0.9, 1):
             if joint := holder.joint(bodies, self._warnings):
-                holder.channel.animate(world, world.add_joint(joint), times)
+                self._link(world, "joints", holder, world.add_joint(joint), times)
             yield done
-        fps, warnings = (len(frames) - 1) / times[-1], self._warnings.lines()
-        return Reading(world, movers, frames[0], len(frames) - 1, fps, warnings, self._conventions.unit, times)
+        return Reading(
+            world=world,
+            movers=movers,
+            frame_start=frames[0],
+            frames=len(frames) - 1,
+            fps=(len(frames) - 1) / times[-1] if frames[1:] else self._conventions.fps,
+            warnings=self._warnings.lines(),
+            unit=self._conventions.unit,
+            times=times,
+            links=self._links,
+            poses=[reader.pose for reader in readers],
+            is_animated=self._is_animated,
+            shapes=self._colliders.made,
+        )
+
+    def _link(self, world: pc.World, group: str, reader: Any, added: Any, times: np.ndarray) -> None:
+        reader.channel.animate(world, added, times)
+        self._links.append(Link(reader.obj, group, added.index, reader.channel))
 
     def _add_bodies(
         self, world: pc.World, times: np.ndarray
-    ) -> Generator[float, None, tuple[dict[Object, pc.Body], list[Mover]]]:
+    ) -> Generator[float, None, tuple[dict[Object, pc.Body], list[BodyReader]]]:
         bodies: dict[Object, pc.Body] = {}
-        movers, wakings = [], np.full(len(self._bodies), np.inf)
+        wakings = np.full(len(self._bodies), np.inf)
         if any(reader.is_asleep for reader in self._bodies):
             places = np.array([reader.pose.position for reader in self._bodies]) * self._conventions.unit
             wakings = np.min([wakings, *(field.first_push(places, times) for field in self._fields)], axis=0)
@@ -143,14 +193,9 @@ class SceneReader:
             for (reader, _), body in zip(batch, add_bodies(world, [keywords for _, keywords in batch]), strict=True):
                 reader.animate(world, body, times)
                 bodies |= dict.fromkeys([reader.obj, *reader.member.parts], body)
-                if reader.is_mover:
-                    movers.append(Mover(reader.obj, body.index, reader.pose.inherited_scale))
+                self._links.append(Link(reader.obj, "bodies", body.index, reader.channel))
                 yield done
-        if not movers:
-            name = self._scene.name
-            cause = f"Scene '{name}' has nothing to simulate. Add a body with Object > Rigid Body > Add Active."
-            raise BakeError("\n".join([cause, *self._warnings.lines()]))
-        return bodies, movers
+        return bodies, [reader for reader, _ in described]
 
     def _settings(self) -> pc.Settings:
         rules: dict[str, Any] = {}
@@ -161,7 +206,8 @@ class SceneReader:
     def _global_values(self, depsgraph: Depsgraph) -> Values:
         scene, weights = self._scene, self._scene.rigidbody_world.effector_weights
         factor = weights.gravity * weights.all * scene.use_gravity * self._gravity_unit
-        return {"gravity": tuple(np.multiply(scene.gravity, factor)), "speed": scene.rigidbody_world.time_scale}
+        gravity = tuple(np.multiply(scene.gravity, factor))
+        return {"gravity": gravity, "speed": scene.rigidbody_world.time_scale, "settings": self._settings()}
 
 
 def gravity_unit(scene: Scene, unit: float) -> float:

@@ -5,6 +5,8 @@ from contextlib import AbstractContextManager
 
 MESSAGE = "Compiling the engine. This takes a minute or two, once."
 
+Progress = Callable[[float | None], object]  # takes the share that is done, or None while the engine is compiled
+
 
 def on_compiling(notify: Callable[[], object]) -> AbstractContextManager:
     """Within the block, call `notify` again and again while the compiler works."""

@@ -5,8 +5,10 @@ import pickle
 import subprocess
 import sys
 import tempfile
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any
 
 import bpy
 
@@ -15,30 +17,71 @@ import physcore as pc
 from ..errors import BakeError
 from ..slices import Progress, Work
 from . import compiling, files
-from .run import Job, Outcome
+from .tasks import perform
+
+STARTING = "Starting the engine"
+
+Performer = Callable[[str, tuple, str, ExitStack], Work[Iterator[Any]]]  # `in_worker` or `in_blender`
 
 
-def simulate_in_worker(job: Job, cleanup: ExitStack) -> Work[Outcome]:
-    """The worker ends with `cleanup`, and the tracks can be read until then."""
-    scratch = tempfile.TemporaryDirectory(prefix="physcore-", dir=bpy.app.tempdir or None, ignore_cleanup_errors=True)
-    folder = Path(cleanup.enter_context(scratch))
-    (folder / files.JOB).write_bytes(pickle.dumps(tuple(job)))  # the worker knows Job's module by another name
-    lines = cleanup.enter_context((folder / files.PROGRESS).open("w+"))
-    worker = cleanup.enter_context(start(folder))
-    cleanup.callback(worker.kill)
+class Worker:
+    """It ends with `cleanup`, which also removes its folder."""
 
-    progress, unfinished = Progress("Starting the engine", waiting=True), ""
-    while worker.poll() is None:
-        *news, unfinished = (unfinished + lines.read()).split("\n")
+    def __init__(self, cleanup: ExitStack) -> None:
+        scratch = tempfile.TemporaryDirectory(
+            prefix="physcore-", dir=bpy.app.tempdir or None, ignore_cleanup_errors=True
+        )
+        self.folder, self._cleanup = Path(cleanup.enter_context(scratch)), cleanup
+        self.progress, self._unfinished = Progress(STARTING, waiting=True), ""
+
+    def begin(self, task: str, arguments: tuple) -> None:
+        (self.folder / files.JOB).write_bytes(pickle.dumps((task, arguments)))
+        self._lines = self._cleanup.enter_context((self.folder / files.PROGRESS).open("w+"))
+        self._process = self._cleanup.enter_context(start(self.folder))
+        self._cleanup.callback(self._process.kill)
+
+    def is_working(self, stage: str) -> bool:
+        """Brings `progress` up to date. Raises if the worker has failed."""
+        *news, self._unfinished = (self._unfinished + self._lines.read()).split("\n")
         if news and news[-1] == files.COMPILING:
-            progress = Progress(compiling.MESSAGE, waiting=True)
+            self.progress = Progress(compiling.MESSAGE, waiting=True)
         elif news:
-            progress = Progress("Simulating", float(news[-1]), waiting=True)
-        yield progress
-    if worker.returncode:
-        raise BakeError(cause(worker.returncode, (folder / files.LOG).read_text("utf-8", "replace").strip()))
-    result = cleanup.enter_context((folder / files.RESULT).open("rb"))
-    return Outcome(pickle.load(result), (pickle.load(result) for _ in job.rows))
+            self.progress = Progress(stage, float(news[-1]), waiting=True)
+        if status := self._process.poll():
+            raise BakeError(cause(status, (self.folder / files.LOG).read_text("utf-8", "replace").strip()))
+        return status is None
+
+    def results(self) -> Iterator[Any]:
+        file = self._cleanup.enter_context((self.folder / files.RESULT).open("rb"))
+        while file.peek(1):
+            yield pickle.load(file)
+
+
+def in_worker(task: str, arguments: tuple, stage: str, cleanup: ExitStack) -> Work[Iterator[Any]]:
+    """Run one of `tasks.TASKS`. The worker ends with `cleanup`, and its results can be read until then."""
+    with process_errors():
+        worker = Worker(cleanup)
+        worker.begin(task, arguments)
+        while worker.is_working(stage):
+            yield worker.progress
+    return worker.results()
+
+
+def in_blender(task: str, arguments: tuple, stage: str, cleanup: ExitStack) -> Work[Iterator[Any]]:
+    """The same in this process, all at once, for scripts."""
+    yield Progress(stage)
+    try:
+        return iter(list(perform(task, arguments)))
+    except pc.PhyscoreError as error:
+        raise BakeError(str(error)) from error
+
+
+@contextmanager
+def process_errors() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise BakeError(f"Cannot run the simulation's process: {error}") from error
 
 
 def start(folder: Path) -> subprocess.Popen:

@@ -3,20 +3,20 @@
 import math
 import warnings
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
 import physcore as pc
 
-from .compiling import on_compiling
+from .compiling import Progress
 from .subframes import fill_frame, turn_limits
+from .trace import Names, TraceWriter
 from .tracks import Track, tracks_of
 
 STILL = 2e-6  # of the scene's size, and of a quaternion; less than this is no reason for a key
 ROUNDING = 1e-9  # as World.simulate counts its steps
-
-Report = Callable[[float | None], object]  # takes the share that is done, or None while the engine is compiled
 
 
 class Job(NamedTuple):
@@ -25,24 +25,39 @@ class Job(NamedTuple):
     frame_start: int
     rates: list[float]  # for each frame after the start: how many of its length make a second
     unit: float  # metres in a Blender unit
+    trace: Path
 
 
 class Outcome(NamedTuple):
     warnings: list[str]
+    report: pc.Report
     tracks: Iterator[Track]  # in the order of `rows`
 
+    @classmethod
+    def of(cls, results: Iterator[Any]) -> "Outcome":
+        warnings, report = next(results)
+        return cls(warnings, report, results)
 
-def simulate(job: Job, report: Report) -> Outcome:
+
+def bake(progress: Progress, *fields: Any) -> Iterator[Any]:
+    """Takes the fields of a `Job`, and yields what `Outcome.of` takes."""
+    job = Job(*fields)
+    trace = TraceWriter(job.trace, len(job.rates) + 1)
     with (
-        on_compiling(lambda: report(None)),
         warnings.catch_warnings(record=True, action="default", category=pc.PhyscoreWarning) as caught,
+        pc.Monitor(job.world) as monitor,
     ):
-        tracks = record(job, report)
-    return Outcome([str(w.message) for w in caught if issubclass(w.category, pc.PhyscoreWarning)], tracks)
+        tracks = record(job, progress, lambda: trace.add(monitor))
+    trace.finish(Names.of(job.world), job.frame_start, job.unit)
+    notes = [str(w.message) for w in caught if issubclass(w.category, pc.PhyscoreWarning)]
+    if trace.failure:
+        notes.append(f"Overlays cannot show this bake's contacts, as they could not be saved: {trace.failure}")
+    yield notes, monitor.report(np.cumsum([0, *np.reciprocal(job.rates)]), job.frame_start)
+    yield from tracks
 
 
-def record(job: Job, report: Report) -> Iterator[Track]:
-    world, rows = job.world, np.array(job.rows)
+def record(job: Job, progress: Progress, on_frame: Callable[[], object]) -> Iterator[Track]:
+    world, rows, longest_step = job.world, np.array(job.rows), job.world.timestep
     bodies = list(world.bodies[job.rows])
     centers = np.array([body.center_of_mass for body in bodies])
     sizes = np.array([size_of(body) for body in bodies])
@@ -52,12 +67,15 @@ def record(job: Job, report: Report) -> Iterator[Track]:
     still = STILL * np.repeat([np.ptp(poses[0, :, :3], axis=0).max() + sizes.max(), 1], [3, 4])
 
     subframes = []
+    on_frame()
     for frame, fps in enumerate(job.rates):
-        positions, rotations, spins = (states[:, rows] for states in step_frame(world, fps))
+        positions, rotations, spins = (states[:, rows] for states in step_frame(world, fps, longest_step))
         subframes.append(fill_frame(frame, positions, rotations, spins, centers, limits))
         pose = np.hstack([positions[-1], rotations[-1]])
+        pose[np.einsum("nq,nq->n", pose[:, 3:], poses[frame, :, 3:]) < 0, 3:] *= -1
         poses[frame + 1] = np.where(abs(pose - poses[frame]) > still, pose, poses[frame])
-        report((frame + 1) / len(job.rates))
+        on_frame()
+        progress((frame + 1) / len(job.rates))
     return tracks_of(poses, subframes, job.frame_start, job.unit)
 
 
@@ -67,11 +85,13 @@ def size_of(body: pc.Body) -> float:
     return size if 0 < size < math.inf else 1e-3  # a body may have no inertia while it is still Animated
 
 
-def step_frame(world: pc.World, fps: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def step_frame(world: pc.World, fps: float, longest_step: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Take the very steps of `world.simulate(1, fps)`. Returns positions, rotations and rad a step, around each."""
-    steps = math.ceil((1 - ROUNDING) / (fps * world.timestep))
-    spins = [world.angular_velocities]
-    recording = world.simulate(
-        steps, fps * steps, progress=lambda *_: spins.append(world.angular_velocities), events=False
-    )
-    return recording.positions, recording.rotations, np.array(spins) / (fps * steps)
+    steps = math.ceil((1 - ROUNDING) / (fps * longest_step))
+    world.timestep = 1 / (fps * steps)
+    states = [(world.positions, world.rotations, world.angular_velocities)]
+    for _ in range(steps):
+        world.step()
+        states.append((world.positions, world.rotations, world.angular_velocities))
+    positions, rotations, spins = map(np.array, zip(*states, strict=True))
+    return positions, rotations, spins * world.timestep

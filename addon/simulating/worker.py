@@ -12,10 +12,10 @@ from .lifeline import end_with
 def work(folder: Path) -> int:
     import physcore as pc
 
-    from .run import Job, simulate
+    from .tasks import perform
 
-    job = Job(*pickle.loads((folder / files.JOB).read_bytes()))
-    with (folder / files.PROGRESS).open("a", buffering=1) as progress:
+    name, arguments = pickle.loads((folder / files.JOB).read_bytes())
+    with (folder / files.PROGRESS).open("a", buffering=1) as progress, (folder / files.RESULT).open("wb") as results:
         last = ""
 
         def report(share: float | None) -> None:
@@ -26,14 +26,11 @@ def work(folder: Path) -> int:
             last = line
 
         try:
-            outcome = simulate(job, report)
+            for result in perform(name, arguments, report):
+                pickle.dump(result, results)
         except pc.PhyscoreError as error:
             print(error, file=sys.stderr)
             return files.REFUSED
-    with (folder / files.RESULT).open("wb") as result:
-        pickle.dump(outcome.warnings, result)
-        for track in outcome.tracks:
-            pickle.dump(track, result)
     return 0
 
 

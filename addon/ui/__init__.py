@@ -1,36 +1,46 @@
-"""Operators, properties and the panel."""
+"""Operators, properties and panels."""
 
 import bpy
 
-from .adding import PHYSCORE_OT_add_active, PHYSCORE_OT_add_passive
-from .operators import PHYSCORE_OT_bake, PHYSCORE_OT_clear
-from .panel import PHYSCORE_PT_bake
-from .properties import PhyscoreArea, PhyscoreObject, PhyscoreScene, PhyscoreView
-from .settings import PHYSCORE_PT_area, PHYSCORE_PT_body, PHYSCORE_PT_scene
+from . import adding, check, operators, panel, preview, properties, report, settings, view
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
     (
-        PhyscoreArea,
-        PhyscoreObject,
-        PhyscoreScene,
-        PhyscoreView,
-        PHYSCORE_OT_add_active,
-        PHYSCORE_OT_add_passive,
-        PHYSCORE_OT_bake,
-        PHYSCORE_OT_clear,
-        PHYSCORE_PT_bake,
-        PHYSCORE_PT_scene,
-        PHYSCORE_PT_body,
-        PHYSCORE_PT_area,
+        properties.PhyscoreArea,
+        properties.PhyscoreObject,
+        properties.PhyscoreScene,
+        view.PhyscoreProblem,
+        view.PhyscoreView,
+        adding.PHYSCORE_OT_add_active,
+        adding.PHYSCORE_OT_add_passive,
+        operators.PHYSCORE_OT_bake,
+        operators.PHYSCORE_OT_clear,
+        check.PHYSCORE_OT_check,
+        check.PHYSCORE_OT_select_problem,
+        check.PHYSCORE_OT_fix_problem,
+        preview.PHYSCORE_OT_preview_start,
+        preview.PHYSCORE_OT_preview_pause,
+        preview.PHYSCORE_OT_preview_step,
+        preview.PHYSCORE_OT_preview_stop,
+        preview.PHYSCORE_OT_preview_keep,
+        report.PHYSCORE_OT_show_finding,
+        panel.PHYSCORE_PT_bake,
+        preview.PHYSCORE_PT_preview,
+        check.PHYSCORE_PT_check,
+        report.PHYSCORE_PT_report,
+        view.PHYSCORE_PT_overlays,
+        settings.PHYSCORE_PT_scene,
+        settings.PHYSCORE_PT_body,
+        settings.PHYSCORE_PT_area,
     )
 )
 
 
 def register() -> None:
     _register_classes()
-    bpy.types.WindowManager.physcore = bpy.props.PointerProperty(type=PhyscoreView)
-    bpy.types.Scene.physcore = bpy.props.PointerProperty(type=PhyscoreScene)
-    bpy.types.Object.physcore = bpy.props.PointerProperty(type=PhyscoreObject)
+    bpy.types.WindowManager.physcore = bpy.props.PointerProperty(type=view.PhyscoreView)
+    bpy.types.Scene.physcore = bpy.props.PointerProperty(type=properties.PhyscoreScene)
+    bpy.types.Object.physcore = bpy.props.PointerProperty(type=properties.PhyscoreObject)
 
 
 def unregister() -> None:

@@ -1,16 +1,11 @@
 """The Physcore tab in the 3D viewport's sidebar."""
 
-import textwrap
-
 from bpy.types import Context, Panel, UILayout
 
 from ..errors import BakeError
 from ..writing.record import summary_of
 from . import running
-
-# In pixels at an interface scale of 1.
-CHARACTER_WIDTH = 6
-MARGINS = 85
+from .layouts import paragraph
 
 
 class PHYSCORE_PT_bake(Panel):
@@ -30,15 +25,14 @@ class PHYSCORE_PT_bake(Panel):
         else:
             for text, icon in status(context):
                 paragraph(layout, context, text, icon)
-        layout.prop(context.window_manager.physcore, "show_colliders")
 
 
-def draw_progress(layout: UILayout, context: Context, bake: running.RunningBake) -> None:
-    if bake.progress.share is None:
-        paragraph(layout, context, str(bake), "TIME")
+def draw_progress(layout: UILayout, context: Context, job: running.Job) -> None:
+    if job.progress.share is None:
+        paragraph(layout, context, str(job), "TIME")
     else:
-        layout.progress(text=str(bake), factor=bake.progress.share)
-    paragraph(layout, context, ", ".join(filter(None, (bake.time_left(), "Esc to cancel"))), "CANCEL")
+        layout.progress(text=str(job), factor=job.progress.share)
+    paragraph(layout, context, ", ".join(filter(None, (job.time_left(), "Esc to cancel"))), "CANCEL")
 
 
 def status(context: Context) -> list[tuple[str, str]]:
@@ -53,11 +47,3 @@ def status(context: Context) -> list[tuple[str, str]]:
     if scene.rigidbody_world is None:
         return [("Add bodies with Object > Rigid Body", "INFO")]
     return [("Not baked", "INFO")]
-
-
-def paragraph(layout: UILayout, context: Context, text: str, icon: str) -> None:
-    """A label that wraps, which Blender's do not."""
-    width = context.region.width / context.preferences.system.ui_scale - MARGINS
-    column = layout.column(align=True)
-    for number, line in enumerate(textwrap.wrap(text, max(int(width / CHARACTER_WIDTH), 12))):
-        column.label(text=line, icon="BLANK1" if number else icon)

@@ -102,14 +102,3 @@ class PhyscoreScene(PropertyGroup):
     )
     frame_start: IntProperty(name="Start", default=1, min=-1_048_574, max=1_048_574, options=FIXED)
     frame_end: IntProperty(name="End", default=250, min=-1_048_574, max=1_048_574, options=FIXED)
-
-
-class PhyscoreView(PropertyGroup):
-    """What lasts only while Blender is open."""
-
-    show_colliders: BoolProperty(
-        name="Show Colliders",
-        description="Outline the shape each body collides with: green if simulated, yellow if animated, blue if still",
-    )
-    object_defaults: PointerProperty(type=PhyscoreObject, options={"HIDDEN"})
-    scene_defaults: PointerProperty(type=PhyscoreScene, options={"HIDDEN"})

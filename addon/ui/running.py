@@ -1,25 +1,27 @@
-"""The one bake that may be under way in the window."""
+"""The one long job, such as a bake, that may be under way in the window."""
 
 import time
+from typing import Any
 
 import bpy
 from bpy.app import handlers
 from bpy.types import Context
 
+from ..redrawing import redraw
 from ..slices import Progress, Work
-from ..writing.record import Summary
 
 TICK = 0.02  # s
 SHORTEST_SLICE, LONGEST_SLICE = 0.05, 1.0  # s
 ESTIMATE_AFTER = 1.0  # s into a stage
 
-current: "RunningBake | None" = None
+current: "Job | None" = None
 
 
-class RunningBake:
-    def __init__(self, work: Work[Summary], context: Context) -> None:
+class Job:
+    def __init__(self, work: Work[Any], context: Context) -> None:
         self.progress = Progress("Reading the scene", 0)
         self.stopped: str | None = None  # the reason
+        self.result: Any = None
         self._work = work
         self._scene, self._workspace = context.scene, context.workspace
         self._timer = context.window_manager.event_timer_add(TICK, window=context.window)
@@ -27,11 +29,11 @@ class RunningBake:
         self._paused = time.monotonic()
         self._stage_start = self._paused, 0.0  # a time, and the share done by then
 
-    def advance(self) -> Summary | None:
-        """Work for a moment. Returns the summary once the bake is done."""
+    def advance(self) -> bool:
+        """Work for a moment. Returns True once there is a `result`."""
         if bpy.context.scene != self._scene:
             self.stop("the window went to another scene")
-            return None
+            return False
         now = time.monotonic()
         # A big scene is slow to redraw. Working for as long keeps redrawing from taking nearly all of the time.
         deadline = now + min(max(now - self._paused, SHORTEST_SLICE), LONGEST_SLICE)
@@ -44,10 +46,11 @@ class RunningBake:
                 if self.progress.waiting:
                     break
         except StopIteration as done:
-            return done.value
+            self.result = done.value
+            return True
         self._paused = now
         self._show("   ".join(filter(None, (f"Physcore: {self}", self.time_left(), "Esc to cancel"))))
-        return None
+        return False
 
     def stop(self, reason: str) -> None:
         """End the worker and put the scene back."""
@@ -62,7 +65,7 @@ class RunningBake:
         if text != self._shown:
             self._shown = text
             self._workspace.status_text_set(text or None)
-            redraw_sidebars()
+            redraw(("UI",))
 
     def time_left(self) -> str:
         """In this stage, or nothing if it is too early to say."""
@@ -78,32 +81,24 @@ class RunningBake:
         return stage if share is None else f"{stage}, {share:.0%}"
 
 
-def redraw_sidebars() -> None:
-    for window in bpy.context.window_manager.windows:
-        for area in window.screen.areas:
-            for region in area.regions:
-                if area.type == "VIEW_3D" and region.type == "UI":
-                    region.tag_redraw()
-
-
-def begin(work: Work[Summary], context: Context) -> RunningBake:
+def begin(work: Work[Any], context: Context) -> Job:
     global current  # noqa: PLW0603
-    current = RunningBake(work, context)
+    current = Job(work, context)
     for callbacks, callback in WATCHED:
         callbacks.append(callback)
     return current
 
 
 def end(reason: str) -> None:
-    """Stop the bake if it is still going, and forget it."""
+    """Stop the job if it is still going, and forget it."""
     global current
-    bake, current = current, None
-    if bake:
+    job, current = current, None
+    if job:
         for callbacks, callback in WATCHED:
             if callback in callbacks:
                 callbacks.remove(callback)
-        bake.stop(reason)
-        bake.leave_window()
+        job.stop(reason)
+        job.leave_window()
 
 
 def _on_load(*_: object) -> None:

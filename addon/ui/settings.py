@@ -4,16 +4,7 @@ from typing import Any
 
 from bpy.types import Context, Panel, UILayout
 
-
-class _Section:
-    bl_space_type = "VIEW_3D"
-    bl_region_type = "UI"
-    bl_parent_id = "PHYSCORE_PT_bake"
-    layout: UILayout
-
-    def form(self) -> UILayout:
-        self.layout.use_property_split = True
-        return self.layout.column()
+from .layouts import Section
 
 
 def switched(layout: UILayout, settings: Any, switch: str, *names: str) -> None:
@@ -23,7 +14,7 @@ def switched(layout: UILayout, settings: Any, switch: str, *names: str) -> None:
         layout.prop(settings, name)
 
 
-class PHYSCORE_PT_scene(_Section, Panel):
+class PHYSCORE_PT_scene(Section, Panel):
     bl_label = "Scene"
 
     def draw(self, context: Context) -> None:
@@ -34,7 +25,7 @@ class PHYSCORE_PT_scene(_Section, Panel):
         switched(form, settings, "use_range", "frame_start", "frame_end")
 
 
-class PHYSCORE_PT_body(_Section, Panel):
+class PHYSCORE_PT_body(Section, Panel):
     bl_label = "Body"
 
     def draw(self, context: Context) -> None:
@@ -58,7 +49,7 @@ class PHYSCORE_PT_body(_Section, Panel):
         form.prop(settings, "surface_velocity", text="Conveyor")
 
 
-class PHYSCORE_PT_area(_Section, Panel):
+class PHYSCORE_PT_area(Section, Panel):
     bl_label = "Area"
     bl_options = {"DEFAULT_CLOSED"}  # noqa: RUF012
 

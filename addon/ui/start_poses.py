@@ -9,7 +9,7 @@ from . import running
 
 @handlers.persistent
 def _on_edit(scene: Scene, depsgraph: Depsgraph) -> None:
-    if running.current or not record.exists(scene) or depsgraph.mode != "VIEWPORT":
+    if running.current or record.PREVIEW_KEY in scene or not record.exists(scene) or depsgraph.mode != "VIEWPORT":
         return
     frame_start = scene[record.KEY].get("frame_start")
     if scene[record.KEY]["version"] > record.VERSION or scene.frame_current_final > frame_start:

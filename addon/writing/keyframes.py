@@ -49,19 +49,9 @@ def write_motion(obj: Object, track: list[np.ndarray], inherited_scale: np.ndarr
 
     `track` has the keys of each of CHANNELS.
     """
-    deltas: dict[str, tuple] = dict(NEUTRAL_DELTAS)
-    if rescaled := bool((inherited_scale != 1).any()):
-        deltas["delta_scale"] = tuple(inherited_scale * obj.delta_scale)
-    start_action(obj, rescaled)
-
-    if obj.parent:
-        obj.parent = None
-    for constraint in obj.constraints:
-        constraint.enabled = False
-    obj.rotation_mode = "QUATERNION"
+    start_action(obj, rescaled=bool((inherited_scale != 1).any()))
     first_frame = track[0][0, 0]
-    for path, values in deltas.items():
-        setattr(obj, path, values)
+    for path, values in set_free(obj, inherited_scale).items():
         if obj.animation_data.nla_tracks:  # only a key overrides what a strip plays
             for index, value in enumerate(values):
                 write_keys(obj, path, index, np.array([[first_frame, value]], np.float32))
@@ -69,6 +59,24 @@ def write_motion(obj: Object, track: list[np.ndarray], inherited_scale: np.ndarr
         write_keys(obj, path, index, points)
     start = [points[0, 1] for points in track]  # Blender may never play the keys of a hidden object
     obj.location, obj.rotation_quaternion = start[:3], start[3:]
+
+
+def set_free(obj: Object, inherited_scale: np.ndarray) -> dict[str, tuple]:
+    """Make the object's location and quaternion its world pose. Returns the deltas that this gave it."""
+    deltas: dict[str, tuple] = dict(NEUTRAL_DELTAS)
+    if rescaled := bool((inherited_scale != 1).any()):
+        deltas["delta_scale"] = tuple(inherited_scale * obj.delta_scale)
+    for driver in obj.animation_data.drivers if obj.animation_data else ():
+        if is_replaced(driver.data_path, rescaled):
+            driver.mute = True
+    if obj.parent:
+        obj.parent = None
+    for constraint in obj.constraints:
+        constraint.enabled = False
+    obj.rotation_mode = "QUATERNION"
+    for path, values in deltas.items():
+        setattr(obj, path, values)
+    return deltas
 
 
 def action_name(obj: Object) -> str:
@@ -79,9 +87,6 @@ def start_action(obj: Object, rescaled: bool) -> None:
     """Give the object an action of its own, with all its animation but what the bake replaces."""
     animation = obj.animation_data or obj.animation_data_create()
     kept = [curve for curve in curves_of(animation) if not is_replaced(curve.data_path, rescaled)]
-    for driver in animation.drivers:
-        if is_replaced(driver.data_path, rescaled):
-            driver.mute = True
     action = bpy.data.actions.new(action_name(obj))
     record.store(action, {})
     animation.action = action

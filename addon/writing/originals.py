@@ -9,7 +9,7 @@ from . import record, state
 from .edits import Edits, assume_bake, describe_bake, find_edits
 from .merging import adopt_keys, merge_curves, merged_settings
 from .placing import Placement, place
-from .record import Record, Summary
+from .record import Record
 from .transaction import Transaction
 
 NAMES_SHOWN = 5
@@ -21,13 +21,14 @@ HELD = "The new start pose cannot be kept, as a constraint, a driver or an uneve
 Notes = dict[str, list[Object]]
 
 
-def keep_scene(scene: Scene, summary: Summary) -> None:
-    record.store(scene, {"solver_enabled": scene.rigidbody_world.enabled, **summary.to_record()})
+def keep_scene(scene: Scene, bake: Record) -> None:
+    record.store(scene, {"solver_enabled": scene.rigidbody_world.enabled, **bake})
 
 
 def keep_object(obj: Object, original: Record, frame_start: int, in_scene: set[Object]) -> None:
     """Call it once the object has its keys."""
     baked = describe_bake(obj, original, frame_start)
+    baked["name"] = obj.name_full
     baked["parent_in_scene"] = original.get("parenting", {}).get("parent") in in_scene
     record.store(obj, original | {"baked": baked})
 

@@ -8,6 +8,7 @@ from bpy.types import Object, Scene
 from mathutils import Matrix, Quaternion, Vector
 
 from ..actions import animated_paths
+from ..frames import show_frame
 from .start_pose import rotation_of
 from .transaction import Transaction
 
@@ -44,7 +45,7 @@ def ancestors(obj: Object) -> int:
 
 def go_to(scene: Scene, frame: int, depth: int) -> None:
     for _ in range(depth + 1):  # Blender may place a body by the pose that its parent had before
-        scene.frame_set(frame)
+        show_frame(scene, frame)
 
 
 def misses(placement: Placement) -> tuple[np.ndarray | None, Matrix | None]:

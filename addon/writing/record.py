@@ -11,6 +11,9 @@ Version 1, beside "version":
 
 Version 2 adds "baked" to an object: how the bake left it, so that later edits can be told from it. See
 `edits.describe_bake`, and `edits.assume_bake` for what stands in for it in version 1.
+
+Version 3 adds "report" to the scene (see `report.stored_report`), and "trace": the name of a file in the user's cache,
+which may be gone. An object's "baked" gains the "name" that both know it by.
 """
 
 from dataclasses import dataclass
@@ -21,7 +24,8 @@ from bpy.types import ID, Scene
 from ..errors import BakeError
 
 KEY = "physcore_bake"
-VERSION = 2
+VERSION = 3
+PREVIEW_KEY = "physcore_preview"  # see `loan`; it is in no file that the user saved
 
 Record = dict[str, Any]
 

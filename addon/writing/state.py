@@ -41,13 +41,26 @@ def capture(obj: Object) -> Record:
 
 
 def restore(obj: Object, state: Record) -> None:
-    """Constraints and drivers that were added since the capture are left alone."""
+    restore_pose(obj, state)
+    restore_animation(obj, state)
+
+
+def restore_pose(obj: Object, state: Record) -> None:
+    """All but its action. Constraints and drivers that were added since the capture are left alone."""
     write_values(obj, TRANSFORM, state["transform"])
     enabled = {entry["name"]: entry["enabled"] for entry in state["constraints"]}
     for constraint in obj.constraints:
         constraint.enabled = enabled.get(constraint.name, constraint.enabled)
     restore_parent(obj, state)
-    restore_animation(obj, state)
+    muted = {entry["name"]: entry["mute"] for entry in state.get("drivers", ())}
+    for driver in obj.animation_data.drivers if obj.animation_data else ():
+        driver.mute = muted.get(name_of(driver), driver.mute)
+
+
+def keep_unkeyed_move(obj: Object, state: Record) -> None:
+    """For after a change of frame, which discards a move that has no key yet."""
+    if read_values(obj, TRANSFORM) != state["transform"]:
+        write_values(obj, TRANSFORM, state["transform"])
 
 
 def restore_parent(obj: Object, state: Record) -> None:
@@ -69,9 +82,6 @@ def restore_animation(obj: Object, state: Record) -> None:
     write_values(animation, PLAYBACK + SLOT, state["playback"])
     if SLOTTED and "action_slot_handle" not in state["playback"]:  # captured by a Blender without slots
         animation.action_slot = next(iter(animation.action_suitable_slots), None)
-    muted = {entry["name"]: entry["mute"] for entry in state["drivers"]}
-    for driver in animation.drivers:
-        driver.mute = muted.get(name_of(driver), driver.mute)
 
 
 def read_values(owner: Any, names: tuple[str, ...]) -> Record:

@@ -100,10 +100,9 @@ class Transaction:
         if made := {action for action in made if action in self._drafts or record.exists(action)}:
             bpy.data.batch_remove(made)
         self._return_to_frame()
-        for obj, before, _ in self._before:  # going to a frame discards a move that has no key yet
+        for obj, before, _ in self._before:
             with suppress(ReferenceError):
-                if state.read_values(obj, state.TRANSFORM) != before["transform"]:
-                    state.write_values(obj, state.TRANSFORM, before["transform"])
+                state.keep_unkeyed_move(obj, before)
 
     def _return_to_frame(self) -> None:
         self.scene.frame_set(self._frame[0], subframe=self._frame[1])

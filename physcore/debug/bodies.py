@@ -82,7 +82,7 @@ def draw_trails(canvas: Canvas) -> None:
     if canvas.history is not None and len(canvas.history):
         bodies = canvas.seen.bodies
         path = np.concatenate([canvas.history, bodies["center"][None]])
-        reach = np.abs(path - path[-1]).max(axis=0)
+        reach = np.abs(path[0] - path[-1]) + np.abs(path[len(path) // 2] - path[-1])  # it may have swung back
         path = path.take(canvas.movers[lengths(reach[canvas.movers]) > STILL * bodies["size"][canvas.movers]], axis=1)
         canvas.segments(np.concatenate([path[:-1], path[1:]], axis=2), colors.TRAIL)
 

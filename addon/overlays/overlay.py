@@ -1,0 +1,88 @@
+"""Choosing what to show, and building it anew only when that changes."""
+
+import dataclasses
+from typing import Any
+
+import numpy as np
+from bpy.types import Context, Object
+
+import physcore as pc
+
+from ..previewing import session
+from .lettering import write
+from .painting import Painter
+from .scenery import Scenery
+from .sources import Baked, Cast, Live, Sight
+
+NEED_CONTACTS = {"contacts", "penetration"}
+
+
+class Overlay:
+    def __init__(self) -> None:
+        self.scenery, self._live, self._baked = Scenery(), Live(), Baked()
+        self.drawing: pc.debug.Drawing | None = None
+        self.caption: list[str] = []
+        self._painter, self._unit = Painter(), 1.0
+        self._built: tuple[Any, tuple] = None, ()  # what the drawing was made from
+        self._shown: tuple[tuple, tuple] = (), ()  # objects, and the masks that they give
+
+    def draw(self, context: Context) -> None:
+        self.build(context)
+        if self.drawing:
+            self._painter.paint(self._unit, context.region_data is not None)
+        write(context, self.drawing.labels if self.drawing else [], self.caption, self._unit)
+
+    def build(self, context: Context) -> None:
+        view = context.window_manager.physcore
+        layers, (sight, notes) = view.layers(), self._sight(context, view.layers())
+        if sight is None:
+            self.drawing, self.caption, self._built = None, list(notes), (None, ())
+            return
+        objects = context.selected_objects if view.selected_only else context.visible_objects
+        if (shown := (sight.cast, view.selected_only, objects)) != self._shown[0]:
+            self._shown = shown, _narrowed(sight.cast, objects, view.selected_only)
+        bodies, areas = _chosen(sight.seen.inspection, *self._shown[1])
+        choice = (layers, view.trail_length, sight.title, bodies.tobytes(), areas.tobytes())
+        if self.drawing is None or sight.seen is not self._built[0] or choice != self._built[1]:
+            seen = dataclasses.replace(sight.seen.inspection, areas=sight.seen.inspection.areas[areas])
+            trails = sight.trails(view.trail_length) if "trails" in layers else None
+            self.drawing = seen.draw(layers, bodies=np.flatnonzero(bodies), trails=trails)
+            self._painter.load(self.drawing)
+            self._built, self._unit = (sight.seen, choice), sight.unit
+        if sight.seen.left_out and {*layers} & {*NEED_CONTACTS, "impulses", "statistics"}:
+            notes += (f"{sight.seen.left_out:,} light, shallow contact points were left out",)
+        self.caption = [*[sight.title] * bool(self.drawing.caption), *self.drawing.caption, *notes, *sight.notes]
+
+    def _sight(self, context: Context, layers: tuple[str, ...]) -> tuple[Sight | None, tuple[str, ...]]:
+        if session.current:
+            self.scenery.close()
+            self.scenery = Scenery()  # or it would follow every move of every body
+            return self._live.sight(session.current), ()
+        if sight := self._baked.sight(context):
+            self.scenery.close()
+            return sight, ()
+        sight = self.scenery.sight(context, not NEED_CONTACTS.isdisjoint(layers))
+        return sight, self._baked.notes + (() if sight else self.scenery.notes)
+
+
+def _narrowed(cast: Cast, objects: list[Object], are_selected: bool) -> tuple[np.ndarray, ...]:
+    """Masks of the bodies, of the joints that bring their bodies along, and of the areas."""
+    if are_selected:
+        ids = np.array([whole.session_uid for obj in objects for whole in _wholes(obj)], int)
+    else:
+        ids = np.array([0, *(obj.session_uid for obj in objects)])
+    return np.isin(cast.bodies, ids), np.isin(cast.joints, ids) & are_selected, np.isin(cast.areas, ids)
+
+
+def _chosen(seen: pc.debug.Inspection, bodies: np.ndarray, joints: np.ndarray, areas: np.ndarray) -> tuple:
+    """Masks of the inspection's bodies and areas."""
+    chosen, brought = np.append(bodies, False), seen.joints[joints[seen.joints["joint"]]]  # the last is the world
+    chosen[brought["body_a"]] = chosen[brought["body_b"]] = True
+    return chosen[:-1], areas[seen.areas["area"]]
+
+
+def _wholes(obj: Object) -> list[Object]:
+    """It, and each Compound that it is a part of."""
+    parent = obj.parent
+    is_part = parent and parent.rigid_body and parent.rigid_body.collision_shape == "COMPOUND"
+    return [obj, *_wholes(parent)] if is_part else [obj]

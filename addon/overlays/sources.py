@@ -1,0 +1,103 @@
+"""Where a frame's overlays come from: the live preview, a bake's trace, or else the scene as it stands."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from bpy.types import Context, Object, Scene
+
+from ..previewing.preview import Preview
+from ..reading.members import world_objects
+from ..simulating import trace
+from ..simulating.packing import Unpacked
+from ..writing import record
+from ..writing.report import by_baked_name
+
+NO_TRACE = "This bake's solver data is not on this computer: bake again to see it"
+LEFT_OUT = "This frame's solver data was left out, as the bake is very large"
+
+
+class Cast:
+    """The session_uid of the object behind each row of a world, or 0 if it is gone."""
+
+    def __init__(self, names: trace.Names, scene: Scene) -> None:
+        self.names, self._scene = names, scene
+
+    @cached_property
+    def _objects(self) -> dict[str, Object]:
+        return by_baked_name(list({*self._scene.objects, *world_objects(self._scene)}))
+
+    def _ids(self, names: list[str]) -> np.ndarray:
+        return np.array([self._objects[name].session_uid if name in self._objects else 0 for name in names], int)
+
+    @cached_property
+    def bodies(self) -> np.ndarray:
+        return self._ids(self.names.bodies)
+
+    @cached_property
+    def joints(self) -> np.ndarray:
+        return self._ids(self.names.joints)
+
+    @cached_property
+    def areas(self) -> np.ndarray:
+        return self._ids(self.names.areas)
+
+
+class Sight(NamedTuple):
+    """`seen` is the same object for as long as it would be drawn the same."""
+
+    seen: Unpacked
+    cast: Cast
+    unit: float  # metres in a Blender unit
+    title: str
+    trails: Callable[[int], np.ndarray | None] = lambda frames: None
+    notes: tuple[str, ...] = ()
+
+
+class Live:
+    def __init__(self) -> None:
+        self._cast: Cast | None = None
+
+    def sight(self, preview: Preview) -> Sight | None:
+        if preview.seen is None:
+            return None
+        if self._cast is None or self._cast.names is not preview.names:
+            self._cast = Cast(preview.names, preview.scene)
+
+        def trails(frames: int) -> np.ndarray:
+            return np.array([centers for _, centers in preview.history])
+
+        return Sight(preview.seen, self._cast, preview.reading.unit, f"Live preview, {preview.time:.2f} s", trails)
+
+
+class Baked:
+    def __init__(self) -> None:
+        self.notes: tuple[str, ...] = ()  # why there is no sight
+        self._name: str | None = None
+        self._opened: tuple[trace.Trace, Cast] | None = None
+        self._read: tuple[int, Unpacked] | None = None
+
+    def sight(self, context: Context) -> Sight | None:
+        """On the starting frame there is none: that shows the scene, with any edits made since the bake."""
+        scene, self.notes = context.scene, ()
+        stored, frame = scene.get(record.KEY), round(scene.frame_current_final)
+        if stored is None or stored["version"] > record.VERSION or frame <= stored["frame_start"]:
+            return None
+        try:
+            return self._sight(scene, str(stored.get("trace", "")), frame)
+        except trace.DAMAGE:
+            self._opened, self.notes = None, (NO_TRACE,)
+            return None
+
+    def _sight(self, scene: Scene, name: str, frame: int) -> Sight | None:
+        if name != self._name or self._opened is None:
+            opened = trace.Trace(trace.path_of(name))
+            self._name, self._opened, self._read = name, (opened, Cast(opened.names, scene)), None
+        opened, cast = self._opened
+        if (place := opened.place_of(frame)) is None:
+            self.notes = (LEFT_OUT,)
+            return None
+        if self._read is None or self._read[0] != place:
+            self._read = place, opened.read(place)
+        return Sight(self._read[1], cast, opened.unit, f"Bake, frame {frame}", lambda n: opened.trails(frame, n))

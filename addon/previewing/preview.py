@@ -1,0 +1,158 @@
+"""One live preview, from its start to its end."""
+
+import math
+from collections import deque
+
+import numpy as np
+from bpy.types import Context, Object
+
+from .. import baking
+from ..frames import show_frame
+from ..reading.members import world_objects
+from ..reading.poses import evaluate_frame, pose_of
+from ..reading.timing import SLOWEST
+from ..reading.warnings import is_keyed
+from ..reading.world import Reading, read_world
+from ..simulating.packing import Unpacked
+from ..simulating.trace import Names
+from ..slices import Work, labelled
+from ..writing import loan, record
+from ..writing.keyframes import set_free
+from .line import RUNNING, Line, blended
+from .watching import Dials, Drags
+
+BEHIND = 0.9  # of real time: a slower pace is worth saying
+
+
+def read(context: Context) -> Work[Reading]:
+    return baking.with_bake_aside(context.scene, labelled(read_world(context), baking.READING))
+
+
+class Preview:
+    """Call `begin`, then `update` before each redraw, and `close` in any case."""
+
+    def __init__(self, context: Context) -> None:
+        self.scene, self._line = context.scene, Line()
+        self.is_paused = False
+        self._is_inspected = False
+
+    def begin(self, context: Context, reading: Reading) -> None:
+        """Start, or start again, from a reading that was made while nothing was lent."""
+        self.reading, self.names, self.time = reading, Names.of(reading.world), 0.0
+        self.seen: Unpacked | None = None
+        self.history: deque[tuple[float, np.ndarray]] = deque()  # times and centres of mass, for trails
+        self._objects, self._speed = reading.objects("bodies"), reading.links[0].channel.samples[0]["speed"]
+        self._is_lent = np.array([record.exists(obj) and obj.library is None for obj in self._objects])
+        self._is_lent[[mover.row for mover in reading.movers]] = True
+        self._is_posed = self._is_lent.copy()
+        self._poses = np.hstack([reading.world.positions, reading.world.rotations])
+        self._line.start(reading.world)
+        self._dials, self._drags = Dials(reading), Drags(reading, context)
+        self.borrow(context)
+        self._line.order("inspect", self._is_inspected)
+        self.pause(self.is_paused)
+
+    def borrow(self, context: Context) -> None:
+        """Take the objects over. `loan.take_back` undoes it."""
+        scene = self.scene
+        lent = [self._objects[row] for row in np.flatnonzero(self._is_lent)]
+        depsgraph = context.evaluated_depsgraph_get()
+        scales = [pose_of(o, depsgraph).inherited_scale if o.parent or o.constraints else np.ones(3) for o in lent]
+        loan.lend(scene, zip(lent, scales, strict=True))
+        self._frame = float(self.reading.frame_start)
+        evaluate_frame(context, self.reading.frame_start, world_objects(scene))
+        self._drags.forget_frame_change()
+        self._rigged = [obj for obj in lent if is_keyed(obj, "delta_", "rotation_mode", "constraints[")]
+        self._playhead, self._shown = math.nan, np.full_like(self._poses, np.nan)
+        self._was_written = np.zeros(len(self._poses), bool)
+        self._show(self.time, self._poses)
+
+    def pause(self, is_paused: bool) -> None:
+        self.is_paused = is_paused
+        self._line.order("set_speed", 0.0 if is_paused else max(self._speed, SLOWEST))
+
+    def step(self) -> None:
+        self.pause(True)
+        self._line.order("step")
+
+    def inspect(self, is_wanted: bool) -> None:
+        """Whether the worker is to send what overlays need."""
+        if is_wanted != self._is_inspected:
+            self._is_inspected, self.seen = is_wanted, None
+            self.history.clear()
+            self._line.order("inspect", is_wanted)
+
+    @property
+    def is_up_to_date(self) -> bool:
+        """Whether what is shown is the worker's newest, and comes after every order."""
+        return self._line.is_heard and self._line.moment is not None and self.time == self._line.moment.times[1]
+
+    def update(self, context: Context, trail_frames: int = 0) -> bool:
+        """Pass edits on and show the newest poses. Returns whether there is news. Never waits for the worker."""
+        self._send_edits(context)
+        has_news, moment = self._line.listen(), self._line.moment
+        if has_news and (seen := self._line.inspection()):
+            self.seen = seen
+            self._remember(seen, trail_frames)
+        if moment:  # overlays show a step as it is, so objects are not blended under them
+            self._show(*((moment.times[1], moment.after) if self._is_inspected else blended(moment)))
+        return has_news
+
+    def status(self) -> list[str]:
+        moment, stage = self._line.moment, self._line.worker.progress.stage
+        if stage != RUNNING or moment is None:
+            return [stage]
+        behind = f", at {moment.pace:.0%} of real time" * (moment.pace < BEHIND and not self.is_paused)
+        return [
+            f"{'Paused' if self.is_paused else 'Running'}: {self.time:.2f} s{behind}",
+            *filter(None, [moment.trouble]),
+        ]
+
+    def poses(self) -> dict[Object, np.ndarray]:
+        """Of the simulated objects as they are shown, in Blender's units."""
+        poses = np.array([[*obj.location, *obj.rotation_quaternion.normalized()] for obj, *_ in self.reading.movers])
+        return {mover.obj: pose for mover, pose in zip(self.reading.movers, poses, strict=True)}
+
+    def close(self) -> None:
+        self._line.close()
+
+    def _send_edits(self, context: Context) -> None:
+        depsgraph = context.evaluated_depsgraph_get()
+        for link, name, value in self._dials.changes(context, depsgraph):
+            if name == "speed":
+                self._speed = value
+                self.pause(self.is_paused)
+                continue
+            self._line.order("tune", link.group, link.place, name, value)
+            if name == "kind":  # ticking Animated hands a body to the artist
+                self._is_posed[link.place], self._shown[link.place] = value == "dynamic", np.nan
+                self._drags.take(link.place)
+        for move in self._drags.moves(self._is_posed, depsgraph):
+            self._line.order("move", *move)
+        self._shown[self._drags.has_moved & ~self._was_written] = np.nan  # a resting body that was grabbed goes back
+
+    def _show(self, time: float, poses: np.ndarray) -> None:
+        reading = self.reading
+        self.time, self._poses = time, poses
+        frame = reading.frame_start + float(np.interp(time, reading.times, np.arange(len(reading.times))))
+        if reading.is_animated and frame != self._frame:
+            self._frame = frame
+            show_frame(self.scene, frame)
+            self._drags.forget_frame_change()
+        if (playhead := self.scene.frame_current_final) != self._playhead:
+            self._playhead, self._shown[:] = playhead, np.nan  # keys have had their say, and are overruled again
+            for obj in self._rigged:
+                set_free(obj, np.ones(3))
+        self._was_written = self._is_posed & (poses != self._shown).any(axis=1)
+        rows = np.flatnonzero(self._was_written)
+        self._shown[rows] = poses[rows]
+        positions, rotations = (poses[rows, :3] / reading.unit).tolist(), poses[rows, 3:].tolist()
+        for row, position, rotation in zip(rows.tolist(), positions, rotations, strict=True):
+            self._objects[row].location, self._objects[row].rotation_quaternion = position, rotation
+
+    def _remember(self, seen: Unpacked, frames: int) -> None:
+        now = seen.inspection.time
+        if not self.history or now - self.history[-1][0] > 0.9 / self.reading.fps:
+            self.history.append((now, seen.inspection.bodies["center"].copy()))
+        while len(self.history) > frames:
+            self.history.popleft()

@@ -1,0 +1,148 @@
+"""The worker's side of a live preview: a world that keeps pace with the clock and takes orders."""
+
+import os
+import pickle
+import time
+import warnings
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple, NoReturn
+
+import numpy as np
+
+import physcore as pc
+
+from . import files, mailbox, packing
+from .compiling import Progress
+from .triple_buffer import TripleBuffer
+
+NAP = 0.002  # s
+SHORTEST_PERIOD, LONGEST_PERIOD = 1 / 130, 0.25  # s between two messages, for blending
+GLIDE = 0.05  # s that a dragged body takes to where it was put; about two redraws, so that it moves steadily
+SPARE = 4096  # bytes in a message beside its arrays
+
+
+class Moment(NamedTuple):
+    """A message to the viewport. Poses are rows of a position and a rotation."""
+
+    sent: float  # by `time.monotonic`, which all processes share
+    period: float  # s since the one before
+    times: tuple[float, float]  # the world's, then and now
+    before: np.ndarray
+    after: np.ndarray
+    pace: float  # the share of the clock that it keeps up with
+    orders: int  # taken so far
+    trouble: str
+    shapes: int  # in its outlines
+    inspection: bytes | None
+
+
+class Run:
+    """One world, from a start or a reset on. An order names one of its methods."""
+
+    def __init__(self, folder: Path, number: int, world: pc.World) -> None:
+        self._folder, self._number, self._world = folder, number, world
+        world.threads = min(max((os.cpu_count() or 1) - 1, 1), 8)  # a core is left for the viewport
+        self._buffer = TripleBuffer(folder / files.POSES.format(number))
+        self._clock, self._speed = pc.RealTime(world), 0.0
+        self._monitor: pc.Monitor | None = None
+        self._ticked = self._sent = time.monotonic()
+        self._time, self._last, self._pace, self._shapes = world.time, self._poses(), 1.0, -1
+        self._blend = self._sent, SHORTEST_PERIOD, (self._time, self._time), self._last
+        self.orders, self.trouble = 0, ""
+
+    def set_speed(self, speed: float) -> None:
+        """Simulated seconds in a second; 0 pauses."""
+        self._speed = speed
+        self._clock.max_catch_up = 0.05 * speed or 0.05
+
+    def step(self) -> None:
+        self._world.step()
+
+    def inspect(self, is_wanted: bool) -> None:
+        if self._monitor:
+            self._monitor.__exit__()
+        self._monitor = pc.Monitor(self._world).__enter__() if is_wanted else None
+
+    def tune(self, group: str, index: int, name: str, value: Any) -> None:
+        setattr(self._world if group == "world" else getattr(self._world, group)[index], name, value)
+
+    def move(self, row: int, position: np.ndarray, rotation: np.ndarray) -> None:
+        body, now = self._world.bodies[row], self._world.time
+        if body.kind == "kinematic":
+            arrival = now + max(GLIDE * self._speed, self._world.timestep)
+            body.follow([now, arrival], [body.position, position], [body.rotation, rotation])
+        else:
+            body.position, body.rotation = position, rotation
+
+    def close(self) -> None:
+        self._buffer.close()
+        with suppress(OSError):  # it goes with the folder in the end
+            (self._folder / files.POSES.format(self._number)).unlink()
+
+    def _poses(self) -> np.ndarray:
+        return np.hstack([self._world.positions, self._world.rotations])
+
+    def keep_pace(self, has_news: bool) -> None:
+        now, dropped = time.monotonic(), self._clock.dropped
+        elapsed, self._ticked = now - self._ticked, now
+        self._clock.advance(elapsed * self._speed)
+        if self._speed:
+            kept = 1 - (self._clock.dropped - dropped) / max(elapsed * self._speed, 1e-9)
+            self._pace += (kept - self._pace) * min(2 * elapsed, 1)
+        if has_news or (self._world.time != self._time and time.monotonic() - self._sent > SHORTEST_PERIOD):
+            self._publish()
+
+    def _publish(self) -> None:
+        poses, packed = self._poses(), None
+        if self._monitor:
+            seen = self._monitor.inspect()
+            self._share_outlines(seen.outlines)
+            packed = packing.pack(seen, self._buffer.capacity - 2 * poses.nbytes - SPARE)
+        if self._world.time != self._time:  # or else the blend that is under way goes on
+            now = time.monotonic()
+            self._blend = now, min(now - self._sent, LONGEST_PERIOD), (self._time, self._world.time), self._last
+            self._sent, self._time, self._last = now, self._world.time, poses
+        moment = Moment(*self._blend, poses, self._pace, self.orders, self.trouble[:500], self._shapes, packed)
+        self._buffer.write(pickle.dumps(tuple(moment)))
+
+    def _share_outlines(self, outlines: pc.debug.Outlines) -> None:
+        if len(outlines.starts) != self._shapes:
+            self._shapes = len(outlines.starts)
+            with (self._folder / files.OUTLINES.format(self._number, self._shapes)).open("wb") as file:
+                packing.save_outlines(file, outlines)
+
+
+def capacity_for(world: pc.World) -> int:
+    """Bytes in a message, with room for forty contact points on each collider."""
+    seen = world.inspect()
+    return 2**20 + packing.bare_size(seen) + len(seen.colliders) * (2 * 7 * 8 + 40 * seen.contacts.itemsize)
+
+
+def run_live(progress: Progress, folder_name: str) -> NoReturn:
+    """Runs until it is killed. The first order is "start"."""
+    folder, run = Path(folder_name), None
+    with (
+        (folder / files.ORDERS).open("rb") as orders,
+        warnings.catch_warnings(record=True, action="always", category=pc.PhyscoreWarning) as caught,
+    ):
+        while True:
+            began, has_news = time.monotonic(), False
+            for name, *arguments in mailbox.collect(orders):
+                has_news = True
+                if name == "start":
+                    if run:
+                        run.close()
+                    run = Run(folder, *arguments)
+                elif run:
+                    run.orders += 1
+                    try:
+                        getattr(run, name)(*arguments)
+                    except pc.PhyscoreError as error:
+                        run.trouble = str(error)
+            if run:
+                run.keep_pace(has_news)
+                run.trouble = next((str(w.message) for w in caught if w.category is pc.PhyscoreWarning), run.trouble)
+                caught.clear()
+                progress(1.0)
+            time.sleep(max(began + NAP - time.monotonic(), 0))

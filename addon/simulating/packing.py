@@ -1,0 +1,79 @@
+"""Inspections as bytes, with no pickles: a line of JSON, then the rows of each array."""
+
+import dataclasses
+import json
+from functools import cache
+from typing import IO, NamedTuple
+
+import numpy as np
+
+import physcore as pc
+
+ARRAYS = ("bodies", "colliders", "contacts", "hits", "joints", "areas", "vertices")
+OVERHEAD = 2048  # bytes of JSON, at most
+
+
+class Unpacked(NamedTuple):
+    inspection: pc.debug.Inspection
+    left_out: int  # contact points, for want of room
+
+
+def layout() -> str:
+    """Differs between versions that cannot read each other's bytes."""
+    return str([[field.name for field in dataclasses.fields(pc.Statistics)], *_row_types().values()])
+
+
+@cache
+def _row_types() -> dict[str, np.dtype]:
+    empty = vars(pc.World().inspect())
+    return {name: np.dtype((empty[name].dtype, empty[name].shape[1:])) for name in ARRAYS}
+
+
+def bare_size(seen: pc.debug.Inspection) -> int:
+    """Without its contacts and hits."""
+    return OVERHEAD + sum(getattr(seen, name).nbytes for name in ARRAYS if name not in ("contacts", "hits"))
+
+
+def pack(seen: pc.debug.Inspection, room: int) -> bytes:
+    """In at most `room` bytes, which must be over its `bare_size`."""
+    rows = (room - bare_size(seen)) // seen.contacts.itemsize
+    hits = _weightiest(seen.hits, max(rows // 4, rows - len(seen.contacts)))
+    kept = dataclasses.replace(seen, contacts=_weightiest(seen.contacts, rows - len(hits)), hits=hits)
+    statistics = vars(seen.statistics) | {"substeps": list(seen.statistics.substeps.items())}
+    arrays = [getattr(kept, name) for name in ARRAYS]
+    facts = [list(map(len, arrays)), seen.time, seen.timestep, statistics, len(seen.contacts) - len(kept.contacts)]
+    return b"".join([json.dumps(facts).encode(), b"\n", *(array.tobytes() for array in arrays)])
+
+
+def _weightiest(contacts: np.ndarray, count: int) -> np.ndarray:
+    """The deepest and the hardest, in equal parts."""
+    if len(contacts) <= count:
+        return contacts
+    scores = np.square(contacts["impulse"]).sum(axis=1)
+    scores[np.argpartition(contacts["separation"], count // 2)[: count // 2]] = np.inf
+    return contacts[np.sort(np.argpartition(-scores, count)[:count])]
+
+
+def unpack(file: IO[bytes], outlines: pc.debug.Outlines) -> Unpacked:
+    lengths, time, timestep, counts, left_out = json.loads(file.readline())
+    statistics = pc.Statistics(**counts | {"substeps": dict(counts["substeps"])})
+    arrays = {name: _rows(file, name, length) for name, length in zip(ARRAYS, lengths, strict=True)}
+    seen = pc.debug.Inspection(time=time, timestep=timestep, outlines=outlines, statistics=statistics, **arrays)
+    return Unpacked(seen, left_out)
+
+
+def unpack_centers(file: IO[bytes]) -> np.ndarray:
+    return _rows(file, "bodies", json.loads(file.readline())[0][0])["center"].copy()
+
+
+def _rows(file: IO[bytes], name: str, length: int) -> np.ndarray:
+    return np.frombuffer(file.read(length * _row_types()[name].itemsize), _row_types()[name], length)
+
+
+def save_outlines(file: IO[bytes], outlines: pc.debug.Outlines) -> None:
+    for field in dataclasses.fields(outlines):
+        np.save(file, getattr(outlines, field.name), allow_pickle=False)
+
+
+def load_outlines(file: IO[bytes]) -> pc.debug.Outlines:
+    return pc.debug.Outlines(**{field.name: np.load(file) for field in dataclasses.fields(pc.debug.Outlines)})

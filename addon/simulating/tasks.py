@@ -1,0 +1,25 @@
+"""What the worker can be asked to do. Each task takes a `Progress` and then its arguments, and yields its results.
+
+Only built-in, numpy and physcore values pass either way, since the worker knows this package by another name.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from .compiling import Progress, on_compiling
+from .live import run_live
+from .overlaps import find_contacts, move_apart
+from .run import bake
+
+TASKS: dict[str, Callable[..., Iterator[Any]]] = {
+    task.__name__: task for task in (bake, find_contacts, move_apart, run_live)
+}
+
+
+def perform(name: str, arguments: tuple, progress: Progress = lambda share: None) -> Iterator[Any]:
+    """All that needs the engine happens before the first result."""
+    with on_compiling(lambda: progress(None)):
+        results = TASKS[name](progress, *arguments)
+        first = next(results)
+    yield first
+    yield from results

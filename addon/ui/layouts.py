@@ -1,0 +1,44 @@
+"""Pieces that several panels use."""
+
+import textwrap
+
+from bpy.types import Context, Object, UILayout
+
+# In pixels at an interface scale of 1.
+CHARACTER_WIDTH = 6
+MARGINS = 85
+
+
+class Section:
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "UI"
+    bl_parent_id = "PHYSCORE_PT_bake"
+    layout: UILayout
+
+    def form(self) -> UILayout:
+        self.layout.use_property_split = True
+        return self.layout.column()
+
+
+def paragraph(layout: UILayout, context: Context, text: str, icon: str) -> None:
+    """A label that wraps, which Blender's do not."""
+    width = context.region.width / context.preferences.system.ui_scale - MARGINS
+    column = layout.column(align=True)
+    column.scale_y = 0.85
+    for number, line in enumerate(textwrap.wrap(text, max(int(width / CHARACTER_WIDTH), 12))):
+        column.label(text=line, icon="BLANK1" if number else icon)
+
+
+def select_only(context: Context, objects: list[Object]) -> list[str]:
+    """Returns a warning if some cannot be selected."""
+    in_layer = set(context.view_layer.objects)
+    for obj in context.selected_objects:
+        obj.select_set(False)
+    for obj in objects:
+        if obj in in_layer:
+            obj.select_set(True)
+    selected = [obj for obj in objects if obj in in_layer and obj.select_get()]
+    if selected and context.mode == "OBJECT":
+        context.view_layer.objects.active = selected[0]
+    missed = len(objects) - len(selected)
+    return [f"Hidden or not selectable, so not selected: {missed:,} of {len(objects):,}"] * bool(missed)

@@ -1,0 +1,273 @@
+"""The live preview with its real worker. Single steps and waits on simulated time keep the clock out of the results."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import bpy
+import numpy as np
+import pytest
+from mathutils import Quaternion
+from processes import workers
+from rigs import RIGS
+from stage import G, assign, bake, body, clear, describe_file, floor, joint, key, matrix, read
+
+from physcore_blender.previewing import session
+from physcore_blender.previewing.line import blended
+from physcore_blender.simulating import triple_buffer
+from physcore_blender.simulating.live import Moment
+
+pytestmark = pytest.mark.skipif(not Path("/proc/self").exists(), reason="the worker is found through Linux's /proc")
+PATIENCE = 300  # s; only so that a fault cannot hang the run
+ops = bpy.ops.physcore
+
+
+@pytest.fixture(autouse=True)
+def nothing_is_left_running():
+    yield
+    session.stop()
+    assert not workers(os.getpid())
+
+
+def until(condition):
+    """With no window there are no timers, so this stands in for them."""
+    deadline = time.monotonic() + PATIENCE
+    while session.tick() and not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+    bpy.context.view_layer.update()
+
+
+def start_paused():
+    """At time 0: the worker takes far longer to start than this does to pause it."""
+    assert ops.preview_start() == {"FINISHED"}
+    ops.preview_pause()
+
+
+def step(count=1):
+    session.tick()
+    for _ in range(count):
+        ops.preview_step()
+    until(lambda: session.current.is_up_to_date)
+
+
+def test_it_runs_pauses_steps_resets_and_stops_without_a_key():
+    cube = body("Cube")
+    before = describe_file()
+    ops.preview_start()
+    until(lambda: session.current.time > 0.3)
+    ops.preview_pause()
+    until(lambda: session.current.is_up_to_date)
+    paused = session.current.time
+    assert cube.matrix_world.translation.z == pytest.approx(-G / 2 * paused**2, rel=0.03)
+    step()
+    assert session.current.time == pytest.approx(paused + 1 / 60)
+    assert cube.animation_data is None
+    worker = workers(os.getpid())
+    ops.preview_start()
+    step(2)
+    assert (session.current.time, workers(os.getpid())) == (pytest.approx(2 / 60), worker)
+    ops.preview_stop()
+    assert describe_file() == before
+
+
+@pytest.mark.parametrize("is_baked", [False, True])
+def test_every_rig_is_posed_as_the_world_has_it_and_put_back(scene, is_baked):
+    for number, rig in enumerate(RIGS):
+        cube = body(f"Cube {number}", (0, 30 * number, 0), collision_collections=[False] * 20)
+        cube.physcore.angular_velocity = (1, 2, 3)
+        rig(cube)
+    scene.frame_set(1)
+    reading = read()
+    if is_baked:
+        bake()
+    scene.frame_set(7)
+    before = describe_file()
+    start_paused()
+    step(20)
+    for _ in range(20):
+        reading.world.step()
+    for obj, row, _ in reading.movers:
+        assert obj.matrix_world.translation[:] == pytest.approx(reading.world.positions[row], abs=1e-4), obj.name
+        axes = np.array(Quaternion(reading.world.rotations[row]).to_matrix()) * reading.poses[row].scale
+        assert np.array(obj.matrix_world)[:3, :3] == pytest.approx(axes, abs=1e-4), obj.name
+    ops.preview_stop()
+    assert describe_file() == before
+
+
+def test_settings_are_tuned_while_it_runs(scene):
+    ground, slider, dropped = floor(friction=0, restitution=1), body("Slider", (0, 0, 1)), body("Dropped", (0, 9, 50))
+    slider.physcore.linear_velocity = (6, 0, 0)
+    start_paused()
+    step(30)
+    assert slider.location.x == pytest.approx(3, abs=0.01)
+    ground.rigid_body.friction, dropped.rigid_body.linear_damping, scene.physcore.quality = 0.5, 1, "high"
+    scene.gravity.z, height = -2 * G, dropped.location.z
+    step(60)
+    assert slider.location.x == pytest.approx(3 + 6**2 / (2 * G), rel=0.03)
+    assert dropped.location.z == pytest.approx(height, abs=0.01)
+    assign(dropped.rigid_body, linear_damping=0, restitution=1)
+    step(round(60 * 2 * np.sqrt(height / G)))
+    assert dropped.location.z == pytest.approx(height, rel=0.02)
+    ops.preview_stop()
+    assert (ground.rigid_body.friction, scene.physcore.quality) == (0.5, "high")
+
+
+def test_moving_an_animated_object_pushes_the_others_and_the_move_is_kept():
+    floor(friction=1)
+    crate, hand = body("Crate", (0, 0, 1), friction=0.9), body("Hand", (-3, 0, 1.05), kinematic=True)
+    start_paused()
+    for _ in range(100):
+        hand.location.x += 0.03
+        step()
+    step(60)
+    assert crate.location.x == pytest.approx(2, abs=0.3)
+    ops.preview_stop()
+    assert (crate.location.x, hand.location.x) == (0, pytest.approx(0, abs=1e-4))
+
+
+def test_ticking_animated_hands_a_body_over_until_it_is_unticked():
+    cube = body("Cube")
+    start_paused()
+    step(30)
+    cube.rigid_body.kinematic = True
+    step(5)
+    cube.location = (5, 0, 9)
+    step(5)
+    cube.rigid_body.kinematic = False
+    step(60)
+    assert cube.location[:] == pytest.approx((5, 0, 9 - G / 2), abs=0.05)
+
+
+def test_a_resting_body_that_is_grabbed_goes_back():
+    floor()
+    cube = body("Cube", (0, 0, 1))
+    start_paused()
+    step(), step(0), step(0)
+    cube.location.x = 5
+    step(0)
+    assert cube.location.x == pytest.approx(0, abs=1e-3)
+
+
+def test_keyed_objects_play_along(scene):
+    scene.gravity = (0, 0, 0)
+    crate, paddle = body("Crate"), body("Paddle", kinematic=True)
+    key(paddle, "location", {1: (-3, 0, 0), 25: (1, 0, 0)})
+    start_paused()
+    step(30)
+    assert (scene.frame_current_final, paddle.location.x) == pytest.approx((13, -1), abs=1e-3)
+    assert crate.location.x == pytest.approx(1, abs=0.05)
+
+
+@pytest.mark.parametrize("is_baked", [False, True])
+def test_keeping_the_poses_makes_them_the_start_and_takes_the_joints_along(is_baked):
+    post, upper, lower = body("Post", (0, 0, 9), type="PASSIVE"), body("Upper", (3, 0, 6)), body("Lower", (6, 0, 6))
+    joint(post, upper, (0, 0, 6))
+    knee = joint(upper, lower, (4.5, 0, 6))
+    lower.scale.y = -1
+    if is_baked:
+        bake()
+    start_paused()
+    step(50)
+    shown = np.array([upper.matrix_world, lower.matrix_world])
+    ops.preview_keep()
+    assert session.current is None
+    if is_baked:
+        clear()
+    assert np.array([matrix(upper, 1), matrix(lower, 1)]) == pytest.approx(shown, abs=1e-4)
+    assert knee.location[:] == pytest.approx((shown[0] @ (1.5, 0, 0, 1))[:3], abs=1e-4)
+    assert (upper.rotation_mode, upper.animation_data) == ("XYZ", None)
+
+
+def test_a_file_saved_meanwhile_has_nothing_of_it(tmp_path):
+    cube = body("Cube")
+    before = describe_file()
+    start_paused()
+    step(30)
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "saved.blend"), copy=True)
+    assert cube.location.z < -1
+    with bpy.data.libraries.load(str(tmp_path / "saved.blend")) as (_, loaded):
+        loaded.objects = ["Cube"]
+    assert (loaded.objects[0].location.z, list(loaded.objects[0].keys())) == (0, [])
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "saved.blend"))
+    assert session.current is None
+    assert describe_file() == before
+
+
+def test_an_automatic_save_is_put_right_when_opened(scene, tmp_path):
+    assign(body("Cube"), parent=body("Parent", (9, 0, 0), type="PASSIVE"))
+    before = describe_file()
+    start_paused()
+    step(30)
+    watchers = list(bpy.app.handlers.save_pre)
+    bpy.app.handlers.save_pre.clear()  # Blender calls none for an automatic save
+    bpy.app.timers.unregister(session.tick)
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "auto.blend"), copy=True)
+    bpy.app.handlers.save_pre.extend(watchers)
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "auto.blend"))
+    assert describe_file() == before
+
+
+def test_deleting_a_body_starts_it_again_and_deleting_the_last_ends_it():
+    one, other = body("One"), body("Other", (5, 0, 0))
+    start_paused()
+    step(30)
+    bpy.data.objects.remove(one)
+    step(2)
+    assert (session.current.time, other.location.z) == pytest.approx((2 / 60, 0), abs=0.01)
+    bpy.data.objects.remove(other)
+    session.tick()
+    assert "nothing to simulate" in session.ended
+    assert bpy.context.scene.rigidbody_world.enabled
+
+
+def test_a_killed_worker_ends_it_and_a_bake_does_too():
+    cube = body("Cube")
+    before = describe_file()
+    start_paused()
+    step(10)
+    os.kill(*workers(os.getpid()), signal.SIGKILL)
+    until(lambda: False)
+    assert "killed or crashed" in session.ended
+    assert describe_file() == before
+    start_paused()
+    step(30)
+    bake()
+    assert (session.current, matrix(cube, 1)[2, 3]) == (None, 0)
+
+
+def test_overlays_get_the_solvers_view():
+    floor(), body("Cube", (0, 0, 1), mass=6)
+    bpy.context.window_manager.physcore.show_impulses = True
+    start_paused()
+    step(20)
+    assert np.abs(session.current.seen.inspection.contacts["impulse"][:, 2].sum()) == pytest.approx(G / 10, rel=0.02)
+
+
+def test_the_viewport_blends_between_two_steps_the_short_way_round():
+    before, after = np.array([[0, 0, 0, -1.0, 0, 0, 0]]), np.array([[4, 0, 0, 0.8, 0.6, 0, 0]])
+    moment = Moment(100, 0.5, (1, 2), before, after, 1, 0, "", 0, None)
+    assert blended(moment, 100.125)[0] == 1.25
+    assert blended(moment, 100.125)[1][0] == pytest.approx([1, 0, 0, 0.95, 0.15, 0, 0])
+    assert blended(moment, 101)[1] is after
+
+
+def test_the_triple_buffer_gives_only_whole_messages_in_order_and_ends_on_the_last(tmp_path):
+    reader, last = triple_buffer.TripleBuffer(tmp_path / "buffer", 400_000), 20_000
+    code = f"""
+import pathlib, runpy
+writer = runpy.run_path({triple_buffer.__file__!r})["TripleBuffer"](pathlib.Path({str(tmp_path / "buffer")!r}))
+for number in range(1, {last} + 1):
+    writer.write(number.to_bytes(4, "little") * (1 + number % 7 * 5000))
+"""
+    numbers = [0]
+    with subprocess.Popen([sys.executable, "-c", code]) as writer:
+        while numbers[-1] < last and writer.poll() in (None, 0):
+            if message := reader.read():
+                numbers.append(int.from_bytes(message[:4], "little"))
+                assert message == message[:4] * (1 + numbers[-1] % 7 * 5000)
+    assert (np.diff(numbers) > 0).all()
+    assert (numbers[-1], reader.read()) == (last, None)
