@@ -194,6 +194,7 @@ def test_contacts_before_and_after_a_bake(scene):
     assert extent(colors.NORMAL) == (-5, 0.1, -3, 0.5)
     baked_at(25)
     assert extent(colors.POINT) == (-5, 0, 5, 0)
+    assert extent(colors.NORMAL) == (-5, 0.1, 5, 0.5)  # upwards, whichever name comes first
 
 
 def test_a_start_overlap_has_its_depth_and_a_readout():
@@ -201,9 +202,8 @@ def test_a_start_overlap_has_its_depth_and_a_readout():
     ball = body("Ball", (-4, 0, 0.25), "uv_sphere", collision_shape="SPHERE")
     show("penetration")
     points = drawn(colors.DEPTH)
-    line, text = points[points[:, 0] < -3.85], points[points[:, 0] > -3.7]
-    assert (line[:, 1].min(), line[:, 1].max()) == pytest.approx((-0.75, 0), abs=0.1)
-    assert 1.5 < np.ptp(text[:, 0]) < 3
+    assert (*points.min(axis=0), *points.max(axis=0)) == pytest.approx((-4, -0.75, -4, 0), abs=0.1)
+    assert 1.5 < drawn()[:, 0].max() + 4 < 3  # the readout
     assert readouts() == ["750 mm"]
     ball.location.z = 2
     assert not picture().any()

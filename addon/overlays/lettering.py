@@ -12,7 +12,8 @@ from .painting import interface_scale
 
 FONT = 0
 SIZE, LINE, PADDING, MARGIN = 11, 15, 4, 12  # pixels, at an interface scale of 1
-BACKING, INK = (0.0, 0.0, 0.0, 0.7), (0.95, 0.95, 0.95, 1.0)
+TINT = 0.65  # of its colour, in white; pure red or blue is hard to read
+BACKING, INK = (0.0, 0.0, 0.0, 0.8), (0.95, 0.95, 0.95, 1.0)
 
 Box = tuple[float, float, float, float]  # left, bottom, right, top
 
@@ -36,7 +37,13 @@ def write(context: Context, labels: list[pc.debug.Label], caption: list[str], un
             x, y, _, w = view @ Vector((*label.position / unit, 1))
             if w > 0 and max(abs(x), abs(y)) < w:
                 left, bottom = (x / w + 1) * width / 2, (y / w + 1) * height / 2
-                _write_block([label.text], tuple(label.color), left + PADDING * scale, bottom + PADDING * scale, taken)
+                _write_block(
+                    [label.text],
+                    tuple(1 - TINT * (1 - label.color)),
+                    left + PADDING * scale,
+                    bottom + PADDING * scale,
+                    taken,
+                )
     gpu.state.blend_set("NONE")
 
 

@@ -14,6 +14,7 @@ from .instances import Instances
 
 LINE_WIDTH, POINT_SIZE = 1.5, 4.0  # pixels, at an interface scale of 1
 DEPTH_BIAS = 2e-6  # of the depth range; lifts lines off the surface they lie on
+NEARER = 0.997  # likewise
 HIDEABLE = ("colliders", "bounds", "effort", "trails")  # the rest lie inside bodies, and so are drawn through them
 POINTS = "POINT_" if bpy.app.version >= (4, 5) else ""
 
@@ -38,6 +39,8 @@ class Painter:
     def paint(self, unit: float, is_viewport: bool) -> None:
         size, scale = gpu.state.viewport_get()[2:], interface_scale()
         projection = gpu.matrix.get_projection_matrix().copy()
+        if projection[3][3] == 0:  # in perspective, nearer along the line of sight is the same pixel
+            projection @= Matrix.Scale(NEARER, 4)
         projection[2] -= DEPTH_BIAS * projection[3]
         gpu.state.blend_set("ALPHA")
         gpu.state.point_size_set(POINT_SIZE * scale)

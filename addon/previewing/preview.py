@@ -54,13 +54,13 @@ class Preview:
 
     def borrow(self, context: Context) -> None:
         """Take the objects over. `loan.take_back` undoes it."""
-        scene = self.scene
         lent = [self._objects[row] for row in np.flatnonzero(self._is_lent)]
-        depsgraph = context.evaluated_depsgraph_get()
-        scales = [pose_of(o, depsgraph).inherited_scale if o.parent or o.constraints else np.ones(3) for o in lent]
-        loan.lend(scene, zip(lent, scales, strict=True))
+        loan.lend(self.scene, lent)
         self._frame = float(self.reading.frame_start)
-        evaluate_frame(context, self.reading.frame_start, world_objects(scene))
+        depsgraph = evaluate_frame(context, self.reading.frame_start, world_objects(self.scene))
+        scales = [pose_of(o, depsgraph).inherited_scale if o.parent or o.constraints else np.ones(3) for o in lent]
+        for obj, inherited_scale in zip(lent, scales, strict=True):
+            set_free(obj, inherited_scale)
         self._drags.forget_frame_change()
         self._rigged = [obj for obj in lent if is_keyed(obj, "delta_", "rotation_mode", "constraints[")]
         self._playhead, self._shown = math.nan, np.full_like(self._poses, np.nan)

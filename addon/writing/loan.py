@@ -7,11 +7,9 @@ catches a preview half-way can be put right as well.
 from collections.abc import Iterable
 
 import bpy
-import numpy as np
 from bpy.types import Object, Scene
 
 from . import state
-from .keyframes import set_free
 from .record import PREVIEW_KEY as KEY
 
 
@@ -19,16 +17,15 @@ def is_lent(owner: Object | Scene) -> bool:
     return KEY in owner
 
 
-def lend(scene: Scene, objects: Iterable[tuple[Object, np.ndarray]]) -> None:
-    """Each object comes with its inherited scale."""
+def lend(scene: Scene, objects: Iterable[Object]) -> None:
+    """Mutes Blender's solver. The playhead may then be moved, and the objects set free and posed."""
     playhead = {"frame": scene.frame_current, "subframe": scene.frame_subframe}
     scene[KEY] = {"solver_enabled": scene.rigidbody_world.enabled, **playhead}
     scene.rigidbody_world.enabled = False
-    for obj, inherited_scale in objects:
+    for obj in objects:
         before = state.capture(obj)
         before.pop("playback", None)  # its action is left alone
         obj[KEY] = before | {"name": obj.name}
-        set_free(obj, inherited_scale)
 
 
 def take_back() -> None:

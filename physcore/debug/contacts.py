@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
+from .._engine import state
+from ..arrays import Floats, Rows
 from ..units import quantity
 from . import colors
 from .canvas import MOST_LABELS, Canvas, greatest_few, lengths
@@ -15,9 +17,20 @@ WEIGHT = 9.81  # N/kg; only sets the scale of impulses
 DOUBLING = 0.2  # sizes that an impulse's line grows by when the impulse doubles
 
 
+def _signs(canvas: Canvas, rows: Rows) -> Floats:
+    """So that lines point at the body that yields, or else upwards, whichever body came first."""
+    yields = canvas.seen.bodies["kind"] == state.DYNAMIC
+    is_reversed = ~yields[rows["body_b"]] | (yields[rows["body_a"]] & (rows["normal"][:, 2] < 0))
+    return 1 - 2 * is_reversed.astype(np.float32)
+
+
 def draw_contacts(canvas: Canvas) -> None:
     contacts = canvas.contacts
-    canvas.rays(contacts["point"], (contacts["normal"].T * (NORMAL * canvas.contact_sizes)).T, colors.NORMAL)
+    canvas.rays(
+        contacts["point"],
+        (contacts["normal"].T * (NORMAL * canvas.contact_sizes * _signs(canvas, contacts))).T,
+        colors.NORMAL,
+    )
     canvas.dots(contacts["point"], colors.POINT)
 
 
@@ -43,6 +56,7 @@ def draw_impulses(canvas: Canvas) -> None:
         impulses = lengths(rows["impulse"])
         weights = canvas.least("mass", rows) * np.float32(WEIGHT * canvas.seen.timestep)
         drawn = np.float32(DOUBLING) * canvas.least("size", rows) * np.log2(1 + impulses / weights)
+        drawn *= _signs(canvas, rows)
         canvas.rays(rows["point"], (rows["impulse"].T * (drawn / np.maximum(impulses, np.float32(1e-30)))).T, color)
         if len(rows) and impulses.max() > 0:
             canvas.label(rows["point"][impulses.argmax()], quantity(impulses.max(), "N·s"), color)

@@ -10,7 +10,7 @@ PAGES = [
     "README.md",
     *(
         f"docs/{name}.md"
-        for name in ("bodies", "shapes", "joints", "forces", "events", "queries", "animation", "accuracy")
+        for name in ("bodies", "shapes", "joints", "forces", "events", "queries", "animation", "inspecting", "accuracy")
     ),
 ]
 BLOCK = re.compile(r"^```python\n(.*?)^```$", re.MULTILINE | re.DOTALL)

@@ -1,6 +1,6 @@
 """Time the overlays on a baked pile of cubes.
 
-python tools/blender_launcher.py --python tools/time_overlays.py -- [BODIES]
+python tools/blender_launcher.py --python blender_tests/time_overlays.py -- [BODIES]
 """
 
 import sys
