@@ -6,7 +6,7 @@ from mathutils import Matrix, Quaternion, Vector
 
 from .reading.joints import joint_holders
 from .reading.members import world_objects
-from .reading.poses import evaluate_frame, pose_of
+from .reading.poses import Pose, evaluate_frame, pose_of
 from .reading.warnings import Warnings
 from .writing import record
 from .writing.originals import HELD, listed
@@ -14,9 +14,12 @@ from .writing.placing import Placement, place
 from .writing.start_pose import hold_start_pose
 from .writing.transaction import Transaction
 
+RESET = "Their limits and springs now count from the new pose"
+RANGES = [f"use_{part}_{axis}" for part in ("limit_lin", "limit_ang", "spring", "spring_ang") for axis in "xyz"]
 
-def set_start_poses(context: Context, frame: int, poses: dict[Object, np.ndarray]) -> list[str]:
-    """Each pose is a position and a rotation, in the world. A constraint goes along with its first body.
+
+def set_start_poses(context: Context, frame: int, poses: dict[Object, Matrix], with_joints: bool = True) -> list[str]:
+    """Poses are in the world, without scale. A constraint goes along with its first body.
 
     It leaves the playhead on `frame`, and returns warnings.
     """
@@ -24,12 +27,14 @@ def set_start_poses(context: Context, frame: int, poses: dict[Object, np.ndarray
     was_enabled, native.enabled = native.enabled, False
     try:
         depsgraph = evaluate_frame(context, frame, world_objects(scene))
-        goals = {obj: _matrix(pose[:3], pose[3:]) for obj, pose in poses.items()}
-        for holder in joint_holders(scene, Warnings()):
-            carrier = holder.rigid_body_constraint.object1
-            if carrier in poses and not holder.rigid_body and holder.library is None:
-                was, own = (_matrix(p.position, p.rotation) for p in (pose_of(o, depsgraph) for o in (carrier, holder)))
-                goals[holder] = goals[carrier] @ was.inverted() @ own
+        goals, reset = dict(poses), []
+        for holder in joint_holders(scene, Warnings()) if with_joints else ():
+            joint = holder.rigid_body_constraint
+            if joint.object1 in poses and not holder.rigid_body and holder.library is None:
+                was, own = (rigid_matrix(pose_of(obj, depsgraph)) for obj in (joint.object1, holder))
+                goals[holder] = poses[joint.object1] @ was.inverted() @ own
+            if {joint.object1, joint.object2} & poses.keys() and any(getattr(joint, name) for name in RANGES):
+                reset.append(holder)
         placements = []
         with Transaction(scene) as transaction:
             for obj, goal in goals.items():
@@ -44,8 +49,13 @@ def set_start_poses(context: Context, frame: int, poses: dict[Object, np.ndarray
             transaction.commit()
     finally:
         native.enabled = was_enabled
-    return [f"{HELD}: {listed(held)}"] if held else []
+    return [f"{text}: {listed(objects)}" for text, objects in ((HELD, held), (RESET, reset)) if objects]
 
 
-def _matrix(position: np.ndarray, rotation: np.ndarray) -> Matrix:
-    return Matrix.LocRotScale(Vector(position), Quaternion(rotation), None)
+def matrix_of(pose: np.ndarray) -> Matrix:
+    """From a position and a rotation in one row."""
+    return Matrix.LocRotScale(Vector(pose[:3]), Quaternion(pose[3:]).normalized(), None)
+
+
+def rigid_matrix(pose: Pose) -> Matrix:
+    return matrix_of(np.hstack([pose.position, pose.rotation]))

@@ -55,6 +55,12 @@ def funnel():
     return (shaped("Funnel", meshes.lathe([(0.2, 0), (2, 1)])),)
 
 
+def open_box():
+    marble((0, 0, 5))
+    vertices, triangles = meshes.cube(2)
+    return (shaped("Crate", (vertices, triangles[vertices[triangles, 2].min(axis=1) < 0.9])),)
+
+
 def one_body():
     return (joint(body("A"), None, (2, 0, 0)), body("B", (4, 0, 0)))[:1]
 
@@ -106,7 +112,7 @@ def joint_outside():
 
 FAULTS = {
     overlapped: "OVERLAP", sunk_in_the_floor: "OVERLAP",
-    bowl: "CONTAINER", loose_cup: "CONTAINER", funnel: "CONTAINER",
+    bowl: "CONTAINER", loose_cup: "CONTAINER", funnel: "CONTAINER", open_box: "CONTAINER",
     one_body: "JOINT", no_bodies: "JOINT", plain_mesh: "JOINT",
     keyed_passive: "ANIMATED", carried_passive: "ANIMATED",
     bouncy_ball: "BOUNCE", trampoline: "BOUNCE",
@@ -204,6 +210,16 @@ def test_moving_apart_lifts_a_stack_by_no_more_than_it_must_and_leaves_the_rest(
     assert matrix(lower, 1)[:3, 3] == pytest.approx([0, 0, 1], abs=0.02)
     assert matrix(upper, 1)[:3, 3] == pytest.approx([0, 0, 3], abs=0.02)
     assert bystander.location[:] == (5, 0, 4)
+
+
+def test_a_body_half_through_a_floor_is_lifted_and_one_that_grazes_a_ceiling_is_lowered():
+    floor(), assign(floor(), name="Ceiling", location=(0, 0, 9))
+    sunk, high = body("Sunk", (0, 0, -0.01)), body("High", (5, 0, 8.2))
+    assert "by 990 mm" in check()[0].text
+    fix()
+    assert (sunk.location.z, high.location.z) == pytest.approx((1, 8), abs=0.02)
+    sunk.location, sunk.scale = (0, 0, 0.5), (3, 3, 3)
+    assert "by 2.50 m" in check()[0].text
 
 
 def test_the_fix_for_a_ball_makes_it_bounce_as_asked(scene):

@@ -13,7 +13,7 @@ import pytest
 from mathutils import Quaternion
 from processes import workers
 from rigs import RIGS
-from stage import G, assign, bake, body, clear, describe_file, floor, joint, key, matrix, read
+from stage import G, assign, bake, body, clear, describe_file, empty, floor, joint, key, matrix, read
 
 from physcore_blender.previewing import session
 from physcore_blender.previewing.line import blended
@@ -180,6 +180,62 @@ def test_keeping_the_poses_makes_them_the_start_and_takes_the_joints_along(is_ba
     assert np.array([matrix(upper, 1), matrix(lower, 1)]) == pytest.approx(shown, abs=1e-4)
     assert knee.location[:] == pytest.approx((shown[0] @ (1.5, 0, 0, 1))[:3], abs=1e-4)
     assert (upper.rotation_mode, upper.animation_data) == ("XYZ", None)
+
+
+def test_keeping_poses_names_the_joints_whose_limits_move():
+    joint(body("Post", (0, 0, 9), type="PASSIVE"), body("Cube"), type="GENERIC", name="Rail", use_limit_lin_z=True)
+    start_paused()
+    step(5)
+    keep = session.current.keep(bpy.context)
+    session.stop()
+    assert keep() == ["Their limits and springs now count from the new pose: Rail"]
+
+
+@pytest.mark.parametrize("goes_on", [False, True])
+def test_applying_a_transform_meanwhile_leaves_the_mesh_where_it_started(goes_on):
+    cube = assign(body("Cube", (0, 0, 5)), scale=(2, 1, 1))
+    cube.physcore.angular_velocity = (1, 0, 0)
+    start_paused()
+    step(30)
+    bpy.ops.object.transform_apply()
+    if goes_on:
+        step(3)
+    ops.preview_stop()
+    corners = np.array([matrix(cube, 1) @ (*vertex.co, 1) for vertex in cube.data.vertices])[:, :3]
+    assert np.abs(corners - (0, 0, 5)) == pytest.approx(np.tile((2, 1, 1), (8, 1)), abs=1e-4)
+
+
+def test_parents_and_copies_that_change_meanwhile_lose_nothing(scene):
+    orphan = assign(body("Orphan", (0, 0, 5)), parent=empty("Gone", location=(3, 0, 0)))
+    adopted, holder, copied = (
+        body("Adopted", (9, 0, 5)),
+        empty("Holder", location=(1, 2, 3)),
+        body("Copied", (20, 0, 5)),
+    )
+    start_paused()
+    step(30)
+    scene.collection.objects.unlink(bpy.data.objects["Gone"])
+    adopted.parent, twin, copied.name = holder, copied.copy(), "Renamed"
+    scene.collection.objects.link(assign(twin, location=(30, 0, 0)))
+    bpy.context.view_layer.update()
+    session.tick()
+    assert session.current.status()[1].startswith("Reset to take in")
+    ops.preview_stop()
+    assert (orphan.parent, adopted.parent, twin.rotation_mode) == (None, holder, "XYZ")
+    places = [matrix(obj, 1)[:3, 3] for obj in (orphan, adopted, copied, twin)]
+    assert np.array(places) == pytest.approx(np.array([(3, 0, 5), (9, 0, 5), (20, 0, 5), (30, 0, 0)]))
+
+
+def test_a_copy_of_the_scene_is_put_back_even_if_the_previewed_one_is_deleted(scene):
+    body("Cube", (0, 0, 5))
+    start_paused()
+    step(30)
+    bpy.ops.scene.new(type="FULL_COPY")
+    bpy.data.scenes.remove(scene)
+    session.tick()
+    [cube] = bpy.context.scene.objects
+    assert (session.current, cube.location.z, cube.rotation_mode, list(cube.keys())) == (None, 5, "XYZ", [])
+    assert bpy.context.scene.rigidbody_world.enabled
 
 
 def test_a_file_saved_meanwhile_has_nothing_of_it(tmp_path):

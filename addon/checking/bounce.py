@@ -1,10 +1,13 @@
 """Bouncy bodies with nothing bouncy to hit. A pair bounces only if both do."""
 
+from collections import defaultdict
+
 import numpy as np
 from bpy.types import Context, Object
 
+from ..errors import BakeError
 from ..reading.conventions import own_settings
-from ..reading.members import find_members
+from ..reading.members import collection_bits, find_members
 from ..reading.world import Reading
 from .problems import Problem
 
@@ -27,16 +30,24 @@ def find(reading: Reading) -> list[Problem]:
 
 def give_bounce(context: Context, objects: list[Object]) -> None:
     """To the obstacles that each can hit, or else to the simulated bodies, so that the pair bounces as it does."""
-    members = find_members(context.scene)
-    for obj in (obj for obj in objects if obj.rigid_body):
-        own = obj.rigid_body
-        others = [m for m in members if m.obj != obj and m.obj.library is None and _share_a_collection(m.obj, obj)]
-        is_simulated = any(m.obj == obj and m.kind == "dynamic" for m in members)
-        obstacles = [m for m in others if m.kind != "dynamic"] if is_simulated else []
-        wanted = 1.0 if own_settings(context.scene).match_blender else own.restitution
-        for member in obstacles or [m for m in others if m.kind == "dynamic"]:
-            member.obj.rigid_body.restitution = max(member.obj.rigid_body.restitution, wanted)
-
-
-def _share_a_collection(one: Object, other: Object) -> bool:
-    return any(map(min, one.rigid_body.collision_collections, other.rigid_body.collision_collections))
+    members, bouncy = find_members(context.scene), set(objects)
+    masks = np.array([collection_bits(member.obj) for member in members], int)
+    is_dynamic, rows = np.array([m.kind == "dynamic" for m in members]), {m.obj: row for row, m in enumerate(members)}
+    bounces: dict[tuple, float] = defaultdict(float)
+    for row in (rows[obj] for obj in objects if obj in rows):
+        alike = masks[row], is_dynamic[row]
+        bounces[alike] = max(bounces[alike], members[row].obj.rigid_body.restitution)
+    wanted = np.zeros(len(members))
+    for (mask, dynamic), bounce in bounces.items():
+        obstacles = (masks & mask != 0) & ~is_dynamic & dynamic
+        chosen = obstacles if obstacles.any() else (masks & mask != 0) & is_dynamic
+        wanted[chosen] = np.maximum(wanted[chosen], 1.0 if own_settings(context.scene).match_blender else bounce)
+    changes = [
+        (m.obj, bounce) for m, bounce in zip(members, wanted, strict=True) if bounce > m.obj.rigid_body.restitution
+    ]
+    changes = [(obj, bounce) for obj, bounce in changes if obj not in bouncy]
+    if changes and all(obj.library for obj, _ in changes):
+        raise BakeError(f"'{changes[0][0].name}' is linked. Raise its Bounciness in its own file.")
+    for obj, bounce in changes:
+        if obj.library is None:
+            obj.rigid_body.restitution = bounce

@@ -17,7 +17,7 @@ TOPIC = "CONTAINER"
 CELLS = 24  # across the grid of rays that sounds a mesh from above
 DEEP = 0.2  # of the mesh's height
 WIDE = 0.08  # of its footprint
-SMALLER = 0.8
+SMALLER, FITS = 0.8, 0.95  # of its length, for a body inside; and of its width, for one that drops in
 MOST_TRIED = 16  # bodies inside one mesh's bounds
 DIRECTIONS = np.concatenate([np.eye(3), -np.eye(3)]).tolist()
 
@@ -34,14 +34,15 @@ def find(context: Context, reading: Reading) -> Work[list[Problem]]:
     problems, meshes = [], {}
     for row, progress in counted(hulls if len(loose) else [], "Looking for containers"):
         obj, pose, others = objects[row], reading.poses[row], loose != row
-        source = obj if is_modified(obj) else obj.data
-        if source not in meshes:
-            meshes[source] = Sounder(read_geometry(obj, "FINAL", context.evaluated_depsgraph_get()))
-        mesh = meshes[source]
-        room = mesh.hollow_width(pose, np.asarray(down), any_trough=others.all())
-        if (sizes[others, 1] < room).any() or mesh.encloses_any(pose, centers[others], sizes[others]):
-            text = f"'{obj.name}' is a container, but its shape is Convex Hull, which fills it"
-            problems.append(Problem(TOPIC, text, "Use Mesh", [obj]))
+        _, middle, longest = sorted(obj.dimensions)
+        if ((sizes[:, 1] < FITS * middle) | (sizes[:, 2] < SMALLER * longest))[others].any():
+            source = obj if is_modified(obj) else obj.data
+            if source not in meshes:
+                meshes[source] = Sounder(read_geometry(obj, "FINAL", context.evaluated_depsgraph_get()))
+            room = meshes[source].hollow_width(pose, np.asarray(down), any_trough=others.all())
+            if (sizes[others, 1] < room).any() or meshes[source].encloses_any(pose, centers[others], sizes[others]):
+                text = f"'{obj.name}' is a container, but its shape is Convex Hull, which fills it"
+                problems.append(Problem(TOPIC, text, "Use Mesh", [obj]))
         yield progress
     return problems
 
@@ -59,7 +60,7 @@ class Sounder:
         self._tree = BVHTree.FromPolygons(geometry.vertices.tolist(), geometry.triangles.tolist(), all_triangles=True)
         points = geometry.vertices if len(geometry.vertices) else np.zeros((1, 3))
         self._low, self._high = points.min(axis=0), points.max(axis=0)
-        self._is_convex = _is_convex(geometry)
+        self._geometry, self._is_convex = geometry, _is_convex(geometry)
         self._hollows: dict[tuple, float] = {}
 
     def hollow_width(self, pose: Pose, down: np.ndarray, any_trough: bool) -> float:
@@ -89,13 +90,27 @@ class Sounder:
         extent, across = self._high - self._low, np.delete(np.arange(3), axis)
         if not extent.all():
             return 0.0
-        depths, shares = np.ones((CELLS, CELLS)), np.full(3, 0.5 - down)  # in heights; a ray that misses falls through
-        for cell in product(range(CELLS), repeat=2):
-            shares[across] = (np.array(cell) + 0.5) / CELLS
-            distance = self._tree.ray_cast(self._low + shares * extent, np.eye(3)[axis] * down)[3]
-            depths[cell] = 1 if distance is None else distance / extent[axis] - 0.5
+        starts = np.full((CELLS**2, 3), 0.5 - down)
+        starts[:, across] = (np.array(list(product(range(CELLS), repeat=2))) + 0.5) / CELLS
+        direction = (np.eye(3)[axis] * down).tolist()
+        distances = [self._tree.ray_cast(start, direction)[3] for start in (self._low + starts * extent).tolist()]
+        depths = np.nan_to_num(np.array(distances, float) / extent[axis] - 0.5, nan=1).reshape(
+            CELLS, CELLS
+        )  # in heights
+        edges = _along_edges((self._geometry.vertices - self._low) / extent, self._geometry.triangles)  # of thin walls
+        cells = np.clip((edges[:, across] * CELLS).astype(int), 0, CELLS - 1)
+        np.minimum.at(depths, tuple(cells.T), 0.5 + down * (edges[:, axis] - 0.5))
         rims = [_rims(depths), _rims(depths.T).T]
         return (share := np.mean(depths - (np.min if any_trough else np.max)(rims, axis=0) > DEEP)) * (share > WIDE)
+
+
+def _along_edges(vertices: np.ndarray, triangles: np.ndarray) -> np.ndarray:
+    """Points no more than half a cell apart, for a mesh within the unit cube."""
+    starts, ends = vertices[triangles].reshape(-1, 3), vertices[np.roll(triangles, 1, axis=1)].reshape(-1, 3)
+    counts = (2 * CELLS * np.abs(ends - starts).max(axis=1)).astype(int) + 1
+    edges = np.repeat(np.arange(len(counts)), counts)
+    shares = (np.arange(len(edges)) - np.searchsorted(edges, edges)) / counts[edges]
+    return starts[edges] + shares[:, None] * (ends - starts)[edges]
 
 
 def _rims(depths: np.ndarray) -> np.ndarray:

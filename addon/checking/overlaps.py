@@ -7,7 +7,7 @@ from bpy.types import Context
 
 from ..reading.world import Reading
 from ..simulating.overlaps import overlaps
-from ..starting import set_start_poses
+from ..starting import matrix_of, set_start_poses
 from .problems import Problem
 
 TOPIC = "OVERLAP"
@@ -24,7 +24,9 @@ def find(reading: Reading, contacts: np.ndarray) -> list[Problem]:
         len(np.unique(deep[["body_a", "body_b"]])) - 1,
         (objects[deep[0][end]] for end in ("body_a", "body_b")),
     )
-    text = f"'{a.name}' and '{b.name}' start overlapped by {-1000 * deep[0]['separation']:.3g} mm"
+    depth = -float(deep[0]["separation"])
+    amount = f"{depth:,.2f} m" if depth > 0.999 else f"{1000 * depth:.3g} mm"
+    text = f"'{a.name}' and '{b.name}' start overlapped by {amount}"
     text += f"; so {'does 1 more pair' if others == 1 else f'do {others:,} more pairs'}" * bool(others)
     return [Problem(TOPIC, text, "Move Apart", [objects[row] for row in np.union1d(deep["body_a"], deep["body_b"])])]
 
@@ -40,6 +42,6 @@ def place_apart(
             np.linalg.norm(rotations[row] - start.rotation),
         )
         if max(shift, turn) > UNMOVED:
-            poses[obj] = np.hstack([position, rotations[row]])
+            poses[obj] = matrix_of(np.hstack([position, rotations[row]]))
     warnings = set_start_poses(context, reading.frame_start, poses)
     return warnings + [f"Pairs that have no room to part, or that a joint holds together: {stuck:,}"] * bool(stuck)

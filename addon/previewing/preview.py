@@ -2,9 +2,12 @@
 
 import math
 from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
 
 import numpy as np
 from bpy.types import Context, Object
+from mathutils import Matrix
 
 from .. import baking
 from ..frames import show_frame
@@ -16,16 +19,24 @@ from ..reading.world import Reading, read_world
 from ..simulating.packing import Unpacked
 from ..simulating.trace import Names
 from ..slices import Work, labelled
+from ..starting import matrix_of, rigid_matrix, set_start_poses
 from ..writing import loan, record
 from ..writing.keyframes import set_free
+from ..writing.originals import listed
 from .line import RUNNING, Line, blended
-from .watching import Dials, Drags
+from .watching import Dials, Drags, Origins
 
 BEHIND = 0.9  # of real time: a slower pace is worth saying
+OUTDATED = "Reset to take in new bodies and sizes"
+KEYED = "Left where they were, as they start by following their keys"
 
 
 def read(context: Context) -> Work[Reading]:
     return baking.with_bake_aside(context.scene, labelled(read_world(context), baking.READING))
+
+
+def _present_pose(obj: Object) -> Matrix:
+    return Matrix.LocRotScale(obj.location, obj.rotation_quaternion.normalized(), None)
 
 
 class Preview:
@@ -35,6 +46,7 @@ class Preview:
         self.scene, self._line = context.scene, Line()
         self.is_paused = False
         self._is_inspected = False
+        self._origins: Origins | None = None  # while the objects are lent
 
     def begin(self, context: Context, reading: Reading) -> None:
         """Start, or start again, from a reading that was made while nothing was lent."""
@@ -53,7 +65,7 @@ class Preview:
         self.pause(self.is_paused)
 
     def borrow(self, context: Context) -> None:
-        """Take the objects over. `loan.take_back` undoes it."""
+        """Take the objects over. `give_back` undoes it."""
         lent = [self._objects[row] for row in np.flatnonzero(self._is_lent)]
         loan.lend(self.scene, lent)
         self._frame = float(self.reading.frame_start)
@@ -61,11 +73,26 @@ class Preview:
         scales = [pose_of(o, depsgraph).inherited_scale if o.parent or o.constraints else np.ones(3) for o in lent]
         for obj, inherited_scale in zip(lent, scales, strict=True):
             set_free(obj, inherited_scale)
+        context.view_layer.update()
         self._drags.forget_frame_change()
+        self._origins = Origins(lent)
         self._rigged = [obj for obj in lent if is_keyed(obj, "delta_", "rotation_mode", "constraints[")]
         self._playhead, self._shown = math.nan, np.full_like(self._poses, np.nan)
         self._was_written = np.zeros(len(self._poses), bool)
         self._show(self.time, self._poses)
+
+    def give_back(self, context: Context) -> None:
+        """A mesh whose origin was changed meanwhile starts where it did, by another pose of its object."""
+        origins, self._origins, poses = self._origins, None, {}
+        with suppress(ReferenceError):
+            for obj in origins.moved(context) if origins and context.scene == self.scene else ():
+                row = self._objects.index(obj)
+                start_matrix, shown = rigid_matrix(self.reading.poses[row]), self._poses[row]
+                shown_matrix = matrix_of(np.hstack([shown[:3] / self.reading.unit, shown[3:]]))
+                poses[obj] = start_matrix @ shown_matrix.inverted() @ _present_pose(obj)
+        loan.take_back()
+        if poses:
+            set_start_poses(context, self.reading.frame_start, poses, with_joints=False)
 
     def pause(self, is_paused: bool) -> None:
         self.is_paused = is_paused
@@ -105,19 +132,23 @@ class Preview:
         behind = f", at {moment.pace:.0%} of real time" * (moment.pace < BEHIND and not self.is_paused)
         return [
             f"{'Paused' if self.is_paused else 'Running'}: {self.time:.2f} s{behind}",
-            *filter(None, [moment.trouble]),
+            *filter(None, [moment.trouble or OUTDATED * self._drags.is_outdated]),
         ]
 
-    def poses(self) -> dict[Object, np.ndarray]:
-        """Of the simulated objects as they are shown, in Blender's units."""
-        poses = np.array([[*obj.location, *obj.rotation_quaternion.normalized()] for obj, *_ in self.reading.movers])
-        return {mover.obj: pose for mover, pose in zip(self.reading.movers, poses, strict=True)}
+    def keep(self, context: Context) -> Callable[[], list[str]]:
+        """What makes the present poses the start, once the objects are given back. It returns warnings."""
+        kinds, frame = self.reading.world.bodies.kinds, self.reading.frame_start
+        poses = {obj: _present_pose(obj) for obj, row, _ in self.reading.movers if kinds[row] == "dynamic"}
+        keyed = [mover.obj for mover in self.reading.movers if mover.obj not in poses]
+        return lambda: set_start_poses(context, frame, poses) + [f"{KEYED}: {listed(keyed)}"] * bool(keyed)
 
     def close(self) -> None:
         self._line.close()
 
     def _send_edits(self, context: Context) -> None:
         depsgraph = context.evaluated_depsgraph_get()
+        if self._origins and self._origins.moved(context):
+            raise ReferenceError("a mesh is no longer what it was")
         for link, name, value in self._dials.changes(context, depsgraph):
             if name == "speed":
                 self._speed = value

@@ -39,15 +39,18 @@ def suspend() -> None:
     """Put the scene back, but keep the worker for the next `start`."""
     if bpy.app.timers.is_registered(tick):
         bpy.app.timers.unregister(tick)
-    _take_back()
+    if current:
+        current.give_back(bpy.context)
 
 
 def stop(reason: str = "") -> None:
     global current, ended
-    if current:
-        preview, current, ended = current, None, reason
-        preview.close()
-        suspend()
+    if preview := current:
+        try:
+            suspend()
+        finally:
+            current, ended = None, reason
+            preview.close()
         redraw()
 
 
@@ -80,15 +83,10 @@ def _update(context: Context, preview: "Preview") -> None:
         if preview.update(context, view.trail_length * view.show_trails) or preview.status() != status:
             redraw()
     except ReferenceError:  # something is gone, or is no longer what it was, so it starts again
-        _take_back()
+        if context.mode == "EDIT_MESH":
+            raise BakeError("the scene was changed in Edit Mode") from None
+        preview.give_back(context)
         start(context, finish(read(context)))
-
-
-def _take_back() -> None:
-    if any(PREVIEW_KEY in scene for scene in bpy.data.scenes):
-        from ..writing.loan import take_back
-
-        take_back()
 
 
 @handlers.persistent
@@ -106,7 +104,12 @@ def _before_undo(*_: object) -> None:
 
 @handlers.persistent
 def _put_right(*_: object) -> None:
-    _take_back()
+    if current:
+        current.give_back(bpy.context)
+    elif any(PREVIEW_KEY in scene for scene in bpy.data.scenes):
+        from ..writing.loan import take_back
+
+        take_back()
 
 
 @handlers.persistent

@@ -63,6 +63,22 @@ class Dials:
                 yield link, name, value
 
 
+class Origins:
+    """Apply Transform and Set Origin move a selected object's vertices, and its pose the other way."""
+
+    def __init__(self, objects: list[Object]) -> None:
+        self._marks = {obj: self._mark(obj) for obj in objects}
+
+    def moved(self, context: Context) -> list[Object]:
+        selected = (obj for obj in context.view_layer.objects.selected if obj in self._marks)
+        return [obj for obj in selected if self._mark(obj) != self._marks[obj]]
+
+    @staticmethod
+    def _mark(obj: Object) -> tuple:
+        vertices = obj.data.vertices
+        return (vertices[0].co[:], vertices[-1].co[:]) if len(vertices) else ()
+
+
 class Drags:
     """Moves of the bodies that the preview does not pose. Once moved, a body follows its object and not its keys."""
 
@@ -72,6 +88,10 @@ class Drags:
         self._is_carried = np.array([rides_on_free_body(obj) for obj in self._objects])
         self._is_taken, self.has_moved = np.zeros((2, len(self._objects)), bool)
         self._seen, self._sent = self._matrices(), self._matrices()
+        self._first_count, self.is_outdated = self._count(), False  # by a change that only a new start takes in
+
+    def _count(self) -> int:
+        return len(self._scene.rigidbody_world.collection.all_objects)
 
     def take(self, row: int) -> None:
         self._is_taken[row], self._sent[row] = True, np.nan
@@ -82,6 +102,8 @@ class Drags:
 
     def moves(self, is_posed: np.ndarray, depsgraph: Depsgraph) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
         now = self._matrices()
+        sizes, before = (np.linalg.norm(matrices[:, :3, :3], axis=1) for matrices in (now, self._seen))
+        self.is_outdated |= not np.allclose(sizes, before, rtol=1e-3) or self._count() != self._first_count
         self.has_moved, self._seen = (now != self._seen).any(axis=(1, 2)), now
         self._is_taken |= self.has_moved & ~is_posed & ~self._is_carried
         for row in np.flatnonzero(self._is_taken & ~is_posed & (now != self._sent).any(axis=(1, 2))).tolist():

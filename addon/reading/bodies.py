@@ -12,7 +12,7 @@ from ..materials import DENSITIES
 from .channels import Channel, Values
 from .colliders import Colliders, collision_mesh, fit
 from .conventions import FEELS_AREAS, FEELS_FIELDS, Conventions, damping_rate, own_settings
-from .members import Member
+from .members import Member, collection_bits
 from .meshes import Geometry
 from .paths import Motion, Path
 from .poses import pose_of
@@ -88,7 +88,7 @@ class BodyReader:
 
     def _values(self, depsgraph: Depsgraph) -> Values:
         obj, settings, own = self.obj, self.obj.rigid_body, own_settings(self.obj)
-        collections = sum(1 << i for i, is_in in enumerate(settings.collision_collections) if is_in)
+        collections = collection_bits(obj)
         has_field = obj.field is not None and obj.field.type != "NONE"  # then it feels none, as in Blender
         mass = settings.mass
         if own.material != "MASS" and self._shape is not None:

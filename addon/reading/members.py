@@ -52,3 +52,7 @@ def is_free(obj: Object) -> bool:
     """Whether its settings ask for the object to be moved by the simulation."""
     settings = obj.rigid_body
     return settings.type == "ACTIVE" and settings.enabled and not settings.kinematic
+
+
+def collection_bits(obj: Object) -> int:
+    return sum(1 << i for i, is_in in enumerate(obj.rigid_body.collision_collections) if is_in)

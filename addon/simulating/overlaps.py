@@ -12,6 +12,8 @@ OVERLAPPED = 0.02  # of the smaller body's size; modelling by eye leaves less, a
 CLEAR = 0.002  # the same, for having moved apart
 LONGEST = 20.0  # s of simulated time
 LOOK_EVERY = 5  # steps
+LIFT = 0.25  # of its radius: the head start that the way up has
+STEEP = 0.7  # cosine
 THICK = 200.0  # 1/s of damping
 
 
@@ -26,8 +28,27 @@ def find_contacts(progress: Progress, world: pc.World) -> Iterator[np.ndarray]:
     yield world.inspect(find_contacts=True).contacts
 
 
+def _favour_upwards(world: pc.World) -> None:
+    """A body that is about half through a floor is meant to be on it, though the shortest way out is underneath."""
+    up = -world.gravity / (np.linalg.norm(world.gravity) or 1)
+
+    def pushed_down(seen: pc.debug.Inspection) -> np.ndarray:
+        deep, is_loose = overlaps(seen), world.bodies.kinds == "dynamic"
+        a, b, rise = deep["body_a"], deep["body_b"], deep["normal"] @ up
+        return np.union1d(a[~is_loose[b] & (rise > STEEP)], b[~is_loose[a] & (rise < -STEEP)])
+
+    seen = world.inspect(find_contacts=True)
+    if len(rows := pushed_down(seen)):
+        bodies, lifts = world.bodies[rows], LIFT * seen.bodies["radius"][rows, None] * up
+        bodies.positions = bodies.positions + lifts
+        bodies.positions = (
+            bodies.positions - lifts * np.isin(rows, pushed_down(world.inspect(find_contacts=True)))[:, None]
+        )
+
+
 def move_apart(progress: Progress, world: pc.World) -> Iterator[tuple[np.ndarray, np.ndarray, int]]:
     """Yields positions, rotations and the number of pairs that are stuck. It leaves the world changed."""
+    _favour_upwards(world)
     world.gravity, world.sleeping = (0, 0, 0), False
     for force in (*world.fields, *world.areas):
         force.enabled = False

@@ -87,13 +87,11 @@ class PHYSCORE_OT_preview_keep(_WhilePreviewing, Operator):
     bl_options = {"UNDO"}  # noqa: RUF012
 
     def execute(self, context: Context) -> set[str]:
-        from ..starting import set_start_poses
-
         assert session.current
-        frame, poses = session.current.reading.frame_start, session.current.poses()
+        keep = session.current.keep(context)
         session.stop()
         try:
-            warn(self, set_start_poses(context, frame, poses))
+            warn(self, keep())
         except BakeError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}

@@ -7,10 +7,13 @@ catches a preview half-way can be put right as well.
 from collections.abc import Iterable
 
 import bpy
+import numpy as np
 from bpy.types import Object, Scene
+from mathutils import Matrix
 
 from . import state
 from .record import PREVIEW_KEY as KEY
+from .record import Record
 
 
 def is_lent(owner: Object | Scene) -> bool:
@@ -25,20 +28,26 @@ def lend(scene: Scene, objects: Iterable[Object]) -> None:
     for obj in objects:
         before = state.capture(obj)
         before.pop("playback", None)  # its action is left alone
-        obj[KEY] = before | {"name": obj.name}
+        obj[KEY] = before | {"name": obj.name, "uid": obj.session_uid, "matrix": np.ravel(obj.matrix_world).tolist()}
 
 
 def take_back() -> None:
-    """All that is lent in the file."""
+    """All that is lent in the file. A duplicate made meanwhile stays where it was put, and a new parent is kept."""
     scenes = [scene for scene in bpy.data.scenes if is_lent(scene) and scene.library is None]
     lent = {obj: obj[KEY].to_dict() for obj in bpy.data.objects if is_lent(obj) and obj.library is None}
-    names = {obj.name for obj, before in lent.items() if obj.name == before["name"]}
+    duplicates, places = _duplicates(lent), {}
+    collections = (*bpy.data.collections, *(scene.collection for scene in bpy.data.scenes))
+    collected = {obj for collection in collections for obj in collection.objects}
     for obj, before in lent.items():
         del obj[KEY]
-        if obj.name == before["name"] or before["name"] not in names:
-            state.restore_pose(obj, before)
-        else:  # a duplicate made meanwhile stays where it was put
-            before["transform"] = state.read_values(obj, state.TRANSFORM)
+        parent = before.get("parenting", {}).get("parent")
+        if obj.parent or (parent and parent not in collected):  # a new one, or the old one was deleted
+            places[obj] = Matrix(np.reshape(before["matrix"], (4, 4)).tolist())
+            before.pop("parenting", None)
+            before.update(state.capture_parent(obj))
+        if obj in duplicates:
+            places[obj] = obj.matrix_world.copy()
+        state.restore_pose(obj, before)
     for scene in scenes:
         stored = scene[KEY].to_dict()
         del scene[KEY]
@@ -47,3 +56,14 @@ def take_back() -> None:
         scene.frame_set(stored["frame"], subframe=stored["subframe"])
     for obj, before in lent.items():
         state.keep_unkeyed_move(obj, before)
+    for obj, matrix in places.items():
+        obj.matrix_world = matrix
+
+
+def _duplicates(lent: dict[Object, Record]) -> set[Object]:
+    """Those that share a scene with their original. A file that was opened has new uids, so then names must tell."""
+    originals = {before["uid"]: obj for obj, before in lent.items() if obj.name == before["name"]}
+    originals |= {before["uid"]: obj for obj, before in lent.items() if obj.session_uid == before["uid"]}
+    copies = {obj: originals[before["uid"]] for obj, before in lent.items() if originals.get(before["uid"], obj) != obj}
+    casts = [set(scene.objects) for scene in bpy.data.scenes] if copies else []
+    return {copy for copy, original in copies.items() if any({copy, original} <= cast for cast in casts)}

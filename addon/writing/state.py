@@ -31,13 +31,17 @@ def capture(obj: Object) -> Record:
         "transform": read_values(obj, TRANSFORM),
         "constraints": [{"name": c.name, "enabled": c.enabled} for c in obj.constraints],
     }
-    if obj.parent:
-        state["parenting"] = read_values(obj, PARENTING)
-        state["parent_inverse"] = np.ravel(obj.matrix_parent_inverse).tolist()
+    state |= capture_parent(obj)
     if animation := obj.animation_data:
         state["playback"] = read_values(animation, PLAYBACK + SLOT)
         state["drivers"] = [{"name": name_of(d), "mute": d.mute} for d in animation.drivers]
     return state
+
+
+def capture_parent(obj: Object) -> Record:
+    if obj.parent is None:
+        return {}
+    return {"parenting": read_values(obj, PARENTING), "parent_inverse": np.ravel(obj.matrix_parent_inverse).tolist()}
 
 
 def restore(obj: Object, state: Record) -> None:
