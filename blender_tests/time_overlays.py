@@ -18,24 +18,11 @@ from physcore_blender.overlays.overlay import Overlay
 from physcore_blender.simulating import trace
 from physcore_blender.ui.view import OVERLAYS
 
+sys.path.insert(0, str(Path(__file__).parent))
+
+from piles import build_pile
+
 FRAMES = 150
-COLUMNS = 10
-
-
-def build_pile(count: int) -> None:
-    bpy.ops.wm.read_homefile(use_empty=True)
-    scene, random = bpy.context.scene, np.random.default_rng(0)
-    scene.frame_end = FRAMES
-    bpy.ops.mesh.primitive_cube_add(size=1, location=(0, 0, 50), scale=(1.35 * COLUMNS, 1.35 * COLUMNS, 100))
-    bpy.ops.rigidbody.object_add(type="PASSIVE")
-    bpy.context.object.rigid_body.collision_shape = "MESH"
-    bpy.ops.mesh.primitive_cube_add(size=0.7, location=(0, 0, 99))
-    bpy.ops.rigidbody.object_add()
-    first = bpy.context.object
-    for number in range(count - 1):
-        cube, cell = first.copy(), np.unravel_index(number, (count, COLUMNS, COLUMNS))[::-1]
-        cube.location, cube.rotation_euler = 1.3 * (cell + np.array([-4.5, -4.5, 1])), random.uniform(0, 3, 3)
-        scene.collection.objects.link(cube)  # and Blender adds it to the rigid body world
 
 
 def start_gpu() -> None:
@@ -66,7 +53,7 @@ def measure(title: str, layers: tuple[str, ...], frames: range) -> None:
 def main(count: int) -> None:
     physcore_blender.register()
     start_gpu()
-    build_pile(count)
+    build_pile(count, FRAMES)
     bpy.ops.physcore.bake()
     measure("Every overlay", tuple(OVERLAYS), range(2, FRAMES))
     measure("Colliders", ("colliders",), range(2, FRAMES))

@@ -10,7 +10,7 @@ import numpy as np
 from ._engine import state
 from ._engine.runtime.tables import Tables
 from .arrays import Flags, Floats, Ints, Rows
-from .geometry.groups import ranges
+from .geometry.groups import numbered, ranges
 from .geometry.rotations import UNTURNED
 from .geometry.tables import Geometry
 from .shapes.base import MATERIALS, Piece, Shape
@@ -32,7 +32,10 @@ def append(tables: Tables, table: str, counter: str, rows: Rows) -> int:
     """Add rows to a table, and return the index of the first."""
     first = int(tables.head[counter])
     tables.reserve(table, first + len(rows))
-    tables[table][first : first + len(rows)] = rows
+    place = tables[table][first : first + len(rows)]
+    if rows.dtype.names and rows.flags.c_contiguous:  # numpy would copy them field by field
+        place, rows = place.view((np.void, rows.itemsize)), rows.view((np.void, rows.itemsize))
+    place[:] = rows
     tables.head[counter] = first + len(rows)
     tables.head["has_grown"] |= not table.startswith("edited")
     return first
@@ -96,14 +99,13 @@ class Catalogue:
 
     def outfit(self, shapes: Sequence[Shape], is_dynamic: Flags, centers: Floats) -> tuple[Rows, dict[str, Any]]:
         """The colliders of bodies with these shapes and centres of mass, and the fields that they give the bodies."""
-        keys = list(zip(shapes, is_dynamic.tolist(), strict=True))
-        places = {key: place for place, key in enumerate(dict.fromkeys(keys))}
-        which = np.fromiter(map(places.__getitem__, keys), np.int64, len(keys))
-        groups = [shape._pieces(dynamic) for shape, dynamic in places]
+        distinct, numbers = numbered(shapes)
+        keys, which = numbered((2 * numbers + is_dynamic).tolist())
+        groups = [distinct[key // 2]._pieces(bool(key % 2)) for key in keys]
         sizes = np.array([len(group) for group in groups])
         counts = sizes[which]
         rows = self.colliders([piece for group in groups for piece in group])
-        rows = rows[ranges((np.cumsum(sizes) - sizes)[which], counts)[0]]
+        rows = rows.take(ranges((np.cumsum(sizes) - sizes)[which], counts)[0])
         rows["offset"] -= np.repeat(centers, counts, axis=0)
 
         head, firsts = self._tables.head, np.cumsum(counts) - counts

@@ -11,6 +11,7 @@ from . import checks, properties
 from ._engine import state
 from .arrays import Ints
 from .errors import InvalidTypeError, InvalidValueError
+from .geometry.groups import numbered
 from .shapes.base import DENSITY, Shape
 from .storage import Storage
 
@@ -35,7 +36,8 @@ def create(storage: Storage, count: int, shape: Any, name: Any, given: dict[str,
     release = checks.CEILING.rows(np.inf if release_time is None else release_time, label, "release_time", count)
     if given["mass"] is None:
         densities = checks.POSITIVE.rows(DENSITY if density is None else density, label, "density", count)
-        own, volumes = np.array([(shape._density or 0, shape.volume) for shape in shapes]).T
+        distinct, which = numbered(shapes)
+        own, volumes = np.array([(shape._density or 0, shape.volume) for shape in distinct])[which].T
         for row in np.flatnonzero(own)[: density is not None]:
             raise InvalidValueError(f"{label(row)} has a density, and so have its parts; give a mass, or neither")
         given["mass"] = np.clip(np.where(own, own, densities) * volumes, checks.POSITIVE.low, checks.LARGEST)

@@ -135,6 +135,7 @@ def require_still(kinds: Rows, velocities: Floats, label: Any, name: str) -> Non
 
 
 def require_movable(kinds: Rows, shapes: Sequence[Shape], label: Any) -> None:
-    for row in np.flatnonzero(kinds == state.DYNAMIC).tolist():
+    has_plane = any(isinstance(shape, Plane) for shape in set(shapes))
+    for row in np.flatnonzero(kinds == state.DYNAMIC).tolist() if has_plane else ():
         if isinstance(shapes[row], Plane):
             raise InvalidValueError(f"{label(row)}: a Plane cannot be dynamic; use kind='static' or 'kinematic'")

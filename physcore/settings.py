@@ -18,6 +18,8 @@ RULES = {
     "maximum": state.MAXIMUM,
     "product": state.PRODUCT,
 }
+BroadPhase = Literal["trees", "grid", "sweep"]
+BROAD_PHASES = {"trees": state.TREES, "grid": state.GRID, "sweep": state.SWEEP}
 Quality = Literal["draft", "normal", "high"]
 QUALITIES = {"draft": (0.0048, 64), "normal": (0.0012, 1024), "high": (0.0003, 4096)}  # sag, max_substeps
 MOST_SUBSTEPS = 4096
@@ -74,6 +76,8 @@ class Settings:
     """How two bodies' frictions give the pair's."""
     restitution_rule: Rule = "minimum"
     """The same for restitution."""
+    broad_phase: BroadPhase = "trees"
+    """How neighbours are found: "trees", "grid" or "sweep". It changes the speed, and no result."""
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -91,6 +95,8 @@ def _checked(name: str, value: Any) -> Any:
         return None
     if name == "quality":
         return checks.choice(value, "Settings", name, QUALITIES)
+    if name == "broad_phase":
+        return checks.choice(value, "Settings", name, BROAD_PHASES)
     if name == "max_impulse":
         return checks.LIMIT.number(value, "Settings", name)
     if name.endswith("substeps"):
@@ -108,6 +114,7 @@ def write(settings: Settings, tuning: Any) -> None:
     values |= {
         "sag": settings.sag or sag,
         "normal_sag": QUALITIES["normal"][0],
+        "broad_phase": BROAD_PHASES[settings.broad_phase],
         "max_substeps": settings.max_substeps or most,
     }
     for name in state.Tuning.fields:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -87,14 +88,20 @@ def record(
 
 
 def warm_up(progress: Progress = False) -> None:
-    """Compile or load every kernel now instead of on first use. Compiled kernels are cached on disk."""
+    """Compile or load every kernel now instead of on first use, on every core. Compiled kernels are cached on disk."""
+    from ._engine.runtime.warming import compile_missing
     from ._engine.step import all_kernels
 
     kernels = all_kernels()
     with reporter(progress, len(kernels), "kernel") as report:
-        for done, kernel in enumerate(kernels, 1):
+        compile_missing(kernels, cores(), report)
+        for kernel in kernels:
             kernel.load()
-            report(done)
+        report(len(kernels))
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def cache_folder() -> Path:

@@ -39,7 +39,7 @@ def gather_statistics(tables: Tables, seconds: dict[str, float]) -> Statistics:
         seconds=dict(seconds),
         awake_bodies=int(rungs["bodies"].sum()),
         islands=int(head["island_count"]),
-        starved_islands=int(head["starved_count"]),
+        starved_islands=int(head["starved_count"]["value"]),
         substeps={substeps << rung: count for rung, count in enumerate(rungs["bodies"].tolist()) if count},
         pairs=int(head["active_count"]),
         examined_pairs=int(head["examined_count"]["value"]),

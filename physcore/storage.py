@@ -14,7 +14,7 @@ from .arrays import Flags, Floats, Ints, Rows
 from .colliders import SHAPE_FIELDS, Catalogue, append, write_field
 from .deformation import Deformation
 from .geometry import rotations
-from .geometry.groups import ranges
+from .geometry.groups import numbered, ranges
 from .journal import Journal
 from .shapes.base import MATERIALS, Shape
 
@@ -45,8 +45,7 @@ class Storage:
 
     def add(self, shapes: Sequence[Shape], names: Sequence[str | None], values: dict[str, Any]) -> Ints:
         """New bodies. `values` holds an array for each property."""
-        distinct = {shape: place for place, shape in enumerate(dict.fromkeys(shapes))}
-        which = np.fromiter(map(distinct.__getitem__, shapes), np.int64, len(shapes))
+        distinct, which = numbered(shapes)
         solids, indices = [shape._solid for shape in distinct], len(self.names) + np.arange(len(shapes))
 
         bodies = np.zeros(len(shapes), state.Body.dtype)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import os
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -370,7 +369,7 @@ class World(Queries):
         if self._stepper is None:
             from ._engine.step import Stepper  # here, so that building a world does not import numba
 
-            self._stepper = Stepper(self._storage.tables, self._threads or min(_cores(), DEFAULT_THREADS))
+            self._stepper = Stepper(self._storage.tables, self._threads or min(simulation.cores(), DEFAULT_THREADS))
         middle = self.time + seconds / 2  # so a key takes effect in the step that starts nearest to it
         self._animation.play(middle)
         self._storage.release_due(middle)
@@ -400,7 +399,3 @@ class World(Queries):
 
     def __repr__(self) -> str:
         return f"<World of {np.count_nonzero(self._storage.bodies['kind'])} bodies at {self.time:g} s>"
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -105,7 +105,7 @@ def setup() -> None:
 
 def precompile() -> None:
     print("Compiling the engine (a minute or two, once)", flush=True)
-    run(PYTHON, "-m", "tools.precompile", failure="The engine did not compile.")
+    run(PYTHON, "-c", "import physcore; physcore.warm_up(progress=True)", failure="The engine did not compile.")
 
 
 def example(name: str | None) -> None:

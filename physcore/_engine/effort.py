@@ -10,11 +10,13 @@ from __future__ import annotations
 from math import inf
 
 from .broadphase.bounds import acceleration
-from .islands import is_solved
+from .islands import Islands, is_among, is_solved
 from .loads import FEW_BODIES, add_support, carry_loads, clear_load
+from .runtime.access import prefetch
+from .runtime.atomics import fetch_add
 from .runtime.jit import inline, kernel
 from .runtime.maths import clamp, length, sqrt
-from .state import DYNAMIC, GENERAL_JOINT, NONE, RUNGS, ActivePair, Effort, Joint, JointLoad, Member, State
+from .state import DYNAMIC, GENERAL_JOINT, LOOKAHEAD, NONE, RUNGS, ActivePair, Effort, Joint, JointLoad, Member, State
 from .tolerances import MIXED, base_stiffness, ratio_demand
 
 HALF_LIFE = 0.1  # s, of a demand that has passed
@@ -34,8 +36,10 @@ FIRST_GUESS_WORK = 16384  # joints x substeps: what a guess that no measurement 
 
 
 @inline
-def _weigh_islands(state: State) -> None:
-    for i in range(state.awake_count):
+def _weigh_islands(state: State, begin: int, islands: Islands) -> None:
+    for i in range(begin, state.awake_count):
+        if not is_among(state.awake_islands[i], islands):
+            continue
         index = state.awake[i]
         member = state.members[index]
         effort = state.efforts[member.island]
@@ -60,7 +64,9 @@ def _read_contacts(state: State, entry: ActivePair) -> None:
     is_mixed = effort.heaviest > MIXED * effort.lightest
     while index != NONE:
         bearing, strain = state.bearings[index], state.outcomes[index].strain / base_stiffness(state)
-        a.constraints, b.constraints = a.constraints + 1, b.constraints + 1
+        light.constraints += 1
+        if heavy.role == DYNAMIC:  # any other may be shared with another thread's islands
+            heavy.constraints += 1
         if strain > 0.0:
             effort.strain, effort.contacts = effort.strain + sqrt(strain), effort.contacts + 1
         if is_mixed:
@@ -79,19 +85,23 @@ def _read_contacts(state: State, entry: ActivePair) -> None:
         if bearing.hit_time < inf and heavy.role == DYNAMIC and state.links[index].points > 2 and effort.bodies < MANY:
             effort.demand = max(effort.demand, SLAM)
         if bearing.breadth == 0.0 and strain > BRACING * state.tuning.sag * light.sag:
-            state.loads[entry.body_a].braces += 1
-            state.loads[entry.body_b].braces += 1
-        add_support(state, entry.body_a, entry.body_b, bearing, is_mixed)
+            state.loads[entry.body_a if a_is_lighter else entry.body_b].braces += 1
+            if heavy.role == DYNAMIC:
+                state.loads[entry.body_b if a_is_lighter else entry.body_a].braces += 1
+        add_support(state, entry.body_a, entry.body_b, index, is_mixed)
         index = state.links[index].next
 
 
 @inline
-def _read_joint(state: State, joint: Joint, load: JointLoad) -> None:
+def _read_joint(state: State, joint: Joint, load: JointLoad, islands: Islands) -> None:
     body = joint.bodies[0 if state.members[joint.bodies[0]].role == DYNAMIC else 1]
     island, capacity = state.members[body].island, float(1 << 2 * state.members[body].rung)
+    if not is_among(island, islands):
+        return
     effort = state.efforts[island]
     for side in range(2):
-        state.members[joint.bodies[side]].constraints += not joint.grounded[side]
+        if not joint.grounded[side] and state.members[joint.bodies[side]].role == DYNAMIC:
+            state.members[joint.bodies[side]].constraints += 1
     gap = max(load.gap, load.bend) * capacity
     effort.joints, effort.gap, effort.worst_gap = effort.joints + 1, effort.gap + gap, max(effort.worst_gap, gap)
     if joint.form == GENERAL_JOINT:  # a bend moves all that lies beyond it
@@ -135,7 +145,8 @@ def _settle(state: State, effort: Effort) -> None:
     while max(demand, fading) > capacity and rung + 1 < RUNGS and tuning.substeps << (rung + 1) <= tuning.max_substeps:
         rung, capacity, needed = rung + 1, capacity * 4.0, capacity * 4.0 if demand > capacity else needed
     effort.is_starved = demand > capacity
-    state.starved_count += effort.is_starved
+    if effort.is_starved:
+        fetch_add(state.starved_count, 1)
     effort.rung, effort.held = rung, max(needed, min(fading, capacity))  # so a rung is kept for two half-lives
 
 
@@ -151,23 +162,29 @@ def _change_rung(state: State, index: int, rung: int) -> None:
 
 
 @kernel
-def choose_rungs(state: State) -> None:
-    state.support_count = state.starved_count = 0
-    _weigh_islands(state)
+def choose_rungs(state: State, begin: int, end: int, worker: int) -> None:
+    """For the islands whose lowest bodies are in that stretch of the awake list."""
+    islands = state.awake[begin], state.awake[end - 1]
+    _weigh_islands(state, begin, islands)
     for i in range(state.touch_count):
-        _read_contacts(state, state.active[state.touches[i]])
+        if is_among(state.touch_islands[i], islands):
+            coming = state.active[state.touches[min(i + LOOKAHEAD, state.touch_count - 1)]].manifold
+            prefetch(state.bearings, coming)
+            prefetch(state.outcomes, coming)
+            _read_contacts(state, state.active[state.touches[i]])
     for i in range(state.awake_joint_count):
         index = state.awake_joints[i]
-        _read_joint(state, state.joints[index], state.joint_loads[index])
-    carry_loads(state)
-    for i in range(state.awake_count):
-        member = state.members[state.awake[i]]
-        effort = state.efforts[member.island]
-        effort.demand = max(effort.demand, _own_demand(state, state.awake[i], member, effort))
-    for i in range(state.awake_count):
+        _read_joint(state, state.joints[index], state.joint_loads[index], islands)
+    carry_loads(state, begin, islands)
+    for i in range(begin, state.awake_count):
+        if is_among(state.awake_islands[i], islands):
+            member = state.members[state.awake[i]]
+            effort = state.efforts[member.island]
+            effort.demand = max(effort.demand, _own_demand(state, state.awake[i], member, effort))
+    for i in range(begin, state.awake_count):
         index = state.awake[i]
-        member, effort = state.members[index], state.efforts[state.members[index].island]
-        if is_solved(member):
+        member, effort = state.members[index], state.efforts[state.awake_islands[i]]
+        if is_among(state.awake_islands[i], islands) and is_solved(member):
             if member.island == index:
                 _settle(state, effort)
             member.held, member.typical = effort.held, effort.typical

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from .runtime.access import prefetch
 from .runtime.atomics import fetch_add
 from .runtime.jit import inline, kernel
 from .runtime.maths import cross, dot, rotate
@@ -10,6 +11,7 @@ from .state import (
     CONTACT_BEGIN,
     CONTACT_END,
     DYNAMIC,
+    LOOKAHEAD,
     MAX_POINTS,
     NONE,
     SPARE_MANIFOLD,
@@ -101,6 +103,7 @@ def _watch(state: State, entry: ActivePair) -> None:
 @kernel
 def report_contacts(state: State, begin: int, end: int, worker: int) -> None:
     for i in range(begin, end):
+        prefetch(state.outcomes, state.active[state.touches[min(i + LOOKAHEAD, end - 1)]].manifold)
         if not state.active[state.touches[i]].has_siblings:
             _watch(state, state.active[state.touches[i]])
 

@@ -29,6 +29,7 @@ def _relink(state: State, entry: ActivePair) -> None:
         else:
             if link.colour == NONE:
                 link.colour = take_colour(state, entry.body_a, entry.body_b)
+                state.new_manifolds += 1
             last = index
         index = link.next
     state.touches_stale |= (entry.manifold == NONE) != (pair.manifold == NONE)

@@ -6,6 +6,13 @@ from .runtime.jit import inline, kernel
 from .runtime.records import Span
 from .state import DYNAMIC, NONE, Member, State
 
+Islands = tuple[int, int]  # the lowest and the highest
+
+
+@inline
+def is_among(island: int, islands: Islands) -> bool:
+    return islands[0] <= island <= islands[1]
+
 
 @inline
 def _root(members: Span[Member], index: int) -> int:
@@ -57,9 +64,16 @@ def find_islands(state: State) -> None:
     for i in range(state.touch_count):
         entry = state.active[state.touches[i]]
         _unite(members, entry.body_a, entry.body_b)
-    state.island_count = 0
+    state.island_count = state.largest_island = 0
     for i in range(state.awake_count):
         member = members[state.awake[i]]
         member.island = members[member.island].island  # a parent is lower, so it is already done
-        state.island_count += member.role == DYNAMIC and member.island == state.awake[i]
+        state.awake_islands[i] = member.island
+        effort, is_lowest = state.efforts[member.island], member.island == state.awake[i]
+        effort.bodies = 1 if is_lowest else effort.bodies + 1
+        state.island_count += member.role == DYNAMIC and is_lowest
+        state.largest_island = max(state.largest_island, effort.bodies)
+    for i in range(state.touch_count):
+        entry = state.active[state.touches[i]]
+        state.touch_islands[i] = members[entry.body_a if members[entry.body_a].role == DYNAMIC else entry.body_b].island
     state.touches_stale, state.layout_stale = False, True

@@ -7,9 +7,10 @@ body that is wedged in by others. So a loose pile has no stacks in it.
 
 from __future__ import annotations
 
+from .islands import Islands, is_among
 from .runtime.jit import inline
 from .runtime.maths import clamp
-from .state import DYNAMIC, NONE, Bearing, Load, Member, State
+from .state import DYNAMIC, NONE, Load, Member, State
 from .tolerances import base_stiffness, ratio_demand
 
 STEEP = 0.3  # cosine between a normal and the vertical, below which a contact bears no weight
@@ -20,13 +21,14 @@ STACK_SAG = 20.0  # tolerances, at the top of a stack
 
 @inline
 def clear_load(load: Load, member: Member) -> None:
-    load.first_support, load.above, load.braces = NONE, 0, 0
+    load.first_support, load.next, load.above, load.braces = NONE, NONE, 0, 0
     load.heaviest = load.carried = member.mass
     load.moment = load.spring = load.rocking = load.buckling = load.sag = load.blow = load.demand = 0.0
 
 
 @inline
-def add_support(state: State, a: int, b: int, bearing: Bearing, is_mixed: bool) -> None:
+def add_support(state: State, a: int, b: int, manifold: int, is_mixed: bool) -> None:
+    bearing = state.bearings[manifold]
     if abs(bearing.level) < STEEP or not (is_mixed or bearing.breadth > 0.0):
         return
     upper, lower = (b, a) if bearing.level > 0.0 else (a, b)
@@ -38,15 +40,14 @@ def add_support(state: State, a: int, b: int, bearing: Bearing, is_mixed: bool) 
     spring = spring if bearing.breadth > 0.0 and not top.is_tipping else 0.0
     load.spring, load.rocking = load.spring + spring, load.rocking + spring * bearing.breadth * bearing.breadth
     if bottom.role == DYNAMIC:
-        support = state.supports[state.support_count]
+        support = state.supports[manifold]
         support.body, support.next, support.spring, support.rise = lower, load.first_support, spring, bearing.rise
-        load.first_support = state.support_count
-        state.support_count += 1
+        load.first_support = manifold
         state.loads[lower].above += 1
 
 
 @inline
-def _pass_down(state: State, index: int, queued: int) -> int:
+def _pass_down(state: State, index: int, last: int) -> int:
     """Dunkerley's sum: a stack topples when its contacts' shares of weight x height / stiffness add up to one."""
     member, load = state.members[index], state.loads[index]
     if load.spring > 0.0:
@@ -70,20 +71,23 @@ def _pass_down(state: State, index: int, queued: int) -> int:
             below.moment += share * (load.moment + load.carried * support.rise)
             below.buckling, below.sag = max(below.buckling, load.buckling), max(below.sag, load.sag)
         if below.above == 0:
-            state.load_queue[queued] = support.body
-            queued += 1
-    return queued
+            state.loads[last].next, last = support.body, support.body
+    return last
 
 
 @inline
-def carry_loads(state: State) -> None:
+def carry_loads(state: State, begin: int, islands: Islands) -> None:
     """From the top down. Bodies that rest on each other in a ring are left to the measured demands."""
-    queued = done = 0
-    for i in range(state.awake_count):
-        load = state.loads[state.awake[i]]
-        if load.above == 0 and load.first_support != NONE:
-            state.load_queue[queued] = state.awake[i]
-            queued += 1
-    while done < queued:
-        queued = _pass_down(state, state.load_queue[done], queued)
-        done += 1
+    index = last = NONE  # the ends of a queue
+    for i in range(begin, state.awake_count):
+        body = state.awake[i]
+        load = state.loads[body]
+        if is_among(state.awake_islands[i], islands) and load.above == 0 and load.first_support != NONE:
+            if last == NONE:
+                index = body
+            else:
+                state.loads[last].next = body
+            last = body
+    while index != NONE:
+        last = _pass_down(state, index, last)
+        index = state.loads[index].next

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from .runtime.records import WIDTH
+from .runtime.records import CACHE_LINE, WIDTH
 from .runtime.tables import Tables
-from .state import MAX_PATCHES, MAX_POINTS, NONE, RIM_POINTS, RUNGS, SPARE_MANIFOLD, STACKS, TREE_STACK
+from .state import MAX_PATCHES, MAX_POINTS, NONE, RIM_POINTS, RUNGS, SPARE_MANIFOLD, STACKS, TREE_STACK, ContactBlock
 
 APART = 16  # spare elements in a worker's scratch space, which keep it off its neighbour's cache line
 
@@ -14,7 +14,7 @@ APART = 16  # spare elements in a worker's scratch space, which keep it off its 
 def for_bodies(tables: Tables) -> None:
     bodies, colliders = int(tables.head["body_count"]), int(tables.head["collider_count"])
     known = len(tables["members"])
-    for name in ("edited", "awake", "members", "calms", "loads", "load_queue", "efforts", "flights", "strays"):
+    for name in ("edited", "awake", "awake_islands", "members", "calms", "loads", "efforts", "flights", "strays"):
         tables.reserve(name, bodies)
     tables["members"]["first_joint"][known:] = NONE
     if len(tables["members"]) > known:
@@ -47,7 +47,7 @@ def for_workers(tables: Tables, workers: int) -> None:
 
 def for_arrivals(tables: Tables, count: int) -> None:
     for name in ("arrival_keys", "arrival_pairs", "arrival_order"):
-        tables.reserve(name, count)
+        tables.reserve(name, count, keep=int(tables.head["arrival_count"]["value"]))
 
 
 def for_pairs(tables: Tables, new: int) -> None:
@@ -55,8 +55,9 @@ def for_pairs(tables: Tables, new: int) -> None:
     if new > free:
         tables.reserve("pairs", old + new - free)
         tables.head["free_pair_count"] = _refill(tables, "free_pairs", free, old, len(tables["pairs"]))
-        for name in ("active", "touches", "siblings", "sibling_keys"):
-            tables.reserve(name, len(tables["pairs"]))
+        tables.reserve("active", len(tables["pairs"]), keep=int(tables.head["active_count"]))
+        for name in ("touches", "touch_islands", "siblings", "sibling_keys"):
+            tables.reserve(name, len(tables["pairs"]), keep=int(tables.head["touch_count"]) * name.startswith("touch"))
         for_arrivals(tables, len(tables["pairs"]))  # every pair may wake at once
 
 
@@ -66,15 +67,23 @@ def for_manifolds(tables: Tables) -> None:
     tables.reserve("manifolds", old + 1 - int(counter["value"]))
     count = len(tables["manifolds"])
     tables.resize("points", MAX_POINTS * count)
-    for name in ("forces", "outcomes", "pivots", "links", "bearings", "supports"):
+    for name in ("forces", "outcomes", "links", "bearings"):
         tables.resize(name, count)
+    for name in ("supports", "manifold_order"):
+        tables.resize(name, count, keep=0)
+    tables.resize("pivots", count, keep=None if tables.head["compound_count"] or tables.head["loose_mesh_count"] else 0)
     counter["value"] = _refill(tables, "free_manifolds", 0, max(old, SPARE_MANIFOLD + 1), count)
 
 
+def for_seats(tables: Tables) -> None:
+    for seating in ("contact_seating", "joint_seating"):
+        tables.reserve(f"{seating}.seats", int(tables.head[seating]["block_count"]) + 1, keep=0)  # and a spare
+
+
 def for_blocks(tables: Tables) -> None:
-    for seating, blocks in ("contact_seating", "blocks"), ("joint_seating", "joint_blocks"):
-        for name in (f"{seating}.seats", blocks):
-            tables.reserve(name, int(tables.head[seating]["block_count"]) + 1, keep=0)  # and a spare
+    spare = tables["contact_seating.seats"]["line"][tables.head["contact_seating"]["block_count"]]
+    tables.reserve("blocks", int(spare) * CACHE_LINE // (WIDTH * ContactBlock.dtype.itemsize) + 2, keep=0)
+    tables.reserve("joint_blocks", int(tables.head["joint_seating"]["block_count"]), keep=0)
 
 
 def for_events(tables: Tables, extra: int = 0) -> None:
@@ -86,6 +95,6 @@ def for_events(tables: Tables, extra: int = 0) -> None:
 
 def _refill(tables: Tables, stack: str, height: int, first: int, end: int) -> int:
     """Push new slots on a free list so that the lowest is taken first, and return its height."""
-    tables.resize(stack, end)
+    tables.resize(stack, end, keep=height)
     tables[stack][height : height + end - first] = np.arange(end - 1, first - 1, -1)
     return height + end - first

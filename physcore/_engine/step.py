@@ -9,7 +9,8 @@ from time import perf_counter
 from . import room
 from .broadphase.bounds import update_bounds
 from .broadphase.build import index_meshes, refit_mesh
-from .broadphase.search import find_pairs
+from .broadphase.methods import METHODS
+from .broadphase.search import search_trees
 from .broadphase.update import update_trees
 from .edits import apply_edits
 from .effort import choose_rungs
@@ -28,8 +29,10 @@ from .narrowphase.mesh_pairs import find_between_meshes
 from .narrowphase.meshes import find_curve_on_mesh, find_on_mesh
 from .pairs import admit_arrivals
 from .runtime.jit import kernel
+from .runtime.jobs import run_job
 from .runtime.pool import Pool
 from .runtime.tables import Tables
+from .runtime.warming import compile_missing
 from .siblings import share_footprints
 from .sleep import fall_asleep, retire_idle
 from .solver import bounce, contacts, ease, integrate, prepare, transfer
@@ -37,6 +40,7 @@ from .solver.layout import count_blocks, seat_constraints
 from .solver.levers import follow_turns
 from .solver.schedule import solve
 from .surroundings.stage import feel_surroundings, report_areas
+from .tidying import tidy_manifolds
 
 STAGES = ("edits", "forces", "broad_phase", "narrow_phase", "islands", "solver", "events", "impacts", "sleep")
 BASIC_KERNELS = (
@@ -57,6 +61,11 @@ BASIC_KERNELS = (
     prepare.store_contacts,
     transfer.store_bodies,
 )
+STEP_KERNELS = (  # that Python calls in nearly every world
+    *(run_job, apply_edits, update_bounds, update_trees, search_trees, admit_arrivals, collide, link_contacts),
+    *(list_touches, find_islands, choose_rungs, count_blocks, seat_constraints, solve, report_contacts),
+    *(defer_later_hits, fit_strays, queue_hits, take_hits, fall_asleep, retire_idle),
+)
 JOINT_KERNELS = (
     joint_blocks.prepare_joints,
     joint_sweeps.aim_joints,
@@ -73,6 +82,7 @@ class Stepper:
 
     def __init__(self, tables: Tables, threads: int) -> None:
         self.tables, self.head, self.state = tables, tables.head, tables.address
+        compile_missing(STEP_KERNELS + self._needed_kernels(), threads)
         self.pool = Pool(threads)
         self.seconds: dict[str, float] = {}
         self._make_ready()
@@ -124,6 +134,8 @@ class Stepper:
         room.for_bodies(self.tables)
         room.for_workers(self.tables, self.pool.threads)
         room.for_events(self.tables)
+        with kernel.untimed():
+            compile_missing(self._needed_kernels(), self.pool.threads)
         for job in self._needed_kernels():
             head["stages"][job.function.__name__] = job.address
         if not len(self.tables["manifolds"]):
@@ -165,12 +177,14 @@ class Stepper:
         self.pool.run(update_bounds, tables, begin, end, 64)
         update_trees(self.state, begin)
         moved, woken = int(self.head["moved_count"]), int(arrivals["value"])
-        self.pool.run(find_pairs, tables, 0, moved, 32)
+        get_ready, search = METHODS[self.head["tuning"]["broad_phase"]]
+        end = get_ready(tables) if moved else 0
+        self.pool.run(search, tables, 0, end, 32)
         count = int(arrivals["value"])
         if count > len(tables["arrival_keys"]):
             room.for_arrivals(tables, count)
             arrivals["value"] = woken
-            self.pool.run(find_pairs, tables, 0, moved, 32)
+            self.pool.run(search, tables, 0, end, 32)
         if count:
             room.for_pairs(tables, count - woken)
             tables["arrival_order"][:count] = tables["arrival_keys"][:count].argsort()
@@ -195,6 +209,7 @@ class Stepper:
 
     def _lay_out(self) -> None:
         list_touches(self.state)
+        tidy_manifolds(self.tables)
         if self.head["touches_stale"]:
             self.tables["awake"][: self.head["awake_count"]].sort(kind="stable")
             if self.head["joint_count"]:
@@ -204,11 +219,19 @@ class Stepper:
             defer_later_hits(self.state)
         if self.head["compound_count"]:
             share_footprints(self.tables)
-        choose_rungs(self.state)
+        self._choose_rungs()
         if self.head["layout_stale"]:
             count_blocks(self.state)
-            room.for_blocks(self.tables)
+            room.for_seats(self.tables)
             seat_constraints(self.state)
+            room.for_blocks(self.tables)
+
+    def _choose_rungs(self) -> None:
+        """Each thread goes through all that is awake for its own islands, so there is one chunk for each."""
+        head, awake = self.head, int(self.head["awake_count"])
+        head["starved_count"]["value"] = 0
+        parts = self.pool.threads if 2 * head["largest_island"] <= awake else 1
+        self.pool.run(choose_rungs, self.tables, 0, awake, max(awake // parts, 1))
 
     def _report(self) -> None:
         self.pool.run(report_contacts, self.tables, 0, int(self.head["touch_count"]), 256)

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import TypeVar
+
 import numpy as np
 
 from ..arrays import Flags, Floats, Ints
 
+T = TypeVar("T")
 MIX = np.uint64(0x9E3779B97F4A7C15)  # 2^64 over the golden ratio
 
 
@@ -34,6 +38,12 @@ def ranges(firsts: Ints, counts: Ints) -> tuple[Ints, Ints]:
     """The numbers in many ranges, one range after another, and which range each is from."""
     owners = np.repeat(np.arange(len(counts)), counts)
     return (firsts - np.cumsum(counts) + counts)[owners] + np.arange(len(owners)), owners
+
+
+def numbered(items: Sequence[T]) -> tuple[list[T], Ints]:
+    """The distinct items in the order in which they first come, and which of those each item is."""
+    places = {item: place for place, item in enumerate(dict.fromkeys(items))}
+    return list(places), np.fromiter(map(places.__getitem__, items), np.int64, len(items))
 
 
 def renumbering(is_kept: Flags) -> Ints:

@@ -6,7 +6,9 @@ import pytest
 import physcore as pc
 from physcore._engine import state
 
-from .kit import active_pairs, add_pile, corners, manifolds, rock, run, space, with_floor
+from .kit import CUBE, active_pairs, add_pile, corners, manifolds, rock, run, space, with_floor
+
+METHODS = ("trees", "grid", "sweep")
 
 
 def check_pairs(world):
@@ -19,10 +21,11 @@ def check_pairs(world):
     return len(a)
 
 
+@pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("seed", range(8))
-def test_pairs_match_brute_force_through_random_edits(seed):
+def test_pairs_match_brute_force_through_random_edits(seed, method):
     rng = np.random.default_rng(seed)
-    world = space(sleeping=False)
+    world = space(sleeping=False, settings=pc.Settings(broad_phase=method))
     shapes = [pc.Sphere(0.3), pc.Box((0.2, 0.5, 1.5)), rock(rng), pc.Box((4, 4, 0.2))]
 
     def add(count):
@@ -50,6 +53,34 @@ def test_pairs_match_brute_force_through_random_edits(seed):
         world.step()
         seen += check_pairs(world)
     assert seen > 1000
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_every_method_gives_the_same_bits(threads):
+    """With sleep, a plane, a compound, a bullet, a body that waits, and a pile beyond the last cell."""
+
+    def outcome(method):
+        world = pc.World(threads=threads, settings=pc.Settings(broad_phase=method))
+        world.add_body(pc.Plane(), kind="static")
+        add_pile(world, 300), add_pile(world, 20, origin=(3e9, 0, 0))
+        world.add_body(pc.Compound([CUBE, pc.Part(CUBE, (1, 0, 0))]), position=(0, 0, 12))
+        world.add_body(CUBE, position=(8, 0, 0.5), asleep=True)
+        world.add_body(CUBE, position=(12, 0, 0.5), kind="kinematic", linear_velocity=(-2, 0, 0))
+        world.add_body(pc.Sphere(0.05), position=(0, -9, 0.4), linear_velocity=(0, 200, 0), mass=5, release_time=2)
+        recording = world.simulate(72)
+        assert len(recording.events.wake) > 0
+        return (
+            recording.positions.tobytes(),
+            recording.events.contact_begin.tobytes(),
+            active_pairs(world)["key"].tobytes(),
+        )
+
+    assert len(set(map(outcome, METHODS))) == 1
+
+
+def test_an_unknown_method_is_refused():
+    with pytest.raises(pc.InvalidValueError, match="'trees', 'grid', 'sweep'"):
+        pc.Settings(broad_phase="octree")
 
 
 def test_bodies_added_one_by_one_at_one_spot_are_all_found():

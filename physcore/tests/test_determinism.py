@@ -9,8 +9,9 @@ import numpy as np
 import pytest
 
 import physcore as pc
+from physcore._engine import tidying
 
-from .kit import CUBE, add_pile, grid, run
+from .kit import CUBE, active_pairs, add_pile, grid, run, with_floor
 
 
 def busy_world(threads):
@@ -119,3 +120,19 @@ def test_distant_bullets_overlaps_and_joints_leave_a_violent_scene_s_bits_alone(
             run(world, 0.7)
         ends.append(np.hstack([pile.positions, pile.rotations]).tobytes())
     assert ends[0] == ends[1]
+
+
+def test_putting_the_manifolds_in_order_changes_no_bit(monkeypatch):
+    def outcome(worthwhile):
+        monkeypatch.setattr(tidying, "WORTHWHILE", worthwhile)
+        world, cube = with_floor(), pc.Box((1, 1, 1))
+        world.add_body(grid(6, 6, lambda x, y: 0.2 * (x * x + y * y)), kind="static")  # several manifolds for a pair
+        world.add_bodies(cube, positions=[(9, 0, 0.5), (9, 0, 1.5)])  # asleep meanwhile
+        world.add_body(pc.Compound([cube, pc.Part(cube, (1, 0, 0))]), position=(0, 0, 9))
+        add_pile(world, 100, origin=(0, 0, 2))
+        world.add_body(cube, position=(9, 0, 4), release_time=2)
+        return world.simulate(72).positions.tobytes(), active_pairs(world)["manifold"].tobytes()
+
+    (tidy, tidy_slots), (untidy, untidy_slots) = outcome(1), outcome(10**9)
+    assert tidy == untidy
+    assert tidy_slots != untidy_slots

@@ -25,22 +25,27 @@ def _may_meet(a: Collider, b: Collider) -> bool:
 
 
 @inline
+def consider(state: State, index: int, found: int) -> None:
+    """A collider that moved has found another whose box overlaps its own."""
+    this, other = state.colliders[index], state.colliders[found]
+    is_known = overlap(this.old_low, this.old_high, other.old_low, other.old_high)
+    is_theirs = other.moved & (found < index)  # the other one reports it
+    if not (is_known | is_theirs) and _may_meet(this, other):
+        announce(state, pair_key(index, found), NONE)
+
+
+@inline
 def _search(state: State, tree: Tree, index: int, stack: Span[int]) -> None:
-    this = state.colliders[index]
-    low, high, top = this.low, this.high, start_search(stack, tree.node_count)
+    low, high, top = state.colliders[index].low, state.colliders[index].high, start_search(stack, tree.node_count)
     while True:
         found, top = next_hit(tree.nodes, low, high, stack, top)
         if found == NONE:
             return
-        other = state.colliders[found]
-        is_known = overlap(this.old_low, this.old_high, other.old_low, other.old_high)
-        is_theirs = other.moved & (found < index)  # the other one reports it
-        if not (is_known | is_theirs) and _may_meet(this, other):
-            announce(state, pair_key(index, found), NONE)
+        consider(state, index, found)
 
 
 @kernel
-def find_pairs(state: State, begin: int, end: int, worker: int) -> None:
+def search_trees(state: State, begin: int, end: int, worker: int) -> None:
     stack = part(state.stacks, STACKS * worker * TREE_STACK, TREE_STACK)
     for i in range(begin, end):
         index = state.moved[i]

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from math import inf
 
+from ..runtime.access import prefetch
 from ..runtime.jit import inline, kernel
-from ..state import DYNAMIC, MAX_POINTS, NONE, Member, State
+from ..state import DYNAMIC, LOOKAHEAD, MAX_POINTS, NONE, Member, State
 
 FAST = 0.7  # sizes a step
 TOGETHER = 0.25  # sizes: hits this near each other are solved as one
@@ -28,6 +29,7 @@ def defer_later_hits(state: State) -> None:
     """A body with a first hit is always a stray afterwards, so a later one that it does make is still found."""
     for is_deferring in range(2):
         for i in range(state.touch_count):
+            prefetch(state.bearings, state.active[state.touches[min(i + LOOKAHEAD, state.touch_count - 1)]].manifold)
             entry = state.active[state.touches[i]]
             a, b, index = state.members[entry.body_a], state.members[entry.body_b], entry.manifold
             first = min(_first_hit(a), _first_hit(b))

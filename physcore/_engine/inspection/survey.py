@@ -142,6 +142,6 @@ def survey_step(state: State, survey: Survey) -> None:
         else:
             any_mover = True
             _widen_scene(state, survey, body.first_collider, body.first_collider + body.collider_count)
-    if state.starved_count:
+    if state.starved_count.value:
         _watch_starving(state, survey)
     balance_energy(state, survey, any_mover)

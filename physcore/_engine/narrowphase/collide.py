@@ -4,16 +4,32 @@ from __future__ import annotations
 
 from ..broadphase.tree import overlap
 from ..joints.graph import are_kept_apart
-from ..runtime.access import part, prefetch
+from ..pairs import LOW_HALF
+from ..runtime.access import part, prefetch, prefetch_bytes
 from ..runtime.atomics import fetch_add
 from ..runtime.jit import inline, kernel
 from ..runtime.maths import length
-from ..state import COLLIDING, MUTED, NONE, PARTED, RESHAPED, UNCHANGED, UNDECIDED, WAITING, ActivePair, Pair, State
+from ..state import (
+    COLLIDING,
+    LOOKAHEAD,
+    MAX_POINTS,
+    MUTED,
+    NONE,
+    PARTED,
+    RESHAPED,
+    UNCHANGED,
+    UNDECIDED,
+    WAITING,
+    ActivePair,
+    Collider,
+    Pair,
+    State,
+)
 from .finding import find
 from .manifolds import recycle, store_patches
 from .sweep import Meeting, meeting_of, sweep_at
 
-LOOKAHEAD = 6  # pairs; they lie scattered in their pool
+COLLIDER_BYTES = Collider.fields["layers"].offset  # all that a pair which needs no look reads
 
 
 @inline
@@ -36,26 +52,39 @@ def _is_dormant(state: State, body: int) -> bool:
     return state.members[body].asleep or state.members[body].role == WAITING
 
 
+@inline
+def _fetch_manifold(state: State, index: int) -> None:
+    """It arrives while the new contact is found."""
+    if index != NONE:
+        prefetch(state.links, index)
+        prefetch(state.forces, index)
+        prefetch(state.bearings, index)
+        prefetch(state.points, MAX_POINTS * index)
+        prefetch(state.points, MAX_POINTS * index + 2)
+
+
 @kernel
 def collide(state: State, begin: int, end: int, worker: int) -> None:
-    examined = changes = 0
+    examined, changes, stamp = 0, 0, state.step & (LOW_HALF >> 1)
     for i in range(begin, end):
         coming = state.active[min(i + LOOKAHEAD, end - 1)]
         prefetch(state.pairs, coming.pair)
         prefetch(state.manifolds, coming.manifold)
+        prefetch_bytes(state.colliders, coming.key & LOW_HALF, 0, COLLIDER_BYTES)
         entry = state.active[i]
         pair = state.pairs[entry.pair]
-        if pair.stamp == state.step:
+        if pair.stamp == stamp:
             continue
         a, b = state.colliders[pair.colliders[0]], state.colliders[pair.colliders[1]]
         if not _needs_no_look(state, entry, pair, meeting_of(state, a, b, pair)):
+            _fetch_manifold(state, pair.manifold)
             patches = part(state.patches, 0, 0) if pair.filter == MUTED else find(state, a, b, pair, worker)
             has_work = len(patches) > 0 or pair.manifold != NONE
             if has_work and not store_patches(state, entry, a, b, state.findings[worker].frame, patches):
                 pair.leeway = 0.0
                 continue  # until the pool of manifolds has grown
             examined += 1
-        pair.stamp = state.step
+        pair.stamp = stamp
         may_wake = pair.manifold != NONE and (_is_dormant(state, entry.body_a) or _is_dormant(state, entry.body_b))
         if may_wake and entry.change == UNCHANGED:
             entry.change = RESHAPED

@@ -16,7 +16,7 @@ from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import models, register_model
 
 from .formula import BIT, DOUBLE, FLOAT, LANES, lanes, teach
-from .records import WIDTH, Run, Span, Struct, Value
+from .records import CACHE_LINE, WIDTH, Run, Span, Struct, Value
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
@@ -24,7 +24,7 @@ CHECK_BOUNDS = bool(os.environ.get("PHYSCORE_CHECK_BOUNDS"))  # for work on the 
 BYTE, INT = ir.IntType(8), ir.IntType(64)
 ADDRESS = BYTE.as_pointer()
 SPAN = ir.LiteralStructType([ADDRESS, INT])
-STORED = {"?": BYTE, "i1": BYTE, "i4": ir.IntType(32), "i8": INT, "f4": FLOAT, "f8": DOUBLE}
+STORED = {"?": BYTE, "i1": BYTE, "i2": ir.IntType(16), "i4": ir.IntType(32), "i8": INT, "f4": FLOAT, "f8": DOUBLE}
 
 
 def _label(layout: Value | Struct) -> str:
@@ -216,14 +216,33 @@ def part(span: Span[T], first: int, count: int) -> Span[T]:
     raise NotImplementedError
 
 
+def _at_byte(kind: SpanType, offset: types.Type) -> Any:
+    def emit(context: Any, builder: ir.IRBuilder, span: ir.Value, place: ir.Value) -> ir.Value:
+        if CHECK_BOUNDS:
+            element_address(builder, kind, span, builder.sdiv(place, INT(kind.stride)))
+        return _load(context, builder, kind.element, kind.wide, builder.gep(builder.extract_value(span, 0), [place]))
+
+    return _type_of(kind.element, kind.wide), emit
+
+
+@primitive(_at_byte)
+def at_byte(span: Span[T], offset: int) -> T:
+    """For elements that are packed closer than their full size, because their ends go unused."""
+    raise NotImplementedError
+
+
+def _fetch_line(builder: ir.IRBuilder, address: ir.Value, offset: ir.Value) -> None:
+    int32 = ir.IntType(32)
+    shape = ir.FunctionType(ir.VoidType(), [ADDRESS, int32, int32, int32])
+    function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+    builder.call(function, [builder.gep(address, [offset]), int32(0), int32(3), int32(1)])
+
+
 def _prefetch(kind: SpanType, index: types.Type) -> Any:
     def emit(context: Any, builder: ir.IRBuilder, span: ir.Value, i: ir.Value) -> None:
-        int32 = ir.IntType(32)
-        shape = ir.FunctionType(ir.VoidType(), [ADDRESS, int32, int32, int32])
-        function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
         address = element_address(builder, kind, span, i, checked=False)
-        for line in range(0, kind.stride, 64):
-            builder.call(function, [builder.gep(address, [INT(line)]), int32(0), int32(3), int32(1)])
+        for line in range(0, kind.stride, CACHE_LINE):
+            _fetch_line(builder, address, INT(line))
 
     return types.none, emit
 
@@ -231,4 +250,19 @@ def _prefetch(kind: SpanType, index: types.Type) -> Any:
 @primitive(_prefetch)
 def prefetch(span: Span[T], index: int) -> None:
     """Start loading an element into the cache. Any index is safe."""
+    raise NotImplementedError
+
+
+def _prefetch_bytes(kind: SpanType, *_: types.Type) -> Any:
+    def emit(context: Any, builder: ir.IRBuilder, span: ir.Value, i: ir.Value, begin: ir.Value, end: ir.Value) -> None:
+        address = element_address(builder, kind, span, i, checked=False)
+        with cgutils.for_range_slice(builder, begin, end, INT(CACHE_LINE)) as (line, _):
+            _fetch_line(builder, address, line)
+
+    return types.none, emit
+
+
+@primitive(_prefetch_bytes)
+def prefetch_bytes(span: Span[T], index: int, begin: int, end: int) -> None:
+    """The same for a part of a large element."""
     raise NotImplementedError

@@ -15,6 +15,7 @@ from functools import cache
 from pathlib import Path
 
 DIGEST_BYTES = hashlib.sha256().digest_size
+VERSIONS_KEPT = 16  # of each kernel; every release, Python and processor that shares the folder has its own
 
 
 def folder() -> Path:
@@ -43,20 +44,23 @@ def _read(path: Path) -> tuple[bytes, list[Path]]:
     return source, [other for other in imported if other.is_file()]
 
 
+def sources(path: Path) -> list[bytes]:
+    """The text of a file, and of everything that it imports."""
+    files = [path]
+    for file in files:
+        files += [other for other in dict.fromkeys(_read(file)[1]) if other not in files]
+    return [_read(file)[0] for file in files]
+
+
 def key(path: Path, *facts: object) -> str:
     """Changes with the source at `path`, with anything it imports, and with `facts`."""
-    digest, files = hashlib.sha256(repr(facts).encode()), [path]
-    for file in files:
-        source, imported = _read(file)
-        digest.update(source)
-        files += [other for other in dict.fromkeys(imported) if other not in files]
-    return digest.hexdigest()[:24]
+    return hashlib.sha256(repr(facts).encode() + b"".join(sources(path))).hexdigest()[:24]
 
 
-def load(name: str) -> bytes | None:
+def load(name: str, place: Path | None = None) -> bytes | None:
     """What was saved under `name`, unless it is missing or damaged."""
     try:
-        stored = (folder() / name).read_bytes()
+        stored = ((place or folder()) / name).read_bytes()
     except OSError:
         return None
     digest, data = stored[:DIGEST_BYTES], stored[DIGEST_BYTES:]
@@ -71,3 +75,6 @@ def save(name: str, data: bytes) -> None:
             draft = Path(scratch, name)
             draft.write_bytes(hashlib.sha256(data).digest() + data)
             draft.replace(folder() / name)
+        versions = sorted(folder().glob(f"{name.partition('-')[0]}-*.kernel"), key=lambda file: file.stat().st_mtime)
+        for old in versions[:-VERSIONS_KEPT]:
+            old.unlink()

@@ -7,7 +7,8 @@ import inspect
 import pickle
 import sys
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from time import perf_counter
@@ -61,6 +62,8 @@ class kernel:
         hints = typing.get_type_hints(function)
         self._result = _types(hints.pop("return"))
         self._arguments = [_types(hint) for hint in hints.values()]
+        self._path = Path(inspect.getfile(function))
+        self._stored: bytes | None = None  # read from the cache, and not yet loaded
         self._code: tuple[str, Any] | None = None
         self.registry.append(self)
 
@@ -75,28 +78,46 @@ class kernel:
     def address(self) -> int:
         return self.load()
 
+    @cached_property
+    def file_name(self) -> str:
+        versions = numba.__version__, llvmlite.__version__, sys.version_info[:2]
+        processor = cpu_target.target_context.codegen().magic_tuple()
+        return f"{self.function.__name__}-{cache.key(self._path, versions, processor, CHECK_BOUNDS)}.kernel"
+
+    @property
+    def source_size(self) -> int:
+        """Of all that it may use, as a guess at how long it takes to compile."""
+        return sum(map(len, cache.sources(self._path)))
+
+    @property
+    def is_compiled(self) -> bool:
+        if self._code is None and self._stored is None:
+            self._stored = cache.load(self.file_name)
+        return self._code is not None or self._stored is not None
+
+    def adopt(self, stored: bytes) -> None:
+        """Take what another process has compiled."""
+        self._stored = stored
+        cache.save(self.file_name, stored)
+
     def load(self) -> int:
         """Make the machine code ready, and return its address."""
-        with global_compiler_lock:
-            start = perf_counter()
+        with global_compiler_lock, self.untimed():
+            if not self.is_compiled:
+                self._code = symbol, library = self._compile()
+                cache.save(self.file_name, pickle.dumps((symbol, library.serialize_using_object_code())))
             if self._code is None:
-                self._code = self._from_cache()
+                symbol, code = pickle.loads(self._stored or b"")
+                self._code, self._stored = (symbol, cpu_target.target_context.codegen().unserialize_library(code)), None
             symbol, library = self._code
-            address = int(library.get_pointer_to_function(symbol))
-            kernel.loading_seconds += perf_counter() - start
-            return address
+            return int(library.get_pointer_to_function(symbol))
 
-    def _from_cache(self) -> tuple[str, Any]:
-        codegen = cpu_target.target_context.codegen()
-        versions = numba.__version__, llvmlite.__version__, sys.version_info[:2]
-        key = cache.key(Path(inspect.getfile(self.function)), versions, codegen.magic_tuple(), CHECK_BOUNDS)
-        name = f"{self.function.__name__}-{key}.kernel"
-        if stored := cache.load(name):
-            symbol, code = pickle.loads(stored)
-            return symbol, codegen.unserialize_library(code)
-        symbol, library = self._compile()
-        cache.save(name, pickle.dumps((symbol, library.serialize_using_object_code())))
-        return symbol, library
+    @classmethod
+    @contextmanager
+    def untimed(cls) -> Iterator[None]:
+        before, start = cls.loading_seconds, perf_counter()
+        yield
+        cls.loading_seconds = before + perf_counter() - start
 
     def _compile(self) -> tuple[str, Any]:
         signature = tuple(kinds[0] for kinds in self._arguments), self._result[0]

@@ -19,6 +19,7 @@ import numpy as np
 from .vectors import Quat, Sym, Vec
 
 WIDTH = 8  # lanes in a wide value
+CACHE_LINE = 64  # bytes
 T = TypeVar("T")
 
 
@@ -112,6 +113,7 @@ def layout_of(hint: Any) -> Any:
 Wide = Annotated[T, "wide"]
 Flag = Annotated[bool, Value("?")]
 I8 = Annotated[int, Value("i1")]
+I16 = Annotated[int, Value("i2")]
 I32 = Annotated[int, Value("i4")]
 I64 = Annotated[int, Value("i8")]
 F32 = Annotated[float, Value("f4")]

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import mmap
+import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import reduce
 from operator import getitem
 from typing import Any
@@ -10,15 +13,27 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .records import Record, Run, Struct
+from .records import CACHE_LINE, Record, Run, Struct
 
-CACHE_LINE = 64
+HUGE_PAGE = 2 << 20
 
 
 def _zeros(count: int, dtype: np.dtype[Any]) -> NDArray[Any]:
-    """Zeroed memory that starts on a cache line."""
-    raw = np.zeros(count * dtype.itemsize + CACHE_LINE, np.uint8)
-    return np.ndarray(count, dtype, raw, -raw.ctypes.data % CACHE_LINE)
+    """Zeroed memory that starts on a cache line.
+
+    On Linux a large table has its own mapping. Its spare rows then cost nothing, it is given back when it is
+    outgrown, and huge pages make scattered reads of it much quicker.
+    """
+    size, alignment = count * dtype.itemsize, CACHE_LINE
+    if sys.platform == "linux" and size >= HUGE_PAGE // 2:
+        alignment = HUGE_PAGE
+        mapping = mmap.mmap(-1, size + 2 * alignment, flags=mmap.MAP_PRIVATE)
+        with suppress(OSError, AttributeError):  # a kernel, or a Python, built without them
+            mapping.madvise(mmap.MADV_HUGEPAGE)
+        raw = np.frombuffer(mapping, np.uint8)
+    else:
+        raw = np.zeros(size + alignment, np.uint8)
+    return np.ndarray(count, dtype, raw, -raw.ctypes.data % alignment)
 
 
 def _spans(record: type[Record], prefix: str = "") -> Iterator[tuple[str, np.dtype[Any]]]:

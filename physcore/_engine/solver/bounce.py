@@ -13,6 +13,7 @@ from ..runtime.lanes import bits, gather, scatter
 from ..runtime.maths import TINY, dot, maximum, minimum, reciprocal, splat, turned, where
 from ..runtime.records import Span
 from ..state import NONE, ContactBlock, Shift, State, Velocity
+from .blocks import block_of
 from .contacts import apply_normal, normal_speed, separation, slide
 from .integrate import mobility_now
 
@@ -94,7 +95,7 @@ def _commit(state: State, slots: Span[int], after: Velocity, time: float, hit: b
 def bounce(state: State, begin: int, end: int, worker: int) -> None:
     bounced = 0
     for index in range(begin, end):
-        block, seats = state.blocks[index], state.contact_seating.seats[index]
+        block, seats = block_of(state, index)
         most = state.tuning.max_impulse * seats.form
         landing = splat(1.0) if state.bounce_sweep == NONE else block.lands if state.bounce_sweep == 0 else splat(0.0)
         takes_part = (block.restitution + landing > 0.0) & (block.impulse < most)

@@ -7,6 +7,7 @@ from ..runtime.lanes import bits, gather, scatter
 from ..runtime.maths import HUGE, TINY, clamp, cross, dot, imaginary, maximum, minimum, shortened, splat, sqrt, where
 from ..runtime.vectors import Vec
 from ..state import BlockPoint, ContactBlock, Shift, State, Velocity
+from .blocks import FOR_PUSH, FOR_RELAX, block_of, fetch_block
 
 DEEPEST_DENT = 10.0  # slops; past it a struck contact is firm again, or a steady press would creep through
 
@@ -84,7 +85,8 @@ def _accumulate(block: ContactBlock, point: BlockPoint, a: Velocity, b: Velocity
 @kernel
 def warm_start(state: State, begin: int, end: int, worker: int) -> None:
     for index in range(begin, end):
-        block, seats = state.blocks[index], state.contact_seating.seats[index]
+        fetch_block(state, index + 1, FOR_RELAX)
+        block, seats = block_of(state, index)
         a, b = gather(state.velocities, seats.a), gather(state.velocities, seats.b)
         for i in range(seats.form):
             apply_normal(block, block.points[i], a, b, block.points[i].impulse)
@@ -100,7 +102,8 @@ def push(state: State, begin: int, end: int, worker: int) -> None:
     """Before positions move: let gaps close and no more, and push overlaps apart with a soft spring."""
     per_second = 1.0 / state.substep
     for index in range(begin, end):
-        block, seats = state.blocks[index], state.contact_seating.seats[index]
+        fetch_block(state, index + 1, FOR_PUSH)
+        block, seats = block_of(state, index)
         a, b = gather(state.velocities, seats.a), gather(state.velocities, seats.b)
         shift_a, shift_b = gather(state.shifts, seats.a), gather(state.shifts, seats.b)
         for i in range(seats.form):
@@ -121,7 +124,8 @@ def relax(state: State, begin: int, end: int, worker: int) -> None:
     """After they have moved: take back the speed that pushing gave, and apply friction."""
     per_second = 1.0 / state.substep
     for index in range(begin, end):
-        block, seats = state.blocks[index], state.contact_seating.seats[index]
+        fetch_block(state, index + 1, FOR_RELAX)
+        block, seats = block_of(state, index)
         a, b = gather(state.velocities, seats.a), gather(state.velocities, seats.b)
         shift_a, shift_b = gather(state.shifts, seats.a), gather(state.shifts, seats.b)
         load, moment, nearest = splat(0.0), splat(0.0), splat(HUGE)

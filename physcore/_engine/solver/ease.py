@@ -12,6 +12,7 @@ from ..runtime.maths import clamp, length_squared, maximum, minimum, reciprocal,
 from ..runtime.records import WIDTH
 from ..runtime.vectors import IDENTITY, ZERO
 from ..state import NONE, ContactBlock, State
+from .blocks import block_of
 from .contacts import apply_normal, normal_speed, separation
 
 NEGLIGIBLE = 0.02  # slops; the contact's spring takes care of less
@@ -42,7 +43,7 @@ def begin_easing(state: State, begin: int, end: int, worker: int) -> None:
 @kernel
 def ease(state: State, begin: int, end: int, worker: int) -> None:
     for index in range(begin, end):
-        block, seats = state.blocks[index], state.contact_seating.seats[index]
+        block, seats = block_of(state, index)
         a, b = gather(state.velocities, seats.a), gather(state.velocities, seats.b)
         most = minimum(block.allowance, block.push_limit * (PACE * state.timestep))
         share = most / maximum(block.depth, most + 1e-30)  # of each point's depth, so that faces keep their angle
@@ -69,7 +70,7 @@ def end_easing(state: State, begin: int, end: int, worker: int) -> None:
 @kernel
 def excuse_overlap(state: State, begin: int, end: int, worker: int) -> None:
     for index in range(begin, end):
-        block, seats = state.blocks[index], state.contact_seating.seats[index]
+        block, seats = block_of(state, index)
         shift_a, shift_b, depth = gather(state.shifts, seats.a), gather(state.shifts, seats.b), splat(0.0)
         for i in range(seats.form):
             depth = maximum(depth, -separation(block, block.points[i], shift_a, shift_b))

@@ -18,6 +18,7 @@ from ..state import (
     Seating,
     State,
 )
+from .blocks import place_blocks
 
 FORMS = MAX_POINTS  # at most, in a family
 
@@ -151,4 +152,5 @@ def seat_constraints(state: State) -> None:
             slot_a,
             slot_b,
         )
+    place_blocks(state)
     state.layout_stale = False

@@ -11,6 +11,7 @@ from ..runtime.lanes import bits, gather
 from ..runtime.maths import imaginary, length, matrix, swing, turned, where
 from ..runtime.vectors import Quat, Vec
 from ..state import FRESH_START, Shift, State, Velocity
+from .blocks import block_of
 from .contacts import separation
 from .prepare import point_at_start
 
@@ -31,7 +32,7 @@ def _swung(anchor: Vec, to_centre: Vec, turn: Quat) -> Vec:
 @kernel
 def follow_turns(state: State, begin: int, end: int, worker: int) -> None:
     for index in range(begin, end):
-        block, seats = state.blocks[index], state.contact_seating.seats[index]
+        block, seats = block_of(state, index)
         pivot = gather(state.pivots, seats.constraint)
         if not bits(pivot.turns_a + pivot.turns_b > 0.0):
             continue

@@ -28,6 +28,7 @@ from ..runtime.maths import (
 from ..runtime.vectors import ZERO, Mat, Vec
 from ..state import ContactBlock, ContactForce, Manifold, Seats, State
 from ..tolerances import MIXED, bounce_speed, push_limit
+from .blocks import FOR_ALL, block_of, fetch_block, fetch_manifolds, fetch_results
 from .contacts import normal_speed
 from .ease import find_overlap
 
@@ -150,7 +151,9 @@ def _soften_rebound(state: State, block: ContactBlock, seats: Seats, burden: flo
 def prepare_contacts(state: State, begin: int, end: int, worker: int) -> None:
     h, tuning = state.substep, state.tuning
     for index in range(begin, end):
-        block, seats = state.blocks[index], state.contact_seating.seats[index]
+        fetch_manifolds(state, min(index + 1, end - 1))
+        fetch_block(state, min(index + 1, end - 1), FOR_ALL)
+        block, seats = block_of(state, index)
         manifold, force = gather(state.manifolds, seats.constraint), gather(state.forces, seats.constraint)
         a, b = gather(state.mobilities, seats.a), gather(state.mobilities, seats.b)
         block.linear_a, block.angular_a, block.linear_b, block.angular_b = a.linear, a.angular, b.linear, b.angular
@@ -181,7 +184,8 @@ def prepare_contacts(state: State, begin: int, end: int, worker: int) -> None:
 def store_contacts(state: State, begin: int, end: int, worker: int) -> None:
     per_second = 1.0 / state.substep
     for index in range(begin, end):
-        block, seats = state.blocks[index], state.contact_seating.seats[index]
+        fetch_results(state, min(index + 1, end - 1))
+        block, seats = block_of(state, index)
         force = gather(state.forces, seats.constraint)
         friction = (block.tangent * block.slide_u + cross(block.normal, block.tangent) * block.slide_v) * per_second
         is_sound = length(friction) + abs(block.twist) < HUGE  # an overflow must not outlive the step

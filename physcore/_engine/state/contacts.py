@@ -8,6 +8,7 @@ from ..runtime.records import (
     F32,
     F64,
     I8,
+    I16,
     I32,
     I64,
     Ends,
@@ -27,26 +28,27 @@ NO_AXIS, FACE_A, FACE_B, EDGES = range(4)  # Pair.axis
 UNDECIDED, COLLIDING, MUTED = range(3)  # Pair.filter
 UNCHANGED, RESHAPED, PARTED = range(3)  # ActivePair.change
 SPARE_MANIFOLD = 1  # for hits after the solver; 0 fills empty lanes
+LOOKAHEAD = 8  # pairs and manifolds lie scattered in their pools, so loops ask for them this many turns early
 MAX_POINTS = 4  # in a manifold
 PATCH_POINTS = 16  # gathered before they are reduced
 MAX_PATCHES = 256  # directions in which one body can touch one mesh; further ones join the nearest
 
 
-class Pair(Record, align=64):
-    """Two colliders whose padded bounds overlap. `pairs.goes_first` says which is A."""
+class Pair(Record, align=32):
+    """Two colliders whose padded bounds overlap. `pairs.goes_first` says which is A. A pile has eight for each body."""
 
     colliders: Ends
     origin: Vec64  # B in A's frame when last examined
     turn: Quat32
     leeway: F32  # how far B may drift from there before it is examined again
     manifold: I32  # the first
-    stamp: I64  # the step in which it was last updated
-    axis: I32  # the best separating axis last time
-    features: Ends
+    stamp: I32  # the low bits of the step in which it was last updated
     separation: F32
     bodies: Ends
     next_edge: Ends
     previous_edge: Ends
+    features: Annotated[Span[I16], 2]
+    axis: I8  # the best separating axis last time
     active: Flag
     touching: Flag  # its beginning has been reported
     filter: I8

@@ -28,6 +28,7 @@ class Load(Record):
     """What rests on a body, itself included."""
 
     first_support: I32
+    next: I32  # in the queue of those that are ready to pass their load down
     above: I32  # supports on it that have yet to pass their load down
     braces: I32  # loaded contacts that are not level faces
     heaviest: F32

@@ -67,6 +67,7 @@ class Seats(Record):
     a: Indices
     b: Indices
     form: I32  # the number of points, or the joint's form; the same in every lane
+    line: I32  # where a contact block starts, in cache lines
 
 
 class BlockPoint(Record):
@@ -81,18 +82,11 @@ class BlockPoint(Record):
 
 
 class ContactBlock(Record):
-    normal: Vec32
-    linear_a: Vec32  # mobilities
-    angular_a: Sym32
-    linear_b: Vec32
-    angular_b: Sym32
-    rate: F32  # of the soft contact
-    give: F32
-    push_limit: F32
-    hard_speed: F32  # stopping this counts as being struck; negative if it was in the last step
-    gentle_give: F32  # these two then apply
-    gentle_limit: F32
-    most_impulse: F32
+    """In the order that lets each sweep read one stretch of it: see `solver/blocks.py`."""
+
+    restitution: F32
+    lands: F32  # 1 if several points are about to hit, else 0
+    bounce_speed: F32  # the slowest that bounces
     tangent: Vec32
     center_a: Vec32  # of friction
     center_b: Vec32
@@ -106,20 +100,30 @@ class ContactBlock(Record):
     twist: F32
     surface_u: F32
     surface_v: F32
-    swell: F32
     rolling: F32
+    friction: F32
+    impulse: F32  # the outcome so far
+    gap: F32
+    speed: F32
+    swell: F32
+    most_impulse: F32
+    normal: Vec32
+    linear_a: Vec32  # mobilities
+    angular_a: Sym32
+    linear_b: Vec32
+    angular_b: Sym32
+    rate: F32  # of the soft contact
+    give: F32
+    push_limit: F32
+    hard_speed: F32  # stopping this counts as being struck; negative if it was in the last step
+    gentle_give: F32  # these two then apply
+    gentle_limit: F32
+    slop: F32
     roll_mass: F32
     roll: Vec32
-    impulse: F32  # the outcome so far
-    speed: F32
-    gap: F32
-    friction: F32
-    restitution: F32
-    lands: F32  # 1 if several points are about to hit, else 0
-    bounce_speed: F32  # the slowest that bounces
-    slop: F32
     depth: F32
     allowance: F32
+    spare: F32  # so that the points start on a cache line
     points: Annotated[Span[BlockPoint], MAX_POINTS]
 
 

@@ -1,8 +1,9 @@
-"""Trees of bounding boxes."""
+"""Bounding boxes, in trees or in a row."""
 
 from __future__ import annotations
 
 from ..runtime.records import (
+    F64,
     I32,
     I64,
     WIDTH,
@@ -13,6 +14,7 @@ from ..runtime.records import (
     Wide,
 )
 
+TREES, GRID, SWEEP = range(3)  # Tuning.broad_phase
 MAX_TREE_DEPTH = 48
 TREE_STACK = MAX_TREE_DEPTH * WIDTH
 STACKS = 3  # for each worker: a search for bodies may hold one in a mesh, and that one in another
@@ -46,3 +48,13 @@ class Tree(Record):
     node_count: I64
     leaf_count: I64
     wear: I64  # edits since it was built
+
+
+class Row(Record):
+    """Every collider, in the order of a grid's buckets or of a sweep."""
+
+    bounds: Span[Wide[Bounds]]
+    items: Span[I32]
+    count: I64
+    starts: Span[I32]  # of each bucket; or for each collider, of those that lie wholly beyond it
+    cell: F64  # m

@@ -34,7 +34,7 @@ from .joints import AxisForce, Joint, JointAxis, JointBlock, JointLoad, JointPos
 from .shapes import Corner, Edge, Face, Shape, Triangle, Vertex
 from .solver import RUNGS, ContactBlock, Drive, Mobility, Rung, Seating, Shift, Stages, Velocity
 from .surroundings import Area, Event, Field
-from .trees import Leaf, Node, Tree
+from .trees import Leaf, Node, Row, Tree
 
 
 class Tuning(Record):
@@ -62,6 +62,7 @@ class Tuning(Record):
     max_impulse: F64
     friction_rule: I64
     restitution_rule: I64
+    broad_phase: I64
 
 
 class State(Record, align=64):
@@ -79,6 +80,7 @@ class State(Record, align=64):
     edited: Span[I32]
     edited_count: I64
     awake: Span[I32]
+    awake_islands: Span[I32]  # apart from the members, so that threads can read what others are writing
     awake_count: I64
     tracks: Span[Track]
     track_count: I64
@@ -114,6 +116,7 @@ class State(Record, align=64):
 
     static_tree: Tree
     moving_tree: Tree
+    row: Row
     moved: Span[I32]
     moved_count: I64
     leaves: Span[Leaf]
@@ -136,6 +139,8 @@ class State(Record, align=64):
     outcomes: Span[Outcome]
     pivots: Span[Pivot]
     links: Span[Link]
+    manifold_order: Span[I32]
+    new_manifolds: I64  # since they were last put in order
     free_manifolds: Span[I32]
     free_manifold_count: Atomic  # negative when the pool has run dry
     examined_count: Atomic
@@ -167,17 +172,17 @@ class State(Record, align=64):
     members: Span[Member]
     calms: Span[Calm]
     touches: Span[I32]  # the active pairs that are solved
+    touch_islands: Span[I32]
     touch_count: I64
     siblings: Span[I32]  # those of compounds
     sibling_keys: Span[I64]  # and their bodies
     bearings: Span[Bearing]  # for each manifold
-    supports: Span[Support]
-    support_count: I64
+    supports: Span[Support]  # likewise
     loads: Span[Load]
-    load_queue: Span[I32]
     efforts: Span[Effort]  # by island
-    starved_count: I64  # islands that need more than the top rung
+    starved_count: Atomic  # islands that need more than the top rung
     island_count: I64
+    largest_island: I64  # bodies
     window: F64  # seconds since islands were last tested for sleep
     any_idle: Flag  # the awake list has a body that need not be there
     layout_stale: Flag

@@ -20,8 +20,7 @@ def convert(shape: Shape) -> pc.Shape:
             return pc.TriangleMesh(vertices, triangles)
 
 
-def start(scene: Scene, threads: int, sleep: bool) -> Simulation:
-    pc.warm_up()
+def build(scene: Scene, threads: int, sleep: bool) -> pc.World:
     world = pc.World(gravity=scene.gravity, timestep=DT, threads=threads, sleeping=sleep)
     for body, shape in zip(scene.bodies, convert_shapes(scene, convert), strict=True):
         world.add_body(
@@ -38,4 +37,10 @@ def start(scene: Scene, threads: int, sleep: bool) -> Simulation:
     bodies = world.bodies
     for a, b, anchor in scene.ball_joints:
         world.add_joint(pc.BallJoint(bodies[a], bodies[b], anchor=anchor))
+    return world
+
+
+def start(scene: Scene, threads: int, sleep: bool) -> Simulation:
+    pc.warm_up()
+    world = build(scene, threads, sleep)
     return Simulation(world.step, lambda: (np.array(world.positions), np.array(world.rotations)))

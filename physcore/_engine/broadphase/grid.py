@@ -1,0 +1,68 @@
+"""A uniform grid, hashed into buckets. A collider no wider than a cell is filed once, under its low corner."""
+
+from __future__ import annotations
+
+from math import floor, isqrt
+
+import numpy as np
+
+from ..runtime.jit import inline, kernel, routine
+from ..runtime.maths import clamp
+from ..runtime.records import WIDTH
+from ..runtime.tables import Tables
+from ..state import State
+from .rows import fill_row, first_hit, hits_in_block, present_bounds
+from .search import consider
+
+FARTHEST = 1e9  # cells; the outermost take all that lies beyond
+STRIDE_Y, STRIDE_Z = 7919, 15485863  # primes; cells that are neighbours along x get neighbouring buckets
+
+
+def file_in_grid(tables: Tables) -> int:
+    """The largest few, which would make the cells too wide, go at the end of the row and are tested by all."""
+    items, low, high = present_bounds(tables)
+    widths, buckets = (high - low).max(axis=0), 2 << len(items).bit_length()
+    rank = len(items) - isqrt(len(items))
+    tables.head["row"]["cell"] = cell = max(np.partition(widths, rank)[rank], 1e-30)
+    x, y, z = np.floor(np.clip(low / cell, -FARTHEST, FARTHEST)).astype(np.int64)
+    keys = np.where(widths > cell, buckets, (x + STRIDE_Y * y + STRIDE_Z * z) & (buckets - 1))
+    if len(tables["row.starts"]) != buckets + 1:
+        tables.resize("row.starts", buckets + 1, keep=0)
+    tables["row.starts"][:] = np.cumsum(np.bincount(keys + 1, minlength=buckets + 2)[:-1])
+    fill_row(tables, np.argsort(keys), items, low, high)
+    return int(tables.head["moved_count"])
+
+
+@inline
+def _cell(state: State, coordinate: float) -> int:
+    return floor(clamp(coordinate / state.row.cell, -FARTHEST, FARTHEST))
+
+
+@routine
+def _scan(state: State, index: int, first: int, end: int) -> None:
+    for block in range(first // WIDTH, (end - 1) // WIDTH + 1 if end > first else 0):
+        hits = hits_in_block(state, state.colliders[index], block, first, end)
+        while hits:
+            consider(state, index, first_hit(state, block, hits))
+            hits &= hits - 1
+
+
+@kernel
+def search_grid(state: State, begin: int, end: int, worker: int) -> None:
+    """Two cells may share a bucket. A pair is then announced twice, and admitted once."""
+    starts, cell, buckets = state.row.starts, state.row.cell, len(state.row.starts) - 1
+    for i in range(begin, end):
+        index = state.moved[i]
+        low, high = state.colliders[index].low, state.colliders[index].high
+        if max(high.x - low.x, high.y - low.y, high.z - low.z) > cell:
+            _scan(state, index, 0, state.row.count)
+            continue
+        _scan(state, index, starts[buckets], state.row.count)
+        left, right = _cell(state, low.x - cell), _cell(state, high.x)
+        for z in range(_cell(state, low.z - cell), _cell(state, high.z) + 1):
+            for y in range(_cell(state, low.y - cell), _cell(state, high.y) + 1):
+                first = (left + STRIDE_Y * y + STRIDE_Z * z) & (buckets - 1)
+                last = first + right - left + 1
+                _scan(state, index, starts[first], starts[min(last, buckets)])
+                if last > buckets:
+                    _scan(state, index, 0, starts[last - buckets])

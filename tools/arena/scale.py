@@ -1,0 +1,194 @@
+"""Physcore's own figures, from ten bodies to 100,000. Each is measured in a process of its own.
+
+python -m tools.arena.scale [FIGURE ...] [--repeat 3]
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import physcore as pc
+
+from .engines.physcore import build
+from .scene import Body, Scene, Sphere
+from .trial import SUITES, Trial, load
+
+ROOT = Path(__file__).parents[2]
+CUBE = pc.Box((0.5, 0.5, 0.5))
+MANY = 100_000
+BROAD_PHASES = ("trees", "grid", "sweep")
+BOXES = """
+import physcore as pc
+world = pc.World()
+world.add_body(pc.Box((20, 20, 1)), position=(0, 0, -0.5), kind="static")
+world.add_bodies(pc.Box((1, 1, 1)), positions=[(0, 0, z + 0.5) for z in range(10)])
+world.step()
+"""
+
+
+def swarm(room: tuple[float, float, float], count: int = 20_000) -> Scene:
+    """Small, fast balls in empty space, so that every one looks for neighbours in every step."""
+    random = np.random.default_rng(0)
+    places, velocities = random.uniform(0, room, (count, 3)), random.normal(0, 5, (count, 3))
+    bodies = [Body(Sphere(0.05), tuple(p), velocity=tuple(v)) for p, v in zip(places, velocities, strict=True)]
+    return Scene(bodies, 60, lambda positions, rotations: 0.0, 0.0, gravity=(0, 0, 0))
+
+
+SWARMS = {"cloud": lambda: swarm((30, 30, 30)), "stream": lambda: swarm((3000, 3, 3))}
+
+
+def fastest(repeat: int, *trials: tuple[str, int]) -> list[float]:
+    """Milliseconds a step for each scene and number of threads. They take turns."""
+    turns = [
+        [Trial("physcore", "speed", spec, threads, False).run().ms for spec, threads in trials] for _ in range(repeat)
+    ]
+    return np.min(turns, axis=0).tolist()
+
+
+def seconds_for(code: str, **variables: str) -> float:
+    start = time.perf_counter()
+    subprocess.run([sys.executable, "-c", code], check=True, cwd=ROOT, env=os.environ | variables)
+    return time.perf_counter() - start
+
+
+def step_time(world: pc.World, steps: int) -> float:
+    """The mean, in ms."""
+    start = time.perf_counter()
+    for _ in range(steps):
+        world.step()
+    return 1000 * (time.perf_counter() - start) / steps
+
+
+def threads(repeat: int) -> str:
+    one, two = fastest(repeat, ("pyramids", 1), ("pyramids", 2))
+    return f"pyramids takes {one:.2f} ms on one thread and {two:.2f} on two: {one / two:.2f} times as fast"
+
+
+def crowded(repeat: int) -> str:
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as hog:
+        try:
+            return f"while another process takes a core, {threads(repeat)}"
+        finally:
+            hog.kill()
+
+
+def growth(repeat: int) -> str:
+    small, large = fastest(repeat, ("box_pile:4000", 2), ("box_pile:40000", 2))
+    return (
+        f"4,000 cubes take {small:.2f} ms and 40,000 take {large:.1f}: {large / small / 10:.2f} times as long for each"
+    )
+
+
+def memory(repeat: int) -> str:
+    def resident(field: str) -> int:
+        return 1024 * int(Path("/proc/self/status").read_text().split(f"{field}:")[1].split()[0])
+
+    pc.warm_up()
+    scene = load("speed", f"box_pile:{MANY}")
+    fixed, loose = scene.bodies[:-MANY], scene.bodies[-MANY:]
+    positions, rotations = np.array([b.position for b in loose]), np.array([b.rotation for b in loose])
+    scene.bodies, before = fixed, resident("VmRSS")
+    world, start = build(scene, 2, False), time.perf_counter()
+    world.add_bodies(CUBE, positions=positions, rotations=rotations)
+    adding, each = time.perf_counter() - start, step_time(world, scene.steps)
+    now, peak = ((resident(field) - before) / MANY / 1000 for field in ("VmRSS", "VmHWM"))
+    times = f"{adding:.2f} s to add and {each:.0f} ms a step"
+    return f"{MANY:,} piled cubes take {now:.2f} kB each ({peak:.2f} at most), {times}"
+
+
+def _ten_awake(sleepers: int, repeat: int) -> float:
+    """Ten cubes in two stacks ride a slow conveyor, which keeps them awake."""
+    world, side = pc.World(), int(sleepers**0.5) + 1
+    world.add_body(pc.Plane(), kind="static")
+    world.add_bodies(CUBE, positions=[(i % side, i // side, 0.25) for i in range(sleepers)])
+    world.add_body(pc.Box((200, 5, 1)), position=(0, -9, 0), kind="static", surface_velocity=(0.2, 0, 0))
+    world.add_bodies(CUBE, positions=[(i % 2, -9, 0.75 + i // 2 * 0.5) for i in range(10)])
+    step_time(world, 120)
+    spent = min(step_time(world, 1000) for _ in range(repeat))
+    if world.statistics.awake_bodies != 10:
+        raise RuntimeError(f"{world.statistics.awake_bodies} bodies are awake")
+    return spent
+
+
+def sleepers(repeat: int) -> str:
+    return f"{MANY:,} sleeping cubes and ten awake take {_ten_awake(MANY, repeat):.3f} ms a step"
+
+
+def few(repeat: int) -> str:
+    return f"ten awake cubes take {_ten_awake(0, repeat):.3f} ms a step"
+
+
+def first_run(repeat: int) -> str:
+    with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
+        boxes = seconds_for(BOXES, PHYSCORE_CACHE_DIR=one)
+        everything = seconds_for("import physcore; physcore.warm_up()", PHYSCORE_CACHE_DIR=other)
+    return f"with an empty cache, boxes step after {boxes:.0f} s, and warm_up() takes {everything:.0f} s"
+
+
+def later_runs(repeat: int) -> str:
+    return f"starting Python and stepping boxes takes {min(seconds_for(BOXES) for _ in range(repeat + 1)):.2f} s"
+
+
+def _stage_times(name: str, broad_phase: Any = "trees") -> dict[str, float]:
+    """The mean ms a step, after the first."""
+    scene, spent = (SUITES["speed"] | SWARMS)[name](), Counter[str]()
+    world = build(scene, 2, False)
+    world.settings = pc.Settings(broad_phase=broad_phase)
+    world.step()
+    for _ in range(scene.steps - 1):
+        world.step()
+        spent.update(world.statistics.seconds)
+    return {stage: 1000 * seconds / (scene.steps - 1) for stage, seconds in spent.items()}
+
+
+def _table(rows: dict[str, dict[str, float]]) -> str:
+    columns = list(next(iter(rows.values())))
+    cells = [[f"`{name}`", *(f"{ms:.2f}" for ms in row.values())] for name, row in rows.items()]
+    lines = (f"| {' | '.join(row)} |" for row in (["Scene", *columns], ["---"] * (len(columns) + 1), *cells))
+    return "\n".join(["ms a step", *lines])
+
+
+def stages(repeat: int) -> str:
+    runs = {name: [_stage_times(name) for _ in range(repeat)] for name in SUITES["speed"]}
+    return _table({name: min(times, key=lambda spent: sum(spent.values())) for name, times in runs.items()})
+
+
+def broad_phases(repeat: int) -> str:
+    rows = {}
+    for name in (*SUITES["speed"], *SWARMS):
+        turns = [[_stage_times(name, method)["broad_phase"] for method in BROAD_PHASES] for _ in range(repeat)]
+        rows[name] = dict(zip(BROAD_PHASES, np.min(turns, axis=0), strict=True))
+    return _table(rows)
+
+
+FIGURES: dict[str, Callable[[int], str]] = {
+    figure.__name__: figure
+    for figure in (threads, crowded, growth, memory, sleepers, few, first_run, later_runs, stages, broad_phases)
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("scale", description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("figures", nargs="*", help=f"default: {' '.join(FIGURES)}")
+    parser.add_argument("--repeat", default=3, type=int, choices=range(1, 10), help="runs; the fastest counts")
+    options = parser.parse_args()
+    if unknown := set(options.figures) - set(FIGURES):
+        parser.error(f"no figure is called {unknown.pop()!r}; choose from {', '.join(FIGURES)}")
+    if len(options.figures) == 1:
+        print(f"{options.figures[0]}: {FIGURES[options.figures[0]](options.repeat)}", flush=True)
+        return
+    for name in options.figures or FIGURES:
+        subprocess.run([sys.executable, "-m", __spec__.name, name, f"--repeat={options.repeat}"], check=True, cwd=ROOT)
+
+
+if __name__ == "__main__":
+    main()
