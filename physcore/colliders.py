@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ._engine import state
-from ._engine.runtime.tables import Tables
+from ._engine.runtime.tables import Tables, zeros
 from .arrays import Flags, Floats, Ints, Rows
 from .geometry.groups import numbered, ranges
 from .geometry.rotations import UNTURNED
@@ -105,7 +105,8 @@ class Catalogue:
         sizes = np.array([len(group) for group in groups])
         counts = sizes[which]
         rows = self.colliders([piece for group in groups for piece in group])
-        rows = rows.take(ranges((np.cumsum(sizes) - sizes)[which], counts)[0])
+        picks = ranges((np.cumsum(sizes) - sizes)[which], counts)[0]
+        rows = rows.take(picks, out=zeros(len(picks), rows.dtype), mode="clip")
         rows["offset"] -= np.repeat(centers, counts, axis=0)
 
         head, firsts = self._tables.head, np.cumsum(counts) - counts

@@ -9,7 +9,7 @@ from __future__ import annotations
 import numpy as np
 
 from .runtime.jit import kernel
-from .runtime.tables import Tables
+from .runtime.tables import Tables, zeros
 from .state import NONE, State
 
 WORTHWHILE = 1000  # touching pairs
@@ -51,5 +51,5 @@ def tidy_manifolds(tables: Tables) -> None:
     has_pivots = bool(head["compound_count"] or head["loose_mesh_count"])
     for name in ("manifolds", "points", "forces", "outcomes", "links", "bearings", *["pivots"] * has_pivots):
         rows = tables[name].view((np.void, tables[name].nbytes // len(tables["manifolds"])))
-        rows[slots] = rows.take(old)
+        rows[slots] = rows.take(old, out=zeros(len(old), rows.dtype), mode="clip")
     renumber_manifolds(tables.address)

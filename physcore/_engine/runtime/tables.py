@@ -18,22 +18,22 @@ from .records import CACHE_LINE, Record, Run, Struct
 HUGE_PAGE = 2 << 20
 
 
-def _zeros(count: int, dtype: np.dtype[Any]) -> NDArray[Any]:
+def zeros(count: int, dtype: np.dtype[Any]) -> NDArray[Any]:
     """Zeroed memory that starts on a cache line.
 
     On Linux a large table has its own mapping. Its spare rows then cost nothing, it is given back when it is
-    outgrown, and huge pages make scattered reads of it much quicker.
+    dropped, and huge pages make scattered reads of it quicker.
     """
-    size, alignment = count * dtype.itemsize, CACHE_LINE
-    if sys.platform == "linux" and size >= HUGE_PAGE // 2:
-        alignment = HUGE_PAGE
-        mapping = mmap.mmap(-1, size + 2 * alignment, flags=mmap.MAP_PRIVATE)
-        with suppress(OSError, AttributeError):  # a kernel, or a Python, built without them
-            mapping.madvise(mmap.MADV_HUGEPAGE)
-        raw = np.frombuffer(mapping, np.uint8)
-    else:
-        raw = np.zeros(size + alignment, np.uint8)
-    return np.ndarray(count, dtype, raw, -raw.ctypes.data % alignment)
+    size = count * dtype.itemsize
+    if sys.platform != "linux" or size < HUGE_PAGE // 2:
+        raw = np.zeros(size + CACHE_LINE, np.uint8)
+        return np.ndarray(count, dtype, raw, -raw.ctypes.data % CACHE_LINE)
+    mapping = mmap.mmap(-1, size + HUGE_PAGE, flags=mmap.MAP_PRIVATE)
+    raw = np.frombuffer(mapping, np.uint8)
+    start = -raw.ctypes.data % HUGE_PAGE
+    with suppress(OSError, AttributeError):  # a kernel, or a Python, built without them
+        mapping.madvise(mmap.MADV_HUGEPAGE, start, size - size % HUGE_PAGE)  # a last, partial one would be wasted
+    return np.ndarray(count, dtype, raw, start)
 
 
 def _spans(record: type[Record], prefix: str = "") -> Iterator[tuple[str, np.dtype[Any]]]:
@@ -49,7 +49,7 @@ class Tables:
 
     def __init__(self, record: type[Record]) -> None:
         self._record = record
-        self._memory = _zeros(1, record.dtype)
+        self._memory = zeros(1, record.dtype)
         self.head: Any = self._memory[0]
         self.address: int = self._memory.ctypes.data
         self._dtypes = dict(_spans(record))
@@ -65,7 +65,7 @@ class Tables:
             self.resize(name, max(count, len(self._arrays[name]) * 3 // 2, 16), keep)
 
     def resize(self, name: str, count: int, keep: int | None = None) -> None:
-        old, new = self._arrays[name][:count][:keep], _zeros(count, self._dtypes[name])
+        old, new = self._arrays[name][:count][:keep], zeros(count, self._dtypes[name])
         new[: len(old)].view(np.uint8)[...] = old.view(np.uint8)
         self._arrays[name] = new
         *owners, field = name.split(".")
