@@ -104,7 +104,7 @@ def setup() -> None:
 
 
 def precompile() -> None:
-    print("Compiling the engine (a minute or two, once)", flush=True)
+    print("Compiling the engine (about a minute, once)", flush=True)
     run(PYTHON, "-c", "import physcore; physcore.warm_up(progress=True)", failure="The engine did not compile.")
 
 

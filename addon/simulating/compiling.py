@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
-MESSAGE = "Compiling the engine. This takes a minute or two, once."
+MESSAGE = "Compiling the engine. This takes about a minute, once."
 
 Progress = Callable[[float | None], object]  # takes the share that is done, or None while the engine is compiled
 
