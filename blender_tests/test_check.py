@@ -229,6 +229,18 @@ def test_the_fix_for_a_ball_makes_it_bounce_as_asked(scene):
     assert max(matrix(ball, frame)[2, 3] for frame in range(22, 45)) - 0.1 == pytest.approx(2.9 * 0.8**2, rel=0.03)
 
 
+def test_a_fix_that_would_have_to_change_a_linked_object_says_so(scene, tmp_path):
+    bpy.data.libraries.write(str(tmp_path / "set.blend"), {floor()})
+    bpy.data.objects.remove(bpy.data.objects["Floor"])
+    with bpy.data.libraries.load(str(tmp_path / "set.blend"), link=True) as (_, linked):
+        linked.objects = ["Floor"]
+    scene.rigidbody_world.collection.objects.link(linked.objects[0])
+    marble((0, 0, 3), restitution=0.8)
+    assert [problem.topic for problem in check()] == ["BOUNCE"]
+    with pytest.raises(RuntimeError, match="'Floor' is linked"):
+        fix()
+
+
 def test_many_of_one_fault_share_a_last_row(scene):
     strays = [body(f"Stray {x}", (3 * x, 0, 0)) for x in range(9)]
     for stray in strays:

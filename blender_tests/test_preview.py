@@ -280,6 +280,19 @@ def test_deleting_a_body_starts_it_again_and_deleting_the_last_ends_it():
     assert bpy.context.scene.rigidbody_world.enabled
 
 
+def test_a_change_of_shape_in_edit_mode_ends_it_rather_than_dropping_the_body():
+    body("Other", (5, 0, 0))
+    cube = body("Cube")
+    start_paused()
+    step(30)
+    bpy.ops.object.mode_set(mode="EDIT")
+    cube.rigid_body.collision_shape = "SPHERE"
+    session.tick()
+    bpy.ops.object.mode_set(mode="OBJECT")
+    assert (session.current, session.ended) == (None, "the scene was changed in Edit Mode")
+    assert cube.location.z == 0
+
+
 def test_a_killed_worker_ends_it_and_a_bake_does_too():
     cube = body("Cube")
     before = describe_file()
