@@ -34,7 +34,8 @@ class Overlay:
 
     def build(self, context: Context) -> None:
         view = context.window_manager.physcore
-        layers, (sight, notes) = view.layers(), self._sight(context, view.layers())
+        layers = view.layers()
+        sight, notes = self._sight(context, layers)
         if sight is None:
             self.drawing, self.caption, self._built = None, list(notes), (None, ())
             return

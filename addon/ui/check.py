@@ -13,7 +13,7 @@ from ..previewing import session
 from ..redrawing import redraw
 from ..slices import Work
 from .layouts import Section, paragraph, select_only
-from .sliced import Sliced, warn
+from .sliced import Sliced, fail, warn
 
 if TYPE_CHECKING:
     from ..checking.problems import Problem
@@ -67,8 +67,7 @@ class PHYSCORE_OT_select_problem(Operator):
         try:
             warn(self, select_only(context, problem_at(context, self.index)[1]))
         except BakeError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
+            return fail(self, error)
         return {"FINISHED"}
 
 

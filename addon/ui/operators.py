@@ -10,7 +10,7 @@ from ..errors import BakeError
 from ..previewing import session
 from ..slices import Work
 from ..writing import record
-from .sliced import Sliced, is_ready, warn
+from .sliced import Sliced, fail, is_ready, warn
 
 
 class PHYSCORE_OT_bake(Sliced, Operator):
@@ -56,6 +56,5 @@ class PHYSCORE_OT_clear(Operator):
         try:
             warn(self, baking.clear(context.scene))
         except BakeError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
+            return fail(self, error)
         return {"FINISHED"}

@@ -10,7 +10,7 @@ from ..previewing import session
 from ..slices import Work
 from . import running
 from .layouts import Section, paragraph
-from .sliced import Sliced, warn
+from .sliced import Sliced, fail, warn
 
 if TYPE_CHECKING:
     from ..reading.world import Reading
@@ -93,8 +93,7 @@ class PHYSCORE_OT_preview_keep(_WhilePreviewing, Operator):
         try:
             warn(self, keep())
         except BakeError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
+            return fail(self, error)
         return {"FINISHED"}
 
 

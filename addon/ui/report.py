@@ -13,7 +13,7 @@ from ..writing import record
 from ..writing.report import by_baked_name, report_of
 from . import running
 from .layouts import Section, paragraph, select_only
-from .sliced import is_ready, warn
+from .sliced import fail, is_ready, warn
 
 
 class PHYSCORE_OT_show_finding(Operator):
@@ -35,8 +35,7 @@ class PHYSCORE_OT_show_finding(Operator):
             if self.index >= len(rows):
                 raise BakeError(f"The report has no row {self.index}. Bake first.")
         except BakeError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
+            return fail(self, error)
         session.stop()
         row, found = rows[self.index], by_baked_name(list(context.scene.objects))
         show_frame(context.scene, row.frame)

@@ -26,6 +26,11 @@ def warn(operator: Operator, warnings: list[str]) -> None:
         operator.report({"WARNING"}, warning)
 
 
+def fail(operator: Operator, error: BakeError) -> set[str]:
+    operator.report({"ERROR"}, str(error))
+    return {"CANCELLED"}
+
+
 class Sliced:
     bl_label: str
     report: Any
@@ -45,7 +50,7 @@ class Sliced:
         try:
             self.conclude(context, finish(self.work(in_window=False)))
         except BakeError as error:
-            return self.fail(error)
+            return fail(self, error)
         return {"FINISHED"}
 
     def invoke(self, context: Context, event: Event) -> set[str]:
@@ -68,7 +73,7 @@ class Sliced:
                     return {"FINISHED"}
             except BakeError as error:
                 self.cancel(context)
-                return self.fail(error)
+                return fail(self, error)
             except BaseException:
                 self.cancel(context)
                 raise
@@ -83,7 +88,3 @@ class Sliced:
         """Blender calls this too, when the window closes."""
         if running.current is self.job:
             running.end("its window was closed")
-
-    def fail(self, error: BakeError) -> set[str]:
-        self.report({"ERROR"}, str(error))
-        return {"CANCELLED"}
