@@ -1,18 +1,26 @@
 """Physcore: a 3D rigid-body engine. SI units, Z up, quaternions as (w, x, y, z), radians."""
 
 from . import debug
+from .animation import Track
 from .areas import Area
 from .body import Bodies, Body
 from .errors import (
+    ClusterError,
+    FileAccessError,
+    InvalidFileError,
     InvalidIndexError,
     InvalidTypeError,
     InvalidValueError,
+    MissingFileError,
     PhyscoreError,
     PhyscoreWarning,
     RemovedError,
 )
 from .events import Events
 from .fields import Drag, Field, Harmonic, Radial, Turbulence, Vortex, Wind
+from .formats.loading import load
+from .formats.scenes import save
+from .formats.streaming import resume
 from .joints import (
     Axis,
     BallJoint,
@@ -32,13 +40,15 @@ from .queries import Hit, Separation
 from .realtime import RealTime
 from .recording import Recording
 from .report import Finding, Report
+from .runs import Run, sweep
 from .settings import Settings
 from .shapes import Box, Capsule, Compound, Cone, ConvexHull, Cylinder, Part, Plane, Shape, Sphere, TriangleMesh
 from .simulation import cache_folder, warm_up
+from .snapshot import Snapshot
 from .statistics import Statistics
+from .version import __version__
 from .world import World
 
-__version__ = "0.1.0"
 __all__ = [
     "Area",
     "Axis",
@@ -47,6 +57,7 @@ __all__ = [
     "Body",
     "Box",
     "Capsule",
+    "ClusterError",
     "Compound",
     "Cone",
     "ConvexHull",
@@ -55,16 +66,19 @@ __all__ = [
     "Drag",
     "Events",
     "Field",
+    "FileAccessError",
     "Finding",
     "FixedJoint",
     "GenericJoint",
     "Harmonic",
     "HingeJoint",
     "Hit",
+    "InvalidFileError",
     "InvalidIndexError",
     "InvalidTypeError",
     "InvalidValueError",
     "Joint",
+    "MissingFileError",
     "Monitor",
     "Motor",
     "MotorJoint",
@@ -78,19 +92,27 @@ __all__ = [
     "Recording",
     "RemovedError",
     "Report",
+    "Run",
     "Separation",
     "Settings",
     "Shape",
     "SliderJoint",
+    "Snapshot",
     "Sphere",
     "Spring",
     "Statistics",
+    "Track",
     "TriangleMesh",
     "Turbulence",
     "Vortex",
     "Wind",
     "World",
+    "__version__",
     "cache_folder",
     "debug",
+    "load",
+    "resume",
+    "save",
+    "sweep",
     "warm_up",
 ]

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from . import checks, properties
+from .arrays import frozen
 from .attachments import Attachment, Setting
 from .body import Body
 from .errors import InvalidTypeError, InvalidValueError
@@ -21,9 +22,13 @@ STEPPED = ("layers", "mask", "seed")  # whole numbers with nothing between them
 
 
 class Track:
-    def __init__(self, target: Any, name: str, times: Any, values: Any, smooth: bool) -> None:
+    """The keys of one property: `target`, `name`, `times`, `values` and `smooth`, as `World.animate` takes them."""
+
+    def __init__(
+        self, target: Any, name: str, times: Any, values: Any, smooth: bool, needs_parent: bool = True
+    ) -> None:
         self.target, self.name, owner = target, name, f"animating {name!r} of {target!r}"
-        self.times = checks.times(times, owner)
+        self.times = frozen(checks.times(times, owner))
         if isinstance(values, str) or not np.iterable(values):
             raise InvalidTypeError(f"{owner}: values is {checks.shown(values)}; give one for each time")
         self.values = copy.deepcopy(list(values))
@@ -33,7 +38,7 @@ class Track:
             )
         self._root, *self._path = str(name).split(".")
         checks.choice(self._root, owner, "the property", _keyable(target))
-        for value in self.values:
+        for value in self.values if needs_parent or not self._has_no_parent else ():
             _check(target, self._root, self._with(value))
         is_number = all(np.asarray(value).dtype.kind in "iuf" for value in self.values)
         is_switch = isinstance(getattr(target, self._root), bool) or self._root.startswith("lock_")
@@ -42,9 +47,15 @@ class Track:
             self.values = list(rotations.continuous(checks.ROTATION.rows(self.values, owner, "values")))
 
     def play(self, time: float) -> float:
-        """Set the value at this time, and return the time from which it may differ."""
+        """Give the property its value at this time, and return the time from which that may differ."""
         if self._has_no_parent:
             return time
+        value, changes = self._at(time)
+        if not np.array_equal(value, self._current()):
+            setattr(self.target, self._root, self._with(value))
+        return changes
+
+    def _at(self, time: float) -> tuple[Any, float]:
         after = int(np.searchsorted(self.times, time, side="right"))
         start, end = self.values[max(after - 1, 0)], self.values[min(after, len(self.values) - 1)]
         value, changes = start, self.times[after] if after < len(self.times) else inf
@@ -52,9 +63,15 @@ class Track:
             share = (time - self.times[after - 1]) / (self.times[after] - self.times[after - 1])
             mix: Any = rotations.slerp if self._root == "rotation" else _mix
             value, changes = mix(start, end, share), time
-        if not np.array_equal(value, self._current()):
-            setattr(self.target, self._root, self._with(value))
-        return changes
+        return value, changes
+
+    def _is_overridden(self, time: float) -> bool:
+        """Whether the property has been given another value than the keys' own."""
+        current, keyed = (
+            getattr(self.target, self._root),
+            _check(self.target, self._root, self._with(self._at(time)[0])),
+        )
+        return not np.array_equal(current, keyed)
 
     def _current(self) -> Any:
         value = getattr(self.target, self._root)
@@ -101,17 +118,18 @@ def _keyable(target: Any) -> list[str]:
     return ["gravity"]
 
 
-def _check(target: Any, name: str, value: Any) -> None:
+def _check(target: Any, name: str, value: Any) -> Any:
+    """Returns the value as the property would hold it."""
     if isinstance(target, Body):
-        label = target._storage.label(target._present()[0])
-        rows = properties.BY_NAME[name].encode(value, label, 1)
+        label, source = target._storage.label(target._present()[0]), properties.BY_NAME[name]
+        rows = source.encode(value, label, 1)
         if name == "kind":
             properties.require_movable(rows, [target.shape], lambda row: label)
-    elif isinstance(target, Attachment):
+        return source.decode(rows.astype(np.int64) if name == "kind" else rows)[0]
+    if isinstance(target, Attachment):
         target._require_present()
-        target._checked(name, value)
-    else:
-        checks.VECTOR.one(value, "World", name)
+        return target._checked(name, value)
+    return checks.VECTOR.one(value, "World", name)
 
 
 class Animation:
@@ -120,10 +138,15 @@ class Animation:
         self._due: list[tuple[float, int, Track]] = []  # a heap, by when each may next change
         self._added = 0
 
-    def add(self, track: Track, time: float) -> None:
+    def add(self, track: Track, due: float) -> None:
         self._tracks[track.target, track.name] = track
         self._added += 1
-        heapq.heappush(self._due, (track.play(time), self._added, track))
+        heapq.heappush(self._due, (due, self._added, track))
+
+    def schedule(self) -> list[tuple[Track, float]]:
+        """The tracks in the order in which they play, each with the time from which it next does."""
+        entries = sorted(self._due, key=lambda entry: entry[1])
+        return [(track, float(due)) for due, _, track in entries if self._is_live(track)]
 
     def remove(self, target: Any, name: str) -> None:
         checks.choice(str(name).split(".")[0], f"animating {target!r}", "the property", _keyable(target))
@@ -134,5 +157,8 @@ class Animation:
         while self._due and self._due[0][0] <= time:
             ready.append(heapq.heappop(self._due)[1:])
         for number, track in sorted(ready):
-            if self._tracks.get((track.target, track.name)) is track and not getattr(track.target, "is_removed", False):
+            if self._is_live(track):
                 heapq.heappush(self._due, (track.play(time), number, track))
+
+    def _is_live(self, track: Track) -> bool:
+        return self._tracks.get((track.target, track.name)) is track and not getattr(track.target, "is_removed", False)

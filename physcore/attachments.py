@@ -114,6 +114,7 @@ class Attachment:
     def _attach(self, storage: Storage, siblings: list[Any]) -> None:
         if self._storage is not None:
             raise InvalidValueError(f"{self._label} has been added to a world already; make another")
+        self._require_present()
         self._add_row(storage, len(siblings))
         self._storage, self._siblings, self._index = storage, siblings, len(siblings)
         siblings.append(self)

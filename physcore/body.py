@@ -60,6 +60,7 @@ class _Handle:
         return self._indices
 
     def _sleeping(self) -> Flags:
+        properties.require_known(self._storage, self._indices)
         return self._storage.sleeping(self._indices)
 
 
@@ -117,10 +118,12 @@ class Body(_Handle):
 
     @property
     def name(self) -> str | None:
+        properties.require_known(self._storage, self._indices)
         return self._storage.names[self.index]
 
     @property
     def shape(self) -> Shape:
+        properties.require_known(self._storage, self._indices)
         return self._storage.shapes[self.index]
 
     @property
@@ -140,7 +143,32 @@ class Body(_Handle):
 
     @property
     def is_removed(self) -> bool:
-        return bool(self._storage.read("kind", self._indices)[0] == state.REMOVED)
+        return self.index >= len(self._storage.names) or bool(self._storage.bodies["kind"][self.index] == state.REMOVED)
+
+    @property
+    def waits_for_touch(self) -> bool:
+        """Whether it was added `asleep`, and nothing has released it yet."""
+        return bool(self._storage.read("waits", self._present())[0] & state.UNTIL_HIT)
+
+    @property
+    def release_time(self) -> float | None:
+        """The world's time that it is still waiting for."""
+        row = self._storage.bodies[self._present()[0]]
+        return float(row["release_time"]) if row["waits"] & state.UNTIL_TIME else None
+
+    @property
+    def pose_keys(self) -> tuple[Floats, Floats, Floats] | None:
+        """The times, positions and rotations that it follows."""
+        if self._storage.read("track", self._present())[0] == state.NONE:
+            return None
+        keys = frozen(self._storage.pose_keys(self.index).copy())
+        return keys["time"], keys["position"], keys["rotation"]
+
+    @property
+    def vertex_keys(self) -> tuple[Floats, Floats] | None:
+        """The times that it deforms through, and its shape's `vertices` at each."""
+        moving = self._storage.deformations.get(int(self._present()[0]))
+        return (moving.times, frozen(moving.keys[:, self.shape._geometry.sources])) if moving else None
 
     def is_supported(self, max_slope: float = math.pi / 4) -> bool:
         """Whether, in the last step it was awake for, it rested on a surface within `max_slope` (rad) of level."""
@@ -153,15 +181,10 @@ class Body(_Handle):
         The body jumps onto the track now, and each time it becomes kinematic. Setting its pose or velocity
         takes it off for good.
         """
-        label = self._storage.label(self.index)
         if self.kind == "static":
+            label = self._storage.label(self.index)
             raise InvalidValueError(f"{label} is static, so it cannot follow a track; use kind='kinematic'")
-        moments = checks.times(times, label)
-        places = checks.VECTOR.rows(positions, label, "positions", len(moments))
-        turns = checks.ROTATION.rows(
-            self.rotation if rotations is None else rotations, label, "rotations", len(moments)
-        )
-        self._storage.set_track(self.index, moments, places, quaternions.continuous(turns))
+        self._follow(times, positions, rotations)
 
     def deform(self, times: ArrayLike, vertices: ArrayLike) -> None:
         """Move a kinematic `TriangleMesh`'s vertices through keys at increasing world `times` (s), holding the ends.
@@ -170,6 +193,15 @@ class Body(_Handle):
         """
         deformation.deform(self._storage, int(self._present()[0]), times, vertices)
 
+    def _follow(self, times: ArrayLike, positions: ArrayLike, rotations: ArrayLike | None = None) -> None:
+        label = self._storage.label(self.index)
+        moments = checks.times(times, label)
+        places = checks.VECTOR.rows(positions, label, "positions", len(moments))
+        turns = checks.ROTATION.rows(
+            self.rotation if rotations is None else rotations, label, "rotations", len(moments)
+        )
+        self._storage.set_track(self.index, moments, places, quaternions.continuous(turns))
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Body) and other._storage is self._storage and other.index == self.index
 
@@ -177,6 +209,8 @@ class Body(_Handle):
         return self.index
 
     def __repr__(self) -> str:
+        if self.index >= len(self._storage.names):
+            return f"<removed body {self.index}>"
         return f"<{'removed' if self.is_removed else self.kind} {self._storage.label(self.index)}: {self.shape}>"
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import operator
 import reprlib
 from collections.abc import Callable, Collection
@@ -16,6 +17,7 @@ from .errors import InvalidIndexError, InvalidTypeError, InvalidValueError
 LARGEST = 1e15  # of any number; the solver's float32 must hold its square
 SMALLEST_LENGTH, LARGEST_LENGTH = 1e-6, 1e7  # m, of a shape
 
+UNIT_ROUNDING = 1e-14  # a vector this near to length 1 is left as it is, so normalising twice changes no bit
 ALL_LAYERS = 2**32 - 1
 
 Owner = str | Callable[[int], str]  # who a value is for; for many, by row
@@ -93,7 +95,8 @@ class _Unit(Quantity):
         return super()._allowed(rows) & (np.abs(rows).max(axis=1, keepdims=True) > 1 / LARGEST)
 
     def _cleaned(self, rows: Floats) -> Floats:
-        return rows / np.linalg.norm(rows, axis=1, keepdims=True)
+        lengths = np.linalg.norm(rows, axis=1, keepdims=True)
+        return rows / np.where(np.abs(lengths - 1) < UNIT_ROUNDING, 1, lengths)
 
 
 class _Whole(Quantity):
@@ -153,8 +156,16 @@ def whole(value: Any, owner: str, name: str, low: int, high: int) -> int:
 
 def choice(value: Any, owner: str, name: str, options: Collection[str]) -> str:
     if not isinstance(value, str) or value not in options:
-        raise InvalidValueError(f"{owner}: {name} is {shown(value)}; give one of {', '.join(map(repr, options))}")
+        listed = ", ".join(map(repr, options))
+        raise InvalidValueError(f"{owner}: {name} is {shown(value)}{nearest(value, options)}; give one of {listed}")
     return value
+
+
+def nearest(word: object, options: Collection[str]) -> str:
+    """The end of a message about a word that may be misspelt."""
+    by_folded = {option.casefold(): option for option in options}
+    close = difflib.get_close_matches(word[:200].casefold(), by_folded, 1, 0.5) if isinstance(word, str) else []
+    return f" (did you mean {by_folded[close[0]]!r}?)" if close else ""
 
 
 def triangles(value: Any, vertex_count: int) -> Ints:

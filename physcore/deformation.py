@@ -8,7 +8,7 @@ import numpy as np
 
 from . import checks
 from ._engine import state
-from .arrays import Floats, Rows
+from .arrays import Floats, Rows, frozen
 from .colliders import add_shape
 from .errors import InvalidValueError
 from .shapes import TriangleMesh
@@ -23,10 +23,11 @@ class Deformation:
     """A body's own copy of its mesh, and the keys that move it."""
 
     times: Floats
-    keys: Floats  # (times, vertices, 3), about the mesh's centre
+    keys: Floats  # (times, vertices, 3), as given
 
     def __init__(self, storage: Storage, body: int) -> None:
-        self._storage, self._body, geometry = storage, body, storage.shapes[body]._geometry
+        geometry = storage.shapes[body]._geometry
+        self._storage, self._body, self._geometry = storage, body, geometry
         self.shape = add_shape(storage.tables, geometry)
         first = storage.append("moves", "move_count", np.zeros((len(geometry.rows["vertices"]), 3)))
         storage.tables["shapes"]["first_move"][self.shape] = first
@@ -64,8 +65,11 @@ class Deformation:
 
     def _at(self, time: float) -> Floats:
         key, share = divmod(float(np.interp(time, self.times, np.arange(len(self.times)))), 1)
-        before = self.keys[int(key)]
-        return before + share * (self.keys[int(key) + 1] - before) if share else before
+        before = self._key(int(key))
+        return before + share * (self._key(int(key) + 1) - before) if share else before
+
+    def _key(self, index: int) -> Floats:
+        return self.keys[index].take(self._geometry.sources, axis=0) - self._geometry.center  # type: ignore[arg-type]
 
     def _enclose(self, start: Floats, end: Floats) -> None:
         tables, body, points = self._storage.tables, self._storage.bodies[self._body], np.concatenate([start, end])
@@ -81,10 +85,10 @@ def deform(storage: Storage, body: int, times: Any, vertices: Any) -> None:
     label, shape = storage.label(body), storage.shapes[body]
     if not isinstance(shape, TriangleMesh) or storage.bodies["kind"][body] != state.KINEMATIC:
         raise InvalidValueError(f"{label} cannot deform; give it a TriangleMesh and kind='kinematic'")
-    moments, count = checks.times(times, label), shape._given_count
+    moments, count = checks.times(times, label), len(shape._given_vertices)
     advice = f"the mesh's {count} vertices, each three finite coordinates within 1e7 m"
     frames = checks.Quantity((count, 3), advice, checks.POINT.low, checks.POINT.high)
-    keys = frames.rows(vertices, label, "vertices", len(moments))[:, shape._geometry.sources] - shape._geometry.center
+    keys = frozen(frames.rows(vertices, label, "vertices", len(moments)))
     if body not in storage.deformations:
         storage.deformations[body] = Deformation(storage, body)
-    storage.deformations[body].rekey(moments, keys)
+    storage.deformations[body].rekey(frozen(moments), keys)

@@ -21,5 +21,21 @@ class RemovedError(PhyscoreError, LookupError):
     """A handle was used after its object was removed from the world."""
 
 
+class InvalidFileError(PhyscoreError, ValueError):
+    """A file is damaged, too new or too large, or something in it is wrong."""
+
+
+class FileAccessError(PhyscoreError, OSError):
+    """A file cannot be read or written."""
+
+
+class MissingFileError(FileAccessError, FileNotFoundError):
+    """There is no such file or folder."""
+
+
+class ClusterError(PhyscoreError, ConnectionError):
+    """A cluster cannot be reached."""
+
+
 class PhyscoreWarning(UserWarning):
     """The simulation went on, but not as mechanics would have it."""

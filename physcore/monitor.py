@@ -60,13 +60,7 @@ class Monitor:
         else:
             moments = checks.times(times, "report")
             frames = np.arange(len(moments))
-
-        def frame_at(time: float) -> int:
-            return first + math.ceil(np.interp(time, moments, frames) - ROUNDING)
-
-        findings = Findings(self._world._storage, self._world.joints, self._survey, frame_at)
-        found = tuple(findings.all(sort_events(self._breaks).joint_break))
-        return Report(findings=found, seconds=dict(self._seconds), steps=self._steps)
+        return self._report(moments, frames, first)
 
     def inspect(self) -> Inspection:
         """`World.inspect`, with the hits and the stage timings of every step since this was last called."""
@@ -77,6 +71,14 @@ class Monitor:
         spent: dict[str, float] = {stage: total - seconds[stage] for stage, total in self._seconds.items()}
         statistics = dataclasses.replace(inspection.statistics, seconds=spent)
         return dataclasses.replace(inspection, hits=np.concatenate(hits), statistics=statistics)
+
+    def _report(self, moments: ArrayLike, frames: ArrayLike, first: int = 0) -> Report:
+        def frame_at(time: float) -> int:
+            return first + math.ceil(np.interp(time, moments, frames) - ROUNDING)  # type: ignore[arg-type]
+
+        findings = Findings(self._world._storage, self._world.joints, self._survey, frame_at)
+        found = tuple(findings.all(sort_events(self._breaks).joint_break))
+        return Report(findings=found, seconds=dict(self._seconds), steps=self._steps)
 
     def _before_step(self) -> None:
         head, storage = self._tables.head, self._world._storage

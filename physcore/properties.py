@@ -32,6 +32,7 @@ class Property:
         return rows
 
     def read(self, storage: Storage, indices: Ints) -> Rows:
+        require_known(storage, indices)
         return self.decode(storage.read(self.field, indices))
 
     def write(self, storage: Storage, indices: Ints, value: Any) -> None:
@@ -45,8 +46,7 @@ class Property:
 
 class _Pose(Property):
     def store(self, storage: Storage, indices: Ints, rows: Rows) -> None:
-        rounding = 1e-15 if self.field == "rotation" else 0  # from being normalised again
-        changed = (np.abs(storage.read(self.field, indices) - rows) > rounding).any(axis=1)  # only these are woken
+        changed = (storage.read(self.field, indices) != rows).any(axis=1)  # only these are woken
         super().store(storage, indices[changed], rows[changed])
         storage.bodies["track"][indices[changed]] = state.NONE
 
@@ -120,7 +120,13 @@ LOCK_ROTATION = _Lock("lock_rotation", "angular_freedom", checks.SWITCHES, state
 BY_NAME = {value.name: value for value in list(globals().values()) if isinstance(value, Property)}
 
 
+def require_known(storage: Storage, indices: Ints) -> None:
+    if len(indices) and indices.max() >= len(storage.names):
+        raise RemovedError(f"body {indices.max()} was added after the snapshot that was restored; add it again")
+
+
 def require_present(storage: Storage, indices: Ints) -> None:
+    require_known(storage, indices)
     removed = indices[storage.bodies["kind"][indices] == state.REMOVED]
     if len(removed):
         raise RemovedError(f"{storage.label(removed[0])} was removed from its world; add a new body in its place")

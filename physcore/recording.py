@@ -6,9 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from . import timeline
 from .arrays import Floats
+from .cast import Cast
 from .events import Events
+from .formats.files import PathLike, checked_path
 from .report import Report
+from .shapes import Shape
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -21,12 +25,21 @@ class Recording:
     """(rows, bodies, 4), with no sign flips between rows."""
     events: Events
     report: Report
-    names: tuple[str | None, ...]
-    fps: float
+    fps: float | Floats
+    """As it was given: one rate, or one for each frame."""
     start_time: float
     """The world's time at row 0, in seconds."""
     cancelled: bool
     """Whether it stopped early. It then holds the frames that were finished."""
+    _cast: Cast
+
+    @property
+    def names(self) -> tuple[str | None, ...]:
+        return self._cast.names
+
+    @property
+    def shapes(self) -> tuple[Shape, ...]:
+        return self._cast.shapes
 
     @property
     def frames(self) -> int:
@@ -35,7 +48,29 @@ class Recording:
     @property
     def times(self) -> Floats:
         """The world's time at each row, in seconds."""
-        return self.start_time + np.arange(len(self.positions)) / self.fps
+        return self.start_time + timeline.elapsed(self.fps, np.arange(len(self.positions)))
+
+    def save(self, path: PathLike, *, every: int = 1) -> None:
+        """Write an animated glTF if `path` ends in .glb, a web page if in .html, or else a file for `load`.
+
+        The first two can be made smaller by keeping only `every` so many frames.
+        """
+        from .formats import exporting  # here and below, since the formats build recordings
+
+        exporting.save_recording(self, checked_path(path), every)
+
+    @staticmethod
+    def load(path: PathLike) -> Recording:
+        """Large poses are mapped, not read, so the file may be larger than the memory."""
+        from .formats import recordings
+
+        return recordings.load(checked_path(path))
+
+    def _repr_html_(self) -> str:
+        from .formats import page
+
+        return page.for_notebook(self)
 
     def __repr__(self) -> str:
-        return f"<Recording of {len(self.names)} bodies, {self.frames} frames at {self.fps:g} fps>"
+        rate = "a changing rate" if np.ndim(self.fps) else f"{self.fps:g} fps"
+        return f"<Recording of {len(self.names)} bodies, {self.frames} frames at {rate}>"

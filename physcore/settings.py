@@ -9,6 +9,7 @@ from typing import Any, Literal
 from . import checks
 from ._engine import state
 from .errors import InvalidValueError
+from .formats.files import PathLike
 
 Rule = Literal["geometric_mean", "mean", "minimum", "maximum", "product"]
 RULES = {
@@ -88,6 +89,18 @@ class Settings:
                     f"Settings: {smaller} is {getattr(self, smaller)}, above {larger} ({getattr(self, larger)}); "
                     f"lower it or raise {larger}"
                 )
+
+    @staticmethod
+    def load(path: PathLike) -> Settings:
+        """From a TOML file of these keys, bare or under [settings]. Those left out take their defaults."""
+        from .formats import scenes  # here, since the formats build settings
+
+        return scenes.load_settings(path)
+
+    def save(self, path: PathLike) -> None:
+        from .formats import scenes
+
+        scenes.save_settings(self, path)
 
 
 def _checked(name: str, value: Any) -> Any:

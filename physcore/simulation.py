@@ -2,89 +2,142 @@
 
 from __future__ import annotations
 
-import math
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from . import checks
+from . import checks, resting, timeline
 from ._engine.runtime import cache
+from .arrays import Floats, Rows
+from .cast import Cast
 from .errors import InvalidTypeError, InvalidValueError
 from .events import sort_events, step_events
 from .monitor import Monitor
 from .recording import Recording
+from .report import Report
 
 if TYPE_CHECKING:
     from .world import World
 
 Progress = bool | Callable[[int, int], object] | None
 Cancel = Callable[[], object] | None
-MOST_POSES = 500_000_000  # 28 GB
-FPS = checks.Quantity((), "frames per second, from 0.001 to 1e6", 1e-3, 1e6)
-ROUNDING = 1e-9  # so that 30 fps is two steps of 1/60 s, not three
+MOST_POSES = 500_000_000  # in memory: 28 GB
+most_threads = ContextVar("most_threads", default=8)  # of a world that names no number; more rarely pay
+
+
+class Plan(NamedTuple):
+    frames: int
+    fps: float | Floats
+    events: bool
+    until_rest: bool
+
+    @classmethod
+    def of(cls, world: World, frames: Any, fps: Any, events: Any, until_rest: Any) -> Plan:
+        if checks.SWITCH.value(until_rest, "simulate", "until_rest"):
+            resting.require_sleep(world, "simulate")
+        return cls(
+            world.frames if frames is None else timeline.checked_frames(frames, "simulate"),
+            world.fps if fps is None else timeline.checked_fps(fps, "simulate"),
+            bool(events),
+            bool(until_rest),
+        )
+
+
+class Frame(NamedTuple):
+    positions: Floats
+    rotations: Floats
+    events: list[tuple[float, Rows]]
+
+
+class Take:
+    """A recording in progress. Whoever plays it keeps the frames."""
+
+    def __init__(self, world: World, plan: Plan) -> None:
+        self.world, self.plan, self.monitor = world, plan, Monitor(world)
+        self.cast, self.start_time, self.done, self.cancelled = Cast.of(world._storage), world.time, 0, False
+        self.last = Frame(world.positions, world.rotations, [])
+
+    def play(self, progress: Progress, cancel: Cancel) -> Generator[Frame, None, None]:
+        world, plan, timestep = self.world, self.plan, self.world.timestep
+        with reporter(progress, plan.frames, "frame", self.done) as report, self.monitor:
+            while self.done < plan.frames and not (plan.until_rest and world.is_at_rest):
+                if cancel and cancel():
+                    self.cancelled = True
+                    return
+                self.last = self._advance(*timeline.steps_of(plan.fps, self.done, timestep))
+                self.done += 1
+                yield self.last
+                report(self.done)
+
+    def moved_to(self, world: World) -> Take:
+        """For going on in another world that is in the same state."""
+        self.world = self.monitor._world = world
+        self.monitor._tables = world._storage.tables
+        return self
+
+    def report(self) -> Report:
+        frames = np.arange(self.done + 1) if np.ndim(self.plan.fps) else np.array([0, self.done])
+        return self.monitor._report(self.start_time + timeline.elapsed(self.plan.fps, frames), frames)
+
+    def facts(self) -> dict[str, Any]:
+        """All of its recording but the frames."""
+        timing = {"fps": self.plan.fps, "start_time": self.start_time, "cancelled": self.cancelled}
+        return timing | {"report": self.report(), "_cast": self.cast}
+
+    def _advance(self, steps: int, seconds: float) -> Frame:
+        storage, events = self.world._storage, []
+        for _ in range(steps):
+            self.world._advance(seconds)
+            if self.plan.events and storage.tables.head["event_count"]["value"]:
+                events.append(step_events(storage.tables))
+        bodies = storage.bodies[: len(self.cast.names)]
+        rotations = bodies["rotation"].copy()
+        rotations[np.einsum("nq,nq->n", rotations, self.last.rotations) < 0] *= -1
+        return Frame(bodies["position"].copy(), rotations, events)
+
+
+def check_callbacks(progress: Progress, cancel: Cancel = None) -> None:
+    if not (progress is None or isinstance(progress, bool) or callable(progress)):
+        raise InvalidTypeError(f"progress is {checks.shown(progress)}; give True, False or a function of (done, total)")
+    if not (cancel is None or callable(cancel)):
+        raise InvalidTypeError(f"simulate: cancel is {checks.shown(cancel)}; give a function that returns True to stop")
 
 
 @contextmanager
-def reporter(progress: Progress, total: int, unit: str) -> Iterator[Callable[[int], object]]:
+def reporter(progress: Progress, total: int, unit: str, initial: int = 0) -> Iterator[Callable[[int], object]]:
     """Something to call with the work done so far."""
+    check_callbacks(progress)
     if callable(progress):
         yield lambda done: progress(done, total)
-    elif progress is True:
+    elif progress:
         from tqdm.auto import tqdm
 
-        with tqdm(total=total, unit=unit) as bar:
+        with tqdm(total=total, unit=unit, initial=initial) as bar:
             yield lambda done: bar.update(done - bar.n)
-    elif progress is False or progress is None:
-        yield lambda done: None
     else:
-        raise InvalidTypeError(f"progress is {checks.shown(progress)}; give True, False or a function of (done, total)")
+        yield lambda done: None
 
 
-def record(
-    world: World,
-    frames: int,
-    fps: float,
-    progress: Progress,
-    cancel: Cancel,
-    keep_events: bool,
-) -> Recording:
-    frames, fps = checks.whole(frames, "simulate", "frames", 0, MOST_POSES), FPS.number(fps, "simulate", "fps")
-    storage, timestep = world._storage, world.timestep
-    count, names, start = len(storage.names), tuple(storage.names), float(storage.tables.head["time"])
-    if (frames + 1) * count > MOST_POSES:
+def record(world: World, plan: Plan, progress: Progress, cancel: Cancel) -> Recording:
+    rows, count = plan.frames + 1, len(world._storage.names)
+    if rows * count > MOST_POSES:
         raise InvalidValueError(
-            f"simulate: {frames:,} frames of {count:,} bodies are over {MOST_POSES:,} poses; record fewer at a time"
+            f"simulate: {plan.frames:,} frames of {count:,} bodies are over {MOST_POSES:,} poses; "
+            "record fewer at a time, or give a path to stream them to"
         )
-    if not (cancel is None or callable(cancel)):
-        raise InvalidTypeError(f"simulate: cancel is {checks.shown(cancel)}; give a function that returns True to stop")
-    steps = math.ceil((1 - ROUNDING) / (fps * timestep))
-    positions, rotations = np.empty((frames + 1, count, 3)), np.empty((frames + 1, count, 4))
-    positions[0], rotations[0] = storage.bodies["position"], storage.bodies["rotation"]
-    done, events = 0, []
-    with reporter(progress, frames, "frame") as report, Monitor(world) as monitor:
-        while done < frames and not (cancel and cancel()):
-            for _ in range(steps):
-                world._advance(1 / (fps * steps))
-                if keep_events and storage.tables.head["event_count"]["value"]:
-                    events.append(step_events(storage.tables))
-            done += 1
-            positions[done], rotations[done] = storage.bodies["position"][:count], storage.bodies["rotation"][:count]
-            rotations[done, np.einsum("nq,nq->n", rotations[done], rotations[done - 1]) < 0] *= -1
-            report(done)
-    return Recording(
-        positions=positions[: done + 1],
-        rotations=rotations[: done + 1],
-        events=sort_events(events),
-        report=monitor.report(start + np.arange(done + 1) / fps),
-        names=names,
-        fps=fps,
-        start_time=start,
-        cancelled=done < frames,
-    )
+    check_callbacks(progress, cancel)
+    take, positions, rotations = Take(world, plan), np.empty((rows, count, 3)), np.empty((rows, count, 4))
+    positions[0], rotations[0], events = take.last
+    for frame in take.play(progress, cancel):
+        positions[take.done], rotations[take.done] = frame.positions, frame.rotations
+        events += frame.events
+    kept = slice(take.done + 1)
+    return Recording(positions=positions[kept], rotations=rotations[kept], events=sort_events(events), **take.facts())
 
 
 def warm_up(progress: Progress = False) -> None:
@@ -102,6 +155,10 @@ def warm_up(progress: Progress = False) -> None:
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def default_threads() -> int:
+    return min(cores(), most_threads.get())
 
 
 def cache_folder() -> Path:

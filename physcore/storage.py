@@ -124,9 +124,12 @@ class Storage:
         if self.bodies["kind"][body] == state.KINEMATIC:
             self.jump_to_track(body)
 
-    def jump_to_track(self, body: Any) -> None:
+    def pose_keys(self, body: Any) -> Rows:
         track = self.tables["tracks"][self.bodies["track"][body]]
-        keys = self.tables["keys"][track["first_key"] :][: track["key_count"]]
+        return self.tables["keys"][track["first_key"] :][: track["key_count"]]
+
+    def jump_to_track(self, body: Any) -> None:
+        keys = self.pose_keys(body)
         key, share = divmod(float(np.interp(self.tables.head["time"], keys["time"], np.arange(len(keys)))), 1)
         before, after = keys[int(key)], keys[min(int(key) + 1, len(keys) - 1)]
         position = before["position"] + share * (after["position"] - before["position"])

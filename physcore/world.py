@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks, creation, properties, simulation, trouble
+from . import checks, creation, properties, resting, simulation, timeline, trouble
 from . import settings as tuning
 from ._engine import state
 from .animation import Animation, Track
@@ -23,6 +23,7 @@ from .debug.outlines import OutlineCache
 from .errors import InvalidTypeError, InvalidValueError
 from .events import Events, sort_events, step_events
 from .fields import Field
+from .formats.files import PathLike
 from .joints import Joint
 from .joints import rows as joint_rows
 from .queries import Finder, Queries
@@ -30,6 +31,7 @@ from .queries.contacts import standing_contact_rows
 from .recording import Recording
 from .settings import Settings
 from .shapes import Shape
+from .snapshot import Snapshot
 from .statistics import Statistics, gather_statistics
 from .storage import Storage
 
@@ -40,7 +42,6 @@ if TYPE_CHECKING:
 J = TypeVar("J", bound=Joint)
 F = TypeVar("F", bound=Field)
 MOST_THREADS = 256
-DEFAULT_THREADS = 8  # at most; more rarely pay
 TIMESTEP = checks.Quantity((), "a time in seconds, from 1e-7 to 10", 1e-7, 10)
 
 
@@ -70,6 +71,8 @@ class World(Queries):
         "_attached",
         "_exceptions",
         "_finder",
+        "_fps",
+        "_frames",
         "_monitors",
         "_outlines",
         "_settings",
@@ -98,6 +101,7 @@ class World(Queries):
         self._animation = Animation()
         self.gravity, self.timestep, self.threads, self.sleeping = gravity, timestep, threads, sleeping
         self.settings = Settings() if settings is None else settings
+        self.frames, self.fps = 250, 24
 
     positions = _column(properties.POSITION, "Origins (n, 3), in m")
     rotations = _column(properties.ROTATION, "Quaternions (n, 4)")
@@ -121,6 +125,18 @@ class World(Queries):
     @property
     def areas(self) -> Sequence[Area]:
         return View(self._attached[Area])
+
+    @property
+    def tracks(self) -> Sequence[Track]:
+        """What `animate` has keyed."""
+        return View([track for track, _ in self._animation.schedule()])
+
+    @property
+    def collision_exceptions(self) -> Sequence[tuple[Body, Body]]:
+        """The pairs that `set_collision` lets pass through each other."""
+        table, bodies = self._storage.tables["joints"], self.bodies
+        pairs = [table["bodies"][row] for row in self._exceptions.values() if table["enabled"][row]]
+        return View([(bodies[a], bodies[b]) for a, b in pairs])
 
     @property
     def events(self) -> Events:
@@ -154,6 +170,24 @@ class World(Queries):
         self._timestep = TIMESTEP.number(value, "World", "timestep")
 
     @property
+    def frames(self) -> int:
+        """How many `simulate` records unless told."""
+        return self._frames
+
+    @frames.setter
+    def frames(self, value: int) -> None:
+        self._frames = timeline.checked_frames(value, "World")
+
+    @property
+    def fps(self) -> float | Floats:
+        """And at what rate: one for all frames, or one for each."""
+        return self._fps
+
+    @fps.setter
+    def fps(self, value: ArrayLike) -> None:
+        self._fps = timeline.checked_fps(value, "World")
+
+    @property
     def threads(self) -> int | None:
         return self._threads
 
@@ -184,6 +218,11 @@ class World(Queries):
         self._settings = value
         tuning.write(value, self._storage.tables.head["tuning"])
         self._storage.touch_all(state.RETUNED)
+
+    @property
+    def is_at_rest(self) -> bool:
+        """Whether every body sleeps or stands still, and no key or release lies ahead."""
+        return resting.is_at_rest(self)
 
     @property
     def statistics(self) -> Statistics:
@@ -322,7 +361,8 @@ class World(Queries):
         """
         if target is not self:
             self._require_own(target, (Body, Attachment), "this world, or one of its bodies, joints, fields or areas")
-        self._animation.add(Track(target, name, times, values, smooth), self.time)
+        track = Track(target, name, times, values, smooth)
+        self._animation.add(track, track.play(self.time))
 
     def stop_animating(self, target: World | Body | Joint | Field | Area, name: str) -> None:
         """Drop a property's keys, if it has any. It keeps its present value."""
@@ -332,22 +372,52 @@ class World(Queries):
         """Advance by `timestep`. The first step ever compiles the engine; see `warm_up`."""
         self._advance(self._timestep)
 
+    def run_until_rest(self, max_time: float = 60.0) -> bool:
+        """Step until `is_at_rest`, for at most `max_time` simulated seconds. Returns whether it came to rest."""
+        return resting.run_until_rest(self, max_time)
+
     def simulate(
         self,
-        frames: int,
-        fps: float = 24,
+        frames: int | None = None,
+        fps: ArrayLike | None = None,
         *,
         progress: simulation.Progress = False,
         cancel: simulation.Cancel = None,
         events: bool = True,
+        until_rest: bool = False,
+        path: PathLike | None = None,
+        checkpoint_interval: float = 30.0,
+        resume: bool = True,
     ) -> Recording:
         """Advance by `frames` frames and record each, in equal steps no longer than `timestep`.
 
         `progress` is True for a bar, or is called with the frames done and their total. `cancel` is asked
         before each frame; if it returns True, the frames so far are returned. Without `events` the recording
-        keeps none, which saves memory in a big pile.
+        keeps none, which saves memory in a big pile. With `until_rest` it ends early once all is at rest.
+
+        With a `path` the frames go to that file as they are made, and a checkpoint is kept every
+        `checkpoint_interval` seconds of real time. If such a run is killed, the same call on the same world goes
+        on from there, unless `resume` is False.
         """
-        return simulation.record(self, frames, fps, progress, cancel, events)
+        plan = simulation.Plan.of(self, frames, fps, events, until_rest)
+        if path is None:
+            return simulation.record(self, plan, progress, cancel)
+        from .formats.streaming import stream  # here, since the formats build worlds
+
+        return stream(self, plan, progress, cancel, path, checkpoint_interval, resume)
+
+    def snapshot(self) -> Snapshot:
+        """The whole state now, contact caches included."""
+        return Snapshot(self)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Become what the snapshot holds, and go on from there bit for bit. Handles to what it holds stay good."""
+        if not isinstance(snapshot, Snapshot):
+            raise InvalidTypeError(f"restore: snapshot is {checks.shown(snapshot)}; give what world.snapshot() returns")
+        snapshot._restore(self)
+
+    def _body(self, index: int) -> Body:
+        return Body(self._storage, np.array([index]))
 
     def _require_own(self, thing: Any, kinds: tuple[type, ...], advice: str) -> None:
         if not isinstance(thing, kinds):
@@ -369,7 +439,7 @@ class World(Queries):
         if self._stepper is None:
             from ._engine.step import Stepper  # here, so that building a world does not import numba
 
-            self._stepper = Stepper(self._storage.tables, self._threads or min(simulation.cores(), DEFAULT_THREADS))
+            self._stepper = Stepper(self._storage.tables, self._threads or simulation.default_threads())
         middle = self.time + seconds / 2  # so a key takes effect in the step that starts nearest to it
         self._animation.play(middle)
         self._storage.release_due(middle)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -45,6 +45,9 @@ class Geometry:
     def points(self) -> Floats:
         """The vertices, in the body's frame."""
         return self.rows["vertices"]["position"] + self.center
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self
 
     def bounds(self) -> tuple[Floats, Floats]:
         """About the centre."""

@@ -74,6 +74,8 @@ class Joint(Attachment):
         if body_a and body_b and body_a._storage is not body_b._storage:
             raise InvalidValueError(f"{self._label}: {body_a} and {body_b} are in different worlds; use one world")
         self._bodies, self._row = (body_a, body_b), 0
+        self._placement: dict[str, Floats] = {}  # the arguments that placed it, while its bodies had these poses
+        self._placed_on = self._poses()
         self._change(collide=collide, enabled=enabled, break_force=break_force, break_torque=break_torque)
 
     @property
@@ -90,6 +92,12 @@ class Joint(Attachment):
         self._require_present()
         poses = map(_pose, self._bodies)
         return frozen(np.array([c + rotations.rotate(q, arm) for (c, q), arm in zip(poses, self._arms, strict=True)]))
+
+    @property
+    def frames(self) -> Floats:
+        """The rotations of its frames on the two bodies now (2, 4), in world space. An `axis` is their x."""
+        self._require_present()
+        return frozen(np.array([self._world_frame(0), self._world_frame(1)]))
 
     @property
     def force(self) -> Floats:
@@ -115,16 +123,24 @@ class Joint(Attachment):
     def _plan(self) -> Plan:
         raise NotImplementedError
 
+    def _poses(self) -> bytes:
+        rows = [body._storage.bodies[body.index] for body in self._bodies if body and not body.is_removed]
+        return b"".join(row[field].tobytes() for row in rows for field in ("position", "rotation", "center"))
+
+    def _given(self, name: str, value: ArrayLike, quantity: checks.Quantity) -> Floats:
+        self._placement[name] = quantity.one(value, self._label, name)
+        return self._placement[name]
+
     def _point(self, value: ArrayLike | None, body: Body | None, name: str = "anchor") -> Floats:
         """A given world point, or else a body's centre of mass."""
-        return _pose(body)[0] if value is None else checks.VECTOR.one(value, self._label, name)
+        return self._given(name, _pose(body)[0] if value is None else value, checks.VECTOR)
 
     def _place(self, anchor: ArrayLike | None, frame: Floats = UNTURNED) -> None:
         point = self._point(anchor, self.body_b or self.body_a)
         self._place_ends(point, point, frame)
 
     def _place_along(self, anchor: ArrayLike | None, axis: ArrayLike) -> None:
-        self._place(anchor, rotations.between(np.array([1.0, 0, 0]), checks.DIRECTION.one(axis, self._label, "axis")))
+        self._place(anchor, rotations.between(np.array([1.0, 0, 0]), self._given("axis", axis, checks.DIRECTION)))
 
     def _place_ends(self, on_a: Floats, on_b: Floats, frame: Floats) -> None:
         self._arms, self._frames = [], []

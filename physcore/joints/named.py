@@ -173,7 +173,7 @@ class GenericJoint(Joint):
         **options: Unpack[Options],
     ) -> None:
         super().__init__(body_a, body_b, **options)
-        self._place(anchor, checks.ROTATION.one(rotation, self._label, "rotation"))
+        self._place(anchor, self._given("rotation", rotation, checks.ROTATION))
         self._change(x=x, y=y, z=z, turn_x=turn_x, turn_y=turn_y, turn_z=turn_z)
 
     def _plan(self) -> Plan:

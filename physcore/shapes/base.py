@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sized
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import checks
-from ..arrays import Floats, frozen
+from ..arrays import Floats, Ints, frozen
 from ..errors import InvalidTypeError, InvalidValueError
 from ..geometry.mass import Solid
 from ..geometry.rotations import UNTURNED
+from ..geometry.surfaces import Surface, surface_of, welded
 from ..geometry.tables import Geometry
 
 DENSITY = 1000.0  # kg/m^3
@@ -64,6 +65,20 @@ class Shape:
     def outline(self, dynamic: bool = False) -> Floats:
         """Line segments (n, 2, 3) that draw the shape as the engine sees it. A mesh may be simpler when `dynamic`."""
         return self._geometry.outline()
+
+    def surface(self) -> tuple[Floats, Ints]:
+        """Vertices (n, 3) and triangles (m, 3) to show it with. A plane is a square 20 m wide."""
+        return welded(self._surfaces())
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self
+
+    def _arguments(self) -> dict[str, Any]:
+        """Those that make it again, to the last bit."""
+        raise NotImplementedError
+
+    def _surfaces(self) -> list[Surface]:
+        return [surface_of(self._geometry)]
 
     @property
     def _solid(self) -> Solid:

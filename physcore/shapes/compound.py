@@ -12,6 +12,7 @@ from .. import checks
 from ..arrays import Floats
 from ..errors import InvalidTypeError, InvalidValueError
 from ..geometry import mass, rotations
+from ..geometry.surfaces import Surface
 from .base import DENSITY, MATERIALS, Piece, Shape, require_few
 from .plane import Plane
 
@@ -90,6 +91,12 @@ class Compound(Shape):
 
     def outline(self, dynamic: bool = False) -> Floats:
         return np.concatenate([part._placed(part.shape.outline(dynamic)) for part in self._parts])
+
+    def _arguments(self) -> dict[str, Any]:
+        return {"parts": self._parts}
+
+    def _surfaces(self) -> list[Surface]:
+        return [each.placed(part.position, part.rotation) for part in self._parts for each in part.shape._surfaces()]
 
     @property
     def _solid(self) -> mass.Solid:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from functools import cached_property
+from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import checks
@@ -31,7 +33,8 @@ class TriangleMesh(Shape):
         indices = checks.triangles(triangles, len(points))
         if not len(indices):
             raise InvalidValueError("TriangleMesh: there are no triangles; give at least one")
-        self._geometry, self._given_count = mesh.triangle_mesh(points, indices), len(points)
+        self._geometry = mesh.triangle_mesh(points, indices)
+        self._given_vertices, self._given_triangles = points, indices.astype(np.int32)
 
     @property
     def vertices(self) -> Floats:
@@ -43,6 +46,9 @@ class TriangleMesh(Shape):
 
     def outline(self, dynamic: bool = False) -> Floats:
         return (self._loose if dynamic else self._geometry).outline()
+
+    def _arguments(self) -> dict[str, Any]:
+        return {"vertices": self._given_vertices, "triangles": self._given_triangles}
 
     @cached_property
     def _loose(self) -> Geometry:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from functools import cache
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -10,6 +13,7 @@ from .._engine import state
 from ..arrays import Floats, frozen
 from ..geometry import rotations
 from ..geometry.mass import Solid
+from ..geometry.surfaces import Surface, square
 from ..geometry.tables import Geometry
 from .base import Piece, Shape
 
@@ -17,6 +21,7 @@ REACH = 1e9  # m
 DRAWN = 10  # m, from its point
 
 
+@cache
 def _half_space() -> Geometry:
     faces = np.zeros(1, state.Face.dtype)
     faces["normal"] = (0, 0, 1)
@@ -26,12 +31,10 @@ def _half_space() -> Geometry:
 class Plane(Shape):
     """A flat surface through `point`, with no edge, and solid behind. It cannot be dynamic."""
 
-    _geometry = _half_space()
-
     def __init__(self, normal: ArrayLike = (0, 0, 1), point: ArrayLike = (0, 0, 0)) -> None:
         self._normal = frozen(checks.DIRECTION.one(normal, "Plane", "normal"))
         self._point = frozen(checks.POINT.one(point, "Plane", "point"))
-        self._turn = rotations.between(np.array([0.0, 0.0, 1.0]), self._normal)
+        self._geometry, self._turn = _half_space(), rotations.between(np.array([0.0, 0.0, 1.0]), self._normal)
 
     @property
     def normal(self) -> Floats:
@@ -44,6 +47,12 @@ class Plane(Shape):
     def outline(self, dynamic: bool = False) -> Floats:
         lines = np.array([[(x, -DRAWN, 0), (x, DRAWN, 0)] for x in range(-DRAWN, DRAWN + 1)], float)
         return rotations.rotate(self._turn, np.concatenate([lines, lines[..., [1, 0, 2]]])) + self._point
+
+    def _arguments(self) -> dict[str, Any]:
+        return {"normal": self._normal, "point": self._point}
+
+    def _surfaces(self, reach: float = DRAWN) -> list[Surface]:
+        return [square(reach).placed(self._point, self._turn)]
 
     def _pieces(self, is_dynamic: bool) -> list[Piece]:
         return [Piece(self._geometry, self._point, self._turn)]

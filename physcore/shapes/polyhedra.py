@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -25,9 +27,12 @@ class Box(Shape):
     def size(self) -> Floats:
         return frozen(self._size.copy())
 
+    def _arguments(self) -> dict[str, Any]:
+        return {"size": self._size, "center": self._geometry.center}
+
     def _mapped(self, matrix: Floats) -> Shape:
         if (scale := stretches(matrix)) is None:
-            return ConvexHull._of(self._geometry, matrix)
+            return ConvexHull._of(self, self._geometry, matrix)
         return Box(self._size * np.abs(scale), self._geometry.center * scale)
 
     def __repr__(self) -> str:
@@ -42,21 +47,26 @@ class ConvexHull(Shape):
 
     def __init__(self, points: ArrayLike, tolerance: float = hull.TOLERANCE) -> None:
         share = TOLERANCE.number(tolerance, "ConvexHull", "tolerance")
-        self._geometry = hull.convex_hull(cloud(points, "ConvexHull", "points"), share)
+        self._given: dict[str, Any] = {"points": cloud(points, "ConvexHull", "points"), "tolerance": share}
+        self._geometry = hull.convex_hull(self._given["points"], share)
 
     @property
     def vertices(self) -> Floats:
         return frozen(self._geometry.points)
 
     @classmethod
-    def _of(cls, geometry: Geometry, matrix: Floats) -> ConvexHull:
+    def _of(cls, source: Shape, geometry: Geometry, matrix: Floats) -> ConvexHull:
         cloud(geometry.points @ matrix.T, "ConvexHull", "points")
         shape = cls.__new__(cls)
         shape._geometry = hull.transformed(geometry, matrix, np.zeros(3))
+        shape._given = {"shape": source, "matrix": matrix}
         return shape
 
+    def _arguments(self) -> dict[str, Any]:
+        return self._given
+
     def _mapped(self, matrix: Floats) -> Shape:
-        return ConvexHull._of(self._geometry, matrix)
+        return ConvexHull._of(self, self._geometry, matrix)
 
     def __repr__(self) -> str:
         return f"<ConvexHull of {len(self._geometry.rows['vertices'])} vertices>"

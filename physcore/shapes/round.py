@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -30,6 +31,9 @@ class _Round(Shape):
     def outline(self, dynamic: bool = False) -> Floats:
         return lathe.outline(self._geometry)
 
+    def _arguments(self) -> dict[str, Any]:
+        return {"radius": self._radius, "center": self._center}
+
     @cached_property
     def _faceted(self) -> Geometry:
         return lathe.faceted(self._geometry)
@@ -38,7 +42,7 @@ class _Round(Shape):
         scale = stretches(matrix)
         if scale is not None and _is_even(scale[:2]) and (kept := self._stretched(abs(scale[0]), scale)):
             return kept
-        return ConvexHull._of(self._faceted, matrix)
+        return ConvexHull._of(self, self._faceted, matrix)
 
     def _stretched(self, across: float, scale: Floats) -> Shape | None:
         """One of the same kind, if there is one, for a scale that is the same in X and Y."""
@@ -68,6 +72,9 @@ class _Tall(_Round):
     @property
     def height(self) -> float:
         return self._height
+
+    def _arguments(self) -> dict[str, Any]:
+        return {"radius": self._radius, "height": self._height, "center": self._center}
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self._radius:g}, {self._height:g})"
@@ -110,6 +117,9 @@ class Cone(_Tall):
     @property
     def top_radius(self) -> float:
         return self._top_radius
+
+    def _arguments(self) -> dict[str, Any]:
+        return super()._arguments() | {"top_radius": self._top_radius}
 
     def _stretched(self, across: float, scale: Floats) -> Shape | None:
         bottom, top = (self._radius, self._top_radius) if scale[2] > 0 else (self._top_radius, self._radius)

@@ -4,6 +4,7 @@ from scipy.spatial import ConvexHull as Qhull
 
 import physcore as pc
 
+from .everything import every_shape
 from .kit import about, matrix
 from .solids import catalogue
 
@@ -158,3 +159,13 @@ def test_mirrored_plane_is_solid_on_the_other_side():
     plane = pc.Plane((0, 1, 1), (0, 0, 1)).scaled((1, 2, -1))
     assert plane.normal == pytest.approx(np.array([0, 1, -2]) / 5**0.5)
     assert plane.point == pytest.approx([0, 0, -1])
+
+
+@pytest.mark.parametrize(
+    "shape", [s for s in every_shape(np.random.default_rng(0)) if "72 tri" not in repr(s)], ids=repr
+)
+def test_a_surface_is_closed_and_holds_the_volume(shape):
+    vertices, triangles = shape.surface()
+    sides = np.stack([triangles, np.roll(triangles, 1, axis=1)], axis=-1).reshape(-1, 2)
+    assert sorted(map(tuple, sides)) == sorted(map(tuple, sides[:, ::-1]))
+    assert np.linalg.det(vertices[triangles]).sum() / 6 == pytest.approx(shape.volume, rel=0.02)

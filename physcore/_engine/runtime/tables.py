@@ -71,13 +71,26 @@ class Tables:
         *owners, field = name.split(".")
         reduce(getitem, owners, self.head)[field] = new.ctypes.data, count
 
+    def contents(self) -> tuple[NDArray[Any], dict[str, NDArray[Any]]]:
+        """The record, as an array of one, and the tables. They are not copies."""
+        return self._memory, dict(self._arrays)
+
+    def fill(self, memory: NDArray[Any], arrays: dict[str, NDArray[Any]]) -> None:
+        """Take copies of such contents, and stay at the same address."""
+        self._memory[...] = memory
+        for name, array in arrays.items():
+            self._arrays[name] = array
+            self.resize(name, len(array))
+
     def __getstate__(self) -> tuple[Any, ...]:
         return self._record, self._memory, self._arrays
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         record, memory, arrays = state
         Tables.__init__(self, record)
-        self._memory[...] = memory
-        for name, array in arrays.items():
-            self._arrays[name] = np.array(array)
-            self.resize(name, len(array))
+        self.fill(memory, arrays)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Tables:
+        twin = Tables(self._record)
+        twin.fill(*self.contents())
+        return twin

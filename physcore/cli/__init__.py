@@ -1,0 +1,54 @@
+"""The `physcore` command. Each subcommand is a module with `configure(parser)` and `perform(options)`."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+from ..errors import PhyscoreError
+from ..version import __version__
+from . import check, demo, run, sweep, view, warm_up
+from .output import print_json, say
+
+COMMANDS: dict[str, Any] = {"demo": demo, "run": run, "check": check, "view": view, "sweep": sweep, "warm-up": warm_up}
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("physcore", description="Simulate rigid bodies. Try: physcore demo")
+    parser.add_argument("--version", action="version", version=f"physcore {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    for name, module in COMMANDS.items():
+        module.configure(commands.add_parser(name, help=module.__doc__, description=module.__doc__))
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Returns the exit status: 1 for a failure, 2 for a wrong command line, and 130 for an interrupt."""
+    parser = make_parser()
+    options = parser.parse_args(arguments)
+    if options.command is None:
+        parser.print_help()
+        return 2
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console may not have every name's letters
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_: say(f"warning: {message}")  # type: ignore[assignment]
+            status = COMMANDS[options.command].perform(options)
+        sys.stdout.flush()
+    except PhyscoreError as error:
+        say(f"physcore: {error}")
+        if getattr(options, "json", False):
+            print_json({"error": str(error)})
+        return 1
+    except KeyboardInterrupt:
+        say("physcore: interrupted")
+        return 130
+    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    return status

@@ -1,0 +1,83 @@
+"""Check that files are valid, and that saving and loading them again changes nothing."""
+
+from __future__ import annotations
+
+import argparse
+import tempfile
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..errors import InvalidFileError, PhyscoreError
+from ..formats import scenes
+from ..formats.loading import kind_of, load
+from ..recording import Recording
+from ..settings import Settings
+from ..units import count
+from ..world import World
+from .output import print_json, say, show
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help="scenes, settings, snapshots or recordings")
+    parser.add_argument("--json", action="store_true", help="print the results as JSON")
+
+
+def perform(options: argparse.Namespace) -> int:
+    results: list[dict[str, Any]] = []
+    for path in options.files:
+        try:
+            kind = kind_of(path)
+            with tempfile.TemporaryDirectory(prefix="physcore-", ignore_cleanup_errors=True) as scratch:
+                holds, is_same = CHECKS[kind](path, Path(scratch, "copy"))
+            if not is_same:
+                raise InvalidFileError(f"{path} loads, but changes when it is saved and loaded again")
+        except PhyscoreError as error:
+            results.append({"file": str(path), "ok": False, "error": str(error)})
+            say(error)
+        else:
+            results.append({"file": str(path), "ok": True, "kind": kind, "holds": holds})
+            if not options.json:
+                show(f"{path}: a valid {kind} file with {holds}, and it round-trips")
+    if options.json:
+        print_json({"files": results})
+    return 0 if all(result["ok"] for result in results) else 1
+
+
+def _contents(world: World) -> str:
+    others = {"joint": world.joints, "field": world.fields, "area": world.areas, "track": world.tracks}
+    counts = [count(len(things), noun) for noun, things in others.items() if things]
+    return ", ".join([count(len(world.bodies), "body", "bodies"), *counts])
+
+
+def _check_scene(path: Path, copy: Path) -> tuple[str, bool]:
+    scenes.save(world := load(path), copy)
+    return _contents(world), scenes.fingerprint(load(copy)) == scenes.fingerprint(world)
+
+
+def _check_snapshot(path: Path, copy: Path) -> tuple[str, bool]:
+    (world := load(path)).snapshot().save(copy)
+    return _contents(world), scenes.fingerprint(load(copy)) == scenes.fingerprint(world)
+
+
+def _check_settings(path: Path, copy: Path) -> tuple[str, bool]:
+    (settings := Settings.load(path)).save(copy)
+    return f"{settings.quality} quality", Settings.load(copy) == settings
+
+
+def _check_recording(path: Path, copy: Path) -> tuple[str, bool]:
+    (one := Recording.load(path)).save(copy)
+    other = Recording.load(copy)
+    rows = zip(chain(one.positions, one.rotations), chain(other.positions, other.rotations), strict=True)
+    is_same = all(np.array_equal(*pair, equal_nan=True) for pair in rows) and one.names == other.names
+    return f"{count(len(one.names), 'body', 'bodies')} and {count(one.frames, 'frame')}", is_same
+
+
+CHECKS = {
+    "scene": _check_scene,
+    "snapshot": _check_snapshot,
+    "settings": _check_settings,
+    "recording": _check_recording,
+}

@@ -1,0 +1,39 @@
+"""Write a small scene, simulate it, and show it in the browser."""
+
+from __future__ import annotations
+
+import argparse
+from importlib import resources
+from pathlib import Path
+
+from ..formats import files
+from ..formats.loading import load
+from . import simulating, view
+from .output import show
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-o", "--output", type=Path, default=Path(), metavar="FOLDER", help="for demo.toml and demo.html (this one)"
+    )
+    view.add_no_open(parser)
+
+
+def perform(options: argparse.Namespace) -> int:
+    scene, page = options.output / "demo.toml", options.output / "demo.html"
+    with files.access(options.output, "make"):
+        options.output.mkdir(parents=True, exist_ok=True)
+    simulating.require_outputs([page], scene)
+    if scene.exists():
+        show(f"Using the {scene} that is there")
+    else:
+        with files.replacing(scene) as file:
+            file.write(resources.files(__package__).joinpath("demo.toml").read_bytes())
+        show(f"Wrote {scene}")
+    world = load(scene)
+    with simulating.watched(world, None) as recording:
+        show(f"{simulating.headline(world, recording)}\n{recording.report}")
+        recording.save(page)
+    view.present(page, options)
+    show(f"Edit {scene}, and run this again to see the change.")
+    return 0

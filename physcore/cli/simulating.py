@@ -1,0 +1,87 @@
+"""What the commands that simulate a scene share."""
+
+from __future__ import annotations
+
+import argparse
+import tempfile
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import Any
+
+from ..errors import InvalidValueError
+from ..formats import files
+from ..recording import Recording
+from ..settings import Settings
+from ..units import count
+from ..world import World
+from .output import has_terminal, say
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--frames", type=int, metavar="N", help="how many to record; the scene's unless given")
+    parser.add_argument("--fps", type=float, help="frames in a second; the scene's unless given")
+    parser.add_argument("--until-rest", action="store_true", help="stop early once everything rests")
+    parser.add_argument("--settings", type=Path, metavar="FILE", help="use these in place of the scene's")
+
+
+def add_every(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="keep every Nth frame in a .glb or a page")
+
+
+def keywords(options: argparse.Namespace) -> dict[str, Any]:
+    """For `World.simulate`."""
+    return {"frames": options.frames, "fps": options.fps, "until_rest": options.until_rest}
+
+
+def settings_of(options: argparse.Namespace) -> Settings | None:
+    return Settings.load(options.settings) if options.settings else None
+
+
+def require_outputs(outputs: list[Path], source: Path) -> None:
+    """Before any work is done."""
+    for path in outputs:
+        files.require_writable(files.checked_path(path))
+        if path.resolve() == source.resolve() or [other.resolve() for other in outputs].count(path.resolve()) > 1:
+            raise InvalidValueError(f"{path} is named twice, and one would overwrite the other; choose another name")
+
+
+def announce_compiling() -> None:
+    from .._engine.step import BASIC_KERNELS
+
+    if not all(kernel.is_compiled for kernel in BASIC_KERNELS):
+        say("Compiling the engine, which takes about half a minute, once.")
+
+
+@contextmanager
+def recorded(world: World, path: Path | None, **keywords: Any) -> Iterator[Recording]:
+    """Streamed to `path`, or else to a file that is gone after the block."""
+    with tempfile.TemporaryDirectory(prefix="physcore-", ignore_cleanup_errors=True) as scratch:
+        if path is None:
+            keywords |= {"checkpoint_interval": float("inf"), "events": False}
+        yield world.simulate(path=path or Path(scratch, "run.recording"), **keywords)
+
+
+def watched(world: World, path: Path | None, **keywords: Any) -> AbstractContextManager[Recording]:
+    """`recorded`, for someone who is waiting."""
+    announce_compiling()
+    return recorded(world, path, progress=has_terminal(), **keywords)
+
+
+def summary(world: World, recording: Recording) -> dict[str, Any]:
+    poses = zip(recording.names, recording.positions[-1].tolist(), recording.rotations[-1].tolist(), strict=True)
+    return {
+        "frames": recording.frames,
+        "fps": recording.fps,
+        "time": world.time,
+        "at_rest": world.is_at_rest,
+        "problems": len(recording.report.problems),
+        "report": recording.report,
+        "bodies": [{"name": name, "position": position, "rotation": rotation} for name, position, rotation in poses],
+    }
+
+
+def headline(world: World, recording: Recording) -> str:
+    bodies = count(len(recording.names), "body", "bodies")
+    ending = "all at rest" if world.is_at_rest else "still moving"
+    return f"{bodies}, {count(recording.frames, 'frame')}, {ending} at {world.time:.2f} s"

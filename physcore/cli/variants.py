@@ -1,0 +1,80 @@
+"""A scene with some of its keys given other values."""
+
+from __future__ import annotations
+
+import copy
+from pathlib import Path
+from typing import Any
+
+from .. import checks
+from ..arrays import Rows
+from ..errors import InvalidValueError
+from ..formats import scenes, text
+from ..formats.documents import plain
+from ..formats.entries import Entry, Names, Source
+from ..settings import Settings
+from ..world import World
+from . import simulating
+
+
+class Variants:
+    """Call it with a value for each key. It holds the scene and its arrays, so that a worker needs no files."""
+
+    def __init__(
+        self, path: Path, lists: dict[str, list[Any]], settings: Settings | None, keywords: dict[str, Any]
+    ) -> None:
+        self.folder: Path | None = None  # for the recordings
+        self._path, self._lists, self._keywords = path, lists, keywords
+        self._arrays: dict[str, Rows] = {}
+        with text.reading(path) as root:
+
+            def fetch(reference: Entry) -> Rows:
+                self._arrays[repr(reference.data)] = array = root.source.fetch(reference)
+                return array
+
+            scenes.build(Entry(root.source._replace(fetch=fetch), (), root.data))
+            self._document = root.data | ({"settings": plain(settings, str)} if settings else {})
+        self._world({key: values[0] for key, values in lists.items()})  # so that a wrong key fails once, not each time
+
+    def __call__(self, /, **values: Any) -> dict[str, Any]:
+        world = self._world(values)
+        places = ([*map(repr, self._lists[key])].index(repr(value)) for key, value in values.items())
+        path = self.folder and self.folder / f"{self._path.stem}-{'-'.join(map(str, places))}.recording"
+        with simulating.recorded(world, path, **self._keywords) as recording:
+            return simulating.summary(world, recording) | {"file": path and str(path)}
+
+    def _world(self, values: dict[str, Any]) -> World:
+        root = Entry(Source(self._path, self._fetch), (), copy.deepcopy(self._document))
+        for key, value in values.items():
+            _put(root, key, value)
+        return scenes.build(root)
+
+    def _fetch(self, reference: Entry) -> Rows:
+        if repr(reference.data) not in self._arrays:
+            raise reference.error("--set cannot name an array that the scene does not use")
+        return self._arrays[repr(reference.data)]
+
+
+def _put(root: Entry, key: str, value: Any) -> None:
+    """In a list, a part of the key is a name or an index. A name may have dots of its own."""
+    holder: Any = root.data
+    rest = key
+    while "." in rest:
+        if isinstance(holder, list):
+            names = [item.get("name") if isinstance(item, dict) else None for item in holder]
+            part = max((name for name in names if name and rest.startswith(f"{name}.")), key=len, default=None)
+            part = part or rest.partition(".")[0]
+            reference = int(part) if part.isdecimal() and part not in names else part
+            holder = holder[Names("table", names).find(root, key, reference)]
+        elif isinstance(holder, dict):
+            part = rest.partition(".")[0]
+            holder = holder.setdefault(part, {})
+        else:
+            break
+        rest = rest[len(part) + 1 :]
+    if isinstance(holder, list) and rest.isdecimal() and int(rest) < len(holder):
+        holder[int(rest)] = value
+    elif isinstance(holder, dict):
+        holder[rest] = value
+    else:
+        raise InvalidValueError(f"--set {key}: {checks.shown(holder)} has no {rest!r}; name a key of a table")

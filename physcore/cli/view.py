@@ -1,0 +1,51 @@
+"""Write a recording, or a run of a scene, as a web page, and open it."""
+
+from __future__ import annotations
+
+import argparse
+import webbrowser
+from pathlib import Path
+
+from ..errors import InvalidValueError
+from ..formats.loading import kind_of, load
+from ..recording import Recording
+from . import simulating
+from .output import has_terminal, show
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="a recording, a .toml scene or a snapshot")
+    parser.add_argument("-o", "--output", type=Path, metavar="PAGE.html", help="beside FILE unless given")
+    simulating.add_options(parser)
+    simulating.add_every(parser)
+    add_no_open(parser)
+
+
+def add_no_open(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--no-open", action="store_true", help="start no browser; none is without a terminal either")
+
+
+def perform(options: argparse.Namespace) -> int:
+    kind = kind_of(options.file)
+    page = options.output or options.file.with_suffix(".html")
+    if page.suffix.lower() not in (".html", ".htm", ".glb"):
+        raise InvalidValueError(f"{page} is not a page; end its name in .html, or in .glb for glTF")
+    simulating.require_outputs([page], options.file)
+    if kind == "recording":
+        if options.frames is not None or options.fps is not None or options.until_rest or options.settings:
+            raise InvalidValueError(f"{options.file} is simulated already; leave out the options for a run")
+        Recording.load(options.file).save(page, every=options.every)
+    else:
+        world = load(options.file)
+        if settings := simulating.settings_of(options):
+            world.settings = settings
+        with simulating.watched(world, None, **simulating.keywords(options)) as recording:
+            recording.save(page, every=options.every)
+    present(page, options)
+    return 0
+
+
+def present(page: Path, options: argparse.Namespace) -> None:
+    show(f"Wrote {page}")
+    if has_terminal() and not options.no_open and page.suffix.lower() != ".glb":
+        webbrowser.open(page.resolve().as_uri())

@@ -1,0 +1,81 @@
+"""Opening files with errors that say what to do, and writing them whole or not at all."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any
+
+from .. import checks
+from ..errors import FileAccessError, InvalidTypeError, InvalidValueError, MissingFileError, PhyscoreError
+
+PathLike = str | os.PathLike[str]
+DRAFT = ".physcore-"
+
+
+def checked_path(value: Any) -> Path:
+    if not isinstance(value, str | os.PathLike):
+        raise InvalidTypeError(f"path is {checks.shown(value)}; give a file's name, as a string or a Path")
+    if "\0" in str(value) or not Path(value).name:
+        raise InvalidValueError(f"path is {checks.shown(value)}; give a file's name")
+    return Path(os.path.expanduser(value))  # noqa: PTH111 (pathlib's raises for a name such as "~draft")
+
+
+@contextmanager
+def access(path: Path, verb: str) -> Iterator[None]:
+    try:
+        yield
+    except PhyscoreError:
+        raise
+    except OSError as error:
+        raise FileAccessError(f"cannot {verb} {path}: {error.strerror or error}") from error
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[IO[bytes]]:
+    with access(path, "read"):
+        if not path.exists():
+            others = [other.name for other in path.parent.iterdir()] if path.parent.is_dir() else []
+            raise MissingFileError(f"there is no file {path}{checks.nearest(path.name, others)}")
+        if not path.is_file():  # and a pipe would never answer
+            raise FileAccessError(f"{path} is not a plain file; give a file's name")
+        with path.open("rb") as file:
+            yield file
+
+
+def require_writable(path: Path) -> None:
+    with access(path, "write"):
+        if not path.parent.is_dir():
+            raise MissingFileError(f"there is no folder {path.parent} to write {path.name} into; make it first")
+        if path.exists() and not path.is_file():
+            raise FileAccessError(f"{path} is not a plain file; give a file's name")
+        if not os.access(path if path.exists() else path.parent, os.W_OK):
+            raise FileAccessError(f"{path} is read-only, or its folder is; choose another")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A draft that takes the place of `path` if the block succeeds."""
+    require_writable(path)
+    target = path.resolve()  # so that a link stays one
+    draft = target.with_name(f"{DRAFT}{uuid.uuid4().hex[:12]}")
+    with access(path, "write"):
+        try:
+            with draft.open("xb") as file:
+                yield file
+                sync(file)
+            with suppress(OSError):
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def sync(file: IO[bytes]) -> None:
+    """Without this, a power cut could leave a name on a file whose bytes never reached the disk."""
+    file.flush()
+    os.fsync(file.fileno())

@@ -1,0 +1,127 @@
+"""Recordings on disk: an array for the positions, the rotations and each kind of event, and the rest in a manifest."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any, get_args
+
+import numpy as np
+
+from .. import checks, timeline
+from ..arrays import Floats, Rows, frozen
+from ..cast import Cast
+from ..events import Events, sort_events
+from ..recording import Recording
+from ..report import Finding, Report, Topic
+from ..shapes import TriangleMesh
+from . import archives
+from .documents import Table, parameters, plain
+from .entries import Entry
+from .shapes import ShapeReader, ShapeWriter
+
+VERSION = 1
+EVENT_TYPES = {name: rows.dtype for name, rows in vars(sort_events([])).items()}
+WIDTHS = {"positions": 3, "rotations": 4}
+
+
+def save(recording: Recording, path: Path) -> None:
+    with archives.writing(path, compress=False) as archive:
+        facts = {name: getattr(recording, name) for name in ("fps", "start_time", "cancelled", "report", "_cast")}
+        write_manifest(archive, facts)
+        for name, rows in ({name: getattr(recording, name) for name in WIDTHS} | vars(recording.events)).items():
+            archive.add(name, rows)
+
+
+def write_manifest(archive: archives.Writer, facts: Table) -> None:
+    report: Report = facts["report"]
+    timing = plain({name: facts[name] for name in ("fps", "start_time", "cancelled")}, archive.keep)
+    findings = [vars(finding) for finding in report.findings]
+    contents = {"cast": describe_cast(archive, facts["_cast"]), "report": vars(report) | {"findings": findings}}
+    archive.manifest("recording", VERSION, timing | contents)
+
+
+def describe_cast(archive: archives.Writer, cast: Cast) -> Table:
+    shapes = ShapeWriter()
+    table = {
+        "shapes": shapes.tables,
+        "body_shapes": [shapes.name(shape) for shape in cast.shapes],
+        "static": np.flatnonzero(cast.is_static).tolist(),
+        "deform": [
+            {"body": body, "times": times, "vertices": keys} for body, (times, keys) in cast.vertex_keys.items()
+        ],
+    }
+    return {"names": cast.names} | plain(table, archive.keep)
+
+
+def load(path: Path) -> Recording:
+    with archives.reading(path) as archive:
+        root = archive.manifest({"recording": VERSION})
+        cast = read_cast(root.table("cast"))
+        arrays = {name: archive.array(name, may_map=True) for name in (*WIDTHS, *EVENT_TYPES)}
+        rows = max(len(arrays["positions"]), 1) if arrays["positions"].ndim else 1
+        for name, array in arrays.items():
+            shape = (rows, len(cast.names), WIDTHS[name]) if name in WIDTHS else (array.size,)
+            if array.shape != shape or array.dtype != EVENT_TYPES.get(name, np.float64):
+                raise root.error(f"its {name} have the wrong shape or type; make it again")
+        with root.blamed():
+            return Recording(
+                positions=arrays["positions"],
+                rotations=arrays["rotations"],
+                events=Events(**{name: frozen(arrays[name]) for name in EVENT_TYPES}),
+                report=_read_report(root.table("report")),
+                fps=timeline.checked_fps(root.value("fps"), "recording"),
+                start_time=_number(root, "start_time"),
+                cancelled=root.get("cancelled", bool),
+                _cast=cast,
+            )
+
+
+def read_cast(entry: Entry) -> Cast:
+    names, reader = entry.get("names", list), ShapeReader(entry.table("shapes"))
+    shapes = [reader.named(entry, "body_shapes", name) for name in entry.get("body_shapes", list)]
+    if len(shapes) != len(names) or not all(isinstance(name, str | None) for name in names):
+        raise entry.error("its names do not fit its shapes; make it again")
+    is_static, vertex_keys = np.zeros(len(names), bool), {}
+    with entry.blamed():
+        is_static[[checks.whole(body, "cast", "static", 0, len(names) - 1) for body in entry.get("static", list)]] = (
+            True
+        )
+        for keys in entry.tables("deform"):
+            body = checks.whole(keys.get("body", int), "deform", "body", 0, len(names) - 1)
+            vertex_keys[body] = _read_vertex_keys(keys, shapes[body])
+    return Cast(tuple(names), tuple(shapes), is_static, vertex_keys)
+
+
+def _read_vertex_keys(entry: Entry, shape: Any) -> tuple[Floats, Rows]:
+    if not isinstance(shape, TriangleMesh):
+        raise entry.error("a body deforms that is not a mesh; make it again")
+    times, frame = checks.times(entry.value("times"), "deform"), shape._given_vertices.shape
+    return times, checks.Quantity(frame, "the mesh's").rows(entry.value("vertices"), "deform", "vertices", len(times))
+
+
+def _read_report(entry: Entry) -> Report:
+    seconds = entry.table("seconds")
+    return Report(
+        findings=tuple(map(_read_finding, entry.tables("findings"))),
+        seconds={stage: _number(seconds, stage) for stage in seconds.data},
+        steps=entry.get("steps", int),
+    )
+
+
+def _read_finding(entry: Entry) -> Finding:
+    entry.allow(parameters(Finding))
+    value = entry.get("value", object)
+    return Finding(
+        topic=checks.choice(entry.get("topic", str), "finding", "topic", get_args(Topic)),  # type: ignore[arg-type]
+        text=entry.get("text", str),
+        value=value if isinstance(value, float) else _number(entry, "value"),
+        is_problem=entry.get("is_problem", bool),
+        bodies=tuple(checks.whole(body, "finding", "bodies", -1, 2**31) for body in entry.get("bodies", list)),
+        joint=entry.get("joint", int, None),
+        time=_number(entry, "time"),
+        frame=entry.get("frame", int),
+    )
+
+
+def _number(entry: Entry, key: str) -> float:
+    return checks.NOT_NEGATIVE.number(entry.value(key), "recording", key)

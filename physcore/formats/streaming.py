@@ -1,0 +1,154 @@
+"""Recording straight to disk, with checkpoints.
+
+A run works in the folder NAME.partial, where each of the recording's arrays grows in a file of its own. A checkpoint
+holds the world and says how many rows of each are good. The recording appears, whole, when the run ends.
+"""
+
+from __future__ import annotations
+
+import shutil
+import time
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .. import checks
+from ..arrays import Rows
+from ..errors import FileAccessError, InvalidFileError, InvalidValueError, MissingFileError
+from ..events import sort_events
+from ..recording import Recording
+from ..simulation import Cancel, Frame, Plan, Progress, Take, check_callbacks
+from ..snapshot import overwrite
+from ..units import quantity
+from ..world import World
+from . import archives, checkpoints, exporting, files, npy, recordings, scenes
+from .files import PathLike, checked_path
+from .recordings import EVENT_TYPES, WIDTHS
+
+CHECKPOINT = "checkpoint"
+POSE_BYTES = 8 * sum(WIDTHS.values())
+
+
+def stream(
+    world: World, plan: Plan, progress: Progress, cancel: Cancel, path: PathLike, interval: float, may_resume: bool
+) -> Recording:
+    spool = Spool(checked_path(path), checks.CEILING.number(interval, "simulate", "checkpoint_interval"))
+    check_callbacks(progress, cancel)
+    identity = scenes.fingerprint(world, plan, world._storage.tables.head["step"])
+    take, rows = Take(world, plan), None
+    if may_resume and spool.checkpoint.exists():
+        saved = checkpoints.load(spool.checkpoint)
+        if saved.identity != identity:
+            raise InvalidValueError(
+                f"{spool.folder} holds an unfinished run of another world, or with other arguments; "
+                "finish it with pc.resume, write to another path, or drop it with resume=False (--restart)"
+            )
+        spool.require_rows(saved.take, saved.rows)
+        overwrite(world, saved.take.world)
+        take, rows = saved.take.moved_to(world), saved.rows
+    return spool.run(take, identity, rows, progress, cancel)
+
+
+def resume(
+    path: PathLike, *, progress: Progress = False, cancel: Cancel = None, checkpoint_interval: float = 30.0
+) -> Recording:
+    """Finish the run that was killed while `World.simulate` streamed it to `path`."""
+    spool = Spool(checked_path(path), checks.CEILING.number(checkpoint_interval, "resume", "checkpoint_interval"))
+    check_callbacks(progress, cancel)
+    if not spool.checkpoint.exists():
+        raise MissingFileError(f"there is no unfinished run in {spool.folder}; start one with simulate(path=...)")
+    saved = checkpoints.load(spool.checkpoint)
+    spool.require_rows(saved.take, saved.rows)
+    return spool.run(saved.take, saved.identity, saved.rows, progress, cancel)
+
+
+def is_unfinished(path: Path) -> bool:
+    return Spool(path, 0).checkpoint.exists()
+
+
+class Spool:
+    def __init__(self, path: Path, interval: float) -> None:
+        if exporting.is_export(path):
+            raise InvalidValueError(f"cannot stream to {path}; stream to a .recording, and then save that as this")
+        files.require_writable(path)
+        self._path, self._interval = path, interval
+        self.folder = path.with_name(f"{path.name}.partial")
+        self.checkpoint = self.folder / CHECKPOINT
+
+    def require_rows(self, take: Take, rows: dict[str, int]) -> None:
+        for name, row_type in _row_types(take).items():
+            part = self.folder / name
+            if not part.is_file() or part.stat().st_size < rows[name] * row_type.itemsize:
+                raise InvalidFileError(f"{part} is missing or cut short; delete {self.folder} to start again")
+
+    def run(
+        self, take: Take, identity: str, kept: dict[str, int] | None, progress: Progress, cancel: Cancel
+    ) -> Recording:
+        row_types = _row_types(take)
+        rows = dict(kept or dict.fromkeys(row_types, 0))
+        self._require_room(take)
+        with ExitStack() as cleanup:
+            with files.access(self.folder, "write"):
+                self.folder.mkdir(exist_ok=True)
+                if kept is None:
+                    self.checkpoint.unlink(missing_ok=True)
+                parts = {
+                    name: cleanup.enter_context((self.folder / name).open("r+b" if kept else "w+b")) for name in rows
+                }
+                for name, part in parts.items():
+                    part.seek(rows[name] * row_types[name].itemsize)
+
+            def append(frame: Frame, is_checkpoint: bool) -> None:
+                with files.access(self.folder, "write"):
+                    for name, array in _arrays(frame).items():
+                        parts[name].write(npy.bytes_of(array))
+                        rows[name] += len(array)
+                    if is_checkpoint:
+                        for part in parts.values():
+                            files.sync(part)
+                        checkpoints.save(checkpoints.Checkpoint(take, identity, rows), self.checkpoint)
+
+            if kept is None:
+                append(take.last, is_checkpoint=True)
+            due = time.monotonic() + self._interval
+            for frame in cleanup.enter_context(closing(take.play(progress, cancel))):
+                append(frame, is_due := time.monotonic() >= due)
+                if is_due:
+                    due = time.monotonic() + self._interval
+            with archives.writing(self._path, compress=False) as archive:
+                recordings.write_manifest(archive, take.facts())
+                for name, part in parts.items():
+                    part.truncate()
+                    part.seek(0)
+                    with archive.begin(name, (rows[name], *row_types[name].shape), row_types[name].base) as member:
+                        shutil.copyfileobj(part, member, npy.CHUNK)
+        self._tidy()
+        return recordings.load(self._path)
+
+    def _require_room(self, take: Take) -> None:
+        """The poses are on disk twice for a moment. A run that ends at rest may need any share of that."""
+        needed = (2 * (take.plan.frames + 1) - take.done) * len(take.cast.names) * POSE_BYTES
+        if not take.plan.until_rest and needed > (free := shutil.disk_usage(self._path.parent).free):
+            raise FileAccessError(
+                f"writing {self._path} needs {quantity(needed, 'B')}, and {quantity(free, 'B')} are free; "
+                "record fewer frames, or choose another disk"
+            )
+
+    def _tidy(self) -> None:
+        """Only of what runs put there."""
+        with suppress(OSError):
+            drafts = [draft.name for draft in self.folder.glob(f"{files.DRAFT}*")]
+            for name in (CHECKPOINT, *WIDTHS, *EVENT_TYPES, *drafts):
+                (self.folder / name).unlink()
+            self.folder.rmdir()
+
+
+def _row_types(take: Take) -> dict[str, np.dtype[Any]]:
+    return {name: np.dtype((np.float64, (len(take.cast.names), width))) for name, width in WIDTHS.items()} | EVENT_TYPES
+
+
+def _arrays(frame: Frame) -> dict[str, Rows]:
+    events = vars(sort_events(frame.events)) if frame.events else {}
+    return {"positions": frame.positions[None], "rotations": frame.rotations[None], **events}

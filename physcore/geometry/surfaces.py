@@ -1,0 +1,91 @@
+"""Shapes as triangles to look at."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .._engine import state
+from ..arrays import Floats, Ints
+from . import rotations
+from .groups import ranges
+from .tables import Geometry, Profile
+
+SEGMENTS = 32  # round a circle; a multiple of four, so that the bounds are exact
+
+
+class Surface(NamedTuple):
+    vertices: Floats
+    triangles: Ints  # anticlockwise from outside
+    normals: Floats | None = None  # by vertex; without them each triangle is flat
+
+    def placed(self, position: Floats, rotation: Floats) -> Surface:
+        turn = rotations.matrix(rotation).T
+        normals = None if self.normals is None else self.normals @ turn
+        return Surface(self.vertices @ turn + position, self.triangles, normals)
+
+
+def surface_of(geometry: Geometry) -> Surface:
+    if geometry.kind == state.MESH:
+        return Surface(geometry.points, geometry.rows["triangles"]["corners"].astype(np.int64))
+    if geometry.kind != state.HULL:
+        return _revolved(geometry.profile).placed(geometry.center, rotations.UNTURNED)
+    faces = geometry.rows["faces"]
+    seconds, owners = ranges(faces["first_corner"] + 1, faces["corner_count"] - 2)
+    fans = np.stack([faces["first_corner"][owners], seconds, seconds + 1], axis=1)
+    return Surface(geometry.points, geometry.rows["corners"]["vertex"][fans].astype(np.int64))
+
+
+def square(reach: float) -> Surface:
+    corners = reach * np.array([(-1.0, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)])
+    return Surface(corners, np.array([(0, 1, 2), (0, 2, 3)]))
+
+
+def joined(surfaces: list[Surface]) -> Surface:
+    """It has normals if they all do."""
+    firsts = np.cumsum([0, *(len(each.vertices) for each in surfaces[:-1])])
+    normals = [each.normals for each in surfaces if each.normals is not None]
+    return Surface(
+        np.concatenate([each.vertices for each in surfaces]),
+        np.concatenate([each.triangles + first for each, first in zip(surfaces, firsts, strict=True)]),
+        np.concatenate(normals) if len(normals) == len(surfaces) else None,
+    )
+
+
+def welded(surfaces: list[Surface]) -> tuple[Floats, Ints]:
+    """Without the second vertices that a round shape has for the normals at its rims."""
+
+    def weld(surface: Surface) -> Surface:
+        vertices, places = np.unique(surface.vertices, axis=0, return_inverse=True)
+        return Surface(vertices, places.ravel()[surface.triangles])
+
+    return joined([each if each.normals is None else weld(each) for each in surfaces])[:2]
+
+
+def _meridian(profile: Profile) -> Floats:
+    """From the bottom to the top: the radius and the height, and those two parts of the normal."""
+    bottom, top, bottom_radius, top_radius, skin = profile
+    if skin:
+        angles = np.linspace(0, np.pi / 2, SEGMENTS // 4 + 1)
+        across, up = np.sin(angles), np.sin(angles[::-1])
+        lower, upper = [skin * across, bottom - skin * up, across, -up], [skin * across, top + skin * up, across, up]
+        return np.concatenate([np.transpose(lower), np.transpose(upper)[::-1]])
+    side = np.array([top - bottom, bottom_radius - top_radius])
+    side /= np.linalg.norm(side)
+    base = [(0, bottom, 0, -1), (bottom_radius, bottom, 0, -1), (bottom_radius, bottom, *side)]
+    return np.array([*base, (top_radius, top, *side), (top_radius, top, 0, 1), (0, top, 0, 1)])
+
+
+def _revolved(profile: Profile) -> Surface:
+    radii, heights, outwards, upwards = _meridian(profile).T[..., None]
+    angles = np.arange(SEGMENTS) * (2 * np.pi / SEGMENTS)
+    vertices, normals = (
+        np.stack(np.broadcast_arrays(across * np.cos(angles), across * np.sin(angles), along), axis=-1).reshape(-1, 3)
+        for across, along in ((radii, heights), (outwards, upwards))
+    )
+    own = np.arange(len(vertices) - SEGMENTS)
+    beside = own - own % SEGMENTS + (own + 1) % SEGMENTS
+    triangles = np.concatenate([[own, beside, beside + SEGMENTS], [own, beside + SEGMENTS, own + SEGMENTS]], axis=1).T
+    corners = vertices[triangles]
+    return Surface(vertices, triangles[(corners != np.roll(corners, 1, axis=1)).any(axis=2).all(axis=1)], normals)
