@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
-import numpy as np
 from bpy.types import Context, Scene
 
 import physcore as pc
@@ -89,12 +88,9 @@ def with_bake_aside(scene: Scene, look: Work[T]) -> Work[T]:
 @contextmanager
 def job_of(reading: Reading) -> Iterator[Job]:
     """Its trace is kept only if the block succeeds."""
-    rates = 1 / np.diff(reading.times)
-    if np.allclose(rates, reading.fps, rtol=1e-9):  # Speed is not keyed, so every step is alike to the last bit
-        rates[:] = reading.fps
     rows, path = [mover.row for mover in reading.movers], trace.path_of(uuid.uuid4().hex)
     try:
-        yield Job(reading.world, rows, reading.frame_start, rates.tolist(), reading.unit, path)
+        yield Job(reading.world, rows, reading.frame_start, reading.rates.tolist(), reading.unit, path)
         trace.keep(path)
     finally:
         trace.discard_draft(path)

@@ -9,8 +9,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 
-PINS = {"numba": "0.68.1", "llvmlite": "0.50.0", "manifold3d": "4.0.0", "tqdm": "4.70.2"}
+PINS = {"numba": "0.68.1", "llvmlite": "0.50.0", "manifold3d": "4.0.0", "tqdm": "4.70.2", "tomli_w": "1.2.0"}
 WINDOWS_PINS = {"colorama": "0.4.6"}  # for tqdm
+PACKED = (".py", ".toml", ".html", ".js")
 PYTHONS = ("3.11", "3.13")  # Blender 4.3 to 5.0; 5.1, 5.2 and Debian 13's 4.3
 PLATFORMS = {  # Blender's name for each, and pip's
     "linux-x64": ("manylinux_2_28_x86_64", "manylinux_2_27_x86_64", "manylinux2014_x86_64"),
@@ -32,7 +33,7 @@ def download(platform: str, folder: Path) -> None:
 
 def pack_engine(version: str, folder: Path) -> Path:
     """A wheel of the engine alone. The project's own wheel would bring a second copy of the add-on."""
-    sources = sorted(path.relative_to(ROOT) for path in (ROOT / "physcore").rglob("*.py"))
+    sources = sorted(path.relative_to(ROOT) for path in (ROOT / "physcore").rglob("*") if path.suffix in PACKED)
     files = {path.as_posix(): (ROOT / path).read_bytes() for path in sources if "tests" not in path.parts}
     # Blender keeps an unpacked wheel of the same version, so changed code must have another.
     version += "+" + hashlib.sha256(repr(files).encode()).hexdigest()[:8]

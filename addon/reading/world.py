@@ -59,6 +59,14 @@ class Reading:
     is_animated: bool  # whether anything differs on a later frame
     shapes: Made
 
+    @property
+    def rates(self) -> np.ndarray:
+        """For each frame after the start: how many of its length make a second."""
+        rates = 1 / np.diff(self.times)
+        if np.allclose(rates, self.fps, rtol=1e-9):  # Speed is not keyed, so every step is alike to the last bit
+            rates[:] = self.fps
+        return rates
+
     def objects(self, group: str) -> list[Object]:
         return [link.obj for link in self.links if link.group == group]
 

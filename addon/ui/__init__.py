@@ -2,7 +2,7 @@
 
 import bpy
 
-from . import adding, check, operators, panel, preview, properties, report, settings, view
+from . import adding, check, files, operators, panel, preview, properties, report, settings, view
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
     (
@@ -15,6 +15,8 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         adding.PHYSCORE_OT_add_passive,
         operators.PHYSCORE_OT_bake,
         operators.PHYSCORE_OT_clear,
+        files.PHYSCORE_OT_export_scene,
+        files.PHYSCORE_OT_import_scene,
         check.PHYSCORE_OT_check,
         check.PHYSCORE_OT_select_problem,
         check.PHYSCORE_OT_fix_problem,
@@ -41,8 +43,12 @@ def register() -> None:
     bpy.types.WindowManager.physcore = bpy.props.PointerProperty(type=view.PhyscoreView)
     bpy.types.Scene.physcore = bpy.props.PointerProperty(type=properties.PhyscoreScene)
     bpy.types.Object.physcore = bpy.props.PointerProperty(type=properties.PhyscoreObject)
+    for menu, entry in files.MENU_ENTRIES:
+        menu.append(entry)
 
 
 def unregister() -> None:
+    for menu, entry in files.MENU_ENTRIES:
+        menu.remove(entry)
     del bpy.types.WindowManager.physcore, bpy.types.Scene.physcore, bpy.types.Object.physcore
     _unregister_classes()

@@ -1,0 +1,81 @@
+"""Scene files in the File menu. An operator's docstring is its tooltip."""
+
+# mypy: disable-error-code="valid-type"
+
+from typing import Any
+
+import bpy
+from bpy.props import StringProperty
+from bpy.types import Context, Operator
+from bpy_extras.io_utils import ExportHelper, ImportHelper
+
+from ..errors import BakeError
+from ..previewing import session
+from .sliced import fail, is_ready, warn
+
+LABEL = "Physcore Scene (.toml)"
+
+
+class _SceneFile:
+    filename_ext = ".toml"
+    report: Any
+
+    def perform(self, context: Context, path: str) -> tuple[str, list[str]]:
+        """Returns what was done, and warnings."""
+        raise NotImplementedError
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return is_ready(cls, context)
+
+    def execute(self, context: Context) -> set[str]:
+        session.stop()
+        try:
+            done, warnings = self.perform(context, bpy.path.abspath(self.filepath))  # type: ignore[attr-defined]
+        except BakeError as error:
+            return fail(self, error)
+        warn(self, warnings)
+        if warnings:  # the status bar shows only the last report
+            self.report({"WARNING"}, f"{done}, with warnings: see the Info editor")
+        else:
+            self.report({"INFO"}, done)
+        return {"FINISHED"}
+
+
+class PHYSCORE_OT_export_scene(_SceneFile, Operator, ExportHelper):
+    """Write the rigid body world as a file that the physcore command and scripts simulate just as Bake does"""
+
+    bl_idname = "physcore.export_scene"
+    bl_label = "Export Physcore Scene"
+    filter_glob: StringProperty(default="*.toml", options={"HIDDEN"})
+
+    def perform(self, context: Context, path: str) -> tuple[str, list[str]]:
+        from ..exporting import export_scene
+
+        return f"Exported {path}", export_scene(context, path)
+
+
+class PHYSCORE_OT_import_scene(_SceneFile, Operator, ImportHelper):
+    """Make rigid bodies from a scene file, in a new scene if this one has physics or animation of its own"""
+
+    bl_idname = "physcore.import_scene"
+    bl_label = "Import Physcore Scene"
+    bl_options = {"UNDO"}  # noqa: RUF012
+    filter_glob: StringProperty(default="*.toml;*.snapshot", options={"HIDDEN"})
+
+    def perform(self, context: Context, path: str) -> tuple[str, list[str]]:
+        from ..importing.scene import import_scene
+
+        scene, warnings = import_scene(context, path)
+        return f"Imported into scene '{scene.name}'", warnings
+
+
+def _export_entry(menu: Any, context: Context) -> None:
+    menu.layout.operator(PHYSCORE_OT_export_scene.bl_idname, text=LABEL)
+
+
+def _import_entry(menu: Any, context: Context) -> None:
+    menu.layout.operator(PHYSCORE_OT_import_scene.bl_idname, text=LABEL)
+
+
+MENU_ENTRIES = ((bpy.types.TOPBAR_MT_file_export, _export_entry), (bpy.types.TOPBAR_MT_file_import, _import_entry))
