@@ -16,6 +16,7 @@ BLOCKS = [block for page in doc_blocks["PAGES"] for block in doc_blocks["blocks_
 @pytest.mark.parametrize("block", BLOCKS, ids=lambda block: f"{block.page.name}:{block.line}")
 def test_an_example_runs_and_leaves_no_bake(block, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PWD", str(tmp_path))  # which Blender prefers
     floor()
     body("Sunken", (0, 0, 0.5))
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "scene.blend"))
