@@ -247,3 +247,20 @@ def test_blender_imports_a_recording_as_gltf_with_the_right_poses(scene, tmp_pat
             [v.co for v in bpy.data.objects[name].evaluated_get(bpy.context.evaluated_depsgraph_get()).data.vertices]
         )
         assert np.unique(shown.round(4), axis=0) == pytest.approx(np.unique(expected, axis=0), abs=1e-3)
+
+
+def test_a_scene_with_only_a_keyed_lens_keeps_its_frames(scene, tmp_path):
+    bpy.ops.object.camera_add()
+    key(bpy.context.object.data, "lens", {1: 20, 25: 50})
+    imported(one_second(), tmp_path)
+    assert (scene.render.fps, scene.frame_end, bpy.context.scene.render.fps) == (24, 25, 30)
+
+
+def test_a_plane_is_solid_behind_and_keyed_losses_are_named(tmp_path):
+    world = one_second()
+    world.add_body(pc.Plane(), kind="static")
+    world.animate(world.add_body(BALL, position=(0, 0, -0.2), name="sunken"), "gravity_scale", [5, 6], [1, 0])
+    world.animate(world.add_body(BALL, position=(5, 0, 2), name="caught"), "kind", [0, 5], ["dynamic", "kinematic"])
+    assert [warning.split(": ")[1] for warning in imported(world, tmp_path)] == ["sunken", "caught"]
+    bake()
+    assert playback(bpy.data.objects["sunken"])[-1, 2, 3] == pytest.approx(0.5, abs=0.01)

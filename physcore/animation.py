@@ -43,6 +43,8 @@ class Track:
         is_number = all(np.asarray(value).dtype.kind in "iuf" for value in self.values)
         is_switch = isinstance(getattr(target, self._root), bool) or self._root.startswith("lock_")
         self.smooth = bool(smooth) and is_number and not is_switch and self._root not in STEPPED
+        if self.smooth:  # so that float32 keys are mixed as they will be once they have been saved
+            self.values = [np.asarray(value, np.float64).tolist() for value in self.values]
         if self._root == "rotation":
             self.values = list(rotations.continuous(checks.ROTATION.rows(self.values, owner, "values")))
 
@@ -85,10 +87,10 @@ class Track:
         def replaced(whole: Any, path: list[str]) -> Any:
             if not path:
                 return value
-            if not dataclasses.is_dataclass(whole) or path[0] not in whole.__dataclass_fields__:
-                raise InvalidValueError(
-                    f"animating {self.name!r} of {self.target!r}: {whole!r} has no {path[0]!r}; set it first"
-                )
+            owner = f"animating {self.name!r} of {self.target!r}"
+            if not dataclasses.is_dataclass(whole):
+                raise InvalidValueError(f"{owner}: {whole!r} has no {path[0]!r}; set it first")
+            checks.choice(path[0], owner, "the property", whole.__dataclass_fields__)
             return dataclasses.replace(whole, **{path[0]: replaced(getattr(whole, path[0]), path[1:])})  # type: ignore[type-var]
 
         return replaced(getattr(self.target, self._root), self._path)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar
 
@@ -65,6 +66,7 @@ class Attachment:
         if not isinstance(name, str | None):
             raise InvalidTypeError(f"{type(self).__name__}: name is {checks.shown(name)}; give a string or None")
         self._name = name
+        self._identity: bytes | None = os.urandom(16)  # the same in a snapshot's copy of it
         self._values: dict[str, Any] = {}
         self._storage: Storage | None = None
         self._siblings: list[Any] = []  # the world's others of its kind

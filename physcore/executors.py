@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import queue
+import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from multiprocessing import Pipe
 from typing import Any
 
 from . import checks
@@ -34,6 +37,7 @@ class Processes(ThreadPoolExecutor):
         super().__init__(count, "physcore-sweep")
         self._idle: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._pools: set[Any] = set()
+        self._lifeline, self._held = Pipe(duplex=False)
 
     def submit(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Future[Any]:
         return super().submit(self._call, function, *arguments, **keywords)
@@ -53,13 +57,24 @@ class Processes(ThreadPoolExecutor):
         try:
             pool = self._idle.get_nowait()
         except queue.Empty:
-            self._pools.add(pool := ProcessPoolExecutor(1))
+            self._pools.add(pool := ProcessPoolExecutor(1, initializer=_end_with, initargs=(self._lifeline,)))
         future = pool.submit(function, *arguments, **keywords)
         if isinstance(future.exception(), BrokenExecutor):
             self._pools.discard(pool)
         else:
             self._idle.put(pool)
         return future.result()
+
+
+def _end_with(lifeline: Any) -> None:
+    """Only the parent holds the other end, so that closes when the parent is killed."""
+
+    def watch() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv_bytes()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 @contextmanager

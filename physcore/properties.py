@@ -78,7 +78,11 @@ class _Bits(Property):
 class _Kind(Property):
     def encode(self, value: Any, owner: checks.Owner, count: int) -> Rows:
         names = np.asarray(value, dtype=object)
-        label = owner if callable(owner) else lambda row: str(owner)
+        label = (
+            owner
+            if callable(owner) and names.size <= count
+            else lambda row: owner if isinstance(owner, str) else "bodies"
+        )
         codes = [KINDS[checks.choice(name, label(row), "kind", KINDS)] for row, name in enumerate(names.ravel())]
         return super().encode(np.reshape(codes, names.shape), owner, count)
 

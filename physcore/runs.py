@@ -149,8 +149,10 @@ def _attempt(call: _Call) -> _Outcome:
 
 def _portable(error: BaseException) -> BaseException:
     """A copy that can cross to another process, and that keeps no world alive through its traceback."""
+    import cloudpickle  # which takes a class of the main script too
+
     try:
-        twin = pickle.loads(pickle.dumps(error))
+        twin = pickle.loads(cloudpickle.dumps(error))
     except Exception:  # noqa: BLE001
         twin = RuntimeError(f"{type(error).__name__}: {error}")
     twin.add_note("".join(traceback.format_exception(error)).rstrip())

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import copy
-from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
+from weakref import WeakValueDictionary
 
 from . import checks
-from .errors import InvalidTypeError
+from .errors import InvalidTypeError, InvalidValueError
 from .formats.files import PathLike, checked_path
 
 if TYPE_CHECKING:
     from .world import World
 
-OWN = ("_threads", "_stepper", "_monitors")  # how a world is run, which restoring leaves alone
+OWN = ("_threads", "_stepper", "_monitors", "_handles")  # how a world is run, which restoring leaves alone
 
 
 class Snapshot:
@@ -44,6 +44,8 @@ class Snapshot:
         return Snapshot(snapshots.load(checked_path(path)))
 
     def _restore(self, world: World) -> None:
+        if world._monitors:
+            raise InvalidValueError("restore: a Monitor or a recording is watching the world; restore it outside that")
         overwrite(world, self._world)
 
     def __repr__(self) -> str:
@@ -52,19 +54,27 @@ class Snapshot:
 
 def overwrite(world: World, source: World) -> None:
     """A deep copy, in which each object that a user may hold a handle to takes the place of its counterpart."""
+    world._handles = WeakValueDictionary(world._handles)
+    world._handles.update(
+        (own._identity, own) for things in world._attached.values() for own in things if own._identity
+    )
     counterparts: list[tuple[Any, Any]] = [(source._storage, world._storage)]
     for kind, things in world._attached.items():
-        for theirs, own in zip_longest(source._attached[kind], things):
-            if type(theirs) is type(own):
-                counterparts.append((theirs, own))
-            elif own is not None:
-                own._is_removed, own._storage = True, None
+        for place, theirs in enumerate(source._attached[kind]):
+            if theirs._identity is None:  # it is from a file, so only its place tells what it is
+                own = things[place] if place < len(things) and type(things[place]) is type(theirs) else None
+            else:
+                own = world._handles.get(theirs._identity)
+            counterparts += [(theirs, own)] * (own is not None)
+        for own in things:
+            own._is_removed, own._storage = True, None
 
     tables = world._storage.tables
     memo: dict[int, Any] = {id(theirs): own for theirs, own in counterparts}
     memo |= {id(source): world, id(source._storage.tables): tables}
     for theirs, own in counterparts:
-        own.__dict__ = copy.deepcopy(theirs.__dict__, memo)
+        identity = {"_identity": own._identity} if hasattr(own, "_identity") else {}
+        own.__dict__ = copy.deepcopy(theirs.__dict__, memo) | identity
     for name, value in source.__getstate__()[1].items():
         if name not in OWN:
             setattr(world, name, copy.deepcopy(value, memo))

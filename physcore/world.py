@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, MutableMapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks, creation, properties, resting, simulation, timeline, trouble
-from . import settings as tuning
+from . import checks, creation, properties, resting, simulation, trouble
 from ._engine import state
 from .animation import Animation, Track
 from .areas import Area
@@ -26,6 +25,7 @@ from .fields import Field
 from .formats.files import PathLike
 from .joints import Joint
 from .joints import rows as joint_rows
+from .options import Options
 from .queries import Finder, Queries
 from .queries.contacts import standing_contact_rows
 from .recording import Recording
@@ -41,8 +41,6 @@ if TYPE_CHECKING:
 
 J = TypeVar("J", bound=Joint)
 F = TypeVar("F", bound=Field)
-MOST_THREADS = 256
-TIMESTEP = checks.Quantity((), "a time in seconds, from 1e-7 to 10", 1e-7, 10)
 
 
 def _column(source: properties.Property, doc: str) -> Any:
@@ -59,7 +57,7 @@ def _column(source: properties.Property, doc: str) -> Any:
     return property(read, write, doc=f"{doc}: a read-only copy with a row for every body. Assign to set them all.")
 
 
-class World(Queries):
+class World(Options, Queries):
     """A scene of rigid bodies. SI units, Z up, quaternions as (w, x, y, z).
 
     `threads=None` uses the cores there are, up to eight. The result is the same, bit for bit, on any number.
@@ -73,6 +71,7 @@ class World(Queries):
         "_finder",
         "_fps",
         "_frames",
+        "_handles",
         "_monitors",
         "_outlines",
         "_settings",
@@ -99,6 +98,7 @@ class World(Queries):
         self._attached: dict[type, list[Any]] = {Joint: [], Field: [], Area: []}
         self._exceptions: dict[frozenset[int], int] = {}  # a pair of bodies, and the joint row that keeps them apart
         self._animation = Animation()
+        self._handles: MutableMapping[bytes, Attachment] = {}  # that a restore has met, and a later one may bring back
         self.gravity, self.timestep, self.threads, self.sleeping = gravity, timestep, threads, sleeping
         self.settings = Settings() if settings is None else settings
         self.frames, self.fps = 250, 24
@@ -142,82 +142,6 @@ class World(Queries):
     def events(self) -> Events:
         """What happened in the last step."""
         return sort_events([step_events(self._storage.tables)])
-
-    @property
-    def time(self) -> float:
-        """Seconds simulated so far."""
-        return float(self._storage.tables.head["time"])
-
-    @property
-    def gravity(self) -> Floats:
-        """m/s²."""
-        return frozen(self._storage.tables.head["gravity"].copy())
-
-    @gravity.setter
-    def gravity(self, value: ArrayLike) -> None:
-        gravity = checks.VECTOR.one(value, "World", "gravity")
-        if (gravity != self.gravity).any():
-            self._storage.tables.head["gravity"] = gravity
-            self._storage.touch_all(state.WOKEN)
-
-    @property
-    def timestep(self) -> float:
-        """Seconds in one `step`."""
-        return self._timestep
-
-    @timestep.setter
-    def timestep(self, value: float) -> None:
-        self._timestep = TIMESTEP.number(value, "World", "timestep")
-
-    @property
-    def frames(self) -> int:
-        """How many `simulate` records unless told."""
-        return self._frames
-
-    @frames.setter
-    def frames(self, value: int) -> None:
-        self._frames = timeline.checked_frames(value, "World")
-
-    @property
-    def fps(self) -> float | Floats:
-        """And at what rate: one for all frames, or one for each."""
-        return self._fps
-
-    @fps.setter
-    def fps(self, value: ArrayLike) -> None:
-        self._fps = timeline.checked_fps(value, "World")
-
-    @property
-    def threads(self) -> int | None:
-        return self._threads
-
-    @threads.setter
-    def threads(self, value: int | None) -> None:
-        self._threads = None if value is None else checks.whole(value, "World", "threads", 1, MOST_THREADS)
-        self._stepper = None
-
-    @property
-    def sleeping(self) -> bool:
-        """Whether islands at rest stop being simulated until something disturbs them."""
-        return self._sleeping
-
-    @sleeping.setter
-    def sleeping(self, value: bool) -> None:
-        self._sleeping = bool(checks.SWITCH.one(value, "World", "sleeping"))
-        if not value:
-            self._storage.touch_all(state.WOKEN)
-
-    @property
-    def settings(self) -> Settings:
-        return self._settings
-
-    @settings.setter
-    def settings(self, value: Settings) -> None:
-        if not isinstance(value, Settings):
-            raise InvalidTypeError(f"World: settings is {checks.shown(value)}; give a pc.Settings")
-        self._settings = value
-        tuning.write(value, self._storage.tables.head["tuning"])
-        self._storage.touch_all(state.RETUNED)
 
     @property
     def is_at_rest(self) -> bool:
@@ -465,7 +389,7 @@ class World(Queries):
     def __getstate__(self) -> tuple[None, dict[str, Any]]:
         """All but the threads and the monitors, so that a world can be copied or sent to another process."""
         slots = {name: getattr(self, name) for name in self.__slots__ if name != "__weakref__"}
-        return None, slots | {"_stepper": None, "_monitors": []}
+        return None, slots | {"_stepper": None, "_monitors": [], "_handles": {}}
 
     def __repr__(self) -> str:
         return f"<World of {np.count_nonzero(self._storage.bodies['kind'])} bodies at {self.time:g} s>"

@@ -51,7 +51,9 @@ class BodyMaker:
             (vertices, triangles), kind = shape.surface(), KINDS.get(type(shape), "CONVEX_HULL")
             middle = (vertices.min(axis=0) + vertices.max(axis=0)) / 2
             if isinstance(shape, pc.Plane):
-                vertices = middle + (vertices - middle) * PLANE_REACH * self._reach / 10
+                top = middle + (vertices - middle) * PLANE_REACH * self._reach / 10
+                vertices, triangles = pc.ConvexHull([*top, *(top - self._reach * shape.normal)]).surface()
+                middle = middle - shape.normal
             is_off_origin = self._match_blender and np.abs(middle).max() > 1e-6 and kind != "MESH"
             is_tilted = isinstance(shape, pc.Plane) and np.count_nonzero(shape.normal) > 1
             if is_off_origin or is_tilted or getattr(shape, "top_radius", 0):
@@ -84,7 +86,13 @@ class BodyMaker:
             builder.key(obj, data_path, builder.frames, values)
         if not parts and keys:
             self._deform(obj, *keys)
-        builder.warn(obj, _losses(body))
+        for losses in (
+            _losses(body),
+            *(state for take in builder.takes(body, lambda: _losses(body)) for state in take.states),
+        ):
+            builder.warn(obj, losses)
+        is_caught = any(state["rigid_body.kinematic"] for state in states) and not path and body.kind == "dynamic"
+        builder.warn(obj, {"A body that becomes Animated goes back to its start": is_caught})
         return obj
 
     def _start(self, body: pc.Body) -> Settings:
@@ -153,6 +161,7 @@ def _losses(body: pc.Body) -> dict[str, Any]:
     materials = ("friction", "restitution", "rolling_resistance", "density")
     parts = list(_parts(body.shape))
     return {
+        "Damping above 15/s is taken as total": max(body.linear_damping, body.angular_damping) > 15,
         "Blender has no gravity scale, so these feel all of it": body.gravity_scale != 1,
         "The parts of a Compound take its material": any(
             getattr(p, name) is not None for p in parts for name in materials

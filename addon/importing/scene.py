@@ -5,7 +5,7 @@ from pathlib import Path
 
 import bpy
 import numpy as np
-from bpy.types import Context, Object, Scene
+from bpy.types import ID, Context, Object, Scene
 
 import physcore as pc
 
@@ -49,7 +49,7 @@ def _build(context: Context, builder: Builder) -> Scene:
     surroundings.make_areas(builder)
 
     scene = context.scene
-    if not _is_unused(scene):
+    if not _is_unused(scene, set(builder.made)):
         builder.made.append(scene := bpy.data.scenes.new(builder.objects.name))
         if context.window:
             context.window.scene = scene
@@ -68,7 +68,7 @@ def _object_count(shape: pc.Shape) -> int:
     return 1 + sum(_object_count(part.shape) for part in getattr(shape, "parts", ()))
 
 
-def _is_unused(scene: Scene) -> bool:
+def _is_unused(scene: Scene, made: set[ID]) -> bool:
     """Whether a new frame rate, gravity and world would disturb nothing."""
 
     def takes_part(obj: Object) -> bool:
@@ -77,8 +77,9 @@ def _is_unused(scene: Scene) -> bool:
         return bool(has_field or is_rigid or obj.animation_data or obj.modifiers)
 
     is_plain = scene.unit_settings.scale_length == 1 and scene.render.frame_map_old == scene.render.frame_map_new
+    has_keys = any(action.users and action not in made for action in bpy.data.actions)  # on a lens or a material too
     has_own = scene.library or scene.animation_data or (scene.rigidbody_world and scene.rigidbody_world.collection)
-    return is_plain and not has_own and not any(map(takes_part, scene.objects))
+    return is_plain and not has_own and not has_keys and not any(map(takes_part, scene.objects))
 
 
 def _give_field(obj: Object) -> None:

@@ -33,7 +33,7 @@ def perform(options: argparse.Namespace) -> int:
     world = load(scene)
     with simulating.watched(world, None) as recording:
         show(f"{simulating.headline(world, recording)}\n{recording.report}")
-        recording.save(page)
+        simulating.save(recording, page, None)
     view.present(page, options)
     show(f"Edit {scene}, and run this again to see the change.")
     return 0

@@ -5,8 +5,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from .. import checks, timeline
-from ..formats import exporting
+from ..formats import exporting, files
 from ..formats.loading import load
 from ..formats.streaming import is_unfinished
 from . import simulating
@@ -40,8 +39,9 @@ def perform(options: argparse.Namespace) -> int:
     if options.threads is not None:
         world.threads = options.threads
     written = [*options.output, *filter(None, [options.snapshot])]
-    simulating.require_outputs(written, options.scene)
-    checks.whole(options.every, "run", "--every", 1, timeline.MOST_FRAMES)
+    simulating.require_outputs(written, options.scene, options.settings)
+    if options.snapshot:
+        files.require_ending(options.snapshot, "a snapshot", ".snapshot")
     streamed = next(iter([path for path in options.output if not exporting.is_export(path)]), None)
     if streamed and not options.restart and is_unfinished(streamed):
         say(f"Found an unfinished run of {streamed}.")
@@ -52,7 +52,7 @@ def perform(options: argparse.Namespace) -> int:
             world.snapshot().save(options.snapshot)
         for path in options.output:
             if path != streamed:
-                recording.save(path, every=options.every if exporting.is_export(path) else 1)
+                simulating.save(recording, path, options.every)
         if options.json:
             print_json(simulating.summary(world, recording) | {"files": list(map(str, written))})
         else:

@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InvalidValueError
-from ..formats import files
+from ..formats import exporting, files
 from ..recording import Recording
 from ..settings import Settings
+from ..timeline import MOST_FRAMES
 from ..units import count
 from ..world import World
 from .output import has_terminal, say
@@ -25,8 +26,19 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--settings", type=Path, metavar="FILE", help="use these in place of the scene's")
 
 
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= MOST_FRAMES:
+        raise argparse.ArgumentTypeError("give a whole number, 1 or more")
+    return int(text)
+
+
 def add_every(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--every", type=int, default=1, metavar="N", help="keep every Nth frame in a .glb or a page")
+    parser.add_argument(
+        "--every",
+        type=_positive,
+        metavar="N",
+        help="keep every Nth frame in a .glb or a page; as many as fit unless given",
+    )
 
 
 def keywords(options: argparse.Namespace) -> dict[str, Any]:
@@ -38,12 +50,21 @@ def settings_of(options: argparse.Namespace) -> Settings | None:
     return Settings.load(options.settings) if options.settings else None
 
 
-def require_outputs(outputs: list[Path], source: Path) -> None:
+def require_outputs(outputs: list[Path], *sources: Path | None) -> None:
     """Before any work is done."""
+    named = [path.resolve() for path in (*outputs, *sources) if path]
     for path in outputs:
         files.require_writable(files.checked_path(path))
-        if path.resolve() == source.resolve() or [other.resolve() for other in outputs].count(path.resolve()) > 1:
+        if named.count(path.resolve()) > 1:
             raise InvalidValueError(f"{path} is named twice, and one would overwrite the other; choose another name")
+
+
+def save(recording: Recording, path: Path, every: int | None) -> None:
+    """A run is never lost for being too long for an export."""
+    if exporting.is_export(path) and (least := exporting.least_every(recording, path)) > (every or 1):
+        say(f"{path} keeps one frame in {least}, as it has no room for more.")
+        every = least
+    recording.save(path, every=every or 1 if exporting.is_export(path) else 1)
 
 
 def announce_compiling() -> None:

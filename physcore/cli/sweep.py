@@ -8,6 +8,8 @@ import runpy
 import sys
 import tomllib
 from collections.abc import Callable
+from contextlib import redirect_stdout
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -91,12 +93,18 @@ def _function(script: Path, name: str, options: argparse.Namespace) -> Callable[
         or options.fps is not None
     ):
         raise InvalidValueError("a function runs its own worlds; leave out the options for a scene")
-    with files.opened(script):
+    with files.opened(script), redirect_stdout(sys.stderr):
         sys.path.insert(0, str(script.resolve().parent))  # as Python does for a script
         functions = {key: value for key, value in runpy.run_path(str(script)).items() if callable(value)}
     if name not in functions:
         raise InvalidValueError(f"{script} has no function {name!r}{checks.nearest(name, functions)}")
-    return functions[name]
+    return partial(_called, functions[name])
+
+
+def _called(function: Callable[..., Any], /, **keywords: Any) -> Any:
+    """What it prints is no result."""
+    with redirect_stdout(sys.stderr):
+        return function(**keywords)
 
 
 def _variants(lists: dict[str, Any], options: argparse.Namespace) -> Variants:

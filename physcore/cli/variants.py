@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import copy
+import hashlib
+import re
 from pathlib import Path
 from typing import Any
 
 from .. import checks
 from ..arrays import Rows
 from ..errors import InvalidValueError
-from ..formats import scenes, text
-from ..formats.documents import plain
+from ..formats import bodies, scenes, text
+from ..formats.documents import parameters, plain
 from ..formats.entries import Entry, Names, Source
 from ..settings import Settings
 from ..world import World
 from . import simulating
+
+VECTORS = {key: value for key, value in (parameters(World) | bodies.DEFAULTS).items() if isinstance(value, tuple)}
 
 
 class Variants:
@@ -24,7 +28,7 @@ class Variants:
         self, path: Path, lists: dict[str, list[Any]], settings: Settings | None, keywords: dict[str, Any]
     ) -> None:
         self.folder: Path | None = None  # for the recordings
-        self._path, self._lists, self._keywords = path, lists, keywords
+        self._path, self._keywords = path, keywords
         self._arrays: dict[str, Rows] = {}
         with text.reading(path) as root:
 
@@ -38,10 +42,15 @@ class Variants:
 
     def __call__(self, /, **values: Any) -> dict[str, Any]:
         world = self._world(values)
-        places = ([*map(repr, self._lists[key])].index(repr(value)) for key, value in values.items())
-        path = self.folder and self.folder / f"{self._path.stem}-{'-'.join(map(str, places))}.recording"
+        path = self.folder and self.folder / self._file_name(values)
         with simulating.recorded(world, path, **self._keywords) as recording:
             return simulating.summary(world, recording) | {"file": path and str(path)}
+
+    def _file_name(self, values: dict[str, Any]) -> str:
+        """It tells the values as far as a name can, and its hash tells it from every other's."""
+        words = "-".join(f"{key.rpartition('.')[2]}={value}" for key, value in values.items())
+        tag = hashlib.sha256(repr(values).encode()).hexdigest()[:8]
+        return f"{self._path.stem[:40]}-{re.sub(r'[^A-Za-z0-9=,._-]', '', words)[:100]}-{tag}.recording"
 
     def _world(self, values: dict[str, Any]) -> World:
         root = Entry(Source(self._path, self._fetch), (), copy.deepcopy(self._document))
@@ -68,7 +77,7 @@ def _put(root: Entry, key: str, value: Any) -> None:
             holder = holder[Names("table", names).find(root, key, reference)]
         elif isinstance(holder, dict):
             part = rest.partition(".")[0]
-            holder = holder.setdefault(part, {})
+            holder = holder.setdefault(part, list(VECTORS.get(part, ())) or {})
         else:
             break
         rest = rest[len(part) + 1 :]

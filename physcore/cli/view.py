@@ -34,13 +34,13 @@ def perform(options: argparse.Namespace) -> int:
     if kind == "recording":
         if options.frames is not None or options.fps is not None or options.until_rest or options.settings:
             raise InvalidValueError(f"{options.file} is simulated already; leave out the options for a run")
-        Recording.load(options.file).save(page, every=options.every)
+        simulating.save(Recording.load(options.file), page, options.every)
     else:
         world = load(options.file)
         if settings := simulating.settings_of(options):
             world.settings = settings
         with simulating.watched(world, None, **simulating.keywords(options)) as recording:
-            recording.save(page, every=options.every)
+            simulating.save(recording, page, options.every)
     present(page, options)
     return 0
 

@@ -61,9 +61,9 @@ class Writer:
 
 
 @contextmanager
-def writing(path: Path, compress: bool) -> Iterator[Writer]:
+def writing(path: Path, compress: bool, drafts: Path | None = None) -> Iterator[Writer]:
     method = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
-    with files.replacing(path) as file, zipfile.ZipFile(file, "w", method, compresslevel=1) as archive:
+    with files.replacing(path, drafts) as file, zipfile.ZipFile(file, "w", method, compresslevel=1) as archive:
         yield Writer(archive)
 
 

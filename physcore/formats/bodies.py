@@ -164,7 +164,7 @@ class BodyReader:
         is_list = not is_one and isinstance(entry.data[key], list)
         if key in ("shape", "shapes"):
             if is_list:
-                return [self._shapes.named(entry, key, name) for name in entry.data[key]]
+                return [self._shapes.listed(entry, key, place) for place in range(len(entry.data[key]))]
             return self._shapes.of(entry, key)
         if key in ("name", "names"):
             return entry.data[key] if is_list else entry.get(key, str)

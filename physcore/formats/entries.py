@@ -56,8 +56,14 @@ class Entry:
             raise
         except PhyscoreError as error:
             cause = str(error).partition(": ")[2] or str(error)
-            named = [word for word in re.findall(r"\w+", cause) if word in self.data]
-            raise self.error(str(error), named[0] if named else None) from error
+            forms = [
+                form
+                for word in re.findall(r"\w+", cause)
+                for form in (word, f"{word}s", f"{word}es", f"{word[:-1]}ies")
+            ]
+            named = [form for form in forms if form in self.data]
+            message = re.sub(r"give a pc\.\w+$", "give a table", str(error)).replace("True or False", "true or false")
+            raise self.error(message, named[0] if named else None) from error
 
     def allow(self, known: Collection[str], required: Collection[str] = ()) -> None:
         for key in self.data:

@@ -3,27 +3,34 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Any
 
 from .. import checks, timeline
 from ..errors import InvalidValueError
 from ..recording import Recording
 from . import files, gltf, page, recordings
+from .staging import frames_apart, moving_bodies
 
-WRITERS = {".glb": gltf.write, ".html": page.write, ".htm": page.write}
+WRITERS: dict[str, Any] = {".glb": gltf, ".html": page, ".htm": page}
 
 
 def is_export(path: Path) -> bool:
     """Whether it is for other programs, and cannot be loaded again."""
-    if path.suffix.lower() in (".gltf", ".toml"):
-        raise InvalidValueError(f"a recording cannot be saved as {path.name}; end it in .recording, .glb or .html")
+    files.require_ending(path, "a recording", ".recording", *WRITERS)
     return path.suffix.lower() in WRITERS
+
+
+def least_every(recording: Recording, path: Path) -> int:
+    """That an export has room for."""
+    most = WRITERS[path.suffix.lower()].MOST_POSES
+    return frames_apart(recording.frames, int(moving_bodies(recording).sum()), most)
 
 
 def save_recording(recording: Recording, path: Path, every: int) -> None:
     every = checks.whole(every, "save", "every", 1, timeline.MOST_FRAMES)
     files.require_writable(path)
     if is_export(path):
-        WRITERS[path.suffix.lower()](recording, path, every)
+        WRITERS[path.suffix.lower()].write(recording, path, every)
     elif every == 1:
         recordings.save(recording, path)
     else:

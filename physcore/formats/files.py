@@ -15,6 +15,11 @@ from ..errors import FileAccessError, InvalidTypeError, InvalidValueError, Missi
 
 PathLike = str | os.PathLike[str]
 DRAFT = ".physcore-"
+PARTIAL = ".partial"  # ends the name of an unfinished run's folder
+KNOWN_ENDINGS = {  # that promise one kind of file
+    *(".toml", ".snapshot", ".recording", ".glb", ".html", ".htm"),
+    *(".gltf", ".blend", ".fbx", ".obj", ".abc", ".usd", ".json", ".csv", ".txt", ".py", ".mp4", ".gif", ".png"),
+}
 
 
 def checked_path(value: Any) -> Path:
@@ -39,12 +44,20 @@ def access(path: Path, verb: str) -> Iterator[None]:
 def opened(path: Path) -> Iterator[IO[bytes]]:
     with access(path, "read"):
         if not path.exists():
+            if path.with_name(path.name + PARTIAL).is_dir():
+                raise MissingFileError(f"the run that writes {path} is not finished; run it again, or use pc.resume")
             others = [other.name for other in path.parent.iterdir()] if path.parent.is_dir() else []
             raise MissingFileError(f"there is no file {path}{checks.nearest(path.name, others)}")
         if not path.is_file():  # and a pipe would never answer
             raise FileAccessError(f"{path} is not a plain file; give a file's name")
         with path.open("rb") as file:
             yield file
+
+
+def require_ending(path: Path, noun: str, *endings: str) -> None:
+    """Any will do that does not promise another kind of file."""
+    if path.suffix.lower() in KNOWN_ENDINGS - set(endings):
+        raise InvalidValueError(f"{noun} cannot be saved as {path.name}; end it in {' or '.join(endings[:3])}")
 
 
 def require_writable(path: Path) -> None:
@@ -58,11 +71,11 @@ def require_writable(path: Path) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A draft that takes the place of `path` if the block succeeds."""
+def replacing(path: Path, drafts: Path | None = None) -> Iterator[IO[bytes]]:
+    """A draft that takes the place of `path` if the block succeeds. It lies beside it, or in the folder `drafts`."""
     require_writable(path)
     target = path.resolve()  # so that a link stays one
-    draft = target.with_name(f"{DRAFT}{uuid.uuid4().hex[:12]}")
+    draft = (drafts if drafts and not path.is_symlink() else target.parent) / f"{DRAFT}{uuid.uuid4().hex[:12]}"
     with access(path, "write"):
         try:
             with draft.open("xb") as file:

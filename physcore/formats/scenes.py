@@ -5,11 +5,12 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from .. import checks
-from ..errors import InvalidTypeError
+from ..errors import FileAccessError, InvalidFileError, InvalidTypeError, InvalidValueError
 from ..settings import Settings
 from ..world import World
 from . import attachments, bodies, npy, text, tracks
@@ -35,7 +36,11 @@ def load_scene(path: Path) -> World:
 
 
 def save_settings(settings: Settings, path: PathLike) -> None:
-    text.write({"settings": settings}, checked_path(path))
+    file = checked_path(path)
+    with suppress(InvalidFileError, FileAccessError), text.reading(file) as old:
+        if not is_settings(old):
+            raise InvalidValueError(f"{file} is a scene, which settings alone would wipe; choose another name")
+    text.write({"settings": settings}, file)
 
 
 def load_settings(path: PathLike) -> Settings:

@@ -104,6 +104,12 @@ class ShapeReader:
             raise entry.error(f"there is no shape named {value!r}; {advice}", key)
         return self.named(entry, key, value, depth)
 
+    def listed(self, entry: Entry, key: str, place: int) -> Shape:
+        """The same for an item of a list."""
+        if isinstance(item := entry.data[key][place], dict):
+            return self._build(Entry(entry.source, (*entry.place, key, place), item), 0)
+        return self.named(entry, key, item)
+
     def named(self, entry: Entry, key: str, reference: Any, depth: int = 0) -> Shape:
         place = self._names.find(entry, key, reference)
         if self._made.get(place, True) is None:

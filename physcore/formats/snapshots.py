@@ -15,7 +15,7 @@ from ..errors import PhyscoreWarning
 from ..geometry.tables import Geometry
 from ..shapes import Shape
 from ..world import World
-from . import archives, scenes, tables
+from . import archives, files, scenes, tables
 from .documents import Table, plain
 from .entries import Entry
 from .shapes import ShapeReader, ShapeWriter
@@ -30,6 +30,7 @@ SCRATCH = (  # no step reads what an earlier one left in these
 
 
 def save(world: World, path: Path) -> None:
+    files.require_ending(path, "a snapshot", ".snapshot")
     with archives.writing(path, compress=True) as archive:
         archive.manifest("snapshot", VERSION, sealed(write(archive, world)))
 
@@ -70,6 +71,8 @@ def read(archive: archives.Reader, contents: Entry) -> tuple[World, bool]:
     scene, facts = contents.table("scene"), contents.data
     shapes = ShapeReader(scene.table("shapes"))
     world = scenes.build(scene, shapes, facts["dues"])
+    for thing in (*world.joints, *world.fields, *world.areas):
+        thing._identity = None
     try:
         if facts["revision"] != REVISION:
             raise tables.OtherLayoutError

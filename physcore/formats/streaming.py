@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import shutil
 import time
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +28,7 @@ from . import archives, checkpoints, exporting, files, npy, recordings, scenes
 from .files import PathLike, checked_path
 from .recordings import EVENT_TYPES, WIDTHS
 
-CHECKPOINT = "checkpoint"
+CHECKPOINT, LOCK = "checkpoint", "lock"
 POSE_BYTES = 8 * sum(WIDTHS.values())
 
 
@@ -37,31 +38,31 @@ def stream(
     spool = Spool(checked_path(path), checks.CEILING.number(interval, "simulate", "checkpoint_interval"))
     check_callbacks(progress, cancel)
     identity = scenes.fingerprint(world, plan, world._storage.tables.head["step"])
-    take, rows = Take(world, plan), None
-    if may_resume and spool.checkpoint.exists():
-        saved = checkpoints.load(spool.checkpoint)
+    with spool.claimed():
+        if not (may_resume and spool.checkpoint.exists()):
+            return spool.run(Take(world, plan), identity, None, progress, cancel)
+        saved = spool.saved()
         if saved.identity != identity:
             raise InvalidValueError(
-                f"{spool.folder} holds an unfinished run of another world, or with other arguments; "
-                "finish it with pc.resume, write to another path, or drop it with resume=False (--restart)"
+                f"{spool.folder} holds an unfinished run of another world, or from another start, or with other "
+                "arguments; finish it with pc.resume, write to another path, or drop it with resume=False (--restart)"
             )
-        spool.require_rows(saved.take, saved.rows)
         overwrite(world, saved.take.world)
-        take, rows = saved.take.moved_to(world), saved.rows
-    return spool.run(take, identity, rows, progress, cancel)
+        return spool.run(saved.take.moved_to(world), identity, saved.rows, progress, cancel)
 
 
 def resume(
     path: PathLike, *, progress: Progress = False, cancel: Cancel = None, checkpoint_interval: float = 30.0
 ) -> Recording:
     """Finish the run that was killed while `World.simulate` streamed it to `path`."""
-    spool = Spool(checked_path(path), checks.CEILING.number(checkpoint_interval, "resume", "checkpoint_interval"))
+    target = checked_path(str(checked_path(path)).removesuffix(files.PARTIAL))
+    spool = Spool(target, checks.CEILING.number(checkpoint_interval, "resume", "checkpoint_interval"))
     check_callbacks(progress, cancel)
     if not spool.checkpoint.exists():
         raise MissingFileError(f"there is no unfinished run in {spool.folder}; start one with simulate(path=...)")
-    saved = checkpoints.load(spool.checkpoint)
-    spool.require_rows(saved.take, saved.rows)
-    return spool.run(saved.take, saved.identity, saved.rows, progress, cancel)
+    with spool.claimed():
+        saved = spool.saved()
+        return spool.run(saved.take, saved.identity, saved.rows, progress, cancel)
 
 
 def is_unfinished(path: Path) -> bool:
@@ -74,14 +75,39 @@ class Spool:
             raise InvalidValueError(f"cannot stream to {path}; stream to a .recording, and then save that as this")
         files.require_writable(path)
         self._path, self._interval = path, interval
-        self.folder = path.with_name(f"{path.name}.partial")
+        self.folder = path.with_name(path.name + files.PARTIAL)
         self.checkpoint = self.folder / CHECKPOINT
 
-    def require_rows(self, take: Take, rows: dict[str, int]) -> None:
-        for name, row_type in _row_types(take).items():
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        """The lock ends with its process, however that does."""
+        from filelock import FileLock, Timeout
+
+        with files.access(self.folder, "write"):
+            self.folder.mkdir(exist_ok=True)
+            try:
+                lock = FileLock(self.folder / LOCK).acquire(timeout=0)
+            except Timeout:
+                raise FileAccessError(f"another run is writing {self._path}; wait, or choose another path") from None
+        try:
+            with lock:
+                try:
+                    yield
+                finally:
+                    self._tidy()
+        finally:
+            with suppress(OSError):
+                if not self.checkpoint.exists():
+                    (self.folder / LOCK).unlink(missing_ok=True)
+                    self.folder.rmdir()
+
+    def saved(self) -> checkpoints.Checkpoint:
+        saved = checkpoints.load(self.checkpoint)
+        for name, row_type in _row_types(saved.take).items():
             part = self.folder / name
-            if not part.is_file() or part.stat().st_size < rows[name] * row_type.itemsize:
+            if not part.is_file() or part.stat().st_size < saved.rows[name] * row_type.itemsize:
                 raise InvalidFileError(f"{part} is missing or cut short; delete {self.folder} to start again")
+        return saved
 
     def run(
         self, take: Take, identity: str, kept: dict[str, int] | None, progress: Progress, cancel: Cancel
@@ -91,7 +117,6 @@ class Spool:
         self._require_room(take)
         with ExitStack() as cleanup:
             with files.access(self.folder, "write"):
-                self.folder.mkdir(exist_ok=True)
                 if kept is None:
                     self.checkpoint.unlink(missing_ok=True)
                 parts = {
@@ -117,14 +142,14 @@ class Spool:
                 append(frame, is_due := time.monotonic() >= due)
                 if is_due:
                     due = time.monotonic() + self._interval
-            with archives.writing(self._path, compress=False) as archive:
+            with archives.writing(self._path, compress=False, drafts=self.folder) as archive:
                 recordings.write_manifest(archive, take.facts())
                 for name, part in parts.items():
                     part.truncate()
                     part.seek(0)
                     with archive.begin(name, (rows[name], *row_types[name].shape), row_types[name].base) as member:
                         shutil.copyfileobj(part, member, npy.CHUNK)
-        self._tidy()
+        self.checkpoint.unlink()
         return recordings.load(self._path)
 
     def _require_room(self, take: Take) -> None:
@@ -137,12 +162,11 @@ class Spool:
             )
 
     def _tidy(self) -> None:
-        """Only of what runs put there."""
+        """Of drafts, and of the arrays unless there is a checkpoint to go on from."""
+        arrays = () if self.checkpoint.exists() else (*WIDTHS, *EVENT_TYPES)
         with suppress(OSError):
-            drafts = [draft.name for draft in self.folder.glob(f"{files.DRAFT}*")]
-            for name in (CHECKPOINT, *WIDTHS, *EVENT_TYPES, *drafts):
-                (self.folder / name).unlink()
-            self.folder.rmdir()
+            for path in (*self.folder.glob(f"{files.DRAFT}*"), *(self.folder / name for name in arrays)):
+                path.unlink(missing_ok=True)
 
 
 def _row_types(take: Take) -> dict[str, np.dtype[Any]]:

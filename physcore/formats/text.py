@@ -116,6 +116,7 @@ class Neighbours:
 
 
 def write(document: Table, path: Path) -> None:
+    files.require_ending(path, "TOML", ".toml", ".txt")
     beside = path.with_name(path.name.removesuffix(".toml") + ".arrays.npz")
     arrays: dict[str, Rows] = {}
     sizes: list[int] = []
@@ -134,12 +135,12 @@ def write(document: Table, path: Path) -> None:
         raise InvalidValueError(f"cannot write {path}: the world is too large for a scene file; save a snapshot")
     files.require_writable(path)
     # Two files cannot change at one instant, so the arrays serve both the old text and the new in between.
-    others = _other_arrays(beside, arrays) if arrays and path.exists() else {}
+    others = _other_arrays(beside, arrays) if arrays else {}
     _write_arrays(beside, arrays | others)
     with files.replacing(path) as file:
         file.write(text)
-    if others:
-        _write_arrays(beside, arrays)
+    if len(own := {name: array for name, array in others.items() if name != npy.digest(array)}) < len(others):
+        _write_arrays(beside, arrays | own)  # those that a user put there stay
 
 
 def _other_arrays(path: Path, known: dict[str, Rows]) -> dict[str, Rows]:

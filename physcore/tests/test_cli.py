@@ -67,7 +67,7 @@ def test_json_has_no_nan(command):
         ("run dorp.toml", "did you mean 'drop.toml'"),
         ("run drop.toml --frames -1", "frames is -1"),
         ("run drop.toml -o no/a.glb", "there is no folder no"),
-        ("run drop.toml -o a.gltf", ".recording, .glb or .html"),
+        ("run drop.toml -o a.gltf", ".recording or .glb or .html"),
         ("run drop.toml --snapshot drop.toml", "would overwrite"),
         ("view drop.toml -o a.png", "is not a page"),
         ("sweep drop.toml", "nothing to vary"),
@@ -125,19 +125,31 @@ def test_the_demo_knocks_its_wall_down_and_keeps_edits(command):
 
 def test_sweep_varies_a_scene(command):
     line = "sweep drop.toml --set bodies.ball.001.gravity_scale=0,2 --set world.gravity.2=-1,oops -o runs --json"
-    Path("drop.toml").write_text(DROP.replace("frames", "gravity = [0, 0, 0], frames"))
     runs = json.loads(command(line, status=1).out)["runs"]
     assert [run["ok"] for run in runs] == [True, False, True, False]
     assert [run["value"]["bodies"][0]["position"][2] for run in runs[::2]] == pytest.approx([9, 8.75], abs=0.01)
+    assert "gravity_scale=2-2=-1" in runs[2]["value"]["file"]
     assert pc.Recording.load(runs[2]["value"]["file"]).positions[-1, 0, 2] == pytest.approx(8.75, abs=0.01)
 
 
 def test_sweep_calls_a_function_that_imports_its_neighbour(command, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
     Path("neighbour.py").write_text("def twice(x): return 2 * x")
-    Path("job.py").write_text("from neighbour import twice\ndef job(seed, word): return twice(word) + str(seed)")
-    lines = command("sweep job.py:job --seeds 2 --set word=a,b --workers 1").out.splitlines()
+    Path("job.py").write_text(
+        "from neighbour import twice\ndef job(seed, word): return print(0) or twice(word) + str(seed)"
+    )
+    lines = command("sweep job.py:job --seeds 2 --set word=a,b --workers 0").out.splitlines()
     assert [line.split()[-1] for line in lines] == ["result", '"aa0"', '"aa1"', '"bb0"', '"bb1"']
+    assert (
+        json.loads(command("sweep job.py:job --seeds 1 --set word=c --workers 1 --json").out)["runs"][0]["value"]
+        == "cc0"
+    )
+
+
+def test_a_run_that_is_too_long_for_a_page_is_thinned(command, monkeypatch):
+    monkeypatch.setattr("physcore.formats.page.MOST_POSES", 6)
+    assert "one frame in 2" in command("run drop.toml -o a.html").err
+    assert '"rows":[0,2,4,6,8,10]' in Path("a.html").read_text("utf-8")
 
 
 def test_warm_up_names_the_cache(command):

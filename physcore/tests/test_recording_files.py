@@ -152,3 +152,27 @@ def test_one_kind_of_file_is_not_taken_for_another(whole, tmp_path):
         pc.load(tmp_path / "a.recording")
     with pytest.raises(pc.InvalidFileError, match="of another kind"):
         pc.Recording.load(tmp_path / "a.toml")
+
+
+def test_a_second_run_to_the_same_path_is_refused(whole, tmp_path):
+    def progress(done, total):
+        with pytest.raises(pc.FileAccessError, match="another run is writing"):
+            pc.World().simulate(1, path=tmp_path / "a.recording", resume=False)
+
+    assert_same_recording(everything().simulate(30, path=tmp_path / "a.recording", progress=progress), whole[0])
+
+
+def test_an_unfinished_run_is_pointed_out_and_its_draft_tidied(interrupted):
+    with pytest.raises(FileNotFoundError, match="not finished"):
+        pc.Recording.load(interrupted)
+    folder = interrupted.parent / "a.recording.partial"
+    (folder / ".physcore-draft").touch()
+    assert pc.resume(folder).frames == 30
+    assert listed(interrupted.parent) == ["a.recording"]
+
+
+def test_a_name_that_promises_another_kind_of_file_is_refused(whole, tmp_path):
+    savers = {"a.mp4": whole[0].save, "a.toml": pc.World().snapshot().save, "a.snapshot": pc.Settings().save}
+    for name, save in savers.items():
+        with pytest.raises(pc.InvalidValueError, match=f"cannot be saved as {name}"):
+            save(tmp_path / name)

@@ -147,3 +147,21 @@ def test_the_dice_example_finds_a_throw_that_repeats(tmp_path):
     for face, position, rotation in zip(faces, last.positions[-1, 1:], last.rotations[-1, 1:], strict=True):
         assert matrix(rotation) @ dice["FACES"][face] == pytest.approx((0, 0, 1), abs=0.01)
         assert position[2] == pytest.approx(0.05, abs=1e-3)
+
+
+def test_an_error_keeps_a_class_that_cannot_be_imported():
+    class OwnError(Exception):
+        pass
+
+    def fail(seed):
+        raise OwnError
+
+    assert isinstance(pc.sweep(fail, [0], workers=1)[0].error, OwnError)
+
+
+def test_workers_end_when_their_parent_is_killed():
+    script = "import physcore as pc, time; pc.sweep(lambda n: print(n, flush=True) or time.sleep(600), [7], workers=1)"
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as parent:
+        assert parent.stdout.readline().strip() == b"7"
+        parent.kill()
+        assert parent.communicate(timeout=60)[0] == b""  # the pipe ends only with the last process that holds it

@@ -307,3 +307,48 @@ def test_settings_have_a_file_of_their_own(written, tmp_path):
     assert {pc.Settings.load(path) for path in (tmp_path / "saved.toml", tmp_path / "world.toml", bare)} == {settings}
     with pytest.raises(pc.InvalidFileError, match=r"line 1: .*did you mean 'quality'"):
         pc.Settings.load(written('qualty = "high"'))
+
+
+def test_settings_do_not_wipe_a_scene(written):
+    with pytest.raises(pc.InvalidValueError, match="is a scene"):
+        pc.Settings().save(path := written(SHORT))
+    assert len(pc.load(path).bodies) == 2
+
+
+def test_a_users_own_arrays_stay_beside_the_scene(tmp_path):
+    np.savez(tmp_path / "scene.arrays.npz", mine=[1, 2])
+    for cells in (20, 30):
+        pc.save(terrain(cells), tmp_path / "scene.toml")
+    with np.load(tmp_path / "scene.arrays.npz") as arrays:
+        assert (arrays["mine"].tolist(), len(arrays)) == ([1, 2], 3)
+
+
+def test_float32_keys_give_the_same_bits(tmp_path):
+    world = short_world()
+    world.animate(world, "gravity", [0, 1], np.float32([(0, 0, -9.1), (1.3, 0, -3.7)]))
+    assert bits(reloaded(world, tmp_path), 40) == bits(world, 40)
+
+
+BALL = '{ type = "sphere", radius = 1 }'
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (f"bodies = [\n{{ shape = {BALL}, mass = 1 }},\n{{ shape = {BALL}, mass = -1 }},\n]", "line 3, .*mass"),
+        (f"[[bodies]]\nshapes = [{BALL}, {BALL}]\npositions = [[0, 0, 0], [0, 0, 3]]\nmasses = [1, -2]", "line 4, "),
+        (f"[[bodies]]\nshape = {BALL}\npositions = [[0, 0, 0]]\nkinds = ['static', 'static']", "line 4, "),
+        (
+            "[[bodies]]\nshape = { type = 'compound', parts = [{ shap = 1 }] }\n"
+            f"[[bodies]]\nshape.type = 'compound'\n[[bodies.shape.parts]]\nshape = {BALL}",
+            "line 2, ",
+        ),
+        (
+            f"[[bodies]]\nshape = {BALL}\n[[joints]]\ntype = 'hinge'\nbody_a = 0\naxis = [0, 0, 1]\nmotor = 5",
+            "line 7, .*a table",
+        ),
+    ],
+)
+def test_the_line_is_found_in_lists_and_groups(content, message, written):
+    with pytest.raises(pc.InvalidFileError, match=message):
+        pc.load(written(content))

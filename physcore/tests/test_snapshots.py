@@ -191,3 +191,24 @@ def test_rest_waits_for_what_lies_ahead(plan):
 def test_rest_needs_sleep():
     with pytest.raises(pc.InvalidValueError, match="sleeping is off"):
         pc.World(sleeping=False).run_until_rest()
+
+
+def test_a_handle_follows_its_own_joint_back_and_forth(tmp_path):
+    world = pc.World()
+    cube, early = world.add_body(CUBE), world.snapshot()
+    first = world.add_joint(pc.HingeJoint(None, cube, axis=(0, 0, 1)))
+    late = world.snapshot()
+    world.restore(early)
+    second = world.add_joint(pc.HingeJoint(None, cube, axis=(1, 0, 0)))
+    world.restore(late)
+    assert (list(world.joints), first.is_removed, second.is_removed) == ([first], False, True)
+    late.save(tmp_path / "a.snapshot")
+    world.restore(pc.Snapshot.load(tmp_path / "a.snapshot"))
+    world.restore(late)
+    assert (list(world.joints), first.is_removed) == ([first], False)
+
+
+def test_a_watched_world_is_not_restored():
+    world = pc.World()
+    with pc.Monitor(world), pytest.raises(pc.InvalidValueError, match="watching"):
+        world.restore(world.snapshot())
