@@ -1,7 +1,11 @@
 """Giving bodies new start poses, as if the artist had moved them on the starting frame."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import bpy
 import numpy as np
-from bpy.types import Context, Object
+from bpy.types import Context, Object, Scene
 from mathutils import Matrix, Quaternion, Vector
 
 from .reading.joints import joint_holders
@@ -23,9 +27,8 @@ def set_start_poses(context: Context, frame: int, poses: dict[Object, Matrix], w
 
     It leaves the playhead on `frame`, and returns warnings.
     """
-    scene, native = context.scene, context.scene.rigidbody_world
-    was_enabled, native.enabled = native.enabled, False
-    try:
+    scene = context.scene
+    with _solver_muted(scene):
         depsgraph = evaluate_frame(context, frame, world_objects(scene))
         goals, reset = dict(poses), []
         for holder in joint_holders(scene, Warnings()) if with_joints else ():
@@ -35,21 +38,39 @@ def set_start_poses(context: Context, frame: int, poses: dict[Object, Matrix], w
                 goals[holder] = poses[joint.object1] @ was.inverted() @ own
             if {joint.object1, joint.object2} & poses.keys() and any(getattr(joint, name) for name in RANGES):
                 reset.append(holder)
-        placements = []
-        with Transaction(scene) as transaction:
-            for obj, goal in goals.items():
-                transaction.guard(obj)
-                if record.exists(obj) and obj.rotation_mode == "QUATERNION" and not obj.parent:
-                    obj.location, obj.rotation_quaternion = goal.translation, goal.to_quaternion()
-                    hold_start_pose(obj, frame)
-                else:
-                    axes = goal.to_3x3() @ Matrix.Diagonal(np.copysign(1, pose_of(obj, depsgraph).scale))
-                    placements.append(Placement(obj, frame, goal.translation.copy(), axes, False))
-            held = place(placements, transaction)
-            transaction.commit()
-    finally:
-        native.enabled = was_enabled
+        held = set_poses(scene, frame, goals)
     return [f"{text}: {listed(objects)}" for text, objects in ((HELD, held), (RESET, reset)) if objects]
+
+
+def set_poses(scene: Scene, frame: int, poses: dict[Object, Matrix]) -> list[Object]:
+    """All of them or none. Returns the objects that something holds elsewhere."""
+    placements = []
+    with _solver_muted(scene), Transaction(scene) as transaction:
+        depsgraph = bpy.context.evaluated_depsgraph_get()
+        for obj, goal in poses.items():
+            transaction.guard(obj)
+            if record.exists(obj) and obj.rotation_mode == "QUATERNION" and not obj.parent:
+                obj.location, obj.rotation_quaternion = goal.translation, goal.to_quaternion()
+                hold_start_pose(obj, frame)
+            else:
+                axes = goal.to_3x3() @ Matrix.Diagonal(np.copysign(1, pose_of(obj, depsgraph).scale))
+                placements.append(Placement(obj, frame, goal.translation.copy(), axes, False))
+        held = place(placements, transaction)
+        transaction.commit()
+    return held
+
+
+@contextmanager
+def _solver_muted(scene: Scene) -> Iterator[None]:
+    native = scene.rigidbody_world
+    was_enabled = bool(native and native.enabled)
+    if was_enabled:
+        native.enabled = False
+    try:
+        yield
+    finally:
+        if was_enabled:
+            native.enabled = True
 
 
 def matrix_of(pose: np.ndarray) -> Matrix:

@@ -21,6 +21,7 @@ from .fields import Drag, Field, Harmonic, Radial, Turbulence, Vortex, Wind
 from .formats.loading import load
 from .formats.scenes import save
 from .formats.streaming import resume
+from .fracturing import Shard, fracture
 from .joints import (
     Axis,
     BallJoint,
@@ -42,6 +43,7 @@ from .recording import Recording
 from .report import Finding, Report
 from .runs import Run, sweep
 from .settings import Settings
+from .settling import Settled, settle
 from .shapes import Box, Capsule, Compound, Cone, ConvexHull, Cylinder, Part, Plane, Shape, Sphere, TriangleMesh
 from .simulation import cache_folder, warm_up
 from .snapshot import Snapshot
@@ -95,7 +97,9 @@ __all__ = [
     "Run",
     "Separation",
     "Settings",
+    "Settled",
     "Shape",
+    "Shard",
     "SliderJoint",
     "Snapshot",
     "Sphere",
@@ -110,9 +114,11 @@ __all__ = [
     "__version__",
     "cache_folder",
     "debug",
+    "fracture",
     "load",
     "resume",
     "save",
+    "settle",
     "sweep",
     "warm_up",
 ]

@@ -168,14 +168,16 @@ def nearest(word: object, options: Collection[str]) -> str:
     return f" (did you mean {by_folded[close[0]]!r}?)" if close else ""
 
 
-def triangles(value: Any, vertex_count: int) -> Ints:
-    indices = Quantity((3,), "three vertex indices").rows(value, "TriangleMesh", "triangles")
+def triangles(value: Any, vertex_count: int, owner: str) -> Ints:
+    indices = Quantity((3,), "three vertex indices").rows(value, owner, "triangles")
+    if not len(indices):
+        raise InvalidValueError(f"{owner}: there are no triangles; give at least one")
     good = ((indices >= 0) & (indices < vertex_count) & (indices == np.floor(indices))).all(axis=1)
     if not good.all():
         row = int(np.argmin(good))
         corners = ", ".join(f"{index:g}" for index in indices[row])
         raise InvalidIndexError(
-            f"TriangleMesh: triangles[{row}] is ({corners}); give whole indices from 0 to {vertex_count - 1}"
+            f"{owner}: triangles[{row}] is ({corners}); give whole indices from 0 to {vertex_count - 1}"
         )
     return indices.astype(np.int64)
 

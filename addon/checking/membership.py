@@ -3,7 +3,7 @@
 import bpy
 from bpy.types import Collection, Context, Object, Scene
 
-from ..reading.members import by_name
+from ..reading.members import left_outside
 from .problems import Problem
 
 TOPIC = "OUTSIDE"
@@ -18,7 +18,7 @@ def find(scene: Scene) -> list[Problem]:
     problems = []
     for settings, group, _ in GROUPS:
         inside = _members(scene.rigidbody_world and getattr(scene.rigidbody_world, group))
-        for obj in by_name(obj for obj in scene.objects if getattr(obj, settings) and obj not in inside):
+        for obj in left_outside(scene, settings, inside):
             text = f"'{obj.name}' is outside the rigid body world's {group}, so it is left out"
             problems.append(Problem(TOPIC, text, "Add to World", [obj]))
     return problems

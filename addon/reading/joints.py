@@ -8,7 +8,7 @@ from bpy.types import Depsgraph, Object, Scene
 import physcore as pc
 
 from .channels import Channel, Values
-from .members import by_name
+from .members import by_name, left_outside
 from .poses import pose_of
 from .warnings import Warnings
 
@@ -18,7 +18,7 @@ Limits = tuple[float, float] | None
 def joint_holders(scene: Scene, warnings: Warnings) -> list[Object]:
     collection = scene.rigidbody_world.constraints
     inside = {obj for obj in collection.all_objects if obj.rigid_body_constraint} if collection else set()
-    outside = (obj for obj in scene.objects if obj.rigid_body_constraint and obj not in inside)
+    outside = left_outside(scene, "rigid_body_constraint", inside)
     warnings.add("Left out, being outside the rigid body world's Constraints collection (link them to it)", outside)
     return by_name(inside)
 

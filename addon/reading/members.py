@@ -7,6 +7,7 @@ from typing import Literal
 from bpy.types import Object, Scene
 
 Kind = Literal["dynamic", "kinematic", "static"]
+FRACTURE_KEY = "physcore_fracture"  # on an object that its pieces stand in for
 
 
 @dataclass
@@ -31,6 +32,13 @@ def world_objects(scene: Scene) -> list[Object]:
         return []
     meshes = (obj for obj in world.collection.all_objects if obj.type == "MESH" and obj.rigid_body)
     return by_name(meshes)
+
+
+def left_outside(scene: Scene, settings: str, inside: set[Object]) -> list[Object]:
+    """Objects that have those `settings`, but are not among the world's for no known reason."""
+    return by_name(
+        obj for obj in scene.objects if getattr(obj, settings) and obj not in inside and FRACTURE_KEY not in obj
+    )
 
 
 def by_name(objects: Iterable[Object]) -> list[Object]:

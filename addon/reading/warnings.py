@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from bpy.types import ID, Object, Scene
 
 from ..actions import animated_paths
-from .members import Member, is_free, world_objects
+from .members import Member, is_free, left_outside, world_objects
 from .meshes import deform_is_out_of_reach
 
 NAMES_SHOWN = 5
@@ -65,8 +65,7 @@ BODY_CHECKS: dict[str, Callable[[Member], bool]] = {
 
 def check_settings(scene: Scene, members: list[Member]) -> Warnings:
     warnings = Warnings()
-    inside = set(world_objects(scene))
-    outside = (obj for obj in scene.objects if obj.rigid_body and obj not in inside)
+    outside = left_outside(scene, "rigid_body", set(world_objects(scene)))
     warnings.add("Left out, being outside the rigid body world's collection (link them to it)", outside)
     for cause, applies in BODY_CHECKS.items():
         warnings.add(cause, (member.obj for member in members if applies(member)))

@@ -1,4 +1,4 @@
-"""Finding bodies that start overlapped, and moving them apart."""
+"""Finding bodies that start overlapped, moving them apart, and letting them settle."""
 
 from collections.abc import Iterator
 
@@ -66,3 +66,12 @@ def move_apart(progress: Progress, world: pc.World) -> Iterator[tuple[np.ndarray
         progress(world.time / LONGEST)
     stuck = overlaps(world.inspect(find_contacts=True))
     yield world.positions, world.rotations, len(np.unique(stuck[["body_a", "body_b"]]))
+
+
+def settle(
+    progress: Progress, world: pc.World, max_time: float
+) -> Iterator[tuple[np.ndarray, np.ndarray, bool, np.ndarray]]:
+    """Yields positions, rotations, whether they rest, and the rows of those that fell past everything."""
+    _favour_upwards(world)
+    settled = pc.settle(world, max_time, progress=lambda done, total: progress(done / total))
+    yield world.positions, world.rotations, settled.at_rest, settled.fallen.indices

@@ -8,11 +8,11 @@ from typing import Any
 
 from .compiling import Progress, on_compiling
 from .live import run_live
-from .overlaps import find_contacts, move_apart
+from .overlaps import find_contacts, move_apart, settle
 from .run import bake
 
 TASKS: dict[str, Callable[..., Iterator[Any]]] = {
-    task.__name__: task for task in (bake, find_contacts, move_apart, run_live)
+    task.__name__: task for task in (bake, find_contacts, move_apart, settle, run_live)
 }
 
 

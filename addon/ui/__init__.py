@@ -2,13 +2,14 @@
 
 import bpy
 
-from . import adding, check, files, operators, panel, preview, properties, report, settings, view
+from . import adding, check, files, fracture, operators, panel, preview, properties, report, settings, settle, view
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
     (
         properties.PhyscoreArea,
         properties.PhyscoreObject,
         properties.PhyscoreScene,
+        fracture.PhyscoreFracture,
         view.PhyscoreProblem,
         view.PhyscoreView,
         adding.PHYSCORE_OT_add_active,
@@ -17,6 +18,10 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         operators.PHYSCORE_OT_clear,
         files.PHYSCORE_OT_export_scene,
         files.PHYSCORE_OT_import_scene,
+        fracture.PHYSCORE_OT_fracture,
+        fracture.PHYSCORE_OT_unfracture,
+        settle.PHYSCORE_OT_settle,
+        settle.PHYSCORE_OT_start_from_frame,
         check.PHYSCORE_OT_check,
         check.PHYSCORE_OT_select_problem,
         check.PHYSCORE_OT_fix_problem,
@@ -34,6 +39,8 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         settings.PHYSCORE_PT_scene,
         settings.PHYSCORE_PT_body,
         settings.PHYSCORE_PT_area,
+        fracture.PHYSCORE_PT_fracture,
+        settle.PHYSCORE_PT_settle,
     )
 )
 

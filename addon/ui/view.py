@@ -6,6 +6,7 @@ from bpy.props import BoolProperty, CollectionProperty, IntProperty, PointerProp
 from bpy.types import Context, Panel, PropertyGroup
 
 from ..redrawing import redraw
+from .fracture import PhyscoreFracture
 from .layouts import Section
 from .properties import PhyscoreObject, PhyscoreScene
 
@@ -53,6 +54,7 @@ class PhyscoreProblem(PropertyGroup):
 class PhyscoreView(PropertyGroup):
     selected_only: BoolProperty(name="Selected Only", description="Only for the selected objects", update=_redraw)
     trail_length: IntProperty(name="Trail Frames", default=12, min=1, max=250, update=_redraw)
+    fracture: PointerProperty(type=PhyscoreFracture)
     problems: CollectionProperty(type=PhyscoreProblem)
     checked_scene: IntProperty(options={"HIDDEN"})  # its session_uid
     has_fixed: BoolProperty(options={"HIDDEN"})

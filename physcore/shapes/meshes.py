@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 
 from .. import checks
 from ..arrays import Floats, Ints, frozen
-from ..errors import InvalidValueError
 from ..geometry import loose, mesh
 from ..geometry.tables import Geometry
 from .base import Piece, Shape, cloud, require_few
@@ -30,9 +29,7 @@ class TriangleMesh(Shape):
     def __init__(self, vertices: ArrayLike, triangles: ArrayLike) -> None:
         require_few(triangles, MOST_TRIANGLES, "TriangleMesh", "triangles")
         points = cloud(vertices, "TriangleMesh", "vertices")
-        indices = checks.triangles(triangles, len(points))
-        if not len(indices):
-            raise InvalidValueError("TriangleMesh: there are no triangles; give at least one")
+        indices = checks.triangles(triangles, len(points), "TriangleMesh")
         self._geometry = mesh.triangle_mesh(points, indices)
         self._given_vertices, self._given_triangles = points, indices.astype(np.int32)
 

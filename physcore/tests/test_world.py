@@ -170,3 +170,10 @@ def test_threads_can_change_between_steps():
     for world in worlds:
         run(world, 0.5)
     assert (worlds[0].positions == worlds[1].positions).all()
+
+
+def test_an_empty_selection_takes_a_kind():
+    world = pc.World()
+    cube = world.add_body(pc.Box((1, 1, 1)))
+    world.bodies[:0].kinds = "static"
+    assert cube.kind == "dynamic"

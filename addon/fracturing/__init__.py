@@ -1,0 +1,1 @@
+"""Breaking objects into pieces, and putting them together again."""

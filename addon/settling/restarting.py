@@ -1,0 +1,25 @@
+"""A frame of a bake as the new start."""
+
+from bpy.types import Context
+
+from .. import baking
+from ..errors import BakeError
+from ..reading.members import is_free
+from ..reading.poses import pose_of
+from ..reading.warnings import Warnings
+from ..starting import rigid_matrix, set_start_poses
+from ..writing.originals import baked_objects
+from ..writing.record import summary_of
+
+
+def start_from_frame(context: Context) -> list[str]:
+    """Clears the bake, and leaves the playhead on the starting frame. Returns warnings."""
+    scene, depsgraph = context.scene, context.evaluated_depsgraph_get()
+    if (summary := summary_of(scene)) is None or scene.rigidbody_world is None:
+        raise BakeError("There is no bake to take a frame from. Bake first.")
+    poses = {obj: rigid_matrix(pose_of(obj, depsgraph)) for obj in baked_objects(scene) if obj.rigid_body}
+    notes, warnings = baking.clear(scene), Warnings()
+    scene.frame_set(summary.frame_start)
+    warnings.add("Left at their old start, as they are Animated there", (obj for obj in poses if not is_free(obj)))
+    free = {obj: pose for obj, pose in poses.items() if is_free(obj)}
+    return notes + set_start_poses(context, summary.frame_start, free) + warnings.lines()

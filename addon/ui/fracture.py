@@ -1,0 +1,108 @@
+"""Fracture's operators and panel. An operator's docstring is its tooltip."""
+
+# mypy: disable-error-code="valid-type"
+
+import bpy
+import numpy as np
+from bpy.props import BoolProperty, FloatProperty, IntProperty, StringProperty
+from bpy.types import Context, Object, Operator, Panel, PropertyGroup
+
+from ..errors import BakeError
+from ..fracturing import originals
+from ..previewing import session
+from ..slices import Work
+from .layouts import Section, select_only
+from .sliced import Sliced, fail, is_ready, warn
+
+
+class _Options:
+    pieces: IntProperty(
+        name="Pieces", description="For each object; a concave one may give more", default=50, min=1, max=20_000
+    )
+    seed: IntProperty(name="Seed", description="Another gives other cracks", min=0)
+    use_impact: BoolProperty(name="Around Cursor", description="Crowd small pieces around the 3D cursor")
+    impact_radius: FloatProperty(
+        name="Radius", description="Of the smallest pieces. 0 suits it to the object", min=0, subtype="DISTANCE"
+    )
+    inner_material: StringProperty(name="Inside", description="The material of cut faces. None gives a plain one")
+
+
+class PhyscoreFracture(_Options, PropertyGroup):
+    """What the panel passes to the operator."""
+
+
+def _meshes(context: Context) -> list[Object]:
+    return [obj for obj in context.selected_editable_objects if obj.type == "MESH"]
+
+
+class PHYSCORE_OT_fracture(_Options, Sliced, Operator):
+    """Break the selected closed meshes into Active pieces, and hide the originals"""
+
+    bl_idname = "physcore.fracture"
+    bl_label = "Fracture"
+    bl_options = {"UNDO"}  # noqa: RUF012
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        if not is_ready(cls, context):
+            return False
+        cls.poll_message_set("Select some meshes in Object Mode")
+        return context.mode == "OBJECT" and bool(_meshes(context))
+
+    def work(self, in_window: bool) -> Work[tuple[int, list[str]]]:
+        from ..fracturing.breaking import Recipe, fracture
+
+        session.stop()
+        impact = np.array(bpy.context.scene.cursor.location) if self.use_impact else None
+        recipe = Recipe(self.pieces, self.seed, impact, self.impact_radius or None, self.inner_material)
+        return fracture(bpy.context, _meshes(bpy.context), recipe)
+
+    def conclude(self, context: Context, result: tuple[int, list[str]]) -> None:
+        self.report({"INFO"}, f"Made {result[0]:,} pieces")
+        warn(self, result[1])
+
+
+class PHYSCORE_OT_unfracture(Operator):
+    """Delete the selected piece and all the others of its object, and bring that object back"""
+
+    bl_idname = "physcore.unfracture"
+    bl_label = "Restore"
+    bl_options = {"UNDO"}  # noqa: RUF012
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        if not is_ready(cls, context):
+            return False
+        cls.poll_message_set("Select a piece")
+        return _chosen(context) is not None
+
+    def execute(self, context: Context) -> set[str]:
+        session.stop()
+        try:
+            originals.restore(original := _chosen(context), context.scene)
+        except BakeError as error:
+            return fail(self, error)
+        select_only(context, [original])
+        return {"FINISHED"}
+
+
+def _chosen(context: Context) -> Object:
+    candidates = filter(None, (*context.selected_objects[:1], context.view_layer.objects.active))
+    return next(filter(None, map(originals.original_of, candidates)), None)
+
+
+class PHYSCORE_PT_fracture(Section, Panel):
+    bl_label = "Fracture"
+    bl_options = {"DEFAULT_CLOSED"}  # noqa: RUF012
+
+    def draw(self, context: Context) -> None:
+        self.layout.use_property_decorate = False
+        form, options = self.form(), context.window_manager.physcore.fracture
+        for name in ("pieces", "seed", "use_impact", *["impact_radius"] * options.use_impact):
+            form.prop(options, name)
+        form.prop_search(options, "inner_material", bpy.data, "materials")
+        buttons = self.layout.row(align=True)
+        operator = buttons.operator("physcore.fracture", icon="MOD_EXPLODE")
+        for name in _Options.__annotations__:
+            setattr(operator, name, getattr(options, name))
+        buttons.operator("physcore.unfracture", icon="LOOP_BACK")

@@ -1,0 +1,131 @@
+"""Fracture, and Restore."""
+
+import bmesh
+import bpy
+import numpy as np
+import pytest
+from stage import assign, bake, body, clear, describe_file, floor, matrix, read, select
+
+from physcore_blender.fracturing import breaking
+
+
+def fracture(*objects, **options):
+    select(*objects)
+    before = set(bpy.data.objects)
+    assert bpy.ops.physcore.fracture(**options) == {"FINISHED"}
+    bpy.context.view_layer.update()
+    return sorted(set(bpy.data.objects) - before, key=lambda obj: obj.name)
+
+
+def volume(obj):
+    mesh = bmesh.new()
+    mesh.from_object(obj, bpy.context.evaluated_depsgraph_get())
+    assert all(edge.is_manifold for edge in mesh.edges)
+    return mesh.calc_volume(signed=True) * abs(obj.matrix_world.determinant())
+
+
+def everything():
+    kinds = ("meshes", "materials", "collections")
+    homes = {obj.name: sorted(each.name for each in obj.users_collection) for obj in bpy.data.objects}
+    return describe_file(), homes, [sorted(getattr(bpy.data, kind).keys()) for kind in kinds]
+
+
+def test_pieces_of_a_stretched_modified_ring_add_up_and_stand_in_for_it():
+    bpy.ops.mesh.primitive_torus_add(location=(1, 2, 3), rotation=(1, 2, 3))
+    ring = assign(bpy.context.object, scale=(2, -1, 3))
+    ring.modifiers.new("Smooth", "SUBSURF")
+    whole = volume(ring)
+    pieces = fracture(ring, pieces=25)
+    volumes = [volume(piece) for piece in pieces]
+    assert min(volumes) > 0
+    assert sum(volumes) == pytest.approx(whole, rel=1e-5)
+    assert np.average([piece.location for piece in pieces], 0, volumes) == pytest.approx((1, 2, 3), abs=1e-4)
+    assert (ring.hide_viewport, ring.hide_render, len(ring.modifiers)) == (True, True, 1)
+    assert read().world.bodies.masses == pytest.approx(1000 * np.array(volumes), rel=1e-4)
+
+
+def test_outer_faces_keep_uvs_colours_materials_and_normals():
+    ball = body("Ball", (0, 0, 5), "uv_sphere")
+    mesh, paints = ball.data, [bpy.data.materials.new(name) for name in ("North", "South", "Flesh")]
+    mesh.shade_smooth()
+    mesh.materials.append(paints[0]), mesh.materials.append(paints[1])
+    for face in mesh.polygons:
+        face.material_index = int(face.center.z < 0)
+    for loop in mesh.loops:
+        mesh.uv_layers[0].uv[loop.index].vector = mesh.vertices[loop.vertex_index].co.xz
+    tint = mesh.color_attributes.new("Tint", "FLOAT_COLOR", "POINT")
+    for vertex in mesh.vertices:
+        tint.data[vertex.index].color = (vertex.co.y + 1, 0, 0, 1)
+
+    counts = {"North": 0, "South": 0, "Flesh": 0}
+    for piece in fracture(ball, pieces=12, inner_material="Flesh"):
+        for face in (face for face in piece.data.polygons if face.area > 1e-5):
+            name = piece.data.materials[face.material_index].name
+            counts[name] += 1
+            for loop in face.loop_indices if name != "Flesh" else ():
+                point = piece.matrix_world @ piece.data.vertices[piece.data.loops[loop].vertex_index].co - ball.location
+                assert point.z * (1 if name == "North" else -1) > -1e-5
+                assert piece.data.uv_layers.active.uv[loop].vector[:] == pytest.approx(point.xz[:], abs=1e-5)
+                assert piece.data.color_attributes["Tint"].data[loop].color[0] == pytest.approx(point.y + 1, abs=1e-5)
+                assert piece.data.corner_normals[loop].vector.angle(point) < 0.03
+    assert min(counts.values()) > 100
+
+
+def test_pieces_crowd_around_the_cursor(scene):
+    wall = assign(body("Wall", (5, 0, 0)), scale=(2, 0.1, 1), rotation_euler=(0, 0, np.pi / 2))
+    scene.cursor.location = (5, 1.5, 0)
+    near = [(piece.location - scene.cursor.location).length < 0.5 for piece in fracture(wall, use_impact=True)]
+    assert np.mean(near) > 0.4  # in a tenth of the wall
+
+
+def test_pieces_fly_as_the_whole_would_and_land(scene):
+    floor()
+    crate = body("Crate", (0, 0, 3), mass=0.01, friction=0.9)
+    assign(crate.physcore, linear_velocity=(1, 0, 0), angular_velocity=(0, 0, 1))
+    pieces = fracture(crate, pieces=20)
+    reading = read()
+    masses = reading.world.bodies.masses[[mover.row for mover in reading.movers]]
+    assert (reading.warnings, len(masses), masses.sum()) == ([], 20, pytest.approx(0.01, rel=1e-3))
+    assert pieces[0].rigid_body.friction == pytest.approx(0.9)
+    bake()
+    start, flying, landed = (np.array([matrix(piece, frame)[:3, 3] for piece in pieces]) for frame in (1, 7, 25))
+    assert np.average(flying - start, 0, masses) == pytest.approx((0.25, 0, -9.81 / 32), abs=0.01)
+    assert landed[:, 2].min() > 0
+
+
+def test_restore_puts_everything_back(scene, reopen):
+    crate = body("Crate")
+    bpy.data.materials.new("Fracture Inside").use_fake_user = True
+    scene.collection.objects.unlink(crate)  # so that the rigid body world's collection is its only one
+    scene.collection.children.link(scene.rigidbody_world.collection)
+    before = everything()
+    crumbs = fracture(fracture(crate, pieces=4)[0], pieces=3)
+    bake()
+    select(crumbs[0])
+    with pytest.raises(RuntimeError, match="Clear the bake"):
+        bpy.ops.physcore.unfracture()
+    clear()
+    reopen()
+    select(bpy.data.objects["Crate 2"])
+    assert bpy.ops.physcore.unfracture() == {"FINISHED"}
+    assert everything()[1:] == before[1:]
+    assert everything()[0]["Crate"] == before[0]["Crate"]
+
+
+def test_an_open_mesh_is_refused_and_nothing_changes():
+    objects = body("Crate"), body("Suzanne", (5, 0, 0), "monkey")
+    select(*objects)
+    before = everything()
+    with pytest.raises(RuntimeError, match="Cannot fracture 'Suzanne': the mesh is not closed, having 42 edges"):
+        bpy.ops.physcore.fracture()
+    assert everything() == before
+
+
+@pytest.mark.parametrize("stage", ["Cutting 'Crate'", "Making pieces"])
+def test_cancelling_changes_nothing(stage):
+    crate = body("Crate")
+    before = everything()
+    work = breaking.fracture(bpy.context, [crate], breaking.Recipe(300, 0, None, None, ""))
+    next(progress for progress in work if progress.stage == stage)
+    work.close()
+    assert everything() == before

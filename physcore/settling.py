@@ -1,0 +1,100 @@
+"""Letting loose bodies come to rest, for where they end up and not for how they get there."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from . import checks, simulation
+from ._engine import state
+from .arrays import Flags, Rows
+from .body import Bodies
+from .errors import InvalidTypeError
+from .world import World
+
+ROLLING = 0.1  # the least rolling resistance of what is round; it would hold anything else up on an edge
+DAMPING = 1.0  # 1/s, the least
+LOOK_EVERY = 10  # steps
+STILL, WINDOW = 0.005, 1.0  # sizes, and the seconds in which no body may move farther; a heap can tremble for ever
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settled:
+    at_rest: bool
+    """False if some still moved when the time was up. They are then left where they were."""
+    fallen: Bodies
+    """Those that found nothing to rest on, and are back where they started."""
+
+
+def settle(world: World, max_time: float = 20.0, *, progress: simulation.Progress = False) -> Settled:
+    """Drop the dynamic bodies from rest until they rest again, for at most `max_time` simulated seconds.
+
+    Meanwhile they neither bounce nor roll far. Afterwards only their poses, their velocities, which are zero, and
+    the world's time have changed.
+    """
+    if not isinstance(world, World):
+        raise InvalidTypeError(f"settle: world is {checks.shown(world)}; give a pc.World")
+    steps = math.ceil(checks.NOT_NEGATIVE.number(max_time, "settle", "max_time") / world.timestep)
+    loose = world.bodies[world.bodies.kinds == "dynamic"]
+    positions, rotations, has_fallen = loose.positions, loose.rotations, np.zeros(len(loose), bool)
+    at_rest, before, since = False, world._storage.bodies[loose.indices], world.time
+    with simulation.reporter(progress, steps, "step") as report, _calmed(world, loose):
+        for step in range(steps):
+            world.step()
+            if world.time - since >= WINDOW:
+                now, since = world._storage.bodies[loose.indices], world.time
+                at_rest, before = _is_still(before, now), now
+            if at_rest := at_rest or not world._storage.bodies["awake"][loose.indices].any():
+                break
+            if step % LOOK_EVERY == 0:
+                has_fallen |= _is_past_everything(world, loose)
+                loose[has_fallen].kinds = "static"
+                report(step + 1)
+    fallen = loose[has_fallen]
+    fallen.positions, fallen.rotations = positions[has_fallen], rotations[has_fallen]
+    return Settled(at_rest=at_rest, fallen=fallen)
+
+
+@contextmanager
+def _calmed(world: World, loose: Bodies) -> Iterator[None]:
+    least: dict[str, Any] = {
+        "rolling_resistances": ROLLING * world._storage.read("rolls", loose.indices),
+        "linear_dampings": DAMPING,
+        "angular_dampings": DAMPING,
+    }
+    own = {name: getattr(loose, name) for name in (*least, "restitutions", "kinds")}
+    was_sleeping, world.sleeping = world.sleeping, True
+    try:
+        for name, value in least.items():
+            setattr(loose, name, np.maximum(own[name], value))
+        loose.restitutions = 0
+        loose.linear_velocities = loose.angular_velocities = (0, 0, 0)
+        loose.wake()
+        yield
+    finally:
+        for name, values in own.items():
+            setattr(loose, name, values)
+        loose.linear_velocities = loose.angular_velocities = (0, 0, 0)
+        world.sleeping = was_sleeping
+
+
+def _is_still(before: Rows, now: Rows) -> bool:
+    turns = np.linalg.norm(now["rotation"] - before["rotation"], axis=1)
+    moves = np.linalg.norm(now["center"] - before["center"], axis=1) + 2 * turns * now["radius"]
+    return bool((moves < STILL * now["size"]).all())
+
+
+def _is_past_everything(world: World, loose: Bodies) -> Flags:
+    """Below all that cannot fall, and held by no joint."""
+    bodies, down = world._storage.bodies, world.gravity / (np.linalg.norm(world.gravity) or math.inf)
+    is_ground = bodies["kind"] != state.REMOVED
+    is_ground[loose.indices] = False
+    depths = bodies["center"] @ down
+    deepest = (depths + bodies["radius"])[is_ground].max(initial=-math.inf)
+    is_past = (depths - bodies["radius"])[loose.indices] > deepest
+    return is_past & down.any() & (world._storage.tables["members"]["joint_count"][loose.indices] == 0)
