@@ -311,10 +311,34 @@ def see_check_and_fix_a_start_overlap():
     assert "numba" not in sys.modules
 
 
+def run_to_its_end(operator, *arguments, **options):
+    area, view = region("WINDOW")
+    with bpy.context.temp_override(window=window(), area=area, region=view):
+        operator(*arguments, **options)
+    yield from until(lambda: not running())
+
+
+def fracture_settle_and_undo():
+    yield from open_example()
+    yield from run_to_its_end(bpy.ops.mesh.primitive_torus_add, "EXEC_DEFAULT", True, location=(0, -6, 2))
+    for name in ("fracture", "settle"):
+        yield from run_to_its_end(bpy.ops.wm.call_panel, name=f"PHYSCORE_PT_{name}")
+        yield from photograph(name)
+        yield from press("ESC")
+        before = description()
+        yield from run_to_its_end(getattr(bpy.ops.physcore, name), "INVOKE_DEFAULT", True)
+        ring = bpy.data.objects["Torus"]
+        assert ring.hide_viewport if name == "fracture" else ring.location.z < 1
+        yield from press("Z", ctrl=True)
+        yield from settle()
+        assert description() == before
+    check_nothing_runs()
+
+
 def everything():
     addon_utils.enable(ADDON)
     checks = (bake_undo_redo_and_clear, grab_play_and_bake_again, escape, kill_the_worker, first_use)
-    checks += (live_preview, push_in_a_preview_and_undo, see_check_and_fix_a_start_overlap)
+    checks += (live_preview, push_in_a_preview_and_undo, see_check_and_fix_a_start_overlap, fracture_settle_and_undo)
     for check in (*checks, open_another_file, disable_the_addon):
         yield from check()
         print("passed:", check.__name__, flush=True)
