@@ -22,6 +22,7 @@ from .formats.loading import load
 from .formats.scenes import save
 from .formats.streaming import resume
 from .fracturing import Shard, fracture
+from .gluing import Glue
 from .joints import (
     Axis,
     BallJoint,
@@ -72,6 +73,7 @@ __all__ = [
     "Finding",
     "FixedJoint",
     "GenericJoint",
+    "Glue",
     "Harmonic",
     "HingeJoint",
     "Hit",

@@ -1,4 +1,4 @@
-"""What joints, fields and areas share: made first, added to one world, then retuned or removed."""
+"""What joints, fields, areas and glues share: made first, added to one world, then retuned or removed."""
 
 from __future__ import annotations
 

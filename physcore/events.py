@@ -19,6 +19,7 @@ COLUMNS = {
     "area_enter": (state.AREA_ENTER, {"area": "a", "body": "b"}),
     "area_exit": (state.AREA_EXIT, {"area": "a", "body": "b"}),
     "joint_break": (state.JOINT_BREAK, {"joint": "a", "force": "point", "torque": "normal"}),
+    "bond_break": (state.BOND_BREAK, {"body_a": "a", "body_b": "b", "point": "point", "normal": "normal"}),
     "sleep": (state.SLEEP, {"body": "a"}),
     "wake": (state.WAKE, {"body": "a"}),
 }
@@ -38,6 +39,8 @@ class Events:
     """area, body."""
     joint_break: Rows
     """joint, and the force and torque that broke it."""
+    bond_break: Rows
+    """body_a < body_b, and the point and normal of the glue between them."""
     sleep: Rows
     """body."""
     wake: Rows

@@ -23,6 +23,7 @@ from .errors import InvalidTypeError, InvalidValueError
 from .events import Events, sort_events, step_events
 from .fields import Field
 from .formats.files import PathLike
+from .gluing import Glue
 from .joints import Joint
 from .joints import rows as joint_rows
 from .options import Options
@@ -95,7 +96,7 @@ class World(Options, Queries):
         self._outlines = OutlineCache(self._storage)
         self._monitors: list[Monitor] = []
         self._stepper: Stepper | None = None
-        self._attached: dict[type, list[Any]] = {Joint: [], Field: [], Area: []}
+        self._attached: dict[type, list[Any]] = {Joint: [], Field: [], Area: [], Glue: []}
         self._exceptions: dict[frozenset[int], int] = {}  # a pair of bodies, and the joint row that keeps them apart
         self._animation = Animation()
         self._handles: MutableMapping[bytes, Attachment] = {}  # that a restore has met, and a later one may bring back
@@ -125,6 +126,10 @@ class World(Options, Queries):
     @property
     def areas(self) -> Sequence[Area]:
         return View(self._attached[Area])
+
+    @property
+    def glues(self) -> Sequence[Glue]:
+        return View(self._attached[Glue])
 
     @property
     def tracks(self) -> Sequence[Track]:
@@ -256,6 +261,14 @@ class World(Options, Queries):
     def remove_area(self, area: Area) -> None:
         self._detach(area, Area)
 
+    def add_glue(self, glue: Glue) -> Glue:
+        """Bond its bodies where they touch now, and return it."""
+        self._attach(glue, Glue)
+        return glue
+
+    def remove_glue(self, glue: Glue) -> None:
+        self._detach(glue, Glue)
+
     def set_collision(self, body_a: Body, body_b: Body, collide: bool) -> None:
         """With False, let these two bodies pass through each other. True undoes that; layers and joints still apply."""
         for body in (body_a, body_b):
@@ -271,7 +284,7 @@ class World(Options, Queries):
 
     def animate(
         self,
-        target: World | Body | Joint | Field | Area,
+        target: World | Body | Joint | Field | Area | Glue,
         name: str,
         times: ArrayLike,
         values: Any,
@@ -284,11 +297,11 @@ class World(Options, Queries):
         False; anything else changes at its key. For a body's pose, see `Body.follow`.
         """
         if target is not self:
-            self._require_own(target, (Body, Attachment), "this world, or one of its bodies, joints, fields or areas")
+            self._require_own(target, (Body, Attachment), "this world, or a body, joint, field, area or glue in it")
         track = Track(target, name, times, values, smooth)
         self._animation.add(track, track.play(self.time))
 
-    def stop_animating(self, target: World | Body | Joint | Field | Area, name: str) -> None:
+    def stop_animating(self, target: World | Body | Joint | Field | Area | Glue, name: str) -> None:
         """Drop a property's keys, if it has any. It keeps its present value."""
         self._animation.remove(target, name)
 

@@ -13,9 +13,16 @@ EVERY_COLOUR = (1 << OVERFLOW) - 1
 
 
 @inline
+def leader_of(state: State, index: int) -> int:
+    """The body itself, or the piece that has the colours, the slot and the loads of its whole chunk."""
+    return index - state.members[index].lead
+
+
+@inline
 def take_colour(state: State, a: int, b: int) -> int:
     """Constraints on a body that cannot yield take the last colours: solved last, they resist being pushed through."""
     a_yields, b_yields = state.members[a].role == DYNAMIC, state.members[b].role == DYNAMIC
+    a, b = leader_of(state, a), leader_of(state, b)
     free = EVERY_COLOUR & ~(state.bodies[a].colours | state.bodies[b].colours)
     if free == 0:
         return OVERFLOW
@@ -29,8 +36,8 @@ def take_colour(state: State, a: int, b: int) -> int:
 
 @inline
 def release_colour(state: State, a: int, b: int, colour: int) -> None:
-    state.bodies[a].colours &= ~(1 << colour)
-    state.bodies[b].colours &= ~(1 << colour)
+    state.bodies[leader_of(state, a)].colours &= ~(1 << colour)
+    state.bodies[leader_of(state, b)].colours &= ~(1 << colour)
 
 
 @inline

@@ -12,6 +12,7 @@ from .runtime.jit import inline, kernel
 from .runtime.vectors import ONES, ZERO
 from .state import (
     DYNAMIC,
+    KINEMATIC,
     MESH,
     MOVING_TREE,
     NO_TREE,
@@ -56,8 +57,9 @@ def _reset_colliders(state: State, body: Body) -> None:
         if collider.tree != tree and collider.leaf != NONE:
             remove_leaf(state.static_tree if collider.tree == STATIC_TREE else state.moving_tree, collider.leaf)
             collider.leaf = NONE
-        collider.tree, collider.role = tree, body.role
-        collider.is_concave = body.role >= DYNAMIC and (collider.shape_kind == MESH or body.collider_count > 1)
+        collider.tree, collider.role, collider.is_moored = tree, body.role, body.is_moored
+        is_loose = body.role >= DYNAMIC or body.is_moored
+        collider.is_concave = is_loose and (collider.shape_kind == MESH or body.collider_count > 1)
         collider.low = collider.old_low = ONES * FAR
         collider.high = collider.old_high = ONES * -FAR
 
@@ -83,6 +85,8 @@ def _take_role(state: State, index: int) -> None:
         body.force = body.torque = ZERO
     if body.is_waiting:
         body.role = WAITING if body.waits & UNTIL_HIT else STATIC
+    elif body.is_moored:
+        body.role = KINEMATIC
     member.role, member.slot, body.idle = body.role, 0, False
     body.moving = state.touches_stale = True
 

@@ -10,6 +10,7 @@ from __future__ import annotations
 from math import inf
 
 from .broadphase.bounds import acceleration
+from .colours import leader_of
 from .islands import Islands, is_among, is_solved
 from .loads import FEW_BODIES, add_support, carry_loads, clear_load
 from .runtime.access import prefetch
@@ -57,7 +58,8 @@ def _weigh_islands(state: State, begin: int, islands: Islands) -> None:
 
 @inline
 def _read_contacts(state: State, entry: ActivePair) -> None:
-    a, b = state.members[entry.body_a], state.members[entry.body_b]
+    body_a, body_b = leader_of(state, entry.body_a), leader_of(state, entry.body_b)
+    a, b = state.members[body_a], state.members[body_b]
     a_is_lighter = a.role == DYNAMIC and (b.role != DYNAMIC or a.mass < b.mass)
     light, heavy = (a, b) if a_is_lighter else (b, a)
     effort, index = state.efforts[light.island], entry.manifold
@@ -77,7 +79,7 @@ def _read_contacts(state: State, entry: ActivePair) -> None:
             # Stopping a heavy body through a light one takes about the root of their ratio in substeps.
             travel = (bearing.thrust_b if a_is_lighter else bearing.thrust_a) * state.timestep / state.tuning.substeps
             dent = (travel / (DENT * state.tuning.sag * light.size)) ** 2 * heavy.mass / light.mass
-            load = state.loads[entry.body_a if a_is_lighter else entry.body_b]
+            load = state.loads[body_a if a_is_lighter else body_b]
             load.blow = max(load.blow, min(dent, HARDEST_BLOW * ratio_demand(light, heavy.mass)))
         if bearing.hit_time < inf and a.joint_count + b.joint_count:  # the blow must travel through joints
             jolt = (bearing.haste / (state.tuning.substeps * JOLT * state.tuning.sag)) ** 2
@@ -85,10 +87,10 @@ def _read_contacts(state: State, entry: ActivePair) -> None:
         if bearing.hit_time < inf and heavy.role == DYNAMIC and state.links[index].points > 2 and effort.bodies < MANY:
             effort.demand = max(effort.demand, SLAM)
         if bearing.breadth == 0.0 and strain > BRACING * state.tuning.sag * light.sag:
-            state.loads[entry.body_a if a_is_lighter else entry.body_b].braces += 1
+            state.loads[body_a if a_is_lighter else body_b].braces += 1
             if heavy.role == DYNAMIC:
-                state.loads[entry.body_b if a_is_lighter else entry.body_a].braces += 1
-        add_support(state, entry.body_a, entry.body_b, index, is_mixed)
+                state.loads[body_b if a_is_lighter else body_a].braces += 1
+        add_support(state, body_a, body_b, index, is_mixed)
         index = state.links[index].next
 
 

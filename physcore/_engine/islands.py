@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from .colours import leader_of
 from .runtime.jit import inline, kernel
 from .runtime.records import Span
 from .state import DYNAMIC, NONE, Member, State
@@ -54,6 +55,8 @@ def find_islands(state: State) -> None:
     members = state.members
     for i in range(state.awake_count):
         members[state.awake[i]].island = state.awake[i]
+    for i in range(state.awake_count if state.bond_count else 0):
+        _unite(members, state.awake[i], leader_of(state, state.awake[i]))
     for i in range(state.awake_joint_count):
         bodies = state.joints[state.awake_joints[i]].bodies
         _unite(members, bodies[0], bodies[1])

@@ -26,6 +26,22 @@ def for_bodies(tables: Tables) -> None:
         tables.reserve(name, bodies + WIDTH * (RUNGS + 2))
 
 
+def for_glue(tables: Tables) -> None:
+    glued, bonds, manifolds = int(tables.head["glued_count"]), int(tables.head["bond_count"]), len(tables["manifolds"])
+    if bonds:
+        for name, count in ("chunks", glued + 1), ("chunk_pieces", glued), ("chunk_bonds", bonds):
+            tables.reserve(name, count)
+        tables.reserve("pieces", int(tables.head["body_count"]))
+        for name in ("levers", "trials"):
+            tables.resize(name, manifolds)
+
+
+def for_networks(tables: Tables) -> None:
+    knots, joists = int(tables.head["knot_count"]), int(tables.head["joist_count"])
+    for name, count in ("knots", knots), ("clusters", 2 * knots), ("joists", joists):
+        tables.reserve(name, count, keep=0)
+
+
 def for_workers(tables: Tables, workers: int) -> None:
     head = tables.head
     head["face_room"] = faces = int(head["most_faces"]) + APART
@@ -73,6 +89,7 @@ def for_manifolds(tables: Tables) -> None:
         tables.resize(name, count, keep=0)
     tables.resize("pivots", count, keep=None if tables.head["compound_count"] or tables.head["loose_mesh_count"] else 0)
     counter["value"] = _refill(tables, "free_manifolds", 0, max(old, SPARE_MANIFOLD + 1), count)
+    for_glue(tables)
 
 
 def for_seats(tables: Tables) -> None:
@@ -87,9 +104,9 @@ def for_blocks(tables: Tables) -> None:
 
 
 def for_events(tables: Tables, extra: int = 0) -> None:
-    """Enough for whatever the stages can report before this is next called: a change in every pair, body and joint."""
+    """Enough for whatever the stages can report before this is next called: a change in all that can change."""
     head, count = tables.head, int(tables.head["event_count"]["value"])
-    most = 2 * len(tables["pairs"]) + 3 * int(head["body_count"]) + int(head["joint_count"])
+    most = 2 * len(tables["pairs"]) + 3 * int(head["body_count"]) + int(head["joint_count"] + head["bond_count"])
     tables.reserve("events", count + extra + most, keep=count)
 
 

@@ -77,7 +77,7 @@ def _is_held(state: State, index: int) -> bool:
     edge = state.members[index].first_joint
     while edge != NONE and not state.joints[edge >> 1].constrains:
         edge = state.joints[edge >> 1].next_edge[edge & 1]
-    return edge != NONE
+    return edge != NONE or state.members[index].chunk != 0
 
 
 @inline

@@ -15,6 +15,12 @@ from .broadphase.update import update_trees
 from .edits import apply_edits
 from .effort import choose_rungs
 from .events import report_compound_contacts, report_contacts
+from .glue.carrying import carry_pieces, reseat_pieces, stir_chunks, tow
+from .glue.contacts import store_trials
+from .glue.cracking import crack_chunks
+from .glue.grouping import regroup
+from .glue.parting import count_parted, keep_cracks, part_chunks, tear_rammed
+from .glue.retrying import bookmark
 from .graph import link_contacts
 from .impacts.deferring import defer_later_hits
 from .impacts.order import fit_strays, queue_hits, take_hits
@@ -38,7 +44,7 @@ from .sleep import fall_asleep, retire_idle
 from .solver import bounce, contacts, ease, integrate, prepare, transfer
 from .solver.layout import count_blocks, seat_constraints
 from .solver.levers import follow_turns
-from .solver.schedule import solve
+from .solver.schedule import keep, solve
 from .surroundings.stage import feel_surroundings, report_areas
 from .tidying import tidy_manifolds
 
@@ -63,7 +69,7 @@ BASIC_KERNELS = (
 )
 STEP_KERNELS = (  # that Python calls in nearly every world
     *(run_job, apply_edits, update_bounds, update_trees, search_trees, admit_arrivals, collide, link_contacts),
-    *(list_touches, find_islands, choose_rungs, count_blocks, seat_constraints, solve, report_contacts),
+    *(list_touches, find_islands, choose_rungs, count_blocks, seat_constraints, solve, keep, report_contacts),
     *(defer_later_hits, fit_strays, queue_hits, take_hits, fall_asleep, retire_idle),
 )
 JOINT_KERNELS = (
@@ -73,6 +79,11 @@ JOINT_KERNELS = (
     joint_sweeps.relax_joints,
     joint_blocks.store_joints,
 )
+GLUE_KERNELS = (
+    *(regroup, tow, tear_rammed, stir_chunks, store_trials, crack_chunks),
+    *(count_parted, part_chunks, keep_cracks, carry_pieces, reseat_pieces),
+)
+MAX_RETRIES = 64  # of a step in which chunks part; the last result stands
 INSTANT = 1e-7  # s
 THREADED_WORK = 500  # awake bodies and active pairs; for less, waking a thread costs more than it saves
 
@@ -93,8 +104,8 @@ class Stepper:
         is_large = self.pool.threads > 1 and self.head["awake_count"] + self.head["active_count"] > THREADED_WORK
         with self.pool.engaged() if is_large else nullcontext():
             self._find_contacts()
-            self._timed("islands", self._lay_out)
-            self._timed("solver", solve, self.state, self.pool.board.address, self.state)
+            (self._solve_glued if self.head["bond_count"] else self._solve)()
+            self._timed("solver", self._keep)
             self._timed("events", self._report)
             self._timed("impacts", self._catch_strays)
         self._timed("sleep", self._rest, sleeping)
@@ -114,17 +125,49 @@ class Stepper:
             seen = 0 if self.head["edited_count"] else awake  # a waiting body that was hit takes a new role
             self._timed("edits", self._apply_edits)
 
+    def _solve(self) -> None:
+        self._timed("islands", self._lay_out)
+        self._timed("solver", solve, self.state, self.pool.board.address, self.state)
+
+    def _solve_glued(self) -> None:
+        """A rigid chunk stops any blow. If its bonds could not have, it is parted and the step is solved again."""
+        for retries in range(MAX_RETRIES + 1):
+            go_back = bookmark(self.tables)
+            self._solve()
+            self._timed("glue", self._load_bonds)
+            if retries == MAX_RETRIES or not count_parted(self.state):
+                return
+            go_back()
+            room.for_events(self.tables)
+            self._timed("glue", part_chunks, self.state)
+            self._timed("edits", self._apply_edits)
+            self._find_contacts()
+
+    def _load_bonds(self) -> None:
+        room.for_networks(self.tables)
+        self.pool.run(store_trials, self.tables, 0, int(self.head["contact_seating"]["block_count"]), 32)
+        self.pool.run(crack_chunks, self.tables, 1, int(self.head["chunk_count"]), 1)
+
+    def _keep(self) -> None:
+        keep(self.state, self.pool.board.address, self.state)
+        if self.head["bond_count"]:
+            carry_pieces(self.state)
+            keep_cracks(self.state)
+
     def _timed(self, stage: str, run: Callable[..., object], *arguments: int) -> None:
         start = perf_counter() - kernel.loading_seconds
         run(*arguments)
         self.seconds[stage] += max(perf_counter() - kernel.loading_seconds - start, 0.0)
 
     def _begin(self, timestep: float, deformed: Iterable[int]) -> None:
-        self.seconds = dict.fromkeys(STAGES, 0.0)
+        self.seconds = dict.fromkeys(STAGES + ("glue",) * bool(self.head["bond_count"]), 0.0)
         self.head["timestep"] = timestep
         self.head["step"] += 1
         self.head["examined_count"]["value"] = self.head["event_count"]["value"] = 0
         self._timed("edits", self._apply_edits)
+        if self.head["bond_count"]:
+            self._timed("glue", tow, self.state)
+            self._timed("edits", self._apply_edits)
         for shape in deformed:
             self._timed("broad_phase", refit_mesh, self.state, shape)
 
@@ -135,11 +178,12 @@ class Stepper:
         room.for_workers(self.tables, self.pool.threads)
         room.for_events(self.tables)
         with kernel.untimed():
-            compile_missing(self._needed_kernels(), self.pool.threads)
+            compile_missing(self._needed_kernels() + GLUE_KERNELS * bool(head["bond_count"]), self.pool.threads)
         for job in self._needed_kernels():
             head["stages"][job.function.__name__] = job.address
         if not len(self.tables["manifolds"]):
             room.for_manifolds(self.tables)
+        room.for_glue(self.tables)
         index_meshes(self.tables)
 
     def _needed_kernels(self) -> tuple[kernel, ...]:
@@ -160,6 +204,8 @@ class Stepper:
             apply_joint_edits(self.state)
         if head["edited_count"]:
             room.for_events(self.tables)
+            if head["bond_count"]:
+                regroup(self.state)
             apply_edits(self.state)
 
     def _apply_forces(self, begin: int, end: int) -> None:
@@ -204,6 +250,8 @@ class Stepper:
         room.for_events(self.tables)
         if head["change_count"]["value"]:
             link_contacts(self.state)
+        if head["bond_count"]:
+            tear_rammed(self.state)
         if head["joint_count"] and (head["any_towing"] or head["touches_stale"]):
             wake_joined(self.state, begin)
 
@@ -215,6 +263,8 @@ class Stepper:
             if self.head["joint_count"]:
                 list_joints(self.state)
             find_islands(self.state)
+        if self.head["bond_count"]:
+            stir_chunks(self.state)
         if self.head["any_fast"]:
             defer_later_hits(self.state)
         if self.head["compound_count"]:
@@ -251,6 +301,8 @@ class Stepper:
             while take_hits(self.state, len(self.tables["events"])):
                 room.for_events(self.tables, len(self.tables["events"]))
             fit_strays(self.state, False)
+            if self.head["bond_count"]:
+                reseat_pieces(self.state)
             room.for_events(self.tables)
             strays["value"] = 0
 

@@ -49,7 +49,8 @@ def tidy_manifolds(tables: Tables) -> None:
     old = slots.astype(np.intp)
     slots.sort()
     has_pivots = bool(head["compound_count"] or head["loose_mesh_count"])
-    for name in ("manifolds", "points", "forces", "outcomes", "links", "bearings", *["pivots"] * has_pivots):
+    extras = ["pivots"] * has_pivots + ["trials"] * bool(head["bond_count"])
+    for name in ("manifolds", "points", "forces", "outcomes", "links", "bearings", *extras):
         rows = tables[name].view((np.void, tables[name].nbytes // len(tables["manifolds"])))
         rows[slots] = rows.take(old, out=zeros(len(old), rows.dtype), mode="clip")
     renumber_manifolds(tables.address)

@@ -8,9 +8,10 @@ from .._engine import state
 from .._engine.runtime.tables import Tables
 from ..arrays import Floats, Rows, frozen
 from ..geometry.rotations import UNTURNED, matrices, products, rotate
+from ..gluing.bonds import described, holding, present_bonds
 from ..statistics import Statistics
 from ..storage import Storage
-from .inspection import AREA, BODY, COLLIDER, CONTACT, JOINT, Inspection
+from .inspection import AREA, BODY, BOND, COLLIDER, CONTACT, JOINT, Inspection
 from .outlines import Outlines
 
 
@@ -24,6 +25,7 @@ def gather(storage: Storage, contacts: Rows, outlines: Outlines, statistics: Sta
         contacts=frozen(_copied(contacts, CONTACT, *CONTACT.names or ())),
         hits=frozen(hit_rows(storage.tables)),
         joints=frozen(_joints(storage)),
+        bonds=frozen(_bonds(storage)),
         areas=frozen(_areas(storage.tables)),
         vertices=frozen(_vertices(storage, colliders)),
         outlines=outlines,
@@ -102,6 +104,12 @@ def _joints(storage: Storage) -> Rows:
     rows["load"] = np.maximum(force / joints["break_force"], torque / joints["break_torque"])
     rows["is_breakable"] = np.isfinite(joints["break_force"]) | np.isfinite(joints["break_torque"])
     return rows
+
+
+def _bonds(storage: Storage) -> Rows:
+    if not len(rows := present_bonds(storage)):
+        return np.zeros(0, BOND)
+    return _copied(described(storage, rows.compress(holding(storage, rows))), BOND, *BOND.names or ())
 
 
 def _areas(tables: Tables) -> Rows:

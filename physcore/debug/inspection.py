@@ -39,6 +39,7 @@ JOINT = _columns(
     ("f4", "force load"),
     ("?", "is_radial has_cone is_breakable is_broken"),
 )
+BOND = _columns(("i4", "body_a body_b"), (VECTOR, "point"), ("f4", "load"))
 AREA = _columns(("i4", "area shape"), (VECTOR, "position"), (ROTATION, "rotation"))
 
 
@@ -60,6 +61,8 @@ class Inspection:
     joints: Rows
     """Those that are enabled. joint, body_a and body_b (-1 for the world), anchors, frames, the lower and upper
     limits along and then about A's frame, force (N), and load: the share of its strength, if it is_breakable."""
+    bonds: Rows
+    """Those of glue that still hold: body_a, body_b, point, and load, which is the share of its strength."""
     areas: Rows
     """Those that are enabled: area, shape, position, rotation."""
     vertices: Floats

@@ -12,7 +12,7 @@ from .._engine import state
 from ..arrays import Flags, Floats
 from ..errors import InvalidIndexError, InvalidTypeError, InvalidValueError
 from ..units import count, quantity
-from . import bodies, colors, contacts, joints
+from . import bodies, bonds, colors, contacts, joints
 from .canvas import Canvas
 from .drawing import Drawing
 
@@ -45,6 +45,7 @@ PAINTERS: dict[str, Callable[[Canvas], None]] = {
     "centers": bodies.draw_centers,
     "velocities": bodies.draw_velocities,
     "joints": joints.draw_joints,
+    "bonds": bonds.draw_bonds,
     "contacts": contacts.draw_contacts,
     "impulses": contacts.draw_impulses,
     "penetration": contacts.draw_penetration,

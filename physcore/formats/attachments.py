@@ -51,24 +51,24 @@ def describe_joint(joint: Joint, bodies: Names) -> Table:
     turns = int(joint._storage.tables["joint_loads"]["turns"][joint._row])  # type: ignore[union-attr]
     return (
         table
-        | _settings(joint, defaults)
+        | common_settings(joint, defaults)
         | changed({"broken": joint.is_broken, "turns": turns}, {"broken": 0, "turns": 0})
     )
 
 
 def describe_field(field: fields.Field) -> Table:
-    return {"type": type_name(field, FIELDS), **_name(field), **_settings(field, parameters(type(field)))}
+    return {"type": type_name(field, FIELDS), **_name(field), **common_settings(field, parameters(type(field)))}
 
 
 def describe_area(area: Area, shapes: ShapeWriter) -> Table:
-    return {**_name(area), "shape": shapes.name(area.shape), **_settings(area, parameters(Area))}
+    return {**_name(area), "shape": shapes.name(area.shape), **common_settings(area, parameters(Area))}
 
 
 def _name(thing: Attachment) -> Table:
     return changed({"name": thing.name}, {"name": None})
 
 
-def _settings(thing: Attachment, defaults: Table) -> Table:
+def common_settings(thing: Attachment, defaults: Table) -> Table:
     values = {
         key: WORDS.get(value, value) if isinstance(value, Axis) else value for key, value in thing._values.items()
     }
@@ -91,7 +91,7 @@ def add_joint(world: World, entry: Entry, bodies: Names) -> None:
         tables, turns = world._storage.tables, entry.get("turns", int, 0)
         tables["joints"]["broken"][joint._row] = entry.get("broken", bool, False)
         tables["joint_loads"]["turns"][joint._row] = checks.whole(turns, joint._label, "turns", -(2**31), 2**31)
-    _remove_if_asked(joint, entry)
+    remove_if_asked(joint, entry)
 
 
 def _place_locally(joint: Joint, entry: Entry) -> None:
@@ -105,16 +105,16 @@ def add_field(world: World, entry: Entry) -> None:
     kind = entry.kind(FIELDS, "field")
     entry.allow([*parameters(kind), "type", "removed"], required(kind))
     with entry.blamed():
-        _remove_if_asked(world.add_field(kind(**_keywords(entry, "type", "removed"))), entry)
+        remove_if_asked(world.add_field(kind(**_keywords(entry, "type", "removed"))), entry)
 
 
 def add_area(world: World, entry: Entry, shapes: ShapeReader) -> None:
     entry.allow([*parameters(Area), "removed"])
     with entry.blamed():
-        _remove_if_asked(world.add_area(Area(shapes.of(entry), **_keywords(entry, "shape", "removed"))), entry)
+        remove_if_asked(world.add_area(Area(shapes.of(entry), **_keywords(entry, "shape", "removed"))), entry)
 
 
-def _remove_if_asked(thing: Attachment, entry: Entry) -> None:
+def remove_if_asked(thing: Attachment, entry: Entry) -> None:
     if entry.get("removed", bool, False):
         thing._detach()
 

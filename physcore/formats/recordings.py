@@ -21,6 +21,7 @@ from .shapes import ShapeReader, ShapeWriter
 
 VERSION = 1
 EVENT_TYPES = {name: rows.dtype for name, rows in vars(sort_events([])).items()}
+LATER_EVENTS = ("bond_break",)  # that older files lack
 WIDTHS = {"positions": 3, "rotations": 4}
 
 
@@ -57,7 +58,8 @@ def load(path: Path) -> Recording:
     with archives.reading(path) as archive:
         root = archive.manifest({"recording": VERSION})
         cast = read_cast(root.table("cast"))
-        arrays = {name: archive.array(name, may_map=True) for name in (*WIDTHS, *EVENT_TYPES)}
+        arrays = {name: np.zeros(0, EVENT_TYPES[name]) for name in LATER_EVENTS if name not in archive.names}
+        arrays |= {name: archive.array(name, may_map=True) for name in (*WIDTHS, *EVENT_TYPES) if name not in arrays}
         rows = max(len(arrays["positions"]), 1) if arrays["positions"].ndim else 1
         for name, array in arrays.items():
             shape = (rows, len(cast.names), WIDTHS[name]) if name in WIDTHS else (array.size,)

@@ -13,13 +13,24 @@ from .. import checks
 from ..errors import FileAccessError, InvalidFileError, InvalidTypeError, InvalidValueError
 from ..settings import Settings
 from ..world import World
-from . import attachments, bodies, npy, text, tracks
+from . import attachments, bodies, glues, npy, text, tracks
 from .documents import Table, changed, parameters, plain
 from .entries import Entry, Names
 from .files import PathLike, checked_path
 from .shapes import ShapeReader, ShapeWriter
 
-SECTIONS = ("world", "settings", "shapes", "bodies", "joints", "fields", "areas", "collision_exceptions", "tracks")
+SECTIONS = (
+    "world",
+    "settings",
+    "shapes",
+    "bodies",
+    "joints",
+    "fields",
+    "areas",
+    "glues",
+    "collision_exceptions",
+    "tracks",
+)
 WORLD_KEYS = ("gravity", "timestep", "frames", "fps", "sleeping", "threads", "time")
 
 
@@ -60,6 +71,8 @@ def fingerprint(world: World, *others: Any) -> str:
     """The same for worlds whose scenes are the same but for their threads, with the same `others`."""
     scene = describe(world, ShapeWriter())
     scene["world"].pop("threads", None)
+    if not scene["glues"]:
+        del scene["glues"]  # as in the checkpoints of releases without glue
     return hashlib.sha256(json.dumps(plain([scene, others], npy.digest), sort_keys=True).encode()).hexdigest()
 
 
@@ -73,6 +86,7 @@ def describe(world: World, shapes: ShapeWriter) -> Table:
         "joints": [attachments.describe_joint(joint, names["body"]) for joint in world.joints],
         "fields": [attachments.describe_field(field) for field in world.fields],
         "areas": [attachments.describe_area(area, shapes) for area in world.areas],
+        "glues": [glues.describe(glue, world, names["body"]) for glue in world.glues],
         "collision_exceptions": [
             {"bodies": [names["body"].reference(body.name, body.index) for body in pair]}
             for pair in world.collision_exceptions
@@ -95,6 +109,8 @@ def build(root: Entry, shapes: ShapeReader | None = None, dues: Sequence[float] 
     body_names = Names("body", world._storage.names)
     for entry in root.tables("joints"):
         attachments.add_joint(world, entry, body_names)
+    for entry in root.tables("glues"):
+        glues.add(world, entry, body_names)
     if reader.removed:
         world.remove_bodies(world.bodies[reader.removed])
     for entry in root.tables("collision_exceptions"):

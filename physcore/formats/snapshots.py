@@ -25,6 +25,7 @@ REVISION = 1  # of what the tables mean. Raise it if older ones, with zeros in n
 GEOMETRIES = ("_geometry", "_loose")
 SCRATCH = (  # no step reads what an earlier one left in these
     *("blocks", "joint_blocks", "joint_poses"),
+    *("levers", "knots", "joists", "clusters"),
     *("stacks", "heights", "corner_heights", "edge_lists", "polygons", "patches", "findings"),
 )
 
@@ -71,7 +72,7 @@ def read(archive: archives.Reader, contents: Entry) -> tuple[World, bool]:
     scene, facts = contents.table("scene"), contents.data
     shapes = ShapeReader(scene.table("shapes"))
     world = scenes.build(scene, shapes, facts["dues"])
-    for thing in (*world.joints, *world.fields, *world.areas):
+    for thing in (*world.joints, *world.fields, *world.areas, *world.glues):
         thing._identity = None
     try:
         if facts["revision"] != REVISION:

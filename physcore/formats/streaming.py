@@ -103,6 +103,10 @@ class Spool:
 
     def saved(self) -> checkpoints.Checkpoint:
         saved = checkpoints.load(self.checkpoint)
+        for name in set(recordings.LATER_EVENTS) - saved.rows.keys():
+            saved.rows[name] = 0
+            with files.access(self.folder, "write"):
+                (self.folder / name).touch()
         for name, row_type in _row_types(saved.take).items():
             part = self.folder / name
             if not part.is_file() or part.stat().st_size < saved.rows[name] * row_type.itemsize:

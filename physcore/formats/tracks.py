@@ -11,13 +11,14 @@ from ..animation import Track
 from ..areas import Area
 from ..body import Body
 from ..fields import Field
+from ..gluing import Glue
 from ..joints import Joint
 from ..world import World
 from .attachments import setting
 from .documents import Table
 from .entries import Entry, Names
 
-TARGETS: dict[str, Any] = {"body": Body, "joint": Joint, "field": Field, "area": Area}
+TARGETS: dict[str, Any] = {"body": Body, "joint": Joint, "field": Field, "area": Area, "glue": Glue}
 
 
 def names_in(world: World) -> dict[str, Names]:

@@ -160,7 +160,7 @@ def _ready_dynamic(state: State, body: Body, member: Member) -> Vec:
 
 @inline
 def _ready_driven(state: State, body: Body, member: Member) -> None:
-    has_plans = body.role == KINEMATIC and body.track != NONE and aim(state, body)
+    has_plans = body.kind == KINEMATIC and body.track != NONE and aim(state, body)
     speed = length_squared(body.linear_velocity) + length_squared(body.angular_velocity)
     has_speed = body.role == KINEMATIC and (speed > 0.0 or body.deforms)
     body.moving |= has_speed

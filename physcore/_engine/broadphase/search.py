@@ -20,8 +20,8 @@ def share_layers(a: Collider, b: Collider) -> bool:
 
 @inline
 def _may_meet(a: Collider, b: Collider) -> bool:
-    can_wake = min(a.role, b.role) == KINEMATIC and max(a.role, b.role) == WAITING
-    return a.body != b.body and (a.role == DYNAMIC or b.role == DYNAMIC or can_wake) and share_layers(a, b)
+    can_loosen = min(a.role, b.role) == KINEMATIC and (max(a.role, b.role) == WAITING or a.is_moored != b.is_moored)
+    return a.body != b.body and (a.role == DYNAMIC or b.role == DYNAMIC or can_loosen) and share_layers(a, b)
 
 
 @inline

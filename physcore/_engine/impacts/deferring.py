@@ -34,6 +34,7 @@ def defer_later_hits(state: State) -> None:
             a, b, index = state.members[entry.body_a], state.members[entry.body_b], entry.manifold
             first = min(_first_hit(a), _first_hit(b))
             wobbles = (a.wobbles and _is_loose(a)) or (b.wobbles and _is_loose(b))
+            may_break = a.was_glued or b.was_glued  # only the solver's results are taken back when glue gives way
             while index != NONE:
                 bearing = state.bearings[index]
                 time, is_fast = bearing.hit_time, bearing.hit_time < inf and bearing.haste > FAST
@@ -41,7 +42,9 @@ def defer_later_hits(state: State) -> None:
                     a.blocked_at, b.blocked_at = min(a.blocked_at, time), min(b.blocked_at, time)
                     if is_fast:
                         a.first_hit, b.first_hit = min(a.first_hit, time), min(b.first_hit, time)
-                elif (is_fast and time > first + TOGETHER / bearing.haste) or (time < inf and wobbles):
+                elif not may_break and (
+                    (is_fast and time > first + TOGETHER / bearing.haste) or (time < inf and wobbles)
+                ):
                     for k in range(state.links[index].points):
                         state.points[MAX_POINTS * index + k].separation = OUT_OF_REACH
                 index = state.links[index].next

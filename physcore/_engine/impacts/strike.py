@@ -6,6 +6,8 @@ from math import inf
 
 from ..broadphase.bounds import freeze, limit_speed
 from ..events import report, report_passing_hit
+from ..glue.bonds import pieces_of
+from ..glue.hubs import make_hub, solved_body, velocity_at
 from ..narrowphase.finding import closing
 from ..narrowphase.manifolds import clear_force, write_manifold
 from ..runtime.atomics import call
@@ -15,6 +17,7 @@ from ..runtime.records import WIDTH
 from ..runtime.vectors import ZERO, Vec
 from ..state import (
     DYNAMIC,
+    KINEMATIC,
     MAX_POINTS,
     NONE,
     PLACED,
@@ -36,6 +39,33 @@ INSTANT = 1e-6  # of the step: the substep in which a hit is solved
 
 
 @inline
+def _lever(state: State, index: int) -> Vec:
+    """From its chunk's centre, if it has one that can move, which is made ready to be hit."""
+    if not state.members[index].chunk or state.bodies[index].role != DYNAMIC:
+        return ZERO
+    chunk = state.chunks[state.members[index].chunk]
+    if chunk.struck != state.step:
+        make_hub(state, chunk)
+        chunk.struck, pieces = state.step, pieces_of(state, chunk)
+        for i in range(len(pieces)):
+            state.pieces[pieces[i]].seat = state.bodies[pieces[i]].center
+    return state.pieces[index].seat - chunk.hub.center
+
+
+@inline
+def _knock(state: State, index: int, impulse: Vec) -> None:
+    """Its bonds feel it in the next step."""
+    if state.members[index].chunk and length_squared(impulse) > 0.0:
+        state.pieces[index].knock += impulse
+        add_edit(state, index, WOKEN)
+
+
+@inline
+def _turns_alone(state: State, index: int) -> bool:
+    return not (state.members[index].joint_count or state.members[index].chunk)
+
+
+@inline
 def _solve(state: State, a: int, b: int, points: int) -> int:
     """Returns the slot that holds A's new velocity. B's is the next."""
     slot, block = state.rungs[RUNGS - 1].end_slot, state.contact_seating.block_count
@@ -48,6 +78,8 @@ def _solve(state: State, a: int, b: int, points: int) -> int:
         state.slot_bodies[slot + side] = NONE if state.bodies[index].role == STATIC else index
     seats.form, seats.constraint[0], seats.first_row[0] = points, SPARE_MANIFOLD, MAX_POINTS * SPARE_MANIFOLD
     seats.a[0], seats.b[0] = slot, slot + 1
+    if state.bond_count:
+        state.levers[SPARE_MANIFOLD].on_a, state.levers[SPARE_MANIFOLD].on_b = _lever(state, a), _lever(state, b)
     state.substep, state.bounce_sweep = INSTANT * state.timestep, NONE
     call(state.stages.load_bodies, state, slot // WIDTH, slot // WIDTH + 1, 0)
     call(state.stages.prepare_contacts, state, block, block + 1, 0)
@@ -60,7 +92,7 @@ def _solve(state: State, a: int, b: int, points: int) -> int:
 def _rouse(state: State, index: int) -> None:
     body = state.bodies[index]
     if body.role == WAITING:
-        body.role, body.waits = DYNAMIC, 0
+        body.role, body.waits = KINEMATIC if body.is_moored else DYNAMIC, 0
         add_edit(state, index, PLACED)
         body.is_waiting = False
         report(state, WAKE, index, 0)
@@ -75,7 +107,7 @@ def _turn_back(state: State, index: int, time: float) -> None:
     if body.role == DYNAMIC:
         _, rotation, travel, spin = motion_at(state, index, 0.0)
         enlist(state, index, travel, rotation, spin)
-    if body.role == DYNAMIC and not state.members[index].joint_count:
+    if body.role == DYNAMIC and _turns_alone(state, index):
         body.rotation = spun(body.rotation, body.angular_velocity * ((time - 1.0) * state.timestep))
 
 
@@ -88,15 +120,19 @@ def _go_on(state: State, index: int, slot: int, time: float, center: Vec, other:
     flight, velocity = state.flights[index], state.velocities[slot]
     flight.strikes += 1
     body.linear_velocity, body.angular_velocity, body.path = velocity.linear + ZERO, velocity.angular + ZERO, inf
+    if state.members[index].chunk:
+        hub = solved_body(state, index)
+        hub.linear_velocity, hub.angular_velocity = body.linear_velocity, body.angular_velocity
+        body.linear_velocity = velocity_at(hub, state.pieces[index].seat)
     if not length_squared(velocity.linear) + length_squared(velocity.angular) < inf:
         freeze(state, body)
     limit_speed(state, body, 0.0)
     is_jammed = flight.strikes >= MAX_STRIKES and state.bodies[other].role == DYNAMIC
     left = 0.0 if is_jammed else (1.0 - time) * state.timestep
     end = center + body.linear_velocity * left
-    if not state.members[index].joint_count:
+    if _turns_alone(state, index):
         body.rotation = spun(body.rotation, body.angular_velocity * left)
-    elif left > 0.0:
+    elif left > 0.0 and state.members[index].joint_count:
         end = body.center + shortened(end - body.center, TETHER * body.size)
     body.center, body.position = end, end - rotate(body.rotation, body.local_center)
     flight.kink, flight.since, flight.travel = time, time, (end - center) / (1.0 - time)
@@ -122,5 +158,7 @@ def strike(state: State, flight: Flight) -> None:
     slot = _solve(state, a.body, b.body, patch.count)
     _go_on(state, a.body, slot, time, center_a, b.body)
     _go_on(state, b.body, slot + 1, time, center_b, a.body)
-    outcome = state.outcomes[SPARE_MANIFOLD]
-    report_passing_hit(state, a.body, b.body, center_a + outcome.anchor_a, rotate(frame, patch.normal), outcome)
+    outcome, normal = state.outcomes[SPARE_MANIFOLD], rotate(frame, patch.normal)
+    _knock(state, a.body, normal * -outcome.impulse)
+    _knock(state, b.body, normal * outcome.impulse)
+    report_passing_hit(state, a.body, b.body, center_a + outcome.anchor_a, normal, outcome)

@@ -12,7 +12,14 @@ from ..waking import add_edit, disturb
 
 
 @inline
+def _share_a_chunk(state: State, a: int, b: int) -> bool:
+    return state.members[a].chunk != 0 and state.members[a].chunk == state.members[b].chunk
+
+
+@inline
 def are_kept_apart(state: State, a: int, b: int) -> bool:
+    if _share_a_chunk(state, a, b):
+        return True
     if state.members[b].joint_count < state.members[a].joint_count:
         a, b = b, a
     edge = state.members[a].first_joint
@@ -88,9 +95,14 @@ def list_joints(state: State) -> None:
         edge = member.first_joint if is_solved(member) else NONE
         while edge != NONE:
             joint = state.joints[edge >> 1]
-            if joint.constrains and edge & 1 == (state.members[joint.bodies[0]].role != DYNAMIC):
+            a, b = joint.bodies[0], joint.bodies[1]
+            if (
+                joint.constrains
+                and edge & 1 == (state.members[a].role != DYNAMIC)
+                and (a == b or not _share_a_chunk(state, a, b))
+            ):
                 if joint.colour == NONE:
-                    joint.colour = take_colour(state, joint.bodies[0], joint.bodies[1])
+                    joint.colour = take_colour(state, a, b)
                 state.awake_joints[state.awake_joint_count] = edge >> 1
                 state.awake_joint_count += 1
             edge = joint.next_edge[edge & 1]

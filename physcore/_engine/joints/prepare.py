@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from math import pi
 
+from ..glue.hubs import lever_of
 from ..runtime.access import part
 from ..runtime.jit import inline, kernel
 from ..runtime.lanes import bits, gather, scatter
@@ -27,7 +28,8 @@ def pose_joint(state: State, joint: Joint, pose: JointPose) -> None:
     """In float64, so that the gap is exact however far the joint is from the origin."""
     (center_a, rotation_a), (center_b, rotation_b) = _end(state, joint, 0), _end(state, joint, 1)
     arm_a, arm_b = rotate(rotation_a, joint.anchor_a), rotate(rotation_b, joint.anchor_b)
-    pose.arm_a, pose.arm_b = ZERO if joint.grounded[0] else arm_a, ZERO if joint.grounded[1] else arm_b
+    pose.arm_a = ZERO if joint.grounded[0] else arm_a + lever_of(state, joint.bodies[0])
+    pose.arm_b = ZERO if joint.grounded[1] else arm_b + lever_of(state, joint.bodies[1])
     pose.gap = (center_b - center_a) + (arm_b - arm_a)
     pose.frame_a, pose.frame_b = rotation_a * joint.frame_a, rotation_b * joint.frame_b
     pose.break_force, pose.break_torque = joint.break_force, joint.break_torque

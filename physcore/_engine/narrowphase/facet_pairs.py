@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..runtime.jit import inline, routine
 from ..runtime.maths import cross, dot, length, length_squared, unit, unrotate
 from ..runtime.vectors import Vec
-from ..state import DYNAMIC, Collider
+from ..state import Collider
 from .clipping import UNMOVED, blend_features, closest_on_segments
 from .encounter import advanced, carried
 from .features import Side, crosses_within, edge_sticks_out, lands_on, vertex_sticks_out
@@ -87,7 +87,7 @@ def _separate(a: Facet, b: Facet, meeting: Meeting, sweep: Sweep, slack: float) 
 @inline
 def _is_solid(collider: Collider, side: Side) -> bool:
     """Only a loose mesh is taken to be filled: a static one may as well be a room."""
-    return collider.role >= DYNAMIC and side.mesh.triangles[side.number].encloses
+    return collider.is_concave and side.mesh.triangles[side.number].encloses
 
 
 @inline
@@ -198,9 +198,7 @@ def facet_on_facet(
 ) -> tuple[int, float]:
     """Add the contact points, if there are any. Returns the new number of patches, and the triangles' gap."""
     meeting, a, original = search.meeting, facet_of(mesh_a, one), facet_of(mesh_b, other)
-    is_sheet = not mesh_b.triangles[other].encloses or (
-        meeting.a.role >= DYNAMIC and not mesh_a.triangles[one].encloses
-    )
+    is_sheet = not mesh_b.triangles[other].encloses or (meeting.a.is_concave and not mesh_a.triangles[one].encloses)
     skin = SKIN * min(meeting.a.size, meeting.b.size) if is_sheet else 0.0
     b, hidden = moved(original, sweep.pose), search.depth + length(sweep.angular) * sweep.radius
     is_solid = meeting.a.is_concave and mesh_a.triangles[one].encloses

@@ -230,6 +230,13 @@ def scaled(s: Sym, factor: float) -> Sym:
 
 
 @formula
+def point_inertia(r: Vec) -> Sym:
+    """Of a unit mass at r."""
+    x, y, z = r
+    return Sym(y * y + z * z, x * x + z * z, x * x + y * y, -x * y, -x * z, -y * z)
+
+
+@formula
 def largest_row(s: Sym) -> float:
     """An upper bound on the eigenvalues, exact for a diagonal matrix."""
     rows = Sym(*map(abs, s)) * Vec(1.0, 1.0, 1.0)

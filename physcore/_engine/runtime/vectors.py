@@ -70,6 +70,9 @@ class Sym(NamedTuple):
     xz: float
     yz: float
 
+    def __add__(self, other: Sym) -> Sym:  # type: ignore[override]
+        return Sym(*(own + theirs for own, theirs in zip(self, other, strict=True)))
+
     def __mul__(self, v: Vec) -> Vec:  # type: ignore[override]
         return Vec(
             self.xx * v.x + self.xy * v.y + self.xz * v.z,

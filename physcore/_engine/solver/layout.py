@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..colours import leader_of
 from ..runtime.jit import inline, kernel
 from ..runtime.records import WIDTH
 from ..state import (
@@ -35,7 +36,9 @@ def _assign_slots(state: State) -> None:
         state.rungs[rung].bodies = 0
     for i in range(state.awake_count):
         member = state.members[state.awake[i]]
-        if member.role == DYNAMIC:
+        if member.lead:
+            member.slot = 0
+        elif member.role == DYNAMIC:
             member.slot = state.rungs[member.rung].bodies
             state.rungs[member.rung].bodies += 1
         elif member.role == KINEMATIC:
@@ -50,10 +53,12 @@ def _assign_slots(state: State) -> None:
         state.slot_bodies[slot] = NONE
     for i in range(state.awake_count):
         member = state.members[state.awake[i]]
-        if member.role == DYNAMIC:
+        if member.role == DYNAMIC and not member.lead:
             member.slot += state.rungs[member.rung].first_slot
         if member.slot:
             state.slot_bodies[member.slot] = state.awake[i]
+    for i in range(state.awake_count if state.bond_count else 0):
+        state.members[state.awake[i]].slot = state.members[leader_of(state, state.awake[i])].slot
 
 
 @inline

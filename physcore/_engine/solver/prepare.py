@@ -52,7 +52,11 @@ def point_at_start(state: State, seats: Seats, i: int, manifold: Manifold, axes:
     old = gather(part(state.points, i, len(state.points) - i), seats.first_row)
     turning = swing(manifold.turn, old.anchor_b)
     moved = manifold.drift + turning
-    return axes * (old.anchor_a + moved), axes * (old.anchor_b + turning), old.separation + dot(manifold.normal, moved)
+    on_a, on_b = axes * (old.anchor_a + moved), axes * (old.anchor_b + turning)
+    if state.bond_count:
+        lever = gather(state.levers, seats.constraint)
+        on_a, on_b = on_a + lever.on_a, on_b + lever.on_b
+    return on_a, on_b, old.separation + dot(manifold.normal, moved)
 
 
 @inline
@@ -198,6 +202,8 @@ def store_contacts(state: State, begin: int, end: int, worker: int) -> None:
         scatter(state.forces, seats.constraint, force, 1)
         outcome = gather(state.outcomes, seats.constraint)
         outcome.anchor_a, outcome.impulse = block.center_a, block.impulse
+        if state.bond_count:
+            outcome.anchor_a -= gather(state.levers, seats.constraint).on_a
         outcome.speed, outcome.depth, outcome.gap = block.speed, block.depth, block.gap
         outcome.strain = load * reciprocal(mass * block.slop) * state.tuning.slop
         scatter(state.outcomes, seats.constraint, outcome, 1)

@@ -89,9 +89,6 @@ def _solve_rung(state: State, board: Board, address: int, rung: Rung, substeps: 
         if state.is_fresh_start and state.any_concave and substeps > FRESH_START:
             _each_block(board, stages.follow_turns, address, rung.batches[CONTACTS])
         _substep(state, board, address, rung)
-    _each_block(board, stages.store_contacts, address, rung.batches[CONTACTS])
-    _each_block(board, stages.store_joints, address, rung.batches[JOINTS])
-    share(board, stages.store_bodies, address, first, end, GRAIN)
 
 
 @kernel
@@ -100,4 +97,17 @@ def solve(state: State, board: Board, address: int) -> None:
     for rung in range(RUNGS):
         if state.rungs[rung].bodies:
             _solve_rung(state, board, address, state.rungs[rung], state.tuning.substeps << rung)
-    share(board, state.stages.store_bodies, address, 0, state.first_dynamic_slot // WIDTH, GRAIN)
+
+
+@kernel
+def keep(state: State, board: Board, address: int) -> None:
+    """Until now the result is only in the solver's own tables, so the step can still be solved again."""
+    stages = state.stages
+    for i in range(RUNGS):
+        rung = state.rungs[i]
+        if rung.bodies:
+            state.substep = state.timestep / (state.tuning.substeps << i)
+            _each_block(board, stages.store_contacts, address, rung.batches[CONTACTS])
+            _each_block(board, stages.store_joints, address, rung.batches[JOINTS])
+            share(board, stages.store_bodies, address, rung.first_slot // WIDTH, rung.end_slot // WIDTH, GRAIN)
+    share(board, stages.store_bodies, address, 0, state.first_dynamic_slot // WIDTH, GRAIN)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from math import expm1, inf
 
 from ..broadphase.bounds import acceleration, freeze, limit_speed
+from ..glue.hubs import solved_body
 from ..impacts.flights import note_stray
 from ..runtime.jit import inline, kernel
 from ..runtime.maths import (
@@ -73,14 +74,15 @@ def load_bodies(state: State, begin: int, end: int, worker: int) -> None:
         if index == NONE:
             velocity.linear = velocity.angular = ZERO
         else:
-            velocity.linear = state.bodies[index].linear_velocity
-            velocity.angular = state.bodies[index].angular_velocity
+            velocity.linear = solved_body(state, index).linear_velocity
+            velocity.angular = solved_body(state, index).angular_velocity
         state.free_velocities[slot] = velocity
         mobility.was_eased = mobility.turns = mobility.locks = mobility.burden = 0.0
         if index != NONE and state.bodies[index].role == DYNAMIC:
-            _load_dynamic(state, state.bodies[index], mobility, drive)
+            body = solved_body(state, index)
+            _load_dynamic(state, body, mobility, drive)
             if not state.members[index].joint_count:  # a motor's steady push would pass for a blow
-                mobility.burden = state.efforts[state.members[index].island].heaviest / state.bodies[index].mass
+                mobility.burden = state.efforts[state.members[index].island].heaviest / body.mass
             if state.members[index].excused_until >= state.step:
                 travel = length(velocity.linear) * state.timestep
                 mobility.was_eased = travel < state.tuning.slop * state.bodies[index].size
@@ -107,16 +109,16 @@ def _store_dynamic(state: State, body: Body, slot: int) -> None:
     body.is_flying = held <= 0.01 * length_squared(state.drives[slot].linear_kick)
     limit_speed(state, body, AT_LIMIT)
     member = state.members[state.slot_bodies[slot]]
-    if member.constraints or member.first_hit < inf:
+    if not member.chunk and (member.constraints or member.first_hit < inf):
         note_stray(state, state.slot_bodies[slot], shift.offset, old_rotation, old_spin)
 
 
 @kernel
 def store_bodies(state: State, begin: int, end: int, worker: int) -> None:
     for slot in range(WIDTH * begin, WIDTH * end):
-        if state.slot_bodies[slot] == NONE:
+        if state.slot_bodies[slot] == NONE or state.bodies[state.slot_bodies[slot]].is_moored:
             continue
-        body = state.bodies[state.slot_bodies[slot]]
+        body = solved_body(state, state.slot_bodies[slot])
         body.force = body.torque = ZERO
         if body.role == DYNAMIC:
             _store_dynamic(state, body, slot)

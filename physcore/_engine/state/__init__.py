@@ -8,6 +8,7 @@ Pairs and manifolds live in pools, and no result depends on which slot one gets.
 from .bodies import *
 from .contacts import *
 from .effort import *
+from .glue import *
 from .joints import *
 from .shapes import *
 from .solver import *

@@ -69,6 +69,7 @@ class Body(Record, align=64):
     trouble: I8
     rolls: Flag  # it has a round part
     deforms: Flag  # in this step
+    is_moored: Flag  # glued to something that does not yield, so its role is kinematic
 
 
 class Collider(Record, align=64):
@@ -105,6 +106,7 @@ class Collider(Record, align=64):
     is_turned: Flag
     is_concave: Flag  # a loose mesh, or part of a dynamic compound
     is_curved: Flag  # round, or a dense hull
+    is_moored: Flag
     overrides: I8  # a bit for each of friction, restitution and rolling resistance that is its own
 
 
@@ -115,6 +117,8 @@ class Member(Record):
     slot: I32  # in the solver's tables
     first_joint: I32  # an edge
     joint_count: I32
+    chunk: I32  # 0 unless it is glued
+    lead: I32  # its index less that of the piece that stands for its chunk in the solver
     assembly: I32  # the lowest body that joints connect it to
     assembly_size: I32  # in that body's row
     constraints: I32
@@ -132,6 +136,7 @@ class Member(Record):
     asleep: Flag
     wobbles: Flag  # too fast for contacts, which freeze its inertia for the step
     is_tipping: Flag  # too fast to be part of a stack
+    was_glued: Flag
 
 
 class Calm(Record):

@@ -25,7 +25,7 @@ FROM_POINT, FROM_LINE, FROM_PLANE = range(3)  # Field.source
 SPHERICAL, TUBULAR, CONICAL = range(3)  # Field.spread
 BOTH_SIDES, FRONT, BACK = range(3)  # Field.side
 WAVES = 16
-CONTACT_BEGIN, CONTACT_END, AREA_ENTER, AREA_EXIT, JOINT_BREAK, SLEEP, WAKE = range(7)  # Event.kind
+CONTACT_BEGIN, CONTACT_END, AREA_ENTER, AREA_EXIT, JOINT_BREAK, SLEEP, WAKE, BOND_BREAK = range(8)  # Event.kind
 
 
 class Wave(Record):

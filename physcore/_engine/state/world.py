@@ -30,6 +30,7 @@ from .contacts import (
     Point,
 )
 from .effort import Bearing, Effort, Load, Support
+from .glue import Bond, Chunk, Cluster, Glue, Joist, Knot, Lever, Piece, Trial
 from .joints import AxisForce, Joint, JointAxis, JointBlock, JointLoad, JointPose
 from .shapes import Corner, Edge, Face, Shape, Triangle, Vertex
 from .solver import RUNGS, ContactBlock, Drive, Mobility, Rung, Seating, Shift, Stages, Velocity
@@ -156,6 +157,26 @@ class State(Record, align=64):
     awake_joint_count: I64
     any_towing: Flag  # a moving kinematic body has a joint
     any_snapped: Flag
+
+    glues: Span[Glue]
+    glue_count: I64
+    bonds: Span[Bond]
+    bond_count: I64
+    glued: Span[I32]  # every body that has had a bond, with neighbours together
+    glued_count: I64
+    pieces: Span[Piece]  # by body
+    chunks: Span[Chunk]
+    chunk_count: I64
+    chunk_pieces: Span[I32]
+    chunk_bonds: Span[I32]
+    chunks_stale: Flag
+    levers: Span[Lever]  # by manifold
+    trials: Span[Trial]
+    knots: Span[Knot]  # each stirred chunk has its own stretch of these three
+    knot_count: I64
+    joists: Span[Joist]
+    joist_count: I64
+    clusters: Span[Cluster]
 
     force_fields: Span[Field]
     field_count: I64

@@ -22,7 +22,7 @@ def feel_surroundings(state: State, begin: int, end: int, worker: int) -> None:
         lead = 0.5 * state.timestep * (1.0 - 1.0 / (state.tuning.substeps << state.members[state.awake[i]].rung))
         if len(state.area_order) and (body.role == DYNAMIC or body.role == KINEMATIC):
             feel_areas(state, state.awake[i], lead, worker)
-        if body.role == DYNAMIC:
+        if body.role == DYNAMIC or body.is_moored:
             feel_fields(state, body, lead)
 
 

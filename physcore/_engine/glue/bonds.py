@@ -1,0 +1,51 @@
+"""One bond, and the lists of a chunk."""
+
+from __future__ import annotations
+
+from math import inf
+
+from ..events import report
+from ..runtime.access import part
+from ..runtime.jit import inline, routine
+from ..runtime.maths import conjugate, imaginary, length, rotate, sqrt
+from ..runtime.records import Span
+from ..state import BOND_BREAK, BROKEN, DYNAMIC, REMOVED, WOKEN, Bond, Chunk, State
+from ..waking import add_edit
+
+
+@inline
+def pieces_of(state: State, chunk: Chunk) -> Span[int]:
+    return part(state.chunk_pieces, chunk.first_piece, chunk.piece_count)
+
+
+@inline
+def bonds_of(state: State, chunk: Chunk) -> Span[int]:
+    return part(state.chunk_bonds, chunk.first_bond, chunk.bond_count)
+
+
+@inline
+def holds(state: State, bond: Bond) -> bool:
+    return bond.condition != BROKEN and state.glues[bond.glue].enabled
+
+
+@routine
+def has_opened(state: State, bond: Bond) -> bool:
+    """Whether its bodies were moved apart, by a user or by the anchors that they follow."""
+    a, b = state.bodies[bond.bodies[0]], state.bodies[bond.bodies[1]]
+    gap = length(b.center - a.center + rotate(b.rotation, bond.anchor_b) - rotate(a.rotation, bond.anchor_a))
+    twist = 2.0 * length(imaginary(conjugate(a.rotation * bond.turn) * b.rotation))
+    size = min(a.size if a.size > 0.0 else inf, b.size if b.size > 0.0 else inf)
+    return min(a.kind, b.kind) == REMOVED or gap + twist * sqrt(bond.area) > state.tuning.slop * size
+
+
+@routine
+def snap(state: State, bond: Bond) -> None:
+    a, b = state.bodies[bond.bodies[0]], state.bodies[bond.bodies[1]]
+    bond.condition, state.chunks_stale = BROKEN, True
+    if min(a.kind, b.kind) != REMOVED:
+        event = report(state, BOND_BREAK, bond.bodies[0], bond.bodies[1])
+        event.point, event.normal = a.center + rotate(a.rotation, bond.anchor_a), rotate(a.rotation, bond.normal)
+    for side in range(2):
+        if state.bodies[bond.bodies[side]].kind == DYNAMIC:
+            state.bodies[bond.bodies[side]].path = inf
+            add_edit(state, bond.bodies[side], WOKEN)

@@ -1,0 +1,23 @@
+"""The layer that shows glue."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .._engine import state
+from . import colors
+from .canvas import Canvas
+
+
+def draw_bonds(canvas: Canvas) -> None:
+    """From each piece's centre to the area that it shares. The colour follows the root of the load, so little shows."""
+    bonds, bodies = canvas.between_chosen(canvas.seen.bonds), canvas.seen.bodies
+    if not len(bonds):
+        return
+    shades, points = colors.ramp(np.sqrt(bonds["load"])), bonds["point"]
+    for ends in bonds["body_a"], bonds["body_b"]:
+        is_piece = bodies["kind"][ends] == state.DYNAMIC
+        canvas.segments(np.hstack([bodies["center"][ends], points])[is_piece], shades[is_piece])
+        canvas.dots(points[~is_piece], shades[~is_piece])
+    if (load := bonds["load"][worst := bonds["load"].argmax()]) > 0:
+        canvas.label(points[worst], f"{load:.0%} of its strength", shades[worst])
