@@ -1,24 +1,32 @@
 """Bake and Clear: scene -> World -> keys -> F-curves, and back."""
 
 import uuid
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
-from bpy.types import Context, Scene
+import bpy
+import numpy as np
+from bpy.types import Context, Object, Scene
 
 import physcore as pc
 
 from .errors import BakeError
+from .reading.leaves import each_leaf, instancers
+from .reading.members import world_objects
+from .reading.poses import evaluate_frame
 from .reading.world import Reading, read_world
 from .simulating import trace
 from .simulating.compiling import Progress
 from .simulating.process import STARTING, in_worker
 from .simulating.run import Job, Outcome
 from .simulating.tasks import perform
-from .slices import Work, counted, finish, labelled
-from .writing import originals
+from .slices import Work, at_share, counted, finish, labelled
+from .writing import originals, outputs
+from .writing.impacts import write_impacts
 from .writing.keyframes import ALTERED, alters_other_animation, check_can_take_keys, write_motion
+from .writing.playback import Cast, write_playback
+from .writing.prototypes import copy_prototype
 from .writing.record import Summary
 from .writing.report import stored_report
 from .writing.transaction import Transaction
@@ -51,6 +59,7 @@ def clear(scene: Scene) -> list[str]:
     """Put back everything that a bake changed. Returns warnings about edits made since."""
     with Transaction(scene) as transaction:
         warnings = finish(originals.put_back(transaction, "Clearing"))
+        warnings += outputs.replace(transaction, [])
         transaction.commit()
     return warnings
 
@@ -73,6 +82,8 @@ def read_in_slices(context: Context) -> Work[Reading]:
 def with_bake_aside(scene: Scene, look: Work[T]) -> Work[T]:
     """Let `look` see the scene as its author set it up, and move the playhead. Afterwards all is as it was."""
     if scene.rigidbody_world is None:
+        if instancers(scene):
+            raise BakeError(f"Scene '{scene.name}' has no rigid body world. Add one under Scene > Rigid Body World.")
         raise BakeError(f"Scene '{scene.name}' has no rigid bodies. Add some with Object > Rigid Body > Add Active.")
     with Transaction(scene) as transaction:
         yield from originals.put_back(transaction, "Setting the last bake aside")
@@ -90,7 +101,8 @@ def job_of(reading: Reading) -> Iterator[Job]:
     """Its trace is kept only if the block succeeds."""
     rows, path = [mover.row for mover in reading.movers], trace.path_of(uuid.uuid4().hex)
     try:
-        yield Job(reading.world, rows, reading.frame_start, reading.rates.tolist(), reading.unit, path)
+        rates, swarms = reading.rates.tolist(), [swarm.rows for swarm in reading.swarms]
+        yield Job(reading.world, rows, reading.frame_start, rates, reading.unit, path, swarms, reading.impacts)
         trace.keep(path)
     finally:
         trace.discard_draft(path)
@@ -103,7 +115,8 @@ def write(scene: Scene, reading: Reading, outcome: Outcome, trace_name: str) -> 
         warnings += (*reading.warnings, *outcome.warnings)
         if altered := [m.obj for m in reading.movers if alters_other_animation(m.obj, m.inherited_scale)]:
             warnings.append(f"{ALTERED}: {originals.listed(altered)}")
-        summary = Summary(len(reading.movers), reading.frame_start, reading.frame_start + reading.frames, warnings)
+        bodies = len(reading.movers) + sum(len(swarm.rows) for swarm in reading.swarms)
+        summary = Summary(bodies, reading.frame_start, reading.frame_start + reading.frames, warnings)
         report = stored_report(outcome.report, reading.world)
         originals.keep_scene(scene, summary.to_record() | {"report": report, "trace": trace_name})
         scene.rigidbody_world.enabled = False
@@ -113,14 +126,46 @@ def write(scene: Scene, reading: Reading, outcome: Outcome, trace_name: str) -> 
             write_motion(mover.obj, track, mover.inherited_scale)
             originals.keep_object(mover.obj, before, reading.frame_start, in_scene)
             yield progress
+        products = yield from labelled(write_instances(transaction, reading, outcome.motion), "Writing instances")
+        if outcome.impacts is not None:
+            products.append(write_impacts(transaction, outcome.impacts, reading.unit))
+        outputs.replace(transaction, products, trace_name)
         transaction.commit()
     return summary
+
+
+def write_instances(
+    transaction: Transaction, reading: Reading, motion: Iterator[np.ndarray]
+) -> Generator[float, None, list[outputs.Product]]:
+    frames, products = range(reading.frame_start, reading.frame_start + reading.frames + 1), []
+    shown = copy_prototypes(transaction, reading) if reading.swarms else {}
+    for done, swarm in enumerate(reading.swarms):
+        cast = Cast(swarm.bodies, swarm.offsets, swarm.prototypes, swarm.attributes)
+        steps = write_playback(transaction, swarm.obj, cast, shown[swarm.obj], frames, motion)
+        products.append((yield from at_share(done / len(reading.swarms), steps)))
+    return products
+
+
+def copy_prototypes(transaction: Transaction, reading: Reading) -> dict[Object, list[Object]]:
+    """From the starting frame again, since a reading holds nothing that Blender could free meanwhile."""
+    depsgraph = evaluate_frame(bpy.context, reading.frame_start, world_objects(transaction.scene))
+    copies: dict[Object, list[Object]] = {swarm.obj: [] for swarm in reading.swarms}
+    seen: dict[Object, list[int]] = {obj: [] for obj in copies}
+    for owner, each, prototype, _ in each_leaf(depsgraph, list(copies)):
+        seen[owner].append(prototype)
+        if prototype == len(copies[owner]):
+            copies[owner].append(copy_prototype(transaction, each.object, f"{prototype:06} {owner.name}", depsgraph))
+    for swarm in reading.swarms:
+        if not np.array_equal(seen[swarm.obj], swarm.prototypes):
+            raise BakeError(f"The instances of '{swarm.obj.name}' changed during the bake. Bake again.")
+    return copies
 
 
 def check_still_there(scene: Scene, reading: Reading) -> None:
     """A script or a second window can delete things while the worker runs."""
     try:
         whole = scene.rigidbody_world is not None and all(mover.obj.rigid_body for mover in reading.movers)
+        whole = whole and all(swarm.obj.users_scene for swarm in reading.swarms)
     except ReferenceError:
         whole = False
     if not whole:

@@ -29,6 +29,16 @@ def counted(items: Sequence[T], stage: str, start: float = 0, end: float = 1) ->
         yield item, Progress(stage, start + (end - start) * done / len(items))
 
 
+def at_share(share: float, steps: Generator[None, None, T]) -> Generator[float, None, T]:
+    """For steps whose number is not known."""
+    try:
+        while True:
+            next(steps)
+            yield share
+    except StopIteration as stop:
+        return stop.value
+
+
 def labelled(shares: Generator[float, None, T], stage: str) -> Work[T]:
     try:
         while True:

@@ -6,10 +6,12 @@ from pathlib import Path
 import bpy
 import numpy as np
 import pytest
+from mathutils import Vector
+from scattering import shown
 from stage import G, bake
 
 import examples_blend
-from examples_blend import car, coin_jar, dominoes, marble_run, newtons_cradle, ragdoll, wrecking_ball
+from examples_blend import car, coin_jar, dominoes, marble_run, newtons_cradle, pour, ragdoll, sparks, wrecking_ball
 from physcore_blender.writing.record import summary_of
 
 FOLDER = Path(examples_blend.__file__).parent
@@ -163,3 +165,31 @@ def test_the_file_is_what_its_script_builds(name):
     saved = layout()
     import_module(f"examples_blend.{name}").build()
     assert layout() == {key: pytest.approx(values, abs=1e-4) for key, values in saved.items()}
+
+
+def test_the_load_pours_through_the_hopper_and_lies_in_the_dish():
+    pour.build(400, frames=60)
+    start = shown(1)
+    bake()
+    assert summary_of(bpy.context.scene).warnings == []
+    assert shown(1) == pytest.approx(start, abs=1e-5)
+    falling, end = shown(15)[:, :3, 3], shown(60)[:, :3, 3]
+    assert len(end) == 400
+    assert falling[:, 2].min() == pytest.approx(pour.OUTLET_HEIGHT - G * (14 / FPS) ** 2 / 2, abs=0.05)
+    assert np.hypot(end[:, 0], end[:, 1]).max() < pour.DISH
+    assert pour.SIZE / 6 < end[:, 2].min() < end[:, 2].max() < pour.RIM
+
+
+def test_the_full_load_starts_inside_the_hopper():
+    points = np.array(pour.start_points(20_000))
+    assert len(np.unique(points, axis=0)) == 20_000
+    wall = np.interp(points[:, 2] - pour.OUTLET_HEIGHT, (0, pour.CONE_HEIGHT), (pour.OUTLET, pour.HOPPER))
+    assert (np.hypot(points[:, 0], points[:, 1]) < wall - pour.SIZE).all()
+
+
+def test_every_bar_strikes_sparks_from_the_floor():
+    sparks.build()
+    hits = np.array([vertex.co for vertex in bpy.data.objects["Physcore Impacts"].data.vertices])
+    for bar in bodies("Bar"):
+        assert np.linalg.norm(hits - bar.location * Vector((1, 1, 0)), axis=1).min() < 0.4
+    assert len(shown(21, type="POINTCLOUD")) == 1

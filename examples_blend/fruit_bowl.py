@@ -2,7 +2,6 @@
 
 import os
 from math import cos, pi, sin, tau
-from pathlib import Path
 from random import Random
 
 import bpy
@@ -56,8 +55,5 @@ if __name__ == "__main__":
 
     physcore_blender.register()
     build()
-    (folder := Path(__file__).resolve().parents[1] / "output").mkdir(exist_ok=True)
-    studio.save(folder / "fruit_bowl.blend")
-    bpy.context.scene.render.filepath = str(folder / "fruit_bowl.png")
-    bpy.ops.render.render(write_still=True)
+    studio.save_with_picture("fruit_bowl")
     os._exit(0)  # bpy can hang in a normal exit

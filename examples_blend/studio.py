@@ -171,3 +171,13 @@ def save(path: Path) -> None:
             space.params.directory = b"//"  # not the author's home folder
     bpy.context.preferences.filepaths.save_version = 0
     bpy.ops.wm.save_as_mainfile(filepath=str(path.absolute()), compress=True)
+
+
+def save_with_picture(name: str) -> None:
+    """Into output/, with a render of the marked frame."""
+    (folder := Path(__file__).resolve().parents[1] / "output").mkdir(exist_ok=True)
+    scene = bpy.context.scene
+    scene.frame_set(scene.timeline_markers[0].frame)
+    save(folder / f"{name}.blend")
+    scene.render.filepath = str(folder / f"{name}.png")
+    bpy.ops.render.render(write_still=True)

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from . import timeline
-from .arrays import Floats
+from .arrays import Floats, Rows
 from .cast import Cast
 from .events import Events
 from .formats.files import PathLike, checked_path
+from .impacts import impacts_among
 from .report import Report
 from .shapes import Shape
 
@@ -49,6 +50,15 @@ class Recording:
     def times(self) -> Floats:
         """The world's time at each row, in seconds."""
         return self.start_time + timeline.elapsed(self.fps, np.arange(len(self.positions)))
+
+    def impacts(self, min_impulse: float = 0.0, *, min_speed: float = 0.1) -> Rows:
+        """The hits of at least `min_impulse` (N·s), in order: frame, time, position, normal, impulse, speed, body_a
+        and body_b.
+
+        `frame` is a row of `positions`, with a fraction. The normal points away from body_a, which is the static one
+        if either is. Bodies that meet slower than `min_speed` (m/s) only come to rest on each other.
+        """
+        return impacts_among(self.events.contact_begin, self.times, self._cast.is_static, min_impulse, min_speed)
 
     def save(self, path: PathLike, *, every: int = 1) -> None:
         """Write an animated glTF if `path` ends in .glb, a web page if in .html, or else a file for `load`.

@@ -15,7 +15,7 @@ import physcore as pc
 
 from ..errors import BakeError
 from ..reading.colliders import Made
-from ..reading.conventions import Conventions, own_settings
+from ..reading.conventions import Conventions, can_instance, own_settings
 from ..reading.meshes import is_modified
 from ..reading.poses import quaternions, world_matrices
 from ..reading.timing import start_frame
@@ -31,6 +31,7 @@ PAUSE = 0.2  # s without an edit, before slow work begins
 SLICE = 0.02  # s; a reading that takes less is simply done at once
 POLL = 0.1  # s
 FINDING = "Looking for overlaps"
+NO_INSTANCES = "Instances show only on the frames of a bake"
 
 
 class Scenery:
@@ -82,7 +83,8 @@ class Scenery:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return (self._note,) if self._note else ()
+        has_instances = self._reading is not None and self._reading.left_out
+        return tuple(filter(None, (self._note, NO_INSTANCES if has_instances else "")))
 
     def close(self) -> None:
         self._drop_work()
@@ -92,7 +94,7 @@ class Scenery:
         return self._is_stale or (self._wants_contacts and not self._has_contacts and self._reading is not None)
 
     def _has_part(self, obj: Object) -> bool:
-        if obj.rigid_body or obj.rigid_body_constraint or own_settings(obj).area.use:
+        if obj.rigid_body or obj.rigid_body_constraint or own_settings(obj).area.use or can_instance(obj):
             return True
         return self._reading is not None and obj.session_uid in self._players
 

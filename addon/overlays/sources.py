@@ -12,7 +12,7 @@ from ..reading.members import world_objects
 from ..simulating import trace
 from ..simulating.packing import Unpacked
 from ..writing import record
-from ..writing.report import by_baked_name
+from ..writing.report import by_baked_name, object_name
 
 NO_TRACE = "This bake's solver data is not on this computer: bake again to see it"
 LEFT_OUT = "This frame's solver data was left out, as the bake is very large"
@@ -29,7 +29,8 @@ class Cast:
         return by_baked_name(list({*self._scene.objects, *world_objects(self._scene)}))
 
     def _ids(self, names: list[str]) -> np.ndarray:
-        return np.array([self._objects[name].session_uid if name in self._objects else 0 for name in names], int)
+        found = (self._objects.get(object_name(name, self._objects)) for name in names)
+        return np.array([obj.session_uid if obj else 0 for obj in found], int)
 
     @cached_property
     def bodies(self) -> np.ndarray:

@@ -28,11 +28,12 @@ from .watching import Dials, Drags, Origins
 
 BEHIND = 0.9  # of real time: a slower pace is worth saying
 OUTDATED = "Reset to take in new bodies and sizes"
+NO_INSTANCES = "Instances are left out: bake to see them"
 KEYED = "Left where they were, as they start by following their keys"
 
 
 def read(context: Context) -> Work[Reading]:
-    return baking.with_bake_aside(context.scene, labelled(read_world(context), baking.READING))
+    return baking.with_bake_aside(context.scene, labelled(read_world(context, with_instances=False), baking.READING))
 
 
 def _present_pose(obj: Object) -> Matrix:
@@ -133,6 +134,7 @@ class Preview:
         return [
             f"{'Paused' if self.is_paused else 'Running'}: {self.time:.2f} s{behind}",
             *filter(None, [moment.trouble or OUTDATED * self._drags.is_outdated]),
+            *[NO_INSTANCES] * bool(self.reading.left_out),
         ]
 
     def keep(self, context: Context) -> Callable[[], list[str]]:

@@ -7,6 +7,8 @@ from typing import Any
 import bpy
 from bpy.types import Object, Scene
 
+from .. import marks
+
 FULL_DAMPING = 1e4  # 1/s; stands in for the infinite rate of a damping of 1
 # Layers past Blender's 20 collision collections.
 FEELS_FIELDS, FEELS_AREAS = 1 << 20, 1 << 21
@@ -18,6 +20,11 @@ def own_settings(owner: Object | Scene) -> Any:
         return owner.physcore
     session = bpy.context.window_manager.physcore
     return session.scene_defaults if isinstance(owner, Scene) else session.object_defaults
+
+
+def can_instance(obj: Object) -> bool:
+    has_nodes = any(modifier.type == "NODES" for modifier in obj.modifiers)
+    return has_nodes or obj.instance_type == "COLLECTION" or marks.INSTANCER in obj
 
 
 @dataclass(frozen=True)

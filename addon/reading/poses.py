@@ -95,6 +95,12 @@ def nearest_turns(matrices: np.ndarray) -> np.ndarray:
     return left @ right
 
 
+def turns_of(rotations: np.ndarray) -> np.ndarray:
+    """Matrices (n, 3, 3) from quaternions (n, 4)."""
+    crossings = np.cross(np.eye(3), rotations[:, None, 1:])
+    return np.eye(3) + 2 * rotations[:, 0, None, None] * crossings + 2 * crossings @ crossings
+
+
 def quaternions(turns: np.ndarray) -> np.ndarray:
     """(..., 4) as (w, x, y, z), from rotations (..., 3, 3)."""
     trace, flipped = np.trace(turns, axis1=-2, axis2=-1), np.swapaxes(turns, -1, -2)

@@ -10,13 +10,16 @@ from bpy.types import Context, Depsgraph, Object, Scene
 import physcore as pc
 
 from ..errors import BakeError
+from ..slices import at_share
 from .areas import AreaReader, area_holders
 from .bodies import BodyReader, add_bodies
 from .channels import Channel, Values
 from .colliders import Colliders, Made
 from .conventions import Conventions, own_settings
 from .fields import FieldReader, field_holders
+from .instances import Swarm, SwarmReader, find_instances
 from .joints import JointReader, joint_holders
+from .leaves import instancers
 from .members import find_members, world_objects
 from .poses import Pose, evaluate_frame
 from .timing import SLOWEST, frame_range, frame_times, timestep_for
@@ -58,6 +61,9 @@ class Reading:
     poses: list[Pose]  # of the bodies, on the starting frame
     is_animated: bool  # whether anything differs on a later frame
     shapes: Made
+    swarms: list[Swarm]  # their bodies come after those of objects
+    impacts: tuple[float, float] | None  # the least impulse and speed, if they are wanted
+    left_out: list[Object]  # instancers, if instances were not asked for
 
     @property
     def rates(self) -> np.ndarray:
@@ -71,7 +77,7 @@ class Reading:
         return [link.obj for link in self.links if link.group == group]
 
 
-def read_world(context: Context) -> Generator[float, None, Reading]:
+def read_world(context: Context, with_instances: bool = True) -> Generator[float, None, Reading]:
     """Read the scene from its starting frame on. Moves the playhead, so Blender's solver must be muted.
 
     Yields the share that is done, often enough for a window to stay alive.
@@ -79,16 +85,20 @@ def read_world(context: Context) -> Generator[float, None, Reading]:
     scene, frames = context.scene, frame_range(context.scene)
     reader = SceneReader(context, frames, evaluate_frame(context, frames[0], world_objects(scene)))
     yield from reader.look()
+    if with_instances:
+        yield from reader.look_at_instances()
     yield from reader.play()
     reading = yield from reader.build()
-    if not reading.movers:
+    if not reading.movers and reading.left_out:
+        raise BakeError(f"Only instances move in scene '{scene.name}', and they are left out here. Bake to see them.")
+    if not reading.movers and not reading.swarms:
         cause = f"Scene '{scene.name}' has nothing to simulate. Add a body with Object > Rigid Body > Add Active."
         raise BakeError("\n".join([cause, *reading.warnings]))
     return reading
 
 
 def read_still(context: Context, known: Made | None = None) -> Generator[float, None, Reading]:
-    """The present frame alone, without touching the scene. It may have no bodies."""
+    """The present frame alone, without touching the scene, and without instances. It may have no bodies."""
     frame = round(context.scene.frame_current_final)
     reader = SceneReader(context, range(frame, frame + 1), context.evaluated_depsgraph_get(), known)
     yield from reader.look()
@@ -107,6 +117,7 @@ class SceneReader:
         self._warnings: Warnings = check_settings(self._scene, self._members)
         self._bodies: list[BodyReader] = []
         self._joints: list[JointReader] = []
+        self._swarms: list[SwarmReader] | None = None
         self._links: list[Link] = []
         self._is_animated = False
 
@@ -127,6 +138,12 @@ class SceneReader:
         for done, holder in _counted(joint_holders(self._scene, self._warnings), 0.3, 0.35):
             self._joints.append(JointReader(holder, depsgraph, conventions.unit, self._substep))
             yield done
+
+    def look_at_instances(self) -> Iterator[float]:
+        """At the starting frame. It adds an object to the scene for a moment."""
+        self._swarms = find_instances(self._context, self._frames, self._conventions.unit, self._warnings)
+        for swarm in self._swarms:
+            yield from at_share(0.35, swarm.look(self._warnings))
 
     def play(self) -> Iterator[float]:
         """Through the frames, if anything can change."""
@@ -158,8 +175,13 @@ class SceneReader:
                 self._link(world, "areas", reader, world.add_area(area), times)
         bodies, readers = yield from self._add_bodies(world, times)
         movers = [Mover(r.obj, row, r.pose.inherited_scale) for row, r in enumerate(readers) if r.is_mover]
-        if movers:
-            world.timestep = timestep_for([bodies[mover.obj].shape for mover in movers])
+        shapes, swarms = [bodies[mover.obj].shape for mover in movers], []
+        for source in self._swarms or ():
+            if swarm := (yield from at_share(0.9, source.add(world, times))):
+                swarms.append(swarm)
+                shapes += source.shapes
+        if shapes:
+            world.timestep = timestep_for(shapes)
         for done, holder in _counted(self._joints, 0.9, 1):
             if joint := holder.joint(bodies, self._warnings):
                 self._link(world, "joints", holder, world.add_joint(joint), times)
@@ -177,6 +199,9 @@ class SceneReader:
             poses=[reader.pose for reader in readers],
             is_animated=self._is_animated,
             shapes=self._colliders.made,
+            swarms=swarms,
+            impacts=(own.min_impulse, own.min_speed) if (own := own_settings(self._scene)).use_impacts else None,
+            left_out=instancers(self._scene) if self._swarms is None else [],
         )
 
     def _link(self, world: pc.World, group: str, reader: Any, added: Any, times: np.ndarray) -> None:

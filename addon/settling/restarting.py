@@ -4,6 +4,7 @@ from bpy.types import Context
 
 from .. import baking
 from ..errors import BakeError
+from ..reading.leaves import instancers
 from ..reading.members import is_free
 from ..reading.poses import pose_of
 from ..reading.warnings import Warnings
@@ -21,5 +22,6 @@ def start_from_frame(context: Context) -> list[str]:
     notes, warnings = baking.clear(scene), Warnings()
     scene.frame_set(summary.frame_start)
     warnings.add("Left at their old start, as they are Animated there", (obj for obj in poses if not is_free(obj)))
+    warnings.add("Instances go back to where their object puts them", instancers(scene))
     free = {obj: pose for obj, pose in poses.items() if is_free(obj)}
     return notes + set_start_poses(context, summary.frame_start, free) + warnings.lines()

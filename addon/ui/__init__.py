@@ -2,11 +2,26 @@
 
 import bpy
 
-from . import adding, check, files, fracture, operators, panel, preview, properties, report, settings, settle, view
+from . import (
+    adding,
+    check,
+    files,
+    fracture,
+    instances,
+    operators,
+    panel,
+    preview,
+    properties,
+    report,
+    settings,
+    settle,
+    view,
+)
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
     (
         properties.PhyscoreArea,
+        properties.PhyscoreInstances,
         properties.PhyscoreObject,
         properties.PhyscoreScene,
         fracture.PhyscoreFracture,
@@ -20,6 +35,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         files.PHYSCORE_OT_import_scene,
         fracture.PHYSCORE_OT_fracture,
         fracture.PHYSCORE_OT_unfracture,
+        instances.PHYSCORE_OT_add_sparks,
         settle.PHYSCORE_OT_settle,
         settle.PHYSCORE_OT_start_from_frame,
         check.PHYSCORE_OT_check,
@@ -39,6 +55,8 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         settings.PHYSCORE_PT_scene,
         settings.PHYSCORE_PT_body,
         settings.PHYSCORE_PT_area,
+        instances.PHYSCORE_PT_instances,
+        instances.PHYSCORE_PT_impacts,
         fracture.PHYSCORE_PT_fracture,
         settle.PHYSCORE_PT_settle,
     )

@@ -42,6 +42,8 @@ class PHYSCORE_OT_check(Sliced, Operator):
         return check(bpy.context, in_worker if in_window else in_blender)
 
     def conclude(self, context: Context, problems: "list[Problem]") -> None:
+        from ..reading.leaves import instancers
+
         view = context.window_manager.physcore
         view.problems.clear()
         view.checked_scene, view.has_fixed = context.scene.session_uid, False
@@ -51,6 +53,7 @@ class PHYSCORE_OT_check(Sliced, Operator):
             row.object_ids = " ".join(str(obj.session_uid) for obj in problem.objects)
         warn(self, [problem.text for problem in problems])
         self.report({"INFO"}, "Check found problems: see the Physcore panel" if problems else "Check found no problems")
+        warn(self, ["Check does not look at instances"] * bool(instancers(context.scene)))
         redraw()
 
 

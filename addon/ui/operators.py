@@ -48,12 +48,13 @@ class PHYSCORE_OT_clear(Operator):
     def execute(self, context: Context) -> set[str]:
         from .. import baking
         from ..writing.originals import baked_objects
+        from ..writing.outputs import muted_instancers
 
         session.stop()
-        if not record.exists(context.scene) and not baked_objects(context.scene):
-            self.report({"INFO"}, "There is no bake to clear")
-            return {"CANCELLED"}
         try:
+            if not (record.exists(context.scene) or baked_objects(context.scene) or muted_instancers(context.scene)):
+                self.report({"INFO"}, "There is no bake to clear")
+                return {"CANCELLED"}
             warn(self, baking.clear(context.scene))
         except BakeError as error:
             return fail(self, error)

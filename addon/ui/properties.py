@@ -2,8 +2,17 @@
 
 # mypy: disable-error-code="valid-type"
 
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, IntProperty, PointerProperty
-from bpy.types import PropertyGroup
+import bpy
+from bpy.props import (
+    BoolProperty,
+    BoolVectorProperty,
+    EnumProperty,
+    FloatProperty,
+    FloatVectorProperty,
+    IntProperty,
+    PointerProperty,
+)
+from bpy.types import Context, PropertyGroup
 
 from ..materials import DENSITIES
 
@@ -26,6 +35,16 @@ AREA_SHAPES = [
 AREA_MODES = [
     ("replace", "Replace", "Stand in for the gravity and damping that a body has outside", 0),
     ("add", "Add", "Add to them", 1),
+]
+INSTANCE_SHAPES = [
+    ("AUTO", "Automatic", "The primitive that fits each mesh, or else its convex hull", 0),
+    ("BOX", "Box", "The box around each mesh", 1),
+    ("SPHERE", "Sphere", "The sphere that fits that box", 2),
+    ("CAPSULE", "Capsule", "Along each mesh's Z", 3),
+    ("CYLINDER", "Cylinder", "Along each mesh's Z", 4),
+    ("CONE", "Cone", "Along each mesh's Z", 5),
+    ("CONVEX_HULL", "Convex Hull", "The hull of each mesh", 6),
+    ("MESH", "Mesh", "The triangles themselves. Slow in large numbers", 7),
 ]
 QUALITIES = [
     ("draft", "Draft", "Faster, and softer under load", 0),
@@ -54,6 +73,55 @@ class PhyscoreArea(PropertyGroup):
     )
     mode: EnumProperty(name="Mode", items=AREA_MODES)
     priority: IntProperty(name="Priority", description="Where areas overlap, the higher acts last")
+
+
+def _add_world(settings: "PhyscoreInstances", context: Context) -> None:
+    """As Blender does for a scene's first rigid body."""
+    if settings.use and context.scene.rigidbody_world is None and bpy.ops.rigidbody.world_add.poll():
+        bpy.ops.rigidbody.world_add()
+
+
+def _share(name: str, description: str, default: float) -> FloatProperty:
+    limits = {"min": 0, "max": 1, "subtype": "FACTOR"}
+    return FloatProperty(name=name, description=description, default=default, options=FIXED, **limits)
+
+
+class PhyscoreInstances(PropertyGroup):
+    """What an object's instances have in place of rigid body settings."""
+
+    use: BoolProperty(
+        name="Instances", description="Simulate this object's instances as bodies", options=FIXED, update=_add_world
+    )
+    shape: EnumProperty(name="Shape", items=INSTANCE_SHAPES, options=FIXED)
+    whole: BoolProperty(
+        name="Keep Groups Whole",
+        description="Make one body of each outermost instance, and not of each mesh that is nested in it",
+        options=FIXED,
+    )
+    density: FloatProperty(
+        name="Density", description="In kg/m³, for those with no mass", default=1000, min=1e-3, max=1e9, options=FIXED
+    )
+    friction: FloatProperty(name="Friction", default=0.5, min=0, soft_max=1, max=1e3, options=FIXED)
+    restitution: _share("Bounciness", "Share of speed kept in a bounce", 0)
+    rolling_resistance: FloatProperty(
+        name="Roll Friction", description="Brings them to rest", min=0, soft_max=0.3, max=1e3, step=0.1, options=FIXED
+    )
+    linear_velocity: FloatVectorProperty(
+        name="Velocity", description="At the start, along the world's axes", subtype="VELOCITY", options=FIXED
+    )
+    linear_damping: _share("Damping", "Share of speed lost each second", 0.04)
+    angular_damping: _share("Spin Damping", "Share of spin lost each second", 0.1)
+    most_shapes: IntProperty(
+        name="Most Shapes",
+        description="Instances of about one size share a collider. More fit better, and take time and memory",
+        default=2000,
+        min=20,
+        max=200_000,
+        options=FIXED,
+    )
+    collision_collections: BoolVectorProperty(
+        name="Collections", size=20, default=[True] + [False] * 19, subtype="LAYER", options=FIXED
+    )
 
 
 class PhyscoreObject(PropertyGroup):
@@ -88,6 +156,7 @@ class PhyscoreObject(PropertyGroup):
         subtype="VELOCITY",
     )
     area: PointerProperty(type=PhyscoreArea)
+    instances: PointerProperty(type=PhyscoreInstances)
 
 
 class PhyscoreScene(PropertyGroup):
@@ -102,3 +171,21 @@ class PhyscoreScene(PropertyGroup):
     )
     frame_start: IntProperty(name="Start", default=1, min=-1_048_574, max=1_048_574, options=FIXED)
     frame_end: IntProperty(name="End", default=250, min=-1_048_574, max=1_048_574, options=FIXED)
+    use_impacts: BoolProperty(name="Impacts", description="Bake the hits to an object of points", options=FIXED)
+    min_impulse: FloatProperty(
+        name="Least Impulse",
+        description="In N·s. A body of 1 kg that is stopped from 1 m/s gives 1",
+        default=1,
+        min=0,
+        max=1e12,
+        precision=4,
+        options=FIXED,
+    )
+    min_speed: FloatProperty(
+        name="Least Speed",
+        description="In m/s. Bodies that meet more slowly only come to rest on each other",
+        default=0.1,
+        min=0,
+        max=1e6,
+        options=FIXED,
+    )

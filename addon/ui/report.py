@@ -10,7 +10,7 @@ from ..errors import BakeError
 from ..frames import show_frame
 from ..previewing import session
 from ..writing import record
-from ..writing.report import by_baked_name, report_of
+from ..writing.report import by_baked_name, object_name, report_of
 from . import running
 from .layouts import Section, paragraph, select_only
 from .sliced import fail, is_ready, warn
@@ -39,8 +39,9 @@ class PHYSCORE_OT_show_finding(Operator):
         session.stop()
         row, found = rows[self.index], by_baked_name(list(context.scene.objects))
         show_frame(context.scene, row.frame)
-        warn(self, select_only(context, [found[name] for name in row.names if name in found]))
-        warn(self, [f"No longer in the scene: {name}" for name in row.names if name not in found][:1])
+        names = dict.fromkeys(object_name(name, found) for name in row.names)
+        warn(self, select_only(context, [found[name] for name in names if name in found]))
+        warn(self, [f"No longer in the scene: {name}" for name in names if name not in found][:1])
         if context.area and context.area.type == "VIEW_3D" and context.selected_objects and not bpy.app.background:
             region = next(region for region in context.area.regions if region.type == "WINDOW")
             if region.data.view_perspective != "CAMERA":  # a camera that is locked to the view would be moved

@@ -5,7 +5,7 @@ from collections import defaultdict
 from bpy.types import Object, Scene
 
 from ..slices import Work, counted
-from . import record, state
+from . import outputs, record, state
 from .edits import Edits, assume_bake, describe_bake, find_edits
 from .merging import adopt_keys, merge_curves, merged_settings
 from .placing import Placement, place
@@ -41,7 +41,11 @@ def baked_objects(scene: Scene) -> list[Object]:
 
 
 def put_back(transaction: Transaction, stage: str) -> Work[list[str]]:
-    """Undo the scene's bake, if it has one. Returns a warning for each kind of edit that could not be carried over."""
+    """Undo the scene's bake, if it has one. Returns a warning for each kind of edit that could not be carried over.
+
+    The objects that it added are only set aside: see `outputs.replace`.
+    """
+    outputs.set_aside(transaction)
     scene, found = transaction.scene, []
     objects = baked_objects(scene)
     if objects:

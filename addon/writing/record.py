@@ -14,6 +14,9 @@ Version 2 adds "baked" to an object: how the bake left it, so that later edits c
 
 Version 3 adds "report" to the scene (see `report.stored_report`), and "trace": the name of a file in the user's cache,
 which may be gone. An object's "baked" gains the "name" that both know it by.
+
+Version 4 has the same layout. Its bake may have added objects and muted instancers, which an older add-on would not
+clear: see `marks`.
 """
 
 from dataclasses import dataclass
@@ -24,7 +27,7 @@ from bpy.types import ID, Scene
 from ..errors import BakeError
 
 KEY = "physcore_bake"
-VERSION = 3
+VERSION = 4
 PREVIEW_KEY = "physcore_preview"  # see `loan`; it is in no file that the user saved
 
 Record = dict[str, Any]

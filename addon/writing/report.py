@@ -1,5 +1,7 @@
 """A bake's report, as the .blend file keeps it."""
 
+import re
+from collections.abc import Container
 from typing import TYPE_CHECKING, NamedTuple
 
 from bpy.types import Object, Scene
@@ -59,6 +61,11 @@ def by_baked_name(objects: list[Object]) -> dict[str, Object]:
         if (name := baked_name(obj)) and not (name in found and baked_name(found[name]) == name):
             found[name] = obj
     return found
+
+
+def object_name(body_name: str, known: Container[str]) -> str:
+    """A body that is an instance has the name of its instancer, and then its number in brackets."""
+    return body_name if body_name in known else re.sub(r"\[\d+\]$", "", body_name)
 
 
 def baked_name(obj: Object) -> str | None:

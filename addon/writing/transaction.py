@@ -2,11 +2,12 @@
 
 from collections.abc import Generator
 from contextlib import suppress
-from typing import Self
+from typing import Any, Self
 
 import bpy
-from bpy.types import Action, Object, Scene
+from bpy.types import ID, Action, Object, Scene
 
+from .. import marks
 from ..actions import SLOTTED
 from ..slices import Progress, Work, finish
 from . import record, state
@@ -23,6 +24,9 @@ class Transaction:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self.keepsakes: dict[Action, str] = {}  # actions to save from deletion, and their names from now on
+        self.outputs: list[Object] = []  # that the last bake added to the scene
+        self._meanwhile: list[tuple[Any, str, Any]] = []  # settings, with their former values
+        self._parts: list[tuple[ID, str]] = []  # new data, and its name from the commit on
         self._frame = scene.frame_current, scene.frame_subframe
         self._solver_enabled = bool(scene.rigidbody_world and scene.rigidbody_world.enabled)
         self._scene_record = record.load(scene)
@@ -49,6 +53,23 @@ class Transaction:
             self._before.append((obj, now, record.load(obj)))
             self._guarded.add(obj)
         return now
+
+    def set_meanwhile(self, owner: Any, name: str, value: Any) -> None:
+        """Until `end_meanwhile`, or the roll-back."""
+        self._meanwhile.append((owner, name, getattr(owner, name)))
+        setattr(owner, name, value)
+
+    def end_meanwhile(self) -> None:
+        while self._meanwhile:
+            with suppress(ReferenceError):
+                setattr(*self._meanwhile.pop())
+
+    def adopt(self, part: ID, name: str, role: str = "") -> Any:
+        """New data, which a roll-back removes. The last bake's may have its name until the commit."""
+        marks.mark(part, marks.PART, role=role)
+        part.use_fake_user = False
+        self._parts.append((part, name))
+        return part
 
     def draft_action(self, obj: Object) -> None:
         """Have the object play a copy of its action, which may then be edited."""
@@ -83,8 +104,8 @@ class Transaction:
         for obj, *_ in self._before:
             if record.exists(obj):
                 names[obj.animation_data.action] = action_name(obj)  # the earlier bake's action had it until now
-        for action, name in names.items():
-            action.name = name
+        for block, name in (*names.items(), *self._parts):
+            block.name = name
         self._return_to_frame()
 
     def _roll_back(self) -> Generator[None]:
@@ -93,6 +114,8 @@ class Transaction:
                 state.restore(obj, before)
                 record.store(obj, stored)
             yield
+        self.end_meanwhile()
+        bpy.data.batch_remove([part for part, _ in self._parts])
         record.store(self.scene, self._scene_record)
         if self.scene.rigidbody_world:
             self.scene.rigidbody_world.enabled = self._solver_enabled

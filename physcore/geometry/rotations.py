@@ -84,6 +84,16 @@ def matrices(q: Floats) -> Floats:
     return 2 * np.stack(rows, axis=-1).reshape(*q.shape[:-1], 3, 3)
 
 
+def from_matrices(m: Floats) -> Floats:
+    """`from_matrix` for an array (n, 3, 3) of them."""
+    a, b, c, d, e, f, g, h, i = m.reshape(-1, 9).T
+    rows = [[1 + a + e + i, h - f, c - g, d - b], [h - f, 1 + a - e - i, b + d, c + g]]
+    rows += [[c - g, b + d, 1 - a + e - i, f + h], [d - b, c + g, f + h, 1 - a - e + i]]
+    table = np.moveaxis(np.array(rows), -1, 0)
+    longest = table[np.arange(len(m)), np.diagonal(table, axis1=1, axis2=2).argmax(axis=1)]
+    return longest / _lengths(longest)
+
+
 def blend(a: Floats, b: Floats, share: float) -> Floats:
     """Part of the short way from each of a to its b."""
     return slerp(a, b * np.where((a * b).sum(axis=-1, keepdims=True) < 0, -1, 1), share)

@@ -15,6 +15,7 @@ from ..geometry.mass import Solid
 from ..geometry.rotations import UNTURNED
 from ..geometry.surfaces import Surface, surface_of, welded
 from ..geometry.tables import Geometry
+from .instances import MOST_COPIES, Instances, instances_of
 
 DENSITY = 1000.0  # kg/m^3
 MOST_POINTS = 30_000_000
@@ -61,6 +62,14 @@ class Shape:
         """
         scale = checks.SCALE.one((factors,) * 3 if np.isscalar(factors) else factors, repr(self), "factors")
         return self._mapped(np.diag(scale))
+
+    def instances(self, matrices: ArrayLike, most_shapes: int = 2000) -> Instances:
+        """A copy for each of `matrices` (n, 4, 4), which may move, turn, scale, mirror and shear it.
+
+        Sizes within 0.2% share a shape, and so do sizes farther apart if that would make over `most_shapes`.
+        """
+        require_few(matrices, MOST_COPIES, f"instances of {self!r}", "matrices")
+        return instances_of(self, matrices, most_shapes)
 
     def outline(self, dynamic: bool = False) -> Floats:
         """Line segments (n, 2, 3) that draw the shape as the engine sees it. A mesh may be simpler when `dynamic`."""

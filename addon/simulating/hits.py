@@ -1,0 +1,37 @@
+"""Gathering a bake's impacts."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+import physcore as pc
+
+MOST_IMPACTS = 1_000_000
+
+
+class Hits:
+    """If there are too many, the strongest are kept."""
+
+    def __init__(self, min_impulse: float, min_speed: float, frame_start: int) -> None:
+        self._min_impulse, self._min_speed, self._frame = min_impulse, min_speed, frame_start
+        self._found: list[np.ndarray] = []
+        self._held = self.count = 0
+
+    def step_frame(self, world: pc.World, fps: float, steps: int, on_step: Callable[[], object]) -> None:
+        """Take a frame's steps, each as a frame of a recording."""
+        recording = world.simulate(steps, fps * steps, progress=lambda *_: on_step())
+        found = recording.impacts(self._min_impulse, min_speed=self._min_speed).copy()
+        found["frame"] = self._frame + found["frame"] / steps
+        self._found.append(found)
+        self._frame, self._held, self.count = self._frame + 1, self._held + len(found), self.count + len(found)
+        if self._held > 2 * MOST_IMPACTS:
+            self._found, self._held = [self.strongest()], MOST_IMPACTS
+
+    def strongest(self) -> np.ndarray:
+        """In order of time."""
+        found = np.concatenate(self._found)
+        return found[np.sort(np.argsort(-found["impulse"], kind="stable")[:MOST_IMPACTS])]
+
+    def notes(self) -> list[str]:
+        text = f"Only the {MOST_IMPACTS:,} strongest of {self.count:,} impacts are kept. Raise the least Impulse."
+        return [text] * (self.count > MOST_IMPACTS)
