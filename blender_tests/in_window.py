@@ -335,11 +335,34 @@ def fracture_settle_and_undo():
     check_nothing_runs()
 
 
+def bake_instances_and_impacts_and_undo():
+    from scattering import prototype, scatter, shown
+
+    yield from open_example()
+    source = scatter(prototype(size=0.5), [(x, -6, 2) for x in range(5)])
+    source.physcore.instances.use = bpy.context.scene.physcore.use_impacts = True
+    bpy.context.view_layer.objects.active, bpy.context.scene.frame_end = source, 25
+    yield from run_to_its_end(bpy.ops.ed.undo_push, message="Scatter")
+    for name in ("instances", "impacts"):
+        yield from run_to_its_end(bpy.ops.wm.call_panel, name=f"PHYSCORE_PT_{name}")
+        yield from photograph(name)
+        yield from press("ESC")
+    names = bpy.data.objects.keys()
+    yield from run_to_its_end(bpy.ops.physcore.bake, "INVOKE_DEFAULT", True)
+    assert set(bpy.context.scene.objects.keys()) - set(names) == {"Scatter Physcore", "Physcore Impacts"}
+    assert abs(shown(25)[:, 2, 3] - 0.25).max() < 0.02
+    yield from press("Z", ctrl=True)
+    yield from settle()
+    assert bpy.data.objects.keys() == names
+    assert shown(25)[:, 2, 3].tolist() == [2] * 5
+    check_nothing_runs()
+
+
 def everything():
     addon_utils.enable(ADDON)
     checks = (bake_undo_redo_and_clear, grab_play_and_bake_again, escape, kill_the_worker, first_use)
     checks += (live_preview, push_in_a_preview_and_undo, see_check_and_fix_a_start_overlap, fracture_settle_and_undo)
-    for check in (*checks, open_another_file, disable_the_addon):
+    for check in (*checks, bake_instances_and_impacts_and_undo, open_another_file, disable_the_addon):
         yield from check()
         print("passed:", check.__name__, flush=True)
 

@@ -49,6 +49,7 @@ def test_the_threshold_chooses_and_the_motion_is_the_same_either_way(scene, drop
     scene.physcore.min_impulse = 1e6
     bake()
     assert impacts()["impulse"].size == 0
+    assert summary_of(scene).warnings[0].startswith("No impact reaches the Least Impulse. The strongest has 1")
     scene.physcore.use_impacts = False
     bake()
     assert NAME not in bpy.data.objects
@@ -62,7 +63,7 @@ def test_instances_hit_too_and_only_the_strongest_of_too_many_are_kept(scene, mo
     simulated(scatter(prototype(), [(3 * i, 0, 2 + i / 9) for i in range(6)], mass=[1, 9, 1, 1, 1, 9]))
     bake()
     assert impacts()["position"][:, 0] == pytest.approx([3, 15], abs=1.01)
-    assert summary_of(scene).warnings == ["Only the 2 strongest of 6 impacts are kept. Raise the least Impulse."]
+    assert summary_of(scene).warnings == ["Only the 2 strongest of 6 impacts are kept. Raise the Least Impulse."]
 
 
 def test_clear_removes_them(drops):

@@ -22,7 +22,11 @@ from physcore_blender.writing.record import summary_of
 from physcore_blender.writing.report import report_of
 
 ROW = [(-6, 0, 3), (0, 0, 3), (6, 0, 3)]
-RANDOM = np.random.default_rng(1)
+
+
+@pytest.fixture
+def random():
+    return np.random.default_rng(1)
 
 
 def warnings():
@@ -45,13 +49,13 @@ def test_instances_alone_fall_freely_and_hold_the_ends(scene):
 
 @pytest.mark.parametrize("unit", [1, 0.1])
 @pytest.mark.parametrize("scale", [(1.5, 1.5, 1.5), (1, -0.6, 1.4)], ids=["even", "mirrored and sheared"])
-def test_scaled_instances_of_a_placed_object_start_as_shown_and_land_on_their_surfaces(scene, scale, unit):
+def test_scaled_instances_of_a_placed_object_start_as_shown_and_land_on_their_surfaces(scene, scale, unit, random):
     scene.unit_settings.scale_length, scene.frame_end = unit, 100
     floor().scale = (100, 100, 1)
     cone = prototype("cone", "B", vertices=5)
     cone.data.transform(Matrix.Translation((0.5, 0, 1)))
     places = [(8 * i, 8 * j, 4) for i in range(3) for j in range(2)]
-    sizes, turns = RANDOM.uniform(0.5, 1.2, (6, 3)), RANDOM.uniform(0, 6, (6, 3))
+    sizes, turns = random.uniform(0.5, 1.2, (6, 3)), random.uniform(0, 6, (6, 3))
     source = simulated(scatter(collection(prototype(name="A"), cone), places, size=sizes, turn=turns))
     assign(source, location=(1, 2, 0.5), rotation_euler=(0, 0, 1), scale=scale)
     before = shown(1)
@@ -158,6 +162,27 @@ def test_a_collection_instance_falls_in_parts_or_whole_with_its_lamp(whole):
     assert describe_all() == before
 
 
+def test_a_text_in_a_collection_is_a_body_and_a_cutter_is_not():
+    floor()
+    text = bpy.data.objects.new("Text", assign(bpy.data.curves.new("Text", "FONT"), body="T", extrude=0.2))
+    kit = collection(text, assign(prototype(), hide_render=True))
+    simulated(empty("Kit", location=(0, 0, 2), instance_type="COLLECTION", instance_collection=kit))
+    bake()
+    assert heights(25) == pytest.approx([0], abs=0.01)
+
+
+def test_a_curve_can_be_the_instancer():
+    source = scatter(prototype(), ROW)
+    bpy.ops.curve.primitive_bezier_circle_add(radius=5)
+    curve = simulated(bpy.context.object, whole=True)
+    curve.modifiers.new("Nodes", "NODES").node_group = tree = source.modifiers[0].node_group
+    tree.links.remove(tree.nodes["Instance on Points"].inputs["Scale"].links[0])
+    bpy.data.objects.remove(source)
+    bake()
+    assert summary_of(bpy.context.scene).bodies == 4
+    assert heights(25) == pytest.approx([-1 - G / 2] * 4, abs=0.03)
+
+
 def test_attributes_find_their_instances_past_hidden_ones():
     hidden = assign(scatter(prototype(), ROW, "A", mass=[9, 9, 9]), hide_viewport=True)
     seen = assign(scatter(prototype(), ROW, "B", mass=[1, 2, 3]), location=(0, 5, 0))
@@ -187,14 +212,14 @@ def test_materials_render_detail_and_attributes_are_kept():
     assert found["heat"].values.ravel().tolist() == [5, 6, 7]
 
 
-def test_thousands_of_sizes_share_few_shapes_and_weigh_as_their_own():
-    sizes, rock = RANDOM.uniform(0.9, 1.1, 3000), prototype("cone", vertices=5)
-    source = simulated(scatter(rock, RANDOM.uniform(0, 500, (3000, 3)), size=np.outer(sizes, np.ones(3))))
+def test_thousands_of_sizes_share_few_shapes_and_weigh_as_their_own(random):
+    sizes, rock = random.uniform(0.9, 1.1, 3000), prototype("cone", vertices=5)
+    source = simulated(scatter(rock, random.uniform(0, 500, (3000, 3)), size=np.outer(sizes, np.ones(3))))
     reading = read()
     assert len({body.shape for body in reading.world.bodies}) < 110
     assert not reading.warnings
     assert reading.world.bodies.masses / sizes**3 == pytest.approx(1000 * 5 / 3 * np.sin(0.4 * np.pi), rel=1e-4)
-    source.data.attributes["size"].data.foreach_set("vector", RANDOM.uniform(0.5, 1.5, 9000))
+    source.data.attributes["size"].data.foreach_set("vector", random.uniform(0.5, 1.5, 9000))
     source.data.update()
     source.physcore.instances.most_shapes = 50
     reading = read()
@@ -250,10 +275,18 @@ def test_what_is_built_on_the_baked_object_outlasts_bake_and_clear():
     baked.modifiers.new("Mine", "NODES")
     clear()
     assert [modifier.name for modifier in baked.modifiers] == ["Mine"]
-    assert not baked.data.vertices
+    assert "Mine" not in shown(9, lambda each: each.parent.name)
     bake()
     assert [modifier.name for modifier in baked.modifiers] == ["Physcore", "Mine"]
     assert shown(9, lambda each: each.parent.name).tolist() == ["Mine"] * 3
+
+
+def test_a_baked_object_whose_modifier_is_gone_is_the_artists():
+    simulated(scatter(prototype(), ROW))
+    bake()
+    bpy.data.objects["Scatter Physcore"].modifiers.clear()
+    clear()
+    assert [obj.name for obj in bpy.data.objects] == ["Prototype", "Scatter", "Scatter Physcore"]
 
 
 @pytest.mark.skipif(not Path("/proc/self").exists(), reason="the worker has been run on Linux only")
@@ -314,9 +347,9 @@ def test_a_newer_bake_is_left_alone():
         clear()
 
 
-def test_an_exported_scene_has_the_instances(tmp_path):
+def test_an_exported_scene_has_the_instances(tmp_path, random):
     floor()
-    simulated(scatter(prototype("cone"), ROW, size=RANDOM.uniform(0.5, 1, (3, 3)), turn=RANDOM.uniform(0, 6, (3, 3))))
+    simulated(scatter(prototype("cone"), ROW, size=random.uniform(0.5, 1, (3, 3)), turn=random.uniform(0, 6, (3, 3))))
     bake()
     bpy.ops.physcore.export_scene(filepath=str(tmp_path / "scene.toml"))
     assert pc.load(tmp_path / "scene.toml").simulate().positions[-1, 1:] == pytest.approx(shown(25)[:, :3, 3], abs=1e-4)

@@ -15,7 +15,7 @@ import physcore as pc
 
 from ..errors import BakeError
 from ..reading.colliders import Made
-from ..reading.conventions import Conventions, can_instance, own_settings
+from ..reading.conventions import Conventions, own_settings
 from ..reading.meshes import is_modified
 from ..reading.poses import quaternions, world_matrices
 from ..reading.timing import start_frame
@@ -94,7 +94,7 @@ class Scenery:
         return self._is_stale or (self._wants_contacts and not self._has_contacts and self._reading is not None)
 
     def _has_part(self, obj: Object) -> bool:
-        if obj.rigid_body or obj.rigid_body_constraint or own_settings(obj).area.use or can_instance(obj):
+        if obj.rigid_body or obj.rigid_body_constraint or own_settings(obj).area.use or own_settings(obj).instances.use:
             return True
         return self._reading is not None and obj.session_uid in self._players
 
@@ -133,6 +133,7 @@ class Scenery:
         self._reading, self._shapes, self._is_stale = reading, reading.shapes, False
         self._cast, self._ids = Cast(Names.of(reading.world), context.scene), np.array([o.session_uid for o in bodies])
         self._players = {link.obj.session_uid for link in reading.links if link.obj}
+        self._players |= {obj.session_uid for obj in reading.left_out}
         self._deformed = frozenset(obj.session_uid for obj in bodies if is_modified(obj))
         self._signs = np.copysign(1, np.reshape([pose.scale for pose in reading.poses], (-1, 1, 3)))
         self._shows_joints = reading.frame_start <= start_frame(context.scene)  # a later frame has lost their anchors

@@ -49,6 +49,8 @@ def each_leaf(depsgraph: Depsgraph, owners: list[Object]) -> Iterator[tuple[Obje
         obj, path = each.object, tuple(index for index in reversed(each.persistent_id[:]) if index != NO_LEVEL)
         if len(path) == 1 and obj.original == owner:  # its own geometry, which puts its instances a level deeper
             has_geometry.add(owner)
+        elif len(path) == 1 and owner.instance_type == "COLLECTION" and obj.original.hide_render:  # a cutter or a guide
+            continue
         elif obj.type in SHOWN and each.show_self and (obj.type != "MESH" or obj.data.vertices):
             known, key = prototypes[owner], (obj.original.session_uid, obj.data.as_pointer())
             yield owner, each, known.setdefault(key, len(known)), path[owner in has_geometry :]

@@ -16,6 +16,7 @@ class Hits:
         self._min_impulse, self._min_speed, self._frame = min_impulse, min_speed, frame_start
         self._found: list[np.ndarray] = []
         self._held = self.count = 0
+        self._hardest = 0.0  # N·s, while none has been hard enough
 
     def step_frame(self, world: pc.World, fps: float, steps: int, on_step: Callable[[], object]) -> None:
         """Take a frame's steps, each as a frame of a recording."""
@@ -24,6 +25,8 @@ class Hits:
         found["frame"] = self._frame + found["frame"] / steps
         self._found.append(found)
         self._frame, self._held, self.count = self._frame + 1, self._held + len(found), self.count + len(found)
+        if not self.count:
+            self._hardest = recording.impacts(min_speed=self._min_speed)["impulse"].max(initial=self._hardest)
         if self._held > 2 * MOST_IMPACTS:
             self._found, self._held = [self.strongest()], MOST_IMPACTS
 
@@ -33,5 +36,7 @@ class Hits:
         return found[np.sort(np.argsort(-found["impulse"], kind="stable")[:MOST_IMPACTS])]
 
     def notes(self) -> list[str]:
-        text = f"Only the {MOST_IMPACTS:,} strongest of {self.count:,} impacts are kept. Raise the least Impulse."
+        if not self.count:
+            return [f"No impact reaches the Least Impulse. The strongest has {self._hardest:.3g} N·s."]
+        text = f"Only the {MOST_IMPACTS:,} strongest of {self.count:,} impacts are kept. Raise the Least Impulse."
         return [text] * (self.count > MOST_IMPACTS)

@@ -33,10 +33,16 @@ class Product(NamedTuple):
 
 
 def outputs_of(scene: Scene) -> list[Object]:
-    """Those of another file's bake, appended here, are the artist's."""
-    own = ("", (record.load(scene) or {}).get("trace"))
-    marked = (obj for obj in scene.objects if marks.OUTPUT in obj and obj.library is None)
-    return [obj for obj in marked if marks.read(obj, marks.OUTPUT)["bake"] in own]
+    """One that is from another file's bake, or whose modifier was applied, is the artist's."""
+    bake = (record.load(scene) or {}).get("trace")
+
+    def is_own(obj: Object) -> bool:
+        mark = marks.read(obj, marks.OUTPUT)
+        return not mark["bake"] or (mark["bake"] == bake and (not mark["source"] or bool(_modifiers(obj, PLAYER))))
+
+    return [
+        obj for obj in scene.objects if marks.OUTPUT in obj and obj.type == "MESH" and not obj.library and is_own(obj)
+    ]
 
 
 def muted_instancers(scene: Scene) -> list[Object]:

@@ -1,6 +1,7 @@
 """Instances that play a simulated motion through Geometry Nodes.
 
-The object's own mesh has a vertex for each instance. A second mesh, in no scene, has one for each body on each frame.
+The nodes read two objects that are in no scene: one makes the instances, and one has a vertex for each body on each
+frame.
 """
 
 from collections.abc import Generator, Iterator
@@ -8,11 +9,11 @@ from typing import NamedTuple
 
 import bpy
 import numpy as np
-from bpy.types import Collection, NodeSocket, NodeTree, Object
+from bpy.types import NodeSocket, NodeTree, Object
 
 from ..attributes import Attribute, point_mesh, write_attribute
 from ..nodes import Graph
-from .outputs import PLAYER, Product
+from .outputs import MODIFIER, PLAYER, Product
 from .transaction import Transaction
 
 BODY, PROTOTYPE, OFFSET = "physcore_body", "physcore_prototype", "physcore_offset"  # of an instance
@@ -34,30 +35,44 @@ def write_playback(
     """`shown` are the prototypes, whose names must be in order. It takes an array from `motion` for each of MOTION."""
     name, columns = f"{source.name} Physcore", int(cast.bodies.max()) + 2
     poses = transaction.adopt(point_mesh(name, len(frames) * columns), f"{name} Motion")
-    bodies, places = cast.bodies % columns, cast.offsets[:, :3, 3]
     for attribute in MOTION:
         yield
-        values = next(motion)
-        write_attribute(poses, attribute, "FLOAT_VECTOR", values)
-        if attribute == "position":
-            places = np.where(cast.bodies[:, None] < 0, places, values[0, bodies])
-    points = transaction.adopt(point_mesh(name, len(bodies)), name)
+        write_attribute(poses, attribute, "FLOAT_VECTOR", next(motion))
+    holder = transaction.adopt(bpy.data.objects.new(f"{name} Motion", poses), f"{name} Motion")
+    instancer = _instancer(transaction, f"{name} Instances", cast._replace(bodies=cast.bodies % columns), shown)
+    player = transaction.adopt(_player(instancer, holder, frames, columns), name, PLAYER)
+    return Product(name, transaction.adopt(bpy.data.meshes.new(name), name), player, source)
+
+
+def _instancer(transaction: Transaction, name: str, cast: Cast, shown: list[Object]) -> Object:
+    """It does not depend on the frame, so Blender makes its instances only once."""
+    points = transaction.adopt(point_mesh(name, len(cast.bodies)), name)
     own = {
-        "position": Attribute("FLOAT_VECTOR", places),
-        BODY: Attribute("INT", bodies),
+        BODY: Attribute("INT", cast.bodies),
         PROTOTYPE: Attribute("INT", cast.prototypes),
         OFFSET: Attribute("FLOAT4X4", cast.offsets.transpose(0, 2, 1)),
     }
     for attribute, (data_type, values) in (cast.attributes | own).items():
         write_attribute(points, attribute, data_type, values)
-    prototypes = transaction.adopt(bpy.data.collections.new(name), f"{name} Prototypes")
+    prototypes = transaction.adopt(bpy.data.collections.new(name), name)
     for obj in shown:
         prototypes.objects.link(obj)
-    holder = transaction.adopt(bpy.data.objects.new(f"{name} Motion", poses), f"{name} Motion")
-    return Product(name, points, transaction.adopt(_player(holder, prototypes, frames, columns), name, PLAYER), source)
+
+    graph = Graph(name)
+    children = {"Collection": prototypes, "Separate Children": True, "Reset Children": True}
+    picks = {
+        "Points": graph.geometry,
+        "Instance": graph.node("GeometryNodeCollectionInfo", children)[0],
+        "Pick Instance": True,
+        "Instance Index": graph.attribute(PROTOTYPE, "INT"),
+    }
+    tree = transaction.adopt(graph.finish(graph.node("GeometryNodeInstanceOnPoints", picks)[0]), name)
+    instancer = transaction.adopt(bpy.data.objects.new(name, points), name)
+    instancer.modifiers.new(MODIFIER, "NODES").node_group = tree
+    return instancer
 
 
-def _player(holder: Object, prototypes: Collection, frames: range, columns: int) -> NodeTree:
+def _player(instancer: Object, holder: Object, frames: range, columns: int) -> NodeTree:
     graph = Graph("Physcore")
     now = graph.math("SUBTRACT", graph.node("GeometryNodeInputSceneTime")["Frame"], frames.start)
     now = graph.math("MINIMUM", graph.math("MAXIMUM", now, 0), len(frames) - 1)
@@ -81,13 +96,5 @@ def _player(holder: Object, prototypes: Collection, frames: range, columns: int)
     [rotation] = graph.node("FunctionNodeRotateRotation", {0: turned(rotation), 1: turned(turn, share)})
     [pose] = graph.node("FunctionNodeCombineTransform", {"Translation": position, "Rotation": rotation})
     [matrix] = graph.node("FunctionNodeMatrixMultiply", {0: pose, 1: graph.attribute(OFFSET, "FLOAT4X4")})
-
-    children = {"Collection": prototypes, "Separate Children": True, "Reset Children": True}
-    picks = {
-        "Points": graph.geometry,
-        "Instance": graph.node("GeometryNodeCollectionInfo", children)[0],
-        "Pick Instance": True,
-        "Instance Index": graph.attribute(PROTOTYPE, "INT"),
-    }
-    [instances] = graph.node("GeometryNodeInstanceOnPoints", picks)
+    instances = graph.node("GeometryNodeObjectInfo", {"Object": instancer})["Geometry"]
     return graph.finish(graph.node("GeometryNodeSetInstanceTransform", {0: instances, "Transform": matrix})[0])

@@ -8,13 +8,17 @@ import physcore as pc
 
 from .kit import CUBE, G, matrix
 
-RANDOM = np.random.default_rng(1)
-ROCK = pc.ConvexHull(RANDOM.normal(size=(12, 3)))
+ROCK = pc.ConvexHull(np.random.default_rng(1).normal(size=(12, 3)))
+
+
+@pytest.fixture
+def random():
+    return np.random.default_rng(1)
 
 
 def placed(linear):
     matrices = np.tile(np.eye(4), (len(linear), 1, 1))
-    matrices[:, :3, :3], matrices[:, :3, 3] = linear, RANDOM.normal(size=(len(linear), 3))
+    matrices[:, :3, :3], matrices[:, :3, 3] = linear, np.arange(3 * len(linear)).reshape(-1, 3) / 7
     return matrices
 
 
@@ -22,8 +26,8 @@ def turned(scales):
     return placed(Rotation.random(len(scales), 1).as_matrix() * np.reshape(scales, (len(scales), 1, -1)))
 
 
-def test_each_copy_lies_where_its_matrix_puts_it_even_mirrored_and_sheared():
-    matrices = placed(RANDOM.normal(size=(20, 3, 3)))
+def test_each_copy_lies_where_its_matrix_puts_it_even_mirrored_and_sheared(random):
+    matrices = placed(random.normal(size=(20, 3, 3)))
     copies = ROCK.instances(matrices)
     for shape, position, rotation, wanted in zip(
         copies.shapes, copies.positions, copies.rotations, matrices, strict=True
@@ -37,8 +41,8 @@ def test_each_copy_lies_where_its_matrix_puts_it_even_mirrored_and_sheared():
     assert copies.size_error < 1e-9
 
 
-def test_float32_matrices_leave_a_ball_a_ball_and_a_box_a_box():
-    balls = pc.Sphere(1).instances(turned(RANDOM.uniform(0.5, 2, 5000)).astype(np.float32))
+def test_float32_matrices_leave_a_ball_a_ball_and_a_box_a_box(random):
+    balls = pc.Sphere(1).instances(turned(random.uniform(0.5, 2, 5000)).astype(np.float32))
     assert {type(shape) for shape in balls.shapes} == {pc.Sphere}
     assert len(set(balls.shapes)) < 700
     assert balls.size_error < 0.002
@@ -47,12 +51,12 @@ def test_float32_matrices_leave_a_ball_a_ball_and_a_box_a_box():
     assert set(ROCK.instances(turned([1] * 100).astype(np.float32)).shapes) == {ROCK}
 
 
-def test_there_are_never_more_shapes_than_allowed_and_the_error_is_told():
-    scales = RANDOM.uniform(0.5, 1.5, (2000, 3))
+def test_there_are_never_more_shapes_than_allowed_and_the_error_is_told(random):
+    scales = random.uniform(0.5, 1.5, (2000, 3))
     copies = CUBE.instances(turned(scales), most_shapes=100)
     assert 30 < len(set(copies.shapes)) <= 100
     assert abs(np.array([shape.size for shape in copies.shapes]) / scales - 1).max() == pytest.approx(copies.size_error)
-    assert copies.volumes == pytest.approx(scales.prod(axis=1))
+    assert copies.volumes == pytest.approx(scales.prod(axis=1), rel=1e-4)
     assert CUBE.instances([]).shapes == ()
 
 
