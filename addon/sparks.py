@@ -34,11 +34,11 @@ def _tree(scene: Scene, unit: float) -> NodeTree:
     drop = tuple(scene.gravity.normalized() * 9.81 / unit / 2)
     mean_velocity = graph.vector_math("MULTIPLY_ADD", drop, seconds, graph.vector_math("SCALE", heading, speed))
     flight = graph.vector_math("SCALE", mean_velocity, seconds)
-    [flown] = graph.node("GeometryNodeSetPosition", {0: sparks["Geometry"], "Offset": flight})
-    [points] = graph.node("GeometryNodeMeshToPoints", {0: flown, "Radius": graph.math("MULTIPLY", radius, left)})
     # Sparks come and go while the shutter is open, so motion blur has to be told their velocity.
-    velocity = {0: points, "Name": "velocity", "Value": graph.vector_math("MULTIPLY_ADD", drop, seconds, mean_velocity)}
-    [points] = graph.node("GeometryNodeStoreNamedAttribute", velocity, data_type="FLOAT_VECTOR")
+    velocity = {"Name": "velocity", "Value": graph.vector_math("MULTIPLY_ADD", drop, seconds, mean_velocity)}
+    [told] = graph.node("GeometryNodeStoreNamedAttribute", {0: sparks[0], **velocity}, data_type="FLOAT_VECTOR")
+    [flown] = graph.node("GeometryNodeSetPosition", {0: told, "Offset": flight})
+    [points] = graph.node("GeometryNodeMeshToPoints", {0: flown, "Radius": graph.math("MULTIPLY", radius, left)})
     return graph.finish(graph.node("GeometryNodeSetMaterial", {0: points, "Material": _glowing()})[0])
 
 

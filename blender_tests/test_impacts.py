@@ -103,3 +103,7 @@ def test_sparks_fly_from_a_hit_for_their_life(scene, drops):
     assert abs(sparks(hit + 0.01)).max() < 0.03
     assert sparks(hit + 3)[:, 2].mean() > 0.1
     assert np.ptp(sparks(hit + 3)[:, 0]) > 0.5
+    told = shown(
+        hit + 3, lambda each: [v.vector[:] for v in each.object.data.attributes["velocity"].data], "POINTCLOUD"
+    )
+    assert told[0] == pytest.approx((sparks(hit + 4) - sparks(hit + 2)) * 12, abs=1e-3)

@@ -183,6 +183,31 @@ def test_a_curve_can_be_the_instancer():
     assert heights(25) == pytest.approx([-1 - G / 2] * 4, abs=0.03)
 
 
+def test_what_a_floor_scatters_above_itself_lands_on_it_with_its_dust():
+    ground, graph = floor(), Graph("Scatter")
+    ground.data.transform(Matrix.Scale(20, 4))
+    ground.scale = (1, 1, 1)
+    spots = graph.node("GeometryNodeDistributePointsOnFaces", {0: graph.geometry, "Density": 0.004})[0]
+    [raised] = graph.node("GeometryNodeSetPosition", {0: spots, "Offset": (0, 0, 2)})
+    parts = [graph.node("GeometryNodeMeshCube", {"Size": (0.2,) * 3})[0], graph.node("GeometryNodePoints")[0]]
+    [piece] = graph.node("GeometryNodeJoinGeometry", {0: parts})
+    [pieces] = graph.node("GeometryNodeInstanceOnPoints", {"Points": raised, "Instance": piece})
+    mass = {0: pieces, "Name": "mass", "Value": graph.math("ADD", graph.node("GeometryNodeInputIndex")[0], 1)}
+    [pieces] = graph.node("GeometryNodeStoreNamedAttribute", mass, domain="INSTANCE")
+    [both] = graph.node("GeometryNodeJoinGeometry", {0: [pieces, graph.geometry]})
+    simulated(ground, whole=True).modifiers.new("Nodes", "NODES").node_group = graph.finish(both)
+    count, before = len(shown(1)), describe_all()
+    assert count > 2
+    assert read().world.bodies.masses[1:].tolist() == list(range(1, count + 1))
+    bake()
+    bake()
+    assert heights(25) == pytest.approx([0] * count, abs=0.01)
+    assert shown(25, type="POINTCLOUD")[:, 2, 3] == pytest.approx([0.1] * count, abs=0.01)
+    bpy.context.scene.frame_set(1)
+    clear()
+    assert describe_all() == before
+
+
 def test_attributes_find_their_instances_past_hidden_ones():
     hidden = assign(scatter(prototype(), ROW, "A", mass=[9, 9, 9]), hide_viewport=True)
     seen = assign(scatter(prototype(), ROW, "B", mass=[1, 2, 3]), location=(0, 5, 0))
@@ -225,6 +250,14 @@ def test_thousands_of_sizes_share_few_shapes_and_weigh_as_their_own(random):
     reading = read()
     assert len({body.shape for body in reading.world.bodies}) <= 50
     assert "raise Most Shapes" in reading.warnings[0]
+
+
+def test_balls_stay_round_unless_they_are_stretched():
+    simulated(scatter(prototype("ico_sphere"), ROW, "Even", size=np.outer((1, 1.1, 1.2), np.ones(3))))
+    simulated(scatter(prototype("ico_sphere"), ROW, "Stretched", size=[(1, 1, 1.2)] * 3))
+    shapes = [body.shape for body in read().world.bodies]
+    assert [shape.radius for shape in shapes[:3]] == pytest.approx([1, 1.1, 1.2], rel=1e-4)
+    assert [len(shape.vertices) for shape in shapes[3:]] == [42] * 3
 
 
 def test_it_plays_without_the_addon_and_clears_after_reopening(reopen):

@@ -11,21 +11,22 @@ from bpy.types import Collection, Material, NodeTree, Object
 from . import studio
 
 SIZE, GAP = 0.08, 0.105  # m: a piece at full scale, and from one to the next at the start
-HOPPER, OUTLET, DISH = 1.7, 0.52, 3.6  # m, radii
-OUTLET_HEIGHT, CONE_HEIGHT, RIM = 2.6, 1.5, 0.4  # m
+HOPPER, OUTLET, DISH = 1.7, 0.52, 2.9  # m, radii
+OUTLET_HEIGHT, CONE_HEIGHT, RIM, WALL = 2.6, 1.5, 0.4, 0.1  # m
 SCALES = 0.7, 1.0
-FRAMES = 220
+FRAMES = 130
 
 
 def add_hopper_and_dish() -> None:
     steel, top = studio.material("Steel", (0.3, 0.32, 0.35), roughness=0.4, metallic=1), OUTLET_HEIGHT + CONE_HEIGHT
-    studio.add_turned((0, 0, 0), [(OUTLET, OUTLET_HEIGHT), (HOPPER, top), (HOPPER, top + 0.5)])
+    inside = [(OUTLET, OUTLET_HEIGHT), (HOPPER, top), (HOPPER, top + 0.5)]
+    studio.add_turned((0, 0, 0), [*inside, *((radius + WALL, z) for radius, z in inside[::-1]), inside[0]])
     studio.make_body("Hopper", steel, type="PASSIVE", collision_shape="MESH", friction=0.1)
-    for angle in (tau * (i + 0.35) / 3 for i in range(3)):
-        foot, head = ((radius * cos(angle), radius * sin(angle)) for radius in (DISH + 0.5, HOPPER + 0.04))
+    for angle in (tau * (i + 0.95) / 3 for i in range(3)):
+        foot, head = ((radius * cos(angle), radius * sin(angle)) for radius in (DISH + 0.5, HOPPER + WALL))
         studio.add_rod((*foot, 0), (*head, top + 0.2), 0.04)
         studio.dress("Leg", steel)
-    studio.add_turned((0, 0, 0), [(DISH, 0), (DISH, RIM), (DISH + 0.1, RIM), (DISH + 0.1, 0)])
+    studio.add_turned((0, 0, 0), [(DISH, 0), (DISH, RIM), (DISH + WALL, RIM), (DISH + WALL, 0)])
     studio.make_body("Dish", studio.material("Wood", (0.3, 0.16, 0.07)), type="PASSIVE", collision_shape="MESH")
 
 
@@ -101,7 +102,7 @@ def build(total: int, frames: int = FRAMES) -> Object:
     load.modifiers.new("Scatter", "NODES").node_group = scattering(pieces())
     settings = load.physcore.instances
     settings.use, settings.friction, settings.rolling_resistance = True, 0.4, 0.02
-    studio.aim_camera(position=(5, -11.5, 5.2), target=(0, 0, 2.1), lens=36)
+    studio.aim_camera(position=(5, -11.5, 7.2), target=(0, 0, 1.75), lens=40)
     return load
 
 

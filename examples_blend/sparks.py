@@ -21,7 +21,7 @@ def build() -> None:
         place = (0.75 * (index - BARS // 2), random.uniform(-0.6, 0.6), random.uniform(1.6, 3.4))
         studio.add_box(place, (0.6, 0.14, 0.14), (random.uniform(0, 3), random.uniform(0.3, 1), random.uniform(0, 6)))
         studio.make_body(f"Bar {index + 1}", steel, collision_shape="BOX", mass=90, restitution=0.4)
-    studio.aim_camera(position=(0.8, -5.4, 1.7), target=(0, 0, 0.45), lens=33)
+    studio.aim_camera(position=(0.8, -5.4, 1.7), target=(0, 0, 0.4), lens=37)
     scene.physcore.use_impacts, scene.physcore.min_impulse = True, 100
     bpy.ops.physcore.bake()
     bpy.ops.physcore.add_sparks()

@@ -15,7 +15,9 @@ from .meshes import Geometry
 from .poses import quaternions, turns_of
 
 FEWEST_SHAPES = 20  # for a mesh, however small its share of the instances
-MESH_COST = 10  # a scaled triangle mesh counts as so many shapes
+MESH_COST = 10  # a triangle mesh counts as so many shapes
+CORNERS = 48  # a hull counts as one shape for so many
+UNEVEN = 1e-4  # relative
 FLAT = 2e-6  # the least ratio of an instance's scales
 TINY = 1e-5  # m
 DIGITS = 4  # to which two groups must agree to share a Compound
@@ -42,8 +44,8 @@ def solids_of(leaves: Leaves, settings: Any, unit: float) -> Generator[None, Non
     for mesh, users in _users(leaves):
         reach = np.ptp(mesh.vertices, axis=0).max() * unit
         rows = users[(scales[users, 2] > FLAT * scales[users, 0]) & (scales[users, 2] * reach > TINY)]
-        if len(rows) and (shape := fit(_kind(settings.shape, mesh), mesh, np.full(3, unit))):
-            share = settings.most_shapes * len(rows) // count // (MESH_COST if settings.shape == "MESH" else 1)
+        if len(rows) and (shape := _fitted(settings.shape, mesh, unit, matrices[rows, :3, :3])):
+            share = int(settings.most_shapes * len(rows) / count / _cost(shape, matrices[rows, :3, :3]))
             with suppress(pc.PhyscoreError):  # too thin to collide, as in `fit`
                 made = shape.instances(matrices[rows], max(share, FEWEST_SHAPES))
                 shapes[rows], volumes[rows], error = made.shapes, made.volumes, max(error, made.size_error)
@@ -84,8 +86,27 @@ def _users(leaves: Leaves) -> list[tuple[Geometry, np.ndarray]]:
     return [(mesh, np.concatenate(rows)) for mesh, rows in alike.values()]
 
 
-def _kind(chosen: str, mesh: Geometry) -> str:
-    if chosen != "AUTO":
-        return chosen
-    best = best_shape(mesh, np.ones(3))
-    return "CONVEX_HULL" if best == "MESH" else best  # a heap of thousands of concave meshes is slow
+def _fitted(kind: str, mesh: Geometry, unit: float, maps: np.ndarray) -> pc.Shape | None:
+    best = best_shape(mesh, np.ones(3)) if kind == "AUTO" else kind
+    if kind == "AUTO" and best == "MESH":  # a heap of thousands of concave meshes is slow
+        best = "CONVEX_HULL"
+    shape = fit(best, mesh, np.full(3, unit))
+    return fit("CONVEX_HULL", mesh, np.full(3, unit)) if kind == "AUTO" and _loses_roundness(shape, maps) else shape
+
+
+def _loses_roundness(shape: pc.Shape | None, maps: np.ndarray) -> bool:
+    if not isinstance(shape, pc.Sphere | pc.Capsule | pc.Cylinder | pc.Cone):
+        return False
+    squares = maps.transpose(0, 2, 1) @ maps
+    errors = np.abs(squares / squares[:, :1, :1] - np.eye(3))
+    errors[:, 2, 2] *= isinstance(shape, pc.Sphere | pc.Capsule)
+    return bool(errors.max() > UNEVEN)
+
+
+def _cost(shape: pc.Shape, maps: np.ndarray) -> float:
+    """Of one scaled copy, in time and memory."""
+    if _loses_roundness(shape, maps):
+        shape = shape.scaled((1, 2, 3))
+    if isinstance(shape, pc.ConvexHull | pc.TriangleMesh):
+        return max(len(shape.vertices) / CORNERS, MESH_COST if isinstance(shape, pc.TriangleMesh) else 1)
+    return 1

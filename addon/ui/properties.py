@@ -94,7 +94,7 @@ class PhyscoreInstances(PropertyGroup):
     )
     shape: EnumProperty(name="Shape", items=INSTANCE_SHAPES, options=FIXED)
     whole: BoolProperty(
-        name="Keep Groups Whole",
+        name="Whole Groups",
         description="Make one body of each outermost instance, and not of each mesh that is nested in it",
         options=FIXED,
     )

@@ -115,7 +115,8 @@ class Transaction:
                 record.store(obj, stored)
             yield
         self.end_meanwhile()
-        bpy.data.batch_remove([part for part, _ in self._parts])
+        if self._parts:
+            bpy.data.batch_remove([part for part, _ in self._parts])
         record.store(self.scene, self._scene_record)
         if self.scene.rigidbody_world:
             self.scene.rigidbody_world.enabled = self._solver_enabled
