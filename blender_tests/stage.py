@@ -44,6 +44,16 @@ def select(*objects):
         obj.select_set(obj in objects)
 
 
+def glued(*objects, **settings):
+    """A new collection of them."""
+    select(*objects)
+    before = set(bpy.data.collections)
+    assert bpy.ops.physcore.glue() == {"FINISHED"}
+    [collection] = set(bpy.data.collections) - before
+    assign(collection.physcore.glue, **settings)
+    return collection
+
+
 def key(obj, path, values):
     """Linear keys from {frame: value}."""
     parent, _, name = path.rpartition(".")

@@ -8,10 +8,21 @@ import numpy as np
 import pytest
 from mathutils import Vector
 from scattering import shown
-from stage import G, bake
+from stage import G, bake, read
 
 import examples_blend
-from examples_blend import car, coin_jar, dominoes, marble_run, newtons_cradle, pour, ragdoll, sparks, wrecking_ball
+from examples_blend import (
+    car,
+    coin_jar,
+    dominoes,
+    glued_tower,
+    marble_run,
+    newtons_cradle,
+    pour,
+    ragdoll,
+    sparks,
+    wrecking_ball,
+)
 from physcore_blender.writing.record import summary_of
 
 FOLDER = Path(examples_blend.__file__).parent
@@ -193,3 +204,27 @@ def test_every_bar_strikes_sparks_from_the_floor():
     for bar in bodies("Bar"):
         assert np.linalg.norm(hits - bar.location * Vector((1, 1, 0)), axis=1).min() < 0.4
     assert len(shown(21, type="POINTCLOUD")) == 1
+
+
+def test_the_glued_tower_stands_until_the_hit_and_breaks_there():
+    pieces = list(glued_tower.build(frames=glued_tower.THROW + 12).objects)
+    world = read().world
+    world.sleeping, start = False, world.positions
+    assert len(pieces) >= 1000
+    rows = world.glues[0].bodies.indices
+    assert abs(world.simulate(100, FPS).positions[:, rows] - start[rows]).max() < 0.001
+    world.simulate(8, FPS)
+    chunks, heights = world.glues[0].chunks, start[rows, 2]
+    assert len(set(chunks[heights > 10])) == 1
+    assert len(set(chunks[abs(heights - 3) < 1.5])) > 20
+
+
+def test_a_glued_tower_comes_down_in_chunks(monkeypatch):
+    monkeypatch.setattr(glued_tower, "THROW", 1)
+    glued_tower.build(150, frames=90)
+    tower = Film().positions("Tower ")
+    assert tower[-1, :, 2].max() < glued_tower.HEIGHT / 3
+    assert tower[..., 2].min() > 0
+    ends = tower[[0, (tower[..., 2].max(axis=1) < 0.75 * glued_tower.HEIGHT).argmax()]]  # well into its fall
+    distances = np.linalg.norm(ends[:, :, None] - ends[:, None], axis=-1)
+    assert (np.sum(abs(distances[1] - distances[0]) < 1e-3, axis=1) >= 5).mean() > 0.3

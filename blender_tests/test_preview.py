@@ -13,7 +13,7 @@ import pytest
 from mathutils import Quaternion
 from processes import workers
 from rigs import RIGS
-from stage import G, assign, bake, body, clear, describe_file, empty, floor, joint, key, matrix, read
+from stage import G, assign, bake, body, clear, describe_file, empty, floor, glued, joint, key, matrix, read
 
 from physcore_blender.previewing import session
 from physcore_blender.previewing.line import blended
@@ -52,6 +52,18 @@ def step(count=1):
     for _ in range(count):
         ops.preview_step()
     until(lambda: session.current.is_up_to_date)
+
+
+def test_glue_holds_in_a_preview_and_can_be_weakened_there():
+    body("Wall", type="PASSIVE")
+    shelf = body("Shelf", (2, 0, 0))
+    glue = glued(shelf, to_passive=True).physcore.glue
+    start_paused()
+    step(10)
+    assert shelf.location.z == 0
+    assign(glue, preset="CUSTOM", strength=1e-6)
+    step(10)
+    assert shelf.location.z < -0.05
 
 
 def test_it_runs_pauses_steps_resets_and_stops_without_a_key():

@@ -46,6 +46,7 @@ from .runs import Run, sweep
 from .settings import Settings
 from .settling import Settled, settle
 from .shapes import Box, Capsule, Compound, Cone, ConvexHull, Cylinder, Part, Plane, Shape, Sphere, TriangleMesh
+from .shapes.instances import Instances
 from .simulation import cache_folder, warm_up
 from .snapshot import Snapshot
 from .statistics import Statistics
@@ -77,6 +78,7 @@ __all__ = [
     "Harmonic",
     "HingeJoint",
     "Hit",
+    "Instances",
     "InvalidFileError",
     "InvalidIndexError",
     "InvalidTypeError",

@@ -10,13 +10,15 @@ import numpy as np
 from ._engine import state
 from ._engine.runtime.tables import Tables
 from .arrays import Rows
+from .events import Events
 from .joints import Joint
 from .report import Finding, Topic
 from .storage import Storage
-from .units import quantity
+from .units import count, quantity
 
 NOISE = 1e-5  # a smaller share of a size or of the energy is rounding
 VISIBLE = 0.1  # of the smaller body's size: an overlap or a gap from which it is a problem
+AT_ONCE = 2.5  # steps, in which a structure takes up its own weight
 NOTICEABLE = 0.05  # of the most energy that the bodies had: the same for a gain
 
 
@@ -27,10 +29,11 @@ class Findings:
         self._storage, self._joints, self._frame_at = storage, joints, frame_at
         self._survey, self._accounts = survey.head, survey["accounts"][: len(storage.names)]
 
-    def all(self, breaks: Rows) -> Iterator[Finding]:
+    def all(self, breaks: Events, start: float) -> Iterator[Finding]:
         yield from self._overlaps()
         yield from self._gaps()
-        yield from self._breaks(breaks)
+        yield from self._breaks(breaks.joint_break)
+        yield from self._cracks(breaks.bond_break, start)
         yield from self._gain()
         yield from self._fallen()
         yield from self._starved()
@@ -53,6 +56,16 @@ class Findings:
             bodies = [body.index for body in (joint.body_a, joint.body_b) if body]
             text = f"Broken: {self._joint_name(event['joint'])}, under {load}"
             yield self._finding("broken_joint", text, force, True, bodies, event["time"], int(event["joint"]))
+
+    def _cracks(self, events: Rows, start: float) -> Iterator[Finding]:
+        if len(events):
+            first, bodies = events[0], (events[0]["body_a"], events[0]["body_b"])
+            is_early = start == 0 and first["time"] < AT_ONCE * self._storage.tables.head["timestep"]
+            text = (
+                f"Broken: {count(len(events), 'bond')} of glue, first between {' and '.join(map(self._name, bodies))}"
+            )
+            text += ", at once: it may be too weak for the weight" * bool(is_early)
+            yield self._finding("broken_glue", text, len(events), is_early, bodies, first["time"])
 
     def _gain(self) -> Iterator[Finding]:
         gained, most = self._survey["gained"], self._survey["most_energy"]

@@ -77,7 +77,7 @@ class Monitor:
             return first + math.ceil(np.interp(time, moments, frames) - ROUNDING)  # type: ignore[arg-type]
 
         findings = Findings(self._world._storage, self._world.joints, self._survey, frame_at)
-        found = tuple(findings.all(sort_events(self._breaks).joint_break))
+        found = tuple(findings.all(sort_events(self._breaks), self._start))
         return Report(findings=found, seconds=dict(self._seconds), steps=self._steps)
 
     def _before_step(self) -> None:
@@ -97,7 +97,8 @@ class Monitor:
         self._seconds.update(seconds)
         if self._hits is not None:
             self._hits.append(hit_rows(self._tables))
-        if self._tables.head["joint_count"] and self._tables.head["event_count"]["value"]:
+        head = self._tables.head
+        if (head["joint_count"] or head["bond_count"]) and head["event_count"]["value"]:
             time, events = step_events(self._tables)
-            if (is_break := events["kind"] == state.JOINT_BREAK).any():
+            if (is_break := np.isin(events["kind"], (state.JOINT_BREAK, state.BOND_BREAK))).any():
                 self._breaks.append((time, events[is_break]))

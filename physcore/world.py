@@ -297,7 +297,9 @@ class World(Options, Queries):
         False; anything else changes at its key. For a body's pose, see `Body.follow`.
         """
         if target is not self:
-            self._require_own(target, (Body, Attachment), "this world, or a body, joint, field, area or glue in it")
+            self._require_own(
+                target, (Body, Attachment), "this world, or one of its bodies, joints, fields, areas or glues"
+            )
         track = Track(target, name, times, values, smooth)
         self._animation.add(track, track.play(self.time))
 

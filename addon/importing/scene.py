@@ -14,6 +14,7 @@ from ..reading.conventions import own_settings
 from . import surroundings
 from .bodies import BodyMaker
 from .building import Builder, Settings
+from .glues import make_glues
 from .joints import JointMaker
 
 MOST_OBJECTS = 100_000
@@ -45,6 +46,7 @@ def _build(context: Context, builder: Builder) -> Scene:
     match_blender = world.settings.friction_rule == world.settings.restitution_rule == "product"
     objects = BodyMaker(builder, match_blender).make_all()
     JointMaker(builder, objects, 1 / (builder.rates[0] * SUBSTEPS)).make_all()
+    make_glues(builder, objects)
     surroundings.make_fields(builder)
     surroundings.make_areas(builder)
 

@@ -17,6 +17,7 @@ from .channels import Channel, Values
 from .colliders import Colliders, Made
 from .conventions import Conventions, own_settings
 from .fields import FieldReader, field_holders
+from .glues import GlueReader, glued_collections
 from .instances import Swarm, SwarmReader, find_instances
 from .joints import JointReader, joint_holders
 from .leaves import instancers
@@ -39,7 +40,7 @@ class Mover(NamedTuple):
 
 
 class Link(NamedTuple):
-    """Where a body, a joint, a field, an area or the world itself has its settings from."""
+    """Where a body, a joint, a field, an area, a glue or the world itself has its settings from."""
 
     obj: Object | None
     group: str  # "world", or the attribute of the world that lists it
@@ -186,6 +187,7 @@ class SceneReader:
             if joint := holder.joint(bodies, self._warnings):
                 self._link(world, "joints", holder, world.add_joint(joint), times)
             yield done
+        yield from self._add_glues(world, bodies, movers, swarms, times)
         return Reading(
             world=world,
             movers=movers,
@@ -229,6 +231,29 @@ class SceneReader:
                 self._links.append(Link(reader.obj, "bodies", body.index, reader.channel))
                 yield done
         return bodies, [reader for reader, _ in described]
+
+    def _add_glues(
+        self,
+        world: pc.World,
+        bodies: dict[Object, pc.Body],
+        movers: list[Mover],
+        swarms: list[Swarm],
+        times: np.ndarray,
+    ) -> Iterator[float]:
+        if not (collections := glued_collections(self._scene)):
+            return
+        moving = {mover.row for mover in movers}
+        rows = {obj: [body.index] for obj, body in bodies.items() if body.index in moving}
+        rows |= {swarm.obj: list(swarm.rows) for swarm in swarms}
+        passives = [body for obj, body in bodies.items() if obj.rigid_body.type == "PASSIVE" and obj not in rows]
+        for collection in collections:
+            if self._swarms is None and not rows.keys() & set(collection.all_objects):
+                continue  # it may be for instances, which are left out
+            reader = GlueReader(collection, self._depsgraph, self._conventions.unit)
+            if glue := reader.add(world, rows, passives, self._warnings):
+                self._link(world, "glues", reader, glue, times)
+                reader.time_release(world, glue, self._frames, times)
+            yield 1.0
 
     def _settings(self) -> pc.Settings:
         rules: dict[str, Any] = {}

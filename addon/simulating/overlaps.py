@@ -52,6 +52,8 @@ def move_apart(progress: Progress, world: pc.World) -> Iterator[tuple[np.ndarray
     world.gravity, world.sleeping = (0, 0, 0), False
     for force in (*world.fields, *world.areas):
         force.enabled = False
+    for glue in (each for each in world.glues if each.enabled):
+        glue.strength = np.inf
     for joint in world.joints:
         joint.break_force = joint.break_torque = np.inf
         for motor in ("linear", "angular") if isinstance(joint, pc.MotorJoint) else ():

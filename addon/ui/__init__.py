@@ -7,6 +7,7 @@ from . import (
     check,
     files,
     fracture,
+    glue,
     instances,
     operators,
     panel,
@@ -25,6 +26,8 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         properties.PhyscoreObject,
         properties.PhyscoreScene,
         fracture.PhyscoreFracture,
+        glue.PhyscoreGlue,
+        glue.PhyscoreCollection,
         view.PhyscoreProblem,
         view.PhyscoreView,
         adding.PHYSCORE_OT_add_active,
@@ -35,6 +38,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         files.PHYSCORE_OT_import_scene,
         fracture.PHYSCORE_OT_fracture,
         fracture.PHYSCORE_OT_unfracture,
+        glue.PHYSCORE_OT_glue,
         instances.PHYSCORE_OT_add_sparks,
         settle.PHYSCORE_OT_settle,
         settle.PHYSCORE_OT_start_from_frame,
@@ -58,6 +62,8 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         instances.PHYSCORE_PT_instances,
         instances.PHYSCORE_PT_impacts,
         fracture.PHYSCORE_PT_fracture,
+        glue.PHYSCORE_PT_glue,
+        glue.PHYSCORE_PT_collection,
         settle.PHYSCORE_PT_settle,
     )
 )
@@ -68,6 +74,7 @@ def register() -> None:
     bpy.types.WindowManager.physcore = bpy.props.PointerProperty(type=view.PhyscoreView)
     bpy.types.Scene.physcore = bpy.props.PointerProperty(type=properties.PhyscoreScene)
     bpy.types.Object.physcore = bpy.props.PointerProperty(type=properties.PhyscoreObject)
+    bpy.types.Collection.physcore = bpy.props.PointerProperty(type=glue.PhyscoreCollection)
     for menu, entry in files.MENU_ENTRIES:
         menu.append(entry)
 
@@ -76,4 +83,5 @@ def unregister() -> None:
     for menu, entry in files.MENU_ENTRIES:
         menu.remove(entry)
     del bpy.types.WindowManager.physcore, bpy.types.Scene.physcore, bpy.types.Object.physcore
+    del bpy.types.Collection.physcore
     _unregister_classes()

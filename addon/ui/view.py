@@ -32,6 +32,7 @@ OVERLAYS = {
         "A box around each awake island, from blue to yellow by its substeps, or red if it needs more",
     ),
     "joints": ("Joints", "Frames, limits and load: blue for none, and red for about to break"),
+    "bonds": ("Bonds", "Glue between pieces, and its load: blue for none, and red for about to break"),
     "areas": ("Areas", "Regions with their own gravity or damping"),
     "trails": ("Trails", "Where each body has just been"),
     "statistics": ("Statistics", "Counts, and the time that each stage took"),

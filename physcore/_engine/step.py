@@ -125,15 +125,15 @@ class Stepper:
             seen = 0 if self.head["edited_count"] else awake  # a waiting body that was hit takes a new role
             self._timed("edits", self._apply_edits)
 
-    def _solve(self) -> None:
-        self._timed("islands", self._lay_out)
+    def _solve(self, retries: int = 0) -> None:
+        self._timed("islands", self._lay_out, retries)
         self._timed("solver", solve, self.state, self.pool.board.address, self.state)
 
     def _solve_glued(self) -> None:
         """A rigid chunk stops any blow. If its bonds could not have, it is parted and the step is solved again."""
         for retries in range(MAX_RETRIES + 1):
             go_back = bookmark(self.tables)
-            self._solve()
+            self._solve(retries)
             self._timed("glue", self._load_bonds)
             if retries == MAX_RETRIES or not count_parted(self.state):
                 return
@@ -255,7 +255,7 @@ class Stepper:
         if head["joint_count"] and (head["any_towing"] or head["touches_stale"]):
             wake_joined(self.state, begin)
 
-    def _lay_out(self) -> None:
+    def _lay_out(self, retries: int) -> None:
         list_touches(self.state)
         tidy_manifolds(self.tables)
         if self.head["touches_stale"]:
@@ -264,7 +264,7 @@ class Stepper:
                 list_joints(self.state)
             find_islands(self.state)
         if self.head["bond_count"]:
-            stir_chunks(self.state)
+            stir_chunks(self.state, retries)
         if self.head["any_fast"]:
             defer_later_hits(self.state)
         if self.head["compound_count"]:

@@ -81,6 +81,9 @@ def test_a_cantilever_snaps_at_its_root_and_falls_whole(margin, holds):
     assert world.is_at_rest == holds
     assert (blocks.positions == start).all() if holds else (blocks.positions[:, 2] < -3).all()
     assert len(recording.events.bond_break) == (not holds)
+    assert [(each.topic, each.bodies) for each in recording.report.problems[:1]] == [("broken_glue", (0, 1))] * (
+        not holds
+    )
     assert recording.events.bond_break["point"] == pytest.approx(np.zeros((int(not holds), 3)))
 
 
@@ -155,9 +158,9 @@ def test_a_free_collision_keeps_momentum_and_gains_no_energy(strength):
 def test_a_fast_ball_punches_out_the_block_that_it_hits(is_moored):
     world, blocks, glue = wall("concrete", is_moored)
     assert world.run_until_rest(2)
-    start, ball = blocks.positions, throw(world, 120)
+    start, ball = blocks.positions, throw(world, 250)
     run(world, 0.1)
-    assert 5 < ball.linear_velocity[0] < 120 * ball.mass / (ball.mass + blocks[0].mass)
+    assert 5 < ball.linear_velocity[0] < 250 * ball.mass / (ball.mass + blocks[0].mass)
     assert np.bincount(glue.chunks).max() > 0.8 * len(blocks)
     assert np.flatnonzero(np.linalg.norm(blocks.positions - start, axis=1) > 0.2).tolist() == [40]
 
@@ -426,3 +429,14 @@ def test_bonds_hold_exactly_whatever_is_done_to_the_world(seed):
         assert np.linalg.norm(now, axis=1) == pytest.approx(np.linalg.norm(before, axis=1), abs=0.01)
         assert np.nanmax(abs(blocks.linear_velocities)) < 100
         assert np.nanmin(blocks.positions[:, 2]) > 0.1
+
+
+def test_a_stone_goes_through_a_pane_whose_shards_lock_into_each_other():
+    shards = pc.fracture(*pc.Box((0.005, 1, 1), (0, 0, 0.5)).surface(), 150, impact=(0, 0, 0.6))
+    world = pc.World()
+    pane = world.add_bodies([each.shape for each in shards], positions=[each.position for each in shards], density=2500)
+    glue = world.add_glue(pc.Glue(pane, "glass", anchors=floor_of(world)))
+    stone = world.add_body(pc.Sphere(0.04), position=(-0.05, 0, 0.6), density=2700, linear_velocity=(30, 0, 0))
+    run(world, 0.05)
+    assert 10 < stone.linear_velocity[0] < 30
+    assert pane.masses[glue.chunks == np.bincount(glue.chunks, pane.masses).argmax()].sum() > 0.5 * pane.masses.sum()

@@ -12,6 +12,7 @@ from ..state import DYNAMIC, KINEMATIC, NONE, WOKEN, Chunk, State
 from ..tracks import aim
 from ..waking import add_edit, wake
 from .bonds import bonds_of, has_opened, holds, pieces_of, snap
+from .crumbling import excuse_crumbling, play_of
 from .hubs import frame_of, lever_of, make_hub, velocity_at
 
 
@@ -77,7 +78,7 @@ def _stir(state: State, index: int) -> None:
 
 
 @kernel
-def stir_chunks(state: State) -> None:
+def stir_chunks(state: State, retries: int) -> None:
     """Those that are awake, touched or pulled. The touches and the awake joints must be listed."""
     state.knot_count = state.joist_count = 0
     for i in range(state.awake_count):
@@ -90,8 +91,11 @@ def stir_chunks(state: State) -> None:
         _stir(state, entry.body_a)
         _stir(state, entry.body_b)
         on_a, on_b, index = lever_of(state, entry.body_a), lever_of(state, entry.body_b), entry.manifold
+        play = play_of(state, entry, retries)
         while index != NONE:
-            state.levers[index].on_a, state.levers[index].on_b, index = on_a, on_b, state.links[index].next
+            lever = state.levers[index]
+            lever.on_a, lever.on_b, lever.play = on_a, on_b, play * state.manifolds[index].size
+            index = state.links[index].next
 
 
 @inline
@@ -115,6 +119,8 @@ def _carry(state: State, chunk: Chunk, index: int, turn: Quat) -> None:
 
 @kernel
 def carry_pieces(state: State) -> None:
+    for i in range(state.touch_count):
+        excuse_crumbling(state, state.active[state.touches[i]])
     for row in range(1, state.chunk_count):
         chunk = state.chunks[row]
         if chunk.stirred != state.step:
@@ -127,6 +133,7 @@ def carry_pieces(state: State) -> None:
             if moves or chunk.anchor == NONE:
                 _carry(state, chunk, pieces[i], turn)
             body.force = body.torque = piece.surge = piece.knock = ZERO
+            piece.spent = 0.0
             if body.is_moored:
                 body.moving = False
                 if body.path == inf and body.awake:  # it stands in gusts

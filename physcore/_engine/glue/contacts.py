@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from ..runtime.jit import inline, kernel
 from ..runtime.lanes import gather, scatter
-from ..runtime.maths import rotate, scaled, splat, sqrt, where
+from ..runtime.maths import length, reciprocal, rotate, scaled, splat, sqrt, where
 from ..runtime.records import Span
-from ..runtime.vectors import Sym, Vec
+from ..runtime.vectors import ZERO, Sym, Vec
 from ..solver.blocks import block_of
-from ..state import DYNAMIC, MAX_POINTS, NONE, STATIC, Body, Chunk, Joist, Knot, State
+from ..state import DYNAMIC, MAX_POINTS, NONE, STATIC, Chunk, Joist, Knot, State
 from .bonds import pieces_of
 from .knots import push, strike, unload
 
@@ -47,19 +47,40 @@ def blow_of(state: State, manifold: int) -> float:
 
 
 @inline
-def _feel_manifold(state: State, chunk: Chunk, index: int, side: int, body: Body, offset: Vec, knot: Knot) -> None:
-    """The last step's forces, as far as this step bears them out, and any blow. `offset` leads from knot to body."""
+def _feel_manifold(state: State, index: int, side: int, piece: int, offset: Vec, knot: Knot) -> None:
+    """Add it to the sums on a knot, from which `offset` leads to the piece. For now `blow` holds this step's pushes."""
     manifold, force, trial = state.manifolds[index], state.forces[index], state.trials[index]
-    normal, sign, before = rotate(manifold.frame, manifold.normal), 1.0 if side else -1.0, _steady_force(state, index)
-    share = sign * min(trial.force / before, 1.0) if before > 0.0 else 0.0
+    sign = 1.0 if side else -1.0
+    normal, middle = (
+        rotate(manifold.frame, manifold.normal) * sign,
+        offset + (trial.anchor_b if side else trial.anchor_a),
+    )
     for k in range(state.links[index].points):
         point = state.points[MAX_POINTS * index + k]
-        arm = rotate(manifold.frame, point.anchor_b if side else point.anchor_a)
-        push(knot.load, offset + arm, normal * (force.normal[k] * share))
-    middle = offset + (trial.anchor_b if side else trial.anchor_a)
-    strike(chunk, body, knot, middle, normal * (sign * blow_of(state, index)))
-    push(knot.load, middle, force.friction * share)
-    knot.load.angular += (normal * force.twist + force.rolling) * share
+        push(
+            knot.load,
+            offset + rotate(manifold.frame, point.anchor_b if side else point.anchor_a),
+            normal * force.normal[k],
+        )
+    push(knot.load, middle, force.friction * sign)
+    knot.load.angular += normal * force.twist + force.rolling * sign
+    push(knot.before, middle, normal * _steady_force(state, index))
+    push(knot.blow, middle, normal * trial.force)
+    if trial.is_struck > 0.0 and trial.force > knot.greatest:
+        knot.greatest, knot.struck = trial.force, piece
+    knot.contacts += 1
+
+
+@inline
+def _sum_up(state: State, chunk: Chunk, knot: Knot) -> None:
+    """The last step's forces are steady, as far as this step bears them out. The rest is a blow, if there was a hit."""
+    share = min(length(knot.blow.linear) * reciprocal(length(knot.before.linear)), 1.0)
+    knot.load.linear, knot.load.angular = knot.load.linear * share, knot.load.angular * share
+    linear = (knot.blow.linear - knot.before.linear * share) * state.timestep
+    angular = (knot.blow.angular - knot.before.angular * share) * state.timestep
+    knot.blow.linear = knot.blow.angular = ZERO
+    if knot.struck != NONE:
+        strike(chunk, state.bodies[knot.struck], knot, linear, angular)
 
 
 @inline
@@ -108,10 +129,11 @@ def feel_contacts(state: State, chunk: Chunk, knots: Span[Knot], joists: Span[Jo
                     joist.arm_b, joist.stiffness = joist.arm_a + offset, body.size
                     joist.bending = scaled(Sym(1.0, 1.0, 1.0, 0.0, 0.0, 0.0), bending * body.size)
                     joist.press = rotate(state.manifolds[index].frame, state.manifolds[index].normal) * sqrt(body.size)
-                    _feel_manifold(state, chunk, index, side, body, offset, knots[joist.b])
-                    knots[joist.b].contacts += 1
+                    _feel_manifold(state, index, side, pieces[i], offset, knots[joist.b])
                     knot_count, joist_count = max(knot_count, joist.b + 1), joist_count + 1
                 index = state.links[index].next
+    for i in range(len(pieces), knot_count):
+        _sum_up(state, chunk, knots[i])
     for i in range(joist_count):
         if knots[joists[i].b].contacts > 1:  # one alone bears all, however stiff it is
             joists[i].stiffness, joists[i].bending = GRIP * joists[i].stiffness, scaled(joists[i].bending, GRIP)

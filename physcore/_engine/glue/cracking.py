@@ -56,12 +56,13 @@ def _rate(state: State, chunk: Chunk, knots: Span[Knot], joists: Span[Joist], bo
 
 
 @inline
-def _fail(state: State, bonds: Span[Joist], worst: float) -> Span[Joist]:
+def _fail(state: State, chunk: Chunk, bonds: Span[Joist], worst: float) -> Span[Joist]:
     """A gross overload takes out a wide patch at once. Returns those that are left."""
     limit, kept = max(min(sqrt(worst), TOGETHER * worst), 1.0), 0
     for i in range(len(bonds)):
         if state.bonds[bonds[i].bond].load > limit:
             state.bonds[bonds[i].bond].condition = FAILING
+            chunk.share = max(chunk.share, 1.0 / state.bonds[bonds[i].bond].load)
         else:
             bonds[kept] = bonds[i]
             kept += 1
@@ -93,7 +94,7 @@ def _crack(state: State, chunk: Chunk) -> None:
     for _ in range(MAX_PASSES):
         if not worst > 1.0:
             return
-        bonds, chunk.share = _fail(state, bonds, worst), max(chunk.share, 1.0 / worst)
+        bonds = _fail(state, chunk, bonds, worst)
         chunk.is_parted = _is_parted(chunk, knots, bonds)
         if chunk.is_parted:
             return

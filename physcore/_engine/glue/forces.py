@@ -42,7 +42,7 @@ def _feel_own_motion(state: State, chunk: Chunk, index: int, knot: Knot) -> None
         surge = ZERO
     blow = surge * body.mass + piece.knock
     if length(blow) > FAINT * body.mass:
-        strike(chunk, body, knot, ZERO, blow)
+        strike(chunk, body, knot, blow, ZERO)
 
 
 @inline
@@ -64,6 +64,7 @@ def _balance(state: State, chunk: Chunk, knots: Span[Knot]) -> None:
 def gather_forces(state: State, chunk: Chunk, knots: Span[Knot], joists: Span[Joist]) -> tuple[Span[Knot], int]:
     """Returns the knots in use, and the number of joists, which are all contacts."""
     pieces, chunk.hardest = pieces_of(state, chunk), 0.0
+    chunk.unspent = 1.0 - state.pieces[pieces[0]].spent
     for i in range(len(pieces)):
         body, sag, knot = state.bodies[pieces[i]], state.pieces[pieces[i]].sag, knots[i]
         knot.arm = body.center - state.bodies[pieces[0]].center

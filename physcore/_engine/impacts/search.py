@@ -7,6 +7,7 @@ from math import inf
 from ..broadphase.bounds import whirl
 from ..broadphase.search import share_layers
 from ..broadphase.tree import next_hit, start_search
+from ..glue.crumbling import last_crack
 from ..joints.graph import are_kept_apart
 from ..narrowphase.finding import closing, find_afresh
 from ..pairs import goes_first
@@ -90,6 +91,7 @@ def search_strays(state: State, begin: int, end: int, worker: int) -> None:
                 for own in range(body.first_collider, body.first_collider + body.collider_count):
                     may_meet = found.body != index and share_layers(state.colliders[own], found)
                     may_meet &= flight.strikes < MAX_STRIKES or found.role != DYNAMIC
+                    may_meet &= last_crack(state, index, found.body) != state.step  # they are crumbling
                     if may_meet and not are_kept_apart(state, index, found.body):
                         _try(state, flight, own, other, worker)
                 other, top = next_hit(tree.nodes, low, high, stack, top)

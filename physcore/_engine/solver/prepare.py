@@ -53,10 +53,11 @@ def point_at_start(state: State, seats: Seats, i: int, manifold: Manifold, axes:
     turning = swing(manifold.turn, old.anchor_b)
     moved = manifold.drift + turning
     on_a, on_b = axes * (old.anchor_a + moved), axes * (old.anchor_b + turning)
+    gap = old.separation + dot(manifold.normal, moved)
     if state.bond_count:
         lever = gather(state.levers, seats.constraint)
-        on_a, on_b = on_a + lever.on_a, on_b + lever.on_b
-    return on_a, on_b, old.separation + dot(manifold.normal, moved)
+        on_a, on_b, gap = on_a + lever.on_a, on_b + lever.on_b, gap + lever.play
+    return on_a, on_b, gap
 
 
 @inline

@@ -40,6 +40,8 @@ class Piece(Record):
     surge: Vec64  # its velocity over its anchor's, as the step began
     knock: Vec64  # impulses from hits after the solver, for the next step
     seat: Vec64  # its centre before such hits
+    spent: F64  # the share of this step's blows that has gone into breaking its chunk
+    cracked: I64  # the last step in which a bond of it failed, or 0
     root: I32  # while chunks are found
     chunk: I32
     knot: I32  # its place in its chunk
@@ -55,7 +57,8 @@ class Chunk(Record, align=64):
     start_rotation: Quat64
     hardest: F64  # the force of its hardest blow in this step
     reach: F64  # and how far sound travels while that lasts
-    share: F64  # of its blows, that it bore before it parted
+    unspent: F64
+    share: F64  # of what is left of its blows, that it bore before it parted
     stirred: I64  # the last step in which it moved or was pushed
     struck: I64  # and in which it was hit after the solver
     first_piece: I32
@@ -73,10 +76,11 @@ class Chunk(Record, align=64):
 
 
 class Lever(Record, align=32):
-    """For a manifold: from each side's hub to its own body's centre."""
+    """What glue changes in a manifold. The vectors lead from each side's hub to its own body's centre."""
 
     on_a: Vec32
     on_b: Vec32
+    play: F32  # the overlap that it lets pass
 
 
 class Trial(Record, align=32):
@@ -111,6 +115,9 @@ class Knot(Record):
     arm: Vec64  # from the chunk's first piece
     load: Screw
     blow: Screw
+    before: Screw  # for a body that is touched: its contacts' pushes in the last step
+    greatest: F64  # the greatest of them in this one
+    struck: I32  # and the piece that took it, or NONE while none has stopped an approach
     sag: Screw
     residual: Screw
     body: I32

@@ -1,0 +1,65 @@
+"""Collections that are marked as glued."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from bpy.types import Collection, Depsgraph, Object, Scene
+
+import physcore as pc
+
+from .channels import Channel, Values
+from .warnings import Warnings
+
+MEGAPASCAL = 1e6
+
+
+def is_glued(collection: Collection) -> bool:
+    """Merely asking a collection for its settings would add a property to the file."""
+    return collection.is_property_set("physcore") and collection.physcore.glue.use
+
+
+def glued_collections(scene: Scene) -> list[Collection]:
+    """The smaller first, so that one inside another keeps its own strength."""
+    world = scene.rigidbody_world.collection
+    found = {*scene.collection.children_recursive, *((world, *world.children_recursive) if world else ())}
+    return sorted(filter(is_glued, found), key=lambda each: (len(each.all_objects), each.name_full))
+
+
+class GlueReader:
+    obj = None
+
+    def __init__(self, collection: Collection, depsgraph: Depsgraph, unit: float) -> None:
+        self._collection, self._unit = collection, unit
+        self.channel = Channel(self._values, {})
+        self.channel.sample(depsgraph)
+
+    def add(
+        self, world: pc.World, movers: Mapping[Object, list[int]], passives: list[pc.Body], warnings: Warnings
+    ) -> pc.Glue | None:
+        """`movers` has the rows of each simulated object, or of its instances."""
+        collection, settings = self._collection, self._collection.physcore.glue
+        rows = [row for obj in collection.all_objects for row in movers.get(obj, ())]
+        if not rows:
+            warnings.add("Glue does nothing, as there is no Active body in", [collection])
+            return None
+        anchors = [body for body in passives if body.vertex_keys is None] if settings.to_passive else []
+        strength, gap = self.channel.samples[0]["strength"], settings.gap * self._unit or None
+        glue = world.add_glue(
+            pc.Glue(world.bodies[rows], strength, anchors=anchors, gap=gap, name=collection.name_full)
+        )
+        if not len(glue.bonds) and len(world.glues) == 1:
+            warnings.add("Glue finds nothing that touches (raise its Gap)", [collection])
+        return glue
+
+    def time_release(self, world: pc.World, glue: pc.Glue, frames: range, times: np.ndarray) -> None:
+        settings = self._collection.physcore.glue
+        if not settings.use_release_frame or settings.release_frame >= frames[-1]:
+            return
+        if settings.release_frame <= frames[0]:
+            glue.enabled = False
+        else:
+            world.animate(glue, "enabled", [0, times[settings.release_frame - frames[0]]], [True, False])
+
+    def _values(self, depsgraph: Depsgraph) -> Values:
+        settings = self._collection.physcore.glue
+        return {"strength": settings.strength * MEGAPASCAL if settings.preset == "CUSTOM" else settings.preset.lower()}

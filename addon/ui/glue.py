@@ -1,0 +1,115 @@
+"""Glue's settings, operator and panels. A file stores an enum's number, so those never change."""
+
+# mypy: disable-error-code="valid-type"
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty
+from bpy.types import Collection, Context, Object, Operator, Panel, PropertyGroup, UILayout
+
+from .layouts import Section, paragraph
+from .settings import switched
+from .sliced import is_ready
+
+PRESETS = [
+    ("CUSTOM", "Custom", "A strength of your choice", 0),
+    *(
+        (name.upper(), name.title(), f"As strong as {name}", 1 + i)
+        for i, name in enumerate(("mortar", "plaster", "concrete", "stone", "wood", "glass", "steel"))
+    ),
+]
+
+
+class PhyscoreGlue(PropertyGroup):
+    use: BoolProperty(name="Glue", description="Bond the Active bodies in this collection wherever they touch")
+    preset: EnumProperty(name="Strength", items=PRESETS, default="CONCRETE")
+    strength: FloatProperty(
+        name="Megapascals", description="The pull that breaks it. Concrete takes 3", default=3, min=1e-9, max=1e9
+    )
+    to_passive: BoolProperty(name="To Passive", description="Also bond them to the Passive bodies that they touch")
+    gap: FloatProperty(
+        name="Gap",
+        description="The widest that it bridges. 0 stands for 4% of a piece's thickness",
+        min=0,
+        max=1e3,
+        subtype="DISTANCE",
+    )
+    use_release_frame: BoolProperty(name="Release Frame", description="Let every bond go on a frame")
+    release_frame: IntProperty(name="Release Frame", description="The last frame on which it holds", default=1)
+
+
+class PhyscoreCollection(PropertyGroup):
+    glue: PointerProperty(type=PhyscoreGlue)
+
+
+def _bodies(context: Context) -> list[Object]:
+    from ..reading.conventions import own_settings
+
+    return [obj for obj in context.selected_objects if obj.rigid_body or own_settings(obj).instances.use]
+
+
+class PHYSCORE_OT_glue(Operator):
+    """Link the selected bodies into a new collection, and glue it"""
+
+    bl_idname = "physcore.glue"
+    bl_label = "Glue Selected"
+    bl_options = {"REGISTER", "UNDO"}  # noqa: RUF012
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        if not is_ready(cls, context):
+            return False
+        cls.poll_message_set("Select some rigid bodies")
+        return bool(_bodies(context))
+
+    def execute(self, context: Context) -> set[str]:
+        collection = bpy.data.collections.new("Glued")
+        for obj in _bodies(context):
+            collection.objects.link(obj)
+        collection.physcore.glue.use = True
+        context.scene.collection.children.link(collection)
+        return {"FINISHED"}
+
+
+def _draw_settings(layout: UILayout, collection: Collection) -> None:
+    form, settings = layout.column(), collection.physcore.glue
+    form.use_property_split, form.use_property_decorate, form.active = True, False, settings.use
+    for name in ("preset", *["strength"] * (settings.preset == "CUSTOM"), "to_passive", "gap"):
+        form.prop(settings, name)
+    switched(form, settings, "use_release_frame", "release_frame")
+
+
+def _collections_around(context: Context) -> list[Collection]:
+    """Those in the scene that hold the active object, or else the active one."""
+    own = set(context.object.users_collection) if context.object else {context.collection}
+    return [each for each in dict.fromkeys(context.scene.collection.children_recursive) if each in own]
+
+
+class PHYSCORE_PT_glue(Section, Panel):
+    bl_label = "Glue"
+    bl_options = {"DEFAULT_CLOSED"}  # noqa: RUF012
+
+    def draw(self, context: Context) -> None:
+        for collection in (collections := _collections_around(context)):
+            self.layout.prop(collection.physcore.glue, "use", text=collection.name, translate=False)
+            if collection.physcore.glue.use:
+                _draw_settings(self.layout, collection)
+        if not collections:
+            paragraph(self.layout, context, "Select a piece to see its collections", "INFO")
+        self.layout.operator("physcore.glue", icon="LINKED")
+
+
+class PHYSCORE_PT_collection(Panel):
+    bl_label = "Physcore Glue"
+    bl_space_type = "PROPERTIES"
+    bl_region_type = "WINDOW"
+    bl_context = "collection"
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return context.collection not in (None, context.scene.collection)
+
+    def draw_header(self, context: Context) -> None:
+        self.layout.prop(context.collection.physcore.glue, "use", text="")
+
+    def draw(self, context: Context) -> None:
+        _draw_settings(self.layout, context.collection)
