@@ -1,4 +1,4 @@
-"""A stone tower of 1,000 glued pieces, felled by a ball. It needs the add-on, so it is baked into output/."""
+"""A tower of 1,000 glued pieces, felled by a ball. It needs the add-on, so it is baked into output/."""
 
 import argparse
 import os
@@ -11,7 +11,8 @@ from . import studio
 
 RADIUS, WALL, HEIGHT, SIDES = 2.0, 0.35, 14.0, 6  # m
 DENSITY = 2400  # kg/m³
-BALL_RADIUS, BALL_SPEED = 0.9, 18.0  # m, m/s
+STRENGTH = 20  # MPa
+BALL_RADIUS, BALL_SPEED = 0.9, 20.0  # m, m/s
 THROW = 101  # the frame
 FRAMES = 220
 
@@ -25,7 +26,7 @@ def add_tower(pieces: int) -> Collection:
     bpy.ops.physcore.fracture(pieces=pieces, seed=1)
     collection = bpy.data.collections["Tower Pieces"]
     glue = collection.physcore.glue
-    glue.use, glue.preset, glue.to_passive = True, "STONE", True
+    glue.use, glue.preset, glue.strength, glue.to_passive = True, "CUSTOM", STRENGTH, True
     return collection
 
 

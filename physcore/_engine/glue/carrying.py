@@ -133,7 +133,6 @@ def carry_pieces(state: State) -> None:
             if moves or chunk.anchor == NONE:
                 _carry(state, chunk, pieces[i], turn)
             body.force = body.torque = piece.surge = piece.knock = ZERO
-            piece.spent = 0.0
             if body.is_moored:
                 body.moving = False
                 if body.path == inf and body.awake:  # it stands in gusts

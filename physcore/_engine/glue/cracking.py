@@ -8,8 +8,8 @@ from ..runtime.access import part
 from ..runtime.jit import inline, kernel, routine
 from ..runtime.maths import sqrt, unrotate
 from ..runtime.records import Span
-from ..state import FAILING, NONE, Chunk, Joist, Knot, State
-from .bonds import pieces_of
+from ..state import DYNAMIC, FAILING, INTACT, NONE, Chunk, Joist, Knot, State
+from .bonds import bonds_of, pieces_of
 from .forces import gather_forces
 from .joists import add_blows, add_bonds, stress_in
 from .network import find_sags
@@ -56,17 +56,33 @@ def _rate(state: State, chunk: Chunk, knots: Span[Knot], joists: Span[Joist], bo
 
 
 @inline
-def _fail(state: State, chunk: Chunk, bonds: Span[Joist], worst: float) -> Span[Joist]:
+def _fail(state: State, bonds: Span[Joist], worst: float) -> Span[Joist]:
     """A gross overload takes out a wide patch at once. Returns those that are left."""
     limit, kept = max(min(sqrt(worst), TOGETHER * worst), 1.0), 0
     for i in range(len(bonds)):
         if state.bonds[bonds[i].bond].load > limit:
             state.bonds[bonds[i].bond].condition = FAILING
-            chunk.share = max(chunk.share, 1.0 / state.bonds[bonds[i].bond].load)
         else:
             bonds[kept] = bonds[i]
             kept += 1
     return part(bonds, 0, kept)
+
+
+@inline
+def _knot_of(state: State, knots: Span[Knot], index: int) -> int:
+    return state.pieces[index].knot if state.bodies[index].kind == DYNAMIC else len(knots) - 1
+
+
+@inline
+def _keep_the_cut(state: State, chunk: Chunk, knots: Span[Knot]) -> None:
+    """Parting takes the load off the rest, so a bond that lies within one part is spared after all."""
+    bonds = bonds_of(state, chunk)
+    for i in range(len(bonds)):
+        bond = state.bonds[bonds[i]]
+        if bond.condition != FAILING:
+            continue
+        if _root(knots, _knot_of(state, knots, bond.bodies[0])) == _root(knots, _knot_of(state, knots, bond.bodies[1])):
+            bond.condition, bond.load = INTACT, 1.0
 
 
 @inline
@@ -94,9 +110,10 @@ def _crack(state: State, chunk: Chunk) -> None:
     for _ in range(MAX_PASSES):
         if not worst > 1.0:
             return
-        bonds = _fail(state, chunk, bonds, worst)
+        bonds, chunk.share = _fail(state, bonds, worst), max(chunk.share, 1.0 / worst)
         chunk.is_parted = _is_parted(chunk, knots, bonds)
         if chunk.is_parted:
+            _keep_the_cut(state, chunk, knots)
             return
         worst = _rate(state, chunk, knots, part(state.joists, first, others + len(bonds)), bonds)
 

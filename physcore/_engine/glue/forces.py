@@ -64,7 +64,6 @@ def _balance(state: State, chunk: Chunk, knots: Span[Knot]) -> None:
 def gather_forces(state: State, chunk: Chunk, knots: Span[Knot], joists: Span[Joist]) -> tuple[Span[Knot], int]:
     """Returns the knots in use, and the number of joists, which are all contacts."""
     pieces, chunk.hardest = pieces_of(state, chunk), 0.0
-    chunk.unspent = 1.0 - state.pieces[pieces[0]].spent
     for i in range(len(pieces)):
         body, sag, knot = state.bodies[pieces[i]], state.pieces[pieces[i]].sag, knots[i]
         knot.arm = body.center - state.bodies[pieces[0]].center

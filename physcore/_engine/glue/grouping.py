@@ -143,7 +143,6 @@ def _take_part(state: State, index: int) -> None:
     chunk = state.chunks[piece.chunk]
     member.lead, member.chunk = _new_lead(state, index), piece.chunk
     member.was_glued |= piece.chunk != 0
-    piece.spent *= piece.chunk != 0
     is_moored = piece.chunk != 0 and chunk.anchor != NONE
     if is_moored != body.is_moored:
         body.linear_velocity += piece.surge

@@ -22,7 +22,7 @@ def push(load: Screw, arm: Vec, force: Vec) -> None:
 @inline
 def strike(chunk: Chunk, piece: Body, knot: Knot, linear: Vec, angular: Vec) -> None:
     """With these impulses, which come through that piece."""
-    rate = chunk.unspent * CRUSHING / piece.size
+    rate = CRUSHING / piece.size
     knot.blow.linear, knot.blow.angular = linear * rate, angular * rate
     if length(knot.blow.linear) > chunk.hardest:
         chunk.hardest, chunk.reach = length(knot.blow.linear), REACH * piece.radius**2 / piece.size

@@ -44,8 +44,8 @@ def _jolt(state: State, index: int, point: Vec, impulse: Vec) -> None:
 
 
 @inline
-def _pass_blow(state: State, pair: Pair, manifold: int, share: float) -> float:
-    """No more than stops the two, so it adds no energy. Returns how much that was."""
+def _pass_blow(state: State, pair: Pair, manifold: int, share: float) -> None:
+    """No more than stops the two, so it adds no energy."""
     trial, normal = state.trials[manifold], rotate(state.manifolds[manifold].frame, state.manifolds[manifold].normal)
     a, b = pair.bodies[0], pair.bodies[1]
     on_a, on_b = state.bodies[a].center + trial.anchor_a, state.bodies[b].center + trial.anchor_b
@@ -60,28 +60,20 @@ def _pass_blow(state: State, pair: Pair, manifold: int, share: float) -> float:
         _jolt(state, a, on_a, normal * -impulse)
         _jolt(state, b, on_b, normal * impulse)
         trial.is_struck = 0.0  # the other side may part too
-    return impulse
 
 
 @inline
 def _pass_blows(state: State, chunk: Chunk) -> None:
-    """The part of them that the chunk bore before it gave way.
-
-    Rubble that is jammed against it has no speed to lose, and will strike the next layer as hard. What cannot be
-    passed on is therefore struck off the next blows, or one hit would grind a whole tower up.
-    """
-    pieces, share, total, passed = pieces_of(state, chunk), chunk.share * chunk.unspent, 0.0, 0.0
+    """The part of them that the chunk bore before it gave way."""
+    pieces = pieces_of(state, chunk)
     for i in range(len(pieces)):
         edge, state.pieces[pieces[i]].knock = state.bodies[pieces[i]].first_edge, ZERO
         while edge != NONE:
             pair = state.pairs[edge >> 1]
             manifold, edge = pair.manifold, pair.next_edge[edge & 1]
             while manifold != NONE:
-                total += blow_of(state, manifold)
-                passed += _pass_blow(state, pair, manifold, share)
+                _pass_blow(state, pair, manifold, chunk.share)
                 manifold = state.links[manifold].next
-    for i in range(len(pieces) if total > 0.0 else 0):
-        state.pieces[pieces[i]].spent += share - passed / total
 
 
 @inline

@@ -40,7 +40,6 @@ class Piece(Record):
     surge: Vec64  # its velocity over its anchor's, as the step began
     knock: Vec64  # impulses from hits after the solver, for the next step
     seat: Vec64  # its centre before such hits
-    spent: F64  # the share of this step's blows that has gone into breaking its chunk
     cracked: I64  # the last step in which a bond of it failed, or 0
     root: I32  # while chunks are found
     chunk: I32
@@ -57,8 +56,7 @@ class Chunk(Record, align=64):
     start_rotation: Quat64
     hardest: F64  # the force of its hardest blow in this step
     reach: F64  # and how far sound travels while that lasts
-    unspent: F64
-    share: F64  # of what is left of its blows, that it bore before it parted
+    share: F64  # of its blows, that it bore before it parted
     stirred: I64  # the last step in which it moved or was pushed
     struck: I64  # and in which it was hit after the solver
     first_piece: I32
