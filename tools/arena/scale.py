@@ -138,6 +138,17 @@ def later_runs(repeat: int) -> str:
     return f"starting Python and stepping boxes takes {min(seconds_for(BOXES) for _ in range(repeat + 1)):.2f} s"
 
 
+def glue(repeat: int) -> str:
+    shards = pc.fracture(*pc.Box((20, 20, 5)).surface(), pieces=10_000)
+    shapes, positions, times = [each.shape for each in shards], [each.position for each in shards], []
+    for _ in range(repeat):
+        world = pc.World()
+        pieces, start = world.add_bodies(shapes, positions=positions), time.perf_counter()
+        bonds = world.add_glue(pc.Glue(pieces)).bonds
+        times.append(time.perf_counter() - start)
+    return f"finding the {len(bonds):,} bonds of {len(shards):,} pieces takes {min(times):.1f} s"
+
+
 def _stage_times(name: str, broad_phase: Any = "trees") -> dict[str, float]:
     """The mean ms a step, after the first."""
     scene, spent = (SUITES["speed"] | SWARMS)[name](), Counter[str]()
@@ -172,7 +183,7 @@ def broad_phases(repeat: int) -> str:
 
 FIGURES: dict[str, Callable[[int], str]] = {
     figure.__name__: figure
-    for figure in (threads, crowded, growth, memory, sleepers, few, first_run, later_runs, stages, broad_phases)
+    for figure in (threads, crowded, growth, memory, sleepers, few, first_run, later_runs, glue, stages, broad_phases)
 }
 
 
