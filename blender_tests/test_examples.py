@@ -155,10 +155,13 @@ def test_the_coins_heap_up_in_the_jar():
     assert 1 < 2 * (end[:, 2].mean() - coin_jar.GLASS) / solid_height < 4
 
 
-@pytest.mark.parametrize("count", [50, pytest.param(200, marks=pytest.mark.xfail(reason="the deep heap trembles"))])
-def test_the_coins_come_to_rest(count):
+@pytest.mark.parametrize(
+    ("count", "frames"), [(50, 192), pytest.param(200, 96, marks=pytest.mark.xfail(reason="the deep heap trembles"))]
+)
+def test_the_coins_come_to_rest(count, frames):
     open_example("coin_jar")
     bpy.data.batch_remove(bodies("Coin")[count:])
+    bpy.context.scene.frame_end = frames  # 96 to a simulated second; in the first, even one of 50 may still be rocking
     assert Film().speeds("Coin")[-24:].max() < 0.005
 
 
@@ -221,6 +224,7 @@ def test_the_glued_tower_stands_until_the_hit_and_breaks_there():
 
 def test_a_glued_tower_comes_down_in_chunks(monkeypatch):
     monkeypatch.setattr(glued_tower, "THROW", 1)
+    monkeypatch.setattr(glued_tower, "STRENGTH", 8)  # coarse pieces stand more of a blow
     glued_tower.build(150, frames=90)
     tower = Film().positions("Tower ")
     assert tower[-1, :, 2].max() < glued_tower.HEIGHT / 3

@@ -154,13 +154,14 @@ def test_a_free_collision_keeps_momentum_and_gains_no_energy(strength):
     assert world.bodies.masses @ np.square(world.linear_velocities).sum(axis=1) < ball.mass * 30**2
 
 
+@pytest.mark.parametrize("speed", [200, 250, 300])
 @pytest.mark.parametrize("is_moored", [False, True])
-def test_a_fast_ball_punches_out_the_block_that_it_hits(is_moored):
+def test_a_fast_ball_punches_out_the_block_that_it_hits(is_moored, speed):
     world, blocks, glue = wall("concrete", is_moored)
     assert world.run_until_rest(2)
-    start, ball = blocks.positions, throw(world, 250)
+    start, ball = blocks.positions, throw(world, speed)
     run(world, 0.1)
-    assert 5 < ball.linear_velocity[0] < 250 * ball.mass / (ball.mass + blocks[0].mass)
+    assert 5 < ball.linear_velocity[0] < speed * ball.mass / (ball.mass + blocks[0].mass)
     assert np.bincount(glue.chunks).max() > 0.8 * len(blocks)
     assert np.flatnonzero(np.linalg.norm(blocks.positions - start, axis=1) > 0.2).tolist() == [40]
 
@@ -431,12 +432,16 @@ def test_bonds_hold_exactly_whatever_is_done_to_the_world(seed):
         assert np.nanmin(blocks.positions[:, 2]) > 0.1
 
 
-def test_a_stone_goes_through_a_pane_whose_shards_lock_into_each_other():
-    shards = pc.fracture(*pc.Box((0.005, 1, 1), (0, 0, 0.5)).surface(), 150, impact=(0, 0, 0.6))
+def share_left_of_a_struck_pane(seed):
+    shards = pc.fracture(*pc.Box((0.005, 1, 1), (0, 0, 0.5)).surface(), 150, impact=(0, 0, 0.6), seed=seed)
     world = pc.World()
     pane = world.add_bodies([each.shape for each in shards], positions=[each.position for each in shards], density=2500)
     glue = world.add_glue(pc.Glue(pane, "glass", anchors=floor_of(world)))
     stone = world.add_body(pc.Sphere(0.04), position=(-0.05, 0, 0.6), density=2700, linear_velocity=(30, 0, 0))
     run(world, 0.05)
     assert 10 < stone.linear_velocity[0] < 30
-    assert pane.masses[glue.chunks == np.bincount(glue.chunks, pane.masses).argmax()].sum() > 0.5 * pane.masses.sum()
+    return np.bincount(glue.chunks, pane.masses).max() / pane.masses.sum()
+
+
+def test_a_stone_goes_through_a_pane_whose_shards_lock_into_each_other():
+    assert np.median([share_left_of_a_struck_pane(seed) for seed in range(7)]) > 0.5

@@ -56,9 +56,9 @@ def _rate(state: State, chunk: Chunk, knots: Span[Knot], joists: Span[Joist], bo
 
 
 @inline
-def _fail(state: State, bonds: Span[Joist], worst: float) -> Span[Joist]:
-    """A gross overload takes out a wide patch at once. Returns those that are left."""
-    limit, kept = max(min(sqrt(worst), TOGETHER * worst), 1.0), 0
+def _fail(state: State, bonds: Span[Joist], limit: float) -> Span[Joist]:
+    """Returns those that are left."""
+    kept = 0
     for i in range(len(bonds)):
         if state.bonds[bonds[i].bond].load > limit:
             state.bonds[bonds[i].bond].condition = FAILING
@@ -110,11 +110,13 @@ def _crack(state: State, chunk: Chunk) -> None:
     for _ in range(MAX_PASSES):
         if not worst > 1.0:
             return
-        bonds, chunk.share = _fail(state, bonds, worst), max(chunk.share, 1.0 / worst)
-        chunk.is_parted = _is_parted(chunk, knots, bonds)
-        if chunk.is_parted:
-            _keep_the_cut(state, chunk, knots)
-            return
+        chunk.share = max(chunk.share, 1.0 / worst)
+        for limit in (sqrt(worst * sqrt(worst)), sqrt(worst)):  # a wide patch, unless a narrow one parts the chunk
+            bonds = _fail(state, bonds, max(min(limit, TOGETHER * worst), 1.0))
+            chunk.is_parted = _is_parted(chunk, knots, bonds)
+            if chunk.is_parted:
+                _keep_the_cut(state, chunk, knots)
+                return
         worst = _rate(state, chunk, knots, part(state.joists, first, others + len(bonds)), bonds)
 
 
