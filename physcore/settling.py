@@ -5,16 +5,18 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from . import checks, simulation
 from ._engine import state
-from .arrays import Flags, Rows
+from .arrays import Flags, Ints, Rows
 from .body import Bodies
 from .errors import InvalidTypeError
+from .geometry.groups import components
+from .gluing.bonds import holding, present_bonds
 from .world import World
 
 ROLLING = 0.1  # the least rolling resistance of what is round; it would hold anything else up on an edge
@@ -35,7 +37,7 @@ def settle(world: World, max_time: float = 20.0, *, progress: simulation.Progres
     """Drop the dynamic bodies from rest until they rest again, for at most `max_time` simulated seconds.
 
     Meanwhile they neither bounce nor roll far. Afterwards only their poses, their velocities, which are zero, and
-    the world's time have changed.
+    the world's time have changed, and whatever broke.
     """
     if not isinstance(world, World):
         raise InvalidTypeError(f"settle: world is {checks.shown(world)}; give a pc.World")
@@ -46,15 +48,14 @@ def settle(world: World, max_time: float = 20.0, *, progress: simulation.Progres
     with simulation.reporter(progress, steps, "step") as report, _calmed(world, loose):
         for step in range(steps):
             world.step()
+            if step % LOOK_EVERY == 0:
+                has_fallen = _is_past_everything(world, loose)
+                report(step + 1)
             if world.time - since >= WINDOW:
                 now, since = world._storage.bodies[loose.indices], world.time
-                at_rest, before = _is_still(before, now), now
-            if at_rest := at_rest or not world._storage.bodies["awake"][loose.indices].any():
+                at_rest, before = _is_still(before[~has_fallen], now[~has_fallen]), now
+            if at_rest := at_rest or not world._storage.bodies["awake"][loose.indices[~has_fallen]].any():
                 break
-            if step % LOOK_EVERY == 0:
-                has_fallen |= _is_past_everything(world, loose)
-                loose[has_fallen].kinds = "static"
-                report(step + 1)
     fallen = loose[has_fallen]
     fallen.positions, fallen.rotations = positions[has_fallen], rotations[has_fallen]
     return Settled(at_rest=at_rest, fallen=fallen)
@@ -67,9 +68,10 @@ def _calmed(world: World, loose: Bodies) -> Iterator[None]:
         "linear_dampings": DAMPING,
         "angular_dampings": DAMPING,
     }
-    own = {name: getattr(loose, name) for name in (*least, "restitutions", "kinds")}
-    was_sleeping, world.sleeping = world.sleeping, True
+    own = {name: getattr(loose, name) for name in (*least, "restitutions")}
+    was_sleeping, settings = world.sleeping, world.settings
     try:
+        world.sleeping, world.settings = True, replace(settings, restitution_rule="minimum")
         for name, value in least.items():
             setattr(loose, name, np.maximum(own[name], value))
         loose.restitutions = 0
@@ -80,7 +82,7 @@ def _calmed(world: World, loose: Bodies) -> Iterator[None]:
         for name, values in own.items():
             setattr(loose, name, values)
         loose.linear_velocities = loose.angular_velocities = (0, 0, 0)
-        world.sleeping = was_sleeping
+        world.sleeping, world.settings = was_sleeping, settings
 
 
 def _is_still(before: Rows, now: Rows) -> bool:
@@ -90,11 +92,26 @@ def _is_still(before: Rows, now: Rows) -> bool:
 
 
 def _is_past_everything(world: World, loose: Bodies) -> Flags:
-    """Below all that cannot fall, and held by no joint."""
+    """Falling, and below all that is not. So is all that joints and glue tie it to."""
     bodies, down = world._storage.bodies, world.gravity / (np.linalg.norm(world.gravity) or math.inf)
-    is_ground = bodies["kind"] != state.REMOVED
-    is_ground[loose.indices] = False
+    ends, grounded = _ties(world)
+    groups, is_falling = components(len(bodies), *ends.T), np.zeros(len(bodies), bool)
+    is_falling[loose.indices] = bodies["linear_velocity"][loose.indices] @ down > 0
+    is_falling[grounded] = False
+
+    def throughout(flags: Flags) -> Flags:
+        return ~np.isin(groups, groups[~flags])
+
+    is_falling = throughout(is_falling)
     depths = bodies["center"] @ down
-    deepest = (depths + bodies["radius"])[is_ground].max(initial=-math.inf)
-    is_past = (depths - bodies["radius"])[loose.indices] > deepest
-    return is_past & down.any() & (world._storage.tables["members"]["joint_count"][loose.indices] == 0)
+    deepest = (depths + bodies["radius"])[~is_falling & (bodies["kind"] != state.REMOVED)].max(initial=-math.inf)
+    return throughout(is_falling & (depths - bodies["radius"] > deepest))[loose.indices]
+
+
+def _ties(world: World) -> tuple[Ints, Ints]:
+    """The pairs (n, 2) that a joint or a bond holds, and the bodies that a joint holds to the world."""
+    storage, bonds = world._storage, present_bonds(world._storage)
+    joints = storage.tables["joints"][: storage.tables.head["joint_count"]]
+    joints = joints[joints["attached"] & joints["constrains"]]
+    ends = np.concatenate([joints["bodies"], bonds["bodies"][holding(storage, bonds)]]).astype(np.int64)
+    return ends, joints["bodies"][joints["grounded"].any(axis=1), 0].astype(np.int64)

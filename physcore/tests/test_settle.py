@@ -42,3 +42,46 @@ def test_it_says_when_the_time_is_up():
     world.add_body(CUBE, position=(0, 0, 50))
     assert not pc.settle(world, 0.5).at_rest
     assert world.time == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize("tie", [None, "joints", "glue"])
+def test_a_whole_stack_that_misses_the_floor_goes_back(tie):
+    world, places = with_floor(side=2), np.array([(9, 0, z) for z in range(8)])
+    stack, landed = world.add_bodies(CUBE, positions=places), world.add_body(CUBE, position=(0, 0, 3))
+    for i in range(7 if tie == "joints" else 0):
+        world.add_joint(pc.FixedJoint(stack[i], stack[i + 1]))
+    glue = world.add_glue(pc.Glue(stack, "steel", enabled=tie == "glue"))
+    settled = pc.settle(world)
+    assert (settled.at_rest, list(settled.fallen)) == (True, list(stack))
+    assert (stack.positions, landed.position[2]) == (pytest.approx(places), pytest.approx(0.5, abs=0.01))
+    world.step()
+    assert glue.chunks.max() == (0 if tie == "glue" else 7)
+
+
+@pytest.mark.parametrize("holder", ["joint", "lock"])
+def test_a_dynamic_body_that_cannot_fall_is_something_to_land_on(holder):
+    world = pc.World()
+    shelf = world.add_body(pc.Box((3, 3, 1)), lock_position=(holder == "lock",) * 3, lock_rotation=(True,) * 3)
+    if holder == "joint":
+        world.add_joint(pc.FixedJoint(None, shelf))
+    crate = world.add_body(CUBE, position=(0, 0, 3))
+    assert len(pc.settle(world).fallen) == 0
+    assert crate.position[2] == pytest.approx(1, abs=0.01)
+
+
+def test_what_an_area_lifts_rests_under_a_ceiling():
+    world = pc.World()
+    world.add_body(pc.Box((2, 2, 1)), position=(0, 0, -0.5), kind="static")
+    world.add_area(pc.Area(pc.Sphere(50), gravity=(0, 0, 20)))
+    balloon = world.add_body(CUBE, position=(0, 0, -6))
+    assert len(pc.settle(world).fallen) == 0
+    assert balloon.position[2] == pytest.approx(-1.5, abs=0.01)
+
+
+def test_nothing_bounces_whatever_the_rule():
+    world = with_floor(restitution=1)
+    world.settings = settings = pc.Settings(restitution_rule="maximum")
+    ball, rises = world.add_body(pc.Sphere(0.5), position=(0, 0, 3)), []
+    pc.settle(world, progress=lambda *_: rises.append(ball.linear_velocity[2]))
+    assert max(rises) < 0.01
+    assert world.settings == settings
