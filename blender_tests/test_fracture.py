@@ -4,7 +4,7 @@ import bmesh
 import bpy
 import numpy as np
 import pytest
-from stage import assign, bake, body, clear, describe_file, floor, matrix, read, select
+from stage import assign, bake, body, clear, describe_file, floor, glued, matrix, read, select
 
 from physcore_blender.fracturing import breaking
 
@@ -129,3 +129,17 @@ def test_cancelling_changes_nothing(stage):
     next(progress for progress in work if progress.stage == stage)
     work.close()
     assert everything() == before
+
+
+def test_pieces_stay_in_the_collections_of_the_whole_and_so_stay_glued(scene):
+    crates = body("Crate"), body("Other", (2, 0, 0))
+    wall = glued(*crates)
+    scene.collection.objects.unlink(crates[0])
+    before = everything()[1:]
+    fracture(fracture(crates[0], pieces=4)[0], pieces=3)
+    assert (list(scene.collection.children), wall.children.keys()) == ([wall], ["Crate Pieces"])
+    assert read().world.glues[0].chunks.tolist() == [0] * 7
+    select(bpy.data.objects["Crate 2"])
+    bpy.ops.physcore.unfracture()
+    bpy.data.materials.remove(bpy.data.materials["Fracture Inside"])
+    assert everything()[1:] == before

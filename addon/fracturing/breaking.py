@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
-from bpy.types import ID, Context, Material, Object, Scene
+from bpy.types import ID, Collection, Context, Material, Object, Scene
 from mathutils import Matrix
 
 import physcore as pc
@@ -17,6 +17,7 @@ from ..reading.poses import pose_of, world_matrix
 from ..reading.warnings import Warnings
 from ..slices import Progress, Work, counted
 from ..writing import record
+from ..writing.outputs import takes_objects
 from . import originals
 from .surfaces import Surface
 
@@ -132,8 +133,18 @@ def _swap(scene: Scene, broken: Broken, pieces: list[Object]) -> None:
         collection.objects.link(piece)
         scene.rigidbody_world.collection.objects.link(piece)  # which makes it an Active body
     _give_settings(broken, pieces, Conventions.of(scene).unit)
-    scene.collection.children.link(collection)
+    for home in _homes(obj, scene):
+        home.children.link(collection)
     originals.set_aside(obj, scene, collection)
+
+
+def _homes(obj: Object, scene: Scene) -> list[Collection]:
+    """Those that the pieces' collection goes into, so that they are shown, instanced and glued as the whole was."""
+    world = scene.rigidbody_world
+    shown = {scene.collection, *scene.collection.children_recursive}
+    known = (shown | {*world.collection.children_recursive}) - {world.collection, world.constraints}
+    homes = [each for each in obj.users_collection if each in known and takes_objects(each)]
+    return homes if shown.intersection(homes) else [scene.collection, *homes]
 
 
 def _give_settings(broken: Broken, pieces: list[Object], unit: float) -> None:

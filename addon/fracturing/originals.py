@@ -52,7 +52,8 @@ def restore(original: Object, scene: Scene) -> None:
     meshes = {obj.data for obj in pieces}
     bpy.data.batch_remove(pieces)
     bpy.data.batch_remove([mesh for mesh in meshes if not mesh.users])
-    bpy.data.batch_remove([each for each in collections if not each.all_objects and not each.children])
+    emptied = {each for each in collections if not each.all_objects}
+    bpy.data.batch_remove([each for each in emptied if emptied.issuperset(each.children_recursive)])
 
     del original[KEY]
     for name in HIDING:

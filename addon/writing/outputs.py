@@ -109,13 +109,13 @@ def _new_output(scene: Scene, product: Product) -> Object:
         obj.hide_render = source.hide_render
         bodies = scene.rigidbody_world.collection
         shown = {scene.collection, *scene.collection.children_recursive} - {bodies}
-        homes = [home for home in source.users_collection if home in shown and _takes_objects(home)] or homes
+        homes = [home for home in source.users_collection if home in shown and takes_objects(home)] or homes
     for home in homes:
         home.objects.link(obj)
     return obj
 
 
-def _takes_objects(collection: Collection) -> bool:
+def takes_objects(collection: Collection) -> bool:
     return collection.library is None and collection.override_library is None
 
 
