@@ -143,3 +143,27 @@ def test_pieces_stay_in_the_collections_of_the_whole_and_so_stay_glued(scene):
     bpy.ops.physcore.unfracture()
     bpy.data.materials.remove(bpy.data.materials["Fracture Inside"])
     assert everything()[1:] == before
+
+
+def test_restore_brings_back_an_original_that_was_deleted(scene):
+    crate = body("Crate")
+    pieces = fracture(crate, pieces=3)
+    scene.collection.objects.unlink(crate)
+    select(pieces[0])
+    bpy.ops.physcore.unfracture()
+    assert (list(scene.objects), crate.visible_get(), len(read().movers)) == ([crate], True, 1)
+
+
+def test_an_original_is_fractured_again_only_once_its_pieces_are_gone():
+    crate = body("Crate")
+    bpy.data.materials.new("Fracture Inside").use_fake_user = True
+    before = everything()
+    pieces = fracture(crate, pieces=3)
+    crate.hide_viewport = False
+    with pytest.raises(RuntimeError, match=r"'Crate' is fractured already\. Press Restore"):
+        fracture(crate)
+    bpy.data.batch_remove([*pieces, *(piece.data for piece in pieces)])
+    select(fracture(crate, pieces=2)[0])
+    bpy.ops.physcore.unfracture()
+    assert everything()[1:] == before[1:]
+    assert everything()[0]["Crate"] == before[0]["Crate"]

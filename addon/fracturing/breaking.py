@@ -54,6 +54,7 @@ def fracture(context: Context, objects: list[Object], recipe: Recipe) -> Work[tu
     for obj in objects:
         if record.exists(obj):
             raise BakeError(f"'{obj.name}' is baked. Clear the bake first.")
+        originals.require_whole(obj)
     for obj in objects:
         broken.append((yield from _cut(obj, recipe)))
     try:
@@ -123,7 +124,10 @@ def _make_pieces(broken: Broken, inner: Material, made: list[ID]) -> Work[list[O
 
 
 def _swap(scene: Scene, broken: Broken, pieces: list[Object]) -> None:
-    obj, collection = broken.obj, bpy.data.collections.new(f"{broken.obj.name} Pieces")
+    obj = broken.obj
+    if originals.original_of(obj) == obj:  # its earlier pieces were deleted, and it is still set aside for them
+        originals.restore(obj, scene)
+    collection = bpy.data.collections.new(f"{obj.name} Pieces")
     if scene.rigidbody_world is None:
         bpy.ops.rigidbody.world_add()
     if scene.rigidbody_world.collection is None:

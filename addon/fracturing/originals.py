@@ -37,15 +37,25 @@ def original_of(obj: Object) -> Object | None:
     return original if isinstance(original, Object) and KEY in original else None
 
 
-def restore(original: Object, scene: Scene) -> None:
-    """Delete its pieces, and theirs."""
-    kept = original[KEY].to_dict()
-    if kept["version"] > VERSION:
+def pieces_of(original: Object) -> list[Object]:
+    """And theirs."""
+    if original[KEY]["version"] > VERSION:
         raise BakeError(f"'{original.name}' was fractured by a newer Physcore. Update the add-on.")
     pieces, wholes = list[Object](), {original}
     while wholes:
         wholes = {obj for obj in bpy.data.objects if obj.get(PIECE_KEY) in wholes}
         pieces += wholes
+    return pieces
+
+
+def require_whole(obj: Object) -> None:
+    if KEY in obj and any(piece.users_collection or record.exists(piece) for piece in pieces_of(obj)):
+        raise BakeError(f"'{obj.name}' is fractured already. Press Restore first, or delete its pieces.")
+
+
+def restore(original: Object, scene: Scene) -> None:
+    """Delete its pieces, and theirs."""
+    pieces, kept = pieces_of(original), original[KEY].to_dict()
     if any(map(record.exists, pieces)):
         raise BakeError(f"The pieces of '{original.name}' are baked. Clear the bake first.")
     collections = {obj[KEY].get("collection") for obj in (original, *pieces) if KEY in obj} - {None}
@@ -62,3 +72,5 @@ def restore(original: Object, scene: Scene) -> None:
         collection.objects.link(original)
     if kept["joined"] and scene.collection in original.users_collection and len(original.users_collection) > 1:
         scene.collection.objects.unlink(original)
+    if scene not in original.users_scene:  # it was deleted, and only its pieces kept it in the file
+        scene.collection.objects.link(original)
