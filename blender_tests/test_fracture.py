@@ -4,6 +4,7 @@ import bmesh
 import bpy
 import numpy as np
 import pytest
+from mathutils import Matrix
 from stage import assign, bake, body, clear, describe_file, floor, glued, matrix, read, select
 
 from physcore_blender.fracturing import breaking
@@ -167,3 +168,32 @@ def test_an_original_is_fractured_again_only_once_its_pieces_are_gone():
     bpy.ops.physcore.unfracture()
     assert everything()[1:] == before[1:]
     assert everything()[0]["Crate"] == before[0]["Crate"]
+
+
+@pytest.mark.parametrize("scale", [(1, 2, 0.5), (-1, 2, 0.5)])
+def test_pieces_render_as_the_whole_did(scene, scale, tmp_path):
+    """With Generated coordinates, which procedural textures use by default, and the object's own colour."""
+    crate = assign(body("Crate"), scale=scale, rotation_euler=(0.4, 0.3, 0.2), color=(1, 0.5, 0.8, 1))
+    crate.data.transform(Matrix.Translation((0.2, 0.1, 0)))
+    crate.data.materials.append(material := bpy.data.materials.new("Procedural"))
+    if material.node_tree is None:  # before Blender 5
+        material.use_nodes = True
+    nodes, links = material.node_tree.nodes, material.node_tree.links
+    product = assign(nodes.new("ShaderNodeVectorMath"), operation="MULTIPLY")
+    links.new(nodes.new("ShaderNodeTexCoord").outputs["Generated"], product.inputs[0])
+    links.new(nodes.new("ShaderNodeObjectInfo").outputs["Color"], product.inputs[1])
+    links.new(product.outputs[0], nodes["Material Output"].inputs["Surface"])
+    bpy.ops.object.camera_add(location=(0, 0, 8))
+    scene.camera = bpy.context.object
+    assign(scene.render, engine="CYCLES", resolution_x=24, resolution_y=24, resolution_percentage=100)
+    assign(scene.cycles, samples=1, use_denoising=False)
+
+    def rendered(name):
+        scene.render.filepath = str(tmp_path / name)
+        bpy.ops.render.render(write_still=True)
+        return np.array(bpy.data.images.load(scene.render.filepath).pixels)
+
+    whole = rendered("whole.png")
+    fracture(crate, pieces=8)
+    assert whole.reshape(-1, 4)[:, :3].mean() > 0.1
+    assert rendered("pieces.png") == pytest.approx(whole, abs=0.01)

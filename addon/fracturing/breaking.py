@@ -17,7 +17,7 @@ from ..reading.poses import pose_of, world_matrix
 from ..reading.warnings import Warnings
 from ..slices import Progress, Work, counted
 from ..writing import record
-from ..writing.outputs import takes_objects
+from ..writing.outputs import copy_looks, takes_objects
 from . import originals
 from .surfaces import Surface
 
@@ -74,7 +74,7 @@ def _cut(obj: Object, recipe: Recipe) -> Work[Broken]:
     depsgraph = bpy.context.evaluated_depsgraph_get()
     pose, shown = pose_of(obj, depsgraph), obj.evaluated_get(depsgraph)
     materials = [slot.material and slot.material.original for slot in shown.material_slots]
-    surface = Surface(shown.data, pose.axes.T @ world_matrix(obj, depsgraph)[:3, :3], materials)
+    surface = Surface(shown.data, obj.data, pose.axes.T @ world_matrix(obj, depsgraph)[:3, :3], materials)
     impact = None if recipe.impact is None else (recipe.impact - pose.position) @ pose.axes
     share, stopped = 0.0, threading.Event()
 
@@ -117,6 +117,7 @@ def _make_pieces(broken: Broken, inner: Material, made: list[ID]) -> Work[list[O
         made.append(mesh := bpy.data.meshes.new(name))
         broken.surface.fill(mesh, shard, inner)
         made.append(piece := bpy.data.objects.new(name, mesh))
+        copy_looks(broken.obj, piece)
         piece.matrix_world = broken.frame @ Matrix.Translation(shard.position)
         pieces.append(piece)
         yield progress

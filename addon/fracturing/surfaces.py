@@ -21,7 +21,9 @@ def _read(items: bpy.types.bpy_prop_collection, name: str, width: int, dtype: ty
 class Surface:
     """A mesh's triangles under a 3 × 3 `stretch`, with all else given for each of their corners."""
 
-    def __init__(self, mesh: Mesh, stretch: np.ndarray, materials: list[Material | None]) -> None:
+    def __init__(self, mesh: Mesh, base: Mesh, stretch: np.ndarray, materials: list[Material | None]) -> None:
+        """`base` is the mesh before its modifiers, whose box gives the Generated texture coordinates."""
+        self._texture_space = stretch @ base.texspace_location, np.diagonal(stretch) * base.texspace_size
         vertices, self.triangles = arrays(mesh)
         self.vertices, self._materials = vertices @ stretch.T, materials or [None]
         loops = _read(mesh.loop_triangles, "loops", 3, np.int32)
@@ -42,6 +44,8 @@ class Surface:
 
     def fill(self, mesh: Mesh, shard: pc.Shard, inner: Material) -> None:
         mesh.from_pydata(shard.vertices.tolist(), [], shard.triangles.tolist())
+        mesh.use_auto_texspace = False
+        mesh.texspace_location, mesh.texspace_size = self._texture_space[0] - shard.position, self._texture_space[1]
         for material in (*self._materials, inner):
             mesh.materials.append(material)
         slots = np.where(shard.is_cut, len(self._materials), self._slots[shard.sources])
