@@ -5,9 +5,11 @@ import bpy
 import numpy as np
 import pytest
 from mathutils import Matrix
+from scattering import prototype, scatter
 from stage import assign, bake, body, clear, describe_file, floor, glued, matrix, read, select
 
 from physcore_blender.fracturing import breaking
+from physcore_blender.slices import finish
 
 
 def fracture(*objects, **options):
@@ -197,3 +199,12 @@ def test_pieces_render_as_the_whole_did(scene, scale, tmp_path):
     fracture(crate, pieces=8)
     assert whole.reshape(-1, 4)[:, :3].mean() > 0.1
     assert rendered("pieces.png") == pytest.approx(whole, abs=0.01)
+
+
+def test_instances_are_not_dropped_in_silence():
+    bare, studded = (scatter(prototype(), [(0, 0, 0)], name, name == "Studded") for name in ("Bare", "Studded"))
+    studded.data = prototype().data
+    with pytest.raises(RuntimeError, match=r"'Bare': it has no faces\. .* add Realize Instances"):
+        fracture(bare)
+    count, [warning] = finish(breaking.fracture(bpy.context, [studded], breaking.Recipe(2, 0, None, None, "")))
+    assert (count, warning.split(",")[0], warning.split(": ")[1]) == (2, "Instances are not cut", "Studded")

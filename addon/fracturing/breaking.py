@@ -12,7 +12,8 @@ from mathutils import Matrix
 import physcore as pc
 
 from ..errors import BakeError
-from ..reading.conventions import Conventions, own_settings
+from ..reading.conventions import Conventions, can_instance, own_settings
+from ..reading.leaves import each_leaf
 from ..reading.poses import pose_of, world_matrix
 from ..reading.warnings import Warnings
 from ..slices import Progress, Work, counted
@@ -64,15 +65,19 @@ def fracture(context: Context, objects: list[Object], recipe: Recipe) -> Work[tu
     except BaseException:
         bpy.data.batch_remove(made)
         raise
+    warnings = _warnings(context, objects)
     for each, pieces in zip(broken, groups, strict=True):
         _swap(scene, each, pieces)
-    return sum(map(len, groups)), _warnings(scene, objects)
+    return sum(map(len, groups)), warnings
 
 
 def _cut(obj: Object, recipe: Recipe) -> Work[Broken]:
     """On a thread, so that the window can show how far it is."""
     depsgraph = bpy.context.evaluated_depsgraph_get()
     pose, shown = pose_of(obj, depsgraph), obj.evaluated_get(depsgraph)
+    if not shown.data.polygons:
+        advice = "If its nodes make instances, add Realize Instances" if can_instance(obj) else "Give it some"
+        raise BakeError(f"Cannot fracture '{obj.name}': it has no faces. {advice}.")
     materials = [slot.material and slot.material.original for slot in shown.material_slots]
     surface = Surface(shown.data, obj.data, pose.axes.T @ world_matrix(obj, depsgraph)[:3, :3], materials)
     impact = None if recipe.impact is None else (recipe.impact - pose.position) @ pose.axes
@@ -171,12 +176,15 @@ def _give_settings(broken: Broken, pieces: list[Object], unit: float) -> None:
             piece.physcore.material, piece.physcore.density = "CUSTOM", density / unit**3
 
 
-def _warnings(scene: Scene, objects: list[Object]) -> list[str]:
-    warnings, joints = Warnings(), [obj for obj in scene.objects if obj.rigid_body_constraint]
+def _warnings(context: Context, objects: list[Object]) -> list[str]:
+    warnings, joints = Warnings(), [obj for obj in context.scene.objects if obj.rigid_body_constraint]
     held = (
         obj for obj in joints if {obj.rigid_body_constraint.object1, obj.rigid_body_constraint.object2} & {*objects}
     )
     warnings.add("These constraints still name the original, so they hold nothing", held)
     moved = (obj for obj in objects if obj.animation_data or obj.parent or obj.constraints)
     warnings.add("Pieces start where the original is now, and do not follow its keys, parent or constraints", moved)
+    owners = [obj for obj in objects if can_instance(obj)]
+    instancing = {leaf[0] for leaf in each_leaf(context.evaluated_depsgraph_get(), owners)} if owners else ()
+    warnings.add("Instances are not cut, and are hidden with the original (add Realize Instances)", instancing)
     return warnings.lines()
