@@ -107,3 +107,14 @@ def test_sparks_fly_from_a_hit_for_their_life(scene, drops):
         hit + 3, lambda each: [v.vector[:] for v in each.object.data.attributes["velocity"].data], "POINTCLOUD"
     )
     assert told[0] == pytest.approx((sparks(hit + 4) - sparks(hit + 2)) * 12, abs=1e-3)
+
+
+@pytest.mark.parametrize("name", ["A ball", "The ball"])  # before and after the others
+@pytest.mark.parametrize("struck", ["animated", "resting"])
+def test_the_normal_points_away_from_what_was_struck(scene, name, struck):
+    scene.physcore.use_impacts = True
+    floor()
+    body("Slab", (0, 0, 1), type="PASSIVE" if struck == "animated" else "ACTIVE", kinematic=struck == "animated")
+    body(name, (0, 0, 4), "uv_sphere", collision_shape="SPHERE")
+    bake()
+    assert impacts()["normal"] == pytest.approx([0, 0, 1], abs=1e-3)
