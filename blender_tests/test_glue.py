@@ -110,3 +110,14 @@ def test_it_survives_saving_and_goes_through_a_scene_file(reopen, tmp_path):
     [glue] = read().world.glues
     assert (glue.name, glue.strength, len(glue.bonds)) == ("Glued", pc.Glue.PRESETS["wood"], 2)
     assert glue.gap == pytest.approx(0.01)
+
+
+def test_each_glue_that_misses_is_named_but_not_one_whose_pieces_are_held_already():
+    _, cubes, _ = shelf()
+    assign(glued(*cubes, to_passive=True), name="Twice")
+    assign(glued(body("One", (0, 9, 0)), body("Other", (3, 9, 0))), name="Loose")
+    assign(glued(body("Left", (0, -9, 0)), body("Right", (2, -9, 0)), to_passive=True), name="Hovering")
+    assert sorted(read().warnings) == [
+        "Glue finds no Passive body that touches (raise its Gap): Hovering",
+        "Glue finds nothing that touches (raise its Gap): Loose",
+    ]

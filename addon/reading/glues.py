@@ -34,9 +34,14 @@ class GlueReader:
         self.channel.sample(depsgraph)
 
     def add(
-        self, world: pc.World, movers: Mapping[Object, list[int]], passives: list[pc.Body], warnings: Warnings
+        self,
+        world: pc.World,
+        movers: Mapping[Object, list[int]],
+        passives: list[pc.Body],
+        bonded: list[np.ndarray],
+        warnings: Warnings,
     ) -> pc.Glue | None:
-        """`movers` has the rows of each simulated object, or of its instances."""
+        """`movers` has the rows of each simulated object, or of its instances. Each glue adds its bonds to `bonded`."""
         collection, settings = self._collection, self._collection.physcore.glue
         rows = [row for obj in collection.all_objects for row in movers.get(obj, ())]
         if not rows:
@@ -47,8 +52,13 @@ class GlueReader:
         glue = world.add_glue(
             pc.Glue(world.bodies[rows], strength, anchors=anchors, gap=gap, name=collection.name_full)
         )
-        if not len(glue.bonds) and len(world.glues) == 1:
+        bonded.append(glue.bonds[["body_a", "body_b"]])
+        ends = np.concatenate([(bonds["body_a"], bonds["body_b"]) for bonds in bonded], axis=1)
+        held = ends[:, np.isin(ends, rows).any(axis=0)]
+        if not held.size:
             warnings.add("Glue finds nothing that touches (raise its Gap)", [collection])
+        elif settings.to_passive and not np.isin(held, [body.index for body in anchors]).any():
+            warnings.add("Glue finds no Passive body that touches (raise its Gap)", [collection])
         return glue
 
     def time_release(self, world: pc.World, glue: pc.Glue, frames: range, times: np.ndarray) -> None:

@@ -246,11 +246,12 @@ class SceneReader:
         rows = {obj: [body.index] for obj, body in bodies.items() if body.index in moving}
         rows |= {swarm.obj: list(swarm.rows) for swarm in swarms}
         passives = [body for obj, body in bodies.items() if obj.rigid_body.type == "PASSIVE" and obj not in rows]
+        bonded: list[np.ndarray] = []
         for collection in collections:
             if self._swarms is None and not rows.keys() & set(collection.all_objects):
                 continue  # it may be for instances, which are left out
             reader = GlueReader(collection, self._depsgraph, self._conventions.unit)
-            if glue := reader.add(world, rows, passives, self._warnings):
+            if glue := reader.add(world, rows, passives, bonded, self._warnings):
                 self._link(world, "glues", reader, glue, times)
                 reader.time_release(world, glue, self._frames, times)
             yield 1.0
