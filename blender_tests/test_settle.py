@@ -106,3 +106,19 @@ def test_the_example_fills_its_bowl():
     assert set(range(len(fruit))) <= {*touching["body_a"], *touching["body_b"]}
     assert contacts["separation"].min() > -0.001
     assert not bpy.data.actions
+
+
+def test_what_is_drawn_as_wire_is_named_and_a_keyed_child_goes_along():
+    ground()
+    crate, cage = add("cube", (0, 0, 5)), add("cube", (5, 0, 5), name="Cage", display_type="BOUNDS")
+    key(lid := add("cube", parent=crate), "location", {1: (0, 0, 2)})
+    assert [warning.split(": ")[1] for warning in settle(crate, cage, lid)] == ["Cage"]
+    assert (lowest_point(lid), lowest_point(cage)) == pytest.approx((2, 4), abs=0.01)
+
+
+def test_without_gravity_it_refuses(scene):
+    ground()
+    select(add("cube", (0, 0, 5)))
+    scene.gravity = (0, 0, 0)
+    with pytest.raises(RuntimeError, match="'Scene' has no gravity"):
+        bpy.ops.physcore.settle()

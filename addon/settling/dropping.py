@@ -12,7 +12,7 @@ from ..reading.warnings import PLACING, Warnings, is_keyed
 from ..simulating.process import Performer
 from ..slices import Work
 from ..starting import matrix_of, set_poses
-from .visible import read_visible
+from .visible import carrier, read_visible
 
 
 def settle(
@@ -23,11 +23,17 @@ def settle(
     keyed = {obj for obj in selected if is_keyed(obj, *PLACING)}
     if len(keyed) == len(selected):
         raise BakeError("The selected objects have keys that place them. Remove those, or Clear the bake.")
-    warnings.add("Left where they are, as keys place them", keyed)
+    if not scene.gravity.length:
+        raise BakeError(f"Scene '{scene.name}' has no gravity to drop things along. Set it under Scene > Gravity.")
     try:
         world, objects, unit = yield from read_visible(context, sorted({*selected} - keyed, key=lambda obj: obj.name))
     except pc.PhyscoreError as error:
         raise BakeError(str(error)) from error
+    loose = set(objects)
+    left = {obj for obj in selected if carrier(obj, loose) is None}
+    warnings.add("Left where they are, as keys place them", left & keyed)
+    hollow = (obj for obj in left - keyed if obj.type == "MESH")
+    warnings.add("Left where they are, having no surface or being drawn as wire or bounds", hollow)
     with ExitStack() as cleanup:
         results = yield from perform("settle", (world, max_time), "Settling", cleanup)
         positions, rotations, at_rest, fallen = next(results)

@@ -51,7 +51,7 @@ def read_visible(context: Context, chosen: list[Object]) -> Work[Drop]:
             bodies.append((shape, pose.position, pose.rotation))
         yield progress
     if not objects:
-        raise BakeError("Nothing that is selected has a surface. Select some meshes.")
+        raise BakeError("Nothing that is selected shows a surface. Select some meshes that are not drawn as wire.")
     world.timestep = timestep_for([shape for shape, _, _ in bodies])
     for shown, progress in counted(groups[None], STAGE, 0.5, 1):
         position, axes = shown.matrix[:3, 3], _axes_of(shown.matrix[:3, :3])
@@ -77,12 +77,12 @@ def _groups(depsgraph: Depsgraph, chosen: set[Object], geometries: dict[int, Geo
             raise BakeError(
                 f"Over {MOST_SHOWN:,} objects or {MOST_TRIANGLES:,} triangles are visible. Hide what is not in the way."
             )
-        groups[_carrier(owner, chosen)].append(Shown(mesh, matrix))
+        groups[carrier(owner, chosen)].append(Shown(mesh, matrix))
     return groups
 
 
-def _carrier(obj: Object | None, chosen: set[Object]) -> Object | None:
-    return obj if obj is None or obj in chosen else _carrier(obj.parent, chosen)
+def carrier(obj: Object | None, chosen: set[Object]) -> Object | None:
+    return obj if obj is None or obj in chosen else carrier(obj.parent, chosen)
 
 
 def _surfaces(depsgraph: Depsgraph) -> Iterator[tuple[Object, Object, np.ndarray]]:
