@@ -122,3 +122,22 @@ def test_without_gravity_it_refuses(scene):
     scene.gravity = (0, 0, 0)
     with pytest.raises(RuntimeError, match="'Scene' has no gravity"):
         bpy.ops.physcore.settle()
+
+
+def test_the_child_of_a_stretched_parent_lands_with_the_shape_that_it_had():
+    ground()
+    holder = add("cube", (0, 0, 9), scale=(1, 2, 3), rotation_euler=(0.5, 0.2, 1))
+    child = add("cube", (8, 0, 0), parent=holder, rotation_euler=(0.3, 0, 0))
+    before = matrix(child, 1)[:3, :3]
+    assert settle(holder, child) == []
+    after = matrix(child, 1)[:3, :3]
+    assert (lowest_point(holder), lowest_point(child)) == pytest.approx((0, 0), abs=0.01)
+    assert after.T @ after == pytest.approx(before.T @ before, abs=1e-4)
+
+
+def test_a_lost_child_stays_when_its_parent_drops():
+    ground()
+    parent = add("cube", (0, 0, 5))
+    child = add("cube", (40, 0, 3), name="Lost", parent=parent)
+    assert [warning.split(": ")[1] for warning in settle(parent, child)] == ["Lost"]
+    assert (*matrix(child, 1)[:3, 3], parent.location.z) == pytest.approx((40, 0, 8, 1), abs=0.01)

@@ -1,18 +1,24 @@
 """Settle."""
 
 from contextlib import ExitStack
+from itertools import groupby
 
 import numpy as np
 from bpy.types import Context, Object
+from mathutils import Matrix
 
 import physcore as pc
 
 from ..errors import BakeError
+from ..reading.poses import pose_of
 from ..reading.warnings import PLACING, Warnings, is_keyed
 from ..simulating.process import Performer
 from ..slices import Work
-from ..starting import matrix_of, set_poses
+from ..starting import matrix_of, rigid_matrix, set_poses
+from ..writing.placing import ancestors
 from .visible import carrier, read_visible
+
+UNEVEN = 1e-4  # relative
 
 
 def settle(
@@ -39,11 +45,40 @@ def settle(
         positions, rotations, at_rest, fallen = next(results)
     try:
         warnings.add("Left where they were, having nothing to land on", [objects[row] for row in fallen])
-        rows = np.setdiff1d(np.arange(len(objects)), fallen)
+        staying = {row for row in fallen if not objects[row].parent}  # a child is put back, or would follow its parent
+        rows = (row for row in range(len(objects)) if row not in staying)
         poses = {objects[row]: matrix_of(np.hstack([positions[row] / unit, rotations[row]])) for row in rows}
-        held = set_poses(scene, round(scene.frame_current_final), poses)
+        held = _place(context, poses)
     except ReferenceError:
         raise BakeError("Objects were removed meanwhile. Settle again.") from None
     warnings.add("Held elsewhere by a constraint", held)
     restless = [] if at_rest else [f"Some were still moving after {max_time:g} s. Settle again to go on"]
-    return len(poses), warnings.lines() + restless
+    return len(objects) - len(fallen), warnings.lines() + restless
+
+
+def _place(context: Context, poses: dict[Object, Matrix]) -> list[Object]:
+    """Returns those that something holds elsewhere.
+
+    Under a parent that stretches it unevenly, an object would change its shape as it turns. So it is moved by its
+    parent inverse, which can give it any place.
+    """
+    scene, depsgraph, held = context.scene, context.evaluated_depsgraph_get(), []
+    goals = {
+        obj: poses[obj] @ rigid_matrix(pose_of(obj, depsgraph)).inverted() @ obj.matrix_world
+        for obj in poses
+        if _is_stretched(obj)
+    }
+    for _, generation in groupby(sorted(poses, key=ancestors), ancestors if goals else lambda obj: 0):
+        together = list(generation)
+        for obj in goals.keys() & together:
+            basis = obj.matrix_basis
+            obj.matrix_parent_inverse @= basis @ obj.matrix_world.inverted() @ goals[obj] @ basis.inverted()
+        held += set_poses(scene, round(scene.frame_current_final), {o: poses[o] for o in together if o not in goals})
+    return held
+
+
+def _is_stretched(obj: Object) -> bool:
+    if not obj.parent or obj.constraints or not obj.matrix_world.determinant():
+        return False
+    scales = np.linalg.svd((obj.matrix_world @ obj.matrix_basis.inverted()).to_3x3(), compute_uv=False)
+    return bool(scales[2] < (1 - UNEVEN) * scales[0])
