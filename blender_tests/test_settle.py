@@ -6,7 +6,7 @@ import pytest
 from stage import assign, bake, body, describe_file, empty, floor, key, lowest_point, matrix, playback, select
 
 from examples_blend import fruit_bowl
-from physcore_blender.settling import dropping
+from physcore_blender.settling import dropping, restarting
 from physcore_blender.settling.visible import read_visible
 from physcore_blender.simulating.process import in_blender, in_worker
 from physcore_blender.slices import finish
@@ -141,3 +141,11 @@ def test_a_lost_child_stays_when_its_parent_drops():
     child = add("cube", (40, 0, 3), name="Lost", parent=parent)
     assert [warning.split(": ")[1] for warning in settle(parent, child)] == ["Lost"]
     assert (*matrix(child, 1)[:3, 3], parent.location.z) == pytest.approx((40, 0, 8, 1), abs=0.01)
+
+
+def test_starting_from_a_frame_names_what_will_be_thrown_again():
+    body("Dropped")
+    body("Thrown", (5, 0, 0)).physcore.linear_velocity = (1, 0, 0)
+    bake()
+    bpy.context.scene.frame_set(9)
+    assert [warning.split(": ")[1] for warning in restarting.start_from_frame(bpy.context)] == ["Thrown"]

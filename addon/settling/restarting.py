@@ -4,6 +4,7 @@ from bpy.types import Context
 
 from .. import baking
 from ..errors import BakeError
+from ..reading.conventions import own_settings
 from ..reading.leaves import instancers
 from ..reading.members import is_free
 from ..reading.poses import pose_of
@@ -24,4 +25,6 @@ def start_from_frame(context: Context) -> list[str]:
     warnings.add("Left at their old start, as they are Animated there", (obj for obj in poses if not is_free(obj)))
     warnings.add("Instances go back to where their object puts them", instancers(scene))
     free = {obj: pose for obj, pose in poses.items() if is_free(obj)}
+    thrown = (obj for obj in free if any((*own_settings(obj).linear_velocity, *own_settings(obj).angular_velocity)))
+    warnings.add("They will be thrown again, unless you clear their start velocity", thrown)
     return notes + set_start_poses(context, summary.frame_start, free) + warnings.lines()
