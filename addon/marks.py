@@ -4,7 +4,8 @@ Version 1, beside "version":
     OUTPUT     on an object that a bake put in the scene: its "source", which is the name of an instancer or empty for
                impacts, and the "bake" that filled it, which is the scene's "trace" or empty once it is cleared
     PART       on data that goes when nothing uses it: its "role"
-    INSTANCER  on an object whose collection is not shown while it is baked: nothing
+    INSTANCER  on an object whose collection is not shown while it is baked, and on the node tree that hides one's
+               instances: the "source", which is the object's name at the bake, and may be missing
 """
 
 from typing import Any

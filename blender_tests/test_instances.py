@@ -314,6 +314,20 @@ def test_what_is_built_on_the_baked_object_outlasts_bake_and_clear():
     assert shown(9, lambda each: each.parent.name).tolist() == ["Mine"] * 3
 
 
+@pytest.mark.parametrize("has_nodes", [True, False])
+def test_the_baked_object_is_refilled_after_its_instancer_is_renamed(has_nodes):
+    kit = collection(prototype())
+    source = scatter(kit, ROW) if has_nodes else empty("Scatter", instance_type="COLLECTION", instance_collection=kit)
+    simulated(source)
+    bake()
+    baked = bpy.data.objects["Scatter Physcore"]
+    baked.modifiers.new("Mine", "NODES")
+    source.name = "Rubble"
+    bake()
+    assert set(bpy.context.scene.objects) == {source, baked}
+    assert [modifier.name for modifier in baked.modifiers] == ["Physcore", "Mine"]
+
+
 def test_a_baked_object_whose_modifier_is_gone_is_the_artists():
     simulated(scatter(prototype(), ROW))
     bake()

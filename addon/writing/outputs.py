@@ -67,9 +67,12 @@ def replace(transaction: Transaction, products: list[Product], bake: str = "") -
     """Call it last before the commit, as it cannot be undone. Returns warnings."""
     scene, old = transaction.scene, transaction.outputs
     transaction.end_meanwhile()
+    renamed: dict[str, str] = {}
     for obj in muted_instancers(scene):
+        if (name := _name_at_bake(obj)) and name not in scene.objects:
+            renamed.setdefault(name, obj.name)
         _unmute(obj)
-    sources = {obj: marks.read(obj, marks.OUTPUT)["source"] for obj in old}
+    sources = {obj: renamed.get(name := marks.read(obj, marks.OUTPUT)["source"], name) for obj in old}
     for product in products:
         source = product.source.name if product.source else ""
         for obj in [obj for obj in old if sources[obj] == source] or [_new_output(scene, product)]:
@@ -135,13 +138,19 @@ def _fill(obj: Object, mesh: Mesh, player: NodeTree | None) -> None:
 def _mute(obj: Object, transaction: Transaction) -> None:
     """Its own geometry stays."""
     if obj.instance_type == "COLLECTION":
-        marks.mark(obj, marks.INSTANCER)
+        marks.mark(obj, marks.INSTANCER, source=obj.name)
         obj.instance_type = "NONE"
     if any(modifier.type == "NODES" for modifier in obj.modifiers):
         graph, active = Graph("Physcore Hide Instances"), obj.modifiers.active
         tree = graph.finish(graph.node("GeometryNodeDeleteGeometry", {0: graph.geometry}, domain="INSTANCE")[0])
         obj.modifiers.new(MODIFIER, "NODES").node_group = transaction.adopt(tree, f"{obj.name} Physcore Hide", HIDER)
+        marks.mark(tree, marks.INSTANCER, source=obj.name)
         obj.modifiers.active = active
+
+
+def _name_at_bake(instancer: Object) -> str:
+    owners = (instancer, *(modifier.node_group for modifier in _modifiers(instancer, HIDER)))
+    return max(marks.read(owner, marks.INSTANCER).get("source", "") for owner in owners)
 
 
 def _unmute(obj: Object) -> None:
