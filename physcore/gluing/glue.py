@@ -63,11 +63,11 @@ class Glue(Attachment):
 
     @property
     def bodies(self) -> Bodies:
-        return Bodies(self._storage or self._homes[0], self._pieces)
+        return Bodies(self._home(), self._pieces)
 
     @property
     def anchors(self) -> Bodies:
-        return Bodies(self._storage or self._homes[0], self._anchors)
+        return Bodies(self._home(), self._anchors)
 
     @property
     def gap(self) -> float | None:
@@ -85,6 +85,11 @@ class Glue(Attachment):
         ends = rows["bodies"][holding(self.bodies._storage, rows)]
         ends = np.searchsorted(self._pieces, ends[np.isin(ends, self._pieces).all(axis=1)])
         return frozen(numbered(components(len(self._pieces), *ends.T).tolist())[1])
+
+    def _home(self) -> Storage:
+        if self._storage is None:
+            self._require_present()  # restoring a snapshot from before it leaves it with no world
+        return self._storage or self._homes[0]
 
     def _indices(self, given: Any, name: str) -> Ints:
         handles = [given] if isinstance(given, Bodies) or not isinstance(given, Iterable) else list(given)

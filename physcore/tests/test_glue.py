@@ -345,6 +345,16 @@ def test_copies_and_snapshots_go_on_bit_for_bit(tmp_path):
     assert world.glues[0] is glue
 
 
+@pytest.mark.parametrize("name", ["bodies", "anchors", "chunks"])
+def test_a_glue_that_a_snapshot_took_away_says_so(name):
+    world = pc.World()
+    blocks, snapshot = beam(world, 2), world.snapshot()
+    glue = world.add_glue(pc.Glue(blocks))
+    world.restore(snapshot)
+    with pytest.raises(pc.RemovedError, match="Glue 0 was removed from its world"):
+        getattr(glue, name)
+
+
 def test_a_scene_file_keeps_glue_before_and_after_it_breaks(tmp_path):
     world, _, glue = wall("plaster")
     world.animate(glue, "strength", [0, 1], [1e6, 5e5])
