@@ -18,7 +18,7 @@ from .runtime.atomics import fetch_add
 from .runtime.jit import inline, kernel
 from .runtime.maths import clamp, length, sqrt
 from .state import DYNAMIC, GENERAL_JOINT, LOOKAHEAD, NONE, RUNGS, ActivePair, Effort, Joint, JointLoad, Member, State
-from .tolerances import MIXED, base_stiffness, ratio_demand
+from .tolerances import MIXED, base_stiffness, bounce_speed, ratio_demand
 
 HALF_LIFE = 0.1  # s, of a demand that has passed
 PATIENCE = 1.0  # s, over which a pile's sag is averaged, so that its landing does not count
@@ -31,7 +31,10 @@ WORST_GAP = 8.0  # of joints against their length, over that of their mean
 LOOSEST, FEW_JOINTS = 8.0, 40  # the mean gap of a few joints may be one tolerance, that of a large net this many
 DROOP = 2.0  # of a glued structure, against its reach
 HARDEST_BLOW = 32.0  # times the demand of the same body at rest
-SLAM, MANY = 16.0, 200  # the demand of one body landing flat on another, in an island of fewer bodies than that
+SLAM, MANY = (
+    16.0,
+    200,
+)  # the demand of a flat landing on a body or on several faces, in an island of fewer bodies than that
 BRACING = 0.5  # of a body's own sag: a contact that bears this much holds it in place
 FIRST_GUESS_WORK = 16384  # joints x substeps: what a guess that no measurement backs may cost
 
@@ -54,6 +57,12 @@ def _weigh_islands(state: State, begin: int, islands: Islands) -> None:
         effort.bodies += 1
         clear_load(state.loads[index], member)
         member.constraints = 0
+
+
+@inline
+def _is_landing(state: State, manifold: int, member: Member) -> bool:
+    approach = state.bearings[manifold].thrust_a + state.bearings[manifold].thrust_b
+    return approach > bounce_speed(state, member.size, member.weight) and state.links[manifold].points > 2
 
 
 @inline
@@ -86,6 +95,13 @@ def _read_contacts(state: State, entry: ActivePair) -> None:
             effort.demand = max(effort.demand, min(jolt, HARDEST_JOLT))
         if bearing.hit_time < inf and heavy.role == DYNAMIC and state.links[index].points > 2 and effort.bodies < MANY:
             effort.demand = max(effort.demand, SLAM)
+        if strain == 0.0 and _is_landing(state, index, light):
+            load = state.loads[body_a if a_is_lighter else body_b]
+            load.landings += 1
+            if heavy.role == DYNAMIC:
+                state.loads[body_b if a_is_lighter else body_a].landings += 1
+            if load.landings > 1 and effort.bodies < MANY:
+                effort.demand = max(effort.demand, SLAM)
         if bearing.breadth == 0.0 and strain > BRACING * state.tuning.sag * light.sag:
             state.loads[body_a if a_is_lighter else body_b].braces += 1
             if heavy.role == DYNAMIC:

@@ -21,7 +21,7 @@ STACK_SAG = 20.0  # tolerances, at the top of a stack
 
 @inline
 def clear_load(load: Load, member: Member) -> None:
-    load.first_support, load.next, load.above, load.braces = NONE, NONE, 0, 0
+    load.first_support, load.next, load.above, load.braces, load.landings = NONE, NONE, 0, 0, 0
     load.heaviest = load.carried = member.mass
     load.moment = load.spring = load.rocking = load.buckling = load.sag = load.blow = load.demand = 0.0
 

@@ -100,3 +100,14 @@ def test_area_holds_any_shape_from_entry_to_exit(zone, shape):
     body.position = (0, 0, 5)
     world.step()
     assert not len(area.bodies)
+
+
+@pytest.mark.parametrize("height", [0.3, 1])
+@pytest.mark.parametrize("is_tiled", [False, True])
+def test_a_bar_that_lands_flat_on_several_faces_stays_flat(height, is_tiled):
+    world = pc.World() if is_tiled else with_floor()
+    if is_tiled:
+        world.add_bodies(pc.Box((1, 4, 1)), positions=[(x, 0, -0.5) for x in range(-2, 6)], kind="static")
+    shape = pc.Box((4, 1, 1), (1.5, 0, 0)) if is_tiled else pc.Compound([pc.Part(CUBE, (x, 0, 0)) for x in range(4)])
+    bar = world.add_body(shape, position=(0, 0, height + 0.5))
+    assert np.degrees(2 * abs(world.simulate(60, 60).rotations[:, bar.index, 1:]).max()) < 0.1

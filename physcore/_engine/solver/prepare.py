@@ -118,8 +118,11 @@ def _prepare_friction(block: ContactBlock, manifold: Manifold, force: ContactFor
 
 
 @inline
-def _foresee_landing(state: State, block: ContactBlock, seats: Seats) -> None:
-    """One pass over several points would turn a flat landing into a spin, so it is treated as a bounce of zero."""
+def _foresee_landing(state: State, block: ContactBlock, seats: Seats, is_alone: bool) -> None:
+    """One pass over several points would turn a flat landing into a spin, so it is treated as a bounce of zero.
+
+    Not so if the body lands on several faces: the first would tip it into the next, and a blow cannot be taken back.
+    """
     block.lands = 0.0
     if seats.form > 1:
         a, b = gather(state.velocities, seats.a), gather(state.velocities, seats.b)
@@ -130,7 +133,8 @@ def _foresee_landing(state: State, block: ContactBlock, seats: Seats) -> None:
             is_hard = (approach > block.bounce_speed) & (point.impulse <= 0.0)
             time = where(is_hard, maximum(point.separation, 0.0) / approach, HUGE)
             first, second = minimum(first, time), minimum(second, maximum(first, time))
-        block.lands = where((first < 2.0 * state.timestep) & (second - first < TOGETHER * state.substep), 1.0, 0.0)
+        is_flat = (first < 2.0 * state.timestep) & (second - first < TOGETHER * state.substep)
+        block.lands = where(is_flat & is_alone, 1.0, 0.0)
         if bits(block.lands > 0.0) and not state.any_landing:
             state.any_landing = True
 
@@ -182,7 +186,7 @@ def prepare_contacts(state: State, begin: int, end: int, worker: int) -> None:
         _place_friction(block, seats.form)
         _prepare_friction(block, manifold, force, h)
         block.impulse = block.speed = splat(0.0)
-        _foresee_landing(state, block, seats)
+        _foresee_landing(state, block, seats, maximum(a.landings, b.landings) < 2.0)
 
 
 @kernel

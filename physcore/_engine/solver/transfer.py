@@ -77,10 +77,11 @@ def load_bodies(state: State, begin: int, end: int, worker: int) -> None:
             velocity.linear = solved_body(state, index).linear_velocity
             velocity.angular = solved_body(state, index).angular_velocity
         state.free_velocities[slot] = velocity
-        mobility.was_eased = mobility.turns = mobility.locks = mobility.burden = 0.0
+        mobility.was_eased = mobility.turns = mobility.locks = mobility.burden = mobility.landings = 0.0
         if index != NONE and state.bodies[index].role == DYNAMIC:
             body = solved_body(state, index)
             _load_dynamic(state, body, mobility, drive)
+            mobility.landings = state.loads[index].landings
             if not state.members[index].joint_count:  # a motor's steady push would pass for a blow
                 mobility.burden = state.efforts[state.members[index].island].heaviest / body.mass
             if state.members[index].excused_until >= state.step:

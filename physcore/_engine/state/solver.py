@@ -46,6 +46,7 @@ class Mobility(Record, align=32):
     burden: F32  # its island's heaviest mass over its own; 0 if it has joints
     locks: F32  # how many of its axes are locked
     was_eased: F32  # 1 if it was eased out of an overlap in the last step, and has no speed of its own
+    landings: F32  # faces of it that are about to hit
 
 
 class Drive(Record, align=32):
