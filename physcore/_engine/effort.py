@@ -13,6 +13,7 @@ from .broadphase.bounds import acceleration
 from .colours import leader_of
 from .islands import Islands, is_among, is_solved
 from .loads import FEW_BODIES, add_support, carry_loads, clear_load
+from .narrowphase.bearings import LEVEL
 from .runtime.access import prefetch
 from .runtime.atomics import fetch_add
 from .runtime.jit import inline, kernel
@@ -34,7 +35,7 @@ HARDEST_BLOW = 32.0  # times the demand of the same body at rest
 SLAM, MANY = (
     16.0,
     200,
-)  # the demand of a flat landing on a body or on several faces, in an island of fewer bodies than that
+)  # the demand of a flat landing on a body, or on several faces of the ground, in an island of fewer bodies than that
 BRACING = 0.5  # of a body's own sag: a contact that bears this much holds it in place
 FIRST_GUESS_WORK = 16384  # joints x substeps: what a guess that no measurement backs may cost
 
@@ -61,8 +62,9 @@ def _weigh_islands(state: State, begin: int, islands: Islands) -> None:
 
 @inline
 def _is_landing(state: State, manifold: int, member: Member) -> bool:
-    approach = state.bearings[manifold].thrust_a + state.bearings[manifold].thrust_b
-    return approach > bounce_speed(state, member.size, member.weight) and state.links[manifold].points > 2
+    bearing = state.bearings[manifold]
+    is_hard = bearing.thrust_a + bearing.thrust_b > bounce_speed(state, member.size, member.weight)
+    return is_hard and abs(bearing.level) > LEVEL and state.links[manifold].points > 2
 
 
 @inline
@@ -95,11 +97,9 @@ def _read_contacts(state: State, entry: ActivePair) -> None:
             effort.demand = max(effort.demand, min(jolt, HARDEST_JOLT))
         if bearing.hit_time < inf and heavy.role == DYNAMIC and state.links[index].points > 2 and effort.bodies < MANY:
             effort.demand = max(effort.demand, SLAM)
-        if strain == 0.0 and _is_landing(state, index, light):
+        if strain == 0.0 and heavy.role != DYNAMIC and _is_landing(state, index, light):
             load = state.loads[body_a if a_is_lighter else body_b]
             load.landings += 1
-            if heavy.role == DYNAMIC:
-                state.loads[body_b if a_is_lighter else body_a].landings += 1
             if load.landings > 1 and effort.bodies < MANY:
                 effort.demand = max(effort.demand, SLAM)
         if bearing.breadth == 0.0 and strain > BRACING * state.tuning.sag * light.sag:

@@ -31,7 +31,7 @@ class Load(Record):
     next: I32  # in the queue of those that are ready to pass their load down
     above: I32  # supports on it that have yet to pass their load down
     braces: I32  # loaded contacts that are not level faces
-    landings: I32  # faces that are about to hit
+    landings: I32  # faces that are about to hit the ground
     heaviest: F32
     carried: F32  # mass
     moment: F32  # that mass x its height over the centre
