@@ -6,7 +6,6 @@ import re
 import signal
 import subprocess
 import sys
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -165,11 +164,8 @@ def test_a_run_shows_a_bar_and_goes_on_after_an_interrupt(command):
     termios.tcsetwinsize(theirs, (24, 80))
     line = "run drop.toml --frames 4000 --fps 600 -o a.recording"
     arguments = [sys.executable, "-m", "physcore", *line.split(), "--checkpoint-interval", "0"]
-    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a shell's background job ignores it
-    with (
-        subprocess.Popen(arguments, stderr=theirs, preexec_fn=heed) as process,
-        open(ours, "rb", 0) as terminal,  # noqa: PTH123
-    ):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job would pass on ignoring it
+    with subprocess.Popen(arguments, stderr=theirs) as process, open(ours, "rb", 0) as terminal:  # noqa: PTH123
         os.close(theirs)
         seen = b""
         while not re.search(rb" [1-9]\d*/4000", seen):
