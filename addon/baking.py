@@ -15,6 +15,7 @@ from .errors import BakeError
 from .reading.leaves import each_leaf, instancers
 from .reading.members import world_objects
 from .reading.poses import evaluate_frame
+from .reading.softs import later_modifiers, soft_objects
 from .reading.world import Reading, read_world
 from .simulating import trace
 from .simulating.compiling import Progress
@@ -23,6 +24,7 @@ from .simulating.run import Job, Outcome
 from .simulating.tasks import perform
 from .slices import Work, at_share, counted, finish, labelled
 from .writing import originals, outputs
+from .writing.flexing import write_flexer
 from .writing.impacts import write_impacts
 from .writing.keyframes import ALTERED, alters_other_animation, check_can_take_keys, write_motion
 from .writing.playback import Cast, write_playback
@@ -82,12 +84,14 @@ def read_in_slices(context: Context) -> Work[Reading]:
 def with_bake_aside(scene: Scene, look: Work[T]) -> Work[T]:
     """Let `look` see the scene as its author set it up, and move the playhead. Afterwards all is as it was."""
     if scene.rigidbody_world is None:
-        if instancers(scene):
+        if instancers(scene) or soft_objects(scene):
             raise BakeError(f"Scene '{scene.name}' has no rigid body world. Add one under Scene > Rigid Body World.")
         raise BakeError(f"Scene '{scene.name}' has no rigid bodies. Add some with Object > Rigid Body > Add Active.")
     with Transaction(scene) as transaction:
         yield from originals.put_back(transaction, "Setting the last bake aside")
         scene.rigidbody_world.enabled = False  # or every frame change would run Blender's solver
+        for modifier in later_modifiers(scene):
+            transaction.set_meanwhile(modifier, "show_viewport", False)
         try:
             seen = yield from look
         except pc.PhyscoreError as error:
@@ -115,7 +119,7 @@ def write(scene: Scene, reading: Reading, outcome: Outcome, trace_name: str) -> 
         warnings += (*reading.warnings, *outcome.warnings)
         if altered := [m.obj for m in reading.movers if alters_other_animation(m.obj, m.inherited_scale)]:
             warnings.append(f"{ALTERED}: {originals.listed(altered)}")
-        bodies = len(reading.movers) + sum(len(swarm.rows) for swarm in reading.swarms)
+        bodies = len(reading.movers) + len(reading.softs) + sum(len(swarm.rows) for swarm in reading.swarms)
         summary = Summary(bodies, reading.frame_start, reading.frame_start + reading.frames, warnings)
         report = stored_report(outcome.report, reading.world)
         originals.keep_scene(scene, summary.to_record() | {"report": report, "trace": trace_name})
@@ -129,7 +133,11 @@ def write(scene: Scene, reading: Reading, outcome: Outcome, trace_name: str) -> 
         products = yield from labelled(write_instances(transaction, reading, outcome.motion), "Writing instances")
         if outcome.impacts is not None:
             products.append(write_impacts(transaction, outcome.impacts, reading.unit))
-        outputs.replace(transaction, products, trace_name)
+        frames, flexers = range(summary.frame_start, summary.frame_end + 1), []
+        for soft, progress in counted(reading.softs, "Writing soft bodies"):
+            flexers.append(write_flexer(transaction, soft.obj, soft.place, frames, next(outcome.motion)))
+            yield progress
+        outputs.replace(transaction, products, trace_name, flexers)
         transaction.commit()
     return summary
 
@@ -166,6 +174,7 @@ def check_still_there(scene: Scene, reading: Reading) -> None:
     try:
         whole = scene.rigidbody_world is not None and all(mover.obj.rigid_body for mover in reading.movers)
         whole = whole and all(swarm.obj.users_scene for swarm in reading.swarms)
+        whole = whole and all(soft.obj.users_scene for soft in reading.softs)
     except ReferenceError:
         whole = False
     if not whole:

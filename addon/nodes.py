@@ -58,6 +58,18 @@ class Graph:
     def attribute(self, name: str, data_type: str) -> NodeSocket:
         return self.node("GeometryNodeInputNamedAttribute", {"Name": name}, data_type=data_type)["Attribute"]
 
+    def sample(self, geometry: NodeSocket, name: str, index: NodeSocket) -> NodeSocket:
+        """A vector attribute of one of its points."""
+        inputs = {"Geometry": geometry, "Value": self.attribute(name, "FLOAT_VECTOR"), "Index": index}
+        return self.node("GeometryNodeSampleIndex", inputs, data_type="FLOAT_VECTOR", domain="POINT")[0]
+
+    def place_in(self, frames: range) -> tuple[NodeSocket, NodeSocket, NodeSocket]:
+        """Of the scene's time among the frames, and the same as a frame that has a next one and the share beyond it."""
+        now = self.math("SUBTRACT", self.node("GeometryNodeInputSceneTime")["Frame"], frames.start)
+        now = self.math("MINIMUM", self.math("MAXIMUM", now, 0), len(frames) - 1)
+        before = self.math("MINIMUM", self.math("FLOOR", now), len(frames) - 2)
+        return now, before, self.math("SUBTRACT", now, before)
+
     def finish(self, geometry: NodeSocket) -> Any:
         self.node("NodeGroupOutput", {0: geometry})
         return self.tree

@@ -155,13 +155,10 @@ def test_the_coins_heap_up_in_the_jar():
     assert 1 < 2 * (end[:, 2].mean() - coin_jar.GLASS) / solid_height < 4
 
 
-@pytest.mark.parametrize(
-    ("count", "frames"), [(50, 192), pytest.param(200, 96, marks=pytest.mark.xfail(reason="the deep heap trembles"))]
-)
-def test_the_coins_come_to_rest(count, frames):
+def test_fifty_coins_come_to_rest():
     open_example("coin_jar")
-    bpy.data.batch_remove(bodies("Coin")[count:])
-    bpy.context.scene.frame_end = frames  # 96 to a simulated second; in the first, even one of 50 may still be rocking
+    bpy.data.batch_remove(bodies("Coin")[50:])
+    bpy.context.scene.frame_end *= 2  # two simulated seconds; in the first, a coin may still be rocking
     assert Film().speeds("Coin")[-24:].max() < 0.005
 
 

@@ -49,6 +49,7 @@ from .shapes import Box, Capsule, Compound, Cone, ConvexHull, Cylinder, Part, Pl
 from .shapes.instances import Instances
 from .simulation import cache_folder, warm_up
 from .snapshot import Snapshot
+from .soft import SoftBody, sheet
 from .statistics import Statistics
 from .version import __version__
 from .world import World
@@ -106,6 +107,7 @@ __all__ = [
     "Shard",
     "SliderJoint",
     "Snapshot",
+    "SoftBody",
     "Sphere",
     "Spring",
     "Statistics",
@@ -123,6 +125,7 @@ __all__ = [
     "resume",
     "save",
     "settle",
+    "sheet",
     "sweep",
     "warm_up",
 ]

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,10 +11,11 @@ from ._engine import state
 from ._engine.runtime.tables import Tables
 from .arrays import Rows
 from .events import Events
-from .joints import Joint
 from .report import Finding, Topic
-from .storage import Storage
 from .units import count, quantity
+
+if TYPE_CHECKING:
+    from .world import World
 
 NOISE = 1e-5  # a smaller share of a size or of the energy is rounding
 VISIBLE = 0.1  # of the smaller body's size: an overlap or a gap from which it is a problem
@@ -23,11 +24,10 @@ NOTICEABLE = 0.05  # of the most energy that the bodies had: the same for a gain
 
 
 class Findings:
-    def __init__(
-        self, storage: Storage, joints: Sequence[Joint], survey: Tables, frame_at: Callable[[float], int]
-    ) -> None:
-        self._storage, self._joints, self._frame_at = storage, joints, frame_at
-        self._survey, self._accounts = survey.head, survey["accounts"][: len(storage.names)]
+    def __init__(self, world: World, survey: Tables, frame_at: Callable[[float], int]) -> None:
+        self._storage, self._joints, self._frame_at = world._storage, world.joints, frame_at
+        self._survey, self._accounts = survey.head, survey["accounts"][: len(world._storage.names)]
+        self._shortfalls = list(zip(world.soft_bodies, survey["shortfalls"].tolist(), strict=False))
 
     def all(self, breaks: Events, start: float) -> Iterator[Finding]:
         yield from self._overlaps()
@@ -84,6 +84,11 @@ class Findings:
             substeps = self._accounts["starved_substeps"][body]
             text = f"Needs more than the {substeps} substeps allowed: the island of {self._name(body)}"
             yield self._finding("starved_island", text, substeps, True, [body], time)
+        for soft, (time, substeps) in self._shortfalls:
+            if substeps:
+                name = f"soft body {soft.index}" if soft.name is None else f"'{soft.name}'"
+                text = f"Softer than it is set, as it needs more than the {substeps} substeps allowed: {name}"
+                yield self._finding("starved_island", text, substeps, True, [], time)
 
     def _worst(self, name: str, title: str) -> Iterator[tuple[str, Any]]:
         """In metres, and then for its size if that is a problem that the first would hide."""

@@ -76,7 +76,7 @@ class Monitor:
         def frame_at(time: float) -> int:
             return first + math.ceil(np.interp(time, moments, frames) - ROUNDING)  # type: ignore[arg-type]
 
-        findings = Findings(self._world._storage, self._world.joints, self._survey, frame_at)
+        findings = Findings(self._world, self._survey, frame_at)
         found = tuple(findings.all(sort_events(self._breaks), self._start))
         return Report(findings=found, seconds=dict(self._seconds), steps=self._steps)
 
@@ -98,7 +98,16 @@ class Monitor:
         if self._hits is not None:
             self._hits.append(hit_rows(self._tables))
         head = self._tables.head
+        if head["soft"]["body_count"]:
+            self._note_shortfalls()
         if (head["joint_count"] or head["bond_count"]) and head["event_count"]["value"]:
             time, events = step_events(self._tables)
             if (is_break := np.isin(events["kind"], (state.JOINT_BREAK, state.BOND_BREAK))).any():
                 self._breaks.append((time, events[is_break]))
+
+    def _note_shortfalls(self) -> None:
+        softs = self._world._storage.softs
+        self._survey.reserve("shortfalls", len(softs))
+        rows = self._survey["shortfalls"]
+        for index in np.flatnonzero(softs["is_starved"] & softs["awake"] & (rows["substeps"][: len(softs)] == 0)):
+            rows[index] = self._world.time, self._world.soft_bodies[index].substeps

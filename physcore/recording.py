@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from . import timeline
-from .arrays import Floats, Rows
+from .arrays import Floats, Ints, Rows
 from .cast import Cast
 from .events import Events
 from .formats.files import PathLike, checked_path
@@ -33,6 +33,18 @@ class Recording:
     cancelled: bool
     """Whether it stopped early. It then holds the frames that were finished."""
     _cast: Cast
+    _vertices: Floats  # of one soft body after another
+
+    @property
+    def vertices(self) -> tuple[Floats, ...]:
+        """For each of the world's soft bodies, (rows, vertices, 3). A removed one has NaN."""
+        ends = np.cumsum([mesh.vertex_count for mesh in self._cast.soft_meshes], dtype=int)
+        return tuple(np.split(self._vertices, ends, axis=1)[:-1])
+
+    @property
+    def triangles(self) -> tuple[Ints, ...]:
+        """Likewise."""
+        return tuple(mesh.triangles for mesh in self._cast.soft_meshes)
 
     @property
     def names(self) -> tuple[str | None, ...]:

@@ -16,6 +16,9 @@ def is_at_rest(world: World) -> bool:
     storage = world._storage
     if storage.tables.head["awake_count"] or storage.tables.head["edited_count"]:
         return False
+    for soft in world.soft_bodies:
+        if soft.enabled and (not soft.is_sleeping or any(times[-1] > world.time for _, times, _ in soft.pin_keys)):
+            return False
     bodies = storage.bodies
     if ((bodies["kind"] == state.DYNAMIC) & (bodies["waits"] & state.UNTIL_TIME != 0)).any():
         return False

@@ -23,6 +23,7 @@ ROLLING = 0.1  # the least rolling resistance of what is round; it would hold an
 DAMPING = 1.0  # 1/s, the least
 LOOK_EVERY = 10  # steps
 STILL, WINDOW = 0.005, 1.0  # sizes, and the seconds in which no body may move farther; a heap can tremble for ever
+SLUMP, RESTARTS = 0.05, 3  # sizes that it may move from a fresh start, and the most of those
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,6 +46,7 @@ def settle(world: World, max_time: float = 20.0, *, progress: simulation.Progres
     loose = world.bodies[world.bodies.kinds == "dynamic"]
     positions, rotations, has_fallen = loose.positions, loose.rotations, np.zeros(len(loose), bool)
     at_rest, before, since = False, world._storage.bodies[loose.indices], world.time
+    start, restarts = before, RESTARTS
     with simulation.reporter(progress, steps, "step") as report, _calmed(world, loose):
         for step in range(steps):
             world.step()
@@ -53,9 +55,13 @@ def settle(world: World, max_time: float = 20.0, *, progress: simulation.Progres
                 report(step + 1)
             if world.time - since >= WINDOW:
                 now, since = world._storage.bodies[loose.indices], world.time
-                at_rest, before = _is_still(before[~has_fallen], now[~has_fallen]), now
+                at_rest, before = _is_still(before[~has_fallen], now[~has_fallen], STILL), now
             if at_rest := at_rest or not world._storage.bodies["awake"][loose.indices[~has_fallen]].any():
-                break
+                now = world._storage.bodies[loose.indices]
+                if not restarts or _is_still(start[~has_fallen], now[~has_fallen], SLUMP):
+                    break
+                start, before, since, at_rest, restarts = now, now, world.time, False, restarts - 1
+                _forget_contacts(loose[~has_fallen])
     fallen = loose[has_fallen]
     fallen.positions, fallen.rotations = positions[has_fallen], rotations[has_fallen]
     return Settled(at_rest=at_rest, fallen=fallen)
@@ -85,10 +91,15 @@ def _calmed(world: World, loose: Bodies) -> Iterator[None]:
         world.sleeping, world.settings = was_sleeping, settings
 
 
-def _is_still(before: Rows, now: Rows) -> bool:
+def _forget_contacts(bodies: Bodies) -> None:
+    """A heap may stand only by the friction that its landing built up, which whatever starts from it will lack."""
+    bodies.positions = bodies.positions
+
+
+def _is_still(before: Rows, now: Rows, sizes: float) -> bool:
     turns = np.linalg.norm(now["rotation"] - before["rotation"], axis=1)
     moves = np.linalg.norm(now["center"] - before["center"], axis=1) + 2 * turns * now["radius"]
-    return bool((moves < STILL * now["size"]).all())
+    return bool((moves < sizes * now["size"]).all())
 
 
 def _is_past_everything(world: World, loose: Bodies) -> Flags:

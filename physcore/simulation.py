@@ -51,6 +51,7 @@ class Plan(NamedTuple):
 class Frame(NamedTuple):
     positions: Floats
     rotations: Floats
+    vertices: Floats  # of all the soft bodies
     events: list[tuple[float, Rows]]
 
 
@@ -59,8 +60,13 @@ class Take:
 
     def __init__(self, world: World, plan: Plan) -> None:
         self.world, self.plan, self.monitor = world, plan, Monitor(world)
-        self.cast, self.start_time, self.done, self.cancelled = Cast.of(world._storage), world.time, 0, False
-        self.last = Frame(world.positions, world.rotations, [])
+        self.cast, self.start_time, self.done, self.cancelled = (
+            Cast.of(world._storage, world.soft_bodies),
+            world.time,
+            0,
+            False,
+        )
+        self.last = Frame(world.positions, world.rotations, self._vertices(), [])
 
     def play(self, progress: Progress, cancel: Cancel) -> Generator[Frame, None, None]:
         world, plan, timestep = self.world, self.plan, self.world.timestep
@@ -98,7 +104,11 @@ class Take:
         bodies = storage.bodies[: len(self.cast.names)]
         rotations = bodies["rotation"].copy()
         rotations[np.einsum("nq,nq->n", rotations, self.last.rotations) < 0] *= -1
-        return Frame(bodies["position"].copy(), rotations, events)
+        return Frame(bodies["position"].copy(), rotations, self._vertices(), events)
+
+    def _vertices(self) -> Floats:
+        soft_bodies = self.world.soft_bodies[: len(self.cast.soft_meshes)]
+        return np.concatenate([np.zeros((0, 3)), *(soft.vertices for soft in soft_bodies)])
 
 
 def check_callbacks(progress: Progress, cancel: Cancel = None) -> None:
@@ -125,19 +135,23 @@ def reporter(progress: Progress, total: int, unit: str, initial: int = 0) -> Ite
 
 def record(world: World, plan: Plan, progress: Progress, cancel: Cancel) -> Recording:
     rows, count = plan.frames + 1, len(world._storage.names)
-    if rows * count > MOST_POSES:
+    points = sum(len(soft.rest_vertices) for soft in world.soft_bodies)
+    if rows * (count + points) > MOST_POSES:
+        cast = f"{count:,} bodies" + f" and {points:,} vertices" * bool(points)
         raise InvalidValueError(
-            f"simulate: {plan.frames:,} frames of {count:,} bodies are over {MOST_POSES:,} poses; "
+            f"simulate: {plan.frames:,} frames of {cast} are over {MOST_POSES:,} poses; "
             "record fewer at a time, or give a path to stream them to"
         )
     check_callbacks(progress, cancel)
     take, positions, rotations = Take(world, plan), np.empty((rows, count, 3)), np.empty((rows, count, 4))
-    positions[0], rotations[0], events = take.last
+    vertices = np.empty((rows, points, 3))
+    positions[0], rotations[0], vertices[0], events = take.last
     for frame in take.play(progress, cancel):
-        positions[take.done], rotations[take.done] = frame.positions, frame.rotations
+        positions[take.done], rotations[take.done], vertices[take.done], _ = frame
         events += frame.events
     kept = slice(take.done + 1)
-    return Recording(positions=positions[kept], rotations=rotations[kept], events=sort_events(events), **take.facts())
+    arrays: dict[str, Any] = {"positions": positions[kept], "rotations": rotations[kept], "_vertices": vertices[kept]}
+    return Recording(**arrays, events=sort_events(events), **take.facts())
 
 
 def warm_up(progress: Progress = False) -> None:

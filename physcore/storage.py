@@ -20,6 +20,7 @@ from .shapes.base import MATERIALS, Shape
 
 KINDS = {"static": state.STATIC, "kinematic": state.KINEMATIC, "dynamic": state.DYNAMIC}
 COLLIDER_FIELDS = {*MATERIALS, *state.Collider.fields.keys() - state.Body.fields.keys()}  # that a body sets on them all
+SOFT_REACH = 2  # sizes from its centre, within which even a stretched soft body lies
 TENSOR_ROWS, TENSOR_COLUMNS = (0, 1, 2, 0, 0, 1), (0, 1, 2, 1, 2, 2)  # the order of Sym
 
 
@@ -38,6 +39,10 @@ class Storage:
     @property
     def bodies(self) -> Rows:
         return self.tables["bodies"][: len(self.names)]
+
+    @property
+    def softs(self) -> Rows:
+        return self.tables["soft.bodies"][: self.tables.head["soft"]["body_count"]]
 
     def label(self, body: Any) -> str:
         name = self.names[body]
@@ -154,6 +159,12 @@ class Storage:
     def wake_near(self, position: Floats, distance: float) -> None:
         reach = np.linalg.norm(self.bodies["center"] - position, axis=1) - self.bodies["radius"]
         self.touch(np.flatnonzero((reach <= distance) & (self.bodies["kind"] != state.STATIC)), state.WOKEN)
+        if len(softs := self.softs):
+            self.wake_softs(np.linalg.norm(softs["origin"] - position, axis=1) - SOFT_REACH * softs["size"] <= distance)
+
+    def wake_softs(self, which: Any) -> None:
+        softs = self.softs
+        softs["awake"][which], softs["path"][which], softs["last_path"][which] = True, np.inf, np.inf
 
     def touch(self, indices: Ints, edit: int) -> None:
         edits = self.bodies["edits"]
@@ -164,6 +175,7 @@ class Storage:
 
     def touch_all(self, edit: int) -> None:
         self.touch(np.flatnonzero(self.bodies["kind"] == state.DYNAMIC), edit)
+        self.wake_softs(slice(None))
 
     def append(self, table: str, counter: str, rows: Rows) -> int:
         return append(self.tables, table, counter, rows)

@@ -3,19 +3,25 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Sequence
 
 import numpy as np
 
 from ._engine import state
 from .arrays import Ints
 from .errors import PhyscoreWarning
+from .soft import SoftBody
 from .storage import Storage
 
 NAMES_SHOWN = 5
 
 
-def report(storage: Storage) -> None:
+def report(storage: Storage, soft_bodies: Sequence[SoftBody]) -> None:
     storage.tables.head["any_trouble"] = False
+    for index in np.flatnonzero(storage.softs["has_overflowed"]):
+        storage.softs["has_overflowed"][index] = soft_bodies[index].enabled = False
+        message = f"{soft_bodies[index]._label} overflowed and was disabled; look for an extreme mass, size or force"
+        warnings.warn(f"At {storage.tables.head['time']:.3f} s, {message}", PhyscoreWarning, stacklevel=4)
     marks = storage.bodies["trouble"]
     frozen, capped = np.flatnonzero(marks & state.FROZEN), np.flatnonzero(marks == state.CAPPED)
     marks[capped] |= state.CAP_REPORTED

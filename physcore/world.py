@@ -33,6 +33,7 @@ from .recording import Recording
 from .settings import Settings
 from .shapes import Shape
 from .snapshot import Snapshot
+from .soft import SoftBody
 from .statistics import Statistics, gather_statistics
 from .storage import Storage
 
@@ -96,7 +97,7 @@ class World(Options, Queries):
         self._outlines = OutlineCache(self._storage)
         self._monitors: list[Monitor] = []
         self._stepper: Stepper | None = None
-        self._attached: dict[type, list[Any]] = {Joint: [], Field: [], Area: [], Glue: []}
+        self._attached: dict[type, list[Any]] = {Joint: [], Field: [], Area: [], Glue: [], SoftBody: []}
         self._exceptions: dict[frozenset[int], int] = {}  # a pair of bodies, and the joint row that keeps them apart
         self._animation = Animation()
         self._handles: MutableMapping[bytes, Attachment] = {}  # that a restore has met, and a later one may bring back
@@ -130,6 +131,11 @@ class World(Options, Queries):
     @property
     def glues(self) -> Sequence[Glue]:
         return View(self._attached[Glue])
+
+    @property
+    def soft_bodies(self) -> Sequence[SoftBody]:
+        """They are not among `bodies`."""
+        return View(self._attached[SoftBody])
 
     @property
     def tracks(self) -> Sequence[Track]:
@@ -269,6 +275,14 @@ class World(Options, Queries):
     def remove_glue(self, glue: Glue) -> None:
         self._detach(glue, Glue)
 
+    def add_soft_body(self, soft_body: SoftBody) -> SoftBody:
+        """Add a soft body, and return it."""
+        self._attach(soft_body, SoftBody)
+        return soft_body
+
+    def remove_soft_body(self, soft_body: SoftBody) -> None:
+        self._detach(soft_body, SoftBody)
+
     def set_collision(self, body_a: Body, body_b: Body, collide: bool) -> None:
         """With False, let these two bodies pass through each other. True undoes that; layers and joints still apply."""
         for body in (body_a, body_b):
@@ -284,7 +298,7 @@ class World(Options, Queries):
 
     def animate(
         self,
-        target: World | Body | Joint | Field | Area | Glue,
+        target: World | Body | Joint | Field | Area | Glue | SoftBody,
         name: str,
         times: ArrayLike,
         values: Any,
@@ -298,12 +312,14 @@ class World(Options, Queries):
         """
         if target is not self:
             self._require_own(
-                target, (Body, Attachment), "this world, or one of its bodies, joints, fields, areas or glues"
+                target,
+                (Body, Attachment),
+                "this world, or one of its bodies, joints, fields, areas, glues or soft bodies",
             )
         track = Track(target, name, times, values, smooth)
         self._animation.add(track, track.play(self.time))
 
-    def stop_animating(self, target: World | Body | Joint | Field | Area | Glue, name: str) -> None:
+    def stop_animating(self, target: World | Body | Joint | Field | Area | Glue | SoftBody, name: str) -> None:
         """Drop a property's keys, if it has any. It keeps its present value."""
         self._animation.remove(target, name)
 
@@ -385,6 +401,8 @@ class World(Options, Queries):
         end, deformations = self.time + seconds, self._storage.deformations.values()
         for deformation in deformations:
             deformation.begin_step(end)
+        for soft_body in self._attached[SoftBody]:
+            soft_body._aim_pins(end)
         for monitor in self._monitors:
             monitor._before_step()
         self._stepper.step(seconds, self._sleeping, self._storage.stale_meshes)
@@ -395,7 +413,7 @@ class World(Options, Queries):
         for deformation in deformations:
             deformation.end_step(end)
         if self._storage.tables.head["any_trouble"]:
-            trouble.report(self._storage)
+            trouble.report(self._storage, self._attached[SoftBody])
 
     def __copy__(self) -> World:
         """Two worlds cannot share their state, so a copy is always deep."""

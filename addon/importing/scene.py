@@ -16,6 +16,7 @@ from .bodies import BodyMaker
 from .building import Builder, Settings
 from .glues import make_glues
 from .joints import JointMaker
+from .softs import make_softs
 
 MOST_OBJECTS = 100_000
 SUBSTEPS = 10  # Blender's in a frame, which its breaking thresholds are counted in
@@ -47,6 +48,7 @@ def _build(context: Context, builder: Builder) -> Scene:
     objects = BodyMaker(builder, match_blender).make_all()
     JointMaker(builder, objects, 1 / (builder.rates[0] * SUBSTEPS)).make_all()
     make_glues(builder, objects)
+    make_softs(builder, objects)
     surroundings.make_fields(builder)
     surroundings.make_areas(builder)
 
@@ -75,7 +77,9 @@ def _is_unused(scene: Scene, made: set[ID]) -> bool:
 
     def takes_part(obj: Object) -> bool:
         has_field = obj.field is not None and obj.field.type != "NONE"
-        is_rigid = obj.rigid_body or obj.rigid_body_constraint or own_settings(obj).area.use
+        is_rigid = (
+            obj.rigid_body or obj.rigid_body_constraint or own_settings(obj).area.use or own_settings(obj).soft.use
+        )
         return bool(has_field or is_rigid or obj.animation_data or obj.modifiers)
 
     is_plain = scene.unit_settings.scale_length == 1 and scene.render.frame_map_old == scene.render.frame_map_new

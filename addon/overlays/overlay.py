@@ -42,12 +42,15 @@ class Overlay:
         objects = context.selected_objects if view.selected_only else context.visible_objects
         if (shown := (sight.cast, view.selected_only, objects)) != self._shown[0]:
             self._shown = shown, _narrowed(sight.cast, objects, view.selected_only)
-        bodies, areas = _chosen(sight.seen.inspection, *self._shown[1])
-        choice = (layers, view.trail_length, sight.title, bodies.tobytes(), areas.tobytes())
+        *masks, softs = self._shown[1]
+        bodies, areas = _chosen(sight.seen.inspection, *masks)
+        choice = (layers, view.trail_length, sight.title, bodies.tobytes(), areas.tobytes(), softs.tobytes())
         if self.drawing is None or sight.seen is not self._built[0] or choice != self._built[1]:
             seen = dataclasses.replace(sight.seen.inspection, areas=sight.seen.inspection.areas[areas])
             trails = sight.trails(view.trail_length) if "trails" in layers else None
-            self.drawing = seen.draw(layers, bodies=np.flatnonzero(bodies), trails=trails)
+            self.drawing = seen.draw(
+                layers, bodies=np.flatnonzero(bodies), soft_bodies=np.flatnonzero(softs), trails=trails
+            )
             self._painter.load(self.drawing)
             self._built, self._unit = (sight.seen, choice), sight.unit
         if sight.seen.left_out and {*layers} & {*NEED_CONTACTS, "impulses", "statistics"}:
@@ -67,12 +70,15 @@ class Overlay:
 
 
 def _narrowed(cast: Cast, objects: list[Object], are_selected: bool) -> tuple[np.ndarray, ...]:
-    """Masks of the bodies, of the joints that bring their bodies along, and of the areas."""
+    """Masks of the bodies, of the joints that bring their bodies along, of the areas and of the soft bodies."""
     if are_selected:
         ids = np.array([whole.session_uid for obj in objects for whole in _wholes(obj)], int)
     else:
         ids = np.array([0, *(obj.session_uid for obj in objects)])
-    return np.isin(cast.bodies, ids), np.isin(cast.joints, ids) & are_selected, np.isin(cast.areas, ids)
+    bodies, joints, areas, softs = (
+        np.isin(each, ids) for each in (cast.bodies, cast.joints, cast.areas, cast.soft_bodies)
+    )
+    return bodies, joints & are_selected, areas, softs
 
 
 def _chosen(seen: pc.debug.Inspection, bodies: np.ndarray, joints: np.ndarray, areas: np.ndarray) -> tuple:

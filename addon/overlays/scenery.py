@@ -94,7 +94,8 @@ class Scenery:
         return self._is_stale or (self._wants_contacts and not self._has_contacts and self._reading is not None)
 
     def _has_part(self, obj: Object) -> bool:
-        if obj.rigid_body or obj.rigid_body_constraint or own_settings(obj).area.use or own_settings(obj).instances.use:
+        own = own_settings(obj)
+        if obj.rigid_body or obj.rigid_body_constraint or own.area.use or own.instances.use or own.soft.use:
             return True
         return self._reading is not None and obj.session_uid in self._players
 
@@ -125,7 +126,7 @@ class Scenery:
     def _read(self, context: Context) -> Work[None]:
         began = time.monotonic()
         try:
-            reading = yield from labelled(read_still(context, self._shapes), "Reading the scene")
+            reading = yield from labelled(read_still(context, self._shapes, with_softs=True), "Reading the scene")
         except (pc.PhyscoreError, BakeError) as error:
             self._reading, self._is_stale, self._note = None, False, str(error)
             return

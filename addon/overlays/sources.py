@@ -44,6 +44,10 @@ class Cast:
     def areas(self) -> np.ndarray:
         return self._ids(self.names.areas)
 
+    @cached_property
+    def soft_bodies(self) -> np.ndarray:
+        return self._ids(self.names.soft_bodies)
+
 
 class Sight(NamedTuple):
     """`seen` is the same object for as long as it would be drawn the same."""

@@ -13,6 +13,7 @@ from .. import baking
 from ..frames import show_frame
 from ..reading.members import world_objects
 from ..reading.poses import evaluate_frame, pose_of
+from ..reading.softs import soft_objects
 from ..reading.timing import SLOWEST
 from ..reading.warnings import is_keyed
 from ..reading.world import Reading, read_world
@@ -29,11 +30,12 @@ from .watching import Dials, Drags, Origins
 BEHIND = 0.9  # of real time: a slower pace is worth saying
 OUTDATED = "Reset to take in new bodies and sizes"
 NO_INSTANCES = "Instances are left out: bake to see them"
+NO_SOFTS = "Soft bodies are left out: bake to see them"
 KEYED = "Left where they were, as they start by following their keys"
 
 
 def read(context: Context) -> Work[Reading]:
-    return baking.with_bake_aside(context.scene, labelled(read_world(context, with_instances=False), baking.READING))
+    return baking.with_bake_aside(context.scene, labelled(read_world(context, is_whole=False), baking.READING))
 
 
 def _present_pose(obj: Object) -> Matrix:
@@ -53,6 +55,7 @@ class Preview:
         """Start, or start again, from a reading that was made while nothing was lent."""
         self.reading, self.names, self.time = reading, Names.of(reading.world), 0.0
         self.seen: Unpacked | None = None
+        self._has_softs = bool(soft_objects(self.scene))
         self.history: deque[tuple[float, np.ndarray]] = deque()  # times and centres of mass, for trails
         self._objects, self._speed = reading.objects("bodies"), reading.links[0].channel.samples[0]["speed"]
         self._is_lent = np.array([record.exists(obj) and obj.library is None for obj in self._objects])
@@ -135,6 +138,7 @@ class Preview:
             f"{'Paused' if self.is_paused else 'Running'}: {self.time:.2f} s{behind}",
             *filter(None, [moment.trouble or OUTDATED * self._drags.is_outdated]),
             *[NO_INSTANCES] * bool(self.reading.left_out),
+            *[NO_SOFTS] * self._has_softs,
         ]
 
     def keep(self, context: Context) -> Callable[[], list[str]]:

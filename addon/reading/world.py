@@ -23,6 +23,7 @@ from .joints import JointReader, joint_holders
 from .leaves import instancers
 from .members import find_members, world_objects
 from .poses import Pose, evaluate_frame
+from .softs import Softie, SoftReader, soft_objects, source_end
 from .timing import SLOWEST, frame_range, frame_times, timestep_for
 from .warnings import Warnings, check_settings
 
@@ -40,7 +41,7 @@ class Mover(NamedTuple):
 
 
 class Link(NamedTuple):
-    """Where a body, a joint, a field, an area, a glue or the world itself has its settings from."""
+    """Where a body, a joint, a field, an area, a glue, a soft body or the world itself has its settings from."""
 
     obj: Object | None
     group: str  # "world", or the attribute of the world that lists it
@@ -63,6 +64,7 @@ class Reading:
     is_animated: bool  # whether anything differs on a later frame
     shapes: Made
     swarms: list[Swarm]  # their bodies come after those of objects
+    softs: list[Softie]
     impacts: tuple[float, float] | None  # the least impulse and speed, if they are wanted
     left_out: list[Object]  # instancers, if instances were not asked for
 
@@ -78,31 +80,38 @@ class Reading:
         return [link.obj for link in self.links if link.group == group]
 
 
-def read_world(context: Context, with_instances: bool = True) -> Generator[float, None, Reading]:
+def read_world(context: Context, is_whole: bool = True) -> Generator[float, None, Reading]:
     """Read the scene from its starting frame on. Moves the playhead, so Blender's solver must be muted.
 
-    Yields the share that is done, often enough for a window to stay alive.
+    Yields the share that is done, often enough for a window to stay alive. Unless it `is_whole`, instances and soft
+    bodies are left out.
     """
     scene, frames = context.scene, frame_range(context.scene)
     reader = SceneReader(context, frames, evaluate_frame(context, frames[0], world_objects(scene)))
     yield from reader.look()
-    if with_instances:
+    if is_whole:
+        yield from reader.look_at_softs()
         yield from reader.look_at_instances()
     yield from reader.play()
     reading = yield from reader.build()
-    if not reading.movers and reading.left_out:
-        raise BakeError(f"Only instances move in scene '{scene.name}', and they are left out here. Bake to see them.")
-    if not reading.movers and not reading.swarms:
+    if not reading.movers and not is_whole and (reading.left_out or soft_objects(scene)):
+        others = "instances" if reading.left_out else "soft bodies"
+        raise BakeError(f"Only {others} move in scene '{scene.name}', and they are left out here. Bake to see them.")
+    if not (reading.movers or reading.swarms or reading.softs):
         cause = f"Scene '{scene.name}' has nothing to simulate. Add a body with Object > Rigid Body > Add Active."
         raise BakeError("\n".join([cause, *reading.warnings]))
     return reading
 
 
-def read_still(context: Context, known: Made | None = None) -> Generator[float, None, Reading]:
+def read_still(
+    context: Context, known: Made | None = None, with_softs: bool = False
+) -> Generator[float, None, Reading]:
     """The present frame alone, without touching the scene, and without instances. It may have no bodies."""
     frame = round(context.scene.frame_current_final)
     reader = SceneReader(context, range(frame, frame + 1), context.evaluated_depsgraph_get(), known)
     yield from reader.look()
+    if with_softs:
+        yield from reader.look_at_softs()
     yield from reader.play()
     return (yield from reader.build())
 
@@ -119,6 +128,7 @@ class SceneReader:
         self._bodies: list[BodyReader] = []
         self._joints: list[JointReader] = []
         self._swarms: list[SwarmReader] | None = None
+        self._softs: list[SoftReader] = []
         self._links: list[Link] = []
         self._is_animated = False
 
@@ -140,6 +150,13 @@ class SceneReader:
             self._joints.append(JointReader(holder, depsgraph, conventions.unit, self._substep))
             yield done
 
+    def look_at_softs(self) -> Iterator[float]:
+        for obj in soft_objects(self._scene):
+            self._softs.append(
+                SoftReader(obj, self._depsgraph, self._conventions.unit, len(self._frames), self._warnings)
+            )
+            yield 0.35
+
     def look_at_instances(self) -> Iterator[float]:
         """At the starting frame. It adds an object to the scene for a moment."""
         self._swarms = find_instances(self._context, self._frames, self._conventions.unit, self._warnings)
@@ -148,8 +165,9 @@ class SceneReader:
 
     def play(self) -> Iterator[float]:
         """Through the frames, if anything can change."""
-        readers: list[Any] = [*self._bodies, *self._joints, *self._fields, *self._areas]
-        paths = [body.path for body in self._bodies if body.path.may_change]
+        readers: list[Any] = [*self._bodies, *self._joints, *self._fields, *self._areas, *self._softs]
+        paths: list[Any] = [body.path for body in self._bodies if body.path.may_change]
+        paths += [soft for soft in self._softs if soft.may_change]
         watchers: list[Any] = [self._globals, *(reader.channel for reader in readers), *paths]
         for watcher in watchers:
             watcher.sample(self._depsgraph)
@@ -188,6 +206,9 @@ class SceneReader:
                 self._link(world, "joints", holder, world.add_joint(joint), times)
             yield done
         yield from self._add_glues(world, bodies, movers, swarms, times)
+        for soft in self._softs:
+            self._link(world, "soft_bodies", soft, soft.add(world, bodies, times), times)
+            yield 1.0
         return Reading(
             world=world,
             movers=movers,
@@ -202,6 +223,7 @@ class SceneReader:
             is_animated=self._is_animated,
             shapes=self._colliders.made,
             swarms=swarms,
+            softs=[Softie(soft.obj, source_end(soft.obj)) for soft in self._softs],
             impacts=(own.min_impulse, own.min_speed) if (own := own_settings(self._scene)).use_impacts else None,
             left_out=instancers(self._scene) if self._swarms is None else [],
         )

@@ -8,6 +8,7 @@ from ..reading.conventions import own_settings
 from ..reading.leaves import instancers
 from ..reading.members import is_free
 from ..reading.poses import pose_of
+from ..reading.softs import soft_objects
 from ..reading.warnings import Warnings
 from ..starting import rigid_matrix, set_start_poses
 from ..writing.originals import baked_objects
@@ -24,6 +25,7 @@ def start_from_frame(context: Context) -> list[str]:
     scene.frame_set(summary.frame_start)
     warnings.add("Left at their old start, as they are Animated there", (obj for obj in poses if not is_free(obj)))
     warnings.add("Instances go back to where their object puts them", instancers(scene))
+    warnings.add("Soft bodies go back to the shape of their mesh", soft_objects(scene))
     free = {obj: pose for obj, pose in poses.items() if is_free(obj)}
     thrown = (obj for obj in free if any((*own_settings(obj).linear_velocity, *own_settings(obj).angular_velocity)))
     warnings.add("They will be thrown again, unless you clear their start velocity", thrown)

@@ -9,7 +9,7 @@ import numpy as np
 
 import physcore as pc
 
-ARRAYS = ("bodies", "colliders", "contacts", "hits", "joints", "bonds", "areas", "vertices")
+ARRAYS = ("bodies", "colliders", "contacts", "hits", "joints", "bonds", "areas", "vertices", "particles")
 OVERHEAD = 2048  # bytes of JSON, at most
 
 

@@ -38,7 +38,7 @@ class Outcome(NamedTuple):
     report: pc.Report
     impacts: np.ndarray | None
     tracks: Iterator[Track]  # in the order of `rows`
-    motion: Iterator[np.ndarray]  # the results of each swarm's `Flight`, once `tracks` are used up
+    motion: Iterator[np.ndarray]  # after `tracks`: the results of each swarm's `Flight`, then soft bodies' vertices
 
     @classmethod
     def of(cls, results: Iterator[Any]) -> "Outcome":
@@ -52,11 +52,18 @@ def bake(progress: Progress, *fields: Any) -> Iterator[Any]:
     trace = TraceWriter(job.trace, len(job.rates) + 1)
     flights = [Flight(job.world, rows, len(job.rates), job.unit) for rows in job.swarms]
     hits = Hits(*job.impacts, job.frame_start) if job.impacts else None
+    shapes: list[list[np.ndarray]] = [[] for _ in job.world.soft_bodies]
+
+    def on_frame() -> None:
+        trace.add(monitor)
+        for frames, soft in zip(shapes, job.world.soft_bodies, strict=True):
+            frames.append((soft.vertices / job.unit).astype(np.float32))
+
     with (
         warnings.catch_warnings(record=True, action="default", category=pc.PhyscoreWarning) as caught,
         pc.Monitor(job.world) as monitor,
     ):
-        tracks = record(job, progress, lambda: trace.add(monitor), flights, hits)
+        tracks = record(job, progress, on_frame, flights, hits)
     trace.finish(Names.of(job.world), job.frame_start, job.unit)
     notes = [str(w.message) for w in caught if issubclass(w.category, pc.PhyscoreWarning)]
     if trace.failure:
@@ -66,6 +73,8 @@ def bake(progress: Progress, *fields: Any) -> Iterator[Any]:
     yield from tracks
     for flight in flights:
         yield from flight.results()
+    while shapes:
+        yield np.array(shapes.pop(0))
 
 
 def record(

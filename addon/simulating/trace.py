@@ -32,10 +32,11 @@ class Names(NamedTuple):
     bodies: list[str]
     joints: list[str]
     areas: list[str]
+    soft_bodies: list[str]
 
     @classmethod
     def of(cls, world: pc.World) -> "Names":
-        return cls(*([thing.name or "" for thing in things] for things in (world.bodies, world.joints, world.areas)))
+        return cls(*([thing.name or "" for thing in getattr(world, group)] for group in cls._fields))
 
 
 def path_of(name: str) -> Path:

@@ -16,6 +16,7 @@ from . import (
     report,
     settings,
     settle,
+    soft,
     view,
 )
 
@@ -23,6 +24,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
     (
         properties.PhyscoreArea,
         properties.PhyscoreInstances,
+        soft.PhyscoreSoft,
         properties.PhyscoreObject,
         properties.PhyscoreScene,
         fracture.PhyscoreFracture,
@@ -58,6 +60,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         view.PHYSCORE_PT_overlays,
         settings.PHYSCORE_PT_scene,
         settings.PHYSCORE_PT_body,
+        soft.PHYSCORE_PT_soft,
         settings.PHYSCORE_PT_area,
         instances.PHYSCORE_PT_instances,
         instances.PHYSCORE_PT_impacts,

@@ -2,8 +2,10 @@
 
 import textwrap
 
-from bpy.types import Context, Object, UILayout
+import bpy
+from bpy.types import Context, Object, PropertyGroup, UILayout
 
+FIXED: set[str] = set()  # options of a property that takes no keys
 # In pixels at an interface scale of 1.
 CHARACTER_WIDTH = 6
 MARGINS = 85
@@ -27,6 +29,12 @@ def paragraph(layout: UILayout, context: Context, text: str, icon: str) -> None:
     column.scale_y = 0.85
     for number, line in enumerate(textwrap.wrap(text, max(int(width / CHARACTER_WIDTH), 12))):
         column.label(text=line, icon="BLANK1" if number else icon)
+
+
+def add_world(settings: PropertyGroup, context: Context) -> None:
+    """When they are ticked, as Blender does for a scene's first rigid body."""
+    if settings.use and context.scene.rigidbody_world is None and bpy.ops.rigidbody.world_add.poll():
+        bpy.ops.rigidbody.world_add()
 
 
 def select_only(context: Context, objects: list[Object]) -> list[str]:

@@ -48,11 +48,13 @@ class PHYSCORE_OT_clear(Operator):
     def execute(self, context: Context) -> set[str]:
         from .. import baking
         from ..writing.originals import baked_objects
-        from ..writing.outputs import muted_instancers
+        from ..writing.outputs import flexed_objects, muted_instancers
 
         session.stop()
         try:
-            if not (record.exists(context.scene) or baked_objects(context.scene) or muted_instancers(context.scene)):
+            if not any(
+                find(context.scene) for find in (record.exists, baked_objects, muted_instancers, flexed_objects)
+            ):
                 self.report({"INFO"}, "There is no bake to clear")
                 return {"CANCELLED"}
             warn(self, baking.clear(context.scene))

@@ -2,7 +2,6 @@
 
 # mypy: disable-error-code="valid-type"
 
-import bpy
 from bpy.props import (
     BoolProperty,
     BoolVectorProperty,
@@ -12,11 +11,12 @@ from bpy.props import (
     IntProperty,
     PointerProperty,
 )
-from bpy.types import Context, PropertyGroup
+from bpy.types import PropertyGroup
 
 from ..materials import DENSITIES
+from .layouts import FIXED, add_world
+from .soft import PhyscoreSoft
 
-FIXED: set[str] = set()  # options of a property that takes no keys
 MATERIALS = [
     ("MASS", "Blender's Mass", "Use the rigid body's own Mass", 0),
     ("CUSTOM", "Custom Density", "Fill the collision shape at a density of your choice", 1),
@@ -75,12 +75,6 @@ class PhyscoreArea(PropertyGroup):
     priority: IntProperty(name="Priority", description="Where areas overlap, the higher acts last")
 
 
-def _add_world(settings: "PhyscoreInstances", context: Context) -> None:
-    """As Blender does for a scene's first rigid body."""
-    if settings.use and context.scene.rigidbody_world is None and bpy.ops.rigidbody.world_add.poll():
-        bpy.ops.rigidbody.world_add()
-
-
 def _share(name: str, description: str, default: float) -> FloatProperty:
     limits = {"min": 0, "max": 1, "subtype": "FACTOR"}
     return FloatProperty(name=name, description=description, default=default, options=FIXED, **limits)
@@ -90,7 +84,7 @@ class PhyscoreInstances(PropertyGroup):
     """What an object's instances have in place of rigid body settings."""
 
     use: BoolProperty(
-        name="Instances", description="Simulate this object's instances as bodies", options=FIXED, update=_add_world
+        name="Instances", description="Simulate this object's instances as bodies", options=FIXED, update=add_world
     )
     shape: EnumProperty(name="Shape", items=INSTANCE_SHAPES, options=FIXED)
     whole: BoolProperty(
@@ -157,6 +151,7 @@ class PhyscoreObject(PropertyGroup):
     )
     area: PointerProperty(type=PhyscoreArea)
     instances: PointerProperty(type=PhyscoreInstances)
+    soft: PointerProperty(type=PhyscoreSoft)
 
 
 class PhyscoreScene(PropertyGroup):

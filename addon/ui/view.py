@@ -33,6 +33,7 @@ OVERLAYS = {
     ),
     "joints": ("Joints", "Frames, limits and load: blue for none, and red for about to break"),
     "bonds": ("Bonds", "Glue between pieces, and its load: blue for none, and red for about to break"),
+    "soft_bodies": ("Soft Bodies", "Their edges, from blue at rest to red when half as long again, and their pins"),
     "areas": ("Areas", "Regions with their own gravity or damping"),
     "trails": ("Trails", "Where each body has just been"),
     "statistics": ("Statistics", "Counts, and the time that each stage took"),

@@ -1,8 +1,9 @@
-"""The objects that a bake adds to a scene, and the instancers that they stand in for.
+"""The objects that a bake adds to a scene, the instancers that they stand in for, and soft bodies' players.
 
 A bake refills the objects of the last one, so whatever the artist has built on them goes on working.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import bpy
@@ -13,7 +14,7 @@ from ..nodes import Graph
 from . import record
 from .transaction import Transaction
 
-PLAYER, HIDER = "player", "hider"  # the roles of two node trees
+PLAYER, HIDER, FLEXER = "player", "hider", "flexer"  # the roles of node trees
 MODIFIER = "Physcore"
 PART_KINDS = ("node_groups", "collections", "objects", "meshes", "hair_curves", "pointclouds", "volumes")
 LOOKS = (
@@ -30,6 +31,14 @@ class Product(NamedTuple):
     mesh: Mesh
     player: NodeTree | None = None
     source: Object | None = None
+
+
+class Flexer(NamedTuple):
+    """What plays a soft body."""
+
+    obj: Object
+    player: NodeTree
+    place: int  # among its modifiers
 
 
 def outputs_of(scene: Scene) -> list[Object]:
@@ -50,8 +59,15 @@ def muted_instancers(scene: Scene) -> list[Object]:
     return [obj for obj in candidates if marks.read(obj, marks.INSTANCER) or _modifiers(obj, HIDER)]
 
 
+def flexed_objects(scene: Scene) -> list[Object]:
+    return [obj for obj in scene.objects if obj.library is None and _modifiers(obj, FLEXER)]
+
+
 def set_aside(transaction: Transaction) -> None:
-    """Until the transaction ends, instancers show their own instances again."""
+    """Until the transaction ends, instancers show their own instances again, and soft bodies their own shapes."""
+    for obj in flexed_objects(transaction.scene):
+        for modifier in _modifiers(obj, FLEXER):
+            transaction.set_meanwhile(modifier, "show_viewport", False)
     transaction.outputs = outputs_of(transaction.scene)
     for obj in transaction.outputs:
         if _modifiers(obj, PLAYER):
@@ -63,10 +79,13 @@ def set_aside(transaction: Transaction) -> None:
             transaction.set_meanwhile(obj, "instance_type", "COLLECTION")
 
 
-def replace(transaction: Transaction, products: list[Product], bake: str = "") -> list[str]:
+def replace(
+    transaction: Transaction, products: list[Product], bake: str = "", flexers: Sequence[Flexer] = ()
+) -> list[str]:
     """Call it last before the commit, as it cannot be undone. Returns warnings."""
     scene, old = transaction.scene, transaction.outputs
     transaction.end_meanwhile()
+    _replace_flexers(scene, flexers)
     renamed: dict[str, str] = {}
     for obj in muted_instancers(scene):
         if (name := _name_at_bake(obj)) and name not in scene.objects:
@@ -103,6 +122,17 @@ def copy_looks(source: Object, target: Object) -> None:
 def _modifiers(obj: Object, role: str) -> list[Modifier]:
     with_nodes = (modifier for modifier in obj.modifiers if modifier.type == "NODES")
     return [modifier for modifier in with_nodes if marks.read(modifier.node_group, marks.PART).get("role") == role]
+
+
+def _replace_flexers(scene: Scene, flexers: Sequence[Flexer]) -> None:
+    for obj in flexed_objects(scene):
+        for modifier in _modifiers(obj, FLEXER):
+            obj.modifiers.remove(modifier)
+    for obj, player, place in flexers:
+        active, modifier = obj.modifiers.active, obj.modifiers.new(MODIFIER, "NODES")
+        modifier.node_group = player
+        obj.modifiers.move(obj.modifiers.find(modifier.name), min(place, len(obj.modifiers) - 1))
+        obj.modifiers.active = active
 
 
 def _new_output(scene: Scene, product: Product) -> Object:

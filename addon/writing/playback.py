@@ -74,24 +74,19 @@ def _instancer(transaction: Transaction, name: str, cast: Cast, shown: list[Obje
 
 def _player(instancer: Object, holder: Object, frames: range, columns: int) -> NodeTree:
     graph = Graph("Physcore")
-    now = graph.math("SUBTRACT", graph.node("GeometryNodeInputSceneTime")["Frame"], frames.start)
-    now = graph.math("MINIMUM", graph.math("MAXIMUM", now, 0), len(frames) - 1)
-    before = graph.math("MINIMUM", graph.math("FLOOR", now), len(frames) - 2)
-    share = graph.math("SUBTRACT", now, before)
+    _, before, share = graph.place_in(frames)
     row = graph.integer_math("ADD", graph.integer_math("MULTIPLY", before, columns), graph.attribute(BODY, "INT"))
     poses = graph.node("GeometryNodeObjectInfo", {"Object": holder})["Geometry"]
-
-    def sample(name: str, index: NodeSocket) -> NodeSocket:
-        inputs = {"Geometry": poses, "Value": graph.attribute(name, "FLOAT_VECTOR"), "Index": index}
-        return graph.node("GeometryNodeSampleIndex", inputs, data_type="FLOAT_VECTOR", domain="POINT")[0]
 
     def turned(turn: NodeSocket, part: NodeSocket | None = None) -> NodeSocket:
         angle = graph.vector_math("LENGTH", turn)
         inputs = {"Axis": turn, "Angle": graph.math("MULTIPLY", angle, part) if part else angle}
         return graph.node("FunctionNodeAxisAngleToRotation", inputs)[0]
 
-    start, rotation, turn = (sample(name, row) for name in MOTION)
-    step = graph.vector_math("SUBTRACT", sample("position", graph.integer_math("ADD", row, columns)), start)
+    start, rotation, turn = (graph.sample(poses, name, row) for name in MOTION)
+    step = graph.vector_math(
+        "SUBTRACT", graph.sample(poses, "position", graph.integer_math("ADD", row, columns)), start
+    )
     position = graph.vector_math("MULTIPLY_ADD", step, share, start)
     [rotation] = graph.node("FunctionNodeRotateRotation", {0: turned(rotation), 1: turned(turn, share)})
     [pose] = graph.node("FunctionNodeCombineTransform", {"Translation": position, "Rotation": rotation})

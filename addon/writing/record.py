@@ -15,8 +15,8 @@ Version 2 adds "baked" to an object: how the bake left it, so that later edits c
 Version 3 adds "report" to the scene (see `report.stored_report`), and "trace": the name of a file in the user's cache,
 which may be gone. An object's "baked" gains the "name" that both know it by.
 
-Version 4 has the same layout. Its bake may have added objects and muted instancers, which an older add-on would not
-clear: see `marks`.
+Version 4 has the same layout. Its bake may have added objects and modifiers and muted instancers, which an older add-on
+would not clear: see `marks`.
 """
 
 from dataclasses import dataclass

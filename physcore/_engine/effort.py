@@ -18,7 +18,20 @@ from .runtime.access import prefetch
 from .runtime.atomics import fetch_add
 from .runtime.jit import inline, kernel
 from .runtime.maths import clamp, length, sqrt
-from .state import DYNAMIC, GENERAL_JOINT, LOOKAHEAD, NONE, RUNGS, ActivePair, Effort, Joint, JointLoad, Member, State
+from .state import (
+    DYNAMIC,
+    GENERAL_JOINT,
+    LOOKAHEAD,
+    NONE,
+    RUNGS,
+    ActivePair,
+    Effort,
+    Joint,
+    JointLoad,
+    Member,
+    State,
+    Tie,
+)
 from .tolerances import MIXED, base_stiffness, bounce_speed, ratio_demand
 
 HALF_LIFE = 0.1  # s, of a demand that has passed
@@ -131,6 +144,14 @@ def _read_joint(state: State, joint: Joint, load: JointLoad, islands: Islands) -
 
 
 @inline
+def _read_tie(state: State, tie: Tie, islands: Islands) -> None:
+    member = state.members[leader_of(state, tie.body)]
+    if is_among(member.island, islands):
+        state.efforts[member.island].demand = max(state.efforts[member.island].demand, tie.demand)
+        member.constraints += 1
+
+
+@inline
 def _own_demand(state: State, index: int, member: Member, effort: Effort) -> float:
     """A body needs nothing while it flies. Only one that is held from two sides can be squeezed or stretched."""
     if member.constraints == 0:
@@ -193,6 +214,8 @@ def choose_rungs(state: State, begin: int, end: int, worker: int) -> None:
     for i in range(state.awake_joint_count):
         index = state.awake_joints[i]
         _read_joint(state, state.joints[index], state.joint_loads[index], islands)
+    for i in range(state.soft.tie_count):
+        _read_tie(state, state.soft.ties[i], islands)
     carry_loads(state, begin, islands)
     for i in range(begin, state.awake_count):
         if is_among(state.awake_islands[i], islands):

@@ -64,6 +64,8 @@ def find_islands(state: State) -> None:
         member = members[state.awake[i]]
         member.assembly, member.assembly_size = _root(members, state.awake[i]), 0
         members[member.assembly].assembly_size += 1
+    for i in range(state.soft.tie_count):
+        _unite(members, state.soft.ties[i].body, state.soft.ties[i].leader)
     for i in range(state.touch_count):
         entry = state.active[state.touches[i]]
         _unite(members, entry.body_a, entry.body_b)

@@ -14,7 +14,7 @@ from .pairs import drop_inactive
 from .runtime.jit import inline, kernel
 from .runtime.maths import dot, length, rotate, unit
 from .runtime.vectors import ONES, ZERO, Vec
-from .state import DYNAMIC, MAX_POINTS, NONE, SLEEP, Body, Calm, State
+from .state import DYNAMIC, MAX_POINTS, NONE, SLEEP, Body, State
 
 SLOWING = 0.9  # of the window before
 NOISE = 0.05  # of the distance that counts as still; steady movement below it is rounding
@@ -22,15 +22,15 @@ STEADY = 1.2
 
 
 @inline
-def _still_distance(state: State, body: Body) -> float:
+def still_distance(state: State, size: float, gravity: float) -> float:
     """Capped by the length of a fall, or a huge body would seem still while it drops."""
-    window, gravity = 0.5 * state.tuning.sleep_time, length(body.acceleration)
-    return state.tuning.sleep_distance * (min(body.size, gravity * window * window) if gravity > 0.0 else body.size)
+    window = 0.5 * state.tuning.sleep_time
+    return state.tuning.sleep_distance * (min(size, gravity * window * window) if gravity > 0.0 else size)
 
 
 @inline
-def _is_calm(calm: Calm) -> bool:
-    return calm.before < 1.0 and calm.now <= calm.before * (STEADY if calm.now < NOISE else SLOWING)
+def is_calm(now: float, before: float) -> bool:
+    return before < 1.0 and now <= before * (STEADY if now < NOISE else SLOWING)
 
 
 @inline
@@ -77,7 +77,7 @@ def _is_held(state: State, index: int) -> bool:
     edge = state.members[index].first_joint
     while edge != NONE and not state.joints[edge >> 1].constrains:
         edge = state.joints[edge >> 1].next_edge[edge & 1]
-    return edge != NONE or state.members[index].chunk != 0
+    return edge != NONE or state.members[index].chunk != 0 or state.calms[index].cradled == state.step
 
 
 @inline
@@ -100,17 +100,18 @@ def fall_asleep(state: State) -> None:
         state.calms[state.awake[i]].now = state.calms[state.awake[i]].before = 0.0
     for i in range(state.awake_count):
         body, calm = state.bodies[state.awake[i]], state.calms[state.members[state.awake[i]].island]
-        distance = _still_distance(state, body)
+        distance = still_distance(state, body.size, length(body.acceleration))
         calm.now, calm.before = max(calm.now, body.path / distance), max(calm.before, body.last_path / distance)
         body.path, body.last_path = 0.0, body.path
     for i in range(state.awake_count):
         body, calm = state.bodies[state.awake[i]], state.calms[state.members[state.awake[i]].island]
-        if _is_calm(calm) and (
+        if is_calm(calm.now, calm.before) and (
             body.role != DYNAMIC or (not _is_held(state, state.awake[i]) and _is_unsteady(state, body))
         ):
             calm.before = inf
     for i in range(state.awake_count):
-        if _is_calm(state.calms[state.members[state.awake[i]].island]):
+        calm = state.calms[state.members[state.awake[i]].island]
+        if is_calm(calm.now, calm.before):
             _put_to_sleep(state, state.awake[i])
             state.any_idle = True
 

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
+from functools import partial
 from time import perf_counter
+from typing import TYPE_CHECKING
 
 from . import room
 from .broadphase.bounds import update_bounds
@@ -47,6 +49,9 @@ from .solver.levers import follow_turns
 from .solver.schedule import keep, solve
 from .surroundings.stage import feel_surroundings, report_areas
 from .tidying import tidy_manifolds
+
+if TYPE_CHECKING:
+    from .soft.stage import SoftStage
 
 STAGES = ("edits", "forces", "broad_phase", "narrow_phase", "islands", "solver", "events", "impacts", "sleep")
 BASIC_KERNELS = (
@@ -93,6 +98,7 @@ class Stepper:
 
     def __init__(self, tables: Tables, threads: int) -> None:
         self.tables, self.head, self.state = tables, tables.head, tables.address
+        self._soft: SoftStage | None = None
         compile_missing(STEP_KERNELS + self._needed_kernels(), threads)
         self.pool = Pool(threads)
         self.seconds: dict[str, float] = {}
@@ -101,9 +107,9 @@ class Stepper:
     def step(self, timestep: float, sleeping: bool, deformed: Iterable[int]) -> None:
         """`deformed` lists the meshes whose vertices move in this step."""
         self._begin(timestep, deformed)
-        is_large = self.pool.threads > 1 and self.head["awake_count"] + self.head["active_count"] > THREADED_WORK
-        with self.pool.engaged() if is_large else nullcontext():
-            self._find_contacts()
+        work = self.head["awake_count"] + self.head["active_count"] + (self._soft.work() if self._soft else 0)
+        with self.pool.engaged() if self.pool.threads > 1 and work > THREADED_WORK else nullcontext():
+            self._find_all_contacts()
             (self._solve_glued if self.head["bond_count"] else self._solve)()
             self._timed("solver", self._keep)
             self._timed("events", self._report)
@@ -115,8 +121,17 @@ class Stepper:
         self._begin(INSTANT, deformed)
         self._find_contacts()
 
-    def _find_contacts(self) -> None:
-        seen = 0
+    def _find_all_contacts(self) -> None:
+        seen = self._find_contacts()
+        while self._soft:  # it may wake rigid bodies, and they other soft ones
+            room.for_events(self.tables)
+            self._timed("soft", self._soft.find_partners)
+            if seen == self.head["awake_count"]:
+                return
+            seen = self._find_contacts(seen)
+
+    def _find_contacts(self, seen: int = 0) -> int:
+        """For the awake bodies from `seen` on. Returns how many there then are."""
         while seen < (awake := int(self.head["awake_count"])):  # again for whatever has been woken
             self._timed("forces", self._apply_forces, seen, awake)
             self._timed("broad_phase", self._find_pairs, seen, awake)
@@ -124,10 +139,14 @@ class Stepper:
             self._timed("islands", self._link, seen)
             seen = 0 if self.head["edited_count"] else awake  # a waiting body that was hit takes a new role
             self._timed("edits", self._apply_edits)
+        return seen
 
     def _solve(self, retries: int = 0) -> None:
         self._timed("islands", self._lay_out, retries)
-        self._timed("solver", solve, self.state, self.pool.board.address, self.state)
+        self._timed("solver", partial(self._soft.solve, self._run_solver) if self._soft else self._run_solver)
+
+    def _run_solver(self) -> None:
+        solve(self.state, self.pool.board.address, self.state)
 
     def _solve_glued(self) -> None:
         """A rigid chunk stops any blow. If its bonds could not have, it is parted and the step is solved again."""
@@ -141,7 +160,7 @@ class Stepper:
             room.for_events(self.tables)
             self._timed("glue", part_chunks, self.state)
             self._timed("edits", self._apply_edits)
-            self._find_contacts()
+            self._find_all_contacts()
 
     def _load_bonds(self) -> None:
         room.for_networks(self.tables)
@@ -149,6 +168,8 @@ class Stepper:
         self.pool.run(crack_chunks, self.tables, 1, int(self.head["chunk_count"]), 1)
 
     def _keep(self) -> None:
+        if self._soft:
+            self._soft.keep()
         keep(self.state, self.pool.board.address, self.state)
         if self.head["bond_count"]:
             carry_pieces(self.state)
@@ -160,7 +181,8 @@ class Stepper:
         self.seconds[stage] += max(perf_counter() - kernel.loading_seconds - start, 0.0)
 
     def _begin(self, timestep: float, deformed: Iterable[int]) -> None:
-        self.seconds = dict.fromkeys(STAGES + ("glue",) * bool(self.head["bond_count"]), 0.0)
+        extras = ("glue",) * bool(self.head["bond_count"]) + ("soft",) * bool(self.head["soft"]["body_count"])
+        self.seconds = dict.fromkeys(STAGES + extras, 0.0)
         self.head["timestep"] = timestep
         self.head["step"] += 1
         self.head["examined_count"]["value"] = self.head["event_count"]["value"] = 0
@@ -178,13 +200,22 @@ class Stepper:
         room.for_workers(self.tables, self.pool.threads)
         room.for_events(self.tables)
         with kernel.untimed():
-            compile_missing(self._needed_kernels() + GLUE_KERNELS * bool(head["bond_count"]), self.pool.threads)
+            self._soft = self._soft_stage()
+            called = GLUE_KERNELS * bool(head["bond_count"]) + (self._soft.CALLED if self._soft else ())
+            compile_missing(self._needed_kernels() + called, self.pool.threads)
         for job in self._needed_kernels():
             head["stages"][job.function.__name__] = job.address
         if not len(self.tables["manifolds"]):
             room.for_manifolds(self.tables)
         room.for_glue(self.tables)
         index_meshes(self.tables)
+
+    def _soft_stage(self) -> SoftStage | None:
+        if not self.head["soft"]["body_count"]:
+            return None
+        from .soft.stage import SoftStage  # here, so that other worlds do not even read it
+
+        return SoftStage(self.tables, self.pool)
 
     def _needed_kernels(self) -> tuple[kernel, ...]:
         head = self.head
@@ -193,6 +224,7 @@ class Stepper:
         finders += (find_curve_on_mesh,) * (has_meshes and has_curves)
         finders += (find_between_meshes,) * bool(head["loose_mesh_count"])
         extras = (follow_turns,) * bool(head["loose_mesh_count"] or head["compound_count"])
+        extras += self._soft.jobs() if self._soft else ()
         return BASIC_KERNELS + finders + extras + JOINT_KERNELS * bool(head["joint_count"])
 
     def _apply_edits(self) -> None:
@@ -204,6 +236,8 @@ class Stepper:
             apply_joint_edits(self.state)
         if head["edited_count"]:
             room.for_events(self.tables)
+            if self._soft:
+                self._soft.notice_edits()
             if head["bond_count"]:
                 regroup(self.state)
             apply_edits(self.state)
@@ -312,7 +346,9 @@ class Stepper:
         head["window"] += head["timestep"]
         if head["window"] > 0.5 * (head["tuning"]["sleep_time"] - head["timestep"]):
             head["window"] = 0
-            if sleeping:
+            if sleeping and self._soft:
+                self._soft.fall_asleep(fall_asleep)
+            elif sleeping:
                 fall_asleep(self.state)
         if head["any_idle"]:
             retire_idle(self.state)
@@ -321,5 +357,6 @@ class Stepper:
 def all_kernels() -> list[kernel]:
     from .inspection import contacts, survey  # noqa: F401 (importing a kernel registers it)
     from .queries import searcher  # noqa: F401
+    from .soft import stage  # noqa: F401
 
     return list(kernel.registry)

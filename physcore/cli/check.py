@@ -49,6 +49,7 @@ def perform(options: argparse.Namespace) -> int:
 def _contents(world: World) -> str:
     others = {"joint": world.joints, "field": world.fields, "area": world.areas, "track": world.tracks}
     counts = [count(len(things), noun) for noun, things in others.items() if things]
+    counts += [count(len(world.soft_bodies), "soft body", "soft bodies")] * bool(world.soft_bodies)
     return ", ".join([count(len(world.bodies), "body", "bodies"), *counts])
 
 
@@ -70,8 +71,8 @@ def _check_settings(path: Path, copy: Path) -> tuple[str, bool]:
 def _check_recording(path: Path, copy: Path) -> tuple[str, bool]:
     (one := Recording.load(path)).save(copy)
     other = Recording.load(copy)
-    rows = zip(chain(one.positions, one.rotations), chain(other.positions, other.rotations), strict=True)
-    is_same = all(np.array_equal(*pair, equal_nan=True) for pair in rows) and one.names == other.names
+    rows = zip(*(chain(each.positions, each.rotations, each._vertices) for each in (one, other)), strict=True)
+    is_same = all(np.array_equal(a, b, equal_nan=True) for a, b in rows) and one.names == other.names
     return f"{count(len(one.names), 'body', 'bodies')} and {count(one.frames, 'frame')}", is_same
 
 

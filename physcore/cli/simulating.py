@@ -104,5 +104,6 @@ def summary(world: World, recording: Recording) -> dict[str, Any]:
 
 def headline(world: World, recording: Recording) -> str:
     bodies = count(len(recording.names), "body", "bodies")
+    bodies += f" and {count(len(recording.vertices), 'soft body', 'soft bodies')}" * bool(recording.vertices)
     ending = "all at rest" if world.is_at_rest else "still moving"
     return f"{bodies}, {count(recording.frames, 'frame')}, {ending} at {world.time:.2f} s"

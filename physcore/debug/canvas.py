@@ -25,9 +25,9 @@ _BOX = (3 * np.array(_EDGES) + np.arange(3)).ravel()
 
 
 class Canvas:
-    def __init__(self, seen: Inspection, drawing: Drawing, chosen: Flags, history: Floats | None) -> None:
+    def __init__(self, seen: Inspection, drawing: Drawing, chosen: Flags, softs: Flags, history: Floats | None) -> None:
         self.seen, self.drawing, self.history = seen, drawing, history
-        self.chosen = chosen  # by body
+        self.chosen, self.softs = chosen, softs  # by body, and by soft body
         self.layer = ""
 
     @cached_property

@@ -25,6 +25,7 @@ DEPTH = _color(1, 0.15, 0.15)
 IMPULSE, HIT = _color(1, 0.55, 0.1), _color(1, 0.25, 0.7)
 AXES = _color(1, 0.25, 0.3), _color(0.5, 0.85, 0.1), _color(0.2, 0.55, 1)
 LIMIT = _color(0.95, 0.95, 0.95)
+PIN = _color(1, 1, 1)
 BROKEN = _color(1, 0.1, 1)
 YELLOW = 2 / 3  # on the ramp
 

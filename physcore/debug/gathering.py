@@ -5,13 +5,14 @@ from __future__ import annotations
 import numpy as np
 
 from .._engine import state
+from .._engine.runtime.records import WIDTH
 from .._engine.runtime.tables import Tables
 from ..arrays import Floats, Rows, frozen
 from ..geometry.rotations import UNTURNED, matrices, products, rotate
 from ..gluing.bonds import described, holding, present_bonds
 from ..statistics import Statistics
 from ..storage import Storage
-from .inspection import AREA, BODY, BOND, COLLIDER, CONTACT, JOINT, Inspection
+from .inspection import AREA, BODY, BOND, COLLIDER, CONTACT, JOINT, PARTICLE, Inspection
 from .outlines import Outlines
 
 
@@ -28,6 +29,7 @@ def gather(storage: Storage, contacts: Rows, outlines: Outlines, statistics: Sta
         bonds=frozen(_bonds(storage)),
         areas=frozen(_areas(storage.tables)),
         vertices=frozen(_vertices(storage, colliders)),
+        particles=frozen(_particles(storage)),
         outlines=outlines,
         statistics=statistics,
     )
@@ -124,3 +126,12 @@ def _vertices(storage: Storage, colliders: Rows) -> Floats:
         collider = colliders[storage.bodies["first_collider"][body]]
         parts.append(deformation.positions @ matrices(collider["rotation"]).T + collider["position"])
     return np.concatenate(parts).astype(np.float32)
+
+
+def _particles(storage: Storage) -> Rows:
+    particles = storage.tables["soft.particles"][WIDTH : storage.tables.head["soft"]["particle_count"]]
+    rows, owners = np.zeros(len(particles), PARTICLE), particles["soft"]
+    rows["position"] = np.where(storage.softs["enabled"][owners, None], particles["position"], np.nan)
+    rows["soft_body"], rows["is_sleeping"] = owners, ~storage.softs["awake"][owners]
+    rows["is_pinned"] = particles["holder"] != state.UNPINNED
+    return rows

@@ -40,6 +40,7 @@ JOINT = _columns(
     ("?", "is_radial has_cone is_breakable is_broken"),
 )
 BOND = _columns(("i4", "body_a body_b"), (VECTOR, "point"), ("f4", "load"))
+PARTICLE = _columns((VECTOR, "position"), ("i4", "soft_body"), ("?", "is_pinned is_sleeping"))
 AREA = _columns(("i4", "area shape"), (VECTOR, "position"), (ROTATION, "rotation"))
 
 
@@ -67,17 +68,24 @@ class Inspection:
     """Those that are enabled: area, shape, position, rotation."""
     vertices: Floats
     """Of deforming meshes."""
+    particles: Rows
+    """Of soft bodies: position, which is NaN if it is not enabled, soft_body, is_pinned and is_sleeping."""
     outlines: Outlines
     statistics: Statistics
 
     def draw(
-        self, layers: str | Iterable[str] = LAYERS, *, bodies: ArrayLike | None = None, trails: ArrayLike | None = None
+        self,
+        layers: str | Iterable[str] = LAYERS,
+        *,
+        bodies: ArrayLike | None = None,
+        soft_bodies: ArrayLike | None = None,
+        trails: ArrayLike | None = None,
     ) -> Drawing:
-        """Geometry for some of `pc.debug.LAYERS`, narrowed to the indices in `bodies` if they are given.
+        """Geometry for some of `pc.debug.LAYERS`, narrowed to the indices in `bodies` and `soft_bodies`, if given.
 
         `trails` (moments, bodies, 3) holds the centres at earlier moments, oldest first, for the layer of that name.
         """
-        return draw(self, layers, bodies, trails)
+        return draw(self, layers, bodies, soft_bodies, trails)
 
     def __repr__(self) -> str:
         return f"<Inspection of {len(self.bodies)} bodies and {len(self.contacts)} contact points at {self.time:g} s>"

@@ -12,7 +12,7 @@ from .._engine import state
 from ..arrays import Flags, Floats
 from ..errors import InvalidIndexError, InvalidTypeError, InvalidValueError
 from ..units import count, quantity
-from . import bodies, bonds, colors, contacts, joints
+from . import bodies, bonds, colors, contacts, joints, soft
 from .canvas import Canvas
 from .drawing import Drawing
 
@@ -46,6 +46,7 @@ PAINTERS: dict[str, Callable[[Canvas], None]] = {
     "velocities": bodies.draw_velocities,
     "joints": joints.draw_joints,
     "bonds": bonds.draw_bonds,
+    "soft_bodies": soft.draw_soft_bodies,
     "contacts": contacts.draw_contacts,
     "impulses": contacts.draw_impulses,
     "penetration": contacts.draw_penetration,
@@ -54,20 +55,21 @@ PAINTERS: dict[str, Callable[[Canvas], None]] = {
 LAYERS = (*OUTLINED, *PAINTERS)
 
 
-def draw(seen: Inspection, layers: str | Iterable[str], indices: Any, trails: Any) -> Drawing:
+def draw(seen: Inspection, layers: str | Iterable[str], indices: Any, soft_indices: Any, trails: Any) -> Drawing:
     if not isinstance(layers, Iterable):
         raise InvalidTypeError(f"draw: layers is {checks.shown(layers)}; give a name in pc.debug.LAYERS, or several")
     names = {
         checks.choice(name, "draw", "a layer", LAYERS) for name in ([layers] if isinstance(layers, str) else layers)
     }
-    chosen = _chosen(seen, indices)
+    chosen = _chosen(seen.bodies["kind"] != state.REMOVED, indices, "bodies")
+    softs = _chosen(np.ones(seen.particles["soft_body"].max(initial=-1) + 1, bool), soft_indices, "soft_bodies")
     shown, shades = bodies.collider_colors(seen, names, chosen)
     areas = seen.areas if "areas" in names else seen.areas[:0]
     outlined = (seen.colliders.compress(shown), areas)
     instances = bodies.instances(outlined, np.concatenate([shades[shown], np.tile(colors.AREA, (len(areas), 1))]))
     drawing = Drawing(outlines=seen.outlines, instances=instances)
 
-    canvas = Canvas(seen, drawing, chosen, _history(seen, trails))
+    canvas = Canvas(seen, drawing, chosen, softs, _history(seen, trails))
     canvas.layer = "colliders"
     bodies.draw_deforming(canvas, shown, shades)
     with np.errstate(over="ignore", invalid="ignore"):  # a world that has blown up is one to look at
@@ -77,13 +79,12 @@ def draw(seen: Inspection, layers: str | Iterable[str], indices: Any, trails: An
     return drawing
 
 
-def _chosen(seen: Inspection, indices: Any) -> Flags:
-    present = seen.bodies["kind"] != state.REMOVED
+def _chosen(present: Flags, indices: Any, name: str) -> Flags:
     if indices is None:
         return present
-    rows = checks.NUMBER.rows(indices, "draw", "bodies")
+    rows = checks.NUMBER.rows(indices, "draw", name)
     if np.asarray(indices).dtype == bool or ((rows < 0) | (rows >= len(present)) | (rows != np.floor(rows))).any():
-        raise InvalidIndexError(f"draw: bodies is {checks.shown(indices)}; give indices from 0 to {len(present) - 1}")
+        raise InvalidIndexError(f"draw: {name} is {checks.shown(indices)}; give indices from 0 to {len(present) - 1}")
     chosen = np.zeros(len(present), bool)
     chosen[rows.astype(int)] = True
     return chosen & present

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .._engine import state
+from .._engine.runtime.records import WIDTH
 from ..arrays import Floats, Ints, frozen
 from ..geometry import lathe
 from ..geometry.tables import Geometry
@@ -24,6 +25,10 @@ class Outlines:
     """Shape i has the segments from `starts[i]` up to `starts[i + 1]`."""
     edges: Ints
     """(n, 3), of deforming meshes: the collider, and two rows of `Inspection.vertices`."""
+    soft_edges: Ints
+    """(n, 2): rows of `Inspection.particles`."""
+    soft_lengths: Floats
+    """Theirs at rest."""
 
 
 class OutlineCache:
@@ -37,11 +42,14 @@ class OutlineCache:
 
     def outlines(self) -> Outlines:
         storage = self._storage
-        key = int(storage.tables.head["shape_count"]), tuple(storage.deformations)
+        key = int(storage.tables.head["shape_count"]), tuple(storage.deformations), len(storage.softs)
         if self._made is None or self._made[0] != key:
             geometries = storage.catalogue.geometries()  # a deforming mesh's own copy is not among them
             self._shapes += [_outline(geometries.get(row)) for row in range(len(self._shapes), key[0])]
+            soft_edges, soft_lengths = _soft_edges(storage)
             outlines = Outlines(
+                soft_edges=frozen(soft_edges),
+                soft_lengths=frozen(soft_lengths),
                 segments=frozen(np.concatenate([_outline(None), *self._shapes])),
                 starts=frozen(np.cumsum([0, *map(len, self._shapes)])),
                 edges=frozen(_deforming_edges(storage)),
@@ -68,3 +76,11 @@ def _deforming_edges(storage: Storage) -> Ints:
         edges.append(np.column_stack([np.full(len(ends), storage.bodies["first_collider"][body]), ends]))
         first += len(geometry.rows["vertices"])
     return np.concatenate(edges).astype(np.int32)
+
+
+def _soft_edges(storage: Storage) -> tuple[Ints, Floats]:
+    count = storage.tables.head["soft"]["edge_count"]
+    ends, threads = storage.tables["soft.edge_ends"][:count], storage.tables["soft.threads"][:count]
+    edges = np.column_stack([ends["a"].ravel(), ends["b"].ravel()]) - WIDTH  # less the block for empty lanes
+    lengths = threads[:, state.Thread.fields["length"].offset // threads.itemsize].ravel()
+    return edges[edges[:, 0] >= 0], lengths[edges[:, 0] >= 0]

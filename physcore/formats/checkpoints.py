@@ -50,7 +50,7 @@ def load(path: Path) -> Checkpoint:
         world, is_exact = snapshots.read(archive, contents.table("snapshot"))
         take = Take(world, Plan.of(world, **plan.data | {"fps": plan.value("fps")}))
         take.cast, take.start_time = recordings.read_cast(contents.table("cast")), facts["start_time"]
-        take.done, take.last = facts["done"], Frame(np.zeros(0), archive.array("last_rotations"), [])
+        take.done, take.last = facts["done"], Frame(np.zeros(0), archive.array("last_rotations"), np.zeros(0), [])
         monitor = take.monitor
         monitor._steps, monitor._seconds = facts["steps"], Counter(facts["seconds"])
         if is_exact:

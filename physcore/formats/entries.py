@@ -21,7 +21,7 @@ SWITCHES = {
     *("sleeping", "asleep", "lock_position", "lock_rotation", "lock_positions", "lock_rotations"),
     *("enabled", "collide", "rope", "per_mass", "inverse_square"),
 }
-WHOLE = {"substeps", "max_substeps", "threads", "seed", "frames", "turns"}
+WHOLE = {"substeps", "max_substeps", "threads", "seed", "frames", "turns", "resolution"}
 DEEPEST = 4  # lists within lists
 
 

@@ -82,10 +82,10 @@ class Builder:
         return self.accessor(np.asarray(seconds), has_bounds=True)
 
 
-def _add_bodies(builder: Builder, stage: Stage, names: tuple[str | None, ...]) -> None:
+def _add_bodies(builder: Builder, stage: Stage) -> None:
     places, turns = y_up(stage.start_positions).tolist(), _turns(stage.start_rotations).tolist()
-    for body, place, turn in zip(stage.indices.tolist(), places, turns, strict=True):
-        builder.add("nodes", {"name": names[body] or f"body {body}", "translation": place, "rotation": turn})
+    for name, place, turn in zip(stage.names, places, turns, strict=True):
+        builder.add("nodes", {"name": name, "translation": place, "rotation": turn})
     for model in stage.models():
         primitive, meshes = builder.primitive(model), dict[int, int]()
         for node, color in zip(model.bodies.tolist(), stage.colors[model.bodies].tolist(), strict=True):
@@ -111,9 +111,9 @@ def _add_motion(builder: Builder, stage: Stage) -> None:
 
 def write(recording: Recording, path: Path, every: int) -> None:
     stage, builder = Stage(recording, every, MOST_POSES), Builder()
-    _add_bodies(builder, stage, recording.names)
+    _add_bodies(builder, stage)
     _add_motion(builder, stage)
-    nodes = list(range(len(stage.indices)))
+    nodes = list(range(len(stage.names)))
     document = builder.lists | {
         "asset": {"version": "2.0", "generator": f"physcore {__version__}"},
         "scenes": [{"nodes": nodes} if nodes else {}],

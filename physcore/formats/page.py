@@ -21,12 +21,13 @@ from .staging import COLORS, Model, Stage, frames_apart, moving_bodies
 
 MOST_POSES = 5_000_000  # 190 MB of page
 NOTEBOOK_POSES = 200_000  # 7 MB; a notebook keeps its output
+MOST_KEYS = 10_000  # of a soft body
 LONGEST = 400 << 20  # characters; a browser's strings end at about 512 million
 FRAME = '<iframe sandbox="allow-scripts" title="{}" style="width:100%;height:480px;border:0" srcdoc="{}"></iframe>'
 
 
 def write(recording: Recording, path: Path, every: int) -> None:
-    text = _page(recording, Stage(recording, every, MOST_POSES), path.stem)
+    text = _page(recording, Stage(recording, every, MOST_POSES, MOST_KEYS), path.stem)
     with files.replacing(path) as file:
         file.write(text.encode(errors="replace"))
 
@@ -34,7 +35,8 @@ def write(recording: Recording, path: Path, every: int) -> None:
 def for_notebook(recording: Recording) -> str:
     """With as many frames as suit a notebook."""
     every = frames_apart(recording.frames, int(moving_bodies(recording).sum()), NOTEBOOK_POSES)
-    page = _page(recording, Stage(recording, every, MOST_POSES), "Physcore")
+    keys = 2 * NOTEBOOK_POSES // max(recording._cast.vertex_count, 1)
+    page = _page(recording, Stage(recording, every, MOST_POSES, min(keys, MOST_KEYS)), "Physcore")
     return FRAME.format(html.escape(repr(recording)), html.escape(page))
 
 
@@ -47,7 +49,7 @@ def _page(recording: Recording, stage: Stage, title: str) -> str:
         "reach": stage.reach,
         "palette": COLORS,
         "colors": stage.colors.tolist(),
-        "names": [recording.names[body] or f"body {body}" for body in stage.indices.tolist()],
+        "names": stage.names,
         "start": _packed(np.concatenate([stage.start_positions - stage.middle, stage.start_rotations], axis=-1)),
         "movers": np.flatnonzero(stage.is_moving).tolist(),
         "lifetimes": stage.lifetimes.tolist(),

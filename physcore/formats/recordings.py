@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, get_args
 
@@ -9,11 +10,12 @@ import numpy as np
 
 from .. import checks, timeline
 from ..arrays import Floats, Rows, frozen
-from ..cast import Cast
+from ..cast import Cast, SoftMesh
 from ..events import Events, sort_events
 from ..recording import Recording
 from ..report import Finding, Report, Topic
 from ..shapes import TriangleMesh
+from ..soft.fabric import MOST_VERTICES
 from . import archives
 from .documents import Table, parameters, plain
 from .entries import Entry
@@ -21,15 +23,22 @@ from .shapes import ShapeReader, ShapeWriter
 
 VERSION = 1
 EVENT_TYPES = {name: rows.dtype for name, rows in vars(sort_events([])).items()}
-LATER_EVENTS = ("bond_break",)  # that older files lack
-WIDTHS = {"positions": 3, "rotations": 4}
+LATER = ("bond_break", "vertices")  # arrays that older files lack
+MOTION = ("positions", "rotations", "vertices")
+
+
+def row_types(cast: Cast) -> dict[str, np.dtype[Any]]:
+    """Of each array. Those of the motion have a row for each frame."""
+    shapes = (len(cast.names), 3), (len(cast.names), 4), (cast.vertex_count, 3)
+    return {name: np.dtype((np.float64, shape)) for name, shape in zip(MOTION, shapes, strict=True)} | EVENT_TYPES
 
 
 def save(recording: Recording, path: Path) -> None:
     with archives.writing(path, compress=False) as archive:
         facts = {name: getattr(recording, name) for name in ("fps", "start_time", "cancelled", "report", "_cast")}
         write_manifest(archive, facts)
-        for name, rows in ({name: getattr(recording, name) for name in WIDTHS} | vars(recording.events)).items():
+        motion = dict(zip(MOTION, (recording.positions, recording.rotations, recording._vertices), strict=True))
+        for name, rows in (motion | vars(recording.events)).items():
             archive.add(name, rows)
 
 
@@ -51,19 +60,23 @@ def describe_cast(archive: archives.Writer, cast: Cast) -> Table:
             {"body": body, "times": times, "vertices": keys} for body, (times, keys) in cast.vertex_keys.items()
         ],
     }
-    return {"names": cast.names} | plain(table, archive.keep)
+    table["soft_bodies"] = [{"triangles": each.triangles, "count": each.vertex_count} for each in cast.soft_meshes]
+    return {"names": cast.names, "soft_names": [each.name for each in cast.soft_meshes]} | plain(table, archive.keep)
 
 
 def load(path: Path) -> Recording:
     with archives.reading(path) as archive:
         root = archive.manifest({"recording": VERSION})
         cast = read_cast(root.table("cast"))
-        arrays = {name: np.zeros(0, EVENT_TYPES[name]) for name in LATER_EVENTS if name not in archive.names}
-        arrays |= {name: archive.array(name, may_map=True) for name in (*WIDTHS, *EVENT_TYPES) if name not in arrays}
+        types = row_types(cast)
+        arrays = {
+            name: archive.array(name, may_map=True) for name in types if name in archive.names or name not in LATER
+        }
         rows = max(len(arrays["positions"]), 1) if arrays["positions"].ndim else 1
+        arrays = {"bond_break": np.zeros(0, EVENT_TYPES["bond_break"]), "vertices": np.zeros((rows, 0, 3))} | arrays
         for name, array in arrays.items():
-            shape = (rows, len(cast.names), WIDTHS[name]) if name in WIDTHS else (array.size,)
-            if array.shape != shape or array.dtype != EVENT_TYPES.get(name, np.float64):
+            shape = (rows, *types[name].shape) if name in MOTION else (array.size,)
+            if array.shape != shape or array.dtype != types[name].base:
                 raise root.error(f"its {name} have the wrong shape or type; make it again")
         with root.blamed():
             return Recording(
@@ -75,6 +88,7 @@ def load(path: Path) -> Recording:
                 start_time=_number(root, "start_time"),
                 cancelled=root.get("cancelled", bool),
                 _cast=cast,
+                _vertices=arrays["vertices"],
             )
 
 
@@ -91,7 +105,17 @@ def read_cast(entry: Entry) -> Cast:
         for keys in entry.tables("deform"):
             body = checks.whole(keys.get("body", int), "deform", "body", 0, len(names) - 1)
             vertex_keys[body] = _read_vertex_keys(keys, shapes[body])
-    return Cast(tuple(names), tuple(shapes), is_static, vertex_keys)
+    return Cast(tuple(names), tuple(shapes), is_static, vertex_keys, tuple(_read_soft_meshes(entry)))
+
+
+def _read_soft_meshes(entry: Entry) -> Iterator[SoftMesh]:
+    names, meshes = entry.get("soft_names", list, []), entry.tables("soft_bodies")
+    if len(meshes) != len(names) or not all(isinstance(name, str | None) for name in names):
+        raise entry.error("its names do not fit its soft bodies; make it again")
+    for name, mesh in zip(names, meshes, strict=True):
+        with mesh.blamed():
+            count = checks.whole(mesh.get("count", int), "soft body", "count", 1, MOST_VERTICES)
+            yield SoftMesh(name, frozen(checks.triangles(mesh.value("triangles"), count, "soft body")), count)
 
 
 def _read_vertex_keys(entry: Entry, shape: Any) -> tuple[Floats, Rows]:

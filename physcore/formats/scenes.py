@@ -13,7 +13,7 @@ from .. import checks
 from ..errors import FileAccessError, InvalidFileError, InvalidTypeError, InvalidValueError
 from ..settings import Settings
 from ..world import World
-from . import attachments, bodies, glues, npy, text, tracks
+from . import attachments, bodies, glues, npy, soft_bodies, text, tracks
 from .documents import Table, changed, parameters, plain
 from .entries import Entry, Names
 from .files import PathLike, checked_path
@@ -28,6 +28,7 @@ SECTIONS = (
     "fields",
     "areas",
     "glues",
+    "soft_bodies",
     "collision_exceptions",
     "tracks",
 )
@@ -71,8 +72,9 @@ def fingerprint(world: World, *others: Any) -> str:
     """The same for worlds whose scenes are the same but for their threads, with the same `others`."""
     scene = describe(world, ShapeWriter())
     scene["world"].pop("threads", None)
-    if not scene["glues"]:
-        del scene["glues"]  # as in the checkpoints of releases without glue
+    for section in ("glues", "soft_bodies"):
+        if not scene[section]:
+            del scene[section]  # as in checkpoints from before there were any
     return hashlib.sha256(json.dumps(plain([scene, others], npy.digest), sort_keys=True).encode()).hexdigest()
 
 
@@ -87,6 +89,7 @@ def describe(world: World, shapes: ShapeWriter) -> Table:
         "fields": [attachments.describe_field(field) for field in world.fields],
         "areas": [attachments.describe_area(area, shapes) for area in world.areas],
         "glues": [glues.describe(glue, world, names["body"]) for glue in world.glues],
+        "soft_bodies": [soft_bodies.describe(soft, world, names["body"]) for soft in world.soft_bodies],
         "collision_exceptions": [
             {"bodies": [names["body"].reference(body.name, body.index) for body in pair]}
             for pair in world.collision_exceptions
@@ -111,6 +114,8 @@ def build(root: Entry, shapes: ShapeReader | None = None, dues: Sequence[float] 
         attachments.add_joint(world, entry, body_names)
     for entry in root.tables("glues"):
         glues.add(world, entry, body_names)
+    for entry in root.tables("soft_bodies"):
+        soft_bodies.add(world, entry, body_names)
     if reader.removed:
         world.remove_bodies(world.bodies[reader.removed])
     for entry in root.tables("collision_exceptions"):

@@ -27,6 +27,8 @@ SCRATCH = (  # no step reads what an earlier one left in these
     *("blocks", "joint_blocks", "joint_poses"),
     *("levers", "knots", "joists", "clusters"),
     *("stacks", "heights", "corner_heights", "edge_lists", "polygons", "patches", "findings"),
+    *(f"soft.{name}" for name in ("motes", "urges", "samples", "bends", "bulges", "particle_blocks", "edge_blocks")),
+    *("soft.contacts", "soft.soundings"),
 )
 
 
@@ -72,7 +74,7 @@ def read(archive: archives.Reader, contents: Entry) -> tuple[World, bool]:
     scene, facts = contents.table("scene"), contents.data
     shapes = ShapeReader(scene.table("shapes"))
     world = scenes.build(scene, shapes, facts["dues"])
-    for thing in (*world.joints, *world.fields, *world.areas, *world.glues):
+    for thing in (*world.joints, *world.fields, *world.areas, *world.glues, *world.soft_bodies):
         thing._identity = None
     try:
         if facts["revision"] != REVISION:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Flags, Floats, Ints
+from ..cast import SoftMesh
 from ..errors import InvalidValueError
 from ..geometry import rotations
 from ..geometry.groups import numbered
@@ -16,6 +17,7 @@ from ..shapes import Plane, Shape
 
 CHUNK = 1 << 18  # poses looked at together
 MOST_VERTEX_KEYS = 200  # for one mesh; viewers blend no more than about 256
+MOST_SOFT_POINTS = 5_000_000  # vertices times keys, of all soft bodies
 FLOOR = 4  # times the scene's reach: that of a plane
 STRAYS = 2  # percent of the bodies on each side that the first view may leave out
 COLORS = ("#aab0b8", "#e8793a", "#3f8fd2", "#e9b93c", "#52a86f", "#c9587a", "#8a6fc8", "#3fb4b0")  # static, then others
@@ -28,9 +30,10 @@ class Model(NamedTuple):
 
 
 class Stage:
-    """Bodies that were removed before the start are left out."""
+    """Bodies that were removed before the start are left out. Soft bodies come last, and stand in the middle."""
 
-    def __init__(self, recording: Recording, every: int, most_poses: int) -> None:
+    def __init__(self, recording: Recording, every: int, most_poses: int, most_keys: int = MOST_VERTEX_KEYS) -> None:
+        self._most_keys = most_keys
         self._recording, last = recording, recording.frames
         self.indices = np.flatnonzero(~np.isnan(recording.positions[0, :, 0]))
         self.is_moving = moving_bodies(recording)[self.indices]
@@ -40,7 +43,8 @@ class Stage:
                 f"{last:,} frames of {len(movers):,} moving bodies are over the {most_poses:,} poses that this "
                 f"format takes; keep fewer frames with every={needed} (--every {needed})"
             )
-        self.rows = np.unique(np.append(np.arange(0, last, every), last)) if len(movers) else np.unique([0, last])
+        moves = len(movers) or recording._cast.soft_meshes
+        self.rows = np.unique(np.append(np.arange(0, last, every), last)) if moves else np.unique([0, last])
         self.fps = float(np.median(recording.fps))
         self.start_positions = recording.positions[0, self.indices]
         self.start_rotations = recording.rotations[0, self.indices]
@@ -52,7 +56,22 @@ class Stage:
         self.rotations = rotations.continuous(self.rotations)
         self.colors = np.where(recording._cast.is_static[self.indices], 0, 1 + self.indices % (len(COLORS) - 1))
         self._shapes, self._which = numbered([recording.shapes[body] for body in self.indices])
+        self._softs = [
+            (mesh, keys)
+            for mesh, keys in zip(recording._cast.soft_meshes, recording.vertices, strict=True)
+            if not np.isnan(keys[0, 0, 0])
+        ]
         self.middle, self.reach = self._view()
+        self.names = [recording.names[body] or f"body {body}" for body in self.indices.tolist()]
+        self._add_softs()
+
+    def _add_softs(self) -> None:
+        count = len(self._softs)
+        self.names += [mesh.name or f"soft body {i}" for i, (mesh, _) in enumerate(self._softs)]
+        self.start_positions = np.concatenate([self.start_positions, np.tile(self.middle, (count, 1))])
+        self.start_rotations = np.concatenate([self.start_rotations, np.tile(rotations.UNTURNED, (count, 1))])
+        self.is_moving = np.append(self.is_moving, np.zeros(count, bool))
+        self.colors = np.append(self.colors, len(COLORS) - 1 - np.arange(count) % (len(COLORS) - 1))
 
     def models(self) -> list[Model]:
         """One for each shape, and one for each body that deforms."""
@@ -60,7 +79,15 @@ class Stage:
         groups: dict[Shape | int, list[int]] = {}
         for place, body in enumerate(self.indices.tolist()):
             groups.setdefault(body if body in keys else shapes[body], []).append(place)
-        return [self._model(np.array(places)) for places in groups.values()]
+        softs = [self._soft_model(len(self.indices) + i, *soft) for i, soft in enumerate(self._softs)]
+        return [self._model(np.array(places)) for places in groups.values()] + softs
+
+    def _soft_model(self, place: int, mesh: SoftMesh, keys: Floats) -> Model:
+        """Once it is removed, it shrinks to nothing."""
+        most = min(self._most_keys, MOST_SOFT_POINTS // self._recording._cast.vertex_count)
+        rows = self.rows[np.unique(np.linspace(0, len(self.rows) - 1, max(most, 2)).round().astype(int))]
+        vertices = np.nan_to_num(keys[rows] - self.middle)
+        return Model(Surface(vertices[0], mesh.triangles), np.array([place]), (rows / self.fps, vertices))
 
     def _model(self, places: Ints) -> Model:
         body = int(self.indices[places[0]])
@@ -81,10 +108,18 @@ class Stage:
         return np.interp(moments, shown, np.arange(len(shown))) / self.fps, vertices
 
     def _view(self) -> tuple[Floats, float]:
-        """The middle and the radius of where things happen. What falls for ever does not count."""
+        """The middle and the radius of where things happen."""
+        corners = [keys[0] for _, keys in self._softs] + self._rigid_bounds()
+        if not corners:
+            return np.zeros(3), 1.0
+        low, high = np.vstack(corners).min(axis=0), np.vstack(corners).max(axis=0)
+        return (low + high) / 2, float(np.linalg.norm(high - low)) / 2
+
+    def _rigid_bounds(self) -> list[Floats]:
+        """What falls for ever does not count."""
         is_solid = np.array([not isinstance(shape, Plane) for shape in self._shapes], bool)[self._which]
         if not is_solid.any():
-            return np.zeros(3), 1.0
+            return []
         pieces = [shape._pieces(False) for shape in self._shapes]
         sizes = [max(np.linalg.norm(piece.center) + piece.geometry.radius for piece in own) for own in pieces]
         radii, is_chosen = np.array(sizes)[self._which, None], is_solid & (self.is_moving | ~self.is_moving.any())
@@ -98,7 +133,7 @@ class Stage:
             ends = np.percentile(self.positions[-1], [STRAYS, 100 - STRAYS], axis=0)
             ends = np.clip(ends, np.minimum(outer_low, low - leeway), np.maximum(outer_high, high + leeway))
             low, high = np.minimum(low, ends[0]), np.maximum(high, ends[1])
-        return (low + high) / 2, float(np.linalg.norm(high - low)) / 2
+        return [low, high]
 
 
 def _poses(recording: Recording) -> tuple[Floats, Floats]:

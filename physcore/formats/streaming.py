@@ -11,9 +11,6 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from .. import checks
 from ..arrays import Rows
@@ -26,10 +23,9 @@ from ..units import quantity
 from ..world import World
 from . import archives, checkpoints, exporting, files, npy, recordings, scenes
 from .files import PathLike, checked_path
-from .recordings import EVENT_TYPES, WIDTHS
+from .recordings import EVENT_TYPES, MOTION
 
 CHECKPOINT, LOCK = "checkpoint", "lock"
-POSE_BYTES = 8 * sum(WIDTHS.values())
 
 
 def stream(
@@ -103,11 +99,11 @@ class Spool:
 
     def saved(self) -> checkpoints.Checkpoint:
         saved = checkpoints.load(self.checkpoint)
-        for name in set(recordings.LATER_EVENTS) - saved.rows.keys():
-            saved.rows[name] = 0
+        for name in set(recordings.LATER) - saved.rows.keys():
+            saved.rows[name] = saved.rows["positions"] if name in MOTION else 0
             with files.access(self.folder, "write"):
                 (self.folder / name).touch()
-        for name, row_type in _row_types(saved.take).items():
+        for name, row_type in recordings.row_types(saved.take.cast).items():
             part = self.folder / name
             if not part.is_file() or part.stat().st_size < saved.rows[name] * row_type.itemsize:
                 raise InvalidFileError(f"{part} is missing or cut short; delete {self.folder} to start again")
@@ -116,7 +112,7 @@ class Spool:
     def run(
         self, take: Take, identity: str, kept: dict[str, int] | None, progress: Progress, cancel: Cancel
     ) -> Recording:
-        row_types = _row_types(take)
+        row_types = recordings.row_types(take.cast)
         rows = dict(kept or dict.fromkeys(row_types, 0))
         self._require_room(take)
         with ExitStack() as cleanup:
@@ -158,7 +154,8 @@ class Spool:
 
     def _require_room(self, take: Take) -> None:
         """The poses are on disk twice for a moment. A run that ends at rest may need any share of that."""
-        needed = (2 * (take.plan.frames + 1) - take.done) * len(take.cast.names) * POSE_BYTES
+        frame = sum(recordings.row_types(take.cast)[name].itemsize for name in MOTION)
+        needed = (2 * (take.plan.frames + 1) - take.done) * frame
         if not take.plan.until_rest and needed > (free := shutil.disk_usage(self._path.parent).free):
             raise FileAccessError(
                 f"writing {self._path} needs {quantity(needed, 'B')}, and {quantity(free, 'B')} are free; "
@@ -167,16 +164,12 @@ class Spool:
 
     def _tidy(self) -> None:
         """Of drafts, and of the arrays unless there is a checkpoint to go on from."""
-        arrays = () if self.checkpoint.exists() else (*WIDTHS, *EVENT_TYPES)
+        arrays = () if self.checkpoint.exists() else (*MOTION, *EVENT_TYPES)
         with suppress(OSError):
             for path in (*self.folder.glob(f"{files.DRAFT}*"), *(self.folder / name for name in arrays)):
                 path.unlink(missing_ok=True)
 
 
-def _row_types(take: Take) -> dict[str, np.dtype[Any]]:
-    return {name: np.dtype((np.float64, (len(take.cast.names), width))) for name, width in WIDTHS.items()} | EVENT_TYPES
-
-
 def _arrays(frame: Frame) -> dict[str, Rows]:
     events = vars(sort_events(frame.events)) if frame.events else {}
-    return {"positions": frame.positions[None], "rotations": frame.rotations[None], **events}
+    return {name: getattr(frame, name)[None] for name in MOTION} | events

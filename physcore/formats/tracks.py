@@ -13,17 +13,27 @@ from ..body import Body
 from ..fields import Field
 from ..gluing import Glue
 from ..joints import Joint
+from ..soft import SoftBody
 from ..world import World
 from .attachments import setting
 from .documents import Table
 from .entries import Entry, Names
 
-TARGETS: dict[str, Any] = {"body": Body, "joint": Joint, "field": Field, "area": Area, "glue": Glue}
+TARGETS: dict[str, Any] = {
+    "body": Body,
+    "joint": Joint,
+    "field": Field,
+    "area": Area,
+    "glue": Glue,
+    "soft_body": SoftBody,
+}
 
 
 def names_in(world: World) -> dict[str, Names]:
     attached = {key: [thing.name for thing in world._attached.get(kind, ())] for key, kind in TARGETS.items()}
-    return {key: Names(key, names) for key, names in (attached | {"body": world._storage.names}).items()}
+    return {
+        key: Names(key.replace("_", " "), names) for key, names in (attached | {"body": world._storage.names}).items()
+    }
 
 
 def describe(track: Track, due: float, time: float, names: dict[str, Names]) -> Table:

@@ -21,7 +21,6 @@ EXAMPLES = int(os.environ.get("PHYSCORE_FUZZ", "120"))
 fuzz = settings(
     max_examples=EXAMPLES, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
-SCENE = tomllib.loads((FOLDER / "scene-1.toml").read_text("utf-8"))
 WORDS = ["none", "removed", "static", "free", "box", "hinge", "box_1", "odd", "twin", "kind", "motor.speed", "", "a\0b"]
 KEYS = [
     *("file", "array", "type", "shape", "shapes", "positions", "names", "kinds", "local", "stiffness", "limits"),
@@ -70,9 +69,12 @@ def folder(tmp_path_factory):
 
 
 @fuzz
-@given(st.data())
-def test_a_scene_with_a_wrong_value(folder, data):
-    document = mangled(data, SCENE, VALUES | st.just(datetime.date(2000, 1, 1)))
+@pytest.mark.parametrize("name", ["scene-1.toml", "soft-1.toml"])
+@given(data=st.data())
+def test_a_scene_with_a_wrong_value(folder, name, data):
+    document = mangled(
+        data, tomllib.loads((FOLDER / name).read_text("utf-8")), VALUES | st.just(datetime.date(2000, 1, 1))
+    )
     (folder / "scene.toml").write_text(tomli_w.dumps(document), "utf-8")
     try:
         world = pc.load(folder / "scene.toml")

@@ -136,3 +136,13 @@ def test_too_many_poses_are_refused_with_the_fix(tmp_path, monkeypatch):
     with pytest.raises(pc.InvalidValueError, match="every=3"):
         rising().save(tmp_path / "a.html")
     rising().save(tmp_path / "a.html", every=3)
+
+
+def test_a_soft_body_moves_on_the_page(show):
+    world = space()
+    world.add_soft_body(pc.SoftBody(*pc.sheet(1, 4), rotation=(1, 1, 0, 0), linear_velocity=(0, 0, 0.4)))
+    page = show(world.simulate(24))
+    area, _, low = blob(page)
+    page.locator("#scrub").fill("24")
+    assert area > 5000
+    assert blob(page)[2] < low - 30

@@ -149,6 +149,34 @@ def glue(repeat: int) -> str:
     return f"finding the {len(bonds):,} bonds of {len(shards):,} pieces takes {min(times):.1f} s"
 
 
+def cloth(repeat: int) -> str:
+    """Fifty mixed bodies of about a kilogram fall on a pinned sheet, and lie there with sleep off."""
+
+    def spent(threads: int) -> tuple[float, float]:
+        world, random, (vertices, triangles) = (
+            pc.World(threads=threads, sleeping=False),
+            np.random.default_rng(0),
+            pc.sheet(2, 64),
+        )
+        world.add_body(pc.Plane(), kind="static")
+        world.add_soft_body(
+            pc.SoftBody(vertices, triangles, position=(0, 0, 1), pins=abs(vertices).max(axis=1) > 0.999)
+        )
+        rock = pc.ConvexHull(random.normal(0, 0.04, (14, 3)))
+        shapes = [pc.Sphere(0.07), pc.Box((0.12, 0.12, 0.12)), pc.Capsule(0.04, 0.18), rock, pc.Cylinder(0.06, 0.1)]
+        places = 0.3 * np.indices((5, 5, 2)).reshape(3, -1).T + random.uniform(-0.03, 0.03, (50, 3)) + (-0.6, -0.6, 1.2)
+        bodies = world.add_bodies(shapes * 10, positions=places, rotations=random.normal(size=(50, 4)))
+        world.step()
+        times = step_time(world, 60), step_time(world, 240)
+        if bodies.positions[:, 2].min() < 0.7:
+            raise RuntimeError("a body has fallen through")
+        return times
+
+    (one_landing, one), (landing, two) = np.min([[spent(1), spent(2)] for _ in range(repeat)], axis=0)
+    mean, one_mean = (landing + 4 * two) / 5, (one_landing + 4 * one) / 5
+    return f"a 64 x 64 sheet with 50 bodies takes {mean:.1f} ms a step ({landing:.1f} as they land), and {one_mean:.1f} on one thread"
+
+
 def _stage_times(name: str, broad_phase: Any = "trees") -> dict[str, float]:
     """The mean ms a step, after the first."""
     scene, spent = (SUITES["speed"] | SWARMS)[name](), Counter[str]()
@@ -183,7 +211,20 @@ def broad_phases(repeat: int) -> str:
 
 FIGURES: dict[str, Callable[[int], str]] = {
     figure.__name__: figure
-    for figure in (threads, crowded, growth, memory, sleepers, few, first_run, later_runs, glue, stages, broad_phases)
+    for figure in (
+        threads,
+        crowded,
+        growth,
+        memory,
+        sleepers,
+        few,
+        first_run,
+        later_runs,
+        glue,
+        cloth,
+        stages,
+        broad_phases,
+    )
 }
 
 

@@ -134,6 +134,8 @@ def survey_step(state: State, survey: Survey) -> None:
                 _read_contact(state, survey, entry)
     for i in range(state.awake_joint_count):
         _read_joint(state, survey, state.awake_joints[i])
+    for i in range(state.soft.tie_count):  # a soft body may hold it up, and give back work
+        _link(state, survey, state.soft.ties[i].body, state.soft.ties[i].body, True, True)
     any_mover = False
     for i in range(state.awake_count):
         body = state.bodies[state.awake[i]]

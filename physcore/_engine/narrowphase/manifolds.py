@@ -63,7 +63,7 @@ def remember(state: State, pair: Pair, meeting: Meeting, start: Sweep, may_recyc
 
 
 @inline
-def _combine(rule: int, a: float, b: float) -> float:
+def combine(rule: int, a: float, b: float) -> float:
     if rule == GEOMETRIC_MEAN:
         return sqrt(a * b)
     if rule == MEAN:
@@ -146,8 +146,8 @@ def _rolling_radius(state: State, collider: Collider) -> float:
 
 @inline
 def _set_material(state: State, manifold: Manifold, a: Collider, b: Collider) -> None:
-    manifold.friction = _combine(state.tuning.friction_rule, a.friction, b.friction)
-    manifold.restitution = _combine(state.tuning.restitution_rule, a.restitution, b.restitution)
+    manifold.friction = combine(state.tuning.friction_rule, a.friction, b.friction)
+    manifold.restitution = combine(state.tuning.restitution_rule, a.restitution, b.restitution)
     manifold.size, manifold.weight = min(a.size, b.size), max(a.weight, b.weight)
     manifold.stiffness = 1.0 if a.role == b.role else STATIC_STIFFNESS
     # A floor's resistance is for the balls on it, and must not keep boxes from tipping.

@@ -30,7 +30,7 @@ SAME_DIRECTION = 0.99985  # cos 1 degree
 
 
 @inline
-def _nearest(facet: Facet, point: Vec) -> tuple[float, Vec, int, float]:
+def nearest_on_facet(facet: Facet, point: Vec) -> tuple[float, Vec, int, float]:
     """Distance, the direction from the triangle, and the nearest edge and share of it, or NONE over the face."""
     above = dot(facet.normal, point - facet.a)
     normal = facet.normal if above >= 0.0 else -facet.normal
@@ -79,7 +79,7 @@ def sphere_on_triangle(
     facet, flow = facet_of(mesh, index), flow_at(mesh, index, sweep.pose.origin)
     sweep = carried(sweep, flow)
     for attempt in range(MAX_ADVANCES):
-        distance, normal, edge, share = _nearest(facet, sweep.pose.origin)
+        distance, normal, edge, share = nearest_on_facet(facet, sweep.pose.origin)
         time = next_look(meeting, sweep, distance - radius, normal)
         if time == NEVER:
             return count

@@ -128,6 +128,16 @@ def highest_lane(v: Vec) -> Vec:
 
 
 @formula
+def greatest_lane(x: float) -> float:
+    return cast(float, cast(Traced, x).folded(maximum))
+
+
+@formula
+def lane_sum(x: float) -> float:
+    return cast(float, cast(Traced, x).folded(lambda a, b: a + b))
+
+
+@formula
 def all_below(a: Vec, b: Vec) -> bool:
     return (a.x <= b.x) & (a.y <= b.y) & (a.z <= b.z)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..runtime.atomics import call
 from ..runtime.jit import inline, kernel
 from ..runtime.jobs import Board, share
 from ..runtime.lanes import lowest_bit
@@ -42,6 +43,8 @@ def _substep(state: State, board: Board, address: int, rung: Rung) -> None:
     if state.is_fresh_start:
         _sweep(board, stages.warm_start, address, contacts)
     _sweep(board, stages.aim_joints, address, joints)
+    if rung.softs:
+        call(stages.begin_soft_substep, address)
     for sweep in range(MAX_BOUNCE_SWEEPS if state.any_bouncy else state.any_landing):
         state.bounce_sweep, state.bounce_count.value = sweep, 0
         _sweep(board, stages.bounce, address, contacts)
@@ -49,6 +52,8 @@ def _substep(state: State, board: Board, address: int, rung: Rung) -> None:
             break
     _sweep(board, stages.push_joints, address, joints)
     _sweep(board, stages.push, address, contacts)
+    if rung.softs:
+        call(stages.end_soft_substep, address)
     share(board, stages.integrate_positions, address, 0, kinematic, 4 * GRAIN)
     share(board, stages.integrate_positions, address, first, end, 4 * GRAIN)
     _sweep(board, stages.relax_joints, address, joints)
@@ -84,6 +89,8 @@ def _solve_rung(state: State, board: Board, address: int, rung: Rung, substeps: 
     if state.any_overlapped:
         _ease_apart(state, board, address, rung)
     _each_block(board, stages.prepare_joints, address, rung.batches[JOINTS])
+    if rung.softs:
+        call(stages.load_soft, address)
     for substep in range(substeps):
         state.is_fresh_start = substep % FRESH_START == 0
         if state.is_fresh_start and state.any_concave and substeps > FRESH_START:
@@ -95,7 +102,8 @@ def _solve_rung(state: State, board: Board, address: int, rung: Rung, substeps: 
 def solve(state: State, board: Board, address: int) -> None:
     """`address` is the state's. Rungs share no dynamic body, so each takes its whole step in turn."""
     for rung in range(RUNGS):
-        if state.rungs[rung].bodies:
+        if state.rungs[rung].bodies or state.rungs[rung].softs:
+            state.soft.rung = rung
             _solve_rung(state, board, address, state.rungs[rung], state.tuning.substeps << rung)
 
 

@@ -38,7 +38,7 @@ def _masked(s: Sym, free: Vec, held: float) -> Sym:
 
 
 @inline
-def _decay(damping: float, h: float) -> tuple[float, float]:
+def decay_over(damping: float, h: float) -> tuple[float, float]:
     """The share of its speed that a body keeps over a substep, and for how long a force counts meanwhile."""
     if damping == 0.0:
         return 1.0, h
@@ -55,8 +55,8 @@ def _load_dynamic(state: State, body: Body, mobility: Mobility, drive: Drive) ->
     angular = scaled(_masked(inverse(_masked(inertia, free, trace)), free, 0.0), 1.0 / body.mass)
     mobility.linear, mobility.angular = body.linear_freedom / body.mass, angular
 
-    drive.linear_decay, linear_time = _decay(body.linear_drag, state.substep)
-    drive.angular_decay, angular_time = _decay(body.angular_drag, state.substep)
+    drive.linear_decay, linear_time = decay_over(body.linear_drag, state.substep)
+    drive.angular_decay, angular_time = decay_over(body.angular_drag, state.substep)
     drive.linear_kick = acceleration(state, body) * linear_time
     drive.angular_kick = shortened(angular * body.torque * angular_time, state.tuning.max_spin)
     drive.rotation = body.rotation

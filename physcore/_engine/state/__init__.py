@@ -11,6 +11,7 @@ from .effort import *
 from .glue import *
 from .joints import *
 from .shapes import *
+from .soft import *
 from .solver import *
 from .surroundings import *
 from .trees import *

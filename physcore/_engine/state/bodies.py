@@ -144,6 +144,7 @@ class Calm(Record):
 
     now: F32
     before: F32
+    cradled: I64  # the last step in which a soft body bore on this one
 
 
 class Flight(Record):

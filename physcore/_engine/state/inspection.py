@@ -52,7 +52,15 @@ class Extreme(Record):
     joint: I32
 
 
+class Shortfall(Record):
+    """A soft body's first step with too few substeps."""
+
+    time: F64
+    substeps: I64
+
+
 class Survey(Record):
+    shortfalls: Span[Shortfall]  # by soft body
     accounts: Span[Account]
     known_colliders: I64
     any_conveyor: Flag

@@ -149,6 +149,7 @@ class Rung(Record):
     end_slot: I32
     batches: Annotated[Span[Batches], 2]  # by family
     bodies: I32
+    softs: I32
 
 
 class Stages(Record):
@@ -180,3 +181,28 @@ class Stages(Record):
     follow_turns: I64
     store_contacts: I64
     store_bodies: I64
+    load_soft: I64
+    begin_soft_substep: I64
+    end_soft_substep: I64
+    move_small: I64
+    flex_small: I64
+    load_particles: I64
+    load_edges: I64
+    drift: I64
+    kick: I64
+    drift_and_kick: I64
+    sample: I64
+    bend: I64
+    warm_edges: I64
+    pull_edges: I64
+    find_bulges: I64
+    inflate: I64
+    fit_leaves: I64
+    find_soft_contacts: I64
+    find_on_solid: I64
+    find_on_triangles: I64
+    warm_soft_contacts: I64
+    press: I64
+    hold_pins: I64
+    run_job: I64  # and the threads' board, for kernels that are not given it
+    board: I64

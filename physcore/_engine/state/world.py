@@ -33,6 +33,7 @@ from .effort import Bearing, Effort, Load, Support
 from .glue import Bond, Chunk, Cluster, Glue, Joist, Knot, Lever, Piece, Trial
 from .joints import AxisForce, Joint, JointAxis, JointBlock, JointLoad, JointPose
 from .shapes import Corner, Edge, Face, Shape, Triangle, Vertex
+from .soft import SoftWorld
 from .solver import RUNGS, ContactBlock, Drive, Mobility, Rung, Seating, Shift, Stages, Velocity
 from .surroundings import Area, Event, Field
 from .trees import Leaf, Node, Row, Tree
@@ -177,6 +178,8 @@ class State(Record, align=64):
     joists: Span[Joist]
     joist_count: I64
     clusters: Span[Cluster]
+
+    soft: SoftWorld
 
     force_fields: Span[Field]
     field_count: I64

@@ -10,7 +10,7 @@ from ..pairs import goes_first
 from ..runtime.atomics import fetch_add
 from ..runtime.jit import inline
 from ..runtime.maths import length, unit
-from ..runtime.vectors import ONES, ZERO
+from ..runtime.vectors import ONES, ZERO, Vec
 from ..state import Area, Body, Collider, State
 
 
@@ -32,10 +32,14 @@ def _meet(state: State, zone: Collider, collider: Collider, worker: int) -> bool
 
 
 @inline
-def _take_effect(area: Area, body: Body, lead: float) -> None:
-    inward = area.origin - body.center - body.linear_velocity * lead
+def gravity_in(area: Area, inward: Vec) -> Vec:
     weakening = min(area.surface / length(inward), 1.0) ** 2
-    gravity = area.gravity + unit(inward) * (area.attraction * weakening)
+    return area.gravity + unit(inward) * (area.attraction * weakening)
+
+
+@inline
+def _take_effect(area: Area, body: Body, lead: float) -> None:
+    gravity = gravity_in(area, area.origin - body.center - body.linear_velocity * lead)
     body.acceleration = body.acceleration * area.keeps_gravity + gravity * body.gravity_scale
     body.linear_drag = body.linear_drag * area.keeps_linear_damping + area.linear_damping
     body.angular_drag = body.angular_drag * area.keeps_angular_damping + area.angular_damping

@@ -50,7 +50,7 @@ def _from_source(field: Field, offset: Vec) -> Vec:
 
 
 @inline
-def _force(field: Field, offset: Vec, time: float) -> Vec:
+def force_of(field: Field, offset: Vec, time: float) -> Vec:
     axis, away = matrix(field.rotation).z, _from_source(field, offset)
     if field.kind == WIND:
         return axis * field.strength
@@ -74,7 +74,7 @@ def _faded(distance: float, least: float, most: float, scale: float, power: floa
 
 
 @inline
-def _presence(field: Field, offset: Vec) -> float:
+def presence(field: Field, offset: Vec) -> float:
     """The share of a field that reaches this far."""
     axis = matrix(field.rotation).z
     height, aside, scale = dot(axis, offset), length(cross(axis, offset)), field.falloff_scale
@@ -94,11 +94,11 @@ def feel_fields(state: State, body: Body, lead: float) -> None:
     position, layers = body.center + body.linear_velocity * lead, state.colliders[body.first_collider].layers
     for i in range(state.field_count):
         field = state.force_fields[i]
-        share = _presence(field, position - field.position) if field.enabled and field.mask & layers else 0.0
+        share = presence(field, position - field.position) if field.enabled and field.mask & layers else 0.0
         if share == 0.0:
             continue
         share *= 1.0 if field.per_mass else 1.0 / body.mass
-        body.acceleration += _force(field, position - field.position, state.time + lead) * share
+        body.acceleration += force_of(field, position - field.position, state.time + lead) * share
         resistance = field.strength + field.shaping * length(body.linear_velocity) if field.kind == DRAG else 0.0
         body.linear_drag += (field.drag + resistance) * share
         if field.kind == TURBULENCE and field.strength != 0.0:

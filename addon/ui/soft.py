@@ -1,0 +1,135 @@
+"""A mesh's soft body settings, and their panel. A file stores an enum's number, so those never change."""
+
+# mypy: disable-error-code="valid-type"
+
+from bpy.props import BoolProperty, BoolVectorProperty, EnumProperty, FloatProperty, PointerProperty, StringProperty
+from bpy.types import Context, Object, Panel, PropertyGroup
+
+from .. import marks
+from .layouts import FIXED, Section, add_world
+
+PRESETS = [
+    ("CLOTH", "Cloth", "Folds easily, stretches little, and is slowed by the air", 0),
+    ("RUBBER", "Rubber", "Springy, and keeps its shape", 1),
+    ("BALLOON", "Balloon", "A closed mesh that is blown up, and keeps its volume", 2),
+]
+SOURCES = [
+    ("DEFORM", "Deform", "The mesh after the modifiers that only deform it. The others then work on the result", 0),
+    ("FINAL", "Final", "The mesh after all its modifiers", 1),
+]
+
+
+def _take_preset(settings: "PhyscoreSoft", context: Context) -> None:
+    import physcore as pc
+
+    values = dict(pc.SoftBody.PRESETS[settings.preset.lower()])
+    volume = values.pop("volume")
+    for name, value in (values | {"use_volume": volume is not None, "volume": volume or 1, "pressure": 0}).items():
+        setattr(settings, name, value)
+
+
+def _share(name: str, description: str, default: float) -> FloatProperty:
+    return FloatProperty(name=name, description=description, default=default, min=0, max=1, subtype="FACTOR")
+
+
+class PhyscoreSoft(PropertyGroup):
+    use: BoolProperty(
+        name="Soft Body",
+        description="Simulate this mesh as cloth, rubber or a balloon",
+        options=FIXED,
+        update=add_world,
+    )
+    preset: EnumProperty(
+        name="Preset", description="Fills in the settings below", items=PRESETS, options=FIXED, update=_take_preset
+    )
+    mass: FloatProperty(
+        name="Mass",
+        description="Of all of it. A heavier one is stronger too",
+        default=1,
+        min=1e-6,
+        max=1e12,
+        unit="MASS",
+    )
+    stiffness: _share("Stiffness", "Against stretching. Each 0.25 is ten times as stiff, and three times as slow", 0.5)
+    bending: _share("Bending", "From folding freely to a plate", 0.1)
+    damping: _share("Damping", "How soon it stops wobbling", 0.5)
+    air_resistance: FloatProperty(
+        name="Air",
+        description="Slows its faces as they move through the air, in 1/s",
+        default=1,
+        min=0,
+        soft_max=10,
+        max=1e4,
+    )
+    friction: FloatProperty(name="Friction", default=0.5, min=0, soft_max=1, max=1e3)
+    thickness: FloatProperty(
+        name="Thickness",
+        description="0 stands for 0.2% of its size",
+        min=0,
+        max=1e4,
+        precision=4,
+        unit="LENGTH",
+        options=FIXED,
+    )
+    pressure: FloatProperty(
+        name="Pressure",
+        description="In a closed mesh, in Pa. It falls as the mesh swells",
+        min=0,
+        soft_max=1e3,
+        max=1e12,
+    )
+    use_volume: BoolProperty(name="Keep Volume", description="For a closed mesh", options=FIXED)
+    volume: FloatProperty(
+        name="Keep Volume", description="Times that of the mesh", default=1, min=0.01, soft_max=5, max=1e3
+    )
+    pin_group: StringProperty(
+        name="Pins", description="Vertices with a weight of 0.5 or more follow the object's own animation"
+    )
+    pin_to: PointerProperty(
+        name="Pin To",
+        description="A rigid body that holds the pins instead, and feels their pull",
+        type=Object,
+        poll=lambda _, obj: obj.rigid_body is not None,
+    )
+    source: EnumProperty(name="Source", items=SOURCES, options=FIXED)
+    collision_collections: BoolVectorProperty(
+        name="Collections", size=20, default=[True] + [False] * 19, subtype="LAYER", options=FIXED
+    )
+
+
+class PHYSCORE_PT_soft(Section, Panel):
+    bl_label = "Soft Body"
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        from ..reading.conventions import own_settings
+
+        obj = context.object
+        is_mesh = obj is not None and obj.type == "MESH" and marks.OUTPUT not in obj
+        return is_mesh and (obj.rigid_body is None or own_settings(obj).soft.use)
+
+    def draw_header(self, context: Context) -> None:
+        self.layout.prop(context.object.physcore.soft, "use", text="")
+
+    def draw(self, context: Context) -> None:
+        form, settings = self.form(), context.object.physcore.soft
+        if not settings.use:
+            return
+        for name in ("preset", "mass", "stiffness", "bending", "damping"):
+            form.prop(settings, name)
+        form.prop_search(settings, "pin_group", context.object, "vertex_groups")
+        if settings.pin_group:
+            form.prop(settings, "pin_to")
+        row = form.row(heading="Keep Volume")
+        row.prop(settings, "use_volume", text="")
+        amount = row.row()
+        amount.active = settings.use_volume
+        amount.prop(settings, "volume", text="")
+        header, body = form.panel("physcore_soft", default_closed=True)
+        header.label(text="More")
+        for name in (
+            ("pressure", "air_resistance", "friction", "thickness", "source", "collision_collections") if body else ()
+        ):
+            body.prop(settings, name)
+        if body:
+            body.prop(context.object.physcore, "linear_velocity")

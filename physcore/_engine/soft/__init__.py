@@ -1,0 +1,1 @@
+"""Soft bodies. They take the substeps of the island that they are in, between its rigid bodies' sweeps."""

@@ -1,0 +1,110 @@
+"""Taking a step's result out of the solver's tables. It comes before the rigid bodies are moved."""
+
+from __future__ import annotations
+
+from math import inf
+
+from ..runtime.jit import inline, kernel
+from ..runtime.lanes import gather, scatter
+from ..runtime.maths import length, length_squared, splat
+from ..runtime.records import WIDTH
+from ..runtime.vectors import ZERO
+from ..state import PLACED, UNPINNED, WAITING, Partner, Soft, State
+from ..waking import add_edit
+from .loading import goal_of, is_free
+from .rows import contacts_in, end_of
+from .searching import note_gaps
+from .volume import goal_at, is_inflated
+
+SQUEEZE_HALF_LIFE = 2.0  # s
+
+
+@inline
+def _finish(state: State, soft: Soft, h: float) -> bool:
+    """Drift through the last substep. Returns whether nothing has overflowed."""
+    total = 0.0
+    for index in range(WIDTH * soft.blocks.first, WIDTH * end_of(soft.blocks)):
+        mote = state.soft.motes[index]
+        mote.shift += mote.velocity * h
+        total += length_squared(mote.shift)
+    return total < inf
+
+
+@inline
+def _keep_edges(state: State, soft: Soft, h: float) -> None:
+    """From here on `bends` sums every force on a particle, for its pin."""
+    world, starts = state.soft, state.soft.colour_starts
+    for index in range(starts[soft.edge_colours.first], starts[end_of(soft.edge_colours)]):
+        ends, force = world.edge_ends[index], world.edge_blocks[index].impulse / h
+        world.threads[index].force = force
+        if soft.pins.count:
+            a, b = gather(world.bends, ends.a), gather(world.bends, ends.b)
+            a.value, b.value = a.value - force, b.value + force
+            scatter(world.bends, ends.a, a, WIDTH)
+            scatter(world.bends, ends.b, b, WIDTH)
+    for index in range(starts[soft.hinge_colours.first], starts[end_of(soft.hinge_colours)]):
+        world.hinges[index].torque = world.hinges[index].new_torque if soft.bending > 0.0 else splat(0.0)
+
+
+@inline
+def _keep_contacts(state: State, partner: Partner, h: float, first: int) -> int:
+    """Those that bear on the next step. Returns where the next partner's go."""
+    note_gaps(state, partner, state.timestep)
+    world, contacts, body, count = (
+        state.soft,
+        contacts_in(state, partner.contacts),
+        state.colliders[partner.collider].body,
+        0,
+    )
+    for i in range(len(contacts)):
+        if contacts[i].impulse > 0.0 or contacts[i].slack < 0.0:
+            world.kept_contacts[first + count] = contacts[i]
+            kept, count = world.kept_contacts[first + count], count + 1
+            kept.impulse, kept.friction = kept.impulse / h, kept.friction / h
+            for k in range(kept.count):
+                world.bends[kept.particles[k]].value += (kept.normal * kept.impulse + kept.friction) * kept.weights[k]
+    partner.old.first, partner.old.count = first, count
+    if count:
+        state.calms[body].cradled = state.step
+        if state.bodies[body].role == WAITING:
+            state.bodies[body].waits = 0
+            add_edit(state, body, PLACED)
+    return first + count
+
+
+@inline
+def _keep_particles(state: State, soft: Soft, h: float) -> None:
+    world, farthest = state.soft, 0.0
+    for index in range(WIDTH * soft.blocks.first, WIDTH * end_of(soft.blocks)):
+        particle, mote, urge = world.particles[index], world.motes[index], world.urges[index]
+        if is_free(state, particle):
+            particle.position += mote.shift
+            particle.pin_force = ZERO if particle.holder == UNPINNED else particle.pin_impulse / h
+        else:
+            load = world.bends[index].value + urge.kick * (particle.share * soft.mass / h)
+            load += world.bulges[index].value * soft.gas_pressure if is_inflated(soft) else ZERO
+            particle.position, particle.pin_force = goal_of(state, particle), -load
+        if particle.holder >= 0:
+            state.calms[particle.holder].cradled = state.step
+        particle.velocity, farthest = mote.velocity, max(farthest, length(mote.shift))
+    soft.path = inf if soft.is_gusty else soft.path + farthest
+
+
+@kernel
+def keep_softs(state: State) -> None:
+    world, first = state.soft, 0
+    for place in range(world.awake_count):
+        soft = world.bodies[world.awake[place]]
+        h = state.timestep / (state.tuning.substeps << soft.rung)
+        is_sound = _finish(state, soft, h)
+        for index in range(soft.partners.first, end_of(soft.partners)):
+            world.partners[index].contacts.count *= is_sound
+            first = _keep_contacts(state, world.partners[index], h, first)
+        if not is_sound:
+            soft.has_overflowed = state.any_trouble = True
+            continue
+        soft.gas_pressure = soft.gas_impulse / h if is_inflated(soft) else 0.0
+        soft.goal_volume, fading = goal_at(soft, state.timestep), 1.0 + 0.693 * state.timestep / SQUEEZE_HALF_LIFE
+        soft.squeeze = max(soft.squeeze / fading, soft.volume_error * (1 << 2 * soft.rung))
+        _keep_edges(state, soft, h)
+        _keep_particles(state, soft, h)

@@ -1,0 +1,53 @@
+"""Finding a soft body's rows."""
+
+from __future__ import annotations
+
+from ..runtime.access import part
+from ..runtime.atomics import call
+from ..runtime.jit import inline
+from ..runtime.records import WIDTH, Span
+from ..state import Node, Particle, Soft, SoftContact, State, Stretch
+
+LARGE = 128  # blocks of particles; the sweeps of a smaller body stay on one thread
+ALONE = 1 << 40  # a grain that keeps a job on one thread
+
+
+@inline
+def end_of(stretch: Stretch) -> int:
+    return stretch.first + stretch.count
+
+
+@inline
+def owner_of(state: State, particle: int) -> Soft:
+    return state.soft.bodies[state.soft.particles[particle].soft]
+
+
+@inline
+def particles_of(state: State, soft: Soft) -> Span[Particle]:
+    return part(state.soft.particles, WIDTH * soft.blocks.first, WIDTH * soft.blocks.count)
+
+
+@inline
+def nodes_of(state: State, soft: Soft) -> Span[Node]:
+    return part(state.soft.nodes, soft.nodes.first, soft.nodes.count)
+
+
+@inline
+def contacts_in(state: State, stretch: Stretch) -> Span[SoftContact]:
+    return part(state.soft.contacts, stretch.first, stretch.count)
+
+
+@inline
+def is_large(soft: Soft) -> bool:
+    return soft.blocks.count >= LARGE
+
+
+@inline
+def run(state: State, job: int, begin: int, end: int, grain: int) -> None:
+    call(state.stages.run_job, state.stages.board, job, state, begin, end, grain)
+
+
+@inline
+def run_for(state: State, soft: Soft, job: int, begin: int, end: int) -> None:
+    """Small bodies are shared out whole, so their own jobs must not be."""
+    run(state, job, begin, end, 32 if is_large(soft) else ALONE)

@@ -1,0 +1,143 @@
+"""The soft bodies' part of a step, as Python runs it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ..runtime.jit import kernel
+from ..runtime.jobs import run_job
+from ..runtime.pool import Pool
+from ..runtime.records import WIDTH
+from ..runtime.tables import Tables
+from . import contacts, edges, hinges, loading, motion, partners, pins, schedule, searching, sleep, tree, volume
+from .keeping import keep_softs
+from .solids import find_on_solid
+from .triangles import find_on_triangles
+
+JOBS = (
+    *(find_on_solid, searching.find_soft_contacts, loading.load_particles, hinges.bend, tree.fit_leaves),
+    *(
+        schedule.load_soft,
+        schedule.begin_soft_substep,
+        schedule.end_soft_substep,
+        schedule.move_small,
+        schedule.flex_small,
+    ),
+    *(
+        motion.drift,
+        motion.kick,
+        motion.drift_and_kick,
+        motion.sample,
+        edges.load_edges,
+        edges.warm_edges,
+        edges.pull_edges,
+    ),
+    *(volume.find_bulges, volume.inflate, contacts.warm_soft_contacts, contacts.press, pins.hold_pins),
+)
+
+
+class SoftStage:
+    """Made anew whenever the world has grown."""
+
+    CALLED = (
+        *(partners.list_partners, partners.tie_bodies, partners.seat_softs, keep_softs),
+        *(sleep.notice_edits, sleep.list_awake, sleep.share_unrest, sleep.rest_softs),
+    )
+
+    def __init__(self, tables: Tables, pool: Pool) -> None:
+        self.tables, self.head, self.state, self.pool = tables, tables.head["soft"], tables.address, pool
+        self._make_room()
+
+    def work(self) -> int:
+        bodies = self.tables["soft.bodies"]
+        return int(bodies["blocks"]["count"][bodies["awake"] & bodies["enabled"]].sum()) * WIDTH // 2
+
+    def jobs(self) -> tuple[kernel, ...]:
+        return JOBS + (find_on_triangles,) * bool(self.tables.head["mesh_count"])
+
+    def _make_room(self) -> None:
+        tables, head, particles = self.tables, self.head, int(self.head["particle_count"])
+        tables.head["stages"]["run_job"], tables.head["stages"]["board"] = run_job.address, self.pool.board.address
+        for name in ("motes", "urges", "samples", "bends", "bulges", "marks"):
+            tables.reserve(f"soft.{name}", particles)
+        head["sounding_room"] = room = WIDTH * int(tables["soft.bodies"]["blocks"]["count"].max()) + 1
+        tables.resize("soft.soundings", self.pool.threads * room, keep=0)
+        sizes = {
+            "awake": head["body_count"],
+            "slot_marks": len(tables["slot_bodies"]),
+            "particle_blocks": particles // WIDTH,
+            "speeds": particles // WIDTH,
+            "edge_blocks": head["edge_count"],
+        }
+        for name, count in sizes.items():
+            tables.reserve(f"soft.{name}", int(count))
+
+    def notice_edits(self) -> None:
+        sleep.notice_edits(self.state)
+
+    def find_partners(self) -> None:
+        """It may wake rigid bodies."""
+        tables, head = self.tables, self.head
+        sleep.list_awake(self.state)
+        partners.list_partners(self.state)
+        count = int(head["partner_count"])
+        if count > len(tables["soft.partners"]):
+            for name in ("partners", "partner_order", "due"):
+                tables.reserve(f"soft.{name}", count)
+            partners.list_partners(self.state)
+        rows = tables["soft.partners"][:count]
+        if count > 1:  # the trees' order depends on bodies far away
+            whole = rows.view((np.void, rows.itemsize))
+            whole[:] = whole[np.lexsort([rows["collider"], rows["first_face"], rows["soft"]])]
+        tables.reserve("soft.ties", count + int(tables["soft.bodies"]["pins"]["count"].sum()))
+        partners.tie_bodies(self.state)
+
+    def solve(self, solve_all: Callable[[], None]) -> None:
+        """Again, with more room, if some partner's contacts did not fit."""
+        tables, full = self.tables, self.head["full_count"]
+        rows, awake = (
+            tables["soft.partners"][: self.head["partner_count"]],
+            tables["awake"][: tables.head["awake_count"]],
+        )
+        kept, excused = (
+            tables["soft.kept_partners"][: self.head["kept_partner_count"]],
+            tables["members"]["excused_until"][awake],
+        )
+        places = np.minimum(np.searchsorted(kept["key"], keys := self._keys()), len(kept) - 1)
+        known = np.flatnonzero(kept["key"][places] == keys) if len(kept) else places[:0]
+        rows["room"][known] = np.maximum(rows["room"][known], kept["room"][places[known]])
+        while True:
+            rows["old"]["count"] = full["value"] = 0
+            rows["old"][known] = kept["contacts"][places[known]]
+            rows["first"] = 2 * (np.cumsum(rows["room"]) - rows["room"])
+            tables.reserve("soft.contacts", 2 * int(rows["room"].sum()), keep=0)
+            partners.seat_softs(self.state)
+            solve_all()
+            if not full["value"]:
+                return
+            rows["room"][rows["is_full"]] *= 4
+            tables["members"]["excused_until"][awake] = excused
+
+    def keep(self) -> None:
+        tables, count = self.tables, int(self.head["partner_count"])
+        rows, keys = tables["soft.partners"][:count], self._keys()
+        tables.reserve("soft.kept_contacts", int(rows["contacts"]["count"].sum()), keep=0)
+        tables.reserve("soft.kept_partners", count)
+        keep_softs(self.state)
+        kept, order, self.head["kept_partner_count"] = tables["soft.kept_partners"][:count], keys.argsort(), count
+        kept["key"], kept["contacts"], kept["room"] = (
+            keys[order],
+            rows["old"][order],
+            2 * rows["contacts"]["count"][order],
+        )
+
+    def fall_asleep(self, rigid_bodies: Callable[[int], None]) -> None:
+        sleep.share_unrest(self.state)
+        rigid_bodies(self.state)
+        sleep.rest_softs(self.state)
+
+    def _keys(self) -> np.ndarray:
+        rows = self.tables["soft.partners"][: self.head["partner_count"]]
+        return rows["soft"].astype(np.int64) << 32 | rows["collider"]

@@ -1,0 +1,184 @@
+"""A mesh that stretches and bends."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import checks
+from ..arrays import Floats, Ints, Rows, frozen
+from ..attachments import Setting, optional
+from ..errors import InvalidValueError
+from ..geometry import rotations
+from ..geometry.columns import area_normals, columns, corners, dot
+from ..storage import Storage
+from . import material, rows
+from .fabric import MOST_VERTICES, Fabric
+from .pins import Pinned
+
+VOLUME = checks.Quantity((), "a multiple of the volume at rest, from 0.01 to 1000, or None", 0.01, 1000)
+CLOSED_EXPOSURE = 2.5  # a ball's faces catch 0.4 of a wind
+COPIED = ("mass", "friction", "gravity_scale", "air_resistance", "pressure", "enabled")
+
+
+class SoftBody(Pinned):
+    """Cloth, rubber or a balloon: a triangle mesh with a particle at each vertex, whose shape now is its shape at rest.
+
+    `thickness` is 0.2% of its size unless given, and `mass` that of so thick a skin at 1,000 kg/m³.
+    `SoftBody.PRESETS` has sets of keywords: `SoftBody(vertices, triangles, **SoftBody.PRESETS["balloon"])`.
+    """
+
+    PRESETS = material.PRESETS
+    mass = Setting[float](checks.POSITIVE.value, "kg, spread evenly over its surface.")
+    thickness = Setting[float](checks.LENGTH.value, "m. Rigid bodies stay half of this from the mesh.")
+    stiffness = Setting[float](
+        checks.FRACTION.value, "Against stretching, from 0 to 1. Each 0.25 is ten times as stiff."
+    )
+    bending = Setting[float](checks.FRACTION.value, "From 0, which folds freely, to 1, which is a plate.")
+    damping = Setting[float](checks.FRACTION.value, "From 0 to 1, of changes in its shape. It keeps momentum.")
+    air_resistance = Setting[float](checks.NOT_NEGATIVE.value, "1/s, against motion through its faces.")
+    pressure = Setting[float](checks.NOT_NEGATIVE.value, "Pa inside it at rest, which falls as it swells.")
+    volume = Setting[float | None](optional(VOLUME.value), "The multiple of its volume at rest that it keeps.")
+    friction = Setting[float](checks.NOT_NEGATIVE.value)
+    gravity_scale = Setting[float](checks.NUMBER.value)
+    layers = Setting[int](checks.BITS.value)
+    mask = Setting[int](checks.BITS.value)
+
+    def __init__(
+        self,
+        vertices: ArrayLike,
+        triangles: ArrayLike,
+        *,
+        position: ArrayLike = (0, 0, 0),
+        rotation: ArrayLike = (1, 0, 0, 0),
+        linear_velocity: ArrayLike = (0, 0, 0),
+        pins: ArrayLike = (),
+        mass: float | None = None,
+        thickness: float | None = None,
+        stiffness: float = 0.5,
+        bending: float = 0.1,
+        damping: float = 0.5,
+        air_resistance: float = 0.0,
+        pressure: float = 0.0,
+        volume: float | None = None,
+        friction: float = 0.5,
+        gravity_scale: float = 1.0,
+        layers: int = 1,
+        mask: int = checks.ALL_LAYERS,
+        enabled: bool = True,
+        name: str | None = None,
+    ) -> None:
+        given = {key: value for key, value in locals().items() if isinstance(getattr(SoftBody, key, None), Setting)}
+        super().__init__(name)
+        points, label = checks.POINT.rows(vertices, self._label, "vertices"), self._label
+        if len(points) > MOST_VERTICES:
+            raise InvalidValueError(f"{label}: there are {len(points):,} vertices; give at most {MOST_VERTICES:,}")
+        self._triangles = frozen(checks.triangles(triangles, len(points), label))
+        turn, offset = checks.ROTATION.one(rotation, label, "rotation"), checks.POINT.one(position, label, "position")
+        is_placed = offset.any() or turn[0] != 1
+        self._rest = frozen(rotations.rotate(turn, points) + offset if is_placed else points)
+        self._fabric = fabric = Fabric(self._rest, self._triangles, label)
+        self._unplaced: Rows | None = rows.particle_rows(fabric, self._rest)
+        self._loose = self._rest_of_loose = self._rest[fabric.particles < 0]
+        thickness = max(material.THICKNESS * fabric.size, checks.SMALLEST_LENGTH) if thickness is None else thickness
+        skin = material.DENSITY * fabric.area * self._checked("thickness", thickness)
+        self._change(**given | {"thickness": thickness, "mass": skin if mass is None else mass})
+        self.velocities = checks.VECTOR.one(linear_velocity, label, "linear_velocity")
+        self.pin(pins)
+
+    @property
+    def rest_vertices(self) -> Floats:
+        """As they were given, after `position` and `rotation`."""
+        return self._rest
+
+    @property
+    def triangles(self) -> Ints:
+        return self._triangles
+
+    @property
+    def vertices(self) -> Floats:
+        """Where they are now (n, 3): a read-only copy, NaN once it is removed. Assign to move them."""
+        if self._is_removed:
+            return frozen(np.full(self._rest.shape, np.nan))
+        return frozen(self._by_vertex("position", self._loose))
+
+    @vertices.setter
+    def vertices(self, value: ArrayLike) -> None:
+        points = checks.Quantity(
+            self._rest.shape, f"{len(self._rest)} finite points", checks.POINT.low, checks.POINT.high
+        ).one(value, self._label, "vertices")
+        self._particles["position"][:], self._loose = points[self._fabric.sources], points[self._fabric.particles < 0]
+        self._rouse()
+
+    @property
+    def velocities(self) -> Floats:
+        """Of the vertices (n, 3), in m/s. Assign one for all, or one for each."""
+        return frozen(self._by_vertex("velocity"))
+
+    @velocities.setter
+    def velocities(self, value: ArrayLike) -> None:
+        each = checks.VECTOR.rows(value, self._label, "velocities", len(self._rest))
+        self._particles["velocity"][:] = each[self._fabric.sources]
+        self._rouse()
+
+    @property
+    def masses(self) -> Floats:
+        """Of the vertices, in kg. Of several that are one particle, the first has it all."""
+        masses = np.zeros(len(self._rest))
+        masses[self._fabric.sources] = self.mass * self._fabric.shares
+        return frozen(masses)
+
+    @property
+    def is_closed(self) -> bool:
+        return self._fabric.opening is None
+
+    @property
+    def enclosed_volume(self) -> float:
+        """m³ now, or 0 if it is not closed."""
+        positions = self._particles["position"]
+        ends = corners(columns(positions - positions[0]), self._fabric.faces)
+        return float(dot(area_normals(ends), ends[0]).sum() / 3) if self.is_closed else 0.0
+
+    @property
+    def is_sleeping(self) -> bool:
+        return self._storage is not None and not self._row["awake"]
+
+    @property
+    def substeps(self) -> int:
+        """That it took when it was last solved, or 0 before that."""
+        if self._storage is None or not self._row["measured"]:
+            return 0
+        return int(self._storage.tables.head["tuning"]["substeps"]) << int(self._row["rung"])
+
+    def _checked(self, name: str, value: Any) -> Any:
+        value = super()._checked(name, value)
+        if name in ("pressure", "volume") and value and (vertex := self._fabric.opening) is not None:
+            raise InvalidValueError(
+                f"{self._label}: {name} needs a closed mesh, and this one is open at vertex {vertex}; "
+                f"fill its holes and merge its seams, or leave {name} out"
+            )
+        return value
+
+    def _add_row(self, storage: Storage, index: int) -> None:
+        assert self._unplaced is not None
+        if self._home not in (None, storage):
+            raise InvalidValueError(f"{self._label} is pinned to a body of another world; add it to that one")
+        rows.add_rows(storage.tables, self._fabric, self._unplaced)
+        self._unplaced = self._home = None
+
+    def _write(self, storage: Storage, before: dict[str, Any]) -> None:
+        row, fabric = self._row, self._fabric
+        values: dict[str, Any] = material.constants(fabric, self.mass, self.stiffness, self.bending, self.damping)
+        values |= {name: self._values[name] for name in COPIED}
+        values |= {
+            name: np.uint32(self._values[name] & checks.ALL_LAYERS).view(np.int32) for name in ("layers", "mask")
+        }
+        values |= {"radius": self.thickness / 2, "size": fabric.size, "spacing": fabric.spacing}
+        values |= {"rest_volume": fabric.volume, "exposure": CLOSED_EXPOSURE if self.is_closed else 1}
+        if self.volume and not row["kept_volume"]:
+            row["goal_volume"] = max(self.enclosed_volume, VOLUME.low * fabric.volume)
+        for name, value in (values | {"kept_volume": (self.volume or 0) * fabric.volume}).items():
+            row[name] = value
+        self._list_pins()
