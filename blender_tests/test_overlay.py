@@ -377,7 +377,7 @@ def test_without_its_trace_a_bake_shows_what_the_scene_can_tell(scene, harm):
 def test_a_soft_body_shows_its_pins_before_a_bake_and_its_stretch_after():
     bpy.ops.mesh.primitive_grid_add(x_subdivisions=4, y_subdivisions=4, size=4, rotation=(np.pi / 2, 0, 0))
     (sheet := bpy.context.object).vertex_groups.new(name="Hem").add([20, 24], 1, "REPLACE")
-    assign(sheet.physcore.soft, use=True, pin_group="Hem", stiffness=0.2)
+    assign(sheet.physcore.soft, use=True, pin_group="Hem", stiffness=0)
     show("soft_bodies")
     assert extent() == (-2, -2, 2, 2)
     assert is_at(colors.PIN, 2, 2)

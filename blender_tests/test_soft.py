@@ -152,6 +152,7 @@ def test_a_mesh_that_was_edited_since_shows_as_it_is():
     sheet = cloth()
     bake()
     sheet.data.vertices.add(1)
+    sheet.data.update()
     assert shape(sheet, 20)[:, 2] == pytest.approx([2] * 82)
 
 

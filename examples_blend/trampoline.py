@@ -37,7 +37,7 @@ def add_mat(rings: int) -> Object:
     mat.vertex_groups.new(name="Rim").add(rim, 1, "REPLACE")
     soft = mat.physcore.soft
     soft.use, soft.preset, soft.pin_group = True, "RUBBER", "Rim"
-    soft.mass, soft.stiffness, soft.bending, soft.damping = 6, 0.7, 0.1, 0.02
+    soft.mass, soft.stiffness, soft.bending, soft.damping = 15, 0.7, 0.1, 0.02
     return mat
 
 
@@ -45,7 +45,7 @@ def add_toys() -> list[Object]:
     """The ball is the first."""
     studio.add_ball((0.05, 0, 3.4), BALL)
     toys = [
-        studio.make_body("Ball", studio.material("Ball", (0.7, 0.08, 0.05), 0.4), collision_shape="SPHERE", mass=50)
+        studio.make_body("Ball", studio.material("Ball", (0.7, 0.08, 0.05), 0.4), collision_shape="SPHERE", mass=35)
     ]
     random = Random(1)
     for i, paint in enumerate(studio.rainbow(TOYS)):

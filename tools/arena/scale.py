@@ -150,9 +150,9 @@ def glue(repeat: int) -> str:
 
 
 def cloth(repeat: int) -> str:
-    """Fifty mixed bodies of about a kilogram fall on a pinned sheet, and lie there with sleep off."""
+    """Fifty mixed bodies of about a kilogram fall on a pinned 64 x 64 sheet, for five seconds with sleep off."""
 
-    def spent(threads: int) -> tuple[float, float]:
+    def spent(stiffness: float, threads: int) -> tuple[float, float]:
         world, random, (vertices, triangles) = (
             pc.World(threads=threads, sleeping=False),
             np.random.default_rng(0),
@@ -160,21 +160,25 @@ def cloth(repeat: int) -> str:
         )
         world.add_body(pc.Plane(), kind="static")
         world.add_soft_body(
-            pc.SoftBody(vertices, triangles, position=(0, 0, 1), pins=abs(vertices).max(axis=1) > 0.999)
+            pc.SoftBody(
+                vertices, triangles, position=(0, 0, 1), pins=abs(vertices).max(axis=1) > 0.999, stiffness=stiffness
+            )
         )
         rock = pc.ConvexHull(random.normal(0, 0.04, (14, 3)))
         shapes = [pc.Sphere(0.07), pc.Box((0.12, 0.12, 0.12)), pc.Capsule(0.04, 0.18), rock, pc.Cylinder(0.06, 0.1)]
         places = 0.3 * np.indices((5, 5, 2)).reshape(3, -1).T + random.uniform(-0.03, 0.03, (50, 3)) + (-0.6, -0.6, 1.2)
         bodies = world.add_bodies(shapes * 10, positions=places, rotations=random.normal(size=(50, 4)))
         world.step()
-        times = step_time(world, 60), step_time(world, 240)
-        if bodies.positions[:, 2].min() < 0.7:
+        landing, lying = step_time(world, 60), step_time(world, 240)
+        if bodies.positions[:, 2].min() < 0.4:
             raise RuntimeError("a body has fallen through")
-        return times
+        return (landing + 4 * lying) / 5, landing
 
-    (one_landing, one), (landing, two) = np.min([[spent(1), spent(2)] for _ in range(repeat)], axis=0)
-    mean, one_mean = (landing + 4 * two) / 5, (one_landing + 4 * one) / 5
-    return f"a 64 x 64 sheet with 50 bodies takes {mean:.1f} ms a step ({landing:.1f} as they land), and {one_mean:.1f} on one thread"
+    rows = {}
+    for stiffness in (0.5, 0.35):
+        one, two = np.min([[spent(stiffness, 1), spent(stiffness, 2)] for _ in range(repeat)], axis=0)
+        rows[f"stiffness={stiffness}"] = {"Two threads": two[0], "In the first second": two[1], "One thread": one[0]}
+    return _table(rows)
 
 
 def _stage_times(name: str, broad_phase: Any = "trees") -> dict[str, float]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 from llvmlite import ir
@@ -9,23 +11,28 @@ from numba import types
 from numba.core import cgutils
 
 from .access import ADDRESS, INT, RecordType, SpanType, element_address, primitive
-from .formula import INT32, LANES, MASK, mask
+from .formula import FLOAT, INT32, LANES, MASK, mask
 from .records import WIDTH, Span, Struct
 
 T = TypeVar("T")
 ROW_BYTES = 4 * WIDTH
+QUAD = WIDTH // 2
+
+
+def _mix(builder: ir.IRBuilder, a: ir.Value, b: ir.Value, order: Sequence[int]) -> ir.Value:
+    return builder.shuffle_vector(a, b, ir.VectorType(INT32, len(order))(list(order)))
 
 
 def _transpose(builder: ir.IRBuilder, rows: list[ir.Value]) -> list[ir.Value]:
-    def mix(a: ir.Value, b: ir.Value, order: list[int]) -> ir.Value:
-        return builder.shuffle_vector(a, b, ir.VectorType(INT32, WIDTH)(order))
-
+    """Of two 4 x 4 matrices side by side. Loads and stores do the rest, as shuffles across the middle are slow."""
     singles = [0, 8, 1, 9, 4, 12, 5, 13], [2, 10, 3, 11, 6, 14, 7, 15]
     doubles = [0, 1, 8, 9, 4, 5, 12, 13], [2, 3, 10, 11, 6, 7, 14, 15]
-    halves = [0, 1, 2, 3, 8, 9, 10, 11], [4, 5, 6, 7, 12, 13, 14, 15]
-    rows = [mix(rows[i], rows[i + 1], order) for i in (0, 2, 4, 6) for order in singles]
-    rows = [mix(rows[i], rows[i + 2], order) for i in (0, 1, 4, 5) for order in doubles]
-    return [mix(rows[i], rows[i + 4], order) for order in halves for i in range(4)]
+    rows = [_mix(builder, rows[i], rows[i + 1], order) for i in (0, 2) for order in singles]
+    return [_mix(builder, rows[i], rows[i + 2], order) for i in (0, 1) for order in doubles]
+
+
+def _quad(builder: ir.IRBuilder, address: ir.Value, quad: int) -> ir.Value:
+    return builder.gep(builder.bitcast(address, ir.VectorType(FLOAT, QUAD).as_pointer()), [INT(quad)])
 
 
 def _row(builder: ir.IRBuilder, address: ir.Value, row: int) -> ir.Value:
@@ -52,10 +59,11 @@ def _gather(table: SpanType, index: types.Type) -> Any:
     def emit(context: Any, builder: ir.IRBuilder, span: ir.Value, which: ir.Value) -> ir.Value:
         records = [element_address(builder, table, span, i) for i in _indices(builder, index, which)]
         wide = _stack_rows(builder, rows * WIDTH)
-        for row in range(rows):
-            columns = _transpose(builder, [builder.load(_row(builder, record, row), align=4) for record in records])
-            for column, value in enumerate(columns):
-                builder.store(value, _row(builder, wide, row * WIDTH + column))
+        for quad in range(2 * rows):
+            parts = [builder.load(_quad(builder, record, quad), align=4) for record in records]
+            pairs = [_mix(builder, parts[i], parts[i + QUAD], range(WIDTH)) for i in range(QUAD)]
+            for column, value in enumerate(_transpose(builder, pairs)):
+                builder.store(value, _row(builder, wide, quad * QUAD + column))
         return wide
 
     return RecordType(Struct(table.element.record, wide=True)), emit
@@ -67,7 +75,7 @@ def gather(table: Span[T], which: Span[int] | int) -> T:
     raise NotImplementedError
 
 
-def _scatter(table: SpanType, index: types.Type, *_: types.Type) -> Any:
+def _scatter(table: SpanType, index: types.Type, *_: types.Type, quads: int | None = None) -> Any:
     rows = table.stride // ROW_BYTES
 
     def emit(
@@ -78,10 +86,12 @@ def _scatter(table: SpanType, index: types.Type, *_: types.Type) -> Any:
             builder.select(builder.icmp_signed(">=", i, first), element_address(builder, table, span, i), nowhere)
             for i in _indices(builder, index, which)
         ]
-        for row in range(rows):
-            columns = [builder.load(_row(builder, wide, row * WIDTH + i), align=4) for i in range(WIDTH)]
-            for record, value in zip(records, _transpose(builder, columns), strict=True):
-                builder.store(value, _row(builder, record, row), align=4)
+        for quad in range(quads or 2 * rows):
+            columns = [builder.load(_row(builder, wide, quad * QUAD + i), align=4) for i in range(QUAD)]
+            for i, pair in enumerate(_transpose(builder, columns)):
+                for lane in (0, QUAD):
+                    part = _mix(builder, pair, pair, range(lane, lane + QUAD))
+                    builder.store(part, _quad(builder, records[i + lane], quad), align=4)
 
     return types.none, emit
 
@@ -89,6 +99,12 @@ def _scatter(table: SpanType, index: types.Type, *_: types.Type) -> Any:
 @primitive(_scatter)
 def scatter(table: Span[T], which: Span[int] | int, wide: T, first_writable: int) -> None:
     """Undo `gather`, leaving the records before `first_writable` alone."""
+    raise NotImplementedError
+
+
+@primitive(partial(_scatter, quads=1))
+def scatter_front(table: Span[T], which: Span[int] | int, wide: T, first_writable: int) -> None:
+    """The same for only the first four floats of each."""
     raise NotImplementedError
 
 

@@ -98,7 +98,7 @@ def _press(state: State, partner: Partner) -> None:
         velocity.linear,
         velocity.angular,
     )
-    within = partner.travel + 2.0 * h * soft.haste + soft.radius
+    within = partner.travel + 2.0 * h * soft.haste + SLOP * soft.radius
     farthest, deepest = state.tuning.push_rate * soft.size * h, inf if partner.yields else DEEPEST * soft.radius
     for index in range(len(contacts)):
         contact = contacts[index]

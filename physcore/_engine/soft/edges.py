@@ -7,14 +7,14 @@ the substep. That is stable only while one sweep removes over half of its error,
 from __future__ import annotations
 
 from ..runtime.jit import inline, kernel
-from ..runtime.lanes import gather, scatter
-from ..runtime.maths import TINY, dot, length, minimum, reciprocal
-from ..runtime.records import WIDTH
+from ..runtime.lanes import gather, scatter_front
+from ..runtime.maths import TINY, dot, length_squared, minimum, reciprocal, sqrt
 from ..runtime.vectors import Vec
-from ..state import EdgeEnds, Mote, State
+from ..state import EdgeBlock, EdgeEnds, Mote, State
 from .rows import owner_of
 
 STIFFEST = 0.8  # stiffness x mobility x substep²
+EVERY_LANE = -(1 << 31)  # so that no index is tested; an empty lane writes zeros over zeros
 STRETCHIEST = 0.7  # rad that a stiff one may swing through in a substep; the rest is left for damping
 
 
@@ -22,8 +22,8 @@ STRETCHIEST = 0.7  # rad that a stiff one may swing through in a substep; the re
 def _apply(state: State, ends: EdgeEnds, a: Mote, b: Mote, impulse: Vec) -> None:
     a.velocity -= impulse * a.mobility
     b.velocity += impulse * b.mobility
-    scatter(state.soft.motes, ends.a, a, WIDTH)
-    scatter(state.soft.motes, ends.b, b, WIDTH)
+    scatter_front(state.soft.motes, ends.a, a, EVERY_LANE)
+    scatter_front(state.soft.motes, ends.b, b, EVERY_LANE)
 
 
 @kernel
@@ -47,17 +47,22 @@ def warm_edges(state: State, begin: int, end: int, worker: int) -> None:
         _apply(state, ends, gather(world.motes, ends.a), gather(world.motes, ends.b), world.edge_blocks[index].impulse)
 
 
+@inline
+def _solve(edge: EdgeBlock, a: Mote, b: Mote, lead: float) -> Vec:
+    """Returns the change in its impulse."""
+    span, old = edge.span + (b.shift - a.shift), edge.impulse
+    squared = length_squared(span) + TINY
+    # Everything is scaled by the length, so that the root and the division need not wait for each other.
+    held, stretch = dot(old, span), squared - edge.length * sqrt(squared) + dot(b.velocity - a.velocity, span) * lead
+    edge.impulse = span * (1.0 / squared) * (held - (held + edge.stiffness * stretch) * edge.share)
+    return edge.impulse - old
+
+
 @kernel
 def pull_edges(state: State, begin: int, end: int, worker: int) -> None:
     world = state.soft
     lead = state.substep + owner_of(state, world.edge_ends[begin].a[0]).lag
     for index in range(begin, end):
-        ends, edge = world.edge_ends[index], world.edge_blocks[index]
+        ends = world.edge_ends[index]
         a, b = gather(world.motes, ends.a), gather(world.motes, ends.b)
-        span = edge.span + (b.shift - a.shift)
-        now = length(span)
-        along = span / (now + TINY)
-        held, stretch = dot(edge.impulse, along), now - edge.length + dot(b.velocity - a.velocity, along) * lead
-        impulse = along * (held - (held + edge.stiffness * stretch) * edge.share)
-        _apply(state, ends, a, b, impulse - edge.impulse)
-        edge.impulse = impulse
+        _apply(state, ends, a, b, _solve(world.edge_blocks[index], a, b, lead))

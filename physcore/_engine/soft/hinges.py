@@ -7,7 +7,7 @@ All see the same velocities, and each takes a particle to have only a share of i
 from __future__ import annotations
 
 from ..runtime.jit import inline, kernel
-from ..runtime.lanes import gather, scatter
+from ..runtime.lanes import gather, scatter_front
 from ..runtime.maths import TINY, clamp, cross, dot, length, length_squared, maximum, minimum, reciprocal, sqrt
 from ..runtime.records import WIDTH, Span
 from ..runtime.vectors import Vec
@@ -16,6 +16,7 @@ from .rows import owner_of
 
 STIFFEST = 0.6  # stiffness x mobility x interval²
 BENDIEST = 0.6  # rad that a stiff one may swing through in that interval
+LONGEST_INTERVAL = 8  # substeps; forces that are held for longer feed the fast waves in a taut sheet
 THINNEST = 1e-3  # spacings: a face counts as at least this high
 
 
@@ -31,7 +32,7 @@ def _error(hinge: Hinge, axis: Vec, left: Vec, right: Vec) -> float:
 def _add(state: State, particles: Span[int], force: Vec) -> None:
     total = gather(state.soft.bends, particles)
     total.value += force
-    scatter(state.soft.bends, particles, total, WIDTH)
+    scatter_front(state.soft.bends, particles, total, WIDTH)
 
 
 @kernel

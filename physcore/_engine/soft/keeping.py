@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import inf
 
 from ..runtime.jit import inline, kernel
-from ..runtime.lanes import gather, scatter
+from ..runtime.lanes import gather, scatter_front
 from ..runtime.maths import length, length_squared, splat
 from ..runtime.records import WIDTH
 from ..runtime.vectors import ZERO
@@ -40,8 +40,8 @@ def _keep_edges(state: State, soft: Soft, h: float) -> None:
         if soft.pins.count:
             a, b = gather(world.bends, ends.a), gather(world.bends, ends.b)
             a.value, b.value = a.value - force, b.value + force
-            scatter(world.bends, ends.a, a, WIDTH)
-            scatter(world.bends, ends.b, b, WIDTH)
+            scatter_front(world.bends, ends.a, a, WIDTH)
+            scatter_front(world.bends, ends.b, b, WIDTH)
     for index in range(starts[soft.hinge_colours.first], starts[end_of(soft.hinge_colours)]):
         world.hinges[index].torque = world.hinges[index].new_torque if soft.bending > 0.0 else splat(0.0)
 

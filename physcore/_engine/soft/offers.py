@@ -75,11 +75,17 @@ def _position(state: State, index: int) -> Vec:
 
 
 @inline
-def face_of(state: State, partner: Partner, view: View, number: int) -> Face:
+def corners_of(state: State, partner: Partner, number: int) -> tuple[int, int, int]:
     faces, lane = state.soft.faces[state.soft.bodies[partner.soft].faces.first + number // WIDTH], number % WIDTH
-    a, b, c = faces.a[lane], faces.b[lane], faces.c[lane]
+    return faces.a[lane], faces.b[lane], faces.c[lane]
+
+
+@inline
+def face_of(state: State, partner: Partner, view: View, number: int) -> Face:
+    a, b, c = corners_of(state, partner, number)
+    owns = state.soft.faces[state.soft.bodies[partner.soft].faces.first + number // WIDTH].owns[number % WIDTH]
     normal = unit(cross(_position(state, b) - _position(state, a), _position(state, c) - _position(state, a)))
-    return Face(number, (a, b, c), transposed(view.pose.axes) * normal, faces.owns[lane], partner.contacts.count)
+    return Face(number, (a, b, c), transposed(view.pose.axes) * normal, owns, partner.contacts.count)
 
 
 @inline

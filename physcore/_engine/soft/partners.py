@@ -117,7 +117,7 @@ def _fill(state: State, partner: Partner, index: int, found: int, faces: int, la
     partner.soft, partner.collider, partner.first_face = index, found, last
     partner.room, partner.swell = CONTACTS_PER_FACE * faces + 2 * MAX_FACE_CONTACTS, _swell_of(state, collider)
     partner.friction = combine(state.tuning.friction_rule, soft.friction, collider.friction)
-    partner.skin = SKIN * min(soft.spacing, collider.radius)
+    partner.widest_skin = SKIN * min(soft.spacing, collider.radius)
     partner.shows_spin = collider.shape_kind > ROUND or state.bodies[collider.body].collider_count > 1
 
 

@@ -9,6 +9,7 @@ from ..runtime.records import WIDTH, Span
 from ..state import Node, Particle, Soft, SoftContact, State, Stretch
 
 LARGE = 128  # blocks of particles; the sweeps of a smaller body stay on one thread
+GRAIN = 24  # blocks
 ALONE = 1 << 40  # a grain that keeps a job on one thread
 
 
@@ -49,5 +50,5 @@ def run(state: State, job: int, begin: int, end: int, grain: int) -> None:
 
 @inline
 def run_for(state: State, soft: Soft, job: int, begin: int, end: int) -> None:
-    """Small bodies are shared out whole, so their own jobs must not be."""
-    run(state, job, begin, end, 32 if is_large(soft) else ALONE)
+    """One chunk for each thread, so that its particles stay in its cache. Small bodies are shared out whole."""
+    run(state, job, begin, end, max((end - begin) // state.soft.workers, GRAIN) if is_large(soft) else ALONE)

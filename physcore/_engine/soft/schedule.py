@@ -5,8 +5,8 @@ from __future__ import annotations
 from ..runtime.atomics import call
 from ..runtime.jit import inline, kernel, routine
 from ..runtime.lanes import lowest_bit
-from ..state import FRESH_START, OVERFLOW, Soft, State, Stretch
-from .hinges import BENDIEST
+from ..state import OVERFLOW, Soft, State, Stretch
+from .hinges import BENDIEST, LONGEST_INTERVAL
 from .rows import ALONE, end_of, is_large, run, run_for
 from .searching import colour_partners, list_due
 from .tree import refit
@@ -47,7 +47,7 @@ def load_soft(state: State) -> None:
         soft, is_here = _awake(state, place)
         if is_here:
             soft.bend_interval, soft.gas_impulse, soft.volume_error = (
-                FRESH_START,
+                LONGEST_INTERVAL,
                 soft.gas_pressure * state.substep,
                 0.0,
             )

@@ -7,12 +7,15 @@ from ..colours import EVERY_COLOUR
 from ..runtime.atomics import call
 from ..runtime.jit import inline, kernel
 from ..runtime.lanes import highest_bit, lowest_bit
-from ..runtime.maths import cross, length, rotate, sqrt
+from ..runtime.maths import clamp, cross, length, rotate, sqrt
 from ..runtime.records import Span
 from ..state import COLOURS, MESH, OVERFLOW, Partner, Soft, SoftContact, State
 from .contacts import gap_of, moved_since
 from .offers import center_of
 from .rows import contacts_in, end_of
+
+CAUTION = 2.0  # times the travel in the rest of the step, which a skin allows for if it may
+THINNEST_SKIN = 0.1  # of the widest
 
 
 @inline
@@ -41,6 +44,8 @@ def list_due(state: State, soft: Soft, count: int) -> int:
         soft.haste, partner.travel = max(soft.haste, partner.closing), partner.travel + partner.closing * state.substep
         partner.is_new = not partner.is_full and (world.substep == 0 or partner.travel > partner.skin)
         if partner.is_new:
+            foreseen = CAUTION * partner.closing * (state.timestep - world.substep * state.substep)
+            partner.skin = clamp(foreseen, THINNEST_SKIN * partner.widest_skin, partner.widest_skin)
             world.due[count], partner.travel = index, partner.closing * state.substep
             count += 1
     return count

@@ -16,7 +16,7 @@ from ..runtime.vectors import IDENTITY, ZERO, Vec
 from ..state import OWNS_CORNER, OWNS_INSIDE, OWNS_SIDE, PLANE, Partner, Sounding, State
 from .distances import Nearness, distance_to, height_over, look_ahead, nearest_between
 from .history import begin_face, begin_search, end_face, next_face
-from .offers import Face, View, face_of, offer, seen, view_of
+from .offers import Face, View, corners_of, face_of, offer, seen, view_of
 
 SQUARE = 0.9999  # cosine between two normals that are alike
 SUNK = 0.6  # of half the thickness
@@ -151,19 +151,20 @@ def find_on_solid(state: State, partner: Partner, worker: int) -> None:
         number, top = next_face(search, top)
         if not begin_face(state, partner, number):
             return
-        face = face_of(state, partner, view, number)
+        particles = corners_of(state, partner, number)
         corners = (
-            _sound(state, partner, view, hull, soundings, face.particles[0]),
-            _sound(state, partner, view, hull, soundings, face.particles[1]),
-            _sound(state, partner, view, hull, soundings, face.particles[2]),
+            _sound(state, partner, view, hull, soundings, particles[0]),
+            _sound(state, partner, view, hull, soundings, particles[1]),
+            _sound(state, partner, view, hull, soundings, particles[2]),
         )
         bound, least = _least_possible(corners), min(corners[0].distance, corners[1].distance, corners[2].distance)
         if bound > view.radius + view.reach:
             continue
+        face = face_of(state, partner, view, number)
         dips = hull.shape.kind != PLANE and (is_fast or bound < least - view.slop)
         for i in range(3):
             a, b = corners[i], corners[following(i)]
-            if face.owns & OWNS_CORNER << i:
+            if face.owns & OWNS_CORNER << i and a.distance < view.radius + view.reach:
                 _offer_segment(state, partner, view, hull, face, i, a, a, _nearness(a))
             if face.owns & OWNS_SIDE << i and hull.shape.kind != PLANE and (is_fast or _sags(a, b, view.slop)):
                 near = nearest_between(hull, a.point, b.point, _nearness(a), _nearness(b), view.slop)
@@ -171,4 +172,5 @@ def find_on_solid(state: State, partner: Partner, worker: int) -> None:
                     _offer_segment(state, partner, view, hull, face, 3 + i, a, b, near)
         if dips and face.owns & OWNS_INSIDE:
             _offer_inside(state, partner, view, hull, face, corners, worker)
-        cursor = end_face(state, partner, face, cursor)
+        if partner.contacts.count > face.first:
+            cursor = end_face(state, partner, face, cursor)

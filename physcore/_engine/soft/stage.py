@@ -62,6 +62,7 @@ class SoftStage:
         tables.head["stages"]["run_job"], tables.head["stages"]["board"] = run_job.address, self.pool.board.address
         for name in ("motes", "urges", "samples", "bends", "bulges", "marks"):
             tables.reserve(f"soft.{name}", particles)
+        head["workers"] = self.pool.threads
         head["sounding_room"] = room = WIDTH * int(tables["soft.bodies"]["blocks"]["count"].max()) + 1
         tables.resize("soft.soundings", self.pool.threads * room, keep=0)
         sizes = {

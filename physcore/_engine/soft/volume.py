@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..runtime.jit import inline, kernel
-from ..runtime.lanes import gather, scatter
+from ..runtime.lanes import gather, scatter_front
 from ..runtime.maths import clamp, cross, dot, lane_sum, length_squared, reciprocal
 from ..runtime.records import WIDTH
 from ..runtime.vectors import ZERO
@@ -47,7 +47,7 @@ def _push(state: State, soft: Soft, is_carried: bool) -> None:
         push = gather(state.soft.bulges, WIDTH * block).value * (mote.mobility * soft.gas_impulse)
         mote.velocity += push - own.swelling if is_carried else push
         own.swelling = push
-        scatter(state.soft.motes, WIDTH * block, mote, 0)
+        scatter_front(state.soft.motes, WIDTH * block, mote, 0)
 
 
 @inline

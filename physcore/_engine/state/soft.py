@@ -99,9 +99,9 @@ class Spoke(Record):
 class Mote(Record, align=32):
     """A particle in the solver."""
 
-    shift: Vec32  # since the step began
-    velocity: Vec32
+    velocity: Vec32  # first, for `scatter_front`
     mobility: F32  # inverse mass; 0 if something that does not yield holds it
+    shift: Vec32  # since the step began
     backed: F32  # 1 once such a thing has borne on it in this step
 
 
@@ -212,6 +212,7 @@ class Partner(Record, align=64):
     is_full: Flag
     shows_spin: Flag  # turning moves its surface, as a ball's or a wheel's does not
     friction: F64
+    widest_skin: F64
     skin: F64  # how far the two may move before the contacts are found again
     swell: F64  # m/s, of its fastest vertex
     closing: F64  # m/s, at most
@@ -273,6 +274,7 @@ class SoftWorld(Record, align=64):
     kept_partner_count: I64
     kept_contacts: Span[SoftContact]
 
+    workers: I64
     rung: I64  # being solved
     substep: I64  # within the step
     motes: Span[Mote]
