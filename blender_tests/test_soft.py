@@ -130,6 +130,13 @@ def test_a_balloon_is_blown_up_and_bounces_in_real_units(scene):
     assert shape(ball, 25)[:, 2].min() > 0
 
 
+def test_rubber_keeps_its_volume_only_if_it_is_closed():
+    sheet = cloth(preset="RUBBER")
+    bpy.ops.mesh.primitive_cube_add()
+    block = assign(bpy.context.object.physcore.soft, use=True, preset="RUBBER")
+    assert (sheet.physcore.soft.use_volume, block.use_volume, block.volume) == (False, True, 1)
+
+
 def test_wind_and_keyed_settings_act():
     sheet = cloth(all_round)
     key(sheet, "physcore.soft.stiffness", {1: 0.5, 10: 0.2})

@@ -87,6 +87,7 @@ class TraceWriter:
         self._room += self._share
         self._last = seen = monitor.inspect()
         is_still = not seen.statistics.awake_bodies and not (seen.bodies["kind"] == KINEMATIC).any() and seen.time > 0
+        is_still = is_still and bool(seen.particles["is_sleeping"].all())
         if is_still and self._was_still and not len(seen.areas):
             self._places.append(self._places[-1])
         elif self._room >= packing.bare_size(seen) + min(seen.contacts.nbytes, packing.bare_size(seen) // 2):

@@ -2,6 +2,8 @@
 
 # mypy: disable-error-code="valid-type"
 
+from collections import Counter
+
 from bpy.props import BoolProperty, BoolVectorProperty, EnumProperty, FloatProperty, PointerProperty, StringProperty
 from bpy.types import Context, Object, Panel, PropertyGroup
 
@@ -10,7 +12,7 @@ from .layouts import FIXED, Section, add_world
 
 PRESETS = [
     ("CLOTH", "Cloth", "Folds easily, stretches little, and is slowed by the air", 0),
-    ("RUBBER", "Rubber", "Springy, and keeps its shape", 1),
+    ("RUBBER", "Rubber", "Springy. It keeps its shape and, if it is closed, its volume", 1),
     ("BALLOON", "Balloon", "A closed mesh that is blown up, and keeps its volume", 2),
 ]
 SOURCES = [
@@ -19,11 +21,18 @@ SOURCES = [
 ]
 
 
+def _is_closed(obj: Object) -> bool:
+    """Whether each edge has two faces."""
+    if obj.type != "MESH" or not obj.data.loops:
+        return False
+    return set(Counter(loop.edge_index for loop in obj.data.loops).values()) == {2}
+
+
 def _take_preset(settings: "PhyscoreSoft", context: Context) -> None:
     import physcore as pc
 
     values = dict(pc.SoftBody.PRESETS[settings.preset.lower()])
-    volume = values.pop("volume")
+    volume = values.pop("volume") or (1 if settings.preset == "RUBBER" and _is_closed(settings.id_data) else None)
     for name, value in (values | {"use_volume": volume is not None, "volume": volume or 1, "pressure": 0}).items():
         setattr(settings, name, value)
 

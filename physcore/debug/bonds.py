@@ -8,6 +8,8 @@ from .._engine import state
 from . import colors
 from .canvas import Canvas
 
+FAINT = 0.005  # a lighter load has no readout
+
 
 def draw_bonds(canvas: Canvas) -> None:
     """From each piece's centre to the area that it shares. The colour follows the root of the load, so little shows."""
@@ -19,5 +21,5 @@ def draw_bonds(canvas: Canvas) -> None:
         is_piece = bodies["kind"][ends] == state.DYNAMIC
         canvas.segments(np.hstack([bodies["center"][ends], points])[is_piece], shades[is_piece])
         canvas.dots(points[~is_piece], shades[~is_piece])
-    if (load := bonds["load"][worst := bonds["load"].argmax()]) > 0:
+    if (load := bonds["load"][worst := bonds["load"].argmax()]) > FAINT:
         canvas.label(points[worst], f"{load:.0%} of its strength", shades[worst])

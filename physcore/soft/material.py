@@ -14,7 +14,7 @@ THICKNESS = 0.002  # sizes
 DENSITY = 1000  # kg/m³
 PRESETS: dict[str, dict[str, float | None]] = {
     "cloth": {"stiffness": 0.5, "bending": 0.1, "damping": 0.5, "air_resistance": 1.0, "volume": None},
-    "rubber": {"stiffness": 0.4, "bending": 0.45, "damping": 0.15, "air_resistance": 0.0, "volume": None},
+    "rubber": {"stiffness": 0.4, "bending": 0.7, "damping": 0.15, "air_resistance": 0.0, "volume": None},
     "balloon": {"stiffness": 0.35, "bending": 0.1, "damping": 0.3, "air_resistance": 0.3, "volume": 1.15},
 }
 

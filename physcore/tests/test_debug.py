@@ -198,7 +198,12 @@ def test_choosing_bodies_narrows_every_layer():
     history = [world.inspect().bodies["center"]]
     world.step()
     drawing = world.inspect().draw(bodies=[far.index], trails=history)
-    assert {lines.layer for lines in drawing.lines} == {*pc.debug.LAYERS[4:]} - {"joints", "bonds", "statistics"}
+    assert {lines.layer for lines in drawing.lines} == {*pc.debug.LAYERS[4:]} - {
+        "joints",
+        "bonds",
+        "soft_bodies",
+        "statistics",
+    }
     assert drawing.flattened().segments[..., 0].min() > 48
     assert all(label.position[0] > 48 for label in drawing.labels)
     assert drawing.caption[0] == "5 bodies, 4 dynamic, 0 asleep"

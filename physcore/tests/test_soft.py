@@ -114,6 +114,14 @@ def test_a_balloon_keeps_its_volume_under_a_load(load):
     assert 0.3 < plate.position[2] < 1.04  # it is squashed, and bears the plate
 
 
+def test_a_rubber_ball_springs_back_into_shape():
+    world = with_floor()
+    ball = world.add_soft_body(pc.SoftBody(*globe(), position=(0, 0, 2.5), **pc.SoftBody.PRESETS["rubber"]))
+    start = ball.enclosed_volume
+    run(world, 4)
+    assert ball.enclosed_volume == pytest.approx(start, rel=0.1)
+
+
 def test_a_new_volume_is_reached_without_a_burst():
     world = space()
     balloon = world.add_soft_body(pc.SoftBody(*globe(), **pc.SoftBody.PRESETS["balloon"]))
@@ -124,6 +132,7 @@ def test_a_new_volume_is_reached_without_a_burst():
     assert abs(np.diff(world.simulate(60, 60).vertices[0], axis=0)).max() * 60 < 1
     run(world, 1)
     assert balloon.enclosed_volume == pytest.approx(3 * start, rel=0.02)
+    assert balloon.substeps <= 128
 
 
 @pytest.mark.parametrize("pressure", [100, 400])

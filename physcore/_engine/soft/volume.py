@@ -62,7 +62,8 @@ def _solve(state: State, soft: Soft) -> None:
     if soft.kept_volume > 0.0:
         goal = goal_at(soft, h * state.soft.substep)
         stiffness, pressure = stiffest, stiffest * (goal - volume)
-        soft.volume_error = max(soft.volume_error, abs(volume / goal - 1.0) / TOLERANCE)
+        rate -= (goal_at(soft, h * (state.soft.substep + 1)) - goal) / h
+        soft.volume_error = max(soft.volume_error, abs(soft.gas_impulse) * reciprocal(h * stiffest * goal * TOLERANCE))
     else:
         volume = max(volume, FLATTEST * soft.rest_volume)
         pressure = soft.pressure * soft.rest_volume / volume
