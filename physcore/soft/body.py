@@ -110,6 +110,8 @@ class SoftBody(Pinned):
             self._rest.shape, f"{len(self._rest)} finite points", checks.POINT.low, checks.POINT.high
         ).one(value, self._label, "vertices")
         self._particles["position"][:], self._loose = points[self._fabric.sources], points[self._fabric.particles < 0]
+        if self._storage is not None:
+            self._fill_from_here()
         self._rouse()
 
     @property
@@ -161,6 +163,9 @@ class SoftBody(Pinned):
             )
         return value
 
+    def _fill_from_here(self) -> None:
+        self._row["goal_volume"] = max(self.enclosed_volume, VOLUME.low * self._fabric.volume)
+
     def _add_row(self, storage: Storage, index: int) -> None:
         assert self._unplaced is not None
         if self._home not in (None, storage):
@@ -178,7 +183,7 @@ class SoftBody(Pinned):
         values |= {"radius": self.thickness / 2, "size": fabric.size, "spacing": fabric.spacing}
         values |= {"rest_volume": fabric.volume, "exposure": CLOSED_EXPOSURE if self.is_closed else 1}
         if self.volume and not row["kept_volume"]:
-            row["goal_volume"] = max(self.enclosed_volume, VOLUME.low * fabric.volume)
+            self._fill_from_here()
         for name, value in (values | {"kept_volume": (self.volume or 0) * fabric.volume}).items():
             row[name] = value
         self._list_pins()

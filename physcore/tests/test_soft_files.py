@@ -10,7 +10,7 @@ import physcore as pc
 from physcore.formats.scenes import fingerprint
 
 from .everything import FOLDER
-from .fabrics import fair, hammock, rag, soft_bits
+from .fabrics import fair, globe, hammock, rag, soft_bits
 
 
 def test_a_scene_file_runs_to_the_same_bits(tmp_path):
@@ -24,6 +24,17 @@ def test_a_scene_saved_on_the_way_keeps_its_shapes_and_pins(tmp_path):
     loaded = pc.load(tmp_path / "fair.toml")
     assert (soft_bits(loaded), fingerprint(loaded)) == (soft_bits(world), fingerprint(world))
     assert loaded.simulate().vertices[1] == pytest.approx(world.simulate().vertices[1], abs=0.01)
+
+
+def test_a_balloon_that_is_saved_blown_up_stays_so(tmp_path):
+    world, (vertices, triangles) = pc.World(gravity=(0, 0, 0)), globe(levels=0)
+    balloon = world.add_soft_body(pc.SoftBody(vertices, triangles, volume=8, stiffness=0))
+    balloon.vertices = 2 * vertices
+    full = balloon.enclosed_volume
+    pc.save(world, tmp_path / "balloon.toml")
+    for each in (world, pc.load(tmp_path / "balloon.toml")):
+        each.simulate(3)
+        assert each.soft_bodies[0].enclosed_volume == pytest.approx(full, rel=0.02)
 
 
 def test_copies_and_snapshots_go_on_bit_for_bit(tmp_path):
