@@ -106,6 +106,7 @@ class SoftBody(Pinned):
 
     @vertices.setter
     def vertices(self, value: ArrayLike) -> None:
+        self._require_present()
         points = checks.Quantity(
             self._rest.shape, f"{len(self._rest)} finite points", checks.POINT.low, checks.POINT.high
         ).one(value, self._label, "vertices")
@@ -121,6 +122,7 @@ class SoftBody(Pinned):
 
     @velocities.setter
     def velocities(self, value: ArrayLike) -> None:
+        self._require_present()
         each = checks.VECTOR.rows(value, self._label, "velocities", len(self._rest))
         self._particles["velocity"][:] = each[self._fabric.sources]
         self._rouse()

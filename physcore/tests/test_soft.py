@@ -326,6 +326,14 @@ def test_bad_input_is_refused_by_name(make, words):
         make()
 
 
+@pytest.mark.parametrize("name", ["vertices", "velocities"])
+def test_a_removed_one_cannot_be_moved(name):
+    world = space()
+    world.remove_soft_body(sheet := rag(world))
+    with pytest.raises(pc.RemovedError):
+        setattr(sheet, name, sheet.rest_vertices)
+
+
 def test_a_refused_setting_changes_nothing():
     world = pc.World()
     sheet = rag(world)
