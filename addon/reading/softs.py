@@ -149,5 +149,10 @@ def _check(obj: Object) -> None:
         raise BakeError(f"'{obj.name}' is a linked soft body, which can take no bake. Make it local.")
     if obj.mode == "EDIT":
         raise BakeError(f"'{obj.name}' is a soft body in Edit Mode. Leave that first.")
+    if any(each.type == "MULTIRES" for each in own_modifiers(obj)[source_end(obj) :]):
+        raise BakeError(
+            f"'{obj.name}' is a soft body with a Multiresolution, which must come before the simulation. Set Source to "
+            "Final, or use a Subdivision Surface."
+        )
     if any(each.type in NATIVE and each.show_viewport for each in obj.modifiers):
         raise BakeError(f"'{obj.name}' has Blender's own Cloth or Soft Body too. Remove that, or untick Soft Body.")
