@@ -90,6 +90,21 @@ def test_final_simulates_the_modified_mesh():
     assert shape(sheet, 15)[:, 2].min() < 1
 
 
+@pytest.mark.parametrize(
+    ("source", "settings", "warns"),
+    [
+        ("FINAL", {"render_levels": 2}, True),
+        ("FINAL", {"render_levels": 1, "show_viewport": False}, True),
+        ("FINAL", {"render_levels": 1}, False),
+        ("DEFORM", {"render_levels": 2}, False),
+    ],
+)
+def test_a_mesh_that_renders_with_other_vertices_is_named(source, settings, warns, scene):
+    assign(cloth(source=source).modifiers.new("Finer", "SUBSURF"), levels=1, **settings)
+    bake()
+    assert ["not move in a render" in each for each in summary_of(scene).warnings] == [True] * warns
+
+
 def test_pins_follow_the_object_and_a_hook():
     sheet = cloth(one_side)
     key(sheet, "location", {1: (0, 0, 2), 25: (1, 0, 2)})

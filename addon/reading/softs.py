@@ -21,6 +21,7 @@ MOST_POINTS = 100_000_000  # vertices times frames, of one object; 1.2 GB
 PINNING = 0.5  # the least weight
 NATIVE = {"CLOTH", "SOFT_BODY"}
 KEYABLE = ("mass", "stiffness", "bending", "damping", "air_resistance", "friction", "pressure")
+UNRENDERED = "Soft bodies will not move in a render, until their modifiers are the same there as in the viewport"
 
 
 class Softie(NamedTuple):
@@ -64,6 +65,8 @@ class SoftReader:
                 f"'{obj.name}' has {len(self._start):,} vertices over {frames:,} frames, and the limit is "
                 f"{MOST_POINTS:,} of both together. Give it a simpler mesh, or bake fewer frames."
             )
+        if any(map(_renders_otherwise, own_modifiers(obj)[: source_end(obj)])):
+            warnings.add(UNRENDERED, [obj])
         self._pins, self._holder = self._find_pins(mesh, warnings), self._settings.pin_to or _rigid_parent(obj)
         is_shaped = obj.data.shape_keys or source_end(obj)
         self.may_change = bool(len(self._pins) and not self._holder and (may_move(obj) or is_shaped))
@@ -140,6 +143,14 @@ def _rigid_parent(obj: Object) -> Object | None:
     while parent and not (parent.rigid_body and parent.rigid_body.type == "ACTIVE"):
         parent = parent.parent
     return parent
+
+
+def _renders_otherwise(modifier: Modifier) -> bool:
+    """With other vertices than the bake has."""
+    if modifier.type in DEFORMING | INERT or not (modifier.show_viewport or modifier.show_render):
+        return False
+    pairs = (("show_viewport", "show_render"), ("levels", "render_levels"), ("steps", "render_steps"))
+    return any(getattr(modifier, one, None) != getattr(modifier, other, None) for one, other in pairs)
 
 
 def _check(obj: Object) -> None:
