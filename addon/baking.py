@@ -90,6 +90,8 @@ def with_bake_aside(scene: Scene, look: Work[T]) -> Work[T]:
     with Transaction(scene) as transaction:
         yield from originals.put_back(transaction, "Setting the last bake aside")
         scene.rigidbody_world.enabled = False  # or every frame change would run Blender's solver
+        for obj in (each for each in soft_objects(scene) if each.hide_viewport and each.library is None):
+            transaction.set_meanwhile(obj, "hide_viewport", False)  # or Blender would not evaluate it
         for modifier in later_modifiers(scene):
             transaction.set_meanwhile(modifier, "show_viewport", False)
         try:

@@ -105,6 +105,29 @@ def test_a_mesh_that_renders_with_other_vertices_is_named(source, settings, warn
     assert ["not move in a render" in each for each in summary_of(scene).warnings] == [True] * warns
 
 
+def test_one_that_is_disabled_in_viewports_bakes_the_same():
+    sheet = cloth(one_side, source="FINAL")
+    assign(sheet.modifiers.new("Finer", "SUBSURF"), render_levels=1)
+    bake()
+    expected = shape(sheet, 15)
+    sheet.hide_viewport = True
+    bake()
+    assert sheet.hide_viewport
+    sheet.hide_viewport = False
+    assert shape(sheet, 15).tolist() == expected.tolist()
+
+
+def test_one_in_a_disabled_collection_is_named(scene):
+    sheet, hidden = cloth(), bpy.data.collections.new("Hidden")
+    scene.collection.children.link(hidden)
+    sheet.users_collection[0].objects.unlink(sheet)
+    hidden.objects.link(sheet)
+    hidden.hide_viewport = True
+    bake()
+    [warning] = summary_of(scene).warnings
+    assert "disabled or excluded collection" in warning
+
+
 def test_pins_follow_the_object_and_a_hook():
     sheet = cloth(one_side)
     key(sheet, "location", {1: (0, 0, 2), 25: (1, 0, 2)})

@@ -56,6 +56,8 @@ class SoftReader:
     def __init__(self, obj: Object, depsgraph: Depsgraph, unit: float, frames: int, warnings: Warnings) -> None:
         self.obj, self._unit, self._settings = obj, unit, own_settings(obj).soft
         _check(obj)
+        if not obj.evaluated_get(depsgraph).is_evaluated:
+            warnings.add("Soft bodies in a disabled or excluded collection ignore their keys and modifiers", [obj])
         mesh = self._mesh(depsgraph)
         self._triangles, self._start = arrays(mesh).triangles, self._vertices(depsgraph)
         if not len(self._triangles):
