@@ -210,6 +210,7 @@ def test_a_mesh_that_was_edited_since_shows_as_it_is():
         (lambda obj: obj.modifiers.new("Cloth", "CLOTH"), "'Cloth' has Blender's own Cloth"),
         (lambda obj: obj.modifiers.new("Finer", "MULTIRES"), "'Cloth' is a soft body with a Multiresolution"),
         (lambda obj: assign(obj, scale=(0, 1, 1)), "'Cloth': none of its triangles has any area"),
+        (lambda obj: assign(obj, scale=(1, 1, 0)), "'Cloth' is a soft body with a scale of 0"),
         (lambda obj: obj.data.clear_geometry(), "'Cloth' is a soft body with no faces"),
         (lambda obj: assign(obj.physcore.soft, pin_to=obj), "'Cloth' is pinned to 'Cloth', which is no rigid body"),
     ],

@@ -72,6 +72,7 @@ class SoftReader:
         self._pins, self._holder = self._find_pins(mesh, warnings), self._settings.pin_to or _rigid_parent(obj)
         is_shaped = obj.data.shape_keys or source_end(obj)
         self.may_change = bool(len(self._pins) and not self._holder and (may_move(obj) or is_shaped))
+        self._is_flattened = not np.linalg.det(world_matrix(obj, depsgraph)[:3, :3])
         self._pin_keys: list[np.ndarray] = []
         self.channel = Channel(self._values, {obj: ("physcore.soft.",)})
 
@@ -94,6 +95,8 @@ class SoftReader:
             name=self.obj.name_full,
             **{name: value for name, value in values.items() if name not in ("pressure", "volume")},
         )
+        if self._is_flattened:
+            raise BakeError(f"'{self.obj.name}' is a soft body with a scale of 0, so it cannot bend. Apply its scale.")
         if not soft.is_closed and any(each["pressure"] or each["volume"] for each in self.channel.samples):
             raise BakeError(
                 f"'{self.obj.name}' is not a closed mesh, so it can hold no Pressure and keep no Volume. Find its "
