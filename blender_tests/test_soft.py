@@ -193,6 +193,13 @@ def test_the_settings_start_as_the_cloth_preset():
     ]
 
 
+def test_a_mesh_whose_shapes_were_deleted_shows_as_it_is():
+    sheet = cloth()
+    bake()
+    bpy.data.objects.remove(bpy.data.objects["Cloth Physcore Shapes"])
+    assert shape(sheet, 20)[:, 2] == pytest.approx([2] * 81)
+
+
 def test_a_mesh_that_was_edited_since_shows_as_it_is():
     sheet = cloth()
     bake()

@@ -23,7 +23,7 @@ def write_flexer(transaction: Transaction, obj: Object, place: int, frames: rang
 
 
 def _player(holder: Object, frames: range, count: int) -> NodeTree:
-    """Up to the starting frame, or if it has gained or lost vertices, the mesh shows as it is."""
+    """Up to the starting frame, or if it has other vertices or has lost its shapes, the mesh shows as it is."""
     graph = Graph("Physcore")
     now, before, share = graph.place_in(frames)
     index = graph.node("GeometryNodeInputIndex")[0]
@@ -37,6 +37,8 @@ def _player(holder: Object, frames: range, count: int) -> NodeTree:
         1: graph.node("FunctionNodeInvertMatrix", {0: own})[0],
     }
     size = graph.node("GeometryNodeAttributeDomainSize", {0: graph.geometry})["Point Count"]
-    plays = graph.math("MULTIPLY", graph.math("COMPARE", size, count, 0.5), graph.math("GREATER_THAN", now, 0))
+    kept = graph.node("GeometryNodeAttributeDomainSize", {0: shapes})["Point Count"]
+    has_started = graph.math("GREATER_THAN", graph.math("MINIMUM", now, kept), 0)
+    plays = graph.math("MULTIPLY", graph.math("COMPARE", size, count, 0.5), has_started)
     placed = {0: graph.geometry, "Selection": plays, "Position": graph.node("FunctionNodeTransformPoint", inputs)[0]}
     return graph.finish(graph.node("GeometryNodeSetPosition", placed)[0])
