@@ -261,6 +261,16 @@ def test_a_body_hangs_from_pins(mass):
     assert strip.holders == (None,)
 
 
+@pytest.mark.parametrize(
+    ("shape", "pins"), [(pc.Box((1, 0.05, 0.05)), range(56, 64)), (pc.Sphere(0.03), [60])], ids=repr
+)
+def test_a_body_that_is_lighter_than_a_vertex_swings_along(shape, pins):
+    world = pc.World()
+    sheet = rag(world, 8, mass=1, air_resistance=1, pins=[0, 7], mask=0)
+    sheet.pin(pins, world.add_body(shape, position=(0, 0.5, 0), mass=0.003))
+    assert abs(np.diff(world.simulate(180, 60).vertices[0], axis=0)).max() * 60 < 8
+
+
 def test_too_few_substeps_are_reported():
     world = pc.World(settings=pc.Settings(quality="draft"))
     sheet = hammock(world, stiffness=1, name="drum")

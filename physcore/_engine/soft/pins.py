@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from ..runtime.jit import inline, kernel
-from ..runtime.maths import cross, inverse, rotate
+from ..runtime.maths import cross, inverse, rotate, turned
 from ..runtime.vectors import Sym, Vec
-from ..state import DYNAMIC, Mobility, State
+from ..state import DYNAMIC, Mobility, Mote, Particle, State
 from .offers import center_of
 from .rows import end_of
+
+SWEEPS, MOST_SWEEPS = 2.0, 64  # more for each time that the pinned particles outweigh their holders
 
 
 @inline
@@ -22,25 +24,37 @@ def _mass_at(mobility: Mobility, arm: Vec, own: float) -> Sym:
     return inverse(Sym(x.x + own, y.y + own, z.z + own, x.y, x.z, y.z))
 
 
+@inline
+def _hold(state: State, particle: Particle, mote: Mote, is_warm_start: int) -> float:
+    """Returns the particle's mass over its holder's."""
+    body, slot = state.bodies[particle.holder], state.members[particle.holder].slot
+    velocity, mobility, shift = state.velocities[slot], state.mobilities[slot], state.shifts[slot]
+    pivot, impulse = center_of(state, slot, particle.holder), particle.pin_impulse
+    arm = rotate(shift.turn, body.center - pivot + rotate(body.rotation, particle.anchor))
+    if not is_warm_start:
+        velocity.angular -= mobility.angular * cross(arm - particle.pin_arm, impulse)  # its lever has turned
+        mass = _mass_at(mobility, arm, mote.mobility)
+        pull = mass * (pivot - particle.position + shift.offset + arm - mote.shift)  # it gives neither any speed
+        mote.shift += pull * mote.mobility
+        shift.offset -= mobility.linear * pull
+        shift.turn = turned(shift.turn, -(mobility.angular * cross(arm, pull)))
+        impulse = mass * (velocity.linear + cross(velocity.angular, arm) - mote.velocity)
+        particle.pin_impulse += impulse
+    particle.pin_arm = arm
+    mote.velocity += impulse * mote.mobility
+    velocity.linear -= mobility.linear * impulse
+    velocity.angular -= mobility.angular * cross(arm, impulse)
+    return max(mobility.linear.x, mobility.linear.y, mobility.linear.z) / mote.mobility
+
+
 @kernel
 def hold_pins(state: State, index: int, is_warm_start: int) -> None:
     world = state.soft
-    for pin in range(world.bodies[index].pins.first, end_of(world.bodies[index].pins)):
-        particle, mote = world.particles[world.pins[pin]], world.motes[world.pins[pin]]
-        if particle.holder < 0 or state.bodies[particle.holder].role != DYNAMIC:
-            continue
-        body, slot = state.bodies[particle.holder], state.members[particle.holder].slot
-        velocity, mobility, shift = state.velocities[slot], state.mobilities[slot], state.shifts[slot]
-        pivot = center_of(state, slot, particle.holder)
-        arm, impulse = (
-            rotate(shift.turn, body.center - pivot + rotate(body.rotation, particle.anchor)),
-            particle.pin_impulse,
-        )
-        mote.shift = pivot - particle.position + shift.offset + arm
-        if not is_warm_start:
-            lag = velocity.linear + cross(velocity.angular, arm) - mote.velocity
-            impulse = _mass_at(mobility, arm, mote.mobility) * lag
-            particle.pin_impulse += impulse
-        mote.velocity += impulse * mote.mobility
-        velocity.linear -= mobility.linear * impulse
-        velocity.angular -= mobility.angular * cross(arm, impulse)
+    for sweep in range(1 if is_warm_start else MOST_SWEEPS):
+        burden = 0.0
+        for pin in range(world.bodies[index].pins.first, end_of(world.bodies[index].pins)):
+            particle = world.particles[world.pins[pin]]
+            if particle.holder >= 0 and state.bodies[particle.holder].role == DYNAMIC:
+                burden += _hold(state, particle, world.motes[world.pins[pin]], is_warm_start)
+        if sweep + 1 > SWEEPS * burden:
+            return

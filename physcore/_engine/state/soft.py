@@ -87,6 +87,7 @@ class Particle(Record, align=64):
     anchor: Vec64  # in its holder's axes, or where its keys put it at the end of the step
     pin_force: Vec64
     pin_impulse: Vec64
+    pin_arm: Vec64  # at which its holder has felt that
 
 
 class Spoke(Record):
