@@ -1,5 +1,6 @@
 """What the examples share: a lit stage, a camera, and bodies set up as an artist would, with no add-on."""
 
+import os
 from collections.abc import Sequence
 from colorsys import hsv_to_rgb
 from math import cos, radians, sin, tau
@@ -179,5 +180,6 @@ def save_with_picture(name: str) -> None:
     scene = bpy.context.scene
     scene.frame_set(scene.timeline_markers[0].frame)
     save(folder / f"{name}.blend")
+    scene.render.resolution_percentage = int(os.environ.get("PHYSCORE_PICTURE_PERCENT", "100"))
     scene.render.filepath = str(folder / f"{name}.png")
     bpy.ops.render.render(write_still=True)

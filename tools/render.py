@@ -1,6 +1,7 @@
 """Render one frame of a .blend with the file's own camera and settings, and without the add-on."""
 
 import argparse
+import os
 from pathlib import Path
 
 import bpy
@@ -19,6 +20,9 @@ def main() -> None:
         scene.frame_set(options.frame)
     elif scene.timeline_markers:
         scene.frame_set(scene.timeline_markers[0].frame)
+    scene.render.resolution_percentage = int(
+        os.environ.get("PHYSCORE_PICTURE_PERCENT", scene.render.resolution_percentage)
+    )
     bpy.ops.render.render()
     bpy.data.images["Render Result"].save_render(str(options.picture.absolute()))
 
