@@ -9,6 +9,7 @@ from ..narrowphase.convex import Hull
 from ..narrowphase.scratch import scratch_of
 from ..narrowphase.triangles import (
     LEANING,
+    LEVEL,
     Facet,
     Mesh,
     corner,
@@ -31,21 +32,21 @@ from .offers import Face, View, face_of, offer, seen, view_of
 from .solids import INSIDE, meet, weights_on_side, weights_under
 
 SQUARE = 1.0 - 1e-9  # cosine between a normal and a triangle's own
-LEVEL = 0.02  # sine of the angle within which an edge lies in a contact's plane
+IN_PLANE = 0.02  # sine of the angle within which an edge lies in a contact's plane
 Triple = tuple[Vec, Vec, Vec]
 
 
 @routine
-def _is_exposed(mesh: Mesh, index: int, facet: Facet, along: Vec, normal: Vec, lean: float) -> bool:
+def _is_exposed(mesh: Mesh, index: int, facet: Facet, along: Vec, normal: Vec, edge_lean: float) -> bool:
     """Whether the edge or the corner that reaches farthest `along` a direction has no neighbour above a plane."""
     top, triangle = 0, mesh.triangles[index]
     for i in range(1, 3):
         top = i if dot(along, corner(facet, i) - corner(facet, top)) > 0.0 else top
     for edge in (top, following(following(top))):
         side = corner(facet, following(edge)) - corner(facet, edge)
-        if abs(dot(along, side)) < LEVEL * length(side):
-            return edge_is_exposed(mesh, triangle, edge, normal, lean)
-    return vertex_is_exposed(mesh, triangle.corners[top], normal, lean)
+        if abs(dot(along, side)) < IN_PLANE * length(side):
+            return edge_is_exposed(mesh, triangle, edge, normal, edge_lean)
+    return vertex_is_exposed(mesh, triangle.corners[top], normal, LEVEL)
 
 
 @inline
@@ -77,12 +78,12 @@ def _offer_segment(
     if gap == inf or (feature >= 3 and not 0.0 < near.share < 1.0):
         return
     normal = near.normal
-    if abs(dot(normal, facet.normal)) < SQUARE and not _is_exposed(mesh, index, facet, normal, normal, LEANING):
-        # In a valley, the particle will slide on to this triangle's plane.
+    if abs(dot(normal, facet.normal)) < SQUARE and not _is_exposed(mesh, index, facet, normal, normal, LEVEL):
+        # On the flat or in a valley, the particle will slide on to this triangle's plane.
         normal = facet.normal if dot(facet.normal, a - facet.a) >= 0.0 else -facet.normal
         gap = dot(normal, a - facet.a) - view.radius
         aside = unit(near.normal - normal * dot(normal, near.normal))
-        if feature >= 3 or gap < -view.slop or _is_exposed(mesh, index, facet, aside, normal, 1e-6):
+        if feature >= 3 or gap < -view.slop or _is_exposed(mesh, index, facet, aside, normal, -LEVEL):
             return
     offer(state, partner, view, face, feature, weights_on_side(feature % 3, near.share), point, normal, gap, flow)
 
