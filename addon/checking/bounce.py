@@ -31,7 +31,7 @@ def find(reading: Reading) -> list[Problem]:
 def give_bounce(context: Context, objects: list[Object]) -> None:
     """To the obstacles that each can hit, or else to the simulated bodies, so that the pair bounces as it does."""
     members, bouncy = find_members(context.scene), set(objects)
-    masks = np.array([collection_bits(member.obj) for member in members], int)
+    masks = np.array([collection_bits(member.obj.rigid_body) for member in members], int)
     is_dynamic, rows = np.array([m.kind == "dynamic" for m in members]), {m.obj: row for row, m in enumerate(members)}
     bounces: dict[tuple, float] = defaultdict(float)
     for row in (rows[obj] for obj in objects if obj in rows):

@@ -9,10 +9,10 @@ from bpy.types import Object
 import physcore as pc
 
 from ..reading.softs import KEYABLE
+from .bodies import COLLECTIONS
 from .building import Builder, Settings, under
 
 PINS = "Pins"
-COLLECTIONS = 20
 
 
 def make_softs(builder: Builder, objects: Mapping[pc.Body, Object]) -> None:

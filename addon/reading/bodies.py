@@ -88,7 +88,7 @@ class BodyReader:
 
     def _values(self, depsgraph: Depsgraph) -> Values:
         obj, settings, own = self.obj, self.obj.rigid_body, own_settings(self.obj)
-        collections = collection_bits(obj)
+        collections = collection_bits(obj.rigid_body)
         has_field = obj.field is not None and obj.field.type != "NONE"  # then it feels none, as in Blender
         mass = settings.mass
         if own.material != "MASS" and self._shape is not None:

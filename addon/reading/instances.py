@@ -14,6 +14,7 @@ from ..errors import BakeError
 from .conventions import FEELS_AREAS, FEELS_FIELDS, can_instance, damping_rate, own_settings
 from .instance_shapes import Solids, joined, solids_of
 from .leaves import Leaves, instancers, read_leaves
+from .members import collection_bits
 from .poses import nearest_turns, turns_of, world_matrix
 from .probing import instance_attributes
 from .warnings import Warnings
@@ -135,7 +136,7 @@ class SwarmReader:
 
 
 def _common_keywords(settings: Any) -> dict[str, Any]:
-    collections = sum(1 << i for i, is_in in enumerate(settings.collision_collections) if is_in)
+    collections = collection_bits(settings)
     return {
         "friction": settings.friction,
         "restitution": settings.restitution,

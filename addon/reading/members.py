@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from bpy.types import Object, Scene
 
@@ -62,5 +62,6 @@ def is_free(obj: Object) -> bool:
     return settings.type == "ACTIVE" and settings.enabled and not settings.kinematic
 
 
-def collection_bits(obj: Object) -> int:
-    return sum(1 << i for i, is_in in enumerate(obj.rigid_body.collision_collections) if is_in)
+def collection_bits(settings: Any) -> int:
+    """Of a rigid body's settings, or of any that stand in for them."""
+    return sum(1 << i for i, is_in in enumerate(settings.collision_collections) if is_in)

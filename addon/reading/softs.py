@@ -12,7 +12,7 @@ from .. import marks
 from ..errors import BakeError
 from .channels import Channel, Values, may_move
 from .conventions import FEELS_AREAS, FEELS_FIELDS, own_settings
-from .members import by_name
+from .members import by_name, collection_bits
 from .meshes import DEFORMING, INERT, arrays
 from .poses import world_matrix
 from .warnings import Warnings
@@ -84,7 +84,7 @@ class SoftReader:
 
     def add(self, world: pc.World, bodies: Mapping[Object, pc.Body], times: np.ndarray) -> pc.SoftBody:
         settings, values = self._settings, self.channel.samples[0]
-        collections = sum(1 << i for i, is_in in enumerate(settings.collision_collections) if is_in)
+        collections = collection_bits(settings)
         soft = pc.SoftBody(
             self._start,
             self._triangles,

@@ -1,8 +1,10 @@
 """Pieces that several panels use."""
 
 import textwrap
+from typing import Any
 
 import bpy
+from bpy.props import BoolVectorProperty, FloatProperty
 from bpy.types import Context, Object, PropertyGroup, UILayout
 
 FIXED: set[str] = set()  # options of a property that takes no keys
@@ -29,6 +31,17 @@ def paragraph(layout: UILayout, context: Context, text: str, icon: str) -> None:
     column.scale_y = 0.85
     for number, line in enumerate(textwrap.wrap(text, max(int(width / CHARACTER_WIDTH), 12))):
         column.label(text=line, icon="BLANK1" if number else icon)
+
+
+def share(name: str, description: str, default: float, **more: Any) -> Any:
+    return FloatProperty(name=name, description=description, default=default, min=0, max=1, subtype="FACTOR", **more)
+
+
+def collision_collections() -> Any:
+    """As a rigid body has them."""
+    return BoolVectorProperty(
+        name="Collections", size=20, default=[True] + [False] * 19, subtype="LAYER", options=FIXED
+    )
 
 
 def add_world(settings: PropertyGroup, context: Context) -> None:

@@ -4,7 +4,6 @@
 
 from bpy.props import (
     BoolProperty,
-    BoolVectorProperty,
     EnumProperty,
     FloatProperty,
     FloatVectorProperty,
@@ -14,7 +13,7 @@ from bpy.props import (
 from bpy.types import PropertyGroup
 
 from ..materials import DENSITIES
-from .layouts import FIXED, add_world
+from .layouts import FIXED, add_world, collision_collections, share
 from .soft import PhyscoreSoft
 
 MATERIALS = [
@@ -75,11 +74,6 @@ class PhyscoreArea(PropertyGroup):
     priority: IntProperty(name="Priority", description="Where areas overlap, the higher acts last")
 
 
-def _share(name: str, description: str, default: float) -> FloatProperty:
-    limits = {"min": 0, "max": 1, "subtype": "FACTOR"}
-    return FloatProperty(name=name, description=description, default=default, options=FIXED, **limits)
-
-
 class PhyscoreInstances(PropertyGroup):
     """What an object's instances have in place of rigid body settings."""
 
@@ -96,15 +90,15 @@ class PhyscoreInstances(PropertyGroup):
         name="Density", description="In kg/m³, for those with no mass", default=1000, min=1e-3, max=1e9, options=FIXED
     )
     friction: FloatProperty(name="Friction", default=0.5, min=0, soft_max=1, max=1e3, options=FIXED)
-    restitution: _share("Bounciness", "Share of speed kept in a bounce", 0)
+    restitution: share("Bounciness", "Share of speed kept in a bounce", 0, options=FIXED)
     rolling_resistance: FloatProperty(
         name="Roll Friction", description="Brings them to rest", min=0, soft_max=0.3, max=1e3, step=0.1, options=FIXED
     )
     linear_velocity: FloatVectorProperty(
         name="Velocity", description="At the start, along the world's axes", subtype="VELOCITY", options=FIXED
     )
-    linear_damping: _share("Damping", "Share of speed lost each second", 0.04)
-    angular_damping: _share("Spin Damping", "Share of spin lost each second", 0.1)
+    linear_damping: share("Damping", "Share of speed lost each second", 0.04, options=FIXED)
+    angular_damping: share("Spin Damping", "Share of spin lost each second", 0.1, options=FIXED)
     most_shapes: IntProperty(
         name="Most Shapes",
         description="Instances of about one size share a collider. More fit better, and take time and memory",
@@ -113,9 +107,7 @@ class PhyscoreInstances(PropertyGroup):
         max=200_000,
         options=FIXED,
     )
-    collision_collections: BoolVectorProperty(
-        name="Collections", size=20, default=[True] + [False] * 19, subtype="LAYER", options=FIXED
-    )
+    collision_collections: collision_collections()
 
 
 class PhyscoreObject(PropertyGroup):

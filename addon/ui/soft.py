@@ -4,11 +4,11 @@
 
 from collections import Counter
 
-from bpy.props import BoolProperty, BoolVectorProperty, EnumProperty, FloatProperty, PointerProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, PointerProperty, StringProperty
 from bpy.types import Context, Object, Panel, PropertyGroup
 
 from .. import marks
-from .layouts import FIXED, Section, add_world
+from .layouts import FIXED, Section, add_world, collision_collections, share
 
 PRESETS = [
     ("CLOTH", "Cloth", "Folds easily, stretches little, and is slowed by the air", 0),
@@ -37,10 +37,6 @@ def _take_preset(settings: "PhyscoreSoft", context: Context) -> None:
         setattr(settings, name, value)
 
 
-def _share(name: str, description: str, default: float) -> FloatProperty:
-    return FloatProperty(name=name, description=description, default=default, min=0, max=1, subtype="FACTOR")
-
-
 class PhyscoreSoft(PropertyGroup):
     use: BoolProperty(
         name="Soft Body",
@@ -59,9 +55,9 @@ class PhyscoreSoft(PropertyGroup):
         max=1e12,
         unit="MASS",
     )
-    stiffness: _share("Stiffness", "Against stretching. Each 0.25 is ten times as stiff, and three times as slow", 0.5)
-    bending: _share("Bending", "From folding freely to a plate", 0.1)
-    damping: _share("Damping", "How soon it stops wobbling", 0.5)
+    stiffness: share("Stiffness", "Against stretching. Each 0.25 is ten times as stiff, and three times as slow", 0.5)
+    bending: share("Bending", "From folding freely to a plate", 0.1)
+    damping: share("Damping", "How soon it stops wobbling", 0.5)
     air_resistance: FloatProperty(
         name="Air",
         description="Slows its faces as they move through the air, in 1/s",
@@ -101,9 +97,7 @@ class PhyscoreSoft(PropertyGroup):
         poll=lambda _, obj: obj.rigid_body is not None,
     )
     source: EnumProperty(name="Source", items=SOURCES, options=FIXED)
-    collision_collections: BoolVectorProperty(
-        name="Collections", size=20, default=[True] + [False] * 19, subtype="LAYER", options=FIXED
-    )
+    collision_collections: collision_collections()
 
 
 class PHYSCORE_PT_soft(Section, Panel):
