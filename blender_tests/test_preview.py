@@ -15,7 +15,7 @@ from processes import workers
 from rigs import RIGS
 from stage import G, assign, bake, body, clear, describe_file, empty, floor, glued, joint, key, matrix, read
 
-from physcore_blender.previewing import session
+from physcore_blender.previewing import session, watching
 from physcore_blender.previewing.line import blended
 from physcore_blender.simulating import triple_buffer
 from physcore_blender.simulating.live import Moment
@@ -30,6 +30,12 @@ def nothing_is_left_running():
     yield
     session.stop()
     assert not workers(os.getpid())
+
+
+@pytest.fixture(autouse=True)
+def one_object_is_read_at_each_tick(monkeypatch):
+    """As on the slowest of machines."""
+    monkeypatch.setattr(watching, "BUDGET", -1)
 
 
 def until(condition):
@@ -126,6 +132,18 @@ def test_settings_are_tuned_while_it_runs(scene):
     assert dropped.location.z == pytest.approx(height, rel=0.02)
     ops.preview_stop()
     assert (ground.rigid_body.friction, scene.physcore.quality) == (0.5, "high")
+
+
+def test_what_is_edited_in_a_pause_counts_from_the_first_step_after_it():
+    cubes = [body(f"Cube {number}", (5 * number, 0, 0)) for number in range(40)]
+    start_paused()
+    step(0)
+    for cube in cubes:
+        cube.rigid_body.linear_damping = 1
+    ops.preview_pause()
+    until(lambda: session.current.time > 0.2)
+    assert [cube.location.z for cube in cubes] == pytest.approx([cubes[0].location.z] * 40, abs=1e-6)
+    assert cubes[0].location.z == pytest.approx(0, abs=0.01)
 
 
 def test_moving_an_animated_object_pushes_the_others_and_the_move_is_kept():

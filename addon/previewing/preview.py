@@ -118,9 +118,9 @@ class Preview:
         """Whether what is shown is the worker's newest, and comes after every order."""
         return self._line.is_heard and self._line.moment is not None and self.time == self._line.moment.times[1]
 
-    def update(self, context: Context, trail_frames: int = 0) -> bool:
+    def update(self, context: Context, trail_frames: int, is_thorough: bool) -> bool:
         """Pass edits on and show the newest poses. Returns whether there is news. Never waits for the worker."""
-        self._send_edits(context)
+        self._send_edits(context, is_thorough)
         has_news, moment = self._line.listen(), self._line.moment
         if has_news and (seen := self._line.inspection()):
             self.seen = seen
@@ -151,11 +151,11 @@ class Preview:
     def close(self) -> None:
         self._line.close()
 
-    def _send_edits(self, context: Context) -> None:
+    def _send_edits(self, context: Context, is_thorough: bool) -> None:
         depsgraph = context.evaluated_depsgraph_get()
         if self._origins and self._origins.moved(context):
             raise ReferenceError("a mesh is no longer what it was")
-        for link, name, value in self._dials.changes(context, depsgraph):
+        for link, name, value in self._dials.changes(context, depsgraph, is_thorough):
             if name == "speed":
                 self._speed = value
                 self.pause(self.is_paused)

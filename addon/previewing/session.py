@@ -54,7 +54,8 @@ def stop(reason: str = "") -> None:
         redraw()
 
 
-def tick() -> float | None:
+def tick(is_thorough: bool = False) -> float | None:
+    """Edits reach the worker in turn. A thorough tick sends them all, so that the next order cannot overtake one."""
     if current is None:
         return None
     context = bpy.context
@@ -64,7 +65,7 @@ def tick() -> float | None:
         elif any(window.screen.is_animation_playing for window in context.window_manager.windows):
             stop("playback was started")
         elif not bpy.app.is_job_running("RENDER"):
-            _update(context, current)
+            _update(context, current, is_thorough)
     except (BakeError, OSError) as error:
         stop(str(error))
     except BaseException:
@@ -73,14 +74,14 @@ def tick() -> float | None:
     return TICK if current else None
 
 
-def _update(context: Context, preview: "Preview") -> None:
+def _update(context: Context, preview: "Preview", is_thorough: bool) -> None:
     from .preview import read
 
     view = context.window_manager.physcore
     try:
         preview.inspect(bool(view.layers()))
         status = preview.status()
-        if preview.update(context, view.trail_length * view.show_trails) or preview.status() != status:
+        if preview.update(context, view.trail_length * view.show_trails, is_thorough) or preview.status() != status:
             redraw()
     except ReferenceError:  # something is gone, or is no longer what it was, so it starts again
         if context.mode == "EDIT_MESH":

@@ -41,7 +41,8 @@ class Dials:
             if link.group == "bodies" and link.obj not in movers:  # it was not lent, so nothing would show it move
                 self._keyed[link].add("kind")
 
-    def changes(self, context: Context, depsgraph: Depsgraph) -> Iterator[tuple[Link, str, Any]]:
+    def changes(self, context: Context, depsgraph: Depsgraph, is_thorough: bool) -> Iterator[tuple[Link, str, Any]]:
+        """A thorough look reads them all, however long it takes."""
         if context.scene.rigidbody_world is None:
             raise ReferenceError("the world is gone")
         for owner in {None, context.view_layer.objects.active}:
@@ -51,7 +52,7 @@ class Dials:
         for _ in range(len(self._turns)):
             self._turns.rotate(-1)
             yield from self._read(self._turns[0], depsgraph)
-            if time.monotonic() > deadline:
+            if not is_thorough and time.monotonic() > deadline:
                 break
 
     def _read(self, link: Link, depsgraph: Depsgraph) -> Iterator[tuple[Link, str, Any]]:

@@ -51,6 +51,8 @@ class PHYSCORE_OT_preview_pause(_WhilePreviewing, Operator):
     bl_label = "Pause"
 
     def execute(self, context: Context) -> set[str]:
+        if session.current and session.current.is_paused:
+            session.tick(is_thorough=True)
         if session.current:
             session.current.pause(not session.current.is_paused)
         return {"FINISHED"}
@@ -63,6 +65,7 @@ class PHYSCORE_OT_preview_step(_WhilePreviewing, Operator):
     bl_label = "Step"
 
     def execute(self, context: Context) -> set[str]:
+        session.tick(is_thorough=True)
         if session.current:
             session.current.step()
         return {"FINISHED"}
