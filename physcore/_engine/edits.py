@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import inf
 
-from .broadphase.tree import FAR, remove_leaf
+from .broadphase.tree import remove_leaf
 from .colours import uncolour_joint
 from .events import report
 from .pairs import destroy_pair, drop_inactive
@@ -12,6 +12,7 @@ from .runtime.jit import inline, kernel
 from .runtime.vectors import ONES, ZERO
 from .state import (
     DYNAMIC,
+    FAR,
     KINEMATIC,
     MESH,
     MOVING_TREE,

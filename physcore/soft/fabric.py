@@ -9,6 +9,7 @@ from ..errors import InvalidValueError
 from ..geometry.columns import area_normals, columns, corners, cross, dot, length, unit
 from ..geometry.edges import Edges
 from ..geometry.groups import components, first_equal
+from .ordering import patches_of, spatial_order
 
 MOST_VERTICES = 250_000
 TOUCHING = 1e-7  # sizes: the ends of a shorter edge are one particle
@@ -26,8 +27,10 @@ class Fabric:
         faces, merged = _collapsed(points, triangles)
         if not len(faces) or not _has_normal(corners(points, faces)).any():
             raise InvalidValueError(f"{owner}: none of its triangles has any area; give a surface")
-        faces = faces[_spatial_order(corners(points, faces).mean(axis=0))]
-        self.sources = faces.ravel()[np.sort(np.unique(faces, return_index=True)[1])]
+        faces = faces[spatial_order(corners(points, faces).mean(axis=0))]
+        sources = faces.ravel()[np.sort(np.unique(faces, return_index=True)[1])]
+        patches = patches_of(points[:, sources])
+        self.sources, self.patches = sources[np.argsort(patches, kind="stable")], np.sort(patches)
         numbers = np.full(len(vertices), NO_PARTICLE)
         numbers[self.sources] = np.arange(len(self.sources))
         self.particles, self.faces, self.points = numbers[merged], numbers[faces], points[:, self.sources]
@@ -113,16 +116,6 @@ def _collapsed(points: Floats, triangles: Ints) -> tuple[Ints, Ints]:
 def _has_normal(ends: Floats) -> np.ndarray:
     longest = np.maximum.reduce([length(ends[i] - ends[i - 1]) for i in range(3)])
     return 2 * length(area_normals(ends)) > SLIVER * longest**2
-
-
-def _spatial_order(points: Floats) -> Ints:
-    """One in which each run of 2, 4, 8 ... points from the start lies close together."""
-    order, places = np.arange(points.shape[1]), np.arange(points.shape[1])
-    for level in range((len(order) - 1).bit_length(), 1, -1):
-        here, firsts, runs = points[:, order], places[:: 1 << level], places >> level
-        longest = (np.maximum.reduceat(here, firsts, axis=1) - np.minimum.reduceat(here, firsts, axis=1)).argmax(axis=0)
-        order = order[np.lexsort([here[longest[runs], places], runs])]
-    return order
 
 
 def _weighted_quantile(values: Floats, weights: Floats, share: float) -> float:

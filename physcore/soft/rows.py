@@ -11,8 +11,7 @@ from .._engine.runtime.records import WIDTH, Record
 from .._engine.runtime.tables import Tables
 from ..arrays import Floats, Ints, Rows
 from .fabric import Fabric
-
-FAR = 1e37  # an empty box runs from FAR to -FAR
+from .ordering import EMPTY, seated
 
 
 def particle_rows(fabric: Fabric, vertices: Floats) -> Rows:
@@ -22,6 +21,7 @@ def particle_rows(fabric: Fabric, vertices: Floats) -> Rows:
     rows["position"], rows["holder"] = vertices[fabric.sources[0]], state.UNPINNED
     own = rows[:count]
     own["position"], own["share"], own["hinges"] = vertices[fabric.sources], fabric.shares, fabric.hinge_counts
+    own["patch"] = fabric.patches
     rows["spokes"]["count"] = np.bincount(fabric.faces.ravel(), minlength=len(rows))
     rows["spokes"]["first"] = np.cumsum(rows["spokes"]["count"]) - rows["spokes"]["count"]
     return rows
@@ -38,19 +38,21 @@ def add_rows(tables: Tables, fabric: Fabric, particles: Rows) -> None:
     row["pins"]["first"] = first
     tables.reserve("soft.pins", first + len(particles))
 
-    seats, starts = _seated(fabric.threads)
+    seats, starts = seated(fabric.threads, fabric.patches, together=2)
     ends = _records(state.EdgeEnds, **dict(zip("ab", _lanes(fabric.threads + first, seats), strict=True)))
     threads = _wide(state.Thread, seats, length=fabric.lengths, breadth=fabric.thread_breadths)
     starts += _append(tables, "edge_count", edge_ends=ends, threads=threads)
-    row["edge_colours"] = _append(tables, "colour_count", colour_starts=starts), len(starts) - 1
+    row["edge_regions"] = _append(tables, "region_count", region_starts=starts)
 
-    seats, starts = _seated(fabric.hinges)
+    seats, starts = seated(fabric.hinges, fabric.patches)
     ends = _records(
         state.HingeEnds, **dict(zip(state.HingeEnds.fields, _lanes(fabric.hinges + first, seats), strict=True))
     )
     hinges = _wide(state.Hinge, seats, cosine=fabric.cosines, sine=fabric.sines, breadth=fabric.hinge_breadths)
     starts += _append(tables, "hinge_count", hinge_ends=ends, hinges=hinges)
-    row["hinge_colours"] = _append(tables, "colour_count", colour_starts=starts), len(starts) - 1
+    row["hinge_regions"] = _append(tables, "region_count", region_starts=starts)
+    row["partner_regions"] = _append(tables, "region_count", region_starts=np.zeros_like(starts))
+    row["depth"] = int(fabric.patches[-1]).bit_length()
 
     faces = _face_blocks(fabric, first)
     nodes = _tree(len(faces))
@@ -79,30 +81,9 @@ def _records(record: type[Record], **fields: Any) -> Rows:
     return rows
 
 
-def _seated(constraints: Ints) -> tuple[Ints, Ints]:
-    """Which constraint sits in each lane of each block, or -1, and the first block of each colour and the end."""
-    order, taken, found = np.argsort(constraints.min(axis=1), kind="stable"), [0] * (constraints.max(initial=0) + 1), []
-    for ends in constraints[order].tolist():
-        used = 0
-        for end in ends:
-            used |= taken[end]
-        bit = ~used & used + 1
-        for end in ends:
-            taken[end] |= bit
-        found.append(bit.bit_length() - 1)
-    colours = np.array(found, np.int64)
-    counts, by_colour = np.bincount(colours), np.argsort(colours, kind="stable")
-    starts = np.append(0, np.cumsum(-(-counts // WIDTH)))
-    seats = np.full(starts[-1] * WIDTH, -1)
-    seats[np.repeat(WIDTH * starts[:-1] - np.cumsum(counts) + counts, counts) + np.arange(len(order))] = order[
-        by_colour
-    ]
-    return seats.reshape(-1, WIDTH), starts
-
-
 def _lanes(values: Rows, seats: Ints) -> Rows:
     """Each column of the values by block and lane, with zero in the empty ones."""
-    return np.where(seats >= 0, values.T[..., seats], 0)
+    return np.where(seats != EMPTY, values.T[..., seats], 0)
 
 
 def _wide(record: type[Record], seats: Ints, **fields: Floats) -> Rows:
@@ -130,7 +111,7 @@ def _tree(leaves: int) -> Rows:
         levels.insert(0, -(-levels[0] // WIDTH))
     firsts = np.cumsum([0, *levels])
     nodes = np.zeros(firsts[-1], state.Node.dtype)
-    nodes["bounds"][:, :3], nodes["bounds"][:, 3:], nodes["parent"] = FAR, -FAR, state.NONE
+    nodes["bounds"][:, :3], nodes["bounds"][:, 3:], nodes["parent"] = state.FAR, -state.FAR, state.NONE
     for above, first, count in zip(firsts, firsts[1:], levels[1:], strict=False):
         places = np.arange(count)
         nodes["parent"][first + places] = WIDTH * above + places

@@ -10,8 +10,8 @@ from ..runtime.maths import dot, highest, lowest
 from ..runtime.records import WIDTH, Span
 from ..runtime.tables import Tables
 from ..runtime.vectors import ONES, Vec
-from ..state import MESH, NONE, Leaf, Node, Shape, State
-from .tree import FAR, clear_node, rounded_out, set_bounds, tell_parent
+from ..state import FAR, MESH, NONE, Leaf, Node, Shape, State
+from .tree import clear_node, rounded_out, set_bounds, tell_parent
 
 CAREFUL_DEPTH = 16  # below it sets are just halved, which bounds the depth whatever the input
 

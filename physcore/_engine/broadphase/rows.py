@@ -9,8 +9,8 @@ from ..runtime.jit import inline
 from ..runtime.lanes import bits, lowest_bit
 from ..runtime.records import WIDTH
 from ..runtime.tables import Tables
-from ..state import Collider, State
-from .tree import FAR, overlap
+from ..state import FAR, Collider, State
+from .tree import overlap
 
 
 def present_bounds(tables: Tables) -> tuple[NDArray, NDArray, NDArray]:

@@ -9,9 +9,8 @@ from ..runtime.lanes import bits, lowest_bit, only_lane
 from ..runtime.maths import absolute, all_below, dot, highest, highest_lane, lowest, lowest_lane, where
 from ..runtime.records import WIDTH, Span
 from ..runtime.vectors import ONES, Vec
-from ..state import MAX_TREE_DEPTH, NONE, Node, Tree
+from ..state import FAR, MAX_TREE_DEPTH, NONE, Node, Tree
 
-FAR = 1e37  # an empty box runs from FAR to -FAR, and so overlaps nothing
 ROUNDING = 2.0**-22  # twice a float32's
 EMPTY = 0  # no node has the root as a child
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from math import inf
 from typing import NamedTuple
 
-from ..broadphase.tree import FAR, next_hit_below, start_search
+from ..broadphase.tree import next_hit_below, start_search
 from ..runtime.jit import inline, routine
 from ..runtime.maths import cross, dot, length, transposed
 from ..runtime.vectors import ONES, ZERO, Vec
-from ..state import NONE, Shape
+from ..state import FAR, NONE, Shape
 from .convex import Hull
 from .outlines import is_over_face, likeliest_face
 from .patches import add_point

@@ -11,6 +11,7 @@ from .atomics import acquire, call, fetch_add, pause, release
 from .jit import inline, kernel
 from .records import I64, Atomic, Record, Span
 
+ALONE = 1 << 40  # a grain that keeps a job on one thread
 CHUNKS_PER_WORKER = 8
 SPINS_PER_YIELD = 512
 IDLE_SPINS = 20_000  # about half a millisecond, then a worker goes back to sleep

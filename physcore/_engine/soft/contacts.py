@@ -1,4 +1,4 @@
-"""Solving a partner's contacts. They share its body, so they go in turn; partners of one colour share nothing.
+"""Solving a partner's contacts. They share its body, so they go in turn.
 
 Only velocities are warm-started. An overlap is undone by moving the two apart, which gives neither any speed.
 """
@@ -9,7 +9,7 @@ from math import inf
 from typing import NamedTuple
 
 from ..runtime.jit import inline, kernel
-from ..runtime.maths import conjugate, cross, dot, imaginary, shortened
+from ..runtime.maths import conjugate, cross, dot, imaginary, length_squared, shortened
 from ..runtime.records import Span
 from ..runtime.vectors import ZERO, Vec
 from ..state import Mobility, Partner, SoftContact, State
@@ -118,7 +118,8 @@ def _press(state: State, partner: Partner) -> None:
             continue
         load, slip = max(contact.impulse - contact.mass * parting, 0.0), relative - contact.flow
         friction = contact.friction - (slip - normal * dot(normal, slip)) * contact.slide_mass
-        friction = shortened(friction, partner.friction * load)
+        if length_squared(friction) > (partner.friction * load) ** 2:  # a root costs more than this branch
+            friction = shortened(friction, partner.friction * load)
         impulse = normal * (load - contact.impulse) + friction - contact.friction
         contact.impulse, contact.friction = load, friction
         _push_particles(state, contact, impulse)

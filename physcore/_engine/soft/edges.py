@@ -14,7 +14,7 @@ from ..state import EdgeBlock, EdgeEnds, Mote, State
 from .rows import owner_of
 
 STIFFEST = 0.8  # stiffness x mobility x substep²
-EVERY_LANE = -(1 << 31)  # so that no index is tested; an empty lane writes zeros over zeros
+EVERY_LANE = -(1 << 31)  # so that no index is tested; an empty block writes zeros over zeros
 STRETCHIEST = 0.7  # rad that a stiff one may swing through in a substep; the rest is left for damping
 
 
@@ -62,7 +62,11 @@ def _solve(edge: EdgeBlock, a: Mote, b: Mote, lead: float) -> Vec:
 def pull_edges(state: State, begin: int, end: int, worker: int) -> None:
     world = state.soft
     lead = state.substep + owner_of(state, world.edge_ends[begin].a[0]).lag
-    for index in range(begin, end):
-        ends = world.edge_ends[index]
-        a, b = gather(world.motes, ends.a), gather(world.motes, ends.b)
-        _apply(state, ends, a, b, _solve(world.edge_blocks[index], a, b, lead))
+    for index in range(begin, end, 2):  # two that share nothing, so that neither waits for its root
+        first, second = world.edge_ends[index], world.edge_ends[index + 1]
+        a, b = gather(world.motes, first.a), gather(world.motes, first.b)
+        change = _solve(world.edge_blocks[index], a, b, lead)
+        c, d = gather(world.motes, second.a), gather(world.motes, second.b)
+        other_change = _solve(world.edge_blocks[index + 1], c, d, lead)
+        _apply(state, first, a, b, change)
+        _apply(state, second, c, d, other_change)

@@ -12,6 +12,7 @@ from ..runtime.vectors import ZERO
 from ..state import PLACED, UNPINNED, WAITING, Partner, Soft, State
 from ..waking import add_edit
 from .loading import goal_of, is_free
+from .regions import rows_in
 from .rows import contacts_in, end_of
 from .searching import note_gaps
 from .volume import goal_at, is_inflated
@@ -33,8 +34,8 @@ def _finish(state: State, soft: Soft, h: float) -> bool:
 @inline
 def _keep_edges(state: State, soft: Soft, h: float) -> None:
     """From here on `bends` sums every force on a particle, for its pin."""
-    world, starts = state.soft, state.soft.colour_starts
-    for index in range(starts[soft.edge_colours.first], starts[end_of(soft.edge_colours)]):
+    world, (first, end) = state.soft, rows_in(state, soft, soft.edge_regions)
+    for index in range(first, end):
         ends, force = world.edge_ends[index], world.edge_blocks[index].impulse / h
         world.threads[index].force = force
         if soft.pins.count:
@@ -42,7 +43,8 @@ def _keep_edges(state: State, soft: Soft, h: float) -> None:
             a.value, b.value = a.value - force, b.value + force
             scatter_front(world.bends, ends.a, a, WIDTH)
             scatter_front(world.bends, ends.b, b, WIDTH)
-    for index in range(starts[soft.hinge_colours.first], starts[end_of(soft.hinge_colours)]):
+    first, end = rows_in(state, soft, soft.hinge_regions)
+    for index in range(first, end):
         world.hinges[index].torque = world.hinges[index].new_torque if soft.bending > 0.0 else splat(0.0)
 
 
@@ -93,13 +95,16 @@ def _keep_particles(state: State, soft: Soft, h: float) -> None:
 @kernel
 def keep_softs(state: State) -> None:
     world, first = state.soft, 0
+    world.kept_partner_count = world.partner_count
     for place in range(world.awake_count):
         soft = world.bodies[world.awake[place]]
         h = state.timestep / (state.tuning.substeps << soft.rung)
         is_sound = _finish(state, soft, h)
         for index in range(soft.partners.first, end_of(soft.partners)):
-            world.partners[index].contacts.count *= is_sound
-            first = _keep_contacts(state, world.partners[index], h, first)
+            partner, kept = world.partners[index], world.kept_partners[index]
+            partner.contacts.count *= is_sound
+            first = _keep_contacts(state, partner, h, first)
+            kept.key, kept.contacts, kept.room = partner.key, partner.old, 2 * partner.contacts.count
         if not is_sound:
             soft.has_overflowed = state.any_trouble = True
             continue

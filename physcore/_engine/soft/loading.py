@@ -115,3 +115,4 @@ def load_particles(state: State, begin: int, end: int, worker: int) -> None:
         world.bends[index].value, particle.pin_impulse = ZERO, particle.pin_force * state.substep
     for block in range(begin, end):
         world.particle_blocks[block].start = gather(world.samples, WIDTH * block).place
+        world.particle_blocks[block].urge = gather(world.urges, WIDTH * block)

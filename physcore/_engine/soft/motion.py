@@ -21,11 +21,10 @@ def _drift(state: State, soft: Soft, block: int, mote: Mote) -> None:
 @inline
 def _kick(state: State, block: int, mote: Mote) -> None:
     """With the warm start, which is what the constraints did in the last substep."""
-    own, urge = state.soft.particle_blocks[block], gather(state.soft.urges, WIDTH * block)
+    own, urge = state.soft.particle_blocks[block], state.soft.particle_blocks[block].urge
     carry = splat(ZERO) if state.is_fresh_start else mote.velocity - own.free_velocity
     slowed = mote.velocity * urge.decay - urge.normal * (dot(urge.normal, mote.velocity) * urge.across)
-    bent = gather(state.soft.bends, WIDTH * block).value * (mote.mobility * state.substep)
-    own.free_velocity = where(mote.mobility > 0.0, slowed + urge.kick + bent, mote.velocity)
+    own.free_velocity = where(mote.mobility > 0.0, slowed + urge.kick + own.bent, mote.velocity)
     mote.velocity = own.free_velocity + carry
 
 
@@ -51,8 +50,10 @@ def drift(state: State, begin: int, end: int, worker: int) -> None:
 
 @kernel
 def kick(state: State, begin: int, end: int, worker: int) -> None:
+    """Once the hinges have their forces."""
     for block in range(begin, end):
-        mote = gather(state.soft.motes, WIDTH * block)
+        mote, force = gather(state.soft.motes, WIDTH * block), gather(state.soft.bends, WIDTH * block).value
+        state.soft.particle_blocks[block].bent = force * (mote.mobility * state.substep)
         _kick(state, block, mote)
         scatter(state.soft.motes, WIDTH * block, mote, 0)
 

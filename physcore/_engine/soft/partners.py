@@ -17,7 +17,6 @@ from ..state import (
     NONE,
     REMOVED,
     ROUND,
-    RUNGS,
     UNPINNED,
     Collider,
     Partner,
@@ -114,10 +113,10 @@ def _swell_of(state: State, collider: Collider) -> float:
 @inline
 def _fill(state: State, partner: Partner, index: int, found: int, faces: int, last: int) -> None:
     soft, collider = state.soft.bodies[index], state.colliders[found]
-    partner.soft, partner.collider, partner.first_face = index, found, last
+    partner.key, partner.soft, partner.collider, partner.first_face = index << 32 | found, index, found, last
     partner.room, partner.swell = CONTACTS_PER_FACE * faces + 2 * MAX_FACE_CONTACTS, _swell_of(state, collider)
     partner.friction = combine(state.tuning.friction_rule, soft.friction, collider.friction)
-    partner.widest_skin = SKIN * min(soft.spacing, collider.radius)
+    partner.widest_skin, partner.is_full = SKIN * min(soft.spacing, collider.radius), False
     partner.shows_spin = collider.shape_kind > ROUND or state.bodies[collider.body].collider_count > 1
 
 
@@ -201,28 +200,3 @@ def tie_bodies(state: State) -> None:
             count = _tie(state, soft, state.colliders[world.partners[index].collider].body, count)
     state.touches_stale |= count != world.tie_count
     world.tie_count = count
-
-
-@kernel
-def seat_softs(state: State) -> None:
-    """Once the rigid bodies have their rungs and slots."""
-    world, tuning = state.soft, state.tuning
-    for rung in range(RUNGS):
-        state.rungs[rung].softs = 0
-    for place in range(world.awake_count):
-        soft = world.bodies[world.awake[place]]
-        rung = 0 if soft.leader == NONE else state.members[soft.leader].rung
-        while (
-            soft.leader == NONE
-            and soft.demand > 1 << 2 * rung
-            and rung + 1 < RUNGS
-            and tuning.substeps << rung + 1 <= tuning.max_substeps
-        ):
-            rung += 1
-        soft.rung, soft.is_starved = rung, soft.demand > 1 << 2 * rung
-        state.rungs[rung].softs += 1
-    for index in range(world.partner_count):
-        partner = world.partners[index]
-        member = state.members[state.colliders[partner.collider].body]
-        partner.slot, partner.yields, partner.is_full = member.slot, member.role == DYNAMIC, False
-        partner.contacts.first, partner.contacts.count = NONE, 0

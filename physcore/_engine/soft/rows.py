@@ -5,12 +5,11 @@ from __future__ import annotations
 from ..runtime.access import part
 from ..runtime.atomics import call
 from ..runtime.jit import inline
+from ..runtime.jobs import ALONE
 from ..runtime.records import WIDTH, Span
 from ..state import Node, Particle, Soft, SoftContact, State, Stretch
 
-LARGE = 128  # blocks of particles; the sweeps of a smaller body stay on one thread
 GRAIN = 24  # blocks
-ALONE = 1 << 40  # a grain that keeps a job on one thread
 
 
 @inline
@@ -40,7 +39,8 @@ def contacts_in(state: State, stretch: Stretch) -> Span[SoftContact]:
 
 @inline
 def is_large(soft: Soft) -> bool:
-    return soft.blocks.count >= LARGE
+    """The sweeps of a smaller body stay on one thread."""
+    return soft.depth > 0
 
 
 @inline

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from ..runtime.atomics import call
 from ..runtime.jit import inline, kernel, routine
-from ..runtime.lanes import lowest_bit
-from ..state import OVERFLOW, Soft, State, Stretch
+from ..state import Soft, State
 from .hinges import BENDIEST, LONGEST_INTERVAL
-from .rows import ALONE, end_of, is_large, run, run_for
-from .searching import colour_partners, list_due
+from .regions import sweep
+from .rows import end_of, is_large, run, run_for
+from .searching import list_due, order_partners
 from .tree import refit
 from .volume import is_inflated
 
@@ -25,24 +25,9 @@ def _each_particle(state: State, soft: Soft, job: int) -> None:
     run_for(state, soft, job, soft.blocks.first, end_of(soft.blocks))
 
 
-@routine
-def _sweep(state: State, soft: Soft, job: int, colours: Stretch) -> None:
-    for colour in range(colours.first, end_of(colours)):
-        run_for(state, soft, job, state.soft.colour_starts[colour], state.soft.colour_starts[colour + 1])
-
-
-@routine
-def _sweep_partners(state: State, soft: Soft, job: int) -> None:
-    starts, colours = soft.colour_starts, soft.colours
-    run(state, job, starts[OVERFLOW], starts[OVERFLOW + 1], ALONE)
-    while colours:
-        run(state, job, starts[lowest_bit(colours)], starts[lowest_bit(colours) + 1], 2)
-        colours &= colours - 1
-
-
 @kernel
 def load_soft(state: State) -> None:
-    stages, starts, state.soft.substep = state.stages, state.soft.colour_starts, 0
+    stages, state.soft.substep = state.stages, 0
     for place in range(state.soft.awake_count):
         soft, is_here = _awake(state, place)
         if is_here:
@@ -55,7 +40,7 @@ def load_soft(state: State) -> None:
             while soft.bend_interval > 1 and soft.bend_interval * state.substep > longest:
                 soft.bend_interval //= 2
             _each_particle(state, soft, stages.load_particles)
-            run_for(state, soft, stages.load_edges, starts[soft.edge_colours.first], starts[end_of(soft.edge_colours)])
+            sweep(state, soft, stages.load_edges, soft.edge_regions)
 
 
 @routine
@@ -68,12 +53,12 @@ def _move(state: State, place: int) -> None:
     else:
         _each_particle(state, soft, stages.drift)
         if soft.bending > 0.0:
-            _sweep(state, soft, stages.bend, soft.hinge_colours)
+            sweep(state, soft, stages.bend, soft.hinge_regions)
         _each_particle(state, soft, stages.kick)
     if is_inflated(soft):
         _each_particle(state, soft, stages.find_bulges)
     if state.is_fresh_start:
-        _sweep(state, soft, stages.warm_edges, soft.edge_colours)
+        sweep(state, soft, stages.warm_edges, soft.edge_regions)
         if is_inflated(soft):
             call(stages.inflate, state, state.soft.awake[place], 1)
 
@@ -81,7 +66,7 @@ def _move(state: State, place: int) -> None:
 @routine
 def _flex(state: State, place: int) -> None:
     soft = _awake(state, place)[0]
-    _sweep(state, soft, state.stages.pull_edges, soft.edge_colours)
+    sweep(state, soft, state.stages.pull_edges, soft.edge_regions)
     if is_inflated(soft):
         call(state.stages.inflate, state, state.soft.awake[place], 0)
 
@@ -105,14 +90,14 @@ def flex_small(state: State, begin: int, end: int, worker: int) -> None:
 @inline
 def _search(state: State, soft: Soft) -> bool:
     """Returns whether any contacts are new."""
-    due = list_due(state, soft, 0)
+    due = list_due(state, soft)
     if due and state.soft.substep:
         if state.soft.substep % soft.bend_interval:
             _each_particle(state, soft, state.stages.sample)
         refit(state, soft)
     run(state, state.stages.find_soft_contacts, 0, due, 1)
     if due or not state.soft.substep:
-        colour_partners(state, soft)
+        order_partners(state, soft)
     return due > 0
 
 
@@ -129,7 +114,7 @@ def begin_soft_substep(state: State) -> None:
             if soft.has_holders and state.is_fresh_start:
                 call(stages.hold_pins, state, state.soft.awake[place], 1)
             if _search(state, soft) or state.is_fresh_start:
-                _sweep_partners(state, soft, stages.warm_soft_contacts)
+                sweep(state, soft, stages.warm_soft_contacts, soft.partner_regions)
             if is_large(soft):
                 _flex(state, place)
     run(state, stages.flex_small, 0, count, 2)
@@ -143,5 +128,5 @@ def end_soft_substep(state: State) -> None:
         if is_here:
             if soft.has_holders:
                 call(state.stages.hold_pins, state, state.soft.awake[place], 0)
-            _sweep_partners(state, soft, state.stages.press)
+            sweep(state, soft, state.stages.press, soft.partner_regions)
     state.soft.substep += 1

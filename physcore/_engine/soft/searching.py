@@ -1,17 +1,16 @@
-"""Deciding in each substep whose contacts must be found again, and colouring the partners that have any."""
+"""Deciding in each substep whose contacts must be found again, and the order in which to solve them."""
 
 from __future__ import annotations
 
 from ..broadphase.bounds import visible_spin
-from ..colours import EVERY_COLOUR
+from ..runtime.access import part
 from ..runtime.atomics import call
 from ..runtime.jit import inline, kernel
-from ..runtime.lanes import highest_bit, lowest_bit
 from ..runtime.maths import clamp, cross, length, rotate, sqrt
-from ..runtime.records import Span
-from ..state import COLOURS, MESH, OVERFLOW, Partner, Soft, SoftContact, State
+from ..state import MESH, Partner, Soft, State
 from .contacts import gap_of, moved_since
 from .offers import center_of
+from .regions import NOWHERE, WHOLE, around, starts_of
 from .rows import contacts_in, end_of
 
 CAUTION = 2.0  # times the travel in the rest of the step, which a skin allows for if it may
@@ -32,9 +31,9 @@ def _closing_speed(state: State, soft: Soft, partner: Partner, fastest: float) -
 
 
 @inline
-def list_due(state: State, soft: Soft, count: int) -> int:
-    """Add the partners that may have come farther than their contacts foresaw, and return the new count."""
-    world, fastest = state.soft, 0.0
+def list_due(state: State, soft: Soft) -> int:
+    """List the partners that may have come farther than their contacts foresaw, and return how many."""
+    world, fastest, count = state.soft, 0.0, 0
     for block in range(soft.blocks.first, end_of(soft.blocks) if soft.partners.count else 0):
         fastest = max(fastest, world.speeds[block])
     soft.haste = 0.0
@@ -60,6 +59,19 @@ def note_gaps(state: State, partner: Partner, time: float) -> None:
             contacts[i].slack = gap_of(state, contacts[i], moved)
 
 
+@inline
+def _home_of(state: State, partner: Partner) -> int:
+    contacts, particles = contacts_in(state, partner.contacts), state.soft.particles
+    if not len(contacts):
+        return NOWHERE
+    low = high = contacts[0].particles[0]
+    for i in range(len(contacts)):
+        for k in range(contacts[i].count):
+            low, high = min(low, contacts[i].particles[k]), max(high, contacts[i].particles[k])
+    first_patch = 1 << state.soft.bodies[partner.soft].depth
+    return around(first_patch + particles[low].patch, first_patch + particles[high].patch)
+
+
 @kernel
 def find_soft_contacts(state: State, begin: int, end: int, worker: int) -> None:
     for i in range(begin, end):
@@ -72,57 +84,35 @@ def find_soft_contacts(state: State, begin: int, end: int, worker: int) -> None:
         partner.found_at, partner.offset, partner.turn = time, shift.offset, shift.turn
         is_mesh = state.colliders[partner.collider].shape_kind == MESH
         call(state.stages.find_on_triangles if is_mesh else state.stages.find_on_solid, state, partner, worker)
+        home = _home_of(state, partner)
+        partner.home, partner.region = home, around(home, partner.home if state.soft.substep else NOWHERE)
 
 
 @inline
-def _mark(marks: Span[int], contacts: Span[SoftContact], keep: int, add: int) -> int:
-    """Returns the colours that their particles had."""
-    taken = 0
-    for i in range(len(contacts)):
-        for k in range(contacts[i].count):
-            particle = contacts[i].particles[k]
-            taken, marks[particle] = taken | marks[particle], marks[particle] & keep | add
-    return taken
-
-
-@inline
-def _mark_partner(state: State, partner: Partner, keep: int, add: int) -> int:
-    world = state.soft
-    taken = _mark(world.marks, contacts_in(state, partner.contacts), keep, add)
-    if partner.is_new and world.substep:
-        taken |= _mark(world.marks, contacts_in(state, partner.old), keep, add)
-    if partner.yields:
-        taken |= world.slot_marks[partner.slot]
-        world.slot_marks[partner.slot] = world.slot_marks[partner.slot] & keep | add
-    return taken
-
-
-@inline
-def _has_work(state: State, partner: Partner) -> bool:
-    return partner.contacts.count > 0 or (partner.is_new and state.soft.substep > 0 and partner.old.count > 0)
-
-
-@inline
-def colour_partners(state: State, soft: Soft) -> None:
+def _region_of(state: State, partner: Partner) -> int:
     """What cannot yield comes last, so that nothing is pushed through it."""
-    world, starts, soft.colours = state.soft, soft.colour_starts, 0
-    for colour in range(COLOURS + 1):
-        starts[colour] = 0
-    for index in range(soft.partners.first, end_of(soft.partners)):
-        partner = world.partners[index]
-        if _has_work(state, partner):
-            free = EVERY_COLOUR & ~_mark_partner(state, partner, -1, 0)
-            partner.colour = OVERFLOW if not free else lowest_bit(free) if partner.yields else highest_bit(free)
-            _mark_partner(state, partner, -1, 1 << partner.colour)
-            soft.colours |= (1 << partner.colour) & EVERY_COLOUR
-            starts[partner.colour] += 1
-    total = soft.partners.first
-    for colour in range(COLOURS + 1):
-        total += starts[colour]
-        starts[colour] = total
-    for index in range(end_of(soft.partners) - 1, soft.partners.first - 1, -1):
-        partner = world.partners[index]
-        if _has_work(state, partner):
-            _mark_partner(state, partner, 0, 0)
-            starts[partner.colour] -= 1
-            world.partner_order[starts[partner.colour]] = index
+    return state.soft.slot_regions[partner.slot] if partner.yields else WHOLE
+
+
+@inline
+def order_partners(state: State, soft: Soft) -> None:
+    """Sort those that have any contacts by region."""
+    world, starts = state.soft, starts_of(state, soft, soft.partner_regions)
+    partners = part(world.partners, soft.partners.first, soft.partners.count)
+    for region in range(len(starts)):
+        starts[region] = 0
+    for i in range(len(partners)):
+        world.slot_regions[partners[i].slot] = NOWHERE
+    for i in range(len(partners)):
+        world.slot_regions[partners[i].slot] = around(world.slot_regions[partners[i].slot], partners[i].region)
+    for i in range(len(partners)):
+        starts[_region_of(state, partners[i])] += partners[i].region != NOWHERE
+    starts[0] = soft.partners.first
+    for region in range(1, len(starts)):
+        starts[region] += starts[region - 1]
+    for yields in (False, True):
+        for i in range(len(partners) - 1, -1, -1):
+            if partners[i].region != NOWHERE and partners[i].yields == yields:
+                region = _region_of(state, partners[i])
+                starts[region] -= 1
+                world.partner_order[starts[region]] = soft.partners.first + i

@@ -6,18 +6,35 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ...arrays import Rows
 from ..runtime.jit import kernel
 from ..runtime.jobs import run_job
 from ..runtime.pool import Pool
 from ..runtime.records import WIDTH
 from ..runtime.tables import Tables
-from . import contacts, edges, hinges, loading, motion, partners, pins, schedule, searching, sleep, tree, volume
+from . import (
+    contacts,
+    edges,
+    hinges,
+    loading,
+    motion,
+    partners,
+    pins,
+    regions,
+    schedule,
+    searching,
+    sleep,
+    tree,
+    volume,
+)
 from .keeping import keep_softs
+from .seating import seat_softs
 from .solids import find_on_solid
 from .triangles import find_on_triangles
 
 JOBS = (
     *(find_on_solid, searching.find_soft_contacts, loading.load_particles, hinges.bend, tree.fit_leaves),
+    regions.sweep_regions,
     *(
         schedule.load_soft,
         schedule.begin_soft_substep,
@@ -42,7 +59,7 @@ class SoftStage:
     """Made anew whenever the world has grown."""
 
     CALLED = (
-        *(partners.list_partners, partners.tie_bodies, partners.seat_softs, keep_softs),
+        *(partners.list_partners, partners.tie_bodies, seat_softs, keep_softs),
         *(sleep.notice_edits, sleep.list_awake, sleep.share_unrest, sleep.rest_softs),
     )
 
@@ -60,14 +77,14 @@ class SoftStage:
     def _make_room(self) -> None:
         tables, head, particles = self.tables, self.head, int(self.head["particle_count"])
         tables.head["stages"]["run_job"], tables.head["stages"]["board"] = run_job.address, self.pool.board.address
-        for name in ("motes", "urges", "samples", "bends", "bulges", "marks"):
+        for name in ("motes", "urges", "samples", "bends", "bulges"):
             tables.reserve(f"soft.{name}", particles)
         head["workers"] = self.pool.threads
         head["sounding_room"] = room = WIDTH * int(tables["soft.bodies"]["blocks"]["count"].max()) + 1
         tables.resize("soft.soundings", self.pool.threads * room, keep=0)
         sizes = {
             "awake": head["body_count"],
-            "slot_marks": len(tables["slot_bodies"]),
+            "slot_regions": len(tables["slot_bodies"]),
             "particle_blocks": particles // WIDTH,
             "speeds": particles // WIDTH,
             "edge_blocks": head["edge_count"],
@@ -88,57 +105,37 @@ class SoftStage:
             for name in ("partners", "partner_order", "due"):
                 tables.reserve(f"soft.{name}", count)
             partners.list_partners(self.state)
-        rows = tables["soft.partners"][:count]
-        if count > 1:  # the trees' order depends on bodies far away
-            whole = rows.view((np.void, rows.itemsize))
-            whole[:] = whole[np.lexsort([rows["collider"], rows["first_face"], rows["soft"]])]
+        _sort(
+            tables["soft.partners"][:count], "soft", "first_face", "key"
+        )  # the trees' order depends on bodies far away
         tables.reserve("soft.ties", count + int(tables["soft.bodies"]["pins"]["count"].sum()))
         partners.tie_bodies(self.state)
 
     def solve(self, solve_all: Callable[[], None]) -> None:
         """Again, with more room, if some partner's contacts did not fit."""
-        tables, full = self.tables, self.head["full_count"]
-        rows, awake = (
-            tables["soft.partners"][: self.head["partner_count"]],
-            tables["awake"][: tables.head["awake_count"]],
-        )
-        kept, excused = (
-            tables["soft.kept_partners"][: self.head["kept_partner_count"]],
-            tables["members"]["excused_until"][awake],
-        )
-        places = np.minimum(np.searchsorted(kept["key"], keys := self._keys()), len(kept) - 1)
-        known = np.flatnonzero(kept["key"][places] == keys) if len(kept) else places[:0]
-        rows["room"][known] = np.maximum(rows["room"][known], kept["room"][places[known]])
+        tables = self.tables
+        awake, excuses = tables["awake"][: tables.head["awake_count"]], tables["members"]["excused_until"]
+        excused = excuses[awake]
         while True:
-            rows["old"]["count"] = full["value"] = 0
-            rows["old"][known] = kept["contacts"][places[known]]
-            rows["first"] = 2 * (np.cumsum(rows["room"]) - rows["room"])
-            tables.reserve("soft.contacts", 2 * int(rows["room"].sum()), keep=0)
-            partners.seat_softs(self.state)
+            tables.reserve("soft.contacts", seat_softs(self.state), keep=0)
             solve_all()
-            if not full["value"]:
+            if not self.head["full_count"]["value"]:
                 return
-            rows["room"][rows["is_full"]] *= 4
-            tables["members"]["excused_until"][awake] = excused
+            excuses[awake] = excused
 
     def keep(self) -> None:
         tables, count = self.tables, int(self.head["partner_count"])
-        rows, keys = tables["soft.partners"][:count], self._keys()
-        tables.reserve("soft.kept_contacts", int(rows["contacts"]["count"].sum()), keep=0)
+        tables.reserve("soft.kept_contacts", int(tables["soft.partners"][:count]["contacts"]["count"].sum()), keep=0)
         tables.reserve("soft.kept_partners", count)
         keep_softs(self.state)
-        kept, order, self.head["kept_partner_count"] = tables["soft.kept_partners"][:count], keys.argsort(), count
-        kept["key"], kept["contacts"], kept["room"] = (
-            keys[order],
-            rows["old"][order],
-            2 * rows["contacts"]["count"][order],
-        )
+        _sort(tables["soft.kept_partners"][:count], "key")
 
     def fall_asleep(self, rigid_bodies: Callable[[int], None]) -> None:
         sleep.share_unrest(self.state)
         rigid_bodies(self.state)
         sleep.rest_softs(self.state)
 
-    def _keys(self) -> np.ndarray:
-        rows = self.tables["soft.partners"][: self.head["partner_count"]]
-        return rows["soft"].astype(np.int64) << 32 | rows["collider"]
+
+def _sort(rows: Rows, *fields: str) -> None:
+    whole = rows.view((np.void, rows.itemsize))  # copied as bytes, which is far quicker than by fields
+    whole[:] = whole[np.lexsort([rows[field] for field in reversed(fields)])]

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from ..runtime.atomics import call
 from ..runtime.jit import inline, kernel
-from ..runtime.jobs import Board, share
+from ..runtime.jobs import ALONE, Board, share
 from ..runtime.lanes import lowest_bit
 from ..runtime.records import WIDTH
 from ..state import COLOURS, CONTACTS, FRESH_START, JOINTS, OVERFLOW, RUNGS, Batches, Rung, State
 
 GRAIN = 8  # blocks; fewer are not worth handing to another thread
-ALONE = 1 << 40  # a grain that keeps a job on one thread
 EASING_SWEEPS = 12
 MAX_BOUNCE_SWEEPS = 64  # in a substep; what still approaches after that is stopped like any contact
 

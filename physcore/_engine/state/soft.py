@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated
 
-from ..runtime.records import F32, F64, I8, I32, I64, Atomic, Flag, Indices, Quat64, Record, Span, Vec32, Vec64, Wide
-from .solver import COLOURS
+from ..runtime.records import F32, F64, I32, I64, Atomic, Flag, Indices, Quat64, Record, Span, Vec32, Vec64, Wide
 from .trees import Node
 
 UNPINNED, KEYED, FIXED = -3, -2, -1  # Particle.holder, unless it is a body
@@ -42,8 +41,10 @@ class Soft(Record, align=64):
     mask: I32
     blocks: Stretch  # of particles
     pins: Stretch
-    edge_colours: Stretch  # each is the first block of a colour; one more ends the last
-    hinge_colours: Stretch
+    depth: I32  # times that it is halved into patches
+    edge_regions: I32  # where its own are in `region_starts`
+    hinge_regions: I32
+    partner_regions: I32
     faces: Stretch  # blocks, which are also the last of its tree's nodes
     nodes: Stretch
     enabled: Flag
@@ -70,8 +71,6 @@ class Soft(Record, align=64):
     is_gusty: Flag
     partners: Stretch
     haste: F64  # m/s: the most at which it closes with any of them
-    colours: I64  # a bit for each that a partner has
-    colour_starts: Annotated[Span[I32], COLOURS + 1]  # in `partner_order`
     gas_impulse: F64
     volume_error: F64
 
@@ -81,6 +80,7 @@ class Particle(Record, align=64):
     velocity: Vec64
     share: F64  # of the mass
     soft: I32
+    patch: I32
     holder: I32
     spokes: Stretch
     hinges: F32  # that it is part of
@@ -131,6 +131,8 @@ class ParticleBlock(Record):
     start: Vec32  # from the body's origin
     free_velocity: Vec32  # as it was before this substep's constraints
     swelling: Vec32  # what the gas has added to it
+    bent: Vec32  # and what the hinges add in each substep
+    urge: Urge
 
 
 class EdgeEnds(Record):
@@ -199,6 +201,7 @@ class SoftContact(Record, align=64):
 class Partner(Record, align=64):
     """A collider that a soft body may touch in this step."""
 
+    key: I64  # the soft body in the high half, and the collider
     soft: I32
     collider: I32
     first_face: I32  # near it
@@ -207,7 +210,8 @@ class Partner(Record, align=64):
     contacts: Stretch
     old: Stretch  # before they were last found; at first, in `kept_contacts`
     slot: I32
-    colour: I8
+    home: I32  # the smallest region that holds its contacts, or 0 if it has none
+    region: I32  # and also the old ones
     yields: Flag
     is_new: Flag  # its contacts were found in this substep
     is_full: Flag
@@ -224,7 +228,7 @@ class Partner(Record, align=64):
 
 
 class KeptPartner(Record):
-    key: I64  # the soft body in the high half, and the collider
+    key: I64  # its partner's; these are sorted by it
     contacts: Stretch
     room: I32  # that it has been found to need
 
@@ -247,6 +251,14 @@ class Sounding(Record, align=64):
     stamp: I64
 
 
+class Sweep(Record, align=64):
+    """What the threads are to do in the regions that they are given."""
+
+    job: I64
+    regions: I64  # in `region_starts`
+    below: I64  # levels of smaller regions that come first
+
+
 class SoftWorld(Record, align=64):
     bodies: Span[Soft]
     body_count: I64
@@ -257,8 +269,8 @@ class SoftWorld(Record, align=64):
     pins: Span[I32]  # each body's stretch starts where its particles do
     spokes: Span[Spoke]
     spoke_count: I64
-    colour_starts: Span[I32]
-    colour_count: I64
+    region_starts: Span[I32]  # in the blocks of edges or of hinges, or in `partner_order`
+    region_count: I64
     edge_ends: Span[EdgeEnds]
     threads: Span[Wide[Thread]]
     edge_count: I64  # blocks
@@ -278,13 +290,13 @@ class SoftWorld(Record, align=64):
     workers: I64
     rung: I64  # being solved
     substep: I64  # within the step
+    sweep: Sweep
     motes: Span[Mote]
     urges: Span[Urge]
     samples: Span[Sample]
     bends: Span[Arrow]  # forces
     bulges: Span[Arrow]  # the gradient of the volume
-    marks: Span[I64]  # the colours of the partners that touch each particle
-    slot_marks: Span[I64]
+    slot_regions: Span[I32]  # the smallest that holds all of a body's partners
     particle_blocks: Span[Wide[ParticleBlock]]
     speeds: Span[F32]  # the greatest in each block, squared
     edge_blocks: Span[Wide[EdgeBlock]]

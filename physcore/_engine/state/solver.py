@@ -186,6 +186,7 @@ class Stages(Record):
     end_soft_substep: I64
     move_small: I64
     flex_small: I64
+    sweep_regions: I64
     load_particles: I64
     load_edges: I64
     drift: I64

@@ -15,6 +15,7 @@ from ..runtime.records import (
 )
 
 TREES, GRID, SWEEP = range(3)  # Tuning.broad_phase
+FAR = 1e37  # an empty box runs from FAR to -FAR, and so overlaps nothing
 MAX_TREE_DEPTH = 48
 TREE_STACK = MAX_TREE_DEPTH * WIDTH
 STACKS = 3  # for each worker: a search for bodies may hold one in a mesh, and that one in another
