@@ -83,6 +83,8 @@ def test_it_runs_pauses_steps_resets_and_stops_without_a_key():
     assert cube.matrix_world.translation.z == pytest.approx(-G / 2 * paused**2, rel=0.03)
     step()
     assert session.current.time == pytest.approx(paused + 1 / 60)
+    moment = session.current._line.moment
+    assert blended(moment, moment.sent + 1e-3)[0] == session.current.time  # it does not glide there
     assert cube.animation_data is None
     worker = workers(os.getpid())
     ops.preview_start()

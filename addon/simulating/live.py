@@ -101,7 +101,8 @@ class Run:
             packed = packing.pack(seen, self._buffer.capacity - 2 * poses.nbytes - SPARE)
         if self._world.time != self._time:  # or else the blend that is under way goes on
             now = time.monotonic()
-            self._blend = now, min(now - self._sent, LONGEST_PERIOD), (self._time, self._world.time), self._last
+            period = min(now - self._sent, LONGEST_PERIOD) if self._speed else 0.0  # a single step shows at once
+            self._blend = now, period, (self._time, self._world.time), self._last
             self._sent, self._time, self._last = now, self._world.time, poses
         moment = Moment(*self._blend, poses, self._pace, self.orders, self.trouble[:500], self._shapes, packed)
         self._buffer.write(pickle.dumps(tuple(moment)))
