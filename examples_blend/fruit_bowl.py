@@ -46,8 +46,7 @@ def build() -> list[Object]:
     studio.aim_camera(position=(0.3, -0.62, 0.55), target=(0, 0, 0.1), lens=42)
     for obj in bpy.context.scene.objects:
         obj.select_set(obj in fruit)
-    for _ in range(2):  # a heap that only just stands slumps a little more the second time
-        bpy.ops.physcore.settle()
+    bpy.ops.physcore.settle()
     return fruit
 
 

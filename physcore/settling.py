@@ -93,7 +93,8 @@ def _calmed(world: World, loose: Bodies) -> Iterator[None]:
 
 def _forget_contacts(bodies: Bodies) -> None:
     """A heap may stand only by the friction that its landing built up, which whatever starts from it will lack."""
-    bodies.positions = bodies.positions
+    bodies.linear_velocities = bodies.angular_velocities = (0, 0, 0)
+    bodies._storage.touch(bodies.indices, state.PLACED)
 
 
 def _is_still(before: Rows, now: Rows, sizes: float) -> bool:

@@ -85,3 +85,14 @@ def test_nothing_bounces_whatever_the_rule():
     pc.settle(world, progress=lambda *_: rises.append(ball.linear_velocity[2]))
     assert max(rises) < 0.01
     assert world.settings == settings
+
+
+def test_what_has_landed_must_rest_again_from_a_fresh_start():
+    def world_with_cube(height):
+        world = with_floor()
+        world.add_body(CUBE, position=(0, 0, height), linear_damping=1, angular_damping=1)
+        return world
+
+    landing, standing, settling = map(world_with_cube, (3, 0.5, 3))
+    assert all([landing.run_until_rest(), standing.run_until_rest(), pc.settle(settling).at_rest])
+    assert settling.time == pytest.approx(landing.time + standing.time, abs=0.3)
