@@ -9,6 +9,7 @@ from ..runtime.access import part, prefetch, prefetch_bytes
 from ..runtime.atomics import fetch_add
 from ..runtime.jit import inline, kernel
 from ..runtime.maths import length
+from ..runtime.records import Span
 from ..state import (
     COLLIDING,
     LOOKAHEAD,
@@ -23,8 +24,10 @@ from ..state import (
     ActivePair,
     Collider,
     Pair,
+    Patch,
     State,
 )
+from .cards import find_from_above, is_laid_down
 from .finding import find
 from .manifolds import recycle, store_patches
 from .sweep import Meeting, meeting_of, sweep_at
@@ -63,6 +66,15 @@ def _fetch_manifold(state: State, index: int) -> None:
         prefetch(state.points, MAX_POINTS * index + 2)
 
 
+@inline
+def _look(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> Span[Patch]:
+    if pair.filter == MUTED:
+        return part(state.patches, 0, 0)
+    if is_laid_down(state, a, b, pair):
+        return find_from_above(state, a, b, pair, worker)
+    return find(state, a, b, pair, worker)
+
+
 @kernel
 def collide(state: State, begin: int, end: int, worker: int) -> None:
     examined, changes, stamp = 0, 0, state.step & (LOW_HALF >> 1)
@@ -78,7 +90,7 @@ def collide(state: State, begin: int, end: int, worker: int) -> None:
         a, b = state.colliders[pair.colliders[0]], state.colliders[pair.colliders[1]]
         if not _needs_no_look(state, entry, pair, meeting_of(state, a, b, pair)):
             _fetch_manifold(state, pair.manifold)
-            patches = part(state.patches, 0, 0) if pair.filter == MUTED else find(state, a, b, pair, worker)
+            patches = _look(state, a, b, pair, worker)
             has_work = len(patches) > 0 or pair.manifold != NONE
             if has_work and not store_patches(state, entry, a, b, state.findings[worker].frame, patches):
                 pair.leeway = 0.0
