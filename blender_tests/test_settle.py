@@ -149,3 +149,11 @@ def test_starting_from_a_frame_names_what_will_be_thrown_again():
     bake()
     bpy.context.scene.frame_set(9)
     assert [warning.split(": ")[1] for warning in restarting.start_from_frame(bpy.context)] == ["Thrown"]
+
+
+@pytest.mark.parametrize("is_thick", [False, True])
+def test_what_is_added_half_through_the_floor_ends_on_it(is_thick):
+    add("cube", (0, 0, -2), scale=(20, 20, 2)) if is_thick else ground()
+    things = [add(kind, (4 * place, 0, 0)) for place, kind in enumerate(["cone", "monkey", "plane"])]
+    assert settle(*things) == []
+    assert [lowest_point(thing) for thing in things] == pytest.approx([0] * 3, abs=0.01)

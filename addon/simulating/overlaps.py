@@ -12,7 +12,8 @@ OVERLAPPED = 0.02  # of the smaller body's size; modelling by eye leaves less, a
 CLEAR = 0.002  # the same, for having moved apart
 LONGEST = 20.0  # s of simulated time
 LOOK_EVERY = 5  # steps
-LIFT = 0.25  # of its radius: the head start that the way up has
+HEAD_START = 0.25  # of its radius, that the way up has
+LIFTS = (0.8, 1.0, 0.0)  # of the way out, which its box may overstate; tried until it is not pushed down
 STEEP = 0.7  # cosine
 THICK = 200.0  # 1/s of damping
 
@@ -28,22 +29,29 @@ def find_contacts(progress: Progress, world: pc.World) -> Iterator[np.ndarray]:
     yield world.inspect(find_contacts=True).contacts
 
 
+def _pushed_down(world: pc.World, up: np.ndarray) -> np.ndarray:
+    """By body: the height of the highest obstacle's surface that would push it down, or -inf."""
+    deep, is_loose = overlaps(world.inspect(find_contacts=True)), world.bodies.kinds == "dynamic"
+    a, b, rise = deep["body_a"], deep["body_b"], deep["normal"] @ up
+    heights, found = deep["point"] @ up + deep["separation"] / 2, np.full(len(is_loose), -np.inf)
+    for body, is_pushed in (a, ~is_loose[b] & (rise > STEEP)), (b, ~is_loose[a] & (rise < -STEEP)):
+        np.maximum.at(found, body[is_pushed], heights[is_pushed])
+    return found
+
+
 def _favour_upwards(world: pc.World) -> None:
     """A body that is about half through a floor is meant to be on it, though the shortest way out is underneath."""
-    up = -world.gravity / (np.linalg.norm(world.gravity) or 1)
-
-    def pushed_down(seen: pc.debug.Inspection) -> np.ndarray:
-        deep, is_loose = overlaps(seen), world.bodies.kinds == "dynamic"
-        a, b, rise = deep["body_a"], deep["body_b"], deep["normal"] @ up
-        return np.union1d(a[~is_loose[b] & (rise > STEEP)], b[~is_loose[a] & (rise < -STEEP)])
-
-    seen = world.inspect(find_contacts=True)
-    if len(rows := pushed_down(seen)):
-        bodies, lifts = world.bodies[rows], LIFT * seen.bodies["radius"][rows, None] * up
-        bodies.positions = bodies.positions + lifts
-        bodies.positions = (
-            bodies.positions - lifts * np.isin(rows, pushed_down(world.inspect(find_contacts=True)))[:, None]
-        )
+    up, seen, starts = -world.gravity / (np.linalg.norm(world.gravity) or 1), world.inspect(), world.positions
+    floors, ends = _pushed_down(world, up), np.array([seen.colliders["low"] * up, seen.colliders["high"] * up])
+    bottoms, tops = np.full(len(floors), np.inf), np.full(len(floors), -np.inf)
+    np.minimum.at(bottoms, seen.colliders["body"], ends.min(axis=0).sum(axis=1))
+    np.maximum.at(tops, seen.colliders["body"], ends.max(axis=0).sum(axis=1))
+    rows = np.flatnonzero(np.isfinite(floors))
+    rows = rows[(bottoms[rows] + tops[rows]) / 2 + HEAD_START * seen.bodies["radius"][rows] > floors[rows]]
+    for share in LIFTS:
+        if len(rows):
+            world.bodies[rows].positions = starts[rows] + share * (floors[rows] - bottoms[rows])[:, None] * up
+            rows = rows[np.isfinite(_pushed_down(world, up)[rows])]
 
 
 def move_apart(progress: Progress, world: pc.World) -> Iterator[tuple[np.ndarray, np.ndarray, int]]:
