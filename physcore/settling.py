@@ -76,7 +76,10 @@ def _calmed(world: World, loose: Bodies) -> Iterator[None]:
     }
     own = {name: getattr(loose, name) for name in (*least, "restitutions")}
     was_sleeping, settings = world.sleeping, world.settings
+    soft_bodies = [soft for soft in world.soft_bodies if soft.enabled]
     try:
+        for soft in soft_bodies:
+            soft.enabled = False
         world.sleeping, world.settings = True, replace(settings, restitution_rule="minimum")
         for name, value in least.items():
             setattr(loose, name, np.maximum(own[name], value))
@@ -89,6 +92,8 @@ def _calmed(world: World, loose: Bodies) -> Iterator[None]:
             setattr(loose, name, values)
         loose.linear_velocities = loose.angular_velocities = (0, 0, 0)
         world.sleeping, world.settings = was_sleeping, settings
+        for soft in soft_bodies:
+            soft.enabled = True
 
 
 def _forget_contacts(bodies: Bodies) -> None:

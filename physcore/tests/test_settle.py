@@ -5,6 +5,7 @@ import pytest
 
 import physcore as pc
 
+from .fabrics import hammock
 from .kit import CUBE, about, add_pile, run, with_floor
 
 
@@ -96,3 +97,12 @@ def test_what_has_landed_must_rest_again_from_a_fresh_start():
     landing, standing, settling = map(world_with_cube, (3, 0.5, 3))
     assert all([landing.run_until_rest(), standing.run_until_rest(), pc.settle(settling).at_rest])
     assert settling.time == pytest.approx(landing.time + standing.time, abs=0.3)
+
+
+def test_soft_bodies_take_no_part():
+    world = with_floor()
+    net, cube = hammock(world, 6), world.add_body(pc.Box((0.4, 0.4, 0.4)), position=(0, 0, 2))
+    before = net.vertices
+    assert pc.settle(world).at_rest
+    assert (net.enabled, net.vertices.tolist()) == (True, before.tolist())
+    assert cube.position[2] == pytest.approx(0.2, abs=0.002)
