@@ -140,6 +140,7 @@ class Pinned(Attachment):
         return particles[particles >= 0], places[particles >= 0]
 
     def _hold(self, particles: Ints, holder: int, anchors: Any) -> None:
+        self._rouse()
         rows = self._particles
         rows["holder"][particles], rows["anchor"][particles], rows["pin_force"][particles] = holder, anchors, 0
         kept = [(keys, ~np.isin(keys.particles, particles)) for keys in self._pin_keys]
@@ -163,6 +164,9 @@ class Pinned(Attachment):
         if self._storage is not None:
             if self._row["measured"] and not self._row["awake"]:
                 self._storage.wake_near(self._row["origin"], SOFT_REACH * self._fabric.size)
+                holders = self._particles["holder"]
+                holders = holders[holders >= 0]
+                self._storage.touch(holders[self._storage.bodies["kind"][holders] == state.DYNAMIC], state.WOKEN)
             self._storage.wake_softs(self._index)
 
     def _aim_pins(self, time: float) -> None:

@@ -294,3 +294,32 @@ def test_a_far_pile_keeps_its_bits_and_its_substeps():
         return world.positions.tobytes(), world.statistics.substeps
 
     assert pile(True) == pile(False)
+
+
+@pytest.mark.parametrize("bits", ["layers", "mask"])
+def test_a_sleeper_falls_once_its_table_no_longer_collides(bits):
+    world = pc.World()
+    table = world.add_body(pc.Box((2, 2, 1)), position=(0, 0, -0.5), kind="static")
+    cloth = rag(world, 5, position=(0, 0, 0.01))
+    assert world.run_until_rest()
+    setattr(table, bits, 0)
+    run(world, 0.5)
+    assert center_of(cloth)[2] == pytest.approx(-G / 8, rel=0.03)
+
+
+@pytest.mark.parametrize("how", ["remove", "disable", "unpin"])
+def test_a_sleeping_lamp_far_below_its_strap_falls_when_let_go(how):
+    world = pc.World()
+    strap = curtain(world, (2, 4), (0.1, 0.3), mass=1, damping=1)
+    lamp = world.add_body(pc.Sphere(0.1), position=(0, 0, -2), mass=0.5, linear_damping=2, angular_damping=2)
+    strap.pin([0, 1], lamp)
+    assert world.run_until_rest()
+    height = lamp.position[2]
+    if how == "remove":
+        world.remove_soft_body(strap)
+    elif how == "disable":
+        strap.enabled = False
+    else:
+        strap.unpin([0, 1])
+    run(world, 0.5)
+    assert height - lamp.position[2] == pytest.approx(G / 4 / np.e, rel=0.03)

@@ -85,11 +85,14 @@ def resting_reach(soft: Soft) -> float:
     return soft.radius + SKIN * soft.spacing
 
 
+@inline
+def may_collide(soft: Soft, collider: Collider) -> bool:
+    return collider.layers & soft.mask != 0 and soft.layers & collider.mask != 0
+
+
 @routine
 def faces_near(state: State, soft: Soft, collider: Collider, padding: float, most: int) -> tuple[int, int]:
     """How many lie within its bounds, up to `most`, and the last of them."""
-    if not (collider.layers & soft.mask and soft.layers & collider.mask):
-        return 0, NONE
     low, high = collider.low - soft.origin - ONES * padding, collider.high - soft.origin + ONES * padding
     stack, count, last = scratch_of(state, 0).stack, 0, NONE
     top = start_search(stack, 1)
@@ -132,6 +135,8 @@ def _search(state: State, index: int, padding: float, is_listing: bool) -> float
             if found == NONE:
                 break
             collider = state.colliders[found]
+            if not may_collide(soft, collider):
+                continue
             faces, last = faces_near(state, soft, collider, padding, WIDTH * soft.faces.count if is_listing else 1)
             if faces and state.bodies[collider.body].awake:
                 travel = length(collider.travel) + min(length(collider.spin), 2.0) * collider.radius

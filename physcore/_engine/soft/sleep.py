@@ -10,8 +10,8 @@ from ..runtime.jit import inline, kernel
 from ..runtime.maths import length
 from ..runtime.vectors import ZERO
 from ..sleep import is_calm, still_distance
-from ..state import NONE, Soft, State
-from .partners import bounds_of, faces_near, resting_reach
+from ..state import NONE, PLACED, Collider, Soft, State
+from .partners import bounds_of, faces_near, may_collide, resting_reach
 from .rows import end_of, particles_of
 
 STILLNESS = 0.25  # of its size: what counts as a rigid body's does for sleep
@@ -20,6 +20,11 @@ STILLNESS = 0.25  # of its size: what counts as a rigid body's does for sleep
 @inline
 def _rouse(soft: Soft) -> None:
     soft.awake, soft.path, soft.last_path = True, inf, inf
+
+
+@inline
+def _is_near(state: State, soft: Soft, collider: Collider) -> bool:
+    return faces_near(state, soft, collider, resting_reach(soft), 1)[0] > 0
 
 
 @kernel
@@ -31,11 +36,8 @@ def notice_edits(state: State) -> None:
             body = state.bodies[state.edited[i]]
             for found in range(body.first_collider, body.first_collider + body.collider_count):
                 collider = state.colliders[found]
-                if (
-                    not soft.awake
-                    and collider.leaf != NONE
-                    and faces_near(state, soft, collider, resting_reach(soft), 1)[0]
-                ):
+                may_touch = may_collide(soft, collider) or body.edits & PLACED != 0  # its layers may be new
+                if not soft.awake and collider.leaf != NONE and may_touch and _is_near(state, soft, collider):
                     _rouse(soft)
 
 
@@ -56,7 +58,7 @@ def _is_disturbed(state: State, soft: Soft) -> bool:
         while top:
             found, top = next_hit(tree.nodes, low, high, stack, top)
             is_astir = found != NONE and _is_astir(state, state.colliders[found].body)
-            if is_astir and faces_near(state, soft, state.colliders[found], resting_reach(soft), 1)[0]:
+            if is_astir and may_collide(soft, state.colliders[found]) and _is_near(state, soft, state.colliders[found]):
                 return True
     return False
 
