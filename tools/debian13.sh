@@ -38,7 +38,8 @@ mount_shared() {
 copy_shared() {
     for folder in "${shared[@]}"; do
         mkdir -p "$root$folder"
-        tar -C "$folder" --exclude='./.venv*' --exclude=./.git -c . | tar -C "$root$folder" -x
+        # Status 1 only says that other work changed a file meanwhile.
+        { tar -C "$folder" --exclude='./.venv*' --exclude=./.git -c . || (($? == 1)); } | tar -C "$root$folder" -x
     done
 }
 

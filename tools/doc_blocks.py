@@ -61,7 +61,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(scratch, "physcore")
         shutil.copytree(
-            ROOT, copy, ignore=shutil.ignore_patterns(".venv*", ".*_cache", "build", "output", "*.egg-info")
+            ROOT,
+            copy,
+            ignore=shutil.ignore_patterns(".venv*", ".*_cache", "__pycache__", "build", "output", "*.egg-info"),
         )
         folders = [copy / ".venv" / "bin", Path(sys.executable).parent, os.environ["PATH"]]
         variables = {name: value for name, value in os.environ.items() if name not in ("PHYSCORE_VENV", "PYTHONPATH")}
