@@ -13,7 +13,7 @@ CLEAR = 0.002  # the same, for having moved apart
 LONGEST = 20.0  # s of simulated time
 LOOK_EVERY = 5  # steps
 HEAD_START = 0.25  # of its radius, that the way up has
-LIFTS = (0.8, 1.0, 0.0)  # of the way out, which its box may overstate; tried until it is not pushed down
+LIFTS = (0.8, 1.0)  # of the way out, which its box may overstate; tried until it is not pushed down
 STEEP = 0.7  # cosine
 THICK = 200.0  # 1/s of damping
 
@@ -41,17 +41,22 @@ def _pushed_down(world: pc.World, up: np.ndarray) -> np.ndarray:
 
 def _favour_upwards(world: pc.World) -> None:
     """A body that is about half through a floor is meant to be on it, though the shortest way out is underneath."""
-    up, seen, starts = -world.gravity / (np.linalg.norm(world.gravity) or 1), world.inspect(), world.positions
-    floors, ends = _pushed_down(world, up), np.array([seen.colliders["low"] * up, seen.colliders["high"] * up])
+    up = -world.gravity / (np.linalg.norm(world.gravity) or 1)
+    floors = _pushed_down(world, up)
+    if not len(rows := np.flatnonzero(np.isfinite(floors))):
+        return
+    seen, starts = world.inspect(), world.positions
+    ends = np.array([seen.colliders["low"] * up, seen.colliders["high"] * up])
     bottoms, tops = np.full(len(floors), np.inf), np.full(len(floors), -np.inf)
     np.minimum.at(bottoms, seen.colliders["body"], ends.min(axis=0).sum(axis=1))
     np.maximum.at(tops, seen.colliders["body"], ends.max(axis=0).sum(axis=1))
-    rows = np.flatnonzero(np.isfinite(floors))
     rows = rows[(bottoms[rows] + tops[rows]) / 2 + HEAD_START * seen.bodies["radius"][rows] > floors[rows]]
     for share in LIFTS:
         if len(rows):
             world.bodies[rows].positions = starts[rows] + share * (floors[rows] - bottoms[rows])[:, None] * up
             rows = rows[np.isfinite(_pushed_down(world, up)[rows])]
+    if len(rows):
+        world.bodies[rows].positions = starts[rows]
 
 
 def move_apart(progress: Progress, world: pc.World) -> Iterator[tuple[np.ndarray, np.ndarray, int]]:
