@@ -164,6 +164,15 @@ def _own_demand(state: State, index: int, member: Member, effort: Effort) -> flo
 
 
 @inline
+def rung_for(state: State, demand: float) -> int:
+    """The lowest that meets it, or else the highest that the settings allow."""
+    rung, tuning = 0, state.tuning
+    while demand > 1 << 2 * rung and rung + 1 < RUNGS and tuning.substeps << rung + 1 <= tuning.max_substeps:
+        rung += 1
+    return rung
+
+
+@inline
 def _settle(state: State, effort: Effort) -> None:
     tuning, demand = state.tuning, effort.demand
     typical = (effort.strain / max(effort.contacts, 1)) ** 2 / (TYPICAL_SAG * tuning.sag)
@@ -179,10 +188,9 @@ def _settle(state: State, effort: Effort) -> None:
         gap = max(effort.gap / effort.joints, effort.worst_gap / WORST_GAP)
         demand = max(demand, guess, droop, gap / (tuning.sag * clamp(sqrt(effort.joints / FEW_JOINTS), 1.0, LOOSEST)))
 
-    rung, capacity, needed = 0, 1.0, 1.0
     fading = effort.held / (1.0 + 0.693 * state.timestep / HALF_LIFE) if demand > 0.0 else 0.0
-    while max(demand, fading) > capacity and rung + 1 < RUNGS and tuning.substeps << (rung + 1) <= tuning.max_substeps:
-        rung, capacity, needed = rung + 1, capacity * 4.0, capacity * 4.0 if demand > capacity else needed
+    rung = rung_for(state, max(demand, fading))
+    capacity, needed = float(1 << 2 * rung), float(1 << 2 * rung_for(state, demand))
     effort.is_starved = demand > capacity
     if effort.is_starved:
         fetch_add(state.starved_count, 1)

@@ -104,3 +104,11 @@ def test_the_drawing_has_its_edges_its_pins_and_its_greatest_stretch():
     assert (len(drawing.lines[0].segments), len(drawing.points[0].positions)) == (16, 8)
     assert drawing.labels[0].text == "stretched by 20%"
     assert len(world.inspect().draw("soft_bodies").lines[0].segments) == 16 + 5
+
+
+def test_a_snapshot_holds_no_address_of_its_process(tmp_path):
+    hammock(world := pc.World(threads=2), 36)
+    world.step()
+    assert world._storage.tables.head["soft"]["sweep"]["address"]
+    world.snapshot().save(tmp_path / "a.snapshot")
+    assert not pc.load(tmp_path / "a.snapshot")._storage.tables.head["soft"]["sweep"]["address"]

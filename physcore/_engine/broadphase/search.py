@@ -9,12 +9,12 @@ from ..pairs import announce, pair_key
 from ..runtime.access import part
 from ..runtime.jit import inline, kernel
 from ..runtime.records import Span
-from ..state import DYNAMIC, KINEMATIC, NONE, STACKS, TREE_STACK, WAITING, Collider, State, Tree
+from ..state import DYNAMIC, KINEMATIC, NONE, STACKS, TREE_STACK, WAITING, Collider, Soft, State, Tree
 from .tree import next_hit, overlap, start_search
 
 
 @inline
-def share_layers(a: Collider, b: Collider) -> bool:
+def share_layers(a: Collider | Soft, b: Collider) -> bool:
     return a.layers & b.mask != 0 and b.layers & a.mask != 0
 
 

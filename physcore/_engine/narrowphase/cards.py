@@ -11,6 +11,7 @@ from ..runtime.maths import dot, unit, unrotate
 from ..runtime.records import Span
 from ..state import DYNAMIC, NONE, Collider, Pair, Patch, State
 from .finding import find
+from .manifolds import is_excused
 
 
 @inline
@@ -18,8 +19,7 @@ def is_laid_down(state: State, a: Collider, b: Collider, pair: Pair) -> bool:
     if pair.manifold != NONE or (a.role == DYNAMIC) == (b.role == DYNAMIC):
         return False
     card = a if a.role == DYNAMIC else b
-    is_placed = max(state.members[a.body].excused_until, state.members[b.body].excused_until) >= state.step
-    return is_placed and state.shapes[card.shape].inner_radius < state.tuning.slop * min(a.size, b.size)
+    return is_excused(state, pair) and state.shapes[card.shape].inner_radius < state.tuning.slop * min(a.size, b.size)
 
 
 @routine

@@ -92,10 +92,15 @@ def clear_force(force: ContactForce) -> None:
 
 
 @inline
+def is_excused(state: State, pair: Pair) -> bool:
+    """Whether a new overlap would come from one of the two having been placed."""
+    return max(state.members[pair.bodies[0]].excused_until, state.members[pair.bodies[1]].excused_until) >= state.step
+
+
+@inline
 def _inherit(state: State, pair: Pair, patches: Span[Patch], arm_b: Vec) -> None:
     """Every old force goes to the likeliest new point, so a load is still carried when features change."""
-    excused_until = max(state.members[pair.bodies[0]].excused_until, state.members[pair.bodies[1]].excused_until)
-    allowance = HUGE if excused_until >= state.step and len(patches) and not state.links[pair.manifold].points else 0.0
+    allowance = HUGE if is_excused(state, pair) and len(patches) and not state.links[pair.manifold].points else 0.0
     for i in range(len(patches)):
         clear_force(patches[i].force)
     index = pair.manifold

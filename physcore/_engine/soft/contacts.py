@@ -9,7 +9,7 @@ from math import inf
 from typing import NamedTuple
 
 from ..runtime.jit import inline, kernel
-from ..runtime.maths import conjugate, cross, dot, imaginary, length_squared, shortened
+from ..runtime.maths import conjugate, cross, dot, imaginary, shortened
 from ..runtime.records import Span
 from ..runtime.vectors import ZERO, Vec
 from ..state import Mobility, Partner, SoftContact, State
@@ -118,8 +118,7 @@ def _press(state: State, partner: Partner) -> None:
             continue
         load, slip = max(contact.impulse - contact.mass * parting, 0.0), relative - contact.flow
         friction = contact.friction - (slip - normal * dot(normal, slip)) * contact.slide_mass
-        if length_squared(friction) > (partner.friction * load) ** 2:  # a root costs more than this branch
-            friction = shortened(friction, partner.friction * load)
+        friction = shortened(friction, partner.friction * load)
         impulse = normal * (load - contact.impulse) + friction - contact.friction
         contact.impulse, contact.friction = load, friction
         _push_particles(state, contact, impulse)

@@ -13,7 +13,7 @@ from ..state import PLACED, UNPINNED, WAITING, Partner, Soft, State
 from ..waking import add_edit
 from .loading import goal_of, is_free
 from .regions import rows_in
-from .rows import contacts_in, end_of
+from .rows import contacts_in, end_of, key_of
 from .searching import note_gaps
 from .volume import goal_at, is_inflated
 
@@ -104,7 +104,7 @@ def keep_softs(state: State) -> None:
             partner, kept = world.partners[index], world.kept_partners[index]
             partner.contacts.count *= is_sound
             first = _keep_contacts(state, partner, h, first)
-            kept.key, kept.contacts, kept.room = partner.key, partner.old, 2 * partner.contacts.count
+            kept.key, kept.contacts, kept.room = key_of(partner), partner.old, 2 * partner.contacts.count
         if not is_sound:
             soft.has_overflowed = state.any_trouble = True
             continue

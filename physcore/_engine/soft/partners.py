@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..broadphase.search import share_layers
 from ..broadphase.tree import next_hit, rounded_out, start_search
 from ..narrowphase.manifolds import combine
 from ..narrowphase.scratch import scratch_of
@@ -85,11 +86,6 @@ def resting_reach(soft: Soft) -> float:
     return soft.radius + SKIN * soft.spacing
 
 
-@inline
-def may_collide(soft: Soft, collider: Collider) -> bool:
-    return collider.layers & soft.mask != 0 and soft.layers & collider.mask != 0
-
-
 @routine
 def faces_near(state: State, soft: Soft, collider: Collider, padding: float, most: int) -> tuple[int, int]:
     """How many lie within its bounds, up to `most`, and the last of them."""
@@ -116,7 +112,7 @@ def _swell_of(state: State, collider: Collider) -> float:
 @inline
 def _fill(state: State, partner: Partner, index: int, found: int, faces: int, last: int) -> None:
     soft, collider = state.soft.bodies[index], state.colliders[found]
-    partner.key, partner.soft, partner.collider, partner.first_face = index << 32 | found, index, found, last
+    partner.soft, partner.collider, partner.first_face = index, found, last
     partner.room, partner.swell = CONTACTS_PER_FACE * faces + 2 * MAX_FACE_CONTACTS, _swell_of(state, collider)
     partner.friction = combine(state.tuning.friction_rule, soft.friction, collider.friction)
     partner.widest_skin, partner.is_full = SKIN * min(soft.spacing, collider.radius), False
@@ -135,7 +131,7 @@ def _search(state: State, index: int, padding: float, is_listing: bool) -> float
             if found == NONE:
                 break
             collider = state.colliders[found]
-            if not may_collide(soft, collider):
+            if not share_layers(soft, collider):
                 continue
             faces, last = faces_near(state, soft, collider, padding, WIDTH * soft.faces.count if is_listing else 1)
             if faces and state.bodies[collider.body].awake:

@@ -51,7 +51,7 @@ def _sweep_up(state: State, job: int, regions: int, begin: int, end: int, below:
 @kernel
 def sweep_regions(state: State, begin: int, end: int, worker: int) -> None:
     order = state.soft.sweep
-    _sweep_up(state, order.job, order.regions, begin, end, order.below)
+    _sweep_up(state, order.address, order.regions, begin, end, order.below)
 
 
 @routine
@@ -62,7 +62,7 @@ def sweep(state: State, soft: Soft, job: int, regions: int) -> None:
         order, workers = state.soft.sweep, state.soft.workers
         top = min(highest_bit(2 * workers - 1), soft.depth)
         for level in range(top, 0, -1):
-            order.job, order.regions, order.below = job, regions, below - level
+            order.address, order.regions, order.below = job, regions, below - level
             run(state, state.stages.sweep_regions, 1 << level, 2 << level, 1)
             below = level - 1
     _sweep_up(state, job, regions, WHOLE, WHOLE + 1, below)

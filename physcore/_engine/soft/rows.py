@@ -7,7 +7,7 @@ from ..runtime.atomics import call
 from ..runtime.jit import inline
 from ..runtime.jobs import ALONE
 from ..runtime.records import WIDTH, Span
-from ..state import Node, Particle, Soft, SoftContact, State, Stretch
+from ..state import Node, Particle, Partner, Soft, SoftContact, State, Stretch
 
 GRAIN = 24  # blocks
 
@@ -35,6 +35,11 @@ def nodes_of(state: State, soft: Soft) -> Span[Node]:
 @inline
 def contacts_in(state: State, stretch: Stretch) -> Span[SoftContact]:
     return part(state.soft.contacts, stretch.first, stretch.count)
+
+
+@inline
+def key_of(partner: Partner) -> int:
+    return partner.soft << 32 | partner.collider
 
 
 @inline

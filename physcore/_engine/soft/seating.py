@@ -2,31 +2,23 @@
 
 from __future__ import annotations
 
+from ..effort import rung_for
 from ..runtime.jit import inline, kernel
-from ..state import DYNAMIC, NONE, RUNGS, Partner, Soft, State
+from ..state import DYNAMIC, NONE, RUNGS, Partner, State
+from .rows import key_of
 
 MORE_ROOM = 4  # times, for a partner whose contacts did not fit
 
 
 @inline
-def _rung_for(state: State, soft: Soft) -> int:
-    if soft.leader != NONE:
-        return state.members[soft.leader].rung
-    rung, tuning = 0, state.tuning
-    while soft.demand > 1 << 2 * rung and rung + 1 < RUNGS and tuning.substeps << rung + 1 <= tuning.max_substeps:
-        rung += 1
-    return rung
-
-
-@inline
 def _recall(state: State, partner: Partner) -> None:
     """What it kept from the last step."""
-    kept, low, high = state.soft.kept_partners, 0, state.soft.kept_partner_count
+    kept, key, low, high = state.soft.kept_partners, key_of(partner), 0, state.soft.kept_partner_count
     while low < high:
         middle = (low + high) // 2
-        low, high = (middle + 1, high) if kept[middle].key < partner.key else (low, middle)
+        low, high = (middle + 1, high) if kept[middle].key < key else (low, middle)
     partner.old.count = 0
-    if low < state.soft.kept_partner_count and kept[low].key == partner.key:
+    if low < state.soft.kept_partner_count and kept[low].key == key:
         partner.old, partner.room = kept[low].contacts, max(partner.room, kept[low].room)
 
 
@@ -38,7 +30,7 @@ def seat_softs(state: State) -> int:
         state.rungs[rung].softs = 0
     for place in range(world.awake_count):
         soft = world.bodies[world.awake[place]]
-        soft.rung = _rung_for(state, soft)
+        soft.rung = rung_for(state, soft.demand) if soft.leader == NONE else state.members[soft.leader].rung
         soft.is_starved = soft.demand > 1 << 2 * soft.rung
         state.rungs[soft.rung].softs += 1
     for index in range(world.partner_count):

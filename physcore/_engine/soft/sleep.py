@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from math import inf
 
+from ..broadphase.search import share_layers
 from ..broadphase.tree import next_hit, start_search
 from ..narrowphase.scratch import scratch_of
 from ..runtime.jit import inline, kernel
@@ -11,7 +12,7 @@ from ..runtime.maths import length
 from ..runtime.vectors import ZERO
 from ..sleep import is_calm, still_distance
 from ..state import NONE, PLACED, Collider, Soft, State
-from .partners import bounds_of, faces_near, may_collide, resting_reach
+from .partners import bounds_of, faces_near, resting_reach
 from .rows import end_of, particles_of
 
 STILLNESS = 0.25  # of its size: what counts as a rigid body's does for sleep
@@ -36,7 +37,7 @@ def notice_edits(state: State) -> None:
             body = state.bodies[state.edited[i]]
             for found in range(body.first_collider, body.first_collider + body.collider_count):
                 collider = state.colliders[found]
-                may_touch = may_collide(soft, collider) or body.edits & PLACED != 0  # its layers may be new
+                may_touch = share_layers(soft, collider) or body.edits & PLACED != 0  # its layers may be new
                 if not soft.awake and collider.leaf != NONE and may_touch and _is_near(state, soft, collider):
                     _rouse(soft)
 
@@ -57,8 +58,10 @@ def _is_disturbed(state: State, soft: Soft) -> bool:
         top = start_search(stack, tree.node_count)
         while top:
             found, top = next_hit(tree.nodes, low, high, stack, top)
-            is_astir = found != NONE and _is_astir(state, state.colliders[found].body)
-            if is_astir and may_collide(soft, state.colliders[found]) and _is_near(state, soft, state.colliders[found]):
+            if found == NONE:
+                break
+            collider = state.colliders[found]
+            if _is_astir(state, collider.body) and share_layers(soft, collider) and _is_near(state, soft, collider):
                 return True
     return False
 

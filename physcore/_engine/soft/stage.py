@@ -105,9 +105,8 @@ class SoftStage:
             for name in ("partners", "partner_order", "due"):
                 tables.reserve(f"soft.{name}", count)
             partners.list_partners(self.state)
-        _sort(
-            tables["soft.partners"][:count], "soft", "first_face", "key"
-        )  # the trees' order depends on bodies far away
+        # The trees' order depends on bodies far away.
+        _sort(tables["soft.partners"][:count], "soft", "first_face", "collider")
         tables.reserve("soft.ties", count + int(tables["soft.bodies"]["pins"]["count"].sum()))
         partners.tie_bodies(self.state)
 

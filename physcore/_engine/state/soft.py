@@ -201,7 +201,6 @@ class SoftContact(Record, align=64):
 class Partner(Record, align=64):
     """A collider that a soft body may touch in this step."""
 
-    key: I64  # the soft body in the high half, and the collider
     soft: I32
     collider: I32
     first_face: I32  # near it
@@ -228,7 +227,7 @@ class Partner(Record, align=64):
 
 
 class KeptPartner(Record):
-    key: I64  # its partner's; these are sorted by it
+    key: I64  # the soft body in the high half, and the collider; these are sorted by it
     contacts: Stretch
     room: I32  # that it has been found to need
 
@@ -251,10 +250,10 @@ class Sounding(Record, align=64):
     stamp: I64
 
 
-class Sweep(Record, align=64):
+class RegionSweep(Record, align=64):
     """What the threads are to do in the regions that they are given."""
 
-    job: I64
+    address: I64  # of the job; a snapshot leaves out fields of this name
     regions: I64  # in `region_starts`
     below: I64  # levels of smaller regions that come first
 
@@ -290,7 +289,7 @@ class SoftWorld(Record, align=64):
     workers: I64
     rung: I64  # being solved
     substep: I64  # within the step
-    sweep: Sweep
+    sweep: RegionSweep
     motes: Span[Mote]
     urges: Span[Urge]
     samples: Span[Sample]
