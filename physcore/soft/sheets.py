@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -19,13 +21,24 @@ def sheet(size: ArrayLike = 2.0, resolution: int | tuple[int, int] = 32) -> tupl
     Each argument is one number, or two for x and y. The vertices run along x first.
     """
     width, depth = SIDES.one(size if np.iterable(size) else (size, size), "sheet", "size")
-    counts = list(resolution) if np.iterable(resolution) else [resolution, resolution]  # type: ignore[arg-type]
-    if len(counts) != 2:
-        raise InvalidValueError(f"sheet: resolution is {checks.shown(resolution)}; give one whole number or two")
-    columns = checks.whole(counts[0], "sheet", "resolution", 2, MOST_VERTICES // 2)
-    rows = checks.whole(counts[1], "sheet", "resolution", 2, MOST_VERTICES // columns)
+    columns, rows = _counts(resolution)
     x, y = np.meshgrid(np.linspace(-width / 2, width / 2, columns), np.linspace(-depth / 2, depth / 2, rows))
     row, column = np.divmod(np.arange((rows - 1) * (columns - 1)), columns - 1)
     quads = (row * columns + column)[:, None] + [0, 1, columns + 1, columns]
     quads = np.where((row + column)[:, None] % 2, np.roll(quads, 1, axis=1), quads)  # or it would stretch askew
     return np.column_stack([x.ravel(), y.ravel(), np.zeros(x.size)]), quads[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
+
+
+def _counts(resolution: int | tuple[int, int]) -> tuple[int, int]:
+    if not np.iterable(resolution):
+        side = checks.whole(resolution, "sheet", "resolution", 2, math.isqrt(MOST_VERTICES))
+        return side, side
+    if len(counts := list(resolution)) != 2:  # type: ignore[arg-type]
+        raise InvalidValueError(f"sheet: resolution is {checks.shown(resolution)}; give one whole number or two")
+    columns, rows = (checks.whole(count, "sheet", "resolution", 2, MOST_VERTICES // 2) for count in counts)
+    if columns * rows > MOST_VERTICES:
+        raise InvalidValueError(
+            f"sheet: resolution is {columns, rows}, which makes {columns * rows:,} vertices; "
+            f"give at most {MOST_VERTICES:,}"
+        )
+    return columns, rows

@@ -328,7 +328,8 @@ SHEET = pc.sheet(1, 3)
         (lambda: rag(pc.World()).pin([0], pc.World().add_body(CUBE)), "in another world"),
         (lambda: pc.World().add_soft_body(CUBE), "give a pc.SoftBody"),
         (lambda: pc.sheet(1, 1), "resolution is 1"),
-        (lambda: pc.sheet(1, 10_000), "resolution is 10000"),
+        (lambda: pc.sheet(1, 10_000), "resolution is 10000; give a whole number from 2 to 500$"),
+        (lambda: pc.sheet(1, (100_000, 3)), "makes 300,000 vertices; give at most 250,000"),
     ],
 )
 def test_bad_input_is_refused_by_name(make, words):
