@@ -6,7 +6,7 @@ import argparse
 from importlib import resources
 from pathlib import Path
 
-from ..formats import files
+from ..formats import drafts, files
 from ..formats.loading import load
 from . import simulating, view
 from .output import show
@@ -27,8 +27,7 @@ def perform(options: argparse.Namespace) -> int:
     if scene.exists():
         show(f"Using the {scene} that is there")
     else:
-        with files.replacing(scene) as file:
-            file.write(resources.files(__package__).joinpath("demo.toml").read_bytes())
+        drafts.write(scene, resources.files(__package__).joinpath("demo.toml").read_bytes())
         show(f"Wrote {scene}")
     world = load(scene)
     with simulating.watched(world, None) as recording:

@@ -8,7 +8,7 @@ import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -18,6 +18,7 @@ from ..arrays import Rows
 from ..errors import InvalidFileError, PhyscoreError
 from ..version import __version__
 from . import files, npy
+from .drafts import Drafts
 from .entries import Entry, Source
 
 MAGIC = b"PK"
@@ -61,10 +62,21 @@ class Writer:
 
 
 @contextmanager
-def writing(path: Path, compress: bool, drafts: Path | None = None) -> Iterator[Writer]:
+def writing(path: Path, compress: bool, drafts: Drafts | None = None) -> Iterator[Writer]:
+    """The file is replaced at the end of this block, or of that of `drafts`."""
     method = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
-    with files.replacing(path, drafts) as file, zipfile.ZipFile(file, "w", method, compresslevel=1) as archive:
+    with (
+        nullcontext(drafts) if drafts else Drafts() as own,
+        own.open(path, _is_whole) as file,
+        zipfile.ZipFile(file, "w", method, compresslevel=1) as archive,
+    ):
         yield Writer(archive)
+
+
+def _is_whole(file: IO[bytes]) -> bool:
+    with suppress(*DAMAGE), zipfile.ZipFile(file) as archive:
+        return archive.testzip() is None
+    return False
 
 
 class Reader:

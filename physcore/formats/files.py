@@ -1,12 +1,10 @@
-"""Opening files with errors that say what to do, and writing them whole or not at all."""
+"""Naming and opening files, with errors that say what to do."""
 
 from __future__ import annotations
 
 import os
-import shutil
-import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
@@ -14,7 +12,6 @@ from .. import checks
 from ..errors import FileAccessError, InvalidTypeError, InvalidValueError, MissingFileError, PhyscoreError
 
 PathLike = str | os.PathLike[str]
-DRAFT = ".physcore-"
 PARTIAL = ".partial"  # ends the name of an unfinished run's folder
 KNOWN_ENDINGS = {  # that promise one kind of file
     *(".toml", ".snapshot", ".recording", ".glb", ".html", ".htm"),
@@ -60,32 +57,20 @@ def require_ending(path: Path, noun: str, *endings: str) -> None:
         raise InvalidValueError(f"{noun} cannot be saved as {path.name}; end it in {' or '.join(endings[:3])}")
 
 
+def followed(path: Path) -> Path:
+    """Where its links lead."""
+    return Path(os.path.realpath(path))  # `Path.resolve` raises for a loop in some Pythons
+
+
 def require_writable(path: Path) -> None:
     with access(path, "write"):
-        if not path.parent.is_dir():
-            raise MissingFileError(f"there is no folder {path.parent} to write {path.name} into; make it first")
-        if path.exists() and not path.is_file():
+        target = followed(path) if path.is_symlink() else path
+        if not target.parent.is_dir():
+            raise MissingFileError(f"there is no folder {target.parent} to write {path.name} into; make it first")
+        if os.path.lexists(target) and not target.is_file():
             raise FileAccessError(f"{path} is not a plain file; give a file's name")
-        if not os.access(path if path.exists() else path.parent, os.W_OK):
+        if not all(os.access(each, os.W_OK) for each in (target, target.parent) if each.exists()):
             raise FileAccessError(f"{path} is read-only, or its folder is; choose another")
-
-
-@contextmanager
-def replacing(path: Path, drafts: Path | None = None) -> Iterator[IO[bytes]]:
-    """A draft that takes the place of `path` if the block succeeds. It lies beside it, or in the folder `drafts`."""
-    require_writable(path)
-    target = path.resolve()  # so that a link stays one
-    draft = (drafts if drafts and not path.is_symlink() else target.parent) / f"{DRAFT}{uuid.uuid4().hex[:12]}"
-    with access(path, "write"):
-        try:
-            with draft.open("xb") as file:
-                yield file
-                sync(file)
-            with suppress(OSError):
-                shutil.copymode(target, draft)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
 
 
 def sync(file: IO[bytes]) -> None:

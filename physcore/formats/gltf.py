@@ -13,7 +13,7 @@ from ..arrays import Floats, Rows
 from ..errors import InvalidValueError
 from ..recording import Recording
 from ..version import __version__
-from . import files, npy
+from . import drafts, npy
 from .documents import Table
 from .staging import COLORS, Model, Stage
 
@@ -126,7 +126,5 @@ def write(recording: Recording, path: Path, every: int) -> None:
     binary = struct.pack("<I4s", builder.length, b"BIN") if builder.length else b""
     if (length := 20 + len(text) + len(binary) + builder.length) > LARGEST:
         raise InvalidValueError(f"{path.name} would be over 4 GB, the most that a .glb holds; use lighter meshes")
-    with files.replacing(path) as file:
-        file.write(struct.pack("<4sIII4s", b"glTF", 2, length, len(text), b"JSON") + text + binary)
-        for chunk in builder.chunks:
-            file.write(npy.bytes_of(chunk))
+    header = struct.pack("<4sIII4s", b"glTF", 2, length, len(text), b"JSON")
+    drafts.write(path, header, text, binary, *map(npy.bytes_of, builder.chunks))

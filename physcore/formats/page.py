@@ -15,7 +15,7 @@ import numpy as np
 from ..arrays import Rows
 from ..errors import InvalidValueError
 from ..recording import Recording
-from . import files
+from . import drafts
 from .documents import Table
 from .staging import COLORS, Model, Stage, frames_apart, moving_bodies
 
@@ -28,8 +28,7 @@ FRAME = '<iframe sandbox="allow-scripts" title="{}" style="width:100%;height:480
 
 def write(recording: Recording, path: Path, every: int) -> None:
     text = _page(recording, Stage(recording, every, MOST_POSES, MOST_KEYS), path.stem)
-    with files.replacing(path) as file:
-        file.write(text.encode(errors="replace"))
+    drafts.write(path, text.encode(errors="replace"))
 
 
 def for_notebook(recording: Recording) -> str:

@@ -10,12 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from .. import checks
+from ..arrays import Rows
 from ..errors import FileAccessError, InvalidFileError, InvalidTypeError, InvalidValueError
 from ..settings import Settings
 from ..world import World
 from . import attachments, bodies, glues, npy, soft_bodies, text, tracks
 from .documents import Table, changed, parameters, plain
-from .entries import Entry, Names
+from .entries import Entry, Names, Source
 from .files import PathLike, checked_path
 from .shapes import ShapeReader, ShapeWriter
 
@@ -39,7 +40,23 @@ def save(world: World, path: PathLike) -> None:
     """Write a scene file: TOML, with any large arrays in a file beside it."""
     if not isinstance(world, World):
         raise InvalidTypeError(f"save: world is {checks.shown(world)}; give a pc.World, and then the path")
-    text.write(describe(world, ShapeWriter()), checked_path(path))
+    file, scene = checked_path(path), describe(world, ShapeWriter())
+    require_loadable(scene, file)
+    text.write(scene, file)
+
+
+def require_loadable(scene: Table, path: Path) -> None:
+    """A world can come to hold what loading refuses, such as a soft body that has fallen out of range."""
+    arrays: list[Rows] = []
+
+    def keep(array: Rows) -> Table:
+        arrays.append(array)
+        return {"array": len(arrays) - 1}
+
+    try:
+        build(Entry(Source(path, lambda reference: arrays[reference.data["array"]]), (), plain(scene, keep)))
+    except InvalidFileError as error:
+        raise InvalidValueError(f"cannot write a world that would not load again: {error}") from error
 
 
 def load_scene(path: Path) -> World:

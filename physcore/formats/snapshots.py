@@ -34,6 +34,7 @@ SCRATCH = (  # no step reads what an earlier one left in these
 
 def save(world: World, path: Path) -> None:
     files.require_ending(path, "a snapshot", ".snapshot")
+    scenes.require_loadable(scenes.describe(world, ShapeWriter()), path)
     with archives.writing(path, compress=True) as archive:
         archive.manifest("snapshot", VERSION, sealed(write(archive, world)))
 

@@ -21,7 +21,7 @@ from ..simulation import Cancel, Frame, Plan, Progress, Take, check_callbacks
 from ..snapshot import overwrite
 from ..units import quantity
 from ..world import World
-from . import archives, checkpoints, exporting, files, npy, recordings, scenes
+from . import archives, checkpoints, drafts, exporting, files, npy, recordings, scenes
 from .files import PathLike, checked_path
 from .recordings import EVENT_TYPES, MOTION
 
@@ -142,7 +142,7 @@ class Spool:
                 append(frame, is_due := time.monotonic() >= due)
                 if is_due:
                     due = time.monotonic() + self._interval
-            with archives.writing(self._path, compress=False, drafts=self.folder) as archive:
+            with drafts.Drafts(self.folder) as final, archives.writing(self._path, False, final) as archive:
                 recordings.write_manifest(archive, take.facts())
                 for name, part in parts.items():
                     part.truncate()
@@ -166,7 +166,7 @@ class Spool:
         """Of drafts, and of the arrays unless there is a checkpoint to go on from."""
         arrays = () if self.checkpoint.exists() else (*MOTION, *EVENT_TYPES)
         with suppress(OSError):
-            for path in (*self.folder.glob(f"{files.DRAFT}*"), *(self.folder / name for name in arrays)):
+            for path in (*self.folder.glob(f"{drafts.PREFIX}*"), *(self.folder / name for name in arrays)):
                 path.unlink(missing_ok=True)
 
 

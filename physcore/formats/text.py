@@ -11,10 +11,11 @@ from pathlib import Path, PureWindowsPath
 
 from .. import checks
 from ..arrays import Rows
-from ..errors import InvalidFileError, InvalidValueError, PhyscoreError
+from ..errors import FileAccessError, InvalidFileError, InvalidValueError, PhyscoreError
 from ..version import __version__
 from . import archives, files, npy
 from .documents import Table, plain
+from .drafts import Drafts
 from .entries import Entry, Source
 
 VERSION = 1
@@ -37,7 +38,7 @@ def reading(path: Path) -> Iterator[Entry]:
         hint = "; it may be cut short" * ("end of document" in str(cause))
         raise InvalidFileError(f"{path} is not valid TOML: {cause}{hint}") from None
     with ExitStack() as cleanup:
-        root = Entry(Source(path, Neighbours(path.parent, cleanup).fetch, text), (), data)
+        root = Entry(Source(path, Neighbours(path, cleanup).fetch, text), (), data)
         root.require_version(VERSION)
         if not data:
             raise root.error("it is empty, or cut short")
@@ -64,15 +65,22 @@ def _read_text(path: Path) -> str:
 
 
 class Neighbours:
-    """The .npy and .npz files in and below a scene's folder."""
+    """The .npy and .npz files in and below a scene's folder. A scene that is a link has its target's folder too."""
 
-    def __init__(self, folder: Path, cleanup: ExitStack) -> None:
-        self._folder, self._cleanup, self._room = folder.resolve(), cleanup, MOST_ARRAY_BYTES
+    def __init__(self, scene: Path, cleanup: ExitStack) -> None:
+        self._folder, self._target_folder = files.followed(scene.parent), files.followed(scene).parent
+        self._cleanup, self._room = cleanup, MOST_ARRAY_BYTES
         self._archives: dict[Path, archives.Reader] = {}
 
     def fetch(self, reference: Entry) -> Rows:
         reference.allow(["file", "array"])
-        path = self._inside(reference)
+        if self._folder != self._target_folder:
+            with suppress(InvalidFileError):
+                return self._fetch(reference, self._folder)
+        return self._fetch(reference, self._target_folder)
+
+    def _fetch(self, reference: Entry, folder: Path) -> Rows:
+        path = self._inside(reference, folder)
         with reference.blamed():
             is_archive = archives.is_archive(path)
         array = self._member(reference, path) if is_archive else self._whole(reference, path)
@@ -80,11 +88,11 @@ class Neighbours:
             raise reference.error(f"the array in {path.name} does not hold plain numbers")
         return array
 
-    def _inside(self, reference: Entry) -> Path:
+    def _inside(self, reference: Entry, folder: Path) -> Path:
         name = PureWindowsPath(reference.get("file", str))  # which takes either kind of slash
         with suppress(ValueError, OSError, RuntimeError):
-            path = self._folder.joinpath(*name.parts).resolve()
-            if not name.anchor and path.is_relative_to(self._folder):
+            path = folder.joinpath(*name.parts).resolve()
+            if not name.anchor and path.is_relative_to(folder):
                 return path
         shown = checks.shown(reference.data["file"])
         raise reference.error(
@@ -117,7 +125,10 @@ class Neighbours:
 
 def write(document: Table, path: Path) -> None:
     files.require_ending(path, "TOML", ".toml", ".txt")
-    beside = path.with_name(path.name.removesuffix(".toml") + ".arrays.npz")
+    files.require_writable(path)
+    target = files.followed(path) if path.is_symlink() else path
+    stem = target.name.removesuffix(".toml")
+    beside = target.with_name(f"{stem}.arrays.npz")
     arrays: dict[str, Rows] = {}
     sizes: list[int] = []
 
@@ -133,25 +144,36 @@ def write(document: Table, path: Path) -> None:
         raise InvalidValueError(f"cannot write {path}: the name in {word!r} is not valid text; rename it") from None
     if len(text) > LONGEST_TEXT or sum(sizes) > MOST_ARRAY_BYTES:
         raise InvalidValueError(f"cannot write {path}: the world is too large for a scene file; save a snapshot")
-    files.require_writable(path)
+    others = _other_arrays(beside, path, arrays) if arrays else {}
+    twin = target.parent / (f"{stem}.toml" if stem == target.name else stem)  # NAME and NAME.toml share their arrays
+    is_shared = bool(others) and twin.is_file()
+    staying = {name: array for name, array in others.items() if is_shared or name != npy.digest(array)}  # a user's own
     # Two files cannot change at one instant, so the arrays serve both the old text and the new in between.
-    others = _other_arrays(beside, arrays) if arrays else {}
-    _write_arrays(beside, arrays | others)
-    with files.replacing(path) as file:
-        file.write(text)
-    if len(own := {name: array for name, array in others.items() if name != npy.digest(array)}) < len(others):
-        _write_arrays(beside, arrays | own)  # those that a user put there stay
+    with Drafts(model=path) as drafts:
+        _write_arrays(drafts, beside, arrays | others)
+        drafts.write(path, [text])
+        if len(staying) < len(others):
+            _write_arrays(drafts, beside, arrays | staying)
 
 
-def _other_arrays(path: Path, known: dict[str, Rows]) -> dict[str, Rows]:
-    with suppress(PhyscoreError), archives.reading(path) as archive:
-        return {name: archive.array(name) for name in archive.names if name not in known}
-    return {}
+def _other_arrays(path: Path, scene: Path, known: dict[str, Rows]) -> dict[str, Rows]:
+    files.require_writable(path)
+    if not files.followed(path).is_relative_to(files.followed(path.parent)):
+        raise FileAccessError(f"cannot write {scene}: {path} leads out of the scene's folder; remove that link")
+    if not path.exists():
+        return {}
+    try:
+        with archives.reading(path) as archive:
+            return {name: archive.array(name) for name in archive.names if name not in known}
+    except PhyscoreError as error:
+        raise FileAccessError(
+            f"cannot write {scene}: {path} cannot be read, so what it holds would be lost; move it away or delete it"
+        ) from error
 
 
-def _write_arrays(path: Path, arrays: dict[str, Rows]) -> None:
+def _write_arrays(drafts: Drafts, path: Path, arrays: dict[str, Rows]) -> None:
     if arrays:
-        with archives.writing(path, compress=True) as archive:
+        with archives.writing(path, compress=True, drafts=drafts) as archive:
             for name, array in arrays.items():
                 archive.add(name, array)
 

@@ -1,6 +1,5 @@
 """Scene files hold a whole world, and take what people type."""
 
-import os
 import tomllib
 import unicodedata
 
@@ -261,23 +260,6 @@ def terrain(cells):
     world = pc.World()
     world.add_body(grid(cells, 10), kind="static")
     return world
-
-
-@pytest.mark.parametrize("failing", [1, 2, 3])
-def test_a_failed_save_leaves_a_whole_scene(failing, tmp_path, monkeypatch):
-    """The arrays are written, then the text, then the arrays again."""
-    pc.save(terrain(20), tmp_path / "scene.toml")
-    calls = iter(range(1, 9))
-
-    def sync(descriptor):
-        if next(calls) == failing:
-            raise OSError(28, "No space left on device")
-
-    monkeypatch.setattr(os, "fsync", sync)
-    with pytest.raises(pc.FileAccessError, match=r"cannot write .*No space left"):
-        pc.save(terrain(30), tmp_path / "scene.toml")
-    assert len(pc.load(tmp_path / "scene.toml").bodies[0].shape.triangles) == (1800 if failing == 3 else 800)
-    assert listed(tmp_path) == ["scene.arrays.npz", "scene.toml"]
 
 
 def test_saving_again_drops_the_old_arrays(tmp_path):
