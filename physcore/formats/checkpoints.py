@@ -19,6 +19,7 @@ class Checkpoint(NamedTuple):
     take: Take
     identity: str  # of the run
     rows: dict[str, int]  # that each of the recording's arrays has
+    checksums: dict[str, int]  # CRC-32 of those rows; older files have none
 
 
 def save(checkpoint: Checkpoint, path: Path) -> None:
@@ -31,6 +32,7 @@ def save(checkpoint: Checkpoint, path: Path) -> None:
             "snapshot": snapshots.write(archive, take.world),
             "identity": checkpoint.identity,
             "rows": checkpoint.rows,
+            "checksums": checkpoint.checksums,
             "plan": plain(take.plan._asdict(), archive.keep),
             "cast": recordings.describe_cast(archive, take.cast),
             "start_time": take.start_time,
@@ -56,4 +58,4 @@ def load(path: Path) -> Checkpoint:
         if is_exact:
             tables.read(archive, contents.table("survey"), monitor._survey, "survey")
             monitor._breaks = [(time, archive.array(f"breaks/{i}")) for i, time in enumerate(facts["break_times"])]
-        return Checkpoint(take, facts["identity"], facts["rows"])
+        return Checkpoint(take, facts["identity"], facts["rows"], facts.get("checksums", {}))

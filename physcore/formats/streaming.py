@@ -1,12 +1,14 @@
 """Recording straight to disk, with checkpoints.
 
 A run works in the folder NAME.partial, where each of the recording's arrays grows in a file of its own. A checkpoint
-holds the world and says how many rows of each are good. The recording appears, whole, when the run ends.
+holds the world, and how many rows of each are good with their checksum. The recording appears, whole, when the run
+ends.
 """
 
 from __future__ import annotations
 
 import shutil
+import stat
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -14,18 +16,21 @@ from pathlib import Path
 
 from .. import checks
 from ..arrays import Rows
-from ..errors import FileAccessError, InvalidFileError, InvalidValueError, MissingFileError
+from ..errors import FileAccessError, InvalidValueError, MissingFileError
 from ..events import sort_events
 from ..recording import Recording
 from ..simulation import Cancel, Frame, Plan, Progress, Take, check_callbacks
 from ..snapshot import overwrite
 from ..units import quantity
 from ..world import World
-from . import archives, checkpoints, drafts, exporting, files, npy, recordings, scenes
+from . import archives, checkpoints, drafts, exporting, files, recordings, scenes
+from .checkpoints import Checkpoint
 from .files import PathLike, checked_path
+from .parts import Part
 from .recordings import EVENT_TYPES, MOTION
 
 CHECKPOINT, LOCK = "checkpoint", "lock"
+Parts = dict[str, Part]
 
 
 def stream(
@@ -36,15 +41,17 @@ def stream(
     identity = scenes.fingerprint(world, plan, world._storage.tables.head["step"])
     with spool.claimed():
         if not (may_resume and spool.checkpoint.exists()):
-            return spool.run(Take(world, plan), identity, None, progress, cancel)
-        saved = spool.saved()
+            take = Take(world, plan)
+            return spool.run(take, identity, spool.start(take, identity), progress, cancel)
+        saved = checkpoints.load(spool.checkpoint)
         if saved.identity != identity:
             raise InvalidValueError(
                 f"{spool.folder} holds an unfinished run of another world, or from another start, or with other "
                 "arguments; finish it with pc.resume, write to another path, or drop it with resume=False (--restart)"
             )
+        parts = spool.reopen(saved)
         overwrite(world, saved.take.world)
-        return spool.run(saved.take.moved_to(world), identity, saved.rows, progress, cancel)
+        return spool.run(saved.take.moved_to(world), identity, parts, progress, cancel)
 
 
 def resume(
@@ -54,25 +61,27 @@ def resume(
     target = checked_path(str(checked_path(path)).removesuffix(files.PARTIAL))
     spool = Spool(target, checks.CEILING.number(checkpoint_interval, "resume", "checkpoint_interval"))
     check_callbacks(progress, cancel)
-    if not spool.checkpoint.exists():
+    if not is_unfinished(target):
         raise MissingFileError(f"there is no unfinished run in {spool.folder}; start one with simulate(path=...)")
     with spool.claimed():
-        saved = spool.saved()
-        return spool.run(saved.take, saved.identity, saved.rows, progress, cancel)
+        saved = checkpoints.load(spool.checkpoint)
+        return spool.run(saved.take, saved.identity, spool.reopen(saved), progress, cancel)
 
 
 def is_unfinished(path: Path) -> bool:
-    return Spool(path, 0).checkpoint.exists()
+    with files.access(path, "read"):
+        return Spool(path, 0).checkpoint.exists()
 
 
 class Spool:
     def __init__(self, path: Path, interval: float) -> None:
         if exporting.is_export(path):
             raise InvalidValueError(f"cannot stream to {path}; stream to a .recording, and then save that as this")
-        files.require_writable(path)
         self._path, self._interval = path, interval
         self.folder = path.with_name(path.name + files.PARTIAL)
+        files.require_writable(path)
         self.checkpoint = self.folder / CHECKPOINT
+        self._open_parts = ExitStack()
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
@@ -81,6 +90,9 @@ class Spool:
 
         with files.access(self.folder, "write"):
             self.folder.mkdir(exist_ok=True)
+            if self._path.exists() and not self._path.stat().st_mode & stat.S_IROTH:
+                with suppress(OSError):  # some disks have no modes
+                    self.folder.chmod(stat.S_IRWXU)  # what it holds is as private as the recording
             try:
                 lock = FileLock(self.folder / LOCK).acquire(timeout=0)
             except Timeout:
@@ -88,7 +100,8 @@ class Spool:
         try:
             with lock:
                 try:
-                    yield
+                    with self._open_parts:
+                        yield
                 finally:
                     self._tidy()
         finally:
@@ -97,66 +110,63 @@ class Spool:
                     (self.folder / LOCK).unlink(missing_ok=True)
                     self.folder.rmdir()
 
-    def saved(self) -> checkpoints.Checkpoint:
-        saved = checkpoints.load(self.checkpoint)
-        for name in set(recordings.LATER) - saved.rows.keys():
-            saved.rows[name] = saved.rows["positions"] if name in MOTION else 0
-            with files.access(self.folder, "write"):
-                (self.folder / name).touch()
-        for name, row_type in recordings.row_types(saved.take.cast).items():
-            part = self.folder / name
-            if not part.is_file() or part.stat().st_size < saved.rows[name] * row_type.itemsize:
-                raise InvalidFileError(f"{part} is missing or cut short; delete {self.folder} to start again")
-        return saved
-
-    def run(
-        self, take: Take, identity: str, kept: dict[str, int] | None, progress: Progress, cancel: Cancel
-    ) -> Recording:
-        row_types = recordings.row_types(take.cast)
-        rows = dict(kept or dict.fromkeys(row_types, 0))
+    def start(self, take: Take, identity: str) -> Parts:
         self._require_room(take)
-        with ExitStack() as cleanup:
-            with files.access(self.folder, "write"):
-                if kept is None:
-                    self.checkpoint.unlink(missing_ok=True)
-                parts = {
-                    name: cleanup.enter_context((self.folder / name).open("r+b" if kept else "w+b")) for name in rows
-                }
-                for name, part in parts.items():
-                    part.seek(rows[name] * row_types[name].itemsize)
+        with files.access(self._path, "write"):
+            self.checkpoint.unlink(missing_ok=True)
+        parts = self._open(Checkpoint(take, identity, {}, {}))
+        self._append(parts, take.last)
+        self._save(take, identity, parts)
+        return parts
 
-            def append(frame: Frame, is_checkpoint: bool) -> None:
-                with files.access(self.folder, "write"):
-                    for name, array in _arrays(frame).items():
-                        parts[name].write(npy.bytes_of(array))
-                        rows[name] += len(array)
-                    if is_checkpoint:
-                        for part in parts.values():
-                            files.sync(part)
-                        checkpoints.save(checkpoints.Checkpoint(take, identity, rows), self.checkpoint)
+    def reopen(self, saved: Checkpoint) -> Parts:
+        self._require_room(saved.take)
+        return self._open(saved._replace(rows={"vertices": saved.rows["positions"]} | saved.rows))  # older ones lack it
 
-            if kept is None:
-                append(take.last, is_checkpoint=True)
-            due = time.monotonic() + self._interval
-            for frame in cleanup.enter_context(closing(take.play(progress, cancel))):
-                append(frame, is_due := time.monotonic() >= due)
-                if is_due:
+    def run(self, take: Take, identity: str, parts: Parts, progress: Progress, cancel: Cancel) -> Recording:
+        due = time.monotonic() + self._interval
+        with closing(take.play(progress, cancel)) as frames:
+            for frame in frames:
+                self._append(parts, frame)
+                if time.monotonic() >= due:
+                    self._save(take, identity, parts)
                     due = time.monotonic() + self._interval
-            with drafts.Drafts(self.folder) as final, archives.writing(self._path, False, final) as archive:
-                recordings.write_manifest(archive, take.facts())
-                for name, part in parts.items():
-                    part.truncate()
-                    part.seek(0)
-                    with archive.begin(name, (rows[name], *row_types[name].shape), row_types[name].base) as member:
-                        shutil.copyfileobj(part, member, npy.CHUNK)
-        self.checkpoint.unlink()
+        with drafts.Drafts(self.folder) as final, archives.writing(self._path, compress=False, drafts=final) as archive:
+            recordings.write_manifest(archive, take.facts())
+            for part in parts.values():
+                part.copy_to(archive)
+        with files.access(self.checkpoint, "delete"):
+            self.checkpoint.unlink(missing_ok=True)
         return recordings.load(self._path)
+
+    def _open(self, saved: Checkpoint) -> Parts:
+        parts = {}
+        with files.access(self._path, "write"):
+            for name, row_type in recordings.row_types(saved.take.cast).items():
+                part = Part(self.folder / name, row_type, saved.rows.get(name, 0), saved.checksums.get(name))
+                parts[name] = self._open_parts.enter_context(closing(part))
+        return parts
+
+    def _append(self, parts: Parts, frame: Frame) -> None:
+        with files.access(self._path, "write"):
+            for name, array in _arrays(frame).items():
+                parts[name].append(array)
+
+    def _save(self, take: Take, identity: str, parts: Parts) -> None:
+        with files.access(self._path, "write"):
+            for part in parts.values():
+                part.sync()
+        rows = {name: part.rows for name, part in parts.items()}
+        checksums = {name: part.checksum for name, part in parts.items()}
+        checkpoints.save(Checkpoint(take, identity, rows, checksums), self.checkpoint)
 
     def _require_room(self, take: Take) -> None:
         """The poses are on disk twice for a moment. A run that ends at rest may need any share of that."""
         frame = sum(recordings.row_types(take.cast)[name].itemsize for name in MOTION)
         needed = (2 * (take.plan.frames + 1) - take.done) * frame
-        if not take.plan.until_rest and needed > (free := shutil.disk_usage(self._path.parent).free):
+        with files.access(self._path, "write"):
+            free = shutil.disk_usage(self.folder).free
+        if not take.plan.until_rest and needed > free:
             raise FileAccessError(
                 f"writing {self._path} needs {quantity(needed, 'B')}, and {quantity(free, 'B')} are free; "
                 "record fewer frames, or choose another disk"

@@ -8,7 +8,7 @@ import pytest
 import physcore as pc
 from physcore.formats import checkpoints, recordings, snapshots, text
 
-from .everything import FOLDER
+from .everything import FOLDER, listed
 
 NEAR = 0.02  # m; a later engine may move things a little differently
 
@@ -72,3 +72,27 @@ def test_checkpoint(path, motion, tmp_path):
     assert np.array_equal(recording.positions[:10], motion.positions[:10], equal_nan=True)
     assert recording.positions == pytest.approx(motion.positions, abs=NEAR, nan_ok=True)
     assert recording.report.about("broken_joint")
+
+
+def drop():
+    """The world of `soft-1.recording.partial`, which stopped on frame 8 of 12. Its checkpoint has no checksums."""
+    world = pc.World()
+    world.add_body(pc.Plane(), kind="static")
+    world.add_body(pc.Sphere(0.25), position=(0, 0, 0.5), mass=2)
+    world.add_soft_body(pc.SoftBody(*pc.sheet(1, 2), position=(3, 0, 1), mass=1, thickness=0.125))
+    return world
+
+
+@pytest.mark.parametrize("has_world", [False, True])
+def test_checkpoint_without_checksums(has_world, tmp_path):
+    shutil.copytree(kept := FOLDER / "soft-1.recording.partial", tmp_path / "a.recording.partial")
+    path, frames = tmp_path / "a.recording", []
+
+    def progress(done, _):
+        frames.append(done)
+
+    recording = drop().simulate(12, path=path, progress=progress) if has_world else pc.resume(path, progress=progress)
+    assert (frames, listed(tmp_path)) == ([9, 10, 11, 12], ["a.recording"])
+    assert recording.positions[:9].tobytes() == (kept / "positions").read_bytes()
+    assert recording.vertices[0][:9].tobytes() == (kept / "vertices").read_bytes()
+    assert recording.vertices[0] == pytest.approx(drop().simulate(12).vertices[0], abs=NEAR)
