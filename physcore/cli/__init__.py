@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import argparse
-import os
+import io
 import signal
 import sys
 import warnings
 from collections.abc import Sequence
+from contextlib import redirect_stdout, suppress
 from typing import Any
 
 from ..errors import PhyscoreError
 from ..version import __version__
 from . import check, demo, run, sweep, view, warm_up
-from .output import print_json, say
+from .output import print_json, say, show
 
 COMMANDS: dict[str, Any] = {"demo": demo, "run": run, "check": check, "view": view, "sweep": sweep, "warm-up": warm_up}
 
@@ -29,30 +30,39 @@ def make_parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Returns the exit status: 1 for a failure, 2 for a wrong command line, and 130 for an interrupt."""
-    parser = make_parser()
-    options = parser.parse_args(arguments)
-    if options.command is None:
-        parser.print_help()
-        return 2
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may not have every name's letters
     usual = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it tidies up, as after Ctrl+C
+    options = None
     try:
+        options = _parsed(arguments)
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_: say(f"warning: {message}")  # type: ignore[assignment]
-            status = COMMANDS[options.command].perform(options)
-        sys.stdout.flush()
-    except PhyscoreError as error:
+            return 2 if options.command is None else COMMANDS[options.command].perform(options)
+    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
+        return 1
+    except (PhyscoreError, OSError) as error:  # the system's own: no room for a temporary folder, say
         say(f"physcore: {error}")
         if getattr(options, "json", False):
-            print_json({"error": str(error)})
+            with suppress(OSError):
+                print_json({"error": str(error)})
         return 1
     except KeyboardInterrupt:
         say("physcore: interrupted")
         return 130
-    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
     finally:
         signal.signal(signal.SIGTERM, usual)
-    return status
+
+
+def _parsed(arguments: Sequence[str] | None) -> argparse.Namespace:
+    """Help goes through `show`, since argparse ignores a failed write."""
+    parser, printed = make_parser(), io.StringIO()
+    try:
+        with redirect_stdout(printed):
+            options = parser.parse_args(arguments)
+            if options.command is None:
+                parser.print_help()
+        return options
+    finally:
+        if text := printed.getvalue():
+            show(text.removesuffix("\n"))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..formats import drafts, files
 from ..formats.loading import load
-from . import simulating, view
+from . import simulating, targets, view
 from .output import show
 
 
@@ -23,7 +23,7 @@ def perform(options: argparse.Namespace) -> int:
     scene, page = options.output / "demo.toml", options.output / "demo.html"
     with files.access(options.output, "make"):
         options.output.mkdir(parents=True, exist_ok=True)
-    simulating.require_outputs([page], scene)
+    targets.require_free([page])
     if scene.exists():
         show(f"Using the {scene} that is there")
     else:

@@ -3,31 +3,42 @@
 from __future__ import annotations
 
 import dataclasses
+import errno
 import json
 import math
+import os
 import re
 import sys
-from typing import Any
+from contextlib import suppress
+from typing import Any, TextIO
 
 import numpy as np
+
+from ..errors import FileAccessError
 
 CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def show(text: object) -> None:
-    print(_harmless(text))
+    try:
+        _print(text, sys.stdout)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise FileAccessError(f"cannot write the standard output: {error.strerror}") from error
 
 
 def say(text: object) -> None:
-    print(_harmless(text), file=sys.stderr)
+    with suppress(OSError):  # there is nowhere to report it, and it is not worth a run
+        _print(text, sys.stderr)
 
 
 def print_json(value: Any) -> None:
-    print(json.dumps(jsonable(value)))
+    show(json.dumps(jsonable(value)))
 
 
 def has_terminal() -> bool:
-    return sys.stderr.isatty()
+    return sys.stderr is not None and sys.stderr.isatty()
 
 
 def jsonable(value: Any) -> Any:
@@ -43,6 +54,16 @@ def jsonable(value: Any) -> Any:
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     return value if isinstance(value, int | str | None) else repr(value)
+
+
+def _print(text: object, stream: TextIO | None) -> None:
+    if stream is None:
+        raise OSError(errno.EBADF, "it is closed")
+    try:
+        print(_harmless(text), file=stream, flush=True)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # or Python would flush it again at exit
+        raise
 
 
 def _harmless(text: object) -> str:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from ..formats import exporting, files
+from ..formats import exporting
 from ..formats.loading import load
 from ..formats.streaming import is_unfinished
-from . import simulating
+from . import simulating, targets
 from .output import print_json, say, show
 
 
@@ -39,9 +39,7 @@ def perform(options: argparse.Namespace) -> int:
     if options.threads is not None:
         world.threads = options.threads
     written = [*options.output, *filter(None, [options.snapshot])]
-    simulating.require_outputs(written, options.scene, options.settings)
-    if options.snapshot:
-        files.require_ending(options.snapshot, "a snapshot", ".snapshot")
+    targets.require_free(options.output, options.scene, options.settings, snapshot=options.snapshot)
     streamed = next(iter([path for path in options.output if not exporting.is_export(path)]), None)
     if streamed and not options.restart and is_unfinished(streamed):
         say(f"Found an unfinished run of {streamed}.")

@@ -9,8 +9,7 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
-from ..errors import InvalidValueError
-from ..formats import exporting, files
+from ..formats import exporting
 from ..recording import Recording
 from ..settings import Settings
 from ..timeline import MOST_FRAMES
@@ -50,15 +49,6 @@ def settings_of(options: argparse.Namespace) -> Settings | None:
     return Settings.load(options.settings) if options.settings else None
 
 
-def require_outputs(outputs: list[Path], *sources: Path | None) -> None:
-    """Before any work is done."""
-    named = [path.resolve() for path in (*outputs, *sources) if path]
-    for path in outputs:
-        files.require_writable(files.checked_path(path))
-        if named.count(path.resolve()) > 1:
-            raise InvalidValueError(f"{path} is named twice, and one would overwrite the other; choose another name")
-
-
 def save(recording: Recording, path: Path, every: int | None) -> None:
     """A run is never lost for being too long for an export."""
     if exporting.is_export(path) and (least := exporting.least_every(recording, path)) > (every or 1):
@@ -77,10 +67,12 @@ def announce_compiling() -> None:
 @contextmanager
 def recorded(world: World, path: Path | None, **keywords: Any) -> Iterator[Recording]:
     """Streamed to `path`, or else to a file that is gone after the block."""
+    if path:
+        yield world.simulate(path=path, **keywords)
+        return
     with tempfile.TemporaryDirectory(prefix="physcore-", ignore_cleanup_errors=True) as scratch:
-        if path is None:
-            keywords |= {"checkpoint_interval": float("inf"), "events": False}
-        yield world.simulate(path=path or Path(scratch, "run.recording"), **keywords)
+        keywords |= {"checkpoint_interval": float("inf"), "events": False}
+        yield world.simulate(path=Path(scratch, "run.recording"), **keywords)
 
 
 def watched(world: World, path: Path | None, **keywords: Any) -> AbstractContextManager[Recording]:

@@ -16,7 +16,7 @@ from ..formats.documents import parameters, plain
 from ..formats.entries import Entry, Names, Source
 from ..settings import Settings
 from ..world import World
-from . import simulating
+from . import simulating, targets
 
 VECTORS = {key: value for key, value in (parameters(World) | bodies.DEFAULTS).items() if isinstance(value, tuple)}
 
@@ -43,6 +43,8 @@ class Variants:
     def __call__(self, /, **values: Any) -> dict[str, Any]:
         world = self._world(values)
         path = self.folder and self.folder / self._file_name(values)
+        if path:
+            targets.require_free([path])
         with simulating.recorded(world, path, **self._keywords) as recording:
             return simulating.summary(world, recording) | {"file": path and str(path)}
 

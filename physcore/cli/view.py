@@ -9,7 +9,7 @@ from pathlib import Path
 from ..errors import InvalidValueError
 from ..formats.loading import kind_of, load
 from ..recording import Recording
-from . import simulating
+from . import simulating, targets
 from .output import has_terminal, show
 
 
@@ -30,7 +30,7 @@ def perform(options: argparse.Namespace) -> int:
     page = options.output or options.file.with_suffix(".html")
     if page.suffix.lower() not in (".html", ".htm", ".glb"):
         raise InvalidValueError(f"{page} is not a page; end its name in .html, or in .glb for glTF")
-    simulating.require_outputs([page], options.file)
+    targets.require_free([page], options.file, options.settings)
     if kind == "recording":
         if options.frames is not None or options.fps is not None or options.until_rest or options.settings:
             raise InvalidValueError(f"{options.file} is simulated already; leave out the options for a run")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import struct
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from . import drafts, npy
 from .documents import Table
 from .staging import COLORS, Model, Stage
 
+NOUN, MAGIC = "a binary glTF", b"glTF"
 MOST_POSES = 30_000_000  # 840 MB
 LARGEST = 2**32 - 1  # bytes; the format counts them in 32 bits
 FLOAT, UNSIGNED = 5126, 5125
@@ -109,6 +110,10 @@ def _add_motion(builder: Builder, stage: Stage) -> None:
             builder.animate(node, "scale", builder.times([0, seconds[life]]), np.repeat([[1], [0]], 3, axis=1), "STEP")
 
 
+def recognises(file: IO[bytes]) -> bool:
+    return file.read(len(MAGIC)) == MAGIC
+
+
 def write(recording: Recording, path: Path, every: int) -> None:
     stage, builder = Stage(recording, every, MOST_POSES), Builder()
     _add_bodies(builder, stage)
@@ -126,5 +131,5 @@ def write(recording: Recording, path: Path, every: int) -> None:
     binary = struct.pack("<I4s", builder.length, b"BIN") if builder.length else b""
     if (length := 20 + len(text) + len(binary) + builder.length) > LARGEST:
         raise InvalidValueError(f"{path.name} would be over 4 GB, the most that a .glb holds; use lighter meshes")
-    header = struct.pack("<4sIII4s", b"glTF", 2, length, len(text), b"JSON")
+    header = struct.pack("<4sIII4s", MAGIC, 2, length, len(text), b"JSON")
     drafts.write(path, header, text, binary, *map(npy.bytes_of, builder.chunks))

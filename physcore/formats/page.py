@@ -8,7 +8,7 @@ import json
 from importlib import resources
 from pathlib import Path
 from string import Template
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
@@ -19,6 +19,8 @@ from . import drafts
 from .documents import Table
 from .staging import COLORS, Model, Stage, frames_apart, moving_bodies
 
+NOUN = "a page that physcore wrote"
+OPENING = 1 << 14  # bytes in which a page has begun its data
 MOST_POSES = 5_000_000  # 190 MB of page
 NOTEBOOK_POSES = 200_000  # 7 MB; a notebook keeps its output
 MOST_KEYS = 10_000  # of a soft body
@@ -29,6 +31,10 @@ FRAME = '<iframe sandbox="allow-scripts" title="{}" style="width:100%;height:480
 def write(recording: Recording, path: Path, every: int) -> None:
     text = _page(recording, Stage(recording, every, MOST_POSES, MOST_KEYS), path.stem)
     drafts.write(path, text.encode(errors="replace"))
+
+
+def recognises(file: IO[bytes]) -> bool:
+    return b'<script id="data" type="application/json">{"fps":' in file.read(OPENING)
 
 
 def for_notebook(recording: Recording) -> str:

@@ -48,6 +48,21 @@ def reading(path: Path) -> Iterator[Entry]:
         yield root
 
 
+def array_files(path: Path) -> list[Path]:
+    """Those that a scene may read its arrays from."""
+    with reading(path) as root:
+        names, values = set[str](), [root.data]
+    while values:
+        if isinstance(value := values.pop(), dict):
+            if isinstance(name := value.get("file"), str):
+                names.add(name)
+            values += value.values()
+        elif isinstance(value, list):
+            values += value
+    folders = {path.parent, files.followed(path).parent}
+    return [folder.joinpath(*PureWindowsPath(name).parts) for name in names for folder in folders]
+
+
 def _read_text(path: Path) -> str:
     with files.opened(path) as file:
         if path.stat().st_size > LONGEST_TEXT:
