@@ -80,7 +80,10 @@ class Builder:
         samplers.append({"input": times, "output": self.accessor(values), "interpolation": blend})
 
     def times(self, seconds: Any) -> int:
-        return self.accessor(np.asarray(seconds), has_bounds=True)
+        """They must rise strictly in float32, so a key that would tie with the one before takes the next value up."""
+        bits, steps = np.asarray(seconds, np.float32).view(np.int32), np.arange(len(seconds), dtype=np.int32)
+        rising = np.maximum.accumulate(bits - steps) + steps  # floats from zero up are in the order of their bits
+        return self.accessor(rising.view(np.float32), has_bounds=True)
 
 
 def _add_bodies(builder: Builder, stage: Stage) -> None:
@@ -101,11 +104,12 @@ def _add_bodies(builder: Builder, stage: Stage) -> None:
 def _add_motion(builder: Builder, stage: Stage) -> None:
     if not stage.is_moving.any():
         return
-    seconds = stage.rows / stage.fps
-    times = builder.times(seconds)
+    seconds = (stage.rows / stage.fps).astype(np.float32)
+    is_kept = np.append(np.diff(seconds) > 0, True)  # past 2²³ frames some tie, and moving those up would add up
+    times = builder.times(seconds[is_kept])
     for mover, node in enumerate(np.flatnonzero(stage.is_moving).tolist()):
-        builder.animate(node, "translation", times, y_up(stage.positions[:, mover]))
-        builder.animate(node, "rotation", times, _turns(stage.rotations[:, mover]))
+        builder.animate(node, "translation", times, y_up(stage.positions[is_kept, mover]))
+        builder.animate(node, "rotation", times, _turns(stage.rotations[is_kept, mover]))
         if (life := stage.lifetimes[mover]) < len(seconds):  # glTF cannot hide a node, so it shrinks to nothing
             builder.animate(node, "scale", builder.times([0, seconds[life]]), np.repeat([[1], [0]], 3, axis=1), "STEP")
 
@@ -126,7 +130,9 @@ def write(recording: Recording, path: Path, every: int) -> None:
         "animations": [{"name": "Physcore", **builder.animation}] if builder.animation["channels"] else [],
         "buffers": [{"byteLength": builder.length}] if builder.length else [],
     }
-    text = json.dumps({"scene": 0} | {name: value for name, value in document.items() if value}).encode()
+    text = json.dumps(
+        {"scene": 0} | {name: value for name, value in document.items() if value}, allow_nan=False
+    ).encode()
     text += b" " * (-len(text) % 4)
     binary = struct.pack("<I4s", builder.length, b"BIN") if builder.length else b""
     if (length := 20 + len(text) + len(binary) + builder.length) > LARGEST:

@@ -61,7 +61,8 @@ def _page(recording: Recording, stage: Stage, title: str) -> str:
         "poses": _packed(np.concatenate([stage.positions - stage.middle, stage.rotations], axis=-1)),
         "models": [_model(model) for model in stage.models()],
     }
-    text = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")  # so no name can end the script
+    text = json.dumps(data, separators=(",", ":"), allow_nan=False)
+    text = text.replace("<", "\\u003c")  # so that no name can end the script
     if len(text) > LONGEST:
         raise InvalidValueError(f"the page would be over {LONGEST >> 20} MB; use lighter meshes, or save a .glb")
     scripts = {name: _asset(f"{name}.js") for name in ("three", "viewer")}

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .. import checks
 from ..arrays import Flags, Floats, Ints
 from ..cast import SoftMesh
 from ..errors import InvalidValueError
@@ -30,12 +31,15 @@ class Model(NamedTuple):
 
 
 class Stage:
-    """Bodies that were removed before the start are left out. Soft bodies come last, and stand in the middle."""
+    """Bodies that were removed before the start are left out. Soft bodies come last, and stand in the middle.
+
+    All its numbers are finite, in float32 too. A body counts as removed from its first pose that is not.
+    """
 
     def __init__(self, recording: Recording, every: int, most_poses: int, most_keys: int = MOST_VERTEX_KEYS) -> None:
         self._most_keys = most_keys
         self._recording, last = recording, recording.frames
-        self.indices = np.flatnonzero(~np.isnan(recording.positions[0, :, 0]))
+        self.indices = np.flatnonzero(_is_pose(recording.positions[0], recording.rotations[0]))
         self.is_moving = moving_bodies(recording)[self.indices]
         movers = self.indices[self.is_moving]
         if (needed := frames_apart(last, len(movers), most_poses)) > every:
@@ -47,19 +51,19 @@ class Stage:
         self.rows = np.unique(np.append(np.arange(0, last, every), last)) if moves else np.unique([0, last])
         self.fps = float(np.median(recording.fps))
         self.start_positions = recording.positions[0, self.indices]
-        self.start_rotations = recording.rotations[0, self.indices]
+        self.start_rotations = _normalised(recording.rotations[0, self.indices])
         self.positions, self.rotations = (poses[np.ix_(self.rows, movers)] for poses in _poses(recording))
-        self.lifetimes = (~np.isnan(self.positions[..., 0])).sum(axis=0)  # the rows before each is removed
+        self.lifetimes = _lifetimes(_is_pose(self.positions, self.rotations))
         for mover in np.flatnonzero(self.lifetimes < len(self.rows)):
             for poses in (self.positions, self.rotations):
                 poses[self.lifetimes[mover] :, mover] = poses[self.lifetimes[mover] - 1, mover]
-        self.rotations = rotations.continuous(self.rotations)
+        self.rotations = rotations.continuous(_normalised(self.rotations))
         self.colors = np.where(recording._cast.is_static[self.indices], 0, 1 + self.indices % (len(COLORS) - 1))
         self._shapes, self._which = numbered([recording.shapes[body] for body in self.indices])
         self._softs = [
             (mesh, keys)
             for mesh, keys in zip(recording._cast.soft_meshes, recording.vertices, strict=True)
-            if not np.isnan(keys[0, 0, 0])
+            if _is_in_range(keys[0]).all()
         ]
         self.middle, self.reach = self._view()
         self.names = [recording.names[body] or f"body {body}" for body in self.indices.tolist()]
@@ -86,7 +90,9 @@ class Stage:
         """Once it is removed, it shrinks to nothing."""
         most = min(self._most_keys, MOST_SOFT_POINTS // self._recording._cast.vertex_count)
         rows = self.rows[np.unique(np.linspace(0, len(self.rows) - 1, max(most, 2)).round().astype(int))]
-        vertices = np.nan_to_num(keys[rows] - self.middle)
+        vertices = keys[rows]
+        vertices[_lifetimes(_is_in_range(vertices).all(axis=1)) :] = self.middle
+        vertices -= self.middle
         return Model(Surface(vertices[0], mesh.triangles), np.array([place]), (rows / self.fps, vertices))
 
     def _model(self, places: Ints) -> Model:
@@ -113,7 +119,7 @@ class Stage:
         if not corners:
             return np.zeros(3), 1.0
         low, high = np.vstack(corners).min(axis=0), np.vstack(corners).max(axis=0)
-        return (low + high) / 2, float(np.linalg.norm(high - low)) / 2
+        return (low + high) / 2, float(np.linalg.norm(high - low)) / 2 or 1.0
 
     def _rigid_bounds(self) -> list[Floats]:
         """What falls for ever does not count."""
@@ -140,13 +146,31 @@ def _poses(recording: Recording) -> tuple[Floats, Floats]:
     return recording.positions, recording.rotations
 
 
+def _is_in_range(vectors: Floats) -> Flags:
+    """NaN is not."""
+    return (abs(vectors) <= checks.LARGEST).all(axis=-1)
+
+
+def _is_pose(positions: Floats, turns: Floats) -> Flags:
+    return _is_in_range(positions) & _is_in_range(turns) & (abs(turns) > 1 / checks.LARGEST).any(axis=-1)
+
+
+def _lifetimes(is_present: Flags) -> Ints:
+    """The rows before the first in which each is missing."""
+    return np.logical_and.accumulate(is_present, axis=0).sum(axis=0)
+
+
+def _normalised(turns: Floats) -> Floats:
+    return turns / np.linalg.norm(turns, axis=-1, keepdims=True)
+
+
 def moving_bodies(recording: Recording) -> Flags:
     is_moving = np.zeros(len(recording.names), bool)
     chunk = max(CHUNK // max(len(is_moving), 1), 1)
     for poses in _poses(recording):
         for start in range(1, len(poses), chunk):
             is_moving |= (poses[start : start + chunk] != poses[0]).any(axis=(0, 2))
-    return is_moving & ~np.isnan(recording.positions[0, :, 0])
+    return is_moving & _is_pose(recording.positions[0], recording.rotations[0])
 
 
 def frames_apart(frames: int, movers: int, most_poses: int) -> int:
