@@ -20,14 +20,18 @@ def curves_of(player: Any) -> list[FCurve]:
     return [curve for bag in bags if bag for curve in bag.fcurves]
 
 
-def animated_paths(owner: ID) -> set[str]:
-    """The data paths of everything keyed or driven on an object or a scene."""
+def playing_curves(owner: ID) -> list[FCurve]:
+    """Of everything keyed or driven on an object or a scene."""
     animation = owner.animation_data
     if animation is None:
-        return set()
+        return []
     strips = [strip for track in animation.nla_tracks if not track.mute for strip in track.strips]
     keyed = [curve for player in (animation, *strips) for curve in curves_of(player)]
-    return {curve.data_path for curve in (*keyed, *animation.drivers) if not curve.mute}
+    return [curve for curve in (*keyed, *animation.drivers) if not curve.mute]
+
+
+def animated_paths(owner: ID) -> set[str]:
+    return {curve.data_path for curve in playing_curves(owner)}
 
 
 def new_curve(owner: ID, path: str, index: int) -> FCurve:

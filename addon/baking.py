@@ -12,18 +12,21 @@ from bpy.types import Context, Object, Scene
 import physcore as pc
 
 from .errors import BakeError
+from .reading.authored import shown_frames
 from .reading.leaves import each_leaf, instancers
 from .reading.members import world_objects
 from .reading.poses import evaluate_frame
 from .reading.softs import later_modifiers, soft_objects
-from .reading.world import Reading, read_world
+from .reading.world import Mover, Reading, read_world, with_authored
 from .simulating import trace
 from .simulating.compiling import Progress
 from .simulating.process import STARTING, in_worker
 from .simulating.run import Job, Outcome
 from .simulating.tasks import perform
+from .simulating.tracks import Track, track_of, with_lead_in
 from .slices import Work, at_share, counted, finish, labelled
 from .writing import originals, outputs
+from .writing.edits import describe_bake
 from .writing.flexing import write_flexer
 from .writing.impacts import write_impacts
 from .writing.keyframes import ALTERED, alters_other_animation, check_can_take_keys, write_motion
@@ -76,7 +79,7 @@ def read_in_slices(context: Context) -> Work[Reading]:
         reading = yield from labelled(read_world(context), READING)
         for mover in reading.movers:
             check_can_take_keys(mover.obj)
-        return reading
+        return (yield from labelled(with_authored(context, reading), READING))
 
     return (yield from with_bake_aside(context.scene, read_and_check()))
 
@@ -119,7 +122,7 @@ def write(scene: Scene, reading: Reading, outcome: Outcome, trace_name: str) -> 
     with Transaction(scene) as transaction:
         warnings = yield from originals.put_back(transaction, "Removing the last bake")
         warnings += (*reading.warnings, *outcome.warnings)
-        if altered := [m.obj for m in reading.movers if alters_other_animation(m.obj, m.inherited_scale)]:
+        if altered := [m.obj for m in reading.movers if alters_other_animation(m.obj)]:
             warnings.append(f"{ALTERED}: {originals.listed(altered)}")
         bodies = len(reading.movers) + len(reading.softs) + sum(len(swarm.rows) for swarm in reading.swarms)
         summary = Summary(bodies, reading.frame_start, reading.frame_start + reading.frames, warnings)
@@ -128,9 +131,7 @@ def write(scene: Scene, reading: Reading, outcome: Outcome, trace_name: str) -> 
         scene.rigidbody_world.enabled = False
         in_scene = set(scene.objects)
         for (mover, progress), track in zip(counted(reading.movers, WRITING), outcome.tracks, strict=True):
-            before = transaction.guard(mover.obj)
-            write_motion(mover.obj, track, mover.inherited_scale)
-            originals.keep_object(mover.obj, before, reading.frame_start, in_scene)
+            write_mover(transaction, mover, track, reading.frame_start, in_scene)
             yield progress
         products = yield from labelled(write_instances(transaction, reading, outcome.motion), "Writing instances")
         if outcome.impacts is not None:
@@ -144,14 +145,23 @@ def write(scene: Scene, reading: Reading, outcome: Outcome, trace_name: str) -> 
     return summary
 
 
+def write_mover(transaction: Transaction, mover: Mover, track: Track, frame_start: int, in_scene: set[Object]) -> None:
+    lead_in, delta_scales = mover.authored
+    before, track = transaction.guard(mover.obj), with_lead_in(track, lead_in)
+    scale = track_of(delta_scales) if len(delta_scales) else []
+    write_motion(mover.obj, track, scale, frame_start)
+    originals.keep_object(mover.obj, before, describe_bake(mover.obj, track, scale, frame_start), in_scene)
+
+
 def write_instances(
     transaction: Transaction, reading: Reading, motion: Iterator[np.ndarray]
 ) -> Generator[float, None, list[outputs.Product]]:
     frames, products = range(reading.frame_start, reading.frame_start + reading.frames + 1), []
     shown = copy_prototypes(transaction, reading) if reading.swarms else {}
+    has_lead_in = shown_frames(transaction.scene, frames)[0] < frames[0]
     for done, swarm in enumerate(reading.swarms):
         cast = Cast(swarm.bodies, swarm.offsets, swarm.prototypes, swarm.attributes)
-        steps = write_playback(transaction, swarm.obj, cast, shown[swarm.obj], frames, motion)
+        steps = write_playback(transaction, swarm.obj, cast, shown[swarm.obj], frames, motion, has_lead_in)
         products.append((yield from at_share(done / len(reading.swarms), steps)))
     return products
 

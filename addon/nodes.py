@@ -70,6 +70,10 @@ class Graph:
         before = self.math("MINIMUM", self.math("FLOOR", now), len(frames) - 2)
         return now, before, self.math("SUBTRACT", now, before)
 
+    def has_reached(self, frame: int) -> NodeSocket:
+        """True from half a frame before it, so that its motion blur does not straddle the change."""
+        return self.math("GREATER_THAN", self.node("GeometryNodeInputSceneTime")["Frame"], frame - 0.5)
+
     def finish(self, geometry: NodeSocket) -> Any:
         self.node("NodeGroupOutput", {0: geometry})
         return self.tree

@@ -12,10 +12,10 @@ from .reading.joints import joint_holders
 from .reading.members import world_objects
 from .reading.poses import Pose, evaluate_frame, pose_of
 from .reading.warnings import Warnings
-from .writing import record
+from .writing.keyframes import baked_action
 from .writing.originals import HELD, listed
 from .writing.placing import Placement, place
-from .writing.start_pose import hold_start_pose
+from .writing.start_pose import key_start_pose
 from .writing.transaction import Transaction
 
 RESET = "Their limits and springs now count from the new pose"
@@ -49,9 +49,9 @@ def set_poses(scene: Scene, frame: int, poses: dict[Object, Matrix]) -> list[Obj
         depsgraph = bpy.context.evaluated_depsgraph_get()
         for obj, goal in poses.items():
             transaction.guard(obj)
-            if record.exists(obj) and obj.rotation_mode == "QUATERNION" and not obj.parent:
+            if (action := baked_action(obj)) and obj.rotation_mode == "QUATERNION" and not obj.parent:
                 obj.location, obj.rotation_quaternion = goal.translation, goal.to_quaternion()
-                hold_start_pose(obj, frame)
+                key_start_pose(obj, action, frame)
             else:
                 axes = goal.to_3x3() @ Matrix.Diagonal(np.copysign(1, pose_of(obj, depsgraph).scale))
                 placements.append(Placement(obj, frame, goal.translation.copy(), axes, False))

@@ -1,7 +1,12 @@
-"""The many ways of placing an object other than a plain location. Each rig takes a cube and complicates it."""
+"""The many ways of placing an object other than a plain location. Each rig takes a cube and complicates it.
+
+And the many ways of retouching what a bake has keyed.
+"""
+
+from statistics import fmean
 
 import bpy
-from mathutils import Matrix
+from mathutils import Euler, Matrix
 from stage import assign, body, drive, empty, key, push_to_nla
 
 TURN = (0.3, -0.5, 0.8)
@@ -26,6 +31,12 @@ def mirrored(cube):
 def deltas(cube):
     assign(cube, delta_location=(1, 2, 3), delta_rotation_euler=TURN, delta_scale=(0.5, 1, 2))
     cube.delta_rotation_quaternion = (0, 1, 0, 0)  # idle until the bake turns quaternions on
+
+
+def still_parent(cube):
+    cube.parent = empty("Parent", location=(0, 1, 2), rotation_euler=TURN, scale=(0.5, 0.5, 0.5))
+    cube.parent.parent = empty("Grandparent", location=(3, 0, 0), rotation_euler=(0, 0, 1))
+    cube.matrix_parent_inverse = Matrix.LocRotScale((1, 2, 3), Euler(TURN), (3, 3, 3))
 
 
 def moving_parent(cube):
@@ -75,6 +86,46 @@ def nla_strip(cube):
 
 
 RIGS = [
-    euler_order, quaternion, axis_angle, mirrored, deltas, moving_parent, mirrored_parent, body_as_parent,
-    bone_as_parent, constraint, driver, shared_action, blended_action, nla_strip,
+    euler_order, quaternion, axis_angle, mirrored, deltas, still_parent, moving_parent, mirrored_parent,
+    body_as_parent, bone_as_parent, constraint, driver, shared_action, blended_action, nla_strip,
 ]  # fmt: skip
+
+
+def trim(curve):
+    while len(curve.keyframe_points) > 1 and curve.keyframe_points[0].co.x < 8:
+        curve.keyframe_points.remove(curve.keyframe_points[0])
+
+
+def delete(curve):
+    curve.keyframe_points.clear()
+
+
+def mute(curve):
+    curve.mute = True
+
+
+def shift(curve):
+    for point in curve.keyframe_points:
+        point.co.x -= 3
+
+
+def make_stepped(curve):
+    for point in curve.keyframe_points:
+        point.interpolation = "CONSTANT"
+
+
+def extrapolate(curve):
+    curve.extrapolation = "LINEAR"
+
+
+def add_noise(curve):
+    curve.modifiers.new("NOISE")
+
+
+def smooth(curve):
+    values = [point.co.y for point in curve.keyframe_points]
+    for place, point in enumerate(curve.keyframe_points if len(values) > 8 else ()):
+        point.co.y = fmean(values[max(place - 2, 0) : place + 3])
+
+
+RETOUCHES = [trim, delete, mute, shift, make_stepped, extrapolate, add_noise, smooth]  # each takes a baked F-curve

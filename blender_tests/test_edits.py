@@ -228,31 +228,3 @@ def test_bodies_are_added_and_deleted():
     clear()
     assert cube.parent is None
     assert not [action for action in bpy.data.actions if not action.users]
-
-
-@pytest.mark.parametrize("edited", [False, True])
-@pytest.mark.parametrize("rig", [rigs.euler_order, rigs.moving_parent, rigs.shared_action, rigs.deltas])
-def test_a_bake_of_version_1_is_baked_again_and_cleared(scene, rig, edited):
-    cube = body("Cube", (1, 2, 3))
-    rig(cube)
-    key(cube, "pass_index", {1: 1})
-    scene.frame_set(1)
-    before = describe_file()
-    bake()
-    first = playback(cube)
-    for owner in (scene, *scene.objects, *bpy.data.actions):
-        if stored := owner.get("physcore_bake"):
-            stored["version"] = 1
-            stored.pop("baked", None)
-    if edited:
-        key(cube, "location", {1: (8, 8, 8)})
-        key(cube, "pass_index", {2: 2})
-    bake()
-    if edited:
-        assert matrix(cube, 1)[:3, 3] == pytest.approx((8, 8, 8), abs=1e-4)
-        assert frames_of(cube, "pass_index") == [1, 2]
-    else:
-        assert np.array_equal(playback(cube), first)
-        scene.frame_set(1)
-        clear()
-        assert describe_file() == before

@@ -52,7 +52,7 @@ def test_a_spinner_is_right_between_frames(scene, turns_a_frame, offset):
     world.add_body(pc.ConvexHull(corners + center), angular_velocity=axis * 2 * np.pi * turns_a_frame * 24)
     (track,) = record(Job(world, [0], 1, [24] * 3, 1, None), lambda share: None, lambda: None)
     obj = empty("Spinner")
-    write_motion(obj, track, np.ones(3))
+    write_motion(obj, track, [], 1)
 
     for time in np.linspace(0, 3, 50):
         scene.frame_set(1 + int(time), subframe=time % 1)

@@ -352,7 +352,7 @@ def test_a_reopened_file_shows_the_same_and_is_hardly_larger_for_it(reopen, tmp_
     assert len(str(bpy.context.scene["physcore_bake"].to_dict())) < 2000
 
 
-@pytest.mark.parametrize("harm", ["gone", "cut", "empty", "a path", "version 2"])
+@pytest.mark.parametrize("harm", ["gone", "cut", "empty", "a path"])
 def test_without_its_trace_a_bake_shows_what_the_scene_can_tell(scene, harm):
     floor()
     body("Cube", (0, 0, 3))
@@ -361,9 +361,6 @@ def test_without_its_trace_a_bake_shows_what_the_scene_can_tell(scene, harm):
     path = trace.path_of(stored["trace"])
     if harm == "a path":
         stored["trace"] = str(Path(shutil.move(path, path.parent.parent)).with_suffix(""))
-    elif harm == "version 2":
-        del stored["trace"], stored["report"]
-        stored["version"] = 2
     elif harm == "gone":
         path.unlink()
     else:

@@ -63,16 +63,6 @@ def test_many_findings_share_a_last_row_that_selects_them_all():
     assert len(bpy.context.selected_objects) == 5
 
 
-def test_a_bake_of_version_2_has_no_report_and_still_clears(scene):
-    cube = body("Cube")
-    bake()
-    del scene["physcore_bake"]["report"], scene["physcore_bake"]["trace"], cube["physcore_bake"]["baked"]["name"]
-    scene["physcore_bake"]["version"] = cube["physcore_bake"]["version"] = 2
-    assert report_of(scene) is None
-    clear()
-    assert cube.animation_data is None
-
-
 @pytest.fixture
 def traces(tmp_path, monkeypatch):
     monkeypatch.setenv("PHYSCORE_TRACE_DIR", str(tmp_path / "traces"))

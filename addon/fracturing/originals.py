@@ -5,9 +5,12 @@ pieces, and "left" and "joined": the collections that it was taken out of, and w
 Each piece has another, which is the original.
 """
 
+from typing import Any
+
 import bpy
 from bpy.types import Collection, Object, Scene
 
+from .. import custom_properties
 from ..errors import BakeError
 from ..reading.members import FRACTURE_KEY as KEY
 from ..writing import record
@@ -23,7 +26,7 @@ def set_aside(obj: Object, scene: Scene, pieces: Collection) -> None:
     left = [each for each in (world, *world.children_recursive) if each in obj.users_collection]
     has_joined = len(left) == len(obj.users_collection)
     kept = {"collection": pieces, "left": {str(i): each for i, each in enumerate(left)}, "joined": has_joined}
-    obj[KEY] = {"version": VERSION, **kept, **{name: getattr(obj, name) for name in HIDING}}
+    custom_properties.put(obj, KEY, {"version": VERSION, **kept, **{name: getattr(obj, name) for name in HIDING}})
     if has_joined:
         scene.collection.objects.link(obj)
     for collection in left:
@@ -32,14 +35,19 @@ def set_aside(obj: Object, scene: Scene, pieces: Collection) -> None:
     obj.hide_viewport = obj.hide_render = True
 
 
+def _kept(obj: Object) -> Any:
+    """None unless it is set aside."""
+    return custom_properties.get(obj, KEY)
+
+
 def original_of(obj: Object) -> Object | None:
-    original = obj if KEY in obj else obj.get(PIECE_KEY)
-    return original if isinstance(original, Object) and KEY in original else None
+    original = obj if _kept(obj) else obj.get(PIECE_KEY)
+    return original if isinstance(original, Object) and _kept(original) else None
 
 
 def pieces_of(original: Object) -> list[Object]:
     """And theirs."""
-    if original[KEY]["version"] > VERSION:
+    if _kept(original)["version"] > VERSION:
         raise BakeError(f"'{original.name}' was fractured by a newer Physcore. Update the add-on.")
     pieces, wholes = list[Object](), {original}
     while wholes:
@@ -49,23 +57,23 @@ def pieces_of(original: Object) -> list[Object]:
 
 
 def require_whole(obj: Object) -> None:
-    if KEY in obj and any(piece.users_collection or record.exists(piece) for piece in pieces_of(obj)):
+    if _kept(obj) and any(piece.users_collection or record.exists(piece) for piece in pieces_of(obj)):
         raise BakeError(f"'{obj.name}' is fractured already. Press Restore first, or delete its pieces.")
 
 
 def restore(original: Object, scene: Scene) -> None:
     """Delete its pieces, and theirs."""
-    pieces, kept = pieces_of(original), original[KEY].to_dict()
+    pieces, kept = pieces_of(original), _kept(original).to_dict()
     if any(map(record.exists, pieces)):
         raise BakeError(f"The pieces of '{original.name}' are baked. Clear the bake first.")
-    collections = {obj[KEY].get("collection") for obj in (original, *pieces) if KEY in obj} - {None}
+    collections = {_kept(obj).get("collection") for obj in (original, *pieces) if _kept(obj)} - {None}
     meshes = {obj.data for obj in pieces}
     bpy.data.batch_remove(pieces)
     bpy.data.batch_remove([mesh for mesh in meshes if not mesh.users])
     emptied = {each for each in collections if not each.all_objects}
     bpy.data.batch_remove([each for each in emptied if emptied.issuperset(each.children_recursive)])
 
-    del original[KEY]
+    custom_properties.put(original, KEY, None)
     for name in HIDING:
         setattr(original, name, kept[name])
     for collection in set(kept["left"].values()) - {None, *original.users_collection}:

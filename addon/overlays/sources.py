@@ -87,7 +87,7 @@ class Baked:
         """On the starting frame there is none: that shows the scene, with any edits made since the bake."""
         scene, self.notes = context.scene, ()
         stored, frame = scene.get(record.KEY), round(scene.frame_current_final)
-        if stored is None or stored["version"] > record.VERSION or frame <= stored["frame_start"]:
+        if not record.is_readable(scene) or frame <= stored["frame_start"]:
             return None
         try:
             return self._sight(scene, str(stored.get("trace", "")), frame)

@@ -76,7 +76,7 @@ class Preview:
         depsgraph = evaluate_frame(context, self.reading.frame_start, world_objects(self.scene))
         scales = [pose_of(o, depsgraph).inherited_scale if o.parent or o.constraints else np.ones(3) for o in lent]
         for obj, inherited_scale in zip(lent, scales, strict=True):
-            set_free(obj, inherited_scale)
+            set_free(obj, tuple(inherited_scale * obj.delta_scale) if (inherited_scale != 1).any() else ())
         context.view_layer.update()
         self._drags.forget_frame_change()
         self._origins = Origins(lent)
@@ -144,7 +144,7 @@ class Preview:
     def keep(self, context: Context) -> Callable[[], list[str]]:
         """What makes the present poses the start, once the objects are given back. It returns warnings."""
         kinds, frame = self.reading.world.bodies.kinds, self.reading.frame_start
-        poses = {obj: _present_pose(obj) for obj, row, _ in self.reading.movers if kinds[row] == "dynamic"}
+        poses = {each.obj: _present_pose(each.obj) for each in self.reading.movers if kinds[each.row] == "dynamic"}
         keyed = [mover.obj for mover in self.reading.movers if mover.obj not in poses]
         return lambda: set_start_poses(context, frame, poses) + [f"{KEYED}: {listed(keyed)}"] * bool(keyed)
 
@@ -179,7 +179,7 @@ class Preview:
         if (playhead := self.scene.frame_current_final) != self._playhead:
             self._playhead, self._shown[:] = playhead, np.nan  # keys have had their say, and are overruled again
             for obj in self._rigged:
-                set_free(obj, np.ones(3))
+                set_free(obj)
         self._was_written = self._is_posed & (poses != self._shown).any(axis=1)
         rows = np.flatnonzero(self._was_written)
         self._shown[rows] = poses[rows]

@@ -9,6 +9,7 @@ from bpy.types import Depsgraph
 import physcore as pc
 
 from ..materials import DENSITIES
+from .authored import Authored
 from .channels import Channel, Values
 from .colliders import Colliders, collision_mesh, fit
 from .conventions import FEELS_AREAS, FEELS_FIELDS, Conventions, damping_rate, own_settings
@@ -30,6 +31,7 @@ class BodyReader:
     ) -> None:
         self.member, self.obj, self._conventions, self._frames = member, member.obj, conventions, frames
         self.pose = pose_of(self.obj, depsgraph)
+        self.authored = Authored.at_start(self.obj, self.pose, frames[0])
         self._shape = colliders.shape_of(member, self.pose.scale)
         self.channel = Channel(self._values, {self.obj: WATCHED})
         self.path = Path(member, self.pose, len(frames))

@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 from bpy.types import Object, Scene
 
+from .. import custom_properties
+
 Kind = Literal["dynamic", "kinematic", "static"]
 FRACTURE_KEY = "physcore_fracture"  # on an object that its pieces stand in for
 
@@ -36,9 +38,8 @@ def world_objects(scene: Scene) -> list[Object]:
 
 def left_outside(scene: Scene, settings: str, inside: set[Object]) -> list[Object]:
     """Objects that have those `settings`, but are not among the world's for no known reason."""
-    return by_name(
-        obj for obj in scene.objects if getattr(obj, settings) and obj not in inside and FRACTURE_KEY not in obj
-    )
+    outside = (obj for obj in scene.objects if getattr(obj, settings) and obj not in inside)
+    return by_name(obj for obj in outside if not custom_properties.get(obj, FRACTURE_KEY))
 
 
 def by_name(objects: Iterable[Object]) -> list[Object]:

@@ -1,7 +1,7 @@
 """A scene's rigid body world as a Physcore World."""
 
 from collections.abc import Generator, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -12,10 +12,12 @@ import physcore as pc
 from ..errors import BakeError
 from ..slices import at_share
 from .areas import AreaReader, area_holders
+from .authored import INHERITED_SIZE, Authored, read_authored
 from .bodies import BodyReader, add_bodies
 from .channels import Channel, Values
 from .colliders import Colliders, Made
 from .conventions import Conventions, own_settings
+from .drivers import require_drivers_run
 from .fields import FieldReader, field_holders
 from .glues import GlueReader, glued_collections
 from .instances import Swarm, SwarmReader, find_instances
@@ -37,7 +39,7 @@ class Mover(NamedTuple):
 
     obj: Object
     row: int  # in the world and its recordings
-    inherited_scale: np.ndarray
+    authored: Authored  # on the starting frame alone, until `with_authored`
 
 
 class Link(NamedTuple):
@@ -93,6 +95,7 @@ def read_world(context: Context, is_whole: bool = True) -> Generator[float, None
         yield from reader.look_at_softs()
         yield from reader.look_at_instances()
     yield from reader.play()
+    require_drivers_run(scene, reader.sources())
     reading = yield from reader.build()
     if not reading.movers and not is_whole and (reading.left_out or soft_objects(scene)):
         others = "instances" if reading.left_out else "soft bodies"
@@ -101,6 +104,15 @@ def read_world(context: Context, is_whole: bool = True) -> Generator[float, None
         cause = f"Scene '{scene.name}' has nothing to simulate. Add a body with Object > Rigid Body > Add Active."
         raise BakeError("\n".join([cause, *reading.warnings]))
     return reading
+
+
+def with_authored(context: Context, reading: Reading) -> Generator[float, None, Reading]:
+    """Moves the playhead, so Blender's solver must be muted."""
+    frames = range(reading.frame_start, reading.frame_start + reading.frames + 1)
+    found = yield from read_authored(context, {mover.obj: mover.authored for mover in reading.movers}, frames)
+    movers, warnings = [mover._replace(authored=found[mover.obj]) for mover in reading.movers], Warnings()
+    warnings.add(INHERITED_SIZE, (mover.obj for mover in movers if mover.authored.rescales_after(frames[0])))
+    return replace(reading, movers=movers, warnings=reading.warnings + warnings.lines())
 
 
 def read_still(
@@ -181,6 +193,12 @@ class SceneReader:
                 watcher.sample(depsgraph)
             yield done
 
+    def sources(self) -> list[Object]:
+        """Every object that has been read."""
+        readers: list[Any] = [*self._bodies, *self._joints, *self._fields, *self._areas, *self._softs]
+        parts = [part for member in self._members for part in member.parts]
+        return [*(reader.obj for reader in (*readers, *(self._swarms or ()))), *parts]
+
     def build(self) -> Generator[float, None, Reading]:
         speeds, frames = [sample["speed"] for sample in self._globals.samples], self._frames
         times = frame_times(self._scene, speeds, frames, self._conventions.fps) if frames[1:] else np.zeros(1)
@@ -193,7 +211,7 @@ class SceneReader:
             if area := reader.area(self._warnings):
                 self._link(world, "areas", reader, world.add_area(area), times)
         bodies, readers = yield from self._add_bodies(world, times)
-        movers = [Mover(r.obj, row, r.pose.inherited_scale) for row, r in enumerate(readers) if r.is_mover]
+        movers = [Mover(r.obj, row, r.authored) for row, r in enumerate(readers) if r.is_mover]
         shapes, swarms = [bodies[mover.obj].shape for mover in movers], []
         for source in self._swarms or ():
             if swarm := (yield from at_share(0.9, source.add(world, times))):

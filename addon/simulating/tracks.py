@@ -24,8 +24,24 @@ def tracks_of(poses: np.ndarray, subframes: list[Subframes], first_frame: int, u
         yield [without_rests(frames, channel) for channel in values.T]
 
 
+def with_lead_in(track: Track, lead_in: np.ndarray) -> Track:
+    """`lead_in` has rows of a frame and a pose. Its last, if it has any, is the track's first."""
+    if not len(lead_in):
+        return track
+    rows = np.vstack([lead_in[:-1], [lead_in[-1, 0], *(points[0, 1] for points in track)]])
+    rows[:, 4:] = without_flips(rows[::-1, 4:])[::-1]
+    return [np.vstack([before[:-1], after]) for before, after in zip(track_of(rows), track, strict=True)]
+
+
+def track_of(rows: np.ndarray) -> Track:
+    """From rows of a frame and a value for each channel."""
+    frames, *channels = rows.astype(np.float32).T
+    return [without_rests(frames, values) for values in channels]
+
+
 def without_rests(frames: np.ndarray, values: np.ndarray) -> np.ndarray:
     """Only the two ends of each stretch of equal values."""
     changes = values[1:] != values[:-1]
-    needed = np.concatenate([[True], changes[:-1] | changes[1:], [True]])
+    needed = np.ones(len(values), bool)
+    needed[1:-1] = changes[:-1] | changes[1:]
     return np.column_stack([frames[needed], values[needed]])

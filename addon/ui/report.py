@@ -54,8 +54,7 @@ class PHYSCORE_PT_report(Section, Panel):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        stored = context.scene.get(record.KEY)
-        return not running.current and stored is not None and stored["version"] <= record.VERSION
+        return not running.current and record.is_readable(context.scene)
 
     def draw(self, context: Context) -> None:
         layout, report = self.layout, report_of(context.scene)

@@ -9,17 +9,16 @@ from . import running
 
 @handlers.persistent
 def _on_edit(scene: Scene, depsgraph: Depsgraph) -> None:
-    if running.current or record.PREVIEW_KEY in scene or not record.exists(scene) or depsgraph.mode != "VIEWPORT":
+    if running.current or record.PREVIEW_KEY in scene or not record.is_readable(scene) or depsgraph.mode != "VIEWPORT":
         return
-    frame_start = scene[record.KEY].get("frame_start")
-    if scene[record.KEY]["version"] > record.VERSION or scene.frame_current_final > frame_start:
+    if scene.frame_current_final > scene[record.KEY]["frame_start"]:
         return
     moved = [update.id.original for update in depsgraph.updates if update.is_updated_transform]
     for obj in moved:
-        if isinstance(obj, Object) and record.exists(obj) and obj.visible_get():
+        if isinstance(obj, Object) and record.is_readable(obj) and obj.library is None and obj.visible_get():
             from ..writing.start_pose import hold_start_pose
 
-            hold_start_pose(obj, frame_start)
+            hold_start_pose(obj, scene.frame_current_final)
 
 
 def register() -> None:

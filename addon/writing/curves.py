@@ -11,6 +11,8 @@ from ..actions import SLOTTED, new_curve
 
 LINEAR = 1  # as foreach_set numbers the interpolation modes
 STAMP = "back"  # a setting that linear keys do not use; each baked key repeats its value there, so an edit shows
+UNSTAMPED = np.float32(1.70158)  # that setting on a key that Blender has inserted
+FEW = 3  # keys; a hand may change all of a curve that has no more
 PLAYING = ("extrapolation", "auto_smoothing", "mute")
 KEY_PROPERTIES = (
     *((name, 1, np.int32) for name in ("interpolation", "easing", "type", "handle_left_type", "handle_right_type")),
@@ -37,10 +39,35 @@ def read_keys(curve: FCurve, name: str = "co", width: int = 2, dtype: type = np.
     return values.reshape(-1, width)
 
 
+def _stamps(curve: FCurve) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each key's frame and stamp, whether `write_keys` made it, and whether it has another value since."""
+    keys, stamps = read_keys(curve), read_keys(curve, STAMP, 1)[:, 0]
+    is_changed = keys[:, 1] != stamps
+    return np.column_stack([keys[:, 0], stamps]), ~is_changed | (stamps != UNSTAMPED), is_changed
+
+
+def baked_keys(curve: FCurve) -> np.ndarray:
+    """What is left of those that `write_keys` made: their present frames, and the values that it gave them."""
+    keys, is_baked, _ = _stamps(curve)
+    return keys[is_baked]
+
+
+def is_unchanged(curve: FCurve) -> bool:
+    return not _stamps(curve)[2].any()
+
+
 def frames_keyed_by_hand(curve: FCurve) -> set[float]:
-    """Where a curve made by `write_keys` has been given another value since."""
-    frames, values = read_keys(curve).T
-    return set(frames[values != read_keys(curve, STAMP, 1)[:, 0]].tolist())
+    """Where a baked curve has been given another value. Nowhere if that is most of it, as after smoothing."""
+    keys, is_baked, is_changed = _stamps(curve)
+    if (is_baked & is_changed).sum() > max(FEW, is_baked.sum() / 2):
+        return set()
+    return set(keys[is_changed, 0].tolist())
+
+
+def has_baked_settings(curve: FCurve) -> bool:
+    """Whether it still runs straight between its baked keys, and holds its ends."""
+    is_linear = read_keys(curve, "interpolation", 1, np.int32)[_stamps(curve)[1]] == LINEAR
+    return bool(is_linear.all()) and curve.extrapolation == "CONSTANT" and not curve.mute and not curve.modifiers
 
 
 def name_of(curve: FCurve) -> str:

@@ -3,48 +3,43 @@
 import hashlib
 from dataclasses import dataclass, field
 
-from bpy.types import Action, FCurve, Object, Scene
+import numpy as np
+from bpy.types import Action, FCurve, Object
 from mathutils import Matrix, Quaternion, Vector
 
-from ..actions import curves_of
-from . import record
-from .curves import fingerprint, name_of, read_keys
-from .keyframes import NEUTRAL_DELTAS, is_replaced
+from ..actions import animated_paths, curves_of
+from . import parents
+from .curves import baked_keys, fingerprint, frames_keyed_by_hand, has_baked_settings, is_unchanged, name_of
+from .keyframes import NEUTRAL_DELTAS, baked_action, is_replaced
 from .record import Record
-from .start_pose import baked_curves, differences, is_moved_without_key, keyed_pose, present_pose
+from .start_pose import Curves, baked_curves, differences, edited_start, path_bounds, present_pose
 
 
 @dataclass
 class Edits:
     location: Vector | None = None  # of a new start pose
     axes: Matrix | None = None  # of a new start pose; of length 1, and mirrored as the object is
-    moved_later: bool = False  # without a key, on a frame after the start
-    retouched: Action | None = None  # the baked action, if its motion was edited after the start
-    motion: list[FCurve | None] = field(default_factory=list)  # the baked curves
+    is_keyless: bool = False  # that pose was given after the baked keys were deleted
+    moved_later: bool = False  # without a key, on another frame than the start
+    action: Action | None = None  # the baked one, if the object still plays it
+    motion: Curves = field(default_factory=list)
+    is_keyed_by_hand: bool = False  # poses were keyed, on other frames than the start
+    is_reworked: bool = False  # the motion was edited in any other way
     changed: list[FCurve] = field(default_factory=list)  # other curves of the baked action, new ones too
     deleted: set[str] = field(default_factory=set)  # by `name_of`
 
 
-def describe_bake(obj: Object, original: Record, frame_start: int) -> Record:
-    """How a bake has just left an object."""
-    rescaled = list(obj.delta_scale) != original["transform"]["delta_scale"]
-    motion, others = split_curves(obj, rescaled)
+def describe_bake(obj: Object, track: list[np.ndarray], delta_scale: list[np.ndarray], frame_start: int) -> Record:
+    """How `write_motion` has just left an object."""
+    motion, others = split_curves(obj, rescaled=bool(delta_scale))
     return {
         "frame": frame_start,
         "pose": present_pose(obj),
+        "path": path_bounds(track),
+        "scale": "own" if not delta_scale else "keyed" if len(delta_scale[0]) > 1 else "inherited",
         "delta_scale": list(obj.delta_scale),
         "motion": motion_fingerprint(motion, frame_start),
         "curves": [{"name": name_of(curve), "fingerprint": fingerprint(curve)} for curve in others],
-    }
-
-
-def assume_bake(obj: Object, original: Record, scene: Scene) -> Record:
-    """`describe_bake` for a record of version 1, which knows no "pose", "motion" or "curves"."""
-    summary = record.summary_of(scene)
-    inherits = "parenting" in original or original["constraints"]
-    return {
-        "frame": summary.frame_start if summary else scene.frame_start,
-        "delta_scale": list(obj.delta_scale) if inherits else original["transform"]["delta_scale"],
     }
 
 
@@ -58,50 +53,50 @@ def split_curves(obj: Object, rescaled: bool) -> tuple[list[FCurve], list[FCurve
 
 
 def motion_fingerprint(curves: list[FCurve], frame_start: int) -> str:
-    """Of everything but the start pose."""
+    """Of the keys as they were baked, but for the start pose. Keying a pose by hand does not change it."""
     digest = hashlib.blake2b(digest_size=8)
     for curve in sorted(curves, key=name_of):
-        keys = read_keys(curve)
+        keys = baked_keys(curve)
         if len(later := keys[keys[:, 0] != frame_start]):
             digest.update(f"{name_of(curve)} {len(curve.modifiers)}".encode() + later.tobytes())
     return digest.hexdigest()
 
 
-def find_edits(obj: Object, original: Record, scene: Scene) -> Edits:
+def find_edits(obj: Object, original: Record, frame: float) -> Edits:
     """Call it before any change of frame, which would discard a move that has no key."""
-    edits, baked = Edits(), original["baked"]
-    action = obj.animation_data and obj.animation_data.action
-    if action and record.exists(action):
-        motion, others = split_curves(obj, baked["delta_scale"] != original["transform"]["delta_scale"])
-        if "motion" in baked and baked["motion"] != motion_fingerprint(motion, baked["frame"]):
-            edits.retouched = action
-        copied = {entry["name"]: entry["fingerprint"] for entry in baked.get("curves", ())}
+    edits, baked = Edits(action=baked_action(obj), motion=baked_curves(obj)), original["baked"]
+    if edits.action:
+        motion, others = split_curves(obj, rescaled=baked["scale"] != "own")
+        edits.is_keyed_by_hand = any(frames_keyed_by_hand(curve) - {baked["frame"]} for curve in edits.motion if curve)
+        edits.is_reworked = is_reworked(motion, edits.motion, baked)
+        copied = {entry["name"]: entry["fingerprint"] for entry in baked["curves"]}
         edits.changed = [curve for curve in others if fingerprint(curve) != copied.get(name_of(curve))]
         edits.deleted = copied.keys() - map(name_of, others)
-    elif "pose" not in baked:
-        return edits
-    find_start_pose(obj, original, scene.frame_current_final, edits)
+    find_start_pose(obj, original, frame, edits)
     return edits
 
 
+def is_reworked(motion: list[FCurve], pose_curves: Curves, baked: Record) -> bool:
+    if not all(pose_curves) or motion_fingerprint(motion, baked["frame"]) != baked["motion"]:
+        return True
+    for curve in motion:
+        if not has_baked_settings(curve) or baked["frame"] not in baked_keys(curve)[:, 0]:
+            return True
+        if not is_unchanged(curve) and not (curve in pose_curves and frames_keyed_by_hand(curve)):
+            return True
+    return False
+
+
 def find_start_pose(obj: Object, original: Record, frame: float, edits: Edits) -> None:
-    baked = original["baked"]
-    edits.motion = baked_curves(obj)
-    pose = keyed = keyed_pose(obj, edits.motion, baked["frame"])
-    if is_moved_without_key(obj, edits.motion, frame):
-        if frame <= baked["frame"]:
-            pose = present_pose(obj)
-        else:
-            edits.moved_later = True
-    moved, turned = differences(pose, baked.get("pose", keyed))
-    if "pose" not in baked:  # version 1: it is left to `place` to see whether the first keys were edited
-        moved, turned = True, turned or "parenting" not in original  # a parent's shear would pass for an edit
-    if obj.parent and "parenting" in original:  # its own transform was meant for the old parent
-        moved = turned = True
-    offset, extra_turn = (tuple(getattr(obj, path)) != value for path, value in NEUTRAL_DELTAS.items())
-    if moved or offset:
-        edits.location = Vector(pose[:3]) + obj.delta_location
-    if turned or extra_turn:
-        rotation = (obj.delta_rotation_quaternion @ Quaternion(pose[3:])).normalized()
+    pose, edits.is_keyless, edits.moved_later = edited_start(obj, original["baked"], frame)
+    moved, turned = differences(pose, original["baked"]["pose"])
+    animated = animated_paths(obj)
+    offset, extra_turn = (rest if path in animated else getattr(obj, path)[:] for path, rest in NEUTRAL_DELTAS.items())
+    is_reparented = parents.is_reparented(obj, original)
+    space = parents.keys_to_basis(original) if parents.has_stayed(obj, original) else Matrix.Identity(4)
+    if moved or any(offset) or is_reparented:
+        edits.location = space @ (Vector(pose[:3]) + Vector(offset))
+    if turned or any(extra_turn[1:]) or is_reparented:
+        rotation = (Quaternion(extra_turn) @ Quaternion(pose[3:])).normalized()
         signs = [-1 if factor < 0 else 1 for factor in obj.scale * obj.delta_scale]
-        edits.axes = rotation.to_matrix() @ Matrix.Diagonal(signs)
+        edits.axes = space.to_3x3().normalized() @ rotation.to_matrix() @ Matrix.Diagonal(signs)

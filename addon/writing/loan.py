@@ -9,15 +9,15 @@ from collections.abc import Iterable
 import bpy
 import numpy as np
 from bpy.types import Object, Scene
-from mathutils import Matrix
 
-from . import state
+from .. import custom_properties
+from . import renames, state
 from .record import PREVIEW_KEY as KEY
 from .record import Record
 
 
 def is_lent(owner: Object | Scene) -> bool:
-    return KEY in owner
+    return custom_properties.get(owner, KEY) is not None
 
 
 def lend(scene: Scene, objects: Iterable[Object]) -> None:
@@ -28,21 +28,24 @@ def lend(scene: Scene, objects: Iterable[Object]) -> None:
     for obj in objects:
         before = state.capture(obj)
         before.pop("playback", None)  # its action is left alone
-        obj[KEY] = before | {"name": obj.name, "uid": obj.session_uid, "matrix": np.ravel(obj.matrix_world).tolist()}
+        before |= {"name": obj.name, "uid": obj.session_uid, "matrix": np.ravel(obj.matrix_world).tolist()}
+        custom_properties.put(obj, KEY, before)
+        renames.watch(obj)
 
 
 def take_back() -> None:
     """All that is lent in the file. A duplicate made meanwhile stays where it was put, and a new parent is kept."""
     scenes = [scene for scene in bpy.data.scenes if is_lent(scene) and scene.library is None]
-    lent = {obj: obj[KEY].to_dict() for obj in bpy.data.objects if is_lent(obj) and obj.library is None}
+    objects = [obj for obj in bpy.data.objects if is_lent(obj) and obj.library is None]
+    lent = {obj: renames.follow(obj, custom_properties.get(obj, KEY).to_dict())[0] for obj in objects}
     duplicates, places = _duplicates(lent), {}
     collections = (*bpy.data.collections, *(scene.collection for scene in bpy.data.scenes))
     collected = {obj for collection in collections for obj in collection.objects}
     for obj, before in lent.items():
-        del obj[KEY]
+        custom_properties.put(obj, KEY, None)
         parent = before.get("parenting", {}).get("parent")
         if obj.parent or (parent and parent not in collected):  # a new one, or the old one was deleted
-            places[obj] = Matrix(np.reshape(before["matrix"], (4, 4)).tolist())
+            places[obj] = state.matrix_from(before["matrix"])
             before.pop("parenting", None)
             before.update(state.capture_parent(obj))
         if obj in duplicates:

@@ -4,42 +4,57 @@ import numpy as np
 from bpy.types import Object
 from mathutils import Quaternion
 
-from ..actions import curves_of
-from . import record, state
+from ..actions import animated_paths, curves_of
+from ..custom_properties import artists_constraints
+from . import parents, state
 from .curves import copy_curve, fingerprint, frames_keyed_by_hand, name_of, overwrite_curve, remove_curve
 from .edits import Edits
-from .placing import rotation_path, set_rotation
+from .keyframes import baked_action
+from .placing import set_rotation
 from .record import Record
-from .start_pose import keyed_pose
+from .renames import Renamed, renamed_path
+from .start_pose import keyed_pose, rotation_path
 from .transaction import Transaction
 
 
 def merged_settings(obj: Object, original: Record, in_scene: set[Object]) -> Record:
     """The state to restore: the original, but for each setting that is no longer as the bake left it."""
-    merged = original | {"transform": dict(original["transform"])}
-    transform, baked = merged["transform"], original["baked"]
-    action = obj.animation_data and obj.animation_data.action
-    if obj.rotation_mode != "QUATERNION" and action and record.exists(action):
+    merged = {name: value for name, value in original.items() if name not in ("parenting", "parent_inverse")}
+    merged |= parents.merged_parent(obj, original, in_scene)
+    merged["transform"] = original["transform"] | {"delta_scale": merged_delta_scale(obj, original)}
+    if obj.rotation_mode != "QUATERNION":
         merged["rotation_mode"] = obj.rotation_mode
-    if list(obj.delta_scale) != baked["delta_scale"]:
-        inherited = np.divide(baked["delta_scale"], [factor or 1 for factor in transform["delta_scale"]])
-        transform["delta_scale"] = np.divide(obj.delta_scale, np.where(inherited, inherited, 1)).tolist()
-
-    if obj.parent:
-        now = state.capture(obj)
-        merged |= {"parenting": now["parenting"], "parent_inverse": now["parent_inverse"]}
-        transform["delta_scale"] = list(obj.delta_scale)
-    elif baked.get("parent_in_scene") and original["parenting"].get("parent") not in in_scene:
-        del merged["parenting"]  # deleted, and only still in the file because this record names it
 
     enabled = {constraint.name for constraint in obj.constraints if constraint.enabled}
-    merged["constraints"] = [entry for entry in original["constraints"] if entry["name"] not in enabled]
+    merged["constraints"] = [e | {"enabled": e["enabled"] or e["name"] in enabled} for e in original["constraints"]]
     if animation := obj.animation_data:
         running = {name_of(driver) for driver in animation.drivers if not driver.mute}
         merged["drivers"] = [entry for entry in original.get("drivers", ()) if entry["name"] not in running]
-        if action and not record.exists(action):
+        if animation.action and not baked_action(obj):
             merged["playback"] = state.capture(obj)["playback"]
+            if any(curve.data_path == rotation_path(obj) for curve in curves_of(animation)):
+                merged["rotation_mode"] = obj.rotation_mode
     return merged
+
+
+def merged_delta_scale(obj: Object, original: Record) -> list[float]:
+    own, baked = original["transform"]["delta_scale"], original["baked"]["delta_scale"]
+    is_played = original["baked"]["scale"] == "keyed" or "delta_scale" in animated_paths(obj)
+    now = baked if is_played else list(obj.delta_scale)
+    if parents.is_reparented(obj, original) or (obj.parent and not parents.has_stayed(obj, original)):
+        return now  # nothing is inherited from the old parent any more
+    if now == baked:
+        return own
+    inherited = np.divide(baked, [factor or 1 for factor in own])
+    return np.divide(now, np.where(inherited, inherited, 1)).tolist()
+
+
+def rename_curves(obj: Object, renamed: Renamed, transaction: Transaction) -> None:
+    """Blender renames a constraint only in the action that is playing, which was the baked one."""
+    if any(renamed_path(curve.data_path, renamed) != curve.data_path for curve in curves_of(obj.animation_data)):
+        transaction.draft_action(obj)
+        for curve in curves_of(obj.animation_data):
+            curve.data_path = renamed_path(curve.data_path, renamed)
 
 
 def merge_curves(obj: Object, edits: Edits, transaction: Transaction) -> None:
@@ -67,7 +82,7 @@ def adopt_keys(obj: Object, edits: Edits, frame_start: int, transaction: Transac
     if not obj.rigid_body or not (obj.rigid_body.kinematic or "rigid_body.kinematic" in paths):
         return False
     deltas = (*obj.delta_location, *obj.delta_rotation_euler, *obj.delta_rotation_quaternion[1:])
-    if obj.parent or obj.constraints or any(deltas):  # its channels are not world poses, as the keys are
+    if obj.parent or artists_constraints(obj) or any(deltas):  # its channels are not world poses, as the keys are
         return False
     adopted = False
     for path, curves in (("location", edits.motion[:3]), (rotation_path(obj), edits.motion[3:])):

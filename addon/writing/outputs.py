@@ -31,6 +31,7 @@ class Product(NamedTuple):
     mesh: Mesh
     player: NodeTree | None = None
     source: Object | None = None
+    lead_in_end: int | None = None  # the frame before which the source shows its own instances
 
 
 class Flexer(NamedTuple):
@@ -99,7 +100,7 @@ def replace(
             marks.mark(obj, marks.OUTPUT, source=source, bake=bake)
             old = [other for other in old if other != obj]
         if product.source:
-            _mute(product.source, transaction)
+            _mute(product.source, product.lead_in_end, transaction)
     kept = _built_on(old)
     emptied = [obj for obj in kept if marks.read(obj, marks.OUTPUT)["bake"]]
     for obj in emptied:
@@ -165,14 +166,15 @@ def _fill(obj: Object, mesh: Mesh, player: NodeTree | None) -> None:
         obj.modifiers.move(obj.modifiers.find(modifier.name), 0)
 
 
-def _mute(obj: Object, transaction: Transaction) -> None:
+def _mute(obj: Object, lead_in_end: int | None, transaction: Transaction) -> None:
     """Its own geometry stays."""
     if obj.instance_type == "COLLECTION":
         marks.mark(obj, marks.INSTANCER, source=obj.name)
         obj.instance_type = "NONE"
     if any(modifier.type == "NODES" for modifier in obj.modifiers):
         graph, active = Graph("Physcore Hide Instances"), obj.modifiers.active
-        tree = graph.finish(graph.node("GeometryNodeDeleteGeometry", {0: graph.geometry}, domain="INSTANCE")[0])
+        inputs = {0: graph.geometry, "Selection": True if lead_in_end is None else graph.has_reached(lead_in_end)}
+        tree = graph.finish(graph.node("GeometryNodeDeleteGeometry", inputs, domain="INSTANCE")[0])
         obj.modifiers.new(MODIFIER, "NODES").node_group = transaction.adopt(tree, f"{obj.name} Physcore Hide", HIDER)
         marks.mark(tree, marks.INSTANCER, source=obj.name)
         obj.modifiers.active = active

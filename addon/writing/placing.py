@@ -9,7 +9,7 @@ from mathutils import Matrix, Quaternion, Vector
 
 from ..actions import animated_paths
 from ..frames import show_frame
-from .start_pose import rotation_of
+from .start_pose import rotation_of, rotation_path
 from .transaction import Transaction
 
 CLOSE = 1e-5  # relative; Blender's matrices are float32
@@ -21,6 +21,7 @@ class Placement(NamedTuple):
     location: Vector | None
     axes: Matrix | None
     local: bool  # in its parent's space, not the world's
+    may_key: bool = True  # the channels that it has keys for
 
 
 def place(placements: list[Placement], transaction: Transaction) -> list[Object]:
@@ -50,7 +51,7 @@ def go_to(scene: Scene, frame: int, depth: int) -> None:
 
 def misses(placement: Placement) -> tuple[np.ndarray | None, Matrix | None]:
     """The shift and the turn that would bring the object there; None for one that is not needed."""
-    obj, _, location, axes, local = placement
+    obj, _, location, axes, local, _ = placement
     matrix = obj.matrix_basis if local else obj.matrix_world
     shift = turn = None
     if location is not None and (location - matrix.translation).length > CLOSE * max(location.length, *obj.dimensions):
@@ -73,18 +74,12 @@ def approach(placement: Placement, transaction: Transaction) -> bool:
         outer = outer @ delta_rotation(obj).to_matrix()
         rotation = outer.inverted_safe() @ turn @ outer @ rotation_of(obj).normalized().to_matrix()
         set_rotation(obj, rotation.to_quaternion())
-    for path in before.keys() & animated_paths(obj):
+    for path in before.keys() & animated_paths(obj) if placement.may_key else ():
         for index, value in enumerate(before[path]):
             if getattr(obj, path)[index] != value:
                 transaction.draft_action(obj)
                 obj.keyframe_insert(path, index=index, frame=placement.frame)
     return shift is not None or turn is not None
-
-
-def rotation_path(obj: Object) -> str:
-    return {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}.get(
-        obj.rotation_mode, "rotation_euler"
-    )
 
 
 def delta_rotation(obj: Object) -> Quaternion:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import bpy
 import numpy as np
-from bpy.types import NodeSocket, NodeTree, Object
+from bpy.types import NodeSocket, Object
 
 from ..attributes import Attribute, point_mesh, write_attribute
 from ..nodes import Graph
@@ -30,7 +30,13 @@ class Cast(NamedTuple):
 
 
 def write_playback(
-    transaction: Transaction, source: Object, cast: Cast, shown: list[Object], frames: range, motion: Iterator
+    transaction: Transaction,
+    source: Object,
+    cast: Cast,
+    shown: list[Object],
+    frames: range,
+    motion: Iterator,
+    has_lead_in: bool,
 ) -> Generator[None, None, Product]:
     """`shown` are the prototypes, whose names must be in order. It takes an array from `motion` for each of MOTION."""
     name, columns = f"{source.name} Physcore", int(cast.bodies.max()) + 2
@@ -40,8 +46,25 @@ def write_playback(
         write_attribute(poses, attribute, "FLOAT_VECTOR", next(motion))
     holder = transaction.adopt(bpy.data.objects.new(f"{name} Motion", poses), f"{name} Motion")
     instancer = _instancer(transaction, f"{name} Instances", cast._replace(bodies=cast.bodies % columns), shown)
-    player = transaction.adopt(_player(instancer, holder, frames, columns), name, PLAYER)
-    return Product(name, transaction.adopt(bpy.data.meshes.new(name), name), player, source)
+    graph = Graph("Physcore")
+    instances = _played(graph, instancer, holder, frames, columns)
+    if has_lead_in:
+        choice = {"Switch": graph.has_reached(frames[0]), "True": instances} | _lead_in(graph, source)
+        [instances] = graph.node("GeometryNodeSwitch", choice, input_type="GEOMETRY")
+    player = transaction.adopt(graph.finish(instances), name, PLAYER)
+    mesh = transaction.adopt(bpy.data.meshes.new(name), name)
+    return Product(name, mesh, player, source, frames[0] if has_lead_in else None)
+
+
+def _lead_in(graph: Graph, source: Object) -> dict[str, NodeSocket]:
+    """An instancer's nodes go on showing theirs until the start, but its collection is switched off for good."""
+    if source.instance_type != "COLLECTION":
+        return {}
+    placed = {
+        0: graph.node("GeometryNodeCollectionInfo", {"Collection": source.instance_collection})[0],
+        "Transform": graph.node("GeometryNodeObjectInfo", {"Object": source})["Transform"],
+    }
+    return {"False": graph.node("GeometryNodeSetInstanceTransform", placed)[0]}
 
 
 def _instancer(transaction: Transaction, name: str, cast: Cast, shown: list[Object]) -> Object:
@@ -72,8 +95,7 @@ def _instancer(transaction: Transaction, name: str, cast: Cast, shown: list[Obje
     return instancer
 
 
-def _player(instancer: Object, holder: Object, frames: range, columns: int) -> NodeTree:
-    graph = Graph("Physcore")
+def _played(graph: Graph, instancer: Object, holder: Object, frames: range, columns: int) -> NodeSocket:
     _, before, share = graph.place_in(frames)
     row = graph.integer_math("ADD", graph.integer_math("MULTIPLY", before, columns), graph.attribute(BODY, "INT"))
     poses = graph.node("GeometryNodeObjectInfo", {"Object": holder})["Geometry"]
@@ -92,4 +114,4 @@ def _player(instancer: Object, holder: Object, frames: range, columns: int) -> N
     [pose] = graph.node("FunctionNodeCombineTransform", {"Translation": position, "Rotation": rotation})
     [matrix] = graph.node("FunctionNodeMatrixMultiply", {0: pose, 1: graph.attribute(OFFSET, "FLOAT4X4")})
     instances = graph.node("GeometryNodeObjectInfo", {"Object": instancer})["Geometry"]
-    return graph.finish(graph.node("GeometryNodeSetInstanceTransform", {0: instances, "Transform": matrix})[0])
+    return graph.node("GeometryNodeSetInstanceTransform", {0: instances, "Transform": matrix})[0]

@@ -1,33 +1,28 @@
 """What a bake stores in the .blend file.
 
 It is a custom property on the scene, on each keyed object and on each action made. Blender keeps custom properties
-without the add-on, and counts an action or a parent named in one as used. Files of every version must stay
-readable: a change of layout raises VERSION.
+without the add-on, and counts an action or a parent named in one as used. Every version from OLDEST on must stay
+readable: a change of layout raises VERSION. Beside "version", it holds:
 
-Version 1, beside "version":
-    scene   "solver_enabled", and the fields of `Summary`, with the warnings as lines of one string
-    object  what `state.capture` returns
+    scene   "solver_enabled"; the fields of `Summary`, with the warnings as lines of one string; "report" (see
+            `report.stored_report`); and "trace", the name of a file in the user's cache, which may be gone
+    object  what `state.capture` returned before the bake, but without "parenting" if the parent has stayed; and
+            "baked", how the bake left it, so that later edits can be told (see `originals.keep_object`)
     action  nothing
 
-Version 2 adds "baked" to an object: how the bake left it, so that later edits can be told from it. See
-`edits.describe_bake`, and `edits.assume_bake` for what stands in for it in version 1.
-
-Version 3 adds "report" to the scene (see `report.stored_report`), and "trace": the name of a file in the user's cache,
-which may be gone. An object's "baked" gains the "name" that both know it by.
-
-Version 4 has the same layout. Its bake may have added objects and modifiers and muted instancers, which an older add-on
-would not clear: see `marks`.
+Version 4 never left a parent in place and does not follow renames. Its "baked" has no "path" and no "scale".
 """
 
 from dataclasses import dataclass
 from typing import Any
 
-from bpy.types import ID, Scene
+from bpy.types import ID, Object, Scene
 
+from .. import custom_properties
 from ..errors import BakeError
 
 KEY = "physcore_bake"
-VERSION = 4
+OLDEST, VERSION = 4, 5
 PREVIEW_KEY = "physcore_preview"  # see `loan`; it is in no file that the user saved
 
 Record = dict[str, Any]
@@ -55,22 +50,37 @@ def summary_of(scene: Scene) -> Summary | None:
     return Summary(stored["bodies"], stored["frame_start"], stored["frame_end"], stored["warnings"].splitlines())
 
 
+def peek(owner: ID) -> Any:
+    """The property itself, of any version, or None."""
+    stored = custom_properties.get(owner, KEY)
+    if isinstance(owner, Object) and owner.override_library and custom_properties.get_carried(owner, KEY) is None:
+        action = owner.animation_data and owner.animation_data.action
+        return stored if action and KEY in action else None  # a library's bake, until it is cleared
+    return stored
+
+
 def exists(owner: ID) -> bool:
-    return KEY in owner
+    return peek(owner) is not None
+
+
+def is_readable(owner: ID) -> bool:
+    return exists(owner) and OLDEST <= peek(owner)["version"] <= VERSION
 
 
 def load(owner: ID) -> Record | None:
     if not exists(owner):
         return None
-    stored = owner[KEY].to_dict()
-    if stored.pop("version") > VERSION:
+    stored = peek(owner).to_dict()
+    if stored["version"] > VERSION:
         raise BakeError(f"'{owner.name}' was baked by a newer Physcore. Update the add-on to bake or clear it.")
+    if stored["version"] < OLDEST:
+        raise BakeError(f"'{owner.name}' was baked by an unreleased Physcore. Clear it with the add-on that baked it.")
+    if "baked" in stored:
+        is_rescaled = stored["baked"]["delta_scale"] != stored["transform"]["delta_scale"]
+        stored["baked"].setdefault("scale", "inherited" if is_rescaled else "own")
     return stored
 
 
 def store(owner: ID, record: Record | None) -> None:
     """Replace the owner's record; None removes it."""
-    if exists(owner):
-        del owner[KEY]
-    if record is not None:
-        owner[KEY] = {"version": VERSION, **record}
+    custom_properties.put(owner, KEY, None if record is None else {"version": VERSION, **record})

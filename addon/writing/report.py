@@ -47,11 +47,11 @@ def stored_report(report: "pc.Report", world: "pc.World") -> Record:
 
 
 def report_of(scene: Scene) -> tuple[list[Row], dict[str, float]] | None:
-    """Its rows, and the seconds in each stage. None if it is not baked, or was by a version that made no report."""
-    stored = (record.load(scene) or {}).get("report")
+    """Its rows, and the seconds in each stage. None if it is not baked."""
+    stored = record.load(scene)
     if stored is None:
         return None
-    return [Row(**row) for row in stored["rows"]], stored["seconds"]
+    return [Row(**row) for row in stored["report"]["rows"]], stored["report"]["seconds"]
 
 
 def by_baked_name(objects: list[Object]) -> dict[str, Object]:
@@ -69,4 +69,4 @@ def object_name(body_name: str, known: Container[str]) -> str:
 
 
 def baked_name(obj: Object) -> str | None:
-    return obj[record.KEY].get("baked", {}).get("name") if record.exists(obj) else None
+    return record.peek(obj).get("baked", {}).get("name") if record.exists(obj) else None

@@ -3,9 +3,12 @@
 from typing import Any
 
 import numpy as np
-from bpy.types import Object
+from bpy.types import Constraint, Object
+from mathutils import Matrix
 
 from ..actions import SLOTTED
+from ..custom_properties import artists_constraints
+from . import renames
 from .curves import name_of
 from .record import Record
 
@@ -29,13 +32,19 @@ SLOT = ("action_slot_handle", "last_slot_identifier") if SLOTTED else ()
 def capture(obj: Object) -> Record:
     state = {
         "transform": read_values(obj, TRANSFORM),
-        "constraints": [{"name": c.name, "enabled": c.enabled} for c in obj.constraints],
+        "constraints": [capture_constraint(constraint) for constraint in artists_constraints(obj)],
     }
+    if bone := renames.bookmark_of(obj):
+        state["bookmark"] = bone
     state |= capture_parent(obj)
     if animation := obj.animation_data:
         state["playback"] = read_values(animation, PLAYBACK + SLOT)
         state["drivers"] = [{"name": name_of(d), "mute": d.mute} for d in animation.drivers]
     return state
+
+
+def capture_constraint(constraint: Constraint) -> Record:
+    return read_values(constraint, ("name", "enabled", *[renames.TAG] * renames.takes_tag(constraint)))
 
 
 def capture_parent(obj: Object) -> Record:
@@ -52,9 +61,10 @@ def restore(obj: Object, state: Record) -> None:
 def restore_pose(obj: Object, state: Record) -> None:
     """All but its action. Constraints and drivers that were added since the capture are left alone."""
     write_values(obj, TRANSFORM, state["transform"])
-    enabled = {entry["name"]: entry["enabled"] for entry in state["constraints"]}
-    for constraint in obj.constraints:
-        constraint.enabled = enabled.get(constraint.name, constraint.enabled)
+    entries = {entry["name"]: entry for entry in state["constraints"]}
+    for constraint in artists_constraints(obj):
+        write_values(constraint, ("enabled", renames.TAG), entries.get(constraint.name, {}))
+    renames.set_bookmark(obj, state.get("bookmark"))
     restore_parent(obj, state)
     muted = {entry["name"]: entry["mute"] for entry in state.get("drivers", ())}
     for driver in obj.animation_data.drivers if obj.animation_data else ():
@@ -71,21 +81,29 @@ def restore_parent(obj: Object, state: Record) -> None:
     parenting = state.get("parenting", {})
     if parenting.get("parent"):
         write_values(obj, PARENTING, parenting)
-        obj.matrix_parent_inverse = np.reshape(state["parent_inverse"], (4, 4)).T.tolist()  # set column by column
     elif obj.parent:
         obj.parent = None
+    if "parent_inverse" in state:
+        obj.matrix_parent_inverse = matrix_from(state["parent_inverse"])
+
+
+def matrix_from(values: list[float]) -> Matrix:
+    return Matrix(np.reshape(values, (4, 4)).tolist())
 
 
 def restore_animation(obj: Object, state: Record) -> None:
     animation = obj.animation_data or obj.animation_data_create()
     animation.action = None
     if "playback" not in state:
-        if not animation.drivers and not animation.nla_tracks:
+        inherited = obj.override_library and obj.override_library.reference.animation_data
+        if not animation.drivers and not animation.nla_tracks and not inherited:
             obj.animation_data_clear()
         return
     write_values(animation, PLAYBACK + SLOT, state["playback"])
     if SLOTTED and "action_slot_handle" not in state["playback"]:  # captured by a Blender without slots
-        animation.action_slot = next(iter(animation.action_suitable_slots), None)
+        animation.last_slot_identifier = ""
+        if animation.action:
+            animation.action_slot = next(iter(animation.action_suitable_slots), None)
 
 
 def read_values(owner: Any, names: tuple[str, ...]) -> Record:

@@ -9,9 +9,10 @@ from bpy.types import ID, Action, Object, Scene
 
 from .. import marks
 from ..actions import SLOTTED
+from ..errors import BakeError
 from ..slices import Progress, Work, finish
 from . import record, state
-from .keyframes import action_name, check_action_is_free
+from .keyframes import action_name, baked_action, check_action_is_free
 from .record import Record
 
 
@@ -22,10 +23,13 @@ class Transaction:
     """
 
     def __init__(self, scene: Scene) -> None:
+        if scene.library or scene.override_library:
+            raise BakeError(f"Scene '{scene.name}' comes from another file, so it keeps no bake. Make it local first.")
         self.scene = scene
         self.keepsakes: dict[Action, str] = {}  # actions to save from deletion, and their names from now on
         self.outputs: list[Object] = []  # that the last bake added to the scene
         self._meanwhile: list[tuple[Any, str, Any]] = []  # settings, with their former values
+        self._settings: list[tuple[Any, str, Any]] = []  # likewise
         self._parts: list[tuple[ID, str]] = []  # new data, and its name from the commit on
         self._frame = scene.frame_current, scene.frame_subframe
         self._solver_enabled = bool(scene.rigidbody_world and scene.rigidbody_world.enabled)
@@ -53,6 +57,11 @@ class Transaction:
             self._before.append((obj, now, record.load(obj)))
             self._guarded.add(obj)
         return now
+
+    def change(self, owner: Any, name: str, value: Any) -> None:
+        """For a setting that `guard` does not cover."""
+        self._settings.append((owner, name, getattr(owner, name)))
+        setattr(owner, name, value)
 
     def set_meanwhile(self, owner: Any, name: str, value: Any) -> None:
         """Until `end_meanwhile`, or the roll-back."""
@@ -91,8 +100,9 @@ class Transaction:
     def commit(self) -> None:
         self._committed = True
         for action, name in self.keepsakes.items():
-            record.store(action, None)
-            action.name, action.use_fake_user = name, True
+            if not action.library:
+                record.store(action, None)
+                action.name, action.use_fake_user = name, True
         unused = {action for action in bpy.data.actions if not action.users and record.exists(action)}
         names = {}
         for draft, original in self._drafts.items():
@@ -102,8 +112,8 @@ class Transaction:
                 unused.add(original)
         bpy.data.batch_remove(unused)  # one by one takes quadratic time
         for obj, *_ in self._before:
-            if record.exists(obj):
-                names[obj.animation_data.action] = action_name(obj)  # the earlier bake's action had it until now
+            if record.exists(obj) and (action := baked_action(obj)) and not action.library:
+                names[action] = action_name(obj)  # the earlier bake's action had it until now
         for block, name in (*names.items(), *self._parts):
             block.name = name
         self._return_to_frame()
@@ -114,6 +124,7 @@ class Transaction:
                 state.restore(obj, before)
                 record.store(obj, stored)
             yield
+        self._meanwhile += self._settings
         self.end_meanwhile()
         if self._parts:
             bpy.data.batch_remove([part for part, _ in self._parts])
