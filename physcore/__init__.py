@@ -1,10 +1,9 @@
 """Physcore: a 3D rigid-body engine. SI units, Z up, quaternions as (w, x, y, z), radians."""
 
 from . import debug
-from .animation import Track
-from .areas import Area
-from .body import Bodies, Body
-from .errors import (
+from .bodies.animation import Track
+from .bodies.body import Bodies, Body
+from .common.errors import (
     ClusterError,
     FileAccessError,
     InvalidFileError,
@@ -16,13 +15,14 @@ from .errors import (
     PhyscoreWarning,
     RemovedError,
 )
-from .events import Events
-from .fields import Drag, Field, Harmonic, Radial, Turbulence, Vortex, Wind
+from .common.version import __version__
+from .destruction.fracture import Shard, fracture
+from .destruction.glue import Glue
+from .forces.areas import Area
+from .forces.fields import Drag, Field, Harmonic, Radial, Turbulence, Vortex, Wind
 from .formats.loading import load
-from .formats.scenes import save
-from .formats.streaming import resume
-from .fracturing import Shard, fracture
-from .gluing import Glue
+from .formats.recording.streaming import resume
+from .formats.scene.scenes import save
 from .joints import (
     Axis,
     BallJoint,
@@ -37,22 +37,22 @@ from .joints import (
     SliderJoint,
     Spring,
 )
-from .monitor import Monitor
 from .queries import Hit, Separation
-from .realtime import RealTime
-from .recording import Recording
-from .report import Finding, Report
-from .runs import Run, sweep
+from .results.events import Events
+from .results.recording import Recording
+from .results.report import Finding, Report
+from .results.statistics import Statistics
+from .runners.realtime import RealTime
+from .runners.settle import Settled, settle
+from .runners.sweeps import Run, sweep
 from .settings import Settings
-from .settling import Settled, settle
 from .shapes import Box, Capsule, Compound, Cone, ConvexHull, Cylinder, Part, Plane, Shape, Sphere, TriangleMesh
 from .shapes.instances import Instances
-from .simulation import cache_folder, warm_up
-from .snapshot import Snapshot
 from .soft import SoftBody, sheet
-from .statistics import Statistics
-from .version import __version__
-from .world import World
+from .world.monitor import Monitor
+from .world.simulation import cache_folder, warm_up
+from .world.snapshot import Snapshot
+from .world.world import World
 
 __all__ = [
     "Area",

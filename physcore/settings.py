@@ -6,10 +6,10 @@ import math
 from dataclasses import asdict, dataclass, fields
 from typing import Any, Literal
 
-from . import checks
 from ._engine import state
-from .errors import InvalidValueError
-from .formats.files import PathLike
+from .common import checks
+from .common.errors import InvalidValueError
+from .common.files import PathLike
 
 Rule = Literal["geometric_mean", "mean", "minimum", "maximum", "product"]
 RULES = {
@@ -93,12 +93,12 @@ class Settings:
     @staticmethod
     def load(path: PathLike) -> Settings:
         """From a TOML file of these keys, bare or under [settings]. Those left out take their defaults."""
-        from .formats import scenes  # here, since the formats build settings
+        from .formats.scene import scenes  # here, since the formats build settings
 
         return scenes.load_settings(path)
 
     def save(self, path: PathLike) -> None:
-        from .formats import scenes
+        from .formats.scene import scenes
 
         scenes.save_settings(self, path)
 

@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-VIEWER = Path(__file__).resolve().parents[1] / "physcore" / "formats" / "viewer"
+VIEWER = Path(__file__).resolve().parents[1] / "physcore" / "formats" / "export" / "viewer"
 THREE, ESBUILD = "0.188.0", "0.28.2"
 ADDONS = {"OrbitControls": "three/addons/controls/OrbitControls.js"}
 

@@ -8,47 +8,49 @@ from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from . import room
-from .broadphase.bounds import update_bounds
-from .broadphase.build import index_meshes, refit_mesh
+from .bodies.edits import apply_edits
+from .bodies.sleep import fall_asleep, retire_idle
+from .broadphase.aabbs import update_bounds
 from .broadphase.methods import METHODS
 from .broadphase.search import search_trees
 from .broadphase.update import update_trees
-from .edits import apply_edits
-from .effort import choose_rungs
-from .events import report_compound_contacts, report_contacts
-from .glue.carrying import carry_pieces, reseat_pieces, stir_chunks, tow
-from .glue.contacts import store_trials
-from .glue.cracking import crack_chunks
-from .glue.grouping import regroup
-from .glue.parting import count_parted, keep_cracks, part_chunks, tear_rammed
-from .glue.retrying import bookmark
-from .graph import link_contacts
-from .impacts.deferring import defer_later_hits
-from .impacts.order import fit_strays, queue_hits, take_hits
-from .impacts.search import search_strays
-from .islands import find_islands, list_touches
-from .joints import prepare as joint_blocks
-from .joints import sweeps as joint_sweeps
-from .joints.graph import apply_joint_edits, break_joints, list_joints, wake_joined
+from .bvh.build import index_meshes, refit_mesh
+from .ccd.defer import defer_later_hits
+from .ccd.queue import fit_strays, queue_hits, take_hits
+from .ccd.search import search_strays
+from .forces.stage import feel_surroundings, report_areas
+from .glue.motion import carry_pieces, reseat_pieces, stir_chunks, tow
+from .glue.regroup import regroup
+from .glue.rollback import bookmark
+from .glue.split import count_parted, keep_cracks, part_chunks, tear_rammed
+from .glue.stress.contacts import store_trials
+from .glue.stress.failure import crack_chunks
+from .graph.compaction import tidy_manifolds
+from .graph.contacts import link_contacts
+from .graph.events import report_compound_contacts, report_contacts
+from .graph.islands import find_islands, list_touches
+from .graph.joints import apply_joint_edits, break_joints, list_joints, wake_joined
+from .graph.pairs import admit_arrivals
 from .narrowphase.collide import collide
-from .narrowphase.convex_pairs import find_convex, find_curved
-from .narrowphase.mesh_pairs import find_between_meshes
-from .narrowphase.meshes import find_curve_on_mesh, find_on_mesh
-from .pairs import admit_arrivals
+from .narrowphase.compounds import share_footprints
+from .narrowphase.convex.pairs import find_convex, find_curved
+from .narrowphase.mesh.mesh_convex import find_curve_on_mesh, find_on_mesh
+from .narrowphase.mesh.mesh_mesh import find_between_meshes
 from .runtime.jit import kernel
 from .runtime.jobs import run_job
 from .runtime.pool import Pool
 from .runtime.tables import Tables
 from .runtime.warming import compile_missing
-from .siblings import share_footprints
-from .sleep import fall_asleep, retire_idle
-from .solver import bounce, contacts, ease, integrate, prepare, transfer
+from .solver import bodies, depenetration, integrate
+from .solver.contacts import prepare, restitution
+from .solver.contacts import solve as contacts
+from .solver.contacts.anchors import follow_turns
+from .solver.joints import prepare as joint_blocks
+from .solver.joints import solve as joint_sweeps
 from .solver.layout import count_blocks, seat_constraints
-from .solver.levers import follow_turns
 from .solver.schedule import keep, solve
-from .surroundings.stage import feel_surroundings, report_areas
-from .tidying import tidy_manifolds
+from .state import capacity
+from .substeps.choose import choose_rungs
 
 if TYPE_CHECKING:
     from .soft.stage import SoftStage
@@ -57,20 +59,20 @@ STAGES = ("edits", "forces", "broad_phase", "narrow_phase", "islands", "solver",
 BASIC_KERNELS = (
     find_convex,
     search_strays,
-    ease.begin_easing,
-    ease.ease,
-    ease.end_easing,
-    ease.excuse_overlap,
-    transfer.load_bodies,
+    depenetration.begin_easing,
+    depenetration.ease,
+    depenetration.end_easing,
+    depenetration.excuse_overlap,
+    bodies.load_bodies,
     prepare.prepare_contacts,
     integrate.integrate_velocities,
     contacts.warm_start,
-    bounce.bounce,
+    restitution.bounce,
     contacts.push,
     integrate.integrate_positions,
     contacts.relax,
     prepare.store_contacts,
-    transfer.store_bodies,
+    bodies.store_bodies,
 )
 STEP_KERNELS = (  # that Python calls in nearly every world
     *(run_job, apply_edits, update_bounds, update_trees, search_trees, admit_arrivals, collide, link_contacts),
@@ -124,7 +126,7 @@ class Stepper:
     def _find_all_contacts(self) -> None:
         seen = self._find_contacts()
         while self._soft:  # it may wake rigid bodies, and they other soft ones
-            room.for_events(self.tables)
+            capacity.for_events(self.tables)
             self._timed("soft", self._soft.find_partners)
             if seen == self.head["awake_count"]:
                 return
@@ -157,13 +159,13 @@ class Stepper:
             if retries == MAX_RETRIES or not count_parted(self.state):
                 return
             go_back()
-            room.for_events(self.tables)
+            capacity.for_events(self.tables)
             self._timed("glue", part_chunks, self.state)
             self._timed("edits", self._apply_edits)
             self._find_all_contacts()
 
     def _load_bonds(self) -> None:
-        room.for_networks(self.tables)
+        capacity.for_networks(self.tables)
         self.pool.run(store_trials, self.tables, 0, int(self.head["contact_seating"]["block_count"]), 32)
         self.pool.run(crack_chunks, self.tables, 1, int(self.head["chunk_count"]), 1)
 
@@ -196,9 +198,9 @@ class Stepper:
     def _make_ready(self) -> None:
         """Room and kernels for all that the world now holds."""
         head = self.head
-        room.for_bodies(self.tables)
-        room.for_workers(self.tables, self.pool.threads)
-        room.for_events(self.tables)
+        capacity.for_bodies(self.tables)
+        capacity.for_workers(self.tables, self.pool.threads)
+        capacity.for_events(self.tables)
         with kernel.untimed():
             self._soft = self._soft_stage()
             called = GLUE_KERNELS * bool(head["bond_count"]) + (self._soft.CALLED if self._soft else ())
@@ -206,8 +208,8 @@ class Stepper:
         for job in self._needed_kernels():
             head["stages"][job.function.__name__] = job.address
         if not len(self.tables["manifolds"]):
-            room.for_manifolds(self.tables)
-        room.for_glue(self.tables)
+            capacity.for_manifolds(self.tables)
+        capacity.for_glue(self.tables)
         index_meshes(self.tables)
 
     def _soft_stage(self) -> SoftStage | None:
@@ -235,7 +237,7 @@ class Stepper:
         if head["edited_joint_count"]:
             apply_joint_edits(self.state)
         if head["edited_count"]:
-            room.for_events(self.tables)
+            capacity.for_events(self.tables)
             if self._soft:
                 self._soft.notice_edits()
             if head["bond_count"]:
@@ -262,11 +264,11 @@ class Stepper:
         self.pool.run(search, tables, 0, end, 32)
         count = int(arrivals["value"])
         if count > len(tables["arrival_keys"]):
-            room.for_arrivals(tables, count)
+            capacity.for_arrivals(tables, count)
             arrivals["value"] = woken
             self.pool.run(search, tables, 0, end, 32)
         if count:
-            room.for_pairs(tables, count - woken)
+            capacity.for_pairs(tables, count - woken)
             tables["arrival_order"][:count] = tables["arrival_keys"][:count].argsort()
         if count or moved:
             admit_arrivals(self.state)
@@ -277,11 +279,11 @@ class Stepper:
             self.pool.run(collide, self.tables, 0, count, 32)
             if self.head["free_manifold_count"]["value"] >= 0:
                 return
-            room.for_manifolds(self.tables)
+            capacity.for_manifolds(self.tables)
 
     def _link(self, begin: int) -> None:
         head = self.head
-        room.for_events(self.tables)
+        capacity.for_events(self.tables)
         if head["change_count"]["value"]:
             link_contacts(self.state)
         if head["bond_count"]:
@@ -306,9 +308,9 @@ class Stepper:
         self._choose_rungs()
         if self.head["layout_stale"]:
             count_blocks(self.state)
-            room.for_seats(self.tables)
+            capacity.for_seats(self.tables)
             seat_constraints(self.state)
-            room.for_blocks(self.tables)
+            capacity.for_blocks(self.tables)
 
     def _choose_rungs(self) -> None:
         """Each thread goes through all that is awake for its own islands, so there is one chunk for each."""
@@ -333,11 +335,11 @@ class Stepper:
             self.pool.run(search_strays, self.tables, 0, int(strays["value"]), 4)
             queue_hits(self.state)
             while take_hits(self.state, len(self.tables["events"])):
-                room.for_events(self.tables, len(self.tables["events"]))
+                capacity.for_events(self.tables, len(self.tables["events"]))
             fit_strays(self.state, False)
             if self.head["bond_count"]:
                 reseat_pieces(self.state)
-            room.for_events(self.tables)
+            capacity.for_events(self.tables)
             strays["value"] = 0
 
     def _rest(self, sleeping: bool) -> None:
@@ -355,7 +357,7 @@ class Stepper:
 
 
 def all_kernels() -> list[kernel]:
-    from .inspection import contacts, survey  # noqa: F401 (importing a kernel registers it)
+    from .inspection import contacts, monitor  # noqa: F401 (importing a kernel registers it)
     from .queries import searcher  # noqa: F401
     from .soft import stage  # noqa: F401
 

@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from contextlib import redirect_stdout, suppress
 from typing import Any
 
-from ..errors import PhyscoreError
-from ..version import __version__
+from ..common.errors import PhyscoreError
+from ..common.version import __version__
 from . import check, demo, run, sweep, view, warm_up
 from .output import print_json, say, show
 

@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InvalidFileError, PhyscoreError
-from ..formats import scenes
+from ..common.errors import InvalidFileError, PhyscoreError
+from ..common.units import count
 from ..formats.loading import kind_of, load
-from ..recording import Recording
+from ..formats.scene import scenes
+from ..results.recording import Recording
 from ..settings import Settings
-from ..units import count
-from ..world import World
+from ..world.world import World
 from .output import print_json, say, show
 
 

@@ -6,7 +6,8 @@ import argparse
 from importlib import resources
 from pathlib import Path
 
-from ..formats import drafts, files
+from ..common import files
+from ..formats.common import drafts
 from ..formats.loading import load
 from . import simulating, targets, view
 from .output import show

@@ -5,9 +5,9 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from ..formats import exporting
 from ..formats.loading import load
-from ..formats.streaming import is_unfinished
+from ..formats.recording import saving
+from ..formats.recording.streaming import is_unfinished
 from . import simulating, targets
 from .output import print_json, say, show
 
@@ -40,7 +40,7 @@ def perform(options: argparse.Namespace) -> int:
         world.threads = options.threads
     written = [*options.output, *filter(None, [options.snapshot])]
     targets.require_free(options.output, options.scene, options.settings, snapshot=options.snapshot)
-    streamed = next(iter([path for path in options.output if not exporting.is_export(path)]), None)
+    streamed = next(iter([path for path in options.output if not saving.is_export(path)]), None)
     if streamed and not options.restart and is_unfinished(streamed):
         say(f"Found an unfinished run of {streamed}.")
 

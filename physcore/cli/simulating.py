@@ -9,12 +9,12 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
-from ..formats import exporting
-from ..recording import Recording
+from ..common.timeline import MOST_FRAMES
+from ..common.units import count
+from ..formats.recording import saving
+from ..results.recording import Recording
 from ..settings import Settings
-from ..timeline import MOST_FRAMES
-from ..units import count
-from ..world import World
+from ..world.world import World
 from .output import has_terminal, say
 
 
@@ -51,10 +51,10 @@ def settings_of(options: argparse.Namespace) -> Settings | None:
 
 def save(recording: Recording, path: Path, every: int | None) -> None:
     """A run is never lost for being too long for an export."""
-    if exporting.is_export(path) and (least := exporting.least_every(recording, path)) > (every or 1):
+    if saving.is_export(path) and (least := saving.least_every(recording, path)) > (every or 1):
         say(f"{path} keeps one frame in {least}, as it has no room for more.")
         every = least
-    recording.save(path, every=every or 1 if exporting.is_export(path) else 1)
+    recording.save(path, every=every or 1 if saving.is_export(path) else 1)
 
 
 def announce_compiling() -> None:

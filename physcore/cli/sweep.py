@@ -13,10 +13,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from .. import checks, runs
-from ..errors import InvalidValueError
-from ..formats import files
-from ..units import count
+from ..common import checks, files
+from ..common.errors import InvalidValueError
+from ..common.units import count
+from ..runners import sweeps
 from . import simulating
 from .output import has_terminal, jsonable, print_json, show
 from .variants import Variants
@@ -52,7 +52,7 @@ def perform(options: argparse.Namespace) -> int:
     script, _, name = options.target.rpartition(":")
     is_script = script.lower().endswith(".py")
     function = _function(Path(script), name, options) if is_script else _variants(lists, options)
-    done = runs.sweep(function, lists, executor=options.cluster, workers=options.workers, progress=has_terminal())
+    done = sweeps.sweep(function, lists, executor=options.cluster, workers=options.workers, progress=has_terminal())
     if options.json:
         print_json(
             {"runs": [{"input": run.input, "ok": run.ok, "value": run.value, "error": _error(run)} for run in done]}
@@ -63,7 +63,7 @@ def perform(options: argparse.Namespace) -> int:
 
 
 def _seeds(number: int | None) -> list[tuple[str, Any]]:
-    return [] if number is None else [("seed", range(checks.whole(number, "sweep", "--seeds", 1, runs.MOST_RUNS)))]
+    return [] if number is None else [("seed", range(checks.whole(number, "sweep", "--seeds", 1, sweeps.MOST_RUNS)))]
 
 
 def _parsed(option: str) -> tuple[str, list[Any]]:
@@ -121,7 +121,7 @@ def _variants(lists: dict[str, Any], options: argparse.Namespace) -> Variants:
     return variants
 
 
-def _error(run: runs.Run[Any]) -> str | None:
+def _error(run: sweeps.Run[Any]) -> str | None:
     return None if run.ok else f"{type(run.error).__name__}: {run.error}"
 
 
@@ -134,7 +134,7 @@ def _as_words(summary: dict[str, Any]) -> str:
     return ", ".join(filter(None, [ending, count(summary["problems"], "problem"), summary["file"]]))
 
 
-def _print_table(done: list[runs.Run[Any]], describe: Callable[[Any], str]) -> None:
+def _print_table(done: list[sweeps.Run[Any]], describe: Callable[[Any], str]) -> None:
     rows = [[*done[0].input, "result"]]
     for run in done:
         rows.append([*map(_as_json, run.input.values()), describe(run.value) if run.ok else f"failed: {_error(run)}"])

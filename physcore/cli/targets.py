@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ..errors import InvalidFileError, InvalidValueError
-from ..formats import archives, exporting, files, text
+from ..common import files
+from ..common.errors import InvalidFileError, InvalidValueError
+from ..formats.common import archives, text
 from ..formats.loading import kind_of
+from ..formats.recording import saving
 
 
 def require_free(recordings: Sequence[Path], *sources: Path | None, snapshot: Path | None = None) -> None:
@@ -23,7 +25,7 @@ def require_free(recordings: Sequence[Path], *sources: Path | None, snapshot: Pa
         if place == len(recordings):
             files.require_ending(path, "a snapshot", ".snapshot")
             _require_kind(path, "snapshot")
-        elif exporting.is_export(path):
+        elif saving.is_export(path):
             _require_export(path)
         else:
             _require_kind(path, "recording")
@@ -49,7 +51,7 @@ def _require_kind(path: Path, kind: str) -> None:
 
 def _require_export(path: Path) -> None:
     if _has_contents(path):
-        writer = exporting.WRITERS[path.suffix.lower()]
+        writer = saving.WRITERS[path.suffix.lower()]
         with files.opened(path) as file:
             if not writer.recognises(file):
                 raise _refusal(path, writer.NOUN)

@@ -8,14 +8,15 @@ import re
 from pathlib import Path
 from typing import Any
 
-from .. import checks
-from ..arrays import Rows
-from ..errors import InvalidValueError
-from ..formats import bodies, scenes, text
-from ..formats.documents import parameters, plain
-from ..formats.entries import Entry, Names, Source
+from ..common import checks
+from ..common.arrays import Rows
+from ..common.errors import InvalidValueError
+from ..formats.common import text
+from ..formats.common.documents import parameters, plain
+from ..formats.common.entries import Entry, Names, Source
+from ..formats.scene import bodies, scenes
 from ..settings import Settings
-from ..world import World
+from ..world.world import World
 from . import simulating, targets
 
 VECTORS = {key: value for key, value in (parameters(World) | bodies.DEFAULTS).items() if isinstance(value, tuple)}

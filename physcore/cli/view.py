@@ -6,9 +6,9 @@ import argparse
 import webbrowser
 from pathlib import Path
 
-from ..errors import InvalidValueError
+from ..common.errors import InvalidValueError
 from ..formats.loading import kind_of, load
-from ..recording import Recording
+from ..results.recording import Recording
 from . import simulating, targets
 from .output import has_terminal, show
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from .. import simulation
+from ..world import simulation
 from .output import has_terminal, show
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .._engine import state
-from ..arrays import Flags, Floats, Rows
+from ..common.arrays import Flags, Floats, Rows
 from ..geometry.groups import run_starts
 from ..geometry.rotations import matrices
 from . import colors

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .._engine import state
-from ..arrays import Flags, Floats, Ints, Rows
+from ..common.arrays import Flags, Floats, Ints, Rows
 from .drawing import Drawing, Label, Lines, Points
 
 if TYPE_CHECKING:

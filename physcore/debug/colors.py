@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Floats, Ints, frozen
+from ..common.arrays import Floats, Ints, frozen
 
 
 def _color(red: float, green: float, blue: float, alpha: float = 1.0) -> Floats:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from .._engine import state
-from ..arrays import Floats, Rows
-from ..units import quantity
+from ..common.arrays import Floats, Rows
+from ..common.units import quantity
 from . import colors
 from .canvas import MOST_LABELS, Canvas, greatest_few, lengths
 

@@ -7,11 +7,11 @@ import numpy as np
 from .._engine import state
 from .._engine.runtime.records import WIDTH
 from .._engine.runtime.tables import Tables
-from ..arrays import Floats, Rows, frozen
+from ..common.arrays import Floats, Rows, frozen
+from ..destruction.glue.bonds import described, holding, present_bonds
 from ..geometry.rotations import UNTURNED, matrices, products, rotate
-from ..gluing.bonds import described, holding, present_bonds
-from ..statistics import Statistics
-from ..storage import Storage
+from ..results.statistics import Statistics
+from ..storage.storage import Storage
 from .inspection import AREA, BODY, BOND, COLLIDER, CONTACT, JOINT, PARTICLE, Inspection
 from .outlines import Outlines
 

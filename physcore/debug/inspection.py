@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Rows
-from ..statistics import Statistics
+from ..common.arrays import Floats, Rows
+from ..results.statistics import Statistics
 from .drawing import Drawing
 from .layers import LAYERS, draw
 from .outlines import Outlines

@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from .._engine import state
-from ..arrays import Floats, Rows
+from ..common.arrays import Floats, Rows
+from ..common.units import quantity
 from ..geometry.rotations import matrices
-from ..units import quantity
 from . import colors
 from .canvas import Canvas
 

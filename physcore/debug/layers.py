@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .. import checks
 from .._engine import state
-from ..arrays import Flags, Floats
-from ..errors import InvalidIndexError, InvalidTypeError, InvalidValueError
-from ..units import count, quantity
+from ..common import checks
+from ..common.arrays import Flags, Floats
+from ..common.errors import InvalidIndexError, InvalidTypeError, InvalidValueError
+from ..common.units import count, quantity
 from . import bodies, bonds, colors, contacts, joints, soft
 from .canvas import Canvas
 from .drawing import Drawing

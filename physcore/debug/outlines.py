@@ -8,11 +8,11 @@ import numpy as np
 
 from .._engine import state
 from .._engine.runtime.records import WIDTH
-from ..arrays import Floats, Ints, frozen
-from ..geometry import lathe
+from ..common.arrays import Floats, Ints, frozen
+from ..geometry import round
 from ..geometry.tables import Geometry
 from ..shapes import Plane
-from ..storage import Storage
+from ..storage.storage import Storage
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -64,7 +64,7 @@ def _outline(geometry: Geometry | None) -> Floats:
         return np.zeros((0, 2, 3), np.float32)
     if geometry.kind == state.PLANE:
         return Plane().outline().astype(np.float32)
-    segments = lathe.outline(geometry) if geometry.kind <= state.ROUND else geometry.outline()
+    segments = round.outline(geometry) if geometry.kind <= state.ROUND else geometry.outline()
     return (segments - geometry.center).astype(np.float32)
 
 

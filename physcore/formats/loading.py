@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from ..world import World
-from . import archives, recordings, scenes, snapshots, text
-from .files import PathLike, checked_path
+from ..common.files import PathLike, checked_path
+from ..world.world import World
+from .common import archives, text
+from .recording import recordings
+from .scene import scenes
+from .snapshot import snapshots
 
 
 def load(path: PathLike) -> World:

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Ints
+from ..common.arrays import Flags, Floats, Ints
 from .columns import area_normals, corners, dot, length, sums, to_segment, unit
 from .edges import Edges
 from .fans import Fans, independent

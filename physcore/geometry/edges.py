@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from .._engine import state
-from ..arrays import Ints
+from ..common.arrays import Ints
 from .groups import run_starts
 
 

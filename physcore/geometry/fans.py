@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Ints
+from ..common.arrays import Flags, Floats, Ints
 from .columns import TINY, cross, dot, length, to_triangle, unit
 from .groups import least_in_runs, ranges, renumbering, run_starts
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Ints
+from ..common.arrays import Flags, Floats, Ints
 
 T = TypeVar("T")
 MIX = np.uint64(0x9E3779B97F4A7C15)  # 2^64 over the golden ratio

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from .._engine import state
-from ..arrays import Floats, Ints, Rows
-from ..errors import InvalidValueError
-from . import mass, thinning
+from ..common.arrays import Floats, Ints, Rows
+from ..common.errors import InvalidValueError
+from . import hull_reduction, mass
 from .columns import area_normals, columns, cross, dot, length, unit
 from .groups import renumbering
 from .tables import Geometry, vertex_rows
@@ -108,7 +108,7 @@ def _geometry(rows: dict[str, Rows], solid: mass.Solid, is_box: bool = False) ->
 def _solid_hull(points: Floats, tolerance: float) -> tuple[Floats, Faces, mass.Solid]:
     left_out = points[:0]
     if tolerance and len(points) > MOST_EXACT:
-        candidates, best = thinning.outermost(thinning.evened(points), MOST_EXACT, tolerance)
+        candidates, best = hull_reduction.outermost(hull_reduction.evened(points), MOST_EXACT, tolerance)
         points, left_out = points[best], points.take(candidates, axis=0) if len(best) < len(candidates) else left_out
     vertices, triangles = _triangulate(points)
     solid = mass.polyhedron(vertices[triangles])
@@ -127,21 +127,21 @@ def _has_many_corners(vertices: Floats, triangles: Ints) -> bool:
 def _thinned(vertices: Floats, triangles: Ints, others: Floats, tolerance: float) -> Floats:
     """Enough of a hull's vertices, and of other points, to come within the tolerance of all and to keep large faces."""
     points, count = np.concatenate([vertices, others]), len(vertices)
-    even = thinning.evened(points)
-    kept = [thinning.extremes(even[:count])]
-    for normal in thinning.large_faces(vertices, even[:count], triangles, COPLANAR):
+    even = hull_reduction.evened(points)
+    kept = [hull_reduction.extremes(even[:count])]
+    for normal in hull_reduction.large_faces(vertices, even[:count], triangles, COPLANAR):
         heights = points @ normal
         face = np.flatnonzero(heights >= heights.max() - COPLANAR)
-        kept.append(face[thinning.outline(points[face] @ np.linalg.svd([normal])[2][1:].T, tolerance)])
-    chosen = thinning.grown(even, np.unique(np.concatenate(kept)), np.arange(count), tolerance)
-    chosen = thinning.grown(even, chosen, np.arange(count, len(points)), tolerance)
+        kept.append(face[hull_reduction.outline(points[face] @ np.linalg.svd([normal])[2][1:].T, tolerance)])
+    chosen = hull_reduction.grown(even, np.unique(np.concatenate(kept)), np.arange(count), tolerance)
+    chosen = hull_reduction.grown(even, chosen, np.arange(count, len(points)), tolerance)
     return points[chosen]
 
 
 def _triangulate(points: Floats) -> tuple[Floats, Ints]:
     for attempt in range(RETRIES):
         jiggle = np.random.default_rng(attempt).uniform(-JIGGLE, JIGGLE, points.shape) * attempt if attempt else 0
-        vertices, triangles = thinning.quickhull(points + jiggle)
+        vertices, triangles = hull_reduction.quickhull(points + jiggle)
         a, b, c = (vertices - vertices.mean(axis=0))[triangles].transpose(1, 2, 0)
         if dot(a, cross(b, c)).min() > -(HAIR**1.5):
             break  # else points that nearly line up have left a fin inside, one side of which faces the middle
@@ -154,12 +154,12 @@ def _flat_hull(points: Floats, tolerance: float, normal: Floats, across: Floats)
     plane, heights = np.array([across, np.cross(normal, across)]), points @ normal
     flat = points @ plane.T
     if len(flat) > MOST_EXACT:
-        flat = flat[thinning.outline(flat, COPLANAR)]
+        flat = flat[hull_reduction.outline(flat, COPLANAR)]
     [outline] = manifold3d.CrossSection.hull_points(flat).simplify(COPLANAR).to_polygons()
     ring = np.array(outline) @ plane + normal * (heights.max() + heights.min()) / 2
     solid = mass.sheet(_fan(ring))
     if tolerance and len(ring) > MOST_CORNERS:
-        ring = ring[thinning.outline(np.array(outline), tolerance)]
+        ring = ring[hull_reduction.outline(np.array(outline), tolerance)]
     return *_prism(ring, normal, np.ptp(heights) / 2 + HAIR), solid
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
+from ..common.arrays import Floats
 from .columns import area_normals, dot, length
 
 SHEET_THICKNESS = 0.01  # of the square root of its area; gives a flat shape a volume, for its density to fill

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from .._engine import state
-from ..arrays import Flags, Floats, Ints, Rows
+from ..common.arrays import Flags, Floats, Ints, Rows
 from . import parts, welding
 from .columns import columns, length
 from .edges import Edges

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..common.arrays import Floats, Ints
 
 MOST_PAIRS = 30_000_000
 BATCH = 1 << 16

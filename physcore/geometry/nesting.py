@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Ints
+from ..common.arrays import Flags, Floats, Ints
 
 MOST_ROOMS = 256  # the largest; any others count as material
 PROBES = 26  # spread over a room's surface, besides its extremes

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Ints
+from ..common.arrays import Flags, Floats, Ints
 from . import mass, nesting
 from .columns import area_normals, corners, cross, dot, length, sums, unit
 from .edges import Edges

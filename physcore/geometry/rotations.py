@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Floats, frozen
+from ..common.arrays import Floats, frozen
 
 UNTURNED = frozen(np.array([1.0, 0.0, 0.0, 0.0]))
 

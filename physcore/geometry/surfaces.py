@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .._engine import state
-from ..arrays import Floats, Ints
+from ..common.arrays import Floats, Ints
 from . import rotations
 from .groups import ranges
 from .tables import Geometry, Profile

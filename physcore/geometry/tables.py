@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from .._engine import state
-from ..arrays import Floats, Ints, Rows
+from ..common.arrays import Floats, Ints, Rows
 from .mass import Solid
 
 THINNEST = 0.2  # of the radius: the least size of a flat or slender shape

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..common.arrays import Floats, Ints
 from .columns import corners, dot, length, sums, unit
 
 CELLS = 48  # along the longest side

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..errors import InvalidValueError
+from ..common.arrays import Floats, Ints
+from ..common.errors import InvalidValueError
 from .columns import corners, cross, dot, length, to_segment
 from .edges import Edges
 from .groups import components, first_equal, greatest, ranges, renumbering, run_starts

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from .. import checks
-from ..attachments import Check, instance_of, optional
-from ..errors import InvalidTypeError
+from ..bodies.attachments import Check, instance_of, optional
+from ..common import checks
+from ..common.errors import InvalidTypeError
 
 Limits = tuple[float, float]
 

@@ -8,15 +8,15 @@ from typing import Any, NamedTuple, TypedDict
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import checks
 from .._engine import state
-from ..arrays import Floats, frozen
-from ..attachments import Attachment, Setting
-from ..body import Body
-from ..errors import InvalidTypeError, InvalidValueError
+from ..bodies.attachments import Attachment, Setting
+from ..bodies.body import Body
+from ..common import checks
+from ..common.arrays import Floats, frozen
+from ..common.errors import InvalidTypeError, InvalidValueError
 from ..geometry import rotations
 from ..geometry.rotations import UNTURNED
-from ..storage import Storage
+from ..storage.storage import Storage
 from . import rows
 from .axes import Axis
 

@@ -8,9 +8,9 @@ from typing import Any, Literal, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import checks
-from ..attachments import Setting, optional
-from ..body import Body
+from ..bodies.attachments import Setting, optional
+from ..bodies.body import Body
+from ..common import checks
 from ..geometry.rotations import UNTURNED
 from .axes import FREE, LOCKED, Axis, Limits, Motor, Spring, check_axis, check_limits, check_motor, check_spring
 from .base import Joint, Options, Plan

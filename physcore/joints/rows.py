@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from .._engine import state
-from ..arrays import Ints, Rows
-from ..storage import Storage
+from ..common.arrays import Ints, Rows
+from ..storage.storage import Storage
 from .axes import FREE, LOCKED, Axis, Motor, Spring
 
 POINT = (LOCKED,) * 3 + (FREE,) * 3

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .. import checks
 from .._engine import state
 from .._engine.state.queries import Question
-from ..arrays import Ints, Rows
-from ..body import Bodies, Body
-from ..errors import InvalidTypeError, InvalidValueError
+from ..bodies.body import Bodies, Body
+from ..common import checks
+from ..common.arrays import Ints, Rows
+from ..common.errors import InvalidTypeError, InvalidValueError
 from ..shapes import Plane, Shape
-from ..storage import KINDS, Storage
+from ..storage.storage import KINDS, Storage
 
 UNTURNED = (1, 0, 0, 0)
 ALL_KINDS = sum(1 << kind for kind in KINDS.values())

@@ -9,9 +9,9 @@ import numpy as np
 from .._engine import state
 from .._engine.runtime.tables import Tables
 from .._engine.state.inspection import ContactRow, ContactSheet
-from ..arrays import Ints, Rows, frozen
-from ..journal import Journal
-from ..storage import Storage
+from ..common.arrays import Ints, Rows, frozen
+from ..storage.journal import Journal
+from ..storage.storage import Storage
 
 
 def contact_rows(storage: Storage, body: int | None) -> Rows:

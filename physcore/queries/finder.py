@@ -10,13 +10,13 @@ import numpy as np
 from .._engine import state
 from .._engine.runtime.tables import Tables
 from .._engine.state.queries import CAST, CLOSEST, OVERLAP, RAY
-from ..arrays import Ints, Rows, frozen
-from ..errors import InvalidValueError
-from ..properties import require_present
+from ..bodies.properties import require_present
+from ..common.arrays import Ints, Rows, frozen
+from ..common.errors import InvalidValueError
 from ..shapes import Shape
-from ..storage import Storage
+from ..storage.storage import Storage
 from .arguments import Filter, blank_questions
-from .guests import Guests
+from .query_shapes import Guests
 from .results import SEPARATION
 
 if TYPE_CHECKING:

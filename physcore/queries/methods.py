@@ -8,13 +8,13 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Rows
-from ..body import Bodies, Body, Kind
-from ..checks import ALL_LAYERS
-from ..errors import InvalidValueError
-from ..properties import require_present
+from ..bodies.body import Bodies, Body, Kind
+from ..bodies.properties import require_present
+from ..common.arrays import Rows
+from ..common.checks import ALL_LAYERS
+from ..common.errors import InvalidValueError
 from ..shapes import Shape
-from ..storage import Storage
+from ..storage.storage import Storage
 from .arguments import UNTURNED, body_index, body_indices, many_questions, one_question, query_filter, query_shape
 from .contacts import contact_rows
 from .finder import Finder

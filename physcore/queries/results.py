@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from .._engine.state import NONE
-from ..arrays import Floats, Rows, frozen
-from ..body import Body
-from ..storage import Storage
+from ..bodies.body import Body
+from ..common.arrays import Floats, Rows, frozen
+from ..storage.storage import Storage
 
 VECTOR = np.dtype((np.float64, (3,)))
 INDEX = np.dtype(np.int64)

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import checks
-from ..arrays import Floats, Ints, frozen
-from ..errors import InvalidTypeError, InvalidValueError
+from ..common import checks
+from ..common.arrays import Floats, Ints, frozen
+from ..common.errors import InvalidTypeError, InvalidValueError
 from ..geometry.mass import Solid
 from ..geometry.rotations import UNTURNED
 from ..geometry.surfaces import Surface, surface_of, welded

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from .. import checks
-from ..arrays import Floats
-from ..errors import InvalidTypeError, InvalidValueError
+from ..common import checks
+from ..common.arrays import Floats
+from ..common.errors import InvalidTypeError, InvalidValueError
 from ..geometry import mass, rotations
 from ..geometry.surfaces import Surface
 from .base import DENSITY, MATERIALS, Piece, Shape, require_few

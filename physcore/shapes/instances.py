@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import checks
-from ..arrays import Floats, Ints, frozen
-from ..errors import InvalidValueError
+from ..common import checks
+from ..common.arrays import Floats, Ints, frozen
+from ..common.errors import InvalidValueError
 from ..geometry import rotations
 
 if TYPE_CHECKING:

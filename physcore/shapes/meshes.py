@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import checks
-from ..arrays import Floats, Ints, frozen
-from ..geometry import loose, mesh
+from ..common import checks
+from ..common.arrays import Floats, Ints, frozen
+from ..geometry import dynamic_mesh, mesh
 from ..geometry.tables import Geometry
 from .base import Piece, Shape, cloud, require_few
 
@@ -49,7 +49,7 @@ class TriangleMesh(Shape):
 
     @cached_property
     def _loose(self) -> Geometry:
-        return loose.moving_geometry(self._geometry)
+        return dynamic_mesh.moving_geometry(self._geometry)
 
     def _pieces(self, is_dynamic: bool) -> list[Piece]:
         geometry = self._loose if is_dynamic else self._geometry

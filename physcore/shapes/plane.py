@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import checks
 from .._engine import state
-from ..arrays import Floats, frozen
+from ..common import checks
+from ..common.arrays import Floats, frozen
 from ..geometry import rotations
 from ..geometry.mass import Solid
 from ..geometry.surfaces import Surface, square

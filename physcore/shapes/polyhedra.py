@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import checks
-from ..arrays import Floats, frozen
+from ..common import checks
+from ..common.arrays import Floats, frozen
 from ..geometry import hull
 from ..geometry.tables import Geometry
 from .base import Shape, cloud, stretches

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import checks
-from ..arrays import Floats
-from ..errors import InvalidValueError
-from ..geometry import lathe
+from ..common import checks
+from ..common.arrays import Floats
+from ..common.errors import InvalidValueError
+from ..geometry import round
 from ..geometry.tables import Geometry
 from .base import Shape, stretches
 from .polyhedra import ConvexHull
@@ -29,14 +29,14 @@ class _Round(Shape):
         return self._radius
 
     def outline(self, dynamic: bool = False) -> Floats:
-        return lathe.outline(self._geometry)
+        return round.outline(self._geometry)
 
     def _arguments(self) -> dict[str, Any]:
         return {"radius": self._radius, "center": self._center}
 
     @cached_property
     def _faceted(self) -> Geometry:
-        return lathe.faceted(self._geometry)
+        return round.faceted(self._geometry)
 
     def _mapped(self, matrix: Floats) -> Shape:
         scale = stretches(matrix)
@@ -53,7 +53,7 @@ class Sphere(_Round):
     def __init__(self, radius: float, center: ArrayLike = (0, 0, 0)) -> None:
         self._radius = checks.LENGTH.number(radius, "Sphere", "radius")
         self._center = checks.POINT.one(center, "Sphere", "center")
-        self._geometry = lathe.sphere(self._radius, self._center)
+        self._geometry = round.sphere(self._radius, self._center)
 
     def _stretched(self, across: float, scale: Floats) -> Shape | None:
         return Sphere(self._radius * across, self._center * scale) if _is_even(scale) else None
@@ -89,7 +89,7 @@ class Capsule(_Tall):
             raise InvalidValueError(
                 f"Capsule: height is {self._height:g}, and includes both ends; give at least {2 * self._radius:g}"
             )
-        self._geometry = lathe.capsule(self._radius, max(self._height - 2 * self._radius, 0), self._center)
+        self._geometry = round.capsule(self._radius, max(self._height - 2 * self._radius, 0), self._center)
 
     def _stretched(self, across: float, scale: Floats) -> Shape | None:
         return Capsule(self._radius * across, self._height * across, self._center * scale) if _is_even(scale) else None
@@ -98,7 +98,7 @@ class Capsule(_Tall):
 class Cylinder(_Tall):
     def __init__(self, radius: float, height: float, center: ArrayLike = (0, 0, 0)) -> None:
         super().__init__(radius, height, center, checks.LENGTH)
-        self._geometry = lathe.frustum(self._radius, self._radius, self._height, self._center)
+        self._geometry = round.frustum(self._radius, self._radius, self._height, self._center)
 
     def _stretched(self, across: float, scale: Floats) -> Shape | None:
         return Cylinder(self._radius * across, self._height * abs(scale[2]), self._center * scale)
@@ -112,7 +112,7 @@ class Cone(_Tall):
         super().__init__(
             radius, height, center, RADIUS if self._top_radius >= checks.SMALLEST_LENGTH else checks.LENGTH
         )
-        self._geometry = lathe.frustum(self._radius, self._top_radius, self._height, self._center)
+        self._geometry = round.frustum(self._radius, self._top_radius, self._height, self._center)
 
     @property
     def top_radius(self) -> float:

@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import checks
-from ..arrays import Floats, Ints, Rows, frozen
-from ..attachments import Setting, optional
-from ..errors import InvalidValueError
+from ..bodies.attachments import Setting, optional
+from ..common import checks
+from ..common.arrays import Floats, Ints, Rows, frozen
+from ..common.errors import InvalidValueError
 from ..geometry import rotations
 from ..geometry.columns import area_normals, columns, corners, dot
-from ..storage import Storage
+from ..storage.storage import Storage
 from . import material, rows
-from .fabric import MOST_VERTICES, Fabric
 from .pins import Pinned
+from .topology import MOST_VERTICES, Fabric
 
 VOLUME = checks.Quantity((), "a multiple of the volume at rest, from 0.01 to 1000, or None", 0.01, 1000)
 CLOSED_EXPOSURE = 2.5  # a ball's faces catch 0.4 of a wind

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import sqrt
 
-from .fabric import Fabric
+from .topology import Fabric
 
 WEIGHT = 9.81  # N/kg, whatever the world's gravity
 DECADES = 4  # of stiffness, from 0 to 1

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from .._engine.runtime.records import WIDTH
-from ..arrays import Floats, Ints
+from ..common.arrays import Floats, Ints
 
 PATCH = 64  # blocks of particles, at least; such a patch fits the first-level cache
 EMPTY = -1

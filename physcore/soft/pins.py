@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import checks
 from .._engine import state
 from .._engine.runtime.records import WIDTH
-from ..arrays import Floats, Ints, Rows, frozen
-from ..attachments import Attachment
-from ..body import Body
-from ..errors import InvalidIndexError, InvalidTypeError, InvalidValueError
+from ..bodies.attachments import Attachment
+from ..bodies.body import Body
+from ..common import checks
+from ..common.arrays import Floats, Ints, Rows, frozen
+from ..common.errors import InvalidIndexError, InvalidTypeError, InvalidValueError
 from ..geometry import rotations
-from ..storage import SOFT_REACH, Storage
-from .fabric import Fabric
+from ..storage.storage import SOFT_REACH, Storage
+from .topology import Fabric
 
 
 class PinKeys(NamedTuple):

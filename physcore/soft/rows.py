@@ -9,9 +9,9 @@ import numpy as np
 from .._engine import state
 from .._engine.runtime.records import WIDTH, Record
 from .._engine.runtime.tables import Tables
-from ..arrays import Floats, Ints, Rows
-from .fabric import Fabric
+from ..common.arrays import Floats, Ints, Rows
 from .ordering import EMPTY, seated
+from .topology import Fabric
 
 
 def particle_rows(fabric: Fabric, vertices: Floats) -> Rows:

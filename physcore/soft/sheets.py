@@ -7,10 +7,10 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import checks
-from ..arrays import Floats, Ints
-from ..errors import InvalidValueError
-from .fabric import MOST_VERTICES
+from ..common import checks
+from ..common.arrays import Floats, Ints
+from ..common.errors import InvalidValueError
+from .topology import MOST_VERTICES
 
 SIDES = checks.Quantity((2,), "one length or two (1e-6 to 1e7 m)", checks.SMALLEST_LENGTH, checks.LARGEST_LENGTH)
 

@@ -5,7 +5,7 @@ import pytest
 from scipy.spatial import HalfspaceIntersection, cKDTree
 
 import physcore as pc
-from physcore.fracturing import cells
+from physcore.destruction.fracture import cells
 
 from . import meshes
 from .kit import run

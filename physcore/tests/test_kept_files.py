@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 
 import physcore as pc
-from physcore.formats import checkpoints, recordings, snapshots, text
+from physcore.formats.common import text
+from physcore.formats.recording import checkpoints, recordings
+from physcore.formats.snapshot import snapshots
 
 from .everything import FOLDER, listed
 

@@ -10,7 +10,7 @@ from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 import physcore as pc
-from physcore.formats import page as pages
+from physcore.formats.export import page as pages
 
 from .everything import everything
 from .kit import CUBE, grid, space

@@ -12,17 +12,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 import physcore as pc
 
 from . import meshes
-from .references import (
-    CONVEX,
-    Solid,
-    difference,
-    ray_to_hull,
-    ray_to_triangles,
-    to_hull,
-    to_triangles,
-    turned,
-    unit,
-)
+from .references import CONVEX, Solid, difference, ray_to_hull, ray_to_triangles, to_hull, to_triangles, turned, unit
 
 DOWN, UP = (0, 0, -1), (0, 0, 1)
 CUBE, BALL = pc.Box((1, 1, 1)), pc.Sphere(0.5)

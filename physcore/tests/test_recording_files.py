@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import physcore as pc
-from physcore.formats import archives
+from physcore.formats.common import archives
 
 from .everything import assert_same_recording, bits, everything, listed
 from .kit import CUBE, G, space

@@ -16,7 +16,7 @@ import pytest
 from distributed import LocalCluster
 
 import physcore as pc
-from physcore import executors
+from physcore.runners import executors
 
 from .kit import add_pile, matrix, with_floor
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import physcore as pc
-from physcore.formats import drafts
+from physcore.formats.common import drafts
 
 from .disks import contents, files_limited_to, mode
 from .everything import listed

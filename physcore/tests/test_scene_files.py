@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 import physcore as pc
-from physcore.formats import bodies, text
+from physcore.formats.common import text
+from physcore.formats.scene import bodies
 
 from .everything import bits, everything, listed
 from .kit import CUBE, add_pile, grid, with_floor

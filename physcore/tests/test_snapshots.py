@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import physcore as pc
-from physcore.formats import snapshots, tables
+from physcore.formats.snapshot import cache, snapshots
 
 from .everything import bits, everything
 from .kit import CUBE, add_pile, grid, with_floor
@@ -148,7 +148,7 @@ def test_tables_of_another_revision_give_way_to_the_scene(tmp_path, monkeypatch)
 def test_rows_are_fitted_to_a_layout_that_has_gained_a_field():
     old = np.array([(1, (2.5, 3))], [("a", "i4"), ("inner", [("b", "f4"), ("gone", "i1")])])
     model = np.zeros(0, [("new", "f8"), ("inner", [("b", "f8")]), ("a", "i8")])
-    assert tables._fitted(old, model).tolist() == [(0.0, (2.5,), 1)]
+    assert cache._fitted(old, model).tolist() == [(0.0, (2.5,), 1)]
 
 
 def test_a_dropped_cube_comes_to_rest_and_a_falling_one_does_not():

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import physcore as pc
-from physcore.formats.scenes import fingerprint
+from physcore.formats.scene.scenes import fingerprint
 
 from .everything import FOLDER
 from .fabrics import fair, globe, hammock, rag, soft_bits

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import physcore as pc
-from physcore.soft.fabric import Fabric
 from physcore.soft.ordering import EMPTY, seated
+from physcore.soft.topology import Fabric
 
 from .fabrics import curtain, globe, hammock, soft_bits
 from .kit import G, run

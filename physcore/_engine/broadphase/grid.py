@@ -11,8 +11,8 @@ from ..runtime.maths import clamp
 from ..runtime.records import WIDTH
 from ..runtime.tables import Tables
 from ..state import State
-from .rows import fill_row, first_hit, hits_in_block, present_bounds
 from .search import consider
+from .sorted_aabbs import fill_row, first_hit, hits_in_block, present_bounds
 
 FARTHEST = 1e9  # cells; the outermost take all that lies beyond
 STRIDE_Y, STRIDE_Z = 7919, 15485863  # primes; cells that are neighbours along x get neighbouring buckets

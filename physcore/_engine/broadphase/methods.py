@@ -10,7 +10,7 @@ from ..runtime.tables import Tables
 from ..state import GRID, SWEEP, TREES
 from .grid import file_in_grid, search_grid
 from .search import search_trees
-from .sweep import search_sweep, sort_for_sweep
+from .sweep_and_prune import search_sweep, sort_for_sweep
 
 
 class Method(NamedTuple):

@@ -5,12 +5,12 @@ A pair exists exactly while its boxes overlap, so it is new if the old boxes did
 
 from __future__ import annotations
 
-from ..pairs import announce, pair_key
+from ..bvh.tree import next_hit, overlap, start_search
+from ..graph.pairs import announce, pair_key
 from ..runtime.access import part
 from ..runtime.jit import inline, kernel
 from ..runtime.records import Span
 from ..state import DYNAMIC, KINEMATIC, NONE, STACKS, TREE_STACK, WAITING, Collider, Soft, State, Tree
-from .tree import next_hit, overlap, start_search
 
 
 @inline

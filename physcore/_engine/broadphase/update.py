@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from ..bvh.build import build
+from ..bvh.tree import make_room, move_leaf, refit
 from ..runtime.access import part
 from ..runtime.jit import inline, kernel
 from ..runtime.records import WIDTH
 from ..state import MOVING_TREE, NONE, STATIC_TREE, State, Tree
-from .build import build
-from .tree import make_room, move_leaf, refit
 
 LIFETIME = 8  # edits for each leaf before a tree is rebuilt, which keeps the cost of rebuilding constant per edit
 INSERTION_WEAR = 8

@@ -4,18 +4,13 @@ from __future__ import annotations
 
 from math import inf
 
-from ..events import report
+from ..graph.events import report
+from ..graph.waking import add_edit
 from ..runtime.access import part
 from ..runtime.jit import inline, routine
 from ..runtime.maths import conjugate, imaginary, length, rotate, sqrt
 from ..runtime.records import Span
 from ..state import BOND_BREAK, BROKEN, DYNAMIC, REMOVED, WOKEN, Bond, Chunk, State
-from ..waking import add_edit
-
-
-@inline
-def pieces_of(state: State, chunk: Chunk) -> Span[int]:
-    return part(state.chunk_pieces, chunk.first_piece, chunk.piece_count)
 
 
 @inline

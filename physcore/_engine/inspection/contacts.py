@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..broadphase.bounds import own_rotation
+from ..bodies.motion import own_rotation
 from ..runtime.jit import inline, kernel
 from ..runtime.maths import conjugate, cross, dot, rotate, swing, unit
 from ..runtime.vectors import AXIS, ZERO, Vec

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ..broadphase.tree import overlap
-from ..joints.graph import are_kept_apart
-from ..pairs import LOW_HALF
+from ..bvh.tree import overlap
+from ..graph.joints import are_kept_apart
+from ..graph.pairs import LOW_HALF
 from ..runtime.access import part, prefetch, prefetch_bytes
 from ..runtime.atomics import fetch_add
 from ..runtime.jit import inline, kernel
@@ -27,10 +27,10 @@ from ..state import (
     Patch,
     State,
 )
-from .cards import find_from_above, is_laid_down
-from .finding import find
+from .dispatch import find
 from .manifolds import recycle, store_patches
-from .sweep import Meeting, meeting_of, sweep_at
+from .thin_surfaces import find_from_above, is_laid_down
+from .toi import Meeting, meeting_of, sweep_at
 
 COLLIDER_BYTES = Collider.fields["layers"].offset  # all that a pair which needs no look reads
 

@@ -29,8 +29,8 @@ from ..state import (
     Patch,
     State,
 )
-from .bearings import note_bearing
-from .sweep import Meeting, Sweep, longest_move
+from .contact_loads import note_bearing
+from .toi import Meeting, Sweep, longest_move
 
 SAME_NORMAL = 0.9  # cosine within which a new manifold carries on an old one
 STATIC_STIFFNESS = 2.0

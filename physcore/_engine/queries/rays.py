@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from math import inf
 
-from ..narrowphase.convex import hull_of
+from ..bvh.nearest import next_leaf, region_of, start_walk
+from ..geometry.hull import hull_of
+from ..geometry.raycast import enter_convex, enter_triangle
 from ..runtime.jit import inline, kernel
 from ..runtime.maths import transposed
 from ..runtime.vectors import ZERO
 from ..state import MESH, NONE, State
 from ..state.queries import Answer, Question, Search
-from .answers import claim, is_wanted, new_answer
-from .entries import enter_convex, enter_triangle
+from .filters import claim, is_wanted, new_answer
 from .pieces import mesh_nodes, present_pose, triangle_of
-from .walk import next_leaf, region_of, start_walk
 
 
 @inline

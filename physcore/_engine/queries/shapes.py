@@ -5,18 +5,18 @@ from __future__ import annotations
 from math import inf
 from typing import NamedTuple
 
-from ..narrowphase.convex import Hull, hull_of
-from ..narrowphase.gjk import Gap
-from ..narrowphase.triangles import Facet, tile_of
+from ..bvh.nearest import SHORT, Region, next_leaf, region_of, start_walk
+from ..geometry.gjk import Gap
+from ..geometry.hull import Hull, hull_of
+from ..geometry.triangles import Facet, tile_of
 from ..runtime.jit import inline, kernel, routine
 from ..runtime.maths import Pose, absolute, box_reach, highest, length, transform, transposed
 from ..runtime.vectors import ONES, ZERO, Vec
 from ..state import MESH, NONE, SPHERE, State, Tile
 from ..state.queries import CAST, OVERLAP, Answer, Question, Search
-from .answers import claim, is_wanted, new_answer
-from .gaps import advance, gap_between
+from .distance import advance, gap_between
+from .filters import claim, is_wanted, new_answer
 from .pieces import mesh_nodes, pose_of, present_pose, seen_from, triangle_of
-from .walk import SHORT, Region, next_leaf, region_of, start_walk
 
 
 class Seeker(NamedTuple):

@@ -5,8 +5,8 @@ The simulation's are a step old, and building one of them early could change the
 
 from __future__ import annotations
 
-from ..broadphase.build import build
-from ..broadphase.tree import (
+from ..bvh.build import build
+from ..bvh.tree import (
     ROUNDING,
     lane_bounds,
     make_room,

@@ -13,7 +13,7 @@ from ..runtime.maths import conjugate, cross, dot, imaginary, shortened
 from ..runtime.records import Span
 from ..runtime.vectors import ZERO, Vec
 from ..state import Mobility, Partner, SoftContact, State
-from .offers import SLOP, shift_of
+from .collision.candidates import SLOP, shift_of
 from .rows import contacts_in
 
 EASING = 0.2  # of an overlap, in a substep

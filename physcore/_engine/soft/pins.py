@@ -6,7 +6,7 @@ from ..runtime.jit import inline, kernel
 from ..runtime.maths import cross, inverse, rotate, turned
 from ..runtime.vectors import Sym, Vec
 from ..state import DYNAMIC, Mobility, Mote, Particle, State
-from .offers import center_of
+from .collision.candidates import center_of
 from .rows import end_of
 
 SWEEPS, MOST_SWEEPS = 2.0, 64  # more for each time that the pinned particles outweigh their holders

@@ -5,11 +5,11 @@ from __future__ import annotations
 from ..runtime.atomics import call
 from ..runtime.jit import inline, kernel, routine
 from ..state import Soft, State
-from .hinges import BENDIEST, LONGEST_INTERVAL
+from .bend import BENDIEST, LONGEST_INTERVAL
+from .collision.bvh import refit
+from .collision.refresh import list_due, order_partners
 from .regions import sweep
 from .rows import end_of, is_large, run, run_for
-from .searching import list_due, order_partners
-from .tree import refit
 from .volume import is_inflated
 
 

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from math import inf
 
+from ..bodies.sleep import is_calm, still_distance
 from ..broadphase.search import share_layers
-from ..broadphase.tree import next_hit, start_search
-from ..narrowphase.scratch import scratch_of
+from ..bvh.tree import next_hit, start_search
+from ..geometry.scratch import scratch_of
 from ..runtime.jit import inline, kernel
 from ..runtime.maths import length
 from ..runtime.vectors import ZERO
-from ..sleep import is_calm, still_distance
 from ..state import NONE, PLACED, Collider, Soft, State
-from .partners import bounds_of, faces_near, resting_reach
+from .collision.pairs import bounds_of, faces_near, resting_reach
 from .rows import end_of, particles_of
 
 STILLNESS = 0.25  # of its size: what counts as a rigid body's does for sleep

@@ -6,34 +6,21 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...arrays import Rows
+from ...common.arrays import Rows
 from ..runtime.jit import kernel
 from ..runtime.jobs import run_job
 from ..runtime.pool import Pool
 from ..runtime.records import WIDTH
 from ..runtime.tables import Tables
-from . import (
-    contacts,
-    edges,
-    hinges,
-    loading,
-    motion,
-    partners,
-    pins,
-    regions,
-    schedule,
-    searching,
-    sleep,
-    tree,
-    volume,
-)
-from .keeping import keep_softs
-from .seating import seat_softs
-from .solids import find_on_solid
-from .triangles import find_on_triangles
+from . import bend, contacts, integrate, load, pins, regions, schedule, sleep, stretch, volume
+from .collision import bvh, pairs, refresh
+from .collision.convex import find_on_solid
+from .collision.mesh import find_on_triangles
+from .layout import seat_softs
+from .store import keep_softs
 
 JOBS = (
-    *(find_on_solid, searching.find_soft_contacts, loading.load_particles, hinges.bend, tree.fit_leaves),
+    *(find_on_solid, refresh.find_soft_contacts, load.load_particles, bend.bend, bvh.fit_leaves),
     regions.sweep_regions,
     *(
         schedule.load_soft,
@@ -43,13 +30,13 @@ JOBS = (
         schedule.flex_small,
     ),
     *(
-        motion.drift,
-        motion.kick,
-        motion.drift_and_kick,
-        motion.sample,
-        edges.load_edges,
-        edges.warm_edges,
-        edges.pull_edges,
+        integrate.drift,
+        integrate.kick,
+        integrate.drift_and_kick,
+        integrate.sample,
+        stretch.load_edges,
+        stretch.warm_edges,
+        stretch.pull_edges,
     ),
     *(volume.find_bulges, volume.inflate, contacts.warm_soft_contacts, contacts.press, pins.hold_pins),
 )
@@ -59,7 +46,7 @@ class SoftStage:
     """Made anew whenever the world has grown."""
 
     CALLED = (
-        *(partners.list_partners, partners.tie_bodies, seat_softs, keep_softs),
+        *(pairs.list_partners, pairs.tie_bodies, seat_softs, keep_softs),
         *(sleep.notice_edits, sleep.list_awake, sleep.share_unrest, sleep.rest_softs),
     )
 
@@ -99,16 +86,16 @@ class SoftStage:
         """It may wake rigid bodies."""
         tables, head = self.tables, self.head
         sleep.list_awake(self.state)
-        partners.list_partners(self.state)
+        pairs.list_partners(self.state)
         count = int(head["partner_count"])
         if count > len(tables["soft.partners"]):
             for name in ("partners", "partner_order", "due"):
                 tables.reserve(f"soft.{name}", count)
-            partners.list_partners(self.state)
+            pairs.list_partners(self.state)
         # The trees' order depends on bodies far away.
         _sort(tables["soft.partners"][:count], "soft", "first_face", "collider")
         tables.reserve("soft.ties", count + int(tables["soft.bodies"]["pins"]["count"].sum()))
-        partners.tie_bodies(self.state)
+        pairs.tie_bodies(self.state)
 
     def solve(self, solve_all: Callable[[], None]) -> None:
         """Again, with more room, if some partner's contacts did not fit."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..colours import leader_of
+from ..graph.coloring import leader_of
 from ..runtime.jit import inline, kernel
 from ..runtime.records import WIDTH
 from ..state import (
@@ -19,7 +19,7 @@ from ..state import (
     Seating,
     State,
 )
-from .blocks import place_blocks
+from .contacts.blocks import place_blocks
 
 FORMS = MAX_POINTS  # at most, in a family
 

@@ -6,13 +6,13 @@ Pairs and manifolds live in pools, and no result depends on which slot one gets.
 
 # ruff: noqa: F403
 from .bodies import *
+from .bvh import *
 from .contacts import *
-from .effort import *
+from .forces import *
 from .glue import *
 from .joints import *
 from .shapes import *
 from .soft import *
 from .solver import *
-from .surroundings import *
-from .trees import *
+from .substeps import *
 from .world import *

@@ -2,19 +2,7 @@
 
 from __future__ import annotations
 
-from ..runtime.records import (
-    F32,
-    F64,
-    I8,
-    I32,
-    I64,
-    Flag,
-    Quat64,
-    Record,
-    Sym64,
-    Vec32,
-    Vec64,
-)
+from ..runtime.records import F32, F64, I8, I32, I64, Flag, Quat64, Record, Sym64, Vec32, Vec64
 
 NONE = -1
 REMOVED, STATIC, KINEMATIC, DYNAMIC, WAITING = range(5)  # kinds; the last is only a role, static until hit

@@ -4,22 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated
 
-from ..runtime.records import (
-    F32,
-    F64,
-    I8,
-    I16,
-    I32,
-    I64,
-    Ends,
-    Flag,
-    Quat32,
-    Quat64,
-    Record,
-    Span,
-    Vec32,
-    Vec64,
-)
+from ..runtime.records import F32, F64, I8, I16, I32, I64, Ends, Flag, Quat32, Quat64, Record, Span, Vec32, Vec64
 from .bodies import Collider
 from .shapes import Tile
 

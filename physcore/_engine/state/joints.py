@@ -4,19 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated
 
-from ..runtime.records import (
-    F32,
-    I8,
-    I32,
-    Ends,
-    Flag,
-    Quat32,
-    Quat64,
-    Record,
-    Span,
-    Vec32,
-    Vec64,
-)
+from ..runtime.records import F32, I8, I32, Ends, Flag, Quat32, Quat64, Record, Span, Vec32, Vec64
 from .solver import Mobility
 
 AXES = 6

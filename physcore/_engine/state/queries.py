@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Annotated
 
 from ..runtime.records import F64, I32, I64, Flag, Quat64, Record, Span, Vec64
+from .bvh import TREE_STACK, Leaf, Node, Tree
 from .contacts import Probe
 from .shapes import Tile
-from .trees import TREE_STACK, Leaf, Node, Tree
 
 RAY, CAST, CLOSEST, OVERLAP = range(4)  # Search.mode
 POLYTOPE_CORNERS = 4096

@@ -4,15 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated
 
-from ..runtime.records import (
-    F64,
-    I8,
-    I32,
-    Flag,
-    Record,
-    Span,
-    Vec64,
-)
+from ..runtime.records import F64, I8, I32, Flag, Record, Span, Vec64
 
 SPHERE, ROUND, HULL, MESH, PLANE = range(5)  # Shape.kind
 RIM_POINTS = 12  # of the polygon that stands for a disc where it lies flat

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Annotated
 
 from ..runtime.records import F32, F64, I32, I64, Atomic, Flag, Indices, Quat64, Record, Span, Vec32, Vec64, Wide
-from .trees import Node
+from .bvh import Node
 
 UNPINNED, KEYED, FIXED = -3, -2, -1  # Particle.holder, unless it is a body
 OWNS_CORNER, OWNS_SIDE, OWNS_INSIDE = 1, 8, 64  # FaceBlock.owns; the first two are shifted by 0, 1 or 2

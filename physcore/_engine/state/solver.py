@@ -4,17 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated
 
-from ..runtime.records import (
-    F32,
-    I32,
-    I64,
-    Indices,
-    Quat32,
-    Record,
-    Span,
-    Sym32,
-    Vec32,
-)
+from ..runtime.records import F32, I32, I64, Indices, Quat32, Record, Span, Sym32, Vec32
 from .contacts import MAX_POINTS
 
 OVERFLOW = 63  # the colour of constraints that found no other; they are solved one by one

@@ -4,18 +4,9 @@ from __future__ import annotations
 
 from typing import Annotated
 
-from ..runtime.records import (
-    F64,
-    I32,
-    I64,
-    Atomic,
-    Flag,
-    Record,
-    Span,
-    Vec64,
-    Wide,
-)
+from ..runtime.records import F64, I32, I64, Atomic, Flag, Record, Span, Vec64, Wide
 from .bodies import Body, Calm, Collider, Flight, Member, PoseKey, Track
+from .bvh import Leaf, Node, Row, Tree
 from .contacts import (
     ActivePair,
     ContactForce,
@@ -29,14 +20,13 @@ from .contacts import (
     Pivot,
     Point,
 )
-from .effort import Bearing, Effort, Load, Support
+from .forces import Area, Event, Field
 from .glue import Bond, Chunk, Cluster, Glue, Joist, Knot, Lever, Piece, Trial
 from .joints import AxisForce, Joint, JointAxis, JointBlock, JointLoad, JointPose
 from .shapes import Corner, Edge, Face, Shape, Triangle, Vertex
 from .soft import SoftWorld
 from .solver import RUNGS, ContactBlock, Drive, Mobility, Rung, Seating, Shift, Stages, Velocity
-from .surroundings import Area, Event, Field
-from .trees import Leaf, Node, Row, Tree
+from .substeps import Bearing, Effort, Load, Support
 
 
 class Tuning(Record):

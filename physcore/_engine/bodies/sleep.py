@@ -1,0 +1,137 @@
+"""Putting islands to sleep, without changing anything that could be seen.
+
+Slowness is not enough: a ball starts slowly down a gentle slope, and a box tips slowly off its edge. An island
+sleeps when it has been still for two windows of time, is not gathering speed, and nothing in it is balancing.
+"""
+
+from __future__ import annotations
+
+from math import inf
+
+from ..graph.events import report
+from ..graph.pairs import drop_inactive
+from ..runtime.jit import inline, kernel
+from ..runtime.maths import dot, length, rotate, unit
+from ..runtime.vectors import ONES, ZERO, Vec
+from ..state import DYNAMIC, MAX_POINTS, NONE, SLEEP, Body, State
+from .motion import place
+
+SLOWING = 0.9  # of the window before
+NOISE = 0.05  # of the distance that counts as still; steady movement below it is rounding
+STEADY = 1.2
+
+
+@inline
+def still_distance(state: State, size: float, gravity: float) -> float:
+    """Capped by the length of a fall, or a huge body would seem still while it drops."""
+    window = 0.5 * state.tuning.sleep_time
+    return state.tuning.sleep_distance * (min(size, gravity * window * window) if gravity > 0.0 else size)
+
+
+@inline
+def is_calm(now: float, before: float) -> bool:
+    return before < 1.0 and now <= before * (STEADY if now < NOISE else SLOWING)
+
+
+@inline
+def _farthest_support(state: State, body: Body, start: Vec, direction: Vec) -> tuple[float, Vec]:
+    """The touching point farthest from a line, or from `start` if there is no direction. From the centre of mass."""
+    farthest, best, edge = -1.0, ZERO, body.first_edge
+    while edge != NONE:
+        pair = state.pairs[edge >> 1]
+        index = pair.manifold
+        while index != NONE:
+            manifold = state.manifolds[index]
+            for k in range(state.links[index].points):
+                point = state.points[MAX_POINTS * index + k]
+                if state.forces[index].normal[k] > 0.0 or point.separation <= state.tuning.slop * manifold.size:
+                    anchor = rotate(manifold.frame, point.anchor_b if edge & 1 else point.anchor_a)
+                    distance = length(anchor - start - direction * dot(anchor - start, direction))
+                    if distance > farthest:
+                        farthest, best = distance, anchor
+            index = state.links[index].next
+        edge = pair.next_edge[edge & 1]
+    return farthest, best
+
+
+@inline
+def _is_unsteady(state: State, body: Body) -> bool:
+    """Whether a body under gravity has no support, or stands above a point or a line."""
+    up, slop = -unit(body.acceleration * body.linear_freedom), state.tuning.slop * body.size
+    if length(up) == 0.0:
+        return False
+    distance, one = _farthest_support(state, body, ZERO, ZERO)
+    if distance < 0.0:
+        return True
+    if body.rolls or dot(body.angular_freedom + body.linear_freedom, ONES) < 6.0:
+        return False
+    distance, other = _farthest_support(state, body, one, ZERO)
+    line = unit(other - one) if distance > slop else ZERO
+    if _farthest_support(state, body, one, line)[0] > slop:
+        return False
+    return dot(up, one - line * dot(one, line)) < -slop
+
+
+@inline
+def _is_held(state: State, index: int) -> bool:
+    edge = state.members[index].first_joint
+    while edge != NONE and not state.joints[edge >> 1].constrains:
+        edge = state.joints[edge >> 1].next_edge[edge & 1]
+    return edge != NONE or state.members[index].chunk != 0 or state.calms[index].cradled == state.step
+
+
+@inline
+def _put_to_sleep(state: State, index: int) -> None:
+    body, member = state.bodies[index], state.members[index]
+    body.linear_velocity = body.angular_velocity = ZERO
+    body.awake, body.moving, body.is_flying, member.asleep = False, False, False, True
+    first = state.bodies[member.island]
+    body.next_asleep = index if member.island == index else first.next_asleep
+    first.next_asleep = index
+    for collider in range(body.first_collider, body.first_collider + body.collider_count):
+        place(state, state.colliders[collider], body, ZERO, 0.0)
+    report(state, SLEEP, index, 0)
+
+
+@kernel
+def fall_asleep(state: State) -> None:
+    """Called at the end of each window."""
+    for i in range(state.awake_count):
+        state.calms[state.awake[i]].now = state.calms[state.awake[i]].before = 0.0
+    for i in range(state.awake_count):
+        body, calm = state.bodies[state.awake[i]], state.calms[state.members[state.awake[i]].island]
+        distance = still_distance(state, body.size, length(body.acceleration))
+        calm.now, calm.before = max(calm.now, body.path / distance), max(calm.before, body.last_path / distance)
+        body.path, body.last_path = 0.0, body.path
+    for i in range(state.awake_count):
+        body, calm = state.bodies[state.awake[i]], state.calms[state.members[state.awake[i]].island]
+        if is_calm(calm.now, calm.before) and (
+            body.role != DYNAMIC or (not _is_held(state, state.awake[i]) and _is_unsteady(state, body))
+        ):
+            calm.before = inf
+    for i in range(state.awake_count):
+        calm = state.calms[state.members[state.awake[i]].island]
+        if is_calm(calm.now, calm.before):
+            _put_to_sleep(state, state.awake[i])
+            state.any_idle = True
+
+
+@kernel
+def retire_idle(state: State) -> None:
+    """Take sleepers, and static or kinematic bodies at rest, off the awake list, and their pairs off the active one."""
+    kept = 0
+    for i in range(state.awake_count):
+        index = state.awake[i]
+        body = state.bodies[index]
+        if body.role != DYNAMIC and body.idle:
+            body.awake, body.moving, state.members[index].slot = False, False, 0
+        if body.awake:
+            state.awake[kept] = index
+            kept += 1
+    state.awake_count = kept
+    for i in range(state.active_count):
+        entry = state.active[i]
+        if not (state.bodies[entry.body_a].awake or state.bodies[entry.body_b].awake):
+            state.pairs[entry.pair].active = False
+    drop_inactive(state)
+    state.any_idle, state.touches_stale = False, True

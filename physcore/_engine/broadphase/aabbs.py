@@ -1,0 +1,54 @@
+"""The fat AABB of each awake collider: swept along its predicted path, and padded."""
+
+from __future__ import annotations
+
+from ..bodies.motion import place, prepare_driven, prepare_dynamic
+from ..bvh.tree import rounded_out
+from ..constants import contact_margin
+from ..runtime.jit import inline, kernel
+from ..runtime.maths import (
+    all_below,
+    box_reach,
+    dot,
+    highest,
+    length,
+    lowest,
+    matrix,
+    minimum,
+)
+from ..runtime.vectors import ONES, ZERO
+from ..state import DYNAMIC, KINEMATIC, REMOVED, Collider, State
+
+BAGGY = 1.5  # a box left this much too large, by a body that has slowed, is made anew
+
+
+@inline
+def _enclose(state: State, collider: Collider, is_static: bool) -> None:
+    shape, axes = state.shapes[collider.shape], matrix(collider.rotation)
+    middle = collider.position + axes * shape.middle
+    reach = box_reach(axes, shape.half) + ONES * (minimum(length(collider.spin), 2.0) * shape.radius)
+    low = highest(middle - reach, collider.position - ONES * shape.radius)
+    high = lowest(middle + reach, collider.position + ONES * shape.radius)
+    margin = ONES * (0.0 if is_static else contact_margin(state, collider.size, collider.weight))
+    behind, ahead = lowest(collider.travel, ZERO), highest(collider.travel, ZERO)
+    low, high = low + behind - margin, high + ahead + margin
+    inside = all_below(collider.low, low) and all_below(high, collider.high)
+
+    padding = ONES * (0.0 if is_static else state.tuning.padding * collider.size)
+    low, high = rounded_out(low + behind - padding, high + ahead + padding)
+    if not inside or dot(collider.high - collider.low, ONES) > BAGGY * dot(high - low, ONES):
+        collider.low, collider.high, collider.moved = low, high, True
+
+
+@kernel
+def update_bounds(state: State, begin: int, end: int, worker: int) -> None:
+    for i in range(begin, end):
+        body, member, pull = state.bodies[state.awake[i]], state.members[state.awake[i]], ZERO
+        if body.role == DYNAMIC:
+            pull = prepare_dynamic(state, body, member)
+        else:
+            prepare_driven(state, body, member)
+        is_still = body.role != DYNAMIC and body.role != KINEMATIC
+        for index in range(body.first_collider, body.first_collider + (body.role != REMOVED) * body.collider_count):
+            place(state, state.colliders[index], body, pull, 0.0 if is_still else state.timestep)
+            _enclose(state, state.colliders[index], is_still)

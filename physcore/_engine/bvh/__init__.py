@@ -1,0 +1,1 @@
+"""Eight-way bounding volume hierarchies: building, refitting and traversal."""

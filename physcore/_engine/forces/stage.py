@@ -1,0 +1,41 @@
+"""The stage that adds it all up, and keeps track of who is in which area."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..bodies.motion import apply_gravity
+from ..runtime.jit import kernel
+from ..runtime.tables import Tables
+from ..state import AREA_ENTER, AREA_EXIT, DYNAMIC, KINEMATIC, State, capacity
+from .areas import feel_areas
+from .fields import feel_fields
+
+
+@kernel
+def feel_surroundings(state: State, begin: int, end: int, worker: int) -> None:
+    for i in range(begin, end):
+        body = state.bodies[state.awake[i]]
+        apply_gravity(state, body)
+        # Forces are sampled once a step, at the mean of the substeps' positions: any earlier and orbits gain energy.
+        lead = 0.5 * state.timestep * (1.0 - 1.0 / (state.tuning.substeps << state.members[state.awake[i]].rung))
+        if len(state.area_order) and (body.role == DYNAMIC or body.role == KINEMATIC):
+            feel_areas(state, state.awake[i], lead, worker)
+        if body.role == DYNAMIC or body.is_moored:
+            feel_fields(state, body, lead)
+
+
+def report_areas(tables: Tables) -> None:
+    """Compare this step's sightings with the last. A body that is not awake stays where it was."""
+    head, before = tables.head, tables["occupants"]
+    seen = tables["sightings"][: head["sighting_count"]["value"]]
+    head["sighting_count"]["value"] = 0
+    now = np.union1d(before[~tables["bodies"]["awake"][before >> 32]], seen)
+    for kind, keys in (AREA_ENTER, np.setdiff1d(now, before, True)), (AREA_EXIT, np.setdiff1d(before, now, True)):
+        first = int(head["event_count"]["value"])
+        capacity.for_events(tables, len(keys))
+        events = tables["events"][first : first + len(keys)]
+        events["kind"], events["a"], events["b"] = kind, keys & 0xFFFFFFFF, keys >> 32
+        head["event_count"]["value"] = first + len(keys)
+    tables.resize("occupants", len(now))
+    tables["occupants"][:] = now

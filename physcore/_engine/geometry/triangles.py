@@ -1,0 +1,155 @@
+"""A mesh's triangles, and which directions each may push in.
+
+A normal that leans over an edge or a vertex is real only if no neighbour rises above the plane it defines.
+Otherwise the neighbour is touched first, and the normal would be a bump at an inner edge. The test needs no
+orientation, so meshes are solid from both sides.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ..runtime.access import part
+from ..runtime.jit import inline
+from ..runtime.maths import Pose, cross, dot, length, length_squared, transform, unit
+from ..runtime.records import Span
+from ..runtime.vectors import ZERO, Vec
+from ..state import HULL, NONE, Collider, Node, State, Tile, Triangle, Vertex
+from .hull import Hull
+
+LEVEL = 1e-6  # a neighbour that rises less than this, for its distance, does not count
+LEANING = 0.05  # the same for a loose mesh, which rocks: a corner that is nearly the lowest is about to be
+
+
+class Mesh(NamedTuple):
+    vertices: Span[Vertex]
+    triangles: Span[Triangle]
+    neighbours: Span[int]
+    nodes: Span[Node]
+    moves: Span[Vec]  # of each vertex in a whole step; empty unless it deforms
+    phase: float
+    span: float
+
+
+class Facet(NamedTuple):
+    """A triangle's corners. Edge i runs from corner i to the next."""
+
+    a: Vec
+    b: Vec
+    c: Vec
+    normal: Vec  # by the right-hand rule
+
+
+@inline
+def mesh_of(state: State, collider: Collider) -> Mesh:
+    shape = state.shapes[collider.shape]
+    return Mesh(
+        part(state.vertices, shape.first_vertex, shape.vertex_count),
+        part(state.triangles, shape.first_face, shape.face_count),
+        part(state.neighbours, shape.first_neighbour, shape.neighbour_count),
+        part(state.mesh_nodes, shape.first_node, shape.node_count),
+        part(state.moves, shape.first_move, 0 if shape.first_move == NONE else shape.vertex_count),
+        collider.phase,
+        collider.span,
+    )
+
+
+@inline
+def _vertex(mesh: Mesh, index: int) -> Vec:
+    position = mesh.vertices[index].position
+    return position + mesh.moves[index] * mesh.phase if len(mesh.moves) else position
+
+
+@inline
+def facet_of(mesh: Mesh, index: int) -> Facet:
+    corners = mesh.triangles[index].corners
+    a, b, c = _vertex(mesh, corners[0]), _vertex(mesh, corners[1]), _vertex(mesh, corners[2])
+    return Facet(a, b, c, unit(cross(b - a, c - a)))
+
+
+@inline
+def has_area(mesh: Mesh, index: int) -> bool:
+    """A triangle can lose it by deforming."""
+    return len(mesh.moves) == 0 or length_squared(facet_of(mesh, index).normal) > 0.5
+
+
+@inline
+def moved(facet: Facet, pose: Pose) -> Facet:
+    return Facet(transform(pose, facet.a), transform(pose, facet.b), transform(pose, facet.c), pose.axes * facet.normal)
+
+
+@inline
+def flow_at(mesh: Mesh, index: int, point: Vec) -> Vec:
+    """How far the part of a triangle that is near a point moves, as the mesh deforms."""
+    if len(mesh.moves) == 0:
+        return ZERO
+    facet, flow, total = facet_of(mesh, index), ZERO, 0.0
+    for edge in range(3):
+        weight = max(dot(outward(facet, edge), corner(facet, edge) - point), 0.0)
+        flow += mesh.moves[mesh.triangles[index].corners[following(following(edge))]] * weight
+        total += weight
+    return flow * (mesh.span / total)
+
+
+@inline
+def tile_of(tile: Tile, facet: Facet) -> Hull:
+    """The triangle as a flat hull with no edges, for searches. It lasts until the tile is used again."""
+    tile.shape.kind = HULL
+    for side in range(2):
+        face, normal = tile.faces[side], -facet.normal if side else facet.normal
+        face.normal, face.offset, face.first_corner, face.corner_count = normal, dot(normal, facet.a), 3 * side, 3
+        tile.neighbours[side] = side
+    for i in range(3):
+        tile.vertices[i].position, tile.vertices[i].neighbour_count = corner(facet, i), 2
+        tile.corners[i].vertex = tile.corners[5 - i].vertex = i
+    return Hull(tile.shape, tile.vertices, tile.faces, part(tile.edges, 0, 0), tile.corners, tile.neighbours)
+
+
+@inline
+def following(i: int) -> int:
+    return 0 if i == 2 else i + 1
+
+
+@inline
+def pick(values: Vec, i: int) -> float:
+    return values.x if i == 0 else values.y if i == 1 else values.z
+
+
+@inline
+def corner(facet: Facet, i: int) -> Vec:
+    return facet.a if i == 0 else facet.b if i == 1 else facet.c
+
+
+@inline
+def outward(facet: Facet, edge: int) -> Vec:
+    """Away from the triangle across an edge, in its plane. As long as the edge."""
+    return cross(corner(facet, following(edge)) - corner(facet, edge), facet.normal)
+
+
+@inline
+def is_over(facet: Facet, point: Vec) -> bool:
+    outside = -1.0
+    for edge in range(3):
+        outside = max(outside, dot(outward(facet, edge), point - corner(facet, edge)))
+    return outside <= 0.0
+
+
+@inline
+def edge_is_exposed(mesh: Mesh, triangle: Triangle, edge: int, normal: Vec, lean: float) -> bool:
+    if triangle.wings[edge] == NONE:
+        return True
+    start = mesh.vertices[triangle.corners[edge]].position
+    along = mesh.vertices[triangle.corners[following(edge)]].position - start
+    wing = mesh.vertices[triangle.wings[edge]].position - start
+    wing -= along * (dot(wing, along) / length_squared(along))
+    return dot(normal, wing) <= lean * length(wing)
+
+
+@inline
+def vertex_is_exposed(mesh: Mesh, index: int, normal: Vec, lean: float) -> bool:
+    vertex = mesh.vertices[index]
+    for i in range(vertex.first_neighbour, vertex.first_neighbour + vertex.neighbour_count):
+        spoke = mesh.vertices[mesh.neighbours[i]].position - vertex.position
+        if dot(normal, spoke) > lean * length(spoke):
+            return False
+    return True

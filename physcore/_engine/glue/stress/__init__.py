@@ -1,0 +1,1 @@
+"""The loads on bonds, from a network of springs between rigid pieces (Kawai)."""

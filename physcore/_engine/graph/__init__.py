@@ -1,0 +1,1 @@
+"""The constraint graph: pairs, contacts, joints, colors, islands and events."""

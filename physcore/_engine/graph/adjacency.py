@@ -1,0 +1,28 @@
+"""Each body's list of its pairs, and of its joints. An edge is one end of either: 2 * row + side."""
+
+from __future__ import annotations
+
+from ..runtime.jit import inline
+from ..runtime.records import Span
+from ..state import NONE, Joint, Pair
+
+
+@inline
+def link_edge(rows: Span[Pair] | Span[Joint], index: int, side: int, first: int) -> int:
+    """Put an edge at the front of the list that begins at `first`, and return the list's new first edge."""
+    rows[index].next_edge[side], rows[index].previous_edge[side] = first, NONE
+    if first != NONE:
+        rows[first >> 1].previous_edge[first & 1] = 2 * index + side
+    return 2 * index + side
+
+
+@inline
+def unlink_edge(rows: Span[Pair] | Span[Joint], index: int, side: int, first: int) -> int:
+    """Take an edge out of the list that begins at `first`, and return the list's new first edge."""
+    following, previous = rows[index].next_edge[side], rows[index].previous_edge[side]
+    if following != NONE:
+        rows[following >> 1].previous_edge[following & 1] = previous
+    if previous == NONE:
+        return following
+    rows[previous >> 1].next_edge[previous & 1] = following
+    return first

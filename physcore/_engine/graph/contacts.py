@@ -1,0 +1,56 @@
+"""Bringing the constraint graph up to date with the narrow phase. Serial and in order of key, so deterministic."""
+
+from __future__ import annotations
+
+from ..runtime.jit import inline, kernel
+from ..state import NONE, PARTED, RESHAPED, UNCHANGED, ActivePair, State
+from .coloring import take_colour
+from .events import report_parting
+from .pairs import destroy_pair, free_manifold
+from .waking import disturb
+
+
+@inline
+def _relink(state: State, entry: ActivePair) -> None:
+    """Colour the pair's new manifolds and free its empty ones, which come last."""
+    pair = state.pairs[entry.pair]
+    index, last = pair.manifold, NONE
+    if pair.touching and state.links[index].points == 0:
+        report_parting(state, pair)
+        entry.touching = False
+    while index != NONE:
+        link = state.links[index]
+        if link.points == 0:
+            free_manifold(state, pair, index)
+            if last == NONE:
+                pair.manifold = NONE
+            else:
+                state.links[last].next = NONE
+        else:
+            if link.colour == NONE:
+                link.colour = take_colour(state, entry.body_a, entry.body_b)
+                state.new_manifolds += 1
+            last = index
+        index = link.next
+    state.touches_stale |= (entry.manifold == NONE) != (pair.manifold == NONE)
+    entry.manifold, entry.change = pair.manifold, UNCHANGED
+
+
+@kernel
+def link_contacts(state: State) -> None:
+    kept = 0
+    for i in range(state.active_count):
+        entry = state.active[i]
+        if entry.change == PARTED:
+            destroy_pair(state, entry.pair)
+            continue
+        if entry.change == RESHAPED:
+            _relink(state, entry)
+            state.layout_stale = True
+            if entry.manifold != NONE:
+                disturb(state, entry.body_a, entry.body_b)
+                disturb(state, entry.body_b, entry.body_a)
+        if kept != i:
+            state.active[kept] = entry
+        kept += 1
+    state.active_count, state.change_count.value = kept, 0

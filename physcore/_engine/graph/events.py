@@ -1,0 +1,128 @@
+"""Reporting what happened. Threads append in any order, and readers sort."""
+
+from __future__ import annotations
+
+from ..runtime.access import prefetch
+from ..runtime.atomics import fetch_add
+from ..runtime.jit import inline, kernel
+from ..runtime.maths import cross, dot, rotate
+from ..runtime.vectors import ZERO, Vec
+from ..state import (
+    CONTACT_BEGIN,
+    CONTACT_END,
+    DYNAMIC,
+    LOOKAHEAD,
+    MAX_POINTS,
+    NONE,
+    SPARE_MANIFOLD,
+    ActivePair,
+    Event,
+    Outcome,
+    Pair,
+    State,
+)
+
+
+@inline
+def report(state: State, kind: int, a: int, b: int) -> Event:
+    event = state.events[fetch_add(state.event_count, 1)]
+    event.kind, event.a, event.b = kind, a, b
+    event.point, event.normal, event.impulse, event.speed = ZERO, ZERO, 0.0, 0.0
+    return event
+
+
+@inline
+def _report_contact(state: State, kind: int, a: int, b: int, point: Vec, normal: Vec) -> Event:
+    """The lower body comes first, and the normal points away from it."""
+    event = report(state, kind, min(a, b), max(a, b))
+    event.point, event.normal = point, normal if a < b else -normal
+    return event
+
+
+@inline
+def has_siblings(state: State, a: int, b: int) -> bool:
+    return state.bodies[a].collider_count + state.bodies[b].collider_count > 2
+
+
+@inline
+def _survey(state: State, a: int, b: int) -> tuple[bool, float]:
+    """Whether any pair between two bodies is reported as touching, and the impulse of them all."""
+    body, other = (b, a) if state.bodies[b].role == DYNAMIC else (a, b)
+    edge, is_touching, impulse = state.bodies[body].first_edge, False, 0.0
+    while edge != NONE:
+        pair = state.pairs[edge >> 1]
+        index = pair.manifold if pair.bodies[1 - (edge & 1)] == other else NONE
+        is_touching |= index != NONE and pair.touching
+        while index != NONE:
+            impulse, index = impulse + state.outcomes[index].impulse, state.links[index].next
+        edge = pair.next_edge[edge & 1]
+    return is_touching, impulse
+
+
+@inline
+def report_parting(state: State, pair: Pair) -> None:
+    pair.touching = False
+    if has_siblings(state, pair.bodies[0], pair.bodies[1]) and _survey(state, pair.bodies[0], pair.bodies[1])[0]:
+        return
+    manifold, on_a = state.manifolds[pair.manifold], state.colliders[pair.colliders[0]]
+    a, b = state.bodies[pair.bodies[0]], state.bodies[pair.bodies[1]]
+    anchors, normal = state.points[MAX_POINTS * pair.manifold], rotate(manifold.frame, manifold.normal)
+    arm_a, arm_b = rotate(manifold.frame, anchors.anchor_a), rotate(manifold.frame, anchors.anchor_b)
+    parting = b.linear_velocity + cross(b.angular_velocity, arm_b)
+    parting -= a.linear_velocity + cross(a.angular_velocity, arm_a)
+    event = _report_contact(
+        state, CONTACT_END, pair.bodies[0], pair.bodies[1], on_a.position - on_a.arm + arm_a, normal
+    )
+    event.speed = dot(parting, normal) if dot(parting, normal) > 0.0 else 0.0  # a removed body's is NaN
+
+
+@inline
+def _watch(state: State, entry: ActivePair) -> None:
+    """A contact begins when it first pushes, and ends when it has stopped and a gap has opened."""
+    index, hardest, impulse, speed, gap = entry.manifold, entry.manifold, 0.0, 0.0, state.outcomes[entry.manifold].gap
+    while index != NONE:
+        outcome = state.outcomes[index]
+        if outcome.impulse > state.outcomes[hardest].impulse:
+            hardest = index
+        impulse, speed, gap = impulse + outcome.impulse, max(speed, outcome.speed), min(gap, outcome.gap)
+        index = state.links[index].next
+    pair, manifold = state.pairs[entry.pair], state.manifolds[hardest]
+    if impulse > 0.0 and not entry.touching:
+        is_known, impulse = _survey(state, entry.body_a, entry.body_b) if entry.has_siblings else (False, impulse)
+        entry.touching = pair.touching = True
+        if not is_known:
+            point = state.bodies[entry.body_a].center + state.outcomes[hardest].anchor_a
+            normal = rotate(manifold.frame, manifold.normal)
+            event = _report_contact(state, CONTACT_BEGIN, entry.body_a, entry.body_b, point, normal)
+            event.impulse, event.speed = impulse, speed
+    elif impulse == 0.0 and entry.touching and gap > state.tuning.slop * manifold.size:
+        report_parting(state, pair)
+        entry.touching = False
+
+
+@kernel
+def report_contacts(state: State, begin: int, end: int, worker: int) -> None:
+    for i in range(begin, end):
+        prefetch(state.outcomes, state.active[state.touches[min(i + LOOKAHEAD, end - 1)]].manifold)
+        if not state.active[state.touches[i]].has_siblings:
+            _watch(state, state.active[state.touches[i]])
+
+
+@kernel
+def report_compound_contacts(state: State) -> None:
+    """Two bodies touch while any of their parts do. Serial, and beginnings first, so that rolling on is no event."""
+    for was_touching in range(2):
+        for i in range(state.touch_count):
+            entry = state.active[state.touches[i]]
+            if entry.has_siblings and entry.touching == was_touching:
+                _watch(state, entry)
+
+
+@inline
+def report_passing_hit(state: State, a: int, b: int, point: Vec, normal: Vec, outcome: Outcome) -> None:
+    """A hit after the solver begins and ends in the step, unless the two are touching anyway."""
+    if outcome.impulse > 0.0 and not _survey(state, a, b)[0]:
+        begin = _report_contact(state, CONTACT_BEGIN, a, b, point, normal)
+        begin.impulse, begin.speed = outcome.impulse, outcome.speed
+        end = _report_contact(state, CONTACT_END, a, b, point, normal)
+        end.speed = outcome.speed * state.manifolds[SPARE_MANIFOLD].restitution

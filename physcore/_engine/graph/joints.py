@@ -1,0 +1,120 @@
+"""Joints in the constraint graph: each body's list of them, those that are awake, and those that break."""
+
+from __future__ import annotations
+
+from ..runtime.jit import inline, kernel
+from ..state import DYNAMIC, JOINT_BREAK, NONE, RETUNED, WOKEN, State
+from .adjacency import link_edge, unlink_edge
+from .coloring import take_colour, uncolour_joint
+from .events import report
+from .islands import is_solved
+from .waking import add_edit, disturb
+
+
+@inline
+def _share_a_chunk(state: State, a: int, b: int) -> bool:
+    return state.members[a].chunk != 0 and state.members[a].chunk == state.members[b].chunk
+
+
+@inline
+def are_kept_apart(state: State, a: int, b: int) -> bool:
+    if _share_a_chunk(state, a, b):
+        return True
+    if state.members[b].joint_count < state.members[a].joint_count:
+        a, b = b, a
+    edge = state.members[a].first_joint
+    while edge != NONE:
+        joint = state.joints[edge >> 1]
+        if joint.bodies[1 - (edge & 1)] == b and not joint.collides:
+            return True
+        edge = joint.next_edge[edge & 1]
+    return False
+
+
+@inline
+def _attach(state: State, index: int) -> None:
+    joint = state.joints[index]
+    for side in range(2):
+        member = state.members[joint.bodies[side]]
+        member.first_joint = link_edge(state.joints, index, side, member.first_joint)
+        member.joint_count += 1
+    joint.colour = NONE
+
+
+@inline
+def _detach(state: State, index: int) -> None:
+    joint = state.joints[index]
+    uncolour_joint(state, joint)
+    for side in range(2):
+        member = state.members[joint.bodies[side]]
+        member.first_joint = unlink_edge(state.joints, index, side, member.first_joint)
+        member.joint_count -= 1
+
+
+@inline
+def _update(state: State, index: int) -> None:
+    joint = state.joints[index]
+    is_wanted = joint.enabled and not joint.broken
+    for side in range(2):
+        add_edit(state, joint.bodies[side], WOKEN if is_wanted == joint.attached else RETUNED)
+    if is_wanted != joint.attached:
+        if is_wanted:
+            _attach(state, index)
+        else:
+            _detach(state, index)
+        joint.attached, state.touches_stale = is_wanted, True
+    joint.edited, state.layout_stale = False, True
+
+
+@kernel
+def apply_joint_edits(state: State) -> None:
+    for i in range(state.edited_joint_count):
+        _update(state, state.edited_joints[i])
+    state.edited_joint_count = 0
+
+
+@kernel
+def wake_joined(state: State, begin: int) -> None:
+    """Disturb whatever is joined to an awake body, from `begin` on."""
+    for i in range(begin, state.awake_count):
+        edge = state.members[state.awake[i]].first_joint
+        while edge != NONE:
+            joint = state.joints[edge >> 1]
+            if joint.constrains:
+                disturb(state, joint.bodies[1 - (edge & 1)], state.awake[i])
+            edge = joint.next_edge[edge & 1]
+    state.any_towing = False
+
+
+@kernel
+def list_joints(state: State) -> None:
+    """The joints to be solved, each found through its first dynamic body. The awake list must be sorted."""
+    state.awake_joint_count = 0
+    for i in range(state.awake_count):
+        member = state.members[state.awake[i]]
+        edge = member.first_joint if is_solved(member) else NONE
+        while edge != NONE:
+            joint = state.joints[edge >> 1]
+            a, b = joint.bodies[0], joint.bodies[1]
+            if (
+                joint.constrains
+                and edge & 1 == (state.members[a].role != DYNAMIC)
+                and (a == b or not _share_a_chunk(state, a, b))
+            ):
+                if joint.colour == NONE:
+                    joint.colour = take_colour(state, a, b)
+                state.awake_joints[state.awake_joint_count] = edge >> 1
+                state.awake_joint_count += 1
+            edge = joint.next_edge[edge & 1]
+
+
+@kernel
+def break_joints(state: State) -> None:
+    for i in range(state.awake_joint_count):
+        index = state.awake_joints[i]
+        load = state.joint_loads[index]
+        if load.snapped > 0.0:
+            event = report(state, JOINT_BREAK, state.joints[index].serial, 0)
+            event.point, event.normal, state.joints[index].broken = load.mean_force, load.mean_torque, True
+            _update(state, index)
+    state.any_snapped = False

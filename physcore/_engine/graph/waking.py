@@ -1,0 +1,58 @@
+"""Bringing a sleeping island, and its pairs, back into the step."""
+
+from __future__ import annotations
+
+from math import inf
+
+from ..runtime.jit import inline, routine
+from ..state import NONE, PLACED, WAITING, WAKE, State
+from .events import report
+from .pairs import announce, pair_key
+
+
+@inline
+def _enlist(state: State, index: int) -> None:
+    body = state.bodies[index]
+    if state.members[index].asleep:
+        report(state, WAKE, index, 0)
+    body.awake, body.path, body.last_path = True, inf, inf
+    state.members[index].asleep = False
+    state.awake[state.awake_count] = index
+    state.awake_count += 1
+    edge = body.first_edge
+    while edge != NONE:
+        pair = state.pairs[edge >> 1]
+        if not pair.active:
+            pair.active = True
+            announce(state, pair_key(pair.colliders[0], pair.colliders[1]), edge >> 1)
+        edge = pair.next_edge[edge & 1]
+
+
+@routine
+def wake(state: State, index: int) -> None:
+    while not state.bodies[index].awake:
+        in_ring = state.members[index].asleep
+        _enlist(state, index)
+        state.touches_stale = True
+        if in_ring:
+            index = state.bodies[index].next_asleep
+
+
+@inline
+def add_edit(state: State, index: int, edit: int) -> None:
+    """Change a body as a user would: it takes effect when edits are next applied."""
+    if state.bodies[index].edits == 0:
+        state.edited[state.edited_count] = index
+        state.edited_count += 1
+    state.bodies[index].edits |= edit
+
+
+@inline
+def disturb(state: State, index: int, other: int) -> None:
+    """Wake or release a body because of another that touches it or is joined to it."""
+    member = state.members[index]
+    if member.role == WAITING and not state.bodies[other].idle:
+        state.bodies[index].waits = 0
+        add_edit(state, index, PLACED)
+    elif member.asleep and state.bodies[other].moving:
+        wake(state, index)

@@ -1,0 +1,149 @@
+"""Keeping watch over each step for what a report lists. It visits only what is awake."""
+
+from __future__ import annotations
+
+from math import inf
+
+from ..graph.islands import is_solved
+from ..runtime.jit import inline, kernel
+from ..runtime.maths import clamp, dot, highest, length, length_squared, lowest, unit, unrotate
+from ..runtime.vectors import ZERO, Vec
+from ..solver.joints.prepare import pose_joint
+from ..state import AXES, DYNAMIC, KINEMATIC, NONE, REMOVED, ActivePair, State
+from ..state.inspection import Extreme, Survey
+from .energy import balance_energy
+
+
+@inline
+def _keep(
+    extreme: Extreme, is_worse: bool, value: float, share: float, time: float, a: int, b: int, joint: int
+) -> None:
+    if is_worse:
+        extreme.value, extreme.share, extreme.time = value, share, time
+        extreme.bodies[0], extreme.bodies[1], extreme.joint = min(a, b), max(a, b), joint
+
+
+@inline
+def _size(state: State, index: int) -> float:
+    return state.members[index].size if state.members[index].role == DYNAMIC else inf
+
+
+@inline
+def _is_mover(state: State, survey: Survey, index: int) -> bool:
+    body = state.bodies[index]
+    has_speed = length_squared(body.linear_velocity) + length_squared(body.angular_velocity) > 0.0
+    return (body.role == KINEMATIC and has_speed) or survey.accounts[index].edited == state.step
+
+
+@inline
+def _link(state: State, survey: Survey, a: int, b: int, does_work: bool, is_grounded: bool) -> None:
+    """Note what a contact or a joint does for the island that it is in."""
+    own, other = (a, b) if state.members[a].role == DYNAMIC else (b, a)
+    island = survey.accounts[state.members[own].island]
+    if is_grounded or state.members[other].role != DYNAMIC:
+        island.anchored = state.step
+        does_work = does_work or _is_mover(state, survey, other)
+    if does_work:
+        island.driven = state.step
+
+
+@inline
+def _read_contact(state: State, survey: Survey, entry: ActivePair) -> None:
+    index, a, b, began = entry.manifold, entry.body_a, entry.body_b, state.time - state.timestep
+    is_conveyed, size = False, min(_size(state, a), _size(state, b))
+    while index != NONE:
+        depth = state.outcomes[index].depth
+        share = depth / size
+        _keep(survey.deepest, depth > survey.deepest.value, depth, share, began, a, b, NONE)
+        _keep(survey.deepest_share, share > survey.deepest_share.share, depth, share, began, a, b, NONE)
+        if survey.any_conveyor and length_squared(state.manifolds[index].surface_velocity) > 0.0:
+            is_conveyed = True
+        index = state.links[index].next
+    _link(state, survey, a, b, is_conveyed, False)
+
+
+@inline
+def _read_joint(state: State, survey: Survey, index: int) -> None:
+    joint, pose = state.joints[index], survey.pose
+    pose_joint(state, joint, pose)
+    offset = Vec(length(pose.gap), 0.0, 0.0) if joint.is_radial else unrotate(pose.frame_a, pose.gap)
+    x, y, z = state.joint_axes[AXES * index], state.joint_axes[AXES * index + 1], state.joint_axes[AXES * index + 2]
+    allowed = Vec(
+        clamp(offset.x, x.lower, x.upper), clamp(offset.y, y.lower, y.upper), clamp(offset.z, z.lower, z.upper)
+    )
+    gap, a, b = length(offset - allowed) * (not joint.broken), joint.bodies[0], joint.bodies[1]
+    share = gap / min(_size(state, a), _size(state, b))
+    _keep(survey.widest, gap > survey.widest.value, gap, share, state.time, a, b, joint.serial)
+    _keep(survey.widest_share, share > survey.widest_share.share, gap, share, state.time, a, b, joint.serial)
+    is_powered = False
+    for i in range(AXES * index, AXES * (index + 1)):
+        is_powered = is_powered or state.joint_axes[i].stiffness + state.joint_axes[i].motor_force > 0.0
+    _link(state, survey, a, b, is_powered, joint.grounded[0] or joint.grounded[1])
+
+
+@inline
+def _widen_scene(state: State, survey: Survey, begin: int, end: int) -> None:
+    for index in range(begin, end):
+        collider = state.colliders[index]
+        if collider.role != REMOVED:
+            survey.low, survey.high = lowest(survey.low, collider.low), highest(survey.high, collider.high)
+
+
+@inline
+def _watch_falling(state: State, survey: Survey, index: int) -> None:
+    """It is lost once all of it is below the whole scene with nothing to hold it, unless it comes back."""
+    body, account, down = state.bodies[index], survey.accounts[index], unit(state.gravity)
+    bottom = dot(survey.high, highest(down, ZERO)) + dot(survey.low, lowest(down, ZERO))
+    is_below = dot(body.center, down) - body.radius > bottom
+    if not is_below or survey.accounts[state.members[index].island].anchored == state.step:
+        account.has_fallen = False
+    elif not account.has_fallen and dot(body.acceleration, down) > 0.0 and dot(body.linear_velocity, down) > 0.0:
+        account.has_fallen, account.fell_at = True, state.time
+
+
+@inline
+def _watch_starving(state: State, survey: Survey) -> None:
+    """An island is named once, by the body that asks for most."""
+    for sweep in range(2):
+        for i in range(state.awake_count):
+            index = state.awake[i]
+            member, account, load = state.members[index], survey.accounts[index], state.loads[index]
+            if not (is_solved(member) and state.efforts[member.island].is_starved):
+                continue
+            island = survey.accounts[member.island]
+            if sweep == 0:
+                demand = max(member.sag, load.demand, load.blow)
+                if index == member.island or demand > island.demand:
+                    island.neediest, island.demand = index, demand
+                island.known = state.step if account.was_starved else island.known
+            elif not account.was_starved:
+                account.was_starved, account.starved_at = True, state.time
+                if index == island.neediest and island.known != state.step:
+                    account.starved_substeps = state.tuning.substeps << member.rung
+
+
+@kernel
+def survey_step(state: State, survey: Survey) -> None:
+    _widen_scene(state, survey, survey.known_colliders, state.collider_count)
+    survey.known_colliders = state.collider_count
+    for i in range(state.active_count):
+        entry = state.active[i]
+        if entry.manifold != NONE:
+            a, b = state.members[entry.body_a], state.members[entry.body_b]
+            if (is_solved(a) or is_solved(b)) and not (a.asleep or b.asleep):
+                _read_contact(state, survey, entry)
+    for i in range(state.awake_joint_count):
+        _read_joint(state, survey, state.awake_joints[i])
+    for i in range(state.soft.tie_count):  # a soft body may hold it up, and give back work
+        _link(state, survey, state.soft.ties[i].body, state.soft.ties[i].body, True, True)
+    any_mover = False
+    for i in range(state.awake_count):
+        body = state.bodies[state.awake[i]]
+        if body.role == DYNAMIC:
+            _watch_falling(state, survey, state.awake[i])
+        else:
+            any_mover = True
+            _widen_scene(state, survey, body.first_collider, body.first_collider + body.collider_count)
+    if state.starved_count.value:
+        _watch_starving(state, survey)
+    balance_energy(state, survey, any_mover)

@@ -1,0 +1,1 @@
+"""Manifolds between two convex shapes."""

@@ -1,0 +1,187 @@
+"""Contact between two hulls."""
+
+from __future__ import annotations
+
+from math import inf
+
+from ...geometry.clipping import (
+    CLIP_SLACK,
+    blend_features,
+    closest_on_segments,
+    cut,
+    keep_within,
+    load_face,
+    measure,
+    reduce_points,
+)
+from ...geometry.hull import Hull, corners_of, facing, support
+from ...geometry.sat import NOTHING, Axis, best_edges, best_face, edge_pair, face_separation
+from ...geometry.scratch import Scratch
+from ...runtime.access import part
+from ...runtime.jit import inline, routine
+from ...runtime.maths import Pose, clamp, dot, inverted, transform, transposed, unrotate
+from ...runtime.records import Span
+from ...runtime.vectors import Vec
+from ...state import EDGES, FACE_A, FACE_B, NO_AXIS, PLANE, Pair, Patch, Point
+from ..toi import MAX_ADVANCES, NEVER, Meeting, Sweep, has_crossed, nearness, next_look, reach, sweep_at
+
+FACE_FAVOUR = 0.2  # slops by which B's face must beat A's, or a pair of edges both
+
+
+@inline
+def _face_axis(a: Hull, b: Hull, pose: Pose, kind: int, face: int, separation: float) -> Axis:
+    normal = a.faces[face].normal if kind == FACE_A else -(pose.axes * b.faces[face].normal)
+    return Axis(kind, face, 0, separation, normal)
+
+
+@inline
+def _remembered(a: Hull, b: Hull, pose: Pose, pair: Pair) -> Axis:
+    first = pair.features[0]
+    if pair.axis == FACE_A:
+        return _face_axis(a, b, pose, FACE_A, first, face_separation(a, first, b, pose))
+    if pair.axis == FACE_B:
+        return _face_axis(a, b, pose, FACE_B, first, face_separation(b, first, a, inverted(pose)))
+    return edge_pair(a, first, b, pair.features[1], pose) if pair.axis == EDGES else NOTHING
+
+
+@inline
+def _search(a: Hull, b: Hull, meeting: Meeting, sweep: Sweep, scratch: Scratch) -> tuple[Axis, Axis]:
+    """The best face, and the best pair of edges if it is better. Stops at the first axis that rules out contact."""
+    pose, favour = sweep.pose, FACE_FAVOUR * meeting.slop
+    face, separation = best_face(a, b, pose, scratch.heights_a, -inf)
+    best = _face_axis(a, b, pose, FACE_A, face, separation)
+    if a.shape.kind == PLANE or next_look(meeting, sweep, separation, best.normal) == NEVER:
+        return best, NOTHING
+    face, separation = best_face(b, a, inverted(pose), scratch.heights_b, best.separation + favour)
+    if separation > best.separation + favour:
+        best = _face_axis(a, b, pose, FACE_B, face, separation)
+        if next_look(meeting, sweep, separation, best.normal) == NEVER:
+            return best, NOTHING
+    return best, best_edges(a, b, pose, scratch.heights_a, scratch.heights_b, scratch.edges, best.separation + favour)
+
+
+@inline
+def _clip_to_face(
+    hull: Hull, face: int, other: Hull, pose: Pose, coast: Vec, slop: float, limit: float, scratch: Scratch
+) -> Span[Point]:
+    """The other hull's points over this face and within `limit` of it, in this hull's frame."""
+    polygon, spare, plane = scratch.polygon, scratch.spare_polygon, hull.faces[face]
+    count = load_face(polygon, other, facing(other, -(transposed(pose.axes) * plane.normal)), pose)
+    corners = corners_of(hull, face)
+    for i in range(len(corners)):
+        side = corners[i].side
+        least, greatest = measure(polygon, count, side, dot(side, hull.vertices[corners[i].vertex].position))
+        if least + min(dot(side, coast), 0.0) > -slop and greatest > slop:
+            return part(polygon, 0, 0)  # only the rims graze, as when a box slides from one tile to the next
+        if greatest > CLIP_SLACK * slop:
+            count = cut(polygon, count, spare, CLIP_SLACK * slop, i)
+            polygon, spare = spare, polygon
+            if count == 0:
+                break
+    measure(polygon, count, plane.normal, plane.offset)
+    return keep_within(polygon, count, limit)
+
+
+@inline
+def _face_contact(a: Hull, b: Hull, axis: Axis, meeting: Meeting, sweep: Sweep, scratch: Scratch) -> float:
+    """Fill the patch, and return its least separation."""
+    patch, pose, on_b = scratch.patches[0], sweep.pose, axis.kind == FACE_B
+    coast = unrotate(sweep.frame, meeting.b.coast - meeting.a.coast)
+    if on_b:
+        a, b, pose, coast = b, a, inverted(pose), -(transposed(pose.axes) * coast)
+    points = _clip_to_face(a, axis.first, b, pose, coast, meeting.slop, reach(meeting, sweep), scratch)
+    normal, least = a.faces[axis.first].normal, inf
+    patch.normal, patch.count = axis.normal, reduce_points(points, normal, nearness(meeting, sweep))
+    for i in range(patch.count):
+        point = patch.points[i]
+        point.position, point.separation = points[i].position, points[i].separation
+        point.feature = blend_features(points[i].feature, 2 * axis.first + on_b)
+        if on_b:
+            point.position = transform(sweep.pose, point.position - normal * point.separation)
+        least = min(least, point.separation)
+    return least
+
+
+@inline
+def _single_contact(patch: Patch, axis: Axis, position: Vec) -> None:
+    patch.normal, patch.count = axis.normal, 1
+    patch.points[0].position, patch.points[0].separation = position, axis.separation
+    patch.points[0].feature = blend_features(blend_features(axis.first, axis.second), axis.kind)
+
+
+@inline
+def _edge_contact(a: Hull, b: Hull, axis: Axis, pose: Pose, patch: Patch) -> bool:
+    """Returns whether the edges really cross, and do not merely point that way."""
+    edge_a, edge_b = a.edges[axis.first], b.edges[axis.second]
+    start_a, start_b = a.vertices[edge_a.start].position, transform(pose, b.vertices[edge_b.start].position)
+    along_a = a.vertices[edge_a.end].position - start_a
+    along_b = transform(pose, b.vertices[edge_b.end].position) - start_b
+    share_a = closest_on_segments(start_a, along_a, start_b, along_b)
+    share_b = closest_on_segments(start_b, along_b, start_a, along_a)
+    if 0.0 <= share_a <= 1.0:
+        _single_contact(patch, axis, start_b + along_b * clamp(share_b, 0.0, 1.0))
+    else:
+        _single_contact(patch, axis, start_a + along_a * clamp(share_a, 0.0, 1.0) + axis.normal * axis.separation)
+    return 0.0 <= share_a <= 1.0 and 0.0 <= share_b <= 1.0
+
+
+@inline
+def _vertex_contact(a: Hull, b: Hull, axis: Axis, pose: Pose, patch: Patch) -> None:
+    if axis.kind == FACE_A:
+        deepest = transform(pose, b.vertices[support(b, -(transposed(pose.axes) * axis.normal))].position)
+    else:
+        deepest = a.vertices[support(a, axis.normal)].position + axis.normal * axis.separation
+    _single_contact(patch, axis, deepest)
+
+
+@routine
+def _contact(a: Hull, b: Hull, face: Axis, edges: Axis, meeting: Meeting, sweep: Sweep, scratch: Scratch) -> bool:
+    """Fill the patch from a face if that is nearly as good as the edges. Returns whether it was."""
+    least = inf if face.kind == NO_AXIS else _face_contact(a, b, face, meeting, sweep, scratch)
+    patch = scratch.patches[0]
+    if edges.kind != NO_AXIS and (least == inf or abs(edges.separation - least) > meeting.slop):
+        if not _edge_contact(a, b, edges, sweep.pose, patch) and face.kind == NO_AXIS:
+            patch.count = 0
+        return False
+    return True
+
+
+@inline
+def collide_hulls(
+    a: Hull, b: Hull, pair: Pair, meeting: Meeting, sweep: Sweep, scratch: Scratch
+) -> tuple[Sweep, float]:
+    """Fill the first patch. Returns the sweep at which it was found, and a lower bound on the gap then."""
+    patch, axis = scratch.patches[0], _remembered(a, b, sweep.pose, pair)
+    if axis.kind != NO_AXIS:
+        time = next_look(meeting, sweep, axis.separation, axis.normal)
+        if time == NEVER:
+            return sweep, axis.separation
+        if time == 0.0 and abs(axis.separation - pair.separation) < meeting.slop:
+            is_face = axis.kind != EDGES
+            _contact(a, b, axis if is_face else NOTHING, NOTHING if is_face else axis, meeting, sweep, scratch)
+            if patch.count:
+                return sweep, axis.separation
+
+    face = edges = NOTHING
+    before = axis
+    for attempt in range(MAX_ADVANCES):
+        face, edges = _search(a, b, meeting, sweep, scratch)
+        if (
+            before.kind in (FACE_A, FACE_B)
+            and sweep.time == 0.0
+            and has_crossed(meeting, face.normal, -before.separation)
+        ):
+            face, edges = before, NOTHING
+        axis = face if edges.kind == NO_AXIS else edges
+        time = next_look(meeting, sweep, axis.separation, axis.normal)
+        if time == NEVER or time == sweep.time or attempt == MAX_ADVANCES - 1:
+            break
+        sweep = sweep_at(meeting, time)
+    gap = axis.separation
+    if time != NEVER and _contact(a, b, face, edges, meeting, sweep, scratch):
+        axis = face
+        if patch.count == 0 and gap < -2.0 * meeting.slop:
+            _vertex_contact(a, b, face, sweep.pose, patch)
+    pair.axis, pair.features[0], pair.features[1] = axis.kind, axis.first, axis.second
+    pair.separation = axis.separation if sweep.time == 0.0 else inf
+    return sweep, gap

@@ -1,0 +1,115 @@
+"""Contact between a sphere and another sphere or a hull."""
+
+from __future__ import annotations
+
+from math import inf
+
+from ...geometry.hull import Hull, height, lies_over
+from ...runtime.jit import inline, routine
+from ...runtime.maths import clamp, dot, length, length_squared, sqrt, unrotate
+from ...runtime.vectors import Vec
+from ...state import Patch
+from ..toi import MAX_ADVANCES, NEVER, Meeting, Sweep, next_look, sweep_at
+
+BISECTIONS = 16
+UP = Vec(0.0, 0.0, 1.0)
+
+
+@inline
+def share_along(start: Vec, end: Vec, point: Vec) -> float:
+    """Where a segment comes nearest a point: 0 at its start, 1 at its end."""
+    return clamp(dot(point - start, end - start) / length_squared(end - start), 0.0, 1.0)
+
+
+@inline
+def _touch(patch: Patch, center: Vec, radius: float, normal: Vec, gap: float) -> None:
+    patch.normal, patch.count = normal, 1
+    patch.points[0].position, patch.points[0].separation, patch.points[0].feature = center - normal * radius, gap, 0
+
+
+@inline
+def collide_spheres(
+    radius_a: float, radius_b: float, meeting: Meeting, sweep: Sweep, patch: Patch
+) -> tuple[Sweep, float]:
+    touching = radius_a + radius_b
+    distance = length(sweep.pose.origin)
+    normal = sweep.pose.origin / distance if distance > 0.0 else UP
+    time = next_look(meeting, sweep, distance - touching, normal)
+    approach, excess = -dot(sweep.pose.origin, sweep.linear), (distance - touching) * (distance + touching)
+    if time != NEVER and 0.0 < (distance - touching) * distance < approach:  # the exact moment is a quadratic's root
+        discriminant = approach * approach - length_squared(sweep.linear) * excess
+        moment = excess / (approach + sqrt(discriminant)) if discriminant > 0.0 else NEVER
+        if moment > 1.0 and (time > 0.0 or length_squared(meeting.side) == 0.0):
+            return sweep, min(distance - touching, meeting.slop)
+        if time > 0.0:
+            sweep = sweep_at(meeting, moment)
+            distance, normal = touching, sweep.pose.origin / length(sweep.pose.origin)
+    if time != NEVER:
+        _touch(patch, sweep.pose.origin, radius_b, normal, distance - touching)
+    return sweep, distance - touching
+
+
+@routine
+def distance_to_hull(hull: Hull, point: Vec) -> tuple[float, Vec]:
+    """The signed distance from the surface, and the outward normal there."""
+    best, highest = 0, -inf
+    for face in range(len(hull.faces)):
+        above = height(hull.faces[face], point)
+        if above > highest:
+            best, highest = face, above
+    if highest <= 0.0 or lies_over(hull, best, point, 0.0):
+        return highest, hull.faces[best].normal
+    away, nearest = UP, inf
+    for i in range(len(hull.edges)):
+        edge = hull.edges[i]
+        if height(hull.faces[edge.left], point) > 0.0 or height(hull.faces[edge.right], point) > 0.0:
+            start, end = hull.vertices[edge.start].position, hull.vertices[edge.end].position
+            offset = point - start - (end - start) * share_along(start, end, point)
+            if length_squared(offset) < nearest:
+                away, nearest = offset, length_squared(offset)
+    if not 0.0 < nearest < inf:
+        return highest, hull.faces[best].normal
+    return sqrt(nearest), away / sqrt(nearest)
+
+
+@inline
+def _only_grazes(hull: Hull, radius: float, slop: float, start: Vec, path: Vec) -> bool:
+    """Whether a straight path stays within a slop of the surface, as from one tile to the next.
+
+    A contact with the rim would lean back, and the ball would hop. Distance is convex along a line.
+    """
+    low, high = 0.0, 1.0
+    for _ in range(BISECTIONS):
+        middle = 0.5 * (low + high)
+        distance, normal = distance_to_hull(hull, start + path * middle)
+        if distance < radius - slop:
+            return False
+        low, high = (middle, high) if dot(normal, path) < 0.0 else (low, middle)
+    return True
+
+
+@inline
+def collide_hull_and_sphere(
+    hull: Hull, radius: float, is_flying: bool, meeting: Meeting, sweep: Sweep, patch: Patch
+) -> tuple[Sweep, float]:
+    distance, normal = distance_to_hull(hull, sweep.pose.origin)
+    time = next_look(meeting, sweep, distance - radius, normal)
+    path = sweep.linear if is_flying else sweep.linear - unrotate(sweep.frame, meeting.b.travel - meeting.b.coast)
+    if (
+        time != NEVER
+        and length_squared(meeting.side) == 0.0
+        and length(path) > meeting.slop
+        and sweep.bow < meeting.slop
+    ):
+        swings = dot(normal, distance_to_hull(hull, sweep.pose.origin + path)[1]) < 1.0 - 1e-12
+        if swings and _only_grazes(hull, radius, meeting.slop, sweep.pose.origin, path):
+            return sweep, min(distance - radius, meeting.slop)
+    for _ in range(MAX_ADVANCES):
+        if time == NEVER or time == sweep.time:
+            break
+        sweep = sweep_at(meeting, time)
+        distance, normal = distance_to_hull(hull, sweep.pose.origin)
+        time = next_look(meeting, sweep, distance - radius, normal)
+    if time != NEVER:
+        _touch(patch, sweep.pose.origin, radius, normal, distance - radius)
+    return sweep, distance - radius

@@ -1,0 +1,1 @@
+"""Manifolds with a triangle mesh."""

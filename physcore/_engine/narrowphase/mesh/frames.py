@@ -1,0 +1,101 @@
+"""A mesh's meeting with a convex shape, worked out in the convex one's frame whichever of them is A.
+
+The mesh is A unless it is loose and the smaller of the two. Normals point from the mesh to the convex shape.
+"""
+
+from __future__ import annotations
+
+from math import inf
+
+from ...geometry.clipping import blend_features
+from ...geometry.triangles import Mesh, flow_at
+from ...runtime.jit import inline
+from ...runtime.maths import Pose, inverted, length, length_squared, transform, transposed
+from ...runtime.records import Span
+from ...runtime.vectors import ZERO, Vec
+from ...state import MESH, Patch, Point
+from ..reduction import SAME_DIRECTION, add_point, patch_for
+from ..toi import Meeting, Sweep, gap_at_start, has_passed, nearness, next_look, sweep_at
+from .sidedness import History, recall
+
+
+@inline
+def mesh_is_b(meeting: Meeting) -> bool:
+    return meeting.a.shape_kind != MESH
+
+
+@inline
+def mesh_pose(meeting: Meeting, sweep: Sweep) -> Pose:
+    """The mesh's frame, as the convex shape sees it."""
+    return sweep.pose if mesh_is_b(meeting) else inverted(sweep.pose)
+
+
+@inline
+def from_a_to_b(meeting: Meeting, sweep: Sweep, normal: Vec) -> Vec:
+    return -normal if mesh_is_b(meeting) else sweep.pose.axes * normal
+
+
+@inline
+def in_mesh(meeting: Meeting, sweep: Sweep, normal: Vec) -> Vec:
+    return transposed(mesh_pose(meeting, sweep).axes) * normal
+
+
+@inline
+def when_to_look(meeting: Meeting, sweep: Sweep, gap: float, normal: Vec) -> float:
+    return next_look(meeting, sweep, gap, from_a_to_b(meeting, sweep, normal))
+
+
+@inline
+def carried(sweep: Sweep, flow: Vec) -> Sweep:
+    """B as a triangle of A sees it, if that moves by `flow` in the step."""
+    pose = Pose(sweep.pose.axes, sweep.pose.origin - flow * sweep.time)
+    return Sweep(sweep.time, sweep.frame, sweep.turn, pose, sweep.linear - flow, sweep.angular, sweep.bow, sweep.radius)
+
+
+@inline
+def advanced(meeting: Meeting, flow: Vec, time: float) -> Sweep:
+    return carried(sweep_at(meeting, time), flow)
+
+
+@inline
+def is_far_side(meeting: Meeting, history: History, normal: Vec, gap: float) -> bool:
+    """Whether a loose mesh has only sagged through a thin shape, whose far side must not hold it there."""
+    if not mesh_is_b(meeting) or gap > meeting.slop + 2.0 * history.dent:
+        return False
+    agrees, opposes = recall(history, -normal)
+    return opposes and not agrees
+
+
+@inline
+def add_points(
+    mesh: Mesh,
+    index: int,
+    points: Span[Point],
+    normal: Vec,
+    meeting: Meeting,
+    sweep: Sweep,
+    patches: Span[Patch],
+    count: int,
+) -> int:
+    """File points of the convex shape's surface that touch a triangle, and return the new number of patches."""
+    normal = from_a_to_b(meeting, sweep, normal)
+    chosen, flow = -1, ZERO
+    # At a later time they have only just met, but for a fall that a floor will prevent.
+    least = -inf if sweep.time == 0.0 else -meeting.slop - length(meeting.b.travel - meeting.b.coast)
+    for i in range(len(points)):
+        point = points[i]
+        if mesh_is_b(meeting):
+            point.arm = point.position + normal * point.separation - sweep.pose.origin
+        else:
+            point.arm = sweep.pose.axes * point.position
+            point.position = transform(sweep.pose, point.position) - normal * point.separation
+            flow = flow_at(mesh, index, point.position)
+        if has_passed(meeting, sweep, point.separation, normal, point.arm):
+            continue
+        if chosen < 0 or length_squared(flow) > 0.0:
+            chosen = patch_for(patches, count, normal, SAME_DIRECTION, flow, meeting.slop)
+        point.feature = blend_features(point.feature, index)
+        point.separation = gap_at_start(sweep, max(point.separation, least), normal, point.arm)
+        add_point(patches[chosen], point, normal, meeting.slop, nearness(meeting, sweep))
+        count = max(count, chosen + 1)
+    return count

@@ -1,0 +1,105 @@
+"""Contact between a sphere and one triangle of a mesh."""
+
+from __future__ import annotations
+
+from math import inf
+
+from ...geometry.triangles import (
+    LEVEL,
+    Facet,
+    Mesh,
+    corner,
+    edge_is_exposed,
+    facet_of,
+    flow_at,
+    following,
+    outward,
+    vertex_is_exposed,
+)
+from ...runtime.jit import inline
+from ...runtime.maths import dot, length_squared, sqrt
+from ...runtime.records import Span
+from ...runtime.vectors import Vec
+from ...state import NONE, Patch
+from ..convex.spheres import share_along
+from ..reduction import patch_for
+from ..toi import MAX_ADVANCES, NEVER, Meeting, Sweep, gap_at_start, next_look
+from .frames import advanced, carried
+
+SAME_DIRECTION = 0.99985  # cos 1 degree
+
+
+@inline
+def nearest_on_facet(facet: Facet, point: Vec) -> tuple[float, Vec, int, float]:
+    """Distance, the direction from the triangle, and the nearest edge and share of it, or NONE over the face."""
+    above = dot(facet.normal, point - facet.a)
+    normal = facet.normal if above >= 0.0 else -facet.normal
+    away, nearest, best_edge, best_share = normal, inf, NONE, 0.0
+    for edge in range(3):
+        start, end = corner(facet, edge), corner(facet, following(edge))
+        if dot(outward(facet, edge), point - start) > 0.0:
+            share = share_along(start, end, point)
+            offset = point - start - (end - start) * share
+            if length_squared(offset) < nearest:
+                away, nearest, best_edge, best_share = offset, length_squared(offset), edge, share
+    if not 0.0 < nearest < inf:
+        return abs(above), normal, NONE, 0.0
+    return sqrt(nearest), away / sqrt(nearest), best_edge, best_share
+
+
+@inline
+def _is_exposed(mesh: Mesh, index: int, edge: int, share: float, normal: Vec) -> bool:
+    triangle = mesh.triangles[index]
+    if edge == NONE:
+        return True
+    if 0.0 < share < 1.0:
+        return edge_is_exposed(mesh, triangle, edge, normal, LEVEL)
+    return vertex_is_exposed(mesh, triangle.corners[edge if share == 0.0 else following(edge)], normal, LEVEL)
+
+
+@inline
+def _runs_into(facet: Facet, sweep: Sweep, gap: float, normal: Vec) -> bool:
+    """Whether the ball will come over the face and hit it, as it does one after another inside a curved wall."""
+    path, enters, leaves = sweep.linear * (1.0 - sweep.time), 0.0, 1.0
+    for edge in range(3):
+        side = outward(facet, edge)
+        outside, rate = dot(side, sweep.pose.origin - corner(facet, edge)), dot(side, path)
+        if rate < 0.0:
+            enters = max(enters, -outside / rate)
+        elif outside + rate > 0.0:
+            leaves = min(leaves, -outside / rate) if outside < 0.0 else -1.0
+    return enters <= leaves and dot(normal, path) * leaves < min(-gap, 0.0)
+
+
+@inline
+def sphere_on_triangle(
+    mesh: Mesh, index: int, radius: float, meeting: Meeting, sweep: Sweep, patches: Span[Patch], count: int
+) -> int:
+    """Add the contact, if there is one, and return the new number of patches. Each keeps only its deepest point."""
+    facet, flow = facet_of(mesh, index), flow_at(mesh, index, sweep.pose.origin)
+    sweep = carried(sweep, flow)
+    for attempt in range(MAX_ADVANCES):
+        distance, normal, edge, share = nearest_on_facet(facet, sweep.pose.origin)
+        time = next_look(meeting, sweep, distance - radius, normal)
+        if time == NEVER:
+            return count
+        if time == sweep.time or attempt == MAX_ADVANCES - 1:
+            break
+        sweep = advanced(meeting, flow, time)
+    if not _is_exposed(mesh, index, edge, share, normal):
+        above = dot(facet.normal, sweep.pose.origin - facet.a)
+        if abs(above) < min(distance, radius) - meeting.give:
+            return count
+        distance, normal = abs(above), facet.normal if above >= 0.0 else -facet.normal
+        if not _runs_into(facet, sweep, distance - radius, normal):
+            return count
+
+    arm = normal * -radius
+    separation = gap_at_start(sweep, distance - radius, normal, arm)
+    chosen = patch_for(patches, count, normal, SAME_DIRECTION, flow, meeting.slop)
+    patch, point = patches[chosen], patches[chosen].points[0]
+    if patch.count == 0 or separation < point.separation:
+        patch.normal, patch.count = normal, 1
+        point.position, point.arm = sweep.pose.origin - normal * distance, arm
+        point.separation, point.feature = separation, 0
+    return max(count, chosen + 1)

@@ -1,0 +1,1 @@
+"""Finding contacts between soft bodies and colliders."""

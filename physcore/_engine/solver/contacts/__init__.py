@@ -1,0 +1,1 @@
+"""Contact constraints: normal, friction, rolling and restitution."""

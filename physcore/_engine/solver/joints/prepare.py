@@ -1,0 +1,95 @@
+"""Filling joint blocks, and saving their forces for the next step."""
+
+from __future__ import annotations
+
+from math import pi
+
+from ...bodies.chunks import lever_of
+from ...runtime.access import part
+from ...runtime.jit import inline, kernel
+from ...runtime.lanes import bits, gather, scatter
+from ...runtime.maths import HUGE, clamp, length, minimum, rotate, splat, sqrt, where
+from ...runtime.records import WIDTH
+from ...runtime.vectors import IDENTITY, ZERO, Quat, Vec
+from ...state import AXES, GENERAL_JOINT, TWIST, Joint, JointBlock, JointPose, State
+from .jacobians import carried
+
+LAG = 4.0  # how far beyond its spring's stretch the sweeps may leave a joint
+
+
+@inline
+def _end(state: State, joint: Joint, side: int) -> tuple[Vec, Quat]:
+    body = state.bodies[joint.bodies[side]]
+    return (ZERO, IDENTITY) if joint.grounded[side] else (body.center, body.rotation)
+
+
+@inline
+def pose_joint(state: State, joint: Joint, pose: JointPose) -> None:
+    """In float64, so that the gap is exact however far the joint is from the origin."""
+    (center_a, rotation_a), (center_b, rotation_b) = _end(state, joint, 0), _end(state, joint, 1)
+    arm_a, arm_b = rotate(rotation_a, joint.anchor_a), rotate(rotation_b, joint.anchor_b)
+    pose.arm_a = ZERO if joint.grounded[0] else arm_a + lever_of(state, joint.bodies[0])
+    pose.arm_b = ZERO if joint.grounded[1] else arm_b + lever_of(state, joint.bodies[1])
+    pose.gap = (center_b - center_a) + (arm_b - arm_a)
+    pose.frame_a, pose.frame_b = rotation_a * joint.frame_a, rotation_b * joint.frame_b
+    pose.break_force, pose.break_torque = joint.break_force, joint.break_torque
+    size = min(state.bodies[joint.bodies[0]].size, state.bodies[joint.bodies[1]].size)
+    pose.length = max(size, length(pose.arm_a) + length(pose.arm_b) + joint.is_radial * length(pose.gap))
+    pose.is_radial, pose.has_cone = joint.is_radial, joint.has_cone
+
+
+@kernel
+def prepare_joints(state: State, begin: int, end: int, worker: int) -> None:
+    poses, h = part(state.joint_poses, WIDTH * worker, WIDTH), state.substep
+    for index in range(begin, end):
+        block, seats = state.joint_blocks[index], state.joint_seating.seats[index]
+        for lane in range(WIDTH):
+            pose_joint(state, state.joints[seats.constraint[lane]], poses[lane])
+        block.pose, block.load = gather(poses, 0), gather(state.joint_loads, seats.constraint)
+        block.mobility_a, block.mobility_b = gather(state.mobilities, seats.a), gather(state.mobilities, seats.b)
+        if seats.form == GENERAL_JOINT:
+            for i in range(AXES):
+                rows = len(state.joint_axes) - i
+                block.axes[i] = gather(part(state.joint_axes, i, rows), seats.first_row)
+                force, extra = gather(part(state.axis_forces, i, rows), seats.first_row), block.extras[i]
+                extra.hold, extra.spring, extra.motor = force.hold * h, force.spring * h, force.motor * h
+                block.rows[i].impulse = extra.hold + extra.spring + extra.motor
+        else:
+            impulse = block.load.force * h
+            block.rows[0].impulse, block.rows[1].impulse, block.rows[2].impulse = impulse.x, impulse.y, impulse.z
+
+
+@inline
+def _error(block: JointBlock, form: int, first: int, compliance: float) -> float:
+    """How far their load has pulled three axes outside their limits. An open joint that is closing has no load."""
+    squares = splat(0.0)
+    for i in range(first, first + TWIST if form == GENERAL_JOINT else TWIST):
+        excess = block.rows[i].value
+        if form == GENERAL_JOINT:
+            excess -= clamp(excess, block.axes[i].lower, block.axes[i].upper)
+        excess = minimum(abs(excess), LAG * compliance * abs(block.rows[i].impulse) * block.rows[i].mobility)
+        squares += excess * excess
+    return sqrt(squares)
+
+
+@kernel
+def store_joints(state: State, begin: int, end: int, worker: int) -> None:
+    per_second, compliance = 1.0 / state.substep, state.substep / (2.0 * pi * state.tuning.joint_frequency) ** 2
+    for index in range(begin, end):
+        block, seats = state.joint_blocks[index], state.joint_seating.seats[index]
+        load = block.load
+        force, torque = carried(block, AXES if seats.form == GENERAL_JOINT else TWIST)
+        is_sound = length(force) + length(torque) < HUGE  # an overflow must not outlive the step
+        load.force, load.torque = where(is_sound, force * per_second, ZERO), where(is_sound, torque * per_second, ZERO)
+        gap, bend = _error(block, seats.form, 0, compliance), _error(block, seats.form, TWIST, compliance)
+        load.gap, load.bend = where(is_sound, gap / block.pose.length, 0.0), where(is_sound, bend, 0.0)
+        load.age += 1.0
+        scatter(state.joint_loads, seats.constraint, load, 1)
+        if bits(load.snapped > 0.0):
+            state.any_snapped = True
+        for i in range(AXES if seats.form == GENERAL_JOINT else 0):
+            extra = block.extras[i]
+            extra.hold = where(is_sound, (block.rows[i].impulse - extra.spring - extra.motor) * per_second, splat(0.0))
+            extra.spring = where(is_sound, extra.spring * per_second, 0.0)
+            extra.motor = where(is_sound, extra.motor * per_second, 0.0)
+            scatter(part(state.axis_forces, i, len(state.axis_forces) - i), seats.first_row, extra, AXES)

@@ -1,0 +1,51 @@
+"""Bounding boxes, in trees or in a row."""
+
+from __future__ import annotations
+
+from ..runtime.records import F64, I32, I64, WIDTH, Indices, Record, Span, Vec32, Wide
+
+TREES, GRID, SWEEP = range(3)  # Tuning.broad_phase
+FAR = 1e37  # an empty box runs from FAR to -FAR, and so overlaps nothing
+MAX_TREE_DEPTH = 48
+TREE_STACK = MAX_TREE_DEPTH * WIDTH
+STACKS = 3  # for each worker: a search for bodies may hold one in a mesh, and that one in another
+
+
+class Bounds(Record):
+    low: Vec32
+    high: Vec32
+
+
+class Node(Record, align=64):
+    """Eight children, tested at once. A child is a later node, ~item for a leaf, or 0 for none."""
+
+    bounds: Wide[Bounds]
+    children: Indices
+    parent: I32  # WIDTH * node + lane
+    depth: I32
+    dirty: I32  # a bit for each lane whose child node must be refitted
+    first: I32  # its leaves, while the tree is being built
+    count: I32
+
+
+class Leaf(Record, align=32):
+    low: Vec32
+    high: Vec32
+    item: I32
+
+
+class Tree(Record):
+    nodes: Span[Node]
+    node_count: I64
+    leaf_count: I64
+    wear: I64  # edits since it was built
+
+
+class Row(Record):
+    """Every collider, in the order of a grid's buckets or of a sweep."""
+
+    bounds: Span[Wide[Bounds]]
+    items: Span[I32]
+    count: I64
+    starts: Span[I32]  # of each bucket; or for each collider, of those that lie wholly beyond it
+    cell: F64  # m

@@ -1,0 +1,117 @@
+"""Growing the tables. Kernels allocate nothing: they say what they need, and these make the room."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..runtime.records import CACHE_LINE, WIDTH
+from ..runtime.tables import Tables
+from . import MAX_PATCHES, MAX_POINTS, NONE, RIM_POINTS, RUNGS, SPARE_MANIFOLD, STACKS, TREE_STACK, ContactBlock
+
+APART = 16  # spare elements in a worker's scratch space, which keep it off its neighbour's cache line
+
+
+def for_bodies(tables: Tables) -> None:
+    bodies, colliders = int(tables.head["body_count"]), int(tables.head["collider_count"])
+    known = len(tables["members"])
+    for name in ("edited", "awake", "awake_islands", "members", "calms", "loads", "efforts", "flights", "strays"):
+        tables.reserve(name, bodies)
+    tables["members"]["first_joint"][known:] = NONE
+    if len(tables["members"]) > known:
+        tables.resize("hit_queue", 2 << len(tables["members"]).bit_length())
+    for name in ("moved", "leaves", "node_queue", "static_tree.nodes", "moving_tree.nodes"):
+        tables.reserve(name, colliders + 1)
+    tables.reserve("node_queue", len(tables["moving_tree.nodes"]))
+    for name in ("slot_bodies", "velocities", "free_velocities", "shifts", "mobilities", "drives"):
+        tables.reserve(name, bodies + WIDTH * (RUNGS + 2))
+
+
+def for_glue(tables: Tables) -> None:
+    glued, bonds, manifolds = int(tables.head["glued_count"]), int(tables.head["bond_count"]), len(tables["manifolds"])
+    if bonds:
+        for name, count in ("chunks", glued + 1), ("chunk_pieces", glued), ("chunk_bonds", bonds):
+            tables.reserve(name, count)
+        tables.reserve("pieces", int(tables.head["body_count"]))
+        for name in ("levers", "trials"):
+            tables.resize(name, manifolds)
+
+
+def for_networks(tables: Tables) -> None:
+    knots, joists = int(tables.head["knot_count"]), int(tables.head["joist_count"])
+    for name, count in ("knots", knots), ("clusters", 2 * knots), ("joists", joists):
+        tables.reserve(name, count, keep=0)
+
+
+def for_workers(tables: Tables, workers: int) -> None:
+    head = tables.head
+    head["face_room"] = faces = int(head["most_faces"]) + APART
+    head["edge_room"] = edges = int(head["most_edges"]) + APART
+    head["polygon_room"] = points = 2 * max(int(head["most_corners"]), RIM_POINTS) + APART
+    shares = {
+        "heights": 2 * faces,
+        "corner_heights": faces,
+        "edge_lists": edges,
+        "polygons": 3 * points,
+        "patches": MAX_PATCHES,
+        "stacks": STACKS * TREE_STACK,
+        "findings": 1,
+        "joint_poses": WIDTH,
+    }
+    for name, share in shares.items():
+        tables.reserve(name, workers * share)
+
+
+def for_arrivals(tables: Tables, count: int) -> None:
+    for name in ("arrival_keys", "arrival_pairs", "arrival_order"):
+        tables.reserve(name, count, keep=int(tables.head["arrival_count"]["value"]))
+
+
+def for_pairs(tables: Tables, new: int) -> None:
+    free, old = int(tables.head["free_pair_count"]), len(tables["pairs"])
+    if new > free:
+        tables.reserve("pairs", old + new - free)
+        tables.head["free_pair_count"] = _refill(tables, "free_pairs", free, old, len(tables["pairs"]))
+        tables.reserve("active", len(tables["pairs"]), keep=int(tables.head["active_count"]))
+        for name in ("touches", "touch_islands", "siblings", "sibling_keys"):
+            tables.reserve(name, len(tables["pairs"]), keep=int(tables.head["touch_count"]) * name.startswith("touch"))
+        for_arrivals(tables, len(tables["pairs"]))  # every pair may wake at once
+
+
+def for_manifolds(tables: Tables) -> None:
+    """Called when the pool has run dry."""
+    counter, old = tables.head["free_manifold_count"], len(tables["manifolds"])
+    tables.reserve("manifolds", old + 1 - int(counter["value"]))
+    count = len(tables["manifolds"])
+    tables.resize("points", MAX_POINTS * count)
+    for name in ("forces", "outcomes", "links", "bearings"):
+        tables.resize(name, count)
+    for name in ("supports", "manifold_order"):
+        tables.resize(name, count, keep=0)
+    tables.resize("pivots", count, keep=None if tables.head["compound_count"] or tables.head["loose_mesh_count"] else 0)
+    counter["value"] = _refill(tables, "free_manifolds", 0, max(old, SPARE_MANIFOLD + 1), count)
+    for_glue(tables)
+
+
+def for_seats(tables: Tables) -> None:
+    for seating in ("contact_seating", "joint_seating"):
+        tables.reserve(f"{seating}.seats", int(tables.head[seating]["block_count"]) + 1, keep=0)  # and a spare
+
+
+def for_blocks(tables: Tables) -> None:
+    spare = tables["contact_seating.seats"]["line"][tables.head["contact_seating"]["block_count"]]
+    tables.reserve("blocks", int(spare) * CACHE_LINE // (WIDTH * ContactBlock.dtype.itemsize) + 2, keep=0)
+    tables.reserve("joint_blocks", int(tables.head["joint_seating"]["block_count"]), keep=0)
+
+
+def for_events(tables: Tables, extra: int = 0) -> None:
+    """Enough for whatever the stages can report before this is next called: a change in all that can change."""
+    head, count = tables.head, int(tables.head["event_count"]["value"])
+    most = 2 * len(tables["pairs"]) + 3 * int(head["body_count"]) + int(head["joint_count"] + head["bond_count"])
+    tables.reserve("events", count + extra + most, keep=count)
+
+
+def _refill(tables: Tables, stack: str, height: int, first: int, end: int) -> int:
+    """Push new slots on a free list so that the lowest is taken first, and return its height."""
+    tables.resize(stack, end, keep=height)
+    tables[stack][height : height + end - first] = np.arange(end - 1, first - 1, -1)
+    return height + end - first

@@ -1,0 +1,1 @@
+"""Choosing how many substeps each island takes."""

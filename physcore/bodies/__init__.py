@@ -1,0 +1,1 @@
+"""Handles to rigid bodies: making, editing and animating them."""

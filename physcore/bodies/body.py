@@ -1,0 +1,271 @@
+"""Handles to one body and to many. They hold no state of their own."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import Any, Generic, Literal, TypeVar, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .._engine import state
+from ..common import checks
+from ..common.arrays import Flags, Floats, Ints, frozen
+from ..common.errors import InvalidIndexError, InvalidValueError
+from ..geometry import rotations as quaternions
+from ..shapes import Shape
+from ..storage import deformation
+from ..storage.storage import Storage
+from . import impulses, properties, support
+
+T = TypeVar("T")
+Kind = Literal["dynamic", "static", "kinematic"]
+
+
+class _Handle:
+    __slots__ = ("_indices", "_storage")  # so that a misspelt property is an error
+
+    def __init__(self, storage: Storage, indices: Ints) -> None:
+        self._storage, self._indices = storage, indices
+
+    def apply_force(self, force: ArrayLike, point: ArrayLike | None = None) -> None:
+        """Push with `force` (N) throughout the next step, at a world point or else the centre of mass."""
+        forces = impulses.checked(self._storage, self._indices, force, "force")
+        impulses.add_forces(
+            self._storage, self._indices, forces, impulses.moments(self._storage, self._indices, forces, point)
+        )
+
+    def apply_torque(self, torque: ArrayLike) -> None:
+        """Turn with `torque` (N·m, world axes) throughout the next step."""
+        impulses.add_forces(
+            self._storage, self._indices, 0.0, impulses.checked(self._storage, self._indices, torque, "torque")
+        )
+
+    def apply_impulse(self, impulse: ArrayLike, point: ArrayLike | None = None) -> None:
+        """Strike with `impulse` (N·s) now, at a world point or else the centre of mass."""
+        linear = impulses.checked(self._storage, self._indices, impulse, "impulse")
+        angular = impulses.moments(self._storage, self._indices, linear, point)
+        impulses.add_impulses(self._storage, self._indices, linear, angular)
+
+    def apply_angular_impulse(self, impulse: ArrayLike) -> None:
+        """Add `impulse` (N·m·s, world axes) to the angular momentum now."""
+        angular = impulses.checked(self._storage, self._indices, impulse, "angular impulse")
+        impulses.add_impulses(self._storage, self._indices, 0.0, angular)
+
+    def wake(self) -> None:
+        """Wake up, along with everything in the same island. A body that is waiting is released, as by any push."""
+        self._storage.rouse(self._present())
+
+    def _present(self) -> Ints:
+        properties.require_present(self._storage, self._indices)
+        return self._indices
+
+    def _sleeping(self) -> Flags:
+        properties.require_known(self._storage, self._indices)
+        return self._storage.sleeping(self._indices)
+
+
+class _Each(Generic[T]):
+    """A property as an array, with a row for each body. Assign one value, or one for each."""
+
+    def __init__(self, source: properties.Property, doc: str | None = None) -> None:
+        self.source, self.__doc__ = source, doc
+
+    def __get__(self, handle: _Handle | None, owner: type | None = None) -> T:
+        return self if handle is None else self.read(handle)  # type: ignore[return-value]
+
+    def __set__(self, handle: _Handle, value: Any) -> None:
+        self.source.write(handle._storage, handle._indices, value)
+
+    def read(self, handle: _Handle) -> Any:
+        return frozen(self.source.read(handle._storage, handle._indices))
+
+
+class _Own(_Each[T]):
+    """A property of one body."""
+
+    def read(self, handle: _Handle) -> Any:
+        [value] = frozen(self.source.read(handle._storage, handle._present()))
+        return value if isinstance(value, np.ndarray) else value.item()
+
+
+class Body(_Handle):
+    """One body of a world. Arrays come as read-only copies: assign a whole value to change one."""
+
+    __slots__ = ()
+
+    position = _Own[Floats](properties.POSITION, "Of the origin, in m. Setting it teleports the body.")
+    rotation = _Own[Floats](properties.ROTATION, "A unit quaternion (w, x, y, z).")
+    kind = _Own[Kind](properties.KIND, "Forces move a dynamic body, only you a kinematic one, nothing a static one.")
+    mass = _Own[float](properties.MASS, "kg. The inertia follows it.")
+    friction = _Own[float](properties.FRICTION, "Coulomb's coefficient.")
+    restitution = _Own[float](properties.RESTITUTION, "Rebound speed over impact speed, 0 to 1.")
+    linear_velocity = _Own[Floats](properties.LINEAR_VELOCITY, "Of the centre of mass, in m/s.")
+    angular_velocity = _Own[Floats](properties.ANGULAR_VELOCITY, "rad/s, about the world's axes.")
+    linear_damping = _Own[float](properties.LINEAR_DAMPING, "1/s: velocity falls as exp(-damping × time).")
+    angular_damping = _Own[float](properties.ANGULAR_DAMPING, "The same for spin.")
+    gravity_scale = _Own[float](properties.GRAVITY_SCALE, "Multiplies the gravity of the world and of areas.")
+    rolling_resistance = _Own[float](properties.ROLLING_RESISTANCE, "Torque against rolling, over load × radius.")
+    surface_velocity = _Own[Floats](properties.SURFACE_VELOCITY, "m/s in its own axes: the belt of a conveyor.")
+    layers = _Own[int](properties.LAYERS, "A bit for each of the 32 layers that it is on.")
+    mask = _Own[int](properties.MASK, "The layers that it collides with. Each body must be in the other's mask.")
+    lock_position = _Own[Flags](properties.LOCK_POSITION, "World axes along which the centre of mass cannot move.")
+    lock_rotation = _Own[Flags](properties.LOCK_ROTATION, "World axes about which the body cannot turn.")
+
+    @property
+    def index(self) -> int:
+        """Its row in the world's arrays and in recordings."""
+        return int(self._indices[0])
+
+    @property
+    def name(self) -> str | None:
+        properties.require_known(self._storage, self._indices)
+        return self._storage.names[self.index]
+
+    @property
+    def shape(self) -> Shape:
+        properties.require_known(self._storage, self._indices)
+        return self._storage.shapes[self.index]
+
+    @property
+    def center_of_mass(self) -> Floats:
+        """In the body's own frame, in m."""
+        return frozen(self._storage.read("local_center", self._present())[0])
+
+    @property
+    def inertia(self) -> Floats:
+        """The 3 × 3 tensor about the centre of mass, in the body's own axes, in kg·m²."""
+        return frozen(impulses.local_inertia(self._storage, self._present())[0])
+
+    @property
+    def is_sleeping(self) -> bool:
+        self._present()
+        return bool(self._sleeping()[0])
+
+    @property
+    def is_removed(self) -> bool:
+        return self.index >= len(self._storage.names) or bool(self._storage.bodies["kind"][self.index] == state.REMOVED)
+
+    @property
+    def waits_for_touch(self) -> bool:
+        """Whether it was added `asleep`, and nothing has released it yet."""
+        return bool(self._storage.read("waits", self._present())[0] & state.UNTIL_HIT)
+
+    @property
+    def release_time(self) -> float | None:
+        """The world's time that it is still waiting for."""
+        row = self._storage.bodies[self._present()[0]]
+        return float(row["release_time"]) if row["waits"] & state.UNTIL_TIME else None
+
+    @property
+    def pose_keys(self) -> tuple[Floats, Floats, Floats] | None:
+        """The times, positions and rotations that it follows."""
+        if self._storage.read("track", self._present())[0] == state.NONE:
+            return None
+        keys = frozen(self._storage.pose_keys(self.index).copy())
+        return keys["time"], keys["position"], keys["rotation"]
+
+    @property
+    def vertex_keys(self) -> tuple[Floats, Floats] | None:
+        """The times that it deforms through, and its shape's `vertices` at each."""
+        moving = self._storage.deformations.get(int(self._present()[0]))
+        return (moving.times, frozen(moving.keys[:, self.shape._geometry.sources])) if moving else None
+
+    def is_supported(self, max_slope: float = math.pi / 4) -> bool:
+        """Whether, in the last step it was awake for, it rested on a surface within `max_slope` (rad) of level."""
+        slope = checks.NOT_NEGATIVE.number(max_slope, self._storage.label(self._present()[0]), "max_slope")
+        return support.is_supported(self._storage, self.index, slope)
+
+    def follow(self, times: ArrayLike, positions: ArrayLike, rotations: ArrayLike | None = None) -> None:
+        """Move through poses at increasing world `times` (s), holding the first and the last, whenever kinematic.
+
+        The body jumps onto the track now, and each time it becomes kinematic. Setting its pose or velocity
+        takes it off for good.
+        """
+        if self.kind == "static":
+            label = self._storage.label(self.index)
+            raise InvalidValueError(f"{label} is static, so it cannot follow a track; use kind='kinematic'")
+        self._follow(times, positions, rotations)
+
+    def deform(self, times: ArrayLike, vertices: ArrayLike) -> None:
+        """Move a kinematic `TriangleMesh`'s vertices through keys at increasing world `times` (s), holding the ends.
+
+        `vertices` is (times, n, 3), in the body's frame and in the order that the mesh was given.
+        """
+        deformation.deform(self._storage, int(self._present()[0]), times, vertices)
+
+    def _follow(self, times: ArrayLike, positions: ArrayLike, rotations: ArrayLike | None = None) -> None:
+        label = self._storage.label(self.index)
+        moments = checks.times(times, label)
+        places = checks.VECTOR.rows(positions, label, "positions", len(moments))
+        turns = checks.ROTATION.rows(
+            self.rotation if rotations is None else rotations, label, "rotations", len(moments)
+        )
+        self._storage.set_track(self.index, moments, places, quaternions.continuous(turns))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Body) and other._storage is self._storage and other.index == self.index
+
+    def __hash__(self) -> int:
+        return self.index
+
+    def __repr__(self) -> str:
+        if self.index >= len(self._storage.names):
+            return f"<removed body {self.index}>"
+        return f"<{'removed' if self.is_removed else self.kind} {self._storage.label(self.index)}: {self.shape}>"
+
+
+class Bodies(_Handle):
+    """Many bodies, read and written as arrays. Index it as you would an array, for one `Body` or fewer `Bodies`."""
+
+    __slots__ = ()
+
+    positions = _Each[Floats](properties.POSITION)
+    rotations = _Each[Floats](properties.ROTATION)
+    kinds = _Each[NDArray[np.str_]](properties.KIND)
+    masses = _Each[Floats](properties.MASS)
+    frictions = _Each[Floats](properties.FRICTION)
+    restitutions = _Each[Floats](properties.RESTITUTION)
+    linear_velocities = _Each[Floats](properties.LINEAR_VELOCITY)
+    angular_velocities = _Each[Floats](properties.ANGULAR_VELOCITY)
+    linear_dampings = _Each[Floats](properties.LINEAR_DAMPING)
+    angular_dampings = _Each[Floats](properties.ANGULAR_DAMPING)
+    gravity_scales = _Each[Floats](properties.GRAVITY_SCALE)
+    rolling_resistances = _Each[Floats](properties.ROLLING_RESISTANCE)
+    surface_velocities = _Each[Floats](properties.SURFACE_VELOCITY)
+    layers = _Each[Ints](properties.LAYERS)
+    masks = _Each[Ints](properties.MASK)
+
+    @property
+    def indices(self) -> Ints:
+        return frozen(self._indices.copy())
+
+    @property
+    def is_sleeping(self) -> Flags:
+        return frozen(self._sleeping())
+
+    def __len__(self) -> int:
+        return len(self._indices)
+
+    def __iter__(self) -> Iterator[Body]:
+        return (Body(self._storage, index) for index in self._indices[:, None])
+
+    @overload
+    def __getitem__(self, which: int | np.integer[Any]) -> Body: ...
+    @overload
+    def __getitem__(self, which: slice | list[int] | Ints | Flags) -> Bodies: ...
+    def __getitem__(self, which: Any) -> Body | Bodies:
+        try:
+            chosen = self._indices[which]
+        except (IndexError, ValueError, TypeError):
+            chosen = None
+        if chosen is None or chosen.ndim > 1:
+            raise InvalidIndexError(
+                f"there is no body {checks.shown(which)} among these {len(self)}; "
+                "give an index in range, a slice, a list of indices or a mask"
+            )
+        return Bodies(self._storage, chosen) if chosen.ndim else Body(self._storage, np.array([chosen]))
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} bodies>"

@@ -1,0 +1,84 @@
+"""Checking the arguments of `add_body` and `add_bodies`, all before any body is made."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from .._engine import state
+from ..common import checks
+from ..common.arrays import Ints
+from ..common.errors import InvalidTypeError, InvalidValueError
+from ..geometry.groups import numbered
+from ..shapes.base import DENSITY, Shape
+from ..storage.storage import Storage
+from . import properties
+
+MOST_BODIES = 50_000_000  # keeps every table's indices within 32 bits
+CREATION_ONLY = {"density", "center_of_mass", "asleep", "release_time", "name"}
+
+
+def create(storage: Storage, count: int, shape: Any, name: Any, given: dict[str, Any]) -> Ints:
+    if len(storage.names) + count > MOST_BODIES:
+        raise InvalidValueError(f"a world holds at most {MOST_BODIES:,} bodies, removed ones included; add fewer")
+    if not count:
+        return np.zeros(0, np.int64)
+    names = _each(name, count, (str, type(None)), "name", "a string or None")
+
+    def label(row: int) -> str:
+        return f"body {len(storage.names) + row}" if names[row] is None else f"body {names[row]!r}"
+
+    shapes = _each(shape, count, (Shape,), "shape", "a shape, such as pc.Box((1, 1, 1))")
+    center, density = given.pop("center_of_mass"), given.pop("density")
+    asleep = checks.SWITCH.rows(given.pop("asleep"), label, "asleep", count) > 0
+    release_time = given.pop("release_time")
+    release = checks.CEILING.rows(np.inf if release_time is None else release_time, label, "release_time", count)
+    if given["mass"] is None:
+        densities = checks.POSITIVE.rows(DENSITY if density is None else density, label, "density", count)
+        distinct, which = numbered(shapes)
+        own, volumes = np.array([(shape._density or 0, shape.volume) for shape in distinct])[which].T
+        for row in np.flatnonzero(own)[: density is not None]:
+            raise InvalidValueError(f"{label(row)} has a density, and so have its parts; give a mass, or neither")
+        given["mass"] = np.clip(np.where(own, own, densities) * volumes, checks.POSITIVE.low, checks.LARGEST)
+    elif density is not None:
+        raise InvalidValueError(f"{label(0)} has both a mass and a density; give one of them")
+
+    values = {
+        properties.BY_NAME[key].field: properties.BY_NAME[key].encode(value, label, count)
+        for key, value in given.items()
+    }
+    if center is not None:
+        values["local_center"] = checks.POINT.rows(center, label, "center_of_mass", count)
+    values["release_time"], values["waits"] = release, asleep * state.UNTIL_HIT | (release < np.inf) * state.UNTIL_TIME
+    properties.require_movable(values["kind"], shapes, label)
+    for field in ("linear_velocity", "angular_velocity"):
+        properties.require_still(values["kind"], values[field], label, field)
+    return storage.add(shapes, names, values)
+
+
+def _each(value: Any, count: int, kinds: tuple[type, ...], name: str, advice: str) -> list[Any]:
+    if isinstance(value, kinds):
+        return [value] * count
+    items = list(value) if isinstance(value, Iterable) else [value]
+    if not all(isinstance(item, kinds) for item in items):
+        raise InvalidTypeError(f"new body: {name} is {checks.shown(value)}; give {advice}")
+    if len(items) != count:
+        raise InvalidValueError(f"new bodies: there are {len(items)} {name}s for {count} bodies; give one, or one each")
+    return items
+
+
+def singular(keywords: dict[str, Any]) -> dict[str, Any]:
+    """Keywords as `add_body` spells them: `masses` becomes `mass`."""
+    known = (properties.BY_NAME.keys() | CREATION_ONLY) - {"position"}
+    result = {}
+    for keyword, value in keywords.items():
+        stems = {keyword, keyword[:-1], keyword[:-2], keyword[:-3] + "y"} if keyword.endswith("s") else {keyword}
+        if not stems & known:
+            raise InvalidTypeError(f"new bodies: there is no property {keyword!r}; use {', '.join(sorted(known))}")
+        [name] = stems & known
+        if name in result:
+            raise InvalidTypeError(f"new bodies: {name} is given twice; give it once")
+        result[name] = value
+    return result

@@ -1,0 +1,151 @@
+"""The properties of a body, each declared once for `add_body`, `Body` and `Bodies`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .._engine import state
+from ..common import checks
+from ..common.arrays import Floats, Ints, Rows
+from ..common.errors import InvalidValueError, RemovedError
+from ..shapes import Plane, Shape
+from ..storage.storage import KINDS, Storage
+
+KIND_NAMES = np.array(["removed", "static", "kinematic", "dynamic"])
+
+
+@dataclass(frozen=True)
+class Property:
+    name: str
+    field: str  # of Body or Collider
+    quantity: checks.Quantity
+    edit: int  # what the engine must do when it changes
+
+    def encode(self, value: Any, owner: checks.Owner, count: int) -> Rows:
+        return self.quantity.rows(value, owner, self.name, count)
+
+    def decode(self, rows: Rows) -> Rows:
+        return rows
+
+    def read(self, storage: Storage, indices: Ints) -> Rows:
+        require_known(storage, indices)
+        return self.decode(storage.read(self.field, indices))
+
+    def write(self, storage: Storage, indices: Ints, value: Any) -> None:
+        require_present(storage, indices)
+        rows = self.encode(value, lambda row: storage.label(indices[row]), len(indices))
+        self.store(storage, indices, rows)
+
+    def store(self, storage: Storage, indices: Ints, rows: Rows) -> None:
+        storage.write(self.field, indices, rows, self.edit)
+
+
+class _Pose(Property):
+    def store(self, storage: Storage, indices: Ints, rows: Rows) -> None:
+        changed = (storage.read(self.field, indices) != rows).any(axis=1)  # only these are woken
+        super().store(storage, indices[changed], rows[changed])
+        storage.bodies["track"][indices[changed]] = state.NONE
+
+
+class _Velocity(Property):
+    def store(self, storage: Storage, indices: Ints, rows: Rows) -> None:
+        require_still(storage.read("kind", indices), rows, lambda row: storage.label(indices[row]), self.name)
+        changed = (storage.read(self.field, indices) != rows).any(axis=1)
+        super().store(storage, indices[changed], rows[changed])
+        storage.bodies["track"][indices[changed]] = state.NONE
+
+
+class _Lock(Property):
+    def encode(self, value: Any, owner: checks.Owner, count: int) -> Rows:
+        return 1 - super().encode([value] * 3 if isinstance(value, bool) else value, owner, count)
+
+    def decode(self, rows: Rows) -> Rows:
+        return rows == 0
+
+
+class _Bits(Property):
+    def encode(self, value: Any, owner: checks.Owner, count: int) -> Rows:
+        return super().encode(value, owner, count).astype(np.int64).astype(np.uint32).view(np.int32)
+
+    def decode(self, rows: Rows) -> Rows:
+        return rows.view(np.uint32)
+
+
+class _Kind(Property):
+    def encode(self, value: Any, owner: checks.Owner, count: int) -> Rows:
+        names = np.asarray(value, dtype=object)
+        label = (
+            owner
+            if callable(owner) and names.size <= count
+            else lambda row: owner if isinstance(owner, str) else "bodies"
+        )
+        codes = [KINDS[checks.choice(name, label(row), "kind", KINDS)] for row, name in enumerate(names.ravel())]
+        return super().encode(np.reshape(codes, names.shape), owner, count)
+
+    def decode(self, rows: Rows) -> Rows:
+        return KIND_NAMES[rows]
+
+    def store(self, storage: Storage, indices: Ints, rows: Rows) -> None:
+        require_movable(rows, [storage.shapes[i] for i in indices], lambda row: storage.label(indices[row]))
+        changed = storage.read("kind", indices) != rows
+        for body in storage.deformations.keys() & indices[changed].tolist():
+            raise InvalidValueError(f"{storage.label(body)} deforms, so it must stay kinematic; add another body")
+        storage.set_kinds(indices[changed], rows[changed])
+        resumes = changed & (rows == state.KINEMATIC) & (storage.read("track", indices) != state.NONE)
+        for body in indices[resumes]:
+            storage.jump_to_track(body)
+        for field in ("linear_velocity", "angular_velocity"):
+            storage.bodies[field][indices[rows == state.STATIC]] = 0
+
+
+POSITION = _Pose("position", "position", checks.VECTOR, state.PLACED)
+ROTATION = _Pose("rotation", "rotation", checks.ROTATION, state.PLACED)
+KIND = _Kind("kind", "kind", checks.Quantity((), "'static', 'kinematic' or 'dynamic'"), state.PLACED)
+MASS = Property("mass", "mass", checks.POSITIVE, state.WOKEN)
+FRICTION = Property("friction", "friction", checks.NOT_NEGATIVE, state.RETUNED)
+RESTITUTION = Property("restitution", "restitution", checks.FRACTION, state.RETUNED)
+LINEAR_VELOCITY = _Velocity("linear_velocity", "linear_velocity", checks.VECTOR, state.WOKEN)
+ANGULAR_VELOCITY = _Velocity("angular_velocity", "angular_velocity", checks.VECTOR, state.WOKEN)
+LINEAR_DAMPING = Property("linear_damping", "linear_damping", checks.NOT_NEGATIVE, state.WOKEN)
+ANGULAR_DAMPING = Property("angular_damping", "angular_damping", checks.NOT_NEGATIVE, state.WOKEN)
+GRAVITY_SCALE = Property("gravity_scale", "gravity_scale", checks.NUMBER, state.WOKEN)
+ROLLING_RESISTANCE = Property("rolling_resistance", "rolling_resistance", checks.NOT_NEGATIVE, state.RETUNED)
+SURFACE_VELOCITY = Property("surface_velocity", "surface_velocity", checks.VECTOR, state.RETUNED)
+LAYERS = _Bits("layers", "layers", checks.BITS, state.PLACED)
+MASK = _Bits("mask", "mask", checks.BITS, state.PLACED)
+LOCK_POSITION = _Lock("lock_position", "linear_freedom", checks.SWITCHES, state.WOKEN)
+LOCK_ROTATION = _Lock("lock_rotation", "angular_freedom", checks.SWITCHES, state.WOKEN)
+
+
+BY_NAME = {value.name: value for value in list(globals().values()) if isinstance(value, Property)}
+
+
+def require_known(storage: Storage, indices: Ints) -> None:
+    if len(indices) and indices.max() >= len(storage.names):
+        raise RemovedError(f"body {indices.max()} was added after the snapshot that was restored; add it again")
+
+
+def require_present(storage: Storage, indices: Ints) -> None:
+    require_known(storage, indices)
+    removed = indices[storage.bodies["kind"][indices] == state.REMOVED]
+    if len(removed):
+        raise RemovedError(f"{storage.label(removed[0])} was removed from its world; add a new body in its place")
+
+
+def require_still(kinds: Rows, velocities: Floats, label: Any, name: str) -> None:
+    for row in np.flatnonzero((kinds == state.STATIC) & velocities.any(axis=1))[:1]:
+        raise InvalidValueError(
+            f"{label(row)}: {name} is {checks.shown(velocities[row])}, but a static body cannot move; "
+            "use kind='kinematic'"
+        )
+
+
+def require_movable(kinds: Rows, shapes: Sequence[Shape], label: Any) -> None:
+    has_plane = any(isinstance(shape, Plane) for shape in set(shapes))
+    for row in np.flatnonzero(kinds == state.DYNAMIC).tolist() if has_plane else ():
+        if isinstance(shapes[row], Plane):
+            raise InvalidValueError(f"{label(row)}: a Plane cannot be dynamic; use kind='static' or 'kinematic'")

@@ -1,0 +1,35 @@
+"""Whether a body stands on something."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from .._engine import state
+from ..common.arrays import Floats
+from ..geometry import rotations
+from ..storage.storage import Storage
+
+
+def is_supported(storage: Storage, body: int, max_slope: float) -> bool:
+    """Up is against the gravity and fields that it last felt, or +Z where there are none."""
+    pull = storage.bodies["acceleration"][body]
+    up = -pull / np.linalg.norm(pull) if pull.any() else np.array([0, 0, 1])
+    return any(normal @ up >= np.cos(max_slope) for normal in _pushes(storage, body))
+
+
+def _pushes(storage: Storage, body: int) -> Iterator[Floats]:
+    """The direction in which each contact pushes the body."""
+    tables, bodies = storage.tables, storage.bodies
+    edge = int(bodies["first_edge"][body])
+    while edge != state.NONE:
+        pair, side = tables["pairs"][edge >> 1], edge & 1
+        is_current = pair["touching"] and not (bodies["edits"][pair["bodies"]] & state.PLACED).any()
+        index = pair["manifold"] if is_current else state.NONE
+        while index != state.NONE:
+            manifold = tables["manifolds"][index]
+            if tables["outcomes"]["gap"][index] <= tables.head["tuning"]["slop"] * manifold["size"]:
+                yield rotations.rotate(manifold["frame"], manifold["normal"]) * (1 if side else -1)
+            index = tables["links"]["next"][index]
+        edge = int(pair["next_edge"][side])

@@ -1,0 +1,1 @@
+"""Errors, checks, units and other small things that every layer uses."""

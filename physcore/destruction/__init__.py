@@ -1,0 +1,1 @@
+"""Breaking meshes into pieces, and gluing pieces together."""

@@ -1,0 +1,64 @@
+"""Voronoi cells, and a solid cut by them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ...common.arrays import Floats, Ints
+from ...geometry.hull_reduction import quickhull
+
+NEIGHBOURS = 48  # tried first; a cell has about 15
+WALLS = np.concatenate([np.eye(3), -np.eye(3)])
+CUBE = np.arange(8)[:, None] >> np.arange(3) & 1
+MARGIN = 0.02  # of a box's diagonal
+WORTH_TRIMMING = 300  # triangles
+
+
+def padded(low: Floats, high: Floats) -> tuple[Floats, Floats]:
+    margin = MARGIN * np.linalg.norm(high - low)
+    return low - margin, high + margin
+
+
+def corners_of(site: int, sites: Floats, low: Floats, high: Floats) -> Floats:
+    """Of its cell, within a box. Each plane n·x = d is the point n / d, and the faces of their hull are the corners."""
+    arms = sites - sites[site]
+    squares = np.einsum("na,na->n", arms, arms)
+    squares[site] = np.inf
+    walls = WALLS / np.concatenate([high - sites[site], sites[site] - low])[:, None]
+    near = np.argpartition(squares, min(NEIGHBOURS, len(sites) - 1))[: min(NEIGHBOURS, len(sites) - 1)]
+    while True:
+        points, triangles = quickhull(np.concatenate([walls, 2 * arms[near] / squares[near, None]]))
+        a, b, c = points[triangles].transpose(1, 0, 2)
+        normals = np.cross(b - a, c - a)
+        corners = normals / np.einsum("na,na->n", normals, a)[:, None]
+        reachable = np.flatnonzero(squares < 4 * np.square(corners).sum(axis=1).max())
+        others = np.setdiff1d(reachable, near, assume_unique=True)
+        cutting = others[(2 * arms[others] @ corners.T > squares[others, None]).any(axis=1)]
+        if not len(cutting):
+            return corners + sites[site]
+        near = np.concatenate([near, cutting])
+
+
+def cut(solid: Any, sites: Floats, cells: list[Floats]) -> Iterator[Any]:
+    """What lies in each cell. Groups of cells take their own part of the solid first, so each cut sees little of it."""
+    import manifold3d
+
+    def inside(part: Any, corners: Floats) -> Any:
+        return part ^ manifold3d.Manifold.hull_points(corners).with_precision(manifold3d.MIN_RELATIVE_PRECISION)
+
+    def within(part: Any, group: Ints) -> Iterator[Any]:
+        if len(group) == 1:
+            yield inside(part, cells[group[0]])
+            return
+        order = group[np.argsort(sites[group, np.ptp(sites[group], axis=0).argmax()], kind="stable")]
+        for half in np.array_split(order, 2):
+            if len(half) > 2 and part.num_tri() > WORTH_TRIMMING:
+                corners = np.concatenate([cells[site] for site in half])
+                yield from within(inside(part, np.where(CUBE, *padded(corners.min(axis=0), corners.max(axis=0)))), half)
+            else:
+                yield from within(part, half)
+
+    return within(solid, np.arange(len(sites)))

@@ -1,0 +1,134 @@
+"""`pc.fracture`, and the pieces that it returns."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...common import checks
+from ...common.arrays import Flags, Floats, Ints, frozen
+from ...common.errors import InvalidValueError
+from ...common.progress import Progress, reporter
+from ...geometry import mass
+from ...shapes import ConvexHull, Shape, TriangleMesh
+from ...shapes.base import cloud, require_few
+from . import cells, sites
+from .solid import Whole, whole_of
+
+MOST_PIECES = 20_000
+MOST_TRIANGLES = 5_000_000
+CUT = -1  # the source of a cut face
+DUST = 1e-9  # of a cell's mean volume: a smaller crumb is rounding
+LOST = 1e-5  # of the volume: if the pieces miss it by more, the cutting failed
+CONVEX = 0.98  # of its hull's volume
+IMPACT_RADIUS = 0.05  # of the diagonal of the mesh's box
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Shard:
+    """One connected, closed piece."""
+
+    position: Floats
+    """Of its centre of mass, in the mesh's coordinates."""
+    vertices: Floats
+    """(n, 3), from there."""
+    triangles: Ints
+    """(m, 3), anticlockwise from outside."""
+    sources: Ints
+    """For each, the triangle of the mesh that it is part of, or -1 on a cut face."""
+    weights: Floats
+    """(m, 3, 3): each of its corners as a mix of that triangle's. Zero on a cut face."""
+    volume: float
+    is_convex: bool
+    """Whether it fills 98% of its hull."""
+
+    @property
+    def is_cut(self) -> Flags:
+        return self.sources == CUT
+
+    @cached_property
+    def shape(self) -> Shape:
+        """What it should collide as: its hull, unless it is hollow or dented."""
+        return ConvexHull(self.vertices) if self.is_convex else TriangleMesh(self.vertices, self.triangles)
+
+    def carry(self, values: ArrayLike) -> Floats:
+        """Values at the corners of the mesh's triangles (t, 3, ...), such as UVs, at its own. Zero on a cut face."""
+        given = np.asarray(values)
+        if given.ndim < 2 or given.shape[1] != 3 or len(given) <= self.sources.max():
+            raise InvalidValueError(f"carry: values has shape {given.shape}; give three for each triangle of the mesh")
+        return np.einsum("mck,mk...->mc...", self.weights, given[self.sources])
+
+    def __repr__(self) -> str:
+        return f"<Shard of {len(self.triangles)} triangles, {self.volume:.3g} m³>"
+
+
+def fracture(
+    vertices: ArrayLike,
+    triangles: ArrayLike,
+    pieces: int = 50,
+    *,
+    seed: int = 0,
+    impact: ArrayLike | None = None,
+    impact_radius: float | None = None,
+    progress: Progress = False,
+) -> list[Shard]:
+    """Break a closed mesh into `pieces` Voronoi cells. The same `seed` gives the same ones.
+
+    They are of about one size, or else smallest within `impact_radius` of an `impact` point. A cell that takes in
+    separate parts of a concave mesh gives a shard for each. To cancel, raise an exception from `progress`.
+    """
+    require_few(triangles, MOST_TRIANGLES, "fracture", "triangles")
+    points = cloud(vertices, "fracture", "vertices")
+    indices = checks.triangles(triangles, len(points), "fracture")
+    count = checks.whole(pieces, "fracture", "pieces", 1, MOST_PIECES)
+    random = sites.Random(checks.whole(seed, "fracture", "seed", 0, 2**32 - 1))
+    spot = None if impact is None else checks.POINT.one(impact, "fracture", "impact")
+    radius = None if impact_radius is None else checks.LENGTH.number(impact_radius, "fracture", "impact_radius")
+
+    with reporter(progress, count, "cell") as report:
+        whole = whole_of(points, indices)
+        low, high = np.reshape(whole.solid.bounding_box(), (2, 3))
+        radius = radius or IMPACT_RADIUS * float(np.linalg.norm(high - low))
+        chosen = sites.choose(whole, count, random, None if spot is None else spot - whole.middle, radius)
+        outlines, shards, volume = [], [], whole.solid.volume()
+        for site in range(count):
+            outlines.append(cells.corners_of(site, chosen, *cells.padded(low, high)))
+            report(0)
+        for done, part in enumerate(cells.cut(whole.solid, chosen, outlines), 1):
+            shards += [_shard(each, whole) for each in part.decompose() if each.volume() > DUST * volume / count]
+            report(done)
+    if abs(sum(shard.volume for shard in shards) / volume - 1) > LOST:
+        raise InvalidValueError("fracture: the mesh passes through itself, so its pieces do not add up; remesh it")
+    return shards
+
+
+def _shard(part: Any, whole: Whole) -> Shard:
+    mesh = part.remove_degenerates().to_mesh64()
+    vertices, triangles = np.array(mesh.vert_properties), np.array(mesh.tri_verts, np.int64)
+    is_own = np.repeat(np.equal(mesh.run_original_id, whole.identity), np.diff(mesh.run_index).astype(np.int64) // 3)
+    sources = np.where(is_own, np.array(mesh.face_id, np.int64) if is_own.any() else CUT, CUT)
+    weights = np.zeros((len(triangles), 3, 3))
+    weights[is_own] = _mixes(vertices[triangles[is_own]], whole.faces[sources[is_own]])
+    solid = mass.polyhedron(vertices[triangles])
+    return Shard(
+        position=frozen(solid.center + whole.middle),
+        vertices=frozen(vertices - solid.center),
+        triangles=frozen(triangles),
+        sources=frozen(sources),
+        weights=frozen(weights),
+        volume=float(solid.volume),
+        is_convex=bool(solid.volume > CONVEX * part.hull().volume()),
+    )
+
+
+def _mixes(points: Floats, faces: Floats) -> Floats:
+    """Barycentric coordinates of three points in each face. A face with no area counts as its middle."""
+    arms = faces[:, None] - points[:, :, None]
+    normals = np.cross(faces[:, 1] - faces[:, 0], faces[:, 2] - faces[:, 0])
+    shares = np.einsum("mcka,ma->mck", np.cross(np.roll(arms, -1, axis=2), np.roll(arms, -2, axis=2)), normals)
+    totals = shares.sum(axis=2, keepdims=True)
+    return np.divide(shares, totals, out=np.full_like(shares, 1 / 3), where=totals > 0)

@@ -1,0 +1,96 @@
+"""Bonds, as the engine's rows, for the bodies that touch."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..._engine import state
+from ...common.arrays import Flags, Floats, Ints, Rows
+from ...geometry.groups import components
+from ...geometry.neighbours import neighbourly_order
+from ...geometry.rotations import matrices, products, rotate
+from ...storage.storage import Storage
+from .faces import shared_faces
+from .lumps import shared_lumps
+from .outsides import Reach, faces_of, lumps_of, placed
+from .patches import COLUMNS, ROWS, Patches, joined, merged, pair_keys
+
+GAP = 0.04  # of a piece's size
+CONJUGATE = (1, -1, -1, -1)
+BOND = np.dtype(
+    [
+        *(("body_a", "i8"), ("body_b", "i8"), ("point", "f8", 3), ("normal", "f8", 3)),
+        *(("area", "f8"), ("load", "f8"), ("is_broken", "?")),
+    ]
+)
+
+
+def present_bonds(storage: Storage) -> Rows:
+    return storage.tables["bonds"][: storage.tables.head["bond_count"]]
+
+
+def _is_broken(storage: Storage, rows: Rows) -> Flags:
+    return (rows["condition"] == state.BROKEN) | (storage.bodies["kind"][rows["bodies"]] == state.REMOVED).any(axis=1)
+
+
+def holding(storage: Storage, rows: Rows) -> Flags:
+    return ~_is_broken(storage, rows) & storage.tables["glues"]["enabled"][rows["glue"]]
+
+
+def described(storage: Storage, rows: Rows) -> Rows:
+    """A bond that has broken stays on its first body."""
+    bonds, (a, b) = np.zeros(len(rows), BOND), rows["bodies"].T
+    turns = storage.bodies["rotation"][a]
+    bonds["body_a"], bonds["body_b"], bonds["area"], bonds["load"] = a, b, rows["area"], rows["load"]
+    bonds["point"] = storage.bodies["center"][a] + rotate(turns, rows["anchor_a"])
+    bonds["normal"], bonds["is_broken"] = rotate(turns, rows["normal"]), _is_broken(storage, rows)
+    return bonds
+
+
+def find_bonds(storage: Storage, pieces: Ints, anchors: Ints, gap: float | None) -> Rows:
+    """But not between bodies that some glue holds already."""
+    bodies, everyone, old = storage.bodies, np.concatenate([pieces, anchors]), present_bonds(storage)
+    is_piece, gaps = np.zeros(len(bodies), bool), np.zeros(len(bodies))
+    is_piece[pieces], gaps[pieces] = True, GAP * bodies["size"][pieces] if gap is None else gap
+    gaps[anchors] = np.median(gaps[pieces])
+    taken = old["bodies"][holding(storage, old)].T
+    centers = bodies["center"][pieces]
+    middle = (centers.min(axis=0) + centers.max(axis=0)) / 2
+    reach = Reach(middle, (np.linalg.norm(centers - middle, axis=1) + bodies["radius"][pieces] + gaps[pieces]).max())
+
+    def may_bond(a: Ints, b: Ints) -> Flags:
+        return (a != b) & (is_piece[a] | is_piece[b]) & ~np.isin(pair_keys(a, b), pair_keys(*taken))
+
+    flat = shared_faces(placed(storage, everyone, faces_of, reach), gaps, may_bond)
+    links = np.concatenate([flat.bodies, taken], axis=1)
+    groups = components(len(bodies), *links[:, is_piece[links].all(axis=0)])
+
+    def is_unconnected(a: Ints, b: Ints) -> Flags:
+        """The slow search is spared the pieces that faces hold together anyway."""
+        return may_bond(a, b) & (groups[a] != groups[b]) & ~np.isin(pair_keys(a, b), flat.keys)
+
+    sunk = shared_lumps(placed(storage, everyone, lumps_of, reach), gaps, is_unconnected, bodies["center"])
+    return _rows(bodies, merged(joined([flat, sunk])), middle)
+
+
+def _rows(bodies: Rows, patches: Patches, origin: Floats) -> Rows:
+    rows, (a, b) = np.zeros(len(patches.areas), state.Bond.dtype), patches.bodies
+    rows["bodies"], rows["area"] = patches.bodies.T, patches.areas
+    turn_a, turn_b = bodies["rotation"][a], bodies["rotation"][b]
+    axes, spreads = matrices(turn_a), np.empty((len(rows), 3, 3))
+    for field, body, frame in ("anchor_a", a, axes), ("anchor_b", b, matrices(turn_b)):
+        rows[field] = np.einsum("nij,ni->nj", frame, patches.centers.T - (bodies["center"][body] - origin))
+    spreads[:, ROWS, COLUMNS] = spreads[:, COLUMNS, ROWS] = patches.spreads.T
+    rows["spread"] = np.einsum("nik,nkl->nil", np.einsum("nji,njk->nik", axes, spreads), axes)[:, ROWS, COLUMNS]
+    rows["normal"], rows["turn"] = np.einsum("nij,in->nj", axes, patches.normals), products(turn_a * CONJUGATE, turn_b)
+    return rows
+
+
+def add_bonds(storage: Storage, rows: Rows) -> None:
+    tables = storage.tables
+    storage.append("bonds", "bond_count", rows)
+    tables.reserve("pieces", len(storage.names))
+    bodies = np.unique(rows["bodies"])
+    new = bodies[~tables["pieces"]["is_listed"][bodies]]
+    tables["pieces"]["is_listed"][new] = True
+    storage.append("glued", "glued_count", new[neighbourly_order(np.nan_to_num(storage.bodies["center"][new].T))])

@@ -1,0 +1,134 @@
+"""Glue between bodies that touch."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from ..._engine import state
+from ...bodies.attachments import Attachment, Setting
+from ...bodies.body import Bodies, Body
+from ...bodies.properties import require_present
+from ...common import checks
+from ...common.arrays import Ints, Rows, frozen
+from ...common.errors import InvalidTypeError, InvalidValueError
+from ...geometry.groups import components, numbered
+from ...geometry.neighbours import CrowdedError
+from ...storage.storage import Storage
+from .bonds import BOND, add_bonds, described, find_bonds, holding, present_bonds
+
+PRESETS = {"mortar": 3e5, "plaster": 1e6, "concrete": 3e6, "stone": 8e6, "wood": 1e7, "glass": 4e7, "steel": 4e8}
+MOST_PIECES = 200_000
+Some = Body | Bodies | Iterable[Body]
+
+
+def _strength(value: Any, owner: str, name: str) -> float:
+    if isinstance(value, str):
+        return PRESETS[checks.choice(value, owner, name, PRESETS)]
+    return checks.LIMIT.number(value, owner, name)
+
+
+class Glue(Attachment):
+    """Bonds those of `bodies` that touch when it is added, to each other and to any of `anchors`.
+
+    What is bonded moves as one rigid chunk until the stress in a bond passes `strength`. Surfaces touch if they are
+    within `gap` (m) of each other, which is 4% of a piece's thickness unless given.
+    """
+
+    PRESETS = PRESETS
+    strength = Setting[float](_strength, "Pa, in tension. Set a number, math.inf, or a name in `Glue.PRESETS`.")
+
+    def __init__(
+        self,
+        bodies: Some,
+        strength: float | str = "concrete",
+        *,
+        anchors: Some = (),
+        gap: float | None = None,
+        enabled: bool = True,
+        name: str | None = None,
+    ) -> None:
+        super().__init__(name)
+        self._homes: list[Storage] = []  # of its bodies, until it is added
+        self._pieces = self._indices(bodies, "bodies")
+        self._anchors = np.setdiff1d(self._indices(anchors, "anchors"), self._pieces)
+        if not 0 < len(self._pieces) <= MOST_PIECES:
+            raise InvalidValueError(f"{self._label}: there are {len(self._pieces):,} bodies; give 1 to {MOST_PIECES:,}")
+        self._gap = None if gap is None else checks.LENGTH.number(gap, self._label, "gap")
+        self._given: Rows | None = None  # bonds that need not be found
+        self._rows, self._placed_on = slice(0), b""
+        self._change(strength=strength, enabled=enabled)
+
+    @property
+    def bodies(self) -> Bodies:
+        return Bodies(self._home(), self._pieces)
+
+    @property
+    def anchors(self) -> Bodies:
+        return Bodies(self._home(), self._anchors)
+
+    @property
+    def gap(self) -> float | None:
+        return self._gap
+
+    @property
+    def bonds(self) -> Rows:
+        """body_a < body_b, point, normal (from a to b), area (m²), load (stress over strength) and is_broken."""
+        return frozen(described(self._storage, self._own_rows()) if self._storage else np.zeros(0, BOND))
+
+    @property
+    def chunks(self) -> Ints:
+        """A number from 0 up for each of `bodies`, the same for those that its unbroken bonds connect."""
+        rows = self._own_rows()
+        ends = rows["bodies"][holding(self.bodies._storage, rows)]
+        ends = np.searchsorted(self._pieces, ends[np.isin(ends, self._pieces).all(axis=1)])
+        return frozen(numbered(components(len(self._pieces), *ends.T).tolist())[1])
+
+    def _home(self) -> Storage:
+        if self._storage is None:
+            self._require_present()  # restoring a snapshot from before it leaves it with no world
+        return self._storage or self._homes[0]
+
+    def _indices(self, given: Any, name: str) -> Ints:
+        handles = [given] if isinstance(given, Bodies) or not isinstance(given, Iterable) else list(given)
+        if not all(isinstance(handle, Body | Bodies) for handle in handles):
+            raise InvalidTypeError(f"{self._label}: {name} is {checks.shown(given)}; give bodies, or a list of them")
+        self._homes += {handle._storage for handle in handles}
+        return np.unique(np.concatenate([np.zeros(0, np.int64), *(handle._indices for handle in handles)]))
+
+    def _own_rows(self) -> Rows:
+        return present_bonds(self._storage)[self._rows] if self._storage else np.zeros(0, state.Bond.dtype)
+
+    def _poses(self, storage: Storage) -> bytes:
+        everyone = np.concatenate([self._pieces, self._anchors])
+        return b"".join(storage.bodies[field][everyone].tobytes() for field in ("center", "rotation"))
+
+    def _find(self, storage: Storage) -> Rows:
+        everyone = np.concatenate([self._pieces, self._anchors])
+        require_present(storage, everyone)
+        for body in storage.deformations.keys() & everyone.tolist():
+            raise InvalidValueError(f"{self._label}: {storage.label(body)} deforms, so no bond can hold; leave it out")
+        for body in self._pieces[storage.read("shape_kind", self._pieces) == state.PLANE]:
+            raise InvalidValueError(f"{self._label}: {storage.label(body)} is a Plane; give it among the anchors")
+        try:
+            return find_bonds(storage, self._pieces, self._anchors, self._gap)
+        except CrowdedError:
+            advice = "move apart those that lie in one another, or give a smaller gap"
+            raise InvalidValueError(f"{self._label}: too many of its bodies overlap; {advice}") from None
+
+    def _add_row(self, storage: Storage, index: int) -> None:
+        if any(home is not storage for home in self._homes):
+            raise InvalidValueError(f"{self._label} has bodies of another world; use the world that they belong to")
+        rows, first = self._find(storage) if self._given is None else self._given, len(present_bonds(storage))
+        rows["glue"] = storage.append("glues", "glue_count", np.zeros(1, state.Glue.dtype))
+        add_bonds(storage, rows)
+        self._placed_on = self._poses(storage) if self._given is None else b""
+        self._rows, self._homes, self._given = slice(first, first + len(rows)), [], None
+
+    def _write(self, storage: Storage, before: dict[str, Any]) -> None:
+        row, bodies = storage.tables["glues"][self._index], np.unique(self._own_rows()["bodies"])
+        storage.tables.head["chunks_stale"] |= row["enabled"] != self.enabled
+        row["strength"], row["enabled"] = self.strength, self.enabled
+        storage.touch(bodies[storage.bodies["kind"][bodies] == state.DYNAMIC], state.WOKEN)

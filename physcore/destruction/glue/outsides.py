@@ -1,0 +1,118 @@
+"""Bodies where they stand, as flat faces and as convex lumps. Points are columns."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..._engine import state
+from ...common.arrays import Flags, Floats, Ints
+from ...geometry.groups import numbered, ranges
+from ...geometry.rotations import matrices, products, rotate
+from ...geometry.surfaces import SEGMENTS, square, surface_of
+from ...geometry.tables import Geometry
+from ...storage.storage import Storage
+
+Local = tuple[Floats, Ints]  # rows of points about a geometry's centre, and how many are in each group
+
+
+class Groups:
+    """Points in groups, one after another."""
+
+    def __init__(self, points: Floats, counts: Ints, bodies: Ints) -> None:
+        self.points, self.counts, self.bodies, self.firsts = points, counts, bodies, np.cumsum(counts) - counts
+
+    def __len__(self) -> int:
+        return len(self.counts)
+
+    @cached_property
+    def bounds(self) -> tuple[Floats, Floats]:
+        return np.minimum.reduceat(self.points, self.firsts, axis=1), np.maximum.reduceat(
+            self.points, self.firsts, axis=1
+        )
+
+    @cached_property
+    def following(self) -> Ints:
+        """The next point round each group."""
+        places = np.arange(1, self.points.shape[1] + 1)
+        places[self.firsts + self.counts - 1] = self.firsts
+        return places
+
+    def only(self, chosen: Flags) -> Groups:
+        return Groups(
+            self.points.compress(np.repeat(chosen, self.counts), axis=1), self.counts[chosen], self.bodies[chosen]
+        )
+
+
+class Reach(NamedTuple):
+    """A ball around all the pieces, which is as much of an anchor as matters."""
+
+    center: Floats
+    radius: float
+
+
+def faces_of(geometry: Geometry) -> Local:
+    """Convex, and anticlockwise from outside. A sheet has an outside on both."""
+    rows = geometry.rows
+    if geometry.kind == state.HULL:
+        return rows["vertices"]["position"][rows["corners"]["vertex"]], rows["faces"]["corner_count"]
+    if geometry.kind == state.MESH:
+        corners = rows["triangles"]["corners"]
+        corners = np.concatenate([corners, corners[~rows["triangles"]["encloses"], ::-1]])
+        return rows["vertices"]["position"][corners.ravel()], np.full(len(corners), 3)
+    if geometry.kind == state.PLANE:
+        return square(1).vertices, np.array([4])
+    bottom, top, bottom_radius, top_radius, _ = geometry.profile
+    angles = np.arange(SEGMENTS) * (2 * np.pi / SEGMENTS)
+    caps = [
+        np.column_stack([radius * np.cos(angles), sense * radius * np.sin(angles), np.full(SEGMENTS, height)])
+        for height, radius, sense in ((bottom, bottom_radius, -1), (top, top_radius, 1))
+        if radius
+    ]
+    return np.reshape(caps, (-1, 3)), np.full(len(caps), SEGMENTS)
+
+
+def lumps_of(geometry: Geometry) -> Local:
+    """Points whose hulls make up the shape, or the surface of a mesh or a plane."""
+    if geometry.kind == state.MESH:
+        corners = geometry.rows["triangles"]["corners"]
+        return geometry.rows["vertices"]["position"][corners.ravel()], np.full(len(corners), 3)
+    if geometry.kind == state.PLANE:
+        return faces_of(geometry)
+    is_hull = geometry.kind == state.HULL
+    points = geometry.rows["vertices"]["position"] if is_hull else surface_of(geometry).vertices - geometry.center
+    return points, np.array([len(points)])
+
+
+def placed(storage: Storage, bodies: Ints, parts_of: Callable[[Geometry], Local], reach: Reach) -> Groups:
+    """The parts of their colliders that come within reach, from its centre."""
+    colliders, geometries = storage.tables["colliders"], storage.catalogue.geometries()
+    own = storage.colliders_of(bodies)
+    shapes, which = numbered(colliders["shape"][own].tolist())
+    points, counts = zip(*(parts_of(geometries[shape]) for shape in shapes), strict=True)
+
+    def instanced(arrays: tuple[Floats, ...]) -> tuple[Floats, Ints]:
+        sizes = np.array([len(array) for array in arrays])
+        rows, owners = ranges((np.cumsum(sizes) - sizes)[which], sizes[which])
+        return np.concatenate(arrays)[rows], owners
+
+    owners = colliders["body"][own]
+    turns = storage.bodies["rotation"][owners]
+    axes = matrices(products(turns, colliders["turn"][own]))
+    origins = storage.bodies["center"][owners] - reach.center + rotate(turns, colliders["offset"][own])
+    for plane in np.flatnonzero(colliders["shape_kind"][own] == state.PLANE):
+        origins[plane] = axes[plane, :, 2] * (axes[plane, :, 2] @ origins[plane])
+        axes[plane] *= reach.radius
+    (local, of_point), (sizes, of_group) = instanced(points), instanced(counts)
+    world = np.array(
+        [np.einsum("na,na->n", axes[:, i].take(of_point, axis=0), local) + origins[of_point, i] for i in range(3)]
+    )
+    groups = Groups(world, sizes.astype(np.int64), owners[of_group].astype(np.int64))
+    if not len(groups):
+        return groups
+    low, high = groups.bounds
+    is_near = ((low <= reach.radius) & (high >= -reach.radius)).all(axis=0)
+    return groups if is_near.all() else groups.only(is_near)

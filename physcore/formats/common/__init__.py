@@ -1,0 +1,1 @@
+"""What the formats share: archives, TOML, arrays and safe writing."""

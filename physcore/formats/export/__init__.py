@@ -1,0 +1,1 @@
+"""Recordings as glTF and as web pages."""

@@ -1,0 +1,141 @@
+"""A recording as binary glTF 2.0: a node for each body, and one animation. Row 0 is at time 0."""
+
+from __future__ import annotations
+
+import json
+import struct
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from ...common.arrays import Floats, Rows
+from ...common.errors import InvalidValueError
+from ...common.version import __version__
+from ...results.recording import Recording
+from ..common import drafts, npy
+from ..common.documents import Table
+from .display import COLORS, Model, Stage
+
+NOUN, MAGIC = "a binary glTF", b"glTF"
+MOST_POSES = 30_000_000  # 840 MB
+LARGEST = 2**32 - 1  # bytes; the format counts them in 32 bits
+FLOAT, UNSIGNED = 5126, 5125
+VERTICES, INDICES = 34962, 34963  # what a buffer is bound as
+KINDS = {(): "SCALAR", (3,): "VEC3", (4,): "VEC4"}
+
+
+def y_up(vectors: Floats) -> Floats:
+    return vectors[..., [0, 2, 1]] * (1, 1, -1)
+
+
+def _turns(rotations: Floats) -> Floats:
+    return np.concatenate([y_up(rotations[..., 1:]), rotations[..., :1]], axis=-1)
+
+
+def _material(color: str) -> Table:
+    linear = [round((int(color[i : i + 2], 16) / 255) ** 2.2, 4) for i in (1, 3, 5)]
+    surface = {"baseColorFactor": [*linear, 1], "metallicFactor": 0, "roughnessFactor": 0.7}
+    return {"name": f"Physcore {color}", "pbrMetallicRoughness": surface, "doubleSided": True}
+
+
+class Builder:
+    def __init__(self) -> None:
+        self.lists: dict[str, list[Table]] = {name: [] for name in ("nodes", "meshes", "accessors", "bufferViews")}
+        self.animation: dict[str, list[Table]] = {"channels": [], "samplers": []}
+        self.chunks: list[Rows] = []
+        self.length = 0
+
+    def add(self, name: str, item: Table) -> int:
+        self.lists[name].append(item)
+        return len(self.lists[name]) - 1
+
+    def accessor(self, values: Rows, target: int | None = None, has_bounds: bool = False) -> int:
+        rows = np.ascontiguousarray(values, "<u4" if target == INDICES else "<f4")
+        view = {"buffer": 0, "byteOffset": self.length, "byteLength": rows.nbytes} | (
+            {"target": target} if target else {}
+        )
+        self.chunks.append(rows)
+        self.length += rows.nbytes
+        accessor = {"bufferView": self.add("bufferViews", view), "count": len(rows), "type": KINDS[rows.shape[1:]]}
+        accessor["componentType"] = UNSIGNED if target == INDICES else FLOAT
+        if has_bounds:
+            accessor |= {"min": rows.min(axis=0).ravel().tolist(), "max": rows.max(axis=0).ravel().tolist()}
+        return self.add("accessors", accessor)
+
+    def primitive(self, model: Model) -> Table:
+        vertices, triangles, normals = model.surface
+        attributes = {"POSITION": self.accessor(y_up(vertices), VERTICES, True)}
+        if normals is not None:
+            attributes["NORMAL"] = self.accessor(y_up(normals), VERTICES)
+        primitive: Table = {"attributes": attributes, "indices": self.accessor(triangles.ravel(), INDICES)}
+        if model.vertex_keys:
+            moves = y_up(model.vertex_keys[1] - vertices)
+            primitive["targets"] = [{"POSITION": self.accessor(move, VERTICES, True)} for move in moves]
+        return primitive
+
+    def animate(self, node: int, path: str, times: int, values: Rows, blend: str = "LINEAR") -> None:
+        samplers = self.animation["samplers"]
+        self.animation["channels"].append({"sampler": len(samplers), "target": {"node": node, "path": path}})
+        samplers.append({"input": times, "output": self.accessor(values), "interpolation": blend})
+
+    def times(self, seconds: Any) -> int:
+        """They must rise strictly in float32, so a key that would tie with the one before takes the next value up."""
+        bits, steps = np.asarray(seconds, np.float32).view(np.int32), np.arange(len(seconds), dtype=np.int32)
+        rising = np.maximum.accumulate(bits - steps) + steps  # floats from zero up are in the order of their bits
+        return self.accessor(rising.view(np.float32), has_bounds=True)
+
+
+def _add_bodies(builder: Builder, stage: Stage) -> None:
+    places, turns = y_up(stage.start_positions).tolist(), _turns(stage.start_rotations).tolist()
+    for name, place, turn in zip(stage.names, places, turns, strict=True):
+        builder.add("nodes", {"name": name, "translation": place, "rotation": turn})
+    for model in stage.models():
+        primitive, meshes = builder.primitive(model), dict[int, int]()
+        for node, color in zip(model.bodies.tolist(), stage.colors[model.bodies].tolist(), strict=True):
+            if color not in meshes:
+                meshes[color] = builder.add("meshes", {"primitives": [primitive | {"material": color}]})
+            builder.lists["nodes"][node]["mesh"] = meshes[color]
+            if model.vertex_keys:
+                seconds = model.vertex_keys[0]
+                builder.animate(node, "weights", builder.times(seconds), np.eye(len(seconds)).ravel())
+
+
+def _add_motion(builder: Builder, stage: Stage) -> None:
+    if not stage.is_moving.any():
+        return
+    seconds = (stage.rows / stage.fps).astype(np.float32)
+    is_kept = np.append(np.diff(seconds) > 0, True)  # past 2²³ frames some tie, and moving those up would add up
+    times = builder.times(seconds[is_kept])
+    for mover, node in enumerate(np.flatnonzero(stage.is_moving).tolist()):
+        builder.animate(node, "translation", times, y_up(stage.positions[is_kept, mover]))
+        builder.animate(node, "rotation", times, _turns(stage.rotations[is_kept, mover]))
+        if (life := stage.lifetimes[mover]) < len(seconds):  # glTF cannot hide a node, so it shrinks to nothing
+            builder.animate(node, "scale", builder.times([0, seconds[life]]), np.repeat([[1], [0]], 3, axis=1), "STEP")
+
+
+def recognises(file: IO[bytes]) -> bool:
+    return file.read(len(MAGIC)) == MAGIC
+
+
+def write(recording: Recording, path: Path, every: int) -> None:
+    stage, builder = Stage(recording, every, MOST_POSES), Builder()
+    _add_bodies(builder, stage)
+    _add_motion(builder, stage)
+    nodes = list(range(len(stage.names)))
+    document = builder.lists | {
+        "asset": {"version": "2.0", "generator": f"physcore {__version__}"},
+        "scenes": [{"nodes": nodes} if nodes else {}],
+        "materials": [_material(color) for color in COLORS],
+        "animations": [{"name": "Physcore", **builder.animation}] if builder.animation["channels"] else [],
+        "buffers": [{"byteLength": builder.length}] if builder.length else [],
+    }
+    text = json.dumps(
+        {"scene": 0} | {name: value for name, value in document.items() if value}, allow_nan=False
+    ).encode()
+    text += b" " * (-len(text) % 4)
+    binary = struct.pack("<I4s", builder.length, b"BIN") if builder.length else b""
+    if (length := 20 + len(text) + len(binary) + builder.length) > LARGEST:
+        raise InvalidValueError(f"{path.name} would be over 4 GB, the most that a .glb holds; use lighter meshes")
+    header = struct.pack("<4sIII4s", MAGIC, 2, length, len(text), b"JSON")
+    drafts.write(path, header, text, binary, *map(npy.bytes_of, builder.chunks))

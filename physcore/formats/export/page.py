@@ -1,0 +1,89 @@
+"""A recording as one web page that needs nothing else."""
+
+from __future__ import annotations
+
+import base64
+import html
+import json
+from importlib import resources
+from pathlib import Path
+from string import Template
+from typing import IO, Any
+
+import numpy as np
+
+from ...common.arrays import Rows
+from ...common.errors import InvalidValueError
+from ...results.recording import Recording
+from ..common import drafts
+from ..common.documents import Table
+from .display import COLORS, Model, Stage, frames_apart, moving_bodies
+
+NOUN = "a page that physcore wrote"
+OPENING = 1 << 14  # bytes in which a page has begun its data
+MOST_POSES = 5_000_000  # 190 MB of page
+NOTEBOOK_POSES = 200_000  # 7 MB; a notebook keeps its output
+MOST_KEYS = 10_000  # of a soft body
+LONGEST = 400 << 20  # characters; a browser's strings end at about 512 million
+FRAME = '<iframe sandbox="allow-scripts" title="{}" style="width:100%;height:480px;border:0" srcdoc="{}"></iframe>'
+
+
+def write(recording: Recording, path: Path, every: int) -> None:
+    text = _page(recording, Stage(recording, every, MOST_POSES, MOST_KEYS), path.stem)
+    drafts.write(path, text.encode(errors="replace"))
+
+
+def recognises(file: IO[bytes]) -> bool:
+    return b'<script id="data" type="application/json">{"fps":' in file.read(OPENING)
+
+
+def for_notebook(recording: Recording) -> str:
+    """With as many frames as suit a notebook."""
+    every = frames_apart(recording.frames, int(moving_bodies(recording).sum()), NOTEBOOK_POSES)
+    keys = 2 * NOTEBOOK_POSES // max(recording._cast.vertex_count, 1)
+    page = _page(recording, Stage(recording, every, MOST_POSES, min(keys, MOST_KEYS)), "Physcore")
+    return FRAME.format(html.escape(repr(recording)), html.escape(page))
+
+
+def _page(recording: Recording, stage: Stage, title: str) -> str:
+    """Positions are from the middle of the view, since a browser draws in float32."""
+    data = {
+        "fps": stage.fps,
+        "rows": stage.rows.tolist(),
+        "times": recording.times[stage.rows].tolist(),
+        "reach": stage.reach,
+        "palette": COLORS,
+        "colors": stage.colors.tolist(),
+        "names": stage.names,
+        "start": _packed(np.concatenate([stage.start_positions - stage.middle, stage.start_rotations], axis=-1)),
+        "movers": np.flatnonzero(stage.is_moving).tolist(),
+        "lifetimes": stage.lifetimes.tolist(),
+        "poses": _packed(np.concatenate([stage.positions - stage.middle, stage.rotations], axis=-1)),
+        "models": [_model(model) for model in stage.models()],
+    }
+    text = json.dumps(data, separators=(",", ":"), allow_nan=False)
+    text = text.replace("<", "\\u003c")  # so that no name can end the script
+    if len(text) > LONGEST:
+        raise InvalidValueError(f"the page would be over {LONGEST >> 20} MB; use lighter meshes, or save a .glb")
+    scripts = {name: _asset(f"{name}.js") for name in ("three", "viewer")}
+    return Template(_asset("page.html")).substitute(title=html.escape(title), data=text, **scripts)
+
+
+def _model(model: Model) -> Table:
+    vertices, triangles, normals = model.surface
+    return {
+        "bodies": model.bodies.tolist(),
+        "vertices": _packed(vertices),
+        "triangles": _packed(triangles, "<u4"),
+        "normals": None if normals is None else _packed(normals),
+        "keys": model.vertex_keys
+        and {"seconds": model.vertex_keys[0].tolist(), "vertices": _packed(model.vertex_keys[1])},
+    }
+
+
+def _packed(values: Rows, dtype: Any = "<f4") -> str:
+    return base64.b64encode(values.astype(dtype).tobytes()).decode()
+
+
+def _asset(name: str) -> str:
+    return resources.files(__package__).joinpath("viewer", name).read_text("utf-8")

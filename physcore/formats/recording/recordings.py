@@ -1,0 +1,153 @@
+"""Recordings on disk: an array for the positions, the rotations and each kind of event, and the rest in a manifest."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, get_args
+
+import numpy as np
+
+from ...common import checks, timeline
+from ...common.arrays import Floats, Rows, frozen
+from ...results.events import Events, sort_events
+from ...results.recorded_bodies import Cast, SoftMesh
+from ...results.recording import Recording
+from ...results.report import Finding, Report, Topic
+from ...shapes import TriangleMesh
+from ...soft.topology import MOST_VERTICES
+from ..common import archives
+from ..common.documents import Table, parameters, plain
+from ..common.entries import Entry
+from ..scene.shapes import ShapeReader, ShapeWriter
+
+VERSION = 1
+EVENT_TYPES = {name: rows.dtype for name, rows in vars(sort_events([])).items()}
+LATER = ("bond_break", "vertices")  # arrays that older files lack
+MOTION = ("positions", "rotations", "vertices")
+
+
+def row_types(cast: Cast) -> dict[str, np.dtype[Any]]:
+    """Of each array. Those of the motion have a row for each frame."""
+    shapes = (len(cast.names), 3), (len(cast.names), 4), (cast.vertex_count, 3)
+    return {name: np.dtype((np.float64, shape)) for name, shape in zip(MOTION, shapes, strict=True)} | EVENT_TYPES
+
+
+def save(recording: Recording, path: Path) -> None:
+    with archives.writing(path, compress=False) as archive:
+        facts = {name: getattr(recording, name) for name in ("fps", "start_time", "cancelled", "report", "_cast")}
+        write_manifest(archive, facts)
+        motion = dict(zip(MOTION, (recording.positions, recording.rotations, recording._vertices), strict=True))
+        for name, rows in (motion | vars(recording.events)).items():
+            archive.add(name, rows)
+
+
+def write_manifest(archive: archives.Writer, facts: Table) -> None:
+    report: Report = facts["report"]
+    timing = plain({name: facts[name] for name in ("fps", "start_time", "cancelled")}, archive.keep)
+    findings = [vars(finding) for finding in report.findings]
+    contents = {"cast": describe_cast(archive, facts["_cast"]), "report": vars(report) | {"findings": findings}}
+    archive.manifest("recording", VERSION, timing | contents)
+
+
+def describe_cast(archive: archives.Writer, cast: Cast) -> Table:
+    shapes = ShapeWriter()
+    table = {
+        "shapes": shapes.tables,
+        "body_shapes": [shapes.name(shape) for shape in cast.shapes],
+        "static": np.flatnonzero(cast.is_static).tolist(),
+        "deform": [
+            {"body": body, "times": times, "vertices": keys} for body, (times, keys) in cast.vertex_keys.items()
+        ],
+    }
+    table["soft_bodies"] = [{"triangles": each.triangles, "count": each.vertex_count} for each in cast.soft_meshes]
+    return {"names": cast.names, "soft_names": [each.name for each in cast.soft_meshes]} | plain(table, archive.keep)
+
+
+def load(path: Path) -> Recording:
+    with archives.reading(path) as archive:
+        root = archive.manifest({"recording": VERSION})
+        cast = read_cast(root.table("cast"))
+        types = row_types(cast)
+        arrays = {
+            name: archive.array(name, may_map=True) for name in types if name in archive.names or name not in LATER
+        }
+        rows = max(len(arrays["positions"]), 1) if arrays["positions"].ndim else 1
+        arrays = {"bond_break": np.zeros(0, EVENT_TYPES["bond_break"]), "vertices": np.zeros((rows, 0, 3))} | arrays
+        for name, array in arrays.items():
+            shape = (rows, *types[name].shape) if name in MOTION else (array.size,)
+            if array.shape != shape or array.dtype != types[name].base:
+                raise root.error(f"its {name} have the wrong shape or type; make it again")
+        with root.blamed():
+            return Recording(
+                positions=arrays["positions"],
+                rotations=arrays["rotations"],
+                events=Events(**{name: frozen(arrays[name]) for name in EVENT_TYPES}),
+                report=_read_report(root.table("report")),
+                fps=timeline.checked_fps(root.value("fps"), "recording"),
+                start_time=_number(root, "start_time"),
+                cancelled=root.get("cancelled", bool),
+                _cast=cast,
+                _vertices=arrays["vertices"],
+            )
+
+
+def read_cast(entry: Entry) -> Cast:
+    names, reader = entry.get("names", list), ShapeReader(entry.table("shapes"))
+    shapes = [reader.named(entry, "body_shapes", name) for name in entry.get("body_shapes", list)]
+    if len(shapes) != len(names) or not all(isinstance(name, str | None) for name in names):
+        raise entry.error("its names do not fit its shapes; make it again")
+    is_static, vertex_keys = np.zeros(len(names), bool), {}
+    with entry.blamed():
+        is_static[[checks.whole(body, "cast", "static", 0, len(names) - 1) for body in entry.get("static", list)]] = (
+            True
+        )
+        for keys in entry.tables("deform"):
+            body = checks.whole(keys.get("body", int), "deform", "body", 0, len(names) - 1)
+            vertex_keys[body] = _read_vertex_keys(keys, shapes[body])
+    return Cast(tuple(names), tuple(shapes), is_static, vertex_keys, tuple(_read_soft_meshes(entry)))
+
+
+def _read_soft_meshes(entry: Entry) -> Iterator[SoftMesh]:
+    names, meshes = entry.get("soft_names", list, []), entry.tables("soft_bodies")
+    if len(meshes) != len(names) or not all(isinstance(name, str | None) for name in names):
+        raise entry.error("its names do not fit its soft bodies; make it again")
+    for name, mesh in zip(names, meshes, strict=True):
+        with mesh.blamed():
+            count = checks.whole(mesh.get("count", int), "soft body", "count", 1, MOST_VERTICES)
+            yield SoftMesh(name, frozen(checks.triangles(mesh.value("triangles"), count, "soft body")), count)
+
+
+def _read_vertex_keys(entry: Entry, shape: Any) -> tuple[Floats, Rows]:
+    if not isinstance(shape, TriangleMesh):
+        raise entry.error("a body deforms that is not a mesh; make it again")
+    times, frame = checks.times(entry.value("times"), "deform"), shape._given_vertices.shape
+    return times, checks.Quantity(frame, "the mesh's").rows(entry.value("vertices"), "deform", "vertices", len(times))
+
+
+def _read_report(entry: Entry) -> Report:
+    seconds = entry.table("seconds")
+    return Report(
+        findings=tuple(map(_read_finding, entry.tables("findings"))),
+        seconds={stage: _number(seconds, stage) for stage in seconds.data},
+        steps=entry.get("steps", int),
+    )
+
+
+def _read_finding(entry: Entry) -> Finding:
+    entry.allow(parameters(Finding))
+    value = entry.get("value", object)
+    return Finding(
+        topic=checks.choice(entry.get("topic", str), "finding", "topic", get_args(Topic)),  # type: ignore[arg-type]
+        text=entry.get("text", str),
+        value=value if isinstance(value, float) else _number(entry, "value"),
+        is_problem=entry.get("is_problem", bool),
+        bodies=tuple(checks.whole(body, "finding", "bodies", -1, 2**31) for body in entry.get("bodies", list)),
+        joint=entry.get("joint", int, None),
+        time=_number(entry, "time"),
+        frame=entry.get("frame", int),
+    )
+
+
+def _number(entry: Entry, key: str) -> float:
+    return checks.NOT_NEGATIVE.number(entry.value(key), "recording", key)

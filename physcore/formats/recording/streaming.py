@@ -1,0 +1,188 @@
+"""Recording straight to disk, with checkpoints.
+
+A run works in the folder NAME.partial, where each of the recording's arrays grows in a file of its own. A checkpoint
+holds the world, and how many rows of each are good with their checksum. The recording appears, whole, when the run
+ends.
+"""
+
+from __future__ import annotations
+
+import shutil
+import stat
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+
+from ...common import checks, files
+from ...common.arrays import Rows
+from ...common.errors import FileAccessError, InvalidValueError, MissingFileError
+from ...common.files import PathLike, checked_path
+from ...common.progress import Cancel, Progress, check_callbacks
+from ...common.units import quantity
+from ...results.events import sort_events
+from ...results.recording import Recording
+from ...world.simulation import Frame, Plan, Take
+from ...world.snapshot import overwrite
+from ...world.world import World
+from ..common import archives, drafts
+from ..scene import scenes
+from . import checkpoints, recordings, saving
+from .checkpoints import Checkpoint
+from .parts import Part
+from .recordings import EVENT_TYPES, MOTION
+
+CHECKPOINT, LOCK = "checkpoint", "lock"
+Parts = dict[str, Part]
+
+
+def stream(
+    world: World, plan: Plan, progress: Progress, cancel: Cancel, path: PathLike, interval: float, may_resume: bool
+) -> Recording:
+    spool = Spool(checked_path(path), checks.CEILING.number(interval, "simulate", "checkpoint_interval"))
+    check_callbacks(progress, cancel)
+    identity = scenes.fingerprint(world, plan, world._storage.tables.head["step"])
+    with spool.claimed():
+        if not (may_resume and spool.checkpoint.exists()):
+            take = Take(world, plan)
+            return spool.run(take, identity, spool.start(take, identity), progress, cancel)
+        saved = checkpoints.load(spool.checkpoint)
+        if saved.identity != identity:
+            raise InvalidValueError(
+                f"{spool.folder} holds an unfinished run of another world, or from another start, or with other "
+                "arguments; finish it with pc.resume, write to another path, or drop it with resume=False (--restart)"
+            )
+        parts = spool.reopen(saved)
+        overwrite(world, saved.take.world)
+        return spool.run(saved.take.moved_to(world), identity, parts, progress, cancel)
+
+
+def resume(
+    path: PathLike, *, progress: Progress = False, cancel: Cancel = None, checkpoint_interval: float = 30.0
+) -> Recording:
+    """Finish the run that was killed while `World.simulate` streamed it to `path`."""
+    target = checked_path(str(checked_path(path)).removesuffix(files.PARTIAL))
+    spool = Spool(target, checks.CEILING.number(checkpoint_interval, "resume", "checkpoint_interval"))
+    check_callbacks(progress, cancel)
+    if not is_unfinished(target):
+        raise MissingFileError(f"there is no unfinished run in {spool.folder}; start one with simulate(path=...)")
+    with spool.claimed():
+        saved = checkpoints.load(spool.checkpoint)
+        return spool.run(saved.take, saved.identity, spool.reopen(saved), progress, cancel)
+
+
+def is_unfinished(path: Path) -> bool:
+    with files.access(path, "read"):
+        return Spool(path, 0).checkpoint.exists()
+
+
+class Spool:
+    def __init__(self, path: Path, interval: float) -> None:
+        if saving.is_export(path):
+            raise InvalidValueError(f"cannot stream to {path}; stream to a .recording, and then save that as this")
+        self._path, self._interval = path, interval
+        self.folder = path.with_name(path.name + files.PARTIAL)
+        files.require_writable(path)
+        self.checkpoint = self.folder / CHECKPOINT
+        self._open_parts = ExitStack()
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        """The lock ends with its process, however that does."""
+        from filelock import FileLock, Timeout
+
+        with files.access(self.folder, "write"):
+            self.folder.mkdir(exist_ok=True)
+            if self._path.exists() and not self._path.stat().st_mode & stat.S_IROTH:
+                with suppress(OSError):  # some disks have no modes
+                    self.folder.chmod(stat.S_IRWXU)  # what it holds is as private as the recording
+            try:
+                lock = FileLock(self.folder / LOCK).acquire(timeout=0)
+            except Timeout:
+                raise FileAccessError(f"another run is writing {self._path}; wait, or choose another path") from None
+        try:
+            with lock:
+                try:
+                    with self._open_parts:
+                        yield
+                finally:
+                    self._tidy()
+        finally:
+            with suppress(OSError):
+                if not self.checkpoint.exists():
+                    (self.folder / LOCK).unlink(missing_ok=True)
+                    self.folder.rmdir()
+
+    def start(self, take: Take, identity: str) -> Parts:
+        self._require_room(take)
+        with files.access(self._path, "write"):
+            self.checkpoint.unlink(missing_ok=True)
+        parts = self._open(Checkpoint(take, identity, {}, {}))
+        self._append(parts, take.last)
+        self._save(take, identity, parts)
+        return parts
+
+    def reopen(self, saved: Checkpoint) -> Parts:
+        self._require_room(saved.take)
+        return self._open(saved._replace(rows={"vertices": saved.rows["positions"]} | saved.rows))  # older ones lack it
+
+    def run(self, take: Take, identity: str, parts: Parts, progress: Progress, cancel: Cancel) -> Recording:
+        due = time.monotonic() + self._interval
+        with closing(take.play(progress, cancel)) as frames:
+            for frame in frames:
+                self._append(parts, frame)
+                if time.monotonic() >= due:
+                    self._save(take, identity, parts)
+                    due = time.monotonic() + self._interval
+        with drafts.Drafts(self.folder) as final, archives.writing(self._path, compress=False, drafts=final) as archive:
+            recordings.write_manifest(archive, take.facts())
+            for part in parts.values():
+                part.copy_to(archive)
+        with files.access(self.checkpoint, "delete"):
+            self.checkpoint.unlink(missing_ok=True)
+        return recordings.load(self._path)
+
+    def _open(self, saved: Checkpoint) -> Parts:
+        parts = {}
+        with files.access(self._path, "write"):
+            for name, row_type in recordings.row_types(saved.take.cast).items():
+                part = Part(self.folder / name, row_type, saved.rows.get(name, 0), saved.checksums.get(name))
+                parts[name] = self._open_parts.enter_context(closing(part))
+        return parts
+
+    def _append(self, parts: Parts, frame: Frame) -> None:
+        with files.access(self._path, "write"):
+            for name, array in _arrays(frame).items():
+                parts[name].append(array)
+
+    def _save(self, take: Take, identity: str, parts: Parts) -> None:
+        with files.access(self._path, "write"):
+            for part in parts.values():
+                part.sync()
+        rows = {name: part.rows for name, part in parts.items()}
+        checksums = {name: part.checksum for name, part in parts.items()}
+        checkpoints.save(Checkpoint(take, identity, rows, checksums), self.checkpoint)
+
+    def _require_room(self, take: Take) -> None:
+        """The poses are on disk twice for a moment. A run that ends at rest may need any share of that."""
+        frame = sum(recordings.row_types(take.cast)[name].itemsize for name in MOTION)
+        needed = (2 * (take.plan.frames + 1) - take.done) * frame
+        with files.access(self._path, "write"):
+            free = shutil.disk_usage(self.folder).free
+        if not take.plan.until_rest and needed > free:
+            raise FileAccessError(
+                f"writing {self._path} needs {quantity(needed, 'B')}, and {quantity(free, 'B')} are free; "
+                "record fewer frames, or choose another disk"
+            )
+
+    def _tidy(self) -> None:
+        """Of drafts, and of the arrays unless there is a checkpoint to go on from."""
+        arrays = () if self.checkpoint.exists() else (*MOTION, *EVENT_TYPES)
+        with suppress(OSError):
+            for path in (*self.folder.glob(f"{drafts.PREFIX}*"), *(self.folder / name for name in arrays)):
+                path.unlink(missing_ok=True)
+
+
+def _arrays(frame: Frame) -> dict[str, Rows]:
+    events = vars(sort_events(frame.events)) if frame.events else {}
+    return {name: getattr(frame, name)[None] for name in MOTION} | events

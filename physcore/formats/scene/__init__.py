@@ -1,0 +1,1 @@
+"""Scene files: the arguments that make a world again."""

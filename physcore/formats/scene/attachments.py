@@ -1,0 +1,136 @@
+"""Joints, fields and areas in a document: a table for each, with the keywords of its class."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ... import joints
+from ...bodies.attachments import Attachment
+from ...common import checks
+from ...forces import fields
+from ...forces.areas import Area
+from ...joints import Axis, Joint, Motor, Spring
+from ...joints.axes import FREE, LOCKED
+from ...world.world import World
+from ..common.documents import Table, changed, parameters, required
+from ..common.entries import Entry, Names
+from .shapes import ShapeReader, ShapeWriter, type_name
+
+JOINTS: dict[str, type] = {
+    "fixed": joints.FixedJoint,
+    "ball": joints.BallJoint,
+    "hinge": joints.HingeJoint,
+    "slider": joints.SliderJoint,
+    "piston": joints.PistonJoint,
+    "motor": joints.MotorJoint,
+    "generic": joints.GenericJoint,
+    "distance": joints.DistanceJoint,
+}
+FIELDS: dict[str, type] = {
+    "wind": fields.Wind,
+    "vortex": fields.Vortex,
+    "radial": fields.Radial,
+    "harmonic": fields.Harmonic,
+    "drag": fields.Drag,
+    "turbulence": fields.Turbulence,
+}
+ENDS = ("body_a", "body_b")
+AXES = ("x", "y", "z", "turn_x", "turn_y", "turn_z", "twist")
+TABLES = {"spring": Spring, **dict.fromkeys(("motor", "linear", "angular"), Motor), **dict.fromkeys(AXES, Axis)}
+LOCAL = {"anchor_a": checks.VECTOR, "anchor_b": checks.VECTOR, "frame_a": checks.ROTATION, "frame_b": checks.ROTATION}
+STAND_INS = {"anchor": (0, 0, 0), "axis": (1, 0, 0)}  # for what `local` replaces
+WORDS = {FREE: "free", LOCKED: "locked"}
+
+
+def describe_joint(joint: Joint, bodies: Names) -> Table:
+    ends = {key: bodies.reference(body.name, body.index) for key, body in zip(ENDS, joint._bodies, strict=True) if body}
+    defaults = parameters(type(joint)) | {"collide": isinstance(joint, joints.DistanceJoint)}
+    table = {"type": type_name(joint, JOINTS), **_name(joint), **ends}
+    if joint._placement and joint._placed_on == joint._poses():
+        table |= changed(joint._placement, defaults)
+    else:  # its bodies have moved, so no one point in the world is its anchor
+        table["local"] = dict(zip(LOCAL, (*joint._arms, *joint._frames), strict=True))
+    turns = int(joint._storage.tables["joint_loads"]["turns"][joint._row])  # type: ignore[union-attr]
+    return (
+        table
+        | common_settings(joint, defaults)
+        | changed({"broken": joint.is_broken, "turns": turns}, {"broken": 0, "turns": 0})
+    )
+
+
+def describe_field(field: fields.Field) -> Table:
+    return {"type": type_name(field, FIELDS), **_name(field), **common_settings(field, parameters(type(field)))}
+
+
+def describe_area(area: Area, shapes: ShapeWriter) -> Table:
+    return {**_name(area), "shape": shapes.name(area.shape), **common_settings(area, parameters(Area))}
+
+
+def _name(thing: Attachment) -> Table:
+    return changed({"name": thing.name}, {"name": None})
+
+
+def common_settings(thing: Attachment, defaults: Table) -> Table:
+    values = {
+        key: WORDS.get(value, value) if isinstance(value, Axis) else value for key, value in thing._values.items()
+    }
+    if thing.is_removed:
+        values |= {"enabled": True, "removed": True}
+    return changed(values, defaults)
+
+
+def add_joint(world: World, entry: Entry, bodies: Names) -> None:
+    kind = entry.kind(JOINTS, "joint")
+    extras = ["type", "local", "broken", "turns", "removed"]
+    stand_ins = {key: STAND_INS[key] for key in required(kind) if key in STAND_INS and "local" in entry}
+    entry.allow([*parameters(kind), *extras], [key for key in required(kind) if key not in (*ENDS, *stand_ins)])
+    ends = [world._body(bodies.find(entry, key, entry.data[key])) if key in entry else None for key in ENDS]
+    with entry.blamed():
+        joint = kind(*ends, **stand_ins | _keywords(entry, *ENDS, *extras))
+        if "local" in entry:
+            _place_locally(joint, entry.table("local"))
+        world.add_joint(joint)
+        tables, turns = world._storage.tables, entry.get("turns", int, 0)
+        tables["joints"]["broken"][joint._row] = entry.get("broken", bool, False)
+        tables["joint_loads"]["turns"][joint._row] = checks.whole(turns, joint._label, "turns", -(2**31), 2**31)
+    remove_if_asked(joint, entry)
+
+
+def _place_locally(joint: Joint, entry: Entry) -> None:
+    entry.allow(LOCAL, LOCAL)
+    with entry.blamed():
+        values = [quantity.one(entry.value(key), joint._label, key) for key, quantity in LOCAL.items()]
+    joint._arms, joint._frames, joint._placement = values[:2], values[2:], {}
+
+
+def add_field(world: World, entry: Entry) -> None:
+    kind = entry.kind(FIELDS, "field")
+    entry.allow([*parameters(kind), "type", "removed"], required(kind))
+    with entry.blamed():
+        remove_if_asked(world.add_field(kind(**_keywords(entry, "type", "removed"))), entry)
+
+
+def add_area(world: World, entry: Entry, shapes: ShapeReader) -> None:
+    entry.allow([*parameters(Area), "removed"])
+    with entry.blamed():
+        remove_if_asked(world.add_area(Area(shapes.of(entry), **_keywords(entry, "shape", "removed"))), entry)
+
+
+def remove_if_asked(thing: Attachment, entry: Entry) -> None:
+    if entry.get("removed", bool, False):
+        thing._detach()
+
+
+def _keywords(entry: Entry, *left_out: str) -> Table:
+    keywords = {key: setting(entry, key, entry.data[key], key) for key in entry.data if key not in ("name", *left_out)}
+    return keywords | ({"name": entry.get("name", str)} if "name" in entry else {})
+
+
+def setting(entry: Entry, key: str, value: Any, meaning: str) -> Any:
+    """Part of the value of `key`, as a value of the property `meaning`: a table is a spring, a motor or an axis."""
+    if not (isinstance(value, dict) and meaning in TABLES):
+        return entry.converted(value, key, meaning, depth=value is not entry.data[key])
+    kind, inner = TABLES[meaning], Entry(entry.source, (*entry.place, key), value)
+    inner.allow(parameters(kind), required(kind))
+    with inner.blamed():
+        return kind(**_keywords(inner))

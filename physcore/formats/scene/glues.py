@@ -1,0 +1,86 @@
+"""Glue in a document. Its bonds are written only if they could not be found again."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from ..._engine import state
+from ...common import checks
+from ...common.arrays import Ints, Rows
+from ...destruction.glue import Glue
+from ...world.world import World
+from ..common.documents import Table, changed, parameters
+from ..common.entries import Entry, Names
+from .attachments import common_settings, remove_if_asked
+
+TENSOR = checks.Quantity((6,), "six finite numbers")
+FIELDS = {
+    "anchor_a": checks.POINT,
+    "anchor_b": checks.POINT,
+    "normal": checks.DIRECTION,
+    "spread": TENSOR,
+    "turn": checks.ROTATION,
+    "area": checks.Quantity((), "an area above zero", 1e-100),
+}
+MOST_NAMED = 20  # bodies; more are given by index
+
+
+def describe(glue: Glue, world: World, names: Names) -> Table:
+    def references(indices: Ints) -> Any:
+        if len(indices) > MOST_NAMED:
+            return indices
+        return [names.reference(world._storage.names[index], index) for index in indices.tolist()]
+
+    table = changed({"name": glue.name, "gap": glue.gap}, parameters(Glue)) | {"bodies": references(glue._pieces)}
+    table |= {"anchors": references(glue._anchors)} if len(glue._anchors) else {}
+    table |= common_settings(glue, parameters(Glue))
+    if not all(_is_as_added(each, world) for each in world.glues):  # each leaves out what an earlier one holds
+        rows = glue._own_rows()
+        table["bonds"] = {field: rows[field] for field in ("bodies", *FIELDS)}
+        table["bonds"]["broken"] = np.flatnonzero(rows["condition"] == state.BROKEN)
+    return table
+
+
+def _is_as_added(glue: Glue, world: World) -> bool:
+    is_whole = glue.enabled and not glue._own_rows()["condition"].any()
+    return is_whole and glue._placed_on == glue._poses(world._storage)
+
+
+def add(world: World, entry: Entry, names: Names) -> None:
+    """Without `bodies`, it is for all that are dynamic."""
+    entry.allow([*parameters(Glue), "bonds", "removed"])
+    keywords = entry.values("bodies", "anchors", "bonds", "removed", "name")
+    everyone = world.bodies
+    pieces = everyone[_indices(entry, "bodies", names) if "bodies" in entry else everyone.kinds == "dynamic"]
+    anchors = everyone[_indices(entry, "anchors", names)] if "anchors" in entry else ()
+    with entry.blamed():
+        glue = Glue(pieces, anchors=anchors, name=entry.get("name", str, None), **keywords)
+        if "bonds" in entry:
+            glue._given = _bonds(entry.table("bonds"), np.concatenate([glue._pieces, glue._anchors]))
+        remove_if_asked(world.add_glue(glue), entry)
+
+
+def _indices(entry: Entry, key: str, names: Names) -> Ints:
+    given = entry.value(key) if isinstance(entry.data[key], dict) else entry.get(key, list)
+    references = np.ravel(given).tolist() if isinstance(given, np.ndarray) else given
+    return np.array([names.find(entry, key, reference) for reference in references], np.int64)
+
+
+def _bonds(entry: Entry, bodies: Ints) -> Rows:
+    entry.allow(["bodies", "broken", *FIELDS], ["bodies", "broken", *FIELDS])
+    with entry.blamed():
+        ends = checks.Quantity((2,), "two indices").rows(entry.value("bodies"), "bonds", "bodies")
+        rows, broken = (
+            np.zeros(len(ends), state.Bond.dtype),
+            checks.NUMBER.rows(entry.value("broken"), "bonds", "broken"),
+        )
+        for field, quantity in FIELDS.items():
+            rows[field] = quantity.rows(entry.value(field), "bonds", field, len(rows))
+    if not np.isin(ends, bodies).all() or (ends[:, 0] >= ends[:, 1]).any():
+        raise entry.error("each bond needs two of its glue's bodies, the lower first; or leave the bonds out", "bodies")
+    if not np.isin(broken, np.arange(len(rows))).all():
+        raise entry.error(f"broken has a number that is no bond's; give some under {len(rows)}", "broken")
+    rows["bodies"], rows["condition"][broken.astype(int)] = ends, state.BROKEN
+    return rows

@@ -1,0 +1,79 @@
+"""Soft bodies in a document."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..._engine import state
+from ...common import checks
+from ...soft import SoftBody, sheet
+from ...world.world import World
+from ..common.documents import Table, changed, differs, parameters
+from ..common.entries import Entry, Names
+from .attachments import common_settings, remove_if_asked
+
+MOVED = {"positions": "vertices", "velocities": "velocities"}  # keys, and the properties that they set
+KEYED = ("vertices", "times", "positions")
+EXTRAS = ("sheet", "body_pins", "keyed_pins", "removed", *MOVED)
+
+
+def describe(soft: SoftBody, world: World, names: Names) -> Table:
+    table = changed({"name": soft.name}, {"name": None}) | common_settings(soft, parameters(SoftBody))
+    table |= {"vertices": soft.rest_vertices, "triangles": soft.triangles}
+    rows, sources = soft._particles, soft._fabric.sources
+    positions = soft._by_vertex("position", soft._loose)
+    if differs(rows["position"], soft.rest_vertices[sources]).any() or (soft._loose != soft._rest_of_loose).any():
+        table["positions"] = positions
+    if differs(rows["velocity"], 0.0).any():
+        table["velocities"] = soft.velocities
+    holders = rows["holder"]
+    holders = np.where(
+        np.isin(holders, np.flatnonzero(world._storage.bodies["kind"] == state.REMOVED)), state.UNPINNED, holders
+    )
+    if (holders == state.FIXED).any():
+        table["pins"] = np.sort(sources[holders == state.FIXED])
+    body_pins = [_body_pin(soft, world, int(body), names) for body in np.unique(holders[holders >= 0])]
+    keyed_pins = [dict(zip(KEYED, keys, strict=True)) for keys in soft.pin_keys]
+    return table | changed({"body_pins": body_pins, "keyed_pins": keyed_pins}, {"body_pins": [], "keyed_pins": []})
+
+
+def _body_pin(soft: SoftBody, world: World, index: int, names: Names) -> Table:
+    body, particles = world._body(index), np.flatnonzero(soft._particles["holder"] == index)
+    table: Table = {"body": names.reference(body.name, index), "vertices": soft._fabric.sources[particles]}
+    anchors = soft._particles["anchor"][particles]
+    return table | ({"local": anchors} if differs(anchors, soft._anchors_on(particles, body)).any() else {})
+
+
+def add(world: World, entry: Entry, names: Names) -> None:
+    mesh = ("vertices", "triangles")
+    entry.allow([*parameters(SoftBody), *EXTRAS], () if "sheet" in entry else mesh)
+    keywords = entry.values("name", *EXTRAS)
+    if "sheet" in entry:
+        if any(key in entry for key in mesh):
+            raise entry.error("it has both a sheet and a mesh of its own; give one", "sheet")
+        (grid := entry.table("sheet")).allow(["size", "resolution"])
+        with grid.blamed():
+            keywords |= zip(mesh, sheet(**grid.values()), strict=True)
+    with entry.blamed():
+        soft = world.add_soft_body(SoftBody(name=entry.get("name", str, None), **keywords))
+    for pins in entry.tables("keyed_pins"):
+        pins.allow(KEYED, KEYED)
+        with pins.blamed():
+            soft.follow(**pins.values())
+    with entry.blamed():
+        for key in MOVED.keys() & entry.data.keys():
+            setattr(soft, MOVED[key], entry.value(key))
+    for pins in entry.tables("body_pins"):
+        _pin_to_body(soft, world, pins, names)
+    remove_if_asked(soft, entry)
+
+
+def _pin_to_body(soft: SoftBody, world: World, entry: Entry, names: Names) -> None:
+    entry.allow(["body", "vertices", "local"], ["body", "vertices"])
+    body, vertices = world._body(names.find(entry, "body", entry.data["body"])), entry.value("vertices")
+    with entry.blamed():
+        soft.pin(vertices, body)
+        if "local" in entry:
+            anchors = checks.POINT.rows(entry.value("local"), soft._label, "local", len(soft._indices(vertices)))
+            particles, places = soft._chosen(vertices)
+            soft._particles["anchor"][particles] = anchors[places]

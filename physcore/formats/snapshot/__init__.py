@@ -1,0 +1,1 @@
+"""Snapshots: a scene, with the state that it has reached."""

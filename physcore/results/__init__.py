@@ -1,0 +1,1 @@
+"""What a run gives back: events, statistics, reports and recordings."""

@@ -1,0 +1,36 @@
+"""What a recording knows of its bodies besides their poses."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from .._engine import state
+from ..common.arrays import Flags, Floats, Ints
+from ..shapes import Shape
+from ..soft import SoftBody
+from ..storage.storage import Storage
+
+
+class SoftMesh(NamedTuple):
+    name: str | None
+    triangles: Ints
+    vertex_count: int
+
+
+class Cast(NamedTuple):
+    names: tuple[str | None, ...]
+    shapes: tuple[Shape, ...]
+    is_static: Flags  # at the start
+    vertex_keys: dict[int, tuple[Floats, Floats]]  # of the bodies that deform: times, and vertices as they were given
+    soft_meshes: tuple[SoftMesh, ...]
+
+    @property
+    def vertex_count(self) -> int:
+        return sum(mesh.vertex_count for mesh in self.soft_meshes)
+
+    @classmethod
+    def of(cls, storage: Storage, soft_bodies: Sequence[SoftBody]) -> Cast:
+        keys = {body: (moving.times, moving.keys) for body, moving in storage.deformations.items()}
+        meshes = tuple(SoftMesh(soft.name, soft.triangles, len(soft.rest_vertices)) for soft in soft_bodies)
+        return cls(tuple(storage.names), tuple(storage.shapes), storage.bodies["kind"] == state.STATIC, keys, meshes)

@@ -1,0 +1,98 @@
+"""The result of `World.simulate`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..common import timeline
+from ..common.arrays import Floats, Ints, Rows
+from ..common.files import PathLike, checked_path
+from ..shapes import Shape
+from .events import Events
+from .impacts import impacts_among
+from .recorded_bodies import Cast
+from .report import Report
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Recording:
+    """Every body's pose at every frame. Row 0 is the start, so n frames give n + 1 rows."""
+
+    positions: Floats
+    """(rows, bodies, 3). A removed body has NaN."""
+    rotations: Floats
+    """(rows, bodies, 4), with no sign flips between rows."""
+    events: Events
+    report: Report
+    fps: float | Floats
+    """As it was given: one rate, or one for each frame."""
+    start_time: float
+    """The world's time at row 0, in seconds."""
+    cancelled: bool
+    """Whether it stopped early. It then holds the frames that were finished."""
+    _cast: Cast
+    _vertices: Floats  # of one soft body after another
+
+    @property
+    def vertices(self) -> tuple[Floats, ...]:
+        """For each of the world's soft bodies, (rows, vertices, 3). A removed one has NaN."""
+        ends = np.cumsum([mesh.vertex_count for mesh in self._cast.soft_meshes], dtype=int)
+        return tuple(np.split(self._vertices, ends, axis=1)[:-1])
+
+    @property
+    def triangles(self) -> tuple[Ints, ...]:
+        """Likewise."""
+        return tuple(mesh.triangles for mesh in self._cast.soft_meshes)
+
+    @property
+    def names(self) -> tuple[str | None, ...]:
+        return self._cast.names
+
+    @property
+    def shapes(self) -> tuple[Shape, ...]:
+        return self._cast.shapes
+
+    @property
+    def frames(self) -> int:
+        return len(self.positions) - 1
+
+    @property
+    def times(self) -> Floats:
+        """The world's time at each row, in seconds."""
+        return self.start_time + timeline.elapsed(self.fps, np.arange(len(self.positions)))
+
+    def impacts(self, min_impulse: float = 0.0, *, min_speed: float = 0.1) -> Rows:
+        """The hits of at least `min_impulse` (N·s), in order: frame, time, position, normal, impulse, speed, body_a
+        and body_b.
+
+        `frame` is a row of `positions`, with a fraction. The normal points away from body_a, which is the static one
+        if either is. Bodies that meet slower than `min_speed` (m/s) only come to rest on each other.
+        """
+        return impacts_among(self.events.contact_begin, self.times, self._cast.is_static, min_impulse, min_speed)
+
+    def save(self, path: PathLike, *, every: int = 1) -> None:
+        """Write an animated glTF if `path` ends in .glb, a web page if in .html, or else a file for `load`.
+
+        The first two can be made smaller by keeping only `every` so many frames.
+        """
+        from ..formats.recording import saving  # here and below, since the formats build recordings
+
+        saving.save_recording(self, checked_path(path), every)
+
+    @staticmethod
+    def load(path: PathLike) -> Recording:
+        """Large poses are mapped, not read, so the file may be larger than the memory."""
+        from ..formats.recording import recordings
+
+        return recordings.load(checked_path(path))
+
+    def _repr_html_(self) -> str:
+        from ..formats.export import page
+
+        return page.for_notebook(self)
+
+    def __repr__(self) -> str:
+        rate = "a changing rate" if np.ndim(self.fps) else f"{self.fps:g} fps"
+        return f"<Recording of {len(self.names)} bodies, {self.frames} frames at {rate}>"

@@ -1,0 +1,1 @@
+"""Ways to drive worlds: sweeps, settling and real time."""

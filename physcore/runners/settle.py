@@ -1,0 +1,135 @@
+"""Letting loose bodies come to rest, for where they end up and not for how they get there."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from .._engine import state
+from ..bodies.body import Bodies
+from ..common import checks
+from ..common.arrays import Flags, Ints, Rows
+from ..common.errors import InvalidTypeError
+from ..common.progress import Progress, reporter
+from ..destruction.glue.bonds import holding, present_bonds
+from ..geometry.groups import components
+from ..world.world import World
+
+ROLLING = 0.1  # the least rolling resistance of what is round; it would hold anything else up on an edge
+DAMPING = 1.0  # 1/s, the least
+LOOK_EVERY = 10  # steps
+STILL, WINDOW = 0.005, 1.0  # sizes, and the seconds in which no body may move farther; a heap can tremble for ever
+SLUMP, RESTARTS = 0.05, 3  # sizes that it may move from a fresh start, and the most of those
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settled:
+    at_rest: bool
+    """False if some still moved when the time was up. They are then left where they were."""
+    fallen: Bodies
+    """Those that found nothing to rest on, and are back where they started."""
+
+
+def settle(world: World, max_time: float = 20.0, *, progress: Progress = False) -> Settled:
+    """Drop the dynamic bodies from rest until they rest again, for at most `max_time` simulated seconds.
+
+    Meanwhile they neither bounce nor roll far. Afterwards only their poses, their velocities, which are zero, and
+    the world's time have changed, and whatever broke.
+    """
+    if not isinstance(world, World):
+        raise InvalidTypeError(f"settle: world is {checks.shown(world)}; give a pc.World")
+    steps = math.ceil(checks.NOT_NEGATIVE.number(max_time, "settle", "max_time") / world.timestep)
+    loose = world.bodies[world.bodies.kinds == "dynamic"]
+    positions, rotations, has_fallen = loose.positions, loose.rotations, np.zeros(len(loose), bool)
+    at_rest, before, since = False, world._storage.bodies[loose.indices], world.time
+    start, restarts = before, RESTARTS
+    with reporter(progress, steps, "step") as report, _calmed(world, loose):
+        for step in range(steps):
+            world.step()
+            if step % LOOK_EVERY == 0:
+                has_fallen = _is_past_everything(world, loose)
+                report(step + 1)
+            if world.time - since >= WINDOW:
+                now, since = world._storage.bodies[loose.indices], world.time
+                at_rest, before = _is_still(before[~has_fallen], now[~has_fallen], STILL), now
+            if at_rest := at_rest or not world._storage.bodies["awake"][loose.indices[~has_fallen]].any():
+                now = world._storage.bodies[loose.indices]
+                if not restarts or _is_still(start[~has_fallen], now[~has_fallen], SLUMP):
+                    break
+                start, before, since, at_rest, restarts = now, now, world.time, False, restarts - 1
+                _forget_contacts(loose[~has_fallen])
+    fallen = loose[has_fallen]
+    fallen.positions, fallen.rotations = positions[has_fallen], rotations[has_fallen]
+    return Settled(at_rest=at_rest, fallen=fallen)
+
+
+@contextmanager
+def _calmed(world: World, loose: Bodies) -> Iterator[None]:
+    least: dict[str, Any] = {
+        "rolling_resistances": ROLLING * world._storage.read("rolls", loose.indices),
+        "linear_dampings": DAMPING,
+        "angular_dampings": DAMPING,
+    }
+    own = {name: getattr(loose, name) for name in (*least, "restitutions")}
+    was_sleeping, settings = world.sleeping, world.settings
+    soft_bodies = [soft for soft in world.soft_bodies if soft.enabled]
+    try:
+        for soft in soft_bodies:
+            soft.enabled = False
+        world.sleeping, world.settings = True, replace(settings, restitution_rule="minimum")
+        for name, value in least.items():
+            setattr(loose, name, np.maximum(own[name], value))
+        loose.restitutions = 0
+        loose.linear_velocities = loose.angular_velocities = (0, 0, 0)
+        loose.wake()
+        yield
+    finally:
+        for name, values in own.items():
+            setattr(loose, name, values)
+        loose.linear_velocities = loose.angular_velocities = (0, 0, 0)
+        world.sleeping, world.settings = was_sleeping, settings
+        for soft in soft_bodies:
+            soft.enabled = True
+
+
+def _forget_contacts(bodies: Bodies) -> None:
+    """A heap may stand only by the friction that its landing built up, which whatever starts from it will lack."""
+    bodies.linear_velocities = bodies.angular_velocities = (0, 0, 0)
+    bodies._storage.touch(bodies.indices, state.PLACED)
+
+
+def _is_still(before: Rows, now: Rows, sizes: float) -> bool:
+    turns = np.linalg.norm(now["rotation"] - before["rotation"], axis=1)
+    moves = np.linalg.norm(now["center"] - before["center"], axis=1) + 2 * turns * now["radius"]
+    return bool((moves < sizes * now["size"]).all())
+
+
+def _is_past_everything(world: World, loose: Bodies) -> Flags:
+    """Falling, and below all that is not. So is all that joints and glue tie it to."""
+    bodies, down = world._storage.bodies, world.gravity / (np.linalg.norm(world.gravity) or math.inf)
+    ends, grounded = _ties(world)
+    groups, is_falling = components(len(bodies), *ends.T), np.zeros(len(bodies), bool)
+    is_falling[loose.indices] = bodies["linear_velocity"][loose.indices] @ down > 0
+    is_falling[grounded] = False
+
+    def throughout(flags: Flags) -> Flags:
+        return ~np.isin(groups, groups[~flags])
+
+    is_falling = throughout(is_falling)
+    depths = bodies["center"] @ down
+    deepest = (depths + bodies["radius"])[~is_falling & (bodies["kind"] != state.REMOVED)].max(initial=-math.inf)
+    return throughout(is_falling & (depths - bodies["radius"] > deepest))[loose.indices]
+
+
+def _ties(world: World) -> tuple[Ints, Ints]:
+    """The pairs (n, 2) that a joint or a bond holds, and the bodies that a joint holds to the world."""
+    storage, bonds = world._storage, present_bonds(world._storage)
+    joints = storage.tables["joints"][: storage.tables.head["joint_count"]]
+    joints = joints[joints["attached"] & joints["constrains"]]
+    ends = np.concatenate([joints["bodies"], bonds["bodies"][holding(storage, bonds)]]).astype(np.int64)
+    return ends, joints["bodies"][joints["grounded"].any(axis=1), 0].astype(np.int64)

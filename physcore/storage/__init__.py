@@ -1,0 +1,1 @@
+"""A world's rows in the engine's tables, and the journal of edits to them."""

@@ -1,0 +1,127 @@
+"""Shapes as rows of the engine's tables, and the colliders that put them on bodies."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from .._engine import state
+from .._engine.runtime.tables import Tables, zeros
+from ..common.arrays import Flags, Floats, Ints, Rows
+from ..geometry.groups import numbered, ranges
+from ..geometry.rotations import UNTURNED
+from ..geometry.tables import Geometry
+from ..shapes.base import MATERIALS, Piece, Shape
+
+# A table, its counter in State, and the stem of its range in Shape.
+GEOMETRY_TABLES = (
+    ("vertices", "vertex_count", "vertex"),
+    ("faces", "face_count", "face"),
+    ("triangles", "triangle_count", "face"),
+    ("edges", "edge_count", "edge"),
+    ("corners", "corner_count", "corner"),
+    ("neighbours", "neighbour_count", "neighbour"),
+)
+SHAPE_FIELDS = ["shape", "shape_kind", "is_curved", "offset", "size", "radius"]  # those that differ on a loose mesh
+FINEST = 0.05  # of its radius: the least size of a compound, however small its parts
+
+
+def append(tables: Tables, table: str, counter: str, rows: Rows) -> int:
+    """Add rows to a table, and return the index of the first."""
+    first = int(tables.head[counter])
+    tables.reserve(table, first + len(rows))
+    place = tables[table][first : first + len(rows)]
+    if rows.dtype.names and rows.flags.c_contiguous:  # numpy would copy them field by field
+        place, rows = place.view((np.void, rows.itemsize)), rows.view((np.void, rows.itemsize))
+    place[:] = rows
+    tables.head[counter] = first + len(rows)
+    tables.head["has_grown"] |= not table.startswith("edited")
+    return first
+
+
+def is_curved(geometry: Geometry) -> bool:
+    is_dense = geometry.kind == state.HULL and len(geometry.rows["vertices"]) > state.SAT_VERTICES
+    return geometry.kind == state.ROUND or is_dense
+
+
+def add_shape(tables: Tables, geometry: Geometry) -> int:
+    head, row, (low, high) = tables.head, np.zeros(1, state.Shape.dtype), geometry.bounds()
+    row["kind"], row["is_box"], row["first_move"] = geometry.kind, geometry.is_box, state.NONE
+    row["radius"], row["inner_radius"] = geometry.radius, geometry.inner_radius
+    row["middle"], row["half"] = (high + low) / 2, (high - low) / 2
+    for name, value in geometry.profile._asdict().items():
+        row[name] = value
+    for table, counter, stem in GEOMETRY_TABLES:
+        if table in geometry.rows:
+            row[f"first_{stem}"] = append(tables, table, counter, geometry.rows[table])
+            row[f"{stem}_count"] = len(geometry.rows[table])
+    if geometry.kind == state.HULL:
+        head["most_faces"] = max(head["most_faces"], len(geometry.rows["faces"]))
+        head["most_edges"] = max(head["most_edges"], len(geometry.rows["edges"]))
+        head["most_corners"] = max(head["most_corners"], geometry.rows["faces"]["corner_count"].max())
+    head["mesh_count"] += geometry.kind == state.MESH
+    head["curve_count"] += is_curved(geometry)
+    return append(tables, "shapes", "shape_count", row)
+
+
+class Catalogue:
+    """The geometry that a world's tables hold. Each is stored once, however many colliders use it."""
+
+    def __init__(self, tables: Tables) -> None:
+        self._tables = tables
+        self._rows: dict[Geometry, int] = {}
+
+    def row_of(self, geometry: Geometry) -> int:
+        if geometry not in self._rows:
+            self._rows[geometry] = add_shape(self._tables, geometry)
+        return self._rows[geometry]
+
+    def geometries(self) -> dict[int, Geometry]:
+        return {row: geometry for geometry, row in self._rows.items()}
+
+    def colliders(self, pieces: Sequence[Piece]) -> Rows:
+        """With `offset` from their body's origin, and only the materials that are their own."""
+        rows, geometries = np.zeros(len(pieces), state.Collider.dtype), [piece.geometry for piece in pieces]
+        rows["leaf"], rows["span"], rows["rotation"] = state.NONE, 1, UNTURNED
+        rows["shape"] = [self.row_of(geometry) for geometry in geometries]
+        rows["is_curved"] = [is_curved(geometry) for geometry in geometries]
+        for field, name in (("shape_kind", "kind"), ("radius", "radius"), ("size", "size")):
+            rows[field] = [getattr(geometry, name) for geometry in geometries]
+        rows["offset"], rows["turn"] = [piece.center for piece in pieces], [piece.turn for piece in pieces]
+        rows["is_turned"] = rows["turn"][:, 1:].any(axis=1)
+        materials = np.array([piece.materials for piece in pieces], float)
+        rows["overrides"] = ~np.isnan(materials) @ (1 << np.arange(len(MATERIALS)))
+        for name, values in zip(MATERIALS, materials.T, strict=True):
+            rows[name] = values
+        return rows
+
+    def outfit(self, shapes: Sequence[Shape], is_dynamic: Flags, centers: Floats) -> tuple[Rows, dict[str, Any]]:
+        """The colliders of bodies with these shapes and centres of mass, and the fields that they give the bodies."""
+        distinct, numbers = numbered(shapes)
+        keys, which = numbered((2 * numbers + is_dynamic).tolist())
+        groups = [distinct[key // 2]._pieces(bool(key % 2)) for key in keys]
+        sizes = np.array([len(group) for group in groups])
+        counts = sizes[which]
+        rows = self.colliders([piece for group in groups for piece in group])
+        picks = ranges((np.cumsum(sizes) - sizes)[which], counts)[0]
+        rows = rows.take(picks, out=zeros(len(picks), rows.dtype), mode="clip")
+        rows["offset"] -= np.repeat(centers, counts, axis=0)
+
+        head, firsts = self._tables.head, np.cumsum(counts) - counts
+        loose = np.count_nonzero((rows["shape_kind"] == state.MESH) & np.repeat(is_dynamic, counts))
+        head["loose_mesh_count"] += loose
+        head["has_grown"] |= loose > 0
+        radius = np.maximum.reduceat(rows["radius"] + np.linalg.norm(rows["offset"], axis=1), firsts)
+        size = np.maximum(np.minimum.reduceat(rows["size"], firsts), FINEST * radius * (counts > 1))
+        rolls = np.minimum.reduceat(rows["shape_kind"], firsts) <= state.ROUND
+        return rows, {"collider_count": counts, "radius": radius, "size": size, "rolls": rolls}
+
+
+def write_field(colliders: Rows, indices: Ints, field: str, values: Rows) -> None:
+    """Give colliders their bodies' values, but for a material that is their own."""
+    if field in MATERIALS:
+        follows = colliders["overrides"][indices] & (1 << MATERIALS.index(field)) == 0
+        indices, values = indices[follows], values[follows]
+    colliders[field][indices] = values

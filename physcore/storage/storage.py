@@ -1,0 +1,181 @@
+"""A world's rows, and the edits to them that the engine hears of at the next step. Arguments are already checked."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from .._engine import state
+from .._engine.runtime.tables import Tables
+from ..common.arrays import Flags, Floats, Ints, Rows
+from ..geometry import rotations
+from ..geometry.groups import numbered, ranges
+from ..shapes.base import MATERIALS, Shape
+from .colliders import SHAPE_FIELDS, Catalogue, append, write_field
+from .deformation import Deformation
+from .journal import Journal
+
+KINDS = {"static": state.STATIC, "kinematic": state.KINEMATIC, "dynamic": state.DYNAMIC}
+COLLIDER_FIELDS = {*MATERIALS, *state.Collider.fields.keys() - state.Body.fields.keys()}  # that a body sets on them all
+SOFT_REACH = 2  # sizes from its centre, within which even a stretched soft body lies
+TENSOR_ROWS, TENSOR_COLUMNS = (0, 1, 2, 0, 0, 1), (0, 1, 2, 1, 2, 2)  # the order of Sym
+
+
+class Storage:
+    def __init__(self) -> None:
+        self.tables = Tables(state.State)
+        self.names: list[str | None] = []
+        self.shapes: list[Shape] = []  # by body
+        self.joint_rows: defaultdict[int, list[int]] = defaultdict(list)  # by body
+        self.next_release = np.inf  # no body is released before this time
+        self.catalogue = Catalogue(self.tables)
+        self.deformations: dict[int, Deformation] = {}  # by body
+        self.stale_meshes: set[int] = set()  # shapes whose vertices have left their tree's boxes
+        self.journal = Journal(self.tables)
+
+    @property
+    def bodies(self) -> Rows:
+        return self.tables["bodies"][: len(self.names)]
+
+    @property
+    def softs(self) -> Rows:
+        return self.tables["soft.bodies"][: self.tables.head["soft"]["body_count"]]
+
+    def label(self, body: Any) -> str:
+        name = self.names[body]
+        return f"body {body}" if name is None else f"body {name!r}"
+
+    def add(self, shapes: Sequence[Shape], names: Sequence[str | None], values: dict[str, Any]) -> Ints:
+        """New bodies. `values` holds an array for each property."""
+        distinct, which = numbered(shapes)
+        solids, indices = [shape._solid for shape in distinct], len(self.names) + np.arange(len(shapes))
+
+        bodies = np.zeros(len(shapes), state.Body.dtype)
+        bodies["local_center"] = values.pop("local_center", np.array([solid.center for solid in solids])[which])
+        bodies["unit_inertia"] = np.array([solid.inertia[TENSOR_ROWS, TENSOR_COLUMNS] for solid in solids])[which]
+        colliders, fields = self.catalogue.outfit(shapes, values["kind"] == state.DYNAMIC, bodies["local_center"])
+        counts = fields["collider_count"]
+        bodies["first_collider"] = self.tables.head["collider_count"] + np.cumsum(counts) - counts
+        bodies["first_edge"], bodies["track"], colliders["body"] = state.NONE, state.NONE, np.repeat(indices, counts)
+        for field, value in (fields | values).items():
+            if field in state.Body.fields:
+                bodies[field] = value
+        for field in values.keys() & COLLIDER_FIELDS:
+            write_field(colliders, np.arange(len(colliders)), field, np.repeat(values[field], counts, axis=0))
+        self.tables.head["compound_count"] += np.count_nonzero(counts > 1)
+        bodies["center"] = bodies["position"] + rotations.rotate(bodies["rotation"], bodies["local_center"])
+
+        self.append("bodies", "body_count", bodies)
+        self.append("colliders", "collider_count", colliders)
+        self.next_release = min(self.next_release, bodies["release_time"].min())
+        self.names += names
+        self.shapes += shapes
+        self.touch(indices, state.PLACED)
+        return indices
+
+    def read(self, field: str, indices: Ints) -> Rows:
+        if field in state.Body.fields:
+            return self.bodies[field][indices]
+        return self.tables["colliders"][field][self.bodies["first_collider"][indices]]
+
+    def write(self, field: str, indices: Ints, values: Any, edit: int) -> None:
+        bodies = self.bodies
+        if field in state.Body.fields:
+            bodies[field][indices] = values
+        if field in COLLIDER_FIELDS:
+            each = np.broadcast_to(values, (len(indices), *state.Collider.dtype[field].shape))
+            counts = bodies["collider_count"][indices]
+            write_field(self.tables["colliders"], self.colliders_of(indices), field, np.repeat(each, counts, axis=0))
+        if field in ("position", "rotation"):
+            arms = rotations.rotate(bodies["rotation"][indices], bodies["local_center"][indices])
+            bodies["center"][indices] = bodies["position"][indices] + arms
+        self.touch(indices, edit)
+
+    def sleeping(self, indices: Ints) -> Flags:
+        kind, awake, edits, waits = (self.read(field, indices) for field in ("kind", "awake", "edits", "waits"))
+        return (kind == state.DYNAMIC) & (~awake & (edits == 0) | (waits != 0))
+
+    def colliders_of(self, indices: Ints) -> Ints:
+        return ranges(self.bodies["first_collider"][indices], self.bodies["collider_count"][indices])[0]
+
+    def set_kinds(self, indices: Ints, kinds: Rows) -> None:
+        has_mesh = np.array([self.shapes[body]._has_mesh for body in indices.tolist()], bool)
+        if has_mesh.any():
+            bodies = indices[has_mesh]
+            shapes, centers = [self.shapes[body] for body in bodies], self.bodies["local_center"][bodies]
+            colliders, fields = self.catalogue.outfit(shapes, kinds[has_mesh] == state.DYNAMIC, centers)
+            for field in SHAPE_FIELDS:
+                self.tables["colliders"][field][self.colliders_of(bodies)] = colliders[field]
+            for field, value in fields.items():
+                self.bodies[field][bodies] = value
+        self.write("kind", indices, kinds, state.PLACED)
+
+    def remove(self, indices: Ints) -> None:
+        for body in self.deformations.keys() & indices.tolist():
+            del self.deformations[body]
+        for field in ("position", "center", "rotation", "linear_velocity", "angular_velocity"):
+            self.bodies[field][indices] = np.nan
+        self.write("kind", indices, state.REMOVED, state.PLACED)
+
+    def set_track(self, body: int, times: Floats, positions: Floats, turns: Floats) -> None:
+        keys = np.zeros(len(times), state.PoseKey.dtype)
+        keys["time"], keys["position"], keys["rotation"] = times, positions, turns
+        track = np.zeros(1, state.Track.dtype)
+        track["first_key"], track["key_count"] = self.append("keys", "key_count", keys), len(keys)
+        self.write("track", np.array([body]), self.append("tracks", "track_count", track), state.WOKEN)
+        if self.bodies["kind"][body] == state.KINEMATIC:
+            self.jump_to_track(body)
+
+    def pose_keys(self, body: Any) -> Rows:
+        track = self.tables["tracks"][self.bodies["track"][body]]
+        return self.tables["keys"][track["first_key"] :][: track["key_count"]]
+
+    def jump_to_track(self, body: Any) -> None:
+        keys = self.pose_keys(body)
+        key, share = divmod(float(np.interp(self.tables.head["time"], keys["time"], np.arange(len(keys)))), 1)
+        before, after = keys[int(key)], keys[min(int(key) + 1, len(keys) - 1)]
+        position = before["position"] + share * (after["position"] - before["position"])
+        self.write("position", np.array([body]), position, state.PLACED)
+        self.write(
+            "rotation", np.array([body]), rotations.slerp(before["rotation"], after["rotation"], share), state.PLACED
+        )
+
+    def rouse(self, indices: Ints) -> None:
+        """Wake bodies, and release those that were waiting."""
+        self.touch(indices, state.WOKEN)
+        waiting = indices[self.bodies["waits"][indices] != 0]
+        if len(waiting):
+            self.write("waits", waiting, 0, state.PLACED)
+
+    def release_due(self, time: float) -> None:
+        if time >= self.next_release:
+            times = np.where(self.bodies["waits"] != 0, self.bodies["release_time"], np.inf)
+            self.rouse(np.flatnonzero(times <= time))
+            self.next_release = times[times > time].min(initial=np.inf)
+
+    def wake_near(self, position: Floats, distance: float) -> None:
+        reach = np.linalg.norm(self.bodies["center"] - position, axis=1) - self.bodies["radius"]
+        self.touch(np.flatnonzero((reach <= distance) & (self.bodies["kind"] != state.STATIC)), state.WOKEN)
+        if len(softs := self.softs):
+            self.wake_softs(np.linalg.norm(softs["origin"] - position, axis=1) - SOFT_REACH * softs["size"] <= distance)
+
+    def wake_softs(self, which: Any) -> None:
+        softs = self.softs
+        softs["awake"][which], softs["path"][which], softs["last_path"][which] = True, np.inf, np.inf
+
+    def touch(self, indices: Ints, edit: int) -> None:
+        edits = self.bodies["edits"]
+        self.append("edited", "edited_count", np.unique(indices[edits[indices] == 0]))
+        edits[indices] |= edit
+        if edit & state.PLACED:
+            self.journal.note(indices)
+
+    def touch_all(self, edit: int) -> None:
+        self.touch(np.flatnonzero(self.bodies["kind"] == state.DYNAMIC), edit)
+        self.wake_softs(slice(None))
+
+    def append(self, table: str, counter: str, rows: Rows) -> int:
+        return append(self.tables, table, counter, rows)

@@ -1,0 +1,1 @@
+"""The world: stepping, recording, watching and copying it."""

@@ -1,0 +1,138 @@
+"""A survey's numbers as findings."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .._engine import state
+from .._engine.runtime.tables import Tables
+from ..common.arrays import Rows
+from ..common.units import count, quantity
+from ..results.events import Events
+from ..results.report import Finding, Topic
+
+if TYPE_CHECKING:
+    from .world import World
+
+NOISE = 1e-5  # a smaller share of a size or of the energy is rounding
+VISIBLE = 0.1  # of the smaller body's size: an overlap or a gap from which it is a problem
+AT_ONCE = 2.5  # steps, in which a structure takes up its own weight
+NOTICEABLE = 0.05  # of the most energy that the bodies had: the same for a gain
+
+
+class Findings:
+    def __init__(self, world: World, survey: Tables, frame_at: Callable[[float], int]) -> None:
+        self._storage, self._joints, self._frame_at = world._storage, world.joints, frame_at
+        self._survey, self._accounts = survey.head, survey["accounts"][: len(world._storage.names)]
+        self._shortfalls = list(zip(world.soft_bodies, survey["shortfalls"].tolist(), strict=False))
+
+    def all(self, breaks: Events, start: float) -> Iterator[Finding]:
+        yield from self._overlaps()
+        yield from self._gaps()
+        yield from self._breaks(breaks.joint_break)
+        yield from self._cracks(breaks.bond_break, start)
+        yield from self._gain()
+        yield from self._fallen()
+        yield from self._starved()
+
+    def _overlaps(self) -> Iterator[Finding]:
+        for title, worst in self._worst("deepest", "Deepest penetration"):
+            text = f"{title}: {_extent(worst)} between {' and '.join(map(self._name, worst['bodies']))}"
+            yield self._extreme("penetration", text, worst, None)
+
+    def _gaps(self) -> Iterator[Finding]:
+        for title, worst in self._worst("widest", "Widest joint gap"):
+            joint = int(worst["joint"])
+            yield self._extreme("joint_gap", f"{title}: {_extent(worst)} at {self._joint_name(joint)}", worst, joint)
+
+    def _breaks(self, events: Rows) -> Iterator[Finding]:
+        for event in events:
+            joint = self._joints[event["joint"]]
+            force, torque = (float(np.linalg.norm(event[name])) for name in ("force", "torque"))
+            load = quantity(force, "N") + f" and {quantity(torque, 'N·m')}" * bool(torque)
+            bodies = [body.index for body in (joint.body_a, joint.body_b) if body]
+            text = f"Broken: {self._joint_name(event['joint'])}, under {load}"
+            yield self._finding("broken_joint", text, force, True, bodies, event["time"], int(event["joint"]))
+
+    def _cracks(self, events: Rows, start: float) -> Iterator[Finding]:
+        if len(events):
+            first, bodies = events[0], (events[0]["body_a"], events[0]["body_b"])
+            is_early = start == 0 and first["time"] < AT_ONCE * self._storage.tables.head["timestep"]
+            text = (
+                f"Broken: {count(len(events), 'bond')} of glue, first between {' and '.join(map(self._name, bodies))}"
+            )
+            text += ", at once: it may be too weak for the weight" * bool(is_early)
+            yield self._finding("broken_glue", text, len(events), is_early, bodies, first["time"])
+
+    def _gain(self) -> Iterator[Finding]:
+        gained, most = self._survey["gained"], self._survey["most_energy"]
+        if gained["value"] > NOISE * most > 0:
+            share, body = gained["value"] / most, gained["bodies"][:1]
+            text = f"Energy gained: {quantity(gained['value'], 'J')} ({_percent(share)} of the most in play), "
+            text += f"chiefly by {self._name(body[0])}"
+            yield self._finding("energy", text, gained["value"], share > NOTICEABLE, body, gained["time"])
+
+    def _fallen(self) -> Iterator[Finding]:
+        for body, time in self._in_order(self._accounts["has_fallen"], "fell_at"):
+            yield self._finding("fallen_body", f"Fell out of the scene: {self._name(body)}", 0, True, [body], time)
+
+    def _starved(self) -> Iterator[Finding]:
+        for body, time in self._in_order(self._accounts["starved_substeps"], "starved_at"):
+            substeps = self._accounts["starved_substeps"][body]
+            text = f"Needs more than the {substeps} substeps allowed: the island of {self._name(body)}"
+            yield self._finding("starved_island", text, substeps, True, [body], time)
+        for soft, (time, substeps) in self._shortfalls:
+            if substeps:
+                name = f"soft body {soft.index}" if soft.name is None else f"'{soft.name}'"
+                text = f"Softer than it is set, as it needs more than the {substeps} substeps allowed: {name}"
+                yield self._finding("starved_island", text, substeps, True, [], time)
+
+    def _worst(self, name: str, title: str) -> Iterator[tuple[str, Any]]:
+        """In metres, and then for its size if that is a problem that the first would hide."""
+        plain, relative = self._survey[name], self._survey[f"{name}_share"]
+        if plain["share"] > NOISE:
+            yield title, plain
+        if relative["share"] > max(VISIBLE, 2 * plain["share"]):
+            yield f"{title} for its size", relative
+
+    def _in_order(self, chosen: Rows, field: str) -> Iterator[tuple[int, float]]:
+        bodies = np.flatnonzero(chosen)
+        bodies = bodies[np.argsort(self._accounts[field][bodies], kind="stable")]
+        return zip(bodies.tolist(), self._accounts[field][bodies].tolist(), strict=True)
+
+    def _extreme(self, topic: Topic, text: str, worst: Any, joint: int | None) -> Finding:
+        bodies = dict.fromkeys(worst["bodies"].tolist())
+        return self._finding(topic, text, worst["value"], worst["share"] > VISIBLE, bodies, worst["time"], joint)
+
+    def _finding(
+        self, topic: Topic, text: str, value: Any, is_problem: Any, bodies: Any, time: Any, joint: int | None = None
+    ) -> Finding:
+        return Finding(
+            topic=topic,
+            text=text,
+            value=float(value),
+            is_problem=bool(is_problem),
+            bodies=tuple(map(int, bodies)),
+            joint=None if joint == state.NONE else joint,
+            time=float(time),
+            frame=self._frame_at(float(time)),
+        )
+
+    def _name(self, body: Any) -> str:
+        name = self._storage.names[body]
+        return f"body {body}" if name is None else f"'{name}'"
+
+    def _joint_name(self, joint: Any) -> str:
+        name = self._joints[joint].name
+        return f"joint {joint}" if name is None else f"'{name}'"
+
+
+def _extent(worst: Any) -> str:
+    return f"{quantity(worst['value'], 'm')} ({_percent(worst['share'])} of the body's size)"
+
+
+def _percent(share: float) -> str:
+    return f"{share:.0%}" if share >= 0.1 else f"{100 * share:.2g}%"

@@ -1,0 +1,113 @@
+"""Watching a world's steps, for a report on them."""
+
+from __future__ import annotations
+
+import dataclasses
+import math
+from collections import Counter
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._engine import state
+from .._engine.runtime.tables import Tables
+from .._engine.state.inspection import Survey
+from ..common import checks
+from ..common.arrays import Rows
+from ..common.errors import InvalidTypeError
+from ..debug import Inspection
+from ..debug.gathering import hit_rows
+from ..results.events import sort_events, step_events
+from ..results.report import Report
+from .findings import Findings
+
+if TYPE_CHECKING:
+    from .world import World
+
+ROUNDING = 1e-6  # of a frame; the sum of its steps may pass its end by this
+
+
+class Monitor:
+    """Watches every step that a world takes inside a `with` block. It changes no result."""
+
+    def __init__(self, world: World) -> None:
+        if not hasattr(world, "_monitors"):
+            raise InvalidTypeError(f"Monitor: world is {checks.shown(world)}; give a pc.World")
+        self._world, self._tables = world, world._storage.tables
+        self._survey = Tables(Survey)
+        self._survey.head["low"], self._survey.head["high"] = math.inf, -math.inf
+        self._start, self._steps = world.time, 0
+        self._seconds: Counter[str] = Counter()
+        self._breaks: list[tuple[float, Rows]] = []
+        self._hits: list[Rows] | None = None  # since the last `inspect`
+        self._seconds_then: Counter[str] = Counter()
+
+    def __enter__(self) -> Self:
+        if self not in self._world._monitors:
+            self._world._monitors.append(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self in self._world._monitors:
+            self._world._monitors.remove(self)
+
+    def report(self, times: ArrayLike | None = None, first_frame: int = 0) -> Report:
+        """On the steps so far. `times` are the world's on each frame from `first_frame` on; without, a step is one."""
+        first = checks.whole(first_frame, "report", "first_frame", -(2**31), 2**31)
+        if times is None:
+            moments, frames = np.array([self._start, self._world.time]), np.array([0, self._steps])
+        else:
+            moments = checks.times(times, "report")
+            frames = np.arange(len(moments))
+        return self._report(moments, frames, first)
+
+    def inspect(self) -> Inspection:
+        """`World.inspect`, with the hits and the stage timings of every step since this was last called."""
+        inspection, hits, self._hits = self._world.inspect(), self._hits, []
+        seconds, self._seconds_then = self._seconds_then, self._seconds.copy()
+        if not hits:
+            return inspection
+        spent: dict[str, float] = {stage: total - seconds[stage] for stage, total in self._seconds.items()}
+        statistics = dataclasses.replace(inspection.statistics, seconds=spent)
+        return dataclasses.replace(inspection, hits=np.concatenate(hits), statistics=statistics)
+
+    def _report(self, moments: ArrayLike, frames: ArrayLike, first: int = 0) -> Report:
+        def frame_at(time: float) -> int:
+            return first + math.ceil(np.interp(time, moments, frames) - ROUNDING)  # type: ignore[arg-type]
+
+        findings = Findings(self._world, self._survey, frame_at)
+        found = tuple(findings.all(sort_events(self._breaks), self._start))
+        return Report(findings=found, seconds=dict(self._seconds), steps=self._steps)
+
+    def _before_step(self) -> None:
+        head, storage = self._tables.head, self._world._storage
+        self._survey.reserve("accounts", int(head["body_count"]))
+        edited = self._tables["edited"][: head["edited_count"]]
+        if len(edited) or not self._steps:
+            self._survey["accounts"]["edited"][edited] = head["step"] + 1
+            news = edited if self._steps else np.arange(head["body_count"])
+            self._survey.head["any_conveyor"] |= storage.read("surface_velocity", news).any()
+
+    def _after_step(self, seconds: dict[str, float]) -> None:
+        from .._engine.inspection.monitor import survey_step  # here, so that building a world does not import numba
+
+        survey_step(self._tables.address, self._survey.address)
+        self._steps += 1
+        self._seconds.update(seconds)
+        if self._hits is not None:
+            self._hits.append(hit_rows(self._tables))
+        head = self._tables.head
+        if head["soft"]["body_count"]:
+            self._note_shortfalls()
+        if (head["joint_count"] or head["bond_count"]) and head["event_count"]["value"]:
+            time, events = step_events(self._tables)
+            if (is_break := np.isin(events["kind"], (state.JOINT_BREAK, state.BOND_BREAK))).any():
+                self._breaks.append((time, events[is_break]))
+
+    def _note_shortfalls(self) -> None:
+        softs = self._world._storage.softs
+        self._survey.reserve("shortfalls", len(softs))
+        rows = self._survey["shortfalls"]
+        for index in np.flatnonzero(softs["is_starved"] & softs["awake"] & (rows["substeps"][: len(softs)] == 0)):
+            rows[index] = self._world.time, self._world.soft_bodies[index].substeps

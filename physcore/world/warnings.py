@@ -1,0 +1,45 @@
+"""Telling the user when the engine had to step in."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Sequence
+
+import numpy as np
+
+from .._engine import state
+from ..common.arrays import Ints
+from ..common.errors import PhyscoreWarning
+from ..soft import SoftBody
+from ..storage.storage import Storage
+
+NAMES_SHOWN = 5
+
+
+def report(storage: Storage, soft_bodies: Sequence[SoftBody]) -> None:
+    storage.tables.head["any_trouble"] = False
+    for index in np.flatnonzero(storage.softs["has_overflowed"]):
+        storage.softs["has_overflowed"][index] = soft_bodies[index].enabled = False
+        message = f"{soft_bodies[index]._label} overflowed and was disabled; look for an extreme mass, size or force"
+        warnings.warn(f"At {storage.tables.head['time']:.3f} s, {message}", PhyscoreWarning, stacklevel=4)
+    marks = storage.bodies["trouble"]
+    frozen, capped = np.flatnonzero(marks & state.FROZEN), np.flatnonzero(marks == state.CAPPED)
+    marks[capped] |= state.CAP_REPORTED
+    marks[frozen] = 0
+    storage.write("kind", frozen, state.STATIC, state.PLACED)
+    _warn(storage, frozen, "overflowed and became static", "look for an extreme mass, size or force")
+    _warn(
+        storage,
+        capped,
+        "passed the speed limit and had to be slowed",
+        "if that speed is meant, raise Settings.max_speed or max_spin",
+    )
+
+
+def _warn(storage: Storage, bodies: Ints, what: str, advice: str) -> None:
+    if len(bodies):
+        names = ", ".join(map(storage.label, bodies[:NAMES_SHOWN]))
+        others = f" and {len(bodies) - NAMES_SHOWN} more" * (len(bodies) > NAMES_SHOWN)
+        warnings.warn(
+            f"At {storage.tables.head['time']:.3f} s, {names}{others} {what}; {advice}", PhyscoreWarning, stacklevel=5
+        )

@@ -1,0 +1,431 @@
+"""The world: bodies, and the steps that move them."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterable, MutableMapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._engine import state
+from ..bodies import creation, properties
+from ..bodies.animation import Animation, Track
+from ..bodies.attachments import Attachment, View
+from ..bodies.body import Bodies, Body, Kind
+from ..common import checks
+from ..common.arrays import Floats, frozen
+from ..common.errors import InvalidTypeError, InvalidValueError
+from ..common.files import PathLike
+from ..common.progress import Cancel, Progress
+from ..debug import Inspection
+from ..debug.gathering import gather
+from ..debug.outlines import OutlineCache
+from ..destruction.glue import Glue
+from ..forces.areas import Area
+from ..forces.fields import Field
+from ..joints import Joint
+from ..joints import rows as joint_rows
+from ..queries import Finder, Queries
+from ..queries.contacts import standing_contact_rows
+from ..results.events import Events, sort_events, step_events
+from ..results.recording import Recording
+from ..results.statistics import Statistics, gather_statistics
+from ..settings import Settings
+from ..shapes import Shape
+from ..soft import SoftBody
+from ..storage.storage import Storage
+from . import resting, simulation, warnings
+from .options import Options
+from .snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from .._engine.step import Stepper
+    from .monitor import Monitor
+
+J = TypeVar("J", bound=Joint)
+F = TypeVar("F", bound=Field)
+
+
+def _column(source: properties.Property, doc: str) -> Any:
+    def read(world: World) -> Floats:
+        return frozen(world._storage.bodies[source.field].copy())
+
+    def write(world: World, value: ArrayLike) -> None:
+        bodies = world._storage.bodies
+        present = np.flatnonzero(bodies["kind"] != state.REMOVED)
+        if isinstance(value, np.ndarray | list) and len(present) < len(bodies) == len(value) and np.ndim(value[0]):
+            value = [value[row] for row in present]  # the rows of removed bodies are NaN, and stay so
+        source.write(world._storage, present, value)
+
+    return property(read, write, doc=f"{doc}: a read-only copy with a row for every body. Assign to set them all.")
+
+
+class World(Options, Queries):
+    """A scene of rigid bodies. SI units, Z up, quaternions as (w, x, y, z).
+
+    `threads=None` uses the cores there are, up to eight. The result is the same, bit for bit, on any number.
+    """
+
+    __slots__ = (
+        "__weakref__",
+        "_animation",
+        "_attached",
+        "_exceptions",
+        "_finder",
+        "_fps",
+        "_frames",
+        "_handles",
+        "_monitors",
+        "_outlines",
+        "_settings",
+        "_sleeping",
+        "_stepper",
+        "_storage",
+        "_threads",
+        "_timestep",
+    )
+
+    def __init__(
+        self,
+        gravity: ArrayLike = (0, 0, -9.81),
+        timestep: float = 1 / 60,
+        threads: int | None = None,
+        sleeping: bool = True,
+        settings: Settings | None = None,
+    ) -> None:
+        self._storage = Storage()
+        self._finder = Finder(self._storage)
+        self._outlines = OutlineCache(self._storage)
+        self._monitors: list[Monitor] = []
+        self._stepper: Stepper | None = None
+        self._attached: dict[type, list[Any]] = {Joint: [], Field: [], Area: [], Glue: [], SoftBody: []}
+        self._exceptions: dict[frozenset[int], int] = {}  # a pair of bodies, and the joint row that keeps them apart
+        self._animation = Animation()
+        self._handles: MutableMapping[bytes, Attachment] = {}  # that a restore has met, and a later one may bring back
+        self.gravity, self.timestep, self.threads, self.sleeping = gravity, timestep, threads, sleeping
+        self.settings = Settings() if settings is None else settings
+        self.frames, self.fps = 250, 24
+
+    positions = _column(properties.POSITION, "Origins (n, 3), in m")
+    rotations = _column(properties.ROTATION, "Quaternions (n, 4)")
+    linear_velocities = _column(properties.LINEAR_VELOCITY, "Of the centres of mass (n, 3), in m/s")
+    angular_velocities = _column(properties.ANGULAR_VELOCITY, "Spins (n, 3), in rad/s")
+
+    @property
+    def bodies(self) -> Bodies:
+        """Every body ever added, in order. A removed one keeps its row."""
+        return Bodies(self._storage, np.arange(len(self._storage.names)))
+
+    @property
+    def joints(self) -> Sequence[Joint]:
+        """Every joint ever added, in order, removed ones too. Events give indices into this."""
+        return View(self._attached[Joint])
+
+    @property
+    def fields(self) -> Sequence[Field]:
+        return View(self._attached[Field])
+
+    @property
+    def areas(self) -> Sequence[Area]:
+        return View(self._attached[Area])
+
+    @property
+    def glues(self) -> Sequence[Glue]:
+        return View(self._attached[Glue])
+
+    @property
+    def soft_bodies(self) -> Sequence[SoftBody]:
+        """They are not among `bodies`."""
+        return View(self._attached[SoftBody])
+
+    @property
+    def tracks(self) -> Sequence[Track]:
+        """What `animate` has keyed."""
+        return View([track for track, _ in self._animation.schedule()])
+
+    @property
+    def collision_exceptions(self) -> Sequence[tuple[Body, Body]]:
+        """The pairs that `set_collision` lets pass through each other."""
+        table, bodies = self._storage.tables["joints"], self.bodies
+        pairs = [table["bodies"][row] for row in self._exceptions.values() if table["enabled"][row]]
+        return View([(bodies[a], bodies[b]) for a, b in pairs])
+
+    @property
+    def events(self) -> Events:
+        """What happened in the last step."""
+        return sort_events([step_events(self._storage.tables)])
+
+    @property
+    def is_at_rest(self) -> bool:
+        """Whether every body sleeps or stands still, and no key or release lies ahead."""
+        return resting.is_at_rest(self)
+
+    @property
+    def statistics(self) -> Statistics:
+        """Counts and stage timings of the last step."""
+        return gather_statistics(self._storage.tables, self._stepper.seconds if self._stepper else {})
+
+    def inspect(self, *, find_contacts: bool = False) -> Inspection:
+        """What the solver sees now, to read or to draw.
+
+        The contacts are the last step's. With `find_contacts` they are found where the bodies stand, which needs no
+        step and takes none, and they have no impulses.
+        """
+        is_fresh = checks.SWITCH.value(find_contacts, "inspect", "find_contacts")
+        contacts = standing_contact_rows(self._storage) if is_fresh else self.contacts()
+        return gather(self._storage, contacts, self._outlines.outlines(), self.statistics, self._timestep)
+
+    def add_body(
+        self,
+        shape: Shape,
+        *,
+        position: ArrayLike = (0, 0, 0),
+        rotation: ArrayLike = (1, 0, 0, 0),
+        kind: Kind = "dynamic",
+        mass: float | None = None,
+        density: float | None = None,
+        center_of_mass: ArrayLike | None = None,
+        friction: float = 0.5,
+        restitution: float = 0.0,
+        linear_velocity: ArrayLike = (0, 0, 0),
+        angular_velocity: ArrayLike = (0, 0, 0),
+        linear_damping: float = 0.0,
+        angular_damping: float = 0.0,
+        gravity_scale: float = 1.0,
+        rolling_resistance: float = 0.0,
+        surface_velocity: ArrayLike = (0, 0, 0),
+        layers: int = 1,
+        mask: int = checks.ALL_LAYERS,
+        asleep: bool = False,
+        release_time: float | None = None,
+        lock_position: ArrayLike = (False, False, False),
+        lock_rotation: ArrayLike = (False, False, False),
+        name: str | None = None,
+    ) -> Body:
+        """Add one body; `Body` explains each property.
+
+        Give a `mass` (kg) or a `density` (1,000 kg/m³ if neither). A `center_of_mass`, in the body's frame,
+        replaces the shape's; the shape's inertia then applies about it.
+
+        A dynamic body can wait where it is, and then set off with its velocity: until something touches it if
+        `asleep`, until the world's time reaches `release_time`, or whichever comes first.
+        """
+        given = {key: value for key, value in locals().items() if key not in ("self", "shape", "name")}
+        return Body(self._storage, creation.create(self._storage, 1, shape, name, given))
+
+    def add_bodies(
+        self,
+        shape: Shape | Sequence[Shape],
+        *,
+        positions: ArrayLike,
+        rotations: ArrayLike | None = None,
+        **properties: Any,
+    ) -> Bodies:
+        """Add a body at each of `positions` (n, 3).
+
+        Takes the keywords of `add_body`, in the singular or the plural, each as one value or one for each body.
+        """
+        places = checks.VECTOR.rows(positions, "new bodies", "positions")
+        given = creation.singular(properties | ({} if rotations is None else {"rotations": rotations}))
+        given = (World.add_body.__kwdefaults__ or {}) | given | {"position": places}
+        return Bodies(self._storage, creation.create(self._storage, len(places), shape, given.pop("name"), given))
+
+    def remove_body(self, body: Body) -> None:
+        """Take a body out with its joints, waking whatever it held up. Its row stays, filled with NaN."""
+        self.remove_bodies([body])
+
+    def remove_bodies(self, bodies: Bodies | Iterable[Body]) -> None:
+        handles = [bodies] if isinstance(bodies, Bodies) or not isinstance(bodies, Iterable) else list(bodies)
+        for handle in handles:
+            self._require_own(handle, (Body, Bodies), "a body, such as world.bodies[0]")
+        if handles:
+            indices = np.concatenate([handle._present() for handle in handles])
+            for serial in joint_rows.disable_all(self._storage, indices):
+                self._attached[Joint][serial]._is_removed = True
+            self._storage.remove(indices)
+
+    def add_joint(self, joint: J) -> J:
+        """Add a joint, and return it."""
+        self._attach(joint, Joint)
+        return joint
+
+    def remove_joint(self, joint: Joint) -> None:
+        self._detach(joint, Joint)
+
+    def add_field(self, field: F) -> F:
+        """Add a force field, and return it."""
+        self._attach(field, Field)
+        return field
+
+    def remove_field(self, field: Field) -> None:
+        self._detach(field, Field)
+
+    def add_area(self, area: Area) -> Area:
+        """Add an area, and return it."""
+        self._attach(area, Area)
+        return area
+
+    def remove_area(self, area: Area) -> None:
+        self._detach(area, Area)
+
+    def add_glue(self, glue: Glue) -> Glue:
+        """Bond its bodies where they touch now, and return it."""
+        self._attach(glue, Glue)
+        return glue
+
+    def remove_glue(self, glue: Glue) -> None:
+        self._detach(glue, Glue)
+
+    def add_soft_body(self, soft_body: SoftBody) -> SoftBody:
+        """Add a soft body, and return it."""
+        self._attach(soft_body, SoftBody)
+        return soft_body
+
+    def remove_soft_body(self, soft_body: SoftBody) -> None:
+        self._detach(soft_body, SoftBody)
+
+    def set_collision(self, body_a: Body, body_b: Body, collide: bool) -> None:
+        """With False, let these two bodies pass through each other. True undoes that; layers and joints still apply."""
+        for body in (body_a, body_b):
+            self._require_own(body, (Body,), "a body")
+            body._present()
+        if body_a == body_b:
+            raise InvalidValueError(f"set_collision: both bodies are {body_a!r}; give two different ones")
+        apart = not checks.SWITCH.value(collide, "set_collision", "collide")
+        pair = frozenset((body_a.index, body_b.index))
+        if pair not in self._exceptions:
+            self._exceptions[pair] = joint_rows.add(self._storage, body_a.index, body_b.index)
+        joint_rows.write(self._storage, self._exceptions[pair], enabled=apart)
+
+    def animate(
+        self,
+        target: World | Body | Joint | Field | Area | Glue | SoftBody,
+        name: str,
+        times: ArrayLike,
+        values: Any,
+        *,
+        smooth: bool = True,
+    ) -> None:
+        """Key a property over world `times` (s), in place of any earlier keys for it. The ends are held.
+
+        `name` may reach into a value, as in "motor.speed". Numbers change linearly between keys unless `smooth` is
+        False; anything else changes at its key. For a body's pose, see `Body.follow`.
+        """
+        if target is not self:
+            self._require_own(
+                target,
+                (Body, Attachment),
+                "this world, or one of its bodies, joints, fields, areas, glues or soft bodies",
+            )
+        track = Track(target, name, times, values, smooth)
+        self._animation.add(track, track.play(self.time))
+
+    def stop_animating(self, target: World | Body | Joint | Field | Area | Glue | SoftBody, name: str) -> None:
+        """Drop a property's keys, if it has any. It keeps its present value."""
+        self._animation.remove(target, name)
+
+    def step(self) -> None:
+        """Advance by `timestep`. The first step ever compiles the engine; see `warm_up`."""
+        self._advance(self._timestep)
+
+    def run_until_rest(self, max_time: float = 60.0) -> bool:
+        """Step until `is_at_rest`, for at most `max_time` simulated seconds. Returns whether it came to rest."""
+        return resting.run_until_rest(self, max_time)
+
+    def simulate(
+        self,
+        frames: int | None = None,
+        fps: ArrayLike | None = None,
+        *,
+        progress: Progress = False,
+        cancel: Cancel = None,
+        events: bool = True,
+        until_rest: bool = False,
+        path: PathLike | None = None,
+        checkpoint_interval: float = 30.0,
+        resume: bool = True,
+    ) -> Recording:
+        """Advance by `frames` frames and record each, in equal steps no longer than `timestep`.
+
+        `progress` is True for a bar, or is called with the frames done and their total. `cancel` is asked
+        before each frame; if it returns True, the frames so far are returned. Without `events` the recording
+        keeps none, which saves memory in a big pile. With `until_rest` it ends early once all is at rest.
+
+        With a `path` the frames go to that file as they are made, and a checkpoint is kept every
+        `checkpoint_interval` seconds of real time. If such a run is killed, the same call on the same world goes
+        on from there, unless `resume` is False.
+        """
+        plan = simulation.Plan.of(self, frames, fps, events, until_rest)
+        if path is None:
+            return simulation.record(self, plan, progress, cancel)
+        from ..formats.recording.streaming import stream  # here, since the formats build worlds
+
+        return stream(self, plan, progress, cancel, path, checkpoint_interval, resume)
+
+    def snapshot(self) -> Snapshot:
+        """The whole state now, contact caches included."""
+        return Snapshot(self)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Become what the snapshot holds, and go on from there bit for bit. Handles to what it holds stay good."""
+        if not isinstance(snapshot, Snapshot):
+            raise InvalidTypeError(f"restore: snapshot is {checks.shown(snapshot)}; give what world.snapshot() returns")
+        snapshot._restore(self)
+
+    def _body(self, index: int) -> Body:
+        return Body(self._storage, np.array([index]))
+
+    def _require_own(self, thing: Any, kinds: tuple[type, ...], advice: str) -> None:
+        if not isinstance(thing, kinds):
+            raise InvalidTypeError(f"World: {checks.shown(thing)} will not do here; give {advice}")
+        if thing._storage is not self._storage:  # type: ignore[attr-defined]
+            place = "was never added to a world" if thing._storage is None else "is in another world"  # type: ignore[attr-defined]
+            raise InvalidValueError(f"{thing!r} {place}; use the world that it belongs to")
+
+    def _attach(self, thing: Any, kind: type[Attachment]) -> None:
+        if not isinstance(thing, kind):
+            raise InvalidTypeError(f"World: {checks.shown(thing)} is not a {kind.__name__}; give a pc.{kind.__name__}")
+        thing._attach(self._storage, self._attached[kind])
+
+    def _detach(self, thing: Any, kind: type[Attachment]) -> None:
+        self._require_own(thing, (kind,), f"a pc.{kind.__name__}")
+        thing._detach()
+
+    def _advance(self, seconds: float) -> None:
+        if self._stepper is None:
+            from .._engine.step import Stepper  # here, so that building a world does not import numba
+
+            self._stepper = Stepper(self._storage.tables, self._threads or simulation.default_threads())
+        middle = self.time + seconds / 2  # so a key takes effect in the step that starts nearest to it
+        self._animation.play(middle)
+        self._storage.release_due(middle)
+        end, deformations = self.time + seconds, self._storage.deformations.values()
+        for deformation in deformations:
+            deformation.begin_step(end)
+        for soft_body in self._attached[SoftBody]:
+            soft_body._aim_pins(end)
+        for monitor in self._monitors:
+            monitor._before_step()
+        self._stepper.step(seconds, self._sleeping, self._storage.stale_meshes)
+        for monitor in self._monitors:
+            monitor._after_step(self._stepper.seconds)
+        self._storage.stale_meshes.clear()
+        self._storage.journal.note_step()
+        for deformation in deformations:
+            deformation.end_step(end)
+        if self._storage.tables.head["any_trouble"]:
+            warnings.report(self._storage, self._attached[SoftBody])
+
+    def __copy__(self) -> World:
+        """Two worlds cannot share their state, so a copy is always deep."""
+        return copy.deepcopy(self)
+
+    def __getstate__(self) -> tuple[None, dict[str, Any]]:
+        """All but the threads and the monitors, so that a world can be copied or sent to another process."""
+        slots = {name: getattr(self, name) for name in self.__slots__ if name != "__weakref__"}
+        return None, slots | {"_stepper": None, "_monitors": [], "_handles": {}}
+
+    def __repr__(self) -> str:
+        return f"<World of {np.count_nonzero(self._storage.bodies['kind'])} bodies at {self.time:g} s>"
