@@ -58,7 +58,7 @@ def save(recording: Recording, path: Path, every: int | None) -> None:
 
 
 def announce_compiling() -> None:
-    from .._engine.step import BASIC_KERNELS
+    from .._engine.kernels import BASIC_KERNELS
 
     if not all(kernel.is_compiled for kernel in BASIC_KERNELS):
         say("Compiling the engine, which takes about half a minute, once.")

@@ -113,7 +113,7 @@ def _connected(address: str) -> Any:
 
 def _compile_basics() -> None:
     """Once here, or else every process would at the same time."""
+    from .._engine.kernels import BASIC_KERNELS, STEP_KERNELS
     from .._engine.runtime.warming import compile_missing
-    from .._engine.step import BASIC_KERNELS, STEP_KERNELS
 
     compile_missing(STEP_KERNELS + BASIC_KERNELS, cores())

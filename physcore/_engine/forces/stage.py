@@ -6,6 +6,7 @@ import numpy as np
 
 from ..bodies.motion import apply_gravity
 from ..runtime.jit import kernel
+from ..runtime.pool import Pool
 from ..runtime.tables import Tables
 from ..state import AREA_ENTER, AREA_EXIT, DYNAMIC, KINEMATIC, State, capacity
 from .areas import feel_areas
@@ -23,6 +24,18 @@ def feel_surroundings(state: State, begin: int, end: int, worker: int) -> None:
             feel_areas(state, state.awake[i], lead, worker)
         if body.role == DYNAMIC or body.is_moored:
             feel_fields(state, body, lead)
+
+
+def apply_forces(tables: Tables, pool: Pool, begin: int, end: int) -> None:
+    """For that part of the awake list. Gravity alone is left to `bodies.motion`, which saves a pass."""
+    if tables.head["has_surroundings"]:
+        count = tables.head["sighting_count"]
+        before = int(count["value"])
+        pool.run(feel_surroundings, tables, begin, end, 32)
+        if count["value"] > len(tables["sightings"]):
+            tables.reserve("sightings", int(count["value"]))
+            count["value"] = before
+            apply_forces(tables, pool, begin, end)
 
 
 def report_areas(tables: Tables) -> None:

@@ -1,0 +1,32 @@
+"""The broad phase's part of a step."""
+
+from __future__ import annotations
+
+from ..graph.pairs import admit_arrivals
+from ..runtime.pool import Pool
+from ..runtime.tables import Tables
+from ..state import capacity
+from .aabbs import update_bounds
+from .methods import METHODS
+from .update import update_trees
+
+
+def find_pairs(tables: Tables, pool: Pool, begin: int, end: int) -> None:
+    """Update the AABBs of that part of the awake list, and make the pairs of those that moved active."""
+    head, arrivals = tables.head, tables.head["arrival_count"]
+    pool.run(update_bounds, tables, begin, end, 64)
+    update_trees(tables.address, begin)
+    moved, woken = int(head["moved_count"]), int(arrivals["value"])
+    prepare, search = METHODS[head["tuning"]["broad_phase"]]
+    searches = prepare(tables) if moved else 0
+    pool.run(search, tables, 0, searches, 32)
+    count = int(arrivals["value"])
+    if count > len(tables["arrival_keys"]):
+        capacity.for_arrivals(tables, count)
+        arrivals["value"] = woken
+        pool.run(search, tables, 0, searches, 32)
+    if count:
+        capacity.for_pairs(tables, count - woken)
+        tables["arrival_order"][:count] = tables["arrival_keys"][:count].argsort()
+    if count or moved:
+        admit_arrivals(tables.address)
