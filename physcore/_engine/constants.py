@@ -6,14 +6,14 @@ from math import pi
 
 from .runtime.jit import inline
 from .runtime.maths import maximum, minimum, sqrt
-from .state import Member, State
+from .state import BodyNode, State
 
 MIXED = 6.0  # masses within this ratio count as alike
 WEIGHTLESS = 0.2  # the least demand that a body's own mass is taken to make
 
 
 @inline
-def contact_margin(state: State, size: float, weight: float) -> float:
+def speculative_distance(state: State, size: float, weight: float) -> float:
     """Includes a step's fall, which a resting body is predicted to make and does not."""
     return state.tuning.margin * size + minimum(weight * state.timestep * state.timestep, 0.5 * size)
 
@@ -36,6 +36,6 @@ def base_stiffness(state: State) -> float:
 
 
 @inline
-def ratio_demand(member: Member, load: float) -> float:
+def ratio_demand(member: BodyNode, load: float) -> float:
     """For a body to bear a mass. Even without gravity, Gauss-Seidel needs the root of their ratio in sweeps."""
     return max(member.sag, WEIGHTLESS) * load / member.mass if load > MIXED * member.mass else 0.0

@@ -6,60 +6,87 @@ from typing import Any
 
 from .bodies.edits import apply_edits
 from .bodies.sleep import fall_asleep, retire_idle
-from .broadphase.aabbs import update_bounds
+from .broadphase.aabbs import update_aabbs
 from .broadphase.search import search_trees
 from .broadphase.update import update_trees
 from .ccd.defer import defer_later_hits
-from .ccd.queue import fit_strays, queue_hits, take_hits
-from .ccd.search import search_strays
+from .ccd.queue import queue_hits, refit_ccd_bodies, resolve_hits
+from .ccd.search import find_ccd_hits
 from .graph.contacts import link_contacts
 from .graph.events import report_contacts
 from .graph.islands import find_islands, list_touches
 from .graph.pairs import admit_arrivals
 from .narrowphase.collide import collide
-from .narrowphase.convex.pairs import find_convex, find_curved
-from .narrowphase.mesh.mesh_convex import find_curve_on_mesh, find_on_mesh
-from .narrowphase.mesh.mesh_mesh import find_between_meshes
+from .narrowphase.convex.pairs import collide_convex, collide_round
+from .narrowphase.mesh.mesh_convex import collide_mesh_convex, collide_mesh_round
+from .narrowphase.mesh.mesh_mesh import collide_meshes
 from .runtime.jit import kernel
 from .runtime.jobs import run_job
 from .solver.bodies import load_bodies, store_bodies
-from .solver.contacts.anchors import follow_turns
+from .solver.contacts.anchors import rotate_anchors
 from .solver.contacts.prepare import prepare_contacts, store_contacts
-from .solver.contacts.restitution import bounce
-from .solver.contacts.solve import push, relax, warm_start
-from .solver.depenetration import begin_easing, ease, end_easing, excuse_overlap
+from .solver.contacts.restitution import apply_restitution
+from .solver.contacts.solve import relax, solve_biased, warm_start
+from .solver.depenetration import allow_start_overlap, begin_depenetration, depenetrate, end_depenetration
 from .solver.integrate import integrate_positions, integrate_velocities
 from .solver.joints.prepare import prepare_joints, store_joints
-from .solver.joints.solve import aim_joints, push_joints, relax_joints
-from .solver.layout import count_blocks, seat_constraints
-from .solver.schedule import keep, solve
-from .substeps.choose import choose_rungs
+from .solver.joints.solve import linearize_joints, relax_joints, solve_joints_biased
+from .solver.layout import count_blocks, pack_constraints
+from .solver.schedule import solve, store_results
+from .substeps.choose import choose_substeps
 
 STEP_KERNELS = (  # that Python calls in nearly every world
-    *(run_job, apply_edits, update_bounds, update_trees, search_trees, admit_arrivals, collide, link_contacts),
-    *(list_touches, find_islands, choose_rungs, count_blocks, seat_constraints, solve, keep, report_contacts),
-    *(defer_later_hits, fit_strays, queue_hits, take_hits, fall_asleep, retire_idle),
+    *(run_job, apply_edits, update_aabbs, update_trees, search_trees, admit_arrivals, collide, link_contacts),
+    *(
+        list_touches,
+        find_islands,
+        choose_substeps,
+        count_blocks,
+        pack_constraints,
+        solve,
+        store_results,
+        report_contacts,
+    ),
+    *(defer_later_hits, refit_ccd_bodies, queue_hits, resolve_hits, fall_asleep, retire_idle),
 )
 BASIC_KERNELS = (  # that other kernels call by address, in every world
-    *(find_convex, search_strays, begin_easing, ease, end_easing, excuse_overlap, load_bodies, prepare_contacts),
-    *(integrate_velocities, warm_start, bounce, push, integrate_positions, relax, store_contacts, store_bodies),
+    *(
+        collide_convex,
+        find_ccd_hits,
+        begin_depenetration,
+        depenetrate,
+        end_depenetration,
+        allow_start_overlap,
+        load_bodies,
+        prepare_contacts,
+    ),
+    *(
+        integrate_velocities,
+        warm_start,
+        apply_restitution,
+        solve_biased,
+        integrate_positions,
+        relax,
+        store_contacts,
+        store_bodies,
+    ),
 )
-JOINT_KERNELS = (prepare_joints, aim_joints, push_joints, relax_joints, store_joints)
+JOINT_KERNELS = (prepare_joints, linearize_joints, solve_joints_biased, relax_joints, store_joints)
 
 
 def called_by_address(head: Any) -> list[kernel]:
     """The rigid bodies' kernels for `State.stages`, which has a field of each one's name."""
     kernels = list(BASIC_KERNELS)
     if head["mesh_count"]:
-        kernels.append(find_on_mesh)
+        kernels.append(collide_mesh_convex)
     if head["curve_count"]:
-        kernels.append(find_curved)
+        kernels.append(collide_round)
     if head["mesh_count"] and head["curve_count"]:
-        kernels.append(find_curve_on_mesh)
-    if head["loose_mesh_count"]:
-        kernels.append(find_between_meshes)
-    if head["loose_mesh_count"] or head["compound_count"]:
-        kernels.append(follow_turns)
+        kernels.append(collide_mesh_round)
+    if head["dynamic_mesh_count"]:
+        kernels.append(collide_meshes)
+    if head["dynamic_mesh_count"] or head["compound_count"]:
+        kernels.append(rotate_anchors)
     if head["joint_count"]:
         kernels += JOINT_KERNELS
     return kernels

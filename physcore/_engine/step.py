@@ -158,11 +158,11 @@ class Stepper:
         graph.report_contact_events(self.tables, self.pool)
         if self.head["area_count"] and self.head["awake_count"]:
             report_areas(self.tables)
-        if self.head["any_snapped"]:
+        if self.head["any_joint_broke"]:
             break_joints(self.state)
 
     def _resolve_impacts(self) -> None:
-        count = self.head["stray_count"]
+        count = self.head["ccd_count"]
         if count["value"]:
             resolve_impacts(self.tables, self.pool)
             if self._glue:

@@ -29,7 +29,7 @@ def _pushes(storage: Storage, body: int) -> Iterator[Floats]:
         index = pair["manifold"] if is_current else state.NONE
         while index != state.NONE:
             manifold = tables["manifolds"][index]
-            if tables["outcomes"]["gap"][index] <= tables.head["tuning"]["slop"] * manifold["size"]:
+            if tables["contact_results"]["gap"][index] <= tables.head["tuning"]["slop"] * manifold["size"]:
                 yield rotations.rotate(manifold["frame"], manifold["normal"]) * (1 if side else -1)
-            index = tables["links"]["next"][index]
+            index = tables["manifold_nodes"]["next"][index]
         edge = int(pair["next_edge"][side])

@@ -58,12 +58,12 @@ def _bodies(storage: Storage) -> Rows:
     rows = _copied(bodies, BODY, "center", "linear_velocity", "angular_velocity", "mass", "size", "radius", "kind")
     rows["is_sleeping"], rows["island"] = storage.sleeping(np.arange(len(bodies))), state.NONE
     solved = np.flatnonzero((bodies["role"] == state.DYNAMIC) & (bodies["edits"] & state.PLACED == 0))
-    rows["island"][solved] = islands = tables["members"]["island"][solved]
+    rows["island"][solved] = islands = tables["body_nodes"]["island"][solved]
     awake = bodies["awake"][solved]
     rows["substeps"][solved] = awake * (
-        tables.head["tuning"]["substeps"] << tables["members"]["rung"][solved].astype(int)
+        tables.head["tuning"]["substeps"] << tables["body_nodes"]["substep_level"][solved].astype(int)
     )
-    rows["is_starved"][solved] = awake & tables["efforts"]["is_starved"][islands]
+    rows["is_starved"][solved] = awake & tables["island_stats"]["is_starved"][islands]
     return rows
 
 

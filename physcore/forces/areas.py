@@ -79,7 +79,7 @@ class Area(Attachment):
         row["collider"] = storage.catalogue.colliders([self._piece])
         row["collider"]["layers"] = -1
         storage.append("areas", "area_count", row)
-        storage.tables.head["has_surroundings"] = True
+        storage.tables.head["has_fields_or_areas"] = True
 
     def _write(self, storage: Storage, before: dict[str, Any]) -> None:
         row, geometry = storage.tables["areas"][self._index], self._shape._geometry

@@ -107,7 +107,7 @@ class Field(Attachment):
         row = np.zeros(1, state.Field.dtype)
         row["kind"] = self._kind
         storage.append("force_fields", "field_count", row)
-        storage.tables.head["has_surroundings"] = True
+        storage.tables.head["has_fields_or_areas"] = True
 
     def _write(self, storage: Storage, before: dict[str, Any]) -> None:
         row = storage.tables["force_fields"][self._index]

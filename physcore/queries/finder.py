@@ -98,7 +98,7 @@ class Finder:
 
     def _ask(self, mode: int, questions: Rows, source: Tables, wanted: Filter) -> Rows:
         answers = self._refreshed().answer(mode, questions, source, *wanted)
-        if self.storage.tables.head["loose_mesh_count"]:
+        if self.storage.tables.head["dynamic_mesh_count"]:
             self._hide_simplified(answers["body"], answers["part"], answers["triangle"])
         return answers
 

@@ -18,7 +18,7 @@ class SoftMesh(NamedTuple):
     vertex_count: int
 
 
-class Cast(NamedTuple):
+class RecordedBodies(NamedTuple):
     names: tuple[str | None, ...]
     shapes: tuple[Shape, ...]
     is_static: Flags  # at the start
@@ -30,7 +30,7 @@ class Cast(NamedTuple):
         return sum(mesh.vertex_count for mesh in self.soft_meshes)
 
     @classmethod
-    def of(cls, storage: Storage, soft_bodies: Sequence[SoftBody]) -> Cast:
+    def of(cls, storage: Storage, soft_bodies: Sequence[SoftBody]) -> RecordedBodies:
         keys = {body: (moving.times, moving.keys) for body, moving in storage.deformations.items()}
         meshes = tuple(SoftMesh(soft.name, soft.triangles, len(soft.rest_vertices)) for soft in soft_bodies)
         return cls(tuple(storage.names), tuple(storage.shapes), storage.bodies["kind"] == state.STATIC, keys, meshes)

@@ -12,7 +12,7 @@ from ..common.files import PathLike, checked_path
 from ..shapes import Shape
 from .events import Events
 from .impacts import impacts_among
-from .recorded_bodies import Cast
+from .recorded_bodies import RecordedBodies
 from .report import Report
 
 
@@ -32,7 +32,7 @@ class Recording:
     """The world's time at row 0, in seconds."""
     cancelled: bool
     """Whether it stopped early. It then holds the frames that were finished."""
-    _cast: Cast
+    _cast: RecordedBodies
     _vertices: Floats  # of one soft body after another
 
     @property

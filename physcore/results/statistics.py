@@ -34,7 +34,7 @@ class Statistics:
 
 def gather_statistics(tables: Tables, seconds: dict[str, float]) -> Statistics:
     head = tables.head
-    rungs, substeps = head["rungs"], int(head["tuning"]["substeps"])
+    rungs, substeps = head["substep_groups"], int(head["tuning"]["substeps"])
     return Statistics(
         seconds=dict(seconds),
         awake_bodies=int(rungs["bodies"].sum()),

@@ -154,7 +154,7 @@ class SoftBody(Pinned):
         """That it took when it was last solved, or 0 before that."""
         if self._storage is None or not self._row["measured"]:
             return 0
-        return int(self._storage.tables.head["tuning"]["substeps"]) << int(self._row["rung"])
+        return int(self._storage.tables.head["tuning"]["substeps"]) << int(self._row["substep_level"])
 
     def _checked(self, name: str, value: Any) -> Any:
         value = super()._checked(name, value)

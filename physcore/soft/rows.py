@@ -40,8 +40,8 @@ def add_rows(tables: Tables, fabric: Fabric, particles: Rows) -> None:
 
     seats, starts = seated(fabric.threads, fabric.patches, together=2)
     ends = _records(state.EdgeEnds, **dict(zip("ab", _lanes(fabric.threads + first, seats), strict=True)))
-    threads = _wide(state.Thread, seats, length=fabric.lengths, breadth=fabric.thread_breadths)
-    starts += _append(tables, "edge_count", edge_ends=ends, threads=threads)
+    threads = _wide(state.StretchConstraint, seats, length=fabric.lengths, breadth=fabric.thread_breadths)
+    starts += _append(tables, "edge_count", edge_ends=ends, stretch_constraints=threads)
     row["edge_regions"] = _append(tables, "region_count", region_starts=starts)
 
     seats, starts = seated(fabric.hinges, fabric.patches)
@@ -51,7 +51,7 @@ def add_rows(tables: Tables, fabric: Fabric, particles: Rows) -> None:
     hinges = _wide(state.Hinge, seats, cosine=fabric.cosines, sine=fabric.sines, breadth=fabric.hinge_breadths)
     starts += _append(tables, "hinge_count", hinge_ends=ends, hinges=hinges)
     row["hinge_regions"] = _append(tables, "region_count", region_starts=starts)
-    row["partner_regions"] = _append(tables, "region_count", region_starts=np.zeros_like(starts))
+    row["pair_regions"] = _append(tables, "region_count", region_starts=np.zeros_like(starts))
     row["depth"] = int(fabric.patches[-1]).bit_length()
 
     faces = _face_blocks(fabric, first)
@@ -110,7 +110,7 @@ def _tree(leaves: int) -> Rows:
     while levels[0] > 1:
         levels.insert(0, -(-levels[0] // WIDTH))
     firsts = np.cumsum([0, *levels])
-    nodes = np.zeros(firsts[-1], state.Node.dtype)
+    nodes = np.zeros(firsts[-1], state.BvhNode.dtype)
     nodes["bounds"][:, :3], nodes["bounds"][:, 3:], nodes["parent"] = state.FAR, -state.FAR, state.NONE
     for above, first, count in zip(firsts, firsts[1:], levels[1:], strict=False):
         places = np.arange(count)

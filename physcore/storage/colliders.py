@@ -111,7 +111,7 @@ class Catalogue:
 
         head, firsts = self._tables.head, np.cumsum(counts) - counts
         loose = np.count_nonzero((rows["shape_kind"] == state.MESH) & np.repeat(is_dynamic, counts))
-        head["loose_mesh_count"] += loose
+        head["dynamic_mesh_count"] += loose
         head["has_grown"] |= loose > 0
         radius = np.maximum.reduceat(rows["radius"] + np.linalg.norm(rows["offset"], axis=1), firsts)
         size = np.maximum(np.minimum.reduceat(rows["size"], firsts), FINEST * radius * (counts > 1))

@@ -104,8 +104,8 @@ def manifolds(world):
     for entry in active_pairs(world):
         index = entry["manifold"]
         while index != state.NONE:
-            manifold, link = tables["manifolds"][index], tables["links"][index]
+            manifold, link = tables["manifolds"][index], tables["manifold_nodes"][index]
             points = tables["points"][state.MAX_POINTS * index :][: link["points"]]
             normal = matrix(manifold["frame"]) @ manifold["normal"]
-            yield int(entry["body_a"]), int(entry["body_b"]), normal, points["separation"], int(link["colour"])
+            yield int(entry["body_a"]), int(entry["body_b"]), normal, points["separation"], int(link["color"])
             index = link["next"]

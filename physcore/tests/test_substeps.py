@@ -104,7 +104,9 @@ def test_seesaw_tips_by_weight(left):
     )
 
 
-@pytest.mark.parametrize(("links", "ratio", "pitch"), [(30, 1000, 0.2), (8, 1, 0.5), (20, 50, 0.01), (40, 5000, 0.1)])
+@pytest.mark.parametrize(
+    ("manifold_nodes", "ratio", "pitch"), [(30, 1000, 0.2), (8, 1, 0.5), (20, 50, 0.01), (40, 5000, 0.1)]
+)
 def test_chain_neither_stretches_nor_loses_its_swing(links, ratio, pitch):
     world = pc.World()
     bodies = world.add_bodies(

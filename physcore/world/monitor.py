@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from .._engine import state
 from .._engine.runtime.tables import Tables
-from .._engine.state.inspection import Survey
+from .._engine.state.inspection import MonitorState
 from ..common import checks
 from ..common.arrays import Rows
 from ..common.errors import InvalidTypeError
@@ -35,7 +35,7 @@ class Monitor:
         if not hasattr(world, "_monitors"):
             raise InvalidTypeError(f"Monitor: world is {checks.shown(world)}; give a pc.World")
         self._world, self._tables = world, world._storage.tables
-        self._survey = Tables(Survey)
+        self._survey = Tables(MonitorState)
         self._survey.head["low"], self._survey.head["high"] = math.inf, -math.inf
         self._start, self._steps = world.time, 0
         self._seconds: Counter[str] = Counter()
@@ -90,9 +90,9 @@ class Monitor:
             self._survey.head["any_conveyor"] |= storage.read("surface_velocity", news).any()
 
     def _after_step(self, seconds: dict[str, float]) -> None:
-        from .._engine.inspection.monitor import survey_step  # here, so that building a world does not import numba
+        from .._engine.inspection.monitor import monitor_step  # here, so that building a world does not import numba
 
-        survey_step(self._tables.address, self._survey.address)
+        monitor_step(self._tables.address, self._survey.address)
         self._steps += 1
         self._seconds.update(seconds)
         if self._hits is not None:

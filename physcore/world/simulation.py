@@ -16,7 +16,7 @@ from ..common.arrays import Floats, Rows
 from ..common.errors import InvalidValueError
 from ..common.progress import Cancel, Progress, check_callbacks, reporter
 from ..results.events import sort_events, step_events
-from ..results.recorded_bodies import Cast
+from ..results.recorded_bodies import RecordedBodies
 from ..results.recording import Recording
 from ..results.report import Report
 from . import resting
@@ -54,13 +54,13 @@ class Frame(NamedTuple):
     events: list[tuple[float, Rows]]
 
 
-class Take:
+class RecordingRun:
     """A recording in progress. Whoever plays it keeps the frames."""
 
     def __init__(self, world: World, plan: Plan) -> None:
         self.world, self.plan, self.monitor = world, plan, Monitor(world)
         self.cast, self.start_time, self.done, self.cancelled = (
-            Cast.of(world._storage, world.soft_bodies),
+            RecordedBodies.of(world._storage, world.soft_bodies),
             world.time,
             0,
             False,
@@ -79,7 +79,7 @@ class Take:
                 yield self.last
                 report(self.done)
 
-    def moved_to(self, world: World) -> Take:
+    def moved_to(self, world: World) -> RecordingRun:
         """For going on in another world that is in the same state."""
         self.world = self.monitor._world = world
         self.monitor._tables = world._storage.tables
@@ -120,7 +120,7 @@ def record(world: World, plan: Plan, progress: Progress, cancel: Cancel) -> Reco
             "record fewer at a time, or give a path to stream them to"
         )
     check_callbacks(progress, cancel)
-    take, positions, rotations = Take(world, plan), np.empty((rows, count, 3)), np.empty((rows, count, 4))
+    take, positions, rotations = RecordingRun(world, plan), np.empty((rows, count, 3)), np.empty((rows, count, 4))
     vertices = np.empty((rows, points, 3))
     positions[0], rotations[0], vertices[0], events = take.last
     for frame in take.play(progress, cancel):

@@ -18,14 +18,14 @@ def pieces_of(state: State, chunk: Chunk) -> Span[int]:
 @inline
 def solved_body(state: State, index: int) -> Body:
     """What stands for a body in the solver."""
-    row = state.members[index].chunk
-    return state.chunks[row].hub if row and state.bodies[index].role == DYNAMIC else state.bodies[index]
+    row = state.body_nodes[index].chunk
+    return state.chunks[row].body if row and state.bodies[index].role == DYNAMIC else state.bodies[index]
 
 
 @inline
 def frame_of(state: State, chunk: Chunk) -> Body:
     """The body that its pieces move with."""
-    return chunk.hub if chunk.anchor == NONE else state.bodies[chunk.anchor]
+    return chunk.body if chunk.anchor == NONE else state.bodies[chunk.anchor]
 
 
 @inline
@@ -46,7 +46,7 @@ def inertia_of(body: Body) -> Sym:
 @routine
 def make_hub(state: State, chunk: Chunk) -> None:
     """From its pieces as they are, so a push on one of them, or a new mass, needs no other care."""
-    hub, pieces = chunk.hub, pieces_of(state, chunk)
+    hub, pieces = chunk.body, pieces_of(state, chunk)
     origin, moment, hub.mass = state.bodies[pieces[0]].center, ZERO, 0.0
     for i in range(len(pieces)):
         body = state.bodies[pieces[i]]

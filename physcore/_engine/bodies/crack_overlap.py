@@ -17,7 +17,7 @@ MOST_PLAY, MOST_FOR_MESHES = 0.64, 0.16  # two meshes find the way out of a deep
 @inline
 def last_crack(state: State, a: int, b: int) -> int:
     """The step in which a bond of either failed, if both are pieces. Otherwise 0."""
-    were_glued = state.members[a].was_glued and state.members[b].was_glued
+    were_glued = state.body_nodes[a].was_glued and state.body_nodes[b].was_glued
     return max(state.pieces[a].cracked, state.pieces[b].cracked) if were_glued else 0
 
 
@@ -35,6 +35,6 @@ def play_of(state: State, entry: ActivePair, retries: int) -> float:
 def excuse_crumbling(state: State, entry: ActivePair) -> None:
     if last_crack(state, entry.body_a, entry.body_b) == state.step:
         index = entry.manifold
-        state.members[entry.body_a].excused_until = state.members[entry.body_b].excused_until = state.step + 1
+        state.body_nodes[entry.body_a].placed_until = state.body_nodes[entry.body_b].placed_until = state.step + 1
         while index != NONE:
-            state.forces[index].allowance, index = HUGE, state.links[index].next
+            state.forces[index].start_overlap, index = HUGE, state.manifold_nodes[index].next

@@ -42,9 +42,9 @@ def _disturb_pairs(state: State, body: Body) -> None:
         index, side = edge >> 1, edge & 1
         pair = state.pairs[index]
         edge, other = pair.next_edge[side], pair.bodies[1 - side]
-        if pair.manifold != NONE and state.members[other].role == DYNAMIC:
+        if pair.manifold != NONE and state.body_nodes[other].role == DYNAMIC:
             add_edit(state, other, WOKEN)
-        pair.leeway, pair.filter = 0.0, UNDECIDED
+        pair.recycle_limit, pair.filter = 0.0, UNDECIDED
         if body.edits & PLACED:
             destroy_pair(state, index)
 
@@ -58,8 +58,8 @@ def _reset_colliders(state: State, body: Body) -> None:
         if collider.tree != tree and collider.leaf != NONE:
             remove_leaf(state.static_tree if collider.tree == STATIC_TREE else state.moving_tree, collider.leaf)
             collider.leaf = NONE
-        collider.tree, collider.role, collider.is_moored = tree, body.role, body.is_moored
-        is_loose = body.role >= DYNAMIC or body.is_moored
+        collider.tree, collider.role, collider.is_anchored = tree, body.role, body.is_anchored
+        is_loose = body.role >= DYNAMIC or body.is_anchored
         collider.is_concave = is_loose and (collider.shape_kind == MESH or body.collider_count > 1)
         collider.low = collider.old_low = ONES * FAR
         collider.high = collider.old_high = ONES * -FAR
@@ -68,7 +68,7 @@ def _reset_colliders(state: State, body: Body) -> None:
 @inline
 def _disturb_joints(state: State, index: int) -> None:
     """A joint's colour depends on which of its bodies yield, so it takes a new one."""
-    edge = state.members[index].first_joint
+    edge = state.body_nodes[index].first_joint
     while edge != NONE:
         joint = state.joints[edge >> 1]
         uncolour_joint(state, joint)
@@ -78,7 +78,7 @@ def _disturb_joints(state: State, index: int) -> None:
 
 @inline
 def _take_role(state: State, index: int) -> None:
-    body, member = state.bodies[index], state.members[index]
+    body, member = state.bodies[index], state.body_nodes[index]
     if body.is_waiting and body.kind == DYNAMIC and not body.waits:
         report(state, WAKE, index, 0)
     body.role, body.is_waiting = body.kind, body.kind == DYNAMIC and body.waits != 0
@@ -86,7 +86,7 @@ def _take_role(state: State, index: int) -> None:
         body.force = body.torque = ZERO
     if body.is_waiting:
         body.role = WAITING if body.waits & UNTIL_HIT else STATIC
-    elif body.is_moored:
+    elif body.is_anchored:
         body.role = KINEMATIC
     member.role, member.slot, body.idle = body.role, 0, False
     body.moving = state.touches_stale = True
@@ -100,7 +100,7 @@ def apply_edits(state: State) -> None:
         body = state.bodies[index]
         if body.edits & (PLACED | RETUNED):
             _disturb_pairs(state, body)
-            state.members[index].excused_until = state.step
+            state.body_nodes[index].placed_until = state.step
         if body.edits & PLACED:
             _disturb_joints(state, index)
             _take_role(state, index)

@@ -19,7 +19,7 @@ from ..runtime.maths import (
     unrotate,
 )
 from ..runtime.vectors import AXIS, IDENTITY, ZERO, Quat, Vec
-from ..state import CAPPED, FROZEN, KINEMATIC, NONE, ROUND, SPHERE, Body, Collider, Member, State
+from ..state import CAPPED, FROZEN, KINEMATIC, NONE, ROUND, SPHERE, Body, BodyNode, Collider, State
 from .tracks import aim
 
 WHIRL = 1.0  # rad a step; the solver takes motion as straight, so a faster turn's hits are all left to the strays
@@ -64,7 +64,7 @@ def turn_collider(collider: Collider, rotation: Quat, spin: Vec) -> None:
 def place(state: State, collider: Collider, body: Body, pull: Vec, dt: float) -> None:
     """Put the collider where its body is, heading where the body will be in `dt` with the acceleration `pull`."""
     arm, spin = rotate(body.rotation, collider.offset), body.angular_velocity * dt
-    collider.position, collider.arm, collider.weight = body.center + arm, arm, length(pull)
+    collider.position, collider.arm, collider.acceleration_magnitude = body.center + arm, arm, length(pull)
     collider.coast = body.linear_velocity * dt + cross(spin, arm)
     collider.travel = collider.coast + pull * (0.5 * dt * dt * (1.0 + 1.0 / state.tuning.substeps))
     turn_collider(collider, body.rotation, spin)
@@ -114,9 +114,9 @@ def _is_lopsided(body: Body) -> bool:
 
 
 @inline
-def prepare_dynamic(state: State, body: Body, member: Member) -> Vec:
+def prepare_dynamic(state: State, body: Body, member: BodyNode) -> Vec:
     """Returns its acceleration."""
-    if not state.has_surroundings:
+    if not state.has_fields_or_areas:
         apply_gravity(state, body)
     urges = body.linear_velocity + body.angular_velocity + body.acceleration + body.force + body.torque
     if not length_squared(urges) < inf:
@@ -131,15 +131,15 @@ def prepare_dynamic(state: State, body: Body, member: Member) -> Vec:
     member.wobbles = whirls and _is_lopsided(body)
     if whirls and not state.any_fast:
         state.any_fast = True
-    member.mass, member.size, member.weight = body.mass, body.size, length(pull)
-    member.sag = member.weight / (base_stiffness(state) * body.size * state.tuning.sag)
+    member.mass, member.size, member.acceleration_magnitude = body.mass, body.size, length(pull)
+    member.sag = member.acceleration_magnitude / (base_stiffness(state) * body.size * state.tuning.sag)
     tilt = length(cross(body.angular_velocity, unit(pull))) * state.timestep
     member.is_tipping = tilt > state.tuning.slop
     return pull
 
 
 @inline
-def prepare_driven(state: State, body: Body, member: Member) -> None:
+def prepare_driven(state: State, body: Body, member: BodyNode) -> None:
     has_plans = body.kind == KINEMATIC and body.track != NONE and aim(state, body)
     speed = length_squared(body.linear_velocity) + length_squared(body.angular_velocity)
     has_speed = body.role == KINEMATIC and (speed > 0.0 or body.deforms)
@@ -148,4 +148,4 @@ def prepare_driven(state: State, body: Body, member: Member) -> None:
     if body.idle:
         state.any_idle = True
     if has_speed and member.joint_count:
-        state.any_towing = True
+        state.any_kinematic_joint = True

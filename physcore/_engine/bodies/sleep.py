@@ -42,14 +42,14 @@ def _farthest_support(state: State, body: Body, start: Vec, direction: Vec) -> t
         index = pair.manifold
         while index != NONE:
             manifold = state.manifolds[index]
-            for k in range(state.links[index].points):
+            for k in range(state.manifold_nodes[index].points):
                 point = state.points[MAX_POINTS * index + k]
                 if state.forces[index].normal[k] > 0.0 or point.separation <= state.tuning.slop * manifold.size:
                     anchor = rotate(manifold.frame, point.anchor_b if edge & 1 else point.anchor_a)
                     distance = length(anchor - start - direction * dot(anchor - start, direction))
                     if distance > farthest:
                         farthest, best = distance, anchor
-            index = state.links[index].next
+            index = state.manifold_nodes[index].next
         edge = pair.next_edge[edge & 1]
     return farthest, best
 
@@ -74,15 +74,15 @@ def _is_unsteady(state: State, body: Body) -> bool:
 
 @inline
 def _is_held(state: State, index: int) -> bool:
-    edge = state.members[index].first_joint
+    edge = state.body_nodes[index].first_joint
     while edge != NONE and not state.joints[edge >> 1].constrains:
         edge = state.joints[edge >> 1].next_edge[edge & 1]
-    return edge != NONE or state.members[index].chunk != 0 or state.calms[index].cradled == state.step
+    return edge != NONE or state.body_nodes[index].chunk != 0 or state.sleep_states[index].cradled == state.step
 
 
 @inline
 def _put_to_sleep(state: State, index: int) -> None:
-    body, member = state.bodies[index], state.members[index]
+    body, member = state.bodies[index], state.body_nodes[index]
     body.linear_velocity = body.angular_velocity = ZERO
     body.awake, body.moving, body.is_flying, member.asleep = False, False, False, True
     first = state.bodies[member.island]
@@ -97,20 +97,20 @@ def _put_to_sleep(state: State, index: int) -> None:
 def fall_asleep(state: State) -> None:
     """Called at the end of each window."""
     for i in range(state.awake_count):
-        state.calms[state.awake[i]].now = state.calms[state.awake[i]].before = 0.0
+        state.sleep_states[state.awake[i]].now = state.sleep_states[state.awake[i]].before = 0.0
     for i in range(state.awake_count):
-        body, calm = state.bodies[state.awake[i]], state.calms[state.members[state.awake[i]].island]
+        body, calm = state.bodies[state.awake[i]], state.sleep_states[state.body_nodes[state.awake[i]].island]
         distance = still_distance(state, body.size, length(body.acceleration))
         calm.now, calm.before = max(calm.now, body.path / distance), max(calm.before, body.last_path / distance)
         body.path, body.last_path = 0.0, body.path
     for i in range(state.awake_count):
-        body, calm = state.bodies[state.awake[i]], state.calms[state.members[state.awake[i]].island]
+        body, calm = state.bodies[state.awake[i]], state.sleep_states[state.body_nodes[state.awake[i]].island]
         if is_calm(calm.now, calm.before) and (
             body.role != DYNAMIC or (not _is_held(state, state.awake[i]) and _is_unsteady(state, body))
         ):
             calm.before = inf
     for i in range(state.awake_count):
-        calm = state.calms[state.members[state.awake[i]].island]
+        calm = state.sleep_states[state.body_nodes[state.awake[i]].island]
         if is_calm(calm.now, calm.before):
             _put_to_sleep(state, state.awake[i])
             state.any_idle = True
@@ -124,7 +124,7 @@ def retire_idle(state: State) -> None:
         index = state.awake[i]
         body = state.bodies[index]
         if body.role != DYNAMIC and body.idle:
-            body.awake, body.moving, state.members[index].slot = False, False, 0
+            body.awake, body.moving, state.body_nodes[index].slot = False, False, 0
         if body.awake:
             state.awake[kept] = index
             kept += 1

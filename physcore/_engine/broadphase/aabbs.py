@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..bodies.motion import place, prepare_driven, prepare_dynamic
 from ..bvh.tree import rounded_out
-from ..constants import contact_margin
+from ..constants import speculative_distance
 from ..runtime.jit import inline, kernel
 from ..runtime.maths import (
     all_below,
@@ -29,7 +29,7 @@ def _enclose(state: State, collider: Collider, is_static: bool) -> None:
     reach = box_reach(axes, shape.half) + ONES * (minimum(length(collider.spin), 2.0) * shape.radius)
     low = highest(middle - reach, collider.position - ONES * shape.radius)
     high = lowest(middle + reach, collider.position + ONES * shape.radius)
-    margin = ONES * (0.0 if is_static else contact_margin(state, collider.size, collider.weight))
+    margin = ONES * (0.0 if is_static else speculative_distance(state, collider.size, collider.acceleration_magnitude))
     behind, ahead = lowest(collider.travel, ZERO), highest(collider.travel, ZERO)
     low, high = low + behind - margin, high + ahead + margin
     inside = all_below(collider.low, low) and all_below(high, collider.high)
@@ -41,9 +41,9 @@ def _enclose(state: State, collider: Collider, is_static: bool) -> None:
 
 
 @kernel
-def update_bounds(state: State, begin: int, end: int, worker: int) -> None:
+def update_aabbs(state: State, begin: int, end: int, worker: int) -> None:
     for i in range(begin, end):
-        body, member, pull = state.bodies[state.awake[i]], state.members[state.awake[i]], ZERO
+        body, member, pull = state.bodies[state.awake[i]], state.body_nodes[state.awake[i]], ZERO
         if body.role == DYNAMIC:
             pull = prepare_dynamic(state, body, member)
         else:

@@ -23,19 +23,19 @@ def file_in_grid(tables: Tables) -> int:
     items, low, high = present_bounds(tables)
     widths, buckets = (high - low).max(axis=0), 2 << len(items).bit_length()
     rank = len(items) - isqrt(len(items))
-    tables.head["row"]["cell"] = cell = max(np.partition(widths, rank)[rank], 1e-30)
+    tables.head["sorted_aabbs"]["cell"] = cell = max(np.partition(widths, rank)[rank], 1e-30)
     x, y, z = np.floor(np.clip(low / cell, -FARTHEST, FARTHEST)).astype(np.int64)
     keys = np.where(widths > cell, buckets, (x + STRIDE_Y * y + STRIDE_Z * z) & (buckets - 1))
-    if len(tables["row.starts"]) != buckets + 1:
-        tables.resize("row.starts", buckets + 1, keep=0)
-    tables["row.starts"][:] = np.cumsum(np.bincount(keys + 1, minlength=buckets + 2)[:-1])
+    if len(tables["sorted_aabbs.starts"]) != buckets + 1:
+        tables.resize("sorted_aabbs.starts", buckets + 1, keep=0)
+    tables["sorted_aabbs.starts"][:] = np.cumsum(np.bincount(keys + 1, minlength=buckets + 2)[:-1])
     fill_row(tables, np.argsort(keys), items, low, high)
     return int(tables.head["moved_count"])
 
 
 @inline
 def _cell(state: State, coordinate: float) -> int:
-    return floor(clamp(coordinate / state.row.cell, -FARTHEST, FARTHEST))
+    return floor(clamp(coordinate / state.sorted_aabbs.cell, -FARTHEST, FARTHEST))
 
 
 @routine
@@ -50,14 +50,14 @@ def _scan(state: State, index: int, first: int, end: int) -> None:
 @kernel
 def search_grid(state: State, begin: int, end: int, worker: int) -> None:
     """Two cells may share a bucket. A pair is then announced twice, and admitted once."""
-    starts, cell, buckets = state.row.starts, state.row.cell, len(state.row.starts) - 1
+    starts, cell, buckets = state.sorted_aabbs.starts, state.sorted_aabbs.cell, len(state.sorted_aabbs.starts) - 1
     for i in range(begin, end):
         index = state.moved[i]
         low, high = state.colliders[index].low, state.colliders[index].high
         if max(high.x - low.x, high.y - low.y, high.z - low.z) > cell:
-            _scan(state, index, 0, state.row.count)
+            _scan(state, index, 0, state.sorted_aabbs.count)
             continue
-        _scan(state, index, starts[buckets], state.row.count)
+        _scan(state, index, starts[buckets], state.sorted_aabbs.count)
         left, right = _cell(state, low.x - cell), _cell(state, high.x)
         for z in range(_cell(state, low.z - cell), _cell(state, high.z) + 1):
             for y in range(_cell(state, low.y - cell), _cell(state, high.y) + 1):

@@ -10,7 +10,7 @@ from ..graph.pairs import announce, pair_key
 from ..runtime.access import part
 from ..runtime.jit import inline, kernel
 from ..runtime.records import Span
-from ..state import DYNAMIC, KINEMATIC, NONE, STACKS, TREE_STACK, WAITING, Collider, Soft, State, Tree
+from ..state import DYNAMIC, KINEMATIC, NONE, STACKS, TREE_STACK, WAITING, Bvh, Collider, Soft, State
 
 
 @inline
@@ -20,7 +20,7 @@ def share_layers(a: Collider | Soft, b: Collider) -> bool:
 
 @inline
 def _may_meet(a: Collider, b: Collider) -> bool:
-    can_loosen = min(a.role, b.role) == KINEMATIC and (max(a.role, b.role) == WAITING or a.is_moored != b.is_moored)
+    can_loosen = min(a.role, b.role) == KINEMATIC and (max(a.role, b.role) == WAITING or a.is_anchored != b.is_anchored)
     return a.body != b.body and (a.role == DYNAMIC or b.role == DYNAMIC or can_loosen) and share_layers(a, b)
 
 
@@ -35,7 +35,7 @@ def consider(state: State, index: int, found: int) -> None:
 
 
 @inline
-def _search(state: State, tree: Tree, index: int, stack: Span[int]) -> None:
+def _search(state: State, tree: Bvh, index: int, stack: Span[int]) -> None:
     low, high, top = state.colliders[index].low, state.colliders[index].high, start_search(stack, tree.node_count)
     while True:
         found, top = next_hit(tree.nodes, low, high, stack, top)

@@ -23,22 +23,22 @@ def present_bounds(tables: Tables) -> tuple[NDArray, NDArray, NDArray]:
 
 def fill_row(tables: Tables, order: NDArray, items: NDArray, low: NDArray, high: NDArray) -> None:
     blocks = len(order) // WIDTH + 1
-    tables.reserve("row.items", len(order), keep=0)
-    tables.reserve("row.bounds", blocks, keep=0)
+    tables.reserve("sorted_aabbs.items", len(order), keep=0)
+    tables.reserve("sorted_aabbs.bounds", blocks, keep=0)
     sides = np.repeat(np.array([FAR, -FAR], np.float32), 3 * WIDTH * blocks).reshape(6, -1)
     sides[:3, : len(order)], sides[3:, : len(order)] = low.take(order, axis=1), high.take(order, axis=1)
-    tables["row.bounds"][:blocks] = sides.reshape(6, blocks, WIDTH).transpose(1, 0, 2)
-    tables["row.items"][: len(order)], tables.head["row"]["count"] = items[order], len(order)
+    tables["sorted_aabbs.bounds"][:blocks] = sides.reshape(6, blocks, WIDTH).transpose(1, 0, 2)
+    tables["sorted_aabbs.items"][: len(order)], tables.head["sorted_aabbs"]["count"] = items[order], len(order)
 
 
 @inline
 def hits_in_block(state: State, this: Collider, block: int, first: int, end: int) -> int:
     """A bit for each of a block's colliders that overlaps this one, and lies in that stretch of the row."""
-    bounds, start = state.row.bounds[block], WIDTH * block
+    bounds, start = state.sorted_aabbs.bounds[block], WIDTH * block
     wanted = (1 << min(end - start, WIDTH)) - (1 << max(first - start, 0))
     return bits(overlap(bounds.low, bounds.high, this.low, this.high)) & wanted
 
 
 @inline
 def first_hit(state: State, block: int, hits: int) -> int:
-    return state.row.items[WIDTH * block + lowest_bit(hits)]
+    return state.sorted_aabbs.items[WIDTH * block + lowest_bit(hits)]

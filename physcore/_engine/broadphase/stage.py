@@ -6,7 +6,7 @@ from ..graph.pairs import admit_arrivals
 from ..runtime.pool import Pool
 from ..runtime.tables import Tables
 from ..state import capacity
-from .aabbs import update_bounds
+from .aabbs import update_aabbs
 from .methods import METHODS
 from .update import update_trees
 
@@ -14,7 +14,7 @@ from .update import update_trees
 def find_pairs(tables: Tables, pool: Pool, begin: int, end: int) -> None:
     """Update the AABBs of that part of the awake list, and make the pairs of those that moved active."""
     head, arrivals = tables.head, tables.head["arrival_count"]
-    pool.run(update_bounds, tables, begin, end, 64)
+    pool.run(update_aabbs, tables, begin, end, 64)
     update_trees(tables.address, begin)
     moved, woken = int(head["moved_count"]), int(arrivals["value"])
     prepare, search = METHODS[head["tuning"]["broad_phase"]]

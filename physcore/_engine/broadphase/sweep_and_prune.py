@@ -21,8 +21,8 @@ def sort_for_sweep(tables: Tables) -> int:
     axis = (sample[:, -1 - quarter] - sample[:, quarter]).argmax()
     order = np.argsort(low[axis])
     fill_row(tables, order, items, low, high)
-    tables.reserve("row.starts", len(order), keep=0)
-    tables["row.starts"][: len(order)] = np.searchsorted(low[axis, order], high[axis, order], side="right")
+    tables.reserve("sorted_aabbs.starts", len(order), keep=0)
+    tables["sorted_aabbs.starts"][: len(order)] = np.searchsorted(low[axis, order], high[axis, order], side="right")
     return len(order)
 
 
@@ -30,7 +30,7 @@ def sort_for_sweep(tables: Tables) -> int:
 def search_sweep(state: State, begin: int, end: int, worker: int) -> None:
     """Each collider meets the later ones that start before it ends."""
     for i in range(begin, end):
-        index, last = state.row.items[i], state.row.starts[i]
+        index, last = state.sorted_aabbs.items[i], state.sorted_aabbs.starts[i]
         for block in range((i + 1) // WIDTH, (last - 1) // WIDTH + 1):
             hits = hits_in_block(state, state.colliders[index], block, i + 1, last)
             while hits:

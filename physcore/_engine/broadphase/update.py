@@ -7,14 +7,14 @@ from ..bvh.tree import make_room, move_leaf, refit
 from ..runtime.access import part
 from ..runtime.jit import inline, kernel
 from ..runtime.records import WIDTH
-from ..state import MOVING_TREE, NONE, STATIC_TREE, State, Tree
+from ..state import MOVING_TREE, NONE, STATIC_TREE, Bvh, State
 
 LIFETIME = 8  # edits for each leaf before a tree is rebuilt, which keeps the cost of rebuilding constant per edit
 INSERTION_WEAR = 8
 
 
 @inline
-def _insert(state: State, tree: Tree, index: int) -> bool:
+def _insert(state: State, tree: Bvh, index: int) -> bool:
     collider = state.colliders[index]
     place, neighbour = make_room(tree, collider.low, collider.high)
     if place == NONE:
@@ -29,7 +29,7 @@ def _insert(state: State, tree: Tree, index: int) -> bool:
 
 
 @inline
-def _rebuild(state: State, tree: Tree, count: int) -> None:
+def _rebuild(state: State, tree: Bvh, count: int) -> None:
     """From the tree's own leaves and `count` new ones, which are already in `state.leaves`."""
     for place in range(WIDTH * tree.node_count):
         child = tree.nodes[place // WIDTH].children[place % WIDTH]
@@ -47,7 +47,7 @@ def _rebuild(state: State, tree: Tree, count: int) -> None:
 
 
 @inline
-def _update(state: State, tree: Tree, which: int) -> None:
+def _update(state: State, tree: Bvh, which: int) -> None:
     new = 0
     for i in range(state.moved_count):
         collider = state.colliders[state.moved[i]]

@@ -10,14 +10,14 @@ from ..runtime.maths import dot, highest, lowest
 from ..runtime.records import WIDTH, Span
 from ..runtime.tables import Tables
 from ..runtime.vectors import ONES, Vec
-from ..state import FAR, MESH, NONE, Leaf, Node, Shape, State
+from ..state import FAR, MESH, NONE, BvhLeaf, BvhNode, Shape, State
 from .tree import clear_node, rounded_out, set_bounds, tell_parent
 
 CAREFUL_DEPTH = 16  # below it sets are just halved, which bounds the depth whatever the input
 
 
 @inline
-def _cut(leaves: Span[Leaf]) -> int:
+def _cut(leaves: Span[BvhLeaf]) -> int:
     """Reorder the leaves into two sets, and return the size of the first."""
     low, high = ONES * FAR, ONES * -FAR
     for i in range(len(leaves)):
@@ -39,7 +39,7 @@ def _cut(leaves: Span[Leaf]) -> int:
 
 
 @inline
-def _divide(node: Node, leaves: Span[Leaf]) -> int:
+def _divide(node: BvhNode, leaves: Span[BvhLeaf]) -> int:
     """Cut a node's leaves into sets, whose sizes go into `children`. Returns how many."""
     sizes = node.children
     if node.count <= WIDTH:
@@ -64,7 +64,7 @@ def _divide(node: Node, leaves: Span[Leaf]) -> int:
 
 
 @routine
-def build(nodes: Span[Node], leaves: Span[Leaf]) -> int:
+def build(nodes: Span[BvhNode], leaves: Span[BvhLeaf]) -> int:
     """Returns the number of nodes, which is at most that of the leaves, or 1."""
     clear_node(nodes[0], NONE, 0)
     nodes[0].first, nodes[0].count = 0, len(leaves)

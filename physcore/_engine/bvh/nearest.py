@@ -10,7 +10,7 @@ from ..runtime.lanes import bits, lowest_bit, only_lane
 from ..runtime.maths import TINY, highest, highest_lane, length, maximum, minimum, where
 from ..runtime.records import Span
 from ..runtime.vectors import ZERO, Vec
-from ..state import NONE, Node
+from ..state import NONE, BvhNode
 from ..state.queries import Visit
 from .tree import rounded_out
 
@@ -48,7 +48,7 @@ def _along(below: Vec, above: Vec, slowness: Vec) -> float:
 
 
 @inline
-def _distances(node: Node, region: Region) -> float:
+def _distances(node: BvhNode, region: Region) -> float:
     below, above = node.bounds.low - region.high, node.bounds.high - region.low
     if region.is_cast:
         return _along(below, above, region.slowness)
@@ -63,7 +63,7 @@ def start_walk(stack: Span[Visit]) -> int:
 
 
 @inline
-def next_leaf(nodes: Span[Node], region: Region, reach: float, stack: Span[Visit], top: int) -> tuple[int, int]:
+def next_leaf(nodes: Span[BvhNode], region: Region, reach: float, stack: Span[Visit], top: int) -> tuple[int, int]:
     """The next item whose box is within reach, or NONE. The reach may shrink from call to call."""
     reach = min(max(reach, 0.0), FARTHEST)
     while top:

@@ -9,7 +9,7 @@ from ..runtime.lanes import bits, lowest_bit, only_lane
 from ..runtime.maths import absolute, all_below, dot, highest, highest_lane, lowest, lowest_lane, where
 from ..runtime.records import WIDTH, Span
 from ..runtime.vectors import ONES, Vec
-from ..state import FAR, MAX_TREE_DEPTH, NONE, Node, Tree
+from ..state import FAR, MAX_TREE_DEPTH, NONE, Bvh, BvhNode
 
 ROUNDING = 2.0**-22  # twice a float32's
 EMPTY = 0  # no node has the root as a child
@@ -34,7 +34,7 @@ def start_search(stack: Span[int], node_count: int) -> int:
 
 
 @inline
-def push_children(node: Node, hits: int, stack: Span[int], top: int) -> int:
+def push_children(node: BvhNode, hits: int, stack: Span[int], top: int) -> int:
     while hits:
         stack[top] = node.children[lowest_bit(hits)]
         top += 1
@@ -43,7 +43,7 @@ def push_children(node: Node, hits: int, stack: Span[int], top: int) -> int:
 
 
 @inline
-def next_hit(nodes: Span[Node], low: Vec, high: Vec, stack: Span[int], top: int) -> tuple[int, int]:
+def next_hit(nodes: Span[BvhNode], low: Vec, high: Vec, stack: Span[int], top: int) -> tuple[int, int]:
     """The next item whose box overlaps this one, or NONE."""
     while top:
         top -= 1
@@ -56,7 +56,7 @@ def next_hit(nodes: Span[Node], low: Vec, high: Vec, stack: Span[int], top: int)
 
 @inline
 def next_hit_below(
-    nodes: Span[Node], low: Vec, high: Vec, normal: Vec, level: float, stack: Span[int], top: int
+    nodes: Span[BvhNode], low: Vec, high: Vec, normal: Vec, level: float, stack: Span[int], top: int
 ) -> tuple[int, int]:
     """The same, among the boxes that reach below a plane."""
     while top:
@@ -71,19 +71,19 @@ def next_hit_below(
 
 
 @inline
-def set_bounds(node: Node, lane: int, low: Vec, high: Vec) -> None:
+def set_bounds(node: BvhNode, lane: int, low: Vec, high: Vec) -> None:
     node.bounds.low = where(only_lane(lane), low, node.bounds.low)
     node.bounds.high = where(only_lane(lane), high, node.bounds.high)
 
 
 @inline
-def lane_bounds(node: Node, lane: int) -> tuple[Vec, Vec]:
+def lane_bounds(node: BvhNode, lane: int) -> tuple[Vec, Vec]:
     low = lowest_lane(where(only_lane(lane), node.bounds.low, ONES * FAR))
     return low, highest_lane(where(only_lane(lane), node.bounds.high, ONES * -FAR))
 
 
 @inline
-def clear_node(node: Node, parent: int, depth: int) -> None:
+def clear_node(node: BvhNode, parent: int, depth: int) -> None:
     for lane in range(WIDTH):
         set_bounds(node, lane, ONES * FAR, ONES * -FAR)
         node.children[lane] = EMPTY
@@ -91,13 +91,13 @@ def clear_node(node: Node, parent: int, depth: int) -> None:
 
 
 @inline
-def tell_parent(nodes: Span[Node], node: Node) -> None:
+def tell_parent(nodes: Span[BvhNode], node: BvhNode) -> None:
     low, high = lowest_lane(node.bounds.low), highest_lane(node.bounds.high)
     set_bounds(nodes[node.parent // WIDTH], node.parent % WIDTH, low, high)
 
 
 @inline
-def move_leaf(tree: Tree, place: int, low: Vec, high: Vec) -> None:
+def move_leaf(tree: Bvh, place: int, low: Vec, high: Vec) -> None:
     """Takes effect at the next `refit`."""
     node = tree.nodes[place // WIDTH]
     set_bounds(node, place % WIDTH, low, high)
@@ -111,14 +111,14 @@ def move_leaf(tree: Tree, place: int, low: Vec, high: Vec) -> None:
 
 
 @inline
-def remove_leaf(tree: Tree, place: int) -> None:
+def remove_leaf(tree: Bvh, place: int) -> None:
     move_leaf(tree, place, ONES * FAR, ONES * -FAR)
     tree.nodes[place // WIDTH].children[place % WIDTH] = EMPTY
     tree.leaf_count -= 1
 
 
 @inline
-def refit(tree: Tree, queue: Span[int]) -> None:
+def refit(tree: Bvh, queue: Span[int]) -> None:
     """Make the nodes above moved leaves fit again."""
     count, done = start_search(queue, tree.node_count), 0
     while done < count:
@@ -139,7 +139,7 @@ def _area(low: Vec, high: Vec) -> float:
 
 
 @inline
-def best_lane(node: Node, low: Vec, high: Vec) -> int:
+def best_lane(node: BvhNode, low: Vec, high: Vec) -> int:
     """A free lane, or else the one that a new box would enlarge least."""
     best, least = 0, inf
     for lane in range(WIDTH):
@@ -153,7 +153,7 @@ def best_lane(node: Node, low: Vec, high: Vec) -> int:
 
 
 @inline
-def make_room(tree: Tree, low: Vec, high: Vec) -> tuple[int, int]:
+def make_room(tree: Bvh, low: Vec, high: Vec) -> tuple[int, int]:
     """A free place for a box, or NONE if the tree must be rebuilt, and the item that moved to lane 0 beside it."""
     index = 0
     while True:

@@ -21,7 +21,7 @@ def _earlier(state: State, one: int, other: int) -> int:
     """Of two entries in the tournament. An entry is a body plus one, or 0 for none; `one` is the lower."""
     if one == 0 or other == 0:
         return one + other
-    return other if state.flights[other - 1].hit_time < state.flights[one - 1].hit_time else one
+    return other if state.ccd_sweeps[other - 1].hit_time < state.ccd_sweeps[one - 1].hit_time else one
 
 
 @inline
@@ -29,7 +29,7 @@ def _enter(state: State, index: int) -> None:
     """The queue is a tournament over the bodies, with the winner at 1."""
     queue = state.hit_queue
     place = len(queue) // 2 + index
-    queue[place] = index + 1 if state.flights[index].hit_time < inf else 0
+    queue[place] = index + 1 if state.ccd_sweeps[index].hit_time < inf else 0
     while place > 1:
         place >>= 1
         queue[place] = _earlier(state, queue[2 * place], queue[2 * place + 1])
@@ -49,38 +49,38 @@ def _set_leaves(state: State, index: int, widened: bool) -> None:
 
 
 @kernel
-def fit_strays(state: State, widened: int) -> None:
-    for i in range(state.stray_count.value):
-        _set_leaves(state, state.strays[i], widened != 0)
+def refit_ccd_bodies(state: State, widened: int) -> None:
+    for i in range(state.ccd_count.value):
+        _set_leaves(state, state.ccd_bodies[i], widened != 0)
     refit(state.moving_tree, state.node_queue)
 
 
 @kernel
 def queue_hits(state: State) -> None:
-    for i in range(state.stray_count.value):
-        if state.flights[state.strays[i]].hit_time < inf:
-            _enter(state, state.strays[i])
+    for i in range(state.ccd_count.value):
+        if state.ccd_sweeps[state.ccd_bodies[i]].hit_time < inf:
+            _enter(state, state.ccd_bodies[i])
 
 
 @inline
 def _search_again(state: State, index: int, time: float) -> None:
-    flight = state.flights[index]
+    flight = state.ccd_sweeps[index]
     flight.since, flight.hit_time = max(flight.since, time), inf
-    if flight.strikes < MAX_BOUNCES:
-        call(state.stages.search_strays, state, flight.place, flight.place + 1, 0)
+    if flight.impacts < MAX_BOUNCES:
+        call(state.stages.find_ccd_hits, state, flight.place, flight.place + 1, 0)
     _enter(state, index)
 
 
 @kernel
-def take_hits(state: State, most_events: int) -> int:
+def resolve_hits(state: State, most_events: int) -> int:
     """Returns 1 if it stopped for want of room for events."""
     while state.hit_queue[1]:
         if state.event_count.value + EVENTS_PER_HIT > most_events:
             return 1
         index = state.hit_queue[1] - 1
-        flight = state.flights[index]
+        flight = state.ccd_sweeps[index]
         other, time = state.colliders[flight.other].body, flight.hit_time
-        if state.flights[other].stamp == state.step and state.flights[other].strikes != flight.other_strikes:
+        if state.ccd_sweeps[other].stamp == state.step and state.ccd_sweeps[other].impacts != flight.other_impacts:
             other = NONE  # it has changed course since the hit was foreseen
         else:
             strike(state, flight)

@@ -22,13 +22,13 @@ from ..state import (
     MAX_POINTS,
     NONE,
     PLACED,
-    RUNGS,
     SPARE_MANIFOLD,
     STATIC,
+    SUBSTEP_LEVELS,
     WAITING,
     WAKE,
     WOKEN,
-    Flight,
+    CcdSweep,
     State,
 )
 from .search import MAX_STRIKES, first_hit, stand_ins
@@ -40,35 +40,35 @@ INSTANT = 1e-6  # of the step: the substep in which a hit is solved
 @inline
 def _lever(state: State, index: int) -> Vec:
     """From its chunk's centre, if it has one that can move, which is made ready to be hit."""
-    if not state.members[index].chunk or state.bodies[index].role != DYNAMIC:
+    if not state.body_nodes[index].chunk or state.bodies[index].role != DYNAMIC:
         return ZERO
-    chunk = state.chunks[state.members[index].chunk]
+    chunk = state.chunks[state.body_nodes[index].chunk]
     if chunk.struck != state.step:
         make_hub(state, chunk)
         chunk.struck, pieces = state.step, pieces_of(state, chunk)
         for i in range(len(pieces)):
             state.pieces[pieces[i]].seat = state.bodies[pieces[i]].center
-    return state.pieces[index].seat - chunk.hub.center
+    return state.pieces[index].seat - chunk.body.center
 
 
 @inline
 def _knock(state: State, index: int, impulse: Vec) -> None:
     """Its bonds feel it in the next step."""
-    if state.members[index].chunk and length_squared(impulse) > 0.0:
+    if state.body_nodes[index].chunk and length_squared(impulse) > 0.0:
         state.pieces[index].knock += impulse
         add_edit(state, index, WOKEN)
 
 
 @inline
 def _turns_alone(state: State, index: int) -> bool:
-    return not (state.members[index].joint_count or state.members[index].chunk)
+    return not (state.body_nodes[index].joint_count or state.body_nodes[index].chunk)
 
 
 @inline
 def _solve(state: State, a: int, b: int, points: int) -> int:
     """Returns the slot that holds A's new velocity. B's is the next."""
-    slot, block = state.rungs[RUNGS - 1].end_slot, state.contact_seating.block_count
-    seats = state.contact_seating.seats[block]
+    slot, block = state.substep_groups[SUBSTEP_LEVELS - 1].end_slot, state.contact_layout.block_count
+    seats = state.contact_layout.indices[block]
     for lane in range(WIDTH):
         state.slot_bodies[slot + lane] = NONE
         seats.constraint[lane] = seats.first_row[lane] = seats.a[lane] = seats.b[lane] = 0
@@ -78,11 +78,14 @@ def _solve(state: State, a: int, b: int, points: int) -> int:
     seats.form, seats.constraint[0], seats.first_row[0] = points, SPARE_MANIFOLD, MAX_POINTS * SPARE_MANIFOLD
     seats.a[0], seats.b[0] = slot, slot + 1
     if state.bond_count:
-        state.levers[SPARE_MANIFOLD].on_a, state.levers[SPARE_MANIFOLD].on_b = _lever(state, a), _lever(state, b)
+        state.chunk_offsets[SPARE_MANIFOLD].on_a, state.chunk_offsets[SPARE_MANIFOLD].on_b = (
+            _lever(state, a),
+            _lever(state, b),
+        )
     state.substep, state.bounce_sweep = INSTANT * state.timestep, NONE
     call(state.stages.load_bodies, state, slot // WIDTH, slot // WIDTH + 1, 0)
     call(state.stages.prepare_contacts, state, block, block + 1, 0)
-    call(state.stages.bounce, state, block, block + 1, 0)
+    call(state.stages.apply_restitution, state, block, block + 1, 0)
     call(state.stages.store_contacts, state, block, block + 1, 0)
     return slot
 
@@ -91,11 +94,11 @@ def _solve(state: State, a: int, b: int, points: int) -> int:
 def _rouse(state: State, index: int) -> None:
     body = state.bodies[index]
     if body.role == WAITING:
-        body.role, body.waits = KINEMATIC if body.is_moored else DYNAMIC, 0
+        body.role, body.waits = KINEMATIC if body.is_anchored else DYNAMIC, 0
         add_edit(state, index, PLACED)
         body.is_waiting = False
         report(state, WAKE, index, 0)
-    elif state.members[index].asleep:
+    elif state.body_nodes[index].asleep:
         add_edit(state, index, WOKEN)
 
 
@@ -116,33 +119,33 @@ def _go_on(state: State, index: int, slot: int, time: float, center: Vec, other:
     body = state.bodies[index]
     if body.role != DYNAMIC:
         return
-    flight, velocity = state.flights[index], state.velocities[slot]
-    flight.strikes += 1
+    flight, velocity = state.ccd_sweeps[index], state.velocities[slot]
+    flight.impacts += 1
     body.linear_velocity, body.angular_velocity, body.path = velocity.linear + ZERO, velocity.angular + ZERO, inf
-    if state.members[index].chunk:
+    if state.body_nodes[index].chunk:
         hub = solved_body(state, index)
         hub.linear_velocity, hub.angular_velocity = body.linear_velocity, body.angular_velocity
         body.linear_velocity = velocity_at(hub, state.pieces[index].seat)
     if not length_squared(velocity.linear) + length_squared(velocity.angular) < inf:
         freeze(state, body)
     limit_speed(state, body, 0.0)
-    is_jammed = flight.strikes >= MAX_STRIKES and state.bodies[other].role == DYNAMIC
+    is_jammed = flight.impacts >= MAX_STRIKES and state.bodies[other].role == DYNAMIC
     left = 0.0 if is_jammed else (1.0 - time) * state.timestep
     end = center + body.linear_velocity * left
     if _turns_alone(state, index):
         body.rotation = spun(body.rotation, body.angular_velocity * left)
-    elif left > 0.0 and state.members[index].joint_count:
+    elif left > 0.0 and state.body_nodes[index].joint_count:
         end = body.center + shortened(end - body.center, TETHER * body.size)
     body.center, body.position = end, end - rotate(body.rotation, body.local_center)
     flight.kink, flight.since, flight.travel = time, time, (end - center) / (1.0 - time)
 
 
 @inline
-def strike(state: State, flight: Flight) -> None:
+def strike(state: State, flight: CcdSweep) -> None:
     time = flight.hit_time
     a, b = stand_ins(state, flight.own, flight.other, flight.leg_begin, flight.leg_end, 0)
     share, which = first_hit(state, a, b, 0)
-    patch, frame = state.patches[which], state.findings[0].frame
+    patch, frame = state.candidates[which], state.collide_results[0].frame
     for k in range(patch.count):
         point = patch.points[k]
         point.separation -= share * closing(a, b, frame, patch, point) + state.tuning.slop * min(a.size, b.size)
@@ -157,7 +160,7 @@ def strike(state: State, flight: Flight) -> None:
     slot = _solve(state, a.body, b.body, patch.count)
     _go_on(state, a.body, slot, time, center_a, b.body)
     _go_on(state, b.body, slot + 1, time, center_b, a.body)
-    outcome, normal = state.outcomes[SPARE_MANIFOLD], rotate(frame, patch.normal)
+    outcome, normal = state.contact_results[SPARE_MANIFOLD], rotate(frame, patch.normal)
     _knock(state, a.body, normal * -outcome.impulse)
     _knock(state, b.body, normal * outcome.impulse)
     report_passing_hit(state, a.body, b.body, center_a + outcome.anchor_a, normal, outcome)

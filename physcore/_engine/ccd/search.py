@@ -15,7 +15,7 @@ from ..narrowphase.dispatch import closing, find_afresh
 from ..runtime.access import part
 from ..runtime.jit import inline, kernel, routine
 from ..runtime.maths import TINY, clamp, dot, length, length_squared
-from ..state import DYNAMIC, NONE, STACKS, STATIC, TREE_STACK, Collider, Flight, State
+from ..state import DYNAMIC, NONE, STACKS, STATIC, TREE_STACK, CcdSweep, Collider, State
 
 MAX_STRIKES = 32  # on one body in a step; after that it stops at the next body, and looks only for walls
 MAX_BOUNCES = 256  # and after these, for nothing
@@ -26,7 +26,10 @@ CREEP = 0.1  # of that: a slower approach is no hit, however deep they already a
 
 @inline
 def stand_ins(state: State, one: int, other: int, begin: float, end: float, worker: int) -> tuple[Collider, Collider]:
-    spares, in_order = state.findings[worker].spare_colliders, goes_first(state.colliders[one], state.colliders[other])
+    spares, in_order = (
+        state.collide_results[worker].spare_colliders,
+        goes_first(state.colliders[one], state.colliders[other]),
+    )
     for side in range(2):
         spares[side] = state.colliders[one if in_order == (side == 0) else other]
         stand_in(state, spares[side], begin, end)
@@ -46,7 +49,10 @@ def first_hit(state: State, a: Collider, b: Collider, worker: int) -> tuple[floa
     for i in range(len(patches)):
         for k in range(patches[i].count):
             point = patches[i].points[k]
-            gap, closes = max(point.separation, 0.0), closing(a, b, state.findings[worker].frame, patches[i], point)
+            gap, closes = (
+                max(point.separation, 0.0),
+                closing(a, b, state.collide_results[worker].frame, patches[i], point),
+            )
             if closes - point.separation > deep and closes > max(gap, CREEP * deep) and gap / closes < earliest:
                 earliest, which = gap / closes, i
     return earliest, which
@@ -59,7 +65,7 @@ def _spin(state: State, index: int) -> float:
 
 
 @inline
-def _try(state: State, flight: Flight, own: int, other: int, worker: int) -> None:
+def _try(state: State, flight: CcdSweep, own: int, other: int, worker: int) -> None:
     """Leg by leg: the other may turn later than this one, and a leg holds only so much spin."""
     body, begin = state.colliders[other].body, flight.since
     spin = _spin(state, own) + _spin(state, other)
@@ -71,16 +77,16 @@ def _try(state: State, flight: Flight, own: int, other: int, worker: int) -> Non
         if time < flight.hit_time or (time == flight.hit_time < inf and other < flight.other):
             flight.hit_time, flight.leg_begin, flight.leg_end = time, begin, end
             flight.own, flight.other = own, other
-            flight.other_strikes = state.flights[body].strikes if state.flights[body].stamp == state.step else 0
+            flight.other_impacts = state.ccd_sweeps[body].impacts if state.ccd_sweeps[body].stamp == state.step else 0
         begin = end
 
 
 @kernel
-def search_strays(state: State, begin: int, end: int, worker: int) -> None:
+def find_ccd_hits(state: State, begin: int, end: int, worker: int) -> None:
     stack = part(state.stacks, STACKS * worker * TREE_STACK, TREE_STACK)
     for i in range(begin, end):
-        index = state.strays[i]
-        body, flight = state.bodies[index], state.flights[index]
+        index = state.ccd_bodies[i]
+        body, flight = state.bodies[index], state.ccd_sweeps[index]
         flight.hit_time = inf
         low, high = flight_bounds(state, index)
         for which in range(2):
@@ -90,7 +96,7 @@ def search_strays(state: State, begin: int, end: int, worker: int) -> None:
                 found = state.colliders[other]
                 for own in range(body.first_collider, body.first_collider + body.collider_count):
                     may_meet = found.body != index and share_layers(state.colliders[own], found)
-                    may_meet &= flight.strikes < MAX_STRIKES or found.role != DYNAMIC
+                    may_meet &= flight.impacts < MAX_STRIKES or found.role != DYNAMIC
                     may_meet &= last_crack(state, index, found.body) != state.step  # they are crumbling
                     if may_meet and not are_kept_apart(state, index, found.body):
                         _try(state, flight, own, other, worker)

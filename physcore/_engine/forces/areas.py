@@ -24,7 +24,7 @@ def _meet(state: State, zone: Collider, collider: Collider, worker: int) -> bool
     ):
         return False
     a, b = (zone, collider) if goes_first(zone, collider) else (collider, zone)
-    patches, finding = find_afresh(state, a, b, worker), state.findings[worker]
+    patches, finding = find_afresh(state, a, b, worker), state.collide_results[worker]
     meets = finding.gap <= 0.0
     for i in range(len(patches)):
         meets |= least_gap(a, b, finding.frame, patches[i]) <= 0.0
@@ -58,6 +58,6 @@ def feel_areas(state: State, index: int, lead: float, worker: int) -> None:
             is_inside = is_inside or _meet(state, area.collider, state.colliders[collider], worker)
         if is_inside:
             _take_effect(area, body, lead)
-            row = fetch_add(state.sighting_count, 1)
-            if row < len(state.sightings):
-                state.sightings[row] = index << 32 | state.area_order[rank]
+            row = fetch_add(state.area_hit_count, 1)
+            if row < len(state.area_hits):
+                state.area_hits[row] = index << 32 | state.area_order[rank]

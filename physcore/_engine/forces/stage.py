@@ -14,26 +14,30 @@ from .fields import feel_fields
 
 
 @kernel
-def feel_surroundings(state: State, begin: int, end: int, worker: int) -> None:
+def sum_forces(state: State, begin: int, end: int, worker: int) -> None:
     for i in range(begin, end):
         body = state.bodies[state.awake[i]]
         apply_gravity(state, body)
         # Forces are sampled once a step, at the mean of the substeps' positions: any earlier and orbits gain energy.
-        lead = 0.5 * state.timestep * (1.0 - 1.0 / (state.tuning.substeps << state.members[state.awake[i]].rung))
+        lead = (
+            0.5
+            * state.timestep
+            * (1.0 - 1.0 / (state.tuning.substeps << state.body_nodes[state.awake[i]].substep_level))
+        )
         if len(state.area_order) and (body.role == DYNAMIC or body.role == KINEMATIC):
             feel_areas(state, state.awake[i], lead, worker)
-        if body.role == DYNAMIC or body.is_moored:
+        if body.role == DYNAMIC or body.is_anchored:
             feel_fields(state, body, lead)
 
 
 def apply_forces(tables: Tables, pool: Pool, begin: int, end: int) -> None:
     """For that part of the awake list. Gravity alone is left to `bodies.motion`, which saves a pass."""
-    if tables.head["has_surroundings"]:
-        count = tables.head["sighting_count"]
+    if tables.head["has_fields_or_areas"]:
+        count = tables.head["area_hit_count"]
         before = int(count["value"])
-        pool.run(feel_surroundings, tables, begin, end, 32)
-        if count["value"] > len(tables["sightings"]):
-            tables.reserve("sightings", int(count["value"]))
+        pool.run(sum_forces, tables, begin, end, 32)
+        if count["value"] > len(tables["area_hits"]):
+            tables.reserve("area_hits", int(count["value"]))
             count["value"] = before
             apply_forces(tables, pool, begin, end)
 
@@ -41,8 +45,8 @@ def apply_forces(tables: Tables, pool: Pool, begin: int, end: int) -> None:
 def report_areas(tables: Tables) -> None:
     """Compare this step's sightings with the last. A body that is not awake stays where it was."""
     head, before = tables.head, tables["occupants"]
-    seen = tables["sightings"][: head["sighting_count"]["value"]]
-    head["sighting_count"]["value"] = 0
+    seen = tables["area_hits"][: head["area_hit_count"]["value"]]
+    head["area_hit_count"]["value"] = 0
     now = np.union1d(before[~tables["bodies"]["awake"][before >> 32]], seen)
     for kind, keys in (AREA_ENTER, np.setdiff1d(now, before, True)), (AREA_EXIT, np.setdiff1d(before, now, True)):
         first = int(head["event_count"]["value"])

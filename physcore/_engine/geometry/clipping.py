@@ -9,7 +9,7 @@ from ..runtime.jit import inline, routine
 from ..runtime.maths import Pose, clamp, cross, dot, length_squared, perpendicular, transform
 from ..runtime.records import Span
 from ..runtime.vectors import ZERO, Mat, Vec
-from ..state import MAX_POINTS, Point
+from ..state import MAX_POINTS, PointCandidate
 from .hull import Hull, corners_of
 
 UNMOVED = Pose(Mat(Vec(1.0, 0.0, 0.0), Vec(0.0, 1.0, 0.0), Vec(0.0, 0.0, 1.0)), ZERO)
@@ -25,7 +25,7 @@ def blend_features(one: int, other: int) -> int:
 
 
 @inline
-def load_face(polygon: Span[Point], hull: Hull, face: int, pose: Pose) -> int:
+def load_face(polygon: Span[PointCandidate], hull: Hull, face: int, pose: Pose) -> int:
     corners = corners_of(hull, face)
     for i in range(len(corners)):
         polygon[i].position = transform(pose, hull.vertices[corners[i].vertex].position)
@@ -34,7 +34,7 @@ def load_face(polygon: Span[Point], hull: Hull, face: int, pose: Pose) -> int:
 
 
 @inline
-def measure(polygon: Span[Point], count: int, normal: Vec, offset: float) -> tuple[float, float]:
+def measure(polygon: Span[PointCandidate], count: int, normal: Vec, offset: float) -> tuple[float, float]:
     """Set each point's separation from a plane, and return the least and the greatest."""
     least, greatest = inf, -inf
     for i in range(count):
@@ -45,7 +45,7 @@ def measure(polygon: Span[Point], count: int, normal: Vec, offset: float) -> tup
 
 
 @inline
-def cut(polygon: Span[Point], count: int, result: Span[Point], slack: float, plane: int) -> int:
+def cut(polygon: Span[PointCandidate], count: int, result: Span[PointCandidate], slack: float, plane: int) -> int:
     """Copy the part of a measured polygon that lies behind the plane."""
     kept, last = 0, polygon[count - 1]
     for i in range(count):
@@ -65,7 +65,7 @@ def cut(polygon: Span[Point], count: int, result: Span[Point], slack: float, pla
 
 
 @inline
-def keep_within(polygon: Span[Point], count: int, limit: float) -> Span[Point]:
+def keep_within(polygon: Span[PointCandidate], count: int, limit: float) -> Span[PointCandidate]:
     kept = 0
     for i in range(count):
         if polygon[i].separation <= limit:
@@ -75,7 +75,7 @@ def keep_within(polygon: Span[Point], count: int, limit: float) -> Span[Point]:
 
 
 @inline
-def _swap(one: Point, other: Point) -> None:
+def _swap(one: PointCandidate, other: PointCandidate) -> None:
     one.position, other.position = other.position, one.position
     one.arm, other.arm = other.arm, one.arm
     one.separation, other.separation = other.separation, one.separation
@@ -88,7 +88,7 @@ def _area(a: Vec, b: Vec, c: Vec, normal: Vec) -> float:
 
 
 @inline
-def _gain(points: Span[Point], chosen: int, point: Vec, normal: Vec) -> float:
+def _gain(points: Span[PointCandidate], chosen: int, point: Vec, normal: Vec) -> float:
     """What a point adds to the first `chosen`: length to one, area to two or three."""
     a, b, c = points[0].position, points[1].position, points[2].position
     if chosen == 1:
@@ -100,7 +100,7 @@ def _gain(points: Span[Point], chosen: int, point: Vec, normal: Vec) -> float:
 
 
 @routine
-def reduce_points(points: Span[Point], normal: Vec, nearness: float) -> int:
+def reduce_points(points: Span[PointCandidate], normal: Vec, nearness: float) -> int:
     """Move the deepest point and the three that span most with it to the front. Returns how many are worth keeping."""
     if len(points) <= MAX_POINTS:
         return len(points)

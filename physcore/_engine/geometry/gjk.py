@@ -12,7 +12,7 @@ from ..runtime.jit import inline, routine
 from ..runtime.maths import Pose, cross, dot, length, length_squared, transform, transposed, unit
 from ..runtime.records import Span
 from ..runtime.vectors import ZERO, Mat, Vec
-from ..state import Probe
+from ..state import SimplexVertex
 from .hull import Hull
 from .support import farthest
 
@@ -68,7 +68,7 @@ def _holds_zero(a: Vec, b: Vec, c: Vec, d: Vec) -> bool:
 
 
 @inline
-def _shrink(simplex: Span[Probe], count: int, new: Vec, on_b: Vec) -> tuple[int, Vec, Vec]:
+def _shrink(simplex: Span[SimplexVertex], count: int, new: Vec, on_b: Vec) -> tuple[int, Vec, Vec]:
     """Keep the new probe and those that span the nearest offset with it. Returns their count, it, and its end on B."""
     least, nearest, one, other, first, second = length_squared(new), new, -1, -1, 0.0, 0.0
     for i in range(count):
@@ -91,7 +91,7 @@ def _shrink(simplex: Span[Probe], count: int, new: Vec, on_b: Vec) -> tuple[int,
 
 
 @routine
-def nearest_offset(a: Hull, b: Hull, pose: Pose, guess: Vec, simplex: Span[Probe]) -> tuple[Vec, Vec]:
+def nearest_offset(a: Hull, b: Hull, pose: Pose, guess: Vec, simplex: Span[SimplexVertex]) -> tuple[Vec, Vec]:
     """The shortest offset from A to B without their skins, which is zero if they overlap, and its end on B."""
     count, offset, witness, least = 0, guess, ZERO, inf
     for _ in range(MAX_PROBES):
@@ -110,7 +110,7 @@ def nearest_offset(a: Hull, b: Hull, pose: Pose, guess: Vec, simplex: Span[Probe
 
 
 @routine
-def _descend(a: Hull, b: Hull, pose: Pose, gap: Gap, size: float, simplex: Span[Probe]) -> Gap:
+def _descend(a: Hull, b: Hull, pose: Pose, gap: Gap, size: float, simplex: Span[SimplexVertex]) -> Gap:
     """The true distance or, for an overlap, the least depth that can be reached from this guess by small turns.
 
     Overlapping shapes are lifted apart along the guess. The way between them then is a better one.
@@ -129,7 +129,7 @@ def _descend(a: Hull, b: Hull, pose: Pose, gap: Gap, size: float, simplex: Span[
 
 
 @routine
-def refine(a: Hull, b: Hull, pose: Pose, gap: Gap, size: float, simplex: Span[Probe]) -> Gap:
+def refine(a: Hull, b: Hull, pose: Pose, gap: Gap, size: float, simplex: Span[SimplexVertex]) -> Gap:
     """Improve a guess. A deep overlap may be only a bad start, so the way to a shrunken B is tried too."""
     gap = _descend(a, b, pose, gap, size, simplex)
     for scale in SHRINKING:

@@ -8,7 +8,16 @@ from ..runtime.access import part
 from ..runtime.jit import inline
 from ..runtime.records import Span
 from ..runtime.vectors import Vec
-from ..state import MAX_PATCHES, STACKS, TREE_STACK, Patch, Point, Probe, State, Tile
+from ..state import (
+    MAX_CANDIDATES,
+    STACKS,
+    TREE_STACK,
+    ManifoldCandidate,
+    PointCandidate,
+    SimplexVertex,
+    State,
+    TriangleHull,
+)
 
 
 class Scratch(NamedTuple):
@@ -16,19 +25,19 @@ class Scratch(NamedTuple):
     heights_b: Span[float]
     corner_heights: Span[Vec]
     edges: Span[int]
-    polygon: Span[Point]
-    spare_polygon: Span[Point]
-    outline: Span[Point]
-    patches: Span[Patch]
+    polygon: Span[PointCandidate]
+    spare_polygon: Span[PointCandidate]
+    outline: Span[PointCandidate]
+    candidates: Span[ManifoldCandidate]
     stack: Span[int]
     outer_stack: Span[int]
-    simplex: Span[Probe]
-    tile: Tile
+    simplex: Span[SimplexVertex]
+    tile: TriangleHull
 
 
 @inline
 def scratch_of(state: State, worker: int) -> Scratch:
-    faces, edges, points = state.face_room, state.edge_room, state.polygon_room
+    faces, edges, points = state.face_capacity, state.edge_capacity, state.polygon_capacity
     return Scratch(
         part(state.heights, 2 * worker * faces, faces),
         part(state.heights, (2 * worker + 1) * faces, faces),
@@ -37,9 +46,9 @@ def scratch_of(state: State, worker: int) -> Scratch:
         part(state.polygons, 3 * worker * points, points),
         part(state.polygons, (3 * worker + 1) * points, points),
         part(state.polygons, (3 * worker + 2) * points, points),
-        part(state.patches, worker * MAX_PATCHES, MAX_PATCHES),
+        part(state.candidates, worker * MAX_CANDIDATES, MAX_CANDIDATES),
         part(state.stacks, (STACKS * worker + 1) * TREE_STACK, TREE_STACK),
         part(state.stacks, (STACKS * worker + 2) * TREE_STACK, TREE_STACK),
-        state.findings[worker].simplex,
-        state.findings[worker].tile,
+        state.collide_results[worker].simplex,
+        state.collide_results[worker].tile,
     )

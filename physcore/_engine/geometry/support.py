@@ -11,7 +11,7 @@ from ..runtime.jit import inline
 from ..runtime.maths import Pose, dot, length, sqrt, transform, unit
 from ..runtime.records import Span
 from ..runtime.vectors import AXIS, ZERO, Vec
-from ..state import RIM_POINTS, ROUND, Point, Shape
+from ..state import RIM_POINTS, ROUND, PointCandidate, Shape
 from .clipping import load_face
 from .hull import Hull, corners_of, facing, lies_over, support
 
@@ -82,7 +82,7 @@ def is_over_face(hull: Hull, normal: Vec, face: int, point: Vec, clearance: floa
 
 
 @inline
-def _load_cap(polygon: Span[Point], shape: Shape, direction: Vec, pose: Pose) -> int:
+def _load_cap(polygon: Span[PointCandidate], shape: Shape, direction: Vec, pose: Pose) -> int:
     """A polygon inside the rim. Its first corner is the rim's farthest point, unless the cap is all but level."""
     level, radius = _cap(shape, direction.z)
     spoke = _across(direction)
@@ -112,7 +112,7 @@ def line_of(hull: Hull, direction: Vec) -> tuple[Vec, Vec]:
 
 
 @inline
-def load_outline(polygon: Span[Point], hull: Hull, direction: Vec, pose: Pose) -> int:
+def load_outline(polygon: Span[PointCandidate], hull: Hull, direction: Vec, pose: Pose) -> int:
     """The face, anticlockwise, or the line that best faces a direction in the shape's own frame."""
     if hull.shape.kind > ROUND:
         return load_face(polygon, hull, facing(hull, direction), pose)

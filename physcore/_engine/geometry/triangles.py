@@ -14,7 +14,7 @@ from ..runtime.jit import inline
 from ..runtime.maths import Pose, cross, dot, length, length_squared, transform, unit
 from ..runtime.records import Span
 from ..runtime.vectors import ZERO, Vec
-from ..state import HULL, NONE, Collider, Node, State, Tile, Triangle, Vertex
+from ..state import HULL, NONE, BvhNode, Collider, State, Triangle, TriangleHull, Vertex
 from .hull import Hull
 
 LEVEL = 1e-6  # a neighbour that rises less than this, for its distance, does not count
@@ -25,7 +25,7 @@ class Mesh(NamedTuple):
     vertices: Span[Vertex]
     triangles: Span[Triangle]
     neighbours: Span[int]
-    nodes: Span[Node]
+    nodes: Span[BvhNode]
     moves: Span[Vec]  # of each vertex in a whole step; empty unless it deforms
     phase: float
     span: float
@@ -92,7 +92,7 @@ def flow_at(mesh: Mesh, index: int, point: Vec) -> Vec:
 
 
 @inline
-def tile_of(tile: Tile, facet: Facet) -> Hull:
+def tile_of(tile: TriangleHull, facet: Facet) -> Hull:
     """The triangle as a flat hull with no edges, for searches. It lasts until the tile is used again."""
     tile.shape.kind = HULL
     for side in range(2):

@@ -40,8 +40,8 @@ def tow(state: State) -> None:
     for i in range(state.awake_count):
         index = state.awake[i]
         body = state.bodies[index]
-        if body.is_moored and body.role == KINEMATIC:
-            anchor = frame_of(state, state.chunks[state.members[index].chunk])
+        if body.is_anchored and body.role == KINEMATIC:
+            anchor = frame_of(state, state.chunks[state.body_nodes[index].chunk])
             state.pieces[index].surge = body.linear_velocity - velocity_at(anchor, body.center)
             body.linear_velocity, body.angular_velocity = velocity_at(anchor, body.center), anchor.angular_velocity
             body.path = 0.0
@@ -49,21 +49,21 @@ def tow(state: State) -> None:
 
 @inline
 def _claim_room(state: State, chunk: Chunk) -> None:
-    pieces, chunk.touches = pieces_of(state, chunk), 0
+    pieces, chunk.manifold_count = pieces_of(state, chunk), 0
     for i in range(len(pieces)):
         edge = state.bodies[pieces[i]].first_edge
         while edge != NONE:
             index, edge = state.pairs[edge >> 1].manifold, state.pairs[edge >> 1].next_edge[edge & 1]
             while index != NONE:
-                chunk.touches, index = chunk.touches + 1, state.links[index].next
-    chunk.first_knot, chunk.first_joist = state.knot_count, state.joist_count
-    state.knot_count += chunk.piece_count + chunk.touches + 1
-    state.joist_count += chunk.piece_count + chunk.touches + chunk.bond_count
+                chunk.manifold_count, index = chunk.manifold_count + 1, state.manifold_nodes[index].next
+    chunk.first_node, chunk.first_spring = state.stress_node_count, state.stress_spring_count
+    state.stress_node_count += chunk.piece_count + chunk.manifold_count + 1
+    state.stress_spring_count += chunk.piece_count + chunk.manifold_count + chunk.bond_count
 
 
 @routine
 def _stir(state: State, index: int) -> None:
-    row, role = state.members[index].chunk, state.members[index].role
+    row, role = state.body_nodes[index].chunk, state.body_nodes[index].role
     if not row or role not in (DYNAMIC, KINEMATIC):
         return
     chunk = state.chunks[row]
@@ -74,13 +74,13 @@ def _stir(state: State, index: int) -> None:
             make_hub(state, chunk)
         chunk.start_center, chunk.start_rotation = frame_of(state, chunk).center, frame_of(state, chunk).rotation
     if role == DYNAMIC:
-        state.members[index].mass = chunk.hub.mass
+        state.body_nodes[index].mass = chunk.body.mass
 
 
 @kernel
 def stir_chunks(state: State, retries: int) -> None:
     """Those that are awake, touched or pulled. The touches and the awake joints must be listed."""
-    state.knot_count = state.joist_count = 0
+    state.stress_node_count = state.stress_spring_count = 0
     for i in range(state.awake_count):
         _stir(state, state.awake[i])
     for i in range(state.awake_joint_count):
@@ -93,14 +93,14 @@ def stir_chunks(state: State, retries: int) -> None:
         on_a, on_b, index = lever_of(state, entry.body_a), lever_of(state, entry.body_b), entry.manifold
         play = play_of(state, entry, retries)
         while index != NONE:
-            lever = state.levers[index]
+            lever = state.chunk_offsets[index]
             lever.on_a, lever.on_b, lever.play = on_a, on_b, play * state.manifolds[index].size
-            index = state.links[index].next
+            index = state.manifold_nodes[index].next
 
 
 @inline
 def _carry(state: State, chunk: Chunk, index: int, turn: Quat) -> None:
-    frame, body, member = frame_of(state, chunk), state.bodies[index], state.members[index]
+    frame, body, member = frame_of(state, chunk), state.bodies[index], state.body_nodes[index]
     start, old_rotation, old_spin = body.center, body.rotation, body.angular_velocity * state.timestep
     body.center = frame.center + rotate(turn, start - chunk.start_center)
     body.rotation = normalised(turn * old_rotation)
@@ -110,9 +110,9 @@ def _carry(state: State, chunk: Chunk, index: int, turn: Quat) -> None:
         return
     body.path += length(body.center - start) + 2.0 * length(imaginary(turn)) * body.radius
     body.is_flying, body.trouble = frame.is_flying, body.trouble | frame.trouble
-    leader = state.members[index - member.lead]
-    if leader.excused_until > state.step:
-        member.excused_until = leader.excused_until
+    leader = state.body_nodes[index - member.lead]
+    if leader.placed_until > state.step:
+        member.placed_until = leader.placed_until
     if leader.constraints or member.first_hit < inf:
         note_stray(state, index, body.center - start, old_rotation, old_spin)
 
@@ -133,7 +133,7 @@ def carry_pieces(state: State) -> None:
             if moves or chunk.anchor == NONE:
                 _carry(state, chunk, pieces[i], turn)
             body.force = body.torque = piece.surge = piece.knock = ZERO
-            if body.is_moored:
+            if body.is_anchored:
                 body.moving = False
                 if body.path == inf and body.awake:  # it stands in gusts
                     add_edit(state, pieces[i], WOKEN)
@@ -150,12 +150,12 @@ def reseat_pieces(state: State) -> None:
         for i in range(len(pieces)):
             moved = state.bodies[pieces[i]].center - state.pieces[pieces[i]].seat
             shift = moved if length_squared(moved) > length_squared(shift) else shift
-        chunk.hub.center += shift
+        chunk.body.center += shift
         for i in range(len(pieces)):
             body = state.bodies[pieces[i]]
             body.center = state.pieces[pieces[i]].seat + shift
             body.position = body.center - rotate(body.rotation, body.local_center)
             body.linear_velocity, body.angular_velocity = (
-                velocity_at(chunk.hub, body.center),
-                chunk.hub.angular_velocity,
+                velocity_at(chunk.body, body.center),
+                chunk.body.angular_velocity,
             )

@@ -59,7 +59,7 @@ def _open_chunks(state: State) -> None:
         piece.chunk = root.chunk
         if piece.chunk:
             chunk = state.chunks[piece.chunk]
-            piece.knot = chunk.piece_count
+            piece.node = chunk.piece_count
             chunk.piece_count += 1
             chunk.is_released |= state.bodies[state.glued[i]].waits == 0
 
@@ -94,7 +94,7 @@ def _fill_lists(state: State) -> None:
     for i in range(state.glued_count):
         piece = state.pieces[state.glued[i]]
         if piece.chunk:
-            state.chunk_pieces[state.chunks[piece.chunk].first_piece + piece.knot] = state.glued[i]
+            state.chunk_pieces[state.chunks[piece.chunk].first_piece + piece.node] = state.glued[i]
 
 
 @inline
@@ -111,11 +111,11 @@ def _uncolour(state: State, index: int) -> None:
         pair = state.pairs[edge >> 1]
         manifold, edge = pair.manifold, pair.next_edge[edge & 1]
         while manifold != NONE:
-            link = state.links[manifold]
-            if link.colour != NONE:
-                release_colour(state, pair.bodies[0], pair.bodies[1], link.colour)
-            link.colour, manifold = NONE, link.next
-    edge = state.members[index].first_joint
+            link = state.manifold_nodes[manifold]
+            if link.color != NONE:
+                release_colour(state, pair.bodies[0], pair.bodies[1], link.color)
+            link.color, manifold = NONE, link.next
+    edge = state.body_nodes[index].first_joint
     while edge != NONE:
         uncolour_joint(state, state.joints[edge >> 1])
         edge = state.joints[edge >> 1].next_edge[edge & 1]
@@ -124,29 +124,29 @@ def _uncolour(state: State, index: int) -> None:
 @inline
 def _renew_pairs(state: State, index: int) -> None:
     """Colour its manifolds, and look again at the pairs that have come into its chunk or left it."""
-    edge, member = state.bodies[index].first_edge, state.members[index]
+    edge, member = state.bodies[index].first_edge, state.body_nodes[index]
     while edge != NONE:
         pair = state.pairs[edge >> 1]
-        manifold, other, edge = pair.manifold, state.members[pair.bodies[1 - (edge & 1)]], pair.next_edge[edge & 1]
+        manifold, other, edge = pair.manifold, state.body_nodes[pair.bodies[1 - (edge & 1)]], pair.next_edge[edge & 1]
         if pair.filter == (COLLIDING if member.chunk != 0 and member.chunk == other.chunk else MUTED):
-            pair.filter, pair.leeway, pair.stamp, member.excused_until = UNDECIDED, 0.0, NONE, state.step
+            pair.filter, pair.recycle_limit, pair.stamp, member.placed_until = UNDECIDED, 0.0, NONE, state.step
         while manifold != NONE:
-            link = state.links[manifold]
-            if link.colour == NONE:
-                link.colour = take_colour(state, pair.bodies[0], pair.bodies[1])
+            link = state.manifold_nodes[manifold]
+            if link.color == NONE:
+                link.color = take_colour(state, pair.bodies[0], pair.bodies[1])
             manifold = link.next
 
 
 @inline
 def _take_part(state: State, index: int) -> None:
-    body, member, piece = state.bodies[index], state.members[index], state.pieces[index]
+    body, member, piece = state.bodies[index], state.body_nodes[index], state.pieces[index]
     chunk = state.chunks[piece.chunk]
     member.lead, member.chunk = _new_lead(state, index), piece.chunk
     member.was_glued |= piece.chunk != 0
-    is_moored = piece.chunk != 0 and chunk.anchor != NONE
-    if is_moored != body.is_moored:
+    is_anchored = piece.chunk != 0 and chunk.anchor != NONE
+    if is_anchored != body.is_anchored:
         body.linear_velocity += piece.surge
-        body.is_moored, piece.surge = is_moored, ZERO
+        body.is_anchored, piece.surge = is_anchored, ZERO
         add_edit(state, index, PLACED)
     if piece.chunk and chunk.is_released and body.waits:
         body.waits = 0
@@ -167,8 +167,8 @@ def regroup(state: State) -> None:
     for i in range(state.glued_count):
         index = state.glued[i]
         piece = state.pieces[index]
-        piece.has_new_hub = _new_lead(state, index) != state.members[index].lead
-        if piece.has_new_hub:
+        piece.has_new_body = _new_lead(state, index) != state.body_nodes[index].lead
+        if piece.has_new_body:
             state.chunks[piece.chunk].has_changed = True
             _uncolour(state, index)
     for i in range(state.glued_count):
@@ -176,8 +176,8 @@ def regroup(state: State) -> None:
     for i in range(state.glued_count):
         index = state.glued[i]
         piece = state.pieces[index]
-        if piece.has_new_hub:
+        if piece.has_new_body:
             _renew_pairs(state, index)
-        if piece.has_new_hub or (piece.chunk and state.chunks[piece.chunk].has_changed):
+        if piece.has_new_body or (piece.chunk and state.chunks[piece.chunk].has_changed):
             add_edit(state, index, WOKEN)
     state.chunks_stale, state.touches_stale = False, True

@@ -6,7 +6,10 @@ from collections.abc import Callable
 
 from ..runtime.tables import Tables
 
-FIELDS = (*(("members", name) for name in ("held", "typical", "rung", "excused_until")), ("bodies", "linear_velocity"))
+FIELDS = (
+    *(("body_nodes", name) for name in ("held", "typical", "substep_level", "placed_until")),
+    ("bodies", "linear_velocity"),
+)
 
 
 def bookmark(tables: Tables) -> Callable[[], None]:

@@ -24,19 +24,19 @@ def _let_go(state: State, chunk: Chunk) -> None:
 @inline
 def _response(state: State, index: int, point: Vec, impulse: Vec) -> tuple[Vec, Vec]:
     """The change in a body's velocity and spin, or its chunk's."""
-    mobility = state.mobilities[state.members[index].slot]
+    mobility = state.inverse_masses[state.body_nodes[index].slot]
     return mobility.linear * impulse, mobility.angular * cross(point - solved_body(state, index).center, impulse)
 
 
 @inline
 def _jolt(state: State, index: int, point: Vec, impulse: Vec) -> None:
-    if state.members[index].role != DYNAMIC:
+    if state.body_nodes[index].role != DYNAMIC:
         return
     whole, (linear, angular) = solved_body(state, index), _response(state, index, point, impulse)
     whole.linear_velocity += linear
     whole.angular_velocity += angular
-    if state.members[index].chunk:
-        pieces = pieces_of(state, state.chunks[state.members[index].chunk])
+    if state.body_nodes[index].chunk:
+        pieces = pieces_of(state, state.chunks[state.body_nodes[index].chunk])
         for i in range(len(pieces)):
             body = state.bodies[pieces[i]]
             body.linear_velocity += linear + cross(angular, body.center - whole.center)
@@ -46,7 +46,10 @@ def _jolt(state: State, index: int, point: Vec, impulse: Vec) -> None:
 @inline
 def _pass_blow(state: State, pair: Pair, manifold: int, share: float) -> None:
     """No more than stops the two, so it adds no energy."""
-    trial, normal = state.trials[manifold], rotate(state.manifolds[manifold].frame, state.manifolds[manifold].normal)
+    trial, normal = (
+        state.trial_results[manifold],
+        rotate(state.manifolds[manifold].frame, state.manifolds[manifold].normal),
+    )
     a, b = pair.bodies[0], pair.bodies[1]
     on_a, on_b = state.bodies[a].center + trial.anchor_a, state.bodies[b].center + trial.anchor_b
     approach = mobility = 0.0
@@ -73,7 +76,7 @@ def _pass_blows(state: State, chunk: Chunk) -> None:
             manifold, edge = pair.manifold, pair.next_edge[edge & 1]
             while manifold != NONE:
                 _pass_blow(state, pair, manifold, chunk.share)
-                manifold = state.links[manifold].next
+                manifold = state.manifold_nodes[manifold].next
 
 
 @inline
@@ -111,14 +114,14 @@ def keep_cracks(state: State) -> None:
 def _is_ramming(state: State, entry: ActivePair) -> bool:
     index = entry.manifold
     while index != NONE:
-        manifold, bearing = state.manifolds[index], state.bearings[index]
+        manifold, bearing = state.manifolds[index], state.contact_loads[index]
         closes = (bearing.thrust_a + bearing.thrust_b) * state.timestep
-        for k in range(state.links[index].points):
+        for k in range(state.manifold_nodes[index].points):
             point = state.points[MAX_POINTS * index + k]
             gap = point.separation + dot(manifold.normal, manifold.drift + swing(manifold.turn, point.anchor_b))
             if closes > 0.0 and gap - closes < -state.tuning.slop * manifold.size:
                 return True
-        index = state.links[index].next
+        index = state.manifold_nodes[index].next
     return False
 
 
@@ -127,11 +130,11 @@ def tear_rammed(state: State) -> None:
     """Nothing stops a kinematic body, so a moored piece in its way comes loose whatever its strength."""
     for i in range(state.active_count):
         entry = state.active[i]
-        a, b = state.members[entry.body_a], state.members[entry.body_b]
+        a, b = state.body_nodes[entry.body_a], state.body_nodes[entry.body_b]
         if entry.manifold == NONE or max(a.role, b.role) >= DYNAMIC or not _is_ramming(state, entry):
             continue
         index, other = (entry.body_a, entry.body_b) if a.chunk else (entry.body_b, entry.body_a)
-        chunk = state.chunks[state.members[index].chunk]
+        chunk = state.chunks[state.body_nodes[index].chunk]
         bonds = bonds_of(state, chunk)
         for k in range(len(bonds) if other != chunk.anchor else 0):
             bond = state.bonds[bonds[k]]

@@ -48,7 +48,7 @@ class GlueStage:
     def split_overloaded(self) -> bool:
         """Find the loads on the bonds. Returns whether a chunk has split, and the solver's result is void."""
         capacity.for_networks(self.tables)
-        self.pool.run(store_trials, self.tables, 0, int(self.head["contact_seating"]["block_count"]), 32)
+        self.pool.run(store_trials, self.tables, 0, int(self.head["contact_layout"]["block_count"]), 32)
         self.pool.run(crack_chunks, self.tables, 1, int(self.head["chunk_count"]), 1)
         if self._retries == MAX_RETRIES or not split.count_parted(self.state):
             return False

@@ -21,7 +21,7 @@ def list_manifolds(state: State) -> int:
     for i in range(state.active_count):
         index = state.active[i].manifold
         while index != NONE:
-            state.manifold_order[count], count, index = index, count + 1, state.links[index].next
+            state.manifold_order[count], count, index = index, count + 1, state.manifold_nodes[index].next
     return count
 
 
@@ -34,13 +34,13 @@ def renumber_manifolds(state: State) -> None:
         if entry.manifold != NONE:
             entry.manifold = state.pairs[entry.pair].manifold = state.manifold_order[count]
             count += 1
-            while state.links[state.manifold_order[count - 1]].next != NONE:
-                state.links[state.manifold_order[count - 1]].next = state.manifold_order[count]
+            while state.manifold_nodes[state.manifold_order[count - 1]].next != NONE:
+                state.manifold_nodes[state.manifold_order[count - 1]].next = state.manifold_order[count]
                 count += 1
     state.new_manifolds, state.layout_stale = 0, True
 
 
-def tidy_manifolds(tables: Tables) -> None:
+def compact_manifolds(tables: Tables) -> None:
     """Once as many have been made as there are, which keeps the cost for each one constant."""
     head = tables.head
     if head["new_manifolds"] < max(head["touch_count"], WORTHWHILE):
@@ -48,9 +48,9 @@ def tidy_manifolds(tables: Tables) -> None:
     slots = tables["manifold_order"][: list_manifolds(tables.address)]
     old = slots.astype(np.intp)
     slots.sort()
-    has_pivots = bool(head["compound_count"] or head["loose_mesh_count"])
-    extras = ["pivots"] * has_pivots + ["trials"] * bool(head["bond_count"])
-    for name in ("manifolds", "points", "forces", "outcomes", "links", "bearings", *extras):
+    has_pivots = bool(head["compound_count"] or head["dynamic_mesh_count"])
+    extras = ["concave_anchors"] * has_pivots + ["trial_results"] * bool(head["bond_count"])
+    for name in ("manifolds", "points", "forces", "contact_results", "manifold_nodes", "contact_loads", *extras):
         rows = tables[name].view((np.void, tables[name].nbytes // len(tables["manifolds"])))
         rows[slots] = rows.take(old, out=zeros(len(old), rows.dtype), mode="clip")
     renumber_manifolds(tables.address)

@@ -15,20 +15,20 @@ def _relink(state: State, entry: ActivePair) -> None:
     """Colour the pair's new manifolds and free its empty ones, which come last."""
     pair = state.pairs[entry.pair]
     index, last = pair.manifold, NONE
-    if pair.touching and state.links[index].points == 0:
+    if pair.touching and state.manifold_nodes[index].points == 0:
         report_parting(state, pair)
         entry.touching = False
     while index != NONE:
-        link = state.links[index]
+        link = state.manifold_nodes[index]
         if link.points == 0:
             free_manifold(state, pair, index)
             if last == NONE:
                 pair.manifold = NONE
             else:
-                state.links[last].next = NONE
+                state.manifold_nodes[last].next = NONE
         else:
-            if link.colour == NONE:
-                link.colour = take_colour(state, entry.body_a, entry.body_b)
+            if link.color == NONE:
+                link.color = take_colour(state, entry.body_a, entry.body_b)
                 state.new_manifolds += 1
             last = index
         index = link.next

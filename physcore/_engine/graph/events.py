@@ -16,8 +16,8 @@ from ..state import (
     NONE,
     SPARE_MANIFOLD,
     ActivePair,
+    ContactResult,
     Event,
-    Outcome,
     Pair,
     State,
 )
@@ -54,7 +54,7 @@ def _survey(state: State, a: int, b: int) -> tuple[bool, float]:
         index = pair.manifold if pair.bodies[1 - (edge & 1)] == other else NONE
         is_touching |= index != NONE and pair.touching
         while index != NONE:
-            impulse, index = impulse + state.outcomes[index].impulse, state.links[index].next
+            impulse, index = impulse + state.contact_results[index].impulse, state.manifold_nodes[index].next
         edge = pair.next_edge[edge & 1]
     return is_touching, impulse
 
@@ -79,19 +79,25 @@ def report_parting(state: State, pair: Pair) -> None:
 @inline
 def _watch(state: State, entry: ActivePair) -> None:
     """A contact begins when it first pushes, and ends when it has stopped and a gap has opened."""
-    index, hardest, impulse, speed, gap = entry.manifold, entry.manifold, 0.0, 0.0, state.outcomes[entry.manifold].gap
+    index, hardest, impulse, speed, gap = (
+        entry.manifold,
+        entry.manifold,
+        0.0,
+        0.0,
+        state.contact_results[entry.manifold].gap,
+    )
     while index != NONE:
-        outcome = state.outcomes[index]
-        if outcome.impulse > state.outcomes[hardest].impulse:
+        outcome = state.contact_results[index]
+        if outcome.impulse > state.contact_results[hardest].impulse:
             hardest = index
         impulse, speed, gap = impulse + outcome.impulse, max(speed, outcome.speed), min(gap, outcome.gap)
-        index = state.links[index].next
+        index = state.manifold_nodes[index].next
     pair, manifold = state.pairs[entry.pair], state.manifolds[hardest]
     if impulse > 0.0 and not entry.touching:
         is_known, impulse = _survey(state, entry.body_a, entry.body_b) if entry.has_siblings else (False, impulse)
         entry.touching = pair.touching = True
         if not is_known:
-            point = state.bodies[entry.body_a].center + state.outcomes[hardest].anchor_a
+            point = state.bodies[entry.body_a].center + state.contact_results[hardest].anchor_a
             normal = rotate(manifold.frame, manifold.normal)
             event = _report_contact(state, CONTACT_BEGIN, entry.body_a, entry.body_b, point, normal)
             event.impulse, event.speed = impulse, speed
@@ -103,7 +109,7 @@ def _watch(state: State, entry: ActivePair) -> None:
 @kernel
 def report_contacts(state: State, begin: int, end: int, worker: int) -> None:
     for i in range(begin, end):
-        prefetch(state.outcomes, state.active[state.touches[min(i + LOOKAHEAD, end - 1)]].manifold)
+        prefetch(state.contact_results, state.active[state.touches[min(i + LOOKAHEAD, end - 1)]].manifold)
         if not state.active[state.touches[i]].has_siblings:
             _watch(state, state.active[state.touches[i]])
 
@@ -119,7 +125,7 @@ def report_compound_contacts(state: State) -> None:
 
 
 @inline
-def report_passing_hit(state: State, a: int, b: int, point: Vec, normal: Vec, outcome: Outcome) -> None:
+def report_passing_hit(state: State, a: int, b: int, point: Vec, normal: Vec, outcome: ContactResult) -> None:
     """A hit after the solver begins and ends in the step, unless the two are touching anyway."""
     if outcome.impulse > 0.0 and not _survey(state, a, b)[0]:
         begin = _report_contact(state, CONTACT_BEGIN, a, b, point, normal)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..runtime.jit import inline, kernel
 from ..runtime.records import Span
-from ..state import DYNAMIC, NONE, Member, State
+from ..state import DYNAMIC, NONE, BodyNode, State
 from .coloring import leader_of
 
 Islands = tuple[int, int]  # the lowest and the highest
@@ -16,7 +16,7 @@ def is_among(island: int, islands: Islands) -> bool:
 
 
 @inline
-def _root(members: Span[Member], index: int) -> int:
+def _root(members: Span[BodyNode], index: int) -> int:
     while members[index].island != index:
         members[index].island = members[members[index].island].island
         index = members[index].island
@@ -24,12 +24,12 @@ def _root(members: Span[Member], index: int) -> int:
 
 
 @inline
-def is_solved(member: Member) -> bool:
+def is_solved(member: BodyNode) -> bool:
     return member.role == DYNAMIC and not member.asleep
 
 
 @inline
-def _unite(members: Span[Member], a: int, b: int) -> None:
+def _unite(members: Span[BodyNode], a: int, b: int) -> None:
     if is_solved(members[a]) and is_solved(members[b]):
         one, other = _root(members, a), _root(members, b)
         members[max(one, other)].island = min(one, other)
@@ -44,7 +44,7 @@ def list_touches(state: State) -> None:
     state.touch_count = 0
     for i in range(count):
         entry = state.active[state.touches[i]]
-        a, b = state.members[entry.body_a], state.members[entry.body_b]
+        a, b = state.body_nodes[entry.body_a], state.body_nodes[entry.body_b]
         state.touches[state.touch_count] = state.touches[i]
         state.touch_count += (is_solved(a) or is_solved(b)) and not (a.asleep or b.asleep)
 
@@ -52,7 +52,7 @@ def list_touches(state: State) -> None:
 @kernel
 def find_islands(state: State) -> None:
     """The awake list must be sorted."""
-    members = state.members
+    members = state.body_nodes
     for i in range(state.awake_count):
         members[state.awake[i]].island = state.awake[i]
     for i in range(state.awake_count if state.bond_count else 0):
@@ -64,8 +64,8 @@ def find_islands(state: State) -> None:
         member = members[state.awake[i]]
         member.assembly, member.assembly_size = _root(members, state.awake[i]), 0
         members[member.assembly].assembly_size += 1
-    for i in range(state.soft.tie_count):
-        _unite(members, state.soft.ties[i].body, state.soft.ties[i].leader)
+    for i in range(state.soft.island_link_count):
+        _unite(members, state.soft.island_links[i].body, state.soft.island_links[i].leader)
     for i in range(state.touch_count):
         entry = state.active[state.touches[i]]
         _unite(members, entry.body_a, entry.body_b)
@@ -74,7 +74,7 @@ def find_islands(state: State) -> None:
         member = members[state.awake[i]]
         member.island = members[member.island].island  # a parent is lower, so it is already done
         state.awake_islands[i] = member.island
-        effort, is_lowest = state.efforts[member.island], member.island == state.awake[i]
+        effort, is_lowest = state.island_stats[member.island], member.island == state.awake[i]
         effort.bodies = 1 if is_lowest else effort.bodies + 1
         state.island_count += member.role == DYNAMIC and is_lowest
         state.largest_island = max(state.largest_island, effort.bodies)

@@ -13,16 +13,16 @@ from .waking import add_edit, disturb
 
 @inline
 def _share_a_chunk(state: State, a: int, b: int) -> bool:
-    return state.members[a].chunk != 0 and state.members[a].chunk == state.members[b].chunk
+    return state.body_nodes[a].chunk != 0 and state.body_nodes[a].chunk == state.body_nodes[b].chunk
 
 
 @inline
 def are_kept_apart(state: State, a: int, b: int) -> bool:
     if _share_a_chunk(state, a, b):
         return True
-    if state.members[b].joint_count < state.members[a].joint_count:
+    if state.body_nodes[b].joint_count < state.body_nodes[a].joint_count:
         a, b = b, a
-    edge = state.members[a].first_joint
+    edge = state.body_nodes[a].first_joint
     while edge != NONE:
         joint = state.joints[edge >> 1]
         if joint.bodies[1 - (edge & 1)] == b and not joint.collides:
@@ -35,10 +35,10 @@ def are_kept_apart(state: State, a: int, b: int) -> bool:
 def _attach(state: State, index: int) -> None:
     joint = state.joints[index]
     for side in range(2):
-        member = state.members[joint.bodies[side]]
+        member = state.body_nodes[joint.bodies[side]]
         member.first_joint = link_edge(state.joints, index, side, member.first_joint)
         member.joint_count += 1
-    joint.colour = NONE
+    joint.color = NONE
 
 
 @inline
@@ -46,7 +46,7 @@ def _detach(state: State, index: int) -> None:
     joint = state.joints[index]
     uncolour_joint(state, joint)
     for side in range(2):
-        member = state.members[joint.bodies[side]]
+        member = state.body_nodes[joint.bodies[side]]
         member.first_joint = unlink_edge(state.joints, index, side, member.first_joint)
         member.joint_count -= 1
 
@@ -77,13 +77,13 @@ def apply_joint_edits(state: State) -> None:
 def wake_joined(state: State, begin: int) -> None:
     """Disturb whatever is joined to an awake body, from `begin` on."""
     for i in range(begin, state.awake_count):
-        edge = state.members[state.awake[i]].first_joint
+        edge = state.body_nodes[state.awake[i]].first_joint
         while edge != NONE:
             joint = state.joints[edge >> 1]
             if joint.constrains:
                 disturb(state, joint.bodies[1 - (edge & 1)], state.awake[i])
             edge = joint.next_edge[edge & 1]
-    state.any_towing = False
+    state.any_kinematic_joint = False
 
 
 @kernel
@@ -91,18 +91,18 @@ def list_joints(state: State) -> None:
     """The joints to be solved, each found through its first dynamic body. The awake list must be sorted."""
     state.awake_joint_count = 0
     for i in range(state.awake_count):
-        member = state.members[state.awake[i]]
+        member = state.body_nodes[state.awake[i]]
         edge = member.first_joint if is_solved(member) else NONE
         while edge != NONE:
             joint = state.joints[edge >> 1]
             a, b = joint.bodies[0], joint.bodies[1]
             if (
                 joint.constrains
-                and edge & 1 == (state.members[a].role != DYNAMIC)
+                and edge & 1 == (state.body_nodes[a].role != DYNAMIC)
                 and (a == b or not _share_a_chunk(state, a, b))
             ):
-                if joint.colour == NONE:
-                    joint.colour = take_colour(state, a, b)
+                if joint.color == NONE:
+                    joint.color = take_colour(state, a, b)
                 state.awake_joints[state.awake_joint_count] = edge >> 1
                 state.awake_joint_count += 1
             edge = joint.next_edge[edge & 1]
@@ -117,4 +117,4 @@ def break_joints(state: State) -> None:
             event = report(state, JOINT_BREAK, state.joints[index].serial, 0)
             event.point, event.normal, state.joints[index].broken = load.mean_force, load.mean_torque, True
             _update(state, index)
-    state.any_snapped = False
+    state.any_joint_broke = False

@@ -46,7 +46,7 @@ def _create(state: State, key: int) -> int:
     index = state.free_pairs[state.free_pair_count]
     pair = state.pairs[index]
     pair.colliders[0], pair.colliders[1] = a, b
-    pair.manifold, pair.axis, pair.leeway, pair.stamp = NONE, NO_AXIS, 0.0, NONE
+    pair.manifold, pair.axis, pair.recycle_limit, pair.stamp = NONE, NO_AXIS, 0.0, NONE
     pair.filter, pair.touching = UNDECIDED, False
     for side in range(2):
         pair.bodies[side] = state.colliders[pair.colliders[side]].body
@@ -57,8 +57,8 @@ def _create(state: State, key: int) -> int:
 
 @inline
 def free_manifold(state: State, pair: Pair, manifold: int) -> None:
-    if state.links[manifold].colour != NONE:
-        release_colour(state, pair.bodies[0], pair.bodies[1], state.links[manifold].colour)
+    if state.manifold_nodes[manifold].color != NONE:
+        release_colour(state, pair.bodies[0], pair.bodies[1], state.manifold_nodes[manifold].color)
     state.free_manifolds[state.free_manifold_count.value] = manifold
     state.free_manifold_count.value += 1
 
@@ -71,7 +71,7 @@ def destroy_pair(state: State, index: int) -> None:
         report_parting(state, pair)
     while pair.manifold != NONE:
         free_manifold(state, pair, pair.manifold)
-        pair.manifold = state.links[pair.manifold].next
+        pair.manifold = state.manifold_nodes[pair.manifold].next
         state.touches_stale = True
     for side in range(2):
         body = state.bodies[pair.bodies[side]]

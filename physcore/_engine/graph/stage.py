@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..runtime.pool import Pool
 from ..runtime.tables import Tables
 from ..state import capacity
-from .compaction import tidy_manifolds
+from .compaction import compact_manifolds
 from .contacts import link_contacts
 from .events import report_compound_contacts, report_contacts
 from .islands import find_islands, list_touches
@@ -21,7 +21,7 @@ def add_contacts(tables: Tables) -> None:
 
 def wake_through_joints(tables: Tables, begin: int) -> None:
     head = tables.head
-    if head["joint_count"] and (head["any_towing"] or head["touches_stale"]):
+    if head["joint_count"] and (head["any_kinematic_joint"] or head["touches_stale"]):
         wake_joined(tables.address, begin)
 
 
@@ -29,7 +29,7 @@ def build_islands(tables: Tables) -> None:
     """They are found again only in a step where something began or ended touching."""
     head = tables.head
     list_touches(tables.address)
-    tidy_manifolds(tables)
+    compact_manifolds(tables)
     if head["touches_stale"]:
         tables["awake"][: head["awake_count"]].sort(kind="stable")
         if head["joint_count"]:

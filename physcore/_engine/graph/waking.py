@@ -13,10 +13,10 @@ from .pairs import announce, pair_key
 @inline
 def _enlist(state: State, index: int) -> None:
     body = state.bodies[index]
-    if state.members[index].asleep:
+    if state.body_nodes[index].asleep:
         report(state, WAKE, index, 0)
     body.awake, body.path, body.last_path = True, inf, inf
-    state.members[index].asleep = False
+    state.body_nodes[index].asleep = False
     state.awake[state.awake_count] = index
     state.awake_count += 1
     edge = body.first_edge
@@ -31,7 +31,7 @@ def _enlist(state: State, index: int) -> None:
 @routine
 def wake(state: State, index: int) -> None:
     while not state.bodies[index].awake:
-        in_ring = state.members[index].asleep
+        in_ring = state.body_nodes[index].asleep
         _enlist(state, index)
         state.touches_stale = True
         if in_ring:
@@ -50,7 +50,7 @@ def add_edit(state: State, index: int, edit: int) -> None:
 @inline
 def disturb(state: State, index: int, other: int) -> None:
     """Wake or release a body because of another that touches it or is joined to it."""
-    member = state.members[index]
+    member = state.body_nodes[index]
     if member.role == WAITING and not state.bodies[other].idle:
         state.bodies[index].waits = 0
         add_edit(state, index, PLACED)

@@ -56,7 +56,7 @@ def list_contacts(state: State, sheet: ContactSheet) -> int:
         pair = state.pairs[sheet.pairs[i]]
         index = pair.manifold
         while index != NONE:
-            force, points, total = state.forces[index], state.links[index].points, 0.0
+            force, points, total = state.forces[index], state.manifold_nodes[index].points, 0.0
             for k in range(points):
                 total += force.normal[k]
             for k in range(points):
@@ -64,8 +64,10 @@ def list_contacts(state: State, sheet: ContactSheet) -> int:
                 _place(state, pair, index, k, row)
                 share = force.normal[k] / total if total > 0.0 else 0.0  # friction is the whole manifold's
                 row.force = row.normal * force.normal[k] + force.friction * share
-                row.impulse = (row.normal * state.outcomes[index].impulse + force.friction * state.timestep) * share
+                row.impulse = (
+                    row.normal * state.contact_results[index].impulse + force.friction * state.timestep
+                ) * share
                 _name(state, pair, row)
                 count += share > 0.0 or row.separation <= state.tuning.slop * state.manifolds[index].size
-            index = state.links[index].next
+            index = state.manifold_nodes[index].next
     return count

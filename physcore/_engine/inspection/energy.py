@@ -10,7 +10,7 @@ from ..graph.islands import is_solved
 from ..runtime.jit import inline
 from ..runtime.maths import dot, length, length_squared, unrotate
 from ..state import Body, State
-from ..state.inspection import Survey
+from ..state.inspection import MonitorState
 
 WINDOW = 0.5  # s
 SETTLING = 0.2  # sizes: each body counts as having the energy of a fall from this height, even at rest
@@ -23,32 +23,32 @@ def _kinetic(body: Body) -> float:
 
 
 @inline
-def _leave_out(state: State, survey: Survey, any_mover: bool) -> None:
+def _leave_out(state: State, survey: MonitorState, any_mover: bool) -> None:
     """A hit after the solver passes energy between islands, so all that were struck are counted or none."""
     any_driven = any_mover
     for sweep in range(2):
         for i in range(state.awake_count):
             index = state.awake[i]
-            if is_solved(state.members[index]):
-                account, flight = survey.accounts[index], state.flights[index]
-                island = survey.accounts[state.members[index].island]
+            if is_solved(state.body_nodes[index]):
+                account, flight = survey.accounts[index], state.ccd_sweeps[index]
+                island = survey.accounts[state.body_nodes[index].island]
                 is_new = account.seen == 0 or account.seen != state.step - 1 or account.edited == state.step
-                was_struck = flight.stamp == state.step and flight.strikes > 0
+                was_struck = flight.stamp == state.step and flight.impacts > 0
                 if is_new or (sweep == 1 and any_driven and was_struck):
                     island.driven = state.step
                 any_driven = any_driven or island.driven == state.step
 
 
 @inline
-def balance_energy(state: State, survey: Survey, any_mover: bool) -> None:
+def balance_energy(state: State, survey: MonitorState, any_mover: bool) -> None:
     _leave_out(state, survey, any_mover)
     gain, energy, most, winner = 0.0, 0.0, 0.0, 0
     for i in range(state.awake_count):
         index = state.awake[i]
         body, account = state.bodies[index], survey.accounts[index]
-        if is_solved(state.members[index]):
+        if is_solved(state.body_nodes[index]):
             kinetic = _kinetic(body)
-            if survey.accounts[state.members[index].island].driven != state.step:
+            if survey.accounts[state.body_nodes[index].island].driven != state.step:
                 own = kinetic - account.kinetic - body.mass * dot(body.acceleration, body.center - account.center)
                 gain += own
                 if own > most:

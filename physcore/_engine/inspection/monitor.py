@@ -10,7 +10,7 @@ from ..runtime.maths import clamp, dot, highest, length, length_squared, lowest,
 from ..runtime.vectors import ZERO, Vec
 from ..solver.joints.prepare import pose_joint
 from ..state import AXES, DYNAMIC, KINEMATIC, NONE, REMOVED, ActivePair, State
-from ..state.inspection import Extreme, Survey
+from ..state.inspection import Extreme, MonitorState
 from .energy import balance_energy
 
 
@@ -25,22 +25,22 @@ def _keep(
 
 @inline
 def _size(state: State, index: int) -> float:
-    return state.members[index].size if state.members[index].role == DYNAMIC else inf
+    return state.body_nodes[index].size if state.body_nodes[index].role == DYNAMIC else inf
 
 
 @inline
-def _is_mover(state: State, survey: Survey, index: int) -> bool:
+def _is_mover(state: State, survey: MonitorState, index: int) -> bool:
     body = state.bodies[index]
     has_speed = length_squared(body.linear_velocity) + length_squared(body.angular_velocity) > 0.0
     return (body.role == KINEMATIC and has_speed) or survey.accounts[index].edited == state.step
 
 
 @inline
-def _link(state: State, survey: Survey, a: int, b: int, does_work: bool, is_grounded: bool) -> None:
+def _link(state: State, survey: MonitorState, a: int, b: int, does_work: bool, is_grounded: bool) -> None:
     """Note what a contact or a joint does for the island that it is in."""
-    own, other = (a, b) if state.members[a].role == DYNAMIC else (b, a)
-    island = survey.accounts[state.members[own].island]
-    if is_grounded or state.members[other].role != DYNAMIC:
+    own, other = (a, b) if state.body_nodes[a].role == DYNAMIC else (b, a)
+    island = survey.accounts[state.body_nodes[own].island]
+    if is_grounded or state.body_nodes[other].role != DYNAMIC:
         island.anchored = state.step
         does_work = does_work or _is_mover(state, survey, other)
     if does_work:
@@ -48,22 +48,22 @@ def _link(state: State, survey: Survey, a: int, b: int, does_work: bool, is_grou
 
 
 @inline
-def _read_contact(state: State, survey: Survey, entry: ActivePair) -> None:
+def _read_contact(state: State, survey: MonitorState, entry: ActivePair) -> None:
     index, a, b, began = entry.manifold, entry.body_a, entry.body_b, state.time - state.timestep
     is_conveyed, size = False, min(_size(state, a), _size(state, b))
     while index != NONE:
-        depth = state.outcomes[index].depth
+        depth = state.contact_results[index].depth
         share = depth / size
         _keep(survey.deepest, depth > survey.deepest.value, depth, share, began, a, b, NONE)
         _keep(survey.deepest_share, share > survey.deepest_share.share, depth, share, began, a, b, NONE)
         if survey.any_conveyor and length_squared(state.manifolds[index].surface_velocity) > 0.0:
             is_conveyed = True
-        index = state.links[index].next
+        index = state.manifold_nodes[index].next
     _link(state, survey, a, b, is_conveyed, False)
 
 
 @inline
-def _read_joint(state: State, survey: Survey, index: int) -> None:
+def _read_joint(state: State, survey: MonitorState, index: int) -> None:
     joint, pose = state.joints[index], survey.pose
     pose_joint(state, joint, pose)
     offset = Vec(length(pose.gap), 0.0, 0.0) if joint.is_radial else unrotate(pose.frame_a, pose.gap)
@@ -82,7 +82,7 @@ def _read_joint(state: State, survey: Survey, index: int) -> None:
 
 
 @inline
-def _widen_scene(state: State, survey: Survey, begin: int, end: int) -> None:
+def _widen_scene(state: State, survey: MonitorState, begin: int, end: int) -> None:
     for index in range(begin, end):
         collider = state.colliders[index]
         if collider.role != REMOVED:
@@ -90,25 +90,25 @@ def _widen_scene(state: State, survey: Survey, begin: int, end: int) -> None:
 
 
 @inline
-def _watch_falling(state: State, survey: Survey, index: int) -> None:
+def _watch_falling(state: State, survey: MonitorState, index: int) -> None:
     """It is lost once all of it is below the whole scene with nothing to hold it, unless it comes back."""
     body, account, down = state.bodies[index], survey.accounts[index], unit(state.gravity)
     bottom = dot(survey.high, highest(down, ZERO)) + dot(survey.low, lowest(down, ZERO))
     is_below = dot(body.center, down) - body.radius > bottom
-    if not is_below or survey.accounts[state.members[index].island].anchored == state.step:
+    if not is_below or survey.accounts[state.body_nodes[index].island].anchored == state.step:
         account.has_fallen = False
     elif not account.has_fallen and dot(body.acceleration, down) > 0.0 and dot(body.linear_velocity, down) > 0.0:
         account.has_fallen, account.fell_at = True, state.time
 
 
 @inline
-def _watch_starving(state: State, survey: Survey) -> None:
+def _watch_starving(state: State, survey: MonitorState) -> None:
     """An island is named once, by the body that asks for most."""
     for sweep in range(2):
         for i in range(state.awake_count):
             index = state.awake[i]
-            member, account, load = state.members[index], survey.accounts[index], state.loads[index]
-            if not (is_solved(member) and state.efforts[member.island].is_starved):
+            member, account, load = state.body_nodes[index], survey.accounts[index], state.stack_loads[index]
+            if not (is_solved(member) and state.island_stats[member.island].is_starved):
                 continue
             island = survey.accounts[member.island]
             if sweep == 0:
@@ -119,23 +119,23 @@ def _watch_starving(state: State, survey: Survey) -> None:
             elif not account.was_starved:
                 account.was_starved, account.starved_at = True, state.time
                 if index == island.neediest and island.known != state.step:
-                    account.starved_substeps = state.tuning.substeps << member.rung
+                    account.starved_substeps = state.tuning.substeps << member.substep_level
 
 
 @kernel
-def survey_step(state: State, survey: Survey) -> None:
+def monitor_step(state: State, survey: MonitorState) -> None:
     _widen_scene(state, survey, survey.known_colliders, state.collider_count)
     survey.known_colliders = state.collider_count
     for i in range(state.active_count):
         entry = state.active[i]
         if entry.manifold != NONE:
-            a, b = state.members[entry.body_a], state.members[entry.body_b]
+            a, b = state.body_nodes[entry.body_a], state.body_nodes[entry.body_b]
             if (is_solved(a) or is_solved(b)) and not (a.asleep or b.asleep):
                 _read_contact(state, survey, entry)
     for i in range(state.awake_joint_count):
         _read_joint(state, survey, state.awake_joints[i])
-    for i in range(state.soft.tie_count):  # a soft body may hold it up, and give back work
-        _link(state, survey, state.soft.ties[i].body, state.soft.ties[i].body, True, True)
+    for i in range(state.soft.island_link_count):  # a soft body may hold it up, and give back work
+        _link(state, survey, state.soft.island_links[i].body, state.soft.island_links[i].body, True, True)
     any_mover = False
     for i in range(state.awake_count):
         body = state.bodies[state.awake[i]]

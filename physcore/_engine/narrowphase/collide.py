@@ -23,20 +23,20 @@ from ..state import (
     WAITING,
     ActivePair,
     Collider,
+    ManifoldCandidate,
     Pair,
-    Patch,
     State,
 )
 from .dispatch import find
 from .manifolds import recycle, store_patches
 from .thin_surfaces import find_from_above, is_laid_down
-from .toi import Meeting, meeting_of, sweep_at
+from .toi import PairQuery, meeting_of, sweep_at
 
 COLLIDER_BYTES = Collider.fields["layers"].offset  # all that a pair which needs no look reads
 
 
 @inline
-def _needs_no_look(state: State, entry: ActivePair, pair: Pair, meeting: Meeting) -> bool:
+def _needs_no_look(state: State, entry: ActivePair, pair: Pair, meeting: PairQuery) -> bool:
     a, b = meeting.a, meeting.b
     if not overlap(a.low, a.high, b.low, b.high):
         entry.change = PARTED
@@ -47,29 +47,29 @@ def _needs_no_look(state: State, entry: ActivePair, pair: Pair, meeting: Meeting
         gap = length(b.position - a.position) - a.radius - b.radius
         if pair.filter == MUTED or gap > meeting.margin + length(b.travel - a.travel):
             return True
-    return pair.leeway > 0.0 and recycle(state, pair, meeting, sweep_at(meeting, 0.0))
+    return pair.recycle_limit > 0.0 and recycle(state, pair, meeting, sweep_at(meeting, 0.0))
 
 
 @inline
 def _is_dormant(state: State, body: int) -> bool:
-    return state.members[body].asleep or state.members[body].role == WAITING
+    return state.body_nodes[body].asleep or state.body_nodes[body].role == WAITING
 
 
 @inline
 def _fetch_manifold(state: State, index: int) -> None:
     """It arrives while the new contact is found."""
     if index != NONE:
-        prefetch(state.links, index)
+        prefetch(state.manifold_nodes, index)
         prefetch(state.forces, index)
-        prefetch(state.bearings, index)
+        prefetch(state.contact_loads, index)
         prefetch(state.points, MAX_POINTS * index)
         prefetch(state.points, MAX_POINTS * index + 2)
 
 
 @inline
-def _look(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> Span[Patch]:
+def _look(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> Span[ManifoldCandidate]:
     if pair.filter == MUTED:
-        return part(state.patches, 0, 0)
+        return part(state.candidates, 0, 0)
     if is_laid_down(state, a, b, pair):
         return find_from_above(state, a, b, pair, worker)
     return find(state, a, b, pair, worker)
@@ -92,8 +92,8 @@ def collide(state: State, begin: int, end: int, worker: int) -> None:
             _fetch_manifold(state, pair.manifold)
             patches = _look(state, a, b, pair, worker)
             has_work = len(patches) > 0 or pair.manifold != NONE
-            if has_work and not store_patches(state, entry, a, b, state.findings[worker].frame, patches):
-                pair.leeway = 0.0
+            if has_work and not store_patches(state, entry, a, b, state.collide_results[worker].frame, patches):
+                pair.recycle_limit = 0.0
                 continue  # until the pool of manifolds has grown
             examined += 1
         pair.stamp = stamp

@@ -16,7 +16,7 @@ from ..runtime.maths import dot, length_squared, rotate, sqrt, swing
 from ..runtime.records import Span
 from ..runtime.tables import Tables
 from ..runtime.vectors import Vec
-from ..state import MAX_POINTS, NONE, ActivePair, Patch, Point, State
+from ..state import MAX_POINTS, NONE, ActivePair, ManifoldCandidate, PointCandidate, State
 from .contact_loads import breadth_of
 from .reduction import add_point, shrink
 
@@ -32,7 +32,7 @@ def _normal(state: State, entry: ActivePair) -> Vec:
 
 
 @inline
-def _touches(state: State, entry: ActivePair, k: int, point: Point) -> bool:
+def _touches(state: State, entry: ActivePair, k: int, point: PointCandidate) -> bool:
     """Fills in the point, from the centre of the body with the lower index."""
     manifold, old = state.manifolds[entry.manifold], state.points[MAX_POINTS * entry.manifold + k]
     point.position = point.arm = rotate(manifold.frame, old.anchor_a if entry.body_a < entry.body_b else old.anchor_b)
@@ -42,7 +42,7 @@ def _touches(state: State, entry: ActivePair, k: int, point: Point) -> bool:
 
 
 @inline
-def _hand_over(state: State, point: Point, patch: Patch) -> None:
+def _hand_over(state: State, point: PointCandidate, patch: ManifoldCandidate) -> None:
     """Mute a point that is not a corner of the footprint, and give its force to the nearest that is."""
     heir, nearest = 0, inf
     for i in range(patch.count):
@@ -52,13 +52,13 @@ def _hand_over(state: State, point: Point, patch: Patch) -> None:
             heir, nearest = patch.points[i].feature, length_squared(patch.points[i].position - point.position)
     manifold, k = point.feature // MAX_POINTS, point.feature % MAX_POINTS
     state.forces[heir // MAX_POINTS].normal[heir % MAX_POINTS] += state.forces[manifold].normal[k]
-    state.forces[manifold].normal[k], state.pivots[manifold].muted[k] = 0.0, 1.0
+    state.forces[manifold].normal[k], state.concave_anchors[manifold].muted[k] = 0.0, 1.0
 
 
 @inline
 def _share(state: State, touches: Span[int]) -> None:
     """Among the touches of two bodies, for those that press as the first does."""
-    patch, point, first = state.patches[0], state.polygons[0], state.active[touches[0]]
+    patch, point, first = state.candidates[0], state.polygons[0], state.active[touches[0]]
     normal, slop = _normal(state, first), state.tuning.slop * state.manifolds[first.manifold].size
     patch.count = feet = 0
     for is_spanned in range(2):
@@ -66,7 +66,7 @@ def _share(state: State, touches: Span[int]) -> None:
             entry = state.active[max(touches[i], 0)]
             if touches[i] == TAKEN or dot(normal, _normal(state, entry)) < ALIGNED:
                 continue
-            for k in range(state.links[entry.manifold].points):
+            for k in range(state.manifold_nodes[entry.manifold].points):
                 if not _touches(state, entry, k, point):
                     continue
                 if is_spanned:
@@ -76,7 +76,7 @@ def _share(state: State, touches: Span[int]) -> None:
             if not is_spanned:
                 feet += 1
                 continue
-            touches[i], bearing = TAKEN, state.bearings[entry.manifold]
+            touches[i], bearing = TAKEN, state.contact_loads[entry.manifold]
             if bearing.breadth > 0.0 and patch.count > 2:
                 bearing.breadth = max(bearing.breadth, breadth_of(patch) / sqrt(1.0 * feet))
         if feet < 2:
@@ -91,8 +91,8 @@ def list_siblings(state: State) -> int:
         entry = state.active[state.touches[i]]
         if entry.has_siblings and entry.manifold != NONE:
             for k in range(MAX_POINTS):
-                state.pivots[entry.manifold].muted[k] = 0.0
-            if state.bearings[entry.manifold].hit_time == inf:
+                state.concave_anchors[entry.manifold].muted[k] = 0.0
+            if state.contact_loads[entry.manifold].hit_time == inf:
                 state.sibling_keys[count], state.siblings[count] = (
                     pair_key(entry.body_a, entry.body_b),
                     state.touches[i],

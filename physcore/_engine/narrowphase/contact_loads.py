@@ -7,7 +7,7 @@ from math import inf
 from ..runtime.jit import inline
 from ..runtime.maths import cross, dot, length, perpendicular, rotate, sqrt, unit
 from ..runtime.vectors import ZERO, Quat
-from ..state import DYNAMIC, Bearing, Collider, Patch, State
+from ..state import DYNAMIC, Collider, ContactLoad, ManifoldCandidate, State
 from .dispatch import closing
 
 LEVEL = 0.96  # cosine of the tilt up to which a face can carry a stack
@@ -16,7 +16,7 @@ NARROWEST = 0.35  # sizes; a body on a narrower contact has others, or falls any
 
 
 @inline
-def breadth_of(patch: Patch) -> float:
+def breadth_of(patch: ManifoldCandidate) -> float:
     """The root-mean-square distance of the points from their middle line."""
     u, middle = perpendicular(patch.normal), ZERO
     for i in range(patch.count):
@@ -29,7 +29,9 @@ def breadth_of(patch: Patch) -> float:
 
 
 @inline
-def note_bearing(state: State, bearing: Bearing, a: Collider, b: Collider, frame: Quat, patch: Patch) -> None:
+def note_bearing(
+    state: State, bearing: ContactLoad, a: Collider, b: Collider, frame: Quat, patch: ManifoldCandidate
+) -> None:
     falling = b if b.role == DYNAMIC else a
     normal, up = rotate(frame, patch.normal), unit(falling.coast - falling.travel)
     bearing.level, bearing.rise = dot(normal, up), abs(dot(up, b.position - b.arm - a.position + a.arm))

@@ -10,7 +10,20 @@ from ..runtime.jit import inline
 from ..runtime.maths import cross, dot, rotate
 from ..runtime.records import Span
 from ..runtime.vectors import Quat
-from ..state import HULL, MAX_PATCHES, MESH, NO_AXIS, NONE, ROUND, SPHERE, Collider, Pair, Patch, Point, State
+from ..state import (
+    HULL,
+    MAX_CANDIDATES,
+    MESH,
+    NO_AXIS,
+    NONE,
+    ROUND,
+    SPHERE,
+    Collider,
+    ManifoldCandidate,
+    Pair,
+    PointCandidate,
+    State,
+)
 
 
 @inline
@@ -18,28 +31,28 @@ def _finder(state: State, a: Collider, b: Collider) -> int:
     stages = state.stages
     if a.shape_kind != MESH and b.shape_kind != MESH:
         is_plain = not (a.is_curved or b.is_curved) or (a.shape_kind >= HULL and b.shape_kind == SPHERE)
-        return stages.find_convex if is_plain else stages.find_curved
+        return stages.collide_convex if is_plain else stages.collide_round
     if a.shape_kind == b.shape_kind:
-        return stages.find_between_meshes
-    return stages.find_curve_on_mesh if min(a.shape_kind, b.shape_kind) == ROUND else stages.find_on_mesh
+        return stages.collide_meshes
+    return stages.collide_mesh_round if min(a.shape_kind, b.shape_kind) == ROUND else stages.collide_mesh_convex
 
 
 @inline
-def find(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> Span[Patch]:
+def find(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> Span[ManifoldCandidate]:
     """A must go first in the sense of `pairs.goes_first`. The worker's finding has the rest of the answer."""
     call(_finder(state, a, b), state, a, b, pair, worker)
-    return part(state.patches, worker * MAX_PATCHES, state.findings[worker].count)
+    return part(state.candidates, worker * MAX_CANDIDATES, state.collide_results[worker].count)
 
 
 @inline
-def find_afresh(state: State, a: Collider, b: Collider, worker: int) -> Span[Patch]:
-    pair = state.findings[worker].spare_pair
+def find_afresh(state: State, a: Collider, b: Collider, worker: int) -> Span[ManifoldCandidate]:
+    pair = state.collide_results[worker].spare_pair
     pair.manifold, pair.axis = NONE, NO_AXIS
     return find(state, a, b, pair, worker)
 
 
 @inline
-def closing(a: Collider, b: Collider, frame: Quat, patch: Patch, point: Point) -> float:
+def closing(a: Collider, b: Collider, frame: Quat, patch: ManifoldCandidate, point: PointCandidate) -> float:
     """By how much a point's gap shrinks over the step."""
     on_a, on_b = rotate(frame, point.position), rotate(frame, point.arm)
     moves = a.travel + cross(a.spin, on_a) - b.travel - cross(b.spin, on_b)
@@ -47,7 +60,7 @@ def closing(a: Collider, b: Collider, frame: Quat, patch: Patch, point: Point) -
 
 
 @inline
-def least_gap(a: Collider, b: Collider, frame: Quat, patch: Patch) -> float:
+def least_gap(a: Collider, b: Collider, frame: Quat, patch: ManifoldCandidate) -> float:
     """At any time in the step."""
     least = inf
     for i in range(patch.count):

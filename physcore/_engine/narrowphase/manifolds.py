@@ -25,23 +25,23 @@ from ..state import (
     ContactForce,
     ContactPoint,
     Manifold,
+    ManifoldCandidate,
     Pair,
-    Patch,
     State,
 )
 from .contact_loads import note_bearing
-from .toi import Meeting, Sweep, longest_move
+from .toi import PairQuery, Sweep, longest_move
 
 SAME_NORMAL = 0.9  # cosine within which a new manifold carries on an old one
 STATIC_STIFFNESS = 2.0
 
 
 @inline
-def recycle(state: State, pair: Pair, meeting: Meeting, sweep: Sweep) -> bool:
+def recycle(state: State, pair: Pair, meeting: PairQuery, sweep: Sweep) -> bool:
     """If B has barely moved since it was examined, and will not, tell the manifolds how far it has."""
     drift, turn = sweep.pose.origin - pair.origin, sweep.turn * conjugate(pair.turn)
     moved = length(drift) + 2.0 * length(imaginary(turn)) * sweep.radius
-    if not moved + longest_move(sweep) + (meeting.margin - meeting.give) < pair.leeway:
+    if not moved + longest_move(sweep) + (meeting.margin - meeting.give) < pair.recycle_limit:
         return False
     index = pair.manifold
     if index != NONE:
@@ -50,16 +50,16 @@ def recycle(state: State, pair: Pair, meeting: Meeting, sweep: Sweep) -> bool:
     while index != NONE:
         manifold = state.manifolds[index]
         manifold.frame, manifold.turn, manifold.drift = sweep.frame, turn, drift
-        index = state.links[index].next
+        index = state.manifold_nodes[index].next
     return True
 
 
 @inline
-def remember(state: State, pair: Pair, meeting: Meeting, start: Sweep, may_recycle: bool, clearance: float) -> None:
+def remember(state: State, pair: Pair, meeting: PairQuery, start: Sweep, may_recycle: bool, clearance: float) -> None:
     pair.origin, pair.turn = start.pose.origin, start.turn
     distance = state.tuning.recycle_distance * min(meeting.a.size, meeting.b.size)
     may_recycle &= longest_move(start) < max(meeting.margin, clearance)
-    pair.leeway = max(distance, clearance - meeting.margin) if may_recycle and distance > 0.0 else 0.0
+    pair.recycle_limit = max(distance, clearance - meeting.margin) if may_recycle and distance > 0.0 else 0.0
 
 
 @inline
@@ -72,7 +72,7 @@ def combine(rule: int, a: float, b: float) -> float:
 
 
 @inline
-def _heir(old: ContactPoint, patch: Patch, arm_b: Vec) -> int:
+def _heir(old: ContactPoint, patch: ManifoldCandidate, arm_b: Vec) -> int:
     """The new point with the same features, or else the nearest."""
     best, nearest = 0, inf
     for i in range(patch.count):
@@ -86,7 +86,7 @@ def _heir(old: ContactPoint, patch: Patch, arm_b: Vec) -> int:
 
 @inline
 def clear_force(force: ContactForce) -> None:
-    force.friction, force.twist, force.rolling, force.allowance = ZERO, 0.0, ZERO, 0.0
+    force.friction, force.twist, force.rolling, force.start_overlap = ZERO, 0.0, ZERO, 0.0
     for k in range(MAX_POINTS):
         force.normal[k] = 0.0
 
@@ -94,33 +94,39 @@ def clear_force(force: ContactForce) -> None:
 @inline
 def is_excused(state: State, pair: Pair) -> bool:
     """Whether a new overlap would come from one of the two having been placed."""
-    return max(state.members[pair.bodies[0]].excused_until, state.members[pair.bodies[1]].excused_until) >= state.step
+    return (
+        max(state.body_nodes[pair.bodies[0]].placed_until, state.body_nodes[pair.bodies[1]].placed_until) >= state.step
+    )
 
 
 @inline
-def _inherit(state: State, pair: Pair, patches: Span[Patch], arm_b: Vec) -> None:
+def _inherit(state: State, pair: Pair, patches: Span[ManifoldCandidate], arm_b: Vec) -> None:
     """Every old force goes to the likeliest new point, so a load is still carried when features change."""
-    allowance = HUGE if is_excused(state, pair) and len(patches) and not state.links[pair.manifold].points else 0.0
+    start_overlap = (
+        HUGE if is_excused(state, pair) and len(patches) and not state.manifold_nodes[pair.manifold].points else 0.0
+    )
     for i in range(len(patches)):
         clear_force(patches[i].force)
     index = pair.manifold
     while index != NONE:
-        allowance = max(allowance, state.forces[index].allowance if state.links[index].points else 0.0)
+        start_overlap = max(
+            start_overlap, state.forces[index].start_overlap if state.manifold_nodes[index].points else 0.0
+        )
         best, nearest = NONE, SAME_NORMAL
         for i in range(len(patches)):
             if dot(patches[i].normal, state.manifolds[index].normal) > nearest:
                 best, nearest = i, dot(patches[i].normal, state.manifolds[index].normal)
-        if best != NONE and state.links[index].points:
+        if best != NONE and state.manifold_nodes[index].points:
             patch, old = patches[best], state.forces[index]
             patch.force.friction += old.friction
             patch.force.rolling += old.rolling
             patch.force.twist += old.twist if patch.count > 1 else 0.0
-            for k in range(state.links[index].points):
+            for k in range(state.manifold_nodes[index].points):
                 if old.normal[k] > 0.0:
                     patch.force.normal[_heir(state.points[MAX_POINTS * index + k], patch, arm_b)] += old.normal[k]
-        index = state.links[index].next
+        index = state.manifold_nodes[index].next
     for i in range(len(patches)):
-        patches[i].force.allowance = allowance
+        patches[i].force.start_overlap = start_overlap
 
 
 @inline
@@ -133,13 +139,17 @@ def _extend(state: State, pair: Pair, count: int) -> bool:
             if place < 0:
                 return False
             index = state.free_manifolds[place]
-            state.links[index].next, state.links[index].colour, state.links[index].points = NONE, NONE, 0
-            state.outcomes[index].strain = state.outcomes[index].speed = 0.0
+            state.manifold_nodes[index].next, state.manifold_nodes[index].color, state.manifold_nodes[index].points = (
+                NONE,
+                NONE,
+                0,
+            )
+            state.contact_results[index].strain = state.contact_results[index].speed = 0.0
             if last == NONE:
                 pair.manifold = index
             else:
-                state.links[last].next = index
-        last, index = index, state.links[index].next
+                state.manifold_nodes[last].next = index
+        last, index = index, state.manifold_nodes[index].next
     return True
 
 
@@ -153,7 +163,10 @@ def _rolling_radius(state: State, collider: Collider) -> float:
 def _set_material(state: State, manifold: Manifold, a: Collider, b: Collider) -> None:
     manifold.friction = combine(state.tuning.friction_rule, a.friction, b.friction)
     manifold.restitution = combine(state.tuning.restitution_rule, a.restitution, b.restitution)
-    manifold.size, manifold.weight = min(a.size, b.size), max(a.weight, b.weight)
+    manifold.size, manifold.acceleration_magnitude = (
+        min(a.size, b.size),
+        max(a.acceleration_magnitude, b.acceleration_magnitude),
+    )
     manifold.stiffness = 1.0 if a.role == b.role else STATIC_STIFFNESS
     # A floor's resistance is for the balls on it, and must not keep boxes from tipping.
     resistance_a = a.rolling_resistance if b.shape_kind <= ROUND or a.role == DYNAMIC else 0.0
@@ -174,7 +187,7 @@ def _pivot_of(state: State, collider: Collider) -> tuple[bool, float]:
 
 
 @inline
-def write_manifold(state: State, index: int, a: Collider, b: Collider, frame: Quat, patch: Patch) -> None:
+def write_manifold(state: State, index: int, a: Collider, b: Collider, frame: Quat, patch: ManifoldCandidate) -> None:
     manifold, points = state.manifolds[index], part(state.points, MAX_POINTS * index, MAX_POINTS)
     manifold.frame, manifold.turn, manifold.drift, manifold.normal = frame, IDENTITY, ZERO, patch.normal
     _set_material(state, manifold, a, b)
@@ -182,8 +195,8 @@ def write_manifold(state: State, index: int, a: Collider, b: Collider, frame: Qu
     if length_squared(patch.flow) > 0.0:
         velocity = patch.flow / (state.timestep * a.span)
         manifold.surface_velocity, manifold.swell = manifold.surface_velocity - velocity, -dot(patch.normal, velocity)
-    if state.compound_count or state.loose_mesh_count:
-        pivot = state.pivots[index]
+    if state.compound_count or state.dynamic_mesh_count:
+        pivot = state.concave_anchors[index]
         (pivot.turns_a, pivot.radius_a), (pivot.turns_b, pivot.radius_b) = _pivot_of(state, a), _pivot_of(state, b)
         for k in range(MAX_POINTS):
             pivot.muted[k] = 0.0
@@ -195,7 +208,9 @@ def write_manifold(state: State, index: int, a: Collider, b: Collider, frame: Qu
 
 
 @routine
-def store_patches(state: State, entry: ActivePair, a: Collider, b: Collider, frame: Quat, patches: Span[Patch]) -> bool:
+def store_patches(
+    state: State, entry: ActivePair, a: Collider, b: Collider, frame: Quat, patches: Span[ManifoldCandidate]
+) -> bool:
     """Make the patches the pair's manifolds. Those left over get no points, and `link_contacts` frees them."""
     pair = state.pairs[entry.pair]
     if not _extend(state, pair, len(patches)):
@@ -205,16 +220,16 @@ def store_patches(state: State, entry: ActivePair, a: Collider, b: Collider, fra
     for i in range(len(patches)):
         patch = patches[i]
         write_manifold(state, index, a, b, frame, patch)
-        note_bearing(state, state.bearings[index], a, b, frame, patch)
+        note_bearing(state, state.contact_loads[index], a, b, frame, patch)
         state.forces[index] = patch.force
-        if state.bearings[index].hit_time < inf:
-            pair.leeway = 0.0  # a hit is for this step only
+        if state.contact_loads[index].hit_time < inf:
+            pair.recycle_limit = 0.0  # a hit is for this step only
             if not state.any_fast:
                 state.any_fast = True
-        if state.links[index].points != patch.count:
-            state.links[index].points, entry.change = patch.count, RESHAPED
-        index = state.links[index].next
+        if state.manifold_nodes[index].points != patch.count:
+            state.manifold_nodes[index].points, entry.change = patch.count, RESHAPED
+        index = state.manifold_nodes[index].next
     while index != NONE:
-        state.links[index].points, entry.change = 0, RESHAPED
-        index = state.links[index].next
+        state.manifold_nodes[index].points, entry.change = 0, RESHAPED
+        index = state.manifold_nodes[index].next
     return True

@@ -8,13 +8,13 @@ from ..runtime.jit import inline
 from ..runtime.maths import dot, length_squared
 from ..runtime.records import Span
 from ..runtime.vectors import Vec
-from ..state import PATCH_POINTS, Patch, Point
+from ..state import CANDIDATE_POINTS, ManifoldCandidate, PointCandidate
 
 SAME_DIRECTION = 0.9986  # cos 3 degrees
 
 
 @inline
-def patch_for(patches: Span[Patch], count: int, normal: Vec, cosine: float, flow: Vec, slop: float) -> int:
+def patch_for(patches: Span[ManifoldCandidate], count: int, normal: Vec, cosine: float, flow: Vec, slop: float) -> int:
     """The patch that moves alike and has the nearest normal, if within `cosine`; otherwise a new one, at `count`."""
     best, nearest = 0, -2.0
     for i in range(count):
@@ -28,9 +28,9 @@ def patch_for(patches: Span[Patch], count: int, normal: Vec, cosine: float, flow
 
 
 @inline
-def add_point(patch: Patch, point: Point, normal: Vec, slop: float, nearness: float) -> None:
+def add_point(patch: ManifoldCandidate, point: PointCandidate, normal: Vec, slop: float, nearness: float) -> None:
     """The deepest point stays first, and gives the patch its normal."""
-    if patch.count == PATCH_POINTS:
+    if patch.count == CANDIDATE_POINTS:
         shrink(patch, nearness)
     place = patch.count
     for i in range(patch.count):
@@ -50,5 +50,5 @@ def add_point(patch: Patch, point: Point, normal: Vec, slop: float, nearness: fl
 
 
 @inline
-def shrink(patch: Patch, nearness: float) -> None:
+def shrink(patch: ManifoldCandidate, nearness: float) -> None:
     patch.count = reduce_points(part(patch.points, 0, patch.count), patch.normal, nearness)

@@ -9,7 +9,7 @@ from __future__ import annotations
 from ..runtime.jit import inline, routine
 from ..runtime.maths import dot, unit, unrotate
 from ..runtime.records import Span
-from ..state import DYNAMIC, NONE, Collider, Pair, Patch, State
+from ..state import DYNAMIC, NONE, Collider, ManifoldCandidate, Pair, State
 from .dispatch import find
 from .manifolds import is_excused
 
@@ -23,14 +23,19 @@ def is_laid_down(state: State, a: Collider, b: Collider, pair: Pair) -> bool:
 
 
 @routine
-def find_from_above(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> Span[Patch]:
+def find_from_above(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> Span[ManifoldCandidate]:
     fall = (b.travel - b.coast) - (a.travel - a.coast)
-    lift, spares = unit(fall) * (-state.tuning.slop * min(a.size, b.size)), state.findings[worker].spare_colliders
+    lift, spares = (
+        unit(fall) * (-state.tuning.slop * min(a.size, b.size)),
+        state.collide_results[worker].spare_colliders,
+    )
     spares[0] = b
     spares[0].position += lift
     patches = find(state, a, spares[0], pair, worker)
     for i in range(len(patches)):
         for k in range(patches[i].count):
-            patches[i].points[k].separation -= dot(patches[i].normal, unrotate(state.findings[worker].frame, lift))
-    pair.leeway = 0.0  # what it remembers is not where it is
+            patches[i].points[k].separation -= dot(
+                patches[i].normal, unrotate(state.collide_results[worker].frame, lift)
+            )
+    pair.recycle_limit = 0.0  # what it remembers is not where it is
     return patches

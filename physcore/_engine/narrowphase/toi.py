@@ -8,19 +8,19 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..constants import contact_margin
+from ..constants import speculative_distance
 from ..runtime.jit import inline
 from ..runtime.maths import Pose, conjugate, cross, dot, length, matrix, transposed, turned, unrotate
 from ..runtime.vectors import ZERO, Quat, Vec
 from ..state import NONE, SPHERE, Collider, Pair, State
 
-NEVER = 2.0  # times run from 0 to 1 over the step
+NO_HIT = 2.0  # times run from 0 to 1 over the step
 MAX_ADVANCES = 12
 SLACK = 0.5  # sizes
 CROSSING = 0.25  # sizes
 
 
-class Meeting(NamedTuple):
+class PairQuery(NamedTuple):
     a: Collider
     b: Collider
     slop: float
@@ -51,16 +51,16 @@ def _slack(a: Collider, b: Collider) -> float:
 
 
 @inline
-def meeting_of(state: State, a: Collider, b: Collider, pair: Pair) -> Meeting:
+def meeting_of(state: State, a: Collider, b: Collider, pair: Pair) -> PairQuery:
     size = min(a.size, b.size)
     side = ZERO if pair.manifold == NONE else state.manifolds[pair.manifold].normal
-    give = contact_margin(state, size, max(a.weight, b.weight))
+    give = speculative_distance(state, size, max(a.acceleration_magnitude, b.acceleration_magnitude))
     margin = give + _slack(a, b) if pair.active else give  # a passing look knows their true paths
-    return Meeting(a, b, state.tuning.slop * size, margin, give, side)
+    return PairQuery(a, b, state.tuning.slop * size, margin, give, side)
 
 
 @inline
-def sweep_at(meeting: Meeting, time: float) -> Sweep:
+def sweep_at(meeting: PairQuery, time: float) -> Sweep:
     a, b = meeting.a, meeting.b
     frame, rotation, travel = a.rotation, b.rotation, b.travel - a.travel
     offset = b.position - a.position
@@ -80,7 +80,7 @@ def longest_move(sweep: Sweep) -> float:
 
 
 @inline
-def next_look(meeting: Meeting, sweep: Sweep, gap: float, normal: Vec) -> float:
+def advance_toi(meeting: PairQuery, sweep: Sweep, gap: float, normal: Vec) -> float:
     """From a gap along a normal from A to B: now if they need a contact, NEVER if not, or when to look again."""
     rate = length(cross(sweep.angular, normal)) * sweep.radius - dot(sweep.linear, normal)
     rate += sweep.bow * (1.0 - sweep.time)
@@ -88,7 +88,7 @@ def next_look(meeting: Meeting, sweep: Sweep, gap: float, normal: Vec) -> float:
     if gap <= meeting.slop:
         return sweep.time
     if closing <= gap:
-        return sweep.time if sweep.time == 0.0 and gap - closing <= meeting.margin else NEVER
+        return sweep.time if sweep.time == 0.0 and gap - closing <= meeting.margin else NO_HIT
     # A sphere's normal swings as it goes by, so an early one would deflect it; a face's stays.
     if closing - gap <= (meeting.slop if sweep.radius == 0.0 else meeting.margin) and sweep.time == 0.0:
         return sweep.time
@@ -96,32 +96,32 @@ def next_look(meeting: Meeting, sweep: Sweep, gap: float, normal: Vec) -> float:
 
 
 @inline
-def has_crossed(meeting: Meeting, normal: Vec, overshoot: float) -> bool:
+def has_crossed(meeting: PairQuery, normal: Vec, overshoot: float) -> bool:
     """Whether a body as thin as a card has only sagged through a surface, and still belongs on its old side."""
     return dot(normal, meeting.side) < -0.5 and overshoot < CROSSING * min(meeting.a.size, meeting.b.size)
 
 
 @inline
-def coasting(meeting: Meeting, sweep: Sweep) -> Vec:
+def coasting(meeting: PairQuery, sweep: Sweep) -> Vec:
     """B's travel if nothing pulled on either, as when one rests on a floor."""
     return unrotate(sweep.frame, meeting.b.coast - meeting.a.coast)
 
 
 @inline
-def stays_above(meeting: Meeting, sweep: Sweep, normal: Vec, height: float) -> bool:
+def stays_above(meeting: PairQuery, sweep: Sweep, normal: Vec, height: float) -> bool:
     """Whether B, at this height over a plane of A, would keep out of it for the whole step by coasting."""
     at_start = height - sweep.time * dot(normal, unrotate(sweep.frame, meeting.b.travel - meeting.a.travel))
     return at_start + min(dot(normal, coasting(meeting, sweep)), 0.0) > -meeting.slop
 
 
 @inline
-def reach(meeting: Meeting, sweep: Sweep) -> float:
+def reach(meeting: PairQuery, sweep: Sweep) -> float:
     """Points with a wider gap than this cannot touch in the rest of the step."""
     return meeting.margin + longest_move(sweep) * (1.0 - sweep.time)
 
 
 @inline
-def nearness(meeting: Meeting, sweep: Sweep) -> float:
+def nearness(meeting: PairQuery, sweep: Sweep) -> float:
     """Points within this of the deepest are as likely to be needed. A tumbling body may land on any."""
     return meeting.slop + longest_move(sweep)
 
@@ -133,7 +133,7 @@ def opening(sweep: Sweep, normal: Vec, arm: Vec) -> float:
 
 
 @inline
-def has_passed(meeting: Meeting, sweep: Sweep, gap: float, normal: Vec, arm: Vec) -> bool:
+def has_passed(meeting: PairQuery, sweep: Sweep, gap: float, normal: Vec, arm: Vec) -> bool:
     """Whether a point could only have come to this gap through the surface."""
     return sweep.time > 0.0 and opening(sweep, normal, arm) - gap > meeting.give
 

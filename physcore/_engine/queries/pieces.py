@@ -7,7 +7,7 @@ from ..runtime.jit import inline
 from ..runtime.maths import Pose, matrix, rotate, transposed
 from ..runtime.records import Span
 from ..runtime.vectors import Mat, Quat, Vec
-from ..state import Collider, Node, Shape, State
+from ..state import BvhNode, Collider, Shape, State
 from ..state.queries import Search
 
 
@@ -35,5 +35,5 @@ def triangle_of(state: State, shape: Shape, index: int) -> tuple[Vec, Vec, Vec]:
 
 
 @inline
-def mesh_nodes(search: Search, shape: int) -> Span[Node]:
+def mesh_nodes(search: Search, shape: int) -> Span[BvhNode]:
     return part(search.mesh_nodes, search.mesh_trees[shape].first_node, search.mesh_trees[shape].node_count)

@@ -12,7 +12,7 @@ from ..geometry.triangles import Facet, tile_of
 from ..runtime.jit import inline, kernel, routine
 from ..runtime.maths import Pose, absolute, box_reach, highest, length, transform, transposed
 from ..runtime.vectors import ONES, ZERO, Vec
-from ..state import MESH, NONE, SPHERE, State, Tile
+from ..state import MESH, NONE, SPHERE, State, TriangleHull
 from ..state.queries import CAST, OVERLAP, Answer, Question, Search
 from .distance import advance, gap_between
 from .filters import claim, is_wanted, new_answer
@@ -30,7 +30,7 @@ class Seeker(NamedTuple):
 
 
 @routine
-def _piece_of(state: State, shape: int, triangle: int, tile: Tile) -> tuple[Hull, Vec]:
+def _piece_of(state: State, shape: int, triangle: int, tile: TriangleHull) -> tuple[Hull, Vec]:
     """A convex shape or else one triangle, and its centre in the shape's frame."""
     if triangle == NONE:
         return hull_of(state, shape), ZERO

@@ -56,8 +56,8 @@ def bend(state: State, begin: int, end: int, worker: int) -> None:
         rate = (
             dot(on_a, a.velocity) + dot(on_b, b.velocity) + dot(on_left, left.velocity) + dot(on_right, right.velocity)
         )
-        mobility = length_squared(on_a) * a.mobility + length_squared(on_b) * b.mobility
-        mobility += length_squared(on_left) * left.mobility + length_squared(on_right) * right.mobility
+        mobility = length_squared(on_a) * a.inverse_mass + length_squared(on_b) * b.inverse_mass
+        mobility += length_squared(on_left) * left.inverse_mass + length_squared(on_right) * right.inverse_mass
 
         stiffness = minimum(hinge.breadth * soft.bending, reciprocal(mobility + TINY) * (STIFFEST / interval**2))
         held, lead = hinge.new_torque if world.substep else hinge.torque, interval + soft.lag

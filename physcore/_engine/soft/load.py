@@ -13,7 +13,7 @@ from ..runtime.maths import cross, dot, length, rotate, shortened, spun, unit, u
 from ..runtime.records import WIDTH
 from ..runtime.vectors import ZERO, Vec
 from ..solver.bodies import decay_over
-from ..state import DRAG, DYNAMIC, KEYED, KINEMATIC, TURBULENCE, UNPINNED, WIND, Particle, Soft, State, Urge
+from ..state import DRAG, DYNAMIC, KEYED, KINEMATIC, TURBULENCE, UNPINNED, WIND, Particle, ParticleForces, Soft, State
 from .collision.distances import distance_to
 from .rows import end_of, owner_of
 
@@ -48,7 +48,7 @@ def _feel_areas(state: State, soft: Soft, position: Vec) -> tuple[Vec, float]:
 
 
 @inline
-def _find_urge(state: State, soft: Soft, particle: Particle, urge: Urge) -> None:
+def _find_urge(state: State, soft: Soft, particle: Particle, urge: ParticleForces) -> None:
     """A field's force is shared out by mass, so the whole body feels what a rigid one would."""
     lead = 0.5 * (state.timestep - state.substep)
     position, wind, across = particle.position + particle.velocity * lead, ZERO, soft.air_resistance
@@ -101,18 +101,18 @@ def load_particles(state: State, begin: int, end: int, worker: int) -> None:
     world, soft = state.soft, owner_of(state, WIDTH * begin)
     kept = exp(-soft.calming * state.timestep)
     for index in range(WIDTH * begin, WIDTH * end):
-        particle, mote, sample = world.particles[index], world.motes[index], world.samples[index]
-        mote.shift, mote.velocity, mote.mobility, mote.backed = ZERO, soft.linear_velocity, 0.0, 0.0
-        _find_urge(state, soft, particle, world.urges[index])
+        particle, mote, sample = world.particles[index], world.solver_particles[index], world.samples[index]
+        mote.shift, mote.velocity, mote.inverse_mass, mote.backed = ZERO, soft.linear_velocity, 0.0, 0.0
+        _find_urge(state, soft, particle, world.particle_forces[index])
         if not is_free(state, particle):
             mote.velocity = (goal_of(state, particle) - particle.position) / state.timestep
         elif particle.share > 0.0:
             rigid = soft.linear_velocity + cross(soft.angular_velocity, particle.position - soft.origin)
             mote.velocity = shortened(rigid + (particle.velocity - rigid) * kept, state.tuning.max_speed)
-            mote.mobility = 1.0 / (particle.share * soft.mass)
+            mote.inverse_mass = 1.0 / (particle.share * soft.mass)
         sample.place, sample.velocity = particle.position - soft.origin, mote.velocity
-        sample.mobility = mote.mobility * max(0.5 * particle.hinges, 1.0)
+        sample.inverse_mass = mote.inverse_mass * max(0.5 * particle.hinges, 1.0)
         world.bends[index].value, particle.pin_impulse = ZERO, particle.pin_force * state.substep
     for block in range(begin, end):
         world.particle_blocks[block].start = gather(world.samples, WIDTH * block).place
-        world.particle_blocks[block].urge = gather(world.urges, WIDTH * block)
+        world.particle_blocks[block].forces = gather(world.particle_forces, WIDTH * block)

@@ -7,13 +7,13 @@ from ..runtime.atomics import call
 from ..runtime.jit import inline
 from ..runtime.jobs import ALONE
 from ..runtime.records import WIDTH, Span
-from ..state import Node, Particle, Partner, Soft, SoftContact, State, Stretch
+from ..state import BvhNode, Particle, RowRange, Soft, SoftContact, SoftPair, State
 
 GRAIN = 24  # blocks
 
 
 @inline
-def end_of(stretch: Stretch) -> int:
+def end_of(stretch: RowRange) -> int:
     return stretch.first + stretch.count
 
 
@@ -28,17 +28,17 @@ def particles_of(state: State, soft: Soft) -> Span[Particle]:
 
 
 @inline
-def nodes_of(state: State, soft: Soft) -> Span[Node]:
+def nodes_of(state: State, soft: Soft) -> Span[BvhNode]:
     return part(state.soft.nodes, soft.nodes.first, soft.nodes.count)
 
 
 @inline
-def contacts_in(state: State, stretch: Stretch) -> Span[SoftContact]:
+def contacts_in(state: State, stretch: RowRange) -> Span[SoftContact]:
     return part(state.soft.contacts, stretch.first, stretch.count)
 
 
 @inline
-def key_of(partner: Partner) -> int:
+def key_of(partner: SoftPair) -> int:
     return partner.soft << 32 | partner.collider
 
 

@@ -17,7 +17,7 @@ from .volume import is_inflated
 def _awake(state: State, place: int) -> tuple[Soft, bool]:
     """And whether it is on the rung being solved."""
     soft = state.soft.bodies[state.soft.awake[place]]
-    return soft, soft.rung == state.soft.rung
+    return soft, soft.substep_level == state.soft.substep_level
 
 
 @inline
@@ -114,7 +114,7 @@ def begin_soft_substep(state: State) -> None:
             if soft.has_holders and state.is_fresh_start:
                 call(stages.hold_pins, state, state.soft.awake[place], 1)
             if _search(state, soft) or state.is_fresh_start:
-                sweep(state, soft, stages.warm_soft_contacts, soft.partner_regions)
+                sweep(state, soft, stages.warm_soft_contacts, soft.pair_regions)
             if is_large(soft):
                 _flex(state, place)
     run(state, stages.flex_small, 0, count, 2)
@@ -128,5 +128,5 @@ def end_soft_substep(state: State) -> None:
         if is_here:
             if soft.has_holders:
                 call(state.stages.hold_pins, state, state.soft.awake[place], 0)
-            sweep(state, soft, state.stages.press, soft.partner_regions)
+            sweep(state, soft, state.stages.press, soft.pair_regions)
     state.soft.substep += 1

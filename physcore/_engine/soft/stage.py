@@ -64,11 +64,11 @@ class SoftStage:
     def _make_room(self) -> None:
         tables, head, particles = self.tables, self.head, int(self.head["particle_count"])
         tables.head["stages"]["run_job"], tables.head["stages"]["board"] = run_job.address, self.pool.board.address
-        for name in ("motes", "urges", "samples", "bends", "bulges"):
+        for name in ("solver_particles", "particle_forces", "samples", "bends", "bulges"):
             tables.reserve(f"soft.{name}", particles)
         head["workers"] = self.pool.threads
-        head["sounding_room"] = room = WIDTH * int(tables["soft.bodies"]["blocks"]["count"].max()) + 1
-        tables.resize("soft.soundings", self.pool.threads * room, keep=0)
+        head["sample_capacity"] = room = WIDTH * int(tables["soft.bodies"]["blocks"]["count"].max()) + 1
+        tables.resize("soft.distance_samples", self.pool.threads * room, keep=0)
         sizes = {
             "awake": head["body_count"],
             "slot_regions": len(tables["slot_bodies"]),
@@ -87,20 +87,20 @@ class SoftStage:
         tables, head = self.tables, self.head
         sleep.list_awake(self.state)
         pairs.list_partners(self.state)
-        count = int(head["partner_count"])
-        if count > len(tables["soft.partners"]):
-            for name in ("partners", "partner_order", "due"):
+        count = int(head["pair_count"])
+        if count > len(tables["soft.pairs"]):
+            for name in ("pairs", "pair_order", "due"):
                 tables.reserve(f"soft.{name}", count)
             pairs.list_partners(self.state)
         # The trees' order depends on bodies far away.
-        _sort(tables["soft.partners"][:count], "soft", "first_face", "collider")
-        tables.reserve("soft.ties", count + int(tables["soft.bodies"]["pins"]["count"].sum()))
+        _sort(tables["soft.pairs"][:count], "soft", "first_face", "collider")
+        tables.reserve("soft.island_links", count + int(tables["soft.bodies"]["pins"]["count"].sum()))
         pairs.tie_bodies(self.state)
 
     def solve(self, solve_all: Callable[[], None]) -> None:
         """Again, with more room, if some partner's contacts did not fit."""
         tables = self.tables
-        awake, excuses = tables["awake"][: tables.head["awake_count"]], tables["members"]["excused_until"]
+        awake, excuses = tables["awake"][: tables.head["awake_count"]], tables["body_nodes"]["placed_until"]
         excused = excuses[awake]
         while True:
             tables.reserve("soft.contacts", seat_softs(self.state), keep=0)
@@ -110,11 +110,11 @@ class SoftStage:
             excuses[awake] = excused
 
     def keep(self) -> None:
-        tables, count = self.tables, int(self.head["partner_count"])
-        tables.reserve("soft.kept_contacts", int(tables["soft.partners"][:count]["contacts"]["count"].sum()), keep=0)
-        tables.reserve("soft.kept_partners", count)
+        tables, count = self.tables, int(self.head["pair_count"])
+        tables.reserve("soft.kept_contacts", int(tables["soft.pairs"][:count]["contacts"]["count"].sum()), keep=0)
+        tables.reserve("soft.kept_pairs", count)
         keep_softs(self.state)
-        _sort(tables["soft.kept_partners"][:count], "key")
+        _sort(tables["soft.kept_pairs"][:count], "key")
 
     def fall_asleep(self, rigid_bodies: Callable[[int], None]) -> None:
         sleep.share_unrest(self.state)

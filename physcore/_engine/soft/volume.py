@@ -43,21 +43,21 @@ def find_bulges(state: State, begin: int, end: int, worker: int) -> None:
 def _push(state: State, soft: Soft, is_carried: bool) -> None:
     """In place of the last push, if the velocities have that in them."""
     for block in range(soft.blocks.first, end_of(soft.blocks)):
-        mote, own = gather(state.soft.motes, WIDTH * block), state.soft.particle_blocks[block]
-        push = gather(state.soft.bulges, WIDTH * block).value * (mote.mobility * soft.gas_impulse)
+        mote, own = gather(state.soft.solver_particles, WIDTH * block), state.soft.particle_blocks[block]
+        push = gather(state.soft.bulges, WIDTH * block).value * (mote.inverse_mass * soft.gas_impulse)
         mote.velocity += push - own.swelling if is_carried else push
         own.swelling = push
-        scatter_front(state.soft.motes, WIDTH * block, mote, 0)
+        scatter_front(state.soft.solver_particles, WIDTH * block, mote, 0)
 
 
 @inline
 def _solve(state: State, soft: Soft) -> None:
     volume, rate, mobility, h = 0.0, 0.0, 0.0, state.substep
     for block in range(soft.blocks.first, end_of(soft.blocks)):
-        mote, bulge = gather(state.soft.motes, WIDTH * block), gather(state.soft.bulges, WIDTH * block).value
+        mote, bulge = gather(state.soft.solver_particles, WIDTH * block), gather(state.soft.bulges, WIDTH * block).value
         volume += lane_sum(dot(bulge, state.soft.particle_blocks[block].start + mote.shift)) / 3.0
         rate += lane_sum(dot(bulge, mote.velocity))
-        mobility += lane_sum(length_squared(bulge) * mote.mobility)
+        mobility += lane_sum(length_squared(bulge) * mote.inverse_mass)
     stiffest = STIFFEST * reciprocal(mobility) / (h * h)
     if soft.kept_volume > 0.0:
         goal = goal_at(soft, h * state.soft.substep)

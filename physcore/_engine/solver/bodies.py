@@ -23,7 +23,7 @@ from ..runtime.maths import (
 )
 from ..runtime.records import WIDTH
 from ..runtime.vectors import IDENTITY, NO_INERTIA, ONES, ZERO, Sym, Vec
-from ..state import DYNAMIC, NONE, Body, Drive, Mobility, State
+from ..state import DYNAMIC, NONE, Body, BodyForces, InverseMass, State
 
 ROUND = 1e-12  # inertias that differ by less have no gyroscopic term
 AT_LIMIT = 1e-5  # float32 leaves a clamped speed this near its limit
@@ -47,7 +47,7 @@ def decay_over(damping: float, h: float) -> tuple[float, float]:
 
 
 @inline
-def _load_dynamic(state: State, body: Body, mobility: Mobility, drive: Drive) -> None:
+def _load_dynamic(state: State, body: Body, mobility: InverseMass, drive: BodyForces) -> None:
     own, free = body.unit_inertia, body.angular_freedom
     trace = own.xx + own.yy + own.zz
     is_round = abs(own.xx - own.yy) + abs(own.xx - own.zz) + abs(own.xy) + abs(own.xz) + abs(own.yz) < ROUND * trace
@@ -68,8 +68,8 @@ def _load_dynamic(state: State, body: Body, mobility: Mobility, drive: Drive) ->
 @kernel
 def load_bodies(state: State, begin: int, end: int, worker: int) -> None:
     for slot in range(WIDTH * begin, WIDTH * end):
-        velocity, mobility, drive = state.velocities[slot], state.mobilities[slot], state.drives[slot]
-        shift, index = state.shifts[slot], state.slot_bodies[slot]
+        velocity, mobility, drive = state.velocities[slot], state.inverse_masses[slot], state.body_forces[slot]
+        shift, index = state.delta_poses[slot], state.slot_bodies[slot]
         shift.turn, shift.offset, shift.arc = IDENTITY, ZERO, 2.0
         if index == NONE:
             velocity.linear = velocity.angular = ZERO
@@ -77,16 +77,16 @@ def load_bodies(state: State, begin: int, end: int, worker: int) -> None:
             velocity.linear = solved_body(state, index).linear_velocity
             velocity.angular = solved_body(state, index).angular_velocity
         state.free_velocities[slot] = velocity
-        mobility.was_eased = mobility.turns = mobility.locks = mobility.burden = mobility.landings = 0.0
+        mobility.was_depenetrated = mobility.turns = mobility.locks = mobility.burden = mobility.landings = 0.0
         if index != NONE and state.bodies[index].role == DYNAMIC:
             body = solved_body(state, index)
             _load_dynamic(state, body, mobility, drive)
-            mobility.landings = state.loads[index].landings
-            if not state.members[index].joint_count:  # a motor's steady push would pass for a blow
-                mobility.burden = state.efforts[state.members[index].island].heaviest / body.mass
-            if state.members[index].excused_until >= state.step:
+            mobility.landings = state.stack_loads[index].landings
+            if not state.body_nodes[index].joint_count:  # a motor's steady push would pass for a blow
+                mobility.burden = state.island_stats[state.body_nodes[index].island].heaviest / body.mass
+            if state.body_nodes[index].placed_until >= state.step:
                 travel = length(velocity.linear) * state.timestep
-                mobility.was_eased = travel < state.tuning.slop * state.bodies[index].size
+                mobility.was_depenetrated = travel < state.tuning.slop * state.bodies[index].size
         else:
             mobility.linear = drive.linear_kick = drive.angular_kick = ZERO
             mobility.angular = drive.inertia = NO_INERTIA
@@ -94,7 +94,7 @@ def load_bodies(state: State, begin: int, end: int, worker: int) -> None:
 
 @inline
 def _store_dynamic(state: State, body: Body, slot: int) -> None:
-    velocity, shift = state.velocities[slot], state.shifts[slot]
+    velocity, shift = state.velocities[slot], state.delta_poses[slot]
     moved = length(shift.offset) + 2.0 * length(imaginary(shift.turn)) * body.radius
     rotation = normalised(shift.turn * body.rotation)
     if not moved + length(velocity.linear) + length(velocity.angular) + abs(rotation.w) < inf:  # float32 overflowed
@@ -107,9 +107,9 @@ def _store_dynamic(state: State, body: Body, slot: int) -> None:
     body.rotation = rotation
     body.path += moved
     held = length_squared(velocity.linear - state.free_velocities[slot].linear)
-    body.is_flying = held <= 0.01 * length_squared(state.drives[slot].linear_kick)
+    body.is_flying = held <= 0.01 * length_squared(state.body_forces[slot].linear_kick)
     limit_speed(state, body, AT_LIMIT)
-    member = state.members[state.slot_bodies[slot]]
+    member = state.body_nodes[state.slot_bodies[slot]]
     if not member.chunk and (member.constraints or member.first_hit < inf):
         note_stray(state, state.slot_bodies[slot], shift.offset, old_rotation, old_spin)
 
@@ -117,7 +117,7 @@ def _store_dynamic(state: State, body: Body, slot: int) -> None:
 @kernel
 def store_bodies(state: State, begin: int, end: int, worker: int) -> None:
     for slot in range(WIDTH * begin, WIDTH * end):
-        if state.slot_bodies[slot] == NONE or state.bodies[state.slot_bodies[slot]].is_moored:
+        if state.slot_bodies[slot] == NONE or state.bodies[state.slot_bodies[slot]].is_anchored:
             continue
         body = solved_body(state, state.slot_bodies[slot])
         body.force = body.torque = ZERO

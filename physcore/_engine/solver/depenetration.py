@@ -20,37 +20,43 @@ PACE = 0.5  # of the fastest push
 
 
 @inline
-def find_overlap(state: State, block: ContactBlock, count: int, allowance: float, was_eased: bool) -> None:
+def find_overlap(state: State, block: ContactBlock, count: int, start_overlap: float, was_depenetrated: bool) -> None:
     """Easing turns bodies and so makes new overlaps. Whatever the contact's load does not explain is one."""
     depth = splat(0.0)
     for i in range(count):
         point = block.points[i]
-        sag = point.impulse * block.give * reciprocal((1.0 - block.give) * block.rate * point.mass)
-        allowance = where(was_eased, maximum(allowance, -point.separation - 2.0 * sag), allowance)
+        sag = (
+            point.impulse
+            * block.impulse_scale
+            * reciprocal((1.0 - block.impulse_scale) * block.bias_rate * point.effective_mass)
+        )
+        start_overlap = where(was_depenetrated, maximum(start_overlap, -point.separation - 2.0 * sag), start_overlap)
         depth, point.blow = maximum(depth, -point.separation), splat(0.0)
-    allowance = minimum(allowance, depth)
-    block.depth, block.allowance = depth, where(allowance > NEGLIGIBLE * block.slop, allowance, 0.0)
-    if bits(block.allowance > 0.0) and not state.any_overlapped:
+    start_overlap = minimum(start_overlap, depth)
+    block.depth, block.start_overlap = depth, where(start_overlap > NEGLIGIBLE * block.slop, start_overlap, 0.0)
+    if bits(block.start_overlap > 0.0) and not state.any_overlapped:
         state.any_overlapped = True
 
 
 @kernel
-def begin_easing(state: State, begin: int, end: int, worker: int) -> None:
+def begin_depenetration(state: State, begin: int, end: int, worker: int) -> None:
     for slot in range(WIDTH * begin, WIDTH * end):
         state.velocities[slot].linear = state.velocities[slot].angular = ZERO
 
 
 @kernel
-def ease(state: State, begin: int, end: int, worker: int) -> None:
+def depenetrate(state: State, begin: int, end: int, worker: int) -> None:
     for index in range(begin, end):
         block, seats = block_of(state, index)
         a, b = gather(state.velocities, seats.a), gather(state.velocities, seats.b)
-        most = minimum(block.allowance, block.push_limit * (PACE * state.timestep))
+        most = minimum(block.start_overlap, block.push_limit * (PACE * state.timestep))
         share = most / maximum(block.depth, most + 1e-30)  # of each point's depth, so that faces keep their angle
         for i in range(seats.form):
             point = block.points[i]
             wanted = -point.separation * where(point.separation < 0.0, share, 1.0)
-            total = maximum(point.blow + point.mass * (wanted + block.swell - normal_speed(block, point, a, b)), 0.0)
+            total = maximum(
+                point.blow + point.effective_mass * (wanted + block.swell - normal_speed(block, point, a, b)), 0.0
+            )
             apply_normal(block, point, a, b, total - point.blow)
             point.blow = total
         scatter(state.velocities, seats.a, a, state.first_dynamic_slot)
@@ -58,23 +64,23 @@ def ease(state: State, begin: int, end: int, worker: int) -> None:
 
 
 @kernel
-def end_easing(state: State, begin: int, end: int, worker: int) -> None:
+def end_depenetration(state: State, begin: int, end: int, worker: int) -> None:
     for slot in range(WIDTH * begin, WIDTH * end):
-        moved, shift, index = state.velocities[slot], state.shifts[slot], state.slot_bodies[slot]
+        moved, shift, index = state.velocities[slot], state.delta_poses[slot], state.slot_bodies[slot]
         if index != NONE and length_squared(moved.linear) + length_squared(moved.angular) > 0.0:
             shift.offset, shift.turn = moved.linear, turned(IDENTITY, moved.angular)
-            state.members[index].excused_until = state.step + 1  # it may have been eased into a new neighbour
+            state.body_nodes[index].placed_until = state.step + 1  # it may have been eased into a new neighbour
         state.velocities[slot] = state.free_velocities[slot]
 
 
 @kernel
-def excuse_overlap(state: State, begin: int, end: int, worker: int) -> None:
+def allow_start_overlap(state: State, begin: int, end: int, worker: int) -> None:
     for index in range(begin, end):
         block, seats = block_of(state, index)
-        shift_a, shift_b, depth = gather(state.shifts, seats.a), gather(state.shifts, seats.b), splat(0.0)
+        shift_a, shift_b, depth = gather(state.delta_poses, seats.a), gather(state.delta_poses, seats.b), splat(0.0)
         for i in range(seats.form):
             depth = maximum(depth, -separation(block, block.points[i], shift_a, shift_b))
-        block.allowance = clamp(block.allowance + (depth - block.depth), 0.0, depth)
+        block.start_overlap = clamp(block.start_overlap + (depth - block.depth), 0.0, depth)
         for i in range(seats.form):
             point = block.points[i]
-            point.separation += clamp(-separation(block, point, shift_a, shift_b), 0.0, block.allowance)
+            point.separation += clamp(-separation(block, point, shift_a, shift_b), 0.0, block.start_overlap)

@@ -25,11 +25,11 @@ from ..runtime.maths import (
 )
 from ..runtime.records import WIDTH
 from ..runtime.vectors import ZERO, Mat, Quat, Sym, Vec
-from ..state import Mobility, State
+from ..state import InverseMass, State
 
 
 @inline
-def mobility_now(mobility: Mobility, turn: Quat) -> Sym:
+def mobility_now(mobility: InverseMass, turn: Quat) -> Sym:
     """The inverse inertia of a body that has turned since the step began."""
     return where(mobility.turns > 0.0, rotate_tensor(turn, mobility.angular), mobility.angular)
 
@@ -62,13 +62,15 @@ def integrate_velocities(state: State, begin: int, end: int, worker: int) -> Non
     for block in range(begin, end):
         first = WIDTH * block
         velocity, free = gather(state.velocities, first), gather(state.free_velocities, first)
-        drive = gather(state.drives, first)
+        drive = gather(state.body_forces, first)
         linear_carry, angular_carry = velocity.linear - free.linear, velocity.angular - free.angular
         if state.is_fresh_start:
             linear_carry = angular_carry = splat(ZERO)
         spin = velocity.angular
         if bits(drive.inertia.xx > 0.0):
-            spin = _precessed(spin, gather(state.shifts, first).turn * drive.rotation, drive.inertia, state.substep)
+            spin = _precessed(
+                spin, gather(state.delta_poses, first).turn * drive.rotation, drive.inertia, state.substep
+            )
         free.linear = shortened(velocity.linear * drive.linear_decay + drive.linear_kick, state.tuning.max_speed)
         free.angular = shortened(spin * drive.angular_decay + drive.angular_kick, state.tuning.max_spin)
         velocity.linear, velocity.angular = free.linear + linear_carry, free.angular + angular_carry
@@ -79,10 +81,10 @@ def integrate_velocities(state: State, begin: int, end: int, worker: int) -> Non
 @kernel
 def integrate_positions(state: State, begin: int, end: int, worker: int) -> None:
     for block in range(begin, end):
-        velocity, shift = gather(state.velocities, WIDTH * block), gather(state.shifts, WIDTH * block)
+        velocity, shift = gather(state.velocities, WIDTH * block), gather(state.delta_poses, WIDTH * block)
         shift.offset += velocity.linear * state.substep
         shift.turn = turned(shift.turn, velocity.angular * state.substep)
         sine = length(imaginary(shift.turn))
         half = arctangent(sine, abs(shift.turn.w))
         shift.arc = where(sine > 1e-3, 2.0 * where(shift.turn.w < 0.0, pi - half, half) / sine, 2.0)
-        scatter(state.shifts, WIDTH * block, shift, 0)
+        scatter(state.delta_poses, WIDTH * block, shift, 0)

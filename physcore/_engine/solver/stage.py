@@ -5,16 +5,16 @@ from __future__ import annotations
 from ..runtime.pool import Pool
 from ..runtime.tables import Tables
 from ..state import capacity
-from .layout import count_blocks, seat_constraints
-from .schedule import keep, solve
+from .layout import count_blocks, pack_constraints
+from .schedule import solve, store_results
 
 
 def pack_blocks(tables: Tables) -> None:
     """Constraints of one color and form go eight to a block. The packing lasts until the graph changes."""
     if tables.head["layout_stale"]:
         count_blocks(tables.address)
-        capacity.for_seats(tables)
-        seat_constraints(tables.address)
+        capacity.for_block_indices(tables)
+        pack_constraints(tables.address)
         capacity.for_blocks(tables)
 
 
@@ -24,4 +24,4 @@ def solve_islands(tables: Tables, pool: Pool) -> None:
 
 
 def store(tables: Tables, pool: Pool) -> None:
-    keep(tables.address, pool.board.address, tables.address)
+    store_results(tables.address, pool.board.address, tables.address)

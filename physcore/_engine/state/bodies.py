@@ -39,7 +39,7 @@ class Body(Record, align=64):
     friction: F64  # for the colliders that have none of their own
     restitution: F64
     rolling_resistance: F64
-    colours: I64  # a bit for each colour that one of its constraints has
+    colors: I64  # a bit for each colour that one of its constraints has
     first_collider: I32
     collider_count: I32
     first_edge: I32  # of its list of pairs; an edge is 2 * pair + side
@@ -57,7 +57,7 @@ class Body(Record, align=64):
     trouble: I8
     rolls: Flag  # it has a round part
     deforms: Flag  # in this step
-    is_moored: Flag  # glued to something that does not yield, so its role is kinematic
+    is_anchored: Flag  # glued to something that does not yield, so its role is kinematic
 
 
 class Collider(Record, align=64):
@@ -80,7 +80,7 @@ class Collider(Record, align=64):
     travel: Vec32  # the same, with gravity and forces
     spin: Vec32  # its turn in this step
     arm: Vec32  # from the centre of mass to the shape's centre
-    weight: F32  # the size of its acceleration, which some tolerances follow
+    acceleration_magnitude: F32  # the size of its acceleration, which some tolerances follow
     layers: I32
     mask: I32
     friction: F64
@@ -94,11 +94,11 @@ class Collider(Record, align=64):
     is_turned: Flag
     is_concave: Flag  # a loose mesh, or part of a dynamic compound
     is_curved: Flag  # round, or a dense hull
-    is_moored: Flag
+    is_anchored: Flag
     overrides: I8  # a bit for each of friction, restitution and rolling resistance that is its own
 
 
-class Member(Record):
+class BodyNode(Record):
     """What the serial stages need of a body."""
 
     island: I32  # the lowest body in it
@@ -110,16 +110,16 @@ class Member(Record):
     assembly: I32  # the lowest body that joints connect it to
     assembly_size: I32  # in that body's row
     constraints: I32
-    excused_until: I32  # the last step in which its new overlaps come from being placed
+    placed_until: I32  # the last step in which its new overlaps come from being placed
     first_hit: F32  # the share of the step at which it meets something fast, or infinity
     blocked_at: F32  # the same for anything in its way
     mass: F32
     size: F32
-    weight: F32  # per kilogram
+    acceleration_magnitude: F32  # per kilogram
     sag: F32  # the demand of its own weight
-    held: F32  # its island's, from `Effort`
+    held: F32  # its island's, from `IslandStats`
     typical: F32
-    rung: I8  # the rung of its island
+    substep_level: I8  # the rung of its island
     role: I8
     asleep: Flag
     wobbles: Flag  # too fast for contacts, which freeze its inertia for the step
@@ -127,7 +127,7 @@ class Member(Record):
     was_glued: Flag
 
 
-class Calm(Record):
+class SleepState(Record):
     """An island's movement in two sleep windows, as a share of what counts as still."""
 
     now: F32
@@ -135,7 +135,7 @@ class Calm(Record):
     cradled: I64  # the last step in which a soft body bore on this one
 
 
-class Flight(Record):
+class CcdSweep(Record):
     """A stray's path from its last turn, and the next thing that it hits. Times are shares of the step."""
 
     travel: Vec64  # of a whole step at that rate
@@ -150,8 +150,8 @@ class Flight(Record):
     stamp: I64  # the step that all this is about
     own: I32  # the colliders that hit
     other: I32
-    strikes: I32
-    other_strikes: I32  # the other's, when the hit was found
+    impacts: I32
+    other_impacts: I32  # the other's, when the hit was found
     place: I32  # in the list of strays
 
 

@@ -11,15 +11,15 @@ TREE_STACK = MAX_TREE_DEPTH * WIDTH
 STACKS = 3  # for each worker: a search for bodies may hold one in a mesh, and that one in another
 
 
-class Bounds(Record):
+class Aabb(Record):
     low: Vec32
     high: Vec32
 
 
-class Node(Record, align=64):
+class BvhNode(Record, align=64):
     """Eight children, tested at once. A child is a later node, ~item for a leaf, or 0 for none."""
 
-    bounds: Wide[Bounds]
+    bounds: Wide[Aabb]
     children: Indices
     parent: I32  # WIDTH * node + lane
     depth: I32
@@ -28,23 +28,23 @@ class Node(Record, align=64):
     count: I32
 
 
-class Leaf(Record, align=32):
+class BvhLeaf(Record, align=32):
     low: Vec32
     high: Vec32
     item: I32
 
 
-class Tree(Record):
-    nodes: Span[Node]
+class Bvh(Record):
+    nodes: Span[BvhNode]
     node_count: I64
     leaf_count: I64
     wear: I64  # edits since it was built
 
 
-class Row(Record):
+class SortedAabbs(Record):
     """Every collider, in the order of a grid's buckets or of a sweep."""
 
-    bounds: Span[Wide[Bounds]]
+    bounds: Span[Wide[Aabb]]
     items: Span[I32]
     count: I64
     starts: Span[I32]  # of each bucket; or for each collider, of those that lie wholly beyond it

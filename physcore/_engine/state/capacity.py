@@ -6,24 +6,44 @@ import numpy as np
 
 from ..runtime.records import CACHE_LINE, WIDTH
 from ..runtime.tables import Tables
-from . import MAX_PATCHES, MAX_POINTS, NONE, RIM_POINTS, RUNGS, SPARE_MANIFOLD, STACKS, TREE_STACK, ContactBlock
+from . import (
+    MAX_CANDIDATES,
+    MAX_POINTS,
+    NONE,
+    RIM_POINTS,
+    SPARE_MANIFOLD,
+    STACKS,
+    SUBSTEP_LEVELS,
+    TREE_STACK,
+    ContactBlock,
+)
 
 APART = 16  # spare elements in a worker's scratch space, which keep it off its neighbour's cache line
 
 
 def for_bodies(tables: Tables) -> None:
     bodies, colliders = int(tables.head["body_count"]), int(tables.head["collider_count"])
-    known = len(tables["members"])
-    for name in ("edited", "awake", "awake_islands", "members", "calms", "loads", "efforts", "flights", "strays"):
+    known = len(tables["body_nodes"])
+    for name in (
+        "edited",
+        "awake",
+        "awake_islands",
+        "body_nodes",
+        "sleep_states",
+        "stack_loads",
+        "island_stats",
+        "ccd_sweeps",
+        "ccd_bodies",
+    ):
         tables.reserve(name, bodies)
-    tables["members"]["first_joint"][known:] = NONE
-    if len(tables["members"]) > known:
-        tables.resize("hit_queue", 2 << len(tables["members"]).bit_length())
+    tables["body_nodes"]["first_joint"][known:] = NONE
+    if len(tables["body_nodes"]) > known:
+        tables.resize("hit_queue", 2 << len(tables["body_nodes"]).bit_length())
     for name in ("moved", "leaves", "node_queue", "static_tree.nodes", "moving_tree.nodes"):
         tables.reserve(name, colliders + 1)
     tables.reserve("node_queue", len(tables["moving_tree.nodes"]))
-    for name in ("slot_bodies", "velocities", "free_velocities", "shifts", "mobilities", "drives"):
-        tables.reserve(name, bodies + WIDTH * (RUNGS + 2))
+    for name in ("slot_bodies", "velocities", "free_velocities", "delta_poses", "inverse_masses", "body_forces"):
+        tables.reserve(name, bodies + WIDTH * (SUBSTEP_LEVELS + 2))
 
 
 def for_glue(tables: Tables) -> None:
@@ -32,29 +52,29 @@ def for_glue(tables: Tables) -> None:
         for name, count in ("chunks", glued + 1), ("chunk_pieces", glued), ("chunk_bonds", bonds):
             tables.reserve(name, count)
         tables.reserve("pieces", int(tables.head["body_count"]))
-        for name in ("levers", "trials"):
+        for name in ("chunk_offsets", "trial_results"):
             tables.resize(name, manifolds)
 
 
 def for_networks(tables: Tables) -> None:
-    knots, joists = int(tables.head["knot_count"]), int(tables.head["joist_count"])
-    for name, count in ("knots", knots), ("clusters", 2 * knots), ("joists", joists):
+    knots, joists = int(tables.head["stress_node_count"]), int(tables.head["stress_spring_count"])
+    for name, count in ("stress_nodes", knots), ("clusters", 2 * knots), ("stress_springs", joists):
         tables.reserve(name, count, keep=0)
 
 
 def for_workers(tables: Tables, workers: int) -> None:
     head = tables.head
-    head["face_room"] = faces = int(head["most_faces"]) + APART
-    head["edge_room"] = edges = int(head["most_edges"]) + APART
-    head["polygon_room"] = points = 2 * max(int(head["most_corners"]), RIM_POINTS) + APART
+    head["face_capacity"] = faces = int(head["most_faces"]) + APART
+    head["edge_capacity"] = edges = int(head["most_edges"]) + APART
+    head["polygon_capacity"] = points = 2 * max(int(head["most_corners"]), RIM_POINTS) + APART
     shares = {
         "heights": 2 * faces,
         "corner_heights": faces,
         "edge_lists": edges,
         "polygons": 3 * points,
-        "patches": MAX_PATCHES,
+        "candidates": MAX_CANDIDATES,
         "stacks": STACKS * TREE_STACK,
-        "findings": 1,
+        "collide_results": 1,
         "joint_poses": WIDTH,
     }
     for name, share in shares.items():
@@ -83,24 +103,26 @@ def for_manifolds(tables: Tables) -> None:
     tables.reserve("manifolds", old + 1 - int(counter["value"]))
     count = len(tables["manifolds"])
     tables.resize("points", MAX_POINTS * count)
-    for name in ("forces", "outcomes", "links", "bearings"):
+    for name in ("forces", "contact_results", "manifold_nodes", "contact_loads"):
         tables.resize(name, count)
     for name in ("supports", "manifold_order"):
         tables.resize(name, count, keep=0)
-    tables.resize("pivots", count, keep=None if tables.head["compound_count"] or tables.head["loose_mesh_count"] else 0)
+    tables.resize(
+        "concave_anchors", count, keep=None if tables.head["compound_count"] or tables.head["dynamic_mesh_count"] else 0
+    )
     counter["value"] = _refill(tables, "free_manifolds", 0, max(old, SPARE_MANIFOLD + 1), count)
     for_glue(tables)
 
 
-def for_seats(tables: Tables) -> None:
-    for seating in ("contact_seating", "joint_seating"):
-        tables.reserve(f"{seating}.seats", int(tables.head[seating]["block_count"]) + 1, keep=0)  # and a spare
+def for_block_indices(tables: Tables) -> None:
+    for layout in ("contact_layout", "joint_layout"):
+        tables.reserve(f"{layout}.indices", int(tables.head[layout]["block_count"]) + 1, keep=0)  # and a spare
 
 
 def for_blocks(tables: Tables) -> None:
-    spare = tables["contact_seating.seats"]["line"][tables.head["contact_seating"]["block_count"]]
+    spare = tables["contact_layout.indices"]["line"][tables.head["contact_layout"]["block_count"]]
     tables.reserve("blocks", int(spare) * CACHE_LINE // (WIDTH * ContactBlock.dtype.itemsize) + 2, keep=0)
-    tables.reserve("joint_blocks", int(tables.head["joint_seating"]["block_count"]), keep=0)
+    tables.reserve("joint_blocks", int(tables.head["joint_layout"]["block_count"]), keep=0)
 
 
 def for_events(tables: Tables, extra: int = 0) -> None:

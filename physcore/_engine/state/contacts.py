@@ -6,7 +6,7 @@ from typing import Annotated
 
 from ..runtime.records import F32, F64, I8, I16, I32, I64, Ends, Flag, Quat32, Quat64, Record, Span, Vec32, Vec64
 from .bodies import Collider
-from .shapes import Tile
+from .shapes import TriangleHull
 
 GEOMETRIC_MEAN, MEAN, MINIMUM, MAXIMUM, PRODUCT = range(5)  # how a pair combines two materials
 NO_AXIS, FACE_A, FACE_B, EDGES = range(4)  # Pair.axis
@@ -15,8 +15,8 @@ UNCHANGED, RESHAPED, PARTED = range(3)  # ActivePair.change
 SPARE_MANIFOLD = 1  # for hits after the solver; 0 fills empty lanes
 LOOKAHEAD = 8  # pairs and manifolds lie scattered in their pools, so loops ask for them this many turns early
 MAX_POINTS = 4  # in a manifold
-PATCH_POINTS = 16  # gathered before they are reduced
-MAX_PATCHES = 256  # directions in which one body can touch one mesh; further ones join the nearest
+CANDIDATE_POINTS = 16  # gathered before they are reduced
+MAX_CANDIDATES = 256  # directions in which one body can touch one mesh; further ones join the nearest
 
 
 class Pair(Record, align=32):
@@ -25,7 +25,7 @@ class Pair(Record, align=32):
     colliders: Ends
     origin: Vec64  # B in A's frame when last examined
     turn: Quat32
-    leeway: F32  # how far B may drift from there before it is examined again
+    recycle_limit: F32  # how far B may drift from there before it is examined again
     manifold: I32  # the first
     stamp: I32  # the low bits of the step in which it was last updated
     separation: F32
@@ -65,7 +65,7 @@ class Manifold(Record, align=32):
     surface_velocity: Vec32  # B's less A's
     swell: F32  # the speed at which a deforming surface opens the gap
     size: F32
-    weight: F32
+    acceleration_magnitude: F32
     stiffness: F32  # of the contact's spring: 1, or 2 against a body that cannot yield
 
 
@@ -83,10 +83,10 @@ class ContactForce(Record, align=32):
     friction: Vec32  # on B, in world axes
     twist: F32
     rolling: Vec32
-    allowance: F32  # overlap from being placed, which gives no force
+    start_overlap: F32  # overlap from being placed, which gives no force
 
 
-class Outcome(Record, align=32):
+class ContactResult(Record, align=32):
     """What a manifold did in the last step."""
 
     anchor_a: Vec32  # of its friction centre, in world axes
@@ -97,7 +97,7 @@ class Outcome(Record, align=32):
     strain: F32  # force / (mass x size): its sag in sizes, times omega^2
 
 
-class Pivot(Record, align=32):
+class ConcaveAnchors(Record, align=32):
     """How a manifold's points act on a concave body: a compound, or a loose mesh. Zero for any other."""
 
     muted: Annotated[Span[F32], MAX_POINTS]  # 1 for a point that the body's other parts make needless
@@ -107,15 +107,15 @@ class Pivot(Record, align=32):
     radius_b: F32
 
 
-class Link(Record):
+class ManifoldNode(Record):
     """What the serial stages need of a manifold."""
 
     next: I32  # of the same pair
-    colour: I8
+    color: I8
     points: I8
 
 
-class Point(Record):
+class PointCandidate(Record):
     """A contact point in the making."""
 
     position: Vec64  # in A's frame
@@ -124,24 +124,24 @@ class Point(Record):
     feature: I64
 
 
-class Patch(Record):
+class ManifoldCandidate(Record):
     """A manifold in the making."""
 
     normal: Vec64
     flow: Vec64  # how far A's surface moves in the step, if it deforms
     count: I64
     force: ContactForce
-    points: Annotated[Span[Point], PATCH_POINTS]
+    points: Annotated[Span[PointCandidate], CANDIDATE_POINTS]
 
 
-class Probe(Record):
+class SimplexVertex(Record):
     """A corner of the simplex in a search for the nearest points."""
 
     offset: Vec64  # from a point of A
     on_b: Vec64  # to this one
 
 
-class Finding(Record, align=64):
+class CollideResult(Record, align=64):
     """What a worker's last look at two colliders found, besides its patches."""
 
     count: I64  # of patches
@@ -150,5 +150,5 @@ class Finding(Record, align=64):
     gap: F64  # a lower bound, at that time
     spare_pair: Pair  # for colliders that have none
     spare_colliders: Annotated[Span[Collider], 2]
-    simplex: Annotated[Span[Probe], 4]
-    tile: Tile
+    simplex: Annotated[Span[SimplexVertex], 4]
+    tile: TriangleHull

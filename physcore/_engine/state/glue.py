@@ -26,7 +26,7 @@ class Bond(Record):
     condition: I8
 
 
-class Screw(Record):
+class SpatialVector(Record):
     """A small movement and turn, or a force and a torque."""
 
     linear: Vec64
@@ -36,22 +36,22 @@ class Screw(Record):
 class Piece(Record):
     """What glue knows of a body."""
 
-    sag: Screw  # under its steady loads, in its own axes
+    sag: SpatialVector  # under its steady loads, in its own axes
     surge: Vec64  # its velocity over its anchor's, as the step began
     knock: Vec64  # impulses from hits after the solver, for the next step
     seat: Vec64  # its centre before such hits
     cracked: I64  # the last step in which a bond of it failed, or 0
     root: I32  # while chunks are found
     chunk: I32
-    knot: I32  # its place in its chunk
+    node: I32  # its place in its chunk
     is_listed: Flag  # it has a bond, or had
-    has_new_hub: Flag
+    has_new_body: Flag
 
 
 class Chunk(Record, align=64):
     """Dynamic bodies that bonds connect. Bonds to any other body moor it."""
 
-    hub: Body  # all of them as one, made anew in each step
+    body: Body  # all of them as one, made anew in each step
     start_center: Vec64  # of the hub or the anchor
     start_rotation: Quat64
     hardest: F64  # the force of its hardest blow in this step
@@ -63,9 +63,9 @@ class Chunk(Record, align=64):
     piece_count: I32
     first_bond: I32
     bond_count: I32
-    first_knot: I32  # its room for the network, in this step
-    first_joist: I32
-    touches: I32  # its manifolds
+    first_node: I32  # its room for the network, in this step
+    first_spring: I32
+    manifold_count: I32  # its manifolds
     anchor: I32  # the body that it moves with, or NONE
     may_be_pulled: Flag  # it is bonded to a kinematic body
     has_changed: Flag
@@ -73,7 +73,7 @@ class Chunk(Record, align=64):
     is_parted: Flag
 
 
-class Lever(Record, align=32):
+class ChunkOffsets(Record, align=32):
     """What glue changes in a manifold. The vectors lead from each side's hub to its own body's centre."""
 
     on_a: Vec32
@@ -81,7 +81,7 @@ class Lever(Record, align=32):
     play: F32  # the overlap that it lets pass
 
 
-class Trial(Record, align=32):
+class TrialResult(Record, align=32):
     """What a manifold did when it was last solved, whether or not that was kept."""
 
     anchor_a: Vec32  # of its friction centre
@@ -92,7 +92,7 @@ class Trial(Record, align=32):
     spread: F32  # the mean square of its points' distances from that centre
 
 
-class Joist(Record):
+class StressSpring(Record):
     """A bond, a contact or a piece's inertia as springs, in world axes."""
 
     arm_a: Vec64
@@ -105,19 +105,19 @@ class Joist(Record):
     bond: I32
 
 
-class Knot(Record):
+class StressNode(Record):
     """A node of the network: first the pieces, then the bodies that they touch, and last the ground."""
 
-    heading: Screw
-    response: Screw  # the forces that a move along the heading meets
+    heading: SpatialVector
+    response: SpatialVector  # the forces that a move along the heading meets
     arm: Vec64  # from the chunk's first piece
-    load: Screw
-    blow: Screw
-    before: Screw  # for a body that is touched: its contacts' pushes in the last step
+    load: SpatialVector
+    blow: SpatialVector
+    before: SpatialVector  # for a body that is touched: its contacts' pushes in the last step
     greatest: F64  # the greatest of them in this one
     struck: I32  # and the piece that took it, or NONE while none has stopped an approach
-    sag: Screw
-    residual: Screw
+    sag: SpatialVector
+    residual: SpatialVector
     body: I32
     contacts: I32
     root: I32
@@ -126,7 +126,7 @@ class Knot(Record):
 class Cluster(Record):
     """Neighbouring knots, moved as one to speed the solution up."""
 
-    total: Screw  # about the chunk's first piece
+    total: SpatialVector  # about the chunk's first piece
     center: Vec64  # of its springs to the rest
     stiffness: F64
     bending: Sym64  # inverted once it is complete

@@ -59,7 +59,7 @@ class Shortfall(Record):
     substeps: I64
 
 
-class Survey(Record):
+class MonitorState(Record):
     shortfalls: Span[Shortfall]  # by soft body
     accounts: Span[Account]
     known_colliders: I64

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Annotated
 
 from ..runtime.records import F32, I8, I32, Ends, Flag, Quat32, Quat64, Record, Span, Vec32, Vec64
-from .solver import Mobility
+from .solver import InverseMass
 
 AXES = 6
 TWIST = 3  # the axis about the frame's x
@@ -24,7 +24,7 @@ class Joint(Record):
     next_edge: Ends  # in a body's list; an edge is 2 * joint + side
     previous_edge: Ends
     serial: I32  # its place among the joints that users made
-    colour: I8
+    color: I8
     form: I8
     is_radial: Flag  # axis 0 runs from one anchor to the other
     has_cone: Flag  # axis 4 is the whole swing, in any direction
@@ -99,13 +99,13 @@ class JointRow(Record):
     curve: F32  # the speed by which turning alone will change the value over the substep
     impulse: F32  # in all
     change: F32
-    mobility: F32  # its inverse mass with no other axis held
+    inverse_mass: F32  # its inverse mass with no other axis held
     masses: Annotated[Span[F32], AXES]  # its row of the mass matrix, with the locked axes swept out
 
 
 class JointBlock(Record):
-    mobility_a: Mobility
-    mobility_b: Mobility
+    inverse_mass_a: InverseMass
+    inverse_mass_b: InverseMass
     pose: JointPose
     load: JointLoad
     rows: Annotated[Span[JointRow], AXES]

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Annotated
 
 from ..runtime.records import F64, I32, I64, Flag, Quat64, Record, Span, Vec64
-from .bvh import TREE_STACK, Leaf, Node, Tree
-from .contacts import Probe
-from .shapes import Tile
+from .bvh import TREE_STACK, Bvh, BvhLeaf, BvhNode
+from .contacts import SimplexVertex
+from .shapes import TriangleHull
 
 RAY, CAST, CLOSEST, OVERLAP = range(4)  # Search.mode
 POLYTOPE_CORNERS = 4096
@@ -66,7 +66,7 @@ class Rim(Record):
 class Workspace(Record):
     """Scratch space for two convex shapes."""
 
-    simplex: Annotated[Span[Probe], 4]
+    simplex: Annotated[Span[SimplexVertex], 4]
     moves: Annotated[Span[Vec64], POLYTOPE_CORNERS]
     corners: Annotated[Span[Vec64], POLYTOPE_CORNERS]  # the same, on a grid
     sides: Annotated[Span[Side], POLYTOPE_SIDES]
@@ -74,13 +74,13 @@ class Workspace(Record):
 
 
 class Search(Record, align=64):
-    tree: Tree  # of every collider, where it is now
+    tree: Bvh  # of every collider, where it is now
     places: Span[I32]  # by collider: WIDTH * node + lane, or NONE
     moved: Span[I32]  # bodies
-    leaves: Span[Leaf]
+    leaves: Span[BvhLeaf]
     node_queue: Span[I32]
     mesh_trees: Span[MeshTree]  # by shape
-    mesh_nodes: Span[Node]
+    mesh_nodes: Span[BvhNode]
     mesh_node_count: I64
 
     mode: I64
@@ -94,6 +94,6 @@ class Search(Record, align=64):
 
     stack: Annotated[Span[Visit], TREE_STACK]
     mesh_stack: Annotated[Span[Visit], TREE_STACK]
-    tile: Tile
-    own_tile: Tile
+    tile: TriangleHull
+    own_tile: TriangleHull
     workspace: Workspace

@@ -73,7 +73,7 @@ class Triangle(Record):
     encloses: Flag  # its normal points out of a solid
 
 
-class Tile(Record):
+class TriangleHull(Record):
     """A triangle in the form of a flat hull."""
 
     shape: Shape

@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import Annotated
 
 from ..runtime.records import F32, F64, I32, I64, Atomic, Flag, Indices, Quat64, Record, Span, Vec32, Vec64, Wide
-from .bvh import Node
+from .bvh import BvhNode
 
 UNPINNED, KEYED, FIXED = -3, -2, -1  # Particle.holder, unless it is a body
 OWNS_CORNER, OWNS_SIDE, OWNS_INSIDE = 1, 8, 64  # FaceBlock.owns; the first two are shifted by 0, 1 or 2
 MAX_FACE_CONTACTS = 24
 
 
-class Stretch(Record):
+class RowRange(Record):
     """Rows of a table."""
 
     first: I32
@@ -39,14 +39,14 @@ class Soft(Record, align=64):
     kept_volume: F64  # or 0
     layers: I32
     mask: I32
-    blocks: Stretch  # of particles
-    pins: Stretch
+    blocks: RowRange  # of particles
+    pins: RowRange
     depth: I32  # times that it is halved into patches
     edge_regions: I32  # where its own are in `region_starts`
     hinge_regions: I32
-    partner_regions: I32
-    faces: Stretch  # blocks, which are also the last of its tree's nodes
-    nodes: Stretch
+    pair_regions: I32
+    faces: RowRange  # blocks, which are also the last of its tree's nodes
+    nodes: RowRange
     enabled: Flag
     awake: Flag
     has_holders: Flag  # some pin is on a body
@@ -65,11 +65,11 @@ class Soft(Record, align=64):
 
     demand: F64
     leader: I32  # a dynamic body of its island, or NONE
-    rung: I32
+    substep_level: I32
     bend_interval: I32  # substeps
     is_starved: Flag
     is_gusty: Flag
-    partners: Stretch
+    pairs: RowRange
     haste: F64  # m/s: the most at which it closes with any of them
     gas_impulse: F64
     volume_error: F64
@@ -82,7 +82,7 @@ class Particle(Record, align=64):
     soft: I32
     patch: I32
     holder: I32
-    spokes: Stretch
+    spokes: RowRange
     hinges: F32  # that it is part of
     anchor: Vec64  # in its holder's axes, or where its keys put it at the end of the step
     pin_force: Vec64
@@ -97,16 +97,16 @@ class Spoke(Record):
     other: I32
 
 
-class Mote(Record, align=32):
+class SolverParticle(Record, align=32):
     """A particle in the solver."""
 
     velocity: Vec32  # first, for `scatter_front`
-    mobility: F32  # inverse mass; 0 if something that does not yield holds it
+    inverse_mass: F32  # inverse mass; 0 if something that does not yield holds it
     shift: Vec32  # since the step began
     backed: F32  # 1 once such a thing has borne on it in this step
 
 
-class Urge(Record, align=32):
+class ParticleForces(Record, align=32):
     """What changes a free particle's velocity in one substep."""
 
     kick: Vec32
@@ -120,7 +120,7 @@ class Sample(Record, align=32):
 
     place: Vec32  # from the body's origin
     velocity: Vec32
-    mobility: F32  # its inverse mass, as one of the hinges that share it feels it
+    inverse_mass: F32  # its inverse mass, as one of the hinges that share it feels it
 
 
 class Arrow(Record, align=32):
@@ -132,7 +132,7 @@ class ParticleBlock(Record):
     free_velocity: Vec32  # as it was before this substep's constraints
     swelling: Vec32  # what the gas has added to it
     bent: Vec32  # and what the hinges add in each substep
-    urge: Urge
+    forces: ParticleForces
 
 
 class EdgeEnds(Record):
@@ -140,7 +140,7 @@ class EdgeEnds(Record):
     b: Indices
 
 
-class Thread(Record):
+class StretchConstraint(Record):
     """An edge."""
 
     length: F32  # at rest
@@ -189,7 +189,7 @@ class SoftContact(Record, align=64):
     normal: Vec32  # away from the rigid body
     arm: Vec32
     gap: F32  # less what the particles' shifts add
-    mass: F32
+    effective_mass: F32
     slide_mass: F32
     friction: Vec32
     flow: Vec32  # of a surface that deforms or conveys
@@ -198,7 +198,7 @@ class SoftContact(Record, align=64):
     feature: I32
 
 
-class Partner(Record, align=64):
+class SoftPair(Record, align=64):
     """A collider that a soft body may touch in this step."""
 
     soft: I32
@@ -206,8 +206,8 @@ class Partner(Record, align=64):
     first_face: I32  # near it
     room: I32  # for contacts, in each of two halves
     first: I32  # of those
-    contacts: Stretch
-    old: Stretch  # before they were last found; at first, in `kept_contacts`
+    contacts: RowRange
+    old: RowRange  # before they were last found; at first, in `kept_contacts`
     slot: I32
     home: I32  # the smallest region that holds its contacts, or 0 if it has none
     region: I32  # and also the old ones
@@ -226,13 +226,13 @@ class Partner(Record, align=64):
     turn: Quat64
 
 
-class KeptPartner(Record):
+class KeptSoftPair(Record):
     key: I64  # the soft body in the high half, and the collider; these are sorted by it
-    contacts: Stretch
+    contacts: RowRange
     room: I32  # that it has been found to need
 
 
-class Tie(Record):
+class IslandLink(Record):
     """A dynamic body that shares an island with a soft one."""
 
     body: I32
@@ -240,7 +240,7 @@ class Tie(Record):
     demand: F64
 
 
-class Sounding(Record, align=64):
+class DistanceSample(Record, align=64):
     """A particle as a collider sees it, in that one's axes."""
 
     point: Vec64
@@ -268,30 +268,30 @@ class SoftWorld(Record, align=64):
     pins: Span[I32]  # each body's stretch starts where its particles do
     spokes: Span[Spoke]
     spoke_count: I64
-    region_starts: Span[I32]  # in the blocks of edges or of hinges, or in `partner_order`
+    region_starts: Span[I32]  # in the blocks of edges or of hinges, or in `pair_order`
     region_count: I64
     edge_ends: Span[EdgeEnds]
-    threads: Span[Wide[Thread]]
+    stretch_constraints: Span[Wide[StretchConstraint]]
     edge_count: I64  # blocks
     hinge_ends: Span[HingeEnds]
     hinges: Span[Wide[Hinge]]
     hinge_count: I64
     faces: Span[FaceBlock]
     face_count: I64
-    nodes: Span[Node]
+    nodes: Span[BvhNode]
     node_count: I64
-    ties: Span[Tie]
-    tie_count: I64
-    kept_partners: Span[KeptPartner]
-    kept_partner_count: I64
+    island_links: Span[IslandLink]
+    island_link_count: I64
+    kept_pairs: Span[KeptSoftPair]
+    kept_pair_count: I64
     kept_contacts: Span[SoftContact]
 
     workers: I64
-    rung: I64  # being solved
+    substep_level: I64  # being solved
     substep: I64  # within the step
     sweep: RegionSweep
-    motes: Span[Mote]
-    urges: Span[Urge]
+    solver_particles: Span[SolverParticle]
+    particle_forces: Span[ParticleForces]
     samples: Span[Sample]
     bends: Span[Arrow]  # forces
     bulges: Span[Arrow]  # the gradient of the volume
@@ -299,11 +299,11 @@ class SoftWorld(Record, align=64):
     particle_blocks: Span[Wide[ParticleBlock]]
     speeds: Span[F32]  # the greatest in each block, squared
     edge_blocks: Span[Wide[EdgeBlock]]
-    partners: Span[Partner]
-    partner_count: I64
-    partner_order: Span[I32]
+    pairs: Span[SoftPair]
+    pair_count: I64
+    pair_order: Span[I32]
     due: Span[I32]  # partners whose contacts must be found
     contacts: Span[SoftContact]
     full_count: Atomic
-    soundings: Span[Sounding]  # a share for each worker, whose first row counts its searches
-    sounding_room: I64
+    distance_samples: Span[DistanceSample]  # a share for each worker, whose first row counts its searches
+    sample_capacity: I64

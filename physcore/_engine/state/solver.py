@@ -8,9 +8,9 @@ from ..runtime.records import F32, I32, I64, Indices, Quat32, Record, Span, Sym3
 from .contacts import MAX_POINTS
 
 OVERFLOW = 63  # the colour of constraints that found no other; they are solved one by one
-COLOURS = OVERFLOW + 1
+COLORS = OVERFLOW + 1
 FRESH_START = 8  # substeps; a heavy body's carried velocity rounds away the small changes in its impulses
-RUNGS = 12  # each doubles the substeps
+SUBSTEP_LEVELS = 12  # each doubles the substeps
 CONTACTS, JOINTS = range(2)  # the families of constraints
 
 
@@ -19,7 +19,7 @@ class Velocity(Record, align=32):
     angular: Vec32
 
 
-class Shift(Record, align=32):
+class DeltaPose(Record, align=32):
     """A body's movement since the step began."""
 
     turn: Quat32
@@ -27,7 +27,7 @@ class Shift(Record, align=32):
     arc: F32  # the turn's angle over the length of its imaginary part: 2 while it is small
 
 
-class Mobility(Record, align=32):
+class InverseMass(Record, align=32):
     """Inverse mass along, and inverse inertia about, the world's axes."""
 
     linear: Vec32
@@ -35,11 +35,11 @@ class Mobility(Record, align=32):
     turns: F32  # 1 if its inertia turns with it: it is neither round nor locked
     burden: F32  # its island's heaviest mass over its own; 0 if it has joints
     locks: F32  # how many of its axes are locked
-    was_eased: F32  # 1 if it was eased out of an overlap in the last step, and has no speed of its own
+    was_depenetrated: F32  # 1 if it was eased out of an overlap in the last step, and has no speed of its own
     landings: F32  # faces of it that are about to hit
 
 
-class Drive(Record, align=32):
+class BodyForces(Record, align=32):
     """What changes a free body's velocity in one substep."""
 
     linear_kick: Vec32
@@ -50,7 +50,7 @@ class Drive(Record, align=32):
     inertia: Sym32  # in the body's axes, at any scale; zero if there is no gyroscopic term
 
 
-class Seats(Record):
+class BlockIndices(Record):
     """Who sits in each lane of a block. An empty lane has constraint 0 and slot 0, which are all zero."""
 
     constraint: Indices  # a manifold or a joint
@@ -65,7 +65,7 @@ class BlockPoint(Record):
     anchor_a: Vec32
     anchor_b: Vec32
     separation: F32
-    mass: F32
+    effective_mass: F32
     impulse: F32
     lever: F32  # distance from the friction centre
     approach: F32  # speed and impulse, during a bounce
@@ -103,36 +103,36 @@ class ContactBlock(Record):
     angular_a: Sym32
     linear_b: Vec32
     angular_b: Sym32
-    rate: F32  # of the soft contact
-    give: F32
+    bias_rate: F32  # of the soft contact
+    impulse_scale: F32
     push_limit: F32
     hard_speed: F32  # stopping this counts as being struck; negative if it was in the last step
-    gentle_give: F32  # these two then apply
+    gentle_impulse_scale: F32  # these two then apply
     gentle_limit: F32
     slop: F32
     roll_mass: F32
     roll: Vec32
     depth: F32
-    allowance: F32
+    start_overlap: F32
     spare: F32  # so that the points start on a cache line
     points: Annotated[Span[BlockPoint], MAX_POINTS]
 
 
 class Batches(Record):
-    starts: Annotated[Span[I32], COLOURS + 1]  # each colour's first block
-    colours: I64  # a bit for each that has any, but for the overflow
+    starts: Annotated[Span[I32], COLORS + 1]  # each colour's first block
+    colors: I64  # a bit for each that has any, but for the overflow
 
 
-class Seating(Record):
+class BlockLayout(Record):
     """The blocks of one family of constraints."""
 
-    seats: Span[Seats]
+    indices: Span[BlockIndices]
     block_count: I64
-    open_seats: Annotated[Span[I32], RUNGS * COLOURS * MAX_POINTS]  # the next lane, by rung, colour and form
-    next_blocks: Annotated[Span[I32], RUNGS * COLOURS]
+    open_lanes: Annotated[Span[I32], SUBSTEP_LEVELS * COLORS * MAX_POINTS]  # the next lane, by rung, colour and form
+    next_blocks: Annotated[Span[I32], SUBSTEP_LEVELS * COLORS]
 
 
-class Rung(Record):
+class SubstepGroup(Record):
     """The islands that take the same number of substeps."""
 
     first_slot: I32
@@ -145,30 +145,30 @@ class Rung(Record):
 class Stages(Record):
     """Addresses of the kernels that other kernels call. Each is compiled only when a world needs it."""
 
-    find_convex: I64
-    find_curved: I64
-    find_on_mesh: I64
-    find_curve_on_mesh: I64
-    find_between_meshes: I64
+    collide_convex: I64
+    collide_round: I64
+    collide_mesh_convex: I64
+    collide_mesh_round: I64
+    collide_meshes: I64
     prepare_joints: I64
-    aim_joints: I64
-    push_joints: I64
+    linearize_joints: I64
+    solve_joints_biased: I64
     relax_joints: I64
     store_joints: I64
-    search_strays: I64
-    begin_easing: I64
-    ease: I64
-    end_easing: I64
-    excuse_overlap: I64
+    find_ccd_hits: I64
+    begin_depenetration: I64
+    depenetrate: I64
+    end_depenetration: I64
+    allow_start_overlap: I64
     load_bodies: I64
     prepare_contacts: I64
     integrate_velocities: I64
     warm_start: I64
-    bounce: I64
-    push: I64
+    apply_restitution: I64
+    solve_biased: I64
     integrate_positions: I64
     relax: I64
-    follow_turns: I64
+    rotate_anchors: I64
     store_contacts: I64
     store_bodies: I64
     load_soft: I64

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..runtime.records import F32, F64, I32, Flag, Record
 
 
-class Bearing(Record):
+class ContactLoad(Record):
     """How a manifold carries weight."""
 
     level: F32  # cosine between its normal and the vertical: positive if B rests on A
@@ -24,7 +24,7 @@ class Support(Record):
     rise: F32
 
 
-class Load(Record):
+class StackLoad(Record):
     """What rests on a body, itself included."""
 
     first_support: I32
@@ -43,7 +43,7 @@ class Load(Record):
     demand: F32
 
 
-class Effort(Record):
+class IslandStats(Record):
     """Sums over an island."""
 
     strain: F64  # of the roots of its contacts' sags
@@ -60,5 +60,5 @@ class Effort(Record):
     contacts: I32
     joints: I32
     new_welds: I32
-    rung: I32
+    substep_level: I32
     is_starved: Flag  # it needs more than the top rung

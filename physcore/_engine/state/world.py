@@ -5,28 +5,38 @@ from __future__ import annotations
 from typing import Annotated
 
 from ..runtime.records import F64, I32, I64, Atomic, Flag, Record, Span, Vec64, Wide
-from .bodies import Body, Calm, Collider, Flight, Member, PoseKey, Track
-from .bvh import Leaf, Node, Row, Tree
+from .bodies import Body, BodyNode, CcdSweep, Collider, PoseKey, SleepState, Track
+from .bvh import Bvh, BvhLeaf, BvhNode, SortedAabbs
 from .contacts import (
     ActivePair,
+    CollideResult,
+    ConcaveAnchors,
     ContactForce,
     ContactPoint,
-    Finding,
-    Link,
+    ContactResult,
     Manifold,
-    Outcome,
+    ManifoldCandidate,
+    ManifoldNode,
     Pair,
-    Patch,
-    Pivot,
-    Point,
+    PointCandidate,
 )
 from .forces import Area, Event, Field
-from .glue import Bond, Chunk, Cluster, Glue, Joist, Knot, Lever, Piece, Trial
+from .glue import Bond, Chunk, ChunkOffsets, Cluster, Glue, Piece, StressNode, StressSpring, TrialResult
 from .joints import AxisForce, Joint, JointAxis, JointBlock, JointLoad, JointPose
 from .shapes import Corner, Edge, Face, Shape, Triangle, Vertex
 from .soft import SoftWorld
-from .solver import RUNGS, ContactBlock, Drive, Mobility, Rung, Seating, Shift, Stages, Velocity
-from .substeps import Bearing, Effort, Load, Support
+from .solver import (
+    SUBSTEP_LEVELS,
+    BlockLayout,
+    BodyForces,
+    ContactBlock,
+    DeltaPose,
+    InverseMass,
+    Stages,
+    SubstepGroup,
+    Velocity,
+)
+from .substeps import ContactLoad, IslandStats, StackLoad, Support
 
 
 class Tuning(Record):
@@ -93,12 +103,12 @@ class State(Record, align=64):
     neighbour_count: I64
     triangles: Span[Triangle]
     triangle_count: I64
-    mesh_nodes: Span[Node]
+    mesh_nodes: Span[BvhNode]
     mesh_node_count: I64
     moves: Span[Vec64]  # of the vertices of deforming meshes, in this step
     move_count: I64
     mesh_count: I64
-    loose_mesh_count: I64
+    dynamic_mesh_count: I64
     curve_count: I64  # round shapes and dense hulls
     compound_count: I64
     indexed_shapes: I64  # the meshes before this one have their trees
@@ -106,12 +116,12 @@ class State(Record, align=64):
     most_edges: I64
     most_corners: I64  # of any face
 
-    static_tree: Tree
-    moving_tree: Tree
-    row: Row
+    static_tree: Bvh
+    moving_tree: Bvh
+    sorted_aabbs: SortedAabbs
     moved: Span[I32]
     moved_count: I64
-    leaves: Span[Leaf]
+    leaves: Span[BvhLeaf]
     node_queue: Span[I32]
 
     pairs: Span[Pair]
@@ -128,9 +138,9 @@ class State(Record, align=64):
     manifolds: Span[Manifold]
     points: Span[ContactPoint]  # MAX_POINTS for each manifold
     forces: Span[ContactForce]
-    outcomes: Span[Outcome]
-    pivots: Span[Pivot]
-    links: Span[Link]
+    contact_results: Span[ContactResult]
+    concave_anchors: Span[ConcaveAnchors]
+    manifold_nodes: Span[ManifoldNode]
     manifold_order: Span[I32]
     new_manifolds: I64  # since they were last put in order
     free_manifolds: Span[I32]
@@ -146,8 +156,8 @@ class State(Record, align=64):
     edited_joint_count: I64
     awake_joints: Span[I32]
     awake_joint_count: I64
-    any_towing: Flag  # a moving kinematic body has a joint
-    any_snapped: Flag
+    any_kinematic_joint: Flag  # a moving kinematic body has a joint
+    any_joint_broke: Flag
 
     glues: Span[Glue]
     glue_count: I64
@@ -161,12 +171,12 @@ class State(Record, align=64):
     chunk_pieces: Span[I32]
     chunk_bonds: Span[I32]
     chunks_stale: Flag
-    levers: Span[Lever]  # by manifold
-    trials: Span[Trial]
-    knots: Span[Knot]  # each stirred chunk has its own stretch of these three
-    knot_count: I64
-    joists: Span[Joist]
-    joist_count: I64
+    chunk_offsets: Span[ChunkOffsets]  # by manifold
+    trial_results: Span[TrialResult]
+    stress_nodes: Span[StressNode]  # each stirred chunk has its own stretch of these three
+    stress_node_count: I64
+    stress_springs: Span[StressSpring]
+    stress_spring_count: I64
     clusters: Span[Cluster]
 
     soft: SoftWorld
@@ -176,24 +186,24 @@ class State(Record, align=64):
     areas: Span[Area]
     area_count: I64
     area_order: Span[I32]  # the enabled ones, by rising priority
-    has_surroundings: Flag
-    sightings: Span[I64]  # bodies found in areas in this step, with the body in the high half
-    sighting_count: Atomic
+    has_fields_or_areas: Flag
+    area_hits: Span[I64]  # bodies found in areas in this step, with the body in the high half
+    area_hit_count: Atomic
     occupants: Span[I64]  # the same for every body, asleep too, in order
     events: Span[Event]
     event_count: Atomic
 
-    members: Span[Member]
-    calms: Span[Calm]
+    body_nodes: Span[BodyNode]
+    sleep_states: Span[SleepState]
     touches: Span[I32]  # the active pairs that are solved
     touch_islands: Span[I32]
     touch_count: I64
     siblings: Span[I32]  # those of compounds
     sibling_keys: Span[I64]  # and their bodies
-    bearings: Span[Bearing]  # for each manifold
+    contact_loads: Span[ContactLoad]  # for each manifold
     supports: Span[Support]  # likewise
-    loads: Span[Load]
-    efforts: Span[Effort]  # by island
+    stack_loads: Span[StackLoad]
+    island_stats: Span[IslandStats]  # by island
     starved_count: Atomic  # islands that need more than the top rung
     island_count: I64
     largest_island: I64  # bodies
@@ -202,18 +212,18 @@ class State(Record, align=64):
     layout_stale: Flag
     touches_stale: Flag  # the islands too
 
-    rungs: Annotated[Span[Rung], RUNGS]
-    contact_seating: Seating
-    joint_seating: Seating
+    substep_groups: Annotated[Span[SubstepGroup], SUBSTEP_LEVELS]
+    contact_layout: BlockLayout
+    joint_layout: BlockLayout
     first_dynamic_slot: I64  # slot 0 stands for every static body, then come the kinematic ones
     manifold_count: I64
     point_count: I64
     slot_bodies: Span[I32]
     velocities: Span[Velocity]
     free_velocities: Span[Velocity]  # as they were before this substep's constraints
-    shifts: Span[Shift]
-    mobilities: Span[Mobility]
-    drives: Span[Drive]
+    delta_poses: Span[DeltaPose]
+    inverse_masses: Span[InverseMass]
+    body_forces: Span[BodyForces]
     blocks: Span[Wide[ContactBlock]]
     joint_blocks: Span[Wide[JointBlock]]
     joint_poses: Span[JointPose]
@@ -226,22 +236,22 @@ class State(Record, align=64):
     bounce_sweep: I64  # within the substep; NONE for a stray's hit
     bounce_count: Atomic
     any_overlapped: Flag
-    is_easing: Flag
+    is_depenetrating: Flag
     any_trouble: Flag
 
     any_fast: Flag  # some manifold has a `hit_time`
-    flights: Span[Flight]
-    strays: Span[I32]
-    stray_count: Atomic
+    ccd_sweeps: Span[CcdSweep]
+    ccd_bodies: Span[I32]
+    ccd_count: Atomic
     hit_queue: Span[I32]
 
     stacks: Span[I32]  # scratch space, a share for each worker
-    face_room: I64
-    edge_room: I64
-    polygon_room: I64
+    face_capacity: I64
+    edge_capacity: I64
+    polygon_capacity: I64
     heights: Span[F64]
     corner_heights: Span[Vec64]
     edge_lists: Span[I32]
-    polygons: Span[Point]
-    patches: Span[Patch]
-    findings: Span[Finding]
+    polygons: Span[PointCandidate]
+    candidates: Span[ManifoldCandidate]
+    collide_results: Span[CollideResult]

@@ -23,14 +23,14 @@ from ..state import (
     GENERAL_JOINT,
     LOOKAHEAD,
     NONE,
-    RUNGS,
+    SUBSTEP_LEVELS,
     ActivePair,
-    Effort,
+    BodyNode,
+    IslandLink,
+    IslandStats,
     Joint,
     JointLoad,
-    Member,
     State,
-    Tie,
 )
 from .stacks import FEW_BODIES, add_support, carry_loads, clear_load
 
@@ -59,8 +59,8 @@ def _weigh_islands(state: State, begin: int, islands: Islands) -> None:
         if not is_among(state.awake_islands[i], islands):
             continue
         index = state.awake[i]
-        member = state.members[index]
-        effort = state.efforts[member.island]
+        member = state.body_nodes[index]
+        effort = state.island_stats[member.island]
         if member.island == index:  # an island's lowest body comes first
             effort.heaviest = effort.lightest = member.mass
             effort.demand = effort.held = effort.strain = effort.typical = 0.0
@@ -69,27 +69,27 @@ def _weigh_islands(state: State, begin: int, islands: Islands) -> None:
         effort.heaviest, effort.lightest = max(effort.heaviest, member.mass), min(effort.lightest, member.mass)
         effort.held, effort.typical = effort.held + member.held, effort.typical + member.typical
         effort.bodies += 1
-        clear_load(state.loads[index], member)
+        clear_load(state.stack_loads[index], member)
         member.constraints = 0
 
 
 @inline
-def _is_landing(state: State, manifold: int, member: Member) -> bool:
-    bearing = state.bearings[manifold]
-    is_hard = bearing.thrust_a + bearing.thrust_b > bounce_speed(state, member.size, member.weight)
-    return is_hard and abs(bearing.level) > LEVEL and state.links[manifold].points > 2
+def _is_landing(state: State, manifold: int, member: BodyNode) -> bool:
+    bearing = state.contact_loads[manifold]
+    is_hard = bearing.thrust_a + bearing.thrust_b > bounce_speed(state, member.size, member.acceleration_magnitude)
+    return is_hard and abs(bearing.level) > LEVEL and state.manifold_nodes[manifold].points > 2
 
 
 @inline
 def _read_contacts(state: State, entry: ActivePair) -> None:
     body_a, body_b = leader_of(state, entry.body_a), leader_of(state, entry.body_b)
-    a, b = state.members[body_a], state.members[body_b]
+    a, b = state.body_nodes[body_a], state.body_nodes[body_b]
     a_is_lighter = a.role == DYNAMIC and (b.role != DYNAMIC or a.mass < b.mass)
     light, heavy = (a, b) if a_is_lighter else (b, a)
-    effort, index = state.efforts[light.island], entry.manifold
+    effort, index = state.island_stats[light.island], entry.manifold
     is_mixed = effort.heaviest > MIXED * effort.lightest
     while index != NONE:
-        bearing, strain = state.bearings[index], state.outcomes[index].strain / base_stiffness(state)
+        bearing, strain = state.contact_loads[index], state.contact_results[index].strain / base_stiffness(state)
         light.constraints += 1
         if heavy.role == DYNAMIC:  # any other may be shared with another thread's islands
             heavy.constraints += 1
@@ -103,60 +103,65 @@ def _read_contacts(state: State, entry: ActivePair) -> None:
             # Stopping a heavy body through a light one takes about the root of their ratio in substeps.
             travel = (bearing.thrust_b if a_is_lighter else bearing.thrust_a) * state.timestep / state.tuning.substeps
             dent = (travel / (DENT * state.tuning.sag * light.size)) ** 2 * heavy.mass / light.mass
-            load = state.loads[body_a if a_is_lighter else body_b]
+            load = state.stack_loads[body_a if a_is_lighter else body_b]
             load.blow = max(load.blow, min(dent, HARDEST_BLOW * ratio_demand(light, heavy.mass)))
         if bearing.hit_time < inf and a.joint_count + b.joint_count:  # the blow must travel through joints
             jolt = (bearing.haste / (state.tuning.substeps * JOLT * state.tuning.sag)) ** 2
             effort.demand = max(effort.demand, min(jolt, HARDEST_JOLT))
-        if bearing.hit_time < inf and heavy.role == DYNAMIC and state.links[index].points > 2 and effort.bodies < MANY:
+        if (
+            bearing.hit_time < inf
+            and heavy.role == DYNAMIC
+            and state.manifold_nodes[index].points > 2
+            and effort.bodies < MANY
+        ):
             effort.demand = max(effort.demand, SLAM)
         if strain == 0.0 and heavy.role != DYNAMIC and _is_landing(state, index, light):
-            load = state.loads[body_a if a_is_lighter else body_b]
+            load = state.stack_loads[body_a if a_is_lighter else body_b]
             load.landings += 1
             if load.landings > 1 and effort.bodies < MANY:
                 effort.demand = max(effort.demand, SLAM)
         if bearing.breadth == 0.0 and strain > BRACING * state.tuning.sag * light.sag:
-            state.loads[body_a if a_is_lighter else body_b].braces += 1
+            state.stack_loads[body_a if a_is_lighter else body_b].braces += 1
             if heavy.role == DYNAMIC:
-                state.loads[body_b if a_is_lighter else body_a].braces += 1
+                state.stack_loads[body_b if a_is_lighter else body_a].braces += 1
         add_support(state, body_a, body_b, index, is_mixed)
-        index = state.links[index].next
+        index = state.manifold_nodes[index].next
 
 
 @inline
 def _read_joint(state: State, joint: Joint, load: JointLoad, islands: Islands) -> None:
-    body = joint.bodies[0 if state.members[joint.bodies[0]].role == DYNAMIC else 1]
-    island, capacity = state.members[body].island, float(1 << 2 * state.members[body].rung)
+    body = joint.bodies[0 if state.body_nodes[joint.bodies[0]].role == DYNAMIC else 1]
+    island, capacity = state.body_nodes[body].island, float(1 << 2 * state.body_nodes[body].substep_level)
     if not is_among(island, islands):
         return
-    effort = state.efforts[island]
+    effort = state.island_stats[island]
     for side in range(2):
-        if not joint.grounded[side] and state.members[joint.bodies[side]].role == DYNAMIC:
-            state.members[joint.bodies[side]].constraints += 1
+        if not joint.grounded[side] and state.body_nodes[joint.bodies[side]].role == DYNAMIC:
+            state.body_nodes[joint.bodies[side]].constraints += 1
     gap = max(load.gap, load.bend) * capacity
     effort.joints, effort.gap, effort.worst_gap = effort.joints + 1, effort.gap + gap, max(effort.worst_gap, gap)
     if joint.form == GENERAL_JOINT:  # a bend moves all that lies beyond it
-        assembly = state.members[body].assembly
+        assembly = state.body_nodes[body].assembly
         reach = length(state.bodies[body].center - state.bodies[assembly].center) / state.bodies[body].radius
         effort.bend = max(effort.bend, load.bend * capacity)
-        effort.reach = max(effort.reach, min(reach, 2.0 * (state.members[assembly].assembly_size - 2)))
+        effort.reach = max(effort.reach, min(reach, 2.0 * (state.body_nodes[assembly].assembly_size - 2)))
         effort.new_welds += load.age == 0.0 and joint.is_weld
 
 
 @inline
-def _read_tie(state: State, tie: Tie, islands: Islands) -> None:
-    member = state.members[leader_of(state, tie.body)]
+def _read_tie(state: State, tie: IslandLink, islands: Islands) -> None:
+    member = state.body_nodes[leader_of(state, tie.body)]
     if is_among(member.island, islands):
-        state.efforts[member.island].demand = max(state.efforts[member.island].demand, tie.demand)
+        state.island_stats[member.island].demand = max(state.island_stats[member.island].demand, tie.demand)
         member.constraints += 1
 
 
 @inline
-def _own_demand(state: State, index: int, member: Member, effort: Effort) -> float:
+def _own_demand(state: State, index: int, member: BodyNode, effort: IslandStats) -> float:
     """A body needs nothing while it flies. Only one that is held from two sides can be squeezed or stretched."""
     if member.constraints == 0:
         return 0.0
-    load = state.loads[index]
+    load = state.stack_loads[index]
     demand = max(member.sag, load.demand)
     if member.constraints > 1:
         demand = max(demand, load.blow, ratio_demand(member, effort.heaviest) if member.joint_count else 0.0)
@@ -167,13 +172,13 @@ def _own_demand(state: State, index: int, member: Member, effort: Effort) -> flo
 def rung_for(state: State, demand: float) -> int:
     """The lowest that meets it, or else the highest that the settings allow."""
     rung, tuning = 0, state.tuning
-    while demand > 1 << 2 * rung and rung + 1 < RUNGS and tuning.substeps << rung + 1 <= tuning.max_substeps:
+    while demand > 1 << 2 * rung and rung + 1 < SUBSTEP_LEVELS and tuning.substeps << rung + 1 <= tuning.max_substeps:
         rung += 1
     return rung
 
 
 @inline
-def _settle(state: State, effort: Effort) -> None:
+def _settle(state: State, effort: IslandStats) -> None:
     tuning, demand = state.tuning, effort.demand
     typical = (effort.strain / max(effort.contacts, 1)) ** 2 / (TYPICAL_SAG * tuning.sag)
     # Means over its bodies, so that a pile does not take on the past of every pebble that lands on it.
@@ -194,48 +199,48 @@ def _settle(state: State, effort: Effort) -> None:
     effort.is_starved = demand > capacity
     if effort.is_starved:
         fetch_add(state.starved_count, 1)
-    effort.rung, effort.held = rung, max(needed, min(fading, capacity))  # so a rung is kept for two half-lives
+    effort.substep_level, effort.held = rung, max(needed, min(fading, capacity))  # so a rung is kept for two half-lives
 
 
 @inline
 def _change_rung(state: State, index: int, rung: int) -> None:
     """A velocity is that of half a substep ago, so in free flight a new substep must not pass for a push."""
-    body, member, substep = state.bodies[index], state.members[index], state.timestep / state.tuning.substeps
+    body, member, substep = state.bodies[index], state.body_nodes[index], state.timestep / state.tuning.substeps
     if body.is_flying:
         body.linear_velocity += acceleration(state, body) * (
-            0.5 * (substep / (1 << member.rung) - substep / (1 << rung))
+            0.5 * (substep / (1 << member.substep_level) - substep / (1 << rung))
         )
-    member.rung, state.layout_stale = rung, True
+    member.substep_level, state.layout_stale = rung, True
 
 
 @kernel
-def choose_rungs(state: State, begin: int, end: int, worker: int) -> None:
+def choose_substeps(state: State, begin: int, end: int, worker: int) -> None:
     """For the islands whose lowest bodies are in that stretch of the awake list."""
     islands = state.awake[begin], state.awake[end - 1]
     _weigh_islands(state, begin, islands)
     for i in range(state.touch_count):
         if is_among(state.touch_islands[i], islands):
             coming = state.active[state.touches[min(i + LOOKAHEAD, state.touch_count - 1)]].manifold
-            prefetch(state.bearings, coming)
-            prefetch(state.outcomes, coming)
+            prefetch(state.contact_loads, coming)
+            prefetch(state.contact_results, coming)
             _read_contacts(state, state.active[state.touches[i]])
     for i in range(state.awake_joint_count):
         index = state.awake_joints[i]
         _read_joint(state, state.joints[index], state.joint_loads[index], islands)
-    for i in range(state.soft.tie_count):
-        _read_tie(state, state.soft.ties[i], islands)
+    for i in range(state.soft.island_link_count):
+        _read_tie(state, state.soft.island_links[i], islands)
     carry_loads(state, begin, islands)
     for i in range(begin, state.awake_count):
         if is_among(state.awake_islands[i], islands):
-            member = state.members[state.awake[i]]
-            effort = state.efforts[member.island]
+            member = state.body_nodes[state.awake[i]]
+            effort = state.island_stats[member.island]
             effort.demand = max(effort.demand, _own_demand(state, state.awake[i], member, effort))
     for i in range(begin, state.awake_count):
         index = state.awake[i]
-        member, effort = state.members[index], state.efforts[state.awake_islands[i]]
+        member, effort = state.body_nodes[index], state.island_stats[state.awake_islands[i]]
         if is_among(state.awake_islands[i], islands) and is_solved(member):
             if member.island == index:
                 _settle(state, effort)
             member.held, member.typical = effort.held, effort.typical
-            if member.rung != effort.rung:
-                _change_rung(state, index, effort.rung)
+            if member.substep_level != effort.substep_level:
+                _change_rung(state, index, effort.substep_level)

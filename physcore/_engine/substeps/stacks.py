@@ -11,7 +11,7 @@ from ..constants import base_stiffness, ratio_demand
 from ..graph.islands import Islands, is_among
 from ..runtime.jit import inline
 from ..runtime.maths import clamp
-from ..state import DYNAMIC, NONE, Load, Member, State
+from ..state import DYNAMIC, NONE, BodyNode, StackLoad, State
 
 STEEP = 0.3  # cosine between a normal and the vertical, below which a contact bears no weight
 BUCKLING = 0.3  # of the load that would topple a stack on its springs
@@ -20,7 +20,7 @@ STACK_SAG = 20.0  # tolerances, at the top of a stack
 
 
 @inline
-def clear_load(load: Load, member: Member) -> None:
+def clear_load(load: StackLoad, member: BodyNode) -> None:
     load.first_support, load.next, load.above, load.braces, load.landings = NONE, NONE, 0, 0, 0
     load.heaviest = load.carried = member.mass
     load.moment = load.spring = load.rocking = load.buckling = load.sag = load.blow = load.demand = 0.0
@@ -28,11 +28,11 @@ def clear_load(load: Load, member: Member) -> None:
 
 @inline
 def add_support(state: State, a: int, b: int, manifold: int, is_mixed: bool) -> None:
-    bearing = state.bearings[manifold]
+    bearing = state.contact_loads[manifold]
     if abs(bearing.level) < STEEP or not (is_mixed or bearing.breadth > 0.0):
         return
     upper, lower = (b, a) if bearing.level > 0.0 else (a, b)
-    top, bottom, load = state.members[upper], state.members[lower], state.loads[upper]
+    top, bottom, load = state.body_nodes[upper], state.body_nodes[lower], state.stack_loads[upper]
     if top.role != DYNAMIC:
         return
     # Stiffnesses over omega^2: about the reduced mass, and that times the square of the contact's breadth.
@@ -43,18 +43,18 @@ def add_support(state: State, a: int, b: int, manifold: int, is_mixed: bool) -> 
         support = state.supports[manifold]
         support.body, support.next, support.spring, support.rise = lower, load.first_support, spring, bearing.rise
         load.first_support = manifold
-        state.loads[lower].above += 1
+        state.stack_loads[lower].above += 1
 
 
 @inline
 def _pass_down(state: State, index: int, last: int) -> int:
     """Dunkerley's sum: a stack topples when its contacts' shares of weight x height / stiffness add up to one."""
-    member, load = state.members[index], state.loads[index]
+    member, load = state.body_nodes[index], state.stack_loads[index]
     if load.spring > 0.0:
-        weight = member.weight / base_stiffness(state)
+        weight = member.acceleration_magnitude / base_stiffness(state)
         load.buckling += weight * (load.moment + 0.5 * member.size * load.carried) / load.rocking
         load.sag += weight * load.carried / (load.spring * member.size)
-    tolerance, care = state.tuning.sag, clamp(FEW_BODIES / state.efforts[member.island].bodies, 1.0, 3.0) ** 2
+    tolerance, care = state.tuning.sag, clamp(FEW_BODIES / state.island_stats[member.island].bodies, 1.0, 3.0) ** 2
     slender = max(
         load.buckling * care / BUCKLING * (state.tuning.normal_sag / tolerance), load.sag / (STACK_SAG * tolerance)
     )
@@ -63,7 +63,7 @@ def _pass_down(state: State, index: int, last: int) -> int:
     edge = load.first_support
     while edge != NONE:
         support = state.supports[edge]
-        below = state.loads[support.body]
+        below = state.stack_loads[support.body]
         below.heaviest, below.above, edge = max(below.heaviest, load.heaviest), below.above - 1, support.next
         if support.spring > 0.0 and not is_buried:
             share = support.spring / load.spring
@@ -71,7 +71,7 @@ def _pass_down(state: State, index: int, last: int) -> int:
             below.moment += share * (load.moment + load.carried * support.rise)
             below.buckling, below.sag = max(below.buckling, load.buckling), max(below.sag, load.sag)
         if below.above == 0:
-            state.loads[last].next, last = support.body, support.body
+            state.stack_loads[last].next, last = support.body, support.body
     return last
 
 
@@ -81,13 +81,13 @@ def carry_loads(state: State, begin: int, islands: Islands) -> None:
     index = last = NONE  # the ends of a queue
     for i in range(begin, state.awake_count):
         body = state.awake[i]
-        load = state.loads[body]
+        load = state.stack_loads[body]
         if is_among(state.awake_islands[i], islands) and load.above == 0 and load.first_support != NONE:
             if last == NONE:
                 index = body
             else:
-                state.loads[last].next = body
+                state.stack_loads[last].next = body
             last = body
     while index != NONE:
         last = _pass_down(state, index, last)
-        index = state.loads[index].next
+        index = state.stack_loads[index].next

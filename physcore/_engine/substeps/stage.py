@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..runtime.pool import Pool
 from ..runtime.tables import Tables
-from .choose import choose_rungs
+from .choose import choose_substeps
 
 
 def choose_levels(tables: Tables, pool: Pool) -> None:
@@ -12,4 +12,4 @@ def choose_levels(tables: Tables, pool: Pool) -> None:
     head, awake = tables.head, int(tables.head["awake_count"])
     head["starved_count"]["value"] = 0
     parts = pool.threads if 2 * head["largest_island"] <= awake else 1
-    pool.run(choose_rungs, tables, 0, awake, max(awake // parts, 1))
+    pool.run(choose_substeps, tables, 0, awake, max(awake // parts, 1))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...world.simulation import Frame, Plan, Take
+from ...world.simulation import Frame, Plan, RecordingRun
 from ..common import archives
 from ..common.documents import plain
 from ..snapshot import cache, snapshots
@@ -18,7 +18,7 @@ VERSION = 1
 
 
 class Checkpoint(NamedTuple):
-    take: Take
+    take: RecordingRun
     identity: str  # of the run
     rows: dict[str, int]  # that each of the recording's arrays has
     checksums: dict[str, int]  # CRC-32 of those rows; older files have none
@@ -52,7 +52,7 @@ def load(path: Path) -> Checkpoint:
         contents = snapshots.unsealed(archive.manifest({"checkpoint": VERSION}))
         facts, plan = contents.data, contents.table("plan")
         world, is_exact = snapshots.read(archive, contents.table("snapshot"))
-        take = Take(world, Plan.of(world, **plan.data | {"fps": plan.value("fps")}))
+        take = RecordingRun(world, Plan.of(world, **plan.data | {"fps": plan.value("fps")}))
         take.cast, take.start_time = recordings.read_cast(contents.table("cast")), facts["start_time"]
         take.done, take.last = facts["done"], Frame(np.zeros(0), archive.array("last_rotations"), np.zeros(0), [])
         monitor = take.monitor

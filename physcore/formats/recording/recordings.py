@@ -11,7 +11,7 @@ import numpy as np
 from ...common import checks, timeline
 from ...common.arrays import Floats, Rows, frozen
 from ...results.events import Events, sort_events
-from ...results.recorded_bodies import Cast, SoftMesh
+from ...results.recorded_bodies import RecordedBodies, SoftMesh
 from ...results.recording import Recording
 from ...results.report import Finding, Report, Topic
 from ...shapes import TriangleMesh
@@ -27,7 +27,7 @@ LATER = ("bond_break", "vertices")  # arrays that older files lack
 MOTION = ("positions", "rotations", "vertices")
 
 
-def row_types(cast: Cast) -> dict[str, np.dtype[Any]]:
+def row_types(cast: RecordedBodies) -> dict[str, np.dtype[Any]]:
     """Of each array. Those of the motion have a row for each frame."""
     shapes = (len(cast.names), 3), (len(cast.names), 4), (cast.vertex_count, 3)
     return {name: np.dtype((np.float64, shape)) for name, shape in zip(MOTION, shapes, strict=True)} | EVENT_TYPES
@@ -50,7 +50,7 @@ def write_manifest(archive: archives.Writer, facts: Table) -> None:
     archive.manifest("recording", VERSION, timing | contents)
 
 
-def describe_cast(archive: archives.Writer, cast: Cast) -> Table:
+def describe_cast(archive: archives.Writer, cast: RecordedBodies) -> Table:
     shapes = ShapeWriter()
     table = {
         "shapes": shapes.tables,
@@ -92,7 +92,7 @@ def load(path: Path) -> Recording:
             )
 
 
-def read_cast(entry: Entry) -> Cast:
+def read_cast(entry: Entry) -> RecordedBodies:
     names, reader = entry.get("names", list), ShapeReader(entry.table("shapes"))
     shapes = [reader.named(entry, "body_shapes", name) for name in entry.get("body_shapes", list)]
     if len(shapes) != len(names) or not all(isinstance(name, str | None) for name in names):
@@ -105,7 +105,7 @@ def read_cast(entry: Entry) -> Cast:
         for keys in entry.tables("deform"):
             body = checks.whole(keys.get("body", int), "deform", "body", 0, len(names) - 1)
             vertex_keys[body] = _read_vertex_keys(keys, shapes[body])
-    return Cast(tuple(names), tuple(shapes), is_static, vertex_keys, tuple(_read_soft_meshes(entry)))
+    return RecordedBodies(tuple(names), tuple(shapes), is_static, vertex_keys, tuple(_read_soft_meshes(entry)))
 
 
 def _read_soft_meshes(entry: Entry) -> Iterator[SoftMesh]:

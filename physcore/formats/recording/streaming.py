@@ -22,7 +22,7 @@ from ...common.progress import Cancel, Progress, check_callbacks
 from ...common.units import quantity
 from ...results.events import sort_events
 from ...results.recording import Recording
-from ...world.simulation import Frame, Plan, Take
+from ...world.simulation import Frame, Plan, RecordingRun
 from ...world.snapshot import overwrite
 from ...world.world import World
 from ..common import archives, drafts
@@ -44,7 +44,7 @@ def stream(
     identity = scenes.fingerprint(world, plan, world._storage.tables.head["step"])
     with spool.claimed():
         if not (may_resume and spool.checkpoint.exists()):
-            take = Take(world, plan)
+            take = RecordingRun(world, plan)
             return spool.run(take, identity, spool.start(take, identity), progress, cancel)
         saved = checkpoints.load(spool.checkpoint)
         if saved.identity != identity:
@@ -113,7 +113,7 @@ class Spool:
                     (self.folder / LOCK).unlink(missing_ok=True)
                     self.folder.rmdir()
 
-    def start(self, take: Take, identity: str) -> Parts:
+    def start(self, take: RecordingRun, identity: str) -> Parts:
         self._require_room(take)
         with files.access(self._path, "write"):
             self.checkpoint.unlink(missing_ok=True)
@@ -126,7 +126,7 @@ class Spool:
         self._require_room(saved.take)
         return self._open(saved._replace(rows={"vertices": saved.rows["positions"]} | saved.rows))  # older ones lack it
 
-    def run(self, take: Take, identity: str, parts: Parts, progress: Progress, cancel: Cancel) -> Recording:
+    def run(self, take: RecordingRun, identity: str, parts: Parts, progress: Progress, cancel: Cancel) -> Recording:
         due = time.monotonic() + self._interval
         with closing(take.play(progress, cancel)) as frames:
             for frame in frames:
@@ -155,7 +155,7 @@ class Spool:
             for name, array in _arrays(frame).items():
                 parts[name].append(array)
 
-    def _save(self, take: Take, identity: str, parts: Parts) -> None:
+    def _save(self, take: RecordingRun, identity: str, parts: Parts) -> None:
         with files.access(self._path, "write"):
             for part in parts.values():
                 part.sync()
@@ -163,7 +163,7 @@ class Spool:
         checksums = {name: part.checksum for name, part in parts.items()}
         checkpoints.save(Checkpoint(take, identity, rows, checksums), self.checkpoint)
 
-    def _require_room(self, take: Take) -> None:
+    def _require_room(self, take: RecordingRun) -> None:
         """The poses are on disk twice for a moment. A run that ends at rest may need any share of that."""
         frame = sum(recordings.row_types(take.cast)[name].itemsize for name in MOTION)
         needed = (2 * (take.plan.frames + 1) - take.done) * frame

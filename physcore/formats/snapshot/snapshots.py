@@ -29,10 +29,21 @@ REVISION = 1  # of what the tables mean. Raise it if older ones, with zeros in n
 GEOMETRIES = ("_geometry", "_loose")
 SCRATCH = (  # no step reads what an earlier one left in these
     *("blocks", "joint_blocks", "joint_poses"),
-    *("levers", "knots", "joists", "clusters"),
-    *("stacks", "heights", "corner_heights", "edge_lists", "polygons", "patches", "findings"),
-    *(f"soft.{name}" for name in ("motes", "urges", "samples", "bends", "bulges", "particle_blocks", "edge_blocks")),
-    *("soft.contacts", "soft.soundings"),
+    *("chunk_offsets", "stress_nodes", "stress_springs", "clusters"),
+    *("stacks", "heights", "corner_heights", "edge_lists", "polygons", "candidates", "collide_results"),
+    *(
+        f"soft.{name}"
+        for name in (
+            "solver_particles",
+            "particle_forces",
+            "samples",
+            "bends",
+            "bulges",
+            "particle_blocks",
+            "edge_blocks",
+        )
+    ),
+    *("soft.contacts", "soft.distance_samples"),
 )
 
 
@@ -118,5 +129,5 @@ def _adopt_rows(world: World, geometries: dict[Geometry, int], stale_meshes: lis
             storage.joint_rows[body].append(row)
 
     storage.tables.head["has_grown"] = True  # so that the next step finds its kernels and its scratch space
-    if len(storage.tables["contact_seating.seats"]):
+    if len(storage.tables["contact_layout.indices"]):
         capacity.for_blocks(storage.tables)

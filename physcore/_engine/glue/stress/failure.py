@@ -9,7 +9,7 @@ from ...runtime.access import part
 from ...runtime.jit import inline, kernel, routine
 from ...runtime.maths import sqrt, unrotate
 from ...runtime.records import Span
-from ...state import DYNAMIC, FAILING, INTACT, NONE, Chunk, Joist, Knot, State
+from ...state import DYNAMIC, FAILING, INTACT, NONE, Chunk, State, StressNode, StressSpring
 from ..bonds import bonds_of
 from .forces import gather_forces
 from .solve import find_sags
@@ -21,7 +21,7 @@ MAX_PASSES = 12
 
 
 @inline
-def _root(knots: Span[Knot], index: int) -> int:
+def _root(knots: Span[StressNode], index: int) -> int:
     while knots[index].root != index:
         knots[index].root = knots[knots[index].root].root
         index = knots[index].root
@@ -29,7 +29,7 @@ def _root(knots: Span[Knot], index: int) -> int:
 
 
 @inline
-def _is_parted(chunk: Chunk, knots: Span[Knot], bonds: Span[Joist]) -> bool:
+def _is_parted(chunk: Chunk, knots: Span[StressNode], bonds: Span[StressSpring]) -> bool:
     parts = chunk.piece_count + (chunk.anchor != NONE)
     for i in range(len(knots)):
         knots[i].root = i
@@ -40,14 +40,16 @@ def _is_parted(chunk: Chunk, knots: Span[Knot], bonds: Span[Joist]) -> bool:
 
 
 @routine
-def _rate(state: State, chunk: Chunk, knots: Span[Knot], joists: Span[Joist], bonds: Span[Joist]) -> float:
+def _rate(
+    state: State, chunk: Chunk, knots: Span[StressNode], joists: Span[StressSpring], bonds: Span[StressSpring]
+) -> float:
     """Give each bond its load, and return the worst."""
     weakest, volume, worst = inf, 0.0, 0.0
     for i in range(len(bonds)):
         bond = state.bonds[bonds[i].bond]
         weakest, volume = min(weakest, state.glues[bond.glue].strength), volume + bond.area**2 / bonds[i].stiffness
     if weakest < inf:
-        clusters = part(state.clusters, 2 * chunk.first_knot, 2 * len(knots))
+        clusters = part(state.clusters, 2 * chunk.first_node, 2 * len(knots))
         find_sags(knots, joists, clusters, (ACCURACY * weakest) ** 2 * volume / len(bonds))
     for i in range(len(bonds)):
         bond = state.bonds[bonds[i].bond]
@@ -57,7 +59,7 @@ def _rate(state: State, chunk: Chunk, knots: Span[Knot], joists: Span[Joist], bo
 
 
 @inline
-def _fail(state: State, bonds: Span[Joist], limit: float) -> Span[Joist]:
+def _fail(state: State, bonds: Span[StressSpring], limit: float) -> Span[StressSpring]:
     """Returns those that are left."""
     kept = 0
     for i in range(len(bonds)):
@@ -70,12 +72,12 @@ def _fail(state: State, bonds: Span[Joist], limit: float) -> Span[Joist]:
 
 
 @inline
-def _knot_of(state: State, knots: Span[Knot], index: int) -> int:
-    return state.pieces[index].knot if state.bodies[index].kind == DYNAMIC else len(knots) - 1
+def _knot_of(state: State, knots: Span[StressNode], index: int) -> int:
+    return state.pieces[index].node if state.bodies[index].kind == DYNAMIC else len(knots) - 1
 
 
 @inline
-def _keep_the_cut(state: State, chunk: Chunk, knots: Span[Knot]) -> None:
+def _keep_the_cut(state: State, chunk: Chunk, knots: Span[StressNode]) -> None:
     """Parting takes the load off the rest, so a bond that lies within one part is spared after all."""
     bonds = bonds_of(state, chunk)
     for i in range(len(bonds)):
@@ -87,7 +89,7 @@ def _keep_the_cut(state: State, chunk: Chunk, knots: Span[Knot]) -> None:
 
 
 @inline
-def _note_sags(state: State, chunk: Chunk, knots: Span[Knot]) -> None:
+def _note_sags(state: State, chunk: Chunk, knots: Span[StressNode]) -> None:
     pieces = pieces_of(state, chunk)
     for i in range(len(pieces)):
         rotation, kept, sag = state.bodies[pieces[i]].rotation, state.pieces[pieces[i]].sag, knots[i].sag
@@ -97,16 +99,16 @@ def _note_sags(state: State, chunk: Chunk, knots: Span[Knot]) -> None:
 @inline
 def _crack(state: State, chunk: Chunk) -> None:
     """Its joists are those of inertia, which count only under a blow, then the contacts, and then the bonds."""
-    first = chunk.first_joist + chunk.piece_count
-    knots = part(state.knots, chunk.first_knot, chunk.piece_count + chunk.touches + 1)
-    knots, others = gather_forces(state, chunk, knots, part(state.joists, first, chunk.touches))
-    bonds = add_bonds(state, chunk, len(knots) - 1, part(state.joists, first + others, chunk.bond_count))
-    worst = _rate(state, chunk, knots, part(state.joists, first, others + len(bonds)), bonds)
+    first = chunk.first_spring + chunk.piece_count
+    knots = part(state.stress_nodes, chunk.first_node, chunk.piece_count + chunk.manifold_count + 1)
+    knots, others = gather_forces(state, chunk, knots, part(state.stress_springs, first, chunk.manifold_count))
+    bonds = add_bonds(state, chunk, len(knots) - 1, part(state.stress_springs, first + others, chunk.bond_count))
+    worst = _rate(state, chunk, knots, part(state.stress_springs, first, others + len(bonds)), bonds)
     _note_sags(state, chunk, knots)
     if chunk.hardest > 0.0:
-        first, others = chunk.first_joist, others + chunk.piece_count
-        add_blows(state, chunk, knots, part(state.joists, first, chunk.piece_count))
-        worst = _rate(state, chunk, knots, part(state.joists, first, others + len(bonds)), bonds)
+        first, others = chunk.first_spring, others + chunk.piece_count
+        add_blows(state, chunk, knots, part(state.stress_springs, first, chunk.piece_count))
+        worst = _rate(state, chunk, knots, part(state.stress_springs, first, others + len(bonds)), bonds)
     chunk.share, chunk.is_parted = 0.0, False
     for _ in range(MAX_PASSES):
         if not worst > 1.0:
@@ -118,7 +120,7 @@ def _crack(state: State, chunk: Chunk) -> None:
             if chunk.is_parted:
                 _keep_the_cut(state, chunk, knots)
                 return
-        worst = _rate(state, chunk, knots, part(state.joists, first, others + len(bonds)), bonds)
+        worst = _rate(state, chunk, knots, part(state.stress_springs, first, others + len(bonds)), bonds)
 
 
 @kernel

@@ -8,7 +8,7 @@ from ...runtime.jit import inline
 from ...runtime.maths import cross, inverse, length, rotate, scaled
 from ...runtime.records import Span
 from ...runtime.vectors import ZERO
-from ...state import KINEMATIC, NONE, Chunk, Joist, Knot, Screw, State
+from ...state import KINEMATIC, NONE, Chunk, SpatialVector, State, StressNode, StressSpring
 from .contacts import feel_contacts
 from .nodes import push, strike, unload
 
@@ -16,11 +16,11 @@ FAINT = 1e-9  # m/s; a smaller difference between two velocities is rounding
 
 
 @inline
-def _feel_joints(state: State, index: int, load: Screw) -> None:
-    edge, rotation = state.members[index].first_joint, state.bodies[index].rotation
+def _feel_joints(state: State, index: int, load: SpatialVector) -> None:
+    edge, rotation = state.body_nodes[index].first_joint, state.bodies[index].rotation
     while edge != NONE:
         joint, carried, side = state.joints[edge >> 1], state.joint_loads[edge >> 1], edge & 1
-        if joint.colour != NONE and not joint.grounded[side]:
+        if joint.color != NONE and not joint.grounded[side]:
             sign = 1.0 if side else -1.0
             push(load, rotate(rotation, joint.anchor_b if side else joint.anchor_a), carried.force * sign)
             load.angular += carried.torque * sign
@@ -28,13 +28,13 @@ def _feel_joints(state: State, index: int, load: Screw) -> None:
 
 
 @inline
-def _feel_own_motion(state: State, chunk: Chunk, index: int, knot: Knot) -> None:
+def _feel_own_motion(state: State, chunk: Chunk, index: int, knot: StressNode) -> None:
     """A piece whose velocity is not its chunk's has been struck, or its anchor has changed speed."""
     body, piece, load = state.bodies[index], state.pieces[index], knot.load
     surge = piece.surge
     if chunk.anchor == NONE:
-        surge, spin = body.linear_velocity - velocity_at(chunk.hub, body.center), chunk.hub.angular_velocity
-        load.linear -= cross(spin, cross(spin, body.center - chunk.hub.center)) * body.mass
+        surge, spin = body.linear_velocity - velocity_at(chunk.body, body.center), chunk.body.angular_velocity
+        load.linear -= cross(spin, cross(spin, body.center - chunk.body.center)) * body.mass
         load.angular -= cross(spin, inertia_of(body) * spin)
     elif state.bodies[chunk.anchor].kind == KINEMATIC:
         load.linear += surge * (body.mass / state.timestep)
@@ -45,9 +45,9 @@ def _feel_own_motion(state: State, chunk: Chunk, index: int, knot: Knot) -> None
 
 
 @inline
-def _balance(state: State, chunk: Chunk, knots: Span[Knot]) -> None:
+def _balance(state: State, chunk: Chunk, knots: Span[StressNode]) -> None:
     """What is left over accelerates a free chunk, and each piece holds back by its own inertia."""
-    hub, pieces, total = chunk.hub, pieces_of(state, chunk), knots[len(knots) - 1].load
+    hub, pieces, total = chunk.body, pieces_of(state, chunk), knots[len(knots) - 1].load
     center = hub.center - state.bodies[pieces[0]].center
     for i in range(len(knots) - 1):
         push(total, knots[i].arm - center, knots[i].load.linear)
@@ -60,14 +60,16 @@ def _balance(state: State, chunk: Chunk, knots: Span[Knot]) -> None:
 
 
 @inline
-def gather_forces(state: State, chunk: Chunk, knots: Span[Knot], joists: Span[Joist]) -> tuple[Span[Knot], int]:
+def gather_forces(
+    state: State, chunk: Chunk, knots: Span[StressNode], joists: Span[StressSpring]
+) -> tuple[Span[StressNode], int]:
     """Returns the knots in use, and the number of joists, which are all contacts."""
     pieces, chunk.hardest = pieces_of(state, chunk), 0.0
     for i in range(len(pieces)):
         body, sag, knot = state.bodies[pieces[i]], state.pieces[pieces[i]].sag, knots[i]
         knot.arm = body.center - state.bodies[pieces[0]].center
         knot.sag.linear, knot.sag.angular = rotate(body.rotation, sag.linear), rotate(body.rotation, sag.angular)
-        if body.is_moored and not state.has_surroundings:
+        if body.is_anchored and not state.has_fields_or_areas:
             body.acceleration = state.gravity * body.gravity_scale
         unload(knot)
         knot.load.linear, knot.load.angular = body.acceleration * body.mass + body.force, body.torque

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...runtime.jit import inline
 from ...runtime.maths import cross, length
 from ...runtime.vectors import ZERO, Vec
-from ...state import NONE, Body, Chunk, Knot, Screw
+from ...state import NONE, Body, Chunk, SpatialVector, StressNode
 
 # m/s: a blow lasts as long as this takes to cross the piece. So stress follows speed at any scale and any timestep,
 # as in a real solid. Sound is far quicker, but it is the crushing of the piece that sets the pace.
@@ -14,13 +14,13 @@ REACH = 70.0  # radii² over the size, of the struck piece. However thin it is, 
 
 
 @inline
-def push(load: Screw, arm: Vec, force: Vec) -> None:
+def push(load: SpatialVector, arm: Vec, force: Vec) -> None:
     load.linear += force
     load.angular += cross(arm, force)
 
 
 @inline
-def strike(chunk: Chunk, piece: Body, knot: Knot, linear: Vec, angular: Vec) -> None:
+def strike(chunk: Chunk, piece: Body, knot: StressNode, linear: Vec, angular: Vec) -> None:
     """With these impulses, which come through that piece."""
     rate = CRUSHING / piece.size
     knot.blow.linear, knot.blow.angular = linear * rate, angular * rate
@@ -29,7 +29,7 @@ def strike(chunk: Chunk, piece: Body, knot: Knot, linear: Vec, angular: Vec) -> 
 
 
 @inline
-def unload(knot: Knot) -> None:
+def unload(knot: StressNode) -> None:
     knot.load.linear = knot.load.angular = knot.blow.linear = knot.blow.angular = ZERO
     knot.before.linear = knot.before.angular = ZERO
     knot.contacts, knot.greatest, knot.struck = 0, 0.0, NONE

@@ -10,7 +10,7 @@ from ...runtime.jit import inline, routine
 from ...runtime.maths import clamp, cross, dot, inverse, length_squared, point_inertia, scaled
 from ...runtime.records import Span
 from ...runtime.vectors import NO_INERTIA, ZERO, Vec
-from ...state import NONE, Cluster, Joist, Knot, Screw
+from ...state import NONE, Cluster, SpatialVector, StressNode, StressSpring
 
 BRANCHING = 4
 MOST_WORK = 5_000_000  # joists x iterations
@@ -20,28 +20,28 @@ LARGE = 3000  # joists. A smaller network is solved more finely: that is cheap, 
 
 
 @inline
-def _clear(screw: Screw) -> None:
+def _clear(screw: SpatialVector) -> None:
     screw.linear = screw.angular = ZERO
 
 
 @inline
-def _work(one: Screw, other: Screw) -> float:
+def _work(one: SpatialVector, other: SpatialVector) -> float:
     return dot(one.linear, other.linear) + dot(one.angular, other.angular)
 
 
 @inline
-def add(total: Screw, screw: Screw, factor: float) -> None:
+def add(total: SpatialVector, screw: SpatialVector, factor: float) -> None:
     total.linear += screw.linear * factor
     total.angular += screw.angular * factor
 
 
 @inline
-def opening(joist: Joist, a: Screw, b: Screw) -> Vec:
+def opening(joist: StressSpring, a: SpatialVector, b: SpatialVector) -> Vec:
     return b.linear + cross(b.angular, joist.arm_b) - a.linear - cross(a.angular, joist.arm_a)
 
 
 @routine
-def _respond(knots: Span[Knot], joists: Span[Joist]) -> float:
+def _respond(knots: Span[StressNode], joists: Span[StressSpring]) -> float:
     """The forces that a move along the headings meets. Returns the work that they take."""
     for i in range(len(knots)):
         _clear(knots[i].response)
@@ -76,7 +76,7 @@ def _link_clusters(clusters: Span[Cluster], count: int) -> int:
 
 
 @inline
-def _make_clusters(clusters: Span[Cluster], knots: Span[Knot], joists: Span[Joist]) -> int:
+def _make_clusters(clusters: Span[Cluster], knots: Span[StressNode], joists: Span[StressSpring]) -> int:
     """About the centre of its springs to the rest, a cluster's moving and its turning do not affect each other."""
     ground = len(knots) - 1
     count = _link_clusters(clusters, ground)
@@ -102,7 +102,7 @@ def _make_clusters(clusters: Span[Cluster], knots: Span[Knot], joists: Span[Jois
 
 
 @inline
-def _relax(clusters: Span[Cluster], count: int, knots: Span[Knot]) -> float:
+def _relax(clusters: Span[Cluster], count: int, knots: Span[StressNode]) -> float:
     """Let each cluster yield to its residual as if all else stood still. Returns the work of that."""
     for i in range(len(knots) - 1):
         total, residual = clusters[i].total, knots[i].residual
@@ -124,7 +124,7 @@ def _relax(clusters: Span[Cluster], count: int, knots: Span[Knot]) -> float:
 
 
 @routine
-def find_sags(knots: Span[Knot], joists: Span[Joist], clusters: Span[Cluster], negligible: float) -> None:
+def find_sags(knots: Span[StressNode], joists: Span[StressSpring], clusters: Span[Cluster], negligible: float) -> None:
     """From the sags that the knots have, if those are a help. The last knot is the ground.
 
     It stops once the energy of the error is `negligible`.

@@ -8,7 +8,7 @@ from ...runtime.jit import inline
 from ...runtime.maths import cross, dot, length, rotate, rotate_tensor, scaled, sqrt, unrotate
 from ...runtime.records import Span
 from ...runtime.vectors import ZERO, Sym, Vec
-from ...state import DYNAMIC, INTACT, Body, Bond, Chunk, Joist, Knot, State
+from ...state import DYNAMIC, INTACT, Body, Bond, Chunk, State, StressNode, StressSpring
 from ..bonds import bonds_of
 from .solve import add, opening
 
@@ -25,7 +25,7 @@ def _less(diagonal: float, s: Sym) -> Sym:
 
 
 @inline
-def _make_joist(state: State, chunk: Chunk, index: int, ground: int, joist: Joist) -> None:
+def _make_joist(state: State, chunk: Chunk, index: int, ground: int, joist: StressSpring) -> None:
     bond = state.bonds[index]
     a, b = state.bodies[bond.bodies[0]], state.bodies[bond.bodies[1]]
     point, normal = a.center + rotate(a.rotation, bond.anchor_a), rotate(a.rotation, bond.normal)
@@ -33,17 +33,17 @@ def _make_joist(state: State, chunk: Chunk, index: int, ground: int, joist: Jois
     joist.arm_a = joist.arm_b = point - state.bodies[pieces_of(state, chunk)[0]].center
     joist.press, thickness = ZERO, 0.0
     if a.kind == DYNAMIC:
-        joist.a, joist.arm_a = state.pieces[bond.bodies[0]].knot, point - a.center
+        joist.a, joist.arm_a = state.pieces[bond.bodies[0]].node, point - a.center
         thickness += max(abs(dot(normal, joist.arm_a)), THINNEST * a.size)
     if b.kind == DYNAMIC:
-        joist.b, joist.arm_b = state.pieces[bond.bodies[1]].knot, point - b.center
+        joist.b, joist.arm_b = state.pieces[bond.bodies[1]].node, point - b.center
         thickness += max(abs(dot(normal, joist.arm_b)), THINNEST * b.size)
     spread, joist.stiffness, joist.bond = rotate_tensor(a.rotation, bond.spread), bond.area / thickness, index
     joist.bending = scaled(_less(spread.xx + spread.yy + spread.zz + ROUNDING * bond.area, spread), joist.stiffness)
 
 
 @inline
-def add_bonds(state: State, chunk: Chunk, ground: int, joists: Span[Joist]) -> Span[Joist]:
+def add_bonds(state: State, chunk: Chunk, ground: int, joists: Span[StressSpring]) -> Span[StressSpring]:
     bonds, count = bonds_of(state, chunk), 0
     for i in range(len(bonds)):
         if state.bonds[bonds[i]].condition == INTACT:
@@ -62,7 +62,7 @@ def _volume(body: Body) -> float:
 
 
 @inline
-def add_blows(state: State, chunk: Chunk, knots: Span[Knot], joists: Span[Joist]) -> None:
+def add_blows(state: State, chunk: Chunk, knots: Span[StressNode], joists: Span[StressSpring]) -> None:
     """A blow is over before distant pieces can move. So inertia holds each, by a spring, where it was before."""
     pieces = pieces_of(state, chunk)
     for i in range(len(pieces)):
@@ -77,7 +77,7 @@ def add_blows(state: State, chunk: Chunk, knots: Span[Knot], joists: Span[Joist]
 
 
 @inline
-def stress_in(state: State, bond: Bond, joist: Joist, knots: Span[Knot]) -> float:
+def stress_in(state: State, bond: Bond, joist: StressSpring, knots: Span[StressNode]) -> float:
     """The worst of tension, shear and crushing. Bending is exact for a rectangle, and twisting for a disc."""
     rotation, a, b = state.bodies[bond.bodies[0]].rotation, knots[joist.a].sag, knots[joist.b].sag
     traction = unrotate(rotation, opening(joist, a, b)) * (joist.stiffness / bond.area)

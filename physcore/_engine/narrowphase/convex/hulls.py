@@ -22,8 +22,8 @@ from ...runtime.jit import inline, routine
 from ...runtime.maths import Pose, clamp, dot, inverted, transform, transposed, unrotate
 from ...runtime.records import Span
 from ...runtime.vectors import Vec
-from ...state import EDGES, FACE_A, FACE_B, NO_AXIS, PLANE, Pair, Patch, Point
-from ..toi import MAX_ADVANCES, NEVER, Meeting, Sweep, has_crossed, nearness, next_look, reach, sweep_at
+from ...state import EDGES, FACE_A, FACE_B, NO_AXIS, PLANE, ManifoldCandidate, Pair, PointCandidate
+from ..toi import MAX_ADVANCES, NO_HIT, PairQuery, Sweep, advance_toi, has_crossed, nearness, reach, sweep_at
 
 FACE_FAVOUR = 0.2  # slops by which B's face must beat A's, or a pair of edges both
 
@@ -45,17 +45,17 @@ def _remembered(a: Hull, b: Hull, pose: Pose, pair: Pair) -> Axis:
 
 
 @inline
-def _search(a: Hull, b: Hull, meeting: Meeting, sweep: Sweep, scratch: Scratch) -> tuple[Axis, Axis]:
+def _search(a: Hull, b: Hull, meeting: PairQuery, sweep: Sweep, scratch: Scratch) -> tuple[Axis, Axis]:
     """The best face, and the best pair of edges if it is better. Stops at the first axis that rules out contact."""
     pose, favour = sweep.pose, FACE_FAVOUR * meeting.slop
     face, separation = best_face(a, b, pose, scratch.heights_a, -inf)
     best = _face_axis(a, b, pose, FACE_A, face, separation)
-    if a.shape.kind == PLANE or next_look(meeting, sweep, separation, best.normal) == NEVER:
+    if a.shape.kind == PLANE or advance_toi(meeting, sweep, separation, best.normal) == NO_HIT:
         return best, NOTHING
     face, separation = best_face(b, a, inverted(pose), scratch.heights_b, best.separation + favour)
     if separation > best.separation + favour:
         best = _face_axis(a, b, pose, FACE_B, face, separation)
-        if next_look(meeting, sweep, separation, best.normal) == NEVER:
+        if advance_toi(meeting, sweep, separation, best.normal) == NO_HIT:
             return best, NOTHING
     return best, best_edges(a, b, pose, scratch.heights_a, scratch.heights_b, scratch.edges, best.separation + favour)
 
@@ -63,7 +63,7 @@ def _search(a: Hull, b: Hull, meeting: Meeting, sweep: Sweep, scratch: Scratch) 
 @inline
 def _clip_to_face(
     hull: Hull, face: int, other: Hull, pose: Pose, coast: Vec, slop: float, limit: float, scratch: Scratch
-) -> Span[Point]:
+) -> Span[PointCandidate]:
     """The other hull's points over this face and within `limit` of it, in this hull's frame."""
     polygon, spare, plane = scratch.polygon, scratch.spare_polygon, hull.faces[face]
     count = load_face(polygon, other, facing(other, -(transposed(pose.axes) * plane.normal)), pose)
@@ -83,9 +83,9 @@ def _clip_to_face(
 
 
 @inline
-def _face_contact(a: Hull, b: Hull, axis: Axis, meeting: Meeting, sweep: Sweep, scratch: Scratch) -> float:
+def _face_contact(a: Hull, b: Hull, axis: Axis, meeting: PairQuery, sweep: Sweep, scratch: Scratch) -> float:
     """Fill the patch, and return its least separation."""
-    patch, pose, on_b = scratch.patches[0], sweep.pose, axis.kind == FACE_B
+    patch, pose, on_b = scratch.candidates[0], sweep.pose, axis.kind == FACE_B
     coast = unrotate(sweep.frame, meeting.b.coast - meeting.a.coast)
     if on_b:
         a, b, pose, coast = b, a, inverted(pose), -(transposed(pose.axes) * coast)
@@ -103,14 +103,14 @@ def _face_contact(a: Hull, b: Hull, axis: Axis, meeting: Meeting, sweep: Sweep, 
 
 
 @inline
-def _single_contact(patch: Patch, axis: Axis, position: Vec) -> None:
+def _single_contact(patch: ManifoldCandidate, axis: Axis, position: Vec) -> None:
     patch.normal, patch.count = axis.normal, 1
     patch.points[0].position, patch.points[0].separation = position, axis.separation
     patch.points[0].feature = blend_features(blend_features(axis.first, axis.second), axis.kind)
 
 
 @inline
-def _edge_contact(a: Hull, b: Hull, axis: Axis, pose: Pose, patch: Patch) -> bool:
+def _edge_contact(a: Hull, b: Hull, axis: Axis, pose: Pose, patch: ManifoldCandidate) -> bool:
     """Returns whether the edges really cross, and do not merely point that way."""
     edge_a, edge_b = a.edges[axis.first], b.edges[axis.second]
     start_a, start_b = a.vertices[edge_a.start].position, transform(pose, b.vertices[edge_b.start].position)
@@ -126,7 +126,7 @@ def _edge_contact(a: Hull, b: Hull, axis: Axis, pose: Pose, patch: Patch) -> boo
 
 
 @inline
-def _vertex_contact(a: Hull, b: Hull, axis: Axis, pose: Pose, patch: Patch) -> None:
+def _vertex_contact(a: Hull, b: Hull, axis: Axis, pose: Pose, patch: ManifoldCandidate) -> None:
     if axis.kind == FACE_A:
         deepest = transform(pose, b.vertices[support(b, -(transposed(pose.axes) * axis.normal))].position)
     else:
@@ -135,10 +135,10 @@ def _vertex_contact(a: Hull, b: Hull, axis: Axis, pose: Pose, patch: Patch) -> N
 
 
 @routine
-def _contact(a: Hull, b: Hull, face: Axis, edges: Axis, meeting: Meeting, sweep: Sweep, scratch: Scratch) -> bool:
+def _contact(a: Hull, b: Hull, face: Axis, edges: Axis, meeting: PairQuery, sweep: Sweep, scratch: Scratch) -> bool:
     """Fill the patch from a face if that is nearly as good as the edges. Returns whether it was."""
     least = inf if face.kind == NO_AXIS else _face_contact(a, b, face, meeting, sweep, scratch)
-    patch = scratch.patches[0]
+    patch = scratch.candidates[0]
     if edges.kind != NO_AXIS and (least == inf or abs(edges.separation - least) > meeting.slop):
         if not _edge_contact(a, b, edges, sweep.pose, patch) and face.kind == NO_AXIS:
             patch.count = 0
@@ -148,13 +148,13 @@ def _contact(a: Hull, b: Hull, face: Axis, edges: Axis, meeting: Meeting, sweep:
 
 @inline
 def collide_hulls(
-    a: Hull, b: Hull, pair: Pair, meeting: Meeting, sweep: Sweep, scratch: Scratch
+    a: Hull, b: Hull, pair: Pair, meeting: PairQuery, sweep: Sweep, scratch: Scratch
 ) -> tuple[Sweep, float]:
     """Fill the first patch. Returns the sweep at which it was found, and a lower bound on the gap then."""
-    patch, axis = scratch.patches[0], _remembered(a, b, sweep.pose, pair)
+    patch, axis = scratch.candidates[0], _remembered(a, b, sweep.pose, pair)
     if axis.kind != NO_AXIS:
-        time = next_look(meeting, sweep, axis.separation, axis.normal)
-        if time == NEVER:
+        time = advance_toi(meeting, sweep, axis.separation, axis.normal)
+        if time == NO_HIT:
             return sweep, axis.separation
         if time == 0.0 and abs(axis.separation - pair.separation) < meeting.slop:
             is_face = axis.kind != EDGES
@@ -173,12 +173,12 @@ def collide_hulls(
         ):
             face, edges = before, NOTHING
         axis = face if edges.kind == NO_AXIS else edges
-        time = next_look(meeting, sweep, axis.separation, axis.normal)
-        if time == NEVER or time == sweep.time or attempt == MAX_ADVANCES - 1:
+        time = advance_toi(meeting, sweep, axis.separation, axis.normal)
+        if time == NO_HIT or time == sweep.time or attempt == MAX_ADVANCES - 1:
             break
         sweep = sweep_at(meeting, time)
     gap = axis.separation
-    if time != NEVER and _contact(a, b, face, edges, meeting, sweep, scratch):
+    if time != NO_HIT and _contact(a, b, face, edges, meeting, sweep, scratch):
         axis = face
         if patch.count == 0 and gap < -2.0 * meeting.slop:
             _vertex_contact(a, b, face, sweep.pose, patch)

@@ -6,9 +6,9 @@ from ...geometry.hull import hull_of
 from ...geometry.scratch import scratch_of
 from ...runtime.jit import inline, kernel
 from ...runtime.vectors import ZERO
-from ...state import ROUND, SPHERE, Collider, Finding, Pair, Patch, State
+from ...state import ROUND, SPHERE, Collider, CollideResult, ManifoldCandidate, Pair, State
 from ..manifolds import remember
-from ..toi import Meeting, Sweep, gap_at_start, meeting_of, sweep_at
+from ..toi import PairQuery, Sweep, gap_at_start, meeting_of, sweep_at
 from .hulls import collide_hulls
 from .round import collide_curved
 from .spheres import collide_hull_and_sphere, collide_spheres
@@ -16,7 +16,14 @@ from .spheres import collide_hull_and_sphere, collide_spheres
 
 @inline
 def _conclude(
-    state: State, pair: Pair, meeting: Meeting, start: Sweep, sweep: Sweep, gap: float, patch: Patch, finding: Finding
+    state: State,
+    pair: Pair,
+    meeting: PairQuery,
+    start: Sweep,
+    sweep: Sweep,
+    gap: float,
+    patch: ManifoldCandidate,
+    finding: CollideResult,
 ) -> None:
     """The patch comes with points on B, as they are at the sweep's time."""
     for i in range(patch.count):
@@ -31,10 +38,10 @@ def _conclude(
 
 
 @kernel
-def find_convex(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> None:
+def collide_convex(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> None:
     """Fill the worker's finding and first patch."""
     meeting, scratch = meeting_of(state, a, b, pair), scratch_of(state, worker)
-    start, patch, radius = sweep_at(meeting, 0.0), scratch.patches[0], state.shapes[b.shape].radius
+    start, patch, radius = sweep_at(meeting, 0.0), scratch.candidates[0], state.shapes[b.shape].radius
     patch.count, patch.flow = 0, ZERO
     if a.shape_kind == SPHERE:
         sweep, gap = collide_spheres(state.shapes[a.shape].radius, radius, meeting, start, patch)
@@ -44,13 +51,13 @@ def find_convex(state: State, a: Collider, b: Collider, pair: Pair, worker: int)
         )
     else:
         sweep, gap = collide_hulls(hull_of(state, a.shape), hull_of(state, b.shape), pair, meeting, start, scratch)
-    _conclude(state, pair, meeting, start, sweep, gap, patch, state.findings[worker])
+    _conclude(state, pair, meeting, start, sweep, gap, patch, state.collide_results[worker])
 
 
 @kernel
-def find_curved(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> None:
+def collide_round(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> None:
     meeting, scratch = meeting_of(state, a, b, pair), scratch_of(state, worker)
-    start, patch = sweep_at(meeting, 0.0), scratch.patches[0]
+    start, patch = sweep_at(meeting, 0.0), scratch.candidates[0]
     patch.count, patch.flow = 0, ZERO
     sweep, gap = collide_curved(hull_of(state, a.shape), hull_of(state, b.shape), meeting, start, scratch)
-    _conclude(state, pair, meeting, start, sweep, gap, patch, state.findings[worker])
+    _conclude(state, pair, meeting, start, sweep, gap, patch, state.collide_results[worker])

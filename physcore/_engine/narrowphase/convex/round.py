@@ -26,8 +26,8 @@ from ...runtime.maths import (
 )
 from ...runtime.records import Span
 from ...runtime.vectors import AXIS, ZERO, Vec
-from ...state import HULL, MAX_POINTS, PLANE, RIM_POINTS, ROUND, Point
-from ..toi import MAX_ADVANCES, NEVER, Meeting, Sweep, coasting, nearness, next_look, reach, stays_above, sweep_at
+from ...state import HULL, MAX_POINTS, PLANE, RIM_POINTS, ROUND, PointCandidate
+from ..toi import MAX_ADVANCES, NO_HIT, PairQuery, Sweep, advance_toi, coasting, nearness, reach, stays_above, sweep_at
 
 SQUARE = 0.95  # cosine within which a face gives points to a contact
 EXACT = 1.0 - 1e-8  # and within which its normal is the contact's, but for the search's error
@@ -63,7 +63,7 @@ def _first_guess(a: Hull, b: Hull, pose: Pose, side: Vec) -> tuple[Gap, bool]:
 
 
 @inline
-def _leaning_corners(cap: Span[Point], chosen: Span[Point]) -> Span[Point]:
+def _leaning_corners(cap: Span[PointCandidate], chosen: Span[PointCandidate]) -> Span[PointCandidate]:
     """The two lowest, and two behind. Any square would let a leaning cylinder tip long before its rim does."""
     low = 0
     for i in range(RIM_POINTS):
@@ -80,7 +80,7 @@ def _leaning_corners(cap: Span[Point], chosen: Span[Point]) -> Span[Point]:
 @inline
 def clip_outlines(
     a: Hull, b: Hull, pose: Pose, normal: Vec, flat: Vec, on_b: bool, slop: float, scratch: Scratch
-) -> Span[Point]:
+) -> Span[PointCandidate]:
     """One shape's outline over the other's face, whose outward normal is `flat`. The points end up on B."""
     face, polygon, spare = scratch.outline, scratch.polygon, scratch.spare_polygon
     count_a = 0 if a.shape.kind == PLANE else load_outline(polygon if on_b else face, a, normal, UNMOVED)
@@ -104,7 +104,7 @@ def clip_outlines(
 
 
 @inline
-def _along_lines(a: Hull, b: Hull, pose: Pose, normal: Vec, size: float, points: Span[Point]) -> int:
+def _along_lines(a: Hull, b: Hull, pose: Pose, normal: Vec, size: float, points: Span[PointCandidate]) -> int:
     """The ends of the stretch along which two nearly parallel lines touch, as logs do."""
     start, end = line_of(a, normal)
     first, last = line_of(b, -(transposed(pose.axes) * normal))
@@ -124,7 +124,7 @@ def _along_lines(a: Hull, b: Hull, pose: Pose, normal: Vec, size: float, points:
 @routine
 def touching_points(
     a: Hull, b: Hull, pose: Pose, gap: Gap, size: float, slop: float, limit: float, scratch: Scratch
-) -> tuple[Span[Point], Vec]:
+) -> tuple[Span[PointCandidate], Vec]:
     """Points on B within `limit` of A, the nearest among them, and the normal. In A's frame."""
     normal, points, count = gap.normal, scratch.outline, 0
     flat_a = normal if a.shape.kind == PLANE else flat_side(a, normal)
@@ -148,7 +148,7 @@ def touching_points(
 
 
 @inline
-def _only_skims(a: Hull, b: Hull, meeting: Meeting, sweep: Sweep, normal: Vec) -> bool:
+def _only_skims(a: Hull, b: Hull, meeting: PairQuery, sweep: Sweep, normal: Vec) -> bool:
     """Whether B arrives level with a hull's top, as from one tile to the next. A contact with the rim would trip it."""
     up = unit(unrotate(sweep.frame, meeting.b.coast - meeting.b.travel))
     if a.shape.kind != HULL or length_squared(meeting.side) > 0.0 or length_squared(up) == 0.0:
@@ -160,22 +160,22 @@ def _only_skims(a: Hull, b: Hull, meeting: Meeting, sweep: Sweep, normal: Vec) -
 
 
 @inline
-def collide_curved(a: Hull, b: Hull, meeting: Meeting, sweep: Sweep, scratch: Scratch) -> tuple[Sweep, float]:
+def collide_curved(a: Hull, b: Hull, meeting: PairQuery, sweep: Sweep, scratch: Scratch) -> tuple[Sweep, float]:
     """Fill the first patch. Returns the sweep at which it was found, and a lower bound on the gap then."""
     size, side = min(meeting.a.size, meeting.b.size), meeting.side
     for attempt in range(MAX_ADVANCES):
         gap, is_exact = _first_guess(a, b, sweep.pose, side)
-        if not is_exact and next_look(meeting, sweep, gap.distance, gap.normal) != NEVER:
+        if not is_exact and advance_toi(meeting, sweep, gap.distance, gap.normal) != NO_HIT:
             gap = refine(a, b, sweep.pose, gap, size, scratch.simplex)
-        time = next_look(meeting, sweep, gap.distance, gap.normal)
-        if time == NEVER:
+        time = advance_toi(meeting, sweep, gap.distance, gap.normal)
+        if time == NO_HIT:
             return sweep, gap.distance
         if time == sweep.time or attempt == MAX_ADVANCES - 1:
             break
         sweep, side = sweep_at(meeting, time), gap.normal
     if _only_skims(a, b, meeting, sweep, gap.normal):
         return sweep, min(gap.distance, meeting.slop)
-    patch = scratch.patches[0]
+    patch = scratch.candidates[0]
     points, patch.normal = touching_points(a, b, sweep.pose, gap, size, meeting.slop, reach(meeting, sweep), scratch)
     patch.count = reduce_points(points, patch.normal, nearness(meeting, sweep))
     for i in range(patch.count):

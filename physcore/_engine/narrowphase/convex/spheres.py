@@ -8,8 +8,8 @@ from ...geometry.hull import Hull, height, lies_over
 from ...runtime.jit import inline, routine
 from ...runtime.maths import clamp, dot, length, length_squared, sqrt, unrotate
 from ...runtime.vectors import Vec
-from ...state import Patch
-from ..toi import MAX_ADVANCES, NEVER, Meeting, Sweep, next_look, sweep_at
+from ...state import ManifoldCandidate
+from ..toi import MAX_ADVANCES, NO_HIT, PairQuery, Sweep, advance_toi, sweep_at
 
 BISECTIONS = 16
 UP = Vec(0.0, 0.0, 1.0)
@@ -22,29 +22,29 @@ def share_along(start: Vec, end: Vec, point: Vec) -> float:
 
 
 @inline
-def _touch(patch: Patch, center: Vec, radius: float, normal: Vec, gap: float) -> None:
+def _touch(patch: ManifoldCandidate, center: Vec, radius: float, normal: Vec, gap: float) -> None:
     patch.normal, patch.count = normal, 1
     patch.points[0].position, patch.points[0].separation, patch.points[0].feature = center - normal * radius, gap, 0
 
 
 @inline
 def collide_spheres(
-    radius_a: float, radius_b: float, meeting: Meeting, sweep: Sweep, patch: Patch
+    radius_a: float, radius_b: float, meeting: PairQuery, sweep: Sweep, patch: ManifoldCandidate
 ) -> tuple[Sweep, float]:
     touching = radius_a + radius_b
     distance = length(sweep.pose.origin)
     normal = sweep.pose.origin / distance if distance > 0.0 else UP
-    time = next_look(meeting, sweep, distance - touching, normal)
+    time = advance_toi(meeting, sweep, distance - touching, normal)
     approach, excess = -dot(sweep.pose.origin, sweep.linear), (distance - touching) * (distance + touching)
-    if time != NEVER and 0.0 < (distance - touching) * distance < approach:  # the exact moment is a quadratic's root
+    if time != NO_HIT and 0.0 < (distance - touching) * distance < approach:  # the exact moment is a quadratic's root
         discriminant = approach * approach - length_squared(sweep.linear) * excess
-        moment = excess / (approach + sqrt(discriminant)) if discriminant > 0.0 else NEVER
+        moment = excess / (approach + sqrt(discriminant)) if discriminant > 0.0 else NO_HIT
         if moment > 1.0 and (time > 0.0 or length_squared(meeting.side) == 0.0):
             return sweep, min(distance - touching, meeting.slop)
         if time > 0.0:
             sweep = sweep_at(meeting, moment)
             distance, normal = touching, sweep.pose.origin / length(sweep.pose.origin)
-    if time != NEVER:
+    if time != NO_HIT:
         _touch(patch, sweep.pose.origin, radius_b, normal, distance - touching)
     return sweep, distance - touching
 
@@ -90,13 +90,13 @@ def _only_grazes(hull: Hull, radius: float, slop: float, start: Vec, path: Vec) 
 
 @inline
 def collide_hull_and_sphere(
-    hull: Hull, radius: float, is_flying: bool, meeting: Meeting, sweep: Sweep, patch: Patch
+    hull: Hull, radius: float, is_flying: bool, meeting: PairQuery, sweep: Sweep, patch: ManifoldCandidate
 ) -> tuple[Sweep, float]:
     distance, normal = distance_to_hull(hull, sweep.pose.origin)
-    time = next_look(meeting, sweep, distance - radius, normal)
+    time = advance_toi(meeting, sweep, distance - radius, normal)
     path = sweep.linear if is_flying else sweep.linear - unrotate(sweep.frame, meeting.b.travel - meeting.b.coast)
     if (
-        time != NEVER
+        time != NO_HIT
         and length_squared(meeting.side) == 0.0
         and length(path) > meeting.slop
         and sweep.bow < meeting.slop
@@ -105,11 +105,11 @@ def collide_hull_and_sphere(
         if swings and _only_grazes(hull, radius, meeting.slop, sweep.pose.origin, path):
             return sweep, min(distance - radius, meeting.slop)
     for _ in range(MAX_ADVANCES):
-        if time == NEVER or time == sweep.time:
+        if time == NO_HIT or time == sweep.time:
             break
         sweep = sweep_at(meeting, time)
         distance, normal = distance_to_hull(hull, sweep.pose.origin)
-        time = next_look(meeting, sweep, distance - radius, normal)
-    if time != NEVER:
+        time = advance_toi(meeting, sweep, distance - radius, normal)
+    if time != NO_HIT:
         _touch(patch, sweep.pose.origin, radius, normal, distance - radius)
     return sweep, distance - radius

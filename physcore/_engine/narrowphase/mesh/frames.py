@@ -13,36 +13,36 @@ from ...runtime.jit import inline
 from ...runtime.maths import Pose, inverted, length, length_squared, transform, transposed
 from ...runtime.records import Span
 from ...runtime.vectors import ZERO, Vec
-from ...state import MESH, Patch, Point
+from ...state import MESH, ManifoldCandidate, PointCandidate
 from ..reduction import SAME_DIRECTION, add_point, patch_for
-from ..toi import Meeting, Sweep, gap_at_start, has_passed, nearness, next_look, sweep_at
+from ..toi import PairQuery, Sweep, advance_toi, gap_at_start, has_passed, nearness, sweep_at
 from .sidedness import History, recall
 
 
 @inline
-def mesh_is_b(meeting: Meeting) -> bool:
+def mesh_is_b(meeting: PairQuery) -> bool:
     return meeting.a.shape_kind != MESH
 
 
 @inline
-def mesh_pose(meeting: Meeting, sweep: Sweep) -> Pose:
+def mesh_pose(meeting: PairQuery, sweep: Sweep) -> Pose:
     """The mesh's frame, as the convex shape sees it."""
     return sweep.pose if mesh_is_b(meeting) else inverted(sweep.pose)
 
 
 @inline
-def from_a_to_b(meeting: Meeting, sweep: Sweep, normal: Vec) -> Vec:
+def from_a_to_b(meeting: PairQuery, sweep: Sweep, normal: Vec) -> Vec:
     return -normal if mesh_is_b(meeting) else sweep.pose.axes * normal
 
 
 @inline
-def in_mesh(meeting: Meeting, sweep: Sweep, normal: Vec) -> Vec:
+def in_mesh(meeting: PairQuery, sweep: Sweep, normal: Vec) -> Vec:
     return transposed(mesh_pose(meeting, sweep).axes) * normal
 
 
 @inline
-def when_to_look(meeting: Meeting, sweep: Sweep, gap: float, normal: Vec) -> float:
-    return next_look(meeting, sweep, gap, from_a_to_b(meeting, sweep, normal))
+def when_to_look(meeting: PairQuery, sweep: Sweep, gap: float, normal: Vec) -> float:
+    return advance_toi(meeting, sweep, gap, from_a_to_b(meeting, sweep, normal))
 
 
 @inline
@@ -53,12 +53,12 @@ def carried(sweep: Sweep, flow: Vec) -> Sweep:
 
 
 @inline
-def advanced(meeting: Meeting, flow: Vec, time: float) -> Sweep:
+def advanced(meeting: PairQuery, flow: Vec, time: float) -> Sweep:
     return carried(sweep_at(meeting, time), flow)
 
 
 @inline
-def is_far_side(meeting: Meeting, history: History, normal: Vec, gap: float) -> bool:
+def is_far_side(meeting: PairQuery, history: History, normal: Vec, gap: float) -> bool:
     """Whether a loose mesh has only sagged through a thin shape, whose far side must not hold it there."""
     if not mesh_is_b(meeting) or gap > meeting.slop + 2.0 * history.dent:
         return False
@@ -70,11 +70,11 @@ def is_far_side(meeting: Meeting, history: History, normal: Vec, gap: float) -> 
 def add_points(
     mesh: Mesh,
     index: int,
-    points: Span[Point],
+    points: Span[PointCandidate],
     normal: Vec,
-    meeting: Meeting,
+    meeting: PairQuery,
     sweep: Sweep,
-    patches: Span[Patch],
+    patches: Span[ManifoldCandidate],
     count: int,
 ) -> int:
     """File points of the convex shape's surface that touch a triangle, and return the new number of patches."""

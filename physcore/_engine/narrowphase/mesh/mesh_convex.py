@@ -15,7 +15,7 @@ from ...runtime.vectors import ONES, ZERO, Vec
 from ...state import NONE, ROUND, SPHERE, Collider, Pair, Shape, State
 from ..manifolds import remember
 from ..reduction import shrink
-from ..toi import Meeting, Sweep, meeting_of, nearness, reach, sweep_at
+from ..toi import PairQuery, Sweep, meeting_of, nearness, reach, sweep_at
 from .frames import mesh_is_b
 from .mesh_face import closing_on, floor_of, mesh_on_floor, seen_by_b
 from .sidedness import history_of
@@ -34,7 +34,7 @@ class Region(NamedTuple):
 
 
 @inline
-def _swept_box(shape: Shape, meeting: Meeting, start: Sweep) -> Region:
+def _swept_box(shape: Shape, meeting: PairQuery, start: Sweep) -> Region:
     """All that B can touch in the step."""
     origin, turning = start.pose.origin, min(length(start.angular), 2.0) * start.radius
     middle, half = transform(start.pose, shape.middle), box_reach(start.pose.axes, shape.half) + ONES * turning
@@ -48,7 +48,7 @@ def _swept_box(shape: Shape, meeting: Meeting, start: Sweep) -> Region:
 
 @inline
 def _begin(
-    state: State, hull: Hull, mesh: Mesh, meeting: Meeting, start: Sweep, scratch: Scratch
+    state: State, hull: Hull, mesh: Mesh, meeting: PairQuery, start: Sweep, scratch: Scratch
 ) -> tuple[Region, int, int]:
     """Where to search, the height of the search's stack, and the number of patches so far."""
     if not mesh_is_b(meeting):
@@ -74,8 +74,8 @@ def _next_triangle(mesh: Mesh, region: Region, scratch: Scratch, top: int) -> tu
 
 
 @inline
-def conclude(state: State, pair: Pair, meeting: Meeting, start: Sweep, count: int, worker: int) -> None:
-    finding, patches = state.findings[worker], scratch_of(state, worker).patches
+def conclude(state: State, pair: Pair, meeting: PairQuery, start: Sweep, count: int, worker: int) -> None:
+    finding, patches = state.collide_results[worker], scratch_of(state, worker).candidates
     for i in range(count):
         shrink(patches[i], nearness(meeting, start))
     finding.count, finding.frame, finding.time, finding.gap = count, start.frame, 0.0, inf
@@ -84,13 +84,13 @@ def conclude(state: State, pair: Pair, meeting: Meeting, start: Sweep, count: in
 
 
 @inline
-def _sides(state: State, meeting: Meeting) -> tuple[Mesh, Hull]:
+def _sides(state: State, meeting: PairQuery) -> tuple[Mesh, Hull]:
     mesh, convex = (meeting.b, meeting.a) if mesh_is_b(meeting) else (meeting.a, meeting.b)
     return mesh_of(state, mesh), hull_of(state, convex.shape)
 
 
 @kernel
-def find_on_mesh(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> None:
+def collide_mesh_convex(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> None:
     """Fill the worker's finding and patches, for a sphere, a hull or a plane."""
     meeting, scratch, history = meeting_of(state, a, b, pair), scratch_of(state, worker), history_of(state, pair)
     start, (mesh, hull) = sweep_at(meeting, 0.0), _sides(state, meeting)
@@ -98,7 +98,7 @@ def find_on_mesh(state: State, a: Collider, b: Collider, pair: Pair, worker: int
     index, top = _next_triangle(mesh, region, scratch, top)
     while index != NONE:
         if hull.shape.kind == SPHERE:
-            count = sphere_on_triangle(mesh, index, hull.shape.radius, meeting, start, scratch.patches, count)
+            count = sphere_on_triangle(mesh, index, hull.shape.radius, meeting, start, scratch.candidates, count)
         else:
             count = hull_on_triangle(mesh, index, hull, meeting, start, history, scratch, count)
         index, top = _next_triangle(mesh, region, scratch, top)
@@ -106,7 +106,7 @@ def find_on_mesh(state: State, a: Collider, b: Collider, pair: Pair, worker: int
 
 
 @kernel
-def find_curve_on_mesh(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> None:
+def collide_mesh_round(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> None:
     meeting, scratch, history = meeting_of(state, a, b, pair), scratch_of(state, worker), history_of(state, pair)
     start, (mesh, hull) = sweep_at(meeting, 0.0), _sides(state, meeting)
     region, top, count = _begin(state, hull, mesh, meeting, start, scratch)

@@ -15,7 +15,7 @@ from ...runtime.maths import cross, dot, length, transposed
 from ...runtime.vectors import ONES, ZERO, Vec
 from ...state import FAR, NONE, Shape
 from ..reduction import add_point
-from ..toi import MAX_ADVANCES, NEVER, Meeting, Sweep, gap_at_start, nearness, next_look, reach, sweep_at
+from ..toi import MAX_ADVANCES, NO_HIT, PairQuery, Sweep, advance_toi, gap_at_start, nearness, reach, sweep_at
 
 EVERYWHERE = ONES * (0.5 * FAR)
 
@@ -29,7 +29,7 @@ class Floor(NamedTuple):
 
 
 @inline
-def floor_of(hull: Hull, mesh: Shape, meeting: Meeting, start: Sweep) -> Floor:
+def floor_of(hull: Hull, mesh: Shape, meeting: PairQuery, start: Sweep) -> Floor:
     """A mesh stays on the side that it last touched, even if its centre has sagged through."""
     normal, offset, face = likeliest_face(hull, start.pose.origin + meeting.side * meeting.margin)
     clearance = mesh.radius + meeting.margin + length(cross(start.linear, normal)) + start.bow
@@ -50,11 +50,11 @@ def closing_on(floor: Floor, sweep: Sweep) -> float:
 
 
 @routine
-def _gather(mesh: Mesh, floor: Floor, meeting: Meeting, sweep: Sweep, scratch: Scratch) -> float:
+def _gather(mesh: Mesh, floor: Floor, meeting: PairQuery, sweep: Sweep, scratch: Scratch) -> float:
     """Fill the first patch with the vertices that may touch, and return the least height."""
     limit = min(meeting.margin + closing_on(floor, sweep), reach(meeting, sweep))
     normal, level = seen_by_b(floor, sweep, limit)
-    patch, point, least = scratch.patches[0], scratch.polygon[0], inf
+    patch, point, least = scratch.candidates[0], scratch.polygon[0], inf
     patch.count, patch.flow, top = 0, ZERO, start_search(scratch.stack, len(mesh.nodes))
     while True:
         index, top = next_hit_below(mesh.nodes, -EVERYWHERE, EVERYWHERE, normal, level, scratch.stack, top)
@@ -71,11 +71,11 @@ def _gather(mesh: Mesh, floor: Floor, meeting: Meeting, sweep: Sweep, scratch: S
 
 
 @inline
-def mesh_on_floor(mesh: Mesh, floor: Floor, meeting: Meeting, sweep: Sweep, scratch: Scratch) -> int:
+def mesh_on_floor(mesh: Mesh, floor: Floor, meeting: PairQuery, sweep: Sweep, scratch: Scratch) -> int:
     """Returns the number of patches."""
     for attempt in range(MAX_ADVANCES):
-        time = next_look(meeting, sweep, _gather(mesh, floor, meeting, sweep, scratch), floor.normal)
-        if time == NEVER or time == sweep.time or attempt == MAX_ADVANCES - 1:
+        time = advance_toi(meeting, sweep, _gather(mesh, floor, meeting, sweep, scratch), floor.normal)
+        if time == NO_HIT or time == sweep.time or attempt == MAX_ADVANCES - 1:
             break
         sweep = sweep_at(meeting, time)
-    return 0 if time == NEVER else min(scratch.patches[0].count, 1)
+    return 0 if time == NO_HIT else min(scratch.candidates[0].count, 1)

@@ -11,7 +11,7 @@ from ...runtime.jit import inline, kernel
 from ...runtime.maths import Pose, box_reach, dot, highest, length, length_squared, lowest, transform
 from ...runtime.records import WIDTH, Span
 from ...runtime.vectors import ONES, Vec
-from ...state import NONE, Collider, Pair, Patch, State
+from ...state import NONE, Collider, ManifoldCandidate, Pair, State
 from ..toi import Sweep, meeting_of, sweep_at
 from .mesh_convex import conclude
 from .sidedness import history_of
@@ -68,7 +68,7 @@ def _visit(a: Mesh, b: Mesh, search: Search, start: Sweep, scratch: Scratch) -> 
 
 
 @inline
-def _without_detours(patches: Span[Patch], count: int, slop: float) -> int:
+def _without_detours(patches: Span[ManifoldCandidate], count: int, slop: float) -> int:
     """Of two opposite ways out of one overlap, keep the shorter. Both at once would lock the meshes together."""
     kept = 0
     for i in range(count):
@@ -87,7 +87,7 @@ def _without_detours(patches: Span[Patch], count: int, slop: float) -> int:
 
 
 @kernel
-def find_between_meshes(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> None:
+def collide_meshes(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> None:
     """Fill the worker's finding and patches. If triangles cross and no contact explains it, look deeper."""
     meeting, scratch, history = meeting_of(state, a, b, pair), scratch_of(state, worker), history_of(state, pair)
     start, count, deepest, size = sweep_at(meeting, 0.0), 0, 0.0, min(a.size, b.size)
@@ -98,7 +98,7 @@ def find_between_meshes(state: State, a: Collider, b: Collider, pair: Pair, work
         count, deepest = _visit(mesh_of(state, a), mesh_of(state, b), search, start, scratch)
         least = inf
         for i in range(count):
-            least = min(least, scratch.patches[i].points[0].separation)
+            least = min(least, scratch.candidates[i].points[0].separation)
         if deepest > -meeting.slop or least < 0.5 * deepest:
             break
-    conclude(state, pair, meeting, start, _without_detours(scratch.patches, count, meeting.slop), worker)
+    conclude(state, pair, meeting, start, _without_detours(scratch.candidates, count, meeting.slop), worker)

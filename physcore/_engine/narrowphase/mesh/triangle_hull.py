@@ -37,9 +37,9 @@ from ...runtime.jit import inline
 from ...runtime.maths import dot, length, unit
 from ...runtime.records import Span
 from ...runtime.vectors import Vec
-from ...state import EDGES, FACE_A, FACE_B, ROUND, Point
+from ...state import EDGES, FACE_A, FACE_B, ROUND, PointCandidate
 from ..convex.hulls import FACE_FAVOUR
-from ..toi import MAX_ADVANCES, NEVER, Meeting, Sweep, coasting, has_crossed, reach, stays_above
+from ..toi import MAX_ADVANCES, NO_HIT, PairQuery, Sweep, coasting, has_crossed, reach, stays_above
 from .frames import add_points, advanced, carried, from_a_to_b, in_mesh, is_far_side, mesh_is_b, mesh_pose, when_to_look
 from .sidedness import History
 
@@ -88,7 +88,7 @@ def _better_edges(facet: Facet, hull: Hull, heights: Span[Vec], best: Axis, floo
 
 
 @inline
-def _search(facet: Facet, hull: Hull, meeting: Meeting, sweep: Sweep, heights: Span[Vec]) -> tuple[Axis, Axis, float]:
+def _search(facet: Facet, hull: Hull, meeting: PairQuery, sweep: Sweep, heights: Span[Vec]) -> tuple[Axis, Axis, float]:
     """The triangle's own axis, the best of all, and when to look next."""
     below = dot(facet.normal, facet.a)
     plane = best = _plane_axis(facet, hull, facet.normal if below <= 0.0 else -facet.normal)
@@ -98,17 +98,17 @@ def _search(facet: Facet, hull: Hull, meeting: Meeting, sweep: Sweep, heights: S
         return plane, plane, sweep.time
     favour = FACE_FAVOUR * meeting.slop
     time = when_to_look(meeting, sweep, best.separation, best.normal)
-    if time != NEVER:
+    if time != NO_HIT:
         best = _better_face(facet, hull, heights, best, best.separation + favour)
         time = when_to_look(meeting, sweep, best.separation, best.normal)
-    if time != NEVER:
+    if time != NO_HIT:
         best = _better_edges(facet, hull, heights, best, best.separation + favour)
         time = when_to_look(meeting, sweep, best.separation, best.normal)
     return plane, best, time
 
 
 @inline
-def is_exposed(mesh: Mesh, index: int, facet: Facet, axis: Axis, meeting: Meeting, sweep: Sweep) -> bool:
+def is_exposed(mesh: Mesh, index: int, facet: Facet, axis: Axis, meeting: PairQuery, sweep: Sweep) -> bool:
     triangle, normal = mesh.triangles[index], in_mesh(meeting, sweep, axis.normal)
     if axis.kind == EDGES:
         return edge_is_exposed(mesh, triangle, axis.first, normal, LEVEL)
@@ -126,7 +126,7 @@ def is_exposed(mesh: Mesh, index: int, facet: Facet, axis: Axis, meeting: Meetin
 
 
 @inline
-def _only_skims(hull: Hull, axis: Axis, meeting: Meeting, sweep: Sweep, heights: Span[Vec]) -> bool:
+def _only_skims(hull: Hull, axis: Axis, meeting: PairQuery, sweep: Sweep, heights: Span[Vec]) -> bool:
     """Whether a loose mesh's triangle stays level with another face, as from one tile to the next."""
     for i in range(len(hull.faces) if mesh_is_b(meeting) and dot(axis.normal, coasting(meeting, sweep)) > 0.0 else 0):
         normal, above = hull.faces[i].normal, heights[i]
@@ -137,7 +137,9 @@ def _only_skims(hull: Hull, axis: Axis, meeting: Meeting, sweep: Sweep, heights:
 
 
 @inline
-def _face_points(facet: Facet, hull: Hull, axis: Axis, slop: float, limit: float, scratch: Scratch) -> Span[Point]:
+def _face_points(
+    facet: Facet, hull: Hull, axis: Axis, slop: float, limit: float, scratch: Scratch
+) -> Span[PointCandidate]:
     """The points of the hull's surface where one's face lies over the other's."""
     polygon, spare, on_hull = scratch.polygon, scratch.spare_polygon, axis.kind == FACE_B
     corners, count = corners_of(hull, axis.first), 3
@@ -162,7 +164,7 @@ def _face_points(facet: Facet, hull: Hull, axis: Axis, slop: float, limit: float
 
 
 @inline
-def _edge_point(facet: Facet, hull: Hull, axis: Axis, polygon: Span[Point]) -> Span[Point]:
+def _edge_point(facet: Facet, hull: Hull, axis: Axis, polygon: Span[PointCandidate]) -> Span[PointCandidate]:
     """Where the two edges cross, if they do."""
     edge, start = hull.edges[axis.second], corner(facet, axis.first)
     along = corner(facet, following(axis.first)) - start
@@ -176,7 +178,7 @@ def _edge_point(facet: Facet, hull: Hull, axis: Axis, polygon: Span[Point]) -> S
 
 
 @inline
-def is_beside(points: Span[Point], gap: float, meeting: Meeting) -> bool:
+def is_beside(points: Span[PointCandidate], gap: float, meeting: PairQuery) -> bool:
     """Whether points under a triangle belong to a shape that passes beside it, not through it."""
     least = inf
     for i in range(len(points)):
@@ -186,7 +188,7 @@ def is_beside(points: Span[Point], gap: float, meeting: Meeting) -> bool:
 
 @inline
 def hull_on_triangle(
-    mesh: Mesh, index: int, hull: Hull, meeting: Meeting, sweep: Sweep, history: History, scratch: Scratch, count: int
+    mesh: Mesh, index: int, hull: Hull, meeting: PairQuery, sweep: Sweep, history: History, scratch: Scratch, count: int
 ) -> int:
     """Add the contact points, if there are any, and return the new number of patches."""
     original, flow = facet_of(mesh, index), flow_at(mesh, index, sweep.pose.origin)
@@ -194,7 +196,7 @@ def hull_on_triangle(
     for attempt in range(MAX_ADVANCES):
         facet = moved(original, mesh_pose(meeting, sweep))
         plane, axis, time = _search(facet, hull, meeting, sweep, scratch.corner_heights)
-        if time == NEVER:
+        if time == NO_HIT:
             return count
         if time == sweep.time or attempt == MAX_ADVANCES - 1:
             break
@@ -216,4 +218,4 @@ def hull_on_triangle(
             return count
     if is_far_side(meeting, history, axis.normal, gap):
         return count
-    return add_points(mesh, index, points, axis.normal, meeting, sweep, scratch.patches, count)
+    return add_points(mesh, index, points, axis.normal, meeting, sweep, scratch.candidates, count)

@@ -15,14 +15,14 @@ from ...runtime.maths import dot, length_squared
 from ...runtime.vectors import Vec
 from ...state import FACE_B
 from ..convex.round import EXACT, clip_outlines, touching_points
-from ..toi import MAX_ADVANCES, NEVER, Meeting, Sweep, has_crossed, reach
+from ..toi import MAX_ADVANCES, NO_HIT, PairQuery, Sweep, has_crossed, reach
 from .frames import add_points, advanced, carried, from_a_to_b, is_far_side, mesh_is_b, mesh_pose, when_to_look
 from .sidedness import History
 from .triangle_hull import is_beside, is_exposed
 
 
 @inline
-def _plane_normal(facet: Facet, hull: Hull, meeting: Meeting, sweep: Sweep) -> Vec:
+def _plane_normal(facet: Facet, hull: Hull, meeting: PairQuery, sweep: Sweep) -> Vec:
     below = dot(facet.normal, facet.a)
     normal = facet.normal if below <= 0.0 else -facet.normal
     overshoot = abs(below) + 2.0 * hull.shape.inner_radius
@@ -32,7 +32,7 @@ def _plane_normal(facet: Facet, hull: Hull, meeting: Meeting, sweep: Sweep) -> V
 
 @inline
 def curve_on_triangle(
-    mesh: Mesh, index: int, hull: Hull, meeting: Meeting, sweep: Sweep, history: History, scratch: Scratch, count: int
+    mesh: Mesh, index: int, hull: Hull, meeting: PairQuery, sweep: Sweep, history: History, scratch: Scratch, count: int
 ) -> int:
     """Add the contact points, if there are any, and return the new number of patches."""
     original, size = facet_of(mesh, index), min(meeting.a.size, meeting.b.size)
@@ -42,14 +42,14 @@ def curve_on_triangle(
         facet = moved(original, mesh_pose(meeting, sweep))
         tile = tile_of(scratch.tile, facet)
         plane = gap = gap_along(tile, hull, UNMOVED, _plane_normal(facet, hull, meeting, sweep))
-        if when_to_look(meeting, sweep, gap.distance, gap.normal) == NEVER:
+        if when_to_look(meeting, sweep, gap.distance, gap.normal) == NO_HIT:
             return count
         has_sunk = dot(gap.normal, facet.a) > 0.0
         is_plain = (has_sunk or gap.distance > -DOUBT * size) and is_over(facet, gap.point)
         if mesh_is_b(meeting) or not is_plain:
             gap = refine(tile, hull, UNMOVED, gap, size, scratch.simplex)
         time = when_to_look(meeting, sweep, gap.distance, gap.normal)
-        if time == NEVER:
+        if time == NO_HIT:
             return count
         if time == sweep.time or attempt == MAX_ADVANCES - 1:
             break
@@ -66,4 +66,4 @@ def curve_on_triangle(
         points = part(points, 0, 0 if on_cap or is_beside(points, gap.distance, meeting) else len(points))
     if is_far_side(meeting, history, normal, gap.distance):
         return count
-    return add_points(mesh, index, points, normal, meeting, sweep, scratch.patches, count)
+    return add_points(mesh, index, points, normal, meeting, sweep, scratch.candidates, count)

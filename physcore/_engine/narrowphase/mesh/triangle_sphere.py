@@ -20,10 +20,10 @@ from ...runtime.jit import inline
 from ...runtime.maths import dot, length_squared, sqrt
 from ...runtime.records import Span
 from ...runtime.vectors import Vec
-from ...state import NONE, Patch
+from ...state import NONE, ManifoldCandidate
 from ..convex.spheres import share_along
 from ..reduction import patch_for
-from ..toi import MAX_ADVANCES, NEVER, Meeting, Sweep, gap_at_start, next_look
+from ..toi import MAX_ADVANCES, NO_HIT, PairQuery, Sweep, advance_toi, gap_at_start
 from .frames import advanced, carried
 
 SAME_DIRECTION = 0.99985  # cos 1 degree
@@ -73,15 +73,21 @@ def _runs_into(facet: Facet, sweep: Sweep, gap: float, normal: Vec) -> bool:
 
 @inline
 def sphere_on_triangle(
-    mesh: Mesh, index: int, radius: float, meeting: Meeting, sweep: Sweep, patches: Span[Patch], count: int
+    mesh: Mesh,
+    index: int,
+    radius: float,
+    meeting: PairQuery,
+    sweep: Sweep,
+    patches: Span[ManifoldCandidate],
+    count: int,
 ) -> int:
     """Add the contact, if there is one, and return the new number of patches. Each keeps only its deepest point."""
     facet, flow = facet_of(mesh, index), flow_at(mesh, index, sweep.pose.origin)
     sweep = carried(sweep, flow)
     for attempt in range(MAX_ADVANCES):
         distance, normal, edge, share = nearest_on_facet(facet, sweep.pose.origin)
-        time = next_look(meeting, sweep, distance - radius, normal)
-        if time == NEVER:
+        time = advance_toi(meeting, sweep, distance - radius, normal)
+        if time == NO_HIT:
             return count
         if time == sweep.time or attempt == MAX_ADVANCES - 1:
             break

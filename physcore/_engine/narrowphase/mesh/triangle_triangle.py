@@ -14,7 +14,7 @@ from ...runtime.maths import cross, dot, length, length_squared, unit, unrotate
 from ...runtime.vectors import Vec
 from ...state import Collider
 from ..reduction import SAME_DIRECTION, add_point, patch_for
-from ..toi import MAX_ADVANCES, NEVER, Meeting, Sweep, gap_at_start, has_passed, nearness, next_look, reach
+from ..toi import MAX_ADVANCES, NO_HIT, PairQuery, Sweep, advance_toi, gap_at_start, has_passed, nearness, reach
 from .features import Side, crosses_within, edge_sticks_out, lands_on, vertex_sticks_out
 from .frames import advanced, carried
 from .sidedness import History, recall
@@ -27,7 +27,7 @@ TIE = 1e-3  # slops
 
 
 class Search(NamedTuple):
-    meeting: Meeting
+    meeting: PairQuery
     history: History
     depth: float  # to which overlaps are looked for
     crossing: float  # how deep triangles are known to cross with no contact to explain it, or 0
@@ -70,18 +70,18 @@ def _square_to(one: Vec, other: Vec) -> tuple[Vec, bool]:
 
 
 @inline
-def _separate(a: Facet, b: Facet, meeting: Meeting, sweep: Sweep, slack: float) -> tuple[float, float]:
+def _separate(a: Facet, b: Facet, meeting: PairQuery, sweep: Sweep, slack: float) -> tuple[float, float]:
     """The widest gap along any axis, and when to look next. Stops at the first axis that rules out contact."""
     gap, normal = _better(a, b, a.normal, -inf, a.normal)
     gap, normal = _better(a, b, b.normal, gap, normal)
     for i in range(3):
-        if next_look(meeting, sweep, gap - slack, normal) == NEVER:
+        if advance_toi(meeting, sweep, gap - slack, normal) == NO_HIT:
             break
         for j in range(3):
             axis, is_axis = _square_to(_along(a, i), _along(b, j))
             if is_axis:
                 gap, normal = _better(a, b, axis, gap, normal)
-    return gap, next_look(meeting, sweep, gap - slack, normal)
+    return gap, advance_toi(meeting, sweep, gap - slack, normal)
 
 
 @inline
@@ -126,8 +126,8 @@ def _add(
         return count
     point.position, point.arm, point.feature = on_b - normal * gap, on_b - sweep.pose.origin, feature
     point.separation = gap_at_start(sweep, gap - touch.skin, normal, point.arm)
-    chosen = patch_for(scratch.patches, count, normal, SAME_DIRECTION, touch.flow, meeting.slop)
-    add_point(scratch.patches[chosen], point, normal, meeting.slop, nearness(meeting, sweep))
+    chosen = patch_for(scratch.candidates, count, normal, SAME_DIRECTION, touch.flow, meeting.slop)
+    add_point(scratch.candidates[chosen], point, normal, meeting.slop, nearness(meeting, sweep))
     return max(count, chosen + 1)
 
 
@@ -209,7 +209,7 @@ def facet_on_facet(
     for attempt in range(MAX_ADVANCES):
         b = moved(original, sweep.pose)
         gap, time = _separate(a, b, meeting, sweep, skin + (search.depth if search.crossing else search.history.dent))
-        if time == NEVER:
+        if time == NO_HIT:
             return count, inf
         if time == sweep.time or attempt == MAX_ADVANCES - 1:
             break

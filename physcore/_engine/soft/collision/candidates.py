@@ -22,7 +22,7 @@ from ...runtime.maths import (
 )
 from ...runtime.records import WIDTH, Span
 from ...runtime.vectors import ZERO, Vec
-from ...state import MAX_FACE_CONTACTS, UNPINNED, Partner, SoftContact, State
+from ...state import MAX_FACE_CONTACTS, UNPINNED, SoftContact, SoftPair, State
 
 SLOP = 0.1  # of half the thickness
 ALIKE = 0.95  # cosine between the normals of two contacts that may stand for each other
@@ -55,11 +55,11 @@ def center_of(state: State, slot: int, body: int) -> Vec:
 
 
 @inline
-def view_of(state: State, partner: Partner) -> View:
+def view_of(state: State, partner: SoftPair) -> View:
     soft, collider, shift = (
         state.soft.bodies[partner.soft],
         state.colliders[partner.collider],
-        state.shifts[partner.slot],
+        state.delta_poses[partner.slot],
     )
     body, pivot, h = state.bodies[collider.body], center_of(state, partner.slot, collider.body), state.substep
     arm = body.center - pivot + rotate(body.rotation, collider.offset)
@@ -71,17 +71,17 @@ def view_of(state: State, partner: Partner) -> View:
 
 @inline
 def _position(state: State, index: int) -> Vec:
-    return state.soft.particles[index].position + state.soft.motes[index].shift
+    return state.soft.particles[index].position + state.soft.solver_particles[index].shift
 
 
 @inline
-def corners_of(state: State, partner: Partner, number: int) -> tuple[int, int, int]:
+def corners_of(state: State, partner: SoftPair, number: int) -> tuple[int, int, int]:
     faces, lane = state.soft.faces[state.soft.bodies[partner.soft].faces.first + number // WIDTH], number % WIDTH
     return faces.a[lane], faces.b[lane], faces.c[lane]
 
 
 @inline
-def face_of(state: State, partner: Partner, view: View, number: int) -> Face:
+def face_of(state: State, partner: SoftPair, view: View, number: int) -> Face:
     a, b, c = corners_of(state, partner, number)
     owns = state.soft.faces[state.soft.bodies[partner.soft].faces.first + number // WIDTH].owns[number % WIDTH]
     normal = unit(cross(_position(state, b) - _position(state, a), _position(state, c) - _position(state, a)))
@@ -89,9 +89,13 @@ def face_of(state: State, partner: Partner, view: View, number: int) -> Face:
 
 
 @inline
-def seen(state: State, partner: Partner, view: View, index: int) -> tuple[Vec, Vec]:
+def seen(state: State, partner: SoftPair, view: View, index: int) -> tuple[Vec, Vec]:
     """A particle's place in the collider's frame, and its path there until the next search."""
-    mote, velocity, back = state.soft.motes[index], state.velocities[partner.slot], transposed(view.pose.axes)
+    mote, velocity, back = (
+        state.soft.solver_particles[index],
+        state.velocities[partner.slot],
+        transposed(view.pose.axes),
+    )
     position = _position(state, index)
     drift = (
         mote.velocity
@@ -102,7 +106,7 @@ def seen(state: State, partner: Partner, view: View, index: int) -> tuple[Vec, V
 
 
 @inline
-def _can_give_way(state: State, partner: Partner, face: Face, weights: Vec) -> bool:
+def _can_give_way(state: State, partner: SoftPair, face: Face, weights: Vec) -> bool:
     """A pin and a contact that cannot both hold would wind each other up."""
     body, free = state.colliders[partner.collider].body, 0.0
     for corner in range(3):
@@ -141,7 +145,7 @@ def _place_for(offered: Span[SoftContact], view: View, face: Face, feature: int,
 @routine
 def offer(
     state: State,
-    partner: Partner,
+    partner: SoftPair,
     view: View,
     face: Face,
     feature: int,
@@ -177,17 +181,17 @@ def offer(
 def shift_of(state: State, contact: SoftContact) -> Vec:
     shift = ZERO
     for i in range(contact.count):
-        shift += state.soft.motes[contact.particles[i]].shift * contact.weights[i]
+        shift += state.soft.solver_particles[contact.particles[i]].shift * contact.weights[i]
     return shift
 
 
 @inline
-def prepare(state: State, partner: Partner, contact: SoftContact) -> None:
-    mobility, collider, own = state.mobilities[partner.slot], state.colliders[partner.collider], 0.0
+def prepare(state: State, partner: SoftPair, contact: SoftContact) -> None:
+    mobility, collider, own = state.inverse_masses[partner.slot], state.colliders[partner.collider], 0.0
     for i in range(contact.count):
-        own += state.soft.motes[contact.particles[i]].mobility * contact.weights[i] ** 2
+        own += state.soft.solver_particles[contact.particles[i]].inverse_mass * contact.weights[i] ** 2
     normal, linear, lever = contact.normal, mobility.linear, cross(contact.arm, contact.normal)
-    contact.mass = reciprocal(own + dot(normal, linear * normal) + dot(lever, mobility.angular * lever))
+    contact.effective_mass = reciprocal(own + dot(normal, linear * normal) + dot(lever, mobility.angular * lever))
     turning = length_squared(contact.arm) * largest_row(mobility.angular)
     contact.slide_mass = reciprocal(own + max(linear.x, linear.y, linear.z) + turning)
     contact.gap, contact.swell = contact.slack - dot(normal, shift_of(state, contact)), dot(normal, contact.flow)

@@ -13,7 +13,7 @@ from ...runtime.jit import inline, kernel
 from ...runtime.maths import Pose, clamp, cross, dot, length_squared, matrix
 from ...runtime.records import Span
 from ...runtime.vectors import IDENTITY, ZERO, Vec
-from ...state import OWNS_CORNER, OWNS_INSIDE, OWNS_SIDE, PLANE, Partner, Sounding, State
+from ...state import OWNS_CORNER, OWNS_INSIDE, OWNS_SIDE, PLANE, DistanceSample, SoftPair, State
 from .candidates import Face, View, corners_of, face_of, offer, seen, view_of
 from .distances import Nearness, distance_to, height_over, look_ahead, nearest_between
 from .warm_start import begin_face, begin_search, end_face, next_face
@@ -21,7 +21,7 @@ from .warm_start import begin_face, begin_search, end_face, next_face
 SQUARE = 0.9999  # cosine between two normals that are alike
 SUNK = 0.6  # of half the thickness
 INSIDE = 6  # the first feature after three corners and three sides
-Corners = tuple[Sounding, Sounding, Sounding]
+Corners = tuple[DistanceSample, DistanceSample, DistanceSample]
 
 
 @inline
@@ -67,7 +67,9 @@ def weights_under(a: Vec, b: Vec, c: Vec, path: Vec, normal: Vec, gap: float, po
 
 
 @inline
-def _sound(state: State, partner: Partner, view: View, hull: Hull, soundings: Span[Sounding], index: int) -> Sounding:
+def _sound(
+    state: State, partner: SoftPair, view: View, hull: Hull, soundings: Span[DistanceSample], index: int
+) -> DistanceSample:
     sounding = soundings[1 + index % (len(soundings) - 1)]
     if sounding.stamp != soundings[0].stamp:
         sounding.point, sounding.path = seen(state, partner, view, index)
@@ -77,7 +79,7 @@ def _sound(state: State, partner: Partner, view: View, hull: Hull, soundings: Sp
 
 
 @inline
-def _nearness(sounding: Sounding) -> Nearness:
+def _nearness(sounding: DistanceSample) -> Nearness:
     return Nearness(sounding.distance, sounding.normal, 0.0)
 
 
@@ -93,7 +95,7 @@ def _least_possible(corners: Corners) -> float:
 
 
 @inline
-def _sags(a: Sounding, b: Sounding, slop: float) -> bool:
+def _sags(a: DistanceSample, b: DistanceSample, slop: float) -> bool:
     """Whether a side may come nearer between its ends than at them."""
     return dot(a.normal, b.point - a.point) < -slop and dot(b.normal, a.point - b.point) < -slop
 
@@ -101,13 +103,13 @@ def _sags(a: Sounding, b: Sounding, slop: float) -> bool:
 @inline
 def _offer_segment(
     state: State,
-    partner: Partner,
+    partner: SoftPair,
     view: View,
     hull: Hull,
     face: Face,
     feature: int,
-    a: Sounding,
-    b: Sounding,
+    a: DistanceSample,
+    b: DistanceSample,
     near: Nearness,
 ) -> None:
     near, point, gap = meet(hull, view, a.point, b.point, (a.path + b.path) * 0.5, near, face.normal)
@@ -119,7 +121,7 @@ def _offer_segment(
 
 @inline
 def _offer_inside(
-    state: State, partner: Partner, view: View, hull: Hull, face: Face, corners: Corners, worker: int
+    state: State, partner: SoftPair, view: View, hull: Hull, face: Face, corners: Corners, worker: int
 ) -> None:
     a, b, c = corners[0].point, corners[1].point, corners[2].point
     normal, path = face.normal, (corners[0].path + corners[1].path + corners[2].path) / 3.0
@@ -140,9 +142,9 @@ def _offer_inside(
 
 
 @kernel
-def find_on_solid(state: State, partner: Partner, worker: int) -> None:
+def find_on_solid(state: State, partner: SoftPair, worker: int) -> None:
     view, hull = view_of(state, partner), hull_of(state, state.colliders[partner.collider].shape)
-    soundings = part(state.soft.soundings, worker * state.soft.sounding_room, state.soft.sounding_room)
+    soundings = part(state.soft.distance_samples, worker * state.soft.sample_capacity, state.soft.sample_capacity)
     soundings[0].stamp += 1
     is_fast = partner.closing * state.substep > partner.skin
     search, top = begin_search(state, partner, view, worker)

@@ -25,7 +25,7 @@ from ...geometry.triangles import (
 from ...runtime.jit import inline, kernel, routine
 from ...runtime.maths import dot, highest, length, lowest, unit
 from ...runtime.vectors import ONES, Vec
-from ...state import NONE, OWNS_CORNER, OWNS_INSIDE, OWNS_SIDE, Partner, State
+from ...state import NONE, OWNS_CORNER, OWNS_INSIDE, OWNS_SIDE, SoftPair, State
 from .candidates import Face, View, face_of, offer, seen, view_of
 from .convex import INSIDE, meet, weights_on_side, weights_under
 from .distances import distance_to, nearest_between
@@ -57,7 +57,7 @@ def _flow(state: State, mesh: Mesh, index: int, point: Vec) -> Vec:
 @routine
 def _offer_segment(
     state: State,
-    partner: Partner,
+    partner: SoftPair,
     view: View,
     face: Face,
     feature: int,
@@ -90,7 +90,7 @@ def _offer_segment(
 
 @inline
 def _offer_inside(
-    state: State, partner: Partner, view: View, face: Face, mesh: Mesh, index: int, points: Triple, path: Vec
+    state: State, partner: SoftPair, view: View, face: Face, mesh: Mesh, index: int, points: Triple, path: Vec
 ) -> None:
     (a, b, c), facet = points, facet_of(mesh, index)
     for i in range(3):
@@ -106,7 +106,7 @@ def _offer_inside(
 
 
 @inline
-def _offer_face(state: State, partner: Partner, view: View, face: Face, mesh: Mesh, worker: int) -> None:
+def _offer_face(state: State, partner: SoftPair, view: View, face: Face, mesh: Mesh, worker: int) -> None:
     (a, path_a), (b, path_b) = (
         seen(state, partner, view, face.particles[0]),
         seen(state, partner, view, face.particles[1]),
@@ -144,7 +144,7 @@ def _offer_face(state: State, partner: Partner, view: View, face: Face, mesh: Me
 
 
 @kernel
-def find_on_triangles(state: State, partner: Partner, worker: int) -> None:
+def find_on_triangles(state: State, partner: SoftPair, worker: int) -> None:
     view, whole = view_of(state, partner), mesh_of(state, state.colliders[partner.collider])
     phase = state.soft.substep * state.substep / state.timestep
     mesh = Mesh(whole.vertices, whole.triangles, whole.neighbours, whole.nodes, whole.moves, phase, 1.0)

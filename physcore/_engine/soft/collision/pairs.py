@@ -21,8 +21,8 @@ from ...state import (
     ROUND,
     UNPINNED,
     Collider,
-    Partner,
     Soft,
+    SoftPair,
     State,
 )
 from ..bend import BENDIEST
@@ -110,7 +110,7 @@ def _swell_of(state: State, collider: Collider) -> float:
 
 
 @inline
-def _fill(state: State, partner: Partner, index: int, found: int, faces: int, last: int) -> None:
+def _fill(state: State, partner: SoftPair, index: int, found: int, faces: int, last: int) -> None:
     soft, collider = state.soft.bodies[index], state.colliders[found]
     partner.soft, partner.collider, partner.first_face = index, found, last
     partner.room, partner.swell = CONTACTS_PER_FACE * faces + 2 * MAX_FACE_CONTACTS, _swell_of(state, collider)
@@ -138,9 +138,9 @@ def _search(state: State, index: int, padding: float, is_listing: bool) -> float
                 travel = length(collider.travel) + min(length(collider.spin), 2.0) * collider.radius
                 farthest = max(farthest, travel + _swell_of(state, collider) * state.timestep)
             if faces and is_listing:
-                if world.partner_count < len(world.partners):
-                    _fill(state, world.partners[world.partner_count], index, found, faces, last)
-                world.partner_count += 1
+                if world.pair_count < len(world.pairs):
+                    _fill(state, world.pairs[world.pair_count], index, found, faces, last)
+                world.pair_count += 1
     return farthest
 
 
@@ -148,7 +148,7 @@ def _search(state: State, index: int, padding: float, is_listing: bool) -> float
 def list_partners(state: State) -> None:
     """Whatever hits a soft body may drag it as far as it goes itself."""
     world, dt = state.soft, state.timestep
-    world.partner_count = 0
+    world.pair_count = 0
     for place in range(world.awake_count):
         soft = world.bodies[world.awake[place]]
         if soft.measured != state.step:
@@ -156,19 +156,19 @@ def list_partners(state: State) -> None:
             _measure(state, soft)
         own = (soft.fastest + length(soft.linear_velocity) + length(state.gravity) * dt) * dt
         dragged = _search(state, world.awake[place], resting_reach(soft) + SURGE * own, False)
-        soft.partners.first = world.partner_count
+        soft.pairs.first = world.pair_count
         _search(state, world.awake[place], resting_reach(soft) + SURGE * max(own, dragged), True)
-        soft.partners.count = world.partner_count - soft.partners.first
+        soft.pairs.count = world.pair_count - soft.pairs.first
 
 
 @inline
 def _tie(state: State, soft: Soft, body: int, count: int) -> int:
     """Returns the new count of ties."""
     world = state.soft
-    if state.bodies[body].role != DYNAMIC or (soft.leader != NONE and world.ties[count - 1].body == body):
+    if state.bodies[body].role != DYNAMIC or (soft.leader != NONE and world.island_links[count - 1].body == body):
         return count
     wake(state, body)
-    soft.leader, tie = body if soft.leader == NONE else soft.leader, world.ties[count]
+    soft.leader, tie = body if soft.leader == NONE else soft.leader, world.island_links[count]
     state.touches_stale |= tie.body != body or tie.leader != soft.leader
     tie.body, tie.leader, tie.demand = body, soft.leader, soft.demand
     return count + 1
@@ -178,8 +178,8 @@ def _tie(state: State, soft: Soft, body: int, count: int) -> int:
 def _substeps_for(state: State, soft: Soft) -> float:
     """Enough for its stiffness, and to follow a small body that strikes it and is set spinning."""
     needed = max(soft.stretch_pace / STRETCHIEST, soft.bend_pace / BENDIEST) * state.timestep
-    for index in range(soft.partners.first, end_of(soft.partners)):
-        collider = state.colliders[state.soft.partners[index].collider]
+    for index in range(soft.pairs.first, end_of(soft.pairs)):
+        collider = state.colliders[state.soft.pairs[index].collider]
         travel = (
             length(collider.travel - soft.linear_velocity * state.timestep) + length(collider.spin) * collider.radius
         )
@@ -197,7 +197,7 @@ def tie_bodies(state: State) -> None:
         for pin in range(soft.pins.first, end_of(soft.pins) if soft.has_holders else 0):
             holder = world.particles[world.pins[pin]].holder
             count = _tie(state, soft, holder, count) if holder >= 0 else count
-        for index in range(soft.partners.first, end_of(soft.partners)):
-            count = _tie(state, soft, state.colliders[world.partners[index].collider].body, count)
-    state.touches_stale |= count != world.tie_count
-    world.tie_count = count
+        for index in range(soft.pairs.first, end_of(soft.pairs)):
+            count = _tie(state, soft, state.colliders[world.pairs[index].collider].body, count)
+    state.touches_stale |= count != world.island_link_count
+    world.island_link_count = count

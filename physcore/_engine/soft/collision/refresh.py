@@ -7,7 +7,7 @@ from ...runtime.access import part
 from ...runtime.atomics import call
 from ...runtime.jit import inline, kernel
 from ...runtime.maths import clamp, cross, length, rotate, sqrt
-from ...state import MESH, Partner, Soft, State
+from ...state import MESH, Soft, SoftPair, State
 from ..contacts import gap_of, moved_since
 from ..regions import NOWHERE, WHOLE, around, starts_of
 from ..rows import contacts_in, end_of
@@ -18,11 +18,11 @@ THINNEST_SKIN = 0.1  # of the widest
 
 
 @inline
-def _closing_speed(state: State, soft: Soft, partner: Partner, fastest: float) -> float:
+def _closing_speed(state: State, soft: Soft, partner: SoftPair, fastest: float) -> float:
     collider, velocity = state.colliders[partner.collider], state.velocities[partner.slot]
     if not partner.slot:
         return fastest + length(soft.linear_velocity)
-    body, turn = state.bodies[collider.body], state.shifts[partner.slot].turn
+    body, turn = state.bodies[collider.body], state.delta_poses[partner.slot].turn
     arm = rotate(turn, collider.position - center_of(state, partner.slot, collider.body))
     whirl = length(visible_spin(collider, turn * body.rotation, velocity.angular)) * collider.radius
     return (
@@ -34,11 +34,11 @@ def _closing_speed(state: State, soft: Soft, partner: Partner, fastest: float) -
 def list_due(state: State, soft: Soft) -> int:
     """List the partners that may have come farther than their contacts foresaw, and return how many."""
     world, fastest, count = state.soft, 0.0, 0
-    for block in range(soft.blocks.first, end_of(soft.blocks) if soft.partners.count else 0):
+    for block in range(soft.blocks.first, end_of(soft.blocks) if soft.pairs.count else 0):
         fastest = max(fastest, world.speeds[block])
     soft.haste = 0.0
-    for index in range(soft.partners.first, end_of(soft.partners)):
-        partner = world.partners[index]
+    for index in range(soft.pairs.first, end_of(soft.pairs)):
+        partner = world.pairs[index]
         partner.closing = _closing_speed(state, soft, partner, sqrt(fastest))
         soft.haste, partner.travel = max(soft.haste, partner.closing), partner.travel + partner.closing * state.substep
         partner.is_new = not partner.is_full and (world.substep == 0 or partner.travel > partner.skin)
@@ -51,7 +51,7 @@ def list_due(state: State, soft: Soft) -> int:
 
 
 @inline
-def note_gaps(state: State, partner: Partner, time: float) -> None:
+def note_gaps(state: State, partner: SoftPair, time: float) -> None:
     """Before its contacts are retired."""
     contacts, moved = contacts_in(state, partner.contacts), moved_since(state, partner, time)
     for i in range(len(contacts)):
@@ -60,7 +60,7 @@ def note_gaps(state: State, partner: Partner, time: float) -> None:
 
 
 @inline
-def _home_of(state: State, partner: Partner) -> int:
+def _home_of(state: State, partner: SoftPair) -> int:
     contacts, particles = contacts_in(state, partner.contacts), state.soft.particles
     if not len(contacts):
         return NOWHERE
@@ -75,8 +75,8 @@ def _home_of(state: State, partner: Partner) -> int:
 @kernel
 def find_soft_contacts(state: State, begin: int, end: int, worker: int) -> None:
     for i in range(begin, end):
-        partner, time = state.soft.partners[state.soft.due[i]], state.soft.substep * state.substep
-        contacts, shift = partner.contacts, state.shifts[partner.slot]
+        partner, time = state.soft.pairs[state.soft.due[i]], state.soft.substep * state.substep
+        contacts, shift = partner.contacts, state.delta_poses[partner.slot]
         if state.soft.substep:
             note_gaps(state, partner, time)
             partner.old = contacts
@@ -89,7 +89,7 @@ def find_soft_contacts(state: State, begin: int, end: int, worker: int) -> None:
 
 
 @inline
-def _region_of(state: State, partner: Partner) -> int:
+def _region_of(state: State, partner: SoftPair) -> int:
     """What cannot yield comes last, so that nothing is pushed through it."""
     return state.soft.slot_regions[partner.slot] if partner.yields else WHOLE
 
@@ -97,8 +97,8 @@ def _region_of(state: State, partner: Partner) -> int:
 @inline
 def order_partners(state: State, soft: Soft) -> None:
     """Sort those that have any contacts by region."""
-    world, starts = state.soft, starts_of(state, soft, soft.partner_regions)
-    partners = part(world.partners, soft.partners.first, soft.partners.count)
+    world, starts = state.soft, starts_of(state, soft, soft.pair_regions)
+    partners = part(world.pairs, soft.pairs.first, soft.pairs.count)
     for region in range(len(starts)):
         starts[region] = 0
     for i in range(len(partners)):
@@ -107,7 +107,7 @@ def order_partners(state: State, soft: Soft) -> None:
         world.slot_regions[partners[i].slot] = around(world.slot_regions[partners[i].slot], partners[i].region)
     for i in range(len(partners)):
         starts[_region_of(state, partners[i])] += partners[i].region != NOWHERE
-    starts[0] = soft.partners.first
+    starts[0] = soft.pairs.first
     for region in range(1, len(starts)):
         starts[region] += starts[region - 1]
     for yields in (False, True):
@@ -115,4 +115,4 @@ def order_partners(state: State, soft: Soft) -> None:
             if partners[i].region != NOWHERE and partners[i].yields == yields:
                 region = _region_of(state, partners[i])
                 starts[region] -= 1
-                world.partner_order[starts[region]] = soft.partners.first + i
+                world.pair_order[starts[region]] = soft.pairs.first + i

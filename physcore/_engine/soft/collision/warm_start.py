@@ -15,7 +15,7 @@ from ...runtime.jit import inline, routine
 from ...runtime.maths import box_reach, dot, highest, lowest, transform
 from ...runtime.records import Span
 from ...runtime.vectors import ONES, ZERO, Vec
-from ...state import MAX_FACE_CONTACTS, NONE, PLANE, Node, Partner, SoftContact, State
+from ...state import MAX_FACE_CONTACTS, NONE, PLANE, BvhNode, SoftContact, SoftPair, State
 from ..rows import contacts_in, nodes_of
 from .candidates import Face, View, prepare
 
@@ -25,7 +25,7 @@ AGREES = 0.7  # cosine between the normals of a contact and its heir
 class Search(NamedTuple):
     """For the faces in a box and below a plane."""
 
-    nodes: Span[Node]
+    nodes: Span[BvhNode]
     stack: Span[int]
     low: Vec
     high: Vec
@@ -34,7 +34,7 @@ class Search(NamedTuple):
 
 
 @inline
-def begin_search(state: State, partner: Partner, view: View, worker: int) -> tuple[Search, int]:
+def begin_search(state: State, partner: SoftPair, view: View, worker: int) -> tuple[Search, int]:
     soft, shape = state.soft.bodies[partner.soft], state.shapes[state.colliders[partner.collider].shape]
     origin, reach = view.pose.origin - soft.origin, view.reach + view.radius
     middle, half = transform(view.pose, shape.middle) - soft.origin, box_reach(view.pose.axes, shape.half)
@@ -53,7 +53,7 @@ def next_face(search: Search, top: int) -> tuple[int, int]:
 
 
 @inline
-def begin_face(state: State, partner: Partner, number: int) -> bool:
+def begin_face(state: State, partner: SoftPair, number: int) -> bool:
     """Whether there is a face, and room for it. If there is no room, the step is solved again with more."""
     if number != NONE and partner.contacts.count + MAX_FACE_CONTACTS > partner.room:
         partner.is_full = True
@@ -62,7 +62,7 @@ def begin_face(state: State, partner: Partner, number: int) -> bool:
 
 
 @inline
-def _old_contacts(state: State, partner: Partner) -> Span[SoftContact]:
+def _old_contacts(state: State, partner: SoftPair) -> Span[SoftContact]:
     return part(
         state.soft.contacts if state.soft.substep else state.soft.kept_contacts, partner.old.first, partner.old.count
     )
@@ -92,7 +92,7 @@ def _inherit(state: State, radius: float, old: SoftContact, contacts: Span[SoftC
 
 
 @routine
-def end_face(state: State, partner: Partner, face: Face, cursor: int) -> int:
+def end_face(state: State, partner: SoftPair, face: Face, cursor: int) -> int:
     """Returns how far the old contacts have been read."""
     olds = _old_contacts(state, partner)
     contacts = part(contacts_in(state, partner.contacts), face.first, partner.contacts.count - face.first)

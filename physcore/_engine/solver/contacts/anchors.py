@@ -10,7 +10,7 @@ from ...runtime.jit import inline, kernel
 from ...runtime.lanes import bits, gather
 from ...runtime.maths import imaginary, length, matrix, swing, turned, where
 from ...runtime.vectors import Quat, Vec
-from ...state import FRESH_START, Shift, State, Velocity
+from ...state import FRESH_START, DeltaPose, State, Velocity
 from .blocks import block_of
 from .prepare import point_at_start
 from .solve import separation
@@ -19,7 +19,7 @@ WIDEST_SWING = 0.25  # sine of half the turn; a body that turns more is rolling,
 
 
 @inline
-def _turn_ahead(state: State, shift: Shift, velocity: Velocity) -> Quat:
+def _turn_ahead(state: State, shift: DeltaPose, velocity: Velocity) -> Quat:
     """In the middle of the substeps to come. A lever that lags would feed a swing."""
     return turned(shift.turn, velocity.angular * (0.5 * FRESH_START * state.substep))
 
@@ -30,13 +30,13 @@ def _swung(anchor: Vec, to_centre: Vec, turn: Quat) -> Vec:
 
 
 @kernel
-def follow_turns(state: State, begin: int, end: int, worker: int) -> None:
+def rotate_anchors(state: State, begin: int, end: int, worker: int) -> None:
     for index in range(begin, end):
         block, seats = block_of(state, index)
-        pivot = gather(state.pivots, seats.constraint)
+        pivot = gather(state.concave_anchors, seats.constraint)
         if not bits(pivot.turns_a + pivot.turns_b > 0.0):
             continue
-        a, b = gather(state.shifts, seats.a), gather(state.shifts, seats.b)
+        a, b = gather(state.delta_poses, seats.a), gather(state.delta_poses, seats.b)
         turn_a = _turn_ahead(state, a, gather(state.velocities, seats.a))
         turn_b = _turn_ahead(state, b, gather(state.velocities, seats.b))
         manifold = gather(state.manifolds, seats.constraint)

@@ -27,7 +27,7 @@ from ...runtime.maths import (
     where,
 )
 from ...runtime.vectors import ZERO, Mat, Vec
-from ...state import ContactBlock, ContactForce, Manifold, Seats, State
+from ...state import BlockIndices, ContactBlock, ContactForce, Manifold, State
 from ..depenetration import find_overlap
 from .blocks import FOR_ALL, block_of, fetch_block, fetch_manifolds, fetch_results
 from .solve import normal_speed
@@ -47,7 +47,7 @@ def _coupling(block: ContactBlock, anchor_a: Vec, anchor_b: Vec, one: Vec, other
 
 
 @inline
-def point_at_start(state: State, seats: Seats, i: int, manifold: Manifold, axes: Mat) -> tuple[Vec, Vec, float]:
+def point_at_start(state: State, seats: BlockIndices, i: int, manifold: Manifold, axes: Mat) -> tuple[Vec, Vec, float]:
     """A point's anchors in world axes, and its separation."""
     old = gather(part(state.points, i, len(state.points) - i), seats.first_row)
     turning = swing(manifold.turn, old.anchor_b)
@@ -55,27 +55,29 @@ def point_at_start(state: State, seats: Seats, i: int, manifold: Manifold, axes:
     on_a, on_b = axes * (old.anchor_a + moved), axes * (old.anchor_b + turning)
     gap = old.separation + dot(manifold.normal, moved)
     if state.bond_count:
-        lever = gather(state.levers, seats.constraint)
+        lever = gather(state.chunk_offsets, seats.constraint)
         on_a, on_b, gap = on_a + lever.on_a, on_b + lever.on_b, gap + lever.play
     return on_a, on_b, gap
 
 
 @inline
-def _prepare_points(state: State, block: ContactBlock, seats: Seats, manifold: Manifold, force: ContactForce) -> None:
+def _prepare_points(
+    state: State, block: ContactBlock, seats: BlockIndices, manifold: Manifold, force: ContactForce
+) -> None:
     axes = matrix(manifold.frame)
     block.normal, block.swell = axes * manifold.normal, manifold.swell
     for i in range(seats.form):
         point = block.points[i]
         point.anchor_a, point.anchor_b, point.separation = point_at_start(state, seats, i, manifold, axes)
-        point.mass = reciprocal(_coupling(block, point.anchor_a, point.anchor_b, block.normal, block.normal))
+        point.effective_mass = reciprocal(_coupling(block, point.anchor_a, point.anchor_b, block.normal, block.normal))
         point.impulse = force.normal[i] * state.substep
 
 
 @inline
-def _prepare_concave(state: State, block: ContactBlock, seats: Seats) -> None:
-    pivot = gather(state.pivots, seats.constraint)
+def _prepare_concave(state: State, block: ContactBlock, seats: BlockIndices) -> None:
+    pivot = gather(state.concave_anchors, seats.constraint)
     for i in range(seats.form):
-        block.points[i].mass *= 1.0 - pivot.muted[i]
+        block.points[i].effective_mass *= 1.0 - pivot.muted[i]
     if bits(pivot.turns_a + pivot.turns_b > 0.0) and not state.any_concave:
         state.any_concave = True
 
@@ -118,7 +120,7 @@ def _prepare_friction(block: ContactBlock, manifold: Manifold, force: ContactFor
 
 
 @inline
-def _foresee_landing(state: State, block: ContactBlock, seats: Seats, is_alone: bool) -> None:
+def _foresee_landing(state: State, block: ContactBlock, seats: BlockIndices, is_alone: bool) -> None:
     """One pass over several points would turn a flat landing into a spin, so it is treated as a bounce of zero.
 
     Not so if the body lands on several faces: the first would tip it into the next, and a blow cannot be taken back.
@@ -140,19 +142,21 @@ def _foresee_landing(state: State, block: ContactBlock, seats: Seats, is_alone: 
 
 
 @inline
-def _soften_rebound(state: State, block: ContactBlock, seats: Seats, burden: float) -> None:
+def _soften_rebound(state: State, block: ContactBlock, seats: BlockIndices, burden: float) -> None:
     """A heavy body that is stopped through a light one winds the impulses up like a spring, and would rebound.
 
     They swing at about one over the root of the mass ratio a substep. Letting them leak as fast damps that,
     and a gentle push undoes the dent without throwing the body back out.
     """
     share = max(2.0 * state.tuning.substeps * state.substep / state.timestep, GENTLEST)
-    block.gentle_limit, block.gentle_give = block.push_limit * min(share, 1.0), block.give
+    block.gentle_limit, block.gentle_impulse_scale = block.push_limit * min(share, 1.0), block.impulse_scale
     block.hard_speed = block.bounce_speed
     if share < 1.0:
         leaks = burden > (0.0 if seats.form > 2 else MIXED)
-        block.gentle_give = where(leaks, clamp(LEAK / sqrt(burden), block.give, 0.5), block.give)
-        was_struck = gather(state.outcomes, seats.constraint).speed > block.bounce_speed
+        block.gentle_impulse_scale = where(
+            leaks, clamp(LEAK / sqrt(burden), block.impulse_scale, 0.5), block.impulse_scale
+        )
+        was_struck = gather(state.contact_results, seats.constraint).speed > block.bounce_speed
         block.hard_speed = where(burden > 0.0, where(was_struck, -1.0, block.hard_speed), HUGE)
 
 
@@ -164,25 +168,28 @@ def prepare_contacts(state: State, begin: int, end: int, worker: int) -> None:
         fetch_block(state, min(index + 1, end - 1), FOR_ALL)
         block, seats = block_of(state, index)
         manifold, force = gather(state.manifolds, seats.constraint), gather(state.forces, seats.constraint)
-        a, b = gather(state.mobilities, seats.a), gather(state.mobilities, seats.b)
+        a, b = gather(state.inverse_masses, seats.a), gather(state.inverse_masses, seats.b)
         block.linear_a, block.angular_a, block.linear_b, block.angular_b = a.linear, a.angular, b.linear, b.angular
 
         stiffness = maximum(manifold.stiffness, 1.0)
         phase = stiffness * (2.0 * pi * tuning.contact_frequency)  # omega h
         damped = 2.0 * tuning.contact_damping / stiffness + phase
-        block.rate, block.give = phase / (damped * h), 1.0 / (1.0 + phase * damped)
-        block.push_limit, block.slop = push_limit(state, manifold.size, manifold.weight), manifold.size * tuning.slop
+        block.bias_rate, block.impulse_scale = phase / (damped * h), 1.0 / (1.0 + phase * damped)
+        block.push_limit, block.slop = (
+            push_limit(state, manifold.size, manifold.acceleration_magnitude),
+            manifold.size * tuning.slop,
+        )
         block.most_impulse = tuning.max_impulse * h / state.timestep
         block.friction, block.restitution = manifold.friction, manifold.restitution
-        block.bounce_speed = bounce_speed(state, manifold.size, manifold.weight)
+        block.bounce_speed = bounce_speed(state, manifold.size, manifold.acceleration_magnitude)
         _soften_rebound(state, block, seats, maximum(a.burden, b.burden))
         if bits(manifold.restitution > 0.0) and not state.any_bouncy:
             state.any_bouncy = True
 
         _prepare_points(state, block, seats, manifold, force)
-        if state.compound_count or state.loose_mesh_count:
+        if state.compound_count or state.dynamic_mesh_count:
             _prepare_concave(state, block, seats)
-        find_overlap(state, block, seats.form, force.allowance, a.was_eased + b.was_eased > 0.0)
+        find_overlap(state, block, seats.form, force.start_overlap, a.was_depenetrated + b.was_depenetrated > 0.0)
         _place_friction(block, seats.form)
         _prepare_friction(block, manifold, force, h)
         block.impulse = block.speed = splat(0.0)
@@ -201,14 +208,14 @@ def store_contacts(state: State, begin: int, end: int, worker: int) -> None:
         load = mass = splat(0.0)
         for i in range(seats.form):
             force.normal[i] = where(is_sound, block.points[i].impulse * per_second, 0.0)
-            load, mass = load + force.normal[i], mass + block.points[i].mass
+            load, mass = load + force.normal[i], mass + block.points[i].effective_mass
         force.friction, force.twist = where(is_sound, friction, ZERO), where(is_sound, block.twist * per_second, 0.0)
-        force.rolling, force.allowance = where(is_sound, block.roll * per_second, ZERO), block.allowance
+        force.rolling, force.start_overlap = where(is_sound, block.roll * per_second, ZERO), block.start_overlap
         scatter(state.forces, seats.constraint, force, 1)
-        outcome = gather(state.outcomes, seats.constraint)
+        outcome = gather(state.contact_results, seats.constraint)
         outcome.anchor_a, outcome.impulse = block.center_a, block.impulse
         if state.bond_count:
-            outcome.anchor_a -= gather(state.levers, seats.constraint).on_a
+            outcome.anchor_a -= gather(state.chunk_offsets, seats.constraint).on_a
         outcome.speed, outcome.depth, outcome.gap = block.speed, block.depth, block.gap
         outcome.strain = load * reciprocal(mass * block.slop) * state.tuning.slop
-        scatter(state.outcomes, seats.constraint, outcome, 1)
+        scatter(state.contact_results, seats.constraint, outcome, 1)

@@ -12,7 +12,7 @@ from ...runtime.jit import inline, kernel
 from ...runtime.lanes import bits, gather, scatter
 from ...runtime.maths import TINY, dot, maximum, minimum, reciprocal, splat, turned, where
 from ...runtime.records import Span
-from ...state import NONE, ContactBlock, Shift, State, Velocity
+from ...state import NONE, ContactBlock, DeltaPose, State, Velocity
 from ..integrate import mobility_now
 from .blocks import block_of
 from .solve import apply_normal, normal_speed, separation, slide
@@ -22,12 +22,12 @@ ITERATIONS = 16  # among one manifold's points, so that a flat landing stays fla
 
 @inline
 def _time_of_impact(
-    block: ContactBlock, count: int, a: Velocity, b: Velocity, at_a: Shift, at_b: Shift, least: float, h: float
+    block: ContactBlock, count: int, a: Velocity, b: Velocity, at_a: DeltaPose, at_b: DeltaPose, least: float, h: float
 ) -> float:
     """Seconds into the substep, or h if the contact does not bounce in it."""
     time = splat(h)
     for i in range(count):  # under a load, speeds as large as its impulses give are the solver's own noise
-        least += block.points[i].impulse * reciprocal(block.points[i].mass)
+        least += block.points[i].impulse * reciprocal(block.points[i].effective_mass)
     for i in range(count):
         approach = -normal_speed(block, block.points[i], a, b)
         gap = maximum(separation(block, block.points[i], at_a, at_b), 0.0)
@@ -41,8 +41,8 @@ def _strike(
     count: int,
     a: Velocity,
     b: Velocity,
-    at_a: Shift,
-    at_b: Shift,
+    at_a: DeltaPose,
+    at_b: DeltaPose,
     time: float,
     extra: float,
     most: float,
@@ -56,7 +56,9 @@ def _strike(
         for i in range(count):
             point = block.points[i]
             touches = hit & (separation(block, point, at_a, at_b) - point.approach * time <= block.slop)
-            blow = where(touches, maximum(point.blow - point.mass * normal_speed(block, point, a, b), 0.0), 0.0)
+            blow = where(
+                touches, maximum(point.blow - point.effective_mass * normal_speed(block, point, a, b), 0.0), 0.0
+            )
             apply_normal(block, point, a, b, blow - point.blow)
             point.blow = blow
 
@@ -80,7 +82,7 @@ def _strike(
 def _commit(state: State, slots: Span[int], after: Velocity, time: float, hit: bool) -> None:
     """The body keeps its old velocity until `time`, and the blow stays out of the next warm start."""
     before, warmed = gather(state.free_velocities, slots), gather(state.velocities, slots)
-    shift = gather(state.shifts, slots)
+    shift = gather(state.delta_poses, slots)
     shift.offset = where(hit, shift.offset - (after.linear - before.linear) * time, shift.offset)
     shift.turn = where(hit, turned(turned(shift.turn, before.angular * time), after.angular * -time), shift.turn)
     warmed.linear = where(hit, after.linear + (warmed.linear - before.linear), warmed.linear)
@@ -88,11 +90,11 @@ def _commit(state: State, slots: Span[int], after: Velocity, time: float, hit: b
     before.linear, before.angular = where(hit, after.linear, before.linear), where(hit, after.angular, before.angular)
     scatter(state.free_velocities, slots, before, state.first_dynamic_slot)
     scatter(state.velocities, slots, warmed, state.first_dynamic_slot)
-    scatter(state.shifts, slots, shift, state.first_dynamic_slot)
+    scatter(state.delta_poses, slots, shift, state.first_dynamic_slot)
 
 
 @kernel
-def bounce(state: State, begin: int, end: int, worker: int) -> None:
+def apply_restitution(state: State, begin: int, end: int, worker: int) -> None:
     bounced = 0
     for index in range(begin, end):
         block, seats = block_of(state, index)
@@ -102,17 +104,21 @@ def bounce(state: State, begin: int, end: int, worker: int) -> None:
         if not bits(takes_part):
             continue
         a, b = gather(state.free_velocities, seats.a), gather(state.free_velocities, seats.b)
-        shift_a, shift_b = gather(state.shifts, seats.a), gather(state.shifts, seats.b)
+        shift_a, shift_b = gather(state.delta_poses, seats.a), gather(state.delta_poses, seats.b)
         least = splat(0.0) if state.bounce_sweep == NONE else block.bounce_speed
         time = _time_of_impact(block, seats.form, a, b, shift_a, shift_b, least, state.substep)
         hit = takes_part & (time < state.substep)
         if bits(hit):
             # A velocity holds for the middle of the substep, and the impact comes earlier or later in the fall.
-            kick = gather(state.drives, seats.a).linear_kick - gather(state.drives, seats.b).linear_kick
+            kick = gather(state.body_forces, seats.a).linear_kick - gather(state.body_forces, seats.b).linear_kick
             extra = dot(kick, block.normal) * (time / state.substep - 0.5)
             frozen_a, frozen_b = block.angular_a, block.angular_b
-            block.angular_a = mobility_now(gather(state.mobilities, seats.a), turned(shift_a.turn, a.angular * time))
-            block.angular_b = mobility_now(gather(state.mobilities, seats.b), turned(shift_b.turn, b.angular * time))
+            block.angular_a = mobility_now(
+                gather(state.inverse_masses, seats.a), turned(shift_a.turn, a.angular * time)
+            )
+            block.angular_b = mobility_now(
+                gather(state.inverse_masses, seats.b), turned(shift_b.turn, b.angular * time)
+            )
             _strike(block, seats.form, a, b, shift_a, shift_b, time, extra, most - block.impulse, hit)
             block.angular_a, block.angular_b = frozen_a, frozen_b
             _commit(state, seats.a, a, time, hit)

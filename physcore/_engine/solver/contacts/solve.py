@@ -6,7 +6,7 @@ from ...runtime.jit import inline, kernel
 from ...runtime.lanes import bits, gather, scatter
 from ...runtime.maths import HUGE, TINY, clamp, cross, dot, imaginary, maximum, minimum, shortened, splat, sqrt, where
 from ...runtime.vectors import Vec
-from ...state import BlockPoint, ContactBlock, Shift, State, Velocity
+from ...state import BlockPoint, ContactBlock, DeltaPose, State, Velocity
 from .blocks import FOR_PUSH, FOR_RELAX, block_of, fetch_block
 
 DEEPEST_DENT = 10.0  # slops; past it a struck contact is firm again, or a steady press would creep through
@@ -45,7 +45,7 @@ def normal_speed(block: ContactBlock, point: BlockPoint, a: Velocity, b: Velocit
 
 
 @inline
-def separation(block: ContactBlock, point: BlockPoint, a: Shift, b: Shift) -> float:
+def separation(block: ContactBlock, point: BlockPoint, a: DeltaPose, b: DeltaPose) -> float:
     """To first order in the turns, like the impulses. So a ball's spin, however fast, opens no gap."""
     n = block.normal
     turn_a, turn_b = imaginary(a.turn) * a.arc, imaginary(b.turn) * b.arc
@@ -98,23 +98,25 @@ def warm_start(state: State, begin: int, end: int, worker: int) -> None:
 
 
 @kernel
-def push(state: State, begin: int, end: int, worker: int) -> None:
+def solve_biased(state: State, begin: int, end: int, worker: int) -> None:
     """Before positions move: let gaps close and no more, and push overlaps apart with a soft spring."""
     per_second = 1.0 / state.substep
     for index in range(begin, end):
         fetch_block(state, index + 1, FOR_PUSH)
         block, seats = block_of(state, index)
         a, b = gather(state.velocities, seats.a), gather(state.velocities, seats.b)
-        shift_a, shift_b = gather(state.shifts, seats.a), gather(state.shifts, seats.b)
+        shift_a, shift_b = gather(state.delta_poses, seats.a), gather(state.delta_poses, seats.b)
         for i in range(seats.form):
             point = block.points[i]
             gap = separation(block, point, shift_a, shift_b)
             is_struck = (block.speed > block.hard_speed) & (gap > -DEEPEST_DENT * block.slop)
-            give = where(gap > 0.0, 0.0, where(is_struck, block.gentle_give, block.give))
+            give = where(gap > 0.0, 0.0, where(is_struck, block.gentle_impulse_scale, block.impulse_scale))
             limit = where(is_struck, block.gentle_limit, block.push_limit)
-            bias = where(gap > 0.0, gap * per_second, maximum((1.0 - give) * block.rate * gap, -limit))
+            bias = where(gap > 0.0, gap * per_second, maximum((1.0 - give) * block.bias_rate * gap, -limit))
             speed = normal_speed(block, point, a, b)
-            _accumulate(block, point, a, b, speed, -point.mass * ((1.0 - give) * speed + bias) - give * point.impulse)
+            _accumulate(
+                block, point, a, b, speed, -point.effective_mass * ((1.0 - give) * speed + bias) - give * point.impulse
+            )
         scatter(state.velocities, seats.a, a, state.first_dynamic_slot)
         scatter(state.velocities, seats.b, b, state.first_dynamic_slot)
 
@@ -127,18 +129,20 @@ def relax(state: State, begin: int, end: int, worker: int) -> None:
         fetch_block(state, index + 1, FOR_RELAX)
         block, seats = block_of(state, index)
         a, b = gather(state.velocities, seats.a), gather(state.velocities, seats.b)
-        shift_a, shift_b = gather(state.shifts, seats.a), gather(state.shifts, seats.b)
+        shift_a, shift_b = gather(state.delta_poses, seats.a), gather(state.delta_poses, seats.b)
         load, moment, nearest = splat(0.0), splat(0.0), splat(HUGE)
         for i in range(seats.form):
             point = block.points[i]
             point.separation += block.swell * state.substep  # a deforming surface has moved too
             gap = maximum(separation(block, point, shift_a, shift_b), 0.0)
             speed = normal_speed(block, point, a, b)
-            is_coming = (speed < -block.bounce_speed) & (point.impulse <= -0.05 * point.mass * speed)
+            is_coming = (speed < -block.bounce_speed) & (point.impulse <= -0.05 * point.effective_mass * speed)
             is_ahead = is_coming & (
                 gap + block.restitution + block.lands > 0.0
             )  # an impact for a later substep to meet in full
-            _accumulate(block, point, a, b, speed, where(is_ahead, 0.0, -point.mass * (speed + gap * per_second)))
+            _accumulate(
+                block, point, a, b, speed, where(is_ahead, 0.0, -point.effective_mass * (speed + gap * per_second))
+            )
             nearest = minimum(nearest, gap)
             load += point.impulse
             moment += point.impulse * point.lever

@@ -27,7 +27,7 @@ from ...runtime.maths import (
     where,
 )
 from ...runtime.vectors import IDENTITY, ONES, ZERO, Mat, Quat, Vec
-from ...state import TWIST, JointBlock, JointRow, Shift, Velocity
+from ...state import TWIST, DeltaPose, JointBlock, JointRow, Velocity
 
 FOLDED = 0.3  # cosine of half the swing; nearer a half turn the true Jacobians are singular, and A's axes stand in
 WORST_PIVOT = 1e-6  # of the diagonal; float32 cannot tell a smaller one from zero
@@ -41,10 +41,10 @@ def speed(row: JointRow, a: Velocity, b: Velocity) -> float:
 
 @inline
 def apply(block: JointBlock, a: Velocity, b: Velocity, linear: Vec, turn_a: Vec, turn_b: Vec) -> None:
-    a.linear -= block.mobility_a.linear * linear
-    a.angular -= block.mobility_a.angular * turn_a
-    b.linear += block.mobility_b.linear * linear
-    b.angular += block.mobility_b.angular * turn_b
+    a.linear -= block.inverse_mass_a.linear * linear
+    a.angular -= block.inverse_mass_a.angular * turn_a
+    b.linear += block.inverse_mass_b.linear * linear
+    b.angular += block.inverse_mass_b.angular * turn_b
 
 
 @inline
@@ -77,7 +77,7 @@ def is_locked(block: JointBlock, count: int, i: int) -> bool:
 
 @inline
 def _aim_linear(
-    block: JointBlock, count: int, frame: Quat, at_a: Shift, at_b: Shift, a: Velocity, b: Velocity, h: float
+    block: JointBlock, count: int, frame: Quat, at_a: DeltaPose, at_b: DeltaPose, a: Velocity, b: Velocity, h: float
 ) -> None:
     pose = block.pose
     swing_a, swing_b = swing(at_a.turn, pose.arm_a), swing(at_b.turn, pose.arm_b)
@@ -139,20 +139,20 @@ def _weigh(block: JointBlock, count: int) -> None:
     That leaves -K_LL^-1 among the locked, K_LL^-1 K_LF between the two, and among the free the inverse mass
     that they have while the locks hold. So a motor on a long arm feels the arm's true inertia.
     """
-    rows, a, b = block.rows, block.mobility_a, block.mobility_b
+    rows, a, b = block.rows, block.inverse_mass_a, block.inverse_mass_b
     for i in range(count):
         linear = (a.linear + b.linear) * rows[i].linear
         turn_a, turn_b = a.angular * rows[i].turn_a, b.angular * rows[i].turn_b
         for j in range(i + 1):
             coupling = dot(linear, rows[j].linear) + dot(turn_a, rows[j].turn_a) + dot(turn_b, rows[j].turn_b)
             rows[i].masses[j] = rows[j].masses[i] = coupling
-        rows[i].mobility = rows[i].masses[i]
+        rows[i].inverse_mass = rows[i].masses[i]
     turning = largest_row(a.angular) + largest_row(b.angular)
     moving = dot(a.linear + b.linear, ONES) + turning * block.pose.length * block.pose.length * REDUNDANT
     for k in range(count):
-        least = REDUNDANT * maximum(rows[k].mobility, REDUNDANT * (moving if k < TWIST else turning))
+        least = REDUNDANT * maximum(rows[k].inverse_mass, REDUNDANT * (moving if k < TWIST else turning))
         locked, counts = is_locked(block, count, k), (a.locks + b.locks <= 0.0) | (rows[k].masses[k] > least)
-        pivot = where(locked & counts, reciprocal(maximum(rows[k].masses[k], WORST_PIVOT * rows[k].mobility)), 0.0)
+        pivot = where(locked & counts, reciprocal(maximum(rows[k].masses[k], WORST_PIVOT * rows[k].inverse_mass)), 0.0)
         for i in range(count):
             for j in range(i + 1):
                 if i != k and j != k:
@@ -164,7 +164,7 @@ def _weigh(block: JointBlock, count: int) -> None:
 
 
 @inline
-def aim(block: JointBlock, count: int, at_a: Shift, at_b: Shift, a: Velocity, b: Velocity, h: float) -> None:
+def aim(block: JointBlock, count: int, at_a: DeltaPose, at_b: DeltaPose, a: Velocity, b: Velocity, h: float) -> None:
     frame_a = at_a.turn * block.pose.frame_a
     _aim_linear(block, count, frame_a, at_a, at_b, a, b, h)
     if count > TWIST:

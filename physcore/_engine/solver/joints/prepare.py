@@ -42,11 +42,14 @@ def pose_joint(state: State, joint: Joint, pose: JointPose) -> None:
 def prepare_joints(state: State, begin: int, end: int, worker: int) -> None:
     poses, h = part(state.joint_poses, WIDTH * worker, WIDTH), state.substep
     for index in range(begin, end):
-        block, seats = state.joint_blocks[index], state.joint_seating.seats[index]
+        block, seats = state.joint_blocks[index], state.joint_layout.indices[index]
         for lane in range(WIDTH):
             pose_joint(state, state.joints[seats.constraint[lane]], poses[lane])
         block.pose, block.load = gather(poses, 0), gather(state.joint_loads, seats.constraint)
-        block.mobility_a, block.mobility_b = gather(state.mobilities, seats.a), gather(state.mobilities, seats.b)
+        block.inverse_mass_a, block.inverse_mass_b = (
+            gather(state.inverse_masses, seats.a),
+            gather(state.inverse_masses, seats.b),
+        )
         if seats.form == GENERAL_JOINT:
             for i in range(AXES):
                 rows = len(state.joint_axes) - i
@@ -67,7 +70,7 @@ def _error(block: JointBlock, form: int, first: int, compliance: float) -> float
         excess = block.rows[i].value
         if form == GENERAL_JOINT:
             excess -= clamp(excess, block.axes[i].lower, block.axes[i].upper)
-        excess = minimum(abs(excess), LAG * compliance * abs(block.rows[i].impulse) * block.rows[i].mobility)
+        excess = minimum(abs(excess), LAG * compliance * abs(block.rows[i].impulse) * block.rows[i].inverse_mass)
         squares += excess * excess
     return sqrt(squares)
 
@@ -76,7 +79,7 @@ def _error(block: JointBlock, form: int, first: int, compliance: float) -> float
 def store_joints(state: State, begin: int, end: int, worker: int) -> None:
     per_second, compliance = 1.0 / state.substep, state.substep / (2.0 * pi * state.tuning.joint_frequency) ** 2
     for index in range(begin, end):
-        block, seats = state.joint_blocks[index], state.joint_seating.seats[index]
+        block, seats = state.joint_blocks[index], state.joint_layout.indices[index]
         load = block.load
         force, torque = carried(block, AXES if seats.form == GENERAL_JOINT else TWIST)
         is_sound = length(force) + length(torque) < HUGE  # an overflow must not outlive the step
@@ -86,7 +89,7 @@ def store_joints(state: State, begin: int, end: int, worker: int) -> None:
         load.age += 1.0
         scatter(state.joint_loads, seats.constraint, load, 1)
         if bits(load.snapped > 0.0):
-            state.any_snapped = True
+            state.any_joint_broke = True
         for i in range(AXES if seats.form == GENERAL_JOINT else 0):
             extra = block.extras[i]
             extra.hold = where(is_sound, (block.rows[i].impulse - extra.spring - extra.motor) * per_second, splat(0.0))

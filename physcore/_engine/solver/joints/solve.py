@@ -13,7 +13,18 @@ from ...runtime.jit import inline, kernel
 from ...runtime.lanes import bits, gather, scatter
 from ...runtime.maths import HUGE, clamp, length, maximum, minimum, reciprocal, splat, sqrt, where
 from ...runtime.vectors import NO_INERTIA, ZERO
-from ...state import AXES, GENERAL_JOINT, TWIST, AxisForce, JointAxis, JointBlock, JointRow, Mobility, State, Velocity
+from ...state import (
+    AXES,
+    GENERAL_JOINT,
+    TWIST,
+    AxisForce,
+    InverseMass,
+    JointAxis,
+    JointBlock,
+    JointRow,
+    State,
+    Velocity,
+)
 from ..integrate import mobility_now
 from .jacobians import WORST_PIVOT, aim, apply, apply_all, carried, is_locked, speed
 
@@ -23,8 +34,8 @@ BRAKING = 0.5  # the share of its force that a position motor plans to stop with
 
 
 class Softness(NamedTuple):
-    rate: float  # 1/s, at which an error is undone
-    give: float
+    bias_rate: float  # 1/s, at which an error is undone
+    impulse_scale: float
     h: float
 
 
@@ -45,20 +56,22 @@ def _recovery(block: JointBlock, axis: int, error: float, soft: Softness) -> flo
     """On a high rung the spring is so stiff that it would close a wide gap like a gun."""
     fastest = block.pose.length * RECOVERY if axis < TWIST else splat(RECOVERY)
     row = block.rows[axis]
-    fastest += abs(row.impulse) * row.mobility * soft.give / (1.0 - soft.give)  # what only holds the load
-    return clamp(soft.rate * error, -fastest, fastest)
+    fastest += (
+        abs(row.impulse) * row.inverse_mass * soft.impulse_scale / (1.0 - soft.impulse_scale)
+    )  # what only holds the load
+    return clamp(soft.bias_rate * error, -fastest, fastest)
 
 
 @inline
 def _solve_locks(block: JointBlock, count: int, a: Velocity, b: Velocity, soft: Softness) -> None:
     rows = block.rows
     for i in range(count):
-        rows[i].change = where(is_locked(block, count, i), rows[i].impulse * -soft.give, 0.0)
+        rows[i].change = where(is_locked(block, count, i), rows[i].impulse * -soft.impulse_scale, 0.0)
     for j in range(count):
         error = rows[j].value if count == TWIST else rows[j].value - block.axes[j].lower
         excess = where(
             is_locked(block, count, j),
-            (1.0 - soft.give) * (speed(rows[j], a, b) + _recovery(block, j, error, soft)),
+            (1.0 - soft.impulse_scale) * (speed(rows[j], a, b) + _recovery(block, j, error, soft)),
             0.0,
         )
         for i in range(count):
@@ -88,7 +101,7 @@ def _motor(axis: JointAxis, row: JointRow, old: float, rate: float, mobility: fl
 @inline
 def _stop(block: JointBlock, axis: int, room: float, old: float, rate: float, mass: float, soft: Softness) -> float:
     """The impulse of a limit that is `room` away. As with a contact, a gap may close and an overshoot is soft."""
-    give = where(room > 0.0, 0.0, soft.give)
+    give = where(room > 0.0, 0.0, soft.impulse_scale)
     bias = where(room > 0.0, room / soft.h, _recovery(block, axis, room, soft))
     return maximum((1.0 - give) * (old - mass * (rate + minimum(bias, 1e18))), 0.0)
 
@@ -97,7 +110,11 @@ def _stop(block: JointBlock, axis: int, room: float, old: float, rate: float, ma
 def _solve_free_axis(block: JointBlock, i: int, extra: AxisForce, a: Velocity, b: Velocity, soft: Softness) -> None:
     """Spring, motor and limits in turn, with the locked axes taking up whatever keeps them still."""
     row, axis = block.rows[i], block.axes[i]
-    is_free, mobility, rate = axis.locked <= 0.0, maximum(row.masses[i], WORST_PIVOT * row.mobility), speed(row, a, b)
+    is_free, mobility, rate = (
+        axis.locked <= 0.0,
+        maximum(row.masses[i], WORST_PIVOT * row.inverse_mass),
+        speed(row, a, b),
+    )
     hold = row.impulse - extra.spring - extra.motor
 
     spring = _spring(axis, row, extra.spring, rate, mobility, soft.h)
@@ -141,7 +158,7 @@ def _bear(block: JointBlock, count: int, a: Velocity, b: Velocity, h: float, mem
 
 
 @inline
-def _let_go(mobility: Mobility, is_broken: bool) -> None:
+def _let_go(mobility: InverseMass, is_broken: bool) -> None:
     mobility.linear = where(is_broken, ZERO, mobility.linear)
     mobility.angular = where(is_broken, NO_INERTIA, mobility.angular)
 
@@ -149,28 +166,28 @@ def _let_go(mobility: Mobility, is_broken: bool) -> None:
 @inline
 def _reaim(state: State, block: JointBlock, count: int, index: int) -> None:
     """The velocities hold the last substep's impulses already, along its directions. Turn them to the new ones."""
-    seats, h = state.joint_seating.seats[index], 0.0 if state.is_easing else state.substep
+    seats, h = state.joint_layout.indices[index], 0.0 if state.is_depenetrating else state.substep
     a, b = gather(state.velocities, seats.a), gather(state.velocities, seats.b)
     old_a, old_b = gather(state.free_velocities, seats.a), gather(state.free_velocities, seats.b)
-    if not (state.is_fresh_start or state.is_easing):
+    if not (state.is_fresh_start or state.is_depenetrating):
         apply_all(block, count, a, b, splat(-1.0))
-    at_a, at_b = gather(state.shifts, seats.a), gather(state.shifts, seats.b)
-    if bits(block.mobility_a.turns + block.mobility_b.turns > 0.0):
-        block.mobility_a.angular = mobility_now(gather(state.mobilities, seats.a), at_a.turn)
-        block.mobility_b.angular = mobility_now(gather(state.mobilities, seats.b), at_b.turn)
+    at_a, at_b = gather(state.delta_poses, seats.a), gather(state.delta_poses, seats.b)
+    if bits(block.inverse_mass_a.turns + block.inverse_mass_b.turns > 0.0):
+        block.inverse_mass_a.angular = mobility_now(gather(state.inverse_masses, seats.a), at_a.turn)
+        block.inverse_mass_b.angular = mobility_now(gather(state.inverse_masses, seats.b), at_b.turn)
     if bits(block.load.snapped > 0.0):
-        _let_go(block.mobility_a, block.load.snapped > 0.0)
-        _let_go(block.mobility_b, block.load.snapped > 0.0)
+        _let_go(block.inverse_mass_a, block.load.snapped > 0.0)
+        _let_go(block.inverse_mass_b, block.load.snapped > 0.0)
     aim(block, count, at_a, at_b, old_a, old_b, h)
-    apply_all(block, count, a, b, splat(0.0 if state.is_easing else 1.0))
+    apply_all(block, count, a, b, splat(0.0 if state.is_depenetrating else 1.0))
     scatter(state.velocities, seats.a, a, state.first_dynamic_slot)
     scatter(state.velocities, seats.b, b, state.first_dynamic_slot)
 
 
 @kernel
-def aim_joints(state: State, begin: int, end: int, worker: int) -> None:
+def linearize_joints(state: State, begin: int, end: int, worker: int) -> None:
     for index in range(begin, end):
-        if state.joint_seating.seats[index].form == GENERAL_JOINT:
+        if state.joint_layout.indices[index].form == GENERAL_JOINT:
             _reaim(state, state.joint_blocks[index], AXES, index)
         else:
             _reaim(state, state.joint_blocks[index], TWIST, index)
@@ -180,11 +197,11 @@ def aim_joints(state: State, begin: int, end: int, worker: int) -> None:
 def _solve(state: State, begin: int, end: int, soft: Softness, memory: float) -> None:
     """Breaking is tested if there is a `memory`: the share of the mean load that outlasts a substep."""
     for index in range(begin, end):
-        block, seats = state.joint_blocks[index], state.joint_seating.seats[index]
+        block, seats = state.joint_blocks[index], state.joint_layout.indices[index]
         a, b = gather(state.velocities, seats.a), gather(state.velocities, seats.b)
         if seats.form == GENERAL_JOINT:
             _solve_locks(block, AXES, a, b, soft)
-            for i in range(0 if state.is_easing else AXES):
+            for i in range(0 if state.is_depenetrating else AXES):
                 axis = block.axes[i]
                 is_driven = axis.stiffness + axis.damping + axis.motor_force > 0.0
                 is_held = (axis.lower > -HUGE) | (axis.upper < HUGE)
@@ -193,14 +210,14 @@ def _solve(state: State, begin: int, end: int, soft: Softness, memory: float) ->
         else:
             _solve_locks(block, TWIST, a, b, soft)
         is_brittle = minimum(block.pose.break_force, block.pose.break_torque) < HUGE
-        if memory >= 0.0 and not state.is_easing and bits(is_brittle & (block.pose.break_force > 0.0)):
+        if memory >= 0.0 and not state.is_depenetrating and bits(is_brittle & (block.pose.break_force > 0.0)):
             _bear(block, AXES if seats.form == GENERAL_JOINT else TWIST, a, b, soft.h, memory)
         scatter(state.velocities, seats.a, a, state.first_dynamic_slot)
         scatter(state.velocities, seats.b, b, state.first_dynamic_slot)
 
 
 @kernel
-def push_joints(state: State, begin: int, end: int, worker: int) -> None:
+def solve_joints_biased(state: State, begin: int, end: int, worker: int) -> None:
     phase = 2.0 * pi * state.tuning.joint_frequency  # omega h
     damped = 2.0 * state.tuning.joint_damping + phase
     _solve(
