@@ -25,14 +25,14 @@ from .simulating.run import Job, Outcome
 from .simulating.tasks import perform
 from .simulating.tracks import Track, track_of, with_lead_in
 from .slices import Work, at_share, counted, finish, labelled
-from .writing import originals, outputs
+from .writing import applied, originals, outputs
 from .writing.edits import describe_bake
 from .writing.flexing import write_flexer
 from .writing.impacts import write_impacts
 from .writing.keyframes import ALTERED, alters_other_animation, check_can_take_keys, write_motion
 from .writing.playback import Cast, write_playback
 from .writing.prototypes import copy_prototype
-from .writing.record import Summary
+from .writing.record import Record, Summary
 from .writing.report import stored_report
 from .writing.transaction import Transaction
 
@@ -129,9 +129,14 @@ def write(scene: Scene, reading: Reading, outcome: Outcome, trace_name: str) -> 
         report = stored_report(outcome.report, reading.world)
         originals.keep_scene(scene, summary.to_record() | {"report": report, "trace": trace_name})
         scene.rigidbody_world.enabled = False
-        in_scene = set(scene.objects)
-        for (mover, progress), track in zip(counted(reading.movers, WRITING), outcome.tracks, strict=True):
-            write_mover(transaction, mover, track, reading.frame_start, in_scene)
+        in_scene, before = set(scene.objects), {}
+        for mover, progress in counted(reading.movers, WRITING, 0, 0.1):
+            before[mover.obj] = transaction.guard(mover.obj)
+            yield progress
+        shapes = applied.describe_parents(scene, list(before), reading.frame_start)
+        for (mover, progress), track in zip(counted(reading.movers, WRITING, 0.1), outcome.tracks, strict=True):
+            baked = write_mover(mover, track, reading.frame_start) | shapes.get(mover.obj, {})
+            originals.keep_object(mover.obj, before[mover.obj], baked, in_scene)
             yield progress
         products = yield from labelled(write_instances(transaction, reading, outcome.motion), "Writing instances")
         if outcome.impacts is not None:
@@ -145,12 +150,12 @@ def write(scene: Scene, reading: Reading, outcome: Outcome, trace_name: str) -> 
     return summary
 
 
-def write_mover(transaction: Transaction, mover: Mover, track: Track, frame_start: int, in_scene: set[Object]) -> None:
+def write_mover(mover: Mover, track: Track, frame_start: int) -> Record:
+    """Returns how it has left the object."""
     lead_in, delta_scales = mover.authored
-    before, track = transaction.guard(mover.obj), with_lead_in(track, lead_in)
-    scale = track_of(delta_scales) if len(delta_scales) else []
+    track, scale = with_lead_in(track, lead_in), track_of(delta_scales) if len(delta_scales) else []
     write_motion(mover.obj, track, scale, frame_start)
-    originals.keep_object(mover.obj, before, describe_bake(mover.obj, track, scale, frame_start), in_scene)
+    return describe_bake(mover.obj, track, scale, frame_start)
 
 
 def write_instances(

@@ -12,7 +12,7 @@ import bpy
 from .errors import BakeError
 
 
-def check_target(source: Path, target: Path) -> None:
+def check_target(target: Path) -> None:
     real = Path(os.path.realpath(target))
     if real.is_dir():
         raise BakeError(f"{target} is a folder. Give a file name after -o.")
@@ -24,8 +24,8 @@ def check_target(source: Path, target: Path) -> None:
         raise BakeError(f"The link {target} leads back to itself. Choose another name after -o.")
     if not real.exists():
         return
-    is_blend = re.fullmatch(r"\.blend\d*", real.suffix.lower()) or real.samefile(source) or not real.stat().st_size
-    if not real.is_file() or not is_blend:
+    is_blend = re.fullmatch(r"\.blend\d*", real.suffix.lower()) or not real.stat().st_size
+    if not real.is_file() or not (is_blend or _scenes_in(real)):
         raise BakeError(f"{real} is not a .blend file, and would be lost. Give a name that ends in .blend after -o.")
     if not os.access(real, os.W_OK):
         raise BakeError(f"{target} is read-only. Make it writable, or choose another name after -o.")
@@ -82,17 +82,17 @@ def _write_draft(draft: Path, is_private: bool, remap: bool) -> None:
         os.umask(umask)
     with draft.open("r+b") as written:
         os.fsync(written.fileno())  # or a power cut could leave the new name on an empty file
-    if not _is_whole(draft):
+    if bpy.context.scene.name not in _scenes_in(draft):  # Blender reports success for a compressed file cut short
         raise OSError("it was cut short, as on a full disk. Make room, or choose another folder after -o.")
 
 
-def _is_whole(draft: Path) -> bool:
-    """Blender reports success for a compressed file that it could not finish, so it has to list the contents."""
+def _scenes_in(path: Path) -> list[str]:
+    """None, unless it is a whole .blend file."""
     try:
-        with bpy.data.temp_data() as scratch, scratch.libraries.load(str(draft)) as (contents, _):
-            return bpy.context.scene.name in contents.scenes
+        with bpy.data.temp_data() as scratch, scratch.libraries.load(str(path)) as (contents, _):
+            return list(contents.scenes)
     except OSError:
-        return False
+        return []
 
 
 def _take_permissions(draft: Path, old: Path) -> None:

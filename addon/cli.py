@@ -75,7 +75,7 @@ def bake_file(source: Path, target: Path, run_scripts: bool) -> None:
 
     from . import blend_files, register
 
-    blend_files.check_target(source, target)
+    blend_files.check_target(target)
     if not hasattr(bpy.types.Scene, "physcore"):  # Blender's own program has the add-on enabled already
         register()
     blend_files.open_blend(source, run_scripts)

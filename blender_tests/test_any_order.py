@@ -120,7 +120,7 @@ class Studio:
             outcome = run.Outcome.of(run.bake(lambda share: None, *job))
         writing = baking.write(bpy.context.scene, reading, outcome, "")
         work = rng.choice([baking.read_in_slices(bpy.context), writing])
-        list(islice(work, rng.randint(1, len(reading.movers) * (3 if "physcore_bake" in self.bodies()[0] else 1))))
+        list(islice(work, rng.randint(1, len(reading.movers) * (4 if self.is_baked() else 2))))
         if work is writing and work.gi_frame is None:
             return  # it has finished
         work.close()
@@ -215,13 +215,14 @@ class Studio:
         self.do_change_frame(rng)
         motion = [c for c in curves_of(obj.animation_data) if c.data_path in ("location", "rotation_quaternion")]
         retouch = rng.choice(rigs.RETOUCHES)
-        for curve in rng.choice([motion, rng.sample(motion, 3)]):
-            retouch(curve)
-            curve.update()
         if rng.random() < 0.3:
             obj.animation_data.action = None
             self.do_change_frame(rng)
             rng.choice([bake, clear])()
+            return
+        for curve in rng.choice([motion, rng.sample(motion, 3)]):
+            retouch(curve)
+            curve.update()
 
     def do_link(self, rng):
         if bpy.data.libraries:

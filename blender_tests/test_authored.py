@@ -136,3 +136,69 @@ def test_a_bake_is_exported_as_it_plays(scene, tmp_path, rig):
     bpy.context.scene.frame_end = 25
     bpy.ops.import_scene.gltf(filepath=str(tmp_path / "scene.glb"))
     assert playback(bpy.data.objects["Cube"]) == pytest.approx(played, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("kind", "deed"),
+    [("table", "apply"), ("table", "origin"), ("bone", "apply"), ("empty", "apply"), ("table", "move and edit")],
+)
+def test_applying_a_parent_that_was_taken_off_leaves_its_child_in_place(scene, kind, deed):
+    cube = body("Cube", (1, 2, 3))
+    if kind == "table":
+        cube.parent = assign(body("Table", (0, 0, -9), type="PASSIVE"), scale=(4, 4, 0.2))
+    else:
+        (rigs.bone_as_parent if kind == "bone" else rigs.moving_parent)(cube)
+        cube.parent.scale = (0.1, 0.1, 0.1)
+    parent, start = cube.parent, settled(cube, 1)
+    bake()
+    select(parent)
+    if deed == "apply":
+        bpy.ops.object.transform_apply(location=False, rotation=kind == "bone")
+    elif deed == "origin":
+        bpy.ops.object.origin_set(type="ORIGIN_CURSOR")
+    else:
+        parent.data.vertices[0].co.x += 1
+        parent.location.x += 2
+        start[0, 3] += 2
+    scene.frame_set(9)
+    bake()
+    clear()
+    assert settled(cube, 1) == pytest.approx(start, abs=1e-4)
+
+
+def test_a_parent_that_is_joined_or_moved_to_another_scene_is_kept(scene):
+    rigs.bone_as_parent(held := body("Held"))
+    rigs.moving_parent(carried := body("Carried"))
+    rig, parent, start = held.parent, carried.parent, matrix(held, 1)
+    bpy.ops.object.armature_add(location=(4, 0, 0))
+    (main := bpy.context.object).data.bones[0].name = "Root"
+    bake()
+    select(rig, main)
+    bpy.ops.object.join()
+    bpy.data.scenes.new("Rigs").collection.objects.link(parent)
+    scene.collection.objects.unlink(parent)
+    clear()
+    assert (held.parent, held.parent_bone, carried.parent) == (main, "Bone", parent)
+    assert matrix(held, 1) == pytest.approx(start, abs=1e-4)
+
+
+def test_clearing_a_parent_never_changes_the_artists_keys(scene):
+    rigs.still_parent(cube := body("Cube"))
+    key(cube, "location", {1: (0, 0, 0), 9: (1, 0, 0)})
+    bake()
+    select(cube)
+    bpy.ops.object.parent_clear()
+    clear()
+    assert matrix(cube, 1)[:3, 3].tolist() == [0, 0, 0]
+
+
+@pytest.mark.parametrize("operator", ["parent_inverse_apply", "transforms_to_deltas"])
+def test_applying_on_a_later_frame_keeps_the_start(scene, operator):
+    rigs.still_parent(cube := body("Cube"))
+    start = matrix(cube, 1)
+    bake()
+    scene.frame_set(9)
+    select(cube)
+    getattr(bpy.ops.object, operator)()
+    clear()
+    assert matrix(cube, 1)[:3, 3] == pytest.approx(start[:3, 3], abs=1e-4)

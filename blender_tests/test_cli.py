@@ -230,8 +230,11 @@ def read_through(owner, path, target, read):
 @pytest.mark.parametrize(
     ("where", "bears"),
     [
-        *((where, True) for where in ("parent", "cutter", "shape key", "gravity", "read by a driver", "baked")),
-        *((where, False) for where in ("bystander", "material", "muted", "harmless")),
+        *(
+            (where, True)
+            for where in ("parent", "cutter", "shape key", "gravity", "read by a driver", "controller", "baked")
+        ),
+        *((where, False) for where in ("bystander", "material", "muted", "harmless", "own property")),
     ],
 )
 def test_only_skipped_drivers_that_bear_on_the_simulation_are_refused(scene, tmp_path, where, bears):
@@ -249,6 +252,13 @@ def test_only_skipped_drivers_that_bear_on_the_simulation_are_refused(scene, tmp
     elif where == "read by a driver":
         drive(other, "color", 0, UNSAFE)
         read_through(cube, "location", other, "color[0]")
+    elif where == "controller":
+        drive(other, "location", 0, UNSAFE)
+        variable = drive(scene, "gravity", 0, "var").driver.variables.new()
+        assign(assign(variable, type="TRANSFORMS").targets[0], id=other)
+    elif where == "own property":
+        cube["glow"] = 1.0
+        drive(cube, '["glow"]', -1, UNSAFE)
     elif where == "material":
         cube.data.materials.append(material := bpy.data.materials.new("Paint"))
         drive(material, "diffuse_color", 0, UNSAFE)

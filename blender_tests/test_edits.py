@@ -228,3 +228,48 @@ def test_bodies_are_added_and_deleted():
     clear()
     assert cube.parent is None
     assert not [action for action in bpy.data.actions if not action.users]
+
+
+def test_a_duplicate_gets_an_action_of_its_own():
+    key(cube := body("Cube"), "location", {1: (0, 0, 0), 9: (1, 0, 0)})
+    bake()
+    bpy.ops.object.duplicate()
+    clear()
+    key(bpy.data.objects["Cube.001"], "location", {5: (9, 9, 9)})
+    assert [frames_of(obj, "location") for obj in (cube, bpy.data.objects["Cube.001"])] == [[1, 9], [1, 5, 9]]
+
+
+def test_shape_keys_keyed_while_baked_do_not_keep_the_bake(scene):
+    cube = body("Cube")
+    shape = [cube.shape_key_add() for _ in range(2)][1]
+    bake()
+    key(cube.data.shape_keys, f'key_blocks["{shape.name}"].value', {1: 0, 9: 1})
+    clear()
+    cube.keyframe_insert("color")
+    scene.rigidbody_world.enabled = False
+    assert (matrix(cube, 20)[2, 3], shape.value, frames_of(cube, "location")) == (0, 1, [])
+
+
+@pytest.mark.parametrize("kind", ["ACTIVE", "PASSIVE"])
+def test_constraints_copied_from_a_baked_body_come_back_on(kind):
+    other = body("Other", (9, 0, 0), type=kind)
+    rigs.constraint(cube := body("Cube"))
+    bake()
+    for constraint in cube.constraints:
+        other.constraints.copy(constraint)
+    clear()
+    assert [(each.enabled, each.space_subtarget) for each in other.constraints] == [(True, ""), (False, "")]
+
+
+@pytest.mark.parametrize("is_simulated_there", [False, True])
+def test_another_scenes_bake_is_left_alone_or_named(scene, is_simulated_there):
+    cube = body("Cube")
+    bake()
+    other = bpy.data.scenes.new("Other")
+    other.collection.objects.link(cube)
+    with bpy.context.temp_override(scene=other):
+        bpy.ops.rigidbody.world_add()
+    if is_simulated_there:
+        other.rigidbody_world.collection = scene.rigidbody_world.collection
+    assert ["another scene" in each for each in baking.clear(other)] == [True] * is_simulated_there
+    assert (cube.animation_data is None) == is_simulated_there

@@ -74,3 +74,23 @@ def test_a_fractured_one_is_restored_after_reopening(tmp_path, reopen):
     bpy.context.view_layer.objects.active = piece
     assert bpy.ops.physcore.unfracture() == {"FINISHED"}
     assert [obj for obj in bpy.context.scene.objects if obj.visible_get()] == [override()]
+
+
+def test_what_the_library_changes_meanwhile_is_there_after_clear(tmp_path):
+    def rig(cube):
+        rigs.moving_parent(cube)
+        key(cube, "location", {1: (0, 0, 1), 9: (2, 0, 1)})
+
+    library, shot = str(tmp_path / "library.blend"), str(tmp_path / "shot.blend")
+    override_from_library(library, rig)
+    bake()
+    bpy.ops.wm.save_as_mainfile(filepath=shot)
+    bpy.ops.wm.open_mainfile(filepath=library)
+    cube = bpy.data.objects["Cube"]
+    cube.animation_data.action.name, cube.delta_location, cube.rotation_mode = "Throw", (0, 3, 0), "ZXY"
+    bpy.data.libraries.write(library, {bpy.data.collections["Props"]})
+    bpy.ops.wm.open_mainfile(filepath=shot)
+    clear()
+    cube = override()
+    assert (cube.animation_data.action.name, cube.delta_location[:], cube.rotation_mode) == ("Throw", (0, 3, 0), "ZXY")
+    assert cube.parent == bpy.data.objects["Parent", None]

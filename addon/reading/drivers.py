@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 import bpy
-from bpy.types import ID, FCurve, Image, Material, Object, Scene, World
+from bpy.types import ID, DriverTarget, FCurve, Image, Material, Object, Scene, World
 
 from ..errors import BakeError
 
@@ -28,13 +28,14 @@ def require_drivers_run(scene: Scene, simulated: Iterable[ID]) -> None:
 
 def _bearing_drivers(scene: Scene, simulated: Iterable[ID]) -> Iterator[tuple[ID, FCurve]]:
     """Those of the simulated data and of all that it uses, and then those that these drivers read."""
-    used = _used_by(simulated)
-    found = [(owner, c) for owner in used for c in _drivers(owner) if not _is_look(owner, c.data_path)]
-    found += [(scene, curve) for curve in _drivers(scene) if curve.data_path.startswith(SCENE_SETTINGS)]
+    found = [(scene, curve) for curve in _drivers(scene) if curve.data_path.startswith(SCENE_SETTINGS)]
+    controls = (target.id for _, curve in found for target in _targets(curve) if target.id not in (None, scene))
+    used = _used_by([*simulated, *controls])
+    found += [(owner, c) for owner in used for c in _drivers(owner) if not _is_look(owner, c.data_path)]
     seen = {curve for _, curve in found}
     for owner, curve in found:  # which grows meanwhile
         yield owner, curve
-        for target in (target for variable in curve.driver.variables for target in variable.targets):
+        for target in _targets(curve):
             source = scene if target.id is None else target.id  # a context property has no ID
             read = [c for c in _drivers(source) if c not in seen and target.data_path.startswith(c.data_path)]
             found += [(source, each) for each in read]
@@ -60,5 +61,9 @@ def _drivers(owner: ID) -> list[FCurve]:
     return [curve for curve in animation.drivers if not curve.mute] if animation else []
 
 
+def _targets(curve: FCurve) -> list[DriverTarget]:
+    return [target for variable in curve.driver.variables for target in variable.targets]
+
+
 def _is_look(owner: ID, path: str) -> bool:
-    return isinstance(owner, Object) and path.startswith(LOOKS)
+    return isinstance(owner, Object) and path.startswith((*LOOKS, '["'))  # a custom property counts once it is read

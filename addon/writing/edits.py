@@ -19,7 +19,7 @@ from .start_pose import Curves, baked_curves, differences, edited_start, path_bo
 class Edits:
     location: Vector | None = None  # of a new start pose
     axes: Matrix | None = None  # of a new start pose; of length 1, and mirrored as the object is
-    is_keyless: bool = False  # that pose was given after the baked keys were deleted
+    may_key: bool = True  # that pose was meant, so it may change the artist's keys
     moved_later: bool = False  # without a key, on another frame than the start
     action: Action | None = None  # the baked one, if the object still plays it
     motion: Curves = field(default_factory=list)
@@ -87,13 +87,23 @@ def is_reworked(motion: list[FCurve], pose_curves: Curves, baked: Record) -> boo
     return False
 
 
+def added_delta(obj: Object, path: str) -> tuple:
+    """Neutral, unless the artist has set it since the bake. Keys and an override's library set it too."""
+    value, library = getattr(obj, path)[:], obj.override_library and obj.override_library.reference
+    is_given = path in animated_paths(obj) or (library and getattr(library, path)[:] == value)
+    return NEUTRAL_DELTAS[path] if is_given else value
+
+
 def find_start_pose(obj: Object, original: Record, frame: float, edits: Edits) -> None:
-    pose, edits.is_keyless, edits.moved_later = edited_start(obj, original["baked"], frame)
+    pose, is_keyless, edits.moved_later = edited_start(obj, original["baked"], frame)
     moved, turned = differences(pose, original["baked"]["pose"])
-    animated = animated_paths(obj)
-    offset, extra_turn = (rest if path in animated else getattr(obj, path)[:] for path, rest in NEUTRAL_DELTAS.items())
+    offset, extra_turn = (added_delta(obj, path) for path in NEUTRAL_DELTAS)
+    if edits.moved_later:  # Apply has traded the pose, which is dropped, for these
+        offset, extra_turn = NEUTRAL_DELTAS.values()
+        parents.undo_applied_inverse(obj, original)
     is_reparented = parents.is_reparented(obj, original)
     space = parents.keys_to_basis(original) if parents.has_stayed(obj, original) else Matrix.Identity(4)
+    edits.may_key = not is_keyless and (moved or turned or not is_reparented)
     if moved or any(offset) or is_reparented:
         edits.location = space @ (Vector(pose[:3]) + Vector(offset))
     if turned or any(extra_turn[1:]) or is_reparented:

@@ -1,16 +1,17 @@
 """Keeping what a bake replaces, and putting it back with the edits made since."""
 
 from collections import defaultdict
+from typing import NamedTuple
 
+import bpy
 from bpy.types import Object, Scene
 
 from ..slices import Work, counted
-from . import outputs, parents, record, renames, state
+from . import applied, outputs, overrides, record, renames, state
 from .edits import Edits, find_edits
 from .merging import adopt_keys, merge_curves, merged_settings, rename_curves
 from .placing import Placement, place
 from .record import Record
-from .start_pose import rotation_of
 from .transaction import Transaction
 
 NAMES_SHOWN = 5
@@ -20,7 +21,16 @@ REASSIGNED = "Given another action while baked; the one from before is kept with
 PUSHED_DOWN = "A bake in an NLA strip no longer plays; its action is kept as '... Physcore edited'"
 HELD = "The new start pose cannot be kept, as keys, a constraint, a driver or an unevenly scaled parent overrule it"
 
+SHARED = "These were baked in another scene too, which must be baked again"
+
 Notes = dict[str, list[Object]]
+
+
+class Baked(NamedTuple):
+    obj: Object
+    original: Record  # brought up to date
+    renamed: renames.Renamed
+    edits: Edits
 
 
 def keep_scene(scene: Scene, bake: Record) -> None:
@@ -28,8 +38,10 @@ def keep_scene(scene: Scene, bake: Record) -> None:
 
 
 def keep_object(obj: Object, original: Record, baked: Record, in_scene: set[Object]) -> None:
-    """Call it once the object has its keys, with what `edits.describe_bake` returns."""
+    """Call it once the object has its keys. `baked` is how the bake has left it."""
     baked = baked | {"name": obj.name_full}
+    if obj.override_library:
+        baked["inherited"] = overrides.inherited(obj, original)
     if obj.parent:  # a record that named it would keep it in the file after it is deleted
         baked["parent_inverse"] = state.capture_parent(obj)["parent_inverse"]
         original = {name: value for name, value in original.items() if name != "parenting"}
@@ -38,10 +50,23 @@ def keep_object(obj: Object, original: Record, baked: Record, in_scene: set[Obje
 
 
 def baked_objects(scene: Scene) -> list[Object]:
-    """Found by their records, so that copies of baked objects count, and so do those that are no longer bodies."""
+    """Found by their records, so that copies of baked objects count, and so do those that are no longer bodies.
+
+    One that is only shown here, and simulated in another scene, is that scene's.
+    """
+    bodies = dict.fromkeys(_bodies_of(scene))
+    elsewhere = _baked_elsewhere(scene) - bodies.keys()
+    candidates = dict.fromkeys((*scene.objects, *bodies))
+    return [obj for obj in candidates if record.exists(obj) and obj.library is None and obj not in elsewhere]
+
+
+def _bodies_of(scene: Scene) -> list[Object]:
     world = scene.rigidbody_world
-    bodies = world.collection.all_objects if world and world.collection else ()
-    return [obj for obj in dict.fromkeys((*scene.objects, *bodies)) if record.exists(obj) and obj.library is None]
+    return list(world.collection.all_objects) if world and world.collection else []
+
+
+def _baked_elsewhere(scene: Scene) -> set[Object]:
+    return {obj for other in bpy.data.scenes if other != scene and record.exists(other) for obj in _bodies_of(other)}
 
 
 def put_back(transaction: Transaction, stage: str) -> Work[list[str]]:
@@ -51,41 +76,67 @@ def put_back(transaction: Transaction, stage: str) -> Work[list[str]]:
     """
     outputs.set_aside(transaction)
     scene, found = transaction.scene, []
-    objects, overrides = baked_objects(scene), parents.overrides_in(scene)
+    objects, in_scene, overriding = baked_objects(scene), set(scene.objects), overrides.overrides_in(scene)
     if objects:
         scene.view_layers[0].update()  # a script may have set the frame, and nothing has followed yet
     for obj, progress in counted(objects, stage, 0, 0.5):
         transaction.guard(obj)
-        original, renamed = renames.follow(obj, parents.with_overriding_parent(obj, record.load(obj) or {}, overrides))
-        for entry in original["baked"]["curves"]:
-            entry["name"] = renames.renamed_path(entry["name"], renamed)
-        found.append((obj, original, renamed, find_edits(obj, original, scene.frame_current_final)))
+        found.append(look_at(obj, overriding, scene.frame_current_final))
         yield progress
 
-    notes: Notes = defaultdict(list)
-    placements, in_scene = [], set(scene.objects)
+    elsewhere, placements = _baked_elsewhere(scene), []
+    notes: Notes = defaultdict(list, {SHARED: [obj for obj in objects if obj in elsewhere]})
+    duplicates = duplicates_among(found)
     for (obj, original, renamed, edits), progress in counted(found, stage, 0.5, 1):
         frame = original["baked"]["frame"]
         if edits.location is not None or edits.axes is not None:
-            placements.append(Placement(obj, frame, edits.location, edits.axes, bool(obj.parent), not edits.is_keyless))
+            placements.append(Placement(obj, frame, edits.location, edits.axes, bool(obj.parent), edits.may_key))
         restore_object(obj, original, in_scene, transaction, notes)
+        if obj in duplicates:
+            transaction.draft_action(obj)
         silence_strips(obj, transaction, notes)
         rename_curves(obj, renamed, transaction)
         carry_edits(obj, edits, frame, transaction, notes)
         yield progress
+    for obj in (each for each in in_scene if renames.has_tags(each) and not record.exists(each) and not each.library):
+        now = transaction.guard(obj)  # it has copies of a baked object's constraints
+        state.restore_pose(obj, renames.follow(obj, now | {"constraints": []})[0])
 
     world, stored = scene.rigidbody_world, record.load(scene)
     solver_enabled = bool(world and world.enabled) or bool(stored and stored["solver_enabled"])
-    if world and placements:
+    reshaped = [(obj, original["baked"]) for obj, original, *_ in found if applied.is_reshaped(obj, original)]
+    if world and (placements or reshaped):
         world.enabled = False
+    applied.compensate(scene, reshaped)
     notes[HELD] = place(placements, transaction)
-    for obj in objects:
-        if obj.override_library and obj.override_library.reference.rotation_mode == "QUATERNION" != obj.rotation_mode:
-            obj.rotation_quaternion = rotation_of(obj)  # Blender converts this to its mode when the file is opened
+    for obj in (each for each in objects if each.override_library):
+        overrides.keep_rotation(obj)
     if world and world.enabled != solver_enabled:
         world.enabled = solver_enabled
     record.store(scene, None)
     return [f"{text}: {listed(objects)}" for text, objects in notes.items() if objects]
+
+
+def look_at(obj: Object, overriding: overrides.Overrides, frame: float) -> Baked:
+    stored = record.load(obj) or {}
+    original, renamed = renames.follow(
+        obj, overrides.refreshed(obj, stored, overriding) if obj.override_library else stored
+    )
+    for entry in original["baked"]["curves"]:
+        entry["name"] = renames.renamed_path(entry["name"], renamed)
+    return Baked(obj, original, renamed, find_edits(obj, original, frame))
+
+
+def duplicates_among(found: list[Baked]) -> set[Object]:
+    """Those that got a copy of their source's baked action, and so would have got one of its own action."""
+    sources: dict[tuple, Baked] = {}
+    duplicates = set()
+    for each in sorted(found, key=lambda each: each.obj.name_full != each.original["baked"]["name"]):
+        own = each.original.get("playback", {}).get("action")
+        source = sources.setdefault((each.original["baked"]["name"], own), each)
+        if own and each.edits.action and source.edits.action not in (None, each.edits.action):
+            duplicates.add(each.obj)
+    return duplicates
 
 
 def restore_object(

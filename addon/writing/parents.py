@@ -1,7 +1,7 @@
 """A parent that stands still stays in place under a bake. The parent inverse cancels it, so keys are world poses."""
 
 import numpy as np
-from bpy.types import ID, Object, Scene
+from bpy.types import Object
 from mathutils import Matrix
 
 from ..actions import animated_paths
@@ -11,8 +11,6 @@ from .state import POSE_CHANNELS, capture_parent, matrix_from
 
 PLACING = {*POSE_CHANNELS, "scale", "delta_scale"}
 EVEN = 1e-5  # relative; Blender's matrices are float32
-
-Overrides = dict[tuple[Object | None, ID | None], Object]  # by what each overrides, and by the root of its hierarchy
 
 
 def cancelling_inverse(obj: Object) -> Matrix | None:
@@ -54,6 +52,13 @@ def is_reparented(obj: Object, original: Record) -> bool:
     return obj.parent is not None and "parenting" in original
 
 
+def undo_applied_inverse(obj: Object, original: Record) -> None:
+    """Apply Parent Inverse moves all but its scale into the pose, so it must come back if that pose is dropped."""
+    inverse = np.array(obj.matrix_parent_inverse)
+    if has_stayed(obj, original) and np.allclose(inverse, np.diag(inverse.diagonal()), atol=EVEN):
+        obj.matrix_parent_inverse = matrix_from(original["baked"]["parent_inverse"])
+
+
 def keys_to_basis(original: Record) -> Matrix:
     """From the space of the baked keys to that of the object's own transform, under a parent that has stayed."""
     return matrix_from(original["parent_inverse"]).inverted() @ matrix_from(original["baked"]["parent_inverse"])
@@ -71,18 +76,6 @@ def merged_parent(obj: Object, original: Record, in_scene: set[Object]) -> Recor
         return now
     merged: Record = {name: original[name] for name in ("parenting", "parent_inverse") if name in original}
     parent = original.get("parenting", {}).get("parent")
-    if original["baked"]["parent_in_scene"] and parent and not parent.library and parent not in in_scene:
+    if parent and parent not in in_scene and original["baked"]["parent_in_scene"] and not parent.users_collection:
         del merged["parenting"]  # deleted, and only still in the file because the record names it
     return merged
-
-
-def overrides_in(scene: Scene) -> Overrides:
-    found = (obj for obj in scene.objects if obj.override_library)
-    return {(obj.override_library.reference, obj.override_library.hierarchy_root): obj for obj in found}
-
-
-def with_overriding_parent(obj: Object, original: Record, overrides: Overrides) -> Record:
-    """The record of a bake that was made in a library names the library's parent, and not its override."""
-    parenting, root = original.get("parenting", {}), obj.override_library and obj.override_library.hierarchy_root
-    parent = overrides.get((parenting.get("parent"), root))
-    return original | {"parenting": parenting | {"parent": parent}} if parent else original

@@ -10,7 +10,8 @@ readable: a change of layout raises VERSION. Beside "version", it holds:
             "baked", how the bake left it, so that later edits can be told (see `originals.keep_object`)
     action  nothing
 
-Version 4 never left a parent in place and does not follow renames. Its "baked" has no "path" and no "scale".
+Version 4 never left a parent in place and does not follow renames. Its "baked" has no "path", "scale", "inherited" or
+"parent_shape".
 """
 
 from dataclasses import dataclass

@@ -13,6 +13,7 @@ from ..custom_properties import BOOKMARK, add_constraint, artists_constraints, f
 from .record import Record
 
 TAG = "space_subtarget"  # idle unless a space is Custom
+TAGGED = re.compile(r"Physcore (\d+) (on|off)")  # its place, and whether it was enabled
 CONSTRAINT_PATH = re.compile(r'^constraints\["((?:[^"\\]|\\.)*)"\]')
 
 Renamed = dict[str, str]  # the present name of each constraint, by its former one, both as in a data path
@@ -26,7 +27,7 @@ def watch(obj: Object) -> None:
     """Call it after `state.capture`, and before the parent is taken off. Restoring that state undoes it."""
     for number, constraint in enumerate(artists_constraints(obj)):
         if takes_tag(constraint):
-            setattr(constraint, TAG, f"Physcore {number}")
+            setattr(constraint, TAG, f"Physcore {number} {'on' if constraint.enabled else 'off'}")
     if obj.parent and obj.parent_type == "BONE":
         set_bookmark(obj, {"target": obj.parent, "subtarget": obj.parent_bone})
 
@@ -53,9 +54,13 @@ def follow(obj: Object, state: Record) -> tuple[Record, Renamed]:
     if "drivers" in state:
         state["drivers"] = [entry | {"name": renamed_path(entry["name"], renamed)} for entry in state["drivers"]]
     parenting, bone = state.get("parenting", {}), bookmark_of(obj)
-    if parenting.get("parent_type") == "BONE" and bone and bone["target"] == parenting.get("parent"):
-        state["parenting"] = parenting | {"parent_bone": bone["subtarget"]}
+    if parenting.get("parent_type") == "BONE" and bone:
+        state["parenting"] = parenting | {"parent": bone["target"], "parent_bone": bone["subtarget"]}
     return state, renamed
+
+
+def has_tags(obj: Object) -> bool:
+    return any(TAGGED.fullmatch(getattr(constraint, TAG)) for constraint in obj.constraints)
 
 
 def renamed_path(path: str, renamed: Renamed) -> str:
@@ -64,13 +69,18 @@ def renamed_path(path: str, renamed: Renamed) -> str:
 
 def _pair(constraints: list[Constraint], entries: list[Record]) -> list[tuple[Constraint, Record]]:
     """By number; else by name; else, for those that never had a number, in order. A copy comes after its source."""
-    by_number = {f"Physcore {number}": entry for number, entry in enumerate(entries)}
-    pairs = [(each, by_number[getattr(each, TAG)]) for each in constraints if getattr(each, TAG) in by_number]
-    spare = {entry["name"]: entry for entry in entries if all(entry is not taken for _, taken in pairs)}
-    strangers = []
-    for constraint in (each for each in constraints if getattr(each, TAG) not in by_number):
-        if entry := spare.pop(constraint.name, None):
-            pairs.append((constraint, {"name": entry["name"], "enabled": entry["enabled"]}))
+    pairs, untagged, spare, strangers = [], [], {entry["name"]: entry for entry in entries}, []
+    for constraint in constraints:
+        if not (tag := TAGGED.fullmatch(getattr(constraint, TAG))):
+            untagged.append(constraint)
+            continue
+        is_own = int(tag[1]) < len(entries)  # or it was copied from another object
+        entry = entries[int(tag[1])] if is_own else {"name": constraint.name}
+        pairs.append((constraint, {TAG: ""} | entry | {"enabled": tag[2] == "on"}))
+        spare.pop(entry["name"], None)
+    for constraint in untagged:
+        if constraint.name in spare:
+            pairs.append((constraint, {"name": constraint.name, "enabled": spare.pop(constraint.name)["enabled"]}))
         elif not constraint.enabled:
             strangers.append(constraint)
     return pairs + list(zip(strangers, (entry for entry in spare.values() if TAG not in entry), strict=False))

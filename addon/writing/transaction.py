@@ -99,6 +99,8 @@ class Transaction:
 
     def commit(self) -> None:
         self._committed = True
+        for action in [each for each in bpy.data.actions if SLOTTED and each.users and record.exists(each)]:
+            _move_out_other_slots(action)
         for action, name in self.keepsakes.items():
             if not action.library:
                 record.store(action, None)
@@ -141,3 +143,15 @@ class Transaction:
 
     def _return_to_frame(self) -> None:
         self.scene.frame_set(self._frame[0], subframe=self._frame[1])
+
+
+def _move_out_other_slots(baked: Action) -> None:
+    """Blender keys an object's mesh and shape keys in the object's action, and would later hand the bake back to it."""
+    for slot in [each for each in baked.slots if each.target_id_type != "OBJECT" and not baked.library]:
+        for user in slot.users():
+            own = baked.copy()
+            record.store(own, None)
+            for other in [each for each in own.slots if each.handle != slot.handle]:
+                own.slots.remove(other)
+            own.name, user.animation_data.action = f"{user.name}Action", own
+            user.animation_data.action_slot = own.slots[0]
