@@ -287,6 +287,7 @@ def test_after_the_last_clear_all_is_as_in_a_file_that_was_never_baked(tmp_path,
         studio.go_to(1)
         outcomes.append({"starts": studio.starts, "work": describe_work()})
     assert_alike(*reversed(outcomes))
-    added = [each for obj in bpy.context.scene.objects for each in obj.constraints if not each.is_override_data]
-    assert not [each for each in added if each.name.startswith("Physcore")]
+    for obj in (each for each in bpy.context.scene.objects if not each.library):
+        inherited = obj.override_library.reference.constraints.keys() if obj.override_library else []
+        assert not [c for c in obj.constraints if c.name.startswith("Physcore") and c.name not in inherited]
     assert not [each for each in (*bpy.data.actions, *bpy.data.scenes) if not each.library and "physcore_bake" in each]
