@@ -120,7 +120,7 @@ class Studio:
             outcome = run.Outcome.of(run.bake(lambda share: None, *job))
         writing = baking.write(bpy.context.scene, reading, outcome, "")
         work = rng.choice([baking.read_in_slices(bpy.context), writing])
-        list(islice(work, rng.randint(1, len(reading.movers) * (3 if "physcore_bake" in self.bodies()[0] else 1))))
+        list(islice(work, rng.randint(1, len(reading.movers) * (4 if self.is_baked() else 2))))
         if work is writing and work.gi_frame is None:
             return  # it has finished
         work.close()
@@ -215,13 +215,14 @@ class Studio:
         self.do_change_frame(rng)
         motion = [c for c in curves_of(obj.animation_data) if c.data_path in ("location", "rotation_quaternion")]
         retouch = rng.choice(rigs.RETOUCHES)
-        for curve in rng.choice([motion, rng.sample(motion, 3)]):
-            retouch(curve)
-            curve.update()
         if rng.random() < 0.3:
             obj.animation_data.action = None
             self.do_change_frame(rng)
             rng.choice([bake, clear])()
+            return
+        for curve in rng.choice([motion, rng.sample(motion, 3)]):
+            retouch(curve)
+            curve.update()
 
     def do_link(self, rng):
         if bpy.data.libraries:
@@ -286,6 +287,7 @@ def test_after_the_last_clear_all_is_as_in_a_file_that_was_never_baked(tmp_path,
         studio.go_to(1)
         outcomes.append({"starts": studio.starts, "work": describe_work()})
     assert_alike(*reversed(outcomes))
-    added = [each for obj in bpy.context.scene.objects for each in obj.constraints if not each.is_override_data]
-    assert not [each for each in added if each.name.startswith("Physcore")]
+    for obj in (each for each in bpy.context.scene.objects if not each.library):
+        inherited = obj.override_library.reference.constraints.keys() if obj.override_library else []
+        assert not [c for c in obj.constraints if c.name.startswith("Physcore") and c.name not in inherited]
     assert not [each for each in (*bpy.data.actions, *bpy.data.scenes) if not each.library and "physcore_bake" in each]
