@@ -14,7 +14,7 @@ def register() -> None:
     import bpy
 
     from . import ui
-    from .previewing import session
+    from .features.preview import session
 
     ui.register()
     session.register()
@@ -33,7 +33,7 @@ def unregister() -> None:
     import bpy
 
     from . import overlays, ui
-    from .previewing import session
+    from .features.preview import session
     from .ui import running, start_poses
 
     atexit.unregister(unregister)

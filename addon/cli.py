@@ -8,12 +8,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
-from .errors import BakeError
+from .common.errors import BakeError
 
 if TYPE_CHECKING:
     from physcore import Report
 
-    from .writing.record import Summary
+    from .bake.record import Summary
 
 
 def parse_arguments(program: str, arguments: list[str], opened: str | None = None) -> argparse.Namespace:
@@ -49,8 +49,8 @@ def bake_with_bar() -> "tuple[Summary, Report]":
     import bpy
     from tqdm import tqdm
 
-    from .baking import bake
-    from .simulating import compiling
+    from .bake.baking import bake
+    from .worker import compiling
 
     layout = "Simulating {percentage:3.0f}% |{bar}| {remaining} left"
     with tqdm(total=1, bar_format=layout, leave=False, disable=None) as bar:  # shown on a terminal only
@@ -73,7 +73,8 @@ def bake_file(source: Path, target: Path, run_scripts: bool) -> None:
     check_bpy()
     import bpy
 
-    from . import blend_files, register
+    from . import register
+    from .blender import blend_files
 
     blend_files.check_target(target)
     if not hasattr(bpy.types.Scene, "physcore"):  # Blender's own program has the add-on enabled already

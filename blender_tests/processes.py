@@ -10,7 +10,7 @@ def workers(blender):
     for entry in Path("/proc").glob("[0-9]*"):
         with suppress(OSError):
             arguments = (entry / "cmdline").read_bytes().split(b"\0")
-            if b"simulating.worker" in arguments and status(entry.name)[1] == str(blender):
+            if b"worker.main" in arguments and status(entry.name)[1] == str(blender):
                 found.append(int(entry.name))
     return found
 

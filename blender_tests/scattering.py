@@ -4,8 +4,8 @@ import bpy
 import numpy as np
 from stage import assign, describe_file
 
-from physcore_blender.attributes import point_mesh, write_attribute
-from physcore_blender.nodes import Graph
+from physcore_blender.blender.attributes import point_mesh, write_attribute
+from physcore_blender.blender.nodes import Graph
 
 KINDS = ("objects", "meshes", "collections", "node_groups", "materials", "lights", "pointclouds")
 

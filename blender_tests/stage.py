@@ -3,8 +3,8 @@
 import bpy
 import numpy as np
 
-from physcore_blender import baking
-from physcore_blender.actions import curves_of
+from physcore_blender.bake import baking
+from physcore_blender.blender.actions import curves_of
 
 G = 9.81
 

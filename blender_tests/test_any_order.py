@@ -13,9 +13,9 @@ import rigs
 from mathutils import Matrix, Vector
 from stage import assign, bake, body, clear, describe_file, drive, empty, key, read, settings_of
 
-from physcore_blender import baking
-from physcore_blender.actions import curves_of
-from physcore_blender.simulating import run
+from physcore_blender.bake import baking
+from physcore_blender.blender.actions import curves_of
+from physcore_blender.worker import run
 
 SEEDS, STEPS = int(os.environ.get("PHYSCORE_SEEDS", "40")), 30
 END = 12

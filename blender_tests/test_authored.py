@@ -7,7 +7,7 @@ import rigs
 from scattering import collection, corners, prototype, scatter, shown, simulated
 from stage import assign, bake, body, clear, empty, floor, key, matrix, playback, push_to_nla, select
 
-from physcore_blender.writing.record import summary_of
+from physcore_blender.bake.record import summary_of
 
 START = 12
 

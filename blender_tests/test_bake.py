@@ -8,7 +8,7 @@ import pytest
 from rigs import RIGS
 from stage import G, assign, bake, body, describe_curve, describe_file, floor, key, matrix, playback
 
-from physcore_blender.actions import curves_of
+from physcore_blender.blender.actions import curves_of
 
 
 @pytest.mark.parametrize("rig", RIGS)

@@ -5,9 +5,9 @@ import pytest
 from rigs import RIGS, moving_parent
 from stage import bake, body, clear, describe_file, drive, key, read
 
-from physcore_blender import baking
-from physcore_blender.simulating import run
-from physcore_blender.slices import finish
+from physcore_blender.bake import baking
+from physcore_blender.common.slices import finish
+from physcore_blender.worker import run
 
 
 @pytest.mark.parametrize("reopened", [False, True])

@@ -13,8 +13,8 @@ import bpy
 import pytest
 from stage import G, assign, bake, body, drive, empty
 
-from physcore_blender import blend_files
-from physcore_blender.errors import BakeError
+from physcore_blender.blender import blend_files
+from physcore_blender.common.errors import BakeError
 
 COMMAND = Path(sysconfig.get_path("scripts"), "physcore-bake")
 ENABLE = "import physcore_blender; physcore_blender.register()"

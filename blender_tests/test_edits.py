@@ -7,10 +7,10 @@ import rigs
 from mathutils import Matrix, Quaternion
 from stage import assign, bake, body, clear, describe_file, empty, key, matrix, playback
 
-from physcore_blender import baking
-from physcore_blender.actions import curves_of
+from physcore_blender.bake import baking
+from physcore_blender.bake.record import summary_of
+from physcore_blender.blender.actions import curves_of
 from physcore_blender.ui import start_poses
-from physcore_blender.writing.record import summary_of
 
 OVERRULED = (rigs.constraint, rigs.driver, rigs.mirrored_parent)  # the last is unevenly scaled
 

@@ -23,7 +23,7 @@ from examples_blend import (
     sparks,
     wrecking_ball,
 )
-from physcore_blender.writing.record import summary_of
+from physcore_blender.bake.record import summary_of
 
 FOLDER = Path(examples_blend.__file__).parent
 FPS = 24

@@ -8,8 +8,8 @@ from mathutils import Matrix
 from scattering import prototype, scatter
 from stage import assign, bake, body, clear, describe_file, floor, glued, matrix, read, select
 
-from physcore_blender.fracturing import breaking
-from physcore_blender.slices import finish
+from physcore_blender.common.slices import finish
+from physcore_blender.features.fracture import breaking
 
 
 def fracture(*objects, **options):

@@ -7,10 +7,10 @@ from scattering import prototype, scatter, shown, simulated
 from stage import G, assign, bake, body, clear, describe_file, floor, glued, key, matrix, read
 
 import physcore as pc
-from physcore_blender.simulating import trace
+from physcore_blender.bake import record
+from physcore_blender.bake.write.report import report_of
 from physcore_blender.ui.glue import PRESETS
-from physcore_blender.writing import record
-from physcore_blender.writing.report import report_of
+from physcore_blender.worker import trace
 
 ROOT_STRESS = (2 * 1000 * G * 2) / (2 * 2**2 / 6)  # Pa: two cubes of a tonne, 2 m out, on a 2 m square
 

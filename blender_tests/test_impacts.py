@@ -6,10 +6,10 @@ import pytest
 from scattering import describe_all, prototype, scatter, shown, simulated
 from stage import G, assign, bake, body, clear, floor, playback
 
-from physcore_blender.attributes import read_attributes
-from physcore_blender.nodes import Graph
-from physcore_blender.simulating import hits
-from physcore_blender.writing.record import summary_of
+from physcore_blender.bake.record import summary_of
+from physcore_blender.blender.attributes import read_attributes
+from physcore_blender.blender.nodes import Graph
+from physcore_blender.worker import hits
 
 NAME = "Physcore Impacts"
 

@@ -11,15 +11,15 @@ from stage import G, assign, bake, body, clear, empty, floor, key, matrix, read,
 
 import physcore as pc
 import physcore_blender
-from physcore_blender import baking
-from physcore_blender.attributes import read_attributes
-from physcore_blender.nodes import Graph
+from physcore_blender.bake import baking
+from physcore_blender.bake.read import instance_tree, instances
+from physcore_blender.bake.record import summary_of
+from physcore_blender.bake.write.report import report_of
+from physcore_blender.blender.attributes import read_attributes
+from physcore_blender.blender.nodes import Graph
+from physcore_blender.features.preview import session
 from physcore_blender.overlays.scenery import Scenery
 from physcore_blender.overlays.sources import Baked
-from physcore_blender.previewing import session
-from physcore_blender.reading import instances, leaves
-from physcore_blender.writing.record import summary_of
-from physcore_blender.writing.report import report_of
 
 ROW = [(-6, 0, 3), (0, 0, 3), (6, 0, 3)]
 
@@ -370,7 +370,7 @@ def test_bad_attributes_are_named_and_change_nothing(attributes, message):
     assert describe_all() == before
 
 
-@pytest.mark.parametrize(("module", "limit"), [(leaves, "MOST_INSTANCES"), (instances, "MOST_POSES")])
+@pytest.mark.parametrize(("module", "limit"), [(instance_tree, "MOST_INSTANCES"), (instances, "MOST_POSES")])
 def test_too_much_is_refused_at_once(module, limit, monkeypatch):
     simulated(scatter(prototype(), ROW))
     monkeypatch.setattr(module, limit, 2)

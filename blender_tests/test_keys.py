@@ -7,11 +7,11 @@ from mathutils import Matrix, Quaternion
 from stage import assign, bake, body, empty, floor, key, playback, read
 
 import physcore as pc
-from physcore_blender.actions import curves_of
-from physcore_blender.simulating.run import Job, record
-from physcore_blender.writing.curves import read_keys
-from physcore_blender.writing.keyframes import ALTERED, write_motion
-from physcore_blender.writing.record import summary_of
+from physcore_blender.bake.record import summary_of
+from physcore_blender.bake.write.curves import read_keys
+from physcore_blender.bake.write.keyframes import ALTERED, write_motion
+from physcore_blender.blender.actions import curves_of
+from physcore_blender.worker.run import Job, record
 
 
 @pytest.mark.parametrize("unit", [1, 0.01])

@@ -15,8 +15,8 @@ import physcore as pc
 from physcore.debug import colors
 from physcore_blender import overlays
 from physcore_blender.overlays import sources
-from physcore_blender.simulating import trace
 from physcore_blender.ui.view import OVERLAYS
+from physcore_blender.worker import trace
 
 SIZE = 400  # pixels
 PIXELS_PER_METRE = 20

@@ -15,10 +15,10 @@ from processes import workers
 from rigs import RIGS
 from stage import G, assign, bake, body, clear, describe_file, empty, floor, glued, joint, key, matrix, read
 
-from physcore_blender.previewing import session, watching
-from physcore_blender.previewing.line import blended
-from physcore_blender.simulating import triple_buffer
-from physcore_blender.simulating.live import Moment
+from physcore_blender.features.preview import session, watching
+from physcore_blender.features.preview.connection import blended
+from physcore_blender.worker import triple_buffer
+from physcore_blender.worker.live import Moment
 
 pytestmark = pytest.mark.skipif(not Path("/proc/self").exists(), reason="the worker is found through Linux's /proc")
 PATIENCE = 300  # s; only so that a fault cannot hang the run

@@ -8,9 +8,9 @@ import pytest
 from stage import assign, bake, body, clear, floor, joint, read
 
 import physcore as pc
-from physcore_blender.simulating import trace
-from physcore_blender.writing.record import summary_of
-from physcore_blender.writing.report import report_of
+from physcore_blender.bake.record import summary_of
+from physcore_blender.bake.write.report import report_of
+from physcore_blender.worker import trace
 
 
 def mishaps(scene):

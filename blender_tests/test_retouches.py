@@ -6,8 +6,8 @@ import pytest
 import rigs
 from stage import assign, bake, body, clear, describe_file, key, matrix, push_to_nla
 
-from physcore_blender import baking
-from physcore_blender.actions import curves_of
+from physcore_blender.bake import baking
+from physcore_blender.blender.actions import curves_of
 
 
 def spinning_cube():

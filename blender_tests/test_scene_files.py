@@ -10,8 +10,8 @@ from mathutils import Quaternion
 from stage import assign, bake, body, describe_file, empty, floor, joint, key, playback, read
 
 import physcore as pc
-from physcore_blender.importing import scene as importing
-from physcore_blender.simulating import run
+from physcore_blender.features.scene_import import scene as importing
+from physcore_blender.worker import run
 
 EXAMPLES = Path(__file__).parents[1] / "examples_blend"
 KEPT = Path(__file__).parents[1] / "physcore" / "tests" / "files"

@@ -6,10 +6,10 @@ import pytest
 from stage import assign, bake, body, describe_file, empty, floor, key, lowest_point, matrix, playback, select
 
 from examples_blend import fruit_bowl
-from physcore_blender.settling import dropping, restarting
-from physcore_blender.settling.visible import read_visible
-from physcore_blender.simulating.process import in_blender, in_worker
-from physcore_blender.slices import finish
+from physcore_blender.common.slices import finish
+from physcore_blender.features.settle import dropping, restarting
+from physcore_blender.features.settle.visible import read_visible
+from physcore_blender.worker.process import in_blender, in_worker
 
 
 def add(primitive, location=(0, 0, 0), **values):

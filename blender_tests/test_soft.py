@@ -8,7 +8,7 @@ from stage import assign, bake, body, clear, describe_file, floor, key, matrix, 
 import physcore as pc
 import physcore_blender
 from examples_blend import trampoline
-from physcore_blender.writing.record import summary_of
+from physcore_blender.bake.record import summary_of
 
 
 def cloth(pinned=lambda x, y: False, location=(0, 0, 2), **settings):

@@ -14,9 +14,9 @@ from processes import is_alive, workers
 from rigs import moving_parent
 from stage import bake, body, describe_file, floor, playback
 
-from physcore_blender import baking
-from physcore_blender.errors import BakeError
-from physcore_blender.simulating import compiling
+from physcore_blender.bake import baking
+from physcore_blender.common.errors import BakeError
+from physcore_blender.worker import compiling
 
 pytestmark = pytest.mark.skipif(not Path("/proc/self").exists(), reason="the worker is found through Linux's /proc")
 

@@ -11,7 +11,7 @@ import bpy
 
 import physcore
 import physcore_blender
-from physcore_blender.actions import curves_of
+from physcore_blender.blender.actions import curves_of
 
 sys.path.insert(0, str(Path(__file__).parent))
 

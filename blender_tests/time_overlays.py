@@ -15,8 +15,8 @@ import numpy as np
 import physcore_blender
 from physcore_blender import overlays
 from physcore_blender.overlays.overlay import Overlay
-from physcore_blender.simulating import trace
 from physcore_blender.ui.view import OVERLAYS
+from physcore_blender.worker import trace
 
 sys.path.insert(0, str(Path(__file__).parent))
 

@@ -8,7 +8,7 @@ from bpy.types import Context, Object
 
 import physcore as pc
 
-from ..previewing import session
+from ..features.preview import session
 from .lettering import write
 from .painting import Painter
 from .scenery import Scenery

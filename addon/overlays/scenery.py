@@ -13,18 +13,18 @@ from bpy.types import Collection, Context, Depsgraph, Mesh, Object, Scene
 
 import physcore as pc
 
-from ..errors import BakeError
-from ..reading.colliders import Made
-from ..reading.conventions import Conventions, own_settings
-from ..reading.meshes import is_modified
-from ..reading.poses import quaternions, world_matrices
-from ..reading.timing import start_frame
-from ..reading.world import Reading, read_still
-from ..redrawing import redraw
-from ..simulating.packing import Unpacked
-from ..simulating.process import in_blender, in_worker
-from ..simulating.trace import Names
-from ..slices import Progress, Work, finish, labelled
+from ..bake.read.colliders import Made
+from ..bake.read.conventions import Conventions, own_settings
+from ..bake.read.meshes import is_modified
+from ..bake.read.poses import quaternions, world_matrices
+from ..bake.read.timing import start_frame
+from ..bake.read.world import Reading, read_still
+from ..blender.redrawing import redraw
+from ..common.errors import BakeError
+from ..common.slices import Progress, Work, finish, labelled
+from ..worker.packing import Unpacked
+from ..worker.process import in_blender, in_worker
+from ..worker.trace import Names
 from .sources import Cast, Sight
 
 PAUSE = 0.2  # s without an edit, before slow work begins

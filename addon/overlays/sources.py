@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from bpy.types import Context, Object, Scene
 
-from ..previewing.preview import Preview
-from ..reading.members import world_objects
-from ..simulating import trace
-from ..simulating.packing import Unpacked
-from ..writing import record
-from ..writing.report import by_baked_name, object_name
+from ..bake import record
+from ..bake.read.members import world_objects
+from ..bake.write.report import by_baked_name, object_name
+from ..features.preview.preview import Preview
+from ..worker import trace
+from ..worker.packing import Unpacked
 
 NO_TRACE = "This bake's solver data is not on this computer: bake again to see it"
 LEFT_OUT = "This frame's solver data was left out, as the bake is very large"

@@ -2,7 +2,23 @@
 
 import bpy
 
-from . import adding, check, files, fracture, glue, instances, operators, panel, preview, properties, report, settings, settle, soft, view
+from . import (
+    adding,
+    check,
+    files,
+    fracture,
+    glue,
+    instances,
+    operators,
+    panel,
+    preview,
+    properties,
+    report,
+    settings,
+    settle,
+    soft,
+    view,
+)
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
     (

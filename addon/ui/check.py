@@ -8,15 +8,15 @@ import bpy
 from bpy.props import IntProperty
 from bpy.types import Context, Object, Operator, Panel
 
-from ..errors import BakeError
-from ..previewing import session
-from ..redrawing import redraw
-from ..slices import Work
+from ..blender.redrawing import redraw
+from ..common.errors import BakeError
+from ..common.slices import Work
+from ..features.preview import session
 from .layouts import Section, paragraph, select_only
 from .sliced import Sliced, fail, warn
 
 if TYPE_CHECKING:
-    from ..checking.problems import Problem
+    from ..features.check.problems import Problem
 
 
 def problem_at(context: Context, index: int) -> tuple[Any, list[Object]]:
@@ -35,14 +35,14 @@ class PHYSCORE_OT_check(Sliced, Operator):
     bl_label = "Check"
 
     def work(self, in_window: bool) -> "Work[list[Problem]]":
-        from ..checking import check
-        from ..simulating.process import in_blender, in_worker
+        from ..features.check import check
+        from ..worker.process import in_blender, in_worker
 
         session.stop()
         return check(bpy.context, in_worker if in_window else in_blender)
 
     def conclude(self, context: Context, problems: "list[Problem]") -> None:
-        from ..reading.leaves import instancers
+        from ..bake.read.instance_tree import instancers
 
         view = context.window_manager.physcore
         view.problems.clear()
@@ -84,8 +84,8 @@ class PHYSCORE_OT_fix_problem(Sliced, Operator):
     index: IntProperty(name="Row", min=0)
 
     def work(self, in_window: bool) -> Work[list[str]]:
-        from ..checking import fix
-        from ..simulating.process import in_blender, in_worker
+        from ..features.check import fix
+        from ..worker.process import in_blender, in_worker
 
         row, objects = problem_at(bpy.context, self.index)
         session.stop()

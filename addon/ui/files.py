@@ -9,8 +9,8 @@ from bpy.props import StringProperty
 from bpy.types import Context, Operator
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
-from ..errors import BakeError
-from ..previewing import session
+from ..common.errors import BakeError
+from ..features.preview import session
 from .sliced import fail, is_ready, warn
 
 LABEL = "Physcore Scene (.toml)"
@@ -50,7 +50,7 @@ class PHYSCORE_OT_export_scene(_SceneFile, Operator, ExportHelper):
     filter_glob: StringProperty(default="*.toml", options={"HIDDEN"})
 
     def perform(self, context: Context, path: str) -> tuple[str, list[str]]:
-        from ..exporting import export_scene
+        from ..features.scene_export import export_scene
 
         return f"Exported {path}", export_scene(context, path)
 
@@ -64,7 +64,7 @@ class PHYSCORE_OT_import_scene(_SceneFile, Operator, ImportHelper):
     filter_glob: StringProperty(default="*.toml;*.snapshot", options={"HIDDEN"})
 
     def perform(self, context: Context, path: str) -> tuple[str, list[str]]:
-        from ..importing.scene import import_scene
+        from ..features.scene_import.scene import import_scene
 
         scene, warnings = import_scene(context, path)
         return f"Imported into scene '{scene.name}'", warnings

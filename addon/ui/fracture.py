@@ -7,10 +7,10 @@ import numpy as np
 from bpy.props import BoolProperty, FloatProperty, IntProperty, StringProperty
 from bpy.types import Context, Object, Operator, Panel, PropertyGroup
 
-from ..errors import BakeError
-from ..fracturing import originals
-from ..previewing import session
-from ..slices import Work
+from ..common.errors import BakeError
+from ..common.slices import Work
+from ..features.fracture import originals
+from ..features.preview import session
 from .layouts import Section, select_only
 from .sliced import Sliced, fail, is_ready, warn
 
@@ -50,7 +50,7 @@ class PHYSCORE_OT_fracture(_Options, Sliced, Operator):
         return context.mode == "OBJECT" and bool(_meshes(context))
 
     def work(self, in_window: bool) -> Work[tuple[int, list[str]]]:
-        from ..fracturing.breaking import Recipe, fracture
+        from ..features.fracture.breaking import Recipe, fracture
 
         session.stop()
         impact = np.array(bpy.context.scene.cursor.location) if self.use_impact else None

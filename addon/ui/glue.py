@@ -42,7 +42,7 @@ class PhyscoreCollection(PropertyGroup):
 
 
 def _bodies(context: Context) -> list[Object]:
-    from ..reading.conventions import own_settings
+    from ..bake.read.conventions import own_settings
 
     return [obj for obj in context.selected_objects if obj.rigid_body or own_settings(obj).instances.use]
 

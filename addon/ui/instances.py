@@ -2,8 +2,8 @@
 
 from bpy.types import Context, Operator, Panel
 
-from .. import marks
-from ..errors import BakeError
+from ..blender import marks
+from ..common.errors import BakeError
 from .layouts import Section, paragraph
 from .sliced import fail, is_ready
 
@@ -13,7 +13,7 @@ class PHYSCORE_PT_instances(Section, Panel):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        from ..reading.conventions import can_instance, own_settings
+        from ..bake.read.conventions import can_instance, own_settings
 
         obj = context.object
         return obj is not None and marks.OUTPUT not in obj and (can_instance(obj) or own_settings(obj).instances.use)
@@ -46,9 +46,9 @@ class PHYSCORE_OT_add_sparks(Operator):
         return is_ready(cls, context)
 
     def execute(self, context: Context) -> set[str]:
-        from ..reading.conventions import Conventions
-        from ..sparks import add_sparks
-        from ..writing.outputs import outputs_of
+        from ..bake.read.conventions import Conventions
+        from ..bake.write.outputs import outputs_of
+        from ..features.sparks import add_sparks
         from .layouts import select_only
 
         try:

@@ -6,10 +6,10 @@ Baking is imported on first use, so that enabling the add-on is quick.
 import bpy
 from bpy.types import Context, Operator
 
-from ..errors import BakeError
-from ..previewing import session
-from ..slices import Work
-from ..writing import record
+from ..bake import record
+from ..common.errors import BakeError
+from ..common.slices import Work
+from ..features.preview import session
 from .sliced import Sliced, fail, is_ready, warn
 
 
@@ -21,7 +21,7 @@ class PHYSCORE_OT_bake(Sliced, Operator):
     bl_options = {"UNDO"}  # noqa: RUF012 (no REGISTER: Repeat Last would bake without the worker)
 
     def work(self, in_window: bool) -> Work[record.Summary]:
-        from .. import baking
+        from ..bake import baking
 
         session.stop()
         return (yield from baking.bake_in_slices(bpy.context)) if in_window else baking.bake(bpy.context)[0]
@@ -46,9 +46,9 @@ class PHYSCORE_OT_clear(Operator):
         return is_ready(cls, context)
 
     def execute(self, context: Context) -> set[str]:
-        from .. import baking
-        from ..writing.originals import baked_objects
-        from ..writing.outputs import flexed_objects, muted_instancers
+        from ..bake import baking
+        from ..bake.restore.originals import baked_objects
+        from ..bake.write.outputs import flexed_objects, muted_instancers
 
         session.stop()
         try:

@@ -2,8 +2,8 @@
 
 from bpy.types import Context, Panel, UILayout
 
-from ..errors import BakeError
-from ..writing.record import summary_of
+from ..bake.record import summary_of
+from ..common.errors import BakeError
 from . import running
 from .layouts import paragraph
 

@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING
 import bpy
 from bpy.types import Context, Operator, Panel
 
-from ..errors import BakeError
-from ..previewing import session
-from ..slices import Work
+from ..common.errors import BakeError
+from ..common.slices import Work
+from ..features.preview import session
 from . import running
 from .layouts import Section, paragraph
 from .sliced import Sliced, fail, warn
 
 if TYPE_CHECKING:
-    from ..reading.world import Reading
+    from ..bake.read.world import Reading
 
 
 class PHYSCORE_OT_preview_start(Sliced, Operator):
@@ -23,7 +23,7 @@ class PHYSCORE_OT_preview_start(Sliced, Operator):
     bl_label = "Live Preview"
 
     def work(self, in_window: bool) -> "Work[Reading]":
-        from ..previewing.preview import read
+        from ..features.preview.preview import read
 
         session.suspend()
         try:

@@ -12,7 +12,7 @@ from bpy.props import (
 )
 from bpy.types import PropertyGroup
 
-from ..materials import DENSITIES
+from ..common.materials import DENSITIES
 from .layouts import FIXED, add_world, collision_collections, share
 from .soft import PhyscoreSoft
 

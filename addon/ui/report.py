@@ -6,11 +6,11 @@ import bpy
 from bpy.props import IntProperty
 from bpy.types import Context, Operator, Panel
 
-from ..errors import BakeError
-from ..frames import show_frame
-from ..previewing import session
-from ..writing import record
-from ..writing.report import by_baked_name, object_name, report_of
+from ..bake import record
+from ..bake.write.report import by_baked_name, object_name, report_of
+from ..blender.frames import show_frame
+from ..common.errors import BakeError
+from ..features.preview import session
 from . import running
 from .layouts import Section, paragraph, select_only
 from .sliced import fail, is_ready, warn

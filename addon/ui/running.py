@@ -7,8 +7,8 @@ import bpy
 from bpy.app import handlers
 from bpy.types import Context
 
-from ..redrawing import redraw
-from ..slices import Progress, Work
+from ..blender.redrawing import redraw
+from ..common.slices import Progress, Work
 
 TICK = 0.02  # s
 SHORTEST_SLICE, LONGEST_SLICE = 0.05, 1.0  # s

@@ -6,10 +6,10 @@ import bpy
 from bpy.props import FloatProperty
 from bpy.types import Context, Operator, Panel
 
-from ..errors import BakeError
-from ..previewing import session
-from ..slices import Work
-from ..writing import record
+from ..bake import record
+from ..common.errors import BakeError
+from ..common.slices import Work
+from ..features.preview import session
 from .layouts import Section
 from .sliced import Sliced, fail, is_ready, warn
 
@@ -31,8 +31,8 @@ class PHYSCORE_OT_settle(Sliced, Operator):
         return context.mode == "OBJECT" and bool(context.selected_editable_objects)
 
     def work(self, in_window: bool) -> Work[tuple[int, list[str]]]:
-        from ..settling.dropping import settle
-        from ..simulating.process import in_blender, in_worker
+        from ..features.settle.dropping import settle
+        from ..worker.process import in_blender, in_worker
 
         session.stop()
         context = bpy.context
@@ -58,7 +58,7 @@ class PHYSCORE_OT_start_from_frame(Operator):
         return record.exists(context.scene)
 
     def execute(self, context: Context) -> set[str]:
-        from ..settling.restarting import start_from_frame
+        from ..features.settle.restarting import start_from_frame
 
         session.stop()
         try:

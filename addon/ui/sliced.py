@@ -5,8 +5,8 @@ from typing import Any
 import bpy
 from bpy.types import Context, Event, Operator
 
-from ..errors import BakeError
-from ..slices import Work, finish
+from ..common.errors import BakeError
+from ..common.slices import Work, finish
 from . import running
 
 # Looking around is allowed meanwhile. Editing is not: the scene is at times half read or half written.

@@ -7,7 +7,7 @@ from collections import Counter
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, PointerProperty, StringProperty
 from bpy.types import Context, Object, Panel, PropertyGroup
 
-from .. import marks
+from ..blender import marks
 from .layouts import FIXED, Section, add_world, collision_collections, share
 
 PRESETS = [
@@ -105,7 +105,7 @@ class PHYSCORE_PT_soft(Section, Panel):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        from ..reading.conventions import own_settings
+        from ..bake.read.conventions import own_settings
 
         obj = context.object
         is_mesh = obj is not None and obj.type == "MESH" and marks.OUTPUT not in obj

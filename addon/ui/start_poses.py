@@ -3,7 +3,7 @@
 from bpy.app import handlers
 from bpy.types import Depsgraph, Object, Scene
 
-from ..writing import record
+from ..bake import record
 from . import running
 
 
@@ -16,7 +16,7 @@ def _on_edit(scene: Scene, depsgraph: Depsgraph) -> None:
     moved = [update.id.original for update in depsgraph.updates if update.is_updated_transform]
     for obj in moved:
         if isinstance(obj, Object) and record.is_readable(obj) and obj.library is None and obj.visible_get():
-            from ..writing.start_pose import hold_start_pose
+            from ..bake.restore.start_pose import hold_start_pose
 
             hold_start_pose(obj, scene.frame_current_final)
 

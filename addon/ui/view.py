@@ -5,7 +5,7 @@
 from bpy.props import BoolProperty, CollectionProperty, IntProperty, PointerProperty, StringProperty
 from bpy.types import Context, Panel, PropertyGroup
 
-from ..redrawing import redraw
+from ..blender.redrawing import redraw
 from .fracture import PhyscoreFracture
 from .layouts import Section
 from .properties import PhyscoreObject, PhyscoreScene

@@ -1,0 +1,199 @@
+"""Bake and Clear: scene -> World -> keys -> F-curves, and back."""
+
+import uuid
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TypeVar
+
+import bpy
+import numpy as np
+from bpy.types import Context, Object, Scene
+
+import physcore as pc
+
+from ..common.errors import BakeError
+from ..common.slices import Work, at_share, counted, finish, labelled
+from ..worker import trace
+from ..worker.compiling import Progress
+from ..worker.process import STARTING, in_worker
+from ..worker.run import Job, Outcome
+from ..worker.tasks import perform
+from ..worker.tracks import Track, track_of, with_lead_in
+from .read.authored import shown_frames
+from .read.instance_tree import each_leaf, instancers
+from .read.members import world_objects
+from .read.poses import evaluate_frame
+from .read.softs import later_modifiers, soft_objects
+from .read.world import Mover, Reading, read_world, with_authored
+from .record import Record, Summary
+from .restore import applied, originals
+from .restore.edits import describe_bake
+from .write import outputs
+from .write.impacts import write_impacts
+from .write.instance_playback import Cast, write_playback
+from .write.keyframes import ALTERED, alters_other_animation, check_can_take_keys, write_motion
+from .write.prototypes import copy_prototype
+from .write.report import stored_report
+from .write.soft_playback import write_flexer
+from .write.transaction import Transaction
+
+T = TypeVar("T")
+READING, WRITING = "Reading the scene", "Writing keys"
+
+
+def bake(context: Context, progress: Progress = lambda share: None) -> tuple[Summary, pc.Report]:
+    """Simulate the scene and key the result, in place of any earlier bake. A failure changes nothing."""
+    reading = read(context)
+    with job_of(reading) as job:
+        try:
+            outcome = Outcome.of(perform("bake", job, progress))
+        except pc.PhyscoreError as error:
+            raise BakeError(str(error)) from error
+        return finish(write(context.scene, reading, outcome, job.trace.stem)), outcome.report
+
+
+def bake_in_slices(context: Context) -> Work[Summary]:
+    """`bake`, with the simulation in a worker. Closing the generator ends the worker and leaves the scene as it was."""
+    scene = context.scene
+    reading = yield from read_in_slices(context)
+    with job_of(reading) as job, ExitStack() as cleanup:
+        results = yield from in_worker("bake", tuple(job), "Simulating", cleanup)
+        return (yield from write(scene, reading, Outcome.of(results), job.trace.stem))
+
+
+def clear(scene: Scene) -> list[str]:
+    """Put back everything that a bake changed. Returns warnings about edits made since."""
+    with Transaction(scene) as transaction:
+        warnings = finish(originals.put_back(transaction, "Clearing"))
+        warnings += outputs.replace(transaction, [])
+        transaction.commit()
+    return warnings
+
+
+def read(context: Context) -> Reading:
+    """The scene as its author set it up, whether or not it is baked now."""
+    return finish(read_in_slices(context))
+
+
+def read_in_slices(context: Context) -> Work[Reading]:
+    def read_and_check() -> Work[Reading]:
+        reading = yield from labelled(read_world(context), READING)
+        for mover in reading.movers:
+            check_can_take_keys(mover.obj)
+        return (yield from labelled(with_authored(context, reading), READING))
+
+    return (yield from with_bake_aside(context.scene, read_and_check()))
+
+
+def with_bake_aside(scene: Scene, look: Work[T]) -> Work[T]:
+    """Let `look` see the scene as its author set it up, and move the playhead. Afterwards all is as it was."""
+    if scene.rigidbody_world is None:
+        if instancers(scene) or soft_objects(scene):
+            raise BakeError(f"Scene '{scene.name}' has no rigid body world. Add one under Scene > Rigid Body World.")
+        raise BakeError(f"Scene '{scene.name}' has no rigid bodies. Add some with Object > Rigid Body > Add Active.")
+    with Transaction(scene) as transaction:
+        yield from originals.put_back(transaction, "Setting the last bake aside")
+        scene.rigidbody_world.enabled = False  # or every frame change would run Blender's solver
+        for obj in (each for each in soft_objects(scene) if each.hide_viewport and each.library is None):
+            transaction.set_meanwhile(obj, "hide_viewport", False)  # or Blender would not evaluate it
+        for modifier in later_modifiers(scene):
+            transaction.set_meanwhile(modifier, "show_viewport", False)
+        try:
+            seen = yield from look
+        except pc.PhyscoreError as error:
+            raise BakeError(str(error)) from error
+        yield from transaction.roll_back(STARTING)
+    return seen
+
+
+@contextmanager
+def job_of(reading: Reading) -> Iterator[Job]:
+    """Its trace is kept only if the block succeeds."""
+    rows, path = [mover.row for mover in reading.movers], trace.path_of(uuid.uuid4().hex)
+    try:
+        rates, swarms = reading.rates.tolist(), [swarm.rows for swarm in reading.swarms]
+        yield Job(reading.world, rows, reading.frame_start, rates, reading.unit, path, swarms, reading.impacts)
+        trace.keep(path)
+    finally:
+        trace.discard_draft(path)
+
+
+def write(scene: Scene, reading: Reading, outcome: Outcome, trace_name: str) -> Work[Summary]:
+    check_still_there(scene, reading)
+    with Transaction(scene) as transaction:
+        warnings = yield from originals.put_back(transaction, "Removing the last bake")
+        warnings += (*reading.warnings, *outcome.warnings)
+        if altered := [m.obj for m in reading.movers if alters_other_animation(m.obj)]:
+            warnings.append(f"{ALTERED}: {originals.listed(altered)}")
+        bodies = len(reading.movers) + len(reading.softs) + sum(len(swarm.rows) for swarm in reading.swarms)
+        summary = Summary(bodies, reading.frame_start, reading.frame_start + reading.frames, warnings)
+        report = stored_report(outcome.report, reading.world)
+        originals.keep_scene(scene, summary.to_record() | {"report": report, "trace": trace_name})
+        scene.rigidbody_world.enabled = False
+        in_scene, before = set(scene.objects), {}
+        for mover, progress in counted(reading.movers, WRITING, 0, 0.1):
+            before[mover.obj] = transaction.guard(mover.obj)
+            yield progress
+        shapes = applied.describe_parents(scene, list(before), reading.frame_start)
+        for (mover, progress), track in zip(counted(reading.movers, WRITING, 0.1), outcome.tracks, strict=True):
+            baked = write_mover(mover, track, reading.frame_start) | shapes.get(mover.obj, {})
+            originals.keep_object(mover.obj, before[mover.obj], baked, in_scene)
+            yield progress
+        products = yield from labelled(write_instances(transaction, reading, outcome.motion), "Writing instances")
+        if outcome.impacts is not None:
+            products.append(write_impacts(transaction, outcome.impacts, reading.unit))
+        frames, flexers = range(summary.frame_start, summary.frame_end + 1), []
+        for soft, progress in counted(reading.softs, "Writing soft bodies"):
+            flexers.append(write_flexer(transaction, soft.obj, soft.place, frames, next(outcome.motion)))
+            yield progress
+        outputs.replace(transaction, products, trace_name, flexers)
+        transaction.commit()
+    return summary
+
+
+def write_mover(mover: Mover, track: Track, frame_start: int) -> Record:
+    """Returns how it has left the object."""
+    lead_in, delta_scales = mover.authored
+    track, scale = with_lead_in(track, lead_in), track_of(delta_scales) if len(delta_scales) else []
+    write_motion(mover.obj, track, scale, frame_start)
+    return describe_bake(mover.obj, track, scale, frame_start)
+
+
+def write_instances(
+    transaction: Transaction, reading: Reading, motion: Iterator[np.ndarray]
+) -> Generator[float, None, list[outputs.Product]]:
+    frames, products = range(reading.frame_start, reading.frame_start + reading.frames + 1), []
+    shown = copy_prototypes(transaction, reading) if reading.swarms else {}
+    has_lead_in = shown_frames(transaction.scene, frames)[0] < frames[0]
+    for done, swarm in enumerate(reading.swarms):
+        cast = Cast(swarm.bodies, swarm.offsets, swarm.prototypes, swarm.attributes)
+        steps = write_playback(transaction, swarm.obj, cast, shown[swarm.obj], frames, motion, has_lead_in)
+        products.append((yield from at_share(done / len(reading.swarms), steps)))
+    return products
+
+
+def copy_prototypes(transaction: Transaction, reading: Reading) -> dict[Object, list[Object]]:
+    """From the starting frame again, since a reading holds nothing that Blender could free meanwhile."""
+    depsgraph = evaluate_frame(bpy.context, reading.frame_start, world_objects(transaction.scene))
+    copies: dict[Object, list[Object]] = {swarm.obj: [] for swarm in reading.swarms}
+    seen: dict[Object, list[int]] = {obj: [] for obj in copies}
+    for owner, each, prototype, _ in each_leaf(depsgraph, list(copies)):
+        seen[owner].append(prototype)
+        if prototype == len(copies[owner]):
+            copies[owner].append(copy_prototype(transaction, each.object, f"{prototype:06} {owner.name}", depsgraph))
+    for swarm in reading.swarms:
+        if not np.array_equal(seen[swarm.obj], swarm.prototypes):
+            raise BakeError(f"The instances of '{swarm.obj.name}' changed during the bake. Bake again.")
+    return copies
+
+
+def check_still_there(scene: Scene, reading: Reading) -> None:
+    """A script or a second window can delete things while the worker runs."""
+    try:
+        whole = scene.rigidbody_world is not None and all(mover.obj.rigid_body for mover in reading.movers)
+        whole = whole and all(swarm.obj.users_scene for swarm in reading.swarms)
+        whole = whole and all(soft.obj.users_scene for soft in reading.softs)
+    except ReferenceError:
+        whole = False
+    if not whole:
+        raise BakeError("Rigid bodies were removed during the bake. Bake again.")

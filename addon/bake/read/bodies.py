@@ -1,0 +1,136 @@
+"""A rigid body's settings as a Physcore body."""
+
+import math
+from typing import Any
+
+import numpy as np
+from bpy.types import Depsgraph
+
+import physcore as pc
+
+from ...common.materials import DENSITIES
+from .authored import Authored
+from .channels import Channel, Values
+from .colliders import Colliders, collision_mesh, fit
+from .conventions import FEELS_AREAS, FEELS_FIELDS, Conventions, damping_rate, own_settings
+from .members import Member, collection_bits
+from .meshes import Geometry
+from .paths import Motion, Path
+from .poses import pose_of
+from .warnings import Warnings, is_keyed
+
+WATCHED = ("rigid_body.", "physcore.", "lock_location", "lock_rotation")
+AT_REST = {"linear_velocity": (0, 0, 0), "angular_velocity": (0, 0, 0), "asleep": False, "release_time": math.inf}
+
+
+class BodyReader:
+    """Made on the starting frame. Once its `channel` and `path` have seen every frame, it can describe the body."""
+
+    def __init__(
+        self, member: Member, colliders: Colliders, depsgraph: Depsgraph, conventions: Conventions, frames: range
+    ) -> None:
+        self.member, self.obj, self._conventions, self._frames = member, member.obj, conventions, frames
+        self.pose = pose_of(self.obj, depsgraph)
+        self.authored = Authored.at_start(self.obj, self.pose, frames[0])
+        self._shape = colliders.shape_of(member, self.pose.scale)
+        self.channel = Channel(self._values, {self.obj: WATCHED})
+        self.path = Path(member, self.pose, len(frames))
+        self._mesh = collision_mesh(self.obj, depsgraph) if self.path.may_change and not member.parts else None
+        self._motion: Motion | None = None
+        self._vertices: np.ndarray | None = None
+        self.is_asleep = self.obj.rigid_body.use_deactivation and self.obj.rigid_body.use_start_deactivated
+
+    @property
+    def is_mover(self) -> bool:
+        return self.channel.ever("kind", "dynamic")
+
+    def keywords(self, times: np.ndarray, woken_at: float, warnings: Warnings) -> Values | None:
+        """For `add_body`, or None if it is left out. `woken_at` is the time at which a field first reaches it."""
+        self._motion = motion = self.path.motion() if self.path.may_change else None
+        shape, self._vertices = self._final_shape(motion, warnings)
+        if shape is None:
+            warnings.add("Left out, having no surface to collide with (check the mesh and its scale)", [self.obj])
+            return None
+        placed = {
+            "shape": shape,
+            "name": self.obj.name_full,
+            "position": self.pose.position * self._conventions.unit,
+            "rotation": self.pose.rotation if motion is None else motion.rotations[0],
+            "center_of_mass": shape.center_of_mass,
+            "kind": "static" if motion is None else "kinematic",
+        }
+        return self.channel.samples[0] | AT_REST | placed | (self._start(times, woken_at) if self.is_mover else {})
+
+    def animate(self, world: pc.World, body: pc.Body, times: np.ndarray) -> None:
+        if self._motion is not None and self.path.is_animated:
+            body.follow(times, self._motion.positions * self._conventions.unit, self._motion.rotations)
+        if self._vertices is not None:
+            body.deform(times, self._vertices)
+        elif self._motion is not None or self.channel.may_change:
+            body.kind = self.channel.samples[0]["kind"]
+        self.channel.animate(world, body, times, skip=() if self._vertices is None else ("kind",))
+
+    def _final_shape(self, motion: Motion | None, warnings: Warnings) -> tuple[pc.Shape | None, np.ndarray | None]:
+        """And its vertices on each frame, if they move."""
+        settings = self.obj.rigid_body
+        changes = (motion is not None and motion.resizes) or (
+            settings.collision_shape == "MESH" and settings.use_deform
+        )
+        if self.path.changes_topology:
+            warnings.add("A Deforming collider holds still while its number of vertices differs", [self.obj])
+        if changes and motion is not None and self._mesh is not None and not self.is_mover:
+            vertices = self.path.vertices(self._mesh, motion) * self._conventions.unit
+            fullest = vertices[np.ptp(vertices, axis=1).sum(axis=1).argmax()] if vertices.size else vertices[0]
+            return fit("MESH", Geometry(fullest, self._mesh.triangles), np.ones(3)), vertices
+        if changes or (self.is_mover and is_keyed(self.obj, "scale", "delta_scale")):
+            warnings.add("Simulated bodies and Compounds keep their starting shape and size", [self.obj])
+        if self.pose.sheared:
+            warnings.add("Shear from an unevenly scaled parent is dropped", [self.obj])
+        return self._shape, None
+
+    def _values(self, depsgraph: Depsgraph) -> Values:
+        obj, settings, own = self.obj, self.obj.rigid_body, own_settings(self.obj)
+        collections = collection_bits(obj.rigid_body)
+        has_field = obj.field is not None and obj.field.type != "NONE"  # then it feels none, as in Blender
+        mass = settings.mass
+        if own.material != "MASS" and self._shape is not None:
+            mass = max(self._shape.volume * DENSITIES.get(own.material, own.density), 1e-15)
+        return {
+            "kind": self.member.kind,
+            "mass": mass,
+            "friction": settings.friction,
+            "restitution": min(settings.restitution, 1.0),
+            "linear_damping": damping_rate(settings.linear_damping),
+            "angular_damping": damping_rate(settings.angular_damping),
+            "lock_position": tuple(obj.lock_location),
+            "lock_rotation": tuple(obj.lock_rotation),
+            "layers": collections | FEELS_AREAS | (0 if has_field else FEELS_FIELDS),
+            "mask": collections,
+            "rolling_resistance": own.rolling_resistance,
+            "surface_velocity": tuple(own.surface_velocity * self._conventions.unit),
+        }
+
+    def _start(self, times: np.ndarray, woken_at: float) -> dict[str, Any]:
+        """The keywords that only a simulated body has."""
+        own, unit = own_settings(self.obj), self._conventions.unit
+        release = woken_at if self.is_asleep else math.inf
+        if own.use_release_frame:
+            release = min(release, float(np.interp(own.release_frame, self._frames, times)))
+        start = {
+            "kind": "dynamic",
+            "linear_velocity": np.multiply(own.linear_velocity, unit),
+            "angular_velocity": tuple(own.angular_velocity),
+            "asleep": self.is_asleep,
+            "release_time": release,
+        }
+        if own.center == "CUSTOM":
+            start["center_of_mass"] = self.pose.scale * own.center_of_mass * unit
+        elif own.center == "ORIGIN" or self._conventions.match_blender:
+            start["center_of_mass"] = np.zeros(3)
+        return start
+
+
+def add_bodies(world: pc.World, keywords: list[Values]) -> pc.Bodies:
+    """Many at once, which is far faster than one by one."""
+    columns = {name: [values[name] for values in keywords] for name in keywords[0]}
+    return world.add_bodies(columns.pop("shape"), positions=columns.pop("position"), **columns)

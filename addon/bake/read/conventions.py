@@ -1,0 +1,44 @@
+"""How a scene's numbers are to be understood."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import bpy
+from bpy.types import Object, Scene
+
+from ...blender import marks
+
+FULL_DAMPING = 1e4  # 1/s; stands in for the infinite rate of a damping of 1
+# Layers past Blender's 20 collision collections.
+FEELS_FIELDS, FEELS_AREAS = 1 << 20, 1 << 21
+
+
+def own_settings(owner: Object | Scene) -> Any:
+    """Physcore's settings, to read. Merely asking an owner for them would add a property to the file."""
+    if owner.is_property_set("physcore"):
+        return owner.physcore
+    session = bpy.context.window_manager.physcore
+    return session.scene_defaults if isinstance(owner, Scene) else session.object_defaults
+
+
+def can_instance(obj: Object) -> bool:
+    has_nodes = any(modifier.type == "NODES" for modifier in obj.modifiers)
+    return has_nodes or obj.instance_type == "COLLECTION" or marks.INSTANCER in obj
+
+
+@dataclass(frozen=True)
+class Conventions:
+    match_blender: bool
+    unit: float  # metres in a Blender unit
+    fps: float  # of playback
+
+    @classmethod
+    def of(cls, scene: Scene) -> "Conventions":
+        match_blender, units = own_settings(scene).match_blender, scene.unit_settings
+        unit = 1.0 if match_blender or units.system == "NONE" else units.scale_length
+        return cls(match_blender, unit, scene.render.fps / scene.render.fps_base)
+
+
+def damping_rate(lost_per_second: float) -> float:
+    return -math.log1p(-lost_per_second) if lost_per_second < 1 else FULL_DAMPING

@@ -1,0 +1,70 @@
+"""The attributes of instances. Python cannot see them in every Blender, so a passing object turns them into points."""
+
+import bpy
+import numpy as np
+from bpy.types import Context, NodeTree, Object
+from mathutils.kdtree import KDTree
+
+from ...blender.attributes import Attribute, read_attributes
+from ...blender.nodes import Graph
+from .instance_tree import Leaves
+from .poses import world_matrix
+
+NAME = "Physcore probe"
+NEAR = 1e-5  # of the largest coordinate
+
+
+def instance_attributes(context: Context, owner: Object, leaves: Leaves) -> dict[str, Attribute]:
+    """A row for each leaf, with the attributes of all the instances that it is in. The innermost counts."""
+    found = _probe(context, owner)
+    places = found.pop("position").values if "position" in found else np.zeros((0, 3))
+    found.pop("id", None)  # Realize Instances makes new ones
+    if not found or not len(places):
+        return {}
+    to_world = world_matrix(owner, context.evaluated_depsgraph_get())
+    has_point = np.array([mesh is not None for mesh in leaves.meshes])
+    firsts = np.ones((len(has_point), 4))
+    firsts[has_point, :3] = np.reshape([mesh.vertices[0] for mesh in leaves.meshes if mesh], (-1, 3))
+    chosen = has_point[leaves.prototypes]
+    wanted = np.einsum("nij,nj->ni", leaves.matrices[chosen, :3], firsts[leaves.prototypes[chosen]])
+    rows = _matches(wanted, places @ to_world[:3, :3].T + to_world[:3, 3])
+    for name, (data_type, values) in found.items():
+        spread = np.zeros((len(chosen), values.shape[1]), values.dtype)
+        spread[chosen] = values[rows]
+        found[name] = Attribute(data_type, spread)
+    return found
+
+
+def _probe(context: Context, owner: Object) -> dict[str, Attribute]:
+    mesh, tree = bpy.data.meshes.new(NAME), _tree(owner)
+    probe = bpy.data.objects.new(NAME, mesh)
+    try:
+        probe.modifiers.new(NAME, "NODES").node_group = tree
+        context.scene.collection.objects.link(probe)
+        return read_attributes(probe.evaluated_get(context.evaluated_depsgraph_get()).data)
+    finally:
+        bpy.data.batch_remove([probe, mesh, tree])
+
+
+def _tree(owner: Object) -> NodeTree:
+    """Realizes the first vertex of each instance."""
+    graph = Graph(NAME)
+    whole = graph.node("GeometryNodeObjectInfo", {"Object": owner})["Geometry"]
+    instances = graph.node("GeometryNodeSeparateComponents", {0: whole})["Instances"]
+    [index] = graph.node("GeometryNodeInputIndex")
+    [points] = graph.node("GeometryNodeDeleteGeometry", {0: instances, "Selection": index}, domain="POINT")
+    bare = graph.node("GeometryNodeBoundBox", {0: points})[0]  # which has none of the mesh's own attributes
+    [points] = graph.node("GeometryNodeDeleteGeometry", {0: bare, "Selection": index}, domain="POINT")
+    [real] = graph.node("GeometryNodeRealizeInstances", {0: points})
+    return graph.finish(graph.node("GeometryNodeSeparateComponents", {0: real})["Mesh"])
+
+
+def _matches(wanted: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """The row of `places` for each of `wanted`. They are in step unless nodes see instances that are hidden."""
+    if wanted.shape == places.shape and np.abs(wanted - places).max() <= NEAR * np.abs(wanted).max():
+        return np.arange(len(places))
+    tree = KDTree(len(places))
+    for row, place in enumerate(places.tolist()):
+        tree.insert(place, row)
+    tree.balance()
+    return np.array([tree.find(place)[1] for place in wanted.tolist()], int)

@@ -1,0 +1,78 @@
+"""The instances that objects show on the present frame, however deeply they are nested."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from bpy.types import Depsgraph, Object, Scene
+
+from ...blender import marks
+from ...common.errors import BakeError
+from .conventions import own_settings
+from .members import by_name
+from .meshes import Geometry, arrays
+
+MOST_INSTANCES = 200_000  # in a scene
+NO_LEVEL = 2**31 - 1  # pads a persistent_id
+# The surface of a curve object or a text is a mesh instance of its own.
+SHOWN = {"MESH", "LIGHT", "CURVES", "POINTCLOUD", "VOLUME"}
+
+
+@dataclass
+class Leaves:
+    """Of one instancer: the instances that hold geometry rather than more instances, in Blender's order."""
+
+    matrices: np.ndarray  # (n, 4, 4), in the world
+    prototypes: np.ndarray  # (n,), into `meshes`
+    groups: np.ndarray  # (n,), the same for all that are in one outermost instance
+    meshes: list[Geometry | None]  # None for what is no mesh
+
+
+def instancers(scene: Scene) -> list[Object]:
+    return by_name(obj for obj in scene.objects if own_settings(obj).instances.use and marks.OUTPUT not in obj)
+
+
+def each_leaf(depsgraph: Depsgraph, owners: list[Object]) -> Iterator[tuple[Object, Any, int, tuple[int, ...]]]:
+    """Its owner, Blender's instance, the number of its prototype and its indices from the outside in.
+
+    An instance lasts until the next is asked for, and the scene must not change before the last.
+    """
+    by_address = {owner.evaluated_get(depsgraph).as_pointer(): owner for owner in owners}
+    prototypes: dict[Object, dict[tuple[int, int], int]] = defaultdict(dict)
+    has_geometry = set()
+    for each in depsgraph.object_instances:
+        owner = by_address.get(each.parent.as_pointer()) if each.is_instance else None
+        if owner is None or each.particle_system:
+            continue
+        obj, path = each.object, tuple(index for index in reversed(each.persistent_id[:]) if index != NO_LEVEL)
+        if len(path) == 1 and obj.original == owner:  # its own geometry, which puts its instances a level deeper
+            has_geometry.add(owner)
+        elif len(path) == 1 and owner.instance_type == "COLLECTION" and obj.original.hide_render:  # a cutter or a guide
+            continue
+        elif obj.type in SHOWN and each.show_self and (obj.type != "MESH" or obj.data.vertices):
+            known, key = prototypes[owner], (obj.original.session_uid, obj.data.as_pointer())
+            yield owner, each, known.setdefault(key, len(known)), path[owner in has_geometry :]
+
+
+def read_leaves(depsgraph: Depsgraph, owners: list[Object]) -> dict[Object, Leaves]:
+    """Those that show none are left out."""
+    rows: dict[Object, list[tuple]] = defaultdict(list)
+    meshes: dict[Object, list[Geometry | None]] = defaultdict(list)
+    for count, (owner, each, prototype, path) in enumerate(each_leaf(depsgraph, owners), 1):
+        if count > MOST_INSTANCES:
+            raise BakeError(f"With '{owner.name}' there are over {MOST_INSTANCES:,} instances to simulate. Make fewer.")
+        if prototype == len(meshes[owner]):
+            meshes[owner].append(arrays(each.object.data) if each.object.type == "MESH" else None)
+        matrix = each.matrix_world
+        rows[owner].append(((*matrix[0], *matrix[1], *matrix[2], 0, 0, 0, 1), prototype, path[0]))
+    found = {}
+    for owner in filter(rows.__contains__, owners):
+        matrices, prototypes, groups = map(np.array, zip(*rows[owner], strict=True))
+        if not np.isfinite(matrices).all():
+            row = np.isfinite(matrices).all(axis=1).argmin()
+            raise BakeError(f"Instance {row} of '{owner.name}' has a transform that is not finite. Check its nodes.")
+        groups *= owner.instance_type != "COLLECTION"  # the collection is the one outermost instance
+        found[owner] = Leaves(matrices.reshape(-1, 4, 4), prototypes, groups, meshes[owner])
+    return found

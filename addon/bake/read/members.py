@@ -1,0 +1,68 @@
+"""Which objects are bodies, and of what kind."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from bpy.types import Object, Scene
+
+from ...blender import custom_properties
+
+Kind = Literal["dynamic", "kinematic", "static"]
+FRACTURE_KEY = "physcore_fracture"  # on an object that its pieces stand in for
+
+
+@dataclass
+class Member:
+    """An object that is one body in the simulation."""
+
+    obj: Object
+    parts: list[Object] = field(default_factory=list)  # the children that make up a Compound shape
+
+    @property
+    def kind(self) -> Kind:
+        """On the present frame."""
+        if self.obj.rigid_body.kinematic:
+            return "kinematic"
+        return "dynamic" if is_free(self.obj) and self.obj.library is None else "static"  # a linked one takes no keys
+
+
+def world_objects(scene: Scene) -> list[Object]:
+    """The meshes in the rigid body world, by name, so that the order they were made in changes nothing."""
+    world = scene.rigidbody_world
+    if world is None or world.collection is None:
+        return []
+    meshes = (obj for obj in world.collection.all_objects if obj.type == "MESH" and obj.rigid_body)
+    return by_name(meshes)
+
+
+def left_outside(scene: Scene, settings: str, inside: set[Object]) -> list[Object]:
+    """Objects that have those `settings`, but are not among the world's for no known reason."""
+    outside = (obj for obj in scene.objects if getattr(obj, settings) and obj not in inside)
+    return by_name(obj for obj in outside if not custom_properties.get(obj, FRACTURE_KEY))
+
+
+def by_name(objects: Iterable[Object]) -> list[Object]:
+    return sorted(objects, key=lambda obj: obj.name_full)
+
+
+def find_members(scene: Scene) -> list[Member]:
+    members = {obj: Member(obj) for obj in world_objects(scene)}
+    for obj in list(members):
+        whole = obj
+        while whole.parent and whole.parent.rigid_body and whole.parent.rigid_body.collision_shape == "COMPOUND":
+            whole = whole.parent
+        if whole != obj and whole in members:
+            members[whole].parts.append(members.pop(obj).obj)
+    return list(members.values())
+
+
+def is_free(obj: Object) -> bool:
+    """Whether its settings ask for the object to be moved by the simulation."""
+    settings = obj.rigid_body
+    return settings.type == "ACTIVE" and settings.enabled and not settings.kinematic
+
+
+def collection_bits(settings: Any) -> int:
+    """Of a rigid body's settings, or of any that stand in for them."""
+    return sum(1 << i for i, is_in in enumerate(settings.collision_collections) if is_in)

@@ -1,0 +1,87 @@
+"""What a bake stores in the .blend file.
+
+It is a custom property on the scene, on each keyed object and on each action made. Blender keeps custom properties
+without the add-on, and counts an action or a parent named in one as used. Every version from OLDEST on must stay
+readable: a change of layout raises VERSION. Beside "version", it holds:
+
+    scene   "solver_enabled"; the fields of `Summary`, with the warnings as lines of one string; "report" (see
+            `report.stored_report`); and "trace", the name of a file in the user's cache, which may be gone
+    object  what `state.capture` returned before the bake, but without "parenting" if the parent has stayed; and
+            "baked", how the bake left it, so that later edits can be told (see `originals.keep_object`)
+    action  nothing
+
+Version 4 never left a parent in place and does not follow renames. Its "baked" has no "path", "scale", "inherited" or
+"parent_shape".
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from bpy.types import ID, Object, Scene
+
+from ..blender import custom_properties
+from ..common.errors import BakeError
+
+KEY = "physcore_bake"
+OLDEST, VERSION = 4, 5
+PREVIEW_KEY = "physcore_preview"  # see `loan`; it is in no file that the user saved
+
+Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Summary:
+    bodies: int
+    frame_start: int
+    frame_end: int
+    warnings: list[str]
+
+    def __str__(self) -> str:
+        bodies = "1 body" if self.bodies == 1 else f"{self.bodies:,} bodies"
+        return f"Baked {bodies}, frames {self.frame_start} to {self.frame_end}"
+
+    def to_record(self) -> Record:
+        return vars(self) | {"warnings": "\n".join(self.warnings)}
+
+
+def summary_of(scene: Scene) -> Summary | None:
+    stored = load(scene)
+    if stored is None:
+        return None
+    return Summary(stored["bodies"], stored["frame_start"], stored["frame_end"], stored["warnings"].splitlines())
+
+
+def peek(owner: ID) -> Any:
+    """The property itself, of any version, or None."""
+    stored = custom_properties.get(owner, KEY)
+    if isinstance(owner, Object) and owner.override_library and custom_properties.get_carried(owner, KEY) is None:
+        action = owner.animation_data and owner.animation_data.action
+        return stored if action and KEY in action else None  # a library's bake, until it is cleared
+    return stored
+
+
+def exists(owner: ID) -> bool:
+    return peek(owner) is not None
+
+
+def is_readable(owner: ID) -> bool:
+    return exists(owner) and OLDEST <= peek(owner)["version"] <= VERSION
+
+
+def load(owner: ID) -> Record | None:
+    if not exists(owner):
+        return None
+    stored = peek(owner).to_dict()
+    if stored["version"] > VERSION:
+        raise BakeError(f"'{owner.name}' was baked by a newer Physcore. Update the add-on to bake or clear it.")
+    if stored["version"] < OLDEST:
+        raise BakeError(f"'{owner.name}' was baked by an unreleased Physcore. Clear it with the add-on that baked it.")
+    if "baked" in stored:
+        is_rescaled = stored["baked"]["delta_scale"] != stored["transform"]["delta_scale"]
+        stored["baked"].setdefault("scale", "inherited" if is_rescaled else "own")
+    return stored
+
+
+def store(owner: ID, record: Record | None) -> None:
+    """Replace the owner's record; None removes it."""
+    custom_properties.put(owner, KEY, None if record is None else {"version": VERSION, **record})

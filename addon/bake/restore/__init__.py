@@ -1,0 +1,1 @@
+"""Putting back what a bake replaced, with the edits made since."""

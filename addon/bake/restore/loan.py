@@ -1,0 +1,72 @@
+"""Lending objects to a live preview, which poses them without keys, and taking them back.
+
+What is needed to take them back is a custom property beside the change. So an undo step or an automatic save that
+catches a preview half-way can be put right as well.
+"""
+
+from collections.abc import Iterable
+
+import bpy
+import numpy as np
+from bpy.types import Object, Scene
+
+from ...blender import custom_properties
+from ..record import PREVIEW_KEY as KEY
+from ..record import Record
+from ..write import renames, state
+
+
+def is_lent(owner: Object | Scene) -> bool:
+    return custom_properties.get(owner, KEY) is not None
+
+
+def lend(scene: Scene, objects: Iterable[Object]) -> None:
+    """Mutes Blender's solver. The playhead may then be moved, and the objects set free and posed."""
+    playhead = {"frame": scene.frame_current, "subframe": scene.frame_subframe}
+    scene[KEY] = {"solver_enabled": scene.rigidbody_world.enabled, **playhead}
+    scene.rigidbody_world.enabled = False
+    for obj in objects:
+        before = state.capture(obj)
+        before.pop("playback", None)  # its action is left alone
+        before |= {"name": obj.name, "uid": obj.session_uid, "matrix": np.ravel(obj.matrix_world).tolist()}
+        custom_properties.put(obj, KEY, before)
+        renames.watch(obj)
+
+
+def take_back() -> None:
+    """All that is lent in the file. A duplicate made meanwhile stays where it was put, and a new parent is kept."""
+    scenes = [scene for scene in bpy.data.scenes if is_lent(scene) and scene.library is None]
+    objects = [obj for obj in bpy.data.objects if is_lent(obj) and obj.library is None]
+    lent = {obj: renames.follow(obj, custom_properties.get(obj, KEY).to_dict())[0] for obj in objects}
+    duplicates, places = _duplicates(lent), {}
+    collections = (*bpy.data.collections, *(scene.collection for scene in bpy.data.scenes))
+    collected = {obj for collection in collections for obj in collection.objects}
+    for obj, before in lent.items():
+        custom_properties.put(obj, KEY, None)
+        parent = before.get("parenting", {}).get("parent")
+        if obj.parent or (parent and parent not in collected):  # a new one, or the old one was deleted
+            places[obj] = state.matrix_from(before["matrix"])
+            before.pop("parenting", None)
+            before.update(state.capture_parent(obj))
+        if obj in duplicates:
+            places[obj] = obj.matrix_world.copy()
+        state.restore_pose(obj, before)
+    for scene in scenes:
+        stored = scene[KEY].to_dict()
+        del scene[KEY]
+        if scene.rigidbody_world:
+            scene.rigidbody_world.enabled = stored["solver_enabled"]
+        scene.frame_set(stored["frame"], subframe=stored["subframe"])
+    for obj, before in lent.items():
+        state.keep_unkeyed_move(obj, before)
+    for obj, matrix in places.items():
+        obj.matrix_world = matrix
+
+
+def _duplicates(lent: dict[Object, Record]) -> set[Object]:
+    """Those that share a scene with their original. A file that was opened has new uids, so then names must tell."""
+    originals = {before["uid"]: obj for obj, before in lent.items() if obj.name == before["name"]}
+    originals |= {before["uid"]: obj for obj, before in lent.items() if obj.session_uid == before["uid"]}
+    copies = {obj: originals[before["uid"]] for obj, before in lent.items() if originals.get(before["uid"], obj) != obj}
+    casts = [set(scene.objects) for scene in bpy.data.scenes] if copies else []
+    return {copy for copy, original in copies.items() if any({copy, original} <= cast for cast in casts)}

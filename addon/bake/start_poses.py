@@ -1,0 +1,82 @@
+"""Giving bodies new start poses, as if the artist had moved them on the starting frame."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import bpy
+import numpy as np
+from bpy.types import Context, Object, Scene
+from mathutils import Matrix, Quaternion, Vector
+
+from .read.joints import joint_holders
+from .read.members import world_objects
+from .read.poses import Pose, evaluate_frame, pose_of
+from .read.warnings import Warnings
+from .restore.originals import HELD, listed
+from .restore.placing import Placement, place
+from .restore.start_pose import key_start_pose
+from .write.keyframes import baked_action
+from .write.transaction import Transaction
+
+RESET = "Their limits and springs now count from the new pose"
+RANGES = [f"use_{part}_{axis}" for part in ("limit_lin", "limit_ang", "spring", "spring_ang") for axis in "xyz"]
+
+
+def set_start_poses(context: Context, frame: int, poses: dict[Object, Matrix], with_joints: bool = True) -> list[str]:
+    """Poses are in the world, without scale. A constraint goes along with its first body.
+
+    It leaves the playhead on `frame`, and returns warnings.
+    """
+    scene = context.scene
+    with _solver_muted(scene):
+        depsgraph = evaluate_frame(context, frame, world_objects(scene))
+        goals, reset = dict(poses), []
+        for holder in joint_holders(scene, Warnings()) if with_joints else ():
+            joint = holder.rigid_body_constraint
+            if joint.object1 in poses and not holder.rigid_body and holder.library is None:
+                was, own = (rigid_matrix(pose_of(obj, depsgraph)) for obj in (joint.object1, holder))
+                goals[holder] = poses[joint.object1] @ was.inverted() @ own
+            if {joint.object1, joint.object2} & poses.keys() and any(getattr(joint, name) for name in RANGES):
+                reset.append(holder)
+        held = set_poses(scene, frame, goals)
+    return [f"{text}: {listed(objects)}" for text, objects in ((HELD, held), (RESET, reset)) if objects]
+
+
+def set_poses(scene: Scene, frame: int, poses: dict[Object, Matrix]) -> list[Object]:
+    """All of them or none. Returns the objects that something holds elsewhere."""
+    placements = []
+    with _solver_muted(scene), Transaction(scene) as transaction:
+        depsgraph = bpy.context.evaluated_depsgraph_get()
+        for obj, goal in poses.items():
+            transaction.guard(obj)
+            if (action := baked_action(obj)) and obj.rotation_mode == "QUATERNION" and not obj.parent:
+                obj.location, obj.rotation_quaternion = goal.translation, goal.to_quaternion()
+                key_start_pose(obj, action, frame)
+            else:
+                axes = goal.to_3x3() @ Matrix.Diagonal(np.copysign(1, pose_of(obj, depsgraph).scale))
+                placements.append(Placement(obj, frame, goal.translation.copy(), axes, False))
+        held = place(placements, transaction)
+        transaction.commit()
+    return held
+
+
+@contextmanager
+def _solver_muted(scene: Scene) -> Iterator[None]:
+    native = scene.rigidbody_world
+    was_enabled = bool(native and native.enabled)
+    if was_enabled:
+        native.enabled = False
+    try:
+        yield
+    finally:
+        if was_enabled:
+            native.enabled = True
+
+
+def matrix_of(pose: np.ndarray) -> Matrix:
+    """From a position and a rotation in one row."""
+    return Matrix.LocRotScale(Vector(pose[:3]), Quaternion(pose[3:]).normalized(), None)
+
+
+def rigid_matrix(pose: Pose) -> Matrix:
+    return matrix_of(np.hstack([pose.position, pose.rotation]))

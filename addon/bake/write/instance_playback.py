@@ -1,0 +1,117 @@
+"""Instances that play a simulated motion through Geometry Nodes.
+
+The nodes read two objects that are in no scene: one makes the instances, and one has a vertex for each body on each
+frame.
+"""
+
+from collections.abc import Generator, Iterator
+from typing import NamedTuple
+
+import bpy
+import numpy as np
+from bpy.types import NodeSocket, Object
+
+from ...blender.attributes import Attribute, point_mesh, write_attribute
+from ...blender.nodes import Graph
+from .outputs import MODIFIER, PLAYER, Product
+from .transaction import Transaction
+
+BODY, PROTOTYPE, OFFSET = "physcore_body", "physcore_prototype", "physcore_offset"  # of an instance
+MOTION = ("position", "rotation", "turn")  # of a body on a frame; see `Flight.results`
+
+
+class Cast(NamedTuple):
+    """A row for each instance."""
+
+    bodies: np.ndarray  # -1 for one that stands still
+    offsets: np.ndarray  # its matrix, from its body's
+    prototypes: np.ndarray
+    attributes: dict[str, Attribute]
+
+
+def write_playback(
+    transaction: Transaction,
+    source: Object,
+    cast: Cast,
+    shown: list[Object],
+    frames: range,
+    motion: Iterator,
+    has_lead_in: bool,
+) -> Generator[None, None, Product]:
+    """`shown` are the prototypes, whose names must be in order. It takes an array from `motion` for each of MOTION."""
+    name, columns = f"{source.name} Physcore", int(cast.bodies.max()) + 2
+    poses = transaction.adopt(point_mesh(name, len(frames) * columns), f"{name} Motion")
+    for attribute in MOTION:
+        yield
+        write_attribute(poses, attribute, "FLOAT_VECTOR", next(motion))
+    holder = transaction.adopt(bpy.data.objects.new(f"{name} Motion", poses), f"{name} Motion")
+    instancer = _instancer(transaction, f"{name} Instances", cast._replace(bodies=cast.bodies % columns), shown)
+    graph = Graph("Physcore")
+    instances = _played(graph, instancer, holder, frames, columns)
+    if has_lead_in:
+        choice = {"Switch": graph.has_reached(frames[0]), "True": instances} | _lead_in(graph, source)
+        [instances] = graph.node("GeometryNodeSwitch", choice, input_type="GEOMETRY")
+    player = transaction.adopt(graph.finish(instances), name, PLAYER)
+    mesh = transaction.adopt(bpy.data.meshes.new(name), name)
+    return Product(name, mesh, player, source, frames[0] if has_lead_in else None)
+
+
+def _lead_in(graph: Graph, source: Object) -> dict[str, NodeSocket]:
+    """An instancer's nodes go on showing theirs until the start, but its collection is switched off for good."""
+    if source.instance_type != "COLLECTION":
+        return {}
+    placed = {
+        0: graph.node("GeometryNodeCollectionInfo", {"Collection": source.instance_collection})[0],
+        "Transform": graph.node("GeometryNodeObjectInfo", {"Object": source})["Transform"],
+    }
+    return {"False": graph.node("GeometryNodeSetInstanceTransform", placed)[0]}
+
+
+def _instancer(transaction: Transaction, name: str, cast: Cast, shown: list[Object]) -> Object:
+    """It does not depend on the frame, so Blender makes its instances only once."""
+    points = transaction.adopt(point_mesh(name, len(cast.bodies)), name)
+    own = {
+        BODY: Attribute("INT", cast.bodies),
+        PROTOTYPE: Attribute("INT", cast.prototypes),
+        OFFSET: Attribute("FLOAT4X4", cast.offsets.transpose(0, 2, 1)),
+    }
+    for attribute, (data_type, values) in (cast.attributes | own).items():
+        write_attribute(points, attribute, data_type, values)
+    prototypes = transaction.adopt(bpy.data.collections.new(name), name)
+    for obj in shown:
+        prototypes.objects.link(obj)
+
+    graph = Graph(name)
+    children = {"Collection": prototypes, "Separate Children": True, "Reset Children": True}
+    picks = {
+        "Points": graph.geometry,
+        "Instance": graph.node("GeometryNodeCollectionInfo", children)[0],
+        "Pick Instance": True,
+        "Instance Index": graph.attribute(PROTOTYPE, "INT"),
+    }
+    tree = transaction.adopt(graph.finish(graph.node("GeometryNodeInstanceOnPoints", picks)[0]), name)
+    instancer = transaction.adopt(bpy.data.objects.new(name, points), name)
+    instancer.modifiers.new(MODIFIER, "NODES").node_group = tree
+    return instancer
+
+
+def _played(graph: Graph, instancer: Object, holder: Object, frames: range, columns: int) -> NodeSocket:
+    _, before, share = graph.place_in(frames)
+    row = graph.integer_math("ADD", graph.integer_math("MULTIPLY", before, columns), graph.attribute(BODY, "INT"))
+    poses = graph.node("GeometryNodeObjectInfo", {"Object": holder})["Geometry"]
+
+    def turned(turn: NodeSocket, part: NodeSocket | None = None) -> NodeSocket:
+        angle = graph.vector_math("LENGTH", turn)
+        inputs = {"Axis": turn, "Angle": graph.math("MULTIPLY", angle, part) if part else angle}
+        return graph.node("FunctionNodeAxisAngleToRotation", inputs)[0]
+
+    start, rotation, turn = (graph.sample(poses, name, row) for name in MOTION)
+    step = graph.vector_math(
+        "SUBTRACT", graph.sample(poses, "position", graph.integer_math("ADD", row, columns)), start
+    )
+    position = graph.vector_math("MULTIPLY_ADD", step, share, start)
+    [rotation] = graph.node("FunctionNodeRotateRotation", {0: turned(rotation), 1: turned(turn, share)})
+    [pose] = graph.node("FunctionNodeCombineTransform", {"Translation": position, "Rotation": rotation})
+    [matrix] = graph.node("FunctionNodeMatrixMultiply", {0: pose, 1: graph.attribute(OFFSET, "FLOAT4X4")})
+    instances = graph.node("GeometryNodeObjectInfo", {"Object": instancer})["Geometry"]
+    return graph.node("GeometryNodeSetInstanceTransform", {0: instances, "Transform": matrix})[0]

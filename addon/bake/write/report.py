@@ -1,0 +1,72 @@
+"""A bake's report, as the .blend file keeps it."""
+
+import re
+from collections.abc import Container
+from typing import TYPE_CHECKING, NamedTuple
+
+from bpy.types import Object, Scene
+
+from .. import record
+from ..record import Record
+
+if TYPE_CHECKING:
+    import physcore as pc
+
+MOST_ROWS = 5  # on one topic; the last stands for all the rest
+MOST_NAMES = 1000  # in that row
+
+
+class Row(NamedTuple):
+    frame: int
+    text: str
+    is_problem: bool
+    names: list[str]  # of its objects, as they were baked
+
+
+def stored_report(report: "pc.Report", world: "pc.World") -> Record:
+    rows, bodies = [], world.bodies
+
+    def names_in(finding: "pc.Finding") -> list[str]:
+        joint = [] if finding.joint is None else [world.joints[finding.joint].name]
+        return [name or "" for name in (*joint, *(bodies[row].name for row in finding.bodies))]
+
+    for topic in dict.fromkeys(finding.topic for finding in report.findings):
+        found = report.about(topic)
+        shown = len(found) if len(found) <= MOST_ROWS else MOST_ROWS - 1
+        rows += [Row(f.frame, f.text, f.is_problem, names_in(f)) for f in found[:shown]]
+        if rest := found[shown:]:
+            names = dict.fromkeys(name for finding in rest[:MOST_NAMES] for name in names_in(finding))
+            rows.append(
+                Row(rest[0].frame, f"{rest[0].text}; and {len(rest) - 1:,} more", True, list(names)[:MOST_NAMES])
+            )
+    return {
+        "rows": [row._asdict() for row in rows],
+        "seconds": report.seconds,
+        "steps": report.steps,
+    }
+
+
+def report_of(scene: Scene) -> tuple[list[Row], dict[str, float]] | None:
+    """Its rows, and the seconds in each stage. None if it is not baked."""
+    stored = record.load(scene)
+    if stored is None:
+        return None
+    return [Row(**row) for row in stored["report"]["rows"]], stored["report"]["seconds"]
+
+
+def by_baked_name(objects: list[Object]) -> dict[str, Object]:
+    """A baked object is found even after it was renamed."""
+    found = {obj.name_full: obj for obj in objects}
+    for obj in objects:
+        if (name := baked_name(obj)) and not (name in found and baked_name(found[name]) == name):
+            found[name] = obj
+    return found
+
+
+def object_name(body_name: str, known: Container[str]) -> str:
+    """A body that is an instance has the name of its instancer, and then its number in brackets."""
+    return body_name if body_name in known else re.sub(r"\[\d+\]$", "", body_name)
+
+
+def baked_name(obj: Object) -> str | None:
+    return record.peek(obj).get("baked", {}).get("name") if record.exists(obj) else None

@@ -1,0 +1,44 @@
+"""A soft body that plays its simulated shapes through Geometry Nodes.
+
+The nodes read an object that is in no scene, and has a vertex for each of the body's on each frame, in the world.
+"""
+
+import bpy
+import numpy as np
+from bpy.types import NodeTree, Object
+
+from ...blender.attributes import point_mesh, write_attribute
+from ...blender.nodes import Graph
+from .outputs import FLEXER, Flexer
+from .transaction import Transaction
+
+
+def write_flexer(transaction: Transaction, obj: Object, place: int, frames: range, shapes: np.ndarray) -> Flexer:
+    """`shapes` is (frames, vertices, 3). `place` is among the object's own modifiers."""
+    name, count = f"{obj.name} Physcore", shapes.shape[1]
+    points = transaction.adopt(point_mesh(name, len(frames) * count), f"{name} Shapes")
+    write_attribute(points, "position", "FLOAT_VECTOR", shapes)
+    holder = transaction.adopt(bpy.data.objects.new(f"{name} Shapes", points), f"{name} Shapes")
+    return Flexer(obj, transaction.adopt(_player(holder, frames, count), name, FLEXER), place)
+
+
+def _player(holder: Object, frames: range, count: int) -> NodeTree:
+    """Up to the starting frame, or if it has other vertices or has lost its shapes, the mesh shows as it is."""
+    graph = Graph("Physcore")
+    now, before, share = graph.place_in(frames)
+    index = graph.node("GeometryNodeInputIndex")[0]
+    row = graph.integer_math("ADD", graph.integer_math("MULTIPLY", before, count), index)
+    shapes = graph.node("GeometryNodeObjectInfo", {"Object": holder})["Geometry"]
+    start = graph.sample(shapes, "position", row)
+    step = graph.vector_math("SUBTRACT", graph.sample(shapes, "position", graph.integer_math("ADD", row, count)), start)
+    own = graph.node("GeometryNodeObjectInfo", {"Object": graph.node("GeometryNodeSelfObject")[0]})["Transform"]
+    inputs = {
+        0: graph.vector_math("MULTIPLY_ADD", step, share, start),
+        1: graph.node("FunctionNodeInvertMatrix", {0: own})[0],
+    }
+    size = graph.node("GeometryNodeAttributeDomainSize", {0: graph.geometry})["Point Count"]
+    kept = graph.node("GeometryNodeAttributeDomainSize", {0: shapes})["Point Count"]
+    has_started = graph.math("GREATER_THAN", graph.math("MINIMUM", now, kept), 0)
+    plays = graph.math("MULTIPLY", graph.math("COMPARE", size, count, 0.5), has_started)
+    placed = {0: graph.geometry, "Selection": plays, "Position": graph.node("FunctionNodeTransformPoint", inputs)[0]}
+    return graph.finish(graph.node("GeometryNodeSetPosition", placed)[0])

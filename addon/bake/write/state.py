@@ -1,0 +1,117 @@
+"""Everything a bake may change on an object, as values that fit in a custom property."""
+
+from typing import Any
+
+import numpy as np
+from bpy.types import Constraint, Object
+from mathutils import Matrix
+
+from ...blender.actions import SLOTTED
+from ...blender.custom_properties import artists_constraints
+from ..record import Record
+from . import renames
+from .curves import name_of
+
+POSE_CHANNELS = (
+    "location",
+    "rotation_euler",
+    "rotation_quaternion",
+    "rotation_axis_angle",
+    "delta_location",
+    "delta_rotation_euler",
+    "delta_rotation_quaternion",
+)
+# Each in the order it must be set in: a rotation mode converts the rotation, and a parent resets the parent type.
+TRANSFORM = ("rotation_mode", *POSE_CHANNELS, "delta_scale")
+ARRAYS = {*POSE_CHANNELS, "delta_scale"}
+PARENTING = ("parent", "parent_type", "parent_bone")
+PLAYBACK = ("action", "action_blend_type", "action_extrapolation", "action_influence")
+SLOT = ("action_slot_handle", "last_slot_identifier") if SLOTTED else ()
+
+
+def capture(obj: Object) -> Record:
+    state = {
+        "transform": read_values(obj, TRANSFORM),
+        "constraints": [capture_constraint(constraint) for constraint in artists_constraints(obj)],
+    }
+    if bone := renames.bookmark_of(obj):
+        state["bookmark"] = bone
+    state |= capture_parent(obj)
+    if animation := obj.animation_data:
+        state["playback"] = read_values(animation, PLAYBACK + SLOT)
+        state["drivers"] = [{"name": name_of(d), "mute": d.mute} for d in animation.drivers]
+    return state
+
+
+def capture_constraint(constraint: Constraint) -> Record:
+    return read_values(constraint, ("name", "enabled", *[renames.TAG] * renames.takes_tag(constraint)))
+
+
+def capture_parent(obj: Object) -> Record:
+    if obj.parent is None:
+        return {}
+    return {"parenting": read_values(obj, PARENTING), "parent_inverse": np.ravel(obj.matrix_parent_inverse).tolist()}
+
+
+def restore(obj: Object, state: Record) -> None:
+    restore_pose(obj, state)
+    restore_animation(obj, state)
+
+
+def restore_pose(obj: Object, state: Record) -> None:
+    """All but its action. Constraints and drivers that were added since the capture are left alone."""
+    write_values(obj, TRANSFORM, state["transform"])
+    entries = {entry["name"]: entry for entry in state["constraints"]}
+    for constraint in artists_constraints(obj):
+        write_values(constraint, ("enabled", renames.TAG), entries.get(constraint.name, {}))
+    renames.set_bookmark(obj, state.get("bookmark"))
+    restore_parent(obj, state)
+    muted = {entry["name"]: entry["mute"] for entry in state.get("drivers", ())}
+    for driver in obj.animation_data.drivers if obj.animation_data else ():
+        driver.mute = muted.get(name_of(driver), driver.mute)
+
+
+def keep_unkeyed_move(obj: Object, state: Record) -> None:
+    """For after a change of frame, which discards a move that has no key yet."""
+    if read_values(obj, TRANSFORM) != state["transform"]:
+        write_values(obj, TRANSFORM, state["transform"])
+
+
+def restore_parent(obj: Object, state: Record) -> None:
+    parenting = state.get("parenting", {})
+    if parenting.get("parent"):
+        write_values(obj, PARENTING, parenting)
+    elif obj.parent:
+        obj.parent = None
+    if "parent_inverse" in state:
+        obj.matrix_parent_inverse = matrix_from(state["parent_inverse"])
+
+
+def matrix_from(values: list[float]) -> Matrix:
+    return Matrix(np.reshape(values, (4, 4)).tolist())
+
+
+def restore_animation(obj: Object, state: Record) -> None:
+    animation = obj.animation_data or obj.animation_data_create()
+    animation.action = None
+    if "playback" not in state:
+        inherited = obj.override_library and obj.override_library.reference.animation_data
+        if not animation.drivers and not animation.nla_tracks and not inherited:
+            obj.animation_data_clear()
+        return
+    write_values(animation, PLAYBACK + SLOT, state["playback"])
+    if SLOTTED and "action_slot_handle" not in state["playback"]:  # captured by a Blender without slots
+        animation.last_slot_identifier = ""
+        if animation.action:
+            animation.action_slot = next(iter(animation.action_suitable_slots), None)
+
+
+def read_values(owner: Any, names: tuple[str, ...]) -> Record:
+    values = {name: getattr(owner, name) for name in names}
+    return {name: list(value) if name in ARRAYS else value for name, value in values.items()}
+
+
+def write_values(owner: Any, names: tuple[str, ...], values: Record) -> None:
+    for name in names:
+        if name in values:
+            setattr(owner, name, values[name])

@@ -1,0 +1,1 @@
+"""Small tools over bpy: actions, attributes, nodes, custom properties and files."""

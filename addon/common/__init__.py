@@ -1,0 +1,1 @@
+"""What needs no Blender: errors, materials and work in slices."""

@@ -1,0 +1,1 @@
+"""All but the bake: Check, the live preview, Fracture, Settle, sparks and scene files."""

@@ -1,0 +1,63 @@
+"""Check: what is likely to spoil a bake, found before it, and the fix for each."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+
+from bpy.types import Context, Object
+
+from ...bake import baking
+from ...bake.read.members import world_objects
+from ...bake.read.poses import evaluate_frame
+from ...bake.read.timing import frame_range, start_frame
+from ...bake.read.world import Reading, read_still
+from ...common.slices import Work, labelled
+from ...worker.process import Performer
+from . import bounce, containers, joints, membership, motion, overlaps
+from .problems import Problem, shortened
+
+Fix = Callable[[Context, list[Object]], None]
+FIXES: dict[str, Fix] = {
+    membership.TOPIC: membership.link,
+    joints.TOPIC: joints.complete,
+    containers.TOPIC: containers.use_mesh,
+    motion.TOPIC: motion.set_animated,
+    bounce.TOPIC: bounce.give_bounce,
+}
+
+
+def check(context: Context, perform: Performer) -> Work[list[Problem]]:
+    """It sees the scene as its author set it up, whether or not it is baked, and changes nothing."""
+    scene = context.scene
+    problems = shortened(membership.find(scene))
+    if scene.rigidbody_world is None and problems:
+        return problems
+
+    def look() -> Work[Reading]:
+        reading = yield from _read_start(context)
+        problems.extend(shortened(joints.find(scene)))
+        problems.extend(shortened((yield from containers.find(context, reading))))
+        problems.extend(shortened(bounce.find(reading)))
+        problems.extend(shortened((yield from motion.find(context, reading, frame_range(scene)))))
+        return reading
+
+    reading = yield from baking.with_bake_aside(scene, look())
+    with ExitStack() as cleanup:
+        [contacts] = yield from perform("find_contacts", (reading.world,), overlaps.LOOKING, cleanup)
+    return problems + overlaps.find(reading, contacts)
+
+
+def fix(context: Context, topic: str, objects: list[Object], perform: Performer) -> Work[list[str]]:
+    """Returns warnings."""
+    if topic != overlaps.TOPIC:
+        FIXES[topic](context, objects)
+        return []
+    reading = yield from baking.with_bake_aside(context.scene, _read_start(context))
+    with ExitStack() as cleanup:
+        [result] = yield from perform("move_apart", (reading.world,), overlaps.MOVING, cleanup)
+    baking.check_still_there(context.scene, reading)
+    return overlaps.place_apart(context, reading, *result)
+
+
+def _read_start(context: Context) -> Work[Reading]:
+    evaluate_frame(context, start_frame(context.scene), world_objects(context.scene))
+    return (yield from labelled(read_still(context), baking.READING))

@@ -1,0 +1,191 @@
+"""Bodies as rigid body objects."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from bpy.types import Mesh, Object
+from mathutils import Matrix, Quaternion
+
+import physcore as pc
+
+from ...worker.quaternions import without_flips
+from .building import Builder, Settings, pose, share_lost, under
+
+KINDS = {
+    pc.Box: "BOX",
+    pc.Plane: "BOX",
+    pc.Sphere: "SPHERE",
+    pc.Capsule: "CAPSULE",
+    pc.Cylinder: "CYLINDER",
+    pc.Cone: "CONE",
+    pc.TriangleMesh: "MESH",
+}
+COLLECTIONS = 20
+LIGHTEST = 0.001  # kg, of Blender's Mass
+PLANE_REACH = 10  # times the scene's, and at least 100 m
+MOST_FILTERS = 1000  # distinct pairs of layers and mask that are compared
+
+
+class BodyMaker:
+    def __init__(self, builder: Builder, match_blender: bool) -> None:
+        self._builder, self._match_blender = builder, match_blender
+        self._meshes: dict[pc.Shape, tuple[Mesh, str]] = {}
+        self._present = [body for body in builder.world.bodies if not body.is_removed]
+        self._reach = max([10, *(np.abs(body.position).max() for body in self._present)])
+
+    def make_all(self) -> dict[pc.Body, Object]:
+        digits = len(str(len(self._builder.world.bodies)))
+        objects = {body: self._make(body, body.name or f"Body {body.index:0{digits}}") for body in self._present}
+        filters = np.array([(body.layers, body.mask) for body in objects], np.int64).reshape(-1, 2)
+        is_altered = _altered_filters(filters)
+        cause = "Collision collections cannot say who collides with whom as the layers and masks do"
+        self._builder.warnings.add(
+            cause, [obj for obj, altered in zip(objects.values(), is_altered, strict=True) if altered]
+        )
+        return objects
+
+    def mesh_of(self, shape: pc.Shape, name: str) -> tuple[Mesh, str]:
+        """And the collision shape that fits it."""
+        if shape not in self._meshes:
+            (vertices, triangles), kind = shape.surface(), KINDS.get(type(shape), "CONVEX_HULL")
+            middle = (vertices.min(axis=0) + vertices.max(axis=0)) / 2
+            if isinstance(shape, pc.Plane):
+                top = middle + (vertices - middle) * PLANE_REACH * self._reach / 10
+                vertices, triangles = pc.ConvexHull([*top, *(top - self._reach * shape.normal)]).surface()
+                middle = middle - shape.normal
+            is_off_origin = self._match_blender and np.abs(middle).max() > 1e-6 and kind != "MESH"
+            is_tilted = isinstance(shape, pc.Plane) and np.count_nonzero(shape.normal) > 1
+            if is_off_origin or is_tilted or getattr(shape, "top_radius", 0):
+                kind = "CONVEX_HULL"
+            self._meshes[shape] = self._builder.new_mesh(name, vertices, triangles), kind
+        return self._meshes[shape]
+
+    def _make(self, body: pc.Body, name: str) -> Object:
+        builder, shape = self._builder, body.shape
+        start, settings, path = self._start(body), _settings(body), self._path(body)
+        takes = builder.takes(body, lambda: _settings(body))
+        states = [settings, *(state for take in takes for state in take.states)]
+        is_active = any(state["rigid_body.enabled"] and not state["rigid_body.kinematic"] for state in states)
+        parts = list(_flattened(shape, Matrix())) if isinstance(shape, pc.Compound) else []
+        if parts:
+            mesh, kind = builder.new_mesh(name, np.zeros(0), np.zeros(0)), "COMPOUND"
+        elif keys := body.vertex_keys:
+            mesh, kind = builder.new_mesh(name, *shape.surface()), "MESH"
+        else:
+            mesh, kind = self.mesh_of(shape, name)
+        native = {"type": "ACTIVE" if is_active else "PASSIVE", "collision_shape": kind}
+        native["use_deform"] = body.vertex_keys is not None  # type: ignore[assignment]
+        obj = builder.new_object(name, mesh, under("rigid_body", native) | start | settings, takes)
+
+        for part, matrix in parts:
+            mesh, kind = self.mesh_of(part.shape, name)
+            placed = pose(matrix.translation, matrix.to_quaternion()) | {"parent": obj}
+            builder.new_object(f"{name} Part", mesh, placed | {"rigid_body.collision_shape": kind})
+        for data_path, values in path.items():
+            builder.key(obj, data_path, builder.frames, values)
+        if not parts and keys:
+            self._deform(obj, *keys)
+        for losses in (
+            _losses(body),
+            *(state for take in builder.takes(body, lambda: _losses(body)) for state in take.states),
+        ):
+            builder.warn(obj, losses)
+        is_caught = any(state["rigid_body.kinematic"] for state in states) and not path and body.kind == "dynamic"
+        builder.warn(obj, {"A body that becomes Animated goes back to its start": is_caught})
+        return obj
+
+    def _start(self, body: pc.Body) -> Settings:
+        own: Settings = {
+            "linear_velocity": tuple(body.linear_velocity),
+            "angular_velocity": tuple(body.angular_velocity),
+        }
+        is_central = np.allclose(body.center_of_mass, body.shape.center_of_mass, 0, 1e-9)
+        if self._match_blender or not is_central or isinstance(body.shape, pc.Compound):
+            own |= {"center": "CUSTOM", "center_of_mass": tuple(body.center_of_mass)}
+        if body.release_time is not None:
+            frame = np.clip(self._builder.frames_at(body.release_time), 0, self._builder.frames[-1])
+            own |= {"use_release_frame": True, "release_frame": round(float(frame))}
+        asleep = dict.fromkeys(("use_deactivation", "use_start_deactivated"), body.waits_for_touch)
+        return pose(body.position, body.rotation) | under("physcore", own) | under("rigid_body", asleep)
+
+    def _path(self, body: pc.Body) -> dict[str, np.ndarray]:
+        """Its pose on each frame, if it is moved. Blender blends turns otherwise, so its own keys would not do."""
+        times = self._builder.times
+        if keys := body.pose_keys:
+            places, shares = np.divmod(np.interp(times, keys[0], np.arange(len(keys[0]))), 1)
+            turns = [Quaternion(turn) for turn in (*keys[2], keys[2][-1])]
+            positions = np.transpose([np.interp(times, keys[0], axis) for axis in keys[1].T])
+            rotations = [turns[int(i)].slerp(turns[int(i) + 1], share) for i, share in zip(places, shares, strict=True)]
+        elif body.kind == "kinematic" and (body.linear_velocity.any() or body.angular_velocity.any()):
+            spin, start, seconds = body.angular_velocity, Quaternion(body.rotation), times - times[0]
+            rotations = [Quaternion(spin, np.linalg.norm(spin) * time) @ start for time in seconds]
+            arms = np.array([turn.to_matrix() for turn in rotations]) @ body.center_of_mass
+            positions = body.position + arms[0] + seconds[:, None] * body.linear_velocity - arms
+        else:
+            return {}
+        return {"location": positions, "rotation_quaternion": without_flips(np.array(rotations, float))}
+
+    def _deform(self, obj: Object, times: np.ndarray, vertices: np.ndarray) -> None:
+        """A shape key for each, which rises and falls between its neighbours."""
+        frames = self._builder.frames_at(times)
+        obj.shape_key_add(name="Basis")
+        for place, points in enumerate(vertices):
+            block = obj.shape_key_add(name=f"Key {place + 1}", from_mix=False)
+            block.data.foreach_set("co", points.astype(np.float32).ravel())
+            near = np.arange(max(place - 1, 0), min(place + 2, len(frames)))
+            self._builder.key(obj.data.shape_keys, block.path_from_id("value"), frames[near], 1.0 * (near == place))
+
+
+def _settings(body: pc.Body) -> Settings:
+    """Those that can be keyed."""
+    shared = body.layers & body.mask
+    native = {
+        "kinematic": body.kind == "kinematic",
+        "enabled": body.kind != "static",
+        "mass": float(np.clip(body.mass, LIGHTEST, None)),
+        "friction": body.friction,
+        "restitution": body.restitution,
+        "linear_damping": share_lost(body.linear_damping),
+        "angular_damping": share_lost(body.angular_damping),
+        "collision_collections": tuple(bool(shared >> i & 1) for i in range(COLLECTIONS)),
+    }
+    own: Settings = {"rolling_resistance": body.rolling_resistance, "surface_velocity": tuple(body.surface_velocity)}
+    if body.mass < LIGHTEST:
+        own |= {"material": "CUSTOM", "density": body.mass / body.shape.volume}
+    locks = {"lock_location": tuple(body.lock_position.tolist()), "lock_rotation": tuple(body.lock_rotation.tolist())}
+    return under("rigid_body", native) | under("physcore", own) | locks
+
+
+def _losses(body: pc.Body) -> dict[str, Any]:
+    materials = ("friction", "restitution", "rolling_resistance", "density")
+    parts = list(_parts(body.shape))
+    return {
+        "Damping above 15/s is taken as total": max(body.linear_damping, body.angular_damping) > 15,
+        "Blender has no gravity scale, so these feel all of it": body.gravity_scale != 1,
+        "The parts of a Compound take its material": any(
+            getattr(p, name) is not None for p in parts for name in materials
+        ),
+    }
+
+
+def _parts(shape: pc.Shape) -> Iterator[pc.Part]:
+    for part in getattr(shape, "parts", ()):
+        yield part
+        yield from _parts(part.shape)
+
+
+def _flattened(compound: pc.Compound, outer: Matrix) -> Iterator[tuple[pc.Part, Matrix]]:
+    for part in compound.parts:
+        matrix = outer @ Matrix.LocRotScale(part.position, Quaternion(part.rotation), None)
+        yield from _flattened(part.shape, matrix) if isinstance(part.shape, pc.Compound) else [(part, matrix)]
+
+
+def _altered_filters(filters: np.ndarray) -> np.ndarray:
+    """In Blender two bodies collide if they share a collection."""
+    distinct, which = np.unique(filters, axis=0, return_inverse=True)
+    if len(distinct) > MOST_FILTERS:
+        return np.ones(len(filters), bool)
+    layers, masks = distinct.T
+    sees, shared = layers[:, None] & masks != 0, layers & masks & (1 << COLLECTIONS) - 1
+    return ((sees & sees.T) != (shared[:, None] & shared != 0)).any(axis=1)[which.ravel()]

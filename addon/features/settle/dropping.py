@@ -1,0 +1,84 @@
+"""Settle."""
+
+from contextlib import ExitStack
+from itertools import groupby
+
+import numpy as np
+from bpy.types import Context, Object
+from mathutils import Matrix
+
+import physcore as pc
+
+from ...bake.read.poses import pose_of
+from ...bake.read.warnings import PLACING, Warnings, is_keyed
+from ...bake.restore.placing import ancestors
+from ...bake.start_poses import matrix_of, rigid_matrix, set_poses
+from ...common.errors import BakeError
+from ...common.slices import Work
+from ...worker.process import Performer
+from .visible import carrier, read_visible
+
+UNEVEN = 1e-4  # relative
+
+
+def settle(
+    context: Context, selected: list[Object], max_time: float, perform: Performer
+) -> Work[tuple[int, list[str]]]:
+    """Returns how many objects were moved, and warnings. Nothing changes before the last slice."""
+    warnings, scene = Warnings(), context.scene
+    keyed = {obj for obj in selected if is_keyed(obj, *PLACING)}
+    if len(keyed) == len(selected):
+        raise BakeError("The selected objects have keys that place them. Remove those, or Clear the bake.")
+    if not scene.gravity.length:
+        raise BakeError(f"Scene '{scene.name}' has no gravity to drop things along. Set it under Scene > Gravity.")
+    try:
+        world, objects, unit = yield from read_visible(context, sorted({*selected} - keyed, key=lambda obj: obj.name))
+    except pc.PhyscoreError as error:
+        raise BakeError(str(error)) from error
+    loose = set(objects)
+    left = {obj for obj in selected if carrier(obj, loose) is None}
+    warnings.add("Left where they are, as keys place them", left & keyed)
+    hollow = (obj for obj in left - keyed if obj.type == "MESH")
+    warnings.add("Left where they are, having no surface or being drawn as wire or bounds", hollow)
+    with ExitStack() as cleanup:
+        results = yield from perform("settle", (world, max_time), "Settling", cleanup)
+        positions, rotations, at_rest, fallen = next(results)
+    try:
+        warnings.add("Left where they were, having nothing to land on", [objects[row] for row in fallen])
+        staying = {row for row in fallen if not objects[row].parent}  # a child is put back, or would follow its parent
+        rows = (row for row in range(len(objects)) if row not in staying)
+        poses = {objects[row]: matrix_of(np.hstack([positions[row] / unit, rotations[row]])) for row in rows}
+        held = _place(context, poses)
+    except ReferenceError:
+        raise BakeError("Objects were removed meanwhile. Settle again.") from None
+    warnings.add("Held elsewhere by a constraint", held)
+    restless = [] if at_rest else [f"Some were still moving after {max_time:g} s. Settle again to go on"]
+    return len(objects) - len(fallen), warnings.lines() + restless
+
+
+def _place(context: Context, poses: dict[Object, Matrix]) -> list[Object]:
+    """Returns those that something holds elsewhere.
+
+    Under a parent that stretches it unevenly, an object would change its shape as it turns. So it is moved by its
+    parent inverse, which can give it any place.
+    """
+    scene, depsgraph, held = context.scene, context.evaluated_depsgraph_get(), []
+    goals = {
+        obj: poses[obj] @ rigid_matrix(pose_of(obj, depsgraph)).inverted() @ obj.matrix_world
+        for obj in poses
+        if _is_stretched(obj)
+    }
+    for _, generation in groupby(sorted(poses, key=ancestors), ancestors if goals else lambda obj: 0):
+        together = list(generation)
+        for obj in goals.keys() & together:
+            basis = obj.matrix_basis
+            obj.matrix_parent_inverse @= basis @ obj.matrix_world.inverted() @ goals[obj] @ basis.inverted()
+        held += set_poses(scene, round(scene.frame_current_final), {o: poses[o] for o in together if o not in goals})
+    return held
+
+
+def _is_stretched(obj: Object) -> bool:
+    if not obj.parent or obj.constraints or not obj.matrix_world.determinant():
+        return False
+    scales = np.linalg.svd((obj.matrix_world @ obj.matrix_basis.inverted()).to_3x3(), compute_uv=False)
+    return bool(scales[2] < (1 - UNEVEN) * scales[0])

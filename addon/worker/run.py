@@ -1,0 +1,138 @@
+"""Stepping a world through the frames, and keeping what the keys need."""
+
+import math
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import physcore as pc
+
+from .compiling import Progress
+from .hits import Hits
+from .instance_motion import Flight
+from .subframes import fill_frame, turn_limits
+from .trace import Names, TraceWriter
+from .tracks import Track, tracks_of
+
+STILL = 2e-6  # of the scene's size, and of a quaternion; less than this is no reason for a key
+ROUNDING = 1e-9  # as World.simulate counts its steps
+
+
+class Job(NamedTuple):
+    world: pc.World
+    rows: list[int]  # of the bodies to key
+    frame_start: int
+    rates: list[float]  # for each frame after the start: how many of its length make a second
+    unit: float  # metres in a Blender unit
+    trace: Path
+    swarms: Sequence[range] = ()  # the rows of each object's instances
+    impacts: tuple[float, float] | None = None  # the least impulse and speed, if they are wanted
+
+
+class Outcome(NamedTuple):
+    warnings: list[str]
+    report: pc.Report
+    impacts: np.ndarray | None
+    tracks: Iterator[Track]  # in the order of `rows`
+    motion: Iterator[np.ndarray]  # after `tracks`: the results of each swarm's `Flight`, then soft bodies' vertices
+
+    @classmethod
+    def of(cls, results: Iterator[Any]) -> "Outcome":
+        warnings, report, impacts, tracks = next(results)
+        return cls(warnings, report, impacts, islice(results, tracks), results)
+
+
+def bake(progress: Progress, *fields: Any) -> Iterator[Any]:
+    """Takes the fields of a `Job`, and yields what `Outcome.of` takes."""
+    job = Job(*fields)
+    trace = TraceWriter(job.trace, len(job.rates) + 1)
+    flights = [Flight(job.world, rows, len(job.rates), job.unit) for rows in job.swarms]
+    hits = Hits(*job.impacts, job.frame_start) if job.impacts else None
+    shapes: list[list[np.ndarray]] = [[] for _ in job.world.soft_bodies]
+
+    def on_frame() -> None:
+        trace.add(monitor)
+        for frames, soft in zip(shapes, job.world.soft_bodies, strict=True):
+            frames.append((soft.vertices / job.unit).astype(np.float32))
+
+    with (
+        warnings.catch_warnings(record=True, action="default", category=pc.PhyscoreWarning) as caught,
+        pc.Monitor(job.world) as monitor,
+    ):
+        tracks = record(job, progress, on_frame, flights, hits)
+    trace.finish(Names.of(job.world), job.frame_start, job.unit)
+    notes = [str(w.message) for w in caught if issubclass(w.category, pc.PhyscoreWarning)]
+    if trace.failure:
+        notes.append(f"Overlays cannot show this bake's contacts, as they could not be saved: {trace.failure}")
+    report = monitor.report(np.cumsum([0, *np.reciprocal(job.rates)]), job.frame_start)
+    yield notes + (hits.notes() if hits else []), report, hits and hits.strongest(), len(job.rows)
+    yield from tracks
+    for flight in flights:
+        yield from flight.results()
+    while shapes:
+        yield np.array(shapes.pop(0))
+
+
+def record(
+    job: Job,
+    progress: Progress,
+    on_frame: Callable[[], object],
+    flights: Sequence[Flight] = (),
+    hits: Hits | None = None,
+) -> Iterator[Track]:
+    world, rows, longest_step = job.world, np.array(job.rows, int), job.world.timestep
+    bodies = list(world.bodies[rows])
+    centers = np.reshape([body.center_of_mass for body in bodies], (-1, 3))
+    sizes = np.array([size_of(body) for body in bodies])
+    limits = turn_limits(centers, sizes)
+    poses = np.empty((len(job.rates) + 1, len(rows), 7))
+    poses[0] = np.hstack([world.positions[rows], world.rotations[rows]])
+    extent = np.ptp(poses[0, :, :3], axis=0).max() + sizes.max() if bodies else 0
+    still = STILL * np.repeat([extent, 1], [3, 4])
+
+    subframes = []
+    on_frame()
+    for frame, fps in enumerate(job.rates):
+        states = step_frame(world, fps, longest_step, hits)
+        for flight in flights:
+            flight.add(frame, *states)
+        positions, rotations, spins = (state[:, rows] for state in states)
+        subframes.append(fill_frame(frame, positions, rotations, spins, centers, limits))
+        pose = np.hstack([positions[-1], rotations[-1]])
+        pose[np.einsum("nq,nq->n", pose[:, 3:], poses[frame, :, 3:]) < 0, 3:] *= -1
+        poses[frame + 1] = np.where(abs(pose - poses[frame]) > still, pose, poses[frame])
+        on_frame()
+        progress((frame + 1) / len(job.rates))
+    return tracks_of(poses, subframes, job.frame_start, job.unit) if bodies else iter(())
+
+
+def size_of(body: pc.Body) -> float:
+    """About its radius, in m."""
+    size = math.sqrt(np.trace(body.inertia) / body.mass) if body.mass else 0
+    return size if 0 < size < math.inf else 1e-3  # a body may have no inertia while it is still Animated
+
+
+def step_frame(
+    world: pc.World, fps: float, longest_step: float, hits: Hits | None = None
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Take the very steps of `world.simulate(1, fps)`. Returns positions, rotations and rad a step, around each."""
+    steps = math.ceil((1 - ROUNDING) / (fps * longest_step))
+    world.timestep = 1 / (fps * steps)
+    states = []
+
+    def note() -> None:
+        states.append((world.positions, world.rotations, world.angular_velocities))
+
+    note()
+    if hits:
+        hits.step_frame(world, fps, steps, note)
+    else:
+        for _ in range(steps):
+            world.step()
+            note()
+    positions, rotations, spins = map(np.array, zip(*states, strict=True))
+    return positions, rotations, spins * world.timestep

@@ -1,1 +1,0 @@
-"""Recording -> keyframes, and the way back."""
