@@ -3,7 +3,18 @@
 from . import debug
 from .bodies.animation import Track
 from .bodies.body import Bodies, Body
-from .common.errors import ClusterError, FileAccessError, InvalidFileError, InvalidIndexError, InvalidTypeError, InvalidValueError, MissingFileError, PhyscoreError, PhyscoreWarning, RemovedError
+from .common.errors import (
+    ClusterError,
+    FileAccessError,
+    InvalidFileError,
+    InvalidIndexError,
+    InvalidTypeError,
+    InvalidValueError,
+    MissingFileError,
+    PhyscoreError,
+    PhyscoreWarning,
+    RemovedError,
+)
 from .common.version import __version__
 from .destruction.fracture import Shard, fracture
 from .destruction.glue import Glue
@@ -12,7 +23,20 @@ from .forces.fields import Drag, Field, Harmonic, Radial, Turbulence, Vortex, Wi
 from .formats.loading import load
 from .formats.recording.streaming import resume
 from .formats.scene.scenes import save
-from .joints import Axis, BallJoint, DistanceJoint, FixedJoint, GenericJoint, HingeJoint, Joint, Motor, MotorJoint, PistonJoint, SliderJoint, Spring
+from .joints import (
+    Axis,
+    BallJoint,
+    DistanceJoint,
+    FixedJoint,
+    GenericJoint,
+    HingeJoint,
+    Joint,
+    Motor,
+    MotorJoint,
+    PistonJoint,
+    SliderJoint,
+    Spring,
+)
 from .queries import Hit, Separation
 from .results.events import Events
 from .results.recording import Recording

@@ -7,7 +7,22 @@ import pytest
 
 import physcore as pc
 
-from .kit import CUBE, G, about, angular_momentum, corners, energy, grid, matrix, momentum, rock, run, slope, space, with_floor
+from .kit import (
+    CUBE,
+    G,
+    about,
+    angular_momentum,
+    corners,
+    energy,
+    grid,
+    matrix,
+    momentum,
+    rock,
+    run,
+    slope,
+    space,
+    with_floor,
+)
 
 SLAB = pc.Box((1, 1, 0.4))
 FLOORS = {

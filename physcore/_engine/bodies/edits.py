@@ -11,7 +11,27 @@ from ..graph.pairs import destroy_pair, drop_inactive
 from ..graph.waking import add_edit, wake
 from ..runtime.jit import inline, kernel
 from ..runtime.vectors import ONES, ZERO
-from ..state import DYNAMIC, FAR, KINEMATIC, MESH, MOVING_TREE, NO_TREE, NONE, PLACED, REMOVED, RETUNED, STATIC, STATIC_TREE, UNDECIDED, UNTIL_HIT, WAITING, WAKE, WOKEN, Body, State
+from ..state import (
+    DYNAMIC,
+    FAR,
+    KINEMATIC,
+    MESH,
+    MOVING_TREE,
+    NO_TREE,
+    NONE,
+    PLACED,
+    REMOVED,
+    RETUNED,
+    STATIC,
+    STATIC_TREE,
+    UNDECIDED,
+    UNTIL_HIT,
+    WAITING,
+    WAKE,
+    WOKEN,
+    Body,
+    State,
+)
 
 
 @inline

@@ -6,7 +6,18 @@ from math import inf
 
 from ..constants import base_stiffness
 from ..runtime.jit import inline
-from ..runtime.maths import cross, dot, length, length_squared, normalised, perpendicular, rotate, shortened, unit, unrotate
+from ..runtime.maths import (
+    cross,
+    dot,
+    length,
+    length_squared,
+    normalised,
+    perpendicular,
+    rotate,
+    shortened,
+    unit,
+    unrotate,
+)
 from ..runtime.vectors import AXIS, IDENTITY, ZERO, Quat, Vec
 from ..state import CAPPED, FROZEN, KINEMATIC, NONE, ROUND, SPHERE, Body, BodyNode, Collider, State
 from .tracks import aim

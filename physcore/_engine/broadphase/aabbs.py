@@ -6,7 +6,16 @@ from ..bodies.motion import place, prepare_driven, prepare_dynamic
 from ..bvh.tree import rounded_out
 from ..constants import speculative_distance
 from ..runtime.jit import inline, kernel
-from ..runtime.maths import all_below, box_reach, dot, highest, length, lowest, matrix, minimum
+from ..runtime.maths import (
+    all_below,
+    box_reach,
+    dot,
+    highest,
+    length,
+    lowest,
+    matrix,
+    minimum,
+)
 from ..runtime.vectors import ONES, ZERO
 from ..state import DYNAMIC, KINEMATIC, REMOVED, Collider, State
 

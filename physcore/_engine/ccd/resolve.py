@@ -16,7 +16,21 @@ from ..runtime.jit import inline
 from ..runtime.maths import length_squared, rotate, shortened, spun
 from ..runtime.records import WIDTH
 from ..runtime.vectors import ZERO, Vec
-from ..state import DYNAMIC, KINEMATIC, MAX_POINTS, NONE, PLACED, SPARE_MANIFOLD, STATIC, SUBSTEP_LEVELS, WAITING, WAKE, WOKEN, CcdSweep, State
+from ..state import (
+    DYNAMIC,
+    KINEMATIC,
+    MAX_POINTS,
+    NONE,
+    PLACED,
+    SPARE_MANIFOLD,
+    STATIC,
+    SUBSTEP_LEVELS,
+    WAITING,
+    WAKE,
+    WOKEN,
+    CcdSweep,
+    State,
+)
 from .search import MAX_STRIKES, first_hit, stand_ins
 
 TETHER = 0.25  # sizes that a hit may move a jointed body, whose joints are not solved here

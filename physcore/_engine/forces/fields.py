@@ -7,7 +7,24 @@ from math import atan2, inf, pi
 from ..runtime.jit import inline
 from ..runtime.maths import cross, dot, length, matrix, nearest_whole, rotate, unit, unrotate
 from ..runtime.vectors import ZERO, Vec
-from ..state import BACK, DRAG, FROM_PLANE, FROM_POINT, FRONT, HARMONIC, RADIAL, SPHERICAL, TUBULAR, TURBULENCE, VORTEX, WAVES, WIND, Body, Field, State
+from ..state import (
+    BACK,
+    DRAG,
+    FROM_PLANE,
+    FROM_POINT,
+    FRONT,
+    HARMONIC,
+    RADIAL,
+    SPHERICAL,
+    TUBULAR,
+    TURBULENCE,
+    VORTEX,
+    WAVES,
+    WIND,
+    Body,
+    Field,
+    State,
+)
 
 DEGREE = pi / 180.0
 NEAREST = 0.01  # of the falloff scale: an inverse square grows no further within this

@@ -8,7 +8,16 @@ from ..runtime.access import part
 from ..runtime.jit import inline
 from ..runtime.records import Span
 from ..runtime.vectors import Vec
-from ..state import MAX_CANDIDATES, STACKS, TREE_STACK, ManifoldCandidate, PointCandidate, SimplexVertex, State, TriangleHull
+from ..state import (
+    MAX_CANDIDATES,
+    STACKS,
+    TREE_STACK,
+    ManifoldCandidate,
+    PointCandidate,
+    SimplexVertex,
+    State,
+    TriangleHull,
+)
 
 
 class Scratch(NamedTuple):

@@ -7,7 +7,20 @@ from ..runtime.atomics import fetch_add
 from ..runtime.jit import inline, kernel
 from ..runtime.maths import cross, dot, rotate
 from ..runtime.vectors import ZERO, Vec
-from ..state import CONTACT_BEGIN, CONTACT_END, DYNAMIC, LOOKAHEAD, MAX_POINTS, NONE, SPARE_MANIFOLD, ActivePair, ContactResult, Event, Pair, State
+from ..state import (
+    CONTACT_BEGIN,
+    CONTACT_END,
+    DYNAMIC,
+    LOOKAHEAD,
+    MAX_POINTS,
+    NONE,
+    SPARE_MANIFOLD,
+    ActivePair,
+    ContactResult,
+    Event,
+    Pair,
+    State,
+)
 
 
 @inline

@@ -10,7 +10,23 @@ from ..runtime.atomics import fetch_add
 from ..runtime.jit import inline, kernel
 from ..runtime.maths import length
 from ..runtime.records import Span
-from ..state import COLLIDING, LOOKAHEAD, MAX_POINTS, MUTED, NONE, PARTED, RESHAPED, UNCHANGED, UNDECIDED, WAITING, ActivePair, Collider, ManifoldCandidate, Pair, State
+from ..state import (
+    COLLIDING,
+    LOOKAHEAD,
+    MAX_POINTS,
+    MUTED,
+    NONE,
+    PARTED,
+    RESHAPED,
+    UNCHANGED,
+    UNDECIDED,
+    WAITING,
+    ActivePair,
+    Collider,
+    ManifoldCandidate,
+    Pair,
+    State,
+)
 from .dispatch import find
 from .manifolds import recycle, store_patches
 from .thin_surfaces import find_from_above, is_laid_down

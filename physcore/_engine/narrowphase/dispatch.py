@@ -10,7 +10,20 @@ from ..runtime.jit import inline
 from ..runtime.maths import cross, dot, rotate
 from ..runtime.records import Span
 from ..runtime.vectors import Quat
-from ..state import HULL, MAX_CANDIDATES, MESH, NO_AXIS, NONE, ROUND, SPHERE, Collider, ManifoldCandidate, Pair, PointCandidate, State
+from ..state import (
+    HULL,
+    MAX_CANDIDATES,
+    MESH,
+    NO_AXIS,
+    NONE,
+    ROUND,
+    SPHERE,
+    Collider,
+    ManifoldCandidate,
+    Pair,
+    PointCandidate,
+    State,
+)
 
 
 @inline

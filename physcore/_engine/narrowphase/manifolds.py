@@ -10,7 +10,25 @@ from ..runtime.jit import inline, routine
 from ..runtime.maths import HUGE, conjugate, dot, imaginary, length, length_squared, rotate, sqrt, swing, unrotate
 from ..runtime.records import Span
 from ..runtime.vectors import IDENTITY, ZERO, Quat, Vec
-from ..state import DYNAMIC, GEOMETRIC_MEAN, MAX_POINTS, MAXIMUM, MEAN, MINIMUM, NONE, RESHAPED, ROUND, ActivePair, Collider, ContactForce, ContactPoint, Manifold, ManifoldCandidate, Pair, State
+from ..state import (
+    DYNAMIC,
+    GEOMETRIC_MEAN,
+    MAX_POINTS,
+    MAXIMUM,
+    MEAN,
+    MINIMUM,
+    NONE,
+    RESHAPED,
+    ROUND,
+    ActivePair,
+    Collider,
+    ContactForce,
+    ContactPoint,
+    Manifold,
+    ManifoldCandidate,
+    Pair,
+    State,
+)
 from .contact_loads import note_bearing
 from .toi import PairQuery, Sweep, longest_move
 

@@ -6,7 +6,18 @@ The simulation's are a step old, and building one of them early could change the
 from __future__ import annotations
 
 from ..bvh.build import build
-from ..bvh.tree import ROUNDING, lane_bounds, make_room, move_leaf, overlap, refit, remove_leaf, rounded_out, set_bounds, tell_parent
+from ..bvh.tree import (
+    ROUNDING,
+    lane_bounds,
+    make_room,
+    move_leaf,
+    overlap,
+    refit,
+    remove_leaf,
+    rounded_out,
+    set_bounds,
+    tell_parent,
+)
 from ..runtime.access import part
 from ..runtime.jit import inline, kernel, routine
 from ..runtime.maths import box_reach, highest, length, lowest, transform

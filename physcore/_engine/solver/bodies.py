@@ -8,7 +8,19 @@ from ..bodies.chunks import solved_body
 from ..bodies.motion import acceleration, freeze, limit_speed
 from ..bodies.paths import note_stray
 from ..runtime.jit import inline, kernel
-from ..runtime.maths import dot, imaginary, inverse, length, length_squared, normalised, rotate, rotate_tensor, scaled, shortened, spun
+from ..runtime.maths import (
+    dot,
+    imaginary,
+    inverse,
+    length,
+    length_squared,
+    normalised,
+    rotate,
+    rotate_tensor,
+    scaled,
+    shortened,
+    spun,
+)
 from ..runtime.records import WIDTH
 from ..runtime.vectors import IDENTITY, NO_INERTIA, ONES, ZERO, Sym, Vec
 from ..state import DYNAMIC, NONE, Body, BodyForces, InverseMass, State

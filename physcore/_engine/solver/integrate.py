@@ -6,7 +6,23 @@ from math import pi
 
 from ..runtime.jit import inline, kernel
 from ..runtime.lanes import bits, gather, scatter
-from ..runtime.maths import arctangent, cross, dot, imaginary, length, matrix, reciprocal, rotate_tensor, shortened, solve, splat, sqrt, transposed, turned, where
+from ..runtime.maths import (
+    arctangent,
+    cross,
+    dot,
+    imaginary,
+    length,
+    matrix,
+    reciprocal,
+    rotate_tensor,
+    shortened,
+    solve,
+    splat,
+    sqrt,
+    transposed,
+    turned,
+    where,
+)
 from ..runtime.records import WIDTH
 from ..runtime.vectors import ZERO, Mat, Quat, Sym, Vec
 from ..state import InverseMass, State

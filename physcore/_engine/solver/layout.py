@@ -5,7 +5,20 @@ from __future__ import annotations
 from ..graph.coloring import leader_of
 from ..runtime.jit import inline, kernel
 from ..runtime.records import WIDTH
-from ..state import AXES, COLORS, CONTACTS, DYNAMIC, JOINTS, KINEMATIC, MAX_POINTS, NONE, OVERFLOW, SUBSTEP_LEVELS, BlockLayout, State
+from ..state import (
+    AXES,
+    COLORS,
+    CONTACTS,
+    DYNAMIC,
+    JOINTS,
+    KINEMATIC,
+    MAX_POINTS,
+    NONE,
+    OVERFLOW,
+    SUBSTEP_LEVELS,
+    BlockLayout,
+    State,
+)
 from .contacts.blocks import place_blocks
 
 FORMS = MAX_POINTS  # at most, in a family

@@ -6,7 +6,17 @@ import numpy as np
 
 from ..runtime.records import CACHE_LINE, WIDTH
 from ..runtime.tables import Tables
-from . import MAX_CANDIDATES, MAX_POINTS, NONE, RIM_POINTS, SPARE_MANIFOLD, STACKS, SUBSTEP_LEVELS, TREE_STACK, ContactBlock
+from . import (
+    MAX_CANDIDATES,
+    MAX_POINTS,
+    NONE,
+    RIM_POINTS,
+    SPARE_MANIFOLD,
+    STACKS,
+    SUBSTEP_LEVELS,
+    TREE_STACK,
+    ContactBlock,
+)
 
 APART = 16  # spare elements in a worker's scratch space, which keep it off its neighbour's cache line
 

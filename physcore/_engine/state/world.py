@@ -7,13 +7,35 @@ from typing import Annotated
 from ..runtime.records import F64, I32, I64, Atomic, Flag, Record, Span, Vec64, Wide
 from .bodies import Body, BodyNode, CcdSweep, Collider, PoseKey, SleepState, Track
 from .bvh import Bvh, BvhLeaf, BvhNode, SortedAabbs
-from .contacts import ActivePair, CollideResult, ConcaveAnchors, ContactForce, ContactPoint, ContactResult, Manifold, ManifoldCandidate, ManifoldNode, Pair, PointCandidate
+from .contacts import (
+    ActivePair,
+    CollideResult,
+    ConcaveAnchors,
+    ContactForce,
+    ContactPoint,
+    ContactResult,
+    Manifold,
+    ManifoldCandidate,
+    ManifoldNode,
+    Pair,
+    PointCandidate,
+)
 from .forces import Area, Event, Field
 from .glue import Bond, Chunk, ChunkOffsets, Cluster, Glue, Piece, StressNode, StressSpring, TrialResult
 from .joints import AxisForce, Joint, JointAxis, JointBlock, JointLoad, JointPose
 from .shapes import Corner, Edge, Face, Shape, Triangle, Vertex
 from .soft import SoftWorld
-from .solver import SUBSTEP_LEVELS, BlockLayout, BodyForces, ContactBlock, DeltaPose, InverseMass, Stages, SubstepGroup, Velocity
+from .solver import (
+    SUBSTEP_LEVELS,
+    BlockLayout,
+    BodyForces,
+    ContactBlock,
+    DeltaPose,
+    InverseMass,
+    Stages,
+    SubstepGroup,
+    Velocity,
+)
 from .substeps import ContactLoad, IslandStats, StackLoad, Support
 
 

@@ -18,7 +18,20 @@ from ..runtime.access import prefetch
 from ..runtime.atomics import fetch_add
 from ..runtime.jit import inline, kernel
 from ..runtime.maths import clamp, length, sqrt
-from ..state import DYNAMIC, GENERAL_JOINT, LOOKAHEAD, NONE, SUBSTEP_LEVELS, ActivePair, BodyNode, IslandLink, IslandStats, Joint, JointLoad, State
+from ..state import (
+    DYNAMIC,
+    GENERAL_JOINT,
+    LOOKAHEAD,
+    NONE,
+    SUBSTEP_LEVELS,
+    ActivePair,
+    BodyNode,
+    IslandLink,
+    IslandStats,
+    Joint,
+    JointLoad,
+    State,
+)
 from .stacks import FEW_BODIES, add_support, carry_loads, clear_load
 
 HALF_LIFE = 0.1  # s, of a demand that has passed

@@ -4,7 +4,16 @@ from __future__ import annotations
 
 from math import inf
 
-from ...geometry.clipping import CLIP_SLACK, blend_features, closest_on_segments, cut, keep_within, load_face, measure, reduce_points
+from ...geometry.clipping import (
+    CLIP_SLACK,
+    blend_features,
+    closest_on_segments,
+    cut,
+    keep_within,
+    load_face,
+    measure,
+    reduce_points,
+)
 from ...geometry.hull import Hull, corners_of, facing, support
 from ...geometry.sat import NOTHING, Axis, best_edges, best_face, edge_pair, face_separation
 from ...geometry.scratch import Scratch

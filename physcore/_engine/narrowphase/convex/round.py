@@ -11,7 +11,19 @@ from ...geometry.scratch import Scratch
 from ...geometry.support import flat_side, is_over_face, likeliest_face, line_of, load_outline
 from ...runtime.access import part
 from ...runtime.jit import inline, routine
-from ...runtime.maths import Pose, clamp, cross, dot, inverted, length, length_squared, transform, transposed, unit, unrotate
+from ...runtime.maths import (
+    Pose,
+    clamp,
+    cross,
+    dot,
+    inverted,
+    length,
+    length_squared,
+    transform,
+    transposed,
+    unit,
+    unrotate,
+)
 from ...runtime.records import Span
 from ...runtime.vectors import AXIS, ZERO, Vec
 from ...state import HULL, MAX_POINTS, PLANE, RIM_POINTS, ROUND, PointCandidate

@@ -4,11 +4,34 @@ from __future__ import annotations
 
 from math import inf
 
-from ...geometry.clipping import CLIP_SLACK, UNMOVED, blend_features, closest_on_segments, cut, keep_within, load_face, measure
+from ...geometry.clipping import (
+    CLIP_SLACK,
+    UNMOVED,
+    blend_features,
+    closest_on_segments,
+    cut,
+    keep_within,
+    load_face,
+    measure,
+)
 from ...geometry.hull import Hull, corners_of, extent, facing, height
 from ...geometry.sat import Axis
 from ...geometry.scratch import Scratch
-from ...geometry.triangles import LEANING, LEVEL, Facet, Mesh, corner, edge_is_exposed, facet_of, flow_at, following, moved, outward, pick, vertex_is_exposed
+from ...geometry.triangles import (
+    LEANING,
+    LEVEL,
+    Facet,
+    Mesh,
+    corner,
+    edge_is_exposed,
+    facet_of,
+    flow_at,
+    following,
+    moved,
+    outward,
+    pick,
+    vertex_is_exposed,
+)
 from ...runtime.access import part
 from ...runtime.jit import inline
 from ...runtime.maths import dot, length, unit

@@ -4,7 +4,18 @@ from __future__ import annotations
 
 from math import inf
 
-from ...geometry.triangles import LEVEL, Facet, Mesh, corner, edge_is_exposed, facet_of, flow_at, following, outward, vertex_is_exposed
+from ...geometry.triangles import (
+    LEVEL,
+    Facet,
+    Mesh,
+    corner,
+    edge_is_exposed,
+    facet_of,
+    flow_at,
+    following,
+    outward,
+    vertex_is_exposed,
+)
 from ...runtime.jit import inline
 from ...runtime.maths import dot, length_squared, sqrt
 from ...runtime.records import Span

@@ -7,7 +7,19 @@ from typing import NamedTuple
 from ...bodies.chunks import solved_body
 from ...runtime.access import part
 from ...runtime.jit import inline, routine
-from ...runtime.maths import Pose, clamp, cross, dot, largest_row, length_squared, matrix, reciprocal, rotate, transposed, unit
+from ...runtime.maths import (
+    Pose,
+    clamp,
+    cross,
+    dot,
+    largest_row,
+    length_squared,
+    matrix,
+    reciprocal,
+    rotate,
+    transposed,
+    unit,
+)
 from ...runtime.records import WIDTH, Span
 from ...runtime.vectors import ZERO, Vec
 from ...state import MAX_FACE_CONTACTS, UNPINNED, SoftContact, SoftPair, State

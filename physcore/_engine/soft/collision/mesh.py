@@ -7,7 +7,21 @@ from math import inf
 from ...bvh.tree import next_hit, rounded_out, start_search
 from ...geometry.hull import Hull
 from ...geometry.scratch import scratch_of
-from ...geometry.triangles import LEANING, LEVEL, Facet, Mesh, corner, edge_is_exposed, facet_of, flow_at, following, has_area, mesh_of, tile_of, vertex_is_exposed
+from ...geometry.triangles import (
+    LEANING,
+    LEVEL,
+    Facet,
+    Mesh,
+    corner,
+    edge_is_exposed,
+    facet_of,
+    flow_at,
+    following,
+    has_area,
+    mesh_of,
+    tile_of,
+    vertex_is_exposed,
+)
 from ...runtime.jit import inline, kernel, routine
 from ...runtime.maths import dot, highest, length, lowest, unit
 from ...runtime.vectors import ONES, Vec

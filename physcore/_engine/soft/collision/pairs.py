@@ -11,7 +11,20 @@ from ...runtime.jit import inline, kernel, routine
 from ...runtime.maths import clamp, cross, highest_lane, inverse, length, lowest_lane, point_inertia, rotate, scaled
 from ...runtime.records import WIDTH
 from ...runtime.vectors import NO_INERTIA, ONES, ZERO, Sym, Vec
-from ...state import DYNAMIC, KEYED, MAX_FACE_CONTACTS, MESH, NONE, REMOVED, ROUND, UNPINNED, Collider, Soft, SoftPair, State
+from ...state import (
+    DYNAMIC,
+    KEYED,
+    MAX_FACE_CONTACTS,
+    MESH,
+    NONE,
+    REMOVED,
+    ROUND,
+    UNPINNED,
+    Collider,
+    Soft,
+    SoftPair,
+    State,
+)
 from ..bend import BENDIEST
 from ..rows import end_of, nodes_of, particles_of
 from ..stretch import STRETCHIEST

@@ -8,7 +8,24 @@ from ...constants import MIXED, bounce_speed, push_limit
 from ...runtime.access import part
 from ...runtime.jit import inline, kernel
 from ...runtime.lanes import bits, gather, scatter
-from ...runtime.maths import HUGE, clamp, cross, dot, largest_row, length, matrix, maximum, minimum, perpendicular, reciprocal, rotate, splat, sqrt, swing, where
+from ...runtime.maths import (
+    HUGE,
+    clamp,
+    cross,
+    dot,
+    largest_row,
+    length,
+    matrix,
+    maximum,
+    minimum,
+    perpendicular,
+    reciprocal,
+    rotate,
+    splat,
+    sqrt,
+    swing,
+    where,
+)
 from ...runtime.vectors import ZERO, Mat, Vec
 from ...state import BlockIndices, ContactBlock, ContactForce, Manifold, State
 from ..depenetration import find_overlap

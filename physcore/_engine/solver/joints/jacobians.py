@@ -8,7 +8,24 @@ from __future__ import annotations
 from math import pi
 
 from ...runtime.jit import inline
-from ...runtime.maths import TINY, arctangent, conjugate, cross, dot, largest_row, length, length_squared, matrix, maximum, nearest_whole, reciprocal, splat, sqrt, swing, where
+from ...runtime.maths import (
+    TINY,
+    arctangent,
+    conjugate,
+    cross,
+    dot,
+    largest_row,
+    length,
+    length_squared,
+    matrix,
+    maximum,
+    nearest_whole,
+    reciprocal,
+    splat,
+    sqrt,
+    swing,
+    where,
+)
 from ...runtime.vectors import IDENTITY, ONES, ZERO, Mat, Quat, Vec
 from ...state import TWIST, DeltaPose, JointBlock, JointRow, Velocity
 

@@ -13,7 +13,18 @@ from ...runtime.jit import inline, kernel
 from ...runtime.lanes import bits, gather, scatter
 from ...runtime.maths import HUGE, clamp, length, maximum, minimum, reciprocal, splat, sqrt, where
 from ...runtime.vectors import NO_INERTIA, ZERO
-from ...state import AXES, GENERAL_JOINT, TWIST, AxisForce, InverseMass, JointAxis, JointBlock, JointRow, State, Velocity
+from ...state import (
+    AXES,
+    GENERAL_JOINT,
+    TWIST,
+    AxisForce,
+    InverseMass,
+    JointAxis,
+    JointBlock,
+    JointRow,
+    State,
+    Velocity,
+)
 from ..integrate import mobility_now
 from .jacobians import WORST_PIVOT, aim, apply, apply_all, carried, is_locked, speed
 
