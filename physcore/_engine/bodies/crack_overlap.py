@@ -6,19 +6,13 @@ some play, and each retry of a step doubles it where bonds have just failed. Tha
 
 from __future__ import annotations
 
+from ..graph.chunks import last_crack
 from ..runtime.jit import inline
 from ..runtime.maths import HUGE
 from ..state import MESH, NONE, ActivePair, State
 
 PLAY = 0.02  # sizes
 MOST_PLAY, MOST_FOR_MESHES = 0.64, 0.16  # two meshes find the way out of a deep overlap poorly
-
-
-@inline
-def last_crack(state: State, a: int, b: int) -> int:
-    """The step in which a bond of either failed, if both are pieces. Otherwise 0."""
-    were_glued = state.body_nodes[a].was_glued and state.body_nodes[b].was_glued
-    return max(state.pieces[a].cracked, state.pieces[b].cracked) if were_glued else 0
 
 
 @inline

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from math import inf
 
+from ..graph.chunks import is_glued
 from ..graph.events import report
 from ..graph.pairs import drop_inactive
 from ..runtime.jit import inline, kernel
@@ -77,7 +78,7 @@ def _is_held(state: State, index: int) -> bool:
     edge = state.body_nodes[index].first_joint
     while edge != NONE and not state.joints[edge >> 1].constrains:
         edge = state.joints[edge >> 1].next_edge[edge & 1]
-    return edge != NONE or state.body_nodes[index].chunk != 0 or state.sleep_states[index].cradled == state.step
+    return edge != NONE or is_glued(state.body_nodes[index]) or state.sleep_states[index].cradled == state.step
 
 
 @inline

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from math import inf
 
+from ..graph.chunks import was_ever_glued
 from ..runtime.access import prefetch
 from ..runtime.jit import inline, kernel
 from ..state import DYNAMIC, LOOKAHEAD, MAX_POINTS, NONE, BodyNode, State
@@ -36,7 +37,7 @@ def defer_later_hits(state: State) -> None:
             a, b, index = state.body_nodes[entry.body_a], state.body_nodes[entry.body_b], entry.manifold
             first = min(_first_hit(a), _first_hit(b))
             wobbles = (a.wobbles and _is_loose(a)) or (b.wobbles and _is_loose(b))
-            may_break = a.was_glued or b.was_glued  # only the solver's results are taken back when glue gives way
+            may_break = was_ever_glued(a) or was_ever_glued(b)  # glue can roll back the solver, but not CCD
             while index != NONE:
                 bearing = state.contact_loads[index]
                 time, is_fast = bearing.hit_time, bearing.hit_time < inf and bearing.haste > FAST

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from math import inf
 
-from ..bodies.chunks import make_hub, pieces_of, solved_body, velocity_at
 from ..bodies.motion import freeze, limit_speed
 from ..bodies.paths import enlist, motion_at
+from ..graph.chunks import is_glued, load_bonds, prepare_chunk_impact, set_solved_velocity
 from ..graph.events import report, report_passing_hit
 from ..graph.waking import add_edit
 from ..narrowphase.dispatch import closing
@@ -38,30 +38,15 @@ INSTANT = 1e-6  # of the step: the substep in which a hit is solved
 
 
 @inline
-def _lever(state: State, index: int) -> Vec:
-    """From its chunk's centre, if it has one that can move, which is made ready to be hit."""
-    if not state.body_nodes[index].chunk or state.bodies[index].role != DYNAMIC:
-        return ZERO
-    chunk = state.chunks[state.body_nodes[index].chunk]
-    if chunk.struck != state.step:
-        make_hub(state, chunk)
-        chunk.struck, pieces = state.step, pieces_of(state, chunk)
-        for i in range(len(pieces)):
-            state.pieces[pieces[i]].seat = state.bodies[pieces[i]].center
-    return state.pieces[index].seat - chunk.body.center
-
-
-@inline
-def _knock(state: State, index: int, impulse: Vec) -> None:
-    """Its bonds feel it in the next step."""
-    if state.body_nodes[index].chunk and length_squared(impulse) > 0.0:
-        state.pieces[index].knock += impulse
+def _pass_to_glue(state: State, index: int, impulse: Vec) -> None:
+    if is_glued(state.body_nodes[index]) and length_squared(impulse) > 0.0:
+        load_bonds(state, index, impulse)
         add_edit(state, index, WOKEN)
 
 
 @inline
 def _turns_alone(state: State, index: int) -> bool:
-    return not (state.body_nodes[index].joint_count or state.body_nodes[index].chunk)
+    return not (state.body_nodes[index].joint_count or is_glued(state.body_nodes[index]))
 
 
 @inline
@@ -77,11 +62,7 @@ def _solve(state: State, a: int, b: int, points: int) -> int:
         state.slot_bodies[slot + side] = NONE if state.bodies[index].role == STATIC else index
     seats.form, seats.constraint[0], seats.first_row[0] = points, SPARE_MANIFOLD, MAX_POINTS * SPARE_MANIFOLD
     seats.a[0], seats.b[0] = slot, slot + 1
-    if state.bond_count:
-        state.chunk_offsets[SPARE_MANIFOLD].on_a, state.chunk_offsets[SPARE_MANIFOLD].on_b = (
-            _lever(state, a),
-            _lever(state, b),
-        )
+    prepare_chunk_impact(state, a, b)
     state.substep, state.bounce_sweep = INSTANT * state.timestep, NONE
     call(state.stages.load_bodies, state, slot // WIDTH, slot // WIDTH + 1, 0)
     call(state.stages.prepare_contacts, state, block, block + 1, 0)
@@ -120,12 +101,8 @@ def _go_on(state: State, index: int, slot: int, time: float, center: Vec, other:
     if body.role != DYNAMIC:
         return
     flight, velocity = state.ccd_sweeps[index], state.velocities[slot]
-    flight.impacts += 1
-    body.linear_velocity, body.angular_velocity, body.path = velocity.linear + ZERO, velocity.angular + ZERO, inf
-    if state.body_nodes[index].chunk:
-        hub = solved_body(state, index)
-        hub.linear_velocity, hub.angular_velocity = body.linear_velocity, body.angular_velocity
-        body.linear_velocity = velocity_at(hub, state.pieces[index].seat)
+    flight.impacts, body.path = flight.impacts + 1, inf
+    set_solved_velocity(state, index, velocity.linear + ZERO, velocity.angular + ZERO)
     if not length_squared(velocity.linear) + length_squared(velocity.angular) < inf:
         freeze(state, body)
     limit_speed(state, body, 0.0)
@@ -161,6 +138,6 @@ def strike(state: State, flight: CcdSweep) -> None:
     _go_on(state, a.body, slot, time, center_a, b.body)
     _go_on(state, b.body, slot + 1, time, center_b, a.body)
     outcome, normal = state.contact_results[SPARE_MANIFOLD], rotate(frame, patch.normal)
-    _knock(state, a.body, normal * -outcome.impulse)
-    _knock(state, b.body, normal * outcome.impulse)
+    _pass_to_glue(state, a.body, normal * -outcome.impulse)
+    _pass_to_glue(state, b.body, normal * outcome.impulse)
     report_passing_hit(state, a.body, b.body, center_a + outcome.anchor_a, normal, outcome)

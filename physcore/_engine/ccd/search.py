@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from math import inf
 
-from ..bodies.crack_overlap import last_crack
 from ..bodies.motion import whirl
 from ..bodies.paths import flight_bounds, kink_of, stand_in
 from ..broadphase.search import share_layers
 from ..bvh.tree import next_hit, start_search
+from ..graph.chunks import last_crack
 from ..graph.joints import are_kept_apart
 from ..graph.pairs import goes_first
 from ..narrowphase.dispatch import closing, find_afresh

@@ -8,14 +8,9 @@ from __future__ import annotations
 from ..runtime.jit import inline
 from ..runtime.lanes import highest_bit, lowest_bit
 from ..state import DYNAMIC, NONE, OVERFLOW, Joint, State
+from .chunks import leader_of
 
 EVERY_COLOUR = (1 << OVERFLOW) - 1
-
-
-@inline
-def leader_of(state: State, index: int) -> int:
-    """The body itself, or the piece that has the colours, the slot and the loads of its whole chunk."""
-    return index - state.body_nodes[index].lead
 
 
 @inline

@@ -11,6 +11,7 @@ import numpy as np
 from ..runtime.jit import kernel
 from ..runtime.tables import Tables, zeros
 from ..state import NONE, State
+from . import chunks
 
 WORTHWHILE = 1000  # touching pairs
 
@@ -49,7 +50,7 @@ def compact_manifolds(tables: Tables) -> None:
     old = slots.astype(np.intp)
     slots.sort()
     has_pivots = bool(head["compound_count"] or head["dynamic_mesh_count"])
-    extras = ["concave_anchors"] * has_pivots + ["trial_results"] * bool(head["bond_count"])
+    extras = ["concave_anchors"] * has_pivots + chunks.manifold_tables(head)
     for name in ("manifolds", "points", "forces", "contact_results", "manifold_nodes", "contact_loads", *extras):
         rows = tables[name].view((np.void, tables[name].nbytes // len(tables["manifolds"])))
         rows[slots] = rows.take(old, out=zeros(len(old), rows.dtype), mode="clip")

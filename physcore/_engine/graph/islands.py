@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..runtime.jit import inline, kernel
 from ..runtime.records import Span
 from ..state import DYNAMIC, NONE, BodyNode, State
-from .coloring import leader_of
+from .chunks import has_glue, leader_of
 
 Islands = tuple[int, int]  # the lowest and the highest
 
@@ -55,7 +55,7 @@ def find_islands(state: State) -> None:
     members = state.body_nodes
     for i in range(state.awake_count):
         members[state.awake[i]].island = state.awake[i]
-    for i in range(state.awake_count if state.bond_count else 0):
+    for i in range(state.awake_count if has_glue(state) else 0):
         _unite(members, state.awake[i], leader_of(state, state.awake[i]))
     for i in range(state.awake_joint_count):
         bodies = state.joints[state.awake_joints[i]].bodies

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..runtime.jit import inline, kernel
 from ..state import DYNAMIC, JOINT_BREAK, NONE, RETUNED, WOKEN, State
 from .adjacency import link_edge, unlink_edge
+from .chunks import share_a_chunk
 from .coloring import take_colour, uncolour_joint
 from .events import report
 from .islands import is_solved
@@ -12,13 +13,8 @@ from .waking import add_edit, disturb
 
 
 @inline
-def _share_a_chunk(state: State, a: int, b: int) -> bool:
-    return state.body_nodes[a].chunk != 0 and state.body_nodes[a].chunk == state.body_nodes[b].chunk
-
-
-@inline
 def are_kept_apart(state: State, a: int, b: int) -> bool:
-    if _share_a_chunk(state, a, b):
+    if share_a_chunk(state, a, b):
         return True
     if state.body_nodes[b].joint_count < state.body_nodes[a].joint_count:
         a, b = b, a
@@ -99,7 +95,7 @@ def list_joints(state: State) -> None:
             if (
                 joint.constrains
                 and edge & 1 == (state.body_nodes[a].role != DYNAMIC)
-                and (a == b or not _share_a_chunk(state, a, b))
+                and (a == b or not share_a_chunk(state, a, b))
             ):
                 if joint.color == NONE:
                     joint.color = take_colour(state, a, b)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from math import expm1, inf
 
-from ..bodies.chunks import solved_body
 from ..bodies.motion import acceleration, freeze, limit_speed
 from ..bodies.paths import note_stray
+from ..graph.chunks import is_glued, solved_body
 from ..runtime.jit import inline, kernel
 from ..runtime.maths import (
     dot,
@@ -110,7 +110,7 @@ def _store_dynamic(state: State, body: Body, slot: int) -> None:
     body.is_flying = held <= 0.01 * length_squared(state.body_forces[slot].linear_kick)
     limit_speed(state, body, AT_LIMIT)
     member = state.body_nodes[state.slot_bodies[slot]]
-    if not member.chunk and (member.constraints or member.first_hit < inf):
+    if not is_glued(member) and (member.constraints or member.first_hit < inf):
         note_stray(state, state.slot_bodies[slot], shift.offset, old_rotation, old_spin)
 
 

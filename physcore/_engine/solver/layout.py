@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..graph.coloring import leader_of
+from ..graph.chunks import has_glue, leader_of
 from ..runtime.jit import inline, kernel
 from ..runtime.records import WIDTH
 from ..state import (
@@ -36,7 +36,7 @@ def _assign_slots(state: State) -> None:
         state.substep_groups[rung].bodies = 0
     for i in range(state.awake_count):
         member = state.body_nodes[state.awake[i]]
-        if member.lead:
+        if leader_of(state, state.awake[i]) != state.awake[i]:
             member.slot = 0
         elif member.role == DYNAMIC:
             member.slot = state.substep_groups[member.substep_level].bodies
@@ -53,11 +53,11 @@ def _assign_slots(state: State) -> None:
         state.slot_bodies[slot] = NONE
     for i in range(state.awake_count):
         member = state.body_nodes[state.awake[i]]
-        if member.role == DYNAMIC and not member.lead:
+        if member.role == DYNAMIC and leader_of(state, state.awake[i]) == state.awake[i]:
             member.slot += state.substep_groups[member.substep_level].first_slot
         if member.slot:
             state.slot_bodies[member.slot] = state.awake[i]
-    for i in range(state.awake_count if state.bond_count else 0):
+    for i in range(state.awake_count if has_glue(state) else 0):
         state.body_nodes[state.awake[i]].slot = state.body_nodes[leader_of(state, state.awake[i])].slot
 
 

@@ -11,7 +11,7 @@ from math import inf
 
 from ..bodies.motion import acceleration
 from ..constants import MIXED, base_stiffness, bounce_speed, ratio_demand
-from ..graph.coloring import leader_of
+from ..graph.chunks import leader_of
 from ..graph.islands import Islands, is_among, is_solved
 from ..narrowphase.contact_loads import LEVEL
 from ..runtime.access import prefetch

@@ -5,6 +5,7 @@ from __future__ import annotations
 from math import pi
 
 from ...constants import MIXED, bounce_speed, push_limit
+from ...graph.chunks import anchor_on_piece, point_on_chunks
 from ...runtime.access import part
 from ...runtime.jit import inline, kernel
 from ...runtime.lanes import bits, gather, scatter
@@ -53,11 +54,7 @@ def point_at_start(state: State, seats: BlockIndices, i: int, manifold: Manifold
     turning = swing(manifold.turn, old.anchor_b)
     moved = manifold.drift + turning
     on_a, on_b = axes * (old.anchor_a + moved), axes * (old.anchor_b + turning)
-    gap = old.separation + dot(manifold.normal, moved)
-    if state.bond_count:
-        lever = gather(state.chunk_offsets, seats.constraint)
-        on_a, on_b, gap = on_a + lever.on_a, on_b + lever.on_b, gap + lever.play
-    return on_a, on_b, gap
+    return point_on_chunks(state, seats.constraint, on_a, on_b, old.separation + dot(manifold.normal, moved))
 
 
 @inline
@@ -213,9 +210,7 @@ def store_contacts(state: State, begin: int, end: int, worker: int) -> None:
         force.rolling, force.start_overlap = where(is_sound, block.roll * per_second, ZERO), block.start_overlap
         scatter(state.forces, seats.constraint, force, 1)
         outcome = gather(state.contact_results, seats.constraint)
-        outcome.anchor_a, outcome.impulse = block.center_a, block.impulse
-        if state.bond_count:
-            outcome.anchor_a -= gather(state.chunk_offsets, seats.constraint).on_a
+        outcome.anchor_a, outcome.impulse = anchor_on_piece(state, seats.constraint, block.center_a), block.impulse
         outcome.speed, outcome.depth, outcome.gap = block.speed, block.depth, block.gap
         outcome.strain = load * reciprocal(mass * block.slop) * state.tuning.slop
         scatter(state.contact_results, seats.constraint, outcome, 1)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import pi
 
-from ...bodies.chunks import lever_of
+from ...graph.chunks import lever_of
 from ...runtime.access import part
 from ...runtime.jit import inline, kernel
 from ...runtime.lanes import bits, gather, scatter
