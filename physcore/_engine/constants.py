@@ -1,4 +1,4 @@
-"""Every tolerance, as a function of the size of the bodies involved and of their weight per kilogram."""
+"""The tolerances that stages share. Each scales with the bodies' size, in m, and their acceleration g, in m/s²."""
 
 from __future__ import annotations
 
@@ -8,34 +8,42 @@ from .runtime.jit import inline
 from .runtime.maths import maximum, minimum, sqrt
 from .state import BodyNode, State
 
-MIXED = 6.0  # masses within this ratio count as alike
-WEIGHTLESS = 0.2  # the least demand that a body's own mass is taken to make
+SIMILAR_MASS_RATIO = 6.0  # masses within this ratio count as alike
+MIN_WEIGHT_ERROR_RATIO = 0.2  # what a weightless body counts as in `mass_ratio_error`
 
 
 @inline
-def speculative_distance(state: State, size: float, weight: float) -> float:
-    """Includes a step's fall, which a resting body is predicted to make and does not."""
-    return state.tuning.margin * size + minimum(weight * state.timestep * state.timestep, 0.5 * size)
+def speculative_distance(state: State, size: float, g: float) -> float:
+    """The gap, in m, within which contacts are made: margin × size + min(g Δt², size / 2).
+
+    The second term is a step's fall, which a resting body is predicted to make and does not.
+    """
+    return state.tuning.margin * size + minimum(g * state.timestep * state.timestep, 0.5 * size)
 
 
 @inline
-def push_limit(state: State, size: float, weight: float) -> float:
-    return maximum(size * state.tuning.push_rate, sqrt(size * weight))
+def max_push_speed(state: State, size: float, g: float) -> float:
+    """The fastest that an overlap is pushed out, in m/s: max(push_rate × size, √(g size))."""
+    return maximum(size * state.tuning.push_rate, sqrt(size * g))
 
 
 @inline
-def bounce_speed(state: State, size: float, weight: float) -> float:
+def bounce_speed(state: State, size: float, g: float) -> float:
+    """The restitution threshold, in m/s: √(2 g × bounce_height × size), and above what counts as still."""
     weightless = size * (state.tuning.sleep_distance / state.tuning.sleep_time)
-    return maximum(sqrt(size * weight * (2.0 * state.tuning.bounce_height)), weightless)
+    return maximum(sqrt(size * g * (2.0 * state.tuning.bounce_height)), weightless)
 
 
 @inline
 def base_stiffness(state: State) -> float:
-    """omega^2 of a contact on the lowest rung. A body sags by g / omega^2 under its own weight."""
+    """ω² of a contact at substep level 0, in 1/s². A body sags by g / ω² under its own weight."""
     return (2.0 * pi * state.tuning.contact_frequency * state.tuning.substeps / state.timestep) ** 2
 
 
 @inline
-def ratio_demand(member: BodyNode, load: float) -> float:
-    """For a body to bear a mass. Even without gravity, Gauss-Seidel needs the root of their ratio in sweeps."""
-    return max(member.sag, WEIGHTLESS) * load / member.mass if load > MIXED * member.mass else 0.0
+def mass_ratio_error(node: BodyNode, load: float) -> float:
+    """The error ratio of a body of mass m that bears M: that of its own weight × M / m, or 0 if they are alike.
+
+    It has a floor because, even without gravity, Gauss-Seidel needs about √(M / m) sweeps.
+    """
+    return max(node.sag, MIN_WEIGHT_ERROR_RATIO) * load / node.mass if load > SIMILAR_MASS_RATIO * node.mass else 0.0

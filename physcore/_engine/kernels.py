@@ -33,43 +33,18 @@ from .solver.joints.prepare import prepare_joints, store_joints
 from .solver.joints.solve import linearize_joints, relax_joints, solve_joints_biased
 from .solver.layout import count_blocks, pack_constraints
 from .solver.schedule import solve, store_results
+from .state.capacity import has_concave
 from .substeps.choose import choose_substeps
 
 STEP_KERNELS = (  # that Python calls in nearly every world
     *(run_job, apply_edits, update_aabbs, update_trees, search_trees, admit_arrivals, collide, link_contacts),
-    *(
-        list_touches,
-        find_islands,
-        choose_substeps,
-        count_blocks,
-        pack_constraints,
-        solve,
-        store_results,
-        report_contacts,
-    ),
-    *(defer_later_hits, refit_ccd_bodies, queue_hits, resolve_hits, fall_asleep, retire_idle),
+    *(list_touches, find_islands, choose_substeps, count_blocks, pack_constraints, solve, store_results),
+    *(report_contacts, defer_later_hits, refit_ccd_bodies, queue_hits, resolve_hits, fall_asleep, retire_idle),
 )
 BASIC_KERNELS = (  # that other kernels call by address, in every world
-    *(
-        collide_convex,
-        find_ccd_hits,
-        begin_depenetration,
-        depenetrate,
-        end_depenetration,
-        allow_start_overlap,
-        load_bodies,
-        prepare_contacts,
-    ),
-    *(
-        integrate_velocities,
-        warm_start,
-        apply_restitution,
-        solve_biased,
-        integrate_positions,
-        relax,
-        store_contacts,
-        store_bodies,
-    ),
+    *(collide_convex, find_ccd_hits, begin_depenetration, depenetrate, end_depenetration, allow_start_overlap),
+    *(load_bodies, prepare_contacts, integrate_velocities, warm_start, apply_restitution, solve_biased),
+    *(integrate_positions, relax, store_contacts, store_bodies),
 )
 JOINT_KERNELS = (prepare_joints, linearize_joints, solve_joints_biased, relax_joints, store_joints)
 
@@ -85,7 +60,7 @@ def called_by_address(head: Any) -> list[kernel]:
         kernels.append(collide_mesh_round)
     if head["dynamic_mesh_count"]:
         kernels.append(collide_meshes)
-    if head["dynamic_mesh_count"] or head["compound_count"]:
+    if has_concave(head):
         kernels.append(rotate_anchors)
     if head["joint_count"]:
         kernels += JOINT_KERNELS

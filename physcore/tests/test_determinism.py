@@ -124,7 +124,7 @@ def test_distant_bullets_overlaps_and_joints_leave_a_violent_scene_s_bits_alone(
 
 def test_putting_the_manifolds_in_order_changes_no_bit(monkeypatch):
     def outcome(worthwhile):
-        monkeypatch.setattr(compaction, "WORTHWHILE", worthwhile)
+        monkeypatch.setattr(compaction, "MIN_NEW_MANIFOLDS", worthwhile)
         world, cube = with_floor(), pc.Box((1, 1, 1))
         world.add_body(grid(6, 6, lambda x, y: 0.2 * (x * x + y * y)), kind="static")  # several manifolds for a pair
         world.add_bodies(cube, positions=[(9, 0, 0.5), (9, 0, 1.5)])  # asleep meanwhile

@@ -1,1 +1,1 @@
-"""One body at a time: edits, predicted motion, tracks, sleep and glued chunks."""
+"""One body at a time: edits, predicted motion, swept paths, tracks and sleep."""

@@ -51,7 +51,7 @@ def _disturb_pairs(state: State, body: Body) -> None:
 
 @inline
 def _reset_colliders(state: State, body: Body) -> None:
-    """With empty bounds a collider counts as moved, and every neighbour as new."""
+    """Match them to the body's role. With an empty AABB a collider counts as moved, and every neighbour as new."""
     tree = NO_TREE if body.role == REMOVED else STATIC_TREE if body.role == STATIC else MOVING_TREE
     for index in range(body.first_collider, body.first_collider + body.collider_count):
         collider = state.colliders[index]
@@ -59,15 +59,15 @@ def _reset_colliders(state: State, body: Body) -> None:
             remove_leaf(state.static_tree if collider.tree == STATIC_TREE else state.moving_tree, collider.leaf)
             collider.leaf = NONE
         collider.tree, collider.role, collider.is_anchored = tree, body.role, body.is_anchored
-        is_loose = body.role >= DYNAMIC or body.is_anchored
-        collider.is_concave = is_loose and (collider.shape_kind == MESH or body.collider_count > 1)
+        is_dynamic = body.role >= DYNAMIC or body.is_anchored
+        collider.is_concave = is_dynamic and (collider.shape_kind == MESH or body.collider_count > 1)
         collider.low = collider.old_low = ONES * FAR
         collider.high = collider.old_high = ONES * -FAR
 
 
 @inline
 def _disturb_joints(state: State, index: int) -> None:
-    """A joint's colour depends on which of its bodies yield, so it takes a new one."""
+    """Wake what the body is joined to. A joint's color depends on which bodies are dynamic, so it takes a new one."""
     edge = state.body_nodes[index].first_joint
     while edge != NONE:
         joint = state.joints[edge >> 1]
@@ -78,7 +78,8 @@ def _disturb_joints(state: State, index: int) -> None:
 
 @inline
 def _take_role(state: State, index: int) -> None:
-    body, member = state.bodies[index], state.body_nodes[index]
+    """The role is the body's kind, unless it waits for its release or is glued to something that is not dynamic."""
+    body, node = state.bodies[index], state.body_nodes[index]
     if body.is_waiting and body.kind == DYNAMIC and not body.waits:
         report(state, WAKE, index, 0)
     body.role, body.is_waiting = body.kind, body.kind == DYNAMIC and body.waits != 0
@@ -88,12 +89,13 @@ def _take_role(state: State, index: int) -> None:
         body.role = WAITING if body.waits & UNTIL_HIT else STATIC
     elif body.is_anchored:
         body.role = KINEMATIC
-    member.role, member.slot, body.idle = body.role, 0, False
+    node.role, node.slot, body.idle = body.role, 0, False
     body.moving = state.touches_stale = True
 
 
 @kernel
 def apply_edits(state: State) -> None:
+    """Drop the cached state that each edit has made stale, then wake the edited bodies."""
     pairs_before = state.free_pair_count
     for i in range(state.edited_count):
         index = state.edited[i]

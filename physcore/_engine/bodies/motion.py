@@ -22,12 +22,13 @@ from ..runtime.vectors import AXIS, IDENTITY, ZERO, Quat, Vec
 from ..state import CAPPED, FROZEN, KINEMATIC, NONE, ROUND, SPHERE, Body, BodyNode, Collider, State
 from .tracks import aim
 
-WHIRL = 1.0  # rad a step; the solver takes motion as straight, so a faster turn's hits are all left to the strays
+FAST_SPIN = 1.0  # rad a step; the solver takes motion as straight, so a faster body's later hits are left to CCD
+MAX_ASYMMETRY = 0.05  # of the inertia's trace: up to this, a body counts as symmetric about its spin
 
 
 @inline
 def own_rotation(collider: Collider, rotation: Quat) -> Quat:
-    """From its body's."""
+    """A collider's rotation, given its body's."""
     return rotation * collider.turn if collider.is_turned else rotation
 
 
@@ -41,8 +42,8 @@ def visible_spin(collider: Collider, rotation: Quat, spin: Vec) -> Vec:
 
 
 @inline
-def whirl(state: State, body: Body, spin: Vec) -> float:
-    """How much of a spin moves a body's surface."""
+def surface_spin(state: State, body: Body, spin: Vec) -> float:
+    """The magnitude of the part of a spin that moves a body's surface."""
     return length(
         spin if body.collider_count > 1 else visible_spin(state.colliders[body.first_collider], body.rotation, spin)
     )
@@ -61,12 +62,15 @@ def turn_collider(collider: Collider, rotation: Quat, spin: Vec) -> None:
 
 
 @inline
-def place(state: State, collider: Collider, body: Body, pull: Vec, dt: float) -> None:
-    """Put the collider where its body is, heading where the body will be in `dt` with the acceleration `pull`."""
+def place(state: State, collider: Collider, body: Body, g: Vec, dt: float) -> None:
+    """Pose the collider from its body, and predict its motion over `dt` under the acceleration `g`.
+
+    Semi-implicit Euler in n substeps travels v dt + ½ g dt² (1 + 1/n).
+    """
     arm, spin = rotate(body.rotation, collider.offset), body.angular_velocity * dt
-    collider.position, collider.arm, collider.acceleration_magnitude = body.center + arm, arm, length(pull)
+    collider.position, collider.arm, collider.acceleration_magnitude = body.center + arm, arm, length(g)
     collider.coast = body.linear_velocity * dt + cross(spin, arm)
-    collider.travel = collider.coast + pull * (0.5 * dt * dt * (1.0 + 1.0 / state.tuning.substeps))
+    collider.travel = collider.coast + g * (0.5 * dt * dt * (1.0 + 1.0 / state.tuning.substeps))
     turn_collider(collider, body.rotation, spin)
 
 
@@ -99,53 +103,58 @@ def apply_gravity(state: State, body: Body) -> None:
 
 @inline
 def acceleration(state: State, body: Body) -> Vec:
+    """From gravity, areas, fields and applied force, in m/s². It cannot pass `max_speed` within a step."""
     total = (body.acceleration + body.force / body.mass) * body.linear_freedom
     return shortened(total, state.tuning.max_speed / state.timestep)
 
 
 @inline
-def _is_lopsided(body: Body) -> bool:
-    """Whether its spin turns its inertia, which a wheel's does not."""
+def _is_asymmetric(body: Body) -> bool:
+    """Whether its spin changes its inertia in world axes, which a wheel's does not."""
     axis, inertia = unit(unrotate(body.rotation, body.angular_velocity)), body.unit_inertia
     u = perpendicular(axis)
     v = cross(axis, u)
     uneven = abs(dot(u, inertia * u) - dot(v, inertia * v)) + 2.0 * abs(dot(u, inertia * v))
-    return uneven + length(cross(axis, inertia * axis)) > 0.05 * (inertia.xx + inertia.yy + inertia.zz)
+    return uneven + length(cross(axis, inertia * axis)) > MAX_ASYMMETRY * (inertia.xx + inertia.yy + inertia.zz)
 
 
 @inline
-def prepare_dynamic(state: State, body: Body, member: BodyNode) -> Vec:
-    """Returns its acceleration."""
+def prepare_dynamic(state: State, body: Body, node: BodyNode) -> Vec:
+    """Apply locks and speed limits, fill in the body's node, and return its acceleration.
+
+    The error ratio of its own weight is g / (ω² × size × sag).
+    """
     if not state.has_fields_or_areas:
         apply_gravity(state, body)
-    urges = body.linear_velocity + body.angular_velocity + body.acceleration + body.force + body.torque
-    if not length_squared(urges) < inf:
+    total = body.linear_velocity + body.angular_velocity + body.acceleration + body.force + body.torque
+    if not length_squared(total) < inf:
         freeze(state, body)
     body.linear_velocity *= body.linear_freedom
     body.angular_velocity *= body.angular_freedom
     limit_speed(state, body, 0.0)
     body.moving = True
-    pull = acceleration(state, body)
-    whirls = whirl(state, body, body.angular_velocity) * state.timestep > WHIRL
-    member.first_hit = member.blocked_at = 0.0 if whirls else inf
-    member.wobbles = whirls and _is_lopsided(body)
-    if whirls and not state.any_fast:
+    g = acceleration(state, body)
+    spins_fast = surface_spin(state, body, body.angular_velocity) * state.timestep > FAST_SPIN
+    node.first_hit = node.blocked_at = 0.0 if spins_fast else inf
+    node.is_tumbling = spins_fast and _is_asymmetric(body)
+    if spins_fast and not state.any_fast:
         state.any_fast = True
-    member.mass, member.size, member.acceleration_magnitude = body.mass, body.size, length(pull)
-    member.sag = member.acceleration_magnitude / (base_stiffness(state) * body.size * state.tuning.sag)
-    tilt = length(cross(body.angular_velocity, unit(pull))) * state.timestep
-    member.is_tipping = tilt > state.tuning.slop
-    return pull
+    node.mass, node.size, node.acceleration_magnitude = body.mass, body.size, length(g)
+    node.sag = node.acceleration_magnitude / (base_stiffness(state) * body.size * state.tuning.sag)
+    tilt = length(cross(body.angular_velocity, unit(g))) * state.timestep
+    node.is_tipping = tilt > state.tuning.slop
+    return g
 
 
 @inline
-def prepare_driven(state: State, body: Body, member: BodyNode) -> None:
-    has_plans = body.kind == KINEMATIC and body.track != NONE and aim(state, body)
+def prepare_driven(state: State, body: Body, node: BodyNode) -> None:
+    """For a kinematic or static body: follow its track, and note whether it moves."""
+    has_keys_ahead = body.kind == KINEMATIC and body.track != NONE and aim(state, body)
     speed = length_squared(body.linear_velocity) + length_squared(body.angular_velocity)
     has_speed = body.role == KINEMATIC and (speed > 0.0 or body.deforms)
     body.moving |= has_speed
-    body.idle = not (has_plans or has_speed)
+    body.idle = not (has_keys_ahead or has_speed)
     if body.idle:
         state.any_idle = True
-    if has_speed and member.joint_count:
+    if has_speed and node.joint_count:
         state.any_kinematic_joint = True

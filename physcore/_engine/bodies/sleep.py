@@ -17,21 +17,22 @@ from ..runtime.vectors import ONES, ZERO, Vec
 from ..state import DYNAMIC, MAX_POINTS, NONE, SLEEP, Body, State
 from .motion import place
 
-SLOWING = 0.9  # of the window before
-NOISE = 0.05  # of the distance that counts as still; steady movement below it is rounding
-STEADY = 1.2
+MAX_SLOWING_RATIO = 0.9  # movement in this window over that in the last
+ROUNDING_MOVEMENT = 0.05  # of the distance that counts as still; steady movement below it is rounding
+MAX_ROUNDING_RATIO = 1.2  # the ratio that such movement may have instead
 
 
 @inline
 def still_distance(state: State, size: float, gravity: float) -> float:
-    """Capped by the length of a fall, or a huge body would seem still while it drops."""
+    """The most that a still body moves in a window, in m. Capped by a fall, or a huge body would sleep as it drops."""
     window = 0.5 * state.tuning.sleep_time
     return state.tuning.sleep_distance * (min(size, gravity * window * window) if gravity > 0.0 else size)
 
 
 @inline
 def is_calm(now: float, before: float) -> bool:
-    return before < 1.0 and now <= before * (STEADY if now < NOISE else SLOWING)
+    """Whether movements in two windows, each over `still_distance`, are small and not growing."""
+    return before < 1.0 and now <= before * (MAX_ROUNDING_RATIO if now < ROUNDING_MOVEMENT else MAX_SLOWING_RATIO)
 
 
 @inline
@@ -56,7 +57,7 @@ def _farthest_support(state: State, body: Body, start: Vec, direction: Vec) -> t
 
 
 @inline
-def _is_unsteady(state: State, body: Body) -> bool:
+def _is_unbalanced(state: State, body: Body) -> bool:
     """Whether a body under gravity has no support, or stands above a point or a line."""
     up, slop = -unit(body.acceleration * body.linear_freedom), state.tuning.slop * body.size
     if length(up) == 0.0:
@@ -75,6 +76,7 @@ def _is_unsteady(state: State, body: Body) -> bool:
 
 @inline
 def _is_held(state: State, index: int) -> bool:
+    """Whether a joint, glue or a soft body may hold it up, so that its contacts say nothing of its balance."""
     edge = state.body_nodes[index].first_joint
     while edge != NONE and not state.joints[edge >> 1].constrains:
         edge = state.joints[edge >> 1].next_edge[edge & 1]
@@ -83,11 +85,11 @@ def _is_held(state: State, index: int) -> bool:
 
 @inline
 def _put_to_sleep(state: State, index: int) -> None:
-    body, member = state.bodies[index], state.body_nodes[index]
+    body, node = state.bodies[index], state.body_nodes[index]
     body.linear_velocity = body.angular_velocity = ZERO
-    body.awake, body.moving, body.is_flying, member.asleep = False, False, False, True
-    first = state.bodies[member.island]
-    body.next_asleep = index if member.island == index else first.next_asleep
+    body.awake, body.moving, body.is_flying, node.asleep = False, False, False, True
+    first = state.bodies[node.island]
+    body.next_asleep = index if node.island == index else first.next_asleep
     first.next_asleep = index
     for collider in range(body.first_collider, body.first_collider + body.collider_count):
         place(state, state.colliders[collider], body, ZERO, 0.0)
@@ -96,23 +98,23 @@ def _put_to_sleep(state: State, index: int) -> None:
 
 @kernel
 def fall_asleep(state: State) -> None:
-    """Called at the end of each window."""
+    """At the end of each window, put to sleep the islands in which every body is still and none is unbalanced."""
     for i in range(state.awake_count):
         state.sleep_states[state.awake[i]].now = state.sleep_states[state.awake[i]].before = 0.0
     for i in range(state.awake_count):
-        body, calm = state.bodies[state.awake[i]], state.sleep_states[state.body_nodes[state.awake[i]].island]
+        body, island = state.bodies[state.awake[i]], state.sleep_states[state.body_nodes[state.awake[i]].island]
         distance = still_distance(state, body.size, length(body.acceleration))
-        calm.now, calm.before = max(calm.now, body.path / distance), max(calm.before, body.last_path / distance)
+        island.now, island.before = max(island.now, body.path / distance), max(island.before, body.last_path / distance)
         body.path, body.last_path = 0.0, body.path
     for i in range(state.awake_count):
-        body, calm = state.bodies[state.awake[i]], state.sleep_states[state.body_nodes[state.awake[i]].island]
-        if is_calm(calm.now, calm.before) and (
-            body.role != DYNAMIC or (not _is_held(state, state.awake[i]) and _is_unsteady(state, body))
+        body, island = state.bodies[state.awake[i]], state.sleep_states[state.body_nodes[state.awake[i]].island]
+        if is_calm(island.now, island.before) and (
+            body.role != DYNAMIC or (not _is_held(state, state.awake[i]) and _is_unbalanced(state, body))
         ):
-            calm.before = inf
+            island.before = inf
     for i in range(state.awake_count):
-        calm = state.sleep_states[state.body_nodes[state.awake[i]].island]
-        if is_calm(calm.now, calm.before):
+        island = state.sleep_states[state.body_nodes[state.awake[i]].island]
+        if is_calm(island.now, island.before):
             _put_to_sleep(state, state.awake[i])
             state.any_idle = True
 

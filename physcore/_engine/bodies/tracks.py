@@ -23,7 +23,10 @@ def angle_between(start: Quat, end: Quat) -> Vec:
 
 @inline
 def aim(state: State, body: Body) -> bool:
-    """Give the body the velocity that reaches its pose at the end of the step. Returns whether keys lie ahead."""
+    """Give the body the velocity that reaches its pose at the end of the step. Returns whether keys lie ahead.
+
+    Between keys, the position is interpolated linearly and the rotation by slerp.
+    """
     track = state.tracks[body.track]
     keys, time = part(state.keys, track.first_key, track.key_count), state.time + state.timestep
     low, high = 0, len(keys) - 1

@@ -5,50 +5,52 @@ from __future__ import annotations
 from math import inf
 
 from ..graph.chunks import was_ever_glued
+from ..graph.islands import manifold_ahead
 from ..runtime.access import prefetch
 from ..runtime.jit import inline, kernel
-from ..state import DYNAMIC, LOOKAHEAD, MAX_POINTS, NONE, BodyNode, State
+from ..state import DYNAMIC, MAX_POINTS, NONE, BodyNode, State
 
-FAST = 0.7  # sizes a step
-TOGETHER = 0.25  # sizes: hits this near each other are solved as one
-OUT_OF_REACH = 1e18  # m
-
-
-@inline
-def _is_loose(member: BodyNode) -> bool:
-    """A jointed body's hits stay with the solver, which alone knows its joints."""
-    return member.role == DYNAMIC and member.joint_count == 0
+FAST_APPROACH = 0.7  # sizes a step
+SAME_IMPACT_DISTANCE = 0.25  # sizes: hits this near each other are solved as one
+DISABLED_SEPARATION = 1e18  # m: a speculative contact with this gap never acts
 
 
 @inline
-def _first_hit(member: BodyNode) -> float:
-    return member.first_hit if _is_loose(member) else inf
+def _is_unjointed(node: BodyNode) -> bool:
+    """Dynamic, with no joint. A jointed body's hits stay with the solver, which alone knows its joints."""
+    return node.role == DYNAMIC and node.joint_count == 0
+
+
+@inline
+def _first_hit(node: BodyNode) -> float:
+    return node.first_hit if _is_unjointed(node) else inf
 
 
 @kernel
 def defer_later_hits(state: State) -> None:
-    """A body with a first hit is always a stray afterwards, so a later one that it does make is still found."""
+    """Find each fast body's first impact, then disable its speculative contacts beyond that.
+
+    The impact changes its path, so CCD sweeps it again, and finds any later hit that it does make.
+    """
     for is_deferring in range(2):
         for i in range(state.touch_count):
-            prefetch(
-                state.contact_loads, state.active[state.touches[min(i + LOOKAHEAD, state.touch_count - 1)]].manifold
-            )
+            prefetch(state.contact_loads, manifold_ahead(state, i, state.touch_count))
             entry = state.active[state.touches[i]]
             a, b, index = state.body_nodes[entry.body_a], state.body_nodes[entry.body_b], entry.manifold
             first = min(_first_hit(a), _first_hit(b))
-            wobbles = (a.wobbles and _is_loose(a)) or (b.wobbles and _is_loose(b))
+            is_tumbling = (a.is_tumbling and _is_unjointed(a)) or (b.is_tumbling and _is_unjointed(b))
             may_break = was_ever_glued(a) or was_ever_glued(b)  # glue can roll back the solver, but not CCD
             while index != NONE:
-                bearing = state.contact_loads[index]
-                time, is_fast = bearing.hit_time, bearing.hit_time < inf and bearing.haste > FAST
+                contact = state.contact_loads[index]
+                time, is_fast = contact.hit_time, contact.hit_time < inf and contact.haste > FAST_APPROACH
                 if not is_deferring:
                     a.blocked_at, b.blocked_at = min(a.blocked_at, time), min(b.blocked_at, time)
                     if is_fast:
                         a.first_hit, b.first_hit = min(a.first_hit, time), min(b.first_hit, time)
                 elif not may_break and (
-                    (is_fast and time > first + TOGETHER / bearing.haste) or (time < inf and wobbles)
+                    (is_fast and time > first + SAME_IMPACT_DISTANCE / contact.haste) or (time < inf and is_tumbling)
                 ):
                     for k in range(state.manifold_nodes[index].points):
-                        state.points[MAX_POINTS * index + k].separation = OUT_OF_REACH
+                        state.points[MAX_POINTS * index + k].separation = DISABLED_SEPARATION
                 index = state.manifold_nodes[index].next
     state.any_fast = False

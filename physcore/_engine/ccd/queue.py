@@ -1,17 +1,17 @@
-"""Taking the strays' hits in order of time. Ties go to the lower body, so distant hits never affect each other."""
+"""Resolving impacts in order of time. Ties go to the lower body, so distant impacts never affect each other."""
 
 from __future__ import annotations
 
 from math import inf
 
-from ..bodies.paths import flight_bounds
+from ..bodies.paths import swept_aabb
 from ..bvh.tree import move_leaf, refit, rounded_out
 from ..runtime.atomics import call
 from ..runtime.jit import inline, kernel, routine
 from ..runtime.maths import highest, lowest
 from ..state import DYNAMIC, NONE, State
-from .resolve import strike
-from .search import MAX_BOUNCES
+from .resolve import resolve_impact
+from .search import MAX_IMPACTS
 
 EVENTS_PER_HIT = 4  # at most
 
@@ -25,8 +25,8 @@ def _earlier(state: State, one: int, other: int) -> int:
 
 
 @inline
-def _enter(state: State, index: int) -> None:
-    """The queue is a tournament over the bodies, with the winner at 1."""
+def _update_queue(state: State, index: int) -> None:
+    """The priority queue is a tournament tree over the bodies, with the winner at 1."""
     queue = state.hit_queue
     place = len(queue) // 2 + index
     queue[place] = index + 1 if state.ccd_sweeps[index].hit_time < inf else 0
@@ -37,19 +37,20 @@ def _enter(state: State, index: int) -> None:
 
 @routine
 def _set_leaves(state: State, index: int, widened: bool) -> None:
-    """While hits are taken, a stray's leaves also hold its new path, so that other strays find it."""
+    """While impacts are resolved, a CCD body's BVH leaves also hold its new path, so that the others find it."""
     body = state.bodies[index]
-    flight_low, flight_high = flight_bounds(state, index)
+    swept_low, swept_high = swept_aabb(state, index)
     for collider in range(body.first_collider, body.first_collider + body.collider_count):
         low, high = state.colliders[collider].low, state.colliders[collider].high
         if widened:
-            low, high = rounded_out(lowest(low, flight_low), highest(high, flight_high))
+            low, high = rounded_out(lowest(low, swept_low), highest(high, swept_high))
         move_leaf(state.moving_tree, state.colliders[collider].leaf, low, high)
         state.moving_tree.wear -= 1
 
 
 @kernel
 def refit_ccd_bodies(state: State, widened: int) -> None:
+    """Widen every CCD body's leaves to its path, or put them back to its colliders' AABBs."""
     for i in range(state.ccd_count.value):
         _set_leaves(state, state.ccd_bodies[i], widened != 0)
     refit(state.moving_tree, state.node_queue)
@@ -57,33 +58,34 @@ def refit_ccd_bodies(state: State, widened: int) -> None:
 
 @kernel
 def queue_hits(state: State) -> None:
+    """Put each CCD body's first hit in the queue."""
     for i in range(state.ccd_count.value):
         if state.ccd_sweeps[state.ccd_bodies[i]].hit_time < inf:
-            _enter(state, state.ccd_bodies[i])
+            _update_queue(state, state.ccd_bodies[i])
 
 
 @inline
 def _search_again(state: State, index: int, time: float) -> None:
-    flight = state.ccd_sweeps[index]
-    flight.since, flight.hit_time = max(flight.since, time), inf
-    if flight.impacts < MAX_BOUNCES:
-        call(state.stages.find_ccd_hits, state, flight.place, flight.place + 1, 0)
-    _enter(state, index)
+    sweep = state.ccd_sweeps[index]
+    sweep.search_from, sweep.hit_time = max(sweep.search_from, time), inf
+    if sweep.impacts < MAX_IMPACTS:
+        call(state.stages.find_ccd_hits, state, sweep.list_index, sweep.list_index + 1, 0)
+    _update_queue(state, index)
 
 
 @kernel
-def resolve_hits(state: State, most_events: int) -> int:
-    """Returns 1 if it stopped for want of room for events."""
+def resolve_hits(state: State, event_capacity: int) -> int:
+    """Resolve the earliest hit and sweep its bodies again, until none is left. Returns 1 if `events` must grow."""
     while state.hit_queue[1]:
-        if state.event_count.value + EVENTS_PER_HIT > most_events:
+        if state.event_count.value + EVENTS_PER_HIT > event_capacity:
             return 1
         index = state.hit_queue[1] - 1
-        flight = state.ccd_sweeps[index]
-        other, time = state.colliders[flight.other].body, flight.hit_time
-        if state.ccd_sweeps[other].stamp == state.step and state.ccd_sweeps[other].impacts != flight.other_impacts:
+        sweep = state.ccd_sweeps[index]
+        other, time = state.colliders[sweep.other].body, sweep.hit_time
+        if state.ccd_sweeps[other].stamp == state.step and state.ccd_sweeps[other].impacts != sweep.other_impacts:
             other = NONE  # it has changed course since the hit was foreseen
         else:
-            strike(state, flight)
+            resolve_impact(state, sweep)
             other = other if state.bodies[other].role == DYNAMIC else NONE
             _set_leaves(state, index, True)
             if other != NONE:

@@ -1,13 +1,13 @@
-"""One hit between two bodies. It is solved by the solver's own kernels, in a block with one live lane."""
+"""One impact between two bodies. The solver's own kernels solve it, in a block with one live lane."""
 
 from __future__ import annotations
 
 from math import inf
 
 from ..bodies.motion import freeze, limit_speed
-from ..bodies.paths import enlist, motion_at
+from ..bodies.paths import add_ccd_body, motion_at
 from ..graph.chunks import is_glued, load_bonds, prepare_chunk_impact, set_solved_velocity
-from ..graph.events import report, report_passing_hit
+from ..graph.events import report, report_ccd_impact
 from ..graph.waking import add_edit
 from ..narrowphase.dispatch import closing
 from ..narrowphase.manifolds import clear_force, write_manifold
@@ -31,10 +31,10 @@ from ..state import (
     CcdSweep,
     State,
 )
-from .search import MAX_STRIKES, first_hit, stand_ins
+from .search import MAX_DYNAMIC_IMPACTS, swept_copies, time_of_impact
 
-TETHER = 0.25  # sizes that a hit may move a jointed body, whose joints are not solved here
-INSTANT = 1e-6  # of the step: the substep in which a hit is solved
+MAX_JOINTED_MOVE = 0.25  # sizes that an impact may move a jointed body, whose joints are not solved here
+IMPACT_SUBSTEP = 1e-6  # of the step: the substep in which an impact is solved
 
 
 @inline
@@ -45,7 +45,7 @@ def _pass_to_glue(state: State, index: int, impulse: Vec) -> None:
 
 
 @inline
-def _turns_alone(state: State, index: int) -> bool:
+def _rotates_freely(state: State, index: int) -> bool:
     return not (state.body_nodes[index].joint_count or is_glued(state.body_nodes[index]))
 
 
@@ -53,17 +53,17 @@ def _turns_alone(state: State, index: int) -> bool:
 def _solve(state: State, a: int, b: int, points: int) -> int:
     """Returns the slot that holds A's new velocity. B's is the next."""
     slot, block = state.substep_groups[SUBSTEP_LEVELS - 1].end_slot, state.contact_layout.block_count
-    seats = state.contact_layout.indices[block]
+    indices = state.contact_layout.indices[block]
     for lane in range(WIDTH):
         state.slot_bodies[slot + lane] = NONE
-        seats.constraint[lane] = seats.first_row[lane] = seats.a[lane] = seats.b[lane] = 0
+        indices.constraint[lane] = indices.first_row[lane] = indices.a[lane] = indices.b[lane] = 0
     for side in range(2):
         index = b if side else a
         state.slot_bodies[slot + side] = NONE if state.bodies[index].role == STATIC else index
-    seats.form, seats.constraint[0], seats.first_row[0] = points, SPARE_MANIFOLD, MAX_POINTS * SPARE_MANIFOLD
-    seats.a[0], seats.b[0] = slot, slot + 1
+    indices.form, indices.constraint[0], indices.first_row[0] = points, SPARE_MANIFOLD, MAX_POINTS * SPARE_MANIFOLD
+    indices.a[0], indices.b[0] = slot, slot + 1
     prepare_chunk_impact(state, a, b)
-    state.substep, state.bounce_sweep = INSTANT * state.timestep, NONE
+    state.substep, state.restitution_sweep = IMPACT_SUBSTEP * state.timestep, NONE
     call(state.stages.load_bodies, state, slot // WIDTH, slot // WIDTH + 1, 0)
     call(state.stages.prepare_contacts, state, block, block + 1, 0)
     call(state.stages.apply_restitution, state, block, block + 1, 0)
@@ -72,7 +72,7 @@ def _solve(state: State, a: int, b: int, points: int) -> int:
 
 
 @inline
-def _rouse(state: State, index: int) -> None:
+def _wake_or_release(state: State, index: int) -> None:
     body = state.bodies[index]
     if body.role == WAITING:
         body.role, body.waits = KINEMATIC if body.is_anchored else DYNAMIC, 0
@@ -84,60 +84,61 @@ def _rouse(state: State, index: int) -> None:
 
 
 @inline
-def _turn_back(state: State, index: int, time: float) -> None:
-    """To its rotation at the hit, about its own spin, which leaves its energy as it is."""
+def _rewind_rotation(state: State, index: int, time: float) -> None:
+    """Make it a CCD body, and rotate it back to the time of impact about its own spin, which keeps its energy."""
     body = state.bodies[index]
     if body.role == DYNAMIC:
         _, rotation, travel, spin = motion_at(state, index, 0.0)
-        enlist(state, index, travel, rotation, spin)
-    if body.role == DYNAMIC and _turns_alone(state, index):
+        add_ccd_body(state, index, travel, rotation, spin)
+    if body.role == DYNAMIC and _rotates_freely(state, index):
         body.rotation = spun(body.rotation, body.angular_velocity * ((time - 1.0) * state.timestep))
 
 
 @inline
-def _go_on(state: State, index: int, slot: int, time: float, center: Vec, other: int) -> None:
-    """From its pose at the hit, with its new velocity, for the rest of the step."""
+def _advance(state: State, index: int, slot: int, time: float, center: Vec, other: int) -> None:
+    """Move it from its pose at the impact, with its new velocity, for the rest of the step."""
     body = state.bodies[index]
     if body.role != DYNAMIC:
         return
-    flight, velocity = state.ccd_sweeps[index], state.velocities[slot]
-    flight.impacts, body.path = flight.impacts + 1, inf
+    sweep, velocity = state.ccd_sweeps[index], state.velocities[slot]
+    sweep.impacts, body.path = sweep.impacts + 1, inf
     set_solved_velocity(state, index, velocity.linear + ZERO, velocity.angular + ZERO)
     if not length_squared(velocity.linear) + length_squared(velocity.angular) < inf:
         freeze(state, body)
     limit_speed(state, body, 0.0)
-    is_jammed = flight.impacts >= MAX_STRIKES and state.bodies[other].role == DYNAMIC
-    left = 0.0 if is_jammed else (1.0 - time) * state.timestep
-    end = center + body.linear_velocity * left
-    if _turns_alone(state, index):
-        body.rotation = spun(body.rotation, body.angular_velocity * left)
-    elif left > 0.0 and state.body_nodes[index].joint_count:
-        end = body.center + shortened(end - body.center, TETHER * body.size)
+    is_jammed = sweep.impacts >= MAX_DYNAMIC_IMPACTS and state.bodies[other].role == DYNAMIC
+    remaining = 0.0 if is_jammed else (1.0 - time) * state.timestep
+    end = center + body.linear_velocity * remaining
+    if _rotates_freely(state, index):
+        body.rotation = spun(body.rotation, body.angular_velocity * remaining)
+    elif remaining > 0.0 and state.body_nodes[index].joint_count:
+        end = body.center + shortened(end - body.center, MAX_JOINTED_MOVE * body.size)
     body.center, body.position = end, end - rotate(body.rotation, body.local_center)
-    flight.kink, flight.since, flight.travel = time, time, (end - center) / (1.0 - time)
+    sweep.deflection_time, sweep.search_from, sweep.travel = time, time, (end - center) / (1.0 - time)
 
 
 @inline
-def strike(state: State, flight: CcdSweep) -> None:
-    time = flight.hit_time
-    a, b = stand_ins(state, flight.own, flight.other, flight.leg_begin, flight.leg_end, 0)
-    share, which = first_hit(state, a, b, 0)
-    patch, frame = state.candidates[which], state.collide_results[0].frame
-    for k in range(patch.count):
-        point = patch.points[k]
-        point.separation -= share * closing(a, b, frame, patch, point) + state.tuning.slop * min(a.size, b.size)
-    write_manifold(state, SPARE_MANIFOLD, a, b, frame, patch)
+def resolve_impact(state: State, sweep: CcdSweep) -> None:
+    """Make the manifold at the sweep's time of impact, apply restitution and friction, and move both bodies on."""
+    time = sweep.hit_time
+    a, b = swept_copies(state, sweep.own, sweep.other, sweep.interval_begin, sweep.interval_end, 0)
+    fraction, which = time_of_impact(state, a, b, 0)
+    candidate, frame = state.candidates[which], state.collide_results[0].frame
+    for k in range(candidate.count):
+        point = candidate.points[k]
+        point.separation -= fraction * closing(a, b, frame, candidate, point) + state.tuning.slop * min(a.size, b.size)
+    write_manifold(state, SPARE_MANIFOLD, a, b, frame, candidate)
     clear_force(state.forces[SPARE_MANIFOLD])
 
     center_a, center_b = motion_at(state, a.body, time)[0], motion_at(state, b.body, time)[0]
-    _rouse(state, a.body)
-    _rouse(state, b.body)
-    _turn_back(state, a.body, time)
-    _turn_back(state, b.body, time)
-    slot = _solve(state, a.body, b.body, patch.count)
-    _go_on(state, a.body, slot, time, center_a, b.body)
-    _go_on(state, b.body, slot + 1, time, center_b, a.body)
-    outcome, normal = state.contact_results[SPARE_MANIFOLD], rotate(frame, patch.normal)
-    _pass_to_glue(state, a.body, normal * -outcome.impulse)
-    _pass_to_glue(state, b.body, normal * outcome.impulse)
-    report_passing_hit(state, a.body, b.body, center_a + outcome.anchor_a, normal, outcome)
+    _wake_or_release(state, a.body)
+    _wake_or_release(state, b.body)
+    _rewind_rotation(state, a.body, time)
+    _rewind_rotation(state, b.body, time)
+    slot = _solve(state, a.body, b.body, candidate.count)
+    _advance(state, a.body, slot, time, center_a, b.body)
+    _advance(state, b.body, slot + 1, time, center_b, a.body)
+    result, normal = state.contact_results[SPARE_MANIFOLD], rotate(frame, candidate.normal)
+    _pass_to_glue(state, a.body, normal * -result.impulse)
+    _pass_to_glue(state, b.body, normal * result.impulse)
+    report_ccd_impact(state, a.body, b.body, center_a + result.anchor_a, normal, result)

@@ -15,7 +15,7 @@ from ..state import Area, Body, Collider, State
 
 
 @inline
-def _meet(state: State, zone: Collider, collider: Collider, worker: int) -> bool:
+def _overlaps(state: State, zone: Collider, collider: Collider, worker: int) -> bool:
     """Whether they overlap now or will within the step, so that a thin area catches a fast body."""
     reach = ONES * (collider.radius + length(collider.travel))
     if not (
@@ -24,30 +24,31 @@ def _meet(state: State, zone: Collider, collider: Collider, worker: int) -> bool
     ):
         return False
     a, b = (zone, collider) if goes_first(zone, collider) else (collider, zone)
-    patches, finding = find_afresh(state, a, b, worker), state.collide_results[worker]
-    meets = finding.gap <= 0.0
-    for i in range(len(patches)):
-        meets |= least_gap(a, b, finding.frame, patches[i]) <= 0.0
-    return meets
+    candidates, result = find_afresh(state, a, b, worker), state.collide_results[worker]
+    overlaps = result.gap <= 0.0
+    for i in range(len(candidates)):
+        overlaps |= least_gap(a, b, result.frame, candidates[i]) <= 0.0
+    return overlaps
 
 
 @inline
 def gravity_in(area: Area, inward: Vec) -> Vec:
-    weakening = min(area.surface / length(inward), 1.0) ** 2
-    return area.gravity + unit(inward) * (area.attraction * weakening)
+    """An area's uniform gravity, plus its attraction × min(surface / r, 1)², in m/s²."""
+    falloff = min(area.surface / length(inward), 1.0) ** 2
+    return area.gravity + unit(inward) * (area.attraction * falloff)
 
 
 @inline
-def _take_effect(area: Area, body: Body, lead: float) -> None:
-    gravity = gravity_in(area, area.origin - body.center - body.linear_velocity * lead)
+def _apply_area(area: Area, body: Body, lookahead: float) -> None:
+    gravity = gravity_in(area, area.origin - body.center - body.linear_velocity * lookahead)
     body.acceleration = body.acceleration * area.keeps_gravity + gravity * body.gravity_scale
     body.linear_drag = body.linear_drag * area.keeps_linear_damping + area.linear_damping
     body.angular_drag = body.angular_drag * area.keeps_angular_damping + area.angular_damping
 
 
 @inline
-def feel_areas(state: State, index: int, lead: float, worker: int) -> None:
-    """The count of sightings runs on past a full table, to say how much room is needed."""
+def apply_areas(state: State, index: int, lookahead: float, worker: int) -> None:
+    """Apply the areas that hold the body, by rising priority. The count of hits runs on past a full table."""
     body = state.bodies[index]
     colliders = range(body.first_collider, body.first_collider + body.collider_count)
     for collider in colliders:
@@ -55,9 +56,9 @@ def feel_areas(state: State, index: int, lead: float, worker: int) -> None:
     for rank in range(len(state.area_order)):
         area, is_inside = state.areas[state.area_order[rank]], False
         for collider in colliders:
-            is_inside = is_inside or _meet(state, area.collider, state.colliders[collider], worker)
+            is_inside = is_inside or _overlaps(state, area.collider, state.colliders[collider], worker)
         if is_inside:
-            _take_effect(area, body, lead)
+            _apply_area(area, body, lookahead)
             row = fetch_add(state.area_hit_count, 1)
             if row < len(state.area_hits):
                 state.area_hits[row] = index << 32 | state.area_order[rank]

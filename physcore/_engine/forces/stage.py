@@ -1,33 +1,35 @@
-"""The stage that adds it all up, and keeps track of who is in which area."""
+"""Summing what acts on each body, and reporting who enters and leaves each area."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from ..bodies.motion import apply_gravity
+from ..graph.pairs import LOW_HALF
 from ..runtime.jit import kernel
 from ..runtime.pool import Pool
 from ..runtime.tables import Tables
 from ..state import AREA_ENTER, AREA_EXIT, DYNAMIC, KINEMATIC, State, capacity
-from .areas import feel_areas
-from .fields import feel_fields
+from .areas import apply_areas
+from .fields import apply_fields
 
 
 @kernel
 def sum_forces(state: State, begin: int, end: int, worker: int) -> None:
+    """Each body's acceleration and damping, from gravity, areas and fields.
+
+    They are sampled once, ½ Δt (1 - 1/n) ahead, at the mean of n substeps' positions: any earlier and orbits gain
+    energy.
+    """
     for i in range(begin, end):
         body = state.bodies[state.awake[i]]
         apply_gravity(state, body)
-        # Forces are sampled once a step, at the mean of the substeps' positions: any earlier and orbits gain energy.
-        lead = (
-            0.5
-            * state.timestep
-            * (1.0 - 1.0 / (state.tuning.substeps << state.body_nodes[state.awake[i]].substep_level))
-        )
+        substeps = state.tuning.substeps << state.body_nodes[state.awake[i]].substep_level
+        lookahead = 0.5 * state.timestep * (1.0 - 1.0 / substeps)
         if len(state.area_order) and (body.role == DYNAMIC or body.role == KINEMATIC):
-            feel_areas(state, state.awake[i], lead, worker)
+            apply_areas(state, state.awake[i], lookahead, worker)
         if body.role == DYNAMIC or body.is_anchored:
-            feel_fields(state, body, lead)
+            apply_fields(state, body, lookahead)
 
 
 def apply_forces(tables: Tables, pool: Pool, begin: int, end: int) -> None:
@@ -43,7 +45,7 @@ def apply_forces(tables: Tables, pool: Pool, begin: int, end: int) -> None:
 
 
 def report_areas(tables: Tables) -> None:
-    """Compare this step's sightings with the last. A body that is not awake stays where it was."""
+    """Compare this step's area hits with the last. A body that is not awake stays where it was."""
     head, before = tables.head, tables["occupants"]
     seen = tables["area_hits"][: head["area_hit_count"]["value"]]
     head["area_hit_count"]["value"] = 0
@@ -52,7 +54,7 @@ def report_areas(tables: Tables) -> None:
         first = int(head["event_count"]["value"])
         capacity.for_events(tables, len(keys))
         events = tables["events"][first : first + len(keys)]
-        events["kind"], events["a"], events["b"] = kind, keys & 0xFFFFFFFF, keys >> 32
+        events["kind"], events["a"], events["b"] = kind, keys & LOW_HALF, keys >> 32
         head["event_count"]["value"] = first + len(keys)
     tables.resize("occupants", len(now))
     tables["occupants"][:] = now

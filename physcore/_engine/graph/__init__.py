@@ -1,1 +1,1 @@
-"""The constraint graph: pairs, contacts, joints, colors, islands and events."""
+"""The constraint graph: pairs, contacts, joints, colors, islands, glued chunks and events."""

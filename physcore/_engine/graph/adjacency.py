@@ -1,4 +1,4 @@
-"""Each body's list of its pairs, and of its joints. An edge is one end of either: 2 * row + side."""
+"""Each body's doubly linked lists of pairs and of joints. An edge is one end of either: 2 * row + side."""
 
 from __future__ import annotations
 

@@ -1,6 +1,6 @@
-"""Constraints of one colour share no dynamic body, so lanes and threads can solve them at once.
+"""Greedy graph coloring: constraints of one color share no dynamic body, so lanes and threads solve them at once.
 
-A colour depends only on the two bodies' other constraints, and is kept until the constraint ends.
+A color depends only on the two bodies' other constraints, and is kept until the constraint ends.
 """
 
 from __future__ import annotations
@@ -10,21 +10,21 @@ from ..runtime.lanes import highest_bit, lowest_bit
 from ..state import DYNAMIC, NONE, OVERFLOW, Joint, State
 from .chunks import leader_of
 
-EVERY_COLOUR = (1 << OVERFLOW) - 1
+ALL_COLORS = (1 << OVERFLOW) - 1
 
 
 @inline
 def take_colour(state: State, a: int, b: int) -> int:
-    """Constraints on a body that cannot yield take the last colours: solved last, they resist being pushed through."""
-    a_yields, b_yields = state.body_nodes[a].role == DYNAMIC, state.body_nodes[b].role == DYNAMIC
+    """The lowest free color, or the highest against a static or kinematic body: what is solved last holds best."""
+    a_is_dynamic, b_is_dynamic = state.body_nodes[a].role == DYNAMIC, state.body_nodes[b].role == DYNAMIC
     a, b = leader_of(state, a), leader_of(state, b)
-    free = EVERY_COLOUR & ~(state.bodies[a].colors | state.bodies[b].colors)
+    free = ALL_COLORS & ~(state.bodies[a].colors | state.bodies[b].colors)
     if free == 0:
         return OVERFLOW
-    color = lowest_bit(free) if a_yields and b_yields else highest_bit(free)
-    if a_yields:
+    color = lowest_bit(free) if a_is_dynamic and b_is_dynamic else highest_bit(free)
+    if a_is_dynamic:
         state.bodies[a].colors |= 1 << color
-    if b_yields:
+    if b_is_dynamic:
         state.bodies[b].colors |= 1 << color
     return color
 

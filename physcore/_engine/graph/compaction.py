@@ -10,14 +10,15 @@ import numpy as np
 
 from ..runtime.jit import kernel
 from ..runtime.tables import Tables, zeros
-from ..state import NONE, State
+from ..state import NONE, State, capacity
 from . import chunks
 
-WORTHWHILE = 1000  # touching pairs
+MIN_NEW_MANIFOLDS = 1000  # fewer are not worth moving
 
 
 @kernel
 def list_manifolds(state: State) -> int:
+    """Fill `manifold_order` with the active pairs' manifolds, and return how many there are."""
     count = 0
     for i in range(state.active_count):
         index = state.active[i].manifold
@@ -28,7 +29,7 @@ def list_manifolds(state: State) -> int:
 
 @kernel
 def renumber_manifolds(state: State) -> None:
-    """Their rows have been moved to the slots in `manifold_order`."""
+    """Mend the pairs' lists, once the rows have been moved to the slots in `manifold_order`."""
     count = 0
     for i in range(state.active_count):
         entry = state.active[i]
@@ -42,16 +43,15 @@ def renumber_manifolds(state: State) -> None:
 
 
 def compact_manifolds(tables: Tables) -> None:
-    """Once as many have been made as there are, which keeps the cost for each one constant."""
+    """Only once as many have been made as there are, so the amortised cost of each is constant."""
     head = tables.head
-    if head["new_manifolds"] < max(head["touch_count"], WORTHWHILE):
+    if head["new_manifolds"] < max(head["touch_count"], MIN_NEW_MANIFOLDS):
         return
     slots = tables["manifold_order"][: list_manifolds(tables.address)]
     old = slots.astype(np.intp)
     slots.sort()
-    has_pivots = bool(head["compound_count"] or head["dynamic_mesh_count"])
-    extras = ["concave_anchors"] * has_pivots + chunks.manifold_tables(head)
-    for name in ("manifolds", "points", "forces", "contact_results", "manifold_nodes", "contact_loads", *extras):
+    anchors = ["concave_anchors"] if capacity.has_concave(head) else []
+    for name in ("manifolds", "points", *capacity.MANIFOLD_TABLES, *anchors, *chunks.manifold_tables(head)):
         rows = tables[name].view((np.void, tables[name].nbytes // len(tables["manifolds"])))
         rows[slots] = rows.take(old, out=zeros(len(old), rows.dtype), mode="clip")
     renumber_manifolds(tables.address)

@@ -5,39 +5,40 @@ from __future__ import annotations
 from ..runtime.jit import inline, kernel
 from ..state import NONE, PARTED, RESHAPED, UNCHANGED, ActivePair, State
 from .coloring import take_colour
-from .events import report_parting
+from .events import end_contact
 from .pairs import destroy_pair, free_manifold
-from .waking import disturb
+from .waking import wake_by
 
 
 @inline
 def _relink(state: State, entry: ActivePair) -> None:
-    """Colour the pair's new manifolds and free its empty ones, which come last."""
+    """Color the pair's new manifolds and free its empty ones, which come last."""
     pair = state.pairs[entry.pair]
     index, last = pair.manifold, NONE
     if pair.touching and state.manifold_nodes[index].points == 0:
-        report_parting(state, pair)
+        end_contact(state, pair)
         entry.touching = False
     while index != NONE:
-        link = state.manifold_nodes[index]
-        if link.points == 0:
+        node = state.manifold_nodes[index]
+        if node.points == 0:
             free_manifold(state, pair, index)
             if last == NONE:
                 pair.manifold = NONE
             else:
                 state.manifold_nodes[last].next = NONE
         else:
-            if link.color == NONE:
-                link.color = take_colour(state, entry.body_a, entry.body_b)
+            if node.color == NONE:
+                node.color = take_colour(state, entry.body_a, entry.body_b)
                 state.new_manifolds += 1
             last = index
-        index = link.next
+        index = node.next
     state.touches_stale |= (entry.manifold == NONE) != (pair.manifold == NONE)
     entry.manifold, entry.change = pair.manifold, UNCHANGED
 
 
 @kernel
 def link_contacts(state: State) -> None:
+    """Destroy the pairs whose AABBs have parted, relink those whose manifolds changed, and wake what they touch."""
     kept = 0
     for i in range(state.active_count):
         entry = state.active[i]
@@ -48,8 +49,8 @@ def link_contacts(state: State) -> None:
             _relink(state, entry)
             state.layout_stale = True
             if entry.manifold != NONE:
-                disturb(state, entry.body_a, entry.body_b)
-                disturb(state, entry.body_b, entry.body_a)
+                wake_by(state, entry.body_a, entry.body_b)
+                wake_by(state, entry.body_b, entry.body_a)
         if kept != i:
             state.active[kept] = entry
         kept += 1

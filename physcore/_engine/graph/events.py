@@ -1,4 +1,4 @@
-"""Reporting what happened. Threads append in any order, and readers sort."""
+"""Contact events. Threads append in any order, and readers sort."""
 
 from __future__ import annotations
 
@@ -11,7 +11,6 @@ from ..state import (
     CONTACT_BEGIN,
     CONTACT_END,
     DYNAMIC,
-    LOOKAHEAD,
     MAX_POINTS,
     NONE,
     SPARE_MANIFOLD,
@@ -21,10 +20,12 @@ from ..state import (
     Pair,
     State,
 )
+from .islands import manifold_ahead
 
 
 @inline
 def report(state: State, kind: int, a: int, b: int) -> Event:
+    """Append an event, with its other fields zero. `capacity.for_events` has reserved the row."""
     event = state.events[fetch_add(state.event_count, 1)]
     event.kind, event.a, event.b = kind, a, b
     event.point, event.normal, event.impulse, event.speed = ZERO, ZERO, 0.0, 0.0
@@ -45,7 +46,7 @@ def has_siblings(state: State, a: int, b: int) -> bool:
 
 
 @inline
-def _survey(state: State, a: int, b: int) -> tuple[bool, float]:
+def _contact_between(state: State, a: int, b: int) -> tuple[bool, float]:
     """Whether any pair between two bodies is reported as touching, and the impulse of them all."""
     body, other = (b, a) if state.bodies[b].role == DYNAMIC else (a, b)
     edge, is_touching, impulse = state.bodies[body].first_edge, False, 0.0
@@ -60,9 +61,13 @@ def _survey(state: State, a: int, b: int) -> tuple[bool, float]:
 
 
 @inline
-def report_parting(state: State, pair: Pair) -> None:
+def end_contact(state: State, pair: Pair) -> None:
+    """End a pair's contact, with an event unless other parts of the two bodies still touch."""
     pair.touching = False
-    if has_siblings(state, pair.bodies[0], pair.bodies[1]) and _survey(state, pair.bodies[0], pair.bodies[1])[0]:
+    if (
+        has_siblings(state, pair.bodies[0], pair.bodies[1])
+        and _contact_between(state, pair.bodies[0], pair.bodies[1])[0]
+    ):
         return
     manifold, on_a = state.manifolds[pair.manifold], state.colliders[pair.colliders[0]]
     a, b = state.bodies[pair.bodies[0]], state.bodies[pair.bodies[1]]
@@ -77,24 +82,21 @@ def report_parting(state: State, pair: Pair) -> None:
 
 
 @inline
-def _watch(state: State, entry: ActivePair) -> None:
-    """A contact begins when it first pushes, and ends when it has stopped and a gap has opened."""
-    index, hardest, impulse, speed, gap = (
-        entry.manifold,
-        entry.manifold,
-        0.0,
-        0.0,
-        state.contact_results[entry.manifold].gap,
-    )
+def _update_touching(state: State, entry: ActivePair) -> None:
+    """A contact begins with its first impulse, and ends when it has none and a gap wider than the slop."""
+    index = hardest = entry.manifold
+    impulse, speed, gap = 0.0, 0.0, state.contact_results[index].gap
     while index != NONE:
-        outcome = state.contact_results[index]
-        if outcome.impulse > state.contact_results[hardest].impulse:
+        result = state.contact_results[index]
+        if result.impulse > state.contact_results[hardest].impulse:
             hardest = index
-        impulse, speed, gap = impulse + outcome.impulse, max(speed, outcome.speed), min(gap, outcome.gap)
+        impulse, speed, gap = impulse + result.impulse, max(speed, result.speed), min(gap, result.gap)
         index = state.manifold_nodes[index].next
     pair, manifold = state.pairs[entry.pair], state.manifolds[hardest]
     if impulse > 0.0 and not entry.touching:
-        is_known, impulse = _survey(state, entry.body_a, entry.body_b) if entry.has_siblings else (False, impulse)
+        is_known, impulse = (
+            _contact_between(state, entry.body_a, entry.body_b) if entry.has_siblings else (False, impulse)
+        )
         entry.touching = pair.touching = True
         if not is_known:
             point = state.bodies[entry.body_a].center + state.contact_results[hardest].anchor_a
@@ -102,16 +104,17 @@ def _watch(state: State, entry: ActivePair) -> None:
             event = _report_contact(state, CONTACT_BEGIN, entry.body_a, entry.body_b, point, normal)
             event.impulse, event.speed = impulse, speed
     elif impulse == 0.0 and entry.touching and gap > state.tuning.slop * manifold.size:
-        report_parting(state, pair)
+        end_contact(state, pair)
         entry.touching = False
 
 
 @kernel
 def report_contacts(state: State, begin: int, end: int, worker: int) -> None:
+    """Begin and end events for bodies of one collider each, whose pairs are independent."""
     for i in range(begin, end):
-        prefetch(state.contact_results, state.active[state.touches[min(i + LOOKAHEAD, end - 1)]].manifold)
+        prefetch(state.contact_results, manifold_ahead(state, i, end))
         if not state.active[state.touches[i]].has_siblings:
-            _watch(state, state.active[state.touches[i]])
+            _update_touching(state, state.active[state.touches[i]])
 
 
 @kernel
@@ -121,14 +124,14 @@ def report_compound_contacts(state: State) -> None:
         for i in range(state.touch_count):
             entry = state.active[state.touches[i]]
             if entry.has_siblings and entry.touching == was_touching:
-                _watch(state, entry)
+                _update_touching(state, entry)
 
 
 @inline
-def report_passing_hit(state: State, a: int, b: int, point: Vec, normal: Vec, outcome: ContactResult) -> None:
-    """A hit after the solver begins and ends in the step, unless the two are touching anyway."""
-    if outcome.impulse > 0.0 and not _survey(state, a, b)[0]:
+def report_ccd_impact(state: State, a: int, b: int, point: Vec, normal: Vec, result: ContactResult) -> None:
+    """A CCD impact begins and ends within the step, unless the two are touching anyway."""
+    if result.impulse > 0.0 and not _contact_between(state, a, b)[0]:
         begin = _report_contact(state, CONTACT_BEGIN, a, b, point, normal)
-        begin.impulse, begin.speed = outcome.impulse, outcome.speed
+        begin.impulse, begin.speed = result.impulse, result.speed
         end = _report_contact(state, CONTACT_END, a, b, point, normal)
-        end.speed = outcome.speed * state.manifolds[SPARE_MANIFOLD].restitution
+        end.speed = result.speed * state.manifolds[SPARE_MANIFOLD].restitution

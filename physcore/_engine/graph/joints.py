@@ -9,11 +9,12 @@ from .chunks import share_a_chunk
 from .coloring import take_colour, uncolour_joint
 from .events import report
 from .islands import is_solved
-from .waking import add_edit, disturb
+from .waking import add_edit, wake_by
 
 
 @inline
 def are_kept_apart(state: State, a: int, b: int) -> bool:
+    """Whether glue or a joint turns off collisions between two bodies."""
     if share_a_chunk(state, a, b):
         return True
     if state.body_nodes[b].joint_count < state.body_nodes[a].joint_count:
@@ -31,9 +32,9 @@ def are_kept_apart(state: State, a: int, b: int) -> bool:
 def _attach(state: State, index: int) -> None:
     joint = state.joints[index]
     for side in range(2):
-        member = state.body_nodes[joint.bodies[side]]
-        member.first_joint = link_edge(state.joints, index, side, member.first_joint)
-        member.joint_count += 1
+        node = state.body_nodes[joint.bodies[side]]
+        node.first_joint = link_edge(state.joints, index, side, node.first_joint)
+        node.joint_count += 1
     joint.color = NONE
 
 
@@ -42,13 +43,14 @@ def _detach(state: State, index: int) -> None:
     joint = state.joints[index]
     uncolour_joint(state, joint)
     for side in range(2):
-        member = state.body_nodes[joint.bodies[side]]
-        member.first_joint = unlink_edge(state.joints, index, side, member.first_joint)
-        member.joint_count -= 1
+        node = state.body_nodes[joint.bodies[side]]
+        node.first_joint = unlink_edge(state.joints, index, side, node.first_joint)
+        node.joint_count -= 1
 
 
 @inline
 def _update(state: State, index: int) -> None:
+    """Attach or detach a joint to match its flags, and wake its bodies."""
     joint = state.joints[index]
     is_wanted = joint.enabled and not joint.broken
     for side in range(2):
@@ -64,6 +66,7 @@ def _update(state: State, index: int) -> None:
 
 @kernel
 def apply_joint_edits(state: State) -> None:
+    """Bring the graph up to date with the joints that the user has added or changed."""
     for i in range(state.edited_joint_count):
         _update(state, state.edited_joints[i])
     state.edited_joint_count = 0
@@ -71,32 +74,29 @@ def apply_joint_edits(state: State) -> None:
 
 @kernel
 def wake_joined(state: State, begin: int) -> None:
-    """Disturb whatever is joined to an awake body, from `begin` on."""
+    """Wake or release whatever is joined to an awake body, from `begin` on."""
     for i in range(begin, state.awake_count):
         edge = state.body_nodes[state.awake[i]].first_joint
         while edge != NONE:
             joint = state.joints[edge >> 1]
             if joint.constrains:
-                disturb(state, joint.bodies[1 - (edge & 1)], state.awake[i])
+                wake_by(state, joint.bodies[1 - (edge & 1)], state.awake[i])
             edge = joint.next_edge[edge & 1]
     state.any_kinematic_joint = False
 
 
 @kernel
 def list_joints(state: State) -> None:
-    """The joints to be solved, each found through its first dynamic body. The awake list must be sorted."""
+    """List and color the joints to solve, each through its first dynamic body. The awake list must be sorted."""
     state.awake_joint_count = 0
     for i in range(state.awake_count):
-        member = state.body_nodes[state.awake[i]]
-        edge = member.first_joint if is_solved(member) else NONE
+        node = state.body_nodes[state.awake[i]]
+        edge = node.first_joint if is_solved(node) else NONE
         while edge != NONE:
             joint = state.joints[edge >> 1]
             a, b = joint.bodies[0], joint.bodies[1]
-            if (
-                joint.constrains
-                and edge & 1 == (state.body_nodes[a].role != DYNAMIC)
-                and (a == b or not share_a_chunk(state, a, b))
-            ):
+            is_first = edge & 1 == (state.body_nodes[a].role != DYNAMIC)
+            if joint.constrains and is_first and (a == b or not share_a_chunk(state, a, b)):
                 if joint.color == NONE:
                     joint.color = take_colour(state, a, b)
                 state.awake_joints[state.awake_joint_count] = edge >> 1
@@ -106,6 +106,7 @@ def list_joints(state: State) -> None:
 
 @kernel
 def break_joints(state: State) -> None:
+    """Report and detach the joints that the solver found overloaded."""
     for i in range(state.awake_joint_count):
         index = state.awake_joints[i]
         load = state.joint_loads[index]

@@ -1,4 +1,4 @@
-"""The life of a pair: made when bounds meet, listed while a body is awake, ended when they part."""
+"""The life of a pair: made when two fat AABBs overlap, active while a body is awake, destroyed when they part."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from ..runtime.jit import inline, kernel, routine
 from ..state import HULL, MESH, NO_AXIS, NONE, ROUND, UNCHANGED, UNDECIDED, Collider, Pair, State
 from .adjacency import link_edge, unlink_edge
 from .coloring import release_colour
-from .events import has_siblings, report_parting
+from .events import end_contact, has_siblings
 
 LOW_HALF = (1 << 32) - 1
 
@@ -19,7 +19,7 @@ def pair_key(one: int, other: int) -> int:
 
 @inline
 def announce(state: State, key: int, pair: int) -> None:
-    """Send a pair to the active list. The count runs on past a full table, to say how much room is needed."""
+    """Queue a pair for the active list. The count runs on past a full table, to say what capacity is needed."""
     place = fetch_add(state.arrival_count, 1)
     if place < len(state.arrival_keys):
         state.arrival_keys[place], state.arrival_pairs[place] = key, pair
@@ -27,13 +27,13 @@ def announce(state: State, key: int, pair: int) -> None:
 
 @inline
 def _precedence(collider: Collider) -> int:
-    is_loose_mesh = collider.shape_kind == MESH and collider.is_concave
-    return HULL if collider.shape_kind == ROUND or is_loose_mesh else collider.shape_kind
+    is_dynamic_mesh = collider.shape_kind == MESH and collider.is_concave
+    return HULL if collider.shape_kind == ROUND or is_dynamic_mesh else collider.shape_kind
 
 
 @inline
 def goes_first(a: Collider, b: Collider) -> bool:
-    """A plane, else a mesh that is not loose, else anything but a sphere, else the larger."""
+    """Which collider is A: a plane, else a mesh that is not dynamic, else anything but a sphere, else the larger."""
     return _precedence(a) > _precedence(b) or (_precedence(a) == _precedence(b) and a.radius >= b.radius)
 
 
@@ -68,7 +68,7 @@ def destroy_pair(state: State, index: int) -> None:
     """The caller takes it off the active list."""
     pair = state.pairs[index]
     if pair.touching:
-        report_parting(state, pair)
+        end_contact(state, pair)
     while pair.manifold != NONE:
         free_manifold(state, pair, pair.manifold)
         pair.manifold = state.manifold_nodes[pair.manifold].next
@@ -93,6 +93,7 @@ def drop_inactive(state: State) -> None:
 
 @inline
 def _is_listed(state: State, key: int) -> bool:
+    """Binary search of the active list."""
     low, count = 0, state.active_count
     while count > 1:
         half = count >> 1
@@ -103,7 +104,7 @@ def _is_listed(state: State, key: int) -> bool:
 
 @kernel
 def admit_arrivals(state: State) -> None:
-    """Merge the arrivals into the active list. `arrival_order` sorts them by key."""
+    """Create the new pairs, and merge the arrivals into the active list, from the back. `arrival_order` sorts them."""
     keys, pairs, order, count = state.arrival_keys, state.arrival_pairs, state.arrival_order, state.arrival_count.value
     admitted = 0
     for i in range(count):

@@ -11,7 +11,7 @@ from .pairs import announce, pair_key
 
 
 @inline
-def _enlist(state: State, index: int) -> None:
+def _wake_body(state: State, index: int) -> None:
     body = state.bodies[index]
     if state.body_nodes[index].asleep:
         report(state, WAKE, index, 0)
@@ -30,11 +30,12 @@ def _enlist(state: State, index: int) -> None:
 
 @routine
 def wake(state: State, index: int) -> None:
+    """Put a body on the awake list and, if it slept, the rest of its island."""
     while not state.bodies[index].awake:
-        in_ring = state.body_nodes[index].asleep
-        _enlist(state, index)
+        was_asleep = state.body_nodes[index].asleep
+        _wake_body(state, index)
         state.touches_stale = True
-        if in_ring:
+        if was_asleep:
             index = state.bodies[index].next_asleep
 
 
@@ -48,11 +49,11 @@ def add_edit(state: State, index: int, edit: int) -> None:
 
 
 @inline
-def disturb(state: State, index: int, other: int) -> None:
+def wake_by(state: State, index: int, other: int) -> None:
     """Wake or release a body because of another that touches it or is joined to it."""
-    member = state.body_nodes[index]
-    if member.role == WAITING and not state.bodies[other].idle:
+    node = state.body_nodes[index]
+    if node.role == WAITING and not state.bodies[other].idle:
         state.bodies[index].waits = 0
         add_edit(state, index, PLACED)
-    elif member.asleep and state.bodies[other].moving:
+    elif node.asleep and state.bodies[other].moving:
         wake(state, index)

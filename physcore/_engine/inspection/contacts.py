@@ -11,7 +11,7 @@ from ..state.inspection import ContactRow, ContactSheet
 
 
 @inline
-def _carried(state: State, collider: Collider, anchor: Vec) -> tuple[Vec, Vec]:
+def _point_now(state: State, collider: Collider, anchor: Vec) -> tuple[Vec, Vec]:
     """Where a point of a collider is now, and how far the step moved it. Turning that moves no surface is left out."""
     body = state.bodies[collider.body]
     center, lever = body.center + rotate(body.rotation, collider.offset), anchor - collider.arm
@@ -25,20 +25,20 @@ def _carried(state: State, collider: Collider, anchor: Vec) -> tuple[Vec, Vec]:
 
 
 @inline
-def _place(state: State, pair: Pair, index: int, k: int, row: ContactRow) -> None:
+def _write_geometry(state: State, pair: Pair, index: int, k: int, row: ContactRow) -> None:
     """The point as the step began, then carried to its end as the solver does."""
     manifold, point = state.manifolds[index], state.points[MAX_POINTS * index + k]
     frame, turning = manifold.frame, swing(manifold.turn, point.anchor_b)
     drift, normal = manifold.drift + turning, unit(rotate(frame, manifold.normal))
-    _, move_a = _carried(state, state.colliders[pair.colliders[0]], rotate(frame, point.anchor_a + drift))
-    on_b, move_b = _carried(state, state.colliders[pair.colliders[1]], rotate(frame, point.anchor_b + turning))
+    _, move_a = _point_now(state, state.colliders[pair.colliders[0]], rotate(frame, point.anchor_a + drift))
+    on_b, move_b = _point_now(state, state.colliders[pair.colliders[1]], rotate(frame, point.anchor_b + turning))
     opening = manifold.swell * state.timestep + dot(normal, rotate(frame, drift) + move_b - move_a)
     row.normal, row.separation = normal, point.separation + opening
     row.point = on_b - normal * (0.5 * row.separation)
 
 
 @inline
-def _name(state: State, pair: Pair, row: ContactRow) -> None:
+def _write_bodies(state: State, pair: Pair, row: ContactRow) -> None:
     """The lower body comes first."""
     first = int(pair.bodies[0] > pair.bodies[1])
     row.body_a, row.body_b = pair.bodies[first], pair.bodies[1 - first]
@@ -50,7 +50,7 @@ def _name(state: State, pair: Pair, row: ContactRow) -> None:
 
 @kernel
 def list_contacts(state: State, sheet: ContactSheet) -> int:
-    """Returns the number of rows, which may be more than there is room for."""
+    """Write the points that push or touch. Returns their number, which may be more than the sheet holds."""
     count = 0
     for i in range(len(sheet.pairs)):
         pair = state.pairs[sheet.pairs[i]]
@@ -61,13 +61,12 @@ def list_contacts(state: State, sheet: ContactSheet) -> int:
                 total += force.normal[k]
             for k in range(points):
                 row = sheet.rows[min(count, len(sheet.rows) - 1)]
-                _place(state, pair, index, k, row)
+                _write_geometry(state, pair, index, k, row)
                 share = force.normal[k] / total if total > 0.0 else 0.0  # friction is the whole manifold's
                 row.force = row.normal * force.normal[k] + force.friction * share
-                row.impulse = (
-                    row.normal * state.contact_results[index].impulse + force.friction * state.timestep
-                ) * share
-                _name(state, pair, row)
+                impulse = row.normal * state.contact_results[index].impulse + force.friction * state.timestep
+                row.impulse = impulse * share
+                _write_bodies(state, pair, row)
                 count += share > 0.0 or row.separation <= state.tuning.slop * state.manifolds[index].size
             index = state.manifold_nodes[index].next
     return count

@@ -12,57 +12,59 @@ from ..runtime.maths import dot, length, length_squared, unrotate
 from ..state import Body, State
 from ..state.inspection import MonitorState
 
-WINDOW = 0.5  # s
-SETTLING = 0.2  # sizes: each body counts as having the energy of a fall from this height, even at rest
+ENERGY_WINDOW = 0.5  # s
+REST_ENERGY_HEIGHT = 0.2  # sizes: each body counts as having the energy of a fall from this height, even at rest
 
 
 @inline
-def _kinetic(body: Body) -> float:
+def _kinetic_energy(body: Body) -> float:
     spin = unrotate(body.rotation, body.angular_velocity)
     return 0.5 * body.mass * (length_squared(body.linear_velocity) + dot(spin, body.unit_inertia * spin))
 
 
 @inline
-def _leave_out(state: State, survey: MonitorState, any_mover: bool) -> None:
-    """A hit after the solver passes energy between islands, so all that were struck are counted or none."""
+def _mark_driven(state: State, monitor: MonitorState, any_mover: bool) -> None:
+    """A CCD impact passes energy between islands, so all that had one are counted or none."""
     any_driven = any_mover
-    for sweep in range(2):
+    for repeat in range(2):
         for i in range(state.awake_count):
             index = state.awake[i]
             if is_solved(state.body_nodes[index]):
-                account, flight = survey.accounts[index], state.ccd_sweeps[index]
-                island = survey.accounts[state.body_nodes[index].island]
+                account, sweep = monitor.accounts[index], state.ccd_sweeps[index]
+                island = monitor.accounts[state.body_nodes[index].island]
                 is_new = account.seen == 0 or account.seen != state.step - 1 or account.edited == state.step
-                was_struck = flight.stamp == state.step and flight.impacts > 0
-                if is_new or (sweep == 1 and any_driven and was_struck):
+                had_impact = sweep.stamp == state.step and sweep.impacts > 0
+                if is_new or (repeat == 1 and any_driven and had_impact):
                     island.driven = state.step
                 any_driven = any_driven or island.driven == state.step
 
 
 @inline
-def balance_energy(state: State, survey: MonitorState, any_mover: bool) -> None:
-    _leave_out(state, survey, any_mover)
-    gain, energy, most, winner = 0.0, 0.0, 0.0, 0
+def balance_energy(state: State, monitor: MonitorState, any_mover: bool) -> None:
+    """Add this step's gain, Σ (ΔKE - m g · Δx) in J, to the balance."""
+    _mark_driven(state, monitor, any_mover)
+    gain, energy, most, top_gainer = 0.0, 0.0, 0.0, 0
     for i in range(state.awake_count):
         index = state.awake[i]
-        body, account = state.bodies[index], survey.accounts[index]
+        body, account = state.bodies[index], monitor.accounts[index]
         if is_solved(state.body_nodes[index]):
-            kinetic = _kinetic(body)
-            if survey.accounts[state.body_nodes[index].island].driven != state.step:
+            kinetic = _kinetic_energy(body)
+            if monitor.accounts[state.body_nodes[index].island].driven != state.step:
                 own = kinetic - account.kinetic - body.mass * dot(body.acceleration, body.center - account.center)
                 gain += own
                 if own > most:
-                    most, winner = own, index
-            energy += kinetic + body.mass * max(length(body.acceleration), body.size / WINDOW**2) * SETTLING * body.size
+                    most, top_gainer = own, index
+            g = max(length(body.acceleration), body.size / ENERGY_WINDOW**2)
+            energy += kinetic + body.mass * g * REST_ENERGY_HEIGHT * body.size
             account.center, account.kinetic, account.seen = body.center, kinetic, state.step
 
-    survey.balance, survey.most_energy = survey.balance + gain, max(survey.most_energy, energy)
-    if survey.balance - survey.trough > survey.gained.value:
-        survey.gained.value = survey.balance - survey.trough
-        if gain > survey.sharpest:
-            survey.sharpest, survey.gained.time = gain, state.time
-            survey.gained.bodies[0] = survey.gained.bodies[1] = winner
-    survey.crest = max(survey.crest, survey.balance)
-    if state.time > survey.window_end:
-        survey.trough, survey.crest = min(survey.trough, survey.crest), survey.balance
-        survey.window_end = state.time + WINDOW
+    monitor.balance, monitor.most_energy = monitor.balance + gain, max(monitor.most_energy, energy)
+    if monitor.balance - monitor.trough > monitor.gained.value:
+        monitor.gained.value = monitor.balance - monitor.trough
+        if gain > monitor.sharpest:
+            monitor.sharpest, monitor.gained.time = gain, state.time
+            monitor.gained.bodies[0] = monitor.gained.bodies[1] = top_gainer
+    monitor.crest = max(monitor.crest, monitor.balance)
+    if state.time > monitor.window_end:
+        monitor.trough, monitor.crest = min(monitor.trough, monitor.crest), monitor.balance
+        monitor.window_end = state.time + ENERGY_WINDOW

@@ -1,10 +1,10 @@
-"""Keeping watch over each step for what a report lists. It visits only what is awake."""
+"""Monitoring each step for what a report lists. It visits only what is awake."""
 
 from __future__ import annotations
 
 from math import inf
 
-from ..graph.islands import is_solved
+from ..graph.islands import is_pair_solved, is_solved
 from ..runtime.jit import inline, kernel
 from ..runtime.maths import clamp, dot, highest, length, length_squared, lowest, unit, unrotate
 from ..runtime.vectors import ZERO, Vec
@@ -29,42 +29,42 @@ def _size(state: State, index: int) -> float:
 
 
 @inline
-def _is_mover(state: State, survey: MonitorState, index: int) -> bool:
+def _may_do_work(state: State, monitor: MonitorState, index: int) -> bool:
     body = state.bodies[index]
     has_speed = length_squared(body.linear_velocity) + length_squared(body.angular_velocity) > 0.0
-    return (body.role == KINEMATIC and has_speed) or survey.accounts[index].edited == state.step
+    return (body.role == KINEMATIC and has_speed) or monitor.accounts[index].edited == state.step
 
 
 @inline
-def _link(state: State, survey: MonitorState, a: int, b: int, does_work: bool, is_grounded: bool) -> None:
+def _note_constraint(state: State, monitor: MonitorState, a: int, b: int, does_work: bool, is_grounded: bool) -> None:
     """Note what a contact or a joint does for the island that it is in."""
     own, other = (a, b) if state.body_nodes[a].role == DYNAMIC else (b, a)
-    island = survey.accounts[state.body_nodes[own].island]
+    island = monitor.accounts[state.body_nodes[own].island]
     if is_grounded or state.body_nodes[other].role != DYNAMIC:
         island.anchored = state.step
-        does_work = does_work or _is_mover(state, survey, other)
+        does_work = does_work or _may_do_work(state, monitor, other)
     if does_work:
         island.driven = state.step
 
 
 @inline
-def _read_contact(state: State, survey: MonitorState, entry: ActivePair) -> None:
+def _read_contact(state: State, monitor: MonitorState, entry: ActivePair) -> None:
     index, a, b, began = entry.manifold, entry.body_a, entry.body_b, state.time - state.timestep
     is_conveyed, size = False, min(_size(state, a), _size(state, b))
     while index != NONE:
         depth = state.contact_results[index].depth
         share = depth / size
-        _keep(survey.deepest, depth > survey.deepest.value, depth, share, began, a, b, NONE)
-        _keep(survey.deepest_share, share > survey.deepest_share.share, depth, share, began, a, b, NONE)
-        if survey.any_conveyor and length_squared(state.manifolds[index].surface_velocity) > 0.0:
+        _keep(monitor.deepest, depth > monitor.deepest.value, depth, share, began, a, b, NONE)
+        _keep(monitor.deepest_share, share > monitor.deepest_share.share, depth, share, began, a, b, NONE)
+        if monitor.any_conveyor and length_squared(state.manifolds[index].surface_velocity) > 0.0:
             is_conveyed = True
         index = state.manifold_nodes[index].next
-    _link(state, survey, a, b, is_conveyed, False)
+    _note_constraint(state, monitor, a, b, is_conveyed, False)
 
 
 @inline
-def _read_joint(state: State, survey: MonitorState, index: int) -> None:
-    joint, pose = state.joints[index], survey.pose
+def _read_joint(state: State, monitor: MonitorState, index: int) -> None:
+    joint, pose = state.joints[index], monitor.pose
     pose_joint(state, joint, pose)
     offset = Vec(length(pose.gap), 0.0, 0.0) if joint.is_radial else unrotate(pose.frame_a, pose.gap)
     x, y, z = state.joint_axes[AXES * index], state.joint_axes[AXES * index + 1], state.joint_axes[AXES * index + 2]
@@ -73,77 +73,76 @@ def _read_joint(state: State, survey: MonitorState, index: int) -> None:
     )
     gap, a, b = length(offset - allowed) * (not joint.broken), joint.bodies[0], joint.bodies[1]
     share = gap / min(_size(state, a), _size(state, b))
-    _keep(survey.widest, gap > survey.widest.value, gap, share, state.time, a, b, joint.serial)
-    _keep(survey.widest_share, share > survey.widest_share.share, gap, share, state.time, a, b, joint.serial)
+    _keep(monitor.widest, gap > monitor.widest.value, gap, share, state.time, a, b, joint.serial)
+    _keep(monitor.widest_share, share > monitor.widest_share.share, gap, share, state.time, a, b, joint.serial)
     is_powered = False
     for i in range(AXES * index, AXES * (index + 1)):
         is_powered = is_powered or state.joint_axes[i].stiffness + state.joint_axes[i].motor_force > 0.0
-    _link(state, survey, a, b, is_powered, joint.grounded[0] or joint.grounded[1])
+    _note_constraint(state, monitor, a, b, is_powered, joint.grounded[0] or joint.grounded[1])
 
 
 @inline
-def _widen_scene(state: State, survey: MonitorState, begin: int, end: int) -> None:
+def _widen_scene(state: State, monitor: MonitorState, begin: int, end: int) -> None:
     for index in range(begin, end):
         collider = state.colliders[index]
         if collider.role != REMOVED:
-            survey.low, survey.high = lowest(survey.low, collider.low), highest(survey.high, collider.high)
+            monitor.low, monitor.high = lowest(monitor.low, collider.low), highest(monitor.high, collider.high)
 
 
 @inline
-def _watch_falling(state: State, survey: MonitorState, index: int) -> None:
+def _watch_falling(state: State, monitor: MonitorState, index: int) -> None:
     """It is lost once all of it is below the whole scene with nothing to hold it, unless it comes back."""
-    body, account, down = state.bodies[index], survey.accounts[index], unit(state.gravity)
-    bottom = dot(survey.high, highest(down, ZERO)) + dot(survey.low, lowest(down, ZERO))
+    body, account, down = state.bodies[index], monitor.accounts[index], unit(state.gravity)
+    bottom = dot(monitor.high, highest(down, ZERO)) + dot(monitor.low, lowest(down, ZERO))
     is_below = dot(body.center, down) - body.radius > bottom
-    if not is_below or survey.accounts[state.body_nodes[index].island].anchored == state.step:
+    if not is_below or monitor.accounts[state.body_nodes[index].island].anchored == state.step:
         account.has_fallen = False
     elif not account.has_fallen and dot(body.acceleration, down) > 0.0 and dot(body.linear_velocity, down) > 0.0:
         account.has_fallen, account.fell_at = True, state.time
 
 
 @inline
-def _watch_starving(state: State, survey: MonitorState) -> None:
-    """An island is named once, by the body that asks for most."""
+def _watch_starving(state: State, monitor: MonitorState) -> None:
+    """An island that lacks substeps is named once, by its body with the greatest error ratio."""
     for sweep in range(2):
         for i in range(state.awake_count):
             index = state.awake[i]
-            member, account, load = state.body_nodes[index], survey.accounts[index], state.stack_loads[index]
-            if not (is_solved(member) and state.island_stats[member.island].is_starved):
+            node, account, load = state.body_nodes[index], monitor.accounts[index], state.stack_loads[index]
+            if not (is_solved(node) and state.island_stats[node.island].is_starved):
                 continue
-            island = survey.accounts[member.island]
+            island = monitor.accounts[node.island]
             if sweep == 0:
-                demand = max(member.sag, load.demand, load.blow)
-                if index == member.island or demand > island.demand:
-                    island.neediest, island.demand = index, demand
+                ratio = max(node.sag, load.error_ratio, load.impact_error_ratio)
+                if index == node.island or ratio > island.demand:
+                    island.neediest, island.demand = index, ratio
                 island.known = state.step if account.was_starved else island.known
             elif not account.was_starved:
                 account.was_starved, account.starved_at = True, state.time
                 if index == island.neediest and island.known != state.step:
-                    account.starved_substeps = state.tuning.substeps << member.substep_level
+                    account.starved_substeps = state.tuning.substeps << node.substep_level
 
 
 @kernel
-def monitor_step(state: State, survey: MonitorState) -> None:
-    _widen_scene(state, survey, survey.known_colliders, state.collider_count)
-    survey.known_colliders = state.collider_count
+def monitor_step(state: State, monitor: MonitorState) -> None:
+    """Update the deepest overlap, the widest joint gap, fallen bodies, starved islands and the energy balance."""
+    _widen_scene(state, monitor, monitor.known_colliders, state.collider_count)
+    monitor.known_colliders = state.collider_count
     for i in range(state.active_count):
         entry = state.active[i]
-        if entry.manifold != NONE:
-            a, b = state.body_nodes[entry.body_a], state.body_nodes[entry.body_b]
-            if (is_solved(a) or is_solved(b)) and not (a.asleep or b.asleep):
-                _read_contact(state, survey, entry)
+        if entry.manifold != NONE and is_pair_solved(state.body_nodes[entry.body_a], state.body_nodes[entry.body_b]):
+            _read_contact(state, monitor, entry)
     for i in range(state.awake_joint_count):
-        _read_joint(state, survey, state.awake_joints[i])
+        _read_joint(state, monitor, state.awake_joints[i])
     for i in range(state.soft.island_link_count):  # a soft body may hold it up, and give back work
-        _link(state, survey, state.soft.island_links[i].body, state.soft.island_links[i].body, True, True)
+        _note_constraint(state, monitor, state.soft.island_links[i].body, state.soft.island_links[i].body, True, True)
     any_mover = False
     for i in range(state.awake_count):
         body = state.bodies[state.awake[i]]
         if body.role == DYNAMIC:
-            _watch_falling(state, survey, state.awake[i])
+            _watch_falling(state, monitor, state.awake[i])
         else:
             any_mover = True
-            _widen_scene(state, survey, body.first_collider, body.first_collider + body.collider_count)
+            _widen_scene(state, monitor, body.first_collider, body.first_collider + body.collider_count)
     if state.starved_count.value:
-        _watch_starving(state, survey)
-    balance_energy(state, survey, any_mover)
+        _watch_starving(state, monitor)
+    balance_energy(state, monitor, any_mover)

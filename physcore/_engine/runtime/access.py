@@ -29,7 +29,7 @@ STORED = {"?": BYTE, "i1": BYTE, "i2": ir.IntType(16), "i4": ir.IntType(32), "i8
 
 def _label(layout: Value | Struct) -> str:
     if isinstance(layout, Struct):
-        return layout.record.__name__ + "x8" * layout.wide
+        return layout.record.__name__ + ("x8" if layout.wide else "")
     return layout.scalar + (layout.vector.__name__ if layout.vector else "")
 
 
@@ -45,7 +45,7 @@ class SpanType(types.Type):
     """The address and number of some elements. Those inside a wide record are wide."""
 
     def __init__(self, element: Value | Struct, wide: bool) -> None:
-        super().__init__(f"physcore.Span[{_label(element)}]{'x8' * wide}")
+        super().__init__(f"physcore.Span[{_label(element)}]{'x8' if wide else ''}")
         self.element, self.wide = element, wide
         self.stride = element.dtype.itemsize * (WIDTH if wide else 1)
 

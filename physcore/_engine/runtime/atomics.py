@@ -27,11 +27,13 @@ def fetch_add(atomic: Atomic, amount: int) -> int:
 
 @primitive(lambda *_: (types.int64, lambda context, b, atomic: b.load_atomic(_word(b, atomic), "acquire", 8)))
 def acquire(atomic: Atomic) -> int:
+    """An atomic load, which sees all that was written before the matching `release`."""
     raise NotImplementedError
 
 
 @primitive(lambda *_: (types.none, lambda context, b, atomic, n: b.store_atomic(n, _word(b, atomic), "release", 8)))
 def release(atomic: Atomic, value: int) -> None:
+    """An atomic store."""
     raise NotImplementedError
 
 

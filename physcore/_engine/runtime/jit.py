@@ -1,4 +1,4 @@
-"""The two decorators that compile: `@kernel` for what Python calls, `@inline` for what kernels call."""
+"""The decorators that compile: `@kernel` for what Python calls, `@inline` and `@routine` for what kernels call."""
 
 from __future__ import annotations
 

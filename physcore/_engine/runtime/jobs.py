@@ -1,8 +1,8 @@
-"""Sharing a loop between threads.
+"""A parallel for loop, with work stealing.
 
-A job is a kernel `(state, begin, end, worker)` and a range. Each worker has a ticket for its own share of the
-range, which keeps the same data in the same core's cache, and takes from the others' when that is used up.
-A job ends when its work is done, not when every thread has come, so a descheduled idle worker stalls nobody.
+A job is a kernel `(state, begin, end, worker)` and a range. Each worker has a ticket for its own share of the range,
+which keeps the same data in the same core's cache, and steals from the others' when that is used up. A job ends when
+its work is done, not when every thread has come, so a descheduled idle worker stalls nobody.
 """
 
 from __future__ import annotations
@@ -19,6 +19,8 @@ LOW_HALF = (1 << 32) - 1
 
 
 class Board(Record, align=64):
+    """The job being run, as all threads see it."""
+
     done: Atomic  # chunks finished
     busy: Atomic  # nonzero during a step, when more jobs are sure to come
     tickets: Span[Atomic]  # a worker's share: its end in the high half, its next chunk in the low

@@ -1,4 +1,4 @@
-"""Moving records in and out of lanes. A record is read as rows of eight float32."""
+"""SIMD gather and scatter, between arrays of records and records of lanes. A record is rows of eight float32."""
 
 from __future__ import annotations
 

@@ -99,6 +99,7 @@ def unit(v: Vec) -> Vec:
 
 @formula
 def shortened(v: Vec, limit: float) -> Vec:
+    """v, with its length clamped to `limit`."""
     return v * minimum(limit / (length(v) + TINY), 1.0)
 
 
@@ -183,10 +184,10 @@ def unrotate(q: Quat, v: Vec) -> Vec:
 
 @formula
 def turned(q: Quat, angle: Vec) -> Quat:
-    """q, then the rotation vector `angle`.
+    """q, then the rotation vector `angle`: the exponential map.
 
-    A Pade form of tan(angle / 4) gives half the turn, good to 0.01% up to pi. Unlike the platform's
-    trigonometry it has the same bits everywhere.
+    A Padé approximant of tan(angle / 4) gives half the turn, good to 0.01% up to π. Unlike the platform's trigonometry
+    it has the same bits everywhere.
     """
     x2 = length_squared(angle) * (1.0 / 16.0)
     scale = 1.0 / (15.0 + x2)  # keeps a huge angle from overflowing
@@ -197,7 +198,7 @@ def turned(q: Quat, angle: Vec) -> Quat:
 
 @formula
 def spun(q: Quat, angle: Vec) -> Quat:
-    """`turned`, for angles of up to a hundred radians."""
+    """`turned`, for angles of up to a hundred radians, by scaling and squaring."""
     turn = turned(Quat(1.0, 0.0, 0.0, 0.0), angle * (1.0 / 64.0))
     for _ in range(6):
         turn = turn * turn
@@ -221,7 +222,7 @@ def transposed(m: Mat) -> Mat:
 
 @formula
 def solve(m: Mat, b: Vec) -> Vec:
-    """x such that m x = b."""
+    """x such that m x = b, by Cramer's rule."""
     first = cross(m.y, m.z)
     return Vec(dot(b, first), dot(b, cross(m.z, m.x)), dot(b, cross(m.x, m.y))) / dot(m.x, first)
 
@@ -248,13 +249,14 @@ def point_inertia(r: Vec) -> Sym:
 
 @formula
 def largest_row(s: Sym) -> float:
-    """An upper bound on the eigenvalues, exact for a diagonal matrix."""
+    """Gershgorin's upper bound on the eigenvalues, exact for a diagonal matrix."""
     rows = Sym(*map(abs, s)) * Vec(1.0, 1.0, 1.0)
     return maximum(maximum(rows.x, rows.y), rows.z)
 
 
 @formula
 def rotate_tensor(q: Quat, s: Sym) -> Sym:
+    """R S Rᵀ."""
     x, y, z = transposed(matrix(q))
     sx, sy = s * x, s * y
     return Sym(dot(x, sx), dot(y, sy), dot(z, s * z), dot(y, sx), dot(z, sx), dot(z, sy))
@@ -273,5 +275,5 @@ def inverted(pose: Pose) -> Pose:
 
 @formula
 def box_reach(axes: Mat, half: Vec) -> Vec:
-    """Half the size of the axis-aligned box around a turned one."""
+    """The half extents of a rotated box's AABB."""
     return Mat(absolute(axes.x), absolute(axes.y), absolute(axes.z)) * half

@@ -27,20 +27,20 @@ class _Worker(threading.Thread):
     def __init__(self, board: Tables, number: int) -> None:
         super().__init__(name=f"physcore-{number}", daemon=True)
         self.board, self.number = board, number
-        self.alarm, self.dismissed = threading.Event(), False
+        self.wakeup, self.is_stopped = threading.Event(), False
 
     def run(self) -> None:
-        while self.alarm.wait():
-            self.alarm.clear()
-            if self.dismissed:
+        while self.wakeup.wait():
+            self.wakeup.clear()
+            if self.is_stopped:
                 return
             work(self.board.address, self.number)
 
 
-def _dismiss(workers: list[_Worker]) -> None:
+def _stop(workers: list[_Worker]) -> None:
     for worker in workers:
-        worker.dismissed = True
-        worker.alarm.set()
+        worker.is_stopped = True
+        worker.wakeup.set()
     for worker in workers:
         if worker is not threading.current_thread():  # the garbage collector may run on a worker
             worker.join()
@@ -70,7 +70,7 @@ class Pool:
         head["workers"], head["busy"]["value"] = self.threads, 1
         try:
             for worker in self._workers:
-                worker.alarm.set()
+                worker.wakeup.set()
             yield
         finally:
             head["workers"], head["busy"]["value"] = 1, 0
@@ -84,4 +84,4 @@ class Pool:
         self._workers += [_Worker(self.board, number) for number in range(1, self.threads)]
         for worker in self._workers:
             worker.start()
-        weakref.finalize(self, _dismiss, self._workers)
+        weakref.finalize(self, _stop, self._workers)

@@ -60,7 +60,7 @@ class Tables:
         return self._arrays[name]
 
     def reserve(self, name: str, count: int, keep: int | None = None) -> None:
-        """Make room for `count` rows. All but the first `keep` may become zero, and cost no memory until used."""
+        """Grow to at least `count` rows. All but the first `keep` may become zero, and cost no memory until used."""
         if count > len(self._arrays[name]):
             self.resize(name, max(count, len(self._arrays[name]) * 3 // 2, 16), keep)
 

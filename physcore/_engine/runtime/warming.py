@@ -66,7 +66,7 @@ def _start(folder: Path, kernels: list[kernel], cleanup: ExitStack) -> subproces
     places = [str(Path(__file__).parents[3]), *filter(None, sys.path)]
     names = [f"{each.function.__module__}:{each.function.__name__}" for each in kernels]
     helper = subprocess.Popen(
-        [sys.executable, "-P", *["-B"] * sys.dont_write_bytecode, "-m", __name__, *names],
+        [sys.executable, "-P", *(["-B"] if sys.dont_write_bytecode else []), "-m", __name__, *names],
         env=os.environ | {"PYTHONPATH": os.pathsep.join(places), "PHYSCORE_CACHE_DIR": str(folder)},
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,

@@ -25,8 +25,9 @@ from ..runtime.records import WIDTH
 from ..runtime.vectors import IDENTITY, NO_INERTIA, ONES, ZERO, Sym, Vec
 from ..state import DYNAMIC, NONE, Body, BodyForces, InverseMass, State
 
-ROUND = 1e-12  # inertias that differ by less have no gyroscopic term
-AT_LIMIT = 1e-5  # float32 leaves a clamped speed this near its limit
+ISOTROPY_TOLERANCE = 1e-12  # of the trace: an inertia this near a sphere's has no gyroscopic term
+SPEED_LIMIT_SLACK = 1e-5  # relative: float32 leaves a clamped speed this near its limit
+FREE_FLIGHT = 0.01  # a body flies if its constraints' Δv² is within this fraction of its forces' Δv²
 
 
 @inline
@@ -39,7 +40,7 @@ def _masked(s: Sym, free: Vec, held: float) -> Sym:
 
 @inline
 def decay_over(damping: float, h: float) -> tuple[float, float]:
-    """The share of its speed that a body keeps over a substep, and for how long a force counts meanwhile."""
+    """The exact solution of v' = g - c v over h is v e^(-ch) + g (1 - e^(-ch)) / c. Returns the two factors."""
     if damping == 0.0:
         return 1.0, h
     lost = -expm1(-damping * h)
@@ -47,75 +48,81 @@ def decay_over(damping: float, h: float) -> tuple[float, float]:
 
 
 @inline
-def _load_dynamic(state: State, body: Body, mobility: InverseMass, drive: BodyForces) -> None:
+def _load_dynamic(state: State, body: Body, inverse_mass: InverseMass, forces: BodyForces) -> None:
     own, free = body.unit_inertia, body.angular_freedom
     trace = own.xx + own.yy + own.zz
-    is_round = abs(own.xx - own.yy) + abs(own.xx - own.zz) + abs(own.xy) + abs(own.xz) + abs(own.yz) < ROUND * trace
-    inertia = own if is_round else rotate_tensor(body.rotation, own)
+    anisotropy = abs(own.xx - own.yy) + abs(own.xx - own.zz) + abs(own.xy) + abs(own.xz) + abs(own.yz)
+    is_isotropic = anisotropy < ISOTROPY_TOLERANCE * trace
+    inertia = own if is_isotropic else rotate_tensor(body.rotation, own)
     angular = scaled(_masked(inverse(_masked(inertia, free, trace)), free, 0.0), 1.0 / body.mass)
-    mobility.linear, mobility.angular = body.linear_freedom / body.mass, angular
+    inverse_mass.linear, inverse_mass.angular = body.linear_freedom / body.mass, angular
 
-    drive.linear_decay, linear_time = decay_over(body.linear_drag, state.substep)
-    drive.angular_decay, angular_time = decay_over(body.angular_drag, state.substep)
-    drive.linear_kick = acceleration(state, body) * linear_time
-    drive.angular_kick = shortened(angular * body.torque * angular_time, state.tuning.max_spin)
-    drive.rotation = body.rotation
-    mobility.locks = 6.0 - dot(free + body.linear_freedom, ONES)
-    mobility.turns = not is_round and dot(free, ONES) == 3.0
-    drive.inertia = scaled(own, mobility.turns / trace)
+    forces.linear_decay, linear_time = decay_over(body.linear_drag, state.substep)
+    forces.angular_decay, angular_time = decay_over(body.angular_drag, state.substep)
+    forces.linear_delta = acceleration(state, body) * linear_time
+    forces.angular_delta = shortened(angular * body.torque * angular_time, state.tuning.max_spin)
+    forces.rotation = body.rotation
+    inverse_mass.locked_axes = 6.0 - dot(free + body.linear_freedom, ONES)
+    inverse_mass.rotates = not is_isotropic and dot(free, ONES) == 3.0
+    forces.inertia = scaled(own, inverse_mass.rotates / trace)
 
 
 @kernel
 def load_bodies(state: State, begin: int, end: int, worker: int) -> None:
+    """Fill each slot's velocity, inverse mass and forces, and clear its delta pose. Only dynamic bodies have mass."""
     for slot in range(WIDTH * begin, WIDTH * end):
-        velocity, mobility, drive = state.velocities[slot], state.inverse_masses[slot], state.body_forces[slot]
-        shift, index = state.delta_poses[slot], state.slot_bodies[slot]
-        shift.turn, shift.offset, shift.arc = IDENTITY, ZERO, 2.0
+        velocity, inverse_mass, forces = state.velocities[slot], state.inverse_masses[slot], state.body_forces[slot]
+        delta, index = state.delta_poses[slot], state.slot_bodies[slot]
+        delta.turn, delta.offset, delta.angle_scale = IDENTITY, ZERO, 2.0
         if index == NONE:
             velocity.linear = velocity.angular = ZERO
         else:
             velocity.linear = solved_body(state, index).linear_velocity
             velocity.angular = solved_body(state, index).angular_velocity
         state.free_velocities[slot] = velocity
-        mobility.was_depenetrated = mobility.turns = mobility.locks = mobility.burden = mobility.landings = 0.0
+        inverse_mass.was_depenetrated = inverse_mass.rotates = inverse_mass.locked_axes = inverse_mass.mass_ratio = (
+            inverse_mass.landings
+        ) = 0.0
         if index != NONE and state.bodies[index].role == DYNAMIC:
             body = solved_body(state, index)
-            _load_dynamic(state, body, mobility, drive)
-            mobility.landings = state.stack_loads[index].landings
-            if not state.body_nodes[index].joint_count:  # a motor's steady push would pass for a blow
-                mobility.burden = state.island_stats[state.body_nodes[index].island].heaviest / body.mass
+            _load_dynamic(state, body, inverse_mass, forces)
+            inverse_mass.landings = state.stack_loads[index].landings
+            if not state.body_nodes[index].joint_count:  # a motor's steady push would pass for an impact
+                inverse_mass.mass_ratio = state.island_stats[state.body_nodes[index].island].heaviest / body.mass
             if state.body_nodes[index].placed_until >= state.step:
                 travel = length(velocity.linear) * state.timestep
-                mobility.was_depenetrated = travel < state.tuning.slop * state.bodies[index].size
+                inverse_mass.was_depenetrated = travel < state.tuning.slop * state.bodies[index].size
         else:
-            mobility.linear = drive.linear_kick = drive.angular_kick = ZERO
-            mobility.angular = drive.inertia = NO_INERTIA
+            inverse_mass.linear = forces.linear_delta = forces.angular_delta = ZERO
+            inverse_mass.angular = forces.inertia = NO_INERTIA
 
 
 @inline
 def _store_dynamic(state: State, body: Body, slot: int) -> None:
-    velocity, shift = state.velocities[slot], state.delta_poses[slot]
-    moved = length(shift.offset) + 2.0 * length(imaginary(shift.turn)) * body.radius
-    rotation = normalised(shift.turn * body.rotation)
+    """Apply the delta pose and take the new velocity. A body that has left its predicted path goes to CCD."""
+    velocity, delta = state.velocities[slot], state.delta_poses[slot]
+    moved = length(delta.offset) + 2.0 * length(imaginary(delta.turn)) * body.radius
+    rotation = normalised(delta.turn * body.rotation)
     if not moved + length(velocity.linear) + length(velocity.angular) + abs(rotation.w) < inf:  # float32 overflowed
         freeze(state, body)
         return
     old_rotation, old_spin = body.rotation, body.angular_velocity * state.timestep
     # Adding zero drops the sign of a zero, the one thing that a lane's neighbours can change.
     body.linear_velocity, body.angular_velocity = velocity.linear + ZERO, velocity.angular + ZERO
-    body.center += shift.offset
+    body.center += delta.offset
     body.rotation = rotation
     body.path += moved
     held = length_squared(velocity.linear - state.free_velocities[slot].linear)
-    body.is_flying = held <= 0.01 * length_squared(state.body_forces[slot].linear_kick)
-    limit_speed(state, body, AT_LIMIT)
-    member = state.body_nodes[state.slot_bodies[slot]]
-    if not is_glued(member) and (member.constraints or member.first_hit < inf):
-        note_stray(state, state.slot_bodies[slot], shift.offset, old_rotation, old_spin)
+    body.is_flying = held <= FREE_FLIGHT * length_squared(state.body_forces[slot].linear_delta)
+    limit_speed(state, body, SPEED_LIMIT_SLACK)
+    node = state.body_nodes[state.slot_bodies[slot]]
+    if not is_glued(node) and (node.constraints or node.first_hit < inf):
+        note_stray(state, state.slot_bodies[slot], delta.offset, old_rotation, old_spin)
 
 
 @kernel
 def store_bodies(state: State, begin: int, end: int, worker: int) -> None:
+    """Write the step back to the bodies, in float64. Kinematic bodies go exactly to their goals."""
     for slot in range(WIDTH * begin, WIDTH * end):
         if state.slot_bodies[slot] == NONE or state.bodies[state.slot_bodies[slot]].is_anchored:
             continue

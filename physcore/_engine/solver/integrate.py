@@ -14,7 +14,6 @@ from ..runtime.maths import (
     length,
     matrix,
     reciprocal,
-    rotate_tensor,
     shortened,
     solve,
     splat,
@@ -25,18 +24,12 @@ from ..runtime.maths import (
 )
 from ..runtime.records import WIDTH
 from ..runtime.vectors import ZERO, Mat, Quat, Sym, Vec
-from ..state import InverseMass, State
+from ..state import State
 
 
 @inline
-def mobility_now(mobility: InverseMass, turn: Quat) -> Sym:
-    """The inverse inertia of a body that has turned since the step began."""
-    return where(mobility.turns > 0.0, rotate_tensor(turn, mobility.angular), mobility.angular)
-
-
-@inline
-def _precessed(spin: Vec, rotation: Quat, inertia: Sym, h: float) -> Vec:
-    """Euler's equations over a substep: one Newton step of the midpoint rule, then the energy put right."""
+def _gyroscopic_step(spin: Vec, rotation: Quat, inertia: Sym, h: float) -> Vec:
+    """Euler's equations, I ω' = -ω × I ω: one Newton step of the midpoint rule, rescaled to keep the energy."""
     axes = matrix(rotation)
     w = transposed(axes) * spin
     momentum = inertia * w
@@ -54,25 +47,24 @@ def _precessed(spin: Vec, rotation: Quat, inertia: Sym, h: float) -> Vec:
 
 @kernel
 def integrate_velocities(state: State, begin: int, end: int, worker: int) -> None:
-    """Apply forces, and the warm start too.
+    """Apply forces, damping and the gyroscopic term, and the warm start too.
 
-    A contact's directions are fixed for the step, so applying all of the last substep's impulses again
-    changes a body's velocity just as they did then. That is one subtraction here, not a sweep of the contacts.
+    A contact's Jacobian is fixed for the step, so applying all of the last substep's impulses again changes a body's
+    velocity just as they did then. That is one subtraction here, not a sweep of the contacts.
     """
     for block in range(begin, end):
         first = WIDTH * block
         velocity, free = gather(state.velocities, first), gather(state.free_velocities, first)
-        drive = gather(state.body_forces, first)
+        forces = gather(state.body_forces, first)
         linear_carry, angular_carry = velocity.linear - free.linear, velocity.angular - free.angular
         if state.is_fresh_start:
             linear_carry = angular_carry = splat(ZERO)
         spin = velocity.angular
-        if bits(drive.inertia.xx > 0.0):
-            spin = _precessed(
-                spin, gather(state.delta_poses, first).turn * drive.rotation, drive.inertia, state.substep
-            )
-        free.linear = shortened(velocity.linear * drive.linear_decay + drive.linear_kick, state.tuning.max_speed)
-        free.angular = shortened(spin * drive.angular_decay + drive.angular_kick, state.tuning.max_spin)
+        if bits(forces.inertia.xx > 0.0):
+            rotation = gather(state.delta_poses, first).turn * forces.rotation
+            spin = _gyroscopic_step(spin, rotation, forces.inertia, state.substep)
+        free.linear = shortened(velocity.linear * forces.linear_decay + forces.linear_delta, state.tuning.max_speed)
+        free.angular = shortened(spin * forces.angular_decay + forces.angular_delta, state.tuning.max_spin)
         velocity.linear, velocity.angular = free.linear + linear_carry, free.angular + angular_carry
         scatter(state.velocities, first, velocity, 0)
         scatter(state.free_velocities, first, free, 0)
@@ -80,11 +72,12 @@ def integrate_velocities(state: State, begin: int, end: int, worker: int) -> Non
 
 @kernel
 def integrate_positions(state: State, begin: int, end: int, worker: int) -> None:
+    """Advance the delta poses: x += h v, and q = exp(h ω) q."""
     for block in range(begin, end):
-        velocity, shift = gather(state.velocities, WIDTH * block), gather(state.delta_poses, WIDTH * block)
-        shift.offset += velocity.linear * state.substep
-        shift.turn = turned(shift.turn, velocity.angular * state.substep)
-        sine = length(imaginary(shift.turn))
-        half = arctangent(sine, abs(shift.turn.w))
-        shift.arc = where(sine > 1e-3, 2.0 * where(shift.turn.w < 0.0, pi - half, half) / sine, 2.0)
-        scatter(state.delta_poses, WIDTH * block, shift, 0)
+        velocity, delta = gather(state.velocities, WIDTH * block), gather(state.delta_poses, WIDTH * block)
+        delta.offset += velocity.linear * state.substep
+        delta.turn = turned(delta.turn, velocity.angular * state.substep)
+        sine = length(imaginary(delta.turn))
+        half = arctangent(sine, abs(delta.turn.w))
+        delta.angle_scale = where(sine > 1e-3, 2.0 * where(delta.turn.w < 0.0, pi - half, half) / sine, 2.0)
+        scatter(state.delta_poses, WIDTH * block, delta, 0)

@@ -1,4 +1,4 @@
-"""Giving each body a slot and each constraint a lane: by rung, then by colour, in blocks of one form."""
+"""Giving each body a slot and each constraint a lane: by substep level, then by color, in blocks of one form."""
 
 from __future__ import annotations
 
@@ -31,32 +31,33 @@ def _whole_blocks(count: int) -> int:
 
 @inline
 def _assign_slots(state: State) -> None:
+    """Slot 0 is static. Then come the kinematic bodies and each level's dynamic ones, padded to whole blocks."""
     kinematic = 1
-    for rung in range(SUBSTEP_LEVELS):
-        state.substep_groups[rung].bodies = 0
+    for level in range(SUBSTEP_LEVELS):
+        state.substep_groups[level].bodies = 0
     for i in range(state.awake_count):
-        member = state.body_nodes[state.awake[i]]
+        node = state.body_nodes[state.awake[i]]
         if leader_of(state, state.awake[i]) != state.awake[i]:
-            member.slot = 0
-        elif member.role == DYNAMIC:
-            member.slot = state.substep_groups[member.substep_level].bodies
-            state.substep_groups[member.substep_level].bodies += 1
-        elif member.role == KINEMATIC:
-            member.slot = kinematic
+            node.slot = 0
+        elif node.role == DYNAMIC:
+            node.slot = state.substep_groups[node.substep_level].bodies
+            state.substep_groups[node.substep_level].bodies += 1
+        elif node.role == KINEMATIC:
+            node.slot = kinematic
             kinematic += 1
     slots = state.first_dynamic_slot = WIDTH * _whole_blocks(kinematic)
-    for rung in range(SUBSTEP_LEVELS):
-        state.substep_groups[rung].first_slot = slots
-        slots += WIDTH * _whole_blocks(state.substep_groups[rung].bodies)
-        state.substep_groups[rung].end_slot = slots
+    for level in range(SUBSTEP_LEVELS):
+        state.substep_groups[level].first_slot = slots
+        slots += WIDTH * _whole_blocks(state.substep_groups[level].bodies)
+        state.substep_groups[level].end_slot = slots
     for slot in range(slots):
         state.slot_bodies[slot] = NONE
     for i in range(state.awake_count):
-        member = state.body_nodes[state.awake[i]]
-        if member.role == DYNAMIC and leader_of(state, state.awake[i]) == state.awake[i]:
-            member.slot += state.substep_groups[member.substep_level].first_slot
-        if member.slot:
-            state.slot_bodies[member.slot] = state.awake[i]
+        node = state.body_nodes[state.awake[i]]
+        if node.role == DYNAMIC and leader_of(state, state.awake[i]) == state.awake[i]:
+            node.slot += state.substep_groups[node.substep_level].first_slot
+        if node.slot:
+            state.slot_bodies[node.slot] = state.awake[i]
     for i in range(state.awake_count if has_glue(state) else 0):
         state.body_nodes[state.awake[i]].slot = state.body_nodes[leader_of(state, state.awake[i])].slot
 
@@ -67,33 +68,33 @@ def _batch(state: State, a: int, b: int, color: int) -> int:
 
 
 @inline
-def _clear_counts(state: State, seating: BlockLayout) -> None:
-    for rung in range(SUBSTEP_LEVELS):
-        for kind in range(COLORS * FORMS if state.substep_groups[rung].bodies else 0):
-            seating.open_lanes[COLORS * FORMS * rung + kind] = 0
+def _clear_counts(state: State, layout: BlockLayout) -> None:
+    for level in range(SUBSTEP_LEVELS):
+        for kind in range(COLORS * FORMS if state.substep_groups[level].bodies else 0):
+            layout.open_lanes[COLORS * FORMS * level + kind] = 0
 
 
 @inline
-def _size_batches(state: State, seating: BlockLayout, family: int) -> None:
-    """Turn the counts in `open_lanes` into each colour's run of blocks."""
+def _size_batches(state: State, layout: BlockLayout, family: int) -> None:
+    """Turn the counts in `open_lanes` into each color's run of blocks."""
     blocks = 0
-    for rung in range(SUBSTEP_LEVELS):
-        batches = state.substep_groups[rung].batches[family]
+    for level in range(SUBSTEP_LEVELS):
+        batches = state.substep_groups[level].batches[family]
         starts, batches.colors = batches.starts, 0
         for color in range(COLORS):
-            batch = COLORS * rung + color
-            starts[color] = seating.next_blocks[batch] = blocks
-            for kind in range(FORMS * batch, FORMS * (batch + (state.substep_groups[rung].bodies > 0))):
-                blocks += seating.open_lanes[kind] if color == OVERFLOW else _whole_blocks(seating.open_lanes[kind])
-                seating.open_lanes[kind] = 0
+            batch = COLORS * level + color
+            starts[color] = layout.next_blocks[batch] = blocks
+            for kind in range(FORMS * batch, FORMS * (batch + (state.substep_groups[level].bodies > 0))):
+                blocks += layout.open_lanes[kind] if color == OVERFLOW else _whole_blocks(layout.open_lanes[kind])
+                layout.open_lanes[kind] = 0
             batches.colors |= (blocks > starts[color] and color != OVERFLOW) << color
         starts[COLORS] = blocks
-    seating.block_count = blocks
+    layout.block_count = blocks
 
 
 @kernel
 def count_blocks(state: State) -> None:
-    """Assign the slots and size the batches. Each `block_count` then says how much room seating needs."""
+    """Assign the slots and size the batches. Each `block_count` then says what capacity packing needs."""
     _assign_slots(state)
     contacts, joints, manifolds, points = state.contact_layout, state.joint_layout, 0, 0
     _clear_counts(state, contacts)
@@ -102,11 +103,10 @@ def count_blocks(state: State) -> None:
         entry = state.active[state.touches[i]]
         index = entry.manifold
         while index != NONE:
-            link = state.manifold_nodes[index]
-            contacts.open_lanes[
-                FORMS * _batch(state, entry.body_a, entry.body_b, link.color) + link.points % FORMS
-            ] += 1
-            manifolds, points, index = manifolds + 1, points + link.points, link.next
+            node = state.manifold_nodes[index]
+            batch = _batch(state, entry.body_a, entry.body_b, node.color)
+            contacts.open_lanes[FORMS * batch + node.points % FORMS] += 1
+            manifolds, points, index = manifolds + 1, points + node.points, node.next
     for i in range(state.awake_joint_count):
         joint = state.joints[state.awake_joints[i]]
         joints.open_lanes[FORMS * _batch(state, joint.bodies[0], joint.bodies[1], joint.color) + joint.form] += 1
@@ -116,44 +116,43 @@ def count_blocks(state: State) -> None:
 
 
 @inline
-def _seat(seating: BlockLayout, batch: int, form: int, index: int, rows: int, slot_a: int, slot_b: int) -> None:
-    """Blocks open in order of the bodies, so a worker's share of every colour has much the same ones."""
+def _pack(layout: BlockLayout, batch: int, form: int, index: int, rows: int, slot_a: int, slot_b: int) -> None:
+    """Blocks open in order of the bodies, so a worker's share of every color has much the same ones."""
     kind = FORMS * batch + form % FORMS
-    place = seating.open_lanes[kind]
+    place = layout.open_lanes[kind]
     if place % WIDTH == 0 or batch % COLORS == OVERFLOW:
-        place = WIDTH * seating.next_blocks[batch]
-        seating.next_blocks[batch] += 1
-        seats = seating.indices[place // WIDTH]
-        seats.form = form
+        place = WIDTH * layout.next_blocks[batch]
+        layout.next_blocks[batch] += 1
+        indices = layout.indices[place // WIDTH]
+        indices.form = form
         for lane in range(WIDTH):
-            seats.constraint[lane] = seats.first_row[lane] = seats.a[lane] = seats.b[lane] = 0
-    seats, lane = seating.indices[place // WIDTH], place % WIDTH
-    seats.constraint[lane], seats.first_row[lane], seats.a[lane], seats.b[lane] = index, rows * index, slot_a, slot_b
-    seating.open_lanes[kind] = place + 1
+            indices.constraint[lane] = indices.first_row[lane] = indices.a[lane] = indices.b[lane] = 0
+    indices, lane = layout.indices[place // WIDTH], place % WIDTH
+    indices.constraint[lane], indices.first_row[lane], indices.a[lane], indices.b[lane] = (
+        index,
+        rows * index,
+        slot_a,
+        slot_b,
+    )
+    layout.open_lanes[kind] = place + 1
 
 
 @kernel
 def pack_constraints(state: State) -> None:
+    """Give each manifold and joint a lane, in the blocks that `count_blocks` sized."""
     for i in range(state.touch_count):
         entry = state.active[state.touches[i]]
         a, b, index = entry.body_a, entry.body_b, entry.manifold
         while index != NONE:
-            link, slot_a, slot_b = state.manifold_nodes[index], state.body_nodes[a].slot, state.body_nodes[b].slot
-            _seat(state.contact_layout, _batch(state, a, b, link.color), link.points, index, MAX_POINTS, slot_a, slot_b)
-            index = link.next
+            node, slot_a, slot_b = state.manifold_nodes[index], state.body_nodes[a].slot, state.body_nodes[b].slot
+            _pack(state.contact_layout, _batch(state, a, b, node.color), node.points, index, MAX_POINTS, slot_a, slot_b)
+            index = node.next
     for i in range(state.awake_joint_count):
         joint = state.joints[state.awake_joints[i]]
         a, b = joint.bodies[0], joint.bodies[1]
         slot_a = 0 if joint.grounded[0] else state.body_nodes[a].slot
         slot_b = 0 if joint.grounded[1] else state.body_nodes[b].slot
-        _seat(
-            state.joint_layout,
-            _batch(state, a, b, joint.color),
-            joint.form,
-            state.awake_joints[i],
-            AXES,
-            slot_a,
-            slot_b,
-        )
+        batch = _batch(state, a, b, joint.color)
+        _pack(state.joint_layout, batch, joint.form, state.awake_joints[i], AXES, slot_a, slot_b)
     place_blocks(state)
     state.layout_stale = False

@@ -20,7 +20,7 @@ class Body(Record, align=64):
     linear_velocity: Vec64  # of the centre of mass
     angular_velocity: Vec64
     acceleration: Vec64  # from gravity, areas and fields
-    linear_drag: F64  # damping, with theirs
+    linear_drag: F64  # 1/s: its own damping, with that of areas and fields
     angular_drag: F64
     force: Vec64  # for the next step only
     torque: Vec64
@@ -32,18 +32,18 @@ class Body(Record, align=64):
     angular_damping: F64
     gravity_scale: F64
     release_time: F64
-    size: F64  # what tolerances are fractions of
+    size: F64  # m; tolerances are fractions of it
     radius: F64  # from the centre of mass to the farthest point
-    path: F64  # how far that point has moved in this sleep window
+    path: F64  # m that point has moved in this sleep window
     last_path: F64  # and in the one before
     friction: F64  # for the colliders that have none of their own
     restitution: F64
     rolling_resistance: F64
-    colors: I64  # a bit for each colour that one of its constraints has
+    colors: I64  # a bit for each color that one of its constraints has
     first_collider: I32
     collider_count: I32
     first_edge: I32  # of its list of pairs; an edge is 2 * pair + side
-    next_asleep: I32  # a sleeping island is a ring
+    next_asleep: I32  # a sleeping island is a circular list
     track: I32
     kind: I8
     role: I8  # the kind that it acts as
@@ -53,21 +53,21 @@ class Body(Record, align=64):
     moving: Flag  # wakes what it touches
     idle: Flag  # static or kinematic, and going nowhere
     is_waiting: Flag
-    is_flying: Flag  # nothing held it in the last substep
+    is_flying: Flag  # no constraint acted on it in the last substep
     trouble: I8
     rolls: Flag  # it has a round part
     deforms: Flag  # in this step
-    is_anchored: Flag  # glued to something that does not yield, so its role is kinematic
+    is_anchored: Flag  # glued to a static or kinematic body, so its role is kinematic
 
 
 class Collider(Record, align=64):
-    low: Vec32  # padded bounds
+    low: Vec32  # fat AABB: swept and padded
     high: Vec32
-    old_low: Vec32  # the same, unless they have moved in this step
+    old_low: Vec32  # the same, unless it has moved in this step
     old_high: Vec32
     body: I32
     shape: I32
-    leaf: I32  # its place in the tree: WIDTH * node + lane
+    leaf: I32  # its place in the BVH: WIDTH * node + lane
     tree: I8
     shape_kind: I8
     moved: Flag
@@ -76,11 +76,11 @@ class Collider(Record, align=64):
     rotation: Quat64  # without any turning that changes nothing, such as a sphere's or a wheel's
     size: F32
     radius: F32
-    coast: Vec32  # how far the velocity will carry it in this step
+    coast: Vec32  # m: its displacement in this step, from velocity alone
     travel: Vec32  # the same, with gravity and forces
-    spin: Vec32  # its turn in this step
+    spin: Vec32  # rad: its rotation vector in this step
     arm: Vec32  # from the centre of mass to the shape's centre
-    acceleration_magnitude: F32  # the size of its acceleration, which some tolerances follow
+    acceleration_magnitude: F32  # m/s²; some tolerances follow it
     layers: I32
     mask: I32
     friction: F64
@@ -89,70 +89,70 @@ class Collider(Record, align=64):
     surface_velocity: Vec64
     offset: Vec64  # `arm`, in the body's axes
     turn: Quat64  # in the body's axes too
-    phase: F32  # the share of the step that lies before its paths begin, and the share that they cover
+    phase: F32  # the fraction of the step before its sweep begins, and the fraction that the sweep covers
     span: F32
     is_turned: Flag
-    is_concave: Flag  # a loose mesh, or part of a dynamic compound
+    is_concave: Flag  # a dynamic mesh, or part of a dynamic compound
     is_curved: Flag  # round, or a dense hull
     is_anchored: Flag
     overrides: I8  # a bit for each of friction, restitution and rolling resistance that is its own
 
 
 class BodyNode(Record):
-    """What the serial stages need of a body."""
+    """A body in the constraint graph: the little that the serial stages read, kept small for the cache."""
 
-    island: I32  # the lowest body in it
+    island: I32  # the lowest body in it; during union-find, the parent
     slot: I32  # in the solver's tables
     first_joint: I32  # an edge
     joint_count: I32
     chunk: I32  # 0 unless it is glued
-    lead: I32  # its index less that of the piece that stands for its chunk in the solver
+    lead: I32  # its index less that of its chunk's leader
     assembly: I32  # the lowest body that joints connect it to
     assembly_size: I32  # in that body's row
     constraints: I32
     placed_until: I32  # the last step in which its new overlaps come from being placed
-    first_hit: F32  # the share of the step at which it meets something fast, or infinity
-    blocked_at: F32  # the same for anything in its way
+    first_hit: F32  # the fraction of the step at its first fast impact, or infinity
+    blocked_at: F32  # the same for an impact at any speed
     mass: F32
     size: F32
-    acceleration_magnitude: F32  # per kilogram
-    sag: F32  # the demand of its own weight
-    held: F32  # its island's, from `IslandStats`
+    acceleration_magnitude: F32  # m/s²
+    sag: F32  # the error ratio of its own weight
+    held: F32  # its island's, from `IslandStats`, as are the next two
     typical: F32
-    substep_level: I8  # the rung of its island
+    substep_level: I8
     role: I8
     asleep: Flag
-    wobbles: Flag  # too fast for contacts, which freeze its inertia for the step
-    is_tipping: Flag  # too fast to be part of a stack
+    is_tumbling: Flag  # spins too fast for contacts, which freeze its inertia for the step
+    is_tipping: Flag  # tilts too fast to be part of a stack
     was_glued: Flag
 
 
 class SleepState(Record):
-    """An island's movement in two sleep windows, as a share of what counts as still."""
+    """An island's greatest movement in each of two sleep windows, over the distance that counts as still."""
 
     now: F32
     before: F32
-    cradled: I64  # the last step in which a soft body bore on this one
+    cradled: I64  # the last step in which a soft body pressed on this one
 
 
 class CcdSweep(Record):
-    """A stray's path from its last turn, and the next thing that it hits. Times are shares of the step."""
+    """A CCD body's path, as two straight segments, and its next impact. Times are fractions of the step."""
 
-    travel: Vec64  # of a whole step at that rate
-    kink: F64  # when it turned
-    first_travel: Vec64  # before that
-    first_spin: Vec64
-    first_rotation: Quat64  # at the start of the step
-    since: F64  # when the search for hits begins
-    hit_time: F64
-    leg_begin: F64  # the part of the step in which that hit was found
-    leg_end: F64
-    stamp: I64  # the step that all this is about
+    travel: Vec64  # m in a whole step, at the rate of the second segment
+    deflection_time: F64  # where the segments meet
+    start_travel: Vec64  # the same for the first
+    start_spin: Vec64
+    start_rotation: Quat64  # at the start of the step
+    search_from: F64  # when the search for hits begins
+    hit_time: F64  # the time of impact, or infinity
+    interval_begin: F64  # the interval in which it was found
+    interval_end: F64
+    stamp: I64  # the step that this row is valid for
     own: I32  # the colliders that hit
     other: I32
     impacts: I32
-    other_impacts: I32  # the other's, when the hit was found
-    place: I32  # in the list of strays
+    other_impacts: I32  # the other body's count when the hit was found; if that changes, the hit is stale
+    list_index: I32  # in `State.ccd_bodies`
 
 
 class Track(Record):

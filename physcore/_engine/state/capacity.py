@@ -1,6 +1,8 @@
-"""Growing the tables. Kernels allocate nothing: they say what they need, and these make the room."""
+"""Growing the tables. Kernels allocate nothing: they say what they need, and these reserve it."""
 
 from __future__ import annotations
+
+from typing import Any
 
 import numpy as np
 
@@ -18,23 +20,21 @@ from . import (
     ContactBlock,
 )
 
-APART = 16  # spare elements in a worker's scratch space, which keep it off its neighbour's cache line
+SCRATCH_PADDING = 16  # elements, which keep a worker's scratch space off its neighbour's cache line
+MANIFOLD_TABLES = ("forces", "contact_results", "manifold_nodes", "contact_loads")  # with a row for each manifold
+
+
+def has_concave(head: Any) -> bool:
+    """Whether `concave_anchors` is in use."""
+    return bool(head["compound_count"] or head["dynamic_mesh_count"])
 
 
 def for_bodies(tables: Tables) -> None:
     bodies, colliders = int(tables.head["body_count"]), int(tables.head["collider_count"])
     known = len(tables["body_nodes"])
-    for name in (
-        "edited",
-        "awake",
-        "awake_islands",
-        "body_nodes",
-        "sleep_states",
-        "stack_loads",
-        "island_stats",
-        "ccd_sweeps",
-        "ccd_bodies",
-    ):
+    for name in ("edited", "awake", "awake_islands", "ccd_bodies"):
+        tables.reserve(name, bodies)
+    for name in ("body_nodes", "sleep_states", "stack_loads", "island_stats", "ccd_sweeps"):
         tables.reserve(name, bodies)
     tables["body_nodes"]["first_joint"][known:] = NONE
     if len(tables["body_nodes"]) > known:
@@ -57,16 +57,16 @@ def for_glue(tables: Tables) -> None:
 
 
 def for_networks(tables: Tables) -> None:
-    knots, joists = int(tables.head["stress_node_count"]), int(tables.head["stress_spring_count"])
-    for name, count in ("stress_nodes", knots), ("clusters", 2 * knots), ("stress_springs", joists):
+    nodes, springs = int(tables.head["stress_node_count"]), int(tables.head["stress_spring_count"])
+    for name, count in ("stress_nodes", nodes), ("clusters", 2 * nodes), ("stress_springs", springs):
         tables.reserve(name, count, keep=0)
 
 
 def for_workers(tables: Tables, workers: int) -> None:
     head = tables.head
-    head["face_capacity"] = faces = int(head["most_faces"]) + APART
-    head["edge_capacity"] = edges = int(head["most_edges"]) + APART
-    head["polygon_capacity"] = points = 2 * max(int(head["most_corners"]), RIM_POINTS) + APART
+    head["face_capacity"] = faces = int(head["most_faces"]) + SCRATCH_PADDING
+    head["edge_capacity"] = edges = int(head["most_edges"]) + SCRATCH_PADDING
+    head["polygon_capacity"] = points = 2 * max(int(head["most_corners"]), RIM_POINTS) + SCRATCH_PADDING
     shares = {
         "heights": 2 * faces,
         "corner_heights": faces,
@@ -92,24 +92,24 @@ def for_pairs(tables: Tables, new: int) -> None:
         tables.reserve("pairs", old + new - free)
         tables.head["free_pair_count"] = _refill(tables, "free_pairs", free, old, len(tables["pairs"]))
         tables.reserve("active", len(tables["pairs"]), keep=int(tables.head["active_count"]))
-        for name in ("touches", "touch_islands", "siblings", "sibling_keys"):
-            tables.reserve(name, len(tables["pairs"]), keep=int(tables.head["touch_count"]) * name.startswith("touch"))
+        for name in ("touches", "touch_islands"):
+            tables.reserve(name, len(tables["pairs"]), keep=int(tables.head["touch_count"]))
+        for name in ("siblings", "sibling_keys"):
+            tables.reserve(name, len(tables["pairs"]), keep=0)
         for_arrivals(tables, len(tables["pairs"]))  # every pair may wake at once
 
 
 def for_manifolds(tables: Tables) -> None:
-    """Called when the pool has run dry."""
+    """Called when the pool has run out. Its negative count is the shortage."""
     counter, old = tables.head["free_manifold_count"], len(tables["manifolds"])
     tables.reserve("manifolds", old + 1 - int(counter["value"]))
     count = len(tables["manifolds"])
     tables.resize("points", MAX_POINTS * count)
-    for name in ("forces", "contact_results", "manifold_nodes", "contact_loads"):
+    for name in MANIFOLD_TABLES:
         tables.resize(name, count)
     for name in ("supports", "manifold_order"):
         tables.resize(name, count, keep=0)
-    tables.resize(
-        "concave_anchors", count, keep=None if tables.head["compound_count"] or tables.head["dynamic_mesh_count"] else 0
-    )
+    tables.resize("concave_anchors", count, keep=None if has_concave(tables.head) else 0)
     counter["value"] = _refill(tables, "free_manifolds", 0, max(old, SPARE_MANIFOLD + 1), count)
     for_glue(tables)
 

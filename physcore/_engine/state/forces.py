@@ -17,7 +17,7 @@ CONTACT_BEGIN, CONTACT_END, AREA_ENTER, AREA_EXIT, JOINT_BREAK, SLEEP, WAKE, BON
 
 
 class Wave(Record):
-    """Turbulence is a sum of these. Each pushes across its direction of travel, so none gathers bodies up."""
+    """One mode of turbulence. It is transverse, so the sum has no divergence and does not gather bodies up."""
 
     number: Vec64  # cycles per metre
     frequency: F64

@@ -24,7 +24,7 @@ class ContactSheet(Record):
 
 
 class Account(Record):
-    """What a survey knows of one body. Steps count from 1, so 0 stands for never."""
+    """What a monitor knows of one body. Steps count from 1, so 0 stands for never."""
 
     center: Vec64
     kinetic: F64  # J
@@ -33,10 +33,10 @@ class Account(Record):
     driven: I64  # in an island's row: the last step in which something did work on it
     anchored: I64  # the same for touching, or being joined to, something that cannot fall
     known: I64  # the same for being starved while holding a body that was starved before
-    neediest: I32  # and the body that then asked for most
+    neediest: I32  # and its body with the greatest error ratio
     demand: F64
     starved_at: F64  # when it was first in a starved island
-    starved_substeps: I64  # what that island had, if it stands for it
+    starved_substeps: I64  # what that island had, if this body names it
     was_starved: Flag
     fell_at: F64
     has_fallen: Flag
@@ -64,7 +64,7 @@ class MonitorState(Record):
     accounts: Span[Account]
     known_colliders: I64
     any_conveyor: Flag
-    low: Vec64  # around all that cannot fall, and around the rest as it was added
+    low: Vec64  # an AABB around all that cannot fall, and around the rest as it was added
     high: Vec64
     deepest: Extreme
     deepest_share: Extreme
@@ -75,6 +75,6 @@ class MonitorState(Record):
     balance: F64  # J gained, less those lost
     crest: F64  # its highest in this window of time
     window_end: F64
-    trough: F64  # the lowest of the crests
+    trough: F64  # the lowest of those highs
     most_energy: F64  # that the bodies have had at once
     pose: JointPose  # scratch space

@@ -54,6 +54,8 @@ class JointAxis(Record, align=32):
 
 
 class AxisForce(Record, align=32):
+    """The parts of an axis's force, kept to warm start the next step."""
+
     hold: F32  # of the lock or the limits
     spring: F32
     motor: F32
@@ -64,14 +66,14 @@ class JointLoad(Record, align=32):
 
     force: Vec32  # on B, in world axes
     torque: Vec32  # about B's anchor
-    twist: F32  # within half a turn of zero
-    turns: F32
+    twist: F32  # rad, within half a turn of zero
+    turns: F32  # whole turns besides
     mean_force: Vec32  # over `break_time`
     mean_torque: Vec32
-    snapped: F32
-    gap: F32  # how far it is from its limits, over its length
-    bend: F32  # and in radians
-    age: F32  # 0 until it has been solved
+    snapped: F32  # 1 once it has broken
+    gap: F32  # its position error, over its length
+    bend: F32  # its angular error, in rad
+    age: F32  # steps in which it has been solved
 
 
 class JointPose(Record, align=32):
@@ -90,17 +92,17 @@ class JointPose(Record, align=32):
 
 
 class JointRow(Record):
-    """One axis in a substep: its speed is linear . (vB - vA) + turn_b . wB - turn_a . wA."""
+    """One axis's Jacobian in a substep: J v = linear · (vB - vA) + angular_b · ωB - angular_a · ωA."""
 
     linear: Vec32
-    turn_a: Vec32
-    turn_b: Vec32
-    value: F32
-    curve: F32  # the speed by which turning alone will change the value over the substep
-    impulse: F32  # in all
-    change: F32
-    inverse_mass: F32  # its inverse mass with no other axis held
-    masses: Annotated[Span[F32], AXES]  # its row of the mass matrix, with the locked axes swept out
+    angular_a: Vec32
+    angular_b: Vec32
+    value: F32  # m or rad
+    curvature: F32  # ½ h J' v: what rotation adds to the value's mean rate over the substep
+    impulse: F32  # accumulated
+    delta_impulse: F32
+    inverse_mass: F32  # J M⁻¹ Jᵀ, with no other axis held
+    masses: Annotated[Span[F32], AXES]  # its row of that matrix, with the locked axes swept out
 
 
 class JointBlock(Record):
@@ -110,4 +112,4 @@ class JointBlock(Record):
     load: JointLoad
     rows: Annotated[Span[JointRow], AXES]
     axes: Annotated[Span[JointAxis], AXES]
-    extras: Annotated[Span[AxisForce], AXES]  # as impulses
+    axis_impulses: Annotated[Span[AxisForce], AXES]

@@ -7,10 +7,10 @@ from typing import Annotated
 from ..runtime.records import F32, I32, I64, Indices, Quat32, Record, Span, Sym32, Vec32
 from .contacts import MAX_POINTS
 
-OVERFLOW = 63  # the colour of constraints that found no other; they are solved one by one
+OVERFLOW = 63  # the color of constraints that found no other; they are solved one by one
 COLORS = OVERFLOW + 1
-FRESH_START = 8  # substeps; a heavy body's carried velocity rounds away the small changes in its impulses
-SUBSTEP_LEVELS = 12  # each doubles the substeps
+FRESH_START = 8  # substeps between full warm starts; a heavy body's velocity rounds away small changes of impulse
+SUBSTEP_LEVELS = 12  # level k takes `Tuning.substeps` × 2^k substeps
 CONTACTS, JOINTS = range(2)  # the families of constraints
 
 
@@ -24,7 +24,7 @@ class DeltaPose(Record, align=32):
 
     turn: Quat32
     offset: Vec32
-    arc: F32  # the turn's angle over the length of its imaginary part: 2 while it is small
+    angle_scale: F32  # the rotation's angle over the length of its imaginary part: 2 while it is small
 
 
 class InverseMass(Record, align=32):
@@ -32,18 +32,18 @@ class InverseMass(Record, align=32):
 
     linear: Vec32
     angular: Sym32
-    turns: F32  # 1 if its inertia turns with it: it is neither round nor locked
-    burden: F32  # its island's heaviest mass over its own; 0 if it has joints
-    locks: F32  # how many of its axes are locked
-    was_depenetrated: F32  # 1 if it was eased out of an overlap in the last step, and has no speed of its own
-    landings: F32  # faces of it that are about to hit
+    rotates: F32  # 1 if its inertia rotates with it: it is neither isotropic nor locked
+    mass_ratio: F32  # its island's heaviest mass over its own; 0 if it has joints
+    locked_axes: F32  # how many of its axes are locked
+    was_depenetrated: F32  # 1 if it was placed or depenetrated in the last step, and is nearly at rest
+    landings: F32  # how many of its faces are about to hit the ground
 
 
 class BodyForces(Record, align=32):
-    """What changes a free body's velocity in one substep."""
+    """What changes an unconstrained body's velocity in one substep: v = v × decay + delta."""
 
-    linear_kick: Vec32
-    angular_kick: Vec32
+    linear_delta: Vec32
+    angular_delta: Vec32
     linear_decay: F32
     angular_decay: F32
     rotation: Quat32
@@ -51,7 +51,7 @@ class BodyForces(Record, align=32):
 
 
 class BlockIndices(Record):
-    """Who sits in each lane of a block. An empty lane has constraint 0 and slot 0, which are all zero."""
+    """The constraint and the two body slots in each lane of a block. An empty lane has row 0, which is all zero."""
 
     constraint: Indices  # a manifold or a joint
     first_row: Indices  # its first point or axis
@@ -62,64 +62,66 @@ class BlockIndices(Record):
 
 
 class BlockPoint(Record):
-    anchor_a: Vec32
+    anchor_a: Vec32  # from the centres of mass, in world axes
     anchor_b: Vec32
-    separation: F32
-    effective_mass: F32
-    impulse: F32
-    lever: F32  # distance from the friction centre
-    approach: F32  # speed and impulse, during a bounce
-    blow: F32
+    separation: F32  # m, as the step began
+    effective_mass: F32  # kg, along the normal
+    impulse: F32  # N s, accumulated in this substep
+    lever: F32  # m from the friction centre
+    approach_speed: F32  # m/s, before restitution
+    scratch_impulse: F32  # accumulated by restitution or depenetration, which are not warm started
 
 
 class ContactBlock(Record):
-    """In the order that lets each sweep read one stretch of it: see `solver/blocks.py`."""
+    """Eight manifolds. The order lets each sweep read one range of bytes: see `solver/contacts/blocks.py`."""
 
     restitution: F32
-    lands: F32  # 1 if several points are about to hit, else 0
-    bounce_speed: F32  # the slowest that bounces
+    is_landing: F32  # 1 if several points are about to hit together, else 0
+    bounce_speed: F32  # m/s: the restitution threshold
     tangent: Vec32
     center_a: Vec32  # of friction
     center_b: Vec32
-    slide_uu: F32  # the 2 x 2 mass along the two tangents
-    slide_uv: F32
-    slide_vv: F32
+    tangent_mass_uu: F32  # the 2 x 2 effective mass along the two tangents
+    tangent_mass_uv: F32
+    tangent_mass_vv: F32
     slide_mass: F32  # its smaller eigenvalue
-    slide_u: F32  # impulses
-    slide_v: F32
+    impulse_u: F32  # impulses
+    impulse_v: F32
     twist_mass: F32
     twist: F32
     surface_u: F32
     surface_v: F32
     rolling: F32
     friction: F32
-    impulse: F32  # the outcome so far
+    impulse: F32  # the step's results so far: see `ContactResult`
     gap: F32
     speed: F32
     swell: F32
-    most_impulse: F32
+    max_impulse: F32
     normal: Vec32
-    linear_a: Vec32  # mobilities
+    linear_a: Vec32  # inverse masses and inertias
     angular_a: Sym32
     linear_b: Vec32
     angular_b: Sym32
-    bias_rate: F32  # of the soft contact
+    bias_rate: F32  # 1/s; see `solver.constraints.soft_constraint`
     impulse_scale: F32
-    push_limit: F32
-    hard_speed: F32  # stopping this counts as being struck; negative if it was in the last step
+    max_push_speed: F32
+    impact_threshold: F32  # stopping a faster approach is an impact; negative if the last step had one
     gentle_impulse_scale: F32  # these two then apply
-    gentle_limit: F32
+    gentle_push_speed: F32
     slop: F32
-    roll_mass: F32
-    roll: Vec32
+    rolling_mass: F32
+    rolling_impulse: Vec32
     depth: F32
     start_overlap: F32
-    spare: F32  # so that the points start on a cache line
+    padding: F32  # so that the points start on a cache line
     points: Annotated[Span[BlockPoint], MAX_POINTS]
 
 
 class Batches(Record):
-    starts: Annotated[Span[I32], COLORS + 1]  # each colour's first block
+    """The blocks of one family in one substep group, by color."""
+
+    starts: Annotated[Span[I32], COLORS + 1]  # each color's first block
     colors: I64  # a bit for each that has any, but for the overflow
 
 
@@ -128,7 +130,7 @@ class BlockLayout(Record):
 
     indices: Span[BlockIndices]
     block_count: I64
-    open_lanes: Annotated[Span[I32], SUBSTEP_LEVELS * COLORS * MAX_POINTS]  # the next lane, by rung, colour and form
+    open_lanes: Annotated[Span[I32], SUBSTEP_LEVELS * COLORS * MAX_POINTS]  # the next lane, by level, color and form
     next_blocks: Annotated[Span[I32], SUBSTEP_LEVELS * COLORS]
 
 

@@ -1,4 +1,4 @@
-"""What choosing an island's rung works with."""
+"""What the choice of an island's substeps works with. `substeps/choose.py` defines the error ratio."""
 
 from __future__ import annotations
 
@@ -9,18 +9,20 @@ class ContactLoad(Record):
     """How a manifold carries weight."""
 
     level: F32  # cosine between its normal and the vertical: positive if B rests on A
-    rise: F32  # from the lower centre of mass to the upper
-    breadth: F32  # 0 unless it is a level face
-    hit_time: F32  # the share of the step at which it blocks the predicted path, or infinity
+    rise: F32  # m, from the lower centre of mass to the upper
+    breadth: F32  # m: the contact patch's radius of gyration, or 0 unless it is a level face
+    hit_time: F32  # the fraction of the step at which it blocks the predicted path, or infinity
     haste: F32  # and their closing speed, in sizes a step
-    thrust_a: F32  # the speed at which each body drives into the other
+    thrust_a: F32  # m/s at which each body drives into the other
     thrust_b: F32
 
 
 class Support(Record):
+    """A contact that carries a body, in that body's list."""
+
     body: I32  # the one below
     next: I32
-    spring: F32
+    stiffness: F32  # over ω², so in kg
     rise: F32
 
 
@@ -30,35 +32,35 @@ class StackLoad(Record):
     first_support: I32
     next: I32  # in the queue of those that are ready to pass their load down
     above: I32  # supports on it that have yet to pass their load down
-    braces: I32  # loaded contacts that are not level faces
+    side_contacts: I32  # loaded contacts that are not level faces
     landings: I32  # faces that are about to hit the ground
-    heaviest: F32
-    carried: F32  # mass
-    moment: F32  # that mass x its height over the centre
-    spring: F32  # of its supports together
-    rocking: F32
-    buckling: F32
-    sag: F32  # sizes
-    blow: F32  # demands
-    demand: F32
+    heaviest: F32  # kg: the heaviest single body
+    carried: F32  # kg
+    moment: F32  # kg m: that mass × its height over the centre
+    stiffness: F32  # of its supports together, over ω²
+    tilt_stiffness: F32  # the same against tilting
+    buckling: F32  # the load over the critical load, at level 0
+    sag: F32  # sizes, at level 0
+    impact_error_ratio: F32  # error ratios: of a heavier body's impact
+    error_ratio: F32  # and of the steady load
 
 
 class IslandStats(Record):
     """Sums over an island."""
 
-    strain: F64  # of the roots of its contacts' sags
-    typical: F64  # their demand, averaged over time
-    gap: F64
+    root_sag_sum: F64  # Σ √sag over its loaded contacts
+    typical: F64  # the error ratio of their mean, low-pass filtered
+    gap: F64  # Σ joint errors, scaled to level 0
     worst_gap: F32
     heaviest: F32
     lightest: F32
-    demand: F32
-    held: F32  # the demand that it has been keeping up
-    bend: F32
-    reach: F32  # radii
+    error_ratio: F32  # the greatest of any rule
+    held: F32  # the same, decaying
+    angular_error: F32  # rad: the worst angular joint error, scaled to level 0
+    reach: F32  # radii: the longest lever that such an error has
     bodies: I32
     contacts: I32
     joints: I32
     new_welds: I32
     substep_level: I32
-    is_starved: Flag  # it needs more than the top rung
+    is_starved: Flag  # it needs more than `max_substeps`

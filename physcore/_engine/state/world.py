@@ -68,13 +68,15 @@ class Tuning(Record):
 
 
 class State(Record, align=64):
+    # Settings and the clock
     tuning: Tuning
     gravity: Vec64
-    time: F64  # at the start of the step
+    time: F64  # s, at the start of the step
     timestep: F64
     step: I64  # steps begun
     has_grown: Flag  # rows were added since the last step
 
+    # Bodies and their edits
     bodies: Span[Body]
     body_count: I64
     colliders: Span[Collider]
@@ -82,13 +84,14 @@ class State(Record, align=64):
     edited: Span[I32]
     edited_count: I64
     awake: Span[I32]
-    awake_islands: Span[I32]  # apart from the members, so that threads can read what others are writing
+    awake_islands: Span[I32]  # apart from `body_nodes`, so that threads can read it while others write those
     awake_count: I64
     tracks: Span[Track]
     track_count: I64
     keys: Span[PoseKey]
     key_count: I64
 
+    # Shapes
     shapes: Span[Shape]
     shape_count: I64
     vertices: Span[Vertex]
@@ -111,11 +114,12 @@ class State(Record, align=64):
     dynamic_mesh_count: I64
     curve_count: I64  # round shapes and dense hulls
     compound_count: I64
-    indexed_shapes: I64  # the meshes before this one have their trees
+    indexed_shapes: I64  # the meshes before this one have their BVHs
     most_faces: I64  # in any hull; these size the workers' scratch space
     most_edges: I64
     most_corners: I64  # of any face
 
+    # Broad phase
     static_tree: Bvh
     moving_tree: Bvh
     sorted_aabbs: SortedAabbs
@@ -124,6 +128,7 @@ class State(Record, align=64):
     leaves: Span[BvhLeaf]
     node_queue: Span[I32]
 
+    # Pairs
     pairs: Span[Pair]
     free_pairs: Span[I32]
     free_pair_count: I64
@@ -135,6 +140,7 @@ class State(Record, align=64):
     arrival_count: Atomic
     change_count: Atomic
 
+    # Narrow phase
     manifolds: Span[Manifold]
     points: Span[ContactPoint]  # MAX_POINTS for each manifold
     forces: Span[ContactForce]
@@ -142,11 +148,12 @@ class State(Record, align=64):
     concave_anchors: Span[ConcaveAnchors]
     manifold_nodes: Span[ManifoldNode]
     manifold_order: Span[I32]
-    new_manifolds: I64  # since they were last put in order
+    new_manifolds: I64  # since the last compaction
     free_manifolds: Span[I32]
-    free_manifold_count: Atomic  # negative when the pool has run dry
+    free_manifold_count: Atomic  # negative when the pool has run out
     examined_count: Atomic
 
+    # Joints
     joints: Span[Joint]  # row 0 fills empty lanes
     joint_count: I64
     joint_axes: Span[JointAxis]  # AXES for each joint
@@ -159,6 +166,7 @@ class State(Record, align=64):
     any_kinematic_joint: Flag  # a moving kinematic body has a joint
     any_joint_broke: Flag
 
+    # Glue
     glues: Span[Glue]
     glue_count: I64
     bonds: Span[Bond]
@@ -173,14 +181,16 @@ class State(Record, align=64):
     chunks_stale: Flag
     chunk_offsets: Span[ChunkOffsets]  # by manifold
     trial_results: Span[TrialResult]
-    stress_nodes: Span[StressNode]  # each stirred chunk has its own stretch of these three
+    stress_nodes: Span[StressNode]  # each loaded chunk has its own range of these three
     stress_node_count: I64
     stress_springs: Span[StressSpring]
     stress_spring_count: I64
     clusters: Span[Cluster]
 
+    # Soft bodies
     soft: SoftWorld
 
+    # Forces and events
     force_fields: Span[Field]
     field_count: I64
     areas: Span[Area]
@@ -193,6 +203,7 @@ class State(Record, align=64):
     events: Span[Event]
     event_count: Atomic
 
+    # Islands, substeps and sleep
     body_nodes: Span[BodyNode]
     sleep_states: Span[SleepState]
     touches: Span[I32]  # the active pairs that are solved
@@ -204,14 +215,15 @@ class State(Record, align=64):
     supports: Span[Support]  # likewise
     stack_loads: Span[StackLoad]
     island_stats: Span[IslandStats]  # by island
-    starved_count: Atomic  # islands that need more than the top rung
+    starved_count: Atomic  # islands that need more than `max_substeps`
     island_count: I64
     largest_island: I64  # bodies
     window: F64  # seconds since islands were last tested for sleep
     any_idle: Flag  # the awake list has a body that need not be there
-    layout_stale: Flag
-    touches_stale: Flag  # the islands too
+    layout_stale: Flag  # the solver's blocks must be packed again
+    touches_stale: Flag  # the islands must be found again too
 
+    # Solver
     substep_groups: Annotated[Span[SubstepGroup], SUBSTEP_LEVELS]
     contact_layout: BlockLayout
     joint_layout: BlockLayout
@@ -228,24 +240,26 @@ class State(Record, align=64):
     joint_blocks: Span[Wide[JointBlock]]
     joint_poses: Span[JointPose]
     stages: Stages
-    substep: F64  # the length of one, on the rung being solved
-    is_fresh_start: Flag  # this substep applies the impulses anew, and carries nothing over
-    any_bouncy: Flag
+    substep: F64  # s: h, in the group being solved
+    is_fresh_start: Flag  # this substep warm starts from the impulses, not from the velocities
+    any_restitution: Flag
     any_landing: Flag
     any_concave: Flag
-    bounce_sweep: I64  # within the substep; NONE for a stray's hit
+    restitution_sweep: I64  # within the substep; NONE for a CCD impact
     bounce_count: Atomic
     any_overlapped: Flag
     is_depenetrating: Flag
     any_trouble: Flag
 
+    # Continuous collision detection
     any_fast: Flag  # some manifold has a `hit_time`
     ccd_sweeps: Span[CcdSweep]
     ccd_bodies: Span[I32]
     ccd_count: Atomic
-    hit_queue: Span[I32]
+    hit_queue: Span[I32]  # a tournament tree over the bodies
 
-    stacks: Span[I32]  # scratch space, a share for each worker
+    # Scratch space, a share for each worker
+    stacks: Span[I32]
     face_capacity: I64
     edge_capacity: I64
     polygon_capacity: I64

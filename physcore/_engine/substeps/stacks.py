@@ -1,72 +1,83 @@
 """Following weight down through an island, so that a stack has its substeps before it has moved at all.
 
-Three things are passed from each body to those it rests on: the heaviest single body above, the mass above,
-and that mass's height. The last two go through flat, level contacts only, and not through a
-body that is wedged in by others. So a loose pile has no stacks in it.
+Three things are passed from each body to those it rests on: the heaviest single body above, the mass above, and that
+mass's height. The last two go through flat, level contacts only, and not through a body that is wedged in by others. So
+a heap has no stacks in it. E and τ are as in `choose.py`.
 """
 
 from __future__ import annotations
 
-from ..constants import base_stiffness, ratio_demand
+from ..constants import base_stiffness, mass_ratio_error
 from ..graph.islands import Islands, is_among
 from ..runtime.jit import inline
 from ..runtime.maths import clamp
 from ..state import DYNAMIC, NONE, BodyNode, StackLoad, State
 
-STEEP = 0.3  # cosine between a normal and the vertical, below which a contact bears no weight
-BUCKLING = 0.3  # of the load that would topple a stack on its springs
-FEW_BODIES = 50.0  # a smaller island is cheap, so it gets a wider margin against toppling
-STACK_SAG = 20.0  # tolerances, at the top of a stack
+MIN_SUPPORT_COSINE = 0.3  # between a normal and the vertical; a steeper contact bears no weight
+BUCKLING_MARGIN = 0.3  # the fraction of its critical load that a stack may carry
+SMALL_ISLAND = 50.0  # bodies; a smaller island is cheap, so it gets a wider margin against buckling
+STACK_SAG = 20.0  # τ allowed at the top of a stack
 
 
 @inline
-def clear_load(load: StackLoad, member: BodyNode) -> None:
-    load.first_support, load.next, load.above, load.braces, load.landings = NONE, NONE, 0, 0, 0
-    load.heaviest = load.carried = member.mass
-    load.moment = load.spring = load.rocking = load.buckling = load.sag = load.blow = load.demand = 0.0
+def clear_load(load: StackLoad, node: BodyNode) -> None:
+    load.first_support, load.next, load.above, load.side_contacts, load.landings = NONE, NONE, 0, 0, 0
+    load.heaviest = load.carried = node.mass
+    load.moment = load.stiffness = load.tilt_stiffness = load.buckling = load.sag = load.impact_error_ratio = (
+        load.error_ratio
+    ) = 0.0
 
 
 @inline
 def add_support(state: State, a: int, b: int, manifold: int, is_mixed: bool) -> None:
-    bearing = state.contact_loads[manifold]
-    if abs(bearing.level) < STEEP or not (is_mixed or bearing.breadth > 0.0):
+    """Note that one body rests on the other, on a spring k = reduced mass × ω² that resists tilt by k breadth²."""
+    contact = state.contact_loads[manifold]
+    if abs(contact.level) < MIN_SUPPORT_COSINE or not (is_mixed or contact.breadth > 0.0):
         return
-    upper, lower = (b, a) if bearing.level > 0.0 else (a, b)
+    upper, lower = (b, a) if contact.level > 0.0 else (a, b)
     top, bottom, load = state.body_nodes[upper], state.body_nodes[lower], state.stack_loads[upper]
     if top.role != DYNAMIC:
         return
-    # Stiffnesses over omega^2: about the reduced mass, and that times the square of the contact's breadth.
-    spring = top.mass * bottom.mass / (top.mass + bottom.mass) if bottom.role == DYNAMIC else 4.0 * top.mass
-    spring = spring if bearing.breadth > 0.0 and not top.is_tipping else 0.0
-    load.spring, load.rocking = load.spring + spring, load.rocking + spring * bearing.breadth * bearing.breadth
+    stiffness = top.mass * bottom.mass / (top.mass + bottom.mass) if bottom.role == DYNAMIC else 4.0 * top.mass
+    stiffness = stiffness if contact.breadth > 0.0 and not top.is_tipping else 0.0
+    load.stiffness, load.tilt_stiffness = (
+        load.stiffness + stiffness,
+        load.tilt_stiffness + stiffness * contact.breadth * contact.breadth,
+    )
     if bottom.role == DYNAMIC:
         support = state.supports[manifold]
-        support.body, support.next, support.spring, support.rise = lower, load.first_support, spring, bearing.rise
+        support.body, support.next, support.stiffness, support.rise = lower, load.first_support, stiffness, contact.rise
         load.first_support = manifold
         state.stack_loads[lower].above += 1
 
 
 @inline
 def _pass_down(state: State, index: int, last: int) -> int:
-    """Dunkerley's sum: a stack topples when its contacts' shares of weight x height / stiffness add up to one."""
-    member, load = state.body_nodes[index], state.stack_loads[index]
-    if load.spring > 0.0:
-        weight = member.acceleration_magnitude / base_stiffness(state)
-        load.buckling += weight * (load.moment + 0.5 * member.size * load.carried) / load.rocking
-        load.sag += weight * load.carried / (load.spring * member.size)
-    tolerance, care = state.tuning.sag, clamp(FEW_BODIES / state.island_stats[member.island].bodies, 1.0, 3.0) ** 2
-    slender = max(
-        load.buckling * care / BUCKLING * (state.tuning.normal_sag / tolerance), load.sag / (STACK_SAG * tolerance)
-    )
-    load.demand = max(slender, ratio_demand(member, load.heaviest))
-    is_buried = load.braces > 0 and slender <= 1.0  # a tower that already needs effort keeps it down to its foot
+    """Apply the stack rules to a body, hand its load to its supports by their stiffness, and queue those now ready.
+
+    Buckling, by Dunkerley's sum over the contacts from the top: E = Σ (weight × height / tilt stiffness) / margin.
+    Sag: E = Σ (weight / (k size)) / (STACK_SAG τ).
+    Mass ratio: `mass_ratio_error` of the heaviest body above.
+    """
+    node, load = state.body_nodes[index], state.stack_loads[index]
+    if load.stiffness > 0.0:
+        own_sag = node.acceleration_magnitude / base_stiffness(state)
+        load.buckling += own_sag * (load.moment + 0.5 * node.size * load.carried) / load.tilt_stiffness
+        load.sag += own_sag * load.carried / (load.stiffness * node.size)
+    tolerance, safety = state.tuning.sag, clamp(SMALL_ISLAND / state.island_stats[node.island].bodies, 1.0, 3.0) ** 2
+    buckling = load.buckling * safety / BUCKLING_MARGIN * (state.tuning.normal_sag / tolerance)
+    stack_ratio = max(buckling, load.sag / (STACK_SAG * tolerance))
+    load.error_ratio = max(stack_ratio, mass_ratio_error(node, load.heaviest))
+    is_wedged = (
+        load.side_contacts > 0 and stack_ratio <= 1.0
+    )  # a tower that already needs substeps keeps it down to its foot
     edge = load.first_support
     while edge != NONE:
         support = state.supports[edge]
         below = state.stack_loads[support.body]
         below.heaviest, below.above, edge = max(below.heaviest, load.heaviest), below.above - 1, support.next
-        if support.spring > 0.0 and not is_buried:
-            share = support.spring / load.spring
+        if support.stiffness > 0.0 and not is_wedged:
+            share = support.stiffness / load.stiffness
             below.carried += share * load.carried
             below.moment += share * (load.moment + load.carried * support.rise)
             below.buckling, below.sag = max(below.buckling, load.buckling), max(below.sag, load.sag)
@@ -77,7 +88,7 @@ def _pass_down(state: State, index: int, last: int) -> int:
 
 @inline
 def carry_loads(state: State, begin: int, islands: Islands) -> None:
-    """From the top down. Bodies that rest on each other in a ring are left to the measured demands."""
+    """From the top down, in topological order. Bodies that rest on each other in a cycle are left to other rules."""
     index = last = NONE  # the ends of a queue
     for i in range(begin, state.awake_count):
         body = state.awake[i]

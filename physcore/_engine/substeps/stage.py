@@ -8,7 +8,7 @@ from .choose import choose_substeps
 
 
 def choose_levels(tables: Tables, pool: Pool) -> None:
-    """Each thread goes through all that is awake for its own islands, so there is one part for each."""
+    """Each thread scans all that is awake for its own islands, so there is one part for each thread."""
     head, awake = tables.head, int(tables.head["awake_count"])
     head["starved_count"]["value"] = 0
     parts = pool.threads if 2 * head["largest_island"] <= awake else 1

@@ -1,7 +1,7 @@
-"""Turning contacts' levers with the concave bodies that they act on.
+"""Rotating contact anchors with the concave bodies that they act on.
 
-A light link between heavy ones swings about its contacts several times in a step. With levers that stay as they
-were when the step began, each swing is wider than the last.
+A light link between heavy ones swings about its contacts several times in a step. With anchors that stay as they were
+when the step began, each swing is wider than the last.
 """
 
 from __future__ import annotations
@@ -15,37 +15,41 @@ from .blocks import block_of
 from .prepare import point_at_start
 from .solve import separation
 
-WIDEST_SWING = 0.25  # sine of half the turn; a body that turns more is rolling, and other points take over
+MAX_ANCHOR_SWING = 0.25  # sine of half the angle; a body that turns more is rolling, and other points take over
 
 
 @inline
-def _turn_ahead(state: State, shift: DeltaPose, velocity: Velocity) -> Quat:
-    """In the middle of the substeps to come. A lever that lags would feed a swing."""
-    return turned(shift.turn, velocity.angular * (0.5 * FRESH_START * state.substep))
+def _turn_ahead(state: State, delta: DeltaPose, velocity: Velocity) -> Quat:
+    """The rotation in the middle of the substeps up to the next call. An anchor that lags would feed a swing."""
+    return turned(delta.turn, velocity.angular * (0.5 * FRESH_START * state.substep))
 
 
 @inline
 def _swung(anchor: Vec, to_centre: Vec, turn: Quat) -> Vec:
-    return where(length(imaginary(turn)) < WIDEST_SWING, anchor + swing(turn, anchor + to_centre), anchor)
+    return where(length(imaginary(turn)) < MAX_ANCHOR_SWING, anchor + swing(turn, anchor + to_centre), anchor)
 
 
 @kernel
 def rotate_anchors(state: State, begin: int, end: int, worker: int) -> None:
+    """Update the anchors and the friction centre, leaving each point's present separation as it is."""
     for index in range(begin, end):
-        block, seats = block_of(state, index)
-        pivot = gather(state.concave_anchors, seats.constraint)
-        if not bits(pivot.turns_a + pivot.turns_b > 0.0):
+        block, indices = block_of(state, index)
+        concave = gather(state.concave_anchors, indices.constraint)
+        if not bits(concave.turns_a + concave.turns_b > 0.0):
             continue
-        a, b = gather(state.delta_poses, seats.a), gather(state.delta_poses, seats.b)
-        turn_a = _turn_ahead(state, a, gather(state.velocities, seats.a))
-        turn_b = _turn_ahead(state, b, gather(state.velocities, seats.b))
-        manifold = gather(state.manifolds, seats.constraint)
-        for i in range(seats.form):
-            point, (on_a, on_b, _) = block.points[i], point_at_start(state, seats, i, manifold, matrix(manifold.frame))
-            on_a = where(pivot.turns_a > 0.0, _swung(on_a, block.normal * -pivot.radius_a, turn_a), point.anchor_a)
-            on_b = where(pivot.turns_b > 0.0, _swung(on_b, block.normal * pivot.radius_b, turn_b), point.anchor_b)
-            block.center_a += (on_a - point.anchor_a) / seats.form
-            block.center_b += (on_b - point.anchor_b) / seats.form
+        a, b = gather(state.delta_poses, indices.a), gather(state.delta_poses, indices.b)
+        turn_a = _turn_ahead(state, a, gather(state.velocities, indices.a))
+        turn_b = _turn_ahead(state, b, gather(state.velocities, indices.b))
+        manifold = gather(state.manifolds, indices.constraint)
+        for i in range(indices.form):
+            point, (on_a, on_b, _) = (
+                block.points[i],
+                point_at_start(state, indices, i, manifold, matrix(manifold.frame)),
+            )
+            on_a = where(concave.turns_a > 0.0, _swung(on_a, block.normal * -concave.radius_a, turn_a), point.anchor_a)
+            on_b = where(concave.turns_b > 0.0, _swung(on_b, block.normal * concave.radius_b, turn_b), point.anchor_b)
+            block.center_a += (on_a - point.anchor_a) / indices.form
+            block.center_b += (on_b - point.anchor_b) / indices.form
             gap = separation(block, point, a, b)
             point.anchor_a, point.anchor_b = on_a, on_b
             point.separation += gap - separation(block, point, a, b)

@@ -12,9 +12,9 @@ from ...runtime.maths import HUGE, clamp, length, minimum, rotate, splat, sqrt, 
 from ...runtime.records import WIDTH
 from ...runtime.vectors import IDENTITY, ZERO, Quat, Vec
 from ...state import AXES, GENERAL_JOINT, TWIST, Joint, JointBlock, JointPose, State
-from .jacobians import carried
+from .jacobians import total_impulse
 
-LAG = 4.0  # how far beyond its spring's stretch the sweeps may leave a joint
+MAX_SOLVER_LAG = 4.0  # the most error that a load explains, over the stretch of a converged spring
 
 
 @inline
@@ -40,23 +40,22 @@ def pose_joint(state: State, joint: Joint, pose: JointPose) -> None:
 
 @kernel
 def prepare_joints(state: State, begin: int, end: int, worker: int) -> None:
+    """Gather each joint's pose, inverse masses and axes. The warm start is the last step's force × h."""
     poses, h = part(state.joint_poses, WIDTH * worker, WIDTH), state.substep
     for index in range(begin, end):
-        block, seats = state.joint_blocks[index], state.joint_layout.indices[index]
+        block, indices = state.joint_blocks[index], state.joint_layout.indices[index]
         for lane in range(WIDTH):
-            pose_joint(state, state.joints[seats.constraint[lane]], poses[lane])
-        block.pose, block.load = gather(poses, 0), gather(state.joint_loads, seats.constraint)
-        block.inverse_mass_a, block.inverse_mass_b = (
-            gather(state.inverse_masses, seats.a),
-            gather(state.inverse_masses, seats.b),
-        )
-        if seats.form == GENERAL_JOINT:
+            pose_joint(state, state.joints[indices.constraint[lane]], poses[lane])
+        block.pose, block.load = gather(poses, 0), gather(state.joint_loads, indices.constraint)
+        block.inverse_mass_a = gather(state.inverse_masses, indices.a)
+        block.inverse_mass_b = gather(state.inverse_masses, indices.b)
+        if indices.form == GENERAL_JOINT:
             for i in range(AXES):
                 rows = len(state.joint_axes) - i
-                block.axes[i] = gather(part(state.joint_axes, i, rows), seats.first_row)
-                force, extra = gather(part(state.axis_forces, i, rows), seats.first_row), block.extras[i]
-                extra.hold, extra.spring, extra.motor = force.hold * h, force.spring * h, force.motor * h
-                block.rows[i].impulse = extra.hold + extra.spring + extra.motor
+                block.axes[i] = gather(part(state.joint_axes, i, rows), indices.first_row)
+                force, parts = gather(part(state.axis_forces, i, rows), indices.first_row), block.axis_impulses[i]
+                parts.hold, parts.spring, parts.motor = force.hold * h, force.spring * h, force.motor * h
+                block.rows[i].impulse = parts.hold + parts.spring + parts.motor
         else:
             impulse = block.load.force * h
             block.rows[0].impulse, block.rows[1].impulse, block.rows[2].impulse = impulse.x, impulse.y, impulse.z
@@ -70,29 +69,35 @@ def _error(block: JointBlock, form: int, first: int, compliance: float) -> float
         excess = block.rows[i].value
         if form == GENERAL_JOINT:
             excess -= clamp(excess, block.axes[i].lower, block.axes[i].upper)
-        excess = minimum(abs(excess), LAG * compliance * abs(block.rows[i].impulse) * block.rows[i].inverse_mass)
+        excess = minimum(
+            abs(excess), MAX_SOLVER_LAG * compliance * abs(block.rows[i].impulse) * block.rows[i].inverse_mass
+        )
         squares += excess * excess
     return sqrt(squares)
 
 
 @kernel
 def store_joints(state: State, begin: int, end: int, worker: int) -> None:
+    """Keep each impulse / h as a force for the next warm start, and the errors that choose the substeps."""
     per_second, compliance = 1.0 / state.substep, state.substep / (2.0 * pi * state.tuning.joint_frequency) ** 2
     for index in range(begin, end):
-        block, seats = state.joint_blocks[index], state.joint_layout.indices[index]
+        block, indices = state.joint_blocks[index], state.joint_layout.indices[index]
         load = block.load
-        force, torque = carried(block, AXES if seats.form == GENERAL_JOINT else TWIST)
-        is_sound = length(force) + length(torque) < HUGE  # an overflow must not outlive the step
-        load.force, load.torque = where(is_sound, force * per_second, ZERO), where(is_sound, torque * per_second, ZERO)
-        gap, bend = _error(block, seats.form, 0, compliance), _error(block, seats.form, TWIST, compliance)
-        load.gap, load.bend = where(is_sound, gap / block.pose.length, 0.0), where(is_sound, bend, 0.0)
+        force, torque = total_impulse(block, AXES if indices.form == GENERAL_JOINT else TWIST)
+        is_finite = length(force) + length(torque) < HUGE  # an overflow must not outlive the step
+        load.force, load.torque = (
+            where(is_finite, force * per_second, ZERO),
+            where(is_finite, torque * per_second, ZERO),
+        )
+        gap, bend = _error(block, indices.form, 0, compliance), _error(block, indices.form, TWIST, compliance)
+        load.gap, load.bend = where(is_finite, gap / block.pose.length, 0.0), where(is_finite, bend, 0.0)
         load.age += 1.0
-        scatter(state.joint_loads, seats.constraint, load, 1)
+        scatter(state.joint_loads, indices.constraint, load, 1)
         if bits(load.snapped > 0.0):
             state.any_joint_broke = True
-        for i in range(AXES if seats.form == GENERAL_JOINT else 0):
-            extra = block.extras[i]
-            extra.hold = where(is_sound, (block.rows[i].impulse - extra.spring - extra.motor) * per_second, splat(0.0))
-            extra.spring = where(is_sound, extra.spring * per_second, 0.0)
-            extra.motor = where(is_sound, extra.motor * per_second, 0.0)
-            scatter(part(state.axis_forces, i, len(state.axis_forces) - i), seats.first_row, extra, AXES)
+        for i in range(AXES if indices.form == GENERAL_JOINT else 0):
+            parts = block.axis_impulses[i]
+            parts.hold = where(is_finite, (block.rows[i].impulse - parts.spring - parts.motor) * per_second, splat(0.0))
+            parts.spring = where(is_finite, parts.spring * per_second, 0.0)
+            parts.motor = where(is_finite, parts.motor * per_second, 0.0)
+            scatter(part(state.axis_forces, i, len(state.axis_forces) - i), indices.first_row, parts, AXES)
