@@ -44,9 +44,8 @@ def visible_spin(collider: Collider, rotation: Quat, spin: Vec) -> Vec:
 @inline
 def surface_spin(state: State, body: Body, spin: Vec) -> float:
     """The magnitude of the part of a spin that moves a body's surface."""
-    return length(
-        spin if body.collider_count > 1 else visible_spin(state.colliders[body.first_collider], body.rotation, spin)
-    )
+    collider = state.colliders[body.first_collider]
+    return length(spin if body.collider_count > 1 else visible_spin(collider, body.rotation, spin))
 
 
 @inline

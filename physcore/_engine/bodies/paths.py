@@ -44,10 +44,8 @@ def note_stray(state: State, index: int, moved: Vec, old_rotation: Quat, old_spi
     collider = state.colliders[body.first_collider]
     old, new = collider.travel - cross(old_spin, collider.arm), body.linear_velocity * state.timestep
     spin_change = surface_spin(state, body, body.angular_velocity * state.timestep - old_spin)
-    if (
-        state.body_nodes[index].first_hit < inf
-        or length(moved - old) + spin_change * body.radius > CCD_DEVIATION * body.size
-    ):
+    deviation = length(moved - old) + spin_change * body.radius
+    if state.body_nodes[index].first_hit < inf or deviation > CCD_DEVIATION * body.size:
         sweep, change = add_ccd_body(state, index, old, old_rotation, old_spin), length_squared(old - new)
         time = clamp(dot(moved - new, old - new) / change, 0.0, 0.999) if change > 0.0 else 0.0
         sweep.deflection_time = sweep.search_from = min(time, state.body_nodes[index].blocked_at)

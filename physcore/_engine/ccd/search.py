@@ -55,11 +55,8 @@ def time_of_impact(state: State, a: Collider, b: Collider, worker: int) -> tuple
             point = candidates[i].points[k]
             gap = max(point.separation, 0.0)
             closes = closing(a, b, state.collide_results[worker].frame, candidates[i], point)
-            if (
-                closes - point.separation > depth
-                and closes > max(gap, MIN_HIT_APPROACH * depth)
-                and gap / closes < earliest
-            ):
+            is_hit = closes - point.separation > depth and closes > max(gap, MIN_HIT_APPROACH * depth)
+            if is_hit and gap / closes < earliest:
                 earliest, which = gap / closes, i
     return earliest, which
 

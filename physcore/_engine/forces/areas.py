@@ -18,10 +18,8 @@ from ..state import Area, Body, Collider, State
 def _overlaps(state: State, zone: Collider, collider: Collider, worker: int) -> bool:
     """Whether they overlap now or will within the step, so that a thin area catches a fast body."""
     reach = ONES * (collider.radius + length(collider.travel))
-    if not (
-        overlap(zone.low, zone.high, collider.position - reach, collider.position + reach)
-        and share_layers(zone, collider)
-    ):
+    low, high = collider.position - reach, collider.position + reach
+    if not (overlap(zone.low, zone.high, low, high) and share_layers(zone, collider)):
         return False
     a, b = (zone, collider) if goes_first(zone, collider) else (collider, zone)
     candidates, result = find_afresh(state, a, b, worker), state.collide_results[worker]

@@ -57,9 +57,8 @@ def force_of(field: Field, offset: Vec, time: float) -> Vec:
     if field.kind == WIND:
         return axis * field.strength
     if field.kind == RADIAL:
-        falloff = (
-            field.falloff_scale / max(length(away), MIN_RADIAL_DISTANCE * field.falloff_scale) if field.shaping else 1.0
-        )
+        scale = field.falloff_scale
+        falloff = scale / max(length(away), MIN_RADIAL_DISTANCE * scale) if field.shaping else 1.0
         return unit(away) * (field.strength * falloff * falloff)
     if field.kind == VORTEX:
         return cross(axis, offset) * field.strength + cross(axis, cross(axis, offset)) * field.shaping

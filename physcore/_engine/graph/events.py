@@ -46,7 +46,7 @@ def has_siblings(state: State, a: int, b: int) -> bool:
 
 
 @inline
-def _contact_between(state: State, a: int, b: int) -> tuple[bool, float]:
+def _sum_pairs(state: State, a: int, b: int) -> tuple[bool, float]:
     """Whether any pair between two bodies is reported as touching, and the impulse of them all."""
     body, other = (b, a) if state.bodies[b].role == DYNAMIC else (a, b)
     edge, is_touching, impulse = state.bodies[body].first_edge, False, 0.0
@@ -63,21 +63,16 @@ def _contact_between(state: State, a: int, b: int) -> tuple[bool, float]:
 @inline
 def end_contact(state: State, pair: Pair) -> None:
     """End a pair's contact, with an event unless other parts of the two bodies still touch."""
-    pair.touching = False
-    if (
-        has_siblings(state, pair.bodies[0], pair.bodies[1])
-        and _contact_between(state, pair.bodies[0], pair.bodies[1])[0]
-    ):
+    pair.touching, body_a, body_b = False, pair.bodies[0], pair.bodies[1]
+    if has_siblings(state, body_a, body_b) and _sum_pairs(state, body_a, body_b)[0]:
         return
     manifold, on_a = state.manifolds[pair.manifold], state.colliders[pair.colliders[0]]
-    a, b = state.bodies[pair.bodies[0]], state.bodies[pair.bodies[1]]
+    a, b = state.bodies[body_a], state.bodies[body_b]
     anchors, normal = state.points[MAX_POINTS * pair.manifold], rotate(manifold.frame, manifold.normal)
     arm_a, arm_b = rotate(manifold.frame, anchors.anchor_a), rotate(manifold.frame, anchors.anchor_b)
     parting = b.linear_velocity + cross(b.angular_velocity, arm_b)
     parting -= a.linear_velocity + cross(a.angular_velocity, arm_a)
-    event = _report_contact(
-        state, CONTACT_END, pair.bodies[0], pair.bodies[1], on_a.position - on_a.arm + arm_a, normal
-    )
+    event = _report_contact(state, CONTACT_END, body_a, body_b, on_a.position - on_a.arm + arm_a, normal)
     event.speed = dot(parting, normal) if dot(parting, normal) > 0.0 else 0.0  # a removed body's is NaN
 
 
@@ -94,9 +89,7 @@ def _update_touching(state: State, entry: ActivePair) -> None:
         index = state.manifold_nodes[index].next
     pair, manifold = state.pairs[entry.pair], state.manifolds[hardest]
     if impulse > 0.0 and not entry.touching:
-        is_known, impulse = (
-            _contact_between(state, entry.body_a, entry.body_b) if entry.has_siblings else (False, impulse)
-        )
+        is_known, impulse = _sum_pairs(state, entry.body_a, entry.body_b) if entry.has_siblings else (False, impulse)
         entry.touching = pair.touching = True
         if not is_known:
             point = state.bodies[entry.body_a].center + state.contact_results[hardest].anchor_a
@@ -130,7 +123,7 @@ def report_compound_contacts(state: State) -> None:
 @inline
 def report_ccd_impact(state: State, a: int, b: int, point: Vec, normal: Vec, result: ContactResult) -> None:
     """A CCD impact begins and ends within the step, unless the two are touching anyway."""
-    if result.impulse > 0.0 and not _contact_between(state, a, b)[0]:
+    if result.impulse > 0.0 and not _sum_pairs(state, a, b)[0]:
         begin = _report_contact(state, CONTACT_BEGIN, a, b, point, normal)
         begin.impulse, begin.speed = result.impulse, result.speed
         end = _report_contact(state, CONTACT_END, a, b, point, normal)

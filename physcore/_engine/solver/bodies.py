@@ -80,9 +80,8 @@ def load_bodies(state: State, begin: int, end: int, worker: int) -> None:
             velocity.linear = solved_body(state, index).linear_velocity
             velocity.angular = solved_body(state, index).angular_velocity
         state.free_velocities[slot] = velocity
-        inverse_mass.was_depenetrated = inverse_mass.rotates = inverse_mass.locked_axes = inverse_mass.mass_ratio = (
-            inverse_mass.landings
-        ) = 0.0
+        inverse_mass.was_depenetrated = inverse_mass.rotates = inverse_mass.locked_axes = 0.0
+        inverse_mass.mass_ratio = inverse_mass.landings = 0.0
         if index != NONE and state.bodies[index].role == DYNAMIC:
             body = solved_body(state, index)
             _load_dynamic(state, body, inverse_mass, forces)

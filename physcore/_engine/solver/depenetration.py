@@ -21,19 +21,17 @@ DEPENETRATION_SPEED = 0.5  # of the fastest push
 
 
 @inline
-def find_start_overlap(
-    state: State, block: ContactBlock, count: int, start_overlap: float, was_depenetrated: bool
-) -> None:
+def find_start_overlap(state: State, block: ContactBlock, count: int, overlap: float, was_depenetrated: bool) -> None:
     """Depenetration rotates bodies into new overlaps. Any depth beyond twice the load's sag is start overlap too."""
     depth = splat(0.0)
     for i in range(count):
         point = block.points[i]
         stiffness = (1.0 - block.impulse_scale) * block.bias_rate * point.effective_mass
         sag = point.impulse * block.impulse_scale * reciprocal(stiffness)
-        start_overlap = where(was_depenetrated, maximum(start_overlap, -point.separation - 2.0 * sag), start_overlap)
+        overlap = where(was_depenetrated, maximum(overlap, -point.separation - 2.0 * sag), overlap)
         depth, point.scratch_impulse = maximum(depth, -point.separation), splat(0.0)
-    start_overlap = minimum(start_overlap, depth)
-    block.depth, block.start_overlap = depth, where(start_overlap > MIN_START_OVERLAP * block.slop, start_overlap, 0.0)
+    overlap = minimum(overlap, depth)
+    block.depth, block.start_overlap = depth, where(overlap > MIN_START_OVERLAP * block.slop, overlap, 0.0)
     if bits(block.start_overlap > 0.0) and not state.any_overlapped:
         state.any_overlapped = True
 

@@ -128,12 +128,8 @@ def _pack(layout: BlockLayout, batch: int, form: int, index: int, rows: int, slo
         for lane in range(WIDTH):
             indices.constraint[lane] = indices.first_row[lane] = indices.a[lane] = indices.b[lane] = 0
     indices, lane = layout.indices[place // WIDTH], place % WIDTH
-    indices.constraint[lane], indices.first_row[lane], indices.a[lane], indices.b[lane] = (
-        index,
-        rows * index,
-        slot_a,
-        slot_b,
-    )
+    indices.constraint[lane], indices.first_row[lane] = index, rows * index
+    indices.a[lane], indices.b[lane] = slot_a, slot_b
     layout.open_lanes[kind] = place + 1
 
 

@@ -41,8 +41,8 @@ class StackLoad(Record):
     tilt_stiffness: F32  # the same against tilting
     buckling: F32  # the load over the critical load, at level 0
     sag: F32  # sizes, at level 0
-    impact_error_ratio: F32  # error ratios: of a heavier body's impact
-    error_ratio: F32  # and of the steady load
+    impact_error_ratio: F32  # of a heavier body's impact
+    error_ratio: F32  # of the steady load
 
 
 class IslandStats(Record):

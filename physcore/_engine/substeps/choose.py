@@ -111,9 +111,8 @@ def _add_contacts(state: State, entry: ActivePair) -> None:
         if is_mixed and heavy.role == DYNAMIC:
             travel = (contact.thrust_b if a_is_lighter else contact.thrust_a) * state.timestep / tuning.substeps
             impact = (travel / (IMPACT_DEPTH * tuning.sag * light.size)) ** 2 * heavy.mass / light.mass
-            load.impact_error_ratio = max(
-                load.impact_error_ratio, min(impact, MAX_IMPACT_FACTOR * mass_ratio_error(light, heavy.mass))
-            )
+            impact = min(impact, MAX_IMPACT_FACTOR * mass_ratio_error(light, heavy.mass))
+            load.impact_error_ratio = max(load.impact_error_ratio, impact)
         if contact.hit_time < inf and a.joint_count + b.joint_count:
             jointed = (contact.haste / (tuning.substeps * JOINTED_TRAVEL * tuning.sag)) ** 2
             stats.error_ratio = max(stats.error_ratio, min(jointed, MAX_JOINTED_ERROR_RATIO))

@@ -23,9 +23,8 @@ STACK_SAG = 20.0  # τ allowed at the top of a stack
 def clear_load(load: StackLoad, node: BodyNode) -> None:
     load.first_support, load.next, load.above, load.side_contacts, load.landings = NONE, NONE, 0, 0, 0
     load.heaviest = load.carried = node.mass
-    load.moment = load.stiffness = load.tilt_stiffness = load.buckling = load.sag = load.impact_error_ratio = (
-        load.error_ratio
-    ) = 0.0
+    load.moment = load.stiffness = load.tilt_stiffness = load.buckling = load.sag = 0.0
+    load.error_ratio = load.impact_error_ratio = 0.0
 
 
 @inline
@@ -40,10 +39,8 @@ def add_support(state: State, a: int, b: int, manifold: int, is_mixed: bool) -> 
         return
     stiffness = top.mass * bottom.mass / (top.mass + bottom.mass) if bottom.role == DYNAMIC else 4.0 * top.mass
     stiffness = stiffness if contact.breadth > 0.0 and not top.is_tipping else 0.0
-    load.stiffness, load.tilt_stiffness = (
-        load.stiffness + stiffness,
-        load.tilt_stiffness + stiffness * contact.breadth * contact.breadth,
-    )
+    load.stiffness += stiffness
+    load.tilt_stiffness += stiffness * contact.breadth * contact.breadth
     if bottom.role == DYNAMIC:
         support = state.supports[manifold]
         support.body, support.next, support.stiffness, support.rise = lower, load.first_support, stiffness, contact.rise
@@ -68,9 +65,7 @@ def _pass_down(state: State, index: int, last: int) -> int:
     buckling = load.buckling * safety / BUCKLING_MARGIN * (state.tuning.normal_sag / tolerance)
     stack_ratio = max(buckling, load.sag / (STACK_SAG * tolerance))
     load.error_ratio = max(stack_ratio, mass_ratio_error(node, load.heaviest))
-    is_wedged = (
-        load.side_contacts > 0 and stack_ratio <= 1.0
-    )  # a tower that already needs substeps keeps it down to its foot
+    is_wedged = load.side_contacts > 0 and stack_ratio <= 1.0  # a tall tower keeps its load down to its foot
     edge = load.first_support
     while edge != NONE:
         support = state.supports[edge]

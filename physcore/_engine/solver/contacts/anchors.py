@@ -42,10 +42,8 @@ def rotate_anchors(state: State, begin: int, end: int, worker: int) -> None:
         turn_b = _turn_ahead(state, b, gather(state.velocities, indices.b))
         manifold = gather(state.manifolds, indices.constraint)
         for i in range(indices.form):
-            point, (on_a, on_b, _) = (
-                block.points[i],
-                point_at_start(state, indices, i, manifold, matrix(manifold.frame)),
-            )
+            point = block.points[i]
+            on_a, on_b, _ = point_at_start(state, indices, i, manifold, matrix(manifold.frame))
             on_a = where(concave.turns_a > 0.0, _swung(on_a, block.normal * -concave.radius_a, turn_a), point.anchor_a)
             on_b = where(concave.turns_b > 0.0, _swung(on_b, block.normal * concave.radius_b, turn_b), point.anchor_b)
             block.center_a += (on_a - point.anchor_a) / indices.form

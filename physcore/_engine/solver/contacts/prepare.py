@@ -111,12 +111,8 @@ def _prepare_friction(block: ContactBlock, manifold: Manifold, force: ContactFor
     scale = reciprocal(uu + vv)
     uu, uv, vv = uu * scale + TANGENT_REGULARIZATION, uv * scale, vv * scale + TANGENT_REGULARIZATION
     mass = scale / (uu * vv - uv * uv)
-    block.tangent, block.tangent_mass_uu, block.tangent_mass_uv, block.tangent_mass_vv = (
-        u,
-        vv * mass,
-        -uv * mass,
-        uu * mass,
-    )
+    block.tangent = u
+    block.tangent_mass_uu, block.tangent_mass_uv, block.tangent_mass_vv = vv * mass, -uv * mass, uu * mass
     block.slide_mass = 2.0 * scale / (uu + vv + sqrt((uu - vv) * (uu - vv) + 4.0 * uv * uv))
     block.impulse_u, block.impulse_v = dot(force.friction, u) * h, dot(force.friction, v) * h
     block.twist_mass, block.twist = reciprocal(dot(n, block.angular_a * n + block.angular_b * n)), force.twist * h
@@ -194,9 +190,8 @@ def prepare_contacts(state: State, begin: int, end: int, worker: int) -> None:
         _prepare_points(state, block, indices, manifold, force)
         if state.compound_count or state.dynamic_mesh_count:
             _prepare_concave(state, block, indices)
-        find_start_overlap(
-            state, block, indices.form, force.start_overlap, a.was_depenetrated + b.was_depenetrated > 0.0
-        )
+        was_depenetrated = a.was_depenetrated + b.was_depenetrated > 0.0
+        find_start_overlap(state, block, indices.form, force.start_overlap, was_depenetrated)
         _place_friction(block, indices.form)
         _prepare_friction(block, manifold, force, h)
         block.impulse = block.speed = splat(0.0)
@@ -218,10 +213,8 @@ def store_contacts(state: State, begin: int, end: int, worker: int) -> None:
             force.normal[i] = where(is_finite, block.points[i].impulse * per_second, 0.0)
             load, mass = load + force.normal[i], mass + block.points[i].effective_mass
         force.friction, force.twist = where(is_finite, friction, ZERO), where(is_finite, block.twist * per_second, 0.0)
-        force.rolling, force.start_overlap = (
-            where(is_finite, block.rolling_impulse * per_second, ZERO),
-            block.start_overlap,
-        )
+        force.rolling = where(is_finite, block.rolling_impulse * per_second, ZERO)
+        force.start_overlap = block.start_overlap
         scatter(state.forces, indices.constraint, force, 1)
         result = gather(state.contact_results, indices.constraint)
         result.anchor_a, result.impulse = anchor_on_piece(state, indices.constraint, block.center_a), block.impulse

@@ -22,23 +22,16 @@ IMPACT_ITERATIONS = 16  # among one manifold's points, so that a flat landing st
 
 @inline
 def _time_of_impact(
-    block: ContactBlock,
-    count: int,
-    a: Velocity,
-    b: Velocity,
-    delta_a: DeltaPose,
-    delta_b: DeltaPose,
-    threshold: float,
-    h: float,
+    block: ContactBlock, count: int, a: Velocity, b: Velocity, at_a: DeltaPose, at_b: DeltaPose, least: float, h: float
 ) -> float:
     """Seconds into the substep, or h if the contact does not bounce in it."""
     time = splat(h)
     for i in range(count):  # under a load, speeds as large as its impulses give are the solver's own noise
-        threshold += block.points[i].impulse * reciprocal(block.points[i].effective_mass)
+        least += block.points[i].impulse * reciprocal(block.points[i].effective_mass)
     for i in range(count):
         approach = -normal_speed(block, block.points[i], a, b)
-        gap = maximum(separation(block, block.points[i], delta_a, delta_b), 0.0)
-        time = where(approach > threshold, minimum(time, gap / approach), time)
+        gap = maximum(separation(block, block.points[i], at_a, at_b), 0.0)
+        time = where(approach > least, minimum(time, gap / approach), time)
     return time
 
 
@@ -48,8 +41,8 @@ def _apply_impact(
     count: int,
     a: Velocity,
     b: Velocity,
-    delta_a: DeltaPose,
-    delta_b: DeltaPose,
+    at_a: DeltaPose,
+    at_b: DeltaPose,
     time: float,
     extra: float,
     limit: float,
@@ -62,7 +55,7 @@ def _apply_impact(
     for _ in range(IMPACT_ITERATIONS if count > 1 else 1):
         for i in range(count):
             point = block.points[i]
-            touches = hit & (separation(block, point, delta_a, delta_b) - point.approach_speed * time <= block.slop)
+            touches = hit & (separation(block, point, at_a, at_b) - point.approach_speed * time <= block.slop)
             stopping = point.scratch_impulse - point.effective_mass * normal_speed(block, point, a, b)
             impulse = where(touches, maximum(stopping, 0.0), 0.0)
             apply_normal(block, point, a, b, impulse - point.scratch_impulse)
@@ -102,23 +95,17 @@ def _commit(state: State, slots: Span[int], after: Velocity, time: float, hit: b
 @kernel
 def apply_restitution(state: State, begin: int, end: int, worker: int) -> None:
     """One sweep of impacts, counted in `bounce_count`. A flat landing or a CCD impact takes part even with e = 0."""
-    bounced = 0
+    sweep, bounced = state.restitution_sweep, 0
     for index in range(begin, end):
         block, indices = block_of(state, index)
         limit = state.tuning.max_impulse * indices.form
-        landing = (
-            splat(1.0)
-            if state.restitution_sweep == NONE
-            else block.is_landing
-            if state.restitution_sweep == 0
-            else splat(0.0)
-        )
+        landing = splat(1.0) if sweep == NONE else block.is_landing if sweep == 0 else splat(0.0)
         takes_part = (block.restitution + landing > 0.0) & (block.impulse < limit)
         if not bits(takes_part):
             continue
         a, b = gather(state.free_velocities, indices.a), gather(state.free_velocities, indices.b)
         delta_a, delta_b = gather(state.delta_poses, indices.a), gather(state.delta_poses, indices.b)
-        threshold = splat(0.0) if state.restitution_sweep == NONE else block.bounce_speed
+        threshold = splat(0.0) if sweep == NONE else block.bounce_speed
         time = _time_of_impact(block, indices.form, a, b, delta_a, delta_b, threshold, state.substep)
         hit = takes_part & (time < state.substep)
         if bits(hit):

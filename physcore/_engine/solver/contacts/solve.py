@@ -42,9 +42,8 @@ def apply_angular(block: ContactBlock, a: Velocity, b: Velocity, impulse: Vec) -
 def normal_speed(block: ContactBlock, point: BlockPoint, a: Velocity, b: Velocity) -> float:
     """J v, in m/s: positive when the bodies part."""
     n = block.normal
-    return (dot(n, b.linear - a.linear) + block.swell) + (
-        dot(cross(point.anchor_b, n), b.angular) - dot(cross(point.anchor_a, n), a.angular)
-    )
+    angular = dot(cross(point.anchor_b, n), b.angular) - dot(cross(point.anchor_a, n), a.angular)
+    return (dot(n, b.linear - a.linear) + block.swell) + angular
 
 
 @inline
@@ -165,7 +164,6 @@ def relax(state: State, begin: int, end: int, worker: int) -> None:
             apply_angular(block, a, b, roll - block.rolling_impulse)
             block.rolling_impulse = roll
         block.impulse, block.gap = block.impulse + load, nearest
-        block.impulse_u, block.impulse_v = solve_friction(
-            block, a, b, block.impulse_u, block.impulse_v, block.friction * load
-        )
+        limit = block.friction * load
+        block.impulse_u, block.impulse_v = solve_friction(block, a, b, block.impulse_u, block.impulse_v, limit)
         store_velocities(state, indices, a, b)

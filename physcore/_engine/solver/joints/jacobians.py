@@ -37,11 +37,8 @@ REDUNDANT_PIVOT = 1e-4  # the same, below which a body's own locks already hold 
 @inline
 def speed(row: JointRow, a: Velocity, b: Velocity) -> float:
     """J v, with the curvature term."""
-    return (
-        dot(row.linear, b.linear - a.linear)
-        + (dot(row.angular_b, b.angular) - dot(row.angular_a, a.angular))
-        + row.curvature
-    )
+    angular = dot(row.angular_b, b.angular) - dot(row.angular_a, a.angular)
+    return dot(row.linear, b.linear - a.linear) + angular + row.curvature
 
 
 @inline
@@ -82,19 +79,12 @@ def is_locked(block: JointBlock, count: int, i: int) -> bool:
 
 @inline
 def _linearize_linear(
-    block: JointBlock,
-    count: int,
-    frame: Quat,
-    delta_a: DeltaPose,
-    delta_b: DeltaPose,
-    a: Velocity,
-    b: Velocity,
-    h: float,
+    block: JointBlock, count: int, frame: Quat, at_a: DeltaPose, at_b: DeltaPose, a: Velocity, b: Velocity, h: float
 ) -> None:
     """Rows 0 to 2: C = gap · axis, along the world's axes if all three are locked, else along A's or the gap."""
     pose = block.pose
-    swing_a, swing_b = swing(delta_a.turn, pose.arm_a), swing(delta_b.turn, pose.arm_b)
-    gap = pose.gap + (delta_b.offset - delta_a.offset) + (swing_b - swing_a)
+    swing_a, swing_b = swing(at_a.turn, pose.arm_a), swing(at_b.turn, pose.arm_b)
+    gap = pose.gap + (at_b.offset - at_a.offset) + (swing_b - swing_a)
     arm_a, arm_b = pose.arm_a + swing_a, pose.arm_b + swing_b
     tangent_a, tangent_b = cross(a.angular, arm_a), cross(b.angular, arm_b)
     curvature = cross(b.angular, tangent_b) - cross(a.angular, tangent_a)  # the gap's centripetal acceleration
@@ -118,13 +108,8 @@ def _linearize_linear(
 
 @inline
 def _set_angular_row(row: JointRow, axis: Vec, value: float, curvature: Vec) -> None:
-    row.linear, row.angular_a, row.angular_b, row.value, row.curvature = (
-        splat(ZERO),
-        axis,
-        axis,
-        value,
-        dot(axis, curvature),
-    )
+    row.linear, row.angular_a, row.angular_b = splat(ZERO), axis, axis
+    row.value, row.curvature = value, dot(axis, curvature)
 
 
 @inline
@@ -163,20 +148,17 @@ def _factor_mass(block: JointBlock, count: int) -> None:
         linear = (a.linear + b.linear) * rows[i].linear
         angular_a, angular_b = a.angular * rows[i].angular_a, b.angular * rows[i].angular_b
         for j in range(i + 1):
-            coupling = (
-                dot(linear, rows[j].linear) + dot(angular_a, rows[j].angular_a) + dot(angular_b, rows[j].angular_b)
-            )
+            row = rows[j]
+            coupling = dot(linear, row.linear) + dot(angular_a, row.angular_a) + dot(angular_b, row.angular_b)
             rows[i].masses[j] = rows[j].masses[i] = coupling
         rows[i].inverse_mass = rows[i].masses[i]
     turning = largest_row(a.angular) + largest_row(b.angular)
     moving = dot(a.linear + b.linear, ONES) + turning * block.pose.length * block.pose.length * REDUNDANT_PIVOT
     for k in range(count):
         least = REDUNDANT_PIVOT * maximum(rows[k].inverse_mass, REDUNDANT_PIVOT * (moving if k < TWIST else turning))
-        locked, counts = (
-            is_locked(block, count, k),
-            (a.locked_axes + b.locked_axes <= 0.0) | (rows[k].masses[k] > least),
-        )
-        pivot = where(locked & counts, reciprocal(maximum(rows[k].masses[k], MIN_PIVOT * rows[k].inverse_mass)), 0.0)
+        locked = is_locked(block, count, k)
+        is_needed = (a.locked_axes + b.locked_axes <= 0.0) | (rows[k].masses[k] > least)
+        pivot = where(locked & is_needed, reciprocal(maximum(rows[k].masses[k], MIN_PIVOT * rows[k].inverse_mass)), 0.0)
         for i in range(count):
             for j in range(i + 1):
                 if i != k and j != k:
@@ -189,10 +171,10 @@ def _factor_mass(block: JointBlock, count: int) -> None:
 
 @inline
 def linearize(
-    block: JointBlock, count: int, delta_a: DeltaPose, delta_b: DeltaPose, a: Velocity, b: Velocity, h: float
+    block: JointBlock, count: int, at_a: DeltaPose, at_b: DeltaPose, a: Velocity, b: Velocity, h: float
 ) -> None:
-    frame_a = delta_a.turn * block.pose.frame_a
-    _linearize_linear(block, count, frame_a, delta_a, delta_b, a, b, h)
+    frame_a = at_a.turn * block.pose.frame_a
+    _linearize_linear(block, count, frame_a, at_a, at_b, a, b, h)
     if count > TWIST:
-        _linearize_angular(block, frame_a, delta_b.turn * block.pose.frame_b, a, b, h)
+        _linearize_angular(block, frame_a, at_b.turn * block.pose.frame_b, a, b, h)
     _factor_mass(block, count)

@@ -69,9 +69,8 @@ def _error(block: JointBlock, form: int, first: int, compliance: float) -> float
         excess = block.rows[i].value
         if form == GENERAL_JOINT:
             excess -= clamp(excess, block.axes[i].lower, block.axes[i].upper)
-        excess = minimum(
-            abs(excess), MAX_SOLVER_LAG * compliance * abs(block.rows[i].impulse) * block.rows[i].inverse_mass
-        )
+        explained = MAX_SOLVER_LAG * compliance * abs(block.rows[i].impulse) * block.rows[i].inverse_mass
+        excess = minimum(abs(excess), explained)
         squares += excess * excess
     return sqrt(squares)
 
@@ -85,10 +84,8 @@ def store_joints(state: State, begin: int, end: int, worker: int) -> None:
         load = block.load
         force, torque = total_impulse(block, AXES if indices.form == GENERAL_JOINT else TWIST)
         is_finite = length(force) + length(torque) < HUGE  # an overflow must not outlive the step
-        load.force, load.torque = (
-            where(is_finite, force * per_second, ZERO),
-            where(is_finite, torque * per_second, ZERO),
-        )
+        load.force = where(is_finite, force * per_second, ZERO)
+        load.torque = where(is_finite, torque * per_second, ZERO)
         gap, bend = _error(block, indices.form, 0, compliance), _error(block, indices.form, TWIST, compliance)
         load.gap, load.bend = where(is_finite, gap / block.pose.length, 0.0), where(is_finite, bend, 0.0)
         load.age += 1.0

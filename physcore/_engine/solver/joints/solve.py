@@ -69,11 +69,8 @@ def _solve_locks(block: JointBlock, count: int, a: Velocity, b: Velocity, soft: 
         rows[i].delta_impulse = where(is_locked(block, count, i), rows[i].impulse * -soft.impulse_scale, 0.0)
     for j in range(count):
         error = rows[j].value if count == TWIST else rows[j].value - block.axes[j].lower
-        excess = where(
-            is_locked(block, count, j),
-            (1.0 - soft.impulse_scale) * (speed(rows[j], a, b) + _bias(block, j, error, soft)),
-            0.0,
-        )
+        excess = (1.0 - soft.impulse_scale) * (speed(rows[j], a, b) + _bias(block, j, error, soft))
+        excess = where(is_locked(block, count, j), excess, 0.0)
         for i in range(count):
             rows[i].delta_impulse += where(is_locked(block, count, i), rows[i].masses[j] * excess, 0.0)
     _apply_changes(block, count, a, b)
