@@ -5,17 +5,9 @@ from __future__ import annotations
 from ..bodies.motion import place, prepare_driven, prepare_dynamic
 from ..bvh.tree import rounded_out
 from ..constants import speculative_distance
+from ..geometry.hull import turning_aabb
 from ..runtime.jit import inline, kernel
-from ..runtime.maths import (
-    all_below,
-    box_reach,
-    dot,
-    highest,
-    length,
-    lowest,
-    matrix,
-    minimum,
-)
+from ..runtime.maths import Pose, all_below, dot, highest, length, lowest, matrix, minimum
 from ..runtime.vectors import ONES, ZERO
 from ..state import DYNAMIC, KINEMATIC, REMOVED, Collider, State
 
@@ -24,11 +16,8 @@ BAGGY = 1.5  # a box left this much too large, by a body that has slowed, is mad
 
 @inline
 def _enclose(state: State, collider: Collider, is_static: bool) -> None:
-    shape, axes = state.shapes[collider.shape], matrix(collider.rotation)
-    middle = collider.position + axes * shape.middle
-    reach = box_reach(axes, shape.half) + ONES * (minimum(length(collider.spin), 2.0) * shape.radius)
-    low = highest(middle - reach, collider.position - ONES * shape.radius)
-    high = lowest(middle + reach, collider.position + ONES * shape.radius)
+    shape, pose = state.shapes[collider.shape], Pose(matrix(collider.rotation), collider.position)
+    low, high = turning_aabb(shape, pose, minimum(length(collider.spin), 2.0) * shape.radius)
     margin = ONES * (0.0 if is_static else speculative_distance(state, collider.size, collider.acceleration_magnitude))
     behind, ahead = lowest(collider.travel, ZERO), highest(collider.travel, ZERO)
     low, high = low + behind - margin, high + ahead + margin

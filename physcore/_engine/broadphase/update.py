@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ..bvh.build import build
-from ..bvh.tree import make_room, move_leaf, refit
+from ..bvh.build import rebuild
+from ..bvh.tree import child_at, insert_leaf, move_leaf, refit
 from ..runtime.access import part
 from ..runtime.jit import inline, kernel
 from ..runtime.records import WIDTH
@@ -16,33 +16,25 @@ INSERTION_WEAR = 8
 @inline
 def _insert(state: State, tree: Bvh, index: int) -> bool:
     collider = state.colliders[index]
-    place, neighbour = make_room(tree, collider.low, collider.high)
-    if place == NONE:
-        return False
-    if neighbour != NONE:
-        state.colliders[neighbour].leaf = place - 1
-    collider.leaf = place
-    tree.nodes[place // WIDTH].children[place % WIDTH] = ~index
-    tree.leaf_count += 1
-    move_leaf(tree, place, collider.low, collider.high)
-    return True
+    collider.leaf, displaced = insert_leaf(tree, index, collider.low, collider.high)
+    if displaced != NONE:
+        state.colliders[displaced].leaf = collider.leaf - 1
+    return collider.leaf != NONE
 
 
 @inline
 def _rebuild(state: State, tree: Bvh, count: int) -> None:
     """From the tree's own leaves and `count` new ones, which are already in `state.leaves`."""
     for place in range(WIDTH * tree.node_count):
-        child = tree.nodes[place // WIDTH].children[place % WIDTH]
-        if child < 0:
+        if (child := child_at(tree, place)) < 0:
             state.leaves[count].item = ~child
             count += 1
     for i in range(count):
         collider = state.colliders[state.leaves[i].item]
         state.leaves[i].low, state.leaves[i].high = collider.low, collider.high
-    tree.node_count, tree.leaf_count, tree.wear = build(tree.nodes, part(state.leaves, 0, count)), count, 0
+    rebuild(tree, part(state.leaves, 0, count))
     for place in range(WIDTH * tree.node_count):
-        child = tree.nodes[place // WIDTH].children[place % WIDTH]
-        if child < 0:
+        if (child := child_at(tree, place)) < 0:
             state.colliders[~child].leaf = place
 
 

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ..runtime.access import part
 from ..runtime.jit import inline, kernel, routine
-from ..runtime.maths import dot, highest, lowest
+from ..runtime.maths import dot, highest, length, lowest
 from ..runtime.records import WIDTH, Span
 from ..runtime.tables import Tables
 from ..runtime.vectors import ONES, Vec
-from ..state import FAR, MESH, NONE, BvhLeaf, BvhNode, Shape, State
-from .tree import clear_node, rounded_out, set_bounds, tell_parent
+from ..state import FAR, MESH, NONE, Bvh, BvhLeaf, BvhNode, Shape, State
+from .tree import ROUNDING, clear_node, rounded_out, set_bounds, tell_parent
 
 CAREFUL_DEPTH = 16  # below it sets are just halved, which bounds the depth whatever the input
 
@@ -90,53 +92,73 @@ def build(nodes: Span[BvhNode], leaves: Span[BvhLeaf]) -> int:
 
 
 @inline
-def _triangle_bounds(state: State, shape: Shape, index: int) -> tuple[Vec, Vec]:
-    """Over the whole step, if the mesh deforms."""
+def rebuild(tree: Bvh, leaves: Span[BvhLeaf]) -> None:
+    tree.node_count, tree.leaf_count, tree.wear = build(tree.nodes, leaves), len(leaves), 0
+
+
+@inline
+def _triangle_aabb(state: State, shape: Shape, index: int, for_queries: bool) -> tuple[Vec, Vec]:
+    """Swept over the step if the mesh deforms. For queries it is not, and is padded so that rays hit a flat one."""
     low, high = ONES * FAR, ONES * -FAR
     for k in range(3):
         vertex = state.triangles[shape.first_face + index].corners[k]
         start = state.vertices[shape.first_vertex + vertex].position
-        end = start if shape.first_move == NONE else start + state.moves[shape.first_move + vertex]
+        end = start if for_queries or shape.first_move == NONE else start + state.moves[shape.first_move + vertex]
         low, high = lowest(low, lowest(start, end)), highest(high, highest(start, end))
-    return rounded_out(low, high)
+    padding = ONES * (ROUNDING * length(high - low) if for_queries else 0.0)
+    return rounded_out(low - padding, high + padding)
+
+
+@inline
+def build_triangles(state: State, shape: Shape, nodes: Span[BvhNode], leaves: Span[BvhLeaf], for_queries: bool) -> int:
+    """Build a mesh's BVH in its own frame, and return the number of nodes. `leaves` is scratch space."""
+    for i in range(shape.face_count):
+        leaves[i].low, leaves[i].high = _triangle_aabb(state, shape, i, for_queries)
+        leaves[i].item = i
+    return build(nodes, part(leaves, 0, shape.face_count))
+
+
+@inline
+def refit_triangles(state: State, shape: Shape, nodes: Span[BvhNode], for_queries: bool) -> None:
+    """Refit every node of a mesh's BVH. Children come after their parents, so one backward pass does it."""
+    for index in range(len(nodes) - 1, -1, -1):
+        node = nodes[index]
+        for lane in range(WIDTH):
+            if node.children[lane] < 0:
+                low, high = _triangle_aabb(state, shape, ~node.children[lane], for_queries)
+                set_bounds(node, lane, low, high)
+        if index:
+            tell_parent(nodes, node)
 
 
 @kernel
-def index_mesh(state: State, index: int) -> None:
-    """Build a mesh's tree, in its own frame."""
-    shape, leaves = state.shapes[index], state.leaves
-    for i in range(shape.face_count):
-        leaves[i].low, leaves[i].high = _triangle_bounds(state, shape, i)
-        leaves[i].item = i
-    shape.first_node = state.mesh_node_count
-    shape.node_count = build(
-        part(state.mesh_nodes, shape.first_node, shape.face_count), part(leaves, 0, shape.face_count)
-    )
+def build_mesh(state: State, index: int) -> None:
+    """Append the BVH of one mesh shape to `state.mesh_nodes`."""
+    shape = state.shapes[index]
+    shape.first_node, nodes = state.mesh_node_count, part(state.mesh_nodes, state.mesh_node_count, shape.face_count)
+    shape.node_count = build_triangles(state, shape, nodes, state.leaves, False)
     state.mesh_node_count += shape.node_count
-
-
-def index_meshes(tables: Tables) -> None:
-    """Give every mesh that is new its tree."""
-    head = tables.head
-    first, shapes = int(head["indexed_shapes"]), tables["shapes"][: head["shape_count"]]
-    for index in (first + np.flatnonzero(shapes["kind"][first:] == MESH)).tolist():
-        triangles = int(shapes["face_count"][index])
-        tables.reserve("leaves", triangles)
-        tables.reserve("mesh_nodes", int(head["mesh_node_count"]) + triangles)
-        index_mesh(tables.address, index)
-    head["indexed_shapes"] = len(shapes)
 
 
 @kernel
 def refit_mesh(state: State, index: int) -> None:
-    """Make a deforming mesh's tree hold its triangles again."""
+    """Refit a deforming mesh's BVH around its triangles' paths in this step."""
     shape = state.shapes[index]
-    nodes = part(state.mesh_nodes, shape.first_node, shape.node_count)
-    for place in range(len(nodes) - 1, -1, -1):
-        node = nodes[place]
-        for lane in range(WIDTH):
-            if node.children[lane] < 0:
-                low, high = _triangle_bounds(state, shape, ~node.children[lane])
-                set_bounds(node, lane, low, high)
-        if place:
-            tell_parent(nodes, node)
+    refit_triangles(state, shape, part(state.mesh_nodes, shape.first_node, shape.node_count), False)
+
+
+def new_meshes(world: Tables, first: int, tables: Tables) -> Iterator[int]:
+    """The world's mesh shapes from `first` on. As each is yielded, `tables` has the capacity to build its BVH."""
+    shapes = world["shapes"][: world.head["shape_count"]]
+    for index in (first + np.flatnonzero(shapes["kind"][first:] == MESH)).tolist():
+        triangles, used = int(shapes["face_count"][index]), int(tables.head["mesh_node_count"])
+        tables.reserve("leaves", triangles, keep=0)
+        tables.reserve("mesh_nodes", used + triangles, keep=used)
+        yield index
+
+
+def index_meshes(tables: Tables) -> None:
+    """Build the BVH of every mesh that was added since the last step."""
+    for index in new_meshes(tables, int(tables.head["indexed_shapes"]), tables):
+        build_mesh(tables.address, index)
+    tables.head["indexed_shapes"] = tables.head["shape_count"]

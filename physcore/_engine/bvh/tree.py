@@ -83,6 +83,11 @@ def lane_bounds(node: BvhNode, lane: int) -> tuple[Vec, Vec]:
 
 
 @inline
+def child_at(tree: Bvh, slot: int) -> int:
+    return tree.nodes[slot // WIDTH].children[slot % WIDTH]
+
+
+@inline
 def clear_node(node: BvhNode, parent: int, depth: int) -> None:
     for lane in range(WIDTH):
         set_bounds(node, lane, ONES * FAR, ONES * -FAR)
@@ -139,7 +144,7 @@ def _area(low: Vec, high: Vec) -> float:
 
 
 @inline
-def best_lane(node: BvhNode, low: Vec, high: Vec) -> int:
+def _best_lane(node: BvhNode, low: Vec, high: Vec) -> int:
     """A free lane, or else the one that a new box would enlarge least."""
     best, least = 0, inf
     for lane in range(WIDTH):
@@ -153,24 +158,30 @@ def best_lane(node: BvhNode, low: Vec, high: Vec) -> int:
 
 
 @inline
-def make_room(tree: Bvh, low: Vec, high: Vec) -> tuple[int, int]:
-    """A free place for a box, or NONE if the tree must be rebuilt, and the item that moved to lane 0 beside it."""
-    index = 0
+def insert_leaf(tree: Bvh, item: int, low: Vec, high: Vec) -> tuple[int, int]:
+    """Returns the leaf's slot, or NONE if the tree is full, and any item that moved to the slot before it.
+
+    Descends by least added area. A leaf that is in the way becomes a node that holds both.
+    """
+    index, displaced = 0, NONE
     while True:
         node = tree.nodes[index]
-        lane = best_lane(node, low, high)
-        child = node.children[lane]
-        if child == EMPTY:
-            return WIDTH * index + lane, NONE
-        if child < 0:
+        lane = _best_lane(node, low, high)
+        child, slot = node.children[lane], WIDTH * index + lane
+        if child <= EMPTY:
             break
         index = child
-    if node.depth + 1 >= MAX_TREE_DEPTH or tree.node_count == len(tree.nodes):
-        return NONE, NONE
-    fork = tree.nodes[tree.node_count]
-    clear_node(fork, WIDTH * index + lane, node.depth + 1)
-    lane_low, lane_high = lane_bounds(node, lane)
-    set_bounds(fork, 0, lane_low, lane_high)
-    fork.children[0], node.children[lane] = child, tree.node_count
-    tree.node_count += 1
-    return WIDTH * (tree.node_count - 1) + 1, ~child
+    if child != EMPTY:
+        if node.depth + 1 >= MAX_TREE_DEPTH or tree.node_count == len(tree.nodes):
+            return NONE, NONE
+        fork = tree.nodes[tree.node_count]
+        clear_node(fork, slot, node.depth + 1)
+        lane_low, lane_high = lane_bounds(node, lane)
+        set_bounds(fork, 0, lane_low, lane_high)
+        fork.children[0], node.children[lane] = child, tree.node_count
+        slot, displaced = WIDTH * tree.node_count + 1, ~child
+        tree.node_count += 1
+    tree.nodes[slot // WIDTH].children[slot % WIDTH] = ~item
+    tree.leaf_count += 1
+    move_leaf(tree, slot, low, high)
+    return slot, displaced

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from ..runtime.access import part
 from ..runtime.jit import inline
-from ..runtime.maths import absolute, dot
+from ..runtime.maths import Pose, absolute, box_reach, dot, highest, lowest, transform
 from ..runtime.records import Span
-from ..runtime.vectors import Vec
+from ..runtime.vectors import ONES, Vec
 from ..state import Corner, Edge, Face, Shape, State, Vertex
 
 
@@ -80,6 +80,24 @@ def corners_of(hull: Hull, face: int) -> Span[Corner]:
 @inline
 def height(face: Face, point: Vec) -> float:
     return dot(face.normal, point) - face.offset
+
+
+@inline
+def highest_face(hull: Hull, point: Vec) -> tuple[int, float]:
+    """The face whose plane a point is farthest above, and that signed distance."""
+    best, greatest = 0, -inf
+    for face in range(len(hull.faces)):
+        if (distance := height(hull.faces[face], point)) > greatest:
+            best, greatest = face, distance
+    return best, greatest
+
+
+@inline
+def turning_aabb(shape: Shape, pose: Pose, sweep: float) -> tuple[Vec, Vec]:
+    """Around a shape whose turning moves its surface by up to `sweep` metres; never wider than its bounding sphere."""
+    middle, half = transform(pose, shape.middle), box_reach(pose.axes, shape.half) + ONES * sweep
+    radius = ONES * shape.radius
+    return highest(middle - half, pose.origin - radius), lowest(middle + half, pose.origin + radius)
 
 
 @inline

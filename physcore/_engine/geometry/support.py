@@ -13,7 +13,7 @@ from ..runtime.records import Span
 from ..runtime.vectors import AXIS, ZERO, Vec
 from ..state import RIM_POINTS, ROUND, PointCandidate, Shape
 from .clipping import load_face
-from .hull import Hull, corners_of, facing, lies_over, support
+from .hull import Hull, corners_of, facing, highest_face, lies_over, support
 
 UPRIGHT = 0.02  # rad; a cap that tilts less keeps its corners where they are, or it would chatter
 RIM_COSINE, RIM_SINE = cos(2.0 * pi / RIM_POINTS), sin(2.0 * pi / RIM_POINTS)
@@ -65,11 +65,7 @@ def likeliest_face(hull: Hull, point: Vec) -> tuple[Vec, float, int]:
     if hull.shape.kind <= ROUND:
         level, radius = _cap(hull.shape, point.z)
         return (AXIS if point.z > 0.0 else -AXIS) if radius > 0.0 else ZERO, abs(level), 0
-    best, highest = 0, dot(hull.faces[0].normal, point) - hull.faces[0].offset
-    for face in range(1, len(hull.faces)):
-        above = dot(hull.faces[face].normal, point) - hull.faces[face].offset
-        if above > highest:
-            best, highest = face, above
+    best = highest_face(hull, point)[0]
     return hull.faces[best].normal, hull.faces[best].offset, best
 
 

@@ -121,9 +121,14 @@ def corner(facet: Facet, i: int) -> Vec:
 
 
 @inline
+def edge_vector(facet: Facet, edge: int) -> Vec:
+    return corner(facet, following(edge)) - corner(facet, edge)
+
+
+@inline
 def outward(facet: Facet, edge: int) -> Vec:
     """Away from the triangle across an edge, in its plane. As long as the edge."""
-    return cross(corner(facet, following(edge)) - corner(facet, edge), facet.normal)
+    return cross(edge_vector(facet, edge), facet.normal)
 
 
 @inline
@@ -135,13 +140,19 @@ def is_over(facet: Facet, point: Vec) -> bool:
 
 
 @inline
-def edge_is_exposed(mesh: Mesh, triangle: Triangle, edge: int, normal: Vec, lean: float) -> bool:
-    if triangle.wings[edge] == NONE:
-        return True
+def wing_of(mesh: Mesh, triangle: Triangle, edge: int) -> Vec:
+    """From an edge to the far vertex of the triangle across it, at right angles to the edge. In the mesh's frame."""
     start = mesh.vertices[triangle.corners[edge]].position
     along = mesh.vertices[triangle.corners[following(edge)]].position - start
     wing = mesh.vertices[triangle.wings[edge]].position - start
-    wing -= along * (dot(wing, along) / length_squared(along))
+    return wing - along * (dot(wing, along) / length_squared(along))
+
+
+@inline
+def edge_is_exposed(mesh: Mesh, triangle: Triangle, edge: int, normal: Vec, lean: float) -> bool:
+    if triangle.wings[edge] == NONE:
+        return True
+    wing = wing_of(mesh, triangle, edge)
     return dot(normal, wing) <= lean * length(wing)
 
 

@@ -93,10 +93,8 @@ def list_siblings(state: State) -> int:
             for k in range(MAX_POINTS):
                 state.concave_anchors[entry.manifold].muted[k] = 0.0
             if state.contact_loads[entry.manifold].hit_time == inf:
-                state.sibling_keys[count], state.siblings[count] = (
-                    pair_key(entry.body_a, entry.body_b),
-                    state.touches[i],
-                )
+                state.sibling_keys[count] = pair_key(entry.body_a, entry.body_b)
+                state.siblings[count] = state.touches[i]
                 count += 1
     return count
 

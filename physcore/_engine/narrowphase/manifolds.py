@@ -57,7 +57,7 @@ def recycle(state: State, pair: Pair, meeting: PairQuery, sweep: Sweep) -> bool:
 @inline
 def remember(state: State, pair: Pair, meeting: PairQuery, start: Sweep, may_recycle: bool, clearance: float) -> None:
     pair.origin, pair.turn = start.pose.origin, start.turn
-    distance = state.tuning.recycle_distance * min(meeting.a.size, meeting.b.size)
+    distance = state.tuning.recycle_distance * meeting.size
     may_recycle &= longest_move(start) < max(meeting.margin, clearance)
     pair.recycle_limit = max(distance, clearance - meeting.margin) if may_recycle and distance > 0.0 else 0.0
 
@@ -94,37 +94,34 @@ def clear_force(force: ContactForce) -> None:
 @inline
 def is_excused(state: State, pair: Pair) -> bool:
     """Whether a new overlap would come from one of the two having been placed."""
-    return (
-        max(state.body_nodes[pair.bodies[0]].placed_until, state.body_nodes[pair.bodies[1]].placed_until) >= state.step
-    )
+    a, b = state.body_nodes[pair.bodies[0]], state.body_nodes[pair.bodies[1]]
+    return max(a.placed_until, b.placed_until) >= state.step
 
 
 @inline
 def _inherit(state: State, pair: Pair, patches: Span[ManifoldCandidate], arm_b: Vec) -> None:
     """Every old force goes to the likeliest new point, so a load is still carried when features change."""
-    start_overlap = (
-        HUGE if is_excused(state, pair) and len(patches) and not state.manifold_nodes[pair.manifold].points else 0.0
-    )
+    is_placed = is_excused(state, pair) and len(patches) > 0 and not state.manifold_nodes[pair.manifold].points
+    start_overlap = HUGE if is_placed else 0.0
     for i in range(len(patches)):
         clear_force(patches[i].force)
     index = pair.manifold
     while index != NONE:
-        start_overlap = max(
-            start_overlap, state.forces[index].start_overlap if state.manifold_nodes[index].points else 0.0
-        )
+        node, old = state.manifold_nodes[index], state.forces[index]
+        start_overlap = max(start_overlap, old.start_overlap if node.points else 0.0)
         best, nearest = NONE, SAME_NORMAL
         for i in range(len(patches)):
             if dot(patches[i].normal, state.manifolds[index].normal) > nearest:
                 best, nearest = i, dot(patches[i].normal, state.manifolds[index].normal)
-        if best != NONE and state.manifold_nodes[index].points:
-            patch, old = patches[best], state.forces[index]
+        if best != NONE and node.points:
+            patch = patches[best]
             patch.force.friction += old.friction
             patch.force.rolling += old.rolling
             patch.force.twist += old.twist if patch.count > 1 else 0.0
-            for k in range(state.manifold_nodes[index].points):
+            for k in range(node.points):
                 if old.normal[k] > 0.0:
                     patch.force.normal[_heir(state.points[MAX_POINTS * index + k], patch, arm_b)] += old.normal[k]
-        index = state.manifold_nodes[index].next
+        index = node.next
     for i in range(len(patches)):
         patches[i].force.start_overlap = start_overlap
 
@@ -139,11 +136,8 @@ def _extend(state: State, pair: Pair, count: int) -> bool:
             if place < 0:
                 return False
             index = state.free_manifolds[place]
-            state.manifold_nodes[index].next, state.manifold_nodes[index].color, state.manifold_nodes[index].points = (
-                NONE,
-                NONE,
-                0,
-            )
+            node = state.manifold_nodes[index]
+            node.next, node.color, node.points = NONE, NONE, 0
             state.contact_results[index].strain = state.contact_results[index].speed = 0.0
             if last == NONE:
                 pair.manifold = index
@@ -163,10 +157,8 @@ def _rolling_radius(state: State, collider: Collider) -> float:
 def _set_material(state: State, manifold: Manifold, a: Collider, b: Collider) -> None:
     manifold.friction = combine(state.tuning.friction_rule, a.friction, b.friction)
     manifold.restitution = combine(state.tuning.restitution_rule, a.restitution, b.restitution)
-    manifold.size, manifold.acceleration_magnitude = (
-        min(a.size, b.size),
-        max(a.acceleration_magnitude, b.acceleration_magnitude),
-    )
+    manifold.size = min(a.size, b.size)
+    manifold.acceleration_magnitude = max(a.acceleration_magnitude, b.acceleration_magnitude)
     manifold.stiffness = 1.0 if a.role == b.role else STATIC_STIFFNESS
     # A floor's resistance is for the balls on it, and must not keep boxes from tipping.
     resistance_a = a.rolling_resistance if b.shape_kind <= ROUND or a.role == DYNAMIC else 0.0
@@ -181,12 +173,6 @@ def _set_material(state: State, manifold: Manifold, a: Collider, b: Collider) ->
 
 
 @inline
-def _pivot_of(state: State, collider: Collider) -> tuple[bool, float]:
-    radius = _rolling_radius(state, collider) if collider.shape_kind <= ROUND else 0.0
-    return collider.is_concave, radius
-
-
-@inline
 def write_manifold(state: State, index: int, a: Collider, b: Collider, frame: Quat, patch: ManifoldCandidate) -> None:
     manifold, points = state.manifolds[index], part(state.points, MAX_POINTS * index, MAX_POINTS)
     manifold.frame, manifold.turn, manifold.drift, manifold.normal = frame, IDENTITY, ZERO, patch.normal
@@ -197,7 +183,8 @@ def write_manifold(state: State, index: int, a: Collider, b: Collider, frame: Qu
         manifold.surface_velocity, manifold.swell = manifold.surface_velocity - velocity, -dot(patch.normal, velocity)
     if state.compound_count or state.dynamic_mesh_count:
         pivot = state.concave_anchors[index]
-        (pivot.turns_a, pivot.radius_a), (pivot.turns_b, pivot.radius_b) = _pivot_of(state, a), _pivot_of(state, b)
+        pivot.turns_a, pivot.radius_a = a.is_concave, _rolling_radius(state, a) if a.shape_kind <= ROUND else 0.0
+        pivot.turns_b, pivot.radius_b = b.is_concave, _rolling_radius(state, b) if b.shape_kind <= ROUND else 0.0
         for k in range(MAX_POINTS):
             pivot.muted[k] = 0.0
     arm_a, arm_b = unrotate(frame, a.arm), unrotate(frame, b.arm)

@@ -28,6 +28,12 @@ def patch_for(patches: Span[ManifoldCandidate], count: int, normal: Vec, cosine:
 
 
 @inline
+def set_single_point(patch: ManifoldCandidate, normal: Vec, position: Vec, separation: float, feature: int) -> None:
+    patch.normal, patch.count, point = normal, 1, patch.points[0]
+    point.position, point.separation, point.feature = position, separation, feature
+
+
+@inline
 def add_point(patch: ManifoldCandidate, point: PointCandidate, normal: Vec, slop: float, nearness: float) -> None:
     """The deepest point stays first, and gives the patch its normal."""
     if patch.count == CANDIDATE_POINTS:

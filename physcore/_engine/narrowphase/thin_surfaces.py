@@ -25,17 +25,13 @@ def is_laid_down(state: State, a: Collider, b: Collider, pair: Pair) -> bool:
 @routine
 def find_from_above(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> Span[ManifoldCandidate]:
     fall = (b.travel - b.coast) - (a.travel - a.coast)
-    lift, spares = (
-        unit(fall) * (-state.tuning.slop * min(a.size, b.size)),
-        state.collide_results[worker].spare_colliders,
-    )
+    lift, finding = unit(fall) * (-state.tuning.slop * min(a.size, b.size)), state.collide_results[worker]
+    spares = finding.spare_colliders
     spares[0] = b
     spares[0].position += lift
     patches = find(state, a, spares[0], pair, worker)
     for i in range(len(patches)):
         for k in range(patches[i].count):
-            patches[i].points[k].separation -= dot(
-                patches[i].normal, unrotate(state.collide_results[worker].frame, lift)
-            )
-    pair.recycle_limit = 0.0  # what it remembers is not where it is
+            patches[i].points[k].separation -= dot(patches[i].normal, unrotate(finding.frame, lift))
+    pair.recycle_limit = 0.0  # the cached pose is the lifted one
     return patches

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..constants import speculative_distance
 from ..runtime.jit import inline
-from ..runtime.maths import Pose, conjugate, cross, dot, length, matrix, transposed, turned, unrotate
+from ..runtime.maths import Pose, conjugate, cross, dot, length, matrix, transposed, turned, unit, unrotate
 from ..runtime.vectors import ZERO, Quat, Vec
 from ..state import NONE, SPHERE, Collider, Pair, State
 
@@ -23,7 +23,8 @@ CROSSING = 0.25  # sizes
 class PairQuery(NamedTuple):
     a: Collider
     b: Collider
-    slop: float
+    size: float  # m, of the smaller
+    slop: float  # m
     margin: float  # within which they get a contact
     give: float  # the same without any slack: how far into each other they may seem to be
     side: Vec  # the normal of their last contact, if they have one
@@ -55,8 +56,8 @@ def meeting_of(state: State, a: Collider, b: Collider, pair: Pair) -> PairQuery:
     size = min(a.size, b.size)
     side = ZERO if pair.manifold == NONE else state.manifolds[pair.manifold].normal
     give = speculative_distance(state, size, max(a.acceleration_magnitude, b.acceleration_magnitude))
-    margin = give + _slack(a, b) if pair.active else give  # a passing look knows their true paths
-    return PairQuery(a, b, state.tuning.slop * size, margin, give, side)
+    margin = give + _slack(a, b) if pair.active else give  # CCD knows their true paths
+    return PairQuery(a, b, size, state.tuning.slop * size, margin, give, side)
 
 
 @inline
@@ -98,13 +99,19 @@ def advance_toi(meeting: PairQuery, sweep: Sweep, gap: float, normal: Vec) -> fl
 @inline
 def has_crossed(meeting: PairQuery, normal: Vec, overshoot: float) -> bool:
     """Whether a body as thin as a card has only sagged through a surface, and still belongs on its old side."""
-    return dot(normal, meeting.side) < -0.5 and overshoot < CROSSING * min(meeting.a.size, meeting.b.size)
+    return dot(normal, meeting.side) < -0.5 and overshoot < CROSSING * meeting.size
 
 
 @inline
 def coasting(meeting: PairQuery, sweep: Sweep) -> Vec:
     """B's travel if nothing pulled on either, as when one rests on a floor."""
     return unrotate(sweep.frame, meeting.b.coast - meeting.a.coast)
+
+
+@inline
+def up_axis(meeting: PairQuery, sweep: Sweep) -> Vec:
+    """Against B's acceleration, in A's frame. Zero if nothing pulls on B."""
+    return unit(unrotate(sweep.frame, meeting.b.coast - meeting.b.travel))
 
 
 @inline

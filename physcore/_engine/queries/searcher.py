@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..bvh.build import new_meshes
 from ..runtime.tables import Tables
-from ..state import MESH, NONE
+from ..state import NONE
 from ..state.queries import RAY, Answer, Search
 from .rays import cast_rays
 from .shapes import seek_shapes
@@ -24,7 +25,7 @@ class Searcher:
     def __init__(self, world: Tables) -> None:
         self.world, self.tables = world, Tables(Search)
         self._shape_count = self._collider_count = 0
-        self.tables.reserve("questions", BATCH)
+        self.tables.reserve("inputs", BATCH)
 
     def refresh(self, moved: NDArray[Any] | None) -> None:
         """Catch up with these bodies, or with all."""
@@ -33,25 +34,18 @@ class Searcher:
         if moved is None or self._collider_count - known > REBUILT * known:
             tables.head["tree"]["node_count"] = 0
         moved = np.arange(bodies) if moved is None else moved
-        self._index_meshes()
-        for name in ("places", "leaves", "tree.nodes"):
+        tables.reserve("mesh_trees", shapes := int(self.world.head["shape_count"]))
+        for index in new_meshes(self.world, self._shape_count, tables):
+            index_triangles(self.world.address, tables.address, index)
+        self._shape_count = shapes
+        for name in ("slots", "leaves", "tree.nodes"):
             tables.reserve(name, self._collider_count + 1)
         tables.reserve("node_queue", len(tables["tree.nodes"]))
-        for name in ("moved", "excluded", "answer_rows"):
+        for name in ("moved", "excluded", "hit_rows"):
             tables.reserve(name, bodies)
-        tables.reserve("answers", bodies + BATCH, keep=0)
-        tables["places"][known : self._collider_count], tables["moved"][: len(moved)] = NONE, moved
+        tables.reserve("hits", bodies + BATCH, keep=0)
+        tables["slots"][known : self._collider_count], tables["moved"][: len(moved)] = NONE, moved
         refresh_trees(self.world.address, tables.address, len(moved))
-
-    def _index_meshes(self) -> None:
-        tables, first, count = self.tables, self._shape_count, int(self.world.head["shape_count"])
-        tables.reserve("mesh_trees", count)
-        for index in (first + np.flatnonzero(self.world["shapes"]["kind"][first:count] == MESH)).tolist():
-            triangles, used = int(self.world["shapes"]["face_count"][index]), int(tables.head["mesh_node_count"])
-            tables.reserve("leaves", triangles, keep=0)
-            tables.reserve("mesh_nodes", used + triangles, keep=used)
-            index_triangles(self.world.address, tables.address, index)
-        self._shape_count = count
 
     def answer(
         self, mode: int, questions: NDArray[Any], source: Tables, mask: int, kinds: int, excluded: NDArray[Any]
@@ -63,14 +57,14 @@ class Searcher:
             tables["excluded"][excluded] = True
             while done < len(questions):
                 count = min(len(questions) - done, BATCH)
-                _bytes(tables["questions"][:count])[:] = _bytes(questions[done : done + count])
-                head["answer_count"] = 0
+                _bytes(tables["inputs"][:count])[:] = _bytes(questions[done : done + count])
+                head["hit_count"] = 0
                 if mode == RAY:
                     cast_rays(self.world.address, tables.address, count)
                 else:
                     count = seek_shapes(self.world.address, tables.address, source.address, count)
-                tables["answers"]["query"][: head["answer_count"]] += done
-                batches.append(tables["answers"][: head["answer_count"]].tobytes())
+                tables["hits"]["query"][: head["hit_count"]] += done
+                batches.append(tables["hits"][: head["hit_count"]].tobytes())
                 done += count
         finally:
             tables["excluded"][excluded] = False

@@ -5,37 +5,18 @@ The simulation's are a step old, and building one of them early could change the
 
 from __future__ import annotations
 
-from ..bvh.build import build
-from ..bvh.tree import (
-    ROUNDING,
-    lane_bounds,
-    make_room,
-    move_leaf,
-    overlap,
-    refit,
-    remove_leaf,
-    rounded_out,
-    set_bounds,
-    tell_parent,
-)
+from ..bvh.build import build_triangles, rebuild, refit_triangles
+from ..bvh.tree import ROUNDING, child_at, insert_leaf, lane_bounds, move_leaf, overlap, refit, remove_leaf, rounded_out
 from ..runtime.access import part
 from ..runtime.jit import inline, kernel, routine
-from ..runtime.maths import box_reach, highest, length, lowest, transform
+from ..runtime.maths import box_reach, transform
 from ..runtime.records import WIDTH
 from ..runtime.vectors import ONES, Vec
-from ..state import NONE, PLANE, REMOVED, SPHERE, Shape, State
+from ..state import NONE, PLANE, REMOVED, SPHERE, State
 from ..state.queries import Search
-from .pieces import mesh_nodes, present_pose, triangle_of
+from .pieces import mesh_nodes, present_pose
 
 LIFETIME = 16  # edits for each leaf before the tree is rebuilt
-
-
-@inline
-def _triangle_bounds(state: State, shape: Shape, index: int) -> tuple[Vec, Vec]:
-    a, b, c = triangle_of(state, shape, index)
-    low, high = lowest(a, lowest(b, c)), highest(a, highest(b, c))
-    margin = ONES * (ROUNDING * length(high - low))  # so that a level triangle's box has an inside
-    return rounded_out(low - margin, high + margin)
 
 
 @routine
@@ -52,25 +33,9 @@ def _collider_bounds(state: State, index: int) -> tuple[Vec, Vec]:
 def index_triangles(state: State, search: Search, index: int) -> None:
     """Build a mesh's tree, in its own frame."""
     shape, tree = state.shapes[index], search.mesh_trees[index]
-    leaves = part(search.leaves, 0, shape.face_count)
-    for i in range(len(leaves)):
-        leaves[i].low, leaves[i].high = _triangle_bounds(state, shape, i)
-        leaves[i].item = i
-    tree.first_node = search.mesh_node_count
-    tree.node_count = build(part(search.mesh_nodes, tree.first_node, len(leaves)), leaves)
+    tree.first_node, nodes = search.mesh_node_count, part(search.mesh_nodes, search.mesh_node_count, shape.face_count)
+    tree.node_count = build_triangles(state, shape, nodes, search.leaves, True)
     search.mesh_node_count += tree.node_count
-
-
-@inline
-def _refit_triangles(state: State, search: Search, index: int) -> None:
-    nodes = mesh_nodes(search, index)
-    for place in range(len(nodes) - 1, -1, -1):
-        for lane in range(WIDTH):
-            if nodes[place].children[lane] < 0:
-                low, high = _triangle_bounds(state, state.shapes[index], ~nodes[place].children[lane])
-                set_bounds(nodes[place], lane, low, high)
-        if place:
-            tell_parent(nodes, nodes[place])
 
 
 @inline
@@ -82,10 +47,9 @@ def _rebuild(state: State, search: Search) -> None:
             search.leaves[count].low, search.leaves[count].high = _collider_bounds(state, index)
             search.leaves[count].item = index
             count += 1
-    tree.node_count, tree.leaf_count, tree.wear = build(tree.nodes, part(search.leaves, 0, count)), count, 0
+    rebuild(tree, part(search.leaves, 0, count))
     for place in range(WIDTH * tree.node_count):
-        child = tree.nodes[place // WIDTH].children[place % WIDTH]
-        if child < 0:
+        if (child := child_at(tree, place)) < 0:
             search.places[~child] = place
 
 
@@ -103,15 +67,10 @@ def _follow(state: State, search: Search, index: int, is_removed: bool) -> bool:
         search.places[index] = NONE
     if is_removed:
         return True
-    place, neighbour = make_room(tree, low, high)
-    if place == NONE:
-        return False
-    if neighbour != NONE:
-        search.places[neighbour] = place - 1
-    search.places[index], tree.nodes[place // WIDTH].children[place % WIDTH] = place, ~index
-    tree.leaf_count += 1
-    move_leaf(tree, place, low, high)
-    return True
+    search.places[index], displaced = insert_leaf(tree, index, low, high)
+    if displaced != NONE:
+        search.places[displaced] = search.places[index] - 1
+    return search.places[index] != NONE
 
 
 @kernel
@@ -122,8 +81,9 @@ def refresh_trees(state: State, search: Search, moved_count: int) -> None:
     for i in range(moved_count):
         body = state.bodies[search.moved[i]]
         for index in range(body.first_collider, body.first_collider + body.collider_count):
-            if state.shapes[state.colliders[index].shape].first_move != NONE:
-                _refit_triangles(state, search, state.colliders[index].shape)
+            shape = state.colliders[index].shape
+            if state.shapes[shape].first_move != NONE:
+                refit_triangles(state, state.shapes[shape], mesh_nodes(search, shape), True)
             is_sound = is_sound and _follow(state, search, index, body.kind == REMOVED)
     if is_sound:
         refit(tree, search.node_queue)

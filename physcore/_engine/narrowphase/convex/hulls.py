@@ -19,11 +19,12 @@ from ...geometry.sat import NOTHING, Axis, best_edges, best_face, edge_pair, fac
 from ...geometry.scratch import Scratch
 from ...runtime.access import part
 from ...runtime.jit import inline, routine
-from ...runtime.maths import Pose, clamp, dot, inverted, transform, transposed, unrotate
+from ...runtime.maths import Pose, clamp, dot, inverted, transform, transposed
 from ...runtime.records import Span
 from ...runtime.vectors import Vec
 from ...state import EDGES, FACE_A, FACE_B, NO_AXIS, PLANE, ManifoldCandidate, Pair, PointCandidate
-from ..toi import MAX_ADVANCES, NO_HIT, PairQuery, Sweep, advance_toi, has_crossed, nearness, reach, sweep_at
+from ..reduction import set_single_point
+from ..toi import MAX_ADVANCES, NO_HIT, PairQuery, Sweep, advance_toi, coasting, has_crossed, nearness, reach, sweep_at
 
 FACE_FAVOUR = 0.2  # slops by which B's face must beat A's, or a pair of edges both
 
@@ -72,7 +73,7 @@ def _clip_to_face(
         side = corners[i].side
         least, greatest = measure(polygon, count, side, dot(side, hull.vertices[corners[i].vertex].position))
         if least + min(dot(side, coast), 0.0) > -slop and greatest > slop:
-            return part(polygon, 0, 0)  # only the rims graze, as when a box slides from one tile to the next
+            return part(polygon, 0, 0)  # a ghost contact: only the rims graze, as at a seam in a floor
         if greatest > CLIP_SLACK * slop:
             count = cut(polygon, count, spare, CLIP_SLACK * slop, i)
             polygon, spare = spare, polygon
@@ -86,7 +87,7 @@ def _clip_to_face(
 def _face_contact(a: Hull, b: Hull, axis: Axis, meeting: PairQuery, sweep: Sweep, scratch: Scratch) -> float:
     """Fill the patch, and return its least separation."""
     patch, pose, on_b = scratch.candidates[0], sweep.pose, axis.kind == FACE_B
-    coast = unrotate(sweep.frame, meeting.b.coast - meeting.a.coast)
+    coast = coasting(meeting, sweep)
     if on_b:
         a, b, pose, coast = b, a, inverted(pose), -(transposed(pose.axes) * coast)
     points = _clip_to_face(a, axis.first, b, pose, coast, meeting.slop, reach(meeting, sweep), scratch)
@@ -104,9 +105,8 @@ def _face_contact(a: Hull, b: Hull, axis: Axis, meeting: PairQuery, sweep: Sweep
 
 @inline
 def _single_contact(patch: ManifoldCandidate, axis: Axis, position: Vec) -> None:
-    patch.normal, patch.count = axis.normal, 1
-    patch.points[0].position, patch.points[0].separation = position, axis.separation
-    patch.points[0].feature = blend_features(blend_features(axis.first, axis.second), axis.kind)
+    feature = blend_features(blend_features(axis.first, axis.second), axis.kind)
+    set_single_point(patch, axis.normal, position, axis.separation, feature)
 
 
 @inline
@@ -166,11 +166,8 @@ def collide_hulls(
     before = axis
     for attempt in range(MAX_ADVANCES):
         face, edges = _search(a, b, meeting, sweep, scratch)
-        if (
-            before.kind in (FACE_A, FACE_B)
-            and sweep.time == 0.0
-            and has_crossed(meeting, face.normal, -before.separation)
-        ):
+        was_face = before.kind in (FACE_A, FACE_B)
+        if was_face and sweep.time == 0.0 and has_crossed(meeting, face.normal, -before.separation):
             face, edges = before, NOTHING
         axis = face if edges.kind == NO_AXIS else edges
         time = advance_toi(meeting, sweep, axis.separation, axis.normal)

@@ -22,12 +22,23 @@ from ...runtime.maths import (
     transform,
     transposed,
     unit,
-    unrotate,
 )
 from ...runtime.records import Span
 from ...runtime.vectors import AXIS, ZERO, Vec
 from ...state import HULL, MAX_POINTS, PLANE, RIM_POINTS, ROUND, PointCandidate
-from ..toi import MAX_ADVANCES, NO_HIT, PairQuery, Sweep, advance_toi, coasting, nearness, reach, stays_above, sweep_at
+from ..toi import (
+    MAX_ADVANCES,
+    NO_HIT,
+    PairQuery,
+    Sweep,
+    advance_toi,
+    coasting,
+    nearness,
+    reach,
+    stays_above,
+    sweep_at,
+    up_axis,
+)
 
 SQUARE = 0.95  # cosine within which a face gives points to a contact
 EXACT = 1.0 - 1e-8  # and within which its normal is the contact's, but for the search's error
@@ -67,10 +78,8 @@ def _leaning_corners(cap: Span[PointCandidate], chosen: Span[PointCandidate]) ->
     """The two lowest, and two behind. Any square would let a leaning cylinder tip long before its rim does."""
     low = 0
     for i in range(RIM_POINTS):
-        if (
-            cap[i].separation + cap[(i + 1) % RIM_POINTS].separation
-            < cap[low].separation + cap[(low + 1) % RIM_POINTS].separation
-        ):
+        height = cap[i].separation + cap[(i + 1) % RIM_POINTS].separation
+        if height < cap[low].separation + cap[(low + 1) % RIM_POINTS].separation:
             low = i
     for i, steps in enumerate((0, 1, 1 + RIM_POINTS // 3, 2 * RIM_POINTS // 3)):
         chosen[i] = cap[(low + steps) % RIM_POINTS]
@@ -150,7 +159,7 @@ def touching_points(
 @inline
 def _only_skims(a: Hull, b: Hull, meeting: PairQuery, sweep: Sweep, normal: Vec) -> bool:
     """Whether B arrives level with a hull's top, as from one tile to the next. A contact with the rim would trip it."""
-    up = unit(unrotate(sweep.frame, meeting.b.coast - meeting.b.travel))
+    up = up_axis(meeting, sweep)
     if a.shape.kind != HULL or length_squared(meeting.side) > 0.0 or length_squared(up) == 0.0:
         return False
     top = flat_side(a, up)
@@ -162,7 +171,7 @@ def _only_skims(a: Hull, b: Hull, meeting: PairQuery, sweep: Sweep, normal: Vec)
 @inline
 def collide_curved(a: Hull, b: Hull, meeting: PairQuery, sweep: Sweep, scratch: Scratch) -> tuple[Sweep, float]:
     """Fill the first patch. Returns the sweep at which it was found, and a lower bound on the gap then."""
-    size, side = min(meeting.a.size, meeting.b.size), meeting.side
+    size, side = meeting.size, meeting.side
     for attempt in range(MAX_ADVANCES):
         gap, is_exact = _first_guess(a, b, sweep.pose, side)
         if not is_exact and advance_toi(meeting, sweep, gap.distance, gap.normal) != NO_HIT:

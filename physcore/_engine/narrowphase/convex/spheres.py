@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from math import inf
 
-from ...geometry.hull import Hull, height, lies_over
+from ...geometry.hull import Hull, height, highest_face, lies_over
 from ...runtime.jit import inline, routine
 from ...runtime.maths import clamp, dot, length, length_squared, sqrt, unrotate
-from ...runtime.vectors import Vec
+from ...runtime.vectors import AXIS, Vec
 from ...state import ManifoldCandidate
+from ..reduction import set_single_point
 from ..toi import MAX_ADVANCES, NO_HIT, PairQuery, Sweep, advance_toi, sweep_at
 
 BISECTIONS = 16
-UP = Vec(0.0, 0.0, 1.0)
 
 
 @inline
@@ -22,21 +22,15 @@ def share_along(start: Vec, end: Vec, point: Vec) -> float:
 
 
 @inline
-def _touch(patch: ManifoldCandidate, center: Vec, radius: float, normal: Vec, gap: float) -> None:
-    patch.normal, patch.count = normal, 1
-    patch.points[0].position, patch.points[0].separation, patch.points[0].feature = center - normal * radius, gap, 0
-
-
-@inline
 def collide_spheres(
     radius_a: float, radius_b: float, meeting: PairQuery, sweep: Sweep, patch: ManifoldCandidate
 ) -> tuple[Sweep, float]:
     touching = radius_a + radius_b
     distance = length(sweep.pose.origin)
-    normal = sweep.pose.origin / distance if distance > 0.0 else UP
+    normal = sweep.pose.origin / distance if distance > 0.0 else AXIS
     time = advance_toi(meeting, sweep, distance - touching, normal)
     approach, excess = -dot(sweep.pose.origin, sweep.linear), (distance - touching) * (distance + touching)
-    if time != NO_HIT and 0.0 < (distance - touching) * distance < approach:  # the exact moment is a quadratic's root
+    if time != NO_HIT and 0.0 < (distance - touching) * distance < approach:  # the exact TOI is a quadratic's root
         discriminant = approach * approach - length_squared(sweep.linear) * excess
         moment = excess / (approach + sqrt(discriminant)) if discriminant > 0.0 else NO_HIT
         if moment > 1.0 and (time > 0.0 or length_squared(meeting.side) == 0.0):
@@ -45,21 +39,17 @@ def collide_spheres(
             sweep = sweep_at(meeting, moment)
             distance, normal = touching, sweep.pose.origin / length(sweep.pose.origin)
     if time != NO_HIT:
-        _touch(patch, sweep.pose.origin, radius_b, normal, distance - touching)
+        set_single_point(patch, normal, sweep.pose.origin - normal * radius_b, distance - touching, 0)
     return sweep, distance - touching
 
 
 @routine
 def distance_to_hull(hull: Hull, point: Vec) -> tuple[float, Vec]:
     """The signed distance from the surface, and the outward normal there."""
-    best, highest = 0, -inf
-    for face in range(len(hull.faces)):
-        above = height(hull.faces[face], point)
-        if above > highest:
-            best, highest = face, above
+    best, highest = highest_face(hull, point)
     if highest <= 0.0 or lies_over(hull, best, point, 0.0):
         return highest, hull.faces[best].normal
-    away, nearest = UP, inf
+    away, nearest = AXIS, inf
     for i in range(len(hull.edges)):
         edge = hull.edges[i]
         if height(hull.faces[edge.left], point) > 0.0 or height(hull.faces[edge.right], point) > 0.0:
@@ -95,12 +85,8 @@ def collide_hull_and_sphere(
     distance, normal = distance_to_hull(hull, sweep.pose.origin)
     time = advance_toi(meeting, sweep, distance - radius, normal)
     path = sweep.linear if is_flying else sweep.linear - unrotate(sweep.frame, meeting.b.travel - meeting.b.coast)
-    if (
-        time != NO_HIT
-        and length_squared(meeting.side) == 0.0
-        and length(path) > meeting.slop
-        and sweep.bow < meeting.slop
-    ):
+    is_arriving = time != NO_HIT and length_squared(meeting.side) == 0.0
+    if is_arriving and length(path) > meeting.slop and sweep.bow < meeting.slop:
         swings = dot(normal, distance_to_hull(hull, sweep.pose.origin + path)[1]) < 1.0 - 1e-12
         if swings and _only_grazes(hull, radius, meeting.slop, sweep.pose.origin, path):
             return sweep, min(distance - radius, meeting.slop)
@@ -111,5 +97,5 @@ def collide_hull_and_sphere(
         distance, normal = distance_to_hull(hull, sweep.pose.origin)
         time = advance_toi(meeting, sweep, distance - radius, normal)
     if time != NO_HIT:
-        _touch(patch, sweep.pose.origin, radius, normal, distance - radius)
+        set_single_point(patch, normal, sweep.pose.origin - normal * radius, distance - radius, 0)
     return sweep, distance - radius

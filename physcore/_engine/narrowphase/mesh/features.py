@@ -9,9 +9,9 @@ from __future__ import annotations
 from math import inf
 from typing import NamedTuple
 
-from ...geometry.triangles import LEVEL, Facet, Mesh, corner, following, outward
+from ...geometry.triangles import LEVEL, Facet, Mesh, corner, edge_vector, following, outward, wing_of
 from ...runtime.jit import inline
-from ...runtime.maths import dot, length, length_squared, transposed, unit
+from ...runtime.maths import dot, length, transposed, unit
 from ...runtime.vectors import ZERO, Mat, Vec
 from ...state import NONE
 
@@ -55,11 +55,7 @@ def vertex_sticks_out(side: Side, which: int, direction: Vec, lean: float) -> bo
 @inline
 def _wing(side: Side, edge: int) -> Vec:
     """The direction in which the next triangle leaves an edge, in A's frame."""
-    mesh, triangle = side.mesh, side.mesh.triangles[side.number]
-    start = mesh.vertices[triangle.corners[edge]].position
-    along = mesh.vertices[triangle.corners[following(edge)]].position - start
-    wing = mesh.vertices[triangle.wings[edge]].position - start
-    return side.axes * unit(wing - along * (dot(wing, along) / length_squared(along)))
+    return side.axes * unit(wing_of(side.mesh, side.mesh.triangles[side.number], edge))
 
 
 @inline
@@ -107,7 +103,7 @@ def crosses_within(side: Side, edge: int, share: float, direction: Vec, band: fl
 
     Past a valley the edge's line runs inside the mesh, so there it can stand ready for what slides its way.
     """
-    along = corner(side.facet, following(edge)) - corner(side.facet, edge)
+    along = edge_vector(side.facet, edge)
     beyond, rim = max(-share, share - 1.0) * length(along), band + max(-gap, 0.0)
     if beyond < -band or beyond > max(rim, min(ahead, length(along))):
         return beyond < 0.0

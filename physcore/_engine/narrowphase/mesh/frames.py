@@ -8,14 +8,15 @@ from __future__ import annotations
 from math import inf
 
 from ...geometry.clipping import blend_features
-from ...geometry.triangles import Mesh, flow_at
+from ...geometry.hull import Hull
+from ...geometry.triangles import Facet, Mesh, flow_at
 from ...runtime.jit import inline
-from ...runtime.maths import Pose, inverted, length, length_squared, transform, transposed
+from ...runtime.maths import Pose, dot, inverted, length, length_squared, transform
 from ...runtime.records import Span
 from ...runtime.vectors import ZERO, Vec
 from ...state import MESH, ManifoldCandidate, PointCandidate
 from ..reduction import SAME_DIRECTION, add_point, patch_for
-from ..toi import PairQuery, Sweep, advance_toi, gap_at_start, has_passed, nearness, sweep_at
+from ..toi import PairQuery, Sweep, advance_toi, gap_at_start, has_crossed, has_passed, nearness, sweep_at
 from .sidedness import History, recall
 
 
@@ -36,11 +37,6 @@ def from_a_to_b(meeting: PairQuery, sweep: Sweep, normal: Vec) -> Vec:
 
 
 @inline
-def in_mesh(meeting: PairQuery, sweep: Sweep, normal: Vec) -> Vec:
-    return transposed(mesh_pose(meeting, sweep).axes) * normal
-
-
-@inline
 def when_to_look(meeting: PairQuery, sweep: Sweep, gap: float, normal: Vec) -> float:
     return advance_toi(meeting, sweep, gap, from_a_to_b(meeting, sweep, normal))
 
@@ -55,6 +51,16 @@ def carried(sweep: Sweep, flow: Vec) -> Sweep:
 @inline
 def advanced(meeting: PairQuery, flow: Vec, time: float) -> Sweep:
     return carried(sweep_at(meeting, time), flow)
+
+
+@inline
+def triangle_normal(facet: Facet, hull: Hull, meeting: PairQuery, sweep: Sweep) -> tuple[Vec, bool]:
+    """The normal on the convex shape's side, and whether that is its last side, which its centre has sunk through."""
+    below = dot(facet.normal, facet.a)
+    normal = facet.normal if below <= 0.0 else -facet.normal
+    overshoot = abs(below) + 2.0 * hull.shape.inner_radius
+    has_sunk = not mesh_is_b(meeting) and has_crossed(meeting, from_a_to_b(meeting, sweep, normal), overshoot)
+    return -normal if has_sunk else normal, has_sunk
 
 
 @inline
@@ -80,7 +86,7 @@ def add_points(
     """File points of the convex shape's surface that touch a triangle, and return the new number of patches."""
     normal = from_a_to_b(meeting, sweep, normal)
     chosen, flow = -1, ZERO
-    # At a later time they have only just met, but for a fall that a floor will prevent.
+    # At a time of impact they only just touch, but for a fall that a floor will prevent.
     least = -inf if sweep.time == 0.0 else -meeting.slop - length(meeting.b.travel - meeting.b.coast)
     for i in range(len(points)):
         point = points[i]

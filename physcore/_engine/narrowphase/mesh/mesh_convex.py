@@ -6,7 +6,7 @@ from math import inf
 from typing import NamedTuple
 
 from ...bvh.tree import next_hit_below, rounded_out, start_search
-from ...geometry.hull import Hull, hull_of
+from ...geometry.hull import Hull, hull_of, turning_aabb
 from ...geometry.scratch import Scratch, scratch_of
 from ...geometry.triangles import Mesh, has_area, mesh_of
 from ...runtime.jit import inline, kernel
@@ -36,11 +36,8 @@ class Region(NamedTuple):
 @inline
 def _swept_box(shape: Shape, meeting: PairQuery, start: Sweep) -> Region:
     """All that B can touch in the step."""
-    origin, turning = start.pose.origin, min(length(start.angular), 2.0) * start.radius
-    middle, half = transform(start.pose, shape.middle), box_reach(start.pose.axes, shape.half) + ONES * turning
-    low = highest(middle - half, origin - ONES * shape.radius)
-    high = lowest(middle + half, origin + ONES * shape.radius)
-    move = sweep_at(meeting, 1.0).pose.origin - origin
+    low, high = turning_aabb(shape, start.pose, min(length(start.angular), 2.0) * start.radius)
+    move = sweep_at(meeting, 1.0).pose.origin - start.pose.origin
     slack = ONES * (meeting.margin + 0.25 * length(move - start.linear))  # seen from a turning mesh, the path bows
     low, high = rounded_out(lowest(low, low + move) - slack, highest(high, high + move) + slack)
     return Region(low, high, ZERO, 0.0)

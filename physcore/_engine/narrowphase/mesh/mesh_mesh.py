@@ -36,11 +36,8 @@ def _visit(a: Mesh, b: Mesh, search: Search, start: Sweep, scratch: Scratch) -> 
     """Walk B's tree as far as it meets A's. Returns the number of patches, and the deepest crossing of triangles."""
     end = sweep_at(search.meeting, 1.0).pose
     bowing = 0.25 * length(end.origin - start.pose.origin - start.linear)
-    room = ONES * (
-        max(search.depth, search.meeting.margin)
-        + bowing
-        + min(0.125 * length_squared(start.angular), 2.0) * start.radius
-    )
+    turning = min(0.125 * length_squared(start.angular), 2.0) * start.radius  # an arc's sagitta: r θ² / 8
+    room = ONES * (max(search.depth, search.meeting.margin) + bowing + turning)
     count, deepest, waiting = 0, inf, start_search(scratch.outer_stack, len(b.nodes))
     while waiting:
         waiting -= 1
@@ -50,10 +47,8 @@ def _visit(a: Mesh, b: Mesh, search: Search, start: Sweep, scratch: Scratch) -> 
             if child == EMPTY:
                 continue
             low, high = lane_bounds(node, lane)
-            (low, high), (end_low, end_high) = (
-                _box_at(b, child, low, high, start.pose),
-                _box_at(b, child, low, high, end),
-            )
+            end_low, end_high = _box_at(b, child, low, high, end)
+            low, high = _box_at(b, child, low, high, start.pose)
             low, high = rounded_out(lowest(low, end_low) - room, highest(high, end_high) + room)
             found, top = next_hit(a.nodes, low, high, scratch.stack, start_search(scratch.stack, len(a.nodes)))
             if child > 0 and found != NONE:
@@ -92,7 +87,7 @@ def collide_meshes(state: State, a: Collider, b: Collider, pair: Pair, worker: i
     meeting, scratch, history = meeting_of(state, a, b, pair), scratch_of(state, worker), history_of(state, pair)
     start, count, deepest, size = sweep_at(meeting, 0.0), 0, 0.0, min(a.size, b.size)
     for is_rescue in range(2):
-        farthest = size if a.is_concave else b.radius  # between two loose meshes, that would pair every triangle
+        farthest = size if a.is_concave else b.radius  # two dynamic meshes would pair every triangle
         depth = farthest if is_rescue else meeting.give + history.dent
         search = Search(meeting, history, depth, deepest)
         count, deepest = _visit(mesh_of(state, a), mesh_of(state, b), search, start, scratch)

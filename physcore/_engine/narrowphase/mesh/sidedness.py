@@ -39,9 +39,6 @@ def recall(history: History, normal: Vec) -> tuple[bool, bool]:
     index, agrees, opposes = history.first, False, False
     while index != NONE:
         cosine = dot(normal, history.manifolds[index].normal) if history.manifold_nodes[index].points else 0.0
-        agrees, opposes, index = (
-            agrees or cosine > ALIKE,
-            opposes or cosine < -ALIKE,
-            history.manifold_nodes[index].next,
-        )
+        agrees, opposes = agrees or cosine > ALIKE, opposes or cosine < -ALIKE
+        index = history.manifold_nodes[index].next
     return agrees, opposes

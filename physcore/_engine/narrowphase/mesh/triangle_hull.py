@@ -24,6 +24,7 @@ from ...geometry.triangles import (
     Mesh,
     corner,
     edge_is_exposed,
+    edge_vector,
     facet_of,
     flow_at,
     following,
@@ -34,22 +35,26 @@ from ...geometry.triangles import (
 )
 from ...runtime.access import part
 from ...runtime.jit import inline
-from ...runtime.maths import dot, length, unit
+from ...runtime.maths import dot, length, transposed, unit
 from ...runtime.records import Span
 from ...runtime.vectors import Vec
 from ...state import EDGES, FACE_A, FACE_B, ROUND, PointCandidate
 from ..convex.hulls import FACE_FAVOUR
-from ..toi import MAX_ADVANCES, NO_HIT, PairQuery, Sweep, coasting, has_crossed, reach, stays_above
-from .frames import add_points, advanced, carried, from_a_to_b, in_mesh, is_far_side, mesh_is_b, mesh_pose, when_to_look
+from ..toi import MAX_ADVANCES, NO_HIT, PairQuery, Sweep, coasting, reach, stays_above
+from .frames import (
+    add_points,
+    advanced,
+    carried,
+    is_far_side,
+    mesh_is_b,
+    mesh_pose,
+    triangle_normal,
+    when_to_look,
+)
 from .sidedness import History
 
 LYING_ALONG = 0.05  # sine of the angle within which a face lies on a triangle's edge, not on its end
 STEEPEST = 4.0  # how much deeper than the true overlap the triangle's own normal may find a point
-
-
-@inline
-def _plane_axis(facet: Facet, hull: Hull, normal: Vec) -> Axis:
-    return Axis(FACE_A, 0, 0, -extent(hull, -normal) - dot(normal, facet.a), normal)
 
 
 @inline
@@ -90,11 +95,9 @@ def _better_edges(facet: Facet, hull: Hull, heights: Span[Vec], best: Axis, floo
 @inline
 def _search(facet: Facet, hull: Hull, meeting: PairQuery, sweep: Sweep, heights: Span[Vec]) -> tuple[Axis, Axis, float]:
     """The triangle's own axis, the best of all, and when to look next."""
-    below = dot(facet.normal, facet.a)
-    plane = best = _plane_axis(facet, hull, facet.normal if below <= 0.0 else -facet.normal)
-    overshoot = abs(below) + 2.0 * hull.shape.inner_radius
-    if not mesh_is_b(meeting) and has_crossed(meeting, from_a_to_b(meeting, sweep, plane.normal), overshoot):
-        plane = _plane_axis(facet, hull, -plane.normal)
+    normal, has_sunk = triangle_normal(facet, hull, meeting, sweep)
+    plane = best = Axis(FACE_A, 0, 0, -extent(hull, -normal) - dot(normal, facet.a), normal)
+    if has_sunk:
         return plane, plane, sweep.time
     favour = FACE_FAVOUR * meeting.slop
     time = when_to_look(meeting, sweep, best.separation, best.normal)
@@ -109,14 +112,14 @@ def _search(facet: Facet, hull: Hull, meeting: PairQuery, sweep: Sweep, heights:
 
 @inline
 def is_exposed(mesh: Mesh, index: int, facet: Facet, axis: Axis, meeting: PairQuery, sweep: Sweep) -> bool:
-    triangle, normal = mesh.triangles[index], in_mesh(meeting, sweep, axis.normal)
+    triangle, normal = mesh.triangles[index], transposed(mesh_pose(meeting, sweep).axes) * axis.normal
     if axis.kind == EDGES:
         return edge_is_exposed(mesh, triangle, axis.first, normal, LEVEL)
     lean = LEANING + length(sweep.angular) if mesh_is_b(meeting) else LEVEL
     rises = Vec(dot(axis.normal, facet.a), dot(axis.normal, facet.b), dot(axis.normal, facet.c))
     top = 0 if rises.x >= max(rises.y, rises.z) else 1 if rises.y >= rises.z else 2
     for edge in (top, following(following(top))):
-        along = corner(facet, following(edge)) - corner(facet, edge)
+        along = edge_vector(facet, edge)
         # A round shape's normal follows every edge, and over a flat one leans along the others.
         across = dot(axis.normal, outward(facet, edge)) if meeting.b.shape_kind == ROUND else length(along)
         is_level = abs(dot(axis.normal, along)) < LYING_ALONG * across
@@ -166,8 +169,7 @@ def _face_points(
 @inline
 def _edge_point(facet: Facet, hull: Hull, axis: Axis, polygon: Span[PointCandidate]) -> Span[PointCandidate]:
     """Where the two edges cross, if they do."""
-    edge, start = hull.edges[axis.second], corner(facet, axis.first)
-    along = corner(facet, following(axis.first)) - start
+    edge, start, along = hull.edges[axis.second], corner(facet, axis.first), edge_vector(facet, axis.first)
     hull_start = hull.vertices[edge.start].position
     hull_along = hull.vertices[edge.end].position - hull_start
     share = closest_on_segments(hull_start, hull_along, start, along)
@@ -210,7 +212,7 @@ def hull_on_triangle(
             points = _edge_point(facet, hull, axis, scratch.polygon)
         else:
             points = _face_points(facet, hull, axis, meeting.slop, limit, scratch)
-    # A loose mesh's slanted triangle over a floor would make a ramp of it.
+    # A dynamic mesh's slanted triangle over a floor would make a ramp of it.
     if len(points) == 0 and (axis.kind == EDGES or (axis.kind == FACE_B and not mesh_is_b(meeting))):
         axis = plane
         points = _face_points(facet, hull, plane, meeting.slop, limit, scratch)

@@ -8,26 +8,25 @@ from ...geometry.hull import Hull
 from ...geometry.sat import Axis
 from ...geometry.scratch import Scratch
 from ...geometry.support import flat_side
-from ...geometry.triangles import Facet, Mesh, facet_of, flow_at, is_over, moved, tile_of
+from ...geometry.triangles import Mesh, facet_of, flow_at, is_over, moved, tile_of
 from ...runtime.access import part
 from ...runtime.jit import inline
 from ...runtime.maths import dot, length_squared
-from ...runtime.vectors import Vec
 from ...state import FACE_B
 from ..convex.round import EXACT, clip_outlines, touching_points
-from ..toi import MAX_ADVANCES, NO_HIT, PairQuery, Sweep, has_crossed, reach
-from .frames import add_points, advanced, carried, from_a_to_b, is_far_side, mesh_is_b, mesh_pose, when_to_look
+from ..toi import MAX_ADVANCES, NO_HIT, PairQuery, Sweep, reach
+from .frames import (
+    add_points,
+    advanced,
+    carried,
+    is_far_side,
+    mesh_is_b,
+    mesh_pose,
+    triangle_normal,
+    when_to_look,
+)
 from .sidedness import History
 from .triangle_hull import is_beside, is_exposed
-
-
-@inline
-def _plane_normal(facet: Facet, hull: Hull, meeting: PairQuery, sweep: Sweep) -> Vec:
-    below = dot(facet.normal, facet.a)
-    normal = facet.normal if below <= 0.0 else -facet.normal
-    overshoot = abs(below) + 2.0 * hull.shape.inner_radius
-    has_sunk = not mesh_is_b(meeting) and has_crossed(meeting, from_a_to_b(meeting, sweep, normal), overshoot)
-    return -normal if has_sunk else normal
 
 
 @inline
@@ -35,13 +34,13 @@ def curve_on_triangle(
     mesh: Mesh, index: int, hull: Hull, meeting: PairQuery, sweep: Sweep, history: History, scratch: Scratch, count: int
 ) -> int:
     """Add the contact points, if there are any, and return the new number of patches."""
-    original, size = facet_of(mesh, index), min(meeting.a.size, meeting.b.size)
+    original, size = facet_of(mesh, index), meeting.size
     flow = flow_at(mesh, index, sweep.pose.origin)
     sweep = carried(sweep, flow)
     for attempt in range(MAX_ADVANCES):
         facet = moved(original, mesh_pose(meeting, sweep))
         tile = tile_of(scratch.tile, facet)
-        plane = gap = gap_along(tile, hull, UNMOVED, _plane_normal(facet, hull, meeting, sweep))
+        plane = gap = gap_along(tile, hull, UNMOVED, triangle_normal(facet, hull, meeting, sweep)[0])
         if when_to_look(meeting, sweep, gap.distance, gap.normal) == NO_HIT:
             return count
         has_sunk = dot(gap.normal, facet.a) > 0.0

@@ -8,13 +8,24 @@ from typing import NamedTuple
 from ...geometry.clipping import UNMOVED, blend_features, closest_on_segments
 from ...geometry.sat import PARALLEL
 from ...geometry.scratch import Scratch
-from ...geometry.triangles import LEANING, Facet, Mesh, corner, facet_of, flow_at, following, moved
+from ...geometry.triangles import LEANING, Facet, Mesh, corner, edge_vector, facet_of, flow_at, moved
 from ...runtime.jit import inline, routine
-from ...runtime.maths import cross, dot, length, length_squared, unit, unrotate
+from ...runtime.maths import cross, dot, length, length_squared, unit
 from ...runtime.vectors import Vec
 from ...state import Collider
 from ..reduction import SAME_DIRECTION, add_point, patch_for
-from ..toi import MAX_ADVANCES, NO_HIT, PairQuery, Sweep, advance_toi, gap_at_start, has_passed, nearness, reach
+from ..toi import (
+    MAX_ADVANCES,
+    NO_HIT,
+    PairQuery,
+    Sweep,
+    advance_toi,
+    gap_at_start,
+    has_passed,
+    nearness,
+    reach,
+    up_axis,
+)
 from .features import Side, crosses_within, edge_sticks_out, lands_on, vertex_sticks_out
 from .frames import advanced, carried
 from .sidedness import History, recall
@@ -59,11 +70,6 @@ def _better(a: Facet, b: Facet, axis: Vec, gap: float, normal: Vec) -> tuple[flo
 
 
 @inline
-def _along(facet: Facet, edge: int) -> Vec:
-    return corner(facet, following(edge)) - corner(facet, edge)
-
-
-@inline
 def _square_to(one: Vec, other: Vec) -> tuple[Vec, bool]:
     normal = cross(one, other)
     return unit(normal), length_squared(normal) > PARALLEL * PARALLEL * length_squared(one) * length_squared(other)
@@ -78,7 +84,7 @@ def _separate(a: Facet, b: Facet, meeting: PairQuery, sweep: Sweep, slack: float
         if advance_toi(meeting, sweep, gap - slack, normal) == NO_HIT:
             break
         for j in range(3):
-            axis, is_axis = _square_to(_along(a, i), _along(b, j))
+            axis, is_axis = _square_to(edge_vector(a, i), edge_vector(b, j))
             if is_axis:
                 gap, normal = _better(a, b, axis, gap, normal)
     return gap, advance_toi(meeting, sweep, gap - slack, normal)
@@ -106,7 +112,7 @@ def _is_real(search: Search, touch: Touch, normal: Vec, gap: float, point: Vec) 
         return gap >= 0.0 or agrees or not opposes
     if agrees or opposes:
         return agrees and gap > (-TIE * slop if opposes and not (solid_a or solid_b) else -search.depth)
-    up = unit(unrotate(touch.sweep.frame, meeting.b.coast - meeting.b.travel))
+    up = up_axis(meeting, touch.sweep)
     if abs(gap) < TIE * slop:  # sheets in one plane
         return dot(normal, up) >= 0.0
     if search.crossing < 0.0 and dot(normal, touch.sweep.pose.origin + up * meeting.margin - point) > -gap:
@@ -136,7 +142,7 @@ def _bounds(search: Search, touch: Touch) -> tuple[float, float, float, float, f
     """The least and greatest gap worth a look, the width of a rim, how far past a valley to look, and the most lean."""
     meeting, greatest = search.meeting, reach(search.meeting, touch.sweep)
     least = min(-search.depth, STEEPEST * touch.gap - meeting.slop)
-    ahead, lean = min(greatest, AHEAD * min(meeting.a.size, meeting.b.size)), LEANING + length(touch.sweep.angular)
+    ahead, lean = min(greatest, AHEAD * meeting.size), LEANING + length(touch.sweep.angular)
     return least, greatest, meeting.slop + search.history.dent, ahead, min(lean, 0.5)
 
 
@@ -162,24 +168,17 @@ def _edges_on_edges(search: Search, touch: Touch, scratch: Scratch, count: int) 
     a, b = touch.a, touch.b
     for case in range(9):
         i, j = case // 3, case % 3
-        start_a, along_a, start_b, along_b = (
-            corner(a.facet, i),
-            _along(a.facet, i),
-            corner(b.facet, j),
-            _along(b.facet, j),
-        )
+        start_a, along_a = corner(a.facet, i), edge_vector(a.facet, i)
+        start_b, along_b = corner(b.facet, j), edge_vector(b.facet, j)
         axis, is_axis = _square_to(along_a, along_b)
         for side in range(2 if is_axis else 0):
             normal = -axis if side else axis
             gap = dot(normal, start_b - start_a)
-            if not (
-                least < gap < greatest and edge_sticks_out(a, i, normal, lean) and edge_sticks_out(b, j, -normal, lean)
-            ):
+            is_near = least < gap < greatest
+            if not (is_near and edge_sticks_out(a, i, normal, lean) and edge_sticks_out(b, j, -normal, lean)):
                 continue
-            on_a, on_b = (
-                closest_on_segments(start_a, along_a, start_b, along_b),
-                closest_on_segments(start_b, along_b, start_a, along_a),
-            )
+            on_a = closest_on_segments(start_a, along_a, start_b, along_b)
+            on_b = closest_on_segments(start_b, along_b, start_a, along_a)
             is_on_a = crosses_within(a, i, on_a, normal, band, gap, ahead)
             if is_on_a and crosses_within(b, j, on_b, -normal, band, gap, ahead):
                 feature = blend_features(3 * a.number + i, 3 * b.number + j)
@@ -199,7 +198,7 @@ def facet_on_facet(
     """Add the contact points, if there are any. Returns the new number of patches, and the triangles' gap."""
     meeting, a, original = search.meeting, facet_of(mesh_a, one), facet_of(mesh_b, other)
     is_sheet = not mesh_b.triangles[other].encloses or (meeting.a.is_concave and not mesh_a.triangles[one].encloses)
-    skin = SKIN * min(meeting.a.size, meeting.b.size) if is_sheet else 0.0
+    skin = SKIN * meeting.size if is_sheet else 0.0
     b, hidden = moved(original, sweep.pose), search.depth + length(sweep.angular) * sweep.radius
     is_solid = meeting.a.is_concave and mesh_a.triangles[one].encloses
     if (is_solid and _is_behind(a, b, hidden)) or (mesh_b.triangles[other].encloses and _is_behind(b, a, hidden)):
