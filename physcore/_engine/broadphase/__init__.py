@@ -1,1 +1,1 @@
-"""Finding the pairs of colliders whose padded bounds overlap."""
+"""The broad phase: finding the pairs of colliders whose fat AABBs overlap."""

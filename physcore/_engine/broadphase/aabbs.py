@@ -11,11 +11,12 @@ from ..runtime.maths import Pose, all_below, dot, highest, length, lowest, matri
 from ..runtime.vectors import ONES, ZERO
 from ..state import DYNAMIC, KINEMATIC, REMOVED, Collider, State
 
-BAGGY = 1.5  # a box left this much too large, by a body that has slowed, is made anew
+MAX_OVERSIZE = 1.5  # a fat AABB left this many times too large, by a body that has slowed, is made anew
 
 
 @inline
-def _enclose(state: State, collider: Collider, is_static: bool) -> None:
+def _update_aabb(state: State, collider: Collider, is_static: bool) -> None:
+    """Keep the fat AABB while it holds the step's sweep and the speculative distance. A new one doubles the travel."""
     shape, pose = state.shapes[collider.shape], Pose(matrix(collider.rotation), collider.position)
     low, high = turning_aabb(shape, pose, minimum(length(collider.spin), 2.0) * shape.radius)
     margin = ONES * (0.0 if is_static else speculative_distance(state, collider.size, collider.acceleration_magnitude))
@@ -25,19 +26,20 @@ def _enclose(state: State, collider: Collider, is_static: bool) -> None:
 
     padding = ONES * (0.0 if is_static else state.tuning.padding * collider.size)
     low, high = rounded_out(low + behind - padding, high + ahead + padding)
-    if not inside or dot(collider.high - collider.low, ONES) > BAGGY * dot(high - low, ONES):
+    if not inside or dot(collider.high - collider.low, ONES) > MAX_OVERSIZE * dot(high - low, ONES):
         collider.low, collider.high, collider.moved = low, high, True
 
 
 @kernel
 def update_aabbs(state: State, begin: int, end: int, worker: int) -> None:
+    """Predict the motion of a range of the awake bodies, and flag each collider that gets a new fat AABB."""
     for i in range(begin, end):
-        body, member, pull = state.bodies[state.awake[i]], state.body_nodes[state.awake[i]], ZERO
+        body, node, acceleration = state.bodies[state.awake[i]], state.body_nodes[state.awake[i]], ZERO
         if body.role == DYNAMIC:
-            pull = prepare_dynamic(state, body, member)
+            acceleration = prepare_dynamic(state, body, node)
         else:
-            prepare_driven(state, body, member)
+            prepare_driven(state, body, node)
         is_still = body.role != DYNAMIC and body.role != KINEMATIC
         for index in range(body.first_collider, body.first_collider + (body.role != REMOVED) * body.collider_count):
-            place(state, state.colliders[index], body, pull, 0.0 if is_still else state.timestep)
-            _enclose(state, state.colliders[index], is_still)
+            place(state, state.colliders[index], body, acceleration, 0.0 if is_still else state.timestep)
+            _update_aabb(state, state.colliders[index], is_still)

@@ -11,45 +11,46 @@ from ..runtime.maths import clamp
 from ..runtime.records import WIDTH
 from ..runtime.tables import Tables
 from ..state import State
-from .search import consider
-from .sorted_aabbs import fill_row, first_hit, hits_in_block, present_bounds
+from .search import report_overlap
+from .sorted_aabbs import first_hit, hits_in_block, present_aabbs, store_sorted
 
-FARTHEST = 1e9  # cells; the outermost take all that lies beyond
+MAX_CELL = 1e9  # cells; the outermost take all that lies beyond
 STRIDE_Y, STRIDE_Z = 7919, 15485863  # primes; cells that are neighbours along x get neighbouring buckets
 
 
-def file_in_grid(tables: Tables) -> int:
-    """The largest few, which would make the cells too wide, go at the end of the row and are tested by all."""
-    items, low, high = present_bounds(tables)
+def build_grid(tables: Tables) -> int:
+    """Sort the colliders by bucket. The largest √n, which would make the cells too wide, go last and all test them."""
+    items, low, high = present_aabbs(tables)
     widths, buckets = (high - low).max(axis=0), 2 << len(items).bit_length()
     rank = len(items) - isqrt(len(items))
     tables.head["sorted_aabbs"]["cell"] = cell = max(np.partition(widths, rank)[rank], 1e-30)
-    x, y, z = np.floor(np.clip(low / cell, -FARTHEST, FARTHEST)).astype(np.int64)
+    x, y, z = np.floor(np.clip(low / cell, -MAX_CELL, MAX_CELL)).astype(np.int64)
     keys = np.where(widths > cell, buckets, (x + STRIDE_Y * y + STRIDE_Z * z) & (buckets - 1))
     if len(tables["sorted_aabbs.starts"]) != buckets + 1:
         tables.resize("sorted_aabbs.starts", buckets + 1, keep=0)
     tables["sorted_aabbs.starts"][:] = np.cumsum(np.bincount(keys + 1, minlength=buckets + 2)[:-1])
-    fill_row(tables, np.argsort(keys), items, low, high)
+    store_sorted(tables, np.argsort(keys), items, low, high)
     return int(tables.head["moved_count"])
 
 
 @inline
 def _cell(state: State, coordinate: float) -> int:
-    return floor(clamp(coordinate / state.sorted_aabbs.cell, -FARTHEST, FARTHEST))
+    return floor(clamp(coordinate / state.sorted_aabbs.cell, -MAX_CELL, MAX_CELL))
 
 
 @routine
 def _scan(state: State, index: int, first: int, end: int) -> None:
+    """Test a collider against a range of the sorted list."""
     for block in range(first // WIDTH, (end - 1) // WIDTH + 1 if end > first else 0):
         hits = hits_in_block(state, state.colliders[index], block, first, end)
         while hits:
-            consider(state, index, first_hit(state, block, hits))
+            report_overlap(state, index, first_hit(state, block, hits))
             hits &= hits - 1
 
 
 @kernel
 def search_grid(state: State, begin: int, end: int, worker: int) -> None:
-    """Two cells may share a bucket. A pair is then announced twice, and admitted once."""
+    """Find a range of the moved colliders' new pairs. Cells may share a bucket; a pair found twice is admitted once."""
     starts, cell, buckets = state.sorted_aabbs.starts, state.sorted_aabbs.cell, len(state.sorted_aabbs.starts) - 1
     for i in range(begin, end):
         index = state.moved[i]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..runtime.jit import kernel
 from ..runtime.tables import Tables
 from ..state import GRID, SWEEP, TREES
-from .grid import file_in_grid, search_grid
+from .grid import build_grid, search_grid
 from .search import search_trees
 from .sweep_and_prune import search_sweep, sort_for_sweep
 
@@ -20,6 +20,6 @@ class Method(NamedTuple):
 
 METHODS = {
     TREES: Method(lambda tables: int(tables.head["moved_count"]), search_trees),  # impacts need them kept in any case
-    GRID: Method(file_in_grid, search_grid),
+    GRID: Method(build_grid, search_grid),
     SWEEP: Method(sort_for_sweep, search_sweep),
 }

@@ -1,6 +1,6 @@
-"""Moved colliders look for new neighbours.
+"""The pair search: moved colliders query the BVHs for new neighbours.
 
-A pair exists exactly while its boxes overlap, so it is new if the old boxes did not: no set of pairs is needed.
+A pair exists exactly while its fat AABBs overlap, so it is new if the old ones did not: no set of pairs is needed.
 """
 
 from __future__ import annotations
@@ -19,36 +19,39 @@ def share_layers(a: Collider | Soft, b: Collider) -> bool:
 
 
 @inline
-def _may_meet(a: Collider, b: Collider) -> bool:
-    can_loosen = min(a.role, b.role) == KINEMATIC and (max(a.role, b.role) == WAITING or a.is_anchored != b.is_anchored)
-    return a.body != b.body and (a.role == DYNAMIC or b.role == DYNAMIC or can_loosen) and share_layers(a, b)
+def _should_collide(a: Collider, b: Collider) -> bool:
+    """One must be dynamic, or be made so by a kinematic body's hit: a waiting body, or a piece of an anchored chunk."""
+    is_held = max(a.role, b.role) == WAITING or a.is_anchored != b.is_anchored
+    may_release = min(a.role, b.role) == KINEMATIC and is_held
+    return a.body != b.body and (a.role == DYNAMIC or b.role == DYNAMIC or may_release) and share_layers(a, b)
 
 
 @inline
-def consider(state: State, index: int, found: int) -> None:
-    """A collider that moved has found another whose box overlaps its own."""
+def report_overlap(state: State, index: int, found: int) -> None:
+    """Announce the pair of a moved collider and one that it overlaps, if the pair is new."""
     this, other = state.colliders[index], state.colliders[found]
     is_known = overlap(this.old_low, this.old_high, other.old_low, other.old_high)
     is_theirs = other.moved & (found < index)  # the other one reports it
-    if not (is_known | is_theirs) and _may_meet(this, other):
+    if not (is_known | is_theirs) and _should_collide(this, other):
         announce(state, pair_key(index, found), NONE)
 
 
 @inline
-def _search(state: State, tree: Bvh, index: int, stack: Span[int]) -> None:
+def _query_tree(state: State, tree: Bvh, index: int, stack: Span[int]) -> None:
     low, high, top = state.colliders[index].low, state.colliders[index].high, start_search(stack, tree.node_count)
     while True:
         found, top = next_hit(tree.nodes, low, high, stack, top)
         if found == NONE:
             return
-        consider(state, index, found)
+        report_overlap(state, index, found)
 
 
 @kernel
 def search_trees(state: State, begin: int, end: int, worker: int) -> None:
+    """Find the new pairs of a range of the moved colliders. Only dynamic ones query the static BVH."""
     stack = part(state.stacks, STACKS * worker * TREE_STACK, TREE_STACK)
     for i in range(begin, end):
         index = state.moved[i]
-        _search(state, state.moving_tree, index, stack)
+        _query_tree(state, state.moving_tree, index, stack)
         if state.colliders[index].role == DYNAMIC:
-            _search(state, state.static_tree, index, stack)
+            _query_tree(state, state.static_tree, index, stack)

@@ -8,19 +8,20 @@ from ..runtime.jit import kernel
 from ..runtime.records import WIDTH
 from ..runtime.tables import Tables
 from ..state import State
-from .search import consider
-from .sorted_aabbs import fill_row, first_hit, hits_in_block, present_bounds
+from .search import report_overlap
+from .sorted_aabbs import first_hit, hits_in_block, present_aabbs, store_sorted
 
-SAMPLE = 64  # colliders, to choose the axis by
+AXIS_SAMPLES = 64  # colliders, to choose the axis by
 
 
 def sort_for_sweep(tables: Tables) -> int:
-    items, low, high = present_bounds(tables)
-    sample = np.sort(low[:, :: len(items) // SAMPLE + 1])
+    """Sort by the low ends along the axis with the widest interquartile range, and find where each interval ends."""
+    items, low, high = present_aabbs(tables)
+    sample = np.sort(low[:, :: len(items) // AXIS_SAMPLES + 1])
     quarter = sample.shape[1] // 4  # so that an endless floor does not count
     axis = (sample[:, -1 - quarter] - sample[:, quarter]).argmax()
     order = np.argsort(low[axis])
-    fill_row(tables, order, items, low, high)
+    store_sorted(tables, order, items, low, high)
     tables.reserve("sorted_aabbs.starts", len(order), keep=0)
     tables["sorted_aabbs.starts"][: len(order)] = np.searchsorted(low[axis, order], high[axis, order], side="right")
     return len(order)
@@ -28,7 +29,7 @@ def sort_for_sweep(tables: Tables) -> int:
 
 @kernel
 def search_sweep(state: State, begin: int, end: int, worker: int) -> None:
-    """Each collider meets the later ones that start before it ends."""
+    """Test each collider of a range against the later ones that start before it ends."""
     for i in range(begin, end):
         index, last = state.sorted_aabbs.items[i], state.sorted_aabbs.starts[i]
         for block in range((i + 1) // WIDTH, (last - 1) // WIDTH + 1):
@@ -36,7 +37,7 @@ def search_sweep(state: State, begin: int, end: int, worker: int) -> None:
             while hits:
                 other = first_hit(state, block, hits)
                 if state.colliders[index].moved:
-                    consider(state, index, other)
+                    report_overlap(state, index, other)
                 if state.colliders[other].moved:
-                    consider(state, other, index)
+                    report_overlap(state, other, index)
                 hits &= hits - 1

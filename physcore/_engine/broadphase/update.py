@@ -1,4 +1,4 @@
-"""Keeping the static and the moving tree in step with the colliders' bounds."""
+"""Keeping the static and the moving BVH in step with the colliders' fat AABBs."""
 
 from __future__ import annotations
 
@@ -9,8 +9,8 @@ from ..runtime.jit import inline, kernel
 from ..runtime.records import WIDTH
 from ..state import MOVING_TREE, NONE, STATIC_TREE, Bvh, State
 
-LIFETIME = 8  # edits for each leaf before a tree is rebuilt, which keeps the cost of rebuilding constant per edit
-INSERTION_WEAR = 8
+REBUILD_WEAR = 8  # edits for each leaf before a rebuild, which keeps its cost constant per edit
+INSERTION_WEAR = 8  # edits that an insertion counts as
 
 
 @inline
@@ -25,21 +25,24 @@ def _insert(state: State, tree: Bvh, index: int) -> bool:
 @inline
 def _rebuild(state: State, tree: Bvh, count: int) -> None:
     """From the tree's own leaves and `count` new ones, which are already in `state.leaves`."""
-    for place in range(WIDTH * tree.node_count):
-        if (child := child_at(tree, place)) < 0:
+    for slot in range(WIDTH * tree.node_count):
+        child = child_at(tree, slot)
+        if child < 0:
             state.leaves[count].item = ~child
             count += 1
     for i in range(count):
         collider = state.colliders[state.leaves[i].item]
         state.leaves[i].low, state.leaves[i].high = collider.low, collider.high
     rebuild(tree, part(state.leaves, 0, count))
-    for place in range(WIDTH * tree.node_count):
-        if (child := child_at(tree, place)) < 0:
-            state.colliders[~child].leaf = place
+    for slot in range(WIDTH * tree.node_count):
+        child = child_at(tree, slot)
+        if child < 0:
+            state.colliders[~child].leaf = slot
 
 
 @inline
 def _update(state: State, tree: Bvh, which: int) -> None:
+    """Move, insert and refit; or rebuild, if the tree is worn or full."""
     new = 0
     for i in range(state.moved_count):
         collider = state.colliders[state.moved[i]]
@@ -49,7 +52,7 @@ def _update(state: State, tree: Bvh, which: int) -> None:
         elif collider.tree == which:
             move_leaf(tree, collider.leaf, collider.low, collider.high)
     tree.wear += INSERTION_WEAR * new
-    is_worn = tree.wear > LIFETIME * tree.leaf_count
+    is_worn = tree.wear > REBUILD_WEAR * tree.leaf_count
     while new and not is_worn and _insert(state, tree, state.leaves[new - 1].item):
         new -= 1
     if new or is_worn:

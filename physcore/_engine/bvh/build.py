@@ -1,4 +1,4 @@
-"""Building a tree from the top down, by cutting sets of leaves at the middle of their longest side."""
+"""Top-down BVH construction by midpoint splits, and the BVHs of meshes."""
 
 from __future__ import annotations
 
@@ -15,12 +15,12 @@ from ..runtime.vectors import ONES, Vec
 from ..state import FAR, MESH, NONE, Bvh, BvhLeaf, BvhNode, Shape, State
 from .tree import ROUNDING, clear_node, rounded_out, set_bounds, tell_parent
 
-CAREFUL_DEPTH = 16  # below it sets are just halved, which bounds the depth whatever the input
+MAX_MIDPOINT_DEPTH = 16  # deeper sets are just halved, which bounds the depth whatever the input
 
 
 @inline
-def _cut(leaves: Span[BvhLeaf]) -> int:
-    """Reorder the leaves into two sets, and return the size of the first."""
+def _partition(leaves: Span[BvhLeaf]) -> int:
+    """Split the leaves at the middle of their centres' longest axis, and return the size of the first set."""
     low, high = ONES * FAR, ONES * -FAR
     for i in range(len(leaves)):
         center = leaves[i].low + leaves[i].high
@@ -41,8 +41,8 @@ def _cut(leaves: Span[BvhLeaf]) -> int:
 
 
 @inline
-def _divide(node: BvhNode, leaves: Span[BvhLeaf]) -> int:
-    """Cut a node's leaves into sets, whose sizes go into `children`. Returns how many."""
+def _split_node(node: BvhNode, leaves: Span[BvhLeaf]) -> int:
+    """Split the largest set of a node's leaves until there are eight. Returns how many; `children` has their sizes."""
     sizes = node.children
     if node.count <= WIDTH:
         for i in range(node.count):
@@ -58,7 +58,7 @@ def _divide(node: BvhNode, leaves: Span[BvhLeaf]) -> int:
         size = sizes[largest]
         if size <= WIDTH:
             return sets
-        below = _cut(part(leaves, node.first + first, size)) if node.depth < CAREFUL_DEPTH else size // 2
+        below = _partition(part(leaves, node.first + first, size)) if node.depth < MAX_MIDPOINT_DEPTH else size // 2
         for i in range(sets, largest, -1):
             sizes[i] = sizes[i - 1]
         sizes[largest], sizes[largest + 1] = below, size - below
@@ -66,15 +66,15 @@ def _divide(node: BvhNode, leaves: Span[BvhLeaf]) -> int:
 
 
 @routine
-def build(nodes: Span[BvhNode], leaves: Span[BvhLeaf]) -> int:
-    """Returns the number of nodes, which is at most that of the leaves, or 1."""
+def _build(nodes: Span[BvhNode], leaves: Span[BvhLeaf]) -> int:
+    """Breadth first. Returns the number of nodes, which is at most that of the leaves, or 1."""
     clear_node(nodes[0], NONE, 0)
     nodes[0].first, nodes[0].count = 0, len(leaves)
     count, index = 1, 0
     while index < count:
         node = nodes[index]
         first = node.first
-        for lane in range(_divide(node, leaves)):
+        for lane in range(_split_node(node, leaves)):
             size = node.children[lane]
             if size == 1:
                 node.children[lane] = ~leaves[first].item
@@ -93,7 +93,7 @@ def build(nodes: Span[BvhNode], leaves: Span[BvhLeaf]) -> int:
 
 @inline
 def rebuild(tree: Bvh, leaves: Span[BvhLeaf]) -> None:
-    tree.node_count, tree.leaf_count, tree.wear = build(tree.nodes, leaves), len(leaves), 0
+    tree.node_count, tree.leaf_count, tree.wear = _build(tree.nodes, leaves), len(leaves), 0
 
 
 @inline
@@ -115,7 +115,7 @@ def build_triangles(state: State, shape: Shape, nodes: Span[BvhNode], leaves: Sp
     for i in range(shape.face_count):
         leaves[i].low, leaves[i].high = _triangle_aabb(state, shape, i, for_queries)
         leaves[i].item = i
-    return build(nodes, part(leaves, 0, shape.face_count))
+    return _build(nodes, part(leaves, 0, shape.face_count))
 
 
 @inline

@@ -1,4 +1,4 @@
-"""Walking a tree nearest first, from a box that stands still or moves in a line."""
+"""Nearest-first BVH traversal, from an AABB that stands still or is cast along a line."""
 
 from __future__ import annotations
 
@@ -11,61 +11,64 @@ from ..runtime.maths import TINY, highest, highest_lane, length, maximum, minimu
 from ..runtime.records import Span
 from ..runtime.vectors import ZERO, Vec
 from ..state import NONE, BvhNode
-from ..state.queries import Visit
+from ..state.queries import StackEntry
 from .tree import rounded_out
 
-SHORT = 1.0 - 1e-6  # keeps a distance that was found in float32 a lower bound
-FARTHEST = 1e18  # m; beyond any body, and short of an empty box
+ROUND_DOWN = 1.0 - 1e-6  # keeps a distance that was found in float32 a lower bound
+MAX_DISTANCE = 1e18  # m; beyond any body, and short of an empty AABB
 MISSED = -1.0
 
 
-class Region(NamedTuple):
+class QueryBox(NamedTuple):
     low: Vec
     high: Vec
-    slowness: Vec  # distance along the line for each metre along an axis
+    inverse: Vec  # 1 / direction, by component
     is_cast: bool
 
 
 @formula
-def _slowness(direction: Vec) -> Vec:
+def _reciprocals(direction: Vec) -> Vec:
     return Vec(*(1.0 / where(abs(part) > TINY, part, TINY) for part in direction))
 
 
 @inline
-def region_of(middle: Vec, half: Vec, direction: Vec, is_cast: bool) -> Region:
+def query_box(middle: Vec, half: Vec, direction: Vec, is_cast: bool) -> QueryBox:
     low, high = rounded_out(middle - half, middle + half)
-    return Region(low, high, _slowness(direction), is_cast)
+    return QueryBox(low, high, _reciprocals(direction), is_cast)
 
 
 @formula
-def _along(below: Vec, above: Vec, slowness: Vec) -> float:
-    """How far a box goes before it meets another, given the offsets at which their sides are level."""
-    enter, leave = 0.0, FARTHEST
-    for first, second, rate in zip(below, above, slowness, strict=True):
-        enter = maximum(enter, where(rate > 0.0, first, second) * rate * SHORT)
+def _slab_test(below: Vec, above: Vec, inverse: Vec) -> float:
+    """How far an AABB goes before it meets another, given the offsets at which their sides are level."""
+    enter, leave = 0.0, MAX_DISTANCE
+    for first, second, rate in zip(below, above, inverse, strict=True):
+        enter = maximum(enter, where(rate > 0.0, first, second) * rate * ROUND_DOWN)
         leave = minimum(leave, where(rate > 0.0, second, first) * rate)
     return where(enter <= leave, enter, MISSED)
 
 
 @inline
-def _distances(node: BvhNode, region: Region) -> float:
-    below, above = node.bounds.low - region.high, node.bounds.high - region.low
-    if region.is_cast:
-        return _along(below, above, region.slowness)
-    return length(highest(highest(below, -above), ZERO)) * SHORT
+def _distances(node: BvhNode, box: QueryBox) -> float:
+    """A lower bound for each of the eight children, or MISSED."""
+    below, above = node.bounds.low - box.high, node.bounds.high - box.low
+    if box.is_cast:
+        return _slab_test(below, above, box.inverse)
+    return length(highest(highest(below, -above), ZERO)) * ROUND_DOWN
 
 
 @inline
-def start_walk(stack: Span[Visit]) -> int:
-    """Returns the height of the stack, which `next_leaf` takes and gives back."""
+def start_nearest(stack: Span[StackEntry]) -> int:
+    """Returns the height of the stack, which `next_nearest` takes and gives back."""
     stack[0].child, stack[0].distance = 0, 0.0
     return 1
 
 
 @inline
-def next_leaf(nodes: Span[BvhNode], region: Region, reach: float, stack: Span[Visit], top: int) -> tuple[int, int]:
-    """The next item whose box is within reach, or NONE. The reach may shrink from call to call."""
-    reach = min(max(reach, 0.0), FARTHEST)
+def next_nearest(
+    nodes: Span[BvhNode], box: QueryBox, reach: float, stack: Span[StackEntry], top: int
+) -> tuple[int, int]:
+    """The next item whose AABB is within reach, or NONE. The reach may shrink from call to call."""
+    reach = min(max(reach, 0.0), MAX_DISTANCE)
     while top:
         top -= 1
         child = stack[top].child
@@ -73,7 +76,7 @@ def next_leaf(nodes: Span[BvhNode], region: Region, reach: float, stack: Span[Vi
             continue
         if child < 0:
             return ~child, top
-        distances = _distances(nodes[child], region)
+        distances = _distances(nodes[child], box)
         distances = where(distances <= reach, distances, MISSED)
         while bits(distances >= 0.0):
             farthest = highest_lane(Vec(distances, distances, distances)).x

@@ -1,4 +1,7 @@
-"""An eight-way tree of boxes: searching it, and the edits that keep it valid between builds."""
+"""An eight-way BVH: overlap traversal, and the edits that keep it valid between builds.
+
+A slot, WIDTH * node + lane, names one child of a node.
+"""
 
 from __future__ import annotations
 
@@ -11,13 +14,13 @@ from ..runtime.records import WIDTH, Span
 from ..runtime.vectors import ONES, Vec
 from ..state import FAR, MAX_TREE_DEPTH, NONE, Bvh, BvhNode
 
-ROUNDING = 2.0**-22  # twice a float32's
+ROUNDING = 2.0**-22  # relative; twice a float32's
 EMPTY = 0  # no node has the root as a child
 
 
 @inline
 def rounded_out(low: Vec, high: Vec) -> tuple[Vec, Vec]:
-    """Bounds that still hold the box when stored as float32."""
+    """An AABB that still holds this one when stored as float32."""
     return low - absolute(low) * ROUNDING, high + absolute(high) * ROUNDING
 
 
@@ -44,7 +47,7 @@ def push_children(node: BvhNode, hits: int, stack: Span[int], top: int) -> int:
 
 @inline
 def next_hit(nodes: Span[BvhNode], low: Vec, high: Vec, stack: Span[int], top: int) -> tuple[int, int]:
-    """The next item whose box overlaps this one, or NONE."""
+    """The next item whose AABB overlaps this one, or NONE."""
     while top:
         top -= 1
         if stack[top] < 0:
@@ -58,7 +61,7 @@ def next_hit(nodes: Span[BvhNode], low: Vec, high: Vec, stack: Span[int], top: i
 def next_hit_below(
     nodes: Span[BvhNode], low: Vec, high: Vec, normal: Vec, level: float, stack: Span[int], top: int
 ) -> tuple[int, int]:
-    """The same, among the boxes that reach below a plane."""
+    """The same, among the AABBs that reach into the half-space normal · x <= level."""
     while top:
         top -= 1
         if stack[top] < 0:
@@ -97,15 +100,16 @@ def clear_node(node: BvhNode, parent: int, depth: int) -> None:
 
 @inline
 def tell_parent(nodes: Span[BvhNode], node: BvhNode) -> None:
+    """Refit the parent's lane around this node's children."""
     low, high = lowest_lane(node.bounds.low), highest_lane(node.bounds.high)
     set_bounds(nodes[node.parent // WIDTH], node.parent % WIDTH, low, high)
 
 
 @inline
-def move_leaf(tree: Bvh, place: int, low: Vec, high: Vec) -> None:
-    """Takes effect at the next `refit`."""
-    node = tree.nodes[place // WIDTH]
-    set_bounds(node, place % WIDTH, low, high)
+def move_leaf(tree: Bvh, slot: int, low: Vec, high: Vec) -> None:
+    """Set a leaf's AABB and mark its ancestors, which the next `refit` makes fit."""
+    node = tree.nodes[slot // WIDTH]
+    set_bounds(node, slot % WIDTH, low, high)
     tree.wear += 1
     while node.parent != NONE:
         parent, bit = tree.nodes[node.parent // WIDTH], 1 << node.parent % WIDTH
@@ -116,15 +120,15 @@ def move_leaf(tree: Bvh, place: int, low: Vec, high: Vec) -> None:
 
 
 @inline
-def remove_leaf(tree: Bvh, place: int) -> None:
-    move_leaf(tree, place, ONES * FAR, ONES * -FAR)
-    tree.nodes[place // WIDTH].children[place % WIDTH] = EMPTY
+def remove_leaf(tree: Bvh, slot: int) -> None:
+    move_leaf(tree, slot, ONES * FAR, ONES * -FAR)
+    tree.nodes[slot // WIDTH].children[slot % WIDTH] = EMPTY
     tree.leaf_count -= 1
 
 
 @inline
 def refit(tree: Bvh, queue: Span[int]) -> None:
-    """Make the nodes above moved leaves fit again."""
+    """Refit the marked nodes: list them breadth first, then take the list backwards."""
     count, done = start_search(queue, tree.node_count), 0
     while done < count:
         node = tree.nodes[queue[done]]
@@ -138,20 +142,20 @@ def refit(tree: Bvh, queue: Span[int]) -> None:
 
 
 @inline
-def _area(low: Vec, high: Vec) -> float:
+def _half_area(low: Vec, high: Vec) -> float:
     size = high - low
     return size.x * size.y + size.y * size.z + size.z * size.x
 
 
 @inline
 def _best_lane(node: BvhNode, low: Vec, high: Vec) -> int:
-    """A free lane, or else the one that a new box would enlarge least."""
+    """A free lane, or else the one whose surface area a new AABB would enlarge least."""
     best, least = 0, inf
     for lane in range(WIDTH):
         if node.children[lane] == EMPTY:
             return lane
         lane_low, lane_high = lane_bounds(node, lane)
-        growth = _area(lowest(lane_low, low), highest(lane_high, high)) - _area(lane_low, lane_high)
+        growth = _half_area(lowest(lane_low, low), highest(lane_high, high)) - _half_area(lane_low, lane_high)
         if growth < least:
             best, least = lane, growth
     return best

@@ -1,4 +1,4 @@
-"""Cutting one face down to the part that lies over another, and keeping the four points that matter."""
+"""Sutherland-Hodgman clipping of an incident face to a reference face, and reduction to a manifold's four points."""
 
 from __future__ import annotations
 
@@ -12,15 +12,16 @@ from ..runtime.vectors import ZERO, Mat, Vec
 from ..state import MAX_POINTS, PointCandidate
 from .hull import Hull, corners_of
 
-UNMOVED = Pose(Mat(Vec(1.0, 0.0, 0.0), Vec(0.0, 1.0, 0.0), Vec(0.0, 0.0, 1.0)), ZERO)
+IDENTITY_POSE = Pose(Mat(Vec(1.0, 0.0, 0.0), Vec(0.0, 1.0, 0.0), Vec(0.0, 0.0, 1.0)), ZERO)
 CLIP_SLACK = 0.1  # slops: a corner this far outside is kept, so that faces that line up do not flicker
 FEATURE_BITS = (1 << 31) - 1
-LEAN = 0.002  # a face tilted less than this starts from the same corner each time, not from the deepest
-FAVOUR = 0.95  # a later point must beat an earlier one by this much
+TIE_BREAK_SLOPE = 0.002  # a face tilted less starts from the same corner each time, not from the deepest
+GAIN_HYSTERESIS = 0.95  # a later point wins only if this much of its gain beats an earlier one's
 
 
 @inline
-def blend_features(one: int, other: int) -> int:
+def hash_features(one: int, other: int) -> int:
+    """One feature ID from two. Warm starting matches points by it."""
     return (one * 8191 + other * 127 + 1) * 40503 & FEATURE_BITS
 
 
@@ -34,7 +35,7 @@ def load_face(polygon: Span[PointCandidate], hull: Hull, face: int, pose: Pose) 
 
 
 @inline
-def measure(polygon: Span[PointCandidate], count: int, normal: Vec, offset: float) -> tuple[float, float]:
+def plane_distances(polygon: Span[PointCandidate], count: int, normal: Vec, offset: float) -> tuple[float, float]:
     """Set each point's separation from a plane, and return the least and the greatest."""
     least, greatest = inf, -inf
     for i in range(count):
@@ -45,17 +46,19 @@ def measure(polygon: Span[PointCandidate], count: int, normal: Vec, offset: floa
 
 
 @inline
-def cut(polygon: Span[PointCandidate], count: int, result: Span[PointCandidate], slack: float, plane: int) -> int:
-    """Copy the part of a measured polygon that lies behind the plane."""
+def clip_polygon(
+    polygon: Span[PointCandidate], count: int, result: Span[PointCandidate], slack: float, plane: int
+) -> int:
+    """Copy the part of a polygon that is behind the plane of `plane_distances`, and return its point count."""
     kept, last = 0, polygon[count - 1]
     for i in range(count):
         this = polygon[i]
         inside = this.separation <= slack
         if inside != (last.separation <= slack) and kept < len(result) and (count > 2 or i > 0):  # a line has one side
-            share = clamp(last.separation / (last.separation - this.separation), 0.0, 1.0)
-            if 0.0 < share < 1.0:  # otherwise the end that is inside already lies on the plane
-                result[kept].position = last.position + (this.position - last.position) * share
-                result[kept].feature = blend_features(blend_features(last.feature, this.feature), plane)
+            t = clamp(last.separation / (last.separation - this.separation), 0.0, 1.0)
+            if 0.0 < t < 1.0:  # otherwise the end that is inside already lies on the plane
+                result[kept].position = last.position + (this.position - last.position) * t
+                result[kept].feature = hash_features(hash_features(last.feature, this.feature), plane)
                 kept += 1
         if inside and kept < len(result):
             result[kept].position, result[kept].feature = this.position, this.feature
@@ -66,6 +69,7 @@ def cut(polygon: Span[PointCandidate], count: int, result: Span[PointCandidate],
 
 @inline
 def keep_within(polygon: Span[PointCandidate], count: int, limit: float) -> Span[PointCandidate]:
+    """Drop the points whose separation is above `limit`."""
     kept = 0
     for i in range(count):
         if polygon[i].separation <= limit:
@@ -100,11 +104,14 @@ def _gain(points: Span[PointCandidate], chosen: int, point: Vec, normal: Vec) ->
 
 
 @routine
-def reduce_points(points: Span[PointCandidate], normal: Vec, nearness: float) -> int:
-    """Move the deepest point and the three that span most with it to the front. Returns how many are worth keeping."""
+def reduce_points(points: Span[PointCandidate], normal: Vec, depth_band: float) -> int:
+    """Manifold reduction: move the deepest point and the three that span most area with it to the front.
+
+    Returns how many are worth keeping. A point h in the air counts 1 / (1 + h / depth_band)² of its gain.
+    """
     if len(points) <= MAX_POINTS:
         return len(points)
-    lean, first, best = perpendicular(normal) * LEAN, 0, inf
+    lean, first, best = perpendicular(normal) * TIE_BREAK_SLOPE, 0, inf
     for i in range(len(points)):
         depth = points[i].separation + dot(lean, points[i].position)
         if depth < best:
@@ -114,9 +121,9 @@ def reduce_points(points: Span[PointCandidate], normal: Vec, nearness: float) ->
     for chosen in range(1, MAX_POINTS):
         winner, best = chosen, 0.0
         for i in range(chosen, len(points)):
-            hover = 1.0 + max(points[i].separation - touching, 0.0) / nearness  # a point in the air carries nothing yet
+            hover = 1.0 + max(points[i].separation - touching, 0.0) / depth_band
             gain = _gain(points, chosen, points[i].position, normal) / (hover * hover)
-            if gain * FAVOUR > best:
+            if gain * GAIN_HYSTERESIS > best:
                 winner, best = i, gain
         if best == 0.0:
             return chosen
@@ -125,7 +132,7 @@ def reduce_points(points: Span[PointCandidate], normal: Vec, nearness: float) ->
 
 
 @inline
-def closest_on_segments(start: Vec, along: Vec, other_start: Vec, other_along: Vec) -> float:
-    """Where the first of two lines comes nearest the other, as a share of `along`. They must not be parallel."""
+def closest_on_lines(start: Vec, along: Vec, other_start: Vec, other_along: Vec) -> float:
+    """Where the first of two lines comes nearest the other, as a fraction of `along`. They must not be parallel."""
     normal = cross(along, other_along)
     return dot(cross(other_start - start, other_along), normal) / length_squared(normal)

@@ -1,11 +1,10 @@
-"""The shortest way out of an overlap, by the expanding polytope algorithm.
+"""The direction of least penetration, by the expanding polytope algorithm (EPA, van den Bergen).
 
-Each point of A less a point of B is a move of B that leaves them overlapping. A polytope grows inside the set of
-those moves, always at its lowest side, until that side lies on the set's surface. Its first sides need not enclose
-zero, so it needs no simplex to start from.
+A polytope grows inside the Minkowski difference A - B, always at its lowest face, until that face lies on the surface.
+Its first faces need not enclose the origin, so it needs no simplex from GJK.
 
-Cylinders and cones give many corners that are all but coplanar, and one wrong guess at which sides a corner sees
-tears the polytope. So its corners are whole numbers on a fine grid, where that can be decided exactly.
+Cylinders and cones give many vertices that are all but coplanar, and one wrong guess at which faces a vertex sees tears
+the polytope. So its vertices are whole numbers on a fine grid, where that can be decided exactly.
 """
 
 from __future__ import annotations
@@ -17,20 +16,20 @@ from numpy import int64, uint64
 from ..runtime.jit import inline, routine
 from ..runtime.maths import Pose, cross, dot, length, nearest_whole, perpendicular, unit
 from ..runtime.vectors import AXIS, Vec
-from ..state.queries import POLYTOPE_CORNERS, POLYTOPE_SIDES, Side, Workspace
-from .gjk import farthest_of
+from ..state.queries import POLYTOPE_FACES, POLYTOPE_VERTICES, ConvexScratch, EpaFace
+from .gjk import posed_support
 from .hull import Hull
 from .support import farthest
 
-CELLS = 2.0**35  # from the middle of the set to its farthest point
-CERTAIN = 2.0**61  # above the rounding of a volume on that grid, and well within an int64
-TOLERANCE = 4.0  # cells
-CURVE_CORNERS = 512  # a circle of equally short ways out would take any number
+GRID_CELLS = 2.0**35  # from the middle of the Minkowski difference to its farthest point
+CERTAIN_VOLUME = 2.0**61  # cells³; above the rounding of a volume on that grid, and well within an int64
+EPA_TOLERANCE = 4.0  # cells
+ROUND_VERTICES = 512  # for round shapes, where a circle of equal depths would take any number
 
 
 @routine
-def _farthest_move(a: Hull, b: Hull, pose: Pose, direction: Vec) -> Vec:
-    return farthest(a, direction) - farthest_of(b, pose, -direction)
+def _support(a: Hull, b: Hull, pose: Pose, direction: Vec) -> Vec:
+    return farthest(a, direction) - posed_support(b, pose, -direction)
 
 
 @inline
@@ -52,88 +51,91 @@ def _small_volume(u: Vec, v: Vec, w: Vec) -> int64:
 
 
 @inline
-def _sees(space: Workspace, point: Vec, side: Side) -> bool:
-    a = space.corners[side.corners[0]]
-    volume = dot(side.area, point - a)
-    if abs(volume) > CERTAIN:
+def _sees(scratch: ConvexScratch, point: Vec, face: EpaFace) -> bool:
+    """Whether a point is above a face. Exact: in floats where their sign is certain, else in integers."""
+    a = scratch.vertices[face.vertices[0]]
+    volume = dot(face.area, point - a)
+    if abs(volume) > CERTAIN_VOLUME:
         return volume > 0.0
-    return bool(_small_volume(space.corners[side.corners[1]] - a, space.corners[side.corners[2]] - a, point - a) > 0)
+    b, c = scratch.vertices[face.vertices[1]], scratch.vertices[face.vertices[2]]
+    return bool(_small_volume(b - a, c - a, point - a) > 0)
 
 
 @inline
-def _set_side(space: Workspace, index: int, i: int, j: int, k: int) -> None:
-    side, a = space.sides[index], space.corners[i]
-    side.corners[0], side.corners[1], side.corners[2] = i, j, k
-    side.area = cross(space.corners[j] - a, space.corners[k] - a)
-    side.offset = dot(side.area, a) / length(side.area) if length(side.area) > 0.0 else inf
+def _set_face(scratch: ConvexScratch, index: int, i: int, j: int, k: int) -> None:
+    face, a = scratch.faces[index], scratch.vertices[i]
+    face.vertices[0], face.vertices[1], face.vertices[2] = i, j, k
+    face.area = cross(scratch.vertices[j] - a, scratch.vertices[k] - a)
+    face.offset = dot(face.area, a) / length(face.area) if length(face.area) > 0.0 else inf
 
 
 @inline
-def _toggle_rim(space: Workspace, count: int, start: int, end: int) -> int:
-    """An edge between two sides that both go is no part of the rim."""
+def _toggle_horizon(scratch: ConvexScratch, count: int, start: int, end: int) -> int:
+    """Add an edge of a removed face to the horizon, or cancel it against its twin. Returns the new edge count."""
     for i in range(count):
-        if space.rims[i].start == end and space.rims[i].end == start:
-            space.rims[i] = space.rims[count - 1]
+        if scratch.horizon[i].start == end and scratch.horizon[i].end == start:
+            scratch.horizon[i] = scratch.horizon[count - 1]
             return count - 1
-    space.rims[count].start, space.rims[count].end = start, end
+    scratch.horizon[count].start, scratch.horizon[count].end = start, end
     return count + 1
 
 
 @inline
-def _grow(space: Workspace, sides: int, corner: int) -> int:
-    """Replace the sides that a new corner sees, and return how many there are then."""
-    rims = 0
-    for i in range(sides - 1, -1, -1):
-        side = space.sides[i]
-        if _sees(space, space.corners[corner], side):
+def _expand(scratch: ConvexScratch, faces: int, vertex: int) -> int:
+    """Replace the faces that a new vertex sees by a fan to their horizon, and return the new face count."""
+    horizon = 0
+    for i in range(faces - 1, -1, -1):
+        face = scratch.faces[i]
+        if _sees(scratch, scratch.vertices[vertex], face):
             for k in range(3):
-                rims = _toggle_rim(space, rims, side.corners[k], side.corners[(k + 1) % 3])
-            sides -= 1
-            space.sides[i] = space.sides[sides]
-    rims = min(rims, POLYTOPE_SIDES - sides)
-    for i in range(rims):
-        _set_side(space, sides + i, space.rims[i].start, space.rims[i].end, corner)
-    return sides + rims
+                horizon = _toggle_horizon(scratch, horizon, face.vertices[k], face.vertices[(k + 1) % 3])
+            faces -= 1
+            scratch.faces[i] = scratch.faces[faces]
+    horizon = min(horizon, POLYTOPE_FACES - faces)
+    for i in range(horizon):
+        _set_face(scratch, faces + i, scratch.horizon[i].start, scratch.horizon[i].end, vertex)
+    return faces + horizon
 
 
 @inline
-def _lowest_side(space: Workspace, sides: int) -> Side:
-    lowest = space.sides[0]
-    for i in range(1, sides):
-        if space.sides[i].offset < lowest.offset:
-            lowest = space.sides[i]
+def _lowest_face(scratch: ConvexScratch, faces: int) -> EpaFace:
+    lowest = scratch.faces[0]
+    for i in range(1, faces):
+        if scratch.faces[i].offset < lowest.offset:
+            lowest = scratch.faces[i]
     return lowest
 
 
 @routine
-def way_out(a: Hull, b: Hull, pose: Pose, space: Workspace) -> Vec:
+def epa_normal(a: Hull, b: Hull, pose: Pose, scratch: ConvexScratch) -> Vec:
     """The direction in which B leaves A soonest, without their skins."""
-    moves, cell, best = space.moves, (a.shape.radius + b.shape.radius) / CELLS, AXIS
-    moves[0] = _farthest_move(a, b, pose, -best)
-    for corner in range(1, 3):  # a first triangle, unless the set has no width in some direction
-        one, other = _farthest_move(a, b, pose, best), _farthest_move(a, b, pose, -best)
-        if dot(best, one - other) <= 2.0 * TOLERANCE * cell:
+    supports, cell, best = scratch.supports, (a.shape.radius + b.shape.radius) / GRID_CELLS, AXIS
+    supports[0] = _support(a, b, pose, -best)
+    for vertex in range(1, 3):  # a first triangle, unless the difference has no width in some direction
+        one, other = _support(a, b, pose, best), _support(a, b, pose, -best)
+        if dot(best, one - other) <= 2.0 * EPA_TOLERANCE * cell:
             return best
-        moves[corner] = one if dot(best, one - moves[0]) >= dot(best, moves[0] - other) else other
-        best = perpendicular(unit(moves[1] - moves[0]))
-    for corner in range(3):
-        space.corners[corner] = _snapped(moves[corner] / cell)
+        supports[vertex] = one if dot(best, one - supports[0]) >= dot(best, supports[0] - other) else other
+        best = perpendicular(unit(supports[1] - supports[0]))
+    for vertex in range(3):
+        scratch.vertices[vertex] = _snapped(supports[vertex] / cell)
     for flip in range(2):
-        _set_side(space, flip, flip, 1 - flip, 2)
+        _set_face(scratch, flip, flip, 1 - flip, 2)
 
-    sides, least = 2, inf
-    for corner in range(3, min(CURVE_CORNERS + 2 * (len(a.vertices) + len(b.vertices)), POLYTOPE_CORNERS)):
-        side = _lowest_side(space, sides)
-        if side.offset == inf:
+    faces, least = 2, inf
+    for vertex in range(3, min(ROUND_VERTICES + 2 * (len(a.vertices) + len(b.vertices)), POLYTOPE_VERTICES)):
+        face = _lowest_face(scratch, faces)
+        if face.offset == inf:
             break
-        normal = unit(side.area)
-        moves[corner] = _farthest_move(a, b, pose, normal)
-        if dot(normal, moves[corner]) < least:
-            best, least = normal, dot(normal, moves[corner])
-        if least / cell - side.offset <= TOLERANCE:  # done, but the side may do better yet off the grid
-            start = moves[side.corners[0]]
-            normal = unit(cross(moves[side.corners[1]] - start, moves[side.corners[2]] - start))
-            return normal if length(normal) > 0.5 and dot(normal, _farthest_move(a, b, pose, normal)) < least else best
-        space.corners[corner], side.offset = _snapped(moves[corner] / cell), inf  # should it stay, it has had its turn
-        sides = _grow(space, sides, corner)
+        normal = unit(face.area)
+        supports[vertex] = _support(a, b, pose, normal)
+        if dot(normal, supports[vertex]) < least:
+            best, least = normal, dot(normal, supports[vertex])
+        if least / cell - face.offset <= EPA_TOLERANCE:  # done, but the face may do better yet off the grid
+            start = supports[face.vertices[0]]
+            normal = unit(cross(supports[face.vertices[1]] - start, supports[face.vertices[2]] - start))
+            return normal if length(normal) > 0.5 and dot(normal, _support(a, b, pose, normal)) < least else best
+        scratch.vertices[vertex] = _snapped(supports[vertex] / cell)
+        face.offset = inf  # should it stay, it has had its turn
+        faces = _expand(scratch, faces, vertex)
     return best

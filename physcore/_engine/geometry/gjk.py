@@ -1,6 +1,7 @@
-"""The distance between two convex shapes, by the method of Gilbert, Johnson and Keerthi.
+"""The signed distance between two convex shapes, by GJK (Gilbert, Johnson and Keerthi).
 
-The offsets from A's points to B's form a convex set. A simplex inside it closes in on the offset nearest zero.
+A simplex inside the Minkowski difference B - A closes in on its point nearest the origin. `pose` places B in A's frame.
+An overlap is lifted apart and measured again, which finds a locally least depth without EPA.
 """
 
 from __future__ import annotations
@@ -16,43 +17,44 @@ from ..state import SimplexVertex
 from .hull import Hull
 from .support import farthest
 
-MAX_PROBES = 64
-CONVERGED = 1e-9  # of the distance
-MAX_LIFTS = 12
-CLEARANCE = 1e-4  # sizes by which overlapping shapes are held apart
-SETTLED = 1e-7  # sizes
-DOUBT = 0.005  # sizes of overlap from which a second guess is tried
-SHRINKING = (0.95, 0.7, 0.2)
+MAX_GJK_ITERATIONS = 64
+GJK_TOLERANCE = 1e-9  # of the distance
+MAX_DEPTH_ITERATIONS = 12
+LIFT_CLEARANCE = 1e-4  # sizes by which overlapping shapes are held apart
+DEPTH_TOLERANCE = 1e-7  # sizes
+DEEP_OVERLAP = 0.005  # sizes of overlap from which a second guess is tried
+RETRY_SCALES = (0.95, 0.7, 0.2)  # of B, for that guess
 
 
-class Gap(NamedTuple):
-    distance: float  # negative for an overlap
+class Separation(NamedTuple):
+    distance: float  # m, negative for an overlap
     normal: Vec  # from A to B
     point: Vec  # on B
 
 
 @inline
-def farthest_of(hull: Hull, pose: Pose, direction: Vec) -> Vec:
+def posed_support(hull: Hull, pose: Pose, direction: Vec) -> Vec:
     return transform(pose, farthest(hull, transposed(pose.axes) * direction))
 
 
 @inline
-def gap_along(a: Hull, b: Hull, pose: Pose, normal: Vec) -> Gap:
-    """A lower bound on the distance. `pose` places B in A's frame."""
-    point = farthest_of(b, pose, -normal) - normal * b.shape.skin
-    return Gap(dot(normal, point - farthest(a, normal)) - a.shape.skin, normal, point)
+def separation_along(a: Hull, b: Hull, pose: Pose, normal: Vec) -> Separation:
+    """Along one axis, so a lower bound on the distance."""
+    point = posed_support(b, pose, -normal) - normal * b.shape.skin
+    return Separation(dot(normal, point - farthest(a, normal)) - a.shape.skin, normal, point)
 
 
 @inline
-def _on_edge(new: Vec, old: Vec) -> tuple[float, Vec, float]:
-    """Squared distance from zero, or infinity if an end is nearest; the nearest point; and the old end's share."""
-    share = dot(new, new - old) / length_squared(new - old)
-    nearest = new + (old - new) * share
-    return length_squared(nearest) if 0.0 < share < 1.0 else inf, nearest, share
+def _closest_on_edge(new: Vec, old: Vec) -> tuple[float, Vec, float]:
+    """Squared distance from the origin, or inf if an end is nearest; the closest point; and the old end's weight."""
+    weight = dot(new, new - old) / length_squared(new - old)
+    nearest = new + (old - new) * weight
+    return length_squared(nearest) if 0.0 < weight < 1.0 else inf, nearest, weight
 
 
 @inline
-def _on_triangle(new: Vec, one: Vec, other: Vec) -> tuple[float, Vec, float, float]:
+def _closest_on_triangle(new: Vec, one: Vec, other: Vec) -> tuple[float, Vec, float, float]:
+    """The same for a triangle's inside, with the barycentric weights of `one` and `other`."""
     normal = cross(one - new, other - new)
     area = length_squared(normal)
     first, second = dot(cross(other - new, new), normal) / area, dot(cross(new, one - new), normal) / area
@@ -62,23 +64,24 @@ def _on_triangle(new: Vec, one: Vec, other: Vec) -> tuple[float, Vec, float, flo
 
 
 @inline
-def _holds_zero(a: Vec, b: Vec, c: Vec, d: Vec) -> bool:
+def _contains_origin(a: Vec, b: Vec, c: Vec, d: Vec) -> bool:
+    """For a tetrahedron: the origin's four barycentric weights have one sign."""
     w, x, y, z = dot(b, cross(c, d)), -dot(a, cross(c, d)), dot(a, cross(b, d)), -dot(a, cross(b, c))
     return min(w, x, y, z) > 0.0 or max(w, x, y, z) < 0.0
 
 
 @inline
-def _shrink(simplex: Span[SimplexVertex], count: int, new: Vec, on_b: Vec) -> tuple[int, Vec, Vec]:
-    """Keep the new probe and those that span the nearest offset with it. Returns their count, it, and its end on B."""
+def _reduce_simplex(simplex: Span[SimplexVertex], count: int, new: Vec, on_b: Vec) -> tuple[int, Vec, Vec]:
+    """Keep the new vertex and those that span the closest point with it. Returns their count, it, and B's witness."""
     least, nearest, one, other, first, second = length_squared(new), new, -1, -1, 0.0, 0.0
     for i in range(count):
-        distance, point, share = _on_edge(new, simplex[i].offset)
+        distance, point, weight = _closest_on_edge(new, simplex[i].offset)
         if distance < least:
-            least, nearest, one, other, first, second = distance, point, i, -1, share, 0.0
+            least, nearest, one, other, first, second = distance, point, i, -1, weight, 0.0
         for j in range(i + 1, count):
-            distance, point, share, next_share = _on_triangle(new, simplex[i].offset, simplex[j].offset)
+            distance, point, weight, other_weight = _closest_on_triangle(new, simplex[i].offset, simplex[j].offset)
             if distance < least:
-                least, nearest, one, other, first, second = distance, point, i, j, share, next_share
+                least, nearest, one, other, first, second = distance, point, i, j, weight, other_weight
     kept, witness = 0, on_b
     for side in range(2):
         index = other if side else one
@@ -91,18 +94,18 @@ def _shrink(simplex: Span[SimplexVertex], count: int, new: Vec, on_b: Vec) -> tu
 
 
 @routine
-def nearest_offset(a: Hull, b: Hull, pose: Pose, guess: Vec, simplex: Span[SimplexVertex]) -> tuple[Vec, Vec]:
-    """The shortest offset from A to B without their skins, which is zero if they overlap, and its end on B."""
+def gjk_offset(a: Hull, b: Hull, pose: Pose, guess: Vec, simplex: Span[SimplexVertex]) -> tuple[Vec, Vec]:
+    """The shortest vector from A to B without their skins, which is zero if they overlap, and its end on B."""
     count, offset, witness, least = 0, guess, ZERO, inf
-    for _ in range(MAX_PROBES):
-        on_b = farthest_of(b, pose, -offset)
+    for _ in range(MAX_GJK_ITERATIONS):
+        on_b = posed_support(b, pose, -offset)
         new = on_b - farthest(a, offset)
-        if count and least - dot(offset, new) <= CONVERGED * least:
+        if count and least - dot(offset, new) <= GJK_TOLERANCE * least:
             break
         is_full = count == 3 and dot(offset, new) < 0.0
-        if is_full and _holds_zero(simplex[0].offset, simplex[1].offset, simplex[2].offset, new):
+        if is_full and _contains_origin(simplex[0].offset, simplex[1].offset, simplex[2].offset, new):
             return ZERO, witness
-        count, nearer, end = _shrink(simplex, count, new, on_b)
+        count, nearer, end = _reduce_simplex(simplex, count, new, on_b)
         if not length_squared(nearer) < least:  # only rounding is left
             break
         offset, witness, least = nearer, end, length_squared(nearer)
@@ -110,34 +113,38 @@ def nearest_offset(a: Hull, b: Hull, pose: Pose, guess: Vec, simplex: Span[Simpl
 
 
 @routine
-def _descend(a: Hull, b: Hull, pose: Pose, gap: Gap, size: float, simplex: Span[SimplexVertex]) -> Gap:
-    """The true distance or, for an overlap, the least depth that can be reached from this guess by small turns.
+def _minimize_depth(
+    a: Hull, b: Hull, pose: Pose, gap: Separation, size: float, simplex: Span[SimplexVertex]
+) -> Separation:
+    """The true distance or, for an overlap, the least depth that small turns of the guessed normal reach.
 
-    Overlapping shapes are lifted apart along the guess. The way between them then is a better one.
+    Overlapping shapes are lifted apart along the guess. GJK's normal between them then is a better one.
     """
     skins = a.shape.skin + b.shape.skin
-    for _ in range(MAX_LIFTS):
-        lift = gap.normal * max(CLEARANCE * size - gap.distance - skins, 0.0)
-        offset, witness = nearest_offset(a, b, Pose(pose.axes, pose.origin + lift), gap.normal, simplex)
+    for _ in range(MAX_DEPTH_ITERATIONS):
+        lift = gap.normal * max(LIFT_CLEARANCE * size - gap.distance - skins, 0.0)
+        offset, witness = gjk_offset(a, b, Pose(pose.axes, pose.origin + lift), gap.normal, simplex)
         if length(offset) == 0.0:
             break
         normal, before = unit(offset), gap.distance
-        gap = Gap(dot(normal, offset - lift) - skins, normal, witness - lift - normal * b.shape.skin)
-        if length(lift) == 0.0 or gap.distance - before < SETTLED * size:
+        gap = Separation(dot(normal, offset - lift) - skins, normal, witness - lift - normal * b.shape.skin)
+        if length(lift) == 0.0 or gap.distance - before < DEPTH_TOLERANCE * size:
             break
     return gap
 
 
 @routine
-def refine(a: Hull, b: Hull, pose: Pose, gap: Gap, size: float, simplex: Span[SimplexVertex]) -> Gap:
-    """Improve a guess. A deep overlap may be only a bad start, so the way to a shrunken B is tried too."""
-    gap = _descend(a, b, pose, gap, size, simplex)
-    for scale in SHRINKING:
-        if gap.distance + a.shape.skin + b.shape.skin > -DOUBT * size:
+def signed_distance(
+    a: Hull, b: Hull, pose: Pose, gap: Separation, size: float, simplex: Span[SimplexVertex]
+) -> Separation:
+    """Improve a guess. A deep overlap may be only a local minimum, so the normal to a shrunken B is tried too."""
+    gap = _minimize_depth(a, b, pose, gap, size, simplex)
+    for scale in RETRY_SCALES:
+        if gap.distance + a.shape.skin + b.shape.skin > -DEEP_OVERLAP * size:
             break
         shrunken = Pose(Mat(pose.axes.x * scale, pose.axes.y * scale, pose.axes.z * scale), pose.origin)
-        offset = nearest_offset(a, b, shrunken, gap.normal, simplex)[0]
+        offset = gjk_offset(a, b, shrunken, gap.normal, simplex)[0]
         if length(offset) > 0.0:
-            other = _descend(a, b, pose, gap_along(a, b, pose, unit(offset)), size, simplex)
+            other = _minimize_depth(a, b, pose, separation_along(a, b, pose, unit(offset)), size, simplex)
             return other if other.distance > gap.distance else gap
     return gap

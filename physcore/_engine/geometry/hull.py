@@ -1,4 +1,4 @@
-"""A hull's tables, and the questions that collision asks of them."""
+"""A convex hull's tables, and its support vertices, support faces and face distances."""
 
 from __future__ import annotations
 
@@ -36,39 +36,39 @@ def hull_of(state: State, index: int) -> Hull:
 
 
 @inline
-def extent(hull: Hull, direction: Vec) -> float:
-    """How far the hull reaches along a direction."""
+def support_distance(hull: Hull, direction: Vec) -> float:
+    """The support function: the greatest direction · v over the vertices."""
     if hull.shape.is_box:
         return dot(absolute(direction), hull.shape.half)
-    farthest = -inf
+    greatest = -inf
     for i in range(len(hull.vertices)):
         distance = dot(direction, hull.vertices[i].position)
-        farthest = distance if distance > farthest else farthest
-    return farthest
+        greatest = distance if distance > greatest else greatest
+    return greatest
 
 
 @inline
-def support(hull: Hull, direction: Vec) -> int:
-    """The vertex that reaches farthest along a direction."""
+def support_index(hull: Hull, direction: Vec) -> int:
+    """The index of the vertex that is farthest along a direction."""
     if hull.shape.is_box:
         return (direction.x > 0.0) + 2 * (direction.y > 0.0) + 4 * (direction.z > 0.0)
-    best, farthest = 0, -inf
+    best, greatest = 0, -inf
     for i in range(len(hull.vertices)):
         distance = dot(direction, hull.vertices[i].position)
-        if distance > farthest:
-            best, farthest = i, distance
+        if distance > greatest:
+            best, greatest = i, distance
     return best
 
 
 @inline
-def facing(hull: Hull, direction: Vec) -> int:
-    """Of the faces around the farthest vertex, the one that best faces a direction."""
-    vertex = hull.vertices[support(hull, direction)]
-    best, squarest = 0, -inf
+def support_face(hull: Hull, direction: Vec) -> int:
+    """Of the faces around the support vertex, the one whose normal is nearest a direction."""
+    vertex = hull.vertices[support_index(hull, direction)]
+    best, greatest = 0, -inf
     for i in range(vertex.first_neighbour, vertex.first_neighbour + vertex.neighbour_count):
         cosine = dot(direction, hull.faces[hull.neighbours[i]].normal)
-        if cosine > squarest:
-            best, squarest = hull.neighbours[i], cosine
+        if cosine > greatest:
+            best, greatest = hull.neighbours[i], cosine
     return best
 
 
@@ -78,7 +78,7 @@ def corners_of(hull: Hull, face: int) -> Span[Corner]:
 
 
 @inline
-def height(face: Face, point: Vec) -> float:
+def face_distance(face: Face, point: Vec) -> float:
     return dot(face.normal, point) - face.offset
 
 
@@ -87,7 +87,8 @@ def highest_face(hull: Hull, point: Vec) -> tuple[int, float]:
     """The face whose plane a point is farthest above, and that signed distance."""
     best, greatest = 0, -inf
     for face in range(len(hull.faces)):
-        if (distance := height(hull.faces[face], point)) > greatest:
+        distance = face_distance(hull.faces[face], point)
+        if distance > greatest:
             best, greatest = face, distance
     return best, greatest
 
@@ -101,8 +102,8 @@ def turning_aabb(shape: Shape, pose: Pose, sweep: float) -> tuple[Vec, Vec]:
 
 
 @inline
-def lies_over(hull: Hull, face: int, point: Vec, clearance: float) -> bool:
-    """Whether a point is over a face, and at least `clearance` from its rim."""
+def projects_onto_face(hull: Hull, face: int, point: Vec, clearance: float) -> bool:
+    """Whether a point is over a face, and at least `clearance` inside its rim."""
     corners = corners_of(hull, face)
     for i in range(len(corners)):
         if dot(corners[i].side, point - hull.vertices[corners[i].vertex].position) > -clearance:

@@ -11,9 +11,9 @@ from ..runtime.jit import inline
 from ..runtime.maths import cross, dot, length_squared, perpendicular, sqrt, unit
 from ..runtime.vectors import AXIS, ZERO, Vec
 from ..state import ROUND, Shape
-from .hull import Hull, height
+from .hull import Hull, face_distance
 
-ACROSS = Vec(1.0, 1.0, 0.0)
+RADIAL = Vec(1.0, 1.0, 0.0)  # masks a round shape's axis out
 
 
 @inline
@@ -26,14 +26,14 @@ def _first_root(a: float, b: float, c: float) -> float:
 
 
 @inline
-def _enter_ball(radius: float, origin: Vec, direction: Vec) -> tuple[float, Vec]:
+def _ray_sphere(radius: float, origin: Vec, direction: Vec) -> tuple[float, Vec]:
     distance = _first_root(1.0, dot(origin, direction), length_squared(origin) - radius * radius)
     return distance, unit(origin + direction * distance)
 
 
 @inline
-def _enter_frustum(shape: Shape, origin: Vec, direction: Vec) -> tuple[float, Vec]:
-    """The hull of the two discs, each widened by the skin."""
+def _ray_frustum(shape: Shape, origin: Vec, direction: Vec) -> tuple[float, Vec]:
+    """The hull of the two discs, each widened by the skin: a slab, then the quadratic of a cone."""
     enter, leave = 0.0, inf
     if direction.z != 0.0:
         one, other = (shape.bottom - origin.z) / direction.z, (shape.top - origin.z) / direction.z
@@ -42,7 +42,7 @@ def _enter_frustum(shape: Shape, origin: Vec, direction: Vec) -> tuple[float, Ve
         return inf, ZERO
     start, slope = origin + direction * enter, (shape.top_radius - shape.bottom_radius) / (shape.top - shape.bottom)
     radius, growth = shape.skin + shape.bottom_radius + slope * (start.z - shape.bottom), slope * direction.z
-    spoke, drift = start * ACROSS, direction * ACROSS
+    spoke, drift = start * RADIAL, direction * RADIAL
     further = _first_root(
         length_squared(drift) - growth * growth,
         dot(spoke, drift) - radius * growth,
@@ -56,24 +56,26 @@ def _enter_frustum(shape: Shape, origin: Vec, direction: Vec) -> tuple[float, Ve
 
 
 @inline
-def _enter_round(shape: Shape, origin: Vec, direction: Vec) -> tuple[float, Vec]:
+def _ray_round(shape: Shape, origin: Vec, direction: Vec) -> tuple[float, Vec]:
+    """The nearest of the frustum and, if there is a skin, a sphere at each end."""
     skipped = max(-dot(origin, direction) - 2.0 * shape.radius, 0.0)  # from afar, the squares would lose the shape
     origin += direction * skipped
-    distance, normal = _enter_frustum(shape, origin, direction) if shape.top > shape.bottom else (inf, ZERO)
+    distance, normal = _ray_frustum(shape, origin, direction) if shape.top > shape.bottom else (inf, ZERO)
     for end in range(2 if shape.skin > 0.0 else 0):
-        to_ball, on_ball = _enter_ball(shape.skin, origin - AXIS * (shape.top if end else shape.bottom), direction)
+        to_ball, on_ball = _ray_sphere(shape.skin, origin - AXIS * (shape.top if end else shape.bottom), direction)
         if to_ball < distance:
             distance, normal = to_ball, on_ball
     return skipped + distance, normal
 
 
 @inline
-def enter_convex(hull: Hull, origin: Vec, direction: Vec) -> tuple[float, Vec]:
+def ray_convex(hull: Hull, origin: Vec, direction: Vec) -> tuple[float, Vec]:
+    """A hull clips the ray by each face's plane: the hit is the last entry, if that comes before the first exit."""
     if hull.shape.kind <= ROUND:
-        return _enter_round(hull.shape, origin, direction)
+        return _ray_round(hull.shape, origin, direction)
     enter, leave, normal = 0.0, inf, ZERO
     for i in range(len(hull.faces)):
-        above, closing = height(hull.faces[i], origin), -dot(hull.faces[i].normal, direction)
+        above, closing = face_distance(hull.faces[i], origin), -dot(hull.faces[i].normal, direction)
         if above > 0.0 and closing <= 0.0:
             return inf, ZERO
         if closing < 0.0:
@@ -84,16 +86,16 @@ def enter_convex(hull: Hull, origin: Vec, direction: Vec) -> tuple[float, Vec]:
 
 
 @inline
-def _sighted(offset: Vec, direction: Vec) -> Vec:
+def _along_ray(offset: Vec, direction: Vec) -> Vec:
     """In a frame whose Z axis is the ray."""
     across = perpendicular(direction)
     return Vec(dot(offset, across), dot(offset, cross(direction, across)), dot(offset, direction))
 
 
 @inline
-def enter_triangle(a: Vec, b: Vec, c: Vec, origin: Vec, direction: Vec) -> tuple[float, Vec]:
-    """From either side. Neighbours round a shared corner alike, so no ray slips between them."""
-    p, q, r = _sighted(a - origin, direction), _sighted(b - origin, direction), _sighted(c - origin, direction)
+def ray_triangle(a: Vec, b: Vec, c: Vec, origin: Vec, direction: Vec) -> tuple[float, Vec]:
+    """Two-sided and watertight: triangles project a shared vertex alike, so no ray slips between them."""
+    p, q, r = _along_ray(a - origin, direction), _along_ray(b - origin, direction), _along_ray(c - origin, direction)
     u, v, w = cross(q, r).z, cross(r, p).z, cross(p, q).z
     distance = (u * p.z + v * q.z + w * r.z) / (u + v + w)
     if min(u, v, w) < 0.0 < max(u, v, w) or not distance >= 0.0:

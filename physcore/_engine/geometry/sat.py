@@ -1,7 +1,7 @@
-"""The separating axis test between two hulls.
+"""The separating axis test (SAT) between two hulls.
 
-Each hull holds a ball about its centre, which bounds the separation along any axis from above.
-Most faces and edges fail that bound and are never tested.
+Each hull holds a sphere about its centre, which bounds the separation along any axis from above. Most faces and edges
+fail that bound and are never tested.
 """
 
 from __future__ import annotations
@@ -14,9 +14,9 @@ from ..runtime.maths import Pose, cross, dot, length_squared, transform, transpo
 from ..runtime.records import Span
 from ..runtime.vectors import ZERO, Vec
 from ..state import EDGES, NO_AXIS, Edge
-from .hull import Hull, extent, height
+from .hull import Hull, face_distance, support_distance
 
-PARALLEL = 0.005  # sine of the angle below which two edges give no axis
+MIN_EDGE_SINE = 0.005  # edges at a smaller angle are parallel, and give no axis
 
 
 class Axis(NamedTuple):
@@ -27,26 +27,27 @@ class Axis(NamedTuple):
     normal: Vec  # from A to B
 
 
-NOTHING = Axis(NO_AXIS, 0, 0, -inf, ZERO)
+NULL_AXIS = Axis(NO_AXIS, 0, 0, -inf, ZERO)
 
 
 @inline
 def face_separation(hull: Hull, face: int, other: Hull, pose: Pose) -> float:
     """`pose` places the other hull in this one's frame."""
-    return height(hull.faces[face], pose.origin) - extent(other, -(transposed(pose.axes) * hull.faces[face].normal))
+    plane = hull.faces[face]
+    return face_distance(plane, pose.origin) - support_distance(other, -(transposed(pose.axes) * plane.normal))
 
 
 @inline
 def best_face(hull: Hull, other: Hull, pose: Pose, heights: Span[float], floor: float) -> tuple[int, float]:
     """The face that separates best, if any beats `floor`. Leaves the other's centre's height over each in `heights`."""
-    likeliest, highest = 0, -inf
+    first, highest = 0, -inf
     for face in range(len(hull.faces)):
-        heights[face] = height(hull.faces[face], pose.origin)
+        heights[face] = face_distance(hull.faces[face], pose.origin)
         if heights[face] > highest:
-            likeliest, highest = face, heights[face]
-    best, separation = likeliest, face_separation(hull, likeliest, other, pose)
+            first, highest = face, heights[face]
+    best, separation = first, face_separation(hull, first, other, pose)
     for face in range(len(hull.faces)):
-        if heights[face] - other.shape.inner_radius > max(separation, floor) and face != likeliest:
+        if heights[face] - other.shape.inner_radius > max(separation, floor) and face != first:
             candidate = face_separation(hull, face, other, pose)
             if candidate > separation:
                 best, separation = face, candidate
@@ -54,7 +55,7 @@ def best_face(hull: Hull, other: Hull, pose: Pose, heights: Span[float], floor: 
 
 
 @inline
-def _may_reach(edge: Edge, heights: Span[float], needed: float) -> bool:
+def _may_separate(edge: Edge, heights: Span[float], needed: float) -> bool:
     """Whether the other's centre stands higher than `needed` along any normal of this edge."""
     highest = max(heights[edge.left], heights[edge.right])
     return max(highest, highest * edge.bulge) > needed
@@ -64,7 +65,7 @@ def _may_reach(edge: Edge, heights: Span[float], needed: float) -> bool:
 def _edge_axis(a: Hull, edge: Edge, left: Vec, right: Vec, start: Vec, direction: Vec) -> tuple[float, Vec]:
     """Separation and normal for an edge of A and one of B, given in A's frame; -inf unless they can touch.
 
-    They can if their arcs cross on the sphere of normals.
+    They can if their arcs cross on the Gauss map, so that they make a face of the Minkowski difference.
     """
     on_left, on_right = dot(left, edge.direction), dot(right, edge.direction)
     if on_left * on_right >= 0.0:
@@ -73,21 +74,22 @@ def _edge_axis(a: Hull, edge: Edge, left: Vec, right: Vec, start: Vec, direction
     sideways = cross(normal, edge.direction)
     if dot(sideways, a.faces[edge.left].normal) < 0.0 or dot(sideways, a.faces[edge.right].normal) > 0.0:
         return -inf, ZERO
-    if length_squared(cross(direction, edge.direction)) < PARALLEL * PARALLEL:
+    if length_squared(cross(direction, edge.direction)) < MIN_EDGE_SINE * MIN_EDGE_SINE:
         return -inf, ZERO
     normal = unit(normal)
     return dot(normal, start - a.vertices[edge.start].position), normal
 
 
 @inline
-def _carried(b: Hull, edge: Edge, pose: Pose) -> tuple[Vec, Vec, Vec, Vec]:
+def _posed_edge(b: Hull, edge: Edge, pose: Pose) -> tuple[Vec, Vec, Vec, Vec]:
+    """The left and right normals, start and direction of an edge of B, in A's frame."""
     left, right = pose.axes * b.faces[edge.left].normal, pose.axes * b.faces[edge.right].normal
     return left, right, transform(pose, b.vertices[edge.start].position), pose.axes * edge.direction
 
 
 @inline
 def edge_pair(a: Hull, first: int, b: Hull, second: int, pose: Pose) -> Axis:
-    left, right, start, direction = _carried(b, b.edges[second], pose)
+    left, right, start, direction = _posed_edge(b, b.edges[second], pose)
     separation, normal = _edge_axis(a, a.edges[first], left, right, start, direction)
     return Axis(EDGES if separation > -inf else NO_AXIS, first, second, separation, normal)
 
@@ -100,13 +102,13 @@ def best_edges(
     count = 0
     for first in range(len(a.edges)):
         shortlist[count] = first
-        count += _may_reach(a.edges[first], heights_a, floor + b.shape.inner_radius)
-    best = NOTHING
+        count += _may_separate(a.edges[first], heights_a, floor + b.shape.inner_radius)
+    best = NULL_AXIS
     if count == 0:
         return best
     for second in range(len(b.edges)):
-        if _may_reach(b.edges[second], heights_b, floor + a.shape.inner_radius):
-            left, right, start, direction = _carried(b, b.edges[second], pose)
+        if _may_separate(b.edges[second], heights_b, floor + a.shape.inner_radius):
+            left, right, start, direction = _posed_edge(b, b.edges[second], pose)
             for i in range(count):
                 separation, normal = _edge_axis(a, a.edges[shortlist[i]], left, right, start, direction)
                 if separation > floor:

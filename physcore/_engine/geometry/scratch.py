@@ -21,11 +21,11 @@ from ..state import (
 
 
 class Scratch(NamedTuple):
-    heights_a: Span[float]  # for each face of a hull
+    heights_a: Span[float]  # SAT: the other hull's centre over each face
     heights_b: Span[float]
     corner_heights: Span[Vec]
-    edges: Span[int]
-    polygon: Span[PointCandidate]
+    edges: Span[int]  # SAT: the edges that may give an axis
+    polygon: Span[PointCandidate]  # clipping goes back and forth between these two
     spare_polygon: Span[PointCandidate]
     outline: Span[PointCandidate]
     candidates: Span[ManifoldCandidate]
@@ -50,5 +50,5 @@ def scratch_of(state: State, worker: int) -> Scratch:
         part(state.stacks, (STACKS * worker + 1) * TREE_STACK, TREE_STACK),
         part(state.stacks, (STACKS * worker + 2) * TREE_STACK, TREE_STACK),
         state.collide_results[worker].simplex,
-        state.collide_results[worker].tile,
+        state.collide_results[worker].triangle_hull,
     )

@@ -1,4 +1,4 @@
-"""Any convex shape as a search sees it: its farthest point in a direction, and the face or line around that point.
+"""Support mappings of any convex shape: its farthest point in a direction, and the face or edge around that point.
 
 A round shape is the hull of two discs, grown by a skin. A capsule's discs are points, and a sphere's coincide.
 """
@@ -13,30 +13,30 @@ from ..runtime.records import Span
 from ..runtime.vectors import AXIS, ZERO, Vec
 from ..state import RIM_POINTS, ROUND, PointCandidate, Shape
 from .clipping import load_face
-from .hull import Hull, corners_of, facing, highest_face, lies_over, support
+from .hull import Hull, corners_of, highest_face, projects_onto_face, support_face, support_index
 
-UPRIGHT = 0.02  # rad; a cap that tilts less keeps its corners where they are, or it would chatter
+LEVEL_CAP_TILT = 0.02  # rad; a cap that tilts less keeps its corners in place, or it would chatter
 RIM_COSINE, RIM_SINE = cos(2.0 * pi / RIM_POINTS), sin(2.0 * pi / RIM_POINTS)
 
 
 @inline
-def _across(direction: Vec) -> Vec:
+def _radial(direction: Vec) -> Vec:
     return Vec(direction.x, direction.y, 0.0)
 
 
 @inline
-def _side(shape: Shape, direction: Vec) -> tuple[Vec, Vec]:
-    """The point of each disc that reaches farthest along a direction."""
-    radial = unit(_across(direction))
+def _disc_supports(shape: Shape, direction: Vec) -> tuple[Vec, Vec]:
+    """The support point of the bottom disc and of the top one."""
+    radial = unit(_radial(direction))
     return radial * shape.bottom_radius + AXIS * shape.bottom, radial * shape.top_radius + AXIS * shape.top
 
 
 @inline
 def farthest(hull: Hull, direction: Vec) -> Vec:
-    """Without the skin."""
+    """The support point along a direction, without the skin."""
     if hull.shape.kind > ROUND:
-        return hull.vertices[support(hull, direction)].position
-    bottom, top = _side(hull.shape, direction)
+        return hull.vertices[support_index(hull, direction)].position
+    bottom, top = _disc_supports(hull.shape, direction)
     return top if dot(direction, top - bottom) > 0.0 else bottom
 
 
@@ -47,20 +47,20 @@ def _cap(shape: Shape, up: float) -> tuple[float, float]:
 
 
 @inline
-def flat_side(hull: Hull, direction: Vec) -> Vec:
-    """The normal of the flat face that best faces a unit direction, or zero if a curved side does so better."""
+def flat_normal(hull: Hull, direction: Vec) -> Vec:
+    """The normal of the flat face that best faces a unit direction, or zero if the curved side does so better."""
     shape = hull.shape
     if shape.kind > ROUND:
-        return hull.faces[facing(hull, direction)].normal
+        return hull.faces[support_face(hull, direction)].normal
     rise, taper = shape.top - shape.bottom, shape.bottom_radius - shape.top_radius
-    on_side = length(_across(direction)) * rise + direction.z * taper
+    on_side = length(_radial(direction)) * rise + direction.z * taper
     if _cap(shape, direction.z)[1] == 0.0 or abs(direction.z) * sqrt(rise * rise + taper * taper) < on_side:
         return ZERO
     return AXIS if direction.z > 0.0 else -AXIS
 
 
 @inline
-def likeliest_face(hull: Hull, point: Vec) -> tuple[Vec, float, int]:
+def reference_face(hull: Hull, point: Vec) -> tuple[Vec, float, int]:
     """The normal, offset and index of the flat face that a point is highest above. The normal is zero if none is."""
     if hull.shape.kind <= ROUND:
         level, radius = _cap(hull.shape, point.z)
@@ -71,18 +71,18 @@ def likeliest_face(hull: Hull, point: Vec) -> tuple[Vec, float, int]:
 
 @inline
 def is_over_face(hull: Hull, normal: Vec, face: int, point: Vec, clearance: float) -> bool:
-    """For a face from `likeliest_face`: whether a point lies over it, at least `clearance` from its rim."""
+    """For a face from `reference_face`: whether a point lies over it, at least `clearance` inside its rim."""
     if hull.shape.kind > ROUND:
-        return lies_over(hull, face, point, clearance)
-    return normal.z != 0.0 and length(_across(point)) + clearance <= _cap(hull.shape, normal.z)[1]
+        return projects_onto_face(hull, face, point, clearance)
+    return normal.z != 0.0 and length(_radial(point)) + clearance <= _cap(hull.shape, normal.z)[1]
 
 
 @inline
 def _load_cap(polygon: Span[PointCandidate], shape: Shape, direction: Vec, pose: Pose) -> int:
-    """A polygon inside the rim. Its first corner is the rim's farthest point, unless the cap is all but level."""
+    """A polygon inside the rim. Its first corner is the rim's support point, unless the cap is all but level."""
     level, radius = _cap(shape, direction.z)
-    spoke = _across(direction)
-    spoke = (unit(spoke) if length(spoke) > UPRIGHT else Vec(1.0, 0.0, 0.0)) * radius
+    spoke = _radial(direction)
+    spoke = (unit(spoke) if length(spoke) > LEVEL_CAP_TILT else Vec(1.0, 0.0, 0.0)) * radius
     sine = RIM_SINE if direction.z > 0.0 else -RIM_SINE
     for i in range(RIM_POINTS):
         polygon[i].position, polygon[i].feature = transform(pose, spoke + AXIS * level), i
@@ -91,12 +91,12 @@ def _load_cap(polygon: Span[PointCandidate], shape: Shape, direction: Vec, pose:
 
 
 @inline
-def line_of(hull: Hull, direction: Vec) -> tuple[Vec, Vec]:
-    """The ends of the side or edge that best faces a unit direction."""
+def support_edge(hull: Hull, direction: Vec) -> tuple[Vec, Vec]:
+    """The ends of the edge, or of the line along a round side, that best faces a unit direction."""
     if hull.shape.kind <= ROUND:
-        bottom, top = _side(hull.shape, direction)
+        bottom, top = _disc_supports(hull.shape, direction)
         return bottom + direction * hull.shape.skin, top + direction * hull.shape.skin
-    tip, corners = support(hull, direction), corners_of(hull, facing(hull, direction))
+    tip, corners = support_index(hull, direction), corners_of(hull, support_face(hull, direction))
     start, end, slope = hull.vertices[tip].position, hull.vertices[tip].position, -2.0
     for i in range(len(corners)):
         one, other = corners[i].vertex, corners[i - 1 if i else len(corners) - 1].vertex
@@ -109,12 +109,12 @@ def line_of(hull: Hull, direction: Vec) -> tuple[Vec, Vec]:
 
 @inline
 def load_outline(polygon: Span[PointCandidate], hull: Hull, direction: Vec, pose: Pose) -> int:
-    """The face, anticlockwise, or the line that best faces a direction in the shape's own frame."""
+    """Load the support face, anticlockwise, or line for a direction in the shape's frame. Returns its point count."""
     if hull.shape.kind > ROUND:
-        return load_face(polygon, hull, facing(hull, direction), pose)
-    if flat_side(hull, direction).z != 0.0:
+        return load_face(polygon, hull, support_face(hull, direction), pose)
+    if flat_normal(hull, direction).z != 0.0:
         return _load_cap(polygon, hull.shape, direction, pose)
-    start, end = line_of(hull, direction)
+    start, end = support_edge(hull, direction)
     polygon[0].position, polygon[0].feature = transform(pose, start), RIM_POINTS
     polygon[1].position, polygon[1].feature = transform(pose, end), RIM_POINTS + 1
     return 2 if hull.shape.top > hull.shape.bottom else 1

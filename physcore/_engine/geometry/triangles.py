@@ -1,8 +1,8 @@
-"""A mesh's triangles, and which directions each may push in.
+"""A mesh's triangles, and their active edges and vertices.
 
-A normal that leans over an edge or a vertex is real only if no neighbour rises above the plane it defines.
-Otherwise the neighbour is touched first, and the normal would be a bump at an inner edge. The test needs no
-orientation, so meshes are solid from both sides.
+An edge or a vertex is active for a normal if no neighbour rises above the plane that the normal defines there.
+Otherwise the neighbour is touched first, and the contact would be a ghost: a bump at an inner edge. The test needs no
+winding, so meshes are two-sided.
 """
 
 from __future__ import annotations
@@ -17,8 +17,8 @@ from ..runtime.vectors import ZERO, Vec
 from ..state import HULL, NONE, BvhNode, Collider, State, Triangle, TriangleHull, Vertex
 from .hull import Hull
 
-LEVEL = 1e-6  # a neighbour that rises less than this, for its distance, does not count
-LEANING = 0.05  # the same for a loose mesh, which rocks: a corner that is nearly the lowest is about to be
+LEVEL = 1e-6  # sine of the angle by which a neighbour may rise beside an active edge or vertex
+LEANING = 0.05  # the same for a dynamic mesh, which rocks: a corner that is nearly the lowest is about to be
 
 
 class Mesh(NamedTuple):
@@ -27,8 +27,8 @@ class Mesh(NamedTuple):
     neighbours: Span[int]
     nodes: Span[BvhNode]
     moves: Span[Vec]  # of each vertex in a whole step; empty unless it deforms
-    phase: float
-    span: float
+    phase: float  # the fraction of the step before the collider's path begins
+    span: float  # and that which it covers
 
 
 class Facet(NamedTuple):
@@ -74,35 +74,35 @@ def has_area(mesh: Mesh, index: int) -> bool:
 
 
 @inline
-def moved(facet: Facet, pose: Pose) -> Facet:
+def posed_facet(facet: Facet, pose: Pose) -> Facet:
     return Facet(transform(pose, facet.a), transform(pose, facet.b), transform(pose, facet.c), pose.axes * facet.normal)
 
 
 @inline
 def flow_at(mesh: Mesh, index: int, point: Vec) -> Vec:
-    """How far the part of a triangle that is near a point moves, as the mesh deforms."""
+    """How far a triangle's surface moves near a point as the mesh deforms: a blend of its vertices' moves."""
     if len(mesh.moves) == 0:
         return ZERO
-    facet, flow, total = facet_of(mesh, index), ZERO, 0.0
+    facet, deformation, total = facet_of(mesh, index), ZERO, 0.0
     for edge in range(3):
-        weight = max(dot(outward(facet, edge), corner(facet, edge) - point), 0.0)
-        flow += mesh.moves[mesh.triangles[index].corners[following(following(edge))]] * weight
+        weight = max(dot(edge_normal(facet, edge), corner(facet, edge) - point), 0.0)
+        deformation += mesh.moves[mesh.triangles[index].corners[following(following(edge))]] * weight
         total += weight
-    return flow * (mesh.span / total)
+    return deformation * (mesh.span / total)
 
 
 @inline
-def tile_of(tile: TriangleHull, facet: Facet) -> Hull:
-    """The triangle as a flat hull with no edges, for searches. It lasts until the tile is used again."""
-    tile.shape.kind = HULL
+def tile_of(flat: TriangleHull, facet: Facet) -> Hull:
+    """The triangle as a flat hull with no edges. It lasts until `flat` is used again."""
+    flat.shape.kind = HULL
     for side in range(2):
-        face, normal = tile.faces[side], -facet.normal if side else facet.normal
+        face, normal = flat.faces[side], -facet.normal if side else facet.normal
         face.normal, face.offset, face.first_corner, face.corner_count = normal, dot(normal, facet.a), 3 * side, 3
-        tile.neighbours[side] = side
+        flat.neighbours[side] = side
     for i in range(3):
-        tile.vertices[i].position, tile.vertices[i].neighbour_count = corner(facet, i), 2
-        tile.corners[i].vertex = tile.corners[5 - i].vertex = i
-    return Hull(tile.shape, tile.vertices, tile.faces, part(tile.edges, 0, 0), tile.corners, tile.neighbours)
+        flat.vertices[i].position, flat.vertices[i].neighbour_count = corner(facet, i), 2
+        flat.corners[i].vertex = flat.corners[5 - i].vertex = i
+    return Hull(flat.shape, flat.vertices, flat.faces, part(flat.edges, 0, 0), flat.corners, flat.neighbours)
 
 
 @inline
@@ -111,7 +111,7 @@ def following(i: int) -> int:
 
 
 @inline
-def pick(values: Vec, i: int) -> float:
+def component(values: Vec, i: int) -> float:
     return values.x if i == 0 else values.y if i == 1 else values.z
 
 
@@ -126,7 +126,7 @@ def edge_vector(facet: Facet, edge: int) -> Vec:
 
 
 @inline
-def outward(facet: Facet, edge: int) -> Vec:
+def edge_normal(facet: Facet, edge: int) -> Vec:
     """Away from the triangle across an edge, in its plane. As long as the edge."""
     return cross(edge_vector(facet, edge), facet.normal)
 
@@ -135,7 +135,7 @@ def outward(facet: Facet, edge: int) -> Vec:
 def is_over(facet: Facet, point: Vec) -> bool:
     outside = -1.0
     for edge in range(3):
-        outside = max(outside, dot(outward(facet, edge), point - corner(facet, edge)))
+        outside = max(outside, dot(edge_normal(facet, edge), point - corner(facet, edge)))
     return outside <= 0.0
 
 
@@ -149,18 +149,20 @@ def wing_of(mesh: Mesh, triangle: Triangle, edge: int) -> Vec:
 
 
 @inline
-def edge_is_exposed(mesh: Mesh, triangle: Triangle, edge: int, normal: Vec, lean: float) -> bool:
+def edge_is_exposed(mesh: Mesh, triangle: Triangle, edge: int, normal: Vec, max_rise: float) -> bool:
+    """Whether an edge is active for a normal in the mesh's frame. A border edge always is."""
     if triangle.wings[edge] == NONE:
         return True
     wing = wing_of(mesh, triangle, edge)
-    return dot(normal, wing) <= lean * length(wing)
+    return dot(normal, wing) <= max_rise * length(wing)
 
 
 @inline
-def vertex_is_exposed(mesh: Mesh, index: int, normal: Vec, lean: float) -> bool:
+def vertex_is_exposed(mesh: Mesh, index: int, normal: Vec, max_rise: float) -> bool:
+    """Whether a vertex is active for a normal in the mesh's frame."""
     vertex = mesh.vertices[index]
     for i in range(vertex.first_neighbour, vertex.first_neighbour + vertex.neighbour_count):
         spoke = mesh.vertices[mesh.neighbours[i]].position - vertex.position
-        if dot(normal, spoke) > lean * length(spoke):
+        if dot(normal, spoke) > max_rise * length(spoke):
             return False
     return True

@@ -27,17 +27,18 @@ from ..state import (
     Pair,
     State,
 )
-from .dispatch import find
-from .manifolds import recycle, store_patches
-from .thin_surfaces import find_from_above, is_laid_down
-from .toi import PairQuery, meeting_of, sweep_at
+from .dispatch import find_manifolds
+from .manifolds import recycle, store_manifolds
+from .thin_surfaces import find_from_above, is_thin_and_placed
+from .toi import PairQuery, pair_query, sweep_at
 
-COLLIDER_BYTES = Collider.fields["layers"].offset  # all that a pair which needs no look reads
+COLLIDER_BYTES = Collider.fields["layers"].offset  # all that `_try_early_out` reads
 
 
 @inline
-def _needs_no_look(state: State, entry: ActivePair, pair: Pair, meeting: PairQuery) -> bool:
-    a, b = meeting.a, meeting.b
+def _try_early_out(state: State, entry: ActivePair, pair: Pair, query: PairQuery) -> bool:
+    """Whether the AABBs have parted, the bounding spheres cannot meet, or the manifolds could be recycled."""
+    a, b = query.a, query.b
     if not overlap(a.low, a.high, b.low, b.high):
         entry.change = PARTED
         return True
@@ -45,9 +46,9 @@ def _needs_no_look(state: State, entry: ActivePair, pair: Pair, meeting: PairQue
         pair.filter = MUTED if are_kept_apart(state, entry.body_a, entry.body_b) else COLLIDING
     if pair.manifold == NONE:
         gap = length(b.position - a.position) - a.radius - b.radius
-        if pair.filter == MUTED or gap > meeting.margin + length(b.travel - a.travel):
+        if pair.filter == MUTED or gap > query.margin + length(b.travel - a.travel):
             return True
-    return pair.recycle_limit > 0.0 and recycle(state, pair, meeting, sweep_at(meeting, 0.0))
+    return pair.recycle_limit > 0.0 and recycle(state, pair, query, sweep_at(query, 0.0))
 
 
 @inline
@@ -56,7 +57,7 @@ def _is_dormant(state: State, body: int) -> bool:
 
 
 @inline
-def _fetch_manifold(state: State, index: int) -> None:
+def _prefetch_manifold(state: State, index: int) -> None:
     """It arrives while the new contact is found."""
     if index != NONE:
         prefetch(state.manifold_nodes, index)
@@ -67,16 +68,17 @@ def _fetch_manifold(state: State, index: int) -> None:
 
 
 @inline
-def _look(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> Span[ManifoldCandidate]:
+def _collide_pair(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> Span[ManifoldCandidate]:
     if pair.filter == MUTED:
         return part(state.candidates, 0, 0)
-    if is_laid_down(state, a, b, pair):
+    if is_thin_and_placed(state, a, b, pair):
         return find_from_above(state, a, b, pair, worker)
-    return find(state, a, b, pair, worker)
+    return find_manifolds(state, a, b, pair, worker)
 
 
 @kernel
 def collide(state: State, begin: int, end: int, worker: int) -> None:
+    """Update the manifolds of a range of the active pairs, and mark those that the constraint graph must visit."""
     examined, changes, stamp = 0, 0, state.step & (LOW_HALF >> 1)
     for i in range(begin, end):
         coming = state.active[min(i + LOOKAHEAD, end - 1)]
@@ -88,11 +90,11 @@ def collide(state: State, begin: int, end: int, worker: int) -> None:
         if pair.stamp == stamp:
             continue
         a, b = state.colliders[pair.colliders[0]], state.colliders[pair.colliders[1]]
-        if not _needs_no_look(state, entry, pair, meeting_of(state, a, b, pair)):
-            _fetch_manifold(state, pair.manifold)
-            patches = _look(state, a, b, pair, worker)
-            has_work = len(patches) > 0 or pair.manifold != NONE
-            if has_work and not store_patches(state, entry, a, b, state.collide_results[worker].frame, patches):
+        if not _try_early_out(state, entry, pair, pair_query(state, a, b, pair)):
+            _prefetch_manifold(state, pair.manifold)
+            candidates = _collide_pair(state, a, b, pair, worker)
+            has_work = len(candidates) > 0 or pair.manifold != NONE
+            if has_work and not store_manifolds(state, entry, a, b, state.collide_results[worker].frame, candidates):
                 pair.recycle_limit = 0.0
                 continue  # until the pool of manifolds has grown
             examined += 1

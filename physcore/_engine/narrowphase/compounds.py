@@ -1,6 +1,7 @@
-"""Where several parts of two bodies press the same way, only the four points that span their footprint are solved.
+"""Manifold reduction across the parts of compounds.
 
-A table on four flat feet has sixteen. Solved one foot after another, they set a stack of tables rocking.
+Where several parts of two bodies press the same way, only the four points that span their footprint are solved. A table
+on four flat feet has sixteen. Solved one foot after another, they set a stack of tables rocking.
 """
 
 from __future__ import annotations
@@ -18,10 +19,10 @@ from ..runtime.tables import Tables
 from ..runtime.vectors import Vec
 from ..state import MAX_POINTS, NONE, ActivePair, ManifoldCandidate, PointCandidate, State
 from .contact_loads import breadth_of
-from .reduction import add_point, shrink
+from .reduction import add_point, reduce_candidate
 
-ALIGNED = 0.9999  # cosine
-TAKEN = NONE  # in place of a touch that has joined a footprint
+FOOTPRINT_COSINE = 0.9999  # between the normals of manifolds that share a footprint
+MERGED = NONE  # in place of a pair that has joined a footprint
 
 
 @inline
@@ -32,8 +33,8 @@ def _normal(state: State, entry: ActivePair) -> Vec:
 
 
 @inline
-def _touches(state: State, entry: ActivePair, k: int, point: PointCandidate) -> bool:
-    """Fills in the point, from the centre of the body with the lower index."""
+def _load_point(state: State, entry: ActivePair, k: int, point: PointCandidate) -> bool:
+    """Fill in a manifold's point, from the centre of the body with the lower index. Returns whether it touches."""
     manifold, old = state.manifolds[entry.manifold], state.points[MAX_POINTS * entry.manifold + k]
     point.position = point.arm = rotate(manifold.frame, old.anchor_a if entry.body_a < entry.body_b else old.anchor_b)
     point.separation = old.separation + dot(manifold.normal, manifold.drift + swing(manifold.turn, old.anchor_b))
@@ -42,50 +43,51 @@ def _touches(state: State, entry: ActivePair, k: int, point: PointCandidate) -> 
 
 
 @inline
-def _hand_over(state: State, point: PointCandidate, patch: ManifoldCandidate) -> None:
+def _mute_point(state: State, point: PointCandidate, candidate: ManifoldCandidate) -> None:
     """Mute a point that is not a corner of the footprint, and give its force to the nearest that is."""
-    heir, nearest = 0, inf
-    for i in range(patch.count):
-        if patch.points[i].feature == point.feature:
+    corner, nearest = 0, inf
+    for i in range(candidate.count):
+        if candidate.points[i].feature == point.feature:
             return
-        if length_squared(patch.points[i].position - point.position) < nearest:
-            heir, nearest = patch.points[i].feature, length_squared(patch.points[i].position - point.position)
+        if length_squared(candidate.points[i].position - point.position) < nearest:
+            corner, nearest = candidate.points[i].feature, length_squared(candidate.points[i].position - point.position)
     manifold, k = point.feature // MAX_POINTS, point.feature % MAX_POINTS
-    state.forces[heir // MAX_POINTS].normal[heir % MAX_POINTS] += state.forces[manifold].normal[k]
+    state.forces[corner // MAX_POINTS].normal[corner % MAX_POINTS] += state.forces[manifold].normal[k]
     state.forces[manifold].normal[k], state.concave_anchors[manifold].muted[k] = 0.0, 1.0
 
 
 @inline
-def _share(state: State, touches: Span[int]) -> None:
-    """Among the touches of two bodies, for those that press as the first does."""
-    patch, point, first = state.candidates[0], state.polygons[0], state.active[touches[0]]
+def _reduce_footprint(state: State, pairs: Span[int]) -> None:
+    """For two bodies' pairs that press as the first does: one pass gathers their points, the next mutes the rest."""
+    candidate, point, first = state.candidates[0], state.polygons[0], state.active[pairs[0]]
     normal, slop = _normal(state, first), state.tuning.slop * state.manifolds[first.manifold].size
-    patch.count = feet = 0
-    for is_spanned in range(2):
-        for i in range(len(touches)):
-            entry = state.active[max(touches[i], 0)]
-            if touches[i] == TAKEN or dot(normal, _normal(state, entry)) < ALIGNED:
+    candidate.count = feet = 0
+    for is_reduced in range(2):
+        for i in range(len(pairs)):
+            entry = state.active[max(pairs[i], 0)]
+            if pairs[i] == MERGED or dot(normal, _normal(state, entry)) < FOOTPRINT_COSINE:
                 continue
             for k in range(state.manifold_nodes[entry.manifold].points):
-                if not _touches(state, entry, k, point):
+                if not _load_point(state, entry, k, point):
                     continue
-                if is_spanned:
-                    _hand_over(state, point, patch)
+                if is_reduced:
+                    _mute_point(state, point, candidate)
                 else:
-                    add_point(patch, point, normal, slop, slop)
-            if not is_spanned:
+                    add_point(candidate, point, normal, slop, slop)
+            if not is_reduced:
                 feet += 1
                 continue
-            touches[i], bearing = TAKEN, state.contact_loads[entry.manifold]
-            if bearing.breadth > 0.0 and patch.count > 2:
-                bearing.breadth = max(bearing.breadth, breadth_of(patch) / sqrt(1.0 * feet))
+            pairs[i], load = MERGED, state.contact_loads[entry.manifold]
+            if load.breadth > 0.0 and candidate.count > 2:
+                load.breadth = max(load.breadth, breadth_of(candidate) / sqrt(1.0 * feet))
         if feet < 2:
             return
-        shrink(patch, slop)
+        reduce_candidate(candidate, slop)
 
 
 @kernel
-def list_siblings(state: State) -> int:
+def list_compound_pairs(state: State) -> int:
+    """List the touching pairs of compounds that are not impacts, keyed by their two bodies. Returns how many."""
     count = 0
     for i in range(state.touch_count):
         entry = state.active[state.touches[i]]
@@ -100,19 +102,19 @@ def list_siblings(state: State) -> int:
 
 
 @kernel
-def thin_siblings(state: State, count: int) -> None:
-    """They are in order of their bodies."""
+def reduce_compound_pairs(state: State, count: int) -> None:
+    """Reduce each run of pairs that join the same two bodies. The list must be sorted by key."""
     end = 0
     for i in range(count):
         while end < count and state.sibling_keys[end] <= state.sibling_keys[i]:
             end += 1
-        if state.siblings[i] != TAKEN and end > i + 1:
-            _share(state, part(state.siblings, i, end - i))
+        if state.siblings[i] != MERGED and end > i + 1:
+            _reduce_footprint(state, part(state.siblings, i, end - i))
 
 
 def share_footprints(tables: Tables) -> None:
-    count = list_siblings(tables.address)
+    count = list_compound_pairs(tables.address)
     keys, siblings = tables["sibling_keys"][:count], tables["siblings"][:count]
     order = np.argsort(keys, kind="stable")
     keys[:], siblings[:] = keys[order], siblings[order]
-    thin_siblings(tables.address, count)
+    reduce_compound_pairs(tables.address, count)

@@ -1,4 +1,4 @@
-"""Asking where any two colliders touch. The work is in kernels of its own, called by address."""
+"""Colliding any two colliders. Each combination of shapes has a kernel, called by address and compiled if needed."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ from ..state import (
 
 
 @inline
-def _finder(state: State, a: Collider, b: Collider) -> int:
+def _kernel_for(state: State, a: Collider, b: Collider) -> int:
     stages = state.stages
     if a.shape_kind != MESH and b.shape_kind != MESH:
         is_plain = not (a.is_curved or b.is_curved) or (a.shape_kind >= HULL and b.shape_kind == SPHERE)
@@ -38,31 +38,33 @@ def _finder(state: State, a: Collider, b: Collider) -> int:
 
 
 @inline
-def find(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> Span[ManifoldCandidate]:
-    """A must go first in the sense of `pairs.goes_first`. The worker's finding has the rest of the answer."""
-    call(_finder(state, a, b), state, a, b, pair, worker)
+def find_manifolds(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> Span[ManifoldCandidate]:
+    """A must be first by `goes_first`. The worker's `CollideResult` has the rest of the answer."""
+    call(_kernel_for(state, a, b), state, a, b, pair, worker)
     return part(state.candidates, worker * MAX_CANDIDATES, state.collide_results[worker].count)
 
 
 @inline
 def find_afresh(state: State, a: Collider, b: Collider, worker: int) -> Span[ManifoldCandidate]:
+    """The same for two colliders that have no pair, and so no cached axis or last normal."""
     pair = state.collide_results[worker].spare_pair
     pair.manifold, pair.axis = NONE, NO_AXIS
-    return find(state, a, b, pair, worker)
+    return find_manifolds(state, a, b, pair, worker)
 
 
 @inline
-def closing(a: Collider, b: Collider, frame: Quat, patch: ManifoldCandidate, point: PointCandidate) -> float:
-    """By how much a point's gap shrinks over the step."""
+def closing(a: Collider, b: Collider, frame: Quat, candidate: ManifoldCandidate, point: PointCandidate) -> float:
+    """By how much a point's gap shrinks over the step, in m: n · (motion of A's surface - motion of B's)."""
     on_a, on_b = rotate(frame, point.position), rotate(frame, point.arm)
     moves = a.travel + cross(a.spin, on_a) - b.travel - cross(b.spin, on_b)
-    return dot(rotate(frame, patch.normal), moves) + dot(patch.normal, patch.flow)
+    return dot(rotate(frame, candidate.normal), moves) + dot(candidate.normal, candidate.deformation)
 
 
 @inline
-def least_gap(a: Collider, b: Collider, frame: Quat, patch: ManifoldCandidate) -> float:
-    """At any time in the step."""
+def least_gap(a: Collider, b: Collider, frame: Quat, candidate: ManifoldCandidate) -> float:
+    """Of any point at any time in the step, in m."""
     least = inf
-    for i in range(patch.count):
-        least = min(least, patch.points[i].separation - max(closing(a, b, frame, patch, patch.points[i]), 0.0))
+    for i in range(candidate.count):
+        point = candidate.points[i]
+        least = min(least, point.separation - max(closing(a, b, frame, candidate, point), 0.0))
     return least

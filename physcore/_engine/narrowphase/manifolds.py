@@ -1,4 +1,4 @@
-"""Keeping a pair's manifolds from step to step: recycling them, or handing their forces on to new ones."""
+"""Persistent manifolds: recycling them while a pair barely moves, or warm starting new ones from their forces."""
 
 from __future__ import annotations
 
@@ -29,24 +29,24 @@ from ..state import (
     Pair,
     State,
 )
-from .contact_loads import note_bearing
-from .toi import PairQuery, Sweep, longest_move
+from .contact_loads import record_load
+from .toi import PairQuery, Sweep, max_motion
 
-SAME_NORMAL = 0.9  # cosine within which a new manifold carries on an old one
-STATIC_STIFFNESS = 2.0
+WARM_START_COSINE = 0.9  # within which a new manifold takes an old one's forces
+STATIC_STIFFNESS = 2.0  # of a contact with a body that cannot yield, relative to one between dynamic bodies
 
 
 @inline
-def recycle(state: State, pair: Pair, meeting: PairQuery, sweep: Sweep) -> bool:
-    """If B has barely moved since it was examined, and will not, tell the manifolds how far it has."""
+def recycle(state: State, pair: Pair, query: PairQuery, sweep: Sweep) -> bool:
+    """Contact recycling: if B stays within `recycle_limit` of its cached pose, keep the points and note the drift."""
     drift, turn = sweep.pose.origin - pair.origin, sweep.turn * conjugate(pair.turn)
     moved = length(drift) + 2.0 * length(imaginary(turn)) * sweep.radius
-    if not moved + longest_move(sweep) + (meeting.margin - meeting.give) < pair.recycle_limit:
+    if not moved + max_motion(sweep) + (query.margin - query.base_margin) < pair.recycle_limit:
         return False
     index = pair.manifold
     if index != NONE:
         turn = turn if turn.w > 0.0 else Quat(-turn.w, -turn.x, -turn.y, -turn.z)
-        drift += swing(conjugate(turn), unrotate(sweep.frame, meeting.b.arm))  # of the centre of mass
+        drift += swing(conjugate(turn), unrotate(sweep.frame, query.b.arm))  # of the centre of mass
     while index != NONE:
         manifold = state.manifolds[index]
         manifold.frame, manifold.turn, manifold.drift = sweep.frame, turn, drift
@@ -55,11 +55,12 @@ def recycle(state: State, pair: Pair, meeting: PairQuery, sweep: Sweep) -> bool:
 
 
 @inline
-def remember(state: State, pair: Pair, meeting: PairQuery, start: Sweep, may_recycle: bool, clearance: float) -> None:
+def cache_pose(state: State, pair: Pair, query: PairQuery, start: Sweep, may_recycle: bool, clearance: float) -> None:
+    """Note B's pose for `recycle`. A pair that is apart may drift by its `clearance`, less the speculative distance."""
     pair.origin, pair.turn = start.pose.origin, start.turn
-    distance = state.tuning.recycle_distance * meeting.size
-    may_recycle &= longest_move(start) < max(meeting.margin, clearance)
-    pair.recycle_limit = max(distance, clearance - meeting.margin) if may_recycle and distance > 0.0 else 0.0
+    distance = state.tuning.recycle_distance * query.size
+    may_recycle &= max_motion(start) < max(query.margin, clearance)
+    pair.recycle_limit = max(distance, clearance - query.margin) if may_recycle and distance > 0.0 else 0.0
 
 
 @inline
@@ -72,13 +73,13 @@ def combine(rule: int, a: float, b: float) -> float:
 
 
 @inline
-def _heir(old: ContactPoint, patch: ManifoldCandidate, arm_b: Vec) -> int:
-    """The new point with the same features, or else the nearest."""
+def _matching_point(old: ContactPoint, candidate: ManifoldCandidate, arm_b: Vec) -> int:
+    """The new point with the same feature ID, or else the nearest."""
     best, nearest = 0, inf
-    for i in range(patch.count):
-        if patch.points[i].feature == old.feature:
+    for i in range(candidate.count):
+        if candidate.points[i].feature == old.feature:
             return i
-        distance = length_squared(patch.points[i].arm + arm_b - old.anchor_b)
+        distance = length_squared(candidate.points[i].arm + arm_b - old.anchor_b)
         if distance < nearest:
             best, nearest = i, distance
     return best
@@ -92,50 +93,51 @@ def clear_force(force: ContactForce) -> None:
 
 
 @inline
-def is_excused(state: State, pair: Pair) -> bool:
+def was_just_placed(state: State, pair: Pair) -> bool:
     """Whether a new overlap would come from one of the two having been placed."""
     a, b = state.body_nodes[pair.bodies[0]], state.body_nodes[pair.bodies[1]]
     return max(a.placed_until, b.placed_until) >= state.step
 
 
 @inline
-def _inherit(state: State, pair: Pair, patches: Span[ManifoldCandidate], arm_b: Vec) -> None:
-    """Every old force goes to the likeliest new point, so a load is still carried when features change."""
-    is_placed = is_excused(state, pair) and len(patches) > 0 and not state.manifold_nodes[pair.manifold].points
+def _carry_forces(state: State, pair: Pair, candidates: Span[ManifoldCandidate], arm_b: Vec) -> None:
+    """Warm start: every old force goes to the best new point, so a load is still carried when features change."""
+    is_placed = was_just_placed(state, pair) and len(candidates) > 0 and not state.manifold_nodes[pair.manifold].points
     start_overlap = HUGE if is_placed else 0.0
-    for i in range(len(patches)):
-        clear_force(patches[i].force)
+    for i in range(len(candidates)):
+        clear_force(candidates[i].force)
     index = pair.manifold
     while index != NONE:
         node, old = state.manifold_nodes[index], state.forces[index]
         start_overlap = max(start_overlap, old.start_overlap if node.points else 0.0)
-        best, nearest = NONE, SAME_NORMAL
-        for i in range(len(patches)):
-            if dot(patches[i].normal, state.manifolds[index].normal) > nearest:
-                best, nearest = i, dot(patches[i].normal, state.manifolds[index].normal)
+        best, nearest = NONE, WARM_START_COSINE
+        for i in range(len(candidates)):
+            if dot(candidates[i].normal, state.manifolds[index].normal) > nearest:
+                best, nearest = i, dot(candidates[i].normal, state.manifolds[index].normal)
         if best != NONE and node.points:
-            patch = patches[best]
-            patch.force.friction += old.friction
-            patch.force.rolling += old.rolling
-            patch.force.twist += old.twist if patch.count > 1 else 0.0
+            candidate = candidates[best]
+            candidate.force.friction += old.friction
+            candidate.force.rolling += old.rolling
+            candidate.force.twist += old.twist if candidate.count > 1 else 0.0
             for k in range(node.points):
                 if old.normal[k] > 0.0:
-                    patch.force.normal[_heir(state.points[MAX_POINTS * index + k], patch, arm_b)] += old.normal[k]
+                    match = _matching_point(state.points[MAX_POINTS * index + k], candidate, arm_b)
+                    candidate.force.normal[match] += old.normal[k]
         index = node.next
-    for i in range(len(patches)):
-        patches[i].force.start_overlap = start_overlap
+    for i in range(len(candidates)):
+        candidates[i].force.start_overlap = start_overlap
 
 
 @inline
-def _extend(state: State, pair: Pair, count: int) -> bool:
+def _allocate(state: State, pair: Pair, count: int) -> bool:
     """Give the pair at least `count` manifolds. Fails if the pool is empty."""
     index, last = pair.manifold, NONE
     for _ in range(count):
         if index == NONE:
-            place = fetch_add(state.free_manifold_count, -1) - 1
-            if place < 0:
+            slot = fetch_add(state.free_manifold_count, -1) - 1
+            if slot < 0:
                 return False
-            index = state.free_manifolds[place]
+            index = state.free_manifolds[slot]
             node = state.manifold_nodes[index]
             node.next, node.color, node.points = NONE, NONE, 0
             state.contact_results[index].strain = state.contact_results[index].speed = 0.0
@@ -173,48 +175,52 @@ def _set_material(state: State, manifold: Manifold, a: Collider, b: Collider) ->
 
 
 @inline
-def write_manifold(state: State, index: int, a: Collider, b: Collider, frame: Quat, patch: ManifoldCandidate) -> None:
+def write_manifold(
+    state: State, index: int, a: Collider, b: Collider, frame: Quat, candidate: ManifoldCandidate
+) -> None:
+    """Fill a manifold and its points from a candidate, with anchors from the centres of mass. Forces are left alone."""
     manifold, points = state.manifolds[index], part(state.points, MAX_POINTS * index, MAX_POINTS)
-    manifold.frame, manifold.turn, manifold.drift, manifold.normal = frame, IDENTITY, ZERO, patch.normal
+    manifold.frame, manifold.turn, manifold.drift, manifold.normal = frame, IDENTITY, ZERO, candidate.normal
     _set_material(state, manifold, a, b)
     manifold.swell = 0.0
-    if length_squared(patch.flow) > 0.0:
-        velocity = patch.flow / (state.timestep * a.span)
-        manifold.surface_velocity, manifold.swell = manifold.surface_velocity - velocity, -dot(patch.normal, velocity)
+    if length_squared(candidate.deformation) > 0.0:
+        velocity = candidate.deformation / (state.timestep * a.span)
+        manifold.surface_velocity -= velocity
+        manifold.swell = -dot(candidate.normal, velocity)
     if state.compound_count or state.dynamic_mesh_count:
-        pivot = state.concave_anchors[index]
-        pivot.turns_a, pivot.radius_a = a.is_concave, _rolling_radius(state, a) if a.shape_kind <= ROUND else 0.0
-        pivot.turns_b, pivot.radius_b = b.is_concave, _rolling_radius(state, b) if b.shape_kind <= ROUND else 0.0
+        anchors = state.concave_anchors[index]
+        anchors.turns_a, anchors.radius_a = a.is_concave, _rolling_radius(state, a) if a.shape_kind <= ROUND else 0.0
+        anchors.turns_b, anchors.radius_b = b.is_concave, _rolling_radius(state, b) if b.shape_kind <= ROUND else 0.0
         for k in range(MAX_POINTS):
-            pivot.muted[k] = 0.0
+            anchors.muted[k] = 0.0
     arm_a, arm_b = unrotate(frame, a.arm), unrotate(frame, b.arm)
-    for k in range(patch.count):
-        found = patch.points[k]
+    for k in range(candidate.count):
+        found = candidate.points[k]
         points[k].anchor_a, points[k].anchor_b = found.position + arm_a, found.arm + arm_b
         points[k].separation, points[k].feature = found.separation, found.feature
 
 
 @routine
-def store_patches(
-    state: State, entry: ActivePair, a: Collider, b: Collider, frame: Quat, patches: Span[ManifoldCandidate]
+def store_manifolds(
+    state: State, entry: ActivePair, a: Collider, b: Collider, frame: Quat, candidates: Span[ManifoldCandidate]
 ) -> bool:
-    """Make the patches the pair's manifolds. Those left over get no points, and `link_contacts` frees them."""
+    """Make the candidates the pair's manifolds; False if the pool is empty. Any left over get no points."""
     pair = state.pairs[entry.pair]
-    if not _extend(state, pair, len(patches)):
+    if not _allocate(state, pair, len(candidates)):
         return False
-    _inherit(state, pair, patches, unrotate(frame, b.arm))
+    _carry_forces(state, pair, candidates, unrotate(frame, b.arm))
     index = pair.manifold
-    for i in range(len(patches)):
-        patch = patches[i]
-        write_manifold(state, index, a, b, frame, patch)
-        note_bearing(state, state.contact_loads[index], a, b, frame, patch)
-        state.forces[index] = patch.force
+    for i in range(len(candidates)):
+        candidate = candidates[i]
+        write_manifold(state, index, a, b, frame, candidate)
+        record_load(state, state.contact_loads[index], a, b, frame, candidate)
+        state.forces[index] = candidate.force
         if state.contact_loads[index].hit_time < inf:
             pair.recycle_limit = 0.0  # a hit is for this step only
             if not state.any_fast:
                 state.any_fast = True
-        if state.manifold_nodes[index].points != patch.count:
-            state.manifold_nodes[index].points, entry.change = patch.count, RESHAPED
+        if state.manifold_nodes[index].points != candidate.count:
+            state.manifold_nodes[index].points, entry.change = candidate.count, RESHAPED
         index = state.manifold_nodes[index].next
     while index != NONE:
         state.manifold_nodes[index].points, entry.change = 0, RESHAPED

@@ -1,50 +1,51 @@
-"""The first thing that each ray hits."""
+"""Ray casts: the first thing that each ray hits."""
 
 from __future__ import annotations
 
 from math import inf
 
-from ..bvh.nearest import next_leaf, region_of, start_walk
+from ..bvh.nearest import next_nearest, query_box, start_nearest
 from ..geometry.hull import hull_of
-from ..geometry.raycast import enter_convex, enter_triangle
+from ..geometry.raycast import ray_convex, ray_triangle
 from ..runtime.jit import inline, kernel
 from ..runtime.maths import transposed
 from ..runtime.vectors import ZERO
 from ..state import MESH, NONE, State
-from ..state.queries import Answer, Question, Search
-from .filters import claim, is_wanted, new_answer
-from .pieces import mesh_nodes, present_pose, triangle_of
+from ..state.queries import QueryHit, QueryState, Question
+from .colliders import mesh_nodes, present_pose, triangle_of
+from .filters import new_hit, passes_filter, take_if_nearer
 
 
 @inline
-def _try_collider(state: State, search: Search, ray: Question, index: int, answer: Answer) -> None:
+def _try_collider(state: State, queries: QueryState, ray: Question, index: int, hit: QueryHit) -> None:
     collider = state.colliders[index]
     pose = present_pose(state, collider)
     origin, direction = transposed(pose.axes) * (ray.position - pose.origin), transposed(pose.axes) * ray.direction
     if collider.shape_kind != MESH:
-        distance, normal = enter_convex(hull_of(state, collider.shape), origin, direction)
-        if distance < inf and claim(state, answer, index, NONE, distance):
-            answer.normal = pose.axes * normal if distance > 0.0 else -ray.direction
+        distance, normal = ray_convex(hull_of(state, collider.shape), origin, direction)
+        if distance < inf and take_if_nearer(state, hit, index, NONE, distance):
+            hit.normal = pose.axes * normal if distance > 0.0 else -ray.direction
         return
-    nodes, region = mesh_nodes(search, collider.shape), region_of(origin, ZERO, direction, True)
-    top = start_walk(search.mesh_stack)
+    nodes, box = mesh_nodes(queries, collider.shape), query_box(origin, ZERO, direction, True)
+    top = start_nearest(queries.mesh_stack)
     while top:
-        triangle, top = next_leaf(nodes, region, answer.distance, search.mesh_stack, top)
+        triangle, top = next_nearest(nodes, box, hit.distance, queries.mesh_stack, top)
         if triangle != NONE:
             a, b, c = triangle_of(state, state.shapes[collider.shape], triangle)
-            distance, normal = enter_triangle(a, b, c, origin, direction)
-            if distance < inf and claim(state, answer, index, triangle, distance):
-                answer.normal = pose.axes * normal
+            distance, normal = ray_triangle(a, b, c, origin, direction)
+            if distance < inf and take_if_nearer(state, hit, index, triangle, distance):
+                hit.normal = pose.axes * normal
 
 
 @kernel
-def cast_rays(state: State, search: Search, count: int) -> None:
+def cast_rays(state: State, queries: QueryState, count: int) -> None:
+    """One hit or miss for each input. The traversal is nearest first, and each hit shortens its reach."""
     for query in range(count):
-        ray = search.questions[query]
-        answer, region = new_answer(search, query, ray.reach), region_of(ray.position, ZERO, ray.direction, True)
-        top = start_walk(search.stack)
+        ray = queries.inputs[query]
+        hit, box = new_hit(queries, query, ray.reach), query_box(ray.position, ZERO, ray.direction, True)
+        top = start_nearest(queries.stack)
         while top:
-            index, top = next_leaf(search.tree.nodes, region, answer.distance, search.stack, top)
-            if index != NONE and is_wanted(state, search, state.colliders[index]):
-                _try_collider(state, search, ray, index, answer)
-        answer.point = ray.position + ray.direction * answer.distance
+            index, top = next_nearest(queries.tree.nodes, box, hit.distance, queries.stack, top)
+            if index != NONE and passes_filter(state, queries, state.colliders[index]):
+                _try_collider(state, queries, ray, index, hit)
+        hit.point = ray.position + ray.direction * hit.distance

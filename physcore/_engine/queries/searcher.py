@@ -1,4 +1,4 @@
-"""Runs the queries' kernels, and keeps their trees in step with a world's tables."""
+"""Runs the queries' kernels, and keeps their BVHs in step with a world's tables."""
 
 from __future__ import annotations
 
@@ -10,65 +10,65 @@ from numpy.typing import NDArray
 from ..bvh.build import new_meshes
 from ..runtime.tables import Tables
 from ..state import NONE
-from ..state.queries import RAY, Answer, Search
+from ..state.queries import RAY, QueryHit, QueryState
 from .rays import cast_rays
-from .shapes import seek_shapes
-from .trees import index_triangles, refresh_trees
+from .shapes import query_shapes
+from .trees import build_query_mesh, refresh_trees
 
-BATCH = 4096  # questions; a huge query leaves no huge tables behind
-REBUILT = 0.25  # of the colliders; when so many are new, building the tree is quicker than adding to it
+BATCH_SIZE = 4096  # inputs; a huge query leaves no huge tables behind
+REBUILD_FRACTION = 0.25  # of the colliders; when so many are new, building is quicker than inserting
 
 
 class Searcher:
     """Holds nothing that a result depends on."""
 
     def __init__(self, world: Tables) -> None:
-        self.world, self.tables = world, Tables(Search)
+        self.world, self.tables = world, Tables(QueryState)
         self._shape_count = self._collider_count = 0
-        self.tables.reserve("inputs", BATCH)
+        self.tables.reserve("inputs", BATCH_SIZE)
 
     def refresh(self, moved: NDArray[Any] | None) -> None:
         """Catch up with these bodies, or with all."""
         tables, bodies = self.tables, int(self.world.head["body_count"])
         known, self._collider_count = self._collider_count, int(self.world.head["collider_count"])
-        if moved is None or self._collider_count - known > REBUILT * known:
+        if moved is None or self._collider_count - known > REBUILD_FRACTION * known:
             tables.head["tree"]["node_count"] = 0
         moved = np.arange(bodies) if moved is None else moved
         tables.reserve("mesh_trees", shapes := int(self.world.head["shape_count"]))
         for index in new_meshes(self.world, self._shape_count, tables):
-            index_triangles(self.world.address, tables.address, index)
+            build_query_mesh(self.world.address, tables.address, index)
         self._shape_count = shapes
         for name in ("slots", "leaves", "tree.nodes"):
             tables.reserve(name, self._collider_count + 1)
         tables.reserve("node_queue", len(tables["tree.nodes"]))
         for name in ("moved", "excluded", "hit_rows"):
             tables.reserve(name, bodies)
-        tables.reserve("hits", bodies + BATCH, keep=0)
+        tables.reserve("hits", bodies + BATCH_SIZE, keep=0)
         tables["slots"][known : self._collider_count], tables["moved"][: len(moved)] = NONE, moved
         refresh_trees(self.world.address, tables.address, len(moved))
 
     def answer(
-        self, mode: int, questions: NDArray[Any], source: Tables, mask: int, kinds: int, excluded: NDArray[Any]
+        self, mode: int, inputs: NDArray[Any], source: Tables, mask: int, kinds: int, excluded: NDArray[Any]
     ) -> NDArray[Any]:
-        """`source` holds the colliders that the questions name."""
+        """`source` holds the colliders that the inputs name."""
         tables, head, done, batches = self.tables, self.tables.head, 0, []
         head["mode"], head["mask"], head["kinds"] = mode, mask, kinds
         try:
             tables["excluded"][excluded] = True
-            while done < len(questions):
-                count = min(len(questions) - done, BATCH)
-                _bytes(tables["inputs"][:count])[:] = _bytes(questions[done : done + count])
+            while done < len(inputs):
+                count = min(len(inputs) - done, BATCH_SIZE)
+                _bytes(tables["inputs"][:count])[:] = _bytes(inputs[done : done + count])
                 head["hit_count"] = 0
                 if mode == RAY:
                     cast_rays(self.world.address, tables.address, count)
                 else:
-                    count = seek_shapes(self.world.address, tables.address, source.address, count)
+                    count = query_shapes(self.world.address, tables.address, source.address, count)
                 tables["hits"]["query"][: head["hit_count"]] += done
                 batches.append(tables["hits"][: head["hit_count"]].tobytes())
                 done += count
         finally:
             tables["excluded"][excluded] = False
-        return np.frombuffer(bytearray().join(batches), Answer.dtype)
+        return np.frombuffer(bytearray().join(batches), QueryHit.dtype)
 
 
 def _bytes(rows: NDArray[Any]) -> NDArray[Any]:

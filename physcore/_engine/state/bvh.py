@@ -1,14 +1,14 @@
-"""Bounding boxes, in trees or in a row."""
+"""AABBs, in an eight-way BVH or in a sorted list."""
 
 from __future__ import annotations
 
 from ..runtime.records import F64, I32, I64, WIDTH, Indices, Record, Span, Vec32, Wide
 
 TREES, GRID, SWEEP = range(3)  # Tuning.broad_phase
-FAR = 1e37  # an empty box runs from FAR to -FAR, and so overlaps nothing
+FAR = 1e37  # m; an empty AABB runs from FAR to -FAR, and so overlaps nothing
 MAX_TREE_DEPTH = 48
 TREE_STACK = MAX_TREE_DEPTH * WIDTH
-STACKS = 3  # for each worker: a search for bodies may hold one in a mesh, and that one in another
+STACKS = 3  # for each worker: a traversal of colliders may hold one of a mesh, and that one of another
 
 
 class Aabb(Record):
@@ -21,7 +21,7 @@ class BvhNode(Record, align=64):
 
     bounds: Wide[Aabb]
     children: Indices
-    parent: I32  # WIDTH * node + lane
+    parent: I32  # a slot: WIDTH * node + lane
     depth: I32
     dirty: I32  # a bit for each lane whose child node must be refitted
     first: I32  # its leaves, while the tree is being built
@@ -42,7 +42,7 @@ class Bvh(Record):
 
 
 class SortedAabbs(Record):
-    """Every collider, in the order of a grid's buckets or of a sweep."""
+    """Every collider, in the order of a grid's buckets or of sweep and prune."""
 
     bounds: Span[Wide[Aabb]]
     items: Span[I32]

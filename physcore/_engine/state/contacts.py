@@ -12,28 +12,28 @@ GEOMETRIC_MEAN, MEAN, MINIMUM, MAXIMUM, PRODUCT = range(5)  # how a pair combine
 NO_AXIS, FACE_A, FACE_B, EDGES = range(4)  # Pair.axis
 UNDECIDED, COLLIDING, MUTED = range(3)  # Pair.filter
 UNCHANGED, RESHAPED, PARTED = range(3)  # ActivePair.change
-SPARE_MANIFOLD = 1  # for hits after the solver; 0 fills empty lanes
+SPARE_MANIFOLD = 1  # for CCD's impacts; 0 fills empty lanes
 LOOKAHEAD = 8  # pairs and manifolds lie scattered in their pools, so loops ask for them this many turns early
 MAX_POINTS = 4  # in a manifold
 CANDIDATE_POINTS = 16  # gathered before they are reduced
-MAX_CANDIDATES = 256  # directions in which one body can touch one mesh; further ones join the nearest
+MAX_CANDIDATES = 256  # normals along which one body can touch one mesh; further ones join the nearest
 
 
 class Pair(Record, align=32):
-    """Two colliders whose padded bounds overlap. `pairs.goes_first` says which is A. A pile has eight for each body."""
+    """Two colliders whose fat AABBs overlap. `goes_first` says which is A. A pile has eight for each body."""
 
     colliders: Ends
     origin: Vec64  # B in A's frame when last examined
     turn: Quat32
-    recycle_limit: F32  # how far B may drift from there before it is examined again
+    recycle_limit: F32  # m that B may drift from there before its manifolds are found anew
     manifold: I32  # the first
     stamp: I32  # the low bits of the step in which it was last updated
-    separation: F32
+    separation: F32  # m, along the cached axis
     bodies: Ends
     next_edge: Ends
     previous_edge: Ends
-    features: Annotated[Span[I16], 2]
-    axis: I8  # the best separating axis last time
+    features: Annotated[Span[I16], 2]  # the face, or the two edges, of that axis
+    axis: I8  # SAT's cache: the kind of the best separating axis last time
     active: Flag
     touching: Flag  # its beginning has been reported
     filter: I8
@@ -61,9 +61,9 @@ class Manifold(Record, align=32):
     normal: Vec32  # from A to B
     friction: F32
     restitution: F32
-    rolling: F32  # torque for each newton of load
+    rolling: F32  # m: torque for each newton of load
     surface_velocity: Vec32  # B's less A's
-    swell: F32  # the speed at which a deforming surface opens the gap
+    swell: F32  # m/s at which a deforming surface opens the gap
     size: F32
     acceleration_magnitude: F32
     stiffness: F32  # of the contact's spring: 1, or 2 against a body that cannot yield
@@ -77,13 +77,13 @@ class ContactPoint(Record, align=32):
 
 
 class ContactForce(Record, align=32):
-    """Kept as forces, not impulses, so that they hold when the substep changes."""
+    """The warm start. Kept as forces, not impulses, so that it holds when the substep changes."""
 
     normal: Annotated[Span[F32], MAX_POINTS]
     friction: Vec32  # on B, in world axes
     twist: F32
     rolling: Vec32
-    start_overlap: F32  # overlap from being placed, which gives no force
+    start_overlap: F32  # m of overlap from being placed, which gives no force
 
 
 class ContactResult(Record, align=32):
@@ -98,7 +98,7 @@ class ContactResult(Record, align=32):
 
 
 class ConcaveAnchors(Record, align=32):
-    """How a manifold's points act on a concave body: a compound, or a loose mesh. Zero for any other."""
+    """How a manifold's points act on a concave body: a compound, or a dynamic mesh. Zero for any other."""
 
     muted: Annotated[Span[F32], MAX_POINTS]  # 1 for a point that the body's other parts make needless
     turns_a: F32  # 1 for each body that is concave
@@ -116,7 +116,7 @@ class ManifoldNode(Record):
 
 
 class PointCandidate(Record):
-    """A contact point in the making."""
+    """A contact point before manifold reduction."""
 
     position: Vec64  # in A's frame
     arm: Vec64  # from B's centre to its surface
@@ -125,30 +125,30 @@ class PointCandidate(Record):
 
 
 class ManifoldCandidate(Record):
-    """A manifold in the making."""
+    """A manifold that the narrow phase has found, and not yet stored."""
 
     normal: Vec64
-    flow: Vec64  # how far A's surface moves in the step, if it deforms
+    deformation: Vec64  # how far A's surface moves in the step, if it deforms
     count: I64
     force: ContactForce
     points: Annotated[Span[PointCandidate], CANDIDATE_POINTS]
 
 
 class SimplexVertex(Record):
-    """A corner of the simplex in a search for the nearest points."""
+    """A vertex of GJK's simplex."""
 
     offset: Vec64  # from a point of A
     on_b: Vec64  # to this one
 
 
 class CollideResult(Record, align=64):
-    """What a worker's last look at two colliders found, besides its patches."""
+    """What a worker's last collision of two colliders found, besides its manifold candidates."""
 
-    count: I64  # of patches
+    count: I64  # of candidates
     frame: Quat64  # A's rotation, which they are given in
-    time: F64  # the share of the step by which the colliders were advanced
-    gap: F64  # a lower bound, at that time
+    time: F64  # the fraction of the step by which the colliders were advanced
+    gap: F64  # m, a lower bound at that time
     spare_pair: Pair  # for colliders that have none
     spare_colliders: Annotated[Span[Collider], 2]
     simplex: Annotated[Span[SimplexVertex], 4]
-    tile: TriangleHull
+    triangle_hull: TriangleHull

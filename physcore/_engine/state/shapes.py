@@ -8,21 +8,21 @@ from ..runtime.records import F64, I8, I32, Flag, Record, Span, Vec64
 
 SPHERE, ROUND, HULL, MESH, PLANE = range(5)  # Shape.kind
 RIM_POINTS = 12  # of the polygon that stands for a disc where it lies flat
-SAT_VERTICES = 128  # a hull with more is dense: too many axes to test them all
+SAT_VERTICES = 128  # a hull with more is dense: it has too many axes for SAT, and goes through GJK
 
 
 class Shape(Record):
     """Geometry is stored about the shape's centre, which lies inside a convex one. A plane is a hull with one face."""
 
-    radius: F64
-    inner_radius: F64
-    middle: Vec64  # of the bounding box
-    half: Vec64
+    radius: F64  # m, of the bounding sphere about the centre
+    inner_radius: F64  # m, of the largest sphere inside it about the centre
+    middle: Vec64  # of the local AABB
+    half: Vec64  # and its half extents
     bottom: F64  # a round shape's two discs: their heights and radii
     top: F64
     bottom_radius: F64
     top_radius: F64
-    skin: F64  # and the ball that it is grown by
+    skin: F64  # the radius of the sphere that it is grown by
     first_vertex: I32
     vertex_count: I32
     first_face: I32  # or triangle
@@ -74,7 +74,7 @@ class Triangle(Record):
 
 
 class TriangleHull(Record):
-    """A triangle in the form of a flat hull."""
+    """A triangle in the form of a flat hull, so that GJK and clipping can take it."""
 
     shape: Shape
     vertices: Annotated[Span[Vertex], 3]

@@ -1,4 +1,4 @@
-"""Contact between two convex shapes of any kind. Two kernels, so that a world of boxes never compiles curves."""
+"""The kernels for two convex shapes. There are two, so that a world of boxes never compiles GJK."""
 
 from __future__ import annotations
 
@@ -6,58 +6,50 @@ from ...geometry.hull import hull_of
 from ...geometry.scratch import scratch_of
 from ...runtime.jit import inline, kernel
 from ...runtime.vectors import ZERO
-from ...state import ROUND, SPHERE, Collider, CollideResult, ManifoldCandidate, Pair, State
-from ..manifolds import remember
-from ..toi import PairQuery, Sweep, gap_at_start, meeting_of, sweep_at
+from ...state import ROUND, SPHERE, Collider, Pair, State
+from ..manifolds import cache_pose
+from ..toi import PairQuery, Sweep, gap_at_start, pair_query, sweep_at
 from .hulls import collide_hulls
-from .round import collide_curved
+from .round import collide_by_gjk
 from .spheres import collide_hull_and_sphere, collide_spheres
 
 
 @inline
-def _conclude(
-    state: State,
-    pair: Pair,
-    meeting: PairQuery,
-    start: Sweep,
-    sweep: Sweep,
-    gap: float,
-    patch: ManifoldCandidate,
-    finding: CollideResult,
-) -> None:
-    """The patch comes with points on B, as they are at the sweep's time."""
-    for i in range(patch.count):
-        point = patch.points[i]
+def _finish(state: State, pair: Pair, query: PairQuery, start: Sweep, sweep: Sweep, gap: float, worker: int) -> None:
+    """Fill the result. The candidate's points come on B, at the TOI, and leave on A, with the gap at the start."""
+    candidate, result = scratch_of(state, worker).candidates[0], state.collide_results[worker]
+    for i in range(candidate.count):
+        point = candidate.points[i]
         point.arm = point.position - sweep.pose.origin
-        point.position -= patch.normal * point.separation
-        point.separation = gap_at_start(sweep, point.separation, patch.normal, point.arm)
-    finding.count, finding.frame, finding.time, finding.gap = min(patch.count, 1), sweep.frame, sweep.time, gap
-    rolls = min(meeting.a.shape_kind, meeting.b.shape_kind) <= ROUND  # a kept point would be a corner on it
-    may_recycle = sweep.time == 0.0 and (not rolls if patch.count else gap > meeting.margin)
-    remember(state, pair, meeting, start, may_recycle, 0.0 if patch.count else gap)
+        point.position -= candidate.normal * point.separation
+        point.separation = gap_at_start(sweep, point.separation, candidate.normal, point.arm)
+    result.count, result.frame, result.time, result.gap = min(candidate.count, 1), sweep.frame, sweep.time, gap
+    rolls = min(query.a.shape_kind, query.b.shape_kind) <= ROUND  # a kept point would be a corner on it
+    may_recycle = sweep.time == 0.0 and (not rolls if candidate.count else gap > query.margin)
+    cache_pose(state, pair, query, start, may_recycle, 0.0 if candidate.count else gap)
 
 
 @kernel
 def collide_convex(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> None:
-    """Fill the worker's finding and first patch."""
-    meeting, scratch = meeting_of(state, a, b, pair), scratch_of(state, worker)
-    start, patch, radius = sweep_at(meeting, 0.0), scratch.candidates[0], state.shapes[b.shape].radius
-    patch.count, patch.flow = 0, ZERO
+    """Fill the worker's result and first candidate: in closed form for a sphere, and by SAT for two hulls."""
+    query, scratch = pair_query(state, a, b, pair), scratch_of(state, worker)
+    start, candidate, radius = sweep_at(query, 0.0), scratch.candidates[0], state.shapes[b.shape].radius
+    candidate.count, candidate.deformation = 0, ZERO
     if a.shape_kind == SPHERE:
-        sweep, gap = collide_spheres(state.shapes[a.shape].radius, radius, meeting, start, patch)
+        sweep, gap = collide_spheres(state.shapes[a.shape].radius, radius, query, start, candidate)
     elif b.shape_kind == SPHERE:
-        sweep, gap = collide_hull_and_sphere(
-            hull_of(state, a.shape), radius, state.bodies[b.body].is_flying, meeting, start, patch
-        )
+        is_flying = state.bodies[b.body].is_flying
+        sweep, gap = collide_hull_and_sphere(hull_of(state, a.shape), radius, is_flying, query, start, candidate)
     else:
-        sweep, gap = collide_hulls(hull_of(state, a.shape), hull_of(state, b.shape), pair, meeting, start, scratch)
-    _conclude(state, pair, meeting, start, sweep, gap, patch, state.collide_results[worker])
+        sweep, gap = collide_hulls(hull_of(state, a.shape), hull_of(state, b.shape), pair, query, start, scratch)
+    _finish(state, pair, query, start, sweep, gap, worker)
 
 
 @kernel
 def collide_round(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> None:
-    meeting, scratch = meeting_of(state, a, b, pair), scratch_of(state, worker)
-    start, patch = sweep_at(meeting, 0.0), scratch.candidates[0]
-    patch.count, patch.flow = 0, ZERO
-    sweep, gap = collide_curved(hull_of(state, a.shape), hull_of(state, b.shape), meeting, start, scratch)
-    _conclude(state, pair, meeting, start, sweep, gap, patch, state.collide_results[worker])
+    """The same by GJK, where one shape is round or a dense hull."""
+    query, scratch = pair_query(state, a, b, pair), scratch_of(state, worker)
+    start, candidate = sweep_at(query, 0.0), scratch.candidates[0]
+    candidate.count, candidate.deformation = 0, ZERO
+    sweep, gap = collide_by_gjk(hull_of(state, a.shape), hull_of(state, b.shape), query, start, scratch)
+    _finish(state, pair, query, start, sweep, gap, worker)

@@ -1,10 +1,10 @@
-"""Contact between a sphere and another sphere or a hull."""
+"""The one contact point between a sphere and another sphere or a hull."""
 
 from __future__ import annotations
 
 from math import inf
 
-from ...geometry.hull import Hull, height, highest_face, lies_over
+from ...geometry.hull import Hull, face_distance, highest_face, projects_onto_face
 from ...runtime.jit import inline, routine
 from ...runtime.maths import clamp, dot, length, length_squared, sqrt, unrotate
 from ...runtime.vectors import AXIS, Vec
@@ -12,34 +12,35 @@ from ...state import ManifoldCandidate
 from ..reduction import set_single_point
 from ..toi import MAX_ADVANCES, NO_HIT, PairQuery, Sweep, advance_toi, sweep_at
 
-BISECTIONS = 16
+GHOST_BISECTIONS = 16
 
 
 @inline
 def share_along(start: Vec, end: Vec, point: Vec) -> float:
-    """Where a segment comes nearest a point: 0 at its start, 1 at its end."""
+    """The fraction of a segment at which it comes nearest a point."""
     return clamp(dot(point - start, end - start) / length_squared(end - start), 0.0, 1.0)
 
 
 @inline
 def collide_spheres(
-    radius_a: float, radius_b: float, meeting: PairQuery, sweep: Sweep, patch: ManifoldCandidate
+    radius_a: float, radius_b: float, query: PairQuery, sweep: Sweep, candidate: ManifoldCandidate
 ) -> tuple[Sweep, float]:
+    """Fill the candidate. Returns the sweep at the TOI, the first root of |p + v t| = r_a + r_b, and the gap then."""
     touching = radius_a + radius_b
     distance = length(sweep.pose.origin)
     normal = sweep.pose.origin / distance if distance > 0.0 else AXIS
-    time = advance_toi(meeting, sweep, distance - touching, normal)
+    time = advance_toi(query, sweep, distance - touching, normal)
     approach, excess = -dot(sweep.pose.origin, sweep.linear), (distance - touching) * (distance + touching)
     if time != NO_HIT and 0.0 < (distance - touching) * distance < approach:  # the exact TOI is a quadratic's root
         discriminant = approach * approach - length_squared(sweep.linear) * excess
         moment = excess / (approach + sqrt(discriminant)) if discriminant > 0.0 else NO_HIT
-        if moment > 1.0 and (time > 0.0 or length_squared(meeting.side) == 0.0):
-            return sweep, min(distance - touching, meeting.slop)
+        if moment > 1.0 and (time > 0.0 or length_squared(query.side) == 0.0):
+            return sweep, min(distance - touching, query.slop)
         if time > 0.0:
-            sweep = sweep_at(meeting, moment)
+            sweep = sweep_at(query, moment)
             distance, normal = touching, sweep.pose.origin / length(sweep.pose.origin)
     if time != NO_HIT:
-        set_single_point(patch, normal, sweep.pose.origin - normal * radius_b, distance - touching, 0)
+        set_single_point(candidate, normal, sweep.pose.origin - normal * radius_b, distance - touching, 0)
     return sweep, distance - touching
 
 
@@ -47,12 +48,12 @@ def collide_spheres(
 def distance_to_hull(hull: Hull, point: Vec) -> tuple[float, Vec]:
     """The signed distance from the surface, and the outward normal there."""
     best, highest = highest_face(hull, point)
-    if highest <= 0.0 or lies_over(hull, best, point, 0.0):
+    if highest <= 0.0 or projects_onto_face(hull, best, point, 0.0):
         return highest, hull.faces[best].normal
     away, nearest = AXIS, inf
     for i in range(len(hull.edges)):
         edge = hull.edges[i]
-        if height(hull.faces[edge.left], point) > 0.0 or height(hull.faces[edge.right], point) > 0.0:
+        if face_distance(hull.faces[edge.left], point) > 0.0 or face_distance(hull.faces[edge.right], point) > 0.0:
             start, end = hull.vertices[edge.start].position, hull.vertices[edge.end].position
             offset = point - start - (end - start) * share_along(start, end, point)
             if length_squared(offset) < nearest:
@@ -63,13 +64,14 @@ def distance_to_hull(hull: Hull, point: Vec) -> tuple[float, Vec]:
 
 
 @inline
-def _only_grazes(hull: Hull, radius: float, slop: float, start: Vec, path: Vec) -> bool:
-    """Whether a straight path stays within a slop of the surface, as from one tile to the next.
+def _is_ghost_contact(hull: Hull, radius: float, slop: float, start: Vec, path: Vec) -> bool:
+    """Whether a straight path goes no deeper than a slop, as at a seam in a floor.
 
-    A contact with the rim would lean back, and the ball would hop. Distance is convex along a line.
+    A contact with the rim would lean back, and the ball would hop. Distance is convex along a line, so bisection on its
+    slope finds the least.
     """
     low, high = 0.0, 1.0
-    for _ in range(BISECTIONS):
+    for _ in range(GHOST_BISECTIONS):
         middle = 0.5 * (low + high)
         distance, normal = distance_to_hull(hull, start + path * middle)
         if distance < radius - slop:
@@ -80,22 +82,23 @@ def _only_grazes(hull: Hull, radius: float, slop: float, start: Vec, path: Vec) 
 
 @inline
 def collide_hull_and_sphere(
-    hull: Hull, radius: float, is_flying: bool, meeting: PairQuery, sweep: Sweep, patch: ManifoldCandidate
+    hull: Hull, radius: float, is_flying: bool, query: PairQuery, sweep: Sweep, candidate: ManifoldCandidate
 ) -> tuple[Sweep, float]:
+    """Fill the candidate. Returns the sweep at the TOI, found by conservative advancement, and the gap then."""
     distance, normal = distance_to_hull(hull, sweep.pose.origin)
-    time = advance_toi(meeting, sweep, distance - radius, normal)
-    path = sweep.linear if is_flying else sweep.linear - unrotate(sweep.frame, meeting.b.travel - meeting.b.coast)
-    is_arriving = time != NO_HIT and length_squared(meeting.side) == 0.0
-    if is_arriving and length(path) > meeting.slop and sweep.bow < meeting.slop:
+    time = advance_toi(query, sweep, distance - radius, normal)
+    path = sweep.linear if is_flying else sweep.linear - unrotate(sweep.frame, query.b.travel - query.b.coast)
+    is_arriving = time != NO_HIT and length_squared(query.side) == 0.0
+    if is_arriving and length(path) > query.slop and sweep.bend < query.slop:
         swings = dot(normal, distance_to_hull(hull, sweep.pose.origin + path)[1]) < 1.0 - 1e-12
-        if swings and _only_grazes(hull, radius, meeting.slop, sweep.pose.origin, path):
-            return sweep, min(distance - radius, meeting.slop)
+        if swings and _is_ghost_contact(hull, radius, query.slop, sweep.pose.origin, path):
+            return sweep, min(distance - radius, query.slop)
     for _ in range(MAX_ADVANCES):
         if time == NO_HIT or time == sweep.time:
             break
-        sweep = sweep_at(meeting, time)
+        sweep = sweep_at(query, time)
         distance, normal = distance_to_hull(hull, sweep.pose.origin)
-        time = advance_toi(meeting, sweep, distance - radius, normal)
+        time = advance_toi(query, sweep, distance - radius, normal)
     if time != NO_HIT:
-        set_single_point(patch, normal, sweep.pose.origin - normal * radius, distance - radius, 0)
+        set_single_point(candidate, normal, sweep.pose.origin - normal * radius, distance - radius, 0)
     return sweep, distance - radius

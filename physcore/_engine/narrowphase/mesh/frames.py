@@ -1,13 +1,13 @@
-"""A mesh's meeting with a convex shape, worked out in the convex one's frame whichever of them is A.
+"""What the tests of a triangle against a convex shape share. They work in the convex one's frame, A or B.
 
-The mesh is A unless it is loose and the smaller of the two. Normals point from the mesh to the convex shape.
+The mesh is A unless it is dynamic and the smaller of the two. Normals point from the mesh to the convex shape.
 """
 
 from __future__ import annotations
 
 from math import inf
 
-from ...geometry.clipping import blend_features
+from ...geometry.clipping import hash_features
 from ...geometry.hull import Hull
 from ...geometry.triangles import Facet, Mesh, flow_at
 from ...runtime.jit import inline
@@ -15,60 +15,61 @@ from ...runtime.maths import Pose, dot, inverted, length, length_squared, transf
 from ...runtime.records import Span
 from ...runtime.vectors import ZERO, Vec
 from ...state import MESH, ManifoldCandidate, PointCandidate
-from ..reduction import SAME_DIRECTION, add_point, patch_for
-from ..toi import PairQuery, Sweep, advance_toi, gap_at_start, has_crossed, has_passed, nearness, sweep_at
-from .sidedness import History, recall
+from ..reduction import MERGE_COSINE, add_point, candidate_for
+from ..toi import PairQuery, Sweep, advance_toi, depth_band, gap_at_start, has_sunk_through, has_tunneled, sweep_at
+from .sidedness import LastContacts, compare_normal
 
 
 @inline
-def mesh_is_b(meeting: PairQuery) -> bool:
-    return meeting.a.shape_kind != MESH
+def mesh_is_b(query: PairQuery) -> bool:
+    return query.a.shape_kind != MESH
 
 
 @inline
-def mesh_pose(meeting: PairQuery, sweep: Sweep) -> Pose:
+def mesh_pose(query: PairQuery, sweep: Sweep) -> Pose:
     """The mesh's frame, as the convex shape sees it."""
-    return sweep.pose if mesh_is_b(meeting) else inverted(sweep.pose)
+    return sweep.pose if mesh_is_b(query) else inverted(sweep.pose)
 
 
 @inline
-def from_a_to_b(meeting: PairQuery, sweep: Sweep, normal: Vec) -> Vec:
-    return -normal if mesh_is_b(meeting) else sweep.pose.axes * normal
+def from_a_to_b(query: PairQuery, sweep: Sweep, normal: Vec) -> Vec:
+    return -normal if mesh_is_b(query) else sweep.pose.axes * normal
 
 
 @inline
-def when_to_look(meeting: PairQuery, sweep: Sweep, gap: float, normal: Vec) -> float:
-    return advance_toi(meeting, sweep, gap, from_a_to_b(meeting, sweep, normal))
+def mesh_toi(query: PairQuery, sweep: Sweep, gap: float, normal: Vec) -> float:
+    """`advance_toi`, for a normal in the convex shape's frame."""
+    return advance_toi(query, sweep, gap, from_a_to_b(query, sweep, normal))
 
 
 @inline
-def carried(sweep: Sweep, flow: Vec) -> Sweep:
-    """B as a triangle of A sees it, if that moves by `flow` in the step."""
-    pose = Pose(sweep.pose.axes, sweep.pose.origin - flow * sweep.time)
-    return Sweep(sweep.time, sweep.frame, sweep.turn, pose, sweep.linear - flow, sweep.angular, sweep.bow, sweep.radius)
+def deformed_sweep(sweep: Sweep, deformation: Vec) -> Sweep:
+    """B as a triangle of A sees it, if that moves by `deformation` in the step."""
+    pose, linear = Pose(sweep.pose.axes, sweep.pose.origin - deformation * sweep.time), sweep.linear - deformation
+    return Sweep(sweep.time, sweep.frame, sweep.turn, pose, linear, sweep.angular, sweep.bend, sweep.radius)
 
 
 @inline
-def advanced(meeting: PairQuery, flow: Vec, time: float) -> Sweep:
-    return carried(sweep_at(meeting, time), flow)
+def deformed_sweep_at(query: PairQuery, deformation: Vec, time: float) -> Sweep:
+    return deformed_sweep(sweep_at(query, time), deformation)
 
 
 @inline
-def triangle_normal(facet: Facet, hull: Hull, meeting: PairQuery, sweep: Sweep) -> tuple[Vec, bool]:
+def triangle_normal(facet: Facet, hull: Hull, query: PairQuery, sweep: Sweep) -> tuple[Vec, bool]:
     """The normal on the convex shape's side, and whether that is its last side, which its centre has sunk through."""
     below = dot(facet.normal, facet.a)
     normal = facet.normal if below <= 0.0 else -facet.normal
     overshoot = abs(below) + 2.0 * hull.shape.inner_radius
-    has_sunk = not mesh_is_b(meeting) and has_crossed(meeting, from_a_to_b(meeting, sweep, normal), overshoot)
+    has_sunk = not mesh_is_b(query) and has_sunk_through(query, from_a_to_b(query, sweep, normal), overshoot)
     return -normal if has_sunk else normal, has_sunk
 
 
 @inline
-def is_far_side(meeting: PairQuery, history: History, normal: Vec, gap: float) -> bool:
-    """Whether a loose mesh has only sagged through a thin shape, whose far side must not hold it there."""
-    if not mesh_is_b(meeting) or gap > meeting.slop + 2.0 * history.dent:
+def is_far_side(query: PairQuery, last: LastContacts, normal: Vec, gap: float) -> bool:
+    """Whether a dynamic mesh has only sagged through a thin shape, whose far side must not hold it there."""
+    if not mesh_is_b(query) or gap > query.slop + 2.0 * last.overlap:
         return False
-    agrees, opposes = recall(history, -normal)
+    agrees, opposes = compare_normal(last, -normal)
     return opposes and not agrees
 
 
@@ -78,30 +79,30 @@ def add_points(
     index: int,
     points: Span[PointCandidate],
     normal: Vec,
-    meeting: PairQuery,
+    query: PairQuery,
     sweep: Sweep,
-    patches: Span[ManifoldCandidate],
+    candidates: Span[ManifoldCandidate],
     count: int,
 ) -> int:
-    """File points of the convex shape's surface that touch a triangle, and return the new number of patches."""
-    normal = from_a_to_b(meeting, sweep, normal)
-    chosen, flow = -1, ZERO
+    """Add points of the convex shape's surface that touch a triangle, and return the new number of candidates."""
+    normal = from_a_to_b(query, sweep, normal)
+    chosen, deformation = -1, ZERO
     # At a time of impact they only just touch, but for a fall that a floor will prevent.
-    least = -inf if sweep.time == 0.0 else -meeting.slop - length(meeting.b.travel - meeting.b.coast)
+    least = -inf if sweep.time == 0.0 else -query.slop - length(query.b.travel - query.b.coast)
     for i in range(len(points)):
         point = points[i]
-        if mesh_is_b(meeting):
+        if mesh_is_b(query):
             point.arm = point.position + normal * point.separation - sweep.pose.origin
         else:
             point.arm = sweep.pose.axes * point.position
             point.position = transform(sweep.pose, point.position) - normal * point.separation
-            flow = flow_at(mesh, index, point.position)
-        if has_passed(meeting, sweep, point.separation, normal, point.arm):
+            deformation = flow_at(mesh, index, point.position)
+        if has_tunneled(query, sweep, point.separation, normal, point.arm):
             continue
-        if chosen < 0 or length_squared(flow) > 0.0:
-            chosen = patch_for(patches, count, normal, SAME_DIRECTION, flow, meeting.slop)
-        point.feature = blend_features(point.feature, index)
+        if chosen < 0 or length_squared(deformation) > 0.0:
+            chosen = candidate_for(candidates, count, normal, MERGE_COSINE, deformation, query.slop)
+        point.feature = hash_features(point.feature, index)
         point.separation = gap_at_start(sweep, max(point.separation, least), normal, point.arm)
-        add_point(patches[chosen], point, normal, meeting.slop, nearness(meeting, sweep))
+        add_point(candidates[chosen], point, normal, query.slop, depth_band(query, sweep))
         count = max(count, chosen + 1)
     return count

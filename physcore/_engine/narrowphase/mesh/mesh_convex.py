@@ -1,4 +1,4 @@
-"""Contact between a triangle mesh and a convex shape: finding the triangles that may touch."""
+"""The mid phase between a mesh and a convex shape: its BVH gives the triangles that may touch."""
 
 from __future__ import annotations
 
@@ -13,19 +13,19 @@ from ...runtime.jit import inline, kernel
 from ...runtime.maths import box_reach, highest, inverted, length, lowest, transform
 from ...runtime.vectors import ONES, ZERO, Vec
 from ...state import NONE, ROUND, SPHERE, Collider, Pair, Shape, State
-from ..manifolds import remember
-from ..reduction import shrink
-from ..toi import PairQuery, Sweep, meeting_of, nearness, reach, sweep_at
+from ..manifolds import cache_pose
+from ..reduction import reduce_candidate
+from ..toi import PairQuery, Sweep, contact_reach, depth_band, pair_query, sweep_at
 from .frames import mesh_is_b
-from .mesh_face import closing_on, floor_of, mesh_on_floor, seen_by_b
-from .sidedness import history_of
-from .triangle_hull import hull_on_triangle
-from .triangle_round import curve_on_triangle
-from .triangle_sphere import sphere_on_triangle
+from .mesh_face import collide_mesh_floor, floor_of, max_approach, plane_in_b
+from .sidedness import last_contacts
+from .triangle_hull import collide_triangle_hull
+from .triangle_round import collide_triangle_round
+from .triangle_sphere import collide_triangle_sphere
 
 
 class Region(NamedTuple):
-    """The part of a box that lies below a plane, in the mesh's frame."""
+    """The part of an AABB that lies below a plane, in the mesh's frame."""
 
     low: Vec
     high: Vec
@@ -34,81 +34,81 @@ class Region(NamedTuple):
 
 
 @inline
-def _swept_box(shape: Shape, meeting: PairQuery, start: Sweep) -> Region:
+def _swept_aabb(shape: Shape, query: PairQuery, start: Sweep) -> Region:
     """All that B can touch in the step."""
     low, high = turning_aabb(shape, start.pose, min(length(start.angular), 2.0) * start.radius)
-    move = sweep_at(meeting, 1.0).pose.origin - start.pose.origin
-    slack = ONES * (meeting.margin + 0.25 * length(move - start.linear))  # seen from a turning mesh, the path bows
+    move = sweep_at(query, 1.0).pose.origin - start.pose.origin
+    slack = ONES * (query.margin + 0.25 * length(move - start.linear))  # seen from a turning mesh, the path bows
     low, high = rounded_out(lowest(low, low + move) - slack, highest(high, high + move) + slack)
     return Region(low, high, ZERO, 0.0)
 
 
 @inline
 def _begin(
-    state: State, hull: Hull, mesh: Mesh, meeting: PairQuery, start: Sweep, scratch: Scratch
+    state: State, hull: Hull, mesh: Mesh, query: PairQuery, start: Sweep, scratch: Scratch
 ) -> tuple[Region, int, int]:
-    """Where to search, the height of the search's stack, and the number of patches so far."""
-    if not mesh_is_b(meeting):
-        return _swept_box(hull.shape, meeting, start), start_search(scratch.stack, len(mesh.nodes)), 0
-    floor, back = floor_of(hull, state.shapes[meeting.b.shape], meeting, start), inverted(start.pose)
+    """Where to search, the height of the traversal's stack, and the number of candidates so far."""
+    if not mesh_is_b(query):
+        return _swept_aabb(hull.shape, query, start), start_search(scratch.stack, len(mesh.nodes)), 0
+    floor, back = floor_of(hull, state.shapes[query.b.shape], query, start), inverted(start.pose)
     if floor.is_under_all:
-        return Region(ZERO, ZERO, ZERO, 0.0), 0, mesh_on_floor(mesh, floor, meeting, start, scratch)
+        return Region(ZERO, ZERO, ZERO, 0.0), 0, collide_mesh_floor(mesh, floor, query, start, scratch)
     middle = transform(back, hull.shape.middle)
-    half = box_reach(back.axes, hull.shape.half) + ONES * (reach(meeting, start) + start.bow)
+    half = box_reach(back.axes, hull.shape.half) + ONES * (contact_reach(query, start) + start.bend)
     low, high = rounded_out(middle - half, middle + half)
-    normal, level = seen_by_b(floor, start, meeting.margin + closing_on(floor, start))
+    normal, level = plane_in_b(floor, start, query.margin + max_approach(floor, start))
     return Region(low, high, normal, level), start_search(scratch.stack, len(mesh.nodes)), 0
 
 
 @inline
-def _next_triangle(mesh: Mesh, region: Region, scratch: Scratch, top: int) -> tuple[int, int]:
+def _next_triangle(mesh: Mesh, box: Region, scratch: Scratch, top: int) -> tuple[int, int]:
     while True:
-        index, top = next_hit_below(
-            mesh.nodes, region.low, region.high, region.normal, region.level, scratch.stack, top
-        )
+        index, top = next_hit_below(mesh.nodes, box.low, box.high, box.normal, box.level, scratch.stack, top)
         if index == NONE or has_area(mesh, index):
             return index, top
 
 
 @inline
-def conclude(state: State, pair: Pair, meeting: PairQuery, start: Sweep, count: int, worker: int) -> None:
-    finding, patches = state.collide_results[worker], scratch_of(state, worker).candidates
+def finish_mesh(state: State, pair: Pair, query: PairQuery, start: Sweep, count: int, worker: int) -> None:
+    """Reduce the candidates and fill the result. A rolling shape and a deforming mesh are never recycled."""
+    result, candidates = state.collide_results[worker], scratch_of(state, worker).candidates
     for i in range(count):
-        shrink(patches[i], nearness(meeting, start))
-    finding.count, finding.frame, finding.time, finding.gap = count, start.frame, 0.0, inf
-    rolls = count > 0 and min(meeting.a.shape_kind, meeting.b.shape_kind) <= ROUND
-    remember(state, pair, meeting, start, not rolls and state.shapes[meeting.a.shape].first_move == NONE, 0.0)
+        reduce_candidate(candidates[i], depth_band(query, start))
+    result.count, result.frame, result.time, result.gap = count, start.frame, 0.0, inf
+    rolls = count > 0 and min(query.a.shape_kind, query.b.shape_kind) <= ROUND
+    cache_pose(state, pair, query, start, not rolls and state.shapes[query.a.shape].first_move == NONE, 0.0)
 
 
 @inline
-def _sides(state: State, meeting: PairQuery) -> tuple[Mesh, Hull]:
-    mesh, convex = (meeting.b, meeting.a) if mesh_is_b(meeting) else (meeting.a, meeting.b)
+def _mesh_and_hull(state: State, query: PairQuery) -> tuple[Mesh, Hull]:
+    mesh, convex = (query.b, query.a) if mesh_is_b(query) else (query.a, query.b)
     return mesh_of(state, mesh), hull_of(state, convex.shape)
 
 
 @kernel
 def collide_mesh_convex(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> None:
-    """Fill the worker's finding and patches, for a sphere, a hull or a plane."""
-    meeting, scratch, history = meeting_of(state, a, b, pair), scratch_of(state, worker), history_of(state, pair)
-    start, (mesh, hull) = sweep_at(meeting, 0.0), _sides(state, meeting)
-    region, top, count = _begin(state, hull, mesh, meeting, start, scratch)
+    """Fill the worker's result and candidates, for a mesh and a sphere, a hull or a plane."""
+    query, scratch, last = pair_query(state, a, b, pair), scratch_of(state, worker), last_contacts(state, pair)
+    start, (mesh, hull) = sweep_at(query, 0.0), _mesh_and_hull(state, query)
+    region, top, count = _begin(state, hull, mesh, query, start, scratch)
     index, top = _next_triangle(mesh, region, scratch, top)
     while index != NONE:
         if hull.shape.kind == SPHERE:
-            count = sphere_on_triangle(mesh, index, hull.shape.radius, meeting, start, scratch.candidates, count)
+            count = collide_triangle_sphere(mesh, index, hull.shape.radius, query, start, scratch, count)
         else:
-            count = hull_on_triangle(mesh, index, hull, meeting, start, history, scratch, count)
+            count = collide_triangle_hull(mesh, index, hull, query, start, last, scratch, count)
         index, top = _next_triangle(mesh, region, scratch, top)
-    conclude(state, pair, meeting, start, count, worker)
+    finish_mesh(state, pair, query, start, count, worker)
 
 
 @kernel
 def collide_mesh_round(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> None:
-    meeting, scratch, history = meeting_of(state, a, b, pair), scratch_of(state, worker), history_of(state, pair)
-    start, (mesh, hull) = sweep_at(meeting, 0.0), _sides(state, meeting)
-    region, top, count = _begin(state, hull, mesh, meeting, start, scratch)
+    """The same for a round shape. A kernel of its own, so that other worlds do not compile GJK."""
+    query, scratch, last = pair_query(state, a, b, pair), scratch_of(state, worker), last_contacts(state, pair)
+    start, (mesh, hull) = sweep_at(query, 0.0), _mesh_and_hull(state, query)
+    region, top, count = _begin(state, hull, mesh, query, start, scratch)
     index, top = _next_triangle(mesh, region, scratch, top)
     while index != NONE:
-        count = curve_on_triangle(mesh, index, hull, meeting, start, history, scratch, count)
+        count = collide_triangle_round(mesh, index, hull, query, start, last, scratch, count)
         index, top = _next_triangle(mesh, region, scratch, top)
-    conclude(state, pair, meeting, start, count, worker)
+    finish_mesh(state, pair, query, start, count, worker)

@@ -1,4 +1,4 @@
-"""A loose mesh that lies wholly over one face of a convex shape. Only its vertices can touch, however deep it is."""
+"""A dynamic mesh that lies wholly over one face of a convex shape. Only its vertices can touch, however deep it is."""
 
 from __future__ import annotations
 
@@ -8,14 +8,14 @@ from typing import NamedTuple
 from ...bvh.tree import next_hit_below, start_search
 from ...geometry.hull import Hull
 from ...geometry.scratch import Scratch
-from ...geometry.support import is_over_face, likeliest_face
+from ...geometry.support import is_over_face, reference_face
 from ...geometry.triangles import Mesh
 from ...runtime.jit import inline, routine
 from ...runtime.maths import cross, dot, length, transposed
 from ...runtime.vectors import ONES, ZERO, Vec
 from ...state import FAR, NONE, Shape
 from ..reduction import add_point
-from ..toi import MAX_ADVANCES, NO_HIT, PairQuery, Sweep, advance_toi, gap_at_start, nearness, reach, sweep_at
+from ..toi import MAX_ADVANCES, NO_HIT, PairQuery, Sweep, advance_toi, contact_reach, depth_band, gap_at_start, sweep_at
 
 EVERYWHERE = ONES * (0.5 * FAR)
 
@@ -29,33 +29,33 @@ class Floor(NamedTuple):
 
 
 @inline
-def floor_of(hull: Hull, mesh: Shape, meeting: PairQuery, start: Sweep) -> Floor:
+def floor_of(hull: Hull, mesh: Shape, query: PairQuery, start: Sweep) -> Floor:
     """A mesh stays on the side that it last touched, even if its centre has sagged through."""
-    normal, offset, face = likeliest_face(hull, start.pose.origin + meeting.side * meeting.margin)
-    clearance = mesh.radius + meeting.margin + length(cross(start.linear, normal)) + start.bow
+    normal, offset, face = reference_face(hull, start.pose.origin + query.side * query.margin)
+    clearance = mesh.radius + query.margin + length(cross(start.linear, normal)) + start.bend
     return Floor(normal, offset, is_over_face(hull, normal, face, start.pose.origin, clearance))
 
 
 @inline
-def seen_by_b(floor: Floor, sweep: Sweep, height: float) -> tuple[Vec, float]:
+def plane_in_b(floor: Floor, sweep: Sweep, height: float) -> tuple[Vec, float]:
     """The plane at a height over the floor, in B's frame."""
     return transposed(sweep.pose.axes) * floor.normal, floor.offset + height - dot(floor.normal, sweep.pose.origin)
 
 
 @inline
-def closing_on(floor: Floor, sweep: Sweep) -> float:
+def max_approach(floor: Floor, sweep: Sweep) -> float:
     """The most that any point of B can come nearer in the rest of the step."""
-    rate = length(cross(sweep.angular, floor.normal)) * sweep.radius - dot(sweep.linear, floor.normal) + sweep.bow
+    rate = length(cross(sweep.angular, floor.normal)) * sweep.radius - dot(sweep.linear, floor.normal) + sweep.bend
     return max(rate, 0.0) * (1.0 - sweep.time)
 
 
 @routine
-def _gather(mesh: Mesh, floor: Floor, meeting: PairQuery, sweep: Sweep, scratch: Scratch) -> float:
-    """Fill the first patch with the vertices that may touch, and return the least height."""
-    limit = min(meeting.margin + closing_on(floor, sweep), reach(meeting, sweep))
-    normal, level = seen_by_b(floor, sweep, limit)
-    patch, point, least = scratch.candidates[0], scratch.polygon[0], inf
-    patch.count, patch.flow, top = 0, ZERO, start_search(scratch.stack, len(mesh.nodes))
+def _gather(mesh: Mesh, floor: Floor, query: PairQuery, sweep: Sweep, scratch: Scratch) -> float:
+    """Fill the first candidate with the vertices that may touch, and return the least height."""
+    limit = min(query.margin + max_approach(floor, sweep), contact_reach(query, sweep))
+    normal, level = plane_in_b(floor, sweep, limit)
+    candidate, point, least = scratch.candidates[0], scratch.polygon[0], inf
+    candidate.count, candidate.deformation, top = 0, ZERO, start_search(scratch.stack, len(mesh.nodes))
     while True:
         index, top = next_hit_below(mesh.nodes, -EVERYWHERE, EVERYWHERE, normal, level, scratch.stack, top)
         if index == NONE:
@@ -67,15 +67,15 @@ def _gather(mesh: Mesh, floor: Floor, meeting: PairQuery, sweep: Sweep, scratch:
                 point.arm, point.feature = sweep.pose.axes * mesh.vertices[vertex].position, vertex
                 point.position = sweep.pose.origin + point.arm - floor.normal * height
                 point.separation, least = gap_at_start(sweep, height, floor.normal, point.arm), min(least, height)
-                add_point(patch, point, floor.normal, meeting.slop, nearness(meeting, sweep))
+                add_point(candidate, point, floor.normal, query.slop, depth_band(query, sweep))
 
 
 @inline
-def mesh_on_floor(mesh: Mesh, floor: Floor, meeting: PairQuery, sweep: Sweep, scratch: Scratch) -> int:
-    """Returns the number of patches."""
+def collide_mesh_floor(mesh: Mesh, floor: Floor, query: PairQuery, sweep: Sweep, scratch: Scratch) -> int:
+    """Conservative advancement of the lowest vertex. Returns the number of candidates, 0 or 1."""
     for attempt in range(MAX_ADVANCES):
-        time = advance_toi(meeting, sweep, _gather(mesh, floor, meeting, sweep, scratch), floor.normal)
+        time = advance_toi(query, sweep, _gather(mesh, floor, query, sweep, scratch), floor.normal)
         if time == NO_HIT or time == sweep.time or attempt == MAX_ADVANCES - 1:
             break
-        sweep = sweep_at(meeting, time)
+        sweep = sweep_at(query, time)
     return 0 if time == NO_HIT else min(scratch.candidates[0].count, 1)

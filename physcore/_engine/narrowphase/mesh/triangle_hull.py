@@ -1,4 +1,7 @@
-"""Contact between a hull and one triangle of a mesh, worked out in the hull's frame."""
+"""Contact between a hull and one triangle of a mesh, by SAT and clipping in the hull's frame.
+
+In an `Axis` the triangle is A. An axis through an inactive edge or vertex gives way to the triangle's own normal.
+"""
 
 from __future__ import annotations
 
@@ -6,15 +9,15 @@ from math import inf
 
 from ...geometry.clipping import (
     CLIP_SLACK,
-    UNMOVED,
-    blend_features,
-    closest_on_segments,
-    cut,
+    IDENTITY_POSE,
+    clip_polygon,
+    closest_on_lines,
+    hash_features,
     keep_within,
     load_face,
-    measure,
+    plane_distances,
 )
-from ...geometry.hull import Hull, corners_of, extent, facing, height
+from ...geometry.hull import Hull, corners_of, face_distance, support_distance, support_face
 from ...geometry.sat import Axis
 from ...geometry.scratch import Scratch
 from ...geometry.triangles import (
@@ -22,15 +25,15 @@ from ...geometry.triangles import (
     LEVEL,
     Facet,
     Mesh,
+    component,
     corner,
     edge_is_exposed,
+    edge_normal,
     edge_vector,
     facet_of,
     flow_at,
     following,
-    moved,
-    outward,
-    pick,
+    posed_facet,
     vertex_is_exposed,
 )
 from ...runtime.access import part
@@ -39,30 +42,30 @@ from ...runtime.maths import dot, length, transposed, unit
 from ...runtime.records import Span
 from ...runtime.vectors import Vec
 from ...state import EDGES, FACE_A, FACE_B, ROUND, PointCandidate
-from ..convex.hulls import FACE_FAVOUR
-from ..toi import MAX_ADVANCES, NO_HIT, PairQuery, Sweep, coasting, reach, stays_above
+from ..convex.hulls import AXIS_HYSTERESIS
+from ..toi import MAX_ADVANCES, NO_HIT, PairQuery, Sweep, coasting_travel, contact_reach, stays_above
 from .frames import (
     add_points,
-    advanced,
-    carried,
+    deformed_sweep,
+    deformed_sweep_at,
     is_far_side,
     mesh_is_b,
     mesh_pose,
+    mesh_toi,
     triangle_normal,
-    when_to_look,
 )
-from .sidedness import History
+from .sidedness import LastContacts
 
-LYING_ALONG = 0.05  # sine of the angle within which a face lies on a triangle's edge, not on its end
-STEEPEST = 4.0  # how much deeper than the true overlap the triangle's own normal may find a point
+ALONG_EDGE_SINE = 0.05  # of the angle within which a face lies on a triangle's edge, not on its end
+MAX_DEPTH_RATIO = 4.0  # how much deeper than the true overlap the triangle's normal may find a point
 
 
 @inline
 def _better_face(facet: Facet, hull: Hull, heights: Span[Vec], best: Axis, floor: float) -> Axis:
-    """Leaves the corners' heights over each face in `heights`."""
+    """The hull's best face, if one beats `floor`. Leaves the corners' heights over each face in `heights`."""
     for i in range(len(hull.faces)):
         face = hull.faces[i]
-        above = Vec(height(face, facet.a), height(face, facet.b), height(face, facet.c))
+        above = Vec(face_distance(face, facet.a), face_distance(face, facet.b), face_distance(face, facet.c))
         heights[i] = above
         if min(above.x, above.y, above.z) > floor:
             floor = min(above.x, above.y, above.z)
@@ -72,69 +75,74 @@ def _better_face(facet: Facet, hull: Hull, heights: Span[Vec], best: Axis, floor
 
 @inline
 def _better_edges(facet: Facet, hull: Hull, heights: Span[Vec], best: Axis, floor: float) -> Axis:
+    """The best pair of edges, if one beats `floor`. The corners' heights give the Gauss map test for free."""
     for i in range(len(hull.edges)):
         edge = hull.edges[i]
         left, right = heights[edge.left], heights[edge.right]
         for side in range(3):
-            rise_left = pick(left, following(side)) - pick(left, side)
-            rise_right = pick(right, following(side)) - pick(right, side)
+            rise_left = component(left, following(side)) - component(left, side)
+            rise_right = component(right, following(side)) - component(right, side)
             if rise_left * rise_right >= 0.0:
                 continue
             # The blend of the two face normals that is square to the triangle's edge.
             on_left, on_right = abs(rise_right), abs(rise_left)
             blend = left * on_left + right * on_right
-            if pick(blend, following(following(side))) < pick(blend, side):
+            if component(blend, following(following(side))) < component(blend, side):
                 continue
             normal = hull.faces[edge.left].normal * on_left + hull.faces[edge.right].normal * on_right
-            if pick(blend, side) > floor * length(normal):
-                floor = pick(blend, side) / length(normal)
+            if component(blend, side) > floor * length(normal):
+                floor = component(blend, side) / length(normal)
                 best = Axis(EDGES, side, i, floor, -unit(normal))
     return best
 
 
 @inline
-def _search(facet: Facet, hull: Hull, meeting: PairQuery, sweep: Sweep, heights: Span[Vec]) -> tuple[Axis, Axis, float]:
-    """The triangle's own axis, the best of all, and when to look next."""
-    normal, has_sunk = triangle_normal(facet, hull, meeting, sweep)
-    plane = best = Axis(FACE_A, 0, 0, -extent(hull, -normal) - dot(normal, facet.a), normal)
+def _find_axes(
+    facet: Facet, hull: Hull, query: PairQuery, sweep: Sweep, heights: Span[Vec]
+) -> tuple[Axis, Axis, float]:
+    """The triangle's own axis, the best of all, and the next time from `advance_toi`."""
+    normal, has_sunk = triangle_normal(facet, hull, query, sweep)
+    plane = best = Axis(FACE_A, 0, 0, -support_distance(hull, -normal) - dot(normal, facet.a), normal)
     if has_sunk:
         return plane, plane, sweep.time
-    favour = FACE_FAVOUR * meeting.slop
-    time = when_to_look(meeting, sweep, best.separation, best.normal)
+    bias = AXIS_HYSTERESIS * query.slop
+    time = mesh_toi(query, sweep, best.separation, best.normal)
     if time != NO_HIT:
-        best = _better_face(facet, hull, heights, best, best.separation + favour)
-        time = when_to_look(meeting, sweep, best.separation, best.normal)
+        best = _better_face(facet, hull, heights, best, best.separation + bias)
+        time = mesh_toi(query, sweep, best.separation, best.normal)
     if time != NO_HIT:
-        best = _better_edges(facet, hull, heights, best, best.separation + favour)
-        time = when_to_look(meeting, sweep, best.separation, best.normal)
+        best = _better_edges(facet, hull, heights, best, best.separation + bias)
+        time = mesh_toi(query, sweep, best.separation, best.normal)
     return plane, best, time
 
 
 @inline
-def is_exposed(mesh: Mesh, index: int, facet: Facet, axis: Axis, meeting: PairQuery, sweep: Sweep) -> bool:
-    triangle, normal = mesh.triangles[index], transposed(mesh_pose(meeting, sweep).axes) * axis.normal
+def axis_is_active(mesh: Mesh, index: int, facet: Facet, axis: Axis, query: PairQuery, sweep: Sweep) -> bool:
+    """Whether the triangle's edge or vertex that lies farthest along an axis is active."""
+    triangle, normal = mesh.triangles[index], transposed(mesh_pose(query, sweep).axes) * axis.normal
     if axis.kind == EDGES:
         return edge_is_exposed(mesh, triangle, axis.first, normal, LEVEL)
-    lean = LEANING + length(sweep.angular) if mesh_is_b(meeting) else LEVEL
+    max_rise = LEANING + length(sweep.angular) if mesh_is_b(query) else LEVEL
     rises = Vec(dot(axis.normal, facet.a), dot(axis.normal, facet.b), dot(axis.normal, facet.c))
     top = 0 if rises.x >= max(rises.y, rises.z) else 1 if rises.y >= rises.z else 2
     for edge in (top, following(following(top))):
         along = edge_vector(facet, edge)
         # A round shape's normal follows every edge, and over a flat one leans along the others.
-        across = dot(axis.normal, outward(facet, edge)) if meeting.b.shape_kind == ROUND else length(along)
-        is_level = abs(dot(axis.normal, along)) < LYING_ALONG * across
-        if is_level and edge_is_exposed(mesh, triangle, edge, normal, lean):
+        across = dot(axis.normal, edge_normal(facet, edge)) if query.b.shape_kind == ROUND else length(along)
+        is_level = abs(dot(axis.normal, along)) < ALONG_EDGE_SINE * across
+        if is_level and edge_is_exposed(mesh, triangle, edge, normal, max_rise):
             return True
-    return vertex_is_exposed(mesh, triangle.corners[top], normal, lean)
+    return vertex_is_exposed(mesh, triangle.corners[top], normal, max_rise)
 
 
 @inline
-def _only_skims(hull: Hull, axis: Axis, meeting: PairQuery, sweep: Sweep, heights: Span[Vec]) -> bool:
-    """Whether a loose mesh's triangle stays level with another face, as from one tile to the next."""
-    for i in range(len(hull.faces) if mesh_is_b(meeting) and dot(axis.normal, coasting(meeting, sweep)) > 0.0 else 0):
+def _is_ghost_contact(hull: Hull, axis: Axis, query: PairQuery, sweep: Sweep, heights: Span[Vec]) -> bool:
+    """Whether a dynamic mesh's triangle stays level with another face of the hull, as at a seam in a floor."""
+    is_approaching = mesh_is_b(query) and dot(axis.normal, coasting_travel(query, sweep)) > 0.0
+    for i in range(len(hull.faces) if is_approaching else 0):
         normal, above = hull.faces[i].normal, heights[i]
         is_across = abs(dot(normal, axis.normal)) < 0.5
-        if is_across and stays_above(meeting, sweep, normal, min(above.x, above.y, above.z)):
+        if is_across and stays_above(query, sweep, normal, min(above.x, above.y, above.z)):
             return True
     return False
 
@@ -150,19 +158,19 @@ def _face_points(
         for i in range(3):
             polygon[i].position, polygon[i].feature = corner(facet, i), i
     else:
-        count = load_face(polygon, hull, facing(hull, -axis.normal), UNMOVED)
+        count = load_face(polygon, hull, support_face(hull, -axis.normal), IDENTITY_POSE)
     for i in range(len(corners) if on_hull else 3):
-        side = corners[i].side if on_hull else unit(outward(facet, i))
+        side = corners[i].side if on_hull else unit(edge_normal(facet, i))
         start = hull.vertices[corners[i].vertex].position if on_hull else corner(facet, i)
-        if count and measure(polygon, count, side, dot(side, start))[1] > CLIP_SLACK * slop:
-            count = cut(polygon, count, spare, CLIP_SLACK * slop, i)
+        if count and plane_distances(polygon, count, side, dot(side, start))[1] > CLIP_SLACK * slop:
+            count = clip_polygon(polygon, count, spare, CLIP_SLACK * slop, i)
             polygon, spare = spare, polygon
     if on_hull:
-        measure(polygon, count, -axis.normal, hull.faces[axis.first].offset)
+        plane_distances(polygon, count, -axis.normal, hull.faces[axis.first].offset)
         for i in range(count):
             polygon[i].position += axis.normal * polygon[i].separation
     else:
-        measure(polygon, count, axis.normal, dot(axis.normal, facet.a))
+        plane_distances(polygon, count, axis.normal, dot(axis.normal, facet.a))
     return keep_within(polygon, count, limit)
 
 
@@ -172,52 +180,52 @@ def _edge_point(facet: Facet, hull: Hull, axis: Axis, polygon: Span[PointCandida
     edge, start, along = hull.edges[axis.second], corner(facet, axis.first), edge_vector(facet, axis.first)
     hull_start = hull.vertices[edge.start].position
     hull_along = hull.vertices[edge.end].position - hull_start
-    share = closest_on_segments(hull_start, hull_along, start, along)
-    polygon[0].position, polygon[0].separation = hull_start + hull_along * share, axis.separation
-    polygon[0].feature = blend_features(axis.first, axis.second)
-    crosses = 0.0 <= share <= 1.0 and 0.0 <= closest_on_segments(start, along, hull_start, hull_along) <= 1.0
+    t = closest_on_lines(hull_start, hull_along, start, along)
+    polygon[0].position, polygon[0].separation = hull_start + hull_along * t, axis.separation
+    polygon[0].feature = hash_features(axis.first, axis.second)
+    crosses = 0.0 <= t <= 1.0 and 0.0 <= closest_on_lines(start, along, hull_start, hull_along) <= 1.0
     return part(polygon, 0, 1 if crosses else 0)
 
 
 @inline
-def is_beside(points: Span[PointCandidate], gap: float, meeting: PairQuery) -> bool:
+def is_beside(points: Span[PointCandidate], gap: float, query: PairQuery) -> bool:
     """Whether points under a triangle belong to a shape that passes beside it, not through it."""
     least = inf
     for i in range(len(points)):
         least = min(least, points[i].separation)
-    return least < STEEPEST * min(gap, 0.0) - meeting.give
+    return least < MAX_DEPTH_RATIO * min(gap, 0.0) - query.base_margin
 
 
 @inline
-def hull_on_triangle(
-    mesh: Mesh, index: int, hull: Hull, meeting: PairQuery, sweep: Sweep, history: History, scratch: Scratch, count: int
+def collide_triangle_hull(
+    mesh: Mesh, index: int, hull: Hull, query: PairQuery, sweep: Sweep, last: LastContacts, scratch: Scratch, count: int
 ) -> int:
-    """Add the contact points, if there are any, and return the new number of patches."""
-    original, flow = facet_of(mesh, index), flow_at(mesh, index, sweep.pose.origin)
-    sweep = carried(sweep, flow)
+    """Add the contact points at the TOI, if there are any, and return the new number of candidates."""
+    original, deformation = facet_of(mesh, index), flow_at(mesh, index, sweep.pose.origin)
+    sweep = deformed_sweep(sweep, deformation)
     for attempt in range(MAX_ADVANCES):
-        facet = moved(original, mesh_pose(meeting, sweep))
-        plane, axis, time = _search(facet, hull, meeting, sweep, scratch.corner_heights)
+        facet = posed_facet(original, mesh_pose(query, sweep))
+        plane, axis, time = _find_axes(facet, hull, query, sweep, scratch.corner_heights)
         if time == NO_HIT:
             return count
         if time == sweep.time or attempt == MAX_ADVANCES - 1:
             break
-        sweep = advanced(meeting, flow, time)
-    if _only_skims(hull, axis, meeting, sweep, scratch.corner_heights):
+        sweep = deformed_sweep_at(query, deformation, time)
+    if _is_ghost_contact(hull, axis, query, sweep, scratch.corner_heights):
         return count
 
-    gap, limit, points = axis.separation, reach(meeting, sweep), part(scratch.polygon, 0, 0)
-    if axis.kind == FACE_A or is_exposed(mesh, index, facet, axis, meeting, sweep):
+    gap, limit, points = axis.separation, contact_reach(query, sweep), part(scratch.polygon, 0, 0)
+    if axis.kind == FACE_A or axis_is_active(mesh, index, facet, axis, query, sweep):
         if axis.kind == EDGES:
             points = _edge_point(facet, hull, axis, scratch.polygon)
         else:
-            points = _face_points(facet, hull, axis, meeting.slop, limit, scratch)
+            points = _face_points(facet, hull, axis, query.slop, limit, scratch)
     # A dynamic mesh's slanted triangle over a floor would make a ramp of it.
-    if len(points) == 0 and (axis.kind == EDGES or (axis.kind == FACE_B and not mesh_is_b(meeting))):
+    if len(points) == 0 and (axis.kind == EDGES or (axis.kind == FACE_B and not mesh_is_b(query))):
         axis = plane
-        points = _face_points(facet, hull, plane, meeting.slop, limit, scratch)
-        if is_beside(points, gap, meeting):
+        points = _face_points(facet, hull, plane, query.slop, limit, scratch)
+        if is_beside(points, gap, query):
             return count
-    if is_far_side(meeting, history, axis.normal, gap):
+    if is_far_side(query, last, axis.normal, gap):
         return count
-    return add_points(mesh, index, points, axis.normal, meeting, sweep, scratch.candidates, count)
+    return add_points(mesh, index, points, axis.normal, query, sweep, scratch.candidates, count)

@@ -1,68 +1,68 @@
-"""Contact between a round shape and one triangle of a mesh."""
+"""Contact between a round shape and one triangle of a mesh, by GJK in the round shape's frame."""
 
 from __future__ import annotations
 
-from ...geometry.clipping import UNMOVED, keep_within
-from ...geometry.gjk import DOUBT, gap_along, refine
+from ...geometry.clipping import IDENTITY_POSE, keep_within
+from ...geometry.gjk import DEEP_OVERLAP, separation_along, signed_distance
 from ...geometry.hull import Hull
 from ...geometry.sat import Axis
 from ...geometry.scratch import Scratch
-from ...geometry.support import flat_side
-from ...geometry.triangles import Mesh, facet_of, flow_at, is_over, moved, tile_of
+from ...geometry.support import flat_normal
+from ...geometry.triangles import Mesh, facet_of, flow_at, is_over, posed_facet, tile_of
 from ...runtime.access import part
 from ...runtime.jit import inline
 from ...runtime.maths import dot, length_squared
 from ...state import FACE_B
-from ..convex.round import EXACT, clip_outlines, touching_points
-from ..toi import MAX_ADVANCES, NO_HIT, PairQuery, Sweep, reach
+from ..convex.round import EXACT_COSINE, clip_support_faces, contact_points
+from ..toi import MAX_ADVANCES, NO_HIT, PairQuery, Sweep, contact_reach
 from .frames import (
     add_points,
-    advanced,
-    carried,
+    deformed_sweep,
+    deformed_sweep_at,
     is_far_side,
     mesh_is_b,
     mesh_pose,
+    mesh_toi,
     triangle_normal,
-    when_to_look,
 )
-from .sidedness import History
-from .triangle_hull import is_beside, is_exposed
+from .sidedness import LastContacts
+from .triangle_hull import axis_is_active, is_beside
 
 
 @inline
-def curve_on_triangle(
-    mesh: Mesh, index: int, hull: Hull, meeting: PairQuery, sweep: Sweep, history: History, scratch: Scratch, count: int
+def collide_triangle_round(
+    mesh: Mesh, index: int, hull: Hull, query: PairQuery, sweep: Sweep, last: LastContacts, scratch: Scratch, count: int
 ) -> int:
-    """Add the contact points, if there are any, and return the new number of patches."""
-    original, size = facet_of(mesh, index), meeting.size
-    flow = flow_at(mesh, index, sweep.pose.origin)
-    sweep = carried(sweep, flow)
+    """Add the contact points at the TOI, if there are any, and return the new number of candidates."""
+    original, size = facet_of(mesh, index), query.size
+    deformation = flow_at(mesh, index, sweep.pose.origin)
+    sweep = deformed_sweep(sweep, deformation)
     for attempt in range(MAX_ADVANCES):
-        facet = moved(original, mesh_pose(meeting, sweep))
-        tile = tile_of(scratch.tile, facet)
-        plane = gap = gap_along(tile, hull, UNMOVED, triangle_normal(facet, hull, meeting, sweep)[0])
-        if when_to_look(meeting, sweep, gap.distance, gap.normal) == NO_HIT:
+        facet = posed_facet(original, mesh_pose(query, sweep))
+        triangle = tile_of(scratch.tile, facet)
+        plane = gap = separation_along(triangle, hull, IDENTITY_POSE, triangle_normal(facet, hull, query, sweep)[0])
+        if mesh_toi(query, sweep, gap.distance, gap.normal) == NO_HIT:
             return count
         has_sunk = dot(gap.normal, facet.a) > 0.0
-        is_plain = (has_sunk or gap.distance > -DOUBT * size) and is_over(facet, gap.point)
-        if mesh_is_b(meeting) or not is_plain:
-            gap = refine(tile, hull, UNMOVED, gap, size, scratch.simplex)
-        time = when_to_look(meeting, sweep, gap.distance, gap.normal)
+        is_plain = (has_sunk or gap.distance > -DEEP_OVERLAP * size) and is_over(facet, gap.point)
+        if mesh_is_b(query) or not is_plain:
+            gap = signed_distance(triangle, hull, IDENTITY_POSE, gap, size, scratch.simplex)
+        time = mesh_toi(query, sweep, gap.distance, gap.normal)
         if time == NO_HIT:
             return count
         if time == sweep.time or attempt == MAX_ADVANCES - 1:
             break
-        sweep = advanced(meeting, flow, time)
+        sweep = deformed_sweep_at(query, deformation, time)
 
-    limit, axis = reach(meeting, sweep), Axis(FACE_B, 0, 0, gap.distance, gap.normal)
-    if abs(dot(gap.normal, facet.normal)) > EXACT or is_exposed(mesh, index, facet, axis, meeting, sweep):
-        points, normal = touching_points(tile, hull, UNMOVED, gap, size, meeting.slop, limit, scratch)
+    limit, axis = contact_reach(query, sweep), Axis(FACE_B, 0, 0, gap.distance, gap.normal)
+    if abs(dot(gap.normal, facet.normal)) > EXACT_COSINE or axis_is_active(mesh, index, facet, axis, query, sweep):
+        points, normal = contact_points(triangle, hull, IDENTITY_POSE, gap, size, query.slop, limit, scratch)
     else:
         normal = plane.normal
-        on_cap = mesh_is_b(meeting) and length_squared(flat_side(hull, -gap.normal) + gap.normal) < 1.0 - EXACT
-        points = clip_outlines(tile, hull, UNMOVED, normal, normal, False, meeting.slop, scratch)
+        on_cap = mesh_is_b(query) and length_squared(flat_normal(hull, -gap.normal) + gap.normal) < 1.0 - EXACT_COSINE
+        points = clip_support_faces(triangle, hull, IDENTITY_POSE, normal, normal, False, query.slop, scratch)
         points = keep_within(points, len(points), limit)
-        points = part(points, 0, 0 if on_cap or is_beside(points, gap.distance, meeting) else len(points))
-    if is_far_side(meeting, history, normal, gap.distance):
+        points = part(points, 0, 0 if on_cap or is_beside(points, gap.distance, query) else len(points))
+    if is_far_side(query, last, normal, gap.distance):
         return count
-    return add_points(mesh, index, points, normal, meeting, sweep, scratch.candidates, count)
+    return add_points(mesh, index, points, normal, query, sweep, scratch.candidates, count)

@@ -4,57 +4,57 @@ from __future__ import annotations
 
 from math import inf
 
+from ...geometry.scratch import Scratch
 from ...geometry.triangles import (
     LEVEL,
     Facet,
     Mesh,
     corner,
     edge_is_exposed,
+    edge_normal,
     facet_of,
     flow_at,
     following,
-    outward,
     vertex_is_exposed,
 )
 from ...runtime.jit import inline
 from ...runtime.maths import dot, length_squared, sqrt
-from ...runtime.records import Span
 from ...runtime.vectors import Vec
-from ...state import NONE, ManifoldCandidate
+from ...state import NONE
 from ..convex.spheres import share_along
-from ..reduction import patch_for
+from ..reduction import candidate_for
 from ..toi import MAX_ADVANCES, NO_HIT, PairQuery, Sweep, advance_toi, gap_at_start
-from .frames import advanced, carried
+from .frames import deformed_sweep, deformed_sweep_at
 
-SAME_DIRECTION = 0.99985  # cos 1 degree
+SPHERE_MERGE_COSINE = 0.99985  # 1 degree
 
 
 @inline
 def nearest_on_facet(facet: Facet, point: Vec) -> tuple[float, Vec, int, float]:
-    """Distance, the direction from the triangle, and the nearest edge and share of it, or NONE over the face."""
+    """Distance, direction from the triangle, and the nearest edge and fraction of it, or NONE over the face."""
     above = dot(facet.normal, point - facet.a)
     normal = facet.normal if above >= 0.0 else -facet.normal
-    away, nearest, best_edge, best_share = normal, inf, NONE, 0.0
+    away, nearest, best_edge, best_t = normal, inf, NONE, 0.0
     for edge in range(3):
         start, end = corner(facet, edge), corner(facet, following(edge))
-        if dot(outward(facet, edge), point - start) > 0.0:
-            share = share_along(start, end, point)
-            offset = point - start - (end - start) * share
+        if dot(edge_normal(facet, edge), point - start) > 0.0:
+            t = share_along(start, end, point)
+            offset = point - start - (end - start) * t
             if length_squared(offset) < nearest:
-                away, nearest, best_edge, best_share = offset, length_squared(offset), edge, share
+                away, nearest, best_edge, best_t = offset, length_squared(offset), edge, t
     if not 0.0 < nearest < inf:
         return abs(above), normal, NONE, 0.0
-    return sqrt(nearest), away / sqrt(nearest), best_edge, best_share
+    return sqrt(nearest), away / sqrt(nearest), best_edge, best_t
 
 
 @inline
-def _is_exposed(mesh: Mesh, index: int, edge: int, share: float, normal: Vec) -> bool:
+def _is_active(mesh: Mesh, index: int, edge: int, t: float, normal: Vec) -> bool:
     triangle = mesh.triangles[index]
     if edge == NONE:
         return True
-    if 0.0 < share < 1.0:
+    if 0.0 < t < 1.0:
         return edge_is_exposed(mesh, triangle, edge, normal, LEVEL)
-    return vertex_is_exposed(mesh, triangle.corners[edge if share == 0.0 else following(edge)], normal, LEVEL)
+    return vertex_is_exposed(mesh, triangle.corners[edge if t == 0.0 else following(edge)], normal, LEVEL)
 
 
 @inline
@@ -62,7 +62,7 @@ def _runs_into(facet: Facet, sweep: Sweep, gap: float, normal: Vec) -> bool:
     """Whether the ball will come over the face and hit it, as it does one after another inside a curved wall."""
     path, enters, leaves = sweep.linear * (1.0 - sweep.time), 0.0, 1.0
     for edge in range(3):
-        side = outward(facet, edge)
+        side = edge_normal(facet, edge)
         outside, rate = dot(side, sweep.pose.origin - corner(facet, edge)), dot(side, path)
         if rate < 0.0:
             enters = max(enters, -outside / rate)
@@ -72,29 +72,23 @@ def _runs_into(facet: Facet, sweep: Sweep, gap: float, normal: Vec) -> bool:
 
 
 @inline
-def sphere_on_triangle(
-    mesh: Mesh,
-    index: int,
-    radius: float,
-    meeting: PairQuery,
-    sweep: Sweep,
-    patches: Span[ManifoldCandidate],
-    count: int,
+def collide_triangle_sphere(
+    mesh: Mesh, index: int, radius: float, query: PairQuery, sweep: Sweep, scratch: Scratch, count: int
 ) -> int:
-    """Add the contact, if there is one, and return the new number of patches. Each keeps only its deepest point."""
-    facet, flow = facet_of(mesh, index), flow_at(mesh, index, sweep.pose.origin)
-    sweep = carried(sweep, flow)
+    """Add the contact, if there is one, and return the new number of candidates. Each keeps only its deepest point."""
+    facet, deformation = facet_of(mesh, index), flow_at(mesh, index, sweep.pose.origin)
+    sweep = deformed_sweep(sweep, deformation)
     for attempt in range(MAX_ADVANCES):
-        distance, normal, edge, share = nearest_on_facet(facet, sweep.pose.origin)
-        time = advance_toi(meeting, sweep, distance - radius, normal)
+        distance, normal, edge, t = nearest_on_facet(facet, sweep.pose.origin)
+        time = advance_toi(query, sweep, distance - radius, normal)
         if time == NO_HIT:
             return count
         if time == sweep.time or attempt == MAX_ADVANCES - 1:
             break
-        sweep = advanced(meeting, flow, time)
-    if not _is_exposed(mesh, index, edge, share, normal):
+        sweep = deformed_sweep_at(query, deformation, time)
+    if not _is_active(mesh, index, edge, t, normal):
         above = dot(facet.normal, sweep.pose.origin - facet.a)
-        if abs(above) < min(distance, radius) - meeting.give:
+        if abs(above) < min(distance, radius) - query.base_margin:
             return count
         distance, normal = abs(above), facet.normal if above >= 0.0 else -facet.normal
         if not _runs_into(facet, sweep, distance - radius, normal):
@@ -102,10 +96,10 @@ def sphere_on_triangle(
 
     arm = normal * -radius
     separation = gap_at_start(sweep, distance - radius, normal, arm)
-    chosen = patch_for(patches, count, normal, SAME_DIRECTION, flow, meeting.slop)
-    patch, point = patches[chosen], patches[chosen].points[0]
-    if patch.count == 0 or separation < point.separation:
-        patch.normal, patch.count = normal, 1
+    chosen = candidate_for(scratch.candidates, count, normal, SPHERE_MERGE_COSINE, deformation, query.slop)
+    candidate, point = scratch.candidates[chosen], scratch.candidates[chosen].points[0]
+    if candidate.count == 0 or separation < point.separation:
+        candidate.normal, candidate.count = normal, 1
         point.position, point.arm = sweep.pose.origin - normal * distance, arm
         point.separation, point.feature = separation, 0
     return max(count, chosen + 1)

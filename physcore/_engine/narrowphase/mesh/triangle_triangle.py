@@ -1,217 +1,224 @@
-"""Contact between two triangles of different meshes, in A's frame."""
+"""Contact between two triangles of different meshes, in A's frame: SAT for the TOI, then their active features."""
 
 from __future__ import annotations
 
 from math import inf
 from typing import NamedTuple
 
-from ...geometry.clipping import UNMOVED, blend_features, closest_on_segments
-from ...geometry.sat import PARALLEL
+from ...geometry.clipping import IDENTITY_POSE, closest_on_lines, hash_features
+from ...geometry.sat import MIN_EDGE_SINE
 from ...geometry.scratch import Scratch
-from ...geometry.triangles import LEANING, Facet, Mesh, corner, edge_vector, facet_of, flow_at, moved
+from ...geometry.triangles import LEANING, Facet, Mesh, corner, edge_vector, facet_of, flow_at, posed_facet
 from ...runtime.jit import inline, routine
 from ...runtime.maths import cross, dot, length, length_squared, unit
 from ...runtime.vectors import Vec
 from ...state import Collider
-from ..reduction import SAME_DIRECTION, add_point, patch_for
+from ..reduction import MERGE_COSINE, add_point, candidate_for
 from ..toi import (
     MAX_ADVANCES,
     NO_HIT,
     PairQuery,
     Sweep,
     advance_toi,
+    contact_reach,
+    depth_band,
     gap_at_start,
-    has_passed,
-    nearness,
-    reach,
+    has_tunneled,
     up_axis,
 )
-from .features import Side, crosses_within, edge_sticks_out, lands_on, vertex_sticks_out
-from .frames import advanced, carried
-from .sidedness import History, recall
-from .triangle_hull import STEEPEST
+from .features import PosedTriangle, crossing_is_on_edge, is_support_edge, is_support_vertex, vertex_meets_face
+from .frames import deformed_sweep, deformed_sweep_at
+from .sidedness import LastContacts, compare_normal
+from .triangle_hull import MAX_DEPTH_RATIO
 
-SKIN = 0.02  # sizes at which a loose sheet rests on another mesh; with no thickness it could not tell its side
-INWARD = -0.1  # cosine from which a normal points into a solid
-AHEAD = 0.5  # sizes
-TIE = 1e-3  # slops
+SHEET_SKIN = 0.02  # sizes at which a dynamic sheet rests on a mesh; with no thickness it could not tell its side
+INWARD_COSINE = -0.1  # from which a normal points into a solid
+MAX_LOOKAHEAD = 0.5  # sizes past a valley
+COPLANAR_GAP = 1e-3  # slops
 
 
-class Search(NamedTuple):
-    meeting: PairQuery
-    history: History
-    depth: float  # to which overlaps are looked for
+class MeshQuery(NamedTuple):
+    query: PairQuery
+    last: LastContacts
+    depth: float  # m, the deepest overlap to search for
     crossing: float  # how deep triangles are known to cross with no contact to explain it, or 0
 
 
-class Touch(NamedTuple):
-    """Two triangles, when they are about to meet."""
+class FacetPair(NamedTuple):
+    """Two triangles at their TOI."""
 
-    a: Side
-    b: Side
+    a: PosedTriangle
+    b: PosedTriangle
     sweep: Sweep
-    flow: Vec
+    deformation: Vec
     gap: float  # along the axis that separates them best
     skin: float
 
 
 @inline
-def _heights(facet: Facet, direction: Vec) -> tuple[float, float]:
+def _project(facet: Facet, direction: Vec) -> tuple[float, float]:
     a, b, c = dot(direction, facet.a), dot(direction, facet.b), dot(direction, facet.c)
     return min(a, b, c), max(a, b, c)
 
 
 @inline
-def _better(a: Facet, b: Facet, axis: Vec, gap: float, normal: Vec) -> tuple[float, Vec]:
-    (low_a, high_a), (low_b, high_b) = _heights(a, axis), _heights(b, axis)
+def _better_axis(a: Facet, b: Facet, axis: Vec, gap: float, normal: Vec) -> tuple[float, Vec]:
+    (low_a, high_a), (low_b, high_b) = _project(a, axis), _project(b, axis)
     if low_b - high_a > gap:
         gap, normal = low_b - high_a, axis
     return (low_a - high_b, -axis) if low_a - high_b > gap else (gap, normal)
 
 
 @inline
-def _square_to(one: Vec, other: Vec) -> tuple[Vec, bool]:
-    normal = cross(one, other)
-    return unit(normal), length_squared(normal) > PARALLEL * PARALLEL * length_squared(one) * length_squared(other)
+def _cross_axis(one: Vec, other: Vec) -> tuple[Vec, bool]:
+    """The unit normal of two edges, and whether they are far enough from parallel to have one."""
+    normal, least = cross(one, other), MIN_EDGE_SINE * MIN_EDGE_SINE * length_squared(one) * length_squared(other)
+    return unit(normal), length_squared(normal) > least
 
 
 @inline
-def _separate(a: Facet, b: Facet, meeting: PairQuery, sweep: Sweep, slack: float) -> tuple[float, float]:
-    """The widest gap along any axis, and when to look next. Stops at the first axis that rules out contact."""
-    gap, normal = _better(a, b, a.normal, -inf, a.normal)
-    gap, normal = _better(a, b, b.normal, gap, normal)
+def _sat(a: Facet, b: Facet, query: PairQuery, sweep: Sweep, slack: float) -> tuple[float, float]:
+    """The widest gap along any axis, and the next time. Stops at the first axis that rules out contact."""
+    gap, normal = _better_axis(a, b, a.normal, -inf, a.normal)
+    gap, normal = _better_axis(a, b, b.normal, gap, normal)
     for i in range(3):
-        if advance_toi(meeting, sweep, gap - slack, normal) == NO_HIT:
+        if advance_toi(query, sweep, gap - slack, normal) == NO_HIT:
             break
         for j in range(3):
-            axis, is_axis = _square_to(edge_vector(a, i), edge_vector(b, j))
+            axis, is_axis = _cross_axis(edge_vector(a, i), edge_vector(b, j))
             if is_axis:
-                gap, normal = _better(a, b, axis, gap, normal)
-    return gap, advance_toi(meeting, sweep, gap - slack, normal)
+                gap, normal = _better_axis(a, b, axis, gap, normal)
+    return gap, advance_toi(query, sweep, gap - slack, normal)
 
 
 @inline
-def _is_solid(collider: Collider, side: Side) -> bool:
-    """Only a loose mesh is taken to be filled: a static one may as well be a room."""
+def _is_solid(collider: Collider, side: PosedTriangle) -> bool:
+    """Only a dynamic mesh is taken to be filled: a static one may as well be a container."""
     return collider.is_concave and side.mesh.triangles[side.number].encloses
 
 
 @inline
-def _is_real(search: Search, touch: Touch, normal: Vec, gap: float, point: Vec) -> bool:
-    """A pair of features at a small or negative gap may be the far sides of the two surfaces."""
-    meeting, slop = search.meeting, search.meeting.slop
-    if gap > slop + 2.0 * search.history.dent:
+def _is_near_side(search: MeshQuery, pair: FacetPair, normal: Vec, gap: float, point: Vec) -> bool:
+    """Features at a small or negative gap may be the surfaces' far sides.
+
+    The winding of a solid decides, or else the last contacts, or else which way is up.
+    """
+    query, slop = search.query, search.query.slop
+    if gap > slop + 2.0 * search.last.overlap:
         return True
-    solid_a, solid_b = _is_solid(meeting.a, touch.a), _is_solid(meeting.b, touch.b)
-    is_inward = solid_a and dot(normal, touch.a.facet.normal) < INWARD
-    is_inward |= solid_b and -dot(normal, touch.b.facet.normal) < INWARD
-    agrees, opposes = recall(search.history, normal)
+    solid_a, solid_b = _is_solid(query.a, pair.a), _is_solid(query.b, pair.b)
+    is_inward = solid_a and dot(normal, pair.a.facet.normal) < INWARD_COSINE
+    is_inward |= solid_b and -dot(normal, pair.b.facet.normal) < INWARD_COSINE
+    agrees, opposes = compare_normal(search.last, normal)
     if is_inward:
         return agrees and not opposes and gap > -search.depth
     if gap > -slop and (solid_a or solid_b):
         return gap >= 0.0 or agrees or not opposes
     if agrees or opposes:
-        return agrees and gap > (-TIE * slop if opposes and not (solid_a or solid_b) else -search.depth)
-    up = up_axis(meeting, touch.sweep)
-    if abs(gap) < TIE * slop:  # sheets in one plane
+        return agrees and gap > (-COPLANAR_GAP * slop if opposes and not (solid_a or solid_b) else -search.depth)
+    up = up_axis(query, pair.sweep)
+    if abs(gap) < COPLANAR_GAP * slop:  # sheets in one plane
         return dot(normal, up) >= 0.0
-    if search.crossing < 0.0 and dot(normal, touch.sweep.pose.origin + up * meeting.margin - point) > -gap:
+    if search.crossing < 0.0 and dot(normal, pair.sweep.pose.origin + up * query.margin - point) > -gap:
         return gap > -search.depth
-    crossing = min(touch.gap, search.crossing)
-    return gap > 0.0 or (crossing < 0.0 and gap > STEEPEST * crossing - slop)
+    crossing = min(pair.gap, search.crossing)
+    return gap > 0.0 or (crossing < 0.0 and gap > MAX_DEPTH_RATIO * crossing - slop)
 
 
 @routine
 def _add(
-    search: Search, touch: Touch, normal: Vec, gap: float, on_b: Vec, feature: int, scratch: Scratch, count: int
+    search: MeshQuery, pair: FacetPair, normal: Vec, gap: float, on_b: Vec, feature: int, scratch: Scratch, count: int
 ) -> int:
-    if not _is_real(search, touch, normal, gap, on_b):
+    if not _is_near_side(search, pair, normal, gap, on_b):
         return count
-    meeting, sweep, point = search.meeting, touch.sweep, scratch.polygon[0]
-    if has_passed(meeting, sweep, gap, normal, on_b - sweep.pose.origin):
+    query, sweep, point = search.query, pair.sweep, scratch.polygon[0]
+    if has_tunneled(query, sweep, gap, normal, on_b - sweep.pose.origin):
         return count
     point.position, point.arm, point.feature = on_b - normal * gap, on_b - sweep.pose.origin, feature
-    point.separation = gap_at_start(sweep, gap - touch.skin, normal, point.arm)
-    chosen = patch_for(scratch.candidates, count, normal, SAME_DIRECTION, touch.flow, meeting.slop)
-    add_point(scratch.candidates[chosen], point, normal, meeting.slop, nearness(meeting, sweep))
+    point.separation = gap_at_start(sweep, gap - pair.skin, normal, point.arm)
+    chosen = candidate_for(scratch.candidates, count, normal, MERGE_COSINE, pair.deformation, query.slop)
+    add_point(scratch.candidates[chosen], point, normal, query.slop, depth_band(query, sweep))
     return max(count, chosen + 1)
 
 
 @inline
-def _bounds(search: Search, touch: Touch) -> tuple[float, float, float, float, float]:
-    """The least and greatest gap worth a look, the width of a rim, how far past a valley to look, and the most lean."""
-    meeting, greatest = search.meeting, reach(search.meeting, touch.sweep)
-    least = min(-search.depth, STEEPEST * touch.gap - meeting.slop)
-    ahead, lean = min(greatest, AHEAD * meeting.size), LEANING + length(touch.sweep.angular)
-    return least, greatest, meeting.slop + search.history.dent, ahead, min(lean, 0.5)
+def _limits(search: MeshQuery, pair: FacetPair) -> tuple[float, float, float, float, float]:
+    """The least and greatest gap to test, the width of a rim, how far past a valley to look, and the most rise."""
+    query, greatest = search.query, contact_reach(search.query, pair.sweep)
+    least = min(-search.depth, MAX_DEPTH_RATIO * pair.gap - query.slop)
+    ahead, max_rise = min(greatest, MAX_LOOKAHEAD * query.size), LEANING + length(pair.sweep.angular)
+    return least, greatest, query.slop + search.last.overlap, ahead, min(max_rise, 0.5)
 
 
 @inline
-def _vertices_on_faces(search: Search, touch: Touch, scratch: Scratch, count: int) -> int:
-    least, greatest, band, ahead, lean = _bounds(search, touch)
+def _vertices_on_faces(search: MeshQuery, pair: FacetPair, scratch: Scratch, count: int) -> int:
+    """Each of the six vertices against both sides of the other triangle."""
+    least, greatest, band, ahead, max_rise = _limits(search, pair)
     for case in range(12):
         which, sign, on_b = case % 3, 1.0 - 2.0 * (case // 3 % 2), case >= 6
-        tips, face = (touch.a, touch.b) if on_b else (touch.b, touch.a)
-        point, normal = corner(tips.facet, which), face.facet.normal * sign
+        owner, face = (pair.a, pair.b) if on_b else (pair.b, pair.a)
+        point, normal = corner(owner.facet, which), face.facet.normal * sign
         gap = dot(normal, point - face.facet.a)
-        is_near = least < gap < greatest and lands_on(tips, which, face, normal, band, gap, ahead)
-        if is_near and vertex_sticks_out(tips, which, -normal, lean):
-            feature = 2 * tips.mesh.triangles[tips.number].corners[which] + on_b
+        is_near = least < gap < greatest and vertex_meets_face(owner, which, face, normal, band, gap, ahead)
+        if is_near and is_support_vertex(owner, which, -normal, max_rise):
+            feature = 2 * owner.mesh.triangles[owner.number].corners[which] + on_b
             point, normal = (point - normal * gap, -normal) if on_b else (point, normal)
-            count = _add(search, touch, normal, gap, point, feature, scratch, count)
+            count = _add(search, pair, normal, gap, point, feature, scratch, count)
     return count
 
 
 @inline
-def _edges_on_edges(search: Search, touch: Touch, scratch: Scratch, count: int) -> int:
-    least, greatest, band, ahead, lean = _bounds(search, touch)
-    a, b = touch.a, touch.b
+def _edges_on_edges(search: MeshQuery, pair: FacetPair, scratch: Scratch, count: int) -> int:
+    """Each of the nine pairs of edges, along both senses of their normal."""
+    least, greatest, band, ahead, max_rise = _limits(search, pair)
+    a, b = pair.a, pair.b
     for case in range(9):
         i, j = case // 3, case % 3
         start_a, along_a = corner(a.facet, i), edge_vector(a.facet, i)
         start_b, along_b = corner(b.facet, j), edge_vector(b.facet, j)
-        axis, is_axis = _square_to(along_a, along_b)
+        axis, is_axis = _cross_axis(along_a, along_b)
         for side in range(2 if is_axis else 0):
             normal = -axis if side else axis
             gap = dot(normal, start_b - start_a)
             is_near = least < gap < greatest
-            if not (is_near and edge_sticks_out(a, i, normal, lean) and edge_sticks_out(b, j, -normal, lean)):
+            if not (is_near and is_support_edge(a, i, normal, max_rise) and is_support_edge(b, j, -normal, max_rise)):
                 continue
-            on_a = closest_on_segments(start_a, along_a, start_b, along_b)
-            on_b = closest_on_segments(start_b, along_b, start_a, along_a)
-            is_on_a = crosses_within(a, i, on_a, normal, band, gap, ahead)
-            if is_on_a and crosses_within(b, j, on_b, -normal, band, gap, ahead):
-                feature = blend_features(3 * a.number + i, 3 * b.number + j)
-                count = _add(search, touch, normal, gap, start_b + along_b * on_b, feature, scratch, count)
+            on_a = closest_on_lines(start_a, along_a, start_b, along_b)
+            on_b = closest_on_lines(start_b, along_b, start_a, along_a)
+            is_on_a = crossing_is_on_edge(a, i, on_a, normal, band, gap, ahead)
+            if is_on_a and crossing_is_on_edge(b, j, on_b, -normal, band, gap, ahead):
+                feature = hash_features(3 * a.number + i, 3 * b.number + j)
+                count = _add(search, pair, normal, gap, start_b + along_b * on_b, feature, scratch, count)
     return count
 
 
 @inline
 def _is_behind(facet: Facet, other: Facet, depth: float) -> bool:
-    return _heights(other, facet.normal)[1] < dot(facet.normal, facet.a) - depth
+    return _project(other, facet.normal)[1] < dot(facet.normal, facet.a) - depth
 
 
 @inline
-def facet_on_facet(
-    mesh_a: Mesh, one: int, mesh_b: Mesh, other: int, search: Search, sweep: Sweep, scratch: Scratch, count: int
+def collide_triangles(
+    mesh_a: Mesh, one: int, mesh_b: Mesh, other: int, search: MeshQuery, sweep: Sweep, scratch: Scratch, count: int
 ) -> tuple[int, float]:
-    """Add the contact points, if there are any. Returns the new number of patches, and the triangles' gap."""
-    meeting, a, original = search.meeting, facet_of(mesh_a, one), facet_of(mesh_b, other)
-    is_sheet = not mesh_b.triangles[other].encloses or (meeting.a.is_concave and not mesh_a.triangles[one].encloses)
-    skin = SKIN * meeting.size if is_sheet else 0.0
-    b, hidden = moved(original, sweep.pose), search.depth + length(sweep.angular) * sweep.radius
-    is_solid = meeting.a.is_concave and mesh_a.triangles[one].encloses
+    """Add the contact points, if there are any. Returns the new number of candidates, and the triangles' gap."""
+    query, a, original = search.query, facet_of(mesh_a, one), facet_of(mesh_b, other)
+    is_sheet = not mesh_b.triangles[other].encloses or (query.a.is_concave and not mesh_a.triangles[one].encloses)
+    skin = SHEET_SKIN * query.size if is_sheet else 0.0
+    b, hidden = posed_facet(original, sweep.pose), search.depth + length(sweep.angular) * sweep.radius
+    is_solid = query.a.is_concave and mesh_a.triangles[one].encloses
     if (is_solid and _is_behind(a, b, hidden)) or (mesh_b.triangles[other].encloses and _is_behind(b, a, hidden)):
         return count, inf  # another triangle of that solid is in the way
-    flow = flow_at(mesh_a, one, b.a)
-    sweep = carried(sweep, flow)
+    deformation = flow_at(mesh_a, one, b.a)
+    sweep = deformed_sweep(sweep, deformation)
     for attempt in range(MAX_ADVANCES):
-        b = moved(original, sweep.pose)
-        gap, time = _separate(a, b, meeting, sweep, skin + (search.depth if search.crossing else search.history.dent))
+        b = posed_facet(original, sweep.pose)
+        gap, time = _sat(a, b, query, sweep, skin + (search.depth if search.crossing else search.last.overlap))
         if time == NO_HIT:
             return count, inf
         if time == sweep.time or attempt == MAX_ADVANCES - 1:
             break
-        sweep = advanced(meeting, flow, time)
-    touch = Touch(Side(mesh_a, one, a, UNMOVED.axes), Side(mesh_b, other, b, sweep.pose.axes), sweep, flow, gap, skin)
-    return _edges_on_edges(search, touch, scratch, _vertices_on_faces(search, touch, scratch, count)), gap
+        sweep = deformed_sweep_at(query, deformation, time)
+    of_a, of_b = PosedTriangle(mesh_a, one, a, IDENTITY_POSE.axes), PosedTriangle(mesh_b, other, b, sweep.pose.axes)
+    pair = FacetPair(of_a, of_b, sweep, deformation, gap, skin)
+    return _edges_on_edges(search, pair, scratch, _vertices_on_faces(search, pair, scratch, count)), gap

@@ -8,7 +8,7 @@ from ..runtime.maths import Pose, matrix, rotate, transposed
 from ..runtime.records import Span
 from ..runtime.vectors import Mat, Quat, Vec
 from ..state import BvhNode, Collider, Shape, State
-from ..state.queries import Search
+from ..state.queries import QueryState
 
 
 @inline
@@ -22,7 +22,7 @@ def present_pose(state: State, collider: Collider) -> Pose:
 
 
 @inline
-def seen_from(frame: Pose, pose: Pose) -> Pose:
+def relative_pose(frame: Pose, pose: Pose) -> Pose:
     back = transposed(frame.axes)
     return Pose(Mat(back * pose.axes.x, back * pose.axes.y, back * pose.axes.z), back * (pose.origin - frame.origin))
 
@@ -35,5 +35,5 @@ def triangle_of(state: State, shape: Shape, index: int) -> tuple[Vec, Vec, Vec]:
 
 
 @inline
-def mesh_nodes(search: Search, shape: int) -> Span[BvhNode]:
-    return part(search.mesh_nodes, search.mesh_trees[shape].first_node, search.mesh_trees[shape].node_count)
+def mesh_nodes(queries: QueryState, shape: int) -> Span[BvhNode]:
+    return part(queries.mesh_nodes, queries.mesh_trees[shape].first_node, queries.mesh_trees[shape].node_count)
