@@ -1,1 +1,1 @@
-"""Bonded bodies are solved as one rigid chunk. The loads on its bonds are found apart from that, and split it."""
+"""Bonded bodies are solved as one rigid chunk. A separate stress model finds the bonds' loads, and splits it."""

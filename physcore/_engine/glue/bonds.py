@@ -1,4 +1,4 @@
-"""One bond, and the lists of a chunk."""
+"""Testing and breaking single bonds."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from ..runtime.access import part
 from ..runtime.jit import inline, routine
 from ..runtime.maths import conjugate, imaginary, length, rotate, sqrt
 from ..runtime.records import Span
-from ..state import BOND_BREAK, BROKEN, DYNAMIC, REMOVED, WOKEN, Bond, Chunk, State
+from ..state import BOND_BREAK, BROKEN, DYNAMIC, REMOVED, WOKEN, Bond, Chunk, Piece, State, StressNode
 
 
 @inline
@@ -19,13 +19,22 @@ def bonds_of(state: State, chunk: Chunk) -> Span[int]:
 
 
 @inline
+def find_root(rows: Span[Piece] | Span[StressNode], index: int) -> int:
+    """Union-find, with path halving."""
+    while rows[index].root != index:
+        rows[index].root = rows[rows[index].root].root
+        index = rows[index].root
+    return index
+
+
+@inline
 def holds(state: State, bond: Bond) -> bool:
     return bond.condition != BROKEN and state.glues[bond.glue].enabled
 
 
 @routine
-def has_opened(state: State, bond: Bond) -> bool:
-    """Whether its bodies were moved apart, by a user or by the anchors that they follow."""
+def is_pulled_apart(state: State, bond: Bond) -> bool:
+    """Whether a user or an anchor has moved its bodies apart by over the slop, or one has been removed."""
     a, b = state.bodies[bond.bodies[0]], state.bodies[bond.bodies[1]]
     gap = length(b.center - a.center + rotate(b.rotation, bond.anchor_b) - rotate(a.rotation, bond.anchor_a))
     twist = 2.0 * length(imaginary(conjugate(a.rotation * bond.turn) * b.rotation))
@@ -34,7 +43,8 @@ def has_opened(state: State, bond: Bond) -> bool:
 
 
 @routine
-def snap(state: State, bond: Bond) -> None:
+def break_bond(state: State, bond: Bond) -> None:
+    """Report the break, wake both bodies, and ask for the chunks to be rebuilt."""
     a, b = state.bodies[bond.bodies[0]], state.bodies[bond.bodies[1]]
     bond.condition, state.chunks_stale = BROKEN, True
     if min(a.kind, b.kind) != REMOVED:

@@ -1,4 +1,4 @@
-"""Getting chunks ready for the solver, and moving their pieces with them afterwards."""
+"""Preparing chunks for the solver, and moving their pieces with them afterwards."""
 
 from __future__ import annotations
 
@@ -12,18 +12,24 @@ from ..graph.waking import add_edit, wake
 from ..runtime.jit import inline, kernel, routine
 from ..runtime.maths import conjugate, imaginary, length, length_squared, normalised, rotate
 from ..runtime.vectors import ZERO, Quat
-from ..state import DYNAMIC, KINEMATIC, NONE, WOKEN, Chunk, State
-from .bonds import bonds_of, has_opened, holds, snap
+from ..state import DYNAMIC, KINEMATIC, NONE, WOKEN, Body, Chunk, State
+from .bonds import bonds_of, break_bond, holds, is_pulled_apart
+
+
+@inline
+def _match_velocity(body: Body, frame: Body) -> None:
+    body.linear_velocity, body.angular_velocity = velocity_at(frame, body.center), frame.angular_velocity
 
 
 @inline
 def _follow_anchor(state: State, chunk: Chunk) -> None:
+    """Break the bonds to anchors that have moved away, and wake the pieces if the chunk's own anchor moves."""
     anchor, pieces, bonds = state.bodies[chunk.anchor], pieces_of(state, chunk), bonds_of(state, chunk)
     for i in range(len(bonds)):
         bond = state.bonds[bonds[i]]
-        is_mooring = state.bodies[bond.bodies[0]].kind != state.bodies[bond.bodies[1]].kind
-        if is_mooring and holds(state, bond) and has_opened(state, bond):
-            snap(state, bond)
+        is_to_anchor = state.bodies[bond.bodies[0]].kind != state.bodies[bond.bodies[1]].kind
+        if is_to_anchor and holds(state, bond) and is_pulled_apart(state, bond):
+            break_bond(state, bond)
     if anchor.awake and anchor.kind == KINEMATIC:
         if anchor.track != NONE:
             aim(state, anchor)
@@ -32,23 +38,24 @@ def _follow_anchor(state: State, chunk: Chunk) -> None:
 
 
 @kernel
-def tow(state: State) -> None:
-    """Give moored pieces the velocity of their anchors, as the step begins."""
+def follow_anchors(state: State) -> None:
+    """Give anchored pieces their anchor's velocity as the step begins. The change in it will load their bonds."""
     for row in range(1, state.chunk_count):
-        if state.chunks[row].may_be_pulled:
+        if state.chunks[row].has_kinematic_anchor:
             _follow_anchor(state, state.chunks[row])
     for i in range(state.awake_count):
         index = state.awake[i]
         body = state.bodies[index]
         if body.is_anchored and body.role == KINEMATIC:
             anchor = frame_of(state, state.chunks[state.body_nodes[index].chunk])
-            state.pieces[index].surge = body.linear_velocity - velocity_at(anchor, body.center)
-            body.linear_velocity, body.angular_velocity = velocity_at(anchor, body.center), anchor.angular_velocity
+            state.pieces[index].relative_velocity = body.linear_velocity - velocity_at(anchor, body.center)
+            _match_velocity(body, anchor)
             body.path = 0.0
 
 
 @inline
-def _claim_room(state: State, chunk: Chunk) -> None:
+def _reserve_network(state: State, chunk: Chunk) -> None:
+    """Rows for the largest spring network that the chunk can have in this step."""
     pieces, chunk.manifold_count = pieces_of(state, chunk), 0
     for i in range(len(pieces)):
         edge = state.bodies[pieces[i]].first_edge
@@ -62,14 +69,15 @@ def _claim_room(state: State, chunk: Chunk) -> None:
 
 
 @routine
-def _stir(state: State, index: int) -> None:
+def _activate(state: State, index: int) -> None:
+    """Prepare a body's chunk, if it has one, once in a step."""
     row, role = state.body_nodes[index].chunk, state.body_nodes[index].role
     if not row or role not in (DYNAMIC, KINEMATIC):
         return
     chunk = state.chunks[row]
-    if chunk.stirred != state.step:
-        chunk.stirred = state.step
-        _claim_room(state, chunk)
+    if chunk.active_step != state.step:
+        chunk.active_step = state.step
+        _reserve_network(state, chunk)
         if chunk.anchor == NONE:
             make_hub(state, chunk)
         chunk.start_center, chunk.start_rotation = frame_of(state, chunk).center, frame_of(state, chunk).rotation
@@ -78,52 +86,57 @@ def _stir(state: State, index: int) -> None:
 
 
 @kernel
-def stir_chunks(state: State, retries: int) -> None:
-    """Those that are awake, touched or pulled. The touches and the awake joints must be listed."""
+def prepare_chunks(state: State, retries: int) -> None:
+    """Sum the chunk body of each chunk that is awake, touched or jointed, and refer its manifolds to that body.
+
+    The touching pairs and the awake joints must have been listed.
+    """
     state.stress_node_count = state.stress_spring_count = 0
     for i in range(state.awake_count):
-        _stir(state, state.awake[i])
+        _activate(state, state.awake[i])
     for i in range(state.awake_joint_count):
         for side in range(2):
-            _stir(state, state.joints[state.awake_joints[i]].bodies[side])
+            _activate(state, state.joints[state.awake_joints[i]].bodies[side])
     for i in range(state.touch_count):
         entry = state.active[state.touches[i]]
-        _stir(state, entry.body_a)
-        _stir(state, entry.body_b)
+        _activate(state, entry.body_a)
+        _activate(state, entry.body_b)
         on_a, on_b, index = lever_of(state, entry.body_a), lever_of(state, entry.body_b), entry.manifold
-        play = play_of(state, entry, retries)
+        overlap = play_of(state, entry, retries)
         while index != NONE:
-            lever = state.chunk_offsets[index]
-            lever.on_a, lever.on_b, lever.play = on_a, on_b, play * state.manifolds[index].size
+            offsets = state.chunk_offsets[index]
+            offsets.on_a, offsets.on_b, offsets.play = on_a, on_b, overlap * state.manifolds[index].size
             index = state.manifold_nodes[index].next
 
 
 @inline
-def _carry(state: State, chunk: Chunk, index: int, turn: Quat) -> None:
-    frame, body, member = frame_of(state, chunk), state.bodies[index], state.body_nodes[index]
+def _move_piece(state: State, chunk: Chunk, index: int, turn: Quat) -> None:
+    """Apply its chunk's rigid motion in this step: x = c + R (x₀ − c₀), with R given by `turn`."""
+    frame, body, body_node = frame_of(state, chunk), state.bodies[index], state.body_nodes[index]
     start, old_rotation, old_spin = body.center, body.rotation, body.angular_velocity * state.timestep
     body.center = frame.center + rotate(turn, start - chunk.start_center)
     body.rotation = normalised(turn * old_rotation)
     body.position = body.center - rotate(body.rotation, body.local_center)
-    body.linear_velocity, body.angular_velocity = velocity_at(frame, body.center), frame.angular_velocity
+    _match_velocity(body, frame)
     if chunk.anchor != NONE:
         return
     body.path += length(body.center - start) + 2.0 * length(imaginary(turn)) * body.radius
     body.is_flying, body.trouble = frame.is_flying, body.trouble | frame.trouble
-    leader = state.body_nodes[index - member.lead]
+    leader = state.body_nodes[index - body_node.lead]
     if leader.placed_until > state.step:
-        member.placed_until = leader.placed_until
-    if leader.constraints or member.first_hit < inf:
+        body_node.placed_until = leader.placed_until
+    if leader.constraints or body_node.first_hit < inf:
         note_stray(state, index, body.center - start, old_rotation, old_spin)
 
 
 @kernel
-def carry_pieces(state: State) -> None:
+def move_pieces(state: State) -> None:
+    """Once the step is kept, move the pieces of each active chunk with its chunk body or its anchor."""
     for i in range(state.touch_count):
         excuse_crumbling(state, state.active[state.touches[i]])
     for row in range(1, state.chunk_count):
         chunk = state.chunks[row]
-        if chunk.stirred != state.step:
+        if chunk.active_step != state.step:
             continue
         frame, pieces = frame_of(state, chunk), pieces_of(state, chunk)
         turn = frame.rotation * conjugate(chunk.start_rotation)
@@ -131,17 +144,17 @@ def carry_pieces(state: State) -> None:
         for i in range(len(pieces)):
             body, piece = state.bodies[pieces[i]], state.pieces[pieces[i]]
             if moves or chunk.anchor == NONE:
-                _carry(state, chunk, pieces[i], turn)
-            body.force = body.torque = piece.surge = piece.knock = ZERO
+                _move_piece(state, chunk, pieces[i], turn)
+            body.force = body.torque = piece.relative_velocity = piece.knock = ZERO
             if body.is_anchored:
                 body.moving = False
-                if body.path == inf and body.awake:  # it stands in gusts
+                if body.path == inf and body.awake:  # turbulence keeps it awake
                     add_edit(state, pieces[i], WOKEN)
 
 
 @kernel
-def reseat_pieces(state: State) -> None:
-    """Hits after the solver move single pieces. Their chunk goes as far as the one that was moved most."""
+def realign_pieces(state: State) -> None:
+    """Make chunks rigid again after CCD, which moves single pieces. Each goes as far as its piece that moved most."""
     for row in range(1, state.chunk_count):
         chunk = state.chunks[row]
         if chunk.struck != state.step:
@@ -155,7 +168,4 @@ def reseat_pieces(state: State) -> None:
             body = state.bodies[pieces[i]]
             body.center = state.pieces[pieces[i]].seat + shift
             body.position = body.center - rotate(body.rotation, body.local_center)
-            body.linear_velocity, body.angular_velocity = (
-                velocity_at(chunk.body, body.center),
-                chunk.body.angular_velocity,
-            )
+            _match_velocity(body, chunk.body)

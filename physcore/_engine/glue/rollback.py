@@ -1,4 +1,4 @@
-"""Taking back what laying a step out has changed, so that solving it again alters only what a break does."""
+"""Undoing what preparing a step has changed, so that solving it again alters only the islands with a break."""
 
 from __future__ import annotations
 
@@ -6,19 +6,20 @@ from collections.abc import Callable
 
 from ..runtime.tables import Tables
 
-FIELDS = (
+SAVED_FIELDS = (
     *(("body_nodes", name) for name in ("held", "typical", "substep_level", "placed_until")),
     ("bodies", "linear_velocity"),
 )
 
 
-def bookmark(tables: Tables) -> Callable[[], None]:
+def save_for_rollback(tables: Tables) -> Callable[[], None]:
+    """Copy those fields of the awake bodies, and return a function that restores them."""
     awake = tables["awake"][: tables.head["awake_count"]].copy()
-    saved = [tables[table][field][awake] for table, field in FIELDS]
+    saved = [tables[table][field][awake] for table, field in SAVED_FIELDS]
 
-    def go_back() -> None:
-        for (table, field), values in zip(FIELDS, saved, strict=True):
+    def roll_back() -> None:
+        for (table, field), values in zip(SAVED_FIELDS, saved, strict=True):
             tables[table][field][awake] = values
-        tables.head["any_fast"] = True  # its bodies' first hits are about to be forgotten
+        tables.head["any_fast"] = True  # the bodies' times of impact must be found again
 
-    return go_back
+    return roll_back

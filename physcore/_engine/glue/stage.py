@@ -8,20 +8,22 @@ from ..runtime.pool import Pool
 from ..runtime.tables import Tables
 from ..state import capacity
 from . import motion, split
-from .regroup import regroup
-from .rollback import bookmark
-from .stress.contacts import store_trials
-from .stress.failure import crack_chunks
+from .regroup import rebuild_chunks
+from .rollback import save_for_rollback
+from .stress.contacts import store_trial_results
+from .stress.failure import find_failing_bonds
 
 MAX_RETRIES = 64  # of a step in which chunks split; the last result stands
+GRAIN = 32  # the fewest contact blocks that are worth a thread
 
 
 class GlueStage:
-    """A rigid chunk stops any blow. If its bonds could not have, it is split and the step is solved again."""
+    """A rigid chunk stops any impact. If its bonds could not have, it is split and the step is solved again."""
 
     KERNELS = (
-        *(regroup, motion.tow, motion.stir_chunks, motion.carry_pieces, motion.reseat_pieces, store_trials),
-        *(crack_chunks, split.tear_rammed, split.count_parted, split.part_chunks, split.keep_cracks),
+        *(rebuild_chunks, motion.follow_anchors, motion.prepare_chunks, motion.move_pieces, motion.realign_pieces),
+        *(store_trial_results, find_failing_bonds, split.break_rammed_bonds, split.count_split_chunks),
+        *(split.split_chunks, split.break_failing_bonds),
     )
 
     def __init__(self, tables: Tables, pool: Pool) -> None:
@@ -31,36 +33,36 @@ class GlueStage:
 
     def begin_step(self) -> None:
         self._retries = 0
-        motion.tow(self.state)
+        motion.follow_anchors(self.state)
 
     def notice_edits(self) -> None:
-        regroup(self.state)
+        rebuild_chunks(self.state)
 
     def notice_contacts(self) -> None:
-        split.tear_rammed(self.state)
+        split.break_rammed_bonds(self.state)
 
     def begin_trial(self) -> None:
-        self._roll_back = bookmark(self.tables)
+        self._roll_back = save_for_rollback(self.tables)
 
     def prepare_chunks(self) -> None:
-        motion.stir_chunks(self.state, self._retries)
+        motion.prepare_chunks(self.state, self._retries)
 
     def split_overloaded(self) -> bool:
         """Find the loads on the bonds. Returns whether a chunk has split, and the solver's result is void."""
         capacity.for_networks(self.tables)
-        self.pool.run(store_trials, self.tables, 0, int(self.head["contact_layout"]["block_count"]), 32)
-        self.pool.run(crack_chunks, self.tables, 1, int(self.head["chunk_count"]), 1)
-        if self._retries == MAX_RETRIES or not split.count_parted(self.state):
+        self.pool.run(store_trial_results, self.tables, 0, int(self.head["contact_layout"]["block_count"]), GRAIN)
+        self.pool.run(find_failing_bonds, self.tables, 1, int(self.head["chunk_count"]), 1)
+        if self._retries == MAX_RETRIES or not split.count_split_chunks(self.state):
             return False
         self._retries += 1
         self._roll_back()
         capacity.for_events(self.tables)
-        split.part_chunks(self.state)
+        split.split_chunks(self.state)
         return True
 
     def store(self) -> None:
-        motion.carry_pieces(self.state)
-        split.keep_cracks(self.state)
+        motion.move_pieces(self.state)
+        split.break_failing_bonds(self.state)
 
     def notice_impacts(self) -> None:
-        motion.reseat_pieces(self.state)
+        motion.realign_pieces(self.state)

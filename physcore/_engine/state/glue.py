@@ -1,33 +1,35 @@
-"""Glue: bonds between pieces, the rigid chunks that they make, and the elastic network that finds their loads."""
+"""Glue: bonds between pieces, the rigid chunks that they make, and the spring network that finds their loads."""
 
 from __future__ import annotations
 
 from ..runtime.records import F32, F64, I8, I32, I64, Ends, Flag, Quat64, Record, Sym64, Vec32, Vec64
 from .bodies import Body
 
-INTACT, FAILING, BROKEN = range(3)  # Bond.condition; one that is failing bears no load, but has yet to let go
+INTACT, FAILING, BROKEN = range(3)  # Bond.condition; a failing bond bears no load, and breaks when the step is kept
 
 
 class Glue(Record):
-    strength: F64  # Pa
+    strength: F64  # Pa, in tension
     enabled: Flag
 
 
 class Bond(Record):
-    anchor_a: Vec64  # the middle of the shared area, from each centre of mass and in that body's axes
+    """A glued area between two bodies."""
+
+    anchor_a: Vec64  # the area's centroid, from each centre of mass and in that body's axes
     anchor_b: Vec64
     normal: Vec64  # from A to B; this and the next two are in A's axes
-    spread: Sym64  # the mean of r r^T over the area
+    spread: Sym64  # m²: the mean of r rᵀ over the area
     turn: Quat64  # B's rotation
-    area: F64
-    load: F64  # the share of its strength
+    area: F64  # m²
+    load: F64  # stress over strength
     bodies: Ends
     glue: I32
     condition: I8
 
 
 class SpatialVector(Record):
-    """A small movement and turn, or a force and a torque."""
+    """A small translation and rotation, or a force and a torque."""
 
     linear: Vec64
     angular: Vec64
@@ -36,98 +38,98 @@ class SpatialVector(Record):
 class Piece(Record):
     """What glue knows of a body."""
 
-    sag: SpatialVector  # under its steady loads, in its own axes
-    surge: Vec64  # its velocity over its anchor's, as the step began
-    knock: Vec64  # impulses from hits after the solver, for the next step
-    seat: Vec64  # its centre before such hits
+    displacement: SpatialVector  # under its steady loads, in its own axes; it warm-starts the stress solver
+    relative_velocity: Vec64  # against its anchor, as the step began
+    knock: Vec64  # N·s from CCD impacts, which load its bonds in the next step
+    seat: Vec64  # its centre before those impacts
     cracked: I64  # the last step in which a bond of it failed, or 0
-    root: I32  # while chunks are found
+    root: I32  # its parent in the union-find of chunks
     chunk: I32
-    node: I32  # its place in its chunk
-    is_listed: Flag  # it has a bond, or had
-    has_new_body: Flag
+    node: I32  # its index within its chunk
+    is_listed: Flag  # it is in `State.glued`
+    has_new_body: Flag  # another piece now stands for it in the solver
 
 
 class Chunk(Record, align=64):
-    """Dynamic bodies that bonds connect. Bonds to any other body moor it."""
+    """Dynamic bodies that bonds connect. A bond to a static or kinematic body anchors it."""
 
-    body: Body  # all of them as one, made anew in each step
-    start_center: Vec64  # of the hub or the anchor
+    body: Body  # the chunk body: all its pieces as one, summed anew in each step
+    start_center: Vec64  # of the chunk body or the anchor, as the step began
     start_rotation: Quat64
-    hardest: F64  # the force of its hardest blow in this step
-    reach: F64  # and how far sound travels while that lasts
-    share: F64  # of its blows, that it bore before it parted
-    stirred: I64  # the last step in which it moved or was pushed
-    struck: I64  # and in which it was hit after the solver
+    peak_impact: F64  # N: the force of its hardest impact in this step
+    impact_radius: F64  # m: how far the stress of that impact spreads
+    borne_fraction: F64  # of its impacts, before it split
+    active_step: I64  # the last step in which it was awake, touched or pulled by a joint
+    struck: I64  # the last step in which it had a CCD impact
     first_piece: I32
     piece_count: I32
     first_bond: I32
     bond_count: I32
-    first_node: I32  # its room for the network, in this step
+    first_node: I32  # its rows of the spring network, in this step
     first_spring: I32
-    manifold_count: I32  # its manifolds
+    manifold_count: I32
     anchor: I32  # the body that it moves with, or NONE
-    may_be_pulled: Flag  # it is bonded to a kinematic body
+    has_kinematic_anchor: Flag  # it is bonded to a kinematic body, though `anchor` may be a static one
     has_changed: Flag
     is_released: Flag  # one of its pieces does not wait
-    is_parted: Flag
+    is_split: Flag  # its failing bonds disconnect it
 
 
 class ChunkOffsets(Record, align=32):
-    """What glue changes in a manifold. The vectors lead from each side's hub to its own body's centre."""
+    """What glue changes in a manifold."""
 
-    on_a: Vec32
+    on_a: Vec32  # from the centre of each side's chunk body to that of its piece
     on_b: Vec32
-    play: F32  # the overlap that it lets pass
+    play: F32  # m of overlap that the solver ignores
 
 
 class TrialResult(Record, align=32):
-    """What a manifold did when it was last solved, whether or not that was kept."""
+    """What a manifold did when it was last solved, whether or not that result was kept."""
 
     anchor_a: Vec32  # of its friction centre
     anchor_b: Vec32
-    force: F32  # the mean along its normal
-    is_struck: F32
-    is_closed: F32
-    spread: F32  # the mean square of its points' distances from that centre
+    force: F32  # N along its normal, as a mean over the step
+    is_impact: F32  # 1 if it closed fast enough to bounce
+    is_touching: F32  # 1 if it pushed, or its gap is within the slop
+    spread: F32  # m²: the mean square of its points' distances from the friction centre
 
 
 class StressSpring(Record):
-    """A bond, a contact or a piece's inertia as springs, in world axes."""
+    """A bond, a contact or a piece's inertia as a spring between two nodes, in world axes."""
 
-    arm_a: Vec64
+    arm_a: Vec64  # from each node to the spring
     arm_b: Vec64
-    stiffness: F64
-    bending: Sym64
-    press: Vec64  # a further spring along this alone, whose stiffness is its square
-    a: I32  # knots
+    stiffness: F64  # in every direction
+    angular_stiffness: Sym64
+    normal_spring: Vec64  # n √k of a further spring that acts along n alone
+    a: I32
     b: I32
     bond: I32
 
 
 class StressNode(Record):
-    """A node of the network: first the pieces, then the bodies that they touch, and last the ground."""
+    """A rigid node of the network. First come the pieces, then the bodies that they touch, and last the ground."""
 
-    heading: SpatialVector
-    response: SpatialVector  # the forces that a move along the heading meets
-    arm: Vec64  # from the chunk's first piece
-    load: SpatialVector
-    blow: SpatialVector
-    before: SpatialVector  # for a body that is touched: its contacts' pushes in the last step
-    greatest: F64  # the greatest of them in this one
-    struck: I32  # and the piece that took it, or NONE while none has stopped an approach
-    sag: SpatialVector
-    residual: SpatialVector
+    direction: SpatialVector  # p, the search direction of conjugate gradients
+    elastic_force: SpatialVector  # K p
+    offset: Vec64  # from the chunk's first piece
+    load: SpatialVector  # f
+    impact: SpatialVector  # the load of impacts, which is added to f for a second solve
+    last_normal_load: SpatialVector  # for a touched body: its contacts' normal forces in the last step
+    peak_force: F64  # the greatest force of an impact among them in this step
+    struck_piece: I32  # the piece that took it, or NONE
+    displacement: SpatialVector  # u
+    residual: SpatialVector  # f − K u
     body: I32
-    contacts: I32
-    root: I32
+    contact_count: I32
+    root: I32  # its parent in the union-find that tests for a split
 
 
 class Cluster(Record):
-    """Neighbouring knots, moved as one to speed the solution up."""
+    """Neighbouring nodes that the preconditioner moves as one rigid body."""
 
-    total: SpatialVector  # about the chunk's first piece
-    center: Vec64  # of its springs to the rest
+    total: SpatialVector  # its residual and then its correction, about the chunk's first piece
+    center: Vec64  # of stiffness of its springs to the other nodes
     stiffness: F64
-    bending: Sym64  # inverted once it is complete
+    angular_stiffness: Sym64  # inverted once it is complete
     parent: I32

@@ -1,1 +1,1 @@
-"""The loads on bonds, from a network of springs between rigid pieces (Kawai)."""
+"""The loads on bonds, from Kawai's rigid-body spring model: rigid pieces, joined by layers of springs."""

@@ -1,4 +1,4 @@
-"""Which bonds fail. The worst go first and the rest are loaded anew, so cracks run, and what lies beside them holds."""
+"""Progressive failure: the worst bonds fail and the rest are loaded anew, so cracks run and their sides hold."""
 
 from __future__ import annotations
 
@@ -10,57 +10,53 @@ from ...runtime.jit import inline, kernel, routine
 from ...runtime.maths import sqrt, unrotate
 from ...runtime.records import Span
 from ...state import DYNAMIC, FAILING, INTACT, NONE, Chunk, State, StressNode, StressSpring
-from ..bonds import bonds_of
-from .forces import gather_forces
-from .solve import find_sags
-from .springs import add_blows, add_bonds, stress_in
+from ..bonds import bonds_of, find_root
+from .forces import gather_loads
+from .solve import solve_displacements
+from .springs import add_bonds, add_impact_loads, bond_stress
 
-ACCURACY = 0.02  # of its strength, in a bond's stress
-TOGETHER = 0.8  # of the worst load: others above this fail with it
-MAX_PASSES = 12
-
-
-@inline
-def _root(knots: Span[StressNode], index: int) -> int:
-    while knots[index].root != index:
-        knots[index].root = knots[knots[index].root].root
-        index = knots[index].root
-    return index
+STRESS_TOLERANCE = 0.02  # of the weakest bond's strength
+GROUP_FAILURE = 0.8  # of the worst load: any overloaded bond above this fails in the same pass
+MAX_PASSES = 12  # of failing and reloading, for one chunk in one trial
 
 
 @inline
-def _is_parted(chunk: Chunk, knots: Span[StressNode], bonds: Span[StressSpring]) -> bool:
+def _is_split(chunk: Chunk, nodes: Span[StressNode], bonds: Span[StressSpring]) -> bool:
+    """Whether these bonds leave the pieces and the anchor in more than one connected part."""
     parts = chunk.piece_count + (chunk.anchor != NONE)
-    for i in range(len(knots)):
-        knots[i].root = i
+    for i in range(len(nodes)):
+        nodes[i].root = i
     for i in range(len(bonds)):
-        a, b = _root(knots, bonds[i].a), _root(knots, bonds[i].b)
-        knots[max(a, b)].root, parts = min(a, b), parts - (a != b)
+        a, b = find_root(nodes, bonds[i].a), find_root(nodes, bonds[i].b)
+        nodes[max(a, b)].root, parts = min(a, b), parts - (a != b)
     return parts > 1
 
 
 @routine
-def _rate(
-    state: State, chunk: Chunk, knots: Span[StressNode], joists: Span[StressSpring], bonds: Span[StressSpring]
+def _solve_bond_loads(
+    state: State, chunk: Chunk, nodes: Span[StressNode], springs: Span[StressSpring], bonds: Span[StressSpring]
 ) -> float:
-    """Give each bond its load, and return the worst."""
+    """Set each bond's load, its stress over its strength, and return the worst.
+
+    A stress σ in a layer of volume V stores an energy of order σ² V, which turns the tolerance into one of energy.
+    """
     weakest, volume, worst = inf, 0.0, 0.0
     for i in range(len(bonds)):
         bond = state.bonds[bonds[i].bond]
         weakest, volume = min(weakest, state.glues[bond.glue].strength), volume + bond.area**2 / bonds[i].stiffness
     if weakest < inf:
-        clusters = part(state.clusters, 2 * chunk.first_node, 2 * len(knots))
-        find_sags(knots, joists, clusters, (ACCURACY * weakest) ** 2 * volume / len(bonds))
+        clusters = part(state.clusters, 2 * chunk.first_node, 2 * len(nodes))
+        solve_displacements(nodes, springs, clusters, (STRESS_TOLERANCE * weakest) ** 2 * volume / len(bonds))
     for i in range(len(bonds)):
         bond = state.bonds[bonds[i].bond]
-        bond.load = stress_in(state, bond, bonds[i], knots) / state.glues[bond.glue].strength
+        bond.load = bond_stress(state, bond, bonds[i], nodes) / state.glues[bond.glue].strength
         worst = max(worst, bond.load)
     return worst
 
 
 @inline
-def _fail(state: State, bonds: Span[StressSpring], limit: float) -> Span[StressSpring]:
-    """Returns those that are left."""
+def _fail_above(state: State, bonds: Span[StressSpring], limit: float) -> Span[StressSpring]:
+    """Mark the bonds whose load is over the limit, and return the springs of the others."""
     kept = 0
     for i in range(len(bonds)):
         if state.bonds[bonds[i].bond].load > limit:
@@ -72,59 +68,65 @@ def _fail(state: State, bonds: Span[StressSpring], limit: float) -> Span[StressS
 
 
 @inline
-def _knot_of(state: State, knots: Span[StressNode], index: int) -> int:
-    return state.pieces[index].node if state.bodies[index].kind == DYNAMIC else len(knots) - 1
+def _node_of(state: State, nodes: Span[StressNode], index: int) -> int:
+    return state.pieces[index].node if state.bodies[index].kind == DYNAMIC else len(nodes) - 1
 
 
 @inline
-def _keep_the_cut(state: State, chunk: Chunk, knots: Span[StressNode]) -> None:
-    """Parting takes the load off the rest, so a bond that lies within one part is spared after all."""
+def _restore_uncut_bonds(state: State, chunk: Chunk, nodes: Span[StressNode]) -> None:
+    """Splitting unloads the rest of the chunk, so a failing bond that lies within one part is spared."""
     bonds = bonds_of(state, chunk)
     for i in range(len(bonds)):
         bond = state.bonds[bonds[i]]
         if bond.condition != FAILING:
             continue
-        if _root(knots, _knot_of(state, knots, bond.bodies[0])) == _root(knots, _knot_of(state, knots, bond.bodies[1])):
+        a, b = _node_of(state, nodes, bond.bodies[0]), _node_of(state, nodes, bond.bodies[1])
+        if find_root(nodes, a) == find_root(nodes, b):
             bond.condition, bond.load = INTACT, 1.0
 
 
 @inline
-def _note_sags(state: State, chunk: Chunk, knots: Span[StressNode]) -> None:
+def _store_displacements(state: State, chunk: Chunk, nodes: Span[StressNode]) -> None:
     pieces = pieces_of(state, chunk)
     for i in range(len(pieces)):
-        rotation, kept, sag = state.bodies[pieces[i]].rotation, state.pieces[pieces[i]].sag, knots[i].sag
-        kept.linear, kept.angular = unrotate(rotation, sag.linear), unrotate(rotation, sag.angular)
+        rotation, kept = state.bodies[pieces[i]].rotation, state.pieces[pieces[i]].displacement
+        displacement = nodes[i].displacement
+        kept.linear, kept.angular = unrotate(rotation, displacement.linear), unrotate(rotation, displacement.angular)
 
 
 @inline
-def _crack(state: State, chunk: Chunk) -> None:
-    """Its joists are those of inertia, which count only under a blow, then the contacts, and then the bonds."""
-    first = chunk.first_spring + chunk.piece_count
-    knots = part(state.stress_nodes, chunk.first_node, chunk.piece_count + chunk.manifold_count + 1)
-    knots, others = gather_forces(state, chunk, knots, part(state.stress_springs, first, chunk.manifold_count))
-    bonds = add_bonds(state, chunk, len(knots) - 1, part(state.stress_springs, first + others, chunk.bond_count))
-    worst = _rate(state, chunk, knots, part(state.stress_springs, first, others + len(bonds)), bonds)
-    _note_sags(state, chunk, knots)
-    if chunk.hardest > 0.0:
+def _find_failures(state: State, chunk: Chunk) -> None:
+    """Solve for the steady loads, then with the impacts, and fail bonds until the chunk holds or splits.
+
+    Its springs are in three runs: those of inertia, which count only under an impact, the contacts, and the bonds.
+    """
+    springs, first = state.stress_springs, chunk.first_spring + chunk.piece_count
+    nodes = part(state.stress_nodes, chunk.first_node, chunk.piece_count + chunk.manifold_count + 1)
+    nodes, others = gather_loads(state, chunk, nodes, part(springs, first, chunk.manifold_count))
+    bonds = add_bonds(state, chunk, len(nodes) - 1, part(springs, first + others, chunk.bond_count))
+    worst = _solve_bond_loads(state, chunk, nodes, part(springs, first, others + len(bonds)), bonds)
+    _store_displacements(state, chunk, nodes)
+    if chunk.peak_impact > 0.0:
         first, others = chunk.first_spring, others + chunk.piece_count
-        add_blows(state, chunk, knots, part(state.stress_springs, first, chunk.piece_count))
-        worst = _rate(state, chunk, knots, part(state.stress_springs, first, others + len(bonds)), bonds)
-    chunk.share, chunk.is_parted = 0.0, False
+        add_impact_loads(state, chunk, nodes, part(springs, first, chunk.piece_count))
+        worst = _solve_bond_loads(state, chunk, nodes, part(springs, first, others + len(bonds)), bonds)
+    chunk.borne_fraction, chunk.is_split = 0.0, False
     for _ in range(MAX_PASSES):
         if not worst > 1.0:
             return
-        chunk.share = max(chunk.share, 1.0 / worst)
-        for limit in (sqrt(worst * sqrt(worst)), sqrt(worst)):  # a wide patch, unless a narrow one parts the chunk
-            bonds = _fail(state, bonds, max(min(limit, TOGETHER * worst), 1.0))
-            chunk.is_parted = _is_parted(chunk, knots, bonds)
-            if chunk.is_parted:
-                _keep_the_cut(state, chunk, knots)
+        chunk.borne_fraction = max(chunk.borne_fraction, 1.0 / worst)
+        for limit in (sqrt(worst * sqrt(worst)), sqrt(worst)):  # a narrow crack first, then a wider one
+            bonds = _fail_above(state, bonds, max(min(limit, GROUP_FAILURE * worst), 1.0))
+            chunk.is_split = _is_split(chunk, nodes, bonds)
+            if chunk.is_split:
+                _restore_uncut_bonds(state, chunk, nodes)
                 return
-        worst = _rate(state, chunk, knots, part(state.stress_springs, first, others + len(bonds)), bonds)
+        worst = _solve_bond_loads(state, chunk, nodes, part(springs, first, others + len(bonds)), bonds)
 
 
 @kernel
-def crack_chunks(state: State, begin: int, end: int, worker: int) -> None:
+def find_failing_bonds(state: State, begin: int, end: int, worker: int) -> None:
+    """Load the bonds of each active chunk, and mark those that fail. Chunks share nothing, so they run in parallel."""
     for row in range(begin, end):
-        if state.chunks[row].stirred == state.step:
-            _crack(state, state.chunks[row])
+        if state.chunks[row].active_step == state.step:
+            _find_failures(state, state.chunks[row])

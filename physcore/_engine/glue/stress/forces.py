@@ -1,4 +1,4 @@
-"""The forces on each piece of a chunk, its inertia included."""
+"""The loads on each piece of a chunk, inertial forces included (d'Alembert's principle)."""
 
 from __future__ import annotations
 
@@ -9,76 +9,81 @@ from ...runtime.maths import cross, inverse, length, rotate, scaled
 from ...runtime.records import Span
 from ...runtime.vectors import ZERO
 from ...state import KINEMATIC, NONE, Chunk, SpatialVector, State, StressNode, StressSpring
-from .contacts import feel_contacts
-from .nodes import push, strike, unload
+from .contacts import add_contacts
+from .nodes import add_force, clear_loads, set_impact
 
-FAINT = 1e-9  # m/s; a smaller difference between two velocities is rounding
+VELOCITY_EPSILON = 1e-9  # m/s; a smaller difference between two velocities is rounding
 
 
 @inline
-def _feel_joints(state: State, index: int, load: SpatialVector) -> None:
+def _add_joint_loads(state: State, index: int, load: SpatialVector) -> None:
     edge, rotation = state.body_nodes[index].first_joint, state.bodies[index].rotation
     while edge != NONE:
         joint, carried, side = state.joints[edge >> 1], state.joint_loads[edge >> 1], edge & 1
         if joint.color != NONE and not joint.grounded[side]:
             sign = 1.0 if side else -1.0
-            push(load, rotate(rotation, joint.anchor_b if side else joint.anchor_a), carried.force * sign)
+            add_force(load, rotate(rotation, joint.anchor_b if side else joint.anchor_a), carried.force * sign)
             load.angular += carried.torque * sign
         edge = joint.next_edge[side]
 
 
 @inline
-def _feel_own_motion(state: State, chunk: Chunk, index: int, knot: StressNode) -> None:
-    """A piece whose velocity is not its chunk's has been struck, or its anchor has changed speed."""
-    body, piece, load = state.bodies[index], state.pieces[index], knot.load
-    surge = piece.surge
+def _add_inertial_loads(state: State, chunk: Chunk, index: int, node: StressNode) -> None:
+    """The centrifugal and gyroscopic loads in a free chunk, or −m a on an accelerating anchor.
+
+    Any other difference between a piece's velocity and its chunk's comes from an impulse, and counts as an impact.
+    """
+    body, piece, load = state.bodies[index], state.pieces[index], node.load
+    relative = piece.relative_velocity
     if chunk.anchor == NONE:
-        surge, spin = body.linear_velocity - velocity_at(chunk.body, body.center), chunk.body.angular_velocity
+        relative, spin = body.linear_velocity - velocity_at(chunk.body, body.center), chunk.body.angular_velocity
         load.linear -= cross(spin, cross(spin, body.center - chunk.body.center)) * body.mass
         load.angular -= cross(spin, inertia_of(body) * spin)
     elif state.bodies[chunk.anchor].kind == KINEMATIC:
-        load.linear += surge * (body.mass / state.timestep)
-        surge = ZERO
-    blow = surge * body.mass + piece.knock
-    if length(blow) > FAINT * body.mass:
-        strike(chunk, body, knot, blow, ZERO)
+        load.linear += relative * (body.mass / state.timestep)
+        relative = ZERO
+    impulse = relative * body.mass + piece.knock
+    if length(impulse) > VELOCITY_EPSILON * body.mass:
+        set_impact(chunk, body, node, impulse, ZERO)
 
 
 @inline
-def _balance(state: State, chunk: Chunk, knots: Span[StressNode]) -> None:
-    """What is left over accelerates a free chunk, and each piece holds back by its own inertia."""
-    hub, pieces, total = chunk.body, pieces_of(state, chunk), knots[len(knots) - 1].load
-    center = hub.center - state.bodies[pieces[0]].center
-    for i in range(len(knots) - 1):
-        push(total, knots[i].arm - center, knots[i].load.linear)
-        total.angular += knots[i].load.angular
-    linear, angular = total.linear / hub.mass, inverse(scaled(hub.unit_inertia, hub.mass)) * total.angular
+def _apply_inertia_relief(state: State, chunk: Chunk, nodes: Span[StressNode]) -> None:
+    """Balance a free chunk's net load by each piece's inertia: f −= m (a + α × r), and τ −= I α."""
+    chunk_body, pieces, total = chunk.body, pieces_of(state, chunk), nodes[len(nodes) - 1].load
+    center = chunk_body.center - state.bodies[pieces[0]].center
+    for i in range(len(nodes) - 1):
+        add_force(total, nodes[i].offset - center, nodes[i].load.linear)
+        total.angular += nodes[i].load.angular
+    linear = total.linear / chunk_body.mass
+    angular = inverse(scaled(chunk_body.unit_inertia, chunk_body.mass)) * total.angular
     for i in range(len(pieces)):
         body = state.bodies[pieces[i]]
-        knots[i].load.linear -= (linear + cross(angular, knots[i].arm - center)) * body.mass
-        knots[i].load.angular -= inertia_of(body) * angular
+        nodes[i].load.linear -= (linear + cross(angular, nodes[i].offset - center)) * body.mass
+        nodes[i].load.angular -= inertia_of(body) * angular
 
 
 @inline
-def gather_forces(
-    state: State, chunk: Chunk, knots: Span[StressNode], joists: Span[StressSpring]
+def gather_loads(
+    state: State, chunk: Chunk, nodes: Span[StressNode], springs: Span[StressSpring]
 ) -> tuple[Span[StressNode], int]:
-    """Returns the knots in use, and the number of joists, which are all contacts."""
-    pieces, chunk.hardest = pieces_of(state, chunk), 0.0
+    """Fill the nodes, with the last step's displacements. Returns those in use, and the count of contact springs."""
+    pieces, chunk.peak_impact = pieces_of(state, chunk), 0.0
     for i in range(len(pieces)):
-        body, sag, knot = state.bodies[pieces[i]], state.pieces[pieces[i]].sag, knots[i]
-        knot.arm = body.center - state.bodies[pieces[0]].center
-        knot.sag.linear, knot.sag.angular = rotate(body.rotation, sag.linear), rotate(body.rotation, sag.angular)
+        body, displacement, node = state.bodies[pieces[i]], state.pieces[pieces[i]].displacement, nodes[i]
+        node.offset = body.center - state.bodies[pieces[0]].center
+        node.displacement.linear = rotate(body.rotation, displacement.linear)
+        node.displacement.angular = rotate(body.rotation, displacement.angular)
         if body.is_anchored and not state.has_fields_or_areas:
             body.acceleration = state.gravity * body.gravity_scale
-        unload(knot)
-        knot.load.linear, knot.load.angular = body.acceleration * body.mass + body.force, body.torque
-        _feel_joints(state, pieces[i], knot.load)
-        _feel_own_motion(state, chunk, pieces[i], knot)
-    count, contacts = feel_contacts(state, chunk, knots, joists)
-    ground = knots[count]
-    ground.arm = ground.sag.linear = ground.sag.angular = ZERO
-    unload(ground)
+        clear_loads(node)
+        node.load.linear, node.load.angular = body.acceleration * body.mass + body.force, body.torque
+        _add_joint_loads(state, pieces[i], node.load)
+        _add_inertial_loads(state, chunk, pieces[i], node)
+    count, contacts = add_contacts(state, chunk, nodes, springs)
+    nodes, ground = part(nodes, 0, count + 1), nodes[count]
+    ground.offset = ground.displacement.linear = ground.displacement.angular = ZERO
+    clear_loads(ground)
     if chunk.anchor == NONE:
-        _balance(state, chunk, part(knots, 0, count + 1))
-    return part(knots, 0, count + 1), contacts
+        _apply_inertia_relief(state, chunk, nodes)
+    return nodes, contacts

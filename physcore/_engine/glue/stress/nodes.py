@@ -1,4 +1,4 @@
-"""Putting loads on a knot."""
+"""Putting loads on a node of the spring network."""
 
 from __future__ import annotations
 
@@ -7,29 +7,30 @@ from ...runtime.maths import cross, length
 from ...runtime.vectors import ZERO, Vec
 from ...state import NONE, Body, Chunk, SpatialVector, StressNode
 
-# m/s: a blow lasts as long as this takes to cross the piece. So stress follows speed at any scale and any timestep,
-# as in a real solid. Sound is far quicker, but it is the crushing of the piece that sets the pace.
-CRUSHING = 20.0
-REACH = 70.0  # radii² over the size, of the struck piece. However thin it is, a blow then bends a few pieces round it.
+# m/s: an impact lasts as long as this takes to cross the piece. So stress follows speed at any scale and any timestep,
+# as in a real solid. Sound is far quicker, but the crushing of the piece sets the duration.
+CRUSH_SPEED = 20.0
+IMPACT_RADIUS = 70.0  # in radius² / size of the struck piece, so that even in a thin plate an impact bends a few pieces
 
 
 @inline
-def push(load: SpatialVector, arm: Vec, force: Vec) -> None:
+def add_force(load: SpatialVector, arm: Vec, force: Vec) -> None:
     load.linear += force
     load.angular += cross(arm, force)
 
 
 @inline
-def strike(chunk: Chunk, piece: Body, knot: StressNode, linear: Vec, angular: Vec) -> None:
-    """With these impulses, which come through that piece."""
-    rate = CRUSHING / piece.size
-    knot.blow.linear, knot.blow.angular = linear * rate, angular * rate
-    if length(knot.blow.linear) > chunk.hardest:
-        chunk.hardest, chunk.reach = length(knot.blow.linear), REACH * piece.radius**2 / piece.size
+def set_impact(chunk: Chunk, piece: Body, node: StressNode, linear: Vec, angular: Vec) -> None:
+    """Turn the impulses that come through a piece into a load: F = J / t, with t = size / CRUSH_SPEED."""
+    rate = CRUSH_SPEED / piece.size
+    node.impact.linear, node.impact.angular = linear * rate, angular * rate
+    if length(node.impact.linear) > chunk.peak_impact:
+        chunk.peak_impact = length(node.impact.linear)
+        chunk.impact_radius = IMPACT_RADIUS * piece.radius**2 / piece.size
 
 
 @inline
-def unload(knot: StressNode) -> None:
-    knot.load.linear = knot.load.angular = knot.blow.linear = knot.blow.angular = ZERO
-    knot.before.linear = knot.before.angular = ZERO
-    knot.contacts, knot.greatest, knot.struck = 0, 0.0, NONE
+def clear_loads(node: StressNode) -> None:
+    node.load.linear = node.load.angular = node.impact.linear = node.impact.angular = ZERO
+    node.last_normal_load.linear = node.last_normal_load.angular = ZERO
+    node.contact_count, node.peak_force, node.struck_piece = 0, 0.0, NONE
