@@ -10,11 +10,11 @@ import numpy as np
 from ...common.arrays import Floats, Ints
 from ...geometry.hull_reduction import quickhull
 
-NEIGHBOURS = 48  # tried first; a cell has about 15
+FIRST_NEIGHBOURS = 48  # tried first; a cell has about 15
 WALLS = np.concatenate([np.eye(3), -np.eye(3)])
 CUBE = np.arange(8)[:, None] >> np.arange(3) & 1
 MARGIN = 0.02  # of a box's diagonal
-WORTH_TRIMMING = 300  # triangles
+MIN_TRIANGLES_TO_TRIM = 300  # a smaller part is cut by its cells as it is
 
 
 def padded(low: Floats, high: Floats) -> tuple[Floats, Floats]:
@@ -23,12 +23,16 @@ def padded(low: Floats, high: Floats) -> tuple[Floats, Floats]:
 
 
 def corners_of(site: int, sites: Floats, low: Floats, high: Floats) -> Floats:
-    """Of its cell, within a box. Each plane n·x = d is the point n / d, and the faces of their hull are the corners."""
+    """The corners of a site's Voronoi cell within a box, by half-space intersection.
+
+    By polar duality each plane n·x = d is the point n / d, and the faces of their hull are the corners. More neighbours
+    are added until none cuts the cell.
+    """
     arms = sites - sites[site]
     squares = np.einsum("na,na->n", arms, arms)
     squares[site] = np.inf
     walls = WALLS / np.concatenate([high - sites[site], sites[site] - low])[:, None]
-    near = np.argpartition(squares, min(NEIGHBOURS, len(sites) - 1))[: min(NEIGHBOURS, len(sites) - 1)]
+    near = np.argpartition(squares, count := min(FIRST_NEIGHBOURS, len(sites) - 1))[:count]
     while True:
         points, triangles = quickhull(np.concatenate([walls, 2 * arms[near] / squares[near, None]]))
         a, b, c = points[triangles].transpose(1, 0, 2)
@@ -55,7 +59,7 @@ def cut(solid: Any, sites: Floats, cells: list[Floats]) -> Iterator[Any]:
             return
         order = group[np.argsort(sites[group, np.ptp(sites[group], axis=0).argmax()], kind="stable")]
         for half in np.array_split(order, 2):
-            if len(half) > 2 and part.num_tri() > WORTH_TRIMMING:
+            if len(half) > 2 and part.num_tri() > MIN_TRIANGLES_TO_TRIM:
                 corners = np.concatenate([cells[site] for site in half])
                 yield from within(inside(part, np.where(CUBE, *padded(corners.min(axis=0), corners.max(axis=0)))), half)
             else:

@@ -17,14 +17,14 @@ from ...geometry import mass
 from ...shapes import ConvexHull, Shape, TriangleMesh
 from ...shapes.base import cloud, require_few
 from . import cells, sites
-from .solid import Whole, whole_of
+from .solid import SourceSolid, source_solid
 
-MOST_PIECES = 20_000
-MOST_TRIANGLES = 5_000_000
+MAX_PIECES = 20_000
+MAX_TRIANGLES = 5_000_000
 CUT = -1  # the source of a cut face
-DUST = 1e-9  # of a cell's mean volume: a smaller crumb is rounding
-LOST = 1e-5  # of the volume: if the pieces miss it by more, the cutting failed
-CONVEX = 0.98  # of its hull's volume
+MIN_SHARD = 1e-9  # of a cell's mean volume; a smaller shard is rounding
+VOLUME_TOLERANCE = 1e-5  # of the volume: if the pieces miss it by more, the cutting failed
+CONVEX_FILL = 0.98  # of its hull's volume, for a shard to count as convex
 IMPACT_RADIUS = 0.05  # of the diagonal of the mesh's box
 
 
@@ -81,54 +81,54 @@ def fracture(
     They are of about one size, or else smallest within `impact_radius` of an `impact` point. A cell that takes in
     separate parts of a concave mesh gives a shard for each. To cancel, raise an exception from `progress`.
     """
-    require_few(triangles, MOST_TRIANGLES, "fracture", "triangles")
+    require_few(triangles, MAX_TRIANGLES, "fracture", "triangles")
     points = cloud(vertices, "fracture", "vertices")
     indices = checks.triangles(triangles, len(points), "fracture")
-    count = checks.whole(pieces, "fracture", "pieces", 1, MOST_PIECES)
+    count = checks.whole(pieces, "fracture", "pieces", 1, MAX_PIECES)
     random = sites.Random(checks.whole(seed, "fracture", "seed", 0, 2**32 - 1))
-    spot = None if impact is None else checks.POINT.one(impact, "fracture", "impact")
+    point = None if impact is None else checks.POINT.one(impact, "fracture", "impact")
     radius = None if impact_radius is None else checks.LENGTH.number(impact_radius, "fracture", "impact_radius")
 
     with reporter(progress, count, "cell") as report:
-        whole = whole_of(points, indices)
-        low, high = np.reshape(whole.solid.bounding_box(), (2, 3))
+        source = source_solid(points, indices)
+        low, high = np.reshape(source.solid.bounding_box(), (2, 3))
         radius = radius or IMPACT_RADIUS * float(np.linalg.norm(high - low))
-        chosen = sites.choose(whole, count, random, None if spot is None else spot - whole.middle, radius)
-        outlines, shards, volume = [], [], whole.solid.volume()
+        chosen = sites.choose(source, count, random, None if point is None else point - source.middle, radius)
+        outlines, shards, volume = [], [], source.solid.volume()
         for site in range(count):
             outlines.append(cells.corners_of(site, chosen, *cells.padded(low, high)))
             report(0)
-        for done, part in enumerate(cells.cut(whole.solid, chosen, outlines), 1):
-            shards += [_shard(each, whole) for each in part.decompose() if each.volume() > DUST * volume / count]
+        for done, part in enumerate(cells.cut(source.solid, chosen, outlines), 1):
+            shards += [_shard(each, source) for each in part.decompose() if each.volume() > MIN_SHARD * volume / count]
             report(done)
-    if abs(sum(shard.volume for shard in shards) / volume - 1) > LOST:
+    if abs(sum(shard.volume for shard in shards) / volume - 1) > VOLUME_TOLERANCE:
         raise InvalidValueError("fracture: the mesh passes through itself, so its pieces do not add up; remesh it")
     return shards
 
 
-def _shard(part: Any, whole: Whole) -> Shard:
+def _shard(part: Any, source: SourceSolid) -> Shard:
     mesh = part.remove_degenerates().to_mesh64()
     vertices, triangles = np.array(mesh.vert_properties), np.array(mesh.tri_verts, np.int64)
-    is_own = np.repeat(np.equal(mesh.run_original_id, whole.identity), np.diff(mesh.run_index).astype(np.int64) // 3)
+    is_own = np.repeat(np.equal(mesh.run_original_id, source.identity), np.diff(mesh.run_index).astype(np.int64) // 3)
     sources = np.where(is_own, np.array(mesh.face_id, np.int64) if is_own.any() else CUT, CUT)
     weights = np.zeros((len(triangles), 3, 3))
-    weights[is_own] = _mixes(vertices[triangles[is_own]], whole.faces[sources[is_own]])
+    weights[is_own] = _barycentric(vertices[triangles[is_own]], source.faces[sources[is_own]])
     solid = mass.polyhedron(vertices[triangles])
     return Shard(
-        position=frozen(solid.center + whole.middle),
+        position=frozen(solid.center + source.middle),
         vertices=frozen(vertices - solid.center),
         triangles=frozen(triangles),
         sources=frozen(sources),
         weights=frozen(weights),
         volume=float(solid.volume),
-        is_convex=bool(solid.volume > CONVEX * part.hull().volume()),
+        is_convex=bool(solid.volume > CONVEX_FILL * part.hull().volume()),
     )
 
 
-def _mixes(points: Floats, faces: Floats) -> Floats:
+def _barycentric(points: Floats, faces: Floats) -> Floats:
     """Barycentric coordinates of three points in each face. A face with no area counts as its middle."""
     arms = faces[:, None] - points[:, :, None]
     normals = np.cross(faces[:, 1] - faces[:, 0], faces[:, 2] - faces[:, 0])
-    shares = np.einsum("mcka,ma->mck", np.cross(np.roll(arms, -1, axis=2), np.roll(arms, -2, axis=2)), normals)
-    totals = shares.sum(axis=2, keepdims=True)
-    return np.divide(shares, totals, out=np.full_like(shares, 1 / 3), where=totals > 0)
+    areas = np.einsum("mcka,ma->mck", np.cross(np.roll(arms, -1, axis=2), np.roll(arms, -2, axis=2)), normals)
+    totals = areas.sum(axis=2, keepdims=True)
+    return np.divide(areas, totals, out=np.full_like(areas, 1 / 3), where=totals > 0)

@@ -1,4 +1,4 @@
-"""Choosing the points inside a solid that the cells grow from."""
+"""Choosing the Voronoi sites inside a solid."""
 
 from __future__ import annotations
 
@@ -6,24 +6,25 @@ import numpy as np
 
 from ...common.arrays import Floats
 from ...common.errors import InvalidValueError
-from .solid import Whole
+from .solid import SourceSolid
 
-CANDIDATES = 40  # for each site
-BATCH, MOST_BATCHES = 100_000, 20  # of points tried
-TANGLED = 0.01  # the share of a solid that may lie inside it twice, or inside out
-JITTER = 0.5  # of the way from the middle of a site's share to a random point of it
+CANDIDATES_PER_SITE = 40
+MIN_CANDIDATES = 2000
+BATCH_SIZE, MAX_BATCHES = 100_000, 20  # of points tried
+MAX_SELF_OVERLAP = 0.01  # of a solid: the part that may lie inside it twice, or inside out
+JITTER = 0.5  # of the way from the middle of a site's stratum to a random point of it
 
 Random = np.random.RandomState  # the one generator whose stream numpy will never change
 
 
-def choose(whole: Whole, count: int, random: Random, impact: Floats | None, radius: float) -> Floats:
-    """The solid is halved into shares that should hold as many sites, and each site lies somewhere in its own."""
-    points, weights = _candidates(whole, max(CANDIDATES * count, 2000), random, impact)
+def choose(source: SourceSolid, count: int, random: Random, impact: Floats | None, radius: float) -> Floats:
+    """Stratified sampling: the solid is bisected into strata of equal weight, and each has one jittered site."""
+    points, weights = _candidates(source, max(CANDIDATES_PER_SITE * count, MIN_CANDIDATES), random, impact)
     if impact is not None:  # so that far off, a cell's size is in proportion to its distance
         weights = weights * (np.square(points - impact).sum(axis=1) + radius**2) ** -1.5
-    sites, shares = [], [(points, weights, count)]
-    while shares:
-        points, weights, wanted = shares.pop()
+    sites, strata = [], [(points, weights, count)]
+    while strata:
+        points, weights, wanted = strata.pop()
         if wanted == 1:
             middle = np.average(points, axis=0, weights=weights)
             sites.append(middle + JITTER * (points[random.randint(len(points))] - middle))
@@ -33,29 +34,33 @@ def choose(whole: Whole, count: int, random: Random, impact: Floats | None, radi
         order, first = np.argsort(points @ across, kind="stable"), wanted // 2
         cut = np.searchsorted(np.cumsum(weights[order]), weights.sum() * first / wanted)
         near, far = np.split(order, [np.clip(cut, first, len(order) - (wanted - first))])
-        shares += [(points[far], weights[far], wanted - first), (points[near], weights[near], first)]
+        strata += [(points[far], weights[far], wanted - first), (points[near], weights[near], first)]
     return np.array(sites)
 
 
-def _candidates(whole: Whole, wanted: int, random: Random, impact: Floats | None) -> tuple[Floats, Floats]:
-    """Points inside, each with the volume that it stands for. With an impact, half are tried along rays from it."""
-    low, high = np.reshape(whole.solid.bounding_box(), (2, 3))
+def _candidates(source: SourceSolid, wanted: int, random: Random, impact: Floats | None) -> tuple[Floats, Floats]:
+    """Rejection sampling of points inside, each with the volume that it stands for.
+
+    With an impact, half are tried along rays from it, and the weights are one over the summed density of both ways.
+    """
+    low, high = np.reshape(source.solid.bounding_box(), (2, 3))
     reach = 0 if impact is None else np.linalg.norm(np.maximum(high - impact, impact - low))
-    found, tangled, batch = np.zeros((0, 3)), 0, min(2 * wanted, BATCH)
-    for _ in range(MOST_BATCHES * BATCH // batch):
+    found, overlapping, batch = np.zeros((0, 3)), 0, min(2 * wanted, BATCH_SIZE)
+    for _ in range(MAX_BATCHES * BATCH_SIZE // batch):
         tried = random.uniform(low, high, (batch, 3))
         if impact is not None:
             rays = random.normal(size=(batch, 3))
             rays *= (random.uniform(0, reach, batch) / np.linalg.norm(rays, axis=1))[:, None]
             tried = np.concatenate([tried, impact + rays])
-        windings = np.array(whole.solid.winding_number(tried))
-        found, tangled = np.concatenate([found, tried[windings == 1]]), tangled + np.count_nonzero(windings & ~1)
+        windings = np.array(source.solid.winding_number(tried))
+        found = np.concatenate([found, tried[windings == 1]])
+        overlapping += np.count_nonzero(windings & ~1)
         if len(found) >= wanted:
             break
-    if tangled > TANGLED * len(found):
+    if overlapping > MAX_SELF_OVERLAP * len(found):
         raise InvalidValueError("fracture: the mesh passes through itself; remesh it, or pull its faces apart")
     if len(found) < wanted / 4:  # a shell so thin that its surface will do
-        return _on_surface(whole.faces, wanted, random), np.ones(wanted)
+        return _on_surface(source.faces, wanted, random), np.ones(wanted)
     if impact is None:
         return found, np.ones(len(found))
     on_rays = 1 / (4 * np.pi * reach * np.square(found - impact).sum(axis=1))

@@ -15,7 +15,7 @@ from ...geometry.edges import Edges
 from ...geometry.groups import first_equal
 
 
-class Whole(NamedTuple):
+class SourceSolid(NamedTuple):
     """Coordinates are from `middle`, so that a mesh far from the origin keeps its digits."""
 
     solid: Any  # a Manifold whose face ids are the given triangles' numbers
@@ -24,7 +24,7 @@ class Whole(NamedTuple):
     faces: Floats  # the given triangles' corners (n, 3, 3)
 
 
-def whole_of(points: Floats, triangles: Ints) -> Whole:
+def source_solid(points: Floats, triangles: Ints) -> SourceSolid:
     import manifold3d  # here, so that a world of boxes and spheres never loads it
 
     used = points[triangles.ravel()]
@@ -33,9 +33,8 @@ def whole_of(points: Floats, triangles: Ints) -> Whole:
     kept, closed, edges = _closed(points, triangles, middle)
     _, flips, encloses = parts.find(columns(points), closed, edges)
     if not encloses.any():
-        raise InvalidValueError(
-            "fracture: the mesh is flat or passes through itself, and has no inside; make it a solid"
-        )
+        fault = "the mesh is flat or passes through itself, and has no inside"
+        raise InvalidValueError(f"fracture: {fault}; make it a solid")
     identity = manifold3d.Manifold.reserve_ids(1)
     mesh = manifold3d.Mesh64(
         points,
@@ -49,7 +48,7 @@ def whole_of(points: Floats, triangles: Ints) -> Whole:
         solid.volume()  # which is when a fault shows
     except manifold3d.ManifoldError:
         raise InvalidValueError("fracture: the mesh has no one inside and outside; remove its inner faces") from None
-    return Whole(solid, identity, middle, points[triangles])
+    return SourceSolid(solid, identity, middle, points[triangles])
 
 
 def _closed(points: Floats, triangles: Ints, middle: Floats) -> tuple[Ints, Ints, Edges]:

@@ -8,15 +8,14 @@ from ..._engine import state
 from ...common.arrays import Flags, Floats, Ints, Rows
 from ...geometry.groups import components
 from ...geometry.neighbours import neighbourly_order
-from ...geometry.rotations import matrices, products, rotate
+from ...geometry.rotations import inverse, matrices, products, rotate
 from ...storage.storage import Storage
 from .faces import shared_faces
-from .lumps import shared_lumps
-from .outsides import Reach, faces_of, lumps_of, placed
 from .patches import COLUMNS, ROWS, Patches, joined, merged, pair_keys
+from .surfaces import BoundingSphere, faces_of, hulls_of, placed
+from .volumes import shared_volumes
 
-GAP = 0.04  # of a piece's size
-CONJUGATE = (1, -1, -1, -1)
+DEFAULT_GAP = 0.04  # of a piece's size
 BOND = np.dtype(
     [
         *(("body_a", "i8"), ("body_b", "i8"), ("point", "f8", 3), ("normal", "f8", 3)),
@@ -38,7 +37,7 @@ def holding(storage: Storage, rows: Rows) -> Flags:
 
 
 def described(storage: Storage, rows: Rows) -> Rows:
-    """A bond that has broken stays on its first body."""
+    """The public rows, in world coordinates. A bond that has broken stays on its first body."""
     bonds, (a, b) = np.zeros(len(rows), BOND), rows["bodies"].T
     turns = storage.bodies["rotation"][a]
     bonds["body_a"], bonds["body_b"], bonds["area"], bonds["load"] = a, b, rows["area"], rows["load"]
@@ -48,32 +47,34 @@ def described(storage: Storage, rows: Rows) -> Rows:
 
 
 def find_bonds(storage: Storage, pieces: Ints, anchors: Ints, gap: float | None) -> Rows:
-    """But not between bodies that some glue holds already."""
+    """One bond for each two bodies that share faces, or else volume, unless some glue holds them already."""
     bodies, everyone, old = storage.bodies, np.concatenate([pieces, anchors]), present_bonds(storage)
     is_piece, gaps = np.zeros(len(bodies), bool), np.zeros(len(bodies))
-    is_piece[pieces], gaps[pieces] = True, GAP * bodies["size"][pieces] if gap is None else gap
+    is_piece[pieces], gaps[pieces] = True, DEFAULT_GAP * bodies["size"][pieces] if gap is None else gap
     gaps[anchors] = np.median(gaps[pieces])
     taken = old["bodies"][holding(storage, old)].T
     centers = bodies["center"][pieces]
     middle = (centers.min(axis=0) + centers.max(axis=0)) / 2
-    reach = Reach(middle, (np.linalg.norm(centers - middle, axis=1) + bodies["radius"][pieces] + gaps[pieces]).max())
+    radii = np.linalg.norm(centers - middle, axis=1) + bodies["radius"][pieces] + gaps[pieces]
+    sphere = BoundingSphere(middle, radii.max())
 
     def may_bond(a: Ints, b: Ints) -> Flags:
         return (a != b) & (is_piece[a] | is_piece[b]) & ~np.isin(pair_keys(a, b), pair_keys(*taken))
 
-    flat = shared_faces(placed(storage, everyone, faces_of, reach), gaps, may_bond)
+    flat = shared_faces(placed(storage, everyone, faces_of, sphere), gaps, may_bond)
     links = np.concatenate([flat.bodies, taken], axis=1)
     groups = components(len(bodies), *links[:, is_piece[links].all(axis=0)])
 
     def is_unconnected(a: Ints, b: Ints) -> Flags:
-        """The slow search is spared the pieces that faces hold together anyway."""
+        """The slow search for shared volume skips the pieces that faces hold together anyway."""
         return may_bond(a, b) & (groups[a] != groups[b]) & ~np.isin(pair_keys(a, b), flat.keys)
 
-    sunk = shared_lumps(placed(storage, everyone, lumps_of, reach), gaps, is_unconnected, bodies["center"])
-    return _rows(bodies, merged(joined([flat, sunk])), middle)
+    overlaps = shared_volumes(placed(storage, everyone, hulls_of, sphere), gaps, is_unconnected, bodies["center"])
+    return _rows(bodies, merged(joined([flat, overlaps])), middle)
 
 
 def _rows(bodies: Rows, patches: Patches, origin: Floats) -> Rows:
+    """Patches, which are measured from `origin`, as bonds in their bodies' own axes."""
     rows, (a, b) = np.zeros(len(patches.areas), state.Bond.dtype), patches.bodies
     rows["bodies"], rows["area"] = patches.bodies.T, patches.areas
     turn_a, turn_b = bodies["rotation"][a], bodies["rotation"][b]
@@ -82,11 +83,12 @@ def _rows(bodies: Rows, patches: Patches, origin: Floats) -> Rows:
         rows[field] = np.einsum("nij,ni->nj", frame, patches.centers.T - (bodies["center"][body] - origin))
     spreads[:, ROWS, COLUMNS] = spreads[:, COLUMNS, ROWS] = patches.spreads.T
     rows["spread"] = np.einsum("nik,nkl->nil", np.einsum("nji,njk->nik", axes, spreads), axes)[:, ROWS, COLUMNS]
-    rows["normal"], rows["turn"] = np.einsum("nij,in->nj", axes, patches.normals), products(turn_a * CONJUGATE, turn_b)
+    rows["normal"], rows["turn"] = np.einsum("nij,in->nj", axes, patches.normals), products(inverse(turn_a), turn_b)
     return rows
 
 
 def add_bonds(storage: Storage, rows: Rows) -> None:
+    """New pieces are listed with neighbours together, since the stress solver clusters them in that order."""
     tables = storage.tables
     storage.append("bonds", "bond_count", rows)
     tables.reserve("pieces", len(storage.names))

@@ -10,19 +10,22 @@ from ...common.arrays import Flags, Floats, Ints
 from ...geometry.columns import cross, dot, length, unit
 from ...geometry.groups import ranges
 from ...geometry.neighbours import overlapping
-from .outsides import Groups
-from .patches import NO_PATCHES, Patches, inside, joined, tangents
+from .patches import NO_PATCHES, Patches, from_edges, joined, tangents
+from .surfaces import PointGroups
 
-Wanted = Callable[[Ints, Ints], Flags]  # of pairs of bodies
+PairFilter = Callable[[Ints, Ints], Flags]  # which pairs of bodies may bond
 
-ASKEW = 0.1  # rad, between faces that still count as opposite
+MAX_FACE_ANGLE = 0.1  # rad, between faces that still count as opposite
 SHRINK = 1e-8  # of one face of each pair, so that no two edges coincide
-SLIVER = 1e-6  # of the smaller face; sharing less is rounding
-BATCH = 1 << 20  # pairs of edges
+MIN_AREA = 1e-6  # of the smaller face; sharing less is rounding
+BATCH_SIZE = 1 << 20  # pairs of edges
 
 
-def shared_faces(faces: Groups, gaps: Floats, wanted: Wanted) -> Patches:
-    """`gaps` has, by body, how far from its faces another may lie."""
+def shared_faces(faces: PointGroups, gaps: Floats, wanted: PairFilter) -> Patches:
+    """The patches of opposite faces, whose pairs are found by AABBs in position and normal together.
+
+    `gaps` has, by body, how far from its faces another may lie.
+    """
     if not len(faces):
         return NO_PATCHES
     middles = np.add.reduceat(faces.points, faces.firsts, axis=1) / faces.counts
@@ -32,23 +35,23 @@ def shared_faces(faces: Groups, gaps: Floats, wanted: Wanted) -> Patches:
     # Directions count as much as a few faces' widths, so that the tree sorts by place first.
     scale = 2 * np.sqrt(np.median(areas))
     a, b = overlapping(
-        np.concatenate([low - reach / 2, (normals - ASKEW / 2) * scale]),
-        np.concatenate([high + reach / 2, (normals + ASKEW / 2) * scale]),
+        np.concatenate([low - reach / 2, (normals - MAX_FACE_ANGLE / 2) * scale]),
+        np.concatenate([high + reach / 2, (normals + MAX_FACE_ANGLE / 2) * scale]),
         mirrored=3,
     )
-    is_likely = wanted(faces.bodies[a], faces.bodies[b]) & (dot(normals[:, a], normals[:, b]) < -np.cos(ASKEW))
+    is_likely = wanted(faces.bodies[a], faces.bodies[b]) & (dot(normals[:, a], normals[:, b]) < -np.cos(MAX_FACE_ANGLE))
     a, b = np.where(areas[a] < areas[b], [a, b], [b, a])[:, is_likely]  # the smaller first, which keeps numbers small
     a, b = np.stack([a, b])[:, np.lexsort((b, a))]
     work, found = np.cumsum(faces.counts[a] * faces.counts[b]), []
-    for batch in np.split(np.arange(len(a)), np.flatnonzero(np.diff(work // BATCH)) + 1) if len(a) else ():
-        found.append(_common_parts(faces, a[batch], b[batch], middles, normals))
+    for batch in np.split(np.arange(len(a)), np.flatnonzero(np.diff(work // BATCH_SIZE)) + 1) if len(a) else ():
+        found.append(_intersect_faces(faces, a[batch], b[batch], middles, normals))
     patches = joined(found)
     gap = np.abs(dot(patches.centers - middles[:, b], normals[:, b]))
-    return patches.only((patches.areas > SLIVER * areas[a]) & (gap <= np.minimum(reach[a], reach[b])))
+    return patches.only((patches.areas > MIN_AREA * areas[a]) & (gap <= np.minimum(reach[a], reach[b])))
 
 
-def _common_parts(faces: Groups, a: Ints, b: Ints, middles: Floats, normals: Floats) -> Patches:
-    """Two convex faces have in common what is bounded by the parts of each one's edges that lie in the other."""
+def _intersect_faces(faces: PointGroups, a: Ints, b: Ints, middles: Floats, normals: Floats) -> Patches:
+    """The intersection of two convex polygons is bounded by the parts of each one's edges that lie in the other."""
     origins, (u, v) = middles[:, a], tangents(normals[:, a])
 
     def edges(chosen: Ints) -> tuple[Floats, Floats, Ints]:
@@ -62,16 +65,16 @@ def _common_parts(faces: Groups, a: Ints, b: Ints, middles: Floats, normals: Flo
     in_b = _clipped(starts_a, ends_a, of_a, starts_b, ends_b, faces.counts[b])
     in_a = _clipped(starts_b, ends_b, of_b, starts_a, ends_a, faces.counts[a])
     boundary = (np.concatenate(arrays, axis=-1) for arrays in zip(in_b, in_a, strict=True))
-    return inside(faces.bodies[np.stack([a, b])], origins, normals[:, a], *boundary)
+    return from_edges(faces.bodies[np.stack([a, b])], origins, normals[:, a], *boundary)
 
 
 def _clipped(
-    starts: Floats, ends: Floats, owners: Ints, fence_starts: Floats, fence_ends: Floats, fence_counts: Ints
+    starts: Floats, ends: Floats, owners: Ints, clip_starts: Floats, clip_ends: Floats, clip_counts: Ints
 ) -> tuple[Floats, Floats, Ints]:
-    """The parts of edges that lie to the left of every fence of the same owner."""
-    counts = fence_counts[owners]
-    fences, edges = ranges((np.cumsum(fence_counts) - fence_counts)[owners], counts)
-    (x, y), (dx, dy) = fence_starts.take(fences, axis=1), (fence_ends - fence_starts).take(fences, axis=1)
+    """Cyrus-Beck clipping: the parts of edges that lie to the left of every clipping edge of the same owner."""
+    counts = clip_counts[owners]
+    clips, edges = ranges((np.cumsum(clip_counts) - clip_counts)[owners], counts)
+    (x, y), (dx, dy) = clip_starts.take(clips, axis=1), (clip_ends - clip_starts).take(clips, axis=1)
     before, after = (dx * (point[1, edges] - y) - dy * (point[0, edges] - x) for point in (starts, ends))
     crossing = np.divide(before, before - after, out=np.ones(len(edges)), where=(before < 0) != (after < 0))
     firsts = np.cumsum(counts) - counts

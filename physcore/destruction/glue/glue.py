@@ -20,8 +20,8 @@ from ...storage.storage import Storage
 from .bonds import BOND, add_bonds, described, find_bonds, holding, present_bonds
 
 PRESETS = {"mortar": 3e5, "plaster": 1e6, "concrete": 3e6, "stone": 8e6, "wood": 1e7, "glass": 4e7, "steel": 4e8}
-MOST_PIECES = 200_000
-Some = Body | Bodies | Iterable[Body]
+MAX_PIECES = 200_000
+BodySelection = Body | Bodies | Iterable[Body]
 
 
 def _strength(value: Any, owner: str, name: str) -> float:
@@ -42,10 +42,10 @@ class Glue(Attachment):
 
     def __init__(
         self,
-        bodies: Some,
+        bodies: BodySelection,
         strength: float | str = "concrete",
         *,
-        anchors: Some = (),
+        anchors: BodySelection = (),
         gap: float | None = None,
         enabled: bool = True,
         name: str | None = None,
@@ -54,8 +54,8 @@ class Glue(Attachment):
         self._homes: list[Storage] = []  # of its bodies, until it is added
         self._pieces = self._indices(bodies, "bodies")
         self._anchors = np.setdiff1d(self._indices(anchors, "anchors"), self._pieces)
-        if not 0 < len(self._pieces) <= MOST_PIECES:
-            raise InvalidValueError(f"{self._label}: there are {len(self._pieces):,} bodies; give 1 to {MOST_PIECES:,}")
+        if not 0 < len(self._pieces) <= MAX_PIECES:
+            raise InvalidValueError(f"{self._label}: there are {len(self._pieces):,} bodies; give 1 to {MAX_PIECES:,}")
         self._gap = None if gap is None else checks.LENGTH.number(gap, self._label, "gap")
         self._given: Rows | None = None  # bonds that need not be found
         self._rows, self._placed_on = slice(0), b""

@@ -11,6 +11,7 @@ from ...geometry.columns import TINY, cross, length, sums, unit
 from ...storage.storage import TENSOR_COLUMNS, TENSOR_ROWS
 
 ROWS, COLUMNS = list(TENSOR_ROWS), list(TENSOR_COLUMNS)
+MIN_MEAN_NORMAL = 1e-3  # a shorter one has no direction, as when one body surrounds the other
 
 
 class Patches(NamedTuple):
@@ -49,8 +50,11 @@ def _squares(u: Floats) -> Floats:
     return u[ROWS] * u[COLUMNS]
 
 
-def inside(bodies: Ints, origins: Floats, normals: Floats, starts: Floats, ends: Floats, owners: Ints) -> Patches:
-    """From the edges round each, in any order, as two coordinates along its `tangents` from its origin."""
+def from_edges(bodies: Ints, origins: Floats, normals: Floats, starts: Floats, ends: Floats, owners: Ints) -> Patches:
+    """The area, centroid and second moments of polygons, by Green's theorem.
+
+    Their edges come in any order, as two coordinates along each one's `tangents` from its origin.
+    """
     (x0, y0), (x1, y1), (u, v) = starts, ends, tangents(normals)
     weights, (x, y) = (x0 * y1 - x1 * y0) / 2, starts + ends  # of the triangle that an edge makes with the origin
     terms = [x * 0 + 12, 4 * x, 4 * y, x0 * x0 + x1 * x1 + x * x, y0 * y0 + y1 * y1 + y * y, x0 * y0 + x1 * y1 + x * y]
@@ -62,12 +66,12 @@ def inside(bodies: Ints, origins: Floats, normals: Floats, starts: Floats, ends:
 
 
 def merged(patches: Patches) -> Patches:
-    """One for each two bodies, in order, and with the lower body first."""
+    """One patch for each two bodies, by the parallel-axis theorem. They are sorted, with the lower body first."""
     keys, firsts, groups = np.unique(patches.keys, return_index=True, return_inverse=True)
     areas = sums(groups, patches.areas[None], len(keys))[0]
     shares, normals = patches.areas / areas[groups], patches.normals * np.sign(np.diff(patches.bodies, axis=0))
     centers = sums(groups, patches.centers * shares, len(keys))
     spreads = sums(groups, (patches.spreads + _squares(patches.centers - centers[:, groups])) * shares, len(keys))
     mean = sums(groups, normals * shares, len(keys))
-    mean = np.where(length(mean) > 1e-3, mean / (length(mean) + TINY), normals[:, firsts])  # one may be all round
+    mean = np.where(length(mean) > MIN_MEAN_NORMAL, mean / (length(mean) + TINY), normals[:, firsts])
     return Patches(np.stack([keys >> 32, keys & 0xFFFFFFFF]), areas, centers, mean, spreads)

@@ -1,4 +1,4 @@
-"""Bodies where they stand, as flat faces and as convex lumps. Points are columns."""
+"""Bodies where they stand, as flat faces and as convex hulls. Points are columns."""
 
 from __future__ import annotations
 
@@ -16,11 +16,11 @@ from ...geometry.surfaces import SEGMENTS, square, surface_of
 from ...geometry.tables import Geometry
 from ...storage.storage import Storage
 
-Local = tuple[Floats, Ints]  # rows of points about a geometry's centre, and how many are in each group
+LocalGroups = tuple[Floats, Ints]  # rows of points about a geometry's centre, and how many are in each group
 
 
-class Groups:
-    """Points in groups, one after another."""
+class PointGroups:
+    """The points of many faces or hulls, one group after another, and the body of each group."""
 
     def __init__(self, points: Floats, counts: Ints, bodies: Ints) -> None:
         self.points, self.counts, self.bodies, self.firsts = points, counts, bodies, np.cumsum(counts) - counts
@@ -30,9 +30,8 @@ class Groups:
 
     @cached_property
     def bounds(self) -> tuple[Floats, Floats]:
-        return np.minimum.reduceat(self.points, self.firsts, axis=1), np.maximum.reduceat(
-            self.points, self.firsts, axis=1
-        )
+        low = np.minimum.reduceat(self.points, self.firsts, axis=1)
+        return low, np.maximum.reduceat(self.points, self.firsts, axis=1)
 
     @cached_property
     def following(self) -> Ints:
@@ -41,20 +40,19 @@ class Groups:
         places[self.firsts + self.counts - 1] = self.firsts
         return places
 
-    def only(self, chosen: Flags) -> Groups:
-        return Groups(
-            self.points.compress(np.repeat(chosen, self.counts), axis=1), self.counts[chosen], self.bodies[chosen]
-        )
+    def only(self, chosen: Flags) -> PointGroups:
+        points = self.points.compress(np.repeat(chosen, self.counts), axis=1)
+        return PointGroups(points, self.counts[chosen], self.bodies[chosen])
 
 
-class Reach(NamedTuple):
-    """A ball around all the pieces, which is as much of an anchor as matters."""
+class BoundingSphere(NamedTuple):
+    """Around all the pieces. It is as much of an anchor as matters."""
 
     center: Floats
     radius: float
 
 
-def faces_of(geometry: Geometry) -> Local:
+def faces_of(geometry: Geometry) -> LocalGroups:
     """Convex, and anticlockwise from outside. A sheet has an outside on both."""
     rows = geometry.rows
     if geometry.kind == state.HULL:
@@ -75,7 +73,7 @@ def faces_of(geometry: Geometry) -> Local:
     return np.reshape(caps, (-1, 3)), np.full(len(caps), SEGMENTS)
 
 
-def lumps_of(geometry: Geometry) -> Local:
+def hulls_of(geometry: Geometry) -> LocalGroups:
     """Points whose hulls make up the shape, or the surface of a mesh or a plane."""
     if geometry.kind == state.MESH:
         corners = geometry.rows["triangles"]["corners"]
@@ -87,8 +85,10 @@ def lumps_of(geometry: Geometry) -> Local:
     return points, np.array([len(points)])
 
 
-def placed(storage: Storage, bodies: Ints, parts_of: Callable[[Geometry], Local], reach: Reach) -> Groups:
-    """The parts of their colliders that come within reach, from its centre."""
+def placed(
+    storage: Storage, bodies: Ints, parts_of: Callable[[Geometry], LocalGroups], sphere: BoundingSphere
+) -> PointGroups:
+    """The faces or hulls of the bodies' colliders that come near the sphere, measured from its centre."""
     colliders, geometries = storage.tables["colliders"], storage.catalogue.geometries()
     own = storage.colliders_of(bodies)
     shapes, which = numbered(colliders["shape"][own].tolist())
@@ -102,17 +102,15 @@ def placed(storage: Storage, bodies: Ints, parts_of: Callable[[Geometry], Local]
     owners = colliders["body"][own]
     turns = storage.bodies["rotation"][owners]
     axes = matrices(products(turns, colliders["turn"][own]))
-    origins = storage.bodies["center"][owners] - reach.center + rotate(turns, colliders["offset"][own])
+    origins = storage.bodies["center"][owners] - sphere.center + rotate(turns, colliders["offset"][own])
     for plane in np.flatnonzero(colliders["shape_kind"][own] == state.PLANE):
         origins[plane] = axes[plane, :, 2] * (axes[plane, :, 2] @ origins[plane])
-        axes[plane] *= reach.radius
+        axes[plane] *= sphere.radius
     (local, of_point), (sizes, of_group) = instanced(points), instanced(counts)
-    world = np.array(
-        [np.einsum("na,na->n", axes[:, i].take(of_point, axis=0), local) + origins[of_point, i] for i in range(3)]
-    )
-    groups = Groups(world, sizes.astype(np.int64), owners[of_group].astype(np.int64))
+    world = [np.einsum("na,na->n", axes[:, i].take(of_point, axis=0), local) + origins[of_point, i] for i in range(3)]
+    groups = PointGroups(np.array(world), sizes.astype(np.int64), owners[of_group].astype(np.int64))
     if not len(groups):
         return groups
     low, high = groups.bounds
-    is_near = ((low <= reach.radius) & (high >= -reach.radius)).all(axis=0)
+    is_near = ((low <= sphere.radius) & (high >= -sphere.radius)).all(axis=0)
     return groups if is_near.all() else groups.only(is_near)
