@@ -15,11 +15,12 @@ from ..geometry import rotations
 from ..geometry.columns import area_normals, columns, corners, dot
 from ..storage.storage import Storage
 from . import material, rows
-from .pins import Pinned
-from .topology import MOST_VERTICES, Fabric
+from .pins import Pinned, finite_points
+from .topology import MOST_VERTICES, Topology
 
 VOLUME = checks.Quantity((), "a multiple of the volume at rest, from 0.01 to 1000, or None", 0.01, 1000)
-CLOSED_EXPOSURE = 2.5  # a ball's faces catch 0.4 of a wind
+CLOSED_WIND_SCALE = 2.5  # a ball's faces catch 0.4 of a wind
+# settings that the engine's row has as they are
 COPIED = ("mass", "friction", "gravity_scale", "air_resistance", "pressure", "enabled")
 
 
@@ -79,11 +80,11 @@ class SoftBody(Pinned):
         turn, offset = checks.ROTATION.one(rotation, label, "rotation"), checks.POINT.one(position, label, "position")
         is_placed = offset.any() or turn[0] != 1
         self._rest = frozen(rotations.rotate(turn, points) + offset if is_placed else points)
-        self._fabric = fabric = Fabric(self._rest, self._triangles, label)
-        self._unplaced: Rows | None = rows.particle_rows(fabric, self._rest)
-        self._loose = self._rest_of_loose = self._rest[fabric.particles < 0]
-        thickness = max(material.THICKNESS * fabric.size, checks.SMALLEST_LENGTH) if thickness is None else thickness
-        skin = material.DENSITY * fabric.area * self._checked("thickness", thickness)
+        self._fabric = topology = Topology(self._rest, self._triangles, label)
+        self._unplaced: Rows | None = rows.particle_rows(topology, self._rest)
+        self._loose = self._rest_of_loose = self._rest[topology.particles < 0]
+        thickness = max(material.THICKNESS * topology.size, checks.SMALLEST_LENGTH) if thickness is None else thickness
+        skin = material.DENSITY * topology.area * self._checked("thickness", thickness)
         self._change(**given | {"thickness": thickness, "mass": skin if mass is None else mass})
         self.velocities = checks.VECTOR.one(linear_velocity, label, "linear_velocity")
         self.pin(pins)
@@ -107,13 +108,11 @@ class SoftBody(Pinned):
     @vertices.setter
     def vertices(self, value: ArrayLike) -> None:
         self._require_present()
-        points = checks.Quantity(
-            self._rest.shape, f"{len(self._rest)} finite points", checks.POINT.low, checks.POINT.high
-        ).one(value, self._label, "vertices")
+        points = finite_points(len(self._rest)).one(value, self._label, "vertices")
         self._particles["position"][:], self._loose = points[self._fabric.sources], points[self._fabric.particles < 0]
         if self._storage is not None:
-            self._fill_from_here()
-        self._rouse()
+            self._restart_volume_ramp()
+        self._wake()
 
     @property
     def velocities(self) -> Floats:
@@ -125,13 +124,13 @@ class SoftBody(Pinned):
         self._require_present()
         each = checks.VECTOR.rows(value, self._label, "velocities", len(self._rest))
         self._particles["velocity"][:] = each[self._fabric.sources]
-        self._rouse()
+        self._wake()
 
     @property
     def masses(self) -> Floats:
         """Of the vertices, in kg. Of several that are one particle, the first has it all."""
         masses = np.zeros(len(self._rest))
-        masses[self._fabric.sources] = self.mass * self._fabric.shares
+        masses[self._fabric.sources] = self.mass * self._fabric.mass_fractions
         return frozen(masses)
 
     @property
@@ -152,7 +151,7 @@ class SoftBody(Pinned):
     @property
     def substeps(self) -> int:
         """That it took when it was last solved, or 0 before that."""
-        if self._storage is None or not self._row["measured"]:
+        if self._storage is None or not self._row["measured_step"]:
             return 0
         return int(self._storage.tables.head["tuning"]["substeps"]) << int(self._row["substep_level"])
 
@@ -165,8 +164,9 @@ class SoftBody(Pinned):
             )
         return value
 
-    def _fill_from_here(self) -> None:
-        self._row["goal_volume"] = max(self.enclosed_volume, VOLUME.low * self._fabric.volume)
+    def _restart_volume_ramp(self) -> None:
+        """So that it fills towards its target from the volume that it has now."""
+        self._row["ramped_volume"] = max(self.enclosed_volume, VOLUME.low * self._fabric.volume)
 
     def _add_row(self, storage: Storage, index: int) -> None:
         assert self._unplaced is not None
@@ -176,16 +176,15 @@ class SoftBody(Pinned):
         self._unplaced = self._home = None
 
     def _write(self, storage: Storage, before: dict[str, Any]) -> None:
-        row, fabric = self._row, self._fabric
-        values: dict[str, Any] = material.constants(fabric, self.mass, self.stiffness, self.bending, self.damping)
+        row, topology = self._row, self._fabric
+        values: dict[str, Any] = material.row_fields(topology, self.mass, self.stiffness, self.bending, self.damping)
         values |= {name: self._values[name] for name in COPIED}
-        values |= {
-            name: np.uint32(self._values[name] & checks.ALL_LAYERS).view(np.int32) for name in ("layers", "mask")
-        }
-        values |= {"radius": self.thickness / 2, "size": fabric.size, "spacing": fabric.spacing}
-        values |= {"rest_volume": fabric.volume, "exposure": CLOSED_EXPOSURE if self.is_closed else 1}
-        if self.volume and not row["kept_volume"]:
-            self._fill_from_here()
-        for name, value in (values | {"kept_volume": (self.volume or 0) * fabric.volume}).items():
+        for name in ("layers", "mask"):
+            values[name] = np.uint32(self._values[name] & checks.ALL_LAYERS).view(np.int32)
+        values |= {"radius": self.thickness / 2, "size": topology.size, "spacing": topology.spacing}
+        values |= {"rest_volume": topology.volume, "wind_scale": CLOSED_WIND_SCALE if self.is_closed else 1}
+        if self.volume and not row["target_volume"]:
+            self._restart_volume_ramp()
+        for name, value in (values | {"target_volume": (self.volume or 0) * topology.volume}).items():
             row[name] = value
         self._list_pins()

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from math import sqrt
 
-from .topology import Fabric
+from .topology import Topology
 
-WEIGHT = 9.81  # N/kg, whatever the world's gravity
-DECADES = 4  # of stiffness, from 0 to 1
-STIFFEST_OVERHANG = 0.5  # sizes
-LAG = 0.2  # of the time that √(size / g) gives
-THICKNESS = 0.002  # sizes
+GRAVITY = 9.81  # m/s², whatever the world's own
+STIFFNESS_DECADES = 4  # between a stiffness of 0 and of 1
+MAX_BENDING_LENGTH = 0.5  # of its size: (rigidity / weight per area)^⅓ at a bending of 1
+MAX_DAMPING_TIME = 0.2  # of √(size / g), at a damping of 1
+THICKNESS = 0.002  # of its size, unless it is given
 DENSITY = 1000  # kg/m³
 PRESETS: dict[str, dict[str, float | None]] = {
     "cloth": {"stiffness": 0.5, "bending": 0.1, "damping": 0.5, "air_resistance": 1.0, "volume": None},
@@ -19,16 +19,16 @@ PRESETS: dict[str, dict[str, float | None]] = {
 }
 
 
-def constants(fabric: Fabric, mass: float, stiffness: float, bending: float, damping: float) -> dict[str, float]:
-    """The fields of the engine's row."""
-    weight, time = WEIGHT * mass / fabric.area, sqrt(fabric.size / WEIGHT)  # N/m², s
-    stretching = weight * fabric.size * 10 ** (DECADES * stiffness)
-    rigidity = weight * (STIFFEST_OVERHANG * fabric.size * bending**2) ** 3
+def row_fields(topology: Topology, mass: float, stiffness: float, bending: float, damping: float) -> dict[str, float]:
+    """The material's fields of the engine's `Soft` row."""
+    weight, time = GRAVITY * mass / topology.area, sqrt(topology.size / GRAVITY)  # N/m², s
+    stretching = weight * topology.size * 10 ** (STIFFNESS_DECADES * stiffness)
+    rigidity = weight * (MAX_BENDING_LENGTH * topology.size * bending**2) ** 3
     return {
-        "stretching": stretching,
-        "bending": rigidity,
-        "stretch_pace": sqrt(fabric.stretch_pace * stretching / mass),
-        "bend_pace": sqrt(fabric.bend_pace * rigidity / mass),
-        "lag": LAG * damping * time,
-        "calming": damping / time,
+        "stretch_stiffness": stretching,
+        "bend_stiffness": rigidity,
+        "stretch_frequency": sqrt(topology.stretch_omega_squared * stretching / mass),
+        "bend_frequency": sqrt(topology.bend_omega_squared * rigidity / mass),
+        "damping_time": MAX_DAMPING_TIME * damping * time,
+        "deformation_damping": damping / time,
     }

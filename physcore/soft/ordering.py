@@ -1,4 +1,4 @@
-"""Where a fabric's parts go in memory: neighbours together, and constraints by region and colour."""
+"""Where a soft body's parts go in memory: neighbours together, and constraints by region and color."""
 
 from __future__ import annotations
 
@@ -9,22 +9,21 @@ import numpy as np
 from .._engine.runtime.records import WIDTH
 from ..common.arrays import Floats, Ints
 
-PATCH = 64  # blocks of particles, at least; such a patch fits the first-level cache
+MIN_PATCH_BLOCKS = 64  # of particles; such a patch fits the first-level cache
 EMPTY = -1
 
 
 def spatial_order(points: Floats) -> Ints:
-    """One in which each run of 2, 4, 8 ... points from the start lies close together."""
+    """A k-d tree's order, in which each aligned run of 2, 4, 8 ... points lies close together."""
     count = points.shape[1]
-    return _sorted_in_runs(
-        points, (np.arange(0, count, 1 << level) for level in range((count - 1).bit_length(), 1, -1))
-    )
+    levels = (np.arange(0, count, 1 << level) for level in range((count - 1).bit_length(), 1, -1))
+    return _sorted_in_runs(points, levels)
 
 
 def patches_of(points: Floats) -> Ints:
-    """The patch of each, from halving them again and again. Patches hold whole blocks, and are numbered from 0."""
+    """The patch of each point, by recursive bisection. Patches hold whole blocks, and are numbered from 0."""
     blocks = -(-points.shape[1] // WIDTH)
-    depth = max((blocks // PATCH).bit_length() - 1, 0)
+    depth = max((blocks // MIN_PATCH_BLOCKS).bit_length() - 1, 0)
     firsts = [WIDTH * (np.arange(1 << level) * blocks >> level) for level in range(depth + 1)]
     return np.searchsorted(firsts[-1], np.argsort(_sorted_in_runs(points, firsts[:-1])), "right") - 1
 
@@ -39,8 +38,8 @@ def _sorted_in_runs(points: Floats, levels: Iterable[Ints]) -> Ints:
     return order
 
 
-def seated(constraints: Ints, patches: Ints, together: int = 1) -> tuple[Ints, Ints]:
-    """Which constraint sits in each lane of each block, or EMPTY, and the first block of each region and the end.
+def pack_blocks(constraints: Ints, patches: Ints, together: int = 1) -> tuple[Ints, Ints]:
+    """The constraint in each lane of each block, or EMPTY, and the first block of each region and the end.
 
     Blocks come in runs of `together` that share no particle.
     """
@@ -48,18 +47,18 @@ def seated(constraints: Ints, patches: Ints, together: int = 1) -> tuple[Ints, I
     low, high = count + patches[constraints.min(axis=1)], count + patches[constraints.max(axis=1)]
     regions = low >> np.frexp(low ^ high)[1]  # the smallest that holds both
     order = np.lexsort([constraints.min(axis=1), regions])
-    seats, starts = [np.zeros((0, WIDTH), np.int64)], [0]
+    lanes, starts = [np.zeros((0, WIDTH), np.int64)], [0]
     for members in np.split(order, np.searchsorted(regions[order], np.arange(1, 2 * count))):
-        colours = _colours(constraints[members])
-        by_colour = np.split(members[np.argsort(colours, kind="stable")], np.cumsum(np.bincount(colours)))[:-1]
-        blocks = [_in_blocks(each, together) for each in by_colour]
-        seats += blocks
+        colors = _greedy_colors(constraints[members])
+        by_color = np.split(members[np.argsort(colors, kind="stable")], np.cumsum(np.bincount(colors)))[:-1]
+        blocks = [_in_blocks(each, together) for each in by_color]
+        lanes += blocks
         starts.append(starts[-1] + sum(map(len, blocks)))
-    return np.concatenate(seats), np.array(starts)
+    return np.concatenate(lanes), np.array(starts)
 
 
-def _colours(constraints: Ints) -> Ints:
-    """No two of a colour share a particle."""
+def _greedy_colors(constraints: Ints) -> Ints:
+    """Graph coloring: each takes the lowest color that none of its particles has yet."""
     taken: dict[int, int] = {}
     found = []
     for ends in constraints.tolist():
@@ -77,6 +76,5 @@ def _in_blocks(members: Ints, together: int) -> Ints:
     """Spare lanes repeat their block's last, and so write what it writes."""
     count = together * -(-len(members) // (together * WIDTH))
     firsts = -(-np.arange(count + 1)[:, None] * len(members) // count)
-    return np.where(
-        firsts[:-1] < firsts[1:], members[np.minimum(firsts[:-1] + np.arange(WIDTH), firsts[1:] - 1)], EMPTY
-    )
+    begins, ends = firsts[:-1], firsts[1:]
+    return np.where(begins < ends, members[np.minimum(begins + np.arange(WIDTH), ends - 1)], EMPTY)

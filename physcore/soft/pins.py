@@ -16,30 +16,36 @@ from ..common.arrays import Floats, Ints, Rows, frozen
 from ..common.errors import InvalidIndexError, InvalidTypeError, InvalidValueError
 from ..geometry import rotations
 from ..storage.storage import SOFT_REACH, Storage
-from .topology import Fabric
+from .topology import Topology
+
+
+def finite_points(count: int) -> checks.Quantity:
+    return checks.Quantity((count, 3), f"{count} finite points", checks.POINT.low, checks.POINT.high)
 
 
 class PinKeys(NamedTuple):
+    """Keyframes for some pinned particles, interpolated linearly."""
+
     particles: Ints
     times: Floats
     positions: Floats  # (times, particles, 3)
 
     def at(self, time: float) -> Floats:
-        key, share = divmod(float(np.interp(time, self.times, np.arange(len(self.times)))), 1)
+        key, fraction = divmod(float(np.interp(time, self.times, np.arange(len(self.times)))), 1)
         before = self.positions[int(key)]
-        return before + share * (self.positions[int(key) + 1] - before) if share else before
+        return before + fraction * (self.positions[int(key) + 1] - before) if fraction else before
 
 
 class Pinned(Attachment):
-    """Part of `SoftBody`."""
+    """The part of `SoftBody` that holds its particles and their pins."""
 
-    _fabric: Fabric
+    _fabric: Topology
     _unplaced: Rows | None  # its particles, until it is added
 
     def __init__(self, name: str | None) -> None:
         super().__init__(name)
         self._pin_keys: list[PinKeys] = []
-        self._home: Storage | None = None  # of the bodies that hold it, until it is added
+        self._home: Storage | None = None  # of the bodies that it is pinned to, until it is added
 
     @property
     def pins(self) -> Ints:
@@ -58,7 +64,7 @@ class Pinned(Attachment):
         """What it is pinned to: each body once, and None for the world. Keys do not count."""
         storage, holders = self._storage or self._home, np.unique(self._particles["holder"])
         bodies = (Body(storage, np.array([body])) for body in holders[holders >= 0] if storage)
-        return (*[None] * (state.FIXED in holders), *bodies)
+        return (None, *bodies) if state.FIXED in holders else tuple(bodies)
 
     @property
     def pin_keys(self) -> tuple[tuple[Ints, Floats, Floats], ...]:
@@ -69,31 +75,29 @@ class Pinned(Attachment):
         """Hold vertices where they are now, to the world or to a rigid `body`. Give indices, or a mask."""
         particles = self._chosen(vertices)[0]
         if body is None:
-            self._hold(particles, state.FIXED, 0)
+            self._set_pins(particles, state.FIXED, 0)
             return
         if not isinstance(body, Body):
             raise InvalidTypeError(f"{self._label}: body is {checks.shown(body)}; give a body, or None for the world")
         if (self._storage or self._home) not in (None, body._storage):
             raise InvalidValueError(f"{self._label}: {body!r} is in another world; pin it to a body of its own")
-        self._hold(particles, body.index, self._anchors_on(particles, body))
+        self._set_pins(particles, body.index, self._anchors_on(particles, body))
         self._home = None if self._storage else body._storage
 
     def follow(self, vertices: ArrayLike, times: ArrayLike, positions: ArrayLike) -> None:
         """Pin vertices to keys: `positions` (times, vertices, 3) at world `times`, joined by straight lines."""
         (particles, places), moments = self._chosen(vertices), checks.times(times, self._label)
-        count = len(self._indices(vertices))
-        frame = checks.Quantity((count, 3), f"{count} finite points", checks.POINT.low, checks.POINT.high)
-        keys = PinKeys(
-            particles, frozen(moments), frozen(frame.rows(positions, self._label, "positions", len(moments))[:, places])
-        )
+        frames = finite_points(len(self._indices(vertices))).rows(positions, self._label, "positions", len(moments))
+        keys = PinKeys(particles, frozen(moments), frozen(frames[:, places]))
         now = keys.at(float(self._storage.tables.head["time"]) if self._storage else 0.0)
-        self._hold(particles, state.KEYED, now)
+        self._set_pins(particles, state.KEYED, now)
         self._particles["position"][particles] = now
-        self._pin_keys += [keys] * bool(len(particles))
+        if len(particles):
+            self._pin_keys.append(keys)
 
     def unpin(self, vertices: ArrayLike | None = None) -> None:
         """Let go of these vertices, or of all."""
-        self._hold(self._chosen(self.pins if vertices is None else vertices)[0], state.UNPINNED, 0)
+        self._set_pins(self._chosen(self.pins if vertices is None else vertices)[0], state.UNPINNED, 0)
 
     @property
     def _row(self) -> Any:
@@ -109,22 +113,21 @@ class Pinned(Attachment):
             self._require_present()
         return self._storage.tables["soft.particles"][WIDTH * self._row["blocks"]["first"] :][:count]  # type: ignore[union-attr]
 
-    def _by_vertex(self, field: str, loose: Any = 0) -> Rows:
+    def _by_vertex(self, field: str, unused: Any = 0) -> Rows:
+        """A field of the particles for each vertex, with `unused` for a vertex that is in no face."""
         values = self._particles[field][self._fabric.particles]
-        values[self._fabric.particles < 0] = loose
+        values[self._fabric.particles < 0] = unused
         return values
 
     def _anchors_on(self, particles: Ints, body: Body) -> Floats:
         row = body._storage.bodies[body._present()[0]]
-        return rotations.rotate(
-            rotations.inverse(row["rotation"]), self._particles["position"][particles] - row["center"]
-        )
+        arms = self._particles["position"][particles] - row["center"]
+        return rotations.rotate(rotations.inverse(row["rotation"]), arms)
 
     def _indices(self, vertices: Any) -> Ints:
         count, advice = len(self._fabric.particles), "indices of vertices, or True or False for each"
-        numbers = checks.Quantity((), advice).rows(
-            vertices if np.iterable(vertices) else [vertices], self._label, "the pins"
-        )
+        given = vertices if np.iterable(vertices) else [vertices]
+        numbers = checks.Quantity((), advice).rows(given, self._label, "the pins")
         if len(numbers) and np.asarray(vertices).dtype == bool:
             if len(numbers) != count:
                 raise InvalidValueError(f"{self._label}: the pins' mask has {len(numbers)} values; give {count}")
@@ -134,13 +137,14 @@ class Pinned(Attachment):
         return numbers.astype(np.int64)
 
     def _chosen(self, vertices: Any) -> tuple[Ints, Ints]:
-        """Their distinct particles, and a place among the vertices for each. A loose vertex has none."""
+        """Their distinct particles, and an index into `vertices` for each. A vertex that is in no face has none."""
         self._require_present()
         particles, places = np.unique(self._fabric.particles[self._indices(vertices)], return_index=True)
         return particles[particles >= 0], places[particles >= 0]
 
-    def _hold(self, particles: Ints, holder: int, anchors: Any) -> None:
-        self._rouse()
+    def _set_pins(self, particles: Ints, holder: int, anchors: Any) -> None:
+        """Replace whatever held these particles, keys included."""
+        self._wake()
         rows = self._particles
         rows["holder"][particles], rows["anchor"][particles], rows["pin_force"][particles] = holder, anchors, 0
         kept = [(keys, ~np.isin(keys.particles, particles)) for keys in self._pin_keys]
@@ -156,13 +160,13 @@ class Pinned(Attachment):
             row, holders = self._row, self._particles["holder"]
             pinned, first = np.flatnonzero(holders != state.UNPINNED), row["pins"]["first"]
             self._storage.tables["soft.pins"][first : first + len(pinned)] = first + pinned
-            row["pins"]["count"], row["has_holders"] = len(pinned), (holders >= 0).any()
-        self._rouse()
+            row["pins"]["count"], row["has_body_pins"] = len(pinned), (holders >= 0).any()
+        self._wake()
 
-    def _rouse(self) -> None:
-        """And what slept with it, which it may be about to leave."""
+    def _wake(self) -> None:
+        """Wake it, and what slept with it, which it may be about to leave."""
         if self._storage is not None:
-            if self._row["measured"] and not self._row["awake"]:
+            if self._row["measured_step"] and not self._row["awake"]:
                 self._storage.wake_near(self._row["origin"], SOFT_REACH * self._fabric.size)
                 holders = self._particles["holder"]
                 holders = holders[holders >= 0]
@@ -170,9 +174,9 @@ class Pinned(Attachment):
             self._storage.wake_softs(self._index)
 
     def _aim_pins(self, time: float) -> None:
-        """Before a step that ends then."""
+        """Set the targets of the keyed pins, before a step that ends at `time`."""
         for keys in self._pin_keys:
             rows, goals = self._particles, keys.at(time)
             rows["anchor"][keys.particles] = goals
             if (goals != rows["position"][keys.particles]).any():
-                self._rouse()
+                self._wake()

@@ -1,4 +1,4 @@
-"""A fabric as rows of the engine's tables."""
+"""A soft body's topology as rows of the engine's tables."""
 
 from __future__ import annotations
 
@@ -10,61 +10,60 @@ from .._engine import state
 from .._engine.runtime.records import WIDTH, Record
 from .._engine.runtime.tables import Tables
 from ..common.arrays import Floats, Ints, Rows
-from .ordering import EMPTY, seated
-from .topology import Fabric
+from .ordering import EMPTY, pack_blocks
+from .topology import Topology
 
 
-def particle_rows(fabric: Fabric, vertices: Floats) -> Rows:
+def particle_rows(topology: Topology, vertices: Floats) -> Rows:
     """In whole blocks. The spare ones have no mass, and stay where the first starts."""
-    count = len(fabric.shares)
+    count = len(topology.mass_fractions)
     rows = np.zeros(-(-count // WIDTH) * WIDTH, state.Particle.dtype)
-    rows["position"], rows["holder"] = vertices[fabric.sources[0]], state.UNPINNED
+    rows["position"], rows["holder"] = vertices[topology.sources[0]], state.UNPINNED
     own = rows[:count]
-    own["position"], own["share"], own["hinges"] = vertices[fabric.sources], fabric.shares, fabric.hinge_counts
-    own["patch"] = fabric.patches
-    rows["spokes"]["count"] = np.bincount(fabric.faces.ravel(), minlength=len(rows))
-    rows["spokes"]["first"] = np.cumsum(rows["spokes"]["count"]) - rows["spokes"]["count"]
+    own["position"], own["mass_fraction"] = vertices[topology.sources], topology.mass_fractions
+    own["patch"], own["hinge_count"] = topology.patches, topology.hinge_counts
+    rows["ring"]["count"] = np.bincount(topology.faces.ravel(), minlength=len(rows))
+    rows["ring"]["first"] = np.cumsum(rows["ring"]["count"]) - rows["ring"]["count"]
     return rows
 
 
-def add_rows(tables: Tables, fabric: Fabric, particles: Rows) -> None:
+def add_rows(tables: Tables, topology: Topology, particles: Rows) -> None:
     head, row = tables.head["soft"], np.zeros(1, state.Soft.dtype)
     head["particle_count"] = first = max(int(head["particle_count"]), WIDTH)
     particles = particles.copy()
-    particles["soft"], around = head["body_count"], np.argsort(fabric.faces.ravel(), kind="stable")
-    spokes = _records(state.Spoke, one=fabric.edges.ends[around] + first, other=fabric.edges.apexes[around] + first)
-    particles["spokes"]["first"] += _append(tables, "spoke_count", spokes=spokes)
+    particles["soft"], around = head["body_count"], np.argsort(topology.faces.ravel(), kind="stable")
+    one, other = topology.edges.ends[around] + first, topology.edges.apexes[around] + first
+    ring = _records(state.RingEdge, one=one, other=other)
+    particles["ring"]["first"] += _append(tables, "ring_edge_count", ring_edges=ring)
     row["blocks"] = _append(tables, "particle_count", particles=particles) // WIDTH, len(particles) // WIDTH
     row["pins"]["first"] = first
     tables.reserve("soft.pins", first + len(particles))
 
-    seats, starts = seated(fabric.threads, fabric.patches, together=2)
-    ends = _records(state.EdgeEnds, **dict(zip("ab", _lanes(fabric.threads + first, seats), strict=True)))
-    threads = _wide(state.StretchConstraint, seats, length=fabric.lengths, breadth=fabric.thread_breadths)
-    starts += _append(tables, "edge_count", edge_ends=ends, stretch_constraints=threads)
+    lanes, starts = pack_blocks(topology.edge_ends, topology.patches, together=2)
+    ends = _ends(state.EdgeEnds, topology.edge_ends + first, lanes)
+    edges = _wide(state.StretchConstraint, lanes, length=topology.lengths, stiffness_scale=topology.edge_scales)
+    starts += _append(tables, "edge_count", edge_ends=ends, stretch_constraints=edges)
     row["edge_regions"] = _append(tables, "region_count", region_starts=starts)
 
-    seats, starts = seated(fabric.hinges, fabric.patches)
-    ends = _records(
-        state.HingeEnds, **dict(zip(state.HingeEnds.fields, _lanes(fabric.hinges + first, seats), strict=True))
-    )
-    hinges = _wide(state.Hinge, seats, cosine=fabric.cosines, sine=fabric.sines, breadth=fabric.hinge_breadths)
+    lanes, starts = pack_blocks(topology.hinges, topology.patches)
+    ends = _ends(state.HingeEnds, topology.hinges + first, lanes)
+    angles = {"rest_cosine": topology.cosines, "rest_sine": topology.sines}
+    hinges = _wide(state.Hinge, lanes, stiffness_scale=topology.hinge_scales, **angles)
     starts += _append(tables, "hinge_count", hinge_ends=ends, hinges=hinges)
     row["hinge_regions"] = _append(tables, "region_count", region_starts=starts)
     row["pair_regions"] = _append(tables, "region_count", region_starts=np.zeros_like(starts))
-    row["depth"] = int(fabric.patches[-1]).bit_length()
+    row["depth"] = int(topology.patches[-1]).bit_length()
 
-    faces = _face_blocks(fabric, first)
-    nodes = _tree(len(faces))
-    row["faces"], row["nodes"] = (
-        (_append(tables, "face_count", faces=faces), len(faces)),
-        (_append(tables, "node_count", nodes=nodes), len(nodes)),
-    )
+    faces = _face_blocks(topology, first)
+    nodes = _bvh(len(faces))
+    row["faces"] = _append(tables, "face_count", faces=faces), len(faces)
+    row["nodes"] = _append(tables, "node_count", nodes=nodes), len(nodes)
     _append(tables, "body_count", bodies=row)
     tables.head["has_grown"] = True
 
 
 def _append(tables: Tables, counter: str, **parallel: Rows) -> int:
+    """Add rows to soft tables that share a counter, and return the index of the first."""
     head = tables.head["soft"]
     first = int(head[counter])
     for name, rows in parallel.items():
@@ -81,31 +80,35 @@ def _records(record: type[Record], **fields: Any) -> Rows:
     return rows
 
 
-def _lanes(values: Rows, seats: Ints) -> Rows:
+def _lanes(values: Rows, lanes: Ints) -> Rows:
     """Each column of the values by block and lane, with zero in the empty ones."""
-    return np.where(seats != EMPTY, values.T[..., seats], 0)
+    return np.where(lanes != EMPTY, values.T[..., lanes], 0)
 
 
-def _wide(record: type[Record], seats: Ints, **fields: Floats) -> Rows:
-    rows = _records(record, **{name: _lanes(values, seats).ravel() for name, values in fields.items()})
-    return rows.view(np.float32).reshape(len(seats), WIDTH, record.dtype.itemsize // 4).swapaxes(1, 2)
+def _ends(record: type[Record], particles: Ints, lanes: Ints) -> Rows:
+    return _records(record, **dict(zip(record.fields, _lanes(particles, lanes), strict=True)))
 
 
-def _face_blocks(fabric: Fabric, first: int) -> Rows:
-    count, edges = len(fabric.faces), fabric.edges
+def _wide(record: type[Record], lanes: Ints, **fields: Floats) -> Rows:
+    """Blocks of a record of floats, with each field's eight lanes together."""
+    rows = _records(record, **{name: _lanes(values, lanes).ravel() for name, values in fields.items()})
+    return rows.view(np.float32).reshape(len(lanes), WIDTH, record.dtype.itemsize // 4).swapaxes(1, 2)
+
+
+def _face_blocks(topology: Topology, first: int) -> Rows:
+    """The first face with a corner or a side owns it. Spare lanes repeat the last face, and own nothing."""
+    count, edges = len(topology.faces), topology.edges
     owns = np.full(count, state.OWNS_INSIDE)
-    for places, bit in (
-        (np.unique(fabric.faces, return_index=True)[1], state.OWNS_CORNER),
-        (edges.sides[edges.firsts], state.OWNS_SIDE),
-    ):
+    corners, sides = np.unique(topology.faces, return_index=True)[1], edges.sides[edges.firsts]
+    for places, bit in (corners, state.OWNS_CORNER), (sides, state.OWNS_SIDE):
         np.bitwise_or.at(owns, places // 3, bit << places % 3)
     spare = -count % WIDTH
-    a, b, c = np.pad(fabric.faces + first, ((0, spare), (0, 0)), "edge").T.reshape(3, -1, WIDTH)
+    a, b, c = np.pad(topology.faces + first, ((0, spare), (0, 0)), "edge").T.reshape(3, -1, WIDTH)
     return _records(state.FaceBlock, a=a, b=b, c=c, owns=np.pad(owns, (0, spare)).reshape(-1, WIDTH))
 
 
-def _tree(leaves: int) -> Rows:
-    """Level by level from the root, in which each node has the next eight of the level below."""
+def _bvh(leaves: int) -> Rows:
+    """An empty BVH, level by level from the root, in which each node has the next eight of the level below."""
     levels = [leaves]
     while levels[0] > 1:
         levels.insert(0, -(-levels[0] // WIDTH))

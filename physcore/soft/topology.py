@@ -12,19 +12,21 @@ from ..geometry.groups import components, first_equal
 from .ordering import patches_of, spatial_order
 
 MOST_VERTICES = 250_000
-TOUCHING = 1e-7  # sizes: the ends of a shorter edge are one particle
-SLIVER = 1e-4  # of its longest side: a face that is less high has no normal to speak of
-LIGHTEST = 0.05  # of the median particle's mass
-TYPICAL = 0.9  # the share of the surface that is no stiffer for its mass than the substeps allow for
+WELD_DISTANCE = 1e-7  # of its size: the ends of a shorter edge are one particle
+MIN_FACE_HEIGHT = 1e-4  # of its longest side: a thinner face has no reliable normal
+MIN_MASS = 0.05  # of the median particle's
+MIN_EDGE_SCALE = 0.05  # the least `stiffness_scale`, so that the edges of slivers still hold
+FREQUENCY_QUANTILE = 0.9  # of the surface: the part whose natural frequency the substeps allow for
+SPACING_QUANTILE = 0.4  # of the surface, by the lengths of its edges
 NO_PARTICLE = -1
 
 
-class Fabric:
+class Topology:
     """Points are columns. `particles` gives each vertex's, and `sources` a vertex for each particle."""
 
     def __init__(self, vertices: Floats, triangles: Ints, owner: str) -> None:
         points = columns(vertices)
-        faces, merged = _collapsed(points, triangles)
+        faces, merged = _welded(points, triangles)
         if not len(faces) or not _has_normal(corners(points, faces)).any():
             raise InvalidValueError(f"{owner}: none of its triangles has any area; give a surface")
         faces = faces[spatial_order(corners(points, faces).mean(axis=0))]
@@ -36,75 +38,75 @@ class Fabric:
         self.particles, self.faces, self.points = numbers[merged], numbers[faces], points[:, self.sources]
         self.points = self.points - self.points.mean(axis=1, keepdims=True)
         self.size = 2 * float(length(self.points).max())
-        self.volume, self.opening = self._close()
+        self.volume, self.opening = self._orient_outwards()
 
         areas = length(area_normals(corners(self.points, self.faces)))
-        shares = np.bincount(self.faces.ravel(), np.repeat(areas, 3))
-        shares = np.maximum(shares, LIGHTEST * np.median(shares[shares > 0]))
-        self.area, self.shares = float(areas.sum()), shares / shares.sum()
-        self.edges = Edges(self.faces, len(shares))
-        self._find_threads(areas)
+        masses = np.bincount(self.faces.ravel(), np.repeat(areas, 3))
+        masses = np.maximum(masses, MIN_MASS * np.median(masses[masses > 0]))
+        self.area, self.mass_fractions = float(areas.sum()), masses / masses.sum()
+        self.edges = Edges(self.faces, len(masses))
+        self._find_edges(areas)
         self._find_hinges(areas)
 
-    def _close(self) -> tuple[float, int | None]:
+    def _orient_outwards(self) -> tuple[float, int | None]:
         """Turn the faces outwards if they enclose something. Returns the volume, or else a vertex where they do not."""
         edges, count = Edges(self.faces, len(self.sources)), len(self.faces)
         if len(odd := edges.firsts[edges.counts % 2 == 1]):
             return 0.0, int(self.sources[edges.starts[edges.sides[odd[0]]]])
         one, other, differ = edges.one // 3, edges.other // 3, edges.starts[edges.one] == edges.starts[edges.other]
-        skins = components(
-            2 * count, np.append(2 * one, 2 * one + 1), np.append(2 * other + differ, 2 * other + ~differ)
-        )
-        fronts, backs, ends = skins[0::2], skins[1::2], corners(self.points, self.faces)
+        links = np.append(2 * one, 2 * one + 1), np.append(2 * other + differ, 2 * other + ~differ)
+        sides = components(2 * count, *links)  # of the faces' fronts and backs, joined across the edges
+        fronts, backs, ends = sides[0::2], sides[1::2], corners(self.points, self.faces)
         cones = dot(area_normals(ends), ends[0]) / 3
         volumes = np.bincount(fronts, cones, 2 * count) - np.bincount(backs, cones, 2 * count)
         flips = volumes[fronts] < 0
         volume = float(np.where(flips, -cones, cones).sum())
-        if (fronts == backs).any() or volume <= TOUCHING * self.size**3:
+        if (fronts == backs).any() or volume <= WELD_DISTANCE * self.size**3:
             return 0.0, int(self.sources[0])
         self.faces[flips] = self.faces[flips][:, ::-1]
         return volume, None
 
-    def _find_threads(self, areas: Floats) -> None:
-        """Van Gelder's stiffness, so that the surface's own does not depend on how finely it is cut."""
+    def _find_edges(self, areas: Floats) -> None:
+        """Van Gelder's stiffness, k ∝ area / length², so that the surface's does not depend on its resolution."""
         edges = self.edges
-        self.threads = np.column_stack([edges.starts, edges.ends])[edges.sides[edges.firsts]]
-        a, b = self.threads.T
+        self.edge_ends = np.column_stack([edges.starts, edges.ends])[edges.sides[edges.firsts]]
+        a, b = self.edge_ends.T
         self.lengths = length(self.points[:, b] - self.points[:, a])
         beside = np.add.reduceat(areas[edges.sides // 3], edges.firsts)
-        self.thread_breadths = np.maximum(beside / self.lengths**2, LIGHTEST)
-        self.spacing = _weighted_quantile(self.lengths, beside, 0.4)
-        paces = self.thread_breadths * (1 / self.shares[a] + 1 / self.shares[b])
-        self.stretch_pace = _weighted_quantile(paces, beside, TYPICAL)  # rad²/s², for 1 N/m and 1 kg
+        self.edge_scales = np.maximum(beside / self.lengths**2, MIN_EDGE_SCALE)
+        self.spacing = _weighted_quantile(self.lengths, beside, SPACING_QUANTILE)
+        squares = self.edge_scales * (1 / self.mass_fractions[a] + 1 / self.mass_fractions[b])
+        self.stretch_omega_squared = _weighted_quantile(squares, beside, FREQUENCY_QUANTILE)  # ω² at 1 N/m and 1 kg
 
     def _find_hinges(self, areas: Floats) -> None:
-        edges, is_sound = self.edges, _has_normal(corners(self.points, self.faces))
+        """One at each edge between two faces, with k ∝ length² / area. Its ω² is k Σ |∇θ|² / m, as in the solver."""
+        edges, has_normal = self.edges, _has_normal(corners(self.points, self.faces))
         places = np.setdiff1d(np.arange(len(edges.sides)), edges.firsts)  # each side with the one before it on its edge
         one, other = edges.sides[places - 1], edges.sides[places]
-        is_hinge = is_sound[one // 3] & is_sound[other // 3]
+        is_hinge = has_normal[one // 3] & has_normal[other // 3]
         one, other = one[is_hinge], other[is_hinge]
         self.hinges = np.column_stack([edges.starts[one], edges.ends[one], edges.apexes[one], edges.apexes[other]])
-        along, to_left, to_right = (
-            self.points[:, ends] - self.points[:, self.hinges[:, 0]] for ends in self.hinges.T[1:]
-        )
+        origins = self.points[:, self.hinges[:, 0]]
+        along, to_left, to_right = (self.points[:, ends] - origins for ends in self.hinges.T[1:])
         axis, beside = unit(along), areas[one // 3] + areas[other // 3]
         up_left, up_right = cross(axis, to_left), cross(to_right, axis)
         self.cosines, self.sines = dot(unit(up_left), unit(up_right)), dot(cross(unit(up_right), unit(up_left)), axis)
-        self.hinge_breadths = dot(along, along) / beside
-        self.hinge_counts = np.bincount(self.hinges.ravel(), minlength=len(self.shares))
+        self.hinge_scales = dot(along, along) / beside
+        self.hinge_counts = np.bincount(self.hinges.ravel(), minlength=len(self.mass_fractions))
 
         left, right = up_left / dot(up_left, up_left), up_right / dot(up_right, up_right)
         end = -(left * dot(to_left, axis) + right * dot(to_right, axis)) / length(along)
-        mobilities = (np.maximum(self.hinge_counts / 2, 1) / self.shares)[self.hinges.T]
+        inverse_masses = (np.maximum(self.hinge_counts / 2, 1) / self.mass_fractions)[self.hinges.T]
         gradients = np.array([dot(each, each) for each in (left + right + end, end, left, right)])
-        paces = self.hinge_breadths * (gradients * mobilities).sum(axis=0)
-        self.bend_pace = _weighted_quantile(paces, beside, TYPICAL) if len(paces) else 0.0  # for 1 N·m and 1 kg
+        squares = self.hinge_scales * (gradients * inverse_masses).sum(axis=0)
+        # ω² at 1 N·m and 1 kg
+        self.bend_omega_squared = _weighted_quantile(squares, beside, FREQUENCY_QUANTILE) if len(squares) else 0.0
 
 
-def _collapsed(points: Floats, triangles: Ints) -> tuple[Ints, Ints]:
+def _welded(points: Floats, triangles: Ints) -> tuple[Ints, Ints]:
     """The distinct faces that are left once edges of no length are points, and the vertex that each becomes."""
     starts, ends = triangles.ravel(), np.roll(triangles, 1, axis=1).ravel()
-    is_short = length(points[:, starts] - points[:, ends]) <= TOUCHING * np.ptp(points[:, starts], axis=1).max()
+    is_short = length(points[:, starts] - points[:, ends]) <= WELD_DISTANCE * np.ptp(points[:, starts], axis=1).max()
     groups = components(points.shape[1], starts[is_short], ends[is_short])
     merged = np.unique(groups, return_index=True)[1][groups]
     faces = merged[triangles]
@@ -115,10 +117,10 @@ def _collapsed(points: Floats, triangles: Ints) -> tuple[Ints, Ints]:
 
 def _has_normal(ends: Floats) -> np.ndarray:
     longest = np.maximum.reduce([length(ends[i] - ends[i - 1]) for i in range(3)])
-    return 2 * length(area_normals(ends)) > SLIVER * longest**2
+    return 2 * length(area_normals(ends)) > MIN_FACE_HEIGHT * longest**2
 
 
-def _weighted_quantile(values: Floats, weights: Floats, share: float) -> float:
+def _weighted_quantile(values: Floats, weights: Floats, quantile: float) -> float:
     order = np.argsort(values, kind="stable")
     totals = np.cumsum(weights[order])
-    return float(values[order[np.searchsorted(totals, share * totals[-1])]])
+    return float(values[order[np.searchsorted(totals, quantile * totals[-1])]])

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import physcore as pc
-from physcore.soft.ordering import EMPTY, seated
-from physcore.soft.topology import Fabric
+from physcore.soft.ordering import EMPTY, pack_blocks
+from physcore.soft.topology import Topology
 
 from .fabrics import curtain, globe, hammock, soft_bits
 from .kit import G, run
@@ -21,12 +21,12 @@ MESHES = {"quad": pc.sheet(1, 2), "sheet": pc.sheet(1, (71, 61)), "globe": globe
 
 
 @pytest.mark.parametrize("mesh", MESHES)
-@pytest.mark.parametrize(("kind", "together"), [("threads", 2), ("hinges", 1)])
+@pytest.mark.parametrize(("kind", "together"), [("edge_ends", 2), ("hinges", 1)])
 def test_each_constraint_has_one_block_and_shares_no_particle_with_what_runs_beside_it(mesh, kind, together):
-    fabric = Fabric(*MESHES[mesh], mesh)
-    constraints = getattr(fabric, kind)
-    seats, starts = seated(constraints, fabric.patches, together)
-    blocks = [np.unique(block[block != EMPTY]) for block in seats]
+    topology = Topology(*MESHES[mesh], mesh)
+    constraints = getattr(topology, kind)
+    lanes, starts = pack_blocks(constraints, topology.patches, together)
+    blocks = [np.unique(block[block != EMPTY]) for block in lanes]
     assert sorted(np.concatenate(blocks)) == list(range(len(constraints)))
     assert not (starts % together).any()
     for first in range(0, len(blocks), together):
@@ -36,15 +36,15 @@ def test_each_constraint_has_one_block_and_shares_no_particle_with_what_runs_bes
     count = len(starts) // 2
     assert count == {"quad": 1, "sheet": 8, "globe": 8, "fan": 2}[mesh]
     for region in range(1, 2 * count):
-        members = seats[starts[region] : starts[region + 1]]
-        patches = count + fabric.patches[constraints[members[members != EMPTY]]]
+        members = lanes[starts[region] : starts[region + 1]]
+        patches = count + topology.patches[constraints[members[members != EMPTY]]]
         assert (patches >> count.bit_length() - region.bit_length() == region).all()
 
 
 def test_patches_are_even_and_their_seams_short():
-    fabric = Fabric(*MESHES["sheet"], "sheet")
-    assert np.ptp(np.bincount(fabric.patches)) < 16
-    assert np.ptp(fabric.patches[fabric.threads], axis=1).astype(bool).mean() < 0.06
+    topology = Topology(*MESHES["sheet"], "sheet")
+    assert np.ptp(np.bincount(topology.patches)) < 16
+    assert np.ptp(topology.patches[topology.edge_ends], axis=1).astype(bool).mean() < 0.06
 
 
 def test_a_large_curtain_hangs_by_its_whole_weight():

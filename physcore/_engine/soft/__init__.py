@@ -1,1 +1,1 @@
-"""Soft bodies. They take the substeps of the island that they are in, between its rigid bodies' sweeps."""
+"""XPBD soft bodies. They take the substeps of their island, between the sweeps over its rigid bodies."""

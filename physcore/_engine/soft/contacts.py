@@ -1,6 +1,6 @@
-"""Solving a partner's contacts. They share its body, so they go in turn.
+"""Contacts with rigid bodies, by projected Gauss-Seidel. A pair's contacts share its body, so they go in turn.
 
-Only velocities are warm-started. An overlap is undone by moving the two apart, which gives neither any speed.
+Only velocities are warm-started. An overlap is undone by a position correction, which gives neither side any speed.
 """
 
 from __future__ import annotations
@@ -13,122 +13,129 @@ from ..runtime.maths import conjugate, cross, dot, imaginary, shortened
 from ..runtime.records import Span
 from ..runtime.vectors import ZERO, Vec
 from ..state import InverseMass, SoftContact, SoftPair, State
-from .collision.candidates import SLOP, shift_of
+from .collision.candidates import SLOP, displacement_of
 from .rows import contacts_in
 
-EASING = 0.2  # of an overlap, in a substep
-DEEPEST = 0.8  # of half the thickness: anything more in what cannot yield is undone at once
+DEPENETRATION_RATE = 0.2  # the fraction of an overlap that one substep removes
+MAX_OVERLAP = 0.8  # of half the thickness; any more in a collider that is not dynamic is removed at once
 
 
-class Moved(NamedTuple):
-    """A partner since its contacts were found."""
+class PairMotion(NamedTuple):
+    """How a pair's rigid body has moved since its contacts were found."""
 
     offset: Vec
-    turn: Vec
+    turn: Vec  # a rotation vector, to first order
     time: float
 
 
 @inline
-def moved_since(state: State, partner: SoftPair, time: float) -> Moved:
-    shift = state.delta_poses[partner.slot]
-    turn = shift.turn * conjugate(partner.turn)
-    return Moved(
-        shift.offset - partner.offset, imaginary(turn) * (2.0 if turn.w >= 0.0 else -2.0), time - partner.found_at
-    )
+def motion_since(state: State, pair: SoftPair, time: float) -> PairMotion:
+    delta = state.delta_poses[pair.slot]
+    turn = delta.turn * conjugate(pair.turn)
+    angle = imaginary(turn) * (2.0 if turn.w >= 0.0 else -2.0)
+    return PairMotion(delta.offset - pair.offset, angle, time - pair.found_at)
 
 
 @inline
-def gap_of(state: State, contact: SoftContact, moved: Moved) -> float:
-    apart = shift_of(state, contact) - moved.offset - cross(moved.turn, contact.arm)
-    return contact.gap + dot(contact.normal, apart) - contact.swell * moved.time
+def separation_of(state: State, contact: SoftContact, motion: PairMotion) -> float:
+    """A contact's separation now, in m, from the motion of both sides and with its normal fixed."""
+    apart = displacement_of(state, contact) - motion.offset - cross(motion.turn, contact.arm)
+    return contact.base_separation + dot(contact.normal, apart) - contact.deform_speed * motion.time
 
 
 @inline
-def _push_particles(state: State, contact: SoftContact, impulse: Vec) -> None:
+def _apply_to_particles(state: State, contact: SoftContact, impulse: Vec) -> None:
     for i in range(contact.count):
-        mote = state.soft.solver_particles[contact.particles[i]]
-        mote.velocity += impulse * (mote.inverse_mass * contact.weights[i])
+        particle = state.soft.solver_particles[contact.particles[i]]
+        particle.velocity += impulse * (particle.inverse_mass * contact.weights[i])
 
 
 @inline
-def _apply_all(state: State, partner: SoftPair, contacts: Span[SoftContact], sign: float) -> None:
-    total = moment = ZERO
+def _apply_all(state: State, pair: SoftPair, contacts: Span[SoftContact], sign: float) -> None:
+    """Apply the contacts' accumulated impulses to both sides, or with a `sign` of −1 take them back."""
+    total = torque = ZERO
     for i in range(len(contacts)):
         contact = contacts[i]
         if contact.impulse > 0.0:
-            impulse = (contact.normal * contact.impulse + contact.friction) * sign
-            _push_particles(state, contact, impulse)
-            total, moment = total + impulse, moment + cross(contact.arm, impulse)
-            for k in range(0 if partner.yields else contact.count):
-                state.soft.solver_particles[contact.particles[k]].backed = 1.0
-    if partner.yields:
-        velocity, mobility = state.velocities[partner.slot], state.inverse_masses[partner.slot]
-        velocity.linear -= mobility.linear * total
-        velocity.angular -= mobility.angular * moment
+            impulse = (contact.normal * contact.impulse + contact.friction_impulse) * sign
+            _apply_to_particles(state, contact, impulse)
+            total, torque = total + impulse, torque + cross(contact.arm, impulse)
+            for k in range(0 if pair.is_dynamic else contact.count):
+                state.soft.solver_particles[contact.particles[k]].is_supported = 1.0
+    if pair.is_dynamic:
+        velocity, inverse_mass = state.velocities[pair.slot], state.inverse_masses[pair.slot]
+        velocity.linear -= inverse_mass.linear * total
+        velocity.angular -= inverse_mass.angular * torque
 
 
 @kernel
-def warm_soft_contacts(state: State, begin: int, end: int, worker: int) -> None:
-    """Between fresh starts the old contacts' impulses are carried, so new ones must take their place."""
+def warm_start_soft_contacts(state: State, begin: int, end: int, worker: int) -> None:
+    """Apply the accumulated impulses. Between fresh starts they are carried, so new contacts only replace the old."""
     for place in range(begin, end):
-        partner = state.soft.pairs[state.soft.pair_order[place]]
-        if partner.is_new and not state.is_fresh_start:
-            _apply_all(state, partner, contacts_in(state, partner.old), -1.0)
-        if partner.is_new or state.is_fresh_start:
-            _apply_all(state, partner, contacts_in(state, partner.contacts), 1.0)
+        pair = state.soft.pairs[state.soft.pair_order[place]]
+        if pair.is_new and not state.is_fresh_start:
+            _apply_all(state, pair, contacts_in(state, pair.old), -1.0)
+        if pair.is_new or state.is_fresh_start:
+            _apply_all(state, pair, contacts_in(state, pair.contacts), 1.0)
 
 
 @inline
-def _ease(state: State, contact: SoftContact, mobility: InverseMass, depth: float) -> Vec:
-    """Returns how far the rigid body moves."""
+def _depenetrate(state: State, contact: SoftContact, inverse_mass: InverseMass, depth: float) -> Vec:
+    """Move the particles out by their share of `depth`. Returns the rigid body's share, as a translation."""
     push = contact.normal * (depth * contact.effective_mass)
     for i in range(contact.count):
-        mote = state.soft.solver_particles[contact.particles[i]]
-        mote.shift += push * (mote.inverse_mass * contact.weights[i])
-    return -mobility.linear * push
+        particle = state.soft.solver_particles[contact.particles[i]]
+        particle.displacement += push * (particle.inverse_mass * contact.weights[i])
+    return -inverse_mass.linear * push
 
 
 @inline
-def _press(state: State, partner: SoftPair) -> None:
-    soft, contacts, h = state.soft.bodies[partner.soft], contacts_in(state, partner.contacts), state.substep
-    velocity, mobility = state.velocities[partner.slot], state.inverse_masses[partner.slot]
-    moved, eased, linear, angular = (
-        moved_since(state, partner, h * state.soft.substep),
-        ZERO,
-        velocity.linear,
-        velocity.angular,
-    )
-    within = partner.travel + 2.0 * h * soft.haste + SLOP * soft.radius
-    farthest, deepest = state.tuning.push_rate * soft.size * h, inf if partner.yields else DEEPEST * soft.radius
+def _solve_pair(state: State, pair: SoftPair) -> None:
+    """λ ← max(λ − m (vₙ + max(s, 0) / h), 0), so a speculative contact with separation s may close at s / h.
+
+    Coulomb friction follows, with its impulse clamped to a disc of radius μ λ.
+    """
+    soft, contacts, h = state.soft.bodies[pair.soft], contacts_in(state, pair.contacts), state.substep
+    velocity, inverse_mass = state.velocities[pair.slot], state.inverse_masses[pair.slot]
+    motion, pushed = motion_since(state, pair, h * state.soft.substep), ZERO
+    linear, angular = velocity.linear, velocity.angular
+    within = pair.travel + 2.0 * h * soft.max_closing_speed + SLOP * soft.radius
+    max_push = state.tuning.push_rate * soft.size * h
+    max_overlap = inf if pair.is_dynamic else MAX_OVERLAP * soft.radius
     for index in range(len(contacts)):
         contact = contacts[index]
-        if contact.slack > within and contact.impulse == 0.0:
+        if contact.separation > within and contact.impulse == 0.0:
             continue
-        gap, normal, relative = gap_of(state, contact, moved), contact.normal, -linear - cross(angular, contact.arm)
+        gap, normal = separation_of(state, contact, motion), contact.normal
+        relative = -linear - cross(angular, contact.arm)
         allowed = 2.0 * SLOP * soft.radius
         for i in range(contact.count):
-            mote = state.soft.solver_particles[contact.particles[i]]
-            relative += mote.velocity * contact.weights[i]
-            if partner.yields and mote.backed > 0.0:  # crushed flat, it has nowhere to go
+            particle = state.soft.solver_particles[contact.particles[i]]
+            relative += particle.velocity * contact.weights[i]
+            if pair.is_dynamic and particle.is_supported > 0.0:  # crushed flat, it has nowhere to go
                 allowed = 2.0 * (1.0 + SLOP) * soft.radius
         if gap < -allowed:
-            eased += _ease(state, contact, mobility, min(max(EASING * (-gap - allowed), -gap - deepest), farthest))
-        parting = dot(normal, relative) - contact.swell + max(gap, 0.0) / h
-        if parting >= 0.0 and contact.impulse == 0.0:
+            depth = min(max(DEPENETRATION_RATE * (-gap - allowed), -gap - max_overlap), max_push)
+            pushed += _depenetrate(state, contact, inverse_mass, depth)
+        normal_speed = dot(normal, relative) - contact.deform_speed + max(gap, 0.0) / h
+        if normal_speed >= 0.0 and contact.impulse == 0.0:
             continue
-        load, slip = max(contact.impulse - contact.effective_mass * parting, 0.0), relative - contact.flow
-        friction = contact.friction - (slip - normal * dot(normal, slip)) * contact.slide_mass
-        friction = shortened(friction, partner.friction * load)
-        impulse = normal * (load - contact.impulse) + friction - contact.friction
-        contact.impulse, contact.friction = load, friction
-        _push_particles(state, contact, impulse)
-        linear, angular = linear - mobility.linear * impulse, angular - mobility.angular * cross(contact.arm, impulse)
-    if partner.yields:
+        normal_impulse = max(contact.impulse - contact.effective_mass * normal_speed, 0.0)
+        slip = relative - contact.surface_velocity
+        friction = contact.friction_impulse - (slip - normal * dot(normal, slip)) * contact.tangent_mass
+        friction = shortened(friction, pair.friction * normal_impulse)
+        impulse = normal * (normal_impulse - contact.impulse) + friction - contact.friction_impulse
+        contact.impulse, contact.friction_impulse = normal_impulse, friction
+        _apply_to_particles(state, contact, impulse)
+        linear -= inverse_mass.linear * impulse
+        angular -= inverse_mass.angular * cross(contact.arm, impulse)
+    if pair.is_dynamic:
         velocity.linear, velocity.angular = linear, angular
-        state.delta_poses[partner.slot].offset += eased
+        state.delta_poses[pair.slot].offset += pushed
 
 
 @kernel
-def press(state: State, begin: int, end: int, worker: int) -> None:
+def solve_soft_contacts(state: State, begin: int, end: int, worker: int) -> None:
+    """One sweep over a range of `pair_order`."""
     for place in range(begin, end):
-        _press(state, state.soft.pairs[state.soft.pair_order[place]])
+        _solve_pair(state, state.soft.pairs[state.soft.pair_order[place]])

@@ -1,4 +1,4 @@
-"""Moving particles, eight at a time."""
+"""Semi-implicit Euler for particles, eight at a time. A substep begins by moving them through the one before."""
 
 from __future__ import annotations
 
@@ -12,63 +12,66 @@ from .rows import owner_of
 
 
 @inline
-def _drift(state: State, soft: Soft, block: int, mote: SolverParticle) -> None:
-    """Through the substep before this one."""
-    mote.shift += mote.velocity * (state.substep if state.soft.substep else 0.0)
-    state.soft.speeds[block] = greatest_lane(length_squared(mote.velocity - soft.linear_velocity))
+def _integrate_positions(state: State, soft: Soft, block: int, particle: SolverParticle) -> None:
+    """x += v h. It also notes the block's greatest speed, which decides when contacts are found again."""
+    particle.displacement += particle.velocity * (state.substep if state.soft.substep else 0.0)
+    state.soft.squared_speeds[block] = greatest_lane(length_squared(particle.velocity - soft.linear_velocity))
 
 
 @inline
-def _kick(state: State, block: int, mote: SolverParticle) -> None:
-    """With the warm start, which is what the constraints did in the last substep."""
-    own, urge = state.soft.particle_blocks[block], state.soft.particle_blocks[block].forces
-    carry = splat(ZERO) if state.is_fresh_start else mote.velocity - own.free_velocity
-    slowed = mote.velocity * urge.decay - urge.normal * (dot(urge.normal, mote.velocity) * urge.across)
-    own.free_velocity = where(mote.inverse_mass > 0.0, slowed + urge.kick + own.bent, mote.velocity)
-    mote.velocity = own.free_velocity + carry
+def _integrate_velocities(state: State, block: int, particle: SolverParticle) -> None:
+    """Apply forces, drag and the hinges. The warm start adds what the constraints did in the last substep."""
+    own, forces, v = state.soft.particle_blocks[block], state.soft.particle_blocks[block].forces, particle.velocity
+    warm_start = splat(ZERO) if state.is_fresh_start else v - own.free_velocity
+    slowed = v * forces.decay - forces.normal * (dot(forces.normal, v) * forces.normal_loss)
+    own.free_velocity = where(particle.inverse_mass > 0.0, slowed + forces.delta_v + own.hinge_delta_v, v)
+    particle.velocity = own.free_velocity + warm_start
 
 
 @inline
-def _sample(state: State, block: int, mote: SolverParticle) -> None:
+def _sample(state: State, block: int, particle: SolverParticle) -> None:
     row = gather(state.soft.samples, WIDTH * block)
-    row.place, row.velocity = state.soft.particle_blocks[block].start + mote.shift, mote.velocity
+    row.position, row.velocity = state.soft.particle_blocks[block].start + particle.displacement, particle.velocity
     scatter(state.soft.samples, WIDTH * block, row, 0)
 
 
 @kernel
-def drift(state: State, begin: int, end: int, worker: int) -> None:
-    """And get ready for the hinges."""
+def move_particles(state: State, begin: int, end: int, worker: int) -> None:
+    """Integrate positions in a substep that solves the hinges, sample them, and clear the hinges' forces."""
     soft = owner_of(state, WIDTH * begin)
     for block in range(begin, end):
-        mote = gather(state.soft.solver_particles, WIDTH * block)
-        _drift(state, soft, block, mote)
-        _sample(state, block, mote)
-        scatter(state.soft.solver_particles, WIDTH * block, mote, 0)
+        particle = gather(state.soft.solver_particles, WIDTH * block)
+        _integrate_positions(state, soft, block, particle)
+        _sample(state, block, particle)
+        scatter(state.soft.solver_particles, WIDTH * block, particle, 0)
     for index in range(WIDTH * begin, WIDTH * end):
         state.soft.bends[index].value = ZERO
 
 
 @kernel
-def kick(state: State, begin: int, end: int, worker: int) -> None:
-    """Once the hinges have their forces."""
+def accelerate_particles(state: State, begin: int, end: int, worker: int) -> None:
+    """Integrate velocities, once the hinges have their new forces."""
     for block in range(begin, end):
-        mote, force = gather(state.soft.solver_particles, WIDTH * block), gather(state.soft.bends, WIDTH * block).value
-        state.soft.particle_blocks[block].bent = force * (mote.inverse_mass * state.substep)
-        _kick(state, block, mote)
-        scatter(state.soft.solver_particles, WIDTH * block, mote, 0)
+        particle = gather(state.soft.solver_particles, WIDTH * block)
+        force = gather(state.soft.bends, WIDTH * block).value
+        state.soft.particle_blocks[block].hinge_delta_v = force * (particle.inverse_mass * state.substep)
+        _integrate_velocities(state, block, particle)
+        scatter(state.soft.solver_particles, WIDTH * block, particle, 0)
 
 
 @kernel
-def drift_and_kick(state: State, begin: int, end: int, worker: int) -> None:
+def integrate_particles(state: State, begin: int, end: int, worker: int) -> None:
+    """Integrate positions and then velocities in one pass, in a substep that holds the hinges' forces."""
     soft = owner_of(state, WIDTH * begin)
     for block in range(begin, end):
-        mote = gather(state.soft.solver_particles, WIDTH * block)
-        _drift(state, soft, block, mote)
-        _kick(state, block, mote)
-        scatter(state.soft.solver_particles, WIDTH * block, mote, 0)
+        particle = gather(state.soft.solver_particles, WIDTH * block)
+        _integrate_positions(state, soft, block, particle)
+        _integrate_velocities(state, block, particle)
+        scatter(state.soft.solver_particles, WIDTH * block, particle, 0)
 
 
 @kernel
-def sample(state: State, begin: int, end: int, worker: int) -> None:
+def sample_particles(state: State, begin: int, end: int, worker: int) -> None:
+    """Bring the samples up to date, for the volume or the BVH."""
     for block in range(begin, end):
         _sample(state, block, gather(state.soft.solver_particles, WIDTH * block))

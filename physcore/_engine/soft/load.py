@@ -17,67 +17,70 @@ from ..state import DRAG, DYNAMIC, KEYED, KINEMATIC, TURBULENCE, UNPINNED, WIND,
 from .collision.distances import distance_to
 from .rows import end_of, owner_of
 
-SKIN_FRICTION = 0.1  # of a wind's force and drag: what a face feels when it is edge on
+SKIN_FRICTION = 0.1  # of a wind's force and drag: what acts on a face that is edge on
 
 
 @routine
-def _facing(state: State, particle: Particle, direction: Vec) -> tuple[Vec, Vec]:
-    """The mean normal of the faces around a particle, and the mean of the parts of `direction` along each's own."""
-    normal, caught, area = ZERO, ZERO, 0.0
-    for i in range(particle.spokes.first, end_of(particle.spokes)):
-        spoke = state.soft.spokes[i]
-        one, other = state.soft.particles[spoke.one].position, state.soft.particles[spoke.other].position
+def _ring_normal(state: State, particle: Particle, direction: Vec) -> tuple[Vec, Vec]:
+    """The mean normal of the faces around a particle, and the mean of (`direction`·n) n over them, both by area."""
+    normal, normal_part, area = ZERO, ZERO, 0.0
+    for i in range(particle.ring.first, end_of(particle.ring)):
+        edge = state.soft.ring_edges[i]
+        one, other = state.soft.particles[edge.one].position, state.soft.particles[edge.other].position
         face = cross(one - particle.position, other - particle.position)
         normal += face if dot(face, normal) >= 0.0 else -face
-        caught, area = caught + face * dot(unit(face), direction), area + length(face)
-    return unit(normal), caught / area if area > 0.0 else ZERO
+        normal_part, area = normal_part + face * dot(unit(face), direction), area + length(face)
+    return unit(normal), normal_part / area if area > 0.0 else ZERO
 
 
 @inline
-def _feel_areas(state: State, soft: Soft, position: Vec) -> tuple[Vec, float]:
+def _gravity_and_drag(state: State, soft: Soft, position: Vec) -> tuple[Vec, float]:
+    """At a point, from the world and the areas that hold it, in m/s² and 1/s."""
     gravity, drag = state.gravity, 0.0
     for rank in range(len(state.area_order)):
         area = state.areas[state.area_order[rank]]
-        zone = area.collider
-        if not zone.mask & soft.layers or length(position - zone.position) > zone.radius:
+        collider, offset = area.collider, position - area.collider.position
+        if not collider.mask & soft.layers or length(offset) > collider.radius:
             continue
-        if distance_to(hull_of(state, zone.shape), unrotate(zone.rotation, position - zone.position)).distance < 0.0:
+        if distance_to(hull_of(state, collider.shape), unrotate(collider.rotation, offset)).distance < 0.0:
             gravity = gravity * area.keeps_gravity + gravity_in(area, area.origin - position)
             drag = drag * area.keeps_linear_damping + area.linear_damping
     return gravity * soft.gravity_scale, drag
 
 
 @inline
-def _find_urge(state: State, soft: Soft, particle: Particle, urge: ParticleForces) -> None:
-    """A field's force is shared out by mass, so the whole body feels what a rigid one would."""
-    lead = 0.5 * (state.timestep - state.substep)
-    position, wind, across = particle.position + particle.velocity * lead, ZERO, soft.air_resistance
-    acceleration, drag = _feel_areas(state, soft, position)
+def _find_forces(state: State, soft: Soft, particle: Particle, forces: ParticleForces) -> None:
+    """Sum gravity, fields and drag at the middle of the step, and integrate them exactly over one substep.
+
+    A field's force is shared out by mass, so the whole body gets what a rigid one would. Wind and air resistance act
+    mostly along the surface's normal.
+    """
+    time_ahead = 0.5 * (state.timestep - state.substep)
+    position, wind, normal_drag = particle.position + particle.velocity * time_ahead, ZERO, soft.air_resistance
+    acceleration, drag = _gravity_and_drag(state, soft, position)
     for i in range(state.field_count):
         field = state.force_fields[i]
-        share = presence(field, position - field.position) if field.enabled and field.mask & soft.layers else 0.0
-        if share == 0.0:
+        scale = presence(field, position - field.position) if field.enabled and field.mask & soft.layers else 0.0
+        if scale == 0.0:
             continue
-        share *= 1.0 if field.per_mass else 1.0 / soft.mass
-        force = force_of(field, position - field.position, state.time + lead) * share
+        scale *= 1.0 if field.per_mass else 1.0 / soft.mass
+        force = force_of(field, position - field.position, state.time + time_ahead) * scale
         if field.kind == WIND:
-            wind += force * soft.exposure
-            drag += field.drag * share * soft.exposure * SKIN_FRICTION
-            across += field.drag * share * soft.exposure * (1.0 - SKIN_FRICTION)
+            wind += force * soft.wind_scale
+            drag += field.drag * scale * soft.wind_scale * SKIN_FRICTION
+            normal_drag += field.drag * scale * soft.wind_scale * (1.0 - SKIN_FRICTION)
         else:
             resistance = field.strength + field.shaping * length(particle.velocity) if field.kind == DRAG else 0.0
-            acceleration, drag = acceleration + force, drag + (field.drag + resistance) * share
+            acceleration, drag = acceleration + force, drag + (field.drag + resistance) * scale
         if field.kind == TURBULENCE and field.strength != 0.0:
-            soft.is_gusty = True
-    normal, caught = _facing(state, particle, wind) if across + length(wind) > 0.0 else (ZERO, ZERO)
-    acceleration += wind * SKIN_FRICTION + caught * (1.0 - SKIN_FRICTION)
+            soft.in_turbulence = True
+    normal, normal_part = _ring_normal(state, particle, wind) if normal_drag + length(wind) > 0.0 else (ZERO, ZERO)
+    acceleration += wind * SKIN_FRICTION + normal_part * (1.0 - SKIN_FRICTION)
     acceleration = shortened(acceleration, state.tuning.max_speed / state.timestep)
-    (decay, time), (across_decay, across_time) = (
-        decay_over(drag, state.substep),
-        decay_over(drag + across, state.substep),
-    )
-    urge.kick = acceleration * time + normal * (dot(normal, acceleration) * (across_time - time))
-    urge.decay, urge.normal, urge.across = decay, normal, decay - across_decay
+    decay, time = decay_over(drag, state.substep)
+    normal_decay, normal_time = decay_over(drag + normal_drag, state.substep)
+    forces.delta_v = acceleration * time + normal * (dot(normal, acceleration) * (normal_time - time))
+    forces.decay, forces.normal, forces.normal_loss = decay, normal, decay - normal_decay
 
 
 @inline
@@ -87,8 +90,8 @@ def is_free(state: State, particle: Particle) -> bool:
 
 
 @inline
-def goal_of(state: State, particle: Particle) -> Vec:
-    """Where one that is not free ends the step."""
+def pin_target(state: State, particle: Particle) -> Vec:
+    """Where a particle that is not free ends the step."""
     if particle.holder >= 0 and state.bodies[particle.holder].role == KINEMATIC:
         body = state.bodies[particle.holder]
         rotation = spun(body.rotation, body.angular_velocity * state.timestep)
@@ -98,21 +101,26 @@ def goal_of(state: State, particle: Particle) -> Vec:
 
 @kernel
 def load_particles(state: State, begin: int, end: int, worker: int) -> None:
+    """Fill the solver's particles. Motion that is not rigid is damped, which keeps both momenta.
+
+    A particle that is not free has no inverse mass, and the velocity that takes it to its target.
+    """
     world, soft = state.soft, owner_of(state, WIDTH * begin)
-    kept = exp(-soft.calming * state.timestep)
+    decay = exp(-soft.deformation_damping * state.timestep)
     for index in range(WIDTH * begin, WIDTH * end):
-        particle, mote, sample = world.particles[index], world.solver_particles[index], world.samples[index]
-        mote.shift, mote.velocity, mote.inverse_mass, mote.backed = ZERO, soft.linear_velocity, 0.0, 0.0
-        _find_urge(state, soft, particle, world.particle_forces[index])
+        particle, solved, sample = world.particles[index], world.solver_particles[index], world.samples[index]
+        solved.displacement, solved.velocity, solved.inverse_mass = ZERO, soft.linear_velocity, 0.0
+        solved.is_supported = 0.0
+        _find_forces(state, soft, particle, world.particle_forces[index])
         if not is_free(state, particle):
-            mote.velocity = (goal_of(state, particle) - particle.position) / state.timestep
-        elif particle.share > 0.0:
+            solved.velocity = (pin_target(state, particle) - particle.position) / state.timestep
+        elif particle.mass_fraction > 0.0:
             rigid = soft.linear_velocity + cross(soft.angular_velocity, particle.position - soft.origin)
-            mote.velocity = shortened(rigid + (particle.velocity - rigid) * kept, state.tuning.max_speed)
-            mote.inverse_mass = 1.0 / (particle.share * soft.mass)
-        sample.place, sample.velocity = particle.position - soft.origin, mote.velocity
-        sample.inverse_mass = mote.inverse_mass * max(0.5 * particle.hinges, 1.0)
+            solved.velocity = shortened(rigid + (particle.velocity - rigid) * decay, state.tuning.max_speed)
+            solved.inverse_mass = 1.0 / (particle.mass_fraction * soft.mass)
+        sample.position, sample.velocity = particle.position - soft.origin, solved.velocity
+        sample.inverse_mass = solved.inverse_mass * max(0.5 * particle.hinge_count, 1.0)
         world.bends[index].value, particle.pin_impulse = ZERO, particle.pin_force * state.substep
     for block in range(begin, end):
-        world.particle_blocks[block].start = gather(world.samples, WIDTH * block).place
+        world.particle_blocks[block].start = gather(world.samples, WIDTH * block).position
         world.particle_blocks[block].forces = gather(world.particle_forces, WIDTH * block)

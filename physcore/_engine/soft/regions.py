@@ -1,7 +1,7 @@
-"""Sweeping a soft body's constraints on several threads, which seldom have to meet.
+"""Sweeping a soft body's constraints on several threads with few barriers, by nested dissection.
 
-A large body is halved `depth` times, into patches. Region 1 is all of it, and region r has the halves 2r and 2r + 1.
-A constraint belongs to the smallest region that holds its particles, and is solved after those of that region's halves.
+A large body is halved `depth` times, into patches. Region 1 is all of it, and region r has the halves 2r and 2r + 1. A
+constraint belongs to the smallest region that holds its particles, and is solved after those of that region's halves.
 Regions side by side share nothing, so the result is the same however they are shared out.
 """
 
@@ -20,20 +20,20 @@ NOWHERE, WHOLE = 0, 1
 
 @inline
 def starts_of(state: State, soft: Soft, regions: int) -> Span[int]:
-    """By region. One more ends the last."""
+    """The first row of each region, and then the end of the last."""
     return part(state.soft.region_starts, regions, (2 << soft.depth) + 1)
 
 
 @inline
 def rows_in(state: State, soft: Soft, regions: int) -> tuple[int, int]:
-    """The first of all and the end."""
+    """The first row and the end, over all regions."""
     starts = starts_of(state, soft, regions)
     return starts[WHOLE], starts[len(starts) - 1]
 
 
 @inline
-def around(one: int, other: int) -> int:
-    """The smallest region that holds both."""
+def common_region(one: int, other: int) -> int:
+    """The smallest region that holds both: their lowest common ancestor."""
     while one != other and one != NOWHERE and other != NOWHERE:
         one, other = min(one, other), max(one, other) >> 1
     return max(one, other)
@@ -50,13 +50,14 @@ def _sweep_up(state: State, job: int, regions: int, begin: int, end: int, below:
 
 @kernel
 def sweep_regions(state: State, begin: int, end: int, worker: int) -> None:
+    """Run the job of `SoftWorld.sweep` on a range of regions, each after the smaller ones within it."""
     order = state.soft.sweep
     _sweep_up(state, order.address, order.regions, begin, end, order.below)
 
 
 @routine
 def sweep(state: State, soft: Soft, job: int, regions: int) -> None:
-    """Each thread keeps to the same regions in every sweep, so that their particles stay in its cache."""
+    """Run a job on every region. Each thread keeps to the same ones, so that their particles stay in its cache."""
     below, (first, end) = soft.depth, rows_in(state, soft, regions)
     if is_large(soft) and first < end:
         order, workers = state.soft.sweep, state.soft.workers

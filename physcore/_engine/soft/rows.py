@@ -1,4 +1,4 @@
-"""Finding a soft body's rows."""
+"""Reaching a soft body's rows, and running jobs over them."""
 
 from __future__ import annotations
 
@@ -6,15 +6,17 @@ from ..runtime.access import part
 from ..runtime.atomics import call
 from ..runtime.jit import inline
 from ..runtime.jobs import ALONE
+from ..runtime.lanes import gather, scatter_front
 from ..runtime.records import WIDTH, Span
+from ..runtime.vectors import Vec
 from ..state import BvhNode, Particle, RowRange, Soft, SoftContact, SoftPair, State
 
-GRAIN = 24  # blocks
+GRAIN = 24  # the fewest blocks that are worth a thread
 
 
 @inline
-def end_of(stretch: RowRange) -> int:
-    return stretch.first + stretch.count
+def end_of(rows: RowRange) -> int:
+    return rows.first + rows.count
 
 
 @inline
@@ -33,13 +35,27 @@ def nodes_of(state: State, soft: Soft) -> Span[BvhNode]:
 
 
 @inline
-def contacts_in(state: State, stretch: RowRange) -> Span[SoftContact]:
-    return part(state.soft.contacts, stretch.first, stretch.count)
+def body_pins_of(state: State, soft: Soft) -> Span[int]:
+    """Its pinned particles, or none if no pin is on a body."""
+    return part(state.soft.pins, soft.pins.first, soft.pins.count if soft.has_body_pins else 0)
 
 
 @inline
-def key_of(partner: SoftPair) -> int:
-    return partner.soft << 32 | partner.collider
+def contacts_in(state: State, rows: RowRange) -> Span[SoftContact]:
+    return part(state.soft.contacts, rows.first, rows.count)
+
+
+@inline
+def add_forces(state: State, particles: Span[int], force: Vec) -> None:
+    """To the sums on the eight particles of a block of constraints."""
+    total = gather(state.soft.bends, particles)
+    total.value += force
+    scatter_front(state.soft.bends, particles, total, WIDTH)
+
+
+@inline
+def key_of(pair: SoftPair) -> int:
+    return pair.soft << 32 | pair.collider
 
 
 @inline
@@ -55,5 +71,5 @@ def run(state: State, job: int, begin: int, end: int, grain: int) -> None:
 
 @inline
 def run_for(state: State, soft: Soft, job: int, begin: int, end: int) -> None:
-    """One chunk for each thread, so that its particles stay in its cache. Small bodies are shared out whole."""
+    """One range for each thread, so that its particles stay in its cache. A small body stays on one thread."""
     run(state, job, begin, end, max((end - begin) // state.soft.workers, GRAIN) if is_large(soft) else ALONE)

@@ -5,17 +5,19 @@ from __future__ import annotations
 from ..runtime.atomics import call
 from ..runtime.jit import inline, kernel, routine
 from ..state import Soft, State
-from .bend import BENDIEST, LONGEST_INTERVAL
+from .bend import MAX_BEND_INTERVAL, MAX_BEND_PHASE
 from .collision.bvh import refit
-from .collision.refresh import list_due, order_partners
+from .collision.refresh import list_stale_pairs, order_pairs
 from .regions import sweep
 from .rows import end_of, is_large, run, run_for
 from .volume import is_inflated
 
+MAX_HINGE_STEPS = 1.5  # timesteps: the longest interval between solves of the hinges
+
 
 @inline
 def _awake(state: State, place: int) -> tuple[Soft, bool]:
-    """And whether it is on the rung being solved."""
+    """The soft body at a place in the awake list, and whether it is on the substep level being solved."""
     soft = state.soft.bodies[state.soft.awake[place]]
     return soft, soft.substep_level == state.soft.substep_level
 
@@ -27,16 +29,14 @@ def _each_particle(state: State, soft: Soft, job: int) -> None:
 
 @kernel
 def load_soft(state: State) -> None:
+    """Before a level's first substep: choose how often hinges are solved, and fill the solver's particles and edges."""
     stages, state.soft.substep = state.stages, 0
     for place in range(state.soft.awake_count):
         soft, is_here = _awake(state, place)
         if is_here:
-            soft.bend_interval, soft.gas_impulse, soft.volume_error = (
-                LONGEST_INTERVAL,
-                soft.gas_pressure * state.substep,
-                0.0,
-            )
-            longest = min(BENDIEST / soft.bend_pace, 1.5 * state.timestep)
+            soft.bend_interval, soft.gas_impulse = MAX_BEND_INTERVAL, soft.gas_pressure * state.substep
+            soft.volume_error = 0.0
+            longest = min(MAX_BEND_PHASE / soft.bend_frequency, MAX_HINGE_STEPS * state.timestep)
             while soft.bend_interval > 1 and soft.bend_interval * state.substep > longest:
                 soft.bend_interval //= 2
             _each_particle(state, soft, stages.load_particles)
@@ -44,89 +44,96 @@ def load_soft(state: State) -> None:
 
 
 @routine
-def _move(state: State, place: int) -> None:
+def _integrate(state: State, place: int) -> None:
+    """Integrate one body's particles, solving its hinges if they are due, and warm-start its edges and its volume."""
     stages, soft = state.stages, _awake(state, place)[0]
     if state.soft.substep % soft.bend_interval:
-        _each_particle(state, soft, stages.drift_and_kick)
+        _each_particle(state, soft, stages.integrate_particles)
         if is_inflated(soft):
-            _each_particle(state, soft, stages.sample)
+            _each_particle(state, soft, stages.sample_particles)
     else:
-        _each_particle(state, soft, stages.drift)
-        if soft.bending > 0.0:
-            sweep(state, soft, stages.bend, soft.hinge_regions)
-        _each_particle(state, soft, stages.kick)
+        _each_particle(state, soft, stages.move_particles)
+        if soft.bend_stiffness > 0.0:
+            sweep(state, soft, stages.solve_hinges, soft.hinge_regions)
+        _each_particle(state, soft, stages.accelerate_particles)
     if is_inflated(soft):
-        _each_particle(state, soft, stages.find_bulges)
+        _each_particle(state, soft, stages.find_volume_gradients)
     if state.is_fresh_start:
-        sweep(state, soft, stages.warm_edges, soft.edge_regions)
+        sweep(state, soft, stages.warm_start_edges, soft.edge_regions)
         if is_inflated(soft):
-            call(stages.inflate, state, state.soft.awake[place], 1)
+            call(stages.solve_volume, state, state.soft.awake[place], 1)
 
 
 @routine
-def _flex(state: State, place: int) -> None:
+def _solve_internal(state: State, place: int) -> None:
+    """One sweep over a body's edges, and then its volume."""
     soft = _awake(state, place)[0]
-    sweep(state, soft, state.stages.pull_edges, soft.edge_regions)
+    sweep(state, soft, state.stages.solve_edges, soft.edge_regions)
     if is_inflated(soft):
-        call(state.stages.inflate, state, state.soft.awake[place], 0)
+        call(state.stages.solve_volume, state, state.soft.awake[place], 0)
 
 
 @kernel
-def move_small(state: State, begin: int, end: int, worker: int) -> None:
+def integrate_small_bodies(state: State, begin: int, end: int, worker: int) -> None:
+    """Small bodies are shared out whole between the threads."""
     for place in range(begin, end):
         soft, is_here = _awake(state, place)
         if is_here and not is_large(soft):
-            _move(state, place)
+            _integrate(state, place)
 
 
 @kernel
-def flex_small(state: State, begin: int, end: int, worker: int) -> None:
+def solve_small_bodies(state: State, begin: int, end: int, worker: int) -> None:
+    """Solve the edges and the volume of each small body."""
     for place in range(begin, end):
         soft, is_here = _awake(state, place)
         if is_here and not is_large(soft):
-            _flex(state, place)
+            _solve_internal(state, place)
 
 
 @inline
-def _search(state: State, soft: Soft) -> bool:
-    """Returns whether any contacts are new."""
-    due = list_due(state, soft)
-    if due and state.soft.substep:
+def _refresh_contacts(state: State, soft: Soft) -> bool:
+    """Find the contacts of the stale pairs again. Returns whether there were any such pairs."""
+    stale = list_stale_pairs(state, soft)
+    if stale and state.soft.substep:
         if state.soft.substep % soft.bend_interval:
-            _each_particle(state, soft, state.stages.sample)
+            _each_particle(state, soft, state.stages.sample_particles)
         refit(state, soft)
-    run(state, state.stages.find_soft_contacts, 0, due, 1)
-    if due or not state.soft.substep:
-        order_partners(state, soft)
-    return due > 0
+    run(state, state.stages.find_soft_contacts, 0, stale, 1)
+    if stale or not state.soft.substep:
+        order_pairs(state, soft)
+    return stale > 0
 
 
 @kernel
 def begin_soft_substep(state: State) -> None:
-    """After the rigid bodies' forces and warm start, and before their contacts push."""
+    """Integrate, refresh contacts, warm-start, and solve edges and volumes.
+
+    It comes after the rigid bodies' forces and warm start, and before their biased solve.
+    """
     stages, count = state.stages, state.soft.awake_count
-    run(state, stages.move_small, 0, count, 2)
+    run(state, stages.integrate_small_bodies, 0, count, 2)
     for place in range(count):
         soft, is_here = _awake(state, place)
         if is_here:
             if is_large(soft):
-                _move(state, place)
-            if soft.has_holders and state.is_fresh_start:
-                call(stages.hold_pins, state, state.soft.awake[place], 1)
-            if _search(state, soft) or state.is_fresh_start:
-                sweep(state, soft, stages.warm_soft_contacts, soft.pair_regions)
+                _integrate(state, place)
+            if soft.has_body_pins and state.is_fresh_start:
+                call(stages.solve_pins, state, state.soft.awake[place], 1)
+            if _refresh_contacts(state, soft) or state.is_fresh_start:
+                sweep(state, soft, stages.warm_start_soft_contacts, soft.pair_regions)
             if is_large(soft):
-                _flex(state, place)
-    run(state, stages.flex_small, 0, count, 2)
+                _solve_internal(state, place)
+    run(state, stages.solve_small_bodies, 0, count, 2)
 
 
 @kernel
 def end_soft_substep(state: State) -> None:
-    """Just before the rigid bodies move, so that these contacts have the last word."""
+    """Solve pins and contacts just before the rigid bodies move, so that they have the last word."""
     for place in range(state.soft.awake_count):
         soft, is_here = _awake(state, place)
         if is_here:
-            if soft.has_holders:
-                call(state.stages.hold_pins, state, state.soft.awake[place], 0)
-            sweep(state, soft, state.stages.press, soft.pair_regions)
+            if soft.has_body_pins:
+                call(state.stages.solve_pins, state, state.soft.awake[place], 0)
+            sweep(state, soft, state.stages.solve_soft_contacts, soft.pair_regions)
     state.soft.substep += 1

@@ -1,4 +1,4 @@
-"""The soft bodies' part of a step, as Python runs it."""
+"""The soft bodies' part of a step. A world without any never imports it."""
 
 from __future__ import annotations
 
@@ -13,32 +13,18 @@ from ..runtime.pool import Pool
 from ..runtime.records import WIDTH
 from ..runtime.tables import Tables
 from . import bend, contacts, integrate, load, pins, regions, schedule, sleep, stretch, volume
-from .collision import bvh, pairs, refresh
-from .collision.convex import find_on_solid
-from .collision.mesh import find_on_triangles
-from .layout import seat_softs
-from .store import keep_softs
+from .collision import bvh, convex, mesh, pairs, refresh
+from .layout import lay_out_soft_bodies
+from .store import store_soft_bodies
 
-JOBS = (
-    *(find_on_solid, refresh.find_soft_contacts, load.load_particles, bend.bend, bvh.fit_leaves),
-    regions.sweep_regions,
-    *(
-        schedule.load_soft,
-        schedule.begin_soft_substep,
-        schedule.end_soft_substep,
-        schedule.move_small,
-        schedule.flex_small,
-    ),
-    *(
-        integrate.drift,
-        integrate.kick,
-        integrate.drift_and_kick,
-        integrate.sample,
-        stretch.load_edges,
-        stretch.warm_edges,
-        stretch.pull_edges,
-    ),
-    *(volume.find_bulges, volume.inflate, contacts.warm_soft_contacts, contacts.press, pins.hold_pins),
+JOBS = (  # called by address
+    *(convex.collide_soft_convex, refresh.find_soft_contacts, load.load_particles, bend.solve_hinges),
+    *(bvh.refit_soft_leaves, regions.sweep_regions, schedule.load_soft, schedule.begin_soft_substep),
+    *(schedule.end_soft_substep, schedule.integrate_small_bodies, schedule.solve_small_bodies),
+    *(integrate.move_particles, integrate.accelerate_particles, integrate.integrate_particles),
+    *(integrate.sample_particles, stretch.load_edges, stretch.warm_start_edges, stretch.solve_edges),
+    *(volume.find_volume_gradients, volume.solve_volume, contacts.warm_start_soft_contacts),
+    *(contacts.solve_soft_contacts, pins.solve_pins),
 )
 
 
@@ -46,80 +32,77 @@ class SoftStage:
     """Made anew whenever the world has grown."""
 
     CALLED = (
-        *(pairs.list_partners, pairs.tie_bodies, seat_softs, keep_softs),
-        *(sleep.notice_edits, sleep.list_awake, sleep.share_unrest, sleep.rest_softs),
+        *(pairs.find_soft_pairs, pairs.link_islands, lay_out_soft_bodies, store_soft_bodies),
+        *(sleep.wake_near_edits, sleep.list_awake, sleep.pass_motion_to_leaders, sleep.sleep_soft_bodies),
     )
 
     def __init__(self, tables: Tables, pool: Pool) -> None:
         self.tables, self.head, self.state, self.pool = tables, tables.head["soft"], tables.address, pool
-        self._make_room()
+        self._reserve()
 
     def work(self) -> int:
+        """An estimate for deciding on threads: two awake particles count as one rigid body."""
         bodies = self.tables["soft.bodies"]
         return int(bodies["blocks"]["count"][bodies["awake"] & bodies["enabled"]].sum()) * WIDTH // 2
 
     def jobs(self) -> tuple[kernel, ...]:
-        return JOBS + (find_on_triangles,) * bool(self.tables.head["mesh_count"])
+        return (*JOBS, mesh.collide_soft_mesh) if self.tables.head["mesh_count"] else JOBS
 
-    def _make_room(self) -> None:
+    def _reserve(self) -> None:
         tables, head, particles = self.tables, self.head, int(self.head["particle_count"])
         tables.head["stages"]["run_job"], tables.head["stages"]["board"] = run_job.address, self.pool.board.address
         for name in ("solver_particles", "particle_forces", "samples", "bends", "bulges"):
             tables.reserve(f"soft.{name}", particles)
+        for name in ("particle_blocks", "squared_speeds"):
+            tables.reserve(f"soft.{name}", particles // WIDTH)
+        tables.reserve("soft.awake", int(head["body_count"]))
+        tables.reserve("soft.edge_blocks", int(head["edge_count"]))
+        tables.reserve("soft.slot_regions", len(tables["slot_bodies"]))
         head["workers"] = self.pool.threads
-        head["sample_capacity"] = room = WIDTH * int(tables["soft.bodies"]["blocks"]["count"].max()) + 1
-        tables.resize("soft.distance_samples", self.pool.threads * room, keep=0)
-        sizes = {
-            "awake": head["body_count"],
-            "slot_regions": len(tables["slot_bodies"]),
-            "particle_blocks": particles // WIDTH,
-            "speeds": particles // WIDTH,
-            "edge_blocks": head["edge_count"],
-        }
-        for name, count in sizes.items():
-            tables.reserve(f"soft.{name}", int(count))
+        head["sample_capacity"] = capacity = WIDTH * int(tables["soft.bodies"]["blocks"]["count"].max()) + 1
+        tables.resize("soft.distance_samples", self.pool.threads * capacity, keep=0)
 
     def notice_edits(self) -> None:
-        sleep.notice_edits(self.state)
+        sleep.wake_near_edits(self.state)
 
     def find_partners(self) -> None:
-        """It may wake rigid bodies."""
+        """Find the pairs, and link their dynamic bodies into islands. It may wake rigid bodies."""
         tables, head = self.tables, self.head
         sleep.list_awake(self.state)
-        pairs.list_partners(self.state)
+        pairs.find_soft_pairs(self.state)
         count = int(head["pair_count"])
         if count > len(tables["soft.pairs"]):
-            for name in ("pairs", "pair_order", "due"):
+            for name in ("pairs", "pair_order", "stale_pairs"):
                 tables.reserve(f"soft.{name}", count)
-            pairs.list_partners(self.state)
-        # The trees' order depends on bodies far away.
+            pairs.find_soft_pairs(self.state)
+        # The order of a BVH search depends on bodies far away, and no result may.
         _sort(tables["soft.pairs"][:count], "soft", "first_face", "collider")
         tables.reserve("soft.island_links", count + int(tables["soft.bodies"]["pins"]["count"].sum()))
-        pairs.tie_bodies(self.state)
+        pairs.link_islands(self.state)
 
     def solve(self, solve_all: Callable[[], None]) -> None:
-        """Again, with more room, if some partner's contacts did not fit."""
+        """Solve the step, and again with more capacity if some pair's contacts did not fit."""
         tables = self.tables
-        awake, excuses = tables["awake"][: tables.head["awake_count"]], tables["body_nodes"]["placed_until"]
-        excused = excuses[awake]
+        awake, placed_until = tables["awake"][: tables.head["awake_count"]], tables["body_nodes"]["placed_until"]
+        saved = placed_until[awake]
         while True:
-            tables.reserve("soft.contacts", seat_softs(self.state), keep=0)
+            tables.reserve("soft.contacts", lay_out_soft_bodies(self.state), keep=0)
             solve_all()
             if not self.head["full_count"]["value"]:
                 return
-            excuses[awake] = excused
+            placed_until[awake] = saved
 
     def keep(self) -> None:
         tables, count = self.tables, int(self.head["pair_count"])
         tables.reserve("soft.kept_contacts", int(tables["soft.pairs"][:count]["contacts"]["count"].sum()), keep=0)
         tables.reserve("soft.kept_pairs", count)
-        keep_softs(self.state)
+        store_soft_bodies(self.state)
         _sort(tables["soft.kept_pairs"][:count], "key")
 
     def fall_asleep(self, rigid_bodies: Callable[[int], None]) -> None:
-        sleep.share_unrest(self.state)
+        sleep.pass_motion_to_leaders(self.state)
         rigid_bodies(self.state)
-        sleep.rest_softs(self.state)
+        sleep.sleep_soft_bodies(self.state)
 
 
 def _sort(rows: Rows, *fields: str) -> None:

@@ -6,66 +6,60 @@ from math import inf
 
 from ..graph.waking import add_edit
 from ..runtime.jit import inline, kernel
-from ..runtime.lanes import gather, scatter_front
 from ..runtime.maths import length, length_squared, splat
 from ..runtime.records import WIDTH
 from ..runtime.vectors import ZERO
 from ..state import PLACED, UNPINNED, WAITING, Soft, SoftPair, State
-from .collision.refresh import note_gaps
-from .load import goal_of, is_free
+from .collision.refresh import update_separations
+from .load import is_free, pin_target
 from .regions import rows_in
-from .rows import contacts_in, end_of, key_of
-from .volume import goal_at, is_inflated
+from .rows import add_forces, contacts_in, end_of, key_of
+from .volume import is_inflated, target_at
 
-SQUEEZE_HALF_LIFE = 2.0  # s
+VOLUME_ERROR_HALF_LIFE = 2.0  # s, with which `Soft.volume_error_ratio` falls from its peak
+LN_2 = 0.693
 
 
 @inline
-def _finish(state: State, soft: Soft, h: float) -> bool:
-    """Drift through the last substep. Returns whether nothing has overflowed."""
+def _integrate_last(state: State, soft: Soft, h: float) -> bool:
+    """Move the particles through the last substep. Returns whether all are finite."""
     total = 0.0
     for index in range(WIDTH * soft.blocks.first, WIDTH * end_of(soft.blocks)):
-        mote = state.soft.solver_particles[index]
-        mote.shift += mote.velocity * h
-        total += length_squared(mote.shift)
+        solved = state.soft.solver_particles[index]
+        solved.displacement += solved.velocity * h
+        total += length_squared(solved.displacement)
     return total < inf
 
 
 @inline
-def _keep_edges(state: State, soft: Soft, h: float) -> None:
-    """From here on `bends` sums every force on a particle, for its pin."""
+def _store_constraints(state: State, soft: Soft, h: float) -> None:
+    """Keep the edges' forces and the hinges' torques. From here on the particles' force sums are for their pins."""
     world, (first, end) = state.soft, rows_in(state, soft, soft.edge_regions)
     for index in range(first, end):
         ends, force = world.edge_ends[index], world.edge_blocks[index].impulse / h
         world.stretch_constraints[index].force = force
         if soft.pins.count:
-            a, b = gather(world.bends, ends.a), gather(world.bends, ends.b)
-            a.value, b.value = a.value - force, b.value + force
-            scatter_front(world.bends, ends.a, a, WIDTH)
-            scatter_front(world.bends, ends.b, b, WIDTH)
+            add_forces(state, ends.a, -force)
+            add_forces(state, ends.b, force)
     first, end = rows_in(state, soft, soft.hinge_regions)
     for index in range(first, end):
-        world.hinges[index].torque = world.hinges[index].new_torque if soft.bending > 0.0 else splat(0.0)
+        world.hinges[index].torque = world.hinges[index].new_torque if soft.bend_stiffness > 0.0 else splat(0.0)
 
 
 @inline
-def _keep_contacts(state: State, partner: SoftPair, h: float, first: int) -> int:
-    """Those that bear on the next step. Returns where the next partner's go."""
-    note_gaps(state, partner, state.timestep)
-    world, contacts, body, count = (
-        state.soft,
-        contacts_in(state, partner.contacts),
-        state.colliders[partner.collider].body,
-        0,
-    )
+def _store_contacts(state: State, pair: SoftPair, h: float, first: int) -> int:
+    """Keep those that push or overlap, as forces, to warm-start the next step. Returns where the next pair's go."""
+    update_separations(state, pair, state.timestep)
+    world, contacts, body, count = state.soft, contacts_in(state, pair.contacts), state.colliders[pair.collider].body, 0
     for i in range(len(contacts)):
-        if contacts[i].impulse > 0.0 or contacts[i].slack < 0.0:
+        if contacts[i].impulse > 0.0 or contacts[i].separation < 0.0:
             world.kept_contacts[first + count] = contacts[i]
             kept, count = world.kept_contacts[first + count], count + 1
-            kept.impulse, kept.friction = kept.impulse / h, kept.friction / h
+            kept.impulse, kept.friction_impulse = kept.impulse / h, kept.friction_impulse / h
+            force = kept.normal * kept.impulse + kept.friction_impulse
             for k in range(kept.count):
-                world.bends[kept.particles[k]].value += (kept.normal * kept.impulse + kept.friction) * kept.weights[k]
-    partner.old.first, partner.old.count = first, count
+                world.bends[kept.particles[k]].value += force * kept.weights[k]
+    pair.old.first, pair.old.count = first, count
     if count:
         state.sleep_states[body].cradled = state.step
         if state.bodies[body].role == WAITING:
@@ -75,41 +69,45 @@ def _keep_contacts(state: State, partner: SoftPair, h: float, first: int) -> int
 
 
 @inline
-def _keep_particles(state: State, soft: Soft, h: float) -> None:
+def _store_particles(state: State, soft: Soft, h: float) -> None:
+    """The force of an immovable pin is the reaction to all the other forces on its particle."""
     world, farthest = state.soft, 0.0
     for index in range(WIDTH * soft.blocks.first, WIDTH * end_of(soft.blocks)):
-        particle, mote, urge = world.particles[index], world.solver_particles[index], world.particle_forces[index]
+        particle, solved, forces = world.particles[index], world.solver_particles[index], world.particle_forces[index]
         if is_free(state, particle):
-            particle.position += mote.shift
+            particle.position += solved.displacement
             particle.pin_force = ZERO if particle.holder == UNPINNED else particle.pin_impulse / h
         else:
-            load = world.bends[index].value + urge.kick * (particle.share * soft.mass / h)
+            load = world.bends[index].value + forces.delta_v * (particle.mass_fraction * soft.mass / h)
             load += world.bulges[index].value * soft.gas_pressure if is_inflated(soft) else ZERO
-            particle.position, particle.pin_force = goal_of(state, particle), -load
+            particle.position, particle.pin_force = pin_target(state, particle), -load
         if particle.holder >= 0:
             state.sleep_states[particle.holder].cradled = state.step
-        particle.velocity, farthest = mote.velocity, max(farthest, length(mote.shift))
-    soft.path = inf if soft.is_gusty else soft.path + farthest
+        particle.velocity, farthest = solved.velocity, max(farthest, length(solved.displacement))
+    soft.path = inf if soft.in_turbulence else soft.path + farthest
 
 
 @kernel
-def keep_softs(state: State) -> None:
+def store_soft_bodies(state: State) -> None:
+    """Keep the step's result. A body that has overflowed stays as it was, and is reported."""
     world, first = state.soft, 0
-    world.kept_pair_count = world.pair_count
+    world.kept_pair_count, fading = world.pair_count, 1.0 + LN_2 * state.timestep / VOLUME_ERROR_HALF_LIFE
     for place in range(world.awake_count):
         soft = world.bodies[world.awake[place]]
         h = state.timestep / (state.tuning.substeps << soft.substep_level)
-        is_sound = _finish(state, soft, h)
+        is_finite = _integrate_last(state, soft, h)
         for index in range(soft.pairs.first, end_of(soft.pairs)):
-            partner, kept = world.pairs[index], world.kept_pairs[index]
-            partner.contacts.count *= is_sound
-            first = _keep_contacts(state, partner, h, first)
-            kept.key, kept.contacts, kept.room = key_of(partner), partner.old, 2 * partner.contacts.count
-        if not is_sound:
+            pair, kept = world.pairs[index], world.kept_pairs[index]
+            if not is_finite:
+                pair.contacts.count = 0
+            first = _store_contacts(state, pair, h, first)
+            kept.key, kept.contacts, kept.capacity = key_of(pair), pair.old, 2 * pair.contacts.count
+        if not is_finite:
             soft.has_overflowed = state.any_trouble = True
             continue
         soft.gas_pressure = soft.gas_impulse / h if is_inflated(soft) else 0.0
-        soft.goal_volume, fading = goal_at(soft, state.timestep), 1.0 + 0.693 * state.timestep / SQUEEZE_HALF_LIFE
-        soft.squeeze = max(soft.squeeze / fading, soft.volume_error * (1 << 2 * soft.substep_level))
-        _keep_edges(state, soft, h)
-        _keep_particles(state, soft, h)
+        soft.ramped_volume = target_at(soft, state.timestep)
+        error_ratio = soft.volume_error * (1 << 2 * soft.substep_level)
+        soft.volume_error_ratio = max(soft.volume_error_ratio / fading, error_ratio)
+        _store_constraints(state, soft, h)
+        _store_particles(state, soft, h)

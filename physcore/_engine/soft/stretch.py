@@ -1,4 +1,4 @@
-"""Stretch: a damped XPBD constraint on the length of each edge.
+"""Stretch: a damped XPBD distance constraint on each edge (Macklin, Müller and Chentanez, 2016).
 
 Its multiplier is carried from one substep to the next, so at rest each edge obeys its own stiffness exactly, whatever
 the substep. That is stable only while one sweep removes over half of its error, which limits the stiffness.
@@ -13,9 +13,9 @@ from ..runtime.vectors import Vec
 from ..state import EdgeBlock, EdgeEnds, SolverParticle, State
 from .rows import owner_of
 
-STIFFEST = 0.8  # stiffness x mobility x substep²
+MAX_STIFFNESS = 0.8  # k w h², with w the sum of the ends' inverse masses
 EVERY_LANE = -(1 << 31)  # so that no index is tested; an empty block writes zeros over zeros
-STRETCHIEST = 0.7  # rad that a stiff one may swing through in a substep; the rest is left for damping
+MAX_STRETCH_PHASE = 0.7  # ω h, in rad, of a stiff edge; the rest of the limit is left for damping
 
 
 @inline
@@ -28,53 +28,51 @@ def _apply(state: State, ends: EdgeEnds, a: SolverParticle, b: SolverParticle, i
 
 @kernel
 def load_edges(state: State, begin: int, end: int, worker: int) -> None:
+    """Fill the blocks of edges for this step's substep h, with the stiffness limited to what is stable."""
     world, h = state.soft, state.substep
     soft = owner_of(state, world.edge_ends[begin].a[0])
     for index in range(begin, end):
-        ends, thread, edge = world.edge_ends[index], world.stretch_constraints[index], world.edge_blocks[index]
-        mobility = (
-            gather(world.solver_particles, ends.a).inverse_mass + gather(world.solver_particles, ends.b).inverse_mass
-        )
-        edge.span = gather(world.samples, ends.b).place - gather(world.samples, ends.a).place
-        edge.length, edge.impulse = thread.length, thread.force * h
-        edge.stiffness = minimum(thread.breadth * (soft.stretching * h), reciprocal(mobility) * (STIFFEST / h))
-        edge.share = 1.0 / (1.0 + edge.stiffness * (h + soft.lag) * mobility)
+        ends, constraint, edge = world.edge_ends[index], world.stretch_constraints[index], world.edge_blocks[index]
+        a, b = gather(world.solver_particles, ends.a), gather(world.solver_particles, ends.b)
+        inverse_mass = a.inverse_mass + b.inverse_mass
+        edge.span = gather(world.samples, ends.b).position - gather(world.samples, ends.a).position
+        edge.length, edge.impulse = constraint.length, constraint.force * h
+        stable = reciprocal(inverse_mass) * (MAX_STIFFNESS / h)
+        edge.stiffness = minimum(constraint.stiffness_scale * (soft.stretch_stiffness * h), stable)
+        edge.impulse_scale = 1.0 / (1.0 + edge.stiffness * (h + soft.damping_time) * inverse_mass)
 
 
 @kernel
-def warm_edges(state: State, begin: int, end: int, worker: int) -> None:
+def warm_start_edges(state: State, begin: int, end: int, worker: int) -> None:
+    """Apply the accumulated impulses anew, at a fresh start."""
     world = state.soft
     for index in range(begin, end):
         ends = world.edge_ends[index]
-        _apply(
-            state,
-            ends,
-            gather(world.solver_particles, ends.a),
-            gather(world.solver_particles, ends.b),
-            world.edge_blocks[index].impulse,
-        )
+        a, b = gather(world.solver_particles, ends.a), gather(world.solver_particles, ends.b)
+        _apply(state, ends, a, b, world.edge_blocks[index].impulse)
 
 
 @inline
-def _solve(edge: EdgeBlock, a: SolverParticle, b: SolverParticle, lead: float) -> Vec:
-    """Returns the change in its impulse."""
-    span, old = edge.span + (b.shift - a.shift), edge.impulse
+def _solve(edge: EdgeBlock, a: SolverParticle, b: SolverParticle, horizon: float) -> Vec:
+    """λ ← λ − (λ + k h (C + T dC/dt)) / (1 + k h T w), for the stretch C and the `horizon` T. Returns the change."""
+    span, old = edge.span + (b.displacement - a.displacement), edge.impulse
     squared = length_squared(span) + TINY
     # Everything is scaled by the length, so that the root and the division need not wait for each other.
-    held, stretch = dot(old, span), squared - edge.length * sqrt(squared) + dot(b.velocity - a.velocity, span) * lead
-    edge.impulse = span * (1.0 / squared) * (held - (held + edge.stiffness * stretch) * edge.share)
+    held, error = dot(old, span), squared - edge.length * sqrt(squared) + dot(b.velocity - a.velocity, span) * horizon
+    edge.impulse = span * (1.0 / squared) * (held - (held + edge.stiffness * error) * edge.impulse_scale)
     return edge.impulse - old
 
 
 @kernel
-def pull_edges(state: State, begin: int, end: int, worker: int) -> None:
+def solve_edges(state: State, begin: int, end: int, worker: int) -> None:
+    """One Gauss-Seidel sweep over blocks of edges, with T = h + damping_time."""
     world = state.soft
-    lead = state.substep + owner_of(state, world.edge_ends[begin].a[0]).lag
-    for index in range(begin, end, 2):  # two that share nothing, so that neither waits for its root
+    horizon = state.substep + owner_of(state, world.edge_ends[begin].a[0]).damping_time
+    for index in range(begin, end, 2):  # two blocks of one color, so that their square roots overlap in time
         first, second = world.edge_ends[index], world.edge_ends[index + 1]
         a, b = gather(world.solver_particles, first.a), gather(world.solver_particles, first.b)
-        change = _solve(world.edge_blocks[index], a, b, lead)
+        change = _solve(world.edge_blocks[index], a, b, horizon)
         c, d = gather(world.solver_particles, second.a), gather(world.solver_particles, second.b)
-        other_change = _solve(world.edge_blocks[index + 1], c, d, lead)
+        other_change = _solve(world.edge_blocks[index + 1], c, d, horizon)
         _apply(state, first, a, b, change)
         _apply(state, second, c, d, other_change)

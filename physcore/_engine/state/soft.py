@@ -1,4 +1,4 @@
-"""Soft bodies: particles, what joins them, and their contacts with rigid bodies."""
+"""Soft bodies: particles, their XPBD constraints, and their contacts with rigid bodies."""
 
 from __future__ import annotations
 
@@ -9,34 +9,34 @@ from .bvh import BvhNode
 
 UNPINNED, KEYED, FIXED = -3, -2, -1  # Particle.holder, unless it is a body
 OWNS_CORNER, OWNS_SIDE, OWNS_INSIDE = 1, 8, 64  # FaceBlock.owns; the first two are shifted by 0, 1 or 2
-MAX_FACE_CONTACTS = 24
+MAX_FACE_CONTACTS = 24  # of one face with one collider
 
 
 class RowRange(Record):
-    """Rows of a table."""
-
     first: I32
     count: I32
 
 
 class Soft(Record, align=64):
+    """A soft body: its material and its rows, then its motion, then what one step needs."""
+
     mass: F64
     radius: F64  # half its thickness
-    size: F64  # across, at rest
-    spacing: F64  # of its particles
+    size: F64  # its diameter at rest
+    spacing: F64  # the typical length of an edge
     friction: F64
     gravity_scale: F64
-    air_resistance: F64
-    exposure: F64  # what makes a wind's force on all of it, when square on, that on a rigid body
-    stretching: F64  # N/m, of a strip as wide as it is long
-    bending: F64  # N·m
-    stretch_pace: F64  # rad/s, of one of its stiffer edges alone
-    bend_pace: F64
-    lag: F64  # s: damping over stiffness
-    calming: F64  # 1/s, of whatever motion is not rigid
-    pressure: F64  # at `rest_volume`
+    air_resistance: F64  # 1/s
+    wind_scale: F64  # makes a wind's force on all of it, when square on, equal that on a rigid body
+    stretch_stiffness: F64  # N/m, of a strip as wide as it is long
+    bend_stiffness: F64  # N·m
+    stretch_frequency: F64  # rad/s, of one of its stiffer edges alone
+    bend_frequency: F64
+    damping_time: F64  # s: its constraints' damping over their stiffness
+    deformation_damping: F64  # 1/s, of whatever motion is not rigid
+    pressure: F64  # Pa, at `rest_volume`
     rest_volume: F64
-    kept_volume: F64  # or 0
+    target_volume: F64  # or 0 if it has none
     layers: I32
     mask: I32
     blocks: RowRange  # of particles
@@ -45,94 +45,92 @@ class Soft(Record, align=64):
     edge_regions: I32  # where its own are in `region_starts`
     hinge_regions: I32
     pair_regions: I32
-    faces: RowRange  # blocks, which are also the last of its tree's nodes
+    faces: RowRange  # blocks, one for each of the last nodes of its BVH
     nodes: RowRange
     enabled: Flag
     awake: Flag
-    has_holders: Flag  # some pin is on a body
+    has_body_pins: Flag
     has_overflowed: Flag
 
-    goal_volume: F64  # on its way to `kept_volume`
-    gas_pressure: F64
-    squeeze: F64  # the demand that keeping its volume has been making
-    path: F64  # as for a rigid body
+    ramped_volume: F64  # on its way to `target_volume`
+    gas_pressure: F64  # Pa; it warm-starts the volume constraint
+    volume_error_ratio: F64  # the recent peak of the volume constraint's `error_ratio`
+    path: F64  # for sleep, as for a rigid body
     last_path: F64
     origin: Vec64  # its centre of mass, as the step began
     linear_velocity: Vec64
     angular_velocity: Vec64
-    fastest: F64  # m/s, of any particle against that centre
-    measured: I64  # the step that those are about
+    max_relative_speed: F64  # m/s, of any particle against that centre
+    measured_step: I64  # the step that those four are about
 
-    demand: F64
+    error_ratio: F64  # at the base substeps; each level divides it by 4
     leader: I32  # a dynamic body of its island, or NONE
     substep_level: I32
-    bend_interval: I32  # substeps
-    is_starved: Flag
-    is_gusty: Flag
+    bend_interval: I32  # substeps between solves of its hinges
+    is_starved: Flag  # it needs more substeps than it is allowed
+    in_turbulence: Flag
     pairs: RowRange
-    haste: F64  # m/s: the most at which it closes with any of them
-    gas_impulse: F64
-    volume_error: F64
+    max_closing_speed: F64  # m/s, of any of its pairs
+    gas_impulse: F64  # Pa·s in a substep
+    volume_error: F64  # the worst in this step, over its tolerance
 
 
 class Particle(Record, align=64):
     position: Vec64
     velocity: Vec64
-    share: F64  # of the mass
+    mass_fraction: F64
     soft: I32
     patch: I32
-    holder: I32
-    spokes: RowRange
-    hinges: F32  # that it is part of
+    holder: I32  # what it is pinned to
+    ring: RowRange  # of `ring_edges`
+    hinge_count: F32
     anchor: Vec64  # in its holder's axes, or where its keys put it at the end of the step
     pin_force: Vec64
     pin_impulse: Vec64
-    pin_arm: Vec64  # at which its holder has felt that
+    pin_arm: Vec64  # at which that impulse was applied to its holder
 
 
-class Spoke(Record):
-    """The other two corners of a face around a particle, anticlockwise from outside."""
+class RingEdge(Record):
+    """An edge of a particle's one-ring: the other two corners of a face around it, anticlockwise from outside."""
 
     one: I32
     other: I32
 
 
 class SolverParticle(Record, align=32):
-    """A particle in the solver."""
-
     velocity: Vec32  # first, for `scatter_front`
-    inverse_mass: F32  # inverse mass; 0 if something that does not yield holds it
-    shift: Vec32  # since the step began
-    backed: F32  # 1 once such a thing has borne on it in this step
+    inverse_mass: F32  # 0 if it is pinned to anything but a dynamic body
+    displacement: Vec32  # since the step began
+    is_supported: F32  # 1 once a collider that is not dynamic has pushed it in this step
 
 
 class ParticleForces(Record, align=32):
-    """What changes a free particle's velocity in one substep."""
+    """Forces and drag over one substep: v ← decay v − normal_loss (v·n) n + delta_v."""
 
-    kick: Vec32
+    delta_v: Vec32
     decay: F32
     normal: Vec32
-    across: F32  # the further share of its speed that it loses along the normal
+    normal_loss: F32
 
 
-class Sample(Record, align=32):
-    """A particle as it was when hinges, the volume or the tree last looked."""
+class ParticleSample(Record, align=32):
+    """A particle as it was when the hinges, the volume or the BVH last needed it."""
 
-    place: Vec32  # from the body's origin
+    position: Vec32  # from the body's origin
     velocity: Vec32
-    inverse_mass: F32  # its inverse mass, as one of the hinges that share it feels it
+    inverse_mass: F32  # with its mass split between its hinges
 
 
-class Arrow(Record, align=32):
+class PaddedVector(Record, align=32):
     value: Vec32
 
 
 class ParticleBlock(Record):
     start: Vec32  # from the body's origin
     free_velocity: Vec32  # as it was before this substep's constraints
-    swelling: Vec32  # what the gas has added to it
-    bent: Vec32  # and what the hinges add in each substep
-    forces: ParticleForces
+    gas_delta_v: Vec32  # what the volume constraint has added to it
+    hinge_delta_v: Vec32  # what the hinges add in each substep
+    forces: ParticleForces  # `particle_forces`, transposed once a step and not in each substep
 
 
 class EdgeEnds(Record):
@@ -141,33 +139,35 @@ class EdgeEnds(Record):
 
 
 class StretchConstraint(Record):
-    """An edge."""
+    """An XPBD distance constraint on one edge of the mesh."""
 
     length: F32  # at rest
-    breadth: F32  # of the surface that it stands for, over its length
-    force: Vec32  # on b
+    stiffness_scale: F32  # the area of its faces over its length squared (Van Gelder)
+    force: Vec32  # N on b; it warm-starts the next step
 
 
 class EdgeBlock(Record):
     span: Vec32  # from a to b, as the step began
     impulse: Vec32
     length: F32
-    stiffness: F32  # times the substep
-    share: F32  # of its error that one sweep removes
+    stiffness: F32  # k h
+    impulse_scale: F32  # 1 / (1 + k h (h + damping_time) w), with w the sum of the ends' inverse masses
 
 
 class HingeEnds(Record):
     a: Indices  # the edge
     b: Indices
-    left: Indices  # the corners beside it
+    left: Indices  # the corners opposite it
     right: Indices
 
 
 class Hinge(Record):
-    cosine: F32  # of its angle at rest
-    sine: F32
-    breadth: F32  # its length over that of the surface that it stands for
-    torque: F32
+    """An XPBD constraint on the dihedral angle at one edge."""
+
+    rest_cosine: F32
+    rest_sine: F32
+    stiffness_scale: F32  # its length squared over the area of its faces
+    torque: F32  # N·m; it warm-starts the next step
     new_torque: F32  # until the step is kept
 
 
@@ -181,55 +181,55 @@ class FaceBlock(Record):
 class SoftContact(Record, align=64):
     """A point of a face, against a plane that moves with a rigid body."""
 
-    slack: F32  # the gap when it was found
-    impulse: F32  # or, once it is kept, the force
-    count: I32
+    separation: F32  # m, when it was found; brought up to date when it is retired
+    impulse: F32  # along the normal, or the force once it is kept
+    count: I32  # of particles: 1 at a corner, 2 on a side and 3 inside
     particles: Annotated[Span[I32], 3]
-    weights: Annotated[Span[F32], 3]
+    weights: Annotated[Span[F32], 3]  # barycentric
     normal: Vec32  # away from the rigid body
-    arm: Vec32
-    gap: F32  # less what the particles' shifts add
+    arm: Vec32  # from that body's centre
+    base_separation: F32  # the separation, less what the particles' displacements add
     effective_mass: F32
-    slide_mass: F32
-    friction: Vec32
-    flow: Vec32  # of a surface that deforms or conveys
-    swell: F32  # the speed at which deforming closes the gap
+    tangent_mass: F32
+    friction_impulse: Vec32
+    surface_velocity: Vec32  # of a collider that deforms or conveys
+    deform_speed: F32  # m/s at which its deforming closes the gap
     face: I32
     feature: I32
 
 
 class SoftPair(Record, align=64):
-    """A collider that a soft body may touch in this step."""
+    """A soft body and a collider that it may touch in this step."""
 
     soft: I32
     collider: I32
-    first_face: I32  # near it
-    room: I32  # for contacts, in each of two halves
-    first: I32  # of those
+    first_face: I32  # the highest near the collider, where a search begins
+    capacity: I32  # of each of its two buffers of contacts
+    first: I32  # row of those
     contacts: RowRange
-    old: RowRange  # before they were last found; at first, in `kept_contacts`
+    old: RowRange  # the contacts before those; at first, in `kept_contacts`
     slot: I32
-    home: I32  # the smallest region that holds its contacts, or 0 if it has none
-    region: I32  # and also the old ones
-    yields: Flag
+    own_region: I32  # the smallest that holds its contacts, or 0 if it has none
+    region: I32  # the smallest that holds the old ones too
+    is_dynamic: Flag
     is_new: Flag  # its contacts were found in this substep
     is_full: Flag
-    shows_spin: Flag  # turning moves its surface, as a ball's or a wheel's does not
+    spin_moves_surface: Flag  # as that of a ball or a wheel does not
     friction: F64
-    widest_skin: F64
-    skin: F64  # how far the two may move before the contacts are found again
-    swell: F64  # m/s, of its fastest vertex
-    closing: F64  # m/s, at most
-    travel: F64  # at most, from when they were found to the end of this substep
+    max_margin: F64
+    margin: F64  # m that the two may close before the contacts are found again
+    deform_speed: F64  # m/s, of the collider's fastest vertex
+    closing_speed: F64  # m/s, at most
+    travel: F64  # m, at most, from when the contacts were found to the end of this substep
     found_at: F64  # s into the step
-    offset: Vec64  # its body's shift then
+    offset: Vec64  # the rigid body's `DeltaPose` then
     turn: Quat64
 
 
 class KeptSoftPair(Record):
     key: I64  # the soft body in the high half, and the collider; these are sorted by it
     contacts: RowRange
-    room: I32  # that it has been found to need
+    capacity: I32  # that it has been found to need
 
 
 class IslandLink(Record):
@@ -237,17 +237,17 @@ class IslandLink(Record):
 
     body: I32
     leader: I32
-    demand: F64
+    demand: F64  # the soft body's `error_ratio`
 
 
 class DistanceSample(Record, align=64):
-    """A particle as a collider sees it, in that one's axes."""
+    """A particle's signed distance from a collider, in that one's frame. The faces around it share this."""
 
     point: Vec64
-    path: Vec64
+    path: Vec64  # its motion until the next search
     normal: Vec64
     distance: F64
-    stamp: I64
+    stamp: I64  # the search that it is valid for
 
 
 class RegionSweep(Record, align=64):
@@ -259,15 +259,17 @@ class RegionSweep(Record, align=64):
 
 
 class SoftWorld(Record, align=64):
+    """The tables that last from step to step, and then those of the solver."""
+
     bodies: Span[Soft]
     body_count: I64
     awake: Span[I32]
     awake_count: I64
     particles: Span[Particle]  # the first block fills empty lanes
     particle_count: I64
-    pins: Span[I32]  # each body's stretch starts where its particles do
-    spokes: Span[Spoke]
-    spoke_count: I64
+    pins: Span[I32]  # each body's range starts where its particles do
+    ring_edges: Span[RingEdge]
+    ring_edge_count: I64
     region_starts: Span[I32]  # in the blocks of edges or of hinges, or in `pair_order`
     region_count: I64
     edge_ends: Span[EdgeEnds]
@@ -292,18 +294,18 @@ class SoftWorld(Record, align=64):
     sweep: RegionSweep
     solver_particles: Span[SolverParticle]
     particle_forces: Span[ParticleForces]
-    samples: Span[Sample]
-    bends: Span[Arrow]  # forces
-    bulges: Span[Arrow]  # the gradient of the volume
-    slot_regions: Span[I32]  # the smallest that holds all of a body's partners
+    samples: Span[ParticleSample]
+    bends: Span[PaddedVector]  # N: the hinges' force on each particle
+    bulges: Span[PaddedVector]  # m²: the gradient of the volume
+    slot_regions: Span[I32]  # the smallest that holds all of a rigid body's pairs
     particle_blocks: Span[Wide[ParticleBlock]]
-    speeds: Span[F32]  # the greatest in each block, squared
+    squared_speeds: Span[F32]  # the greatest in each block, against the body's centre
     edge_blocks: Span[Wide[EdgeBlock]]
     pairs: Span[SoftPair]
     pair_count: I64
     pair_order: Span[I32]
-    due: Span[I32]  # partners whose contacts must be found
+    stale_pairs: Span[I32]  # those whose contacts must be found again
     contacts: Span[SoftContact]
-    full_count: Atomic
+    full_count: Atomic  # pairs whose contacts did not fit
     distance_samples: Span[DistanceSample]  # a share for each worker, whose first row counts its searches
     sample_capacity: I64

@@ -174,26 +174,26 @@ class Stages(Record):
     load_soft: I64
     begin_soft_substep: I64
     end_soft_substep: I64
-    move_small: I64
-    flex_small: I64
+    integrate_small_bodies: I64
+    solve_small_bodies: I64
     sweep_regions: I64
     load_particles: I64
     load_edges: I64
-    drift: I64
-    kick: I64
-    drift_and_kick: I64
-    sample: I64
-    bend: I64
-    warm_edges: I64
-    pull_edges: I64
-    find_bulges: I64
-    inflate: I64
-    fit_leaves: I64
+    move_particles: I64
+    accelerate_particles: I64
+    integrate_particles: I64
+    sample_particles: I64
+    solve_hinges: I64
+    warm_start_edges: I64
+    solve_edges: I64
+    find_volume_gradients: I64
+    solve_volume: I64
+    refit_soft_leaves: I64
     find_soft_contacts: I64
-    find_on_solid: I64
-    find_on_triangles: I64
-    warm_soft_contacts: I64
-    press: I64
-    hold_pins: I64
+    collide_soft_convex: I64
+    collide_soft_mesh: I64
+    warm_start_soft_contacts: I64
+    solve_soft_contacts: I64
+    solve_pins: I64
     run_job: I64  # and the threads' board, for kernels that are not given it
     board: I64

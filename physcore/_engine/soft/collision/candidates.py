@@ -1,4 +1,4 @@
-"""A soft body as one collider sees it in a substep, and the contacts that are offered there."""
+"""A soft body in one collider's frame, and choosing among the contacts that each face finds there."""
 
 from __future__ import annotations
 
@@ -25,19 +25,21 @@ from ...runtime.vectors import ZERO, Vec
 from ...state import MAX_FACE_CONTACTS, UNPINNED, SoftContact, SoftPair, State
 
 SLOP = 0.1  # of half the thickness
-ALIKE = 0.95  # cosine between the normals of two contacts that may stand for each other
-NEAR = 0.3  # and the distance between them, in sizes of the face or of a smaller collider
-FREEST = 0.3  # the least share of a contact that must be able to give way
+MERGE_COSINE = 0.95  # between the normals of two contacts that may stand for each other
+MERGE_DISTANCE = 0.3  # between them, in sizes of the face or of a smaller collider
+MIN_FREE_WEIGHT = 0.3  # of a contact's weights, the least that must be on particles that can move
 
 
-class View(NamedTuple):
+class ColliderFrame(NamedTuple):
+    """A pair's collider in this substep, and the tolerances of the search for its contacts."""
+
     pose: Pose  # of the collider
     center: Vec  # that its body turns about
-    radius: float
+    radius: float  # half the soft body's thickness
     slop: float
-    reach: float  # a gap that may close before the next search
+    speculative_distance: float  # a gap that may close before the next search
     horizon: float  # s until then
-    near: float  # between weights
+    merge_distance: float  # between barycentric weights
 
 
 class Face(NamedTuple):
@@ -45,74 +47,64 @@ class Face(NamedTuple):
     particles: tuple[int, int, int]
     normal: Vec  # in the collider's frame
     owns: int
-    first: int  # of its contacts, among the partner's
+    first: int  # of its contacts, among the pair's
 
 
 @inline
 def center_of(state: State, slot: int, body: int) -> Vec:
-    """What a slot's shift turns about, as the step began."""
+    """What a slot's `DeltaPose` turns about, as the step began."""
     return solved_body(state, state.slot_bodies[slot]).center if slot else state.bodies[body].center
 
 
 @inline
-def view_of(state: State, partner: SoftPair) -> View:
-    soft, collider, shift = (
-        state.soft.bodies[partner.soft],
-        state.colliders[partner.collider],
-        state.delta_poses[partner.slot],
-    )
-    body, pivot, h = state.bodies[collider.body], center_of(state, partner.slot, collider.body), state.substep
-    arm = body.center - pivot + rotate(body.rotation, collider.offset)
-    pose = Pose(matrix(shift.turn * body.rotation * collider.turn), pivot + shift.offset + rotate(shift.turn, arm))
-    horizon = clamp(partner.skin * reciprocal(partner.closing), h, state.timestep - h * state.soft.substep)
-    reach, near = partner.skin + 2.0 * h * soft.haste, NEAR * min(collider.radius / soft.spacing, 1.0)
-    return View(pose, pivot + shift.offset, soft.radius, SLOP * soft.radius, reach, horizon, near)
+def collider_frame(state: State, pair: SoftPair) -> ColliderFrame:
+    soft, collider, delta = state.soft.bodies[pair.soft], state.colliders[pair.collider], state.delta_poses[pair.slot]
+    body, pivot, h = state.bodies[collider.body], center_of(state, pair.slot, collider.body), state.substep
+    center, arm = pivot + delta.offset, body.center - pivot + rotate(body.rotation, collider.offset)
+    pose = Pose(matrix(delta.turn * body.rotation * collider.turn), center + rotate(delta.turn, arm))
+    horizon = clamp(pair.margin * reciprocal(pair.closing_speed), h, state.timestep - h * state.soft.substep)
+    speculative = pair.margin + 2.0 * h * soft.max_closing_speed
+    merge_distance = MERGE_DISTANCE * min(collider.radius / soft.spacing, 1.0)
+    return ColliderFrame(pose, center, soft.radius, SLOP * soft.radius, speculative, horizon, merge_distance)
 
 
 @inline
 def _position(state: State, index: int) -> Vec:
-    return state.soft.particles[index].position + state.soft.solver_particles[index].shift
+    return state.soft.particles[index].position + state.soft.solver_particles[index].displacement
 
 
 @inline
-def corners_of(state: State, partner: SoftPair, number: int) -> tuple[int, int, int]:
-    faces, lane = state.soft.faces[state.soft.bodies[partner.soft].faces.first + number // WIDTH], number % WIDTH
+def corners_of(state: State, pair: SoftPair, number: int) -> tuple[int, int, int]:
+    faces, lane = state.soft.faces[state.soft.bodies[pair.soft].faces.first + number // WIDTH], number % WIDTH
     return faces.a[lane], faces.b[lane], faces.c[lane]
 
 
 @inline
-def face_of(state: State, partner: SoftPair, view: View, number: int) -> Face:
-    a, b, c = corners_of(state, partner, number)
-    owns = state.soft.faces[state.soft.bodies[partner.soft].faces.first + number // WIDTH].owns[number % WIDTH]
+def face_of(state: State, pair: SoftPair, frame: ColliderFrame, number: int) -> Face:
+    a, b, c = corners_of(state, pair, number)
+    owns = state.soft.faces[state.soft.bodies[pair.soft].faces.first + number // WIDTH].owns[number % WIDTH]
     normal = unit(cross(_position(state, b) - _position(state, a), _position(state, c) - _position(state, a)))
-    return Face(number, (a, b, c), transposed(view.pose.axes) * normal, owns, partner.contacts.count)
+    return Face(number, (a, b, c), transposed(frame.pose.axes) * normal, owns, pair.contacts.count)
 
 
 @inline
-def seen(state: State, partner: SoftPair, view: View, index: int) -> tuple[Vec, Vec]:
-    """A particle's place in the collider's frame, and its path there until the next search."""
-    mote, velocity, back = (
-        state.soft.solver_particles[index],
-        state.velocities[partner.slot],
-        transposed(view.pose.axes),
-    )
-    position = _position(state, index)
-    drift = (
-        mote.velocity
-        - velocity.linear
-        - cross(velocity.angular if partner.shows_spin else ZERO, position - view.center)
-    )
-    return back * (position - view.pose.origin), back * drift * view.horizon
+def to_collider_frame(state: State, pair: SoftPair, frame: ColliderFrame, index: int) -> tuple[Vec, Vec]:
+    """A particle's position in the collider's frame, and its path there until the next search."""
+    particle, velocity = state.soft.solver_particles[index], state.velocities[pair.slot]
+    to_local = transposed(frame.pose.axes)
+    position, spin = _position(state, index), velocity.angular if pair.spin_moves_surface else ZERO
+    relative = particle.velocity - velocity.linear - cross(spin, position - frame.center)
+    return to_local * (position - frame.pose.origin), to_local * relative * frame.horizon
 
 
 @inline
-def _can_give_way(state: State, partner: SoftPair, face: Face, weights: Vec) -> bool:
-    """A pin and a contact that cannot both hold would wind each other up."""
-    body, free = state.colliders[partner.collider].body, 0.0
+def _can_move(state: State, pair: SoftPair, face: Face, weights: Vec) -> bool:
+    """A pin and a contact that cannot both hold would wind up each other's impulses."""
+    body, free = state.colliders[pair.collider].body, 0.0
     for corner in range(3):
         holder = state.soft.particles[face.particles[corner]].holder
-        free += weights[corner] * (holder == UNPINNED or (partner.yields and holder != body))
-    return free >= FREEST
+        free += weights[corner] * (holder == UNPINNED or (pair.is_dynamic and holder != body))
+    return free >= MIN_FREE_WEIGHT
 
 
 @inline
@@ -130,47 +122,47 @@ def _weights_of(contact: SoftContact, face: Face) -> Vec:
 
 
 @inline
-def _place_for(offered: Span[SoftContact], view: View, face: Face, feature: int, weights: Vec, normal: Vec) -> int:
-    """That of a contact that it competes with, or else a new one."""
+def _index_for(
+    found: Span[SoftContact], frame: ColliderFrame, face: Face, feature: int, weights: Vec, normal: Vec
+) -> int:
+    """That of a contact that it duplicates, or a new one, or in a full face the one that is farthest apart."""
     widest = 0
-    for i in range(len(offered)):
-        rival = offered[i]
-        is_alike = rival.feature == feature and dot(rival.normal, normal) > ALIKE
-        if is_alike and length_squared(_weights_of(rival, face) - weights) < view.near**2:
+    for i in range(len(found)):
+        other = found[i]
+        is_alike = other.feature == feature and dot(other.normal, normal) > MERGE_COSINE
+        if is_alike and length_squared(_weights_of(other, face) - weights) < frame.merge_distance**2:
             return i
-        widest = i if rival.slack > offered[widest].slack else widest
-    return len(offered) if len(offered) < MAX_FACE_CONTACTS else widest
+        widest = i if other.separation > found[widest].separation else widest
+    return len(found) if len(found) < MAX_FACE_CONTACTS else widest
 
 
 @routine
-def offer(
+def add_contact(
     state: State,
-    partner: SoftPair,
-    view: View,
+    pair: SoftPair,
+    frame: ColliderFrame,
     face: Face,
     feature: int,
     weights: Vec,
     point: Vec,
     normal: Vec,
     gap: float,
-    flow: Vec,
+    surface_velocity: Vec,
 ) -> None:
-    """A contact at a `point` of the collider. Vectors are in its frame, and `flow` is the surface's own speed."""
-    if not _can_give_way(state, partner, face, weights):
+    """Add one at a `point` of the collider, unless a deeper one stands for it. Vectors are in the collider's frame."""
+    if not _can_move(state, pair, face, weights):
         return
-    room, normal = (
-        part(state.soft.contacts, partner.contacts.first + face.first, MAX_FACE_CONTACTS),
-        view.pose.axes * normal,
-    )
-    count = partner.contacts.count - face.first
-    place = _place_for(part(room, 0, count), view, face, feature, weights, normal)
-    contact = room[place]
-    if place < count and contact.slack <= gap:
+    rows = part(state.soft.contacts, pair.contacts.first + face.first, MAX_FACE_CONTACTS)
+    normal = frame.pose.axes * normal
+    count = pair.contacts.count - face.first
+    place = _index_for(part(rows, 0, count), frame, face, feature, weights, normal)
+    contact = rows[place]
+    if place < count and contact.separation <= gap:
         return
-    partner.contacts.count += place == count
-    contact.count, contact.face, contact.feature, contact.slack = 0, face.number, feature, gap
-    contact.normal, contact.arm = normal, view.pose.axes * point + view.pose.origin - view.center
-    contact.flow, contact.impulse, contact.friction = view.pose.axes * flow, 0.0, ZERO
+    pair.contacts.count += place == count
+    contact.count, contact.face, contact.feature, contact.separation = 0, face.number, feature, gap
+    contact.normal, contact.arm = normal, frame.pose.axes * point + frame.pose.origin - frame.center
+    contact.surface_velocity, contact.impulse, contact.friction_impulse = frame.pose.axes * surface_velocity, 0.0, ZERO
     for corner in range(3):
         if weights[corner] > 0.0:
             contact.particles[contact.count], contact.weights[contact.count] = face.particles[corner], weights[corner]
@@ -178,21 +170,26 @@ def offer(
 
 
 @inline
-def shift_of(state: State, contact: SoftContact) -> Vec:
-    shift = ZERO
+def displacement_of(state: State, contact: SoftContact) -> Vec:
+    total = ZERO
     for i in range(contact.count):
-        shift += state.soft.solver_particles[contact.particles[i]].shift * contact.weights[i]
-    return shift
+        total += state.soft.solver_particles[contact.particles[i]].displacement * contact.weights[i]
+    return total
 
 
 @inline
-def prepare(state: State, partner: SoftPair, contact: SoftContact) -> None:
-    mobility, collider, own = state.inverse_masses[partner.slot], state.colliders[partner.collider], 0.0
+def prepare_contact(state: State, pair: SoftPair, contact: SoftContact) -> None:
+    """The effective mass is 1 / (Σ weight² / m + nᵀ M⁻¹ n + (r × n)ᵀ I⁻¹ (r × n)).
+
+    The tangent mass is a lower bound over all directions, so friction needs no basis and never overshoots.
+    """
+    inverse_mass, collider, own = state.inverse_masses[pair.slot], state.colliders[pair.collider], 0.0
     for i in range(contact.count):
         own += state.soft.solver_particles[contact.particles[i]].inverse_mass * contact.weights[i] ** 2
-    normal, linear, lever = contact.normal, mobility.linear, cross(contact.arm, contact.normal)
-    contact.effective_mass = reciprocal(own + dot(normal, linear * normal) + dot(lever, mobility.angular * lever))
-    turning = length_squared(contact.arm) * largest_row(mobility.angular)
-    contact.slide_mass = reciprocal(own + max(linear.x, linear.y, linear.z) + turning)
-    contact.gap, contact.swell = contact.slack - dot(normal, shift_of(state, contact)), dot(normal, contact.flow)
-    contact.flow += rotate(state.bodies[collider.body].rotation, collider.surface_velocity)
+    normal, linear, lever = contact.normal, inverse_mass.linear, cross(contact.arm, contact.normal)
+    contact.effective_mass = reciprocal(own + dot(normal, linear * normal) + dot(lever, inverse_mass.angular * lever))
+    turning = length_squared(contact.arm) * largest_row(inverse_mass.angular)
+    contact.tangent_mass = reciprocal(own + max(linear.x, linear.y, linear.z) + turning)
+    contact.base_separation = contact.separation - dot(normal, displacement_of(state, contact))
+    contact.deform_speed = dot(normal, contact.surface_velocity)
+    contact.surface_velocity += rotate(state.bodies[collider.body].rotation, collider.surface_velocity)

@@ -1,4 +1,4 @@
-"""Contacts of a face with a mesh, one triangle at a time. Each pushes only where it is exposed."""
+"""Contacts of a face with a mesh, one triangle at a time. Only active edges and vertices may tilt a normal."""
 
 from __future__ import annotations
 
@@ -26,98 +26,97 @@ from ...runtime.jit import inline, kernel, routine
 from ...runtime.maths import dot, highest, length, lowest, unit
 from ...runtime.vectors import ONES, Vec
 from ...state import NONE, OWNS_CORNER, OWNS_INSIDE, OWNS_SIDE, SoftPair, State
-from .candidates import Face, View, face_of, offer, seen, view_of
-from .convex import INSIDE, meet, weights_on_side, weights_under
-from .distances import distance_to, nearest_between
+from .candidates import ColliderFrame, Face, add_contact, collider_frame, face_of, to_collider_frame
+from .convex import FIRST_SIDE, INSIDE, predict_contact, weights_on_side, weights_under
+from .distances import closest_on_segment, distance_to
 from .warm_start import begin_face, begin_search, end_face, next_face
 
-SQUARE = 1.0 - 1e-9  # cosine between a normal and a triangle's own
-IN_PLANE = 0.02  # sine of the angle within which an edge lies in a contact's plane
+FACE_COSINE = 1.0 - 1e-9  # between a normal and a triangle's own, for the two to count as the same
+IN_PLANE_SINE = 0.02  # of the angle within which an edge lies in a contact's plane
 Triple = tuple[Vec, Vec, Vec]
 
 
 @routine
-def _is_exposed(mesh: Mesh, index: int, facet: Facet, along: Vec, normal: Vec, edge_lean: float) -> bool:
-    """Whether the edge or the corner that reaches farthest `along` a direction has no neighbour above a plane."""
+def _is_active(mesh: Mesh, index: int, facet: Facet, along: Vec, normal: Vec, edge_lean: float) -> bool:
+    """Whether the edge or the vertex that reaches farthest `along` a direction has no neighbour above a plane."""
     top, triangle = 0, mesh.triangles[index]
     for i in range(1, 3):
         top = i if dot(along, corner(facet, i) - corner(facet, top)) > 0.0 else top
     for edge in (top, following(following(top))):
         side = corner(facet, following(edge)) - corner(facet, edge)
-        if abs(dot(along, side)) < IN_PLANE * length(side):
+        if abs(dot(along, side)) < IN_PLANE_SINE * length(side):
             return edge_is_exposed(mesh, triangle, edge, normal, edge_lean)
     return vertex_is_exposed(mesh, triangle.corners[top], normal, LEVEL)
 
 
 @inline
-def _flow(state: State, mesh: Mesh, index: int, point: Vec) -> Vec:
+def _surface_velocity(state: State, mesh: Mesh, index: int, point: Vec) -> Vec:
     return flow_at(mesh, index, point) / state.timestep
 
 
 @routine
-def _offer_segment(
+def _collide_segment(
     state: State,
-    partner: SoftPair,
-    view: View,
+    pair: SoftPair,
+    frame: ColliderFrame,
     face: Face,
     feature: int,
     mesh: Mesh,
     index: int,
-    tile: Hull,
+    hull: Hull,
     a: Vec,
     b: Vec,
     path: Vec,
 ) -> None:
-    facet, flow, near = facet_of(mesh, index), _flow(state, mesh, index, a), distance_to(tile, a)
-    if feature >= 3:
-        start, end = near, distance_to(tile, b)
-        near = nearest_between(tile, a, b, start, end, view.slop)
-        if near.distance >= min(start.distance, end.distance) - view.slop and length(path) < partner.skin:
+    """A side of the soft face against one triangle, or a corner as a segment of no length."""
+    facet, surface_velocity = facet_of(mesh, index), _surface_velocity(state, mesh, index, a)
+    near = distance_to(hull, a)
+    if feature >= FIRST_SIDE:
+        start, end = near, distance_to(hull, b)
+        near = closest_on_segment(hull, a, b, start, end, frame.slop)
+        if near.distance >= min(start.distance, end.distance) - frame.slop and length(path) < pair.margin:
             return
-    near, point, gap = meet(tile, view, a, b, path - flow * view.horizon, near, face.normal)
-    if gap == inf or (feature >= 3 and not 0.0 < near.share < 1.0):
+    near, point, gap = predict_contact(hull, frame, a, b, path - surface_velocity * frame.horizon, near, face.normal)
+    if gap == inf or (feature >= FIRST_SIDE and not 0.0 < near.fraction < 1.0):
         return
     normal = near.normal
-    if abs(dot(normal, facet.normal)) < SQUARE and not _is_exposed(mesh, index, facet, normal, normal, LEVEL):
+    if abs(dot(normal, facet.normal)) < FACE_COSINE and not _is_active(mesh, index, facet, normal, normal, LEVEL):
         # On the flat or in a valley, the particle will slide on to this triangle's plane.
         normal = facet.normal if dot(facet.normal, a - facet.a) >= 0.0 else -facet.normal
-        gap = dot(normal, a - facet.a) - view.radius
+        gap = dot(normal, a - facet.a) - frame.radius
         aside = unit(near.normal - normal * dot(normal, near.normal))
-        if feature >= 3 or gap < -view.slop or _is_exposed(mesh, index, facet, aside, normal, -LEVEL):
+        if feature >= FIRST_SIDE or gap < -frame.slop or _is_active(mesh, index, facet, aside, normal, -LEVEL):
             return
-    offer(state, partner, view, face, feature, weights_on_side(feature % 3, near.share), point, normal, gap, flow)
+    weights = weights_on_side(feature % 3, near.fraction)
+    add_contact(state, pair, frame, face, feature, weights, point, normal, gap, surface_velocity)
 
 
 @inline
-def _offer_inside(
-    state: State, partner: SoftPair, view: View, face: Face, mesh: Mesh, index: int, points: Triple, path: Vec
+def _collide_inside(
+    state: State, pair: SoftPair, frame: ColliderFrame, face: Face, mesh: Mesh, index: int, points: Triple, path: Vec
 ) -> None:
+    """A triangle's active vertices against the inside of the soft face."""
     (a, b, c), facet = points, facet_of(mesh, index)
     for i in range(3):
         point, normal = corner(facet, i), face.normal
-        normal, flow = -normal if dot(normal, a - point) < 0.0 else normal, _flow(state, mesh, index, point)
-        gap, own_path = dot(normal, a - point) - view.radius, path - flow * view.horizon
-        if gap + min(dot(normal, own_path), 0.0) < view.reach:
+        normal = -normal if dot(normal, a - point) < 0.0 else normal
+        surface_velocity = _surface_velocity(state, mesh, index, point)
+        gap, own_path = dot(normal, a - point) - frame.radius, path - surface_velocity * frame.horizon
+        if gap + min(dot(normal, own_path), 0.0) < frame.speculative_distance:
             weights = weights_under(a, b, c, own_path, normal, gap, point)
-            if min(weights.x, weights.y, weights.z) >= 0.0 and vertex_is_exposed(
-                mesh, mesh.triangles[index].corners[i], normal, LEANING
-            ):
-                offer(state, partner, view, face, INSIDE, weights, point, normal, gap, flow)
+            vertex = mesh.triangles[index].corners[i]
+            if min(weights.x, weights.y, weights.z) >= 0.0 and vertex_is_exposed(mesh, vertex, normal, LEANING):
+                add_contact(state, pair, frame, face, INSIDE, weights, point, normal, gap, surface_velocity)
 
 
 @inline
-def _offer_face(state: State, partner: SoftPair, view: View, face: Face, mesh: Mesh, worker: int) -> None:
-    (a, path_a), (b, path_b) = (
-        seen(state, partner, view, face.particles[0]),
-        seen(state, partner, view, face.particles[1]),
-    )
-    c, path_c = seen(state, partner, view, face.particles[2])
-    points, paths, scratch, reach = (
-        (a, b, c),
-        (path_a, path_b, path_c),
-        scratch_of(state, worker),
-        view.reach + view.radius,
-    )
+def _collide_face(state: State, pair: SoftPair, frame: ColliderFrame, face: Face, mesh: Mesh, worker: int) -> None:
+    """One soft face against the triangles that the mesh's BVH finds near it."""
+    a, path_a = to_collider_frame(state, pair, frame, face.particles[0])
+    b, path_b = to_collider_frame(state, pair, frame, face.particles[1])
+    c, path_c = to_collider_frame(state, pair, frame, face.particles[2])
+    points, paths = (a, b, c), (path_a, path_b, path_c)
+    scratch, reach = scratch_of(state, worker), frame.speculative_distance + frame.radius
     low, high = rounded_out(lowest(a, lowest(b, c)) - ONES * reach, highest(a, highest(b, c)) + ONES * reach)
     top = start_search(scratch.stack, len(mesh.nodes))
     while True:
@@ -125,35 +124,33 @@ def _offer_face(state: State, partner: SoftPair, view: View, face: Face, mesh: M
         if index == NONE:
             return
         facet = facet_of(mesh, index)
-        heights = Vec(dot(facet.normal, a - facet.a), dot(facet.normal, b - facet.a), dot(facet.normal, c - facet.a))
-        if (
-            not has_area(mesh, index)
-            or max(min(heights.x, heights.y, heights.z), -max(heights.x, heights.y, heights.z)) > reach
-        ):
+        x, y, z = dot(facet.normal, a - facet.a), dot(facet.normal, b - facet.a), dot(facet.normal, c - facet.a)
+        if not has_area(mesh, index) or max(min(x, y, z), -max(x, y, z)) > reach:
             continue
-        tile = tile_of(scratch.tile, facet)
+        hull = tile_of(scratch.tile, facet)
         for i in range(3):
             j = following(i)
             if face.owns & OWNS_CORNER << i:
-                _offer_segment(state, partner, view, face, i, mesh, index, tile, points[i], points[i], paths[i])
+                _collide_segment(state, pair, frame, face, i, mesh, index, hull, points[i], points[i], paths[i])
             if face.owns & OWNS_SIDE << i:
-                path = (paths[i] + paths[j]) * 0.5
-                _offer_segment(state, partner, view, face, 3 + i, mesh, index, tile, points[i], points[j], path)
+                side, path = FIRST_SIDE + i, (paths[i] + paths[j]) * 0.5
+                _collide_segment(state, pair, frame, face, side, mesh, index, hull, points[i], points[j], path)
         if face.owns & OWNS_INSIDE:
-            _offer_inside(state, partner, view, face, mesh, index, points, (path_a + path_b + path_c) / 3.0)
+            _collide_inside(state, pair, frame, face, mesh, index, points, (path_a + path_b + path_c) / 3.0)
 
 
 @kernel
-def find_on_triangles(state: State, partner: SoftPair, worker: int) -> None:
-    view, whole = view_of(state, partner), mesh_of(state, state.colliders[partner.collider])
+def collide_soft_mesh(state: State, pair: SoftPair, worker: int) -> None:
+    """Find a pair's speculative contacts face by face, with a deforming mesh as it is in this substep."""
+    frame, whole = collider_frame(state, pair), mesh_of(state, state.colliders[pair.collider])
     phase = state.soft.substep * state.substep / state.timestep
     mesh = Mesh(whole.vertices, whole.triangles, whole.neighbours, whole.nodes, whole.moves, phase, 1.0)
-    search, top = begin_search(state, partner, view, worker)
+    search, top = begin_search(state, pair, frame, worker)
     cursor = 0
     while True:
         number, top = next_face(search, top)
-        if not begin_face(state, partner, number):
+        if not begin_face(state, pair, number):
             return
-        face = face_of(state, partner, view, number)
-        _offer_face(state, partner, view, face, mesh, worker)
-        cursor = end_face(state, partner, face, cursor)
+        face = face_of(state, pair, frame, number)
+        _collide_face(state, pair, frame, face, mesh, worker)
+        cursor = end_face(state, pair, face, cursor)

@@ -1,4 +1,4 @@
-"""Going through the faces near a collider, and passing forces on from the contacts that they had before.
+"""Going through the faces near a collider, and warm-starting their contacts from those that they had before.
 
 Faces always come in falling order, so the old contacts are read once, alongside.
 """
@@ -17,13 +17,13 @@ from ...runtime.records import Span
 from ...runtime.vectors import ONES, ZERO, Vec
 from ...state import MAX_FACE_CONTACTS, NONE, PLANE, BvhNode, SoftContact, SoftPair, State
 from ..rows import contacts_in, nodes_of
-from .candidates import Face, View, prepare
+from .candidates import ColliderFrame, Face, prepare_contact
 
-AGREES = 0.7  # cosine between the normals of a contact and its heir
+MATCH_COSINE = 0.7  # the least between the normals of an old contact and the new one that takes its impulse
 
 
 class Search(NamedTuple):
-    """For the faces in a box and below a plane."""
+    """A BVH query for the faces in an AABB and below a plane."""
 
     nodes: Span[BvhNode]
     stack: Span[int]
@@ -34,16 +34,14 @@ class Search(NamedTuple):
 
 
 @inline
-def begin_search(state: State, partner: SoftPair, view: View, worker: int) -> tuple[Search, int]:
-    soft, shape = state.soft.bodies[partner.soft], state.shapes[state.colliders[partner.collider].shape]
-    origin, reach = view.pose.origin - soft.origin, view.reach + view.radius
-    middle, half = transform(view.pose, shape.middle) - soft.origin, box_reach(view.pose.axes, shape.half)
-    low, high = (
-        highest(middle - half, origin - ONES * shape.radius),
-        lowest(middle + half, origin + ONES * shape.radius),
-    )
+def begin_search(state: State, pair: SoftPair, frame: ColliderFrame, worker: int) -> tuple[Search, int]:
+    soft, shape = state.soft.bodies[pair.soft], state.shapes[state.colliders[pair.collider].shape]
+    origin, reach = frame.pose.origin - soft.origin, frame.speculative_distance + frame.radius
+    middle, half = transform(frame.pose, shape.middle) - soft.origin, box_reach(frame.pose.axes, shape.half)
+    low = highest(middle - half, origin - ONES * shape.radius)
+    high = lowest(middle + half, origin + ONES * shape.radius)
     low, high = rounded_out(low - ONES * reach, high + ONES * reach)
-    normal, stack = view.pose.axes.z if shape.kind == PLANE else ZERO, scratch_of(state, worker).outer_stack
+    normal, stack = frame.pose.axes.z if shape.kind == PLANE else ZERO, scratch_of(state, worker).outer_stack
     return Search(nodes_of(state, soft), stack, low, high, normal, dot(normal, origin) + reach), start_search(stack, 1)
 
 
@@ -53,53 +51,53 @@ def next_face(search: Search, top: int) -> tuple[int, int]:
 
 
 @inline
-def begin_face(state: State, partner: SoftPair, number: int) -> bool:
-    """Whether there is a face, and room for it. If there is no room, the step is solved again with more."""
-    if number != NONE and partner.contacts.count + MAX_FACE_CONTACTS > partner.room:
-        partner.is_full = True
+def begin_face(state: State, pair: SoftPair, number: int) -> bool:
+    """Whether there is a face, and capacity for its contacts. Without capacity, the step is solved again with more."""
+    if number != NONE and pair.contacts.count + MAX_FACE_CONTACTS > pair.capacity:
+        pair.is_full = True
         fetch_add(state.soft.full_count, 1)
-    return number != NONE and not partner.is_full
+    return number != NONE and not pair.is_full
 
 
 @inline
-def _old_contacts(state: State, partner: SoftPair) -> Span[SoftContact]:
-    return part(
-        state.soft.contacts if state.soft.substep else state.soft.kept_contacts, partner.old.first, partner.old.count
-    )
+def _old_contacts(state: State, pair: SoftPair) -> Span[SoftContact]:
+    table = state.soft.contacts if state.soft.substep else state.soft.kept_contacts
+    return part(table, pair.old.first, pair.old.count)
 
 
 @inline
-def _inherit(state: State, radius: float, old: SoftContact, contacts: Span[SoftContact]) -> None:
-    """`old.slack` is its gap now. A point that was pushed through a thin wall is still held from its own side."""
-    heir, best = NONE, -1.0
+def _pass_impulse(state: State, radius: float, old: SoftContact, contacts: Span[SoftContact]) -> None:
+    """Give an old contact's impulse to the most similar new one on the same feature.
+
+    A point that was pushed through a thin wall keeps the old contact's side. `old.separation` must be up to date.
+    """
+    match, best = NONE, -1.0
     for i in range(len(contacts)):
         contact = contacts[i]
         if contact.feature != old.feature:
             continue
-        if old.slack < -radius and dot(contact.normal, old.normal) < -AGREES:
-            contact.normal, contact.slack = -contact.normal, old.slack
-        likeness = (
-            dot(contact.normal, old.normal)
-            - abs(contact.weights[0] - old.weights[0])
-            - abs(contact.weights[old.count - 1] - old.weights[old.count - 1])
-        )
-        if dot(contact.normal, old.normal) > AGREES and likeness > best and contact.count == old.count:
-            heir, best = i, likeness
-    if heir != NONE:
-        contact, scale = contacts[heir], 1.0 if state.soft.substep else state.substep
+        if old.separation < -radius and dot(contact.normal, old.normal) < -MATCH_COSINE:
+            contact.normal, contact.separation = -contact.normal, old.separation
+        cosine, last = dot(contact.normal, old.normal), old.count - 1
+        likeness = cosine - abs(contact.weights[0] - old.weights[0]) - abs(contact.weights[last] - old.weights[last])
+        if cosine > MATCH_COSINE and likeness > best and contact.count == old.count:
+            match, best = i, likeness
+    if match != NONE:
+        contact, scale = contacts[match], 1.0 if state.soft.substep else state.substep
         contact.impulse += old.impulse * scale
-        contact.friction += (old.friction - contact.normal * dot(contact.normal, old.friction)) * scale
+        friction = old.friction_impulse
+        contact.friction_impulse += (friction - contact.normal * dot(contact.normal, friction)) * scale
 
 
 @routine
-def end_face(state: State, partner: SoftPair, face: Face, cursor: int) -> int:
-    """Returns how far the old contacts have been read."""
-    olds = _old_contacts(state, partner)
-    contacts = part(contacts_in(state, partner.contacts), face.first, partner.contacts.count - face.first)
+def end_face(state: State, pair: SoftPair, face: Face, cursor: int) -> int:
+    """Warm-start and prepare a face's contacts. Returns how far the old contacts have been read."""
+    olds = _old_contacts(state, pair)
+    contacts = part(contacts_in(state, pair.contacts), face.first, pair.contacts.count - face.first)
     while cursor < len(olds) and olds[cursor].face >= face.number:
-        if olds[cursor].face == face.number and (olds[cursor].impulse > 0.0 or olds[cursor].slack < 0.0):
-            _inherit(state, state.soft.bodies[partner.soft].radius, olds[cursor], contacts)
+        if olds[cursor].face == face.number and (olds[cursor].impulse > 0.0 or olds[cursor].separation < 0.0):
+            _pass_impulse(state, state.soft.bodies[pair.soft].radius, olds[cursor], contacts)
         cursor += 1
     for i in range(len(contacts)):
-        prepare(state, partner, contacts[i])
+        prepare_contact(state, pair, contacts[i])
     return cursor
