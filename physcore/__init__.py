@@ -45,12 +45,24 @@ from .results.statistics import Statistics
 from .runners.realtime import RealTime
 from .runners.settle import Settled, settle
 from .runners.sweeps import Run, sweep
+from .runners.warm_up import cache_folder, warm_up
 from .settings import Settings
-from .shapes import Box, Capsule, Compound, Cone, ConvexHull, Cylinder, Part, Plane, Shape, Sphere, TriangleMesh
-from .shapes.instances import Instances
+from .shapes import (
+    Box,
+    Capsule,
+    Compound,
+    Cone,
+    ConvexHull,
+    Cylinder,
+    Instances,
+    Part,
+    Plane,
+    Shape,
+    Sphere,
+    TriangleMesh,
+)
 from .soft import SoftBody, sheet
 from .world.monitor import Monitor
-from .world.simulation import cache_folder, warm_up
 from .world.snapshot import Snapshot
 from .world.world import World
 

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from ._engine import state
 from .common import checks
 from .common.errors import InvalidValueError
-from .common.files import PathLike
+from .common.files import PathLike, checked_path
 
 Rule = Literal["geometric_mean", "mean", "minimum", "maximum", "product"]
 RULES = {
@@ -23,7 +23,7 @@ BroadPhase = Literal["trees", "grid", "sweep"]
 BROAD_PHASES = {"trees": state.TREES, "grid": state.GRID, "sweep": state.SWEEP}
 Quality = Literal["draft", "normal", "high"]
 QUALITIES = {"draft": (0.0048, 64), "normal": (0.0012, 1024), "high": (0.0003, 4096)}  # sag, max_substeps
-MOST_SUBSTEPS = 4096
+MAX_SUBSTEPS = 4096
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,11 +36,11 @@ class Settings:
     quality: Quality = "normal"
     """One of "draft", "normal" and "high". Sets `sag` and `max_substeps` where they are None."""
     substeps: int = 4
-    """Per step, on the lowest rung. Each further rung doubles them."""
+    """Per step, at the lowest substep level. Each further level doubles them."""
     max_substeps: int | None = None
     """Per step; no island climbs past this. By quality: 64, 1024, 4096."""
     sag: float | None = None
-    """Sizes that a body may sink under its own weight; the other demands scale with it. 0.0048, 0.0012, 0.0003."""
+    """Sizes that a body may sink under its own weight; the other tolerances scale with it. 0.0048, 0.0012, 0.0003."""
     contact_frequency: float = 0.125
     """Cycles per substep, of the spring that pushes overlapping bodies apart."""
     contact_damping: float = 10.0
@@ -56,11 +56,11 @@ class Settings:
     slop: float = 0.005
     """Sizes. Distances that differ by less count as equal when choosing features. Nothing rests on it."""
     margin: float = 0.04
-    """Sizes. Surfaces this near get a contact, which acts only if the gap closes."""
+    """Sizes. Surfaces this near get a speculative contact, which acts only if the gap closes."""
     recycle_distance: float = 0.03
     """Sizes. A pair that has moved less keeps its contact points; 0 finds them afresh in each step."""
     padding: float = 0.06
-    """Sizes, added to a moving body's bounds so that it need not look for neighbours in each step."""
+    """Sizes, added to a moving body's AABB so that it need not look for neighbours in each step."""
     bounce_height: float = 0.01
     """Sizes. An impact slower than a fall from this height does not bounce."""
     sleep_time: float = 0.5
@@ -95,12 +95,12 @@ class Settings:
         """From a TOML file of these keys, bare or under [settings]. Those left out take their defaults."""
         from .formats.scene import scenes  # here, since the formats build settings
 
-        return scenes.load_settings(path)
+        return scenes.load_settings(checked_path(path))
 
     def save(self, path: PathLike) -> None:
         from .formats.scene import scenes
 
-        scenes.save_settings(self, path)
+        scenes.save_settings(self, checked_path(path))
 
 
 def _checked(name: str, value: Any) -> Any:
@@ -113,7 +113,7 @@ def _checked(name: str, value: Any) -> Any:
     if name == "max_impulse":
         return checks.LIMIT.number(value, "Settings", name)
     if name.endswith("substeps"):
-        return checks.whole(value, "Settings", name, 1, MOST_SUBSTEPS)
+        return checks.whole(value, "Settings", name, 1, MAX_SUBSTEPS)
     if name.endswith("rule"):
         return checks.choice(value, "Settings", name, RULES)
     if name in ("margin", "recycle_distance", "padding", "bounce_height"):

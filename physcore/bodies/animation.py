@@ -14,6 +14,7 @@ from ..common import checks
 from ..common.arrays import frozen
 from ..common.errors import InvalidTypeError, InvalidValueError
 from ..geometry import rotations
+from ..shapes import Plane
 from . import properties
 from .attachments import Attachment, Setting
 from .body import Body
@@ -64,17 +65,14 @@ class Track:
         value, changes = start, self.times[after] if after < len(self.times) else inf
         if self.smooth and not np.array_equal(start, end):
             share = (time - self.times[after - 1]) / (self.times[after] - self.times[after - 1])
-            mix: Any = rotations.slerp if self._root == "rotation" else _mix
-            value, changes = mix(start, end, share), time
+            interpolate: Any = rotations.slerp if self._root == "rotation" else _lerp
+            value, changes = interpolate(start, end, share), time
         return value, changes
 
     def _is_overridden(self, time: float) -> bool:
         """Whether the property has been given another value than the keys' own."""
-        current, keyed = (
-            getattr(self.target, self._root),
-            _check(self.target, self._root, self._with(self._at(time)[0])),
-        )
-        return not np.array_equal(current, keyed)
+        keyed = _check(self.target, self._root, self._with(self._at(time)[0]))
+        return not np.array_equal(getattr(self.target, self._root), keyed)
 
     def _current(self) -> Any:
         value = getattr(self.target, self._root)
@@ -105,7 +103,7 @@ class Track:
         return bool(self._path) and whole is None
 
 
-def _mix(start: Any, end: Any, share: float, /) -> Any:
+def _lerp(start: Any, end: Any, share: float, /) -> Any:
     """An infinite limit has no halfway to a finite one, so such a key holds until the next."""
     finite = np.isfinite(start) & np.isfinite(end)
     if not (finite | np.equal(start, end)).all():
@@ -127,7 +125,7 @@ def _check(target: Any, name: str, value: Any) -> Any:
         label, source = target._storage.label(target._present()[0]), properties.BY_NAME[name]
         rows = source.encode(value, label, 1)
         if name == "kind":
-            properties.require_movable(rows, [target.shape], lambda row: label)
+            properties.require_movable(rows, isinstance(target.shape, Plane), lambda row: label)
         return source.decode(rows.astype(np.int64) if name == "kind" else rows)[0]
     if isinstance(target, Attachment):
         target._require_present()

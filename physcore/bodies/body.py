@@ -14,8 +14,7 @@ from ..common import checks
 from ..common.arrays import Flags, Floats, Ints, frozen
 from ..common.errors import InvalidIndexError, InvalidValueError
 from ..geometry import rotations as quaternions
-from ..shapes import Shape
-from ..storage import deformation
+from ..shapes import Shape, TriangleMesh
 from ..storage.storage import Storage
 from . import impulses, properties, support
 
@@ -31,31 +30,41 @@ class _Handle:
 
     def apply_force(self, force: ArrayLike, point: ArrayLike | None = None) -> None:
         """Push with `force` (N) throughout the next step, at a world point or else the centre of mass."""
-        forces = impulses.checked(self._storage, self._indices, force, "force")
-        impulses.add_forces(
-            self._storage, self._indices, forces, impulses.moments(self._storage, self._indices, forces, point)
-        )
+        impulses.add_forces(self._storage, self._indices, *self._wrench(force, "force", point))
 
     def apply_torque(self, torque: ArrayLike) -> None:
         """Turn with `torque` (N·m, world axes) throughout the next step."""
-        impulses.add_forces(
-            self._storage, self._indices, 0.0, impulses.checked(self._storage, self._indices, torque, "torque")
-        )
+        impulses.add_forces(self._storage, self._indices, 0.0, self._load(torque, "torque"))
 
     def apply_impulse(self, impulse: ArrayLike, point: ArrayLike | None = None) -> None:
         """Strike with `impulse` (N·s) now, at a world point or else the centre of mass."""
-        linear = impulses.checked(self._storage, self._indices, impulse, "impulse")
-        angular = impulses.moments(self._storage, self._indices, linear, point)
-        impulses.add_impulses(self._storage, self._indices, linear, angular)
+        impulses.add_impulses(self._storage, self._indices, *self._wrench(impulse, "impulse", point))
 
     def apply_angular_impulse(self, impulse: ArrayLike) -> None:
         """Add `impulse` (N·m·s, world axes) to the angular momentum now."""
-        angular = impulses.checked(self._storage, self._indices, impulse, "angular impulse")
-        impulses.add_impulses(self._storage, self._indices, 0.0, angular)
+        impulses.add_impulses(self._storage, self._indices, 0.0, self._load(impulse, "angular impulse"))
 
     def wake(self) -> None:
         """Wake up, along with everything in the same island. A body that is waiting is released, as by any push."""
-        self._storage.rouse(self._present())
+        self._storage.release(self._present())
+
+    def _load(self, value: ArrayLike, name: str) -> Floats:
+        """A checked force, torque or impulse for each body. They must all be dynamic."""
+        storage, indices = self._storage, self._present()
+        for body in indices[storage.bodies["kind"][indices] != state.DYNAMIC][:1]:
+            kind = properties.KIND_NAMES[storage.bodies["kind"][body]]
+            raise InvalidValueError(f"{storage.label(body)} is {kind}, so no {name} can move it; make it dynamic")
+        return self._vectors(value, name)
+
+    def _wrench(self, value: ArrayLike, name: str, point: ArrayLike | None) -> tuple[Floats, Floats]:
+        """A load, and its moment (point − centre of mass) × load."""
+        linear = self._load(value, name)
+        if point is None:
+            return linear, np.zeros_like(linear)
+        return linear, np.cross(self._vectors(point, "point") - self._storage.bodies["center"][self._indices], linear)
+
+    def _vectors(self, value: ArrayLike, name: str) -> Floats:
+        return checks.VECTOR.rows(value, lambda row: self._storage.label(self._indices[row]), name, len(self._indices))
 
     def _present(self) -> Ints:
         properties.require_present(self._storage, self._indices)
@@ -66,7 +75,7 @@ class _Handle:
         return self._storage.sleeping(self._indices)
 
 
-class _Each(Generic[T]):
+class _Column(Generic[T]):
     """A property as an array, with a row for each body. Assign one value, or one for each."""
 
     def __init__(self, source: properties.Property, doc: str | None = None) -> None:
@@ -82,7 +91,7 @@ class _Each(Generic[T]):
         return frozen(self.source.read(handle._storage, handle._indices))
 
 
-class _Own(_Each[T]):
+class _Cell(_Column[T]):
     """A property of one body."""
 
     def read(self, handle: _Handle) -> Any:
@@ -95,23 +104,23 @@ class Body(_Handle):
 
     __slots__ = ()
 
-    position = _Own[Floats](properties.POSITION, "Of the origin, in m. Setting it teleports the body.")
-    rotation = _Own[Floats](properties.ROTATION, "A unit quaternion (w, x, y, z).")
-    kind = _Own[Kind](properties.KIND, "Forces move a dynamic body, only you a kinematic one, nothing a static one.")
-    mass = _Own[float](properties.MASS, "kg. The inertia follows it.")
-    friction = _Own[float](properties.FRICTION, "Coulomb's coefficient.")
-    restitution = _Own[float](properties.RESTITUTION, "Rebound speed over impact speed, 0 to 1.")
-    linear_velocity = _Own[Floats](properties.LINEAR_VELOCITY, "Of the centre of mass, in m/s.")
-    angular_velocity = _Own[Floats](properties.ANGULAR_VELOCITY, "rad/s, about the world's axes.")
-    linear_damping = _Own[float](properties.LINEAR_DAMPING, "1/s: velocity falls as exp(-damping × time).")
-    angular_damping = _Own[float](properties.ANGULAR_DAMPING, "The same for spin.")
-    gravity_scale = _Own[float](properties.GRAVITY_SCALE, "Multiplies the gravity of the world and of areas.")
-    rolling_resistance = _Own[float](properties.ROLLING_RESISTANCE, "Torque against rolling, over load × radius.")
-    surface_velocity = _Own[Floats](properties.SURFACE_VELOCITY, "m/s in its own axes: the belt of a conveyor.")
-    layers = _Own[int](properties.LAYERS, "A bit for each of the 32 layers that it is on.")
-    mask = _Own[int](properties.MASK, "The layers that it collides with. Each body must be in the other's mask.")
-    lock_position = _Own[Flags](properties.LOCK_POSITION, "World axes along which the centre of mass cannot move.")
-    lock_rotation = _Own[Flags](properties.LOCK_ROTATION, "World axes about which the body cannot turn.")
+    position = _Cell[Floats](properties.POSITION, "Of the origin, in m. Setting it teleports the body.")
+    rotation = _Cell[Floats](properties.ROTATION, "A unit quaternion (w, x, y, z).")
+    kind = _Cell[Kind](properties.KIND, "Forces move a dynamic body, only you a kinematic one, nothing a static one.")
+    mass = _Cell[float](properties.MASS, "kg. The inertia follows it.")
+    friction = _Cell[float](properties.FRICTION, "Coulomb's coefficient.")
+    restitution = _Cell[float](properties.RESTITUTION, "Rebound speed over impact speed, 0 to 1.")
+    linear_velocity = _Cell[Floats](properties.LINEAR_VELOCITY, "Of the centre of mass, in m/s.")
+    angular_velocity = _Cell[Floats](properties.ANGULAR_VELOCITY, "rad/s, about the world's axes.")
+    linear_damping = _Cell[float](properties.LINEAR_DAMPING, "1/s: velocity falls as exp(-damping × time).")
+    angular_damping = _Cell[float](properties.ANGULAR_DAMPING, "The same for spin.")
+    gravity_scale = _Cell[float](properties.GRAVITY_SCALE, "Multiplies the gravity of the world and of areas.")
+    rolling_resistance = _Cell[float](properties.ROLLING_RESISTANCE, "Torque against rolling, over load × radius.")
+    surface_velocity = _Cell[Floats](properties.SURFACE_VELOCITY, "m/s in its own axes: the belt of a conveyor.")
+    layers = _Cell[int](properties.LAYERS, "A bit for each of the 32 layers that it is on.")
+    mask = _Cell[int](properties.MASK, "The layers that it collides with. Each body must be in the other's mask.")
+    lock_position = _Cell[Flags](properties.LOCK_POSITION, "World axes along which the centre of mass cannot move.")
+    lock_rotation = _Cell[Flags](properties.LOCK_ROTATION, "World axes about which the body cannot turn.")
 
     @property
     def index(self) -> int:
@@ -169,8 +178,8 @@ class Body(_Handle):
     @property
     def vertex_keys(self) -> tuple[Floats, Floats] | None:
         """The times that it deforms through, and its shape's `vertices` at each."""
-        moving = self._storage.deformations.get(int(self._present()[0]))
-        return (moving.times, frozen(moving.keys[:, self.shape._geometry.sources])) if moving else None
+        deformation = self._storage.deformations.get(int(self._present()[0]))
+        return (deformation.times, frozen(deformation.keys[:, self.shape._geometry.sources])) if deformation else None
 
     def is_supported(self, max_slope: float = math.pi / 4) -> bool:
         """Whether, in the last step it was awake for, it rested on a surface within `max_slope` (rad) of level."""
@@ -193,16 +202,21 @@ class Body(_Handle):
 
         `vertices` is (times, n, 3), in the body's frame and in the order that the mesh was given.
         """
-        deformation.deform(self._storage, int(self._present()[0]), times, vertices)
+        label, shape = self._storage.label(self._present()[0]), self.shape
+        if not isinstance(shape, TriangleMesh) or self.kind != "kinematic":
+            raise InvalidValueError(f"{label} cannot deform; give it a TriangleMesh and kind='kinematic'")
+        key_times, count = checks.times(times, label), len(shape._given_vertices)
+        advice = f"the mesh's {count} vertices, each three finite coordinates within 1e7 m"
+        key = checks.Quantity((count, 3), advice, checks.POINT.low, checks.POINT.high)
+        keys = key.rows(vertices, label, "vertices", len(key_times))
+        self._storage.deform(self.index, frozen(key_times), frozen(keys))
 
     def _follow(self, times: ArrayLike, positions: ArrayLike, rotations: ArrayLike | None = None) -> None:
         label = self._storage.label(self.index)
-        moments = checks.times(times, label)
-        places = checks.VECTOR.rows(positions, label, "positions", len(moments))
-        turns = checks.ROTATION.rows(
-            self.rotation if rotations is None else rotations, label, "rotations", len(moments)
-        )
-        self._storage.set_track(self.index, moments, places, quaternions.continuous(turns))
+        key_times = checks.times(times, label)
+        places = checks.VECTOR.rows(positions, label, "positions", len(key_times))
+        turns = checks.ROTATION.rows(self.rotation if rotations is None else rotations, label, "rotations", len(places))
+        self._storage.set_track(self.index, key_times, places, quaternions.continuous(turns))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Body) and other._storage is self._storage and other.index == self.index
@@ -221,21 +235,21 @@ class Bodies(_Handle):
 
     __slots__ = ()
 
-    positions = _Each[Floats](properties.POSITION)
-    rotations = _Each[Floats](properties.ROTATION)
-    kinds = _Each[NDArray[np.str_]](properties.KIND)
-    masses = _Each[Floats](properties.MASS)
-    frictions = _Each[Floats](properties.FRICTION)
-    restitutions = _Each[Floats](properties.RESTITUTION)
-    linear_velocities = _Each[Floats](properties.LINEAR_VELOCITY)
-    angular_velocities = _Each[Floats](properties.ANGULAR_VELOCITY)
-    linear_dampings = _Each[Floats](properties.LINEAR_DAMPING)
-    angular_dampings = _Each[Floats](properties.ANGULAR_DAMPING)
-    gravity_scales = _Each[Floats](properties.GRAVITY_SCALE)
-    rolling_resistances = _Each[Floats](properties.ROLLING_RESISTANCE)
-    surface_velocities = _Each[Floats](properties.SURFACE_VELOCITY)
-    layers = _Each[Ints](properties.LAYERS)
-    masks = _Each[Ints](properties.MASK)
+    positions = _Column[Floats](properties.POSITION)
+    rotations = _Column[Floats](properties.ROTATION)
+    kinds = _Column[NDArray[np.str_]](properties.KIND)
+    masses = _Column[Floats](properties.MASS)
+    frictions = _Column[Floats](properties.FRICTION)
+    restitutions = _Column[Floats](properties.RESTITUTION)
+    linear_velocities = _Column[Floats](properties.LINEAR_VELOCITY)
+    angular_velocities = _Column[Floats](properties.ANGULAR_VELOCITY)
+    linear_dampings = _Column[Floats](properties.LINEAR_DAMPING)
+    angular_dampings = _Column[Floats](properties.ANGULAR_DAMPING)
+    gravity_scales = _Column[Floats](properties.GRAVITY_SCALE)
+    rolling_resistances = _Column[Floats](properties.ROLLING_RESISTANCE)
+    surface_velocities = _Column[Floats](properties.SURFACE_VELOCITY)
+    layers = _Column[Ints](properties.LAYERS)
+    masks = _Column[Ints](properties.MASK)
 
     @property
     def indices(self) -> Ints:

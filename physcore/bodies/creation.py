@@ -9,53 +9,57 @@ import numpy as np
 
 from .._engine import state
 from ..common import checks
-from ..common.arrays import Ints
+from ..common.arrays import Floats, Ints
 from ..common.errors import InvalidTypeError, InvalidValueError
 from ..geometry.groups import numbered
+from ..shapes import Plane
 from ..shapes.base import DENSITY, Shape
 from ..storage.storage import Storage
 from . import properties
 
-MOST_BODIES = 50_000_000  # keeps every table's indices within 32 bits
+MAX_BODIES = 50_000_000  # keeps every table's indices within 32 bits
 CREATION_ONLY = {"density", "center_of_mass", "asleep", "release_time", "name"}
 
 
-def create(storage: Storage, count: int, shape: Any, name: Any, given: dict[str, Any]) -> Ints:
-    if len(storage.names) + count > MOST_BODIES:
-        raise InvalidValueError(f"a world holds at most {MOST_BODIES:,} bodies, removed ones included; add fewer")
+def create(storage: Storage, keywords: dict[str, Any], positions: Floats | None = None) -> Ints:
+    """From every keyword of `add_body`: one body, or else one at each of `positions`, which are already checked."""
+    given, count = dict(keywords), 1 if positions is None else len(positions)
+    if len(storage.names) + count > MAX_BODIES:
+        raise InvalidValueError(f"a world holds at most {MAX_BODIES:,} bodies, removed ones included; add fewer")
     if not count:
         return np.zeros(0, np.int64)
-    names = _each(name, count, (str, type(None)), "name", "a string or None")
+    names = _each(given.pop("name"), count, (str, type(None)), "name", "a string or None")
 
-    def label(row: int) -> str:
+    def label(row: Any) -> str:
         return f"body {len(storage.names) + row}" if names[row] is None else f"body {names[row]!r}"
 
-    shapes = _each(shape, count, (Shape,), "shape", "a shape, such as pc.Box((1, 1, 1))")
+    shapes, which = numbered(_each(given.pop("shape"), count, (Shape,), "shape", "a shape, such as pc.Box((1, 1, 1))"))
     center, density = given.pop("center_of_mass"), given.pop("density")
     asleep = checks.SWITCH.rows(given.pop("asleep"), label, "asleep", count) > 0
     release_time = given.pop("release_time")
     release = checks.CEILING.rows(np.inf if release_time is None else release_time, label, "release_time", count)
     if given["mass"] is None:
         densities = checks.POSITIVE.rows(DENSITY if density is None else density, label, "density", count)
-        distinct, which = numbered(shapes)
-        own, volumes = np.array([(shape._density or 0, shape.volume) for shape in distinct])[which].T
-        for row in np.flatnonzero(own)[: density is not None]:
+        own, volumes = np.array([(shape._density or 0, shape.volume) for shape in shapes])[which].T
+        if density is not None and own.any():
+            row = np.flatnonzero(own)[0]
             raise InvalidValueError(f"{label(row)} has a density, and so have its parts; give a mass, or neither")
         given["mass"] = np.clip(np.where(own, own, densities) * volumes, checks.POSITIVE.low, checks.LARGEST)
     elif density is not None:
         raise InvalidValueError(f"{label(0)} has both a mass and a density; give one of them")
 
-    values = {
-        properties.BY_NAME[key].field: properties.BY_NAME[key].encode(value, label, count)
-        for key, value in given.items()
-    }
+    values: dict[str, Any] = {} if positions is None else {"position": positions}
+    for key, value in given.items():
+        source = properties.BY_NAME[key]
+        if source.field not in values:
+            values[source.field] = source.encode(value, label, count)
     if center is not None:
         values["local_center"] = checks.POINT.rows(center, label, "center_of_mass", count)
     values["release_time"], values["waits"] = release, asleep * state.UNTIL_HIT | (release < np.inf) * state.UNTIL_TIME
-    properties.require_movable(values["kind"], shapes, label)
+    properties.require_movable(values["kind"], np.array([isinstance(shape, Plane) for shape in shapes])[which], label)
     for field in ("linear_velocity", "angular_velocity"):
         properties.require_still(values["kind"], values[field], label, field)
-    return storage.add(shapes, names, values)
+    return storage.add(shapes, which, names, values)
 
 
 def _each(value: Any, count: int, kinds: tuple[type, ...], name: str, advice: str) -> list[Any]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,9 +9,8 @@ import numpy as np
 
 from .._engine import state
 from ..common import checks
-from ..common.arrays import Floats, Ints, Rows
+from ..common.arrays import Flags, Floats, Ints, Rows
 from ..common.errors import InvalidValueError, RemovedError
-from ..shapes import Plane, Shape
 from ..storage.storage import KINDS, Storage
 
 KIND_NAMES = np.array(["removed", "static", "kinematic", "dynamic"])
@@ -44,19 +42,19 @@ class Property:
         storage.write(self.field, indices, rows, self.edit)
 
 
-class _Pose(Property):
+class _Motion(Property):
+    """Setting a pose or a velocity takes a body off its track."""
+
     def store(self, storage: Storage, indices: Ints, rows: Rows) -> None:
         changed = (storage.read(self.field, indices) != rows).any(axis=1)  # only these are woken
         super().store(storage, indices[changed], rows[changed])
         storage.bodies["track"][indices[changed]] = state.NONE
 
 
-class _Velocity(Property):
+class _Velocity(_Motion):
     def store(self, storage: Storage, indices: Ints, rows: Rows) -> None:
         require_still(storage.read("kind", indices), rows, lambda row: storage.label(indices[row]), self.name)
-        changed = (storage.read(self.field, indices) != rows).any(axis=1)
-        super().store(storage, indices[changed], rows[changed])
-        storage.bodies["track"][indices[changed]] = state.NONE
+        super().store(storage, indices, rows)
 
 
 class _Lock(Property):
@@ -78,11 +76,8 @@ class _Bits(Property):
 class _Kind(Property):
     def encode(self, value: Any, owner: checks.Owner, count: int) -> Rows:
         names = np.asarray(value, dtype=object)
-        label = (
-            owner
-            if callable(owner) and names.size <= count
-            else lambda row: owner if isinstance(owner, str) else "bodies"
-        )
+        group = owner if isinstance(owner, str) else "bodies"
+        label = owner if callable(owner) and names.size <= count else lambda row: group
         codes = [KINDS[checks.choice(name, label(row), "kind", KINDS)] for row, name in enumerate(names.ravel())]
         return super().encode(np.reshape(codes, names.shape), owner, count)
 
@@ -90,7 +85,8 @@ class _Kind(Property):
         return KIND_NAMES[rows]
 
     def store(self, storage: Storage, indices: Ints, rows: Rows) -> None:
-        require_movable(rows, [storage.shapes[i] for i in indices], lambda row: storage.label(indices[row]))
+        is_plane = storage.read("shape_kind", indices) == state.PLANE
+        require_movable(rows, is_plane, lambda row: storage.label(indices[row]))
         changed = storage.read("kind", indices) != rows
         for body in storage.deformations.keys() & indices[changed].tolist():
             raise InvalidValueError(f"{storage.label(body)} deforms, so it must stay kinematic; add another body")
@@ -102,8 +98,8 @@ class _Kind(Property):
             storage.bodies[field][indices[rows == state.STATIC]] = 0
 
 
-POSITION = _Pose("position", "position", checks.VECTOR, state.PLACED)
-ROTATION = _Pose("rotation", "rotation", checks.ROTATION, state.PLACED)
+POSITION = _Motion("position", "position", checks.VECTOR, state.PLACED)
+ROTATION = _Motion("rotation", "rotation", checks.ROTATION, state.PLACED)
 KIND = _Kind("kind", "kind", checks.Quantity((), "'static', 'kinematic' or 'dynamic'"), state.PLACED)
 MASS = Property("mass", "mass", checks.POSITIVE, state.WOKEN)
 FRICTION = Property("friction", "friction", checks.NOT_NEGATIVE, state.RETUNED)
@@ -144,8 +140,6 @@ def require_still(kinds: Rows, velocities: Floats, label: Any, name: str) -> Non
         )
 
 
-def require_movable(kinds: Rows, shapes: Sequence[Shape], label: Any) -> None:
-    has_plane = any(isinstance(shape, Plane) for shape in set(shapes))
-    for row in np.flatnonzero(kinds == state.DYNAMIC).tolist() if has_plane else ():
-        if isinstance(shapes[row], Plane):
-            raise InvalidValueError(f"{label(row)}: a Plane cannot be dynamic; use kind='static' or 'kinematic'")
+def require_movable(kinds: Rows, is_plane: Flags | bool, label: Any) -> None:
+    for row in np.flatnonzero((kinds == state.DYNAMIC) & is_plane)[:1]:
+        raise InvalidValueError(f"{label(row)}: a Plane cannot be dynamic; use kind='static' or 'kinematic'")

@@ -13,13 +13,13 @@ from ..storage.storage import Storage
 
 
 def is_supported(storage: Storage, body: int, max_slope: float) -> bool:
-    """Up is against the gravity and fields that it last felt, or +Z where there are none."""
-    pull = storage.bodies["acceleration"][body]
-    up = -pull / np.linalg.norm(pull) if pull.any() else np.array([0, 0, 1])
-    return any(normal @ up >= np.cos(max_slope) for normal in _pushes(storage, body))
+    """Up is against the gravity and fields that last acted on it, or +Z where there are none."""
+    gravity = storage.bodies["acceleration"][body]
+    up = -gravity / np.linalg.norm(gravity) if gravity.any() else np.array([0, 0, 1])
+    return any(normal @ up >= np.cos(max_slope) for normal in _contact_normals(storage, body))
 
 
-def _pushes(storage: Storage, body: int) -> Iterator[Floats]:
+def _contact_normals(storage: Storage, body: int) -> Iterator[Floats]:
     """The direction in which each contact pushes the body."""
     tables, bodies = storage.tables, storage.bodies
     edge = int(bodies["first_edge"][body])

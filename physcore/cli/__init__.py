@@ -32,7 +32,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Returns the exit status: 1 for a failure, 2 for a wrong command line, and 130 for an interrupt."""
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may not have every name's letters
-    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it tidies up, as after Ctrl+C
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it cleans up, as after Ctrl+C
     options = None
     try:
         options = _parsed(arguments)
@@ -41,7 +41,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return 2 if options.command is None else COMMANDS[options.command].perform(options)
     except BrokenPipeError:  # the reader, such as `head`, has all that it wants
         return 1
-    except (PhyscoreError, OSError) as error:  # the system's own: no room for a temporary folder, say
+    except (PhyscoreError, OSError) as error:  # the system's own: no space for a temporary folder, say
         say(f"physcore: {error}")
         if getattr(options, "json", False):
             with suppress(OSError):

@@ -46,21 +46,23 @@ def perform(options: argparse.Namespace) -> int:
     return 0 if all(result["ok"] for result in results) else 1
 
 
-def _contents(world: World) -> str:
+def _compare(world: World, copy: World) -> tuple[str, bool]:
     others = {"joint": world.joints, "field": world.fields, "area": world.areas, "track": world.tracks}
     counts = [count(len(things), noun) for noun, things in others.items() if things]
-    counts += [count(len(world.soft_bodies), "soft body", "soft bodies")] * bool(world.soft_bodies)
-    return ", ".join([count(len(world.bodies), "body", "bodies"), *counts])
+    if world.soft_bodies:
+        counts.append(count(len(world.soft_bodies), "soft body", "soft bodies"))
+    holds = ", ".join([count(len(world.bodies), "body", "bodies"), *counts])
+    return holds, scenes.fingerprint(copy) == scenes.fingerprint(world)
 
 
 def _check_scene(path: Path, copy: Path) -> tuple[str, bool]:
     scenes.save(world := load(path), copy)
-    return _contents(world), scenes.fingerprint(load(copy)) == scenes.fingerprint(world)
+    return _compare(world, load(copy))
 
 
 def _check_snapshot(path: Path, copy: Path) -> tuple[str, bool]:
     (world := load(path)).snapshot().save(copy)
-    return _contents(world), scenes.fingerprint(load(copy)) == scenes.fingerprint(world)
+    return _compare(world, load(copy))
 
 
 def _check_settings(path: Path, copy: Path) -> tuple[str, bool]:

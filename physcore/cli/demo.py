@@ -22,8 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def perform(options: argparse.Namespace) -> int:
     scene, page = options.output / "demo.toml", options.output / "demo.html"
-    with files.access(options.output, "make"):
-        options.output.mkdir(parents=True, exist_ok=True)
+    files.make_folder(options.output)
     targets.require_free([page])
     if scene.exists():
         show(f"Using the {scene} that is there")

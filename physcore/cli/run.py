@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from ..formats.loading import load
 from ..formats.recording import saving
 from ..formats.recording.streaming import is_unfinished
 from . import simulating, targets
@@ -33,14 +32,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def perform(options: argparse.Namespace) -> int:
-    world = load(options.scene)
-    if settings := simulating.settings_of(options):
-        world.settings = settings
+    world = simulating.load_world(options.scene, options)
     if options.threads is not None:
         world.threads = options.threads
     written = [*options.output, *filter(None, [options.snapshot])]
     targets.require_free(options.output, options.scene, options.settings, snapshot=options.snapshot)
-    streamed = next(iter([path for path in options.output if not saving.is_export(path)]), None)
+    streamed = next((path for path in options.output if not saving.is_export(path)), None)
     if streamed and not options.restart and is_unfinished(streamed):
         say(f"Found an unfinished run of {streamed}.")
 

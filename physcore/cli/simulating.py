@@ -11,6 +11,7 @@ from typing import Any
 
 from ..common.timeline import MOST_FRAMES
 from ..common.units import count
+from ..formats.loading import load
 from ..formats.recording import saving
 from ..results.recording import Recording
 from ..settings import Settings
@@ -47,6 +48,18 @@ def keywords(options: argparse.Namespace) -> dict[str, Any]:
 
 def settings_of(options: argparse.Namespace) -> Settings | None:
     return Settings.load(options.settings) if options.settings else None
+
+
+def any_given(options: argparse.Namespace) -> bool:
+    """Of the options that `add_options` adds."""
+    return options.frames is not None or options.fps is not None or options.until_rest or bool(options.settings)
+
+
+def load_world(path: Path, options: argparse.Namespace) -> World:
+    world = load(path)
+    if settings := settings_of(options):
+        world.settings = settings
+    return world
 
 
 def save(recording: Recording, path: Path, every: int | None) -> None:
@@ -96,6 +109,7 @@ def summary(world: World, recording: Recording) -> dict[str, Any]:
 
 def headline(world: World, recording: Recording) -> str:
     bodies = count(len(recording.names), "body", "bodies")
-    bodies += f" and {count(len(recording.vertices), 'soft body', 'soft bodies')}" * bool(recording.vertices)
+    if recording.vertices:
+        bodies += f" and {count(len(recording.vertices), 'soft body', 'soft bodies')}"
     ending = "all at rest" if world.is_at_rest else "still moving"
     return f"{bodies}, {count(recording.frames, 'frame')}, {ending} at {world.time:.2f} s"

@@ -54,16 +54,15 @@ def perform(options: argparse.Namespace) -> int:
     function = _function(Path(script), name, options) if is_script else _variants(lists, options)
     done = sweeps.sweep(function, lists, executor=options.cluster, workers=options.workers, progress=has_terminal())
     if options.json:
-        print_json(
-            {"runs": [{"input": run.input, "ok": run.ok, "value": run.value, "error": _error(run)} for run in done]}
-        )
+        runs = [{"input": run.input, "ok": run.ok, "value": run.value, "error": _error(run)} for run in done]
+        print_json({"runs": runs})
     else:
         _print_table(done, _as_json if is_script else _as_words)
     return 0 if all(run.ok for run in done) else 1
 
 
 def _seeds(number: int | None) -> list[tuple[str, Any]]:
-    return [] if number is None else [("seed", range(checks.whole(number, "sweep", "--seeds", 1, sweeps.MOST_RUNS)))]
+    return [] if number is None else [("seed", range(checks.whole(number, "sweep", "--seeds", 1, sweeps.MAX_RUNS)))]
 
 
 def _parsed(option: str) -> tuple[str, list[Any]]:
@@ -85,13 +84,7 @@ def _toml_list(text: str) -> list[Any]:
 
 
 def _function(script: Path, name: str, options: argparse.Namespace) -> Callable[..., Any]:
-    if (
-        options.output
-        or options.settings
-        or options.until_rest
-        or options.frames is not None
-        or options.fps is not None
-    ):
+    if options.output or simulating.any_given(options):
         raise InvalidValueError("a function runs its own worlds; leave out the options for a scene")
     with files.opened(script), redirect_stdout(sys.stderr):
         sys.path.insert(0, str(script.resolve().parent))  # as Python does for a script
@@ -114,8 +107,7 @@ def _variants(lists: dict[str, Any], options: argparse.Namespace) -> Variants:
         raise InvalidValueError("a scene has no seed; vary one of its keys with --set, or sweep a function")
     variants = Variants(Path(options.target), lists, simulating.settings_of(options), simulating.keywords(options))
     if options.output:
-        with files.access(options.output, "make"):
-            options.output.mkdir(parents=True, exist_ok=True)
+        files.make_folder(options.output)
         variants.folder = options.output.resolve()
     simulating.announce_compiling()
     return variants

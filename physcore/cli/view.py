@@ -7,7 +7,7 @@ import webbrowser
 from pathlib import Path
 
 from ..common.errors import InvalidValueError
-from ..formats.loading import kind_of, load
+from ..formats.loading import kind_of
 from ..results.recording import Recording
 from . import simulating, targets
 from .output import has_terminal, show
@@ -32,13 +32,11 @@ def perform(options: argparse.Namespace) -> int:
         raise InvalidValueError(f"{page} is not a page; end its name in .html, or in .glb for glTF")
     targets.require_free([page], options.file, options.settings)
     if kind == "recording":
-        if options.frames is not None or options.fps is not None or options.until_rest or options.settings:
+        if simulating.any_given(options):
             raise InvalidValueError(f"{options.file} is simulated already; leave out the options for a run")
         simulating.save(Recording.load(options.file), page, options.every)
     else:
-        world = load(options.file)
-        if settings := simulating.settings_of(options):
-            world.settings = settings
+        world = simulating.load_world(options.file, options)
         with simulating.watched(world, None, **simulating.keywords(options)) as recording:
             simulating.save(recording, page, options.every)
     present(page, options)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from ..world import simulation
+from ..runners.warm_up import cache_folder, warm_up
 from .output import has_terminal, show
 
 
@@ -13,6 +13,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def perform(options: argparse.Namespace) -> int:
-    simulation.warm_up(progress=has_terminal())
-    show(f"The engine is compiled, and kept in {simulation.cache_folder()}")
+    warm_up(progress=has_terminal())
+    show(f"The engine is compiled, and kept in {cache_folder()}")
     return 0

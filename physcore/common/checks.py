@@ -79,7 +79,8 @@ class Quantity:
         good = self._allowed(rows)
         if not good.all():
             row = int(np.argwhere(~good)[0, 0])
-            where = f"{owner(row)}: {name}" if callable(owner) else f"{owner}: {name}" + f"[{row}]" * (len(rows) > 1)
+            suffix = f"[{row}]" if len(rows) > 1 else ""
+            where = f"{owner(row)}: {name}" if callable(owner) else f"{owner}: {name}{suffix}"
             raise InvalidValueError(f"{where} is {shown(rows[row])}; give {self.advice}")
         return self._cleaned(rows)
 

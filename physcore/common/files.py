@@ -77,3 +77,8 @@ def sync(file: IO[bytes]) -> None:
     """Without this, a power cut could leave a name on a file whose bytes never reached the disk."""
     file.flush()
     os.fsync(file.fileno())
+
+
+def make_folder(path: Path) -> None:
+    with access(path, "make"):
+        path.mkdir(parents=True, exist_ok=True)

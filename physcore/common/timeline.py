@@ -30,7 +30,7 @@ def checked_fps(value: Any, owner: str) -> float | Floats:
 
 
 def steps_of(fps: float | Floats, frame: int, timestep: float) -> tuple[int, float]:
-    """How many equal steps a frame takes, and their length."""
+    """How many equal steps a frame takes, ceil(1 / (fps × timestep)), and their length in s."""
     rate = float(fps[min(frame, len(fps) - 1)]) if isinstance(fps, np.ndarray) else fps
     steps = math.ceil((1 - ROUNDING) / (rate * timestep))
     return steps, 1 / (rate * steps)

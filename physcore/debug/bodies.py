@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,21 +12,19 @@ from ..geometry.groups import run_starts
 from ..geometry.rotations import matrices
 from . import colors
 from .canvas import Canvas, greatest_few, lengths
+from .data import InspectionData
 from .drawing import Instances
-
-if TYPE_CHECKING:
-    from .inspection import Inspection
 
 LOOKAHEAD = np.float32(0.1)  # s of motion that an arrow stands for
 CROSS = 0.3  # of a body's size
-ENDLESS = 1e8  # m; only a plane's bounds are wider
+ENDLESS = 1e8  # m; only a plane's AABB is wider
 STILL = 1e-3  # of a body's size: a shorter arrow or trail is left out
-FEWEST_SUBSTEPS, MOST_SUBSTEPS = 4, 1024  # at the ends of the ramp
+MIN_SUBSTEPS, MAX_SUBSTEPS = 4, 1024  # at the ends of the ramp
 
 
-def collider_colors(seen: Inspection, layers: Collection[str], chosen: Flags) -> tuple[Flags, Floats]:
+def collider_colors(data: InspectionData, layers: Collection[str], chosen: Flags) -> tuple[Flags, Floats]:
     """Which colliders are outlined, and how. Sleep overrules islands, which overrule kinds."""
-    bodies, owners = seen.bodies, seen.colliders["body"]
+    bodies, owners = data.bodies, data.colliders["body"]
     shown, shades = np.full(len(bodies), "colliders" in layers), colors.KINDS[bodies["kind"]]
     if "islands" in layers:
         in_island = bodies["island"] != state.NONE
@@ -50,9 +47,9 @@ def instances(tables: Sequence[Rows], shades: Floats) -> Instances:
 
 
 def draw_deforming(canvas: Canvas, shown: Flags, shades: Floats) -> None:
-    edges = canvas.seen.outlines.edges
+    edges = canvas.data.outlines.edges
     edges = edges[shown[edges[:, 0]]]
-    canvas.segments(canvas.seen.vertices[edges[:, 1:]], shades[edges[:, 0]])
+    canvas.segments(canvas.data.vertices[edges[:, 1:]], shades[edges[:, 0]])
 
 
 def draw_bounds(canvas: Canvas) -> None:
@@ -62,7 +59,7 @@ def draw_bounds(canvas: Canvas) -> None:
 
 
 def draw_centers(canvas: Canvas) -> None:
-    bodies = canvas.seen.bodies.take(canvas.movers)
+    bodies = canvas.data.bodies.take(canvas.movers)
     bodies = bodies.compress(bodies["kind"] == state.DYNAMIC)
     arms = (np.eye(3, dtype=np.float32) * (CROSS * bodies["size"])[:, None, None]).reshape(-1, 3)
     canvas.rays(np.repeat(bodies["center"], 3, axis=0) - arms / 2, arms, colors.CENTER)
@@ -70,7 +67,7 @@ def draw_centers(canvas: Canvas) -> None:
 
 
 def draw_velocities(canvas: Canvas) -> None:
-    bodies = canvas.seen.bodies.take(canvas.movers)
+    bodies = canvas.data.bodies.take(canvas.movers)
     bodies = bodies.compress(~bodies["is_sleeping"] & (bodies["radius"] < ENDLESS))
     travel, spin = bodies["linear_velocity"] * LOOKAHEAD, bodies["angular_velocity"] * LOOKAHEAD
     for vectors, color in (travel, colors.VELOCITY), (spin * bodies["radius"][:, None], colors.SPIN):
@@ -80,7 +77,7 @@ def draw_velocities(canvas: Canvas) -> None:
 
 def draw_trails(canvas: Canvas) -> None:
     if canvas.history is not None and len(canvas.history):
-        bodies = canvas.seen.bodies
+        bodies = canvas.data.bodies
         path = np.concatenate([canvas.history, bodies["center"][None]])
         reach = np.abs(path[0] - path[-1]) + np.abs(path[len(path) // 2] - path[-1])  # it may have swung back
         path = path.take(canvas.movers[lengths(reach[canvas.movers]) > STILL * bodies["size"][canvas.movers]], axis=1)
@@ -89,7 +86,7 @@ def draw_trails(canvas: Canvas) -> None:
 
 def draw_effort(canvas: Canvas) -> None:
     """A box around each awake island that has a chosen body."""
-    bodies, colliders = canvas.seen.bodies, canvas.seen.colliders
+    bodies, colliders = canvas.data.bodies, canvas.data.colliders
     is_shown = np.zeros(len(bodies) + 1, bool)  # by island; the last stands for none
     is_shown[bodies["island"][canvas.chosen & (bodies["substeps"] > 0)]] = True
     islands = bodies["island"][colliders["body"]]
@@ -98,15 +95,13 @@ def draw_effort(canvas: Canvas) -> None:
         return
     rows = rows[np.argsort(islands[rows], kind="stable")]
     firsts = run_starts(islands[rows])
-    low, high = (
-        np.minimum.reduceat(colliders["low"][rows], firsts),
-        np.maximum.reduceat(colliders["high"][rows], firsts),
-    )
+    low = np.minimum.reduceat(colliders["low"][rows], firsts)
+    high = np.maximum.reduceat(colliders["high"][rows], firsts)
     members = bodies.take(colliders["body"][rows[firsts]])
-    rungs = np.log2(members["substeps"] / FEWEST_SUBSTEPS) / np.log2(MOST_SUBSTEPS / FEWEST_SUBSTEPS)
-    shares = np.where(members["is_starved"], 1, np.clip(rungs, 0, 1) * colors.YELLOW)
+    levels = np.log2(members["substeps"] / MIN_SUBSTEPS) / np.log2(MAX_SUBSTEPS / MIN_SUBSTEPS)
+    shares = np.where(members["is_starved"], 1, np.clip(levels, 0, 1) * colors.YELLOW)
     shades = colors.ramp(shares)
     canvas.boxes(low, high, shades)
     for i in greatest_few(shares):
-        text = f"{members['substeps'][i]} substeps" + ", needs more" * bool(members["is_starved"][i])
+        text = f"{members['substeps'][i]} substeps" + (", needs more" if members["is_starved"][i] else "")
         canvas.label(high[i], text, shades[i])

@@ -13,7 +13,7 @@ FAINT = 0.005  # a lighter load has no readout
 
 def draw_bonds(canvas: Canvas) -> None:
     """From each piece's centre to the area that it shares. The colour follows the root of the load, so little shows."""
-    bonds, bodies = canvas.between_chosen(canvas.seen.bonds), canvas.seen.bodies
+    bonds, bodies = canvas.between_chosen(canvas.data.bonds), canvas.data.bodies
     if not len(bonds):
         return
     shades, points = colors.ramp(np.sqrt(bonds["load"])), bonds["point"]

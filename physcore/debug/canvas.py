@@ -4,18 +4,15 @@ from __future__ import annotations
 
 from functools import cached_property
 from itertools import product
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from .._engine import state
 from ..common.arrays import Flags, Floats, Ints, Rows
+from .data import InspectionData
 from .drawing import Drawing, Label, Lines, Points
 
-if TYPE_CHECKING:
-    from .inspection import Inspection
-
-MOST_LABELS = 12  # in a layer
+MAX_LABELS = 12  # in a layer
 BARB = 0.15  # of an arrow's length
 # For each coordinate of each end of a box's twelve edges, its column in (low, high).
 _EDGES = [
@@ -25,22 +22,24 @@ _BOX = (3 * np.array(_EDGES) + np.arange(3)).ravel()
 
 
 class Canvas:
-    def __init__(self, seen: Inspection, drawing: Drawing, chosen: Flags, softs: Flags, history: Floats | None) -> None:
-        self.seen, self.drawing, self.history = seen, drawing, history
+    def __init__(
+        self, data: InspectionData, drawing: Drawing, chosen: Flags, softs: Flags, history: Floats | None
+    ) -> None:
+        self.data, self.drawing, self.history = data, drawing, history
         self.chosen, self.softs = chosen, softs  # by body, and by soft body
         self.layer = ""
 
     @cached_property
     def movers(self) -> Ints:
-        return np.flatnonzero(self.chosen & (self.seen.bodies["kind"] >= state.KINEMATIC))
+        return np.flatnonzero(self.chosen & (self.data.bodies["kind"] >= state.KINEMATIC))
 
     @cached_property
     def colliders(self) -> Rows:
-        return self.seen.colliders.compress(self.chosen[self.seen.colliders["body"]])
+        return self.data.colliders.compress(self.chosen[self.data.colliders["body"]])
 
     @cached_property
     def contacts(self) -> Rows:
-        return self.between_chosen(self.seen.contacts)
+        return self.between_chosen(self.data.contacts)
 
     @cached_property
     def contact_sizes(self) -> Floats:
@@ -53,7 +52,7 @@ class Canvas:
 
     def least(self, field: str, rows: Rows) -> Floats:
         """Of the dynamic bodies at the ends of each row."""
-        bodies = self.seen.bodies
+        bodies = self.data.bodies
         values = np.append(np.where(bodies["kind"] == state.DYNAMIC, bodies[field], np.inf), np.float32(np.inf))
         least = np.minimum(values[rows["body_a"]], values[rows["body_b"]])
         others = np.flatnonzero(np.isinf(least))
@@ -62,9 +61,8 @@ class Canvas:
 
     def segments(self, segments: Floats, colors: Floats) -> None:
         if segments.size:
-            self.drawing.lines.append(
-                Lines(self.layer, segments.astype(np.float32, copy=False).reshape(-1, 2, 3), colors)
-            )
+            ends = segments.astype(np.float32, copy=False).reshape(-1, 2, 3)
+            self.drawing.lines.append(Lines(self.layer, ends, colors))
 
     def rays(self, starts: Floats, vectors: Floats, colors: Floats) -> None:
         segments = np.empty((len(starts), 2, 3), np.float32)
@@ -96,7 +94,7 @@ def lengths(vectors: Floats) -> Floats:
     return np.sqrt(x * x + y * y + z * z)
 
 
-def greatest_few(values: Floats, count: int = MOST_LABELS) -> Ints:
+def greatest_few(values: Floats, count: int = MAX_LABELS) -> Ints:
     """Their places, the greatest first."""
     places = np.argpartition(-values, count)[:count] if len(values) > count else np.arange(len(values))
     return places[np.argsort(-values[places], kind="stable")]

@@ -9,10 +9,11 @@ from .._engine.runtime.records import WIDTH
 from .._engine.runtime.tables import Tables
 from ..common.arrays import Floats, Rows, frozen
 from ..destruction.glue.bonds import described, holding, present_bonds
-from ..geometry.rotations import UNTURNED, matrices, products, rotate
+from ..geometry.rotations import IDENTITY, matrices, products, rotate
 from ..results.statistics import Statistics
 from ..storage.storage import Storage
-from .inspection import AREA, BODY, BOND, COLLIDER, CONTACT, JOINT, PARTICLE, Inspection
+from .data import AREA, BODY, BOND, COLLIDER, CONTACT, JOINT, PARTICLE
+from .inspection import Inspection
 from .outlines import Outlines
 
 
@@ -60,9 +61,8 @@ def _bodies(storage: Storage) -> Rows:
     solved = np.flatnonzero((bodies["role"] == state.DYNAMIC) & (bodies["edits"] & state.PLACED == 0))
     rows["island"][solved] = islands = tables["body_nodes"]["island"][solved]
     awake = bodies["awake"][solved]
-    rows["substeps"][solved] = awake * (
-        tables.head["tuning"]["substeps"] << tables["body_nodes"]["substep_level"][solved].astype(int)
-    )
+    levels = tables["body_nodes"]["substep_level"][solved].astype(int)
+    rows["substeps"][solved] = awake * (tables.head["tuning"]["substeps"] << levels)
     rows["is_starved"][solved] = awake & tables["island_stats"]["is_starved"][islands]
     return rows
 
@@ -75,13 +75,13 @@ def _colliders(storage: Storage) -> Rows:
     rows["position"] = bodies["center"][owners] + rotate(turns, colliders["offset"])
     rows["rotation"] = products(turns, colliders["turn"]) if colliders["is_turned"].any() else turns
 
-    unseen = np.flatnonzero(bodies["edits"][owners] & state.PLACED)  # by the broad phase, so their bounds are tight
-    shapes, axes = rows["shape"][unseen], matrices(rows["rotation"][unseen])
-    centers, radii = rows["position"][unseen], tables["shapes"]["radius"][shapes, None]
+    unvisited = np.flatnonzero(bodies["edits"][owners] & state.PLACED)  # by the broad phase: no padding yet
+    shapes, axes = rows["shape"][unvisited], matrices(rows["rotation"][unvisited])
+    centers, radii = rows["position"][unvisited], tables["shapes"]["radius"][shapes, None]
     middles = np.einsum("nij,nj->ni", axes, tables["shapes"]["middle"][shapes])
     reach = np.einsum("nij,nj->ni", np.abs(axes), tables["shapes"]["half"][shapes])
-    rows["low"][unseen] = centers + np.maximum(middles - reach, -radii)
-    rows["high"][unseen] = centers + np.minimum(middles + reach, radii)
+    rows["low"][unvisited] = centers + np.maximum(middles - reach, -radii)
+    rows["high"][unvisited] = centers + np.minimum(middles + reach, radii)
     return rows
 
 
@@ -95,7 +95,7 @@ def _joints(storage: Storage) -> Rows:
     rows = _copied(joints, JOINT, "is_radial", "has_cone")
     rows["joint"], rows["is_broken"] = joints["serial"], joints["broken"]
     for end, ends, grounded in zip("ab", joints["bodies"].T, joints["grounded"].T, strict=True):
-        turns = np.where(grounded[:, None], UNTURNED, bodies["rotation"][ends])
+        turns = np.where(grounded[:, None], IDENTITY, bodies["rotation"][ends])
         rows[f"body_{end}"] = np.where(grounded, state.NONE, ends)
         rows[f"anchor_{end}"] = bodies["center"][ends] * ~grounded[:, None] + rotate(turns, joints[f"anchor_{end}"])
         rows[f"frame_{end}"] = products(turns, joints[f"frame_{end}"])

@@ -1,77 +1,26 @@
-"""A world at one moment, as plain arrays."""
+"""A world at one moment, to read or to draw."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..common.arrays import Floats, Rows
-from ..results.statistics import Statistics
+from .._engine import state
+from ..common import checks
+from ..common.arrays import Flags, Floats
+from ..common.errors import InvalidIndexError, InvalidTypeError, InvalidValueError
+from .data import InspectionData
 from .drawing import Drawing
 from .layers import LAYERS, draw
-from .outlines import Outlines
-
-VECTOR, ROTATION, AXES = ("f4", 3), ("f4", 4), ("f4", 6)
-
-
-def _columns(*groups: tuple[object, str]) -> np.dtype:
-    return np.dtype([(name, kind) for kind, names in groups for name in names.split()], align=True)
-
-
-BODY = _columns(
-    (VECTOR, "center linear_velocity angular_velocity"),
-    ("f4", "mass size radius"),
-    ("i4", "island"),
-    ("i2", "substeps"),
-    ("i1", "kind"),
-    ("?", "is_sleeping is_starved"),
-)
-COLLIDER = _columns(("i4", "body shape"), (VECTOR, "position low high"), (ROTATION, "rotation"))
-CONTACT = _columns(("i4", "body_a body_b"), (VECTOR, "point normal impulse"), ("f4", "separation"))
-JOINT = _columns(
-    ("i4", "joint body_a body_b"),
-    (VECTOR, "anchor_a anchor_b"),
-    (ROTATION, "frame_a frame_b"),
-    (AXES, "lower upper"),
-    ("f4", "force load"),
-    ("?", "is_radial has_cone is_breakable is_broken"),
-)
-BOND = _columns(("i4", "body_a body_b"), (VECTOR, "point"), ("f4", "load"))
-PARTICLE = _columns((VECTOR, "position"), ("i4", "soft_body"), ("?", "is_pinned is_sleeping"))
-AREA = _columns(("i4", "area shape"), (VECTOR, "position"), (ROTATION, "rotation"))
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Inspection:
+class Inspection(InspectionData):
     """What the solver sees, in float32 and in world space. It holds nothing of the world, so it can be kept or sent."""
-
-    time: float
-    timestep: float
-    bodies: Rows
-    """center (of mass), velocities, mass, size, radius, island (-1 for none), substeps, kind, is_sleeping and
-    is_starved. The kinds are 0 for removed, 1 static, 2 kinematic and 3 dynamic."""
-    colliders: Rows
-    """body, shape (in `outlines`), position, rotation, and the padded bounds low and high."""
-    contacts: Rows
-    """body_a, body_b, point, normal, impulse and separation, as in `World.contacts`."""
-    hits: Rows
-    """The same columns, for each contact that began in the last step."""
-    joints: Rows
-    """Those that are enabled. joint, body_a and body_b (-1 for the world), anchors, frames, the lower and upper
-    limits along and then about A's frame, force (N), and load: the share of its strength, if it is_breakable."""
-    bonds: Rows
-    """Those of glue that still hold: body_a, body_b, point, and load, which is the share of its strength."""
-    areas: Rows
-    """Those that are enabled: area, shape, position, rotation."""
-    vertices: Floats
-    """Of deforming meshes."""
-    particles: Rows
-    """Of soft bodies: position, which is NaN if it is not enabled, soft_body, is_pinned and is_sleeping."""
-    outlines: Outlines
-    statistics: Statistics
 
     def draw(
         self,
@@ -85,7 +34,39 @@ class Inspection:
 
         `trails` (moments, bodies, 3) holds the centres at earlier moments, oldest first, for the layer of that name.
         """
-        return draw(self, layers, bodies, soft_bodies, trails)
+        if not isinstance(layers, Iterable):
+            raise InvalidTypeError(
+                f"draw: layers is {checks.shown(layers)}; give a name in pc.debug.LAYERS, or several"
+            )
+        given = [layers] if isinstance(layers, str) else layers
+        names = {checks.choice(name, "draw", "a layer", LAYERS) for name in given}
+        chosen = _chosen(self.bodies["kind"] != state.REMOVED, bodies, "bodies")
+        softs = _chosen(np.ones(self.particles["soft_body"].max(initial=-1) + 1, bool), soft_bodies, "soft_bodies")
+        return draw(self, names, chosen, softs, _history(trails, len(self.bodies)))
 
     def __repr__(self) -> str:
         return f"<Inspection of {len(self.bodies)} bodies and {len(self.contacts)} contact points at {self.time:g} s>"
+
+
+def _chosen(present: Flags, indices: Any, name: str) -> Flags:
+    if indices is None:
+        return present
+    rows = checks.NUMBER.rows(indices, "draw", name)
+    if np.asarray(indices).dtype == bool or ((rows < 0) | (rows >= len(present)) | (rows != np.floor(rows))).any():
+        raise InvalidIndexError(f"draw: {name} is {checks.shown(indices)}; give indices from 0 to {len(present) - 1}")
+    chosen = np.zeros(len(present), bool)
+    chosen[rows.astype(int)] = True
+    return chosen & present
+
+
+def _history(trails: Any, body_count: int) -> Floats | None:
+    if trails is None:
+        return None
+    try:
+        history = np.asarray(trails, np.float32)
+    except (TypeError, ValueError):
+        history = np.zeros(1, np.float32)
+    if history.size and history.shape[1:] != (body_count, 3):
+        shape = f"(moments, {body_count}, 3)"
+        raise InvalidValueError(f"draw: trails is {checks.shown(trails)}; give an array of shape {shape}")
+    return history

@@ -18,7 +18,7 @@ SWEEPS = ((1, 2, 1), (0, 2, -1), (0, 1, 1))
 
 
 def draw_joints(canvas: Canvas) -> None:
-    joints = canvas.between_chosen(canvas.seen.joints)
+    joints = canvas.between_chosen(canvas.data.joints)
     canvas.dots(joints["anchor_a"][joints["is_broken"]], colors.BROKEN)
     joints = joints.compress(~joints["is_broken"])
     if len(joints):
@@ -33,9 +33,9 @@ def draw_joints(canvas: Canvas) -> None:
 
 def _draw_loads(canvas: Canvas, joints: Rows) -> None:
     """Red is kept for a joint that is about to break. Others are compared with the one that carries most."""
-    greatest = max(canvas.seen.joints["force"].max(), np.float32(1e-30))
+    greatest = max(canvas.data.joints["force"].max(), np.float32(1e-30))
     shares = np.where(joints["is_breakable"], joints["load"], joints["force"] / greatest * colors.YELLOW)
-    shades, centers = colors.ramp(shares), canvas.seen.bodies["center"]
+    shades, centers = colors.ramp(shares), canvas.data.bodies["center"]
     on_a, on_b = joints["anchor_a"], joints["anchor_b"]
     center_a, center_b = (
         np.where(joints[body][:, None] == state.NONE, anchor, centers[joints[body]])
@@ -45,12 +45,12 @@ def _draw_loads(canvas: Canvas, joints: Rows) -> None:
     canvas.dots(on_b, shades)
     if shares[worst := shares.argmax()] > 0:
         joint = joints[worst]
-        strength = f", {joint['load']:.0%} of its strength" * bool(joint["is_breakable"])
+        strength = f", {joint['load']:.0%} of its strength" if joint["is_breakable"] else ""
         canvas.label(on_b[worst], quantity(joint["force"], "N") + strength, shades[worst])
 
 
 def _limited(joints: Rows, axis: int) -> tuple[Rows, Floats, Floats]:
-    """The joints that leave some room on an axis, but not all, and their limits."""
+    """The joints that are neither locked nor free on an axis, and their limits."""
     lower, upper = joints["lower"][:, axis], joints["upper"][:, axis]
     rows = np.flatnonzero((lower < upper) & (np.isfinite(lower) | np.isfinite(upper)) & ~joints["is_radial"])
     return rows, lower[rows, None], upper[rows, None]

@@ -80,8 +80,8 @@ def _deforming_edges(storage: Storage) -> Ints:
 
 def _soft_edges(storage: Storage) -> tuple[Ints, Floats]:
     count = storage.tables.head["soft"]["edge_count"]
-    ends, threads = storage.tables["soft.edge_ends"][:count], storage.tables["soft.stretch_constraints"][:count]
+    ends, constraints = storage.tables["soft.edge_ends"][:count], storage.tables["soft.stretch_constraints"][:count]
     edges = np.column_stack([ends["a"].ravel(), ends["b"].ravel()]) - WIDTH  # less the block that empty lanes use
-    lengths = threads[:, state.StretchConstraint.fields["length"].offset // threads.itemsize].ravel()
+    lengths = constraints[:, state.StretchConstraint.fields["length"].offset // constraints.itemsize].ravel()
     is_real = (edges[:, 0] >= 0) & np.diff(edges, axis=0, prepend=-1).any(axis=1)  # spare lanes repeat the one before
     return edges[is_real], lengths[is_real]

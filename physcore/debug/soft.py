@@ -13,7 +13,7 @@ SLIGHT = 0.005  # less has no readout
 
 def draw_soft_bodies(canvas: Canvas) -> None:
     """The colour follows the root of the stretch, so little shows."""
-    particles, edges, rests = canvas.seen.particles, canvas.seen.outlines.soft_edges, canvas.seen.outlines.soft_lengths
+    particles, edges, rests = canvas.data.particles, canvas.data.outlines.soft_edges, canvas.data.outlines.soft_lengths
     is_shown = canvas.softs[particles["soft_body"]] & ~np.isnan(particles["position"][:, 0])
     edges, rests = edges[is_shown[edges[:, 0]]], rests[is_shown[edges[:, 0]]]
     if not len(edges):

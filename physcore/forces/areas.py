@@ -83,13 +83,12 @@ class Area(Attachment):
 
     def _write(self, storage: Storage, before: dict[str, Any]) -> None:
         row, geometry = storage.tables["areas"][self._index], self._shape._geometry
-        zone, center = row["collider"], self.position + rotations.rotate(self.rotation, self._piece.center)
+        collider, center = row["collider"], self.position + rotations.rotate(self.rotation, self._piece.center)
         reach = geometry.radius + np.spacing(np.float32(np.abs(center).max() + geometry.radius))
-        zone["position"], zone["low"], zone["high"] = center, center - reach, center + reach
-        zone["rotation"] = (
-            (1, 0, 0, 0) if geometry.kind == state.SPHERE else rotations.product(self.rotation, self._piece.turn)
-        )
-        zone["mask"] = np.uint32(self.mask & checks.ALL_LAYERS).view(np.int32)
+        collider["position"], collider["low"], collider["high"] = center, center - reach, center + reach
+        rotation = rotations.product(self.rotation, self._piece.rotation)
+        collider["rotation"] = rotations.IDENTITY if geometry.kind == state.SPHERE else rotation
+        collider["mask"] = np.uint32(self.mask & checks.ALL_LAYERS).view(np.int32)
 
         adds = self.mode == "add"
         row["origin"], row["gravity"] = self.position, 0 if self.gravity is None else self.gravity

@@ -74,6 +74,7 @@ class Field(Attachment):
     mask = Setting[int](checks.BITS.value, "The layers of the bodies that it acts on.")
     _kind: ClassVar[int]
     _shaping: ClassVar[str | None] = None  # the setting that fills the engine's spare number
+    _derived: ClassVar[tuple[str, ...]] = ()  # settings that reach the engine only through what is made from them
 
     def __init__(
         self,
@@ -112,10 +113,10 @@ class Field(Attachment):
     def _write(self, storage: Storage, before: dict[str, Any]) -> None:
         row = storage.tables["force_fields"][self._index]
         for name, value in self._values.items():
-            if name == self._shaping or name in state.Field.fields:
-                row["shaping" if name == self._shaping else name] = (
-                    CHOICES[name].index(value) if name in CHOICES else value
-                )
+            if name == self._shaping:
+                row["shaping"] = value
+            elif name not in self._derived:
+                row[name] = CHOICES[name].index(value) if name in CHOICES else value
         for values in (before, self._values):
             if values["enabled"]:
                 is_ball = values["source"] == "point" and values["spread"] == "sphere"
@@ -196,7 +197,7 @@ class Drag(Field):
 class Turbulence(Field):
     """Smooth gusts with a root-mean-square force of `strength` (N). The same `seed` gives the same gusts."""
 
-    _kind = state.TURBULENCE
+    _kind, _derived = state.TURBULENCE, ("size", "frequency", "seed")
     size = Setting[float](checks.POSITIVE.value, "m: the typical wavelength.")
     frequency = Setting[float](checks.NOT_NEGATIVE.value, "Hz: how fast it typically changes at one place.")
     seed = Setting[int](lambda value, owner, name: checks.whole(value, owner, name, 0, 2**32 - 1))
@@ -212,6 +213,7 @@ class Turbulence(Field):
         storage.tables["force_fields"]["waves"][self._index] = self._waves()
 
     def _waves(self) -> Rows:
+        """Random plane waves. Each pushes across its direction of travel, so their sum is free of divergence."""
         random = np.random.RandomState(self.seed)  # the one generator whose stream numpy will never change
         travel, other = random.normal(size=(2, state.WAVES, 3))
         push = np.cross(travel, other)

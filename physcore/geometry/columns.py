@@ -48,14 +48,14 @@ def sums(groups: Ints, u: Floats, count: int = 0) -> Floats:
     return np.array([np.bincount(groups, row, count) for row in u])
 
 
-def to_segment(a: Floats, b: Floats) -> Floats:
+def segment_distance(a: Floats, b: Floats) -> Floats:
     """Distances from the origin."""
     along = b - a
     return length(a + along * np.clip(-dot(a, along) / (dot(along, along) + TINY), 0, 1))
 
 
-def to_triangle(a: Floats, b: Floats, c: Floats, normals: Floats) -> Floats:
+def triangle_distance(a: Floats, b: Floats, c: Floats, normals: Floats) -> Floats:
     """Distances from the origin, given unit normals."""
     sides = (a, b), (b, c), (c, a)
     is_over = np.logical_and.reduce([dot(cross(p, q), normals) > 0 for p, q in sides])
-    return np.where(is_over, np.abs(dot(a, normals)), np.minimum.reduce([to_segment(p, q) for p, q in sides]))
+    return np.where(is_over, np.abs(dot(a, normals)), np.minimum.reduce([segment_distance(p, q) for p, q in sides]))

@@ -14,15 +14,15 @@ from .decimation import decimate
 from .edges import Edges
 from .tables import Geometry
 
-MOST_TRIANGLES = 2000  # a mesh with more is simplified
+MAX_TRIANGLES = 2000  # a mesh with more is simplified
 TOLERANCE = 0.0025  # of the longest side of its box
-DENT = 0.005  # of the way from the hull to its middle: a shallower one leaves a mesh convex
-FULL = 0.98  # of its hull's volume: a mesh with less is hollow
-GAP = 1e-4  # of a flat hull's volume as a sheet: a larger difference is a hole or a notch
-GLANCE = 300  # points that show most concave meshes for what they are
+MAX_CONCAVITY = 0.005  # of the way from the hull to its middle: a shallower one leaves a mesh convex
+MIN_FILL = 0.98  # of its hull's volume: a mesh with less is hollow
+AREA_TOLERANCE = 1e-4  # of a flat hull's volume as a sheet: a larger difference is a hole or a notch
+EARLY_OUT_POINTS = 300  # points that show most concave meshes for what they are
 
 
-def moving_geometry(geometry: Geometry) -> Geometry:
+def dynamic_geometry(geometry: Geometry) -> Geometry:
     table, points = geometry.rows["triangles"], columns(geometry.rows["vertices"]["position"])
     triangles, encloses = table["corners"].astype(np.int64), table["encloses"].astype(bool)
     faces = corners(points, triangles)
@@ -31,7 +31,7 @@ def moving_geometry(geometry: Geometry) -> Geometry:
 
     convex = None
     if encloses.all() and not is_open.any():
-        convex = _as_solid(points.T, faces.mean(axis=0).T, geometry.solid.volume)
+        convex = _as_hull(points.T, faces.mean(axis=0).T, geometry.solid.volume)
     elif not encloses.any():
         convex = _as_polygon(points.T, area if is_open.any() else area / 2)  # with no border, it has two layers
     if convex is not None:
@@ -40,38 +40,37 @@ def moving_geometry(geometry: Geometry) -> Geometry:
     volume = dot(normals, faces[0] - (geometry.solid.center - geometry.center)[:, None])[encloses].sum() / 3
     depth = max(1.5 * float(volume) / area, 0.0)  # stands for the inner radius: 3/4 of a wall, or half a ball's radius
     geometry = replace(geometry, inner_radius=depth, sources=None)
-    if len(triangles) <= MOST_TRIANGLES:
+    if len(triangles) <= MAX_TRIANGLES:
         return geometry
     points, triangles, origins = decimate(points, triangles, TOLERANCE * np.ptp(points, axis=1).max())
     rows = mesh.mesh_rows(points, triangles, Edges(triangles, points.shape[1]), encloses[origins])
     return replace(geometry, radius=float(length(points).max()), rows=rows)
 
 
-def _as_solid(vertices: Floats, middles: Floats, volume: float) -> Geometry | None:
-    """The hull, if it is full, and every vertex and the middle of every triangle lies on it."""
-    _, radius, _, extents = hull.spans(vertices)
+def _as_hull(vertices: Floats, centroids: Floats, volume: float) -> Geometry | None:
+    """The hull, if it is full, and every vertex and the centroid of every triangle lies on it."""
+    _, radius, _, extents = hull.principal_extents(vertices)
     if extents.min() <= hull.FLAT * radius:
         return None
-    probes, rng = np.concatenate([vertices, middles]), np.random.default_rng(0)
-    if len(vertices) > GLANCE:  # what is deep inside the hull of some vertices is deep inside that of all
-        few = np.concatenate(
-            [hull_reduction.extremes(hull_reduction.evened(vertices)), rng.integers(len(vertices), size=GLANCE)]
-        )
-        if not _is_on(vertices[few], probes[rng.integers(len(probes), size=30 * GLANCE)]):
+    probes, rng = np.concatenate([vertices, centroids]), np.random.default_rng(0)
+    if len(vertices) > EARLY_OUT_POINTS:  # what is deep inside the hull of some vertices is deep inside that of all
+        extremes = hull_reduction.extremes(hull_reduction.normalized(vertices))
+        few = np.concatenate([extremes, rng.integers(len(vertices), size=EARLY_OUT_POINTS)])
+        if not _lie_on_hull(vertices[few], probes[rng.integers(len(probes), size=30 * EARLY_OUT_POINTS)]):
             return None
     convex = hull.convex_hull(vertices)
-    is_full = volume >= FULL * convex.solid.volume
-    return convex if is_full and _is_on(convex.rows["vertices"]["position"] + convex.center, probes) else None
+    is_full = volume >= MIN_FILL * convex.solid.volume
+    return convex if is_full and _lie_on_hull(convex.rows["vertices"]["position"] + convex.center, probes) else None
 
 
-def _is_on(vertices: Floats, probes: Floats) -> bool:
-    return len(hull_reduction.Gauge.of(vertices).beyond(probes, 1 - DENT)[0]) == len(probes)
+def _lie_on_hull(vertices: Floats, probes: Floats) -> bool:
+    return len(hull_reduction.Gauge.of(vertices).beyond(probes, 1 - MAX_CONCAVITY)[0]) == len(probes)
 
 
 def _as_polygon(vertices: Floats, area: float) -> Geometry | None:
     """The hull, if it is flat and has the same area."""
-    _, radius, _, (depth, width, _) = hull.spans(vertices)
+    _, radius, _, (depth, width, _) = hull.principal_extents(vertices)
     if depth > hull.FLAT * radius or width <= hull.FLAT * radius:
         return None
     convex = hull.convex_hull(vertices)
-    return convex if abs(convex.solid.volume / mass.sheet_volume(area) - 1) <= GAP else None
+    return convex if abs(convex.solid.volume / mass.sheet_volume(area) - 1) <= AREA_TOLERANCE else None

@@ -1,4 +1,4 @@
-"""Which triangles share each edge. Side i of triangle t has the number 3t + i, and starts at corner i."""
+"""Edge adjacency. Half-edges are called sides: side i of triangle t has the number 3t + i, and starts at corner i."""
 
 from __future__ import annotations
 

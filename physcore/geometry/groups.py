@@ -1,4 +1,4 @@
-"""Sorting things into groups, without a loop over the things."""
+"""Grouping without a Python loop: runs, ranges, duplicates and connected components."""
 
 from __future__ import annotations
 
@@ -47,6 +47,7 @@ def numbered(items: Sequence[T]) -> tuple[list[T], Ints]:
 
 
 def renumbering(is_kept: Flags) -> Ints:
+    """The index of each kept item once the others are gone."""
     return np.cumsum(is_kept) - 1
 
 
@@ -68,7 +69,7 @@ def first_equal(items: Floats | Ints) -> Ints:
 
 
 def components(count: int, one: Ints, other: Ints) -> Ints:
-    """Labels from 0 up for the nodes of a graph, equal where a chain of links joins them."""
+    """Connected components, by hooking and pointer jumping: a label from 0 up for each node of a graph."""
     own = np.arange(count)
     apart = one != other
     if not apart.any():

@@ -18,14 +18,14 @@ from .groups import renumbering
 from .tables import Geometry, vertex_rows
 
 TOLERANCE = 0.002  # of the extent in each direction
-MOST_CORNERS = 256  # a hull with more is simplified
-MOST_EXACT = 20_000  # corners; the search for more takes seconds, so their mass is that of an even choice of them
+MAX_CORNERS = 256  # a hull with more is simplified
+MAX_EXACT = 20_000  # corners; the search for more takes seconds, so their mass is that of an even choice of them
 
 # Fractions of the radius.
 COPLANAR = 2e-6  # above the rounding of float32 meshes
 FLAT = 1e-5  # a thinner hull is a polygon
-JIGGLE, RETRIES = 1e-7, 4
-HAIR = 1e-9  # the thickness of a polygon's prism, so that it has side faces like any hull
+JOGGLE, RETRIES = 1e-7, 4
+PRISM_THICKNESS = 1e-9  # the thickness of a polygon's prism, so that it has side faces like any hull
 
 
 class Faces(NamedTuple):
@@ -35,7 +35,7 @@ class Faces(NamedTuple):
 
 
 def convex_hull(points: Floats, tolerance: float = TOLERANCE) -> Geometry:
-    middle, radius, axes, (depth, width, _) = spans(points)
+    middle, radius, axes, (depth, width, _) = principal_extents(points)
     if width <= FLAT * radius:
         raise InvalidValueError("ConvexHull: the points lie on one line or spot; give at least three that span an area")
     build = _solid_hull if depth > FLAT * radius else partial(_flat_hull, normal=axes[0], across=axes[2])
@@ -44,7 +44,7 @@ def convex_hull(points: Floats, tolerance: float = TOLERANCE) -> Geometry:
     return _geometry(_rows((vertices - solid.center) * radius, faces), solid_there)
 
 
-def spans(points: Floats) -> tuple[Floats, float, Floats, Floats]:
+def principal_extents(points: Floats) -> tuple[Floats, float, Floats, Floats]:
     """The middle of some points, their radius, their principal axes, thinnest first, and their extents along those."""
     arms = columns(points)
     middle = arms.mean(axis=1)
@@ -72,7 +72,7 @@ def transformed(geometry: Geometry, matrix: Floats, offset: Floats) -> Geometry:
     if _is_flat(geometry):
         ring, normal = (vertices[: counts[0]] + vertices[counts[0] :]) / 2, unit(normals)[:, 0] * np.sign(scale)
         stretch = float(length(normals)[0])
-        half = max(old["offset"][:2].mean() / stretch, HAIR * length(ring.T).max())
+        half = max(old["offset"][:2].mean() / stretch, PRISM_THICKNESS * length(ring.T).max())
         solid = solid._replace(volume=geometry.solid.volume * (abs(scale) * stretch) ** 1.5)
         return _geometry(_rows(*_prism(ring, normal, half)), solid)
     faces = Faces(unit(normals).T, geometry.rows["corners"]["vertex"], counts)
@@ -96,7 +96,8 @@ def _is_flat(geometry: Geometry) -> bool:
 def _unit_cube() -> dict[str, Rows]:
     vertices = (np.arange(8)[:, None] >> np.arange(3) & 1) - 0.5
     normals = np.concatenate([np.eye(3), -np.eye(3)])
-    return _rows(vertices, _in_turn(vertices, Faces(normals, np.nonzero(normals @ vertices.T > 0)[1], np.full(6, 4))))
+    faces = Faces(normals, np.nonzero(normals @ vertices.T > 0)[1], np.full(6, 4))
+    return _rows(vertices, _sort_corners(vertices, faces))
 
 
 def _geometry(rows: dict[str, Rows], solid: mass.Solid, is_box: bool = False) -> Geometry:
@@ -107,43 +108,44 @@ def _geometry(rows: dict[str, Rows], solid: mass.Solid, is_box: bool = False) ->
 
 def _solid_hull(points: Floats, tolerance: float) -> tuple[Floats, Faces, mass.Solid]:
     left_out = points[:0]
-    if tolerance and len(points) > MOST_EXACT:
-        candidates, best = hull_reduction.outermost(hull_reduction.evened(points), MOST_EXACT, tolerance)
+    if tolerance and len(points) > MAX_EXACT:
+        candidates, best = hull_reduction.outermost(hull_reduction.normalized(points), MAX_EXACT, tolerance)
         points, left_out = points[best], points.take(candidates, axis=0) if len(best) < len(candidates) else left_out
     vertices, triangles = _triangulate(points)
     solid = mass.polyhedron(vertices[triangles])
     if len(left_out) or (tolerance and _has_many_corners(vertices, triangles)):
-        vertices, triangles = _triangulate(_thinned(vertices, triangles, left_out, tolerance))
+        vertices, triangles = _triangulate(_simplified(vertices, triangles, left_out, tolerance))
     return vertices, _merge_faces(vertices, triangles), solid
 
 
 def _has_many_corners(vertices: Floats, triangles: Ints) -> bool:
     """Rounding leaves vertices inside faces and edges, which do not count, but seldom more than a few to a corner."""
-    if not MOST_CORNERS < len(vertices) <= 4 * MOST_CORNERS:
-        return len(vertices) > MOST_CORNERS
-    return len(np.unique(_merge_faces(vertices, triangles).corners)) > MOST_CORNERS
+    if not MAX_CORNERS < len(vertices) <= 4 * MAX_CORNERS:
+        return len(vertices) > MAX_CORNERS
+    return len(np.unique(_merge_faces(vertices, triangles).corners)) > MAX_CORNERS
 
 
-def _thinned(vertices: Floats, triangles: Ints, others: Floats, tolerance: float) -> Floats:
+def _simplified(vertices: Floats, triangles: Ints, others: Floats, tolerance: float) -> Floats:
     """Enough of a hull's vertices, and of other points, to come within the tolerance of all and to keep large faces."""
     points, count = np.concatenate([vertices, others]), len(vertices)
-    even = hull_reduction.evened(points)
-    kept = [hull_reduction.extremes(even[:count])]
-    for normal in hull_reduction.large_faces(vertices, even[:count], triangles, COPLANAR):
+    unit_points = hull_reduction.normalized(points)
+    kept = [hull_reduction.extremes(unit_points[:count])]
+    for normal in hull_reduction.large_faces(vertices, unit_points[:count], triangles, COPLANAR):
         heights = points @ normal
         face = np.flatnonzero(heights >= heights.max() - COPLANAR)
-        kept.append(face[hull_reduction.outline(points[face] @ np.linalg.svd([normal])[2][1:].T, tolerance)])
-    chosen = hull_reduction.grown(even, np.unique(np.concatenate(kept)), np.arange(count), tolerance)
-    chosen = hull_reduction.grown(even, chosen, np.arange(count, len(points)), tolerance)
+        kept.append(face[hull_reduction.quickhull_2d(points[face] @ np.linalg.svd([normal])[2][1:].T, tolerance)])
+    chosen = hull_reduction.greedy_insertion(unit_points, np.unique(np.concatenate(kept)), np.arange(count), tolerance)
+    chosen = hull_reduction.greedy_insertion(unit_points, chosen, np.arange(count, len(points)), tolerance)
     return points[chosen]
 
 
 def _triangulate(points: Floats) -> tuple[Floats, Ints]:
+    """Quickhull, tried again on joggled points if rounding has left it concave."""
     for attempt in range(RETRIES):
-        jiggle = np.random.default_rng(attempt).uniform(-JIGGLE, JIGGLE, points.shape) * attempt if attempt else 0
-        vertices, triangles = hull_reduction.quickhull(points + jiggle)
+        joggle = np.random.default_rng(attempt).uniform(-JOGGLE, JOGGLE, points.shape) * attempt if attempt else 0
+        vertices, triangles = hull_reduction.quickhull(points + joggle)
         a, b, c = (vertices - vertices.mean(axis=0))[triangles].transpose(1, 2, 0)
-        if dot(a, cross(b, c)).min() > -(HAIR**1.5):
+        if dot(a, cross(b, c)).min() > -(PRISM_THICKNESS**1.5):
             break  # else points that nearly line up have left a fin inside, one side of which faces the middle
     return vertices, triangles
 
@@ -153,14 +155,14 @@ def _flat_hull(points: Floats, tolerance: float, normal: Floats, across: Floats)
 
     plane, heights = np.array([across, np.cross(normal, across)]), points @ normal
     flat = points @ plane.T
-    if len(flat) > MOST_EXACT:
-        flat = flat[hull_reduction.outline(flat, COPLANAR)]
+    if len(flat) > MAX_EXACT:
+        flat = flat[hull_reduction.quickhull_2d(flat, COPLANAR)]
     [outline] = manifold3d.CrossSection.hull_points(flat).simplify(COPLANAR).to_polygons()
     ring = np.array(outline) @ plane + normal * (heights.max() + heights.min()) / 2
     solid = mass.sheet(_fan(ring))
-    if tolerance and len(ring) > MOST_CORNERS:
-        ring = ring[hull_reduction.outline(np.array(outline), tolerance)]
-    return *_prism(ring, normal, np.ptp(heights) / 2 + HAIR), solid
+    if tolerance and len(ring) > MAX_CORNERS:
+        ring = ring[hull_reduction.quickhull_2d(np.array(outline), tolerance)]
+    return *_prism(ring, normal, np.ptp(heights) / 2 + PRISM_THICKNESS), solid
 
 
 def _fan(ring: Floats) -> Floats:
@@ -179,7 +181,7 @@ def _prism(ring: Floats, normal: Floats, half: float) -> tuple[Floats, Faces]:
 
 
 def _merge_faces(vertices: Floats, triangles: Ints) -> Faces:
-    """Grow each face from its largest triangle, whose plane is the most trustworthy."""
+    """Merge coplanar triangles by region growing, from the largest, whose plane is the most trustworthy."""
     areas = 2 * area_normals(vertices[triangles].transpose(1, 2, 0))
     normals, sizes = unit(areas), length(areas)
     offsets = dot(normals, vertices[triangles[:, 0]].T).tolist()
@@ -205,10 +207,10 @@ def _merge_faces(vertices: Floats, triangles: Ints) -> Faces:
     rings = [[vertex for vertex in ring if uses[vertex] >= 3] for ring in members]  # not inside a face or an edge
     counts = np.array([len(ring) for ring in rings])
     kept = np.array([vertex for ring in rings if len(ring) >= 3 for vertex in ring])
-    return _in_turn(vertices, Faces(normals.T[seeds][counts >= 3], kept, counts[counts >= 3]))
+    return _sort_corners(vertices, Faces(normals.T[seeds][counts >= 3], kept, counts[counts >= 3]))
 
 
-def _in_turn(vertices: Floats, faces: Faces) -> Faces:
+def _sort_corners(vertices: Floats, faces: Faces) -> Faces:
     """Convex faces with their corners put in order."""
     firsts, owners = np.cumsum(faces.counts) - faces.counts, np.repeat(np.arange(len(faces.counts)), faces.counts)
     arms = vertices[faces.corners].T
@@ -219,6 +221,7 @@ def _in_turn(vertices: Floats, faces: Faces) -> Faces:
 
 
 def _rows(vertices: Floats, polygons: Faces) -> dict[str, Rows]:
+    """The engine's vertices, faces, corners and edges of a hull."""
     normals, loops, counts = polygons
     used = np.bincount(loops, minlength=len(vertices)) > 0
     vertices, starts = vertices[used], renumbering(used)[loops]
@@ -235,7 +238,7 @@ def _rows(vertices: Floats, polygons: Faces) -> dict[str, Rows]:
 
     edges = _edges(starts, ends, owners)
     edges["direction"] = unit((vertices[edges["end"]] - vertices[edges["start"]]).T).T
-    edges["bulge"] = 2 / np.maximum(length((normals[edges["left"]] + normals[edges["right"]]).T), HAIR)
+    edges["bulge"] = 2 / np.maximum(length((normals[edges["left"]] + normals[edges["right"]]).T), PRISM_THICKNESS)
     return vertex_rows(vertices, starts, owners) | {"faces": faces, "corners": corners, "edges": edges}
 
 

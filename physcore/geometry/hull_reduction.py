@@ -1,7 +1,7 @@
-"""Chooses the few corners of a dense hull that stand for the rest.
+"""Hull simplification by greedy insertion: the few corners of a dense hull that stand for the rest.
 
-A point's gauge is how many times a hull must grow about its middle to reach it. That does not change when both are
-stretched, so one limit on it holds in every direction, for a coin as for a ball.
+The error is the gauge (the Minkowski functional): how many times a hull must grow about its centroid to reach a point.
+That does not change when both are stretched, so one limit on it holds in every direction, for a coin as for a ball.
 """
 
 from __future__ import annotations
@@ -28,7 +28,7 @@ def quickhull(points: Floats) -> tuple[Floats, Ints]:
     return np.array(mesh.vert_properties), np.array(mesh.tri_verts, dtype=np.int64)
 
 
-def evened(points: Floats) -> Floats:
+def normalized(points: Floats) -> Floats:
     """Points stretched along their principal axes to fill the unit cube."""
     arms = columns(points)
     arms = arms - arms.mean(axis=1, keepdims=True)
@@ -38,7 +38,7 @@ def evened(points: Floats) -> Floats:
 
 
 def extremes(points: Floats) -> Ints:
-    """A few of some evened points that span their volume."""
+    """A few of some normalized points that span their volume."""
     found = [(points @ axis).argmax() for axis in AXES]
     for _ in range(2):  # the extremes of a sharp wedge can lie in one plane, or on one line
         heights = points @ np.linalg.eigh(np.cov(points[found].T))[1][:, 0]
@@ -88,7 +88,7 @@ def _cells(arms: Floats, count: int) -> Ints:
     return (x * np.int16(count) + y) * np.int16(count) + z
 
 
-def grown(points: Floats, chosen: Ints, rest: Ints, tolerance: float) -> Ints:
+def greedy_insertion(points: Floats, chosen: Ints, rest: Ints, tolerance: float) -> Ints:
     """The chosen points, and as many of the rest as it takes to leave none of those further out than the tolerance."""
     while len(rest):
         gauge = Gauge.of(points[chosen])
@@ -109,9 +109,9 @@ def grown(points: Floats, chosen: Ints, rest: Ints, tolerance: float) -> Ints:
 
 
 def outermost(points: Floats, most: int, tolerance: float) -> tuple[Ints, Ints]:
-    """Of very many evened points, those that may be corners, and about `most` that come closest to their hull."""
+    """Of very many normalized points, those that may be corners, and about `most` that come closest to their hull."""
     sample = np.random.default_rng(0).integers(len(points), size=SAMPLE)
-    rough = grown(points, extremes(points), sample, tolerance)
+    rough = greedy_insertion(points, extremes(points), sample, tolerance)
     gauge = Gauge.of(points[rough])
     found, gauges, _ = gauge.beyond(points, 1 + 1e-9)
     candidates = np.concatenate([rough, found])
@@ -123,9 +123,9 @@ def outermost(points: Floats, most: int, tolerance: float) -> tuple[Ints, Ints]:
     return candidates, np.concatenate([rough, found[best]])
 
 
-def large_faces(points: Floats, even: Floats, triangles: Ints, thickness: float) -> list[Floats]:
-    """The normals of a hull's large faces. `even` is the same points evened; a face may be this far from flat."""
-    areas = length(area_normals(even[triangles].transpose(1, 2, 0)))
+def large_faces(points: Floats, unit_points: Floats, triangles: Ints, thickness: float) -> list[Floats]:
+    """The normals of a hull's large faces, which may be `thickness` from flat. `unit_points` are normalized."""
+    areas = length(area_normals(unit_points[triangles].transpose(1, 2, 0)))
     normals = area_normals(points[triangles].transpose(1, 2, 0))
     normals /= np.maximum(length(normals), 1e-30)
     bins = np.unique(np.round(normals.T * 500) @ [1, 2e3, 4e6], return_inverse=True)[1]
@@ -140,7 +140,7 @@ def large_faces(points: Floats, even: Floats, triangles: Ints, thickness: float)
     return found
 
 
-def outline(points: Floats, tolerance: float) -> Ints:
+def quickhull_2d(points: Floats, tolerance: float) -> Ints:
     """Corners of the hull of points (n, 2), anticlockwise, with none of the points further out than the tolerance."""
     first = int(((points - points[0]) ** 2).sum(axis=1).argmax())
     second = int(((points - points[first]) ** 2).sum(axis=1).argmax())

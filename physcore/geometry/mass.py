@@ -19,12 +19,12 @@ class Solid(NamedTuple):
     inertia: Floats  # 3 x 3, per kilogram, about the centre
 
 
-def _inertia(spread: Floats) -> Floats:
-    """From the mean of r rᵀ."""
-    return np.trace(spread) * np.eye(3) - spread
+def _inertia(covariance: Floats) -> Floats:
+    """I = tr(C) 1 − C, from the covariance C, which is the mean of r rᵀ."""
+    return np.trace(covariance) * np.eye(3) - covariance
 
 
-def _spread(inertia: Floats) -> Floats:
+def _covariance(inertia: Floats) -> Floats:
     return np.trace(inertia) / 2 * np.eye(3) - inertia
 
 
@@ -32,8 +32,8 @@ def _from_simplices(corners: Floats, k: int, weights: Floats, volume: float) -> 
     """The solid made of triangles (3, 3, n) with these signed sizes. With k = 4 the origin is a corner of each too."""
     shares, total = weights / weights.sum(), corners.sum(axis=0)
     center = np.einsum("an,n->a", total, shares) / k
-    spread = sum(np.einsum("an,bn->ab", point * shares, point) for point in (*corners, total)) / (k * (k + 1))
-    return Solid(volume, center, _inertia((spread + np.transpose(spread)) / 2 - np.outer(center, center)))
+    covariance = sum(np.einsum("an,bn->ab", point * shares, point) for point in (*corners, total)) / (k * (k + 1))
+    return Solid(volume, center, _inertia((covariance + np.transpose(covariance)) / 2 - np.outer(center, center)))
 
 
 def _about_middle(triangles: Floats) -> tuple[Floats, Floats]:
@@ -44,15 +44,15 @@ def _about_middle(triangles: Floats) -> tuple[Floats, Floats]:
     return corners, middle
 
 
-def cones(corners: Floats, volumes: Floats) -> Solid:
+def tetrahedra(corners: Floats, volumes: Floats) -> Solid:
     """The tetrahedra, with these signed volumes, between the origin and triangles (3 corners, 3 axes, n)."""
     return _from_simplices(corners, 4, volumes, float(volumes.sum()))
 
 
 def polyhedron(triangles: Floats) -> Solid:
-    """The inside of a closed surface of outward triangles (n, 3, 3)."""
+    """The inside of a closed surface of outward triangles (n, 3, 3), as a sum of signed tetrahedra."""
     corners, middle = _about_middle(triangles)
-    solid = cones(corners, dot(area_normals(corners), corners[0]) / 3)
+    solid = tetrahedra(corners, dot(area_normals(corners), corners[0]) / 3)
     return solid._replace(center=solid.center + middle)
 
 
@@ -80,11 +80,11 @@ def sphere(radius: float, center: Floats) -> Solid:
 def transformed(solid: Solid, matrix: Floats, offset: Floats) -> Solid:
     """A true solid after each of its points p has moved to matrix @ p + offset."""
     volume = solid.volume * abs(float(np.linalg.det(matrix)))
-    return Solid(volume, matrix @ solid.center + offset, _inertia(matrix @ _spread(solid.inertia) @ matrix.T))
+    return Solid(volume, matrix @ solid.center + offset, _inertia(matrix @ _covariance(solid.inertia) @ matrix.T))
 
 
 def combined(solids: Sequence[Solid], weights: Sequence[float] | Floats) -> Solid:
-    """Parts with these masses, as one."""
+    """Parts with these masses as one, by the parallel axis theorem."""
     shares, centers = np.divide(weights, np.sum(weights)), np.array([solid.center for solid in solids])
     center = shares @ centers
     arms = centers - center
@@ -93,6 +93,6 @@ def combined(solids: Sequence[Solid], weights: Sequence[float] | Floats) -> Soli
 
 
 def is_possible(solid: Solid) -> bool:
-    """Whether some body with no negative mass in it has these properties, to within rounding."""
-    least, _, most = np.linalg.eigvalsh(_spread(solid.inertia))
+    """Whether its volume is positive and its principal moments obey the triangle inequality, to within rounding."""
+    least, _, most = np.linalg.eigvalsh(_covariance(solid.inertia))
     return bool(solid.volume > 0 and least > -1e-9 * most)

@@ -1,4 +1,4 @@
-"""Finding what lies near what, among many boxes of any number of dimensions. Points and corners are columns."""
+"""Finding what lies near what, among many AABBs of any number of dimensions. Points and corners are columns."""
 
 from __future__ import annotations
 
@@ -6,16 +6,16 @@ import numpy as np
 
 from ..common.arrays import Floats, Ints
 
-MOST_PAIRS = 30_000_000
+MAX_PAIRS = 30_000_000
 BATCH = 1 << 16
 
 
 class CrowdedError(Exception):
-    """More than `MOST_PAIRS` boxes overlap."""
+    """More than `MAX_PAIRS` boxes overlap."""
 
 
-def _tree_order(points: Floats) -> Ints:
-    """The leaves of a balanced tree that halves the longest side. Places past the last point only fill it up."""
+def _kd_order(points: Floats) -> Ints:
+    """The leaves of a k-d tree, split at the median of the longest side. Places past the last point are padding."""
     count = points.shape[1]
     order = np.arange(size := 1 << (count - 1).bit_length())
     while size > 1:
@@ -28,16 +28,19 @@ def _tree_order(points: Floats) -> Ints:
 
 def neighbourly_order(points: Floats) -> Ints:
     """An order in which any stretch of the points lies close together."""
-    order = _tree_order(points) if points.size else np.zeros(0, np.int64)
+    order = _kd_order(points) if points.size else np.zeros(0, np.int64)
     return order[order < points.shape[1]]
 
 
 def overlapping(low: Floats, high: Floats, mirrored: int = 0) -> tuple[Ints, Ints]:
-    """Every two boxes that overlap, once. In the last `mirrored` dimensions, one must overlap the other's negative."""
+    """Every two AABBs that overlap, once, by traversing a BVH against itself a level at a time.
+
+    In the last `mirrored` dimensions, one must overlap the other's negative.
+    """
     count = low.shape[1]
     if count < 2:
         return np.zeros(0, np.int64), np.zeros(0, np.int64)
-    order = _tree_order(low + high)
+    order = _kd_order(low + high)
     # With both bounds as upper ones, a parent is the maximum of its children, and a test is one sum.
     levels = [np.where(order < count, np.concatenate([high, -low]).take(order % count, axis=1), -np.inf)]
     while levels[-1].shape[1] > 2:
@@ -46,7 +49,7 @@ def overlapping(low: Floats, high: Floats, mirrored: int = 0) -> tuple[Ints, Int
     facing = np.where(rows % len(low) < plain, np.roll(rows, len(low)), rows)
     pairs = np.zeros((2, 1), np.int64)
     for bounds in reversed(levels):
-        if pairs.shape[1] > MOST_PAIRS:
+        if pairs.shape[1] > MAX_PAIRS:
             raise CrowdedError
         found = [_children(pairs[:, i : i + BATCH], bounds, facing) for i in range(0, pairs.shape[1] + 1, BATCH)]
         pairs = np.concatenate(found, axis=1)

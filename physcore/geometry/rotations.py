@@ -1,4 +1,8 @@
-"""Quaternions (w, x, y, z) in numpy, one or many."""
+"""Quaternions (w, x, y, z) in numpy, one or many.
+
+`product`, `matrix` and `from_matrix` round differently from their plural forms, so changing one for the other changes
+the last bits of a simulation.
+"""
 
 from __future__ import annotations
 
@@ -6,10 +10,11 @@ import numpy as np
 
 from ..common.arrays import Floats, frozen
 
-UNTURNED = frozen(np.array([1.0, 0.0, 0.0, 0.0]))
+IDENTITY = frozen(np.array([1.0, 0.0, 0.0, 0.0]))
 
 
 def rotate(q: Floats, v: Floats) -> Floats:
+    """v + w t + u × t, with t = 2 u × v, for q = (w, u)."""
     if not v.any():
         return np.zeros((*q.shape[:-1], 3))
     t = 2 * np.cross(q[..., 1:], v)
@@ -25,14 +30,18 @@ def continuous(track: Floats) -> Floats:
 
 
 def slerp(a: Floats, b: Floats, share: float) -> Floats:
-    """Part of the way from a to b, which must lie on the same side."""
+    """Spherical interpolation from a to b, which must lie in one hemisphere. Written with sinc, it holds at a = b."""
     turns = 2 * np.arctan2(_lengths(a - b), _lengths(a + b)) / np.pi
     q = a * (1 - share) * np.sinc((1 - share) * turns) + b * share * np.sinc(share * turns)
-    return q / _lengths(q)
+    return normalized(q)
 
 
 def _lengths(q: Floats) -> Floats:
     return np.linalg.norm(q, axis=-1, keepdims=True)
+
+
+def normalized(q: Floats) -> Floats:
+    return q / _lengths(q)
 
 
 def inverse(q: Floats) -> Floats:
@@ -40,13 +49,13 @@ def inverse(q: Floats) -> Floats:
 
 
 def product(p: Floats, q: Floats) -> Floats:
-    """One rotation: q, then p."""
+    """The Hamilton product: the rotation q, then p."""
     w, x, y, z = p.tolist()
     return np.array([[w, -x, -y, -z], [x, w, -z, y], [y, z, w, -x], [z, -y, x, w]]) @ q
 
 
 def between(start: Floats, end: Floats) -> Floats:
-    """The least rotation from one unit vector to another."""
+    """The shortest arc from one unit vector to another."""
     halfway = start + end
     if np.linalg.norm(halfway) < 1e-9:
         halfway = np.cross(start, np.eye(3)[np.abs(start).argmin()])
@@ -61,6 +70,7 @@ def matrix(q: Floats) -> Floats:
 
 
 def from_matrix(m: Floats) -> Floats:
+    """Shepperd's method: from the largest component, so that nothing is divided by a small number."""
     products = np.empty((4, 4))  # 4 q qᵀ, of which each row is a multiple of q
     products[0] = products[:, 0] = 1 + np.trace(m), m[2, 1] - m[1, 2], m[0, 2] - m[2, 0], m[1, 0] - m[0, 1]
     products[1:, 1:] = m + m.T + (1 - np.trace(m)) * np.eye(3)
@@ -91,9 +101,9 @@ def from_matrices(m: Floats) -> Floats:
     rows += [[c - g, b + d, 1 - a + e - i, f + h], [d - b, c + g, f + h, 1 - a - e + i]]
     table = np.moveaxis(np.array(rows), -1, 0)
     longest = table[np.arange(len(m)), np.diagonal(table, axis1=1, axis2=2).argmax(axis=1)]
-    return longest / _lengths(longest)
+    return normalized(longest)
 
 
 def blend(a: Floats, b: Floats, share: float) -> Floats:
-    """Part of the short way from each of a to its b."""
+    """`slerp` along the shorter arc, from each of a to its b."""
     return slerp(a, b * np.where((a * b).sum(axis=-1, keepdims=True) < 0, -1, 1), share)

@@ -26,15 +26,15 @@ def capsule(radius: float, length: float, center: Floats) -> Geometry:
     """`length` is that of the straight part."""
     tube, ends = np.pi * radius**2 * length, 4 / 3 * np.pi * radius**3
     along = tube * radius**2 / 2 + ends * 0.4 * radius**2
-    across = tube * (radius**2 / 4 + length**2 / 12) + ends * (
-        0.4 * radius**2 + length**2 / 4 + 3 / 8 * length * radius
-    )
+    ends_across = 0.4 * radius**2 + length**2 / 4 + 3 / 8 * length * radius
+    across = tube * (radius**2 / 4 + length**2 / 12) + ends * ends_across
     solid = mass.Solid(tube + ends, center, np.diag([across, across, along]) / (tube + ends))
     profile = Profile(-length / 2, length / 2, skin=radius)
     return Geometry(state.ROUND, solid, center, radius + length / 2, radius, profile=profile)
 
 
 def frustum(bottom_radius: float, top_radius: float, height: float, center: Floats) -> Geometry:
+    """A cylinder or a cone. Its mass properties are integrated over slices, by Gauss-Legendre quadrature."""
     shares, weights = np.polynomial.legendre.leggauss(3)  # exact, since no integrand is above the fourth degree
     heights, radii = height * (shares + 1) / 2, bottom_radius + (top_radius - bottom_radius) * (shares + 1) / 2
     slices = np.pi * radii**2 * weights * height / 2
@@ -56,13 +56,13 @@ def _circle(segments: int) -> Floats:
 
 
 def _surface(profile: Profile, directions: Floats, is_top: Floats) -> Floats:
-    """The farthest point of one end in each direction, which must be level unless there is a skin."""
+    """The support point of one end in each direction, which must be level unless there is a skin."""
     radii = np.where(is_top, profile.top_radius, profile.bottom_radius) + profile.skin
     return directions * radii[:, None] + Z * np.where(is_top, profile.top, profile.bottom)[:, None]
 
 
 def faceted(geometry: Geometry) -> Geometry:
-    """A hull to stand in for it, with the same mass."""
+    """A hull to stand in for it, with the same mass. Its balls are Fibonacci spheres."""
     rim = _circle(RIM_SEGMENTS)[:-1]
     directions, is_top = np.concatenate([rim, rim]), np.repeat([False, True], len(rim))
     if geometry.profile.skin:

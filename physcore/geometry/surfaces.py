@@ -30,7 +30,7 @@ def surface_of(geometry: Geometry) -> Surface:
     if geometry.kind == state.MESH:
         return Surface(geometry.points, geometry.rows["triangles"]["corners"].astype(np.int64))
     if geometry.kind != state.HULL:
-        return _revolved(geometry.profile).placed(geometry.center, rotations.UNTURNED)
+        return _revolved(geometry.profile).placed(geometry.center, rotations.IDENTITY)
     faces = geometry.rows["faces"]
     seconds, owners = ranges(faces["first_corner"] + 1, faces["corner_count"] - 2)
     fans = np.stack([faces["first_corner"][owners], seconds, seconds + 1], axis=1)
@@ -78,6 +78,7 @@ def _meridian(profile: Profile) -> Floats:
 
 
 def _revolved(profile: Profile) -> Surface:
+    """The surface of revolution of a profile about Z."""
     radii, heights, outwards, upwards = _meridian(profile).T[..., None]
     angles = np.arange(SEGMENTS) * (2 * np.pi / SEGMENTS)
     vertices, normals = (

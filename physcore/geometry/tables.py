@@ -50,7 +50,7 @@ class Geometry:
         return self
 
     def bounds(self) -> tuple[Floats, Floats]:
-        """About the centre."""
+        """The local AABB, about the centre."""
         if "vertices" in self.rows:
             points = np.ascontiguousarray(self.rows["vertices"]["position"].T)
             return points.min(axis=1), points.max(axis=1)

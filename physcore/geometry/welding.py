@@ -1,4 +1,4 @@
-"""Joins a mesh along its seams and cracks, and drops the triangles that add nothing. Points are columns."""
+"""Welds vertices, mends T-junctions, and drops degenerate and repeated triangles. Points are columns."""
 
 from __future__ import annotations
 
@@ -6,20 +6,20 @@ import numpy as np
 
 from ..common.arrays import Floats, Ints
 from ..common.errors import InvalidValueError
-from .columns import corners, cross, dot, length, to_segment
+from .columns import corners, cross, dot, length, segment_distance
 from .edges import Edges
 from .groups import components, first_equal, greatest, ranges, renumbering, run_starts
 
-SLIVER = 1e-9  # height over length: a thinner triangle has no usable normal
+MIN_ASPECT = 1e-9  # height over length: a thinner triangle has no usable normal
 SEAM = 3e-7  # of the largest coordinate: a few roundings of float32
 WIDEST_SEAM = 0.02  # of the median open edge, so that a small mesh far from the origin keeps its detail
-BUSIEST = 16  # open sides at a vertex that each is compared with
+MAX_COMPARED = 16  # open sides at a vertex that each is compared with
 
 
 def weld(points: Floats, triangles: Ints) -> tuple[Ints, Ints, Edges]:
     """The vertices that are kept, and the triangles and edges in the numbering of those."""
     same = first_equal(points + 0.0)  # adding zero makes -0 equal to 0
-    kept, triangles = _tidy(points, same[triangles])
+    kept, triangles = _drop_degenerate(points, same[triangles])
     edges = Edges(triangles, len(kept))
     if not len(edges.borders):
         return kept, triangles, edges
@@ -28,24 +28,25 @@ def weld(points: Floats, triangles: Ints) -> tuple[Ints, Ints, Edges]:
     starts, ends = edges.starts[edges.borders], edges.ends[edges.borders]
     typical = np.median(length(points.take(starts, axis=1) - points.take(ends, axis=1)))
     gap = 4 * float(min(SEAM * np.abs(points).max(), WIDEST_SEAM * typical))
-    same = _across_seams(points, np.flatnonzero(np.bincount(np.concatenate([starts, ends]))), gap)
+    same = _cluster_vertices(points, np.flatnonzero(np.bincount(np.concatenate([starts, ends]))), gap)
     if (same != np.arange(len(same))).any():
-        used, triangles = _tidy(points, same[triangles])
+        used, triangles = _drop_degenerate(points, same[triangles])
         points, kept, edges = points.take(used, axis=1), kept[used], Edges(triangles, len(used))
     for _ in range(3):  # a round splits one side of a triangle
-        sides, stops = _along_cracks(points, edges, gap)
+        sides, stops = _t_junctions(points, edges, gap)
         if not len(sides):
             break
-        used, triangles = _tidy(points, _split(triangles, edges, sides, stops))
+        used, triangles = _drop_degenerate(points, _split(triangles, edges, sides, stops))
         points, kept, edges = points.take(used, axis=1), kept[used], Edges(triangles, len(used))
     return kept, triangles, edges
 
 
-def _tidy(points: Floats, triangles: Ints) -> tuple[Ints, Ints]:
+def _drop_degenerate(points: Floats, triangles: Ints) -> tuple[Ints, Ints]:
+    """The vertices still used, and the triangles in their numbering, without repeats or those of no area."""
     a, u, v = corners(points, triangles)
     u -= a
     v -= a
-    has_area = length(cross(u, v)) > SLIVER * (dot(u, u) + dot(v, v))
+    has_area = length(cross(u, v)) > MIN_ASPECT * (dot(u, u) + dot(v, v))
     if not has_area.any():
         raise InvalidValueError("TriangleMesh: no triangle has any area; give at least one with three separate corners")
     i, j, k = triangles.T
@@ -55,8 +56,8 @@ def _tidy(points: Floats, triangles: Ints) -> tuple[Ints, Ints]:
     return np.flatnonzero(used), renumbering(used)[triangles]
 
 
-def _across_seams(points: Floats, left: Ints, gap: float) -> Ints:
-    """The vertex that each one joins. Only those on open edges do, so a thin closed wall keeps both its sides."""
+def _cluster_vertices(points: Floats, left: Ints, gap: float) -> Ints:
+    """Vertex clustering: the vertex that each joins. Only open edges weld, so a thin closed wall keeps both sides."""
     same = np.arange(points.shape[1])
     for shift in np.arange(4) / 4:  # near points can straddle one of these grids on each axis, but not all four
         found = left[first_equal(np.floor(points.take(left, axis=1) / gap + shift) + 0.0)]
@@ -65,7 +66,7 @@ def _across_seams(points: Floats, left: Ints, gap: float) -> Ints:
     return same
 
 
-def _along_cracks(points: Floats, edges: Edges, gap: float) -> tuple[Ints, Ints]:
+def _t_junctions(points: Floats, edges: Edges, gap: float) -> tuple[Ints, Ints]:
     """Open sides, and the vertices that lie on them, in order: T-junctions, or what faces with no area leave."""
     lines = _straight_lines(points, edges, gap)
     may_crack = np.bincount(lines)[lines] > 2
@@ -84,7 +85,7 @@ def _along_cracks(points: Floats, edges: Edges, gap: float) -> tuple[Ints, Ints]
     sides, stops = sides[owners], vertices[order[first[owners] + steps * np.sign(last - first)[owners]]]
 
     a, b = (points[:, end[owners]] - points[:, stops] for end in ends)
-    is_on = (to_segment(a, b) <= gap) & (stops != edges.apexes[sides])
+    is_on = (segment_distance(a, b) <= gap) & (stops != edges.apexes[sides])
     found = np.flatnonzero(is_on)[np.argsort(sides[is_on], kind="stable")]
     return sides[found], stops[found]
 
@@ -95,7 +96,7 @@ def _straight_lines(points: Floats, edges: Edges, gap: float) -> Ints:
     ends = np.concatenate([edges.starts[edges.borders], edges.ends[edges.borders]])
     order, places = np.argsort(ends, kind="stable"), np.arange(1, 2 * count + 1)
     later = np.cumsum(np.bincount(ends))[ends[order]] - places  # sides that end at the same vertex
-    one, other = (order[place] % count for place in ranges(places, np.minimum(later, BUSIEST)))
+    one, other = (order[place] % count for place in ranges(places, np.minimum(later, MAX_COMPARED)))
     apart = edges.borders[one] // 3 != edges.borders[other] // 3
     one, other = one[apart], other[apart]
     a, b = (points[:, ends[count + side]] - points[:, ends[side]] for side in (one, other))

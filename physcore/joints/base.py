@@ -15,12 +15,12 @@ from ..common import checks
 from ..common.arrays import Floats, frozen
 from ..common.errors import InvalidTypeError, InvalidValueError
 from ..geometry import rotations
-from ..geometry.rotations import UNTURNED
+from ..geometry.rotations import IDENTITY
 from ..storage.storage import Storage
 from . import rows
 from .axes import Axis
 
-ROLLS = UNTURNED, np.array([0.5, 0.5, 0.5, 0.5]), np.array([0.5, -0.5, -0.5, -0.5])  # frames whose x is x, y or z
+TWIST_FRAMES = IDENTITY, np.array([0.5, 0.5, 0.5, 0.5]), np.array([0.5, -0.5, -0.5, -0.5])  # whose x is x, y or z
 
 
 class Options(TypedDict, total=False):
@@ -31,11 +31,11 @@ class Options(TypedDict, total=False):
     name: str | None
 
 
-class Plan(NamedTuple):
-    """A joint in the engine's terms."""
+class JointDef(NamedTuple):
+    """A joint as the engine's one six-axis joint."""
 
     axes: tuple[Axis, ...]  # along x, y and z, then about them
-    roll: int = 0  # which of the frame's axes is the engine's x
+    twist_axis: int = 0  # which of the frame's axes is the engine's x
     is_radial: bool = False
     has_cone: bool = False
     only_pulls: bool = False
@@ -90,8 +90,8 @@ class Joint(Attachment):
     def anchors(self) -> Floats:
         """Where the anchors on the two bodies are now (2, 3), in world space."""
         self._require_present()
-        poses = map(_pose, self._bodies)
-        return frozen(np.array([c + rotations.rotate(q, arm) for (c, q), arm in zip(poses, self._arms, strict=True)]))
+        ends = zip(map(_pose, self._bodies), self._local_anchors, strict=True)
+        return frozen(np.array([center + rotations.rotate(q, anchor) for (center, q), anchor in ends]))
 
     @property
     def frames(self) -> Floats:
@@ -117,10 +117,10 @@ class Joint(Attachment):
         """Make a broken joint whole. It pulls its anchors together again."""
         self._require_present()
         if self._storage is not None and self.is_broken:
-            rows.unload(self._storage, self._row)
+            rows.clear_loads(self._storage, self._row)
             rows.write(self._storage, self._row, broken=False)
 
-    def _plan(self) -> Plan:
+    def _definition(self) -> JointDef:
         raise NotImplementedError
 
     def _poses(self) -> bytes:
@@ -135,7 +135,7 @@ class Joint(Attachment):
         """A given world point, or else a body's centre of mass."""
         return self._given(name, _pose(body)[0] if value is None else value, checks.VECTOR)
 
-    def _place(self, anchor: ArrayLike | None, frame: Floats = UNTURNED) -> None:
+    def _place(self, anchor: ArrayLike | None, frame: Floats = IDENTITY) -> None:
         point = self._point(anchor, self.body_b or self.body_a)
         self._place_ends(point, point, frame)
 
@@ -143,14 +143,14 @@ class Joint(Attachment):
         self._place(anchor, rotations.between(np.array([1.0, 0, 0]), self._given("axis", axis, checks.DIRECTION)))
 
     def _place_ends(self, on_a: Floats, on_b: Floats, frame: Floats) -> None:
-        self._arms, self._frames = [], []
+        self._local_anchors, self._local_frames = [], []
         for body, point in zip(self._bodies, (on_a, on_b), strict=True):
             center, rotation = _pose(body)
-            self._arms.append(rotations.rotate(rotations.inverse(rotation), point - center))
-            self._frames.append(rotations.product(rotations.inverse(rotation), frame))
+            self._local_anchors.append(rotations.rotate(rotations.inverse(rotation), point - center))
+            self._local_frames.append(rotations.product(rotations.inverse(rotation), frame))
 
     def _world_frame(self, side: int) -> Floats:
-        return rotations.product(_pose(self._bodies[side])[1], self._frames[side])
+        return rotations.product(_pose(self._bodies[side])[1], self._local_frames[side])
 
     def _offset(self) -> float:
         """Along the frame's x."""
@@ -169,12 +169,8 @@ class Joint(Attachment):
 
     def _load(self, field: str) -> Floats:
         self._require_present()
-        if (
-            self._storage is None
-            or self.is_broken
-            or not self.enabled
-            or not any(body and body.kind == "dynamic" for body in self._bodies)
-        ):
+        is_active = self.enabled and not self.is_broken
+        if self._storage is None or not is_active or not any(body and body.kind == "dynamic" for body in self._bodies):
             return frozen(np.zeros(3))
         return frozen(self._storage.tables["joint_loads"][field][self._row].astype(np.float64))
 
@@ -185,23 +181,23 @@ class Joint(Attachment):
                 raise InvalidValueError(f"{self._label}: {body} is in another world; add the joint to that one")
             body._present()
         self._row = rows.add(storage, present[0].index, present[-1].index)
-        grounded, (arm_a, arm_b) = [body is None for body in self._bodies], self._arms
+        grounded, (arm_a, arm_b) = [body is None for body in self._bodies], self._local_anchors
         rows.write(storage, self._row, serial=index, constrains=True, grounded=grounded, anchor_a=arm_a, anchor_b=arm_b)
 
     def _write(self, storage: Storage, before: dict[str, Any]) -> None:
-        plan = self._plan()
+        definition = self._definition()
         if self.enabled != before["enabled"]:
-            rows.unload(storage, self._row)
+            rows.clear_loads(storage, self._row)
         if self.collide != before["collide"]:
             storage.touch(storage.tables["joints"]["bodies"][self._row], state.RETUNED)
-        rows.write_axes(storage, self._row, plan.axes, plan.only_pulls)
+        rows.write_axes(storage, self._row, definition.axes, definition.only_pulls)
         rows.write(
             storage,
             self._row,
-            frame_a=rotations.product(self._frames[0], ROLLS[plan.roll]),
-            frame_b=rotations.product(self._frames[1], ROLLS[plan.roll]),
-            is_radial=plan.is_radial,
-            has_cone=plan.has_cone,
+            frame_a=rotations.product(self._local_frames[0], TWIST_FRAMES[definition.twist_axis]),
+            frame_b=rotations.product(self._local_frames[1], TWIST_FRAMES[definition.twist_axis]),
+            is_radial=definition.is_radial,
+            has_cone=definition.has_cone,
             collides=self.collide,
             enabled=self.enabled,
             break_force=self.break_force,
@@ -212,6 +208,6 @@ class Joint(Attachment):
 def _pose(body: Body | None) -> tuple[Floats, Floats]:
     """The centre of mass and the rotation."""
     if body is None:
-        return np.zeros(3), UNTURNED
+        return np.zeros(3), IDENTITY
     row = body._storage.bodies[body._present()[0]]
     return row["center"].copy(), row["rotation"].copy()

@@ -11,9 +11,9 @@ from numpy.typing import ArrayLike
 from ..bodies.attachments import Setting, optional
 from ..bodies.body import Body
 from ..common import checks
-from ..geometry.rotations import UNTURNED
+from ..geometry.rotations import IDENTITY
 from .axes import FREE, LOCKED, Axis, Limits, Motor, Spring, check_axis, check_limits, check_motor, check_spring
-from .base import Joint, Options, Plan
+from .base import Joint, JointDef, Options
 
 AxisLike = Axis | Limits | Literal["free", "locked"]
 CONE = checks.Quantity((), "an angle in radians, above 0 and under pi", 1e-6, math.pi - 1e-6)
@@ -28,8 +28,8 @@ class FixedJoint(Joint):
         super().__init__(body_a, body_b, **options)
         self._place(anchor)
 
-    def _plan(self) -> Plan:
-        return Plan((LOCKED,) * 6)
+    def _definition(self) -> JointDef:
+        return JointDef((LOCKED,) * 6)
 
 
 class BallJoint(Joint):
@@ -53,9 +53,9 @@ class BallJoint(Joint):
         self._place_along(anchor, axis)
         self._change(cone=cone, twist=twist)
 
-    def _plan(self) -> Plan:
+    def _definition(self) -> JointDef:
         swing = FREE if self.cone is None else Axis((-math.inf, self.cone))
-        return Plan((LOCKED, LOCKED, LOCKED, Axis(self.twist), swing, FREE), has_cone=True)
+        return JointDef((LOCKED, LOCKED, LOCKED, Axis(self.twist), swing, FREE), has_cone=True)
 
 
 class _AxialJoint(Joint):
@@ -90,8 +90,8 @@ class HingeJoint(_AxialJoint):
 
     angle = property(Joint._angle, doc="rad, counting whole turns.")
 
-    def _plan(self) -> Plan:
-        return Plan((LOCKED, LOCKED, LOCKED, self._axis(), LOCKED, LOCKED))
+    def _definition(self) -> JointDef:
+        return JointDef((LOCKED, LOCKED, LOCKED, self._axis(), LOCKED, LOCKED))
 
 
 class SliderJoint(_AxialJoint):
@@ -99,8 +99,8 @@ class SliderJoint(_AxialJoint):
 
     offset = property(Joint._offset, doc="m.")
 
-    def _plan(self) -> Plan:
-        return Plan((self._axis(), LOCKED, LOCKED, LOCKED, LOCKED, LOCKED))
+    def _definition(self) -> JointDef:
+        return JointDef((self._axis(), LOCKED, LOCKED, LOCKED, LOCKED, LOCKED))
 
 
 class PistonJoint(_AxialJoint):
@@ -114,8 +114,8 @@ class PistonJoint(_AxialJoint):
         super().__init__(body_a, body_b, **others)
         self._change(twist=twist)
 
-    def _plan(self) -> Plan:
-        return Plan((self._axis(), LOCKED, LOCKED, self.twist, LOCKED, LOCKED))
+    def _definition(self) -> JointDef:
+        return JointDef((self._axis(), LOCKED, LOCKED, self.twist, LOCKED, LOCKED))
 
 
 class MotorJoint(Joint):
@@ -139,14 +139,14 @@ class MotorJoint(Joint):
         self._place_along(anchor, axis)
         self._change(linear=linear, angular=angular)
 
-    def _plan(self) -> Plan:
-        return Plan((Axis(motor=self.linear), FREE, FREE, Axis(motor=self.angular), FREE, FREE))
+    def _definition(self) -> JointDef:
+        return JointDef((Axis(motor=self.linear), FREE, FREE, Axis(motor=self.angular), FREE, FREE))
 
 
 class GenericJoint(Joint):
     """Six axes in the frame `rotation`, each "locked", "free", a pair of limits or an `Axis`.
 
-    One turn is a twist, which counts whole turns: the one with most room, or the locked one beside two free.
+    One turn is a twist, which counts whole turns: the one with the widest range, or the locked one beside two free.
     The other two are the parts of a swing, which must stay under half a turn.
     """
 
@@ -176,12 +176,12 @@ class GenericJoint(Joint):
         self._place(anchor, self._given("rotation", rotation, checks.ROTATION))
         self._change(x=x, y=y, z=z, turn_x=turn_x, turn_y=turn_y, turn_z=turn_z)
 
-    def _plan(self) -> Plan:
+    def _definition(self) -> JointDef:
         moves, turns = (self.x, self.y, self.z), (self.turn_x, self.turn_y, self.turn_z)
         spans = [axis.span for axis in turns]
-        roomiest = max(range(3), key=lambda i: (spans[i], turns[i] != FREE))
-        roll = spans.index(0) if sorted(spans) == [0, math.inf, math.inf] else roomiest
-        return Plan(moves[roll:] + moves[:roll] + turns[roll:] + turns[:roll], roll)
+        widest = max(range(3), key=lambda i: (spans[i], turns[i] != FREE))
+        twist_axis = spans.index(0) if sorted(spans) == [0, math.inf, math.inf] else widest
+        return JointDef(moves[twist_axis:] + moves[:twist_axis] + turns[twist_axis:] + turns[:twist_axis], twist_axis)
 
 
 class DistanceJoint(Joint):
@@ -210,7 +210,7 @@ class DistanceJoint(Joint):
     ) -> None:
         options.setdefault("collide", True)
         super().__init__(body_a, body_b, **options)
-        self._place_ends(self._point(anchor_a, body_a, "anchor_a"), self._point(anchor_b, body_b, "anchor_b"), UNTURNED)
+        self._place_ends(self._point(anchor_a, body_a, "anchor_a"), self._point(anchor_b, body_b, "anchor_b"), IDENTITY)
         self._change(
             length=self.distance if length is None else length, compliance=compliance, damping=damping, rope=rope
         )
@@ -220,11 +220,11 @@ class DistanceJoint(Joint):
         """Between the anchors now, in m."""
         return float(np.linalg.norm(np.subtract(*self.anchors)))
 
-    def _plan(self) -> Plan:
+    def _definition(self) -> JointDef:
         if self.compliance > 1 / checks.LARGEST:
             along = Axis(spring=Spring(1 / self.compliance, self.damping, self.length))
         elif self.length == 0:  # a point has no direction to hold it along
-            return Plan((LOCKED,) * 3 + (FREE,) * 3)
+            return JointDef((LOCKED,) * 3 + (FREE,) * 3)
         else:
             along = Axis((-math.inf if self.rope else self.length, self.length))
-        return Plan((along, FREE, FREE, FREE, FREE, FREE), is_radial=True, only_pulls=self.rope)
+        return JointDef((along, FREE, FREE, FREE, FREE, FREE), is_radial=True, only_pulls=self.rope)

@@ -41,21 +41,17 @@ def write(storage: Storage, row: int, **values: Any) -> None:
 
 
 def write_axes(storage: Storage, row: int, axes: Sequence[Axis], only_pulls: bool) -> None:
-    old, new = _of(storage.tables["joint_axes"], row), _axis_rows(tuple(axes), only_pulls)
-    if _features(old) != _features(new):  # a force that nothing solves for any more would act for ever
-        _of(storage.tables["axis_forces"], row)[:] = 0
+    old, new = _axes_of(storage.tables["joint_axes"], row), _axis_rows(tuple(axes), only_pulls)
+    if _constraints(old) != _constraints(new):  # a force that nothing solves for any more would act for ever
+        _axes_of(storage.tables["axis_forces"], row)[:] = 0
     old[:] = new
-    write(
-        storage,
-        row,
-        is_weld=any(axis.span == 0 for axis in axes[3:]),
-        form=state.POINT_JOINT if tuple(axes) == POINT else state.GENERAL_JOINT,
-    )
+    form = state.POINT_JOINT if tuple(axes) == POINT else state.GENERAL_JOINT
+    write(storage, row, is_weld=any(axis.span == 0 for axis in axes[3:]), form=form)
 
 
-def unload(storage: Storage, row: int) -> None:
-    """Forget the forces, for a joint that starts again."""
-    _of(storage.tables["axis_forces"], row)[:] = 0
+def clear_loads(storage: Storage, row: int) -> None:
+    """Zero the measured loads and the warm start, for a joint that starts again."""
+    _axes_of(storage.tables["axis_forces"], row)[:] = 0
     for field in ("force", "torque", "mean_force", "mean_torque", "snapped", "gap", "bend", "age"):
         storage.tables["joint_loads"][field][row] = 0
 
@@ -68,11 +64,12 @@ def disable_all(storage: Storage, bodies: Ints) -> list[int]:
     return [serial for serial in storage.tables["joints"]["serial"][rows].tolist() if serial != state.NONE]
 
 
-def _of(table: Rows, row: int) -> Rows:
+def _axes_of(table: Rows, row: int) -> Rows:
     return table[state.AXES * row : state.AXES * (row + 1)]
 
 
-def _features(axes: Rows) -> bytes:
+def _constraints(axes: Rows) -> bytes:
+    """Which axes have a lock, limits, a spring or a motor."""
     limits = np.isfinite(axes["lower"]), np.isfinite(axes["upper"])
     return np.array(
         [axes["locked"] > 0, *limits, axes["stiffness"] + axes["damping"] > 0, axes["motor_force"] > 0]

@@ -1,7 +1,7 @@
 """Asking a world what is where."""
 
-from .finder import Finder
 from .methods import Queries
+from .pipeline import QueryPipeline
 from .results import Hit, Separation
 
-__all__ = ["Finder", "Hit", "Queries", "Separation"]
+__all__ = ["Hit", "Queries", "QueryPipeline", "Separation"]

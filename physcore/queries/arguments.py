@@ -11,15 +11,16 @@ import numpy as np
 from .._engine import state
 from .._engine.state.queries import Question
 from ..bodies.body import Bodies, Body
+from ..bodies.properties import require_present
 from ..common import checks
 from ..common.arrays import Ints, Rows
 from ..common.errors import InvalidTypeError, InvalidValueError
 from ..shapes import Plane, Shape
 from ..storage.storage import KINDS, Storage
 
-UNTURNED = (1, 0, 0, 0)
+IDENTITY = (1, 0, 0, 0)
 ALL_KINDS = sum(1 << kind for kind in KINDS.values())
-NOBODY = np.zeros(0, np.int64)
+NO_BODIES = np.zeros(0, np.int64)
 # An argument, the field of Question that it fills, and what it may be.
 ARGUMENTS = {
     "origin": ("position", checks.VECTOR),
@@ -33,24 +34,24 @@ ARGUMENTS = {
 class Filter(NamedTuple):
     mask: int = checks.ALL_LAYERS
     kinds: int = ALL_KINDS  # a bit for each
-    excluded: Ints = NOBODY
+    excluded: Ints = NO_BODIES
 
 
-def blank_questions(count: int) -> Rows:
-    questions = np.zeros(count, Question.dtype)
-    questions["target"] = state.NONE
-    return questions
+def blank_queries(count: int) -> Rows:
+    queries = np.zeros(count, Question.dtype)
+    queries["target"] = state.NONE
+    return queries
 
 
-def one_question(owner: str, **given: Any) -> Rows:
-    questions = blank_questions(1)
+def one_query(owner: str, **given: Any) -> Rows:
+    queries = blank_queries(1)
     for name, value in given.items():
         field, quantity = ARGUMENTS[name]
-        questions[field] = value if value is UNTURNED or value is math.inf else quantity.one(value, owner, name)
-    return questions
+        queries[field] = value if value is IDENTITY or value is math.inf else quantity.one(value, owner, name)
+    return queries
 
 
-def many_questions(owner: str, **given: Any) -> Rows:
+def many_queries(owner: str, **given: Any) -> Rows:
     """Each argument is one value for all, or has one for each. The first that has sets their number."""
     columns, count = {}, None
     for name, value in given.items():
@@ -60,10 +61,10 @@ def many_questions(owner: str, **given: Any) -> Rows:
         else:
             columns[field] = quantity.rows(value, owner, name, count)
             count = len(columns[field])
-    questions = blank_questions(1 if count is None else count)
+    queries = blank_queries(1 if count is None else count)
     for field, column in columns.items():
-        questions[field] = column
-    return questions
+        queries[field] = column
+    return queries
 
 
 def _is_single(value: Any, quantity: checks.Quantity) -> bool:
@@ -89,7 +90,7 @@ def body_indices(storage: Storage, value: Any, owner: str, name: str) -> Ints:
             )
         if handle._storage is not storage:
             raise InvalidValueError(f"{owner}: {name} holds {handle!r} of another world; give this world's bodies")
-    return np.concatenate([NOBODY, *(handle._indices for handle in handles)])
+    return np.concatenate([NO_BODIES, *(handle._indices for handle in handles)])
 
 
 def body_index(storage: Storage, value: Any, owner: str, name: str) -> Ints:
@@ -98,9 +99,19 @@ def body_index(storage: Storage, value: Any, owner: str, name: str) -> Ints:
     return body_indices(storage, value, owner, name)
 
 
+def require_pairs(storage: Storage, a: Ints, b: Ints, owner: str) -> None:
+    """That each body of `a` has closest points with its body of `b`."""
+    require_present(storage, np.concatenate([a, b]))
+    for body in a[a == b][:1]:
+        raise InvalidValueError(f"{owner}: both bodies are {storage.label(body)}; give two different ones")
+    for row in np.flatnonzero((storage.read("shape_kind", np.array([a, b])) == state.PLANE).all(axis=0))[:1]:
+        labels = f"{storage.label(a[row])} and {storage.label(b[row])}"
+        raise InvalidValueError(f"{owner}: {labels} are both planes, which have no closest points; give one plane")
+
+
 def query_filter(storage: Storage, owner: str, mask: Any, exclude: Any, kinds: Any) -> Filter:
     bits = mask if mask is checks.ALL_LAYERS else checks.BITS.value(mask, owner, "mask") & checks.ALL_LAYERS
-    excluded = NOBODY if exclude is None else body_indices(storage, exclude, owner, "exclude")
+    excluded = NO_BODIES if exclude is None else body_indices(storage, exclude, owner, "exclude")
     if kinds is None:
         return Filter(bits, ALL_KINDS, excluded)
     names = kinds if isinstance(kinds, Iterable) and not isinstance(kinds, str) else [kinds]

@@ -15,9 +15,18 @@ from ..common.checks import ALL_LAYERS
 from ..common.errors import InvalidValueError
 from ..shapes import Shape
 from ..storage.storage import Storage
-from .arguments import UNTURNED, body_index, body_indices, many_questions, one_question, query_filter, query_shape
+from .arguments import (
+    IDENTITY,
+    body_index,
+    body_indices,
+    many_queries,
+    one_query,
+    query_filter,
+    query_shape,
+    require_pairs,
+)
 from .contacts import contact_rows
-from .finder import Finder
+from .pipeline import QueryPipeline
 from .results import Hit, Separation, first_hit, hit_of, hit_rows, separation_of
 
 Handles = Body | Bodies | Iterable[Body | Bodies]
@@ -33,7 +42,7 @@ class Queries:
 
     __slots__ = ()
     _storage: Storage
-    _finder: Finder
+    _queries: QueryPipeline
 
     def ray_cast(
         self,
@@ -49,9 +58,9 @@ class Queries:
 
         A ray that starts in a solid hits it at its origin, with the normal against the ray. A mesh is only a surface.
         """
-        wanted = query_filter(self._storage, "ray_cast", mask, exclude, kinds)
-        questions = one_question("ray_cast", origin=origin, direction=direction, max_distance=max_distance)
-        return first_hit(self._storage, self._finder.rays(questions, wanted))
+        filtering = query_filter(self._storage, "ray_cast", mask, exclude, kinds)
+        queries = one_query("ray_cast", origin=origin, direction=direction, max_distance=max_distance)
+        return first_hit(self._storage, self._queries.rays(queries, filtering))
 
     def ray_casts(
         self,
@@ -64,9 +73,9 @@ class Queries:
         kinds: Kinds | None = None,
     ) -> Rows:
         """A row for each ray, with `query` and the fields of `Hit`. A miss has body -1 and an infinite distance."""
-        wanted = query_filter(self._storage, "ray_casts", mask, exclude, kinds)
-        questions = many_questions("ray_casts", origins=origins, directions=directions, max_distances=max_distances)
-        return hit_rows(self._finder.rays(questions, wanted))
+        filtering = query_filter(self._storage, "ray_casts", mask, exclude, kinds)
+        queries = many_queries("ray_casts", origins=origins, directions=directions, max_distances=max_distances)
+        return hit_rows(self._queries.rays(queries, filtering))
 
     def shape_cast(
         self,
@@ -75,7 +84,7 @@ class Queries:
         direction: ArrayLike,
         max_distance: float = math.inf,
         *,
-        rotation: ArrayLike = UNTURNED,
+        rotation: ArrayLike = IDENTITY,
         mask: int = ALL_LAYERS,
         exclude: Handles | None = None,
         kinds: Kinds | None = None,
@@ -84,11 +93,11 @@ class Queries:
 
         If it starts in an overlap it hits the deepest at distance 0, and the normal is the shortest way out.
         """
-        wanted = query_filter(self._storage, "shape_cast", mask, exclude, kinds)
-        questions = one_question(
+        filtering = query_filter(self._storage, "shape_cast", mask, exclude, kinds)
+        queries = one_query(
             "shape_cast", position=position, direction=direction, max_distance=max_distance, rotation=rotation
         )
-        return first_hit(self._storage, self._finder.casts(query_shape(shape, "shape_cast"), questions, wanted))
+        return first_hit(self._storage, self._queries.casts(query_shape(shape, "shape_cast"), queries, filtering))
 
     def shape_casts(
         self,
@@ -97,49 +106,49 @@ class Queries:
         directions: ArrayLike,
         max_distances: ArrayLike = math.inf,
         *,
-        rotations: ArrayLike = UNTURNED,
+        rotations: ArrayLike = IDENTITY,
         mask: int = ALL_LAYERS,
         exclude: Handles | None = None,
         kinds: Kinds | None = None,
     ) -> Rows:
         """A row for each cast of one shape, as in `ray_casts`."""
-        wanted = query_filter(self._storage, "shape_casts", mask, exclude, kinds)
-        questions = many_questions(
+        filtering = query_filter(self._storage, "shape_casts", mask, exclude, kinds)
+        queries = many_queries(
             "shape_casts", positions=positions, directions=directions, max_distances=max_distances, rotations=rotations
         )
-        return hit_rows(self._finder.casts(query_shape(shape, "shape_casts"), questions, wanted))
+        return hit_rows(self._queries.casts(query_shape(shape, "shape_casts"), queries, filtering))
 
     def overlap(
         self,
         position: ArrayLike,
         *,
         shape: Shape | None = None,
-        rotation: ArrayLike = UNTURNED,
+        rotation: ArrayLike = IDENTITY,
         mask: int = ALL_LAYERS,
         exclude: Handles | None = None,
         kinds: Kinds | None = None,
     ) -> list[Hit]:
         """A hit for each body that a point or a posed `shape` overlaps, where it is deepest, in order of index."""
-        wanted = query_filter(self._storage, "overlap", mask, exclude, kinds)
+        filtering = query_filter(self._storage, "overlap", mask, exclude, kinds)
         shape = None if shape is None else query_shape(shape, "overlap")
-        questions = one_question("overlap", position=position, rotation=rotation)
-        return [hit_of(self._storage, answer) for answer in self._finder.overlaps(shape, questions, wanted)]
+        queries = one_query("overlap", position=position, rotation=rotation)
+        return [hit_of(self._storage, result) for result in self._queries.overlaps(shape, queries, filtering)]
 
     def overlaps(
         self,
         positions: ArrayLike,
         *,
         shape: Shape | None = None,
-        rotations: ArrayLike = UNTURNED,
+        rotations: ArrayLike = IDENTITY,
         mask: int = ALL_LAYERS,
         exclude: Handles | None = None,
         kinds: Kinds | None = None,
     ) -> Rows:
         """A row for each overlap, sorted by `query`, which is an index into `positions`, and then by `body`."""
-        wanted = query_filter(self._storage, "overlaps", mask, exclude, kinds)
+        filtering = query_filter(self._storage, "overlaps", mask, exclude, kinds)
         shape = None if shape is None else query_shape(shape, "overlaps")
-        questions = many_questions("overlaps", positions=positions, rotations=rotations)
-        return hit_rows(self._finder.overlaps(shape, questions, wanted))
+        queries = many_queries("overlaps", positions=positions, rotations=rotations)
+        return hit_rows(self._queries.overlaps(shape, queries, filtering))
 
     def closest_point(
         self,
@@ -147,7 +156,7 @@ class Queries:
         max_distance: float = math.inf,
         *,
         shape: Shape | None = None,
-        rotation: ArrayLike = UNTURNED,
+        rotation: ArrayLike = IDENTITY,
         mask: int = ALL_LAYERS,
         exclude: Handles | None = None,
         kinds: Kinds | None = None,
@@ -156,10 +165,10 @@ class Queries:
 
         The deepest overlap counts as closest. The shape's own point is `hit.point + hit.normal * hit.distance`.
         """
-        wanted = query_filter(self._storage, "closest_point", mask, exclude, kinds)
+        filtering = query_filter(self._storage, "closest_point", mask, exclude, kinds)
         shape = None if shape is None else query_shape(shape, "closest_point")
-        questions = one_question("closest_point", position=position, max_distance=max_distance, rotation=rotation)
-        return first_hit(self._storage, self._finder.closest(shape, questions, wanted))
+        queries = one_query("closest_point", position=position, max_distance=max_distance, rotation=rotation)
+        return first_hit(self._storage, self._queries.closest(shape, queries, filtering))
 
     def closest_points(
         self,
@@ -167,24 +176,23 @@ class Queries:
         max_distances: ArrayLike = math.inf,
         *,
         shape: Shape | None = None,
-        rotations: ArrayLike = UNTURNED,
+        rotations: ArrayLike = IDENTITY,
         mask: int = ALL_LAYERS,
         exclude: Handles | None = None,
         kinds: Kinds | None = None,
     ) -> Rows:
         """A row for each position, as in `ray_casts`."""
-        wanted = query_filter(self._storage, "closest_points", mask, exclude, kinds)
+        filtering = query_filter(self._storage, "closest_points", mask, exclude, kinds)
         shape = None if shape is None else query_shape(shape, "closest_points")
-        questions = many_questions(
-            "closest_points", positions=positions, max_distances=max_distances, rotations=rotations
-        )
-        return hit_rows(self._finder.closest(shape, questions, wanted))
+        queries = many_queries("closest_points", positions=positions, max_distances=max_distances, rotations=rotations)
+        return hit_rows(self._queries.closest(shape, queries, filtering))
 
     def separation(self, body_a: Body, body_b: Body) -> Separation:
         """The closest points of two bodies, whether or not they can collide."""
         a = body_index(self._storage, body_a, "separation", "body_a")
         b = body_index(self._storage, body_b, "separation", "body_b")
-        return separation_of(self._finder.separations("separation", a, b)[0])
+        require_pairs(self._storage, a, b, "separation")
+        return separation_of(self._queries.separations(a, b)[0])
 
     def separations(self, bodies_a: Handles, bodies_b: Handles) -> Rows:
         """A row for each pair, with the fields of `Separation`. One body on either side serves every pair."""
@@ -194,7 +202,9 @@ class Queries:
             raise InvalidValueError(
                 f"separations: bodies_a has {len(a)} bodies and bodies_b has {len(b)}; give as many of each, or one"
             )
-        return self._finder.separations("separations", *np.broadcast_arrays(a, b))
+        a, b = np.broadcast_arrays(a, b)
+        require_pairs(self._storage, a, b, "separations")
+        return self._queries.separations(a, b)
 
     def contacts(self, body: Body | None = None) -> Rows:
         """A row for each point at which bodies touched at the end of the last step, asleep or not, or only `body`'s.

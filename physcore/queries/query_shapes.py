@@ -11,12 +11,12 @@ from ..geometry.tables import Geometry
 from ..shapes.base import Piece, Shape
 from ..storage.colliders import Catalogue, append
 
-MOST_SHAPES = 64
-MOST_ROWS = 100_000  # of vertices and colliders
+MAX_SHAPES = 64
+MAX_ROWS = 100_000  # of vertices and colliders
 POINT = Geometry(state.SPHERE, mass.sphere(1.0, np.zeros(3)), np.zeros(3), 0.0, 0.0)  # its mass is never read
 
 
-class Guests:
+class QueryShapes:
     """Remembers recent shapes, and forgets them all when it is full."""
 
     def __init__(self) -> None:
@@ -25,14 +25,14 @@ class Guests:
     def _clear(self) -> None:
         self.tables = Tables(state.State)
         self._catalogue = Catalogue(self.tables)
-        self._runs: dict[Shape | None, tuple[int, int]] = {}
+        self._ranges: dict[Shape | None, tuple[int, int]] = {}
 
     def colliders_of(self, shape: Shape | None) -> tuple[int, int]:
         """The first of a shape's colliders, and their number. None stands for a point."""
-        if shape not in self._runs:
+        if shape not in self._ranges:
             head = self.tables.head
-            if len(self._runs) >= MOST_SHAPES or head["vertex_count"] + head["collider_count"] > MOST_ROWS:
+            if len(self._ranges) >= MAX_SHAPES or head["vertex_count"] + head["collider_count"] > MAX_ROWS:
                 self._clear()
             rows = self._catalogue.colliders([Piece(POINT, POINT.center)] if shape is None else shape._pieces(False))
-            self._runs[shape] = append(self.tables, "colliders", "collider_count", rows), len(rows)
-        return self._runs[shape]
+            self._ranges[shape] = append(self.tables, "colliders", "collider_count", rows), len(rows)
+        return self._ranges[shape]

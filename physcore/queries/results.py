@@ -57,10 +57,10 @@ class Separation:
     """m, negative for an overlap."""
 
 
-def hit_rows(answers: Rows) -> Rows:
-    rows = np.empty(len(answers), HIT)
+def hit_rows(results: Rows) -> Rows:
+    rows = np.empty(len(results), HIT)
     for name in HIT.names or ():
-        rows[name] = answers[name]
+        rows[name] = results[name]
     missed = np.flatnonzero(rows["body"] == NONE)
     rows["part"][missed] = rows["triangle"][missed] = NONE
     rows["point"][missed] = rows["normal"][missed] = np.nan
@@ -68,19 +68,19 @@ def hit_rows(answers: Rows) -> Rows:
     return frozen(rows)
 
 
-def hit_of(storage: Storage, answer: Any) -> Hit:
+def hit_of(storage: Storage, result: Any) -> Hit:
     return Hit(
-        body=Body(storage, np.array([answer["body"]])),
-        part=int(answer["part"]),
-        triangle=_triangle(answer["triangle"]),
-        point=frozen(answer["point"].copy()),
-        normal=frozen(answer["normal"].copy()),
-        distance=float(answer["distance"]),
+        body=Body(storage, np.array([result["body"]])),
+        part=int(result["part"]),
+        triangle=_triangle(result["triangle"]),
+        point=frozen(result["point"].copy()),
+        normal=frozen(result["normal"].copy()),
+        distance=float(result["distance"]),
     )
 
 
-def first_hit(storage: Storage, answers: Rows) -> Hit | None:
-    return None if answers["body"][0] == NONE else hit_of(storage, answers[0])
+def first_hit(storage: Storage, results: Rows) -> Hit | None:
+    return None if results["body"][0] == NONE else hit_of(storage, results[0])
 
 
 def separation_of(row: Any) -> Separation:

@@ -66,10 +66,8 @@ def sort_events(steps: list[tuple[float, Rows]]) -> Events:
     arrays = {}
     for name, (kind, columns) in COLUMNS.items():
         chosen = order[rows["kind"][order] == kind]
-        array = np.empty(
-            len(chosen),
-            [("time", "f8"), *((column, _column_type(rows.dtype[field])) for column, field in columns.items())],
-        )
+        types = [(column, _column_type(rows.dtype[field])) for column, field in columns.items()]
+        array = np.empty(len(chosen), [("time", "f8"), *types])
         array["time"] = times[chosen]
         for column, field in columns.items():
             array[column] = rows[field][chosen]

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
-from ..common import checks
 from ..common.arrays import Flags, Floats, Rows, frozen
 
 IMPACT = np.dtype(
@@ -24,11 +21,9 @@ IMPACT = np.dtype(
 DIGITS = 9  # of a frame; the sum of its steps may miss its end
 
 
-def impacts_among(contacts: Rows, times: Floats, is_static: Flags, min_impulse: Any, min_speed: Any) -> Rows:
+def impacts_among(contacts: Rows, times: Floats, is_static: Flags, min_impulse: float, min_speed: float) -> Rows:
     """`times` are those of the frames."""
-    weakest = checks.NOT_NEGATIVE.number(min_impulse, "impacts", "min_impulse")
-    slowest = checks.NOT_NEGATIVE.number(min_speed, "impacts", "min_speed")
-    hits = contacts[(contacts["impulse"] >= weakest) & (contacts["speed"] >= slowest)]
+    hits = contacts[(contacts["impulse"] >= min_impulse) & (contacts["speed"] >= min_speed)]
     impacts = np.empty(len(hits), IMPACT)
     impacts["frame"] = np.interp(hits["time"], times, np.arange(len(times))).round(DIGITS)
     impacts["position"] = hits["point"]

@@ -31,6 +31,6 @@ class RecordedBodies(NamedTuple):
 
     @classmethod
     def of(cls, storage: Storage, soft_bodies: Sequence[SoftBody]) -> RecordedBodies:
-        keys = {body: (moving.times, moving.keys) for body, moving in storage.deformations.items()}
+        keys = {body: (deformation.times, deformation.keys) for body, deformation in storage.deformations.items()}
         meshes = tuple(SoftMesh(soft.name, soft.triangles, len(soft.rest_vertices)) for soft in soft_bodies)
         return cls(tuple(storage.names), tuple(storage.shapes), storage.bodies["kind"] == state.STATIC, keys, meshes)

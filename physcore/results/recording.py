@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..common import timeline
+from ..common import checks, timeline
 from ..common.arrays import Floats, Ints, Rows
 from ..common.files import PathLike, checked_path
 from ..shapes import Shape
@@ -70,6 +70,8 @@ class Recording:
         `frame` is a row of `positions`, with a fraction. The normal points away from body_a, which is the static one
         if either is. Bodies that meet slower than `min_speed` (m/s) only come to rest on each other.
         """
+        min_impulse = checks.NOT_NEGATIVE.number(min_impulse, "impacts", "min_impulse")
+        min_speed = checks.NOT_NEGATIVE.number(min_speed, "impacts", "min_speed")
         return impacts_among(self.events.contact_begin, self.times, self._cast.is_static, min_impulse, min_speed)
 
     def save(self, path: PathLike, *, every: int = 1) -> None:

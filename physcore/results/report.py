@@ -8,7 +8,7 @@ from typing import Literal
 from ..common.units import count, quantity
 
 Topic = Literal["penetration", "joint_gap", "broken_joint", "broken_glue", "energy", "fallen_body", "starved_island"]
-MOST_PRINTED = 10  # findings on one topic
+MAX_PRINTED = 10  # findings on one topic
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,8 +52,9 @@ class Report:
         lines = [count(len(self.problems), "problem") + ", marked !" if self.problems else "No problems"]
         for topic in dict.fromkeys(finding.topic for finding in self.findings):
             found = self.about(topic)
-            lines += [f"{'!' if finding.is_problem else ' '} {finding}" for finding in found[:MOST_PRINTED]]
-            lines += [f"  and {len(found) - MOST_PRINTED:,} more like it"] * (len(found) > MOST_PRINTED)
+            lines += [f"{'!' if finding.is_problem else ' '} {finding}" for finding in found[:MAX_PRINTED]]
+            if len(found) > MAX_PRINTED:
+                lines.append(f"  and {len(found) - MAX_PRINTED:,} more like it")
         stages = [f"{stage.replace('_', ' ')} {quantity(spent, 's')}" for stage, spent in self.seconds.items()]
         total = f"  {count(self.steps, 'step')} took {quantity(sum(self.seconds.values()), 's')}"
         return "\n".join([*lines, f"{total}: {', '.join(stages)}" if stages else total])

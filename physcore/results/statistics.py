@@ -22,29 +22,29 @@ class Statistics:
     substeps: dict[int, int]
     """For each number of substeps, the bodies that took it."""
     pairs: int
-    """Pairs of colliders with overlapping bounds and an awake body."""
+    """Pairs of colliders with overlapping AABBs and an awake body."""
     examined_pairs: int
     """Those whose contact was found afresh, not recycled."""
     manifolds: int
     contact_points: int
     joints: int
     colors: int
-    """Batches of contacts and joints that share no dynamic body, on the rung with the most."""
+    """Batches of contacts and joints that share no dynamic body, at the substep level with the most."""
 
 
 def gather_statistics(tables: Tables, seconds: dict[str, float]) -> Statistics:
     head = tables.head
-    rungs, substeps = head["substep_groups"], int(head["tuning"]["substeps"])
+    groups, substeps = head["substep_groups"], int(head["tuning"]["substeps"])
     return Statistics(
         seconds=dict(seconds),
-        awake_bodies=int(rungs["bodies"].sum()),
+        awake_bodies=int(groups["bodies"].sum()),
         islands=int(head["island_count"]),
         starved_islands=int(head["starved_count"]["value"]),
-        substeps={substeps << rung: count for rung, count in enumerate(rungs["bodies"].tolist()) if count},
+        substeps={substeps << level: count for level, count in enumerate(groups["bodies"].tolist()) if count},
         pairs=int(head["active_count"]),
         examined_pairs=int(head["examined_count"]["value"]),
         manifolds=int(head["manifold_count"]),
         contact_points=int(head["point_count"]),
         joints=int(head["awake_joint_count"]),
-        colors=int(np.count_nonzero(np.diff(rungs["batches"]["starts"]).sum(axis=1), axis=1).max()),
+        colors=int(np.count_nonzero(np.diff(groups["batches"]["starts"]).sum(axis=1), axis=1).max()),
     )

@@ -1,1 +1,1 @@
-"""Ways to drive worlds: sweeps, settling and real time."""
+"""Ways to drive worlds: sweeps, settling, real time, and compiling ahead."""

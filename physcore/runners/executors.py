@@ -11,23 +11,22 @@ from contextlib import contextmanager, suppress
 from multiprocessing import Pipe
 from typing import Any
 
-from ..common import checks
-from ..common.errors import ClusterError, InvalidTypeError, InvalidValueError
-from ..world.simulation import cores
+from ..common.errors import ClusterError
+from ..common.threads import cores
+from .warm_up import compile_basics
 
-MOST_WORKERS = 1024
-AHEAD = 4096  # runs handed to an executor of unknown size before the first of them is waited for
-CONNECTING = 10  # s
+MAX_PENDING = 4096  # runs handed to an executor of unknown size before the first of them is waited for
+CONNECT_TIMEOUT = 10  # s
 
 
-class Here(Executor):
+class InlineExecutor(Executor):
     def submit(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Future[Any]:
         future: Future[Any] = Future()
         future.set_result(function(*arguments, **keywords))
         return future
 
 
-class Processes(ThreadPoolExecutor):
+class ProcessExecutor(ThreadPoolExecutor):
     """Each process is a pool of its own, since a pool that loses one process fails everything that it holds.
 
     They are loky's, which take lambdas and a notebook's functions, and do not run the main script again.
@@ -80,24 +79,20 @@ def _end_with(lifeline: Any) -> None:
 @contextmanager
 def chosen(executor: Executor | str | None, workers: int | None) -> Iterator[tuple[Executor, int]]:
     """An executor, and how many runs to keep it supplied with. One that was given is left open."""
-    if executor is not None and workers is not None:
-        raise InvalidValueError("sweep: there is both an executor and a number of workers; give one of them")
     if isinstance(executor, str):
         with _connected(executor) as client:
-            yield client.get_executor(pure=False), AHEAD
+            yield client.get_executor(pure=False), MAX_PENDING
     elif executor is not None:
-        if not hasattr(executor, "submit"):
-            raise InvalidTypeError(f"sweep: executor is {checks.shown(executor)}; give an Executor, or an address")
-        yield (executor.get_executor(pure=False) if hasattr(executor, "get_executor") else executor), AHEAD
-    elif count := cores() if workers is None else checks.whole(workers, "sweep", "workers", 0, MOST_WORKERS):
-        _compile_basics()
-        processes = Processes(count)
+        yield (executor.get_executor(pure=False) if hasattr(executor, "get_executor") else executor), MAX_PENDING
+    elif count := cores() if workers is None else workers:
+        compile_basics()
+        processes = ProcessExecutor(count)
         try:
-            yield processes, AHEAD
+            yield processes, MAX_PENDING
         finally:
             processes.close()
     else:
-        yield Here(), 1
+        yield InlineExecutor(), 1
 
 
 def _connected(address: str) -> Any:
@@ -106,14 +101,6 @@ def _connected(address: str) -> Any:
     except ImportError:
         raise ClusterError('a cluster needs Dask; in the Physcore folder, run: pip install ".[dask]"') from None
     try:
-        return Client(address, timeout=CONNECTING, set_as_default=False)
+        return Client(address, timeout=CONNECT_TIMEOUT, set_as_default=False)
     except (OSError, ValueError) as error:
         raise ClusterError(f"no Dask scheduler answers at {address!r} ({error}); check its address") from error
-
-
-def _compile_basics() -> None:
-    """Once here, or else every process would at the same time."""
-    from .._engine.kernels import BASIC_KERNELS, STEP_KERNELS
-    from .._engine.runtime.warming import compile_missing
-
-    compile_missing(STEP_KERNELS + BASIC_KERNELS, cores())

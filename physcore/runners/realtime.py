@@ -25,7 +25,7 @@ class RealTime:
     def __init__(self, world: World, max_catch_up: float = 0.1) -> None:
         if not isinstance(world, World):
             raise InvalidTypeError(f"RealTime: world is {checks.shown(world)}; give a pc.World")
-        self._world, self._owed, self._dropped = world, 0.0, 0.0
+        self._world, self._accumulator, self._dropped = world, 0.0, 0.0
         self.max_catch_up = max_catch_up
         self._before = self._after = self._poses()
 
@@ -40,7 +40,7 @@ class RealTime:
     @property
     def share(self) -> float:
         """How far the blended poses lie from the step before last towards the last, 0 to 1."""
-        return min(max(self._owed / self._world.timestep, 0.0), 1.0)
+        return min(max(self._accumulator / self._world.timestep, 0.0), 1.0)
 
     @property
     def dropped(self) -> float:
@@ -64,10 +64,10 @@ class RealTime:
     def advance(self, seconds: float) -> int:
         """Let `seconds` pass, and return the number of steps that took."""
         timestep = self._world.timestep
-        owed = self._owed + checks.NOT_NEGATIVE.number(seconds, "RealTime.advance", "seconds")
-        due = math.floor(owed / timestep + ROUNDING)
+        accumulator = self._accumulator + checks.NOT_NEGATIVE.number(seconds, "RealTime.advance", "seconds")
+        due = math.floor(accumulator / timestep + ROUNDING)
         steps = int(min(due, max(self._max_catch_up / timestep + ROUNDING, 1)))
-        self._owed, self._dropped = owed - due * timestep, self._dropped + (due - steps) * timestep
+        self._accumulator, self._dropped = accumulator - due * timestep, self._dropped + (due - steps) * timestep
         for left in reversed(range(steps)):
             if not left:
                 self._before = self._poses()

@@ -1,4 +1,4 @@
-"""Letting loose bodies come to rest, for where they end up and not for how they get there."""
+"""Letting dynamic bodies come to rest, for where they end up and not for how they get there."""
 
 from __future__ import annotations
 
@@ -15,14 +15,14 @@ from ..bodies.body import Bodies
 from ..common import checks
 from ..common.arrays import Flags, Ints, Rows
 from ..common.errors import InvalidTypeError
-from ..common.progress import Progress, reporter
+from ..common.progress import Progress, check_callbacks, reporter
 from ..destruction.glue.bonds import holding, present_bonds
 from ..geometry.groups import components
 from ..world.world import World
 
-ROLLING = 0.1  # the least rolling resistance of what is round; it would hold anything else up on an edge
-DAMPING = 1.0  # 1/s, the least
-LOOK_EVERY = 10  # steps
+MIN_ROLLING_RESISTANCE = 0.1  # of what is round; it would hold anything else up on an edge
+MIN_DAMPING = 1.0  # 1/s
+CHECK_INTERVAL = 10  # steps
 STILL, WINDOW = 0.005, 1.0  # sizes, and the seconds in which no body may move farther; a heap can tremble for ever
 SLUMP, RESTARTS = 0.05, 3  # sizes that it may move from a fresh start, and the most of those
 
@@ -43,39 +43,40 @@ def settle(world: World, max_time: float = 20.0, *, progress: Progress = False) 
     """
     if not isinstance(world, World):
         raise InvalidTypeError(f"settle: world is {checks.shown(world)}; give a pc.World")
+    check_callbacks(progress)
     steps = math.ceil(checks.NOT_NEGATIVE.number(max_time, "settle", "max_time") / world.timestep)
-    loose = world.bodies[world.bodies.kinds == "dynamic"]
-    positions, rotations, has_fallen = loose.positions, loose.rotations, np.zeros(len(loose), bool)
-    at_rest, before, since = False, world._storage.bodies[loose.indices], world.time
+    dynamic = world.bodies[world.bodies.kinds == "dynamic"]
+    positions, rotations, has_fallen = dynamic.positions, dynamic.rotations, np.zeros(len(dynamic), bool)
+    at_rest, before, since = False, world._storage.bodies[dynamic.indices], world.time
     start, restarts = before, RESTARTS
-    with reporter(progress, steps, "step") as report, _calmed(world, loose):
+    with reporter(progress, steps, "step") as report, _damped(world, dynamic):
         for step in range(steps):
             world.step()
-            if step % LOOK_EVERY == 0:
-                has_fallen = _is_past_everything(world, loose)
+            if step % CHECK_INTERVAL == 0:
+                has_fallen = _has_fallen(world, dynamic)
                 report(step + 1)
             if world.time - since >= WINDOW:
-                now, since = world._storage.bodies[loose.indices], world.time
+                now, since = world._storage.bodies[dynamic.indices], world.time
                 at_rest, before = _is_still(before[~has_fallen], now[~has_fallen], STILL), now
-            if at_rest := at_rest or not world._storage.bodies["awake"][loose.indices[~has_fallen]].any():
-                now = world._storage.bodies[loose.indices]
+            if at_rest := at_rest or not world._storage.bodies["awake"][dynamic.indices[~has_fallen]].any():
+                now = world._storage.bodies[dynamic.indices]
                 if not restarts or _is_still(start[~has_fallen], now[~has_fallen], SLUMP):
                     break
                 start, before, since, at_rest, restarts = now, now, world.time, False, restarts - 1
-                _forget_contacts(loose[~has_fallen])
-    fallen = loose[has_fallen]
+                _clear_contacts(dynamic[~has_fallen])
+    fallen = dynamic[has_fallen]
     fallen.positions, fallen.rotations = positions[has_fallen], rotations[has_fallen]
     return Settled(at_rest=at_rest, fallen=fallen)
 
 
 @contextmanager
-def _calmed(world: World, loose: Bodies) -> Iterator[None]:
+def _damped(world: World, dynamic: Bodies) -> Iterator[None]:
     least: dict[str, Any] = {
-        "rolling_resistances": ROLLING * world._storage.read("rolls", loose.indices),
-        "linear_dampings": DAMPING,
-        "angular_dampings": DAMPING,
+        "rolling_resistances": MIN_ROLLING_RESISTANCE * world._storage.read("rolls", dynamic.indices),
+        "linear_dampings": MIN_DAMPING,
+        "angular_dampings": MIN_DAMPING,
     }
-    own = {name: getattr(loose, name) for name in (*least, "restitutions")}
+    own = {name: getattr(dynamic, name) for name in (*least, "restitutions")}
     was_sleeping, settings = world.sleeping, world.settings
     soft_bodies = [soft for soft in world.soft_bodies if soft.enabled]
     try:
@@ -83,21 +84,21 @@ def _calmed(world: World, loose: Bodies) -> Iterator[None]:
             soft.enabled = False
         world.sleeping, world.settings = True, replace(settings, restitution_rule="minimum")
         for name, value in least.items():
-            setattr(loose, name, np.maximum(own[name], value))
-        loose.restitutions = 0
-        loose.linear_velocities = loose.angular_velocities = (0, 0, 0)
-        loose.wake()
+            setattr(dynamic, name, np.maximum(own[name], value))
+        dynamic.restitutions = 0
+        dynamic.linear_velocities = dynamic.angular_velocities = (0, 0, 0)
+        dynamic.wake()
         yield
     finally:
         for name, values in own.items():
-            setattr(loose, name, values)
-        loose.linear_velocities = loose.angular_velocities = (0, 0, 0)
+            setattr(dynamic, name, values)
+        dynamic.linear_velocities = dynamic.angular_velocities = (0, 0, 0)
         world.sleeping, world.settings = was_sleeping, settings
         for soft in soft_bodies:
             soft.enabled = True
 
 
-def _forget_contacts(bodies: Bodies) -> None:
+def _clear_contacts(bodies: Bodies) -> None:
     """A heap may stand only by the friction that its landing built up, which whatever starts from it will lack."""
     bodies.linear_velocities = bodies.angular_velocities = (0, 0, 0)
     bodies._storage.touch(bodies.indices, state.PLACED)
@@ -109,12 +110,12 @@ def _is_still(before: Rows, now: Rows, sizes: float) -> bool:
     return bool((moves < sizes * now["size"]).all())
 
 
-def _is_past_everything(world: World, loose: Bodies) -> Flags:
+def _has_fallen(world: World, dynamic: Bodies) -> Flags:
     """Falling, and below all that is not. So is all that joints and glue tie it to."""
     bodies, down = world._storage.bodies, world.gravity / (np.linalg.norm(world.gravity) or math.inf)
-    ends, grounded = _ties(world)
+    ends, grounded = _connections(world)
     groups, is_falling = components(len(bodies), *ends.T), np.zeros(len(bodies), bool)
-    is_falling[loose.indices] = bodies["linear_velocity"][loose.indices] @ down > 0
+    is_falling[dynamic.indices] = bodies["linear_velocity"][dynamic.indices] @ down > 0
     is_falling[grounded] = False
 
     def throughout(flags: Flags) -> Flags:
@@ -123,10 +124,10 @@ def _is_past_everything(world: World, loose: Bodies) -> Flags:
     is_falling = throughout(is_falling)
     depths = bodies["center"] @ down
     deepest = (depths + bodies["radius"])[~is_falling & (bodies["kind"] != state.REMOVED)].max(initial=-math.inf)
-    return throughout(is_falling & (depths - bodies["radius"] > deepest))[loose.indices]
+    return throughout(is_falling & (depths - bodies["radius"] > deepest))[dynamic.indices]
 
 
-def _ties(world: World) -> tuple[Ints, Ints]:
+def _connections(world: World) -> tuple[Ints, Ints]:
     """The pairs (n, 2) that a joint or a bond holds, and the bodies that a joint holds to the world."""
     storage, bonds = world._storage, present_bonds(world._storage)
     joints = storage.tables["joints"][: storage.tables.head["joint_count"]]

@@ -16,11 +16,12 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from ..common import checks
 from ..common.errors import InvalidTypeError, InvalidValueError
 from ..common.progress import Progress, check_callbacks, reporter
-from ..world import simulation
+from ..common.threads import thread_limit
 from . import executors
 
 T = TypeVar("T")
-MOST_RUNS = 10_000_000
+MAX_RUNS = 10_000_000
+MAX_WORKERS = 1024
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -76,6 +77,12 @@ def sweep(
         if not callable(given):
             raise InvalidTypeError(f"sweep: {name} is {checks.shown(given)}; give a function")
     check_callbacks(progress)
+    if executor is not None and workers is not None:
+        raise InvalidValueError("sweep: there is both an executor and a number of workers; give one of them")
+    if not (isinstance(executor, str | None) or hasattr(executor, "submit")):
+        raise InvalidTypeError(f"sweep: executor is {checks.shown(executor)}; give an Executor, or an address")
+    if workers is not None:
+        workers = checks.whole(workers, "sweep", "workers", 0, MAX_WORKERS)
     items, count = _combinations(inputs) if isinstance(inputs, Mapping) else (listed := _listed(inputs), len(listed))
     calls = (_Call(function, item, isinstance(inputs, Mapping), workers == 0) for item in items)
     runs: list[Run[T]] = []
@@ -95,7 +102,7 @@ def sweep(
 def _listed(inputs: Any, name: str = "inputs") -> list[Any]:
     if isinstance(inputs, str) or not isinstance(inputs, Iterable):
         raise InvalidTypeError(f"sweep: {name} is {checks.shown(inputs)}; give a list, or a range of seeds")
-    items = list(itertools.islice(inputs, MOST_RUNS + 1))
+    items = list(itertools.islice(inputs, MAX_RUNS + 1))
     _require_few(len(items))
     return items
 
@@ -107,8 +114,8 @@ def _combinations(lists: Mapping[str, Any]) -> tuple[Iterable[Any], int]:
 
 
 def _require_few(count: int) -> None:
-    if count > MOST_RUNS:
-        raise InvalidValueError(f"sweep: there are over {MOST_RUNS:,} runs; give fewer at a time")
+    if count > MAX_RUNS:
+        raise InvalidValueError(f"sweep: there are over {MAX_RUNS:,} runs; give fewer at a time")
 
 
 def _in_order(executor: Executor, calls: Iterator[_Call], ahead: int) -> Generator[Run[Any], None, None]:
@@ -141,13 +148,13 @@ def _submitted(executor: Executor, call: _Call) -> Future[_Outcome]:
 
 
 def _attempt(call: _Call) -> _Outcome:
-    token = simulation.most_threads.set(simulation.most_threads.get() if call.is_alone else 1)
+    token = thread_limit.set(thread_limit.get() if call.is_alone else 1)
     try:
         return _Outcome(call.function(**call.input) if call.is_keywords else call.function(call.input), None)
     except (Exception, SystemExit) as error:  # noqa: BLE001 (it is the run's result)
         return _Outcome(None, _portable(error))
     finally:
-        simulation.most_threads.reset(token)
+        thread_limit.reset(token)
 
 
 def _portable(error: BaseException) -> BaseException:

@@ -1,6 +1,6 @@
 """What bodies collide as. A shape never changes, and any number of bodies and worlds can share it."""
 
-from .base import Shape
+from .base import Instances, Shape
 from .compound import Compound, Part
 from .meshes import TriangleMesh
 from .plane import Plane
@@ -14,6 +14,7 @@ __all__ = [
     "Cone",
     "ConvexHull",
     "Cylinder",
+    "Instances",
     "Part",
     "Plane",
     "Shape",

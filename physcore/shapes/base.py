@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sized
+from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -11,14 +12,15 @@ from numpy.typing import ArrayLike
 from ..common import checks
 from ..common.arrays import Floats, Ints, frozen
 from ..common.errors import InvalidTypeError, InvalidValueError
+from ..geometry import instancing, rotations
 from ..geometry.mass import Solid
-from ..geometry.rotations import UNTURNED
 from ..geometry.surfaces import Surface, surface_of, welded
 from ..geometry.tables import Geometry
-from .instances import MOST_COPIES, Instances, instances_of
 
 DENSITY = 1000.0  # kg/m^3
-MOST_POINTS = 30_000_000
+MAX_POINTS = 30_000_000
+MAX_INSTANCES = 10_000_000
+MATRIX = checks.Quantity((4, 4), "a finite 4 × 4 matrix, with the position in its last column")
 MATERIALS = ("friction", "restitution", "rolling_resistance")  # in the order of Collider.overrides
 
 
@@ -27,8 +29,24 @@ class Piece(NamedTuple):
 
     geometry: Geometry
     center: Floats
-    turn: Floats = UNTURNED
+    rotation: Floats = rotations.IDENTITY
     materials: tuple[float | None, ...] = (None,) * len(MATERIALS)  # None leaves one to the body
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Instances:
+    """What `add_bodies` needs, with a row for each matrix."""
+
+    shapes: tuple[Shape, ...]
+    positions: Floats
+    rotations: Floats
+    volumes: Floats
+    """m³, at each one's own size."""
+    size_error: float
+    """The most that a shape differs from the size asked for, as a share of it."""
+
+    def __repr__(self) -> str:
+        return f"<{len(self.shapes)} instances of {len(set(self.shapes))} shapes>"
 
 
 class Shape:
@@ -68,8 +86,13 @@ class Shape:
 
         Sizes within 0.2% share a shape, and so do sizes farther apart if that would make over `most_shapes`.
         """
-        require_few(matrices, MOST_COPIES, f"instances of {self!r}", "matrices")
-        return instances_of(self, matrices, most_shapes)
+        owner = f"instances of {self!r}"
+        require_few(matrices, MAX_INSTANCES, owner, "matrices")
+        max_shapes = checks.whole(most_shapes, owner, "most_shapes", 2, MAX_INSTANCES)
+        given = MATRIX.rows(matrices, owner, "matrices")
+        for row in np.flatnonzero(np.abs(given[:, 3] - (0, 0, 0, 1)).max(axis=1) > instancing.NOISE)[:1]:
+            raise InvalidValueError(f"{owner}: the last row of matrix {row} is not (0, 0, 0, 1); give {MATRIX.advice}")
+        return _instances(self, given, max_shapes, owner)
 
     def outline(self, dynamic: bool = False) -> Floats:
         """Line segments (n, 2, 3) that draw the shape as the engine sees it. A mesh may be simpler when `dynamic`."""
@@ -94,11 +117,30 @@ class Shape:
         return self._geometry.solid
 
     def _pieces(self, is_dynamic: bool) -> list[Piece]:
+        """Its colliders."""
         return [Piece(self._geometry, self._geometry.center)]
 
     def _mapped(self, matrix: Floats) -> Shape:
         """A copy in which each point p lies at matrix @ p."""
         raise NotImplementedError
+
+
+def _instances(shape: Shape, matrices: Floats, max_shapes: int, owner: str) -> Instances:
+    turns, asked, signs = instancing.polar_decomposition(matrices[:, :3, :3], owner)
+    which = instancing.cluster(asked, signs, max_shapes)
+    shared = instancing.cluster_means(asked, which)
+    mirrors = np.ones((len(shared), 1, 3))
+    mirrors[which, 0, 0] = signs
+    made = [shape if (matrix == np.eye(3)).all() else shape._mapped(matrix) for matrix in shared * mirrors]
+    errors = np.linalg.eigvals(np.linalg.solve(asked, shared[which])).real - 1
+    volume_ratios = np.linalg.det(asked) / np.linalg.det(shared[which])
+    return Instances(
+        shapes=tuple(made[index] for index in which.tolist()),
+        positions=frozen(matrices[:, :3, 3].copy()),
+        rotations=frozen(rotations.from_matrices(turns)),
+        volumes=frozen(np.array([each.volume for each in made])[which] * volume_ratios),
+        size_error=float(np.abs(errors).max(initial=0)),
+    )
 
 
 def require_few(value: Any, most: int, owner: str, name: str) -> None:
@@ -108,7 +150,8 @@ def require_few(value: Any, most: int, owner: str, name: str) -> None:
 
 
 def cloud(value: ArrayLike, owner: str, name: str) -> Floats:
-    require_few(value, MOST_POINTS, owner, name)
+    """A checked point cloud (n, 3): at least three points, not all on one spot."""
+    require_few(value, MAX_POINTS, owner, name)
     points = checks.POINT.rows(value, owner, name)
     if len(points) < 3:
         raise InvalidValueError(f"{owner}: there are {len(points)} {name}; give at least three")
@@ -117,7 +160,7 @@ def cloud(value: ArrayLike, owner: str, name: str) -> Floats:
     return points
 
 
-def stretches(matrix: Floats) -> Floats | None:
-    """By how much a map stretches each axis, if it leaves them all where they are."""
+def axis_scales(matrix: Floats) -> Floats | None:
+    """The diagonal of a matrix that only scales along the axes, or else None."""
     diagonal = np.diag(matrix)
     return diagonal if np.abs(matrix - np.diag(diagonal)).max() <= 1e-9 * np.abs(diagonal).min() else None

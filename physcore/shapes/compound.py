@@ -16,7 +16,7 @@ from ..geometry.surfaces import Surface
 from .base import DENSITY, MATERIALS, Piece, Shape, require_few
 from .plane import Plane
 
-MOST_PARTS = 100_000
+MAX_PARTS = 100_000
 OPTIONAL = {
     "friction": checks.NOT_NEGATIVE,
     "restitution": checks.FRACTION,
@@ -51,18 +51,18 @@ class Part:
         return rotations.rotate(self.rotation, points) + self.position
 
     def _pieces(self, is_dynamic: bool) -> Iterable[Piece]:
-        for geometry, center, turn, materials in self.shape._pieces(is_dynamic):
+        for geometry, center, rotation, materials in self.shape._pieces(is_dynamic):
             pairs = zip(MATERIALS, materials, strict=True)
             merged = tuple(getattr(self, name) if own is None else own for name, own in pairs)
-            yield Piece(geometry, self._placed(center), rotations.product(self.rotation, turn), merged)
+            yield Piece(geometry, self._placed(center), rotations.product(self.rotation, rotation), merged)
 
     def _mapped(self, matrix: Floats) -> Part:
-        """Of all the turns, the new one leaves the least to be done to the shape: often, a mere stretch."""
+        """By polar decomposition: the nearest rotation leaves the least to be done to the shape, often a mere scale."""
         whole = matrix @ rotations.matrix(self.rotation)
         left, _, right = np.linalg.svd(whole)
-        turn = left @ right * np.sign(np.linalg.det(whole))
-        shape = self.shape._mapped(turn.T @ whole)
-        return replace(self, shape=shape, position=matrix @ self.position, rotation=rotations.from_matrix(turn))
+        rotation = left @ right * np.sign(np.linalg.det(whole))
+        shape = self.shape._mapped(rotation.T @ whole)
+        return replace(self, shape=shape, position=matrix @ self.position, rotation=rotations.from_matrix(rotation))
 
 
 class Compound(Shape):
@@ -76,14 +76,14 @@ class Compound(Shape):
             raise InvalidValueError("Compound: there are no parts; give at least one")
         self._parts = tuple(item if isinstance(item, Part) else Part(item) for item in items)
         self._count: int = sum(part.shape._count if isinstance(part.shape, Compound) else 1 for part in self._parts)
-        require_few(range(self._count), MOST_PARTS, "Compound", "parts")
+        require_few(range(self._count), MAX_PARTS, "Compound", "parts")
         self._has_mesh = any(part.shape._has_mesh for part in self._parts)
 
         solids = [mass.transformed(p.shape._solid, rotations.matrix(p.rotation), p.position) for p in self._parts]
         densities = [part.density or part.shape._density for part in self._parts]
         masses = [solid.volume * (density or DENSITY) for solid, density in zip(solids, densities, strict=True)]
-        self._whole = mass.combined(solids, masses)
-        self._density = sum(masses) / self._whole.volume if any(densities) else None
+        self._combined = mass.combined(solids, masses)
+        self._density = sum(masses) / self._combined.volume if any(densities) else None
 
     @property
     def parts(self) -> tuple[Part, ...]:
@@ -100,7 +100,7 @@ class Compound(Shape):
 
     @property
     def _solid(self) -> mass.Solid:
-        return self._whole
+        return self._combined
 
     def _pieces(self, is_dynamic: bool) -> list[Piece]:
         return [piece for part in self._parts for piece in part._pieces(is_dynamic)]

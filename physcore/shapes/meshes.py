@@ -14,7 +14,7 @@ from ..geometry import dynamic_mesh, mesh
 from ..geometry.tables import Geometry
 from .base import Piece, Shape, cloud, require_few
 
-MOST_TRIANGLES = 10_000_000
+MAX_TRIANGLES = 10_000_000
 
 
 class TriangleMesh(Shape):
@@ -27,7 +27,7 @@ class TriangleMesh(Shape):
     _has_mesh = True
 
     def __init__(self, vertices: ArrayLike, triangles: ArrayLike) -> None:
-        require_few(triangles, MOST_TRIANGLES, "TriangleMesh", "triangles")
+        require_few(triangles, MAX_TRIANGLES, "TriangleMesh", "triangles")
         points = cloud(vertices, "TriangleMesh", "vertices")
         indices = checks.triangles(triangles, len(points), "TriangleMesh")
         self._geometry = mesh.triangle_mesh(points, indices)
@@ -49,7 +49,7 @@ class TriangleMesh(Shape):
 
     @cached_property
     def _loose(self) -> Geometry:
-        return dynamic_mesh.moving_geometry(self._geometry)
+        return dynamic_mesh.dynamic_geometry(self._geometry)
 
     def _pieces(self, is_dynamic: bool) -> list[Piece]:
         geometry = self._loose if is_dynamic else self._geometry

@@ -17,15 +17,15 @@ from ..geometry.surfaces import Surface, square
 from ..geometry.tables import Geometry
 from .base import Piece, Shape
 
-REACH = 1e9  # m
-DRAWN = 10  # m, from its point
+RADIUS = 1e9  # m
+EXTENT = 10  # m from its point, as it is drawn
 
 
 @cache
 def _half_space() -> Geometry:
     faces = np.zeros(1, state.Face.dtype)
     faces["normal"] = (0, 0, 1)
-    return Geometry(state.PLANE, Solid(np.inf, np.zeros(3), np.eye(3)), np.zeros(3), REACH, 0.0, {"faces": faces})
+    return Geometry(state.PLANE, Solid(np.inf, np.zeros(3), np.eye(3)), np.zeros(3), RADIUS, 0.0, {"faces": faces})
 
 
 class Plane(Shape):
@@ -34,7 +34,7 @@ class Plane(Shape):
     def __init__(self, normal: ArrayLike = (0, 0, 1), point: ArrayLike = (0, 0, 0)) -> None:
         self._normal = frozen(checks.DIRECTION.one(normal, "Plane", "normal"))
         self._point = frozen(checks.POINT.one(point, "Plane", "point"))
-        self._geometry, self._turn = _half_space(), rotations.between(np.array([0.0, 0.0, 1.0]), self._normal)
+        self._geometry, self._rotation = _half_space(), rotations.between(np.array([0.0, 0.0, 1.0]), self._normal)
 
     @property
     def normal(self) -> Floats:
@@ -45,17 +45,17 @@ class Plane(Shape):
         return self._point
 
     def outline(self, dynamic: bool = False) -> Floats:
-        lines = np.array([[(x, -DRAWN, 0), (x, DRAWN, 0)] for x in range(-DRAWN, DRAWN + 1)], float)
-        return rotations.rotate(self._turn, np.concatenate([lines, lines[..., [1, 0, 2]]])) + self._point
+        lines = np.array([[(x, -EXTENT, 0), (x, EXTENT, 0)] for x in range(-EXTENT, EXTENT + 1)], float)
+        return rotations.rotate(self._rotation, np.concatenate([lines, lines[..., [1, 0, 2]]])) + self._point
 
     def _arguments(self) -> dict[str, Any]:
         return {"normal": self._normal, "point": self._point}
 
-    def _surfaces(self, reach: float = DRAWN) -> list[Surface]:
-        return [square(reach).placed(self._point, self._turn)]
+    def _surfaces(self, reach: float = EXTENT) -> list[Surface]:
+        return [square(reach).placed(self._point, self._rotation)]
 
     def _pieces(self, is_dynamic: bool) -> list[Piece]:
-        return [Piece(self._geometry, self._point, self._turn)]
+        return [Piece(self._geometry, self._point, self._rotation)]
 
     def _mapped(self, matrix: Floats) -> Shape:
         return Plane(np.linalg.solve(matrix.T, self._normal), matrix @ self._point)

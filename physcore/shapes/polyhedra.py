@@ -11,7 +11,7 @@ from ..common import checks
 from ..common.arrays import Floats, frozen
 from ..geometry import hull
 from ..geometry.tables import Geometry
-from .base import Shape, cloud, stretches
+from .base import Shape, axis_scales, cloud
 
 TOLERANCE = checks.Quantity((), "a share of the hull's width, from 0 to 0.1", 0, 0.1)
 
@@ -31,7 +31,7 @@ class Box(Shape):
         return {"size": self._size, "center": self._geometry.center}
 
     def _mapped(self, matrix: Floats) -> Shape:
-        if (scale := stretches(matrix)) is None:
+        if (scale := axis_scales(matrix)) is None:
             return ConvexHull._of(self, self._geometry, matrix)
         return Box(self._size * np.abs(scale), self._geometry.center * scale)
 

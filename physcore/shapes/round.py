@@ -13,10 +13,10 @@ from ..common.arrays import Floats
 from ..common.errors import InvalidValueError
 from ..geometry import round
 from ..geometry.tables import Geometry
-from .base import Shape, stretches
+from .base import Shape, axis_scales
 from .polyhedra import ConvexHull
 
-EVEN = 1e-6  # scales that differ by less are the same one, rounded to float32
+UNIFORM_TOLERANCE = 1e-6  # scales that differ by less are the same one, rounded to float32
 RADIUS = checks.Quantity((), "a length, zero or more (up to 1e7 m)", 0, checks.LARGEST_LENGTH)
 
 
@@ -39,12 +39,12 @@ class _Round(Shape):
         return round.faceted(self._geometry)
 
     def _mapped(self, matrix: Floats) -> Shape:
-        scale = stretches(matrix)
-        if scale is not None and _is_even(scale[:2]) and (kept := self._stretched(abs(scale[0]), scale)):
+        scale = axis_scales(matrix)
+        if scale is not None and _is_uniform(scale[:2]) and (kept := self._stretched(abs(scale[0]), scale)):
             return kept
         return ConvexHull._of(self, self._faceted, matrix)
 
-    def _stretched(self, across: float, scale: Floats) -> Shape | None:
+    def _stretched(self, radial: float, scale: Floats) -> Shape | None:
         """One of the same kind, if there is one, for a scale that is the same in X and Y."""
         raise NotImplementedError
 
@@ -55,14 +55,14 @@ class Sphere(_Round):
         self._center = checks.POINT.one(center, "Sphere", "center")
         self._geometry = round.sphere(self._radius, self._center)
 
-    def _stretched(self, across: float, scale: Floats) -> Shape | None:
-        return Sphere(self._radius * across, self._center * scale) if _is_even(scale) else None
+    def _stretched(self, radial: float, scale: Floats) -> Shape | None:
+        return Sphere(self._radius * radial, self._center * scale) if _is_uniform(scale) else None
 
     def __repr__(self) -> str:
         return f"Sphere({self._radius:g})"
 
 
-class _Tall(_Round):
+class _Axial(_Round):
     def __init__(self, radius: float, height: float, center: ArrayLike, radii: checks.Quantity) -> None:
         owner = type(self).__name__
         self._radius = radii.number(radius, owner, "radius")
@@ -80,38 +80,39 @@ class _Tall(_Round):
         return f"{type(self).__name__}({self._radius:g}, {self._height:g})"
 
 
-class Capsule(_Tall):
+class Capsule(_Axial):
     """A cylinder with half a ball on each end. `height` is from tip to tip."""
 
     def __init__(self, radius: float, height: float, center: ArrayLike = (0, 0, 0)) -> None:
         super().__init__(radius, height, center, checks.LENGTH)
-        if self._height < 2 * self._radius * (1 - EVEN):
+        if self._height < 2 * self._radius * (1 - UNIFORM_TOLERANCE):
             raise InvalidValueError(
                 f"Capsule: height is {self._height:g}, and includes both ends; give at least {2 * self._radius:g}"
             )
         self._geometry = round.capsule(self._radius, max(self._height - 2 * self._radius, 0), self._center)
 
-    def _stretched(self, across: float, scale: Floats) -> Shape | None:
-        return Capsule(self._radius * across, self._height * across, self._center * scale) if _is_even(scale) else None
+    def _stretched(self, radial: float, scale: Floats) -> Shape | None:
+        if not _is_uniform(scale):
+            return None
+        return Capsule(self._radius * radial, self._height * radial, self._center * scale)
 
 
-class Cylinder(_Tall):
+class Cylinder(_Axial):
     def __init__(self, radius: float, height: float, center: ArrayLike = (0, 0, 0)) -> None:
         super().__init__(radius, height, center, checks.LENGTH)
         self._geometry = round.frustum(self._radius, self._radius, self._height, self._center)
 
-    def _stretched(self, across: float, scale: Floats) -> Shape | None:
-        return Cylinder(self._radius * across, self._height * abs(scale[2]), self._center * scale)
+    def _stretched(self, radial: float, scale: Floats) -> Shape | None:
+        return Cylinder(self._radius * radial, self._height * abs(scale[2]), self._center * scale)
 
 
-class Cone(_Tall):
+class Cone(_Axial):
     """`radius` is that of the bottom. A `top_radius` cuts the tip off."""
 
     def __init__(self, radius: float, height: float, center: ArrayLike = (0, 0, 0), *, top_radius: float = 0) -> None:
         self._top_radius = RADIUS.number(top_radius, "Cone", "top_radius")
-        super().__init__(
-            radius, height, center, RADIUS if self._top_radius >= checks.SMALLEST_LENGTH else checks.LENGTH
-        )
+        radii = RADIUS if self._top_radius >= checks.SMALLEST_LENGTH else checks.LENGTH
+        super().__init__(radius, height, center, radii)
         self._geometry = round.frustum(self._radius, self._top_radius, self._height, self._center)
 
     @property
@@ -121,10 +122,10 @@ class Cone(_Tall):
     def _arguments(self) -> dict[str, Any]:
         return super()._arguments() | {"top_radius": self._top_radius}
 
-    def _stretched(self, across: float, scale: Floats) -> Shape | None:
+    def _stretched(self, radial: float, scale: Floats) -> Shape | None:
         bottom, top = (self._radius, self._top_radius) if scale[2] > 0 else (self._top_radius, self._radius)
-        return Cone(bottom * across, self._height * abs(scale[2]), self._center * scale, top_radius=top * across)
+        return Cone(bottom * radial, self._height * abs(scale[2]), self._center * scale, top_radius=top * radial)
 
 
-def _is_even(scale: Floats) -> bool:
-    return bool(np.ptp(np.abs(scale)) <= EVEN * abs(scale[0]))
+def _is_uniform(scale: Floats) -> bool:
+    return bool(np.ptp(np.abs(scale)) <= UNIFORM_TOLERANCE * abs(scale[0]))

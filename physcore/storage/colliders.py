@@ -11,7 +11,7 @@ from .._engine import state
 from .._engine.runtime.tables import Tables, zeros
 from ..common.arrays import Flags, Floats, Ints, Rows
 from ..geometry.groups import numbered, ranges
-from ..geometry.rotations import UNTURNED
+from ..geometry.rotations import IDENTITY
 from ..geometry.tables import Geometry
 from ..shapes.base import MATERIALS, Piece, Shape
 
@@ -24,8 +24,8 @@ GEOMETRY_TABLES = (
     ("corners", "corner_count", "corner"),
     ("neighbours", "neighbour_count", "neighbour"),
 )
-SHAPE_FIELDS = ["shape", "shape_kind", "is_curved", "offset", "size", "radius"]  # those that differ on a loose mesh
-FINEST = 0.05  # of its radius: the least size of a compound, however small its parts
+SHAPE_FIELDS = ["shape", "shape_kind", "is_curved", "offset", "size", "radius"]  # those that differ on a dynamic mesh
+MIN_COMPOUND_SIZE = 0.05  # of its radius: the least size of a compound, however small its parts
 
 
 def append(tables: Tables, table: str, counter: str, rows: Rows) -> int:
@@ -42,11 +42,13 @@ def append(tables: Tables, table: str, counter: str, rows: Rows) -> int:
 
 
 def is_curved(geometry: Geometry) -> bool:
+    """Whether it collides by GJK rather than SAT: a round shape, or a hull of many vertices."""
     is_dense = geometry.kind == state.HULL and len(geometry.rows["vertices"]) > state.SAT_VERTICES
     return geometry.kind == state.ROUND or is_dense
 
 
 def add_shape(tables: Tables, geometry: Geometry) -> int:
+    """Append a geometry to the shape tables, and return its row."""
     head, row, (low, high) = tables.head, np.zeros(1, state.Shape.dtype), geometry.bounds()
     row["kind"], row["is_box"], row["first_move"] = geometry.kind, geometry.is_box, state.NONE
     row["radius"], row["inner_radius"] = geometry.radius, geometry.inner_radius
@@ -84,12 +86,12 @@ class Catalogue:
     def colliders(self, pieces: Sequence[Piece]) -> Rows:
         """With `offset` from their body's origin, and only the materials that are their own."""
         rows, geometries = np.zeros(len(pieces), state.Collider.dtype), [piece.geometry for piece in pieces]
-        rows["leaf"], rows["span"], rows["rotation"] = state.NONE, 1, UNTURNED
+        rows["leaf"], rows["span"], rows["rotation"] = state.NONE, 1, IDENTITY
         rows["shape"] = [self.row_of(geometry) for geometry in geometries]
         rows["is_curved"] = [is_curved(geometry) for geometry in geometries]
         for field, name in (("shape_kind", "kind"), ("radius", "radius"), ("size", "size")):
             rows[field] = [getattr(geometry, name) for geometry in geometries]
-        rows["offset"], rows["turn"] = [piece.center for piece in pieces], [piece.turn for piece in pieces]
+        rows["offset"], rows["turn"] = [piece.center for piece in pieces], [piece.rotation for piece in pieces]
         rows["is_turned"] = rows["turn"][:, 1:].any(axis=1)
         materials = np.array([piece.materials for piece in pieces], float)
         rows["overrides"] = ~np.isnan(materials) @ (1 << np.arange(len(MATERIALS)))
@@ -97,24 +99,28 @@ class Catalogue:
             rows[name] = values
         return rows
 
-    def outfit(self, shapes: Sequence[Shape], is_dynamic: Flags, centers: Floats) -> tuple[Rows, dict[str, Any]]:
-        """The colliders of bodies with these shapes and centres of mass, and the fields that they give the bodies."""
-        distinct, numbers = numbered(shapes)
-        keys, which = numbered((2 * numbers + is_dynamic).tolist())
-        groups = [distinct[key // 2]._pieces(bool(key % 2)) for key in keys]
+    def colliders_for(
+        self, shapes: Sequence[Shape], picks: Ints, is_dynamic: Flags, centers: Floats
+    ) -> tuple[Rows, dict[str, Any]]:
+        """The colliders of new bodies, and the fields that they give those bodies.
+
+        Body i has `shapes[picks[i]]`, and its centre of mass at `centers[i]`.
+        """
+        keys, which = numbered((2 * picks + is_dynamic).tolist())
+        groups = [shapes[key // 2]._pieces(bool(key % 2)) for key in keys]
         sizes = np.array([len(group) for group in groups])
         counts = sizes[which]
         rows = self.colliders([piece for group in groups for piece in group])
-        picks = ranges((np.cumsum(sizes) - sizes)[which], counts)[0]
-        rows = rows.take(picks, out=zeros(len(picks), rows.dtype), mode="clip")
+        sources = ranges((np.cumsum(sizes) - sizes)[which], counts)[0]
+        rows = rows.take(sources, out=zeros(len(sources), rows.dtype), mode="clip")
         rows["offset"] -= np.repeat(centers, counts, axis=0)
 
         head, firsts = self._tables.head, np.cumsum(counts) - counts
-        loose = np.count_nonzero((rows["shape_kind"] == state.MESH) & np.repeat(is_dynamic, counts))
-        head["dynamic_mesh_count"] += loose
-        head["has_grown"] |= loose > 0
+        dynamic_meshes = np.count_nonzero((rows["shape_kind"] == state.MESH) & np.repeat(is_dynamic, counts))
+        head["dynamic_mesh_count"] += dynamic_meshes
+        head["has_grown"] |= dynamic_meshes > 0
         radius = np.maximum.reduceat(rows["radius"] + np.linalg.norm(rows["offset"], axis=1), firsts)
-        size = np.maximum(np.minimum.reduceat(rows["size"], firsts), FINEST * radius * (counts > 1))
+        size = np.maximum(np.minimum.reduceat(rows["size"], firsts), MIN_COMPOUND_SIZE * radius * (counts > 1))
         rolls = np.minimum.reduceat(rows["shape_kind"], firsts) <= state.ROUND
         return rows, {"collider_count": counts, "radius": radius, "size": size, "rolls": rolls}
 

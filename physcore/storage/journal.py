@@ -1,4 +1,4 @@
-"""Which bodies have changed since the last query."""
+"""Which bodies have moved since the last query, and so need their BVH leaves refitted."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ SPARE = 64  # entries, so that a small world does not give up at once
 
 
 class Journal:
-    """It gives up once catching up would cost more than starting over, so an unqueried world pays nothing."""
+    """It gives up once catching up would cost more than a rebuild, so an unqueried world pays nothing."""
 
     def __init__(self, tables: Tables) -> None:
         self._tables = tables
@@ -38,7 +38,7 @@ class Journal:
             self.note(self._tables["awake"][: head["awake_count"]])
             self.note(events["a"][events["kind"] == state.SLEEP])
 
-    def take(self) -> Ints | None:
+    def drain(self) -> Ints | None:
         """The bodies noted since the last call, or None for all."""
         entries, self._entries, self._count = self._entries, [], 0
         return None if entries is None else np.unique(np.concatenate([np.zeros(0, np.int64), *entries]))

@@ -10,6 +10,7 @@ import numpy as np
 
 from .._engine import state
 from .._engine.runtime.tables import Tables
+from ..common import keyframes
 from ..common.arrays import Flags, Floats, Ints, Rows
 from ..geometry import rotations
 from ..geometry.groups import numbered, ranges
@@ -19,7 +20,7 @@ from .deformation import Deformation
 from .journal import Journal
 
 KINDS = {"static": state.STATIC, "kinematic": state.KINEMATIC, "dynamic": state.DYNAMIC}
-COLLIDER_FIELDS = {*MATERIALS, *state.Collider.fields.keys() - state.Body.fields.keys()}  # that a body sets on them all
+COLLIDER_FIELDS = {*MATERIALS, "surface_velocity", "layers", "mask", "shape"}  # that a body sets on all its colliders
 SOFT_REACH = 2  # sizes from its centre, within which even a stretched soft body lies
 TENSOR_ROWS, TENSOR_COLUMNS = (0, 1, 2, 0, 0, 1), (0, 1, 2, 1, 2, 2)  # the order of Sym
 
@@ -33,7 +34,7 @@ class Storage:
         self.next_release = np.inf  # no body is released before this time
         self.catalogue = Catalogue(self.tables)
         self.deformations: dict[int, Deformation] = {}  # by body
-        self.stale_meshes: set[int] = set()  # shapes whose vertices have left their tree's boxes
+        self.stale_meshes: set[int] = set()  # shapes whose BVH needs a refit
         self.journal = Journal(self.tables)
 
     @property
@@ -48,20 +49,18 @@ class Storage:
         name = self.names[body]
         return f"body {body}" if name is None else f"body {name!r}"
 
-    def add(self, shapes: Sequence[Shape], names: Sequence[str | None], values: dict[str, Any]) -> Ints:
-        """New bodies. `values` holds an array for each property."""
-        distinct, which = numbered(shapes)
-        solids, indices = [shape._solid for shape in distinct], len(self.names) + np.arange(len(shapes))
-
-        bodies = np.zeros(len(shapes), state.Body.dtype)
+    def add(self, shapes: Sequence[Shape], which: Ints, names: Sequence[str | None], values: dict[str, Any]) -> Ints:
+        """New bodies, of which body i has `shapes[which[i]]`. `values` holds an array for each field."""
+        solids, indices = [shape._solid for shape in shapes], len(self.names) + np.arange(len(which))
+        bodies, is_dynamic = np.zeros(len(which), state.Body.dtype), values["kind"] == state.DYNAMIC
         bodies["local_center"] = values.pop("local_center", np.array([solid.center for solid in solids])[which])
         bodies["unit_inertia"] = np.array([solid.inertia[TENSOR_ROWS, TENSOR_COLUMNS] for solid in solids])[which]
-        colliders, fields = self.catalogue.outfit(shapes, values["kind"] == state.DYNAMIC, bodies["local_center"])
+        colliders, fields = self.catalogue.colliders_for(shapes, which, is_dynamic, bodies["local_center"])
         counts = fields["collider_count"]
         bodies["first_collider"] = self.tables.head["collider_count"] + np.cumsum(counts) - counts
         bodies["first_edge"], bodies["track"], colliders["body"] = state.NONE, state.NONE, np.repeat(indices, counts)
         for field, value in (fields | values).items():
-            if field in state.Body.fields:
+            if _is_on_body(field):
                 bodies[field] = value
         for field in values.keys() & COLLIDER_FIELDS:
             write_field(colliders, np.arange(len(colliders)), field, np.repeat(values[field], counts, axis=0))
@@ -72,7 +71,7 @@ class Storage:
         self.append("colliders", "collider_count", colliders)
         self.next_release = min(self.next_release, bodies["release_time"].min())
         self.names += names
-        self.shapes += shapes
+        self.shapes += map(shapes.__getitem__, which.tolist())
         self.touch(indices, state.PLACED)
         return indices
 
@@ -83,7 +82,7 @@ class Storage:
 
     def write(self, field: str, indices: Ints, values: Any, edit: int) -> None:
         bodies = self.bodies
-        if field in state.Body.fields:
+        if _is_on_body(field):
             bodies[field][indices] = values
         if field in COLLIDER_FIELDS:
             each = np.broadcast_to(values, (len(indices), *state.Collider.dtype[field].shape))
@@ -102,11 +101,13 @@ class Storage:
         return ranges(self.bodies["first_collider"][indices], self.bodies["collider_count"][indices])[0]
 
     def set_kinds(self, indices: Ints, kinds: Rows) -> None:
+        """A mesh gets new colliders, since it collides as something else while dynamic."""
         has_mesh = np.array([self.shapes[body]._has_mesh for body in indices.tolist()], bool)
         if has_mesh.any():
             bodies = indices[has_mesh]
-            shapes, centers = [self.shapes[body] for body in bodies], self.bodies["local_center"][bodies]
-            colliders, fields = self.catalogue.outfit(shapes, kinds[has_mesh] == state.DYNAMIC, centers)
+            shapes, which = numbered([self.shapes[body] for body in bodies])
+            centers = self.bodies["local_center"][bodies]
+            colliders, fields = self.catalogue.colliders_for(shapes, which, kinds[has_mesh] == state.DYNAMIC, centers)
             for field in SHAPE_FIELDS:
                 self.tables["colliders"][field][self.colliders_of(bodies)] = colliders[field]
             for field, value in fields.items():
@@ -134,16 +135,36 @@ class Storage:
         return self.tables["keys"][track["first_key"] :][: track["key_count"]]
 
     def jump_to_track(self, body: Any) -> None:
+        """Teleport a body to its track's pose at the world's time."""
         keys = self.pose_keys(body)
-        key, share = divmod(float(np.interp(self.tables.head["time"], keys["time"], np.arange(len(keys)))), 1)
-        before, after = keys[int(key)], keys[min(int(key) + 1, len(keys) - 1)]
+        key, share = keyframes.locate(keys["time"], self.tables.head["time"])
+        before, after = keys[key], keys[min(key + 1, len(keys) - 1)]
         position = before["position"] + share * (after["position"] - before["position"])
+        rotation = rotations.slerp(before["rotation"], after["rotation"], share)
         self.write("position", np.array([body]), position, state.PLACED)
-        self.write(
-            "rotation", np.array([body]), rotations.slerp(before["rotation"], after["rotation"], share), state.PLACED
-        )
+        self.write("rotation", np.array([body]), rotation, state.PLACED)
 
-    def rouse(self, indices: Ints) -> None:
+    def deform(self, body: int, times: Floats, keys: Floats) -> None:
+        if body not in self.deformations:
+            self.deformations[body] = Deformation(self.tables, body, self.shapes[body]._geometry)
+            self.write("shape", np.array([body]), self.deformations[body].shape, state.PLACED)
+        if self.deformations[body].rekey(times, keys):
+            self.stale_meshes.add(self.deformations[body].shape)
+            self.touch(np.array([body]), state.PLACED)
+
+    def begin_step(self, end: float) -> None:
+        for body, deformation in self.deformations.items():
+            if deformation.begin_step(end):
+                self.stale_meshes.add(deformation.shape)
+                self.write("deforms", np.array([body]), True, state.WOKEN)
+
+    def end_step(self, end: float) -> None:
+        self.stale_meshes.clear()
+        self.journal.note_step()
+        for deformation in self.deformations.values():
+            deformation.end_step(end)
+
+    def release(self, indices: Ints) -> None:
         """Wake bodies, and release those that were waiting."""
         self.touch(indices, state.WOKEN)
         waiting = indices[self.bodies["waits"][indices] != 0]
@@ -153,10 +174,11 @@ class Storage:
     def release_due(self, time: float) -> None:
         if time >= self.next_release:
             times = np.where(self.bodies["waits"] != 0, self.bodies["release_time"], np.inf)
-            self.rouse(np.flatnonzero(times <= time))
+            self.release(np.flatnonzero(times <= time))
             self.next_release = times[times > time].min(initial=np.inf)
 
     def wake_near(self, position: Floats, distance: float) -> None:
+        """Wake whatever has its bounding sphere within `distance` (m) of a point."""
         reach = np.linalg.norm(self.bodies["center"] - position, axis=1) - self.bodies["radius"]
         self.touch(np.flatnonzero((reach <= distance) & (self.bodies["kind"] != state.STATIC)), state.WOKEN)
         if len(softs := self.softs):
@@ -167,6 +189,7 @@ class Storage:
         softs["awake"][which], softs["path"][which], softs["last_path"][which] = True, np.inf, np.inf
 
     def touch(self, indices: Ints, edit: int) -> None:
+        """Queue bodies for the next step, with the bits of `edit` saying what it must redo for them."""
         edits = self.bodies["edits"]
         self.append("edited", "edited_count", np.unique(indices[edits[indices] == 0]))
         edits[indices] |= edit
@@ -179,3 +202,10 @@ class Storage:
 
     def append(self, table: str, counter: str, rows: Rows) -> int:
         return append(self.tables, table, counter, rows)
+
+
+def _is_on_body(field: str) -> bool:
+    """Whether a field that is set on a body is stored in its own row. It must be there or on its colliders."""
+    if field not in state.Body.fields and field not in COLLIDER_FIELDS:
+        raise KeyError(f"{field!r} is no field of a body, nor one that it sets on its colliders")
+    return field in state.Body.fields

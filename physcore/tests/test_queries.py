@@ -375,7 +375,7 @@ def test_query_shapes_do_not_pile_up():
     for size in np.linspace(0.1, 1, 200):
         assert world.closest_point((2, 0, 0), shape=pc.Sphere(size)).distance == near(1.5 - size)
     assert world._storage.tables.head["shape_count"] == 1
-    assert world._finder._guests.tables.head["shape_count"] <= 64
+    assert world._queries._shapes.tables.head["shape_count"] <= 64
 
 
 @pytest.mark.parametrize("floor_first", [True, False])

@@ -131,7 +131,7 @@ def test_a_dask_cluster_gives_the_serial_results_though_a_worker_is_killed(seria
 
 
 def test_a_cluster_that_does_not_answer_is_named(monkeypatch):
-    monkeypatch.setattr(executors, "CONNECTING", 0.3)
+    monkeypatch.setattr(executors, "CONNECT_TIMEOUT", 0.3)
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         with pytest.raises(pc.ClusterError, match="no Dask scheduler answers"):

@@ -78,7 +78,7 @@ def test_a_world_saved_in_mid_run_keeps_its_joints_where_they_are(tmp_path):
 
 
 def test_many_bodies_are_written_as_groups(tmp_path, monkeypatch):
-    monkeypatch.setattr(bodies, "MOST_APART", 0)
+    monkeypatch.setattr(bodies, "MAX_SINGLE", 0)
     world = everything()
     add_pile(world, 120, origin=(20, 0, 0), friction=0.7)
     twin = reloaded(world, tmp_path)
@@ -235,7 +235,7 @@ def test_an_array_that_claims_a_terabyte_is_refused(written, tmp_path):
 
 
 def test_files_past_the_limits_are_refused_unread(written, tmp_path):
-    for name, size in ("points.npy", text.MOST_ARRAY_BYTES), ("huge.toml", text.LONGEST_TEXT):
+    for name, size in ("points.npy", text.MAX_ARRAY_BYTES), ("huge.toml", text.LONGEST_TEXT):
         with (tmp_path / name).open("wb") as file:
             file.truncate(size + 1)
     with pytest.raises(pc.InvalidFileError, match="over 4 GB"):

@@ -177,3 +177,13 @@ def test_an_empty_selection_takes_a_kind():
     cube = world.add_body(pc.Box((1, 1, 1)))
     world.bodies[:0].kinds = "static"
     assert cube.kind == "dynamic"
+
+
+def test_a_misspelt_field_is_not_silently_dropped():
+    world = pc.World()
+    indices = world.add_bodies(CUBE, positions=[(0, 0, 0)]).indices
+    with pytest.raises(KeyError, match="'mas' is no field"):
+        world._storage.write("mas", indices, 2.0, 0)
+    with pytest.raises(KeyError, match="'mas' is no field"):
+        world._storage.add([CUBE], indices, [None], {"kind": np.ones(1), "mas": np.ones(1)})
+    assert len(world.bodies) == 1

@@ -1,9 +1,9 @@
-"""A survey's numbers as findings."""
+"""What a monitor has measured, as findings."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -13,9 +13,7 @@ from ..common.arrays import Rows
 from ..common.units import count, quantity
 from ..results.events import Events
 from ..results.report import Finding, Topic
-
-if TYPE_CHECKING:
-    from .world import World
+from .core import WorldCore
 
 NOISE = 1e-5  # a smaller share of a size or of the energy is rounding
 VISIBLE = 0.1  # of the smaller body's size: an overlap or a gap from which it is a problem
@@ -24,51 +22,51 @@ NOTICEABLE = 0.05  # of the most energy that the bodies had: the same for a gain
 
 
 class Findings:
-    def __init__(self, world: World, survey: Tables, frame_at: Callable[[float], int]) -> None:
+    def __init__(self, world: WorldCore, measured: Tables, frame_at: Callable[[float], int]) -> None:
         self._storage, self._joints, self._frame_at = world._storage, world.joints, frame_at
-        self._survey, self._accounts = survey.head, survey["accounts"][: len(world._storage.names)]
-        self._shortfalls = list(zip(world.soft_bodies, survey["shortfalls"].tolist(), strict=False))
+        self._measured, self._accounts = measured.head, measured["accounts"][: len(world._storage.names)]
+        self._shortfalls = list(zip(world.soft_bodies, measured["shortfalls"].tolist(), strict=False))
 
     def all(self, breaks: Events, start: float) -> Iterator[Finding]:
-        yield from self._overlaps()
-        yield from self._gaps()
-        yield from self._breaks(breaks.joint_break)
-        yield from self._cracks(breaks.bond_break, start)
-        yield from self._gain()
+        yield from self._penetrations()
+        yield from self._joint_gaps()
+        yield from self._broken_joints(breaks.joint_break)
+        yield from self._broken_bonds(breaks.bond_break, start)
+        yield from self._energy_gain()
         yield from self._fallen()
         yield from self._starved()
 
-    def _overlaps(self) -> Iterator[Finding]:
+    def _penetrations(self) -> Iterator[Finding]:
         for title, worst in self._worst("deepest", "Deepest penetration"):
             text = f"{title}: {_extent(worst)} between {' and '.join(map(self._name, worst['bodies']))}"
             yield self._extreme("penetration", text, worst, None)
 
-    def _gaps(self) -> Iterator[Finding]:
+    def _joint_gaps(self) -> Iterator[Finding]:
         for title, worst in self._worst("widest", "Widest joint gap"):
             joint = int(worst["joint"])
             yield self._extreme("joint_gap", f"{title}: {_extent(worst)} at {self._joint_name(joint)}", worst, joint)
 
-    def _breaks(self, events: Rows) -> Iterator[Finding]:
+    def _broken_joints(self, events: Rows) -> Iterator[Finding]:
         for event in events:
             joint = self._joints[event["joint"]]
             force, torque = (float(np.linalg.norm(event[name])) for name in ("force", "torque"))
-            load = quantity(force, "N") + f" and {quantity(torque, 'N·m')}" * bool(torque)
+            load = f"{quantity(force, 'N')} and {quantity(torque, 'N·m')}" if torque else quantity(force, "N")
             bodies = [body.index for body in (joint.body_a, joint.body_b) if body]
             text = f"Broken: {self._joint_name(event['joint'])}, under {load}"
             yield self._finding("broken_joint", text, force, True, bodies, event["time"], int(event["joint"]))
 
-    def _cracks(self, events: Rows, start: float) -> Iterator[Finding]:
+    def _broken_bonds(self, events: Rows, start: float) -> Iterator[Finding]:
         if len(events):
             first, bodies = events[0], (events[0]["body_a"], events[0]["body_b"])
             is_early = start == 0 and first["time"] < AT_ONCE * self._storage.tables.head["timestep"]
-            text = (
-                f"Broken: {count(len(events), 'bond')} of glue, first between {' and '.join(map(self._name, bodies))}"
-            )
-            text += ", at once: it may be too weak for the weight" * bool(is_early)
+            pair = " and ".join(map(self._name, bodies))
+            text = f"Broken: {count(len(events), 'bond')} of glue, first between {pair}"
+            if is_early:
+                text += ", at once: it may be too weak for the weight"
             yield self._finding("broken_glue", text, len(events), is_early, bodies, first["time"])
 
-    def _gain(self) -> Iterator[Finding]:
-        gained, most = self._survey["gained"], self._survey["most_energy"]
+    def _energy_gain(self) -> Iterator[Finding]:
+        gained, most = self._measured["gained"], self._measured["most_energy"]
         if gained["value"] > NOISE * most > 0:
             share, body = gained["value"] / most, gained["bodies"][:1]
             text = f"Energy gained: {quantity(gained['value'], 'J')} ({_percent(share)} of the most in play), "
@@ -92,7 +90,7 @@ class Findings:
 
     def _worst(self, name: str, title: str) -> Iterator[tuple[str, Any]]:
         """In metres, and then for its size if that is a problem that the first would hide."""
-        plain, relative = self._survey[name], self._survey[f"{name}_share"]
+        plain, relative = self._measured[name], self._measured[f"{name}_share"]
         if plain["share"] > NOISE:
             yield title, plain
         if relative["share"] > max(VISIBLE, 2 * plain["share"]):

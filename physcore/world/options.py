@@ -17,7 +17,7 @@ from ..storage.storage import Storage
 if TYPE_CHECKING:
     from .._engine.step import Stepper
 
-MOST_THREADS = 256
+MAX_THREADS = 256
 TIMESTEP = checks.Quantity((), "a time in seconds, from 1e-7 to 10", 1e-7, 10)
 
 
@@ -79,7 +79,7 @@ class Options:
 
     @threads.setter
     def threads(self, value: int | None) -> None:
-        self._threads = None if value is None else checks.whole(value, "World", "threads", 1, MOST_THREADS)
+        self._threads = None if value is None else checks.whole(value, "World", "threads", 1, MAX_THREADS)
         self._stepper = None
 
     @property

@@ -1,10 +1,10 @@
-"""The world: bodies, and the steps that move them."""
+"""The world: adding and removing what it holds, and recording and copying it."""
 
 from __future__ import annotations
 
 import copy
 from collections.abc import Iterable, MutableMapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,31 +18,23 @@ from ..common import checks
 from ..common.arrays import Floats, frozen
 from ..common.errors import InvalidTypeError, InvalidValueError
 from ..common.files import PathLike
-from ..common.progress import Cancel, Progress
-from ..debug import Inspection
-from ..debug.gathering import gather
+from ..common.progress import Cancel, Progress, check_callbacks
 from ..debug.outlines import OutlineCache
 from ..destruction.glue import Glue
 from ..forces.areas import Area
 from ..forces.fields import Field
 from ..joints import Joint
 from ..joints import rows as joint_rows
-from ..queries import Finder, Queries
-from ..queries.contacts import standing_contact_rows
+from ..queries import Queries, QueryPipeline
 from ..results.events import Events, sort_events, step_events
 from ..results.recording import Recording
-from ..results.statistics import Statistics, gather_statistics
 from ..settings import Settings
 from ..shapes import Shape
 from ..soft import SoftBody
 from ..storage.storage import Storage
-from . import resting, simulation, warnings
-from .options import Options
+from . import simulation
+from .core import WorldCore
 from .snapshot import Snapshot
-
-if TYPE_CHECKING:
-    from .._engine.step import Stepper
-    from .monitor import Monitor
 
 J = TypeVar("J", bound=Joint)
 F = TypeVar("F", bound=Field)
@@ -62,7 +54,7 @@ def _column(source: properties.Property, doc: str) -> Any:
     return property(read, write, doc=f"{doc}: a read-only copy with a row for every body. Assign to set them all.")
 
 
-class World(Options, Queries):
+class World(WorldCore, Queries):
     """A scene of rigid bodies. SI units, Z up, quaternions as (w, x, y, z).
 
     `threads=None` uses the cores there are, up to eight. The result is the same, bit for bit, on any number.
@@ -73,12 +65,12 @@ class World(Options, Queries):
         "_animation",
         "_attached",
         "_exceptions",
-        "_finder",
         "_fps",
         "_frames",
         "_handles",
         "_monitors",
         "_outlines",
+        "_queries",
         "_settings",
         "_sleeping",
         "_stepper",
@@ -96,11 +88,11 @@ class World(Options, Queries):
         settings: Settings | None = None,
     ) -> None:
         self._storage = Storage()
-        self._finder = Finder(self._storage)
+        self._queries = QueryPipeline(self._storage)
         self._outlines = OutlineCache(self._storage)
-        self._monitors: list[Monitor] = []
-        self._stepper: Stepper | None = None
-        self._attached: dict[type, list[Any]] = {Joint: [], Field: [], Area: [], Glue: [], SoftBody: []}
+        self._monitors = []
+        self._stepper = None
+        self._attached = {Joint: [], Field: [], Area: [], Glue: [], SoftBody: []}
         self._exceptions: dict[frozenset[int], int] = {}  # a pair of bodies, and the joint row that keeps them apart
         self._animation = Animation()
         self._handles: MutableMapping[bytes, Attachment] = {}  # that a restore has met, and a later one may bring back
@@ -119,11 +111,6 @@ class World(Options, Queries):
         return Bodies(self._storage, np.arange(len(self._storage.names)))
 
     @property
-    def joints(self) -> Sequence[Joint]:
-        """Every joint ever added, in order, removed ones too. Events give indices into this."""
-        return View(self._attached[Joint])
-
-    @property
     def fields(self) -> Sequence[Field]:
         return View(self._attached[Field])
 
@@ -134,11 +121,6 @@ class World(Options, Queries):
     @property
     def glues(self) -> Sequence[Glue]:
         return View(self._attached[Glue])
-
-    @property
-    def soft_bodies(self) -> Sequence[SoftBody]:
-        """They are not among `bodies`."""
-        return View(self._attached[SoftBody])
 
     @property
     def tracks(self) -> Sequence[Track]:
@@ -156,26 +138,6 @@ class World(Options, Queries):
     def events(self) -> Events:
         """What happened in the last step."""
         return sort_events([step_events(self._storage.tables)])
-
-    @property
-    def is_at_rest(self) -> bool:
-        """Whether every body sleeps or stands still, and no key or release lies ahead."""
-        return resting.is_at_rest(self)
-
-    @property
-    def statistics(self) -> Statistics:
-        """Counts and stage timings of the last step."""
-        return gather_statistics(self._storage.tables, self._stepper.seconds if self._stepper else {})
-
-    def inspect(self, *, find_contacts: bool = False) -> Inspection:
-        """What the solver sees now, to read or to draw.
-
-        The contacts are the last step's. With `find_contacts` they are found where the bodies stand, which needs no
-        step and takes none, and they have no impulses.
-        """
-        is_fresh = checks.SWITCH.value(find_contacts, "inspect", "find_contacts")
-        contacts = standing_contact_rows(self._storage) if is_fresh else self.contacts()
-        return gather(self._storage, contacts, self._outlines.outlines(), self.statistics, self._timestep)
 
     def add_body(
         self,
@@ -212,8 +174,8 @@ class World(Options, Queries):
         A dynamic body can wait where it is, and then set off with its velocity: until something touches it if
         `asleep`, until the world's time reaches `release_time`, or whichever comes first.
         """
-        given = {key: value for key, value in locals().items() if key not in ("self", "shape", "name")}
-        return Body(self._storage, creation.create(self._storage, 1, shape, name, given))
+        given = {key: value for key, value in locals().items() if key != "self"}
+        return Body(self._storage, creation.create(self._storage, given))
 
     def add_bodies(
         self,
@@ -229,8 +191,8 @@ class World(Options, Queries):
         """
         places = checks.VECTOR.rows(positions, "new bodies", "positions")
         given = creation.singular(properties | ({} if rotations is None else {"rotations": rotations}))
-        given = (World.add_body.__kwdefaults__ or {}) | given | {"position": places}
-        return Bodies(self._storage, creation.create(self._storage, len(places), shape, given.pop("name"), given))
+        given = (World.add_body.__kwdefaults__ or {}) | given | {"shape": shape}
+        return Bodies(self._storage, creation.create(self._storage, given, places))
 
     def remove_body(self, body: Body) -> None:
         """Take a body out with its joints, waking whatever it held up. Its row stays, filled with NaN."""
@@ -314,25 +276,14 @@ class World(Options, Queries):
         False; anything else changes at its key. For a body's pose, see `Body.follow`.
         """
         if target is not self:
-            self._require_own(
-                target,
-                (Body, Attachment),
-                "this world, or one of its bodies, joints, fields, areas, glues or soft bodies",
-            )
+            advice = "this world, or one of its bodies, joints, fields, areas, glues or soft bodies"
+            self._require_own(target, (Body, Attachment), advice)
         track = Track(target, name, times, values, smooth)
         self._animation.add(track, track.play(self.time))
 
     def stop_animating(self, target: World | Body | Joint | Field | Area | Glue | SoftBody, name: str) -> None:
         """Drop a property's keys, if it has any. It keeps its present value."""
         self._animation.remove(target, name)
-
-    def step(self) -> None:
-        """Advance by `timestep`. The first step ever compiles the engine; see `warm_up`."""
-        self._advance(self._timestep)
-
-    def run_until_rest(self, max_time: float = 60.0) -> bool:
-        """Step until `is_at_rest`, for at most `max_time` simulated seconds. Returns whether it came to rest."""
-        return resting.run_until_rest(self, max_time)
 
     def simulate(
         self,
@@ -358,6 +309,7 @@ class World(Options, Queries):
         on from there, unless `resume` is False.
         """
         plan = simulation.Plan.of(self, frames, fps, events, until_rest)
+        check_callbacks(progress, cancel)
         if path is None:
             return simulation.record(self, plan, progress, cancel)
         from ..formats.recording.streaming import stream  # here, since the formats build worlds
@@ -392,31 +344,6 @@ class World(Options, Queries):
     def _detach(self, thing: Any, kind: type[Attachment]) -> None:
         self._require_own(thing, (kind,), f"a pc.{kind.__name__}")
         thing._detach()
-
-    def _advance(self, seconds: float) -> None:
-        if self._stepper is None:
-            from .._engine.step import Stepper  # here, so that building a world does not import numba
-
-            self._stepper = Stepper(self._storage.tables, self._threads or simulation.default_threads())
-        middle = self.time + seconds / 2  # so a key takes effect in the step that starts nearest to it
-        self._animation.play(middle)
-        self._storage.release_due(middle)
-        end, deformations = self.time + seconds, self._storage.deformations.values()
-        for deformation in deformations:
-            deformation.begin_step(end)
-        for soft_body in self._attached[SoftBody]:
-            soft_body._aim_pins(end)
-        for monitor in self._monitors:
-            monitor._before_step()
-        self._stepper.step(seconds, self._sleeping, self._storage.stale_meshes)
-        for monitor in self._monitors:
-            monitor._after_step(self._stepper.seconds)
-        self._storage.stale_meshes.clear()
-        self._storage.journal.note_step()
-        for deformation in deformations:
-            deformation.end_step(end)
-        if self._storage.tables.head["any_trouble"]:
-            warnings.report(self._storage, self._attached[SoftBody])
 
     def __copy__(self) -> World:
         """Two worlds cannot share their state, so a copy is always deep."""

@@ -25,8 +25,8 @@ from .entries import Entry, Source
 MAGIC = b"PK"
 MANIFEST = "physcore.json"
 LONGEST_MANIFEST = 256 << 20  # bytes
-MOST_READ = 16 << 30  # bytes from one archive, without those that are mapped
-TIGHTEST = 1040  # no deflated data grows more
+MAX_READ = 16 << 30  # bytes from one archive, without those that are mapped
+MAX_DEFLATE_RATIO = 1040  # no deflated data grows more
 MAPPED_FROM = 64 << 20  # bytes
 LOCAL_HEADER = struct.Struct("<26xHH")  # of a zip's member: the lengths of its name and its extra field
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OSError, RuntimeError, OverflowError, struct.error)
@@ -109,8 +109,8 @@ class Reader:
             info = self._member(f"{name}.npy")
             is_mapped = may_map and info.file_size >= MAPPED_FROM and info.compress_type == zipfile.ZIP_STORED
             self._read += 0 if is_mapped else info.file_size
-            if self._read > MOST_READ:
-                raise InvalidFileError(f"{self.path}: its arrays take over {MOST_READ >> 30} GB, the most allowed")
+            if self._read > MAX_READ:
+                raise InvalidFileError(f"{self.path}: its arrays take over {MAX_READ >> 30} GB, the most allowed")
             with self._zip.open(info) as member:
                 header = npy.read_header(member, info.file_size)
                 if not is_mapped:
@@ -132,7 +132,7 @@ class Reader:
     def _member(self, name: str) -> zipfile.ZipInfo:
         if (info := self._members.get(name)) is None:
             raise ValueError("it is missing")
-        growth = {zipfile.ZIP_STORED: 1, zipfile.ZIP_DEFLATED: TIGHTEST}.get(info.compress_type, 0)
+        growth = {zipfile.ZIP_STORED: 1, zipfile.ZIP_DEFLATED: MAX_DEFLATE_RATIO}.get(info.compress_type, 0)
         if info.file_size > growth * min(info.compress_size, self._length):
             raise ValueError("its size is impossible")
         return info

@@ -14,7 +14,7 @@ from ...common.arrays import Flags, Rows
 
 Table = dict[str, Any]
 Keep = Callable[[Rows], Any]  # stores an array elsewhere, and returns what stands for it
-MOST_INLINE = 300  # numbers in one array
+MAX_INLINE = 300  # numbers in one array
 NO_DEFAULT = inspect.Parameter.empty
 
 
@@ -57,7 +57,7 @@ def _is_same(value: Any, default: Any) -> bool:
 
 def plain(value: Any, keep: Keep) -> Any:
     if isinstance(value, np.ndarray | np.generic):
-        return keep(np.asarray(value)) if value.size > MOST_INLINE else value.tolist()
+        return keep(np.asarray(value)) if value.size > MAX_INLINE else value.tolist()
     if isinstance(value, dict):
         return {key: plain(item, keep) for key, item in value.items()}
     if isinstance(value, list | tuple | range):

@@ -22,7 +22,7 @@ SWITCHES = {
     *("enabled", "collide", "rope", "per_mass", "inverse_square"),
 }
 WHOLE = {"substeps", "max_substeps", "threads", "seed", "frames", "turns", "resolution"}
-DEEPEST = 4  # lists within lists
+MAX_DEPTH = 4  # lists within lists
 
 
 class Source(NamedTuple):
@@ -56,11 +56,8 @@ class Entry:
             raise
         except PhyscoreError as error:
             cause = str(error).partition(": ")[2] or str(error)
-            forms = [
-                form
-                for word in re.findall(r"\w+", cause)
-                for form in (word, f"{word}s", f"{word}es", f"{word[:-1]}ies")
-            ]
+            words = re.findall(r"\w+", cause)
+            forms = [form for word in words for form in (word, f"{word}s", f"{word}es", f"{word[:-1]}ies")]
             named = [form for form in forms if form in self.data]
             message = re.sub(r"give a pc\.\w+$", "give a table", str(error)).replace("True or False", "true or false")
             raise self.error(message, named[0] if named else None) from error
@@ -111,7 +108,7 @@ class Entry:
         """Part of the value of `key`, taken as a value of the property `meaning`."""
         if isinstance(value, dict) and not depth and value.keys() & {"file", "array"}:
             return self.source.fetch(self.table(key))
-        if isinstance(value, list) and depth < DEEPEST:
+        if isinstance(value, list) and depth < MAX_DEPTH:
             return [self.converted(item, key, meaning, depth + 1) for item in value]
         if isinstance(value, bool) and meaning not in SWITCHES:
             raise self.error(f"{key} has {str(value).lower()}, but is not a switch; give a number or a word", key)

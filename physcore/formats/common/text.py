@@ -6,14 +6,15 @@ import json
 import re
 import tomllib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path, PureWindowsPath
 
-from ...common import checks, files
+from ...common import files
 from ...common.arrays import Rows
 from ...common.errors import FileAccessError, InvalidFileError, InvalidValueError, PhyscoreError
 from ...common.version import __version__
 from . import archives, npy
+from .array_files import MAX_ARRAY_BYTES, ArrayFiles
 from .documents import Table, plain
 from .drafts import Drafts
 from .entries import Entry, Source
@@ -21,7 +22,6 @@ from .entries import Entry, Source
 VERSION = 1
 HEADING = ("written_by", "version", "end")
 LONGEST_TEXT = 64 << 20  # bytes
-MOST_ARRAY_BYTES = 4 << 30  # beside one scene, counting an array each time that it is used
 FLAT_LIST = re.compile(r"\[\n((?: ++[^\[\]{\n].*,\n){1,16}+) *\]")  # as the writer spreads it, a value a line
 LONG_KEY = re.compile(r"""^[ \t\[]*+(?:[\w"' -]++\.){32}""", re.MULTILINE)  # the parser's time grows as its square
 
@@ -35,10 +35,10 @@ def reading(path: Path) -> Iterator[Entry]:
         data = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
-        hint = "; it may be cut short" * ("end of document" in str(cause))
+        hint = "; it may be cut short" if "end of document" in str(cause) else ""
         raise InvalidFileError(f"{path} is not valid TOML: {cause}{hint}") from None
     with ExitStack() as cleanup:
-        root = Entry(Source(path, Neighbours(path, cleanup).fetch, text), (), data)
+        root = Entry(Source(path, ArrayFiles(path, cleanup).fetch, text), (), data)
         root.require_version(VERSION)
         if not data:
             raise root.error("it is empty, or cut short")
@@ -79,65 +79,6 @@ def _read_text(path: Path) -> str:
         raise InvalidFileError(f"{path}, line {line}: this is not UTF-8 text; save the file as UTF-8") from None
 
 
-class Neighbours:
-    """The .npy and .npz files in and below a scene's folder. A scene that is a link has its target's folder too."""
-
-    def __init__(self, scene: Path, cleanup: ExitStack) -> None:
-        self._folder, self._target_folder = files.followed(scene.parent), files.followed(scene).parent
-        self._cleanup, self._room = cleanup, MOST_ARRAY_BYTES
-        self._archives: dict[Path, archives.Reader] = {}
-
-    def fetch(self, reference: Entry) -> Rows:
-        reference.allow(["file", "array"])
-        if self._folder != self._target_folder:
-            with suppress(InvalidFileError):
-                return self._fetch(reference, self._folder)
-        return self._fetch(reference, self._target_folder)
-
-    def _fetch(self, reference: Entry, folder: Path) -> Rows:
-        path = self._inside(reference, folder)
-        with reference.blamed():
-            is_archive = archives.is_archive(path)
-        array = self._member(reference, path) if is_archive else self._whole(reference, path)
-        if array.dtype.kind not in "biuf":
-            raise reference.error(f"the array in {path.name} does not hold plain numbers")
-        return array
-
-    def _inside(self, reference: Entry, folder: Path) -> Path:
-        name = PureWindowsPath(reference.get("file", str))  # which takes either kind of slash
-        with suppress(ValueError, OSError, RuntimeError):
-            path = folder.joinpath(*name.parts).resolve()
-            if not name.anchor and path.is_relative_to(folder):
-                return path
-        shown = checks.shown(reference.data["file"])
-        raise reference.error(
-            f"{shown} is not inside the scene's folder; move it there, and name it from there", "file"
-        )
-
-    def _member(self, reference: Entry, path: Path) -> Rows:
-        if path not in self._archives:
-            self._archives[path] = self._cleanup.enter_context(archives.reading(path))
-        archive, name = self._archives[path], reference.get("array", str)
-        if name not in archive.names:
-            advice = checks.nearest(name, archive.names) or "; use the file that was saved with the scene"
-            raise reference.error(f"{path.name} has no array {checks.shown(name)}{advice}", "array")
-        self._spend(reference, archive.size_of(name))
-        return archive.array(name)
-
-    def _whole(self, reference: Entry, path: Path) -> Rows:
-        with files.opened(path) as file:
-            self._spend(reference, size := path.stat().st_size)
-            try:
-                return npy.read_rows(file, npy.read_header(file, size))
-            except ValueError as error:
-                raise reference.error(f"cannot use {path.name}: {error}") from None
-
-    def _spend(self, reference: Entry, size: int) -> None:
-        self._room -= size
-        if self._room < 0:
-            raise reference.error(f"the scene's arrays take over {MOST_ARRAY_BYTES >> 30} GB, the most allowed")
-
-
 def write(document: Table, path: Path) -> None:
     files.require_ending(path, "TOML", ".toml", ".txt")
     files.require_writable(path)
@@ -157,7 +98,7 @@ def write(document: Table, path: Path) -> None:
     except UnicodeEncodeError as error:
         word = error.object[max(error.start - 20, 0) : error.end + 20]
         raise InvalidValueError(f"cannot write {path}: the name in {word!r} is not valid text; rename it") from None
-    if len(text) > LONGEST_TEXT or sum(sizes) > MOST_ARRAY_BYTES:
+    if len(text) > LONGEST_TEXT or sum(sizes) > MAX_ARRAY_BYTES:
         raise InvalidValueError(f"cannot write {path}: the world is too large for a scene file; save a snapshot")
     others = _other_arrays(beside, path, arrays) if arrays else {}
     twin = target.parent / (f"{stem}.toml" if stem == target.name else stem)  # NAME and NAME.toml share their arrays

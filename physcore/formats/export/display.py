@@ -17,47 +17,48 @@ from ...results.recording import Recording
 from ...shapes import Plane, Shape
 
 CHUNK = 1 << 18  # poses looked at together
-MOST_VERTEX_KEYS = 200  # for one mesh; viewers blend no more than about 256
-MOST_SOFT_POINTS = 5_000_000  # vertices times keys, of all soft bodies
+MAX_VERTEX_KEYS = 200  # for one mesh; viewers blend no more than about 256
+MAX_SOFT_POINTS = 5_000_000  # vertices times keys, of all soft bodies
 FLOOR = 4  # times the scene's reach: that of a plane
-STRAYS = 2  # percent of the bodies on each side that the first view may leave out
+OUTLIER_PERCENT = 2  # of the bodies on each side that the first view may leave out
 COLORS = ("#aab0b8", "#e8793a", "#3f8fd2", "#e9b93c", "#52a86f", "#c9587a", "#8a6fc8", "#3fb4b0")  # static, then others
 
 
 class Model(NamedTuple):
     surface: Surface
-    bodies: Ints  # places in the stage's arrays
+    bodies: Ints  # places in the playback's arrays
     vertex_keys: tuple[Floats, Floats] | None  # seconds of playback, and the vertices then
 
 
-class Stage:
+class Playback:
     """Bodies that were removed before the start are left out. Soft bodies come last, and stand in the middle.
 
     All its numbers are finite, in float32 too. A body counts as removed from its first pose that is not.
     """
 
-    def __init__(self, recording: Recording, every: int, most_poses: int, most_keys: int = MOST_VERTEX_KEYS) -> None:
-        self._most_keys = most_keys
+    def __init__(self, recording: Recording, every: int, max_poses: int, max_keys: int = MAX_VERTEX_KEYS) -> None:
+        self._max_keys = max_keys
         self._recording, last = recording, recording.frames
         self.indices = np.flatnonzero(_is_pose(recording.positions[0], recording.rotations[0]))
         self.is_moving = moving_bodies(recording)[self.indices]
         movers = self.indices[self.is_moving]
-        if (needed := frames_apart(last, len(movers), most_poses)) > every:
+        if (needed := frames_apart(last, len(movers), max_poses)) > every:
             raise InvalidValueError(
-                f"{last:,} frames of {len(movers):,} moving bodies are over the {most_poses:,} poses that this "
+                f"{last:,} frames of {len(movers):,} moving bodies are over the {max_poses:,} poses that this "
                 f"format takes; keep fewer frames with every={needed} (--every {needed})"
             )
         moves = len(movers) or recording._cast.soft_meshes
         self.rows = np.unique(np.append(np.arange(0, last, every), last)) if moves else np.unique([0, last])
         self.fps = float(np.median(recording.fps))
         self.start_positions = recording.positions[0, self.indices]
-        self.start_rotations = _normalised(recording.rotations[0, self.indices])
-        self.positions, self.rotations = (poses[np.ix_(self.rows, movers)] for poses in _poses(recording))
+        self.start_rotations = rotations.normalized(recording.rotations[0, self.indices])
+        kept = np.ix_(self.rows, movers)
+        self.positions, self.rotations = recording.positions[kept], recording.rotations[kept]
         self.lifetimes = _lifetimes(_is_pose(self.positions, self.rotations))
         for mover in np.flatnonzero(self.lifetimes < len(self.rows)):
             for poses in (self.positions, self.rotations):
                 poses[self.lifetimes[mover] :, mover] = poses[self.lifetimes[mover] - 1, mover]
-        self.rotations = rotations.continuous(_normalised(self.rotations))
+        self.rotations = rotations.continuous(rotations.normalized(self.rotations))
         self.colors = np.where(recording._cast.is_static[self.indices], 0, 1 + self.indices % (len(COLORS) - 1))
         self._shapes, self._which = numbered([recording.shapes[body] for body in self.indices])
         self._softs = [
@@ -65,7 +66,7 @@ class Stage:
             for mesh, keys in zip(recording._cast.soft_meshes, recording.vertices, strict=True)
             if _is_in_range(keys[0]).all()
         ]
-        self.middle, self.reach = self._view()
+        self.middle, self.reach = self._view_sphere()
         self.names = [recording.names[body] or f"body {body}" for body in self.indices.tolist()]
         self._add_softs()
 
@@ -73,7 +74,7 @@ class Stage:
         count = len(self._softs)
         self.names += [mesh.name or f"soft body {i}" for i, (mesh, _) in enumerate(self._softs)]
         self.start_positions = np.concatenate([self.start_positions, np.tile(self.middle, (count, 1))])
-        self.start_rotations = np.concatenate([self.start_rotations, np.tile(rotations.UNTURNED, (count, 1))])
+        self.start_rotations = np.concatenate([self.start_rotations, np.tile(rotations.IDENTITY, (count, 1))])
         self.is_moving = np.append(self.is_moving, np.zeros(count, bool))
         self.colors = np.append(self.colors, len(COLORS) - 1 - np.arange(count) % (len(COLORS) - 1))
 
@@ -88,7 +89,7 @@ class Stage:
 
     def _soft_model(self, place: int, mesh: SoftMesh, keys: Floats) -> Model:
         """Once it is removed, it shrinks to nothing."""
-        most = min(self._most_keys, MOST_SOFT_POINTS // self._recording._cast.vertex_count)
+        most = min(self._max_keys, MAX_SOFT_POINTS // self._recording._cast.vertex_count)
         rows = self.rows[np.unique(np.linspace(0, len(self.rows) - 1, max(most, 2)).round().astype(int))]
         vertices = keys[rows]
         vertices[_lifetimes(_is_in_range(vertices).all(axis=1)) :] = self.middle
@@ -106,14 +107,14 @@ class Stage:
     def _vertex_keys(self, times: Floats, keys: Floats, shape: Shape) -> tuple[Floats, Floats]:
         shown = self._recording.times
         moments = np.unique(np.clip(times, shown[0], shown[-1]))
-        if len(moments) > MOST_VERTEX_KEYS:
-            moments = np.linspace(moments[0], moments[-1], MOST_VERTEX_KEYS)
+        if len(moments) > MAX_VERTEX_KEYS:
+            moments = np.linspace(moments[0], moments[-1], MAX_VERTEX_KEYS)
         places, shares = np.divmod(np.interp(moments, times, np.arange(len(times))), 1)
         before, after = (keys[np.minimum(places.astype(int) + step, len(times) - 1)] for step in (0, 1))
         vertices = (before + shares[:, None, None] * (after - before))[:, shape._geometry.sources]
         return np.interp(moments, shown, np.arange(len(shown))) / self.fps, vertices
 
-    def _view(self) -> tuple[Floats, float]:
+    def _view_sphere(self) -> tuple[Floats, float]:
         """The middle and the radius of where things happen."""
         corners = [keys[0] for _, keys in self._softs] + self._rigid_bounds()
         if not corners:
@@ -135,15 +136,11 @@ class Stage:
             for chosen in (is_chosen, is_solid)
         )
         if self.positions.size:
-            leeway = np.linalg.norm(high - low) * 2 + np.linalg.norm(low) * (not is_solid.all())
-            ends = np.percentile(self.positions[-1], [STRAYS, 100 - STRAYS], axis=0)
-            ends = np.clip(ends, np.minimum(outer_low, low - leeway), np.maximum(outer_high, high + leeway))
+            margin = np.linalg.norm(high - low) * 2 + np.linalg.norm(low) * (not is_solid.all())
+            ends = np.percentile(self.positions[-1], [OUTLIER_PERCENT, 100 - OUTLIER_PERCENT], axis=0)
+            ends = np.clip(ends, np.minimum(outer_low, low - margin), np.maximum(outer_high, high + margin))
             low, high = np.minimum(low, ends[0]), np.maximum(high, ends[1])
         return [low, high]
-
-
-def _poses(recording: Recording) -> tuple[Floats, Floats]:
-    return recording.positions, recording.rotations
 
 
 def _is_in_range(vectors: Floats) -> Flags:
@@ -160,19 +157,15 @@ def _lifetimes(is_present: Flags) -> Ints:
     return np.logical_and.accumulate(is_present, axis=0).sum(axis=0)
 
 
-def _normalised(turns: Floats) -> Floats:
-    return turns / np.linalg.norm(turns, axis=-1, keepdims=True)
-
-
 def moving_bodies(recording: Recording) -> Flags:
     is_moving = np.zeros(len(recording.names), bool)
     chunk = max(CHUNK // max(len(is_moving), 1), 1)
-    for poses in _poses(recording):
+    for poses in recording.positions, recording.rotations:
         for start in range(1, len(poses), chunk):
             is_moving |= (poses[start : start + chunk] != poses[0]).any(axis=(0, 2))
     return is_moving & _is_pose(recording.positions[0], recording.rotations[0])
 
 
-def frames_apart(frames: int, movers: int, most_poses: int) -> int:
+def frames_apart(frames: int, movers: int, max_poses: int) -> int:
     """How far apart the frames that are kept must be. The first and the last always are."""
-    return max(-(-frames // max(most_poses // max(movers, 1) - 1, 1)), 1)
+    return max(-(-frames // max(max_poses // max(movers, 1) - 1, 1)), 1)

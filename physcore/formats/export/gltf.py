@@ -15,7 +15,7 @@ from ...common.version import __version__
 from ...results.recording import Recording
 from ..common import drafts, npy
 from ..common.documents import Table
-from .display import COLORS, Model, Stage
+from .display import COLORS, Model, Playback
 
 NOUN, MAGIC = "a binary glTF", b"glTF"
 MOST_POSES = 30_000_000  # 840 MB
@@ -52,9 +52,8 @@ class Builder:
 
     def accessor(self, values: Rows, target: int | None = None, has_bounds: bool = False) -> int:
         rows = np.ascontiguousarray(values, "<u4" if target == INDICES else "<f4")
-        view = {"buffer": 0, "byteOffset": self.length, "byteLength": rows.nbytes} | (
-            {"target": target} if target else {}
-        )
+        view = {"buffer": 0, "byteOffset": self.length, "byteLength": rows.nbytes}
+        view |= {"target": target} if target else {}
         self.chunks.append(rows)
         self.length += rows.nbytes
         accessor = {"bufferView": self.add("bufferViews", view), "count": len(rows), "type": KINDS[rows.shape[1:]]}
@@ -86,13 +85,13 @@ class Builder:
         return self.accessor(rising.view(np.float32), has_bounds=True)
 
 
-def _add_bodies(builder: Builder, stage: Stage) -> None:
-    places, turns = y_up(stage.start_positions).tolist(), _turns(stage.start_rotations).tolist()
-    for name, place, turn in zip(stage.names, places, turns, strict=True):
+def _add_bodies(builder: Builder, playback: Playback) -> None:
+    places, turns = y_up(playback.start_positions).tolist(), _turns(playback.start_rotations).tolist()
+    for name, place, turn in zip(playback.names, places, turns, strict=True):
         builder.add("nodes", {"name": name, "translation": place, "rotation": turn})
-    for model in stage.models():
+    for model in playback.models():
         primitive, meshes = builder.primitive(model), dict[int, int]()
-        for node, color in zip(model.bodies.tolist(), stage.colors[model.bodies].tolist(), strict=True):
+        for node, color in zip(model.bodies.tolist(), playback.colors[model.bodies].tolist(), strict=True):
             if color not in meshes:
                 meshes[color] = builder.add("meshes", {"primitives": [primitive | {"material": color}]})
             builder.lists["nodes"][node]["mesh"] = meshes[color]
@@ -101,16 +100,16 @@ def _add_bodies(builder: Builder, stage: Stage) -> None:
                 builder.animate(node, "weights", builder.times(seconds), np.eye(len(seconds)).ravel())
 
 
-def _add_motion(builder: Builder, stage: Stage) -> None:
-    if not stage.is_moving.any():
+def _add_motion(builder: Builder, playback: Playback) -> None:
+    if not playback.is_moving.any():
         return
-    seconds = (stage.rows / stage.fps).astype(np.float32)
+    seconds = (playback.rows / playback.fps).astype(np.float32)
     is_kept = np.append(np.diff(seconds) > 0, True)  # past 2²³ frames some tie, and moving those up would add up
     times = builder.times(seconds[is_kept])
-    for mover, node in enumerate(np.flatnonzero(stage.is_moving).tolist()):
-        builder.animate(node, "translation", times, y_up(stage.positions[is_kept, mover]))
-        builder.animate(node, "rotation", times, _turns(stage.rotations[is_kept, mover]))
-        if (life := stage.lifetimes[mover]) < len(seconds):  # glTF cannot hide a node, so it shrinks to nothing
+    for mover, node in enumerate(np.flatnonzero(playback.is_moving).tolist()):
+        builder.animate(node, "translation", times, y_up(playback.positions[is_kept, mover]))
+        builder.animate(node, "rotation", times, _turns(playback.rotations[is_kept, mover]))
+        if (life := playback.lifetimes[mover]) < len(seconds):  # glTF cannot hide a node, so it shrinks to nothing
             builder.animate(node, "scale", builder.times([0, seconds[life]]), np.repeat([[1], [0]], 3, axis=1), "STEP")
 
 
@@ -119,10 +118,10 @@ def recognises(file: IO[bytes]) -> bool:
 
 
 def write(recording: Recording, path: Path, every: int) -> None:
-    stage, builder = Stage(recording, every, MOST_POSES), Builder()
-    _add_bodies(builder, stage)
-    _add_motion(builder, stage)
-    nodes = list(range(len(stage.names)))
+    playback, builder = Playback(recording, every, MOST_POSES), Builder()
+    _add_bodies(builder, playback)
+    _add_motion(builder, playback)
+    nodes = list(range(len(playback.names)))
     document = builder.lists | {
         "asset": {"version": "2.0", "generator": f"physcore {__version__}"},
         "scenes": [{"nodes": nodes} if nodes else {}],
@@ -130,9 +129,8 @@ def write(recording: Recording, path: Path, every: int) -> None:
         "animations": [{"name": "Physcore", **builder.animation}] if builder.animation["channels"] else [],
         "buffers": [{"byteLength": builder.length}] if builder.length else [],
     }
-    text = json.dumps(
-        {"scene": 0} | {name: value for name, value in document.items() if value}, allow_nan=False
-    ).encode()
+    filled = {name: value for name, value in document.items() if value}
+    text = json.dumps({"scene": 0} | filled, allow_nan=False).encode()
     text += b" " * (-len(text) % 4)
     binary = struct.pack("<I4s", builder.length, b"BIN") if builder.length else b""
     if (length := 20 + len(text) + len(binary) + builder.length) > LARGEST:

@@ -17,19 +17,19 @@ from ...common.errors import InvalidValueError
 from ...results.recording import Recording
 from ..common import drafts
 from ..common.documents import Table
-from .display import COLORS, Model, Stage, frames_apart, moving_bodies
+from .display import COLORS, Model, Playback, frames_apart, moving_bodies
 
 NOUN = "a page that physcore wrote"
 OPENING = 1 << 14  # bytes in which a page has begun its data
 MOST_POSES = 5_000_000  # 190 MB of page
 NOTEBOOK_POSES = 200_000  # 7 MB; a notebook keeps its output
-MOST_KEYS = 10_000  # of a soft body
+MAX_KEYS = 10_000  # of a soft body
 LONGEST = 400 << 20  # characters; a browser's strings end at about 512 million
 FRAME = '<iframe sandbox="allow-scripts" title="{}" style="width:100%;height:480px;border:0" srcdoc="{}"></iframe>'
 
 
 def write(recording: Recording, path: Path, every: int) -> None:
-    text = _page(recording, Stage(recording, every, MOST_POSES, MOST_KEYS), path.stem)
+    text = _page(recording, Playback(recording, every, MOST_POSES, MAX_KEYS), path.stem)
     drafts.write(path, text.encode(errors="replace"))
 
 
@@ -41,25 +41,27 @@ def for_notebook(recording: Recording) -> str:
     """With as many frames as suit a notebook."""
     every = frames_apart(recording.frames, int(moving_bodies(recording).sum()), NOTEBOOK_POSES)
     keys = 2 * NOTEBOOK_POSES // max(recording._cast.vertex_count, 1)
-    page = _page(recording, Stage(recording, every, MOST_POSES, min(keys, MOST_KEYS)), "Physcore")
+    page = _page(recording, Playback(recording, every, MOST_POSES, min(keys, MAX_KEYS)), "Physcore")
     return FRAME.format(html.escape(repr(recording)), html.escape(page))
 
 
-def _page(recording: Recording, stage: Stage, title: str) -> str:
+def _page(recording: Recording, playback: Playback, title: str) -> str:
     """Positions are from the middle of the view, since a browser draws in float32."""
     data = {
-        "fps": stage.fps,
-        "rows": stage.rows.tolist(),
-        "times": recording.times[stage.rows].tolist(),
-        "reach": stage.reach,
+        "fps": playback.fps,
+        "rows": playback.rows.tolist(),
+        "times": recording.times[playback.rows].tolist(),
+        "reach": playback.reach,
         "palette": COLORS,
-        "colors": stage.colors.tolist(),
-        "names": stage.names,
-        "start": _packed(np.concatenate([stage.start_positions - stage.middle, stage.start_rotations], axis=-1)),
-        "movers": np.flatnonzero(stage.is_moving).tolist(),
-        "lifetimes": stage.lifetimes.tolist(),
-        "poses": _packed(np.concatenate([stage.positions - stage.middle, stage.rotations], axis=-1)),
-        "models": [_model(model) for model in stage.models()],
+        "colors": playback.colors.tolist(),
+        "names": playback.names,
+        "start": _packed(
+            np.concatenate([playback.start_positions - playback.middle, playback.start_rotations], axis=-1)
+        ),
+        "movers": np.flatnonzero(playback.is_moving).tolist(),
+        "lifetimes": playback.lifetimes.tolist(),
+        "poses": _packed(np.concatenate([playback.positions - playback.middle, playback.rotations], axis=-1)),
+        "models": [_model(model) for model in playback.models()],
     }
     text = json.dumps(data, separators=(",", ":"), allow_nan=False)
     text = text.replace("<", "\\u003c")  # so that no name can end the script

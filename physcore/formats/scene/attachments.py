@@ -49,13 +49,10 @@ def describe_joint(joint: Joint, bodies: Names) -> Table:
     if joint._placement and joint._placed_on == joint._poses():
         table |= changed(joint._placement, defaults)
     else:  # its bodies have moved, so no one point in the world is its anchor
-        table["local"] = dict(zip(LOCAL, (*joint._arms, *joint._frames), strict=True))
+        table["local"] = dict(zip(LOCAL, (*joint._local_anchors, *joint._local_frames), strict=True))
     turns = int(joint._storage.tables["joint_loads"]["turns"][joint._row])  # type: ignore[union-attr]
-    return (
-        table
-        | common_settings(joint, defaults)
-        | changed({"broken": joint.is_broken, "turns": turns}, {"broken": 0, "turns": 0})
-    )
+    progress = changed({"broken": joint.is_broken, "turns": turns}, {"broken": 0, "turns": 0})
+    return table | common_settings(joint, defaults) | progress
 
 
 def describe_field(field: fields.Field) -> Table:
@@ -100,7 +97,7 @@ def _place_locally(joint: Joint, entry: Entry) -> None:
     entry.allow(LOCAL, LOCAL)
     with entry.blamed():
         values = [quantity.one(entry.value(key), joint._label, key) for key, quantity in LOCAL.items()]
-    joint._arms, joint._frames, joint._placement = values[:2], values[2:], {}
+    joint._local_anchors, joint._local_frames, joint._placement = values[:2], values[2:], {}
 
 
 def add_field(world: World, entry: Entry) -> None:

@@ -23,11 +23,11 @@ from .shapes import ShapeReader, ShapeWriter, collider_count
 
 DEFAULTS = World.add_body.__kwdefaults__ or {}
 KEYS = ["shape", *DEFAULTS, "force", "torque", "follow", "deform"]
-PUSHES, POSE = ("force", "torque"), ("position", "rotation", "center")
-FILLERS = DEFAULTS | dict.fromkeys((*PUSHES, "center_of_mass"), (0, 0, 0)) | {"release_time": np.inf}  # for a column
+LOADS, POSE = ("force", "torque"), ("position", "rotation", "center")
+FILLERS = DEFAULTS | dict.fromkeys((*LOADS, "center_of_mass"), (0, 0, 0)) | {"release_time": np.inf}  # for a column
 ODD_PLURALS = {"mass": "masses", "layers": "layers", "asleep": "asleep", "center_of_mass": "center_of_masses"}
-MOST_APART = 2000  # bodies; more are written as groups
-MOST_COLLIDERS = 5_000_000
+MAX_SINGLE = 2000  # bodies; more are written as groups
+MAX_COLLIDERS = 5_000_000
 ON_TRACK = 1e-9  # m, and of a quaternion
 
 
@@ -46,13 +46,13 @@ def describe(world: World, shapes: ShapeWriter) -> list[Table]:
     names, kinds = storage.names, properties.KIND.read(storage, np.arange(len(storage.names))).tolist()
     words = {"name": names, "shape": [shapes.name(shape) for shape in storage.shapes], "kind": kinds}
     is_own = {key: differs(rows, defaults[key]).reshape(len(rows), -1).any(axis=1) for key, rows in columns.items()}
-    is_apart = (storage.bodies["track"] != state.NONE) | (len(names) <= MOST_APART)
-    is_apart[list(storage.deformations)] = True
+    is_single = (storage.bodies["track"] != state.NONE) | (len(names) <= MAX_SINGLE)
+    is_single[list(storage.deformations)] = True
 
     tables, bodies = [], world.bodies
-    for (apart, _), run in groupby(range(len(names)), lambda row: (is_apart[row], names[row] is None)):
+    for (single, _), run in groupby(range(len(names)), lambda row: (is_single[row], names[row] is None)):
         rows = list(run)
-        if not apart and len(rows) > 1:
+        if not single and len(rows) > 1:
             group = {key: [values[row] for row in rows] for key, values in words.items()}
             tables.append(_group(group, {key: columns[key][rows] for key in columns if is_own[key][rows].any()}))
             continue
@@ -104,8 +104,8 @@ def _keys_of(body: Body) -> Table:
     table: Table = {}
     if not body.is_removed and (keys := body.pose_keys):
         table["follow"] = dict(zip(("times", "positions", "rotations"), keys, strict=True))
-    if moving := body._storage.deformations.get(body.index):
-        table["deform"] = {"times": moving.times, "vertices": moving.keys}
+    if deformation := body._storage.deformations.get(body.index):
+        table["deform"] = {"times": deformation.times, "vertices": deformation.keys}
     return table
 
 
@@ -138,9 +138,8 @@ class BodyReader:
         entry.get("shapes" if "shapes" in entry else "shape", object)
         positions, shapes = values["position"], values["shape"]
         count = len(positions) if isinstance(positions, list) or np.ndim(positions) else 0
-        self._count(
-            entry, sum(map(collider_count, shapes)) if isinstance(shapes, list) else count * collider_count(shapes)
-        )
+        colliders = sum(map(collider_count, shapes)) if isinstance(shapes, list) else count * collider_count(shapes)
+        self._count(entry, colliders)
         with entry.blamed():
             self._create(values)
 
@@ -173,24 +172,21 @@ class BodyReader:
 
     def _count(self, entry: Entry, colliders: int) -> None:
         self._colliders += colliders
-        if self._colliders > MOST_COLLIDERS:
-            raise entry.error(f"there are over {MOST_COLLIDERS:,} bodies and parts of bodies, the most allowed")
+        if self._colliders > MAX_COLLIDERS:
+            raise entry.error(f"there are over {MAX_COLLIDERS:,} bodies and parts of bodies, the most allowed")
 
     def _create(self, given: Table, is_one: bool = False) -> None:
         values, storage = dict(given), self._world._storage
-        count = 1 if is_one else len(checks.VECTOR.rows(values["position"], "new bodies", "positions"))
-        pushes = {key: checks.VECTOR.rows(values.pop(key), "new body", key, count) for key in PUSHES if key in values}
+        positions = None if is_one else checks.VECTOR.rows(values["position"], "new bodies", "positions")
+        count = 1 if positions is None else len(positions)
+        loads = {key: checks.VECTOR.rows(values.pop(key), "new body", key, count) for key in LOADS if key in values}
         kinds = np.array(values.get("kind", "dynamic"), object)
         is_removed = kinds == "removed"
         values["kind"] = np.where(is_removed, "static", kinds).tolist()
-        indices = creation.create(storage, count, values.pop("shape"), values.pop("name", None), _completed(values))
-        for key, rows in pushes.items():
+        indices = creation.create(storage, DEFAULTS | values, positions)
+        for key, rows in loads.items():
             storage.bodies[key][indices] = rows
         self.removed += indices[np.broadcast_to(is_removed, count)].tolist() if count else []
-
-
-def _completed(values: Table) -> Table:
-    return {key: values.get(key, default) for key, default in DEFAULTS.items() if key != "name"}
 
 
 def _column(values: list[Any], key: str) -> Any:

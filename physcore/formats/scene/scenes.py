@@ -65,16 +65,15 @@ def load_scene(path: Path) -> World:
         return build(root)
 
 
-def save_settings(settings: Settings, path: PathLike) -> None:
-    file = checked_path(path)
+def save_settings(settings: Settings, file: Path) -> None:
     with suppress(InvalidFileError, FileAccessError), text.reading(file) as old:
         if not is_settings(old):
             raise InvalidValueError(f"{file} is a scene, which settings alone would wipe; choose another name")
     text.write({"settings": settings}, file)
 
 
-def load_settings(path: PathLike) -> Settings:
-    with text.reading(checked_path(path)) as root:
+def load_settings(path: Path) -> Settings:
+    with text.reading(path) as root:
         if any(section in root for section in SECTIONS):
             root.allow([*text.HEADING, *SECTIONS])
             return _settings(root.table("settings", {}))
@@ -116,8 +115,8 @@ def describe(world: World, shapes: ShapeWriter) -> Table:
     }
 
 
-def build(root: Entry, shapes: ShapeReader | None = None, dues: Sequence[float] | None = None) -> World:
-    """`dues` are the times from which the tracks next play, if they are known."""
+def build(root: Entry, shapes: ShapeReader | None = None, due_times: Sequence[float] | None = None) -> World:
+    """`due_times` are the times from which the tracks next play, if they are known."""
     root.allow([*SECTIONS, *text.HEADING])
     world = _empty_world(root.table("world", {}), _settings(root.table("settings", {})))
     shapes = shapes or ShapeReader(root.table("shapes", {}))
@@ -137,11 +136,11 @@ def build(root: Entry, shapes: ShapeReader | None = None, dues: Sequence[float] 
     if reader.removed:
         world.remove_bodies(world.bodies[reader.removed])
     for entry in root.tables("collision_exceptions"):
-        _keep_apart(world, entry, body_names)
+        _add_collision_exception(world, entry, body_names)
     names = tracks.names_in(world)
     for place, entry in enumerate(root.tables("tracks")):
         track, due = tracks.read(world, entry, names)
-        world._animation.add(track, due if dues is None else dues[place])
+        world._animation.add(track, due if due_times is None else due_times[place])
     return world
 
 
@@ -156,12 +155,14 @@ def _empty_world(entry: Entry, settings: Settings) -> World:
     values = entry.values()
     with entry.blamed():
         world = World(settings=settings, **{key: values[key] for key in values if key in parameters(World)})
-        world.frames, world.fps = values.get("frames", world.frames), values.get("fps", world.fps)
+        for key in ("frames", "fps"):
+            if key in values:
+                setattr(world, key, values[key])
         world._storage.tables.head["time"] = checks.NOT_NEGATIVE.number(values.get("time", 0), "World", "time")
     return world
 
 
-def _keep_apart(world: World, entry: Entry, names: Names) -> None:
+def _add_collision_exception(world: World, entry: Entry, names: Names) -> None:
     entry.allow(["bodies"])
     if len(pair := entry.get("bodies", list)) != 2:
         raise entry.error(f"bodies is {checks.shown(pair)}; give two", "bodies")

@@ -14,8 +14,8 @@ from ..common.documents import Table, changed, parameters, required
 from ..common.entries import Entry, Names
 
 MATRIX = checks.Quantity((3, 3), "three rows of three numbers", -1e9, 1e9)
-DEEPEST = 64  # shapes within shapes
-MOST_PARTS = 5_000_000  # in all of a file's compounds, counting those of a compound within another each time
+MAX_DEPTH = 64  # shapes within shapes
+MAX_PARTS = 5_000_000  # in all of a file's compounds, counting those of a compound within another each time
 
 
 class Scaled:
@@ -64,8 +64,10 @@ class ShapeWriter:
 
     def name(self, shape: Shape, depth: int = 0) -> str:
         if shape not in self._names:
-            if depth > DEEPEST:
-                raise InvalidValueError(f"{shape!r} lies over {DEEPEST} deep in other shapes; make them more directly")
+            if depth > MAX_DEPTH:
+                raise InvalidValueError(
+                    f"{shape!r} lies over {MAX_DEPTH} deep in other shapes; make them more directly"
+                )
             arguments = dict(shape._arguments())
             kind = "scaled" if "matrix" in arguments else type_name(shape, TYPES)
             if "shape" in arguments:
@@ -95,8 +97,8 @@ class ShapeReader:
 
     def of(self, entry: Entry, key: str = "shape", depth: int = 0) -> Shape:
         """The one that a key names, or describes in place."""
-        if depth > DEEPEST:
-            raise entry.error(f"shapes lie over {DEEPEST} deep in each other; make them more directly", key)
+        if depth > MAX_DEPTH:
+            raise entry.error(f"shapes lie over {MAX_DEPTH} deep in each other; make them more directly", key)
         if isinstance(value := entry.get(key, object), dict):
             return self._build(entry.table(key), depth)
         if isinstance(value, str) and value not in self._entry and value.lower() in TYPES:
@@ -137,8 +139,8 @@ class ShapeReader:
         entry.allow(parameters(Part))
         shape = self.of(entry, depth=depth)
         self._parts += collider_count(shape)
-        if self._parts > MOST_PARTS:
-            raise entry.error(f"the compounds have over {MOST_PARTS:,} parts in all, the most allowed")
+        if self._parts > MAX_PARTS:
+            raise entry.error(f"the compounds have over {MAX_PARTS:,} parts in all, the most allowed")
         with entry.blamed():
             return Part(shape, **entry.values("shape"))
 

@@ -26,10 +26,8 @@ def describe(soft: SoftBody, world: World, names: Names) -> Table:
         table["positions"] = positions
     if differs(rows["velocity"], 0.0).any():
         table["velocities"] = soft.velocities
-    holders = rows["holder"]
-    holders = np.where(
-        np.isin(holders, np.flatnonzero(world._storage.bodies["kind"] == state.REMOVED)), state.UNPINNED, holders
-    )
+    removed = np.flatnonzero(world._storage.bodies["kind"] == state.REMOVED)
+    holders = np.where(np.isin(rows["holder"], removed), state.UNPINNED, rows["holder"])
     if (holders == state.FIXED).any():
         table["pins"] = np.sort(sources[holders == state.FIXED])
     body_pins = [_body_pin(soft, world, int(body), names) for body in np.unique(holders[holders >= 0])]

@@ -31,9 +31,8 @@ TARGETS: dict[str, Any] = {
 
 def names_in(world: World) -> dict[str, Names]:
     attached = {key: [thing.name for thing in world._attached.get(kind, ())] for key, kind in TARGETS.items()}
-    return {
-        key: Names(key.replace("_", " "), names) for key, names in (attached | {"body": world._storage.names}).items()
-    }
+    attached["body"] = world._storage.names
+    return {key: Names(key.replace("_", " "), names) for key, names in attached.items()}
 
 
 def describe(track: Track, due: float, time: float, names: dict[str, Names]) -> Table:
@@ -44,9 +43,8 @@ def describe(track: Track, due: float, time: float, names: dict[str, Names]) -> 
         if isinstance(target, kind)
     }
     table |= {"property": track.name, "times": track.times}
-    table["values"] = (
-        np.array(track.values) if track.smooth and len({*map(np.shape, track.values)}) == 1 else track.values
-    )
+    is_array = track.smooth and len({*map(np.shape, track.values)}) == 1
+    table["values"] = np.array(track.values) if is_array else track.values
     if not track.smooth:
         table["smooth"] = False
     if track._has_no_parent or (due > time and track._is_overridden(time)):

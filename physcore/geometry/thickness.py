@@ -12,7 +12,7 @@ SAMPLES = 100_000
 PARALLEL = 0.8  # the cosine within which two normals belong to the same side of a wall
 
 
-class Walls:
+class ThicknessGrid:
     """For each cell of a grid, the gap between surfaces that face opposite ways in it or beside it."""
 
     def __init__(self, points: Floats, triangles: Ints, normals: Floats) -> None:

@@ -1,0 +1,120 @@
+"""The part of a world that steps. Monitors and recordings are built on it, and `World` on them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Protocol
+
+from .._engine import state
+from ..bodies.animation import Animation
+from ..bodies.attachments import View
+from ..common import checks, timeline
+from ..common.errors import InvalidValueError
+from ..common.threads import default_threads
+from ..debug import Inspection
+from ..debug.gathering import gather
+from ..debug.outlines import OutlineCache
+from ..joints import Joint
+from ..queries.contacts import contact_rows, standing_contact_rows
+from ..results.statistics import Statistics, gather_statistics
+from ..soft import SoftBody
+from . import warnings
+from .options import Options
+
+
+class StepListener(Protocol):
+    def _before_step(self) -> None: ...
+
+    def _after_step(self, seconds: dict[str, float]) -> None: ...
+
+
+class WorldCore(Options):
+    """Part of `World`, which holds the slots."""
+
+    if not TYPE_CHECKING:
+        __slots__ = ()
+
+    _animation: Animation
+    _attached: dict[type, list[Any]]
+    _monitors: list[StepListener]
+    _outlines: OutlineCache
+
+    @property
+    def joints(self) -> Sequence[Joint]:
+        """Every joint ever added, in order, removed ones too. Events give indices into this."""
+        return View(self._attached[Joint])
+
+    @property
+    def soft_bodies(self) -> Sequence[SoftBody]:
+        """They are not among `bodies`."""
+        return View(self._attached[SoftBody])
+
+    @property
+    def is_at_rest(self) -> bool:
+        """Whether every body sleeps or stands still, and no key or release lies ahead."""
+        head, bodies = self._storage.tables.head, self._storage.bodies
+        if head["awake_count"] or head["edited_count"]:
+            return False
+        for soft in self.soft_bodies:
+            if soft.enabled and (not soft.is_sleeping or any(times[-1] > self.time for _, times, _ in soft.pin_keys)):
+                return False
+        if ((bodies["kind"] == state.DYNAMIC) & (bodies["waits"] & state.UNTIL_TIME != 0)).any():
+            return False
+        if any(deformation.times[-1] > self.time for deformation in self._storage.deformations.values()):
+            return False
+        return all(due > track.times[-1] for track, due in self._animation.schedule())
+
+    @property
+    def statistics(self) -> Statistics:
+        """Counts and stage timings of the last step."""
+        return gather_statistics(self._storage.tables, self._stepper.seconds if self._stepper else {})
+
+    def inspect(self, *, find_contacts: bool = False) -> Inspection:
+        """What the solver sees now, to read or to draw.
+
+        The contacts are the last step's. With `find_contacts` they are found where the bodies stand, which needs no
+        step and takes none, and they have no impulses.
+        """
+        is_fresh = checks.SWITCH.value(find_contacts, "inspect", "find_contacts")
+        contacts = standing_contact_rows(self._storage) if is_fresh else contact_rows(self._storage, None)
+        return gather(self._storage, contacts, self._outlines.outlines(), self.statistics, self._timestep)
+
+    def step(self) -> None:
+        """Advance by `timestep`. The first step ever compiles the engine; see `warm_up`."""
+        self._advance(self._timestep)
+
+    def run_until_rest(self, max_time: float = 60.0) -> bool:
+        """Step until `is_at_rest`, for at most `max_time` simulated seconds. Returns whether it came to rest."""
+        steps = checks.CEILING.number(max_time, "run_until_rest", "max_time") / self.timestep * (1 - timeline.ROUNDING)
+        self._require_sleep("run_until_rest")
+        while steps > 0 and not self.is_at_rest:
+            self.step()
+            steps -= 1
+        return self.is_at_rest
+
+    def _require_sleep(self, owner: str) -> None:
+        if not self.sleeping:
+            raise InvalidValueError(
+                f"{owner}: sleeping is off, so nothing ever counts as resting; set sleeping to True"
+            )
+
+    def _advance(self, seconds: float) -> None:
+        if self._stepper is None:
+            from .._engine.step import Stepper  # here, so that building a world does not import numba
+
+            self._stepper = Stepper(self._storage.tables, self._threads or default_threads())
+        middle = self.time + seconds / 2  # so a key takes effect in the step that starts nearest to it
+        end = self.time + seconds
+        self._animation.play(middle)
+        self._storage.release_due(middle)
+        self._storage.begin_step(end)
+        for soft_body in self._attached[SoftBody]:
+            soft_body._aim_pins(end)
+        for monitor in self._monitors:
+            monitor._before_step()
+        self._stepper.step(seconds, self._sleeping, self._storage.stale_meshes)
+        for monitor in self._monitors:
+            monitor._after_step(self._stepper.seconds)
+        self._storage.end_step(end)
+        if self._storage.tables.head["any_trouble"]:
+            warnings.report(self._storage, self._attached[SoftBody])
