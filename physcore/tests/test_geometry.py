@@ -306,7 +306,7 @@ def dented_cube(depth):
 )
 def test_convex_mesh_moves_as_a_hull(shape):
     geometry = mesh.triangle_mesh(*moved(shape, 2))
-    moving = dynamic_mesh.moving_geometry(geometry)
+    moving = dynamic_mesh.dynamic_geometry(geometry)
     assert moving.kind == state.HULL
     assert_same_solid(moving.solid, geometry.solid)
     assert KDTree(positions(geometry)).query(positions(moving))[0].max() < 1e-6
@@ -322,7 +322,7 @@ def test_convex_mesh_moves_as_a_hull(shape):
 )
 def test_small_concave_mesh_moves_as_its_own_triangles(shape):
     geometry = mesh.triangle_mesh(*shape)
-    assert np.array_equal(faces(dynamic_mesh.moving_geometry(geometry)), faces(geometry))
+    assert np.array_equal(faces(dynamic_mesh.dynamic_geometry(geometry)), faces(geometry))
 
 
 @cases(
@@ -334,7 +334,7 @@ def test_small_concave_mesh_moves_as_its_own_triangles(shape):
 )
 def test_dense_concave_mesh_is_simplified_within_tolerance(shape):
     geometry = mesh.triangle_mesh(*shape)
-    moving = dynamic_mesh.moving_geometry(geometry)
+    moving = dynamic_mesh.dynamic_geometry(geometry)
     before, after = faces(geometry), faces(moving)
     assert len(after) < 2600
     assert (
@@ -347,7 +347,7 @@ def test_dense_concave_mesh_is_simplified_within_tolerance(shape):
 
 def test_simplified_thin_walls_do_not_cross():
     outer, inner = meshes.ball(1, 48), meshes.ball(0.997, 44)
-    moving = dynamic_mesh.moving_geometry(mesh.triangle_mesh(*meshes.joined(outer, inner)))
+    moving = dynamic_mesh.dynamic_geometry(mesh.triangle_mesh(*meshes.joined(outer, inner)))
     triangles = faces(moving)
     assert len(triangles) < 0.8 * (len(outer[1]) + len(inner[1]))
     is_outer = np.linalg.det(triangles) > 0
@@ -362,5 +362,5 @@ def test_simplified_thin_walls_do_not_cross():
 
 
 def test_simplifying_repeats_bit_for_bit():
-    one, other = (dynamic_mesh.moving_geometry(mesh.triangle_mesh(*meshes.torus(1, 0.3, 64, 32))) for _ in range(2))
+    one, other = (dynamic_mesh.dynamic_geometry(mesh.triangle_mesh(*meshes.torus(1, 0.3, 64, 32))) for _ in range(2))
     assert all(np.array_equal(one.rows[name], other.rows[name]) for name in one.rows)

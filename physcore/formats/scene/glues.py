@@ -24,12 +24,12 @@ FIELDS = {
     "turn": checks.ROTATION,
     "area": checks.Quantity((), "an area above zero", 1e-100),
 }
-MAX_NAMED = 20  # bodies; more are given by index
+MOST_NAMED = 20  # bodies; more are given by index
 
 
 def describe(glue: Glue, world: World, names: Names) -> Table:
     def references(indices: Ints) -> Any:
-        if len(indices) > MAX_NAMED:
+        if len(indices) > MOST_NAMED:
             return indices
         return [names.reference(world._storage.names[index], index) for index in indices.tolist()]
 
@@ -72,8 +72,10 @@ def _bonds(entry: Entry, bodies: Ints) -> Rows:
     entry.allow(["bodies", "broken", *FIELDS], ["bodies", "broken", *FIELDS])
     with entry.blamed():
         ends = checks.Quantity((2,), "two indices").rows(entry.value("bodies"), "bonds", "bodies")
-        rows = np.zeros(len(ends), state.Bond.dtype)
-        broken = checks.NUMBER.rows(entry.value("broken"), "bonds", "broken")
+        rows, broken = (
+            np.zeros(len(ends), state.Bond.dtype),
+            checks.NUMBER.rows(entry.value("broken"), "bonds", "broken"),
+        )
         for field, quantity in FIELDS.items():
             rows[field] = quantity.rows(entry.value(field), "bonds", field, len(rows))
     if not np.isin(ends, bodies).all() or (ends[:, 0] >= ends[:, 1]).any():

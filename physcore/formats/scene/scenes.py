@@ -115,8 +115,8 @@ def describe(world: World, shapes: ShapeWriter) -> Table:
     }
 
 
-def build(root: Entry, shapes: ShapeReader | None = None, due_times: Sequence[float] | None = None) -> World:
-    """`due_times` are the times from which the tracks next play, if they are known."""
+def build(root: Entry, shapes: ShapeReader | None = None, dues: Sequence[float] | None = None) -> World:
+    """`dues` are the times from which the tracks next play, if they are known."""
     root.allow([*SECTIONS, *text.HEADING])
     world = _empty_world(root.table("world", {}), _settings(root.table("settings", {})))
     shapes = shapes or ShapeReader(root.table("shapes", {}))
@@ -140,7 +140,7 @@ def build(root: Entry, shapes: ShapeReader | None = None, due_times: Sequence[fl
     names = tracks.names_in(world)
     for place, entry in enumerate(root.tables("tracks")):
         track, due = tracks.read(world, entry, names)
-        world._animation.add(track, due if due_times is None else due_times[place])
+        world._animation.add(track, due if dues is None else dues[place])
     return world
 
 
