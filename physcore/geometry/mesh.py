@@ -13,8 +13,8 @@ from .tables import Geometry, vertex_rows
 
 
 def triangle_mesh(vertices: Floats, triangles: Ints) -> Geometry:
-    points = columns(vertices)
-    sources, triangles, edges = welding.weld(points, triangles)
+    points = columns(np.asarray(vertices, np.float64))
+    sources, triangles, edges = welding.weld(points, np.asarray(triangles, np.int64))
     points = points.take(sources, axis=1)
     center = (points.min(axis=1) + points.max(axis=1)) / 2
     points -= center[:, None]
