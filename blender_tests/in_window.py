@@ -227,7 +227,7 @@ def invoke(operator, **properties):
 
 
 def preview():
-    return sys.modules[f"{ADDON}.previewing.session"].current
+    return sys.modules[f"{ADDON}.features.preview.session"].current
 
 
 def overlay():

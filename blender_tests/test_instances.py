@@ -17,6 +17,7 @@ from physcore_blender.bake.record import summary_of
 from physcore_blender.bake.write.report import report_of
 from physcore_blender.blender.attributes import read_attributes
 from physcore_blender.blender.nodes import Graph
+from physcore_blender.common.slices import READING
 from physcore_blender.features.preview import session
 from physcore_blender.overlays.scenery import Scenery
 from physcore_blender.overlays.sources import Baked
@@ -343,7 +344,7 @@ def test_cancelling_at_any_stage_keeps_the_last_bake_and_the_worker_gives_the_sa
     simulated(scatter(prototype(), ROW))
     bake()
     poses, before = shown(3), describe_all()
-    for stage, slices in ((baking.READING, 4), ("Writing instances", 3), (None, 1)):
+    for stage, slices in ((READING, 4), ("Writing instances", 3), (None, 1)):
         work = baking.bake_in_slices(bpy.context)
         for progress in work:
             if not (slices := slices - (progress.stage == stage)):

@@ -16,6 +16,7 @@ from stage import bake, body, describe_file, floor, playback
 
 from physcore_blender.bake import baking
 from physcore_blender.common.errors import BakeError
+from physcore_blender.common.slices import READING
 from physcore_blender.worker import compiling
 
 pytestmark = pytest.mark.skipif(not Path("/proc/self").exists(), reason="the worker is found through Linux's /proc")
@@ -55,7 +56,7 @@ def test_the_worker_gives_the_same_keys(cube):
 
 @pytest.mark.parametrize(
     "stage",
-    ["Setting the last bake aside", baking.READING, "Starting the engine", "Removing the last bake", baking.WRITING],
+    ["Setting the last bake aside", READING, "Starting the engine", "Removing the last bake", baking.WRITING],
 )
 def test_a_cancel_at_any_stage_changes_nothing(scene, cube, stage):
     bake()
@@ -108,7 +109,7 @@ def test_the_worker_ends_with_a_blender_that_is_killed_and_never_loaded_numba(cu
 import sys, time, bpy, physcore_blender
 physcore_blender.register()
 print("enabling loaded", "physcore" in sys.modules)
-from physcore_blender import baking
+from physcore_blender.bake import baking
 bpy.ops.wm.open_mainfile(filepath={str(path)!r})
 for progress in baking.bake_in_slices(bpy.context):
     if progress.stage.startswith("Compiling"):

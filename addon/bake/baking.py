@@ -1,7 +1,7 @@
 """Bake and Clear: scene -> World -> keys -> F-curves, and back."""
 
 import uuid
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
@@ -11,10 +11,11 @@ from bpy.types import Context, Object, Scene
 
 import physcore as pc
 
-from ..common.errors import BakeError
-from ..common.slices import Work, at_share, counted, finish, labelled
+from ..common.errors import BakeError, engine_errors
+from ..common.slices import Progress, Work, at_progress, counted, finish
+from ..common.wording import name_objects
 from ..worker import trace
-from ..worker.compiling import Progress
+from ..worker.compiling import ProgressCallback
 from ..worker.process import STARTING, in_worker
 from ..worker.run import Job, Outcome
 from ..worker.tasks import perform
@@ -23,10 +24,12 @@ from .read.authored import shown_frames
 from .read.instance_tree import each_leaf, instancers
 from .read.members import world_objects
 from .read.poses import evaluate_frame
+from .read.reading import Mover, Reading
 from .read.softs import later_modifiers, soft_objects
-from .read.world import Mover, Reading, read_world, with_authored
+from .read.world import read_world, with_authored
 from .record import Record, Summary
 from .restore import applied, originals
+from .restore.clearing import put_back
 from .restore.edits import describe_bake
 from .write import outputs
 from .write.impacts import write_impacts
@@ -38,17 +41,15 @@ from .write.soft_playback import write_flexer
 from .write.transaction import Transaction
 
 T = TypeVar("T")
-READING, WRITING = "Reading the scene", "Writing keys"
+WRITING = "Writing keys"
 
 
-def bake(context: Context, progress: Progress = lambda share: None) -> tuple[Summary, pc.Report]:
+def bake(context: Context, progress: ProgressCallback = lambda share: None) -> tuple[Summary, pc.Report]:
     """Simulate the scene and key the result, in place of any earlier bake. A failure changes nothing."""
     reading = read(context)
     with job_of(reading) as job:
-        try:
+        with engine_errors():
             outcome = Outcome.of(perform("bake", job, progress))
-        except pc.PhyscoreError as error:
-            raise BakeError(str(error)) from error
         return finish(write(context.scene, reading, outcome, job.trace.stem)), outcome.report
 
 
@@ -64,7 +65,7 @@ def bake_in_slices(context: Context) -> Work[Summary]:
 def clear(scene: Scene) -> list[str]:
     """Put back everything that a bake changed. Returns warnings about edits made since."""
     with Transaction(scene) as transaction:
-        warnings = finish(originals.put_back(transaction, "Clearing"))
+        warnings = finish(put_back(transaction, "Clearing"))
         warnings += outputs.replace(transaction, [])
         transaction.commit()
     return warnings
@@ -77,10 +78,10 @@ def read(context: Context) -> Reading:
 
 def read_in_slices(context: Context) -> Work[Reading]:
     def read_and_check() -> Work[Reading]:
-        reading = yield from labelled(read_world(context), READING)
+        reading = yield from read_world(context)
         for mover in reading.movers:
             check_can_take_keys(mover.obj)
-        return (yield from labelled(with_authored(context, reading), READING))
+        return (yield from with_authored(context, reading))
 
     return (yield from with_bake_aside(context.scene, read_and_check()))
 
@@ -92,16 +93,14 @@ def with_bake_aside(scene: Scene, look: Work[T]) -> Work[T]:
             raise BakeError(f"Scene '{scene.name}' has no rigid body world. Add one under Scene > Rigid Body World.")
         raise BakeError(f"Scene '{scene.name}' has no rigid bodies. Add some with Object > Rigid Body > Add Active.")
     with Transaction(scene) as transaction:
-        yield from originals.put_back(transaction, "Setting the last bake aside")
+        yield from put_back(transaction, "Setting the last bake aside")
         scene.rigidbody_world.enabled = False  # or every frame change would run Blender's solver
         for obj in (each for each in soft_objects(scene) if each.hide_viewport and each.library is None):
             transaction.set_meanwhile(obj, "hide_viewport", False)  # or Blender would not evaluate it
         for modifier in later_modifiers(scene):
             transaction.set_meanwhile(modifier, "show_viewport", False)
-        try:
+        with engine_errors():
             seen = yield from look
-        except pc.PhyscoreError as error:
-            raise BakeError(str(error)) from error
         yield from transaction.roll_back(STARTING)
     return seen
 
@@ -121,10 +120,9 @@ def job_of(reading: Reading) -> Iterator[Job]:
 def write(scene: Scene, reading: Reading, outcome: Outcome, trace_name: str) -> Work[Summary]:
     check_still_there(scene, reading)
     with Transaction(scene) as transaction:
-        warnings = yield from originals.put_back(transaction, "Removing the last bake")
+        warnings = yield from put_back(transaction, "Removing the last bake")
         warnings += (*reading.warnings, *outcome.warnings)
-        if altered := [m.obj for m in reading.movers if alters_other_animation(m.obj)]:
-            warnings.append(f"{ALTERED}: {originals.listed(altered)}")
+        warnings += name_objects(ALTERED, [mover.obj for mover in reading.movers if alters_other_animation(mover.obj)])
         bodies = len(reading.movers) + len(reading.softs) + sum(len(swarm.rows) for swarm in reading.swarms)
         summary = Summary(bodies, reading.frame_start, reading.frame_start + reading.frames, warnings)
         report = stored_report(outcome.report, reading.world)
@@ -139,7 +137,7 @@ def write(scene: Scene, reading: Reading, outcome: Outcome, trace_name: str) -> 
             baked = write_mover(mover, track, reading.frame_start) | shapes.get(mover.obj, {})
             originals.keep_object(mover.obj, before[mover.obj], baked, in_scene)
             yield progress
-        products = yield from labelled(write_instances(transaction, reading, outcome.motion), "Writing instances")
+        products = yield from write_instances(transaction, reading, outcome.motion)
         if outcome.impacts is not None:
             products.append(write_impacts(transaction, outcome.impacts, reading.unit))
         frames, flexers = range(summary.frame_start, summary.frame_end + 1), []
@@ -161,14 +159,14 @@ def write_mover(mover: Mover, track: Track, frame_start: int) -> Record:
 
 def write_instances(
     transaction: Transaction, reading: Reading, motion: Iterator[np.ndarray]
-) -> Generator[float, None, list[outputs.Product]]:
+) -> Work[list[outputs.Product]]:
     frames, products = range(reading.frame_start, reading.frame_start + reading.frames + 1), []
     shown = copy_prototypes(transaction, reading) if reading.swarms else {}
     has_lead_in = shown_frames(transaction.scene, frames)[0] < frames[0]
     for done, swarm in enumerate(reading.swarms):
         cast = Cast(swarm.bodies, swarm.offsets, swarm.prototypes, swarm.attributes)
         steps = write_playback(transaction, swarm.obj, cast, shown[swarm.obj], frames, motion, has_lead_in)
-        products.append((yield from at_share(done / len(reading.swarms), steps)))
+        products.append((yield from at_progress(Progress("Writing instances", done / len(reading.swarms)), steps)))
     return products
 
 

@@ -4,8 +4,8 @@ It is a custom property on the scene, on each keyed object and on each action ma
 without the add-on, and counts an action or a parent named in one as used. Every version from OLDEST on must stay
 readable: a change of layout raises VERSION. Beside "version", it holds:
 
-    scene   "solver_enabled"; the fields of `Summary`, with the warnings as lines of one string; "report" (see
-            `report.stored_report`); and "trace", the name of a file in the user's cache, which may be gone
+    scene   "solver_enabled", "bodies", "frame_start" and "frame_end"; "warnings", as lines of one string; "report", of
+            "rows" and the "seconds" in each stage; and "trace", the name of a cached file, which may be gone
     object  what `state.capture` returned before the bake, but without "parenting" if the parent has stayed; and
             "baked", how the bake left it, so that later edits can be told (see `originals.keep_object`)
     action  nothing
@@ -41,7 +41,12 @@ class Summary:
         return f"Baked {bodies}, frames {self.frame_start} to {self.frame_end}"
 
     def to_record(self) -> Record:
-        return vars(self) | {"warnings": "\n".join(self.warnings)}
+        return {
+            "bodies": self.bodies,
+            "frame_start": self.frame_start,
+            "frame_end": self.frame_end,
+            "warnings": "\n".join(self.warnings),
+        }
 
 
 def summary_of(scene: Scene) -> Summary | None:

@@ -8,12 +8,12 @@ import numpy as np
 from bpy.types import Context, Object, Scene
 from mathutils import Matrix, Quaternion, Vector
 
+from ..common.wording import name_objects
 from .read.joints import joint_holders
 from .read.members import world_objects
 from .read.poses import Pose, evaluate_frame, pose_of
 from .read.warnings import Warnings
-from .restore.originals import HELD, listed
-from .restore.placing import Placement, place
+from .restore.placing import HELD, Placement, place
 from .restore.start_pose import key_start_pose
 from .write.keyframes import baked_action
 from .write.transaction import Transaction
@@ -39,7 +39,7 @@ def set_start_poses(context: Context, frame: int, poses: dict[Object, Matrix], w
             if {joint.object1, joint.object2} & poses.keys() and any(getattr(joint, name) for name in RANGES):
                 reset.append(holder)
         held = set_poses(scene, frame, goals)
-    return [f"{text}: {listed(objects)}" for text, objects in ((HELD, held), (RESET, reset)) if objects]
+    return name_objects(HELD, held) + name_objects(RESET, reset)
 
 
 def set_poses(scene: Scene, frame: int, poses: dict[Object, Matrix]) -> list[Object]:
@@ -73,10 +73,9 @@ def _solver_muted(scene: Scene) -> Iterator[None]:
             native.enabled = True
 
 
-def matrix_of(pose: np.ndarray) -> Matrix:
-    """From a position and a rotation in one row."""
-    return Matrix.LocRotScale(Vector(pose[:3]), Quaternion(pose[3:]).normalized(), None)
+def matrix_of(position: np.ndarray | Vector, rotation: np.ndarray | Quaternion) -> Matrix:
+    return Matrix.LocRotScale(Vector(position), Quaternion(rotation).normalized(), None)
 
 
 def rigid_matrix(pose: Pose) -> Matrix:
-    return matrix_of(np.hstack([pose.position, pose.rotation]))
+    return matrix_of(pose.position, pose.rotation)

@@ -1,1 +1,1 @@
-"""Small tools over bpy: actions, attributes, nodes, custom properties and files."""
+"""Small tools over bpy: actions, attributes, nodes, objects, custom properties and files."""

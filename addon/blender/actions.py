@@ -3,7 +3,7 @@
 from typing import Any
 
 import bpy
-from bpy.types import ID, FCurve
+from bpy.types import ID, FCurve, Object
 
 SLOTTED = bpy.app.version >= (4, 4)
 
@@ -40,3 +40,11 @@ def new_curve(owner: ID, path: str, index: int) -> FCurve:
     if SLOTTED:
         return action.fcurve_ensure_for_datablock(owner, path, index=index)
     return action.fcurves.new(path, index=index)
+
+
+def is_keyed(owner: ID, *prefixes: str) -> bool:
+    return any(path.startswith(prefixes) for path in animated_paths(owner))
+
+
+def has_transform_keys(obj: Object) -> bool:
+    return is_keyed(obj, "location", "rotation", "scale", "delta_")

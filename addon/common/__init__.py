@@ -1,1 +1,1 @@
-"""What needs no Blender: errors, materials and work in slices."""
+"""What needs no Blender: errors, materials, wording and work in slices."""

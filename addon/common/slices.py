@@ -4,6 +4,7 @@ from collections.abc import Generator, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 T = TypeVar("T")
+READING = "Reading the scene"  # the first stage of most work
 
 
 class Progress(NamedTuple):
@@ -29,21 +30,11 @@ def counted(items: Sequence[T], stage: str, start: float = 0, end: float = 1) ->
         yield item, Progress(stage, start + (end - start) * done / len(items))
 
 
-def at_share(share: float, steps: Generator[None, None, T]) -> Generator[float, None, T]:
-    """For steps whose number is not known."""
+def at_progress(progress: Progress, steps: Generator[None, None, T]) -> Work[T]:
+    """Report the same progress after each of an unknown number of steps."""
     try:
         while True:
             next(steps)
-            yield share
+            yield progress
     except StopIteration as stop:
         return stop.value
-
-
-def labelled(shares: Generator[float, None, T], stage: str) -> Work[T]:
-    try:
-        while True:
-            yield Progress(stage, next(shares))
-    except StopIteration as stop:
-        return stop.value
-    finally:
-        shares.close()

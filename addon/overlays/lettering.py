@@ -37,13 +37,8 @@ def write(context: Context, labels: list[pc.debug.Label], caption: list[str], un
             x, y, _, w = view @ Vector((*label.position / unit, 1))
             if w > 0 and max(abs(x), abs(y)) < w:
                 left, bottom = (x / w + 1) * width / 2, (y / w + 1) * height / 2
-                _write_block(
-                    [label.text],
-                    tuple(1 - TINT * (1 - label.color)),
-                    left + PADDING * scale,
-                    bottom + PADDING * scale,
-                    taken,
-                )
+                color = tuple(1 - TINT * (1 - label.color))
+                _write_block([label.text], color, left + PADDING * scale, bottom + PADDING * scale, taken)
     gpu.state.blend_set("NONE")
 
 
@@ -58,10 +53,8 @@ def _write_block(lines: list[str], color: tuple, left: float, bottom: float, tak
     if any(left < other[2] and other[0] < right and bottom < other[3] and other[1] < top for other in taken):
         return
     taken.append((left, bottom, right, top))
-    shader, corners = (
-        gpu.shader.from_builtin("UNIFORM_COLOR"),
-        [(x, y, 0) for x in (left, right) for y in (bottom, top)],
-    )
+    shader = gpu.shader.from_builtin("UNIFORM_COLOR")
+    corners = [(x, y, 0) for x in (left, right) for y in (bottom, top)]
     gpu.state.blend_set("ALPHA")
     shader.bind()
     shader.uniform_float("color", BACKING)

@@ -8,6 +8,7 @@ from bpy.types import Context, Object
 
 import physcore as pc
 
+from ..bake.read.members import compound_chain
 from ..features.preview import session
 from .lettering import write
 from .painting import Painter
@@ -55,7 +56,8 @@ class Overlay:
             self._built, self._unit = (sight.seen, choice), sight.unit
         if sight.seen.left_out and {*layers} & {*NEED_CONTACTS, "impulses", "statistics"}:
             notes += (f"{sight.seen.left_out:,} light, shallow contact points were left out",)
-        self.caption = [*[sight.title] * bool(self.drawing.caption), *self.drawing.caption, *notes, *sight.notes]
+        counts = [sight.title, *self.drawing.caption] if self.drawing.caption else []
+        self.caption = [*counts, *notes, *sight.notes]
 
     def _sight(self, context: Context, layers: tuple[str, ...]) -> tuple[Sight | None, tuple[str, ...]]:
         if session.current:
@@ -72,7 +74,7 @@ class Overlay:
 def _narrowed(cast: Cast, objects: list[Object], are_selected: bool) -> tuple[np.ndarray, ...]:
     """Masks of the bodies, of the joints that bring their bodies along, of the areas and of the soft bodies."""
     if are_selected:
-        ids = np.array([whole.session_uid for obj in objects for whole in _wholes(obj)], int)
+        ids = np.array([whole.session_uid for obj in objects for whole in compound_chain(obj)], int)
     else:
         ids = np.array([0, *(obj.session_uid for obj in objects)])
     bodies, joints, areas, softs = (
@@ -86,10 +88,3 @@ def _chosen(seen: pc.debug.Inspection, bodies: np.ndarray, joints: np.ndarray, a
     chosen, brought = np.append(bodies, False), seen.joints[joints[seen.joints["joint"]]]  # the last is the world
     chosen[brought["body_a"]] = chosen[brought["body_b"]] = True
     return chosen[:-1], areas[seen.areas["area"]]
-
-
-def _wholes(obj: Object) -> list[Object]:
-    """It, and each Compound that it is a part of."""
-    parent = obj.parent
-    is_part = parent and parent.rigid_body and parent.rigid_body.collision_shape == "COMPOUND"
-    return [obj, *_wholes(parent)] if is_part else [obj]

@@ -17,11 +17,13 @@ from ..bake.read.colliders import Made
 from ..bake.read.conventions import Conventions, own_settings
 from ..bake.read.meshes import is_modified
 from ..bake.read.poses import quaternions, world_matrices
+from ..bake.read.reading import Reading
 from ..bake.read.timing import start_frame
-from ..bake.read.world import Reading, read_still
+from ..bake.read.world import read_still
 from ..blender.redrawing import redraw
 from ..common.errors import BakeError
-from ..common.slices import Progress, Work, finish, labelled
+from ..common.slices import Progress, Work, finish
+from ..worker.overlaps import FINDING_OVERLAPS
 from ..worker.packing import Unpacked
 from ..worker.process import in_blender, in_worker
 from ..worker.trace import Names
@@ -30,7 +32,6 @@ from .sources import Cast, Sight
 PAUSE = 0.2  # s without an edit, before slow work begins
 SLICE = 0.02  # s; a reading that takes less is simply done at once
 POLL = 0.1  # s
-FINDING = "Looking for overlaps"
 NO_INSTANCES = "Instances show only on the frames of a bake"
 
 
@@ -126,7 +127,7 @@ class Scenery:
     def _read(self, context: Context) -> Work[None]:
         began = time.monotonic()
         try:
-            reading = yield from labelled(read_still(context, self._shapes, with_softs=True), "Reading the scene")
+            reading = yield from read_still(context, self._shapes, with_softs=True)
         except (pc.PhyscoreError, BakeError) as error:
             self._reading, self._is_stale, self._note = None, False, str(error)
             return
@@ -166,14 +167,12 @@ class Scenery:
             perform, contacts = in_blender if bpy.app.background else in_worker, self._seen.inspection.contacts
             try:
                 with ExitStack() as cleanup:
-                    [contacts] = yield from perform("find_contacts", (self._reading.world,), FINDING, cleanup)
+                    [contacts] = yield from perform("find_contacts", (self._reading.world,), FINDING_OVERLAPS, cleanup)
                 self._note = ""
             except BakeError as error:
                 self._note = str(error)
-            self._seen, self._has_contacts = (
-                Unpacked(dataclasses.replace(self._seen.inspection, contacts=contacts), 0),
-                True,
-            )
+            self._seen = Unpacked(dataclasses.replace(self._seen.inspection, contacts=contacts), 0)
+            self._has_contacts = True
 
     def _tick(self) -> float | None:
         bpy.context.evaluated_depsgraph_get()  # so that no edit is reported in the middle of the work

@@ -15,14 +15,14 @@ class _AddBodies:
 
     def execute(self, context: Context) -> set[str]:
         from ..bake.read.guessing import best_shape
-        from ..bake.read.meshes import is_modified, read_geometry
+        from ..bake.read.meshes import geometry_owner, read_geometry
         from ..bake.read.poses import pose_of
 
         meshes = [obj for obj in context.selected_editable_objects if obj.type == "MESH"]
         depsgraph, known, shapes = context.evaluated_depsgraph_get(), {}, []
         for obj in meshes:
             scale = pose_of(obj, depsgraph).scale
-            key = (obj if is_modified(obj) else obj.data, *scale)
+            key = (geometry_owner(obj), *scale)
             if key not in known:
                 known[key] = best_shape(read_geometry(obj, "FINAL", depsgraph), scale)
             shapes.append(known[key])

@@ -53,7 +53,8 @@ class PHYSCORE_OT_check(Sliced, Operator):
             row.object_ids = " ".join(str(obj.session_uid) for obj in problem.objects)
         warn(self, [problem.text for problem in problems])
         self.report({"INFO"}, "Check found problems: see the Physcore panel" if problems else "Check found no problems")
-        warn(self, ["Check does not look at instances"] * bool(instancers(context.scene)))
+        if instancers(context.scene):
+            warn(self, ["Check does not look at instances"])
         redraw()
 
 

@@ -11,8 +11,8 @@ from ..common.errors import BakeError
 from ..common.slices import Work
 from ..features.fracture import originals
 from ..features.preview import session
-from .layouts import Section, select_only
-from .sliced import Sliced, fail, is_ready, warn
+from .layouts import Section, select_only, switched
+from .sliced import Sliced, fail, is_ready, require, warn
 
 
 class _Options:
@@ -44,10 +44,8 @@ class PHYSCORE_OT_fracture(_Options, Sliced, Operator):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        if not is_ready(cls, context):
-            return False
-        cls.poll_message_set("Select some meshes in Object Mode")
-        return context.mode == "OBJECT" and bool(_meshes(context))
+        has_selection = context.mode == "OBJECT" and _meshes(context)
+        return is_ready(cls, context) and require(cls, has_selection, "Select some meshes in Object Mode")
 
     def work(self, in_window: bool) -> Work[tuple[int, list[str]]]:
         from ..features.fracture.breaking import Recipe, fracture
@@ -71,10 +69,7 @@ class PHYSCORE_OT_unfracture(Operator):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        if not is_ready(cls, context):
-            return False
-        cls.poll_message_set("Select a piece")
-        return _chosen(context) is not None
+        return is_ready(cls, context) and require(cls, _chosen(context) is not None, "Select a piece")
 
     def execute(self, context: Context) -> set[str]:
         session.stop()
@@ -98,8 +93,9 @@ class PHYSCORE_PT_fracture(Section, Panel):
     def draw(self, context: Context) -> None:
         self.layout.use_property_decorate = False
         form, options = self.form(), context.window_manager.physcore.fracture
-        for name in ("pieces", "seed", "use_impact", *["impact_radius"] * options.use_impact):
-            form.prop(options, name)
+        form.prop(options, "pieces")
+        form.prop(options, "seed")
+        switched(form, options, "use_impact", "impact_radius")
         form.prop_search(options, "inner_material", bpy.data, "materials")
         buttons = self.layout.row(align=True)
         operator = buttons.operator("physcore.fracture", icon="MOD_EXPLODE")

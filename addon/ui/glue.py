@@ -6,9 +6,8 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty
 from bpy.types import Collection, Context, Object, Operator, Panel, PropertyGroup, UILayout
 
-from .layouts import Section, paragraph
-from .settings import switched
-from .sliced import is_ready
+from .layouts import Section, paragraph, switched
+from .sliced import is_ready, require
 
 PRESETS = [
     ("CUSTOM", "Custom", "A strength of your choice", 0),
@@ -56,10 +55,7 @@ class PHYSCORE_OT_glue(Operator):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        if not is_ready(cls, context):
-            return False
-        cls.poll_message_set("Select some rigid bodies")
-        return bool(_bodies(context))
+        return is_ready(cls, context) and require(cls, _bodies(context), "Select some rigid bodies")
 
     def execute(self, context: Context) -> set[str]:
         collection = bpy.data.collections.new("Glued")
@@ -73,8 +69,11 @@ class PHYSCORE_OT_glue(Operator):
 def _draw_settings(layout: UILayout, collection: Collection) -> None:
     form, settings = layout.column(), collection.physcore.glue
     form.use_property_split, form.use_property_decorate, form.active = True, False, settings.use
-    for name in ("preset", *["strength"] * (settings.preset == "CUSTOM"), "to_passive", "gap"):
-        form.prop(settings, name)
+    form.prop(settings, "preset")
+    if settings.preset == "CUSTOM":
+        form.prop(settings, "strength")
+    form.prop(settings, "to_passive")
+    form.prop(settings, "gap")
     switched(form, settings, "use_release_frame", "release_frame")
 
 

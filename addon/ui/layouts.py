@@ -33,6 +33,13 @@ def paragraph(layout: UILayout, context: Context, text: str, icon: str) -> None:
         column.label(text=line, icon="BLANK1" if number else icon)
 
 
+def switched(layout: UILayout, settings: Any, switch: str, *names: str) -> None:
+    """A tick box, and the settings that it brings with it."""
+    layout.prop(settings, switch)
+    for name in names if getattr(settings, switch) else ():
+        layout.prop(settings, name)
+
+
 def share(name: str, description: str, default: float, **more: Any) -> Any:
     return FloatProperty(name=name, description=description, default=default, min=0, max=1, subtype="FACTOR", **more)
 
@@ -62,4 +69,4 @@ def select_only(context: Context, objects: list[Object]) -> list[str]:
     if selected and context.mode == "OBJECT":
         context.view_layer.objects.active = selected[0]
     missed = len(objects) - len(selected)
-    return [f"Hidden or not selectable, so not selected: {missed:,} of {len(objects):,}"] * bool(missed)
+    return [f"Hidden or not selectable, so not selected: {missed:,} of {len(objects):,}"] if missed else []

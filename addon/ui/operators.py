@@ -48,7 +48,8 @@ class PHYSCORE_OT_clear(Operator):
     def execute(self, context: Context) -> set[str]:
         from ..bake import baking
         from ..bake.restore.originals import baked_objects
-        from ..bake.write.outputs import flexed_objects, muted_instancers
+        from ..bake.write.instancers import muted_instancers
+        from ..bake.write.soft_playback import flexed_objects
 
         session.stop()
         try:

@@ -13,7 +13,7 @@ from .layouts import Section, paragraph
 from .sliced import Sliced, fail, warn
 
 if TYPE_CHECKING:
-    from ..bake.read.world import Reading
+    from ..bake.read.reading import Reading
 
 
 class PHYSCORE_OT_preview_start(Sliced, Operator):

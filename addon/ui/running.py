@@ -8,7 +8,7 @@ from bpy.app import handlers
 from bpy.types import Context
 
 from ..blender.redrawing import redraw
-from ..common.slices import Progress, Work
+from ..common.slices import READING, Progress, Work
 
 TICK = 0.02  # s
 SHORTEST_SLICE, LONGEST_SLICE = 0.05, 1.0  # s
@@ -19,7 +19,7 @@ current: "Job | None" = None
 
 class Job:
     def __init__(self, work: Work[Any], context: Context) -> None:
-        self.progress = Progress("Reading the scene", 0)
+        self.progress = Progress(READING, 0)
         self.stopped: str | None = None  # the reason
         self.result: Any = None
         self._work = work

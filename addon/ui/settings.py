@@ -1,17 +1,8 @@
 """The panels for Physcore's own settings."""
 
-from typing import Any
+from bpy.types import Context, Panel
 
-from bpy.types import Context, Panel, UILayout
-
-from .layouts import Section
-
-
-def switched(layout: UILayout, settings: Any, switch: str, *names: str) -> None:
-    """A tick box, and the settings that it brings with it."""
-    layout.prop(settings, switch)
-    for name in names if getattr(settings, switch) else ():
-        layout.prop(settings, name)
+from .layouts import Section, switched
 
 
 class PHYSCORE_PT_scene(Section, Panel):

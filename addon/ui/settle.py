@@ -11,7 +11,7 @@ from ..common.errors import BakeError
 from ..common.slices import Work
 from ..features.preview import session
 from .layouts import Section
-from .sliced import Sliced, fail, is_ready, warn
+from .sliced import Sliced, fail, is_ready, require, warn
 
 
 class PHYSCORE_OT_settle(Sliced, Operator):
@@ -25,10 +25,8 @@ class PHYSCORE_OT_settle(Sliced, Operator):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        if not is_ready(cls, context):
-            return False
-        cls.poll_message_set("Select some objects in Object Mode")
-        return context.mode == "OBJECT" and bool(context.selected_editable_objects)
+        has_selection = context.mode == "OBJECT" and context.selected_editable_objects
+        return is_ready(cls, context) and require(cls, has_selection, "Select some objects in Object Mode")
 
     def work(self, in_window: bool) -> Work[tuple[int, list[str]]]:
         from ..features.settle.dropping import settle
@@ -52,10 +50,7 @@ class PHYSCORE_OT_start_from_frame(Operator):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        if not is_ready(cls, context):
-            return False
-        cls.poll_message_set("Bake first")
-        return record.exists(context.scene)
+        return is_ready(cls, context) and require(cls, record.exists(context.scene), "Bake first")
 
     def execute(self, context: Context) -> set[str]:
         from ..features.settle.restarting import start_from_frame

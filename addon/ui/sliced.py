@@ -16,9 +16,15 @@ NAVIGATION = (
 )  # fmt: skip
 
 
+def require(operator: type[Operator], condition: object, message: str) -> bool:
+    """For a `poll`. Blender shows the message if it fails."""
+    operator.poll_message_set(message)
+    return bool(condition)
+
+
 def is_ready(operator: type[Operator], context: Context) -> bool:
-    operator.poll_message_set("Physcore is busy" if running.current else "Leave Edit Mode first")
-    return not running.current and context.mode != "EDIT_MESH"
+    message = "Physcore is busy" if running.current else "Leave Edit Mode first"
+    return require(operator, not running.current and context.mode != "EDIT_MESH", message)
 
 
 def warn(operator: Operator, warnings: list[str]) -> None:

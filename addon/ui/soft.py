@@ -130,9 +130,7 @@ class PHYSCORE_PT_soft(Section, Panel):
         amount.prop(settings, "volume", text="")
         header, body = form.panel("physcore_soft", default_closed=True)
         header.label(text="More")
-        for name in (
-            ("pressure", "air_resistance", "friction", "thickness", "source", "collision_collections") if body else ()
-        ):
-            body.prop(settings, name)
         if body:
+            for name in ("pressure", "air_resistance", "friction", "thickness", "source", "collision_collections"):
+                body.prop(settings, name)
             body.prop(context.object.physcore, "linear_velocity")

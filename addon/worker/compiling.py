@@ -5,7 +5,9 @@ from contextlib import AbstractContextManager
 
 MESSAGE = "Compiling the engine. This takes about a minute, once."
 
-Progress = Callable[[float | None], object]  # takes the share that is done, or None while the engine is compiled
+ProgressCallback = Callable[
+    [float | None], object
+]  # takes the share that is done, or None while the engine is compiled
 
 
 def on_compiling(notify: Callable[[], object]) -> AbstractContextManager:

@@ -41,7 +41,7 @@ class Hits:
         if not self.count:
             return [f"No impact reaches the Least Impulse. The strongest has {self._hardest:.3g} N·s."]
         text = f"Only the {MOST_IMPACTS:,} strongest of {self.count:,} impacts are kept. Raise the Least Impulse."
-        return [text] * (self.count > MOST_IMPACTS)
+        return [text] if self.count > MOST_IMPACTS else []
 
 
 def _paces(world: pc.World) -> np.ndarray:

@@ -13,7 +13,7 @@ import numpy as np
 import physcore as pc
 
 from . import files, mailbox, packing
-from .compiling import Progress
+from .compiling import ProgressCallback
 from .triple_buffer import TripleBuffer
 
 NAP = 0.002  # s
@@ -42,7 +42,8 @@ class Run:
 
     def __init__(self, folder: Path, number: int, world: pc.World) -> None:
         self._folder, self._number, self._world = folder, number, world
-        world.threads = min(max((os.cpu_count() or 1) - 1, 1), 8)  # a core is left for the viewport
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        world.threads = min(max(cores - 1, 1), 8)  # a core is left for the viewport
         self._buffer = TripleBuffer(folder / files.POSES.format(number))
         self._clock, self._speed = pc.RealTime(world), 0.0
         self._monitor: pc.Monitor | None = None
@@ -120,7 +121,7 @@ def capacity_for(world: pc.World) -> int:
     return 2**20 + packing.bare_size(seen) + len(seen.colliders) * (2 * 7 * 8 + 40 * seen.contacts.itemsize)
 
 
-def run_live(progress: Progress, folder_name: str) -> NoReturn:
+def run_live(progress: ProgressCallback, folder_name: str) -> NoReturn:
     """Runs until it is killed. The first order is "start"."""
     folder, run = Path(folder_name), None
     with (

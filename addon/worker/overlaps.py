@@ -6,8 +6,9 @@ import numpy as np
 
 import physcore as pc
 
-from .compiling import Progress
+from .compiling import ProgressCallback
 
+FINDING_OVERLAPS, MOVING_APART = "Looking for overlaps", "Moving bodies apart"  # the stages of those tasks
 OVERLAPPED = 0.02  # of the smaller body's size; modelling by eye leaves less, and it is undone unseen
 CLEAR = 0.002  # the same, for having moved apart
 LONGEST = 20.0  # s of simulated time
@@ -25,7 +26,7 @@ def overlaps(seen: pc.debug.Inspection, share: float = OVERLAPPED) -> np.ndarray
     return deep[np.argsort(deep["separation"], kind="stable")]
 
 
-def find_contacts(progress: Progress, world: pc.World) -> Iterator[np.ndarray]:
+def find_contacts(progress: ProgressCallback, world: pc.World) -> Iterator[np.ndarray]:
     yield world.inspect(find_contacts=True).contacts
 
 
@@ -59,7 +60,7 @@ def _favour_upwards(world: pc.World) -> None:
         world.bodies[rows].positions = starts[rows]
 
 
-def move_apart(progress: Progress, world: pc.World) -> Iterator[tuple[np.ndarray, np.ndarray, int]]:
+def move_apart(progress: ProgressCallback, world: pc.World) -> Iterator[tuple[np.ndarray, np.ndarray, int]]:
     """Yields positions, rotations and the number of pairs that are stuck. It leaves the world changed."""
     _favour_upwards(world)
     world.gravity, world.sleeping = (0, 0, 0), False
@@ -84,7 +85,7 @@ def move_apart(progress: Progress, world: pc.World) -> Iterator[tuple[np.ndarray
 
 
 def settle(
-    progress: Progress, world: pc.World, max_time: float
+    progress: ProgressCallback, world: pc.World, max_time: float
 ) -> Iterator[tuple[np.ndarray, np.ndarray, bool, np.ndarray]]:
     """Yields positions, rotations, whether they rest, and the rows of those that fell past everything."""
     _favour_upwards(world)

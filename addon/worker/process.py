@@ -14,7 +14,7 @@ import bpy
 
 import physcore as pc
 
-from ..common.errors import BakeError
+from ..common.errors import BakeError, engine_errors
 from ..common.slices import Progress, Work
 from . import compiling, files
 from .tasks import perform
@@ -70,10 +70,8 @@ def in_worker(task: str, arguments: tuple, stage: str, cleanup: ExitStack) -> Wo
 def in_blender(task: str, arguments: tuple, stage: str, cleanup: ExitStack) -> Work[Iterator[Any]]:
     """The same in this process, all at once, for scripts."""
     yield Progress(stage)
-    try:
+    with engine_errors():
         return iter(list(perform(task, arguments)))
-    except pc.PhyscoreError as error:
-        raise BakeError(str(error)) from error
 
 
 @contextmanager
@@ -85,7 +83,7 @@ def process_errors() -> Iterator[None]:
 
 
 def start(folder: Path) -> subprocess.Popen:
-    options = ["-P", "-X", "utf8", *["-B"] * sys.dont_write_bytecode]
+    options = ["-P", "-X", "utf8", *(["-B"] if sys.dont_write_bytecode else [])]
     with (folder / files.LOG).open("wb") as log:
         return subprocess.Popen(
             [sys.executable, *options, "-m", "worker.main", folder, str(os.getpid())],

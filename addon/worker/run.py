@@ -11,7 +11,7 @@ import numpy as np
 
 import physcore as pc
 
-from .compiling import Progress
+from .compiling import ProgressCallback
 from .hits import Hits
 from .instance_motion import Flight
 from .subframes import fill_frame, turn_limits
@@ -46,7 +46,7 @@ class Outcome(NamedTuple):
         return cls(warnings, report, impacts, islice(results, tracks), results)
 
 
-def bake(progress: Progress, *fields: Any) -> Iterator[Any]:
+def bake(progress: ProgressCallback, *fields: Any) -> Iterator[Any]:
     """Takes the fields of a `Job`, and yields what `Outcome.of` takes."""
     job = Job(*fields)
     trace = TraceWriter(job.trace, len(job.rates) + 1)
@@ -79,7 +79,7 @@ def bake(progress: Progress, *fields: Any) -> Iterator[Any]:
 
 def record(
     job: Job,
-    progress: Progress,
+    progress: ProgressCallback,
     on_frame: Callable[[], object],
     flights: Sequence[Flight] = (),
     hits: Hits | None = None,

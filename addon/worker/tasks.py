@@ -1,4 +1,4 @@
-"""What the worker can be asked to do. Each task takes a `Progress` and then its arguments, and yields its results.
+"""The worker's tasks. Each takes a `ProgressCallback` and then its arguments, and yields its results.
 
 Only built-in, numpy and physcore values pass either way, since the worker knows this package by another name.
 """
@@ -6,7 +6,7 @@ Only built-in, numpy and physcore values pass either way, since the worker knows
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from .compiling import Progress, on_compiling
+from .compiling import ProgressCallback, on_compiling
 from .live import run_live
 from .overlaps import find_contacts, move_apart, settle
 from .run import bake
@@ -16,7 +16,7 @@ TASKS: dict[str, Callable[..., Iterator[Any]]] = {
 }
 
 
-def perform(name: str, arguments: tuple, progress: Progress = lambda share: None) -> Iterator[Any]:
+def perform(name: str, arguments: tuple, progress: ProgressCallback = lambda share: None) -> Iterator[Any]:
     """All that needs the engine happens before the first result."""
     with on_compiling(lambda: progress(None)):
         results = TASKS[name](progress, *arguments)

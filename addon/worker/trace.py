@@ -85,6 +85,10 @@ class TraceWriter:
 
     def add(self, monitor: pc.Monitor) -> None:
         self._room += self._share
+        # The frame before one that may fit is inspected too, as that resets the monitor's hits and timings.
+        if self._last and not self._was_still and self._room + self._share < packing.bare_size(self._last):
+            self._places.append(None)
+            return
         self._last = seen = monitor.inspect()
         is_still = not seen.statistics.awake_bodies and not (seen.bodies["kind"] == KINEMATIC).any() and seen.time > 0
         is_still = is_still and bool(seen.particles["is_sleeping"].all())

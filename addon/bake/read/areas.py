@@ -7,13 +7,14 @@ from bpy.types import Depsgraph, Object, Scene
 
 import physcore as pc
 
+from ...blender.actions import is_keyed
 from .channels import Channel, Values, may_move
 from .colliders import fit
 from .conventions import FEELS_AREAS, damping_rate, own_settings
 from .members import by_name
 from .meshes import Geometry, read_geometry
 from .poses import pose_of
-from .warnings import Warnings, is_keyed
+from .warnings import Warnings
 
 
 def area_holders(scene: Scene) -> list[Object]:

@@ -1,15 +1,15 @@
 """What the artist's own animation still decides about a simulated object: all before the start, and its scale."""
 
 import math
-from collections.abc import Generator
 from typing import NamedTuple
 
 import numpy as np
 from bpy.types import Context, Object, Scene
 
+from ...blender.actions import is_keyed
+from ...common.slices import READING, Progress, Work
 from .channels import may_move
 from .poses import ROUNDING, Pose, evaluate_frame, pose_of
-from .warnings import is_keyed
 
 INHERITED_SIZE = "The scale that they inherit changes, but they collide at their starting size"
 
@@ -30,9 +30,7 @@ class Authored(NamedTuple):
         return _changes(self.delta_scales[self.delta_scales[:, 0] >= frame], ROUNDING)
 
 
-def read_authored(
-    context: Context, starts: dict[Object, Authored], frames: range
-) -> Generator[float, None, dict[Object, Authored]]:
+def read_authored(context: Context, starts: dict[Object, Authored], frames: range) -> Work[dict[Object, Authored]]:
     """Moves the playhead, so Blender's solver must be muted."""
     shown = shown_frames(context.scene, frames)
     poses: dict[Object, list] = {obj: [] for obj in starts if shown[0] < frames[0] and may_move(obj)}
@@ -47,7 +45,7 @@ def read_authored(
                 poses[obj].append([frame, *pose.position, *pose.rotation])
             if obj in scales:
                 scales[obj].append([frame, *(pose.inherited_scale * obj.evaluated_get(depsgraph).delta_scale)])
-            yield 1.0
+            yield Progress(READING, 1.0)
     found = dict(starts)
     for obj, rows in poses.items():
         if _changes(table := np.array(rows), 0):

@@ -8,6 +8,7 @@ from bpy.types import Depsgraph
 
 import physcore as pc
 
+from ...blender.actions import is_keyed
 from ...common.materials import DENSITIES
 from .authored import Authored
 from .channels import Channel, Values
@@ -17,7 +18,7 @@ from .members import Member, collection_bits
 from .meshes import Geometry
 from .paths import Motion, Path
 from .poses import pose_of
-from .warnings import Warnings, is_keyed
+from .warnings import Warnings
 
 WATCHED = ("rigid_body.", "physcore.", "lock_location", "lock_rotation")
 AT_REST = {"linear_velocity": (0, 0, 0), "angular_velocity": (0, 0, 0), "asleep": False, "release_time": math.inf}

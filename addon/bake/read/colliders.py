@@ -8,7 +8,7 @@ from bpy.types import Depsgraph, Object
 import physcore as pc
 
 from .members import Member
-from .meshes import Geometry, is_modified, read_geometry
+from .meshes import Geometry, geometry_owner, read_geometry
 from .poses import pose_of, quaternions
 
 ROUND = 0.01  # scales that differ by less than this share leave a shape round
@@ -41,7 +41,7 @@ class Colliders:
 
     def _single(self, obj: Object, scale: np.ndarray) -> pc.Shape | None:
         kind = obj.rigid_body.collision_shape
-        source = obj if is_modified(obj) else obj.data
+        source = geometry_owner(obj)
         key = (source.session_uid, kind, obj.rigid_body.mesh_source, self._match_blender, self._unit, *scale)
         if key in self._known:
             self.made[key] = self._known[key]

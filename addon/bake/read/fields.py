@@ -12,9 +12,9 @@ import physcore as pc
 
 from .channels import Channel, Values, may_move
 from .conventions import FEELS_FIELDS, Conventions
-from .members import by_name, is_free
+from .members import by_name, is_free, rides_on_free_body
 from .poses import pose_of
-from .warnings import Warnings, rides_on_free_body
+from .warnings import Warnings
 
 KINDS = {
     "WIND": pc.Wind,

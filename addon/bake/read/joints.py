@@ -8,7 +8,7 @@ from bpy.types import Depsgraph, Object, Scene
 import physcore as pc
 
 from .channels import Channel, Values
-from .members import by_name, left_outside
+from .members import by_name, inside_world, outside_world
 from .poses import pose_of
 from .warnings import Warnings
 
@@ -16,11 +16,9 @@ Limits = tuple[float, float] | None
 
 
 def joint_holders(scene: Scene, warnings: Warnings) -> list[Object]:
-    collection = scene.rigidbody_world.constraints
-    inside = {obj for obj in collection.all_objects if obj.rigid_body_constraint} if collection else set()
-    outside = left_outside(scene, "rigid_body_constraint", inside)
+    outside = outside_world(scene, "rigid_body_constraint")
     warnings.add("Left out, being outside the rigid body world's Constraints collection (link them to it)", outside)
-    return by_name(inside)
+    return by_name(obj for obj in inside_world(scene, "rigid_body_constraint") if obj.rigid_body_constraint)
 
 
 class JointReader:

@@ -1,6 +1,6 @@
 """Which objects are bodies, and of what kind."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -9,6 +9,7 @@ from bpy.types import Object, Scene
 from ...blender import custom_properties
 
 Kind = Literal["dynamic", "kinematic", "static"]
+WORLD_COLLECTIONS = {"rigid_body": "collection", "rigid_body_constraint": "constraints"}  # by an object's settings
 FRACTURE_KEY = "physcore_fracture"  # on an object that its pieces stand in for
 
 
@@ -36,8 +37,15 @@ def world_objects(scene: Scene) -> list[Object]:
     return by_name(meshes)
 
 
-def left_outside(scene: Scene, settings: str, inside: set[Object]) -> list[Object]:
-    """Objects that have those `settings`, but are not among the world's for no known reason."""
+def inside_world(scene: Scene, settings: str) -> set[Object]:
+    """The objects in the world's collection for those `settings`, which is a key of WORLD_COLLECTIONS."""
+    collection = scene.rigidbody_world and getattr(scene.rigidbody_world, WORLD_COLLECTIONS[settings])
+    return set(collection.all_objects) if collection else set()
+
+
+def outside_world(scene: Scene, settings: str) -> list[Object]:
+    """Objects that have those `settings` but are not in that collection, unless fracturing took them out."""
+    inside = inside_world(scene, settings)
     outside = (obj for obj in scene.objects if getattr(obj, settings) and obj not in inside)
     return by_name(obj for obj in outside if not custom_properties.get(obj, FRACTURE_KEY))
 
@@ -49,12 +57,28 @@ def by_name(objects: Iterable[Object]) -> list[Object]:
 def find_members(scene: Scene) -> list[Member]:
     members = {obj: Member(obj) for obj in world_objects(scene)}
     for obj in list(members):
-        whole = obj
-        while whole.parent and whole.parent.rigid_body and whole.parent.rigid_body.collision_shape == "COMPOUND":
-            whole = whole.parent
+        whole = compound_chain(obj)[-1]
         if whole != obj and whole in members:
             members[whole].parts.append(members.pop(obj).obj)
     return list(members.values())
+
+
+def compound_chain(obj: Object) -> list[Object]:
+    """The object, and then each Compound that it is a part of, from the inside out."""
+    parent = obj.parent
+    is_part = parent and parent.rigid_body and parent.rigid_body.collision_shape == "COMPOUND"
+    return [obj, *compound_chain(parent)] if is_part else [obj]
+
+
+def rigid_ancestors(obj: Object) -> Iterator[Object]:
+    """The nearest first."""
+    while obj := obj.parent:
+        if obj.rigid_body:
+            yield obj
+
+
+def rides_on_free_body(obj: Object) -> bool:
+    return any(map(is_free, rigid_ancestors(obj)))
 
 
 def is_free(obj: Object) -> bool:

@@ -23,6 +23,11 @@ def is_modified(obj: Object) -> bool:
     return bool(obj.modifiers or obj.data.shape_keys)
 
 
+def geometry_owner(obj: Object) -> Object | Mesh:
+    """A cache key, equal for objects that have the same geometry."""
+    return obj if is_modified(obj) else obj.data
+
+
 def modifier_types(obj: Object) -> list[str]:
     return [modifier.type for modifier in obj.modifiers if modifier.show_viewport and modifier.type not in INERT]
 

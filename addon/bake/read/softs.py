@@ -12,7 +12,7 @@ from ...blender import marks
 from ...common.errors import BakeError
 from .channels import Channel, Values, may_move
 from .conventions import FEELS_AREAS, FEELS_FIELDS, own_settings
-from .members import by_name, collection_bits
+from .members import by_name, collection_bits, rigid_ancestors
 from .meshes import DEFORMING, INERT, arrays
 from .poses import world_matrix
 from .warnings import Warnings
@@ -144,10 +144,7 @@ class SoftReader:
 
 def _rigid_parent(obj: Object) -> Object | None:
     """One that the simulation moves, so that what is parented to it cannot be read beforehand."""
-    parent = obj.parent
-    while parent and not (parent.rigid_body and parent.rigid_body.type == "ACTIVE"):
-        parent = parent.parent
-    return parent
+    return next((parent for parent in rigid_ancestors(obj) if parent.rigid_body.type == "ACTIVE"), None)
 
 
 def _renders_otherwise(modifier: Modifier) -> bool:

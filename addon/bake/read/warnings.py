@@ -3,14 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-from bpy.types import ID, Object, Scene
+from bpy.types import ID, Scene
 
-from ...blender.actions import animated_paths
-from .members import Member, is_free, left_outside, world_objects
+from ...blender.actions import has_transform_keys
+from ...common.wording import list_names
+from .members import Member, is_free, outside_world, rides_on_free_body
 from .meshes import deform_is_out_of_reach
-
-NAMES_SHOWN = 5
-PLACING = ("location", "rotation", "scale", "delta_")
 
 
 class Warnings:
@@ -24,27 +22,11 @@ class Warnings:
             self._names[cause].add(culprit.name)
 
     def lines(self) -> list[str]:
-        return [f"{cause}: {listing(sorted(names))}" for cause, names in self._names.items()]
-
-
-def listing(names: list[str]) -> str:
-    shown = ", ".join(names[:NAMES_SHOWN])
-    return f"{shown} and {len(names) - NAMES_SHOWN} more" if len(names) > NAMES_SHOWN else shown
-
-
-def is_keyed(owner: ID, *prefixes: str) -> bool:
-    return any(path.startswith(prefixes) for path in animated_paths(owner))
+        return [f"{cause}: {list_names(sorted(names))}" for cause, names in self._names.items()]
 
 
 def has_shape(member: Member, *shapes: str) -> bool:
     return member.obj.rigid_body.collision_shape in shapes
-
-
-def rides_on_free_body(obj: Object) -> bool:
-    parent = obj.parent
-    while parent and not (parent.rigid_body and is_free(parent)):
-        parent = parent.parent
-    return parent is not None
 
 
 BODY_CHECKS: dict[str, Callable[[Member], bool]] = {
@@ -57,7 +39,7 @@ BODY_CHECKS: dict[str, Callable[[Member], bool]] = {
         and deform_is_out_of_reach(m.obj)
     ),
     "Bounciness above 1 is taken as 1": lambda m: m.obj.rigid_body.restitution > 1,
-    "Parts of a Compound keep their starting place in it": lambda m: any(is_keyed(part, *PLACING) for part in m.parts),
+    "Parts of a Compound keep their starting place in it": lambda m: any(map(has_transform_keys, m.parts)),
     "Colliders do not follow a simulated parent": lambda m: m.kind != "dynamic" and rides_on_free_body(m.obj),
     "Linked objects cannot take keys, so they stand still": lambda m: m.kind == "static" and is_free(m.obj),
 }
@@ -65,7 +47,7 @@ BODY_CHECKS: dict[str, Callable[[Member], bool]] = {
 
 def check_settings(scene: Scene, members: list[Member]) -> Warnings:
     warnings = Warnings()
-    outside = left_outside(scene, "rigid_body", set(world_objects(scene)))
+    outside = outside_world(scene, "rigid_body")
     warnings.add("Left out, being outside the rigid body world's collection (link them to it)", outside)
     for cause, applies in BODY_CHECKS.items():
         warnings.add(cause, (member.obj for member in members if applies(member)))

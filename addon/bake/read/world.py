@@ -1,103 +1,38 @@
 """A scene's rigid body world as a Physcore World."""
 
-from collections.abc import Generator, Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, TypeVar
+from dataclasses import replace
 
-import numpy as np
-from bpy.types import Context, Depsgraph, Object, Scene
-
-import physcore as pc
+from bpy.types import Context
 
 from ...common.errors import BakeError
-from ...common.slices import at_share
-from .areas import AreaReader, area_holders
-from .authored import INHERITED_SIZE, Authored, read_authored
-from .bodies import BodyReader, add_bodies
-from .channels import Channel, Values
-from .colliders import Colliders, Made
-from .conventions import Conventions, own_settings
+from ...common.slices import Work
+from .authored import INHERITED_SIZE, read_authored
+from .colliders import Made
 from .drivers import require_drivers_run
-from .fields import FieldReader, field_holders
-from .glues import GlueReader, glued_collections
-from .instance_tree import instancers
-from .instances import Swarm, SwarmReader, find_instances
-from .joints import JointReader, joint_holders
-from .members import find_members, world_objects
-from .poses import Pose, evaluate_frame
-from .softs import Softie, SoftReader, soft_objects, source_end
-from .timing import SLOWEST, frame_range, frame_times, timestep_for
-from .warnings import Warnings, check_settings
-
-T = TypeVar("T")
-BATCH = 100  # bodies
-EARTH = 9.81  # m/s²
+from .members import world_objects
+from .poses import evaluate_frame
+from .reading import Reading
+from .scene_reader import SceneReader
+from .softs import soft_objects
+from .timing import frame_range
+from .warnings import Warnings
 
 
-class Mover(NamedTuple):
-    """An object that the simulation moves."""
-
-    obj: Object
-    row: int  # in the world and its recordings
-    authored: Authored  # on the starting frame alone, until `with_authored`
-
-
-class Link(NamedTuple):
-    """Where a body, a joint, a field, an area, a glue, a soft body or the world itself has its settings from."""
-
-    obj: Object | None
-    group: str  # "world", or the attribute of the world that lists it
-    place: int
-    channel: Channel
-
-
-@dataclass(frozen=True)
-class Reading:
-    world: pc.World
-    movers: list[Mover]
-    frame_start: int
-    frames: int  # to simulate after frame_start
-    fps: float  # frames in a second of simulated time
-    warnings: list[str]
-    unit: float  # metres in a Blender unit; the world is in metres
-    times: np.ndarray  # the world's time on each frame
-    links: list[Link]
-    poses: list[Pose]  # of the bodies, on the starting frame
-    is_animated: bool  # whether anything differs on a later frame
-    shapes: Made
-    swarms: list[Swarm]  # their bodies come after those of objects
-    softs: list[Softie]
-    impacts: tuple[float, float] | None  # the least impulse and speed, if they are wanted
-    left_out: list[Object]  # instancers, if instances were not asked for
-
-    @property
-    def rates(self) -> np.ndarray:
-        """For each frame after the start: how many of its length make a second."""
-        rates = 1 / np.diff(self.times)
-        if np.allclose(rates, self.fps, rtol=1e-9):  # Speed is not keyed, so every step is alike to the last bit
-            rates[:] = self.fps
-        return rates
-
-    def objects(self, group: str) -> list[Object]:
-        return [link.obj for link in self.links if link.group == group]
-
-
-def read_world(context: Context, is_whole: bool = True) -> Generator[float, None, Reading]:
+def read_world(context: Context, rigid_objects_only: bool = False) -> Work[Reading]:
     """Read the scene from its starting frame on. Moves the playhead, so Blender's solver must be muted.
 
-    Yields the share that is done, often enough for a window to stay alive. Unless it `is_whole`, instances and soft
-    bodies are left out.
+    With `rigid_objects_only`, instances and soft bodies are left out.
     """
     scene, frames = context.scene, frame_range(context.scene)
     reader = SceneReader(context, frames, evaluate_frame(context, frames[0], world_objects(scene)))
     yield from reader.look()
-    if is_whole:
+    if not rigid_objects_only:
         yield from reader.look_at_softs()
         yield from reader.look_at_instances()
     yield from reader.play()
     require_drivers_run(scene, reader.sources())
     reading = yield from reader.build()
-    if not reading.movers and not is_whole and (reading.left_out or soft_objects(scene)):
+    if not reading.movers and rigid_objects_only and (reading.left_out or soft_objects(scene)):
         others = "instances" if reading.left_out else "soft bodies"
         raise BakeError(f"Only {others} move in scene '{scene.name}', and they are left out here. Bake to see them.")
     if not (reading.movers or reading.swarms or reading.softs):
@@ -106,7 +41,7 @@ def read_world(context: Context, is_whole: bool = True) -> Generator[float, None
     return reading
 
 
-def with_authored(context: Context, reading: Reading) -> Generator[float, None, Reading]:
+def with_authored(context: Context, reading: Reading) -> Work[Reading]:
     """Moves the playhead, so Blender's solver must be muted."""
     frames = range(reading.frame_start, reading.frame_start + reading.frames + 1)
     found = yield from read_authored(context, {mover.obj: mover.authored for mover in reading.movers}, frames)
@@ -115,9 +50,7 @@ def with_authored(context: Context, reading: Reading) -> Generator[float, None, 
     return replace(reading, movers=movers, warnings=reading.warnings + warnings.lines())
 
 
-def read_still(
-    context: Context, known: Made | None = None, with_softs: bool = False
-) -> Generator[float, None, Reading]:
+def read_still(context: Context, known: Made | None = None, with_softs: bool = False) -> Work[Reading]:
     """The present frame alone, without touching the scene, and without instances. It may have no bodies."""
     frame = round(context.scene.frame_current_final)
     reader = SceneReader(context, range(frame, frame + 1), context.evaluated_depsgraph_get(), known)
@@ -126,190 +59,3 @@ def read_still(
         yield from reader.look_at_softs()
     yield from reader.play()
     return (yield from reader.build())
-
-
-def _counted(items: Sequence[T], start: float, end: float) -> Iterator[tuple[float, T]]:
-    return ((start + (end - start) * i / len(items), item) for i, item in enumerate(items))
-
-
-class SceneReader:
-    def __init__(self, context: Context, frames: range, depsgraph: Depsgraph, known: Made | None = None) -> None:
-        self._context, self._scene, self._frames, self._depsgraph = context, context.scene, frames, depsgraph
-        self._conventions, self._members = Conventions.of(self._scene), find_members(self._scene)
-        self._warnings: Warnings = check_settings(self._scene, self._members)
-        self._bodies: list[BodyReader] = []
-        self._joints: list[JointReader] = []
-        self._swarms: list[SwarmReader] | None = None
-        self._softs: list[SoftReader] = []
-        self._links: list[Link] = []
-        self._is_animated = False
-
-        scene, native, unit = self._scene, self._scene.rigidbody_world, self._conventions.unit
-        self._colliders = Colliders(depsgraph, self._conventions.match_blender, unit, known)
-        self._substep = max(native.time_scale, SLOWEST) / self._conventions.fps / native.substeps_per_frame
-        self._fields = [FieldReader(obj, scene, self._conventions) for obj in field_holders(context, self._warnings)]
-        self._areas = [AreaReader(obj, self._depsgraph, unit) for obj in area_holders(scene)]
-        self._gravity_unit = gravity_unit(scene, unit)
-        self._globals = Channel(self._global_values, {scene: ("gravity", "use_gravity", "rigidbody_world.")})
-
-    def look(self) -> Iterator[float]:
-        """At the starting frame."""
-        conventions, depsgraph = self._conventions, self._depsgraph
-        for done, member in _counted(self._members, 0, 0.3):
-            self._bodies.append(BodyReader(member, self._colliders, depsgraph, conventions, self._frames))
-            yield done
-        for done, holder in _counted(joint_holders(self._scene, self._warnings), 0.3, 0.35):
-            self._joints.append(JointReader(holder, depsgraph, conventions.unit, self._substep))
-            yield done
-
-    def look_at_softs(self) -> Iterator[float]:
-        for obj in soft_objects(self._scene):
-            self._softs.append(
-                SoftReader(obj, self._depsgraph, self._conventions.unit, len(self._frames), self._warnings)
-            )
-            yield 0.35
-
-    def look_at_instances(self) -> Iterator[float]:
-        """At the starting frame. It adds an object to the scene for a moment."""
-        self._swarms = find_instances(self._context, self._frames, self._conventions.unit, self._warnings)
-        for swarm in self._swarms:
-            yield from at_share(0.35, swarm.look(self._warnings))
-
-    def play(self) -> Iterator[float]:
-        """Through the frames, if anything can change."""
-        readers: list[Any] = [*self._bodies, *self._joints, *self._fields, *self._areas, *self._softs]
-        paths: list[Any] = [body.path for body in self._bodies if body.path.may_change]
-        paths += [soft for soft in self._softs if soft.may_change]
-        watchers: list[Any] = [self._globals, *(reader.channel for reader in readers), *paths]
-        for watcher in watchers:
-            watcher.sample(self._depsgraph)
-            yield 0.35
-        watchers = [watcher for watcher in watchers if watcher.may_change]
-        self._is_animated = bool(watchers)
-        movers = [body.obj for body in self._bodies if body.path.is_animated]
-        for done, frame in _counted(self._frames[1:] if watchers else (), 0.35, 0.75):
-            depsgraph = evaluate_frame(self._context, frame, movers)
-            for watcher in watchers:
-                watcher.sample(depsgraph)
-            yield done
-
-    def sources(self) -> list[Object]:
-        """Every object that has been read."""
-        readers: list[Any] = [*self._bodies, *self._joints, *self._fields, *self._areas, *self._softs]
-        parts = [part for member in self._members for part in member.parts]
-        return [*(reader.obj for reader in (*readers, *(self._swarms or ()))), *parts]
-
-    def build(self) -> Generator[float, None, Reading]:
-        speeds, frames = [sample["speed"] for sample in self._globals.samples], self._frames
-        times = frame_times(self._scene, speeds, frames, self._conventions.fps) if frames[1:] else np.zeros(1)
-        world = pc.World(gravity=self._globals.samples[0]["gravity"], settings=self._globals.samples[0]["settings"])
-        self._globals.animate(world, world, times, skip=("speed",))
-        self._links.append(Link(None, "world", 0, self._globals))
-        for field in self._fields:  # before the bodies, which each new field would wake
-            self._link(world, "fields", field, world.add_field(field.field()), times)
-        for reader in self._areas:
-            if area := reader.area(self._warnings):
-                self._link(world, "areas", reader, world.add_area(area), times)
-        bodies, readers = yield from self._add_bodies(world, times)
-        movers = [Mover(r.obj, row, r.authored) for row, r in enumerate(readers) if r.is_mover]
-        shapes, swarms = [bodies[mover.obj].shape for mover in movers], []
-        for source in self._swarms or ():
-            if swarm := (yield from at_share(0.9, source.add(world, times))):
-                swarms.append(swarm)
-                shapes += source.shapes
-        if shapes:
-            world.timestep = timestep_for(shapes)
-        for done, holder in _counted(self._joints, 0.9, 1):
-            if joint := holder.joint(bodies, self._warnings):
-                self._link(world, "joints", holder, world.add_joint(joint), times)
-            yield done
-        yield from self._add_glues(world, bodies, movers, swarms, times)
-        for soft in self._softs:
-            self._link(world, "soft_bodies", soft, soft.add(world, bodies, times), times)
-            yield 1.0
-        return Reading(
-            world=world,
-            movers=movers,
-            frame_start=frames[0],
-            frames=len(frames) - 1,
-            fps=(len(frames) - 1) / times[-1] if frames[1:] else self._conventions.fps,
-            warnings=self._warnings.lines(),
-            unit=self._conventions.unit,
-            times=times,
-            links=self._links,
-            poses=[reader.pose for reader in readers],
-            is_animated=self._is_animated,
-            shapes=self._colliders.made,
-            swarms=swarms,
-            softs=[Softie(soft.obj, source_end(soft.obj)) for soft in self._softs],
-            impacts=(own.min_impulse, own.min_speed) if (own := own_settings(self._scene)).use_impacts else None,
-            left_out=instancers(self._scene) if self._swarms is None else [],
-        )
-
-    def _link(self, world: pc.World, group: str, reader: Any, added: Any, times: np.ndarray) -> None:
-        reader.channel.animate(world, added, times)
-        self._links.append(Link(reader.obj, group, added.index, reader.channel))
-
-    def _add_bodies(
-        self, world: pc.World, times: np.ndarray
-    ) -> Generator[float, None, tuple[dict[Object, pc.Body], list[BodyReader]]]:
-        bodies: dict[Object, pc.Body] = {}
-        wakings = np.full(len(self._bodies), np.inf)
-        if any(reader.is_asleep for reader in self._bodies):
-            places = np.array([reader.pose.position for reader in self._bodies]) * self._conventions.unit
-            wakings = np.min([wakings, *(field.first_push(places, times) for field in self._fields)], axis=0)
-        described = []
-        for done, (reader, waking) in _counted(list(zip(self._bodies, wakings, strict=True)), 0.75, 0.8):
-            if keywords := reader.keywords(times, waking, self._warnings):
-                described.append((reader, keywords))
-            yield done
-        for done, first in _counted(range(0, len(described), BATCH), 0.8, 0.9):
-            batch = described[first : first + BATCH]
-            for (reader, _), body in zip(batch, add_bodies(world, [keywords for _, keywords in batch]), strict=True):
-                reader.animate(world, body, times)
-                bodies |= dict.fromkeys([reader.obj, *reader.member.parts], body)
-                self._links.append(Link(reader.obj, "bodies", body.index, reader.channel))
-                yield done
-        return bodies, [reader for reader, _ in described]
-
-    def _add_glues(
-        self,
-        world: pc.World,
-        bodies: dict[Object, pc.Body],
-        movers: list[Mover],
-        swarms: list[Swarm],
-        times: np.ndarray,
-    ) -> Iterator[float]:
-        if not (collections := glued_collections(self._scene)):
-            return
-        moving = {mover.row for mover in movers}
-        rows = {obj: [body.index] for obj, body in bodies.items() if body.index in moving}
-        rows |= {swarm.obj: list(swarm.rows) for swarm in swarms}
-        passives = [body for obj, body in bodies.items() if obj.rigid_body.type == "PASSIVE" and obj not in rows]
-        bonded: list[np.ndarray] = []
-        for collection in collections:
-            if self._swarms is None and not rows.keys() & set(collection.all_objects):
-                continue  # it may be for instances, which are left out
-            reader = GlueReader(collection, self._depsgraph, self._conventions.unit)
-            if glue := reader.add(world, rows, passives, bonded, self._warnings):
-                self._link(world, "glues", reader, glue, times)
-                reader.time_release(world, glue, self._frames, times)
-            yield 1.0
-
-    def _settings(self) -> pc.Settings:
-        rules: dict[str, Any] = {}
-        if self._conventions.match_blender:
-            rules = {"friction_rule": "product", "restitution_rule": "product"}
-        return pc.Settings(quality=own_settings(self._scene).quality, break_time=self._substep, **rules)
-
-    def _global_values(self, depsgraph: Depsgraph) -> Values:
-        scene, weights = self._scene, self._scene.rigidbody_world.effector_weights
-        factor = weights.gravity * weights.all * scene.use_gravity * self._gravity_unit
-        gravity = tuple(np.multiply(scene.gravity, factor))
-        return {"gravity": gravity, "speed": scene.rigidbody_world.time_scale, "settings": self._settings()}
-
-
-def gravity_unit(scene: Scene, unit: float) -> float:
-    """Blender leaves 9.81 as it is when the unit scale changes. Some artists correct that, and most do not."""
-    strength = scene.gravity.length or EARTH
-    return min((1.0, unit), key=lambda factor: abs(np.log(strength * factor / EARTH)))

@@ -12,6 +12,7 @@ from ...blender.frames import show_frame
 from ..write.transaction import Transaction
 from .start_pose import rotation_of, rotation_path
 
+HELD = "The new start pose cannot be kept, as keys, a constraint, a driver or an unevenly scaled parent overrule it"
 CLOSE = 1e-5  # relative; Blender's matrices are float32
 
 

@@ -13,7 +13,8 @@ from bpy.types import NodeSocket, Object
 
 from ...blender.attributes import Attribute, point_mesh, write_attribute
 from ...blender.nodes import Graph
-from .outputs import MODIFIER, PLAYER, Product
+from .modifiers import MODIFIER, PLAYER
+from .outputs import Product
 from .transaction import Transaction
 
 BODY, PROTOTYPE, OFFSET = "physcore_body", "physcore_prototype", "physcore_offset"  # of an instance

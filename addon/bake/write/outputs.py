@@ -1,4 +1,4 @@
-"""The objects that a bake adds to a scene, the instancers that they stand in for, and soft bodies' players.
+"""The objects that a bake adds to a scene, and swapping one bake's for the next one's.
 
 A bake refills the objects of the last one, so whatever the artist has built on them goes on working.
 """
@@ -7,20 +7,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import bpy
-from bpy.types import Collection, Mesh, Modifier, NodeTree, Object, Scene
+from bpy.types import Collection, Mesh, NodeTree, Object, Scene
 
 from ...blender import marks
-from ...blender.nodes import Graph
+from ...blender.objects import copy_looks, takes_objects
 from .. import record
+from .instancers import mute_instancer, muted_instancers, name_at_bake, unmute_instancer
+from .modifiers import FLEXER, HIDER, MODIFIER, PLAYER, modifiers_with_role, remove_modifiers
+from .soft_playback import Flexer, flexed_objects, replace_flexers
 from .transaction import Transaction
 
-PLAYER, HIDER, FLEXER = "player", "hider", "flexer"  # the roles of node trees
-MODIFIER = "Physcore"
 PART_KINDS = ("node_groups", "collections", "objects", "meshes", "hair_curves", "pointclouds", "volumes")
-LOOKS = (
-    "color", "pass_index", "is_holdout", "is_shadow_catcher", "visible_camera", "visible_diffuse", "visible_glossy",
-    "visible_shadow", "visible_transmission", "visible_volume_scatter",
-)  # fmt: skip
 KEPT = "Left empty for the next bake and not removed, as something was built on them"
 
 
@@ -34,47 +31,32 @@ class Product(NamedTuple):
     lead_in_end: int | None = None  # the frame before which the source shows its own instances
 
 
-class Flexer(NamedTuple):
-    """What plays a soft body."""
-
-    obj: Object
-    player: NodeTree
-    place: int  # among its modifiers
-
-
 def outputs_of(scene: Scene) -> list[Object]:
     """One that is from another file's bake, or whose modifier was applied, is the artist's."""
     bake = (record.load(scene) or {}).get("trace")
 
     def is_own(obj: Object) -> bool:
         mark = marks.read(obj, marks.OUTPUT)
-        return not mark["bake"] or (mark["bake"] == bake and (not mark["source"] or bool(_modifiers(obj, PLAYER))))
+        return not mark["bake"] or (
+            mark["bake"] == bake and (not mark["source"] or bool(modifiers_with_role(obj, PLAYER)))
+        )
 
     return [
         obj for obj in scene.objects if marks.OUTPUT in obj and obj.type == "MESH" and not obj.library and is_own(obj)
     ]
 
 
-def muted_instancers(scene: Scene) -> list[Object]:
-    candidates = (obj for obj in scene.objects if obj.library is None)
-    return [obj for obj in candidates if marks.read(obj, marks.INSTANCER) or _modifiers(obj, HIDER)]
-
-
-def flexed_objects(scene: Scene) -> list[Object]:
-    return [obj for obj in scene.objects if obj.library is None and _modifiers(obj, FLEXER)]
-
-
 def set_aside(transaction: Transaction) -> None:
     """Until the transaction ends, instancers show their own instances again, and soft bodies their own shapes."""
     for obj in flexed_objects(transaction.scene):
-        for modifier in _modifiers(obj, FLEXER):
+        for modifier in modifiers_with_role(obj, FLEXER):
             transaction.set_meanwhile(modifier, "show_viewport", False)
     transaction.outputs = outputs_of(transaction.scene)
     for obj in transaction.outputs:
-        if _modifiers(obj, PLAYER):
+        if modifiers_with_role(obj, PLAYER):
             transaction.set_meanwhile(obj, "hide_viewport", True)
     for obj in muted_instancers(transaction.scene):
-        for modifier in _modifiers(obj, HIDER):
+        for modifier in modifiers_with_role(obj, HIDER):
             transaction.set_meanwhile(modifier, "show_viewport", False)
         if marks.INSTANCER in obj and obj.instance_type == "NONE":
             transaction.set_meanwhile(obj, "instance_type", "COLLECTION")
@@ -86,12 +68,12 @@ def replace(
     """Call it last before the commit, as it cannot be undone. Returns warnings."""
     scene, old = transaction.scene, transaction.outputs
     transaction.end_meanwhile()
-    _replace_flexers(scene, flexers)
+    replace_flexers(scene, flexers)
     renamed: dict[str, str] = {}
     for obj in muted_instancers(scene):
-        if (name := _name_at_bake(obj)) and name not in scene.objects:
+        if (name := name_at_bake(obj)) and name not in scene.objects:
             renamed.setdefault(name, obj.name)
-        _unmute(obj)
+        unmute_instancer(obj)
     sources = {obj: renamed.get(name := marks.read(obj, marks.OUTPUT)["source"], name) for obj in old}
     for product in products:
         source = product.source.name if product.source else ""
@@ -100,7 +82,7 @@ def replace(
             marks.mark(obj, marks.OUTPUT, source=source, bake=bake)
             old = [other for other in old if other != obj]
         if product.source:
-            _mute(product.source, product.lead_in_end, transaction)
+            mute_instancer(product.source, product.lead_in_end, transaction)
     kept = _built_on(old)
     emptied = [obj for obj in kept if marks.read(obj, marks.OUTPUT)["bake"]]
     for obj in emptied:
@@ -108,32 +90,7 @@ def replace(
         marks.mark(obj, marks.OUTPUT, source=sources[obj], bake="")
     bpy.data.batch_remove([obj for obj in old if obj not in kept])
     _remove_unused_parts()
-    return [f"{KEPT}: {', '.join(obj.name for obj in emptied)}"] * bool(emptied)
-
-
-def copy_looks(source: Object, target: Object) -> None:
-    """All that materials and rays can tell of an object."""
-    for name in LOOKS:
-        setattr(target, name, getattr(source, name))
-    for name, value in source.items():
-        if isinstance(value, int | float) or hasattr(value, "to_list"):
-            target[name] = value
-
-
-def _modifiers(obj: Object, role: str) -> list[Modifier]:
-    with_nodes = (modifier for modifier in obj.modifiers if modifier.type == "NODES")
-    return [modifier for modifier in with_nodes if marks.read(modifier.node_group, marks.PART).get("role") == role]
-
-
-def _replace_flexers(scene: Scene, flexers: Sequence[Flexer]) -> None:
-    for obj in flexed_objects(scene):
-        for modifier in _modifiers(obj, FLEXER):
-            obj.modifiers.remove(modifier)
-    for obj, player, place in flexers:
-        active, modifier = obj.modifiers.active, obj.modifiers.new(MODIFIER, "NODES")
-        modifier.node_group = player
-        obj.modifiers.move(obj.modifiers.find(modifier.name), min(place, len(obj.modifiers) - 1))
-        obj.modifiers.active = active
+    return [f"{KEPT}: {', '.join(obj.name for obj in emptied)}"] if emptied else []
 
 
 def _new_output(scene: Scene, product: Product) -> Object:
@@ -149,49 +106,16 @@ def _new_output(scene: Scene, product: Product) -> Object:
     return obj
 
 
-def takes_objects(collection: Collection) -> bool:
-    return collection.library is None and collection.override_library is None
-
-
 def _fill(obj: Object, mesh: Mesh, player: NodeTree | None) -> None:
     if not mesh.materials:
         for material in obj.data.materials[:]:
             mesh.materials.append(material)
     obj.data = mesh
-    for modifier in _modifiers(obj, PLAYER):
-        obj.modifiers.remove(modifier)
+    remove_modifiers(obj, PLAYER)
     if player:
         modifier = obj.modifiers.new(MODIFIER, "NODES")
         modifier.node_group = player
         obj.modifiers.move(obj.modifiers.find(modifier.name), 0)
-
-
-def _mute(obj: Object, lead_in_end: int | None, transaction: Transaction) -> None:
-    """Its own geometry stays."""
-    if obj.instance_type == "COLLECTION":
-        marks.mark(obj, marks.INSTANCER, source=obj.name)
-        obj.instance_type = "NONE"
-    if any(modifier.type == "NODES" for modifier in obj.modifiers):
-        graph, active = Graph("Physcore Hide Instances"), obj.modifiers.active
-        inputs = {0: graph.geometry, "Selection": True if lead_in_end is None else graph.has_reached(lead_in_end)}
-        tree = graph.finish(graph.node("GeometryNodeDeleteGeometry", inputs, domain="INSTANCE")[0])
-        obj.modifiers.new(MODIFIER, "NODES").node_group = transaction.adopt(tree, f"{obj.name} Physcore Hide", HIDER)
-        marks.mark(tree, marks.INSTANCER, source=obj.name)
-        obj.modifiers.active = active
-
-
-def _name_at_bake(instancer: Object) -> str:
-    owners = (instancer, *(modifier.node_group for modifier in _modifiers(instancer, HIDER)))
-    return max(marks.read(owner, marks.INSTANCER).get("source", "") for owner in owners)
-
-
-def _unmute(obj: Object) -> None:
-    for modifier in _modifiers(obj, HIDER):
-        obj.modifiers.remove(modifier)
-    if marks.INSTANCER in obj:
-        del obj[marks.INSTANCER]
-        if obj.instance_type == "NONE":
-            obj.instance_type = "COLLECTION"
 
 
 def _built_on(outputs: list[Object]) -> list[Object]:
@@ -199,7 +123,7 @@ def _built_on(outputs: list[Object]) -> list[Object]:
     return [
         obj
         for obj in outputs
-        if len(obj.modifiers) > len(_modifiers(obj, PLAYER))
+        if len(obj.modifiers) > len(modifiers_with_role(obj, PLAYER))
         or any((obj.constraints, obj.animation_data, obj.parent))
         or any(not isinstance(user, Collection | Scene) for user in users[obj])
     ]

@@ -4,12 +4,11 @@ import numpy as np
 from bpy.types import Object
 from mathutils import Matrix
 
-from ...blender.actions import animated_paths
+from ...blender.actions import has_transform_keys
 from ...blender.custom_properties import artists_constraints
 from ..record import Record
-from .state import POSE_CHANNELS, capture_parent, matrix_from
+from .state import capture_parent, matrix_from
 
-PLACING = {*POSE_CHANNELS, "scale", "delta_scale"}
 EVEN = 1e-5  # relative; Blender's matrices are float32
 
 
@@ -24,7 +23,7 @@ def cancelling_inverse(obj: Object) -> Matrix | None:
 def _parent_matrix(obj: Object) -> Matrix | None:
     """None if it may move."""
     parent = obj.parent
-    if obj.parent_type != "OBJECT" or parent.rigid_body or parent.constraints or animated_paths(parent) & PLACING:
+    if obj.parent_type != "OBJECT" or parent.rigid_body or parent.constraints or has_transform_keys(parent):
         return None
     if parent.type == "CURVE" and parent.data.use_path:
         return None

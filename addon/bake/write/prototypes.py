@@ -3,7 +3,7 @@
 import bpy
 from bpy.types import Depsgraph, Object
 
-from .outputs import copy_looks
+from ...blender.objects import copy_looks
 from .transaction import Transaction
 
 # These need no other object. Copying them, and not their result, keeps the detail that they add for renders.

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from bpy.types import Object, Scene
 
+from ...common.wording import overflow_text, split_overflow
 from .. import record
 from ..record import Record
 
@@ -31,19 +32,13 @@ def stored_report(report: "pc.Report", world: "pc.World") -> Record:
         return [name or "" for name in (*joint, *(bodies[row].name for row in finding.bodies))]
 
     for topic in dict.fromkeys(finding.topic for finding in report.findings):
-        found = report.about(topic)
-        shown = len(found) if len(found) <= MOST_ROWS else MOST_ROWS - 1
-        rows += [Row(f.frame, f.text, f.is_problem, names_in(f)) for f in found[:shown]]
-        if rest := found[shown:]:
+        shown, rest = split_overflow(report.about(topic), MOST_ROWS)
+        rows += [Row(f.frame, f.text, f.is_problem, names_in(f)) for f in shown]
+        if rest:
             names = dict.fromkeys(name for finding in rest[:MOST_NAMES] for name in names_in(finding))
-            rows.append(
-                Row(rest[0].frame, f"{rest[0].text}; and {len(rest) - 1:,} more", True, list(names)[:MOST_NAMES])
-            )
-    return {
-        "rows": [row._asdict() for row in rows],
-        "seconds": report.seconds,
-        "steps": report.steps,
-    }
+            rows.append(Row(rest[0].frame, overflow_text(rest), True, list(names)[:MOST_NAMES]))
+    stored = [{"frame": row.frame, "text": row.text, "is_problem": row.is_problem, "names": row.names} for row in rows]
+    return {"rows": stored, "seconds": report.seconds}
 
 
 def report_of(scene: Scene) -> tuple[list[Row], dict[str, float]] | None:
@@ -51,7 +46,8 @@ def report_of(scene: Scene) -> tuple[list[Row], dict[str, float]] | None:
     stored = record.load(scene)
     if stored is None:
         return None
-    return [Row(**row) for row in stored["report"]["rows"]], stored["report"]["seconds"]
+    rows = [Row(row["frame"], row["text"], row["is_problem"], row["names"]) for row in stored["report"]["rows"]]
+    return rows, stored["report"]["seconds"]
 
 
 def by_baked_name(objects: list[Object]) -> dict[str, Object]:

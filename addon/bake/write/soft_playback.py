@@ -3,14 +3,25 @@
 The nodes read an object that is in no scene, and has a vertex for each of the body's on each frame, in the world.
 """
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import bpy
 import numpy as np
-from bpy.types import NodeTree, Object
+from bpy.types import NodeTree, Object, Scene
 
 from ...blender.attributes import point_mesh, write_attribute
 from ...blender.nodes import Graph
-from .outputs import FLEXER, Flexer
+from .modifiers import FLEXER, MODIFIER, modifiers_with_role, remove_modifiers
 from .transaction import Transaction
+
+
+class Flexer(NamedTuple):
+    """What plays a soft body."""
+
+    obj: Object
+    player: NodeTree
+    place: int  # among its modifiers
 
 
 def write_flexer(transaction: Transaction, obj: Object, place: int, frames: range, shapes: np.ndarray) -> Flexer:
@@ -20,6 +31,20 @@ def write_flexer(transaction: Transaction, obj: Object, place: int, frames: rang
     write_attribute(points, "position", "FLOAT_VECTOR", shapes)
     holder = transaction.adopt(bpy.data.objects.new(f"{name} Shapes", points), f"{name} Shapes")
     return Flexer(obj, transaction.adopt(_player(holder, frames, count), name, FLEXER), place)
+
+
+def flexed_objects(scene: Scene) -> list[Object]:
+    return [obj for obj in scene.objects if obj.library is None and modifiers_with_role(obj, FLEXER)]
+
+
+def replace_flexers(scene: Scene, flexers: Sequence[Flexer]) -> None:
+    for obj in flexed_objects(scene):
+        remove_modifiers(obj, FLEXER)
+    for obj, player, place in flexers:
+        active, modifier = obj.modifiers.active, obj.modifiers.new(MODIFIER, "NODES")
+        modifier.node_group = player
+        obj.modifiers.move(obj.modifiers.find(modifier.name), min(place, len(obj.modifiers) - 1))
+        obj.modifiers.active = active
 
 
 def _player(holder: Object, frames: range, count: int) -> NodeTree:

@@ -44,7 +44,8 @@ def capture(obj: Object) -> Record:
 
 
 def capture_constraint(constraint: Constraint) -> Record:
-    return read_values(constraint, ("name", "enabled", *[renames.TAG] * renames.takes_tag(constraint)))
+    names = ("name", "enabled", renames.TAG) if renames.takes_tag(constraint) else ("name", "enabled")
+    return read_values(constraint, names)
 
 
 def capture_parent(obj: Object) -> Record:

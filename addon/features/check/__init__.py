@@ -8,9 +8,11 @@ from bpy.types import Context, Object
 from ...bake import baking
 from ...bake.read.members import world_objects
 from ...bake.read.poses import evaluate_frame
+from ...bake.read.reading import Reading
 from ...bake.read.timing import frame_range, start_frame
-from ...bake.read.world import Reading, read_still
-from ...common.slices import Work, labelled
+from ...bake.read.world import read_still
+from ...common.slices import Work
+from ...worker.overlaps import FINDING_OVERLAPS, MOVING_APART
 from ...worker.process import Performer
 from . import bounce, containers, joints, membership, motion, overlaps
 from .problems import Problem, shortened
@@ -42,7 +44,7 @@ def check(context: Context, perform: Performer) -> Work[list[Problem]]:
 
     reading = yield from baking.with_bake_aside(scene, look())
     with ExitStack() as cleanup:
-        [contacts] = yield from perform("find_contacts", (reading.world,), overlaps.LOOKING, cleanup)
+        [contacts] = yield from perform("find_contacts", (reading.world,), FINDING_OVERLAPS, cleanup)
     return problems + overlaps.find(reading, contacts)
 
 
@@ -53,11 +55,11 @@ def fix(context: Context, topic: str, objects: list[Object], perform: Performer)
         return []
     reading = yield from baking.with_bake_aside(context.scene, _read_start(context))
     with ExitStack() as cleanup:
-        [result] = yield from perform("move_apart", (reading.world,), overlaps.MOVING, cleanup)
+        [result] = yield from perform("move_apart", (reading.world,), MOVING_APART, cleanup)
     baking.check_still_there(context.scene, reading)
     return overlaps.place_apart(context, reading, *result)
 
 
 def _read_start(context: Context) -> Work[Reading]:
     evaluate_frame(context, start_frame(context.scene), world_objects(context.scene))
-    return (yield from labelled(read_still(context), baking.READING))
+    return (yield from read_still(context))

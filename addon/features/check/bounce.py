@@ -7,7 +7,7 @@ from bpy.types import Context, Object
 
 from ...bake.read.conventions import own_settings
 from ...bake.read.members import collection_bits, find_members
-from ...bake.read.world import Reading
+from ...bake.read.reading import Reading
 from ...common.errors import BakeError
 from .problems import Problem
 

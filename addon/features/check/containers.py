@@ -7,9 +7,9 @@ from bpy.types import Context, Object
 from mathutils.bvhtree import BVHTree
 
 from ...bake.read.colliders import fit
-from ...bake.read.meshes import Geometry, is_modified, read_geometry
+from ...bake.read.meshes import Geometry, geometry_owner, read_geometry
 from ...bake.read.poses import Pose
-from ...bake.read.world import Reading
+from ...bake.read.reading import Reading
 from ...common.slices import Work, counted
 from .problems import Problem
 
@@ -25,10 +25,8 @@ DIRECTIONS = np.concatenate([np.eye(3), -np.eye(3)]).tolist()
 def find(context: Context, reading: Reading) -> Work[list[Problem]]:
     objects, seen = reading.objects("bodies"), reading.world.inspect()
     loose = np.flatnonzero(reading.world.bodies.kinds == "dynamic")
-    centers, sizes = (
-        seen.bodies["center"][loose] / reading.unit,
-        np.sort([objects[i].dimensions for i in loose] or np.zeros((0, 3))),
-    )
+    centers = seen.bodies["center"][loose] / reading.unit
+    sizes = np.sort([objects[i].dimensions for i in loose] or np.zeros((0, 3)))
     down = reading.world.gravity if reading.world.gravity.any() else (0, 0, -1)
     hulls = [row for row, obj in enumerate(objects) if obj.rigid_body.collision_shape == "CONVEX_HULL"]
     problems, meshes = [], {}
@@ -36,7 +34,7 @@ def find(context: Context, reading: Reading) -> Work[list[Problem]]:
         obj, pose, others = objects[row], reading.poses[row], loose != row
         _, middle, longest = sorted(obj.dimensions)
         if ((sizes[:, 1] < FITS * middle) | (sizes[:, 2] < SMALLER * longest))[others].any():
-            source = obj if is_modified(obj) else obj.data
+            source = geometry_owner(obj)
             if source not in meshes:
                 meshes[source] = Sounder(read_geometry(obj, "FINAL", context.evaluated_depsgraph_get()))
             room = meshes[source].hollow_width(pose, np.asarray(down), any_trough=others.all())
@@ -74,10 +72,8 @@ class Sounder:
 
     def encloses_any(self, pose: Pose, centers: np.ndarray, sizes: np.ndarray) -> bool:
         """Whether a smaller body is clear of the surface, and has it on all sides or all but one."""
-        points, extent = (
-            (centers - pose.position) @ pose.axes / pose.scale,
-            (self._high - self._low) * np.abs(pose.scale),
-        )
+        points = (centers - pose.position) @ pose.axes / pose.scale
+        extent = (self._high - self._low) * np.abs(pose.scale)
         is_within = ((points > self._low) & (points < self._high)).all(axis=1) & (sizes[:, 2] < SMALLER * extent.max())
         for point, size in zip(points[is_within][:MOST_TRIED].tolist(), sizes[is_within], strict=False):
             walls = sum(self._tree.ray_cast(point, direction)[0] is not None for direction in DIRECTIONS)
@@ -87,6 +83,7 @@ class Sounder:
         return False
 
     def _hollow_share(self, axis: int, down: float, any_trough: bool) -> float:
+        """Of the footprint, from a depth map that is measured in heights of the mesh."""
         extent, across = self._high - self._low, np.delete(np.arange(3), axis)
         if not extent.all():
             return 0.0
@@ -94,14 +91,13 @@ class Sounder:
         starts[:, across] = (np.array(list(product(range(CELLS), repeat=2))) + 0.5) / CELLS
         direction = (np.eye(3)[axis] * down).tolist()
         distances = [self._tree.ray_cast(start, direction)[3] for start in (self._low + starts * extent).tolist()]
-        depths = np.nan_to_num(np.array(distances, float) / extent[axis] - 0.5, nan=1).reshape(
-            CELLS, CELLS
-        )  # in heights
+        depths = np.nan_to_num(np.array(distances, float) / extent[axis] - 0.5, nan=1).reshape(CELLS, CELLS)
         edges = _along_edges((self._geometry.vertices - self._low) / extent, self._geometry.triangles)  # of thin walls
         cells = np.clip((edges[:, across] * CELLS).astype(int), 0, CELLS - 1)
         np.minimum.at(depths, tuple(cells.T), 0.5 + down * (edges[:, axis] - 0.5))
         rims = [_rims(depths), _rims(depths.T).T]
-        return (share := np.mean(depths - (np.min if any_trough else np.max)(rims, axis=0) > DEEP)) * (share > WIDE)
+        share = np.mean(depths - (np.min if any_trough else np.max)(rims, axis=0) > DEEP)
+        return share if share > WIDE else 0.0
 
 
 def _along_edges(vertices: np.ndarray, triangles: np.ndarray) -> np.ndarray:

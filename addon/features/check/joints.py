@@ -6,7 +6,8 @@ from bpy.types import Context, Object, Scene
 
 from ...bake.read.joints import joint_holders
 from ...bake.read.members import world_objects
-from ...bake.read.warnings import Warnings, is_keyed
+from ...bake.read.warnings import Warnings
+from ...blender.actions import is_keyed
 from ...common.errors import BakeError
 from .problems import Problem
 
@@ -53,7 +54,7 @@ def complete(context: Context, holders: list[Object]) -> None:
 def _missing(holder: Object) -> list[str]:
     settings = holder.rigid_body_constraint
     ends = [end for end in ENDS if getattr(settings, end) is None or getattr(settings, end).rigid_body is None]
-    return ends or ["object2"] * (settings.object1 == settings.object2)
+    return ["object2"] if not ends and settings.object1 == settings.object2 else ends
 
 
 def _plain_meshes(holder: Object) -> set[Object]:

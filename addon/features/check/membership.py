@@ -1,24 +1,19 @@
 """Bodies and constraints outside the world's collections."""
 
 import bpy
-from bpy.types import Collection, Context, Object, Scene
+from bpy.types import Context, Object, Scene
 
-from ...bake.read.members import left_outside
+from ...bake.read.members import WORLD_COLLECTIONS, inside_world, outside_world
 from .problems import Problem
 
 TOPIC = "OUTSIDE"
-# An object's settings, the world's collection for those that have them, and Blender's name for a new one.
-GROUPS = (
-    ("rigid_body", "collection", "RigidBodyWorld"),
-    ("rigid_body_constraint", "constraints", "RigidBodyConstraints"),
-)
+NEW_NAMES = {"collection": "RigidBodyWorld", "constraints": "RigidBodyConstraints"}  # as Blender names them
 
 
 def find(scene: Scene) -> list[Problem]:
     problems = []
-    for settings, group, _ in GROUPS:
-        inside = _members(scene.rigidbody_world and getattr(scene.rigidbody_world, group))
-        for obj in left_outside(scene, settings, inside):
+    for settings, group in WORLD_COLLECTIONS.items():
+        for obj in outside_world(scene, settings):
             text = f"'{obj.name}' is outside the rigid body world's {group}, so it is left out"
             problems.append(Problem(TOPIC, text, "Add to World", [obj]))
     return problems
@@ -28,13 +23,9 @@ def link(context: Context, objects: list[Object]) -> None:
     if context.scene.rigidbody_world is None:
         bpy.ops.rigidbody.world_add()
     world = context.scene.rigidbody_world
-    for settings, group, name in GROUPS:
-        inside = _members(getattr(world, group))
+    for settings, group in WORLD_COLLECTIONS.items():
+        inside = inside_world(context.scene, settings)
         for obj in (obj for obj in objects if getattr(obj, settings) and obj not in inside):
             if getattr(world, group) is None:
-                setattr(world, group, bpy.data.collections.new(name))
+                setattr(world, group, bpy.data.collections.new(NEW_NAMES[group]))
             getattr(world, group).objects.link(obj)
-
-
-def _members(collection: Collection | None) -> set[Object]:
-    return set(collection.all_objects) if collection else set()

@@ -4,9 +4,10 @@ import numpy as np
 from bpy.types import Context, Object
 
 from ...bake.read.channels import may_move
+from ...bake.read.members import rides_on_free_body
 from ...bake.read.poses import evaluate_frame, world_matrix
-from ...bake.read.warnings import is_keyed, rides_on_free_body
-from ...bake.read.world import Reading
+from ...bake.read.reading import Reading
+from ...blender.actions import is_keyed
 from ...common.slices import Work, counted
 from .problems import Problem
 

@@ -5,13 +5,12 @@ import dataclasses
 import numpy as np
 from bpy.types import Context
 
-from ...bake.read.world import Reading
+from ...bake.read.reading import Reading
 from ...bake.start_poses import matrix_of, set_start_poses
 from ...worker.overlaps import overlaps
 from .problems import Problem
 
 TOPIC = "OVERLAP"
-LOOKING, MOVING = "Looking for overlaps", "Moving bodies apart"
 UNMOVED = 1e-4  # of a body's size, and of a quaternion
 
 
@@ -20,14 +19,13 @@ def find(reading: Reading, contacts: np.ndarray) -> list[Problem]:
     deep, objects = overlaps(dataclasses.replace(reading.world.inspect(), contacts=contacts)), reading.objects("bodies")
     if not len(deep):
         return []
-    others, (a, b) = (
-        len(np.unique(deep[["body_a", "body_b"]])) - 1,
-        (objects[deep[0][end]] for end in ("body_a", "body_b")),
-    )
+    others = len(np.unique(deep[["body_a", "body_b"]])) - 1
+    a, b = objects[deep[0]["body_a"]], objects[deep[0]["body_b"]]
     depth = -float(deep[0]["separation"])
     amount = f"{depth:,.2f} m" if depth > 0.999 else f"{1000 * depth:.3g} mm"
     text = f"'{a.name}' and '{b.name}' start overlapped by {amount}"
-    text += f"; so {'does 1 more pair' if others == 1 else f'do {others:,} more pairs'}" * bool(others)
+    if others:
+        text += "; so does 1 more pair" if others == 1 else f"; so do {others:,} more pairs"
     return [Problem(TOPIC, text, "Move Apart", [objects[row] for row in np.union1d(deep["body_a"], deep["body_b"])])]
 
 
@@ -37,11 +35,11 @@ def place_apart(
     sizes, poses = reading.world.inspect().bodies["size"] / reading.unit, {}
     for obj, row, _ in reading.movers:
         start, position = reading.poses[row], positions[row] / reading.unit
-        shift, turn = (
-            np.linalg.norm(position - start.position) / sizes[row],
-            np.linalg.norm(rotations[row] - start.rotation),
-        )
+        shift = np.linalg.norm(position - start.position) / sizes[row]
+        turn = np.linalg.norm(rotations[row] - start.rotation)
         if max(shift, turn) > UNMOVED:
-            poses[obj] = matrix_of(np.hstack([position, rotations[row]]))
+            poses[obj] = matrix_of(position, rotations[row])
     warnings = set_start_poses(context, reading.frame_start, poses)
-    return warnings + [f"Pairs that have no room to part, or that a joint holds together: {stuck:,}"] * bool(stuck)
+    if stuck:
+        warnings.append(f"Pairs that have no room to part, or that a joint holds together: {stuck:,}")
+    return warnings

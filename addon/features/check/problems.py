@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from bpy.types import Object
 
+from ...common.wording import overflow_text, split_overflow
+
 MOST_ROWS = 4  # on one topic; the last stands for all the rest
 
 
@@ -15,8 +17,8 @@ class Problem(NamedTuple):
 
 
 def shortened(problems: list[Problem]) -> list[Problem]:
-    if len(problems) <= MOST_ROWS:
+    shown, rest = split_overflow(problems, MOST_ROWS)
+    if not rest:
         return problems
-    first, *others = rest = problems[MOST_ROWS - 1 :]
     objects = list(dict.fromkeys(obj for problem in rest for obj in problem.objects))
-    return [*problems[: MOST_ROWS - 1], first._replace(text=f"{first.text}; and {len(others):,} more", objects=objects)]
+    return [*shown, rest[0]._replace(text=overflow_text(rest), objects=objects)]

@@ -16,7 +16,7 @@ from ...bake.read.conventions import Conventions, can_instance, own_settings
 from ...bake.read.instance_tree import each_leaf
 from ...bake.read.poses import pose_of, world_matrix
 from ...bake.read.warnings import Warnings
-from ...bake.write.outputs import copy_looks, takes_objects
+from ...blender.objects import copy_looks, takes_objects
 from ...common.errors import BakeError
 from ...common.slices import Progress, Work, counted
 from . import originals

@@ -6,22 +6,22 @@ from collections.abc import Callable
 from contextlib import suppress
 
 import numpy as np
-from bpy.types import Context, Object
-from mathutils import Matrix
+from bpy.types import Context
 
 from ...bake import baking, record
 from ...bake.read.members import world_objects
 from ...bake.read.poses import evaluate_frame, pose_of
+from ...bake.read.reading import Reading
 from ...bake.read.softs import soft_objects
 from ...bake.read.timing import SLOWEST
-from ...bake.read.warnings import is_keyed
-from ...bake.read.world import Reading, read_world
+from ...bake.read.world import read_world
 from ...bake.restore import loan
-from ...bake.restore.originals import listed
 from ...bake.start_poses import matrix_of, rigid_matrix, set_start_poses
 from ...bake.write.keyframes import set_free
+from ...blender.actions import is_keyed
 from ...blender.frames import show_frame
-from ...common.slices import Work, labelled
+from ...common.slices import Work
+from ...common.wording import name_objects
 from ...worker.packing import Unpacked
 from ...worker.trace import Names
 from .connection import RUNNING, Line, blended
@@ -35,11 +35,7 @@ KEYED = "Left where they were, as they start by following their keys"
 
 
 def read(context: Context) -> Work[Reading]:
-    return baking.with_bake_aside(context.scene, labelled(read_world(context, is_whole=False), baking.READING))
-
-
-def _present_pose(obj: Object) -> Matrix:
-    return Matrix.LocRotScale(obj.location, obj.rotation_quaternion.normalized(), None)
+    return baking.with_bake_aside(context.scene, read_world(context, rigid_objects_only=True))
 
 
 class Preview:
@@ -92,8 +88,8 @@ class Preview:
             for obj in origins.moved(context) if origins and context.scene == self.scene else ():
                 row = self._objects.index(obj)
                 start_matrix, shown = rigid_matrix(self.reading.poses[row]), self._poses[row]
-                shown_matrix = matrix_of(np.hstack([shown[:3] / self.reading.unit, shown[3:]]))
-                poses[obj] = start_matrix @ shown_matrix.inverted() @ _present_pose(obj)
+                shown_matrix = matrix_of(shown[:3] / self.reading.unit, shown[3:])
+                poses[obj] = start_matrix @ shown_matrix.inverted() @ matrix_of(obj.location, obj.rotation_quaternion)
         loan.take_back()
         if poses:
             set_start_poses(context, self.reading.frame_start, poses, with_joints=False)
@@ -133,20 +129,24 @@ class Preview:
         moment, stage = self._line.moment, self._line.worker.progress.stage
         if stage != RUNNING or moment is None:
             return [stage]
-        behind = f", at {moment.pace:.0%} of real time" * (moment.pace < BEHIND and not self.is_paused)
-        return [
-            f"{'Paused' if self.is_paused else 'Running'}: {self.time:.2f} s{behind}",
-            *filter(None, [moment.trouble or OUTDATED * self._drags.is_outdated]),
-            *[NO_INSTANCES] * bool(self.reading.left_out),
-            *[NO_SOFTS] * self._has_softs,
-        ]
+        lines = [f"{'Paused' if self.is_paused else 'Running'}: {self.time:.2f} s"]
+        if moment.pace < BEHIND and not self.is_paused:
+            lines[0] += f", at {moment.pace:.0%} of real time"
+        if moment.trouble or self._drags.is_outdated:
+            lines.append(moment.trouble or OUTDATED)
+        if self.reading.left_out:
+            lines.append(NO_INSTANCES)
+        if self._has_softs:
+            lines.append(NO_SOFTS)
+        return lines
 
     def keep(self, context: Context) -> Callable[[], list[str]]:
         """What makes the present poses the start, once the objects are given back. It returns warnings."""
         kinds, frame = self.reading.world.bodies.kinds, self.reading.frame_start
-        poses = {each.obj: _present_pose(each.obj) for each in self.reading.movers if kinds[each.row] == "dynamic"}
+        dynamic = (mover.obj for mover in self.reading.movers if kinds[mover.row] == "dynamic")
+        poses = {obj: matrix_of(obj.location, obj.rotation_quaternion) for obj in dynamic}
         keyed = [mover.obj for mover in self.reading.movers if mover.obj not in poses]
-        return lambda: set_start_poses(context, frame, poses) + [f"{KEYED}: {listed(keyed)}"] * bool(keyed)
+        return lambda: set_start_poses(context, frame, poses) + name_objects(KEYED, keyed)
 
     def close(self) -> None:
         self._line.close()

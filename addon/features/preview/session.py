@@ -12,7 +12,7 @@ from ...common.errors import BakeError
 from ...common.slices import finish
 
 if TYPE_CHECKING:
-    from ...bake.read.world import Reading
+    from ...bake.read.reading import Reading
     from .preview import Preview
 
 TICK = 1 / 60  # s
@@ -81,7 +81,8 @@ def _update(context: Context, preview: "Preview", is_thorough: bool) -> None:
     try:
         preview.inspect(bool(view.layers()))
         status = preview.status()
-        if preview.update(context, view.trail_length * view.show_trails, is_thorough) or preview.status() != status:
+        trail_frames = view.trail_length if view.show_trails else 0
+        if preview.update(context, trail_frames, is_thorough) or preview.status() != status:
             redraw()
     except ReferenceError:  # something is gone, or is no longer what it was, so it starts again
         if context.mode == "EDIT_MESH":

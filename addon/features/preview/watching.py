@@ -9,9 +9,9 @@ import numpy as np
 from bpy.types import Context, Depsgraph, Object
 
 from ...bake.read.channels import Values
+from ...bake.read.members import rides_on_free_body
 from ...bake.read.poses import pose_of, world_matrices
-from ...bake.read.warnings import rides_on_free_body
-from ...bake.read.world import Link, Reading
+from ...bake.read.reading import Link, Reading
 
 BUDGET = 0.002  # s of a redraw
 

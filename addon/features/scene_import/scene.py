@@ -10,7 +10,7 @@ from bpy.types import ID, Context, Object, Scene
 import physcore as pc
 
 from ...bake.read.conventions import own_settings
-from ...common.errors import BakeError
+from ...common.errors import BakeError, engine_errors
 from . import surroundings
 from .bodies import BodyMaker
 from .building import Builder, Settings
@@ -25,10 +25,8 @@ FOLLOWED = ("quality", "break_time", "broad_phase")  # settings that carry over,
 
 def import_scene(context: Context, path: str) -> tuple[Scene, list[str]]:
     """Returns warnings too. A file that cannot be read changes nothing."""
-    try:
+    with engine_errors():
         world = pc.load(path)
-    except pc.PhyscoreError as error:
-        raise BakeError(str(error)) from error
     if sum(_object_count(body.shape) for body in world.bodies) + len(world.joints) > MOST_OBJECTS:
         raise BakeError(f"{path} would make over {MOST_OBJECTS:,} objects. Simulate it with the physcore command.")
     builder, before = Builder(world, Path(path).stem), context.scene
@@ -116,7 +114,7 @@ def _set_up_world(builder: Builder, scene: Scene, match_blender: bool) -> None:
     builder.apply(scene, settings | describe(), builder.takes(world, describe))
     if np.ptp(speeds):
         builder.key(scene, "rigidbody_world.time_scale", builder.frames[1:], speeds)
-    followed = (*FOLLOWED, *("friction_rule", "restitution_rule") * match_blender)
+    followed = (*FOLLOWED, "friction_rule", "restitution_rule") if match_blender else FOLLOWED
     names = [field.name for field in dataclasses.fields(pc.Settings) if field.name not in followed]
     if others := [name for name in names if getattr(world.settings, name) != getattr(pc.Settings(), name)]:
         builder.warnings.add(f"Blender has no place for these settings ({', '.join(others)})", [scene])

@@ -22,7 +22,7 @@ def make_softs(builder: Builder, objects: Mapping[pc.Body, Object]) -> None:
         settings = {
             "use": True,
             "thickness": soft.thickness,
-            "pin_group": PINS * bool(len(soft.pins)),
+            "pin_group": PINS if len(soft.pins) else "",
             "pin_to": next(iter(holders)) if len(holders) == 1 else None,
             "collision_collections": tuple(bool(shared >> i & 1) for i in range(COLLECTIONS)),
         }

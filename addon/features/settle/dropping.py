@@ -7,13 +7,12 @@ import numpy as np
 from bpy.types import Context, Object
 from mathutils import Matrix
 
-import physcore as pc
-
 from ...bake.read.poses import pose_of
-from ...bake.read.warnings import PLACING, Warnings, is_keyed
+from ...bake.read.warnings import Warnings
 from ...bake.restore.placing import ancestors
 from ...bake.start_poses import matrix_of, rigid_matrix, set_poses
-from ...common.errors import BakeError
+from ...blender.actions import has_transform_keys
+from ...common.errors import BakeError, engine_errors
 from ...common.slices import Work
 from ...worker.process import Performer
 from .visible import carrier, read_visible
@@ -26,15 +25,13 @@ def settle(
 ) -> Work[tuple[int, list[str]]]:
     """Returns how many objects were moved, and warnings. Nothing changes before the last slice."""
     warnings, scene = Warnings(), context.scene
-    keyed = {obj for obj in selected if is_keyed(obj, *PLACING)}
+    keyed = {obj for obj in selected if has_transform_keys(obj)}
     if len(keyed) == len(selected):
         raise BakeError("The selected objects have keys that place them. Remove those, or Clear the bake.")
     if not scene.gravity.length:
         raise BakeError(f"Scene '{scene.name}' has no gravity to drop things along. Set it under Scene > Gravity.")
-    try:
+    with engine_errors():
         world, objects, unit = yield from read_visible(context, sorted({*selected} - keyed, key=lambda obj: obj.name))
-    except pc.PhyscoreError as error:
-        raise BakeError(str(error)) from error
     loose = set(objects)
     left = {obj for obj in selected if carrier(obj, loose) is None}
     warnings.add("Left where they are, as keys place them", left & keyed)
@@ -47,7 +44,7 @@ def settle(
         warnings.add("Left where they were, having nothing to land on", [objects[row] for row in fallen])
         staying = {row for row in fallen if not objects[row].parent}  # a child is put back, or would follow its parent
         rows = (row for row in range(len(objects)) if row not in staying)
-        poses = {objects[row]: matrix_of(np.hstack([positions[row] / unit, rotations[row]])) for row in rows}
+        poses = {objects[row]: matrix_of(positions[row] / unit, rotations[row]) for row in rows}
         held = _place(context, poses)
     except ReferenceError:
         raise BakeError("Objects were removed meanwhile. Settle again.") from None

@@ -10,19 +10,17 @@ from bpy.types import Context, Depsgraph, Object
 import physcore as pc
 
 from ...bake.read.colliders import fit
-from ...bake.read.conventions import Conventions
+from ...bake.read.conventions import Conventions, gravity_unit
 from ...bake.read.guessing import best_shape
 from ...bake.read.meshes import Geometry, arrays
 from ...bake.read.poses import nearest_turns, pose_of, quaternions
 from ...bake.read.timing import timestep_for
-from ...bake.read.world import gravity_unit
 from ...common.errors import BakeError
-from ...common.slices import Work, counted
+from ...common.slices import READING, Work, counted
 
 MOST_SHOWN = 200_000  # objects and instances
 MOST_TRIANGLES = 10_000_000  # in all their distinct meshes
 DIGITS = 5  # to which two stretches must agree to share a shape
-STAGE = "Reading the scene"
 
 
 class Shown(NamedTuple):
@@ -44,7 +42,7 @@ def read_visible(context: Context, chosen: list[Object]) -> Work[Drop]:
     shapes = _Shapes(geometries, unit)
     world, objects = pc.World(gravity=np.multiply(scene.gravity, gravity_unit(scene, unit))), []
     bodies: list[tuple[pc.Shape, np.ndarray, np.ndarray]] = []
-    for obj, progress in counted(chosen, STAGE, 0, 0.5):
+    for obj, progress in counted(chosen, READING, 0, 0.5):
         pose = pose_of(obj, depsgraph)
         if shape := shapes.of(groups[obj], pose.position, pose.axes, is_loose=True):
             objects.append(obj)
@@ -53,7 +51,7 @@ def read_visible(context: Context, chosen: list[Object]) -> Work[Drop]:
     if not objects:
         raise BakeError("Nothing that is selected shows a surface. Select some meshes that are not drawn as wire.")
     world.timestep = timestep_for([shape for shape, _, _ in bodies])
-    for shown, progress in counted(groups[None], STAGE, 0.5, 1):
+    for shown, progress in counted(groups[None], READING, 0.5, 1):
         position, axes = shown.matrix[:3, 3], _axes_of(shown.matrix[:3, :3])
         if shape := shapes.of([shown], position, axes, is_loose=False):
             bodies.append((shape, position, quaternions(axes)))

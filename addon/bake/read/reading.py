@@ -1,0 +1,64 @@
+"""The result of reading a scene: a World, and the Blender data behind each thing in it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from bpy.types import Object
+
+import physcore as pc
+
+from .authored import Authored
+from .channels import Channel
+from .colliders import Made
+from .instances import Swarm
+from .poses import Pose
+from .softs import Softie
+
+
+class Mover(NamedTuple):
+    """An object that the simulation moves."""
+
+    obj: Object
+    row: int  # in the world and its recordings
+    authored: Authored  # on the starting frame alone, until `with_authored`
+
+
+class Link(NamedTuple):
+    """Where a body, a joint, a field, an area, a glue, a soft body or the world itself has its settings from."""
+
+    obj: Object | None
+    group: str  # "world", or the attribute of the world that lists it
+    place: int
+    channel: Channel
+
+
+@dataclass(frozen=True)
+class Reading:
+    world: pc.World
+    movers: list[Mover]
+    frame_start: int
+    frames: int  # to simulate after frame_start
+    fps: float  # frames in a second of simulated time
+    warnings: list[str]
+    unit: float  # metres in a Blender unit; the world is in metres
+    times: np.ndarray  # the world's time on each frame
+    links: list[Link]
+    poses: list[Pose]  # of the bodies, on the starting frame
+    is_animated: bool  # whether anything differs on a later frame
+    shapes: Made
+    swarms: list[Swarm]  # their bodies come after those of objects
+    softs: list[Softie]
+    impacts: tuple[float, float] | None  # the least impulse and speed, if they are wanted
+    left_out: list[Object]  # instancers, if instances were not asked for
+
+    @property
+    def rates(self) -> np.ndarray:
+        """For each frame after the start: how many of its length make a second."""
+        rates = 1 / np.diff(self.times)
+        if np.allclose(rates, self.fps, rtol=1e-9):  # Speed is not keyed, so every step is alike to the last bit
+            rates[:] = self.fps
+        return rates
+
+    def objects(self, group: str) -> list[Object]:
+        return [link.obj for link in self.links if link.group == group]

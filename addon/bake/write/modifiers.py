@@ -1,0 +1,18 @@
+"""The Geometry Nodes modifiers that a bake adds, found by the role that is marked on their node trees."""
+
+from bpy.types import Modifier, Object
+
+from ...blender import marks
+
+PLAYER, HIDER, FLEXER = "player", "hider", "flexer"  # roles, which files store
+MODIFIER = "Physcore"
+
+
+def modifiers_with_role(obj: Object, role: str) -> list[Modifier]:
+    with_nodes = (modifier for modifier in obj.modifiers if modifier.type == "NODES")
+    return [modifier for modifier in with_nodes if marks.read(modifier.node_group, marks.PART).get("role") == role]
+
+
+def remove_modifiers(obj: Object, role: str) -> None:
+    for modifier in modifiers_with_role(obj, role):
+        obj.modifiers.remove(modifier)
