@@ -56,10 +56,10 @@ def bake_with_bar() -> "tuple[Summary, Report]":
     with tqdm(total=1, bar_format=layout, leave=False, disable=None) as bar:  # shown on a terminal only
         announced = False
 
-        def report(share: float | None) -> None:
+        def report(fraction: float | None) -> None:
             nonlocal announced
-            if share is not None:
-                bar.update(share - bar.n)
+            if fraction is not None:
+                bar.update(fraction - bar.n)
             elif not announced:
                 bar.write(compiling.MESSAGE, file=sys.stderr)
                 announced = True

@@ -120,7 +120,7 @@ class Studio:
             outcome = run.Outcome.of(run.bake(lambda share: None, *job))
         writing = baking.write(bpy.context.scene, reading, outcome, "")
         work = rng.choice([baking.read_in_slices(bpy.context), writing])
-        list(islice(work, rng.randint(1, len(reading.movers) * (4 if self.is_baked() else 2))))
+        list(islice(work, rng.randint(1, len(reading.simulated) * (4 if self.is_baked() else 2))))
         if work is writing and work.gi_frame is None:
             return  # it has finished
         work.close()

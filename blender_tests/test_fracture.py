@@ -87,7 +87,7 @@ def test_pieces_fly_as_the_whole_would_and_land(scene):
     assign(crate.physcore, linear_velocity=(1, 0, 0), angular_velocity=(0, 0, 1))
     pieces = fracture(crate, pieces=20)
     reading = read()
-    masses = reading.world.bodies.masses[[mover.row for mover in reading.movers]]
+    masses = reading.world.bodies.masses[[each.row for each in reading.simulated]]
     assert (reading.warnings, len(masses), masses.sum()) == ([], 20, pytest.approx(0.01, rel=1e-3))
     assert pieces[0].rigid_body.friction == pytest.approx(0.9)
     bake()
@@ -128,7 +128,7 @@ def test_an_open_mesh_is_refused_and_nothing_changes():
 def test_cancelling_changes_nothing(stage):
     crate = body("Crate")
     before = everything()
-    work = breaking.fracture(bpy.context, [crate], breaking.Recipe(300, 0, None, None, ""))
+    work = breaking.fracture(bpy.context, [crate], breaking.FractureSettings(300, 0, None, None, ""))
     next(progress for progress in work if progress.stage == stage)
     work.close()
     assert everything() == before
@@ -154,7 +154,7 @@ def test_restore_brings_back_an_original_that_was_deleted(scene):
     scene.collection.objects.unlink(crate)
     select(pieces[0])
     bpy.ops.physcore.unfracture()
-    assert (list(scene.objects), crate.visible_get(), len(read().movers)) == ([crate], True, 1)
+    assert (list(scene.objects), crate.visible_get(), len(read().simulated)) == ([crate], True, 1)
 
 
 def test_an_original_is_fractured_again_only_once_its_pieces_are_gone():
@@ -206,5 +206,7 @@ def test_instances_are_not_dropped_in_silence():
     studded.data = prototype().data
     with pytest.raises(RuntimeError, match=r"'Bare': it has no faces\. .* add Realize Instances"):
         fracture(bare)
-    count, [warning] = finish(breaking.fracture(bpy.context, [studded], breaking.Recipe(2, 0, None, None, "")))
+    count, [warning] = finish(
+        breaking.fracture(bpy.context, [studded], breaking.FractureSettings(2, 0, None, None, ""))
+    )
     assert (count, warning.split(",")[0], warning.split(": ")[1]) == (2, "Instances are not cut", "Studded")

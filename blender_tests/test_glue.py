@@ -98,7 +98,7 @@ def test_a_bake_keeps_the_loads_for_the_overlay(scene):
     shelf(preset="CUSTOM", strength=2 * ROOT_STRESS / 1e6)
     bake()
     kept = trace.Trace(trace.path_of(scene[record.KEY]["trace"]))
-    assert sorted(kept.read(kept.place_of(10)).inspection.bonds["load"]) == pytest.approx([1 / 8, 1 / 2], abs=0.01)
+    assert sorted(kept.read(kept.offset_of(10)).inspection.bonds["load"]) == pytest.approx([1 / 8, 1 / 2], abs=0.01)
 
 
 def test_it_survives_saving_and_goes_through_a_scene_file(reopen, tmp_path):

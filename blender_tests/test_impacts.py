@@ -9,7 +9,7 @@ from stage import G, assign, bake, body, clear, floor, playback
 from physcore_blender.bake.record import summary_of
 from physcore_blender.blender.attributes import read_attributes
 from physcore_blender.blender.nodes import Graph
-from physcore_blender.worker import hits
+from physcore_blender.worker import impact_collector
 
 NAME = "Physcore Impacts"
 
@@ -57,7 +57,7 @@ def test_the_threshold_chooses_and_the_motion_is_the_same_either_way(scene, drop
 
 
 def test_instances_hit_too_and_only_the_strongest_of_too_many_are_kept(scene, monkeypatch):
-    monkeypatch.setattr(hits, "MOST_IMPACTS", 2)
+    monkeypatch.setattr(impact_collector, "MAX_IMPACTS", 2)
     floor()
     scene.physcore.use_impacts = True
     simulated(scatter(prototype(), [(3 * i, 0, 2 + i / 9) for i in range(6)], mass=[1, 9, 1, 1, 1, 9]))

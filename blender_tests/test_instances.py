@@ -19,8 +19,8 @@ from physcore_blender.blender.attributes import read_attributes
 from physcore_blender.blender.nodes import Graph
 from physcore_blender.common.slices import READING
 from physcore_blender.features.preview import session
-from physcore_blender.overlays.scenery import Scenery
-from physcore_blender.overlays.sources import Baked
+from physcore_blender.overlays.scene_source import SceneSource
+from physcore_blender.overlays.sources import TraceSource
 
 ROW = [(-6, 0, 3), (0, 0, 3), (6, 0, 3)]
 
@@ -371,7 +371,7 @@ def test_bad_attributes_are_named_and_change_nothing(attributes, message):
     assert describe_all() == before
 
 
-@pytest.mark.parametrize(("module", "limit"), [(instance_tree, "MOST_INSTANCES"), (instances, "MOST_POSES")])
+@pytest.mark.parametrize(("module", "limit"), [(instance_tree, "MAX_INSTANCES"), (instances, "MAX_POSES")])
 def test_too_much_is_refused_at_once(module, limit, monkeypatch):
     simulated(scatter(prototype(), ROW))
     monkeypatch.setattr(module, limit, 2)
@@ -407,12 +407,12 @@ def test_the_report_and_the_overlays_know_an_instance_by_its_instancer(scene):
     floor()
     source = simulated(scatter(prototype(), [(0, 0, 1), (50, 0, 1)]))
     scene.frame_end = 100
-    assert Scenery().sight(bpy.context, False).notes == ("Instances show only on the frames of a bake",)
+    assert SceneSource().fetch(bpy.context, False).notes == ("Instances show only on the frames of a bake",)
     bake()
     [index] = [i for i, row in enumerate(report_of(scene)[0]) if row.text == "Fell out of the scene: 'Scatter[1]'"]
     bpy.ops.physcore.show_finding(index=index)
     assert bpy.context.selected_objects == [source]
-    assert Baked().sight(bpy.context).cast.bodies[1:].tolist() == [source.session_uid] * 2
+    assert TraceSource().fetch(bpy.context).uids.bodies[1:].tolist() == [source.session_uid] * 2
 
 
 def test_check_settle_and_the_preview_go_on_working():

@@ -25,7 +25,7 @@ def test_keys_give_the_poses_of_a_plain_simulation(scene, unit):
     reading = read()
     recording = reading.world.simulate(reading.frames, reading.fps)
     bake()
-    for obj, row, _ in reading.movers:
+    for obj, row, _ in reading.simulated:
         played = playback(obj)
         axes = np.array([Quaternion(rotation).to_matrix() for rotation in recording.rotations[:, row]])
         assert abs(played[:, :3, 3] - recording.positions[:, row] / reading.unit).max() < 1e-5 * 10

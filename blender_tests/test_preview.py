@@ -18,7 +18,7 @@ from stage import G, assign, bake, body, clear, describe_file, empty, floor, glu
 from physcore_blender.features.preview import session, watching
 from physcore_blender.features.preview.connection import blended
 from physcore_blender.worker import triple_buffer
-from physcore_blender.worker.live import Moment
+from physcore_blender.worker.live import PoseUpdate
 
 pytestmark = pytest.mark.skipif(not Path("/proc/self").exists(), reason="the worker is found through Linux's /proc")
 PATIENCE = 300  # s; only so that a fault cannot hang the run
@@ -83,7 +83,7 @@ def test_it_runs_pauses_steps_resets_and_stops_without_a_key():
     assert cube.matrix_world.translation.z == pytest.approx(-G / 2 * paused**2, rel=0.03)
     step()
     assert session.current.time == pytest.approx(paused + 1 / 60)
-    moment = session.current._line.moment
+    moment = session.current._connection.latest
     assert blended(moment, moment.sent + 1e-3)[0] == session.current.time  # it does not glide there
     assert cube.animation_data is None
     worker = workers(os.getpid())
@@ -110,7 +110,7 @@ def test_every_rig_is_posed_as_the_world_has_it_and_put_back(scene, is_baked):
     step(20)
     for _ in range(20):
         reading.world.step()
-    for obj, row, _ in reading.movers:
+    for obj, row, _ in reading.simulated:
         assert obj.matrix_world.translation[:] == pytest.approx(reading.world.positions[row], abs=1e-4), obj.name
         axes = np.array(Quaternion(reading.world.rotations[row]).to_matrix()) * reading.poses[row].scale
         assert np.array(obj.matrix_world)[:3, :3] == pytest.approx(axes, abs=1e-4), obj.name
@@ -345,12 +345,14 @@ def test_overlays_get_the_solvers_view():
     bpy.context.window_manager.physcore.show_impulses = True
     start_paused()
     step(20)
-    assert np.abs(session.current.seen.inspection.contacts["impulse"][:, 2].sum()) == pytest.approx(G / 10, rel=0.02)
+    assert np.abs(session.current.unpacked.inspection.contacts["impulse"][:, 2].sum()) == pytest.approx(
+        G / 10, rel=0.02
+    )
 
 
 def test_the_viewport_blends_between_two_steps_the_short_way_round():
     before, after = np.array([[0, 0, 0, -1.0, 0, 0, 0]]), np.array([[4, 0, 0, 0.8, 0.6, 0, 0]])
-    moment = Moment(100, 0.5, (1, 2), before, after, 1, 0, "", 0, None)
+    moment = PoseUpdate(100, 0.5, (1, 2), before, after, 1, 0, "", 0, None)
     assert blended(moment, 100.125)[0] == 1.25
     assert blended(moment, 100.125)[1][0] == pytest.approx([1, 0, 0, 0.95, 0.15, 0, 0])
     assert blended(moment, 101)[1] is after

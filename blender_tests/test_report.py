@@ -84,13 +84,15 @@ def test_the_oldest_traces_make_room(scene, traces, monkeypatch):
         bake()
         paths.append(trace.path_of(scene["physcore_bake"]["trace"]))
         os.utime(paths[-1], (0, paths[-1].stat().st_mtime - age))
-        monkeypatch.setattr(trace, "ALL_TOGETHER", 2.5 * paths[0].stat().st_size if age == 300 else trace.ALL_TOGETHER)
+        monkeypatch.setattr(
+            trace, "MAX_CACHE_BYTES", 2.5 * paths[0].stat().st_size if age == 300 else trace.MAX_CACHE_BYTES
+        )
     assert set(traces.iterdir()) == set(paths[1:])
 
 
 @pytest.mark.parametrize(("largest", "keeps_every_frame"), [(480_000, True), (150_000, False)])
 def test_a_trace_keeps_to_its_size_by_keeping_what_matters(traces, monkeypatch, largest, keeps_every_frame):
-    monkeypatch.setattr(trace, "LARGEST", largest)
+    monkeypatch.setattr(trace, "MAX_TRACE_BYTES", largest)
     world, path = pc.World(sleeping=False), trace.path_of("0" * 32)
     world.add_body(pc.Plane(), kind="static")
     world.add_bodies(pc.Box((1, 1, 1)), positions=[(2 * x, 0, 0.5) for x in range(200)], mass=[1] * 199 + [1000])
@@ -102,7 +104,7 @@ def test_a_trace_keeps_to_its_size_by_keeping_what_matters(traces, monkeypatch, 
     writer.finish(trace.Names.of(world), 1, 1)
     trace.keep(path)
     opened = trace.Trace(path)
-    places = [opened.place_of(frame) for frame in range(1, 11)]
+    places = [opened.offset_of(frame) for frame in range(1, 11)]
     assert (None not in places) == keeps_every_frame
     assert path.stat().st_size < largest + 10_000
     seen, left_out = opened.read(max(place or 0 for place in places))

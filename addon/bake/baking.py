@@ -21,30 +21,30 @@ from ..worker.run import Job, Outcome
 from ..worker.tasks import perform
 from ..worker.tracks import Track, track_of, with_lead_in
 from .read.authored import shown_frames
-from .read.instance_tree import each_leaf, instancers
+from .read.instance_tree import instancers, iter_instances
 from .read.members import world_objects
 from .read.poses import evaluate_frame
-from .read.reading import Mover, Reading
-from .read.softs import later_modifiers, soft_objects
+from .read.reading import Reading, SimulatedObject
+from .read.soft_bodies import later_modifiers, soft_objects
 from .read.world import read_world, with_authored
 from .record import Record, Summary
 from .restore import applied, originals
-from .restore.clearing import put_back
+from .restore.clearing import undo_bake
 from .restore.edits import describe_bake
 from .write import outputs
 from .write.impacts import write_impacts
-from .write.instance_playback import Cast, write_playback
+from .write.instance_playback import InstanceTable, write_playback
 from .write.keyframes import ALTERED, alters_other_animation, check_can_take_keys, write_motion
 from .write.prototypes import copy_prototype
 from .write.report import stored_report
-from .write.soft_playback import write_flexer
+from .write.soft_playback import write_soft_player
 from .write.transaction import Transaction
 
 T = TypeVar("T")
 WRITING = "Writing keys"
 
 
-def bake(context: Context, progress: ProgressCallback = lambda share: None) -> tuple[Summary, pc.Report]:
+def bake(context: Context, progress: ProgressCallback = lambda fraction: None) -> tuple[Summary, pc.Report]:
     """Simulate the scene and key the result, in place of any earlier bake. A failure changes nothing."""
     reading = read(context)
     with job_of(reading) as job:
@@ -65,7 +65,7 @@ def bake_in_slices(context: Context) -> Work[Summary]:
 def clear(scene: Scene) -> list[str]:
     """Put back everything that a bake changed. Returns warnings about edits made since."""
     with Transaction(scene) as transaction:
-        warnings = finish(put_back(transaction, "Clearing"))
+        warnings = finish(undo_bake(transaction, "Clearing"))
         warnings += outputs.replace(transaction, [])
         transaction.commit()
     return warnings
@@ -79,39 +79,39 @@ def read(context: Context) -> Reading:
 def read_in_slices(context: Context) -> Work[Reading]:
     def read_and_check() -> Work[Reading]:
         reading = yield from read_world(context)
-        for mover in reading.movers:
-            check_can_take_keys(mover.obj)
+        for each in reading.simulated:
+            check_can_take_keys(each.obj)
         return (yield from with_authored(context, reading))
 
-    return (yield from with_bake_aside(context.scene, read_and_check()))
+    return (yield from without_bake(context.scene, read_and_check()))
 
 
-def with_bake_aside(scene: Scene, look: Work[T]) -> Work[T]:
-    """Let `look` see the scene as its author set it up, and move the playhead. Afterwards all is as it was."""
+def without_bake(scene: Scene, work: Work[T]) -> Work[T]:
+    """Let `work` see the scene as its author set it up, and move the playhead. Afterwards all is as it was."""
     if scene.rigidbody_world is None:
         if instancers(scene) or soft_objects(scene):
             raise BakeError(f"Scene '{scene.name}' has no rigid body world. Add one under Scene > Rigid Body World.")
         raise BakeError(f"Scene '{scene.name}' has no rigid bodies. Add some with Object > Rigid Body > Add Active.")
     with Transaction(scene) as transaction:
-        yield from put_back(transaction, "Setting the last bake aside")
+        yield from undo_bake(transaction, "Setting the last bake aside")
         scene.rigidbody_world.enabled = False  # or every frame change would run Blender's solver
         for obj in (each for each in soft_objects(scene) if each.hide_viewport and each.library is None):
-            transaction.set_meanwhile(obj, "hide_viewport", False)  # or Blender would not evaluate it
+            transaction.set_temporarily(obj, "hide_viewport", False)  # or Blender would not evaluate it
         for modifier in later_modifiers(scene):
-            transaction.set_meanwhile(modifier, "show_viewport", False)
+            transaction.set_temporarily(modifier, "show_viewport", False)
         with engine_errors():
-            seen = yield from look
+            result = yield from work
         yield from transaction.roll_back(STARTING)
-    return seen
+    return result
 
 
 @contextmanager
 def job_of(reading: Reading) -> Iterator[Job]:
     """Its trace is kept only if the block succeeds."""
-    rows, path = [mover.row for mover in reading.movers], trace.path_of(uuid.uuid4().hex)
+    rows, path = [each.row for each in reading.simulated], trace.path_of(uuid.uuid4().hex)
     try:
-        rates, swarms = reading.rates.tolist(), [swarm.rows for swarm in reading.swarms]
-        yield Job(reading.world, rows, reading.frame_start, rates, reading.unit, path, swarms, reading.impacts)
+        rates, instance_sets = reading.rates.tolist(), [instance_set.rows for instance_set in reading.instance_sets]
+        yield Job(reading.world, rows, reading.frame_start, rates, reading.unit, path, instance_sets, reading.impacts)
         trace.keep(path)
     finally:
         trace.discard_draft(path)
@@ -120,77 +120,80 @@ def job_of(reading: Reading) -> Iterator[Job]:
 def write(scene: Scene, reading: Reading, outcome: Outcome, trace_name: str) -> Work[Summary]:
     check_still_there(scene, reading)
     with Transaction(scene) as transaction:
-        warnings = yield from put_back(transaction, "Removing the last bake")
+        warnings = yield from undo_bake(transaction, "Removing the last bake")
         warnings += (*reading.warnings, *outcome.warnings)
-        warnings += name_objects(ALTERED, [mover.obj for mover in reading.movers if alters_other_animation(mover.obj)])
-        bodies = len(reading.movers) + len(reading.softs) + sum(len(swarm.rows) for swarm in reading.swarms)
+        warnings += name_objects(ALTERED, [each.obj for each in reading.simulated if alters_other_animation(each.obj)])
+        instances = sum(len(each.rows) for each in reading.instance_sets)
+        bodies = len(reading.simulated) + len(reading.soft_bodies) + instances
         summary = Summary(bodies, reading.frame_start, reading.frame_start + reading.frames, warnings)
         report = stored_report(outcome.report, reading.world)
         originals.keep_scene(scene, summary.to_record() | {"report": report, "trace": trace_name})
         scene.rigidbody_world.enabled = False
         in_scene, before = set(scene.objects), {}
-        for mover, progress in counted(reading.movers, WRITING, 0, 0.1):
-            before[mover.obj] = transaction.guard(mover.obj)
+        for each, progress in counted(reading.simulated, WRITING, 0, 0.1):
+            before[each.obj] = transaction.guard(each.obj)
             yield progress
         shapes = applied.describe_parents(scene, list(before), reading.frame_start)
-        for (mover, progress), track in zip(counted(reading.movers, WRITING, 0.1), outcome.tracks, strict=True):
-            baked = write_mover(mover, track, reading.frame_start) | shapes.get(mover.obj, {})
-            originals.keep_object(mover.obj, before[mover.obj], baked, in_scene)
+        for (each, progress), track in zip(counted(reading.simulated, WRITING, 0.1), outcome.tracks, strict=True):
+            baked = write_object(each, track, reading.frame_start) | shapes.get(each.obj, {})
+            originals.keep_object(each.obj, before[each.obj], baked, in_scene)
             yield progress
-        products = yield from write_instances(transaction, reading, outcome.motion)
+        contents = yield from write_instances(transaction, reading, outcome.motion)
         if outcome.impacts is not None:
-            products.append(write_impacts(transaction, outcome.impacts, reading.unit))
-        frames, flexers = range(summary.frame_start, summary.frame_end + 1), []
-        for soft, progress in counted(reading.softs, "Writing soft bodies"):
-            flexers.append(write_flexer(transaction, soft.obj, soft.place, frames, next(outcome.motion)))
+            contents.append(write_impacts(transaction, outcome.impacts, reading.unit))
+        frames, soft_players = range(summary.frame_start, summary.frame_end + 1), []
+        for soft, progress in counted(reading.soft_bodies, "Writing soft bodies"):
+            vertices = next(outcome.motion)
+            soft_players.append(write_soft_player(transaction, soft.obj, soft.modifier_index, frames, vertices))
             yield progress
-        outputs.replace(transaction, products, trace_name, flexers)
+        outputs.replace(transaction, contents, trace_name, soft_players)
         transaction.commit()
     return summary
 
 
-def write_mover(mover: Mover, track: Track, frame_start: int) -> Record:
+def write_object(simulated: SimulatedObject, track: Track, frame_start: int) -> Record:
     """Returns how it has left the object."""
-    lead_in, delta_scales = mover.authored
+    lead_in, delta_scales = simulated.authored
     track, scale = with_lead_in(track, lead_in), track_of(delta_scales) if len(delta_scales) else []
-    write_motion(mover.obj, track, scale, frame_start)
-    return describe_bake(mover.obj, track, scale, frame_start)
+    write_motion(simulated.obj, track, scale, frame_start)
+    return describe_bake(simulated.obj, track, scale, frame_start)
 
 
 def write_instances(
     transaction: Transaction, reading: Reading, motion: Iterator[np.ndarray]
-) -> Work[list[outputs.Product]]:
-    frames, products = range(reading.frame_start, reading.frame_start + reading.frames + 1), []
-    shown = copy_prototypes(transaction, reading) if reading.swarms else {}
+) -> Work[list[outputs.OutputContent]]:
+    frames, contents = range(reading.frame_start, reading.frame_start + reading.frames + 1), []
+    shown = copy_prototypes(transaction, reading) if reading.instance_sets else {}
     has_lead_in = shown_frames(transaction.scene, frames)[0] < frames[0]
-    for done, swarm in enumerate(reading.swarms):
-        cast = Cast(swarm.bodies, swarm.offsets, swarm.prototypes, swarm.attributes)
-        steps = write_playback(transaction, swarm.obj, cast, shown[swarm.obj], frames, motion, has_lead_in)
-        products.append((yield from at_progress(Progress("Writing instances", done / len(reading.swarms)), steps)))
-    return products
+    for done, each in enumerate(reading.instance_sets):
+        table = InstanceTable(each.bodies, each.offsets, each.prototypes, each.attributes)
+        steps = write_playback(transaction, each.obj, table, shown[each.obj], frames, motion, has_lead_in)
+        progress = Progress("Writing instances", done / len(reading.instance_sets))
+        contents.append((yield from at_progress(progress, steps)))
+    return contents
 
 
 def copy_prototypes(transaction: Transaction, reading: Reading) -> dict[Object, list[Object]]:
     """From the starting frame again, since a reading holds nothing that Blender could free meanwhile."""
     depsgraph = evaluate_frame(bpy.context, reading.frame_start, world_objects(transaction.scene))
-    copies: dict[Object, list[Object]] = {swarm.obj: [] for swarm in reading.swarms}
-    seen: dict[Object, list[int]] = {obj: [] for obj in copies}
-    for owner, each, prototype, _ in each_leaf(depsgraph, list(copies)):
-        seen[owner].append(prototype)
+    copies: dict[Object, list[Object]] = {instance_set.obj: [] for instance_set in reading.instance_sets}
+    shown: dict[Object, list[int]] = {obj: [] for obj in copies}
+    for owner, each, prototype, _ in iter_instances(depsgraph, list(copies)):
+        shown[owner].append(prototype)
         if prototype == len(copies[owner]):
             copies[owner].append(copy_prototype(transaction, each.object, f"{prototype:06} {owner.name}", depsgraph))
-    for swarm in reading.swarms:
-        if not np.array_equal(seen[swarm.obj], swarm.prototypes):
-            raise BakeError(f"The instances of '{swarm.obj.name}' changed during the bake. Bake again.")
+    for instance_set in reading.instance_sets:
+        if not np.array_equal(shown[instance_set.obj], instance_set.prototypes):
+            raise BakeError(f"The instances of '{instance_set.obj.name}' changed during the bake. Bake again.")
     return copies
 
 
 def check_still_there(scene: Scene, reading: Reading) -> None:
     """A script or a second window can delete things while the worker runs."""
     try:
-        whole = scene.rigidbody_world is not None and all(mover.obj.rigid_body for mover in reading.movers)
-        whole = whole and all(swarm.obj.users_scene for swarm in reading.swarms)
-        whole = whole and all(soft.obj.users_scene for soft in reading.softs)
+        whole = scene.rigidbody_world is not None and all(each.obj.rigid_body for each in reading.simulated)
+        whole = whole and all(instance_set.obj.users_scene for instance_set in reading.instance_sets)
+        whole = whole and all(soft.obj.users_scene for soft in reading.soft_bodies)
     except ReferenceError:
         whole = False
     if not whole:

@@ -24,7 +24,7 @@ from ..common.errors import BakeError
 
 KEY = "physcore_bake"
 OLDEST, VERSION = 4, 5
-PREVIEW_KEY = "physcore_preview"  # see `loan`; it is in no file that the user saved
+PREVIEW_KEY = "physcore_preview"  # see `preview_state`; it is in no file that the user saved
 
 Record = dict[str, Any]
 

@@ -9,7 +9,7 @@ from bpy.types import Context, Object, Scene
 from mathutils import Matrix, Quaternion, Vector
 
 from ..common.wording import name_objects
-from .read.joints import joint_holders
+from .read.joints import constraint_objects
 from .read.members import world_objects
 from .read.poses import Pose, evaluate_frame, pose_of
 from .read.warnings import Warnings
@@ -31,7 +31,7 @@ def set_start_poses(context: Context, frame: int, poses: dict[Object, Matrix], w
     with _solver_muted(scene):
         depsgraph = evaluate_frame(context, frame, world_objects(scene))
         goals, reset = dict(poses), []
-        for holder in joint_holders(scene, Warnings()) if with_joints else ():
+        for holder in constraint_objects(scene, Warnings()) if with_joints else ():
             joint = holder.rigid_body_constraint
             if joint.object1 in poses and not holder.rigid_body and holder.library is None:
                 was, own = (rigid_matrix(pose_of(obj, depsgraph)) for obj in (joint.object1, holder))

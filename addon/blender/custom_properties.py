@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 from bpy.types import ID, Constraint, Object
 
-CARRIER, BOOKMARK = "Physcore data", "Physcore parent"  # the add-on's constraints; see `writing.renames` for the second
+CARRIER, BOOKMARK = "Physcore data", "Physcore parent"  # the add-on's constraints; see `write.renames` for the second
 CARRIED = "physcore_carried"  # on a carrier's action
 
 
@@ -55,7 +55,7 @@ def _carry(obj: Object, key: str, value: dict[str, Any] | None) -> None:
         remove_constraint(obj, carrier)
 
 
-def artists_constraints(obj: Object) -> list[Constraint]:
+def user_constraints(obj: Object) -> list[Constraint]:
     return [constraint for constraint in obj.constraints if constraint.space_subtarget not in (CARRIER, BOOKMARK)]
 
 

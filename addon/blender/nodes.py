@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 from bpy.types import NodeSocket
 
-COLUMN, ROW = 220, 240  # the room for a node
+COLUMN, ROW = 220, 240  # the spacing of nodes
 
 
 class Graph:
@@ -64,7 +64,7 @@ class Graph:
         return self.node("GeometryNodeSampleIndex", inputs, data_type="FLOAT_VECTOR", domain="POINT")[0]
 
     def place_in(self, frames: range) -> tuple[NodeSocket, NodeSocket, NodeSocket]:
-        """Of the scene's time among the frames, and the same as a frame that has a next one and the share beyond it."""
+        """The scene's time as an index into the frames; its whole part, short of the last frame; and the rest."""
         now = self.math("SUBTRACT", self.node("GeometryNodeInputSceneTime")["Frame"], frames.start)
         now = self.math("MINIMUM", self.math("MAXIMUM", now, 0), len(frames) - 1)
         before = self.math("MINIMUM", self.math("FLOOR", now), len(frames) - 2)

@@ -2,20 +2,20 @@
 
 from bpy.types import Collection, Object
 
-LOOKS = (
+APPEARANCE = (
     "color", "pass_index", "is_holdout", "is_shadow_catcher", "visible_camera", "visible_diffuse", "visible_glossy",
     "visible_shadow", "visible_transmission", "visible_volume_scatter",
 )  # fmt: skip
 
 
-def copy_looks(source: Object, target: Object) -> None:
+def copy_appearance(source: Object, target: Object) -> None:
     """All that materials and rays can tell of an object."""
-    for name in LOOKS:
+    for name in APPEARANCE:
         setattr(target, name, getattr(source, name))
     for name, value in source.items():
         if isinstance(value, int | float) or hasattr(value, "to_list"):
             target[name] = value
 
 
-def takes_objects(collection: Collection) -> bool:
+def is_editable(collection: Collection) -> bool:
     return collection.library is None and collection.override_library is None

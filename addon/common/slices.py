@@ -9,7 +9,7 @@ READING = "Reading the scene"  # the first stage of most work
 
 class Progress(NamedTuple):
     stage: str
-    share: float | None = None  # of the stage; None if there is no telling
+    fraction: float | None = None  # of the stage; None if there is no telling
     waiting: bool = False  # for another process, so there is no use in asking again at once
 
 

@@ -17,7 +17,7 @@ def _tree(scene: Scene, unit: float) -> NodeTree:
     graph = Graph(NAME)
     count = graph.setting("Count", "Int", 40, min_value=0, description="Sparks from each impact")
     life = graph.setting("Life", "Float", 12, min_value=0.01, description="In frames")
-    pace = graph.setting("Speed", "Float", 0.6, min_value=0, description="As a share of the impact's speed")
+    speed_factor = graph.setting("Speed", "Float", 0.6, min_value=0, description="As a share of the impact's speed")
     radius = graph.setting("Radius", "Float", 0.008 / unit, min_value=0, subtype="DISTANCE")
 
     age = graph.math("SUBTRACT", graph.node("GeometryNodeInputSceneTime")["Frame"], graph.attribute("frame", "FLOAT"))
@@ -27,18 +27,20 @@ def _tree(scene: Scene, unit: float) -> NodeTree:
 
     seed = graph.vector_math("ADD", sparks["Duplicate Index"], graph.node("GeometryNodeInputPosition")[0])
     noise = graph.node("ShaderNodeTexWhiteNoise", {"Vector": seed})["Color"]
-    aside = graph.vector_math("MULTIPLY_ADD", noise, (2, 2, 2), (-1, -1, -1))
-    heading = graph.vector_math("MULTIPLY_ADD", graph.attribute("normal", "FLOAT_VECTOR"), (0.7, 0.7, 0.7), aside)
-    speed = graph.math("MULTIPLY", graph.math("DIVIDE", pace, unit), graph.attribute("speed", "FLOAT"))
+    scatter = graph.vector_math("MULTIPLY_ADD", noise, (2, 2, 2), (-1, -1, -1))
+    heading = graph.vector_math("MULTIPLY_ADD", graph.attribute("normal", "FLOAT_VECTOR"), (0.7, 0.7, 0.7), scatter)
+    speed = graph.math("MULTIPLY", graph.math("DIVIDE", speed_factor, unit), graph.attribute("speed", "FLOAT"))
     seconds = graph.math("DIVIDE", age, scene.render.fps / scene.render.fps_base)
     drop = tuple(scene.gravity.normalized() * 9.81 / unit / 2)
     mean_velocity = graph.vector_math("MULTIPLY_ADD", drop, seconds, graph.vector_math("SCALE", heading, speed))
-    flight = graph.vector_math("SCALE", mean_velocity, seconds)
+    offset = graph.vector_math("SCALE", mean_velocity, seconds)
     # Sparks come and go while the shutter is open, so motion blur has to be told their velocity.
     velocity = {"Name": "velocity", "Value": graph.vector_math("MULTIPLY_ADD", drop, seconds, mean_velocity)}
-    [told] = graph.node("GeometryNodeStoreNamedAttribute", {0: sparks[0], **velocity}, data_type="FLOAT_VECTOR")
-    [flown] = graph.node("GeometryNodeSetPosition", {0: told, "Offset": flight})
-    [points] = graph.node("GeometryNodeMeshToPoints", {0: flown, "Radius": graph.math("MULTIPLY", radius, left)})
+    [with_velocity] = graph.node(
+        "GeometryNodeStoreNamedAttribute", {0: sparks[0], **velocity}, data_type="FLOAT_VECTOR"
+    )
+    [moved] = graph.node("GeometryNodeSetPosition", {0: with_velocity, "Offset": offset})
+    [points] = graph.node("GeometryNodeMeshToPoints", {0: moved, "Radius": graph.math("MULTIPLY", radius, left)})
     return graph.finish(graph.node("GeometryNodeSetMaterial", {0: points, "Material": _glowing()})[0])
 
 

@@ -29,14 +29,14 @@ def draw() -> None:
 @handlers.persistent
 def _on_edit(scene: Scene, depsgraph: Depsgraph) -> None:
     if current and depsgraph.mode == "VIEWPORT":
-        current.scenery.note_edits(depsgraph)
+        current.scene_source.note_edits(depsgraph)
 
 
 @handlers.persistent
 def _forget(*_: object) -> None:
     global current  # noqa: PLW0603
     if current:
-        current.scenery.close()
+        current.scene_source.close()
         current = None
 
 

@@ -18,7 +18,7 @@ NO_TRACE = "This bake's solver data is not on this computer: bake again to see i
 LEFT_OUT = "This frame's solver data was left out, as the bake is very large"
 
 
-class Cast:
+class ObjectUids:
     """The session_uid of the object behind each row of a world, or 0 if it is gone."""
 
     def __init__(self, names: trace.Names, scene: Scene) -> None:
@@ -49,60 +49,62 @@ class Cast:
         return self._ids(self.names.soft_bodies)
 
 
-class Sight(NamedTuple):
-    """`seen` is the same object for as long as it would be drawn the same."""
+class OverlayData(NamedTuple):
+    """`unpacked` is the same object for as long as it would be drawn the same."""
 
-    seen: Unpacked
-    cast: Cast
+    unpacked: Unpacked
+    uids: ObjectUids
     unit: float  # metres in a Blender unit
     title: str
     trails: Callable[[int], np.ndarray | None] = lambda frames: None
     notes: tuple[str, ...] = ()
 
 
-class Live:
+class PreviewSource:
     def __init__(self) -> None:
-        self._cast: Cast | None = None
+        self._uids: ObjectUids | None = None
 
-    def sight(self, preview: Preview) -> Sight | None:
-        if preview.seen is None:
+    def fetch(self, preview: Preview) -> OverlayData | None:
+        if preview.unpacked is None:
             return None
-        if self._cast is None or self._cast.names is not preview.names:
-            self._cast = Cast(preview.names, preview.scene)
+        if self._uids is None or self._uids.names is not preview.names:
+            self._uids = ObjectUids(preview.names, preview.scene)
 
         def trails(frames: int) -> np.ndarray:
             return np.array([centers for _, centers in preview.history])
 
-        return Sight(preview.seen, self._cast, preview.reading.unit, f"Live preview, {preview.time:.2f} s", trails)
+        return OverlayData(
+            preview.unpacked, self._uids, preview.reading.unit, f"Live preview, {preview.time:.2f} s", trails
+        )
 
 
-class Baked:
+class TraceSource:
     def __init__(self) -> None:
-        self.notes: tuple[str, ...] = ()  # why there is no sight
+        self.notes: tuple[str, ...] = ()  # why `fetch` returned nothing
         self._name: str | None = None
-        self._opened: tuple[trace.Trace, Cast] | None = None
+        self._opened: tuple[trace.Trace, ObjectUids] | None = None
         self._read: tuple[int, Unpacked] | None = None
 
-    def sight(self, context: Context) -> Sight | None:
+    def fetch(self, context: Context) -> OverlayData | None:
         """On the starting frame there is none: that shows the scene, with any edits made since the bake."""
         scene, self.notes = context.scene, ()
         stored, frame = scene.get(record.KEY), round(scene.frame_current_final)
         if not record.is_readable(scene) or frame <= stored["frame_start"]:
             return None
         try:
-            return self._sight(scene, str(stored.get("trace", "")), frame)
-        except trace.DAMAGE:
+            return self._fetch(scene, str(stored.get("trace", "")), frame)
+        except trace.READ_ERRORS:
             self._opened, self.notes = None, (NO_TRACE,)
             return None
 
-    def _sight(self, scene: Scene, name: str, frame: int) -> Sight | None:
+    def _fetch(self, scene: Scene, name: str, frame: int) -> OverlayData | None:
         if name != self._name or self._opened is None:
             opened = trace.Trace(trace.path_of(name))
-            self._name, self._opened, self._read = name, (opened, Cast(opened.names, scene)), None
-        opened, cast = self._opened
-        if (place := opened.place_of(frame)) is None:
+            self._name, self._opened, self._read = name, (opened, ObjectUids(opened.names, scene)), None
+        opened, uids = self._opened
+        if (offset := opened.offset_of(frame)) is None:
             self.notes = (LEFT_OUT,)
             return None
-        if self._read is None or self._read[0] != place:
-            self._read = place, opened.read(place)
-        return Sight(self._read[1], cast, opened.unit, f"Bake, frame {frame}", lambda n: opened.trails(frame, n))
+        if self._read is None or self._read[0] != offset:
+            self._read = offset, opened.read(offset)
+        return OverlayData(self._read[1], uids, opened.unit, f"Bake, frame {frame}", lambda n: opened.trails(frame, n))

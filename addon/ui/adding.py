@@ -14,9 +14,9 @@ class _AddBodies:
         return context.mode == "OBJECT" and any(obj.type == "MESH" for obj in context.selected_editable_objects)
 
     def execute(self, context: Context) -> set[str]:
-        from ..bake.read.guessing import best_shape
         from ..bake.read.meshes import geometry_owner, read_geometry
         from ..bake.read.poses import pose_of
+        from ..bake.read.shape_choice import best_shape
 
         meshes = [obj for obj in context.selected_editable_objects if obj.type == "MESH"]
         depsgraph, known, shapes = context.evaluated_depsgraph_get(), {}, []

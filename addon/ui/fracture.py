@@ -48,12 +48,12 @@ class PHYSCORE_OT_fracture(_Options, Sliced, Operator):
         return is_ready(cls, context) and require(cls, has_selection, "Select some meshes in Object Mode")
 
     def work(self, in_window: bool) -> Work[tuple[int, list[str]]]:
-        from ..features.fracture.breaking import Recipe, fracture
+        from ..features.fracture.breaking import FractureSettings, fracture
 
         session.stop()
         impact = np.array(bpy.context.scene.cursor.location) if self.use_impact else None
-        recipe = Recipe(self.pieces, self.seed, impact, self.impact_radius or None, self.inner_material)
-        return fracture(bpy.context, _meshes(bpy.context), recipe)
+        settings = FractureSettings(self.pieces, self.seed, impact, self.impact_radius or None, self.inner_material)
+        return fracture(bpy.context, _meshes(bpy.context), settings)
 
     def conclude(self, context: Context, result: tuple[int, list[str]]) -> None:
         self.report({"INFO"}, f"Made {result[0]:,} pieces")

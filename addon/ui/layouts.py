@@ -7,7 +7,7 @@ import bpy
 from bpy.props import BoolVectorProperty, FloatProperty
 from bpy.types import Context, Object, PropertyGroup, UILayout
 
-FIXED: set[str] = set()  # options of a property that takes no keys
+NOT_ANIMATABLE: set[str] = set()  # options of a property that takes no keys
 # In pixels at an interface scale of 1.
 CHARACTER_WIDTH = 6
 MARGINS = 85
@@ -40,14 +40,14 @@ def switched(layout: UILayout, settings: Any, switch: str, *names: str) -> None:
         layout.prop(settings, name)
 
 
-def share(name: str, description: str, default: float, **more: Any) -> Any:
+def factor_property(name: str, description: str, default: float, **more: Any) -> Any:
     return FloatProperty(name=name, description=description, default=default, min=0, max=1, subtype="FACTOR", **more)
 
 
 def collision_collections() -> Any:
     """As a rigid body has them."""
     return BoolVectorProperty(
-        name="Collections", size=20, default=[True] + [False] * 19, subtype="LAYER", options=FIXED
+        name="Collections", size=20, default=[True] + [False] * 19, subtype="LAYER", options=NOT_ANIMATABLE
     )
 
 

@@ -49,12 +49,12 @@ class PHYSCORE_OT_clear(Operator):
         from ..bake import baking
         from ..bake.restore.originals import baked_objects
         from ..bake.write.instancers import muted_instancers
-        from ..bake.write.soft_playback import flexed_objects
+        from ..bake.write.soft_playback import baked_soft_objects
 
         session.stop()
         try:
             if not any(
-                find(context.scene) for find in (record.exists, baked_objects, muted_instancers, flexed_objects)
+                find(context.scene) for find in (record.exists, baked_objects, muted_instancers, baked_soft_objects)
             ):
                 self.report({"INFO"}, "There is no bake to clear")
                 return {"CANCELLED"}

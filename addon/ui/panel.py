@@ -28,10 +28,10 @@ class PHYSCORE_PT_bake(Panel):
 
 
 def draw_progress(layout: UILayout, context: Context, job: running.Job) -> None:
-    if job.progress.share is None:
+    if job.progress.fraction is None:
         paragraph(layout, context, str(job), "TIME")
     else:
-        layout.progress(text=str(job), factor=job.progress.share)
+        layout.progress(text=str(job), factor=job.progress.fraction)
     paragraph(layout, context, ", ".join(filter(None, (job.time_left(), "Esc to cancel"))), "CANCEL")
 
 

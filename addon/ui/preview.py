@@ -52,7 +52,7 @@ class PHYSCORE_OT_preview_pause(_WhilePreviewing, Operator):
 
     def execute(self, context: Context) -> set[str]:
         if session.current and session.current.is_paused:
-            session.tick(is_thorough=True)
+            session.tick(check_all=True)
         if session.current:
             session.current.pause(not session.current.is_paused)
         return {"FINISHED"}
@@ -65,7 +65,7 @@ class PHYSCORE_OT_preview_step(_WhilePreviewing, Operator):
     bl_label = "Step"
 
     def execute(self, context: Context) -> set[str]:
-        session.tick(is_thorough=True)
+        session.tick(check_all=True)
         if session.current:
             session.current.step()
         return {"FINISHED"}
@@ -120,9 +120,9 @@ class PHYSCORE_PT_preview(Section, Panel):
         buttons.operator("physcore.preview_keep")
         for text, icon in zip(preview.status(), ("TIME", "ERROR"), strict=False):
             paragraph(layout, context, text, icon)
-        self.draw_dials(context)
+        self.draw_settings(context)
 
-    def draw_dials(self, context: Context) -> None:
+    def draw_settings(self, context: Context) -> None:
         """The usual ones. Any other setting can be changed in its own panel."""
         self.layout.use_property_decorate = False
         form, scene, body = self.form(), context.scene, context.object and context.object.rigid_body

@@ -13,7 +13,7 @@ from bpy.props import (
 from bpy.types import PropertyGroup
 
 from ..common.materials import DENSITIES
-from .layouts import FIXED, add_world, collision_collections, share
+from .layouts import NOT_ANIMATABLE, add_world, collision_collections, factor_property
 from .soft import PhyscoreSoft
 
 MATERIALS = [
@@ -56,10 +56,10 @@ class PhyscoreArea(PropertyGroup):
     """A region that nothing bumps into, where gravity and damping differ."""
 
     use: BoolProperty(
-        name="Area", description="Change gravity and damping for the bodies in this object", options=FIXED
+        name="Area", description="Change gravity and damping for the bodies in this object", options=NOT_ANIMATABLE
     )
     enabled: BoolProperty(name="Enabled", description="Key this to switch the area on and off", default=True)
-    shape: EnumProperty(name="Shape", items=AREA_SHAPES, options=FIXED)
+    shape: EnumProperty(name="Shape", items=AREA_SHAPES, options=NOT_ANIMATABLE)
     use_gravity: BoolProperty(name="Gravity", description="Change gravity here")
     gravity: FloatVectorProperty(name="Gravity", description="In m/s², along the world's axes", subtype="XYZ")
     attraction: FloatProperty(name="Attraction", description="Gravity towards the object's origin, in m/s²")
@@ -78,54 +78,73 @@ class PhyscoreInstances(PropertyGroup):
     """What an object's instances have in place of rigid body settings."""
 
     use: BoolProperty(
-        name="Instances", description="Simulate this object's instances as bodies", options=FIXED, update=add_world
+        name="Instances",
+        description="Simulate this object's instances as bodies",
+        options=NOT_ANIMATABLE,
+        update=add_world,
     )
-    shape: EnumProperty(name="Shape", items=INSTANCE_SHAPES, options=FIXED)
+    shape: EnumProperty(name="Shape", items=INSTANCE_SHAPES, options=NOT_ANIMATABLE)
     whole: BoolProperty(
         name="Whole Groups",
         description="Make one body of each outermost instance, and not of each mesh that is nested in it",
-        options=FIXED,
+        options=NOT_ANIMATABLE,
     )
     density: FloatProperty(
-        name="Density", description="In kg/m³, for those with no mass", default=1000, min=1e-3, max=1e9, options=FIXED
+        name="Density",
+        description="In kg/m³, for those with no mass",
+        default=1000,
+        min=1e-3,
+        max=1e9,
+        options=NOT_ANIMATABLE,
     )
-    friction: FloatProperty(name="Friction", default=0.5, min=0, soft_max=1, max=1e3, options=FIXED)
-    restitution: share("Bounciness", "Share of speed kept in a bounce", 0, options=FIXED)
+    friction: FloatProperty(name="Friction", default=0.5, min=0, soft_max=1, max=1e3, options=NOT_ANIMATABLE)
+    restitution: factor_property("Bounciness", "Share of speed kept in a bounce", 0, options=NOT_ANIMATABLE)
     rolling_resistance: FloatProperty(
-        name="Roll Friction", description="Brings them to rest", min=0, soft_max=0.3, max=1e3, step=0.1, options=FIXED
+        name="Roll Friction",
+        description="Brings them to rest",
+        min=0,
+        soft_max=0.3,
+        max=1e3,
+        step=0.1,
+        options=NOT_ANIMATABLE,
     )
     linear_velocity: FloatVectorProperty(
-        name="Velocity", description="At the start, along the world's axes", subtype="VELOCITY", options=FIXED
+        name="Velocity", description="At the start, along the world's axes", subtype="VELOCITY", options=NOT_ANIMATABLE
     )
-    linear_damping: share("Damping", "Share of speed lost each second", 0.04, options=FIXED)
-    angular_damping: share("Spin Damping", "Share of spin lost each second", 0.1, options=FIXED)
+    linear_damping: factor_property("Damping", "Share of speed lost each second", 0.04, options=NOT_ANIMATABLE)
+    angular_damping: factor_property("Spin Damping", "Share of spin lost each second", 0.1, options=NOT_ANIMATABLE)
     most_shapes: IntProperty(
         name="Most Shapes",
         description="Instances of about one size share a collider. More fit better, and take time and memory",
         default=2000,
         min=20,
         max=200_000,
-        options=FIXED,
+        options=NOT_ANIMATABLE,
     )
     collision_collections: collision_collections()
 
 
 class PhyscoreObject(PropertyGroup):
     linear_velocity: FloatVectorProperty(
-        name="Start Velocity", description="Along the world's axes", subtype="VELOCITY", options=FIXED
+        name="Start Velocity", description="Along the world's axes", subtype="VELOCITY", options=NOT_ANIMATABLE
     )
     angular_velocity: FloatVectorProperty(
-        name="Start Spin", description="Turn each second, about the world's axes", subtype="EULER", options=FIXED
+        name="Start Spin",
+        description="Turn each second, about the world's axes",
+        subtype="EULER",
+        options=NOT_ANIMATABLE,
     )
-    use_release_frame: BoolProperty(name="Release Frame", description="Stand still until a frame", options=FIXED)
+    use_release_frame: BoolProperty(
+        name="Release Frame", description="Stand still until a frame", options=NOT_ANIMATABLE
+    )
     release_frame: IntProperty(
-        name="Release Frame", description="The last frame on which it waits", default=1, options=FIXED
+        name="Release Frame", description="The last frame on which it waits", default=1, options=NOT_ANIMATABLE
     )
-    material: EnumProperty(name="Mass From", items=MATERIALS, options=FIXED)
+    material: EnumProperty(name="Mass From", items=MATERIALS, options=NOT_ANIMATABLE)
     density: FloatProperty(name="Density", description="In kg/m³", default=1000, min=1e-3, max=1e9)
-    center: EnumProperty(name="Center of Mass", items=CENTERS, options=FIXED)
+    center: EnumProperty(name="Center of Mass", items=CENTERS, options=NOT_ANIMATABLE)
     center_of_mass: FloatVectorProperty(
-        name="Center", description="In the object's own space", subtype="TRANSLATION", options=FIXED
+        name="Center", description="In the object's own space", subtype="TRANSLATION", options=NOT_ANIMATABLE
     )
     rolling_resistance: FloatProperty(
         name="Rolling Resistance",
@@ -147,18 +166,22 @@ class PhyscoreObject(PropertyGroup):
 
 
 class PhyscoreScene(PropertyGroup):
-    quality: EnumProperty(name="Quality", items=QUALITIES, default="normal", options=FIXED)
+    quality: EnumProperty(name="Quality", items=QUALITIES, default="normal", options=NOT_ANIMATABLE)
     match_blender: BoolProperty(
         name="Match Blender",
         description="Balance and center shapes on origins, multiply friction and bounciness, and ignore the unit scale",
-        options=FIXED,
+        options=NOT_ANIMATABLE,
     )
     use_range: BoolProperty(
-        name="Frame Range", description="Bake these frames, not the cache's start to the scene's end", options=FIXED
+        name="Frame Range",
+        description="Bake these frames, not the cache's start to the scene's end",
+        options=NOT_ANIMATABLE,
     )
-    frame_start: IntProperty(name="Start", default=1, min=-1_048_574, max=1_048_574, options=FIXED)
-    frame_end: IntProperty(name="End", default=250, min=-1_048_574, max=1_048_574, options=FIXED)
-    use_impacts: BoolProperty(name="Impacts", description="Bake the hits to an object of points", options=FIXED)
+    frame_start: IntProperty(name="Start", default=1, min=-1_048_574, max=1_048_574, options=NOT_ANIMATABLE)
+    frame_end: IntProperty(name="End", default=250, min=-1_048_574, max=1_048_574, options=NOT_ANIMATABLE)
+    use_impacts: BoolProperty(
+        name="Impacts", description="Bake the hits to an object of points", options=NOT_ANIMATABLE
+    )
     min_impulse: FloatProperty(
         name="Least Impulse",
         description="In N·s. A body of 1 kg that is stopped from 1 m/s gives 1",
@@ -166,7 +189,7 @@ class PhyscoreScene(PropertyGroup):
         min=0,
         max=1e12,
         precision=4,
-        options=FIXED,
+        options=NOT_ANIMATABLE,
     )
     min_speed: FloatProperty(
         name="Least Speed",
@@ -174,5 +197,5 @@ class PhyscoreScene(PropertyGroup):
         default=0.1,
         min=0,
         max=1e6,
-        options=FIXED,
+        options=NOT_ANIMATABLE,
     )

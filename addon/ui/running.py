@@ -27,7 +27,7 @@ class Job:
         self._timer = context.window_manager.event_timer_add(TICK, window=context.window)
         self._shown = ""
         self._paused = time.monotonic()
-        self._stage_start = self._paused, 0.0  # a time, and the share done by then
+        self._stage_start = self._paused, 0.0  # a time, and the fraction done by then
 
     def advance(self) -> bool:
         """Work for a moment. Returns True once there is a `result`."""
@@ -42,7 +42,7 @@ class Job:
                 before, self.progress = self.progress, next(self._work)
                 now = time.monotonic()
                 if self.progress.stage != before.stage:
-                    self._stage_start = now, self.progress.share or 0
+                    self._stage_start = now, self.progress.fraction or 0
                 if self.progress.waiting:
                     break
         except StopIteration as done:
@@ -69,16 +69,16 @@ class Job:
 
     def time_left(self) -> str:
         """In this stage, or nothing if it is too early to say."""
-        since, share_then = self._stage_start
-        elapsed, share = time.monotonic() - since, self.progress.share or 0
-        if elapsed < ESTIMATE_AFTER or share <= share_then:
+        since, start_fraction = self._stage_start
+        elapsed, fraction = time.monotonic() - since, self.progress.fraction or 0
+        if elapsed < ESTIMATE_AFTER or fraction <= start_fraction:
             return ""
-        seconds = elapsed * (1 - share) / (share - share_then)
+        seconds = elapsed * (1 - fraction) / (fraction - start_fraction)
         return f"{seconds / 60:.0f} min left" if seconds > 90 else f"{max(seconds, 1):.0f} s left"
 
     def __str__(self) -> str:
-        stage, share, _ = self.progress
-        return stage if share is None else f"{stage}, {share:.0%}"
+        stage, fraction, _ = self.progress
+        return stage if fraction is None else f"{stage}, {fraction:.0%}"
 
 
 def begin(work: Work[Any], context: Context) -> Job:

@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, PointerProperty
 from bpy.types import Context, Object, Panel, PropertyGroup
 
 from ..blender import marks
-from .layouts import FIXED, Section, add_world, collision_collections, share
+from .layouts import NOT_ANIMATABLE, Section, add_world, collision_collections, factor_property
 
 PRESETS = [
     ("CLOTH", "Cloth", "Folds easily, stretches little, and is slowed by the air", 0),
@@ -41,11 +41,15 @@ class PhyscoreSoft(PropertyGroup):
     use: BoolProperty(
         name="Soft Body",
         description="Simulate this mesh as cloth, rubber or a balloon",
-        options=FIXED,
+        options=NOT_ANIMATABLE,
         update=add_world,
     )
     preset: EnumProperty(
-        name="Preset", description="Fills in the settings below", items=PRESETS, options=FIXED, update=_take_preset
+        name="Preset",
+        description="Fills in the settings below",
+        items=PRESETS,
+        options=NOT_ANIMATABLE,
+        update=_take_preset,
     )
     mass: FloatProperty(
         name="Mass",
@@ -55,9 +59,11 @@ class PhyscoreSoft(PropertyGroup):
         max=1e12,
         unit="MASS",
     )
-    stiffness: share("Stiffness", "Against stretching. Each 0.25 is ten times as stiff, and three times as slow", 0.5)
-    bending: share("Bending", "From folding freely to a plate", 0.1)
-    damping: share("Damping", "How soon it stops wobbling", 0.5)
+    stiffness: factor_property(
+        "Stiffness", "Against stretching. Each 0.25 is ten times as stiff, and three times as slow", 0.5
+    )
+    bending: factor_property("Bending", "From folding freely to a plate", 0.1)
+    damping: factor_property("Damping", "How soon it stops wobbling", 0.5)
     air_resistance: FloatProperty(
         name="Air",
         description="Slows its faces as they move through the air, in 1/s",
@@ -74,7 +80,7 @@ class PhyscoreSoft(PropertyGroup):
         max=1e4,
         precision=4,
         unit="LENGTH",
-        options=FIXED,
+        options=NOT_ANIMATABLE,
     )
     pressure: FloatProperty(
         name="Pressure",
@@ -83,7 +89,7 @@ class PhyscoreSoft(PropertyGroup):
         soft_max=1e3,
         max=1e12,
     )
-    use_volume: BoolProperty(name="Keep Volume", description="For a closed mesh", options=FIXED)
+    use_volume: BoolProperty(name="Keep Volume", description="For a closed mesh", options=NOT_ANIMATABLE)
     volume: FloatProperty(
         name="Keep Volume", description="Times that of the mesh", default=1, min=0.01, soft_max=5, max=1e3
     )
@@ -96,7 +102,7 @@ class PhyscoreSoft(PropertyGroup):
         type=Object,
         poll=lambda _, obj: obj.rigid_body is not None,
     )
-    source: EnumProperty(name="Source", items=SOURCES, options=FIXED)
+    source: EnumProperty(name="Source", items=SOURCES, options=NOT_ANIMATABLE)
     collision_collections: collision_collections()
 
 

@@ -7,7 +7,7 @@ MESSAGE = "Compiling the engine. This takes about a minute, once."
 
 ProgressCallback = Callable[
     [float | None], object
-]  # takes the share that is done, or None while the engine is compiled
+]  # takes the fraction that is done, or None while the engine is compiled
 
 
 def on_compiling(notify: Callable[[], object]) -> AbstractContextManager:

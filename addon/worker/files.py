@@ -1,10 +1,10 @@
 """The files through which Blender and the worker talk. Unlike pipes, they never block on any platform."""
 
 JOB = "job"  # the pickled name of a task, and its arguments
-PROGRESS = "progress"  # a line for each change: the share that is done, or COMPILING
+PROGRESS = "progress"  # a line for each change: the fraction that is done, or COMPILING
 RESULT = "result"  # a pickle for each thing that the task yields
 LOG = "log"  # the worker's output, which ends with the cause of a failure
-ORDERS = "orders"  # of a live preview: see `mailbox`
+COMMANDS = "commands"  # of a live preview: see `command_queue`
 POSES = "poses-{}"  # of a live preview's run: see `triple_buffer`
 OUTLINES = "outlines-{}-{}"  # of that run, by their number of shapes
 

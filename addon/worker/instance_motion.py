@@ -6,13 +6,13 @@ import numpy as np
 
 import physcore as pc
 
-from .quaternions import rotate, turn_between
+from .quaternions import rotate, rotation_vector_between
 
-UNTURNED = np.array([1.0, 0.0, 0.0, 0.0])
-NO_TURN = 1e-6  # rad; less than this has no axis
+IDENTITY = np.array([1.0, 0.0, 0.0, 0.0])
+MIN_ANGLE = 1e-6  # rad; less than this has no axis
 
 
-class Flight:
+class InstanceRecorder:
     """Of a run of bodies, as [frame, body] in float32. One more body follows them, which never leaves the origin.
 
     The centre of mass is kept, and not the origin, since that is what moves straight between two frames.
@@ -26,12 +26,12 @@ class Flight:
         self._centers = np.array([centers[shape] for shape in shapes])
         self._keep(0, world.positions[self._rows], world.rotations[self._rows])
 
-    def add(self, frame: int, positions: np.ndarray, rotations: np.ndarray, spins: np.ndarray) -> None:
+    def add(self, frame: int, positions: np.ndarray, rotations: np.ndarray, step_rotations: np.ndarray) -> None:
         """From the world's state at each step on the way from that frame to the next, as `step_frame` gives it."""
-        rotations, spins = rotations[:, self._rows], spins[:, self._rows]
+        rotations, step_rotations = rotations[:, self._rows], step_rotations[:, self._rows]
         self._keep(frame + 1, positions[-1, self._rows], rotations[-1])
-        foretold = spins.sum(axis=0) - (spins[0] + spins[-1]) / 2
-        self._arrays[2][frame, :-1] = unwound(turn_between(rotations[0], rotations[-1]), foretold)
+        predicted = step_rotations.sum(axis=0) - (step_rotations[0] + step_rotations[-1]) / 2
+        self._arrays[2][frame, :-1] = unwrap_rotation(rotation_vector_between(rotations[0], rotations[-1]), predicted)
 
     def results(self) -> Iterator[np.ndarray]:
         """Centres of mass, rotations, and turns on the way to the next frame. The last two are an axis times an angle.
@@ -43,13 +43,13 @@ class Flight:
 
     def _keep(self, frame: int, positions: np.ndarray, rotations: np.ndarray) -> None:
         self._arrays[0][frame, :-1] = (positions + rotate(rotations, self._centers)) / self._unit
-        self._arrays[1][frame, :-1] = turn_between(UNTURNED, rotations)
+        self._arrays[1][frame, :-1] = rotation_vector_between(IDENTITY, rotations)
 
 
-def unwound(short: np.ndarray, foretold: np.ndarray) -> np.ndarray:
-    """The turn that ends as `short` does, with as many whole turns more as bring it nearest to `foretold`."""
+def unwrap_rotation(short: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    """The turn that ends as `short` does, with as many whole turns more as bring it nearest to `predicted`."""
     angles = np.linalg.norm(short, axis=1, keepdims=True)
-    axes = np.where(angles > NO_TURN, short, foretold)
-    axes /= np.maximum(np.linalg.norm(axes, axis=1, keepdims=True), NO_TURN)
-    laps = np.rint(((foretold * axes).sum(axis=1, keepdims=True) - angles) / (2 * np.pi))
-    return short + 2 * np.pi * laps * axes
+    axes = np.where(angles > MIN_ANGLE, short, predicted)
+    axes /= np.maximum(np.linalg.norm(axes, axis=1, keepdims=True), MIN_ANGLE)
+    revolutions = np.rint(((predicted * axes).sum(axis=1, keepdims=True) - angles) / (2 * np.pi))
+    return short + 2 * np.pi * revolutions * axes

@@ -1,4 +1,4 @@
-"""The worker's side of a live preview: a world that keeps pace with the clock and takes orders."""
+"""The worker's side of a live preview: a world that keeps pace with the clock and takes commands."""
 
 import os
 import pickle
@@ -12,17 +12,17 @@ import numpy as np
 
 import physcore as pc
 
-from . import files, mailbox, packing
+from . import command_queue, files, packing
 from .compiling import ProgressCallback
 from .triple_buffer import TripleBuffer
 
-NAP = 0.002  # s
+POLL_INTERVAL = 0.002  # s
 SHORTEST_PERIOD, LONGEST_PERIOD = 1 / 130, 0.25  # s between two messages, for blending
-GLIDE = 0.05  # s that a dragged body takes to where it was put; about two redraws, so that it moves steadily
-SPARE = 4096  # bytes in a message beside its arrays
+DRAG_DURATION = 0.05  # s that a dragged body takes to where it was put; about two redraws, so that it moves steadily
+MESSAGE_OVERHEAD = 4096  # bytes in a message beside its arrays
 
 
-class Moment(NamedTuple):
+class PoseUpdate(NamedTuple):
     """A message to the viewport. Poses are rows of a position and a rotation."""
 
     sent: float  # by `time.monotonic`, which all processes share
@@ -30,15 +30,15 @@ class Moment(NamedTuple):
     times: tuple[float, float]  # the world's, then and now
     before: np.ndarray
     after: np.ndarray
-    pace: float  # the share of the clock that it keeps up with
-    orders: int  # taken so far
-    trouble: str
+    realtime_ratio: float  # the fraction of real time that it keeps up with
+    commands: int  # taken so far
+    warning: str
     shapes: int  # in its outlines
     inspection: bytes | None
 
 
-class Run:
-    """One world, from a start or a reset on. An order names one of its methods."""
+class LiveRun:
+    """One world, from a start or a reset on. A command names one of its methods."""
 
     def __init__(self, folder: Path, number: int, world: pc.World) -> None:
         self._folder, self._number, self._world = folder, number, world
@@ -48,9 +48,9 @@ class Run:
         self._clock, self._speed = pc.RealTime(world), 0.0
         self._monitor: pc.Monitor | None = None
         self._ticked = self._sent = time.monotonic()
-        self._time, self._last, self._pace, self._shapes = world.time, self._poses(), 1.0, -1
+        self._time, self._last, self._realtime_ratio, self._shapes = world.time, self._poses(), 1.0, -1
         self._blend = self._sent, SHORTEST_PERIOD, (self._time, self._time), self._last
-        self.orders, self.trouble = 0, ""
+        self.commands, self.warning = 0, ""
 
     def set_speed(self, speed: float) -> None:
         """Simulated seconds in a second; 0 pauses."""
@@ -65,13 +65,13 @@ class Run:
             self._monitor.__exit__()
         self._monitor = pc.Monitor(self._world).__enter__() if is_wanted else None
 
-    def tune(self, group: str, index: int, name: str, value: Any) -> None:
+    def set_value(self, group: str, index: int, name: str, value: Any) -> None:
         setattr(self._world if group == "world" else getattr(self._world, group)[index], name, value)
 
     def move(self, row: int, position: np.ndarray, rotation: np.ndarray) -> None:
         body, now = self._world.bodies[row], self._world.time
         if body.kind == "kinematic":
-            arrival = now + max(GLIDE * self._speed, self._world.timestep)
+            arrival = now + max(DRAG_DURATION * self._speed, self._world.timestep)
             body.follow([now, arrival], [body.position, position], [body.rotation, rotation])
         else:
             body.position, body.rotation = position, rotation
@@ -84,29 +84,31 @@ class Run:
     def _poses(self) -> np.ndarray:
         return np.hstack([self._world.positions, self._world.rotations])
 
-    def keep_pace(self, has_news: bool) -> None:
+    def advance(self, has_changed: bool) -> None:
         now, dropped = time.monotonic(), self._clock.dropped
         elapsed, self._ticked = now - self._ticked, now
         self._clock.advance(elapsed * self._speed)
         if self._speed:
             kept = 1 - (self._clock.dropped - dropped) / max(elapsed * self._speed, 1e-9)
-            self._pace += (kept - self._pace) * min(2 * elapsed, 1)
-        if has_news or (self._world.time != self._time and time.monotonic() - self._sent > SHORTEST_PERIOD):
+            self._realtime_ratio += (kept - self._realtime_ratio) * min(2 * elapsed, 1)
+        if has_changed or (self._world.time != self._time and time.monotonic() - self._sent > SHORTEST_PERIOD):
             self._publish()
 
     def _publish(self) -> None:
         poses, packed = self._poses(), None
         if self._monitor:
-            seen = self._monitor.inspect()
-            self._share_outlines(seen.outlines)
-            packed = packing.pack(seen, self._buffer.capacity - 2 * poses.nbytes - SPARE)
+            inspection = self._monitor.inspect()
+            self._share_outlines(inspection.outlines)
+            packed = packing.pack(inspection, self._buffer.capacity - 2 * poses.nbytes - MESSAGE_OVERHEAD)
         if self._world.time != self._time:  # or else the blend that is under way goes on
             now = time.monotonic()
             period = min(now - self._sent, LONGEST_PERIOD) if self._speed else 0.0  # a single step shows at once
             self._blend = now, period, (self._time, self._world.time), self._last
             self._sent, self._time, self._last = now, self._world.time, poses
-        moment = Moment(*self._blend, poses, self._pace, self.orders, self.trouble[:500], self._shapes, packed)
-        self._buffer.write(pickle.dumps(tuple(moment)))
+        latest = PoseUpdate(
+            *self._blend, poses, self._realtime_ratio, self.commands, self.warning[:500], self._shapes, packed
+        )
+        self._buffer.write(pickle.dumps(tuple(latest)))
 
     def _share_outlines(self, outlines: pc.debug.Outlines) -> None:
         if len(outlines.starts) != self._shapes:
@@ -116,35 +118,39 @@ class Run:
 
 
 def capacity_for(world: pc.World) -> int:
-    """Bytes in a message, with room for forty contact points on each collider."""
-    seen = world.inspect()
-    return 2**20 + packing.bare_size(seen) + len(seen.colliders) * (2 * 7 * 8 + 40 * seen.contacts.itemsize)
+    """Bytes in a message, enough for forty contact points on each collider."""
+    inspection = world.inspect()
+    return (
+        2**20
+        + packing.base_size(inspection)
+        + len(inspection.colliders) * (2 * 7 * 8 + 40 * inspection.contacts.itemsize)
+    )
 
 
 def run_live(progress: ProgressCallback, folder_name: str) -> NoReturn:
-    """Runs until it is killed. The first order is "start"."""
+    """Runs until it is killed. The first command is "start"."""
     folder, run = Path(folder_name), None
     with (
-        (folder / files.ORDERS).open("rb") as orders,
+        (folder / files.COMMANDS).open("rb") as commands,
         warnings.catch_warnings(record=True, action="always", category=pc.PhyscoreWarning) as caught,
     ):
         while True:
-            began, has_news = time.monotonic(), False
-            for name, *arguments in mailbox.collect(orders):
-                has_news = True
+            began, has_changed = time.monotonic(), False
+            for name, *arguments in command_queue.receive(commands):
+                has_changed = True
                 if name == "start":
                     if run:
                         run.close()
-                    run = Run(folder, *arguments)
+                    run = LiveRun(folder, *arguments)
                 elif run:
-                    run.orders += 1
+                    run.commands += 1
                     try:
                         getattr(run, name)(*arguments)
                     except pc.PhyscoreError as error:
-                        run.trouble = str(error)
+                        run.warning = str(error)
             if run:
-                run.keep_pace(has_news)
-                run.trouble = next((str(w.message) for w in caught if w.category is pc.PhyscoreWarning), run.trouble)
+                run.advance(has_changed)
+                run.warning = next((str(w.message) for w in caught if w.category is pc.PhyscoreWarning), run.warning)
                 caught.clear()
                 progress(1.0)
-            time.sleep(max(began + NAP - time.monotonic(), 0))
+            time.sleep(max(began + POLL_INTERVAL - time.monotonic(), 0))

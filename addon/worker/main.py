@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from . import files
-from .lifeline import end_with
+from .watchdog import exit_with_blender
 
 
 def work(folder: Path) -> int:
@@ -18,9 +18,9 @@ def work(folder: Path) -> int:
     with (folder / files.PROGRESS).open("a", buffering=1) as progress, (folder / files.RESULT).open("wb") as results:
         last = ""
 
-        def report(share: float | None) -> None:
+        def report(fraction: float | None) -> None:
             nonlocal last
-            line = files.COMPILING if share is None else str(share)
+            line = files.COMPILING if fraction is None else str(fraction)
             if line != last:
                 progress.write(f"{line}\n")
             last = line
@@ -35,7 +35,7 @@ def work(folder: Path) -> int:
 
 
 if __name__ == "__main__":
-    end_with(int(sys.argv[2]), Path(sys.argv[1]))
+    exit_with_blender(int(sys.argv[2]), Path(sys.argv[1]))
     status = work(Path(sys.argv[1]))
     sys.stderr.flush()
-    os._exit(status)  # a normal exit is slow, and drops the lifeline's signal handler while its timer runs
+    os._exit(status)  # a normal exit is slow, and drops the watchdog's signal handler while its timer runs

@@ -15,7 +15,7 @@ OVERHEAD = 2048  # bytes of JSON, at most
 
 class Unpacked(NamedTuple):
     inspection: pc.debug.Inspection
-    left_out: int  # contact points, for want of room
+    left_out: int  # contact points, that did not fit
 
 
 def layout() -> str:
@@ -29,23 +29,29 @@ def _row_types() -> dict[str, np.dtype]:
     return {name: np.dtype((empty[name].dtype, empty[name].shape[1:])) for name in ARRAYS}
 
 
-def bare_size(seen: pc.debug.Inspection) -> int:
+def base_size(inspection: pc.debug.Inspection) -> int:
     """Without its contacts and hits."""
-    return OVERHEAD + sum(getattr(seen, name).nbytes for name in ARRAYS if name not in ("contacts", "hits"))
+    return OVERHEAD + sum(getattr(inspection, name).nbytes for name in ARRAYS if name not in ("contacts", "hits"))
 
 
-def pack(seen: pc.debug.Inspection, room: int) -> bytes:
-    """In at most `room` bytes, which must be over its `bare_size`."""
-    rows = (room - bare_size(seen)) // seen.contacts.itemsize
-    hits = _weightiest(seen.hits, max(rows // 4, rows - len(seen.contacts)))
-    kept = dataclasses.replace(seen, contacts=_weightiest(seen.contacts, rows - len(hits)), hits=hits)
-    statistics = vars(seen.statistics) | {"substeps": list(seen.statistics.substeps.items())}
+def pack(inspection: pc.debug.Inspection, budget: int) -> bytes:
+    """In at most `budget` bytes, which must be over its `base_size`."""
+    rows = (budget - base_size(inspection)) // inspection.contacts.itemsize
+    hits = _most_significant(inspection.hits, max(rows // 4, rows - len(inspection.contacts)))
+    kept = dataclasses.replace(inspection, contacts=_most_significant(inspection.contacts, rows - len(hits)), hits=hits)
+    statistics = vars(inspection.statistics) | {"substeps": list(inspection.statistics.substeps.items())}
     arrays = [getattr(kept, name) for name in ARRAYS]
-    facts = [list(map(len, arrays)), seen.time, seen.timestep, statistics, len(seen.contacts) - len(kept.contacts)]
-    return b"".join([json.dumps(facts).encode(), b"\n", *(array.tobytes() for array in arrays)])
+    header = [
+        list(map(len, arrays)),
+        inspection.time,
+        inspection.timestep,
+        statistics,
+        len(inspection.contacts) - len(kept.contacts),
+    ]
+    return b"".join([json.dumps(header).encode(), b"\n", *(array.tobytes() for array in arrays)])
 
 
-def _weightiest(contacts: np.ndarray, count: int) -> np.ndarray:
+def _most_significant(contacts: np.ndarray, count: int) -> np.ndarray:
     """The deepest and the hardest, in equal parts."""
     if len(contacts) <= count:
         return contacts
@@ -58,8 +64,8 @@ def unpack(file: IO[bytes], outlines: pc.debug.Outlines) -> Unpacked:
     lengths, time, timestep, counts, left_out = json.loads(file.readline())
     statistics = pc.Statistics(**counts | {"substeps": dict(counts["substeps"])})
     arrays = {name: _rows(file, name, length) for name, length in zip(ARRAYS, lengths, strict=True)}
-    seen = pc.debug.Inspection(time=time, timestep=timestep, outlines=outlines, statistics=statistics, **arrays)
-    return Unpacked(seen, left_out)
+    inspection = pc.debug.Inspection(time=time, timestep=timestep, outlines=outlines, statistics=statistics, **arrays)
+    return Unpacked(inspection, left_out)
 
 
 def unpack_centers(file: IO[bytes]) -> np.ndarray:

@@ -21,7 +21,7 @@ from .tasks import perform
 
 STARTING = "Starting the engine"
 
-Performer = Callable[[str, tuple, str, ExitStack], Work[Iterator[Any]]]  # `in_worker` or `in_blender`
+TaskRunner = Callable[[str, tuple, str, ExitStack], Work[Iterator[Any]]]  # `in_worker` or `in_blender`
 
 
 class Worker:
@@ -42,11 +42,11 @@ class Worker:
 
     def is_working(self, stage: str) -> bool:
         """Brings `progress` up to date. Raises if the worker has failed."""
-        *news, self._unfinished = (self._unfinished + self._lines.read()).split("\n")
-        if news and news[-1] == files.COMPILING:
+        *lines, self._unfinished = (self._unfinished + self._lines.read()).split("\n")
+        if lines and lines[-1] == files.COMPILING:
             self.progress = Progress(compiling.MESSAGE, waiting=True)
-        elif news:
-            self.progress = Progress(stage, float(news[-1]), waiting=True)
+        elif lines:
+            self.progress = Progress(stage, float(lines[-1]), waiting=True)
         if status := self._process.poll():
             raise BakeError(cause(status, (self.folder / files.LOG).read_text("utf-8", "replace").strip()))
         return status is None

@@ -13,14 +13,14 @@ def rotate(rotation: np.ndarray, vector: np.ndarray) -> np.ndarray:
     return vector + rotation[..., :1] * twice + np.cross(rotation[..., 1:], twice)
 
 
-def turned(rotation: np.ndarray, turn: np.ndarray) -> np.ndarray:
+def rotated_by(rotation: np.ndarray, turn: np.ndarray) -> np.ndarray:
     """`rotation`, then `turn`: an axis in the world times an angle."""
     half = np.linalg.norm(turn, axis=-1, keepdims=True) / 2
     return multiply(np.concatenate([np.cos(half), turn * np.sinc(half / np.pi) / 2], -1), rotation)
 
 
-def turn_between(start: np.ndarray, end: np.ndarray) -> np.ndarray:
-    """The short way round."""
+def rotation_vector_between(start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """An axis in the world times an angle, the short way round."""
     change = multiply(end, start * (1, -1, -1, -1))
     change *= np.copysign(1, change[..., :1])
     half = np.arctan2(np.linalg.norm(change[..., 1:], axis=-1, keepdims=True), change[..., :1])

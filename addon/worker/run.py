@@ -12,13 +12,13 @@ import numpy as np
 import physcore as pc
 
 from .compiling import ProgressCallback
-from .hits import Hits
-from .instance_motion import Flight
+from .impact_collector import ImpactCollector
+from .instance_motion import InstanceRecorder
 from .subframes import fill_frame, turn_limits
 from .trace import Names, TraceWriter
 from .tracks import Track, tracks_of
 
-STILL = 2e-6  # of the scene's size, and of a quaternion; less than this is no reason for a key
+KEY_TOLERANCE = 2e-6  # of the scene's size, and of a quaternion; less than this is no reason for a key
 ROUNDING = 1e-9  # as World.simulate counts its steps
 
 
@@ -29,7 +29,7 @@ class Job(NamedTuple):
     rates: list[float]  # for each frame after the start: how many of its length make a second
     unit: float  # metres in a Blender unit
     trace: Path
-    swarms: Sequence[range] = ()  # the rows of each object's instances
+    instance_sets: Sequence[range] = ()  # the rows of each object's instances
     impacts: tuple[float, float] | None = None  # the least impulse and speed, if they are wanted
 
 
@@ -38,7 +38,7 @@ class Outcome(NamedTuple):
     report: pc.Report
     impacts: np.ndarray | None
     tracks: Iterator[Track]  # in the order of `rows`
-    motion: Iterator[np.ndarray]  # after `tracks`: the results of each swarm's `Flight`, then soft bodies' vertices
+    motion: Iterator[np.ndarray]  # after `tracks`: the results of each `InstanceRecorder`, then soft bodies' vertices
 
     @classmethod
     def of(cls, results: Iterator[Any]) -> "Outcome":
@@ -50,8 +50,8 @@ def bake(progress: ProgressCallback, *fields: Any) -> Iterator[Any]:
     """Takes the fields of a `Job`, and yields what `Outcome.of` takes."""
     job = Job(*fields)
     trace = TraceWriter(job.trace, len(job.rates) + 1)
-    flights = [Flight(job.world, rows, len(job.rates), job.unit) for rows in job.swarms]
-    hits = Hits(*job.impacts, job.frame_start) if job.impacts else None
+    recorders = [InstanceRecorder(job.world, rows, len(job.rates), job.unit) for rows in job.instance_sets]
+    collector = ImpactCollector(*job.impacts, job.frame_start) if job.impacts else None
     shapes: list[list[np.ndarray]] = [[] for _ in job.world.soft_bodies]
 
     def on_frame() -> None:
@@ -63,16 +63,16 @@ def bake(progress: ProgressCallback, *fields: Any) -> Iterator[Any]:
         warnings.catch_warnings(record=True, action="default", category=pc.PhyscoreWarning) as caught,
         pc.Monitor(job.world) as monitor,
     ):
-        tracks = record(job, progress, on_frame, flights, hits)
+        tracks = record(job, progress, on_frame, recorders, collector)
     trace.finish(Names.of(job.world), job.frame_start, job.unit)
     notes = [str(w.message) for w in caught if issubclass(w.category, pc.PhyscoreWarning)]
     if trace.failure:
         notes.append(f"Overlays cannot show this bake's contacts, as they could not be saved: {trace.failure}")
     report = monitor.report(np.cumsum([0, *np.reciprocal(job.rates)]), job.frame_start)
-    yield notes + (hits.notes() if hits else []), report, hits and hits.strongest(), len(job.rows)
+    yield notes + (collector.notes() if collector else []), report, collector and collector.strongest(), len(job.rows)
     yield from tracks
-    for flight in flights:
-        yield from flight.results()
+    for recorder in recorders:
+        yield from recorder.results()
     while shapes:
         yield np.array(shapes.pop(0))
 
@@ -81,8 +81,8 @@ def record(
     job: Job,
     progress: ProgressCallback,
     on_frame: Callable[[], object],
-    flights: Sequence[Flight] = (),
-    hits: Hits | None = None,
+    recorders: Sequence[InstanceRecorder] = (),
+    collector: ImpactCollector | None = None,
 ) -> Iterator[Track]:
     world, rows, longest_step = job.world, np.array(job.rows, int), job.world.timestep
     bodies = list(world.bodies[rows])
@@ -92,19 +92,19 @@ def record(
     poses = np.empty((len(job.rates) + 1, len(rows), 7))
     poses[0] = np.hstack([world.positions[rows], world.rotations[rows]])
     extent = np.ptp(poses[0, :, :3], axis=0).max() + sizes.max() if bodies else 0
-    still = STILL * np.repeat([extent, 1], [3, 4])
+    tolerance = KEY_TOLERANCE * np.repeat([extent, 1], [3, 4])
 
     subframes = []
     on_frame()
     for frame, fps in enumerate(job.rates):
-        states = step_frame(world, fps, longest_step, hits)
-        for flight in flights:
-            flight.add(frame, *states)
-        positions, rotations, spins = (state[:, rows] for state in states)
-        subframes.append(fill_frame(frame, positions, rotations, spins, centers, limits))
+        states = step_frame(world, fps, longest_step, collector)
+        for recorder in recorders:
+            recorder.add(frame, *states)
+        positions, rotations, step_rotations = (state[:, rows] for state in states)
+        subframes.append(fill_frame(frame, positions, rotations, step_rotations, centers, limits))
         pose = np.hstack([positions[-1], rotations[-1]])
         pose[np.einsum("nq,nq->n", pose[:, 3:], poses[frame, :, 3:]) < 0, 3:] *= -1
-        poses[frame + 1] = np.where(abs(pose - poses[frame]) > still, pose, poses[frame])
+        poses[frame + 1] = np.where(abs(pose - poses[frame]) > tolerance, pose, poses[frame])
         on_frame()
         progress((frame + 1) / len(job.rates))
     return tracks_of(poses, subframes, job.frame_start, job.unit) if bodies else iter(())
@@ -117,22 +117,22 @@ def size_of(body: pc.Body) -> float:
 
 
 def step_frame(
-    world: pc.World, fps: float, longest_step: float, hits: Hits | None = None
+    world: pc.World, fps: float, longest_step: float, collector: ImpactCollector | None = None
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Take the very steps of `world.simulate(1, fps)`. Returns positions, rotations and rad a step, around each."""
     steps = math.ceil((1 - ROUNDING) / (fps * longest_step))
     world.timestep = 1 / (fps * steps)
     states = []
 
-    def note() -> None:
+    def keep_state() -> None:
         states.append((world.positions, world.rotations, world.angular_velocities))
 
-    note()
-    if hits:
-        hits.step_frame(world, fps, steps, note)
+    keep_state()
+    if collector:
+        collector.step_frame(world, fps, steps, keep_state)
     else:
         for _ in range(steps):
             world.step()
-            note()
-    positions, rotations, spins = map(np.array, zip(*states, strict=True))
-    return positions, rotations, spins * world.timestep
+            keep_state()
+    positions, rotations, step_rotations = map(np.array, zip(*states, strict=True))
+    return positions, rotations, step_rotations * world.timestep

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .quaternions import rotate, turn_between, turned
+from .quaternions import rotate, rotated_by, rotation_vector_between
 
-WIDEST_TURN = np.radians(30)  # between keys; a blend of quaternions is then within 0.04° of a steady turn
-NARROWEST_TURN = np.radians(3)
-WOBBLE = 0.02  # of a body's size: how far its centre may stray while its origin takes a short cut
-MOST_KEYS = 64  # in a frame; Blender's editors merge keys under 0.01 frames apart
-AMBIGUOUS_TURN = 1.0  # rad in a step; well short of the half turn at which two poses no longer tell the way round
+MAX_KEY_ANGLE = np.radians(30)  # between keys; a blend of quaternions is then within 0.04° of a steady turn
+MIN_KEY_ANGLE = np.radians(3)
+CENTER_TOLERANCE = 0.02  # of a body's size: how far its centre may drift while its origin moves along a chord
+MAX_KEYS = 64  # in a frame; Blender's editors merge keys under 0.01 frames apart
+AMBIGUOUS_ANGLE = 1.0  # rad in a step; well short of the half turn at which two poses no longer tell the way round
 
 
 class Subframes(NamedTuple):
@@ -20,28 +20,38 @@ class Subframes(NamedTuple):
 
 
 def turn_limits(centers: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """The most that each body may turn between keys. An origin far from the centre of mass swings round it."""
-    levers = np.maximum(np.linalg.norm(centers, axis=1) / sizes, WOBBLE)
-    return np.clip(np.sqrt(8 * WOBBLE / levers), NARROWEST_TURN, WIDEST_TURN)
+    """The most that each body may turn between keys. An origin far from the centre of mass swings round it.
+
+    Keys move it along the chord, which misses an arc of angle a and radius r by r a² / 8.
+    """
+    levers = np.maximum(np.linalg.norm(centers, axis=1) / sizes, CENTER_TOLERANCE)
+    return np.clip(np.sqrt(8 * CENTER_TOLERANCE / levers), MIN_KEY_ANGLE, MAX_KEY_ANGLE)
 
 
 def fill_frame(
-    frame: int, positions: np.ndarray, rotations: np.ndarray, spins: np.ndarray, centers: np.ndarray, limits: np.ndarray
+    frame: int,
+    positions: np.ndarray,
+    rotations: np.ndarray,
+    step_rotations: np.ndarray,
+    centers: np.ndarray,
+    limits: np.ndarray,
 ) -> Subframes:
-    """From the state at each step of one frame, both ends included, as [step, body]. Spins are in rad a step."""
+    """From the state at each step of one frame, both ends included, as [step, body]. `step_rotations` is ω dt."""
     steps = len(positions) - 1
-    # A step's turn is what the spin foretells, followed by the little that is then missing from the next pose.
-    foretold = (spins[:-1] + spins[1:]) / 2
-    foretold *= np.linalg.norm(foretold, axis=-1, keepdims=True) > AMBIGUOUS_TURN
-    missing = turn_between(turned(rotations[:-1], foretold), rotations[1:])
-    fastest = np.linalg.norm(foretold + missing, axis=-1).max(0)
-    pieces = np.clip(np.ceil(fastest * steps / limits), 1, MOST_KEYS).astype(int)
+    # A step's rotation is the one that its angular velocity predicts, and then a residual that reaches the next pose.
+    predicted = (step_rotations[:-1] + step_rotations[1:]) / 2
+    predicted *= np.linalg.norm(predicted, axis=-1, keepdims=True) > AMBIGUOUS_ANGLE
+    residual = rotation_vector_between(rotated_by(rotations[:-1], predicted), rotations[1:])
+    fastest = np.linalg.norm(predicted + residual, axis=-1).max(0)
+    pieces = np.clip(np.ceil(fastest * steps / limits), 1, MAX_KEYS).astype(int)
 
     bodies = np.repeat(np.arange(len(pieces)), pieces - 1)
     times = (np.arange(len(bodies)) - np.searchsorted(bodies, bodies) + 1) / pieces[bodies]
     step = (times * steps).astype(int)
-    share = (times * steps - step)[:, None]
-    rotation = turned(turned(rotations[step, bodies], share * foretold[step, bodies]), share * missing[step, bodies])
+    fraction = (times * steps - step)[:, None]
+    rotation = rotated_by(
+        rotated_by(rotations[step, bodies], fraction * predicted[step, bodies]), fraction * residual[step, bodies]
+    )
     before, after = (positions[s, bodies] + rotate(rotations[s, bodies], centers[bodies]) for s in (step, step + 1))
-    position = before + share * (after - before) - rotate(rotation, centers[bodies])
+    position = before + fraction * (after - before) - rotate(rotation, centers[bodies])
     return Subframes(bodies, frame + times, np.hstack([position, rotation]))

@@ -16,7 +16,7 @@ TASKS: dict[str, Callable[..., Iterator[Any]]] = {
 }
 
 
-def perform(name: str, arguments: tuple, progress: ProgressCallback = lambda share: None) -> Iterator[Any]:
+def perform(name: str, arguments: tuple, progress: ProgressCallback = lambda fraction: None) -> Iterator[Any]:
     """All that needs the engine happens before the first result."""
     with on_compiling(lambda: progress(None)):
         results = TASKS[name](progress, *arguments)

@@ -1,6 +1,6 @@
 """What the solver saw on each frame of a bake. It is a cache outside the .blend, and a bake makes it again.
 
-A file holds packed frames, then the outlines, then an index in JSON, and last the place of that index.
+A file holds packed frames, then the outlines, then an index in JSON, and last the offset of that index.
 """
 
 import json
@@ -18,12 +18,12 @@ import physcore as pc
 
 from . import packing
 
-LARGEST = 512 * 2**20  # bytes in the frames of one trace
-ALL_TOGETHER = 2 * 2**30  # bytes; the traces that were used longest ago make room
-ABANDONED = 7 * 86400  # s without a write, after which a draft is no running bake's
-TAIL = 8  # bytes
+MAX_TRACE_BYTES = 512 * 2**20  # bytes in the frames of one trace
+MAX_CACHE_BYTES = 2 * 2**30  # bytes; the traces that were used longest ago are removed first
+DRAFT_EXPIRY = 7 * 86400  # s without a write, after which a draft is no running bake's
+FOOTER_BYTES = 8  # bytes
 KINEMATIC = 2  # among the kinds of an inspection
-DAMAGE = (OSError, ValueError, KeyError, TypeError, EOFError)
+READ_ERRORS = (OSError, ValueError, KeyError, TypeError, EOFError)
 
 
 class Names(NamedTuple):
@@ -56,10 +56,10 @@ def keep(path: Path) -> None:
         used = 0
         for old in sorted(path.parent.glob("*.trace"), key=lambda file: -file.stat().st_mtime):
             used += old.stat().st_size
-            if used > ALL_TOGETHER and old != path:
+            if used > MAX_CACHE_BYTES and old != path:
                 old.unlink()
         for old in path.parent.glob("*.draft"):
-            if old.stat().st_mtime < time.time() - ABANDONED:
+            if old.stat().st_mtime < time.time() - DRAFT_EXPIRY:
                 old.unlink()
 
 
@@ -69,49 +69,55 @@ def discard_draft(path: Path) -> None:
 
 
 class TraceWriter:
-    """Each frame brings its share of `LARGEST`. A frame that needs more loses contacts, or is left out.
+    """`MAX_TRACE_BYTES` is spread evenly over the frames. One over its budget loses contacts, or is left out.
 
     A disk that is full or read-only costs the trace and not the bake: see `failure`.
     """
 
     def __init__(self, path: Path, frames: int) -> None:
         self.failure: OSError | None = None
-        self._path, self._share, self._room = draft_of(path), LARGEST // frames, 0
-        self._places: list[int | None] = []
+        self._path, self._frame_budget, self._budget = draft_of(path), MAX_TRACE_BYTES // frames, 0
+        self._offsets: list[int | None] = []
         self._end, self._was_still = 0, False
         self._last: pc.debug.Inspection | None = None
         with self._guard():
             path.parent.mkdir(parents=True, exist_ok=True)
 
     def add(self, monitor: pc.Monitor) -> None:
-        self._room += self._share
+        self._budget += self._frame_budget
         # The frame before one that may fit is inspected too, as that resets the monitor's hits and timings.
-        if self._last and not self._was_still and self._room + self._share < packing.bare_size(self._last):
-            self._places.append(None)
+        if self._last and not self._was_still and self._budget + self._frame_budget < packing.base_size(self._last):
+            self._offsets.append(None)
             return
-        self._last = seen = monitor.inspect()
-        is_still = not seen.statistics.awake_bodies and not (seen.bodies["kind"] == KINEMATIC).any() and seen.time > 0
-        is_still = is_still and bool(seen.particles["is_sleeping"].all())
-        if is_still and self._was_still and not len(seen.areas):
-            self._places.append(self._places[-1])
-        elif self._room >= packing.bare_size(seen) + min(seen.contacts.nbytes, packing.bare_size(seen) // 2):
-            packed = packing.pack(seen, self._room)
-            self._places.append(self._end)
-            self._end, self._room, self._was_still = self._end + len(packed), self._room - len(packed), is_still
+        self._last = inspection = monitor.inspect()
+        is_still = (
+            not inspection.statistics.awake_bodies
+            and not (inspection.bodies["kind"] == KINEMATIC).any()
+            and inspection.time > 0
+        )
+        is_still = is_still and bool(inspection.particles["is_sleeping"].all())
+        if is_still and self._was_still and not len(inspection.areas):
+            self._offsets.append(self._offsets[-1])
+        elif self._budget >= packing.base_size(inspection) + min(
+            inspection.contacts.nbytes, packing.base_size(inspection) // 2
+        ):
+            packed = packing.pack(inspection, self._budget)
+            self._offsets.append(self._end)
+            self._end, self._budget, self._was_still = self._end + len(packed), self._budget - len(packed), is_still
             with self._guard(), self._path.open("ab") as file:
                 file.write(packed)
         else:
-            self._places.append(None)
+            self._offsets.append(None)
             self._was_still = False
 
     def finish(self, names: Names, frame_start: int, unit: float) -> None:
         assert self._last is not None
-        index = {"layout": packing.layout(), "places": self._places, "outlines": self._end, "names": names}
+        index = {"layout": packing.layout(), "places": self._offsets, "outlines": self._end, "names": names}
         with self._guard(), self._path.open("ab") as file:
             packing.save_outlines(file, self._last.outlines)
-            place = file.tell()
+            offset = file.tell()
             file.write(json.dumps(index | {"frame_start": frame_start, "unit": unit}).encode())
-            file.write(place.to_bytes(TAIL, "little"))
+            file.write(offset.to_bytes(FOOTER_BYTES, "little"))
         if self.failure:
             discard_draft(self._path)
 
@@ -124,43 +130,43 @@ class TraceWriter:
 
 
 class Trace:
-    """Raises one of `DAMAGE` if the file is missing, damaged, or from a version with another layout."""
+    """Raises one of `READ_ERRORS` if the file is missing, damaged, or from a version with another layout."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
         with path.open("rb") as file:
-            end = file.seek(-TAIL, os.SEEK_END)
-            place = file.seek(min(int.from_bytes(file.read(), "little"), end))
-            index = json.loads(file.read(end - place))
+            end = file.seek(-FOOTER_BYTES, os.SEEK_END)
+            offset = file.seek(min(int.from_bytes(file.read(), "little"), end))
+            index = json.loads(file.read(end - offset))
             if index["layout"] != packing.layout():
                 raise ValueError("another version's trace")
             file.seek(index["outlines"])
             self._outlines = packing.load_outlines(file)
         self.names, self.unit, self.frame_start = Names(*index["names"]), index["unit"], index["frame_start"]
-        self._places: list[int | None] = index["places"]
-        self._centers: dict[int, np.ndarray] = {}  # by place, for the last trails
+        self._offsets: list[int | None] = index["places"]
+        self._centers: dict[int, np.ndarray] = {}  # by offset, for the last trails
         with suppress(OSError):
             path.touch()
 
-    def place_of(self, frame: int) -> int | None:
+    def offset_of(self, frame: int) -> int | None:
         """None for a frame that was left out. The ends are held, as keys are."""
-        return self._places[self._clamped(frame)]
+        return self._offsets[self._clamped(frame)]
 
-    def read(self, place: int) -> packing.Unpacked:
+    def read(self, offset: int) -> packing.Unpacked:
         with self._path.open("rb") as file:
-            file.seek(place)
+            file.seek(offset)
             return packing.unpack(file, self._outlines)
 
     def trails(self, frame: int, length: int) -> np.ndarray:
         """The centres of mass on the frames before this one."""
         now = self._clamped(frame)
-        places = [place for place in self._places[max(now - length, 0) : now] if place is not None]
+        offsets = [offset for offset in self._offsets[max(now - length, 0) : now] if offset is not None]
         known, self._centers = self._centers, {}
         with self._path.open("rb") as file:
-            for place in dict.fromkeys(places):
-                file.seek(place)
-                self._centers[place] = known[place] if place in known else packing.unpack_centers(file)
-        return np.array([self._centers[place] for place in places])
+            for offset in dict.fromkeys(offsets):
+                file.seek(offset)
+                self._centers[offset] = known[offset] if offset in known else packing.unpack_centers(file)
+        return np.array([self._centers[offset] for offset in offsets])
 
     def _clamped(self, frame: int) -> int:
-        return min(max(frame - self.frame_start, 0), len(self._places) - 1)
+        return min(max(frame - self.frame_start, 0), len(self._offsets) - 1)

@@ -21,7 +21,7 @@ def tracks_of(poses: np.ndarray, subframes: list[Subframes], first_frame: int, u
         frames, order = np.unique(frames, return_index=True)
         values = np.concatenate([poses[:, body], between[own]])[order]
         values = np.hstack([values[:, :3] / unit, without_flips(values[:, 3:])]).astype(np.float32)
-        yield [without_rests(frames, channel) for channel in values.T]
+        yield [drop_redundant_keys(frames, channel) for channel in values.T]
 
 
 def with_lead_in(track: Track, lead_in: np.ndarray) -> Track:
@@ -36,10 +36,10 @@ def with_lead_in(track: Track, lead_in: np.ndarray) -> Track:
 def track_of(rows: np.ndarray) -> Track:
     """From rows of a frame and a value for each channel."""
     frames, *channels = rows.astype(np.float32).T
-    return [without_rests(frames, values) for values in channels]
+    return [drop_redundant_keys(frames, values) for values in channels]
 
 
-def without_rests(frames: np.ndarray, values: np.ndarray) -> np.ndarray:
+def drop_redundant_keys(frames: np.ndarray, values: np.ndarray) -> np.ndarray:
     """Only the two ends of each stretch of equal values."""
     changes = values[1:] != values[:-1]
     needed = np.ones(len(values), bool)

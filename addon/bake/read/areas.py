@@ -10,14 +10,14 @@ import physcore as pc
 from ...blender.actions import is_keyed
 from .channels import Channel, Values, may_move
 from .colliders import fit
-from .conventions import FEELS_AREAS, damping_rate, own_settings
+from .conventions import AREA_LAYER, damping_rate, own_settings
 from .members import by_name
 from .meshes import Geometry, read_geometry
 from .poses import pose_of
 from .warnings import Warnings
 
 
-def area_holders(scene: Scene) -> list[Object]:
+def area_objects(scene: Scene) -> list[Object]:
     return by_name(obj for obj in scene.objects if own_settings(obj).area.use)
 
 
@@ -41,7 +41,7 @@ class AreaReader:
             return None
         if is_keyed(self.obj, "scale", "delta_scale"):
             warnings.add("Areas keep their starting size", [self.obj])
-        return pc.Area(self._shape, mask=FEELS_AREAS, name=self.obj.name_full, **self.channel.samples[0])
+        return pc.Area(self._shape, mask=AREA_LAYER, name=self.obj.name_full, **self.channel.samples[0])
 
     def _values(self, depsgraph: Depsgraph) -> Values:
         settings = own_settings(self.obj).area

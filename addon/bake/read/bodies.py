@@ -13,7 +13,7 @@ from ...common.materials import DENSITIES
 from .authored import Authored
 from .channels import Channel, Values
 from .colliders import Colliders, collision_mesh, fit
-from .conventions import FEELS_AREAS, FEELS_FIELDS, Conventions, damping_rate, own_settings
+from .conventions import AREA_LAYER, FIELD_LAYER, Conventions, damping_rate, own_settings
 from .members import Member, collection_bits
 from .meshes import Geometry
 from .paths import Motion, Path
@@ -42,7 +42,7 @@ class BodyReader:
         self.is_asleep = self.obj.rigid_body.use_deactivation and self.obj.rigid_body.use_start_deactivated
 
     @property
-    def is_mover(self) -> bool:
+    def is_simulated(self) -> bool:
         return self.channel.ever("kind", "dynamic")
 
     def keywords(self, times: np.ndarray, woken_at: float, warnings: Warnings) -> Values | None:
@@ -60,7 +60,7 @@ class BodyReader:
             "center_of_mass": shape.center_of_mass,
             "kind": "static" if motion is None else "kinematic",
         }
-        return self.channel.samples[0] | AT_REST | placed | (self._start(times, woken_at) if self.is_mover else {})
+        return self.channel.samples[0] | AT_REST | placed | (self._start(times, woken_at) if self.is_simulated else {})
 
     def animate(self, world: pc.World, body: pc.Body, times: np.ndarray) -> None:
         if self._motion is not None and self.path.is_animated:
@@ -79,11 +79,11 @@ class BodyReader:
         )
         if self.path.changes_topology:
             warnings.add("A Deforming collider holds still while its number of vertices differs", [self.obj])
-        if changes and motion is not None and self._mesh is not None and not self.is_mover:
+        if changes and motion is not None and self._mesh is not None and not self.is_simulated:
             vertices = self.path.vertices(self._mesh, motion) * self._conventions.unit
             fullest = vertices[np.ptp(vertices, axis=1).sum(axis=1).argmax()] if vertices.size else vertices[0]
             return fit("MESH", Geometry(fullest, self._mesh.triangles), np.ones(3)), vertices
-        if changes or (self.is_mover and is_keyed(self.obj, "scale", "delta_scale")):
+        if changes or (self.is_simulated and is_keyed(self.obj, "scale", "delta_scale")):
             warnings.add("Simulated bodies and Compounds keep their starting shape and size", [self.obj])
         if self.pose.sheared:
             warnings.add("Shear from an unevenly scaled parent is dropped", [self.obj])
@@ -92,7 +92,7 @@ class BodyReader:
     def _values(self, depsgraph: Depsgraph) -> Values:
         obj, settings, own = self.obj, self.obj.rigid_body, own_settings(self.obj)
         collections = collection_bits(obj.rigid_body)
-        has_field = obj.field is not None and obj.field.type != "NONE"  # then it feels none, as in Blender
+        has_field = obj.field is not None and obj.field.type != "NONE"  # then no field acts on it, as in Blender
         mass = settings.mass
         if own.material != "MASS" and self._shape is not None:
             mass = max(self._shape.volume * DENSITIES.get(own.material, own.density), 1e-15)
@@ -105,7 +105,7 @@ class BodyReader:
             "angular_damping": damping_rate(settings.angular_damping),
             "lock_position": tuple(obj.lock_location),
             "lock_rotation": tuple(obj.lock_rotation),
-            "layers": collections | FEELS_AREAS | (0 if has_field else FEELS_FIELDS),
+            "layers": collections | AREA_LAYER | (0 if has_field else FIELD_LAYER),
             "mask": collections,
             "rolling_resistance": own.rolling_resistance,
             "surface_velocity": tuple(own.surface_velocity * self._conventions.unit),

@@ -11,21 +11,23 @@ from .members import Member
 from .meshes import Geometry, geometry_owner, read_geometry
 from .poses import pose_of, quaternions
 
-ROUND = 0.01  # scales that differ by less than this share leave a shape round
+ROUNDNESS_TOLERANCE = 0.01  # scales that differ by less than this fraction leave a shape round
 
-Made = dict[tuple, pc.Shape | None]
+ShapeCache = dict[tuple, pc.Shape | None]
 
 
 class Colliders:
     """Makes members' shapes, once for all that have the same mesh, settings and scale.
 
-    `known` is what an earlier one `made` from meshes that are unchanged since. Each key starts with a session_uid.
+    `known` is what an earlier one `cache` from meshes that are unchanged since. Each key starts with a session_uid.
     """
 
-    def __init__(self, depsgraph: Depsgraph, match_blender: bool, unit: float = 1.0, known: Made | None = None) -> None:
+    def __init__(
+        self, depsgraph: Depsgraph, match_blender: bool, unit: float = 1.0, known: ShapeCache | None = None
+    ) -> None:
         self._depsgraph, self._match_blender, self._unit = depsgraph, match_blender, unit
         self._known = known or {}
-        self.made: Made = {}
+        self.cache: ShapeCache = {}
 
     def shape_of(self, member: Member, scale: np.ndarray) -> pc.Shape | None:
         """The shape at that scale, or None if the mesh is too degenerate to collide."""
@@ -44,11 +46,11 @@ class Colliders:
         source = geometry_owner(obj)
         key = (source.session_uid, kind, obj.rigid_body.mesh_source, self._match_blender, self._unit, *scale)
         if key in self._known:
-            self.made[key] = self._known[key]
-        elif key not in self.made:
+            self.cache[key] = self._known[key]
+        elif key not in self.cache:
             geometry = collision_mesh(obj, self._depsgraph)
-            self.made[key] = fit(kind, geometry, scale * self._unit, self._match_blender)
-        return self.made[key]
+            self.cache[key] = fit(kind, geometry, scale * self._unit, self._match_blender)
+        return self.cache[key]
 
 
 def collision_mesh(obj: Object, depsgraph: Depsgraph) -> Geometry:
@@ -93,6 +95,6 @@ def _primitive(kind: str, size: np.ndarray, center: np.ndarray, scale: np.ndarra
 def _evened(scale: np.ndarray, count: int) -> np.ndarray:
     """With the first `count` factors made the same, if they nearly are."""
     sizes = np.abs(scale)
-    if np.ptp(sizes[:count]) < ROUND * sizes[:count].max():
+    if np.ptp(sizes[:count]) < ROUNDNESS_TOLERANCE * sizes[:count].max():
         sizes[:count] = sizes[:count].max()
     return np.copysign(sizes, scale)

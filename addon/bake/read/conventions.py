@@ -10,10 +10,10 @@ from bpy.types import Object, Scene
 
 from ...blender import marks
 
-EARTH = 9.81  # m/s²
+EARTH_GRAVITY = 9.81  # m/s²
 FULL_DAMPING = 1e4  # 1/s; stands in for the infinite rate of a damping of 1
 # Layers past Blender's 20 collision collections.
-FEELS_FIELDS, FEELS_AREAS = 1 << 20, 1 << 21
+FIELD_LAYER, AREA_LAYER = 1 << 20, 1 << 21
 
 
 def own_settings(owner: Object | Scene) -> Any:
@@ -43,10 +43,11 @@ class Conventions:
 
 
 def damping_rate(lost_per_second: float) -> float:
+    """The rate k in 1/s, from Blender's damping d: exp(-k) = 1 - d."""
     return -math.log1p(-lost_per_second) if lost_per_second < 1 else FULL_DAMPING
 
 
 def gravity_unit(scene: Scene, unit: float) -> float:
     """Blender leaves 9.81 as it is when the unit scale changes. Some artists correct that, and most do not."""
-    strength = scene.gravity.length or EARTH
-    return min((1.0, unit), key=lambda factor: abs(np.log(strength * factor / EARTH)))
+    strength = scene.gravity.length or EARTH_GRAVITY
+    return min((1.0, unit), key=lambda factor: abs(np.log(strength * factor / EARTH_GRAVITY)))

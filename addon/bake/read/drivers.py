@@ -8,7 +8,17 @@ from bpy.types import ID, DriverTarget, FCurve, Image, Material, Object, Scene, 
 
 from ...common.errors import BakeError
 
-LOOKS = ("color", "hide_render", "hide_select", "pass_index", "visible_", "is_", "show_", "display", "material_slots")
+APPEARANCE = (
+    "color",
+    "hide_render",
+    "hide_select",
+    "pass_index",
+    "visible_",
+    "is_",
+    "show_",
+    "display",
+    "material_slots",
+)
 SCENE_SETTINGS = ("gravity", "use_gravity", "rigidbody_world.", "physcore.", "unit_settings.", "render.fps")
 
 
@@ -16,7 +26,7 @@ def require_drivers_run(scene: Scene, simulated: Iterable[ID]) -> None:
     """Call it once the scene has been evaluated, which is when Blender finds out."""
     if not bpy.app.autoexec_fail:
         return
-    for owner, curve in _bearing_drivers(scene, simulated):
+    for owner, curve in _relevant_drivers(scene, simulated):
         driver = curve.driver
         if driver.type == "SCRIPTED" and not driver.is_simple_expression and not driver.is_valid:
             raise BakeError(
@@ -26,12 +36,12 @@ def require_drivers_run(scene: Scene, simulated: Iterable[ID]) -> None:
             )
 
 
-def _bearing_drivers(scene: Scene, simulated: Iterable[ID]) -> Iterator[tuple[ID, FCurve]]:
+def _relevant_drivers(scene: Scene, simulated: Iterable[ID]) -> Iterator[tuple[ID, FCurve]]:
     """Those of the simulated data and of all that it uses, and then those that these drivers read."""
     found = [(scene, curve) for curve in _drivers(scene) if curve.data_path.startswith(SCENE_SETTINGS)]
     controls = (target.id for _, curve in found for target in _targets(curve) if target.id not in (None, scene))
     used = _used_by([*simulated, *controls])
-    found += [(owner, c) for owner in used for c in _drivers(owner) if not _is_look(owner, c.data_path)]
+    found += [(owner, c) for owner in used for c in _drivers(owner) if not _is_appearance(owner, c.data_path)]
     seen = {curve for _, curve in found}
     for owner, curve in found:  # which grows meanwhile
         yield owner, curve
@@ -65,5 +75,7 @@ def _targets(curve: FCurve) -> list[DriverTarget]:
     return [target for variable in curve.driver.variables for target in variable.targets]
 
 
-def _is_look(owner: ID, path: str) -> bool:
-    return isinstance(owner, Object) and path.startswith((*LOOKS, '["'))  # a custom property counts once it is read
+def _is_appearance(owner: ID, path: str) -> bool:
+    return isinstance(owner, Object) and path.startswith(
+        (*APPEARANCE, '["')
+    )  # a custom property counts once it is read

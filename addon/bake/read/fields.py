@@ -11,8 +11,8 @@ from mathutils import Quaternion
 import physcore as pc
 
 from .channels import Channel, Values, may_move
-from .conventions import FEELS_FIELDS, Conventions
-from .members import by_name, is_free, rides_on_free_body
+from .conventions import FIELD_LAYER, Conventions
+from .members import by_name, has_simulated_ancestor, is_dynamic_body
 from .poses import pose_of
 from .warnings import Warnings
 
@@ -26,7 +26,7 @@ KINDS = {
 }
 SOURCES = {"LINE": "line", "PLANE": "plane"}
 SIDES = {"BOTH": "both", "POSITIVE": "front", "NEGATIVE": "back"}
-MOST_DRAG = 2.0  # Blender's cap on either term
+MAX_DRAG = 2.0  # Blender's cap on either term
 GUST = 0.31  # the root mean square of Blender's turbulence, for a strength of 1
 
 CHECKS: dict[str, Callable[[Object], bool]] = {
@@ -34,12 +34,12 @@ CHECKS: dict[str, Callable[[Object], bool]] = {
     "A field's Noise Amount is ignored": lambda obj: obj.field.noise > 0,
     "A field's Absorption is ignored": lambda obj: obj.field.use_absorption,
     "Fields do not follow a simulated body": lambda obj: (
-        rides_on_free_body(obj) or bool(obj.rigid_body and is_free(obj))
+        has_simulated_ancestor(obj) or bool(obj.rigid_body and is_dynamic_body(obj))
     ),
 }
 
 
-def field_holders(context: Context, warnings: Warnings) -> list[Object]:
+def field_objects(context: Context, warnings: Warnings) -> list[Object]:
     """As in Blender, a field that is disabled in viewports, or excluded from the view layer, does not act."""
     collection = context.scene.rigidbody_world.effector_weights.collection
     candidates = collection.all_objects if collection else context.view_layer.objects
@@ -71,7 +71,7 @@ class FieldReader:
         self.channel = Channel(self._values, watched, may_move(holder))
 
     def field(self) -> pc.Field:
-        return KINDS[self._kind](mask=FEELS_FIELDS, name=self.obj.name_full, **self.channel.samples[0])
+        return KINDS[self._kind](mask=FIELD_LAYER, name=self.obj.name_full, **self.channel.samples[0])
 
     def first_push(self, positions: np.ndarray, times: np.ndarray) -> np.ndarray:
         """When it first reaches each of some points, or infinity."""
@@ -84,11 +84,11 @@ class FieldReader:
     def _values(self, depsgraph: Depsgraph) -> Values:
         settings, unit = self.obj.field, self._conventions.unit
         weight = max(self._weights.all * getattr(self._weights, self._kind.lower()), 0.0)
-        values = pose_of(self.obj, depsgraph).values(unit) | self._reach()
+        values = pose_of(self.obj, depsgraph).values(unit) | self._falloff()
         values |= {"enabled": settings.apply_to_location and weight > 0, "drag": settings.flow * weight}
         return values | self._force(settings, weight, values["drag"])
 
-    def _reach(self) -> Values:
+    def _falloff(self) -> Values:
         settings, unit = self.obj.field, self._conventions.unit
         across = math.radians(1) if settings.falloff_type == "CONE" else unit
         source = SOURCES.get(settings.shape, "point")
@@ -120,7 +120,7 @@ class FieldReader:
                 damping = max(2 * settings.harmonic_damping * math.sqrt(abs(settings.strength)), 0.0)
                 return {"strength": strength / unit, "rest_length": settings.rest_length * unit, "drag": damping}
             case "DRAG":  # Blender's two names are swapped
-                linear, quadratic = np.clip([settings.quadratic_drag, settings.linear_drag], 0, MOST_DRAG) * weight
+                linear, quadratic = np.clip([settings.quadratic_drag, settings.linear_drag], 0, MAX_DRAG) * weight
                 return {"strength": float(linear), "quadratic": float(quadratic * fps), "drag": 0.0}
             case "TURBULENCE":
                 size = 2 * (settings.size or 1.0) * unit

@@ -36,14 +36,14 @@ class GlueReader:
     def add(
         self,
         world: pc.World,
-        movers: Mapping[Object, list[int]],
+        simulated: Mapping[Object, list[int]],
         passives: list[pc.Body],
         bonded: list[np.ndarray],
         warnings: Warnings,
     ) -> pc.Glue | None:
-        """`movers` has the rows of each simulated object, or of its instances. Each glue adds its bonds to `bonded`."""
+        """`simulated` has the rows of each object, or of its instances. Each glue adds its bonds to `bonded`."""
         collection, settings = self._collection, self._collection.physcore.glue
-        rows = [row for obj in collection.all_objects for row in movers.get(obj, ())]
+        rows = [row for obj in collection.all_objects for row in simulated.get(obj, ())]
         if not rows:
             warnings.add("Glue does nothing, as there is no Active body in", [collection])
             return None

@@ -1,4 +1,4 @@
-"""The attributes of instances. Python cannot see them in every Blender, so a passing object turns them into points."""
+"""The attributes of instances. Python cannot see them in every Blender, so a temporary object makes them points."""
 
 import bpy
 import numpy as np
@@ -7,26 +7,26 @@ from mathutils.kdtree import KDTree
 
 from ...blender.attributes import Attribute, read_attributes
 from ...blender.nodes import Graph
-from .instance_tree import Leaves
+from .instance_tree import FlatInstances
 from .poses import world_matrix
 
 NAME = "Physcore probe"
 NEAR = 1e-5  # of the largest coordinate
 
 
-def instance_attributes(context: Context, owner: Object, leaves: Leaves) -> dict[str, Attribute]:
-    """A row for each leaf, with the attributes of all the instances that it is in. The innermost counts."""
+def instance_attributes(context: Context, owner: Object, instances: FlatInstances) -> dict[str, Attribute]:
+    """A row for each instance, with the attributes of those that it is nested in too. The innermost counts."""
     found = _probe(context, owner)
     places = found.pop("position").values if "position" in found else np.zeros((0, 3))
     found.pop("id", None)  # Realize Instances makes new ones
     if not found or not len(places):
         return {}
     to_world = world_matrix(owner, context.evaluated_depsgraph_get())
-    has_point = np.array([mesh is not None for mesh in leaves.meshes])
+    has_point = np.array([mesh is not None for mesh in instances.meshes])
     firsts = np.ones((len(has_point), 4))
-    firsts[has_point, :3] = np.reshape([mesh.vertices[0] for mesh in leaves.meshes if mesh], (-1, 3))
-    chosen = has_point[leaves.prototypes]
-    wanted = np.einsum("nij,nj->ni", leaves.matrices[chosen, :3], firsts[leaves.prototypes[chosen]])
+    firsts[has_point, :3] = np.reshape([mesh.vertices[0] for mesh in instances.meshes if mesh], (-1, 3))
+    chosen = has_point[instances.prototypes]
+    wanted = np.einsum("nij,nj->ni", instances.matrices[chosen, :3], firsts[instances.prototypes[chosen]])
     rows = _matches(wanted, places @ to_world[:3, :3].T + to_world[:3, 3])
     for name, (data_type, values) in found.items():
         spread = np.zeros((len(chosen), values.shape[1]), values.dtype)

@@ -14,14 +14,14 @@ from .conventions import own_settings
 from .members import by_name
 from .meshes import Geometry, arrays
 
-MOST_INSTANCES = 200_000  # in a scene
+MAX_INSTANCES = 200_000  # in a scene
 NO_LEVEL = 2**31 - 1  # pads a persistent_id
 # The surface of a curve object or a text is a mesh instance of its own.
 SHOWN = {"MESH", "LIGHT", "CURVES", "POINTCLOUD", "VOLUME"}
 
 
 @dataclass
-class Leaves:
+class FlatInstances:
     """Of one instancer: the instances that hold geometry rather than more instances, in Blender's order."""
 
     matrices: np.ndarray  # (n, 4, 4), in the world
@@ -34,7 +34,7 @@ def instancers(scene: Scene) -> list[Object]:
     return by_name(obj for obj in scene.objects if own_settings(obj).instances.use and marks.OUTPUT not in obj)
 
 
-def each_leaf(depsgraph: Depsgraph, owners: list[Object]) -> Iterator[tuple[Object, Any, int, tuple[int, ...]]]:
+def iter_instances(depsgraph: Depsgraph, owners: list[Object]) -> Iterator[tuple[Object, Any, int, tuple[int, ...]]]:
     """Its owner, Blender's instance, the number of its prototype and its indices from the outside in.
 
     An instance lasts until the next is asked for, and the scene must not change before the last.
@@ -56,13 +56,13 @@ def each_leaf(depsgraph: Depsgraph, owners: list[Object]) -> Iterator[tuple[Obje
             yield owner, each, known.setdefault(key, len(known)), path[owner in has_geometry :]
 
 
-def read_leaves(depsgraph: Depsgraph, owners: list[Object]) -> dict[Object, Leaves]:
+def read_instances(depsgraph: Depsgraph, owners: list[Object]) -> dict[Object, FlatInstances]:
     """Those that show none are left out."""
     rows: dict[Object, list[tuple]] = defaultdict(list)
     meshes: dict[Object, list[Geometry | None]] = defaultdict(list)
-    for count, (owner, each, prototype, path) in enumerate(each_leaf(depsgraph, owners), 1):
-        if count > MOST_INSTANCES:
-            raise BakeError(f"With '{owner.name}' there are over {MOST_INSTANCES:,} instances to simulate. Make fewer.")
+    for count, (owner, each, prototype, path) in enumerate(iter_instances(depsgraph, owners), 1):
+        if count > MAX_INSTANCES:
+            raise BakeError(f"With '{owner.name}' there are over {MAX_INSTANCES:,} instances to simulate. Make fewer.")
         if prototype == len(meshes[owner]):
             meshes[owner].append(arrays(each.object.data) if each.object.type == "MESH" else None)
         matrix = each.matrix_world
@@ -74,5 +74,5 @@ def read_leaves(depsgraph: Depsgraph, owners: list[Object]) -> dict[Object, Leav
             row = np.isfinite(matrices).all(axis=1).argmin()
             raise BakeError(f"Instance {row} of '{owner.name}' has a transform that is not finite. Check its nodes.")
         groups *= owner.instance_type != "COLLECTION"  # the collection is the one outermost instance
-        found[owner] = Leaves(matrices.reshape(-1, 4, 4), prototypes, groups, meshes[owner])
+        found[owner] = FlatInstances(matrices.reshape(-1, 4, 4), prototypes, groups, meshes[owner])
     return found

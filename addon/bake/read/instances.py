@@ -11,78 +11,78 @@ import physcore as pc
 
 from ...blender.attributes import Attribute
 from ...common.errors import BakeError
-from .conventions import FEELS_AREAS, FEELS_FIELDS, can_instance, damping_rate, own_settings
+from .conventions import AREA_LAYER, FIELD_LAYER, can_instance, damping_rate, own_settings
 from .instance_attributes import instance_attributes
-from .instance_shapes import Solids, joined, solids_of
-from .instance_tree import Leaves, instancers, read_leaves
+from .instance_shapes import InstanceColliders, fit_colliders, join_groups
+from .instance_tree import FlatInstances, instancers, read_instances
 from .members import collection_bits
-from .poses import nearest_turns, turns_of, world_matrix
+from .poses import nearest_rotations, rotation_matrices, world_matrix
 from .warnings import Warnings
 
-MOST_POSES = 50_000_000  # instances times frames: 1.8 GB
+MAX_POSES = 50_000_000  # instances times frames: 1.8 GB
 BATCH = 5000  # bodies
 VISIBLE_ERROR = 0.02  # of a size
-LARGEST = 1e12  # of an attribute
+MAX_VALUE = 1e12  # of an attribute
 NO_INSTANCES = "Left out, as they show no instances on the starting frame"
 NO_SURFACE = "Instances with no surface to collide with stay where they are"
 
 
-class Swarm(NamedTuple):
+class InstanceSet(NamedTuple):
     """One object's instances in a world."""
 
     obj: Object
     rows: range  # of its bodies
-    bodies: np.ndarray  # of each leaf, counted from the first of `rows`; -1 for one that stands still
-    offsets: np.ndarray  # each leaf's matrix, from its body's centre of mass and axes
-    prototypes: np.ndarray  # of each leaf
+    bodies: np.ndarray  # of each instance, counted from the first of `rows`; -1 for one that stands still
+    offsets: np.ndarray  # each instance's matrix, from its body's centre of mass and axes
+    prototypes: np.ndarray  # of each instance
     attributes: dict[str, Attribute]
 
 
-def find_instances(context: Context, frames: range, unit: float, warnings: Warnings) -> list["SwarmReader"]:
+def find_instances(context: Context, frames: range, unit: float, warnings: Warnings) -> list["InstancerReader"]:
     """On the starting frame."""
-    ticked = instancers(context.scene)
-    owners = [obj for obj in ticked if can_instance(obj)]
+    enabled = instancers(context.scene)
+    owners = [obj for obj in enabled if can_instance(obj)]
     for obj in (obj for obj in owners if obj.library or obj.override_library):
         raise BakeError(f"'{obj.name}' is linked, so its instances cannot be baked. Make it local first.")
-    found = read_leaves(context.evaluated_depsgraph_get(), owners) if owners else {}
-    warnings.add(NO_INSTANCES, (obj for obj in ticked if obj not in found))
-    if (count := sum(len(leaves.matrices) for leaves in found.values())) * len(frames) > MOST_POSES:
+    found = read_instances(context.evaluated_depsgraph_get(), owners) if owners else {}
+    warnings.add(NO_INSTANCES, (obj for obj in enabled if obj not in found))
+    if (count := sum(len(instances.matrices) for instances in found.values())) * len(frames) > MAX_POSES:
         raise BakeError(
             f"With '{max(found, key=lambda obj: len(found[obj].matrices)).name}' there are {count:,} instances, and "
-            f"{len(frames):,} frames of them are over {MOST_POSES:,} poses. Make fewer, or bake fewer frames."
+            f"{len(frames):,} frames of them are over {MAX_POSES:,} poses. Make fewer, or bake fewer frames."
         )
-    return [SwarmReader(context, obj, leaves, frames, unit) for obj, leaves in found.items()]
+    return [InstancerReader(context, obj, instances, frames, unit) for obj, instances in found.items()]
 
 
-class SwarmReader:
-    """Call `look` on the starting frame, and then `add`."""
+class InstancerReader:
+    """Call `read_start` on the starting frame, and then `add`."""
 
-    def __init__(self, context: Context, obj: Object, leaves: Leaves, frames: range, unit: float) -> None:
-        self.obj, self._context, self._leaves, self._frames, self._unit = obj, context, leaves, frames, unit
+    def __init__(self, context: Context, obj: Object, instances: FlatInstances, frames: range, unit: float) -> None:
+        self.obj, self._context, self._instances, self._frames, self._unit = obj, context, instances, frames, unit
         self._axes = world_matrix(obj, context.evaluated_depsgraph_get())[:3, :3]
 
     @property
     def shapes(self) -> list[pc.Shape]:
-        return self._solids.shapes.tolist()
+        return self._colliders.shapes.tolist()
 
-    def look(self, warnings: Warnings) -> Generator[None]:
+    def read_start(self, warnings: Warnings) -> Generator[None]:
         settings = own_settings(self.obj).instances
-        self._attributes = instance_attributes(self._context, self.obj, self._leaves)
+        self._attributes = instance_attributes(self._context, self.obj, self._instances)
         yield
-        solids = yield from solids_of(self._leaves, settings, self._unit)
-        if settings.whole and len(solids.shapes):
-            solids = yield from joined(solids, self._leaves.groups)
-        if (solids.bodies < 0).any():
+        colliders = yield from fit_colliders(self._instances, settings, self._unit)
+        if settings.whole and len(colliders.shapes):
+            colliders = yield from join_groups(colliders, self._instances.groups)
+        if (colliders.bodies < 0).any():
             warnings.add(NO_SURFACE, [self.obj])
-        if solids.size_error > VISIBLE_ERROR:
-            cause = f"Sizes differ so much that shared colliders are up to {solids.size_error:.0%} off"
+        if colliders.size_error > VISIBLE_ERROR:
+            cause = f"Sizes differ so much that shared colliders are up to {colliders.size_error:.0%} off"
             warnings.add(f"{cause} (raise Most Shapes)", [self.obj])
-        self._solids, self._common = solids, _common_keywords(settings)
-        self._own = self._own_keywords(settings, solids)
+        self._colliders, self._common = colliders, _common_keywords(settings)
+        self._own = self._own_keywords(settings, colliders)
 
-    def add(self, world: pc.World, times: np.ndarray) -> Generator[None, None, Swarm | None]:
-        solids, own, first = self._solids, dict(self._own), len(world.bodies)
-        if not (count := len(solids.shapes)):
+    def add(self, world: pc.World, times: np.ndarray) -> Generator[None, None, InstanceSet | None]:
+        colliders, own, first = self._colliders, dict(self._own), len(world.bodies)
+        if not (count := len(colliders.shapes)):
             return None
         release = own.pop("release_frame")
         own["release_time"] = np.where(release > self._frames[0], np.interp(release, self._frames, times), math.inf)
@@ -91,10 +91,10 @@ class SwarmReader:
             batch = {name: values[start : start + BATCH] for name, values in own.items()}
             world.add_bodies(batch.pop("shape").tolist(), **batch, **self._common)
             yield
-        rows, leaves = range(first, first + count), self._leaves
-        return Swarm(self.obj, rows, solids.bodies, self._offsets(), leaves.prototypes, self._attributes)
+        rows, instances = range(first, first + count), self._instances
+        return InstanceSet(self.obj, rows, colliders.bodies, self._offsets(), instances.prototypes, self._attributes)
 
-    def _own_keywords(self, settings: Any, solids: Solids) -> dict[str, np.ndarray]:
+    def _own_keywords(self, settings: Any, colliders: InstanceColliders) -> dict[str, np.ndarray]:
         """Vectors in attributes are in the instancer's own space, as they are everywhere in its nodes."""
         masses = self._values("mass", 1)[:, 0]
         for row in np.flatnonzero(masses < 0)[:1]:
@@ -102,36 +102,38 @@ class SwarmReader:
         velocities = self._values("velocity", 3) @ self._axes.T + np.array(settings.linear_velocity)
         handedness = np.copysign(1, np.linalg.det(self._axes))  # a mirrored spin runs the other way
         return {
-            "shape": solids.shapes,
-            "positions": solids.positions,
-            "rotations": solids.rotations,
-            "mass": np.clip(np.where(masses > 0, masses, solids.volumes * settings.density), 1e-15, 1e15),
+            "shape": colliders.shapes,
+            "positions": colliders.positions,
+            "rotations": colliders.rotations,
+            "mass": np.clip(np.where(masses > 0, masses, colliders.volumes * settings.density), 1e-15, 1e15),
             "linear_velocity": velocities * self._unit,
-            "angular_velocity": self._values("angular_velocity", 3) @ nearest_turns(self._axes * handedness).T,
+            "angular_velocity": self._values("angular_velocity", 3) @ nearest_rotations(self._axes * handedness).T,
             "release_frame": self._values("release_frame", 1, -math.inf)[:, 0],
         }
 
     def _values(self, name: str, width: int, default: float = 0) -> np.ndarray:
         """An attribute, for each body."""
         if name not in self._attributes:
-            return np.full((len(self._solids.shapes), width), default, float)
-        bodies, is_mesh = self._solids.bodies, np.array([bool(mesh) for mesh in self._leaves.meshes])
-        leaves = np.flatnonzero((bodies >= 0) & is_mesh[self._leaves.prototypes])
-        values = self._attributes[name].values[leaves[np.unique(bodies[leaves], return_index=True)[1]]].astype(float)
+            return np.full((len(self._colliders.shapes), width), default, float)
+        bodies, is_mesh = self._colliders.bodies, np.array([bool(mesh) for mesh in self._instances.meshes])
+        instances = np.flatnonzero((bodies >= 0) & is_mesh[self._instances.prototypes])
+        values = (
+            self._attributes[name].values[instances[np.unique(bodies[instances], return_index=True)[1]]].astype(float)
+        )
         if values.shape[1] != width:
             kind = "a Float" if width == 1 else "a Vector"
             raise BakeError(f"The instances of '{self.obj.name}' have a '{name}' of another type. Store it as {kind}.")
-        for row in np.flatnonzero(~(np.abs(values) < LARGEST).all(axis=1))[:1]:
+        for row in np.flatnonzero(~(np.abs(values) < MAX_VALUE).all(axis=1))[:1]:
             raise BakeError(f"Instance {row} of '{self.obj.name}' has a '{name}' that is not finite. Check its nodes.")
         return values
 
     def _offsets(self) -> np.ndarray:
-        solids, offsets = self._solids, self._leaves.matrices.copy()
-        centers = {shape: shape.center_of_mass for shape in set(solids.shapes)}
-        moving, bodies = solids.bodies >= 0, solids.bodies[solids.bodies >= 0]
-        offsets[moving, :3, 3] -= solids.positions[bodies] / self._unit
-        offsets[moving, :3] = turns_of(solids.rotations[bodies]).transpose(0, 2, 1) @ offsets[moving, :3]
-        offsets[moving, :3, 3] -= np.array([centers[shape] for shape in solids.shapes])[bodies] / self._unit
+        colliders, offsets = self._colliders, self._instances.matrices.copy()
+        centers = {shape: shape.center_of_mass for shape in set(colliders.shapes)}
+        moving, bodies = colliders.bodies >= 0, colliders.bodies[colliders.bodies >= 0]
+        offsets[moving, :3, 3] -= colliders.positions[bodies] / self._unit
+        offsets[moving, :3] = rotation_matrices(colliders.rotations[bodies]).transpose(0, 2, 1) @ offsets[moving, :3]
+        offsets[moving, :3, 3] -= np.array([centers[shape] for shape in colliders.shapes])[bodies] / self._unit
         return offsets
 
 
@@ -143,6 +145,6 @@ def _common_keywords(settings: Any) -> dict[str, Any]:
         "rolling_resistance": settings.rolling_resistance,
         "linear_damping": damping_rate(settings.linear_damping),
         "angular_damping": damping_rate(settings.angular_damping),
-        "layers": collections | FEELS_AREAS | FEELS_FIELDS,
+        "layers": collections | AREA_LAYER | FIELD_LAYER,
         "mask": collections,
     }

@@ -15,7 +15,7 @@ from .warnings import Warnings
 Limits = tuple[float, float] | None
 
 
-def joint_holders(scene: Scene, warnings: Warnings) -> list[Object]:
+def constraint_objects(scene: Scene, warnings: Warnings) -> list[Object]:
     outside = outside_world(scene, "rigid_body_constraint")
     warnings.add("Left out, being outside the rigid body world's Constraints collection (link them to it)", outside)
     return by_name(obj for obj in inside_world(scene, "rigid_body_constraint") if obj.rigid_body_constraint)

@@ -25,7 +25,9 @@ class Member:
         """On the present frame."""
         if self.obj.rigid_body.kinematic:
             return "kinematic"
-        return "dynamic" if is_free(self.obj) and self.obj.library is None else "static"  # a linked one takes no keys
+        return (
+            "dynamic" if is_dynamic_body(self.obj) and self.obj.library is None else "static"
+        )  # a linked one takes no keys
 
 
 def world_objects(scene: Scene) -> list[Object]:
@@ -77,11 +79,11 @@ def rigid_ancestors(obj: Object) -> Iterator[Object]:
             yield obj
 
 
-def rides_on_free_body(obj: Object) -> bool:
-    return any(map(is_free, rigid_ancestors(obj)))
+def has_simulated_ancestor(obj: Object) -> bool:
+    return any(map(is_dynamic_body, rigid_ancestors(obj)))
 
 
-def is_free(obj: Object) -> bool:
+def is_dynamic_body(obj: Object) -> bool:
     """Whether its settings ask for the object to be moved by the simulation."""
     settings = obj.rigid_body
     return settings.type == "ACTIVE" and settings.enabled and not settings.kinematic

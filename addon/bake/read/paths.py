@@ -10,10 +10,10 @@ from ...common.errors import BakeError
 from .colliders import collision_mesh
 from .members import Member
 from .meshes import Geometry
-from .poses import Pose, nearest_turns, quaternions, world_matrix
+from .poses import Pose, nearest_rotations, quaternions, world_matrix
 
-RESIZING = 1e-3  # a smaller change of scale is none
-MOST_VERTEX_KEYS = 100_000_000  # vertices times frames; 2.4 GB
+SCALE_TOLERANCE = 1e-3  # a smaller change of scale is none
+MAX_VERTEX_KEYS = 100_000_000  # vertices times frames; 2.4 GB
 
 
 class Motion(NamedTuple):
@@ -25,7 +25,7 @@ class Motion(NamedTuple):
 
     @property
     def resizes(self) -> bool:
-        return bool(np.ptp(self.stretches, axis=0).max() > RESIZING * np.abs(self.stretches).max())
+        return bool(np.ptp(self.stretches, axis=0).max() > SCALE_TOLERANCE * np.abs(self.stretches).max())
 
 
 class Path:
@@ -52,7 +52,7 @@ class Path:
         self._was_due = is_due
         if self.deforms:
             vertices = collision_mesh(self._obj, depsgraph).vertices
-            self._require_room(len(vertices))
+            self._check_size(len(vertices))
             is_other = bool(self._meshes) and len(vertices) != len(self._meshes[0])
             self.changes_topology |= is_other
             self._meshes.append(self._meshes[-1] if is_other else vertices)
@@ -61,21 +61,23 @@ class Path:
         matrices = np.array(self._matrices)
         axes = matrices[:, :3, :3] * self._signs
         lengths = np.linalg.norm(axes, axis=1, keepdims=True)
-        turns = nearest_turns(axes / np.where(lengths, lengths, 1))
+        rotations = nearest_rotations(axes / np.where(lengths, lengths, 1))
         # Shrunk to nothing it shows no rotation, so it keeps that of the nearest frame on which it does.
         shown = np.flatnonzero(lengths.all(axis=(1, 2)))
         if len(shown):
-            turns = turns[shown[np.interp(np.arange(len(turns)), shown, np.arange(len(shown))).round().astype(int)]]
-        return Motion(matrices[:, :3, 3], quaternions(turns), turns.transpose(0, 2, 1) @ matrices[:, :3, :3])
+            rotations = rotations[
+                shown[np.interp(np.arange(len(rotations)), shown, np.arange(len(shown))).round().astype(int)]
+            ]
+        return Motion(matrices[:, :3, 3], quaternions(rotations), rotations.transpose(0, 2, 1) @ matrices[:, :3, :3])
 
     def vertices(self, start: Geometry, motion: Motion) -> np.ndarray:
         """(frames, n, 3), in the body's frame."""
-        self._require_room(len(start.vertices))
+        self._check_size(len(start.vertices))
         return np.array(self._meshes or start.vertices) @ motion.stretches.transpose(0, 2, 1)
 
-    def _require_room(self, vertices: int) -> None:
-        if vertices * self._frames > MOST_VERTEX_KEYS:
+    def _check_size(self, vertices: int) -> None:
+        if vertices * self._frames > MAX_VERTEX_KEYS:
             raise BakeError(
                 f"'{self._obj.name}' changes shape with {vertices:,} vertices over {self._frames:,} frames, and "
-                f"the limit is {MOST_VERTEX_KEYS:,} of both together. Give it a simpler mesh, or bake fewer frames."
+                f"the limit is {MAX_VERTEX_KEYS:,} of both together. Give it a simpler mesh, or bake fewer frames."
             )

@@ -81,33 +81,33 @@ def pose_of(obj: Object, depsgraph: Depsgraph) -> Pose:
     scale = np.where(inherits, scale, own_scale)
     return Pose(
         position=matrix[:3, 3],
-        axes=nearest_turns(axes),
+        axes=nearest_rotations(axes),
         scale=scale,
         inherited_scale=np.divide(scale, own_scale, out=np.ones(3), where=own_scale != 0),
         sheared=bool(abs(np.triu(axes.T @ axes, 1)).max() > 100 * ROUNDING),
     )
 
 
-def nearest_turns(matrices: np.ndarray) -> np.ndarray:
+def nearest_rotations(matrices: np.ndarray) -> np.ndarray:
     """The rotations nearest to matrices (..., 3, 3)."""
     left, _, right = np.linalg.svd(matrices)
     left[..., 2] *= np.sign(np.linalg.det(left @ right))[..., None]
     return left @ right
 
 
-def turns_of(rotations: np.ndarray) -> np.ndarray:
+def rotation_matrices(rotations: np.ndarray) -> np.ndarray:
     """Matrices (n, 3, 3) from quaternions (n, 4)."""
     crossings = np.cross(np.eye(3), rotations[:, None, 1:])
     return np.eye(3) + 2 * rotations[:, 0, None, None] * crossings + 2 * crossings @ crossings
 
 
-def quaternions(turns: np.ndarray) -> np.ndarray:
+def quaternions(matrices: np.ndarray) -> np.ndarray:
     """(..., 4) as (w, x, y, z), from rotations (..., 3, 3)."""
-    trace, flipped = np.trace(turns, axis1=-2, axis2=-1), np.swapaxes(turns, -1, -2)
-    products = np.empty((*turns.shape[:-2], 4, 4))  # 4 q qᵀ, of which each row is a multiple of q
-    products[..., 0, 0] = 1 + trace
-    products[..., 0, 1:] = products[..., 1:, 0] = (turns - flipped)[..., [2, 0, 1], [1, 2, 0]]
-    products[..., 1:, 1:] = turns + flipped + np.multiply.outer(1 - trace, np.eye(3))
-    longest = np.diagonal(products, axis1=-2, axis2=-1).argmax(axis=-1)
-    rows = np.take_along_axis(products, longest[..., None, None], axis=-2)[..., 0, :]
+    trace, flipped = np.trace(matrices, axis1=-2, axis2=-1), np.swapaxes(matrices, -1, -2)
+    contents = np.empty((*matrices.shape[:-2], 4, 4))  # 4 q qᵀ, of which each row is a multiple of q
+    contents[..., 0, 0] = 1 + trace
+    contents[..., 0, 1:] = contents[..., 1:, 0] = (matrices - flipped)[..., [2, 0, 1], [1, 2, 0]]
+    contents[..., 1:, 1:] = matrices + flipped + np.multiply.outer(1 - trace, np.eye(3))
+    longest = np.diagonal(contents, axis1=-2, axis2=-1).argmax(axis=-1)
+    rows = np.take_along_axis(contents, longest[..., None, None], axis=-2)[..., 0, :]
     return rows / np.linalg.norm(rows, axis=-1, keepdims=True)

@@ -10,13 +10,13 @@ import physcore as pc
 
 from .authored import Authored
 from .channels import Channel
-from .colliders import Made
-from .instances import Swarm
+from .colliders import ShapeCache
+from .instances import InstanceSet
 from .poses import Pose
-from .softs import Softie
+from .soft_bodies import SoftObject
 
 
-class Mover(NamedTuple):
+class SimulatedObject(NamedTuple):
     """An object that the simulation moves."""
 
     obj: Object
@@ -24,31 +24,31 @@ class Mover(NamedTuple):
     authored: Authored  # on the starting frame alone, until `with_authored`
 
 
-class Link(NamedTuple):
+class Binding(NamedTuple):
     """Where a body, a joint, a field, an area, a glue, a soft body or the world itself has its settings from."""
 
     obj: Object | None
     group: str  # "world", or the attribute of the world that lists it
-    place: int
+    row: int
     channel: Channel
 
 
 @dataclass(frozen=True)
 class Reading:
     world: pc.World
-    movers: list[Mover]
+    simulated: list[SimulatedObject]
     frame_start: int
     frames: int  # to simulate after frame_start
     fps: float  # frames in a second of simulated time
     warnings: list[str]
     unit: float  # metres in a Blender unit; the world is in metres
     times: np.ndarray  # the world's time on each frame
-    links: list[Link]
+    bindings: list[Binding]
     poses: list[Pose]  # of the bodies, on the starting frame
     is_animated: bool  # whether anything differs on a later frame
-    shapes: Made
-    swarms: list[Swarm]  # their bodies come after those of objects
-    softs: list[Softie]
+    shapes: ShapeCache
+    instance_sets: list[InstanceSet]  # their bodies come after those of objects
+    soft_bodies: list[SoftObject]
     impacts: tuple[float, float] | None  # the least impulse and speed, if they are wanted
     left_out: list[Object]  # instancers, if instances were not asked for
 
@@ -61,4 +61,4 @@ class Reading:
         return rates
 
     def objects(self, group: str) -> list[Object]:
-        return [link.obj for link in self.links if link.group == group]
+        return [binding.obj for binding in self.bindings if binding.group == group]

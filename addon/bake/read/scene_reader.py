@@ -8,20 +8,20 @@ from bpy.types import Context, Depsgraph, Object
 import physcore as pc
 
 from ...common.slices import READING, Progress, Work, at_progress, counted
-from .areas import AreaReader, area_holders
+from .areas import AreaReader, area_objects
 from .bodies import BodyReader, add_bodies
 from .channels import Channel, Values
-from .colliders import Colliders, Made
+from .colliders import Colliders, ShapeCache
 from .conventions import Conventions, gravity_unit, own_settings
-from .fields import FieldReader, field_holders
+from .fields import FieldReader, field_objects
 from .glues import GlueReader, glued_collections
 from .instance_tree import instancers
-from .instances import Swarm, SwarmReader, find_instances
-from .joints import JointReader, joint_holders
+from .instances import InstancerReader, InstanceSet, find_instances
+from .joints import JointReader, constraint_objects
 from .members import find_members
 from .poses import evaluate_frame
-from .reading import Link, Mover, Reading
-from .softs import Softie, SoftReader, soft_objects, source_end
+from .reading import Binding, Reading, SimulatedObject
+from .soft_bodies import SoftObject, SoftReader, soft_objects, source_end
 from .timing import SLOWEST, frame_times, timestep_for
 from .warnings import Warnings, check_settings
 
@@ -29,132 +29,134 @@ BATCH = 100  # bodies
 
 
 class SceneReader:
-    def __init__(self, context: Context, frames: range, depsgraph: Depsgraph, known: Made | None = None) -> None:
+    def __init__(self, context: Context, frames: range, depsgraph: Depsgraph, known: ShapeCache | None = None) -> None:
         self._context, self._scene, self._frames, self._depsgraph = context, context.scene, frames, depsgraph
         self._conventions, self._members = Conventions.of(self._scene), find_members(self._scene)
         self._warnings: Warnings = check_settings(self._scene, self._members)
         self._bodies: list[BodyReader] = []
         self._joints: list[JointReader] = []
-        self._swarms: list[SwarmReader] | None = None
-        self._softs: list[SoftReader] = []
-        self._links: list[Link] = []
+        self._instancers: list[InstancerReader] | None = None
+        self._soft_bodies: list[SoftReader] = []
+        self._bindings: list[Binding] = []
         self._is_animated = False
 
         scene, native, unit = self._scene, self._scene.rigidbody_world, self._conventions.unit
         self._colliders = Colliders(depsgraph, self._conventions.match_blender, unit, known)
         self._substep = max(native.time_scale, SLOWEST) / self._conventions.fps / native.substeps_per_frame
-        self._fields = [FieldReader(obj, scene, self._conventions) for obj in field_holders(context, self._warnings)]
-        self._areas = [AreaReader(obj, self._depsgraph, unit) for obj in area_holders(scene)]
+        self._fields = [FieldReader(obj, scene, self._conventions) for obj in field_objects(context, self._warnings)]
+        self._areas = [AreaReader(obj, self._depsgraph, unit) for obj in area_objects(scene)]
         self._gravity_unit = gravity_unit(scene, unit)
         self._globals = Channel(self._global_values, {scene: ("gravity", "use_gravity", "rigidbody_world.")})
 
-    def look(self) -> Work[None]:
+    def read_start(self) -> Work[None]:
         """At the starting frame."""
         conventions, depsgraph = self._conventions, self._depsgraph
         for member, progress in counted(self._members, READING, 0, 0.3):
             self._bodies.append(BodyReader(member, self._colliders, depsgraph, conventions, self._frames))
             yield progress
-        for holder, progress in counted(joint_holders(self._scene, self._warnings), READING, 0.3, 0.35):
+        for holder, progress in counted(constraint_objects(self._scene, self._warnings), READING, 0.3, 0.35):
             self._joints.append(JointReader(holder, depsgraph, conventions.unit, self._substep))
             yield progress
 
-    def look_at_softs(self) -> Work[None]:
+    def read_soft_bodies(self) -> Work[None]:
         for obj in soft_objects(self._scene):
-            self._softs.append(
+            self._soft_bodies.append(
                 SoftReader(obj, self._depsgraph, self._conventions.unit, len(self._frames), self._warnings)
             )
             yield Progress(READING, 0.35)
 
-    def look_at_instances(self) -> Work[None]:
+    def read_instancers(self) -> Work[None]:
         """At the starting frame. It adds an object to the scene for a moment."""
-        self._swarms = find_instances(self._context, self._frames, self._conventions.unit, self._warnings)
-        for swarm in self._swarms:
-            yield from at_progress(Progress(READING, 0.35), swarm.look(self._warnings))
+        self._instancers = find_instances(self._context, self._frames, self._conventions.unit, self._warnings)
+        for instance_set in self._instancers:
+            yield from at_progress(Progress(READING, 0.35), instance_set.read_start(self._warnings))
 
-    def play(self) -> Work[None]:
+    def sample_frames(self) -> Work[None]:
         """Through the frames, if anything can change."""
-        readers: list[Any] = [*self._bodies, *self._joints, *self._fields, *self._areas, *self._softs]
+        readers: list[Any] = [*self._bodies, *self._joints, *self._fields, *self._areas, *self._soft_bodies]
         paths: list[Any] = [body.path for body in self._bodies if body.path.may_change]
-        paths += [soft for soft in self._softs if soft.may_change]
-        watchers: list[Any] = [self._globals, *(reader.channel for reader in readers), *paths]
-        for watcher in watchers:
-            watcher.sample(self._depsgraph)
+        paths += [soft for soft in self._soft_bodies if soft.may_change]
+        samplers: list[Any] = [self._globals, *(reader.channel for reader in readers), *paths]
+        for sampler in samplers:
+            sampler.sample(self._depsgraph)
             yield Progress(READING, 0.35)
-        watchers = [watcher for watcher in watchers if watcher.may_change]
-        self._is_animated = bool(watchers)
-        movers = [body.obj for body in self._bodies if body.path.is_animated]
-        for frame, progress in counted(self._frames[1:] if watchers else (), READING, 0.35, 0.75):
-            depsgraph = evaluate_frame(self._context, frame, movers)
-            for watcher in watchers:
-                watcher.sample(depsgraph)
+        samplers = [sampler for sampler in samplers if sampler.may_change]
+        self._is_animated = bool(samplers)
+        simulated = [body.obj for body in self._bodies if body.path.is_animated]
+        for frame, progress in counted(self._frames[1:] if samplers else (), READING, 0.35, 0.75):
+            depsgraph = evaluate_frame(self._context, frame, simulated)
+            for sampler in samplers:
+                sampler.sample(depsgraph)
             yield progress
 
     def sources(self) -> list[Object]:
         """Every object that has been read."""
-        readers: list[Any] = [*self._bodies, *self._joints, *self._fields, *self._areas, *self._softs]
+        readers: list[Any] = [*self._bodies, *self._joints, *self._fields, *self._areas, *self._soft_bodies]
         parts = [part for member in self._members for part in member.parts]
-        return [*(reader.obj for reader in (*readers, *(self._swarms or ()))), *parts]
+        return [*(reader.obj for reader in (*readers, *(self._instancers or ()))), *parts]
 
     def build(self) -> Work[Reading]:
         speeds, frames = [sample["speed"] for sample in self._globals.samples], self._frames
         times = frame_times(self._scene, speeds, frames, self._conventions.fps) if frames[1:] else np.zeros(1)
         world = pc.World(gravity=self._globals.samples[0]["gravity"], settings=self._globals.samples[0]["settings"])
         self._globals.animate(world, world, times, skip=("speed",))
-        self._links.append(Link(None, "world", 0, self._globals))
+        self._bindings.append(Binding(None, "world", 0, self._globals))
         for field in self._fields:  # before the bodies, which each new field would wake
-            self._link(world, "fields", field, world.add_field(field.field()), times)
+            self._bind(world, "fields", field, world.add_field(field.field()), times)
         for reader in self._areas:
             if area := reader.area(self._warnings):
-                self._link(world, "areas", reader, world.add_area(area), times)
+                self._bind(world, "areas", reader, world.add_area(area), times)
         bodies, readers = yield from self._add_bodies(world, times)
-        movers = [Mover(r.obj, row, r.authored) for row, r in enumerate(readers) if r.is_mover]
-        shapes, swarms = [bodies[mover.obj].shape for mover in movers], []
-        for source in self._swarms or ():
-            if swarm := (yield from at_progress(Progress(READING, 0.9), source.add(world, times))):
-                swarms.append(swarm)
+        simulated = [SimulatedObject(r.obj, row, r.authored) for row, r in enumerate(readers) if r.is_simulated]
+        shapes, instance_sets = [bodies[each.obj].shape for each in simulated], []
+        for source in self._instancers or ():
+            if instance_set := (yield from at_progress(Progress(READING, 0.9), source.add(world, times))):
+                instance_sets.append(instance_set)
                 shapes += source.shapes
         if shapes:
             world.timestep = timestep_for(shapes)
         for holder, progress in counted(self._joints, READING, 0.9, 1):
             if joint := holder.joint(bodies, self._warnings):
-                self._link(world, "joints", holder, world.add_joint(joint), times)
+                self._bind(world, "joints", holder, world.add_joint(joint), times)
             yield progress
-        yield from self._add_glues(world, bodies, movers, swarms, times)
-        for soft in self._softs:
-            self._link(world, "soft_bodies", soft, soft.add(world, bodies, times), times)
+        yield from self._add_glues(world, bodies, simulated, instance_sets, times)
+        for soft in self._soft_bodies:
+            self._bind(world, "soft_bodies", soft, soft.add(world, bodies, times), times)
             yield Progress(READING, 1.0)
         return Reading(
             world=world,
-            movers=movers,
+            simulated=simulated,
             frame_start=frames[0],
             frames=len(frames) - 1,
             fps=(len(frames) - 1) / times[-1] if frames[1:] else self._conventions.fps,
             warnings=self._warnings.lines(),
             unit=self._conventions.unit,
             times=times,
-            links=self._links,
+            bindings=self._bindings,
             poses=[reader.pose for reader in readers],
             is_animated=self._is_animated,
-            shapes=self._colliders.made,
-            swarms=swarms,
-            softs=[Softie(soft.obj, source_end(soft.obj)) for soft in self._softs],
+            shapes=self._colliders.cache,
+            instance_sets=instance_sets,
+            soft_bodies=[SoftObject(soft.obj, source_end(soft.obj)) for soft in self._soft_bodies],
             impacts=(own.min_impulse, own.min_speed) if (own := own_settings(self._scene)).use_impacts else None,
-            left_out=instancers(self._scene) if self._swarms is None else [],
+            left_out=instancers(self._scene) if self._instancers is None else [],
         )
 
-    def _link(self, world: pc.World, group: str, reader: Any, added: Any, times: np.ndarray) -> None:
+    def _bind(self, world: pc.World, group: str, reader: Any, added: Any, times: np.ndarray) -> None:
         reader.channel.animate(world, added, times)
-        self._links.append(Link(reader.obj, group, added.index, reader.channel))
+        self._bindings.append(Binding(reader.obj, group, added.index, reader.channel))
 
     def _add_bodies(self, world: pc.World, times: np.ndarray) -> Work[tuple[dict[Object, pc.Body], list[BodyReader]]]:
         bodies: dict[Object, pc.Body] = {}
-        wakings = np.full(len(self._bodies), np.inf)
+        wake_times = np.full(len(self._bodies), np.inf)
         if any(reader.is_asleep for reader in self._bodies):
             places = np.array([reader.pose.position for reader in self._bodies]) * self._conventions.unit
-            wakings = np.min([wakings, *(field.first_push(places, times) for field in self._fields)], axis=0)
+            wake_times = np.min([wake_times, *(field.first_push(places, times) for field in self._fields)], axis=0)
         described = []
-        for (reader, waking), progress in counted(list(zip(self._bodies, wakings, strict=True)), READING, 0.75, 0.8):
-            if keywords := reader.keywords(times, waking, self._warnings):
+        for (reader, wake_time), progress in counted(
+            list(zip(self._bodies, wake_times, strict=True)), READING, 0.75, 0.8
+        ):
+            if keywords := reader.keywords(times, wake_time, self._warnings):
                 described.append((reader, keywords))
             yield progress
         for first, progress in counted(range(0, len(described), BATCH), READING, 0.8, 0.9):
@@ -162,7 +164,7 @@ class SceneReader:
             for (reader, _), body in zip(batch, add_bodies(world, [keywords for _, keywords in batch]), strict=True):
                 reader.animate(world, body, times)
                 bodies |= dict.fromkeys([reader.obj, *reader.member.parts], body)
-                self._links.append(Link(reader.obj, "bodies", body.index, reader.channel))
+                self._bindings.append(Binding(reader.obj, "bodies", body.index, reader.channel))
                 yield progress
         return bodies, [reader for reader, _ in described]
 
@@ -170,23 +172,23 @@ class SceneReader:
         self,
         world: pc.World,
         bodies: dict[Object, pc.Body],
-        movers: list[Mover],
-        swarms: list[Swarm],
+        simulated: list[SimulatedObject],
+        instance_sets: list[InstanceSet],
         times: np.ndarray,
     ) -> Work[None]:
         if not (collections := glued_collections(self._scene)):
             return
-        moving = {mover.row for mover in movers}
+        moving = {each.row for each in simulated}
         rows = {obj: [body.index] for obj, body in bodies.items() if body.index in moving}
-        rows |= {swarm.obj: list(swarm.rows) for swarm in swarms}
+        rows |= {instance_set.obj: list(instance_set.rows) for instance_set in instance_sets}
         passives = [body for obj, body in bodies.items() if obj.rigid_body.type == "PASSIVE" and obj not in rows]
         bonded: list[np.ndarray] = []
         for collection in collections:
-            if self._swarms is None and not rows.keys() & set(collection.all_objects):
+            if self._instancers is None and not rows.keys() & set(collection.all_objects):
                 continue  # it may be for instances, which are left out
             reader = GlueReader(collection, self._depsgraph, self._conventions.unit)
             if glue := reader.add(world, rows, passives, bonded, self._warnings):
-                self._link(world, "glues", reader, glue, times)
+                self._bind(world, "glues", reader, glue, times)
                 reader.time_release(world, glue, self._frames, times)
             yield Progress(READING, 1.0)
 

@@ -7,7 +7,7 @@ from bpy.types import ID, Scene
 
 from ...blender.actions import has_transform_keys
 from ...common.wording import list_names
-from .members import Member, is_free, outside_world, rides_on_free_body
+from .members import Member, has_simulated_ancestor, is_dynamic_body, outside_world
 from .meshes import deform_is_out_of_reach
 
 
@@ -40,8 +40,8 @@ BODY_CHECKS: dict[str, Callable[[Member], bool]] = {
     ),
     "Bounciness above 1 is taken as 1": lambda m: m.obj.rigid_body.restitution > 1,
     "Parts of a Compound keep their starting place in it": lambda m: any(map(has_transform_keys, m.parts)),
-    "Colliders do not follow a simulated parent": lambda m: m.kind != "dynamic" and rides_on_free_body(m.obj),
-    "Linked objects cannot take keys, so they stand still": lambda m: m.kind == "static" and is_free(m.obj),
+    "Colliders do not follow a simulated parent": lambda m: m.kind != "dynamic" and has_simulated_ancestor(m.obj),
+    "Linked objects cannot take keys, so they stand still": lambda m: m.kind == "static" and is_dynamic_body(m.obj),
 }
 
 

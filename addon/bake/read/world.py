@@ -7,13 +7,13 @@ from bpy.types import Context
 from ...common.errors import BakeError
 from ...common.slices import Work
 from .authored import INHERITED_SIZE, read_authored
-from .colliders import Made
+from .colliders import ShapeCache
 from .drivers import require_drivers_run
 from .members import world_objects
 from .poses import evaluate_frame
 from .reading import Reading
 from .scene_reader import SceneReader
-from .softs import soft_objects
+from .soft_bodies import soft_objects
 from .timing import frame_range
 from .warnings import Warnings
 
@@ -25,17 +25,17 @@ def read_world(context: Context, rigid_objects_only: bool = False) -> Work[Readi
     """
     scene, frames = context.scene, frame_range(context.scene)
     reader = SceneReader(context, frames, evaluate_frame(context, frames[0], world_objects(scene)))
-    yield from reader.look()
+    yield from reader.read_start()
     if not rigid_objects_only:
-        yield from reader.look_at_softs()
-        yield from reader.look_at_instances()
-    yield from reader.play()
+        yield from reader.read_soft_bodies()
+        yield from reader.read_instancers()
+    yield from reader.sample_frames()
     require_drivers_run(scene, reader.sources())
     reading = yield from reader.build()
-    if not reading.movers and rigid_objects_only and (reading.left_out or soft_objects(scene)):
+    if not reading.simulated and rigid_objects_only and (reading.left_out or soft_objects(scene)):
         others = "instances" if reading.left_out else "soft bodies"
         raise BakeError(f"Only {others} move in scene '{scene.name}', and they are left out here. Bake to see them.")
-    if not (reading.movers or reading.swarms or reading.softs):
+    if not (reading.simulated or reading.instance_sets or reading.soft_bodies):
         cause = f"Scene '{scene.name}' has nothing to simulate. Add a body with Object > Rigid Body > Add Active."
         raise BakeError("\n".join([cause, *reading.warnings]))
     return reading
@@ -44,18 +44,20 @@ def read_world(context: Context, rigid_objects_only: bool = False) -> Work[Readi
 def with_authored(context: Context, reading: Reading) -> Work[Reading]:
     """Moves the playhead, so Blender's solver must be muted."""
     frames = range(reading.frame_start, reading.frame_start + reading.frames + 1)
-    found = yield from read_authored(context, {mover.obj: mover.authored for mover in reading.movers}, frames)
-    movers, warnings = [mover._replace(authored=found[mover.obj]) for mover in reading.movers], Warnings()
-    warnings.add(INHERITED_SIZE, (mover.obj for mover in movers if mover.authored.rescales_after(frames[0])))
-    return replace(reading, movers=movers, warnings=reading.warnings + warnings.lines())
+    found = yield from read_authored(context, {each.obj: each.authored for each in reading.simulated}, frames)
+    simulated, warnings = [each._replace(authored=found[each.obj]) for each in reading.simulated], Warnings()
+    warnings.add(INHERITED_SIZE, (each.obj for each in simulated if each.authored.rescales_after(frames[0])))
+    return replace(reading, simulated=simulated, warnings=reading.warnings + warnings.lines())
 
 
-def read_still(context: Context, known: Made | None = None, with_softs: bool = False) -> Work[Reading]:
+def read_current_frame(
+    context: Context, known: ShapeCache | None = None, with_soft_bodies: bool = False
+) -> Work[Reading]:
     """The present frame alone, without touching the scene, and without instances. It may have no bodies."""
     frame = round(context.scene.frame_current_final)
     reader = SceneReader(context, range(frame, frame + 1), context.evaluated_depsgraph_get(), known)
-    yield from reader.look()
-    if with_softs:
-        yield from reader.look_at_softs()
-    yield from reader.play()
+    yield from reader.read_start()
+    if with_soft_bodies:
+        yield from reader.read_soft_bodies()
+    yield from reader.sample_frames()
     return (yield from reader.build())

@@ -10,14 +10,14 @@ from mathutils import Matrix
 
 from ..record import Record
 from ..write.state import matrix_from
-from .placing import CLOSE, ancestors, go_to
+from .placing import TOLERANCE, go_to, parent_depth
 
 
 def describe_parents(scene: Scene, objects: list[Object], frame: int) -> dict[Object, Record]:
     """Moves the playhead, so Blender's solver must be muted."""
     children = [obj for obj in objects if _landmarks(obj)]
     if children:
-        go_to(scene, frame, max(map(ancestors, children)))
+        go_to(scene, frame, max(map(parent_depth, children)))
     return {obj: {"parent_shape": _describe(obj)} for obj in children}
 
 
@@ -30,12 +30,12 @@ def is_reshaped(obj: Object, original: Record) -> bool:
 def compensate(scene: Scene, children: list[tuple[Object, Record]]) -> None:
     """Each with the "baked" of its record. Moves the playhead, so Blender's solver must be muted."""
     shown = None
-    for obj, baked in sorted(children, key=lambda child: ancestors(child[0])):
-        if shown != (baked["frame"], ancestors(obj)):
-            go_to(scene, *(shown := (baked["frame"], ancestors(obj))))
+    for obj, baked in sorted(children, key=lambda child: parent_depth(child[0])):
+        if shown != (baked["frame"], parent_depth(obj)):
+            go_to(scene, *(shown := (baked["frame"], parent_depth(obj))))
         before, now = baked["parent_shape"], _describe(obj)
         places = [_in_world(obj, each) for each in (before, now)]
-        if np.allclose(places[0], places[1], rtol=0, atol=10 * CLOSE * np.abs(places).max()):
+        if np.allclose(places[0], places[1], rtol=0, atol=10 * TOLERANCE * np.abs(places).max()):
             change = matrix_from(now["space"]).inverted_safe() @ matrix_from(before["space"])
             obj.matrix_parent_inverse = change @ obj.matrix_parent_inverse
 

@@ -21,20 +21,19 @@ MOVED_LATER = "A move without a key is dropped unless it is made on the frame wh
 RETOUCHED = "Baked keys were edited; they are kept in an action named '... Physcore edited'"
 REASSIGNED = "Given another action while baked; the one from before is kept with a fake user"
 PUSHED_DOWN = "A bake in an NLA strip no longer plays; its action is kept as '... Physcore edited'"
-
 SHARED = "These were baked in another scene too, which must be baked again"
 
 Notes = dict[str, list[Object]]
 
 
-class Baked(NamedTuple):
+class BakedObject(NamedTuple):
     obj: Object
     original: Record  # brought up to date
     renamed: renames.Renamed
     edits: Edits
 
 
-def put_back(transaction: Transaction, stage: str) -> Work[list[str]]:
+def undo_bake(transaction: Transaction, stage: str) -> Work[list[str]]:
     """Undo the scene's bake, if it has one. Returns a warning for each kind of edit that could not be carried over.
 
     The objects that it added are only set aside: see `outputs.replace`.
@@ -46,7 +45,7 @@ def put_back(transaction: Transaction, stage: str) -> Work[list[str]]:
         scene.view_layers[0].update()  # a script may have set the frame, and nothing has followed yet
     for obj, progress in counted(objects, stage, 0, 0.5):
         transaction.guard(obj)
-        found.append(look_at(obj, overriding, scene.frame_current_final))
+        found.append(examine(obj, overriding, scene.frame_current_final))
         yield progress
 
     elsewhere, placements = baked_elsewhere(scene), []
@@ -59,7 +58,7 @@ def put_back(transaction: Transaction, stage: str) -> Work[list[str]]:
         restore_object(obj, original, in_scene, transaction, notes)
         if obj in duplicates:
             transaction.draft_action(obj)
-        silence_strips(obj, transaction, notes)
+        mute_baked_strips(obj, transaction, notes)
         rename_curves(obj, renamed, transaction)
         carry_edits(obj, edits, frame, transaction, notes)
         yield progress
@@ -82,19 +81,19 @@ def put_back(transaction: Transaction, stage: str) -> Work[list[str]]:
     return [line for cause, affected in notes.items() for line in name_objects(cause, affected)]
 
 
-def look_at(obj: Object, overriding: overrides.Overrides, frame: float) -> Baked:
+def examine(obj: Object, overriding: overrides.Overrides, frame: float) -> BakedObject:
     stored = record.load(obj) or {}
     original, renamed = renames.follow(
         obj, overrides.refreshed(obj, stored, overriding) if obj.override_library else stored
     )
     for entry in original["baked"]["curves"]:
         entry["name"] = renames.renamed_path(entry["name"], renamed)
-    return Baked(obj, original, renamed, find_edits(obj, original, frame))
+    return BakedObject(obj, original, renamed, find_edits(obj, original, frame))
 
 
-def duplicates_among(found: list[Baked]) -> set[Object]:
+def duplicates_among(found: list[BakedObject]) -> set[Object]:
     """Those that got a copy of their source's baked action, and so would have got one of its own action."""
-    sources: dict[tuple, Baked] = {}
+    sources: dict[tuple, BakedObject] = {}
     duplicates = set()
     for each in sorted(found, key=lambda each: each.obj.name_full != each.original["baked"]["name"]):
         own = each.original.get("playback", {}).get("action")
@@ -114,15 +113,15 @@ def restore_object(
     record.store(obj, None)
     former = original.get("playback", {}).get("action")
     if former and former != obj.animation_data.action and not former.library:
-        transaction.keepsakes[former] = former.name
+        transaction.kept_actions[former] = former.name
         notes[REASSIGNED].append(obj)
 
 
-def silence_strips(obj: Object, transaction: Transaction, notes: Notes) -> None:
+def mute_baked_strips(obj: Object, transaction: Transaction, notes: Notes) -> None:
     """Those that play a bake. Muting a strip is not enough, as Blender then sets its channels to zero."""
     for track in obj.animation_data.nla_tracks if obj.animation_data else ():
         baked = [strip for strip in track.strips if strip.action and record.exists(strip.action)]
-        transaction.keepsakes |= dict.fromkeys((strip.action for strip in baked), f"{obj.name} Physcore edited")
+        transaction.kept_actions |= dict.fromkeys((strip.action for strip in baked), f"{obj.name} Physcore edited")
         if not baked or track.mute:
             continue
         notes[PUSHED_DOWN].append(obj)
@@ -137,7 +136,7 @@ def carry_edits(obj: Object, edits: Edits, frame_start: int, transaction: Transa
     merge_curves(obj, edits, transaction)
     is_left_over = edits.is_keyed_by_hand and not adopt_keys(obj, edits, frame_start, transaction)
     if edits.action and (is_left_over or edits.is_reworked):
-        transaction.keepsakes[edits.action] = f"{obj.name} Physcore edited"
+        transaction.kept_actions[edits.action] = f"{obj.name} Physcore edited"
         notes[RETOUCHED].append(obj)
     if edits.moved_later:
         notes[MOVED_LATER].append(obj)

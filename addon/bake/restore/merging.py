@@ -5,7 +5,7 @@ from bpy.types import Object
 from mathutils import Quaternion
 
 from ...blender.actions import animated_paths, curves_of
-from ...blender.custom_properties import artists_constraints
+from ...blender.custom_properties import user_constraints
 from ..record import Record
 from ..write import parents, state
 from ..write.curves import copy_curve, fingerprint, frames_keyed_by_hand, name_of, overwrite_curve, remove_curve
@@ -82,7 +82,7 @@ def adopt_keys(obj: Object, edits: Edits, frame_start: int, transaction: Transac
     if not obj.rigid_body or not (obj.rigid_body.kinematic or "rigid_body.kinematic" in paths):
         return False
     deltas = (*obj.delta_location, *obj.delta_rotation_euler, *obj.delta_rotation_quaternion[1:])
-    if obj.parent or artists_constraints(obj) or any(deltas):  # its channels are not world poses, as the keys are
+    if obj.parent or user_constraints(obj) or any(deltas):  # its channels are not world poses, as the keys are
         return False
     adopted = False
     for path, curves in (("location", edits.motion[:3]), (rotation_path(obj), edits.motion[3:])):

@@ -13,7 +13,7 @@ from ..write.transaction import Transaction
 from .start_pose import rotation_of, rotation_path
 
 HELD = "The new start pose cannot be kept, as keys, a constraint, a driver or an unevenly scaled parent overrule it"
-CLOSE = 1e-5  # relative; Blender's matrices are float32
+TOLERANCE = 1e-5  # relative; Blender's matrices are float32
 
 
 class Placement(NamedTuple):
@@ -30,19 +30,19 @@ def place(placements: list[Placement], transaction: Transaction) -> list[Object]
     scene, held = transaction.scene, []
 
     def order(placement: Placement) -> tuple[int, int]:
-        return placement.frame, ancestors(placement.obj)
+        return placement.frame, parent_depth(placement.obj)
 
     for (frame, depth), generation in groupby(sorted(placements, key=order), order):
         go_to(scene, frame, depth)
-        changed = [placement for placement in generation if approach(placement, transaction)]
+        changed = [placement for placement in generation if move_to_goal(placement, transaction)]
         if changed:
             go_to(scene, frame, depth)
-            held += [p.obj for p in changed if any(miss is not None for miss in misses(p))]
+            held += [p.obj for p in changed if any(error is not None for error in pose_errors(p))]
     return held
 
 
-def ancestors(obj: Object) -> int:
-    return 1 + ancestors(obj.parent) if obj.parent else 0
+def parent_depth(obj: Object) -> int:
+    return 1 + parent_depth(obj.parent) if obj.parent else 0
 
 
 def go_to(scene: Scene, frame: int, depth: int) -> None:
@@ -50,21 +50,23 @@ def go_to(scene: Scene, frame: int, depth: int) -> None:
         show_frame(scene, frame)
 
 
-def misses(placement: Placement) -> tuple[np.ndarray | None, Matrix | None]:
+def pose_errors(placement: Placement) -> tuple[np.ndarray | None, Matrix | None]:
     """The shift and the turn that would bring the object there; None for one that is not needed."""
     obj, _, location, axes, local, _ = placement
     matrix = obj.matrix_basis if local else obj.matrix_world
     shift = turn = None
-    if location is not None and (location - matrix.translation).length > CLOSE * max(location.length, *obj.dimensions):
+    if location is not None and (location - matrix.translation).length > TOLERANCE * max(
+        location.length, *obj.dimensions
+    ):
         shift = np.array(location, float) - np.array(matrix.translation, float)
-    if axes is not None and abs(np.array(axes - matrix.to_3x3().normalized())).max() > CLOSE:
+    if axes is not None and abs(np.array(axes - matrix.to_3x3().normalized())).max() > TOLERANCE:
         turn = axes @ matrix.to_3x3().normalized().inverted_safe()
     return shift, turn
 
 
-def approach(placement: Placement, transaction: Transaction) -> bool:
+def move_to_goal(placement: Placement, transaction: Transaction) -> bool:
     """Returns whether anything had to change."""
-    obj, (shift, turn) = placement.obj, misses(placement)
+    obj, (shift, turn) = placement.obj, pose_errors(placement)
     outer = Matrix.Identity(3)
     if obj.parent and not placement.local:
         outer = obj.matrix_world.to_3x3() @ obj.matrix_basis.to_3x3().inverted_safe()

@@ -1,6 +1,6 @@
 """The pose that the artist has given a baked object to start in, with or without a key.
 
-Only a deed counts: a first key with another value, or a move on the starting frame. An object whose keys were deleted,
+Only an edit counts: a first key with another value, or a move on the starting frame. An object whose keys were deleted,
 shifted or muted also stands somewhere else on that frame, but nobody put it there.
 """
 
@@ -17,8 +17,8 @@ from ..record import Record
 from ..write.curves import frames_keyed_by_hand, read_keys
 from ..write.keyframes import CHANNELS, baked_action, plays_as_keyed
 
-SAME = 2e-6  # relative; what a float32 may lose on its way through Blender's tools
-BOXES = 16  # around the stretches of a baked path
+TOLERANCE = 2e-6  # relative; what a float32 may lose on its way through Blender's tools
+PATH_BOXES = 16  # around the stretches of a baked path
 LOCATION, ROTATION = [0, 1, 2], [3, 4, 5, 6]  # among CHANNELS
 
 Curves = list[FCurve | None]  # one for each of CHANNELS
@@ -85,7 +85,7 @@ def path_bounds(track: list[np.ndarray]) -> list[float]:
     """The least and the greatest value of each channel in each stretch of the keys, flattened."""
     frames = np.arange(track[0][0, 0], track[0][-1, 0] + 1)
     poses = np.column_stack([np.interp(frames, *points.T) for points in track])
-    firsts = np.unique(np.linspace(0, len(frames) - 1, BOXES, endpoint=False).astype(int))
+    firsts = np.unique(np.linspace(0, len(frames) - 1, PATH_BOXES, endpoint=False).astype(int))
     bounds = [pick.reduceat(pick(poses[:-1], poses[1:]), firsts) for pick in (np.minimum, np.maximum)]
     return np.ravel(bounds).tolist()
 
@@ -94,7 +94,7 @@ def _is_off_path(pose: list[float], channels: list[int], baked: Record) -> bool:
     if "path" not in baked:
         return False
     low, high = np.reshape(baked["path"], (2, -1, len(CHANNELS)))[..., channels]
-    values, slack = np.array(pose)[channels], 10 * SAME * max(1, abs(low).max(), abs(high).max())
+    values, slack = np.array(pose)[channels], 10 * TOLERANCE * max(1, abs(low).max(), abs(high).max())
     candidates = (values, -values) if channels == ROTATION else (values,)
     return not any(((low - slack <= each) & (each <= high + slack)).all(axis=1).any() for each in candidates)
 
@@ -134,7 +134,7 @@ def differences(a: list[float], b: list[float]) -> tuple[bool, bool]:
     if a == b:
         return False, False
     apart = min(math.dist(a[3:], b[3:]), math.dist(a[3:], [-value for value in b[3:]]))
-    return math.dist(a[:3], b[:3]) > SAME * math.hypot(*b[:3]), apart > SAME
+    return math.dist(a[:3], b[:3]) > TOLERANCE * math.hypot(*b[:3]), apart > TOLERANCE
 
 
 def hold_start_pose(obj: Object, frame: float) -> None:

@@ -12,7 +12,7 @@ from ...blender.actions import SLOTTED, new_curve
 LINEAR = 1  # as foreach_set numbers the interpolation modes
 STAMP = "back"  # a setting that linear keys do not use; each baked key repeats its value there, so an edit shows
 UNSTAMPED = np.float32(1.70158)  # that setting on a key that Blender has inserted
-FEW = 3  # keys; a hand may change all of a curve that has no more
+FEW_KEYS = 3  # keys; a hand may change all of a curve that has no more
 PLAYING = ("extrapolation", "auto_smoothing", "mute")
 KEY_PROPERTIES = (
     *((name, 1, np.int32) for name in ("interpolation", "easing", "type", "handle_left_type", "handle_right_type")),
@@ -59,7 +59,7 @@ def is_unchanged(curve: FCurve) -> bool:
 def frames_keyed_by_hand(curve: FCurve) -> set[float]:
     """Where a baked curve has been given another value. Nowhere if that is most of it, as after smoothing."""
     keys, is_baked, is_changed = _stamps(curve)
-    if (is_baked & is_changed).sum() > max(FEW, is_baked.sum() / 2):
+    if (is_baked & is_changed).sum() > max(FEW_KEYS, is_baked.sum() / 2):
         return set()
     return set(keys[is_changed, 0].tolist())
 

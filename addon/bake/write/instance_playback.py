@@ -13,15 +13,15 @@ from bpy.types import NodeSocket, Object
 
 from ...blender.attributes import Attribute, point_mesh, write_attribute
 from ...blender.nodes import Graph
-from .modifiers import MODIFIER, PLAYER
-from .outputs import Product
+from .modifiers import INSTANCE_PLAYER, MODIFIER
+from .outputs import OutputContent
 from .transaction import Transaction
 
 BODY, PROTOTYPE, OFFSET = "physcore_body", "physcore_prototype", "physcore_offset"  # of an instance
-MOTION = ("position", "rotation", "turn")  # of a body on a frame; see `Flight.results`
+MOTION = ("position", "rotation", "turn")  # of a body on a frame; see `InstanceRecorder.results`
 
 
-class Cast(NamedTuple):
+class InstanceTable(NamedTuple):
     """A row for each instance."""
 
     bodies: np.ndarray  # -1 for one that stands still
@@ -33,28 +33,28 @@ class Cast(NamedTuple):
 def write_playback(
     transaction: Transaction,
     source: Object,
-    cast: Cast,
+    table: InstanceTable,
     shown: list[Object],
     frames: range,
     motion: Iterator,
     has_lead_in: bool,
-) -> Generator[None, None, Product]:
+) -> Generator[None, None, OutputContent]:
     """`shown` are the prototypes, whose names must be in order. It takes an array from `motion` for each of MOTION."""
-    name, columns = f"{source.name} Physcore", int(cast.bodies.max()) + 2
+    name, columns = f"{source.name} Physcore", int(table.bodies.max()) + 2
     poses = transaction.adopt(point_mesh(name, len(frames) * columns), f"{name} Motion")
     for attribute in MOTION:
         yield
         write_attribute(poses, attribute, "FLOAT_VECTOR", next(motion))
     holder = transaction.adopt(bpy.data.objects.new(f"{name} Motion", poses), f"{name} Motion")
-    instancer = _instancer(transaction, f"{name} Instances", cast._replace(bodies=cast.bodies % columns), shown)
+    instancer = _instancer(transaction, f"{name} Instances", table._replace(bodies=table.bodies % columns), shown)
     graph = Graph("Physcore")
     instances = _played(graph, instancer, holder, frames, columns)
     if has_lead_in:
         choice = {"Switch": graph.has_reached(frames[0]), "True": instances} | _lead_in(graph, source)
         [instances] = graph.node("GeometryNodeSwitch", choice, input_type="GEOMETRY")
-    player = transaction.adopt(graph.finish(instances), name, PLAYER)
+    player = transaction.adopt(graph.finish(instances), name, INSTANCE_PLAYER)
     mesh = transaction.adopt(bpy.data.meshes.new(name), name)
-    return Product(name, mesh, player, source, frames[0] if has_lead_in else None)
+    return OutputContent(name, mesh, player, source, frames[0] if has_lead_in else None)
 
 
 def _lead_in(graph: Graph, source: Object) -> dict[str, NodeSocket]:
@@ -68,15 +68,15 @@ def _lead_in(graph: Graph, source: Object) -> dict[str, NodeSocket]:
     return {"False": graph.node("GeometryNodeSetInstanceTransform", placed)[0]}
 
 
-def _instancer(transaction: Transaction, name: str, cast: Cast, shown: list[Object]) -> Object:
+def _instancer(transaction: Transaction, name: str, table: InstanceTable, shown: list[Object]) -> Object:
     """It does not depend on the frame, so Blender makes its instances only once."""
-    points = transaction.adopt(point_mesh(name, len(cast.bodies)), name)
+    points = transaction.adopt(point_mesh(name, len(table.bodies)), name)
     own = {
-        BODY: Attribute("INT", cast.bodies),
-        PROTOTYPE: Attribute("INT", cast.prototypes),
-        OFFSET: Attribute("FLOAT4X4", cast.offsets.transpose(0, 2, 1)),
+        BODY: Attribute("INT", table.bodies),
+        PROTOTYPE: Attribute("INT", table.prototypes),
+        OFFSET: Attribute("FLOAT4X4", table.offsets.transpose(0, 2, 1)),
     }
-    for attribute, (data_type, values) in (cast.attributes | own).items():
+    for attribute, (data_type, values) in (table.attributes | own).items():
         write_attribute(points, attribute, data_type, values)
     prototypes = transaction.adopt(bpy.data.collections.new(name), name)
     for obj in shown:
@@ -97,7 +97,7 @@ def _instancer(transaction: Transaction, name: str, cast: Cast, shown: list[Obje
 
 
 def _played(graph: Graph, instancer: Object, holder: Object, frames: range, columns: int) -> NodeSocket:
-    _, before, share = graph.place_in(frames)
+    _, before, fraction = graph.place_in(frames)
     row = graph.integer_math("ADD", graph.integer_math("MULTIPLY", before, columns), graph.attribute(BODY, "INT"))
     poses = graph.node("GeometryNodeObjectInfo", {"Object": holder})["Geometry"]
 
@@ -110,8 +110,8 @@ def _played(graph: Graph, instancer: Object, holder: Object, frames: range, colu
     step = graph.vector_math(
         "SUBTRACT", graph.sample(poses, "position", graph.integer_math("ADD", row, columns)), start
     )
-    position = graph.vector_math("MULTIPLY_ADD", step, share, start)
-    [rotation] = graph.node("FunctionNodeRotateRotation", {0: turned(rotation), 1: turned(turn, share)})
+    position = graph.vector_math("MULTIPLY_ADD", step, fraction, start)
+    [rotation] = graph.node("FunctionNodeRotateRotation", {0: turned(rotation), 1: turned(turn, fraction)})
     [pose] = graph.node("FunctionNodeCombineTransform", {"Translation": position, "Rotation": rotation})
     [matrix] = graph.node("FunctionNodeMatrixMultiply", {0: pose, 1: graph.attribute(OFFSET, "FLOAT4X4")})
     instances = graph.node("GeometryNodeObjectInfo", {"Object": instancer})["Geometry"]

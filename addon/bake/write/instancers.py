@@ -4,13 +4,13 @@ from bpy.types import Object, Scene
 
 from ...blender import marks
 from ...blender.nodes import Graph
-from .modifiers import HIDER, MODIFIER, modifiers_with_role, remove_modifiers
+from .modifiers import INSTANCE_HIDER, MODIFIER, modifiers_with_role, remove_modifiers
 from .transaction import Transaction
 
 
 def muted_instancers(scene: Scene) -> list[Object]:
     candidates = (obj for obj in scene.objects if obj.library is None)
-    return [obj for obj in candidates if marks.read(obj, marks.INSTANCER) or modifiers_with_role(obj, HIDER)]
+    return [obj for obj in candidates if marks.read(obj, marks.INSTANCER) or modifiers_with_role(obj, INSTANCE_HIDER)]
 
 
 def mute_instancer(obj: Object, lead_in_end: int | None, transaction: Transaction) -> None:
@@ -22,18 +22,19 @@ def mute_instancer(obj: Object, lead_in_end: int | None, transaction: Transactio
         graph, active = Graph("Physcore Hide Instances"), obj.modifiers.active
         inputs = {0: graph.geometry, "Selection": True if lead_in_end is None else graph.has_reached(lead_in_end)}
         tree = graph.finish(graph.node("GeometryNodeDeleteGeometry", inputs, domain="INSTANCE")[0])
-        obj.modifiers.new(MODIFIER, "NODES").node_group = transaction.adopt(tree, f"{obj.name} Physcore Hide", HIDER)
+        transaction.adopt(tree, f"{obj.name} Physcore Hide", INSTANCE_HIDER)
+        obj.modifiers.new(MODIFIER, "NODES").node_group = tree
         marks.mark(tree, marks.INSTANCER, source=obj.name)
         obj.modifiers.active = active
 
 
 def name_at_bake(instancer: Object) -> str:
-    owners = (instancer, *(modifier.node_group for modifier in modifiers_with_role(instancer, HIDER)))
+    owners = (instancer, *(modifier.node_group for modifier in modifiers_with_role(instancer, INSTANCE_HIDER)))
     return max(marks.read(owner, marks.INSTANCER).get("source", "") for owner in owners)
 
 
 def unmute_instancer(obj: Object) -> None:
-    remove_modifiers(obj, HIDER)
+    remove_modifiers(obj, INSTANCE_HIDER)
     if marks.INSTANCER in obj:
         del obj[marks.INSTANCER]
         if obj.instance_type == "NONE":

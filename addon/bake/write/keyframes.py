@@ -64,7 +64,7 @@ def write_motion(obj: Object, track: list[np.ndarray], delta_scale: list[np.ndar
     inverse = parents.cancelling_inverse(obj)
     renames.watch(obj)
     start_action(obj, rescaled=bool(delta_scale))
-    set_free(obj, _values_on(frame_start, delta_scale), keep_parent=inverse is not None)
+    detach(obj, _values_on(frame_start, delta_scale), keep_parent=inverse is not None)
     if inverse is not None:
         obj.matrix_parent_inverse = inverse
     if obj.animation_data.nla_tracks:  # only a key overrides what a strip plays
@@ -85,12 +85,12 @@ def _values_on(frame: int, track: list[np.ndarray]) -> list[float]:
 
 
 def _keyed_switches(obj: Object) -> dict[str, tuple]:
-    """The key that each needs to stay as `set_free` leaves it. The quaternion mode is number 0."""
+    """The key that each needs to stay as `detach` leaves it. The quaternion mode is number 0."""
     paths = (path for path in sorted(animated_paths(obj)) if is_replaced(path, False) and path not in POSE_CHANNELS)
     return {path: (float(path.endswith(".mute")),) for path in paths}
 
 
-def set_free(obj: Object, delta_scale: Sequence[float] = (), keep_parent: bool = False) -> None:
+def detach(obj: Object, delta_scale: Sequence[float] = (), keep_parent: bool = False) -> None:
     """Make the object's location and quaternion its world pose. `delta_scale` stands in for inherited scale."""
     for driver in obj.animation_data.drivers if obj.animation_data else ():
         if is_replaced(driver.data_path, rescaled=bool(delta_scale)):

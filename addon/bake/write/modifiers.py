@@ -4,7 +4,7 @@ from bpy.types import Modifier, Object
 
 from ...blender import marks
 
-PLAYER, HIDER, FLEXER = "player", "hider", "flexer"  # roles, which files store
+INSTANCE_PLAYER, INSTANCE_HIDER, SOFT_PLAYER = "player", "hider", "flexer"  # roles, which files store
 MODIFIER = "Physcore"
 
 

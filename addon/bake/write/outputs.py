@@ -10,18 +10,18 @@ import bpy
 from bpy.types import Collection, Mesh, NodeTree, Object, Scene
 
 from ...blender import marks
-from ...blender.objects import copy_looks, takes_objects
+from ...blender.objects import copy_appearance, is_editable
 from .. import record
 from .instancers import mute_instancer, muted_instancers, name_at_bake, unmute_instancer
-from .modifiers import FLEXER, HIDER, MODIFIER, PLAYER, modifiers_with_role, remove_modifiers
-from .soft_playback import Flexer, flexed_objects, replace_flexers
+from .modifiers import INSTANCE_HIDER, INSTANCE_PLAYER, MODIFIER, SOFT_PLAYER, modifiers_with_role, remove_modifiers
+from .soft_playback import SoftPlayer, baked_soft_objects, replace_soft_players
 from .transaction import Transaction
 
 PART_KINDS = ("node_groups", "collections", "objects", "meshes", "hair_curves", "pointclouds", "volumes")
 KEPT = "Left empty for the next bake and not removed, as something was built on them"
 
 
-class Product(NamedTuple):
+class OutputContent(NamedTuple):
     """What goes into one object."""
 
     name: str
@@ -38,7 +38,7 @@ def outputs_of(scene: Scene) -> list[Object]:
     def is_own(obj: Object) -> bool:
         mark = marks.read(obj, marks.OUTPUT)
         return not mark["bake"] or (
-            mark["bake"] == bake and (not mark["source"] or bool(modifiers_with_role(obj, PLAYER)))
+            mark["bake"] == bake and (not mark["source"] or bool(modifiers_with_role(obj, INSTANCE_PLAYER)))
         )
 
     return [
@@ -48,41 +48,41 @@ def outputs_of(scene: Scene) -> list[Object]:
 
 def set_aside(transaction: Transaction) -> None:
     """Until the transaction ends, instancers show their own instances again, and soft bodies their own shapes."""
-    for obj in flexed_objects(transaction.scene):
-        for modifier in modifiers_with_role(obj, FLEXER):
-            transaction.set_meanwhile(modifier, "show_viewport", False)
+    for obj in baked_soft_objects(transaction.scene):
+        for modifier in modifiers_with_role(obj, SOFT_PLAYER):
+            transaction.set_temporarily(modifier, "show_viewport", False)
     transaction.outputs = outputs_of(transaction.scene)
     for obj in transaction.outputs:
-        if modifiers_with_role(obj, PLAYER):
-            transaction.set_meanwhile(obj, "hide_viewport", True)
+        if modifiers_with_role(obj, INSTANCE_PLAYER):
+            transaction.set_temporarily(obj, "hide_viewport", True)
     for obj in muted_instancers(transaction.scene):
-        for modifier in modifiers_with_role(obj, HIDER):
-            transaction.set_meanwhile(modifier, "show_viewport", False)
+        for modifier in modifiers_with_role(obj, INSTANCE_HIDER):
+            transaction.set_temporarily(modifier, "show_viewport", False)
         if marks.INSTANCER in obj and obj.instance_type == "NONE":
-            transaction.set_meanwhile(obj, "instance_type", "COLLECTION")
+            transaction.set_temporarily(obj, "instance_type", "COLLECTION")
 
 
 def replace(
-    transaction: Transaction, products: list[Product], bake: str = "", flexers: Sequence[Flexer] = ()
+    transaction: Transaction, contents: list[OutputContent], bake: str = "", soft_players: Sequence[SoftPlayer] = ()
 ) -> list[str]:
     """Call it last before the commit, as it cannot be undone. Returns warnings."""
     scene, old = transaction.scene, transaction.outputs
-    transaction.end_meanwhile()
-    replace_flexers(scene, flexers)
+    transaction.revert_temporary()
+    replace_soft_players(scene, soft_players)
     renamed: dict[str, str] = {}
     for obj in muted_instancers(scene):
         if (name := name_at_bake(obj)) and name not in scene.objects:
             renamed.setdefault(name, obj.name)
         unmute_instancer(obj)
     sources = {obj: renamed.get(name := marks.read(obj, marks.OUTPUT)["source"], name) for obj in old}
-    for product in products:
-        source = product.source.name if product.source else ""
-        for obj in [obj for obj in old if sources[obj] == source] or [_new_output(scene, product)]:
-            _fill(obj, product.mesh, product.player)
+    for content in contents:
+        source = content.source.name if content.source else ""
+        for obj in [obj for obj in old if sources[obj] == source] or [_new_output(scene, content)]:
+            _fill(obj, content.mesh, content.player)
             marks.mark(obj, marks.OUTPUT, source=source, bake=bake)
             old = [other for other in old if other != obj]
-        if product.source:
-            mute_instancer(product.source, product.lead_in_end, transaction)
+        if content.source:
+            mute_instancer(content.source, content.lead_in_end, transaction)
     kept = _built_on(old)
     emptied = [obj for obj in kept if marks.read(obj, marks.OUTPUT)["bake"]]
     for obj in emptied:
@@ -93,16 +93,18 @@ def replace(
     return [f"{KEPT}: {', '.join(obj.name for obj in emptied)}"] if emptied else []
 
 
-def _new_output(scene: Scene, product: Product) -> Object:
-    obj, homes = bpy.data.objects.new(product.name, product.mesh), [scene.collection]
-    if source := product.source:
-        copy_looks(source, obj)
+def _new_output(scene: Scene, content: OutputContent) -> Object:
+    obj, collections = bpy.data.objects.new(content.name, content.mesh), [scene.collection]
+    if source := content.source:
+        copy_appearance(source, obj)
         obj.hide_render = source.hide_render
         bodies = scene.rigidbody_world.collection
         shown = {scene.collection, *scene.collection.children_recursive} - {bodies}
-        homes = [home for home in source.users_collection if home in shown and takes_objects(home)] or homes
-    for home in homes:
-        home.objects.link(obj)
+        collections = [
+            collection for collection in source.users_collection if collection in shown and is_editable(collection)
+        ] or collections
+    for collection in collections:
+        collection.objects.link(obj)
     return obj
 
 
@@ -111,7 +113,7 @@ def _fill(obj: Object, mesh: Mesh, player: NodeTree | None) -> None:
         for material in obj.data.materials[:]:
             mesh.materials.append(material)
     obj.data = mesh
-    remove_modifiers(obj, PLAYER)
+    remove_modifiers(obj, INSTANCE_PLAYER)
     if player:
         modifier = obj.modifiers.new(MODIFIER, "NODES")
         modifier.node_group = player
@@ -123,7 +125,7 @@ def _built_on(outputs: list[Object]) -> list[Object]:
     return [
         obj
         for obj in outputs
-        if len(obj.modifiers) > len(modifiers_with_role(obj, PLAYER))
+        if len(obj.modifiers) > len(modifiers_with_role(obj, INSTANCE_PLAYER))
         or any((obj.constraints, obj.animation_data, obj.parent))
         or any(not isinstance(user, Collection | Scene) for user in users[obj])
     ]

@@ -5,16 +5,16 @@ from bpy.types import Object
 from mathutils import Matrix
 
 from ...blender.actions import has_transform_keys
-from ...blender.custom_properties import artists_constraints
+from ...blender.custom_properties import user_constraints
 from ..record import Record
 from .state import capture_parent, matrix_from
 
-EVEN = 1e-5  # relative; Blender's matrices are float32
+TOLERANCE = 1e-5  # relative; Blender's matrices are float32
 
 
 def cancelling_inverse(obj: Object) -> Matrix | None:
     """None if the parent cannot stay. Under an uneven scale it could, but exporters would drop the shear."""
-    world = _parent_matrix(obj) if obj.parent and not artists_constraints(obj) else None
+    world = _parent_matrix(obj) if obj.parent and not user_constraints(obj) else None
     if world is None or not _is_similarity(world) or not _is_similarity(obj.matrix_parent_inverse):
         return None
     return world.inverted()
@@ -36,7 +36,7 @@ def _parent_matrix(obj: Object) -> Matrix | None:
 def _is_similarity(matrix: Matrix) -> bool:
     axes = np.array(matrix.to_3x3())
     squares = axes.T @ axes
-    return matrix.determinant() > 0 and np.allclose(squares / squares[0, 0], np.eye(3), rtol=0, atol=EVEN)
+    return matrix.determinant() > 0 and np.allclose(squares / squares[0, 0], np.eye(3), rtol=0, atol=TOLERANCE)
 
 
 def has_stayed(obj: Object, original: Record) -> bool:
@@ -54,7 +54,7 @@ def is_reparented(obj: Object, original: Record) -> bool:
 def undo_applied_inverse(obj: Object, original: Record) -> None:
     """Apply Parent Inverse moves all but its scale into the pose, so it must come back if that pose is dropped."""
     inverse = np.array(obj.matrix_parent_inverse)
-    if has_stayed(obj, original) and np.allclose(inverse, np.diag(inverse.diagonal()), atol=EVEN):
+    if has_stayed(obj, original) and np.allclose(inverse, np.diag(inverse.diagonal()), atol=TOLERANCE):
         obj.matrix_parent_inverse = matrix_from(original["baked"]["parent_inverse"])
 
 

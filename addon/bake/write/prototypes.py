@@ -3,7 +3,7 @@
 import bpy
 from bpy.types import Depsgraph, Object
 
-from ...blender.objects import copy_looks
+from ...blender.objects import copy_appearance
 from .transaction import Transaction
 
 # These need no other object. Copying them, and not their result, keeps the detail that they add for renders.
@@ -21,7 +21,7 @@ def copy_prototype(transaction: Transaction, shown: Object, name: str, depsgraph
         for index, slot in enumerate(shown.material_slots[: len(data.materials)]):  # an object can have its own
             data.materials[index] = slot.material and slot.material.original
     copy = transaction.adopt(bpy.data.objects.new(name, data), name)
-    copy_looks(original, copy)
+    copy_appearance(original, copy)
     for modifier in original.modifiers if has_modifiers else ():
         twin = copy.modifiers.new(modifier.name, modifier.type)
         for setting in modifier.bl_rna.properties:

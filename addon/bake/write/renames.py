@@ -12,9 +12,9 @@ from bpy.types import Constraint, Object
 from ...blender.custom_properties import (
     BOOKMARK,
     add_constraint,
-    artists_constraints,
     find_constraint,
     remove_constraint,
+    user_constraints,
 )
 from ..record import Record
 
@@ -31,7 +31,7 @@ def takes_tag(constraint: Constraint) -> bool:
 
 def watch(obj: Object) -> None:
     """Call it after `state.capture`, and before the parent is taken off. Restoring that state undoes it."""
-    for number, constraint in enumerate(artists_constraints(obj)):
+    for number, constraint in enumerate(user_constraints(obj)):
         if takes_tag(constraint):
             setattr(constraint, TAG, f"Physcore {number} {'on' if constraint.enabled else 'off'}")
     if obj.parent and obj.parent_type == "BONE":
@@ -54,7 +54,7 @@ def set_bookmark(obj: Object, bone: Record | None) -> None:
 
 def follow(obj: Object, state: Record) -> tuple[Record, Renamed]:
     """A state that was captured before `watch`, with today's names."""
-    pairs, escape = _pair(artists_constraints(obj), state["constraints"]), bpy.utils.escape_identifier
+    pairs, escape = _pair(user_constraints(obj), state["constraints"]), bpy.utils.escape_identifier
     renamed = {escape(entry["name"]): escape(constraint.name) for constraint, entry in reversed(pairs)}
     state = state | {"constraints": [entry | {"name": constraint.name} for constraint, entry in pairs]}
     if "drivers" in state:
@@ -75,7 +75,7 @@ def renamed_path(path: str, renamed: Renamed) -> str:
 
 def _pair(constraints: list[Constraint], entries: list[Record]) -> list[tuple[Constraint, Record]]:
     """By number; else by name; else, for those that never had a number, in order. A copy comes after its source."""
-    pairs, untagged, spare, strangers = [], [], {entry["name"]: entry for entry in entries}, []
+    pairs, untagged, spare, unmatched = [], [], {entry["name"]: entry for entry in entries}, []
     for constraint in constraints:
         if not (tag := TAGGED.fullmatch(getattr(constraint, TAG))):
             untagged.append(constraint)
@@ -88,5 +88,5 @@ def _pair(constraints: list[Constraint], entries: list[Record]) -> list[tuple[Co
         if constraint.name in spare:
             pairs.append((constraint, {"name": constraint.name, "enabled": spare.pop(constraint.name)["enabled"]}))
         elif not constraint.enabled:
-            strangers.append(constraint)
-    return pairs + list(zip(strangers, (entry for entry in spare.values() if TAG not in entry), strict=False))
+            unmatched.append(constraint)
+    return pairs + list(zip(unmatched, (entry for entry in spare.values() if TAG not in entry), strict=False))

@@ -13,8 +13,8 @@ from ..record import Record
 if TYPE_CHECKING:
     import physcore as pc
 
-MOST_ROWS = 5  # on one topic; the last stands for all the rest
-MOST_NAMES = 1000  # in that row
+MAX_ROWS = 5  # on one topic; the last stands for all the rest
+MAX_NAMES = 1000  # in that row
 
 
 class Row(NamedTuple):
@@ -32,11 +32,11 @@ def stored_report(report: "pc.Report", world: "pc.World") -> Record:
         return [name or "" for name in (*joint, *(bodies[row].name for row in finding.bodies))]
 
     for topic in dict.fromkeys(finding.topic for finding in report.findings):
-        shown, rest = split_overflow(report.about(topic), MOST_ROWS)
+        shown, rest = split_overflow(report.about(topic), MAX_ROWS)
         rows += [Row(f.frame, f.text, f.is_problem, names_in(f)) for f in shown]
         if rest:
-            names = dict.fromkeys(name for finding in rest[:MOST_NAMES] for name in names_in(finding))
-            rows.append(Row(rest[0].frame, overflow_text(rest), True, list(names)[:MOST_NAMES]))
+            names = dict.fromkeys(name for finding in rest[:MAX_NAMES] for name in names_in(finding))
+            rows.append(Row(rest[0].frame, overflow_text(rest), True, list(names)[:MAX_NAMES]))
     stored = [{"frame": row.frame, "text": row.text, "is_problem": row.is_problem, "names": row.names} for row in rows]
     return {"rows": stored, "seconds": report.seconds}
 

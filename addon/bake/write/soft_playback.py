@@ -12,45 +12,47 @@ from bpy.types import NodeTree, Object, Scene
 
 from ...blender.attributes import point_mesh, write_attribute
 from ...blender.nodes import Graph
-from .modifiers import FLEXER, MODIFIER, modifiers_with_role, remove_modifiers
+from .modifiers import MODIFIER, SOFT_PLAYER, modifiers_with_role, remove_modifiers
 from .transaction import Transaction
 
 
-class Flexer(NamedTuple):
-    """What plays a soft body."""
+class SoftPlayer(NamedTuple):
+    """The modifier that plays a soft body's baked shapes."""
 
     obj: Object
     player: NodeTree
-    place: int  # among its modifiers
+    modifier_index: int
 
 
-def write_flexer(transaction: Transaction, obj: Object, place: int, frames: range, shapes: np.ndarray) -> Flexer:
-    """`shapes` is (frames, vertices, 3). `place` is among the object's own modifiers."""
+def write_soft_player(
+    transaction: Transaction, obj: Object, modifier_index: int, frames: range, shapes: np.ndarray
+) -> SoftPlayer:
+    """`shapes` is (frames, vertices, 3). `modifier_index` is among the object's own modifiers."""
     name, count = f"{obj.name} Physcore", shapes.shape[1]
     points = transaction.adopt(point_mesh(name, len(frames) * count), f"{name} Shapes")
     write_attribute(points, "position", "FLOAT_VECTOR", shapes)
     holder = transaction.adopt(bpy.data.objects.new(f"{name} Shapes", points), f"{name} Shapes")
-    return Flexer(obj, transaction.adopt(_player(holder, frames, count), name, FLEXER), place)
+    return SoftPlayer(obj, transaction.adopt(_player(holder, frames, count), name, SOFT_PLAYER), modifier_index)
 
 
-def flexed_objects(scene: Scene) -> list[Object]:
-    return [obj for obj in scene.objects if obj.library is None and modifiers_with_role(obj, FLEXER)]
+def baked_soft_objects(scene: Scene) -> list[Object]:
+    return [obj for obj in scene.objects if obj.library is None and modifiers_with_role(obj, SOFT_PLAYER)]
 
 
-def replace_flexers(scene: Scene, flexers: Sequence[Flexer]) -> None:
-    for obj in flexed_objects(scene):
-        remove_modifiers(obj, FLEXER)
-    for obj, player, place in flexers:
+def replace_soft_players(scene: Scene, soft_players: Sequence[SoftPlayer]) -> None:
+    for obj in baked_soft_objects(scene):
+        remove_modifiers(obj, SOFT_PLAYER)
+    for obj, player, modifier_index in soft_players:
         active, modifier = obj.modifiers.active, obj.modifiers.new(MODIFIER, "NODES")
         modifier.node_group = player
-        obj.modifiers.move(obj.modifiers.find(modifier.name), min(place, len(obj.modifiers) - 1))
+        obj.modifiers.move(obj.modifiers.find(modifier.name), min(modifier_index, len(obj.modifiers) - 1))
         obj.modifiers.active = active
 
 
 def _player(holder: Object, frames: range, count: int) -> NodeTree:
     """Up to the starting frame, or if it has other vertices or has lost its shapes, the mesh shows as it is."""
     graph = Graph("Physcore")
-    now, before, share = graph.place_in(frames)
+    now, before, fraction = graph.place_in(frames)
     index = graph.node("GeometryNodeInputIndex")[0]
     row = graph.integer_math("ADD", graph.integer_math("MULTIPLY", before, count), index)
     shapes = graph.node("GeometryNodeObjectInfo", {"Object": holder})["Geometry"]
@@ -58,7 +60,7 @@ def _player(holder: Object, frames: range, count: int) -> NodeTree:
     step = graph.vector_math("SUBTRACT", graph.sample(shapes, "position", graph.integer_math("ADD", row, count)), start)
     own = graph.node("GeometryNodeObjectInfo", {"Object": graph.node("GeometryNodeSelfObject")[0]})["Transform"]
     inputs = {
-        0: graph.vector_math("MULTIPLY_ADD", step, share, start),
+        0: graph.vector_math("MULTIPLY_ADD", step, fraction, start),
         1: graph.node("FunctionNodeInvertMatrix", {0: own})[0],
     }
     size = graph.node("GeometryNodeAttributeDomainSize", {0: graph.geometry})["Point Count"]

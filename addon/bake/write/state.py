@@ -7,7 +7,7 @@ from bpy.types import Constraint, Object
 from mathutils import Matrix
 
 from ...blender.actions import SLOTTED
-from ...blender.custom_properties import artists_constraints
+from ...blender.custom_properties import user_constraints
 from ..record import Record
 from . import renames
 from .curves import name_of
@@ -32,7 +32,7 @@ SLOT = ("action_slot_handle", "last_slot_identifier") if SLOTTED else ()
 def capture(obj: Object) -> Record:
     state = {
         "transform": read_values(obj, TRANSFORM),
-        "constraints": [capture_constraint(constraint) for constraint in artists_constraints(obj)],
+        "constraints": [capture_constraint(constraint) for constraint in user_constraints(obj)],
     }
     if bone := renames.bookmark_of(obj):
         state["bookmark"] = bone
@@ -63,7 +63,7 @@ def restore_pose(obj: Object, state: Record) -> None:
     """All but its action. Constraints and drivers that were added since the capture are left alone."""
     write_values(obj, TRANSFORM, state["transform"])
     entries = {entry["name"]: entry for entry in state["constraints"]}
-    for constraint in artists_constraints(obj):
+    for constraint in user_constraints(obj):
         write_values(constraint, ("enabled", renames.TAG), entries.get(constraint.name, {}))
     renames.set_bookmark(obj, state.get("bookmark"))
     restore_parent(obj, state)

@@ -27,9 +27,9 @@ class Transaction:
         if scene.library or scene.override_library:
             raise BakeError(f"Scene '{scene.name}' comes from another file, so it keeps no bake. Make it local first.")
         self.scene = scene
-        self.keepsakes: dict[Action, str] = {}  # actions to save from deletion, and their names from now on
+        self.kept_actions: dict[Action, str] = {}  # actions to save from deletion, and their names from now on
         self.outputs: list[Object] = []  # that the last bake added to the scene
-        self._meanwhile: list[tuple[Any, str, Any]] = []  # settings, with their former values
+        self._temporary: list[tuple[Any, str, Any]] = []  # settings, with their former values
         self._settings: list[tuple[Any, str, Any]] = []  # likewise
         self._parts: list[tuple[ID, str]] = []  # new data, and its name from the commit on
         self._frame = scene.frame_current, scene.frame_subframe
@@ -64,15 +64,15 @@ class Transaction:
         self._settings.append((owner, name, getattr(owner, name)))
         setattr(owner, name, value)
 
-    def set_meanwhile(self, owner: Any, name: str, value: Any) -> None:
-        """Until `end_meanwhile`, or the roll-back."""
-        self._meanwhile.append((owner, name, getattr(owner, name)))
+    def set_temporarily(self, owner: Any, name: str, value: Any) -> None:
+        """Until `revert_temporary`, or the roll-back."""
+        self._temporary.append((owner, name, getattr(owner, name)))
         setattr(owner, name, value)
 
-    def end_meanwhile(self) -> None:
-        while self._meanwhile:
+    def revert_temporary(self) -> None:
+        while self._temporary:
             with suppress(ReferenceError):
-                setattr(*self._meanwhile.pop())
+                setattr(*self._temporary.pop())
 
     def adopt(self, part: ID, name: str, role: str = "") -> Any:
         """New data, which a roll-back removes. The last bake's may have its name until the commit."""
@@ -102,7 +102,7 @@ class Transaction:
         self._committed = True
         for action in [each for each in bpy.data.actions if SLOTTED and each.users and record.exists(each)]:
             _move_out_other_slots(action)
-        for action, name in self.keepsakes.items():
+        for action, name in self.kept_actions.items():
             if not action.library:
                 record.store(action, None)
                 action.name, action.use_fake_user = name, True
@@ -127,8 +127,8 @@ class Transaction:
                 state.restore(obj, before)
                 record.store(obj, stored)
             yield
-        self._meanwhile += self._settings
-        self.end_meanwhile()
+        self._temporary += self._settings
+        self.revert_temporary()
         if self._parts:
             bpy.data.batch_remove([part for part, _ in self._parts])
         record.store(self.scene, self._scene_record)

@@ -10,10 +10,10 @@ from ...bake.read.members import world_objects
 from ...bake.read.poses import evaluate_frame
 from ...bake.read.reading import Reading
 from ...bake.read.timing import frame_range, start_frame
-from ...bake.read.world import read_still
+from ...bake.read.world import read_current_frame
 from ...common.slices import Work
 from ...worker.overlaps import FINDING_OVERLAPS, MOVING_APART
-from ...worker.process import Performer
+from ...worker.process import TaskRunner
 from . import bounce, containers, joints, membership, motion, overlaps
 from .problems import Problem, shortened
 
@@ -27,14 +27,14 @@ FIXES: dict[str, Fix] = {
 }
 
 
-def check(context: Context, perform: Performer) -> Work[list[Problem]]:
+def check(context: Context, perform: TaskRunner) -> Work[list[Problem]]:
     """It sees the scene as its author set it up, whether or not it is baked, and changes nothing."""
     scene = context.scene
     problems = shortened(membership.find(scene))
     if scene.rigidbody_world is None and problems:
         return problems
 
-    def look() -> Work[Reading]:
+    def find_in_scene() -> Work[Reading]:
         reading = yield from _read_start(context)
         problems.extend(shortened(joints.find(scene)))
         problems.extend(shortened((yield from containers.find(context, reading))))
@@ -42,18 +42,18 @@ def check(context: Context, perform: Performer) -> Work[list[Problem]]:
         problems.extend(shortened((yield from motion.find(context, reading, frame_range(scene)))))
         return reading
 
-    reading = yield from baking.with_bake_aside(scene, look())
+    reading = yield from baking.without_bake(scene, find_in_scene())
     with ExitStack() as cleanup:
         [contacts] = yield from perform("find_contacts", (reading.world,), FINDING_OVERLAPS, cleanup)
     return problems + overlaps.find(reading, contacts)
 
 
-def fix(context: Context, topic: str, objects: list[Object], perform: Performer) -> Work[list[str]]:
+def fix(context: Context, topic: str, objects: list[Object], perform: TaskRunner) -> Work[list[str]]:
     """Returns warnings."""
     if topic != overlaps.TOPIC:
         FIXES[topic](context, objects)
         return []
-    reading = yield from baking.with_bake_aside(context.scene, _read_start(context))
+    reading = yield from baking.without_bake(context.scene, _read_start(context))
     with ExitStack() as cleanup:
         [result] = yield from perform("move_apart", (reading.world,), MOVING_APART, cleanup)
     baking.check_still_there(context.scene, reading)
@@ -62,4 +62,4 @@ def fix(context: Context, topic: str, objects: list[Object], perform: Performer)
 
 def _read_start(context: Context) -> Work[Reading]:
     evaluate_frame(context, start_frame(context.scene), world_objects(context.scene))
-    return (yield from read_still(context))
+    return (yield from read_current_frame(context))

@@ -14,31 +14,31 @@ from ...common.slices import Work, counted
 from .problems import Problem
 
 TOPIC = "CONTAINER"
-CELLS = 24  # across the grid of rays that sounds a mesh from above
+CELLS = 24  # across the grid of rays that probes a mesh from above
 DEEP = 0.2  # of the mesh's height
 WIDE = 0.08  # of its footprint
 SMALLER, FITS = 0.8, 0.95  # of its length, for a body inside; and of its width, for one that drops in
-MOST_TRIED = 16  # bodies inside one mesh's bounds
+MAX_TRIED = 16  # bodies inside one mesh's bounds
 DIRECTIONS = np.concatenate([np.eye(3), -np.eye(3)]).tolist()
 
 
 def find(context: Context, reading: Reading) -> Work[list[Problem]]:
-    objects, seen = reading.objects("bodies"), reading.world.inspect()
-    loose = np.flatnonzero(reading.world.bodies.kinds == "dynamic")
-    centers = seen.bodies["center"][loose] / reading.unit
-    sizes = np.sort([objects[i].dimensions for i in loose] or np.zeros((0, 3)))
+    objects, inspection = reading.objects("bodies"), reading.world.inspect()
+    dynamic = np.flatnonzero(reading.world.bodies.kinds == "dynamic")
+    centers = inspection.bodies["center"][dynamic] / reading.unit
+    sizes = np.sort([objects[i].dimensions for i in dynamic] or np.zeros((0, 3)))
     down = reading.world.gravity if reading.world.gravity.any() else (0, 0, -1)
     hulls = [row for row, obj in enumerate(objects) if obj.rigid_body.collision_shape == "CONVEX_HULL"]
     problems, meshes = [], {}
-    for row, progress in counted(hulls if len(loose) else [], "Looking for containers"):
-        obj, pose, others = objects[row], reading.poses[row], loose != row
+    for row, progress in counted(hulls if len(dynamic) else [], "Looking for containers"):
+        obj, pose, others = objects[row], reading.poses[row], dynamic != row
         _, middle, longest = sorted(obj.dimensions)
         if ((sizes[:, 1] < FITS * middle) | (sizes[:, 2] < SMALLER * longest))[others].any():
             source = geometry_owner(obj)
             if source not in meshes:
-                meshes[source] = Sounder(read_geometry(obj, "FINAL", context.evaluated_depsgraph_get()))
-            room = meshes[source].hollow_width(pose, np.asarray(down), any_trough=others.all())
-            if (sizes[others, 1] < room).any() or meshes[source].encloses_any(pose, centers[others], sizes[others]):
+                meshes[source] = HollowProbe(read_geometry(obj, "FINAL", context.evaluated_depsgraph_get()))
+            width = meshes[source].hollow_width(pose, np.asarray(down), any_trough=others.all())
+            if (sizes[others, 1] < width).any() or meshes[source].encloses_any(pose, centers[others], sizes[others]):
                 text = f"'{obj.name}' is a container, but its shape is Convex Hull, which fills it"
                 problems.append(Problem(TOPIC, text, "Use Mesh", [obj]))
         yield progress
@@ -51,7 +51,7 @@ def use_mesh(context: Context, objects: list[Object]) -> None:
             obj.rigid_body.collision_shape, obj.rigid_body.mesh_source = "MESH", "FINAL"
 
 
-class Sounder:
+class HollowProbe:
     """A mesh in its own unscaled space."""
 
     def __init__(self, geometry: Geometry) -> None:
@@ -67,7 +67,7 @@ class Sounder:
         axis = int(np.abs(own_down).argmax())
         key = axis, float(np.copysign(1, own_down[axis])), any_trough
         if key not in self._hollows:
-            self._hollows[key] = 0.0 if self._is_convex else self._hollow_share(*key)
+            self._hollows[key] = 0.0 if self._is_convex else self._hollow_fraction(*key)
         return self._hollows[key] ** 0.5 * np.delete(np.abs((self._high - self._low) * pose.scale), axis).min()
 
     def encloses_any(self, pose: Pose, centers: np.ndarray, sizes: np.ndarray) -> bool:
@@ -75,14 +75,14 @@ class Sounder:
         points = (centers - pose.position) @ pose.axes / pose.scale
         extent = (self._high - self._low) * np.abs(pose.scale)
         is_within = ((points > self._low) & (points < self._high)).all(axis=1) & (sizes[:, 2] < SMALLER * extent.max())
-        for point, size in zip(points[is_within][:MOST_TRIED].tolist(), sizes[is_within], strict=False):
+        for point, size in zip(points[is_within][:MAX_TRIED].tolist(), sizes[is_within], strict=False):
             walls = sum(self._tree.ray_cast(point, direction)[0] is not None for direction in DIRECTIONS)
             nearest = self._tree.find_nearest(point)[0]
             if walls >= 5 and np.linalg.norm(np.subtract(nearest, point) * pose.scale) > SMALLER * size[0] / 2:
                 return True
         return False
 
-    def _hollow_share(self, axis: int, down: float, any_trough: bool) -> float:
+    def _hollow_fraction(self, axis: int, down: float, any_trough: bool) -> float:
         """Of the footprint, from a depth map that is measured in heights of the mesh."""
         extent, across = self._high - self._low, np.delete(np.arange(3), axis)
         if not extent.all():
@@ -96,8 +96,8 @@ class Sounder:
         cells = np.clip((edges[:, across] * CELLS).astype(int), 0, CELLS - 1)
         np.minimum.at(depths, tuple(cells.T), 0.5 + down * (edges[:, axis] - 0.5))
         rims = [_rims(depths), _rims(depths.T).T]
-        share = np.mean(depths - (np.min if any_trough else np.max)(rims, axis=0) > DEEP)
-        return share if share > WIDE else 0.0
+        fraction = np.mean(depths - (np.min if any_trough else np.max)(rims, axis=0) > DEEP)
+        return fraction if fraction > WIDE else 0.0
 
 
 def _along_edges(vertices: np.ndarray, triangles: np.ndarray) -> np.ndarray:
@@ -105,8 +105,8 @@ def _along_edges(vertices: np.ndarray, triangles: np.ndarray) -> np.ndarray:
     starts, ends = vertices[triangles].reshape(-1, 3), vertices[np.roll(triangles, 1, axis=1)].reshape(-1, 3)
     counts = (2 * CELLS * np.abs(ends - starts).max(axis=1)).astype(int) + 1
     edges = np.repeat(np.arange(len(counts)), counts)
-    shares = (np.arange(len(edges)) - np.searchsorted(edges, edges)) / counts[edges]
-    return starts[edges] + shares[:, None] * (ends - starts)[edges]
+    fractions = (np.arange(len(edges)) - np.searchsorted(edges, edges)) / counts[edges]
+    return starts[edges] + fractions[:, None] * (ends - starts)[edges]
 
 
 def _rims(depths: np.ndarray) -> np.ndarray:

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 from bpy.types import Context, Object, Scene
 
-from ...bake.read.joints import joint_holders
+from ...bake.read.joints import constraint_objects
 from ...bake.read.members import world_objects
 from ...bake.read.warnings import Warnings
 from ...blender.actions import is_keyed
@@ -17,7 +17,7 @@ ENDS = {"object1": "first", "object2": "second"}
 
 def find(scene: Scene) -> list[Problem]:
     problems = []
-    for holder in joint_holders(scene, Warnings()):
+    for holder in constraint_objects(scene, Warnings()):
         settings = holder.rigid_body_constraint
         if (ends := _missing(holder)) and (settings.enabled or is_keyed(holder, "rigid_body_constraint.enabled")):
             given = getattr(settings, ends[0])

@@ -4,7 +4,7 @@ import numpy as np
 from bpy.types import Context, Object
 
 from ...bake.read.channels import may_move
-from ...bake.read.members import rides_on_free_body
+from ...bake.read.members import has_simulated_ancestor
 from ...bake.read.poses import evaluate_frame, world_matrix
 from ...bake.read.reading import Reading
 from ...blender.actions import is_keyed
@@ -21,7 +21,9 @@ def find(context: Context, reading: Reading, frames: range) -> Work[list[Problem
         obj for obj, kind in zip(reading.objects("bodies"), reading.world.bodies.kinds, strict=True) if kind == "static"
     ]
     suspects = [
-        obj for obj in still if may_move(obj) and not (rides_on_free_body(obj) or is_keyed(obj, "rigid_body.kinematic"))
+        obj
+        for obj in still
+        if may_move(obj) and not (has_simulated_ancestor(obj) or is_keyed(obj, "rigid_body.kinematic"))
     ]
     starts = {obj: world_matrix(obj, context.evaluated_depsgraph_get()) for obj in suspects if obj.library is None}
     problems = []

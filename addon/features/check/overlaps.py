@@ -33,7 +33,7 @@ def place_apart(
     context: Context, reading: Reading, positions: np.ndarray, rotations: np.ndarray, stuck: int
 ) -> list[str]:
     sizes, poses = reading.world.inspect().bodies["size"] / reading.unit, {}
-    for obj, row, _ in reading.movers:
+    for obj, row, _ in reading.simulated:
         start, position = reading.poses[row], positions[row] / reading.unit
         shift = np.linalg.norm(position - start.position) / sizes[row]
         turn = np.linalg.norm(rotations[row] - start.rotation)

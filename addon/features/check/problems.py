@@ -6,7 +6,7 @@ from bpy.types import Object
 
 from ...common.wording import overflow_text, split_overflow
 
-MOST_ROWS = 4  # on one topic; the last stands for all the rest
+MAX_ROWS = 4  # on one topic; the last stands for all the rest
 
 
 class Problem(NamedTuple):
@@ -17,7 +17,7 @@ class Problem(NamedTuple):
 
 
 def shortened(problems: list[Problem]) -> list[Problem]:
-    shown, rest = split_overflow(problems, MOST_ROWS)
+    shown, rest = split_overflow(problems, MAX_ROWS)
     if not rest:
         return problems
     objects = list(dict.fromkeys(obj for problem in rest for obj in problem.objects))

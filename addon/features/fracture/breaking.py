@@ -13,10 +13,10 @@ import physcore as pc
 
 from ...bake import record
 from ...bake.read.conventions import Conventions, can_instance, own_settings
-from ...bake.read.instance_tree import each_leaf
+from ...bake.read.instance_tree import iter_instances
 from ...bake.read.poses import pose_of, world_matrix
 from ...bake.read.warnings import Warnings
-from ...blender.objects import copy_looks, takes_objects
+from ...blender.objects import copy_appearance, is_editable
 from ...common.errors import BakeError
 from ...common.slices import Progress, Work, counted
 from . import originals
@@ -32,7 +32,7 @@ OWN_INHERITED = ("material", "density", "rolling_resistance", "use_release_frame
 TICK = 0.02  # s
 
 
-class Recipe(NamedTuple):
+class FractureSettings(NamedTuple):
     pieces: int
     seed: int
     impact: np.ndarray | None  # in the world
@@ -40,38 +40,38 @@ class Recipe(NamedTuple):
     inner: str  # a material's name
 
 
-class Broken(NamedTuple):
+class CutObject(NamedTuple):
     obj: Object
     frame: Matrix  # its pose, without its scale
     surface: Surface
     shards: list[pc.Shard]
 
 
-def fracture(context: Context, objects: list[Object], recipe: Recipe) -> Work[tuple[int, list[str]]]:
+def fracture(context: Context, objects: list[Object], settings: FractureSettings) -> Work[tuple[int, list[str]]]:
     """Returns the number of pieces, and warnings. If one is refused, or the generator is closed, nothing changes."""
-    scene, broken, made = context.scene, [], list[ID]()
-    if recipe.inner and recipe.inner not in bpy.data.materials:
-        raise BakeError(f"There is no material '{recipe.inner}'. Choose another, or none.")
+    scene, cut, made = context.scene, [], list[ID]()
+    if settings.inner and settings.inner not in bpy.data.materials:
+        raise BakeError(f"There is no material '{settings.inner}'. Choose another, or none.")
     for obj in objects:
         if record.exists(obj):
             raise BakeError(f"'{obj.name}' is baked. Clear the bake first.")
         originals.require_whole(obj)
     for obj in objects:
-        broken.append((yield from _cut(obj, recipe)))
+        cut.append((yield from _cut(obj, settings)))
     try:
-        inner, groups = bpy.data.materials.get(recipe.inner or INNER) or _new_inner(made), []
-        for each in broken:
+        inner, groups = bpy.data.materials.get(settings.inner or INNER) or _new_inner(made), []
+        for each in cut:
             groups.append((yield from _make_pieces(each, inner, made)))
     except BaseException:
         bpy.data.batch_remove(made)
         raise
     warnings = _warnings(context, objects)
-    for each, pieces in zip(broken, groups, strict=True):
+    for each, pieces in zip(cut, groups, strict=True):
         _swap(scene, each, pieces)
     return sum(map(len, groups)), warnings
 
 
-def _cut(obj: Object, recipe: Recipe) -> Work[Broken]:
+def _cut(obj: Object, settings: FractureSettings) -> Work[CutObject]:
     """On a thread, so that the window can show how far it is."""
     depsgraph = bpy.context.evaluated_depsgraph_get()
     pose, shown = pose_of(obj, depsgraph), obj.evaluated_get(depsgraph)
@@ -80,28 +80,28 @@ def _cut(obj: Object, recipe: Recipe) -> Work[Broken]:
         raise BakeError(f"Cannot fracture '{obj.name}': it has no faces. {advice}.")
     materials = [slot.material and slot.material.original for slot in shown.material_slots]
     surface = Surface(shown.data, obj.data, pose.axes.T @ world_matrix(obj, depsgraph)[:3, :3], materials)
-    impact = None if recipe.impact is None else (recipe.impact - pose.position) @ pose.axes
-    share, stopped = 0.0, threading.Event()
+    impact = None if settings.impact is None else (settings.impact - pose.position) @ pose.axes
+    fraction, stopped = 0.0, threading.Event()
 
     def progress(done: int, total: int) -> None:
-        nonlocal share
-        share = done / total
+        nonlocal fraction
+        fraction = done / total
         if stopped.is_set():
             raise InterruptedError
 
-    options: dict[str, Any] = {"seed": recipe.seed, "impact": impact, "impact_radius": recipe.impact_radius}
+    options: dict[str, Any] = {"seed": settings.seed, "impact": impact, "impact_radius": settings.impact_radius}
     with ThreadPoolExecutor(1) as pool:
         cutting = pool.submit(
-            pc.fracture, surface.vertices, surface.triangles, recipe.pieces, progress=progress, **options
+            pc.fracture, surface.vertices, surface.triangles, settings.pieces, progress=progress, **options
         )
         try:
             while not wait([cutting], TICK).done:
-                yield Progress(f"Cutting '{obj.name}'", share)
+                yield Progress(f"Cutting '{obj.name}'", fraction)
         finally:
             stopped.set()
     try:
         frame = Matrix.Translation(pose.position) @ Matrix(pose.axes).to_4x4()
-        return Broken(obj, frame, surface, cutting.result())
+        return CutObject(obj, frame, surface, cutting.result())
     except pc.PhyscoreError as error:
         raise BakeError(f"Cannot fracture '{obj.name}': {str(error).removeprefix('fracture: ')}") from error
 
@@ -115,22 +115,22 @@ def _new_inner(made: list[ID]) -> Material:
     return material
 
 
-def _make_pieces(broken: Broken, inner: Material, made: list[ID]) -> Work[list[Object]]:
+def _make_pieces(cut: CutObject, inner: Material, made: list[ID]) -> Work[list[Object]]:
     pieces: list[Object] = []
-    for shard, progress in counted(broken.shards, "Making pieces"):
-        name = f"{broken.obj.name[:48]} {len(pieces) + 1:0{len(str(len(broken.shards)))}}"
+    for shard, progress in counted(cut.shards, "Making pieces"):
+        name = f"{cut.obj.name[:48]} {len(pieces) + 1:0{len(str(len(cut.shards)))}}"
         made.append(mesh := bpy.data.meshes.new(name))
-        broken.surface.fill(mesh, shard, inner)
+        cut.surface.fill(mesh, shard, inner)
         made.append(piece := bpy.data.objects.new(name, mesh))
-        copy_looks(broken.obj, piece)
-        piece.matrix_world = broken.frame @ Matrix.Translation(shard.position)
+        copy_appearance(cut.obj, piece)
+        piece.matrix_world = cut.frame @ Matrix.Translation(shard.position)
         pieces.append(piece)
         yield progress
     return pieces
 
 
-def _swap(scene: Scene, broken: Broken, pieces: list[Object]) -> None:
-    obj = broken.obj
+def _swap(scene: Scene, cut: CutObject, pieces: list[Object]) -> None:
+    obj = cut.obj
     if originals.original_of(obj) == obj:  # its earlier pieces were deleted, and it is still set aside for them
         originals.restore(obj, scene)
     collection = bpy.data.collections.new(f"{obj.name} Pieces")
@@ -142,28 +142,28 @@ def _swap(scene: Scene, broken: Broken, pieces: list[Object]) -> None:
         piece[originals.PIECE_KEY] = obj
         collection.objects.link(piece)
         scene.rigidbody_world.collection.objects.link(piece)  # which makes it an Active body
-    _give_settings(broken, pieces, Conventions.of(scene).unit)
-    for home in _homes(obj, scene):
-        home.children.link(collection)
+    _give_settings(cut, pieces, Conventions.of(scene).unit)
+    for parent in _parent_collections(obj, scene):
+        parent.children.link(collection)
     originals.set_aside(obj, scene, collection)
 
 
-def _homes(obj: Object, scene: Scene) -> list[Collection]:
+def _parent_collections(obj: Object, scene: Scene) -> list[Collection]:
     """Those that the pieces' collection goes into, so that they are shown, instanced and glued as the whole was."""
     world = scene.rigidbody_world
     shown = {scene.collection, *scene.collection.children_recursive}
     known = (shown | {*world.collection.children_recursive}) - {world.collection, world.constraints}
-    homes = [each for each in obj.users_collection if each in known and takes_objects(each)]
-    return homes if shown.intersection(homes) else [scene.collection, *homes]
+    parents = [each for each in obj.users_collection if each in known and is_editable(each)]
+    return parents if shown.intersection(parents) else [scene.collection, *parents]
 
 
-def _give_settings(broken: Broken, pieces: list[Object], unit: float) -> None:
+def _give_settings(cut: CutObject, pieces: list[Object], unit: float) -> None:
     """Together they weigh and move as the whole did."""
-    native, own = broken.obj.rigid_body, own_settings(broken.obj)
-    volumes = np.array([shard.volume for shard in broken.shards])
+    native, own = cut.obj.rigid_body, own_settings(cut.obj)
+    volumes = np.array([shard.volume for shard in cut.shards])
     density = native.mass / volumes.sum() if native and native.type == "ACTIVE" else DENSITY * unit**3
     middle = np.average([piece.location for piece in pieces], axis=0, weights=volumes)
-    for piece, shard in zip(pieces, broken.shards, strict=True):
+    for piece, shard in zip(pieces, cut.shards, strict=True):
         piece.rigid_body.collision_shape = "CONVEX_HULL" if shard.is_convex else "MESH"
         piece.rigid_body.mass = density * shard.volume
         for name in INHERITED if native else ():
@@ -185,6 +185,6 @@ def _warnings(context: Context, objects: list[Object]) -> list[str]:
     moved = (obj for obj in objects if obj.animation_data or obj.parent or obj.constraints)
     warnings.add("Pieces start where the original is now, and do not follow its keys, parent or constraints", moved)
     owners = [obj for obj in objects if can_instance(obj)]
-    instancing = {leaf[0] for leaf in each_leaf(context.evaluated_depsgraph_get(), owners)} if owners else ()
+    instancing = {owner for owner, *_ in iter_instances(context.evaluated_depsgraph_get(), owners)} if owners else ()
     warnings.add("Instances are not cut, and are hidden with the original (add Realize Instances)", instancing)
     return warnings.lines()

@@ -1,4 +1,4 @@
-"""Blender's end of the line to a live worker."""
+"""Blender's connection to a live worker."""
 
 import io
 import pickle
@@ -10,23 +10,23 @@ import numpy as np
 
 import physcore as pc
 
-from ...worker import files, mailbox, packing
-from ...worker.live import Moment, capacity_for
+from ...worker import command_queue, files, packing
+from ...worker.live import PoseUpdate, capacity_for
 from ...worker.process import Worker, process_errors
 from ...worker.triple_buffer import TripleBuffer
 
 RUNNING = "Running"
 
 
-class Line:
+class Connection:
     def __init__(self) -> None:
-        self.moment: Moment | None = None  # the newest
+        self.latest: PoseUpdate | None = None
         self._buffer: TripleBuffer | None = None
         self._outlines: tuple[int, pc.debug.Outlines] | None = None
-        self._runs = self._orders = 0
+        self._runs = self._commands = 0
         with process_errors(), ExitStack() as cleanup:
             self.worker = Worker(cleanup)
-            self._mail = cleanup.enter_context((self.worker.folder / files.ORDERS).open("ab"))
+            self._queue = cleanup.enter_context((self.worker.folder / files.COMMANDS).open("ab"))
             self.worker.begin("run_live", (str(self.worker.folder),))
             cleanup.callback(self._drop_buffer)
             self._cleanup = cleanup.pop_all()
@@ -34,36 +34,36 @@ class Line:
     def start(self, world: pc.World) -> None:
         """Have the worker run this world, paused, in place of any other."""
         self._drop_buffer()
-        self._runs, self._orders, self.moment, self._outlines = self._runs + 1, 0, None, None
+        self._runs, self._commands, self.latest, self._outlines = self._runs + 1, 0, None, None
         with process_errors():
             self._buffer = TripleBuffer(self.worker.folder / files.POSES.format(self._runs), capacity_for(world))
-            mailbox.post(self._mail, "start", self._runs, world)
+            command_queue.send(self._queue, "start", self._runs, world)
 
-    def order(self, name: str, *arguments: Any) -> None:
-        """One of the methods of `live.Run`."""
-        self._orders += 1
+    def send(self, name: str, *arguments: Any) -> None:
+        """One of the methods of `live.LiveRun`."""
+        self._commands += 1
         with process_errors():
-            mailbox.post(self._mail, name, *arguments)
+            command_queue.send(self._queue, name, *arguments)
 
     @property
-    def is_heard(self) -> bool:
-        """Whether the newest moment comes after every order."""
-        return self.moment is not None and self.moment.orders == self._orders
+    def is_acknowledged(self) -> bool:
+        """Whether the latest update comes after every command."""
+        return self.latest is not None and self.latest.commands == self._commands
 
-    def listen(self) -> bool:
-        """Returns whether there is a new moment. Raises if the worker has failed."""
+    def poll(self) -> bool:
+        """Returns whether there is a new update. Raises if the worker has failed."""
         self.worker.is_working(RUNNING)
         if message := self._buffer and self._buffer.read():
-            self.moment = Moment(*pickle.loads(message))
+            self.latest = PoseUpdate(*pickle.loads(message))
         return bool(message)
 
     def inspection(self) -> packing.Unpacked | None:
-        if self.moment is None or self.moment.inspection is None:
+        if self.latest is None or self.latest.inspection is None:
             return None
-        if self._outlines is None or self._outlines[0] != self.moment.shapes:
-            with (self.worker.folder / files.OUTLINES.format(self._runs, self.moment.shapes)).open("rb") as file:
-                self._outlines = self.moment.shapes, packing.load_outlines(file)
-        return packing.unpack(io.BytesIO(self.moment.inspection), self._outlines[1])
+        if self._outlines is None or self._outlines[0] != self.latest.shapes:
+            with (self.worker.folder / files.OUTLINES.format(self._runs, self.latest.shapes)).open("rb") as file:
+                self._outlines = self.latest.shapes, packing.load_outlines(file)
+        return packing.unpack(io.BytesIO(self.latest.inspection), self._outlines[1])
 
     def close(self) -> None:
         self._cleanup.close()
@@ -74,12 +74,12 @@ class Line:
             self._buffer = None
 
 
-def blended(moment: Moment, now: float | None = None) -> tuple[float, np.ndarray]:
+def blended(update: PoseUpdate, now: float | None = None) -> tuple[float, np.ndarray]:
     """The world's time and the poses to show. They cross from its last step to its newest in the time that it took."""
-    share = ((time.monotonic() if now is None else now) - moment.sent) / max(moment.period, 1e-6)
-    if share >= 1:
-        return moment.times[1], moment.after
-    share, before = max(share, 0.0), moment.before.copy()
-    before[np.einsum("nq,nq->n", before[:, 3:], moment.after[:, 3:]) < 0, 3:] *= -1
-    poses = before + share * (moment.after - before)  # Blender normalises the rotations
-    return moment.times[0] + share * (moment.times[1] - moment.times[0]), poses
+    fraction = ((time.monotonic() if now is None else now) - update.sent) / max(update.period, 1e-6)
+    if fraction >= 1:
+        return update.times[1], update.after
+    fraction, before = max(fraction, 0.0), update.before.copy()
+    before[np.einsum("nq,nq->n", before[:, 3:], update.after[:, 3:]) < 0, 3:] *= -1
+    poses = before + fraction * (update.after - before)  # Blender normalises the rotations
+    return update.times[0] + fraction * (update.times[1] - update.times[0]), poses

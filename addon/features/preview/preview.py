@@ -12,76 +12,78 @@ from ...bake import baking, record
 from ...bake.read.members import world_objects
 from ...bake.read.poses import evaluate_frame, pose_of
 from ...bake.read.reading import Reading
-from ...bake.read.softs import soft_objects
+from ...bake.read.soft_bodies import soft_objects
 from ...bake.read.timing import SLOWEST
 from ...bake.read.world import read_world
-from ...bake.restore import loan
+from ...bake.restore import preview_state
 from ...bake.start_poses import matrix_of, rigid_matrix, set_start_poses
-from ...bake.write.keyframes import set_free
+from ...bake.write.keyframes import detach
 from ...blender.actions import is_keyed
 from ...blender.frames import show_frame
 from ...common.slices import Work
 from ...common.wording import name_objects
 from ...worker.packing import Unpacked
 from ...worker.trace import Names
-from .connection import RUNNING, Line, blended
-from .watching import Dials, Drags, Origins
+from .connection import RUNNING, Connection, blended
+from .watching import OriginWatcher, SettingsWatcher, TransformWatcher
 
-BEHIND = 0.9  # of real time: a slower pace is worth saying
+SLOW_RATIO = 0.9  # of real time: a slower run is reported
 OUTDATED = "Reset to take in new bodies and sizes"
 NO_INSTANCES = "Instances are left out: bake to see them"
-NO_SOFTS = "Soft bodies are left out: bake to see them"
+NO_SOFT_BODIES = "Soft bodies are left out: bake to see them"
 KEYED = "Left where they were, as they start by following their keys"
 
 
 def read(context: Context) -> Work[Reading]:
-    return baking.with_bake_aside(context.scene, read_world(context, rigid_objects_only=True))
+    return baking.without_bake(context.scene, read_world(context, rigid_objects_only=True))
 
 
 class Preview:
     """Call `begin`, then `update` before each redraw, and `close` in any case."""
 
     def __init__(self, context: Context) -> None:
-        self.scene, self._line = context.scene, Line()
+        self.scene, self._connection = context.scene, Connection()
         self.is_paused = False
         self._is_inspected = False
-        self._origins: Origins | None = None  # while the objects are lent
+        self._origins: OriginWatcher | None = None  # while it controls the objects
 
     def begin(self, context: Context, reading: Reading) -> None:
-        """Start, or start again, from a reading that was made while nothing was lent."""
+        """Start, or start again, from a reading that was made while it controlled no object."""
         self.reading, self.names, self.time = reading, Names.of(reading.world), 0.0
-        self.seen: Unpacked | None = None
-        self._has_softs = bool(soft_objects(self.scene))
+        self.unpacked: Unpacked | None = None
+        self._has_soft_bodies = bool(soft_objects(self.scene))
         self.history: deque[tuple[float, np.ndarray]] = deque()  # times and centres of mass, for trails
-        self._objects, self._speed = reading.objects("bodies"), reading.links[0].channel.samples[0]["speed"]
-        self._is_lent = np.array([record.exists(obj) and obj.library is None for obj in self._objects])
-        self._is_lent[[mover.row for mover in reading.movers]] = True
-        self._is_posed = self._is_lent.copy()
+        self._objects, self._speed = reading.objects("bodies"), reading.bindings[0].channel.samples[0]["speed"]
+        self._is_controlled = np.array([record.exists(obj) and obj.library is None for obj in self._objects])
+        self._is_controlled[[each.row for each in reading.simulated]] = True
+        self._is_posed = self._is_controlled.copy()
         self._poses = np.hstack([reading.world.positions, reading.world.rotations])
-        self._line.start(reading.world)
-        self._dials, self._drags = Dials(reading), Drags(reading, context)
-        self.borrow(context)
-        self._line.order("inspect", self._is_inspected)
+        self._connection.start(reading.world)
+        self._settings, self._transforms = SettingsWatcher(reading), TransformWatcher(reading, context)
+        self.take_control(context)
+        self._connection.send("inspect", self._is_inspected)
         self.pause(self.is_paused)
 
-    def borrow(self, context: Context) -> None:
-        """Take the objects over. `give_back` undoes it."""
-        lent = [self._objects[row] for row in np.flatnonzero(self._is_lent)]
-        loan.lend(self.scene, lent)
+    def take_control(self, context: Context) -> None:
+        """Take the objects over. `release_control` undoes it."""
+        controlled = [self._objects[row] for row in np.flatnonzero(self._is_controlled)]
+        preview_state.save(self.scene, controlled)
         self._frame = float(self.reading.frame_start)
         depsgraph = evaluate_frame(context, self.reading.frame_start, world_objects(self.scene))
-        scales = [pose_of(o, depsgraph).inherited_scale if o.parent or o.constraints else np.ones(3) for o in lent]
-        for obj, inherited_scale in zip(lent, scales, strict=True):
-            set_free(obj, tuple(inherited_scale * obj.delta_scale) if (inherited_scale != 1).any() else ())
+        scales = [
+            pose_of(o, depsgraph).inherited_scale if o.parent or o.constraints else np.ones(3) for o in controlled
+        ]
+        for obj, inherited_scale in zip(controlled, scales, strict=True):
+            detach(obj, tuple(inherited_scale * obj.delta_scale) if (inherited_scale != 1).any() else ())
         context.view_layer.update()
-        self._drags.forget_frame_change()
-        self._origins = Origins(lent)
-        self._rigged = [obj for obj in lent if is_keyed(obj, "delta_", "rotation_mode", "constraints[")]
+        self._transforms.forget_frame_change()
+        self._origins = OriginWatcher(controlled)
+        self._keyed_extras = [obj for obj in controlled if is_keyed(obj, "delta_", "rotation_mode", "constraints[")]
         self._playhead, self._shown = math.nan, np.full_like(self._poses, np.nan)
         self._was_written = np.zeros(len(self._poses), bool)
         self._show(self.time, self._poses)
 
-    def give_back(self, context: Context) -> None:
+    def release_control(self, context: Context) -> None:
         """A mesh whose origin was changed meanwhile starts where it did, by another pose of its object."""
         origins, self._origins, poses = self._origins, None, {}
         with suppress(ReferenceError):
@@ -90,83 +92,89 @@ class Preview:
                 start_matrix, shown = rigid_matrix(self.reading.poses[row]), self._poses[row]
                 shown_matrix = matrix_of(shown[:3] / self.reading.unit, shown[3:])
                 poses[obj] = start_matrix @ shown_matrix.inverted() @ matrix_of(obj.location, obj.rotation_quaternion)
-        loan.take_back()
+        preview_state.restore()
         if poses:
             set_start_poses(context, self.reading.frame_start, poses, with_joints=False)
 
     def pause(self, is_paused: bool) -> None:
         self.is_paused = is_paused
-        self._line.order("set_speed", 0.0 if is_paused else max(self._speed, SLOWEST))
+        self._connection.send("set_speed", 0.0 if is_paused else max(self._speed, SLOWEST))
 
     def step(self) -> None:
         self.pause(True)
-        self._line.order("step")
+        self._connection.send("step")
 
     def inspect(self, is_wanted: bool) -> None:
         """Whether the worker is to send what overlays need."""
         if is_wanted != self._is_inspected:
-            self._is_inspected, self.seen = is_wanted, None
+            self._is_inspected, self.unpacked = is_wanted, None
             self.history.clear()
-            self._line.order("inspect", is_wanted)
+            self._connection.send("inspect", is_wanted)
 
     @property
     def is_up_to_date(self) -> bool:
-        """Whether what is shown is the worker's newest, and comes after every order."""
-        return self._line.is_heard and self._line.moment is not None and self.time == self._line.moment.times[1]
+        """Whether what is shown is the worker's newest, and comes after every command."""
+        return (
+            self._connection.is_acknowledged
+            and self._connection.latest is not None
+            and self.time == self._connection.latest.times[1]
+        )
 
-    def update(self, context: Context, trail_frames: int, is_thorough: bool) -> bool:
-        """Pass edits on and show the newest poses. Returns whether there is news. Never waits for the worker."""
-        self._send_edits(context, is_thorough)
-        has_news, moment = self._line.listen(), self._line.moment
-        if has_news and (seen := self._line.inspection()):
-            self.seen = seen
-            self._remember(seen, trail_frames)
-        if moment:  # overlays show a step as it is, so objects are not blended under them
-            self._show(*((moment.times[1], moment.after) if self._is_inspected else blended(moment)))
-        return has_news
+    def update(self, context: Context, trail_frames: int, check_all: bool) -> bool:
+        """Pass edits on and show the newest poses. Returns whether there was an update. Never waits for the worker."""
+        self._send_edits(context, check_all)
+        has_changed, latest = self._connection.poll(), self._connection.latest
+        if has_changed and (unpacked := self._connection.inspection()):
+            self.unpacked = unpacked
+            self._extend_trails(unpacked, trail_frames)
+        if latest:  # overlays show a step as it is, so objects are not blended under them
+            self._show(*((latest.times[1], latest.after) if self._is_inspected else blended(latest)))
+        return has_changed
 
     def status(self) -> list[str]:
-        moment, stage = self._line.moment, self._line.worker.progress.stage
-        if stage != RUNNING or moment is None:
+        latest, stage = self._connection.latest, self._connection.worker.progress.stage
+        if stage != RUNNING or latest is None:
             return [stage]
         lines = [f"{'Paused' if self.is_paused else 'Running'}: {self.time:.2f} s"]
-        if moment.pace < BEHIND and not self.is_paused:
-            lines[0] += f", at {moment.pace:.0%} of real time"
-        if moment.trouble or self._drags.is_outdated:
-            lines.append(moment.trouble or OUTDATED)
+        if latest.realtime_ratio < SLOW_RATIO and not self.is_paused:
+            lines[0] += f", at {latest.realtime_ratio:.0%} of real time"
+        if latest.warning or self._transforms.is_outdated:
+            lines.append(latest.warning or OUTDATED)
         if self.reading.left_out:
             lines.append(NO_INSTANCES)
-        if self._has_softs:
-            lines.append(NO_SOFTS)
+        if self._has_soft_bodies:
+            lines.append(NO_SOFT_BODIES)
         return lines
 
     def keep(self, context: Context) -> Callable[[], list[str]]:
-        """What makes the present poses the start, once the objects are given back. It returns warnings."""
+        """What makes the present poses the start, once the objects are released. It returns warnings."""
         kinds, frame = self.reading.world.bodies.kinds, self.reading.frame_start
-        dynamic = (mover.obj for mover in self.reading.movers if kinds[mover.row] == "dynamic")
+        dynamic = (each.obj for each in self.reading.simulated if kinds[each.row] == "dynamic")
         poses = {obj: matrix_of(obj.location, obj.rotation_quaternion) for obj in dynamic}
-        keyed = [mover.obj for mover in self.reading.movers if mover.obj not in poses]
+        keyed = [each.obj for each in self.reading.simulated if each.obj not in poses]
         return lambda: set_start_poses(context, frame, poses) + name_objects(KEYED, keyed)
 
     def close(self) -> None:
-        self._line.close()
+        self._connection.close()
 
-    def _send_edits(self, context: Context, is_thorough: bool) -> None:
+    def _send_edits(self, context: Context, check_all: bool) -> None:
         depsgraph = context.evaluated_depsgraph_get()
         if self._origins and self._origins.moved(context):
             raise ReferenceError("a mesh is no longer what it was")
-        for link, name, value in self._dials.changes(context, depsgraph, is_thorough):
+        for binding, name, value in self._settings.changes(context, depsgraph, check_all):
             if name == "speed":
                 self._speed = value
                 self.pause(self.is_paused)
                 continue
-            self._line.order("tune", link.group, link.place, name, value)
+            self._connection.send("set_value", binding.group, binding.row, name, value)
             if name == "kind":  # ticking Animated hands a body to the artist
-                self._is_posed[link.place], self._shown[link.place] = value == "dynamic", np.nan
-                self._drags.take(link.place)
-        for move in self._drags.moves(self._is_posed, depsgraph):
-            self._line.order("move", *move)
-        self._shown[self._drags.has_moved & ~self._was_written] = np.nan  # a resting body that was grabbed goes back
+                self._is_posed[binding.row], self._shown[binding.row] = value == "dynamic", np.nan
+                self._transforms.follow_object(binding.row)
+        for move in self._transforms.moves(self._is_posed, depsgraph):
+            self._connection.send("move", *move)
+        self._shown[self._transforms.has_moved & ~self._was_written] = (
+            np.nan
+        )  # a resting body that was grabbed goes back
 
     def _show(self, time: float, poses: np.ndarray) -> None:
         reading = self.reading
@@ -175,11 +183,11 @@ class Preview:
         if reading.is_animated and frame != self._frame:
             self._frame = frame
             show_frame(self.scene, frame)
-            self._drags.forget_frame_change()
+            self._transforms.forget_frame_change()
         if (playhead := self.scene.frame_current_final) != self._playhead:
             self._playhead, self._shown[:] = playhead, np.nan  # keys have had their say, and are overruled again
-            for obj in self._rigged:
-                set_free(obj)
+            for obj in self._keyed_extras:
+                detach(obj)
         self._was_written = self._is_posed & (poses != self._shown).any(axis=1)
         rows = np.flatnonzero(self._was_written)
         self._shown[rows] = poses[rows]
@@ -187,9 +195,9 @@ class Preview:
         for row, position, rotation in zip(rows.tolist(), positions, rotations, strict=True):
             self._objects[row].location, self._objects[row].rotation_quaternion = position, rotation
 
-    def _remember(self, seen: Unpacked, frames: int) -> None:
-        now = seen.inspection.time
+    def _extend_trails(self, unpacked: Unpacked, frames: int) -> None:
+        now = unpacked.inspection.time
         if not self.history or now - self.history[-1][0] > 0.9 / self.reading.fps:
-            self.history.append((now, seen.inspection.bodies["center"].copy()))
+            self.history.append((now, unpacked.inspection.bodies["center"].copy()))
         while len(self.history) > frames:
             self.history.popleft()

@@ -40,7 +40,7 @@ def suspend() -> None:
     if bpy.app.timers.is_registered(tick):
         bpy.app.timers.unregister(tick)
     if current:
-        current.give_back(bpy.context)
+        current.release_control(bpy.context)
 
 
 def stop(reason: str = "") -> None:
@@ -54,8 +54,8 @@ def stop(reason: str = "") -> None:
         redraw()
 
 
-def tick(is_thorough: bool = False) -> float | None:
-    """Edits reach the worker in turn. A thorough tick sends them all, so that the next order cannot overtake one."""
+def tick(check_all: bool = False) -> float | None:
+    """Edits reach the worker in turn. `check_all` sends them all, so that the next command cannot overtake one."""
     if current is None:
         return None
     context = bpy.context
@@ -65,7 +65,7 @@ def tick(is_thorough: bool = False) -> float | None:
         elif any(window.screen.is_animation_playing for window in context.window_manager.windows):
             stop("playback was started")
         elif not bpy.app.is_job_running("RENDER"):
-            _update(context, current, is_thorough)
+            _update(context, current, check_all)
     except (BakeError, OSError) as error:
         stop(str(error))
     except BaseException:
@@ -74,7 +74,7 @@ def tick(is_thorough: bool = False) -> float | None:
     return TICK if current else None
 
 
-def _update(context: Context, preview: "Preview", is_thorough: bool) -> None:
+def _update(context: Context, preview: "Preview", check_all: bool) -> None:
     from .preview import read
 
     view = context.window_manager.physcore
@@ -82,12 +82,12 @@ def _update(context: Context, preview: "Preview", is_thorough: bool) -> None:
         preview.inspect(bool(view.layers()))
         status = preview.status()
         trail_frames = view.trail_length if view.show_trails else 0
-        if preview.update(context, trail_frames, is_thorough) or preview.status() != status:
+        if preview.update(context, trail_frames, check_all) or preview.status() != status:
             redraw()
     except ReferenceError:  # something is gone, or is no longer what it was, so it starts again
         if context.mode == "EDIT_MESH":
             raise BakeError("the scene was changed in Edit Mode") from None
-        preview.give_back(context)
+        preview.release_control(context)
         start(context, finish(read(context)))
 
 
@@ -99,32 +99,32 @@ def _before_load(*_: object) -> None:
 @handlers.persistent
 def _before_undo(*_: object) -> None:
     global current, ended
-    if current:  # its objects are about to go; what comes in their place is put right afterwards
+    if current:  # its objects are about to go; what comes in their place is restored afterwards
         preview, current, ended = current, None, "Undo or Redo was used"
         preview.close()
 
 
 @handlers.persistent
-def _put_right(*_: object) -> None:
+def _restore_scene(*_: object) -> None:
     if current:
-        current.give_back(bpy.context)
+        current.release_control(bpy.context)
     elif any(PREVIEW_KEY in scene for scene in bpy.data.scenes):
-        from ...bake.restore.loan import take_back
+        from ...bake.restore.preview_state import restore
 
-        take_back()
+        restore()
 
 
 @handlers.persistent
 def _after_save(*_: object) -> None:
     if current and bpy.app.timers.is_registered(tick):
-        current.borrow(bpy.context)
+        current.take_control(bpy.context)
 
 
 WATCHED = (
     (handlers.load_pre, _before_load),
     *((callbacks, _before_undo) for callbacks in (handlers.undo_pre, handlers.redo_pre)),
-    *((callbacks, _put_right) for callbacks in (handlers.load_post, handlers.undo_post, handlers.redo_post)),
-    (handlers.save_pre, _put_right),
+    *((callbacks, _restore_scene) for callbacks in (handlers.load_post, handlers.undo_post, handlers.redo_post)),
+    (handlers.save_pre, _restore_scene),
     *((callbacks, _after_save) for callbacks in (handlers.save_post, handlers.save_post_fail)),
 )
 

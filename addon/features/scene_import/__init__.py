@@ -1,1 +1,1 @@
-"""A scene file as Blender's own objects and settings: `reading`, backwards. What Blender cannot say gets a warning."""
+"""A scene file as Blender's objects and settings: `bake.read`, backwards. What Blender cannot hold gets a warning."""

@@ -10,7 +10,7 @@ from mathutils import Matrix, Quaternion
 import physcore as pc
 
 from ...worker.quaternions import without_flips
-from .building import Builder, Settings, pose, share_lost, under
+from .building import Builder, Settings, blender_damping, pose, under
 
 KINDS = {
     pc.Box: "BOX",
@@ -24,7 +24,7 @@ KINDS = {
 COLLECTIONS = 20
 LIGHTEST = 0.001  # kg, of Blender's Mass
 PLANE_REACH = 10  # times the scene's, and at least 100 m
-MOST_FILTERS = 1000  # distinct pairs of layers and mask that are compared
+MAX_FILTERS = 1000  # distinct pairs of layers and mask that are compared
 
 
 class BodyMaker:
@@ -64,8 +64,8 @@ class BodyMaker:
     def _make(self, body: pc.Body, name: str) -> Object:
         builder, shape = self._builder, body.shape
         start, settings, path = self._start(body), _settings(body), self._path(body)
-        takes = builder.takes(body, lambda: _settings(body))
-        states = [settings, *(state for take in takes for state in take.states)]
+        tracks = builder.sample_tracks(body, lambda: _settings(body))
+        states = [settings, *(state for track in tracks for state in track.states)]
         is_active = any(state["rigid_body.enabled"] and not state["rigid_body.kinematic"] for state in states)
         parts = list(_flattened(shape, Matrix())) if isinstance(shape, pc.Compound) else []
         if parts:
@@ -76,7 +76,7 @@ class BodyMaker:
             mesh, kind = self.mesh_of(shape, name)
         native = {"type": "ACTIVE" if is_active else "PASSIVE", "collision_shape": kind}
         native["use_deform"] = body.vertex_keys is not None  # type: ignore[assignment]
-        obj = builder.new_object(name, mesh, under("rigid_body", native) | start | settings, takes)
+        obj = builder.new_object(name, mesh, under("rigid_body", native) | start | settings, tracks)
 
         for part, matrix in parts:
             mesh, kind = self.mesh_of(part.shape, name)
@@ -88,7 +88,7 @@ class BodyMaker:
             self._deform(obj, *keys)
         for losses in (
             _losses(body),
-            *(state for take in builder.takes(body, lambda: _losses(body)) for state in take.states),
+            *(state for track in builder.sample_tracks(body, lambda: _losses(body)) for state in track.states),
         ):
             builder.warn(obj, losses)
         is_caught = any(state["rigid_body.kinematic"] for state in states) and not path and body.kind == "dynamic"
@@ -113,10 +113,12 @@ class BodyMaker:
         """Its pose on each frame, if it is moved. Blender blends turns otherwise, so its own keys would not do."""
         times = self._builder.times
         if keys := body.pose_keys:
-            places, shares = np.divmod(np.interp(times, keys[0], np.arange(len(keys[0]))), 1)
+            places, fractions = np.divmod(np.interp(times, keys[0], np.arange(len(keys[0]))), 1)
             turns = [Quaternion(turn) for turn in (*keys[2], keys[2][-1])]
             positions = np.transpose([np.interp(times, keys[0], axis) for axis in keys[1].T])
-            rotations = [turns[int(i)].slerp(turns[int(i) + 1], share) for i, share in zip(places, shares, strict=True)]
+            rotations = [
+                turns[int(i)].slerp(turns[int(i) + 1], fraction) for i, fraction in zip(places, fractions, strict=True)
+            ]
         elif body.kind == "kinematic" and (body.linear_velocity.any() or body.angular_velocity.any()):
             spin, start, seconds = body.angular_velocity, Quaternion(body.rotation), times - times[0]
             rotations = [Quaternion(spin, np.linalg.norm(spin) * time) @ start for time in seconds]
@@ -146,8 +148,8 @@ def _settings(body: pc.Body) -> Settings:
         "mass": float(np.clip(body.mass, LIGHTEST, None)),
         "friction": body.friction,
         "restitution": body.restitution,
-        "linear_damping": share_lost(body.linear_damping),
-        "angular_damping": share_lost(body.angular_damping),
+        "linear_damping": blender_damping(body.linear_damping),
+        "angular_damping": blender_damping(body.angular_damping),
         "collision_collections": tuple(bool(shared >> i & 1) for i in range(COLLECTIONS)),
     }
     own: Settings = {"rolling_resistance": body.rolling_resistance, "surface_velocity": tuple(body.surface_velocity)}
@@ -184,7 +186,7 @@ def _flattened(compound: pc.Compound, outer: Matrix) -> Iterator[tuple[pc.Part, 
 def _altered_filters(filters: np.ndarray) -> np.ndarray:
     """In Blender two bodies collide if they share a collection."""
     distinct, which = np.unique(filters, axis=0, return_inverse=True)
-    if len(distinct) > MOST_FILTERS:
+    if len(distinct) > MAX_FILTERS:
         return np.ones(len(filters), bool)
     layers, masks = distinct.T
     sees, shared = layers[:, None] & masks != 0, layers & masks & (1 << COLLECTIONS) - 1

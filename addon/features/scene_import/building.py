@@ -19,7 +19,7 @@ LAST_FRAME = 1_048_574
 FAR = 1e9  # frames
 
 
-class Take(NamedTuple):
+class SampledTrack(NamedTuple):
     """What one track makes of some settings."""
 
     frames: np.ndarray
@@ -31,7 +31,7 @@ class Builder:
     def __init__(self, world: pc.World, name: str) -> None:
         self.world, self.warnings = world, Warnings()
         self.made: list[ID] = []
-        self._wishes: list[tuple[Object, Settings, list[Take]]] = []
+        self._pending: list[tuple[Object, Settings, list[SampledTrack]]] = []
         self.objects, self.bodies, self.joints = (self._collection(name + end) for end in ("", " Bodies", " Joints"))
 
         count = min(max(world.frames, 1), LAST_FRAME - 1)
@@ -48,7 +48,9 @@ class Builder:
         mesh.from_pydata(vertices.tolist(), [], triangles.tolist())
         return mesh
 
-    def new_object(self, name: str, mesh: Mesh | None, settings: Settings, takes: Iterable[Take] = ()) -> Object:
+    def new_object(
+        self, name: str, mesh: Mesh | None, settings: Settings, tracks: Iterable[SampledTrack] = ()
+    ) -> Object:
         """It gets the settings at the end, since it has a rigid body only once it is in the scene's world."""
         self.made.append(obj := bpy.data.objects.new(name.replace("\0", " "), mesh))
         self.objects.objects.link(obj)
@@ -56,12 +58,12 @@ class Builder:
             if any(path.startswith(prefix) for path in settings):
                 collection.objects.link(obj)
         obj.rotation_mode = "QUATERNION"
-        self._wishes.append((obj, settings, list(takes)))
+        self._pending.append((obj, settings, list(tracks)))
         return obj
 
-    def takes(self, target: Any, describe: Callable[[], Any]) -> list[Take]:
+    def sample_tracks(self, target: Any, describe: Callable[[], Any]) -> list[SampledTrack]:
         """What `describe` returns as each of the target's tracks plays."""
-        takes = []
+        tracks = []
         for track in self._tracks.get(target, ()):
             is_within = (self.times > track.times[0]) & (self.times < track.times[-1]) & track.smooth
             times, states = np.union1d(track.times, self.times[is_within]), []
@@ -70,8 +72,8 @@ class Builder:
                 states.append(describe())
             track.play(self.world.time)
             # As in Blender, a frame's setting governs the way to that frame.
-            takes.append(Take(self.frames_at(times) + (not track.smooth), states, track.smooth))
-        return takes
+            tracks.append(SampledTrack(self.frames_at(times) + (not track.smooth), states, track.smooth))
+        return tracks
 
     def frames_at(self, times: Any) -> np.ndarray:
         ends = self.times[[0, -1]] + np.array([-FAR, FAR]) / self.rates[[0, -1]]
@@ -83,25 +85,25 @@ class Builder:
             if applies:
                 self.warnings.add(cause, [obj])
 
-    def grant_wishes(self, force_field: Callable[[Object], object]) -> None:
-        for obj, settings, takes in self._wishes:
+    def apply_pending(self, force_field: Callable[[Object], object]) -> None:
+        for obj, settings, tracks in self._pending:
             if "field.type" in settings:
                 force_field(obj)
-            self.apply(obj, settings, takes)
+            self.apply(obj, settings, tracks)
 
-    def apply(self, owner: ID, settings: Settings, takes: Iterable[Take] = ()) -> None:
+    def apply(self, owner: ID, settings: Settings, tracks: Iterable[SampledTrack] = ()) -> None:
         for path, value in settings.items():
             parent, _, name = path.rpartition(".")
             holder = owner.path_resolve(parent) if parent else owner
             setattr(holder, name, value)
             if isinstance(value, float) and not np.isclose(getattr(holder, name), value, rtol=1e-4):
                 self.warnings.add(f"{holder.bl_rna.properties[name].name} is limited to Blender's range", [owner])
-        keyed = {path: (take, values) for take in takes for path, values in _varying(take, settings)}
-        for path, (take, values) in keyed.items():
+        keyed = {path: (track, values) for track in tracks for path, values in _varying(track, settings)}
+        for path, (track, values) in keyed.items():
             if isinstance(values[0], str | ID):
                 self.warnings.add("Keys that change a type or a mode are left out", [owner])
             else:
-                self.key(owner, path, take.frames, np.array(values), take.is_smooth)
+                self.key(owner, path, track.frames, np.array(values), track.is_smooth)
 
     def key(self, owner: ID, path: str, frames: np.ndarray, values: np.ndarray, is_smooth: bool = True) -> None:
         animation = owner.animation_data_create()
@@ -121,9 +123,9 @@ class Builder:
         return self.made[-1]
 
 
-def _varying(take: Take, settings: Settings) -> Iterator[tuple[str, list[Any]]]:
+def _varying(track: SampledTrack, settings: Settings) -> Iterator[tuple[str, list[Any]]]:
     for path, first in settings.items():
-        values = [state.get(path, first) for state in take.states]
+        values = [state.get(path, first) for state in track.states]
         if any(value != first for value in values):
             yield path, values
 
@@ -136,6 +138,6 @@ def under(prefix: str, settings: Settings) -> Settings:
     return {f"{prefix}.{name}": value for name, value in settings.items()}
 
 
-def share_lost(damping: float) -> float:
+def blender_damping(damping: float) -> float:
     """In a second, which is how Blender gives damping."""
     return float(-np.expm1(-damping))

@@ -10,15 +10,15 @@ from mathutils import Quaternion, Vector
 
 import physcore as pc
 
-from .building import Builder, Settings, Take, pose, under
+from .building import Builder, SampledTrack, Settings, pose, under
 
 FREE, LOCKED = pc.Axis(), pc.Axis((0, 0))
 AXES = ("x", "y", "z", "ang_x", "ang_y", "ang_z")
 ROLLS = Quaternion(), Quaternion((0.5, 0.5, 0.5, 0.5)), Quaternion((0.5, -0.5, -0.5, -0.5))  # whose x is x, y or z
-ENDLESS = 1e6  # m or N, for a limit that Blender cannot leave open
+UNLIMITED = 1e6  # m or N, for a limit that Blender cannot leave open
 LINK_MASS = 0.005  # of the lighter body's
 LINK_WIDTH = 0.01  # of the joint's length
-NOWHERE = (False,) * 20  # collision collections
+NO_COLLECTIONS = (False,) * 20  # collision collections
 
 Holders = dict[tuple[str, int], Settings]  # by their type, and which of `ROLLS` their frame has
 
@@ -48,22 +48,22 @@ class JointMaker:
     @cached_property
     def _ground(self) -> Object:
         """A constraint needs two bodies."""
-        settings = under("rigid_body", {"type": "PASSIVE", "collision_collections": NOWHERE})
+        settings = under("rigid_body", {"type": "PASSIVE", "collision_collections": NO_COLLECTIONS})
         hidden = {"hide_render": True, "display_type": "WIRE"}
         mesh = self._builder.new_mesh("World", *pc.Box((0.01,) * 3).surface())
         return self._builder.new_object("World", mesh, settings | hidden)
 
     def _make(self, joint: pc.Joint, name: str, ends: list[Object]) -> None:
         anchors, frames, first = joint.anchors, joint.frames, self._holders(joint)
-        takes, frame = self._builder.takes(joint, lambda: self._holders(joint)), Quaternion(frames[0])
+        tracks, frame = self._builder.sample_tracks(joint, lambda: self._holders(joint)), Quaternion(frames[0])
         every = {
-            key: own for state in (*(s for take in takes for s in take.states), first) for key, own in state.items()
+            key: own for state in (*(s for track in tracks for s in track.states), first) for key, own in state.items()
         }
         for (kind, roll), own in every.items():
             off = own | {"enabled": False}
             keys = [
-                Take(frames_, [_constraint(state.get((kind, roll), off)) for state in states], is_smooth)
-                for frames_, states, is_smooth in takes
+                SampledTrack(frames_, [_constraint(state.get((kind, roll), off)) for state in states], is_smooth)
+                for frames_, states, is_smooth in tracks
             ]
             placed = pose(anchors[0], frame @ ROLLS[roll])
             holder = self._holder(name, kind, ends, placed, first.get((kind, roll), off), keys)
@@ -102,21 +102,21 @@ class JointMaker:
         length = max(joint.distance, 1e-3)
         turn = Vector((1, 0, 0)).rotation_difference(Vector(end - start))
         masses = [body.mass for body in (joint.body_a, joint.body_b) if body and body.kind == "dynamic"]
-        native = {"mass": max(LINK_MASS * min(masses, default=1), 0.001), "collision_collections": NOWHERE}
+        native = {"mass": max(LINK_MASS * min(masses, default=1), 0.001), "collision_collections": NO_COLLECTIONS}
         native |= {"collision_shape": "BOX", "linear_damping": 0.0, "angular_damping": 0.0}
         mesh = builder.new_mesh(name, *pc.Box(length * np.array([0.5, LINK_WIDTH, LINK_WIDTH])).surface())
         links = [
             builder.new_object(
-                f"{name} Link", mesh, pose(start + share * (end - start), turn) | under("rigid_body", native)
+                f"{name} Link", mesh, pose(start + fraction * (end - start), turn) | under("rigid_body", native)
             )
-            for share in (0.25, 0.75)
+            for fraction in (0.25, 0.75)
         ]
         kind, own = "POINT" if joint.rope else "FIXED", Settings()
         if joint.compliance:
             along = pc.Axis(spring=pc.Spring(1 / joint.compliance, joint.damping))
             (kind, _), own = _holding(joint, [along, *[LOCKED] * 5])
-        takes = builder.takes(joint, lambda: _constraint(self._common(joint)))
-        holder = self._holder(name, kind, links, pose((start + end) / 2, turn), common | own, takes)
+        tracks = builder.sample_tracks(joint, lambda: _constraint(self._common(joint)))
+        holder = self._holder(name, kind, links, pose((start + end) / 2, turn), common | own, tracks)
         for body, link, point in zip(ends, links, (start, end), strict=True):
             self._holder(f"{name} End", "POINT", [body, link], pose(point, turn), {})
         if not joint.collide:
@@ -124,11 +124,11 @@ class JointMaker:
         builder.warn(holder, {"A distance joint becomes two light links, as long as it is now": True})
 
     def _holder(
-        self, name: str, kind: str, ends: list[Object], placed: Settings, own: Settings, takes: Any = ()
+        self, name: str, kind: str, ends: list[Object], placed: Settings, own: Settings, tracks: Any = ()
     ) -> Object:
         settings = _constraint({"type": kind, "object1": ends[0], "object2": ends[1]} | own)
         shown = {"empty_display_type": "ARROWS", "empty_display_size": 0.2}
-        return self._builder.new_object(name, None, placed | shown | settings, takes)
+        return self._builder.new_object(name, None, placed | shown | settings, tracks)
 
 
 def _constraint(settings: Settings) -> Settings:
@@ -178,7 +178,7 @@ def _holding(joint: pc.Joint, axes: list[pc.Axis]) -> tuple[tuple[str, int], Set
 
 
 def _limits(name: str, axis: pc.Axis, sign: int) -> Settings:
-    name, widest = (name, math.tau) if name.startswith("ang") else (f"lin_{name}", ENDLESS)
+    name, widest = (name, math.tau) if name.startswith("ang") else (f"lin_{name}", UNLIMITED)
     ends = [end if math.isfinite(end) else math.copysign(widest, end) for end in axis.limits or (-1.0, 1.0)]
     lower, upper = sorted(sign * end for end in ends)
     return {f"use_limit_{name}": axis.limits is not None, f"limit_{name}_lower": lower, f"limit_{name}_upper": upper}
@@ -190,5 +190,5 @@ def _motor(way: str, motor: pc.Motor | None) -> Settings:
     return {
         f"use_motor_{way}": is_used,
         f"motor_{way}_target_velocity": -speed,
-        f"motor_{way}_max_impulse": min(force, ENDLESS**2),
+        f"motor_{way}_max_impulse": min(force, UNLIMITED**2),
     }

@@ -11,14 +11,14 @@ import physcore as pc
 
 from ...bake.read.conventions import own_settings
 from ...common.errors import BakeError, engine_errors
-from . import surroundings
+from . import forces
 from .bodies import BodyMaker
 from .building import Builder, Settings
 from .glues import make_glues
 from .joints import JointMaker
-from .softs import make_softs
+from .soft_bodies import make_soft_bodies
 
-MOST_OBJECTS = 100_000
+MAX_OBJECTS = 100_000
 SUBSTEPS = 10  # Blender's in a frame, which its breaking thresholds are counted in
 FOLLOWED = ("quality", "break_time", "broad_phase")  # settings that carry over, or that change no result
 
@@ -27,8 +27,8 @@ def import_scene(context: Context, path: str) -> tuple[Scene, list[str]]:
     """Returns warnings too. A file that cannot be read changes nothing."""
     with engine_errors():
         world = pc.load(path)
-    if sum(_object_count(body.shape) for body in world.bodies) + len(world.joints) > MOST_OBJECTS:
-        raise BakeError(f"{path} would make over {MOST_OBJECTS:,} objects. Simulate it with the physcore command.")
+    if sum(_object_count(body.shape) for body in world.bodies) + len(world.joints) > MAX_OBJECTS:
+        raise BakeError(f"{path} would make over {MAX_OBJECTS:,} objects. Simulate it with the physcore command.")
     builder, before = Builder(world, Path(path).stem), context.scene
     try:
         scene = _build(context, builder)
@@ -46,9 +46,9 @@ def _build(context: Context, builder: Builder) -> Scene:
     objects = BodyMaker(builder, match_blender).make_all()
     JointMaker(builder, objects, 1 / (builder.rates[0] * SUBSTEPS)).make_all()
     make_glues(builder, objects)
-    make_softs(builder, objects)
-    surroundings.make_fields(builder)
-    surroundings.make_areas(builder)
+    make_soft_bodies(builder, objects)
+    forces.make_fields(builder)
+    forces.make_areas(builder)
 
     scene = context.scene
     if not _is_unused(scene, set(builder.made)):
@@ -59,7 +59,7 @@ def _build(context: Context, builder: Builder) -> Scene:
         if scene.rigidbody_world is None:
             bpy.ops.rigidbody.world_add()
         scene.rigidbody_world.collection, scene.rigidbody_world.constraints = builder.bodies, builder.joints
-        builder.grant_wishes(_give_field)
+        builder.apply_pending(_give_field)
     _set_up_world(builder, scene, match_blender)
     scene.collection.children.link(builder.objects)
     scene.frame_set(1)
@@ -111,7 +111,7 @@ def _set_up_world(builder: Builder, scene: Scene, match_blender: bool) -> None:
         "physcore.match_blender": match_blender,
         "physcore.use_range": False,
     }
-    builder.apply(scene, settings | describe(), builder.takes(world, describe))
+    builder.apply(scene, settings | describe(), builder.sample_tracks(world, describe))
     if np.ptp(speeds):
         builder.key(scene, "rigidbody_world.time_scale", builder.frames[1:], speeds)
     followed = (*FOLLOWED, "friction_rule", "restitution_rule") if match_blender else FOLLOWED

@@ -9,19 +9,19 @@ from mathutils import Matrix
 
 from ...bake.read.poses import pose_of
 from ...bake.read.warnings import Warnings
-from ...bake.restore.placing import ancestors
+from ...bake.restore.placing import parent_depth
 from ...bake.start_poses import matrix_of, rigid_matrix, set_poses
 from ...blender.actions import has_transform_keys
 from ...common.errors import BakeError, engine_errors
 from ...common.slices import Work
-from ...worker.process import Performer
-from .visible import carrier, read_visible
+from ...worker.process import TaskRunner
+from .visible import chosen_ancestor, read_visible
 
 UNEVEN = 1e-4  # relative
 
 
 def settle(
-    context: Context, selected: list[Object], max_time: float, perform: Performer
+    context: Context, selected: list[Object], max_time: float, perform: TaskRunner
 ) -> Work[tuple[int, list[str]]]:
     """Returns how many objects were moved, and warnings. Nothing changes before the last slice."""
     warnings, scene = Warnings(), context.scene
@@ -32,11 +32,11 @@ def settle(
         raise BakeError(f"Scene '{scene.name}' has no gravity to drop things along. Set it under Scene > Gravity.")
     with engine_errors():
         world, objects, unit = yield from read_visible(context, sorted({*selected} - keyed, key=lambda obj: obj.name))
-    loose = set(objects)
-    left = {obj for obj in selected if carrier(obj, loose) is None}
+    dynamic = set(objects)
+    left = {obj for obj in selected if chosen_ancestor(obj, dynamic) is None}
     warnings.add("Left where they are, as keys place them", left & keyed)
-    hollow = (obj for obj in left - keyed if obj.type == "MESH")
-    warnings.add("Left where they are, having no surface or being drawn as wire or bounds", hollow)
+    without_surface = (obj for obj in left - keyed if obj.type == "MESH")
+    warnings.add("Left where they are, having no surface or being drawn as wire or bounds", without_surface)
     with ExitStack() as cleanup:
         results = yield from perform("settle", (world, max_time), "Settling", cleanup)
         positions, rotations, at_rest, fallen = next(results)
@@ -49,8 +49,8 @@ def settle(
     except ReferenceError:
         raise BakeError("Objects were removed meanwhile. Settle again.") from None
     warnings.add("Held elsewhere by a constraint", held)
-    restless = [] if at_rest else [f"Some were still moving after {max_time:g} s. Settle again to go on"]
-    return len(objects) - len(fallen), warnings.lines() + restless
+    unsettled = [] if at_rest else [f"Some were still moving after {max_time:g} s. Settle again to go on"]
+    return len(objects) - len(fallen), warnings.lines() + unsettled
 
 
 def _place(context: Context, poses: dict[Object, Matrix]) -> list[Object]:
@@ -65,7 +65,7 @@ def _place(context: Context, poses: dict[Object, Matrix]) -> list[Object]:
         for obj in poses
         if _is_stretched(obj)
     }
-    for _, generation in groupby(sorted(poses, key=ancestors), ancestors if goals else lambda obj: 0):
+    for _, generation in groupby(sorted(poses, key=parent_depth), parent_depth if goals else lambda obj: 0):
         together = list(generation)
         for obj in goals.keys() & together:
             basis = obj.matrix_basis

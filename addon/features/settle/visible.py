@@ -1,4 +1,4 @@
-"""What the viewport shows as a world, in which the chosen objects are loose and all else stands still."""
+"""What the viewport shows as a world, in which the chosen objects are dynamic and all else stands still."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,15 +11,15 @@ import physcore as pc
 
 from ...bake.read.colliders import fit
 from ...bake.read.conventions import Conventions, gravity_unit
-from ...bake.read.guessing import best_shape
 from ...bake.read.meshes import Geometry, arrays
-from ...bake.read.poses import nearest_turns, pose_of, quaternions
+from ...bake.read.poses import nearest_rotations, pose_of, quaternions
+from ...bake.read.shape_choice import best_shape
 from ...bake.read.timing import timestep_for
 from ...common.errors import BakeError
 from ...common.slices import READING, Work, counted
 
-MOST_SHOWN = 200_000  # objects and instances
-MOST_TRIANGLES = 10_000_000  # in all their distinct meshes
+MAX_SHOWN = 200_000  # objects and instances
+MAX_TRIANGLES = 10_000_000  # in all their distinct meshes
 DIGITS = 5  # to which two stretches must agree to share a shape
 
 
@@ -28,13 +28,13 @@ class Shown(NamedTuple):
     matrix: np.ndarray
 
 
-class Drop(NamedTuple):
+class VisibleWorld(NamedTuple):
     world: pc.World
     objects: list[Object]  # of its first bodies
     unit: float
 
 
-def read_visible(context: Context, chosen: list[Object]) -> Work[Drop]:
+def read_visible(context: Context, chosen: list[Object]) -> Work[VisibleWorld]:
     """An object takes its instances along, and its children unless they are chosen too."""
     scene, depsgraph = context.scene, context.evaluated_depsgraph_get()
     unit, geometries = Conventions.of(scene).unit, dict[int, Geometry]()
@@ -44,7 +44,7 @@ def read_visible(context: Context, chosen: list[Object]) -> Work[Drop]:
     bodies: list[tuple[pc.Shape, np.ndarray, np.ndarray]] = []
     for obj, progress in counted(chosen, READING, 0, 0.5):
         pose = pose_of(obj, depsgraph)
-        if shape := shapes.of(groups[obj], pose.position, pose.axes, is_loose=True):
+        if shape := shapes.of(groups[obj], pose.position, pose.axes, is_dynamic=True):
             objects.append(obj)
             bodies.append((shape, pose.position, pose.rotation))
         yield progress
@@ -53,7 +53,7 @@ def read_visible(context: Context, chosen: list[Object]) -> Work[Drop]:
     world.timestep = timestep_for([shape for shape, _, _ in bodies])
     for shown, progress in counted(groups[None], READING, 0.5, 1):
         position, axes = shown.matrix[:3, 3], _axes_of(shown.matrix[:3, :3])
-        if shape := shapes.of([shown], position, axes, is_loose=False):
+        if shape := shapes.of([shown], position, axes, is_dynamic=False):
             bodies.append((shape, position, quaternions(axes)))
         yield progress
     if len(bodies) == len(objects):
@@ -61,7 +61,7 @@ def read_visible(context: Context, chosen: list[Object]) -> Work[Drop]:
     made, positions, rotations = zip(*bodies, strict=True)
     kinds = ["dynamic"] * len(objects) + ["static"] * (len(bodies) - len(objects))
     world.add_bodies(made, positions=np.multiply(positions, unit), rotations=rotations, kinds=kinds)
-    return Drop(world, objects, unit)
+    return VisibleWorld(world, objects, unit)
 
 
 def _groups(depsgraph: Depsgraph, chosen: set[Object], geometries: dict[int, Geometry]) -> dict[Object, list[Shown]]:
@@ -71,16 +71,16 @@ def _groups(depsgraph: Depsgraph, chosen: set[Object], geometries: dict[int, Geo
         if (mesh := obj.data.as_pointer()) not in geometries:
             geometries[mesh] = arrays(obj.data)
             triangles += len(geometries[mesh].triangles)
-        if count >= MOST_SHOWN or triangles > MOST_TRIANGLES:
+        if count >= MAX_SHOWN or triangles > MAX_TRIANGLES:
             raise BakeError(
-                f"Over {MOST_SHOWN:,} objects or {MOST_TRIANGLES:,} triangles are visible. Hide what is not in the way."
+                f"Over {MAX_SHOWN:,} objects or {MAX_TRIANGLES:,} triangles are visible. Hide what is not in the way."
             )
-        groups[carrier(owner, chosen)].append(Shown(mesh, matrix))
+        groups[chosen_ancestor(owner, chosen)].append(Shown(mesh, matrix))
     return groups
 
 
-def carrier(obj: Object | None, chosen: set[Object]) -> Object | None:
-    return obj if obj is None or obj in chosen else carrier(obj.parent, chosen)
+def chosen_ancestor(obj: Object | None, chosen: set[Object]) -> Object | None:
+    return obj if obj is None or obj in chosen else chosen_ancestor(obj.parent, chosen)
 
 
 def _surfaces(depsgraph: Depsgraph) -> Iterator[tuple[Object, Object, np.ndarray]]:
@@ -94,7 +94,7 @@ def _surfaces(depsgraph: Depsgraph) -> Iterator[tuple[Object, Object, np.ndarray
 
 def _axes_of(matrix: np.ndarray) -> np.ndarray:
     lengths = np.linalg.norm(matrix, axis=0)
-    return nearest_turns(matrix / lengths * np.sign(np.linalg.det(matrix))) if np.linalg.det(matrix) else np.eye(3)
+    return nearest_rotations(matrix / lengths * np.sign(np.linalg.det(matrix))) if np.linalg.det(matrix) else np.eye(3)
 
 
 class _Shapes:
@@ -102,10 +102,10 @@ class _Shapes:
         self._geometries, self._unit = geometries, unit
         self._made: dict[object, pc.Shape | None] = {}
 
-    def of(self, parts: list[Shown], position: np.ndarray, axes: np.ndarray, is_loose: bool) -> pc.Shape | None:
+    def of(self, parts: list[Shown], position: np.ndarray, axes: np.ndarray, is_dynamic: bool) -> pc.Shape | None:
         """One for all the parts, in that frame."""
         placed = [(mesh, axes.T @ matrix[:3, :3], (matrix[:3, 3] - position) @ axes) for mesh, matrix in parts]
-        key = (is_loose, *((mesh, _rounded(stretch), _rounded(offset)) for mesh, stretch, offset in placed))
+        key = (is_dynamic, *((mesh, _rounded(stretch), _rounded(offset)) for mesh, stretch, offset in placed))
         if parts and key not in self._made:
             vertices = [self._geometries[mesh].vertices @ stretch.T + offset for mesh, stretch, offset in placed]
             firsts = np.cumsum([0, *map(len, vertices)])
@@ -113,7 +113,7 @@ class _Shapes:
                 self._geometries[mesh].triangles + first for (mesh, _), first in zip(parts, firsts, strict=False)
             ]
             whole, scale = Geometry(np.concatenate(vertices), np.concatenate(triangles)), np.full(3, self._unit)
-            self._made[key] = fit(best_shape(whole, scale) if is_loose else "MESH", whole, scale)
+            self._made[key] = fit(best_shape(whole, scale) if is_dynamic else "MESH", whole, scale)
         return self._made.get(key)
 
 

@@ -9,7 +9,7 @@ from .meshes import Geometry
 
 CONVEX = 0.98  # of its hull's volume
 ON_SURFACE = 0.02  # of the radius
-# The least share of each primitive that a mesh must fill. A sphere of 80 faces passes, and a cylinder of 12 sides.
+# The fraction of each primitive that a mesh must fill. A sphere of 80 faces passes, and a cylinder of 12 sides.
 FILLS = {"BOX": 0.99, "SPHERE": 0.85, "CYLINDER": 0.95, "CONE": 0.95, "CAPSULE": 0.9}
 
 

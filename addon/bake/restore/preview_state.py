@@ -1,7 +1,7 @@
-"""Lending objects to a live preview, which poses them without keys, and taking them back.
+"""Saving and restoring the objects that a live preview poses without keys.
 
-What is needed to take them back is a custom property beside the change. So an undo step or an automatic save that
-catches a preview half-way can be put right as well.
+Their state is saved in a custom property, so an undo step or an automatic save that was made during a preview can be
+restored as well.
 """
 
 from collections.abc import Iterable
@@ -16,12 +16,12 @@ from ..record import Record
 from ..write import renames, state
 
 
-def is_lent(owner: Object | Scene) -> bool:
+def is_saved(owner: Object | Scene) -> bool:
     return custom_properties.get(owner, KEY) is not None
 
 
-def lend(scene: Scene, objects: Iterable[Object]) -> None:
-    """Mutes Blender's solver. The playhead may then be moved, and the objects set free and posed."""
+def save(scene: Scene, objects: Iterable[Object]) -> None:
+    """Mutes Blender's solver. The playhead may then be moved, and the objects detached and posed."""
     playhead = {"frame": scene.frame_current, "subframe": scene.frame_subframe}
     scene[KEY] = {"solver_enabled": scene.rigidbody_world.enabled, **playhead}
     scene.rigidbody_world.enabled = False
@@ -33,15 +33,15 @@ def lend(scene: Scene, objects: Iterable[Object]) -> None:
         renames.watch(obj)
 
 
-def take_back() -> None:
-    """All that is lent in the file. A duplicate made meanwhile stays where it was put, and a new parent is kept."""
-    scenes = [scene for scene in bpy.data.scenes if is_lent(scene) and scene.library is None]
-    objects = [obj for obj in bpy.data.objects if is_lent(obj) and obj.library is None]
-    lent = {obj: renames.follow(obj, custom_properties.get(obj, KEY).to_dict())[0] for obj in objects}
-    duplicates, places = _duplicates(lent), {}
+def restore() -> None:
+    """All that is saved in the file. A duplicate made meanwhile stays where it was put, and a new parent is kept."""
+    scenes = [scene for scene in bpy.data.scenes if is_saved(scene) and scene.library is None]
+    objects = [obj for obj in bpy.data.objects if is_saved(obj) and obj.library is None]
+    saved = {obj: renames.follow(obj, custom_properties.get(obj, KEY).to_dict())[0] for obj in objects}
+    duplicates, places = _duplicates(saved), {}
     collections = (*bpy.data.collections, *(scene.collection for scene in bpy.data.scenes))
     collected = {obj for collection in collections for obj in collection.objects}
-    for obj, before in lent.items():
+    for obj, before in saved.items():
         custom_properties.put(obj, KEY, None)
         parent = before.get("parenting", {}).get("parent")
         if obj.parent or (parent and parent not in collected):  # a new one, or the old one was deleted
@@ -57,16 +57,18 @@ def take_back() -> None:
         if scene.rigidbody_world:
             scene.rigidbody_world.enabled = stored["solver_enabled"]
         scene.frame_set(stored["frame"], subframe=stored["subframe"])
-    for obj, before in lent.items():
+    for obj, before in saved.items():
         state.keep_unkeyed_move(obj, before)
     for obj, matrix in places.items():
         obj.matrix_world = matrix
 
 
-def _duplicates(lent: dict[Object, Record]) -> set[Object]:
+def _duplicates(saved: dict[Object, Record]) -> set[Object]:
     """Those that share a scene with their original. A file that was opened has new uids, so then names must tell."""
-    originals = {before["uid"]: obj for obj, before in lent.items() if obj.name == before["name"]}
-    originals |= {before["uid"]: obj for obj, before in lent.items() if obj.session_uid == before["uid"]}
-    copies = {obj: originals[before["uid"]] for obj, before in lent.items() if originals.get(before["uid"], obj) != obj}
-    casts = [set(scene.objects) for scene in bpy.data.scenes] if copies else []
-    return {copy for copy, original in copies.items() if any({copy, original} <= cast for cast in casts)}
+    originals = {before["uid"]: obj for obj, before in saved.items() if obj.name == before["name"]}
+    originals |= {before["uid"]: obj for obj, before in saved.items() if obj.session_uid == before["uid"]}
+    copies = {
+        obj: originals[before["uid"]] for obj, before in saved.items() if originals.get(before["uid"], obj) != obj
+    }
+    scenes = [set(scene.objects) for scene in bpy.data.scenes] if copies else []
+    return {copy for copy, original in copies.items() if any({copy, original} <= objects for objects in scenes)}

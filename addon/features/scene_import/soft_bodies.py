@@ -8,14 +8,14 @@ from bpy.types import Object
 
 import physcore as pc
 
-from ...bake.read.softs import KEYABLE
+from ...bake.read.soft_bodies import KEYABLE
 from .bodies import COLLECTIONS
 from .building import Builder, Settings, under
 
 PINS = "Pins"
 
 
-def make_softs(builder: Builder, objects: Mapping[pc.Body, Object]) -> None:
+def make_soft_bodies(builder: Builder, objects: Mapping[pc.Body, Object]) -> None:
     for soft in (each for each in builder.world.soft_bodies if each.enabled):
         name, shared = soft.name or f"Soft Body {soft.index}", soft.layers & soft.mask
         holders = {body and objects.get(body) for body in soft.holders}
@@ -31,7 +31,7 @@ def make_softs(builder: Builder, objects: Mapping[pc.Body, Object]) -> None:
             name,
             builder.new_mesh(name, soft.rest_vertices, soft.triangles),
             under("physcore.soft", settings) | velocity | _describe(soft),
-            builder.takes(soft, partial(_describe, soft)),
+            builder.sample_tracks(soft, partial(_describe, soft)),
         )
         if len(soft.pins):
             obj.vertex_groups.new(name=PINS).add(soft.pins.tolist(), 1, "REPLACE")

@@ -8,7 +8,7 @@ from mathutils import Matrix, Vector
 
 import physcore as pc
 
-from .painting import interface_scale
+from .renderer import interface_scale
 
 FONT = 0
 SIZE, LINE, PADDING, MARGIN = 11, 15, 4, 12  # pixels, at an interface scale of 1
@@ -18,7 +18,7 @@ BACKING, INK = (0.0, 0.0, 0.0, 0.8), (0.95, 0.95, 0.95, 1.0)
 Box = tuple[float, float, float, float]  # left, bottom, right, top
 
 
-def write(context: Context, labels: list[pc.debug.Label], caption: list[str], unit: float) -> None:
+def draw_labels(context: Context, labels: list[pc.debug.Label], caption: list[str], unit: float) -> None:
     """A readout that would cover an earlier one is left out."""
     if not labels and not caption:
         return
@@ -32,13 +32,13 @@ def write(context: Context, labels: list[pc.debug.Label], caption: list[str], un
         )
         taken: list[Box] = []
         if caption:
-            _write_block(caption, INK, MARGIN * scale + _toolbar_width(context), MARGIN * scale, taken)
+            _draw_block(caption, INK, MARGIN * scale + _toolbar_width(context), MARGIN * scale, taken)
         for label in labels:
             x, y, _, w = view @ Vector((*label.position / unit, 1))
             if w > 0 and max(abs(x), abs(y)) < w:
                 left, bottom = (x / w + 1) * width / 2, (y / w + 1) * height / 2
                 color = tuple(1 - TINT * (1 - label.color))
-                _write_block([label.text], color, left + PADDING * scale, bottom + PADDING * scale, taken)
+                _draw_block([label.text], color, left + PADDING * scale, bottom + PADDING * scale, taken)
     gpu.state.blend_set("NONE")
 
 
@@ -46,7 +46,7 @@ def _toolbar_width(context: Context) -> int:
     return next((region.width for region in context.area.regions if region.type == "TOOLS"), 0) if context.area else 0
 
 
-def _write_block(lines: list[str], color: tuple, left: float, bottom: float, taken: list[Box]) -> None:
+def _draw_block(lines: list[str], color: tuple, left: float, bottom: float, taken: list[Box]) -> None:
     line, padding = LINE * interface_scale(), PADDING * interface_scale()
     right = left + max(blf.dimensions(FONT, text)[0] for text in lines) + 2 * padding
     top = bottom + len(lines) * line + padding / 2

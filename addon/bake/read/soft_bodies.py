@@ -11,22 +11,22 @@ import physcore as pc
 from ...blender import marks
 from ...common.errors import BakeError
 from .channels import Channel, Values, may_move
-from .conventions import FEELS_AREAS, FEELS_FIELDS, own_settings
+from .conventions import AREA_LAYER, FIELD_LAYER, own_settings
 from .members import by_name, collection_bits, rigid_ancestors
 from .meshes import DEFORMING, INERT, arrays
 from .poses import world_matrix
 from .warnings import Warnings
 
-MOST_POINTS = 100_000_000  # vertices times frames, of one object; 1.2 GB
-PINNING = 0.5  # the least weight
+MAX_POINTS = 100_000_000  # vertices times frames, of one object; 1.2 GB
+MIN_PIN_WEIGHT = 0.5  # the least weight
 NATIVE = {"CLOTH", "SOFT_BODY"}
 KEYABLE = ("mass", "stiffness", "bending", "damping", "air_resistance", "friction", "pressure")
 UNRENDERED = "Soft bodies will not move in a render, until their modifiers are the same there as in the viewport"
 
 
-class Softie(NamedTuple):
+class SoftObject(NamedTuple):
     obj: Object
-    place: int  # for its player, among the modifiers
+    modifier_index: int  # where its playback modifier goes in the stack
 
 
 def soft_objects(scene: Scene) -> list[Object]:
@@ -62,12 +62,12 @@ class SoftReader:
         self._triangles, self._start = arrays(mesh).triangles, self._vertices(depsgraph)
         if not len(self._triangles):
             raise BakeError(f"'{obj.name}' is a soft body with no faces. Give it some, or untick Soft Body.")
-        if len(self._start) * frames > MOST_POINTS:
+        if len(self._start) * frames > MAX_POINTS:
             raise BakeError(
                 f"'{obj.name}' has {len(self._start):,} vertices over {frames:,} frames, and the limit is "
-                f"{MOST_POINTS:,} of both together. Give it a simpler mesh, or bake fewer frames."
+                f"{MAX_POINTS:,} of both together. Give it a simpler mesh, or bake fewer frames."
             )
-        if any(map(_renders_otherwise, own_modifiers(obj)[: source_end(obj)])):
+        if any(map(_differs_in_render, own_modifiers(obj)[: source_end(obj)])):
             warnings.add(UNRENDERED, [obj])
         self._pins, self._holder = self._find_pins(mesh, warnings), self._settings.pin_to or _rigid_parent(obj)
         is_shaped = obj.data.shape_keys or source_end(obj)
@@ -90,7 +90,7 @@ class SoftReader:
             self._triangles,
             linear_velocity=np.multiply(own_settings(self.obj).linear_velocity, self._unit),
             thickness=settings.thickness * self._unit or None,
-            layers=collections | FEELS_AREAS | FEELS_FIELDS,
+            layers=collections | AREA_LAYER | FIELD_LAYER,
             mask=collections,
             name=self.obj.name_full,
             **{name: value for name, value in values.items() if name not in ("pressure", "volume")},
@@ -129,7 +129,9 @@ class SoftReader:
         name, pins = self._settings.pin_group, []
         if name and (group := self.obj.vertex_groups.get(name)):
             index = group.index
-            pins = [v.index for v in mesh.vertices if any(g.group == index and g.weight >= PINNING for g in v.groups)]
+            pins = [
+                v.index for v in mesh.vertices if any(g.group == index and g.weight >= MIN_PIN_WEIGHT for g in v.groups)
+            ]
         if name and not pins:
             warnings.add(
                 "Nothing is pinned, as the group of Pins is missing or has no weight of 0.5 or more", [self.obj]
@@ -147,7 +149,7 @@ def _rigid_parent(obj: Object) -> Object | None:
     return next((parent for parent in rigid_ancestors(obj) if parent.rigid_body.type == "ACTIVE"), None)
 
 
-def _renders_otherwise(modifier: Modifier) -> bool:
+def _differs_in_render(modifier: Modifier) -> bool:
     """With other vertices than the bake has."""
     if modifier.type in DEFORMING | INERT or not (modifier.show_viewport or modifier.show_render):
         return False

@@ -6,9 +6,9 @@ from typing import Any
 
 import physcore as pc
 
-from ...bake.read.conventions import FEELS_AREAS, FEELS_FIELDS
+from ...bake.read.conventions import AREA_LAYER, FIELD_LAYER
 from ...bake.read.fields import GUST, KINDS, SIDES
-from .building import Builder, Settings, pose, share_lost, under
+from .building import Builder, Settings, blender_damping, pose, under
 
 TYPES = {kind: name for name, kind in KINDS.items()}
 DIRECTIONS = {side: name for name, side in SIDES.items()}
@@ -22,7 +22,7 @@ def make_fields(builder: Builder) -> None:
         if not field.is_removed:
             describe = partial(_field_settings, field, builder.fps)
             name = field.name or f"{type(field).__name__} {field.index}"
-            obj = builder.new_object(name, None, describe(), builder.takes(field, describe))
+            obj = builder.new_object(name, None, describe(), builder.sample_tracks(field, describe))
             builder.warn(obj, _field_losses(field, builder.fps))
 
 
@@ -31,10 +31,10 @@ def make_areas(builder: Builder) -> None:
         if not area.is_removed:
             name, describe = area.name or f"Area {area.index}", partial(_area_settings, area)
             mesh = builder.new_mesh(name, *area.shape.surface())
-            obj = builder.new_object(name, mesh, describe(), builder.takes(area, describe))
+            obj = builder.new_object(name, mesh, describe(), builder.sample_tracks(area, describe))
             is_partial = (area.linear_damping is None) != (area.angular_damping is None) and area.mode == "replace"
             losses = {
-                MASKED: area.mask & EVERY_LAYER not in (EVERY_LAYER, FEELS_AREAS),
+                MASKED: area.mask & EVERY_LAYER not in (EVERY_LAYER, AREA_LAYER),
                 "An area's attraction does not fall with distance": area.attraction_radius < math.inf,
                 "An area replaces both kinds of damping, or neither": is_partial,
             }
@@ -86,7 +86,7 @@ def _field_losses(field: Any, fps: float) -> dict[str, Any]:
     inflow = 0 if field.source == "point" else field.strength**2 * fps
     is_scaled = field.falloff or field.radial_falloff or getattr(field, "inverse_square", False)
     return {
-        MASKED: field.mask & EVERY_LAYER not in (EVERY_LAYER, FEELS_FIELDS),
+        MASKED: field.mask & EVERY_LAYER not in (EVERY_LAYER, FIELD_LAYER),
         "Fields push in newtons, and not for each kilogram": field.per_mass,
         "A field's falloff is counted in metres": is_scaled and field.falloff_scale != 1,
         "A vortex's inflow follows from its strength": not math.isclose(
@@ -106,8 +106,8 @@ def _area_settings(area: pc.Area) -> Settings:
         "gravity": (0.0, 0.0, 0.0) if area.gravity is None else tuple(area.gravity),
         "attraction": area.attraction or 0.0,
         "use_damping": area.linear_damping is not None or area.angular_damping is not None,
-        "linear_damping": share_lost(area.linear_damping or 0),
-        "angular_damping": share_lost(area.angular_damping or 0),
+        "linear_damping": blender_damping(area.linear_damping or 0),
+        "angular_damping": blender_damping(area.angular_damping or 0),
         "mode": area.mode,
         "priority": round(min(max(area.priority, -1e9), 1e9)),
     }

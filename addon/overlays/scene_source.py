@@ -13,13 +13,13 @@ from bpy.types import Collection, Context, Depsgraph, Mesh, Object, Scene
 
 import physcore as pc
 
-from ..bake.read.colliders import Made
+from ..bake.read.colliders import ShapeCache
 from ..bake.read.conventions import Conventions, own_settings
 from ..bake.read.meshes import is_modified
 from ..bake.read.poses import quaternions, world_matrices
 from ..bake.read.reading import Reading
 from ..bake.read.timing import start_frame
-from ..bake.read.world import read_still
+from ..bake.read.world import read_current_frame
 from ..blender.redrawing import redraw
 from ..common.errors import BakeError
 from ..common.slices import Progress, Work, finish
@@ -27,7 +27,7 @@ from ..worker.overlaps import FINDING_OVERLAPS
 from ..worker.packing import Unpacked
 from ..worker.process import in_blender, in_worker
 from ..worker.trace import Names
-from .sources import Cast, Sight
+from .sources import ObjectUids, OverlayData
 
 PAUSE = 0.2  # s without an edit, before slow work begins
 SLICE = 0.02  # s; a reading that takes less is simply done at once
@@ -35,13 +35,13 @@ POLL = 0.1  # s
 NO_INSTANCES = "Instances show only on the frames of a bake"
 
 
-class Scenery:
+class SceneSource:
     def __init__(self) -> None:
         self._reading: Reading | None = None
-        self._shapes: Made = {}
+        self._shapes: ShapeCache = {}
         self._deformed: frozenset[int] = frozenset()  # objects whose modifiers may shape them anew on each frame
         self._matrices = np.zeros(0)
-        self._seen: Unpacked | None = None
+        self._unpacked: Unpacked | None = None
         self._setting: tuple = ()
         self._is_stale, self._wants_contacts, self._has_contacts = True, False, False
         self._reading_time, self._note = float("inf"), ""
@@ -62,7 +62,7 @@ class Scenery:
         if matters:
             self._outdate()
 
-    def sight(self, context: Context, wants_contacts: bool) -> Sight | None:
+    def fetch(self, context: Context, wants_contacts: bool) -> OverlayData | None:
         scene = context.scene
         if scene.rigidbody_world is None:
             return None
@@ -78,9 +78,9 @@ class Scenery:
             finish(self._catch_up())
         elif self._is_due and not bpy.app.timers.is_registered(self._timer):
             bpy.app.timers.register(self._timer, first_interval=PAUSE if self._reading else 0)
-        if self._reading is None or self._seen is None:
+        if self._reading is None or self._unpacked is None:
             return None
-        return Sight(self._seen, self._cast, self._reading.unit, "The scene as it stands", notes=self.notes)
+        return OverlayData(self._unpacked, self._uids, self._reading.unit, "The scene as it stands", notes=self.notes)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -98,7 +98,7 @@ class Scenery:
         own = own_settings(obj)
         if obj.rigid_body or obj.rigid_body_constraint or own.area.use or own.instances.use or own.soft.use:
             return True
-        return self._reading is not None and obj.session_uid in self._players
+        return self._reading is not None and obj.session_uid in self._sources
 
     def _note_setting(self, scene: Scene) -> None:
         """What changes without an edit to any object."""
@@ -127,15 +127,18 @@ class Scenery:
     def _read(self, context: Context) -> Work[None]:
         began = time.monotonic()
         try:
-            reading = yield from read_still(context, self._shapes, with_softs=True)
+            reading = yield from read_current_frame(context, self._shapes, with_soft_bodies=True)
         except (pc.PhyscoreError, BakeError) as error:
             self._reading, self._is_stale, self._note = None, False, str(error)
             return
         bodies = reading.objects("bodies")
         self._reading, self._shapes, self._is_stale = reading, reading.shapes, False
-        self._cast, self._ids = Cast(Names.of(reading.world), context.scene), np.array([o.session_uid for o in bodies])
-        self._players = {link.obj.session_uid for link in reading.links if link.obj}
-        self._players |= {obj.session_uid for obj in reading.left_out}
+        self._uids, self._ids = (
+            ObjectUids(Names.of(reading.world), context.scene),
+            np.array([o.session_uid for o in bodies]),
+        )
+        self._sources = {binding.obj.session_uid for binding in reading.bindings if binding.obj}
+        self._sources |= {obj.session_uid for obj in reading.left_out}
         self._deformed = frozenset(obj.session_uid for obj in bodies if is_modified(obj))
         self._signs = np.copysign(1, np.reshape([pose.scale for pose in reading.poses], (-1, 1, 3)))
         self._shows_joints = reading.frame_start <= start_frame(context.scene)  # a later frame has lost their anchors
@@ -156,22 +159,24 @@ class Scenery:
             self._inspect(reading)
 
     def _inspect(self, reading: Reading) -> None:
-        seen, self._has_contacts = reading.world.inspect(), False
-        self._seen = Unpacked(seen if self._shows_joints else dataclasses.replace(seen, joints=seen.joints[:0]), 0)
+        inspection, self._has_contacts = reading.world.inspect(), False
+        if not self._shows_joints:
+            inspection = dataclasses.replace(inspection, joints=inspection.joints[:0])
+        self._unpacked = Unpacked(inspection, 0)
 
     def _catch_up(self) -> Work[None]:
         if self._is_stale:
             yield from self._read(bpy.context)
             redraw()
-        if self._is_due and self._reading and self._seen:
-            perform, contacts = in_blender if bpy.app.background else in_worker, self._seen.inspection.contacts
+        if self._is_due and self._reading and self._unpacked:
+            perform, contacts = in_blender if bpy.app.background else in_worker, self._unpacked.inspection.contacts
             try:
                 with ExitStack() as cleanup:
                     [contacts] = yield from perform("find_contacts", (self._reading.world,), FINDING_OVERLAPS, cleanup)
                 self._note = ""
             except BakeError as error:
                 self._note = str(error)
-            self._seen = Unpacked(dataclasses.replace(self._seen.inspection, contacts=contacts), 0)
+            self._unpacked = Unpacked(dataclasses.replace(self._unpacked.inspection, contacts=contacts), 0)
             self._has_contacts = True
 
     def _tick(self) -> float | None:
