@@ -85,9 +85,7 @@ def _row_masks(uids: ObjectUids, objects: list[Object], are_selected: bool) -> t
 
 def _chosen(inspection: pc.debug.Inspection, bodies: np.ndarray, joints: np.ndarray, areas: np.ndarray) -> tuple:
     """Masks of the inspection's bodies and areas."""
-    chosen, brought = (
-        np.append(bodies, False),
-        inspection.joints[joints[inspection.joints["joint"]]],
-    )  # the last is the world
+    chosen = np.append(bodies, False)  # the last is the world
+    brought = inspection.joints[joints[inspection.joints["joint"]]]
     chosen[brought["body_a"]] = chosen[brought["body_b"]] = True
     return chosen[:-1], areas[inspection.areas["area"]]

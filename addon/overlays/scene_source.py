@@ -133,10 +133,8 @@ class SceneSource:
             return
         bodies = reading.objects("bodies")
         self._reading, self._shapes, self._is_stale = reading, reading.shapes, False
-        self._uids, self._ids = (
-            ObjectUids(Names.of(reading.world), context.scene),
-            np.array([o.session_uid for o in bodies]),
-        )
+        self._uids = ObjectUids(Names.of(reading.world), context.scene)
+        self._ids = np.array([obj.session_uid for obj in bodies])
         self._sources = {binding.obj.session_uid for binding in reading.bindings if binding.obj}
         self._sources |= {obj.session_uid for obj in reading.left_out}
         self._deformed = frozenset(obj.session_uid for obj in bodies if is_modified(obj))

@@ -5,9 +5,7 @@ from contextlib import AbstractContextManager
 
 MESSAGE = "Compiling the engine. This takes about a minute, once."
 
-ProgressCallback = Callable[
-    [float | None], object
-]  # takes the fraction that is done, or None while the engine is compiled
+ProgressCallback = Callable[[float | None], object]  # takes the fraction done, or None during a compile
 
 
 def on_compiling(notify: Callable[[], object]) -> AbstractContextManager:

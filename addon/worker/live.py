@@ -120,11 +120,8 @@ class LiveRun:
 def capacity_for(world: pc.World) -> int:
     """Bytes in a message, enough for forty contact points on each collider."""
     inspection = world.inspect()
-    return (
-        2**20
-        + packing.base_size(inspection)
-        + len(inspection.colliders) * (2 * 7 * 8 + 40 * inspection.contacts.itemsize)
-    )
+    per_collider = 2 * 7 * 8 + 40 * inspection.contacts.itemsize  # two poses, and the contacts
+    return 2**20 + packing.base_size(inspection) + len(inspection.colliders) * per_collider
 
 
 def run_live(progress: ProgressCallback, folder_name: str) -> NoReturn:

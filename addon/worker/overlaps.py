@@ -22,9 +22,8 @@ DAMPING = 200.0  # 1/s of damping
 def overlaps(inspection: pc.debug.Inspection, fraction: float = OVERLAP_DEPTH) -> np.ndarray:
     """The contacts that are deeper than that, the deepest first."""
     contacts, sizes = inspection.contacts, inspection.bodies["size"]
-    deep = contacts[
-        -contacts["separation"] > fraction * np.minimum(sizes[contacts["body_a"]], sizes[contacts["body_b"]])
-    ]
+    smaller = np.minimum(sizes[contacts["body_a"]], sizes[contacts["body_b"]])
+    deep = contacts[-contacts["separation"] > fraction * smaller]
     return deep[np.argsort(deep["separation"], kind="stable")]
 
 

@@ -41,13 +41,8 @@ def pack(inspection: pc.debug.Inspection, budget: int) -> bytes:
     kept = dataclasses.replace(inspection, contacts=_most_significant(inspection.contacts, rows - len(hits)), hits=hits)
     statistics = vars(inspection.statistics) | {"substeps": list(inspection.statistics.substeps.items())}
     arrays = [getattr(kept, name) for name in ARRAYS]
-    header = [
-        list(map(len, arrays)),
-        inspection.time,
-        inspection.timestep,
-        statistics,
-        len(inspection.contacts) - len(kept.contacts),
-    ]
+    left_out = len(inspection.contacts) - len(kept.contacts)
+    header = [list(map(len, arrays)), inspection.time, inspection.timestep, statistics, left_out]
     return b"".join([json.dumps(header).encode(), b"\n", *(array.tobytes() for array in arrays)])
 
 

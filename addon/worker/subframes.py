@@ -49,9 +49,8 @@ def fill_frame(
     times = (np.arange(len(bodies)) - np.searchsorted(bodies, bodies) + 1) / pieces[bodies]
     step = (times * steps).astype(int)
     fraction = (times * steps - step)[:, None]
-    rotation = rotated_by(
-        rotated_by(rotations[step, bodies], fraction * predicted[step, bodies]), fraction * residual[step, bodies]
-    )
+    rotation = rotated_by(rotations[step, bodies], fraction * predicted[step, bodies])
+    rotation = rotated_by(rotation, fraction * residual[step, bodies])
     before, after = (positions[s, bodies] + rotate(rotations[s, bodies], centers[bodies]) for s in (step, step + 1))
     position = before + fraction * (after - before) - rotate(rotation, centers[bodies])
     return Subframes(bodies, frame + times, np.hstack([position, rotation]))

@@ -68,6 +68,11 @@ def discard_draft(path: Path) -> None:
         draft_of(path).unlink()
 
 
+def _is_still(inspection: pc.debug.Inspection) -> bool:
+    may_move = inspection.statistics.awake_bodies or (inspection.bodies["kind"] == KINEMATIC).any()
+    return not may_move and inspection.time > 0 and bool(inspection.particles["is_sleeping"].all())
+
+
 class TraceWriter:
     """`MAX_TRACE_BYTES` is spread evenly over the frames. One over its budget loses contacts, or is left out.
 
@@ -90,17 +95,10 @@ class TraceWriter:
             self._offsets.append(None)
             return
         self._last = inspection = monitor.inspect()
-        is_still = (
-            not inspection.statistics.awake_bodies
-            and not (inspection.bodies["kind"] == KINEMATIC).any()
-            and inspection.time > 0
-        )
-        is_still = is_still and bool(inspection.particles["is_sleeping"].all())
+        is_still, size = _is_still(inspection), packing.base_size(inspection)
         if is_still and self._was_still and not len(inspection.areas):
             self._offsets.append(self._offsets[-1])
-        elif self._budget >= packing.base_size(inspection) + min(
-            inspection.contacts.nbytes, packing.base_size(inspection) // 2
-        ):
+        elif self._budget >= size + min(inspection.contacts.nbytes, size // 2):
             packed = packing.pack(inspection, self._budget)
             self._offsets.append(self._end)
             self._end, self._budget, self._was_still = self._end + len(packed), self._budget - len(packed), is_still

@@ -76,6 +76,5 @@ def _targets(curve: FCurve) -> list[DriverTarget]:
 
 
 def _is_appearance(owner: ID, path: str) -> bool:
-    return isinstance(owner, Object) and path.startswith(
-        (*APPEARANCE, '["')
-    )  # a custom property counts once it is read
+    """A custom property is taken as one, until a driver reads it."""
+    return isinstance(owner, Object) and path.startswith((*APPEARANCE, '["'))

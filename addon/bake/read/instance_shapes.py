@@ -82,9 +82,8 @@ def _users(instances: FlatInstances) -> list[tuple[Geometry, np.ndarray]]:
     """Each distinct mesh, and the instances that show it."""
     order = np.argsort(instances.prototypes, kind="stable")
     alike: dict[tuple[bytes, bytes], tuple[Geometry, list[np.ndarray]]] = {}
-    for mesh, rows in zip(
-        instances.meshes, np.split(order, np.cumsum(np.bincount(instances.prototypes))), strict=False
-    ):
+    by_mesh = np.split(order, np.cumsum(np.bincount(instances.prototypes)))
+    for mesh, rows in zip(instances.meshes, by_mesh, strict=False):
         if mesh:
             alike.setdefault((mesh.vertices.tobytes(), mesh.triangles.tobytes()), (mesh, []))[1].append(rows)
     return [(mesh, np.concatenate(rows)) for mesh, rows in alike.values()]

@@ -117,9 +117,8 @@ class InstancerReader:
             return np.full((len(self._colliders.shapes), width), default, float)
         bodies, is_mesh = self._colliders.bodies, np.array([bool(mesh) for mesh in self._instances.meshes])
         instances = np.flatnonzero((bodies >= 0) & is_mesh[self._instances.prototypes])
-        values = (
-            self._attributes[name].values[instances[np.unique(bodies[instances], return_index=True)[1]]].astype(float)
-        )
+        firsts = instances[np.unique(bodies[instances], return_index=True)[1]]
+        values = self._attributes[name].values[firsts].astype(float)
         if values.shape[1] != width:
             kind = "a Float" if width == 1 else "a Vector"
             raise BakeError(f"The instances of '{self.obj.name}' have a '{name}' of another type. Store it as {kind}.")

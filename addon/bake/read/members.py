@@ -25,9 +25,8 @@ class Member:
         """On the present frame."""
         if self.obj.rigid_body.kinematic:
             return "kinematic"
-        return (
-            "dynamic" if is_dynamic_body(self.obj) and self.obj.library is None else "static"
-        )  # a linked one takes no keys
+        takes_keys = self.obj.library is None
+        return "dynamic" if is_dynamic_body(self.obj) and takes_keys else "static"
 
 
 def world_objects(scene: Scene) -> list[Object]:

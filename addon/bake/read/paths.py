@@ -65,9 +65,8 @@ class Path:
         # Shrunk to nothing it shows no rotation, so it keeps that of the nearest frame on which it does.
         shown = np.flatnonzero(lengths.all(axis=(1, 2)))
         if len(shown):
-            rotations = rotations[
-                shown[np.interp(np.arange(len(rotations)), shown, np.arange(len(shown))).round().astype(int)]
-            ]
+            nearest = np.interp(np.arange(len(rotations)), shown, np.arange(len(shown))).round().astype(int)
+            rotations = rotations[shown[nearest]]
         return Motion(matrices[:, :3, 3], quaternions(rotations), rotations.transpose(0, 2, 1) @ matrices[:, :3, :3])
 
     def vertices(self, start: Geometry, motion: Motion) -> np.ndarray:

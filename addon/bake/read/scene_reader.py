@@ -82,9 +82,9 @@ class SceneReader:
             yield Progress(READING, 0.35)
         samplers = [sampler for sampler in samplers if sampler.may_change]
         self._is_animated = bool(samplers)
-        simulated = [body.obj for body in self._bodies if body.path.is_animated]
+        animated = [body.obj for body in self._bodies if body.path.is_animated]
         for frame, progress in counted(self._frames[1:] if samplers else (), READING, 0.35, 0.75):
-            depsgraph = evaluate_frame(self._context, frame, simulated)
+            depsgraph = evaluate_frame(self._context, frame, animated)
             for sampler in samplers:
                 sampler.sample(depsgraph)
             yield progress
@@ -153,9 +153,7 @@ class SceneReader:
             places = np.array([reader.pose.position for reader in self._bodies]) * self._conventions.unit
             wake_times = np.min([wake_times, *(field.first_push(places, times) for field in self._fields)], axis=0)
         described = []
-        for (reader, wake_time), progress in counted(
-            list(zip(self._bodies, wake_times, strict=True)), READING, 0.75, 0.8
-        ):
+        for (reader, progress), wake_time in zip(counted(self._bodies, READING, 0.75, 0.8), wake_times, strict=True):
             if keywords := reader.keywords(times, wake_time, self._warnings):
                 described.append((reader, keywords))
             yield progress

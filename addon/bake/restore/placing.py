@@ -55,9 +55,8 @@ def pose_errors(placement: Placement) -> tuple[np.ndarray | None, Matrix | None]
     obj, _, location, axes, local, _ = placement
     matrix = obj.matrix_basis if local else obj.matrix_world
     shift = turn = None
-    if location is not None and (location - matrix.translation).length > TOLERANCE * max(
-        location.length, *obj.dimensions
-    ):
+    distance = 0 if location is None else (location - matrix.translation).length
+    if location is not None and distance > TOLERANCE * max(location.length, *obj.dimensions):
         shift = np.array(location, float) - np.array(matrix.translation, float)
     if axes is not None and abs(np.array(axes - matrix.to_3x3().normalized())).max() > TOLERANCE:
         turn = axes @ matrix.to_3x3().normalized().inverted_safe()

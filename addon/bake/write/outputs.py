@@ -37,9 +37,9 @@ def outputs_of(scene: Scene) -> list[Object]:
 
     def is_own(obj: Object) -> bool:
         mark = marks.read(obj, marks.OUTPUT)
-        return not mark["bake"] or (
-            mark["bake"] == bake and (not mark["source"] or bool(modifiers_with_role(obj, INSTANCE_PLAYER)))
-        )
+        if not mark["bake"]:
+            return True
+        return mark["bake"] == bake and (not mark["source"] or bool(modifiers_with_role(obj, INSTANCE_PLAYER)))
 
     return [
         obj for obj in scene.objects if marks.OUTPUT in obj and obj.type == "MESH" and not obj.library and is_own(obj)
@@ -100,9 +100,7 @@ def _new_output(scene: Scene, content: OutputContent) -> Object:
         obj.hide_render = source.hide_render
         bodies = scene.rigidbody_world.collection
         shown = {scene.collection, *scene.collection.children_recursive} - {bodies}
-        collections = [
-            collection for collection in source.users_collection if collection in shown and is_editable(collection)
-        ] or collections
+        collections = [each for each in source.users_collection if each in shown and is_editable(each)] or collections
     for collection in collections:
         collection.objects.link(obj)
     return obj

@@ -114,11 +114,8 @@ class Preview:
     @property
     def is_up_to_date(self) -> bool:
         """Whether what is shown is the worker's newest, and comes after every command."""
-        return (
-            self._connection.is_acknowledged
-            and self._connection.latest is not None
-            and self.time == self._connection.latest.times[1]
-        )
+        latest = self._connection.latest
+        return self._connection.is_acknowledged and latest is not None and self.time == latest.times[1]
 
     def update(self, context: Context, trail_frames: int, check_all: bool) -> bool:
         """Pass edits on and show the newest poses. Returns whether there was an update. Never waits for the worker."""
@@ -172,9 +169,8 @@ class Preview:
                 self._transforms.follow_object(binding.row)
         for move in self._transforms.moves(self._is_posed, depsgraph):
             self._connection.send("move", *move)
-        self._shown[self._transforms.has_moved & ~self._was_written] = (
-            np.nan
-        )  # a resting body that was grabbed goes back
+        # A resting body that was grabbed goes back.
+        self._shown[self._transforms.has_moved & ~self._was_written] = np.nan
 
     def _show(self, time: float, poses: np.ndarray) -> None:
         reading = self.reading
