@@ -14,14 +14,14 @@ import bpy
 
 import physcore as pc
 
-from ..common.errors import BakeError
+from ..common.errors import BakeError, engine_errors
 from ..common.slices import Progress, Work
 from . import compiling, files
 from .tasks import perform
 
 STARTING = "Starting the engine"
 
-Performer = Callable[[str, tuple, str, ExitStack], Work[Iterator[Any]]]  # `in_worker` or `in_blender`
+TaskRunner = Callable[[str, tuple, str, ExitStack], Work[Iterator[Any]]]  # `in_worker` or `in_blender`
 
 
 class Worker:
@@ -42,11 +42,11 @@ class Worker:
 
     def is_working(self, stage: str) -> bool:
         """Brings `progress` up to date. Raises if the worker has failed."""
-        *news, self._unfinished = (self._unfinished + self._lines.read()).split("\n")
-        if news and news[-1] == files.COMPILING:
+        *lines, self._unfinished = (self._unfinished + self._lines.read()).split("\n")
+        if lines and lines[-1] == files.COMPILING:
             self.progress = Progress(compiling.MESSAGE, waiting=True)
-        elif news:
-            self.progress = Progress(stage, float(news[-1]), waiting=True)
+        elif lines:
+            self.progress = Progress(stage, float(lines[-1]), waiting=True)
         if status := self._process.poll():
             raise BakeError(cause(status, (self.folder / files.LOG).read_text("utf-8", "replace").strip()))
         return status is None
@@ -70,10 +70,8 @@ def in_worker(task: str, arguments: tuple, stage: str, cleanup: ExitStack) -> Wo
 def in_blender(task: str, arguments: tuple, stage: str, cleanup: ExitStack) -> Work[Iterator[Any]]:
     """The same in this process, all at once, for scripts."""
     yield Progress(stage)
-    try:
+    with engine_errors():
         return iter(list(perform(task, arguments)))
-    except pc.PhyscoreError as error:
-        raise BakeError(str(error)) from error
 
 
 @contextmanager
@@ -85,7 +83,7 @@ def process_errors() -> Iterator[None]:
 
 
 def start(folder: Path) -> subprocess.Popen:
-    options = ["-P", "-X", "utf8", *["-B"] * sys.dont_write_bytecode]
+    options = ["-P", "-X", "utf8", *(["-B"] if sys.dont_write_bytecode else [])]
     with (folder / files.LOG).open("wb") as log:
         return subprocess.Popen(
             [sys.executable, *options, "-m", "worker.main", folder, str(os.getpid())],

@@ -4,9 +4,10 @@ import bpy
 import numpy as np
 from bpy.types import Context, Object, Scene
 
-from ...bake.read.joints import joint_holders
+from ...bake.read.joints import constraint_objects
 from ...bake.read.members import world_objects
-from ...bake.read.warnings import Warnings, is_keyed
+from ...bake.read.warnings import Warnings
+from ...blender.actions import is_keyed
 from ...common.errors import BakeError
 from .problems import Problem
 
@@ -16,7 +17,7 @@ ENDS = {"object1": "first", "object2": "second"}
 
 def find(scene: Scene) -> list[Problem]:
     problems = []
-    for holder in joint_holders(scene, Warnings()):
+    for holder in constraint_objects(scene, Warnings()):
         settings = holder.rigid_body_constraint
         if (ends := _missing(holder)) and (settings.enabled or is_keyed(holder, "rigid_body_constraint.enabled")):
             given = getattr(settings, ends[0])
@@ -53,7 +54,7 @@ def complete(context: Context, holders: list[Object]) -> None:
 def _missing(holder: Object) -> list[str]:
     settings = holder.rigid_body_constraint
     ends = [end for end in ENDS if getattr(settings, end) is None or getattr(settings, end).rigid_body is None]
-    return ends or ["object2"] * (settings.object1 == settings.object2)
+    return ["object2"] if not ends and settings.object1 == settings.object2 else ends
 
 
 def _plain_meshes(holder: Object) -> set[Object]:
