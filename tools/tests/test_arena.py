@@ -39,7 +39,12 @@ def test_a_bad_scene_is_explained(spec, message):
         load("accuracy", spec)
 
 
-@pytest.mark.parametrize("spec", ["slope_hold", "slope_slide", "tumble", "seams", "tower:10"])
-def test_physcore_is_within_the_limit(spec):
-    result = Trial("physcore", "accuracy", spec, threads=1, sleep=False).run()
+@pytest.mark.parametrize("name", SUITES["accuracy"])
+def test_physcore_is_within_the_limit(name):
+    result = Trial("physcore", "accuracy", name, threads=1, sleep=False).measure()
+    assert result.error <= load("accuracy", name).limit, result
+
+
+def test_a_trial_reports_from_its_own_process():
+    result = Trial("physcore", "accuracy", "tower:10", threads=1, sleep=False).run()
     assert result.passed, result
