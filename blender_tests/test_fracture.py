@@ -47,7 +47,7 @@ def test_pieces_of_a_stretched_modified_ring_add_up_and_stand_in_for_it():
     assert read().world.bodies.masses == pytest.approx(1000 * np.array(volumes), rel=1e-4)
 
 
-def test_outer_faces_keep_uvs_colours_materials_and_normals():
+def test_outer_faces_keep_uvs_colors_materials_and_normals():
     ball = body("Ball", (0, 0, 5), "uv_sphere")
     mesh, paints = ball.data, [bpy.data.materials.new(name) for name in ("North", "South", "Flesh")]
     mesh.shade_smooth()

@@ -92,7 +92,7 @@ def test_instances_and_objects_push_each_other_and_momentum_is_kept(scene):
     assert (shown(25) - shown(13))[0, 0, 3] * 2 == pytest.approx(-2, rel=0.01)
 
 
-def test_instances_feel_areas_and_fields_and_obey_collections(scene):
+def test_instances_obey_areas_fields_and_collections(scene):
     floor()
     area = empty("Area", location=ROW[0], empty_display_size=2).physcore.area
     assign(area, use=True, use_gravity=True, gravity=(0, 0, 0))

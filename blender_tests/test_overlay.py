@@ -96,7 +96,7 @@ def test_every_layer_has_a_toggle():
     assert set(OVERLAYS) == set(pc.debug.LAYERS)
 
 
-def test_each_kind_is_outlined_where_it_stands_in_its_own_colour():
+def test_each_kind_is_outlined_where_it_stands_in_its_own_color():
     assign(body("Active", (3, 0, 4)), scale=(2, 1, -1))
     body("Passive", (-5, 0, -2), type="PASSIVE")
     body("Animated", (5, 0, -5), kinematic=True)
@@ -267,7 +267,7 @@ def test_islands():
     assert left != right
 
 
-def test_effort(scene):
+def test_islands_are_colored_by_their_substeps(scene):
     two_stacks()
     scene.physcore.quality = "draft"
     show("effort")

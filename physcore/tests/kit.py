@@ -31,7 +31,7 @@ def with_floor(friction=0.5, restitution=0.0, side=200, **options):
 
 
 def slope(degrees):
-    """Gravity as a level floor would feel it if it sloped down along +x."""
+    """Gravity in the frame of a floor that slopes down along +x."""
     return G * np.sin(np.radians(degrees)), 0, -G * np.cos(np.radians(degrees))
 
 
@@ -99,13 +99,13 @@ def active_pairs(world):
 
 
 def manifolds(world):
-    """(body A, body B, world normal, separations, colour) of each manifold, as the last step found it."""
+    """(body A, body B, world normal, separations, color) of each manifold, as the last step found it."""
     tables = world._storage.tables
     for entry in active_pairs(world):
         index = entry["manifold"]
         while index != state.NONE:
-            manifold, link = tables["manifolds"][index], tables["manifold_nodes"][index]
-            points = tables["points"][state.MAX_POINTS * index :][: link["points"]]
+            manifold, node = tables["manifolds"][index], tables["manifold_nodes"][index]
+            points = tables["points"][state.MAX_POINTS * index :][: node["points"]]
             normal = matrix(manifold["frame"]) @ manifold["normal"]
-            yield int(entry["body_a"]), int(entry["body_b"]), normal, points["separation"], int(link["color"])
-            index = link["next"]
+            yield int(entry["body_a"]), int(entry["body_b"]), normal, points["separation"], int(node["color"])
+            index = node["next"]

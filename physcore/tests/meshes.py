@@ -56,7 +56,7 @@ def terrain(size=10.0, cells=16, height=0.5):
 
 
 def joined(*meshes):
-    """One mesh with these as its loose parts."""
+    """One mesh with these as its disconnected parts."""
     firsts = np.cumsum([0] + [len(vertices) for vertices, _ in meshes[:-1]])
     triangles = [triangles + first for (_, triangles), first in zip(meshes, firsts, strict=True)]
     return np.concatenate([vertices for vertices, _ in meshes]), np.concatenate(triangles)

@@ -31,7 +31,7 @@ def test_keyed_gravity(smooth, speed):
     assert body.linear_velocity == pytest.approx([speed, 0, 0], abs=1e-3)
 
 
-def test_keyed_friction_wakes_a_sleeper_and_keyed_mass_is_felt():
+def test_keyed_friction_wakes_a_sleeper_and_keyed_mass_takes_effect():
     world = with_floor(gravity=(1, 0, -G))
     box, load = world.add_bodies(CUBE, positions=[(0, 0, 0.5), (0, 5, 5)], mass=1)
     joint = world.add_joint(pc.FixedJoint(None, load))

@@ -93,7 +93,7 @@ def test_bodies_added_one_by_one_at_one_spot_are_all_found():
         assert len(active_pairs(world)) == count
 
 
-def test_bounds_hold_the_shape_before_and_after_the_step():
+def test_aabbs_hold_the_shape_before_and_after_the_step():
     rng = np.random.default_rng(1)
     world = pc.World()
     bodies = world.add_bodies(
@@ -111,7 +111,7 @@ def test_bounds_hold_the_shape_before_and_after_the_step():
             assert (points <= box["high"]).all()
 
 
-def test_no_colour_has_a_dynamic_body_twice_and_the_overflow_is_solved():
+def test_no_color_has_a_dynamic_body_twice_and_the_overflow_is_solved():
     world = with_floor(sleeping=False)
     tray = world.add_body(pc.Box((12, 12, 1)), position=(0, 0, 0.5), mass=1e4)
     places = [(x - 4.5, y - 4.5, 1.25) for x in range(10) for y in range(10)]
@@ -119,8 +119,8 @@ def test_no_colour_has_a_dynamic_body_twice_and_the_overflow_is_solved():
     add_pile(world, 200, origin=(30, 0, 0))
     run(world, 2)
     found = list(manifolds(world))
-    seats = [(body, colour) for a, b, *_, colour in found for body in (a, b) if body and colour != state.OVERFLOW]
-    assert len(seats) == len(set(seats))
-    assert sum(colour == state.OVERFLOW for *_, colour in found) == 101 - state.OVERFLOW
+    uses = [(body, color) for a, b, *_, color in found for body in (a, b) if body and color != state.OVERFLOW]
+    assert len(uses) == len(set(uses))
+    assert sum(color == state.OVERFLOW for *_, color in found) == 101 - state.OVERFLOW
     assert boxes.positions == pytest.approx(np.array(places), abs=2e-3)
     assert tray.position[2] == pytest.approx(0.5, abs=1e-3)

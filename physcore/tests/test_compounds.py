@@ -71,7 +71,7 @@ def test_filter_covers_every_part():
     assert table.position[2] == pytest.approx(-G / 8, rel=0.02)
 
 
-def test_spinning_compound_strikes_what_its_far_part_sweeps_through():
+def test_spinning_compound_hits_what_its_far_part_sweeps_through():
     world = space()
     arms = pc.Compound([pc.Part(pc.Sphere(0.1), (x, 0, 0)) for x in (-2, 2)])
     world.add_body(arms, kind="kinematic", angular_velocity=(0, 0, 15))

@@ -1,4 +1,4 @@
-"""Loose meshes collide as they look."""
+"""Dynamic meshes collide as they look."""
 
 from itertools import pairwise
 

@@ -35,7 +35,7 @@ DROPPED = {
     "box": lambda: pc.Box((0.3, 0.2, 0.1)),
     "sphere": lambda: pc.Sphere(0.15),
     "rock": lambda: rock(np.random.default_rng(3), 0.2),
-    "card": lambda: pc.ConvexHull([(0, 0, 0), (0.3, 0, 0), (0.3, 0.2, 0), (0, 0.2, 0)]),
+    "flat hull": lambda: pc.ConvexHull([(0, 0, 0), (0.3, 0, 0), (0.3, 0.2, 0), (0, 0.2, 0)]),
 }
 
 

@@ -12,7 +12,7 @@ from .kit import CUBE, about, corners, grid, rock, run, space, with_floor
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_overlapped_bodies_ease_apart_and_gain_no_speed(seed):
+def test_overlapped_bodies_depenetrate_and_gain_no_speed(seed):
     rng = np.random.default_rng(seed)
     world, scale = space(), 10 ** rng.uniform(-2.5, 2.5)
     shapes = [pc.Sphere(0.5 * scale), pc.Box(np.array([0.8, 1, 1.2]) * scale), rock(rng, 0.7 * scale)]
@@ -32,18 +32,18 @@ def test_overlapped_bodies_ease_apart_and_gain_no_speed(seed):
 
 
 @pytest.mark.parametrize("floor", [lambda: grid(4, 20), lambda: pc.Box((20, 20, 4), center=(0, 0, -2))])
-def test_sunken_stack_rises_without_a_jump_or_a_higher_rung(floor):
+def test_sunken_stack_rises_without_a_jump_or_more_substeps(floor):
     world = pc.World()
     world.add_body(floor(), kind="static")
     stack = world.add_bodies(CUBE, positions=[(0, 0, 0.2), (0, 0, 0.9), (0, 0, 1.6)])
     for _ in range(120):
         world.step()
         assert stack.positions[2, 2] < 2.505
-        assert max(world.statistics.substeps, default=4) == 4
+        assert set(world.statistics.substeps) <= {world.settings.substeps}
     assert stack.positions == pytest.approx(np.array([(0, 0, 0.5), (0, 0, 1.5), (0, 0, 2.5)]), abs=0.02)
 
 
-def test_teleport_into_a_body_is_as_calm():
+def test_teleport_into_a_body_adds_no_speed():
     world = space()
     _, moved = world.add_bodies(CUBE, positions=[(0, 0, 0), (5, 0, 0)])
     run(world, 2)

@@ -98,7 +98,7 @@ def test_start_overlaps_are_found_without_a_step_and_only_between_bodies_that_co
     assert (world.time, sunk.is_sleeping) == (0, True)
 
 
-def test_islands_sleep_and_effort():
+def test_islands_sleep_and_substeps():
     world, _ = stack(2)
     world.add_bodies(CUBE, positions=[(5, 0, 0.5), (5, 0, 1.5)], mass=[1, 1000])
     world.add_body(CUBE, position=(9, 0, 500))
@@ -110,9 +110,9 @@ def test_islands_sleep_and_effort():
     shades = seen.draw("islands").instances.colors
     assert len(shades) == 5
     assert np.unique(shades, axis=0, return_counts=True)[1].tolist().count(2) == 2
-    effort = seen.draw("effort", bodies=[4])
-    assert [label.text for label in effort.labels] == [f"{loaded} substeps"]
-    assert segments(effort).reshape(-1, 3).max(axis=0) == pytest.approx([5.5, 0.5, 2], abs=0.15)
+    drawing = seen.draw("effort", bodies=[4])
+    assert [label.text for label in drawing.labels] == [f"{loaded} substeps"]
+    assert segments(drawing).reshape(-1, 3).max(axis=0) == pytest.approx([5.5, 0.5, 2], abs=0.15)
     run(world, 3)
     seen = world.inspect()
     assert seen.bodies["is_sleeping"].tolist() == [False, True, True, True, True, False]
@@ -120,7 +120,7 @@ def test_islands_sleep_and_effort():
     assert len(seen.draw("effort").labels) == 1
 
 
-def test_an_island_that_needs_more_effort_says_so():
+def test_an_island_that_needs_more_substeps_says_so():
     world, cubes = stack(2, settings=pc.Settings(max_substeps=8))
     cubes[1].mass = 5000
     world.step()
@@ -170,7 +170,7 @@ def test_a_joints_needle_meets_the_end_of_its_arc_when_it_stops(axis, way):
     assert needle.segments[0, 1] == pytest.approx(arc.segments[0, 1] if way < 0 else arc.segments[-1, 0], abs=0.01)
 
 
-def test_joints_are_coloured_by_load_and_a_broken_one_is_only_a_mark():
+def test_joints_are_colored_by_load_and_a_broken_one_is_only_a_mark():
     world = pc.World()
     for x, strength in enumerate((1e4, 105, 50)):
         body = world.add_body(pc.Sphere(0.2), position=(x, 0, -1), mass=10)

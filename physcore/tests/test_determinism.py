@@ -15,7 +15,7 @@ from .kit import CUBE, active_pairs, add_pile, grid, run, with_floor
 
 
 def busy_world(threads):
-    """Large enough to be shared out, with every kind of shape, two rungs, bounces, joints and a kinematic body."""
+    """Large enough for threads, with every kind of shape, two substep levels, bounces, joints and a kinematic body."""
     world = pc.World(threads=threads)
     world.add_body(grid(30, 24, lambda x, y: 0.03 * (x * x + y * y) - 1), kind="static", restitution=1)
     world.add_body(pc.Box((6, 0.3, 1)), kind="kinematic", position=(0, 0, -0.5), angular_velocity=(0, 0, 1))
@@ -122,7 +122,7 @@ def test_distant_bullets_overlaps_and_joints_leave_a_violent_scene_s_bits_alone(
     assert ends[0] == ends[1]
 
 
-def test_putting_the_manifolds_in_order_changes_no_bit(monkeypatch):
+def test_compacting_the_manifolds_changes_no_bit(monkeypatch):
     def outcome(worthwhile):
         monkeypatch.setattr(compaction, "WORTHWHILE", worthwhile)
         world, cube = with_floor(), pc.Box((1, 1, 1))
@@ -133,6 +133,6 @@ def test_putting_the_manifolds_in_order_changes_no_bit(monkeypatch):
         world.add_body(cube, position=(9, 0, 4), release_time=2)
         return world.simulate(72).positions.tobytes(), active_pairs(world)["manifold"].tobytes()
 
-    (tidy, tidy_slots), (untidy, untidy_slots) = outcome(1), outcome(10**9)
-    assert tidy == untidy
-    assert tidy_slots != untidy_slots
+    (compact, compact_slots), (sparse, sparse_slots) = outcome(1), outcome(10**9)
+    assert compact == sparse
+    assert compact_slots != sparse_slots

@@ -11,24 +11,24 @@ from . import meshes
 from .kit import run, space
 from .solids import catalogue, gap, placed
 
-LOOSE = ["sphere", "box", "rock", "egg", "capsule", "cylinder", "cone", "compound", "ring", "bowl"]
-PAIRS = list(product([*LOOSE, "plane"], LOOSE))
+MOVABLE = ["sphere", "box", "rock", "egg", "capsule", "cylinder", "cone", "compound", "ring", "bowl"]
+PAIRS = list(product([*MOVABLE, "plane"], MOVABLE))
 UNSEEN = 0.004  # m, on shapes of 1 m; the twins' facets and a simplified hull take up to half of it
 
 
-def add_target(world, name, rng, is_loose):
+def add_target(world, name, rng, is_dynamic):
     options = {} if name == "plane" else {"rotation": rng.normal(size=4)}
-    if is_loose and name != "plane":
+    if is_dynamic and name != "plane":
         return world.add_body(catalogue()[name][0], lock_position=True, lock_rotation=True, **options)
     return world.add_body(catalogue()[name][0], kind="static", **options)
 
 
-@pytest.mark.parametrize("is_loose", [False, True])
+@pytest.mark.parametrize("is_dynamic", [False, True])
 @pytest.mark.parametrize(("lower", "upper"), PAIRS)
-def test_dropped_shape_rests_on_the_surface(lower, upper, is_loose):
+def test_dropped_shape_rests_on_the_surface(lower, upper, is_dynamic):
     """It is free to turn, and held over its target so that it cannot roll off."""
-    rng, world = np.random.default_rng([PAIRS.index((lower, upper)), is_loose]), pc.World()
-    target = add_target(world, lower, rng, is_loose)
+    rng, world = np.random.default_rng([PAIRS.index((lower, upper)), is_dynamic]), pc.World()
+    target = add_target(world, lower, rng, is_dynamic)
     body = world.add_body(
         catalogue()[upper][0],
         position=(*rng.uniform(-0.05, 0.05, 2), 1.5),
@@ -42,12 +42,12 @@ def test_dropped_shape_rests_on_the_surface(lower, upper, is_loose):
     assert abs(gap(placed(catalogue()[lower][1], target), placed(catalogue()[upper][1], body))) < UNSEEN
 
 
-@pytest.mark.parametrize("is_loose", [False, True])
+@pytest.mark.parametrize("is_dynamic", [False, True])
 @pytest.mark.parametrize(("lower", "upper"), PAIRS)
-def test_fast_shape_stops_at_the_surface(lower, upper, is_loose):
+def test_fast_shape_stops_at_the_surface(lower, upper, is_dynamic):
     """At 5 m a step. It cannot turn or swerve, so it must stop where a slow search says that it first touches."""
-    rng, world = np.random.default_rng([PAIRS.index((lower, upper)), is_loose, 1]), space()
-    target = add_target(world, lower, rng, is_loose)
+    rng, world = np.random.default_rng([PAIRS.index((lower, upper)), is_dynamic, 1]), space()
+    target = add_target(world, lower, rng, is_dynamic)
     body = world.add_body(
         catalogue()[upper][0],
         position=(0.2, 0.1, 7),
@@ -70,7 +70,7 @@ def test_fast_shape_stops_at_the_surface(lower, upper, is_loose):
 def heap(scale, threads):
     rng, world = np.random.default_rng(5), pc.World(threads=threads)
     world.add_body(pc.TriangleMesh(*meshes.bowl(3 * scale, 0, 6, 24)), position=(0, 0, 3 * scale), kind="static")
-    shapes = [catalogue()[name][0].scaled(scale) for name in LOOSE] * 6
+    shapes = [catalogue()[name][0].scaled(scale) for name in MOVABLE] * 6
     places = np.indices((3, 2, 10)).reshape(3, -1).T * 1.3 + (-1.3, -0.65, 1.6)
     world.add_bodies(shapes, positions=places * scale, rotations=rng.normal(size=(60, 4)))
     return world, world.simulate(round(240 * scale**0.5), fps=60).positions[:, 1:] / scale
@@ -81,7 +81,7 @@ def test_heap_of_everything_stays_in_a_paper_bowl_and_apart(scale):
     world, paths = heap(scale, 1)
     twins = [
         placed(catalogue()[name][1].scale([scale] * 3), body)
-        for name, body in zip(LOOSE * 6, world.bodies[1:], strict=True)
+        for name, body in zip(MOVABLE * 6, world.bodies[1:], strict=True)
     ]
     places = world.positions[1:] / scale
     near = [(i, j) for i in range(60) for j in range(i) if np.linalg.norm(places[i] - places[j]) < 1.2]

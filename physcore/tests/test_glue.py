@@ -35,13 +35,13 @@ def cantilever(strength, count=10, **options):
     return world, blocks, world.add_glue(pc.Glue(blocks, strength, anchors=wall))
 
 
-def wall(strength, is_moored=True, scale=1.0, side=9, **options):
+def wall(strength, is_anchored=True, scale=1.0, side=9, **options):
     """In the plane x = 0."""
     world = pc.World(**options)
     floor = floor_of(world)
     places = np.array([(0, y - side // 2, z + 0.5) for y, z in itertools.product(range(side), repeat=2)]) * 0.4 * scale
     blocks = world.add_bodies(CUBE.scaled(0.4 * scale), positions=places, density=2400)
-    return world, blocks, world.add_glue(pc.Glue(blocks, strength, anchors=floor if is_moored else ()))
+    return world, blocks, world.add_glue(pc.Glue(blocks, strength, anchors=floor if is_anchored else ()))
 
 
 def throw(world, speed, scale=1.0, height=1.8):
@@ -109,9 +109,9 @@ def test_a_spinning_rod_is_pulled_apart_in_the_middle():
         assert np.flatnonzero(glue.bonds["is_broken"]).tolist() == broken
 
 
-@pytest.mark.parametrize("is_moored", [False, True])
-def test_a_wall_shares_its_weight_evenly_stands_still_and_sleeps(is_moored):
-    world, blocks, glue = wall(2e4, is_moored, sleeping=False)
+@pytest.mark.parametrize("is_anchored", [False, True])
+def test_a_wall_shares_its_weight_evenly_stands_still_and_sleeps(is_anchored):
+    world, blocks, glue = wall(2e4, is_anchored, sleeping=False)
     start = blocks.positions
     run(world, 2)
     bonds = glue.bonds
@@ -155,9 +155,9 @@ def test_a_free_collision_keeps_momentum_and_gains_no_energy(strength):
 
 
 @pytest.mark.parametrize("speed", [200, 250, 300])
-@pytest.mark.parametrize("is_moored", [False, True])
-def test_a_fast_ball_punches_out_the_block_that_it_hits(is_moored, speed):
-    world, blocks, glue = wall("concrete", is_moored)
+@pytest.mark.parametrize("is_anchored", [False, True])
+def test_a_fast_ball_punches_out_the_block_that_it_hits(is_anchored, speed):
+    world, blocks, glue = wall("concrete", is_anchored)
     assert world.run_until_rest(2)
     start, ball = blocks.positions, throw(world, speed)
     run(world, 0.1)
@@ -193,7 +193,7 @@ def test_knocking_a_block_off_costs_its_strength_times_its_area_for_the_time_of_
     assert hammer.linear_velocity[0] == pytest.approx(10 - 1e5 * 1 * (1 / 20) / 2000, rel=0.02)
 
 
-def test_an_animated_ram_goes_through_a_moored_wall():
+def test_an_animated_ram_goes_through_an_anchored_wall():
     world, blocks, glue = wall("concrete")
     start = blocks.positions
     ram = world.add_body(pc.Box((3, 0.3, 0.3)), position=(-2, 0, 1.8), kind="kinematic", linear_velocity=(1, 0, 0))
@@ -236,10 +236,10 @@ def test_a_weight_on_a_joint_loads_the_bonds():
     assert stresses(glue)[0] == pytest.approx((2000 * G * 1 + 2 * WEIGHT * 0.5) / SECTION, rel=0.03)
 
 
-@pytest.mark.parametrize("is_moored", [False, True])
-def test_a_blast_breaks_a_wall_and_a_breeze_does_not(is_moored):
+@pytest.mark.parametrize("is_anchored", [False, True])
+def test_a_blast_breaks_a_wall_and_a_breeze_does_not(is_anchored):
     for strength, breaks in (100, False), (1e6, True):
-        world, _, glue = wall("mortar", is_moored)
+        world, _, glue = wall("mortar", is_anchored)
         run(world, 1)
         world.add_field(pc.Radial(strength, position=(-0.5, 0, 1.8), max_distance=1))
         run(world, 0.05)
@@ -333,7 +333,7 @@ def test_the_bits_depend_on_neither_threads_nor_a_distant_wall_that_breaks():
 
 
 def test_copies_and_snapshots_go_on_bit_for_bit(tmp_path):
-    world = smashed(is_moored=False)
+    world = smashed(is_anchored=False)
     glue, snapshot = world.glues[0], world.snapshot()
     snapshot.save(tmp_path / "wall.snapshot")
     twins = copy.deepcopy(world), pc.Snapshot.load(tmp_path / "wall.snapshot").world()

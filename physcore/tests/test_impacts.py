@@ -155,7 +155,7 @@ def test_a_plate_shot_at_a_thin_wall_stays_on_its_side():
 
 @pytest.mark.parametrize("spin", [20, 100, 250])
 @pytest.mark.parametrize("angle", [0.5, 1.2, 2.5])
-def test_spinning_blade_strikes_a_small_ball(spin, angle):
+def test_spinning_blade_hits_a_small_ball(spin, angle):
     world = space()
     world.add_body(pc.Box((2, 0.02, 0.2)), kind="kinematic", angular_velocity=(0, 0, spin), **ELASTIC)
     ball = world.add_body(pc.Sphere(0.01), position=0.9 * np.array([np.cos(angle), np.sin(angle), 0]), **ELASTIC)

@@ -84,7 +84,7 @@ def test_damped_spring_sags_by_weight_over_stiffness(stiffness):
     assert joint.distance - 1 == pytest.approx(3 * G / stiffness, rel=0.01, abs=1e-6)
 
 
-def test_torsion_spring_feels_the_inertia_about_the_hinge():
+def test_torsion_spring_acts_on_the_inertia_about_the_hinge():
     world = space()
     bar = world.add_body(BAR, position=(0.5, 0, 0), mass=3)
     hinge = world.add_joint(pc.HingeJoint(None, bar, anchor=(0, 0, 0), axis=Z, spring=pc.Spring(25, rest=0.2)))
@@ -330,7 +330,7 @@ def test_removing_a_body_removes_its_joints():
         joint.enabled = True
 
 
-def test_kinematic_body_wakes_and_tows_a_sleeper():
+def test_kinematic_body_wakes_and_pulls_a_sleeper():
     world = pc.World()
     crane, load = world.add_body(CUBE, kind="kinematic"), world.add_body(CUBE, position=-3 * Z)
     world.add_joint(pc.DistanceJoint(crane, load))
@@ -352,13 +352,13 @@ def test_collision_between_the_two_bodies_is_optional():
     assert slider.offset == pytest.approx(-0.5, abs=1e-3)
 
 
-def test_hub_with_more_joints_than_colours():
+def test_body_with_more_joints_than_colors():
     world = pc.World()
-    hub = world.add_body(pc.Box((20, 20, 1)), mass=1e4)
-    mount = world.add_joint(pc.FixedJoint(None, hub))
+    platform = world.add_body(pc.Box((20, 20, 1)), mass=1e4)
+    mount = world.add_joint(pc.FixedJoint(None, platform))
     for i in range(100):
         ball = world.add_body(BALL, position=(i % 10 - 4.5, i // 10 - 4.5, -2), mass=10)
-        world.add_joint(pc.BallJoint(hub, ball, anchor=ball.position + Z))
+        world.add_joint(pc.BallJoint(platform, ball, anchor=ball.position + Z))
     run(world, 2)
     assert mount.force[2] == pytest.approx(1.1e4 * G, rel=1e-3)
 

@@ -121,12 +121,12 @@ def test_a_helper_ends_with_a_parent_that_is_killed(installed):
 
 def test_only_the_newest_versions_of_a_kernel_are_kept(tmp_path, monkeypatch):
     monkeypatch.setenv("PHYSCORE_CACHE_DIR", str(tmp_path))
-    cache.save("push_joints-0.kernel", b"another kernel")
+    cache.save("solve_joints-0.kernel", b"another kernel")
     for version in range(cache.VERSIONS_KEPT + 2):
-        cache.save(f"push-{version}.kernel", b"code")
-        os.utime(tmp_path / f"push-{version}.kernel", (version, version))
-    assert [cache.load(f"push-{version}.kernel") for version in range(3)] == [None, None, b"code"]
-    assert cache.load("push_joints-0.kernel")
+        cache.save(f"solve-{version}.kernel", b"code")
+        os.utime(tmp_path / f"solve-{version}.kernel", (version, version))
+    assert [cache.load(f"solve-{version}.kernel") for version in range(3)] == [None, None, b"code"]
+    assert cache.load("solve_joints-0.kernel")
 
 
 def test_key_follows_imports_through_other_files(tmp_path):

@@ -107,7 +107,7 @@ def test_locked_axes_hold_through_a_collision():
     assert 0.5 < body.position[2] < 0.8
 
 
-def test_one_free_axis_feels_the_inertia_about_it():
+def test_one_free_axis_has_the_inertia_about_it():
     world = space()
     body = world.add_body(pc.Box((1, 2, 3)), rotation=about((1, 2, 0), 1), lock_rotation=(True, True, False))
     inertia = matrix(body.rotation) @ body.inertia @ matrix(body.rotation).T

@@ -280,9 +280,13 @@ def test_too_few_substeps_are_reported():
     assert sheet.vertices[:, 2].min() > 0.9
 
 
-def test_degenerate_faces_and_loose_vertices():
+def test_degenerate_faces_and_unused_vertices():
     vertices, triangles = pc.sheet(1, 4)
-    extras = [vertices[5], (vertices[0] + vertices[1]) / 2, (7, 7, 7)]  # a twin, a point on an edge, a stray
+    extras = [
+        vertices[5],
+        (vertices[0] + vertices[1]) / 2,
+        (7, 7, 7),
+    ]  # a duplicate, a point on an edge, one in no face
     odd = [(5, 16, 6), (0, 17, 1), (3, 3, 2), triangles[0], triangles[1, ::-1]]
     world = pc.World()
     messy = world.add_soft_body(pc.SoftBody([*vertices, *extras], [*triangles, *odd], pins=[3, 12, 15, 0, 18], mass=1))

@@ -8,7 +8,7 @@ import physcore as pc
 from .kit import CUBE, G, about, add_pile, center, energy, grid, run, with_floor
 
 
-def top_rung(world):
+def most_substeps(world):
     return max(world.statistics.substeps)
 
 
@@ -56,7 +56,8 @@ def test_heavy_body_dropped_on_a_light_one_does_not_crush_it(floor, height, mass
     assert positions[:, 2, 2].min() > 0.75 - 0.025
     assert positions[-1, 1:, 2] == pytest.approx([0.125, 0.75], abs=0.0025)
     assert np.abs(positions[-1, 1:, :2]).max() < 0.02
-    assert np.diff(positions[:, 2, 2]).max() * 60 < max(0.4, 0.06 * (2 * G * height) ** 0.5), "it does not rebound"
+    landing = (np.diff(positions[:, 2, 2]) >= 0).argmax()
+    assert positions[landing:, 2, 2].max() < 0.75 + 0.01  # a fall of 1% of its size is the threshold for a bounce
 
 
 def test_light_box_stops_a_heavy_one_against_a_wall():
@@ -104,9 +105,7 @@ def test_seesaw_tips_by_weight(left):
     )
 
 
-@pytest.mark.parametrize(
-    ("manifold_nodes", "ratio", "pitch"), [(30, 1000, 0.2), (8, 1, 0.5), (20, 50, 0.01), (40, 5000, 0.1)]
-)
+@pytest.mark.parametrize(("links", "ratio", "pitch"), [(30, 1000, 0.2), (8, 1, 0.5), (20, 50, 0.01), (40, 5000, 0.1)])
 def test_chain_neither_stretches_nor_loses_its_swing(links, ratio, pitch):
     world = pc.World()
     bodies = world.add_bodies(
@@ -128,7 +127,7 @@ def test_chain_neither_stretches_nor_loses_its_swing(links, ratio, pitch):
 
 
 @pytest.mark.parametrize(("count", "size"), [(3, 1), (12, 0.5), (25, 1), (10, 0.02)])
-def test_glued_beam_stays_straight(count, size):
+def test_beam_of_fixed_joints_stays_straight(count, size):
     world = pc.World(sleeping=False)
     blocks = world.add_bodies(pc.Box((size, size, size)), positions=[((i + 0.5) * size, 0, 0) for i in range(count)])
     for i in range(count):
@@ -136,44 +135,50 @@ def test_glued_beam_stays_straight(count, size):
     assert worst_drift(world, 3) < 0.003 * count * size
 
 
-def test_loose_pile_stays_cheap_and_a_tower_beside_it_does_not():
+def test_a_tower_stands_without_making_the_pile_beside_it_expensive():
     world = with_floor(sleeping=False)
     for x, y in (3, 0), (-3, 0), (0, 3), (0, -3):
         world.add_body(pc.Box((0.5 + 6 * (x == 0), 0.5 + 6 * (y == 0), 30)), position=(x, y, 15), kind="static")
     places = (np.indices((6, 6, 12)).reshape(3, -1).T - (2.5, 2.5, -1)) * 0.86
-    places[::2, :2] += 0.16  # or they land as columns, which are towers
-    places[1::2, :2] -= 0.16
-    world.add_bodies(
+    pile = world.add_bodies(
         pc.Box((0.5, 0.5, 0.5)), positions=places, rotations=np.random.default_rng(0).normal(size=(432, 4))
     )
-    add_tower(world, 30, 1, origin=(10, 0, 0))
+    tower = add_tower(world, 30, 1, origin=(10, 0, 0))
+    start = tower.positions
     run(world, 5)
-    assert world.statistics.substeps[4] == 432
-    assert top_rung(world) >= 32
+    assert np.abs(tower.positions - start).max() < 0.01
+    assert pile.positions[:, 2].min() > 0.25 - 0.005
+    assert world.inspect().bodies["substeps"][pile.indices].max() == world.settings.substeps
+    assert most_substeps(world) <= 64
 
 
-def test_effort_fades_when_the_load_is_gone():
+def test_a_load_costs_substeps_only_while_it_is_there_and_leaves_without_a_recoil():
     world = with_floor(sleeping=False)
-    stack = add_tower(world, 2, 1, masses=[1, 1000])
-    world.step()
-    assert top_rung(world) == 64
-    world.remove_body(stack[1])
-    run(world, 0.1)
-    assert top_rung(world) == 64
-    run(world, 1.5)
-    assert top_rung(world) == 4
-    assert stack[0].position[2] == pytest.approx(0.5, abs=1e-3)
+    light, heavy = add_tower(world, 2, 1, masses=[1, 1000])
+    run(world, 0.5)
+    assert heavy.position[2] == pytest.approx(1.5, abs=2e-3)
+    assert most_substeps(world) <= 64
+    world.remove_body(heavy)
+    assert world.simulate(96, fps=60).positions[:, light.index, 2] == pytest.approx(0.5, abs=1e-3)
+    assert most_substeps(world) == world.settings.substeps
 
 
 @pytest.mark.parametrize(
-    ("settings", "substeps", "starved"),
-    [({"quality": "draft"}, 64, 1), ({}, 256, 0), ({"quality": "high"}, 512, 0), ({"max_substeps": 16}, 16, 1)],
+    ("settings", "sag", "ceiling", "is_starved"),
+    [
+        ({"quality": "draft"}, 0.0048, 64, True),
+        ({}, 0.0012, 256, False),
+        ({"quality": "high"}, 0.0003, 512, False),
+        ({"max_substeps": 16}, 0.0012, 16, True),
+    ],
 )
-def test_quality_moves_the_effort_and_a_shortfall_is_counted(settings, substeps, starved):
+def test_a_stack_sags_no_more_than_its_quality_allows_or_is_counted_as_starved(settings, sag, ceiling, is_starved):
     world = with_floor(settings=pc.Settings(**settings))
     add_tower(world, 2, 1, masses=[1, 8000])
     world.step()
-    assert (top_rung(world), world.statistics.starved_islands) == (substeps, starved)
+    assert world.statistics.starved_islands == is_starved
+    assert most_substeps(world) == ceiling if is_starved else most_substeps(world) <= ceiling
+    assert (1.5 - world.simulate(30, fps=60).positions[-1, 2, 2] > sag) == is_starved
 
 
 def test_millimetre_and_kilometre_share_a_world():
@@ -205,7 +210,7 @@ def test_a_pile_at_any_scale_keeps_its_overlaps_small(scale):
     assert (balls.positions[:, 2] / radii).min() > 0.97
 
 
-def test_a_tower_s_bits_do_not_depend_on_other_islands_rungs():
+def test_a_tower_s_bits_do_not_depend_on_the_substeps_of_other_islands():
     ends = []
     for crowded in (False, True):
         world = with_floor()

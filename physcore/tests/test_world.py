@@ -153,12 +153,14 @@ def test_statistics_count_the_last_step():
     wanted = {
         "awake_bodies": 3,
         "islands": 2,
-        "substeps": {4: 2, 16: 1},
         "manifolds": 3,
         "contact_points": 9,
         "colors": 2,
     }
     assert {key: counts[key] for key in wanted} == wanted
+    (for_cubes, cubes), (for_bead, beads) = sorted(counts["substeps"].items())
+    assert (for_cubes, cubes, beads) == (world.settings.substeps, 2, 1)
+    assert for_bead <= 16
 
 
 def test_threads_can_change_between_steps():

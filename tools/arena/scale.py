@@ -35,10 +35,10 @@ world.step()
 """
 
 
-def swarm(room: tuple[float, float, float], count: int = 20_000) -> Scene:
+def swarm(extent: tuple[float, float, float], count: int = 20_000) -> Scene:
     """Small, fast balls in empty space, so that every one looks for neighbours in every step."""
     random = np.random.default_rng(0)
-    places, velocities = random.uniform(0, room, (count, 3)), random.normal(0, 5, (count, 3))
+    places, velocities = random.uniform(0, extent, (count, 3)), random.normal(0, 5, (count, 3))
     bodies = [Body(Sphere(0.05), tuple(p), velocity=tuple(v)) for p, v in zip(places, velocities, strict=True)]
     return Scene(bodies, 60, lambda positions, rotations: 0.0, 0.0, gravity=(0, 0, 0))
 
@@ -94,8 +94,8 @@ def memory(repeat: int) -> str:
 
     pc.warm_up()
     scene = load("speed", f"box_pile:{MANY}")
-    fixed, loose = scene.bodies[:-MANY], scene.bodies[-MANY:]
-    positions, rotations = np.array([b.position for b in loose]), np.array([b.rotation for b in loose])
+    fixed, dynamic = scene.bodies[:-MANY], scene.bodies[-MANY:]
+    positions, rotations = np.array([b.position for b in dynamic]), np.array([b.rotation for b in dynamic])
     scene.bodies, before = fixed, resident("VmRSS")
     world, start = build(scene, 2, False), time.perf_counter()
     world.add_bodies(CUBE, positions=positions, rotations=rotations)
