@@ -32,6 +32,8 @@ def act_on(command_line: list[str]) -> None:
 
 
 def main() -> int:
+    # pytest-xdist's workers inherit this path, and must find the wheel's bpy before the one among Blender's scripts.
+    sys.path.sort(key=lambda place: place.startswith(bpy.utils.resource_path("LOCAL")))
     try:
         act_on(sys.argv[1:])
     except SystemExit as stop:

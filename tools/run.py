@@ -16,9 +16,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import IO
 
 ROOT = Path(__file__).resolve().parents[1]
 ENVIRONMENT = ROOT / os.environ.get("PHYSCORE_VENV", ".venv")  # a second one can hold the other bpy
@@ -29,9 +27,10 @@ PYTHON = SCRIPTS / ("python.exe" if WINDOWS else "python")
 PYTHONS_WITH_BPY = ("3.13", "3.11")  # pyproject.toml picks the bpy for each
 BPY_LIBRARIES = "libx11-6 libxext6 libxfixes3 libxi6 libxrender1 libxkbcommon0 libsm6 libice6 libgl1 libxt6"
 DRAWING_LIBRARIES = "libegl1 libegl-mesa0 libgl1-mesa-dri"
+IN_PARALLEL = ("-n", "auto", "--maxprocesses", "4", "--dist", "worksteal")
 
 
-def run(*command: str | Path, failure: str, output: IO[bytes] | int | None = None, **variables: str) -> None:
+def run(*command: str | Path, failure: str, output: int | None = None, **variables: str) -> None:
     """Run a command from the project's root with the environment active, and stop if it fails."""
     path = f"{SCRIPTS}{os.pathsep}{os.environ.get('PATH', '')}"
     if subprocess.call(command, cwd=ROOT, stdout=output, env={**os.environ, "PATH": path, **variables}):
@@ -105,6 +104,8 @@ def setup() -> None:
 
 def precompile() -> None:
     print("Compiling the engine (about a minute, once)", flush=True)
+    # The tests start many Pythons, and under PYTHONDONTWRITEBYTECODE each would parse the source again.
+    run(PYTHON, "-m", "compileall", "-q", "physcore", "addon", failure="The source did not compile.")
     run(PYTHON, "-c", "import physcore; physcore.warm_up(progress=True)", failure="The engine did not compile.")
 
 
@@ -130,38 +131,22 @@ def extension(platform: str | None) -> None:
 
 
 def run_engine_tests() -> None:
-    run(PYTHON, "-m", "pytest", "-n", "2", "--dist", "worksteal", failure="The engine's tests failed.")
+    run(PYTHON, "-m", "pytest", *IN_PARALLEL, failure="The engine's tests failed.")
 
 
-def run_addon_tests(output: IO[bytes] | None = None) -> None:
+def run_addon_tests() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         launcher = ROOT / "tools" / "blender_launcher.py"
         if WINDOWS:  # which cannot start a script by its first line
             script, launcher = launcher, Path(scratch, "blender.cmd")
             launcher.write_text(f'@"{PYTHON}" "{script}" %*')
         run(
-            *(PYTHON, "-m", "pytest", "blender_tests", "-p", "pytest-blender", "-p", "no:cacheprovider"),
+            *(PYTHON, "-m", "pytest", "blender_tests", *IN_PARALLEL, "-p", "pytest-blender", "-p", "no:cacheprovider"),
             *("--blender-executable", launcher),
             failure="The add-on's tests failed.",
-            output=output,
             PYTHONWARNINGS="ignore:config.inicfg",  # pytest-blender's own
             BLENDER_USER_RESOURCES=scratch,  # keeps the user's preferences and extensions out of it
         )
-
-
-def run_both() -> None:
-    """The add-on's tests share one Blender and so one core. They run beside the engine's, and report after them."""
-    with tempfile.TemporaryFile() as report, ThreadPoolExecutor() as pool:
-        addon = pool.submit(run_addon_tests, report)
-        try:
-            run_engine_tests()
-        finally:
-            print("Waiting for the add-on's tests", flush=True)
-            addon.exception()
-            report.seek(0)
-            sys.stdout.buffer.write(report.read())
-            sys.stdout.flush()
-        addon.result()
 
 
 def test(suite: str | None) -> None:
@@ -170,7 +155,15 @@ def test(suite: str | None) -> None:
         sys.exit(f"There is no suite {suite}. Choose from: {', '.join(suites)}")
     setup()
     precompile()
-    (suites[suite] if suite else run_both)()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's idle threads spin, on cores that other tests need
+    failures = []
+    for name in [suite] if suite else suites:  # in turn, since each fills the cores
+        try:
+            suites[name]()
+        except SystemExit as failure:
+            failures.append(str(failure))
+    if failures:
+        sys.exit("".join(failures))
 
 
 def main() -> None:

@@ -21,3 +21,15 @@ def test_it_names_a_missing_system_library_and_the_cure():
     assert "library libXi.so.6" in advice
     assert "apt-get install" in advice
     assert "libxi6" in advice
+
+
+def test_a_failed_suite_fails_the_command_after_the_other_has_run(monkeypatch):
+    ran = []
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
+    for name in "setup", "precompile", "run_addon_tests":
+        monkeypatch.setattr(run, name, lambda name=name: ran.append(name))
+    monkeypatch.setattr(run, "run_engine_tests", lambda: sys.exit("The engine failed"))
+    with pytest.raises(SystemExit, match="The engine failed"):
+        run.test(None)
+    assert ran == ["setup", "precompile", "run_addon_tests"]
+    run.test("addon")
