@@ -1,5 +1,6 @@
 """Instances as bodies, judged by what Blender shows of them after the bake."""
 
+import time
 from pathlib import Path
 
 import bpy
@@ -348,6 +349,7 @@ def test_cancelling_at_any_stage_keeps_the_last_bake_and_the_worker_gives_the_sa
         for progress in work:
             if not (slices := slices - (progress.stage == stage)):
                 break
+            time.sleep(0.01 * progress.waiting)
         work.close()
         assert describe_all() == before
         assert np.array_equal(shown(3), poses)

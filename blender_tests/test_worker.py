@@ -21,12 +21,14 @@ from physcore_blender.simulating import compiling
 pytestmark = pytest.mark.skipif(not Path("/proc/self").exists(), reason="the worker is found through Linux's /proc")
 
 
-def run_until(work, stage=None):
+def stages(work):
     for progress in work:
-        if progress.stage == stage:
-            return
+        yield progress.stage
         time.sleep(0.01 * progress.waiting)
-    assert stage is None
+
+
+def run_until(work, stage=None):
+    assert stage in stages(work) or stage is None
 
 
 def python(code):
@@ -94,7 +96,7 @@ def test_a_body_deleted_meanwhile_is_reported(cube):
 
 def test_compiling_is_announced_only_when_it_happens(cube, tmp_path, monkeypatch):
     bake()
-    assert compiling.MESSAGE not in {progress.stage for progress in baking.bake_in_slices(bpy.context)}
+    assert compiling.MESSAGE not in stages(baking.bake_in_slices(bpy.context))
     monkeypatch.setenv("PHYSCORE_CACHE_DIR", str(tmp_path))
     work = baking.bake_in_slices(bpy.context)
     run_until(work, compiling.MESSAGE)

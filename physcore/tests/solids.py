@@ -56,9 +56,12 @@ def placed(twin, body):
     return twin.transform(np.column_stack([matrix(body.rotation), body.position]))
 
 
-def gap(one, other):
-    """Between two placed twins. An overlap counts as the width of the largest ball in it, if it is convex."""
+def depth(one, other):
+    """Of the overlap of two placed twins: the width of the largest ball in it, if it is convex."""
     pieces = [piece for piece in (one ^ other).decompose() if piece.surface_area() > 0]
-    if pieces:
-        return -max(6 * piece.volume() / piece.surface_area() for piece in pieces)
-    return one.min_gap(other, 0.02)
+    return max((6 * piece.volume() / piece.surface_area() for piece in pieces), default=0)
+
+
+def gap(one, other):
+    """Between two placed twins, and negative if they overlap."""
+    return -depth(one, other) or one.min_gap(other, 0.02)

@@ -14,9 +14,11 @@ METHODS = ("trees", "grid", "sweep")
 def check_pairs(world):
     colliders = world._storage.tables["colliders"][: len(world.bodies)]
     kinds, low, high = world.bodies.kinds, colliders["low"], colliders["high"]
-    meet = (low[:, None] <= high).all(axis=2) & (low <= high[:, None]).all(axis=2)
+    x, y, z = (low[:, None, axis] <= high[:, axis].copy() for axis in range(3))  # contiguous, for speed
+    starts_before_end = x & y & z
+    overlap = starts_before_end & starts_before_end.T
     present, dynamic = kinds != "removed", kinds == "dynamic"
-    a, b = np.nonzero(np.triu(meet & present & present[:, None] & (dynamic | dynamic[:, None]), 1))
+    a, b = np.nonzero(np.triu(overlap & present & present[:, None] & (dynamic | dynamic[:, None]), 1))
     assert active_pairs(world)["key"].tolist() == (a << 32 | b).tolist()
     return len(a)
 

@@ -6,6 +6,7 @@ import sys
 
 import numpy as np
 import pytest
+from scipy.spatial import KDTree
 
 import physcore as pc
 
@@ -21,8 +22,8 @@ def segments(drawing, layer=None):
 
 
 def same_points(one, other):
-    distances = np.linalg.norm(one.reshape(-1, 1, 3) - other.reshape(1, -1, 3), axis=2)
-    return max(distances.min(axis=0).max(), distances.min(axis=1).max()) < 1e-5
+    one, other = one.reshape(-1, 3), other.reshape(-1, 3)
+    return max(KDTree(one).query(other)[0].max(), KDTree(other).query(one)[0].max()) < 1e-5
 
 
 def stack(count=3, **options):

@@ -36,9 +36,10 @@ def bits(world):
 
 
 def outcome(world):
-    run(world, 1)
+    """From any time up to 1 s, when the pile has come down."""
+    run(world, 1 - world.time)
     world.remove_bodies(world.bodies[10:300:7])
-    run(world, 1)
+    run(world, 0.5)
     return bits(world)
 
 
@@ -63,18 +64,18 @@ def test_worlds_stepped_at_once_do_not_meet(expected):
         assert list(pool.map(outcome, [busy_world(2), busy_world(2)])) == [expected] * 2
 
 
-def test_copied_or_pickled_world_goes_on_bit_for_bit():
+def test_copied_or_pickled_world_goes_on_bit_for_bit(expected):
     world = busy_world(2)
     run(world, 1)
     twins = [copy.deepcopy(world), pickle.loads(pickle.dumps(world))]
-    assert [outcome(twin) for twin in twins] == [outcome(world)] * 2
+    assert [outcome(each) for each in (world, *twins)] == [expected] * 3
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 def test_pool_survives_a_fork():
     world = busy_world(2)
-    run(world, 0.2)
+    run(world, 1)
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
     child = context.Process(target=lambda: sender.send((outcome(world), threading.active_count())), daemon=True)

@@ -1,5 +1,6 @@
 """Every kind of shape against every other."""
 
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -9,7 +10,7 @@ import physcore as pc
 
 from . import meshes
 from .kit import run, space
-from .solids import catalogue, gap, placed
+from .solids import catalogue, depth, gap, placed
 
 MOVABLE = ["sphere", "box", "rock", "egg", "capsule", "cylinder", "cone", "compound", "ring", "bowl"]
 PAIRS = list(product([*MOVABLE, "plane"], MOVABLE))
@@ -67,6 +68,7 @@ def test_fast_shape_stops_at_the_surface(lower, upper, is_dynamic):
     assert body.linear_velocity[2] > -1
 
 
+@cache
 def heap(scale, threads):
     rng, world = np.random.default_rng(5), pc.World(threads=threads)
     world.add_body(pc.TriangleMesh(*meshes.bowl(3 * scale, 0, 6, 24)), position=(0, 0, 3 * scale), kind="static")
@@ -89,7 +91,7 @@ def test_heap_of_everything_stays_in_a_paper_bowl_and_apart(scale):
     leaves = is_inside[:-1] & ~is_inside[1:]
     assert (paths[:-1, :, 2][leaves] > 2.9).all()  # the heap reaches the rim, and one may tumble over it
     assert is_inside[-1].sum() >= 59
-    assert min(gap(twins[i], twins[j]) for i, j in near) > -0.01 * scale
+    assert max(depth(twins[i], twins[j]) for i, j in near) < 0.01 * scale
 
 
 def test_heap_of_everything_has_the_same_bits_on_any_threads():

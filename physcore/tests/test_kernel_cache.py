@@ -45,7 +45,7 @@ class Installation:
 
     def __init__(self, root):
         self.site, self.cache, self.scratch = root / "site", root / "cache", root / "scratch"
-        ignored = shutil.ignore_patterns("tests", "__pycache__")
+        ignored = shutil.ignore_patterns("tests")
         shutil.copytree(Path(physcore.__file__).parent, self.site / "physcore", ignore=ignored)
         (self.site / "probing").mkdir()
         (self.site / "probing/probes.py").write_text(PROBES)

@@ -26,11 +26,10 @@ def points_of(body):
     return np.unique(corners(body), axis=0)
 
 
-def overlap_of(a, b):
-    """The least push that parts two point sets (negative if apart), and its direction for the second."""
-    planes = Qhull((a[:, None] - b).reshape(-1, 3)).equations
-    nearest = planes[planes[:, 3].argmax()]
-    return -nearest[3], nearest[:3]
+def overlap_of(planes, shift=(0, 0, 0)):
+    """From the planes of A − B, with B shifted: the least push that parts them (negative if apart), and B's way out."""
+    heights = planes[:, 3] + planes[:, :3] @ shift
+    return -heights.max(), planes[heights.argmax(), :3]
 
 
 def distance_to(points, point):
@@ -46,10 +45,12 @@ def check_against_minkowski(rng, shape, kind):
     world = space()
     a = world.add_body(shape, rotation=rng.normal(size=4), kind=kind)
     b = world.add_body(random_hull(rng), rotation=rng.normal(size=4), position=rng.normal(size=3) * 0.3)
-    size, (depth, direction) = size_of(a, b), overlap_of(points_of(a), points_of(b))
-    b.position = b.position + direction * (depth - rng.uniform(-0.1, 0.1) * size)
+    planes = Qhull((points_of(a)[:, None] - points_of(b)).reshape(-1, 3)).equations
+    size, (depth, direction) = size_of(a, b), overlap_of(planes)
+    shift = direction * (depth - rng.uniform(-0.1, 0.1) * size)
+    b.position = b.position + shift
     points = {a.index: points_of(a), b.index: points_of(b)}
-    depth = overlap_of(points[0], points[1])[0]
+    depth = overlap_of(planes, shift)[0]
     world.step()
     found = list(manifolds(world))
     if depth < -(MARGIN + 2 * SLOP) * size:
@@ -91,12 +92,12 @@ def test_hull_and_sphere(seed):
     for _ in range(50):
         world = space()
         hull = world.add_body(random_hull(rng), rotation=rng.normal(size=4))
-        point, planes = rng.normal(size=3) * 0.6, Qhull(points_of(hull)).equations
+        point, support = rng.normal(size=3) * 0.6, points_of(hull)
+        planes = Qhull(support).equations
         inside = (planes[:, :3] @ point + planes[:, 3]).max()
-        distance = distance_to(points_of(hull), point) if inside > 0 else inside
+        distance = distance_to(support, point) if inside > 0 else inside
         radius = max(distance, 0) + 0.05
         world.add_body(pc.Sphere(radius), position=point)
-        support = points_of(hull)
         world.step()
         [(_, _, normal, separations, _)] = manifolds(world)
         assert separations == pytest.approx([distance - radius], abs=1e-5)

@@ -13,7 +13,6 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import pytest
-from distributed import LocalCluster
 
 import physcore as pc
 from physcore.runners import executors
@@ -110,6 +109,8 @@ def test_bad_arguments_are_refused_at_once():
 
 
 def test_a_dask_cluster_gives_the_serial_results_though_a_worker_is_killed(serial, tmp_path):
+    from distributed import LocalCluster  # here, since every worker of every test imports this file
+
     def fatal_once(seed):
         if seed == 4 and not (tmp_path / "killed").exists():
             (tmp_path / "killed").write_text(str(os.getpid()))
