@@ -1,5 +1,6 @@
 """Instances as bodies, judged by what Blender shows of them after the bake."""
 
+import time
 from pathlib import Path
 
 import bpy
@@ -93,7 +94,7 @@ def test_instances_and_objects_push_each_other_and_momentum_is_kept(scene):
     assert (shown(25) - shown(13))[0, 0, 3] * 2 == pytest.approx(-2, rel=0.01)
 
 
-def test_instances_feel_areas_and_fields_and_obey_collections(scene):
+def test_instances_obey_areas_fields_and_collections(scene):
     floor()
     area = empty("Area", location=ROW[0], empty_display_size=2).physcore.area
     assign(area, use=True, use_gravity=True, gravity=(0, 0, 0))
@@ -349,6 +350,7 @@ def test_cancelling_at_any_stage_keeps_the_last_bake_and_the_worker_gives_the_sa
         for progress in work:
             if not (slices := slices - (progress.stage == stage)):
                 break
+            time.sleep(0.01 * progress.waiting)
         work.close()
         assert describe_all() == before
         assert np.array_equal(shown(3), poses)

@@ -15,7 +15,7 @@ from .kit import CUBE, active_pairs, add_pile, grid, run, with_floor
 
 
 def busy_world(threads):
-    """Large enough to be shared out, with every kind of shape, two rungs, bounces, joints and a kinematic body."""
+    """Large enough for threads, with every kind of shape, two substep levels, bounces, joints and a kinematic body."""
     world = pc.World(threads=threads)
     world.add_body(grid(30, 24, lambda x, y: 0.03 * (x * x + y * y) - 1), kind="static", restitution=1)
     world.add_body(pc.Box((6, 0.3, 1)), kind="kinematic", position=(0, 0, -0.5), angular_velocity=(0, 0, 1))
@@ -36,9 +36,10 @@ def bits(world):
 
 
 def outcome(world):
-    run(world, 1)
+    """From any time up to 1 s, when the pile has come down."""
+    run(world, 1 - world.time)
     world.remove_bodies(world.bodies[10:300:7])
-    run(world, 1)
+    run(world, 0.5)
     return bits(world)
 
 
@@ -63,18 +64,18 @@ def test_worlds_stepped_at_once_do_not_meet(expected):
         assert list(pool.map(outcome, [busy_world(2), busy_world(2)])) == [expected] * 2
 
 
-def test_copied_or_pickled_world_goes_on_bit_for_bit():
+def test_copied_or_pickled_world_goes_on_bit_for_bit(expected):
     world = busy_world(2)
     run(world, 1)
     twins = [copy.deepcopy(world), pickle.loads(pickle.dumps(world))]
-    assert [outcome(twin) for twin in twins] == [outcome(world)] * 2
+    assert [outcome(each) for each in (world, *twins)] == [expected] * 3
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 def test_pool_survives_a_fork():
     world = busy_world(2)
-    run(world, 0.2)
+    run(world, 1)
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
     child = context.Process(target=lambda: sender.send((outcome(world), threading.active_count())), daemon=True)
@@ -122,7 +123,7 @@ def test_distant_bullets_overlaps_and_joints_leave_a_violent_scene_s_bits_alone(
     assert ends[0] == ends[1]
 
 
-def test_putting_the_manifolds_in_order_changes_no_bit(monkeypatch):
+def test_compacting_the_manifolds_changes_no_bit(monkeypatch):
     def outcome(worthwhile):
         monkeypatch.setattr(compaction, "MIN_NEW_MANIFOLDS", worthwhile)
         world, cube = with_floor(), pc.Box((1, 1, 1))
@@ -133,6 +134,6 @@ def test_putting_the_manifolds_in_order_changes_no_bit(monkeypatch):
         world.add_body(cube, position=(9, 0, 4), release_time=2)
         return world.simulate(72).positions.tobytes(), active_pairs(world)["manifold"].tobytes()
 
-    (tidy, tidy_slots), (untidy, untidy_slots) = outcome(1), outcome(10**9)
-    assert tidy == untidy
-    assert tidy_slots != untidy_slots
+    (compact, compact_slots), (sparse, sparse_slots) = outcome(1), outcome(10**9)
+    assert compact == sparse
+    assert compact_slots != sparse_slots
