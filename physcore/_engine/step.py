@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING, Any
 from .bodies.edits import apply_edits
 from .bodies.sleep import fall_asleep, retire_idle
 from .bodies.stage import advance_clock
+from .broadphase.rebuild import build_missing_trees
 from .broadphase.stage import find_pairs
-from .bvh.build import index_meshes, refit_mesh
+from .bvh.build import refit_mesh
 from .ccd.defer import defer_later_hits
 from .ccd.stage import resolve_impacts
 from .forces.stage import apply_forces, report_areas
+from .glue.rebuild import find_missing_chunks
 from .glue.stage import GlueStage
 from .graph import stage as graph
 from .graph.joints import apply_joint_edits, break_joints
@@ -212,7 +214,8 @@ class Stepper:
         if not len(tables["manifolds"]):
             capacity.for_manifolds(tables)
         capacity.for_glue(tables)
-        index_meshes(tables)
+        build_missing_trees(tables)
+        find_missing_chunks(tables)
 
 
 def all_kernels() -> list[kernel]:

@@ -14,8 +14,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import physcore as pc
+from physcore.formats.recording import checkpoints
 
 from .everything import FOLDER, bits
+from .forging import Forgery
 
 EXAMPLES = int(os.environ.get("PHYSCORE_FUZZ", "120"))
 fuzz = settings(
@@ -69,11 +71,10 @@ def folder(tmp_path_factory):
 
 
 @fuzz
-@pytest.mark.parametrize("name", ["scene-1.toml", "soft-1.toml"])
-@given(data=st.data())
-def test_a_scene_with_a_wrong_value(folder, name, data):
+@given(st.data())
+def test_a_scene_with_a_wrong_value(folder, data):
     document = mangled(
-        data, tomllib.loads((FOLDER / name).read_text("utf-8")), VALUES | st.just(datetime.date(2000, 1, 1))
+        data, tomllib.loads((FOLDER / "scene-1.toml").read_text("utf-8")), VALUES | st.just(datetime.date(2000, 1, 1))
     )
     (folder / "scene.toml").write_text(tomli_w.dumps(document), "utf-8")
     try:
@@ -101,7 +102,7 @@ def test_a_scene_with_damaged_bytes(tmp_path_factory, data, victim):
 
 
 LOADERS = {
-    "snapshot-1.snapshot": lambda path: bits(pc.Snapshot.load(path).world()),
+    "snapshot-2.snapshot": lambda path: bits(pc.Snapshot.load(path).world()),
     "recording-1.recording": lambda path: pc.Recording.load(path).positions.tobytes(),
 }
 
@@ -128,3 +129,13 @@ def test_an_archive_with_a_wrong_value(folder, data, name):
             new.writestr(member, content)
     with suppress(pc.InvalidFileError):
         assert LOADERS[name](folder / name) == LOADERS[name](FOLDER / name)
+
+
+@settings(fuzz, max_examples=EXAMPLES // 3)
+@given(st.data(), st.sampled_from([1, 2]))
+def test_a_checkpoint_with_a_wrong_value_under_a_good_seal(folder, data, version):
+    forgery = Forgery(FOLDER / f"checkpoint-{version}.recording.partial" / "checkpoint")
+    forgery.contents = mangled(data, forgery.contents, VALUES | st.none())
+    with suppress(pc.InvalidFileError):
+        run = checkpoints.load(forgery.save(folder / "checkpoint")).run
+        assert run.done == 24

@@ -1,6 +1,11 @@
-"""Files that each version of each format wrote. They are never written again, and must always open."""
+"""Files that each version of each format wrote, and what their writers read from them. They must always open whole.
+
+Those numbered 1 are from release 0.1.0. `kept.py` wrote them all, and none is ever written again.
+"""
 
 import shutil
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -8,93 +13,118 @@ import pytest
 import physcore as pc
 from physcore.formats.common import text
 from physcore.formats.recording import checkpoints, recordings
-from physcore.formats.snapshot import snapshots
+from physcore.formats.snapshot import layouts, snapshots
 
 from .everything import FOLDER, listed
+from .forging import Forgery
+from .kept import LAST, SAVED, SETTINGS, readings, recording_readings
 
-NEAR = 0.02  # m; a later engine may move things a little differently
-
-
-def kept(stem, suffix, newest):
-    return pytest.mark.parametrize(
-        "path", [FOLDER / f"{stem}-{v}{suffix}" for v in range(1, newest + 1)], ids=lambda path: path.name
-    )
+NEAR = 1e-3  # m
+ROUNDING = 1e-9  # in what is worked out from stored numbers, on another system
 
 
-@pytest.fixture(scope="module")
-def motion():
-    return pc.Recording.load(FOLDER / "recording-1.recording")
+def versions(module):
+    return pytest.mark.parametrize("version", range(1, module.VERSION + 1))
 
 
-def assert_holds_everything(world):
+def stored(part):
+    with np.load(FOLDER / "readings-1.npz") as archive:
+        return {name.partition("/")[2]: archive[name] for name in archive if name.startswith(f"{part}/")}
+
+
+@pytest.fixture(params=["with its cache", "in a later release"])
+def _any_release(request, monkeypatch):
+    if request.param == "in a later release":
+        monkeypatch.setattr(layouts, "REVISION", layouts.REVISION + 1)
+
+
+def assert_reads(found, expected, tolerance=0):
+    assert found.keys() == expected.keys()
+    for name, values in expected.items():
+        for column in values.dtype.names or [...]:
+            if values[column].dtype.kind == "f":
+                np.testing.assert_allclose(found[name][column], values[column], tolerance, tolerance, err_msg=name)
+            else:
+                assert found[name][column].tolist() == values[column].tolist(), name
+
+
+def assert_goes_on(recording, expected):
+    """With the same events at the same times, so none is repeated or lost."""
+    found = recording_readings(recording)
+    for name in ("positions", "vertices", "times"):
+        assert found[name] == pytest.approx(expected[name], abs=NEAR, nan_ok=True)
+    for name, rows in vars(recording.events).items():
+        keys = [column for column in rows.dtype.names if column == "time" or rows[column].dtype.kind == "i"]
+        assert rows[keys].tolist() == expected[f"events.{name}"][keys].tolist(), name
+
+
+def test_the_kept_snapshot_has_every_kind_of_state():
+    arrays = Forgery(FOLDER / "snapshot-2.snapshot").arrays
+    assert all(len(arrays[f"state/{name}"]) for name in layouts.STATE)
+    world, sequel = pc.load(FOLDER / "snapshot-1.snapshot"), stored("sequel")
+    assert world.bodies[41:44].is_sleeping.all()
+    assert world.soft_bodies[0].is_sleeping
+    assert world.joints[4].is_broken
+    assert 0 < world.glues[0].bonds["is_broken"].mean() < 1
+    assert all(arrays["state/bodies"][f"was_{edit}"].any() for edit in ("woken", "retuned", "placed"))
+    assert sequel["events.wake"]["body"].tolist() == [41, 42]
+
+
+@versions(text)
+def test_scene(version):
+    world = pc.load(FOLDER / f"scene-{version}.toml")
+    assert_reads(readings(world), stored("scene"), ROUNDING)
     counts = map(len, (world.bodies, world.joints, world.fields, world.areas, world.tracks, world.collision_exceptions))
-    assert list(counts) == [40, 11, 6, 1, 12, 1]
+    assert list(counts) == [60, 11, 6, 2, 11, 1]
     odd = world.bodies[33]
     assert (odd.name, odd.mass, odd.layers, odd.gravity_scale) == ("odd", 2, 2**31 + 1, 0.5)
     assert (world.bodies[28].name, world.bodies[16].is_removed) == ("Würfel 1", True)
     assert world.joints[3].twist == pc.Axis((-1, 1), motor=pc.Motor(target=0.3, speed=1, max_force=900))
     assert (world.settings.quality, world.timestep) == ("draft", 1 / 70)
+    assert world.soft_bodies[2].holders[0].name == "handle"
+    assert world.simulate(4).positions == pytest.approx(stored("recording")["positions"][:5], abs=NEAR, nan_ok=True)
 
 
-@kept("scene", ".toml", text.VERSION)
-def test_scene(path, motion):
-    world = pc.load(path)
-    assert_holds_everything(world)
-    assert np.array_equal(world.rotations, motion.rotations[0], equal_nan=True)
-    assert world.simulate(4).positions == pytest.approx(motion.positions[:5], abs=NEAR, nan_ok=True)
+@versions(text)
+def test_settings(version):
+    assert pc.Settings.load(FOLDER / f"settings-{version}.toml") == SETTINGS
 
 
-@kept("settings", ".toml", text.VERSION)
-def test_settings(path):
-    assert pc.Settings.load(path) == pc.Settings(quality="high", sleep_time=2, broad_phase="grid")
+@versions(recordings)
+def test_recording(version):
+    recording = pc.Recording.load(FOLDER / f"recording-{version}.recording")
+    assert_reads(recording_readings(recording), stored("recording"))
+    assert (recording.fps, recording.shapes[2].radius, len(recording.triangles[1])) == (30, 0.3, 18)
 
 
-@kept("snapshot", ".snapshot", snapshots.VERSION)
-def test_snapshot(path, motion):
-    world = pc.load(path)
-    assert_holds_everything(world)
-    assert len(world.contacts())
-    assert np.array_equal(world.positions, motion.positions[9], equal_nan=True)
-    assert world.simulate(2).positions == pytest.approx(motion.positions[9:12], abs=NEAR, nan_ok=True)
+@pytest.mark.usefixtures("_any_release")
+@versions(snapshots)
+def test_snapshot(version):
+    world = pc.load(FOLDER / f"snapshot-{version}.snapshot")
+    assert_reads(readings(world), stored("snapshot"), ROUNDING)
+    assert_goes_on(world.simulate(LAST - SAVED), stored("sequel"))
 
 
-@kept("recording", ".recording", recordings.VERSION)
-def test_recording(path):
-    recording = pc.Recording.load(path)
-    assert (recording.positions.shape, recording.fps, recording.names[33]) == ((13, 40, 3), 30, "odd")
-    assert recording.positions[-1, 36] == pytest.approx((0.4 / 0.6, 11, 0.5))  # on its track
-    assert (recording.events.joint_break["joint"].tolist(), recording.report.steps) == ([4], 36)
-    assert recording.shapes[2].radius == 0.3
-
-
-@kept("checkpoint", ".recording.partial", checkpoints.VERSION)
-def test_checkpoint(path, motion, tmp_path):
-    shutil.copytree(path, tmp_path / "a.recording.partial")
-    recording = pc.resume(tmp_path / "a.recording")
-    assert np.array_equal(recording.positions[:10], motion.positions[:10], equal_nan=True)
-    assert recording.positions == pytest.approx(motion.positions, abs=NEAR, nan_ok=True)
-    assert recording.report.about("broken_joint")
-
-
-def drop():
-    """The world of `soft-1.recording.partial`, which stopped on frame 8 of 12. Its checkpoint has no checksums."""
-    world = pc.World()
-    world.add_body(pc.Plane(), kind="static")
-    world.add_body(pc.Sphere(0.25), position=(0, 0, 0.5), mass=2)
-    world.add_soft_body(pc.SoftBody(*pc.sheet(1, 2), position=(3, 0, 1), mass=1, thickness=0.125))
-    return world
-
-
+@pytest.mark.usefixtures("_any_release")
 @pytest.mark.parametrize("has_world", [False, True])
-def test_checkpoint_without_checksums(has_world, tmp_path):
-    shutil.copytree(kept := FOLDER / "soft-1.recording.partial", tmp_path / "a.recording.partial")
-    path, frames = tmp_path / "a.recording", []
+@versions(checkpoints)
+def test_checkpoint(version, has_world, tmp_path):
+    shutil.copytree(FOLDER / f"checkpoint-{version}.recording.partial", tmp_path / "a.recording.partial")
+    frames, expected = [], stored("recording")
+    keywords = {"path": tmp_path / "a.recording", "progress": lambda done, _: frames.append(done)}
+    recording = pc.load(FOLDER / "scene-1.toml").simulate(**keywords) if has_world else pc.resume(**keywords)
+    assert (frames, listed(tmp_path)) == (list(range(SAVED + 1, LAST + 1)), ["a.recording"])
+    for name in ("positions", "rotations", "vertices"):
+        assert recording_readings(recording)[name][: SAVED + 1].tobytes() == expected[name][: SAVED + 1].tobytes()
+    assert_goes_on(recording, expected)
+    assert [repr(each) for each in recording.report.findings] == expected["findings"].tolist()
+    assert recording.report.steps == expected["steps"]
 
-    def progress(done, _):
-        frames.append(done)
 
-    recording = drop().simulate(12, path=path, progress=progress) if has_world else pc.resume(path, progress=progress)
-    assert (frames, listed(tmp_path)) == ([9, 10, 11, 12], ["a.recording"])
-    assert recording.positions[:9].tobytes() == (kept / "positions").read_bytes()
-    assert recording.vertices[0][:9].tobytes() == (kept / "vertices").read_bytes()
-    assert recording.vertices[0] == pytest.approx(drop().simulate(12).vertices[0], abs=NEAR)
+def test_loading_and_saving_a_snapshot_needs_no_numba(tmp_path):
+    script = (
+        "import physcore as pc, sys; pc.Snapshot.load(sys.argv[1]).save(sys.argv[2]); print('numba' in sys.modules)"
+    )
+    command = [sys.executable, "-c", script, FOLDER / "snapshot-1.snapshot", tmp_path / "a.snapshot"]
+    assert subprocess.run(command, check=True, capture_output=True, text=True).stdout == "False\n"
+    assert_goes_on(pc.load(tmp_path / "a.snapshot").simulate(LAST - SAVED), stored("sequel"))

@@ -11,9 +11,11 @@ import numpy as np
 import pytest
 
 import physcore as pc
-from physcore.formats.snapshot import cache, snapshots
 
 from .everything import bits, everything
+from .forging import Forgery
+from .golden import SCENES, digest
+from .kept import edit, kept_world, readings
 from .kit import CUBE, add_pile, grid, with_floor
 
 
@@ -60,6 +62,54 @@ def test_a_copy_goes_on_bit_for_bit(how, steps, tmp_path):
     twin = COPIERS[how](world, tmp_path)
     assert bits(twin, 40) == bits(world, 40)
     assert meddle(twin) == meddle(world)
+
+
+def all_bits(world):
+    return digest(map(np.atleast_1d, readings(world).values()))
+
+
+@pytest.mark.parametrize("name", ["pairs", "bullets", "glue", "soft", "rest"])
+def test_a_file_goes_on_bit_for_bit_from_any_step(name, tmp_path):
+    """The twin is replaced again and again, so whatever one file lost would show."""
+    make, frames = SCENES[name]
+    world, twin = make(1), make(1)
+    for step in range(2 * frames):
+        if step % (frames // 3) == 1:
+            twin = through_a_file(twin, tmp_path)
+            assert all_bits(twin) == all_bits(world)
+        assert bits(twin, 1) == bits(world, 1)
+    assert all_bits(twin) == all_bits(world)
+
+
+def test_edits_of_every_kind_wait_in_a_file_and_may_follow_it(tmp_path):
+    def edit_more(world):
+        world.remove_body(world.soft_bodies[2].holders[0])
+        world.set_collision(*world.collision_exceptions[0], True)
+        world.glues[1].enabled = False
+        world.bodies[47].position = (0, -25, 3)
+        world.bodies[10].kind = "static"
+
+    bits(world := kept_world(), 45)
+    early = through_a_file(world, tmp_path)
+    for each in (world, early):
+        edit(each), edit_more(each)
+    twins = [early, through_a_file(world, tmp_path), through_a_file(early, tmp_path)]
+    for steps in (0, 1, 20):
+        assert len({(bits(each, steps), all_bits(each)) for each in (world, *twins)}) == 1
+
+
+def test_a_snapshot_without_its_cache_is_whole(tmp_path):
+    bits(world := kept_world(), 60)
+    world.snapshot().save(tmp_path / "a.snapshot")
+    del (forgery := Forgery(tmp_path / "a.snapshot")).contents["cache"]
+    twin = pc.load(forgery.save(tmp_path / "b.snapshot"))
+    assert all_bits(twin) == all_bits(world)
+    for each in (world, twin):
+        each.add_body(pc.Sphere(0.1), position=(3, -30, 2.3), linear_velocity=(0, 0, -2), mass=1)
+        assert each.soft_bodies[0].is_sleeping
+        bits(each, 10)
+        assert not each.soft_bodies[0].is_sleeping
+    assert twin.positions == pytest.approx(world.positions, abs=1e-3, nan_ok=True)
 
 
 def test_the_contact_caches_are_what_a_scene_file_lacks(tmp_path):
@@ -112,16 +162,16 @@ def test_handles_survive_a_restore_and_later_ones_say_so():
         assert bits(world, 30) == future
 
 
-def test_an_edited_snapshot_never_reaches_the_engine(tmp_path):
+def test_an_edited_snapshot_is_refused(tmp_path):
     through_a_file(everything(), tmp_path)
     edits = {
-        "physcore.json": lambda data: data.replace(b'"stale_meshes": []', b'"stale_meshes": [99999]'),
-        "tables/colliders.npy": lambda data: data[:-64] + b"\x7f" * 64,
+        "physcore.json": lambda data: data.replace(b'"revision": ', b'"revision": 9'),
+        "state/parts.npy": lambda data: data[:-64] + b"\x7f" * 64,
     }
-    for member, edit in edits.items():
+    for member, change in edits.items():
         with zipfile.ZipFile(tmp_path / "a.snapshot") as old, zipfile.ZipFile(tmp_path / "b.snapshot", "w") as new:
             for name in old.namelist():
-                new.writestr(name, edit(old.read(name)) if name == member else old.read(name))
+                new.writestr(name, change(old.read(name)) if name == member else old.read(name))
         with pytest.raises(pc.InvalidFileError, match="changed after it was saved"):
             pc.load(tmp_path / "b.snapshot")
 
@@ -131,24 +181,6 @@ def test_a_newer_snapshot_is_refused(tmp_path):
         archive.writestr("physcore.json", json.dumps({"format": "snapshot", "version": 99}))
     with pytest.raises(pc.InvalidFileError, match="version 99"):
         pc.Snapshot.load(tmp_path / "a.snapshot")
-
-
-def test_tables_of_another_revision_give_way_to_the_scene(tmp_path, monkeypatch):
-    world = everything()
-    bits(world, 37)
-    world.snapshot().save(tmp_path / "a.snapshot")
-    monkeypatch.setattr(snapshots, "REVISION", snapshots.REVISION + 1)
-    with pytest.warns(pc.PhyscoreWarning, match="found afresh"):
-        twin = pc.load(tmp_path / "a.snapshot")
-    assert bits(twin) == bits(world)
-    twin.step(), world.step()
-    assert twin.positions == pytest.approx(world.positions, abs=2e-3, nan_ok=True)
-
-
-def test_rows_are_fitted_to_a_layout_that_has_gained_a_field():
-    old = np.array([(1, (2.5, 3))], [("a", "i4"), ("inner", [("b", "f4"), ("gone", "i1")])])
-    model = np.zeros(0, [("new", "f8"), ("inner", [("b", "f8")]), ("a", "i8")])
-    assert cache._fitted(old, model).tolist() == [(0.0, (2.5,), 1)]
 
 
 def test_a_dropped_cube_comes_to_rest_and_a_falling_one_does_not():

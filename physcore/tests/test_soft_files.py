@@ -9,7 +9,6 @@ import pytest
 import physcore as pc
 from physcore.formats.scene.scenes import fingerprint
 
-from .everything import FOLDER
 from .fabrics import fair, globe, hammock, rag, soft_bits
 
 
@@ -69,16 +68,6 @@ def test_a_recording_holds_each_frame_in_memory_on_disk_and_after_a_kill(tmp_pat
         assert other.triangles[2].tolist() == world.soft_bodies[2].triangles.tolist()
 
 
-@pytest.mark.parametrize("name", ["soft-1.toml", "soft-1.snapshot"])
-def test_kept_files(name):
-    world, kept = pc.load(FOLDER / name), pc.Recording.load(FOLDER / "soft-1.recording")
-    assert [soft.name for soft in world.soft_bodies] == ["net", None, "ball", None]
-    assert world.soft_bodies[1].holders[0].name == "handle"
-    first = round(world.time * 30)
-    for now, then in zip(world.simulate(6 - first).vertices, kept.vertices, strict=True):
-        assert now == pytest.approx(then[first:], abs=0.02, nan_ok=True)
-
-
 @pytest.mark.parametrize(
     ("text", "words"),
     [
@@ -104,11 +93,3 @@ def test_the_drawing_has_its_edges_its_pins_and_its_greatest_stretch():
     assert (len(drawing.lines[0].segments), len(drawing.points[0].positions)) == (16, 8)
     assert drawing.labels[0].text == "stretched by 20%"
     assert len(world.inspect().draw("soft_bodies").lines[0].segments) == 16 + 5
-
-
-def test_a_snapshot_holds_no_address_of_its_process(tmp_path):
-    hammock(world := pc.World(threads=2), 36)
-    world.step()
-    assert world._storage.tables.head["soft"]["sweep"]["address"]
-    world.snapshot().save(tmp_path / "a.snapshot")
-    assert not pc.load(tmp_path / "a.snapshot")._storage.tables.head["soft"]["sweep"]["address"]

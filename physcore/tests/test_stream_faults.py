@@ -113,9 +113,9 @@ def test_damage_during_a_run_is_found_at_its_end(path):
 
 
 def test_a_run_without_checksums_gains_them(path):
-    shutil.copytree(FOLDER / "soft-1.recording.partial", part_of(path, ""))
+    shutil.copytree(FOLDER / "checkpoint-1.recording.partial", part_of(path, ""))
     with pytest.raises(KeyboardInterrupt):
-        pc.resume(path, progress=stop_at(10), checkpoint_interval=0)
+        pc.resume(path, progress=stop_at(26), checkpoint_interval=0)
     flip_a_bit(part_of(path, "vertices"))
     with pytest.raises(pc.InvalidFileError, match=r"vertices is .*damaged"):
         pc.resume(path)

@@ -35,8 +35,8 @@ class Monitor:
         if not hasattr(world, "_monitors"):
             raise InvalidTypeError(f"Monitor: world is {checks.shown(world)}; give a pc.World")
         self._world, self._tables = world, world._storage.tables
-        self._survey = Tables(MonitorState)
-        self._survey.head["low"], self._survey.head["high"] = math.inf, -math.inf
+        self._state = Tables(MonitorState)
+        self._state.head["low"], self._state.head["high"] = math.inf, -math.inf
         self._start, self._steps = world.time, 0
         self._seconds: Counter[str] = Counter()
         self._breaks: list[tuple[float, Rows]] = []
@@ -76,23 +76,23 @@ class Monitor:
         def frame_at(time: float) -> int:
             return first + math.ceil(np.interp(time, moments, frames) - ROUNDING)  # type: ignore[arg-type]
 
-        findings = Findings(self._world, self._survey, frame_at)
+        findings = Findings(self._world, self._state, frame_at)
         found = tuple(findings.all(sort_events(self._breaks), self._start))
         return Report(findings=found, seconds=dict(self._seconds), steps=self._steps)
 
     def _before_step(self) -> None:
         head, storage = self._tables.head, self._world._storage
-        self._survey.reserve("accounts", int(head["body_count"]))
+        self._state.reserve("accounts", int(head["body_count"]))
         edited = self._tables["edited"][: head["edited_count"]]
         if len(edited) or not self._steps:
-            self._survey["accounts"]["edited"][edited] = head["step"] + 1
+            self._state["accounts"]["edited"][edited] = head["step"] + 1
             news = edited if self._steps else np.arange(head["body_count"])
-            self._survey.head["any_conveyor"] |= storage.read("surface_velocity", news).any()
+            self._state.head["any_conveyor"] |= storage.read("surface_velocity", news).any()
 
     def _after_step(self, seconds: dict[str, float]) -> None:
         from .._engine.inspection.monitor import monitor_step  # here, so that building a world does not import numba
 
-        monitor_step(self._tables.address, self._survey.address)
+        monitor_step(self._tables.address, self._state.address)
         self._steps += 1
         self._seconds.update(seconds)
         if self._hits is not None:
@@ -107,7 +107,7 @@ class Monitor:
 
     def _note_shortfalls(self) -> None:
         softs = self._world._storage.softs
-        self._survey.reserve("shortfalls", len(softs))
-        rows = self._survey["shortfalls"]
+        self._state.reserve("shortfalls", len(softs))
+        rows = self._state["shortfalls"]
         for index in np.flatnonzero(softs["is_starved"] & softs["awake"] & (rows["substeps"][: len(softs)] == 0)):
             rows[index] = self._world.time, self._world.soft_bodies[index].substeps

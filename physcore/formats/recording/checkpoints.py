@@ -8,56 +8,87 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...common import checks
 from ...world.simulation import Frame, Plan, RecordingRun
 from ..common import archives
-from ..common.documents import plain
-from ..snapshot import cache, snapshots
-from . import recordings
+from ..common.documents import Table, plain
+from ..common.entries import Entry
+from ..snapshot import columns, snapshots, v1
+from ..snapshot.columns import Arrays, require
+from . import monitors, recordings
 
-VERSION = 1
+VERSION = 2
+MOST = 2**62  # rows or steps
 
 
 class Checkpoint(NamedTuple):
-    take: RecordingRun
+    run: RecordingRun
     identity: str  # of the run
     rows: dict[str, int]  # that each of the recording's arrays has
-    checksums: dict[str, int]  # CRC-32 of those rows; older files have none
+    checksums: dict[str, int]  # CRC-32 of those rows; format 1 may have none
+
+
+def describe_plan(plan: Plan) -> Table:
+    """The order of these is part of a run's identity."""
+    return {"frames": plan.frames, "fps": plan.fps, "events": plan.events, "until_rest": plan.until_rest}
 
 
 def save(checkpoint: Checkpoint, path: Path) -> None:
-    take, monitor = checkpoint.take, checkpoint.take.monitor
+    run, monitor = checkpoint.run, checkpoint.run.monitor
     with archives.writing(path, compress=True) as archive:
-        archive.add("last_rotations", take.last.rotations)
-        for place, (_, events) in enumerate(monitor._breaks):
-            archive.add(f"breaks/{place}", events)
+        archive.add("last_rotations", run.last.rotations)
         contents = {
-            "snapshot": snapshots.write(archive, take.world),
+            "snapshot": snapshots.write(archive, run.world),
             "identity": checkpoint.identity,
             "rows": checkpoint.rows,
             "checksums": checkpoint.checksums,
-            "plan": plain(take.plan._asdict(), archive.keep),
-            "cast": recordings.describe_cast(archive, take.cast),
-            "start_time": take.start_time,
-            "done": take.done,
-            "survey": cache.write(archive, monitor._survey, "survey"),
+            "plan": plain(describe_plan(run.plan), archive.keep),
+            "cast": recordings.describe_cast(archive, run.cast),
+            "start_time": run.start_time,
+            "done": run.done,
+            "monitor": columns.write(archive, "monitor", monitors.LAYOUTS, monitors.capture(monitor)),
             "steps": monitor._steps,
             "seconds": dict(monitor._seconds),
-            "break_times": [time for time, _ in monitor._breaks],
         }
         archive.manifest("checkpoint", VERSION, snapshots.sealed(contents))
 
 
 def load(path: Path) -> Checkpoint:
     with archives.reading(path) as archive:
-        contents = snapshots.unsealed(archive.manifest({"checkpoint": VERSION}))
-        facts, plan = contents.data, contents.table("plan")
-        world, is_exact = snapshots.read(archive, contents.table("snapshot"))
-        take = RecordingRun(world, Plan.of(world, **plan.data | {"fps": plan.value("fps")}))
-        take.cast, take.start_time = recordings.read_cast(contents.table("cast")), facts["start_time"]
-        take.done, take.last = facts["done"], Frame(np.zeros(0), archive.array("last_rotations"), np.zeros(0), [])
-        monitor = take.monitor
-        monitor._steps, monitor._seconds = facts["steps"], Counter(facts["seconds"])
-        if is_exact:
-            cache.read(archive, contents.table("survey"), monitor._survey, "survey")
-            monitor._breaks = [(time, archive.array(f"breaks/{i}")) for i, time in enumerate(facts["break_times"])]
-        return Checkpoint(take, facts["identity"], facts["rows"], facts.get("checksums", {}))
+        root = archive.manifest({"checkpoint": VERSION})
+        contents, version = snapshots.unsealed(root), root.get("version", int, 1)
+        world, plan = snapshots.read(archive, contents.table("snapshot"), version), contents.table("plan")
+        with contents.blamed(), snapshots.blamed(contents):
+            switches = plan.get("events", bool), plan.get("until_rest", bool)
+            run = RecordingRun(world, Plan.of(world, plan.get("frames", int), plan.value("fps"), *switches))
+            _restore_progress(run, contents, archive)
+            seen = _monitor_of_format_1(archive, contents) if version == 1 else None
+            seen = seen or columns.read(archive, "monitor", contents.table("monitor"))
+            monitors.restore(run.monitor, columns.checked(seen, monitors.LAYOUTS, {}))
+            rows, checksums = _counts(contents.table("rows")), _counts(contents.table("checksums", {}))
+            require([rows.get(name) == run.done + 1 for name in recordings.MOTION], "its rows are not its frames")
+        return Checkpoint(run, contents.get("identity", str), rows, checksums)
+
+
+def _restore_progress(run: RecordingRun, contents: Entry, archive: archives.Reader) -> None:
+    cast, rotations = recordings.read_cast(contents.table("cast")), archive.array("last_rotations")
+    sizes = [[mesh.vertex_count for mesh in each.soft_meshes] for each in (cast, run.cast)]
+    is_among = len(cast.names) <= len(run.cast.names) and sizes[0] == sizes[1][: len(sizes[0])]
+    require(is_among, "it records bodies that its world lacks")
+    require(rotations.shape == (len(cast.names), 4) and rotations.dtype == float, "its last rotations do not fit")
+    run.cast, run.last = cast, Frame(np.zeros(0), rotations, np.zeros(0), [])
+    run.done = checks.whole(contents.get("done", int), "checkpoint", "done", 0, run.plan.frames)
+    run.start_time = run.monitor._start = recordings.number(contents, "start_time")
+    run.monitor._steps = checks.whole(contents.get("steps", int), "checkpoint", "steps", 0, MOST)
+    run.monitor._seconds = Counter(recordings.read_seconds(contents))
+
+
+def _monitor_of_format_1(archive: archives.Reader, contents: Entry) -> Arrays:
+    tables, times = columns.verified(archive, "survey", contents.table("survey")), contents.get("break_times", list)
+    breaks = [archive.array(f"breaks/{place}") for place in range(len(times))]
+    with v1.blamed(contents):
+        return snapshots.completed(v1.monitor_arrays(tables, times, breaks), monitors.LAYOUTS)
+
+
+def _counts(entry: Entry) -> dict[str, int]:
+    return {name: checks.whole(entry.get(name, int), "checkpoint", name, 0, MOST) for name in entry.data}

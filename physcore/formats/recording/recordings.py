@@ -23,7 +23,6 @@ from ..scene.shapes import ShapeReader, ShapeWriter
 
 VERSION = 1
 EVENT_TYPES = {name: rows.dtype for name, rows in vars(sort_events([])).items()}
-LATER = ("bond_break", "vertices")  # arrays that older files lack
 MOTION = ("positions", "rotations", "vertices")
 
 
@@ -69,11 +68,8 @@ def load(path: Path) -> Recording:
         root = archive.manifest({"recording": VERSION})
         cast = read_cast(root.table("cast"))
         types = row_types(cast)
-        arrays = {
-            name: archive.array(name, may_map=True) for name in types if name in archive.names or name not in LATER
-        }
+        arrays = {name: archive.array(name, may_map=True) for name in types}
         rows = max(len(arrays["positions"]), 1) if arrays["positions"].ndim else 1
-        arrays = {"bond_break": np.zeros(0, EVENT_TYPES["bond_break"]), "vertices": np.zeros((rows, 0, 3))} | arrays
         for name, array in arrays.items():
             shape = (rows, *types[name].shape) if name in MOTION else (array.size,)
             if array.shape != shape or array.dtype != types[name].base:
@@ -85,7 +81,7 @@ def load(path: Path) -> Recording:
                 events=Events(**{name: frozen(arrays[name]) for name in EVENT_TYPES}),
                 report=_read_report(root.table("report")),
                 fps=timeline.checked_fps(root.value("fps"), "recording"),
-                start_time=_number(root, "start_time"),
+                start_time=number(root, "start_time"),
                 cancelled=root.get("cancelled", bool),
                 _cast=cast,
                 _vertices=arrays["vertices"],
@@ -99,9 +95,8 @@ def read_cast(entry: Entry) -> RecordedBodies:
         raise entry.error("its names do not fit its shapes; make it again")
     is_static, vertex_keys = np.zeros(len(names), bool), {}
     with entry.blamed():
-        is_static[[checks.whole(body, "cast", "static", 0, len(names) - 1) for body in entry.get("static", list)]] = (
-            True
-        )
+        for body in entry.get("static", list):
+            is_static[checks.whole(body, "cast", "static", 0, len(names) - 1)] = True
         for keys in entry.tables("deform"):
             body = checks.whole(keys.get("body", int), "deform", "body", 0, len(names) - 1)
             vertex_keys[body] = _read_vertex_keys(keys, shapes[body])
@@ -109,7 +104,7 @@ def read_cast(entry: Entry) -> RecordedBodies:
 
 
 def _read_soft_meshes(entry: Entry) -> Iterator[SoftMesh]:
-    names, meshes = entry.get("soft_names", list, []), entry.tables("soft_bodies")
+    names, meshes = entry.get("soft_names", list), entry.tables("soft_bodies")
     if len(meshes) != len(names) or not all(isinstance(name, str | None) for name in names):
         raise entry.error("its names do not fit its soft bodies; make it again")
     for name, mesh in zip(names, meshes, strict=True):
@@ -126,12 +121,16 @@ def _read_vertex_keys(entry: Entry, shape: Any) -> tuple[Floats, Rows]:
 
 
 def _read_report(entry: Entry) -> Report:
-    seconds = entry.table("seconds")
     return Report(
         findings=tuple(map(_read_finding, entry.tables("findings"))),
-        seconds={stage: _number(seconds, stage) for stage in seconds.data},
+        seconds=read_seconds(entry),
         steps=entry.get("steps", int),
     )
+
+
+def read_seconds(entry: Entry) -> dict[str, float]:
+    seconds = entry.table("seconds")
+    return {stage: number(seconds, stage) for stage in seconds.data}
 
 
 def _read_finding(entry: Entry) -> Finding:
@@ -140,14 +139,14 @@ def _read_finding(entry: Entry) -> Finding:
     return Finding(
         topic=checks.choice(entry.get("topic", str), "finding", "topic", get_args(Topic)),  # type: ignore[arg-type]
         text=entry.get("text", str),
-        value=value if isinstance(value, float) else _number(entry, "value"),
+        value=value if isinstance(value, float) else number(entry, "value"),
         is_problem=entry.get("is_problem", bool),
         bodies=tuple(checks.whole(body, "finding", "bodies", -1, 2**31) for body in entry.get("bodies", list)),
         joint=entry.get("joint", int, None),
-        time=_number(entry, "time"),
+        time=number(entry, "time"),
         frame=entry.get("frame", int),
     )
 
 
-def _number(entry: Entry, key: str) -> float:
+def number(entry: Entry, key: str) -> float:
     return checks.NOT_NEGATIVE.number(entry.value(key), "recording", key)

@@ -41,11 +41,13 @@ def stream(
 ) -> Recording:
     spool = Spool(checked_path(path), checks.CEILING.number(interval, "simulate", "checkpoint_interval"))
     check_callbacks(progress, cancel)
-    identity = scenes.fingerprint(world, plan, world._storage.tables.head["step"])
+    identity = scenes.fingerprint(
+        world, list(checkpoints.describe_plan(plan).values()), world._storage.tables.head["step"]
+    )
     with spool.claimed():
         if not (may_resume and spool.checkpoint.exists()):
-            take = RecordingRun(world, plan)
-            return spool.run(take, identity, spool.start(take, identity), progress, cancel)
+            run = RecordingRun(world, plan)
+            return spool.finish(run, identity, spool.start(run, identity), progress, cancel)
         saved = checkpoints.load(spool.checkpoint)
         if saved.identity != identity:
             raise InvalidValueError(
@@ -53,8 +55,8 @@ def stream(
                 "arguments; finish it with pc.resume, write to another path, or drop it with resume=False (--restart)"
             )
         parts = spool.reopen(saved)
-        overwrite(world, saved.take.world)
-        return spool.run(saved.take.moved_to(world), identity, parts, progress, cancel)
+        overwrite(world, saved.run.world)
+        return spool.finish(saved.run.moved_to(world), identity, parts, progress, cancel)
 
 
 def resume(
@@ -68,7 +70,7 @@ def resume(
         raise MissingFileError(f"there is no unfinished run in {spool.folder}; start one with simulate(path=...)")
     with spool.claimed():
         saved = checkpoints.load(spool.checkpoint)
-        return spool.run(saved.take, saved.identity, spool.reopen(saved), progress, cancel)
+        return spool.finish(saved.run, saved.identity, spool.reopen(saved), progress, cancel)
 
 
 def is_unfinished(path: Path) -> bool:
@@ -113,29 +115,29 @@ class Spool:
                     (self.folder / LOCK).unlink(missing_ok=True)
                     self.folder.rmdir()
 
-    def start(self, take: RecordingRun, identity: str) -> Parts:
-        self._require_room(take)
+    def start(self, run: RecordingRun, identity: str) -> Parts:
+        self._require_room(run)
         with files.access(self._path, "write"):
             self.checkpoint.unlink(missing_ok=True)
-        parts = self._open(Checkpoint(take, identity, {}, {}))
-        self._append(parts, take.last)
-        self._save(take, identity, parts)
+        parts = self._open(Checkpoint(run, identity, {}, {}))
+        self._append(parts, run.last)
+        self._save(run, identity, parts)
         return parts
 
     def reopen(self, saved: Checkpoint) -> Parts:
-        self._require_room(saved.take)
-        return self._open(saved._replace(rows={"vertices": saved.rows["positions"]} | saved.rows))  # older ones lack it
+        self._require_room(saved.run)
+        return self._open(saved)
 
-    def run(self, take: RecordingRun, identity: str, parts: Parts, progress: Progress, cancel: Cancel) -> Recording:
+    def finish(self, run: RecordingRun, identity: str, parts: Parts, progress: Progress, cancel: Cancel) -> Recording:
         due = time.monotonic() + self._interval
-        with closing(take.play(progress, cancel)) as frames:
+        with closing(run.play(progress, cancel)) as frames:
             for frame in frames:
                 self._append(parts, frame)
                 if time.monotonic() >= due:
-                    self._save(take, identity, parts)
+                    self._save(run, identity, parts)
                     due = time.monotonic() + self._interval
         with drafts.Drafts(self.folder) as final, archives.writing(self._path, compress=False, drafts=final) as archive:
-            recordings.write_manifest(archive, take.facts())
+            recordings.write_manifest(archive, run.facts())
             for part in parts.values():
                 part.copy_to(archive)
         with files.access(self.checkpoint, "delete"):
@@ -145,7 +147,7 @@ class Spool:
     def _open(self, saved: Checkpoint) -> Parts:
         parts = {}
         with files.access(self._path, "write"):
-            for name, row_type in recordings.row_types(saved.take.cast).items():
+            for name, row_type in recordings.row_types(saved.run.cast).items():
                 part = Part(self.folder / name, row_type, saved.rows.get(name, 0), saved.checksums.get(name))
                 parts[name] = self._open_parts.enter_context(closing(part))
         return parts
@@ -155,21 +157,21 @@ class Spool:
             for name, array in _arrays(frame).items():
                 parts[name].append(array)
 
-    def _save(self, take: RecordingRun, identity: str, parts: Parts) -> None:
+    def _save(self, run: RecordingRun, identity: str, parts: Parts) -> None:
         with files.access(self._path, "write"):
             for part in parts.values():
                 part.sync()
         rows = {name: part.rows for name, part in parts.items()}
         checksums = {name: part.checksum for name, part in parts.items()}
-        checkpoints.save(Checkpoint(take, identity, rows, checksums), self.checkpoint)
+        checkpoints.save(Checkpoint(run, identity, rows, checksums), self.checkpoint)
 
-    def _require_room(self, take: RecordingRun) -> None:
+    def _require_room(self, run: RecordingRun) -> None:
         """The poses are on disk twice for a moment. A run that ends at rest may need any share of that."""
-        frame = sum(recordings.row_types(take.cast)[name].itemsize for name in MOTION)
-        needed = (2 * (take.plan.frames + 1) - take.done) * frame
+        frame = sum(recordings.row_types(run.cast)[name].itemsize for name in MOTION)
+        needed = (2 * (run.plan.frames + 1) - run.done) * frame
         with files.access(self._path, "write"):
             free = shutil.disk_usage(self.folder).free
-        if not take.plan.until_rest and needed > free:
+        if not run.plan.until_rest and needed > free:
             raise FileAccessError(
                 f"writing {self._path} needs {quantity(needed, 'B')}, and {quantity(free, 'B')} are free; "
                 "record fewer frames, or choose another disk"

@@ -16,13 +16,13 @@ from ..common.entries import Entry, Names
 from .attachments import common_settings, remove_if_asked
 
 TENSOR = checks.Quantity((6,), "six finite numbers")
-FIELDS = {
-    "anchor_a": checks.POINT,
-    "anchor_b": checks.POINT,
-    "normal": checks.DIRECTION,
-    "spread": TENSOR,
-    "turn": checks.ROTATION,
-    "area": checks.Quantity((), "an area above zero", 1e-100),
+BOND_KEYS = {  # which are the format, each with the engine's field and its range
+    "anchor_a": ("anchor_a", checks.POINT),
+    "anchor_b": ("anchor_b", checks.POINT),
+    "normal": ("normal", checks.DIRECTION),
+    "spread": ("spread", TENSOR),
+    "turn": ("turn", checks.ROTATION),
+    "area": ("area", checks.Quantity((), "an area above zero", 1e-100)),
 }
 MOST_NAMED = 20  # bodies; more are given by index
 
@@ -38,7 +38,7 @@ def describe(glue: Glue, world: World, names: Names) -> Table:
     table |= common_settings(glue, parameters(Glue))
     if not all(_is_as_added(each, world) for each in world.glues):  # each leaves out what an earlier one holds
         rows = glue._own_rows()
-        table["bonds"] = {field: rows[field] for field in ("bodies", *FIELDS)}
+        table["bonds"] = {"bodies": rows["bodies"]} | {key: rows[field] for key, (field, _) in BOND_KEYS.items()}
         table["bonds"]["broken"] = np.flatnonzero(rows["condition"] == state.BROKEN)
     return table
 
@@ -69,15 +69,15 @@ def _indices(entry: Entry, key: str, names: Names) -> Ints:
 
 
 def _bonds(entry: Entry, bodies: Ints) -> Rows:
-    entry.allow(["bodies", "broken", *FIELDS], ["bodies", "broken", *FIELDS])
+    entry.allow(["bodies", "broken", *BOND_KEYS], ["bodies", "broken", *BOND_KEYS])
     with entry.blamed():
         ends = checks.Quantity((2,), "two indices").rows(entry.value("bodies"), "bonds", "bodies")
         rows, broken = (
             np.zeros(len(ends), state.Bond.dtype),
             checks.NUMBER.rows(entry.value("broken"), "bonds", "broken"),
         )
-        for field, quantity in FIELDS.items():
-            rows[field] = quantity.rows(entry.value(field), "bonds", field, len(rows))
+        for key, (field, quantity) in BOND_KEYS.items():
+            rows[field] = quantity.rows(entry.value(key), "bonds", key, len(rows))
     if not np.isin(ends, bodies).all() or (ends[:, 0] >= ends[:, 1]).any():
         raise entry.error("each bond needs two of its glue's bodies, the lower first; or leave the bonds out", "bodies")
     if not np.isin(broken, np.arange(len(rows))).all():

@@ -1,50 +1,32 @@
-"""Snapshots on disk: the world's scene, and over it the engine's tables."""
+"""Snapshots on disk: a world's scene, and the state that it has reached.
+
+No table of the engine is ever loaded. The scene builds them, as a scene file does; the state's numbers are checked and
+copied in; and every list, pool and tree that links them is made anew. docs/files.md has the format and the argument.
+"""
 
 from __future__ import annotations
 
 import hashlib
 import json
-import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 
-from ..._engine import state
-from ..._engine.state import capacity
-from ...common import files
-from ...common.errors import PhyscoreWarning
-from ...geometry.tables import Geometry
-from ...shapes import Shape
+from ...common import checks, files
 from ...world.world import World
 from ..common import archives
 from ..common.documents import Table, plain
 from ..common.entries import Entry
 from ..scene import scenes
-from ..scene.shapes import ShapeReader, ShapeWriter
-from . import cache
+from ..scene.glues import BOND_KEYS
+from ..scene.shapes import ShapeWriter
+from . import bodies, columns, constraints, layouts, meshes, soft_bodies, v1
+from .columns import Arrays, Layout, UnsoundError, length, require
+from .layouts import CACHE, STATE
 
-VERSION = 1
-REVISION = 1  # of what the tables mean. Raise it if older ones, with zeros in new fields, would be misread.
-GEOMETRIES = ("_geometry", "_loose")
-SCRATCH = (  # no step reads what an earlier one left in these
-    *("blocks", "joint_blocks", "joint_poses"),
-    *("chunk_offsets", "stress_nodes", "stress_springs", "clusters"),
-    *("stacks", "heights", "corner_heights", "edge_lists", "polygons", "candidates", "collide_results"),
-    *(
-        f"soft.{name}"
-        for name in (
-            "solver_particles",
-            "particle_forces",
-            "samples",
-            "bends",
-            "bulges",
-            "particle_blocks",
-            "edge_blocks",
-        )
-    ),
-    *("soft.contacts", "soft.distance_samples"),
-)
+VERSION = 2
 
 
 def save(world: World, path: Path) -> None:
@@ -56,11 +38,12 @@ def save(world: World, path: Path) -> None:
 
 def load(path: Path) -> World:
     with archives.reading(path) as archive:
-        return read(archive, unsealed(archive.manifest({"snapshot": VERSION})))[0]
+        root = archive.manifest({"snapshot": VERSION})
+        return read(archive, unsealed(root), root.get("version", int, 1))
 
 
 def sealed(contents: Table) -> Table:
-    """Kernels trust the indices in their tables, so a file that was edited must not reach them."""
+    """The seal and the digests under it catch damage. Anyone can compute them, so safety rests on neither."""
     return {"contents": contents, "seal": hashlib.sha256(json.dumps(contents).encode()).hexdigest()}
 
 
@@ -72,62 +55,97 @@ def unsealed(root: Entry) -> Entry:
 
 
 def write(archive: archives.Writer, world: World) -> Table:
-    storage, shapes = world._storage, ShapeWriter()
-    scene = plain(scenes.describe(world, shapes), archive.keep)
-    rows = {geometry: row for row, geometry in storage.catalogue.geometries().items()}
+    storage = world._storage
+    arrays = (
+        bodies.capture(storage) | constraints.capture(storage) | meshes.capture(storage) | soft_bodies.capture(world)
+    )
     return {
-        "scene": scene,
-        "revision": REVISION,
-        "tables": cache.write(archive, storage.tables, "tables", SCRATCH),
-        "geometries": [[place, name, rows[each]] for place, name, each in _geometries(shapes.shapes) if each in rows],
+        "scene": plain(scenes.describe(world, ShapeWriter()), archive.keep),
         "dues": [due for _, due in world._animation.schedule()],
-        "stale_meshes": sorted(map(int, storage.stale_meshes)),
+        "state": columns.write(archive, "state", STATE, arrays),
+        "revision": layouts.REVISION,
+        "cache": columns.write(archive, "cache", CACHE, arrays),
     }
 
 
-def read(archive: archives.Reader, contents: Entry) -> tuple[World, bool]:
-    """And whether it goes on bit for bit."""
-    scene, facts = contents.table("scene"), contents.data
-    shapes = ShapeReader(scene.table("shapes"))
-    world = scenes.build(scene, shapes, facts["dues"])
+def read(archive: archives.Reader, contents: Entry, version: int) -> World:
+    with blamed(contents):
+        state, cache = _read_format_1(archive, contents) if version == 1 else _read_format_2(archive, contents)
+        world = _build(contents, columns.checked(state, {"bonds": STATE["bonds"]}, {})["bonds"])
+        counts = counts_of(world)
+        arrays = columns.checked(state, STATE, counts)
+        for name, cached in ({} if cache is None else columns.checked(cache, CACHE, counts)).items():
+            require(length(arrays.setdefault(name, cached)) == length(cached), f"the cache of {name} does not fit")
+            arrays[name] |= cached
+        _restore(world, arrays, counts)
+    return world
+
+
+@contextmanager
+def blamed(entry: Entry) -> Iterator[None]:
+    try:
+        yield
+    except UnsoundError as error:
+        raise entry.error(f"no world can be in this state: {error}; save it again") from None
+
+
+def counts_of(world: World) -> dict[str, int]:
+    return {name: len(getattr(world, name)) for name in ("bodies", "joints", "areas", "soft_bodies")}
+
+
+def completed(arrays: Arrays, wanted: Mapping[str, Layout]) -> Arrays:
+    """With zeros for what format 1 leaves out, as it does any table that has no rows."""
+    zeros = {
+        name: {
+            column: np.zeros(
+                (length(arrays.get(name, {})), *kind.shape), {"f": float, "i": int, "b": bool}[kind.letter]
+            )
+            for column, (kind, _) in layout.items()
+        }
+        for name, layout in wanted.items()
+    }
+    return {name: zeros[name] | arrays.get(name, {}) for name in wanted}
+
+
+def _read_format_1(archive: archives.Reader, contents: Entry) -> tuple[Arrays, Arrays | None]:
+    tables = columns.verified(archive, "tables", contents.table("tables"))
+    with v1.blamed(contents):
+        arrays = v1.world_arrays(tables, contents)
+        return completed(arrays, STATE), completed(arrays, CACHE) if v1.REVISION == layouts.REVISION else None
+
+
+def _read_format_2(archive: archives.Reader, contents: Entry) -> tuple[Arrays, Arrays | None]:
+    has_cache = "cache" in contents and contents.get("revision", int) == layouts.REVISION
+    cache = columns.read(archive, "cache", contents.table("cache")) if has_cache else None
+    return columns.read(archive, "state", contents.table("state")), cache
+
+
+def _build(contents: Entry, bonds: columns.Columns) -> World:
+    """A scene leaves out bonds that can be found again. They are given, since another release may find others."""
+    scene, dues = contents.table("scene"), contents.value("dues")
+    with contents.blamed():
+        dues = checks.Quantity((), "times", -np.inf, np.inf).rows(dues, "snapshot", "dues").tolist()
+    require(len(dues) == len(scene.tables("tracks")), "its dues are not those of its tracks")
+    as_added = {place: glue for place, glue in enumerate(scene.tables("glues")) if "bonds" not in glue}
+    for place, glue in as_added.items():
+        glue.data["bonds"] = {key: bonds[key][bonds["glue"] == place] for key in ("bodies", *BOND_KEYS)} | {
+            "broken": []
+        }
+    world = scenes.build(scene, dues=dues)
+    for place in as_added:
+        world.glues[place]._placed_on = world.glues[place]._poses(world._storage)
     for thing in (*world.joints, *world.fields, *world.areas, *world.glues, *world.soft_bodies):
         thing._identity = None
-    try:
-        if facts["revision"] != REVISION:
-            raise cache.OtherLayoutError
-        cache.read(archive, contents.table("tables"), world._storage.tables, "tables")
-    except cache.OtherLayoutError:
-        message = f"{archive.path} is from another release, so its contacts are found afresh; results differ slightly"
-        warnings.warn(message, PhyscoreWarning, stacklevel=2)
-        return world, False
-    geometries = {getattr(shapes.shapes[place], name): row for place, name, row in facts["geometries"]}
-    _adopt_rows(world, geometries, facts["stale_meshes"])
-    return world, True
+    return world
 
 
-def _geometries(shapes: list[Shape]) -> Iterator[tuple[int, str, Geometry]]:
-    for place, shape in enumerate(shapes):
-        yield from ((place, name, vars(shape)[name]) for name in GEOMETRIES if name in vars(shape))
-
-
-def _adopt_rows(world: World, geometries: dict[Geometry, int], stale_meshes: list[int]) -> None:
-    """Point the objects that were built from the scene at their rows in the saved tables."""
+def _restore(world: World, arrays: Arrays, counts: dict[str, int]) -> None:
     storage = world._storage
-    storage.catalogue._rows, storage.stale_meshes = geometries, set(stale_meshes)
-    for body, moving in storage.deformations.items():
-        moving.shape = int(storage.read("shape", np.array([body]))[0])
-
-    world._exceptions.clear()
-    storage.joint_rows.clear()
-    rows = storage.tables["joints"][1 : storage.tables.head["joint_count"]]
-    for row, (serial, ends) in enumerate(zip(rows["serial"].tolist(), rows["bodies"].tolist(), strict=True), 1):
-        if serial == state.NONE:
-            world._exceptions[frozenset(ends)] = row
-        else:
-            world.joints[serial]._row = row
-        for body in set(ends):
-            storage.joint_rows[body].append(row)
-
-    storage.tables.head["has_grown"] = True  # so that the next step finds its kernels and its scratch space
-    if len(storage.tables["contact_layout.indices"]):
-        capacity.for_blocks(storage.tables)
+    joint_rows = constraints.rows_of_joints(world, arrays["joints"])
+    soft_bodies.restore_pins(world, arrays["pins"])  # these two make edits, which the saved ones then replace
+    bodies.restore(storage, arrays, counts)
+    constraints.restore(storage, arrays, joint_rows)
+    soft_bodies.restore(world, arrays)
+    if "meshes" in arrays:
+        meshes.restore(storage, arrays)
+    storage.tables.head["has_grown"] = True  # so that the next step makes the trees and the chunks
