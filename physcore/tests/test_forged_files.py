@@ -37,6 +37,7 @@ def step(forgery, path):
     world = pc.load(forgery.save(path))
     readings(world)
     world.bodies[world.bodies.kinds == "dynamic"][::2].wake()
+    world.inspect(find_contacts=True)
     start = world.time
     world.simulate(1)
     return "stepped" if readings(world)["time"] > start else "stood"

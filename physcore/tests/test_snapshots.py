@@ -79,6 +79,8 @@ def test_a_file_goes_on_bit_for_bit_from_any_step(name, tmp_path):
             assert all_bits(twin) == all_bits(world)
         assert bits(twin, 1) == bits(world, 1)
     assert all_bits(twin) == all_bits(world)
+    standing = [each.inspect(find_contacts=True).contacts for each in (world, through_a_file(twin, tmp_path))]
+    assert digest(standing[:1]) == digest(standing[1:])
 
 
 def test_edits_of_every_kind_wait_in_a_file_and_may_follow_it(tmp_path):
@@ -96,6 +98,15 @@ def test_edits_of_every_kind_wait_in_a_file_and_may_follow_it(tmp_path):
     twins = [early, through_a_file(world, tmp_path), through_a_file(early, tmp_path)]
     for steps in (0, 1, 20):
         assert len({(bits(each, steps), all_bits(each)) for each in (world, *twins)}) == 1
+
+
+def test_a_file_holds_glue_without_bonds_and_a_warning_that_was_given(tmp_path):
+    world = pc.World(settings=pc.Settings(max_speed=1))
+    world.add_glue(pc.Glue(world.add_bodies(CUBE, positions=[(0, 0, 0), (5, 0, 0)])))
+    assert not len(through_a_file(world, tmp_path).glues[0].bonds)
+    with pytest.warns(pc.PhyscoreWarning, match="speed limit"):
+        bits(world, 10)
+    assert bits(through_a_file(world, tmp_path), 5) == bits(world, 5)  # a second warning would be an error
 
 
 def test_a_snapshot_without_its_cache_is_whole(tmp_path):

@@ -10,7 +10,7 @@ import physcore as pc
 from .disks import files_limited_to, mode
 from .everything import FOLDER, assert_same_recording, bits, listed
 from .fabrics import rag
-from .kit import add_pile, with_floor
+from .kit import CUBE, add_pile, with_floor
 
 FRAMES = 200
 
@@ -127,3 +127,16 @@ def test_a_private_recording_behind_a_link_stays_both(path, tmp_path):
     modes = set()
     pile().simulate(3, path=link, progress=lambda *_: modes.add(mode(tmp_path / "link.recording.partial")))
     assert (modes, mode(path), link.is_symlink(), pc.Recording.load(path).frames) == ({0o700}, 0o600, True, 3)
+
+
+def test_a_resumed_run_knows_that_its_glue_broke_at_once(path):
+    def beam():
+        world = pc.World()
+        post = world.add_body(CUBE, kind="static")
+        world.add_glue(pc.Glue(world.add_bodies(CUBE, positions=[(1, 0, 0), (2, 0, 0)]), 10, anchors=post))
+        return world
+
+    with pytest.raises(KeyboardInterrupt):
+        beam().simulate(6, path=path, progress=stop_at(3), checkpoint_interval=0)
+    assert_same_recording(recording := pc.resume(path), beam().simulate(6))
+    assert "at once" in recording.report.about("broken_glue")[0].text

@@ -97,6 +97,8 @@ def write(archive: archives.Writer, folder: str, layouts: Mapping[str, Layout], 
 def verified(archive: archives.Reader, folder: str, digests: Entry) -> dict[str, Rows]:
     arrays = {name: archive.array(f"{folder}/{name}") for name in digests.data}
     for name, rows in arrays.items():
+        if not rows.ndim or len(rows) > rows.nbytes:  # rows of no size could be any number
+            raise digests.error(f"the array {name!r} has no rows of data; save it again")
         if npy.digest(rows) != digests.data[name]:
             raise digests.error(f"the array {name!r} was changed after it was saved; save it again")
     return arrays

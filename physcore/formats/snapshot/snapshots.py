@@ -95,7 +95,7 @@ def counts_of(world: World) -> dict[str, int]:
 
 def completed(arrays: Arrays, wanted: Mapping[str, Layout]) -> Arrays:
     """With zeros for what format 1 leaves out, as it does any table that has no rows."""
-    zeros = {
+    zeros: Arrays = {
         name: {
             column: np.zeros(
                 (length(arrays.get(name, {})), *kind.shape), {"f": float, "i": int, "b": bool}[kind.letter]
