@@ -197,6 +197,7 @@ STATE: dict[str, Layout] = {
         "soft_body": (SOFT_BODY, ""),
         "vertex": (COUNT, ""),
         "body": (BODY._replace(low=-1), ""),
+        "position": (VECTOR, "soft.particles:position"),
         "force": (VECTOR, "soft.particles:pin_force"),
     },
     "edges": {"soft_body": (SOFT_BODY, ""), "vertices": (COUNT.of(2), ""), "force": (VECTOR, "")},

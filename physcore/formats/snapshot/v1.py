@@ -71,7 +71,7 @@ COPIED = {
         "soft.bodies": """is_awake=awake path last_path center=origin step=measured substep_level=rung is_starved
             goal_volume gas_pressure volume_error=squeeze""",
     },
-    "pins": {"soft.particles": "soft_body=soft force=pin_force holder"},
+    "pins": {"soft.particles": "soft_body=soft position force=pin_force holder"},
     "soft_contacts": {
         "soft.kept_contacts": """feature weight_count=count weights normal gap=slack normal_force=impulse
             friction_force=friction face""",
