@@ -85,8 +85,9 @@ def readings(world):
     present = [body for body in world.bodies if not body.is_removed]
     found["sleep"] = [body.is_sleeping for body in present]
     found["support"] = [body.is_supported() for body in present]
-    found["joints"] = [[*each.force, *each.torque, each.is_broken] for each in world.joints if not each.is_removed]
-    found["angles"] = [each.angle for each in world.joints if isinstance(each, pc.HingeJoint)]
+    joints = [joint for joint in world.joints if not joint.is_removed]
+    found["joints"] = [[*each.force, *each.torque, each.is_broken] for each in joints]
+    found["angles"] = [each.angle for each in joints if isinstance(each, pc.HingeJoint)]
     found["statistics"] = repr(dataclasses.replace(world.statistics, seconds={}))
     found |= {f"events.{name}": rows for name, rows in vars(world.events).items()}
     found |= {f"area{each.index}": [body.index for body in each.bodies] for each in world.areas}
