@@ -46,4 +46,8 @@ def mass_ratio_error(node: BodyNode, load: float) -> float:
 
     It has a floor because, even without gravity, Gauss-Seidel needs about √(M / m) sweeps.
     """
-    return max(node.sag, MIN_WEIGHT_ERROR_RATIO) * load / node.mass if load > SIMILAR_MASS_RATIO * node.mass else 0.0
+    return (
+        max(node.weight_error_ratio, MIN_WEIGHT_ERROR_RATIO) * load / node.mass
+        if load > SIMILAR_MASS_RATIO * node.mass
+        else 0.0
+    )

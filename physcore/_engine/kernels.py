@@ -54,9 +54,9 @@ def called_by_address(head: Any) -> list[kernel]:
     kernels = list(BASIC_KERNELS)
     if head["mesh_count"]:
         kernels.append(collide_mesh_convex)
-    if head["curve_count"]:
+    if head["round_count"]:
         kernels.append(collide_round)
-    if head["mesh_count"] and head["curve_count"]:
+    if head["mesh_count"] and head["round_count"]:
         kernels.append(collide_mesh_round)
     if head["dynamic_mesh_count"]:
         kernels.append(collide_meshes)

@@ -21,7 +21,7 @@ from .glue.stage import GlueStage
 from .graph import stage as graph
 from .graph.joints import apply_joint_edits, break_joints
 from .kernels import STEP_KERNELS, called_by_address
-from .narrowphase.compounds import share_footprints
+from .narrowphase.compounds import reduce_compound_contacts
 from .narrowphase.stage import update_manifolds
 from .runtime.jit import kernel
 from .runtime.pool import Pool
@@ -87,7 +87,7 @@ class Stepper:
         seen = self._find_contacts()
         while self._soft:  # it may wake rigid bodies, and they other soft ones
             capacity.for_events(self.tables)
-            self._timed("soft", self._soft.find_partners)
+            self._timed("soft", self._soft.find_pairs)
             if seen == self.head["awake_count"]:
                 return
             seen = self._find_contacts(seen)
@@ -139,7 +139,7 @@ class Stepper:
         if self.head["any_fast"]:
             defer_later_hits(self.state)
         if self.head["compound_count"]:
-            share_footprints(self.tables)
+            reduce_compound_contacts(self.tables)
         choose_levels(self.tables, self.pool)
         solver.pack_blocks(self.tables)
 
@@ -151,7 +151,7 @@ class Stepper:
 
     def _store(self) -> None:
         if self._soft:
-            self._soft.keep()
+            self._soft.store()
         solver.store(self.tables, self.pool)
         if self._glue:
             self._glue.store()
@@ -207,7 +207,7 @@ class Stepper:
 
                 self._soft = SoftStage(tables, self.pool)
                 by_address += self._soft.jobs()
-                called += self._soft.CALLED
+                called += self._soft.KERNELS
             compile_missing(by_address + called, self.pool.threads)
         for job in by_address:
             head["stages"][job.function.__name__] = job.address

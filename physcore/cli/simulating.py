@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
-from ..common.timeline import MOST_FRAMES
+from ..common.timeline import MAX_FRAMES
 from ..common.units import count
 from ..formats.loading import load
 from ..formats.recording import saving
@@ -27,7 +27,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _positive(text: str) -> int:
-    if not text.isdecimal() or not 1 <= int(text) <= MOST_FRAMES:
+    if not text.isdecimal() or not 1 <= int(text) <= MAX_FRAMES:
         raise argparse.ArgumentTypeError("give a whole number, 1 or more")
     return int(text)
 

@@ -22,7 +22,6 @@ def check_callbacks(progress: Progress, cancel: Cancel = None) -> None:
 @contextmanager
 def reporter(progress: Progress, total: int, unit: str, initial: int = 0) -> Iterator[Callable[[int], object]]:
     """Something to call with the work done so far."""
-    check_callbacks(progress)
     if callable(progress):
         yield lambda done: progress(done, total)
     elif progress:

@@ -11,13 +11,13 @@ from . import checks
 from .arrays import Floats, Ints, frozen
 from .errors import InvalidValueError
 
-MOST_FRAMES = 500_000_000
+MAX_FRAMES = 500_000_000
 FPS = checks.Quantity((), "frames per second, from 0.001 to 1e7", 1e-3, 1e7)
 ROUNDING = 1e-9  # so that 30 fps is two steps of 1/60 s, not three
 
 
 def checked_frames(value: Any, owner: str) -> int:
-    return checks.whole(value, owner, "frames", 0, MOST_FRAMES)
+    return checks.whole(value, owner, "frames", 0, MAX_FRAMES)
 
 
 def checked_fps(value: Any, owner: str) -> float | Floats:

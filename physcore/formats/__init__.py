@@ -1,1 +1,1 @@
-"""Everything that physcore reads from and writes to disk. docs/scenes.md states the formats."""
+"""Everything that physcore reads from and writes to disk. docs/files.md states the formats."""

@@ -189,7 +189,7 @@ class Joint(Attachment):
         if self.enabled != before["enabled"]:
             rows.clear_loads(storage, self._row)
         if self.collide != before["collide"]:
-            storage.touch(storage.tables["joints"]["bodies"][self._row], state.RETUNED)
+            storage.mark_edited(storage.tables["joints"]["bodies"][self._row], state.RETUNED)
         rows.write_axes(storage, self._row, definition.axes, definition.only_pulls)
         rows.write(
             storage,

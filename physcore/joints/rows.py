@@ -37,7 +37,7 @@ def write(storage: Storage, row: int, **values: Any) -> None:
     if not joint["edited"]:
         joint["edited"] = True
         storage.append("edited_joints", "edited_joint_count", np.array([row]))
-    storage.touch(joint["bodies"], state.WOKEN)
+    storage.mark_edited(joint["bodies"], state.WOKEN)
 
 
 def write_axes(storage: Storage, row: int, axes: Sequence[Axis], only_pulls: bool) -> None:
@@ -82,7 +82,7 @@ def _axis_rows(axes: tuple[Axis, ...], only_pulls: bool) -> Rows:
     for row, axis in zip(rows, axes, strict=True):
         spring, motor = axis.spring or Spring(0), axis.motor or Motor(max_force=0)
         row["lower"], row["upper"] = axis.limits or (-inf, inf)
-        row["locked"], row["most_push"] = axis.span == 0, 0 if only_pulls else inf
+        row["locked"], row["max_spring_impulse"] = axis.span == 0, 0 if only_pulls else inf
         row["stiffness"], row["damping"], row["rest"] = spring.stiffness, spring.damping, spring.rest
         row["motor_force"], row["motor_target"] = motor.max_force, motor.target or 0
         row["is_servo"] = motor.target is not None

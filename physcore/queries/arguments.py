@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._engine import state
-from .._engine.state.queries import Question
+from .._engine.state.queries import QueryInput
 from ..bodies.body import Bodies, Body
 from ..bodies.properties import require_present
 from ..common import checks
@@ -38,7 +38,7 @@ class Filter(NamedTuple):
 
 
 def blank_queries(count: int) -> Rows:
-    queries = np.zeros(count, Question.dtype)
+    queries = np.zeros(count, QueryInput.dtype)
     queries["target"] = state.NONE
     return queries
 

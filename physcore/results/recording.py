@@ -32,27 +32,27 @@ class Recording:
     """The world's time at row 0, in seconds."""
     cancelled: bool
     """Whether it stopped early. It then holds the frames that were finished."""
-    _cast: RecordedBodies
+    _bodies: RecordedBodies
     _vertices: Floats  # of one soft body after another
 
     @property
     def vertices(self) -> tuple[Floats, ...]:
         """For each of the world's soft bodies, (rows, vertices, 3). A removed one has NaN."""
-        ends = np.cumsum([mesh.vertex_count for mesh in self._cast.soft_meshes], dtype=int)
+        ends = np.cumsum([mesh.vertex_count for mesh in self._bodies.soft_meshes], dtype=int)
         return tuple(np.split(self._vertices, ends, axis=1)[:-1])
 
     @property
     def triangles(self) -> tuple[Ints, ...]:
         """Likewise."""
-        return tuple(mesh.triangles for mesh in self._cast.soft_meshes)
+        return tuple(mesh.triangles for mesh in self._bodies.soft_meshes)
 
     @property
     def names(self) -> tuple[str | None, ...]:
-        return self._cast.names
+        return self._bodies.names
 
     @property
     def shapes(self) -> tuple[Shape, ...]:
-        return self._cast.shapes
+        return self._bodies.shapes
 
     @property
     def frames(self) -> int:
@@ -72,7 +72,7 @@ class Recording:
         """
         min_impulse = checks.NOT_NEGATIVE.number(min_impulse, "impacts", "min_impulse")
         min_speed = checks.NOT_NEGATIVE.number(min_speed, "impacts", "min_speed")
-        return impacts_among(self.events.contact_begin, self.times, self._cast.is_static, min_impulse, min_speed)
+        return impacts_among(self.events.contact_begin, self.times, self._bodies.is_static, min_impulse, min_speed)
 
     def save(self, path: PathLike, *, every: int = 1) -> None:
         """Write an animated glTF if `path` ends in .glb, a web page if in .html, or else a file for `load`.

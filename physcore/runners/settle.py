@@ -101,7 +101,7 @@ def _damped(world: World, dynamic: Bodies) -> Iterator[None]:
 def _clear_contacts(bodies: Bodies) -> None:
     """A heap may stand only by the friction that its landing built up, which whatever starts from it will lack."""
     bodies.linear_velocities = bodies.angular_velocities = (0, 0, 0)
-    bodies._storage.touch(bodies.indices, state.PLACED)
+    bodies._storage.mark_edited(bodies.indices, state.PLACED)
 
 
 def _is_still(before: Rows, now: Rows, sizes: float) -> bool:

@@ -87,7 +87,7 @@ class Shape:
         Sizes within 0.2% share a shape, and so do sizes farther apart if that would make over `most_shapes`.
         """
         owner = f"instances of {self!r}"
-        require_few(matrices, MAX_INSTANCES, owner, "matrices")
+        require_at_most(matrices, MAX_INSTANCES, owner, "matrices")
         max_shapes = checks.whole(most_shapes, owner, "most_shapes", 2, MAX_INSTANCES)
         given = MATRIX.rows(matrices, owner, "matrices")
         for row in np.flatnonzero(np.abs(given[:, 3] - (0, 0, 0, 1)).max(axis=1) > instancing.NOISE)[:1]:
@@ -143,15 +143,15 @@ def _instances(shape: Shape, matrices: Floats, max_shapes: int, owner: str) -> I
     )
 
 
-def require_few(value: Any, most: int, owner: str, name: str) -> None:
+def require_at_most(value: Any, most: int, owner: str, name: str) -> None:
     """Looks only at the length, so that a huge array is refused before it is copied."""
     if isinstance(value, Sized) and getattr(value, "shape", None) != () and len(value) > most:
         raise InvalidValueError(f"{owner}: there are {len(value):,} {name}; give at most {most:,}")
 
 
-def cloud(value: ArrayLike, owner: str, name: str) -> Floats:
+def checked_points(value: ArrayLike, owner: str, name: str) -> Floats:
     """A checked point cloud (n, 3): at least three points, not all on one spot."""
-    require_few(value, MAX_POINTS, owner, name)
+    require_at_most(value, MAX_POINTS, owner, name)
     points = checks.POINT.rows(value, owner, name)
     if len(points) < 3:
         raise InvalidValueError(f"{owner}: there are {len(points)} {name}; give at least three")

@@ -13,7 +13,7 @@ from ..common.arrays import Floats
 from ..common.errors import InvalidTypeError, InvalidValueError
 from ..geometry import mass, rotations
 from ..geometry.surfaces import Surface
-from .base import DENSITY, MATERIALS, Piece, Shape, require_few
+from .base import DENSITY, MATERIALS, Piece, Shape, require_at_most
 from .plane import Plane
 
 MAX_PARTS = 100_000
@@ -76,7 +76,7 @@ class Compound(Shape):
             raise InvalidValueError("Compound: there are no parts; give at least one")
         self._parts = tuple(item if isinstance(item, Part) else Part(item) for item in items)
         self._count: int = sum(part.shape._count if isinstance(part.shape, Compound) else 1 for part in self._parts)
-        require_few(range(self._count), MAX_PARTS, "Compound", "parts")
+        require_at_most(range(self._count), MAX_PARTS, "Compound", "parts")
         self._has_mesh = any(part.shape._has_mesh for part in self._parts)
 
         solids = [mass.transformed(p.shape._solid, rotations.matrix(p.rotation), p.position) for p in self._parts]

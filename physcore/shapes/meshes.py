@@ -12,7 +12,7 @@ from ..common import checks
 from ..common.arrays import Floats, Ints, frozen
 from ..geometry import dynamic_mesh, mesh
 from ..geometry.tables import Geometry
-from .base import Piece, Shape, cloud, require_few
+from .base import Piece, Shape, checked_points, require_at_most
 
 MAX_TRIANGLES = 10_000_000
 
@@ -27,8 +27,8 @@ class TriangleMesh(Shape):
     _has_mesh = True
 
     def __init__(self, vertices: ArrayLike, triangles: ArrayLike) -> None:
-        require_few(triangles, MAX_TRIANGLES, "TriangleMesh", "triangles")
-        points = cloud(vertices, "TriangleMesh", "vertices")
+        require_at_most(triangles, MAX_TRIANGLES, "TriangleMesh", "triangles")
+        points = checked_points(vertices, "TriangleMesh", "vertices")
         indices = checks.triangles(triangles, len(points), "TriangleMesh")
         self._geometry = mesh.triangle_mesh(points, indices)
         self._given_vertices, self._given_triangles = points, indices.astype(np.int32)
@@ -42,17 +42,17 @@ class TriangleMesh(Shape):
         return frozen(self._geometry.rows["triangles"]["corners"].copy())
 
     def outline(self, dynamic: bool = False) -> Floats:
-        return (self._loose if dynamic else self._geometry).outline()
+        return (self._dynamic_geometry if dynamic else self._geometry).outline()
 
     def _arguments(self) -> dict[str, Any]:
         return {"vertices": self._given_vertices, "triangles": self._given_triangles}
 
     @cached_property
-    def _loose(self) -> Geometry:
+    def _dynamic_geometry(self) -> Geometry:
         return dynamic_mesh.dynamic_geometry(self._geometry)
 
     def _pieces(self, is_dynamic: bool) -> list[Piece]:
-        geometry = self._loose if is_dynamic else self._geometry
+        geometry = self._dynamic_geometry if is_dynamic else self._geometry
         return [Piece(geometry, geometry.center)]
 
     def _mapped(self, matrix: Floats) -> Shape:

@@ -11,7 +11,7 @@ from ..common import checks
 from ..common.arrays import Floats, frozen
 from ..geometry import hull
 from ..geometry.tables import Geometry
-from .base import Shape, axis_scales, cloud
+from .base import Shape, axis_scales, checked_points
 
 TOLERANCE = checks.Quantity((), "a share of the hull's width, from 0 to 0.1", 0, 0.1)
 
@@ -47,7 +47,7 @@ class ConvexHull(Shape):
 
     def __init__(self, points: ArrayLike, tolerance: float = hull.TOLERANCE) -> None:
         share = TOLERANCE.number(tolerance, "ConvexHull", "tolerance")
-        self._given: dict[str, Any] = {"points": cloud(points, "ConvexHull", "points"), "tolerance": share}
+        self._given: dict[str, Any] = {"points": checked_points(points, "ConvexHull", "points"), "tolerance": share}
         self._geometry = hull.convex_hull(self._given["points"], share)
 
     @property
@@ -56,7 +56,7 @@ class ConvexHull(Shape):
 
     @classmethod
     def _of(cls, source: Shape, geometry: Geometry, matrix: Floats) -> ConvexHull:
-        cloud(geometry.points @ matrix.T, "ConvexHull", "points")
+        checked_points(geometry.points @ matrix.T, "ConvexHull", "points")
         shape = cls.__new__(cls)
         shape._geometry = hull.transformed(geometry, matrix, np.zeros(3))
         shape._given = {"shape": source, "matrix": matrix}

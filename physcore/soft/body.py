@@ -16,7 +16,7 @@ from ..geometry.columns import area_normals, columns, corners, dot
 from ..storage.storage import Storage
 from . import material, rows
 from .pins import Pinned, finite_points
-from .topology import MOST_VERTICES, Topology
+from .topology import MAX_VERTICES, Topology
 
 VOLUME = checks.Quantity((), "a multiple of the volume at rest, from 0.01 to 1000, or None", 0.01, 1000)
 CLOSED_WIND_SCALE = 2.5  # a ball's faces catch 0.4 of a wind
@@ -74,15 +74,15 @@ class SoftBody(Pinned):
         given = {key: value for key, value in locals().items() if isinstance(getattr(SoftBody, key, None), Setting)}
         super().__init__(name)
         points, label = checks.POINT.rows(vertices, self._label, "vertices"), self._label
-        if len(points) > MOST_VERTICES:
-            raise InvalidValueError(f"{label}: there are {len(points):,} vertices; give at most {MOST_VERTICES:,}")
+        if len(points) > MAX_VERTICES:
+            raise InvalidValueError(f"{label}: there are {len(points):,} vertices; give at most {MAX_VERTICES:,}")
         self._triangles = frozen(checks.triangles(triangles, len(points), label))
         turn, offset = checks.ROTATION.one(rotation, label, "rotation"), checks.POINT.one(position, label, "position")
         is_placed = offset.any() or turn[0] != 1
         self._rest = frozen(rotations.rotate(turn, points) + offset if is_placed else points)
-        self._fabric = topology = Topology(self._rest, self._triangles, label)
+        self._topology = topology = Topology(self._rest, self._triangles, label)
         self._unplaced: Rows | None = rows.particle_rows(topology, self._rest)
-        self._loose = self._rest_of_loose = self._rest[topology.particles < 0]
+        self._unused = self._rest_of_unused = self._rest[topology.particles < 0]
         thickness = max(material.THICKNESS * topology.size, checks.SMALLEST_LENGTH) if thickness is None else thickness
         skin = material.DENSITY * topology.area * self._checked("thickness", thickness)
         self._change(**given | {"thickness": thickness, "mass": skin if mass is None else mass})
@@ -103,13 +103,16 @@ class SoftBody(Pinned):
         """Where they are now (n, 3): a read-only copy, NaN once it is removed. Assign to move them."""
         if self._is_removed:
             return frozen(np.full(self._rest.shape, np.nan))
-        return frozen(self._by_vertex("position", self._loose))
+        return frozen(self._by_vertex("position", self._unused))
 
     @vertices.setter
     def vertices(self, value: ArrayLike) -> None:
         self._require_present()
         points = finite_points(len(self._rest)).one(value, self._label, "vertices")
-        self._particles["position"][:], self._loose = points[self._fabric.sources], points[self._fabric.particles < 0]
+        self._particles["position"][:], self._unused = (
+            points[self._topology.sources],
+            points[self._topology.particles < 0],
+        )
         if self._storage is not None:
             self._restart_volume_ramp()
         self._wake()
@@ -123,25 +126,25 @@ class SoftBody(Pinned):
     def velocities(self, value: ArrayLike) -> None:
         self._require_present()
         each = checks.VECTOR.rows(value, self._label, "velocities", len(self._rest))
-        self._particles["velocity"][:] = each[self._fabric.sources]
+        self._particles["velocity"][:] = each[self._topology.sources]
         self._wake()
 
     @property
     def masses(self) -> Floats:
         """Of the vertices, in kg. Of several that are one particle, the first has it all."""
         masses = np.zeros(len(self._rest))
-        masses[self._fabric.sources] = self.mass * self._fabric.mass_fractions
+        masses[self._topology.sources] = self.mass * self._topology.mass_fractions
         return frozen(masses)
 
     @property
     def is_closed(self) -> bool:
-        return self._fabric.opening is None
+        return self._topology.opening is None
 
     @property
     def enclosed_volume(self) -> float:
         """m³ now, or 0 if it is not closed."""
         positions = self._particles["position"]
-        ends = corners(columns(positions - positions[0]), self._fabric.faces)
+        ends = corners(columns(positions - positions[0]), self._topology.faces)
         return float(dot(area_normals(ends), ends[0]).sum() / 3) if self.is_closed else 0.0
 
     @property
@@ -157,7 +160,7 @@ class SoftBody(Pinned):
 
     def _checked(self, name: str, value: Any) -> Any:
         value = super()._checked(name, value)
-        if name in ("pressure", "volume") and value and (vertex := self._fabric.opening) is not None:
+        if name in ("pressure", "volume") and value and (vertex := self._topology.opening) is not None:
             raise InvalidValueError(
                 f"{self._label}: {name} needs a closed mesh, and this one is open at vertex {vertex}; "
                 f"fill its holes and merge its seams, or leave {name} out"
@@ -166,17 +169,17 @@ class SoftBody(Pinned):
 
     def _restart_volume_ramp(self) -> None:
         """So that it fills towards its target from the volume that it has now."""
-        self._row["ramped_volume"] = max(self.enclosed_volume, VOLUME.low * self._fabric.volume)
+        self._row["ramped_volume"] = max(self.enclosed_volume, VOLUME.low * self._topology.volume)
 
     def _add_row(self, storage: Storage, index: int) -> None:
         assert self._unplaced is not None
         if self._home not in (None, storage):
             raise InvalidValueError(f"{self._label} is pinned to a body of another world; add it to that one")
-        rows.add_rows(storage.tables, self._fabric, self._unplaced)
+        rows.add_rows(storage.tables, self._topology, self._unplaced)
         self._unplaced = self._home = None
 
     def _write(self, storage: Storage, before: dict[str, Any]) -> None:
-        row, topology = self._row, self._fabric
+        row, topology = self._row, self._topology
         values: dict[str, Any] = material.row_fields(topology, self.mass, self.stiffness, self.bending, self.damping)
         values |= {name: self._values[name] for name in COPIED}
         for name in ("layers", "mask"):

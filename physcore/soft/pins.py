@@ -11,7 +11,7 @@ from .._engine import state
 from .._engine.runtime.records import WIDTH
 from ..bodies.attachments import Attachment
 from ..bodies.body import Body
-from ..common import checks
+from ..common import checks, keyframes
 from ..common.arrays import Floats, Ints, Rows, frozen
 from ..common.errors import InvalidIndexError, InvalidTypeError, InvalidValueError
 from ..geometry import rotations
@@ -31,15 +31,13 @@ class PinKeys(NamedTuple):
     positions: Floats  # (times, particles, 3)
 
     def at(self, time: float) -> Floats:
-        key, fraction = divmod(float(np.interp(time, self.times, np.arange(len(self.times)))), 1)
-        before = self.positions[int(key)]
-        return before + fraction * (self.positions[int(key) + 1] - before) if fraction else before
+        return keyframes.interpolate(self.times, time, self.positions.__getitem__)
 
 
 class Pinned(Attachment):
     """The part of `SoftBody` that holds its particles and their pins."""
 
-    _fabric: Topology
+    _topology: Topology
     _unplaced: Rows | None  # its particles, until it is added
 
     def __init__(self, name: str | None) -> None:
@@ -55,8 +53,8 @@ class Pinned(Attachment):
     @property
     def pin_forces(self) -> Floats:
         """The force of its pin on each vertex (n, 3) as the last step ended, in N."""
-        forces = np.zeros((len(self._fabric.particles), 3))
-        forces[self._fabric.sources] = self._particles["pin_force"]
+        forces = np.zeros((len(self._topology.particles), 3))
+        forces[self._topology.sources] = self._particles["pin_force"]
         return frozen(forces)
 
     @property
@@ -69,7 +67,7 @@ class Pinned(Attachment):
     @property
     def pin_keys(self) -> tuple[tuple[Ints, Floats, Floats], ...]:
         """The vertices, times and positions of each `follow` that still holds any."""
-        return tuple((self._fabric.sources[keys.particles], keys.times, keys.positions) for keys in self._pin_keys)
+        return tuple((self._topology.sources[keys.particles], keys.times, keys.positions) for keys in self._pin_keys)
 
     def pin(self, vertices: ArrayLike, body: Body | None = None) -> None:
         """Hold vertices where they are now, to the world or to a rigid `body`. Give indices, or a mask."""
@@ -106,7 +104,7 @@ class Pinned(Attachment):
 
     @property
     def _particles(self) -> Rows:
-        count = len(self._fabric.sources)
+        count = len(self._topology.sources)
         if self._unplaced is not None:
             return self._unplaced[:count]
         if self._storage is None:  # a restore has taken it out
@@ -115,8 +113,8 @@ class Pinned(Attachment):
 
     def _by_vertex(self, field: str, unused: Any = 0) -> Rows:
         """A field of the particles for each vertex, with `unused` for a vertex that is in no face."""
-        values = self._particles[field][self._fabric.particles]
-        values[self._fabric.particles < 0] = unused
+        values = self._particles[field][self._topology.particles]
+        values[self._topology.particles < 0] = unused
         return values
 
     def _anchors_on(self, particles: Ints, body: Body) -> Floats:
@@ -125,7 +123,7 @@ class Pinned(Attachment):
         return rotations.rotate(rotations.inverse(row["rotation"]), arms)
 
     def _indices(self, vertices: Any) -> Ints:
-        count, advice = len(self._fabric.particles), "indices of vertices, or True or False for each"
+        count, advice = len(self._topology.particles), "indices of vertices, or True or False for each"
         given = vertices if np.iterable(vertices) else [vertices]
         numbers = checks.Quantity((), advice).rows(given, self._label, "the pins")
         if len(numbers) and np.asarray(vertices).dtype == bool:
@@ -139,7 +137,7 @@ class Pinned(Attachment):
     def _chosen(self, vertices: Any) -> tuple[Ints, Ints]:
         """Their distinct particles, and an index into `vertices` for each. A vertex that is in no face has none."""
         self._require_present()
-        particles, places = np.unique(self._fabric.particles[self._indices(vertices)], return_index=True)
+        particles, places = np.unique(self._topology.particles[self._indices(vertices)], return_index=True)
         return particles[particles >= 0], places[particles >= 0]
 
     def _set_pins(self, particles: Ints, holder: int, anchors: Any) -> None:
@@ -167,10 +165,10 @@ class Pinned(Attachment):
         """Wake it, and what slept with it, which it may be about to leave."""
         if self._storage is not None:
             if self._row["measured_step"] and not self._row["awake"]:
-                self._storage.wake_near(self._row["origin"], SOFT_REACH * self._fabric.size)
+                self._storage.wake_near(self._row["origin"], SOFT_REACH * self._topology.size)
                 holders = self._particles["holder"]
                 holders = holders[holders >= 0]
-                self._storage.touch(holders[self._storage.bodies["kind"][holders] == state.DYNAMIC], state.WOKEN)
+                self._storage.mark_edited(holders[self._storage.bodies["kind"][holders] == state.DYNAMIC], state.WOKEN)
             self._storage.wake_softs(self._index)
 
     def _aim_pins(self, time: float) -> None:

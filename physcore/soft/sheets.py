@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ..common import checks
 from ..common.arrays import Floats, Ints
 from ..common.errors import InvalidValueError
-from .topology import MOST_VERTICES
+from .topology import MAX_VERTICES
 
 SIDES = checks.Quantity((2,), "one length or two (1e-6 to 1e7 m)", checks.SMALLEST_LENGTH, checks.LARGEST_LENGTH)
 
@@ -31,14 +31,14 @@ def sheet(size: ArrayLike = 2.0, resolution: int | tuple[int, int] = 32) -> tupl
 
 def _counts(resolution: int | tuple[int, int]) -> tuple[int, int]:
     if not np.iterable(resolution):
-        side = checks.whole(resolution, "sheet", "resolution", 2, math.isqrt(MOST_VERTICES))
+        side = checks.whole(resolution, "sheet", "resolution", 2, math.isqrt(MAX_VERTICES))
         return side, side
     if len(counts := list(resolution)) != 2:  # type: ignore[arg-type]
         raise InvalidValueError(f"sheet: resolution is {checks.shown(resolution)}; give one whole number or two")
-    columns, rows = (checks.whole(count, "sheet", "resolution", 2, MOST_VERTICES // 2) for count in counts)
-    if columns * rows > MOST_VERTICES:
+    columns, rows = (checks.whole(count, "sheet", "resolution", 2, MAX_VERTICES // 2) for count in counts)
+    if columns * rows > MAX_VERTICES:
         raise InvalidValueError(
             f"sheet: resolution is {columns, rows}, which makes {columns * rows:,} vertices; "
-            f"give at most {MOST_VERTICES:,}"
+            f"give at most {MAX_VERTICES:,}"
         )
     return columns, rows

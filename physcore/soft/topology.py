@@ -11,7 +11,7 @@ from ..geometry.edges import Edges
 from ..geometry.groups import components, first_equal
 from .ordering import patches_of, spatial_order
 
-MOST_VERTICES = 250_000
+MAX_VERTICES = 250_000
 WELD_DISTANCE = 1e-7  # of its size: the ends of a shorter edge are one particle
 MIN_FACE_HEIGHT = 1e-4  # of its longest side: a thinner face has no reliable normal
 MIN_MASS = 0.05  # of the median particle's

@@ -24,7 +24,7 @@ GEOMETRY_TABLES = (
     ("corners", "corner_count", "corner"),
     ("neighbours", "neighbour_count", "neighbour"),
 )
-SHAPE_FIELDS = ["shape", "shape_kind", "is_curved", "offset", "size", "radius"]  # those that differ on a dynamic mesh
+SHAPE_FIELDS = ["shape", "shape_kind", "uses_gjk", "offset", "size", "radius"]  # those that differ on a dynamic mesh
 MIN_COMPOUND_SIZE = 0.05  # of its radius: the least size of a compound, however small its parts
 
 
@@ -64,7 +64,7 @@ def add_shape(tables: Tables, geometry: Geometry) -> int:
         head["most_edges"] = max(head["most_edges"], len(geometry.rows["edges"]))
         head["most_corners"] = max(head["most_corners"], geometry.rows["faces"]["corner_count"].max())
     head["mesh_count"] += geometry.kind == state.MESH
-    head["curve_count"] += is_curved(geometry)
+    head["round_count"] += is_curved(geometry)
     return append(tables, "shapes", "shape_count", row)
 
 
@@ -88,7 +88,7 @@ class Catalogue:
         rows, geometries = np.zeros(len(pieces), state.Collider.dtype), [piece.geometry for piece in pieces]
         rows["leaf"], rows["span"], rows["rotation"] = state.NONE, 1, IDENTITY
         rows["shape"] = [self.row_of(geometry) for geometry in geometries]
-        rows["is_curved"] = [is_curved(geometry) for geometry in geometries]
+        rows["uses_gjk"] = [is_curved(geometry) for geometry in geometries]
         for field, name in (("shape_kind", "kind"), ("radius", "radius"), ("size", "size")):
             rows[field] = [getattr(geometry, name) for geometry in geometries]
         rows["offset"], rows["turn"] = [piece.center for piece in pieces], [piece.rotation for piece in pieces]

@@ -72,7 +72,7 @@ class Storage:
         self.next_release = min(self.next_release, bodies["release_time"].min())
         self.names += names
         self.shapes += map(shapes.__getitem__, which.tolist())
-        self.touch(indices, state.PLACED)
+        self.mark_edited(indices, state.PLACED)
         return indices
 
     def read(self, field: str, indices: Ints) -> Rows:
@@ -91,7 +91,7 @@ class Storage:
         if field in ("position", "rotation"):
             arms = rotations.rotate(bodies["rotation"][indices], bodies["local_center"][indices])
             bodies["center"][indices] = bodies["position"][indices] + arms
-        self.touch(indices, edit)
+        self.mark_edited(indices, edit)
 
     def sleeping(self, indices: Ints) -> Flags:
         kind, awake, edits, waits = (self.read(field, indices) for field in ("kind", "awake", "edits", "waits"))
@@ -150,7 +150,7 @@ class Storage:
             self.write("shape", np.array([body]), self.deformations[body].shape, state.PLACED)
         if self.deformations[body].rekey(times, keys):
             self.stale_meshes.add(self.deformations[body].shape)
-            self.touch(np.array([body]), state.PLACED)
+            self.mark_edited(np.array([body]), state.PLACED)
 
     def begin_step(self, end: float) -> None:
         for body, deformation in self.deformations.items():
@@ -166,7 +166,7 @@ class Storage:
 
     def release(self, indices: Ints) -> None:
         """Wake bodies, and release those that were waiting."""
-        self.touch(indices, state.WOKEN)
+        self.mark_edited(indices, state.WOKEN)
         waiting = indices[self.bodies["waits"][indices] != 0]
         if len(waiting):
             self.write("waits", waiting, 0, state.PLACED)
@@ -180,7 +180,7 @@ class Storage:
     def wake_near(self, position: Floats, distance: float) -> None:
         """Wake whatever has its bounding sphere within `distance` (m) of a point."""
         reach = np.linalg.norm(self.bodies["center"] - position, axis=1) - self.bodies["radius"]
-        self.touch(np.flatnonzero((reach <= distance) & (self.bodies["kind"] != state.STATIC)), state.WOKEN)
+        self.mark_edited(np.flatnonzero((reach <= distance) & (self.bodies["kind"] != state.STATIC)), state.WOKEN)
         if len(softs := self.softs):
             self.wake_softs(np.linalg.norm(softs["origin"] - position, axis=1) - SOFT_REACH * softs["size"] <= distance)
 
@@ -188,7 +188,7 @@ class Storage:
         softs = self.softs
         softs["awake"][which], softs["path"][which], softs["last_path"][which] = True, np.inf, np.inf
 
-    def touch(self, indices: Ints, edit: int) -> None:
+    def mark_edited(self, indices: Ints, edit: int) -> None:
         """Queue bodies for the next step, with the bits of `edit` saying what it must redo for them."""
         edits = self.bodies["edits"]
         self.append("edited", "edited_count", np.unique(indices[edits[indices] == 0]))
@@ -196,8 +196,8 @@ class Storage:
         if edit & state.PLACED:
             self.journal.note(indices)
 
-    def touch_all(self, edit: int) -> None:
-        self.touch(np.flatnonzero(self.bodies["kind"] == state.DYNAMIC), edit)
+    def mark_all_edited(self, edit: int) -> None:
+        self.mark_edited(np.flatnonzero(self.bodies["kind"] == state.DYNAMIC), edit)
         self.wake_softs(slice(None))
 
     def append(self, table: str, counter: str, rows: Rows) -> int:

@@ -147,7 +147,7 @@ def test_sweep_calls_a_function_that_imports_its_neighbour(command, monkeypatch)
 
 
 def test_a_run_that_is_too_long_for_a_page_is_thinned(command, monkeypatch):
-    monkeypatch.setattr("physcore.formats.export.page.MOST_POSES", 6)
+    monkeypatch.setattr("physcore.formats.export.page.MAX_POSES", 6)
     assert "one frame in 2" in command("run drop.toml -o a.html").err
     assert '"rows":[0,2,4,6,8,10]' in Path("a.html").read_text("utf-8")
 

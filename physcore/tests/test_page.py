@@ -132,7 +132,7 @@ def test_a_notebook_gets_a_frame_with_fewer_poses(show, monkeypatch):
 
 
 def test_too_many_poses_are_refused_with_the_fix(tmp_path, monkeypatch):
-    monkeypatch.setattr(pages, "MOST_POSES", 9)
+    monkeypatch.setattr(pages, "MAX_POSES", 9)
     with pytest.raises(pc.InvalidValueError, match="every=3"):
         rising().save(tmp_path / "a.html")
     rising().save(tmp_path / "a.html", every=3)

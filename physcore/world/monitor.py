@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import math
 from collections import Counter
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,10 +20,8 @@ from ..debug import Inspection
 from ..debug.gathering import hit_rows
 from ..results.events import sort_events, step_events
 from ..results.report import Report
+from .core import WorldCore
 from .findings import Findings
-
-if TYPE_CHECKING:
-    from .world import World
 
 ROUNDING = 1e-6  # of a frame; the sum of its steps may pass its end by this
 
@@ -31,7 +29,7 @@ ROUNDING = 1e-6  # of a frame; the sum of its steps may pass its end by this
 class Monitor:
     """Watches every step that a world takes inside a `with` block. It changes no result."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: WorldCore) -> None:
         if not hasattr(world, "_monitors"):
             raise InvalidTypeError(f"Monitor: world is {checks.shown(world)}; give a pc.World")
         self._world, self._tables = world, world._storage.tables

@@ -44,7 +44,7 @@ class Options:
         gravity = checks.VECTOR.one(value, "World", "gravity")
         if (gravity != self.gravity).any():
             self._storage.tables.head["gravity"] = gravity
-            self._storage.touch_all(state.WOKEN)
+            self._storage.mark_all_edited(state.WOKEN)
 
     @property
     def timestep(self) -> float:
@@ -91,7 +91,7 @@ class Options:
     def sleeping(self, value: bool) -> None:
         self._sleeping = bool(checks.SWITCH.one(value, "World", "sleeping"))
         if not value:
-            self._storage.touch_all(state.WOKEN)
+            self._storage.mark_all_edited(state.WOKEN)
 
     @property
     def settings(self) -> Settings:
@@ -103,4 +103,4 @@ class Options:
             raise InvalidTypeError(f"World: settings is {checks.shown(value)}; give a pc.Settings")
         self._settings = value
         tuning.write(value, self._storage.tables.head["tuning"])
-        self._storage.touch_all(state.RETUNED)
+        self._storage.mark_all_edited(state.RETUNED)

@@ -54,8 +54,8 @@ class RecordingRun(Generic[W]):
     """A recording in progress. Whoever plays it keeps the frames."""
 
     def __init__(self, world: W, plan: Plan) -> None:
-        self.world, self.plan, self.monitor = world, plan, Monitor(world)  # type: ignore[arg-type]
-        self.cast, self.start_time = RecordedBodies.of(world._storage, world.soft_bodies), world.time
+        self.world, self.plan, self.monitor = world, plan, Monitor(world)
+        self.bodies, self.start_time = RecordedBodies.of(world._storage, world.soft_bodies), world.time
         self.done, self.cancelled = 0, False
         bodies = world._storage.bodies
         self.last = Frame(bodies["position"].copy(), bodies["rotation"].copy(), self._vertices(), [])
@@ -74,7 +74,7 @@ class RecordingRun(Generic[W]):
 
     def moved_to(self, world: W) -> Self:
         """For going on in another world that is in the same state."""
-        self.world = self.monitor._world = world  # type: ignore[assignment]
+        self.world = self.monitor._world = world
         self.monitor._tables = world._storage.tables
         return self
 
@@ -85,7 +85,7 @@ class RecordingRun(Generic[W]):
     def facts(self) -> dict[str, Any]:
         """All of its recording but the frames."""
         timing = {"fps": self.plan.fps, "start_time": self.start_time, "cancelled": self.cancelled}
-        return timing | {"report": self.report(), "_cast": self.cast}
+        return timing | {"report": self.report(), "_bodies": self.bodies}
 
     def _advance(self, steps: int, seconds: float) -> Frame:
         storage, events = self.world._storage, []
@@ -93,13 +93,13 @@ class RecordingRun(Generic[W]):
             self.world._advance(seconds)
             if self.plan.events and storage.tables.head["event_count"]["value"]:
                 events.append(step_events(storage.tables))
-        bodies = storage.bodies[: len(self.cast.names)]
+        bodies = storage.bodies[: len(self.bodies.names)]
         rotations = bodies["rotation"].copy()
         rotations[np.einsum("nq,nq->n", rotations, self.last.rotations) < 0] *= -1
         return Frame(bodies["position"].copy(), rotations, self._vertices(), events)
 
     def _vertices(self) -> Floats:
-        soft_bodies = self.world.soft_bodies[: len(self.cast.soft_meshes)]
+        soft_bodies = self.world.soft_bodies[: len(self.bodies.soft_meshes)]
         return np.concatenate([np.zeros((0, 3)), *(soft.vertices for soft in soft_bodies)])
 
 

@@ -9,13 +9,7 @@ import re
 import bpy
 from bpy.types import Constraint, Object
 
-from ...blender.custom_properties import (
-    BOOKMARK,
-    add_constraint,
-    find_constraint,
-    remove_constraint,
-    user_constraints,
-)
+from ...blender.custom_properties import BOOKMARK, add_constraint, find_constraint, remove_constraint, user_constraints
 from ..record import Record
 
 TAG = "space_subtarget"  # idle unless a space is Custom

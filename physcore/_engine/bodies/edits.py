@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import inf
 
 from ..bvh.tree import remove_leaf
-from ..graph.coloring import uncolour_joint
+from ..graph.coloring import uncolor_joint
 from ..graph.events import report
 from ..graph.pairs import destroy_pair, drop_inactive
 from ..graph.waking import add_edit, wake
@@ -71,7 +71,7 @@ def _disturb_joints(state: State, index: int) -> None:
     edge = state.body_nodes[index].first_joint
     while edge != NONE:
         joint = state.joints[edge >> 1]
-        uncolour_joint(state, joint)
+        uncolor_joint(state, joint)
         add_edit(state, joint.bodies[1 - (edge & 1)], WOKEN)
         edge = joint.next_edge[edge & 1]
 

@@ -20,7 +20,7 @@ from ..runtime.maths import (
 )
 from ..runtime.vectors import AXIS, IDENTITY, ZERO, Quat, Vec
 from ..state import CAPPED, FROZEN, KINEMATIC, NONE, ROUND, SPHERE, Body, BodyNode, Collider, State
-from .tracks import aim
+from .tracks import follow_track
 
 FAST_SPIN = 1.0  # rad a step; the solver takes motion as straight, so a faster body's later hits are left to CCD
 MAX_ASYMMETRY = 0.05  # of the inertia's trace: up to this, a body counts as symmetric about its spin
@@ -139,16 +139,16 @@ def prepare_dynamic(state: State, body: Body, node: BodyNode) -> Vec:
     if spins_fast and not state.any_fast:
         state.any_fast = True
     node.mass, node.size, node.acceleration_magnitude = body.mass, body.size, length(g)
-    node.sag = node.acceleration_magnitude / (base_stiffness(state) * body.size * state.tuning.sag)
+    node.weight_error_ratio = node.acceleration_magnitude / (base_stiffness(state) * body.size * state.tuning.sag)
     tilt = length(cross(body.angular_velocity, unit(g))) * state.timestep
     node.is_tipping = tilt > state.tuning.slop
     return g
 
 
 @inline
-def prepare_driven(state: State, body: Body, node: BodyNode) -> None:
+def prepare_kinematic(state: State, body: Body, node: BodyNode) -> None:
     """For a kinematic or static body: follow its track, and note whether it moves."""
-    has_keys_ahead = body.kind == KINEMATIC and body.track != NONE and aim(state, body)
+    has_keys_ahead = body.kind == KINEMATIC and body.track != NONE and follow_track(state, body)
     speed = length_squared(body.linear_velocity) + length_squared(body.angular_velocity)
     has_speed = body.role == KINEMATIC and (speed > 0.0 or body.deforms)
     body.moving |= has_speed

@@ -35,7 +35,7 @@ def add_ccd_body(state: State, index: int, travel: Vec, rotation: Quat, spin: Ve
 
 
 @inline
-def note_stray(state: State, index: int, moved: Vec, old_rotation: Quat, old_spin: Vec) -> None:
+def flag_for_ccd(state: State, index: int, moved: Vec, old_rotation: Quat, old_spin: Vec) -> None:
     """Make it a CCD body if it had a fast impact, or the solver moved it far from its predicted path.
 
     One deflection is assumed, at the time t that best fits moved = t × old + (1 - t) × new.

@@ -30,7 +30,7 @@ def still_distance(state: State, size: float, gravity: float) -> float:
 
 
 @inline
-def is_calm(now: float, before: float) -> bool:
+def is_still(now: float, before: float) -> bool:
     """Whether movements in two windows, each over `still_distance`, are small and not growing."""
     return before < 1.0 and now <= before * (MAX_ROUNDING_RATIO if now < ROUNDING_MOVEMENT else MAX_SLOWING_RATIO)
 
@@ -80,7 +80,9 @@ def _is_held(state: State, index: int) -> bool:
     edge = state.body_nodes[index].first_joint
     while edge != NONE and not state.joints[edge >> 1].constrains:
         edge = state.joints[edge >> 1].next_edge[edge & 1]
-    return edge != NONE or is_glued(state.body_nodes[index]) or state.sleep_states[index].cradled == state.step
+    return (
+        edge != NONE or is_glued(state.body_nodes[index]) or state.sleep_states[index].soft_contact_step == state.step
+    )
 
 
 @inline
@@ -108,13 +110,13 @@ def fall_asleep(state: State) -> None:
         body.path, body.last_path = 0.0, body.path
     for i in range(state.awake_count):
         body, island = state.bodies[state.awake[i]], state.sleep_states[state.body_nodes[state.awake[i]].island]
-        if is_calm(island.now, island.before) and (
+        if is_still(island.now, island.before) and (
             body.role != DYNAMIC or (not _is_held(state, state.awake[i]) and _is_unbalanced(state, body))
         ):
             island.before = inf
     for i in range(state.awake_count):
         island = state.sleep_states[state.body_nodes[state.awake[i]].island]
-        if is_calm(island.now, island.before):
+        if is_still(island.now, island.before):
             _put_to_sleep(state, state.awake[i])
             state.any_idle = True
 

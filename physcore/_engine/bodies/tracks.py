@@ -22,7 +22,7 @@ def angle_between(start: Quat, end: Quat) -> Vec:
 
 
 @inline
-def aim(state: State, body: Body) -> bool:
+def follow_track(state: State, body: Body) -> bool:
     """Give the body the velocity that reaches its pose at the end of the step. Returns whether keys lie ahead.
 
     Between keys, the position is interpolated linearly and the rotation by slerp.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..bodies.motion import place, prepare_driven, prepare_dynamic
+from ..bodies.motion import place, prepare_dynamic, prepare_kinematic
 from ..bvh.tree import rounded_out
 from ..constants import speculative_distance
 from ..geometry.hull import turning_aabb
@@ -38,7 +38,7 @@ def update_aabbs(state: State, begin: int, end: int, worker: int) -> None:
         if body.role == DYNAMIC:
             acceleration = prepare_dynamic(state, body, node)
         else:
-            prepare_driven(state, body, node)
+            prepare_kinematic(state, body, node)
         is_still = body.role != DYNAMIC and body.role != KINEMATIC
         for index in range(body.first_collider, body.first_collider + (body.role != REMOVED) * body.collider_count):
             place(state, state.colliders[index], body, acceleration, 0.0 if is_still else state.timestep)

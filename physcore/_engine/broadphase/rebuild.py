@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..bvh.build import index_meshes
+from ..bvh.build import build_meshes
 from ..runtime.tables import Tables
 from ..state import NO_TREE
 from .update import update_trees
@@ -14,7 +14,7 @@ def build_missing_trees(tables: Tables) -> None:
     shapes = tables["shapes"][tables.head["indexed_shapes"] : tables.head["shape_count"]]
     loaded = np.flatnonzero(shapes["node_count"])  # a deforming mesh brings its tree, whose shape orders its contacts
     firsts, counts = shapes["first_node"][loaded], shapes["node_count"][loaded]
-    index_meshes(tables)
+    build_meshes(tables)
     shapes["first_node"][loaded], shapes["node_count"][loaded] = firsts, counts
     if not (tables.head["static_tree"]["node_count"] or tables.head["moving_tree"]["node_count"]):
         _insert_colliders(tables)

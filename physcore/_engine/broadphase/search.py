@@ -5,8 +5,8 @@ A pair exists exactly while its fat AABBs overlap, so it is new if the old ones 
 
 from __future__ import annotations
 
-from ..bvh.tree import next_hit, overlap, start_search
-from ..graph.pairs import announce, pair_key
+from ..bvh.tree import next_overlap, overlap, start_traversal
+from ..graph.pairs import pair_key, queue_arrival
 from ..runtime.access import part
 from ..runtime.jit import inline, kernel
 from ..runtime.records import Span
@@ -33,14 +33,14 @@ def report_overlap(state: State, index: int, found: int) -> None:
     is_known = overlap(this.old_low, this.old_high, other.old_low, other.old_high)
     is_theirs = other.moved & (found < index)  # the other one reports it
     if not (is_known | is_theirs) and _should_collide(this, other):
-        announce(state, pair_key(index, found), NONE)
+        queue_arrival(state, pair_key(index, found), NONE)
 
 
 @inline
 def _query_tree(state: State, tree: Bvh, index: int, stack: Span[int]) -> None:
-    low, high, top = state.colliders[index].low, state.colliders[index].high, start_search(stack, tree.node_count)
+    low, high, top = state.colliders[index].low, state.colliders[index].high, start_traversal(stack, tree.node_count)
     while True:
-        found, top = next_hit(tree.nodes, low, high, stack, top)
+        found, top = next_overlap(tree.nodes, low, high, stack, top)
         if found == NONE:
             return
         report_overlap(state, index, found)

@@ -13,7 +13,7 @@ from ..runtime.records import WIDTH, Span
 from ..runtime.tables import Tables
 from ..runtime.vectors import ONES, Vec
 from ..state import FAR, MESH, NONE, Bvh, BvhLeaf, BvhNode, Shape, State
-from .tree import ROUNDING, clear_node, rounded_out, set_bounds, tell_parent
+from .tree import ROUNDING, clear_node, refit_parent, rounded_out, set_bounds
 
 MAX_MIDPOINT_DEPTH = 16  # deeper sets are just halved, which bounds the depth whatever the input
 
@@ -87,7 +87,7 @@ def _build(nodes: Span[BvhNode], leaves: Span[BvhLeaf]) -> int:
             first += size
         index += 1
     for index in range(count - 1, 0, -1):
-        tell_parent(nodes, nodes[index])
+        refit_parent(nodes, nodes[index])
     return count
 
 
@@ -128,7 +128,7 @@ def refit_triangles(state: State, shape: Shape, nodes: Span[BvhNode], for_querie
                 low, high = _triangle_aabb(state, shape, ~node.children[lane], for_queries)
                 set_bounds(node, lane, low, high)
         if index:
-            tell_parent(nodes, node)
+            refit_parent(nodes, node)
 
 
 @kernel
@@ -157,7 +157,7 @@ def new_meshes(world: Tables, first: int, tables: Tables) -> Iterator[int]:
         yield index
 
 
-def index_meshes(tables: Tables) -> None:
+def build_meshes(tables: Tables) -> None:
     """Build the BVH of every mesh that was added since the last step."""
     for index in new_meshes(tables, int(tables.head["indexed_shapes"]), tables):
         build_mesh(tables.address, index)

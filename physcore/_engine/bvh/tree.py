@@ -30,8 +30,8 @@ def overlap(low_a: Vec, high_a: Vec, low_b: Vec, high_b: Vec) -> bool:
 
 
 @inline
-def start_search(stack: Span[int], node_count: int) -> int:
-    """Returns the height of the stack, which `next_hit` takes and gives back."""
+def start_traversal(stack: Span[int], node_count: int) -> int:
+    """Returns the height of the stack, which `next_overlap` takes and gives back."""
     stack[0] = 0
     return 1 if node_count else 0
 
@@ -40,13 +40,13 @@ def start_search(stack: Span[int], node_count: int) -> int:
 def push_children(node: BvhNode, hits: int, stack: Span[int], top: int) -> int:
     while hits:
         stack[top] = node.children[lowest_bit(hits)]
-        top += 1
+        top += stack[top] != EMPTY  # a box that has overflowed overlaps even an empty lane
         hits &= hits - 1
     return top
 
 
 @inline
-def next_hit(nodes: Span[BvhNode], low: Vec, high: Vec, stack: Span[int], top: int) -> tuple[int, int]:
+def next_overlap(nodes: Span[BvhNode], low: Vec, high: Vec, stack: Span[int], top: int) -> tuple[int, int]:
     """The next item whose AABB overlaps this one, or NONE."""
     while top:
         top -= 1
@@ -58,7 +58,7 @@ def next_hit(nodes: Span[BvhNode], low: Vec, high: Vec, stack: Span[int], top: i
 
 
 @inline
-def next_hit_below(
+def next_overlap_below(
     nodes: Span[BvhNode], low: Vec, high: Vec, normal: Vec, level: float, stack: Span[int], top: int
 ) -> tuple[int, int]:
     """The same, among the AABBs that reach into the half-space normal · x <= level."""
@@ -99,7 +99,7 @@ def clear_node(node: BvhNode, parent: int, depth: int) -> None:
 
 
 @inline
-def tell_parent(nodes: Span[BvhNode], node: BvhNode) -> None:
+def refit_parent(nodes: Span[BvhNode], node: BvhNode) -> None:
     """Refit the parent's lane around this node's children."""
     low, high = lowest_lane(node.bounds.low), highest_lane(node.bounds.high)
     set_bounds(nodes[node.parent // WIDTH], node.parent % WIDTH, low, high)
@@ -129,7 +129,7 @@ def remove_leaf(tree: Bvh, slot: int) -> None:
 @inline
 def refit(tree: Bvh, queue: Span[int]) -> None:
     """Refit the marked nodes: list them breadth first, then take the list backwards."""
-    count, done = start_search(queue, tree.node_count), 0
+    count, done = start_traversal(queue, tree.node_count), 0
     while done < count:
         node = tree.nodes[queue[done]]
         while node.dirty:
@@ -138,7 +138,7 @@ def refit(tree: Bvh, queue: Span[int]) -> None:
             count += 1
         done += 1
     for i in range(count - 1, 0, -1):
-        tell_parent(tree.nodes, tree.nodes[queue[i]])
+        refit_parent(tree.nodes, tree.nodes[queue[i]])
 
 
 @inline

@@ -42,13 +42,14 @@ def defer_later_hits(state: State) -> None:
             may_break = was_ever_glued(a) or was_ever_glued(b)  # glue can roll back the solver, but not CCD
             while index != NONE:
                 contact = state.contact_loads[index]
-                time, is_fast = contact.hit_time, contact.hit_time < inf and contact.haste > FAST_APPROACH
+                time, is_fast = contact.hit_time, contact.hit_time < inf and contact.closing_rate > FAST_APPROACH
                 if not is_deferring:
                     a.blocked_at, b.blocked_at = min(a.blocked_at, time), min(b.blocked_at, time)
                     if is_fast:
                         a.first_hit, b.first_hit = min(a.first_hit, time), min(b.first_hit, time)
                 elif not may_break and (
-                    (is_fast and time > first + SAME_IMPACT_DISTANCE / contact.haste) or (time < inf and is_tumbling)
+                    (is_fast and time > first + SAME_IMPACT_DISTANCE / contact.closing_rate)
+                    or (time < inf and is_tumbling)
                 ):
                     for k in range(state.manifold_nodes[index].points):
                         state.points[MAX_POINTS * index + k].separation = DISABLED_SEPARATION

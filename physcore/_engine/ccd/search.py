@@ -7,11 +7,11 @@ from math import inf
 from ..bodies.motion import surface_spin
 from ..bodies.paths import deflection_time, sweep_interval, swept_aabb
 from ..broadphase.search import share_layers
-from ..bvh.tree import next_hit, start_search
+from ..bvh.tree import next_overlap, start_traversal
 from ..graph.chunks import last_crack
-from ..graph.joints import are_kept_apart
+from ..graph.joints import is_collision_disabled
 from ..graph.pairs import goes_first
-from ..narrowphase.dispatch import closing, find_afresh
+from ..narrowphase.dispatch import closing, find_without_pair
 from ..runtime.access import part
 from ..runtime.jit import inline, kernel, routine
 from ..runtime.maths import TINY, clamp, dot, length, length_squared
@@ -49,7 +49,7 @@ def time_of_impact(state: State, a: Collider, b: Collider, worker: int) -> tuple
     if length(nearest) > a.radius + b.radius or (move < MIN_HIT_APPROACH * depth and not state.bodies[a.body].deforms):
         return inf, NONE
     depth += 0.5 * (length_squared(a.spin) * a.radius + length_squared(b.spin) * b.radius)  # a corner's path curves
-    candidates, earliest, which = find_afresh(state, a, b, worker), inf, NONE
+    candidates, earliest, which = find_without_pair(state, a, b, worker), inf, NONE
     for i in range(len(candidates)):
         for k in range(candidates[i].count):
             point = candidates[i].points[k]
@@ -95,13 +95,13 @@ def find_ccd_hits(state: State, begin: int, end: int, worker: int) -> None:
         low, high = swept_aabb(state, index)
         for which in range(2):
             tree = state.static_tree if which else state.moving_tree
-            other, top = next_hit(tree.nodes, low, high, stack, start_search(stack, tree.node_count))
+            other, top = next_overlap(tree.nodes, low, high, stack, start_traversal(stack, tree.node_count))
             while other != NONE:
                 found = state.colliders[other]
                 for own in range(body.first_collider, body.first_collider + body.collider_count):
                     may_collide = found.body != index and share_layers(state.colliders[own], found)
                     may_collide &= sweep.impacts < MAX_DYNAMIC_IMPACTS or found.role != DYNAMIC
                     may_collide &= last_crack(state, index, found.body) != state.step  # they are crumbling
-                    if may_collide and not are_kept_apart(state, index, found.body):
+                    if may_collide and not is_collision_disabled(state, index, found.body):
                         _sweep_pair(state, sweep, own, other, worker)
-                other, top = next_hit(tree.nodes, low, high, stack, top)
+                other, top = next_overlap(tree.nodes, low, high, stack, top)

@@ -6,7 +6,7 @@ from ..bodies.motion import place
 from ..broadphase.search import share_layers
 from ..bvh.tree import overlap
 from ..graph.pairs import goes_first
-from ..narrowphase.dispatch import find_afresh, least_gap
+from ..narrowphase.dispatch import find_without_pair, least_gap
 from ..runtime.atomics import fetch_add
 from ..runtime.jit import inline
 from ..runtime.maths import length, unit
@@ -22,7 +22,7 @@ def _overlaps(state: State, zone: Collider, collider: Collider, worker: int) -> 
     if not (overlap(zone.low, zone.high, low, high) and share_layers(zone, collider)):
         return False
     a, b = (zone, collider) if goes_first(zone, collider) else (collider, zone)
-    candidates, result = find_afresh(state, a, b, worker), state.collide_results[worker]
+    candidates, result = find_without_pair(state, a, b, worker), state.collide_results[worker]
     overlaps = result.gap <= 0.0
     for i in range(len(candidates)):
         overlaps |= least_gap(a, b, result.frame, candidates[i]) <= 0.0

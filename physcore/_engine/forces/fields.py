@@ -78,7 +78,7 @@ def _falloff(distance: float, least: float, most: float, scale: float, power: fl
 
 
 @inline
-def presence(field: Field, offset: Vec) -> float:
+def falloff_at(field: Field, offset: Vec) -> float:
     """The field's falloff at this offset, from 0 to 1."""
     axis = matrix(field.rotation).z
     height, aside, scale = dot(axis, offset), length(cross(axis, offset)), field.falloff_scale
@@ -98,7 +98,7 @@ def apply_fields(state: State, body: Body, lookahead: float) -> None:
     position, layers = body.center + body.linear_velocity * lookahead, state.colliders[body.first_collider].layers
     for i in range(state.field_count):
         field = state.force_fields[i]
-        share = presence(field, position - field.position) if field.enabled and field.mask & layers else 0.0
+        share = falloff_at(field, position - field.position) if field.enabled and field.mask & layers else 0.0
         if share == 0.0:
             continue
         share *= 1.0 if field.per_mass else 1.0 / body.mass

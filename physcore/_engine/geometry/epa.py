@@ -19,7 +19,7 @@ from ..runtime.vectors import AXIS, Vec
 from ..state.queries import POLYTOPE_FACES, POLYTOPE_VERTICES, ConvexScratch, EpaFace
 from .gjk import posed_support
 from .hull import Hull
-from .support import farthest
+from .support import support_point
 
 GRID_CELLS = 2.0**35  # from the middle of the Minkowski difference to its farthest point
 CERTAIN_VOLUME = 2.0**61  # cells³; above the rounding of a volume on that grid, and well within an int64
@@ -29,7 +29,7 @@ ROUND_VERTICES = 512  # for round shapes, where a circle of equal depths would t
 
 @routine
 def _support(a: Hull, b: Hull, pose: Pose, direction: Vec) -> Vec:
-    return farthest(a, direction) - posed_support(b, pose, -direction)
+    return support_point(a, direction) - posed_support(b, pose, -direction)
 
 
 @inline

@@ -15,7 +15,7 @@ from ..runtime.records import Span
 from ..runtime.vectors import ZERO, Mat, Vec
 from ..state import SimplexVertex
 from .hull import Hull
-from .support import farthest
+from .support import support_point
 
 MAX_GJK_ITERATIONS = 64
 GJK_TOLERANCE = 1e-9  # of the distance
@@ -34,14 +34,14 @@ class Separation(NamedTuple):
 
 @inline
 def posed_support(hull: Hull, pose: Pose, direction: Vec) -> Vec:
-    return transform(pose, farthest(hull, transposed(pose.axes) * direction))
+    return transform(pose, support_point(hull, transposed(pose.axes) * direction))
 
 
 @inline
 def separation_along(a: Hull, b: Hull, pose: Pose, normal: Vec) -> Separation:
     """Along one axis, so a lower bound on the distance."""
     point = posed_support(b, pose, -normal) - normal * b.shape.skin
-    return Separation(dot(normal, point - farthest(a, normal)) - a.shape.skin, normal, point)
+    return Separation(dot(normal, point - support_point(a, normal)) - a.shape.skin, normal, point)
 
 
 @inline
@@ -99,7 +99,7 @@ def gjk_offset(a: Hull, b: Hull, pose: Pose, guess: Vec, simplex: Span[SimplexVe
     count, offset, witness, least = 0, guess, ZERO, inf
     for _ in range(MAX_GJK_ITERATIONS):
         on_b = posed_support(b, pose, -offset)
-        new = on_b - farthest(a, offset)
+        new = on_b - support_point(a, offset)
         if count and least - dot(offset, new) <= GJK_TOLERANCE * least:
             break
         is_full = count == 3 and dot(offset, new) < 0.0

@@ -32,7 +32,7 @@ class Scratch(NamedTuple):
     stack: Span[int]
     outer_stack: Span[int]
     simplex: Span[SimplexVertex]
-    tile: TriangleHull
+    triangle_hull: TriangleHull
 
 
 @inline

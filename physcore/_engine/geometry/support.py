@@ -32,7 +32,7 @@ def _disc_supports(shape: Shape, direction: Vec) -> tuple[Vec, Vec]:
 
 
 @inline
-def farthest(hull: Hull, direction: Vec) -> Vec:
+def support_point(hull: Hull, direction: Vec) -> Vec:
     """The support point along a direction, without the skin."""
     if hull.shape.kind > ROUND:
         return hull.vertices[support_index(hull, direction)].position
@@ -108,7 +108,7 @@ def support_edge(hull: Hull, direction: Vec) -> tuple[Vec, Vec]:
 
 
 @inline
-def load_outline(polygon: Span[PointCandidate], hull: Hull, direction: Vec, pose: Pose) -> int:
+def load_support_face(polygon: Span[PointCandidate], hull: Hull, direction: Vec, pose: Pose) -> int:
     """Load the support face, anticlockwise, or line for a direction in the shape's frame. Returns its point count."""
     if hull.shape.kind > ROUND:
         return load_face(polygon, hull, support_face(hull, direction), pose)

@@ -17,8 +17,8 @@ from ..runtime.vectors import ZERO, Vec
 from ..state import HULL, NONE, BvhNode, Collider, State, Triangle, TriangleHull, Vertex
 from .hull import Hull
 
-LEVEL = 1e-6  # sine of the angle by which a neighbour may rise beside an active edge or vertex
-LEANING = 0.05  # the same for a dynamic mesh, which rocks: a corner that is nearly the lowest is about to be
+ACTIVE_SINE = 1e-6  # sine of the angle by which a neighbour may rise beside an active edge or vertex
+ROCKING_SINE = 0.05  # the same for a dynamic mesh, which rocks: a corner that is nearly the lowest is about to be
 
 
 class Mesh(NamedTuple):
@@ -79,20 +79,20 @@ def posed_facet(facet: Facet, pose: Pose) -> Facet:
 
 
 @inline
-def flow_at(mesh: Mesh, index: int, point: Vec) -> Vec:
+def deformation_at(mesh: Mesh, index: int, point: Vec) -> Vec:
     """How far a triangle's surface moves near a point as the mesh deforms: a blend of its vertices' moves."""
     if len(mesh.moves) == 0:
         return ZERO
     facet, deformation, total = facet_of(mesh, index), ZERO, 0.0
     for edge in range(3):
         weight = max(dot(edge_normal(facet, edge), corner(facet, edge) - point), 0.0)
-        deformation += mesh.moves[mesh.triangles[index].corners[following(following(edge))]] * weight
+        deformation += mesh.moves[mesh.triangles[index].corners[next_corner(next_corner(edge))]] * weight
         total += weight
     return deformation * (mesh.span / total)
 
 
 @inline
-def tile_of(flat: TriangleHull, facet: Facet) -> Hull:
+def triangle_hull_of(flat: TriangleHull, facet: Facet) -> Hull:
     """The triangle as a flat hull with no edges. It lasts until `flat` is used again."""
     flat.shape.kind = HULL
     for side in range(2):
@@ -106,7 +106,7 @@ def tile_of(flat: TriangleHull, facet: Facet) -> Hull:
 
 
 @inline
-def following(i: int) -> int:
+def next_corner(i: int) -> int:
     return 0 if i == 2 else i + 1
 
 
@@ -122,7 +122,7 @@ def corner(facet: Facet, i: int) -> Vec:
 
 @inline
 def edge_vector(facet: Facet, edge: int) -> Vec:
-    return corner(facet, following(edge)) - corner(facet, edge)
+    return corner(facet, next_corner(edge)) - corner(facet, edge)
 
 
 @inline
@@ -143,13 +143,13 @@ def is_over(facet: Facet, point: Vec) -> bool:
 def wing_of(mesh: Mesh, triangle: Triangle, edge: int) -> Vec:
     """From an edge to the far vertex of the triangle across it, at right angles to the edge. In the mesh's frame."""
     start = mesh.vertices[triangle.corners[edge]].position
-    along = mesh.vertices[triangle.corners[following(edge)]].position - start
+    along = mesh.vertices[triangle.corners[next_corner(edge)]].position - start
     wing = mesh.vertices[triangle.wings[edge]].position - start
     return wing - along * (dot(wing, along) / length_squared(along))
 
 
 @inline
-def edge_is_exposed(mesh: Mesh, triangle: Triangle, edge: int, normal: Vec, max_rise: float) -> bool:
+def is_active_edge(mesh: Mesh, triangle: Triangle, edge: int, normal: Vec, max_rise: float) -> bool:
     """Whether an edge is active for a normal in the mesh's frame. A border edge always is."""
     if triangle.wings[edge] == NONE:
         return True
@@ -158,7 +158,7 @@ def edge_is_exposed(mesh: Mesh, triangle: Triangle, edge: int, normal: Vec, max_
 
 
 @inline
-def vertex_is_exposed(mesh: Mesh, index: int, normal: Vec, max_rise: float) -> bool:
+def is_active_vertex(mesh: Mesh, index: int, normal: Vec, max_rise: float) -> bool:
     """Whether a vertex is active for a normal in the mesh's frame."""
     vertex = mesh.vertices[index]
     for i in range(vertex.first_neighbour, vertex.first_neighbour + vertex.neighbour_count):

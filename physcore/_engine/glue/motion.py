@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from math import inf
 
-from ..bodies.chunks import frame_of, lever_of, make_hub, pieces_of, velocity_at
-from ..bodies.crack_overlap import excuse_crumbling, play_of
-from ..bodies.paths import note_stray
-from ..bodies.tracks import aim
+from ..bodies.paths import flag_for_ccd
+from ..bodies.tracks import follow_track
+from ..graph.chunks import build_chunk_body, frame_of, offset_in_chunk, pieces_of, velocity_at
 from ..graph.waking import add_edit, wake
 from ..runtime.jit import inline, kernel, routine
 from ..runtime.maths import conjugate, imaginary, length, length_squared, normalised, rotate
 from ..runtime.vectors import ZERO, Quat
 from ..state import DYNAMIC, KINEMATIC, NONE, WOKEN, Body, Chunk, State
 from .bonds import bonds_of, break_bond, holds, is_pulled_apart
+from .crack_overlap import allow_crack_overlap, crack_overlap
 
 
 @inline
@@ -32,7 +32,7 @@ def _follow_anchor(state: State, chunk: Chunk) -> None:
             break_bond(state, bond)
     if anchor.awake and anchor.kind == KINEMATIC:
         if anchor.track != NONE:
-            aim(state, anchor)
+            follow_track(state, anchor)
         for i in range(len(pieces)):
             wake(state, pieces[i])
 
@@ -79,7 +79,7 @@ def _activate(state: State, index: int) -> None:
         chunk.active_step = state.step
         _reserve_network(state, chunk)
         if chunk.anchor == NONE:
-            make_hub(state, chunk)
+            build_chunk_body(state, chunk)
         chunk.start_center, chunk.start_rotation = frame_of(state, chunk).center, frame_of(state, chunk).rotation
     if role == DYNAMIC:
         state.body_nodes[index].mass = chunk.body.mass
@@ -101,11 +101,11 @@ def prepare_chunks(state: State, retries: int) -> None:
         entry = state.active[state.touches[i]]
         _activate(state, entry.body_a)
         _activate(state, entry.body_b)
-        on_a, on_b, index = lever_of(state, entry.body_a), lever_of(state, entry.body_b), entry.manifold
-        overlap = play_of(state, entry, retries)
+        on_a, on_b, index = offset_in_chunk(state, entry.body_a), offset_in_chunk(state, entry.body_b), entry.manifold
+        overlap = crack_overlap(state, entry, retries)
         while index != NONE:
             offsets = state.chunk_offsets[index]
-            offsets.on_a, offsets.on_b, offsets.play = on_a, on_b, overlap * state.manifolds[index].size
+            offsets.on_a, offsets.on_b, offsets.allowed_overlap = on_a, on_b, overlap * state.manifolds[index].size
             index = state.manifold_nodes[index].next
 
 
@@ -122,18 +122,18 @@ def _move_piece(state: State, chunk: Chunk, index: int, turn: Quat) -> None:
         return
     body.path += length(body.center - start) + 2.0 * length(imaginary(turn)) * body.radius
     body.is_flying, body.trouble = frame.is_flying, body.trouble | frame.trouble
-    leader = state.body_nodes[index - body_node.lead]
+    leader = state.body_nodes[index - body_node.leader_offset]
     if leader.placed_until > state.step:
         body_node.placed_until = leader.placed_until
     if leader.constraints or body_node.first_hit < inf:
-        note_stray(state, index, body.center - start, old_rotation, old_spin)
+        flag_for_ccd(state, index, body.center - start, old_rotation, old_spin)
 
 
 @kernel
 def move_pieces(state: State) -> None:
     """Once the step is kept, move the pieces of each active chunk with its chunk body or its anchor."""
     for i in range(state.touch_count):
-        excuse_crumbling(state, state.active[state.touches[i]])
+        allow_crack_overlap(state, state.active[state.touches[i]])
     for row in range(1, state.chunk_count):
         chunk = state.chunks[row]
         if chunk.active_step != state.step:
@@ -145,7 +145,7 @@ def move_pieces(state: State) -> None:
             body, piece = state.bodies[pieces[i]], state.pieces[pieces[i]]
             if moves or chunk.anchor == NONE:
                 _move_piece(state, chunk, pieces[i], turn)
-            body.force = body.torque = piece.relative_velocity = piece.knock = ZERO
+            body.force = body.torque = piece.relative_velocity = piece.ccd_impulse = ZERO
             if body.is_anchored:
                 body.moving = False
                 if body.path == inf and body.awake:  # turbulence keeps it awake
@@ -157,15 +157,15 @@ def realign_pieces(state: State) -> None:
     """Make chunks rigid again after CCD, which moves single pieces. Each goes as far as its piece that moved most."""
     for row in range(1, state.chunk_count):
         chunk = state.chunks[row]
-        if chunk.struck != state.step:
+        if chunk.ccd_step != state.step:
             continue
         pieces, shift = pieces_of(state, chunk), ZERO
         for i in range(len(pieces)):
-            moved = state.bodies[pieces[i]].center - state.pieces[pieces[i]].seat
+            moved = state.bodies[pieces[i]].center - state.pieces[pieces[i]].center_before_ccd
             shift = moved if length_squared(moved) > length_squared(shift) else shift
         chunk.body.center += shift
         for i in range(len(pieces)):
             body = state.bodies[pieces[i]]
-            body.center = state.pieces[pieces[i]].seat + shift
+            body.center = state.pieces[pieces[i]].center_before_ccd + shift
             body.position = body.center - rotate(body.rotation, body.local_center)
             _match_velocity(body, chunk.body)

@@ -6,7 +6,7 @@ from math import inf
 
 from ..runtime.tables import Tables
 from ..state import PLACED
-from .regroup import regroup
+from .regroup import rebuild_chunks
 
 
 def find_missing_chunks(tables: Tables) -> None:
@@ -18,5 +18,5 @@ def find_missing_chunks(tables: Tables) -> None:
     is_placed = tables["pieces"]["is_listed"][edited] & (tables["bodies"]["edits"][edited] & PLACED != 0)
     if not (is_placed.any() or (is_stale and len(edited))):
         head["chunks_stale"], head["tuning"]["slop"] = True, inf
-        regroup(tables.address)
+        rebuild_chunks(tables.address)
         head["chunks_stale"], head["tuning"]["slop"] = is_stale, slop

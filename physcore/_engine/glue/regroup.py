@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..graph.coloring import release_colour, take_colour, uncolour_joint
+from ..graph.coloring import assign_color, release_color, uncolor_joint
 from ..graph.waking import add_edit
 from ..runtime.jit import inline, kernel
 from ..runtime.vectors import ZERO
@@ -44,7 +44,7 @@ def _number_chunks(state: State) -> None:
         piece, root = state.pieces[state.glued[i]], state.pieces[find_root(state.pieces, state.glued[i])]
         if root.chunk == UNNUMBERED:
             root.chunk, chunk = state.chunk_count, state.chunks[state.chunk_count]
-            chunk.piece_count = chunk.bond_count = chunk.active_step = chunk.struck = 0
+            chunk.piece_count = chunk.bond_count = chunk.active_step = chunk.ccd_step = 0
             chunk.anchor, chunk.has_kinematic_anchor, chunk.has_changed, chunk.is_released = NONE, False, False, False
             state.chunk_count += 1
         piece.chunk = root.chunk
@@ -109,11 +109,11 @@ def _release_colors(state: State, index: int) -> None:
         while manifold != NONE:
             manifold_node = state.manifold_nodes[manifold]
             if manifold_node.color != NONE:
-                release_colour(state, pair.bodies[0], pair.bodies[1], manifold_node.color)
+                release_color(state, pair.bodies[0], pair.bodies[1], manifold_node.color)
             manifold_node.color, manifold = NONE, manifold_node.next
     edge = state.body_nodes[index].first_joint
     while edge != NONE:
-        uncolour_joint(state, state.joints[edge >> 1])
+        uncolor_joint(state, state.joints[edge >> 1])
         edge = state.joints[edge >> 1].next_edge[edge & 1]
 
 
@@ -129,7 +129,7 @@ def _refresh_pairs(state: State, index: int) -> None:
         while manifold != NONE:
             manifold_node = state.manifold_nodes[manifold]
             if manifold_node.color == NONE:
-                manifold_node.color = take_colour(state, pair.bodies[0], pair.bodies[1])
+                manifold_node.color = assign_color(state, pair.bodies[0], pair.bodies[1])
             manifold = manifold_node.next
 
 
@@ -138,7 +138,7 @@ def _join_chunk(state: State, index: int) -> None:
     """A piece that gains or loses an anchor changes its role, and one released piece releases the whole chunk."""
     body, body_node, piece = state.bodies[index], state.body_nodes[index], state.pieces[index]
     chunk = state.chunks[piece.chunk]
-    body_node.lead, body_node.chunk = _new_lead(state, index), piece.chunk
+    body_node.leader_offset, body_node.chunk = _new_lead(state, index), piece.chunk
     body_node.was_glued |= piece.chunk != 0
     is_anchored = piece.chunk != 0 and chunk.anchor != NONE
     if is_anchored != body.is_anchored:
@@ -167,7 +167,7 @@ def rebuild_chunks(state: State) -> None:
     for i in range(state.glued_count):
         index = state.glued[i]
         piece = state.pieces[index]
-        piece.has_new_body = _new_lead(state, index) != state.body_nodes[index].lead
+        piece.has_new_body = _new_lead(state, index) != state.body_nodes[index].leader_offset
         if piece.has_new_body:
             state.chunks[piece.chunk].has_changed = True
             _release_colors(state, index)

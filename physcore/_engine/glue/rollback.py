@@ -7,7 +7,7 @@ from collections.abc import Callable
 from ..runtime.tables import Tables
 
 SAVED_FIELDS = (
-    *(("body_nodes", name) for name in ("held", "typical", "substep_level", "placed_until")),
+    *(("body_nodes", name) for name in ("held_error_ratio", "mean_error_ratio", "substep_level", "placed_until")),
     ("bodies", "linear_velocity"),
 )
 

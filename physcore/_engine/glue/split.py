@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..bodies.chunks import pieces_of, solved_body, velocity_at
+from ..graph.chunks import pieces_of, solved_body, velocity_at
 from ..runtime.jit import inline, kernel
 from ..runtime.maths import cross, dot, reciprocal, rotate, swing
 from ..runtime.vectors import ZERO, Vec
@@ -18,7 +18,7 @@ def _break_failing(state: State, chunk: Chunk) -> None:
         bond = state.bonds[bonds[i]]
         if bond.condition == FAILING:
             break_bond(state, bond)
-            state.pieces[bond.bodies[0]].cracked = state.pieces[bond.bodies[1]].cracked = state.step
+            state.pieces[bond.bodies[0]].crack_step = state.pieces[bond.bodies[1]].crack_step = state.step
 
 
 @inline
@@ -68,7 +68,7 @@ def _apply_borne_impulses(state: State, chunk: Chunk) -> None:
     """The part of its impacts that the chunk bore before it gave way."""
     pieces = pieces_of(state, chunk)
     for i in range(len(pieces)):
-        edge, state.pieces[pieces[i]].knock = state.bodies[pieces[i]].first_edge, ZERO
+        edge, state.pieces[pieces[i]].ccd_impulse = state.bodies[pieces[i]].first_edge, ZERO
         while edge != NONE:
             pair = state.pairs[edge >> 1]
             manifold, edge = pair.manifold, pair.next_edge[edge & 1]
@@ -114,7 +114,7 @@ def _is_ramming(state: State, entry: ActivePair) -> bool:
     index = entry.manifold
     while index != NONE:
         manifold, load = state.manifolds[index], state.contact_loads[index]
-        advance = (load.thrust_a + load.thrust_b) * state.timestep
+        advance = (load.approach_a + load.approach_b) * state.timestep
         for k in range(state.manifold_nodes[index].points):
             point = state.points[MAX_POINTS * index + k]
             gap = point.separation + dot(manifold.normal, manifold.drift + swing(manifold.turn, point.anchor_b))

@@ -45,14 +45,14 @@ def share_a_chunk(state: State, a: int, b: int) -> bool:
 @inline
 def leader_of(state: State, index: int) -> int:
     """A body that is not glued is its own leader."""
-    return index - state.body_nodes[index].lead
+    return index - state.body_nodes[index].leader_offset
 
 
 @inline
 def last_crack(state: State, a: int, b: int) -> int:
     """The last step in which a bond of either body failed, if both are pieces. Otherwise 0."""
     were_glued = state.body_nodes[a].was_glued and state.body_nodes[b].was_glued
-    return max(state.pieces[a].cracked, state.pieces[b].cracked) if were_glued else 0
+    return max(state.pieces[a].crack_step, state.pieces[b].crack_step) if were_glued else 0
 
 
 @inline
@@ -74,7 +74,7 @@ def frame_of(state: State, chunk: Chunk) -> Body:
 
 
 @inline
-def lever_of(state: State, index: int) -> Vec:
+def offset_in_chunk(state: State, index: int) -> Vec:
     """From the centre of mass of the solved body to the body's own."""
     return state.bodies[index].center - solved_body(state, index).center
 
@@ -90,7 +90,7 @@ def inertia_of(body: Body) -> Sym:
 
 
 @routine
-def make_hub(state: State, chunk: Chunk) -> None:
+def build_chunk_body(state: State, chunk: Chunk) -> None:
     """Sum the pieces into the chunk body, keeping mass, momentum and angular momentum.
 
     I = Σ (Iᵢ + mᵢ (r·r - r rᵀ)) and ω = I⁻¹ Σ (Iᵢ ωᵢ + mᵢ r × vᵢ). It is summed anew in each step, so an edit to a
@@ -130,7 +130,7 @@ def point_on_chunks(state: State, manifolds: Span[int], on_a: Vec, on_b: Vec, ga
     """Eight contact points' anchors, moved from pieces to chunk bodies, and their gaps with a crack's allowance."""
     if state.bond_count:
         offsets = gather(state.chunk_offsets, manifolds)
-        on_a, on_b, gap = on_a + offsets.on_a, on_b + offsets.on_b, gap + offsets.play
+        on_a, on_b, gap = on_a + offsets.on_a, on_b + offsets.on_b, gap + offsets.allowed_overlap
     return on_a, on_b, gap
 
 
@@ -146,12 +146,12 @@ def _impact_offset(state: State, index: int) -> Vec:
     if not state.body_nodes[index].chunk or state.bodies[index].role != DYNAMIC:
         return ZERO
     chunk = state.chunks[state.body_nodes[index].chunk]
-    if chunk.struck != state.step:
-        make_hub(state, chunk)
-        chunk.struck, pieces = state.step, pieces_of(state, chunk)
+    if chunk.ccd_step != state.step:
+        build_chunk_body(state, chunk)
+        chunk.ccd_step, pieces = state.step, pieces_of(state, chunk)
         for i in range(len(pieces)):
-            state.pieces[pieces[i]].seat = state.bodies[pieces[i]].center
-    return state.pieces[index].seat - chunk.body.center
+            state.pieces[pieces[i]].center_before_ccd = state.bodies[pieces[i]].center
+    return state.pieces[index].center_before_ccd - chunk.body.center
 
 
 @inline
@@ -168,10 +168,13 @@ def set_solved_velocity(state: State, index: int, linear: Vec, angular: Vec) -> 
     solved, body = solved_body(state, index), state.bodies[index]
     solved.linear_velocity, solved.angular_velocity = linear, angular
     if state.body_nodes[index].chunk:
-        body.linear_velocity, body.angular_velocity = velocity_at(solved, state.pieces[index].seat), angular
+        body.linear_velocity, body.angular_velocity = (
+            velocity_at(solved, state.pieces[index].center_before_ccd),
+            angular,
+        )
 
 
 @inline
 def load_bonds(state: State, index: int, impulse: Vec) -> None:
     """Keep a CCD impulse on a piece, for its bonds to bear in the next step."""
-    state.pieces[index].knock += impulse
+    state.pieces[index].ccd_impulse += impulse

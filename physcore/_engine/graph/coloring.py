@@ -14,7 +14,7 @@ ALL_COLORS = (1 << OVERFLOW) - 1
 
 
 @inline
-def take_colour(state: State, a: int, b: int) -> int:
+def assign_color(state: State, a: int, b: int) -> int:
     """The lowest free color, or the highest against a static or kinematic body: what is solved last holds best."""
     a_is_dynamic, b_is_dynamic = state.body_nodes[a].role == DYNAMIC, state.body_nodes[b].role == DYNAMIC
     a, b = leader_of(state, a), leader_of(state, b)
@@ -30,13 +30,13 @@ def take_colour(state: State, a: int, b: int) -> int:
 
 
 @inline
-def release_colour(state: State, a: int, b: int, color: int) -> None:
+def release_color(state: State, a: int, b: int, color: int) -> None:
     state.bodies[leader_of(state, a)].colors &= ~(1 << color)
     state.bodies[leader_of(state, b)].colors &= ~(1 << color)
 
 
 @inline
-def uncolour_joint(state: State, joint: Joint) -> None:
+def uncolor_joint(state: State, joint: Joint) -> None:
     if joint.color != NONE:
-        release_colour(state, joint.bodies[0], joint.bodies[1], joint.color)
+        release_color(state, joint.bodies[0], joint.bodies[1], joint.color)
         joint.color = NONE

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..runtime.jit import inline, kernel
 from ..state import NONE, PARTED, RESHAPED, UNCHANGED, ActivePair, State
-from .coloring import take_colour
+from .coloring import assign_color
 from .events import end_contact
 from .pairs import destroy_pair, free_manifold
 from .waking import wake_by
@@ -28,7 +28,7 @@ def _relink(state: State, entry: ActivePair) -> None:
                 state.manifold_nodes[last].next = NONE
         else:
             if node.color == NONE:
-                node.color = take_colour(state, entry.body_a, entry.body_b)
+                node.color = assign_color(state, entry.body_a, entry.body_b)
                 state.new_manifolds += 1
             last = index
         index = node.next

@@ -6,14 +6,14 @@ from ..runtime.jit import inline, kernel
 from ..state import DYNAMIC, JOINT_BREAK, NONE, RETUNED, WOKEN, State
 from .adjacency import link_edge, unlink_edge
 from .chunks import share_a_chunk
-from .coloring import take_colour, uncolour_joint
+from .coloring import assign_color, uncolor_joint
 from .events import report
 from .islands import is_solved
 from .waking import add_edit, wake_by
 
 
 @inline
-def are_kept_apart(state: State, a: int, b: int) -> bool:
+def is_collision_disabled(state: State, a: int, b: int) -> bool:
     """Whether glue or a joint turns off collisions between two bodies."""
     if share_a_chunk(state, a, b):
         return True
@@ -41,7 +41,7 @@ def _attach(state: State, index: int) -> None:
 @inline
 def _detach(state: State, index: int) -> None:
     joint = state.joints[index]
-    uncolour_joint(state, joint)
+    uncolor_joint(state, joint)
     for side in range(2):
         node = state.body_nodes[joint.bodies[side]]
         node.first_joint = unlink_edge(state.joints, index, side, node.first_joint)
@@ -98,7 +98,7 @@ def list_joints(state: State) -> None:
             is_first = edge & 1 == (state.body_nodes[a].role != DYNAMIC)
             if joint.constrains and is_first and (a == b or not share_a_chunk(state, a, b)):
                 if joint.color == NONE:
-                    joint.color = take_colour(state, a, b)
+                    joint.color = assign_color(state, a, b)
                 state.awake_joints[state.awake_joint_count] = edge >> 1
                 state.awake_joint_count += 1
             edge = joint.next_edge[edge & 1]
@@ -110,7 +110,7 @@ def break_joints(state: State) -> None:
     for i in range(state.awake_joint_count):
         index = state.awake_joints[i]
         load = state.joint_loads[index]
-        if load.snapped > 0.0:
+        if load.is_broken > 0.0:
             event = report(state, JOINT_BREAK, state.joints[index].serial, 0)
             event.point, event.normal, state.joints[index].broken = load.mean_force, load.mean_torque, True
             _update(state, index)

@@ -6,7 +6,7 @@ from ..runtime.atomics import fetch_add
 from ..runtime.jit import inline, kernel, routine
 from ..state import HULL, MESH, NO_AXIS, NONE, ROUND, UNCHANGED, UNDECIDED, Collider, Pair, State
 from .adjacency import link_edge, unlink_edge
-from .coloring import release_colour
+from .coloring import release_color
 from .events import end_contact, has_siblings
 
 LOW_HALF = (1 << 32) - 1
@@ -18,7 +18,7 @@ def pair_key(one: int, other: int) -> int:
 
 
 @inline
-def announce(state: State, key: int, pair: int) -> None:
+def queue_arrival(state: State, key: int, pair: int) -> None:
     """Queue a pair for the active list. The count runs on past a full table, to say what capacity is needed."""
     place = fetch_add(state.arrival_count, 1)
     if place < len(state.arrival_keys):
@@ -58,7 +58,7 @@ def _create(state: State, key: int) -> int:
 @inline
 def free_manifold(state: State, pair: Pair, manifold: int) -> None:
     if state.manifold_nodes[manifold].color != NONE:
-        release_colour(state, pair.bodies[0], pair.bodies[1], state.manifold_nodes[manifold].color)
+        release_color(state, pair.bodies[0], pair.bodies[1], state.manifold_nodes[manifold].color)
     state.free_manifolds[state.free_manifold_count.value] = manifold
     state.free_manifold_count.value += 1
 

@@ -7,7 +7,7 @@ from math import inf
 from ..runtime.jit import inline, routine
 from ..state import NONE, PLACED, WAITING, WAKE, State
 from .events import report
-from .pairs import announce, pair_key
+from .pairs import pair_key, queue_arrival
 
 
 @inline
@@ -24,7 +24,7 @@ def _wake_body(state: State, index: int) -> None:
         pair = state.pairs[edge >> 1]
         if not pair.active:
             pair.active = True
-            announce(state, pair_key(pair.colliders[0], pair.colliders[1]), edge >> 1)
+            queue_arrival(state, pair_key(pair.colliders[0], pair.colliders[1]), edge >> 1)
         edge = pair.next_edge[edge & 1]
 
 

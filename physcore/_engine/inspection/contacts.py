@@ -32,7 +32,7 @@ def _write_geometry(state: State, pair: Pair, index: int, k: int, row: ContactRo
     drift, normal = manifold.drift + turning, unit(rotate(frame, manifold.normal))
     _, move_a = _point_now(state, state.colliders[pair.colliders[0]], rotate(frame, point.anchor_a + drift))
     on_b, move_b = _point_now(state, state.colliders[pair.colliders[1]], rotate(frame, point.anchor_b + turning))
-    opening = manifold.swell * state.timestep + dot(normal, rotate(frame, drift) + move_b - move_a)
+    opening = manifold.normal_speed * state.timestep + dot(normal, rotate(frame, drift) + move_b - move_a)
     row.normal, row.separation = normal, point.separation + opening
     row.point = on_b - normal * (0.5 * row.separation)
 

@@ -112,13 +112,13 @@ def _watch_starving(state: State, monitor: MonitorState) -> None:
                 continue
             island = monitor.accounts[node.island]
             if sweep == 0:
-                ratio = max(node.sag, load.error_ratio, load.impact_error_ratio)
-                if index == node.island or ratio > island.demand:
-                    island.neediest, island.demand = index, ratio
+                ratio = max(node.weight_error_ratio, load.error_ratio, load.impact_error_ratio)
+                if index == node.island or ratio > island.error_ratio:
+                    island.worst_body, island.error_ratio = index, ratio
                 island.known = state.step if account.was_starved else island.known
             elif not account.was_starved:
                 account.was_starved, account.starved_at = True, state.time
-                if index == island.neediest and island.known != state.step:
+                if index == island.worst_body and island.known != state.step:
                     account.starved_substeps = state.tuning.substeps << node.substep_level
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..bvh.tree import overlap
-from ..graph.joints import are_kept_apart
+from ..graph.joints import is_collision_disabled
 from ..graph.pairs import LOW_HALF
 from ..runtime.access import part, prefetch, prefetch_bytes
 from ..runtime.atomics import fetch_add
@@ -43,7 +43,7 @@ def _try_early_out(state: State, entry: ActivePair, pair: Pair, query: PairQuery
         entry.change = PARTED
         return True
     if pair.filter == UNDECIDED:
-        pair.filter = MUTED if are_kept_apart(state, entry.body_a, entry.body_b) else COLLIDING
+        pair.filter = MUTED if is_collision_disabled(state, entry.body_a, entry.body_b) else COLLIDING
     if pair.manifold == NONE:
         gap = length(b.position - a.position) - a.radius - b.radius
         if pair.filter == MUTED or gap > query.margin + length(b.travel - a.travel):

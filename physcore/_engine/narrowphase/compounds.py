@@ -112,7 +112,7 @@ def reduce_compound_pairs(state: State, count: int) -> None:
             _reduce_footprint(state, part(state.siblings, i, end - i))
 
 
-def share_footprints(tables: Tables) -> None:
+def reduce_compound_contacts(tables: Tables) -> None:
     count = list_compound_pairs(tables.address)
     keys, siblings = tables["sibling_keys"][:count], tables["siblings"][:count]
     order = np.argsort(keys, kind="stable")

@@ -10,7 +10,7 @@ from ..runtime.vectors import ZERO, Quat
 from ..state import DYNAMIC, Collider, ContactLoad, ManifoldCandidate, State
 from .dispatch import closing
 
-LEVEL = 0.96  # cosine of the tilt up to which a face can carry a stack
+LEVEL_FACE_COSINE = 0.96  # cosine of the tilt up to which a face can carry a stack
 IMPACT_DEPTH = 0.1  # sizes by which a predicted path must pass through a contact to be an impact
 MIN_BREADTH = 0.35  # sizes; a body on a narrower contact has others, or falls anyway
 
@@ -38,16 +38,16 @@ def record_load(
     normal, up = rotate(frame, candidate.normal), unit(falling.coast - falling.travel)
     load.level, load.rise = dot(normal, up), abs(dot(up, b.position - b.arm - a.position + a.arm))
     approach = dot(normal, a.coast - b.coast)
-    load.thrust_a = max(min(dot(normal, a.coast), approach), 0.0) / state.timestep
-    load.thrust_b = max(min(-dot(normal, b.coast), approach), 0.0) / state.timestep
+    load.approach_a = max(min(dot(normal, a.coast), approach), 0.0) / state.timestep
+    load.approach_b = max(min(-dot(normal, b.coast), approach), 0.0) / state.timestep
     load.breadth, load.hit_time, size = 0.0, inf, min(a.size, b.size)
     move = length(a.travel - b.travel) + length(a.spin) * a.radius + length(b.spin) * b.radius
     move += length(candidate.deformation)
     for i in range(candidate.count if move > IMPACT_DEPTH * size else 0):
         gap, closes = max(candidate.points[i].separation, 0.0), closing(a, b, frame, candidate, candidate.points[i])
         if closes - gap > IMPACT_DEPTH * size and gap / closes < load.hit_time:
-            load.hit_time, load.haste = gap / closes, closes / size
-    if candidate.count > 2 and abs(load.level) > LEVEL:
+            load.hit_time, load.closing_rate = gap / closes, closes / size
+    if candidate.count > 2 and abs(load.level) > LEVEL_FACE_COSINE:
         widest = 0.0
         for i in range(candidate.count):
             widest = max(widest, candidate.points[i].separation)

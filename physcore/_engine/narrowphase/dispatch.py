@@ -30,7 +30,7 @@ from ..state import (
 def _kernel_for(state: State, a: Collider, b: Collider) -> int:
     stages = state.stages
     if a.shape_kind != MESH and b.shape_kind != MESH:
-        is_plain = not (a.is_curved or b.is_curved) or (a.shape_kind >= HULL and b.shape_kind == SPHERE)
+        is_plain = not (a.uses_gjk or b.uses_gjk) or (a.shape_kind >= HULL and b.shape_kind == SPHERE)
         return stages.collide_convex if is_plain else stages.collide_round
     if a.shape_kind == b.shape_kind:
         return stages.collide_meshes
@@ -45,7 +45,7 @@ def find_manifolds(state: State, a: Collider, b: Collider, pair: Pair, worker: i
 
 
 @inline
-def find_afresh(state: State, a: Collider, b: Collider, worker: int) -> Span[ManifoldCandidate]:
+def find_without_pair(state: State, a: Collider, b: Collider, worker: int) -> Span[ManifoldCandidate]:
     """The same for two colliders that have no pair, and so no cached axis or last normal."""
     pair = state.collide_results[worker].spare_pair
     pair.manifold, pair.axis = NONE, NO_AXIS

@@ -182,11 +182,11 @@ def write_manifold(
     manifold, points = state.manifolds[index], part(state.points, MAX_POINTS * index, MAX_POINTS)
     manifold.frame, manifold.turn, manifold.drift, manifold.normal = frame, IDENTITY, ZERO, candidate.normal
     _set_material(state, manifold, a, b)
-    manifold.swell = 0.0
+    manifold.normal_speed = 0.0
     if length_squared(candidate.deformation) > 0.0:
         velocity = candidate.deformation / (state.timestep * a.span)
         manifold.surface_velocity -= velocity
-        manifold.swell = -dot(candidate.normal, velocity)
+        manifold.normal_speed = -dot(candidate.normal, velocity)
     if state.compound_count or state.dynamic_mesh_count:
         anchors = state.concave_anchors[index]
         anchors.turns_a, anchors.radius_a = a.is_concave, _rolling_radius(state, a) if a.shape_kind <= ROUND else 0.0

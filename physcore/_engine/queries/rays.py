@@ -11,13 +11,13 @@ from ..runtime.jit import inline, kernel
 from ..runtime.maths import transposed
 from ..runtime.vectors import ZERO
 from ..state import MESH, NONE, State
-from ..state.queries import QueryHit, QueryState, Question
+from ..state.queries import QueryHit, QueryInput, QueryState
 from .colliders import mesh_nodes, present_pose, triangle_of
 from .filters import new_hit, passes_filter, take_if_nearer
 
 
 @inline
-def _try_collider(state: State, queries: QueryState, ray: Question, index: int, hit: QueryHit) -> None:
+def _try_collider(state: State, queries: QueryState, ray: QueryInput, index: int, hit: QueryHit) -> None:
     collider = state.colliders[index]
     pose = present_pose(state, collider)
     origin, direction = transposed(pose.axes) * (ray.position - pose.origin), transposed(pose.axes) * ray.direction

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from ..bvh.nearest import ROUND_DOWN, QueryBox, next_nearest, query_box, start_nearest
 from ..geometry.gjk import Separation
 from ..geometry.hull import Hull, hull_of
-from ..geometry.triangles import Facet, tile_of
+from ..geometry.triangles import Facet, triangle_hull_of
 from ..runtime.jit import inline, kernel, routine
 from ..runtime.maths import Pose, absolute, box_reach, highest, length, transform, transposed
 from ..runtime.vectors import ONES, ZERO, Vec
 from ..state import MESH, NONE, SPHERE, State, TriangleHull
-from ..state.queries import CAST, OVERLAP, QueryHit, QueryState, Question
+from ..state.queries import CAST, OVERLAP, QueryHit, QueryInput, QueryState
 from .colliders import mesh_nodes, pose_of, present_pose, relative_pose, triangle_of
 from .distance import shape_cast, shape_distance
 from .filters import new_hit, passes_filter, take_if_nearer
@@ -39,7 +39,7 @@ def _piece_of(state: State, shape: int, triangle: int, record: TriangleHull) -> 
     a, b, c = a - center, b - center, c - center
     record.shape.half = highest(absolute(a), highest(absolute(b), absolute(c)))
     record.shape.radius = length(record.shape.half)
-    return tile_of(record, Facet(a, b, c, ZERO)), center
+    return triangle_hull_of(record, Facet(a, b, c, ZERO)), center
 
 
 @inline
@@ -93,7 +93,7 @@ def _try_collider(state: State, queries: QueryState, piece: QueryPiece, index: i
 
 
 @inline
-def _query_piece(state: State, queries: QueryState, request: Question, piece: QueryPiece, best: QueryHit) -> None:
+def _query_piece(state: State, queries: QueryState, request: QueryInput, piece: QueryPiece, best: QueryHit) -> None:
     if request.target != NONE:
         body = state.bodies[request.target]
         for index in range(body.first_collider, body.first_collider + body.collider_count):

@@ -73,9 +73,9 @@ def warm_start_soft_contacts(state: State, begin: int, end: int, worker: int) ->
     """Apply the accumulated impulses. Between fresh starts they are carried, so new contacts only replace the old."""
     for place in range(begin, end):
         pair = state.soft.pairs[state.soft.pair_order[place]]
-        if pair.is_new and not state.is_fresh_start:
+        if pair.is_new and not state.is_full_warm_start:
             _apply_all(state, pair, contacts_in(state, pair.old), -1.0)
-        if pair.is_new or state.is_fresh_start:
+        if pair.is_new or state.is_full_warm_start:
             _apply_all(state, pair, contacts_in(state, pair.contacts), 1.0)
 
 

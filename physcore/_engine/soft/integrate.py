@@ -22,7 +22,7 @@ def _integrate_positions(state: State, soft: Soft, block: int, particle: SolverP
 def _integrate_velocities(state: State, block: int, particle: SolverParticle) -> None:
     """Apply forces, drag and the hinges. The warm start adds what the constraints did in the last substep."""
     own, forces, v = state.soft.particle_blocks[block], state.soft.particle_blocks[block].forces, particle.velocity
-    warm_start = splat(ZERO) if state.is_fresh_start else v - own.free_velocity
+    warm_start = splat(ZERO) if state.is_full_warm_start else v - own.free_velocity
     slowed = v * forces.decay - forces.normal * (dot(forces.normal, v) * forces.normal_loss)
     own.free_velocity = where(particle.inverse_mass > 0.0, slowed + forces.delta_v + own.hinge_delta_v, v)
     particle.velocity = own.free_velocity + warm_start
@@ -45,7 +45,7 @@ def move_particles(state: State, begin: int, end: int, worker: int) -> None:
         _sample(state, block, particle)
         scatter(state.soft.solver_particles, WIDTH * block, particle, 0)
     for index in range(WIDTH * begin, WIDTH * end):
-        state.soft.bends[index].value = ZERO
+        state.soft.force_sums[index].value = ZERO
 
 
 @kernel
@@ -53,7 +53,7 @@ def accelerate_particles(state: State, begin: int, end: int, worker: int) -> Non
     """Integrate velocities, once the hinges have their new forces."""
     for block in range(begin, end):
         particle = gather(state.soft.solver_particles, WIDTH * block)
-        force = gather(state.soft.bends, WIDTH * block).value
+        force = gather(state.soft.force_sums, WIDTH * block).value
         state.soft.particle_blocks[block].hinge_delta_v = force * (particle.inverse_mass * state.substep)
         _integrate_velocities(state, block, particle)
         scatter(state.soft.solver_particles, WIDTH * block, particle, 0)

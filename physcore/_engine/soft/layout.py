@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..runtime.jit import inline, kernel
 from ..state import DYNAMIC, NONE, SUBSTEP_LEVELS, SoftPair, State
-from ..substeps.choose import rung_for
+from ..substeps.choose import level_for
 from .rows import key_of
 
 CAPACITY_GROWTH = 4  # the factor for a pair whose contacts did not fit
@@ -31,7 +31,7 @@ def lay_out_soft_bodies(state: State) -> int:
     for place in range(world.awake_count):
         soft = world.bodies[world.awake[place]]
         if soft.leader == NONE:
-            soft.substep_level = rung_for(state, soft.error_ratio)
+            soft.substep_level = level_for(state, soft.error_ratio)
         else:
             soft.substep_level = state.body_nodes[soft.leader].substep_level
         soft.is_starved = soft.error_ratio > 1 << 2 * soft.substep_level

@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import exp
 
 from ..forces.areas import gravity_in
-from ..forces.fields import force_of, presence
+from ..forces.fields import falloff_at, force_of
 from ..geometry.hull import hull_of
 from ..runtime.jit import inline, kernel, routine
 from ..runtime.lanes import gather
@@ -60,7 +60,7 @@ def _find_forces(state: State, soft: Soft, particle: Particle, forces: ParticleF
     acceleration, drag = _gravity_and_drag(state, soft, position)
     for i in range(state.field_count):
         field = state.force_fields[i]
-        scale = presence(field, position - field.position) if field.enabled and field.mask & soft.layers else 0.0
+        scale = falloff_at(field, position - field.position) if field.enabled and field.mask & soft.layers else 0.0
         if scale == 0.0:
             continue
         scale *= 1.0 if field.per_mass else 1.0 / soft.mass
@@ -120,7 +120,7 @@ def load_particles(state: State, begin: int, end: int, worker: int) -> None:
             solved.inverse_mass = 1.0 / (particle.mass_fraction * soft.mass)
         sample.position, sample.velocity = particle.position - soft.origin, solved.velocity
         sample.inverse_mass = solved.inverse_mass * max(0.5 * particle.hinge_count, 1.0)
-        world.bends[index].value, particle.pin_impulse = ZERO, particle.pin_force * state.substep
+        world.force_sums[index].value, particle.pin_impulse = ZERO, particle.pin_force * state.substep
     for block in range(begin, end):
         world.particle_blocks[block].start = gather(world.samples, WIDTH * block).position
         world.particle_blocks[block].forces = gather(world.particle_forces, WIDTH * block)

@@ -48,9 +48,9 @@ def contacts_in(state: State, rows: RowRange) -> Span[SoftContact]:
 @inline
 def add_forces(state: State, particles: Span[int], force: Vec) -> None:
     """To the sums on the eight particles of a block of constraints."""
-    total = gather(state.soft.bends, particles)
+    total = gather(state.soft.force_sums, particles)
     total.value += force
-    scatter_front(state.soft.bends, particles, total, WIDTH)
+    scatter_front(state.soft.force_sums, particles, total, WIDTH)
 
 
 @inline

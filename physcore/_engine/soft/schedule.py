@@ -58,7 +58,7 @@ def _integrate(state: State, place: int) -> None:
         _each_particle(state, soft, stages.accelerate_particles)
     if is_inflated(soft):
         _each_particle(state, soft, stages.find_volume_gradients)
-    if state.is_fresh_start:
+    if state.is_full_warm_start:
         sweep(state, soft, stages.warm_start_edges, soft.edge_regions)
         if is_inflated(soft):
             call(stages.solve_volume, state, state.soft.awake[place], 1)
@@ -118,9 +118,9 @@ def begin_soft_substep(state: State) -> None:
         if is_here:
             if is_large(soft):
                 _integrate(state, place)
-            if soft.has_body_pins and state.is_fresh_start:
+            if soft.has_body_pins and state.is_full_warm_start:
                 call(stages.solve_pins, state, state.soft.awake[place], 1)
-            if _refresh_contacts(state, soft) or state.is_fresh_start:
+            if _refresh_contacts(state, soft) or state.is_full_warm_start:
                 sweep(state, soft, stages.warm_start_soft_contacts, soft.pair_regions)
             if is_large(soft):
                 _solve_internal(state, place)

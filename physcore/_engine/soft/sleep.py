@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from math import inf
 
-from ..bodies.sleep import is_calm, still_distance
+from ..bodies.sleep import is_still, still_distance
 from ..broadphase.search import share_layers
-from ..bvh.tree import next_hit, start_search
+from ..bvh.tree import next_overlap, start_traversal
 from ..geometry.scratch import scratch_of
 from ..runtime.jit import inline, kernel
 from ..runtime.maths import length
@@ -57,9 +57,9 @@ def _is_disturbed(state: State, soft: Soft) -> bool:
             return True
     (low, high), stack = aabb_of(state, soft, resting_distance(soft)), scratch_of(state, 0).outer_stack
     for tree in (state.static_tree, state.moving_tree):
-        top = start_search(stack, tree.node_count)
+        top = start_traversal(stack, tree.node_count)
         while top:
-            found, top = next_hit(tree.nodes, low, high, stack, top)
+            found, top = next_overlap(tree.nodes, low, high, stack, top)
             if found == NONE:
                 break
             collider = state.colliders[found]
@@ -106,7 +106,7 @@ def sleep_soft_bodies(state: State) -> None:
     for place in range(state.soft.awake_count):
         soft = state.soft.bodies[state.soft.awake[place]]
         now, before = _sleep_motion(state, soft)
-        soft.awake = not is_calm(now, before) if soft.leader == NONE else state.bodies[soft.leader].awake
+        soft.awake = not is_still(now, before) if soft.leader == NONE else state.bodies[soft.leader].awake
         soft.path, soft.last_path, particles = 0.0, soft.path, particles_of(state, soft)
         for i in range(0 if soft.awake else len(particles)):
             particles[i].velocity = ZERO

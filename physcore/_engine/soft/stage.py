@@ -31,7 +31,7 @@ JOBS = (  # called by address
 class SoftStage:
     """Made anew whenever the world has grown."""
 
-    CALLED = (
+    KERNELS = (
         *(pairs.find_soft_pairs, pairs.link_islands, lay_out_soft_bodies, store_soft_bodies),
         *(sleep.wake_near_edits, sleep.list_awake, sleep.pass_motion_to_leaders, sleep.sleep_soft_bodies),
     )
@@ -51,7 +51,7 @@ class SoftStage:
     def _reserve(self) -> None:
         tables, head, particles = self.tables, self.head, int(self.head["particle_count"])
         tables.head["stages"]["run_job"], tables.head["stages"]["board"] = run_job.address, self.pool.board.address
-        for name in ("solver_particles", "particle_forces", "samples", "bends", "bulges"):
+        for name in ("solver_particles", "particle_forces", "samples", "force_sums", "volume_gradients"):
             tables.reserve(f"soft.{name}", particles)
         for name in ("particle_blocks", "squared_speeds"):
             tables.reserve(f"soft.{name}", particles // WIDTH)
@@ -65,7 +65,7 @@ class SoftStage:
     def notice_edits(self) -> None:
         sleep.wake_near_edits(self.state)
 
-    def find_partners(self) -> None:
+    def find_pairs(self) -> None:
         """Find the pairs, and link their dynamic bodies into islands. It may wake rigid bodies."""
         tables, head = self.tables, self.head
         sleep.list_awake(self.state)
@@ -92,7 +92,7 @@ class SoftStage:
                 return
             placed_until[awake] = saved
 
-    def keep(self) -> None:
+    def store(self) -> None:
         tables, count = self.tables, int(self.head["pair_count"])
         tables.reserve("soft.kept_contacts", int(tables["soft.pairs"][:count]["contacts"]["count"].sum()), keep=0)
         tables.reserve("soft.kept_pairs", count)

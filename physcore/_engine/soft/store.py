@@ -58,10 +58,10 @@ def _store_contacts(state: State, pair: SoftPair, h: float, first: int) -> int:
             kept.impulse, kept.friction_impulse = kept.impulse / h, kept.friction_impulse / h
             force = kept.normal * kept.impulse + kept.friction_impulse
             for k in range(kept.count):
-                world.bends[kept.particles[k]].value += force * kept.weights[k]
+                world.force_sums[kept.particles[k]].value += force * kept.weights[k]
     pair.old.first, pair.old.count = first, count
     if count:
-        state.sleep_states[body].cradled = state.step
+        state.sleep_states[body].soft_contact_step = state.step
         if state.bodies[body].role == WAITING:
             state.bodies[body].waits = 0
             add_edit(state, body, PLACED)
@@ -78,11 +78,11 @@ def _store_particles(state: State, soft: Soft, h: float) -> None:
             particle.position += solved.displacement
             particle.pin_force = ZERO if particle.holder == UNPINNED else particle.pin_impulse / h
         else:
-            load = world.bends[index].value + forces.delta_v * (particle.mass_fraction * soft.mass / h)
-            load += world.bulges[index].value * soft.gas_pressure if is_inflated(soft) else ZERO
+            load = world.force_sums[index].value + forces.delta_v * (particle.mass_fraction * soft.mass / h)
+            load += world.volume_gradients[index].value * soft.gas_pressure if is_inflated(soft) else ZERO
             particle.position, particle.pin_force = pin_target(state, particle), -load
         if particle.holder >= 0:
-            state.sleep_states[particle.holder].cradled = state.step
+            state.sleep_states[particle.holder].soft_contact_step = state.step
         particle.velocity, farthest = solved.velocity, max(farthest, length(solved.displacement))
     soft.path = inf if soft.in_turbulence else soft.path + farthest
 

@@ -37,7 +37,7 @@ def find_volume_gradients(state: State, begin: int, end: int, worker: int) -> No
         for i in range(ring.first, end_of(ring)):
             edge = world.ring_edges[i]
             gradient += cross(world.samples[edge.one].position, world.samples[edge.other].position)
-        world.bulges[index].value = gradient / 6.0
+        world.volume_gradients[index].value = gradient / 6.0
 
 
 @inline
@@ -45,7 +45,7 @@ def _apply_gas_impulse(state: State, soft: Soft, is_carried: bool) -> None:
     """Δv = λ ∇V / m. If the velocities carry the last one, this replaces it."""
     for block in range(soft.blocks.first, end_of(soft.blocks)):
         particle, own = gather(state.soft.solver_particles, WIDTH * block), state.soft.particle_blocks[block]
-        delta_v = gather(state.soft.bulges, WIDTH * block).value * (particle.inverse_mass * soft.gas_impulse)
+        delta_v = gather(state.soft.volume_gradients, WIDTH * block).value * (particle.inverse_mass * soft.gas_impulse)
         particle.velocity += delta_v - own.gas_delta_v if is_carried else delta_v
         own.gas_delta_v = delta_v
         scatter_front(state.soft.solver_particles, WIDTH * block, particle, 0)
@@ -60,7 +60,7 @@ def _solve(state: State, soft: Soft) -> None:
     volume, rate, inverse_mass, h = 0.0, 0.0, 0.0, state.substep
     for block in range(soft.blocks.first, end_of(soft.blocks)):
         particle = gather(state.soft.solver_particles, WIDTH * block)
-        gradient = gather(state.soft.bulges, WIDTH * block).value
+        gradient = gather(state.soft.volume_gradients, WIDTH * block).value
         volume += lane_sum(dot(gradient, state.soft.particle_blocks[block].start + particle.displacement)) / 3.0
         rate += lane_sum(dot(gradient, particle.velocity))
         inverse_mass += lane_sum(length_squared(gradient) * particle.inverse_mass)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import expm1, inf
 
 from ..bodies.motion import acceleration, freeze, limit_speed
-from ..bodies.paths import note_stray
+from ..bodies.paths import flag_for_ccd
 from ..graph.chunks import is_glued, solved_body
 from ..runtime.jit import inline, kernel
 from ..runtime.maths import (
@@ -116,7 +116,7 @@ def _store_dynamic(state: State, body: Body, slot: int) -> None:
     limit_speed(state, body, SPEED_LIMIT_SLACK)
     node = state.body_nodes[state.slot_bodies[slot]]
     if not is_glued(node) and (node.constraints or node.first_hit < inf):
-        note_stray(state, state.slot_bodies[slot], delta.offset, old_rotation, old_spin)
+        flag_for_ccd(state, state.slot_bodies[slot], delta.offset, old_rotation, old_spin)
 
 
 @kernel

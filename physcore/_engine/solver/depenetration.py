@@ -54,7 +54,7 @@ def depenetrate(state: State, begin: int, end: int, worker: int) -> None:
         for i in range(indices.form):
             point = block.points[i]
             wanted = -point.separation * where(point.separation < 0.0, share, 1.0)
-            error = wanted + block.swell - normal_speed(block, point, a, b)
+            error = wanted + block.normal_speed - normal_speed(block, point, a, b)
             total = maximum(point.scratch_impulse + point.effective_mass * error, 0.0)
             apply_normal(block, point, a, b, total - point.scratch_impulse)
             point.scratch_impulse = total

@@ -57,7 +57,7 @@ def integrate_velocities(state: State, begin: int, end: int, worker: int) -> Non
         velocity, free = gather(state.velocities, first), gather(state.free_velocities, first)
         forces = gather(state.body_forces, first)
         linear_carry, angular_carry = velocity.linear - free.linear, velocity.angular - free.angular
-        if state.is_fresh_start:
+        if state.is_full_warm_start:
             linear_carry = angular_carry = splat(ZERO)
         spin = velocity.angular
         if bits(forces.inertia.xx > 0.0):

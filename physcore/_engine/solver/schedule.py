@@ -7,7 +7,7 @@ from ..runtime.jit import inline, kernel
 from ..runtime.jobs import ALONE, Board, share
 from ..runtime.lanes import lowest_bit
 from ..runtime.records import WIDTH
-from ..state import COLORS, CONTACTS, FRESH_START, JOINTS, OVERFLOW, SUBSTEP_LEVELS, Batches, State, SubstepGroup
+from ..state import COLORS, CONTACTS, JOINTS, OVERFLOW, SUBSTEP_LEVELS, WARM_START_PERIOD, Batches, State, SubstepGroup
 
 BLOCK_GRAIN = 8  # fewer blocks are not worth handing to another thread
 DEPENETRATION_SWEEPS = 12
@@ -42,7 +42,7 @@ def _substep(state: State, board: Board, address: int, group: SubstepGroup) -> N
     stages, contacts, joints = state.stages, group.batches[CONTACTS], group.batches[JOINTS]
     kinematic, first, end = state.first_dynamic_slot // WIDTH, group.first_slot // WIDTH, group.end_slot // WIDTH
     share(board, stages.integrate_velocities, address, first, end, 2 * BLOCK_GRAIN)
-    if state.is_fresh_start:
+    if state.is_full_warm_start:
         _sweep(board, stages.warm_start, address, contacts)
     _sweep(board, stages.linearize_joints, address, joints)
     if group.softs:
@@ -94,8 +94,8 @@ def _solve_group(state: State, board: Board, address: int, group: SubstepGroup, 
     if group.softs:
         call(stages.load_soft, address)
     for substep in range(substeps):
-        state.is_fresh_start = substep % FRESH_START == 0
-        if state.is_fresh_start and state.any_concave and substeps > FRESH_START:
+        state.is_full_warm_start = substep % WARM_START_PERIOD == 0
+        if state.is_full_warm_start and state.any_concave and substeps > WARM_START_PERIOD:
             _each_block(board, stages.rotate_anchors, address, group.batches[CONTACTS])
         _substep(state, board, address, group)
 

@@ -93,7 +93,7 @@ class Collider(Record, align=64):
     span: F32
     is_turned: Flag
     is_concave: Flag  # a dynamic mesh, or part of a dynamic compound
-    is_curved: Flag  # round, or a dense hull
+    uses_gjk: Flag  # round, or a dense hull
     is_anchored: Flag
     overrides: I8  # a bit for each of friction, restitution and rolling resistance that is its own
 
@@ -106,7 +106,7 @@ class BodyNode(Record):
     first_joint: I32  # an edge
     joint_count: I32
     chunk: I32  # 0 unless it is glued
-    lead: I32  # its index less that of its chunk's leader
+    leader_offset: I32  # its index less that of its chunk's leader
     assembly: I32  # the lowest body that joints connect it to
     assembly_size: I32  # in that body's row
     constraints: I32
@@ -116,9 +116,9 @@ class BodyNode(Record):
     mass: F32
     size: F32
     acceleration_magnitude: F32  # m/s²
-    sag: F32  # the error ratio of its own weight
-    held: F32  # its island's, from `IslandStats`, as are the next two
-    typical: F32
+    weight_error_ratio: F32  # the error ratio of its own weight
+    held_error_ratio: F32  # its island's, from `IslandStats`, as are the next two
+    mean_error_ratio: F32
     substep_level: I8
     role: I8
     asleep: Flag
@@ -132,7 +132,7 @@ class SleepState(Record):
 
     now: F32
     before: F32
-    cradled: I64  # the last step in which a soft body pressed on this one
+    soft_contact_step: I64  # the last step in which a soft body pressed on this one
 
 
 class CcdSweep(Record):

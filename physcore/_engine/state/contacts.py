@@ -63,7 +63,7 @@ class Manifold(Record, align=32):
     restitution: F32
     rolling: F32  # m: torque for each newton of load
     surface_velocity: Vec32  # B's less A's
-    swell: F32  # m/s at which a deforming surface opens the gap
+    normal_speed: F32  # m/s at which a deforming surface opens the gap
     size: F32
     acceleration_magnitude: F32
     stiffness: F32  # of the contact's spring: 1, or 2 against a body that cannot yield

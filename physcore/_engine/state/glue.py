@@ -40,9 +40,9 @@ class Piece(Record):
 
     displacement: SpatialVector  # under its steady loads, in its own axes; it warm-starts the stress solver
     relative_velocity: Vec64  # against its anchor, as the step began
-    knock: Vec64  # N·s from CCD impacts, which load its bonds in the next step
-    seat: Vec64  # its centre before those impacts
-    cracked: I64  # the last step in which a bond of it failed, or 0
+    ccd_impulse: Vec64  # N·s from CCD impacts, which load its bonds in the next step
+    center_before_ccd: Vec64  # its centre before those impacts
+    crack_step: I64  # the last step in which a bond of it failed, or 0
     root: I32  # its parent in the union-find of chunks
     chunk: I32
     node: I32  # its index within its chunk
@@ -60,7 +60,7 @@ class Chunk(Record, align=64):
     impact_radius: F64  # m: how far the stress of that impact spreads
     borne_fraction: F64  # of its impacts, before it split
     active_step: I64  # the last step in which it was awake, touched or pulled by a joint
-    struck: I64  # the last step in which it had a CCD impact
+    ccd_step: I64  # the last step in which it had a CCD impact
     first_piece: I32
     piece_count: I32
     first_bond: I32
@@ -80,7 +80,7 @@ class ChunkOffsets(Record, align=32):
 
     on_a: Vec32  # from the centre of each side's chunk body to that of its piece
     on_b: Vec32
-    play: F32  # m of overlap that the solver ignores
+    allowed_overlap: F32  # m of overlap that the solver ignores
 
 
 class TrialResult(Record, align=32):

@@ -33,8 +33,8 @@ class Account(Record):
     driven: I64  # in an island's row: the last step in which something did work on it
     anchored: I64  # the same for touching, or being joined to, something that cannot fall
     known: I64  # the same for being starved while holding a body that was starved before
-    neediest: I32  # and its body with the greatest error ratio
-    demand: F64
+    worst_body: I32  # and its body with the greatest error ratio
+    error_ratio: F64
     starved_at: F64  # when it was first in a starved island
     starved_substeps: I64  # what that island had, if this body names it
     was_starved: Flag

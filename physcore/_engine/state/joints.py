@@ -46,7 +46,7 @@ class JointAxis(Record, align=32):
     stiffness: F32
     damping: F32
     rest: F32
-    most_push: F32  # 0 for a spring that only pulls
+    max_spring_impulse: F32  # 0 for a spring that only pulls
     motor_speed: F32
     motor_force: F32
     motor_target: F32
@@ -70,7 +70,7 @@ class JointLoad(Record, align=32):
     turns: F32  # whole turns besides
     mean_force: Vec32  # over `break_time`
     mean_torque: Vec32
-    snapped: F32  # 1 once it has broken
+    is_broken: F32  # 1 once it has broken
     gap: F32  # its position error, over its length
     bend: F32  # its angular error, in rad
     age: F32  # steps in which it has been solved

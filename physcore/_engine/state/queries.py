@@ -14,7 +14,7 @@ POLYTOPE_VERTICES = 4096
 POLYTOPE_FACES = 2 * POLYTOPE_VERTICES
 
 
-class Question(Record):
+class QueryInput(Record):
     position: Vec64
     rotation: Quat64
     direction: Vec64  # of a cast
@@ -87,7 +87,7 @@ class QueryState(Record, align=64):
     mask: I64
     kinds: I64  # a bit for each
     excluded: Span[Flag]  # by body
-    inputs: Span[Question]
+    inputs: Span[QueryInput]
     hits: Span[QueryHit]
     hit_count: I64
     hit_rows: Span[I32]  # by body: the row that may already hold its overlap

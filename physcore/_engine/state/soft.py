@@ -237,7 +237,7 @@ class IslandLink(Record):
 
     body: I32
     leader: I32
-    demand: F64  # the soft body's `error_ratio`
+    error_ratio: F64  # the soft body's `error_ratio`
 
 
 class DistanceSample(Record, align=64):
@@ -295,8 +295,8 @@ class SoftWorld(Record, align=64):
     solver_particles: Span[SolverParticle]
     particle_forces: Span[ParticleForces]
     samples: Span[ParticleSample]
-    bends: Span[PaddedVector]  # N: the hinges' force on each particle
-    bulges: Span[PaddedVector]  # m²: the gradient of the volume
+    force_sums: Span[PaddedVector]  # N: the hinges' force on each particle
+    volume_gradients: Span[PaddedVector]  # m²: the gradient of the volume
     slot_regions: Span[I32]  # the smallest that holds all of a rigid body's pairs
     particle_blocks: Span[Wide[ParticleBlock]]
     squared_speeds: Span[F32]  # the greatest in each block, against the body's centre

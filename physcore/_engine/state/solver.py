@@ -9,7 +9,7 @@ from .contacts import MAX_POINTS
 
 OVERFLOW = 63  # the color of constraints that found no other; they are solved one by one
 COLORS = OVERFLOW + 1
-FRESH_START = 8  # substeps between full warm starts; a heavy body's velocity rounds away small changes of impulse
+WARM_START_PERIOD = 8  # substeps between full warm starts; a heavy body's velocity rounds away small changes of impulse
 SUBSTEP_LEVELS = 12  # level k takes `Tuning.substeps` × 2^k substeps
 CONTACTS, JOINTS = range(2)  # the families of constraints
 
@@ -96,7 +96,7 @@ class ContactBlock(Record):
     impulse: F32  # the step's results so far: see `ContactResult`
     gap: F32
     speed: F32
-    swell: F32
+    normal_speed: F32
     max_impulse: F32
     normal: Vec32
     linear_a: Vec32  # inverse masses and inertias

@@ -12,9 +12,9 @@ class ContactLoad(Record):
     rise: F32  # m, from the lower centre of mass to the upper
     breadth: F32  # m: the contact patch's radius of gyration, or 0 unless it is a level face
     hit_time: F32  # the fraction of the step at which it blocks the predicted path, or infinity
-    haste: F32  # and their closing speed, in sizes a step
-    thrust_a: F32  # m/s at which each body drives into the other
-    thrust_b: F32
+    closing_rate: F32  # and their closing speed, in sizes a step
+    approach_a: F32  # m/s at which each body drives into the other
+    approach_b: F32
 
 
 class Support(Record):
@@ -49,13 +49,13 @@ class IslandStats(Record):
     """Sums over an island."""
 
     root_sag_sum: F64  # Σ √sag over its loaded contacts
-    typical: F64  # the error ratio of their mean, low-pass filtered
+    mean_error_ratio: F64  # the error ratio of their mean, low-pass filtered
     gap: F64  # Σ joint errors, scaled to level 0
     worst_gap: F32
     heaviest: F32
     lightest: F32
     error_ratio: F32  # the greatest of any rule
-    held: F32  # the same, decaying
+    held_error_ratio: F32  # the same, decaying
     angular_error: F32  # rad: the worst angular joint error, scaled to level 0
     reach: F32  # radii: the longest lever that such an error has
     bodies: I32

@@ -112,7 +112,7 @@ class State(Record, align=64):
     move_count: I64
     mesh_count: I64
     dynamic_mesh_count: I64
-    curve_count: I64  # round shapes and dense hulls
+    round_count: I64  # round shapes and dense hulls
     compound_count: I64
     indexed_shapes: I64  # the meshes before this one have their BVHs
     most_faces: I64  # in any hull; these size the workers' scratch space
@@ -241,7 +241,7 @@ class State(Record, align=64):
     joint_poses: Span[JointPose]
     stages: Stages
     substep: F64  # s: h, in the group being solved
-    is_fresh_start: Flag  # this substep warm starts from the impulses, not from the velocities
+    is_full_warm_start: Flag  # this substep warm starts from the impulses, not from the velocities
     any_restitution: Flag
     any_landing: Flag
     any_concave: Flag

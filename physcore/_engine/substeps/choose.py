@@ -16,7 +16,7 @@ from ..bodies.motion import acceleration
 from ..constants import SIMILAR_MASS_RATIO, base_stiffness, bounce_speed, mass_ratio_error
 from ..graph.chunks import leader_of
 from ..graph.islands import Islands, is_among, is_solved, manifold_ahead
-from ..narrowphase.contact_loads import LEVEL
+from ..narrowphase.contact_loads import LEVEL_FACE_COSINE
 from ..runtime.access import prefetch
 from ..runtime.atomics import fetch_add
 from ..runtime.jit import inline, kernel
@@ -47,7 +47,7 @@ def _max_error_ratio(level: int) -> float:
 
 
 @inline
-def rung_for(state: State, ratio: float) -> int:
+def level_for(state: State, ratio: float) -> int:
     """The lowest level that meets an error ratio, or else the highest that the settings allow."""
     level, tuning = 0, state.tuning
     while ratio > 1 << 2 * level and level + 1 < SUBSTEP_LEVELS and tuning.substeps << level + 1 <= tuning.max_substeps:
@@ -66,11 +66,14 @@ def _add_bodies(state: State, begin: int, islands: Islands) -> None:
         stats = state.island_stats[node.island]
         if node.island == index:  # an island's lowest body comes first
             stats.heaviest = stats.lightest = node.mass
-            stats.error_ratio = stats.held = stats.root_sag_sum = stats.typical = 0.0
+            stats.error_ratio = stats.held_error_ratio = stats.root_sag_sum = stats.mean_error_ratio = 0.0
             stats.gap = stats.worst_gap = stats.angular_error = stats.reach = 0.0
             stats.contacts = stats.joints = stats.new_welds = 0
         stats.heaviest, stats.lightest = max(stats.heaviest, node.mass), min(stats.lightest, node.mass)
-        stats.held, stats.typical = stats.held + node.held, stats.typical + node.typical
+        stats.held_error_ratio, stats.mean_error_ratio = (
+            stats.held_error_ratio + node.held_error_ratio,
+            stats.mean_error_ratio + node.mean_error_ratio,
+        )
         clear_load(state.stack_loads[index], node)
         node.constraints = 0
 
@@ -79,8 +82,8 @@ def _add_bodies(state: State, begin: int, islands: Islands) -> None:
 def _is_landing(state: State, manifold: int, node: BodyNode) -> bool:
     """Whether a level face approaches fast enough to bounce."""
     contact = state.contact_loads[manifold]
-    is_hard = contact.thrust_a + contact.thrust_b > bounce_speed(state, node.size, node.acceleration_magnitude)
-    return is_hard and abs(contact.level) > LEVEL and state.manifold_nodes[manifold].points > 2
+    is_hard = contact.approach_a + contact.approach_b > bounce_speed(state, node.size, node.acceleration_magnitude)
+    return is_hard and abs(contact.level) > LEVEL_FACE_COSINE and state.manifold_nodes[manifold].points > 2
 
 
 @inline
@@ -109,12 +112,12 @@ def _add_contacts(state: State, entry: ActivePair) -> None:
             squeeze = min(sag / (SQUEEZE_SAG * tuning.sag), mass_ratio_error(light, stats.heaviest))
             stats.error_ratio = max(stats.error_ratio, squeeze)
         if is_mixed and heavy.role == DYNAMIC:
-            travel = (contact.thrust_b if a_is_lighter else contact.thrust_a) * state.timestep / tuning.substeps
+            travel = (contact.approach_b if a_is_lighter else contact.approach_a) * state.timestep / tuning.substeps
             impact = (travel / (IMPACT_DEPTH * tuning.sag * light.size)) ** 2 * heavy.mass / light.mass
             impact = min(impact, MAX_IMPACT_FACTOR * mass_ratio_error(light, heavy.mass))
             load.impact_error_ratio = max(load.impact_error_ratio, impact)
         if contact.hit_time < inf and a.joint_count + b.joint_count:
-            jointed = (contact.haste / (tuning.substeps * JOINTED_TRAVEL * tuning.sag)) ** 2
+            jointed = (contact.closing_rate / (tuning.substeps * JOINTED_TRAVEL * tuning.sag)) ** 2
             stats.error_ratio = max(stats.error_ratio, min(jointed, MAX_JOINTED_ERROR_RATIO))
         is_flat = contact.hit_time < inf and heavy.role == DYNAMIC and state.manifold_nodes[index].points > 2
         if sag == 0.0 and heavy.role != DYNAMIC and _is_landing(state, index, light):
@@ -122,7 +125,7 @@ def _add_contacts(state: State, entry: ActivePair) -> None:
             is_flat = load.landings > 1
         if is_flat and stats.bodies < FLAT_IMPACT_BODIES:
             stats.error_ratio = max(stats.error_ratio, FLAT_IMPACT_ERROR_RATIO)
-        if contact.breadth == 0.0 and sag > SIDE_LOAD * tuning.sag * light.sag:
+        if contact.breadth == 0.0 and sag > SIDE_LOAD * tuning.sag * light.weight_error_ratio:
             load.side_contacts += 1
             if heavy.role == DYNAMIC:
                 state.stack_loads[body_b if a_is_lighter else body_a].side_contacts += 1
@@ -159,7 +162,7 @@ def _add_soft_link(state: State, index: int, islands: Islands) -> None:
     node = state.body_nodes[leader_of(state, link.body)]
     if is_among(node.island, islands):
         stats = state.island_stats[node.island]
-        stats.error_ratio, node.constraints = max(stats.error_ratio, link.demand), node.constraints + 1
+        stats.error_ratio, node.constraints = max(stats.error_ratio, link.error_ratio), node.constraints + 1
 
 
 @inline
@@ -168,7 +171,7 @@ def _body_error_ratio(state: State, index: int, node: BodyNode, stats: IslandSta
     if node.constraints == 0:
         return 0.0
     load = state.stack_loads[index]
-    ratio = max(node.sag, load.error_ratio)
+    ratio = max(node.weight_error_ratio, load.error_ratio)
     if node.constraints > 1:
         ratio = max(ratio, load.impact_error_ratio, mass_ratio_error(node, stats.heaviest) if node.joint_count else 0.0)
     return ratio
@@ -186,10 +189,13 @@ def _choose_level(state: State, stats: IslandStats) -> None:
     tuning = state.tuning
     pile = (stats.root_sag_sum / max(stats.contacts, 1)) ** 2 / (MEAN_SAG * tuning.sag)
     # Means over its bodies, so that a pile does not take on the past of every pebble that lands on it.
-    stats.held, stats.typical = stats.held / stats.bodies, stats.typical / stats.bodies
+    stats.held_error_ratio, stats.mean_error_ratio = (
+        stats.held_error_ratio / stats.bodies,
+        stats.mean_error_ratio / stats.bodies,
+    )
     filter_time = SAG_FILTER_TIME * clamp(stats.bodies / SMALL_ISLAND, 0.1, 1.0)
-    stats.typical += (pile - stats.typical) / (1.0 + filter_time / state.timestep)
-    ratio = max(stats.error_ratio, stats.typical)
+    stats.mean_error_ratio += (pile - stats.mean_error_ratio) / (1.0 + filter_time / state.timestep)
+    ratio = max(stats.error_ratio, stats.mean_error_ratio)
     if stats.joints:
         guess = min(float(stats.new_welds) ** 4, (MAX_GUESS_WORK / (stats.joints * tuning.substeps)) ** 2)
         droop = stats.angular_error * 0.5 * stats.reach / (TIP_DROOP * tuning.sag)
@@ -197,13 +203,16 @@ def _choose_level(state: State, stats: IslandStats) -> None:
         allowed = tuning.sag * clamp(sqrt(stats.joints / FEW_JOINTS), 1.0, MAX_MEAN_JOINT_ERROR)
         ratio = max(ratio, guess, droop, gap / allowed)
 
-    decayed = stats.held / (1.0 + 0.693 * state.timestep / HALF_LIFE) if ratio > 0.0 else 0.0  # ln 2
-    level = rung_for(state, max(ratio, decayed))
-    met, needed = _max_error_ratio(level), _max_error_ratio(rung_for(state, ratio))
+    decayed = stats.held_error_ratio / (1.0 + 0.693 * state.timestep / HALF_LIFE) if ratio > 0.0 else 0.0  # ln 2
+    level = level_for(state, max(ratio, decayed))
+    met, needed = _max_error_ratio(level), _max_error_ratio(level_for(state, ratio))
     stats.is_starved = ratio > met
     if stats.is_starved:
         fetch_add(state.starved_count, 1)
-    stats.substep_level, stats.held = level, max(needed, min(decayed, met))  # so a level is kept for two half-lives
+    stats.substep_level, stats.held_error_ratio = (
+        level,
+        max(needed, min(decayed, met)),
+    )  # so a level is kept for two half-lives
 
 
 @inline
@@ -242,6 +251,6 @@ def choose_substeps(state: State, begin: int, end: int, worker: int) -> None:
         if is_among(state.awake_islands[i], islands) and is_solved(node):
             if node.island == index:
                 _choose_level(state, stats)
-            node.held, node.typical = stats.held, stats.typical
+            node.held_error_ratio, node.mean_error_ratio = stats.held_error_ratio, stats.mean_error_ratio
             if node.substep_level != stats.substep_level:
                 _change_level(state, index, stats.substep_level)

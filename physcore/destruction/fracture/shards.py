@@ -12,10 +12,10 @@ from numpy.typing import ArrayLike
 from ...common import checks
 from ...common.arrays import Flags, Floats, Ints, frozen
 from ...common.errors import InvalidValueError
-from ...common.progress import Progress, reporter
+from ...common.progress import Progress, check_callbacks, reporter
 from ...geometry import mass
 from ...shapes import ConvexHull, Shape, TriangleMesh
-from ...shapes.base import cloud, require_few
+from ...shapes.base import checked_points, require_at_most
 from . import cells, sites
 from .solid import SourceSolid, source_solid
 
@@ -81,8 +81,9 @@ def fracture(
     They are of about one size, or else smallest within `impact_radius` of an `impact` point. A cell that takes in
     separate parts of a concave mesh gives a shard for each. To cancel, raise an exception from `progress`.
     """
-    require_few(triangles, MAX_TRIANGLES, "fracture", "triangles")
-    points = cloud(vertices, "fracture", "vertices")
+    check_callbacks(progress)
+    require_at_most(triangles, MAX_TRIANGLES, "fracture", "triangles")
+    points = checked_points(vertices, "fracture", "vertices")
     indices = checks.triangles(triangles, len(points), "fracture")
     count = checks.whole(pieces, "fracture", "pieces", 1, MAX_PIECES)
     random = sites.Random(checks.whole(seed, "fracture", "seed", 0, 2**32 - 1))

@@ -131,4 +131,4 @@ class Glue(Attachment):
         row, bodies = storage.tables["glues"][self._index], np.unique(self._own_rows()["bodies"])
         storage.tables.head["chunks_stale"] |= row["enabled"] != self.enabled
         row["strength"], row["enabled"] = self.strength, self.enabled
-        storage.touch(bodies[storage.bodies["kind"][bodies] == state.DYNAMIC], state.WOKEN)
+        storage.mark_edited(bodies[storage.bodies["kind"][bodies] == state.DYNAMIC], state.WOKEN)

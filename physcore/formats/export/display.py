@@ -47,7 +47,7 @@ class Playback:
                 f"{last:,} frames of {len(movers):,} moving bodies are over the {max_poses:,} poses that this "
                 f"format takes; keep fewer frames with every={needed} (--every {needed})"
             )
-        moves = len(movers) or recording._cast.soft_meshes
+        moves = len(movers) or recording._bodies.soft_meshes
         self.rows = np.unique(np.append(np.arange(0, last, every), last)) if moves else np.unique([0, last])
         self.fps = float(np.median(recording.fps))
         self.start_positions = recording.positions[0, self.indices]
@@ -59,11 +59,11 @@ class Playback:
             for poses in (self.positions, self.rotations):
                 poses[self.lifetimes[mover] :, mover] = poses[self.lifetimes[mover] - 1, mover]
         self.rotations = rotations.continuous(rotations.normalized(self.rotations))
-        self.colors = np.where(recording._cast.is_static[self.indices], 0, 1 + self.indices % (len(COLORS) - 1))
+        self.colors = np.where(recording._bodies.is_static[self.indices], 0, 1 + self.indices % (len(COLORS) - 1))
         self._shapes, self._which = numbered([recording.shapes[body] for body in self.indices])
         self._softs = [
             (mesh, keys)
-            for mesh, keys in zip(recording._cast.soft_meshes, recording.vertices, strict=True)
+            for mesh, keys in zip(recording._bodies.soft_meshes, recording.vertices, strict=True)
             if _is_in_range(keys[0]).all()
         ]
         self.middle, self.reach = self._view_sphere()
@@ -80,7 +80,7 @@ class Playback:
 
     def models(self) -> list[Model]:
         """One for each shape, and one for each body that deforms."""
-        keys, shapes = self._recording._cast.vertex_keys, self._recording.shapes
+        keys, shapes = self._recording._bodies.vertex_keys, self._recording.shapes
         groups: dict[Shape | int, list[int]] = {}
         for place, body in enumerate(self.indices.tolist()):
             groups.setdefault(body if body in keys else shapes[body], []).append(place)
@@ -89,7 +89,7 @@ class Playback:
 
     def _soft_model(self, place: int, mesh: SoftMesh, keys: Floats) -> Model:
         """Once it is removed, it shrinks to nothing."""
-        most = min(self._max_keys, MAX_SOFT_POINTS // self._recording._cast.vertex_count)
+        most = min(self._max_keys, MAX_SOFT_POINTS // self._recording._bodies.vertex_count)
         rows = self.rows[np.unique(np.linspace(0, len(self.rows) - 1, max(most, 2)).round().astype(int))]
         vertices = keys[rows]
         vertices[_lifetimes(_is_in_range(vertices).all(axis=1)) :] = self.middle
@@ -98,7 +98,7 @@ class Playback:
 
     def _model(self, places: Ints) -> Model:
         body = int(self.indices[places[0]])
-        shape, keys = self._recording.shapes[body], self._recording._cast.vertex_keys.get(body)
+        shape, keys = self._recording.shapes[body], self._recording._bodies.vertex_keys.get(body)
         if isinstance(shape, Plane):
             away = float(np.linalg.norm(self.start_positions[places[0]] - self.middle) + np.linalg.norm(shape.point))
             return Model(shape._surfaces(FLOOR * self.reach + away)[0], places, None)

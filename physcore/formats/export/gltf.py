@@ -18,7 +18,7 @@ from ..common.documents import Table
 from .display import COLORS, Model, Playback
 
 NOUN, MAGIC = "a binary glTF", b"glTF"
-MOST_POSES = 30_000_000  # 840 MB
+MAX_POSES = 30_000_000  # 840 MB
 LARGEST = 2**32 - 1  # bytes; the format counts them in 32 bits
 FLOAT, UNSIGNED = 5126, 5125
 VERTICES, INDICES = 34962, 34963  # what a buffer is bound as
@@ -118,7 +118,7 @@ def recognises(file: IO[bytes]) -> bool:
 
 
 def write(recording: Recording, path: Path, every: int) -> None:
-    playback, builder = Playback(recording, every, MOST_POSES), Builder()
+    playback, builder = Playback(recording, every, MAX_POSES), Builder()
     _add_bodies(builder, playback)
     _add_motion(builder, playback)
     nodes = list(range(len(playback.names)))

@@ -21,7 +21,7 @@ from .display import COLORS, Model, Playback, frames_apart, moving_bodies
 
 NOUN = "a page that physcore wrote"
 OPENING = 1 << 14  # bytes in which a page has begun its data
-MOST_POSES = 5_000_000  # 190 MB of page
+MAX_POSES = 5_000_000  # 190 MB of page
 NOTEBOOK_POSES = 200_000  # 7 MB; a notebook keeps its output
 MAX_KEYS = 10_000  # of a soft body
 LONGEST = 400 << 20  # characters; a browser's strings end at about 512 million
@@ -29,7 +29,7 @@ FRAME = '<iframe sandbox="allow-scripts" title="{}" style="width:100%;height:480
 
 
 def write(recording: Recording, path: Path, every: int) -> None:
-    text = _page(recording, Playback(recording, every, MOST_POSES, MAX_KEYS), path.stem)
+    text = _page(recording, Playback(recording, every, MAX_POSES, MAX_KEYS), path.stem)
     drafts.write(path, text.encode(errors="replace"))
 
 
@@ -40,8 +40,8 @@ def recognises(file: IO[bytes]) -> bool:
 def for_notebook(recording: Recording) -> str:
     """With as many frames as suit a notebook."""
     every = frames_apart(recording.frames, int(moving_bodies(recording).sum()), NOTEBOOK_POSES)
-    keys = 2 * NOTEBOOK_POSES // max(recording._cast.vertex_count, 1)
-    page = _page(recording, Playback(recording, every, MOST_POSES, min(keys, MAX_KEYS)), "Physcore")
+    keys = 2 * NOTEBOOK_POSES // max(recording._bodies.vertex_count, 1)
+    page = _page(recording, Playback(recording, every, MAX_POSES, min(keys, MAX_KEYS)), "Physcore")
     return FRAME.format(html.escape(repr(recording)), html.escape(page))
 
 

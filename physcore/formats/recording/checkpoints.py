@@ -43,7 +43,7 @@ def save(checkpoint: Checkpoint, path: Path) -> None:
             "rows": checkpoint.rows,
             "checksums": checkpoint.checksums,
             "plan": plain(describe_plan(run.plan), archive.keep),
-            "cast": recordings.describe_cast(archive, run.cast),
+            "cast": recordings.describe_cast(archive, run.bodies),
             "start_time": run.start_time,
             "done": run.done,
             "monitor": columns.write(archive, "monitor", monitors.LAYOUTS, monitors.capture(monitor)),
@@ -72,11 +72,11 @@ def load(path: Path) -> Checkpoint:
 
 def _restore_progress(run: RecordingRun, contents: Entry, archive: archives.Reader) -> None:
     cast, rotations = recordings.read_cast(contents.table("cast")), archive.array("last_rotations")
-    sizes = [[mesh.vertex_count for mesh in each.soft_meshes] for each in (cast, run.cast)]
-    is_among = len(cast.names) <= len(run.cast.names) and sizes[0] == sizes[1][: len(sizes[0])]
+    sizes = [[mesh.vertex_count for mesh in each.soft_meshes] for each in (cast, run.bodies)]
+    is_among = len(cast.names) <= len(run.bodies.names) and sizes[0] == sizes[1][: len(sizes[0])]
     require(is_among, "it records bodies that its world lacks")
     require(rotations.shape == (len(cast.names), 4) and rotations.dtype == float, "its last rotations do not fit")
-    run.cast, run.last = cast, Frame(np.zeros(0), rotations, np.zeros(0), [])
+    run.bodies, run.last = cast, Frame(np.zeros(0), rotations, np.zeros(0), [])
     run.done = checks.whole(contents.get("done", int), "checkpoint", "done", 0, run.plan.frames)
     run.start_time = run.monitor._start = recordings.number(contents, "start_time")
     run.monitor._steps = checks.whole(contents.get("steps", int), "checkpoint", "steps", 0, MOST)

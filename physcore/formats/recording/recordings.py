@@ -15,7 +15,7 @@ from ...results.recorded_bodies import RecordedBodies, SoftMesh
 from ...results.recording import Recording
 from ...results.report import Finding, Report, Topic
 from ...shapes import TriangleMesh
-from ...soft.topology import MOST_VERTICES
+from ...soft.topology import MAX_VERTICES
 from ..common import archives
 from ..common.documents import Table, parameters, plain
 from ..common.entries import Entry
@@ -34,7 +34,7 @@ def row_types(cast: RecordedBodies) -> dict[str, np.dtype[Any]]:
 
 def save(recording: Recording, path: Path) -> None:
     with archives.writing(path, compress=False) as archive:
-        facts = {name: getattr(recording, name) for name in ("fps", "start_time", "cancelled", "report", "_cast")}
+        facts = {name: getattr(recording, name) for name in ("fps", "start_time", "cancelled", "report", "_bodies")}
         write_manifest(archive, facts)
         motion = dict(zip(MOTION, (recording.positions, recording.rotations, recording._vertices), strict=True))
         for name, rows in (motion | vars(recording.events)).items():
@@ -45,7 +45,7 @@ def write_manifest(archive: archives.Writer, facts: Table) -> None:
     report: Report = facts["report"]
     timing = plain({name: facts[name] for name in ("fps", "start_time", "cancelled")}, archive.keep)
     findings = [vars(finding) for finding in report.findings]
-    contents = {"cast": describe_cast(archive, facts["_cast"]), "report": vars(report) | {"findings": findings}}
+    contents = {"cast": describe_cast(archive, facts["_bodies"]), "report": vars(report) | {"findings": findings}}
     archive.manifest("recording", VERSION, timing | contents)
 
 
@@ -83,7 +83,7 @@ def load(path: Path) -> Recording:
                 fps=timeline.checked_fps(root.value("fps"), "recording"),
                 start_time=number(root, "start_time"),
                 cancelled=root.get("cancelled", bool),
-                _cast=cast,
+                _bodies=cast,
                 _vertices=arrays["vertices"],
             )
 
@@ -109,7 +109,7 @@ def _read_soft_meshes(entry: Entry) -> Iterator[SoftMesh]:
         raise entry.error("its names do not fit its soft bodies; make it again")
     for name, mesh in zip(names, meshes, strict=True):
         with mesh.blamed():
-            count = checks.whole(mesh.get("count", int), "soft body", "count", 1, MOST_VERTICES)
+            count = checks.whole(mesh.get("count", int), "soft body", "count", 1, MAX_VERTICES)
             yield SoftMesh(name, frozen(checks.triangles(mesh.value("triangles"), count, "soft body")), count)
 
 

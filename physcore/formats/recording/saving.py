@@ -23,12 +23,12 @@ def is_export(path: Path) -> bool:
 
 def least_every(recording: Recording, path: Path) -> int:
     """That an export has room for."""
-    most = WRITERS[path.suffix.lower()].MOST_POSES
+    most = WRITERS[path.suffix.lower()].MAX_POSES
     return frames_apart(recording.frames, int(moving_bodies(recording).sum()), most)
 
 
 def save_recording(recording: Recording, path: Path, every: int) -> None:
-    every = checks.whole(every, "save", "every", 1, timeline.MOST_FRAMES)
+    every = checks.whole(every, "save", "every", 1, timeline.MAX_FRAMES)
     files.require_writable(path)
     if is_export(path):
         WRITERS[path.suffix.lower()].write(recording, path, every)

@@ -40,7 +40,6 @@ def stream(
     world: World, plan: Plan, progress: Progress, cancel: Cancel, path: PathLike, interval: float, may_resume: bool
 ) -> Recording:
     spool = Spool(checked_path(path), checks.CEILING.number(interval, "simulate", "checkpoint_interval"))
-    check_callbacks(progress, cancel)
     identity = scenes.fingerprint(
         world, list(checkpoints.describe_plan(plan).values()), world._storage.tables.head["step"]
     )
@@ -147,7 +146,7 @@ class Spool:
     def _open(self, saved: Checkpoint) -> Parts:
         parts = {}
         with files.access(self._path, "write"):
-            for name, row_type in recordings.row_types(saved.run.cast).items():
+            for name, row_type in recordings.row_types(saved.run.bodies).items():
                 part = Part(self.folder / name, row_type, saved.rows.get(name, 0), saved.checksums.get(name))
                 parts[name] = self._open_parts.enter_context(closing(part))
         return parts
@@ -167,7 +166,7 @@ class Spool:
 
     def _require_room(self, run: RecordingRun) -> None:
         """The poses are on disk twice for a moment. A run that ends at rest may need any share of that."""
-        frame = sum(recordings.row_types(run.cast)[name].itemsize for name in MOTION)
+        frame = sum(recordings.row_types(run.bodies)[name].itemsize for name in MOTION)
         needed = (2 * (run.plan.frames + 1) - run.done) * frame
         with files.access(self._path, "write"):
             free = shutil.disk_usage(self.folder).free

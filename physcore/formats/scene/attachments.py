@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
+
 from ... import joints
 from ...bodies.attachments import Attachment
 from ...common import checks
@@ -50,7 +52,7 @@ def describe_joint(joint: Joint, bodies: Names) -> Table:
         table |= changed(joint._placement, defaults)
     else:  # its bodies have moved, so no one point in the world is its anchor
         table["local"] = dict(zip(LOCAL, (*joint._local_anchors, *joint._local_frames), strict=True))
-    turns = int(joint._storage.tables["joint_loads"]["turns"][joint._row])  # type: ignore[union-attr]
+    turns = int(np.nan_to_num(joint._storage.tables["joint_loads"]["turns"][joint._row]))  # type: ignore[union-attr]
     progress = changed({"broken": joint.is_broken, "turns": turns}, {"broken": 0, "turns": 0})
     return table | common_settings(joint, defaults) | progress
 

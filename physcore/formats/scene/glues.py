@@ -24,12 +24,12 @@ BOND_KEYS = {  # which are the format, each with the engine's field and its rang
     "turn": ("turn", checks.ROTATION),
     "area": ("area", checks.Quantity((), "an area above zero", 1e-100)),
 }
-MOST_NAMED = 20  # bodies; more are given by index
+MAX_NAMED = 20  # bodies; more are given by index
 
 
 def describe(glue: Glue, world: World, names: Names) -> Table:
     def references(indices: Ints) -> Any:
-        if len(indices) > MOST_NAMED:
+        if len(indices) > MAX_NAMED:
             return indices
         return [names.reference(world._storage.names[index], index) for index in indices.tolist()]
 

@@ -20,9 +20,9 @@ EXTRAS = ("sheet", "body_pins", "keyed_pins", "removed", *MOVED)
 def describe(soft: SoftBody, world: World, names: Names) -> Table:
     table = changed({"name": soft.name}, {"name": None}) | common_settings(soft, parameters(SoftBody))
     table |= {"vertices": soft.rest_vertices, "triangles": soft.triangles}
-    rows, sources = soft._particles, soft._fabric.sources
-    positions = soft._by_vertex("position", soft._loose)
-    if differs(rows["position"], soft.rest_vertices[sources]).any() or (soft._loose != soft._rest_of_loose).any():
+    rows, sources = soft._particles, soft._topology.sources
+    positions = soft._by_vertex("position", soft._unused)
+    if differs(rows["position"], soft.rest_vertices[sources]).any() or (soft._unused != soft._rest_of_unused).any():
         table["positions"] = positions
     if differs(rows["velocity"], 0.0).any():
         table["velocities"] = soft.velocities
@@ -37,7 +37,7 @@ def describe(soft: SoftBody, world: World, names: Names) -> Table:
 
 def _body_pin(soft: SoftBody, world: World, index: int, names: Names) -> Table:
     body, particles = world._body(index), np.flatnonzero(soft._particles["holder"] == index)
-    table: Table = {"body": names.reference(body.name, index), "vertices": soft._fabric.sources[particles]}
+    table: Table = {"body": names.reference(body.name, index), "vertices": soft._topology.sources[particles]}
     anchors = soft._particles["anchor"][particles]
     return table | ({"local": anchors} if differs(anchors, soft._anchors_on(particles, body)).any() else {})
 

@@ -16,7 +16,7 @@ from .layouts import EVENTS, STATE
 from .lists import in_order, places_in
 
 HEAD = np.zeros(1, np.int64)  # its one row
-MOST_SPARE = 256  # rows of a table, for each part and area
+MAX_SPARE = 256  # rows of a table, for each part and area
 UNIT = 1e-6  # how far a rotation's length may be from 1
 
 
@@ -24,7 +24,7 @@ def capture(storage: Storage) -> Arrays:
     tables, head, count = storage.tables, storage.tables.head, len(storage.bodies)
     everyone, colliders, bonds = np.arange(count), np.arange(head["collider_count"]), np.arange(head["bond_count"])
     leads = np.zeros(count, np.int64)
-    leads[: len(tables["body_nodes"])] = tables["body_nodes"]["lead"][:count]
+    leads[: len(tables["body_nodes"])] = tables["body_nodes"]["leader_offset"][:count]
     orders = {
         "edit_order": places_in(tables["edited"][: head["edited_count"]], count),
         "glue_order": places_in(tables["glued"][: head["glued_count"]], count),
@@ -74,7 +74,7 @@ def require_known(events: Rows, counts: Mapping[str, int]) -> None:
 
 def spare_rows(storage: Storage, world: Columns, column: str) -> int:
     """As many as the cache asks for, within reason."""
-    most = MOST_SPARE * int(storage.tables.head["collider_count"] + storage.tables.head["area_count"] + 1)
+    most = MAX_SPARE * int(storage.tables.head["collider_count"] + storage.tables.head["area_count"] + 1)
     return min(int(world[column][0]), most) if column in world else 0
 
 
@@ -133,7 +133,7 @@ def _restore_glue(storage: Storage, bodies: Columns, bonds: Columns) -> None:
     leaders = bodies["chunk_leader"]
     claims = np.flatnonzero((leaders != everyone) | bodies["is_anchored"] | bodies["was_glued"])
     require(np.isin([claims, leaders[claims]], glued), "a body without bonds is glued")
-    tables["body_nodes"]["lead"][everyone] = everyone - leaders
+    tables["body_nodes"]["leader_offset"][everyone] = everyone - leaders
 
 
 def _restore_sleep(storage: Storage) -> None:
@@ -143,7 +143,7 @@ def _restore_sleep(storage: Storage) -> None:
     tables["awake"][: len(awake)], tables.head["awake_count"] = awake, len(awake)
     nodes["asleep"] = (nodes["role"] == state.DYNAMIC) & ~bodies["awake"]
     islands = np.where(nodes["asleep"], nodes["island"], state.NONE)
-    require(islands == islands[np.arange(len(bodies)) - nodes["lead"]], "only part of a glued chunk sleeps")
+    require(islands == islands[np.arange(len(bodies)) - nodes["leader_offset"]], "only part of a glued chunk sleeps")
     sleepers = in_order(np.flatnonzero(nodes["asleep"]), islands)
     _, firsts, sizes = np.unique(islands[sleepers], return_index=True, return_counts=True)
     bodies["next_asleep"][sleepers] = np.roll(sleepers, 1)

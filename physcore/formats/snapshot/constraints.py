@@ -160,4 +160,4 @@ def _mark_colors(storage: Storage, ends: Ints, colors: Ints) -> None:
     """A dynamic body, or the leader of its chunk, has a bit for the color of each of its constraints."""
     nodes = storage.tables["body_nodes"]
     rows, sides = np.nonzero((nodes["role"][ends] == state.DYNAMIC) & (colors[:, None] != state.OVERFLOW))
-    np.bitwise_or.at(storage.bodies["colors"], (ends - nodes["lead"][ends])[rows, sides], 1 << colors[rows])
+    np.bitwise_or.at(storage.bodies["colors"], (ends - nodes["leader_offset"][ends])[rows, sides], 1 << colors[rows])

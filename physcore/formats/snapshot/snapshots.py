@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from ...common import checks, files
+from ...world.core import WorldCore
 from ...world.world import World
 from ..common import archives
 from ..common.documents import Table, plain
@@ -89,7 +90,7 @@ def blamed(entry: Entry) -> Iterator[None]:
         raise entry.error(f"no world can be in this state: {error}; save it again") from None
 
 
-def counts_of(world: World) -> dict[str, int]:
+def counts_of(world: WorldCore) -> dict[str, int]:
     return {name: len(getattr(world, name)) for name in ("bodies", "joints", "areas", "soft_bodies")}
 
 

@@ -26,7 +26,7 @@ class Numbering:
     """The engine's particles as the vertices of soft bodies, and back."""
 
     def __init__(self, world: World) -> None:
-        self._tables, fabrics = world._storage.tables, [soft._fabric for soft in world.soft_bodies]
+        self._tables, fabrics = world._storage.tables, [soft._topology for soft in world.soft_bodies]
         self._vertices = np.zeros(len(self._tables["soft.particles"]), np.int64)
         self._counts = np.array([len(fabric.particles) for fabric in fabrics], np.int64)
         particles = [np.zeros(0, np.int64)]
@@ -99,7 +99,7 @@ def restore(world: World, arrays: Arrays) -> None:
 
     if "padding_position" in columns:  # the massless particles that fill a body's last block drift along with it
         rows, owners = ranges(WIDTH * softs["blocks"]["first"], WIDTH * softs["blocks"]["count"])
-        is_padding = tables["soft.particles"]["share"][rows] == 0
+        is_padding = tables["soft.particles"]["mass_fraction"][rows] == 0
         tables["soft.particles"]["position"][rows[is_padding]] = columns["padding_position"][owners[is_padding]]
     nodes = tables["soft.nodes"][: tables.head["soft"]["node_count"]]
     if "soft_nodes" in arrays:

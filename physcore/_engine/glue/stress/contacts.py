@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...bodies.chunks import pieces_of
+from ...graph.chunks import pieces_of
 from ...runtime.jit import inline, kernel
 from ...runtime.lanes import gather, scatter
 from ...runtime.maths import length, reciprocal, rotate, scaled, splat, sqrt, where

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import inf
 
-from ...bodies.chunks import pieces_of
+from ...graph.chunks import pieces_of
 from ...runtime.access import part
 from ...runtime.jit import inline, kernel, routine
 from ...runtime.maths import sqrt, unrotate

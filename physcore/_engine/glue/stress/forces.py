@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...bodies.chunks import inertia_of, pieces_of, velocity_at
+from ...graph.chunks import inertia_of, pieces_of, velocity_at
 from ...runtime.access import part
 from ...runtime.jit import inline
 from ...runtime.maths import cross, inverse, length, rotate, scaled
@@ -42,7 +42,7 @@ def _add_inertial_loads(state: State, chunk: Chunk, index: int, node: StressNode
     elif state.bodies[chunk.anchor].kind == KINEMATIC:
         load.linear += relative * (body.mass / state.timestep)
         relative = ZERO
-    impulse = relative * body.mass + piece.knock
+    impulse = relative * body.mass + piece.ccd_impulse
     if length(impulse) > VELOCITY_EPSILON * body.mass:
         set_impact(chunk, body, node, impulse, ZERO)
 

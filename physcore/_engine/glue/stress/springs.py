@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...bodies.chunks import pieces_of
+from ...graph.chunks import pieces_of
 from ...runtime.access import part
 from ...runtime.jit import inline
 from ...runtime.maths import cross, dot, length, rotate, rotate_tensor, scaled, sqrt, unrotate

@@ -16,7 +16,7 @@ from ...geometry.clipping import (
 from ...geometry.gjk import Separation, posed_support, separation_along, signed_distance
 from ...geometry.hull import Hull
 from ...geometry.scratch import Scratch
-from ...geometry.support import flat_normal, is_over_face, load_outline, reference_face, support_edge
+from ...geometry.support import flat_normal, is_over_face, load_support_face, reference_face, support_edge
 from ...runtime.access import part
 from ...runtime.jit import inline, routine
 from ...runtime.maths import Pose, clamp, cross, dot, inverted, length, length_squared, transform, transposed, unit
@@ -90,8 +90,8 @@ def clip_support_faces(
 ) -> Span[PointCandidate]:
     """Clip one shape's support face to the other's, whose outward normal is `flat`. The points end up on B."""
     face, polygon, spare = scratch.outline, scratch.polygon, scratch.spare_polygon
-    count_a = 0 if a.shape.kind == PLANE else load_outline(polygon if on_b else face, a, normal, IDENTITY_POSE)
-    count_b = load_outline(face if on_b else polygon, b, -(transposed(pose.axes) * normal), pose)
+    count_a = 0 if a.shape.kind == PLANE else load_support_face(polygon if on_b else face, a, normal, IDENTITY_POSE)
+    count_b = load_support_face(face if on_b else polygon, b, -(transposed(pose.axes) * normal), pose)
     sides, count = (count_b, count_a) if on_b else (count_a, count_b)
     is_whole_cap = count == RIM_POINTS and (a if on_b else b).shape.kind == ROUND
     for i in range(sides):

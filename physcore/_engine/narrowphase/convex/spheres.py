@@ -16,7 +16,7 @@ GHOST_BISECTIONS = 16
 
 
 @inline
-def share_along(start: Vec, end: Vec, point: Vec) -> float:
+def segment_fraction(start: Vec, end: Vec, point: Vec) -> float:
     """The fraction of a segment at which it comes nearest a point."""
     return clamp(dot(point - start, end - start) / length_squared(end - start), 0.0, 1.0)
 
@@ -55,7 +55,7 @@ def distance_to_hull(hull: Hull, point: Vec) -> tuple[float, Vec]:
         edge = hull.edges[i]
         if face_distance(hull.faces[edge.left], point) > 0.0 or face_distance(hull.faces[edge.right], point) > 0.0:
             start, end = hull.vertices[edge.start].position, hull.vertices[edge.end].position
-            offset = point - start - (end - start) * share_along(start, end, point)
+            offset = point - start - (end - start) * segment_fraction(start, end, point)
             if length_squared(offset) < nearest:
                 away, nearest = offset, length_squared(offset)
     if not 0.0 < nearest < inf:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from math import inf
 from typing import NamedTuple
 
-from ...geometry.triangles import LEVEL, Facet, Mesh, corner, edge_normal, edge_vector, following, wing_of
+from ...geometry.triangles import ACTIVE_SINE, Facet, Mesh, corner, edge_normal, edge_vector, next_corner, wing_of
 from ...runtime.jit import inline
 from ...runtime.maths import dot, length, transposed, unit
 from ...runtime.vectors import ZERO, Mat, Vec
@@ -42,14 +42,14 @@ def _slopes(triangle: PosedTriangle, which: int, direction: Vec) -> tuple[float,
 @inline
 def _is_active(least: float, greatest: float, is_border: bool, max_rise: float) -> bool:
     """Nothing beside it rises by more than `max_rise`, and it is not a flat that merely tilts."""
-    return greatest <= max_rise and (is_border or greatest <= LEVEL - 0.5 * least)
+    return greatest <= max_rise and (is_border or greatest <= ACTIVE_SINE - 0.5 * least)
 
 
 @inline
 def is_support_vertex(triangle: PosedTriangle, which: int, direction: Vec, max_rise: float) -> bool:
     wings = triangle.mesh.triangles[triangle.number].wings
     least, greatest = _slopes(triangle, which, direction)
-    return _is_active(least, greatest, wings[which] == NONE or wings[following(following(which))] == NONE, max_rise)
+    return _is_active(least, greatest, wings[which] == NONE or wings[next_corner(next_corner(which))] == NONE, max_rise)
 
 
 @inline
@@ -81,7 +81,7 @@ def vertex_meets_face(
         if outside > -band:
             is_border = face.mesh.triangles[face.number].wings[edge] == NONE
             fold = -1.0 if is_border else dot(normal, _wing(face, edge))
-            if outside > band and fold < (0.0 if gap < 0.0 else LEVEL):  # past a valley, its plane runs inside
+            if outside > band and fold < (0.0 if gap < 0.0 else ACTIVE_SINE):  # past a valley, its plane runs inside
                 return False
             if abs(fold) > CREASE_SINE and _slopes(owner, which, -away)[1] < CREASE_SINE:
                 return False
@@ -96,7 +96,7 @@ def _continues(triangle: PosedTriangle, which: int, onward: Vec, direction: Vec)
     for i in range(vertex.first_neighbour, vertex.first_neighbour + vertex.neighbour_count):
         spoke = unit(mesh.vertices[mesh.neighbours[i]].position - vertex.position)
         best = spoke if dot(onward, spoke) > dot(onward, best) else best
-    return dot(onward, best) > ONWARD_COSINE, dot(direction, triangle.axes * best) > LEVEL
+    return dot(onward, best) > ONWARD_COSINE, dot(direction, triangle.axes * best) > ACTIVE_SINE
 
 
 @inline
@@ -111,6 +111,6 @@ def crossing_is_on_edge(
     beyond, rim = max(-t, t - 1.0) * length(along), band + max(-gap, 0.0)
     if beyond < -band or beyond > max(rim, min(ahead, length(along))):
         return beyond < 0.0
-    end, onward = (edge, -unit(along)) if t < 0.5 else (following(edge), unit(along))
+    end, onward = (edge, -unit(along)) if t < 0.5 else (next_corner(edge), unit(along))
     goes_on, rises = _continues(triangle, end, onward, direction)
     return goes_on and (beyond <= rim or (rises and gap > 0.0))

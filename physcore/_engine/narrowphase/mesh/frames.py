@@ -9,7 +9,7 @@ from math import inf
 
 from ...geometry.clipping import hash_features
 from ...geometry.hull import Hull
-from ...geometry.triangles import Facet, Mesh, flow_at
+from ...geometry.triangles import Facet, Mesh, deformation_at
 from ...runtime.jit import inline
 from ...runtime.maths import Pose, dot, inverted, length, length_squared, transform
 from ...runtime.records import Span
@@ -96,7 +96,7 @@ def add_points(
         else:
             point.arm = sweep.pose.axes * point.position
             point.position = transform(sweep.pose, point.position) - normal * point.separation
-            deformation = flow_at(mesh, index, point.position)
+            deformation = deformation_at(mesh, index, point.position)
         if has_tunneled(query, sweep, point.separation, normal, point.arm):
             continue
         if chosen < 0 or length_squared(deformation) > 0.0:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import inf
 from typing import NamedTuple
 
-from ...bvh.tree import next_hit_below, rounded_out, start_search
+from ...bvh.tree import next_overlap_below, rounded_out, start_traversal
 from ...geometry.hull import Hull, hull_of, turning_aabb
 from ...geometry.scratch import Scratch, scratch_of
 from ...geometry.triangles import Mesh, has_area, mesh_of
@@ -49,7 +49,7 @@ def _begin(
 ) -> tuple[Region, int, int]:
     """Where to search, the height of the traversal's stack, and the number of candidates so far."""
     if not mesh_is_b(query):
-        return _swept_aabb(hull.shape, query, start), start_search(scratch.stack, len(mesh.nodes)), 0
+        return _swept_aabb(hull.shape, query, start), start_traversal(scratch.stack, len(mesh.nodes)), 0
     floor, back = floor_of(hull, state.shapes[query.b.shape], query, start), inverted(start.pose)
     if floor.is_under_all:
         return Region(ZERO, ZERO, ZERO, 0.0), 0, collide_mesh_floor(mesh, floor, query, start, scratch)
@@ -57,13 +57,13 @@ def _begin(
     half = box_reach(back.axes, hull.shape.half) + ONES * (contact_reach(query, start) + start.bend)
     low, high = rounded_out(middle - half, middle + half)
     normal, level = plane_in_b(floor, start, query.margin + max_approach(floor, start))
-    return Region(low, high, normal, level), start_search(scratch.stack, len(mesh.nodes)), 0
+    return Region(low, high, normal, level), start_traversal(scratch.stack, len(mesh.nodes)), 0
 
 
 @inline
 def _next_triangle(mesh: Mesh, box: Region, scratch: Scratch, top: int) -> tuple[int, int]:
     while True:
-        index, top = next_hit_below(mesh.nodes, box.low, box.high, box.normal, box.level, scratch.stack, top)
+        index, top = next_overlap_below(mesh.nodes, box.low, box.high, box.normal, box.level, scratch.stack, top)
         if index == NONE or has_area(mesh, index):
             return index, top
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import inf
 from typing import NamedTuple
 
-from ...bvh.tree import next_hit_below, start_search
+from ...bvh.tree import next_overlap_below, start_traversal
 from ...geometry.hull import Hull
 from ...geometry.scratch import Scratch
 from ...geometry.support import is_over_face, reference_face
@@ -55,9 +55,9 @@ def _gather(mesh: Mesh, floor: Floor, query: PairQuery, sweep: Sweep, scratch: S
     limit = min(query.margin + max_approach(floor, sweep), contact_reach(query, sweep))
     normal, level = plane_in_b(floor, sweep, limit)
     candidate, point, least = scratch.candidates[0], scratch.polygon[0], inf
-    candidate.count, candidate.deformation, top = 0, ZERO, start_search(scratch.stack, len(mesh.nodes))
+    candidate.count, candidate.deformation, top = 0, ZERO, start_traversal(scratch.stack, len(mesh.nodes))
     while True:
-        index, top = next_hit_below(mesh.nodes, -EVERYWHERE, EVERYWHERE, normal, level, scratch.stack, top)
+        index, top = next_overlap_below(mesh.nodes, -EVERYWHERE, EVERYWHERE, normal, level, scratch.stack, top)
         if index == NONE:
             return least
         for i in range(3):

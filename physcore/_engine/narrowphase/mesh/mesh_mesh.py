@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import inf
 
-from ...bvh.tree import EMPTY, lane_bounds, next_hit, rounded_out, start_search
+from ...bvh.tree import EMPTY, lane_bounds, next_overlap, rounded_out, start_traversal
 from ...geometry.scratch import Scratch, scratch_of
 from ...geometry.triangles import Mesh, facet_of, has_area, mesh_of, posed_facet
 from ...runtime.jit import inline, kernel
@@ -38,7 +38,7 @@ def _traverse(a: Mesh, b: Mesh, search: MeshQuery, start: Sweep, scratch: Scratc
     bend = 0.25 * length(end.origin - start.pose.origin - start.linear)
     turning = min(0.125 * length_squared(start.angular), 2.0) * start.radius  # an arc's sagitta: r θ² / 8
     padding = ONES * (max(search.depth, search.query.margin) + bend + turning)
-    count, deepest, waiting = 0, inf, start_search(scratch.outer_stack, len(b.nodes))
+    count, deepest, waiting = 0, inf, start_traversal(scratch.outer_stack, len(b.nodes))
     while waiting:
         waiting -= 1
         node = b.nodes[scratch.outer_stack[waiting]]
@@ -50,7 +50,7 @@ def _traverse(a: Mesh, b: Mesh, search: MeshQuery, start: Sweep, scratch: Scratc
             end_low, end_high = _posed_aabb(b, child, low, high, end)
             low, high = _posed_aabb(b, child, low, high, start.pose)
             low, high = rounded_out(lowest(low, end_low) - padding, highest(high, end_high) + padding)
-            found, top = next_hit(a.nodes, low, high, scratch.stack, start_search(scratch.stack, len(a.nodes)))
+            found, top = next_overlap(a.nodes, low, high, scratch.stack, start_traversal(scratch.stack, len(a.nodes)))
             if child > 0 and found != NONE:
                 scratch.outer_stack[waiting] = child
                 waiting += 1
@@ -58,7 +58,7 @@ def _traverse(a: Mesh, b: Mesh, search: MeshQuery, start: Sweep, scratch: Scratc
                 if has_area(a, found):
                     count, gap = collide_triangles(a, found, b, ~child, search, start, scratch, count)
                     deepest = min(deepest, gap)
-                found, top = next_hit(a.nodes, low, high, scratch.stack, top)
+                found, top = next_overlap(a.nodes, low, high, scratch.stack, top)
     return count, deepest
 
 

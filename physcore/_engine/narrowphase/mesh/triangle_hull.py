@@ -21,20 +21,20 @@ from ...geometry.hull import Hull, corners_of, face_distance, support_distance, 
 from ...geometry.sat import Axis
 from ...geometry.scratch import Scratch
 from ...geometry.triangles import (
-    LEANING,
-    LEVEL,
+    ACTIVE_SINE,
+    ROCKING_SINE,
     Facet,
     Mesh,
     component,
     corner,
-    edge_is_exposed,
+    deformation_at,
     edge_normal,
     edge_vector,
     facet_of,
-    flow_at,
-    following,
+    is_active_edge,
+    is_active_vertex,
+    next_corner,
     posed_facet,
-    vertex_is_exposed,
 )
 from ...runtime.access import part
 from ...runtime.jit import inline
@@ -80,14 +80,14 @@ def _better_edges(facet: Facet, hull: Hull, heights: Span[Vec], best: Axis, floo
         edge = hull.edges[i]
         left, right = heights[edge.left], heights[edge.right]
         for side in range(3):
-            rise_left = component(left, following(side)) - component(left, side)
-            rise_right = component(right, following(side)) - component(right, side)
+            rise_left = component(left, next_corner(side)) - component(left, side)
+            rise_right = component(right, next_corner(side)) - component(right, side)
             if rise_left * rise_right >= 0.0:
                 continue
             # The blend of the two face normals that is square to the triangle's edge.
             on_left, on_right = abs(rise_right), abs(rise_left)
             blend = left * on_left + right * on_right
-            if component(blend, following(following(side))) < component(blend, side):
+            if component(blend, next_corner(next_corner(side))) < component(blend, side):
                 continue
             normal = hull.faces[edge.left].normal * on_left + hull.faces[edge.right].normal * on_right
             if component(blend, side) > floor * length(normal):
@@ -121,18 +121,18 @@ def axis_is_active(mesh: Mesh, index: int, facet: Facet, axis: Axis, query: Pair
     """Whether the triangle's edge or vertex that lies farthest along an axis is active."""
     triangle, normal = mesh.triangles[index], transposed(mesh_pose(query, sweep).axes) * axis.normal
     if axis.kind == EDGES:
-        return edge_is_exposed(mesh, triangle, axis.first, normal, LEVEL)
-    max_rise = LEANING + length(sweep.angular) if mesh_is_b(query) else LEVEL
+        return is_active_edge(mesh, triangle, axis.first, normal, ACTIVE_SINE)
+    max_rise = ROCKING_SINE + length(sweep.angular) if mesh_is_b(query) else ACTIVE_SINE
     rises = Vec(dot(axis.normal, facet.a), dot(axis.normal, facet.b), dot(axis.normal, facet.c))
     top = 0 if rises.x >= max(rises.y, rises.z) else 1 if rises.y >= rises.z else 2
-    for edge in (top, following(following(top))):
+    for edge in (top, next_corner(next_corner(top))):
         along = edge_vector(facet, edge)
         # A round shape's normal follows every edge, and over a flat one leans along the others.
         across = dot(axis.normal, edge_normal(facet, edge)) if query.b.shape_kind == ROUND else length(along)
         is_level = abs(dot(axis.normal, along)) < ALONG_EDGE_SINE * across
-        if is_level and edge_is_exposed(mesh, triangle, edge, normal, max_rise):
+        if is_level and is_active_edge(mesh, triangle, edge, normal, max_rise):
             return True
-    return vertex_is_exposed(mesh, triangle.corners[top], normal, max_rise)
+    return is_active_vertex(mesh, triangle.corners[top], normal, max_rise)
 
 
 @inline
@@ -201,7 +201,7 @@ def collide_triangle_hull(
     mesh: Mesh, index: int, hull: Hull, query: PairQuery, sweep: Sweep, last: LastContacts, scratch: Scratch, count: int
 ) -> int:
     """Add the contact points at the TOI, if there are any, and return the new number of candidates."""
-    original, deformation = facet_of(mesh, index), flow_at(mesh, index, sweep.pose.origin)
+    original, deformation = facet_of(mesh, index), deformation_at(mesh, index, sweep.pose.origin)
     sweep = deformed_sweep(sweep, deformation)
     for attempt in range(MAX_ADVANCES):
         facet = posed_facet(original, mesh_pose(query, sweep))

@@ -8,7 +8,7 @@ from ...geometry.hull import Hull
 from ...geometry.sat import Axis
 from ...geometry.scratch import Scratch
 from ...geometry.support import flat_normal
-from ...geometry.triangles import Mesh, facet_of, flow_at, is_over, posed_facet, tile_of
+from ...geometry.triangles import Mesh, deformation_at, facet_of, is_over, posed_facet, triangle_hull_of
 from ...runtime.access import part
 from ...runtime.jit import inline
 from ...runtime.maths import dot, length_squared
@@ -35,11 +35,11 @@ def collide_triangle_round(
 ) -> int:
     """Add the contact points at the TOI, if there are any, and return the new number of candidates."""
     original, size = facet_of(mesh, index), query.size
-    deformation = flow_at(mesh, index, sweep.pose.origin)
+    deformation = deformation_at(mesh, index, sweep.pose.origin)
     sweep = deformed_sweep(sweep, deformation)
     for attempt in range(MAX_ADVANCES):
         facet = posed_facet(original, mesh_pose(query, sweep))
-        triangle = tile_of(scratch.tile, facet)
+        triangle = triangle_hull_of(scratch.triangle_hull, facet)
         plane = gap = separation_along(triangle, hull, IDENTITY_POSE, triangle_normal(facet, hull, query, sweep)[0])
         if mesh_toi(query, sweep, gap.distance, gap.normal) == NO_HIT:
             return count

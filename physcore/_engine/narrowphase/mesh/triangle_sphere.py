@@ -6,22 +6,22 @@ from math import inf
 
 from ...geometry.scratch import Scratch
 from ...geometry.triangles import (
-    LEVEL,
+    ACTIVE_SINE,
     Facet,
     Mesh,
     corner,
-    edge_is_exposed,
+    deformation_at,
     edge_normal,
     facet_of,
-    flow_at,
-    following,
-    vertex_is_exposed,
+    is_active_edge,
+    is_active_vertex,
+    next_corner,
 )
 from ...runtime.jit import inline
 from ...runtime.maths import dot, length_squared, sqrt
 from ...runtime.vectors import Vec
 from ...state import NONE
-from ..convex.spheres import share_along
+from ..convex.spheres import segment_fraction
 from ..reduction import candidate_for
 from ..toi import MAX_ADVANCES, NO_HIT, PairQuery, Sweep, advance_toi, gap_at_start
 from .frames import deformed_sweep, deformed_sweep_at
@@ -30,15 +30,15 @@ SPHERE_MERGE_COSINE = 0.99985  # 1 degree
 
 
 @inline
-def nearest_on_facet(facet: Facet, point: Vec) -> tuple[float, Vec, int, float]:
+def closest_on_facet(facet: Facet, point: Vec) -> tuple[float, Vec, int, float]:
     """Distance, direction from the triangle, and the nearest edge and fraction of it, or NONE over the face."""
     above = dot(facet.normal, point - facet.a)
     normal = facet.normal if above >= 0.0 else -facet.normal
     away, nearest, best_edge, best_t = normal, inf, NONE, 0.0
     for edge in range(3):
-        start, end = corner(facet, edge), corner(facet, following(edge))
+        start, end = corner(facet, edge), corner(facet, next_corner(edge))
         if dot(edge_normal(facet, edge), point - start) > 0.0:
-            t = share_along(start, end, point)
+            t = segment_fraction(start, end, point)
             offset = point - start - (end - start) * t
             if length_squared(offset) < nearest:
                 away, nearest, best_edge, best_t = offset, length_squared(offset), edge, t
@@ -53,8 +53,8 @@ def _is_active(mesh: Mesh, index: int, edge: int, t: float, normal: Vec) -> bool
     if edge == NONE:
         return True
     if 0.0 < t < 1.0:
-        return edge_is_exposed(mesh, triangle, edge, normal, LEVEL)
-    return vertex_is_exposed(mesh, triangle.corners[edge if t == 0.0 else following(edge)], normal, LEVEL)
+        return is_active_edge(mesh, triangle, edge, normal, ACTIVE_SINE)
+    return is_active_vertex(mesh, triangle.corners[edge if t == 0.0 else next_corner(edge)], normal, ACTIVE_SINE)
 
 
 @inline
@@ -76,10 +76,10 @@ def collide_triangle_sphere(
     mesh: Mesh, index: int, radius: float, query: PairQuery, sweep: Sweep, scratch: Scratch, count: int
 ) -> int:
     """Add the contact, if there is one, and return the new number of candidates. Each keeps only its deepest point."""
-    facet, deformation = facet_of(mesh, index), flow_at(mesh, index, sweep.pose.origin)
+    facet, deformation = facet_of(mesh, index), deformation_at(mesh, index, sweep.pose.origin)
     sweep = deformed_sweep(sweep, deformation)
     for attempt in range(MAX_ADVANCES):
-        distance, normal, edge, t = nearest_on_facet(facet, sweep.pose.origin)
+        distance, normal, edge, t = closest_on_facet(facet, sweep.pose.origin)
         time = advance_toi(query, sweep, distance - radius, normal)
         if time == NO_HIT:
             return count

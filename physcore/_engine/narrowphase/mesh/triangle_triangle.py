@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...geometry.clipping import IDENTITY_POSE, closest_on_lines, hash_features
 from ...geometry.sat import MIN_EDGE_SINE
 from ...geometry.scratch import Scratch
-from ...geometry.triangles import LEANING, Facet, Mesh, corner, edge_vector, facet_of, flow_at, posed_facet
+from ...geometry.triangles import ROCKING_SINE, Facet, Mesh, corner, deformation_at, edge_vector, facet_of, posed_facet
 from ...runtime.jit import inline, routine
 from ...runtime.maths import cross, dot, length, length_squared, unit
 from ...runtime.vectors import Vec
@@ -146,7 +146,7 @@ def _limits(search: MeshQuery, pair: FacetPair) -> tuple[float, float, float, fl
     """The least and greatest gap to test, the width of a rim, how far past a valley to look, and the most rise."""
     query, greatest = search.query, contact_reach(search.query, pair.sweep)
     least = min(-search.depth, MAX_DEPTH_RATIO * pair.gap - query.slop)
-    ahead, max_rise = min(greatest, MAX_LOOKAHEAD * query.size), LEANING + length(pair.sweep.angular)
+    ahead, max_rise = min(greatest, MAX_LOOKAHEAD * query.size), ROCKING_SINE + length(pair.sweep.angular)
     return least, greatest, query.slop + search.last.overlap, ahead, min(max_rise, 0.5)
 
 
@@ -209,7 +209,7 @@ def collide_triangles(
     is_solid = query.a.is_concave and mesh_a.triangles[one].encloses
     if (is_solid and _is_behind(a, b, hidden)) or (mesh_b.triangles[other].encloses and _is_behind(b, a, hidden)):
         return count, inf  # another triangle of that solid is in the way
-    deformation = flow_at(mesh_a, one, b.a)
+    deformation = deformation_at(mesh_a, one, b.a)
     sweep = deformed_sweep(sweep, deformation)
     for attempt in range(MAX_ADVANCES):
         b = posed_facet(original, sweep.pose)

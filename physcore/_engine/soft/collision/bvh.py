@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...bvh.tree import tell_parent
+from ...bvh.tree import refit_parent
 from ...runtime.jit import inline, kernel
 from ...runtime.lanes import gather
 from ...runtime.maths import highest, lowest
@@ -27,4 +27,4 @@ def refit(state: State, soft: Soft) -> None:
     run_for(state, soft, state.stages.refit_soft_leaves, soft.faces.first, end_of(soft.faces))
     nodes = nodes_of(state, soft)
     for index in range(len(nodes) - 1, 0, -1):
-        tell_parent(nodes, nodes[index])
+        refit_parent(nodes, nodes[index])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ...bodies.chunks import solved_body
+from ...graph.chunks import solved_body
 from ...runtime.access import part
 from ...runtime.jit import inline, routine
 from ...runtime.maths import (

@@ -6,8 +6,8 @@ from math import inf
 
 from ...geometry.hull import Hull, hull_of
 from ...geometry.scratch import scratch_of
-from ...geometry.support import load_outline
-from ...geometry.triangles import following
+from ...geometry.support import load_support_face
+from ...geometry.triangles import next_corner
 from ...runtime.access import part
 from ...runtime.jit import inline, kernel
 from ...runtime.maths import Pose, clamp, cross, dot, length_squared, matrix
@@ -92,7 +92,7 @@ def _distance_bound(corners: Corners) -> float:
     """A lower bound for the whole face: distance is convex, so it lies above its tangent plane at each corner."""
     bound = -inf
     for i in range(3):
-        own, one, other = corners[i], corners[following(i)], corners[following(following(i))]
+        own, one, other = corners[i], corners[next_corner(i)], corners[next_corner(next_corner(i))]
         dip = min(dot(own.normal, one.point - own.point), dot(own.normal, other.point - own.point), 0.0)
         bound = max(bound, own.distance + dip)
     return bound
@@ -130,7 +130,7 @@ def _collide_inside(
     a, b, c = corners[0].point, corners[1].point, corners[2].point
     normal, path = face.normal, (corners[0].path + corners[1].path + corners[2].path) / 3.0
     normal, outline = -normal if dot(normal, a) < 0.0 else normal, scratch_of(state, worker).outline
-    for i in range(load_outline(outline, hull, normal, Pose(matrix(IDENTITY), ZERO))):
+    for i in range(load_support_face(outline, hull, normal, Pose(matrix(IDENTITY), ZERO))):
         point = outline[i].position
         gap = dot(normal, a - point) - frame.radius
         if gap + min(dot(normal, path), 0.0) >= frame.speculative_distance:
@@ -171,7 +171,7 @@ def collide_soft_convex(state: State, pair: SoftPair, worker: int) -> None:
         face = face_of(state, pair, frame, number)
         dips = hull.shape.kind != PLANE and (is_fast or bound < least - frame.slop)
         for i in range(3):
-            a, b = corners[i], corners[following(i)]
+            a, b = corners[i], corners[next_corner(i)]
             if face.owns & OWNS_CORNER << i and a.distance < frame.radius + frame.speculative_distance:
                 _collide_segment(state, pair, frame, hull, face, i, a, a, _closest(a))
             if face.owns & OWNS_SIDE << i and hull.shape.kind != PLANE and (is_fast or _may_dip(a, b, frame.slop)):

@@ -6,10 +6,10 @@ from math import inf
 from typing import NamedTuple
 
 from ...geometry.hull import Hull
-from ...geometry.support import farthest
+from ...geometry.support import support_point
 from ...geometry.triangles import Facet
-from ...narrowphase.convex.spheres import distance_to_hull, share_along
-from ...narrowphase.mesh.triangle_sphere import nearest_on_facet
+from ...narrowphase.convex.spheres import distance_to_hull, segment_fraction
+from ...narrowphase.mesh.triangle_sphere import closest_on_facet
 from ...runtime.jit import inline, routine
 from ...runtime.maths import absolute, cross, dot, highest, length, length_squared, unit, where
 from ...runtime.vectors import AXIS, ZERO, Vec
@@ -59,7 +59,7 @@ def _to_round(shape: Shape, point: Vec) -> Closest:
         return Closest(above - shape.skin, AXIS, 0.0)
     if below > 0.0 and aside.distance <= shape.bottom_radius:
         return Closest(below - shape.skin, -AXIS, 0.0)
-    fraction = share_along(low, high, point) if length_squared(high - low) > 0.0 else 0.0
+    fraction = segment_fraction(low, high, point) if length_squared(high - low) > 0.0 else 0.0
     return _from_offset(point - low - (high - low) * fraction, radial, shape.skin)
 
 
@@ -79,14 +79,14 @@ def distance_to(hull: Hull, point: Vec) -> Closest:
         distance, normal = distance_to_hull(hull, point)
         return Closest(distance, normal, 0.0)
     a, b, c = hull.vertices[0].position, hull.vertices[1].position, hull.vertices[2].position
-    distance, normal, _, _ = nearest_on_facet(Facet(a, b, c, unit(cross(b - a, c - a))), point)
+    distance, normal, _, _ = closest_on_facet(Facet(a, b, c, unit(cross(b - a, c - a))), point)
     return Closest(distance, normal, 0.0)
 
 
 @inline
 def height_over(hull: Hull, normal: Vec, point: Vec) -> float:
     """The point's height over the shape's support plane with that normal."""
-    return dot(normal, point - farthest(hull, normal)) - hull.shape.skin
+    return dot(normal, point - support_point(hull, normal)) - hull.shape.skin
 
 
 @inline

@@ -4,23 +4,23 @@ from __future__ import annotations
 
 from math import inf
 
-from ...bvh.tree import next_hit, rounded_out, start_search
+from ...bvh.tree import next_overlap, rounded_out, start_traversal
 from ...geometry.hull import Hull
 from ...geometry.scratch import scratch_of
 from ...geometry.triangles import (
-    LEANING,
-    LEVEL,
+    ACTIVE_SINE,
+    ROCKING_SINE,
     Facet,
     Mesh,
     corner,
-    edge_is_exposed,
+    deformation_at,
     facet_of,
-    flow_at,
-    following,
     has_area,
+    is_active_edge,
+    is_active_vertex,
     mesh_of,
-    tile_of,
-    vertex_is_exposed,
+    next_corner,
+    triangle_hull_of,
 )
 from ...runtime.jit import inline, kernel, routine
 from ...runtime.maths import dot, highest, length, lowest, unit
@@ -42,16 +42,16 @@ def _is_active(mesh: Mesh, index: int, facet: Facet, along: Vec, normal: Vec, ed
     top, triangle = 0, mesh.triangles[index]
     for i in range(1, 3):
         top = i if dot(along, corner(facet, i) - corner(facet, top)) > 0.0 else top
-    for edge in (top, following(following(top))):
-        side = corner(facet, following(edge)) - corner(facet, edge)
+    for edge in (top, next_corner(next_corner(top))):
+        side = corner(facet, next_corner(edge)) - corner(facet, edge)
         if abs(dot(along, side)) < IN_PLANE_SINE * length(side):
-            return edge_is_exposed(mesh, triangle, edge, normal, edge_lean)
-    return vertex_is_exposed(mesh, triangle.corners[top], normal, LEVEL)
+            return is_active_edge(mesh, triangle, edge, normal, edge_lean)
+    return is_active_vertex(mesh, triangle.corners[top], normal, ACTIVE_SINE)
 
 
 @inline
 def _surface_velocity(state: State, mesh: Mesh, index: int, point: Vec) -> Vec:
-    return flow_at(mesh, index, point) / state.timestep
+    return deformation_at(mesh, index, point) / state.timestep
 
 
 @routine
@@ -80,12 +80,12 @@ def _collide_segment(
     if gap == inf or (feature >= FIRST_SIDE and not 0.0 < near.fraction < 1.0):
         return
     normal = near.normal
-    if abs(dot(normal, facet.normal)) < FACE_COSINE and not _is_active(mesh, index, facet, normal, normal, LEVEL):
+    if abs(dot(normal, facet.normal)) < FACE_COSINE and not _is_active(mesh, index, facet, normal, normal, ACTIVE_SINE):
         # On the flat or in a valley, the particle will slide on to this triangle's plane.
         normal = facet.normal if dot(facet.normal, a - facet.a) >= 0.0 else -facet.normal
         gap = dot(normal, a - facet.a) - frame.radius
         aside = unit(near.normal - normal * dot(normal, near.normal))
-        if feature >= FIRST_SIDE or gap < -frame.slop or _is_active(mesh, index, facet, aside, normal, -LEVEL):
+        if feature >= FIRST_SIDE or gap < -frame.slop or _is_active(mesh, index, facet, aside, normal, -ACTIVE_SINE):
             return
     weights = weights_on_side(feature % 3, near.fraction)
     add_contact(state, pair, frame, face, feature, weights, point, normal, gap, surface_velocity)
@@ -105,7 +105,7 @@ def _collide_inside(
         if gap + min(dot(normal, own_path), 0.0) < frame.speculative_distance:
             weights = weights_under(a, b, c, own_path, normal, gap, point)
             vertex = mesh.triangles[index].corners[i]
-            if min(weights.x, weights.y, weights.z) >= 0.0 and vertex_is_exposed(mesh, vertex, normal, LEANING):
+            if min(weights.x, weights.y, weights.z) >= 0.0 and is_active_vertex(mesh, vertex, normal, ROCKING_SINE):
                 add_contact(state, pair, frame, face, INSIDE, weights, point, normal, gap, surface_velocity)
 
 
@@ -118,18 +118,18 @@ def _collide_face(state: State, pair: SoftPair, frame: ColliderFrame, face: Face
     points, paths = (a, b, c), (path_a, path_b, path_c)
     scratch, reach = scratch_of(state, worker), frame.speculative_distance + frame.radius
     low, high = rounded_out(lowest(a, lowest(b, c)) - ONES * reach, highest(a, highest(b, c)) + ONES * reach)
-    top = start_search(scratch.stack, len(mesh.nodes))
+    top = start_traversal(scratch.stack, len(mesh.nodes))
     while True:
-        index, top = next_hit(mesh.nodes, low, high, scratch.stack, top)
+        index, top = next_overlap(mesh.nodes, low, high, scratch.stack, top)
         if index == NONE:
             return
         facet = facet_of(mesh, index)
         x, y, z = dot(facet.normal, a - facet.a), dot(facet.normal, b - facet.a), dot(facet.normal, c - facet.a)
         if not has_area(mesh, index) or max(min(x, y, z), -max(x, y, z)) > reach:
             continue
-        hull = tile_of(scratch.tile, facet)
+        hull = triangle_hull_of(scratch.triangle_hull, facet)
         for i in range(3):
-            j = following(i)
+            j = next_corner(i)
             if face.owns & OWNS_CORNER << i:
                 _collide_segment(state, pair, frame, face, i, mesh, index, hull, points[i], points[i], paths[i])
             if face.owns & OWNS_SIDE << i:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...broadphase.search import share_layers
-from ...bvh.tree import next_hit, rounded_out, start_search
+from ...bvh.tree import next_overlap, rounded_out, start_traversal
 from ...geometry.scratch import scratch_of
 from ...graph.waking import wake
 from ...narrowphase.manifolds import combine
@@ -93,9 +93,9 @@ def faces_near(state: State, soft: Soft, collider: Collider, padding: float, mos
     """How many faces lie within a collider's padded AABB, up to `most`, and the highest of them."""
     low, high = collider.low - soft.origin - ONES * padding, collider.high - soft.origin + ONES * padding
     stack, count, last = scratch_of(state, 0).stack, 0, NONE
-    top = start_search(stack, 1)
+    top = start_traversal(stack, 1)
     while count < most:
-        face, top = next_hit(nodes_of(state, soft), low, high, stack, top)
+        face, top = next_overlap(nodes_of(state, soft), low, high, stack, top)
         if face == NONE:
             break
         count, last = count + 1, max(last, face)
@@ -130,9 +130,9 @@ def _search(state: State, index: int, padding: float, is_listing: bool) -> float
     world, soft, farthest = state.soft, state.soft.bodies[index], 0.0
     (low, high), stack = aabb_of(state, soft, padding), scratch_of(state, 0).outer_stack
     for tree in (state.static_tree, state.moving_tree):
-        top = start_search(stack, tree.node_count)
+        top = start_traversal(stack, tree.node_count)
         while True:
-            found, top = next_hit(tree.nodes, low, high, stack, top)
+            found, top = next_overlap(tree.nodes, low, high, stack, top)
             if found == NONE:
                 break
             collider = state.colliders[found]
@@ -175,7 +175,7 @@ def _link(state: State, soft: Soft, body: int, count: int) -> int:
     wake(state, body)
     soft.leader, link = body if soft.leader == NONE else soft.leader, world.island_links[count]
     state.touches_stale |= link.body != body or link.leader != soft.leader
-    link.body, link.leader, link.demand = body, soft.leader, soft.error_ratio
+    link.body, link.leader, link.error_ratio = body, soft.leader, soft.error_ratio
     return count + 1
 
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ...bvh.tree import next_hit_below, rounded_out, start_search
+from ...bvh.tree import next_overlap_below, rounded_out, start_traversal
 from ...geometry.scratch import scratch_of
 from ...runtime.access import part
 from ...runtime.atomics import fetch_add
@@ -42,12 +42,14 @@ def begin_search(state: State, pair: SoftPair, frame: ColliderFrame, worker: int
     high = lowest(middle + half, origin + ONES * shape.radius)
     low, high = rounded_out(low - ONES * reach, high + ONES * reach)
     normal, stack = frame.pose.axes.z if shape.kind == PLANE else ZERO, scratch_of(state, worker).outer_stack
-    return Search(nodes_of(state, soft), stack, low, high, normal, dot(normal, origin) + reach), start_search(stack, 1)
+    return Search(nodes_of(state, soft), stack, low, high, normal, dot(normal, origin) + reach), start_traversal(
+        stack, 1
+    )
 
 
 @inline
 def next_face(search: Search, top: int) -> tuple[int, int]:
-    return next_hit_below(search.nodes, search.low, search.high, search.normal, search.level, search.stack, top)
+    return next_overlap_below(search.nodes, search.low, search.high, search.normal, search.level, search.stack, top)
 
 
 @inline

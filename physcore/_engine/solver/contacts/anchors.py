@@ -10,7 +10,7 @@ from ...runtime.jit import inline, kernel
 from ...runtime.lanes import bits, gather
 from ...runtime.maths import imaginary, length, matrix, swing, turned, where
 from ...runtime.vectors import Quat, Vec
-from ...state import FRESH_START, DeltaPose, State, Velocity
+from ...state import WARM_START_PERIOD, DeltaPose, State, Velocity
 from .blocks import block_of
 from .prepare import point_at_start
 from .solve import separation
@@ -21,7 +21,7 @@ MAX_ANCHOR_SWING = 0.25  # sine of half the angle; a body that turns more is rol
 @inline
 def _turn_ahead(state: State, delta: DeltaPose, velocity: Velocity) -> Quat:
     """The rotation in the middle of the substeps up to the next call. An anchor that lags would feed a swing."""
-    return turned(delta.turn, velocity.angular * (0.5 * FRESH_START * state.substep))
+    return turned(delta.turn, velocity.angular * (0.5 * WARM_START_PERIOD * state.substep))
 
 
 @inline

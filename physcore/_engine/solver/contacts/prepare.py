@@ -66,7 +66,7 @@ def _prepare_points(
     state: State, block: ContactBlock, indices: BlockIndices, manifold: Manifold, force: ContactForce
 ) -> None:
     axes = matrix(manifold.frame)
-    block.normal, block.swell = axes * manifold.normal, manifold.swell
+    block.normal, block.normal_speed = axes * manifold.normal, manifold.normal_speed
     for i in range(indices.form):
         point = block.points[i]
         point.anchor_a, point.anchor_b, point.separation = point_at_start(state, indices, i, manifold, axes)

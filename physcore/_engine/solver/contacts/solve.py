@@ -43,7 +43,7 @@ def normal_speed(block: ContactBlock, point: BlockPoint, a: Velocity, b: Velocit
     """J v, in m/s: positive when the bodies part."""
     n = block.normal
     angular = dot(cross(point.anchor_b, n), b.angular) - dot(cross(point.anchor_a, n), a.angular)
-    return (dot(n, b.linear - a.linear) + block.swell) + angular
+    return (dot(n, b.linear - a.linear) + block.normal_speed) + angular
 
 
 @inline
@@ -144,7 +144,7 @@ def relax(state: State, begin: int, end: int, worker: int) -> None:
         load, moment, nearest = splat(0.0), splat(0.0), splat(HUGE)
         for i in range(indices.form):
             point = block.points[i]
-            point.separation += block.swell * state.substep  # a deforming surface has moved too
+            point.separation += block.normal_speed * state.substep  # a deforming surface has moved too
             gap = maximum(separation(block, point, delta_a, delta_b), 0.0)
             speed = normal_speed(block, point, a, b)
             is_coming = (speed < -block.bounce_speed) & (point.impulse <= -UNSTOPPED * point.effective_mass * speed)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import pi
 
-from ...graph.chunks import lever_of
+from ...graph.chunks import offset_in_chunk
 from ...runtime.access import part
 from ...runtime.jit import inline, kernel
 from ...runtime.lanes import bits, gather, scatter
@@ -28,8 +28,8 @@ def pose_joint(state: State, joint: Joint, pose: JointPose) -> None:
     """In float64, so that the gap is exact however far the joint is from the origin."""
     (center_a, rotation_a), (center_b, rotation_b) = _end(state, joint, 0), _end(state, joint, 1)
     arm_a, arm_b = rotate(rotation_a, joint.anchor_a), rotate(rotation_b, joint.anchor_b)
-    pose.arm_a = ZERO if joint.grounded[0] else arm_a + lever_of(state, joint.bodies[0])
-    pose.arm_b = ZERO if joint.grounded[1] else arm_b + lever_of(state, joint.bodies[1])
+    pose.arm_a = ZERO if joint.grounded[0] else arm_a + offset_in_chunk(state, joint.bodies[0])
+    pose.arm_b = ZERO if joint.grounded[1] else arm_b + offset_in_chunk(state, joint.bodies[1])
     pose.gap = (center_b - center_a) + (arm_b - arm_a)
     pose.frame_a, pose.frame_b = rotation_a * joint.frame_a, rotation_b * joint.frame_b
     pose.break_force, pose.break_torque = joint.break_force, joint.break_torque
@@ -90,7 +90,7 @@ def store_joints(state: State, begin: int, end: int, worker: int) -> None:
         load.gap, load.bend = where(is_finite, gap / block.pose.length, 0.0), where(is_finite, bend, 0.0)
         load.age += 1.0
         scatter(state.joint_loads, indices.constraint, load, 1)
-        if bits(load.snapped > 0.0):
+        if bits(load.is_broken > 0.0):
             state.any_joint_broke = True
         for i in range(AXES if indices.form == GENERAL_JOINT else 0):
             parts = block.axis_impulses[i]

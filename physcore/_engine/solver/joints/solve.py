@@ -82,7 +82,7 @@ def _spring(axis: JointAxis, row: JointRow, old: float, rate: float, inverse_mas
     omega_h2 = axis.stiffness * inverse_mass * (h * h)
     damping = h * (axis.damping + h * axis.stiffness * omega_h2 / (omega_h2 + HALF_IMPLICIT))
     change = (-h * axis.stiffness * (row.value - axis.rest) - damping * rate - old) / (1.0 + damping * inverse_mass)
-    return minimum(old + change, axis.most_push)
+    return minimum(old + change, axis.max_spring_impulse)
 
 
 @inline
@@ -141,7 +141,7 @@ def _test_breaking(block: JointBlock, count: int, a: Velocity, b: Velocity, h: f
         where(length(force) > pose.break_force, maximum(by_force, 0.0), 2.0),
         where(length(torque) > pose.break_torque, maximum(by_torque, 0.0), 2.0),
     )
-    is_intact = load.snapped <= 0.0
+    is_intact = load.is_broken <= 0.0
     load.mean_force = where(is_intact, force, load.mean_force)
     load.mean_torque = where(is_intact, torque, load.mean_torque)
     breaks = is_intact & (share < 2.0)
@@ -149,7 +149,7 @@ def _test_breaking(block: JointBlock, count: int, a: Velocity, b: Velocity, h: f
         apply_all(block, count, a, b, where(breaks, share - 1.0, 0.0))
         for i in range(count):
             block.rows[i].impulse *= where(breaks, share, 1.0)
-        load.snapped = where(breaks, 1.0, load.snapped)
+        load.is_broken = where(breaks, 1.0, load.is_broken)
 
 
 @inline
@@ -164,15 +164,15 @@ def _relinearize(state: State, block: JointBlock, count: int, index: int) -> Non
     indices, h = state.joint_layout.indices[index], 0.0 if state.is_depenetrating else state.substep
     a, b = gather(state.velocities, indices.a), gather(state.velocities, indices.b)
     old_a, old_b = gather(state.free_velocities, indices.a), gather(state.free_velocities, indices.b)
-    if not (state.is_fresh_start or state.is_depenetrating):
+    if not (state.is_full_warm_start or state.is_depenetrating):
         apply_all(block, count, a, b, splat(-1.0))
     delta_a, delta_b = gather(state.delta_poses, indices.a), gather(state.delta_poses, indices.b)
     if bits(block.inverse_mass_a.rotates + block.inverse_mass_b.rotates > 0.0):
         block.inverse_mass_a.angular = inverse_inertia_at(gather(state.inverse_masses, indices.a), delta_a.turn)
         block.inverse_mass_b.angular = inverse_inertia_at(gather(state.inverse_masses, indices.b), delta_b.turn)
-    if bits(block.load.snapped > 0.0):
-        _disconnect(block.inverse_mass_a, block.load.snapped > 0.0)
-        _disconnect(block.inverse_mass_b, block.load.snapped > 0.0)
+    if bits(block.load.is_broken > 0.0):
+        _disconnect(block.inverse_mass_a, block.load.is_broken > 0.0)
+        _disconnect(block.inverse_mass_b, block.load.is_broken > 0.0)
     linearize(block, count, delta_a, delta_b, old_a, old_b, h)
     apply_all(block, count, a, b, splat(0.0 if state.is_depenetrating else 1.0))
     store_velocities(state, indices, a, b)

@@ -16,7 +16,7 @@ MAX_CRACK_OVERLAP, MAX_MESH_CRACK_OVERLAP = 0.64, 0.16  # sizes; meshes find the
 
 
 @inline
-def play_of(state: State, entry: ActivePair, retries: int) -> float:
+def crack_overlap(state: State, entry: ActivePair, retries: int) -> float:
     """The overlap that a pair's contacts ignore, in sizes."""
     step = last_crack(state, entry.body_a, entry.body_b)
     if step != state.step:
@@ -27,7 +27,7 @@ def play_of(state: State, entry: ActivePair, retries: int) -> float:
 
 
 @inline
-def excuse_crumbling(state: State, entry: ActivePair) -> None:
+def allow_crack_overlap(state: State, entry: ActivePair) -> None:
     """Turn the overlap at a new crack into start overlap, which is removed without adding speed."""
     if last_crack(state, entry.body_a, entry.body_b) == state.step:
         index = entry.manifold
