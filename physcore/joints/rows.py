@@ -52,7 +52,7 @@ def write_axes(storage: Storage, row: int, axes: Sequence[Axis], only_pulls: boo
 def clear_loads(storage: Storage, row: int) -> None:
     """Zero the measured loads and the warm start, for a joint that starts again."""
     _axes_of(storage.tables["axis_forces"], row)[:] = 0
-    for field in ("force", "torque", "mean_force", "mean_torque", "snapped", "gap", "bend", "age"):
+    for field in ("force", "torque", "mean_force", "mean_torque", "is_broken", "gap", "bend", "age"):
         storage.tables["joint_loads"][field][row] = 0
 
 

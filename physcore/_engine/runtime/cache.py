@@ -41,14 +41,15 @@ def _read(path: Path) -> tuple[bytes, list[Path]]:
             imported += [
                 base / name for alias in node.names for name in (f"{alias.name}.py", f"{alias.name}/__init__.py")
             ]
-    return source, [other for other in imported if other.is_file()]
+    return source, [other for other in dict.fromkeys(imported) if other.is_file()]
 
 
 def sources(path: Path) -> list[bytes]:
     """The text of a file, and of everything that it imports."""
-    files = [path]
+    files, seen = [path], {path}
     for file in files:
-        files += [other for other in dict.fromkeys(_read(file)[1]) if other not in files]
+        files += [other for other in _read(file)[1] if other not in seen]
+        seen.update(_read(file)[1])
     return [_read(file)[0] for file in files]
 
 
