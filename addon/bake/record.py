@@ -1,17 +1,8 @@
 """What a bake stores in the .blend file.
 
-It is a custom property on the scene, on each keyed object and on each action made. Blender keeps custom properties
-without the add-on, and counts an action or a parent named in one as used. Every version from OLDEST on must stay
-readable: a change of layout raises VERSION. Beside "version", it holds:
-
-    scene   "solver_enabled", "bodies", "frame_start" and "frame_end"; "warnings", as lines of one string; "report", of
-            "rows" and the "seconds" in each stage; and "trace", the name of a cached file, which may be gone
-    object  what `state.capture` returned before the bake, but without "parenting" if the parent has stayed; and
-            "baked", how the bake left it, so that later edits can be told (see `originals.keep_object`)
-    action  nothing
-
-Version 4 never left a parent in place and does not follow renames. Its "baked" has no "path", "scale", "inherited" or
-"parent_shape".
+It is a custom property on the scene, on each keyed object and on each action made; docs/files.md has the layout.
+Blender counts an action or a parent named in one as used. Every version from OLDEST on must stay readable, so a change
+of layout raises VERSION.
 """
 
 from dataclasses import dataclass

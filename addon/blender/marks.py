@@ -1,12 +1,4 @@
-"""Custom properties by which a bake knows its own objects and data again. Files of every version must stay readable.
-
-Version 1, beside "version":
-    OUTPUT     on an object that a bake put in the scene: its "source", which is the name of an instancer or empty for
-               impacts, and the "bake" that filled it, which is the scene's "trace" or empty once it is cleared
-    PART       on data that goes when nothing uses it: its "role"
-    INSTANCER  on an object whose collection is not shown while it is baked, and on the node tree that hides one's
-               instances: the "source", which is the object's name at the bake, and may be missing
-"""
+"""Custom properties by which a bake knows its own objects and data again. docs/files.md has their layout."""
 
 from typing import Any
 

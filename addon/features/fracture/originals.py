@@ -1,9 +1,4 @@
-"""Keeping an object while its pieces stand in for it.
-
-It has a custom property, whose version 1 holds "hide_viewport" and "hide_render" as they were, the "collection" of its
-pieces, and "left" and "joined": the collections that it was taken out of, and whether it was put in the scene's own.
-Each piece has another, which is the original.
-"""
+"""Keeping an object while its pieces stand in for it. docs/files.md has the layout of what it stores."""
 
 from typing import Any
 

@@ -1,0 +1,188 @@
+"""Dynamic meshes collide as they look."""
+
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+import physcore as pc
+
+from .. import meshes
+from ..kit import about, grid, matrix, momentum, run, space, with_floor
+from ..solids import gap, placed, solid
+
+
+def lowest(body):
+    return (body.shape.vertices @ matrix(body.rotation).T + body.position)[:, 2].min()
+
+
+@pytest.mark.parametrize("wall", [0.004, 0])
+def test_carried_cup_holds_marbles(wall):
+    world, rng = pc.World(), np.random.default_rng(0)
+    tray = world.add_body(pc.Box((1, 1, 0.02)), position=(0, 0, -0.01), kind="kinematic", friction=1)
+    cup = world.add_body(pc.TriangleMesh(*meshes.cup(0.04, 0.1, wall)), mass=0.2, friction=1)
+    cells = np.array([(x, y, z) for z in range(3) for x in (-1, 0, 1) for y in (-1, 0, 1)])
+    places = cells * 0.018 + (0, 0, 0.1) + rng.uniform(-5e-4, 5e-4, cells.shape)
+    marbles = world.add_bodies(pc.Sphere(0.008), positions=places, density=2500)
+    times = np.linspace(0, 3, 181)
+    tray.follow(times, [(0.2 * (1 - np.cos(np.pi * max(t - 1, 0))), 0, -0.01) for t in times])
+    run(world, 4)
+    inside = (marbles.positions - cup.position) @ matrix(cup.rotation)
+    assert np.hypot(*inside.T[:2]).max() < 0.04 - wall - 0.008 + 2e-4
+    assert inside[:, 2].min() == pytest.approx(wall + 0.008, abs=2e-4)
+    assert cup.position == pytest.approx((0, 0, 0), abs=0.003)
+
+
+@pytest.mark.parametrize("jitter", [0, 0.01])
+@pytest.mark.parametrize("wall", [0.02, 0])
+def test_bowls_nest(wall, jitter):
+    """Each has a flat foot, and sides at 45°."""
+    profile = [(0, 0), (0.2, 0), (0.5, 0.3)] + [(0.5 - wall, 0.3), (0.2, wall), (0, wall)] * (wall > 0)
+    world, rng = with_floor(), np.random.default_rng(1)
+    places = np.outer(range(5), (0, 0, 0.12)) + rng.uniform(0, jitter, (5, 3))
+    turns = [about((0, 0, 1), angle) for angle in rng.uniform(0, 100 * jitter, 5)]
+    bowls = world.add_bodies(pc.TriangleMesh(*meshes.lathe(profile)), positions=places, rotations=turns, friction=0.3)
+    run(world, 5)
+    assert bowls.is_sleeping.all()
+    rises = np.diff(bowls.positions[:, 2])
+    assert rises.min() > wall - 0.001
+    assert rises.max() < wall + 0.01
+
+
+@pytest.mark.parametrize("push", [0, 2])
+def test_rings_stay_linked_under_500_to_1(push):
+    world, ring = pc.World(), meshes.torus(0.5, 0.1)
+    turns = [about((1, 0, 0) if i % 2 else (0, 1, 0), np.pi / 2) for i in range(7)]
+    rings = world.add_bodies(
+        pc.TriangleMesh(*ring),
+        positions=np.outer(range(7), (0, 0, -0.78)),
+        rotations=turns,
+        kinds=["static"] + ["dynamic"] * 6,
+        masses=[1] * 6 + [500],
+    )
+    rings[-1].linear_velocity = (push, push / 2, 0)
+    for _ in range(8):
+        run(world, 0.5)
+        twins = [placed(solid(*ring), body) for body in rings]
+        assert np.linalg.norm(np.diff(rings.positions, axis=0), axis=1).max() < 0.8 + 0.012
+        assert max(abs(gap(*pair)) for pair in pairwise(twins)) < 0.012
+
+
+@pytest.mark.parametrize("ground", [pc.Plane(), pc.Box((20, 20, 1), (0, 0, -0.5)), grid(40, 20)], ids=repr)
+@pytest.mark.parametrize("seed", range(3))
+def test_lumpy_dense_mesh_rests_on_its_true_surface(ground, seed):
+    vertices, triangles = meshes.ball(0.5, 40)
+    lumps = 1 + 0.25 * np.sin(9 * vertices + 1).prod(axis=1, keepdims=True) + 0.2 * np.sin(7 * vertices[:, :1])
+    world, rotation = pc.World(), np.random.default_rng(seed).normal(size=4)
+    world.add_body(ground, kind="static")
+    shape = pc.TriangleMesh(vertices * lumps * (1, 0.8, 0.6), triangles)
+    body = world.add_body(shape, position=(0, 0, 1), rotation=rotation, angular_damping=1)
+    run(world, 10)
+    assert body.is_sleeping
+    assert abs(lowest(body)) < 0.003
+
+
+@pytest.mark.parametrize("ground", ["tiles", "mesh"])
+def test_mesh_slides_over_seams(ground):
+    world = pc.World()
+    if ground == "mesh":
+        world.add_body(grid(40, 20), kind="static")
+    else:
+        world.add_bodies(pc.Box((1, 5, 1)), positions=[(x, 0, -0.5) for x in range(-2, 9)], kind="static")
+    cup = world.add_body(pc.TriangleMesh(*meshes.cup(0.4, 0.5)), position=(0, 0.1, 0), friction=0)
+    cup.linear_velocity = (3, 0, 0)
+    run(world, 2)
+    assert cup.position == pytest.approx((6, 0.1, 0), abs=0.01)
+
+
+def test_square_trays_stack_edge_on_edge():
+    vertices, triangles = meshes.cup(0.7, 0.3, 0.1, segments=4)
+    world, places = with_floor(), np.outer(range(6), (0, 0, 0.3))
+    trays = world.add_bodies(pc.TriangleMesh(vertices, triangles), positions=places)
+    run(world, 3)
+    assert trays.is_sleeping.all()
+    assert np.abs(trays.positions - places).max() < 0.003
+
+
+def test_pile_of_rings_settles_with_none_linked_or_sunk():
+    world, rng, ring = with_floor(), np.random.default_rng(2), meshes.torus(0.35, 0.12, 16, 8)
+    places = np.column_stack([rng.uniform(-0.3, 0.3, (12, 2)), 0.6 + np.arange(12)])
+    rings = world.add_bodies(
+        pc.TriangleMesh(*ring), positions=places, rotations=rng.normal(size=(12, 4)), angular_damping=0.5
+    )
+    run(world, 12)
+    twins = [placed(solid(*ring), body) for body in rings]
+    assert rings.is_sleeping.all()
+    assert min(gap(one, other) for i, one in enumerate(twins) for other in twins[:i]) > -0.003
+    assert min(lowest(body) for body in rings) > -0.002
+
+
+def test_meshes_that_start_overlapped_part_gently():
+    world, ring = space(), meshes.torus(0.5, 0.15)
+    pair = world.add_bodies(pc.TriangleMesh(*ring), positions=[(0, 0, 0), (0.05, 0, 0.22)])
+    run(world, 2)
+    assert gap(*(placed(solid(*ring), body) for body in pair)) > -0.003
+    assert np.abs(pair.linear_velocities).max() < 0.05
+
+
+def test_colliding_meshes_keep_their_momentum():
+    world, rng = space(), np.random.default_rng(3)
+    pair = world.add_bodies(
+        pc.TriangleMesh(*meshes.bowl(0.5)),
+        positions=[(0, 0, 0), (2, 0.1, 0)],
+        rotations=rng.normal(size=(2, 4)),
+        masses=[1, 3],
+        linear_velocities=[(20, 0, 0), (0, 0, 0)],
+    )
+    run(world, 0.5)
+    assert momentum(pair) == pytest.approx((20, 0, 0), abs=1e-3)
+    assert pair[1].linear_velocity[0] > 1
+
+
+def test_mesh_can_change_its_kind():
+    world = with_floor()
+    cube = world.add_body(pc.TriangleMesh(*meshes.cube(1, 3)), position=(0, 0, 2), kind="static")
+    ball = world.add_body(pc.Sphere(0.1), position=(0, 0, 2))
+    run(world, 1)
+    assert ball.position[2] == pytest.approx(1.6, abs=1e-3)  # a static mesh is hollow
+    world.remove_body(ball)
+    cube.kind = "dynamic"
+    run(world, 2)
+    assert cube.position[2] == pytest.approx(0.5, abs=1e-3)
+    assert len(cube.shape.outline(dynamic=True)) == 12
+
+
+def spoiled(vertices, triangles, rng):
+    """Unwelded, wound at random, with repeats, triangles of no area, and a few missing."""
+    corners = vertices[rng.permuted(triangles, axis=1)][rng.random(len(triangles)) > 0.01]
+    corners = np.concatenate([corners, corners[:9], corners[:9, [0, 1, 1]]])
+    return corners.reshape(-1, 3), np.arange(3 * len(corners)).reshape(-1, 3)
+
+
+def test_messy_mesh_weighs_and_stacks_as_the_clean_one():
+    clean, world = meshes.torus(0.5, 0.15), with_floor()
+    messy = pc.TriangleMesh(*spoiled(*clean, np.random.default_rng(0)))
+    rings = world.add_bodies(messy, positions=[(0.02 * i, 0, 0.2 + 0.4 * i) for i in range(3)], friction=1)
+    run(world, 3)
+    assert rings.masses == pytest.approx([1000 * solid(*clean).volume()] * 3, rel=0.01)
+    assert rings.positions[:, 2] == pytest.approx([0.15, 0.45, 0.75], abs=0.012)
+
+
+@pytest.mark.parametrize("flip", [1, -1])
+def test_paper_tray_catches_a_fast_ball_on_either_side(flip):
+    world = space()
+    tray = world.add_body(pc.TriangleMesh(*meshes.cup(0.5, 0.1, 0)), mass=1)
+    ball = world.add_body(pc.Sphere(0.02), position=(0, 0, 3 * flip), linear_velocity=(0, 0, -100 * flip), mass=1)
+    run(world, 0.1)
+    assert tray.linear_velocity == pytest.approx((0, 0, -50 * flip), abs=0.5)
+    assert (ball.position[2] - tray.position[2]) * flip > 0.019
+
+
+@pytest.mark.parametrize("ground", [pc.Plane(), pc.Box((20, 20, 1), (0, 0, -0.5)), grid(4, 20)], ids=repr)
+def test_mesh_that_starts_in_the_floor_comes_out(ground):
+    world = pc.World()
+    world.add_body(ground, kind="static")
+    ring = world.add_body(pc.TriangleMesh(*meshes.torus(0.5, 0.15)), position=(0.3, 0.1, 0.05))
+    heights = world.simulate(frames=72).positions[:, ring.index, 2]
+    assert heights[-1] == pytest.approx(0.15, abs=0.001)
+    assert heights.max() < 0.16

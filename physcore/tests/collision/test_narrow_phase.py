@@ -1,0 +1,129 @@
+"""Depths and normals, against the Minkowski difference and exact distances."""
+
+import numpy as np
+import pytest
+from scipy.optimize import nnls
+from scipy.spatial import ConvexHull as Qhull
+
+import physcore as pc
+
+from ..kit import corners, grid, manifolds, matrix, rock, space
+
+SLOP, MARGIN = pc.Settings().slop, pc.Settings().margin
+
+
+def random_hull(rng):
+    kind = rng.integers(4)
+    if kind == 0:
+        return pc.Box(rng.uniform(0.3, 1.5, 3))
+    if kind == 1:
+        angles = np.linspace(0, 2 * np.pi, rng.integers(3, 24), endpoint=False)
+        return pc.ConvexHull([(0.5 * np.cos(a), 0.5 * np.sin(a), z) for a in angles for z in (-0.3, 0.3)])
+    return rock(rng, 0.8, 10 if kind == 2 else 80)
+
+
+def points_of(body):
+    return np.unique(corners(body), axis=0)
+
+
+def overlap_of(planes, shift=(0, 0, 0)):
+    """From the planes of A − B, with B shifted: the least push that parts them (negative if apart), and B's way out."""
+    heights = planes[:, 3] + planes[:, :3] @ shift
+    return -heights.max(), planes[heights.argmax(), :3]
+
+
+def distance_to(points, point):
+    weights = nnls(np.vstack([(points - point).T, np.full(len(points), 1e4)]), [0, 0, 0, 1e4])[0]
+    return np.linalg.norm(weights @ (points - point))
+
+
+def size_of(*bodies):
+    return min(body.shape._geometry.size for body in bodies)
+
+
+def check_against_minkowski(rng, shape, kind):
+    world = space()
+    a = world.add_body(shape, rotation=rng.normal(size=4), kind=kind)
+    b = world.add_body(random_hull(rng), rotation=rng.normal(size=4), position=rng.normal(size=3) * 0.3)
+    planes = Qhull((points_of(a)[:, None] - points_of(b)).reshape(-1, 3)).equations
+    size, (depth, direction) = size_of(a, b), overlap_of(planes)
+    shift = direction * (depth - rng.uniform(-0.1, 0.1) * size)
+    b.position = b.position + shift
+    points = {a.index: points_of(a), b.index: points_of(b)}
+    depth = overlap_of(planes, shift)[0]
+    world.step()
+    found = list(manifolds(world))
+    if depth < -(MARGIN + 2 * SLOP) * size:
+        assert all(separations.min() > 0 for *_, separations, _ in found)
+    elif depth > 2 * SLOP * size:
+        [(first, second, normal, separations, _)] = found
+        assert -separations.min() == pytest.approx(depth, abs=1.5 * SLOP * size)
+        if len(separations) == 1:
+            along = (points[first] @ normal).max() - (points[second] @ normal).min()
+            assert along >= depth - 1e-6
+        assert np.linalg.norm(normal) == pytest.approx(1)
+        assert normal @ direction * (1 if first == 0 else -1) > 0 or depth > 0.05 * size
+    return depth > 2 * SLOP * size
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_hull_and_hull(seed):
+    rng = np.random.default_rng(seed)
+    assert sum(check_against_minkowski(rng, random_hull(rng), "dynamic") for _ in range(50)) > 10
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_flat_hull_and_hull(seed):
+    rng = np.random.default_rng(seed)
+    plates = (pc.ConvexHull(rng.normal(size=(6, 3)) * (1, 1, 0)) for _ in range(50))
+    assert sum(check_against_minkowski(rng, plate, "static") for plate in plates) > 10
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_triangle_and_hull(seed):
+    rng = np.random.default_rng(seed)
+    triangles = (pc.TriangleMesh(rng.normal(size=(3, 3)), [(0, 1, 2)]) for _ in range(50))
+    assert sum(check_against_minkowski(rng, triangle, "static") for triangle in triangles) > 10
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_hull_and_sphere(seed):
+    rng = np.random.default_rng(seed)
+    for _ in range(50):
+        world = space()
+        hull = world.add_body(random_hull(rng), rotation=rng.normal(size=4))
+        point, support = rng.normal(size=3) * 0.6, points_of(hull)
+        planes = Qhull(support).equations
+        inside = (planes[:, :3] @ point + planes[:, 3]).max()
+        distance = distance_to(support, point) if inside > 0 else inside
+        radius = max(distance, 0) + 0.05
+        world.add_body(pc.Sphere(radius), position=point)
+        world.step()
+        [(_, _, normal, separations, _)] = manifolds(world)
+        assert separations == pytest.approx([distance - radius], abs=1e-5)
+        assert point @ normal - (support @ normal).max() == pytest.approx(distance, abs=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_mesh_and_sphere(seed):
+    rng = np.random.default_rng(seed)
+    mesh, turn = grid(6, 3, lambda x, y: rng.normal(size=x.shape) * 0.3), rng.normal(size=4)
+    triangles = (mesh.vertices @ matrix(turn).T)[mesh.triangles]
+    for point in rng.normal(size=(25, 3)):
+        distance = min(distance_to(triangle, point) for triangle in triangles)
+        world = space()
+        world.add_body(mesh, rotation=turn, kind="static")
+        world.add_body(pc.Sphere(distance + 0.01), position=point)
+        world.step()
+        assert min(separations.min() for *_, separations, _ in manifolds(world)) == pytest.approx(-0.01, abs=1e-5)
+
+
+def test_resting_contacts_are_recycled_and_have_four_points():
+    world = pc.World(sleeping=False)
+    world.add_body(pc.Box((9, 9, 1)), kind="static")
+    world.add_bodies(pc.Box((1, 1, 1)), positions=[(0, 0, 1), (0.1, 0, 2), (0.1, 0, 3)])
+    world.step()
+    assert world.statistics.examined_pairs == 3
+    for _ in range(30):
+        world.step()
+    assert (world.statistics.examined_pairs, world.statistics.contact_points) == (0, 12)

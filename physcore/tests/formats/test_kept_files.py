@@ -1,0 +1,130 @@
+"""Files that each version of each format wrote, and what their writers read from them. They must always open whole.
+
+Those numbered 1 are from release 0.1.0. `kept.py` wrote them all, and none is ever written again.
+"""
+
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import physcore as pc
+from physcore.formats.common import text
+from physcore.formats.recording import checkpoints, recordings
+from physcore.formats.snapshot import layouts, snapshots
+
+from ..everything import FOLDER, listed
+from ..forging import Forgery
+from ..kept import LAST, SAVED, SETTINGS, readings, recording_readings
+
+NEAR = 1e-3  # m
+ROUNDING = 1e-9  # in what is worked out from stored numbers, on another system
+
+
+def versions(module):
+    return pytest.mark.parametrize("version", range(1, module.VERSION + 1))
+
+
+def stored(part):
+    with np.load(FOLDER / "readings-1.npz") as archive:
+        return {name.partition("/")[2]: archive[name] for name in archive if name.startswith(f"{part}/")}
+
+
+@pytest.fixture(params=["with its cache", "in a later release"])
+def _any_release(request, monkeypatch):
+    if request.param == "in a later release":
+        monkeypatch.setattr(layouts, "REVISION", layouts.REVISION + 1)
+
+
+def assert_reads(found, expected, tolerance=0):
+    assert found.keys() == expected.keys()
+    for name, values in expected.items():
+        for column in values.dtype.names or [...]:
+            if values[column].dtype.kind == "f":
+                np.testing.assert_allclose(found[name][column], values[column], tolerance, tolerance, err_msg=name)
+            else:
+                assert found[name][column].tolist() == values[column].tolist(), name
+
+
+def assert_goes_on(recording, expected):
+    """With the same events at the same times, so none is repeated or lost."""
+    found = recording_readings(recording)
+    for name in ("positions", "vertices", "times"):
+        assert found[name] == pytest.approx(expected[name], abs=NEAR, nan_ok=True)
+    for name, rows in vars(recording.events).items():
+        keys = [column for column in rows.dtype.names if column == "time" or rows[column].dtype.kind == "i"]
+        assert rows[keys].tolist() == expected[f"events.{name}"][keys].tolist(), name
+
+
+def test_the_kept_snapshot_has_every_kind_of_state():
+    arrays = Forgery(FOLDER / "snapshot-2.snapshot").arrays
+    assert all(len(arrays[f"state/{name}"]) for name in layouts.STATE)
+    world, sequel = pc.load(FOLDER / "snapshot-1.snapshot"), stored("sequel")
+    assert world.bodies[41:44].is_sleeping.all()
+    assert world.soft_bodies[0].is_sleeping
+    assert world.joints[4].is_broken
+    assert 0 < world.glues[0].bonds["is_broken"].mean() < 1
+    assert all(arrays["state/bodies"][f"was_{edit}"].any() for edit in ("woken", "retuned", "placed"))
+    assert sequel["events.wake"]["body"].tolist() == [41, 42]
+
+
+@versions(text)
+def test_scene(version):
+    world = pc.load(FOLDER / f"scene-{version}.toml")
+    assert_reads(readings(world), stored("scene"), ROUNDING)
+    counts = map(len, (world.bodies, world.joints, world.fields, world.areas, world.tracks, world.collision_exceptions))
+    assert list(counts) == [60, 11, 6, 2, 11, 1]
+    odd = world.bodies[33]
+    assert (odd.name, odd.mass, odd.layers, odd.gravity_scale) == ("odd", 2, 2**31 + 1, 0.5)
+    assert (world.bodies[28].name, world.bodies[16].is_removed) == ("Würfel 1", True)
+    assert world.joints[3].twist == pc.Axis((-1, 1), motor=pc.Motor(target=0.3, speed=1, max_force=900))
+    assert (world.settings.quality, world.timestep) == ("draft", 1 / 70)
+    assert world.soft_bodies[2].holders[0].name == "handle"
+    assert world.simulate(4).positions == pytest.approx(stored("recording")["positions"][:5], abs=NEAR, nan_ok=True)
+
+
+@versions(text)
+def test_settings(version):
+    assert pc.Settings.load(FOLDER / f"settings-{version}.toml") == SETTINGS
+
+
+@versions(recordings)
+def test_recording(version):
+    recording = pc.Recording.load(FOLDER / f"recording-{version}.recording")
+    assert_reads(recording_readings(recording), stored("recording"))
+    assert (recording.fps, recording.shapes[2].radius, len(recording.triangles[1])) == (30, 0.3, 18)
+
+
+@pytest.mark.usefixtures("_any_release")
+@versions(snapshots)
+def test_snapshot(version):
+    world = pc.load(FOLDER / f"snapshot-{version}.snapshot")
+    assert_reads(readings(world), stored("snapshot"), ROUNDING)
+    assert_goes_on(world.simulate(LAST - SAVED), stored("sequel"))
+
+
+@pytest.mark.usefixtures("_any_release")
+@pytest.mark.parametrize("has_world", [False, True])
+@versions(checkpoints)
+def test_checkpoint(version, has_world, tmp_path):
+    shutil.copytree(FOLDER / f"checkpoint-{version}.recording.partial", tmp_path / "a.recording.partial")
+    frames, expected = [], stored("recording")
+    keywords = {"path": tmp_path / "a.recording", "progress": lambda done, _: frames.append(done)}
+    recording = pc.load(FOLDER / "scene-1.toml").simulate(**keywords) if has_world else pc.resume(**keywords)
+    assert (frames, listed(tmp_path)) == (list(range(SAVED + 1, LAST + 1)), ["a.recording"])
+    for name in ("positions", "rotations", "vertices"):
+        assert recording_readings(recording)[name][: SAVED + 1].tobytes() == expected[name][: SAVED + 1].tobytes()
+    assert_goes_on(recording, expected)
+    assert [repr(each) for each in recording.report.findings] == expected["findings"].tolist()
+    assert recording.report.steps == expected["steps"]
+
+
+def test_loading_and_saving_a_snapshot_needs_no_numba(tmp_path):
+    script = (
+        "import physcore as pc, sys; pc.Snapshot.load(sys.argv[1]).save(sys.argv[2]); print('numba' in sys.modules)"
+    )
+    command = [sys.executable, "-c", script, FOLDER / "snapshot-1.snapshot", tmp_path / "a.snapshot"]
+    assert subprocess.run(command, check=True, capture_output=True, text=True).stdout == "False\n"
+    assert_goes_on(pc.load(tmp_path / "a.snapshot").simulate(LAST - SAVED), stored("sequel"))

@@ -1,0 +1,108 @@
+"""Settling leaves poses at rest, and nothing else changed."""
+
+import numpy as np
+import pytest
+
+import physcore as pc
+
+from ..fabrics import hammock
+from ..kit import CUBE, about, add_pile, run, with_floor
+
+
+def test_bouncy_things_come_to_rest_and_keep_their_settings():
+    world = with_floor(restitution=1, sleeping=False)
+    pile = add_pile(world, 30, restitution=1, linear_velocity=(9, 0, 0))
+    settled = pc.settle(world)
+    assert (settled.at_rest, len(settled.fallen), world.sleeping) == (True, 0, False)
+    assert (set(pile.restitutions), set(pile.linear_dampings), set(pile.rolling_resistances)) == ({1}, {0}, {0})
+    assert not pile.linear_velocities.any()
+    assert np.abs(pile.positions).max() < 6
+    assert world.contacts()["separation"].min() > -0.005
+
+
+def test_a_tilted_cube_ends_flat_and_stays():
+    world = with_floor()
+    cube = world.add_body(CUBE, position=(0, 0, 3), rotation=about((1, 2, 0), 0.5), release_time=99)
+    assert pc.settle(world).at_rest
+    place = cube.position
+    run(world, 1)
+    assert (place[2], *cube.position) == pytest.approx((0.5, *place), abs=2e-3)
+
+
+def test_what_misses_the_floor_goes_back_but_what_hangs_below_it_stays():
+    world = with_floor(side=2)
+    lost, bob = world.add_bodies(CUBE, positions=[(5, 0, 1), (9, 0, -1)])
+    world.add_joint(pc.DistanceJoint(None, bob, anchor_a=(9, 0, 0), length=8, rope=True))
+    settled = pc.settle(world)
+    assert (settled.at_rest, list(settled.fallen), lost.kind) == (True, [lost], "dynamic")
+    assert (*lost.position, bob.position[2]) == pytest.approx((5, 0, 1, -8), abs=0.01)
+
+
+def test_it_says_when_the_time_is_up():
+    world = with_floor()
+    world.add_body(CUBE, position=(0, 0, 50))
+    assert not pc.settle(world, 0.5).at_rest
+    assert world.time == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize("tie", [None, "joints", "glue"])
+def test_a_whole_stack_that_misses_the_floor_goes_back(tie):
+    world, places = with_floor(side=2), np.array([(9, 0, z) for z in range(8)])
+    stack, landed = world.add_bodies(CUBE, positions=places), world.add_body(CUBE, position=(0, 0, 3))
+    for i in range(7 if tie == "joints" else 0):
+        world.add_joint(pc.FixedJoint(stack[i], stack[i + 1]))
+    glue = world.add_glue(pc.Glue(stack, "steel", enabled=tie == "glue"))
+    settled = pc.settle(world)
+    assert (settled.at_rest, list(settled.fallen)) == (True, list(stack))
+    assert (stack.positions, landed.position[2]) == (pytest.approx(places), pytest.approx(0.5, abs=0.01))
+    world.step()
+    assert glue.chunks.max() == (0 if tie == "glue" else 7)
+
+
+@pytest.mark.parametrize("holder", ["joint", "lock"])
+def test_a_dynamic_body_that_cannot_fall_is_something_to_land_on(holder):
+    world = pc.World()
+    shelf = world.add_body(pc.Box((3, 3, 1)), lock_position=(holder == "lock",) * 3, lock_rotation=(True,) * 3)
+    if holder == "joint":
+        world.add_joint(pc.FixedJoint(None, shelf))
+    crate = world.add_body(CUBE, position=(0, 0, 3))
+    assert len(pc.settle(world).fallen) == 0
+    assert crate.position[2] == pytest.approx(1, abs=0.01)
+
+
+def test_what_an_area_lifts_rests_under_a_ceiling():
+    world = pc.World()
+    world.add_body(pc.Box((2, 2, 1)), position=(0, 0, -0.5), kind="static")
+    world.add_area(pc.Area(pc.Sphere(50), gravity=(0, 0, 20)))
+    balloon = world.add_body(CUBE, position=(0, 0, -6))
+    assert len(pc.settle(world).fallen) == 0
+    assert balloon.position[2] == pytest.approx(-1.5, abs=0.01)
+
+
+def test_nothing_bounces_whatever_the_rule():
+    world = with_floor(restitution=1)
+    world.settings = settings = pc.Settings(restitution_rule="maximum")
+    ball, rises = world.add_body(pc.Sphere(0.5), position=(0, 0, 3)), []
+    pc.settle(world, progress=lambda *_: rises.append(ball.linear_velocity[2]))
+    assert max(rises) < 0.01
+    assert world.settings == settings
+
+
+def test_what_has_landed_must_rest_again_from_a_fresh_start():
+    def world_with_cube(height):
+        world = with_floor()
+        world.add_body(CUBE, position=(0, 0, height), linear_damping=1, angular_damping=1)
+        return world
+
+    landing, standing, settling = map(world_with_cube, (3, 0.5, 3))
+    assert all([landing.run_until_rest(), standing.run_until_rest(), pc.settle(settling).at_rest])
+    assert settling.time == pytest.approx(landing.time + standing.time, abs=0.3)
+
+
+def test_soft_bodies_take_no_part():
+    world = with_floor()
+    net, cube = hammock(world, 6), world.add_body(pc.Box((0.4, 0.4, 0.4)), position=(0, 0, 2))
+    before = net.vertices
+    assert pc.settle(world).at_rest
+    assert (net.enabled, net.vertices.tolist()) == (True, before.tolist())
+    assert cube.position[2] == pytest.approx(0.2, abs=0.002)
