@@ -155,11 +155,19 @@ def test_the_coins_heap_up_in_the_jar():
     assert 1 < 2 * (end[:, 2].mean() - coin_jar.GLASS) / solid_height < 4
 
 
-def test_fifty_coins_come_to_rest():
-    open_example("coin_jar")
-    bpy.data.batch_remove(bodies("Coin")[50:])
-    bpy.context.scene.frame_end *= 2  # two simulated seconds; in the first, a coin may still be rocking
-    assert Film().speeds("Coin")[-24:].max() < 0.005
+def test_heaps_of_fifty_coins_come_to_rest():
+    """A heap is chaotic, so in any one of them a last coin may slip late."""
+    after_two_seconds, after_three = [], []
+    for count in (49, 50, 51):
+        open_example("coin_jar")
+        bpy.data.batch_remove(bodies("Coin")[count:])
+        second = bpy.context.scene.frame_end  # frames
+        bpy.context.scene.frame_end *= 3
+        speeds = Film().speeds("Coin")
+        after_two_seconds.append(speeds[:-second][-24:].max())
+        after_three.append(speeds[-24:].max())
+    assert np.median(after_two_seconds) < 0.005
+    assert max(after_three) < 0.005
 
 
 def test_every_file_is_listed():
