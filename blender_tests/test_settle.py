@@ -94,12 +94,7 @@ def test_a_frame_of_a_bake_becomes_the_start(scene):
     assert np.abs(playback(crate) - landed).max() < 0.005
 
 
-def test_the_example_fills_its_bowl(monkeypatch):
-    def add_ball(location, radius):
-        """With a third of the vertices, as building hulls takes most of the time. They still collide by GJK."""
-        bpy.ops.mesh.primitive_uv_sphere_add(segments=16, ring_count=11, radius=radius, location=location)
-
-    monkeypatch.setattr(fruit_bowl.studio, "add_ball", add_ball)
+def test_the_example_fills_its_bowl():
     fruit = fruit_bowl.build()
     places = np.array([each.location for each in fruit])
     assert settle(*fruit) == []
