@@ -36,7 +36,10 @@ def bounce_speed(state: State, size: float, g: float) -> float:
 
 @inline
 def base_stiffness(state: State) -> float:
-    """ω² of a contact at substep level 0, in 1/s². A body sags by g / ω² under its own weight."""
+    """ω² of a contact at substep level 0, in 1/s². A body sags by g / ω² under its own weight.
+
+    Against a body that cannot yield, ω is doubled.
+    """
     return (2.0 * pi * state.tuning.contact_frequency * state.tuning.substeps / state.timestep) ** 2
 
 

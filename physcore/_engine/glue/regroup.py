@@ -92,8 +92,8 @@ def _fill_lists(state: State) -> None:
 
 
 @inline
-def _new_lead(state: State, index: int) -> int:
-    """Its `BodyNode.lead`: the first piece stands for a free chunk in the solver."""
+def _new_leader_offset(state: State, index: int) -> int:
+    """Its `BodyNode.leader_offset`: the first piece stands for a free chunk in the solver."""
     row = state.pieces[index].chunk
     is_free = row != 0 and state.chunks[row].anchor == NONE
     return index - state.chunk_pieces[state.chunks[row].first_piece] if is_free else 0
@@ -138,7 +138,7 @@ def _join_chunk(state: State, index: int) -> None:
     """A piece that gains or loses an anchor changes its role, and one released piece releases the whole chunk."""
     body, body_node, piece = state.bodies[index], state.body_nodes[index], state.pieces[index]
     chunk = state.chunks[piece.chunk]
-    body_node.leader_offset, body_node.chunk = _new_lead(state, index), piece.chunk
+    body_node.leader_offset, body_node.chunk = _new_leader_offset(state, index), piece.chunk
     body_node.was_glued |= piece.chunk != 0
     is_anchored = piece.chunk != 0 and chunk.anchor != NONE
     if is_anchored != body.is_anchored:
@@ -167,7 +167,7 @@ def rebuild_chunks(state: State) -> None:
     for i in range(state.glued_count):
         index = state.glued[i]
         piece = state.pieces[index]
-        piece.has_new_body = _new_lead(state, index) != state.body_nodes[index].leader_offset
+        piece.has_new_body = _new_leader_offset(state, index) != state.body_nodes[index].leader_offset
         if piece.has_new_body:
             state.chunks[piece.chunk].has_changed = True
             _release_colors(state, index)

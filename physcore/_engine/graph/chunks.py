@@ -1,4 +1,4 @@
-"""All that the core knows of glue: no other file below `glue/` reads its tables.
+"""All that the core knows of glue: no other file below `glue/` reads its tables, only the `is_anchored` flags.
 
 Glued bodies, the *pieces*, keep their own rows, colliders and pairs. The solver moves each *chunk* of them as one rigid
 *chunk body*, whose slot, colors and loads are kept by one piece, its *leader*.
@@ -142,7 +142,7 @@ def anchor_on_piece(state: State, manifolds: Span[int], on_a: Vec) -> Vec:
 
 @inline
 def _impact_offset(state: State, index: int) -> Vec:
-    """`lever_of`, as it was before CCD moved any piece. A chunk's first impact in a step sums its body anew."""
+    """`offset_in_chunk`, as it was before CCD moved any piece. A chunk's first impact in a step sums its body anew."""
     if not state.body_nodes[index].chunk or state.bodies[index].role != DYNAMIC:
         return ZERO
     chunk = state.chunks[state.body_nodes[index].chunk]

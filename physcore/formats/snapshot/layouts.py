@@ -1,4 +1,4 @@
-"""Format 2's arrays, and the engine's field behind each column. docs/files.md says what they mean.
+"""Format 2's arrays, and the engine's field behind each column. docs/files.md explains those of the state.
 
 The names of arrays and columns, and the order of a choice's values, are the format and never change. The fields beside
 them follow the engine.
@@ -144,8 +144,8 @@ STATE: dict[str, Layout] = {
         "glue_anchor_a": (VECTOR, "trial_results:anchor_a"),
         "glue_anchor_b": (VECTOR, "trial_results:anchor_b"),
         "glue_force": (REAL, "trial_results:force"),
-        "glue_struck": (REAL, "trial_results:is_impact"),
-        "glue_closed": (REAL, "trial_results:is_touching"),
+        "glue_impact": (REAL, "trial_results:is_impact"),
+        "glue_touching": (REAL, "trial_results:is_touching"),
         "glue_spread": (REAL, "trial_results:spread"),
     },
     "joints": {
@@ -246,8 +246,8 @@ CACHE: dict[str, Layout] = {  # what a step would find again, though not to the 
         "breadth": (REAL, "contact_loads:breadth"),
         "hit_time": (ENDLESS, "contact_loads:hit_time"),
         "closing_speed": (REAL, "contact_loads:closing_rate"),
-        "thrust_a": (REAL, "contact_loads:approach_a"),
-        "thrust_b": (REAL, "contact_loads:approach_b"),
+        "approach_a": (REAL, "contact_loads:approach_a"),
+        "approach_b": (REAL, "contact_loads:approach_b"),
     },
     "joints": {"anchor_a": (VECTOR, "joints:anchor_a"), "anchor_b": (VECTOR, "joints:anchor_b")},
     "meshes": {

@@ -52,10 +52,10 @@ COPIED = {
         "forces": """normal_forces=normal friction_force=friction twist_torque=twist rolling_torque=rolling
             start_overlap=allowance""",
         "outcomes": "friction_center=anchor_a impulse speed depth gap strain",
-        "trials": """glue_anchor_a=anchor_a glue_anchor_b=anchor_b glue_force=force glue_struck=is_struck
-            glue_closed=is_closed glue_spread=spread""",
+        "trials": """glue_anchor_a=anchor_a glue_anchor_b=anchor_b glue_force=force glue_impact=is_struck
+            glue_touching=is_closed glue_spread=spread""",
         "pivots": "muted turns_a turns_b radius_a radius_b",
-        "bearings": "level rise breadth hit_time closing_speed=haste thrust_a thrust_b",
+        "bearings": "level rise breadth hit_time closing_speed=haste approach_a=thrust_a approach_b=thrust_b",
     },
     "joints": {
         "joints": "joint=serial bodies is_attached=attached color=colour anchor_a anchor_b",
@@ -82,7 +82,8 @@ COPIED = {
             crest trough window_end most_energy""",
     },
     "accounts": {
-        "accounts": """center kinetic_energy=kinetic seen edited driven anchored known neediest demand was_starved
+        "accounts": """center kinetic_energy=kinetic seen edited driven anchored known was_starved
+            worst_body=neediest error_ratio=demand
             starved_at starved_substeps has_fallen fell_at""",
     },
     "shortfalls": {"shortfalls": "time substeps"},
