@@ -1,15 +1,17 @@
 """Dynamic meshes collide as they look."""
 
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
 import pytest
+from manifold3d import Manifold
 
 import physcore as pc
 
 from .. import meshes
-from ..kit import about, grid, matrix, momentum, run, space, with_floor
-from ..solids import gap, placed, solid
+from ..kit import about, center, grid, matrix, momentum, run, space, with_floor
+from ..solids import depth, gap, placed, solid
 
 
 def lowest(body):
@@ -186,3 +188,121 @@ def test_mesh_that_starts_in_the_floor_comes_out(ground):
     heights = world.simulate(frames=72).positions[:, ring.index, 2]
     assert heights[-1] == pytest.approx(0.15, abs=0.001)
     assert heights.max() < 0.16
+
+
+BLOCKS = {  # the sides and the centre of each box
+    "L": [((1, 0.3, 0.2), (0, 0, -0.4)), ((0.2, 0.3, 0.8), (-0.4, 0, 0.1))],
+    "chair": [
+        ((0.5, 0.5, 0.08), (0, 0, 0)),
+        ((0.08, 0.5, 0.46), (-0.21, 0, 0.27)),
+        *[((0.08, 0.08, 0.46), (x, y, -0.27)) for x in (-0.21, 0.21) for y in (-0.21, 0.21)],
+    ],
+    "frame": [
+        *[((1, 0.2, 0.2), (0, y, 0)) for y in (-0.4, 0.4)],
+        *[((0.2, 0.6, 0.2), (x, 0, 0)) for x in (-0.4, 0.4)],
+    ],
+}
+
+
+@cache
+def concave(name):
+    """A shape about 1 m across, and its twin."""
+    form, kind = name.split()
+    if form in BLOCKS:
+        twin = sum((Manifold.cube(sides, True).translate(middle) for sides, middle in BLOCKS[form]), Manifold())
+        if kind == "compound":
+            return pc.Compound([pc.Box(*block) for block in BLOCKS[form]]), twin
+    elif form == "mug":
+        handle = solid(*meshes.torus(0.22, 0.05, 10, 6)).rotate((90, 0, 0)).translate((0.35, 0, 0.4))
+        twin = solid(*meshes.cup(0.35, 0.8, 0.06, 12)) + (handle - Manifold.cylinder(0.8, 0.32, 0.32, 12))
+        twin = twin.translate((0, 0, -0.4))
+    else:
+        twin = solid(*(meshes.bowl(0.5, 0.06, 4, 12) if form == "bowl" else meshes.torus(0.4, 0.1, 16, 8)))
+    mesh = twin.to_mesh64()
+    return pc.TriangleMesh(np.array(mesh.vert_properties), np.array(mesh.tri_verts, int)), twin
+
+
+def overlap(names, bodies):
+    return depth(*(placed(concave(name)[1], body) for name, body in zip(names, bodies, strict=True)))
+
+
+@pytest.mark.parametrize("push", [0.08, 0.3])
+@pytest.mark.parametrize(
+    "names",
+    [
+        *[(f"{form} mesh",) * 2 for form in ("bowl", "mug", "torus", "L", "chair")],
+        *[(f"{form} compound",) * 2 for form in BLOCKS],
+        ("bowl mesh", "mug mesh"),
+        ("torus mesh", "chair compound"),
+        ("L compound", "bowl mesh"),
+    ],
+    ids=" and ".join,
+)
+@pytest.mark.parametrize("seed", range(2))
+def test_bodies_that_start_overlapped_ease_apart(seed, names, push):
+    """The second is brought up until they overlap, and then `push` further, which can take it through a wall."""
+    world, rng = space(), np.random.default_rng(seed)
+    pair = world.add_bodies(
+        [concave(name)[0] for name in names], positions=np.zeros((2, 3)), rotations=rng.normal(size=(2, 4))
+    )
+    one, other = (placed(concave(name)[1], body) for name, body in zip(names, pair, strict=True))
+    towards = center(pair[0]) - center(pair[1])
+    places = [towards + np.array([x, 0.05, 0]) for x in np.arange(1.4, -1.4, -0.02)]
+    first = next(i for i, place in enumerate(places) if not (one ^ other.translate(place)).is_empty())
+    pair[1].position = next(
+        place for place in places[first + round(push / 0.02) :] if depth(one, other.translate(place)) > 0.02
+    )
+    before = np.array([center(body) for body in pair])
+    run(world, 2)
+    assert overlap(names, pair) < 0.003
+    assert np.linalg.norm([center(body) for body in pair] - before, axis=1).max() < 1
+    assert np.abs(pair.linear_velocities).max() < 0.05
+    assert np.abs(pair.angular_velocities).max() < 0.1
+
+
+@pytest.mark.parametrize("name", ["torus mesh", "frame compound"])
+@pytest.mark.parametrize("sunk", [0.02, 0.08])
+def test_linked_rings_that_start_overlapped_stay_linked(sunk, name):
+    """Their middle lines are 0.4 from their centres and they are 0.2 thick, so they touch when 0.6 apart."""
+    world, turns = space(), [(1, 0, 0, 0), about((1, 0, 0), np.pi / 2 + 0.1)]
+    pair = world.add_bodies(concave(name)[0], positions=[(0, 0, 0), (0.6 + sunk, 0.01, 0)], rotations=turns)
+    assert overlap([name] * 2, pair) > 0.01
+    run(world, 2)
+    assert overlap([name] * 2, pair) < 0.003
+    angles = np.linspace(0, 2 * np.pi, 201)
+    loop = 0.4 * np.column_stack([np.cos(angles), np.sin(angles), 0 * angles])
+    loop = (loop @ matrix(pair[1].rotation).T + pair[1].position - pair[0].position) @ matrix(pair[0].rotation)
+    crossings = loop[:-1][np.diff(loop[:, 2] > 0)]
+    assert (np.hypot(*crossings.T[:2]) < 0.4).sum() == 1
+
+
+@pytest.mark.parametrize("sunk", [0.1, 0.6])
+@pytest.mark.parametrize("has_gravity", [False, True])
+def test_nested_bowl_that_starts_overlapped_stays_nested(has_gravity, sunk):
+    """Its sides are at 45°, so it fits when it is one wall higher. `sunk` is a share of that."""
+    wall, world = 0.04, with_floor() if has_gravity else space()
+    bowl = meshes.lathe([(0, 0), (0.2, 0), (0.5, 0.3), (0.5 - wall, 0.3), (0.2, wall), (0, wall)], 16)
+    outer, inner = world.add_bodies(pc.TriangleMesh(*bowl), positions=[(0, 0, 0), (0.002, 0, wall * (1 - sunk))])
+    run(world, 2)
+    assert depth(placed(solid(*bowl), outer), placed(solid(*bowl), inner)) < 0.003
+    assert (inner.position - outer.position) @ matrix(outer.rotation) == pytest.approx((0, 0, wall), abs=wall / 2)
+
+
+@pytest.mark.parametrize("interference", [1e-6, 1e-4, 5e-4])
+@pytest.mark.parametrize(
+    ("socket", "peg"), [("frame compound", "box"), ("frame mesh", "box"), ("tube", "cylinder"), ("tube", "hull")]
+)
+def test_peg_a_little_too_wide_stays_in_its_hole(socket, peg, interference):
+    """The hole is 0.6 across. No small move frees the peg, which is no reason for a large one."""
+    world, half, corner = space(), 0.3 + interference, 1 / np.cos(np.pi / 24)
+    section = [(0.3 * corner, -0.1), (0.5, -0.1), (0.5, 0.1), (0.3 * corner, 0.1), (0.3 * corner, -0.1)]
+    pegs = {
+        "box": pc.Box((2 * half, 2 * half, 0.8)),
+        "cylinder": pc.Cylinder(half, 0.8),
+        "hull": pc.ConvexHull(meshes.lathe([(half * corner, -0.4), (half * corner, 0.4)], 24)[0]),
+    }
+    shapes = [pc.TriangleMesh(*meshes.lathe(section, 24)) if socket == "tube" else concave(socket)[0], pegs[peg]]
+    pair = world.add_bodies(shapes, positions=[(0, 0, 0), (0, 0, 0.1)])
+    run(world, 1)
+    assert pair[1].position - pair[0].position == pytest.approx((0, 0, 0.1), abs=0.005)
+    assert np.abs(pair.linear_velocities).max() < 0.005
