@@ -62,7 +62,6 @@ def add_shape(tables: Tables, geometry: Geometry) -> int:
     if geometry.kind == state.HULL:
         head["most_faces"] = max(head["most_faces"], len(geometry.rows["faces"]))
         head["most_edges"] = max(head["most_edges"], len(geometry.rows["edges"]))
-        head["most_corners"] = max(head["most_corners"], geometry.rows["faces"]["corner_count"].max())
     head["mesh_count"] += geometry.kind == state.MESH
     head["round_count"] += is_curved(geometry)
     return append(tables, "shapes", "shape_count", row)

@@ -16,7 +16,7 @@ from ..runtime.vectors import ZERO, Vec
 from ..state import EDGES, NO_AXIS, Edge
 from .hull import Hull, face_distance, support_distance
 
-MIN_EDGE_SINE = 0.005  # edges at a smaller angle are parallel, and give no axis
+MIN_EDGE_SINE = 1e-6  # edges at a smaller angle are parallel, and give no axis
 
 
 class Axis(NamedTuple):

@@ -10,25 +10,37 @@ from ..runtime.records import Span
 from ..runtime.vectors import Vec
 from ..state import (
     MAX_CANDIDATES,
+    RIM_POINTS,
     STACKS,
     TREE_STACK,
+    Face,
     ManifoldCandidate,
     PointCandidate,
+    Segment,
     SimplexVertex,
     State,
     TriangleHull,
 )
 
 
+class PatchScratch(NamedTuple):
+    """For one of the two shapes."""
+
+    heights: Span[float]  # of its vertices; for SAT, of the other's centre over its faces
+    cosines: Span[float]  # of its faces
+    points: Span[PointCandidate]
+    segments: Span[Segment]
+    faces: Span[Face]
+
+
 class Scratch(NamedTuple):
-    heights_a: Span[float]  # SAT: the other hull's centre over each face
-    heights_b: Span[float]
+    a: PatchScratch
+    b: PatchScratch
     corner_heights: Span[Vec]
     edges: Span[int]  # SAT: the edges that may give an axis
-    polygon: Span[PointCandidate]  # clipping goes back and forth between these two
-    spare_polygon: Span[PointCandidate]
-    outline: Span[PointCandidate]
     candidates: Span[ManifoldCandidate]
+    spare_candidate: ManifoldCandidate
+    point: PointCandidate
     stack: Span[int]
     outer_stack: Span[int]
     simplex: Span[SimplexVertex]
@@ -36,19 +48,30 @@ class Scratch(NamedTuple):
 
 
 @inline
+def _patch_scratch(state: State, worker: int, side: int) -> PatchScratch:
+    count, share = state.edge_capacity, 2 * worker + side
+    return PatchScratch(
+        part(state.heights, 2 * share * count, count),
+        part(state.heights, (2 * share + 1) * count, count),
+        part(state.polygons, share * count, count),
+        part(state.segments, share * count, count),
+        part(state.collide_results[worker].polygon_faces, side * (RIM_POINTS + 1), RIM_POINTS + 1),
+    )
+
+
+@inline
 def scratch_of(state: State, worker: int) -> Scratch:
-    faces, edges, points = state.face_capacity, state.edge_capacity, state.polygon_capacity
+    faces, edges, result = state.face_capacity, state.edge_capacity, state.collide_results[worker]
     return Scratch(
-        part(state.heights, 2 * worker * faces, faces),
-        part(state.heights, (2 * worker + 1) * faces, faces),
+        _patch_scratch(state, worker, 0),
+        _patch_scratch(state, worker, 1),
         part(state.corner_heights, worker * faces, faces),
         part(state.edge_lists, worker * edges, edges),
-        part(state.polygons, 3 * worker * points, points),
-        part(state.polygons, (3 * worker + 1) * points, points),
-        part(state.polygons, (3 * worker + 2) * points, points),
         part(state.candidates, worker * MAX_CANDIDATES, MAX_CANDIDATES),
+        result.spare_candidate,
+        result.spare_point,
         part(state.stacks, (STACKS * worker + 1) * TREE_STACK, TREE_STACK),
         part(state.stacks, (STACKS * worker + 2) * TREE_STACK, TREE_STACK),
-        state.collide_results[worker].simplex,
-        state.collide_results[worker].triangle_hull,
+        result.simplex,
+        result.triangle_hull,
     )

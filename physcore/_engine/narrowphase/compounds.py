@@ -16,10 +16,10 @@ from ..runtime.jit import inline, kernel
 from ..runtime.maths import dot, length_squared, rotate, sqrt, swing
 from ..runtime.records import Span
 from ..runtime.tables import Tables
-from ..runtime.vectors import Vec
+from ..runtime.vectors import ZERO, Vec
 from ..state import MAX_POINTS, NONE, ActivePair, ManifoldCandidate, PointCandidate, State
 from .contact_loads import breadth_of
-from .reduction import add_point, reduce_candidate
+from .reduction import Criteria, add_point, reduce_candidate
 
 FOOTPRINT_COSINE = 0.9999  # between the normals of manifolds that share a footprint
 MERGED = NONE  # in place of a pair that has joined a footprint
@@ -59,9 +59,9 @@ def _mute_point(state: State, point: PointCandidate, candidate: ManifoldCandidat
 @inline
 def _reduce_footprint(state: State, pairs: Span[int]) -> None:
     """For two bodies' pairs that press as the first does: one pass gathers their points, the next mutes the rest."""
-    candidate, point, first = state.candidates[0], state.polygons[0], state.active[pairs[0]]
+    candidate, point, first = state.candidates[0], state.collide_results[0].spare_point, state.active[pairs[0]]
     normal, slop = _normal(state, first), state.tuning.slop * state.manifolds[first.manifold].size
-    candidate.count = feet = 0
+    criteria, candidate.count, feet = Criteria(slop, slop, slop, ZERO, state, NONE), 0, 0
     for is_reduced in range(2):
         for i in range(len(pairs)):
             entry = state.active[max(pairs[i], 0)]
@@ -73,7 +73,7 @@ def _reduce_footprint(state: State, pairs: Span[int]) -> None:
                 if is_reduced:
                     _mute_point(state, point, candidate)
                 else:
-                    add_point(candidate, point, normal, slop, slop)
+                    add_point(candidate, point, normal, criteria)
             if not is_reduced:
                 feet += 1
                 continue
@@ -82,7 +82,7 @@ def _reduce_footprint(state: State, pairs: Span[int]) -> None:
                 load.breadth = max(load.breadth, breadth_of(candidate) / sqrt(1.0 * feet))
         if feet < 2:
             return
-        reduce_candidate(candidate, slop)
+        reduce_candidate(candidate, criteria)
 
 
 @kernel

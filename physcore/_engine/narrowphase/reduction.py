@@ -1,16 +1,30 @@
-"""Merging a body's contacts with many triangles into a few manifold candidates, by normal."""
+"""Manifold reduction: contact points merge into a few candidates by normal, and each keeps its best four."""
 
 from __future__ import annotations
 
-from ..geometry.clipping import reduce_points
-from ..runtime.access import part
-from ..runtime.jit import inline
-from ..runtime.maths import dot, length_squared
+from math import inf
+from typing import NamedTuple
+
+from ..runtime.jit import inline, routine
+from ..runtime.maths import cross, dot, length_squared, perpendicular
 from ..runtime.records import Span
 from ..runtime.vectors import Vec
-from ..state import CANDIDATE_POINTS, ManifoldCandidate, PointCandidate
+from ..state import CANDIDATE_POINTS, MAX_POINTS, NONE, ManifoldCandidate, PointCandidate, State
 
 MERGE_COSINE = 0.9986  # 3 degrees
+DEPTH_TIE = 0.2  # slops within which points count as equally deep
+GAIN_HYSTERESIS = 0.95  # a later point wins only if this much of its gain beats an earlier one's
+
+
+class Criteria(NamedTuple):
+    """By which a manifold's points are chosen."""
+
+    slop: float  # m
+    reach: float  # m: points with a wider gap cannot touch in the rest of the step
+    depth_band: float  # m: points within this of the deepest are as likely to be needed
+    spin: Vec  # rad: B's, relative to A, in the rest of the step
+    state: State
+    last: int  # the pair's first manifold of the last step, or NONE
 
 
 @inline
@@ -36,14 +50,14 @@ def set_single_point(candidate: ManifoldCandidate, normal: Vec, position: Vec, s
 
 
 @inline
-def add_point(candidate: ManifoldCandidate, point: PointCandidate, normal: Vec, slop: float, depth_band: float) -> None:
+def add_point(candidate: ManifoldCandidate, point: PointCandidate, normal: Vec, criteria: Criteria) -> None:
     """The deepest point stays first, and gives the candidate its normal. A full candidate is reduced first."""
     if candidate.count == CANDIDATE_POINTS:
-        reduce_candidate(candidate, depth_band)
+        reduce_candidate(candidate, criteria)
     slot = candidate.count
     for i in range(candidate.count):
         offset = candidate.points[i].position - point.position
-        if dot(offset, offset) < slop * slop:  # the same point, seen from a neighbouring triangle
+        if dot(offset, offset) < criteria.slop * criteria.slop:  # the same point, from another feature
             if candidate.points[i].separation <= point.separation:
                 return
             slot = i
@@ -58,5 +72,91 @@ def add_point(candidate: ManifoldCandidate, point: PointCandidate, normal: Vec, 
 
 
 @inline
-def reduce_candidate(candidate: ManifoldCandidate, depth_band: float) -> None:
-    candidate.count = reduce_points(part(candidate.points, 0, candidate.count), candidate.normal, depth_band)
+def _swap(one: PointCandidate, other: PointCandidate) -> None:
+    one.position, other.position = other.position, one.position
+    one.arm, other.arm = other.arm, one.arm
+    one.separation, other.separation = other.separation, one.separation
+    one.feature, other.feature = other.feature, one.feature
+    one.load, other.load = other.load, one.load
+
+
+@inline
+def _area(a: Vec, b: Vec, c: Vec, normal: Vec) -> float:
+    return dot(cross(b - a, c - a), normal)
+
+
+@inline
+def _gain(points: Span[PointCandidate], chosen: int, point: Vec, normal: Vec) -> float:
+    """What a point adds to the first `chosen`: length to one, area to two or three."""
+    a, b, c = points[0].position, points[1].position, points[2].position
+    if chosen == 1:
+        return length_squared(point - a)
+    if chosen == 2:
+        return abs(_area(a, b, point, normal))
+    outward = normal * (-1.0 if _area(a, b, c, normal) > 0.0 else 1.0)
+    return max(_area(a, b, point, outward), _area(b, c, point, outward), _area(c, a, point, outward))
+
+
+@inline
+def _last_load(criteria: Criteria, feature: int) -> float:
+    """The force that a point bore in the last step."""
+    state, index = criteria.state, criteria.last
+    while index != NONE:
+        for k in range(state.manifold_nodes[index].points):
+            if state.points[MAX_POINTS * index + k].feature == feature:
+                return state.forces[index].normal[k]
+        index = state.manifold_nodes[index].next
+    return 0.0
+
+
+@inline
+def _deepest(candidate: ManifoldCandidate, slop: float) -> int:
+    """Of several that are as deep, the one with most load, or else the same corner each time."""
+    points, across, least = candidate.points, perpendicular(candidate.normal), inf
+    for i in range(candidate.count):
+        least = min(least, points[i].separation)
+    winner, best = 0, (-1.0, 0.0)
+    for i in range(candidate.count):
+        score = points[i].load, dot(across, points[i].position)
+        if points[i].separation <= least + DEPTH_TIE * slop and score > best:
+            winner, best = i, score
+    return winner
+
+
+@inline
+def _next_best(candidate: ManifoldCandidate, chosen: int, criteria: Criteria) -> int:
+    """Ranked by load, by how far the spin will take a point below the first, and by area. NONE if none has any."""
+    points, tilt, winner, best = candidate.points, cross(candidate.normal, criteria.spin), NONE, (0.0, 0.0, 0.0)
+    for i in range(chosen, candidate.count):
+        point, height = points[i], points[i].separation - max(points[0].separation, 0.0)
+        sinking = points[0].separation - point.separation - dot(tilt, point.position - points[0].position)
+        hover = 1.0 + max(height, 0.0) / criteria.depth_band
+        load = point.load if height <= criteria.depth_band else 0.0
+        gain = _gain(points, chosen, point.position, candidate.normal) / (hover * hover)
+        sinking = sinking if sinking > DEPTH_TIE * criteria.slop and gain > 0.0 else 0.0
+        if (load, sinking, gain * GAIN_HYSTERESIS) > best:
+            winner, best = i, (load, sinking, gain)
+    return winner
+
+
+@routine
+def _reduce(candidate: ManifoldCandidate, criteria: Criteria) -> int:
+    for i in range(candidate.count):
+        candidate.points[i].load = _last_load(criteria, candidate.points[i].feature)
+    for chosen in range(MAX_POINTS):
+        winner = _next_best(candidate, chosen, criteria) if chosen else _deepest(candidate, criteria.slop)
+        if winner == NONE:
+            return chosen
+        _swap(candidate.points[chosen], candidate.points[winner])
+    return MAX_POINTS
+
+
+@inline
+def reduce_candidate(candidate: ManifoldCandidate, criteria: Criteria) -> None:
+    """Keep the deepest point, those that bear a load, those that are rolling down, and then those that span most area.
+
+    A point h in the air counts 1 / (1 + h / depth_band)² of its area. Keeping the loaded points is an active set method
+    over the steps, which ends on the few that carry a rough body. Chosen afresh, they would rock it for ever.
+    """
+    if candidate.count > MAX_POINTS:
+        candidate.count = _reduce(candidate, criteria)

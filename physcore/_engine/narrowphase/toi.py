@@ -6,13 +6,18 @@ contact, with the gap that is still to be closed. So fast bodies meet the face t
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
 from ..constants import speculative_distance
 from ..runtime.jit import inline
 from ..runtime.maths import Pose, conjugate, cross, dot, length, matrix, transposed, turned, unit, unrotate
 from ..runtime.vectors import ZERO, Quat, Vec
 from ..state import NONE, SPHERE, Collider, Pair, State
+from .reduction import Criteria
+
+Shapes = TypeVar("Shapes")
+Found = TypeVar("Found")
 
 NO_HIT = 2.0  # times run from 0 to 1 over the step
 MAX_ADVANCES = 12
@@ -28,6 +33,8 @@ class PairQuery(NamedTuple):
     margin: float  # m; the speculative distance, within which they get a contact
     base_margin: float  # the same without `_concave_margin`: how far into each other they may seem to be
     side: Vec  # the normal of their last contact, if they have one
+    state: State
+    last: int  # that contact's manifold, or NONE
 
 
 class Sweep(NamedTuple):
@@ -57,7 +64,7 @@ def pair_query(state: State, a: Collider, b: Collider, pair: Pair) -> PairQuery:
     side = ZERO if pair.manifold == NONE else state.manifolds[pair.manifold].normal
     base_margin = speculative_distance(state, size, max(a.acceleration_magnitude, b.acceleration_magnitude))
     margin = base_margin + _concave_margin(a, b) if pair.active else base_margin  # CCD knows their true paths
-    return PairQuery(a, b, size, state.tuning.slop * size, margin, base_margin, side)
+    return PairQuery(a, b, size, state.tuning.slop * size, margin, base_margin, side, state, pair.manifold)
 
 
 @inline
@@ -102,6 +109,37 @@ def advance_toi(query: PairQuery, sweep: Sweep, gap: float, normal: Vec) -> floa
 
 
 @inline
+def _deformed(sweep: Sweep, deformation: Vec) -> Sweep:
+    """B as a part of A's surface sees it, if that moves by `deformation` in the step."""
+    pose, linear = Pose(sweep.pose.axes, sweep.pose.origin - deformation * sweep.time), sweep.linear - deformation
+    return Sweep(sweep.time, sweep.frame, sweep.turn, pose, linear, sweep.angular, sweep.bend, sweep.radius)
+
+
+def conservative_advancement(
+    measure: Callable[[Shapes, PairQuery, Sweep, Vec], tuple[float, Vec, Found]],
+) -> Callable[[Shapes, PairQuery, Sweep, Vec], tuple[bool, Sweep, Found]]:
+    """Make a search for the TOI from a distance function.
+
+    `measure` takes the shapes, the query, a sweep and a guess at the normal. It returns a lower bound on the gap, its
+    normal from A to B, and what else it found. The search takes the sweep at the start and the deformation of A's
+    surface. It returns whether they need a contact, and the last sweep and finding.
+    """
+    distance = inline(measure)
+
+    @inline
+    def search(shapes: Shapes, query: PairQuery, start: Sweep, deformation: Vec) -> tuple[bool, Sweep, Found]:
+        sweep, normal, advances = _deformed(start, deformation), query.side, 1
+        while True:
+            gap, normal, found = distance(shapes, query, sweep, normal)
+            time = advance_toi(query, sweep, gap, normal)
+            if time == NO_HIT or time == sweep.time or advances == MAX_ADVANCES:
+                return time != NO_HIT, sweep, found
+            sweep, advances = _deformed(sweep_at(query, time), deformation), advances + 1
+
+    return search
+
+
+@inline
 def has_sunk_through(query: PairQuery, normal: Vec, overshoot: float) -> bool:
     """Whether a body as thin as a card has only sagged through a surface, and still belongs on its old side."""
     return dot(normal, query.side) < -0.5 and overshoot < MAX_SINKING * query.size
@@ -120,22 +158,11 @@ def up_axis(query: PairQuery, sweep: Sweep) -> Vec:
 
 
 @inline
-def stays_above(query: PairQuery, sweep: Sweep, normal: Vec, height: float) -> bool:
-    """Whether B, at this height over a plane of A, would keep out of it for the whole step by coasting."""
-    at_start = height - sweep.time * dot(normal, unrotate(sweep.frame, query.b.travel - query.a.travel))
-    return at_start + min(dot(normal, coasting_travel(query, sweep)), 0.0) > -query.slop
-
-
-@inline
-def contact_reach(query: PairQuery, sweep: Sweep) -> float:
-    """Points with a wider gap than this cannot touch in the rest of the step."""
-    return query.margin + max_motion(sweep) * (1.0 - sweep.time)
-
-
-@inline
-def depth_band(query: PairQuery, sweep: Sweep) -> float:
-    """Points within this of the deepest are as likely to be needed. A tumbling body may land on any."""
-    return query.slop + max_motion(sweep)
+def criteria_at(query: PairQuery, sweep: Sweep) -> Criteria:
+    """For points in A's frame. Speed widens the depth band, since a landing may bring any point down."""
+    rest, speed = 1.0 - sweep.time, length(query.b.coast - query.a.coast)
+    reach, band = query.margin + max_motion(sweep) * rest, query.slop + speed
+    return Criteria(query.slop, reach, band, sweep.angular * rest, query.state, query.last)
 
 
 @inline

@@ -65,13 +65,15 @@ def for_networks(tables: Tables) -> None:
 def for_workers(tables: Tables, workers: int) -> None:
     head = tables.head
     head["face_capacity"] = faces = int(head["most_faces"]) + SCRATCH_PADDING
-    head["edge_capacity"] = edges = int(head["most_edges"]) + SCRATCH_PADDING
-    head["polygon_capacity"] = points = 2 * max(int(head["most_corners"]), RIM_POINTS) + SCRATCH_PADDING
+    head["edge_capacity"] = edges = (
+        max(int(head["most_edges"]), RIM_POINTS) + SCRATCH_PADDING
+    )  # and vertices, and faces
     shares = {
-        "heights": 2 * faces,
+        "heights": 4 * edges,
         "corner_heights": faces,
         "edge_lists": edges,
-        "polygons": 3 * points,
+        "polygons": 2 * edges,
+        "segments": 2 * edges,
         "candidates": MAX_CANDIDATES,
         "stacks": STACKS * TREE_STACK,
         "collide_results": 1,

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from ..runtime.records import F32, F64, I8, I16, I32, I64, Ends, Flag, Quat32, Quat64, Record, Span, Vec32, Vec64
 from .bodies import Collider
-from .shapes import TriangleHull
+from .shapes import RIM_POINTS, Face, TriangleHull
 
 GEOMETRIC_MEAN, MEAN, MINIMUM, MAXIMUM, PRODUCT = range(5)  # how a pair combines two materials
 NO_AXIS, FACE_A, FACE_B, EDGES = range(4)  # Pair.axis
@@ -49,6 +49,7 @@ class ActivePair(Record):
     manifold: I32
     change: I8
     touching: Flag
+    may_be_ghost: Flag  # in this step
     has_siblings: Flag  # a body has several colliders, so other pairs may join the same two
 
 
@@ -122,6 +123,15 @@ class PointCandidate(Record):
     arm: Vec64  # from B's centre to its surface
     separation: F64
     feature: I64
+    load: F64  # N in the last step
+
+
+class Segment(Record):
+    """An edge of a contact patch."""
+
+    start: Vec64
+    along: Vec64
+    feature: I64
 
 
 class ManifoldCandidate(Record):
@@ -152,3 +162,6 @@ class CollideResult(Record, align=64):
     spare_colliders: Annotated[Span[Collider], 2]
     simplex: Annotated[Span[SimplexVertex], 4]
     triangle_hull: TriangleHull
+    polygon_faces: Annotated[Span[Face], 2 * (RIM_POINTS + 1)]  # the planes of two flat patches
+    spare_candidate: ManifoldCandidate
+    spare_point: PointCandidate

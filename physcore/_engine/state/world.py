@@ -19,6 +19,7 @@ from .contacts import (
     ManifoldNode,
     Pair,
     PointCandidate,
+    Segment,
 )
 from .forces import Area, Event, Field
 from .glue import Bond, Chunk, ChunkOffsets, Cluster, Glue, Piece, StressNode, StressSpring, TrialResult
@@ -117,7 +118,6 @@ class State(Record, align=64):
     indexed_shapes: I64  # the meshes before this one have their BVHs
     most_faces: I64  # in any hull; these size the workers' scratch space
     most_edges: I64
-    most_corners: I64  # of any face
 
     # Broad phase
     static_tree: Bvh
@@ -253,6 +253,7 @@ class State(Record, align=64):
 
     # Continuous collision detection
     any_fast: Flag  # some manifold has a `hit_time`
+    any_ghost: Flag  # some active pair `may_be_ghost`
     ccd_sweeps: Span[CcdSweep]
     ccd_bodies: Span[I32]
     ccd_count: Atomic
@@ -262,10 +263,10 @@ class State(Record, align=64):
     stacks: Span[I32]
     face_capacity: I64
     edge_capacity: I64
-    polygon_capacity: I64
     heights: Span[F64]
     corner_heights: Span[Vec64]
     edge_lists: Span[I32]
     polygons: Span[PointCandidate]
+    segments: Span[Segment]
     candidates: Span[ManifoldCandidate]
     collide_results: Span[CollideResult]

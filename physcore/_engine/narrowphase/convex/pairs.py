@@ -38,8 +38,7 @@ def collide_convex(state: State, a: Collider, b: Collider, pair: Pair, worker: i
     if a.shape_kind == SPHERE:
         sweep, gap = collide_spheres(state.shapes[a.shape].radius, radius, query, start, candidate)
     elif b.shape_kind == SPHERE:
-        is_flying = state.bodies[b.body].is_flying
-        sweep, gap = collide_hull_and_sphere(hull_of(state, a.shape), radius, is_flying, query, start, candidate)
+        sweep, gap = collide_hull_and_sphere(hull_of(state, a.shape), radius, query, start, candidate)
     else:
         sweep, gap = collide_hulls(hull_of(state, a.shape), hull_of(state, b.shape), pair, query, start, scratch)
     _finish(state, pair, query, start, sweep, gap, worker)

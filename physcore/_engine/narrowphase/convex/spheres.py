@@ -6,13 +6,11 @@ from math import inf
 
 from ...geometry.hull import Hull, face_distance, highest_face, projects_onto_face
 from ...runtime.jit import inline, routine
-from ...runtime.maths import clamp, dot, length, length_squared, sqrt, unrotate
-from ...runtime.vectors import AXIS, Vec
+from ...runtime.maths import clamp, dot, length, length_squared, sqrt
+from ...runtime.vectors import AXIS, ZERO, Vec
 from ...state import ManifoldCandidate
 from ..reduction import set_single_point
-from ..toi import MAX_ADVANCES, NO_HIT, PairQuery, Sweep, advance_toi, sweep_at
-
-GHOST_BISECTIONS = 16
+from ..toi import NO_HIT, PairQuery, Sweep, advance_toi, conservative_advancement, sweep_at
 
 
 @inline
@@ -63,42 +61,20 @@ def distance_to_hull(hull: Hull, point: Vec) -> tuple[float, Vec]:
     return sqrt(nearest), away / sqrt(nearest)
 
 
-@inline
-def _is_ghost_contact(hull: Hull, radius: float, slop: float, start: Vec, path: Vec) -> bool:
-    """Whether a straight path goes no deeper than a slop, as at a seam in a floor.
-
-    A contact with the rim would lean back, and the ball would hop. Distance is convex along a line, so bisection on its
-    slope finds the least.
-    """
-    low, high = 0.0, 1.0
-    for _ in range(GHOST_BISECTIONS):
-        middle = 0.5 * (low + high)
-        distance, normal = distance_to_hull(hull, start + path * middle)
-        if distance < radius - slop:
-            return False
-        low, high = (middle, high) if dot(normal, path) < 0.0 else (low, middle)
-    return True
+@conservative_advancement
+def _advance(
+    shapes: tuple[Hull, float], query: PairQuery, sweep: Sweep, _: Vec
+) -> tuple[float, Vec, tuple[float, Vec]]:
+    distance, normal = distance_to_hull(shapes[0], sweep.pose.origin)
+    return distance - shapes[1], normal, (distance - shapes[1], normal)
 
 
 @inline
 def collide_hull_and_sphere(
-    hull: Hull, radius: float, is_flying: bool, query: PairQuery, sweep: Sweep, candidate: ManifoldCandidate
+    hull: Hull, radius: float, query: PairQuery, start: Sweep, candidate: ManifoldCandidate
 ) -> tuple[Sweep, float]:
-    """Fill the candidate. Returns the sweep at the TOI, found by conservative advancement, and the gap then."""
-    distance, normal = distance_to_hull(hull, sweep.pose.origin)
-    time = advance_toi(query, sweep, distance - radius, normal)
-    path = sweep.linear if is_flying else sweep.linear - unrotate(sweep.frame, query.b.travel - query.b.coast)
-    is_arriving = time != NO_HIT and length_squared(query.side) == 0.0
-    if is_arriving and length(path) > query.slop and sweep.bend < query.slop:
-        swings = dot(normal, distance_to_hull(hull, sweep.pose.origin + path)[1]) < 1.0 - 1e-12
-        if swings and _is_ghost_contact(hull, radius, query.slop, sweep.pose.origin, path):
-            return sweep, min(distance - radius, query.slop)
-    for _ in range(MAX_ADVANCES):
-        if time == NO_HIT or time == sweep.time:
-            break
-        sweep = sweep_at(query, time)
-        distance, normal = distance_to_hull(hull, sweep.pose.origin)
-        time = advance_toi(query, sweep, distance - radius, normal)
-    if time != NO_HIT:
-        set_single_point(candidate, normal, sweep.pose.origin - normal * radius, distance - radius, 0)
-    return sweep, distance - radius
+    """Fill the candidate. Returns the sweep at the TOI, and the gap then."""
+    is_hit, sweep, (gap, normal) = _advance((hull, radius), query, start, ZERO)
+    if is_hit:
+        set_single_point(candidate, normal, sweep.pose.origin - normal * radius, gap, 0)
+    return sweep, gap

@@ -7,16 +7,24 @@ from __future__ import annotations
 
 from math import inf
 
-from ...geometry.clipping import hash_features
 from ...geometry.hull import Hull
 from ...geometry.triangles import Facet, Mesh, deformation_at
 from ...runtime.jit import inline
-from ...runtime.maths import Pose, dot, inverted, length, length_squared, transform
+from ...runtime.maths import Pose, dot, inverted, length, length_squared, transform, transposed
 from ...runtime.records import Span
 from ...runtime.vectors import ZERO, Vec
-from ...state import MESH, ManifoldCandidate, PointCandidate
-from ..reduction import MERGE_COSINE, add_point, candidate_for
-from ..toi import PairQuery, Sweep, advance_toi, depth_band, gap_at_start, has_sunk_through, has_tunneled, sweep_at
+from ...state import MESH, ManifoldCandidate
+from ..reduction import MERGE_COSINE, Criteria, add_point, candidate_for
+from ..toi import (
+    NO_HIT,
+    PairQuery,
+    Sweep,
+    advance_toi,
+    criteria_at,
+    gap_at_start,
+    has_sunk_through,
+    has_tunneled,
+)
 from .sidedness import LastContacts, compare_normal
 
 
@@ -37,21 +45,16 @@ def from_a_to_b(query: PairQuery, sweep: Sweep, normal: Vec) -> Vec:
 
 
 @inline
-def mesh_toi(query: PairQuery, sweep: Sweep, gap: float, normal: Vec) -> float:
-    """`advance_toi`, for a normal in the convex shape's frame."""
-    return advance_toi(query, sweep, gap, from_a_to_b(query, sweep, normal))
+def convex_criteria(query: PairQuery, sweep: Sweep) -> Criteria:
+    """For points in the convex shape's frame."""
+    slop, reach, band, spin, state, last = criteria_at(query, sweep)
+    return Criteria(slop, reach, band, -spin if mesh_is_b(query) else transposed(sweep.pose.axes) * spin, state, last)
 
 
 @inline
-def deformed_sweep(sweep: Sweep, deformation: Vec) -> Sweep:
-    """B as a triangle of A sees it, if that moves by `deformation` in the step."""
-    pose, linear = Pose(sweep.pose.axes, sweep.pose.origin - deformation * sweep.time), sweep.linear - deformation
-    return Sweep(sweep.time, sweep.frame, sweep.turn, pose, linear, sweep.angular, sweep.bend, sweep.radius)
-
-
-@inline
-def deformed_sweep_at(query: PairQuery, deformation: Vec, time: float) -> Sweep:
-    return deformed_sweep(sweep_at(query, time), deformation)
+def may_hit(query: PairQuery, sweep: Sweep, gap: float, normal: Vec) -> bool:
+    """Whether a gap along a normal in the convex shape's frame fails to rule out contact."""
+    return advance_toi(query, sweep, gap, from_a_to_b(query, sweep, normal)) != NO_HIT
 
 
 @inline
@@ -77,20 +80,19 @@ def is_far_side(query: PairQuery, last: LastContacts, normal: Vec, gap: float) -
 def add_points(
     mesh: Mesh,
     index: int,
-    points: Span[PointCandidate],
-    normal: Vec,
+    found: ManifoldCandidate,
     query: PairQuery,
     sweep: Sweep,
     candidates: Span[ManifoldCandidate],
     count: int,
 ) -> int:
     """Add points of the convex shape's surface that touch a triangle, and return the new number of candidates."""
-    normal = from_a_to_b(query, sweep, normal)
+    normal, criteria = from_a_to_b(query, sweep, found.normal), criteria_at(query, sweep)
     chosen, deformation = -1, ZERO
     # At a time of impact they only just touch, but for a fall that a floor will prevent.
     least = -inf if sweep.time == 0.0 else -query.slop - length(query.b.travel - query.b.coast)
-    for i in range(len(points)):
-        point = points[i]
+    for i in range(found.count):
+        point = found.points[i]
         if mesh_is_b(query):
             point.arm = point.position + normal * point.separation - sweep.pose.origin
         else:
@@ -101,8 +103,7 @@ def add_points(
             continue
         if chosen < 0 or length_squared(deformation) > 0.0:
             chosen = candidate_for(candidates, count, normal, MERGE_COSINE, deformation, query.slop)
-        point.feature = hash_features(point.feature, index)
         point.separation = gap_at_start(sweep, max(point.separation, least), normal, point.arm)
-        add_point(candidates[chosen], point, normal, query.slop, depth_band(query, sweep))
+        add_point(candidates[chosen], point, normal, criteria)
         count = max(count, chosen + 1)
     return count

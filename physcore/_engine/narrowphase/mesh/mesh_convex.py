@@ -15,7 +15,7 @@ from ...runtime.vectors import ONES, ZERO, Vec
 from ...state import NONE, ROUND, SPHERE, Collider, Pair, Shape, State
 from ..manifolds import cache_pose
 from ..reduction import reduce_candidate
-from ..toi import PairQuery, Sweep, contact_reach, depth_band, pair_query, sweep_at
+from ..toi import PairQuery, Sweep, criteria_at, pair_query, sweep_at
 from .frames import mesh_is_b
 from .mesh_face import collide_mesh_floor, floor_of, max_approach, plane_in_b
 from .sidedness import last_contacts
@@ -54,7 +54,7 @@ def _begin(
     if floor.is_under_all:
         return Region(ZERO, ZERO, ZERO, 0.0), 0, collide_mesh_floor(mesh, floor, query, start, scratch)
     middle = transform(back, hull.shape.middle)
-    half = box_reach(back.axes, hull.shape.half) + ONES * (contact_reach(query, start) + start.bend)
+    half = box_reach(back.axes, hull.shape.half) + ONES * (criteria_at(query, start).reach + start.bend)
     low, high = rounded_out(middle - half, middle + half)
     normal, level = plane_in_b(floor, start, query.margin + max_approach(floor, start))
     return Region(low, high, normal, level), start_traversal(scratch.stack, len(mesh.nodes)), 0
@@ -73,7 +73,7 @@ def finish_mesh(state: State, pair: Pair, query: PairQuery, start: Sweep, count:
     """Reduce the candidates and fill the result. A rolling shape and a deforming mesh are never recycled."""
     result, candidates = state.collide_results[worker], scratch_of(state, worker).candidates
     for i in range(count):
-        reduce_candidate(candidates[i], depth_band(query, start))
+        reduce_candidate(candidates[i], criteria_at(query, start))
     result.count, result.frame, result.time, result.gap = count, start.frame, 0.0, inf
     rolls = count > 0 and min(query.a.shape_kind, query.b.shape_kind) <= ROUND
     cache_pose(state, pair, query, start, not rolls and state.shapes[query.a.shape].first_move == NONE, 0.0)

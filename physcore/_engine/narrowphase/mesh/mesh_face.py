@@ -10,12 +10,18 @@ from ...geometry.hull import Hull
 from ...geometry.scratch import Scratch
 from ...geometry.support import is_over_face, reference_face
 from ...geometry.triangles import Mesh
-from ...runtime.jit import inline, routine
+from ...runtime.jit import inline
 from ...runtime.maths import cross, dot, length, transposed
 from ...runtime.vectors import ONES, ZERO, Vec
 from ...state import FAR, NONE, Shape
 from ..reduction import add_point
-from ..toi import MAX_ADVANCES, NO_HIT, PairQuery, Sweep, advance_toi, contact_reach, depth_band, gap_at_start, sweep_at
+from ..toi import (
+    PairQuery,
+    Sweep,
+    conservative_advancement,
+    criteria_at,
+    gap_at_start,
+)
 
 EVERYWHERE = ONES * (0.5 * FAR)
 
@@ -49,17 +55,18 @@ def max_approach(floor: Floor, sweep: Sweep) -> float:
     return max(rate, 0.0) * (1.0 - sweep.time)
 
 
-@routine
-def _gather(mesh: Mesh, floor: Floor, query: PairQuery, sweep: Sweep, scratch: Scratch) -> float:
-    """Fill the first candidate with the vertices that may touch, and return the least height."""
-    limit = min(query.margin + max_approach(floor, sweep), contact_reach(query, sweep))
+@conservative_advancement
+def _advance(shapes: tuple[Mesh, Floor, Scratch], query: PairQuery, sweep: Sweep, _: Vec) -> tuple[float, Vec, int]:
+    """Fill the first candidate with the vertices that may touch. The gap is their least height."""
+    mesh, floor, scratch = shapes
+    limit = min(query.margin + max_approach(floor, sweep), criteria_at(query, sweep).reach)
     normal, level = plane_in_b(floor, sweep, limit)
-    candidate, point, least = scratch.candidates[0], scratch.polygon[0], inf
+    candidate, point, least = scratch.candidates[0], scratch.point, inf
     candidate.count, candidate.deformation, top = 0, ZERO, start_traversal(scratch.stack, len(mesh.nodes))
     while True:
         index, top = next_overlap_below(mesh.nodes, -EVERYWHERE, EVERYWHERE, normal, level, scratch.stack, top)
         if index == NONE:
-            return least
+            return least, floor.normal, candidate.count
         for i in range(3):
             vertex = mesh.triangles[index].corners[i]
             height = dot(normal, mesh.vertices[vertex].position) - level + limit
@@ -67,15 +74,11 @@ def _gather(mesh: Mesh, floor: Floor, query: PairQuery, sweep: Sweep, scratch: S
                 point.arm, point.feature = sweep.pose.axes * mesh.vertices[vertex].position, vertex
                 point.position = sweep.pose.origin + point.arm - floor.normal * height
                 point.separation, least = gap_at_start(sweep, height, floor.normal, point.arm), min(least, height)
-                add_point(candidate, point, floor.normal, query.slop, depth_band(query, sweep))
+                add_point(candidate, point, floor.normal, criteria_at(query, sweep))
 
 
 @inline
-def collide_mesh_floor(mesh: Mesh, floor: Floor, query: PairQuery, sweep: Sweep, scratch: Scratch) -> int:
-    """Conservative advancement of the lowest vertex. Returns the number of candidates, 0 or 1."""
-    for attempt in range(MAX_ADVANCES):
-        time = advance_toi(query, sweep, _gather(mesh, floor, query, sweep, scratch), floor.normal)
-        if time == NO_HIT or time == sweep.time or attempt == MAX_ADVANCES - 1:
-            break
-        sweep = sweep_at(query, time)
-    return 0 if time == NO_HIT else min(scratch.candidates[0].count, 1)
+def collide_mesh_floor(mesh: Mesh, floor: Floor, query: PairQuery, start: Sweep, scratch: Scratch) -> int:
+    """Returns the number of candidates, 0 or 1."""
+    is_hit, _, points = _advance((mesh, floor, scratch), query, start, ZERO)
+    return min(points, 1) if is_hit else 0

@@ -23,8 +23,7 @@ from ...runtime.vectors import Vec
 from ...state import NONE
 from ..convex.spheres import segment_fraction
 from ..reduction import candidate_for
-from ..toi import MAX_ADVANCES, NO_HIT, PairQuery, Sweep, advance_toi, gap_at_start
-from .frames import deformed_sweep, deformed_sweep_at
+from ..toi import PairQuery, Sweep, conservative_advancement, gap_at_start
 
 SPHERE_MERGE_COSINE = 0.99985  # 1 degree
 
@@ -71,21 +70,23 @@ def _runs_into(facet: Facet, sweep: Sweep, gap: float, normal: Vec) -> bool:
     return enters <= leaves and dot(normal, path) * leaves < min(-gap, 0.0)
 
 
+@conservative_advancement
+def _advance(
+    shapes: tuple[Facet, float], query: PairQuery, sweep: Sweep, _: Vec
+) -> tuple[float, Vec, tuple[float, Vec, int, float]]:
+    closest = closest_on_facet(shapes[0], sweep.pose.origin)
+    return closest[0] - shapes[1], closest[1], closest
+
+
 @inline
 def collide_triangle_sphere(
-    mesh: Mesh, index: int, radius: float, query: PairQuery, sweep: Sweep, scratch: Scratch, count: int
+    mesh: Mesh, index: int, radius: float, query: PairQuery, start: Sweep, scratch: Scratch, count: int
 ) -> int:
     """Add the contact, if there is one, and return the new number of candidates. Each keeps only its deepest point."""
-    facet, deformation = facet_of(mesh, index), deformation_at(mesh, index, sweep.pose.origin)
-    sweep = deformed_sweep(sweep, deformation)
-    for attempt in range(MAX_ADVANCES):
-        distance, normal, edge, t = closest_on_facet(facet, sweep.pose.origin)
-        time = advance_toi(query, sweep, distance - radius, normal)
-        if time == NO_HIT:
-            return count
-        if time == sweep.time or attempt == MAX_ADVANCES - 1:
-            break
-        sweep = deformed_sweep_at(query, deformation, time)
+    facet, deformation = facet_of(mesh, index), deformation_at(mesh, index, start.pose.origin)
+    is_hit, sweep, (distance, normal, edge, t) = _advance((facet, radius), query, start, deformation)
+    if not is_hit:
+        return count
     if not _is_active(mesh, index, edge, t, normal):
         above = dot(facet.normal, sweep.pose.origin - facet.a)
         if abs(above) < min(distance, radius) - query.base_margin:

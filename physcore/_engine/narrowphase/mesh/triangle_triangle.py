@@ -6,7 +6,6 @@ from math import inf
 from typing import NamedTuple
 
 from ...geometry.clipping import IDENTITY_POSE, closest_on_lines, hash_features
-from ...geometry.sat import MIN_EDGE_SINE
 from ...geometry.scratch import Scratch
 from ...geometry.triangles import ROCKING_SINE, Facet, Mesh, corner, deformation_at, edge_vector, facet_of, posed_facet
 from ...runtime.jit import inline, routine
@@ -15,19 +14,17 @@ from ...runtime.vectors import Vec
 from ...state import Collider
 from ..reduction import MERGE_COSINE, add_point, candidate_for
 from ..toi import (
-    MAX_ADVANCES,
     NO_HIT,
     PairQuery,
     Sweep,
     advance_toi,
-    contact_reach,
-    depth_band,
+    conservative_advancement,
+    criteria_at,
     gap_at_start,
     has_tunneled,
     up_axis,
 )
 from .features import PosedTriangle, crossing_is_on_edge, is_support_edge, is_support_vertex, vertex_meets_face
-from .frames import deformed_sweep, deformed_sweep_at
 from .sidedness import LastContacts, compare_normal
 from .triangle_hull import MAX_DEPTH_RATIO
 
@@ -35,6 +32,7 @@ SHEET_SKIN = 0.02  # sizes at which a dynamic sheet rests on a mesh; with no thi
 INWARD_COSINE = -0.1  # from which a normal points into a solid
 MAX_LOOKAHEAD = 0.5  # sizes past a valley
 COPLANAR_GAP = 1e-3  # slops
+MIN_EDGE_SINE = 0.005  # edges at a smaller angle touch at their ends, which the vertices find
 
 
 class MeshQuery(NamedTuple):
@@ -76,9 +74,12 @@ def _cross_axis(one: Vec, other: Vec) -> tuple[Vec, bool]:
     return unit(normal), length_squared(normal) > least
 
 
-@inline
-def _sat(a: Facet, b: Facet, query: PairQuery, sweep: Sweep, slack: float) -> tuple[float, float]:
-    """The widest gap along any axis, and the next time. Stops at the first axis that rules out contact."""
+@conservative_advancement
+def _advance(
+    shapes: tuple[Facet, Facet, float], query: PairQuery, sweep: Sweep, _: Vec
+) -> tuple[float, Vec, tuple[Facet, float]]:
+    """SAT, for triangles grown by a slack. Finds B's posed triangle and their own gap."""
+    a, b, slack = shapes[0], posed_facet(shapes[1], sweep.pose), shapes[2]
     gap, normal = _better_axis(a, b, a.normal, -inf, a.normal)
     gap, normal = _better_axis(a, b, b.normal, gap, normal)
     for i in range(3):
@@ -88,7 +89,7 @@ def _sat(a: Facet, b: Facet, query: PairQuery, sweep: Sweep, slack: float) -> tu
             axis, is_axis = _cross_axis(edge_vector(a, i), edge_vector(b, j))
             if is_axis:
                 gap, normal = _better_axis(a, b, axis, gap, normal)
-    return gap, advance_toi(query, sweep, gap - slack, normal)
+    return gap - slack, normal, (b, gap)
 
 
 @inline
@@ -131,20 +132,20 @@ def _add(
 ) -> int:
     if not _is_near_side(search, pair, normal, gap, on_b):
         return count
-    query, sweep, point = search.query, pair.sweep, scratch.polygon[0]
+    query, sweep, point = search.query, pair.sweep, scratch.point
     if has_tunneled(query, sweep, gap, normal, on_b - sweep.pose.origin):
         return count
     point.position, point.arm, point.feature = on_b - normal * gap, on_b - sweep.pose.origin, feature
     point.separation = gap_at_start(sweep, gap - pair.skin, normal, point.arm)
     chosen = candidate_for(scratch.candidates, count, normal, MERGE_COSINE, pair.deformation, query.slop)
-    add_point(scratch.candidates[chosen], point, normal, query.slop, depth_band(query, sweep))
+    add_point(scratch.candidates[chosen], point, normal, criteria_at(query, sweep))
     return max(count, chosen + 1)
 
 
 @inline
 def _limits(search: MeshQuery, pair: FacetPair) -> tuple[float, float, float, float, float]:
     """The least and greatest gap to test, the width of a rim, how far past a valley to look, and the most rise."""
-    query, greatest = search.query, contact_reach(search.query, pair.sweep)
+    query, greatest = search.query, criteria_at(search.query, pair.sweep).reach
     least = min(-search.depth, MAX_DEPTH_RATIO * pair.gap - query.slop)
     ahead, max_rise = min(greatest, MAX_LOOKAHEAD * query.size), ROCKING_SINE + length(pair.sweep.angular)
     return least, greatest, query.slop + search.last.overlap, ahead, min(max_rise, 0.5)
@@ -210,15 +211,10 @@ def collide_triangles(
     if (is_solid and _is_behind(a, b, hidden)) or (mesh_b.triangles[other].encloses and _is_behind(b, a, hidden)):
         return count, inf  # another triangle of that solid is in the way
     deformation = deformation_at(mesh_a, one, b.a)
-    sweep = deformed_sweep(sweep, deformation)
-    for attempt in range(MAX_ADVANCES):
-        b = posed_facet(original, sweep.pose)
-        gap, time = _sat(a, b, query, sweep, skin + (search.depth if search.crossing else search.last.overlap))
-        if time == NO_HIT:
-            return count, inf
-        if time == sweep.time or attempt == MAX_ADVANCES - 1:
-            break
-        sweep = deformed_sweep_at(query, deformation, time)
+    slack = skin + (search.depth if search.crossing else search.last.overlap)
+    is_hit, sweep, (b, gap) = _advance((a, original, slack), query, sweep, deformation)
+    if not is_hit:
+        return count, inf
     of_a, of_b = PosedTriangle(mesh_a, one, a, IDENTITY_POSE.axes), PosedTriangle(mesh_b, other, b, sweep.pose.axes)
     pair = FacetPair(of_a, of_b, sweep, deformation, gap, skin)
     return _edges_on_edges(search, pair, scratch, _vertices_on_faces(search, pair, scratch, count)), gap
