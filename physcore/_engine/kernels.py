@@ -18,6 +18,7 @@ from .graph.islands import find_islands, list_touches
 from .graph.pairs import admit_arrivals
 from .narrowphase.collide import collide
 from .narrowphase.convex.pairs import collide_convex, collide_round
+from .narrowphase.ghosts import disable_ghosts
 from .narrowphase.mesh.mesh_convex import collide_mesh_convex, collide_mesh_round
 from .narrowphase.mesh.mesh_mesh import collide_meshes
 from .runtime.jit import kernel
@@ -26,6 +27,7 @@ from .solver.bodies import load_bodies, store_bodies
 from .solver.contacts.anchors import rotate_anchors
 from .solver.contacts.prepare import prepare_contacts, store_contacts
 from .solver.contacts.restitution import apply_restitution
+from .solver.contacts.slender import turn_slender
 from .solver.contacts.solve import relax, solve_biased, warm_start
 from .solver.depenetration import allow_start_overlap, begin_depenetration, depenetrate, end_depenetration
 from .solver.integrate import integrate_positions, integrate_velocities
@@ -38,13 +40,22 @@ from .substeps.choose import choose_substeps
 
 STEP_KERNELS = (  # that Python calls in nearly every world
     *(run_job, apply_edits, update_aabbs, update_trees, search_trees, admit_arrivals, collide, link_contacts),
-    *(list_touches, find_islands, choose_substeps, count_blocks, pack_constraints, solve, store_results),
+    *(
+        disable_ghosts,
+        list_touches,
+        find_islands,
+        choose_substeps,
+        count_blocks,
+        pack_constraints,
+        solve,
+        store_results,
+    ),
     *(report_contacts, defer_later_hits, refit_ccd_bodies, queue_hits, resolve_hits, fall_asleep, retire_idle),
 )
 BASIC_KERNELS = (  # that other kernels call by address, in every world
     *(collide_convex, find_ccd_hits, begin_depenetration, depenetrate, end_depenetration, allow_start_overlap),
     *(load_bodies, prepare_contacts, integrate_velocities, warm_start, apply_restitution, solve_biased),
-    *(integrate_positions, relax, store_contacts, store_bodies),
+    *(integrate_positions, turn_slender, relax, store_contacts, store_bodies),
 )
 JOINT_KERNELS = (prepare_joints, linearize_joints, solve_joints_biased, relax_joints, store_joints)
 

@@ -22,7 +22,7 @@ from .graph import stage as graph
 from .graph.joints import apply_joint_edits, break_joints
 from .kernels import STEP_KERNELS, called_by_address
 from .narrowphase.compounds import reduce_compound_contacts
-from .narrowphase.stage import update_manifolds
+from .narrowphase.stage import remove_ghosts, update_manifolds
 from .runtime.jit import kernel
 from .runtime.pool import Pool
 from .runtime.tables import Tables
@@ -136,6 +136,8 @@ class Stepper:
         graph.build_islands(self.tables)
         if self._glue:
             self._glue.prepare_chunks()
+        if self.head["any_ghost"]:
+            remove_ghosts(self.tables, self.pool)
         if self.head["any_fast"]:
             defer_later_hits(self.state)
         if self.head["compound_count"]:

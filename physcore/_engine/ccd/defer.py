@@ -6,13 +6,13 @@ from math import inf
 
 from ..graph.chunks import was_ever_glued
 from ..graph.islands import manifold_ahead
+from ..narrowphase.manifolds import disable_manifold
 from ..runtime.access import prefetch
 from ..runtime.jit import inline, kernel
-from ..state import DYNAMIC, MAX_POINTS, NONE, BodyNode, State
+from ..state import DYNAMIC, NONE, BodyNode, State
 
 FAST_APPROACH = 0.7  # sizes a step
 SAME_IMPACT_DISTANCE = 0.25  # sizes: hits this near each other are solved as one
-DISABLED_SEPARATION = 1e18  # m: a speculative contact with this gap never acts
 
 
 @inline
@@ -51,7 +51,6 @@ def defer_later_hits(state: State) -> None:
                     (is_fast and time > first + SAME_IMPACT_DISTANCE / contact.closing_rate)
                     or (time < inf and is_tumbling)
                 ):
-                    for k in range(state.manifold_nodes[index].points):
-                        state.points[MAX_POINTS * index + k].separation = DISABLED_SEPARATION
+                    disable_manifold(state, index)
                 index = state.manifold_nodes[index].next
     state.any_fast = False

@@ -12,6 +12,7 @@ from ..graph.chunks import last_crack
 from ..graph.joints import is_collision_disabled
 from ..graph.pairs import goes_first
 from ..narrowphase.dispatch import closing, find_without_pair
+from ..narrowphase.ghosts import is_ghost_hit
 from ..runtime.access import part
 from ..runtime.jit import inline, kernel, routine
 from ..runtime.maths import TINY, clamp, dot, length, length_squared
@@ -56,7 +57,7 @@ def time_of_impact(state: State, a: Collider, b: Collider, worker: int) -> tuple
             gap = max(point.separation, 0.0)
             closes = closing(a, b, state.collide_results[worker].frame, candidates[i], point)
             is_hit = closes - point.separation > depth and closes > max(gap, MIN_HIT_APPROACH * depth)
-            if is_hit and gap / closes < earliest:
+            if is_hit and gap / closes < earliest and not is_ghost_hit(state, a, b, candidates[i], worker):
                 earliest, which = gap / closes, i
     return earliest, which
 

@@ -7,11 +7,12 @@ winding, so meshes are two-sided.
 
 from __future__ import annotations
 
+from math import inf
 from typing import NamedTuple
 
 from ..runtime.access import part
 from ..runtime.jit import inline
-from ..runtime.maths import Pose, cross, dot, length, length_squared, transform, unit
+from ..runtime.maths import Pose, clamp, cross, dot, length, length_squared, sqrt, transform, unit
 from ..runtime.records import Span
 from ..runtime.vectors import ZERO, Vec
 from ..state import HULL, NONE, BvhNode, Collider, State, Triangle, TriangleHull, Vertex
@@ -166,3 +167,27 @@ def is_active_vertex(mesh: Mesh, index: int, normal: Vec, max_rise: float) -> bo
         if dot(normal, spoke) > max_rise * length(spoke):
             return False
     return True
+
+
+@inline
+def segment_fraction(start: Vec, end: Vec, point: Vec) -> float:
+    """The fraction of a segment at which it comes nearest a point."""
+    return clamp(dot(point - start, end - start) / length_squared(end - start), 0.0, 1.0)
+
+
+@inline
+def closest_on_facet(facet: Facet, point: Vec) -> tuple[float, Vec, int, float]:
+    """Distance, direction from the triangle, and the nearest edge and fraction of it, or NONE over the face."""
+    above = dot(facet.normal, point - facet.a)
+    normal = facet.normal if above >= 0.0 else -facet.normal
+    away, nearest, best_edge, best_t = normal, inf, NONE, 0.0
+    for edge in range(3):
+        start, end = corner(facet, edge), corner(facet, next_corner(edge))
+        if dot(edge_normal(facet, edge), point - start) > 0.0:
+            t = segment_fraction(start, end, point)
+            offset = point - start - (end - start) * t
+            if length_squared(offset) < nearest:
+                away, nearest, best_edge, best_t = offset, length_squared(offset), edge, t
+    if not 0.0 < nearest < inf:
+        return abs(above), normal, NONE, 0.0
+    return sqrt(nearest), away / sqrt(nearest), best_edge, best_t

@@ -8,7 +8,7 @@ from ..graph.pairs import LOW_HALF
 from ..runtime.access import part, prefetch, prefetch_bytes
 from ..runtime.atomics import fetch_add
 from ..runtime.jit import inline, kernel
-from ..runtime.maths import length
+from ..runtime.maths import length, length_squared
 from ..runtime.records import Span
 from ..state import (
     COLLIDING,
@@ -29,7 +29,7 @@ from ..state import (
 )
 from .dispatch import find_manifolds
 from .manifolds import recycle, store_manifolds
-from .thin_surfaces import find_from_above, is_thin_and_placed
+from .thin_surfaces import find_from_last_side, lift_to_last_side
 from .toi import PairQuery, pair_query, sweep_at
 
 COLLIDER_BYTES = Collider.fields["layers"].offset  # all that `_try_early_out` reads
@@ -71,8 +71,9 @@ def _prefetch_manifold(state: State, index: int) -> None:
 def _collide_pair(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> Span[ManifoldCandidate]:
     if pair.filter == MUTED:
         return part(state.candidates, 0, 0)
-    if is_thin_and_placed(state, a, b, pair):
-        return find_from_above(state, a, b, pair, worker)
+    lift = lift_to_last_side(state, a, b, pair)
+    if length_squared(lift) > 0.0:
+        return find_from_last_side(state, a, b, pair, lift, worker)
     return find_manifolds(state, a, b, pair, worker)
 
 

@@ -11,6 +11,7 @@ from ..runtime.maths import HUGE, conjugate, dot, imaginary, length, length_squa
 from ..runtime.records import Span
 from ..runtime.vectors import IDENTITY, ZERO, Quat, Vec
 from ..state import (
+    DISABLED_SEPARATION,
     DYNAMIC,
     GEOMETRIC_MEAN,
     MAX_POINTS,
@@ -73,16 +74,40 @@ def combine(rule: int, a: float, b: float) -> float:
 
 
 @inline
-def _matching_point(old: ContactPoint, candidate: ManifoldCandidate, arm_b: Vec) -> int:
-    """The new point with the same feature ID, or else the nearest."""
-    best, nearest = 0, inf
-    for i in range(candidate.count):
-        if candidate.points[i].feature == old.feature:
-            return i
-        distance = length_squared(candidate.points[i].arm + arm_b - old.anchor_b)
+def _matching_point(old: ContactPoint, candidates: Span[ManifoldCandidate], best: int, arm_b: Vec) -> tuple[int, int]:
+    """The candidate and point with the same feature ID and the best candidate's normal, or else its nearest point."""
+    candidate, match, nearest = candidates[best], 0, inf
+    for i in range(best, len(candidates)):
+        for k in range(candidates[i].count if length_squared(candidates[i].normal - candidate.normal) == 0.0 else 0):
+            if candidates[i].points[k].feature == old.feature:
+                return i, k
+    for k in range(candidate.count):
+        distance = length_squared(candidate.points[k].arm + arm_b - old.anchor_b)
         if distance < nearest:
-            best, nearest = i, distance
-    return best
+            match, nearest = k, distance
+    return best, match
+
+
+@inline
+def disable_manifold(state: State, index: int) -> None:
+    """Keep it from acting in this step."""
+    for k in range(state.manifold_nodes[index].points):
+        state.points[MAX_POINTS * index + k].separation = DISABLED_SEPARATION
+
+
+@inline
+def is_loaded(force: ContactForce) -> bool:
+    return force.normal[0] + force.normal[1] + force.normal[2] + force.normal[3] > 0.0
+
+
+@inline
+def _may_be_ghost(a: Collider, b: Collider, frame: Quat, candidate: ManifoldCandidate) -> bool:
+    """It bears no load yet. Most contacts in a pile are like that, so between dynamic bodies it must be closing too."""
+    if is_loaded(candidate.force):
+        return False
+    if a.role != DYNAMIC or b.role != DYNAMIC:
+        return True
+    return dot(rotate(frame, candidate.normal), a.coast - b.coast) > max(candidate.points[0].separation, 0.0)
 
 
 @inline
@@ -121,8 +146,8 @@ def _carry_forces(state: State, pair: Pair, candidates: Span[ManifoldCandidate],
             candidate.force.twist += old.twist if candidate.count > 1 else 0.0
             for k in range(node.points):
                 if old.normal[k] > 0.0:
-                    match = _matching_point(state.points[MAX_POINTS * index + k], candidate, arm_b)
-                    candidate.force.normal[match] += old.normal[k]
+                    which, match = _matching_point(state.points[MAX_POINTS * index + k], candidates, best, arm_b)
+                    candidates[which].force.normal[match] += old.normal[k]
         index = node.next
     for i in range(len(candidates)):
         candidates[i].force.start_overlap = start_overlap
@@ -215,6 +240,10 @@ def store_manifolds(
         write_manifold(state, index, a, b, frame, candidate)
         record_load(state, state.contact_loads[index], a, b, frame, candidate)
         state.forces[index] = candidate.force
+        if _may_be_ghost(a, b, frame, candidate):
+            entry.may_be_ghost = True
+            if not state.any_ghost:
+                state.any_ghost = True
         if state.contact_loads[index].hit_time < inf:
             pair.recycle_limit = 0.0  # a hit is for this step only
             if not state.any_fast:

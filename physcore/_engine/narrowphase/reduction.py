@@ -6,13 +6,14 @@ from math import inf
 from typing import NamedTuple
 
 from ..runtime.jit import inline, routine
-from ..runtime.maths import cross, dot, length_squared, perpendicular
+from ..runtime.maths import cross, dot, length_squared, perpendicular, unit
 from ..runtime.records import Span
 from ..runtime.vectors import Vec
 from ..state import CANDIDATE_POINTS, MAX_POINTS, NONE, ManifoldCandidate, PointCandidate, State
 
 MERGE_COSINE = 0.9986  # 3 degrees
 DEPTH_TIE = 0.2  # slops within which points count as equally deep
+ROUGH_HEIGHT = 4.0  # slops over the deepest point, within which a rough contact may rock onto another
 GAIN_HYSTERESIS = 0.95  # a later point wins only if this much of its gain beats an earlier one's
 
 
@@ -58,7 +59,7 @@ def add_point(candidate: ManifoldCandidate, point: PointCandidate, normal: Vec, 
     for i in range(candidate.count):
         offset = candidate.points[i].position - point.position
         if dot(offset, offset) < criteria.slop * criteria.slop:  # the same point, from another feature
-            if candidate.points[i].separation <= point.separation:
+            if candidate.points[i].separation <= point.separation + DEPTH_TIE * criteria.slop:
                 return
             slot = i
             break
@@ -124,12 +125,19 @@ def _deepest(candidate: ManifoldCandidate, slop: float) -> int:
 
 
 @inline
+def _sinking(candidate: ManifoldCandidate, point: PointCandidate, criteria: Criteria) -> float:
+    """How far the spin will take a point below the first, in m."""
+    first, tilt = candidate.points[0], cross(candidate.normal, criteria.spin)
+    return first.separation - point.separation - dot(tilt, point.position - first.position)
+
+
+@inline
 def _next_best(candidate: ManifoldCandidate, chosen: int, criteria: Criteria) -> int:
     """Ranked by load, by how far the spin will take a point below the first, and by area. NONE if none has any."""
-    points, tilt, winner, best = candidate.points, cross(candidate.normal, criteria.spin), NONE, (0.0, 0.0, 0.0)
+    points, winner, best = candidate.points, NONE, (0.0, 0.0, 0.0)
     for i in range(chosen, candidate.count):
         point, height = points[i], points[i].separation - max(points[0].separation, 0.0)
-        sinking = points[0].separation - point.separation - dot(tilt, point.position - points[0].position)
+        sinking = _sinking(candidate, point, criteria)
         hover = 1.0 + max(height, 0.0) / criteria.depth_band
         load = point.load if height <= criteria.depth_band else 0.0
         gain = _gain(points, chosen, point.position, candidate.normal) / (hover * hover)
@@ -139,16 +147,38 @@ def _next_best(candidate: ManifoldCandidate, chosen: int, criteria: Criteria) ->
     return winner
 
 
+@inline
+def _on_gap_surface(point: PointCandidate, normal: Vec) -> Vec:
+    """The point of the gap's graph, which is a plane between flat faces."""
+    return point.position + normal * (point.separation - dot(normal, point.position))
+
+
+@inline
+def _next_rough(candidate: ManifoldCandidate, chosen: int, criteria: Criteria) -> int:
+    """The lowest point, now or after the spin, that is near touching and off the plane of the first three. Or NONE."""
+    points, normal, winner, lowest = candidate.points, candidate.normal, NONE, ROUGH_HEIGHT * criteria.slop
+    origin = _on_gap_surface(points[0], normal)
+    across = unit(cross(_on_gap_surface(points[1], normal) - origin, _on_gap_surface(points[2], normal) - origin))
+    for i in range(chosen, candidate.count):
+        height = min(points[i].separation - points[0].separation, -_sinking(candidate, points[i], criteria))
+        is_rough = abs(dot(across, _on_gap_surface(points[i], normal) - origin)) > DEPTH_TIE * criteria.slop
+        if is_rough and height < lowest:
+            winner, lowest = i, height
+    return winner
+
+
 @routine
 def _reduce(candidate: ManifoldCandidate, criteria: Criteria) -> int:
     for i in range(candidate.count):
         candidate.points[i].load = _last_load(criteria, candidate.points[i].feature)
-    for chosen in range(MAX_POINTS):
-        winner = _next_best(candidate, chosen, criteria) if chosen else _deepest(candidate, criteria.slop)
+    _swap(candidate.points[0], candidate.points[_deepest(candidate, criteria.slop)])
+    for chosen in range(1, 2 * MAX_POINTS):
+        is_first = chosen < MAX_POINTS
+        winner = _next_best(candidate, chosen, criteria) if is_first else _next_rough(candidate, chosen, criteria)
         if winner == NONE:
             return chosen
         _swap(candidate.points[chosen], candidate.points[winner])
-    return MAX_POINTS
+    return 2 * MAX_POINTS
 
 
 @inline
@@ -157,6 +187,22 @@ def reduce_candidate(candidate: ManifoldCandidate, criteria: Criteria) -> None:
 
     A point h in the air counts 1 / (1 + h / depth_band)² of its area. Keeping the loaded points is an active set method
     over the steps, which ends on the few that carry a rough body. Chosen afresh, they would rock it for ever.
+    Four points cannot stand for a rough contact, so that keeps up to four more: see `split_candidates`.
     """
     if candidate.count > MAX_POINTS:
         candidate.count = _reduce(candidate, criteria)
+
+
+@inline
+def split_candidates(candidates: Span[ManifoldCandidate], count: int) -> int:
+    """Move the points that do not fit in a manifold to new candidates, and return the new count."""
+    for i in range(count):
+        full = candidates[i]
+        if full.count > MAX_POINTS and count < len(candidates):
+            extra = candidates[count]
+            extra.normal, extra.deformation, extra.count = full.normal, full.deformation, full.count - MAX_POINTS
+            for k in range(extra.count):
+                extra.points[k] = full.points[MAX_POINTS + k]
+            count += 1
+        full.count = min(full.count, MAX_POINTS)
+    return count

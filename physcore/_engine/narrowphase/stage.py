@@ -6,6 +6,7 @@ from ..runtime.pool import Pool
 from ..runtime.tables import Tables
 from ..state import capacity
 from .collide import collide
+from .ghosts import disable_ghosts
 
 
 def update_manifolds(tables: Tables, pool: Pool) -> None:
@@ -16,3 +17,8 @@ def update_manifolds(tables: Tables, pool: Pool) -> None:
         if tables.head["free_manifold_count"]["value"] >= 0:
             return
         capacity.for_manifolds(tables)
+
+
+def remove_ghosts(tables: Tables, pool: Pool) -> None:
+    pool.run(disable_ghosts, tables, 0, int(tables.head["touch_count"]), 256)
+    tables.head["any_ghost"] = False

@@ -22,7 +22,6 @@ Found = TypeVar("Found")
 NO_HIT = 2.0  # times run from 0 to 1 over the step
 MAX_ADVANCES = 12
 MAX_CONCAVE_MARGIN = 0.5  # sizes
-MAX_SINKING = 0.25  # sizes by which a thin body can be through a surface and keep its side
 
 
 class PairQuery(NamedTuple):
@@ -137,12 +136,6 @@ def conservative_advancement(
             sweep, advances = _deformed(sweep_at(query, time), deformation), advances + 1
 
     return search
-
-
-@inline
-def has_sunk_through(query: PairQuery, normal: Vec, overshoot: float) -> bool:
-    """Whether a body as thin as a card has only sagged through a surface, and still belongs on its old side."""
-    return dot(normal, query.side) < -0.5 and overshoot < MAX_SINKING * query.size
 
 
 @inline

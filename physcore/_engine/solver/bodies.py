@@ -20,13 +20,15 @@ from ..runtime.maths import (
     scaled,
     shortened,
     spun,
+    unit,
 )
 from ..runtime.records import WIDTH
-from ..runtime.vectors import IDENTITY, NO_INERTIA, ONES, ZERO, Sym, Vec
+from ..runtime.vectors import AXIS, IDENTITY, NO_INERTIA, ONES, ZERO, Sym, Vec
 from ..state import DYNAMIC, NONE, Body, BodyForces, InverseMass, State
 
 ISOTROPY_TOLERANCE = 1e-12  # of the trace: an inertia this near a sphere's has no gyroscopic term
 SPEED_LIMIT_SLACK = 1e-5  # relative: float32 leaves a clamped speed this near its limit
+MIN_SLENDERNESS = 20.0  # about that of a bar six times as long as it is thick
 FREE_FLIGHT = 0.01  # a body flies if its constraints' Δv² is within this fraction of its forces' Δv²
 
 
@@ -48,6 +50,16 @@ def decay_over(damping: float, h: float) -> tuple[float, float]:
 
 
 @inline
+def _long_axis(inverse_inertia: Sym) -> Vec:
+    """The dominant eigenvector, by power iteration from the axis with the largest diagonal entry."""
+    s = inverse_inertia
+    axis = Vec(1.0, 0.0, 0.0) if s.xx >= max(s.yy, s.zz) else Vec(0.0, 1.0, 0.0) if s.yy >= s.zz else AXIS
+    for _ in range(4):
+        axis = unit(s * axis)
+    return axis
+
+
+@inline
 def _load_dynamic(state: State, body: Body, inverse_mass: InverseMass, forces: BodyForces) -> None:
     own, free = body.unit_inertia, body.angular_freedom
     trace = own.xx + own.yy + own.zz
@@ -65,6 +77,11 @@ def _load_dynamic(state: State, body: Body, inverse_mass: InverseMass, forces: B
     inverse_mass.locked_axes = 6.0 - dot(free + body.linear_freedom, ONES)
     inverse_mass.rotates = not is_isotropic and dot(free, ONES) == 3.0
     forces.inertia = scaled(own, inverse_mass.rotates / trace)
+    slenderness = 0.5 * trace * (angular.xx + angular.yy + angular.zz) * body.mass * inverse_mass.rotates
+    if slenderness > MIN_SLENDERNESS:
+        forces.long_axis, forces.slenderness = _long_axis(angular), slenderness
+        if not state.any_slender:
+            state.any_slender = True
 
 
 @kernel
@@ -81,7 +98,7 @@ def load_bodies(state: State, begin: int, end: int, worker: int) -> None:
             velocity.angular = solved_body(state, index).angular_velocity
         state.free_velocities[slot] = velocity
         inverse_mass.was_depenetrated = inverse_mass.rotates = inverse_mass.locked_axes = 0.0
-        inverse_mass.mass_ratio = inverse_mass.landings = 0.0
+        inverse_mass.mass_ratio = inverse_mass.landings = forces.slenderness = 0.0
         if index != NONE and state.bodies[index].role == DYNAMIC:
             body = solved_body(state, index)
             _load_dynamic(state, body, inverse_mass, forces)

@@ -58,6 +58,8 @@ def _substep(state: State, board: Board, address: int, group: SubstepGroup) -> N
         call(stages.end_soft_substep, address)
     share(board, stages.integrate_positions, address, 0, kinematic, 4 * BLOCK_GRAIN)
     share(board, stages.integrate_positions, address, first, end, 4 * BLOCK_GRAIN)
+    if state.any_slender:
+        _sweep(board, stages.turn_slender, address, contacts)
     _sweep(board, stages.relax_joints, address, joints)
     _sweep(board, stages.relax, address, contacts)
 
@@ -84,7 +86,7 @@ def _depenetrate_group(state: State, board: Board, address: int, group: SubstepG
 def _solve_group(state: State, board: Board, address: int, group: SubstepGroup, substeps: int) -> None:
     stages, first, end = state.stages, group.first_slot // WIDTH, group.end_slot // WIDTH
     state.substep = state.timestep / substeps
-    state.any_restitution = state.any_landing = state.any_overlapped = state.any_concave = False
+    state.any_restitution = state.any_landing = state.any_overlapped = state.any_concave = state.any_slender = False
     share(board, stages.load_bodies, address, 0, state.first_dynamic_slot // WIDTH, BLOCK_GRAIN)
     share(board, stages.load_bodies, address, first, end, BLOCK_GRAIN)
     _each_block(board, stages.prepare_contacts, address, group.batches[CONTACTS])

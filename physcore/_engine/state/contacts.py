@@ -15,6 +15,7 @@ UNCHANGED, RESHAPED, PARTED = range(3)  # ActivePair.change
 SPARE_MANIFOLD = 1  # for CCD's impacts; 0 fills empty lanes
 LOOKAHEAD = 8  # pairs and manifolds lie scattered in their pools, so loops ask for them this many turns early
 MAX_POINTS = 4  # in a manifold
+DISABLED_SEPARATION = 1e18  # m: a speculative contact with this gap never acts
 CANDIDATE_POINTS = 16  # gathered before they are reduced
 MAX_CANDIDATES = 256  # normals along which one body can touch one mesh; further ones join the nearest
 

@@ -48,6 +48,8 @@ class BodyForces(Record, align=32):
     angular_decay: F32
     rotation: Quat32
     inertia: Sym32  # in the body's axes, at any scale; zero if there is no gyroscopic term
+    long_axis: Vec32  # in the world
+    slenderness: F32  # about its inertia across that axis over that along it; 0 unless it is slender
 
 
 class BlockIndices(Record):
@@ -171,6 +173,7 @@ class Stages(Record):
     integrate_positions: I64
     relax: I64
     rotate_anchors: I64
+    turn_slender: I64
     store_contacts: I64
     store_bodies: I64
     load_soft: I64

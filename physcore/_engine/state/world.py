@@ -245,6 +245,7 @@ class State(Record, align=64):
     any_restitution: Flag
     any_landing: Flag
     any_concave: Flag
+    any_slender: Flag
     restitution_sweep: I64  # within the substep; NONE for a CCD impact
     bounce_count: Atomic
     any_overlapped: Flag

@@ -23,7 +23,6 @@ from ..toi import (
     coasting_travel,
     conservative_advancement,
     criteria_at,
-    has_sunk_through,
 )
 
 AXIS_HYSTERESIS = 0.2  # slops by which B's face must beat A's, or a pair of edges both
@@ -121,12 +120,6 @@ def collide_hulls(
             if scratch.candidates[0].count:
                 return sweep, cached.separation
     is_hit, sweep, axis = _advance((a, b, scratch), query, sweep, ZERO)
-    if (
-        cached.kind in (FACE_A, FACE_B)
-        and sweep.time == 0.0
-        and has_sunk_through(query, axis.normal, -cached.separation)
-    ):
-        is_hit, axis = True, cached
     if is_hit:
         _contact(a, b, axis, query, sweep, scratch)
     pair.axis, pair.features[0], pair.features[1] = axis.kind, axis.first, axis.second

@@ -8,6 +8,7 @@ from ...runtime.jit import inline, kernel
 from ...runtime.vectors import ZERO
 from ...state import ROUND, SPHERE, Collider, Pair, State
 from ..manifolds import cache_pose
+from ..reduction import split_candidates
 from ..toi import PairQuery, Sweep, gap_at_start, pair_query, sweep_at
 from .hulls import collide_hulls
 from .round import collide_by_gjk
@@ -23,7 +24,8 @@ def _finish(state: State, pair: Pair, query: PairQuery, start: Sweep, sweep: Swe
         point.arm = point.position - sweep.pose.origin
         point.position -= candidate.normal * point.separation
         point.separation = gap_at_start(sweep, point.separation, candidate.normal, point.arm)
-    result.count, result.frame, result.time, result.gap = min(candidate.count, 1), sweep.frame, sweep.time, gap
+    result.count = split_candidates(scratch_of(state, worker).candidates, min(candidate.count, 1))
+    result.frame, result.time, result.gap = sweep.frame, sweep.time, gap
     rolls = min(query.a.shape_kind, query.b.shape_kind) <= ROUND  # a kept point would be a corner on it
     may_recycle = sweep.time == 0.0 and (not rolls if candidate.count else gap > query.margin)
     cache_pose(state, pair, query, start, may_recycle, 0.0 if candidate.count else gap)

@@ -5,18 +5,13 @@ from __future__ import annotations
 from math import inf
 
 from ...geometry.hull import Hull, face_distance, highest_face, projects_onto_face
+from ...geometry.triangles import segment_fraction
 from ...runtime.jit import inline, routine
-from ...runtime.maths import clamp, dot, length, length_squared, sqrt
+from ...runtime.maths import dot, length, length_squared, sqrt
 from ...runtime.vectors import AXIS, ZERO, Vec
 from ...state import ManifoldCandidate
 from ..reduction import set_single_point
 from ..toi import NO_HIT, PairQuery, Sweep, advance_toi, conservative_advancement, sweep_at
-
-
-@inline
-def segment_fraction(start: Vec, end: Vec, point: Vec) -> float:
-    """The fraction of a segment at which it comes nearest a point."""
-    return clamp(dot(point - start, end - start) / length_squared(end - start), 0.0, 1.0)
 
 
 @inline

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from math import inf
 
-from ...geometry.hull import Hull
 from ...geometry.triangles import Facet, Mesh, deformation_at
 from ...runtime.jit import inline
 from ...runtime.maths import Pose, dot, inverted, length, length_squared, transform, transposed
@@ -22,7 +21,6 @@ from ..toi import (
     advance_toi,
     criteria_at,
     gap_at_start,
-    has_sunk_through,
     has_tunneled,
 )
 from .sidedness import LastContacts, compare_normal
@@ -58,13 +56,9 @@ def may_hit(query: PairQuery, sweep: Sweep, gap: float, normal: Vec) -> bool:
 
 
 @inline
-def triangle_normal(facet: Facet, hull: Hull, query: PairQuery, sweep: Sweep) -> tuple[Vec, bool]:
-    """The normal on the convex shape's side, and whether that is its last side, which its centre has sunk through."""
-    below = dot(facet.normal, facet.a)
-    normal = facet.normal if below <= 0.0 else -facet.normal
-    overshoot = abs(below) + 2.0 * hull.shape.inner_radius
-    has_sunk = not mesh_is_b(query) and has_sunk_through(query, from_a_to_b(query, sweep, normal), overshoot)
-    return -normal if has_sunk else normal, has_sunk
+def triangle_normal(facet: Facet) -> Vec:
+    """The normal on the side of the convex shape's centre."""
+    return facet.normal if dot(facet.normal, facet.a) <= 0.0 else -facet.normal
 
 
 @inline

@@ -14,7 +14,7 @@ from ...runtime.maths import box_reach, highest, inverted, length, lowest, trans
 from ...runtime.vectors import ONES, ZERO, Vec
 from ...state import NONE, ROUND, SPHERE, Collider, Pair, Shape, State
 from ..manifolds import cache_pose
-from ..reduction import reduce_candidate
+from ..reduction import reduce_candidate, split_candidates
 from ..toi import PairQuery, Sweep, criteria_at, pair_query, sweep_at
 from .frames import mesh_is_b
 from .mesh_face import collide_mesh_floor, floor_of, max_approach, plane_in_b
@@ -74,7 +74,7 @@ def finish_mesh(state: State, pair: Pair, query: PairQuery, start: Sweep, count:
     result, candidates = state.collide_results[worker], scratch_of(state, worker).candidates
     for i in range(count):
         reduce_candidate(candidates[i], criteria_at(query, start))
-    result.count, result.frame, result.time, result.gap = count, start.frame, 0.0, inf
+    result.count, result.frame, result.time, result.gap = split_candidates(candidates, count), start.frame, 0.0, inf
     rolls = count > 0 and min(query.a.shape_kind, query.b.shape_kind) <= ROUND
     cache_pose(state, pair, query, start, not rolls and state.shapes[query.a.shape].first_move == NONE, 0.0)
 

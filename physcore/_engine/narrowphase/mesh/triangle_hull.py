@@ -95,9 +95,9 @@ def _advance(
 ) -> tuple[float, Vec, tuple[Facet, Axis, Axis]]:
     """Finds the posed triangle, its own axis and the best of all. Stops at the first axis that rules out contact."""
     facet, hull, heights = posed_facet(shapes[0], mesh_pose(query, sweep)), shapes[1], shapes[2]
-    (normal, has_sunk), bias = triangle_normal(facet, hull, query, sweep), AXIS_HYSTERESIS * query.slop
+    normal, bias = triangle_normal(facet), AXIS_HYSTERESIS * query.slop
     plane = best = Axis(FACE_A, 0, 0, -support_distance(hull, -normal) - dot(normal, facet.a), normal)
-    if not has_sunk and may_hit(query, sweep, best.separation, best.normal):
+    if may_hit(query, sweep, best.separation, best.normal):
         best = _better_face(facet, hull, heights, best, best.separation + bias)
         if may_hit(query, sweep, best.separation, best.normal):
             best = _better_edges(facet, hull, heights, best, best.separation + bias)

@@ -36,10 +36,9 @@ def _advance(
     """Finds the posed triangle, the same as a hull, the separation from its plane, and that from itself."""
     facet, hull, scratch = posed_facet(shapes[0], mesh_pose(query, sweep)), shapes[1], shapes[2]
     triangle = triangle_hull_of(scratch.triangle_hull, facet)
-    plane = gap = separation_along(triangle, hull, IDENTITY_POSE, triangle_normal(facet, hull, query, sweep)[0])
+    plane = gap = separation_along(triangle, hull, IDENTITY_POSE, triangle_normal(facet))
     if may_hit(query, sweep, gap.distance, gap.normal):
-        has_sunk = dot(gap.normal, facet.a) > 0.0
-        is_plain = (has_sunk or gap.distance > -DEEP_OVERLAP * query.size) and is_over(facet, gap.point)
+        is_plain = gap.distance > -DEEP_OVERLAP * query.size and is_over(facet, gap.point)
         if mesh_is_b(query) or not is_plain:
             gap = signed_distance(triangle, hull, IDENTITY_POSE, gap, query.size, scratch.simplex)
     return gap.distance, from_a_to_b(query, sweep, gap.normal), (facet, triangle, plane, gap)

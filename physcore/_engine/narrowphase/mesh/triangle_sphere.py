@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from math import inf
-
 from ...geometry.scratch import Scratch
 from ...geometry.triangles import (
     ACTIVE_SINE,
     Facet,
     Mesh,
+    closest_on_facet,
     corner,
     deformation_at,
     edge_normal,
@@ -18,32 +17,13 @@ from ...geometry.triangles import (
     next_corner,
 )
 from ...runtime.jit import inline
-from ...runtime.maths import dot, length_squared, sqrt
+from ...runtime.maths import dot
 from ...runtime.vectors import Vec
 from ...state import NONE
-from ..convex.spheres import segment_fraction
 from ..reduction import candidate_for
 from ..toi import PairQuery, Sweep, conservative_advancement, gap_at_start
 
 SPHERE_MERGE_COSINE = 0.99985  # 1 degree
-
-
-@inline
-def closest_on_facet(facet: Facet, point: Vec) -> tuple[float, Vec, int, float]:
-    """Distance, direction from the triangle, and the nearest edge and fraction of it, or NONE over the face."""
-    above = dot(facet.normal, point - facet.a)
-    normal = facet.normal if above >= 0.0 else -facet.normal
-    away, nearest, best_edge, best_t = normal, inf, NONE, 0.0
-    for edge in range(3):
-        start, end = corner(facet, edge), corner(facet, next_corner(edge))
-        if dot(edge_normal(facet, edge), point - start) > 0.0:
-            t = segment_fraction(start, end, point)
-            offset = point - start - (end - start) * t
-            if length_squared(offset) < nearest:
-                away, nearest, best_edge, best_t = offset, length_squared(offset), edge, t
-    if not 0.0 < nearest < inf:
-        return abs(above), normal, NONE, 0.0
-    return sqrt(nearest), away / sqrt(nearest), best_edge, best_t
 
 
 @inline

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from ...geometry.hull import Hull
 from ...geometry.support import support_point
-from ...geometry.triangles import Facet
-from ...narrowphase.convex.spheres import distance_to_hull, segment_fraction
-from ...narrowphase.mesh.triangle_sphere import closest_on_facet
+from ...geometry.triangles import Facet, closest_on_facet, segment_fraction
+from ...narrowphase.convex.spheres import distance_to_hull
 from ...runtime.jit import inline, routine
 from ...runtime.maths import absolute, cross, dot, highest, length, length_squared, unit, where
 from ...runtime.vectors import AXIS, ZERO, Vec

@@ -32,21 +32,13 @@ from ...state import BlockIndices, ContactBlock, ContactForce, Manifold, State
 from ..constraints import soft_constraint
 from ..depenetration import find_start_overlap
 from .blocks import FOR_ALL, block_of, prefetch_block, prefetch_manifolds, prefetch_results
+from .masses import set_friction_masses, set_normal_mass
 from .solve import friction_impulse, normal_speed
 
 FRICTION_FADE = 2.0  # slops above the lowest point, at which a point's weight in the friction centre reaches 0
 IMPACT_LEAK = 2.0  # over √(mass ratio): the impulse scale of a contact under impact
 MIN_IMPACT_PUSH = 0.1  # of the fastest push
 FLAT_LANDING_TIME = 0.25  # substeps between two points' arrivals
-TANGENT_REGULARIZATION = 1e-4  # of the trace; keeps the tangent mass invertible with a locked axis
-
-
-@inline
-def _coupling(block: ContactBlock, anchor_a: Vec, anchor_b: Vec, one: Vec, other: Vec) -> float:
-    """An entry of K = J M⁻¹ Jᵀ: the relative speed along `other` that a unit impulse along `one` gives."""
-    turning_a = dot(cross(anchor_a, other), block.angular_a * cross(anchor_a, one))
-    turning_b = dot(cross(anchor_b, other), block.angular_b * cross(anchor_b, one))
-    return dot(other, (block.linear_a + block.linear_b) * one) + turning_a + turning_b
 
 
 @inline
@@ -70,7 +62,7 @@ def _prepare_points(
     for i in range(indices.form):
         point = block.points[i]
         point.anchor_a, point.anchor_b, point.separation = point_at_start(state, indices, i, manifold, axes)
-        point.effective_mass = reciprocal(_coupling(block, point.anchor_a, point.anchor_b, block.normal, block.normal))
+        set_normal_mass(block, point)
         point.impulse = force.normal[i] * state.substep
 
 
@@ -105,18 +97,11 @@ def _place_friction(block: ContactBlock, count: int) -> None:
 @inline
 def _prepare_friction(block: ContactBlock, manifold: Manifold, force: ContactForce, h: float) -> None:
     """Effective masses and warm starts for sliding (2 x 2), twisting and rolling."""
-    n, u = block.normal, perpendicular(block.normal)
-    v, a, b = cross(n, u), block.center_a, block.center_b
-    uu, uv, vv = _coupling(block, a, b, u, u), _coupling(block, a, b, u, v), _coupling(block, a, b, v, v)
-    scale = reciprocal(uu + vv)
-    uu, uv, vv = uu * scale + TANGENT_REGULARIZATION, uv * scale, vv * scale + TANGENT_REGULARIZATION
-    mass = scale / (uu * vv - uv * uv)
-    block.tangent = u
-    block.tangent_mass_uu, block.tangent_mass_uv, block.tangent_mass_vv = vv * mass, -uv * mass, uu * mass
-    block.slide_mass = 2.0 * scale / (uu + vv + sqrt((uu - vv) * (uu - vv) + 4.0 * uv * uv))
+    u = block.tangent = perpendicular(block.normal)
+    v = cross(block.normal, u)
+    set_friction_masses(block)
     block.impulse_u, block.impulse_v = dot(force.friction, u) * h, dot(force.friction, v) * h
-    block.twist_mass, block.twist = reciprocal(dot(n, block.angular_a * n + block.angular_b * n)), force.twist * h
-
+    block.twist = force.twist * h
     surface = rotate(manifold.frame, manifold.surface_velocity)
     block.surface_u, block.surface_v = dot(surface, u), dot(surface, v)
     block.rolling, block.rolling_impulse = manifold.rolling, where(manifold.rolling > 0.0, force.rolling * h, ZERO)

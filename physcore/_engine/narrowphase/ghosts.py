@@ -1,0 +1,159 @@
+"""Ghost contacts: those with the rim of a tile that lies flush with the floor that a body is on.
+
+The rim is a real edge of its own collider, so no test of one pair can tell. But the body's other contacts can. If the
+tile lies wholly behind the plane of one of them, that plane keeps the body from it.
+"""
+
+from __future__ import annotations
+
+from math import inf
+from typing import NamedTuple
+
+from ..bvh.tree import next_overlap, rounded_out, start_traversal
+from ..geometry.hull import hull_of
+from ..geometry.scratch import scratch_of
+from ..geometry.support import support_point
+from ..geometry.triangles import closest_on_facet, facet_of, has_area, mesh_of
+from ..runtime.jit import inline, kernel, routine
+from ..runtime.maths import dot, length, rotate, unrotate
+from ..runtime.vectors import ONES, Quat, Vec
+from ..state import DYNAMIC, MAX_POINTS, MESH, NONE, PLANE, Collider, ManifoldCandidate, Pair, State
+from .manifolds import disable_manifold, is_loaded
+
+SAME_NORMAL_COSINE = 1.0 - 1e-6
+NEAR_TRIANGLE = 2.0  # slops from a contact point, within which a triangle is part of the tile
+
+Points = tuple[Vec, Vec, Vec, Vec]  # the last is repeated if there are fewer
+
+
+class Contact(NamedTuple):
+    """A manifold between a body and a tile, in world axes."""
+
+    body: Collider
+    tile: Collider
+    normal: Vec  # towards the body
+    on_body: Points
+    on_tile: Points
+
+
+@inline
+def _contact(a: Collider, b: Collider, normal: Vec, on_a: Points, on_b: Points, body_is_b: bool) -> Contact:
+    return Contact(b, a, normal, on_b, on_a) if body_is_b else Contact(a, b, -normal, on_a, on_b)
+
+
+@inline
+def _stored_point(state: State, collider: Collider, index: int, k: int, on_b: bool) -> Vec:
+    point = state.points[MAX_POINTS * index + min(k, state.manifold_nodes[index].points - 1)]
+    anchor = point.anchor_b if on_b else point.anchor_a
+    return collider.position - collider.arm + rotate(state.manifolds[index].frame, anchor)
+
+
+@inline
+def _stored_points(state: State, collider: Collider, index: int, on_b: bool) -> Points:
+    first, second = _stored_point(state, collider, index, 0, on_b), _stored_point(state, collider, index, 1, on_b)
+    return first, second, _stored_point(state, collider, index, 2, on_b), _stored_point(state, collider, index, 3, on_b)
+
+
+@routine
+def _stored_contact(state: State, pair: Pair, index: int, body_is_b: bool) -> Contact:
+    a, b, manifold = state.colliders[pair.colliders[0]], state.colliders[pair.colliders[1]], state.manifolds[index]
+    on_a, on_b = _stored_points(state, a, index, False), _stored_points(state, b, index, True)
+    return _contact(a, b, rotate(manifold.frame, manifold.normal) + ONES * 0.0, on_a, on_b, body_is_b)
+
+
+@inline
+def _found_point(collider: Collider, frame: Quat, candidate: ManifoldCandidate, k: int, on_b: bool) -> Vec:
+    point = candidate.points[min(k, candidate.count - 1)]
+    return collider.position + rotate(frame, point.arm if on_b else point.position)
+
+
+@inline
+def _found_points(collider: Collider, frame: Quat, found: ManifoldCandidate, on_b: bool) -> Points:
+    first, second = _found_point(collider, frame, found, 0, on_b), _found_point(collider, frame, found, 1, on_b)
+    return first, second, _found_point(collider, frame, found, 2, on_b), _found_point(collider, frame, found, 3, on_b)
+
+
+@inline
+def _tile_top(state: State, contact: Contact, up: Vec, slop: float, worker: int) -> float:
+    """The greatest height of the tile along a direction. Of a mesh, only the triangles that are touched count."""
+    tile, top = contact.tile, -inf
+    local = unrotate(tile.rotation, up)
+    if tile.shape_kind != MESH:
+        hull = hull_of(state, tile.shape)
+        top = inf if tile.shape_kind == PLANE else dot(local, support_point(hull, local)) + hull.shape.skin
+        return dot(up, tile.position) + top
+    mesh, stack, near = mesh_of(state, tile), scratch_of(state, worker).stack, NEAR_TRIANGLE * slop
+    for k in range(MAX_POINTS):
+        point = unrotate(tile.rotation, contact.on_tile[k] - tile.position)
+        low, high = rounded_out(point - ONES * near, point + ONES * near)
+        index, waiting = next_overlap(mesh.nodes, low, high, stack, start_traversal(stack, len(mesh.nodes)))
+        while index != NONE:
+            facet = facet_of(mesh, index)
+            if has_area(mesh, index) and closest_on_facet(facet, point)[0] < near:
+                top = max(top, dot(local, facet.a), dot(local, facet.b), dot(local, facet.c))
+            index, waiting = next_overlap(mesh.nodes, low, high, stack, waiting)
+    return dot(up, tile.position) + top
+
+
+@routine
+def _is_hidden(state: State, contact: Contact, floor: Contact, worker: int) -> bool:
+    """Whether a contact's tile is flush with the plane of another, and the body is on or over that plane there.
+
+    A tile that is lower by a step's fall counts too, since the body is predicted to fall onto its rim.
+    """
+    up, body = floor.normal, contact.body
+    slop, level, sunk = state.tuning.slop * min(body.size, contact.tile.size), inf, inf
+    if dot(up, contact.normal) > SAME_NORMAL_COSINE:
+        return False
+    for k in range(MAX_POINTS):
+        level, sunk = min(level, dot(up, floor.on_tile[k])), min(sunk, dot(up, floor.on_body[k]))
+    for k in range(MAX_POINTS):
+        if dot(up, contact.on_body[k]) < min(level, sunk) - slop:
+            return False
+        if dot(up, contact.on_tile[k]) > level + slop:
+            return False
+    return -length(body.travel - body.coast) - slop < _tile_top(state, contact, up, slop, worker) - level < slop
+
+
+@routine
+def is_ghost_contact(state: State, contact: Contact, max_descent: float, worker: int) -> bool:
+    """Whether another of the body's contacts hides this one, leaving out those that it nears by `max_descent` m."""
+    edge = state.bodies[contact.body.body].first_edge if contact.body.role == DYNAMIC else NONE
+    while edge != NONE:
+        pair = state.pairs[edge >> 1]
+        index = pair.manifold
+        while index != NONE:
+            floor = _stored_contact(state, pair, index, edge & 1 == 1)
+            is_on_floor = dot(floor.normal, contact.tile.travel - contact.body.travel) < max_descent
+            is_hidden = is_on_floor and _is_hidden(state, contact, floor, worker)
+            if is_hidden and not _is_hidden(state, floor, contact, worker):  # or both would go
+                return True
+            index = state.manifold_nodes[index].next
+        edge = pair.next_edge[edge & 1]
+    return False
+
+
+@inline
+def is_ghost_hit(state: State, a: Collider, b: Collider, found: ManifoldCandidate, worker: int) -> bool:
+    """For CCD, whose bodies no contact holds back: the floor counts only if the body moves along it."""
+    frame, slop = state.collide_results[worker].frame, state.tuning.slop * min(a.size, b.size)
+    on_a, on_b = _found_points(a, frame, found, False), _found_points(b, frame, found, True)
+    contact = _contact(a, b, rotate(frame, found.normal), on_a, on_b, b.role == DYNAMIC)
+    return contact.tile.role != DYNAMIC and is_ghost_contact(state, contact, slop, worker)
+
+
+@kernel
+def disable_ghosts(state: State, begin: int, end: int, worker: int) -> None:
+    """For a range of the touching pairs. It changes nothing that the test of another pair reads."""
+    for i in range(begin, end):
+        entry = state.active[state.touches[i]]
+        index = entry.manifold if entry.may_be_ghost else NONE
+        entry.may_be_ghost, pair = False, state.pairs[entry.pair]
+        while index != NONE:
+            for side in range(0 if is_loaded(state.forces[index]) else 2):
+                if is_ghost_contact(state, _stored_contact(state, pair, index, side == 0), inf, worker):
+                    load = state.contact_loads[index]
+                    load.hit_time, load.approach_a, load.approach_b, pair.recycle_limit = inf, 0.0, 0.0, 0.0
+                    disable_manifold(state, index)
+                    break
+            index = state.manifold_nodes[index].next
