@@ -2,46 +2,46 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from functools import cache, partial
-from itertools import chain
-from typing import NamedTuple
+from functools import cache
 
 import numpy as np
 
 from .._engine import state
 from ..common.arrays import Floats, Ints, Rows
 from ..common.errors import InvalidValueError
-from . import hull_reduction, mass
-from .columns import area_normals, columns, cross, dot, length, unit
-from .groups import renumbering
-from .tables import Geometry, vertex_rows
+from . import hull_reduction, mass, planarization
+from .columns import area_normals, columns, length, unit
+from .polytope import COPLANAR, Faces, Triangulation, merge_faces, polytope, rows_of, sort_corners
+from .tables import Geometry
 
 TOLERANCE = 0.002  # of the extent in each direction
+# The farthest that a vertex moves to make a side flat, of the hull's length and of its thickness. A tolerance under the
+# default makes it less.
+LENGTH_REACH, THICKNESS_REACH = 0.001, 0.005
 MAX_CORNERS = 256  # a hull with more is simplified
 MAX_EXACT = 20_000  # corners; the search for more takes seconds, so their mass is that of an even choice of them
 
 # Fractions of the radius.
-COPLANAR = 2e-6  # above the rounding of float32 meshes
 FLAT = 1e-5  # a thinner hull is a polygon
-JOGGLE, RETRIES = 1e-7, 4
 PRISM_THICKNESS = 1e-9  # the thickness of a polygon's prism, so that it has side faces like any hull
 
 
-class Faces(NamedTuple):
-    normals: Floats
-    corners: Ints  # the vertices of one face after another, anticlockwise
-    counts: Ints
-
-
 def convex_hull(points: Floats, tolerance: float = TOLERANCE) -> Geometry:
-    middle, radius, axes, (depth, width, _) = principal_extents(points)
-    if width <= FLAT * radius:
+    middle, radius, axes, extents = principal_extents(points)
+    if extents[1] <= FLAT * radius:
         raise InvalidValueError("ConvexHull: the points lie on one line or spot; give at least three that span an area")
-    build = _solid_hull if depth > FLAT * radius else partial(_flat_hull, normal=axes[0], across=axes[2])
-    vertices, faces, solid = build((points - middle) / radius, tolerance)
+    points, (depth, width, span) = (points - middle) / radius, extents / radius
+    thickness = depth if depth > FLAT else width
+    reach = min(tolerance / TOLERANCE, 1) * min(LENGTH_REACH * span, THICKNESS_REACH * thickness)
+    if depth > FLAT:
+        rows, solid = _solid_hull(points, tolerance, radius)
+        if (moved := planarization.planarized(rows, reach * radius, COPLANAR * radius)) is not None:
+            rows, _ = polytope(Triangulation.of(moved / radius + solid.center), radius, solid)
+    else:
+        vertices, faces, solid = _flat_hull(points, tolerance, reach, normal=axes[0], across=axes[2])
+        rows = rows_of((vertices - solid.center) * radius, faces)
     solid_there = mass.Solid(solid.volume * radius**3, solid.center * radius + middle, solid.inertia * radius**2)
-    return _geometry(_rows((vertices - solid.center) * radius, faces), solid_there)
+    return _geometry(rows, solid_there)
 
 
 def principal_extents(points: Floats) -> tuple[Floats, float, Floats, Floats]:
@@ -74,12 +74,12 @@ def transformed(geometry: Geometry, matrix: Floats, offset: Floats) -> Geometry:
         stretch = float(length(normals)[0])
         half = max(old["offset"][:2].mean() / stretch, PRISM_THICKNESS * length(ring.T).max())
         solid = solid._replace(volume=geometry.solid.volume * (abs(scale) * stretch) ** 1.5)
-        return _geometry(_rows(*_prism(ring, normal, half)), solid)
+        return _geometry(rows_of(*_prism(ring, normal, half)), solid)
     faces = Faces(unit(normals).T, geometry.rows["corners"]["vertex"], counts)
     if scale < 0:
         backwards = np.repeat(2 * np.cumsum(counts) - counts - 1, counts) - np.arange(counts.sum())
         faces = faces._replace(corners=faces.corners[backwards])
-    return _geometry(_rows(vertices, faces), solid)
+    return _geometry(rows_of(vertices, faces), solid)
 
 
 def _is_flat(geometry: Geometry) -> bool:
@@ -97,7 +97,7 @@ def _unit_cube() -> dict[str, Rows]:
     vertices = (np.arange(8)[:, None] >> np.arange(3) & 1) - 0.5
     normals = np.concatenate([np.eye(3), -np.eye(3)])
     faces = Faces(normals, np.nonzero(normals @ vertices.T > 0)[1], np.full(6, 4))
-    return _rows(vertices, _sort_corners(vertices, faces))
+    return rows_of(vertices, sort_corners(vertices, faces))
 
 
 def _geometry(rows: dict[str, Rows], solid: mass.Solid, is_box: bool = False) -> Geometry:
@@ -106,23 +106,23 @@ def _geometry(rows: dict[str, Rows], solid: mass.Solid, is_box: bool = False) ->
     return Geometry(state.HULL, solid, solid.center, radius, inner_radius, rows, is_box)
 
 
-def _solid_hull(points: Floats, tolerance: float) -> tuple[Floats, Faces, mass.Solid]:
-    left_out = points[:0]
+def _solid_hull(points: Floats, tolerance: float, radius: float) -> tuple[dict[str, Rows], mass.Solid]:
+    candidates = points
     if tolerance and len(points) > MAX_EXACT:
-        candidates, best = hull_reduction.outermost(hull_reduction.normalized(points), MAX_EXACT, tolerance)
-        points, left_out = points[best], points.take(candidates, axis=0) if len(best) < len(candidates) else left_out
-    vertices, triangles = _triangulate(points)
-    solid = mass.polyhedron(vertices[triangles])
-    if len(left_out) or (tolerance and _has_many_corners(vertices, triangles)):
-        vertices, triangles = _triangulate(_simplified(vertices, triangles, left_out, tolerance))
-    return vertices, _merge_faces(vertices, triangles), solid
+        outer, best = hull_reduction.outermost(hull_reduction.normalized(points), MAX_EXACT, tolerance)
+        candidates, points = points.take(outer, axis=0), points[best]
+    hull = Triangulation.of(points)
+    if len(points) == len(candidates) and not (tolerance and _has_many_corners(hull.vertices, hull.triangles)):
+        return polytope(hull, radius)
+    simplified = _simplified(hull.vertices, hull.triangles, candidates, tolerance)
+    return polytope(Triangulation.of(simplified), radius, hull.solid())
 
 
 def _has_many_corners(vertices: Floats, triangles: Ints) -> bool:
     """Rounding leaves vertices inside faces and edges, which do not count, but seldom more than a few to a corner."""
     if not MAX_CORNERS < len(vertices) <= 4 * MAX_CORNERS:
         return len(vertices) > MAX_CORNERS
-    return len(np.unique(_merge_faces(vertices, triangles).corners)) > MAX_CORNERS
+    return len(np.unique(merge_faces(vertices, triangles).corners)) > MAX_CORNERS
 
 
 def _simplified(vertices: Floats, triangles: Ints, others: Floats, tolerance: float) -> Floats:
@@ -139,18 +139,9 @@ def _simplified(vertices: Floats, triangles: Ints, others: Floats, tolerance: fl
     return points[chosen]
 
 
-def _triangulate(points: Floats) -> tuple[Floats, Ints]:
-    """Quickhull, tried again on joggled points if rounding has left it concave."""
-    for attempt in range(RETRIES):
-        joggle = np.random.default_rng(attempt).uniform(-JOGGLE, JOGGLE, points.shape) * attempt if attempt else 0
-        vertices, triangles = hull_reduction.quickhull(points + joggle)
-        a, b, c = (vertices - vertices.mean(axis=0))[triangles].transpose(1, 2, 0)
-        if dot(a, cross(b, c)).min() > -(PRISM_THICKNESS**1.5):
-            break  # else points that nearly line up have left a fin inside, one side of which faces the middle
-    return vertices, triangles
-
-
-def _flat_hull(points: Floats, tolerance: float, normal: Floats, across: Floats) -> tuple[Floats, Faces, mass.Solid]:
+def _flat_hull(
+    points: Floats, tolerance: float, reach: float, normal: Floats, across: Floats
+) -> tuple[Floats, Faces, mass.Solid]:
     import manifold3d
 
     plane, heights = np.array([across, np.cross(normal, across)]), points @ normal
@@ -162,7 +153,7 @@ def _flat_hull(points: Floats, tolerance: float, normal: Floats, across: Floats)
     solid = mass.sheet(_fan(ring))
     if tolerance and len(ring) > MAX_CORNERS:
         ring = ring[hull_reduction.quickhull_2d(np.array(outline), tolerance)]
-    return *_prism(ring, normal, np.ptp(heights) / 2 + PRISM_THICKNESS), solid
+    return *_prism(planarization.straightened(ring, reach), normal, np.ptp(heights) / 2 + PRISM_THICKNESS), solid
 
 
 def _fan(ring: Floats) -> Floats:
@@ -178,81 +169,3 @@ def _prism(ring: Floats, normal: Floats, half: float) -> tuple[Floats, Faces]:
     corners = np.concatenate([this, this[::-1] + count, walls.ravel()])
     faces = Faces(np.concatenate([[normal, -normal], sides]), corners, np.array([count] * 2 + [4] * count))
     return np.concatenate([ring + normal * half, ring - normal * half]), faces
-
-
-def _merge_faces(vertices: Floats, triangles: Ints) -> Faces:
-    """Merge coplanar triangles by region growing, from the largest, whose plane is the most trustworthy."""
-    areas = 2 * area_normals(vertices[triangles].transpose(1, 2, 0))
-    normals, sizes = unit(areas), length(areas)
-    offsets = dot(normals, vertices[triangles[:, 0]].T).tolist()
-    points, corners, facings, planes = vertices.tolist(), triangles.tolist(), areas.T.tolist(), normals.T.tolist()
-    across = {(t[i], t[i - 2]): (index, t[i - 1]) for index, t in enumerate(corners) for i in range(3)}
-    taken, seeds, members = set(), [], []
-    for seed in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)].tolist():
-        if seed in taken:
-            continue
-        taken.add(seed)
-        (x, y, z), group = planes[seed], [corners[seed]]
-        for a, b, c in group:
-            for other, apex in (across[b, a], across[c, b], across[a, c]):
-                p, n = points[apex], facings[other]
-                if other in taken or abs(x * p[0] + y * p[1] + z * p[2] - offsets[seed]) > COPLANAR:
-                    continue
-                if x * n[0] + y * n[1] + z * n[2] >= -(COPLANAR**2):
-                    taken.add(other)
-                    group.append(corners[other])
-        seeds.append(seed)
-        members.append(sorted({vertex for triangle in group for vertex in triangle}))
-    uses = Counter(chain.from_iterable(members))
-    rings = [[vertex for vertex in ring if uses[vertex] >= 3] for ring in members]  # not inside a face or an edge
-    counts = np.array([len(ring) for ring in rings])
-    kept = np.array([vertex for ring in rings if len(ring) >= 3 for vertex in ring])
-    return _sort_corners(vertices, Faces(normals.T[seeds][counts >= 3], kept, counts[counts >= 3]))
-
-
-def _sort_corners(vertices: Floats, faces: Faces) -> Faces:
-    """Convex faces with their corners put in order."""
-    firsts, owners = np.cumsum(faces.counts) - faces.counts, np.repeat(np.arange(len(faces.counts)), faces.counts)
-    arms = vertices[faces.corners].T
-    arms = arms - (np.add.reduceat(arms, firsts, axis=1) / faces.counts)[:, owners]
-    zero = arms[:, firsts[owners]]
-    angles = np.arctan2(dot(arms, cross(faces.normals[owners].T, zero)), dot(arms, zero))
-    return faces._replace(corners=faces.corners[np.lexsort([angles, owners])])
-
-
-def _rows(vertices: Floats, polygons: Faces) -> dict[str, Rows]:
-    """The engine's vertices, faces, corners and edges of a hull."""
-    normals, loops, counts = polygons
-    used = np.bincount(loops, minlength=len(vertices)) > 0
-    vertices, starts = vertices[used], renumbering(used)[loops]
-    firsts, owners = np.cumsum(counts) - counts, np.repeat(np.arange(len(counts)), counts)
-    ends = np.roll(starts, -1)
-    ends[firsts + counts - 1] = starts[firsts]
-
-    faces = np.zeros(len(counts), state.Face.dtype)
-    faces["normal"], faces["first_corner"], faces["corner_count"] = normals, firsts, counts
-    faces["offset"] = np.maximum.reduceat(dot(vertices[starts].T, normals[owners].T), firsts)
-
-    corners = np.zeros(len(starts), state.Corner.dtype)
-    corners["vertex"], corners["side"] = starts, unit(cross((vertices[ends] - vertices[starts]).T, normals[owners].T)).T
-
-    edges = _edges(starts, ends, owners)
-    edges["direction"] = unit((vertices[edges["end"]] - vertices[edges["start"]]).T).T
-    edges["bulge"] = 2 / np.maximum(length((normals[edges["left"]] + normals[edges["right"]]).T), PRISM_THICKNESS)
-    return vertex_rows(vertices, starts, owners) | {"faces": faces, "corners": corners, "edges": edges}
-
-
-def _edges(starts: Ints, ends: Ints, owners: Ints) -> Rows:
-    """Each side of a face, with the other face that has both its ends."""
-    around = defaultdict(set)
-    for vertex, face in zip(starts.tolist(), owners.tolist(), strict=True):
-        around[vertex].add(face)
-    found = [
-        (start, end, left, right)
-        for start, end, left in zip(starts.tolist(), ends.tolist(), owners.tolist(), strict=True)
-        for right in sorted(around[start] & around[end])
-        if left < right
-    ]
-    edges = np.zeros(len(found), state.Edge.dtype)
-    edges["start"], edges["end"], edges["left"], edges["right"] = np.transpose(found)
-    return edges

@@ -12,7 +12,7 @@ from .groups import components, first_equal, greatest, ranges, renumbering, run_
 
 MIN_ASPECT = 1e-9  # height over length: a thinner triangle has no usable normal
 SEAM = 3e-7  # of the largest coordinate: a few roundings of float32
-WIDEST_SEAM = 0.02  # of the median open edge, so that a small mesh far from the origin keeps its detail
+WIDEST_SEAM = 0.02  # of the median width of the open triangles, so that a mesh far from the origin keeps its detail
 MAX_COMPARED = 16  # open sides at a vertex that each is compared with
 
 
@@ -26,7 +26,8 @@ def weld(points: Floats, triangles: Ints) -> tuple[Ints, Ints, Edges]:
 
     points = points.take(kept, axis=1)
     starts, ends = edges.starts[edges.borders], edges.ends[edges.borders]
-    typical = np.median(length(points.take(starts, axis=1) - points.take(ends, axis=1)))
+    a, b, c = corners(points, triangles[edges.borders // 3])
+    typical = np.median(length(cross(b - a, c - a)) / np.maximum(length(b - a), length(c - a)))
     gap = 4 * float(min(SEAM * np.abs(points).max(), WIDEST_SEAM * typical))
     same = _cluster_vertices(points, np.flatnonzero(np.bincount(np.concatenate([starts, ends]))), gap)
     if (same != np.arange(len(same))).any():

@@ -42,7 +42,8 @@ class Box(Shape):
 class ConvexHull(Shape):
     """The smallest convex solid around some points (n, 3). They may lie in one plane.
 
-    One with over 256 corners is simplified, but stays within `tolerance` times its width in each direction.
+    A nearly flat side becomes one face: its corners move by at most 0.1% of the hull's length, or half of `tolerance`
+    if that is less. One with over 256 corners is first simplified, to within `tolerance` times each of its widths.
     """
 
     def __init__(self, points: ArrayLike, tolerance: float = hull.TOLERANCE) -> None:

@@ -11,6 +11,7 @@ from physcore.common.errors import InvalidValueError
 from physcore.geometry import dynamic_mesh, hull, mass, mesh
 
 from .. import meshes
+from .degenerate import assert_polytope
 
 TURN = Rotation.from_rotvec([0.3, -0.8, 0.5]).as_matrix()
 CUBE = meshes.cube()
@@ -66,19 +67,6 @@ def assert_same_solid(found, expected, tolerance=1e-9):
     assert found.inertia == pytest.approx(expected.inertia, abs=tolerance * np.trace(expected.inertia))
 
 
-def assert_sound_hull(geometry):
-    vertices = geometry.rows["vertices"]["position"]
-    planes, corners, edges = (geometry.rows[name] for name in ("faces", "corners", "edges"))
-    assert len(vertices) - len(edges) + len(planes) == 2
-    assert len(corners) == 2 * len(edges)
-    assert (vertices @ planes["normal"].T).max(axis=0) == pytest.approx(planes["offset"], abs=1e-5 * geometry.radius)
-    for plane in planes:
-        ring = vertices[corners["vertex"][plane["first_corner"] :][: plane["corner_count"]]]
-        assert np.abs(ring @ plane["normal"] - plane["offset"]).max() < 1e-5 * geometry.radius
-        sides = corners["side"][plane["first_corner"] :][: plane["corner_count"]]
-        assert (ring @ sides.T - (ring * sides).sum(axis=1)).max() < 1e-3 * geometry.radius
-
-
 def shortfall(geometry, points):
     """How far the points reach past a hull, as a share of their extent, in the worst direction."""
     directions = np.concatenate([geometry.rows["faces"]["normal"], np.random.default_rng(0).normal(size=(200, 3))])
@@ -100,7 +88,7 @@ def shortfall(geometry, points):
 def test_dense_hull_is_simplified_within_tolerance_and_keeps_its_mass(points):
     points = points @ TURN.T + (3, -2, 1)
     geometry = hull.convex_hull(points)
-    assert_sound_hull(geometry)
+    assert_polytope(geometry)
     assert len(positions(geometry)) < len(points) / 2
     assert shortfall(geometry, points) <= hull.TOLERANCE
     assert geometry.solid.volume == pytest.approx(Qhull(points).volume, rel=1e-6)
@@ -131,7 +119,7 @@ def test_simplified_hull_keeps_its_large_faces():
 
 def test_flat_hull_is_simplified_and_weighs_as_a_sheet():
     geometry = hull.convex_hull(DISC[0] @ TURN.T)
-    assert_sound_hull(geometry)
+    assert_polytope(geometry)
     assert len(positions(geometry)) <= 256
     assert np.sort(geometry.rows["faces"]["offset"])[2] >= 1 - 2 * hull.TOLERANCE
     disc = mass.Solid(0.01 * np.pi**1.5, np.zeros(3), TURN @ np.diag([1, 1, 2]) @ TURN.T / 4)
@@ -161,9 +149,9 @@ def test_transformed_hull_is_the_hull_of_the_moved_points(geometry, matrix):
     offset = np.array([4.0, 5, -6])
     found, expected = (
         hull.transformed(geometry, matrix, offset),
-        hull.convex_hull(positions(geometry) @ matrix.T + offset),
+        hull.convex_hull(positions(geometry) @ matrix.T + offset, 0),
     )
-    assert_sound_hull(found)
+    assert_polytope(found)
     assert_same_solid(found.solid, expected.solid, 1e-6)
     assert KDTree(positions(expected)).query(positions(found))[0].max() < 1e-6
     assert found.inner_radius == pytest.approx(expected.inner_radius, abs=1e-6)
