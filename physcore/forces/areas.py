@@ -82,7 +82,7 @@ class Area(Attachment):
         storage.tables.head["has_fields_or_areas"] = True
 
     def _write(self, storage: Storage, before: dict[str, Any]) -> None:
-        row, geometry = storage.tables["areas"][self._index], self._shape._geometry
+        row, geometry = storage.tables["areas"][self._index], self._piece.geometry
         collider, center = row["collider"], self.position + rotations.rotate(self.rotation, self._piece.center)
         reach = geometry.radius + np.spacing(np.float32(np.abs(center).max() + geometry.radius))
         collider["position"], collider["low"], collider["high"] = center, center - reach, center + reach

@@ -107,15 +107,20 @@ def _geometry(rows: dict[str, Rows], solid: mass.Solid, is_box: bool = False) ->
 
 
 def _solid_hull(points: Floats, tolerance: float, radius: float) -> tuple[dict[str, Rows], mass.Solid]:
-    candidates = points
-    if tolerance and len(points) > MAX_EXACT:
-        outer, best = hull_reduction.outermost(hull_reduction.normalized(points), MAX_EXACT, tolerance)
-        candidates, points = points.take(outer, axis=0), points[best]
+    candidates, points = thinned(points, tolerance)
     hull = Triangulation.of(points)
     if len(points) == len(candidates) and not (tolerance and _has_many_corners(hull.vertices, hull.triangles)):
         return polytope(hull, radius)
     simplified = _simplified(hull.vertices, hull.triangles, candidates, tolerance)
     return polytope(Triangulation.of(simplified), radius, hull.solid())
+
+
+def thinned(points: Floats, tolerance: float) -> tuple[Floats, Floats]:
+    """The points that may be corners, and those of them whose hull is quick to find and stands for theirs."""
+    if not tolerance or len(points) <= MAX_EXACT:
+        return points, points
+    candidates, best = hull_reduction.outermost(hull_reduction.normalized(points), MAX_EXACT, tolerance)
+    return points.take(candidates, axis=0), points[best]
 
 
 def _has_many_corners(vertices: Floats, triangles: Ints) -> bool:

@@ -1,4 +1,4 @@
-"""Solids that are round about Z: the hull of two discs, grown by a skin."""
+"""Solids that are round about Z: a convex profile, revolved and grown by a skin."""
 
 from __future__ import annotations
 
@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from .._engine import state
-from ..common.arrays import Floats
+from ..common.arrays import Floats, Ints, Rows
 from . import hull, mass
-from .tables import Geometry, Profile
+from .tables import Geometry
 
 Z = np.array([0.0, 0.0, 1.0])
 DRAWN_SEGMENTS = 32
@@ -18,8 +18,23 @@ BALL_POINTS = 3000
 GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
+def revolved(profile: Floats, solid: mass.Solid) -> Geometry:
+    """The solid of revolution of radii and heights (n, 2), which are measured from its centre of mass."""
+    (radii, heights), (widening, rise) = profile.T, np.diff(profile, axis=0).T
+    sides = (radii[:-1] * rise - heights[:-1] * widening) / np.hypot(widening, rise)
+    inner_radius, radius = min(-heights[0], heights[-1], sides.min()), np.hypot(radii, heights).max()
+    return Geometry(state.ROUND, solid, solid.center, float(radius), float(inner_radius), _rows(profile))
+
+
+def _rows(profile: Floats) -> dict[str, Rows]:
+    vertices = np.zeros(len(profile), state.Vertex.dtype)
+    vertices["position"][:, ::2] = profile
+    return {"vertices": vertices}
+
+
 def sphere(radius: float, center: Floats) -> Geometry:
-    return Geometry(state.SPHERE, mass.sphere(radius, center), center, radius, radius, profile=Profile(skin=radius))
+    rows = _rows(np.zeros((2, 2)))
+    return Geometry(state.SPHERE, mass.sphere(radius, center), center, radius, radius, rows, skin=radius)
 
 
 def capsule(radius: float, length: float, center: Floats) -> Geometry:
@@ -29,8 +44,8 @@ def capsule(radius: float, length: float, center: Floats) -> Geometry:
     ends_across = 0.4 * radius**2 + length**2 / 4 + 3 / 8 * length * radius
     across = tube * (radius**2 / 4 + length**2 / 12) + ends * ends_across
     solid = mass.Solid(tube + ends, center, np.diag([across, across, along]) / (tube + ends))
-    profile = Profile(-length / 2, length / 2, skin=radius)
-    return Geometry(state.ROUND, solid, center, radius + length / 2, radius, profile=profile)
+    rows = _rows(np.array([(0, -length / 2), (0, length / 2)]))
+    return Geometry(state.ROUND, solid, center, radius + length / 2, radius, rows, skin=radius)
 
 
 def frustum(bottom_radius: float, top_radius: float, height: float, center: Floats) -> Geometry:
@@ -42,12 +57,7 @@ def frustum(bottom_radius: float, top_radius: float, height: float, center: Floa
     along = np.average(radii**2 / 2, weights=slices)
     across = along / 2 + np.average((heights - rise) ** 2, weights=slices)
     solid = mass.Solid(float(slices.sum()), center + Z * (rise - height / 2), np.diag([across, across, along]))
-
-    taper = (bottom_radius - top_radius) / height
-    inner_radius = min(rise, height - rise, (bottom_radius - taper * rise) / np.hypot(1, taper))
-    radius = max(np.hypot(rise, bottom_radius), np.hypot(height - rise, top_radius))
-    profile = Profile(-rise, height - rise, bottom_radius, top_radius)
-    return Geometry(state.ROUND, solid, solid.center, float(radius), float(inner_radius), profile=profile)
+    return revolved(np.array([(bottom_radius, -rise), (top_radius, height - rise)]), solid)
 
 
 def _circle(segments: int) -> Floats:
@@ -55,33 +65,36 @@ def _circle(segments: int) -> Floats:
     return np.stack([np.cos(angles), np.sin(angles), np.zeros_like(angles)], axis=1)
 
 
-def _surface(profile: Profile, directions: Floats, is_top: Floats) -> Floats:
-    """The support point of one end in each direction, which must be level unless there is a skin."""
-    radii = np.where(is_top, profile.top_radius, profile.bottom_radius) + profile.skin
-    return directions * radii[:, None] + Z * np.where(is_top, profile.top, profile.bottom)[:, None]
+def _surface(geometry: Geometry, directions: Floats, rings: Ints) -> Floats:
+    """The support point of a ring of the profile in each direction, which must be level unless there is a skin."""
+    radii, heights = geometry.profile[rings].T[..., None]
+    return directions * (radii + geometry.skin) + Z * heights
 
 
 def faceted(geometry: Geometry) -> Geometry:
     """A hull to stand in for it, with the same mass. Its balls are Fibonacci spheres."""
-    rim = _circle(RIM_SEGMENTS)[:-1]
-    directions, is_top = np.concatenate([rim, rim]), np.repeat([False, True], len(rim))
-    if geometry.profile.skin:
+    rim, count = _circle(RIM_SEGMENTS)[:-1], len(geometry.profile)
+    directions, rings = np.tile(rim, (count, 1)), np.repeat(np.arange(count), len(rim))
+    if geometry.skin:
         heights, angles = np.linspace(-1, 1, BALL_POINTS), GOLDEN_ANGLE * np.arange(BALL_POINTS)
         across = np.sqrt(1 - heights**2)
         ball = np.stack([across * np.cos(angles), across * np.sin(angles), heights], axis=1)
-        directions, is_top = np.concatenate([directions, ball]), np.concatenate([is_top, heights > 0])
-    points = _surface(geometry.profile, directions, is_top) + geometry.center
-    return replace(hull.convex_hull(points), solid=geometry.solid)
+        directions, rings = np.concatenate([directions, ball]), np.concatenate([rings, np.where(heights > 0, -1, 0)])
+    return replace(hull.convex_hull(_surface(geometry, directions, rings) + geometry.center), solid=geometry.solid)
 
 
 def outline(geometry: Geometry) -> Floats:
-    """The rims, and the profile in two planes."""
-    profile, circle = geometry.profile, _circle(DRAWN_SEGMENTS)
-    loops = [_surface(profile, circle, np.full(len(circle), is_top)) for is_top in (False, True)]
-    arc = circle[: DRAWN_SEGMENTS // 2 + 1] if profile.skin else np.array([[1.0, 0, 0], [-1.0, 0, 0]])
+    """The rings, and the profile in two planes."""
+    circle, count = _circle(DRAWN_SEGMENTS), len(geometry.profile)
+    loops = [_surface(geometry, circle, np.full(len(circle), ring)) for ring in range(count)]
+    if geometry.skin:
+        arc = circle[: DRAWN_SEGMENTS // 2 + 1]
+        directions, rings = np.concatenate([arc, -arc]), np.repeat([-1, 0], len(arc))
+    else:
+        directions, rings = np.repeat([[1.0, 0, 0], [-1.0, 0, 0]], count, axis=0), np.r_[:count, count - 1 : -1 : -1]
     for axes in ([0, 2, 1], [2, 0, 1]):
-        directions = np.concatenate([arc, -arc, arc[:1]])[:, axes]
-        loops.append(_surface(profile, directions, np.repeat([True, False, True], [len(arc), len(arc), 1])))
-    loops = loops[1:] if profile.top == profile.bottom else loops
+        loop = _surface(geometry, directions[:, axes], rings)
+        loops.append(np.concatenate([loop, loop[:1]]))
+    loops = loops if np.ptp(geometry.profile[:, 1]) else loops[1:]
     segments = np.concatenate([np.stack([loop[:-1], loop[1:]], axis=1) for loop in loops])
     return segments[np.ptp(segments, axis=1).max(axis=1) > 1e-9 * geometry.radius] + geometry.center

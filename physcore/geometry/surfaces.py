@@ -10,7 +10,7 @@ from .._engine import state
 from ..common.arrays import Floats, Ints
 from . import rotations
 from .groups import ranges
-from .tables import Geometry, Profile
+from .tables import Geometry
 
 SEGMENTS = 32  # round a circle; a multiple of four, so that the bounds are exact
 
@@ -30,7 +30,7 @@ def surface_of(geometry: Geometry) -> Surface:
     if geometry.kind == state.MESH:
         return Surface(geometry.points, geometry.rows["triangles"]["corners"].astype(np.int64))
     if geometry.kind != state.HULL:
-        return _revolved(geometry.profile).placed(geometry.center, rotations.IDENTITY)
+        return _revolved(geometry).placed(geometry.center, rotations.IDENTITY)
     faces = geometry.rows["faces"]
     seconds, owners = ranges(faces["first_corner"] + 1, faces["corner_count"] - 2)
     fans = np.stack([faces["first_corner"][owners], seconds, seconds + 1], axis=1)
@@ -63,23 +63,23 @@ def welded(surfaces: list[Surface]) -> tuple[Floats, Ints]:
     return joined([each if each.normals is None else weld(each) for each in surfaces])[:2]
 
 
-def _meridian(profile: Profile) -> Floats:
+def _meridian(profile: Floats, skin: float) -> Floats:
     """From the bottom to the top: the radius and the height, and those two parts of the normal."""
-    bottom, top, bottom_radius, top_radius, skin = profile
+    bottom, top = profile[[0, -1], 1]
     if skin:
         angles = np.linspace(0, np.pi / 2, SEGMENTS // 4 + 1)
         across, up = np.sin(angles), np.sin(angles[::-1])
         lower, upper = [skin * across, bottom - skin * up, across, -up], [skin * across, top + skin * up, across, up]
         return np.concatenate([np.transpose(lower), np.transpose(upper)[::-1]])
-    side = np.array([top - bottom, bottom_radius - top_radius])
-    side /= np.linalg.norm(side)
-    base = [(0, bottom, 0, -1), (bottom_radius, bottom, 0, -1), (bottom_radius, bottom, *side)]
-    return np.array([*base, (top_radius, top, *side), (top_radius, top, 0, 1), (0, top, 0, 1)])
+    corners = np.concatenate([[(0, bottom)], profile, [(0, top)]])
+    sides = np.diff(profile, axis=0)[:, ::-1] * (1, -1)
+    normals = np.concatenate([[(0, -1)], sides / np.linalg.norm(sides, axis=1, keepdims=True), [(0, 1)]])
+    return np.hstack([np.repeat(corners, 2, axis=0)[1:-1], np.repeat(normals, 2, axis=0)])
 
 
-def _revolved(profile: Profile) -> Surface:
-    """The surface of revolution of a profile about Z."""
-    radii, heights, outwards, upwards = _meridian(profile).T[..., None]
+def _revolved(geometry: Geometry) -> Surface:
+    """The surface of revolution of a round shape about Z."""
+    radii, heights, outwards, upwards = _meridian(geometry.profile, geometry.skin).T[..., None]
     angles = np.arange(SEGMENTS) * (2 * np.pi / SEGMENTS)
     vertices, normals = (
         np.stack(np.broadcast_arrays(across * np.cos(angles), across * np.sin(angles), along), axis=-1).reshape(-1, 3)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -12,16 +12,6 @@ from ..common.arrays import Floats, Ints, Rows
 from .mass import Solid
 
 THINNEST = 0.2  # of the radius: the least size of a flat or slender shape
-
-
-class Profile(NamedTuple):
-    """A round shape: the heights and radii of two discs, and the ball that their hull is grown by."""
-
-    bottom: float = 0.0
-    top: float = 0.0
-    bottom_radius: float = 0.0
-    top_radius: float = 0.0
-    skin: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +24,7 @@ class Geometry:
     rows: dict[str, Rows] = field(default_factory=dict)  # by table
     is_box: bool = False
     sources: Ints | None = None  # of a mesh: which of the given vertices each of its own is
-    profile: Profile = field(default_factory=Profile)
+    skin: float = 0.0  # of a round shape: the radius of the ball that it is grown by
 
     @property
     def size(self) -> float:
@@ -46,18 +36,23 @@ class Geometry:
         """The vertices, in the body's frame."""
         return self.rows["vertices"]["position"] + self.center
 
+    @property
+    def profile(self) -> Floats:
+        """Of a round shape: radii and heights (n, 2) about the centre, from bottom to top."""
+        return self.rows["vertices"]["position"][:, ::2]
+
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self
 
     def bounds(self) -> tuple[Floats, Floats]:
         """The local AABB, about the centre."""
-        if "vertices" in self.rows:
-            points = np.ascontiguousarray(self.rows["vertices"]["position"].T)
-            return points.min(axis=1), points.max(axis=1)
         if self.kind == state.PLANE:
             return np.full(3, -self.radius), np.array([self.radius, self.radius, 0])
-        bottom, top, *radii, skin = self.profile
-        return np.array([-max(radii), -max(radii), bottom]) - skin, np.array([max(radii), max(radii), top]) + skin
+        points = np.ascontiguousarray(self.rows["vertices"]["position"].T)
+        low, high = points.min(axis=1), points.max(axis=1)
+        if self.kind <= state.ROUND:
+            low[:2], high[:2] = -high[0], high[0]
+        return low - self.skin, high + self.skin
 
     def edges(self) -> Ints:
         """Of a hull or a mesh, as pairs of vertices."""

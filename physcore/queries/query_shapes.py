@@ -6,14 +6,13 @@ import numpy as np
 
 from .._engine import state
 from .._engine.runtime.tables import Tables
-from ..geometry import mass
-from ..geometry.tables import Geometry
+from ..geometry import round
 from ..shapes.base import Piece, Shape
 from ..storage.colliders import Catalogue, append
 
 MAX_SHAPES = 64
 MAX_ROWS = 100_000  # of vertices and colliders
-POINT = Geometry(state.SPHERE, mass.sphere(1.0, np.zeros(3)), np.zeros(3), 0.0, 0.0)  # its mass is never read
+POINT = round.sphere(0.0, np.zeros(3))
 
 
 class QueryShapes:

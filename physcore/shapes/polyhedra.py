@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 
 from ..common import checks
 from ..common.arrays import Floats, frozen
-from ..geometry import hull
+from ..geometry import hull, revolution, rotations, round
 from ..geometry.tables import Geometry
-from .base import Shape, axis_scales, checked_points
+from .base import Piece, Shape, axis_scales, checked_points
 
 TOLERANCE = checks.Quantity((), "a share of the hull's width, from 0 to 0.1", 0, 0.1)
 
@@ -44,16 +44,26 @@ class ConvexHull(Shape):
 
     A nearly flat side becomes one face: its corners move by at most 0.1% of the hull's length, or half of `tolerance`
     if that is less. One with over 256 corners is first simplified, to within `tolerance` times each of its widths.
+    One that is round about an axis, with 32 segments or more, collides as truly round.
     """
+
+    _round: revolution.Revolution | None = None
 
     def __init__(self, points: ArrayLike, tolerance: float = hull.TOLERANCE) -> None:
         share = TOLERANCE.number(tolerance, "ConvexHull", "tolerance")
         self._given: dict[str, Any] = {"points": checked_points(points, "ConvexHull", "points"), "tolerance": share}
         self._geometry = hull.convex_hull(self._given["points"], share)
+        self._round = revolution.recognized(self._geometry, self._given["points"], share)
 
     @property
     def vertices(self) -> Floats:
         return frozen(self._geometry.points)
+
+    def outline(self, dynamic: bool = False) -> Floats:
+        if self._round is None:
+            return self._geometry.outline()
+        geometry, rotation = self._round
+        return rotations.rotate(rotation, round.outline(geometry) - geometry.center) + geometry.center
 
     @classmethod
     def _of(cls, source: Shape, geometry: Geometry, matrix: Floats) -> ConvexHull:
@@ -66,8 +76,15 @@ class ConvexHull(Shape):
     def _arguments(self) -> dict[str, Any]:
         return self._given
 
+    def _pieces(self, is_dynamic: bool) -> list[Piece]:
+        if self._round is None:
+            return super()._pieces(is_dynamic)
+        return [Piece(self._round.geometry, self._geometry.center, self._round.rotation)]
+
     def _mapped(self, matrix: Floats) -> Shape:
-        return ConvexHull._of(self, self._geometry, matrix)
+        shape = ConvexHull._of(self, self._geometry, matrix)
+        shape._round = self._round and revolution.transformed(self._round, matrix, shape._solid)
+        return shape
 
     def __repr__(self) -> str:
         return f"<ConvexHull of {len(self._geometry.rows['vertices'])} vertices>"

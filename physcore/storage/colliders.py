@@ -51,10 +51,8 @@ def add_shape(tables: Tables, geometry: Geometry) -> int:
     """Append a geometry to the shape tables, and return its row."""
     head, row, (low, high) = tables.head, np.zeros(1, state.Shape.dtype), geometry.bounds()
     row["kind"], row["is_box"], row["first_move"] = geometry.kind, geometry.is_box, state.NONE
-    row["radius"], row["inner_radius"] = geometry.radius, geometry.inner_radius
+    row["radius"], row["inner_radius"], row["skin"] = geometry.radius, geometry.inner_radius, geometry.skin
     row["middle"], row["half"] = (high + low) / 2, (high - low) / 2
-    for name, value in geometry.profile._asdict().items():
-        row[name] = value
     for table, counter, stem in GEOMETRY_TABLES:
         if table in geometry.rows:
             row[f"first_{stem}"] = append(tables, table, counter, geometry.rows[table])

@@ -8,7 +8,9 @@ from scipy.spatial.transform import Rotation
 
 import physcore as pc
 
-CONVEX = ("sphere", "capsule", "cylinder", "cone", "frustum", "box", "hull")
+from .meshes import lathe
+
+CONVEX = ("sphere", "capsule", "cylinder", "cone", "frustum", "barrel", "box", "hull")
 
 
 def unit(vectors):
@@ -60,13 +62,13 @@ def ray_to_hull(hull, direction):
 
 @dataclass
 class Solid:
-    """A posed convex shape: the hull of `corners`, or else of two discs, grown by a skin."""
+    """A posed convex shape: the hull of `corners`, or else a profile revolved, and grown by a skin."""
 
     shape: pc.Shape
     position: np.ndarray
     rotation: np.ndarray
     corners: np.ndarray | None = None  # in world space
-    radii: tuple[float, float] = (0, 0)
+    radii: tuple[float, ...] = (0, 0)  # at even steps from bottom to top
     half: float = 0
     skin: float = 0
 
@@ -77,8 +79,12 @@ class Solid:
         if kind in ("box", "hull"):
             signs = np.array(list(np.ndindex(2, 2, 2))) * 2 - 1
             points = signs * (r, h, top) if kind == "box" else rng.uniform(-scale, scale, (12, 3))
-            shape = pc.Box((2 * r, 2 * h, 2 * top)) if kind == "box" else pc.ConvexHull(points)
+            shape = pc.Box((2 * r, 2 * h, 2 * top)) if kind == "box" else pc.ConvexHull(points, tolerance=0)
             return cls(shape, *pose, turned(pose[1], points) + pose[0])
+        if kind == "barrel":
+            radii = r * np.array([0.3, 0.9, 1, 0.7, 0])
+            shape = pc.ConvexHull(lathe(np.column_stack([radii, np.linspace(-h, h, 5)]))[0])
+            return cls(shape, *pose, None, tuple(radii), h)
         shape, radii, half, skin = {
             "sphere": (pc.Sphere(r), (0, 0), 0, r),
             "capsule": (pc.Capsule(r, 2 * (h + r)), (0, 0), h, r),
@@ -87,6 +93,10 @@ class Solid:
             "frustum": (pc.Cone(r, 2 * h, top_radius=top), (r, top), h, 0),
         }[kind]
         return cls(shape, *pose, None, radii, half, skin)
+
+    @property
+    def heights(self):
+        return np.linspace(-self.half, self.half, len(self.radii))
 
     def add_to(self, world):
         return world.add_body(self.shape, position=self.position, rotation=self.rotation)
@@ -97,7 +107,7 @@ class Solid:
             return (directions @ self.corners.T).max(axis=-1)
         axis = turned(self.rotation, (0, 0, 1))
         up, across = directions @ axis, np.linalg.norm(np.cross(directions, axis), axis=-1)
-        discs = np.maximum(across * self.radii[0] - up * self.half, across * self.radii[1] + up * self.half)
+        discs = (across[..., None] * self.radii + up[..., None] * self.heights).max(axis=-1)
         return directions @ self.position + discs + self.skin
 
     def distance(self, point):
@@ -108,7 +118,7 @@ class Solid:
         r, z = np.linalg.norm(np.cross(point - self.position, axis)), (point - self.position) @ axis
         if self.skin:
             return np.hypot(r, max(abs(z) - self.half, 0)) - self.skin
-        (bottom, top), h = self.radii, self.half
-        outline = np.array([(-h, -h), (bottom, -h), (top, h), (-h, h)])  # half of it, run on past the axis
+        h, side = self.half, np.column_stack([self.radii, self.heights])
+        outline = np.array([(-h, -h), *side, (-h, h)])  # half of it, run on past the axis
         distance = to_segments(np.array([r, z]), outline[:-1], outline[1:]).min()
-        return -distance if abs(z) < h and r < np.interp(z, (-h, h), self.radii) else distance
+        return -distance if abs(z) < h and r < np.interp(z, self.heights, self.radii) else distance

@@ -10,7 +10,7 @@ from math import inf
 from ..runtime.jit import inline
 from ..runtime.maths import cross, dot, length_squared, perpendicular, sqrt, unit
 from ..runtime.vectors import AXIS, ZERO, Vec
-from ..state import ROUND, Shape
+from ..state import ROUND
 from .hull import Hull, face_distance
 
 RADIAL = Vec(1.0, 1.0, 0.0)  # masks a round shape's axis out
@@ -32,16 +32,16 @@ def _ray_sphere(radius: float, origin: Vec, direction: Vec) -> tuple[float, Vec]
 
 
 @inline
-def _ray_frustum(shape: Shape, origin: Vec, direction: Vec) -> tuple[float, Vec]:
-    """The hull of the two discs, each widened by the skin: a slab, then the quadratic of a cone."""
+def _ray_frustum(low: Vec, high: Vec, skin: float, origin: Vec, direction: Vec) -> tuple[float, Vec]:
+    """A segment of a profile, revolved and widened by the skin: a slab, then the quadratic of a cone."""
     enter, leave = 0.0, inf
     if direction.z != 0.0:
-        one, other = (shape.bottom - origin.z) / direction.z, (shape.top - origin.z) / direction.z
+        one, other = (low.z - origin.z) / direction.z, (high.z - origin.z) / direction.z
         enter, leave = max(min(one, other), 0.0), max(one, other)
-    elif not shape.bottom <= origin.z <= shape.top:
+    elif not low.z <= origin.z <= high.z:
         return inf, ZERO
-    start, slope = origin + direction * enter, (shape.top_radius - shape.bottom_radius) / (shape.top - shape.bottom)
-    radius, growth = shape.skin + shape.bottom_radius + slope * (start.z - shape.bottom), slope * direction.z
+    start, slope = origin + direction * enter, (high.x - low.x) / (high.z - low.z)
+    radius, growth = skin + low.x + slope * (start.z - low.z), slope * direction.z
     spoke, drift = start * RADIAL, direction * RADIAL
     further = _first_root(
         length_squared(drift) - growth * growth,
@@ -56,13 +56,18 @@ def _ray_frustum(shape: Shape, origin: Vec, direction: Vec) -> tuple[float, Vec]
 
 
 @inline
-def _ray_round(shape: Shape, origin: Vec, direction: Vec) -> tuple[float, Vec]:
-    """The nearest of the frustum and, if there is a skin, a sphere at each end."""
-    skipped = max(-dot(origin, direction) - 2.0 * shape.radius, 0.0)  # from afar, the squares would lose the shape
+def _ray_round(hull: Hull, origin: Vec, direction: Vec) -> tuple[float, Vec]:
+    """The nearest of the profile's frusta and, if there is a skin, a sphere at each end."""
+    skin, distance, normal = hull.shape.skin, inf, ZERO
+    skipped = max(-dot(origin, direction) - 2.0 * hull.shape.radius, 0.0)  # from afar, the squares would lose the shape
     origin += direction * skipped
-    distance, normal = _ray_frustum(shape, origin, direction) if shape.top > shape.bottom else (inf, ZERO)
-    for end in range(2 if shape.skin > 0.0 else 0):
-        to_ball, on_ball = _ray_sphere(shape.skin, origin - AXIS * (shape.top if end else shape.bottom), direction)
+    for i in range(1, len(hull.vertices)):
+        low, high = hull.vertices[i - 1].position, hull.vertices[i].position
+        to_side, on_side = _ray_frustum(low, high, skin, origin, direction) if high.z > low.z else (inf, ZERO)
+        if to_side < distance:
+            distance, normal = to_side, on_side
+    for i in range(len(hull.vertices) if skin > 0.0 else 0):
+        to_ball, on_ball = _ray_sphere(skin, origin - hull.vertices[i].position, direction)
         if to_ball < distance:
             distance, normal = to_ball, on_ball
     return skipped + distance, normal
@@ -72,7 +77,7 @@ def _ray_round(shape: Shape, origin: Vec, direction: Vec) -> tuple[float, Vec]:
 def ray_convex(hull: Hull, origin: Vec, direction: Vec) -> tuple[float, Vec]:
     """A hull clips the ray by each face's plane: the hit is the last entry, if that comes before the first exit."""
     if hull.shape.kind <= ROUND:
-        return _ray_round(hull.shape, origin, direction)
+        return _ray_round(hull, origin, direction)
     enter, leave, normal = 0.0, inf, ZERO
     for i in range(len(hull.faces)):
         above, closing = face_distance(hull.faces[i], origin), -dot(hull.faces[i].normal, direction)

@@ -1,17 +1,18 @@
 """Support mappings of any convex shape: its farthest point in a direction, and the face or edge around that point.
 
-A round shape is the hull of two discs, grown by a skin. A capsule's discs are points, and a sphere's coincide.
+A round shape is a convex profile revolved about Z, and grown by a skin. A capsule's profile lies on the axis, and a
+sphere's is one point, twice.
 """
 
 from __future__ import annotations
 
-from math import cos, pi, sin
+from math import cos, inf, pi, sin
 
 from ..runtime.jit import inline
-from ..runtime.maths import Pose, dot, length, sqrt, transform, unit
+from ..runtime.maths import Pose, dot, length, transform, unit
 from ..runtime.records import Span
 from ..runtime.vectors import AXIS, ZERO, Vec
-from ..state import RIM_POINTS, ROUND, PointCandidate, Shape
+from ..state import RIM_POINTS, ROUND, PointCandidate
 from .clipping import load_face
 from .hull import Hull, corners_of, highest_face, projects_onto_face, support_face, support_index
 
@@ -25,10 +26,45 @@ def _radial(direction: Vec) -> Vec:
 
 
 @inline
-def _disc_supports(shape: Shape, direction: Vec) -> tuple[Vec, Vec]:
-    """The support point of the bottom disc and of the top one."""
-    radial = unit(_radial(direction))
-    return radial * shape.bottom_radius + AXIS * shape.bottom, radial * shape.top_radius + AXIS * shape.top
+def _in_profile_plane(direction: Vec) -> Vec:
+    """A direction, turned about the axis into the plane of the profile."""
+    return Vec(length(_radial(direction)), 0.0, direction.z)
+
+
+@inline
+def revolved(point: Vec, radial: Vec) -> Vec:
+    """A point or a direction in the plane of the profile, turned about the axis to lie towards `radial`."""
+    return Vec(radial.x * point.x, radial.y * point.x, point.z)
+
+
+@inline
+def side_normal(low: Vec, high: Vec) -> Vec:
+    """The outward normal of a segment of a profile."""
+    return unit(Vec(high.z - low.z, 0.0, low.x - high.x))
+
+
+@inline
+def _support_ring(hull: Hull, direction: Vec) -> int:
+    """The vertex of a profile that is farthest along a direction in its plane. Heights along it peak only once."""
+    greatest = -inf
+    for i in range(len(hull.vertices)):
+        height = direction.x * hull.vertices[i].position.x + direction.z * hull.vertices[i].position.z
+        if height <= greatest:
+            return max(i - 1, 0)
+        greatest = height
+    return len(hull.vertices) - 1
+
+
+@inline
+def _support_segment(hull: Hull, direction: Vec) -> tuple[Vec, Vec]:
+    """The ends of the segment of a profile that best faces a direction in its plane."""
+    i = min(max(_support_ring(hull, direction), 1), len(hull.vertices) - 1)
+    low, high = hull.vertices[i - 1].position, hull.vertices[i].position
+    if i + 1 < len(hull.vertices):
+        above = hull.vertices[i + 1].position
+        if dot(direction, side_normal(high, above)) > dot(direction, side_normal(low, high)):
+            return high, above
+    return low, high
 
 
 @inline
@@ -36,25 +72,25 @@ def support_point(hull: Hull, direction: Vec) -> Vec:
     """The support point along a direction, without the skin."""
     if hull.shape.kind > ROUND:
         return hull.vertices[support_index(hull, direction)].position
-    bottom, top = _disc_supports(hull.shape, direction)
-    return top if dot(direction, top - bottom) > 0.0 else bottom
+    ring = hull.vertices[_support_ring(hull, _in_profile_plane(direction))].position
+    return revolved(ring, unit(_radial(direction)))
 
 
 @inline
-def _cap(shape: Shape, up: float) -> tuple[float, float]:
+def _cap(hull: Hull, up: float) -> tuple[float, float]:
     """The height and radius of the top disc if `up` is positive, or else of the bottom one."""
-    return (shape.top, shape.top_radius) if up > 0.0 else (shape.bottom, shape.bottom_radius)
+    rim = hull.vertices[len(hull.vertices) - 1 if up > 0.0 else 0].position
+    return rim.z, rim.x
 
 
 @inline
 def flat_normal(hull: Hull, direction: Vec) -> Vec:
     """The normal of the flat face that best faces a unit direction, or zero if the curved side does so better."""
-    shape = hull.shape
-    if shape.kind > ROUND:
+    if hull.shape.kind > ROUND:
         return hull.faces[support_face(hull, direction)].normal
-    rise, taper = shape.top - shape.bottom, shape.bottom_radius - shape.top_radius
-    on_side = length(_radial(direction)) * rise + direction.z * taper
-    if _cap(shape, direction.z)[1] == 0.0 or abs(direction.z) * sqrt(rise * rise + taper * taper) < on_side:
+    first = len(hull.vertices) - 2 if direction.z > 0.0 else 0
+    beside = side_normal(hull.vertices[first].position, hull.vertices[first + 1].position)
+    if _cap(hull, direction.z)[1] == 0.0 or abs(direction.z) < dot(_in_profile_plane(direction), beside):
         return ZERO
     return AXIS if direction.z > 0.0 else -AXIS
 
@@ -63,7 +99,7 @@ def flat_normal(hull: Hull, direction: Vec) -> Vec:
 def reference_face(hull: Hull, point: Vec) -> tuple[Vec, float, int]:
     """The normal, offset and index of the flat face that a point is highest above. The normal is zero if none is."""
     if hull.shape.kind <= ROUND:
-        level, radius = _cap(hull.shape, point.z)
+        level, radius = _cap(hull, point.z)
         return (AXIS if point.z > 0.0 else -AXIS) if radius > 0.0 else ZERO, abs(level), 0
     best = highest_face(hull, point)[0]
     return hull.faces[best].normal, hull.faces[best].offset, best
@@ -74,13 +110,13 @@ def is_over_face(hull: Hull, normal: Vec, face: int, point: Vec, clearance: floa
     """For a face from `reference_face`: whether a point lies over it, at least `clearance` inside its rim."""
     if hull.shape.kind > ROUND:
         return projects_onto_face(hull, face, point, clearance)
-    return normal.z != 0.0 and length(_radial(point)) + clearance <= _cap(hull.shape, normal.z)[1]
+    return normal.z != 0.0 and length(_radial(point)) + clearance <= _cap(hull, normal.z)[1]
 
 
 @inline
-def _load_cap(polygon: Span[PointCandidate], shape: Shape, direction: Vec, pose: Pose) -> int:
+def _load_cap(polygon: Span[PointCandidate], hull: Hull, direction: Vec, pose: Pose) -> int:
     """A polygon inside the rim. Its first corner is the rim's support point, unless the cap is all but level."""
-    level, radius = _cap(shape, direction.z)
+    level, radius = _cap(hull, direction.z)
     spoke = _radial(direction)
     spoke = (unit(spoke) if length(spoke) > LEVEL_CAP_TILT else Vec(1.0, 0.0, 0.0)) * radius
     sine = RIM_SINE if direction.z > 0.0 else -RIM_SINE
@@ -94,8 +130,9 @@ def _load_cap(polygon: Span[PointCandidate], shape: Shape, direction: Vec, pose:
 def support_edge(hull: Hull, direction: Vec) -> tuple[Vec, Vec]:
     """The ends of the edge, or of the line along a round side, that best faces a unit direction."""
     if hull.shape.kind <= ROUND:
-        bottom, top = _disc_supports(hull.shape, direction)
-        return bottom + direction * hull.shape.skin, top + direction * hull.shape.skin
+        low, high = _support_segment(hull, _in_profile_plane(direction))
+        radial, skin = unit(_radial(direction)), direction * hull.shape.skin
+        return revolved(low, radial) + skin, revolved(high, radial) + skin
     tip, corners = support_index(hull, direction), corners_of(hull, support_face(hull, direction))
     start, end, slope = hull.vertices[tip].position, hull.vertices[tip].position, -2.0
     for i in range(len(corners)):
@@ -113,8 +150,8 @@ def load_support_face(polygon: Span[PointCandidate], hull: Hull, direction: Vec,
     if hull.shape.kind > ROUND:
         return load_face(polygon, hull, support_face(hull, direction), pose)
     if flat_normal(hull, direction).z != 0.0:
-        return _load_cap(polygon, hull.shape, direction, pose)
+        return _load_cap(polygon, hull, direction, pose)
     start, end = support_edge(hull, direction)
     polygon[0].position, polygon[0].feature = transform(pose, start), RIM_POINTS
     polygon[1].position, polygon[1].feature = transform(pose, end), RIM_POINTS + 1
-    return 2 if hull.shape.top > hull.shape.bottom else 1
+    return 2 if end.z > start.z else 1

@@ -152,7 +152,7 @@ def _allocate(state: State, pair: Pair, count: int) -> bool:
 @inline
 def _rolling_radius(state: State, collider: Collider) -> float:
     shape = state.shapes[collider.shape]
-    return max(shape.bottom_radius, shape.top_radius) + shape.skin if shape.kind == ROUND else collider.radius
+    return shape.half.x if shape.kind == ROUND else collider.radius
 
 
 @inline

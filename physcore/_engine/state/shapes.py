@@ -12,17 +12,16 @@ SAT_VERTICES = 128  # a hull with more is dense: it has too many axes for SAT, a
 
 
 class Shape(Record):
-    """Geometry is stored about the shape's centre, which lies inside a convex one. A plane is a hull with one face."""
+    """Geometry is stored about the shape's centre, which lies inside a convex one. A plane is a hull with one face.
+
+    A sphere's or a round shape's vertices are its profile: two or more points (radius, 0, height), from bottom to top.
+    """
 
     radius: F64  # m, of the bounding sphere about the centre
     inner_radius: F64  # m, of the largest sphere inside it about the centre
     middle: Vec64  # of the local AABB
     half: Vec64  # and its half extents
-    bottom: F64  # a round shape's two discs: their heights and radii
-    top: F64
-    bottom_radius: F64
-    top_radius: F64
-    skin: F64  # the radius of the sphere that it is grown by
+    skin: F64  # the radius of the sphere that it is grown by; only a profile that lies on the axis has one
     first_vertex: I32
     vertex_count: I32
     first_face: I32  # or triangle

@@ -63,11 +63,10 @@ def faces_of(geometry: Geometry) -> LocalGroups:
         return rows["vertices"]["position"][corners.ravel()], np.full(len(corners), 3)
     if geometry.kind == state.PLANE:
         return square(1).vertices, np.array([4])
-    bottom, top, bottom_radius, top_radius, _ = geometry.profile
     angles = np.arange(SEGMENTS) * (2 * np.pi / SEGMENTS)
     caps = [
         np.column_stack([radius * np.cos(angles), sense * radius * np.sin(angles), np.full(SEGMENTS, height)])
-        for height, radius, sense in ((bottom, bottom_radius, -1), (top, top_radius, 1))
+        for (radius, height), sense in ((geometry.profile[0], -1), (geometry.profile[-1], 1))
         if radius
     ]
     return np.reshape(caps, (-1, 3)), np.full(len(caps), SEGMENTS)

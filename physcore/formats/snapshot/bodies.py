@@ -9,6 +9,7 @@ import numpy as np
 from ..._engine import state
 from ..._engine.state import capacity
 from ...common.arrays import Flags, Ints, Rows
+from ...geometry.rotations import products
 from ...results.statistics import gather_statistics
 from ...storage.storage import Storage
 from .columns import Arrays, Columns, gather, length, require, scatter
@@ -168,6 +169,14 @@ def _restore_parts(storage: Storage, columns: Columns) -> None:
         [is_absent, role == state.STATIC], [state.NO_TREE, state.STATIC_TREE], state.MOVING_TREE
     )
     colliders["is_concave"] = is_dynamic & ((colliders["shape_kind"] == state.MESH) | (count > 1))
+
+
+def align_round_parts(storage: Storage) -> None:
+    """A round part's frame has its axis as Z. In another release the part may have been a hull, with no axis."""
+    colliders = storage.tables["colliders"][: storage.tables.head["collider_count"]]
+    rows = np.flatnonzero((colliders["shape_kind"] == state.ROUND) & (colliders["role"] != state.REMOVED))
+    rows = rows[colliders["is_turned"][rows]]
+    colliders["rotation"][rows] = products(storage.bodies["rotation"][colliders["body"][rows]], colliders["turn"][rows])
 
 
 def _is_unit(rotations: Rows) -> Flags:

@@ -149,4 +149,6 @@ def _restore(world: World, arrays: Arrays, counts: dict[str, int]) -> None:
     soft_bodies.restore(world, arrays)
     if "meshes" in arrays:
         meshes.restore(storage, arrays)
+    else:  # no cache
+        bodies.align_round_parts(storage)
     storage.tables.head["has_grown"] = True  # so that the next step makes the trees and the chunks

@@ -7,6 +7,7 @@ import physcore as pc
 
 from ..fabrics import center_of, curtain, globe, hammock, momentum_of, rag, surface_points
 from ..kit import CUBE, G, about, add_pile, grid, momentum, rock, run, space, with_floor
+from ..meshes import lathe
 
 BOWL = grid(6, 0.6, lambda x, y: 2 * (x * x + y * y))
 SHAPES = {
@@ -17,6 +18,7 @@ SHAPES = {
     "cone": pc.Cone(0.25, 0.5),
     "hull": rock(np.random.default_rng(0), 0.3),
     "dense hull": pc.ConvexHull(globe(0.25)[0]),
+    "barrel": pc.ConvexHull(lathe([(0.15, -0.2), (0.25, -0.08), (0.25, 0.08), (0.15, 0.2)])[0]),
     "plate": pc.Box((0.6, 0.5, 0.004)),
     "compound": pc.Compound([pc.Part(pc.Sphere(0.15), (x, 0, 0)) for x in (-0.25, 0.25)] + [pc.Box((0.5, 0.1, 0.1))]),
     "mesh": BOWL,

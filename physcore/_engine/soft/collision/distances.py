@@ -6,14 +6,14 @@ from math import inf
 from typing import NamedTuple
 
 from ...geometry.hull import Hull
-from ...geometry.support import support_point
+from ...geometry.support import revolved, side_normal, support_point
 from ...geometry.triangles import Facet
 from ...narrowphase.convex.spheres import distance_to_hull, segment_fraction
 from ...narrowphase.mesh.triangle_sphere import closest_on_facet
 from ...runtime.jit import inline, routine
 from ...runtime.maths import absolute, cross, dot, highest, length, length_squared, unit, where
 from ...runtime.vectors import AXIS, ZERO, Vec
-from ...state import PLANE, ROUND, SPHERE, Shape
+from ...state import PLANE, ROUND, SPHERE
 
 MAX_ITERATIONS = 12  # of the search along a segment
 DISTANCE_TOLERANCE = 0.01  # slops; a contact that wandered along its edge would keep the body trembling
@@ -45,22 +45,26 @@ def _to_box(half: Vec, point: Vec) -> Closest:
 
 
 @inline
-def _to_round(shape: Shape, point: Vec) -> Closest:
-    """In the plane of the point and the axis, the shape is a trapezium."""
-    aside = _from_offset(Vec(point.x, point.y, 0.0), Vec(1.0, 0.0, 0.0), 0.0)
-    radial, bottom, top = aside.normal, AXIS * shape.bottom, AXIS * shape.top
-    low, high = bottom + radial * shape.bottom_radius, top + radial * shape.top_radius
-    side = unit(radial * (shape.top - shape.bottom) + AXIS * (shape.bottom_radius - shape.top_radius))
-    below, above, beside = shape.bottom - point.z, point.z - shape.top, dot(side, point - low)
-    most = max(below, above, beside)
-    if most <= 0.0:
-        return Closest(most - shape.skin, side if most == beside else AXIS if most == above else -AXIS, 0.0)
-    if above > 0.0 and aside.distance <= shape.top_radius:
-        return Closest(above - shape.skin, AXIS, 0.0)
-    if below > 0.0 and aside.distance <= shape.bottom_radius:
-        return Closest(below - shape.skin, -AXIS, 0.0)
-    fraction = segment_fraction(low, high, point) if length_squared(high - low) > 0.0 else 0.0
-    return _from_offset(point - low - (high - low) * fraction, radial, shape.skin)
+def _to_round(hull: Hull, point: Vec) -> Closest:
+    """In the plane of the point and the axis, the shape is a convex polygon."""
+    aside, skin = _from_offset(Vec(point.x, point.y, 0.0), Vec(1.0, 0.0, 0.0), 0.0), hull.shape.skin
+    radial, point = aside.normal, Vec(aside.distance, 0.0, point.z)
+    bottom, top = hull.vertices[0].position, hull.vertices[len(hull.vertices) - 1].position
+    below, above = bottom.z - point.z, point.z - top.z
+    most, normal, rim = (above, AXIS, top) if above > below else (below, -AXIS, bottom)
+    if most > 0.0 and point.x <= rim.x:
+        return Closest(most - skin, normal, 0.0)
+    away = point - bottom
+    for i in range(1, len(hull.vertices)):
+        low, high = hull.vertices[i - 1].position, hull.vertices[i].position
+        if high.z > low.z:
+            side, offset = side_normal(low, high), point - low - (high - low) * segment_fraction(low, high, point)
+            if dot(side, point - low) > most:
+                most, normal = dot(side, point - low), side
+            away = offset if length_squared(offset) < length_squared(away) else away
+    if most <= 0.0 and skin == 0.0:
+        return Closest(most, revolved(normal, radial), 0.0)
+    return _from_offset(revolved(away, radial), radial, skin)
 
 
 @routine
@@ -72,7 +76,7 @@ def distance_to(hull: Hull, point: Vec) -> Closest:
     if shape.kind == SPHERE:
         return _from_offset(point, AXIS, shape.skin)
     if shape.kind == ROUND:
-        return _to_round(shape, point)
+        return _to_round(hull, point)
     if shape.is_box:
         return _to_box(shape.half, point)
     if len(hull.edges):
