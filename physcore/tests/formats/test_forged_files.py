@@ -20,6 +20,16 @@ FILES = int(os.environ.get("PHYSCORE_FUZZ", "40"))
 pytestmark = pytest.mark.filterwarnings("ignore::physcore.PhyscoreWarning", "ignore::RuntimeWarning")  # overflows
 
 
+@pytest.fixture(scope="module")
+def current(tmp_path_factory):
+    """The kept snapshot as this release writes it, since a cache of another revision is never read."""
+    path = tmp_path_factory.mktemp("current") / "a.snapshot"
+    world = pc.load(FOLDER / "snapshot-2.snapshot")
+    world.step()  # which makes the meshes' trees
+    world.snapshot().save(path)
+    return path
+
+
 def outcomes(source, path, use, count):
     tally = Counter()
     for seed in range(count):
@@ -44,8 +54,8 @@ def step(forgery, path):
 
 
 @pytest.mark.parametrize("version", [1, 2])
-def test_a_forged_snapshot_is_refused_or_steps(version, tmp_path):
-    source = FOLDER / f"snapshot-{version}.snapshot"
+def test_a_forged_snapshot_is_refused_or_steps(version, current, tmp_path):
+    source = FOLDER / "snapshot-1.snapshot" if version == 1 else current
     assert outcomes(source, tmp_path / "a.snapshot", step, FILES) == {"refused", "stepped"}
 
 
@@ -79,8 +89,8 @@ def test_a_forged_checkpoint_is_refused_or_finishes(version, tmp_path):
         ("cache/mesh_nodes", "children", lambda old: 1, "tree is not one"),
     ],
 )
-def test_a_refusal_says_what_is_wrong(array, column, change, words, tmp_path):
-    forgery = Forgery(FOLDER / "snapshot-2.snapshot")
+def test_a_refusal_says_what_is_wrong(array, column, change, words, current, tmp_path):
+    forgery = Forgery(current)
     forgery.arrays[array][column] = change(forgery.arrays[array][column])
     with pytest.raises(pc.InvalidFileError, match=words):
         pc.load(forgery.save(tmp_path / "a.snapshot"))
