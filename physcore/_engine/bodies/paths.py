@@ -45,7 +45,9 @@ def flag_for_ccd(state: State, index: int, moved: Vec, old_rotation: Quat, old_s
     old, new = collider.travel - cross(old_spin, collider.arm), body.linear_velocity * state.timestep
     spin_change = surface_spin(state, body, body.angular_velocity * state.timestep - old_spin)
     deviation = length(moved - old) + spin_change * body.radius
-    if state.body_nodes[index].first_hit < inf or deviation > CCD_DEVIATION * body.size:
+    clearance = state.tuning.margin * body.size + state.shapes[collider.shape].inner_radius  # of a card's centre
+    allowed = CCD_DEVIATION * body.size if collider.is_concave else min(CCD_DEVIATION * body.size, clearance)
+    if state.body_nodes[index].first_hit < inf or deviation > allowed:
         sweep, change = add_ccd_body(state, index, old, old_rotation, old_spin), length_squared(old - new)
         time = clamp(dot(moved - new, old - new) / change, 0.0, 0.999) if change > 0.0 else 0.0
         sweep.deflection_time = sweep.search_from = min(time, state.body_nodes[index].blocked_at)

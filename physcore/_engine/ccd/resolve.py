@@ -122,7 +122,7 @@ def resolve_impact(state: State, sweep: CcdSweep) -> None:
     """Make the manifold at the sweep's time of impact, apply restitution and friction, and move both bodies on."""
     time = sweep.hit_time
     a, b = swept_copies(state, sweep.own, sweep.other, sweep.interval_begin, sweep.interval_end, 0)
-    fraction, which = time_of_impact(state, a, b, 0)
+    fraction, which = time_of_impact(state, sweep.own, sweep.other, a, b, 0)
     candidate, frame = state.candidates[which], state.collide_results[0].frame
     for k in range(candidate.count):
         point = candidate.points[k]

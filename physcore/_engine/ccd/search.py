@@ -13,10 +13,23 @@ from ..graph.joints import is_collision_disabled
 from ..graph.pairs import goes_first
 from ..narrowphase.dispatch import closing, find_without_pair
 from ..narrowphase.ghosts import is_ghost_hit
+from ..narrowphase.thin_surfaces import is_from_far_side, is_thin_surface
 from ..runtime.access import part
 from ..runtime.jit import inline, kernel, routine
-from ..runtime.maths import TINY, clamp, dot, length, length_squared
-from ..state import DYNAMIC, NONE, STACKS, STATIC, TREE_STACK, CcdSweep, Collider, State
+from ..runtime.maths import TINY, clamp, dot, length, length_squared, rotate
+from ..runtime.vectors import Quat
+from ..state import (
+    DYNAMIC,
+    NONE,
+    STACKS,
+    STATIC,
+    TREE_STACK,
+    CcdSweep,
+    Collider,
+    ManifoldCandidate,
+    PointCandidate,
+    State,
+)
 
 MAX_DYNAMIC_IMPACTS = 32  # on one body in a step; then it stops at the next body, and is swept only against walls
 MAX_IMPACTS = 256  # and after these, against nothing
@@ -38,27 +51,40 @@ def swept_copies(
     return spares[0], spares[1]
 
 
-@routine
-def time_of_impact(state: State, a: Collider, b: Collider, worker: int) -> tuple[float, int]:
-    """The time of impact as a fraction of their sweeps, or infinity, and which of the worker's candidates has it.
+@inline
+def _crosses_surface(a: Collider, b: Collider, frame: Quat, found: ManifoldCandidate, point: PointCandidate) -> bool:
+    """Whether B's centre would go through a contact's plane."""
+    height = point.separation - dot(found.normal, point.arm)
+    return dot(rotate(frame, found.normal), a.travel - b.travel) > max(height, 0.0)
 
-    After a test of bounding spheres, it is the least gap / closing distance of any point that would end up deep.
+
+@routine
+def time_of_impact(state: State, own: int, other: int, a: Collider, b: Collider, worker: int) -> tuple[float, int]:
+    """For A and B, which are copies of two colliders: the fraction of their sweeps, or infinity, and the candidate.
+
+    After a test of bounding spheres, it is the least gap / closing distance of any point that would end up deep. At a
+    thin wall, any depth counts that takes the centre through.
     """
     depth, offset, travel = MIN_HIT_DEPTH * min(a.size, b.size), b.position - a.position, b.travel - a.travel
     nearest = offset + travel * clamp(-dot(offset, travel) / (length_squared(travel) + TINY), 0.0, 1.0)
     move = length(travel) + length(a.spin) * a.radius + length(b.spin) * b.radius
     if length(nearest) > a.radius + b.radius or (move < MIN_HIT_APPROACH * depth and not state.bodies[a.body].deforms):
         return inf, NONE
+    least, is_thin_wall = MIN_HIT_APPROACH * depth, a.role != b.role and is_thin_surface(state, a, b)
     depth += 0.5 * (length_squared(a.spin) * a.radius + length_squared(b.spin) * b.radius)  # a corner's path curves
     candidates, earliest, which = find_without_pair(state, a, b, worker), inf, NONE
+    frame = state.collide_results[worker].frame
     for i in range(len(candidates)):
-        for k in range(candidates[i].count):
-            point = candidates[i].points[k]
-            gap = max(point.separation, 0.0)
-            closes = closing(a, b, state.collide_results[worker].frame, candidates[i], point)
-            is_hit = closes - point.separation > depth and closes > max(gap, MIN_HIT_APPROACH * depth)
-            if is_hit and gap / closes < earliest and not is_ghost_hit(state, a, b, candidates[i], worker):
-                earliest, which = gap / closes, i
+        found, time = candidates[i], inf
+        for k in range(found.count):
+            point = found.points[k]
+            gap, closes = max(point.separation, 0.0), closing(a, b, frame, found, point)
+            is_deep = closes - point.separation > depth and closes > MIN_HIT_APPROACH * depth
+            if closes > max(gap, least) and (is_deep or (is_thin_wall and _crosses_surface(a, b, frame, found, point))):
+                time = min(time, gap / closes)
+        is_false = time < earliest and is_from_far_side(state, own, other, found.normal)
+        if time < earliest and not (is_false or is_ghost_hit(state, a, b, found, worker)):
+            earliest, which = time, i
     return earliest, which
 
 
@@ -77,7 +103,7 @@ def _sweep_pair(state: State, sweep: CcdSweep, own: int, other: int, worker: int
         end = min(begin + max(MAX_INTERVAL_ANGLE / (spin + TINY), 1.0 / MAX_INTERVALS), 1.0)
         end = min(end, deflection_time(state, body)) if deflection_time(state, body) > begin else end
         a, b = swept_copies(state, own, other, begin, end, worker)
-        time = begin + (end - begin) * time_of_impact(state, a, b, worker)[0]
+        time = begin + (end - begin) * time_of_impact(state, own, other, a, b, worker)[0]
         if time < sweep.hit_time or (time == sweep.hit_time < inf and other < sweep.other):
             sweep.hit_time, sweep.interval_begin, sweep.interval_end = time, begin, end
             sweep.own, sweep.other = own, other

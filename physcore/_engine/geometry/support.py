@@ -114,10 +114,10 @@ def is_over_face(hull: Hull, normal: Vec, face: int, point: Vec, clearance: floa
 
 
 @inline
-def _load_cap(polygon: Span[PointCandidate], hull: Hull, direction: Vec, pose: Pose) -> int:
-    """A polygon inside the rim. Its first corner is the rim's support point, unless the cap is all but level."""
+def _load_cap(polygon: Span[PointCandidate], hull: Hull, direction: Vec, lean: Vec, pose: Pose) -> int:
+    """A polygon inside the rim. Its first corner is the rim's support point, or if the cap is level, towards `lean`."""
     level, radius = _cap(hull, direction.z)
-    spoke = _radial(direction)
+    spoke = _radial(direction if length(_radial(direction)) > LEVEL_CAP_TILT else lean)
     spoke = (unit(spoke) if length(spoke) > LEVEL_CAP_TILT else Vec(1.0, 0.0, 0.0)) * radius
     sine = RIM_SINE if direction.z > 0.0 else -RIM_SINE
     for i in range(RIM_POINTS):
@@ -145,12 +145,12 @@ def support_edge(hull: Hull, direction: Vec) -> tuple[Vec, Vec]:
 
 
 @inline
-def load_support_face(polygon: Span[PointCandidate], hull: Hull, direction: Vec, pose: Pose) -> int:
+def load_support_face(polygon: Span[PointCandidate], hull: Hull, direction: Vec, lean: Vec, pose: Pose) -> int:
     """Load the support face, anticlockwise, or line for a direction in the shape's frame. Returns its point count."""
     if hull.shape.kind > ROUND:
         return load_face(polygon, hull, support_face(hull, direction), pose)
     if flat_normal(hull, direction).z != 0.0:
-        return _load_cap(polygon, hull, direction, pose)
+        return _load_cap(polygon, hull, direction, lean, pose)
     start, end = support_edge(hull, direction)
     polygon[0].position, polygon[0].feature = transform(pose, start), RIM_POINTS
     polygon[1].position, polygon[1].feature = transform(pose, end), RIM_POINTS + 1

@@ -61,7 +61,7 @@ def _reduce_footprint(state: State, pairs: Span[int]) -> None:
     """For two bodies' pairs that press as the first does: one pass gathers their points, the next mutes the rest."""
     candidate, point, first = state.candidates[0], state.collide_results[0].spare_point, state.active[pairs[0]]
     normal, slop = _normal(state, first), state.tuning.slop * state.manifolds[first.manifold].size
-    criteria, candidate.count, feet = Criteria(slop, slop, slop, ZERO, state, NONE), 0, 0
+    criteria, candidate.count, feet = Criteria(slop, slop, slop, ZERO, ZERO, state, NONE), 0, 0
     for is_reduced in range(2):
         for i in range(len(pairs)):
             entry = state.active[max(pairs[i], 0)]

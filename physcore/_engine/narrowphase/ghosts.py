@@ -97,7 +97,7 @@ def _tile_top(state: State, contact: Contact, up: Vec, slop: float, worker: int)
 
 @routine
 def _is_hidden(state: State, contact: Contact, floor: Contact, worker: int) -> bool:
-    """Whether a contact's tile is flush with the plane of another, and the body is on or over that plane there.
+    """Whether a contact's tile is flush with the plane of another, which the body touches first.
 
     A tile that is lower by a step's fall counts too, since the body is predicted to fall onto its rim.
     """
@@ -108,7 +108,7 @@ def _is_hidden(state: State, contact: Contact, floor: Contact, worker: int) -> b
     for k in range(MAX_POINTS):
         level, sunk = min(level, dot(up, floor.on_tile[k])), min(sunk, dot(up, floor.on_body[k]))
     for k in range(MAX_POINTS):
-        if dot(up, contact.on_body[k]) < min(level, sunk) - slop:
+        if dot(up, contact.on_body[k]) < sunk - slop:
             return False
         if dot(up, contact.on_tile[k]) > level + slop:
             return False

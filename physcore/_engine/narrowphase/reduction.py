@@ -8,12 +8,13 @@ from typing import NamedTuple
 from ..runtime.jit import inline, routine
 from ..runtime.maths import cross, dot, length_squared, perpendicular, unit
 from ..runtime.records import Span
-from ..runtime.vectors import Vec
+from ..runtime.vectors import ZERO, Vec
 from ..state import CANDIDATE_POINTS, MAX_POINTS, NONE, ManifoldCandidate, PointCandidate, State
 
 MERGE_COSINE = 0.9986  # 3 degrees
 DEPTH_TIE = 0.2  # slops within which points count as equally deep
 ROUGH_HEIGHT = 4.0  # slops over the deepest point, within which a rough contact may rock onto another
+LEVEL_SINE = 0.02  # of the slope up to which a contact is level
 GAIN_HYSTERESIS = 0.95  # a later point wins only if this much of its gain beats an earlier one's
 
 
@@ -24,6 +25,7 @@ class Criteria(NamedTuple):
     reach: float  # m: points with a wider gap cannot touch in the rest of the step
     depth_band: float  # m: points within this of the deepest are as likely to be needed
     spin: Vec  # rad: B's, relative to A, in the rest of the step
+    fall: Vec  # the direction of B's acceleration, relative to A
     state: State
     last: int  # the pair's first manifold of the last step, or NONE
 
@@ -111,15 +113,23 @@ def _last_load(criteria: Criteria, feature: int) -> float:
 
 
 @inline
-def _deepest(candidate: ManifoldCandidate, slop: float) -> int:
-    """Of several that are as deep, the one with most load, or else the same corner each time."""
-    points, across, least = candidate.points, perpendicular(candidate.normal), inf
+def downhill(normal: Vec, criteria: Criteria) -> Vec:
+    """The direction along a contact in which a body would tip, or zero if it is level."""
+    slope = criteria.fall - normal * dot(normal, criteria.fall)
+    return unit(slope) if length_squared(slope) > LEVEL_SINE * LEVEL_SINE else ZERO
+
+
+@inline
+def _deepest(candidate: ManifoldCandidate, criteria: Criteria) -> int:
+    """Of several that are as deep, the one with most load, or else the farthest downhill, or the same each time."""
+    points, across, least = candidate.points, downhill(candidate.normal, criteria), inf
+    across = across if length_squared(across) > 0.0 else perpendicular(candidate.normal)
     for i in range(candidate.count):
         least = min(least, points[i].separation)
     winner, best = 0, (-1.0, 0.0)
     for i in range(candidate.count):
         score = points[i].load, dot(across, points[i].position)
-        if points[i].separation <= least + DEPTH_TIE * slop and score > best:
+        if points[i].separation <= least + DEPTH_TIE * criteria.slop and score > best:
             winner, best = i, score
     return winner
 
@@ -171,7 +181,7 @@ def _next_rough(candidate: ManifoldCandidate, chosen: int, criteria: Criteria) -
 def _reduce(candidate: ManifoldCandidate, criteria: Criteria) -> int:
     for i in range(candidate.count):
         candidate.points[i].load = _last_load(criteria, candidate.points[i].feature)
-    _swap(candidate.points[0], candidate.points[_deepest(candidate, criteria.slop)])
+    _swap(candidate.points[0], candidate.points[_deepest(candidate, criteria)])
     for chosen in range(1, 2 * MAX_POINTS):
         is_first = chosen < MAX_POINTS
         winner = _next_best(candidate, chosen, criteria) if is_first else _next_rough(candidate, chosen, criteria)

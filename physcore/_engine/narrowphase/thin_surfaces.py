@@ -9,7 +9,7 @@ from __future__ import annotations
 from ..geometry.hull import hull_of
 from ..geometry.support import support_point
 from ..runtime.jit import inline, routine
-from ..runtime.maths import conjugate, dot, rotate, unit, unrotate
+from ..runtime.maths import dot, rotate, unit, unrotate
 from ..runtime.records import Span
 from ..runtime.vectors import ZERO, Vec
 from ..state import (
@@ -29,6 +29,8 @@ from .dispatch import find_manifolds
 from .manifolds import was_just_placed
 
 MAX_DYNAMIC_LIFT = 0.25  # sizes; two dynamic bodies that are deeper in each other may have passed round instead
+MAX_LIFT = 4.0  # radii of the body
+OPPOSED_COSINE = -0.5
 THIN_SURFACE = 0.25  # of the body's radius: the inner radius up to which it can pass through
 
 
@@ -42,45 +44,55 @@ def _first_lift(state: State, a: Collider, b: Collider, pair: Pair) -> Vec:
 
 
 @inline
-def _last_plane(
-    state: State, a: Collider, b: Collider, pair: Pair, index: int, body_is_b: bool
-) -> tuple[Vec, Vec, float]:
-    """A manifold's normal towards the body and a point on the surface, in the world, and the body's last height."""
-    normal, point = state.manifolds[index].normal + ZERO * 1.0, state.points[MAX_POINTS * index]
-    if body_is_b:
-        on_a = point.anchor_a - unrotate(a.rotation, a.arm)
-        return rotate(a.rotation, normal), a.position + rotate(a.rotation, on_a), dot(normal, pair.origin - on_a)
-    frame = b.rotation * conjugate(pair.turn)  # A's, had it not turned against B since
-    on_b = point.anchor_b - unrotate(frame, b.arm)
-    return -rotate(frame, normal), b.position + rotate(frame, on_b), dot(normal, pair.origin + on_b)
+def is_thin_surface(state: State, a: Collider, b: Collider) -> bool:
+    """Whether a convex B could come out on A's far side."""
+    if b.shape_kind == MESH or a.shape_kind in (PLANE, SPHERE):
+        return False
+    return a.shape_kind == MESH or state.shapes[a.shape].inner_radius < THIN_SURFACE * b.radius
+
+
+@inline
+def _is_active(state: State, index: int) -> bool:
+    separation = state.points[MAX_POINTS * index].separation
+    return state.manifold_nodes[index].points > 0 and separation < 0.5 * DISABLED_SEPARATION
 
 
 @inline
 def lift_to_last_side(state: State, a: Collider, b: Collider, pair: Pair) -> Vec:
-    """How far B must move against A, in the world, to be back on its side. Zero unless a centre is crossing."""
+    """How far B must move to be back on its side of A. Zero unless its centre is crossing a last contact's plane."""
     if pair.manifold == NONE:
         return _first_lift(state, a, b, pair)
-    body_is_b, lift, index = b.role == DYNAMIC and b.shape_kind != MESH, ZERO, pair.manifold
-    body, surface = (b, a) if body_is_b else (a, b)
-    is_thick = surface.shape_kind != MESH and state.shapes[surface.shape].inner_radius > THIN_SURFACE * body.radius
-    if is_thick or body.role != DYNAMIC or body.shape_kind == MESH or surface.shape_kind in (PLANE, SPHERE):
-        return lift
-    hull, size = hull_of(state, body.shape), min(a.size, b.size)
-    level = 0.5 * hull.shape.inner_radius
+    if not is_thin_surface(state, a, b):
+        return ZERO
+    hull, size, lift, index = hull_of(state, b.shape), min(a.size, b.size), ZERO, pair.manifold
+    origin, level = unrotate(a.rotation, b.position - a.position), 0.5 * hull.shape.inner_radius
     while index != NONE:
-        if (
-            state.manifold_nodes[index].points
-            and state.points[MAX_POINTS * index].separation < 0.5 * DISABLED_SEPARATION
-        ):
-            up, point, last_height = _last_plane(state, a, b, pair, index, body_is_b)
-            height = dot(up, body.position + lift - point)
-            if height < level <= last_height:
-                down = unrotate(body.rotation, -up)
-                depth = dot(down, support_point(hull, down)) + hull.shape.skin - height
-                if depth < (MAX_DYNAMIC_LIFT * size if surface.role == DYNAMIC else 2.0 * body.radius):
-                    lift += up * (depth + 0.5 * state.tuning.slop * size)
+        normal, point = state.manifolds[index].normal, state.points[MAX_POINTS * index]
+        on_a = point.anchor_a - unrotate(a.rotation, a.arm)
+        height = dot(normal, origin + lift - on_a)
+        if _is_active(state, index) and height < level <= dot(normal, pair.origin - on_a):
+            down = -unrotate(b.rotation, rotate(a.rotation, normal))
+            depth = dot(down, support_point(hull, down)) + hull.shape.skin - height
+            if depth < (MAX_DYNAMIC_LIFT * size if a.role == b.role else MAX_LIFT * b.radius):
+                lift += normal * (depth + 0.5 * state.tuning.slop * size)
         index = state.manifold_nodes[index].next
-    return lift if body_is_b else -lift
+    return rotate(a.rotation, lift)
+
+
+@routine
+def is_from_far_side(state: State, one: int, other: int, normal: Vec) -> bool:
+    """For CCD: whether a hit between two colliders opposes the contact that is pushing one back out of the other."""
+    edge = state.bodies[state.colliders[one].body].first_edge
+    while edge != NONE:
+        pair = state.pairs[edge >> 1]
+        index = pair.manifold if pair.colliders[edge & 1] == one and pair.colliders[1 - (edge & 1)] == other else NONE
+        while index != NONE:
+            is_sunk = state.points[MAX_POINTS * index].separation < 0.0
+            if is_sunk and dot(state.manifolds[index].normal, normal) < OPPOSED_COSINE:
+                return True
+            index = state.manifold_nodes[index].next
+        edge = pair.next_edge[edge & 1]
+    return False
 
 
 @routine

@@ -155,7 +155,8 @@ def criteria_at(query: PairQuery, sweep: Sweep) -> Criteria:
     """For points in A's frame. Speed widens the depth band, since a landing may bring any point down."""
     rest, speed = 1.0 - sweep.time, length(query.b.coast - query.a.coast)
     reach, band = query.margin + max_motion(sweep) * rest, query.slop + speed
-    return Criteria(query.slop, reach, band, sweep.angular * rest, query.state, query.last)
+    fall = unit(unrotate(sweep.frame, (query.b.travel - query.b.coast) - (query.a.travel - query.a.coast)))
+    return Criteria(query.slop, reach, band, sweep.angular * rest, fall, query.state, query.last)
 
 
 @inline

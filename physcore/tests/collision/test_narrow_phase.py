@@ -56,7 +56,8 @@ def check_against_minkowski(rng, shape, kind):
     if depth < -(MARGIN + 2 * SLOP) * size:
         assert all(separations.min() > 0 for *_, separations, _ in found)
     elif depth > 2 * SLOP * size:
-        [(first, second, normal, separations, _)] = found
+        first, second, normal, separations, _ = found[0]
+        assert all(np.array_equal(normal, other[2]) for other in found)
         assert -separations.min() == pytest.approx(depth, abs=1.5 * SLOP * size)
         if len(separations) == 1:
             along = (points[first] @ normal).max() - (points[second] @ normal).min()

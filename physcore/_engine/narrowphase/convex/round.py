@@ -16,7 +16,7 @@ from ...runtime.records import Span
 from ...runtime.vectors import AXIS, ZERO, Vec
 from ...state import PLANE, RIM_POINTS, ROUND, ManifoldCandidate, PointCandidate
 from ..overlay import RIM_SLACK, overlay
-from ..reduction import Criteria, add_point, reduce_candidate
+from ..reduction import Criteria, add_point, downhill, reduce_candidate
 from ..toi import NO_HIT, PairQuery, Sweep, advance_toi, conservative_advancement, criteria_at
 
 EXACT_COSINE = 1.0 - 1e-8  # within which a face's normal is the contact's, but for GJK's error
@@ -72,10 +72,11 @@ def _keep_leaning_corners(cap: Span[PointCandidate], slop: float, candidate: Man
 
 
 @inline
-def _patch(hull: Hull, pose: Pose, normal: Vec, depth: float, scratch: PatchScratch) -> Patch:
+def _patch(hull: Hull, pose: Pose, normal: Vec, lean: Vec, depth: float, scratch: PatchScratch) -> Patch:
     if hull.shape.kind == PLANE or len(hull.edges):
         return hull_patch(hull, pose, normal, depth, True, scratch)
-    return polygon_patch(load_support_face(scratch.points, hull, transposed(pose.axes) * normal, pose), normal, scratch)
+    back = transposed(pose.axes)
+    return polygon_patch(load_support_face(scratch.points, hull, back * normal, back * lean, pose), normal, scratch)
 
 
 @routine
@@ -83,8 +84,9 @@ def overlay_shapes(
     a: Hull, b: Hull, pose: Pose, gap: Separation, criteria: Criteria, scratch: Scratch, candidate: ManifoldCandidate
 ) -> None:
     """Fill the candidate from the patches that face each other along the gap's normal."""
-    normal, depth = gap.normal, criteria.reach - gap.distance
-    patch_a, patch_b = _patch(a, IDENTITY_POSE, normal, depth, scratch.a), _patch(b, pose, -normal, depth, scratch.b)
+    normal, lean, depth = gap.normal, downhill(gap.normal, criteria), criteria.reach - gap.distance
+    patch_a = _patch(a, IDENTITY_POSE, normal, lean, depth, scratch.a)
+    patch_b = _patch(b, pose, -normal, lean, depth, scratch.b)
     overlay(patch_a, patch_b, normal, criteria, scratch.point, candidate)
     for side in range(2):
         shape, points = (b.shape, patch_b.points) if side else (a.shape, patch_a.points)

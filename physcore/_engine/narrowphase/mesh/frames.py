@@ -45,8 +45,10 @@ def from_a_to_b(query: PairQuery, sweep: Sweep, normal: Vec) -> Vec:
 @inline
 def convex_criteria(query: PairQuery, sweep: Sweep) -> Criteria:
     """For points in the convex shape's frame."""
-    slop, reach, band, spin, state, last = criteria_at(query, sweep)
-    return Criteria(slop, reach, band, -spin if mesh_is_b(query) else transposed(sweep.pose.axes) * spin, state, last)
+    slop, reach, band, spin, fall, state, last = criteria_at(query, sweep)
+    into_b = transposed(sweep.pose.axes)
+    spin, fall = (-spin, -fall) if mesh_is_b(query) else (into_b * spin, into_b * fall)
+    return Criteria(slop, reach, band, spin, fall, state, last)
 
 
 @inline

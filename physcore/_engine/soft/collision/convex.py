@@ -130,7 +130,7 @@ def _collide_inside(
     a, b, c = corners[0].point, corners[1].point, corners[2].point
     normal, path = face.normal, (corners[0].path + corners[1].path + corners[2].path) / 3.0
     normal, outline = -normal if dot(normal, a) < 0.0 else normal, scratch_of(state, worker).a.points
-    for i in range(load_support_face(outline, hull, normal, Pose(matrix(IDENTITY), ZERO))):
+    for i in range(load_support_face(outline, hull, normal, ZERO, Pose(matrix(IDENTITY), ZERO))):
         point = outline[i].position
         gap = dot(normal, a - point) - frame.radius
         if gap + min(dot(normal, path), 0.0) >= frame.speculative_distance:
