@@ -16,9 +16,8 @@ def support(solid, directions):
         return solid.corners[(directions @ solid.corners.T).argmax(axis=1)]
     axes = turned(solid.rotation, np.eye(3))
     x, y, z = axes @ directions.T
-    angle, (bottom, top) = np.arctan2(y, x), solid.radii
-    is_top = np.hypot(x, y) * (top - bottom) + 2 * z * solid.half > 0
-    radius, height = np.where(is_top, top, bottom), np.where(is_top, solid.half, -solid.half)
+    angle, ring = np.arctan2(y, x), (np.outer(np.hypot(x, y), solid.radii) + np.outer(z, solid.heights)).argmax(axis=1)
+    radius, height = np.array(solid.radii)[ring], solid.heights[ring]
     local = np.column_stack([radius * np.cos(angle), radius * np.sin(angle), height])
     return solid.position + local @ axes + solid.skin * directions
 

@@ -44,7 +44,7 @@ def _disturb_pairs(state: State, body: Body) -> None:
         edge, other = pair.next_edge[side], pair.bodies[1 - side]
         if pair.manifold != NONE and state.body_nodes[other].role == DYNAMIC:
             add_edit(state, other, WOKEN)
-        pair.recycle_limit, pair.filter = 0.0, UNDECIDED
+        pair.recycle_limit, pair.filter = min(pair.recycle_limit, 0.0), UNDECIDED
         if body.edits & PLACED:
             destroy_pair(state, index)
 

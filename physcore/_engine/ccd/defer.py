@@ -9,10 +9,12 @@ from ..graph.islands import manifold_ahead
 from ..narrowphase.manifolds import disable_manifold
 from ..runtime.access import prefetch
 from ..runtime.jit import inline, kernel
-from ..state import DYNAMIC, NONE, BodyNode, State
+from ..runtime.maths import dot
+from ..state import DYNAMIC, MAX_POINTS, NONE, BodyNode, State
 
 FAST_APPROACH = 0.7  # sizes a step
 SAME_IMPACT_DISTANCE = 0.25  # sizes: hits this near each other are solved as one
+FLAT_HEIGHT = 0.5  # sizes from a contact's plane to the centre of a body that lies flat
 
 
 @inline
@@ -24,6 +26,13 @@ def _is_unjointed(node: BodyNode) -> bool:
 @inline
 def _first_hit(node: BodyNode) -> float:
     return node.first_hit if _is_unjointed(node) else inf
+
+
+@inline
+def _lies_flat(state: State, index: int) -> bool:
+    """Whether B lies on the surface, or is through it. It needs a contact to carry it, however it spins."""
+    manifold, point = state.manifolds[index], state.points[MAX_POINTS * index]
+    return point.separation - dot(manifold.normal, point.anchor_b) < FLAT_HEIGHT * manifold.size
 
 
 @kernel
@@ -49,7 +58,7 @@ def defer_later_hits(state: State) -> None:
                         a.first_hit, b.first_hit = min(a.first_hit, time), min(b.first_hit, time)
                 elif not may_break and (
                     (is_fast and time > first + SAME_IMPACT_DISTANCE / contact.closing_rate)
-                    or (time < inf and is_tumbling)
+                    or (time < inf and is_tumbling and not _lies_flat(state, index))
                 ):
                     disable_manifold(state, index)
                 index = state.manifold_nodes[index].next

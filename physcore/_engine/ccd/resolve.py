@@ -34,6 +34,7 @@ from ..state import (
 from .search import MAX_DYNAMIC_IMPACTS, swept_copies, time_of_impact
 
 MAX_JOINTED_MOVE = 0.25  # sizes that an impact may move a jointed body, whose joints are not solved here
+GRAZE_SKIP = 0.1  # of its interval, by which the search moves on from a hit that needed no impulse
 IMPACT_SUBSTEP = 1e-6  # of the step: the substep in which an impact is solved
 
 
@@ -139,6 +140,8 @@ def resolve_impact(state: State, sweep: CcdSweep) -> None:
     _advance(state, a.body, slot, time, center_a, b.body)
     _advance(state, b.body, slot + 1, time, center_b, a.body)
     result, normal = state.contact_results[SPARE_MANIFOLD], rotate(frame, candidate.normal)
+    if result.impulse == 0.0:  # a spinning rim only seemed to close, and would be found again and again
+        sweep.search_from += GRAZE_SKIP * (sweep.interval_end - sweep.interval_begin)
     _pass_to_glue(state, a.body, normal * -result.impulse)
     _pass_to_glue(state, b.body, normal * result.impulse)
     report_ccd_impact(state, a.body, b.body, center_a + result.anchor_a, normal, result)

@@ -13,13 +13,15 @@ from ..graph.joints import is_collision_disabled
 from ..graph.pairs import goes_first
 from ..narrowphase.dispatch import closing, find_without_pair
 from ..narrowphase.ghosts import is_ghost_hit
-from ..narrowphase.thin_surfaces import is_from_far_side, is_thin_surface
+from ..narrowphase.reduction import set_single_point
+from ..narrowphase.thin_surfaces import first_crossing, is_from_far_side, is_thin_surface, without_far_side
 from ..runtime.access import part
 from ..runtime.jit import inline, kernel, routine
-from ..runtime.maths import TINY, clamp, dot, length, length_squared, rotate
-from ..runtime.vectors import Quat
+from ..runtime.maths import TINY, clamp, dot, length, length_squared, turned, unrotate
+from ..runtime.vectors import ZERO
 from ..state import (
     DYNAMIC,
+    MAX_CANDIDATES,
     NONE,
     STACKS,
     STATIC,
@@ -27,7 +29,6 @@ from ..state import (
     CcdSweep,
     Collider,
     ManifoldCandidate,
-    PointCandidate,
     State,
 )
 
@@ -35,6 +36,7 @@ MAX_DYNAMIC_IMPACTS = 32  # on one body in a step; then it stops at the next bod
 MAX_IMPACTS = 256  # and after these, against nothing
 MAX_INTERVAL_ANGLE, MAX_INTERVALS = 0.4, 128  # rad, and intervals in a step
 MIN_HIT_DEPTH = 0.1  # sizes; a shallower hit is left to the next step's contacts
+CENTER_FEATURE = -1
 MIN_HIT_APPROACH = 0.1  # of that: a slower approach is no hit, however deep they already are
 
 
@@ -52,39 +54,53 @@ def swept_copies(
 
 
 @inline
-def _crosses_surface(a: Collider, b: Collider, frame: Quat, found: ManifoldCandidate, point: PointCandidate) -> bool:
-    """Whether B's centre would go through a contact's plane."""
-    height = point.separation - dot(found.normal, point.arm)
-    return dot(rotate(frame, found.normal), a.travel - b.travel) > max(height, 0.0)
+def _center_hit(state: State, a: Collider, b: Collider, found: ManifoldCandidate, worker: int) -> float:
+    """When B's centre comes within a slop of crossing a thin wall, or infinity. Fills a candidate with a point there.
+
+    A needle can whirl through a wall between the hits on its ends, but its centre's path is straight.
+    """
+    start, slop = unrotate(a.rotation, b.position - a.position), state.tuning.slop * min(a.size, b.size)
+    path = unrotate(turned(a.rotation, a.spin), b.position + b.travel - a.position - a.travel) - start
+    fraction, normal = first_crossing(state, a, start, start + path, worker)
+    closes = -dot(normal, path)
+    if fraction == inf or closes < slop:
+        return inf
+    set_single_point(found, normal, start + path * fraction, fraction * closes, CENTER_FEATURE)
+    found.points[0].arm, found.deformation = ZERO, ZERO
+    return max(fraction - slop / closes, 0.0)
 
 
 @routine
 def time_of_impact(state: State, own: int, other: int, a: Collider, b: Collider, worker: int) -> tuple[float, int]:
     """For A and B, which are copies of two colliders: the fraction of their sweeps, or infinity, and the candidate.
 
-    After a test of bounding spheres, it is the least gap / closing distance of any point that would end up deep. At a
-    thin wall, any depth counts that takes the centre through.
+    After a test of bounding spheres, it is the least gap / closing distance of any point that would end up deep.
     """
     depth, offset, travel = MIN_HIT_DEPTH * min(a.size, b.size), b.position - a.position, b.travel - a.travel
     nearest = offset + travel * clamp(-dot(offset, travel) / (length_squared(travel) + TINY), 0.0, 1.0)
     move = length(travel) + length(a.spin) * a.radius + length(b.spin) * b.radius
     if length(nearest) > a.radius + b.radius or (move < MIN_HIT_APPROACH * depth and not state.bodies[a.body].deforms):
         return inf, NONE
-    least, is_thin_wall = MIN_HIT_APPROACH * depth, a.role != b.role and is_thin_surface(state, a, b)
     depth += 0.5 * (length_squared(a.spin) * a.radius + length_squared(b.spin) * b.radius)  # a corner's path curves
     candidates, earliest, which = find_without_pair(state, a, b, worker), inf, NONE
-    frame = state.collide_results[worker].frame
+    frame, origin = state.collide_results[worker].frame, unrotate(a.rotation, offset)
+    candidates = without_far_side(state, a, b, origin, candidates, worker)
     for i in range(len(candidates)):
         found, time = candidates[i], inf
         for k in range(found.count):
             point = found.points[k]
             gap, closes = max(point.separation, 0.0), closing(a, b, frame, found, point)
-            is_deep = closes - point.separation > depth and closes > MIN_HIT_APPROACH * depth
-            if closes > max(gap, least) and (is_deep or (is_thin_wall and _crosses_surface(a, b, frame, found, point))):
+            if closes - point.separation > depth and closes > max(gap, MIN_HIT_APPROACH * depth):
                 time = min(time, gap / closes)
         is_false = time < earliest and is_from_far_side(state, own, other, found.normal)
         if time < earliest and not (is_false or is_ghost_hit(state, a, b, found, worker)):
             earliest, which = time, i
+    if a.role != DYNAMIC and is_thin_surface(state, a, b):
+        spare = min(len(candidates), MAX_CANDIDATES - 1)
+        found = state.candidates[worker * MAX_CANDIDATES + spare]
+        time = _center_hit(state, a, b, found, worker)
+        if time <= earliest and time < inf and not is_from_far_side(state, own, other, found.normal):
+            earliest, which = time, spare
     return earliest, which
 
 

@@ -125,7 +125,8 @@ def _refresh_pairs(state: State, index: int) -> None:
         pair = state.pairs[edge >> 1]
         manifold, other, edge = pair.manifold, state.body_nodes[pair.bodies[1 - (edge & 1)]], pair.next_edge[edge & 1]
         if pair.filter == (COLLIDING if body_node.chunk != 0 and body_node.chunk == other.chunk else MUTED):
-            pair.filter, pair.recycle_limit, pair.stamp, body_node.placed_until = UNDECIDED, 0.0, NONE, state.step
+            pair.filter, pair.stamp, body_node.placed_until = UNDECIDED, NONE, state.step
+            pair.recycle_limit = min(pair.recycle_limit, 0.0)
         while manifold != NONE:
             manifold_node = state.manifold_nodes[manifold]
             if manifold_node.color == NONE:

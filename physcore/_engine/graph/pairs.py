@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..runtime.atomics import fetch_add
 from ..runtime.jit import inline, kernel, routine
-from ..state import HULL, MESH, NO_AXIS, NONE, ROUND, UNCHANGED, UNDECIDED, Collider, Pair, State
+from ..state import HULL, MESH, NO_AXIS, NO_CACHED_POSE, NONE, ROUND, UNCHANGED, UNDECIDED, Collider, Pair, State
 from .adjacency import link_edge, unlink_edge
 from .coloring import release_color
 from .events import end_contact, has_siblings
@@ -46,7 +46,7 @@ def _create(state: State, key: int) -> int:
     index = state.free_pairs[state.free_pair_count]
     pair = state.pairs[index]
     pair.colliders[0], pair.colliders[1] = a, b
-    pair.manifold, pair.axis, pair.recycle_limit, pair.stamp = NONE, NO_AXIS, 0.0, NONE
+    pair.manifold, pair.axis, pair.recycle_limit, pair.stamp = NONE, NO_AXIS, NO_CACHED_POSE, NONE
     pair.filter, pair.touching = UNDECIDED, False
     for side in range(2):
         pair.bodies[side] = state.colliders[pair.colliders[side]].body

@@ -15,6 +15,7 @@ from ..state import (
     LOOKAHEAD,
     MAX_POINTS,
     MUTED,
+    NO_CACHED_POSE,
     NONE,
     PARTED,
     RESHAPED,
@@ -29,7 +30,7 @@ from ..state import (
 )
 from .dispatch import find_manifolds
 from .manifolds import recycle, store_manifolds
-from .thin_surfaces import find_from_last_side, lift_to_last_side
+from .thin_surfaces import find_from_last_side, is_sunk, lift_to_last_side, without_far_side
 from .toi import PairQuery, pair_query, sweep_at
 
 COLLIDER_BYTES = Collider.fields["layers"].offset  # all that `_try_early_out` reads
@@ -39,7 +40,7 @@ COLLIDER_BYTES = Collider.fields["layers"].offset  # all that `_try_early_out` r
 def _try_early_out(state: State, entry: ActivePair, pair: Pair, query: PairQuery) -> bool:
     """Whether the AABBs have parted, the bounding spheres cannot meet, or the manifolds could be recycled."""
     a, b = query.a, query.b
-    if not overlap(a.low, a.high, b.low, b.high):
+    if not overlap(a.low, a.high, b.low, b.high) and not (pair.manifold != NONE and is_sunk(state, pair.manifold)):
         entry.change = PARTED
         return True
     if pair.filter == UNDECIDED:
@@ -47,6 +48,7 @@ def _try_early_out(state: State, entry: ActivePair, pair: Pair, query: PairQuery
     if pair.manifold == NONE:
         gap = length(b.position - a.position) - a.radius - b.radius
         if pair.filter == MUTED or gap > query.margin + length(b.travel - a.travel):
+            pair.recycle_limit = NO_CACHED_POSE  # B may come back from any side
             return True
     return pair.recycle_limit > 0.0 and recycle(state, pair, query, sweep_at(query, 0.0))
 
@@ -71,10 +73,12 @@ def _prefetch_manifold(state: State, index: int) -> None:
 def _collide_pair(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> Span[ManifoldCandidate]:
     if pair.filter == MUTED:
         return part(state.candidates, 0, 0)
-    lift = lift_to_last_side(state, a, b, pair)
+    lift = lift_to_last_side(state, a, b, pair, worker)
     if length_squared(lift) > 0.0:
-        return find_from_last_side(state, a, b, pair, lift, worker)
-    return find_manifolds(state, a, b, pair, worker)
+        candidates = find_from_last_side(state, a, b, pair, lift, worker)
+    else:
+        candidates = find_manifolds(state, a, b, pair, worker)
+    return without_far_side(state, a, b, pair.origin, candidates, worker)
 
 
 @kernel
@@ -93,10 +97,11 @@ def collide(state: State, begin: int, end: int, worker: int) -> None:
         a, b = state.colliders[pair.colliders[0]], state.colliders[pair.colliders[1]]
         if not _try_early_out(state, entry, pair, pair_query(state, a, b, pair)):
             _prefetch_manifold(state, pair.manifold)
+            origin, has_pose = pair.origin, pair.recycle_limit != NO_CACHED_POSE
             candidates = _collide_pair(state, a, b, pair, worker)
             has_work = len(candidates) > 0 or pair.manifold != NONE
             if has_work and not store_manifolds(state, entry, a, b, state.collide_results[worker].frame, candidates):
-                pair.recycle_limit = 0.0
+                pair.origin, pair.recycle_limit = origin, 0.0 if has_pose else NO_CACHED_POSE
                 continue  # until the pool of manifolds has grown
             examined += 1
         pair.stamp = stamp

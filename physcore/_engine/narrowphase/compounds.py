@@ -19,7 +19,7 @@ from ..runtime.tables import Tables
 from ..runtime.vectors import ZERO, Vec
 from ..state import MAX_POINTS, NONE, ActivePair, ManifoldCandidate, PointCandidate, State
 from .contact_loads import breadth_of
-from .reduction import Criteria, add_point, reduce_candidate
+from .reduction import LOADS_GIVEN, Criteria, add_point, reduce_candidate
 
 FOOTPRINT_COSINE = 0.9999  # between the normals of manifolds that share a footprint
 MERGED = NONE  # in place of a pair that has joined a footprint
@@ -38,7 +38,7 @@ def _load_point(state: State, entry: ActivePair, k: int, point: PointCandidate) 
     manifold, old = state.manifolds[entry.manifold], state.points[MAX_POINTS * entry.manifold + k]
     point.position = point.arm = rotate(manifold.frame, old.anchor_a if entry.body_a < entry.body_b else old.anchor_b)
     point.separation = old.separation + dot(manifold.normal, manifold.drift + swing(manifold.turn, old.anchor_b))
-    point.feature = MAX_POINTS * entry.manifold + k
+    point.feature, point.load = MAX_POINTS * entry.manifold + k, state.forces[entry.manifold].normal[k]
     return abs(point.separation) < state.tuning.slop * manifold.size
 
 
@@ -61,7 +61,7 @@ def _reduce_footprint(state: State, pairs: Span[int]) -> None:
     """For two bodies' pairs that press as the first does: one pass gathers their points, the next mutes the rest."""
     candidate, point, first = state.candidates[0], state.collide_results[0].spare_point, state.active[pairs[0]]
     normal, slop = _normal(state, first), state.tuning.slop * state.manifolds[first.manifold].size
-    criteria, candidate.count, feet = Criteria(slop, slop, slop, ZERO, ZERO, state, NONE), 0, 0
+    criteria, candidate.count, feet = Criteria(slop, slop, slop, ZERO, ZERO, state, LOADS_GIVEN), 0, 0
     for is_reduced in range(2):
         for i in range(len(pairs)):
             entry = state.active[max(pairs[i], 0)]

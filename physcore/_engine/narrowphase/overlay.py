@@ -56,7 +56,7 @@ def _add_crossings(
                 t = dot(cross(across, normal), position - edge.start) / length_squared(across)
                 separation = dot(normal, position - edge.start - edge.along * t)
                 if 0.0 <= t <= 1.0 and separation <= criteria.reach:
-                    point.position, point.separation = position, separation
+                    point.position, point.arm, point.separation = position, position, separation
                     point.feature = hash_features(hash_features(edge.feature, other.feature), 2)
                     add_point(candidate, point, normal, criteria)
 
@@ -73,7 +73,7 @@ def overlay(
         for k in range(len(source.points)):
             vertex = source.points[k]
             if -inf < vertex.separation <= criteria.reach:
-                point.position = vertex.position + normal * (vertex.separation * on_a)
+                point.position = point.arm = vertex.position + normal * (vertex.separation * on_a)
                 point.separation, point.feature = vertex.separation, hash_features(vertex.feature, on_a)
                 add_point(candidate, point, normal, criteria)
     _add_crossings(a, b, normal, criteria, point, candidate)

@@ -6,15 +6,17 @@ from math import inf
 from typing import NamedTuple
 
 from ..runtime.jit import inline, routine
-from ..runtime.maths import cross, dot, length_squared, perpendicular, unit
+from ..runtime.maths import cross, dot, length, length_squared, perpendicular, unit
 from ..runtime.records import Span
 from ..runtime.vectors import ZERO, Vec
 from ..state import CANDIDATE_POINTS, MAX_POINTS, NONE, ManifoldCandidate, PointCandidate, State
 
 MERGE_COSINE = 0.9986  # 3 degrees
 DEPTH_TIE = 0.2  # slops within which points count as equally deep
-ROUGH_HEIGHT = 4.0  # slops over the deepest point, within which a rough contact may rock onto another
+ROUGH_HEIGHT = 8.0  # slops within which a rough contact may rock onto another point before it is found again
 LEVEL_SINE = 0.02  # of the slope up to which a contact is level
+LOADED_GAIN = 2.0  # how much more a point counts if it bore a load
+LOADS_GIVEN = -2  # as `Criteria.last`: the points come with their loads
 GAIN_HYSTERESIS = 0.95  # a later point wins only if this much of its gain beats an earlier one's
 
 
@@ -57,16 +59,16 @@ def add_point(candidate: ManifoldCandidate, point: PointCandidate, normal: Vec, 
     """The deepest point stays first, and gives the candidate its normal. A full candidate is reduced first."""
     if candidate.count == CANDIDATE_POINTS:
         reduce_candidate(candidate, criteria)
-    slot = candidate.count
+    slot, tie = candidate.count, DEPTH_TIE * criteria.slop
     for i in range(candidate.count):
-        offset = candidate.points[i].position - point.position
-        if dot(offset, offset) < criteria.slop * criteria.slop:  # the same point, from another feature
-            if candidate.points[i].separation <= point.separation + DEPTH_TIE * criteria.slop:
+        other = candidate.points[i]
+        if other.feature == point.feature or length_squared(other.arm - point.arm) < criteria.slop * criteria.slop:
+            if other.separation <= point.separation + tie:  # the same point, from another feature or triangle
                 return
             slot = i
             break
     candidate.count = max(candidate.count, slot + 1)
-    if slot > 0 and point.separation < candidate.points[0].separation:
+    if slot > 0 and point.separation < candidate.points[0].separation - tie:
         candidate.points[slot] = candidate.points[0]
         slot = 0
     if slot == 0:
@@ -91,7 +93,7 @@ def _area(a: Vec, b: Vec, c: Vec, normal: Vec) -> float:
 @inline
 def _gain(points: Span[PointCandidate], chosen: int, point: Vec, normal: Vec) -> float:
     """What a point adds to the first `chosen`: length to one, area to two or three."""
-    a, b, c = points[0].position, points[1].position, points[2].position
+    a, b, c = points[0].arm, points[1].arm, points[2].arm
     if chosen == 1:
         return length_squared(point - a)
     if chosen == 2:
@@ -128,7 +130,7 @@ def _deepest(candidate: ManifoldCandidate, criteria: Criteria) -> int:
         least = min(least, points[i].separation)
     winner, best = 0, (-1.0, 0.0)
     for i in range(candidate.count):
-        score = points[i].load, dot(across, points[i].position)
+        score = points[i].load, dot(across, points[i].arm)
         if points[i].separation <= least + DEPTH_TIE * criteria.slop and score > best:
             winner, best = i, score
     return winner
@@ -138,29 +140,33 @@ def _deepest(candidate: ManifoldCandidate, criteria: Criteria) -> int:
 def _sinking(candidate: ManifoldCandidate, point: PointCandidate, criteria: Criteria) -> float:
     """How far the spin will take a point below the first, in m."""
     first, tilt = candidate.points[0], cross(candidate.normal, criteria.spin)
-    return first.separation - point.separation - dot(tilt, point.position - first.position)
+    return first.separation - point.separation - dot(tilt, point.arm - first.arm)
 
 
 @inline
 def _next_best(candidate: ManifoldCandidate, chosen: int, criteria: Criteria) -> int:
-    """Ranked by load, by how far the spin will take a point below the first, and by area. NONE if none has any."""
-    points, winner, best = candidate.points, NONE, (0.0, 0.0, 0.0)
+    """By area among those that touch, else by how far the spin takes it down, else by area. NONE if none adds any."""
+    points, tie, winner, best = candidate.points, DEPTH_TIE * criteria.slop, NONE, (0.0, 0.0, 0.0)
+    least = criteria.slop * length(points[1].arm - points[0].arm) if chosen > 1 else 0.0  # a slop outside the rest
     for i in range(chosen, candidate.count):
         point, height = points[i], points[i].separation - max(points[0].separation, 0.0)
-        sinking = _sinking(candidate, point, criteria)
-        hover = 1.0 + max(height, 0.0) / criteria.depth_band
-        load = point.load if height <= criteria.depth_band else 0.0
-        gain = _gain(points, chosen, point.position, candidate.normal) / (hover * hover)
-        sinking = sinking if sinking > DEPTH_TIE * criteria.slop and gain > 0.0 else 0.0
-        if (load, sinking, gain * GAIN_HYSTERESIS) > best:
-            winner, best = i, (load, sinking, gain)
+        gain, sinking = _gain(points, chosen, point.arm, candidate.normal), _sinking(candidate, point, criteria)
+        is_loaded, hover = (
+            point.load > 0.0 and height <= criteria.depth_band,
+            1.0 + max(height, 0.0) / criteria.depth_band,
+        )
+        is_useful = gain > least
+        touching = gain * LOADED_GAIN if is_loaded else gain if point.separation <= points[0].separation + tie else 0.0
+        sinking, gain = sinking if sinking > tie else 0.0, gain / (hover * hover)
+        if is_useful and (touching * GAIN_HYSTERESIS, sinking, gain * GAIN_HYSTERESIS) > best:
+            winner, best = i, (touching, sinking, gain)
     return winner
 
 
 @inline
 def _on_gap_surface(point: PointCandidate, normal: Vec) -> Vec:
     """The point of the gap's graph, which is a plane between flat faces."""
-    return point.position + normal * (point.separation - dot(normal, point.position))
+    return point.arm + normal * (point.separation - dot(normal, point.arm))
 
 
 @inline
@@ -171,6 +177,7 @@ def _next_rough(candidate: ManifoldCandidate, chosen: int, criteria: Criteria) -
     across = unit(cross(_on_gap_surface(points[1], normal) - origin, _on_gap_surface(points[2], normal) - origin))
     for i in range(chosen, candidate.count):
         height = min(points[i].separation - points[0].separation, -_sinking(candidate, points[i], criteria))
+        height += min(points[0].separation, 0.0)
         is_rough = abs(dot(across, _on_gap_surface(points[i], normal) - origin)) > DEPTH_TIE * criteria.slop
         if is_rough and height < lowest:
             winner, lowest = i, height
@@ -179,12 +186,13 @@ def _next_rough(candidate: ManifoldCandidate, chosen: int, criteria: Criteria) -
 
 @routine
 def _reduce(candidate: ManifoldCandidate, criteria: Criteria) -> int:
-    for i in range(candidate.count):
+    for i in range(0 if criteria.last == LOADS_GIVEN else candidate.count):
         candidate.points[i].load = _last_load(criteria, candidate.points[i].feature)
     _swap(candidate.points[0], candidate.points[_deepest(candidate, criteria)])
     for chosen in range(1, 2 * MAX_POINTS):
-        is_first = chosen < MAX_POINTS
-        winner = _next_best(candidate, chosen, criteria) if is_first else _next_rough(candidate, chosen, criteria)
+        winner = _next_best(candidate, chosen, criteria) if chosen < MAX_POINTS else NONE
+        if winner == NONE and chosen > 2:
+            winner = _next_rough(candidate, chosen, criteria)
         if winner == NONE:
             return chosen
         _swap(candidate.points[chosen], candidate.points[winner])
@@ -192,15 +200,27 @@ def _reduce(candidate: ManifoldCandidate, criteria: Criteria) -> int:
 
 
 @inline
-def reduce_candidate(candidate: ManifoldCandidate, criteria: Criteria) -> None:
-    """Keep the deepest point, those that bear a load, those that are rolling down, and then those that span most area.
+def _order_by_diagonals(points: Span[PointCandidate], normal: Vec) -> None:
+    """Of four points, put the one opposite the first second. A sweep in that order tips a body least."""
+    for i in range(1, MAX_POINTS):
+        one, other = points[i % 3 + 1].arm, points[(i + 1) % 3 + 1].arm
+        if _area(points[0].arm, points[i].arm, one, normal) * _area(points[0].arm, points[i].arm, other, normal) < 0.0:
+            _swap(points[1], points[i])
+            return
 
-    A point h in the air counts 1 / (1 + h / depth_band)² of its area. Keeping the loaded points is an active set method
+
+@inline
+def reduce_candidate(candidate: ManifoldCandidate, criteria: Criteria) -> None:
+    """Keep the deepest point, then those that touch, those that are rolling down, and those that span most area.
+
+    A point h in the air counts 1 / (1 + h / depth_band)² of its area. Preferring loaded points is an active set method
     over the steps, which ends on the few that carry a rough body. Chosen afresh, they would rock it for ever.
     Four points cannot stand for a rough contact, so that keeps up to four more: see `split_candidates`.
     """
     if candidate.count > MAX_POINTS:
         candidate.count = _reduce(candidate, criteria)
+    elif candidate.count == MAX_POINTS:
+        _order_by_diagonals(candidate.points, candidate.normal)
 
 
 @inline

@@ -1,22 +1,29 @@
-"""A body keeps the side of a thin surface that it was last on.
+"""A body keeps the side of a thin surface that its centre was last on.
 
 Nothing in the shapes says which side that is, once a card has sagged or swung through a sheet. So it is lifted back
-along the last contact's normal, collided as it comes down from there, and the lift is taken off the separations.
+out, collided as it comes down from there, and the lift is taken off the separations.
 """
 
 from __future__ import annotations
 
+from math import inf
+
+from ..bvh.tree import next_overlap, rounded_out, start_traversal
 from ..geometry.hull import hull_of
+from ..geometry.raycast import ray_convex, ray_triangle
+from ..geometry.scratch import scratch_of
 from ..geometry.support import support_point
+from ..geometry.triangles import facet_of, mesh_of
+from ..runtime.access import part
 from ..runtime.jit import inline, routine
-from ..runtime.maths import dot, rotate, unit, unrotate
+from ..runtime.maths import dot, highest, length, lowest, rotate, unit, unrotate
 from ..runtime.records import Span
 from ..runtime.vectors import ZERO, Vec
 from ..state import (
-    DISABLED_SEPARATION,
     DYNAMIC,
     MAX_POINTS,
     MESH,
+    NO_CACHED_POSE,
     NONE,
     PLANE,
     SPHERE,
@@ -26,12 +33,42 @@ from ..state import (
     State,
 )
 from .dispatch import find_manifolds
-from .manifolds import was_just_placed
+from .manifolds import is_loaded, was_just_placed
 
-MAX_DYNAMIC_LIFT = 0.25  # sizes; two dynamic bodies that are deeper in each other may have passed round instead
+THIN = 0.25  # of a body's radius: an inner radius, its own or a surface's, up to which it may pass through
+LIFT_CLEARANCE = 0.02  # sizes
 MAX_LIFT = 4.0  # radii of the body
+MAX_DYNAMIC_LIFT = 0.25  # sizes; two dynamic bodies that are deeper in each other may have passed round instead
 OPPOSED_COSINE = -0.5
-THIN_SURFACE = 0.25  # of the body's radius: the inner radius up to which it can pass through
+
+
+@inline
+def is_thin_surface(state: State, a: Collider, b: Collider) -> bool:
+    """Whether a convex B could come out on A's far side."""
+    if b.shape_kind == MESH or a.shape_kind in (PLANE, SPHERE):
+        return False
+    return a.shape_kind == MESH or state.shapes[a.shape].inner_radius < THIN * b.radius
+
+
+@routine
+def first_crossing(state: State, surface: Collider, start: Vec, end: Vec, worker: int) -> tuple[float, Vec]:
+    """The fraction of a segment at which it enters a collider, or infinity, and the normal there. In its frame."""
+    span, direction, distance, normal = length(end - start), unit(end - start), inf, ZERO
+    if span == 0.0 or state.shapes[surface.shape].first_move != NONE:  # a deforming mesh has no one place
+        return distance, normal
+    if surface.shape_kind != MESH:
+        distance, normal = ray_convex(hull_of(state, surface.shape), start, direction)
+        return distance / span if 0.0 < distance <= span else inf, normal
+    mesh, stack = mesh_of(state, surface), scratch_of(state, worker).stack
+    low, high = rounded_out(lowest(start, end), highest(start, end))
+    index, top = next_overlap(mesh.nodes, low, high, stack, start_traversal(stack, len(mesh.nodes)))
+    while index != NONE:
+        facet = facet_of(mesh, index)
+        to_facet, facing = ray_triangle(facet.a, facet.b, facet.c, start, direction)
+        if to_facet < distance:
+            distance, normal = to_facet, facing
+        index, top = next_overlap(mesh.nodes, low, high, stack, top)
+    return distance / span if distance <= span else inf, normal
 
 
 @inline
@@ -44,55 +81,40 @@ def _first_lift(state: State, a: Collider, b: Collider, pair: Pair) -> Vec:
 
 
 @inline
-def is_thin_surface(state: State, a: Collider, b: Collider) -> bool:
-    """Whether a convex B could come out on A's far side."""
-    if b.shape_kind == MESH or a.shape_kind in (PLANE, SPHERE):
-        return False
-    return a.shape_kind == MESH or state.shapes[a.shape].inner_radius < THIN_SURFACE * b.radius
+def _lift_over(state: State, a: Collider, b: Collider, normal: Vec, height: float) -> Vec:
+    """That takes all of B clear of a plane of A, which its centre is at this height over. Zero if that is too far."""
+    hull, size, down = hull_of(state, b.shape), min(a.size, b.size), -unrotate(b.rotation, rotate(a.rotation, normal))
+    depth = dot(down, support_point(hull, down)) + hull.shape.skin - height
+    is_near = depth < (MAX_DYNAMIC_LIFT * size if a.role == b.role else MAX_LIFT * b.radius)
+    return normal * (depth + LIFT_CLEARANCE * size if is_near else 0.0)
 
 
 @inline
-def _is_active(state: State, index: int) -> bool:
-    separation = state.points[MAX_POINTS * index].separation
-    return state.manifold_nodes[index].points > 0 and separation < 0.5 * DISABLED_SEPARATION
+def lift_to_last_side(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> Vec:
+    """How far B must move to be back on its side of A, in the world. Zero unless its centre is crossing.
 
-
-@inline
-def lift_to_last_side(state: State, a: Collider, b: Collider, pair: Pair) -> Vec:
-    """How far B must move to be back on its side of A. Zero unless its centre is crossing a last contact's plane."""
-    if pair.manifold == NONE:
+    It may cross A's surface, or, where it bridges a hole, the plane of a contact that carries it.
+    """
+    if pair.recycle_limit == NO_CACHED_POSE:
         return _first_lift(state, a, b, pair)
     if not is_thin_surface(state, a, b):
         return ZERO
-    hull, size, lift, index = hull_of(state, b.shape), min(a.size, b.size), ZERO, pair.manifold
-    origin, level = unrotate(a.rotation, b.position - a.position), 0.5 * hull.shape.inner_radius
+    origin, size, index = unrotate(a.rotation, b.position - a.position), min(a.size, b.size), pair.manifold
+    fraction, normal = first_crossing(state, a, pair.origin, origin, worker)
+    lift = ZERO
+    if fraction < inf:
+        lift = _lift_over(state, a, b, normal, dot(normal, origin - pair.origin) * (1.0 - fraction))
     while index != NONE:
-        normal, point = state.manifolds[index].normal, state.points[MAX_POINTS * index]
-        on_a = point.anchor_a - unrotate(a.rotation, a.arm)
-        height = dot(normal, origin + lift - on_a)
-        if _is_active(state, index) and height < level <= dot(normal, pair.origin - on_a):
-            down = -unrotate(b.rotation, rotate(a.rotation, normal))
-            depth = dot(down, support_point(hull, down)) + hull.shape.skin - height
-            if depth < (MAX_DYNAMIC_LIFT * size if a.role == b.role else MAX_LIFT * b.radius):
-                lift += normal * (depth + 0.5 * state.tuning.slop * size)
+        normal, on_a = state.manifolds[index].normal * 1.0, state.points[MAX_POINTS * index].anchor_a
+        level = dot(normal, on_a - unrotate(a.rotation, a.arm))
+        height, was_above = (
+            dot(normal, origin + lift) - level,
+            dot(normal, pair.origin) - level > -LIFT_CLEARANCE * size,
+        )
+        if height < state.tuning.slop * size and was_above and is_loaded(state.forces[index]):
+            lift += _lift_over(state, a, b, normal, height)
         index = state.manifold_nodes[index].next
     return rotate(a.rotation, lift)
-
-
-@routine
-def is_from_far_side(state: State, one: int, other: int, normal: Vec) -> bool:
-    """For CCD: whether a hit between two colliders opposes the contact that is pushing one back out of the other."""
-    edge = state.bodies[state.colliders[one].body].first_edge
-    while edge != NONE:
-        pair = state.pairs[edge >> 1]
-        index = pair.manifold if pair.colliders[edge & 1] == one and pair.colliders[1 - (edge & 1)] == other else NONE
-        while index != NONE:
-            is_sunk = state.points[MAX_POINTS * index].separation < 0.0
-            if is_sunk and dot(state.manifolds[index].normal, normal) < OPPOSED_COSINE:
-                return True
-            index = state.manifold_nodes[index].next
-        edge = pair.next_edge[edge & 1]
-    return False
 
 
 @routine
@@ -111,3 +133,46 @@ def find_from_last_side(
             candidates[i].points[k].separation -= dot(candidates[i].normal, unrotate(result.frame, lift))
     pair.recycle_limit = 0.0
     return candidates
+
+
+@inline
+def without_far_side(
+    state: State, a: Collider, b: Collider, origin: Vec, candidates: Span[ManifoldCandidate], worker: int
+) -> Span[ManifoldCandidate]:
+    """Drop the contacts on the side of a mesh that B's centre, at `origin`, cannot see.
+
+    Near a ridge, the centre of a flat body lies under the plane of the next triangle, which would pull it through.
+    """
+    if a.shape_kind != MESH or b.shape_kind == MESH or state.shapes[b.shape].inner_radius > THIN * b.radius:
+        return candidates
+    kept = 0
+    for i in range(len(candidates)):
+        before = candidates[i].points[0].position + candidates[i].normal * (LIFT_CLEARANCE * b.size)
+        fraction, normal = first_crossing(state, a, origin, before, worker)
+        if fraction == inf or dot(normal, candidates[i].normal) > OPPOSED_COSINE:
+            if kept < i:
+                candidates[kept] = candidates[i]
+            kept += 1
+    return part(candidates, 0, kept)
+
+
+@inline
+def is_sunk(state: State, index: int) -> bool:
+    """Whether B's centre was at or through a manifold's plane when that was found."""
+    manifold, point = state.manifolds[index], state.points[MAX_POINTS * index]
+    return point.separation - dot(manifold.normal, point.anchor_b) < LIFT_CLEARANCE * manifold.size
+
+
+@routine
+def is_from_far_side(state: State, one: int, other: int, normal: Vec) -> bool:
+    """For CCD: whether a hit between two colliders opposes the contact that is pushing one back out of the other."""
+    edge = state.bodies[state.colliders[one].body].first_edge
+    while edge != NONE:
+        pair = state.pairs[edge >> 1]
+        index = pair.manifold if pair.colliders[edge & 1] == one and pair.colliders[1 - (edge & 1)] == other else NONE
+        while index != NONE:
+            if is_sunk(state, index) and dot(state.manifolds[index].normal, normal) < OPPOSED_COSINE:
+                return True
+            index = state.manifold_nodes[index].next
+        edge = pair.next_edge[edge & 1]
+    return False

@@ -16,6 +16,7 @@ SPARE_MANIFOLD = 1  # for CCD's impacts; 0 fills empty lanes
 LOOKAHEAD = 8  # pairs and manifolds lie scattered in their pools, so loops ask for them this many turns early
 MAX_POINTS = 4  # in a manifold
 DISABLED_SEPARATION = 1e18  # m: a speculative contact with this gap never acts
+NO_CACHED_POSE = -1.0  # as a `Pair.recycle_limit`
 CANDIDATE_POINTS = 16  # gathered before they are reduced
 MAX_CANDIDATES = 256  # normals along which one body can touch one mesh; further ones join the nearest
 
@@ -121,7 +122,7 @@ class PointCandidate(Record):
     """A contact point before manifold reduction."""
 
     position: Vec64  # in A's frame
-    arm: Vec64  # from B's centre to its surface
+    arm: Vec64  # the point on B: from its centre, once the candidate is finished
     separation: F64
     feature: I64
     load: F64  # N in the last step

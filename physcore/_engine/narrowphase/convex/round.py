@@ -110,6 +110,7 @@ def _along_lines(
     candidate.count = 0
     for i in range(2):
         point.position = first + (last - first) * clamp((i * span - dot(along, first - start)) / run, 0.0, 1.0)
+        point.arm = point.position
         offset = point.position - start - along * clamp(dot(along, point.position - start), 0.0, span)
         aside = length_squared(offset - normal * dot(normal, offset))  # there the surfaces have curved away
         point.separation, point.feature = dot(normal, offset) + aside / size, i
@@ -144,6 +145,7 @@ def contact_points(
     if least > gap.distance + (2.0 if candidate.count > 2 and is_flat else RIM_SLACK) * criteria.slop:
         witness = scratch.point
         witness.position, witness.separation, witness.feature = gap.point, gap.distance, WITNESS_FEATURE
+        witness.arm = gap.point
         add_point(candidate, witness, normal, criteria)
 
 
