@@ -117,14 +117,18 @@ def _is_hidden(state: State, contact: Contact, floor: Contact, worker: int) -> b
 
 @routine
 def is_ghost_contact(state: State, contact: Contact, max_descent: float, worker: int) -> bool:
-    """Whether another of the body's contacts hides this one, leaving out those that it nears by `max_descent` m."""
+    """Whether another of the body's contacts hides this one, leaving out those that it nears by `max_descent` m.
+
+    A floor that can move or break counts only once it carries the body. A blow may well go through it.
+    """
     edge = state.bodies[contact.body.body].first_edge if contact.body.role == DYNAMIC else NONE
     while edge != NONE:
         pair = state.pairs[edge >> 1]
         index = pair.manifold
         while index != NONE:
             floor = _stored_contact(state, pair, index, edge & 1 == 1)
-            is_on_floor = dot(floor.normal, contact.tile.travel - contact.body.travel) < max_descent
+            is_firm = (floor.tile.role != DYNAMIC and not floor.tile.is_anchored) or is_loaded(state.forces[index])
+            is_on_floor = is_firm and dot(floor.normal, contact.tile.travel - contact.body.travel) < max_descent
             is_hidden = is_on_floor and _is_hidden(state, contact, floor, worker)
             if is_hidden and not _is_hidden(state, floor, contact, worker):  # or both would go
                 return True

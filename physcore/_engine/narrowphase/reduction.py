@@ -137,29 +137,24 @@ def _deepest(candidate: ManifoldCandidate, criteria: Criteria) -> int:
 
 
 @inline
-def _sinking(candidate: ManifoldCandidate, point: PointCandidate, criteria: Criteria) -> float:
-    """How far the spin will take a point below the first, in m."""
+def _height(candidate: ManifoldCandidate, point: PointCandidate, criteria: Criteria) -> float:
+    """A point's least height over the first, now or after the spin, in m."""
     first, tilt = candidate.points[0], cross(candidate.normal, criteria.spin)
-    return first.separation - point.separation - dot(tilt, point.arm - first.arm)
+    return point.separation - first.separation + min(dot(tilt, point.arm - first.arm), 0.0)
 
 
 @inline
-def _next_best(candidate: ManifoldCandidate, chosen: int, criteria: Criteria) -> int:
-    """By area among those that touch, else by how far the spin takes it down, else by area. NONE if none adds any."""
-    points, tie, winner, best = candidate.points, DEPTH_TIE * criteria.slop, NONE, (0.0, 0.0, 0.0)
-    least = criteria.slop * length(points[1].arm - points[0].arm) if chosen > 1 else 0.0  # a slop outside the rest
+def _next_widest(candidate: ManifoldCandidate, chosen: int, criteria: Criteria) -> int:
+    """The point that adds most, or NONE if none lies a slop outside the rest."""
+    points, winner, best = candidate.points, NONE, 0.0
+    depth = max(-points[0].separation, 0.0)  # pushing the first out may bring the far side down as much
+    least = criteria.slop * length(points[1].arm - points[0].arm) if chosen > 1 else 0.0
     for i in range(chosen, candidate.count):
-        point, height = points[i], points[i].separation - max(points[0].separation, 0.0)
-        gain, sinking = _gain(points, chosen, point.arm, candidate.normal), _sinking(candidate, point, criteria)
-        is_loaded, hover = (
-            point.load > 0.0 and height <= criteria.depth_band,
-            1.0 + max(height, 0.0) / criteria.depth_band,
-        )
-        is_useful = gain > least
-        touching = gain * LOADED_GAIN if is_loaded else gain if point.separation <= points[0].separation + tie else 0.0
-        sinking, gain = sinking if sinking > tie else 0.0, gain / (hover * hover)
-        if is_useful and (touching * GAIN_HYSTERESIS, sinking, gain * GAIN_HYSTERESIS) > best:
-            winner, best = i, (touching, sinking, gain)
+        gain = _gain(points, chosen, points[i].arm, candidate.normal)
+        hover = 1.0 + max(_height(candidate, points[i], criteria) - 2.0 * depth, 0.0) / criteria.depth_band
+        score = gain * (LOADED_GAIN if points[i].load > 0.0 else 1.0) / (hover * hover)
+        if gain > least and score * GAIN_HYSTERESIS > best:
+            winner, best = i, score
     return winner
 
 
@@ -176,8 +171,7 @@ def _next_rough(candidate: ManifoldCandidate, chosen: int, criteria: Criteria) -
     origin = _on_gap_surface(points[0], normal)
     across = unit(cross(_on_gap_surface(points[1], normal) - origin, _on_gap_surface(points[2], normal) - origin))
     for i in range(chosen, candidate.count):
-        height = min(points[i].separation - points[0].separation, -_sinking(candidate, points[i], criteria))
-        height += min(points[0].separation, 0.0)
+        height = _height(candidate, points[i], criteria) + min(points[0].separation, 0.0)
         is_rough = abs(dot(across, _on_gap_surface(points[i], normal) - origin)) > DEPTH_TIE * criteria.slop
         if is_rough and height < lowest:
             winner, lowest = i, height
@@ -190,7 +184,7 @@ def _reduce(candidate: ManifoldCandidate, criteria: Criteria) -> int:
         candidate.points[i].load = _last_load(criteria, candidate.points[i].feature)
     _swap(candidate.points[0], candidate.points[_deepest(candidate, criteria)])
     for chosen in range(1, 2 * MAX_POINTS):
-        winner = _next_best(candidate, chosen, criteria) if chosen < MAX_POINTS else NONE
+        winner = _next_widest(candidate, chosen, criteria) if chosen < MAX_POINTS else NONE
         if winner == NONE and chosen > 2:
             winner = _next_rough(candidate, chosen, criteria)
         if winner == NONE:
@@ -200,27 +194,28 @@ def _reduce(candidate: ManifoldCandidate, criteria: Criteria) -> int:
 
 
 @inline
-def _order_by_diagonals(points: Span[PointCandidate], normal: Vec) -> None:
-    """Of four points, put the one opposite the first second. A sweep in that order tips a body least."""
+def _order_round(points: Span[PointCandidate], normal: Vec) -> None:
+    """Put four points clockwise round their outline. A sweep in any other order kicks a flat landing sideways."""
     for i in range(1, MAX_POINTS):
         one, other = points[i % 3 + 1].arm, points[(i + 1) % 3 + 1].arm
         if _area(points[0].arm, points[i].arm, one, normal) * _area(points[0].arm, points[i].arm, other, normal) < 0.0:
-            _swap(points[1], points[i])
-            return
+            _swap(points[2], points[i])
+            break
+    if _area(points[0].arm, points[1].arm, points[2].arm, normal) > 0.0:
+        _swap(points[1], points[3])
 
 
 @inline
 def reduce_candidate(candidate: ManifoldCandidate, criteria: Criteria) -> None:
-    """Keep the deepest point, then those that touch, those that are rolling down, and those that span most area.
+    """Keep the deepest point and the three that span most area with it.
 
-    A point h in the air counts 1 / (1 + h / depth_band)² of its area. Preferring loaded points is an active set method
-    over the steps, which ends on the few that carry a rough body. Chosen afresh, they would rock it for ever.
-    Four points cannot stand for a rough contact, so that keeps up to four more: see `split_candidates`.
+    A point h in the air counts 1 / (1 + h / depth_band)² of its area, and one that bore a load counts more, so that the
+    choice settles. Four points cannot stand for a rough contact, so that keeps its next four lowest too.
     """
     if candidate.count > MAX_POINTS:
         candidate.count = _reduce(candidate, criteria)
     elif candidate.count == MAX_POINTS:
-        _order_by_diagonals(candidate.points, candidate.normal)
+        _order_round(candidate.points, candidate.normal)
 
 
 @inline

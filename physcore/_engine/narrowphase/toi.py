@@ -20,6 +20,7 @@ Shapes = TypeVar("Shapes")
 Found = TypeVar("Found")
 
 NO_HIT = 2.0  # times run from 0 to 1 over the step
+HOVER_BAND = 4.0  # slops; the depth band of a body at rest
 MAX_ADVANCES = 12
 MAX_CONCAVE_MARGIN = 0.5  # sizes
 
@@ -154,7 +155,7 @@ def up_axis(query: PairQuery, sweep: Sweep) -> Vec:
 def criteria_at(query: PairQuery, sweep: Sweep) -> Criteria:
     """For points in A's frame. Speed widens the depth band, since a landing may bring any point down."""
     rest, speed = 1.0 - sweep.time, length(query.b.coast - query.a.coast)
-    reach, band = query.margin + max_motion(sweep) * rest, query.slop + speed
+    reach, band = query.margin + max_motion(sweep) * rest, HOVER_BAND * query.slop + speed
     fall = unit(unrotate(sweep.frame, (query.b.travel - query.b.coast) - (query.a.travel - query.a.coast)))
     return Criteria(query.slop, reach, band, sweep.angular * rest, fall, query.state, query.last)
 
