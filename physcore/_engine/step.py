@@ -23,6 +23,7 @@ from .graph.joints import apply_joint_edits, break_joints
 from .kernels import STEP_KERNELS, called_by_address
 from .narrowphase.compounds import reduce_compound_contacts
 from .narrowphase.stage import remove_ghosts, update_manifolds
+from .narrowphase.tangles import untangle
 from .runtime.jit import kernel
 from .runtime.pool import Pool
 from .runtime.tables import Tables
@@ -138,6 +139,8 @@ class Stepper:
             self._glue.prepare_chunks()
         if self.head["any_ghost"]:
             remove_ghosts(self.tables, self.pool)
+        if self.head["any_tangled"]:
+            untangle(self.state)
         if self.head["any_fast"]:
             defer_later_hits(self.state)
         if self.head["compound_count"]:
@@ -201,6 +204,8 @@ class Stepper:
         with kernel.untimed():
             self._glue = self._soft = None
             by_address, called = called_by_address(head), list(STEP_KERNELS)
+            if capacity.has_concave(head):
+                called.append(untangle)
             if head["bond_count"]:
                 self._glue = GlueStage(tables, self.pool)
                 called += self._glue.KERNELS

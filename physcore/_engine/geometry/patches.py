@@ -15,7 +15,7 @@ from ..runtime.maths import Pose, cross, dot, length_squared, transform, transpo
 from ..runtime.records import Span
 from ..runtime.vectors import Vec
 from ..state import Face, PointCandidate, Segment
-from .clipping import IDENTITY_POSE, hash_features
+from .features import IDENTITY_POSE, hash_features
 from .hull import Hull
 from .scratch import PatchScratch
 

@@ -13,7 +13,7 @@ from ..runtime.maths import Pose, dot, length, transform, unit
 from ..runtime.records import Span
 from ..runtime.vectors import AXIS, ZERO, Vec
 from ..state import RIM_POINTS, ROUND, PointCandidate
-from .clipping import load_face
+from .features import load_face
 from .hull import Hull, corners_of, highest_face, projects_onto_face, support_face, support_index
 
 LEVEL_CAP_TILT = 0.02  # rad; a cap that tilts less keeps its corners in place, or it would chatter

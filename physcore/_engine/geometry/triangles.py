@@ -12,7 +12,20 @@ from typing import NamedTuple
 
 from ..runtime.access import part
 from ..runtime.jit import inline
-from ..runtime.maths import Pose, clamp, cross, dot, length, length_squared, sqrt, transform, unit
+from ..runtime.maths import (
+    Pose,
+    box_reach,
+    clamp,
+    cross,
+    dot,
+    highest,
+    length,
+    length_squared,
+    lowest,
+    sqrt,
+    transform,
+    unit,
+)
 from ..runtime.records import Span
 from ..runtime.vectors import ZERO, Vec
 from ..state import HULL, NONE, BvhNode, Collider, State, Triangle, TriangleHull, Vertex
@@ -191,3 +204,13 @@ def closest_on_facet(facet: Facet, point: Vec) -> tuple[float, Vec, int, float]:
     if not 0.0 < nearest < inf:
         return abs(above), normal, NONE, 0.0
     return sqrt(nearest), away / sqrt(nearest), best_edge, best_t
+
+
+@inline
+def posed_aabb(mesh: Mesh, child: int, low: Vec, high: Vec, pose: Pose) -> tuple[Vec, Vec]:
+    """The AABB, after a pose, of a triangle or of a BVH node with these bounds."""
+    if child < 0:
+        facet = posed_facet(facet_of(mesh, ~child), pose)
+        return lowest(lowest(facet.a, facet.b), facet.c), highest(highest(facet.a, facet.b), facet.c)
+    middle, half = transform(pose, (low + high) * 0.5), box_reach(pose.axes, (high - low) * 0.5)
+    return middle - half, middle + half

@@ -12,6 +12,7 @@ from ..runtime.maths import length, length_squared
 from ..runtime.records import Span
 from ..state import (
     COLLIDING,
+    ESCAPE_FEATURE,
     LOOKAHEAD,
     MAX_POINTS,
     MUTED,
@@ -29,7 +30,7 @@ from ..state import (
     State,
 )
 from .dispatch import find_manifolds
-from .manifolds import recycle, store_manifolds
+from .manifolds import flag_tangle, recycle, store_manifolds
 from .thin_surfaces import find_from_last_side, is_sunk, lift_to_last_side, without_far_side
 from .toi import PairQuery, pair_query, sweep_at
 
@@ -40,7 +41,8 @@ COLLIDER_BYTES = Collider.fields["layers"].offset  # all that `_try_early_out` r
 def _try_early_out(state: State, entry: ActivePair, pair: Pair, query: PairQuery) -> bool:
     """Whether the AABBs have parted, the bounding spheres cannot meet, or the manifolds could be recycled."""
     a, b = query.a, query.b
-    if not overlap(a.low, a.high, b.low, b.high) and not (pair.manifold != NONE and is_sunk(state, pair.manifold)):
+    may_be_under = pair.manifold != NONE and a.role != b.role  # the AABBs part under a sheet too
+    if not overlap(a.low, a.high, b.low, b.high) and not (may_be_under and is_sunk(state, pair, pair.manifold)):
         entry.change = PARTED
         return True
     if pair.filter == UNDECIDED:
@@ -51,6 +53,13 @@ def _try_early_out(state: State, entry: ActivePair, pair: Pair, query: PairQuery
             pair.recycle_limit = NO_CACHED_POSE  # B may come back from any side
             return True
     return pair.recycle_limit > 0.0 and recycle(state, pair, query, sweep_at(query, 0.0))
+
+
+@inline
+def _is_escaping(state: State, pair: Pair) -> bool:
+    """Whether its bodies are tangled and on their way out, so that `untangle` keeps its manifolds."""
+    may_be = pair.recycle_limit <= 0.0 and pair.manifold != NONE and pair.filter == COLLIDING
+    return may_be and state.points[MAX_POINTS * pair.manifold].feature == ESCAPE_FEATURE
 
 
 @inline
@@ -95,7 +104,9 @@ def collide(state: State, begin: int, end: int, worker: int) -> None:
         if pair.stamp == stamp:
             continue
         a, b = state.colliders[pair.colliders[0]], state.colliders[pair.colliders[1]]
-        if not _try_early_out(state, entry, pair, pair_query(state, a, b, pair)):
+        if _is_escaping(state, pair):
+            flag_tangle(state, entry)
+        elif not _try_early_out(state, entry, pair, pair_query(state, a, b, pair)):
             _prefetch_manifold(state, pair.manifold)
             origin, has_pose = pair.origin, pair.recycle_limit != NO_CACHED_POSE
             candidates = _collide_pair(state, a, b, pair, worker)

@@ -40,7 +40,7 @@ def record_load(
     approach = dot(normal, a.coast - b.coast)
     load.approach_a = max(min(dot(normal, a.coast), approach), 0.0) / state.timestep
     load.approach_b = max(min(-dot(normal, b.coast), approach), 0.0) / state.timestep
-    load.breadth, load.hit_time, size = 0.0, inf, min(a.size, b.size)
+    load.breadth, load.hit_time, load.untangled_at, size = 0.0, inf, 0, min(a.size, b.size)
     move = length(a.travel - b.travel) + length(a.spin) * a.radius + length(b.spin) * b.radius
     move += length(candidate.deformation)
     for i in range(candidate.count if move > IMPACT_DEPTH * size else 0):

@@ -11,6 +11,7 @@ from ..runtime.maths import HUGE, conjugate, dot, imaginary, length, length_squa
 from ..runtime.records import Span
 from ..runtime.vectors import IDENTITY, ZERO, Quat, Vec
 from ..state import (
+    CROSSING_FEATURE,
     DISABLED_SEPARATION,
     DYNAMIC,
     GEOMETRIC_MEAN,
@@ -98,6 +99,21 @@ def disable_manifold(state: State, index: int) -> None:
 @inline
 def is_loaded(force: ContactForce) -> bool:
     return force.normal[0] + force.normal[1] + force.normal[2] + force.normal[3] > 0.0
+
+
+@inline
+def flag_tangle(state: State, entry: ActivePair) -> None:
+    entry.may_be_tangled = True
+    if not state.any_tangled:
+        state.any_tangled = True
+
+
+@inline
+def _may_be_tangled(state: State, a: Collider, b: Collider, candidate: ManifoldCandidate) -> bool:
+    """A concave body was placed deep in the other, or two meshes cross."""
+    point = candidate.points[0]
+    is_deep = candidate.force.start_overlap > 0.0 and point.separation < -state.tuning.margin * min(a.size, b.size)
+    return (a.is_concave or b.is_concave) and (is_deep or point.feature == CROSSING_FEATURE)
 
 
 @inline
@@ -240,6 +256,8 @@ def store_manifolds(
         write_manifold(state, index, a, b, frame, candidate)
         record_load(state, state.contact_loads[index], a, b, frame, candidate)
         state.forces[index] = candidate.force
+        if _may_be_tangled(state, a, b, candidate):
+            flag_tangle(state, entry)
         if _may_be_ghost(a, b, frame, candidate):
             entry.may_be_ghost = True
             if not state.any_ghost:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from math import inf
 
-from ..geometry.clipping import hash_features
+from ..geometry.features import hash_features
 from ..geometry.patches import Patch
 from ..runtime.jit import inline, routine
 from ..runtime.maths import cross, dot, length_squared

@@ -157,10 +157,12 @@ def without_far_side(
 
 
 @inline
-def is_sunk(state: State, index: int) -> bool:
-    """Whether B's centre was at or through a manifold's plane when that was found."""
+def is_sunk(state: State, pair: Pair, index: int) -> bool:
+    """Whether B's centre was at or through a thin A when one of their manifolds was found."""
+    a, b = state.colliders[pair.colliders[0]], state.colliders[pair.colliders[1]]
     manifold, point = state.manifolds[index], state.points[MAX_POINTS * index]
-    return point.separation - dot(manifold.normal, point.anchor_b) < LIFT_CLEARANCE * manifold.size
+    height = point.separation - dot(manifold.normal, point.anchor_b - unrotate(manifold.frame, b.arm))
+    return height < LIFT_CLEARANCE * manifold.size and is_thin_surface(state, a, b)
 
 
 @routine
@@ -171,7 +173,7 @@ def is_from_far_side(state: State, one: int, other: int, normal: Vec) -> bool:
         pair = state.pairs[edge >> 1]
         index = pair.manifold if pair.colliders[edge & 1] == one and pair.colliders[1 - (edge & 1)] == other else NONE
         while index != NONE:
-            if is_sunk(state, index) and dot(state.manifolds[index].normal, normal) < OPPOSED_COSINE:
+            if is_sunk(state, pair, index) and dot(state.manifolds[index].normal, normal) < OPPOSED_COSINE:
                 return True
             index = state.manifold_nodes[index].next
         edge = pair.next_edge[edge & 1]

@@ -17,6 +17,7 @@ LOOKAHEAD = 8  # pairs and manifolds lie scattered in their pools, so loops ask 
 MAX_POINTS = 4  # in a manifold
 DISABLED_SEPARATION = 1e18  # m: a speculative contact with this gap never acts
 NO_CACHED_POSE = -1.0  # as a `Pair.recycle_limit`
+CROSSING_FEATURE, ESCAPE_FEATURE = (1 << 31) - 2, (1 << 31) - 1  # IDs of the points that mark tangled bodies
 CANDIDATE_POINTS = 16  # gathered before they are reduced
 MAX_CANDIDATES = 256  # normals along which one body can touch one mesh; further ones join the nearest
 
@@ -52,6 +53,7 @@ class ActivePair(Record):
     change: I8
     touching: Flag
     may_be_ghost: Flag  # in this step
+    may_be_tangled: Flag
     has_siblings: Flag  # a body has several colliders, so other pairs may join the same two
 
 

@@ -255,6 +255,7 @@ class State(Record, align=64):
     # Continuous collision detection
     any_fast: Flag  # some manifold has a `hit_time`
     any_ghost: Flag  # some active pair `may_be_ghost`
+    any_tangled: Flag  # or `may_be_tangled`
     ccd_sweeps: Span[CcdSweep]
     ccd_bodies: Span[I32]
     ccd_count: Atomic

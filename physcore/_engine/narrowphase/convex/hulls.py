@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import inf
 
-from ...geometry.clipping import IDENTITY_POSE
+from ...geometry.features import IDENTITY_POSE
 from ...geometry.hull import Hull, face_distance, projects_onto_face, support_distance
 from ...geometry.patches import STEEP_COSINE, face_patch, hull_patch
 from ...geometry.sat import NULL_AXIS, Axis, best_edges, best_face, edge_pair, face_separation

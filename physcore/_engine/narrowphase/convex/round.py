@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import inf
 
-from ...geometry.clipping import IDENTITY_POSE
+from ...geometry.features import IDENTITY_POSE
 from ...geometry.gjk import Separation, posed_support, separation_along, signed_distance
 from ...geometry.hull import Hull
 from ...geometry.patches import Patch, hull_patch, polygon_patch

@@ -6,29 +6,22 @@ from math import inf
 
 from ...bvh.tree import EMPTY, lane_bounds, next_overlap, rounded_out, start_traversal
 from ...geometry.scratch import Scratch, scratch_of
-from ...geometry.triangles import Mesh, facet_of, has_area, mesh_of, posed_facet
+from ...geometry.triangles import Mesh, has_area, mesh_of, posed_aabb
 from ...runtime.jit import inline, kernel
-from ...runtime.maths import Pose, box_reach, dot, highest, length, length_squared, lowest, transform
+from ...runtime.maths import dot, highest, length, length_squared, lowest
 from ...runtime.records import WIDTH, Span
-from ...runtime.vectors import ONES, Vec
-from ...state import NONE, Collider, ManifoldCandidate, Pair, State
+from ...runtime.vectors import AXIS, ONES, ZERO
+from ...state import CROSSING_FEATURE, DISABLED_SEPARATION, NONE, Collider, ManifoldCandidate, Pair, State
+from ..manifolds import was_just_placed
+from ..reduction import set_single_point
 from ..toi import Sweep, pair_query, sweep_at
 from .mesh_convex import finish_mesh
-from .sidedness import last_contacts
+from .sidedness import MAX_OVERLAP, last_contacts
 from .triangle_triangle import MeshQuery, collide_triangles
 
+TANGLED_CROSSING = 2.0  # slops; meshes that cross less only fit tightly
 SAME_OVERLAP = 2.0  # depths within which two points belong to one overlap
 OPPOSED_COSINE = -0.2  # between the normals of two ways out
-
-
-@inline
-def _posed_aabb(mesh: Mesh, child: int, low: Vec, high: Vec, pose: Pose) -> tuple[Vec, Vec]:
-    """The AABB, in A's frame, of a node of B's BVH or of a triangle."""
-    if child < 0:
-        facet = posed_facet(facet_of(mesh, ~child), pose)
-        return lowest(lowest(facet.a, facet.b), facet.c), highest(highest(facet.a, facet.b), facet.c)
-    middle, half = transform(pose, (low + high) * 0.5), box_reach(pose.axes, (high - low) * 0.5)
-    return middle - half, middle + half
 
 
 @inline
@@ -47,8 +40,8 @@ def _traverse(a: Mesh, b: Mesh, search: MeshQuery, start: Sweep, scratch: Scratc
             if child == EMPTY:
                 continue
             low, high = lane_bounds(node, lane)
-            end_low, end_high = _posed_aabb(b, child, low, high, end)
-            low, high = _posed_aabb(b, child, low, high, start.pose)
+            end_low, end_high = posed_aabb(b, child, low, high, end)
+            low, high = posed_aabb(b, child, low, high, start.pose)
             low, high = rounded_out(lowest(low, end_low) - padding, highest(high, end_high) + padding)
             found, top = next_overlap(a.nodes, low, high, scratch.stack, start_traversal(scratch.stack, len(a.nodes)))
             if child > 0 and found != NONE:
@@ -83,17 +76,28 @@ def _drop_opposed(candidates: Span[ManifoldCandidate], count: int, slop: float) 
 
 @kernel
 def collide_meshes(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> None:
-    """Fill the worker's result and candidates. If triangles cross and no contact explains it, search again, deeper."""
+    """Fill the worker's result and candidates.
+
+    If triangles cross and no contact explains it, search again, deeper. If that fails too, or the meshes were placed
+    so, they may be tangled: a disabled contact says so to `untangle`.
+    """
     query, scratch, last = pair_query(state, a, b, pair), scratch_of(state, worker), last_contacts(state, pair)
-    start, count, deepest, size = sweep_at(query, 0.0), 0, 0.0, min(a.size, b.size)
+    start, count, deepest, is_explained = sweep_at(query, 0.0), 0, 0.0, True
     for is_retry in range(2):
-        farthest = size if a.is_concave else b.radius  # two dynamic meshes would pair every triangle
-        depth = farthest if is_retry else query.base_margin + last.overlap
-        search = MeshQuery(query, last, depth, deepest)
+        search = MeshQuery(
+            query, last, query.base_margin + (MAX_OVERLAP * query.size if is_retry else last.overlap), deepest
+        )
         count, deepest = _traverse(mesh_of(state, a), mesh_of(state, b), search, start, scratch)
         least = inf
         for i in range(count):
             least = min(least, scratch.candidates[i].points[0].separation)
-        if deepest > -query.slop or least < 0.5 * deepest:
+        is_explained = deepest > -query.slop or least < 0.5 * deepest
+        if is_explained:
             break
-    finish_mesh(state, pair, query, start, _drop_opposed(scratch.candidates, count, query.slop), worker)
+    count = _drop_opposed(scratch.candidates, count, query.slop)
+    if not is_explained or (deepest < -TANGLED_CROSSING * query.slop and was_just_placed(state, pair)):
+        count = min(count, len(scratch.candidates) - 1) + 1
+        flag = scratch.candidates[count - 1]
+        set_single_point(flag, AXIS, ZERO, DISABLED_SEPARATION, CROSSING_FEATURE)
+        flag.points[0].arm = flag.deformation = ZERO
+    finish_mesh(state, pair, query, start, count, worker)

@@ -6,8 +6,9 @@ In an `Axis` the triangle is A. An axis through an inactive edge or vertex gives
 from __future__ import annotations
 
 from math import inf
+from typing import NamedTuple
 
-from ...geometry.clipping import IDENTITY_POSE
+from ...geometry.features import IDENTITY_POSE
 from ...geometry.hull import Hull, face_distance, support_distance
 from ...geometry.patches import hull_patch, polygon_patch
 from ...geometry.sat import Axis
@@ -28,7 +29,7 @@ from ...geometry.triangles import (
     next_corner,
     posed_facet,
 )
-from ...runtime.jit import inline
+from ...runtime.jit import inline, routine
 from ...runtime.maths import dot, length, transposed, unit
 from ...runtime.records import Span
 from ...runtime.vectors import Vec
@@ -53,58 +54,17 @@ ALONG_EDGE_SINE = 0.05  # of the angle within which a face lies on a triangle's 
 MAX_DEPTH_RATIO = 4.0  # how much deeper than the true overlap the triangle's normal may find a point
 
 
-@inline
-def _better_face(facet: Facet, hull: Hull, heights: Span[Vec], best: Axis, floor: float) -> Axis:
-    """The hull's best face, if one beats `floor`. Leaves the corners' heights over each face in `heights`."""
-    for i in range(len(hull.faces)):
-        face = hull.faces[i]
-        above = Vec(face_distance(face, facet.a), face_distance(face, facet.b), face_distance(face, facet.c))
-        heights[i] = above
-        if min(above.x, above.y, above.z) > floor:
-            floor = min(above.x, above.y, above.z)
-            best = Axis(FACE_B, i, 0, floor, -face.normal)
-    return best
+class Axes(NamedTuple):
+    """Which axes of a mesh's triangle to try."""
+
+    only_active: bool
+    mesh: Mesh
+    number: int
+    query: PairQuery
+    sweep: Sweep
 
 
-@inline
-def _better_edges(facet: Facet, hull: Hull, heights: Span[Vec], best: Axis, floor: float) -> Axis:
-    """The best pair of edges, if one beats `floor`. The corners' heights give the Gauss map test for free."""
-    for i in range(len(hull.edges)):
-        edge = hull.edges[i]
-        left, right = heights[edge.left], heights[edge.right]
-        for side in range(3):
-            rise_left = component(left, next_corner(side)) - component(left, side)
-            rise_right = component(right, next_corner(side)) - component(right, side)
-            if rise_left * rise_right >= 0.0:
-                continue
-            # The blend of the two face normals that is square to the triangle's edge.
-            on_left, on_right = abs(rise_right), abs(rise_left)
-            blend = left * on_left + right * on_right
-            if component(blend, next_corner(next_corner(side))) < component(blend, side):
-                continue
-            normal = hull.faces[edge.left].normal * on_left + hull.faces[edge.right].normal * on_right
-            if component(blend, side) > floor * length(normal):
-                floor = component(blend, side) / length(normal)
-                best = Axis(EDGES, side, i, floor, -unit(normal))
-    return best
-
-
-@conservative_advancement
-def _advance(
-    shapes: tuple[Facet, Hull, Span[Vec]], query: PairQuery, sweep: Sweep, _: Vec
-) -> tuple[float, Vec, tuple[Facet, Axis, Axis]]:
-    """Finds the posed triangle, its own axis and the best of all. Stops at the first axis that rules out contact."""
-    facet, hull, heights = posed_facet(shapes[0], mesh_pose(query, sweep)), shapes[1], shapes[2]
-    normal, bias = triangle_normal(facet), AXIS_HYSTERESIS * query.slop
-    plane = best = Axis(FACE_A, 0, 0, -support_distance(hull, -normal) - dot(normal, facet.a), normal)
-    if may_hit(query, sweep, best.separation, best.normal):
-        best = _better_face(facet, hull, heights, best, best.separation + bias)
-        if may_hit(query, sweep, best.separation, best.normal):
-            best = _better_edges(facet, hull, heights, best, best.separation + bias)
-    return best.separation, from_a_to_b(query, sweep, best.normal), (facet, plane, best)
-
-
-@inline
+@routine
 def axis_is_active(mesh: Mesh, index: int, facet: Facet, axis: Axis, query: PairQuery, sweep: Sweep) -> bool:
     """Whether the triangle's edge or vertex that lies farthest along an axis is active."""
     triangle, normal = mesh.triangles[index], transposed(mesh_pose(query, sweep).axes) * axis.normal
@@ -121,6 +81,64 @@ def axis_is_active(mesh: Mesh, index: int, facet: Facet, axis: Axis, query: Pair
         if is_level and is_active_edge(mesh, triangle, edge, normal, max_rise):
             return True
     return is_active_vertex(mesh, triangle.corners[top], normal, max_rise)
+
+
+@inline
+def _may_use(facet: Facet, axis: Axis, axes: Axes) -> bool:
+    return not axes.only_active or axis_is_active(axes.mesh, axes.number, facet, axis, axes.query, axes.sweep)
+
+
+@inline
+def _better_face(facet: Facet, hull: Hull, heights: Span[Vec], best: Axis, floor: float, axes: Axes) -> Axis:
+    """The hull's best face, if one beats `floor`. Leaves the corners' heights over each face in `heights`."""
+    for i in range(len(hull.faces)):
+        face = hull.faces[i]
+        above = Vec(face_distance(face, facet.a), face_distance(face, facet.b), face_distance(face, facet.c))
+        heights[i] = above
+        axis = Axis(FACE_B, i, 0, min(above.x, above.y, above.z), -face.normal)
+        if axis.separation > floor and _may_use(facet, axis, axes):
+            best, floor = axis, axis.separation
+    return best
+
+
+@inline
+def _better_edges(facet: Facet, hull: Hull, heights: Span[Vec], best: Axis, floor: float, axes: Axes) -> Axis:
+    """The best pair of edges, if one beats `floor`. The corners' heights give the Gauss map test for free."""
+    for i in range(len(hull.edges)):
+        edge = hull.edges[i]
+        left, right = heights[edge.left], heights[edge.right]
+        for side in range(3):
+            rise_left = component(left, next_corner(side)) - component(left, side)
+            rise_right = component(right, next_corner(side)) - component(right, side)
+            if rise_left * rise_right >= 0.0:
+                continue
+            # The blend of the two face normals that is square to the triangle's edge.
+            on_left, on_right = abs(rise_right), abs(rise_left)
+            blend = left * on_left + right * on_right
+            if component(blend, next_corner(next_corner(side))) < component(blend, side):
+                continue
+            normal = hull.faces[edge.left].normal * on_left + hull.faces[edge.right].normal * on_right
+            if component(blend, side) > floor * length(normal):
+                axis = Axis(EDGES, side, i, component(blend, side) / length(normal), -unit(normal))
+                if _may_use(facet, axis, axes):
+                    best, floor = axis, axis.separation
+    return best
+
+
+@conservative_advancement
+def _advance(
+    shapes: tuple[Mesh, int, Facet, Hull, Span[Vec]], query: PairQuery, sweep: Sweep, _: Vec
+) -> tuple[float, Vec, tuple[Facet, Axis, Axis]]:
+    """Finds the posed triangle, its own axis and the best of all. Stops at the first axis that rules out contact."""
+    mesh, index, original, hull, heights = shapes
+    facet, axes = posed_facet(original, mesh_pose(query, sweep)), Axes(False, mesh, index, query, sweep)
+    normal, bias = triangle_normal(facet), AXIS_HYSTERESIS * query.slop
+    plane = best = Axis(FACE_A, 0, 0, -support_distance(hull, -normal) - dot(normal, facet.a), normal)
+    if may_hit(query, sweep, best.separation, best.normal):
+        best = _better_face(facet, hull, heights, best, best.separation + bias, axes)
+        if may_hit(query, sweep, best.separation, best.normal):
+            best = _better_edges(facet, hull, heights, best, best.separation + bias, axes)
+    return best.separation, from_a_to_b(query, sweep, best.normal), (facet, plane, best)
 
 
 @inline
@@ -148,13 +166,20 @@ def collide_triangle_hull(
     mesh: Mesh, index: int, hull: Hull, query: PairQuery, start: Sweep, last: LastContacts, scratch: Scratch, count: int
 ) -> int:
     """Add the contact points at the TOI, if there are any, and return the new number of candidates."""
-    shapes, found = (facet_of(mesh, index), hull, scratch.corner_heights), scratch.spare_candidate
+    shapes, found = (mesh, index, facet_of(mesh, index), hull, scratch.corner_heights), scratch.spare_candidate
     is_hit, sweep, (facet, plane, axis) = _advance(shapes, query, start, deformation_at(mesh, index, start.pose.origin))
     if not is_hit:
         return count
     criteria, found.count = convex_criteria(query, sweep), 0
     if axis.kind == FACE_A or axis_is_active(mesh, index, facet, axis, query, sweep):
         _contact(mesh.triangles[index].corners, facet, hull, axis, criteria, scratch)
+    elif axis.separation < -query.slop and not mesh_is_b(query):  # on a sharp edge, the best way out is an active one
+        axes = Axes(True, mesh, index, query, sweep)
+        floor = max(plane.separation + query.slop, MAX_DEPTH_RATIO * axis.separation - query.base_margin)
+        active = _better_face(facet, hull, scratch.corner_heights, plane, floor, axes)
+        active = _better_edges(facet, hull, scratch.corner_heights, active, max(floor, active.separation), axes)
+        if active.kind != FACE_A:
+            _contact(mesh.triangles[index].corners, facet, hull, active, criteria, scratch)
     # A dynamic mesh's slanted triangle over a floor would make a ramp of it.
     if found.count == 0 and (axis.kind == EDGES or (axis.kind == FACE_B and not mesh_is_b(query))):
         _contact(mesh.triangles[index].corners, facet, hull, plane, criteria, scratch)

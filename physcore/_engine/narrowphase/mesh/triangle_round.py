@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...geometry.clipping import IDENTITY_POSE, hash_features
+from ...geometry.features import IDENTITY_POSE, hash_features
 from ...geometry.gjk import DEEP_OVERLAP, Separation, separation_along, signed_distance
 from ...geometry.hull import Hull
 from ...geometry.sat import Axis

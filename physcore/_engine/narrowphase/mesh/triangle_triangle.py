@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import inf
 from typing import NamedTuple
 
-from ...geometry.clipping import IDENTITY_POSE, closest_on_lines, hash_features
+from ...geometry.features import IDENTITY_POSE, closest_on_lines, hash_features
 from ...geometry.scratch import Scratch
 from ...geometry.triangles import ROCKING_SINE, Facet, Mesh, corner, deformation_at, edge_vector, facet_of, posed_facet
 from ...runtime.jit import inline, routine
@@ -24,7 +24,7 @@ from ..toi import (
     has_tunneled,
     up_axis,
 )
-from .features import PosedTriangle, crossing_is_on_edge, is_support_edge, is_support_vertex, vertex_meets_face
+from .active_features import PosedTriangle, crossing_is_on_edge, is_support_edge, is_support_vertex, vertex_meets_face
 from .sidedness import LastContacts, compare_normal
 from .triangle_hull import MAX_DEPTH_RATIO
 

@@ -1,4 +1,4 @@
-"""Sutherland-Hodgman clipping of an incident face to a reference face, and reduction to a manifold's four points."""
+"""A shape's features, which are its vertices, edges and faces: their IDs, and where they lie."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from ..state import PointCandidate
 from .hull import Hull, corners_of
 
 IDENTITY_POSE = Pose(Mat(Vec(1.0, 0.0, 0.0), Vec(0.0, 1.0, 0.0), Vec(0.0, 0.0, 1.0)), ZERO)
-FEATURE_BITS = (1 << 31) - 1
+FEATURE_BITS = (1 << 30) - 1
 
 
 @inline

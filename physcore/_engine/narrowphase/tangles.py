@@ -1,0 +1,147 @@
+"""Easing apart two bodies that are tangled: one is concave, and they go through each other's walls.
+
+Their contacts then point every way, and hold them together. So all give way to one, between the centres of mass, along
+the shortest translation that frees the bodies. It is start overlap, and so adds no speed.
+"""
+
+from __future__ import annotations
+
+from math import cos, inf, pi, sin
+
+from ..geometry.intersection import colliders_intersect
+from ..geometry.scratch import scratch_of
+from ..runtime.jit import inline, kernel, routine
+from ..runtime.maths import Pose, conjugate, dot, length, matrix, rotate, sqrt, unrotate
+from ..runtime.vectors import IDENTITY, ZERO, Vec
+from ..state import CROSSING_FEATURE, ESCAPE_FEATURE, MAX_POINTS, NONE, PLANE, Body, Pair, State
+from .manifolds import clear_force, disable_manifold
+
+DIRECTIONS = 64  # that are tried, on a Fibonacci sphere
+GOLDEN_ANGLE = pi * (3.0 - 5.0**0.5)
+GROWTH = 1.3  # from one distance that is tried to the next
+BISECTIONS = 5
+FREED = 2.0  # slops of overlap, which the ordinary contacts can take over
+OPPOSED_COSINE = -0.2
+
+
+@routine
+def _is_clear(state: State, a: Body, b: Body, shift: Vec) -> bool:
+    """Whether B would be clear of A if it moved."""
+    for i in range(a.first_collider, a.first_collider + a.collider_count):
+        for j in range(b.first_collider, b.first_collider + b.collider_count):
+            one, other = state.colliders[i], state.colliders[j]
+            offset = other.position + shift - one.position
+            if length(offset) < one.radius + other.radius and PLANE not in (one.shape_kind, other.shape_kind):
+                pose = Pose(matrix(conjugate(one.rotation) * other.rotation), unrotate(one.rotation, offset))
+                if colliders_intersect(state, one, other, pose, scratch_of(state, 0)):
+                    return False
+    return True
+
+
+@inline
+def _direction(i: int) -> Vec:
+    z = 1.0 - (2 * i + 1) / DIRECTIONS
+    across = sqrt(1.0 - z * z)
+    return Vec(across * cos(GOLDEN_ANGLE * i), across * sin(GOLDEN_ANGLE * i), z)
+
+
+@inline
+def _way_out(state: State, a: Body, b: Body, guess: Vec, directions: int, least: float) -> tuple[Vec, float]:
+    """B's shortest clear translation of `least` or more, along the guess or one of so many other directions."""
+    blocked, clear = least, least
+    while clear < GROWTH * (a.radius + b.radius + length(b.center - a.center)):
+        for i in range(-1, directions):
+            direction = guess if i < 0 else _direction(i)
+            if _is_clear(state, a, b, direction * clear):
+                for _ in range(BISECTIONS if clear > least else 0):
+                    middle = 0.5 * (blocked + clear)
+                    blocked, clear = (
+                        (blocked, middle) if _is_clear(state, a, b, direction * middle) else (middle, clear)
+                    )
+                return direction, clear
+        blocked, clear = clear, GROWTH * clear
+    return guess, least
+
+
+@inline
+def _next_shared(state: State, edge: int, other: int) -> int:
+    """From an edge of a body's list of pairs on, the first that has a manifold with another body."""
+    while edge != NONE:
+        pair = state.pairs[edge >> 1]
+        if pair.bodies[1 - (edge & 1)] == other and pair.manifold != NONE:
+            break
+        edge = pair.next_edge[edge & 1]
+    return edge
+
+
+@inline
+def _normal(state: State, edge: int, index: int) -> Vec:
+    """Away from the body whose edge it is."""
+    return rotate(state.manifolds[index].frame, state.manifolds[index].normal) * (-1.0 if edge & 1 else 1.0)
+
+
+@inline
+def _survey(state: State, pair: Pair, edge: int, slop: float) -> tuple[bool, bool]:
+    """Whether a pair's two bodies are on their way out, and whether their contacts are missing or at odds with its."""
+    normal, is_escaping, is_stuck = _normal(state, 0, pair.manifold), False, False
+    while edge != NONE:
+        index = state.pairs[edge >> 1].manifold
+        while index != NONE:
+            point = state.points[MAX_POINTS * index]
+            is_opposed = point.separation < -slop and dot(normal, _normal(state, edge, index)) < OPPOSED_COSINE
+            is_escaping |= point.feature == ESCAPE_FEATURE
+            is_stuck |= is_opposed or point.feature == CROSSING_FEATURE
+            index = state.manifold_nodes[index].next
+        edge = _next_shared(state, state.pairs[edge >> 1].next_edge[edge & 1], pair.bodies[1])
+    return is_escaping, is_stuck
+
+
+@inline
+def _replace_contacts(
+    state: State, pair: Pair, edge: int, normal: Vec, depth: float, size: float, goes_on: bool
+) -> None:
+    """Every manifold between the two bodies takes the normal and is disabled, but for one point of this pair's."""
+    while edge != NONE:
+        sibling = state.pairs[edge >> 1]
+        sibling.recycle_limit, index = min(sibling.recycle_limit, 0.0), sibling.manifold
+        while index != NONE:
+            manifold, load = state.manifolds[index], state.contact_loads[index]
+            manifold.frame = state.colliders[sibling.colliders[0]].rotation
+            manifold.normal = unrotate(manifold.frame, -normal if edge & 1 else normal)
+            manifold.turn, manifold.drift, manifold.size, load.hit_time, load.breadth = IDENTITY, ZERO, size, inf, 0.0
+            state.points[MAX_POINTS * index].feature = ESCAPE_FEATURE if goes_on else 0
+            load.untangled_at = state.step
+            disable_manifold(state, index)
+            clear_force(state.forces[index])
+            index = state.manifold_nodes[index].next
+        edge = _next_shared(state, sibling.next_edge[edge & 1], pair.bodies[1])
+    point = state.points[MAX_POINTS * pair.manifold]
+    point.anchor_a, point.anchor_b, point.separation = ZERO, ZERO, -depth
+    state.forces[pair.manifold].start_overlap = depth
+
+
+@inline
+def _untangle(state: State, pair: Pair) -> None:
+    a, b = state.bodies[pair.bodies[0]], state.bodies[pair.bodies[1]]
+    size, first = min(a.size, b.size), _next_shared(state, a.first_edge, pair.bodies[1])
+    is_escaping, is_stuck = _survey(state, pair, first, state.tuning.slop * size)
+    if is_escaping or is_stuck:
+        least = (FREED * state.tuning.slop if is_escaping else state.tuning.margin) * size
+        guess, directions = _normal(state, 0, pair.manifold), 0 if is_escaping else DIRECTIONS
+        normal, depth = _way_out(state, a, b, guess, directions, least)
+        if is_escaping or depth > least:
+            _replace_contacts(state, pair, first, normal, depth, min(a.radius, b.radius), depth > least)
+
+
+@kernel
+def untangle(state: State) -> None:
+    """For the pairs that `may_be_tangled`: first those on their way out, whose normal is the way to go on."""
+    for is_new in range(2):
+        for i in range(state.touch_count):
+            entry = state.active[state.touches[i]]
+            pair = state.pairs[entry.pair]
+            if entry.may_be_tangled and (is_new or state.points[MAX_POINTS * entry.manifold].feature == ESCAPE_FEATURE):
+                entry.may_be_tangled = False
+                if state.contact_loads[entry.manifold].untangled_at != state.step:
+                    _untangle(state, pair)
+    state.any_tangled = False
