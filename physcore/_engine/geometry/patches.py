@@ -15,61 +15,75 @@ from ..runtime.maths import Pose, cross, dot, length_squared, transform, transpo
 from ..runtime.records import Span
 from ..runtime.vectors import Vec
 from ..state import Face, PointCandidate, Segment
-from .features import IDENTITY_POSE, hash_features
+from .features import hash_features
 from .hull import Hull
 from .scratch import PatchScratch
 
 STEEP_COSINE = 0.1  # of the best face's cosine to the normal; a face with less is a side, and only bounds the patch
+LISTED = 2.0  # in place of the cosine of a face that the patch already has
+EDGE_DEPTH = 0.1  # radii of the smaller shape; edges that cross any higher are far off the normal, and many
 
 
 class Patch(NamedTuple):
     points: Span[PointCandidate]
     segments: Span[Segment]
-    faces: Span[Face]  # all of the shape's
-    pose: Pose  # of the faces; the points and segments are posed already
-    steep: float  # the cosine to the normal up to which a face is a side
-
-
-@inline
-def _faces_forward(hull: Hull, vertex: int, cosines: Span[float], steep: float) -> bool:
-    first = hull.vertices[vertex].first_neighbour
-    for i in range(first, first + hull.vertices[vertex].neighbour_count):  # noqa: SIM110 (numba has no generators)
-        if cosines[hull.neighbours[i]] > steep:
-            return True
-    return False
+    fronts: Span[Face]  # the planes that face the other shape
+    sides: Span[Face]  # and those that only bound the patch
+    is_hull: bool  # or else a flat polygon
 
 
 @routine
-def hull_patch(hull: Hull, pose: Pose, normal: Vec, depth: float, has_edges: bool, scratch: PatchScratch) -> Patch:
-    """The vertices and edges that face along a normal, and come within `depth` of the hull's support plane."""
-    direction, heights, cosines = transposed(pose.axes) * normal, scratch.heights, scratch.cosines
-    top = best = -inf
+def hull_patch(hull: Hull, pose: Pose, normal: Vec, depth: float, edge_depth: float, scratch: PatchScratch) -> Patch:
+    """What faces along a normal, and comes within `depth` of the hull's support plane.
+
+    Edges are cut off at `edge_depth`, if that is less. If it is zero, the patch is only vertices.
+    """
+    direction, heights, cosines, near = (
+        transposed(pose.axes) * normal,
+        scratch.heights,
+        scratch.cosines,
+        scratch.indices,
+    )
+    top, best, count, has_rim = -inf, -inf, 0, edge_depth > 0.0
     for i in range(len(hull.vertices)):
         heights[i] = dot(direction, hull.vertices[i].position)
         top = heights[i] if heights[i] > top else top
     for i in range(len(hull.faces)):
         cosines[i] = dot(direction, hull.faces[i].normal)
         best = cosines[i] if cosines[i] > best else best
-    level, steep, points, segments = top - depth, STEEP_COSINE * best, 0, 0
+    level, steep, points, fronts, sides = top - depth, STEEP_COSINE * best, 0, 0, len(scratch.faces)
+    edge_level = top - min(depth, edge_depth)
+    for i in range(len(hull.edges) if has_rim else 0):  # without branches, which would be mispredicted
+        edge, near[count] = hull.edges[i], i
+        is_near = (heights[edge.start] > edge_level) | (heights[edge.end] > edge_level)
+        count += is_near & ((cosines[edge.left] > steep) | (cosines[edge.right] > steep))
+    for k in range(count):
+        edge, segment = hull.edges[near[k]], scratch.segments[k]
+        high, low = (edge.start, edge.end) if heights[edge.start] > heights[edge.end] else (edge.end, edge.start)
+        start, drop = hull.vertices[high].position, max(heights[high] - heights[low], heights[high] - edge_level)
+        along = (hull.vertices[low].position - start) * ((heights[high] - edge_level) / drop)
+        segment.start, segment.along = transform(pose, start), pose.axes * along
+        segment.feature = near[k]
+    segments, count = count, 0
     for i in range(len(hull.vertices)):
-        if heights[i] >= level and (heights[i] == top or _faces_forward(hull, i, cosines, steep)):
-            point = scratch.points[points]
-            point.position, point.feature = transform(pose, hull.vertices[i].position), i
-            points += 1
-    for i in range(len(hull.edges) if has_edges else 0):
-        edge = hull.edges[i]
-        if (
-            max(heights[edge.start], heights[edge.end]) >= level
-            and max(cosines[edge.left], cosines[edge.right]) > steep
-        ):
-            segment, start = scratch.segments[segments], hull.vertices[edge.start].position
-            segment.start, segment.along = (
-                transform(pose, start),
-                pose.axes * (hull.vertices[edge.end].position - start),
-            )
-            segment.feature = i
-            segments += 1
-    return Patch(part(scratch.points, 0, points), part(scratch.segments, 0, segments), hull.faces, pose, steep)
+        near[count] = i
+        count += heights[i] >= level
+    for k in range(count):
+        vertex, is_forward = hull.vertices[near[k]], heights[near[k]] == top
+        for i in range(vertex.first_neighbour, vertex.first_neighbour + vertex.neighbour_count):
+            face = hull.neighbours[i]
+            is_front = cosines[face] > steep
+            is_forward |= is_front
+            if has_rim and abs(cosines[face]) < LISTED:
+                plane = scratch.faces[fronts if is_front else sides - 1]
+                plane.normal = pose.axes * hull.faces[face].normal
+                plane.offset = hull.faces[face].offset + dot(plane.normal, pose.origin)
+                fronts, sides, cosines[face] = fronts + is_front, sides - 1 + is_front, LISTED if is_front else -LISTED
+        point = scratch.points[points]
+        point.position, point.feature = transform(pose, vertex.position), near[k]
+        points += is_forward
+    planes = part(scratch.faces, 0, fronts), part(scratch.faces, sides, len(scratch.faces) - sides)
+    return Patch(part(scratch.points, 0, points), part(scratch.segments, 0, segments), planes[0], planes[1], True)
 
 
 @routine
@@ -90,12 +104,12 @@ def polygon_patch(count: int, normal: Vec, scratch: PatchScratch) -> Patch:
         for i in range(count + 1):
             faces[i].normal = (unit(cross(segments[i].along, normal)) if i < count else front) * winding
             faces[i].offset = dot(faces[i].normal, points[i if i < count else 0].position)
-    faces = part(faces, 0, count + 1 if has_front else 0)
-    return Patch(part(points, 0, count), part(segments, 0, sides), faces, IDENTITY_POSE, STEEP_COSINE)
+    fronts, bounds = part(faces, count, 1 if has_front else 0), part(faces, 0, count if has_front else 0)
+    return Patch(part(points, 0, count), part(segments, 0, sides), fronts, bounds, False)
 
 
 @inline
 def face_patch(hull: Hull, face: int, scratch: PatchScratch) -> Patch:
     """One face, as a plane with no rim."""
     points, segments = part(scratch.points, 0, 0), part(scratch.segments, 0, 0)
-    return Patch(points, segments, part(hull.faces, face, 1), IDENTITY_POSE, STEEP_COSINE)
+    return Patch(points, segments, part(hull.faces, face, 1), part(hull.faces, 0, 0), False)

@@ -10,7 +10,6 @@ from ..runtime.records import Span
 from ..runtime.vectors import Vec
 from ..state import (
     MAX_CANDIDATES,
-    RIM_POINTS,
     STACKS,
     TREE_STACK,
     Face,
@@ -28,6 +27,7 @@ class PatchScratch(NamedTuple):
 
     heights: Span[float]  # of its vertices; for SAT, of the other's centre over its faces
     cosines: Span[float]  # of its faces
+    indices: Span[int]
     points: Span[PointCandidate]
     segments: Span[Segment]
     faces: Span[Face]
@@ -37,7 +37,6 @@ class Scratch(NamedTuple):
     a: PatchScratch
     b: PatchScratch
     corner_heights: Span[Vec]
-    edges: Span[int]  # SAT: the edges that may give an axis
     candidates: Span[ManifoldCandidate]
     spare_candidate: ManifoldCandidate
     point: PointCandidate
@@ -53,20 +52,20 @@ def _patch_scratch(state: State, worker: int, side: int) -> PatchScratch:
     return PatchScratch(
         part(state.heights, 2 * share * count, count),
         part(state.heights, (2 * share + 1) * count, count),
+        part(state.edge_lists, share * count, count),
         part(state.polygons, share * count, count),
         part(state.segments, share * count, count),
-        part(state.collide_results[worker].polygon_faces, side * (RIM_POINTS + 1), RIM_POINTS + 1),
+        part(state.planes, share * count, count),
     )
 
 
 @inline
 def scratch_of(state: State, worker: int) -> Scratch:
-    faces, edges, result = state.face_capacity, state.edge_capacity, state.collide_results[worker]
+    faces, result = state.face_capacity, state.collide_results[worker]
     return Scratch(
         _patch_scratch(state, worker, 0),
         _patch_scratch(state, worker, 1),
         part(state.corner_heights, worker * faces, faces),
-        part(state.edge_lists, worker * edges, edges),
         part(state.candidates, worker * MAX_CANDIDATES, MAX_CANDIDATES),
         result.spare_candidate,
         result.spare_point,

@@ -38,6 +38,7 @@ def _load_point(state: State, entry: ActivePair, k: int, point: PointCandidate) 
     manifold, old = state.manifolds[entry.manifold], state.points[MAX_POINTS * entry.manifold + k]
     point.position = point.arm = rotate(manifold.frame, old.anchor_a if entry.body_a < entry.body_b else old.anchor_b)
     point.separation = old.separation + dot(manifold.normal, manifold.drift + swing(manifold.turn, old.anchor_b))
+    point.is_tip = False
     point.feature, point.load = MAX_POINTS * entry.manifold + k, state.forces[entry.manifold].normal[k]
     return abs(point.separation) < state.tuning.slop * manifold.size
 

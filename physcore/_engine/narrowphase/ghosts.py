@@ -115,23 +115,33 @@ def _is_hidden(state: State, contact: Contact, floor: Contact, worker: int) -> b
     return -length(body.travel - body.coast) - slop < _tile_top(state, contact, up, slop, worker) - level < slop
 
 
+@inline
+def _may_hide(state: State, contact: Contact, pair: Pair, index: int, body_is_b: bool, max_descent: float) -> bool:
+    """A quick test of a manifold as the floor: it is firm, and the contact lies about in its plane.
+
+    A floor that can move or break is firm only once it carries the body. A blow may well go through it.
+    """
+    floor, manifold = state.colliders[pair.colliders[0 if body_is_b else 1]], state.manifolds[index]
+    if (floor.role == DYNAMIC or floor.is_anchored) and not is_loaded(state.forces[index]):
+        return False
+    up = rotate(manifold.frame, manifold.normal) * (1.0 if body_is_b else -1.0)
+    body, height = contact.body, dot(up, contact.on_tile[0] - _stored_point(state, floor, index, 0, not body_is_b))
+    descent, margin = dot(up, contact.tile.travel - body.travel), state.tuning.margin * body.size
+    return descent < max_descent and -margin - abs(descent) - length(body.travel - body.coast) < height < margin
+
+
 @routine
 def is_ghost_contact(state: State, contact: Contact, max_descent: float, worker: int) -> bool:
-    """Whether another of the body's contacts hides this one, leaving out those that it nears by `max_descent` m.
-
-    A floor that can move or break counts only once it carries the body. A blow may well go through it.
-    """
+    """Whether another of the body's contacts hides this one, leaving out those that it nears by `max_descent` m."""
     edge = state.bodies[contact.body.body].first_edge if contact.body.role == DYNAMIC else NONE
     while edge != NONE:
         pair = state.pairs[edge >> 1]
         index = pair.manifold
         while index != NONE:
-            floor = _stored_contact(state, pair, index, edge & 1 == 1)
-            is_firm = (floor.tile.role != DYNAMIC and not floor.tile.is_anchored) or is_loaded(state.forces[index])
-            is_on_floor = is_firm and dot(floor.normal, contact.tile.travel - contact.body.travel) < max_descent
-            is_hidden = is_on_floor and _is_hidden(state, contact, floor, worker)
-            if is_hidden and not _is_hidden(state, floor, contact, worker):  # or both would go
-                return True
+            if _may_hide(state, contact, pair, index, edge & 1 == 1, max_descent):
+                floor = _stored_contact(state, pair, index, edge & 1 == 1)
+                if _is_hidden(state, contact, floor, worker) and not _is_hidden(state, floor, contact, worker):
+                    return True  # had each hidden the other, both would go
             index = state.manifold_nodes[index].next
         edge = pair.next_edge[edge & 1]
     return False

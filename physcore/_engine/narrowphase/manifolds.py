@@ -25,6 +25,7 @@ from ..state import (
     ActivePair,
     Collider,
     ContactForce,
+    ContactLoad,
     ContactPoint,
     Manifold,
     ManifoldCandidate,
@@ -35,6 +36,7 @@ from .contact_loads import record_load
 from .toi import PairQuery, Sweep, max_motion
 
 WARM_START_COSINE = 0.9  # within which a new manifold takes an old one's forces
+WALL_COSINE = 0.9  # to the vertical, under which a contact may stop a body that creeps
 STATIC_STIFFNESS = 2.0  # of a contact with a body that cannot yield, relative to one between dynamic bodies
 
 
@@ -117,13 +119,12 @@ def _may_be_tangled(state: State, a: Collider, b: Collider, candidate: ManifoldC
 
 
 @inline
-def _may_be_ghost(a: Collider, b: Collider, frame: Quat, candidate: ManifoldCandidate) -> bool:
-    """It bears no load yet. Most contacts in a pile are like that, so between dynamic bodies it must be closing too."""
-    if is_loaded(candidate.force):
-        return False
-    if a.role != DYNAMIC or b.role != DYNAMIC:
-        return True
-    return dot(rotate(frame, candidate.normal), a.coast - b.coast) > max(candidate.points[0].separation, 0.0)
+def _may_be_ghost(state: State, a: Collider, b: Collider, load: ContactLoad, candidate: ManifoldCandidate) -> bool:
+    """It bears no load, and is closing or is a wall. Most contacts in a pile are like that, so there it must close."""
+    slop, closes = state.tuning.slop * min(a.size, b.size), (load.approach_a + load.approach_b) * state.timestep
+    if a.role == b.role:
+        return closes > max(candidate.points[0].separation, 0.0) + slop and not is_loaded(candidate.force)
+    return (closes > slop or abs(load.level) < WALL_COSINE) and not is_loaded(candidate.force)
 
 
 @inline
@@ -258,7 +259,7 @@ def store_manifolds(
         state.forces[index] = candidate.force
         if _may_be_tangled(state, a, b, candidate):
             flag_tangle(state, entry)
-        if _may_be_ghost(a, b, frame, candidate):
+        if _may_be_ghost(state, a, b, state.contact_loads[index], candidate):
             entry.may_be_ghost = True
             if not state.any_ghost:
                 state.any_ghost = True

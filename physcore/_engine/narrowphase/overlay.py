@@ -9,9 +9,10 @@ from __future__ import annotations
 from math import inf
 
 from ..geometry.features import hash_features
+from ..geometry.hull import face_distance
 from ..geometry.patches import Patch
 from ..runtime.jit import inline, routine
-from ..runtime.maths import cross, dot, length_squared
+from ..runtime.maths import cross, dot
 from ..runtime.vectors import Vec
 from ..state import ManifoldCandidate, PointCandidate
 from .reduction import Criteria, add_point
@@ -20,43 +21,35 @@ RIM_SLACK = 0.1  # slops: a vertex this far outside is kept, so that faces that 
 
 
 @inline
-def _cast_vertices(source: Patch, target: Patch, outward: Vec, slack: float) -> None:
-    """Set each vertex's separation to its height over the target along a direction, or to infinity if it is beside."""
-    points = source.points
-    for k in range(len(points)):
-        points[k].separation = -inf
-    for is_bounding in range(2):
-        for i in range(len(target.faces) if len(points) else 0):
-            normal = target.pose.axes * target.faces[i].normal
-            cosine, offset = dot(normal, outward), target.faces[i].offset + dot(normal, target.pose.origin)
-            if cosine > target.steep and not is_bounding:
-                for k in range(len(points)):
-                    height = (dot(normal, points[k].position) - offset) / cosine
-                    points[k].separation = height if height > points[k].separation else points[k].separation
-            elif cosine <= target.steep and is_bounding:
-                for k in range(len(points)):
-                    if dot(normal, points[k].position) - offset - cosine * points[k].separation > slack:
-                        points[k].separation = inf
+def _height_over(patch: Patch, outward: Vec, point: Vec, slack: float) -> float:
+    """A point's height over a patch along a direction, or infinity if it is beside it."""
+    height, outside = -inf, -inf
+    for i in range(len(patch.fronts)):
+        above = face_distance(patch.fronts[i], point) / dot(patch.fronts[i].normal, outward)
+        height = above if above > height else height
+    for i in range(len(patch.sides)):
+        beyond = face_distance(patch.sides[i], point - outward * height)
+        outside = beyond if beyond > outside else outside
+    return height if len(patch.fronts) and outside <= slack else inf
 
 
 @inline
 def _add_crossings(
     a: Patch, b: Patch, normal: Vec, criteria: Criteria, point: PointCandidate, candidate: ManifoldCandidate
 ) -> None:
+    """Seen along the normal, two edges meet at fractions s / d and t / d of them, by Cramer's rule."""
     for i in range(len(a.segments) if len(b.segments) else 0):
         edge = a.segments[i]
         across = cross(normal, edge.along)
-        level = dot(across, edge.start)
         for j in range(len(b.segments)):
             other = b.segments[j]
-            before = dot(across, other.start) - level
-            after = before + dot(across, other.along)
-            if before * after < 0.0:
-                position = other.start + other.along * (before / (before - after))
-                t = dot(cross(across, normal), position - edge.start) / length_squared(across)
-                separation = dot(normal, position - edge.start - edge.along * t)
-                if 0.0 <= t <= 1.0 and separation <= criteria.reach:
-                    point.position, point.arm, point.separation = position, position, separation
+            offset = edge.start - other.start
+            d, s, t = dot(across, other.along), dot(cross(normal, other.along), offset), dot(across, offset)
+            if (s * (d - s) >= 0.0) & (t * (d - t) > 0.0):
+                position = other.start + other.along * (t / d)
+                separation = dot(normal, position - edge.start - edge.along * (s / d))
+                if separation <= criteria.reach:
+                    point.position, point.arm, point.separation, point.is_tip = position, position, separation, False
                     point.feature = hash_features(hash_features(edge.feature, other.feature), 2)
                     add_point(candidate, point, normal, criteria)
 
@@ -69,11 +62,13 @@ def overlay(
     candidate.normal, candidate.count = normal, 0
     for on_a in range(2):
         source, target = (a, b) if on_a else (b, a)
-        _cast_vertices(source, target, -normal if on_a else normal, RIM_SLACK * criteria.slop)
+        outward = -normal if on_a else normal
         for k in range(len(source.points)):
             vertex = source.points[k]
-            if -inf < vertex.separation <= criteria.reach:
+            vertex.separation = _height_over(target, outward, vertex.position, RIM_SLACK * criteria.slop)
+            if vertex.separation <= criteria.reach:
                 point.position = point.arm = vertex.position + normal * (vertex.separation * on_a)
                 point.separation, point.feature = vertex.separation, hash_features(vertex.feature, on_a)
+                point.is_tip = source.is_hull
                 add_point(candidate, point, normal, criteria)
     _add_crossings(a, b, normal, criteria, point, candidate)

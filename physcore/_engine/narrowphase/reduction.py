@@ -83,6 +83,7 @@ def _swap(one: PointCandidate, other: PointCandidate) -> None:
     one.separation, other.separation = other.separation, one.separation
     one.feature, other.feature = other.feature, one.feature
     one.load, other.load = other.load, one.load
+    one.is_tip, other.is_tip = other.is_tip, one.is_tip
 
 
 @inline
@@ -166,14 +167,14 @@ def _on_gap_surface(point: PointCandidate, normal: Vec) -> Vec:
 
 @inline
 def _next_rough(candidate: ManifoldCandidate, chosen: int, criteria: Criteria) -> int:
-    """The lowest point, now or after the spin, that is near touching and off the plane of the first three. Or NONE."""
+    """The lowest vertex, now or after the spin, that is near touching and off the plane of the first three. Or NONE."""
     points, normal, winner, lowest = candidate.points, candidate.normal, NONE, ROUGH_HEIGHT * criteria.slop
     origin = _on_gap_surface(points[0], normal)
-    across = unit(cross(_on_gap_surface(points[1], normal) - origin, _on_gap_surface(points[2], normal) - origin))
+    across = cross(_on_gap_surface(points[1], normal) - origin, _on_gap_surface(points[2], normal) - origin)
     for i in range(chosen, candidate.count):
         height = _height(candidate, points[i], criteria) + min(points[0].separation, 0.0)
-        is_rough = abs(dot(across, _on_gap_surface(points[i], normal) - origin)) > DEPTH_TIE * criteria.slop
-        if is_rough and height < lowest:
+        off_plane = abs(dot(across, _on_gap_surface(points[i], normal) - origin))
+        if points[i].is_tip and height < lowest and off_plane > DEPTH_TIE * criteria.slop * length(across):
             winner, lowest = i, height
     return winner
 

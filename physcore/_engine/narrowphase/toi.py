@@ -89,14 +89,19 @@ def max_motion(sweep: Sweep) -> float:
 
 
 @inline
+def closing_rate(sweep: Sweep, normal: Vec) -> float:
+    """The most that a gap along a normal n from A to B closes in a whole step: |ω × n| r - v · n + bend."""
+    turning = length(cross(sweep.angular, normal)) * sweep.radius
+    return turning - dot(sweep.linear, normal) + sweep.bend * (1.0 - sweep.time)
+
+
+@inline
 def advance_toi(query: PairQuery, sweep: Sweep, gap: float, normal: Vec) -> float:
     """One step of conservative advancement (Mirtich), from a gap along a normal n from A to B.
 
-    They close by at most rate = |ω × n| r - v · n + bend in a step, so cannot touch before t + gap / rate.
-    Returns that time, or t itself to make a contact now, or NO_HIT.
+    They cannot touch before t + gap / `closing_rate`. Returns that time, or t itself to make a contact now, or NO_HIT.
     """
-    rate = length(cross(sweep.angular, normal)) * sweep.radius - dot(sweep.linear, normal)
-    rate += sweep.bend * (1.0 - sweep.time)
+    rate = closing_rate(sweep, normal)
     closing = max(rate, 0.0) * (1.0 - sweep.time)
     if gap <= query.slop:
         return sweep.time
@@ -178,3 +183,11 @@ def gap_at_start(sweep: Sweep, gap: float, normal: Vec, arm: Vec) -> float:
     if sweep.time == 0.0:
         return gap
     return max(gap - _gap_growth(sweep, normal, arm), 0.0)
+
+
+@inline
+def criteria_along(query: PairQuery, sweep: Sweep, normal: Vec) -> Criteria:
+    """The same for one normal, along which less of the motion closes the gap."""
+    slop, _, band, spin, fall, state, last = criteria_at(query, sweep)
+    reach = query.margin + max(closing_rate(sweep, normal), 0.0) * (1.0 - sweep.time)
+    return Criteria(slop, reach, band, spin, fall, state, last)

@@ -71,7 +71,8 @@ def for_workers(tables: Tables, workers: int) -> None:
     shares = {
         "heights": 4 * edges,
         "corner_heights": faces,
-        "edge_lists": edges,
+        "edge_lists": 2 * edges,
+        "planes": 2 * edges,
         "polygons": 2 * edges,
         "segments": 2 * edges,
         "candidates": MAX_CANDIDATES,

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from ..runtime.records import F32, F64, I8, I16, I32, I64, Ends, Flag, Quat32, Quat64, Record, Span, Vec32, Vec64
 from .bodies import Collider
-from .shapes import RIM_POINTS, Face, TriangleHull
+from .shapes import TriangleHull
 
 GEOMETRIC_MEAN, MEAN, MINIMUM, MAXIMUM, PRODUCT = range(5)  # how a pair combines two materials
 NO_AXIS, FACE_A, FACE_B, EDGES = range(4)  # Pair.axis
@@ -128,6 +128,7 @@ class PointCandidate(Record):
     separation: F64
     feature: I64
     load: F64  # N in the last step
+    is_tip: Flag  # a vertex of the body, which it may rock onto
 
 
 class Segment(Record):
@@ -166,6 +167,5 @@ class CollideResult(Record, align=64):
     spare_colliders: Annotated[Span[Collider], 2]
     simplex: Annotated[Span[SimplexVertex], 4]
     triangle_hull: TriangleHull
-    polygon_faces: Annotated[Span[Face], 2 * (RIM_POINTS + 1)]  # the planes of two flat patches
     spare_candidate: ManifoldCandidate
     spare_point: PointCandidate

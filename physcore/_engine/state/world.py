@@ -270,5 +270,6 @@ class State(Record, align=64):
     edge_lists: Span[I32]
     polygons: Span[PointCandidate]
     segments: Span[Segment]
+    planes: Span[Face]
     candidates: Span[ManifoldCandidate]
     collide_results: Span[CollideResult]

@@ -6,7 +6,7 @@ from math import inf
 
 from ...geometry.features import IDENTITY_POSE
 from ...geometry.hull import Hull, face_distance, projects_onto_face, support_distance
-from ...geometry.patches import STEEP_COSINE, face_patch, hull_patch
+from ...geometry.patches import EDGE_DEPTH, STEEP_COSINE, face_patch, hull_patch
 from ...geometry.sat import NULL_AXIS, Axis, best_edges, best_face, edge_pair, face_separation
 from ...geometry.scratch import Scratch
 from ...runtime.jit import inline, routine
@@ -22,7 +22,7 @@ from ..toi import (
     advance_toi,
     coasting_travel,
     conservative_advancement,
-    criteria_at,
+    criteria_along,
 )
 
 AXIS_HYSTERESIS = 0.2  # slops by which B's face must beat A's, or a pair of edges both
@@ -57,7 +57,7 @@ def _find_axis(a: Hull, b: Hull, query: PairQuery, sweep: Sweep, scratch: Scratc
         best = _face_axis(a, b, pose, FACE_B, face, separation)
         if advance_toi(query, sweep, separation, best.normal) == NO_HIT:
             return best
-    edges = best_edges(a, b, pose, scratch.a.heights, scratch.b.heights, scratch.edges, best.separation + bias)
+    edges = best_edges(a, b, pose, scratch.a.heights, scratch.b.heights, scratch.a.indices, best.separation + bias)
     return best if edges.kind == NO_AXIS else edges
 
 
@@ -85,18 +85,26 @@ def _only_rims_meet(hull: Hull, other: Hull, pose: Pose, normal: Vec, coast: Vec
 @routine
 def _contact(a: Hull, b: Hull, axis: Axis, query: PairQuery, sweep: Sweep, scratch: Scratch) -> None:
     """Fill the first candidate."""
-    pose, normal, criteria, candidate = sweep.pose, axis.normal, criteria_at(query, sweep), scratch.candidates[0]
+    pose, normal, criteria, candidate = (
+        sweep.pose,
+        axis.normal,
+        criteria_along(query, sweep, axis.normal),
+        scratch.candidates[0],
+    )
     is_on_floor = axis.kind == FACE_A and projects_onto_face(a, axis.first, pose.origin, b.shape.radius)
-    depth = criteria.reach - axis.separation
+    depth, edge_depth = (
+        criteria.reach - axis.separation,
+        0.0 if is_on_floor else EDGE_DEPTH * b.shape.radius - min(axis.separation, 0.0),
+    )
     if is_on_floor:
         patch_a = face_patch(a, axis.first, scratch.a)
     elif _only_rims_meet(a, b, pose, normal, coasting_travel(query, sweep), query.slop):
         return
     else:
-        patch_a = hull_patch(a, IDENTITY_POSE, normal, depth, True, scratch.a)
+        patch_a = hull_patch(a, IDENTITY_POSE, normal, depth, edge_depth, scratch.a)
     overlay(
         patch_a,
-        hull_patch(b, pose, -normal, depth, not is_on_floor, scratch.b),
+        hull_patch(b, pose, -normal, depth, edge_depth, scratch.b),
         normal,
         criteria,
         scratch.point,

@@ -7,7 +7,7 @@ from math import inf
 from ...geometry.features import IDENTITY_POSE
 from ...geometry.gjk import Separation, posed_support, separation_along, signed_distance
 from ...geometry.hull import Hull
-from ...geometry.patches import Patch, hull_patch, polygon_patch
+from ...geometry.patches import Patch, face_patch, hull_patch, polygon_patch
 from ...geometry.scratch import PatchScratch, Scratch
 from ...geometry.support import flat_normal, is_over_face, load_support_face, reference_face, support_edge
 from ...runtime.jit import inline, routine
@@ -73,8 +73,10 @@ def _keep_leaning_corners(cap: Span[PointCandidate], slop: float, candidate: Man
 
 @inline
 def _patch(hull: Hull, pose: Pose, normal: Vec, lean: Vec, depth: float, scratch: PatchScratch) -> Patch:
-    if hull.shape.kind == PLANE or len(hull.edges):
-        return hull_patch(hull, pose, normal, depth, True, scratch)
+    if hull.shape.kind == PLANE:
+        return face_patch(hull, 0, scratch)
+    if len(hull.edges):
+        return hull_patch(hull, pose, normal, depth, depth, scratch)
     back = transposed(pose.axes)
     return polygon_patch(load_support_face(scratch.points, hull, back * normal, back * lean, pose), normal, scratch)
 
@@ -110,7 +112,7 @@ def _along_lines(
     candidate.count = 0
     for i in range(2):
         point.position = first + (last - first) * clamp((i * span - dot(along, first - start)) / run, 0.0, 1.0)
-        point.arm = point.position
+        point.arm, point.is_tip = point.position, False
         offset = point.position - start - along * clamp(dot(along, point.position - start), 0.0, span)
         aside = length_squared(offset - normal * dot(normal, offset))  # there the surfaces have curved away
         point.separation, point.feature = dot(normal, offset) + aside / size, i
@@ -145,7 +147,7 @@ def contact_points(
     if least > gap.distance + (2.0 if candidate.count > 2 and is_flat else RIM_SLACK) * criteria.slop:
         witness = scratch.point
         witness.position, witness.separation, witness.feature = gap.point, gap.distance, WITNESS_FEATURE
-        witness.arm = gap.point
+        witness.arm, witness.is_tip = gap.point, False
         add_point(candidate, witness, normal, criteria)
 
 

@@ -19,6 +19,7 @@ from ..toi import (
     PairQuery,
     Sweep,
     advance_toi,
+    criteria_along,
     criteria_at,
     gap_at_start,
     has_tunneled,
@@ -43,9 +44,9 @@ def from_a_to_b(query: PairQuery, sweep: Sweep, normal: Vec) -> Vec:
 
 
 @inline
-def convex_criteria(query: PairQuery, sweep: Sweep) -> Criteria:
+def convex_criteria(query: PairQuery, sweep: Sweep, normal: Vec) -> Criteria:
     """For points in the convex shape's frame."""
-    slop, reach, band, spin, fall, state, last = criteria_at(query, sweep)
+    slop, reach, band, spin, fall, state, last = criteria_along(query, sweep, from_a_to_b(query, sweep, normal))
     into_b = transposed(sweep.pose.axes)
     spin, fall = (-spin, -fall) if mesh_is_b(query) else (into_b * spin, into_b * fall)
     return Criteria(slop, reach, band, spin, fall, state, last)

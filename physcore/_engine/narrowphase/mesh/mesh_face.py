@@ -62,6 +62,7 @@ def _advance(shapes: tuple[Mesh, Floor, Scratch], query: PairQuery, sweep: Sweep
     limit = min(query.margin + max_approach(floor, sweep), criteria_at(query, sweep).reach)
     normal, level = plane_in_b(floor, sweep, limit)
     candidate, point, least = scratch.candidates[0], scratch.point, inf
+    point.is_tip = True
     candidate.count, candidate.deformation, top = 0, ZERO, start_traversal(scratch.stack, len(mesh.nodes))
     while True:
         index, top = next_overlap_below(mesh.nodes, -EVERYWHERE, EVERYWHERE, normal, level, scratch.stack, top)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ...geometry.features import IDENTITY_POSE
 from ...geometry.hull import Hull, face_distance, support_distance
-from ...geometry.patches import hull_patch, polygon_patch
+from ...geometry.patches import EDGE_DEPTH, hull_patch, polygon_patch
 from ...geometry.sat import Axis
 from ...geometry.scratch import Scratch
 from ...geometry.triangles import (
@@ -36,7 +36,6 @@ from ...runtime.vectors import Vec
 from ...state import EDGES, FACE_A, FACE_B, ROUND, ManifoldCandidate
 from ..convex.hulls import AXIS_HYSTERESIS
 from ..overlay import overlay
-from ..reduction import Criteria
 from ..toi import PairQuery, Sweep, conservative_advancement
 from .frames import (
     add_points,
@@ -141,12 +140,16 @@ def _advance(
     return best.separation, from_a_to_b(query, sweep, best.normal), (facet, plane, best)
 
 
-@inline
-def _contact(corners: Span[int], facet: Facet, hull: Hull, axis: Axis, criteria: Criteria, scratch: Scratch) -> None:
+@routine
+def _contact(
+    corners: Span[int], facet: Facet, hull: Hull, axis: Axis, query: PairQuery, sweep: Sweep, scratch: Scratch
+) -> None:
     """Fill the spare candidate with points on the hull."""
+    criteria = convex_criteria(query, sweep, axis.normal)
     for i in range(3):
         scratch.a.points[i].position, scratch.a.points[i].feature = corner(facet, i), corners[i]
-    patch = hull_patch(hull, IDENTITY_POSE, -axis.normal, criteria.reach - axis.separation, True, scratch.b)
+    edge_depth = EDGE_DEPTH * hull.shape.radius - min(axis.separation, 0.0)
+    patch = hull_patch(hull, IDENTITY_POSE, -axis.normal, criteria.reach - axis.separation, edge_depth, scratch.b)
     overlay(
         polygon_patch(3, axis.normal, scratch.a), patch, axis.normal, criteria, scratch.point, scratch.spare_candidate
     )
@@ -170,19 +173,19 @@ def collide_triangle_hull(
     is_hit, sweep, (facet, plane, axis) = _advance(shapes, query, start, deformation_at(mesh, index, start.pose.origin))
     if not is_hit:
         return count
-    criteria, found.count = convex_criteria(query, sweep), 0
+    found.count = 0
     if axis.kind == FACE_A or axis_is_active(mesh, index, facet, axis, query, sweep):
-        _contact(mesh.triangles[index].corners, facet, hull, axis, criteria, scratch)
+        _contact(mesh.triangles[index].corners, facet, hull, axis, query, sweep, scratch)
     elif axis.separation < -query.slop and not mesh_is_b(query):  # on a sharp edge, the best way out is an active one
         axes = Axes(True, mesh, index, query, sweep)
         floor = max(plane.separation + query.slop, MAX_DEPTH_RATIO * axis.separation - query.base_margin)
         active = _better_face(facet, hull, scratch.corner_heights, plane, floor, axes)
         active = _better_edges(facet, hull, scratch.corner_heights, active, max(floor, active.separation), axes)
         if active.kind != FACE_A:
-            _contact(mesh.triangles[index].corners, facet, hull, active, criteria, scratch)
+            _contact(mesh.triangles[index].corners, facet, hull, active, query, sweep, scratch)
     # A dynamic mesh's slanted triangle over a floor would make a ramp of it.
     if found.count == 0 and (axis.kind == EDGES or (axis.kind == FACE_B and not mesh_is_b(query))):
-        _contact(mesh.triangles[index].corners, facet, hull, plane, criteria, scratch)
+        _contact(mesh.triangles[index].corners, facet, hull, plane, query, sweep, scratch)
         if is_beside(found, axis.separation, query):
             return count
     if found.count == 0 or is_far_side(query, last, found.normal, axis.separation):

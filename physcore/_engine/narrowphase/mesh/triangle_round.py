@@ -54,7 +54,7 @@ def collide_triangle_round(
     if not is_hit:
         return count
     criteria, found, axis = (
-        convex_criteria(query, sweep),
+        convex_criteria(query, sweep, gap.normal),
         scratch.spare_candidate,
         Axis(FACE_B, 0, 0, gap.distance, gap.normal),
     )
