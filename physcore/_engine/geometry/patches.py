@@ -21,7 +21,7 @@ from .scratch import PatchScratch
 
 STEEP_COSINE = 0.1  # of the best face's cosine to the normal; a face with less is a side, and only bounds the patch
 LISTED = 2.0  # in place of the cosine of a face that the patch already has
-EDGE_DEPTH = 0.1  # radii of the smaller shape; edges that cross any higher are far off the normal, and many
+SHALLOW_SLOPE = 0.3  # in a shallow contact, a steeper edge crosses another only next to its own end
 
 
 class Patch(NamedTuple):
@@ -32,11 +32,17 @@ class Patch(NamedTuple):
     is_hull: bool  # or else a flat polygon
 
 
+@inline
+def edge_slope(gap: float, margin: float) -> float:
+    """The steepest edge that a contact needs. A stick that pokes through a triangle has no other feature near it."""
+    return SHALLOW_SLOPE if gap > -margin else 1.0
+
+
 @routine
-def hull_patch(hull: Hull, pose: Pose, normal: Vec, depth: float, edge_depth: float, scratch: PatchScratch) -> Patch:
+def hull_patch(hull: Hull, pose: Pose, normal: Vec, depth: float, max_slope: float, scratch: PatchScratch) -> Patch:
     """What faces along a normal, and comes within `depth` of the hull's support plane.
 
-    Edges are cut off at `edge_depth`, if that is less. If it is zero, the patch is only vertices.
+    It has the edges up to a slope, which is a sine. With a slope of zero, the patch is only vertices.
     """
     direction, heights, cosines, near = (
         transposed(pose.axes) * normal,
@@ -44,7 +50,7 @@ def hull_patch(hull: Hull, pose: Pose, normal: Vec, depth: float, edge_depth: fl
         scratch.cosines,
         scratch.indices,
     )
-    top, best, count, has_rim = -inf, -inf, 0, edge_depth > 0.0
+    top, best, count, has_rim = -inf, -inf, 0, max_slope > 0.0
     for i in range(len(hull.vertices)):
         heights[i] = dot(direction, hull.vertices[i].position)
         top = heights[i] if heights[i] > top else top
@@ -52,16 +58,16 @@ def hull_patch(hull: Hull, pose: Pose, normal: Vec, depth: float, edge_depth: fl
         cosines[i] = dot(direction, hull.faces[i].normal)
         best = cosines[i] if cosines[i] > best else best
     level, steep, points, fronts, sides = top - depth, STEEP_COSINE * best, 0, 0, len(scratch.faces)
-    edge_level = top - min(depth, edge_depth)
     for i in range(len(hull.edges) if has_rim else 0):  # without branches, which would be mispredicted
         edge, near[count] = hull.edges[i], i
-        is_near = (heights[edge.start] > edge_level) | (heights[edge.end] > edge_level)
-        count += is_near & ((cosines[edge.left] > steep) | (cosines[edge.right] > steep))
+        is_near = (heights[edge.start] > level) | (heights[edge.end] > level)
+        is_level = abs(dot(direction, edge.direction)) <= max_slope
+        count += is_near & is_level & ((cosines[edge.left] > steep) | (cosines[edge.right] > steep))
     for k in range(count):
         edge, segment = hull.edges[near[k]], scratch.segments[k]
         high, low = (edge.start, edge.end) if heights[edge.start] > heights[edge.end] else (edge.end, edge.start)
-        start, drop = hull.vertices[high].position, max(heights[high] - heights[low], heights[high] - edge_level)
-        along = (hull.vertices[low].position - start) * ((heights[high] - edge_level) / drop)
+        start, drop = hull.vertices[high].position, max(heights[high] - heights[low], heights[high] - level)
+        along = (hull.vertices[low].position - start) * ((heights[high] - level) / drop)
         segment.start, segment.along = transform(pose, start), pose.axes * along
         segment.feature = near[k]
     segments, count = count, 0

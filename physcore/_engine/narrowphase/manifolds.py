@@ -22,6 +22,7 @@ from ..state import (
     NONE,
     RESHAPED,
     ROUND,
+    SPHERE,
     ActivePair,
     Collider,
     ContactForce,
@@ -120,11 +121,17 @@ def _may_be_tangled(state: State, a: Collider, b: Collider, candidate: ManifoldC
 
 @inline
 def _may_be_ghost(state: State, a: Collider, b: Collider, load: ContactLoad, candidate: ManifoldCandidate) -> bool:
-    """It bears no load, and is closing or is a wall. Most contacts in a pile are like that, so there it must close."""
+    """It bears no load, and is closing or is a wall.
+
+    Most contacts in a pile are like that. So a dynamic tile must lie still, and be hit by a body that is on a floor.
+    """
     slop, closes = state.tuning.slop * min(a.size, b.size), (load.approach_a + load.approach_b) * state.timestep
-    if a.role == b.role:
-        return closes > max(candidate.points[0].separation, 0.0) + slop and not is_loaded(candidate.force)
-    return (closes > slop or abs(load.level) < WALL_COSINE) and not is_loaded(candidate.force)
+    if a.role != b.role:
+        return (closes > slop or abs(load.level) < WALL_COSINE) and not is_loaded(candidate.force)
+    if closes < max(candidate.points[0].separation, 0.0) + slop or is_loaded(candidate.force):
+        return False
+    body, tile = (a, b) if load.approach_a > load.approach_b else (b, a)
+    return tile.shape_kind != SPHERE and length(tile.coast) < slop and not state.bodies[body.body].is_flying
 
 
 @inline

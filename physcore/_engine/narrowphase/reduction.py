@@ -183,10 +183,13 @@ def _next_rough(candidate: ManifoldCandidate, chosen: int, criteria: Criteria) -
 def _reduce(candidate: ManifoldCandidate, criteria: Criteria) -> int:
     for i in range(0 if criteria.last == LOADS_GIVEN else candidate.count):
         candidate.points[i].load = _last_load(criteria, candidate.points[i].feature)
+    tips = 0
+    for i in range(candidate.count):
+        tips += candidate.points[i].is_tip
     _swap(candidate.points[0], candidate.points[_deepest(candidate, criteria)])
     for chosen in range(1, 2 * MAX_POINTS):
         winner = _next_widest(candidate, chosen, criteria) if chosen < MAX_POINTS else NONE
-        if winner == NONE and chosen > 2:
+        if winner == NONE and chosen > 2 and tips > MAX_POINTS:
             winner = _next_rough(candidate, chosen, criteria)
         if winner == NONE:
             return chosen

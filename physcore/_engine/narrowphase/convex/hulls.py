@@ -6,7 +6,7 @@ from math import inf
 
 from ...geometry.features import IDENTITY_POSE
 from ...geometry.hull import Hull, face_distance, projects_onto_face, support_distance
-from ...geometry.patches import EDGE_DEPTH, STEEP_COSINE, face_patch, hull_patch
+from ...geometry.patches import STEEP_COSINE, edge_slope, face_patch, hull_patch
 from ...geometry.sat import NULL_AXIS, Axis, best_edges, best_face, edge_pair, face_separation
 from ...geometry.scratch import Scratch
 from ...runtime.jit import inline, routine
@@ -92,19 +92,16 @@ def _contact(a: Hull, b: Hull, axis: Axis, query: PairQuery, sweep: Sweep, scrat
         scratch.candidates[0],
     )
     is_on_floor = axis.kind == FACE_A and projects_onto_face(a, axis.first, pose.origin, b.shape.radius)
-    depth, edge_depth = (
-        criteria.reach - axis.separation,
-        0.0 if is_on_floor else EDGE_DEPTH * b.shape.radius - min(axis.separation, 0.0),
-    )
+    depth, slope = criteria.reach - axis.separation, 0.0 if is_on_floor else edge_slope(axis.separation, query.margin)
     if is_on_floor:
         patch_a = face_patch(a, axis.first, scratch.a)
     elif _only_rims_meet(a, b, pose, normal, coasting_travel(query, sweep), query.slop):
         return
     else:
-        patch_a = hull_patch(a, IDENTITY_POSE, normal, depth, edge_depth, scratch.a)
+        patch_a = hull_patch(a, IDENTITY_POSE, normal, depth, slope, scratch.a)
     overlay(
         patch_a,
-        hull_patch(b, pose, -normal, depth, edge_depth, scratch.b),
+        hull_patch(b, pose, -normal, depth, slope, scratch.b),
         normal,
         criteria,
         scratch.point,

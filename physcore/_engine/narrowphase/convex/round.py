@@ -76,7 +76,7 @@ def _patch(hull: Hull, pose: Pose, normal: Vec, lean: Vec, depth: float, scratch
     if hull.shape.kind == PLANE:
         return face_patch(hull, 0, scratch)
     if len(hull.edges):
-        return hull_patch(hull, pose, normal, depth, depth, scratch)
+        return hull_patch(hull, pose, normal, depth, 1.0, scratch)
     back = transposed(pose.axes)
     return polygon_patch(load_support_face(scratch.points, hull, back * normal, back * lean, pose), normal, scratch)
 

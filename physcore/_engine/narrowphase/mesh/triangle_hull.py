@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ...geometry.features import IDENTITY_POSE
 from ...geometry.hull import Hull, face_distance, support_distance
-from ...geometry.patches import EDGE_DEPTH, hull_patch, polygon_patch
+from ...geometry.patches import edge_slope, hull_patch, polygon_patch
 from ...geometry.sat import Axis
 from ...geometry.scratch import Scratch
 from ...geometry.triangles import (
@@ -148,8 +148,8 @@ def _contact(
     criteria = convex_criteria(query, sweep, axis.normal)
     for i in range(3):
         scratch.a.points[i].position, scratch.a.points[i].feature = corner(facet, i), corners[i]
-    edge_depth = EDGE_DEPTH * hull.shape.radius - min(axis.separation, 0.0)
-    patch = hull_patch(hull, IDENTITY_POSE, -axis.normal, criteria.reach - axis.separation, edge_depth, scratch.b)
+    slope = edge_slope(axis.separation, query.margin)
+    patch = hull_patch(hull, IDENTITY_POSE, -axis.normal, criteria.reach - axis.separation, slope, scratch.b)
     overlay(
         polygon_patch(3, axis.normal, scratch.a), patch, axis.normal, criteria, scratch.point, scratch.spare_candidate
     )
