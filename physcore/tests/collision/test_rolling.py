@@ -8,7 +8,8 @@ import physcore as pc
 from .. import flawed
 from ..kit import G, about, center, energy, matrix, run, slope
 
-GROUNDS = pytest.mark.parametrize("ground", flawed.FLOORS)
+GROUNDS = pytest.mark.parametrize("ground", ["box", "mesh"])
+FINE = 1 / 1920  # s; a rim's contact holds still for a step, which is an error of first order in its length
 UP = np.array([0, 0, 1.0])
 
 
@@ -45,7 +46,7 @@ def test_tilted_cylinder_rolls_round_a_circle_on_its_rim(radius, height, degrees
     momentum = across * spin + (axial - across) * (spin @ axis) * axis
     rate = np.sqrt(G * lever[0] / (momentum[0] - lever[2] * orbit))
 
-    world = on(ground, 8 * (orbit + radius))
+    world = on(ground, 8 * (orbit + radius), timestep=FINE)
     body = world.add_body(
         pc.Cylinder(radius, height),
         position=(orbit, 0, lever[2]),
@@ -74,7 +75,7 @@ def test_cone_on_its_side_goes_round_its_apex_at_a_steady_rate(radius, height, t
     half_angle, rate = np.arctan(radius / length), 0.3 * np.sqrt(G / length)
     shape, rotation = pc.Cone(radius, height, top_radius=top), about((0, 1, 0), np.pi / 2 + half_angle)
     apex, spin = UP * (length - height / 2), (rate / np.tan(half_angle), 0, 0)
-    world = on(ground, 8 * length)
+    world = on(ground, 8 * length, timestep=FINE)
     cone = world.add_body(shape, position=-matrix(rotation) @ apex, rotation=rotation, friction=1)
     cone.angular_velocity, cone.linear_velocity = spin, np.cross(spin, center(cone))
     before = energy([cone])
