@@ -15,12 +15,13 @@ from ..geometry.scratch import scratch_of
 from ..geometry.support import support_point
 from ..geometry.triangles import closest_on_facet, facet_of, has_area, mesh_of
 from ..runtime.jit import inline, kernel, routine
-from ..runtime.maths import dot, length, rotate, unrotate
+from ..runtime.maths import cross, dot, length, rotate, unrotate
 from ..runtime.vectors import ONES, Quat, Vec
 from ..state import DYNAMIC, MAX_POINTS, MESH, NONE, PLANE, Collider, ManifoldCandidate, Pair, State
 from .manifolds import disable_manifold, is_loaded
 
 SAME_NORMAL_COSINE = 1.0 - 1e-6
+MAX_TILT = 0.25  # sizes a step; a floor does not keep the far end of a body that tumbles from the next tile
 NEAR_TRIANGLE = 2.0  # slops from a contact point, within which a triangle is part of the tile
 
 Points = tuple[Vec, Vec, Vec, Vec]  # the last is repeated if there are fewer
@@ -126,6 +127,8 @@ def _may_hide(state: State, contact: Contact, pair: Pair, index: int, body_is_b:
         return False
     up = rotate(manifold.frame, manifold.normal) * (1.0 if body_is_b else -1.0)
     body, height = contact.body, dot(up, contact.on_tile[0] - _stored_point(state, floor, index, 0, not body_is_b))
+    if length(cross(body.spin, up)) * body.radius > MAX_TILT * body.size:
+        return False
     descent, margin = dot(up, contact.tile.travel - body.travel), state.tuning.margin * body.size
     return descent < max_descent and -margin - abs(descent) - length(body.travel - body.coast) < height < margin
 

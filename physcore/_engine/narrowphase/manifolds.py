@@ -18,6 +18,7 @@ from ..state import (
     MAX_POINTS,
     MAXIMUM,
     MEAN,
+    MESH,
     MINIMUM,
     NONE,
     RESHAPED,
@@ -38,6 +39,7 @@ from .toi import PairQuery, Sweep, max_motion
 
 WARM_START_COSINE = 0.9  # within which a new manifold takes an old one's forces
 WALL_COSINE = 0.9  # to the vertical, under which a contact may stop a body that creeps
+CREEP = 0.05  # slops a step
 STATIC_STIFFNESS = 2.0  # of a contact with a body that cannot yield, relative to one between dynamic bodies
 
 
@@ -121,13 +123,14 @@ def _may_be_tangled(state: State, a: Collider, b: Collider, candidate: ManifoldC
 
 @inline
 def _may_be_ghost(state: State, a: Collider, b: Collider, load: ContactLoad, candidate: ManifoldCandidate) -> bool:
-    """It bears no load, and is closing or is a wall.
+    """It bears no load, and is not one of the many that lie idle under a body on terrain.
 
-    Most contacts in a pile are like that. So a dynamic tile must lie still, and be hit by a body that is on a floor.
+    Most contacts in a pile bear none. So a dynamic tile must lie still, and be hit by a body that is on a floor.
     """
     slop, closes = state.tuning.slop * min(a.size, b.size), (load.approach_a + load.approach_b) * state.timestep
     if a.role != b.role:
-        return (closes > slop or abs(load.level) < WALL_COSINE) and not is_loaded(candidate.force)
+        is_terrain = a.shape_kind == MESH and closes < CREEP * slop and abs(load.level) > WALL_COSINE
+        return not (is_terrain or is_loaded(candidate.force))
     if closes < max(candidate.points[0].separation, 0.0) + slop or is_loaded(candidate.force):
         return False
     body, tile = (a, b) if load.approach_a > load.approach_b else (b, a)
@@ -190,6 +193,7 @@ def _allocate(state: State, pair: Pair, count: int) -> bool:
             node = state.manifold_nodes[index]
             node.next, node.color, node.points = NONE, NONE, 0
             state.contact_results[index].strain = state.contact_results[index].speed = 0.0
+            state.contact_loads[index].stuck_time = state.contact_loads[index].stuck_depth = 0.0
             if last == NONE:
                 pair.manifold = index
             else:

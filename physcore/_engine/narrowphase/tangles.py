@@ -1,7 +1,8 @@
 """Easing apart two bodies that are tangled: one is concave, and they go through each other's walls.
 
-Their contacts then point every way, and hold them together. So all give way to one, between the centres of mass, along
-the shortest translation that frees the bodies. It is start overlap, and so adds no speed.
+Their contacts then point every way, and hold them together. If the overlap stops shrinking, all give way to one,
+between the centres of mass, along the shortest translation that frees the bodies. It is start overlap, and so adds no
+speed.
 """
 
 from __future__ import annotations
@@ -21,6 +22,9 @@ GOLDEN_ANGLE = pi * (3.0 - 5.0**0.5)
 GROWTH = 1.3  # from one distance that is tried to the next
 BISECTIONS = 5
 FREED = 2.0  # slops of overlap, which the ordinary contacts can take over
+PATIENCE = 0.3  # s that the ordinary contacts have to shrink an overlap
+PROGRESS = 0.9  # to this share of it
+MAX_DETOUR = 5.0  # overlaps; a longer way out would undo a tight fit, not a tangle
 OPPOSED_COSINE = -0.2
 
 
@@ -46,10 +50,12 @@ def _direction(i: int) -> Vec:
 
 
 @inline
-def _way_out(state: State, a: Body, b: Body, guess: Vec, directions: int, least: float) -> tuple[Vec, float]:
-    """B's shortest clear translation of `least` or more, along the guess or one of so many other directions."""
+def _way_out(
+    state: State, a: Body, b: Body, guess: Vec, directions: int, least: float, most: float
+) -> tuple[Vec, float]:
+    """B's shortest clear translation in a range, along the guess or so many other directions. `least` if none."""
     blocked, clear = least, least
-    while clear < GROWTH * (a.radius + b.radius + length(b.center - a.center)):
+    while clear < GROWTH * min(most, a.radius + b.radius + length(b.center - a.center)):
         for i in range(-1, directions):
             direction = guess if i < 0 else _direction(i)
             if _is_clear(state, a, b, direction * clear):
@@ -81,19 +87,20 @@ def _normal(state: State, edge: int, index: int) -> Vec:
 
 
 @inline
-def _survey(state: State, pair: Pair, edge: int, slop: float) -> tuple[bool, bool]:
-    """Whether a pair's two bodies are on their way out, and whether their contacts are missing or at odds with its."""
-    normal, is_escaping, is_stuck = _normal(state, 0, pair.manifold), False, False
+def _survey(state: State, pair: Pair, edge: int, slop: float) -> tuple[bool, bool, float]:
+    """Whether a pair's two bodies are on their way out, whether their contacts are missing or at odds, and how deep."""
+    normal, is_escaping, is_stuck, depth = _normal(state, 0, pair.manifold), False, False, 0.0
     while edge != NONE:
         index = state.pairs[edge >> 1].manifold
         while index != NONE:
             point = state.points[MAX_POINTS * index]
             is_opposed = point.separation < -slop and dot(normal, _normal(state, edge, index)) < OPPOSED_COSINE
+            depth = max(depth, -point.separation)
             is_escaping |= point.feature == ESCAPE_FEATURE
             is_stuck |= is_opposed or point.feature == CROSSING_FEATURE
             index = state.manifold_nodes[index].next
         edge = _next_shared(state, state.pairs[edge >> 1].next_edge[edge & 1], pair.bodies[1])
-    return is_escaping, is_stuck
+    return is_escaping, is_stuck, depth
 
 
 @inline
@@ -121,14 +128,30 @@ def _replace_contacts(
 
 
 @inline
+def _has_lost_patience(state: State, pair: Pair, depth: float) -> bool:
+    """Count the time since the overlap last shrank. The pair is looked at in every step meanwhile."""
+    load, pair.recycle_limit = state.contact_loads[pair.manifold], min(pair.recycle_limit, 0.0)
+    if load.stuck_time == 0.0 or depth < PROGRESS * load.stuck_depth:
+        load.stuck_time, load.stuck_depth = 0.0, depth
+    load.stuck_time += state.timestep
+    if load.stuck_time < PATIENCE:
+        return False
+    load.stuck_time = 0.0
+    return True
+
+
+@inline
 def _untangle(state: State, pair: Pair) -> None:
     a, b = state.bodies[pair.bodies[0]], state.bodies[pair.bodies[1]]
     size, first = min(a.size, b.size), _next_shared(state, a.first_edge, pair.bodies[1])
-    is_escaping, is_stuck = _survey(state, pair, first, state.tuning.slop * size)
-    if is_escaping or is_stuck:
-        least = (FREED * state.tuning.slop if is_escaping else state.tuning.margin) * size
-        guess, directions = _normal(state, 0, pair.manifold), 0 if is_escaping else DIRECTIONS
-        normal, depth = _way_out(state, a, b, guess, directions, least)
+    slop = state.tuning.slop * size
+    is_escaping, is_stuck, overlap = _survey(state, pair, first, slop)
+    if is_escaping or (is_stuck and _has_lost_patience(state, pair, overlap)):
+        least = FREED * slop if is_escaping else state.tuning.margin * size
+        most = inf if is_escaping or overlap < slop else MAX_DETOUR * overlap
+        normal, depth = _way_out(
+            state, a, b, _normal(state, 0, pair.manifold), 0 if is_escaping else DIRECTIONS, least, most
+        )
         if is_escaping or depth > least:
             _replace_contacts(state, pair, first, normal, depth, min(a.radius, b.radius), depth > least)
 

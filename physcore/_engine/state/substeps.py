@@ -15,6 +15,8 @@ class ContactLoad(Record):
     closing_rate: F32  # and their closing speed, in sizes a step
     approach_a: F32  # m/s at which each body drives into the other
     approach_b: F32
+    stuck_time: F32  # s for which its bodies' contacts have been at odds, and their overlap has not shrunk
+    stuck_depth: F32  # m, that overlap
     untangled_at: I32  # the last step in which it gave way to its bodies' way out
 
 

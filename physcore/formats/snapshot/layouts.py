@@ -248,6 +248,8 @@ CACHE: dict[str, Layout] = {  # what a step would find again, though not to the 
         "closing_speed": (REAL, "contact_loads:closing_rate"),
         "approach_a": (REAL, "contact_loads:approach_a"),
         "approach_b": (REAL, "contact_loads:approach_b"),
+        "stuck_time": (REAL, "contact_loads:stuck_time"),
+        "stuck_depth": (REAL, "contact_loads:stuck_depth"),
     },
     "joints": {"anchor_a": (VECTOR, "joints:anchor_a"), "anchor_b": (VECTOR, "joints:anchor_b")},
     "meshes": {

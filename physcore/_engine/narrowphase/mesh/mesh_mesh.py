@@ -16,10 +16,11 @@ from ..manifolds import was_just_placed
 from ..reduction import set_single_point
 from ..toi import Sweep, pair_query, sweep_at
 from .mesh_convex import finish_mesh
-from .sidedness import MAX_OVERLAP, last_contacts
+from .sidedness import last_contacts
 from .triangle_triangle import MeshQuery, collide_triangles
 
 TANGLED_CROSSING = 2.0  # slops; meshes that cross less only fit tightly
+IMPACT_OVERLAP = 0.15  # sizes that an impact can leave; a deeper search pairs many more triangles
 SAME_OVERLAP = 2.0  # depths within which two points belong to one overlap
 OPPOSED_COSINE = -0.2  # between the normals of two ways out
 
@@ -83,10 +84,12 @@ def collide_meshes(state: State, a: Collider, b: Collider, pair: Pair, worker: i
     """
     query, scratch, last = pair_query(state, a, b, pair), scratch_of(state, worker), last_contacts(state, pair)
     start, count, deepest, is_explained = sweep_at(query, 0.0), 0, 0.0, True
+    is_placed = was_just_placed(state, pair)
+    farthest = (
+        (query.size if a.is_concave else b.radius) if is_placed else query.base_margin + IMPACT_OVERLAP * query.size
+    )
     for is_retry in range(2):
-        search = MeshQuery(
-            query, last, query.base_margin + (MAX_OVERLAP * query.size if is_retry else last.overlap), deepest
-        )
+        search = MeshQuery(query, last, farthest if is_retry else query.base_margin + last.overlap, deepest)
         count, deepest = _traverse(mesh_of(state, a), mesh_of(state, b), search, start, scratch)
         least = inf
         for i in range(count):
@@ -95,7 +98,7 @@ def collide_meshes(state: State, a: Collider, b: Collider, pair: Pair, worker: i
         if is_explained:
             break
     count = _drop_opposed(scratch.candidates, count, query.slop)
-    if not is_explained or (deepest < -TANGLED_CROSSING * query.slop and was_just_placed(state, pair)):
+    if not is_explained or (deepest < -TANGLED_CROSSING * query.slop and is_placed):
         count = min(count, len(scratch.candidates) - 1) + 1
         flag = scratch.candidates[count - 1]
         set_single_point(flag, AXIS, ZERO, DISABLED_SEPARATION, CROSSING_FEATURE)

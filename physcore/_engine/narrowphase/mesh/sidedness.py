@@ -11,7 +11,7 @@ from ...runtime.vectors import Vec
 from ...state import MAX_POINTS, NONE, Manifold, ManifoldNode, Pair, State
 
 SAME_SIDE_COSINE = 0.7  # between a normal and an old one that push the same way
-MAX_OVERLAP = 0.15  # sizes; a deeper search would pair too many triangles
+MAX_OVERLAP = 0.5  # sizes
 
 
 class LastContacts(NamedTuple):
