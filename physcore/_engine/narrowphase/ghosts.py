@@ -133,6 +133,22 @@ def _may_hide(state: State, contact: Contact, pair: Pair, index: int, body_is_b:
     return descent < max_descent and -margin - abs(descent) - length(body.travel - body.coast) < height < margin
 
 
+@inline
+def _is_real(state: State, floor: Contact, contact: Contact, bears_load: bool, worker: int) -> bool:
+    """A floor that is a ghost hides nothing. Neither the contact nor one that carries the body may hide it."""
+    edge = NONE if bears_load else state.bodies[floor.body.body].first_edge
+    while edge != NONE:
+        pair = state.pairs[edge >> 1]
+        index = pair.manifold
+        while index != NONE:
+            is_carrying = is_loaded(state.forces[index])
+            if is_carrying and _is_hidden(state, floor, _stored_contact(state, pair, index, edge & 1 == 1), worker):
+                return False
+            index = state.manifold_nodes[index].next
+        edge = pair.next_edge[edge & 1]
+    return not _is_hidden(state, floor, contact, worker)
+
+
 @routine
 def is_ghost_contact(state: State, contact: Contact, max_descent: float, worker: int) -> bool:
     """Whether another of the body's contacts hides this one, leaving out those that it nears by `max_descent` m."""
@@ -143,8 +159,9 @@ def is_ghost_contact(state: State, contact: Contact, max_descent: float, worker:
         while index != NONE:
             if _may_hide(state, contact, pair, index, edge & 1 == 1, max_descent):
                 floor = _stored_contact(state, pair, index, edge & 1 == 1)
-                if _is_hidden(state, contact, floor, worker) and not _is_hidden(state, floor, contact, worker):
-                    return True  # had each hidden the other, both would go
+                is_hidden = _is_hidden(state, contact, floor, worker)
+                if is_hidden and _is_real(state, floor, contact, is_loaded(state.forces[index]), worker):
+                    return True
             index = state.manifold_nodes[index].next
         edge = pair.next_edge[edge & 1]
     return False

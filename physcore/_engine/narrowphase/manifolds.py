@@ -129,8 +129,8 @@ def _may_be_ghost(state: State, a: Collider, b: Collider, load: ContactLoad, can
     """
     slop, closes = state.tuning.slop * min(a.size, b.size), (load.approach_a + load.approach_b) * state.timestep
     if a.role != b.role:
-        is_terrain = a.shape_kind == MESH and closes < CREEP * slop and abs(load.level) > WALL_COSINE
-        return not (is_terrain or is_loaded(candidate.force))
+        is_idle = closes < CREEP * slop and candidate.points[0].separation > slop and abs(load.level) > WALL_COSINE
+        return not ((is_idle and a.shape_kind == MESH) or is_loaded(candidate.force))
     if closes < max(candidate.points[0].separation, 0.0) + slop or is_loaded(candidate.force):
         return False
     body, tile = (a, b) if load.approach_a > load.approach_b else (b, a)

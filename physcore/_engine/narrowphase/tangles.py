@@ -94,7 +94,7 @@ def _survey(state: State, pair: Pair, edge: int, slop: float) -> tuple[bool, boo
         index = state.pairs[edge >> 1].manifold
         while index != NONE:
             point = state.points[MAX_POINTS * index]
-            is_opposed = point.separation < -slop and dot(normal, _normal(state, edge, index)) < OPPOSED_COSINE
+            is_opposed = point.separation < slop and dot(normal, _normal(state, edge, index)) < OPPOSED_COSINE
             depth = max(depth, -point.separation)
             is_escaping |= point.feature == ESCAPE_FEATURE
             is_stuck |= is_opposed or point.feature == CROSSING_FEATURE

@@ -306,3 +306,14 @@ def test_peg_a_little_too_wide_stays_in_its_hole(socket, peg, interference):
     run(world, 1)
     assert pair[1].position - pair[0].position == pytest.approx((0, 0, 0.1), abs=0.005)
     assert np.abs(pair.linear_velocities).max() < 0.005
+
+
+@pytest.mark.parametrize("beam", [pc.Box((2, 0.102, 0.102)), pc.Box((2, 0.104, 0.1))], ids=repr)
+def test_collar_a_little_too_tight_hangs_on_its_beam(beam):
+    world, walls = pc.World(), [((0.1, 0.01, 0.12), (0, 0.055, 0)), ((0.1, 0.12, 0.01), (0, 0, 0.055))]
+    world.add_body(beam, kind="static")
+    collar = world.add_body(
+        pc.Compound([pc.Box(size, center=np.multiply(at, s)) for size, at in walls for s in (1, -1)])
+    )
+    run(world, 2)
+    assert collar.position == pytest.approx((0, 0, 0), abs=0.004)

@@ -148,3 +148,16 @@ def test_low_step_lifts_what_rolls(name, share, tile):
 def test_wall_that_stands_on_a_seam_stops_everything(name, tile):
     path = towards_a_step(name, tile, 1, 2)
     assert path[:, 0].max() == pytest.approx(0.5 - HALF, abs=0.05 * SIZE)
+
+
+@pytest.mark.parametrize("degrees", [20, 30])
+def test_ramp_that_starts_at_the_floors_edge_is_no_seam(degrees):
+    """The bar's nose reaches the edge just as a step ends."""
+    world, turn = pc.World(), about((0, 1, 0), -np.radians(degrees))
+    along, _, normal = matrix(turn).T
+    world.add_body(tile_of("mesh").scaled((4, 4, 1)), position=(-2, 0, -0.5), kind="static", friction=0.05)
+    world.add_body(pc.Box((12, 4, 0.02)), position=6 * along - 0.01 * normal, rotation=turn, kind="static")
+    bar = world.add_body(pc.Box((0.4, 0.03, 0.03)), position=(-1, 0, 0.015), linear_velocity=(8, 0, 0), friction=0.005)
+    for _ in range(12):
+        world.step()
+        assert ((flawed.SIGNS * (0.2, 0.015, 0.015) @ matrix(bar.rotation).T + bar.position) @ normal).min() > -0.03

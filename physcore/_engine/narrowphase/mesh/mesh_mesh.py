@@ -101,6 +101,7 @@ def collide_meshes(state: State, a: Collider, b: Collider, pair: Pair, worker: i
     if not is_explained or (deepest < -TANGLED_CROSSING * query.slop and is_placed):
         count = min(count, len(scratch.candidates) - 1) + 1
         flag = scratch.candidates[count - 1]
-        set_single_point(flag, AXIS, ZERO, DISABLED_SEPARATION, CROSSING_FEATURE)
+        normal = scratch.candidates[0].normal if count > 1 else AXIS  # one of its own would take over old forces
+        set_single_point(flag, normal, ZERO, DISABLED_SEPARATION, CROSSING_FEATURE)
         flag.points[0].arm = flag.deformation = ZERO
     finish_mesh(state, pair, query, start, count, worker)

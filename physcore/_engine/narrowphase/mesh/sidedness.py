@@ -8,7 +8,7 @@ from ...runtime.jit import inline
 from ...runtime.maths import dot
 from ...runtime.records import Span
 from ...runtime.vectors import Vec
-from ...state import MAX_POINTS, NONE, Manifold, ManifoldNode, Pair, State
+from ...state import CROSSING_FEATURE, MAX_POINTS, NONE, ContactPoint, Manifold, ManifoldNode, Pair, State
 
 SAME_SIDE_COSINE = 0.7  # between a normal and an old one that push the same way
 MAX_OVERLAP = 0.5  # sizes
@@ -17,6 +17,7 @@ MAX_OVERLAP = 0.5  # sizes
 class LastContacts(NamedTuple):
     manifolds: Span[Manifold]
     manifold_nodes: Span[ManifoldNode]
+    points: Span[ContactPoint]
     first: int
     overlap: float  # m, the deepest
 
@@ -30,7 +31,7 @@ def last_contacts(state: State, pair: Pair) -> LastContacts:
             overlap = max(overlap, -state.points[MAX_POINTS * index + k].separation)
         index = state.manifold_nodes[index].next
     deepest = 0.0 if pair.manifold == NONE else MAX_OVERLAP * state.manifolds[pair.manifold].size
-    return LastContacts(state.manifolds, state.manifold_nodes, pair.manifold, min(overlap, deepest))
+    return LastContacts(state.manifolds, state.manifold_nodes, state.points, pair.manifold, min(overlap, deepest))
 
 
 @inline
@@ -38,7 +39,8 @@ def compare_normal(last: LastContacts, normal: Vec) -> tuple[bool, bool]:
     """Whether some contact pushed this way, and whether some pushed the other way."""
     index, agrees, opposes = last.first, False, False
     while index != NONE:
-        cosine = dot(normal, last.manifolds[index].normal) if last.manifold_nodes[index].points else 0.0
+        is_contact = last.manifold_nodes[index].points and last.points[MAX_POINTS * index].feature != CROSSING_FEATURE
+        cosine = dot(normal, last.manifolds[index].normal) if is_contact else 0.0
         agrees, opposes = agrees or cosine > SAME_SIDE_COSINE, opposes or cosine < -SAME_SIDE_COSINE
         index = last.manifold_nodes[index].next
     return agrees, opposes
