@@ -84,10 +84,10 @@ def collide_meshes(state: State, a: Collider, b: Collider, pair: Pair, worker: i
     """
     query, scratch, last = pair_query(state, a, b, pair), scratch_of(state, worker), last_contacts(state, pair)
     start, count, deepest, is_explained = sweep_at(query, 0.0), 0, 0.0, True
-    is_placed = was_just_placed(state, pair)
-    farthest = (
-        (query.size if a.is_concave else b.radius) if is_placed else query.base_margin + IMPACT_OVERLAP * query.size
-    )
+    is_placed = pair.active and was_just_placed(state, pair)
+    farthest = query.size if a.is_concave else b.radius  # two dynamic meshes would pair every triangle
+    if pair.active and not is_placed:  # CCD has no last contacts to go by
+        farthest = min(farthest, query.base_margin + last.overlap + IMPACT_OVERLAP * query.size)
     for is_retry in range(2):
         search = MeshQuery(query, last, farthest if is_retry else query.base_margin + last.overlap, deepest)
         count, deepest = _traverse(mesh_of(state, a), mesh_of(state, b), search, start, scratch)
