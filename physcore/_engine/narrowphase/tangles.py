@@ -9,12 +9,12 @@ from __future__ import annotations
 
 from math import cos, inf, pi, sin
 
-from ..geometry.intersection import colliders_intersect
 from ..geometry.scratch import scratch_of
 from ..runtime.jit import inline, kernel, routine
 from ..runtime.maths import Pose, conjugate, dot, length, matrix, rotate, sqrt, unrotate
 from ..runtime.vectors import IDENTITY, ZERO, Vec
 from ..state import CROSSING_FEATURE, ESCAPE_FEATURE, MAX_POINTS, NONE, PLANE, Body, Pair, State
+from .intersection import colliders_intersect
 from .manifolds import clear_force, disable_manifold
 
 DIRECTIONS = 64  # that are tried, on a Fibonacci sphere

@@ -3,16 +3,26 @@
 from __future__ import annotations
 
 from ..bvh.tree import EMPTY, lane_bounds, next_overlap, rounded_out, start_traversal
+from ..geometry.gjk import gjk_offset
+from ..geometry.hull import Hull, hull_of, turning_aabb
+from ..geometry.raycast import ray_triangle
+from ..geometry.scratch import Scratch
+from ..geometry.triangles import (
+    Facet,
+    Mesh,
+    corner,
+    edge_vector,
+    facet_of,
+    mesh_of,
+    posed_aabb,
+    posed_facet,
+    triangle_hull_of,
+)
 from ..runtime.jit import inline, routine
 from ..runtime.maths import Pose, inverted, length, unit
 from ..runtime.records import WIDTH
 from ..runtime.vectors import AXIS
 from ..state import MESH, NONE, Collider, State
-from .gjk import gjk_offset
-from .hull import Hull, hull_of, turning_aabb
-from .raycast import ray_triangle
-from .scratch import Scratch
-from .triangles import Facet, Mesh, corner, edge_vector, facet_of, mesh_of, posed_aabb, posed_facet, triangle_hull_of
 
 ROUNDING = 1e-9  # radii, within which GJK cannot tell a gap from none
 
