@@ -75,7 +75,7 @@ def heap(scale, threads):
     shapes = [catalogue()[name][0].scaled(scale) for name in MOVABLE] * 6
     places = np.indices((3, 2, 10)).reshape(3, -1).T * 1.3 + (-1.3, -0.65, 1.6)
     world.add_bodies(shapes, positions=places * scale, rotations=rng.normal(size=(60, 4)))
-    return world, world.simulate(round(240 * scale**0.5), fps=60).positions[:, 1:] / scale
+    return world, world.simulate(max(round(240 * scale**0.5), 90), fps=60).positions[:, 1:] / scale
 
 
 @pytest.mark.parametrize("scale", [0.05, 1, 20])
