@@ -27,6 +27,7 @@ from .solver.bodies import load_bodies, store_bodies
 from .solver.contacts.anchors import rotate_anchors
 from .solver.contacts.prepare import prepare_contacts, store_contacts
 from .solver.contacts.restitution import apply_restitution
+from .solver.contacts.rims import roll_rims
 from .solver.contacts.slender import turn_slender
 from .solver.contacts.solve import relax, solve_biased, warm_start
 from .solver.depenetration import allow_start_overlap, begin_depenetration, depenetrate, end_depenetration
@@ -66,7 +67,7 @@ def called_by_address(head: Any) -> list[kernel]:
     if head["mesh_count"]:
         kernels.append(collide_mesh_convex)
     if head["round_count"]:
-        kernels.append(collide_round)
+        kernels += collide_round, roll_rims
     if head["mesh_count"] and head["round_count"]:
         kernels.append(collide_mesh_round)
     if head["dynamic_mesh_count"]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from math import inf
 
+from ..graph.adjacency import first_manifold, next_manifold
 from ..graph.chunks import is_glued
 from ..graph.events import report
 from ..graph.pairs import drop_inactive
@@ -38,21 +39,17 @@ def is_still(now: float, before: float) -> bool:
 @inline
 def _farthest_support(state: State, body: Body, start: Vec, direction: Vec) -> tuple[float, Vec]:
     """The touching point farthest from a line, or from `start` if there is no direction. From the centre of mass."""
-    farthest, best, edge = -1.0, ZERO, body.first_edge
-    while edge != NONE:
-        pair = state.pairs[edge >> 1]
-        index = pair.manifold
-        while index != NONE:
-            manifold = state.manifolds[index]
-            for k in range(state.manifold_nodes[index].points):
-                point = state.points[MAX_POINTS * index + k]
-                if state.forces[index].normal[k] > 0.0 or point.separation <= state.tuning.slop * manifold.size:
-                    anchor = rotate(manifold.frame, point.anchor_b if edge & 1 else point.anchor_a)
-                    distance = length(anchor - start - direction * dot(anchor - start, direction))
-                    if distance > farthest:
-                        farthest, best = distance, anchor
-            index = state.manifold_nodes[index].next
-        edge = pair.next_edge[edge & 1]
+    farthest, best, (edge, index) = -1.0, ZERO, first_manifold(state, body.first_edge)
+    while index != NONE:
+        manifold = state.manifolds[index]
+        for k in range(state.manifold_nodes[index].points):
+            point = state.points[MAX_POINTS * index + k]
+            if state.forces[index].normal[k] > 0.0 or point.separation <= state.tuning.slop * manifold.size:
+                anchor = rotate(manifold.frame, point.anchor_b if edge & 1 else point.anchor_a)
+                distance = length(anchor - start - direction * dot(anchor - start, direction))
+                if distance > farthest:
+                    farthest, best = distance, anchor
+        edge, index = next_manifold(state, edge, index)
     return farthest, best
 
 

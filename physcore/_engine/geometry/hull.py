@@ -102,6 +102,17 @@ def turning_aabb(shape: Shape, pose: Pose, sweep: float) -> tuple[Vec, Vec]:
 
 
 @inline
+def tight_aabb(hull: Hull, pose: Pose, sweep: float) -> tuple[Vec, Vec]:
+    """The same from a polyhedron's vertices, which is slower and smaller."""
+    low, high = ONES * inf, ONES * -inf
+    for i in range(len(hull.vertices)):
+        position = pose.axes * hull.vertices[i].position
+        low, high = lowest(low, position), highest(high, position)
+    radius, padding = ONES * hull.shape.radius, ONES * sweep
+    return pose.origin + highest(low - padding, -radius), pose.origin + lowest(high + padding, radius)
+
+
+@inline
 def projects_onto_face(hull: Hull, face: int, point: Vec, clearance: float) -> bool:
     """Whether a point is over a face, and at least `clearance` inside its rim."""
     corners = corners_of(hull, face)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ..runtime.access import part
 from ..runtime.jit import inline, routine
-from ..runtime.maths import Pose, cross, dot, length_squared, transform, transposed, unit
+from ..runtime.maths import Pose, cross, dot, length_squared, maximum, transform, transposed, unit
 from ..runtime.records import Span
 from ..runtime.vectors import Vec
 from ..state import Face, PointCandidate, Segment
@@ -59,10 +59,13 @@ def hull_patch(hull: Hull, pose: Pose, normal: Vec, depth: float, max_slope: flo
         best = cosines[i] if cosines[i] > best else best
     level, steep, points, fronts, sides = top - depth, STEEP_COSINE * best, 0, 0, len(scratch.faces)
     for i in range(len(hull.edges) if has_rim else 0):  # without branches, which would be mispredicted
-        edge, near[count] = hull.edges[i], i
-        is_near = (heights[edge.start] > level) | (heights[edge.end] > level)
+        near[count] = i
+        count += maximum(heights[hull.edges[i].start], heights[hull.edges[i].end]) > level
+    listed, count = count, 0
+    for k in range(listed):
+        edge, near[count] = hull.edges[near[k]], near[k]
         is_level = abs(dot(direction, edge.direction)) <= max_slope
-        count += is_near & is_level & ((cosines[edge.left] > steep) | (cosines[edge.right] > steep))
+        count += is_level & (maximum(cosines[edge.left], cosines[edge.right]) > steep)
     for k in range(count):
         edge, segment = hull.edges[near[k]], scratch.segments[k]
         high, low = (edge.start, edge.end) if heights[edge.start] > heights[edge.end] else (edge.end, edge.start)

@@ -1,7 +1,7 @@
 """The separating axis test (SAT) between two hulls.
 
-Each hull holds a sphere about its centre, which bounds the separation along any axis from above. Most faces and edges
-fail that bound and are never tested.
+Any part of a hull bounds its separation along an axis from above. Two are tried: the sphere that it holds, and its
+vertex nearest the other hull. Most faces and edges fail one bound or the other, and are never tested.
 """
 
 from __future__ import annotations
@@ -10,11 +10,11 @@ from math import inf
 from typing import NamedTuple
 
 from ..runtime.jit import inline
-from ..runtime.maths import Pose, cross, dot, length_squared, transform, transposed, unit
-from ..runtime.records import Span
+from ..runtime.maths import Pose, cross, dot, length_squared, maximum, minimum, transform, transposed, unit
 from ..runtime.vectors import ZERO, Vec
 from ..state import EDGES, NO_AXIS, Edge
-from .hull import Hull, face_distance, support_distance
+from .hull import Hull, face_distance, support_distance, support_index
+from .scratch import PatchScratch, Scratch
 
 MIN_EDGE_SINE = 1e-6  # edges at a smaller angle are parallel, and give no axis
 
@@ -38,27 +38,44 @@ def face_separation(hull: Hull, face: int, other: Hull, pose: Pose) -> float:
 
 
 @inline
-def best_face(hull: Hull, other: Hull, pose: Pose, heights: Span[float], floor: float) -> tuple[int, float]:
-    """The face that separates best, if any beats `floor`. Leaves the other's centre's height over each in `heights`."""
-    first, highest = 0, -inf
+def best_face(hull: Hull, other: Hull, pose: Pose, scratch: PatchScratch, floor: float) -> tuple[int, float]:
+    """The face that separates best, if any beats `floor`. Leaves the heights that bound the edges in the scratch."""
+    heights, tip_heights, first, highest = scratch.heights, scratch.cosines, 0, -inf
     for face in range(len(hull.faces)):
         heights[face] = face_distance(hull.faces[face], pose.origin)
         if heights[face] > highest:
             first, highest = face, heights[face]
-    best, separation = first, face_separation(hull, first, other, pose)
+    tip = support_index(other, -(transposed(pose.axes) * hull.faces[first].normal))
+    position, count = transform(pose, other.vertices[tip].position), 0
+    best, separation = first, face_distance(hull.faces[first], position)
     for face in range(len(hull.faces)):
-        if heights[face] - other.shape.inner_radius > max(separation, floor) and face != first:
-            candidate = face_separation(hull, face, other, pose)
-            if candidate > separation:
-                best, separation = face, candidate
+        tip_heights[face], scratch.indices[count] = face_distance(hull.faces[face], position), face
+        count += minimum(heights[face] - other.shape.inner_radius, tip_heights[face]) > maximum(separation, floor)
+    for k in range(count):
+        candidate = face_separation(hull, scratch.indices[k], other, pose)
+        if candidate > separation:
+            best, separation = scratch.indices[k], candidate
     return best, separation
 
 
 @inline
-def _may_separate(edge: Edge, heights: Span[float], needed: float) -> bool:
-    """Whether the other's centre stands higher than `needed` along any normal of this edge."""
-    highest = max(heights[edge.left], heights[edge.right])
-    return max(highest, highest * edge.bulge) > needed
+def may_separate(edge: Edge, height: float, needed: float) -> bool:
+    """Whether a point at this height over the higher of an edge's faces may be over `needed` along a normal between."""
+    return maximum(height, height * edge.bulge) > needed
+
+
+@inline
+def _shortlist(hull: Hull, other: Hull, scratch: PatchScratch, floor: float) -> int:
+    """List the edges that both bounds leave, without branches, which would be mispredicted. Returns their number."""
+    heights, tip_heights, count = scratch.heights, scratch.cosines, 0
+    for i in range(len(hull.edges)):
+        edge, scratch.indices[count] = hull.edges[i], i
+        center, tip = (
+            maximum(heights[edge.left], heights[edge.right]),
+            maximum(tip_heights[edge.left], tip_heights[edge.right]),
+        )
+        count += may_separate(edge, center, floor + other.shape.inner_radius) & may_separate(edge, tip, floor)
+    return count
 
 
 @inline
@@ -68,7 +85,8 @@ def _edge_axis(a: Hull, edge: Edge, left: Vec, right: Vec, start: Vec, direction
     They can if their arcs cross on the Gauss map, so that they make a face of the Minkowski difference.
     """
     on_left, on_right = dot(left, edge.direction), dot(right, edge.direction)
-    if on_left * on_right >= 0.0:
+    ends = dot(direction, a.faces[edge.left].normal) * dot(direction, a.faces[edge.right].normal)
+    if maximum(on_left * on_right, ends) >= 0.0:
         return -inf, ZERO
     normal = -(left * abs(on_right) + right * abs(on_left))
     sideways = cross(normal, edge.direction)
@@ -95,22 +113,14 @@ def edge_pair(a: Hull, first: int, b: Hull, second: int, pose: Pose) -> Axis:
 
 
 @inline
-def best_edges(
-    a: Hull, b: Hull, pose: Pose, heights_a: Span[float], heights_b: Span[float], shortlist: Span[int], floor: float
-) -> Axis:
-    """The pair of edges that separates best, if any beats `floor`."""
-    count = 0
-    for first in range(len(a.edges)):
-        shortlist[count] = first
-        count += _may_separate(a.edges[first], heights_a, floor + b.shape.inner_radius)
-    best = NULL_AXIS
-    if count == 0:
-        return best
-    for second in range(len(b.edges)):
-        if _may_separate(b.edges[second], heights_b, floor + a.shape.inner_radius):
-            left, right, start, direction = _posed_edge(b, b.edges[second], pose)
-            for i in range(count):
-                separation, normal = _edge_axis(a, a.edges[shortlist[i]], left, right, start, direction)
-                if separation > floor:
-                    best, floor = Axis(EDGES, shortlist[i], second, separation, normal), separation
+def best_edges(a: Hull, b: Hull, pose: Pose, scratch: Scratch, floor: float) -> Axis:
+    """The pair of edges that separates best, if any beats `floor`. Call `best_face` for both hulls first."""
+    count, best = _shortlist(a, b, scratch.a, floor), NULL_AXIS
+    for k in range(_shortlist(b, a, scratch.b, floor) if count else 0):
+        second = scratch.b.indices[k]
+        left, right, start, direction = _posed_edge(b, b.edges[second], pose)
+        for i in range(count):
+            separation, normal = _edge_axis(a, a.edges[scratch.a.indices[i]], left, right, start, direction)
+            if separation > floor:
+                best, floor = Axis(EDGES, scratch.a.indices[i], second, separation, normal), separation
     return best

@@ -26,7 +26,7 @@ class PatchScratch(NamedTuple):
     """For one of the two shapes."""
 
     heights: Span[float]  # of its vertices; for SAT, of the other's centre over its faces
-    cosines: Span[float]  # of its faces
+    cosines: Span[float]  # of its faces; for SAT, the heights of the other's nearest vertex
     indices: Span[int]
     points: Span[PointCandidate]
     segments: Span[Segment]

@@ -32,6 +32,7 @@ from ..state import HULL, NONE, BvhNode, Collider, State, Triangle, TriangleHull
 from .hull import Hull
 
 ACTIVE_SINE = 1e-6  # sine of the angle by which a neighbour may rise beside an active edge or vertex
+SMOOTH_COSINE = 0.98  # of the fold at an edge, 11 degrees, from which it is a crease
 ROCKING_SINE = 0.05  # the same for a dynamic mesh, which rocks: a corner that is nearly the lowest is about to be
 
 
@@ -169,6 +170,19 @@ def is_active_edge(mesh: Mesh, triangle: Triangle, edge: int, normal: Vec, max_r
         return True
     wing = wing_of(mesh, triangle, edge)
     return dot(normal, wing) <= max_rise * length(wing)
+
+
+@inline
+def has_rim(mesh: Mesh, index: int) -> bool:
+    """Whether an edge of a triangle is a border or a crease, as at the rim of a tile."""
+    triangle, facet = mesh.triangles[index], facet_of(mesh, index)
+    for edge in range(3):
+        if triangle.wings[edge] == NONE:
+            return True
+        wing, outward = wing_of(mesh, triangle, edge), edge_normal(facet, edge)
+        if dot(wing, outward) < SMOOTH_COSINE * sqrt(length_squared(wing) * length_squared(outward)):
+            return True
+    return False
 
 
 @inline

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..runtime.jit import inline
 from ..runtime.records import Span
-from ..state import NONE, Joint, Pair
+from ..state import NONE, Joint, Pair, State
 
 
 @inline
@@ -26,3 +26,20 @@ def unlink_edge(rows: Span[Pair] | Span[Joint], index: int, side: int, first: in
         return following
     rows[previous >> 1].next_edge[previous & 1] = following
     return first
+
+
+@inline
+def first_manifold(state: State, edge: int) -> tuple[int, int]:
+    """From an edge of a body's list of pairs on, the first that has a manifold, and that. NONE twice at the end."""
+    while edge != NONE:
+        pair = state.pairs[edge >> 1]
+        if pair.manifold != NONE:
+            return edge, pair.manifold
+        edge = pair.next_edge[edge & 1]
+    return NONE, NONE
+
+
+@inline
+def next_manifold(state: State, edge: int, index: int) -> tuple[int, int]:
+    following = state.manifold_nodes[index].next
+    return (edge, following) if following != NONE else first_manifold(state, state.pairs[edge >> 1].next_edge[edge & 1])

@@ -58,6 +58,8 @@ def _try_early_out(state: State, entry: ActivePair, pair: Pair, query: PairQuery
 @inline
 def _is_escaping(state: State, pair: Pair) -> bool:
     """Whether its bodies are tangled and on their way out, so that `untangle` keeps its manifolds."""
+    if not (state.compound_count or state.dynamic_mesh_count):
+        return False
     may_be = pair.recycle_limit <= 0.0 and pair.manifold != NONE and pair.filter == COLLIDING
     return may_be and state.points[MAX_POINTS * pair.manifold].feature == ESCAPE_FEATURE
 

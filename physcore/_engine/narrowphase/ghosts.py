@@ -14,10 +14,11 @@ from ..geometry.hull import hull_of
 from ..geometry.scratch import scratch_of
 from ..geometry.support import support_point
 from ..geometry.triangles import closest_on_facet, facet_of, has_area, mesh_of
+from ..graph.adjacency import first_manifold, next_manifold
 from ..runtime.jit import inline, kernel, routine
 from ..runtime.maths import cross, dot, length, rotate, unrotate
-from ..runtime.vectors import ONES, Quat, Vec
-from ..state import DYNAMIC, MAX_POINTS, MESH, NONE, PLANE, Collider, ManifoldCandidate, Pair, State
+from ..runtime.vectors import ONES, ZERO, Quat, Vec
+from ..state import DYNAMIC, MAX_POINTS, MESH, NONE, PLANE, ActivePair, Collider, ManifoldCandidate, State
 from .manifolds import disable_manifold, is_loaded
 
 SAME_NORMAL_COSINE = 1.0 - 1e-6
@@ -56,10 +57,12 @@ def _stored_points(state: State, collider: Collider, index: int, on_b: bool) -> 
 
 
 @routine
-def _stored_contact(state: State, pair: Pair, index: int, body_is_b: bool) -> Contact:
+def _stored_contact(state: State, edge: int, index: int) -> Contact:
+    """As the body whose edge it is sees it."""
+    pair = state.pairs[edge >> 1]
     a, b, manifold = state.colliders[pair.colliders[0]], state.colliders[pair.colliders[1]], state.manifolds[index]
     on_a, on_b = _stored_points(state, a, index, False), _stored_points(state, b, index, True)
-    return _contact(a, b, rotate(manifold.frame, manifold.normal) + ONES * 0.0, on_a, on_b, body_is_b)
+    return _contact(a, b, rotate(manifold.frame, manifold.normal) + ZERO, on_a, on_b, edge & 1 == 1)
 
 
 @inline
@@ -117,12 +120,13 @@ def _is_hidden(state: State, contact: Contact, floor: Contact, worker: int) -> b
 
 
 @inline
-def _may_hide(state: State, contact: Contact, pair: Pair, index: int, body_is_b: bool, max_descent: float) -> bool:
+def _may_hide(state: State, contact: Contact, edge: int, index: int, max_descent: float) -> bool:
     """A quick test of a manifold as the floor: it is firm, and the contact lies about in its plane.
 
     A floor that can move or break is firm only once it carries the body. A blow may well go through it.
     """
-    floor, manifold = state.colliders[pair.colliders[0 if body_is_b else 1]], state.manifolds[index]
+    body_is_b, manifold = edge & 1 == 1, state.manifolds[index]
+    floor = state.colliders[state.pairs[edge >> 1].colliders[1 - (edge & 1)]]
     if (floor.role == DYNAMIC or floor.is_anchored) and not is_loaded(state.forces[index]):
         return False
     up = rotate(manifold.frame, manifold.normal) * (1.0 if body_is_b else -1.0)
@@ -136,34 +140,25 @@ def _may_hide(state: State, contact: Contact, pair: Pair, index: int, body_is_b:
 @inline
 def _is_real(state: State, floor: Contact, contact: Contact, bears_load: bool, worker: int) -> bool:
     """A floor that is a ghost hides nothing. Neither the contact nor one that carries the body may hide it."""
-    edge = NONE if bears_load else state.bodies[floor.body.body].first_edge
-    while edge != NONE:
-        pair = state.pairs[edge >> 1]
-        index = pair.manifold
-        while index != NONE:
-            is_carrying = is_loaded(state.forces[index])
-            if is_carrying and _is_hidden(state, floor, _stored_contact(state, pair, index, edge & 1 == 1), worker):
-                return False
-            index = state.manifold_nodes[index].next
-        edge = pair.next_edge[edge & 1]
+    edge, index = first_manifold(state, NONE if bears_load else state.bodies[floor.body.body].first_edge)
+    while index != NONE:
+        if is_loaded(state.forces[index]) and _is_hidden(state, floor, _stored_contact(state, edge, index), worker):
+            return False
+        edge, index = next_manifold(state, edge, index)
     return not _is_hidden(state, floor, contact, worker)
 
 
 @routine
 def is_ghost_contact(state: State, contact: Contact, max_descent: float, worker: int) -> bool:
     """Whether another of the body's contacts hides this one, leaving out those that it nears by `max_descent` m."""
-    edge = state.bodies[contact.body.body].first_edge if contact.body.role == DYNAMIC else NONE
-    while edge != NONE:
-        pair = state.pairs[edge >> 1]
-        index = pair.manifold
-        while index != NONE:
-            if _may_hide(state, contact, pair, index, edge & 1 == 1, max_descent):
-                floor = _stored_contact(state, pair, index, edge & 1 == 1)
-                is_hidden = _is_hidden(state, contact, floor, worker)
-                if is_hidden and _is_real(state, floor, contact, is_loaded(state.forces[index]), worker):
-                    return True
-            index = state.manifold_nodes[index].next
-        edge = pair.next_edge[edge & 1]
+    body = contact.body
+    edge, index = first_manifold(state, state.bodies[body.body].first_edge if body.role == DYNAMIC else NONE)
+    while index != NONE:
+        if _may_hide(state, contact, edge, index, max_descent):
+            floor, bears_load = _stored_contact(state, edge, index), is_loaded(state.forces[index])
+            if _is_hidden(state, contact, floor, worker) and _is_real(state, floor, contact, bears_load, worker):
+                return True
+        edge, index = next_manifold(state, edge, index)
     return False
 
 
@@ -176,18 +171,24 @@ def is_ghost_hit(state: State, a: Collider, b: Collider, found: ManifoldCandidat
     return contact.tile.role != DYNAMIC and is_ghost_contact(state, contact, slop, worker)
 
 
+@inline
+def _is_ghost_for(state: State, entry: ActivePair, side: int, index: int, worker: int) -> bool:
+    is_dynamic = state.body_nodes[entry.body_b if side else entry.body_a].role == DYNAMIC
+    return is_dynamic and is_ghost_contact(state, _stored_contact(state, 2 * entry.pair + side, index), inf, worker)
+
+
 @kernel
 def disable_ghosts(state: State, begin: int, end: int, worker: int) -> None:
     """For a range of the touching pairs. It changes nothing that the test of another pair reads."""
     for i in range(begin, end):
         entry = state.active[state.touches[i]]
         index = entry.manifold if entry.may_be_ghost else NONE
-        entry.may_be_ghost, pair = False, state.pairs[entry.pair]
         while index != NONE:
+            entry.may_be_ghost = False
             for side in range(0 if is_loaded(state.forces[index]) else 2):
-                if is_ghost_contact(state, _stored_contact(state, pair, index, side == 0), inf, worker):
-                    load = state.contact_loads[index]
-                    load.hit_time, load.approach_a, load.approach_b, pair.recycle_limit = inf, 0.0, 0.0, 0.0
+                if _is_ghost_for(state, entry, 1 - side, index, worker):
+                    load, state.pairs[entry.pair].recycle_limit = state.contact_loads[index], 0.0
+                    load.hit_time, load.approach_a, load.approach_b = inf, 0.0, 0.0
                     disable_manifold(state, index)
                     break
             index = state.manifold_nodes[index].next

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..bvh.tree import EMPTY, lane_bounds, next_overlap, rounded_out, start_traversal
+from ..bvh.tree import next_overlap, rounded_out, start_traversal
 from ..geometry.gjk import gjk_offset
 from ..geometry.hull import Hull, hull_of, turning_aabb
 from ..geometry.raycast import ray_triangle
@@ -14,15 +14,14 @@ from ..geometry.triangles import (
     edge_vector,
     facet_of,
     mesh_of,
-    posed_aabb,
     posed_facet,
     triangle_hull_of,
 )
 from ..runtime.jit import inline, routine
 from ..runtime.maths import Pose, inverted, length, unit
-from ..runtime.records import WIDTH
 from ..runtime.vectors import AXIS
 from ..state import MESH, NONE, Collider, State
+from .mesh.triangle_pairs import over_triangle_pairs
 
 ROUNDING = 1e-9  # radii, within which GJK cannot tell a gap from none
 
@@ -55,36 +54,20 @@ def _mesh_and_hull(mesh: Mesh, hull: Hull, pose: Pose, scratch: Scratch) -> bool
     return False
 
 
-@inline
-def _meshes(a: Mesh, b: Mesh, pose: Pose, scratch: Scratch) -> bool:
-    waiting = start_traversal(scratch.outer_stack, len(b.nodes))
-    while waiting:
-        waiting -= 1
-        node = b.nodes[scratch.outer_stack[waiting]]
-        for lane in range(WIDTH):
-            child = node.children[lane]
-            if child == EMPTY:
-                continue
-            low, high = lane_bounds(node, lane)
-            low, high = posed_aabb(b, child, low, high, pose)
-            low, high = rounded_out(low, high)
-            found, top = next_overlap(a.nodes, low, high, scratch.stack, start_traversal(scratch.stack, len(a.nodes)))
-            if child > 0 and found != NONE:
-                scratch.outer_stack[waiting] = child
-                waiting += 1
-            while child < 0 and found != NONE:
-                one, other = facet_of(a, found), posed_facet(facet_of(b, ~child), pose)
-                if _pierces(one, other) or _pierces(other, one):
-                    return True
-                found, top = next_overlap(a.nodes, low, high, scratch.stack, top)
-    return False
+@over_triangle_pairs
+def _any_triangles_cross(context: tuple[Mesh, Mesh, Pose], first: int, second: int, _: bool) -> tuple[bool, bool]:
+    a, b, pose = context
+    one, other = facet_of(a, first), posed_facet(facet_of(b, second), pose)
+    crosses = _pierces(one, other) or _pierces(other, one)
+    return crosses, crosses
 
 
 @routine
 def colliders_intersect(state: State, a: Collider, b: Collider, pose: Pose, scratch: Scratch) -> bool:
     """`pose` places B in A's frame. Neither may be a plane."""
     if a.shape_kind == MESH and b.shape_kind == MESH:
-        return _meshes(mesh_of(state, a), mesh_of(state, b), pose, scratch)
+        one, other = mesh_of(state, a), mesh_of(state, b)
+        return _any_triangles_cross(one, other, pose, pose, 0.0, scratch, (one, other, pose), False)
     if a.shape_kind != MESH and b.shape_kind != MESH:
         return _hulls_intersect(hull_of(state, a.shape), hull_of(state, b.shape), pose, scratch)
     mesh, convex, pose = (a, b, pose) if a.shape_kind == MESH else (b, a, inverted(pose))

@@ -38,8 +38,6 @@ from .contact_loads import record_load
 from .toi import PairQuery, Sweep, max_motion
 
 WARM_START_COSINE = 0.9  # within which a new manifold takes an old one's forces
-WALL_COSINE = 0.9  # to the vertical, under which a contact may stop a body that creeps
-CREEP = 0.05  # slops a step
 STATIC_STIFFNESS = 2.0  # of a contact with a body that cannot yield, relative to one between dynamic bodies
 
 
@@ -123,14 +121,13 @@ def _may_be_tangled(state: State, a: Collider, b: Collider, candidate: ManifoldC
 
 @inline
 def _may_be_ghost(state: State, a: Collider, b: Collider, load: ContactLoad, candidate: ManifoldCandidate) -> bool:
-    """It bears no load, and is not one of the many that lie idle under a body on terrain.
+    """It bears no load, and if it is on a mesh, it is at a rim.
 
     Most contacts in a pile bear none. So a dynamic tile must lie still, and be hit by a body that is on a floor.
     """
     slop, closes = state.tuning.slop * min(a.size, b.size), (load.approach_a + load.approach_b) * state.timestep
     if a.role != b.role:
-        is_idle = closes < CREEP * slop and candidate.points[0].separation > slop and abs(load.level) > WALL_COSINE
-        return not ((is_idle and a.shape_kind == MESH) or is_loaded(candidate.force))
+        return (a.shape_kind != MESH or candidate.is_on_rim) and not is_loaded(candidate.force)
     if closes < max(candidate.points[0].separation, 0.0) + slop or is_loaded(candidate.force):
         return False
     body, tile = (a, b) if load.approach_a > load.approach_b else (b, a)

@@ -17,6 +17,7 @@ ROUGH_HEIGHT = 8.0  # slops within which a rough contact may rock onto another p
 LEVEL_SINE = 0.02  # of the slope up to which a contact is level
 LOADED_GAIN = 2.0  # how much more a point counts if it bore a load
 LOADS_GIVEN = -2  # as `Criteria.last`: the points come with their loads
+MAX_KEPT = 12  # points, when a full candidate makes room
 GAIN_HYSTERESIS = 0.95  # a later point wins only if this much of its gain beats an earlier one's
 
 
@@ -45,6 +46,7 @@ def candidate_for(
     if nearest >= cosine or count == len(candidates):
         return best
     candidates[count].normal, candidates[count].deformation, candidates[count].count = normal, deformation, 0
+    candidates[count].is_on_rim = False
     return count
 
 
@@ -58,12 +60,13 @@ def set_single_point(candidate: ManifoldCandidate, normal: Vec, position: Vec, s
 def add_point(candidate: ManifoldCandidate, point: PointCandidate, normal: Vec, criteria: Criteria) -> None:
     """The deepest point stays first, and gives the candidate its normal. A full candidate is reduced first."""
     if candidate.count == CANDIDATE_POINTS:
-        reduce_candidate(candidate, criteria)
+        _make_room(candidate, criteria)
     slot, tie = candidate.count, DEPTH_TIE * criteria.slop
     for i in range(candidate.count):
         other = candidate.points[i]
         if other.feature == point.feature or length_squared(other.arm - point.arm) < criteria.slop * criteria.slop:
-            if other.separation <= point.separation + tie:  # the same point, from another feature or triangle
+            # The same point, from another feature or triangle. A vertex wins a tie, since its ID will last.
+            if other.separation <= point.separation + (-tie if point.is_tip and not other.is_tip else tie):
                 return
             slot = i
             break
@@ -166,15 +169,19 @@ def _on_gap_surface(point: PointCandidate, normal: Vec) -> Vec:
 
 
 @inline
-def _next_rough(candidate: ManifoldCandidate, chosen: int, criteria: Criteria) -> int:
-    """The lowest vertex, now or after the spin, that is near touching and off the plane of the first three. Or NONE."""
+def _next_rough(candidate: ManifoldCandidate, chosen: int, criteria: Criteria, is_rough: bool) -> int:
+    """The lowest point, now or after the spin, that is near touching and off the plane of the first three. Or NONE.
+
+    It must have borne a load, or be a vertex of a rough contact: one with more vertices than a manifold holds.
+    """
     points, normal, winner, lowest = candidate.points, candidate.normal, NONE, ROUGH_HEIGHT * criteria.slop
     origin = _on_gap_surface(points[0], normal)
     across = cross(_on_gap_surface(points[1], normal) - origin, _on_gap_surface(points[2], normal) - origin)
     for i in range(chosen, candidate.count):
         height = _height(candidate, points[i], criteria) + min(points[0].separation, 0.0)
         off_plane = abs(dot(across, _on_gap_surface(points[i], normal) - origin))
-        if points[i].is_tip and height < lowest and off_plane > DEPTH_TIE * criteria.slop * length(across):
+        is_needed = points[i].load > 0.0 or (is_rough and points[i].is_tip)
+        if is_needed and height < lowest and off_plane > DEPTH_TIE * criteria.slop * length(across):
             winner, lowest = i, height
     return winner
 
@@ -189,12 +196,23 @@ def _reduce(candidate: ManifoldCandidate, criteria: Criteria) -> int:
     _swap(candidate.points[0], candidate.points[_deepest(candidate, criteria)])
     for chosen in range(1, 2 * MAX_POINTS):
         winner = _next_widest(candidate, chosen, criteria) if chosen < MAX_POINTS else NONE
-        if winner == NONE and chosen > 2 and tips > MAX_POINTS:
-            winner = _next_rough(candidate, chosen, criteria)
+        if winner == NONE and chosen > 2:
+            winner = _next_rough(candidate, chosen, criteria, tips > MAX_POINTS)
         if winner == NONE:
             return chosen
         _swap(candidate.points[chosen], candidate.points[winner])
     return 2 * MAX_POINTS
+
+
+@routine
+def _make_room(candidate: ManifoldCandidate, criteria: Criteria) -> None:
+    """Reduce, but keep what bore a load: it may seem needless only because other points have yet to come."""
+    kept = _reduce(candidate, criteria)
+    for i in range(kept, candidate.count):
+        if candidate.points[i].load > 0.0 and kept < MAX_KEPT:
+            _swap(candidate.points[kept], candidate.points[i])
+            kept += 1
+    candidate.count = kept
 
 
 @inline
@@ -230,6 +248,7 @@ def split_candidates(candidates: Span[ManifoldCandidate], count: int) -> int:
         if full.count > MAX_POINTS and count < len(candidates):
             extra = candidates[count]
             extra.normal, extra.deformation, extra.count = full.normal, full.deformation, full.count - MAX_POINTS
+            extra.is_on_rim = full.is_on_rim
             for k in range(extra.count):
                 extra.points[k] = full.points[MAX_POINTS + k]
             count += 1

@@ -10,6 +10,7 @@ from __future__ import annotations
 from math import cos, inf, pi, sin
 
 from ..geometry.scratch import scratch_of
+from ..graph.adjacency import first_manifold, next_manifold
 from ..runtime.jit import inline, kernel, routine
 from ..runtime.maths import Pose, conjugate, dot, length, matrix, rotate, sqrt, unrotate
 from ..runtime.vectors import IDENTITY, ZERO, Vec
@@ -70,48 +71,35 @@ def _way_out(
 
 
 @inline
-def _next_shared(state: State, edge: int, other: int) -> int:
-    """From an edge of a body's list of pairs on, the first that has a manifold with another body."""
-    while edge != NONE:
-        pair = state.pairs[edge >> 1]
-        if pair.bodies[1 - (edge & 1)] == other and pair.manifold != NONE:
-            break
-        edge = pair.next_edge[edge & 1]
-    return edge
-
-
-@inline
 def _normal(state: State, edge: int, index: int) -> Vec:
     """Away from the body whose edge it is."""
     return rotate(state.manifolds[index].frame, state.manifolds[index].normal) * (-1.0 if edge & 1 else 1.0)
 
 
 @inline
-def _survey(state: State, pair: Pair, edge: int, slop: float) -> tuple[bool, bool, float]:
+def _survey(state: State, pair: Pair, slop: float) -> tuple[bool, bool, float]:
     """Whether a pair's two bodies are on their way out, whether their contacts are missing or at odds, and how deep."""
     normal, is_escaping, is_stuck, depth = _normal(state, 0, pair.manifold), False, False, 0.0
-    while edge != NONE:
-        index = state.pairs[edge >> 1].manifold
-        while index != NONE:
+    edge, index = first_manifold(state, state.bodies[pair.bodies[0]].first_edge)
+    while index != NONE:
+        if state.pairs[edge >> 1].bodies[1 - (edge & 1)] == pair.bodies[1]:
             point = state.points[MAX_POINTS * index]
             is_opposed = point.separation < slop and dot(normal, _normal(state, edge, index)) < OPPOSED_COSINE
             depth = max(depth, -point.separation)
             is_escaping |= point.feature == ESCAPE_FEATURE
             is_stuck |= is_opposed or point.feature == CROSSING_FEATURE
-            index = state.manifold_nodes[index].next
-        edge = _next_shared(state, state.pairs[edge >> 1].next_edge[edge & 1], pair.bodies[1])
+        edge, index = next_manifold(state, edge, index)
     return is_escaping, is_stuck, depth
 
 
 @inline
-def _replace_contacts(
-    state: State, pair: Pair, edge: int, normal: Vec, depth: float, size: float, goes_on: bool
-) -> None:
+def _replace_contacts(state: State, pair: Pair, normal: Vec, depth: float, size: float, goes_on: bool) -> None:
     """Every manifold between the two bodies takes the normal and is disabled, but for one point of this pair's."""
-    while edge != NONE:
+    edge, index = first_manifold(state, state.bodies[pair.bodies[0]].first_edge)
+    while index != NONE:
         sibling = state.pairs[edge >> 1]
-        sibling.recycle_limit, index = min(sibling.recycle_limit, 0.0), sibling.manifold
-        while index != NONE:
+        if sibling.bodies[1 - (edge & 1)] == pair.bodies[1]:
+            sibling.recycle_limit = min(sibling.recycle_limit, 0.0)
             manifold, load = state.manifolds[index], state.contact_loads[index]
             manifold.frame = state.colliders[sibling.colliders[0]].rotation
             manifold.normal = unrotate(manifold.frame, -normal if edge & 1 else normal)
@@ -120,8 +108,7 @@ def _replace_contacts(
             load.untangled_at = state.step
             disable_manifold(state, index)
             clear_force(state.forces[index])
-            index = state.manifold_nodes[index].next
-        edge = _next_shared(state, sibling.next_edge[edge & 1], pair.bodies[1])
+        edge, index = next_manifold(state, edge, index)
     point = state.points[MAX_POINTS * pair.manifold]
     point.anchor_a, point.anchor_b, point.separation = ZERO, ZERO, -depth
     state.forces[pair.manifold].start_overlap = depth
@@ -143,9 +130,9 @@ def _has_lost_patience(state: State, pair: Pair, depth: float) -> bool:
 @inline
 def _untangle(state: State, pair: Pair) -> None:
     a, b = state.bodies[pair.bodies[0]], state.bodies[pair.bodies[1]]
-    size, first = min(a.size, b.size), _next_shared(state, a.first_edge, pair.bodies[1])
+    size = min(a.size, b.size)
     slop = state.tuning.slop * size
-    is_escaping, is_stuck, overlap = _survey(state, pair, first, slop)
+    is_escaping, is_stuck, overlap = _survey(state, pair, slop)
     if is_escaping or (is_stuck and _has_lost_patience(state, pair, overlap)):
         least = FREED * slop if is_escaping else state.tuning.margin * size
         most = inf if is_escaping or overlap < slop else MAX_DETOUR * overlap
@@ -153,7 +140,7 @@ def _untangle(state: State, pair: Pair) -> None:
             state, a, b, _normal(state, 0, pair.manifold), 0 if is_escaping else DIRECTIONS, least, most
         )
         if is_escaping or depth > least:
-            _replace_contacts(state, pair, first, normal, depth, min(a.radius, b.radius), depth > least)
+            _replace_contacts(state, pair, normal, depth, min(a.radius, b.radius), depth > least)
 
 
 @kernel

@@ -14,6 +14,7 @@ from ..geometry.raycast import ray_convex, ray_triangle
 from ..geometry.scratch import scratch_of
 from ..geometry.support import support_point
 from ..geometry.triangles import facet_of, mesh_of
+from ..graph.adjacency import first_manifold, next_manifold
 from ..runtime.access import part
 from ..runtime.jit import inline, routine
 from ..runtime.maths import dot, highest, length, lowest, rotate, unit, unrotate
@@ -105,7 +106,7 @@ def lift_to_last_side(state: State, a: Collider, b: Collider, pair: Pair, worker
     if fraction < inf:
         lift = _lift_over(state, a, b, normal, dot(normal, origin - pair.origin) * (1.0 - fraction))
     while index != NONE:
-        normal, on_a = state.manifolds[index].normal * 1.0, state.points[MAX_POINTS * index].anchor_a
+        normal, on_a = state.manifolds[index].normal + ZERO, state.points[MAX_POINTS * index].anchor_a
         level = dot(normal, on_a - unrotate(a.rotation, a.arm))
         height, was_above = (
             dot(normal, origin + lift) - level,
@@ -168,13 +169,11 @@ def is_sunk(state: State, pair: Pair, index: int) -> bool:
 @routine
 def is_from_far_side(state: State, one: int, other: int, normal: Vec) -> bool:
     """For CCD: whether a hit between two colliders opposes the contact that is pushing one back out of the other."""
-    edge = state.bodies[state.colliders[one].body].first_edge
-    while edge != NONE:
+    edge, index = first_manifold(state, state.bodies[state.colliders[one].body].first_edge)
+    while index != NONE:
         pair = state.pairs[edge >> 1]
-        index = pair.manifold if pair.colliders[edge & 1] == one and pair.colliders[1 - (edge & 1)] == other else NONE
-        while index != NONE:
-            if is_sunk(state, pair, index) and dot(state.manifolds[index].normal, normal) < OPPOSED_COSINE:
-                return True
-            index = state.manifold_nodes[index].next
-        edge = pair.next_edge[edge & 1]
+        is_theirs = pair.colliders[edge & 1] == one and pair.colliders[1 - (edge & 1)] == other
+        if is_theirs and is_sunk(state, pair, index) and dot(state.manifolds[index].normal, normal) < OPPOSED_COSINE:
+            return True
+        edge, index = next_manifold(state, edge, index)
     return False

@@ -9,6 +9,7 @@ from ..bodies.paths import flag_for_ccd
 from ..graph.chunks import is_glued, solved_body
 from ..runtime.jit import inline, kernel
 from ..runtime.maths import (
+    cross,
     dot,
     imaginary,
     inverse,
@@ -24,11 +25,12 @@ from ..runtime.maths import (
 )
 from ..runtime.records import WIDTH
 from ..runtime.vectors import AXIS, IDENTITY, NO_INERTIA, ONES, ZERO, Sym, Vec
-from ..state import DYNAMIC, NONE, Body, BodyForces, InverseMass, State
+from ..state import DYNAMIC, NONE, ROUND, Body, BodyForces, InverseMass, State
 
 ISOTROPY_TOLERANCE = 1e-12  # of the trace: an inertia this near a sphere's has no gyroscopic term
 SPEED_LIMIT_SLACK = 1e-5  # relative: float32 leaves a clamped speed this near its limit
 MIN_SLENDERNESS = 20.0  # about that of a bar six times as long as it is thick
+MIN_PRECESSION = 1e-3  # rad a step
 FREE_FLIGHT = 0.01  # a body flies if its constraints' Δv² is within this fraction of its forces' Δv²
 
 
@@ -79,9 +81,21 @@ def _load_dynamic(state: State, body: Body, inverse_mass: InverseMass, forces: B
     forces.inertia = scaled(own, inverse_mass.rotates / trace)
     slenderness = 0.5 * trace * (angular.xx + angular.yy + angular.zz) * body.mass * inverse_mass.rotates
     if slenderness > MIN_SLENDERNESS:
-        forces.long_axis, forces.slenderness = _long_axis(angular), slenderness
+        forces.axis, forces.slenderness = _long_axis(angular), slenderness
         if not state.any_slender:
             state.any_slender = True
+
+
+@inline
+def _load_round(state: State, body: Body, forces: BodyForces) -> None:
+    """Note the axis of a body that is one round shape, centred on it, if that axis turns."""
+    collider = state.colliders[body.first_collider]
+    if body.collider_count == 1 and collider.shape_kind == ROUND and length(collider.spin) > MIN_PRECESSION:
+        axis = rotate(collider.rotation, AXIS)
+        if length(cross(axis, collider.arm)) < state.tuning.slop * body.size:
+            forces.axis, forces.precesses = axis, 1.0
+            if not state.any_precessing:
+                state.any_precessing = True
 
 
 @kernel
@@ -98,10 +112,12 @@ def load_bodies(state: State, begin: int, end: int, worker: int) -> None:
             velocity.angular = solved_body(state, index).angular_velocity
         state.free_velocities[slot] = velocity
         inverse_mass.was_depenetrated = inverse_mass.rotates = inverse_mass.locked_axes = 0.0
-        inverse_mass.mass_ratio = inverse_mass.landings = forces.slenderness = 0.0
+        inverse_mass.mass_ratio = inverse_mass.landings = forces.slenderness = forces.precesses = 0.0
         if index != NONE and state.bodies[index].role == DYNAMIC:
             body = solved_body(state, index)
             _load_dynamic(state, body, inverse_mass, forces)
+            if body.rolls and inverse_mass.rotates and not is_glued(state.body_nodes[index]):
+                _load_round(state, body, forces)
             inverse_mass.landings = state.stack_loads[index].landings
             if not state.body_nodes[index].joint_count:  # a motor's steady push would pass for an impact
                 inverse_mass.mass_ratio = state.island_stats[state.body_nodes[index].island].heaviest / body.mass

@@ -14,7 +14,7 @@ from ..runtime.vectors import IDENTITY, ZERO
 from ..state import NONE, ContactBlock, State
 from .constraints import store_velocities
 from .contacts.blocks import block_of
-from .contacts.solve import apply_normal, normal_speed, separation
+from .contacts.jacobians import apply_normal, normal_speed, separation
 
 MIN_START_OVERLAP = 0.02  # slops; the soft constraint takes care of less
 DEPENETRATION_SPEED = 0.5  # of the fastest push

@@ -2,16 +2,11 @@
 
 from __future__ import annotations
 
-from math import pi
-
 from ..runtime.jit import inline, kernel
 from ..runtime.lanes import bits, gather, scatter
 from ..runtime.maths import (
-    arctangent,
     cross,
     dot,
-    imaginary,
-    length,
     matrix,
     reciprocal,
     shortened,
@@ -25,6 +20,7 @@ from ..runtime.maths import (
 from ..runtime.records import WIDTH
 from ..runtime.vectors import ZERO, Mat, Quat, Sym, Vec
 from ..state import State
+from .constraints import angle_scale
 
 
 @inline
@@ -77,7 +73,5 @@ def integrate_positions(state: State, begin: int, end: int, worker: int) -> None
         velocity, delta = gather(state.velocities, WIDTH * block), gather(state.delta_poses, WIDTH * block)
         delta.offset += velocity.linear * state.substep
         delta.turn = turned(delta.turn, velocity.angular * state.substep)
-        sine = length(imaginary(delta.turn))
-        half = arctangent(sine, abs(delta.turn.w))
-        delta.angle_scale = where(sine > 1e-3, 2.0 * where(delta.turn.w < 0.0, pi - half, half) / sine, 2.0)
+        delta.angle_scale = angle_scale(delta.turn)
         scatter(state.delta_poses, WIDTH * block, delta, 0)

@@ -41,6 +41,8 @@ def _substep(state: State, board: Board, address: int, group: SubstepGroup) -> N
     """
     stages, contacts, joints = state.stages, group.batches[CONTACTS], group.batches[JOINTS]
     kinematic, first, end = state.first_dynamic_slot // WIDTH, group.first_slot // WIDTH, group.end_slot // WIDTH
+    if state.any_precessing:
+        _sweep(board, stages.roll_rims, address, contacts)
     share(board, stages.integrate_velocities, address, first, end, 2 * BLOCK_GRAIN)
     if state.is_full_warm_start:
         _sweep(board, stages.warm_start, address, contacts)
@@ -86,7 +88,8 @@ def _depenetrate_group(state: State, board: Board, address: int, group: SubstepG
 def _solve_group(state: State, board: Board, address: int, group: SubstepGroup, substeps: int) -> None:
     stages, first, end = state.stages, group.first_slot // WIDTH, group.end_slot // WIDTH
     state.substep = state.timestep / substeps
-    state.any_restitution = state.any_landing = state.any_overlapped = state.any_concave = state.any_slender = False
+    state.any_restitution = state.any_landing = state.any_overlapped = False
+    state.any_concave = state.any_slender = state.any_precessing = False
     share(board, stages.load_bodies, address, 0, state.first_dynamic_slot // WIDTH, BLOCK_GRAIN)
     share(board, stages.load_bodies, address, first, end, BLOCK_GRAIN)
     _each_block(board, stages.prepare_contacts, address, group.batches[CONTACTS])

@@ -145,6 +145,7 @@ class ManifoldCandidate(Record):
     normal: Vec64
     deformation: Vec64  # how far A's surface moves in the step, if it deforms
     count: I64
+    is_on_rim: Flag  # it touches a mesh beside a border or a crease
     force: ContactForce
     points: Annotated[Span[PointCandidate], CANDIDATE_POINTS]
 

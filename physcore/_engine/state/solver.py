@@ -48,8 +48,9 @@ class BodyForces(Record, align=32):
     angular_decay: F32
     rotation: Quat32
     inertia: Sym32  # in the body's axes, at any scale; zero if there is no gyroscopic term
-    long_axis: Vec32  # in the world
+    axis: Vec32  # the long one, or a round body's own; in the world
     slenderness: F32  # about its inertia across that axis over that along it; 0 unless it is slender
+    precesses: F32  # 1 if it is round and its axis turns, else 0
 
 
 class BlockIndices(Record):
@@ -70,8 +71,8 @@ class BlockPoint(Record):
     effective_mass: F32  # kg, along the normal
     impulse: F32  # N s, accumulated in this substep
     lever: F32  # m from the friction centre
-    approach_speed: F32  # m/s, before restitution
-    scratch_impulse: F32  # accumulated by restitution or depenetration, which are not warm started
+    approach_speed: F32  # m/s, before restitution or balancing
+    scratch_impulse: F32  # of restitution, depenetration or balancing, which are not warm started
 
 
 class ContactBlock(Record):
@@ -79,6 +80,7 @@ class ContactBlock(Record):
 
     restitution: F32
     is_landing: F32  # 1 if several points are about to hit together, else 0
+    is_balancing: F32  # 1 if a body stands on a narrow foot here, else 0
     bounce_speed: F32  # m/s: the restitution threshold
     tangent: Vec32
     center_a: Vec32  # of friction
@@ -116,7 +118,6 @@ class ContactBlock(Record):
     rolling_impulse: Vec32
     depth: F32
     start_overlap: F32
-    padding: F32  # so that the points start on a cache line
     points: Annotated[Span[BlockPoint], MAX_POINTS]
 
 
@@ -174,6 +175,7 @@ class Stages(Record):
     relax: I64
     rotate_anchors: I64
     turn_slender: I64
+    roll_rims: I64
     store_contacts: I64
     store_bodies: I64
     load_soft: I64

@@ -246,6 +246,7 @@ class State(Record, align=64):
     any_landing: Flag
     any_concave: Flag
     any_slender: Flag
+    any_precessing: Flag
     restitution_sweep: I64  # within the substep; NONE for a CCD impact
     bounce_count: Atomic
     any_overlapped: Flag

@@ -9,7 +9,6 @@ from .. import flawed
 from ..kit import G, about, center, energy, matrix, run, slope
 
 GROUNDS = pytest.mark.parametrize("ground", ["box", "mesh"])
-FINE = 1 / 1920  # s; a rim's contact holds still for a step, which is an error of first order in its length
 UP = np.array([0, 0, 1.0])
 
 
@@ -46,7 +45,7 @@ def test_tilted_cylinder_rolls_round_a_circle_on_its_rim(radius, height, degrees
     momentum = across * spin + (axial - across) * (spin @ axis) * axis
     rate = np.sqrt(G * lever[0] / (momentum[0] - lever[2] * orbit))
 
-    world = on(ground, 8 * (orbit + radius), timestep=FINE)
+    world = on(ground, 8 * (orbit + radius))
     body = world.add_body(
         pc.Cylinder(radius, height),
         position=(orbit, 0, lever[2]),
@@ -57,10 +56,10 @@ def test_tilted_cylinder_rolls_round_a_circle_on_its_rim(radius, height, degrees
     )
     kinetic, before = energy([body]), energy([body], world.gravity)
     distances, heights, angle = circle(world, body, 2 * np.pi / rate)
-    assert angle == pytest.approx(rate * world.time, rel=0.03)
+    assert angle == pytest.approx(rate * world.time, rel=0.005)
     assert np.abs(distances - orbit).max() < 0.05 * orbit
     assert np.abs(heights - lever[2]).max() < 0.02 * radius
-    assert energy([body], world.gravity) == pytest.approx(before, abs=0.03 * kinetic)
+    assert energy([body], world.gravity) == pytest.approx(before, abs=0.005 * kinetic)
 
 
 @GROUNDS
@@ -75,15 +74,15 @@ def test_cone_on_its_side_goes_round_its_apex_at_a_steady_rate(radius, height, t
     half_angle, rate = np.arctan(radius / length), 0.3 * np.sqrt(G / length)
     shape, rotation = pc.Cone(radius, height, top_radius=top), about((0, 1, 0), np.pi / 2 + half_angle)
     apex, spin = UP * (length - height / 2), (rate / np.tan(half_angle), 0, 0)
-    world = on(ground, 8 * length, timestep=FINE)
+    world = on(ground, 8 * length)
     cone = world.add_body(shape, position=-matrix(rotation) @ apex, rotation=rotation, friction=1)
     cone.angular_velocity, cone.linear_velocity = spin, np.cross(spin, center(cone))
     before = energy([cone])
     _, heights, angle = circle(world, cone, np.pi / rate)
-    assert angle == pytest.approx(rate * world.time, rel=0.02)
+    assert angle == pytest.approx(rate * world.time, rel=0.005)
     assert np.linalg.norm(cone.position + matrix(cone.rotation) @ apex) < 0.02 * length
     assert np.ptp(heights) < 0.01 * radius
-    assert energy([cone]) == pytest.approx(before, rel=0.03)
+    assert energy([cone]) == pytest.approx(before, rel=0.01)
 
 
 @pytest.mark.parametrize("ground", ["plane", "box", "mesh"])

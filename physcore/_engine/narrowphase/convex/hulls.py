@@ -48,16 +48,16 @@ def _cached_axis(a: Hull, b: Hull, pose: Pose, pair: Pair) -> Axis:
 def _find_axis(a: Hull, b: Hull, query: PairQuery, sweep: Sweep, scratch: Scratch) -> Axis:
     """The axis that separates best, or the first that rules out contact."""
     pose, bias = sweep.pose, AXIS_HYSTERESIS * query.slop
-    face, separation = best_face(a, b, pose, scratch.a.heights, -inf)
+    face, separation = best_face(a, b, pose, scratch.a, -inf)
     best = _face_axis(a, b, pose, FACE_A, face, separation)
     if a.shape.kind == PLANE or advance_toi(query, sweep, separation, best.normal) == NO_HIT:
         return best
-    face, separation = best_face(b, a, inverted(pose), scratch.b.heights, best.separation + bias)
+    face, separation = best_face(b, a, inverted(pose), scratch.b, best.separation + bias)
     if separation > best.separation + bias:
         best = _face_axis(a, b, pose, FACE_B, face, separation)
         if advance_toi(query, sweep, separation, best.normal) == NO_HIT:
             return best
-    edges = best_edges(a, b, pose, scratch.a.heights, scratch.b.heights, scratch.a.indices, best.separation + bias)
+    edges = best_edges(a, b, pose, scratch, best.separation + bias)
     return best if edges.kind == NO_AXIS else edges
 
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from math import inf
 
-from ...geometry.triangles import Facet, Mesh, deformation_at
+from ...geometry.triangles import Facet, Mesh, deformation_at, has_rim
 from ...runtime.jit import inline
 from ...runtime.maths import Pose, dot, inverted, length, length_squared, transform, transposed
 from ...runtime.records import Span
@@ -85,7 +85,7 @@ def add_points(
 ) -> int:
     """Add points of the convex shape's surface that touch a triangle, and return the new number of candidates."""
     normal, criteria = from_a_to_b(query, sweep, found.normal), criteria_at(query, sweep)
-    chosen, deformation = -1, ZERO
+    chosen, deformation, is_on_rim = -1, ZERO, has_rim(mesh, index)
     # At a time of impact they only just touch, but for a fall that a floor will prevent.
     least = -inf if sweep.time == 0.0 else -query.slop - length(query.b.travel - query.b.coast)
     for i in range(found.count):
@@ -102,5 +102,6 @@ def add_points(
             chosen = candidate_for(candidates, count, normal, MERGE_COSINE, deformation, query.slop)
         point.separation = gap_at_start(sweep, max(point.separation, least), normal, point.arm)
         add_point(candidates[chosen], point, normal, criteria)
+        candidates[chosen].is_on_rim |= is_on_rim
         count = max(count, chosen + 1)
     return count

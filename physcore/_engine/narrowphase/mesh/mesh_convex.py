@@ -6,13 +6,13 @@ from math import inf
 from typing import NamedTuple
 
 from ...bvh.tree import next_overlap_below, rounded_out, start_traversal
-from ...geometry.hull import Hull, hull_of, turning_aabb
+from ...geometry.hull import Hull, hull_of, tight_aabb, turning_aabb
 from ...geometry.scratch import Scratch, scratch_of
 from ...geometry.triangles import Mesh, has_area, mesh_of
 from ...runtime.jit import inline, kernel
 from ...runtime.maths import box_reach, highest, inverted, length, lowest, transform
 from ...runtime.vectors import ONES, ZERO, Vec
-from ...state import NONE, ROUND, SPHERE, Collider, Pair, Shape, State
+from ...state import HULL, NONE, ROUND, SPHERE, Collider, Pair, State
 from ..manifolds import cache_pose
 from ..reduction import reduce_candidate, split_candidates
 from ..toi import PairQuery, Sweep, criteria_at, pair_query, sweep_at
@@ -34,9 +34,12 @@ class Region(NamedTuple):
 
 
 @inline
-def _swept_aabb(shape: Shape, query: PairQuery, start: Sweep) -> Region:
+def _swept_aabb(hull: Hull, query: PairQuery, start: Sweep) -> Region:
     """All that B can touch in the step."""
-    low, high = turning_aabb(shape, start.pose, min(length(start.angular), 2.0) * start.radius)
+    turning, is_polyhedron = min(length(start.angular), 2.0) * start.radius, hull.shape.kind == HULL
+    low, high = (
+        tight_aabb(hull, start.pose, turning) if is_polyhedron else turning_aabb(hull.shape, start.pose, turning)
+    )
     move = sweep_at(query, 1.0).pose.origin - start.pose.origin
     slack = ONES * (query.margin + 0.25 * length(move - start.linear))  # seen from a turning mesh, the path bows
     low, high = rounded_out(lowest(low, low + move) - slack, highest(high, high + move) + slack)
@@ -49,7 +52,7 @@ def _begin(
 ) -> tuple[Region, int, int]:
     """Where to search, the height of the traversal's stack, and the number of candidates so far."""
     if not mesh_is_b(query):
-        return _swept_aabb(hull.shape, query, start), start_traversal(scratch.stack, len(mesh.nodes)), 0
+        return _swept_aabb(hull, query, start), start_traversal(scratch.stack, len(mesh.nodes)), 0
     floor, back = floor_of(hull, state.shapes[query.b.shape], query, start), inverted(start.pose)
     if floor.is_under_all:
         return Region(ZERO, ZERO, ZERO, 0.0), 0, collide_mesh_floor(mesh, floor, query, start, scratch)

@@ -1,22 +1,22 @@
-"""The mid phase between two meshes: their BVHs give the pairs of triangles that may touch. B is always dynamic."""
+"""Contact between two meshes. B is always dynamic."""
 
 from __future__ import annotations
 
 from math import inf
 
-from ...bvh.tree import EMPTY, lane_bounds, next_overlap, rounded_out, start_traversal
 from ...geometry.scratch import Scratch, scratch_of
-from ...geometry.triangles import Mesh, has_area, mesh_of, posed_aabb
+from ...geometry.triangles import Mesh, mesh_of
 from ...runtime.jit import inline, kernel
-from ...runtime.maths import dot, highest, length, length_squared, lowest
-from ...runtime.records import WIDTH, Span
-from ...runtime.vectors import AXIS, ONES, ZERO
-from ...state import CROSSING_FEATURE, DISABLED_SEPARATION, NONE, Collider, ManifoldCandidate, Pair, State
+from ...runtime.maths import dot, length, length_squared
+from ...runtime.records import Span
+from ...runtime.vectors import AXIS, ZERO
+from ...state import CROSSING_FEATURE, DISABLED_SEPARATION, Collider, ManifoldCandidate, Pair, State
 from ..manifolds import was_just_placed
 from ..reduction import set_single_point
 from ..toi import Sweep, pair_query, sweep_at
 from .mesh_convex import finish_mesh
 from .sidedness import last_contacts
+from .triangle_pairs import over_triangle_pairs
 from .triangle_triangle import MeshQuery, collide_triangles
 
 TANGLED_CROSSING = 2.0  # slops; meshes that cross less only fit tightly
@@ -25,35 +25,23 @@ SAME_OVERLAP = 2.0  # depths within which two points belong to one overlap
 OPPOSED_COSINE = -0.2  # between the normals of two ways out
 
 
+@over_triangle_pairs
+def _collide_triangles(
+    context: tuple[Mesh, Mesh, MeshQuery, Sweep, Scratch], one: int, other: int, found: tuple[int, float]
+) -> tuple[tuple[int, float], bool]:
+    a, b, search, start, scratch = context
+    count, gap = collide_triangles(a, one, b, other, search, start, scratch, found[0])
+    return (count, min(found[1], gap)), False
+
+
 @inline
 def _traverse(a: Mesh, b: Mesh, search: MeshQuery, start: Sweep, scratch: Scratch) -> tuple[int, float]:
-    """Descend B's BVH as far as it meets A's. Returns the number of candidates, and the triangles' deepest crossing."""
+    """Returns the number of candidates, and the triangles' deepest crossing."""
     end = sweep_at(search.query, 1.0).pose
     bend = 0.25 * length(end.origin - start.pose.origin - start.linear)
     turning = min(0.125 * length_squared(start.angular), 2.0) * start.radius  # an arc's sagitta: r θ² / 8
-    padding = ONES * (max(search.depth, search.query.margin) + bend + turning)
-    count, deepest, waiting = 0, inf, start_traversal(scratch.outer_stack, len(b.nodes))
-    while waiting:
-        waiting -= 1
-        node = b.nodes[scratch.outer_stack[waiting]]
-        for lane in range(WIDTH):
-            child = node.children[lane]
-            if child == EMPTY:
-                continue
-            low, high = lane_bounds(node, lane)
-            end_low, end_high = posed_aabb(b, child, low, high, end)
-            low, high = posed_aabb(b, child, low, high, start.pose)
-            low, high = rounded_out(lowest(low, end_low) - padding, highest(high, end_high) + padding)
-            found, top = next_overlap(a.nodes, low, high, scratch.stack, start_traversal(scratch.stack, len(a.nodes)))
-            if child > 0 and found != NONE:
-                scratch.outer_stack[waiting] = child
-                waiting += 1
-            while child < 0 and found != NONE:
-                if has_area(a, found):
-                    count, gap = collide_triangles(a, found, b, ~child, search, start, scratch, count)
-                    deepest = min(deepest, gap)
-                found, top = next_overlap(a.nodes, low, high, scratch.stack, top)
-    return count, deepest
+    near = max(search.depth, search.query.margin) + bend + turning
+    return _collide_triangles(a, b, start.pose, end, near, scratch, (a, b, search, start, scratch), (0, inf))
 
 
 @inline
@@ -103,5 +91,5 @@ def collide_meshes(state: State, a: Collider, b: Collider, pair: Pair, worker: i
         flag = scratch.candidates[count - 1]
         normal = scratch.candidates[0].normal if count > 1 else AXIS  # one of its own would take over old forces
         set_single_point(flag, normal, ZERO, DISABLED_SEPARATION, CROSSING_FEATURE)
-        flag.points[0].arm = flag.deformation = ZERO
+        flag.points[0].arm, flag.deformation, flag.is_on_rim = ZERO, ZERO, False
     finish_mesh(state, pair, query, start, count, worker)

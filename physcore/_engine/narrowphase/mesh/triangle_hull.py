@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ...geometry.features import IDENTITY_POSE
 from ...geometry.hull import Hull, face_distance, support_distance
 from ...geometry.patches import edge_slope, hull_patch, polygon_patch
-from ...geometry.sat import Axis
+from ...geometry.sat import Axis, may_separate
 from ...geometry.scratch import Scratch
 from ...geometry.triangles import (
     ACTIVE_SINE,
@@ -30,7 +30,7 @@ from ...geometry.triangles import (
     posed_facet,
 )
 from ...runtime.jit import inline, routine
-from ...runtime.maths import dot, length, transposed, unit
+from ...runtime.maths import dot, highest, length, minimum, transposed, unit
 from ...runtime.records import Span
 from ...runtime.vectors import Vec
 from ...state import EDGES, FACE_A, FACE_B, ROUND, ManifoldCandidate
@@ -101,9 +101,15 @@ def _better_face(facet: Facet, hull: Hull, heights: Span[Vec], best: Axis, floor
 
 
 @inline
-def _better_edges(facet: Facet, hull: Hull, heights: Span[Vec], best: Axis, floor: float, axes: Axes) -> Axis:
-    """The best pair of edges, if one beats `floor`. The corners' heights give the Gauss map test for free."""
+def _better_edges(facet: Facet, hull: Hull, scratch: Scratch, best: Axis, floor: float, axes: Axes) -> Axis:
+    """The best pair of edges, if one beats `floor`. The corners' heights bound each, and give the Gauss map test."""
+    heights, shortlist, count = scratch.corner_heights, scratch.b.indices, 0
     for i in range(len(hull.edges)):
+        edge, shortlist[count] = hull.edges[i], i
+        above = highest(heights[edge.left], heights[edge.right])
+        count += may_separate(edge, minimum(above.x, minimum(above.y, above.z)), floor)
+    for k in range(count):
+        i = shortlist[k]
         edge = hull.edges[i]
         left, right = heights[edge.left], heights[edge.right]
         for side in range(3):
@@ -126,17 +132,17 @@ def _better_edges(facet: Facet, hull: Hull, heights: Span[Vec], best: Axis, floo
 
 @conservative_advancement
 def _advance(
-    shapes: tuple[Mesh, int, Facet, Hull, Span[Vec]], query: PairQuery, sweep: Sweep, _: Vec
+    shapes: tuple[Mesh, int, Facet, Hull, Scratch], query: PairQuery, sweep: Sweep, _: Vec
 ) -> tuple[float, Vec, tuple[Facet, Axis, Axis]]:
     """Finds the posed triangle, its own axis and the best of all. Stops at the first axis that rules out contact."""
-    mesh, index, original, hull, heights = shapes
+    mesh, index, original, hull, scratch = shapes
     facet, axes = posed_facet(original, mesh_pose(query, sweep)), Axes(False, mesh, index, query, sweep)
     normal, bias = triangle_normal(facet), AXIS_HYSTERESIS * query.slop
     plane = best = Axis(FACE_A, 0, 0, -support_distance(hull, -normal) - dot(normal, facet.a), normal)
     if may_hit(query, sweep, best.separation, best.normal):
-        best = _better_face(facet, hull, heights, best, best.separation + bias, axes)
+        best = _better_face(facet, hull, scratch.corner_heights, best, best.separation + bias, axes)
         if may_hit(query, sweep, best.separation, best.normal):
-            best = _better_edges(facet, hull, heights, best, best.separation + bias, axes)
+            best = _better_edges(facet, hull, scratch, best, best.separation + bias, axes)
     return best.separation, from_a_to_b(query, sweep, best.normal), (facet, plane, best)
 
 
@@ -169,7 +175,7 @@ def collide_triangle_hull(
     mesh: Mesh, index: int, hull: Hull, query: PairQuery, start: Sweep, last: LastContacts, scratch: Scratch, count: int
 ) -> int:
     """Add the contact points at the TOI, if there are any, and return the new number of candidates."""
-    shapes, found = (mesh, index, facet_of(mesh, index), hull, scratch.corner_heights), scratch.spare_candidate
+    shapes, found = (mesh, index, facet_of(mesh, index), hull, scratch), scratch.spare_candidate
     is_hit, sweep, (facet, plane, axis) = _advance(shapes, query, start, deformation_at(mesh, index, start.pose.origin))
     if not is_hit:
         return count
@@ -180,7 +186,7 @@ def collide_triangle_hull(
         axes = Axes(True, mesh, index, query, sweep)
         floor = max(plane.separation + query.slop, MAX_DEPTH_RATIO * axis.separation - query.base_margin)
         active = _better_face(facet, hull, scratch.corner_heights, plane, floor, axes)
-        active = _better_edges(facet, hull, scratch.corner_heights, active, max(floor, active.separation), axes)
+        active = _better_edges(facet, hull, scratch, active, max(floor, active.separation), axes)
         if active.kind != FACE_A:
             _contact(mesh.triangles[index].corners, facet, hull, active, query, sweep, scratch)
     # A dynamic mesh's slanted triangle over a floor would make a ramp of it.

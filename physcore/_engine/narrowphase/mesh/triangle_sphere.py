@@ -12,6 +12,7 @@ from ...geometry.triangles import (
     deformation_at,
     edge_normal,
     facet_of,
+    has_rim,
     is_active_edge,
     is_active_vertex,
     next_corner,
@@ -79,6 +80,7 @@ def collide_triangle_sphere(
     separation = gap_at_start(sweep, distance - radius, normal, arm)
     chosen = candidate_for(scratch.candidates, count, normal, SPHERE_MERGE_COSINE, deformation, query.slop)
     candidate, point = scratch.candidates[chosen], scratch.candidates[chosen].points[0]
+    candidate.is_on_rim |= has_rim(mesh, index)
     if candidate.count == 0 or separation < point.separation:
         candidate.normal, candidate.count = normal, 1
         point.position, point.arm = sweep.pose.origin - normal * distance, arm

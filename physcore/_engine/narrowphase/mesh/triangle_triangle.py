@@ -138,6 +138,7 @@ def _add(
     point.position, point.arm, point.feature = on_b - normal * gap, on_b - sweep.pose.origin, feature
     point.separation, point.is_tip = gap_at_start(sweep, gap - pair.skin, normal, point.arm), False
     chosen = candidate_for(scratch.candidates, count, normal, MERGE_COSINE, pair.deformation, query.slop)
+    scratch.candidates[chosen].is_on_rim = True
     add_point(scratch.candidates[chosen], point, normal, criteria_at(query, sweep))
     return max(count, chosen + 1)
 

@@ -12,8 +12,8 @@ from ...runtime.maths import imaginary, length, matrix, swing, turned, where
 from ...runtime.vectors import Quat, Vec
 from ...state import WARM_START_PERIOD, DeltaPose, State, Velocity
 from .blocks import block_of
+from .jacobians import separation
 from .prepare import point_at_start
-from .solve import separation
 
 MAX_ANCHOR_SWING = 0.25  # sine of half the angle; a body that turns more is rolling, and other points take over
 

@@ -31,9 +31,10 @@ from ...runtime.vectors import ZERO, Mat, Vec
 from ...state import BlockIndices, ContactBlock, ContactForce, Manifold, State
 from ..constraints import soft_constraint
 from ..depenetration import find_start_overlap
+from .balance import is_balancing
 from .blocks import FOR_ALL, block_of, prefetch_block, prefetch_manifolds, prefetch_results
+from .jacobians import friction_impulse, normal_speed
 from .masses import set_friction_masses, set_normal_mass
-from .solve import friction_impulse, normal_speed
 
 FRICTION_FADE = 2.0  # slops above the lowest point, at which a point's weight in the friction centre reaches 0
 IMPACT_LEAK = 2.0  # over √(mass ratio): the impulse scale of a contact under impact
@@ -177,6 +178,7 @@ def prepare_contacts(state: State, begin: int, end: int, worker: int) -> None:
             _prepare_concave(state, block, indices)
         was_depenetrated = a.was_depenetrated + b.was_depenetrated > 0.0
         find_start_overlap(state, block, indices.form, force.start_overlap, was_depenetrated)
+        block.is_balancing = where(is_balancing(block, indices.form), 1.0, 0.0)
         _place_friction(block, indices.form)
         _prepare_friction(block, manifold, force, h)
         block.impulse = block.speed = splat(0.0)

@@ -15,7 +15,8 @@ from ...runtime.records import Span
 from ...state import NONE, ContactBlock, DeltaPose, State, Velocity
 from ..constraints import inverse_inertia_at
 from .blocks import block_of
-from .solve import apply_normal, normal_speed, separation, solve_friction
+from .jacobians import apply_normal, normal_speed, separation
+from .solve import solve_friction
 
 IMPACT_ITERATIONS = 16  # among one manifold's points, so that a flat landing stays flat
 

@@ -4,55 +4,16 @@ from __future__ import annotations
 
 from ...runtime.jit import inline, kernel
 from ...runtime.lanes import bits, gather
-from ...runtime.maths import HUGE, TINY, clamp, cross, dot, imaginary, maximum, minimum, shortened, splat, sqrt, where
-from ...runtime.vectors import Vec
-from ...state import BlockPoint, ContactBlock, DeltaPose, State, Velocity
+from ...runtime.maths import HUGE, TINY, clamp, cross, dot, maximum, minimum, shortened, splat, sqrt, where
+from ...state import BlockPoint, ContactBlock, State, Velocity
 from ..constraints import store_velocities
+from .balance import balance
 from .blocks import FOR_BIASED, FOR_RELAX, block_of, prefetch_block
+from .jacobians import apply_angular, apply_impulse, apply_normal, friction_impulse, normal_speed, separation
 
 MAX_IMPACT_DEPTH = 10.0  # slops; past it a contact under impact is firm again, or a steady press creeps through
+OPEN_LEAK = 0.5  # of its impulse, which an open point sheds in a substep; or a rocking body is pushed on by it
 UNSTOPPED = 0.05  # of the impulse that would stop an approach: with no more, the impact has yet to happen
-
-
-@inline
-def apply_impulse(block: ContactBlock, a: Velocity, b: Velocity, anchor_a: Vec, anchor_b: Vec, impulse: Vec) -> None:
-    a.linear -= block.linear_a * impulse
-    a.angular -= block.angular_a * cross(anchor_a, impulse)
-    b.linear += block.linear_b * impulse
-    b.angular += block.angular_b * cross(anchor_b, impulse)
-
-
-@inline
-def apply_normal(block: ContactBlock, point: BlockPoint, a: Velocity, b: Velocity, impulse: float) -> None:
-    """The same along the normal, grouped so that little waits for the impulse's value."""
-    n = block.normal
-    a.linear -= block.linear_a * n * impulse
-    a.angular -= block.angular_a * cross(point.anchor_a, n) * impulse
-    b.linear += block.linear_b * n * impulse
-    b.angular += block.angular_b * cross(point.anchor_b, n) * impulse
-
-
-@inline
-def apply_angular(block: ContactBlock, a: Velocity, b: Velocity, impulse: Vec) -> None:
-    a.angular -= block.angular_a * impulse
-    b.angular += block.angular_b * impulse
-
-
-@inline
-def normal_speed(block: ContactBlock, point: BlockPoint, a: Velocity, b: Velocity) -> float:
-    """J v, in m/s: positive when the bodies part."""
-    n = block.normal
-    angular = dot(cross(point.anchor_b, n), b.angular) - dot(cross(point.anchor_a, n), a.angular)
-    return (dot(n, b.linear - a.linear) + block.normal_speed) + angular
-
-
-@inline
-def separation(block: ContactBlock, point: BlockPoint, a: DeltaPose, b: DeltaPose) -> float:
-    """The gap now, in m. To first order in the rotations, like the impulses, so a ball's spin opens no gap."""
-    n = block.normal
-    turn_a, turn_b = imaginary(a.turn) * a.angle_scale, imaginary(b.turn) * b.angle_scale
-    turning = dot(cross(point.anchor_b, n), turn_b) - dot(cross(point.anchor_a, n), turn_a)
-    return point.separation + dot(n, b.offset - a.offset) + turning
 
 
 @inline
@@ -75,11 +36,6 @@ def solve_friction(
     new_u, new_v = where(sticks, stuck_u, sliding_u * cut), where(sticks, stuck_v, sliding_v * cut)
     apply_impulse(block, a, b, block.center_a, block.center_b, u * (new_u - old_u) + v * (new_v - old_v))
     return new_u, new_v
-
-
-@inline
-def friction_impulse(block: ContactBlock) -> Vec:
-    return block.tangent * block.impulse_u + cross(block.normal, block.tangent) * block.impulse_v
 
 
 @inline
@@ -123,8 +79,8 @@ def solve_biased(state: State, begin: int, end: int, worker: int) -> None:
             softness = where(gap > 0.0, 0.0, where(is_impact, block.gentle_impulse_scale, block.impulse_scale))
             limit = where(is_impact, block.gentle_push_speed, block.max_push_speed)
             bias = where(gap > 0.0, gap * per_second, maximum((1.0 - softness) * block.bias_rate * gap, -limit))
-            speed = normal_speed(block, point, a, b)
-            change = -point.effective_mass * ((1.0 - softness) * speed + bias) - softness * point.impulse
+            speed, leak = normal_speed(block, point, a, b), where(gap > 0.0, OPEN_LEAK, softness)
+            change = -point.effective_mass * ((1.0 - softness) * speed + bias) - leak * point.impulse
             _accumulate(block, point, a, b, speed, change)
         store_velocities(state, indices, a, b)
 
@@ -155,6 +111,9 @@ def relax(state: State, begin: int, end: int, worker: int) -> None:
             load += point.impulse
             moment += point.impulse * point.lever
         if indices.form > 1:
+            is_balancing = (block.is_balancing > 0.0) & (block.speed < block.bounce_speed) & (load < block.max_impulse)
+            if bits(is_balancing):
+                balance(block, indices.form, a, b, delta_a, delta_b, per_second, is_balancing)
             limit = block.friction * moment
             twist = clamp(block.twist - block.twist_mass * dot(block.normal, b.angular - a.angular), -limit, limit)
             apply_angular(block, a, b, block.normal * (twist - block.twist))
