@@ -9,6 +9,9 @@ from .runtime.maths import maximum, minimum, sqrt
 from .state import BodyNode, State
 
 SIMILAR_MASS_RATIO = 6.0  # masses within this ratio count as alike
+# ω of a contact with a body that cannot yield, over that between dynamic bodies. It keeps ωh under √2, past which any
+# motion that Gauss-Seidel corrects slowly would grow.
+STATIC_STIFFNESS = 1.7
 MIN_WEIGHT_ERROR_RATIO = 0.2  # what a weightless body counts as in `mass_ratio_error`
 
 
@@ -38,7 +41,7 @@ def bounce_speed(state: State, size: float, g: float) -> float:
 def base_stiffness(state: State) -> float:
     """ω² of a contact at substep level 0, in 1/s². A body sags by g / ω² under its own weight.
 
-    Against a body that cannot yield, ω is doubled.
+    Against a body that cannot yield, ω is `STATIC_STIFFNESS` times as high.
     """
     return (2.0 * pi * state.tuning.contact_frequency * state.tuning.substeps / state.timestep) ** 2
 

@@ -61,12 +61,12 @@ def _center_hit(state: State, a: Collider, b: Collider, found: ManifoldCandidate
     """
     start, slop = unrotate(a.rotation, b.position - a.position), state.tuning.slop * min(a.size, b.size)
     path = unrotate(turned(a.rotation, a.spin), b.position + b.travel - a.position - a.travel) - start
-    fraction, normal = first_crossing(state, a, start, start + path, worker)
-    closes = -dot(normal, path)
+    fraction, normal, deformation = first_crossing(state, a, start, start + path, 1.0, worker)
+    closes = dot(normal, deformation - path)
     if fraction == inf or closes < slop:
         return inf
     set_single_point(found, normal, start + path * fraction, fraction * closes, CENTER_FEATURE)
-    found.points[0].arm, found.deformation = ZERO, ZERO
+    found.points[0].arm, found.deformation = ZERO, deformation
     return max(fraction - slop / closes, 0.0)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from math import inf
 
+from ..constants import STATIC_STIFFNESS
 from ..runtime.access import part
 from ..runtime.atomics import fetch_add
 from ..runtime.jit import inline, routine
@@ -38,7 +39,6 @@ from .contact_loads import record_load
 from .toi import PairQuery, Sweep, max_motion
 
 WARM_START_COSINE = 0.9  # within which a new manifold takes an old one's forces
-STATIC_STIFFNESS = 2.0  # of a contact with a body that cannot yield, relative to one between dynamic bodies
 
 
 @inline

@@ -13,7 +13,7 @@ from ..geometry.hull import hull_of
 from ..geometry.raycast import ray_convex, ray_triangle
 from ..geometry.scratch import scratch_of
 from ..geometry.support import support_point
-from ..geometry.triangles import facet_of, mesh_of
+from ..geometry.triangles import deformation_at, facet_of, mesh_of
 from ..graph.adjacency import first_manifold, next_manifold
 from ..runtime.access import part
 from ..runtime.jit import inline, routine
@@ -52,24 +52,29 @@ def is_thin_surface(state: State, a: Collider, b: Collider) -> bool:
 
 
 @routine
-def first_crossing(state: State, surface: Collider, start: Vec, end: Vec, worker: int) -> tuple[float, Vec]:
-    """The fraction of a segment at which it enters a collider, or infinity, and the normal there. In its frame."""
-    span, direction, distance, normal = length(end - start), unit(end - start), inf, ZERO
-    if span == 0.0 or state.shapes[surface.shape].first_move != NONE:  # a deforming mesh has no one place
-        return distance, normal
+def first_crossing(
+    state: State, surface: Collider, start: Vec, end: Vec, duration: float, worker: int
+) -> tuple[float, Vec, Vec]:
+    """The fraction of a path at which it enters a collider, or infinity, and the normal and deformation there.
+
+    It is in the collider's frame, and takes this fraction of the collider's sweep, in which a mesh may deform.
+    """
+    first, normal, deformation = inf, ZERO, ZERO
     if surface.shape_kind != MESH:
-        distance, normal = ray_convex(hull_of(state, surface.shape), start, direction)
-        return distance / span if 0.0 < distance <= span else inf, normal
+        span = length(end - start)
+        distance, normal = ray_convex(hull_of(state, surface.shape), start, unit(end - start)) if span else (inf, ZERO)
+        return distance / span if 0.0 < distance <= span else inf, normal, deformation
     mesh, stack = mesh_of(state, surface), scratch_of(state, worker).stack
     low, high = rounded_out(lowest(start, end), highest(start, end))
     index, top = next_overlap(mesh.nodes, low, high, stack, start_traversal(stack, len(mesh.nodes)))
     while index != NONE:
-        facet = facet_of(mesh, index)
-        to_facet, facing = ray_triangle(facet.a, facet.b, facet.c, start, direction)
-        if to_facet < distance:
-            distance, normal = to_facet, facing
+        facet, move = facet_of(mesh, index), deformation_at(mesh, index, start) * duration
+        path = end - start - move
+        distance, facing = ray_triangle(facet.a, facet.b, facet.c, start, unit(path))
+        if distance < min(first, 1.0) * length(path):
+            first, normal, deformation = distance / length(path), facing, move
         index, top = next_overlap(mesh.nodes, low, high, stack, top)
-    return distance / span if distance <= span else inf, normal
+    return first, normal, deformation
 
 
 @inline
@@ -101,17 +106,15 @@ def lift_to_last_side(state: State, a: Collider, b: Collider, pair: Pair, worker
     if not is_thin_surface(state, a, b):
         return ZERO
     origin, size, index = unrotate(a.rotation, b.position - a.position), min(a.size, b.size), pair.manifold
-    fraction, normal = first_crossing(state, a, pair.origin, origin, worker)
+    fraction, normal, _ = first_crossing(state, a, pair.origin, origin, 0.0, worker)
     lift = ZERO
-    if fraction < inf:
+    if fraction < inf and state.shapes[a.shape].first_move == NONE:  # a deforming mesh was elsewhere then
         lift = _lift_over(state, a, b, normal, dot(normal, origin - pair.origin) * (1.0 - fraction))
     while index != NONE:
         normal, on_a = state.manifolds[index].normal + ZERO, state.points[MAX_POINTS * index].anchor_a
         level = dot(normal, on_a - unrotate(a.rotation, a.arm))
-        height, was_above = (
-            dot(normal, origin + lift) - level,
-            dot(normal, pair.origin) - level > -LIFT_CLEARANCE * size,
-        )
+        was_above = dot(normal, pair.origin) - level > -LIFT_CLEARANCE * size
+        height = dot(normal, origin + lift) - level + state.manifolds[index].normal_speed * state.timestep
         if height < state.tuning.slop * size and was_above and is_loaded(state.forces[index]):
             lift += _lift_over(state, a, b, normal, height)
         index = state.manifold_nodes[index].next
@@ -149,7 +152,7 @@ def without_far_side(
     kept = 0
     for i in range(len(candidates)):
         before = candidates[i].points[0].position + candidates[i].normal * (LIFT_CLEARANCE * b.size)
-        fraction, normal = first_crossing(state, a, origin, before, worker)
+        fraction, normal, _ = first_crossing(state, a, origin, before, 0.0, worker)
         if fraction == inf or dot(normal, candidates[i].normal) > OPPOSED_COSINE:
             if kept < i:
                 candidates[kept] = candidates[i]

@@ -25,12 +25,13 @@ from ..runtime.maths import (
 )
 from ..runtime.records import WIDTH
 from ..runtime.vectors import AXIS, IDENTITY, NO_INERTIA, ONES, ZERO, Sym, Vec
-from ..state import DYNAMIC, NONE, ROUND, Body, BodyForces, InverseMass, State
+from ..state import DYNAMIC, NONE, ROUND, Body, BodyForces, BodyNode, InverseMass, State
 
 ISOTROPY_TOLERANCE = 1e-12  # of the trace: an inertia this near a sphere's has no gyroscopic term
 SPEED_LIMIT_SLACK = 1e-5  # relative: float32 leaves a clamped speed this near its limit
 MIN_SLENDERNESS = 20.0  # about that of a bar six times as long as it is thick
 MIN_PRECESSION = 1e-3  # rad a step
+MAX_ROLL = 0.5  # rad a substep
 FREE_FLIGHT = 0.01  # a body flies if its constraints' Δv² is within this fraction of its forces' Δv²
 
 
@@ -87,10 +88,16 @@ def _load_dynamic(state: State, body: Body, inverse_mass: InverseMass, forces: B
 
 
 @inline
-def _load_round(state: State, body: Body, forces: BodyForces) -> None:
-    """Note the axis of a body that is one round shape, centred on it, if that axis turns."""
+def _load_round(state: State, body: Body, node: BodyNode, forces: BodyForces) -> None:
+    """Note the axis of a body that is one round shape, centred on it, if that axis turns and nothing is hit."""
     collider = state.colliders[body.first_collider]
-    if body.collider_count == 1 and collider.shape_kind == ROUND and length(collider.spin) > MIN_PRECESSION:
+    is_smooth = node.blocked_at == inf and length(body.angular_velocity) * state.substep < MAX_ROLL
+    if (
+        body.collider_count == 1
+        and collider.shape_kind == ROUND
+        and is_smooth
+        and length(collider.spin) > MIN_PRECESSION
+    ):
         axis = rotate(collider.rotation, AXIS)
         if length(cross(axis, collider.arm)) < state.tuning.slop * body.size:
             forces.axis, forces.precesses = axis, 1.0
@@ -112,13 +119,15 @@ def load_bodies(state: State, begin: int, end: int, worker: int) -> None:
             velocity.angular = solved_body(state, index).angular_velocity
         state.free_velocities[slot] = velocity
         inverse_mass.was_depenetrated = inverse_mass.rotates = inverse_mass.locked_axes = 0.0
-        inverse_mass.mass_ratio = inverse_mass.landings = forces.slenderness = forces.precesses = 0.0
+        inverse_mass.mass_ratio = inverse_mass.landings = inverse_mass.has_one_foot = 0.0
+        forces.slenderness = forces.precesses = 0.0
         if index != NONE and state.bodies[index].role == DYNAMIC:
             body = solved_body(state, index)
             _load_dynamic(state, body, inverse_mass, forces)
             if body.rolls and inverse_mass.rotates and not is_glued(state.body_nodes[index]):
-                _load_round(state, body, forces)
+                _load_round(state, body, state.body_nodes[index], forces)
             inverse_mass.landings = state.stack_loads[index].landings
+            inverse_mass.has_one_foot = state.stack_loads[index].holders == 1
             if not state.body_nodes[index].joint_count:  # a motor's steady push would pass for an impact
                 inverse_mass.mass_ratio = state.island_stats[state.body_nodes[index].island].heaviest / body.mass
             if state.body_nodes[index].placed_until >= state.step:

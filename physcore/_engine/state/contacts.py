@@ -71,7 +71,7 @@ class Manifold(Record, align=32):
     normal_speed: F32  # m/s at which a deforming surface opens the gap
     size: F32
     acceleration_magnitude: F32
-    stiffness: F32  # of the contact's spring: 1, or 2 against a body that cannot yield
+    stiffness: F32  # of the contact's spring: 1, or more against a body that cannot yield
 
 
 class ContactPoint(Record, align=32):

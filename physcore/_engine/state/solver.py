@@ -36,6 +36,7 @@ class InverseMass(Record, align=32):
     mass_ratio: F32  # its island's heaviest mass over its own; 0 if it has joints
     locked_axes: F32  # how many of its axes are locked
     was_depenetrated: F32  # 1 if it was placed or depenetrated in the last step, and is nearly at rest
+    has_one_foot: F32  # 1 if a single collider holds it up
     landings: F32  # how many of its faces are about to hit the ground
 
 

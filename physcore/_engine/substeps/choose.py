@@ -101,6 +101,7 @@ def _add_contacts(state: State, entry: ActivePair) -> None:
     light, heavy = (a, b) if a_is_lighter else (b, a)
     stats, load = state.island_stats[light.island], state.stack_loads[body_a if a_is_lighter else body_b]
     is_mixed, index = stats.heaviest > SIMILAR_MASS_RATIO * stats.lightest, entry.manifold
+    holds_a = holds_b = False
     while index != NONE:
         contact, sag = state.contact_loads[index], state.contact_results[index].strain / base_stiffness(state)
         light.constraints += 1
@@ -130,7 +131,13 @@ def _add_contacts(state: State, entry: ActivePair) -> None:
             if heavy.role == DYNAMIC:
                 state.stack_loads[body_b if a_is_lighter else body_a].side_contacts += 1
         add_support(state, body_a, body_b, index, is_mixed)
+        holds_a |= sag > 0.0 and contact.level < LEVEL_FACE_COSINE
+        holds_b |= sag > 0.0 and contact.level > -LEVEL_FACE_COSINE
         index = state.manifold_nodes[index].next
+    if holds_a and a.role == DYNAMIC:
+        state.stack_loads[body_a].holders += 1
+    if holds_b and b.role == DYNAMIC:
+        state.stack_loads[body_b].holders += 1
 
 
 @inline

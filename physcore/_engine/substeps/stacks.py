@@ -7,7 +7,7 @@ a heap has no stacks in it. E and τ are as in `choose.py`.
 
 from __future__ import annotations
 
-from ..constants import base_stiffness, mass_ratio_error
+from ..constants import STATIC_STIFFNESS, base_stiffness, mass_ratio_error
 from ..graph.islands import Islands, is_among
 from ..runtime.jit import inline
 from ..runtime.maths import clamp
@@ -21,7 +21,8 @@ STACK_SAG = 20.0  # τ allowed at the top of a stack
 
 @inline
 def clear_load(load: StackLoad, node: BodyNode) -> None:
-    load.first_support, load.next, load.above, load.side_contacts, load.landings = NONE, NONE, 0, 0, 0
+    load.first_support = load.next = NONE
+    load.above = load.side_contacts = load.landings = load.holders = 0
     load.heaviest = load.carried = node.mass
     load.moment = load.stiffness = load.tilt_stiffness = load.buckling = load.sag = 0.0
     load.error_ratio = load.impact_error_ratio = 0.0
@@ -37,7 +38,9 @@ def add_support(state: State, a: int, b: int, manifold: int, is_mixed: bool) -> 
     top, bottom, load = state.body_nodes[upper], state.body_nodes[lower], state.stack_loads[upper]
     if top.role != DYNAMIC:
         return
-    stiffness = top.mass * bottom.mass / (top.mass + bottom.mass) if bottom.role == DYNAMIC else 4.0 * top.mass
+    stiffness = (
+        top.mass * bottom.mass / (top.mass + bottom.mass) if bottom.role == DYNAMIC else STATIC_STIFFNESS**2 * top.mass
+    )
     stiffness = stiffness if contact.breadth > 0.0 and not top.is_tipping else 0.0
     load.stiffness += stiffness
     load.tilt_stiffness += stiffness * contact.breadth * contact.breadth

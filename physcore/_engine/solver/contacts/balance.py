@@ -13,14 +13,17 @@ from ...state import ContactBlock, DeltaPose, Velocity
 from .jacobians import apply_normal, normal_speed, separation
 
 MIN_TILT_GAIN = 0.3  # the share of a tilt that a sweep must correct; a cube's face has 1.5
-MAX_OVERHANG = 1.5  # spans of the loaded points, from their centre of pressure
+MAX_OVERHANG = 2.0  # widths of the foot, from its centre of pressure to the centre of mass
 REGULARIZATION = 1e-4  # of the trace; points in a line, or a locked axis, leave a matrix singular
 
 
 @inline
-def is_balancing(block: ContactBlock, count: int) -> bool:
-    """Whether a body's centre of mass stands over loaded points that are too close for the sweeps alone."""
-    n, gain, span, load, on_a, on_b = block.normal, splat(HUGE), splat(0.0), splat(0.0), splat(ZERO), splat(ZERO)
+def is_balancing(block: ContactBlock, count: int, is_foot_a: bool, is_foot_b: bool) -> bool:
+    """Whether a body on one foot stands over loaded points that are too close for the sweeps alone.
+
+    A body with other supports must be left to the sweeps: each foot would shift its load to and fro against the rest.
+    """
+    n, gain, width, load, on_a, on_b = block.normal, splat(HUGE), splat(0.0), splat(0.0), splat(ZERO), splat(ZERO)
     for i in range(count):
         point = block.points[i]
         load += point.impulse
@@ -28,11 +31,10 @@ def is_balancing(block: ContactBlock, count: int) -> bool:
         for k in range(i):
             lever = cross(point.anchor_b - block.points[k].anchor_b, n)
             tilt = point.effective_mass * dot(lever, block.angular_a * lever + block.angular_b * lever)
-            are_loaded = (point.impulse > 0.0) & (block.points[k].impulse > 0.0)
-            gain = where(are_loaded, minimum(gain, tilt), gain)
-            span = where(are_loaded, maximum(span, length(lever)), span)
-    is_over = minimum(length(cross(on_a, n)), length(cross(on_b, n))) < MAX_OVERHANG * span * load
-    return is_over & (gain < MIN_TILT_GAIN)
+            is_least = (point.impulse > 0.0) & (block.points[k].impulse > 0.0) & (tilt < gain)
+            gain, width = where(is_least, tilt, gain), where(is_least, length(lever), width)
+    overhang = minimum(where(is_foot_a, length(cross(on_a, n)), HUGE), where(is_foot_b, length(cross(on_b, n)), HUGE))
+    return (gain < MIN_TILT_GAIN) & (overhang < MAX_OVERHANG * width * load)
 
 
 @inline

@@ -178,7 +178,9 @@ def prepare_contacts(state: State, begin: int, end: int, worker: int) -> None:
             _prepare_concave(state, block, indices)
         was_depenetrated = a.was_depenetrated + b.was_depenetrated > 0.0
         find_start_overlap(state, block, indices.form, force.start_overlap, was_depenetrated)
-        block.is_balancing = where(is_balancing(block, indices.form), 1.0, 0.0)
+        block.is_balancing, is_foot_a, is_foot_b = 0.0, a.has_one_foot > 0.0, b.has_one_foot > 0.0
+        if indices.form > 1 and bits(is_foot_a | is_foot_b):
+            block.is_balancing = where(is_balancing(block, indices.form, is_foot_a, is_foot_b), 1.0, 0.0)
         _place_friction(block, indices.form)
         _prepare_friction(block, manifold, force, h)
         block.impulse = block.speed = splat(0.0)

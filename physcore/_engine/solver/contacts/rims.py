@@ -13,7 +13,20 @@ from typing import NamedTuple
 
 from ...runtime.jit import inline, kernel
 from ...runtime.lanes import bits, gather, scatter
-from ...runtime.maths import cross, dot, imaginary, inverse, length, rotate, scaled, splat, turned, unit, where
+from ...runtime.maths import (
+    cross,
+    dot,
+    imaginary,
+    inverse,
+    length,
+    length_squared,
+    rotate,
+    scaled,
+    splat,
+    turned,
+    unit,
+    where,
+)
 from ...runtime.records import Span
 from ...runtime.vectors import ZERO, Sym, Vec
 from ...state import State
@@ -21,6 +34,7 @@ from ..constraints import angle_scale
 from .blocks import block_of
 from .jacobians import separation
 from .relinearize import relinearize, spin_changes
+from .slender import MAX_ENERGY_ERROR
 
 MIN_TILT_SINE = 0.03  # between the axis and the normal; with less, the cap lies flat and the plane is undefined
 MIN_PLANE_COSINE = 0.9  # between the plane's places in two substeps
@@ -46,7 +60,9 @@ def _roll(state: State, slots: Span[int], normal: Vec, is_loaded: bool, has_begu
     axis = rotate(turned(delta.turn, spin * 0.5), forces.axis)
     old_tangent, tangent = unit(cross(old_axis, normal)), unit(cross(axis, normal))
     is_defined = (length(cross(axis, normal)) > MIN_TILT_SINE) & (dot(old_tangent, tangent) > MIN_PLANE_COSINE)
-    is_rolling, last = is_defined & is_loaded & (forces.precesses > 0.0), turned(delta.turn, -last_spin)
+    is_slow = forces.slenderness * length_squared(axis - old_axis) < MAX_ENERGY_ERROR  # the anchors lead the inertia
+    is_rolling = is_defined & is_slow & is_loaded & (forces.precesses > 0.0)
+    last = turned(delta.turn, -last_spin)
     lost = last_spin - (imaginary(delta.turn) * delta.angle_scale - imaginary(last) * angle_scale(last))
     return Roll(old_axis, axis, old_tangent, tangent, where(is_rolling, lost, ZERO), is_rolling)
 

@@ -12,7 +12,6 @@ from .blocks import FOR_BIASED, FOR_RELAX, block_of, prefetch_block
 from .jacobians import apply_angular, apply_impulse, apply_normal, friction_impulse, normal_speed, separation
 
 MAX_IMPACT_DEPTH = 10.0  # slops; past it a contact under impact is firm again, or a steady press creeps through
-OPEN_LEAK = 0.5  # of its impulse, which an open point sheds in a substep; or a rocking body is pushed on by it
 UNSTOPPED = 0.05  # of the impulse that would stop an approach: with no more, the impact has yet to happen
 
 
@@ -79,8 +78,8 @@ def solve_biased(state: State, begin: int, end: int, worker: int) -> None:
             softness = where(gap > 0.0, 0.0, where(is_impact, block.gentle_impulse_scale, block.impulse_scale))
             limit = where(is_impact, block.gentle_push_speed, block.max_push_speed)
             bias = where(gap > 0.0, gap * per_second, maximum((1.0 - softness) * block.bias_rate * gap, -limit))
-            speed, leak = normal_speed(block, point, a, b), where(gap > 0.0, OPEN_LEAK, softness)
-            change = -point.effective_mass * ((1.0 - softness) * speed + bias) - leak * point.impulse
+            speed = normal_speed(block, point, a, b)
+            change = -point.effective_mass * ((1.0 - softness) * speed + bias) - softness * point.impulse
             _accumulate(block, point, a, b, speed, change)
         store_velocities(state, indices, a, b)
 
