@@ -60,7 +60,10 @@ def settle(world: World, max_time: float = 20.0, *, progress: Progress = False) 
                 at_rest, before = _is_still(before[~has_fallen], now[~has_fallen], STILL), now
             if at_rest := at_rest or not world._storage.bodies["awake"][dynamic.indices[~has_fallen]].any():
                 now = world._storage.bodies[dynamic.indices]
-                if not restarts or _is_still(start[~has_fallen], now[~has_fallen], SLUMP):
+                stands = _is_still(start[~has_fallen], now[~has_fallen], SLUMP)
+                if stands and restarts < RESTARTS:  # only the poses that it began from are known to stand
+                    dynamic.positions, dynamic.rotations = start["position"], start["rotation"]
+                if stands or not restarts:
                     break
                 start, before, since, at_rest, restarts = now, now, world.time, False, restarts - 1
                 _clear_contacts(dynamic[~has_fallen])

@@ -9,10 +9,11 @@ from math import inf
 
 from ..runtime.atomics import fetch_add
 from ..runtime.jit import inline
-from ..runtime.maths import clamp, cross, dot, highest, length, length_squared, lowest, rotate, spun
+from ..runtime.maths import clamp, cross, dot, highest, length, length_squared, lowest, rotate
 from ..runtime.vectors import ONES, Quat, Vec
 from ..state import DYNAMIC, KINEMATIC, Body, CcdSweep, Collider, State
 from .motion import surface_spin, turn_collider
+from .precession import rotate_freely
 
 CCD_DEVIATION = 0.15  # sizes from its predicted path; the next step's contacts take care of less
 
@@ -64,11 +65,12 @@ def motion_at(state: State, index: int, time: float) -> tuple[Vec, Quat, Vec, Ve
     """The centre of mass, the rotation, and the travel and spin of a whole step at that rate."""
     body, sweep = state.bodies[index], state.ccd_sweeps[index]
     if time < deflection_time(state, index):
-        rotation = spun(sweep.start_rotation, sweep.start_spin * time)
-        return _start(state, body) + sweep.start_travel * time, rotation, sweep.start_travel, sweep.start_spin
+        rotation, spin = rotate_freely(body, sweep.start_rotation, sweep.start_spin, time)
+        return _start(state, body) + sweep.start_travel * time, rotation, sweep.start_travel, spin
     travel = sweep.travel if sweep.stamp == state.step else body.center - _start(state, body)
     spin = body.angular_velocity * (state.timestep if body.role == DYNAMIC or body.role == KINEMATIC else 0.0)
-    return body.center - travel * (1.0 - time), spun(body.rotation, spin * (time - 1.0)), travel, spin
+    rotation, spin = rotate_freely(body, body.rotation, spin, time - 1.0)
+    return body.center - travel * (1.0 - time), rotation, travel, spin
 
 
 @inline

@@ -6,6 +6,7 @@ from math import inf
 
 from ..bodies.motion import freeze, limit_speed
 from ..bodies.paths import add_ccd_body, motion_at
+from ..bodies.precession import rotate_freely
 from ..graph.chunks import is_glued, load_bonds, prepare_chunk_impact, set_solved_velocity
 from ..graph.events import report, report_ccd_impact
 from ..graph.waking import add_edit
@@ -13,7 +14,7 @@ from ..narrowphase.dispatch import closing
 from ..narrowphase.manifolds import clear_force, write_manifold
 from ..runtime.atomics import call
 from ..runtime.jit import inline
-from ..runtime.maths import length_squared, rotate, shortened, spun
+from ..runtime.maths import length_squared, rotate, shortened
 from ..runtime.records import WIDTH
 from ..runtime.vectors import ZERO, Vec
 from ..state import (
@@ -28,6 +29,7 @@ from ..state import (
     WAITING,
     WAKE,
     WOKEN,
+    Body,
     CcdSweep,
     State,
 )
@@ -85,14 +87,19 @@ def _wake_or_release(state: State, index: int) -> None:
 
 
 @inline
+def _rotate(body: Body, seconds: float) -> None:
+    body.rotation, body.angular_velocity = rotate_freely(body, body.rotation, body.angular_velocity, seconds)
+
+
+@inline
 def _rewind_rotation(state: State, index: int, time: float) -> None:
-    """Make it a CCD body, and rotate it back to the time of impact about its own spin, which keeps its energy."""
+    """Make it a CCD body, and rotate it back to the time of impact."""
     body = state.bodies[index]
     if body.role == DYNAMIC:
         _, rotation, travel, spin = motion_at(state, index, 0.0)
         add_ccd_body(state, index, travel, rotation, spin)
     if body.role == DYNAMIC and _rotates_freely(state, index):
-        body.rotation = spun(body.rotation, body.angular_velocity * ((time - 1.0) * state.timestep))
+        _rotate(body, (time - 1.0) * state.timestep)
 
 
 @inline
@@ -111,7 +118,7 @@ def _advance(state: State, index: int, slot: int, time: float, center: Vec, othe
     remaining = 0.0 if is_jammed else (1.0 - time) * state.timestep
     end = center + body.linear_velocity * remaining
     if _rotates_freely(state, index):
-        body.rotation = spun(body.rotation, body.angular_velocity * remaining)
+        _rotate(body, remaining)
     elif remaining > 0.0 and state.body_nodes[index].joint_count:
         end = body.center + shortened(end - body.center, MAX_JOINTED_MOVE * body.size)
     body.center, body.position = end, end - rotate(body.rotation, body.local_center)

@@ -17,8 +17,8 @@ from ..narrowphase.reduction import set_single_point
 from ..narrowphase.thin_surfaces import first_crossing, is_from_far_side, is_thin_surface, without_far_side
 from ..runtime.access import part
 from ..runtime.jit import inline, kernel, routine
-from ..runtime.maths import TINY, clamp, dot, length, length_squared, turned, unrotate
-from ..runtime.vectors import ZERO
+from ..runtime.maths import TINY, clamp, cross, dot, length, length_squared, rotate, turned, unrotate
+from ..runtime.vectors import ZERO, Vec
 from ..state import (
     DYNAMIC,
     MAX_CANDIDATES,
@@ -70,6 +70,12 @@ def _center_hit(state: State, a: Collider, b: Collider, found: ManifoldCandidate
     return max(fraction - slop / closes, 0.0)
 
 
+@inline
+def _bend(spin: Vec, arm: Vec) -> float:
+    """How far a turning point leaves its tangent: ½ |θ| |θ × r|. A stick's spin about its own axis adds little."""
+    return 0.5 * length(spin) * length(cross(spin, arm))
+
+
 @routine
 def time_of_impact(state: State, own: int, other: int, a: Collider, b: Collider, worker: int) -> tuple[float, int]:
     """For A and B, which are copies of two colliders: the fraction of their sweeps, or infinity, and the candidate.
@@ -81,7 +87,6 @@ def time_of_impact(state: State, own: int, other: int, a: Collider, b: Collider,
     move = length(travel) + length(a.spin) * a.radius + length(b.spin) * b.radius
     if length(nearest) > a.radius + b.radius or (move < MIN_HIT_APPROACH * depth and not state.bodies[a.body].deforms):
         return inf, NONE
-    depth += 0.5 * (length_squared(a.spin) * a.radius + length_squared(b.spin) * b.radius)  # a corner's path curves
     candidates, earliest, which = find_without_pair(state, a, b, worker), inf, NONE
     frame, origin = state.collide_results[worker].frame, unrotate(a.rotation, offset)
     candidates = without_far_side(state, a, b, origin, candidates, worker)
@@ -90,7 +95,8 @@ def time_of_impact(state: State, own: int, other: int, a: Collider, b: Collider,
         for k in range(found.count):
             point = found.points[k]
             gap, closes = max(point.separation, 0.0), closing(a, b, frame, found, point)
-            if closes - point.separation > depth and closes > max(gap, MIN_HIT_APPROACH * depth):
+            least = depth + _bend(a.spin, rotate(frame, point.position)) + _bend(b.spin, rotate(frame, point.arm))
+            if closes - point.separation > least and closes > max(gap, MIN_HIT_APPROACH * least):
                 time = min(time, gap / closes)
         is_false = time < earliest and is_from_far_side(state, own, other, found.normal)
         if time < earliest and not (is_false or is_ghost_hit(state, a, b, found, worker)):
