@@ -41,16 +41,8 @@ from .substeps.choose import choose_substeps
 
 STEP_KERNELS = (  # that Python calls in nearly every world
     *(run_job, apply_edits, update_aabbs, update_trees, search_trees, admit_arrivals, collide, link_contacts),
-    *(
-        disable_ghosts,
-        list_touches,
-        find_islands,
-        choose_substeps,
-        count_blocks,
-        pack_constraints,
-        solve,
-        store_results,
-    ),
+    *(disable_ghosts, list_touches, find_islands, choose_substeps, count_blocks, pack_constraints),
+    *(solve, store_results),
     *(report_contacts, defer_later_hits, refit_ccd_bodies, queue_hits, resolve_hits, fall_asleep, retire_idle),
 )
 BASIC_KERNELS = (  # that other kernels call by address, in every world

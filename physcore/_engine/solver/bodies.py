@@ -25,7 +25,7 @@ from ..runtime.maths import (
 )
 from ..runtime.records import WIDTH
 from ..runtime.vectors import AXIS, IDENTITY, NO_INERTIA, ONES, ZERO, Sym, Vec
-from ..state import DYNAMIC, NONE, ROUND, Body, BodyForces, BodyNode, InverseMass, State
+from ..state import DYNAMIC, NONE, ROUND, Body, BodyForces, InverseMass, State
 
 ISOTROPY_TOLERANCE = 1e-12  # of the trace: an inertia this near a sphere's has no gyroscopic term
 SPEED_LIMIT_SLACK = 1e-5  # relative: float32 leaves a clamped speed this near its limit
@@ -88,16 +88,11 @@ def _load_dynamic(state: State, body: Body, inverse_mass: InverseMass, forces: B
 
 
 @inline
-def _load_round(state: State, body: Body, node: BodyNode, forces: BodyForces) -> None:
-    """Note the axis of a body that is one round shape, centred on it, if that axis turns and nothing is hit."""
+def _load_round(state: State, body: Body, forces: BodyForces) -> None:
+    """Note the axis of a body that is one round shape, centred on it, if that axis turns."""
     collider = state.colliders[body.first_collider]
-    is_smooth = node.blocked_at == inf and length(body.angular_velocity) * state.substep < MAX_ROLL
-    if (
-        body.collider_count == 1
-        and collider.shape_kind == ROUND
-        and is_smooth
-        and length(collider.spin) > MIN_PRECESSION
-    ):
+    turns = length(collider.spin) > MIN_PRECESSION and length(body.angular_velocity) * state.substep < MAX_ROLL
+    if body.collider_count == 1 and collider.shape_kind == ROUND and turns:
         axis = rotate(collider.rotation, AXIS)
         if length(cross(axis, collider.arm)) < state.tuning.slop * body.size:
             forces.axis, forces.precesses = axis, 1.0
@@ -125,7 +120,7 @@ def load_bodies(state: State, begin: int, end: int, worker: int) -> None:
             body = solved_body(state, index)
             _load_dynamic(state, body, inverse_mass, forces)
             if body.rolls and inverse_mass.rotates and not is_glued(state.body_nodes[index]):
-                _load_round(state, body, state.body_nodes[index], forces)
+                _load_round(state, body, forces)
             inverse_mass.landings = state.stack_loads[index].landings
             inverse_mass.has_one_foot = state.stack_loads[index].holders == 1
             if not state.body_nodes[index].joint_count:  # a motor's steady push would pass for an impact

@@ -95,12 +95,13 @@ def _correct_spin(state: State, slots: Span[int], inverse_inertia: Sym, kick: Ve
 
 @kernel
 def roll_rims(state: State, begin: int, end: int, worker: int) -> None:
-    """Update the anchors, separations and inertias of the contacts that bear a load."""
+    """Update the anchors, separations and inertias of the contacts that bear a steady load."""
     for index in range(begin, end):
         block, indices = block_of(state, index)
         n, load, has_begun = block.normal, splat(0.0), block.impulse > 0.0
         for i in range(indices.form):
             load += block.points[i].impulse
+        load = where(block.speed < block.bounce_speed, load, 0.0)  # an impact's impulse will not come again
         precesses = gather(state.body_forces, indices.a).precesses + gather(state.body_forces, indices.b).precesses
         if not bits(load * precesses > 0.0):
             continue
