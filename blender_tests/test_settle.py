@@ -98,9 +98,7 @@ def test_the_example_fills_its_bowl():
     fruit = fruit_bowl.build()
     places = np.array([each.location for each in fruit])
     assert settle(*fruit) == []
-    moves = np.sort(abs(np.array([each.location for each in fruit]) - places).max(axis=1))
-    assert moves[-2] < 0.004
-    assert moves[-1] < 0.01  # a loose one may roll a little further
+    assert np.array([each.location for each in fruit]) == pytest.approx(places, abs=0.004)
     world = finish(read_visible(bpy.context, fruit)).world
     assert np.linalg.norm(places - (0, 0, fruit_bowl.RADIUS), axis=1).max() < fruit_bowl.RADIUS
     contacts = world.inspect(find_contacts=True).contacts

@@ -63,6 +63,7 @@ def settle(world: World, max_time: float = 20.0, *, progress: Progress = False) 
                 stands = _is_still(start[~has_fallen], now[~has_fallen], SLUMP)
                 if stands and restarts < RESTARTS:  # only the poses that it began from are known to stand
                     dynamic.positions, dynamic.rotations = start["position"], start["rotation"]
+                    world.step()  # so that it has its contacts
                 if stands or not restarts:
                     break
                 start, before, since, at_rest, restarts = now, now, world.time, False, restarts - 1

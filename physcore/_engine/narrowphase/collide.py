@@ -10,6 +10,7 @@ from ..runtime.atomics import fetch_add
 from ..runtime.jit import inline, kernel
 from ..runtime.maths import length, length_squared
 from ..runtime.records import Span
+from ..runtime.vectors import ZERO
 from ..state import (
     COLLIDING,
     ESCAPE_FEATURE,
@@ -31,7 +32,7 @@ from ..state import (
 )
 from .dispatch import find_manifolds
 from .manifolds import flag_tangle, recycle, store_manifolds
-from .thin_surfaces import find_from_last_side, is_sunk, lift_to_last_side, without_far_side
+from .thin_surfaces import find_from_last_side, is_sunk, lift_against, lift_to_last_side, without_far_side
 from .toi import PairQuery, pair_query, sweep_at
 
 COLLIDER_BYTES = Collider.fields["layers"].offset  # all that `_try_early_out` reads
@@ -85,10 +86,11 @@ def _collide_pair(state: State, a: Collider, b: Collider, pair: Pair, worker: in
     if pair.filter == MUTED:
         return part(state.candidates, 0, 0)
     lift = lift_to_last_side(state, a, b, pair, worker)
+    if length_squared(lift) == 0.0:
+        candidates = find_manifolds(state, a, b, pair, worker)
+        lift = lift_against(state, a, b, pair, candidates[0], worker) if len(candidates) else ZERO
     if length_squared(lift) > 0.0:
         candidates = find_from_last_side(state, a, b, pair, lift, worker)
-    else:
-        candidates = find_manifolds(state, a, b, pair, worker)
     return without_far_side(state, a, b, pair.origin, candidates, worker)
 
 

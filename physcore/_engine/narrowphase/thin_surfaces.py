@@ -121,6 +121,21 @@ def lift_to_last_side(state: State, a: Collider, b: Collider, pair: Pair, worker
     return rotate(a.rotation, lift)
 
 
+@inline
+def lift_against(state: State, a: Collider, b: Collider, pair: Pair, found: ManifoldCandidate, worker: int) -> Vec:
+    """The lift if a contact would push B's centre through a convex A, as the least overlap of a lopsided B may."""
+    depth = 0.0
+    for k in range(found.count):
+        depth = max(depth, -found.points[k].separation)
+    if depth <= state.shapes[b.shape].inner_radius or a.shape_kind == MESH or not is_thin_surface(state, a, b):
+        return ZERO
+    push = unrotate(a.rotation, rotate(state.collide_results[worker].frame, found.normal))
+    fraction, normal, _ = first_crossing(state, a, pair.origin, pair.origin + push * depth, 0.0, worker)
+    if fraction == inf or dot(normal, push) > OPPOSED_COSINE:
+        return ZERO
+    return rotate(a.rotation, _lift_over(state, a, b, normal, -dot(normal, push) * fraction * depth))
+
+
 @routine
 def find_from_last_side(
     state: State, a: Collider, b: Collider, pair: Pair, lift: Vec, worker: int
@@ -162,11 +177,13 @@ def without_far_side(
 
 @inline
 def is_sunk(state: State, pair: Pair, index: int) -> bool:
-    """Whether B's centre was at or through a thin A when one of their manifolds was found."""
+    """Whether B's centre was at or through a thin A when a manifold was found, or B so deep that it may seem so."""
     a, b = state.colliders[pair.colliders[0]], state.colliders[pair.colliders[1]]
     manifold, point = state.manifolds[index], state.points[MAX_POINTS * index]
     height = point.separation - dot(manifold.normal, point.anchor_b - unrotate(manifold.frame, b.arm))
-    return height < LIFT_CLEARANCE * manifold.size and is_thin_surface(state, a, b)
+    clearance = LIFT_CLEARANCE * manifold.size
+    is_deep = a.shape_kind != MESH and -point.separation > state.shapes[b.shape].inner_radius + clearance
+    return (height < clearance or is_deep) and is_thin_surface(state, a, b)
 
 
 @routine

@@ -96,3 +96,14 @@ def test_deforming_changes_neither_the_shape_nor_a_copy_of_the_world():
     run(twin, 2)
     assert world.positions[2:, 2] == pytest.approx([-0.75, 0.25], abs=1e-3)
     assert np.array_equal(twin.positions, world.positions)
+
+
+@pytest.mark.parametrize("sides", [(0.25, 0.003, 0.003), (0.088, 0.063, 0.0003)], ids=["sticks", "cards"])
+def test_thin_bodies_stay_on_a_surface_that_heaves(sides):
+    world, rng = pc.World(), np.random.default_rng(0)
+    add_sheet(world, np.linspace(0, 2, 121), lambda t: (0, 0, 0.15 * np.sin(4 * np.pi * t)))
+    places = np.indices((5, 5, 1)).reshape(3, -1).T * 0.8 + (-1.6, -1.6, 0.5)
+    bodies = world.add_bodies(pc.Box(sides), positions=places, rotations=rng.normal(size=(25, 4)))
+    run(world, 3)
+    assert np.abs(bodies.positions[:, :2]).max() < 5
+    assert bodies.positions[:, 2].min() > -0.001

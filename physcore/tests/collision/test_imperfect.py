@@ -6,7 +6,7 @@ import pytest
 import physcore as pc
 
 from .. import flawed
-from ..kit import G, energy, matrix, with_floor
+from ..kit import G, about, energy, matrix, with_floor
 
 
 def lowest(body, points):
@@ -61,3 +61,40 @@ def test_two_sticks_gain_no_energy(noise, seed):
         world.step()
         assert energy(sticks, (0, 0, -G)) < 1.02 * start
     assert sticks.positions[:, 2].min() > 0
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_tall_hull_on_a_narrow_foot_falls_asleep(seed):
+    rng, world = np.random.default_rng(seed), with_floor(side=50)
+    height, sides = 10 ** rng.uniform(-1.3, 0.3), rng.integers(3, 7)
+    foot = flawed.rings(sides, (rng.uniform(0.04, 0.08) * height, 0))
+    points = np.concatenate([foot, flawed.rings(7, (0.25 * height, 0.6 * height), (0.1 * height, height))])
+    tilt = about((*rng.normal(size=2), 0), 0.005)
+    vase = world.add_body(pc.ConvexHull(points), position=(0, 0, 0.002 * height), rotation=tilt)
+    assert world.run_until_rest(max_time=5)
+    assert matrix(vase.rotation)[2, 2] > np.cos(0.005)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_plank_on_narrow_trestles_falls_asleep(seed):
+    rng, world = np.random.default_rng(seed), pc.World()
+    for x in np.linspace(-0.8, 0.8, 2 + seed % 2):
+        world.add_body(pc.Box((rng.uniform(0.01, 0.05), 0.6, 0.5)), position=(x, 0, -0.25), kind="static")
+    place = np.array([*rng.uniform(-0.1, 0.1, 2), 0.02])
+    plank = world.add_body(pc.Box((2, 0.2, 0.04)), position=place, rotation=about((0, 0, 1), rng.uniform(-0.1, 0.1)))
+    assert world.run_until_rest(max_time=2)
+    assert plank.position == pytest.approx(place, abs=5e-4)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_skewer_that_spins_about_its_length_gains_no_energy(seed):
+    rng, world = np.random.default_rng(seed), pc.World()
+    world.add_body(flawed.floor("mesh", 20), kind="static")
+    rotation = rng.normal(size=4)
+    spin = matrix(rotation)[:, 2] * rng.uniform(100, 400) + rng.normal(size=3) * 5
+    skewer = world.add_body(pc.Cylinder(0.0015, 0.25), position=(0, 0, 0.6), rotation=rotation, angular_velocity=spin)
+    start = energy([skewer], (0, 0, -G))
+    for _ in range(90):
+        world.step()
+        assert energy([skewer], (0, 0, -G)) < 1.02 * start
+    assert skewer.position[2] > 0

@@ -160,3 +160,13 @@ def test_plate_tumbles_off_a_thin_table_and_slides_back_under_it(sliver, table):
     run(world, 1.3)
     assert -6 < plate.position[0] < -2 * LENGTH
     assert -0.01 * LENGTH < (plate.position - foot) @ normal < 0.6 * LENGTH
+
+
+@pytest.mark.parametrize("surface", ["box", "flat hull", "mesh"])
+def test_lopsided_body_leaves_a_surface_on_the_side_of_its_centre(surface):
+    """Its point is far through, so the shortest way out is downwards."""
+    world = over(surface)
+    tack = pc.ConvexHull(np.concatenate([flawed.rings(5, (0.03, 0.01)), [(0, 0, -0.03)]]))
+    body = world.add_body(tack, position=(0.1, 0.2, 0.002))
+    run(world, 2)
+    assert body.position[2] > 0.005

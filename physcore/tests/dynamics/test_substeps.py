@@ -143,13 +143,17 @@ def test_a_tower_stands_without_making_the_pile_beside_it_expensive():
     pile = world.add_bodies(
         pc.Box((0.5, 0.5, 0.5)), positions=places, rotations=np.random.default_rng(0).normal(size=(432, 4))
     )
+    alone = world.snapshot().world()
     tower = add_tower(world, 30, 1, origin=(10, 0, 0))
     start = tower.positions
-    run(world, 5)
+    for _ in range(300):
+        world.step()
+        alone.step()
+    of_pile, of_tower = (world.inspect().bodies["substeps"][each.indices].max() for each in (pile, tower))
     assert np.abs(tower.positions - start).max() < 0.01
     assert pile.positions[:, 2].min() > 0.25 - 0.005
-    assert world.inspect().bodies["substeps"][pile.indices].max() == world.settings.substeps
-    assert most_substeps(world) <= 64
+    assert of_pile == most_substeps(alone) < of_tower <= 64
+    assert np.array_equal(pile.positions, alone.positions[pile.indices])
 
 
 def test_a_load_costs_substeps_only_while_it_is_there_and_leaves_without_a_recoil():

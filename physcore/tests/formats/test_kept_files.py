@@ -20,10 +20,8 @@ from ..forging import Forgery
 from ..kept import LAST, SAVED, SETTINGS, readings, recording_readings
 
 NEAR = 1e-3  # m
-STRUCK, BEFORE_IMPACTS = (
-    [9, 13, 15, 17, 18, 19, 42],
-    1,
-)  # bodies that hit something after the save, and the frames before
+STRUCK = [9, 13, 15, 17, 18, 19, 42]  # bodies that hit something after the save
+BEFORE_IMPACTS = 1  # frames
 ROUNDING = 1e-9  # in what is worked out from stored numbers, on another system
 
 

@@ -5,6 +5,7 @@ import pytest
 
 import physcore as pc
 
+from .. import meshes
 from ..fabrics import hammock
 from ..kit import CUBE, about, add_pile, run, with_floor
 
@@ -106,3 +107,16 @@ def test_soft_bodies_take_no_part():
     assert pc.settle(world).at_rest
     assert (net.enabled, net.vertices.tolist()) == (True, before.tolist())
     assert cube.position[2] == pytest.approx(0.2, abs=0.002)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_settled_heap_stays_put_when_it_starts_afresh(seed):
+    world = with_floor()
+    world.add_body(pc.TriangleMesh(*meshes.bowl(1.6)), position=(0, 0, 1.6), kind="static")
+    pile = add_pile(world, 20, seed, origin=(0, 0, 0.8))
+    assert pc.settle(world).at_rest
+    again = with_floor()
+    again.add_body(world.bodies[1].shape, position=(0, 0, 1.6), kind="static")
+    twins = again.add_bodies([body.shape for body in pile], positions=pile.positions, rotations=pile.rotations)
+    assert pc.settle(again).at_rest
+    assert twins.positions == pytest.approx(pile.positions, abs=0.02)
