@@ -13,6 +13,7 @@ from ..graph.joints import is_collision_disabled
 from ..graph.pairs import goes_first
 from ..narrowphase.dispatch import closing, find_without_pair
 from ..narrowphase.ghosts import is_ghost_hit
+from ..narrowphase.ground import Plane, goes_through
 from ..narrowphase.reduction import set_single_point
 from ..narrowphase.thin_surfaces import first_crossing, is_from_far_side, is_thin_surface, without_far_side
 from ..runtime.access import part
@@ -22,6 +23,7 @@ from ..runtime.vectors import ZERO, Vec
 from ..state import (
     DYNAMIC,
     MAX_CANDIDATES,
+    MESH,
     NONE,
     STACKS,
     STATIC,
@@ -65,6 +67,10 @@ def _center_hit(state: State, a: Collider, b: Collider, found: ManifoldCandidate
     closes = dot(normal, deformation - path)
     if fraction == inf or closes < slop:
         return inf
+    if b.shape_kind == MESH:
+        center = a.position + rotate(a.rotation, start + path * fraction)
+        if not goes_through(state, b, center, Plane(center, rotate(a.rotation, normal)), worker):
+            return inf
     set_single_point(found, normal, start + path * fraction, fraction * closes, CENTER_FEATURE)
     found.points[0].arm, found.deformation = ZERO, deformation
     return max(fraction - slop / closes, 0.0)

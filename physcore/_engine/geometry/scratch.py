@@ -12,6 +12,7 @@ from ..state import (
     MAX_CANDIDATES,
     STACKS,
     TREE_STACK,
+    CollideResult,
     Face,
     ManifoldCandidate,
     PointCandidate,
@@ -44,6 +45,7 @@ class Scratch(NamedTuple):
     outer_stack: Span[int]
     simplex: Span[SimplexVertex]
     triangle_hull: TriangleHull
+    result: CollideResult
 
 
 @inline
@@ -73,4 +75,5 @@ def scratch_of(state: State, worker: int) -> Scratch:
         part(state.stacks, (STACKS * worker + 2) * TREE_STACK, TREE_STACK),
         result.simplex,
         result.triangle_hull,
+        result,
     )

@@ -40,6 +40,7 @@ def _kernel_for(state: State, a: Collider, b: Collider) -> int:
 @inline
 def find_manifolds(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> Span[ManifoldCandidate]:
     """A must be first by `goes_first`. The worker's `CollideResult` has the rest of the answer."""
+    state.collide_results[worker].is_unexplained = False
     call(_kernel_for(state, a, b), state, a, b, pair, worker)
     return part(state.candidates, worker * MAX_CANDIDATES, state.collide_results[worker].count)
 

@@ -1,7 +1,7 @@
 """Ghost contacts: those with the rim of a tile that lies flush with the floor that a body is on.
 
-The rim is a real edge of its own collider, so no test of one pair can tell. But the body's other contacts can. If the
-tile lies wholly behind the plane of one of them, that plane keeps the body from it.
+The rim is a real edge of its own collider, so no test of one pair can tell. But the floor can: the ground under the
+body, or another of its contacts. If the tile lies wholly behind that plane, the floor keeps the body from it.
 """
 
 from __future__ import annotations
@@ -16,10 +16,12 @@ from ..geometry.support import support_point
 from ..geometry.triangles import closest_on_facet, facet_of, has_area, mesh_of
 from ..graph.adjacency import first_manifold, next_manifold
 from ..runtime.jit import inline, kernel, routine
-from ..runtime.maths import cross, dot, length, rotate, unrotate
+from ..runtime.maths import cross, dot, length, rotate, unit, unrotate
 from ..runtime.vectors import ONES, ZERO, Quat, Vec
 from ..state import DYNAMIC, MAX_POINTS, MESH, NONE, PLANE, ActivePair, Collider, ManifoldCandidate, State
+from .ground import cast_on_ground, down_for
 from .manifolds import disable_manifold, is_loaded
+from .thin_surfaces import OPPOSED_COSINE
 
 SAME_NORMAL_COSINE = 1.0 - 1e-6
 MAX_TILT = 0.25  # sizes a step; a floor does not keep the far end of a body that tumbles from the next tile
@@ -149,9 +151,28 @@ def _is_real(state: State, floor: Contact, contact: Contact, bears_load: bool, w
 
 
 @routine
+def _is_at_seam(state: State, contact: Contact, worker: int) -> bool:
+    """Whether the tile is flush with the ground under the body's centre, and that goes on past the rim."""
+    body, slop = contact.body, state.tuning.slop * min(contact.body.size, contact.tile.size)
+    reach = down_for(state, body) * (body.radius + length(body.travel) + state.tuning.margin * body.size)
+    is_hit, (origin, up) = cast_on_ground(state, body, body.position, reach, worker)
+    if not (is_hit and OPPOSED_COSINE < dot(up, contact.normal) < SAME_NORMAL_COSINE):
+        return False
+    outward = unit(contact.normal - up * dot(up, contact.normal))
+    for k in range(MAX_POINTS):
+        height = dot(up, contact.on_tile[k] - origin)
+        start = contact.on_tile[k] + outward * (NEAR_TRIANGLE * slop) + up * (slop - height)
+        if height > slop or not cast_on_ground(state, body, start, up * (-2.0 * slop), worker)[0]:
+            return False
+    return abs(_tile_top(state, contact, up, slop, worker) - dot(up, origin)) < slop
+
+
+@routine
 def is_ghost_contact(state: State, contact: Contact, max_descent: float, worker: int) -> bool:
-    """Whether another of the body's contacts hides this one, leaving out those that it nears by `max_descent` m."""
+    """Whether a floor hides it. Contacts that the body nears by `max_descent` m do not count as floors."""
     body = contact.body
+    if body.role == DYNAMIC and contact.tile.role != DYNAMIC and _is_at_seam(state, contact, worker):
+        return True
     edge, index = first_manifold(state, state.bodies[body.body].first_edge if body.role == DYNAMIC else NONE)
     while index != NONE:
         if _may_hide(state, contact, edge, index, max_descent):

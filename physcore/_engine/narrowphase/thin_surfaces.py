@@ -41,14 +41,21 @@ LIFT_CLEARANCE = 0.02  # sizes
 MAX_LIFT = 4.0  # radii of the body
 MAX_DYNAMIC_LIFT = 0.25  # sizes; two dynamic bodies that are deeper in each other may have passed round instead
 OPPOSED_COSINE = -0.5
+MIN_HALF_THICKNESS = 0.002  # sizes; more than a body sags
 
 
 @inline
 def is_thin_surface(state: State, a: Collider, b: Collider) -> bool:
-    """Whether a convex B could come out on A's far side."""
-    if b.shape_kind == MESH or a.shape_kind in (PLANE, SPHERE):
+    """Whether B could come out on A's far side."""
+    if a.shape_kind in (PLANE, SPHERE):
         return False
     return a.shape_kind == MESH or state.shapes[a.shape].inner_radius < THIN * b.radius
+
+
+@inline
+def _keeps_its_side(state: State, a: Collider, b: Collider) -> bool:
+    """A mesh's centre may rightly cross a surface, as a ring's does a peg."""
+    return b.shape_kind != MESH and is_thin_surface(state, a, b)
 
 
 @routine
@@ -103,7 +110,7 @@ def lift_to_last_side(state: State, a: Collider, b: Collider, pair: Pair, worker
     """
     if pair.recycle_limit == NO_CACHED_POSE:
         return _first_lift(state, a, b, pair)
-    if not is_thin_surface(state, a, b):
+    if not _keeps_its_side(state, a, b):
         return ZERO
     origin, size, index = unrotate(a.rotation, b.position - a.position), min(a.size, b.size), pair.manifold
     fraction, normal, _ = first_crossing(state, a, pair.origin, origin, 0.0, worker)
@@ -127,7 +134,7 @@ def lift_against(state: State, a: Collider, b: Collider, pair: Pair, found: Mani
     depth = 0.0
     for k in range(found.count):
         depth = max(depth, -found.points[k].separation)
-    if depth <= state.shapes[b.shape].inner_radius or a.shape_kind == MESH or not is_thin_surface(state, a, b):
+    if depth <= state.shapes[b.shape].inner_radius or a.shape_kind == MESH or not _keeps_its_side(state, a, b):
         return ZERO
     push = unrotate(a.rotation, rotate(state.collide_results[worker].frame, found.normal))
     fraction, normal, _ = first_crossing(state, a, pair.origin, pair.origin + push * depth, 0.0, worker)
@@ -176,14 +183,33 @@ def without_far_side(
 
 
 @inline
+def _missing_thickness(state: State, collider: Collider) -> float:
+    is_convex_body = collider.role == DYNAMIC and collider.shape_kind != MESH
+    missing = MIN_HALF_THICKNESS * collider.size - state.shapes[collider.shape].inner_radius
+    return max(missing, 0.0) if is_convex_body else 0.0
+
+
+@inline
+def thicken_flat(state: State, a: Collider, b: Collider, candidates: Span[ManifoldCandidate]) -> None:
+    """Give a body of no thickness a skin, or it would sag under its floor, and meet the next tile from beneath."""
+    skin = _missing_thickness(state, a) + _missing_thickness(state, b)
+    for i in range(len(candidates) if skin > 0.0 else 0):
+        for k in range(candidates[i].count):
+            candidates[i].points[k].separation -= skin
+
+
+@inline
 def is_sunk(state: State, pair: Pair, index: int) -> bool:
     """Whether B's centre was at or through a thin A when a manifold was found, or B so deep that it may seem so."""
     a, b = state.colliders[pair.colliders[0]], state.colliders[pair.colliders[1]]
     manifold, point = state.manifolds[index], state.points[MAX_POINTS * index]
     height = point.separation - dot(manifold.normal, point.anchor_b - unrotate(manifold.frame, b.arm))
     clearance = LIFT_CLEARANCE * manifold.size
-    is_deep = a.shape_kind != MESH and -point.separation > state.shapes[b.shape].inner_radius + clearance
-    return (height < clearance or is_deep) and is_thin_surface(state, a, b)
+    if b.shape_kind == MESH or a.shape_kind == MESH:
+        is_deep = b.is_concave and a.role != DYNAMIC and -point.separation > state.tuning.margin * manifold.size
+        return is_deep or (height < clearance and _keeps_its_side(state, a, b))
+    is_deep = -point.separation > state.shapes[b.shape].inner_radius + clearance
+    return (height < clearance or is_deep) and _keeps_its_side(state, a, b)
 
 
 @routine

@@ -106,7 +106,7 @@ def load_bodies(state: State, begin: int, end: int, worker: int) -> None:
     for slot in range(WIDTH * begin, WIDTH * end):
         velocity, inverse_mass, forces = state.velocities[slot], state.inverse_masses[slot], state.body_forces[slot]
         delta, index = state.delta_poses[slot], state.slot_bodies[slot]
-        delta.turn, delta.offset, delta.angle_scale = IDENTITY, ZERO, 2.0
+        delta.turn, delta.offset, delta.angle = IDENTITY, ZERO, ZERO
         if index == NONE:
             velocity.linear = velocity.angular = ZERO
         else:

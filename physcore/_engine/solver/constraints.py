@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from math import pi
-
 from ..runtime.formula import formula
 from ..runtime.jit import inline
 from ..runtime.lanes import scatter
-from ..runtime.maths import arctangent, imaginary, length, rotate_tensor, where
+from ..runtime.maths import rotate_tensor, where
 from ..runtime.vectors import Quat, Sym
 from ..state import BlockIndices, InverseMass, State, Velocity
 
@@ -25,14 +23,6 @@ def soft_constraint(omega_h: float, zeta: float, h: float) -> tuple[float, float
     """
     a = 2.0 * zeta + omega_h
     return omega_h / (a * h), 1.0 / (1.0 + omega_h * a)
-
-
-@inline
-def angle_scale(turn: Quat) -> float:
-    """A rotation's angle over the length of its imaginary part."""
-    sine = length(imaginary(turn))
-    half = arctangent(sine, abs(turn.w))
-    return where(sine > 1e-3, 2.0 * where(turn.w < 0.0, pi - half, half) / sine, 2.0)
 
 
 @inline

@@ -67,7 +67,7 @@ def end_depenetration(state: State, begin: int, end: int, worker: int) -> None:
     for slot in range(WIDTH * begin, WIDTH * end):
         moved, delta, index = state.velocities[slot], state.delta_poses[slot], state.slot_bodies[slot]
         if index != NONE and length_squared(moved.linear) + length_squared(moved.angular) > 0.0:
-            delta.offset, delta.turn = moved.linear, turned(IDENTITY, moved.angular)
+            delta.offset, delta.turn, delta.angle = moved.linear, turned(IDENTITY, moved.angular), moved.angular
             state.body_nodes[index].placed_until = state.step + 1  # it may have been pushed into a new neighbour
         state.velocities[slot] = state.free_velocities[slot]
 

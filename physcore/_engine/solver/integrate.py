@@ -20,7 +20,6 @@ from ..runtime.maths import (
 from ..runtime.records import WIDTH
 from ..runtime.vectors import ZERO, Mat, Quat, Sym, Vec
 from ..state import State
-from .constraints import angle_scale
 
 
 @inline
@@ -73,5 +72,5 @@ def integrate_positions(state: State, begin: int, end: int, worker: int) -> None
         velocity, delta = gather(state.velocities, WIDTH * block), gather(state.delta_poses, WIDTH * block)
         delta.offset += velocity.linear * state.substep
         delta.turn = turned(delta.turn, velocity.angular * state.substep)
-        delta.angle_scale = angle_scale(delta.turn)
+        delta.angle += velocity.angular * state.substep
         scatter(state.delta_poses, WIDTH * block, delta, 0)

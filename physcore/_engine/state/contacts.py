@@ -164,6 +164,7 @@ class CollideResult(Record, align=64):
     frame: Quat64  # A's rotation, which they are given in
     time: F64  # the fraction of the step by which the colliders were advanced
     gap: F64  # m, a lower bound at that time
+    is_unexplained: Flag  # a triangle cuts the other shape, and no contact says so
     spare_pair: Pair  # for colliders that have none
     spare_colliders: Annotated[Span[Collider], 2]
     simplex: Annotated[Span[SimplexVertex], 4]

@@ -24,7 +24,7 @@ class DeltaPose(Record, align=32):
 
     turn: Quat32
     offset: Vec32
-    angle_scale: F32  # the rotation's angle over the length of its imaginary part: 2 while it is small
+    angle: Vec32  # rad: Σ ω h, which unlike `turn` does not wrap round at a full turn
 
 
 class InverseMass(Record, align=32):

@@ -85,7 +85,7 @@ def collide_meshes(state: State, a: Collider, b: Collider, pair: Pair, worker: i
         is_explained = deepest > -query.slop or least < 0.5 * deepest
         if is_explained:
             break
-    count = _drop_opposed(scratch.candidates, count, query.slop)
+    count, scratch.result.is_unexplained = _drop_opposed(scratch.candidates, count, query.slop), not is_explained
     if not is_explained or (deepest < -TANGLED_CROSSING * query.slop and is_placed):
         count = min(count, len(scratch.candidates) - 1) + 1
         flag = scratch.candidates[count - 1]

@@ -192,8 +192,8 @@ def collide_triangle_hull(
     # A dynamic mesh's slanted triangle over a floor would make a ramp of it.
     if found.count == 0 and (axis.kind == EDGES or (axis.kind == FACE_B and not mesh_is_b(query))):
         _contact(mesh.triangles[index].corners, facet, hull, plane, query, sweep, scratch)
-        if is_beside(found, axis.separation, query):
-            return count
+        found.count *= not is_beside(found, axis.separation, query)
     if found.count == 0 or is_far_side(query, last, found.normal, axis.separation):
+        scratch.result.is_unexplained |= plane.separation < -query.base_margin and axis.separation < 0.0
         return count
     return add_points(mesh, index, found, query, sweep, scratch.candidates, count)

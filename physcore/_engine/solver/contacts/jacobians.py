@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...runtime.jit import inline
-from ...runtime.maths import cross, dot, imaginary
+from ...runtime.maths import cross, dot
 from ...runtime.vectors import Vec
 from ...state import BlockPoint, ContactBlock, DeltaPose, Velocity
 
@@ -44,8 +44,7 @@ def normal_speed(block: ContactBlock, point: BlockPoint, a: Velocity, b: Velocit
 def separation(block: ContactBlock, point: BlockPoint, a: DeltaPose, b: DeltaPose) -> float:
     """The gap now, in m. To first order in the rotations, like the impulses, so a ball's spin opens no gap."""
     n = block.normal
-    turn_a, turn_b = imaginary(a.turn) * a.angle_scale, imaginary(b.turn) * b.angle_scale
-    turning = dot(cross(point.anchor_b, n), turn_b) - dot(cross(point.anchor_a, n), turn_a)
+    turning = dot(cross(point.anchor_b, n), b.angle) - dot(cross(point.anchor_a, n), a.angle)
     return point.separation + dot(n, b.offset - a.offset) + turning
 
 

@@ -84,6 +84,7 @@ def _commit(state: State, slots: Span[int], after: Velocity, time: float, hit: b
     before, warmed = gather(state.free_velocities, slots), gather(state.velocities, slots)
     delta = gather(state.delta_poses, slots)
     delta.offset = where(hit, delta.offset - (after.linear - before.linear) * time, delta.offset)
+    delta.angle = where(hit, delta.angle - (after.angular - before.angular) * time, delta.angle)
     delta.turn = where(hit, turned(turned(delta.turn, before.angular * time), after.angular * -time), delta.turn)
     warmed.linear = where(hit, after.linear + (warmed.linear - before.linear), warmed.linear)
     warmed.angular = where(hit, after.angular + (warmed.angular - before.angular), warmed.angular)

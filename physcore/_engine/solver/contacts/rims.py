@@ -16,7 +16,6 @@ from ...runtime.lanes import bits, gather, scatter
 from ...runtime.maths import (
     cross,
     dot,
-    imaginary,
     inverse,
     length,
     length_squared,
@@ -30,7 +29,6 @@ from ...runtime.maths import (
 from ...runtime.records import Span
 from ...runtime.vectors import ZERO, Sym, Vec
 from ...state import State
-from ..constraints import angle_scale
 from .blocks import block_of
 from .jacobians import separation
 from .relinearize import relinearize, spin_changes
@@ -47,7 +45,6 @@ class Roll(NamedTuple):
     axis: Vec
     old_tangent: Vec  # of the rim, where it is touched
     tangent: Vec
-    lost_turn: Vec  # rad: the last substep's turn, less the change in the rotation vector that `separation` reads
     is_rolling: bool
 
 
@@ -62,9 +59,7 @@ def _roll(state: State, slots: Span[int], normal: Vec, is_loaded: bool, has_begu
     is_defined = (length(cross(axis, normal)) > MIN_TILT_SINE) & (dot(old_tangent, tangent) > MIN_PLANE_COSINE)
     is_slow = forces.slenderness * length_squared(axis - old_axis) < MAX_ENERGY_ERROR  # the anchors lead the inertia
     is_rolling = is_defined & is_slow & is_loaded & (forces.precesses > 0.0)
-    last = turned(delta.turn, -last_spin)
-    lost = last_spin - (imaginary(delta.turn) * delta.angle_scale - imaginary(last) * angle_scale(last))
-    return Roll(old_axis, axis, old_tangent, tangent, where(is_rolling, lost, ZERO), is_rolling)
+    return Roll(old_axis, axis, old_tangent, tangent, is_rolling)
 
 
 @inline
@@ -110,8 +105,7 @@ def roll_rims(state: State, begin: int, end: int, worker: int) -> None:
         before = spin_changes(block, indices.form)
         for i in range(indices.form):
             point = block.points[i]
-            lost = dot(cross(point.anchor_b, n), b.lost_turn) - dot(cross(point.anchor_a, n), a.lost_turn)
-            gap = separation(block, point, at_a, at_b) + lost
+            gap = separation(block, point, at_a, at_b)
             point.anchor_a, point.anchor_b = _rolled(point.anchor_a, a), _rolled(point.anchor_b, b)
             point.separation += gap - separation(block, point, at_a, at_b)
         block.center_a, block.center_b = _rolled(block.center_a, a), _rolled(block.center_b, b)

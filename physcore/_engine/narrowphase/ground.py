@@ -1,0 +1,190 @@
+"""The ground: all colliders that are not dynamic, taken as one surface.
+
+A body that is sunk in it has its shortest way out of each triangle or tile sideways, into the next, and those contacts
+would hold it there. So where the ground reaches farther round the body than the body is deep, the way out is upwards.
+"""
+
+from __future__ import annotations
+
+from math import cos, inf, pi, sin
+from typing import NamedTuple
+
+from ..broadphase.search import share_layers
+from ..bvh.tree import next_overlap, rounded_out, start_traversal
+from ..geometry.hull import hull_of
+from ..geometry.scratch import scratch_of
+from ..geometry.support import support_point
+from ..geometry.triangles import Mesh, mesh_of
+from ..graph.joints import is_collision_disabled
+from ..runtime.access import part
+from ..runtime.jit import inline, routine
+from ..runtime.maths import cross, dot, highest, lowest, perpendicular, rotate, unit, unrotate
+from ..runtime.records import Span
+from ..runtime.vectors import ZERO, Vec
+from ..state import CROSSING_FEATURE, DYNAMIC, MAX_CANDIDATES, MESH, NONE, Collider, ManifoldCandidate, Pair, State
+from .mesh.sidedness import compare_normal, last_contacts
+from .reduction import set_single_point
+from .thin_surfaces import first_crossing
+
+PROBES = 6  # rays in a ring
+SUNK_FEATURE = -2
+UPWARD_COSINE = 0.5  # from which a contact helps a sunk body out
+LEVEL_COSINE = 1.0 - 1e-4
+
+
+class Plane(NamedTuple):
+    point: Vec
+    normal: Vec
+
+
+@inline
+def down_for(state: State, body: Collider) -> Vec:
+    """The direction of its acceleration, or zero."""
+    return unit(state.bodies[body.body].acceleration)
+
+
+@routine
+def cast_on_ground(state: State, body: Collider, start: Vec, path: Vec, worker: int) -> tuple[bool, Plane]:
+    """Whether a segment enters any ground that a body collides with, and where it first does."""
+    low, high = rounded_out(lowest(start, start + path), highest(start, start + path))
+    first, normal, which, stack = inf, ZERO, NONE, scratch_of(state, worker).outer_stack
+    for is_moving in range(2):
+        tree = state.moving_tree if is_moving else state.static_tree
+        index, top = next_overlap(tree.nodes, low, high, stack, start_traversal(stack, tree.node_count))
+        while index != NONE:
+            tile = state.colliders[index]
+            if tile.role != DYNAMIC and share_layers(body, tile):
+                origin = unrotate(tile.rotation, start - tile.position)
+                end = origin + unrotate(tile.rotation, path)
+                fraction, facing, _ = first_crossing(state, tile, origin, end, 0.0, worker)
+                if (fraction, index) < (first, which) and not is_collision_disabled(state, body.body, tile.body):
+                    first, normal, which = fraction, rotate(tile.rotation, facing), index
+            index, top = next_overlap(tree.nodes, low, high, stack, top)
+    return first < inf, Plane(start + path * min(first, 1.0), normal)
+
+
+@inline
+def _lowest_vertex(mesh: Mesh, down: Vec) -> int:
+    best = 0
+    for i in range(len(mesh.vertices)):
+        best = i if dot(down, mesh.vertices[i].position - mesh.vertices[best].position) > 0.0 else best
+    return best
+
+
+@routine
+def _lowest_point(state: State, body: Collider, down: Vec) -> Vec:
+    """From its centre, in world axes."""
+    local = unrotate(body.rotation, down)
+    if body.shape_kind == MESH:
+        mesh = mesh_of(state, body)
+        return rotate(body.rotation, mesh.vertices[_lowest_vertex(mesh, local)].position)
+    hull = hull_of(state, body.shape)
+    return rotate(body.rotation, support_point(hull, local)) + down * hull.shape.skin
+
+
+@inline
+def _climb(mesh: Mesh, up: Vec, level: float) -> tuple[bool, Vec]:
+    """Whether the edges that rise most lead from the lowest vertex through a level, and where."""
+    vertex = mesh.vertices[_lowest_vertex(mesh, -up)]
+    while True:
+        best = vertex
+        for i in range(vertex.first_neighbour, vertex.first_neighbour + vertex.neighbour_count):
+            other = mesh.vertices[mesh.neighbours[i]]
+            best = other if dot(up, other.position - best.position) > 0.0 else best
+        edge = best.position - vertex.position
+        if dot(up, edge) <= 0.0:
+            return False, vertex.position + ZERO
+        if dot(up, best.position) > level:
+            return True, vertex.position + edge * ((level - dot(up, vertex.position)) / dot(up, edge))
+        vertex = best
+
+
+@routine
+def goes_through(state: State, body: Collider, center: Vec, ground: Plane, worker: int) -> bool:
+    """Whether a body with this centre passes through the ground at a plane, and not round it or through a hole."""
+    (point, up), margin = ground, state.tuning.margin * body.size
+    depth = dot(up, point - center - _lowest_point(state, body, -up))
+    if body.shape_kind == MESH and depth > margin:
+        crosses, local = _climb(mesh_of(state, body), unrotate(body.rotation, up), dot(up, point - center))
+        if not crosses:
+            return False
+        point = center + rotate(body.rotation, local)
+    reach, across = depth + margin, perpendicular(up)
+    for i in range(PROBES + 1):
+        angle = 2.0 * pi * i / PROBES
+        spoke = (across * cos(angle) + cross(up, across) * sin(angle)) * (reach if i else 0.0)
+        if not cast_on_ground(state, body, point + spoke + up * reach, up * (-1.5 * reach), worker)[0]:
+            return False
+    return True
+
+
+@inline
+def _has_other_ground(state: State, body: Collider, tile: Collider) -> bool:
+    edge = state.bodies[body.body].first_edge
+    while edge != NONE:
+        pair = state.pairs[edge >> 1]
+        other = state.colliders[pair.colliders[1 - (edge & 1)]]
+        if other.role != DYNAMIC and (other.leaf, other.tree) != (tile.leaf, tile.tree):
+            return True
+        edge = pair.next_edge[edge & 1]
+    return False
+
+
+@inline
+def _belongs_above(state: State, body: Collider, pair: Pair, ground: Plane, sign: float) -> bool:
+    """Its centre of mass does, or all of the pair's last contacts held it up."""
+    up = unrotate(state.colliders[pair.colliders[0]].rotation, ground.normal * sign)
+    agrees, opposes = compare_normal(last_contacts(state, pair), up)
+    height = dot(ground.normal, body.position - body.arm - ground.point)
+    return height > -state.tuning.margin * body.size or (agrees and not opposes)
+
+
+@routine
+def _replace_by_ground(state: State, a: Collider, b: Collider, pair: Pair, count: int, worker: int) -> int:
+    """Returns the new number of candidates, or NONE if the body is not sunk."""
+    body, sign = (b, 1.0) if b.role == DYNAMIC else (a, -1.0)
+    down, margin = down_for(state, body), state.tuning.margin * body.size
+    top = _lowest_point(state, body, -down)
+    is_hit, ground = cast_on_ground(state, body, body.position + top, _lowest_point(state, body, down) - top, worker)
+    if not (is_hit and _belongs_above(state, body, pair, ground, sign)):
+        return NONE
+    up, tip = ground.normal, body.position + _lowest_point(state, body, -ground.normal)
+    depth = dot(up, ground.point - tip)
+    if depth < margin or not goes_through(state, body, body.position, ground, worker):
+        return NONE
+    result, candidates, kept = state.collide_results[worker], scratch_of(state, worker).candidates, 0
+    for i in range(min(count, MAX_CANDIDATES - 1)):
+        found, is_above = candidates[i], False
+        for k in range(found.count):
+            on_a, on_b = found.points[k].position, found.points[k].arm
+            on_tile = a.position + rotate(result.frame, on_a) if sign > 0.0 else b.position + rotate(result.frame, on_b)
+            is_above |= dot(up, on_tile - ground.point) > margin
+        helps = sign * dot(up, rotate(result.frame, found.normal)) > UPWARD_COSINE
+        if (is_above or helps) and found.points[0].feature != CROSSING_FEATURE:
+            candidates[kept] = found
+            kept += 1
+    if kept == count and not result.is_unexplained:
+        return NONE
+    found, on_a, on_b = candidates[kept], tip + up * (depth if sign > 0.0 else 0.0), tip + up * (depth * (sign < 0.0))
+    normal, position = unrotate(result.frame, up * sign), unrotate(result.frame, on_a - a.position)
+    set_single_point(found, normal, position, -depth, SUNK_FEATURE)
+    found.points[0].arm, found.deformation, found.is_on_rim = unrotate(result.frame, on_b - b.position), ZERO, False
+    return kept + 1
+
+
+@inline
+def out_of_ground(
+    state: State, a: Collider, b: Collider, pair: Pair, candidates: Span[ManifoldCandidate], worker: int
+) -> tuple[bool, Span[ManifoldCandidate]]:
+    """Whether a body is sunk. If so, one contact at its lowest point replaces those that would hold it down."""
+    if (a.role == DYNAMIC) == (b.role == DYNAMIC):
+        return False, candidates
+    (tile, body), result = (a, b) if b.role == DYNAMIC else (b, a), state.collide_results[worker]
+    up = unrotate(result.frame, down_for(state, body)) * (-1.0 if b.role == DYNAMIC else 1.0)
+    is_odd = result.is_unexplained
+    for i in range(len(candidates)):
+        is_odd |= dot(up, candidates[i].normal) < LEVEL_COSINE and (tile.shape_kind != MESH or candidates[i].is_on_rim)
+    if not (is_odd and (tile.shape_kind == MESH or _has_other_ground(state, body, tile))):
+        return False, candidates
+    count = _replace_by_ground(state, a, b, pair, len(candidates), worker)
+    return count != NONE, candidates if count == NONE else part(state.candidates, worker * MAX_CANDIDATES, count)
