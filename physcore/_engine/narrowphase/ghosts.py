@@ -101,6 +101,13 @@ def _tile_top(state: State, contact: Contact, up: Vec, slop: float, worker: int)
     return dot(up, tile.position) + top
 
 
+@inline
+def _is_beyond_doubt(contact: Contact, up: Vec) -> bool:
+    """It has the floor's own normal, or may be on a concave body that reaches round under a thin floor."""
+    cosine = dot(up, contact.normal)
+    return cosine > SAME_NORMAL_COSINE or (contact.body.is_concave and cosine < OPPOSED_COSINE)
+
+
 @routine
 def _is_hidden(state: State, contact: Contact, floor: Contact, worker: int) -> bool:
     """Whether a contact's tile is flush with the plane of another, which the body touches first.
@@ -109,7 +116,7 @@ def _is_hidden(state: State, contact: Contact, floor: Contact, worker: int) -> b
     """
     up, body = floor.normal, contact.body
     slop, level, sunk = state.tuning.slop * min(body.size, contact.tile.size), inf, inf
-    if dot(up, contact.normal) > SAME_NORMAL_COSINE:
+    if _is_beyond_doubt(contact, up):
         return False
     for k in range(MAX_POINTS):
         level, sunk = min(level, dot(up, floor.on_tile[k])), min(sunk, dot(up, floor.on_body[k]))
@@ -119,6 +126,11 @@ def _is_hidden(state: State, contact: Contact, floor: Contact, worker: int) -> b
         if dot(up, contact.on_tile[k]) > level + slop:
             return False
     return -length(body.travel - body.coast) - slop < _tile_top(state, contact, up, slop, worker) - level < slop
+
+
+@inline
+def _tumbles(body: Collider, up: Vec) -> bool:
+    return length(cross(body.spin, up)) * body.radius > MAX_TILT * body.size
 
 
 @inline
@@ -133,7 +145,7 @@ def _may_hide(state: State, contact: Contact, edge: int, index: int, max_descent
         return False
     up = rotate(manifold.frame, manifold.normal) * (1.0 if body_is_b else -1.0)
     body, height = contact.body, dot(up, contact.on_tile[0] - _stored_point(state, floor, index, 0, not body_is_b))
-    if length(cross(body.spin, up)) * body.radius > MAX_TILT * body.size:
+    if _tumbles(body, up):
         return False
     descent, margin = dot(up, contact.tile.travel - body.travel), state.tuning.margin * body.size
     return descent < max_descent and -margin - abs(descent) - length(body.travel - body.coast) < height < margin
@@ -156,9 +168,9 @@ def _is_at_seam(state: State, contact: Contact, worker: int) -> bool:
     body, slop = contact.body, state.tuning.slop * min(contact.body.size, contact.tile.size)
     reach = down_for(state, body) * (body.radius + length(body.travel) + state.tuning.margin * body.size)
     is_hit, (origin, up) = cast_on_ground(state, body, body.position, reach, worker)
-    if not (is_hit and OPPOSED_COSINE < dot(up, contact.normal) < SAME_NORMAL_COSINE):
+    if not is_hit or _is_beyond_doubt(contact, up) or _tumbles(body, up):
         return False
-    outward = unit(contact.normal - up * dot(up, contact.normal))
+    outward = unit(cross(cross(up, contact.normal), up))
     for k in range(MAX_POINTS):
         height = dot(up, contact.on_tile[k] - origin)
         start = contact.on_tile[k] + outward * (NEAR_TRIANGLE * slop) + up * (slop - height)

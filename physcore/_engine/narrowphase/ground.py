@@ -20,11 +20,11 @@ from ..runtime.access import part
 from ..runtime.jit import inline, routine
 from ..runtime.maths import cross, dot, highest, lowest, perpendicular, rotate, unit, unrotate
 from ..runtime.records import Span
-from ..runtime.vectors import ZERO, Vec
+from ..runtime.vectors import ZERO, Quat, Vec
 from ..state import CROSSING_FEATURE, DYNAMIC, MAX_CANDIDATES, MESH, NONE, Collider, ManifoldCandidate, Pair, State
 from .mesh.sidedness import compare_normal, last_contacts
 from .reduction import set_single_point
-from .thin_surfaces import first_crossing
+from .thin_surfaces import OPPOSED_COSINE, first_crossing
 
 PROBES = 6  # rays in a ring
 SUNK_FEATURE = -2
@@ -131,41 +131,51 @@ def _has_other_ground(state: State, body: Collider, tile: Collider) -> bool:
 
 
 @inline
-def _belongs_above(state: State, body: Collider, pair: Pair, ground: Plane, sign: float) -> bool:
-    """Its centre of mass does, or all of the pair's last contacts held it up."""
-    up = unrotate(state.colliders[pair.colliders[0]].rotation, ground.normal * sign)
-    agrees, opposes = compare_normal(last_contacts(state, pair), up)
-    height = dot(ground.normal, body.position - body.arm - ground.point)
-    return height > -state.tuning.margin * body.size or (agrees and not opposes)
+def _belongs_above(state: State, body: Collider, top: Vec, pair: Pair, ground: Plane, sign: float) -> bool:
+    """Its centre is, or was by the pair's last contacts. A part that sticks out goes with its body's centre of mass."""
+    up, margin = ground.normal, state.tuning.margin * body.size
+    towards_b = unrotate(state.colliders[pair.colliders[0]].rotation, up * sign)
+    agrees, opposes = compare_normal(last_contacts(state, pair), towards_b)
+    height = dot(up, body.position - ground.point)
+    follows = height > dot(up, body.arm) and height + dot(up, top) > margin
+    return height > 0.0 or (not opposes and (agrees or height > -margin or follows))
+
+
+@inline
+def _holds_down(found: ManifoldCandidate, tile: Collider, frame: Quat, ground: Plane, sign: float) -> bool:
+    """Whether a contact is inside the ground, and does not push upwards. `sign` is 1 if the tile is A."""
+    height = -inf
+    for k in range(found.count):
+        point = tile.position + rotate(frame, found.points[k].position if sign > 0.0 else found.points[k].arm)
+        height = max(height, dot(ground.normal, point - ground.point))
+    is_upward = sign * dot(ground.normal, rotate(frame, found.normal)) > UPWARD_COSINE
+    return (height <= 0.0 and not is_upward) or found.points[0].feature == CROSSING_FEATURE
 
 
 @routine
 def _replace_by_ground(state: State, a: Collider, b: Collider, pair: Pair, count: int, worker: int) -> int:
     """Returns the new number of candidates, or NONE if the body is not sunk."""
-    body, sign = (b, 1.0) if b.role == DYNAMIC else (a, -1.0)
+    tile, body, sign = (a, b, 1.0) if b.role == DYNAMIC else (b, a, -1.0)
     down, margin = down_for(state, body), state.tuning.margin * body.size
-    top = _lowest_point(state, body, -down)
-    is_hit, ground = cast_on_ground(state, body, body.position + top, _lowest_point(state, body, down) - top, worker)
-    if not (is_hit and _belongs_above(state, body, pair, ground, sign)):
+    top, bottom = _lowest_point(state, body, -down), _lowest_point(state, body, down)
+    start = top - down * margin
+    is_hit, ground = cast_on_ground(state, body, body.position + start, bottom - start, worker)
+    if not (is_hit and _belongs_above(state, body, top, pair, ground, sign)):
         return NONE
-    up, tip = ground.normal, body.position + _lowest_point(state, body, -ground.normal)
-    depth = dot(up, ground.point - tip)
-    if depth < margin or not goes_through(state, body, body.position, ground, worker):
+    result, candidates, up = state.collide_results[worker], scratch_of(state, worker).candidates, ground.normal
+    slop, tip = state.tuning.slop * body.size, body.position + _lowest_point(state, body, -up)
+    skin, depth = Plane(ground.point + up * slop, up), dot(up, ground.point - tip)
+    is_held, kept = result.is_unexplained and depth > slop, 0
+    for i in range(count):
+        is_under = sign * dot(up, rotate(result.frame, candidates[i].normal)) < OPPOSED_COSINE
+        is_held |= (depth > slop or is_under) and _holds_down(candidates[i], tile, result.frame, skin, sign)
+    if not (is_held and goes_through(state, body, body.position, ground, worker)):
         return NONE
-    result, candidates, kept = state.collide_results[worker], scratch_of(state, worker).candidates, 0
     for i in range(min(count, MAX_CANDIDATES - 1)):
-        found, is_above = candidates[i], False
-        for k in range(found.count):
-            on_a, on_b = found.points[k].position, found.points[k].arm
-            on_tile = a.position + rotate(result.frame, on_a) if sign > 0.0 else b.position + rotate(result.frame, on_b)
-            is_above |= dot(up, on_tile - ground.point) > margin
-        helps = sign * dot(up, rotate(result.frame, found.normal)) > UPWARD_COSINE
-        if (is_above or helps) and found.points[0].feature != CROSSING_FEATURE:
-            candidates[kept] = found
+        if not _holds_down(candidates[i], tile, result.frame, skin, sign):
+            candidates[kept] = candidates[i]
             kept += 1
-    if kept == count and not result.is_unexplained:
-        return NONE
-    found, on_a, on_b = candidates[kept], tip + up * (depth if sign > 0.0 else 0.0), tip + up * (depth * (sign < 0.0))
+    found, (on_a, on_b) = candidates[kept], (tip + up * depth, tip) if sign > 0.0 else (tip, tip + up * depth)
     normal, position = unrotate(result.frame, up * sign), unrotate(result.frame, on_a - a.position)
     set_single_point(found, normal, position, -depth, SUNK_FEATURE)
     found.points[0].arm, found.deformation, found.is_on_rim = unrotate(result.frame, on_b - b.position), ZERO, False

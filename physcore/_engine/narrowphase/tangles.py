@@ -16,7 +16,7 @@ from ..runtime.maths import Pose, conjugate, dot, length, matrix, rotate, sqrt, 
 from ..runtime.vectors import IDENTITY, ZERO, Vec
 from ..state import CROSSING_FEATURE, ESCAPE_FEATURE, MAX_POINTS, NONE, PLANE, Body, Pair, State
 from .intersection import colliders_intersect
-from .manifolds import clear_force, disable_manifold
+from .manifolds import clear_force, disable_manifold, was_just_placed
 
 DIRECTIONS = 64  # that are tried, on a Fibonacci sphere
 GOLDEN_ANGLE = pi * (3.0 - 5.0**0.5)
@@ -26,6 +26,7 @@ FREED = 2.0  # slops of overlap, which the ordinary contacts can take over
 PATIENCE = 0.3  # s that the ordinary contacts have to shrink an overlap
 PROGRESS = 0.9  # to this share of it
 MAX_DETOUR = 5.0  # overlaps; a longer way out would undo a tight fit, not a tangle
+MAX_TIGHT_FIT = 0.07  # overlap, in radii of the smaller body
 OPPOSED_COSINE = -0.2
 
 
@@ -78,8 +79,11 @@ def _normal(state: State, edge: int, index: int) -> Vec:
 
 @inline
 def _survey(state: State, pair: Pair, slop: float) -> tuple[bool, bool, float]:
-    """Whether a pair's two bodies are on their way out, whether their contacts are missing or at odds, and how deep."""
-    normal, is_escaping, is_stuck, depth = _normal(state, 0, pair.manifold), False, False, 0.0
+    """Whether a pair's two bodies are on their way out, whether their contacts are missing or at odds, and how deep.
+
+    The depth is 0 if contacts are missing, since it is then unknown.
+    """
+    normal, is_escaping, is_stuck, is_crossed, depth = _normal(state, 0, pair.manifold), False, False, False, 0.0
     edge, index = first_manifold(state, state.bodies[pair.bodies[0]].first_edge)
     while index != NONE:
         if state.pairs[edge >> 1].bodies[1 - (edge & 1)] == pair.bodies[1]:
@@ -87,9 +91,9 @@ def _survey(state: State, pair: Pair, slop: float) -> tuple[bool, bool, float]:
             is_opposed = point.separation < slop and dot(normal, _normal(state, edge, index)) < OPPOSED_COSINE
             depth = max(depth, -point.separation)
             is_escaping |= point.feature == ESCAPE_FEATURE
-            is_stuck |= is_opposed or point.feature == CROSSING_FEATURE
+            is_stuck, is_crossed = is_stuck or is_opposed, is_crossed or point.feature == CROSSING_FEATURE
         edge, index = next_manifold(state, edge, index)
-    return is_escaping, is_stuck, depth
+    return is_escaping, is_stuck or is_crossed, 0.0 if is_crossed and not was_just_placed(state, pair) else depth
 
 
 @inline
@@ -135,7 +139,8 @@ def _untangle(state: State, pair: Pair) -> None:
     is_escaping, is_stuck, overlap = _survey(state, pair, slop)
     if is_escaping or (is_stuck and _has_lost_patience(state, pair, overlap)):
         least = FREED * slop if is_escaping else state.tuning.margin * size
-        most = inf if is_escaping or overlap < slop else MAX_DETOUR * overlap
+        may_fit = slop <= overlap < MAX_TIGHT_FIT * min(a.radius, b.radius) and not is_escaping
+        most = MAX_DETOUR * overlap if may_fit else inf
         normal, depth = _way_out(
             state, a, b, _normal(state, 0, pair.manifold), 0 if is_escaping else DIRECTIONS, least, most
         )

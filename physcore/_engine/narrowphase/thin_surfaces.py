@@ -200,16 +200,22 @@ def thicken_flat(state: State, a: Collider, b: Collider, candidates: Span[Manifo
 
 @inline
 def is_sunk(state: State, pair: Pair, index: int) -> bool:
-    """Whether B's centre was at or through a thin A when a manifold was found, or B so deep that it may seem so."""
+    """Whether B's centre was at or through a thin A when one of their manifolds was found."""
     a, b = state.colliders[pair.colliders[0]], state.colliders[pair.colliders[1]]
     manifold, point = state.manifolds[index], state.points[MAX_POINTS * index]
     height = point.separation - dot(manifold.normal, point.anchor_b - unrotate(manifold.frame, b.arm))
-    clearance = LIFT_CLEARANCE * manifold.size
-    if b.shape_kind == MESH or a.shape_kind == MESH:
-        is_deep = b.is_concave and a.role != DYNAMIC and -point.separation > state.tuning.margin * manifold.size
-        return is_deep or (height < clearance and _keeps_its_side(state, a, b))
-    is_deep = -point.separation > state.shapes[b.shape].inner_radius + clearance
-    return (height < clearance or is_deep) and _keeps_its_side(state, a, b)
+    return height < LIFT_CLEARANCE * manifold.size and _keeps_its_side(state, a, b)
+
+
+@inline
+def _is_through(state: State, pair: Pair, index: int) -> bool:
+    """Whether some of B may be on A's far side: it is sunk, or else deep and concave or lopsided."""
+    a, b = state.colliders[pair.colliders[0]], state.colliders[pair.colliders[1]]
+    depth = -state.points[MAX_POINTS * index].separation - state.tuning.margin * state.manifolds[index].size
+    if b.is_concave and a.role != DYNAMIC and depth > 0.0:
+        return True
+    is_deep = a.shape_kind != MESH and depth > state.shapes[b.shape].inner_radius
+    return is_sunk(state, pair, index) or (is_deep and _keeps_its_side(state, a, b))
 
 
 @routine
@@ -219,7 +225,8 @@ def is_from_far_side(state: State, one: int, other: int, normal: Vec) -> bool:
     while index != NONE:
         pair = state.pairs[edge >> 1]
         is_theirs = pair.colliders[edge & 1] == one and pair.colliders[1 - (edge & 1)] == other
-        if is_theirs and is_sunk(state, pair, index) and dot(state.manifolds[index].normal, normal) < OPPOSED_COSINE:
+        is_opposed = is_theirs and dot(state.manifolds[index].normal, normal) < OPPOSED_COSINE
+        if is_opposed and _is_through(state, pair, index):
             return True
         edge, index = next_manifold(state, edge, index)
     return False

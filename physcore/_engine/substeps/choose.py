@@ -21,7 +21,7 @@ from ..runtime.access import prefetch
 from ..runtime.atomics import fetch_add
 from ..runtime.jit import inline, kernel
 from ..runtime.maths import clamp, length, sqrt
-from ..state import DYNAMIC, GENERAL_JOINT, NONE, SUBSTEP_LEVELS, ActivePair, BodyNode, IslandStats, State
+from ..state import DYNAMIC, GENERAL_JOINT, NONE, ROUND, SUBSTEP_LEVELS, ActivePair, BodyNode, IslandStats, State
 from .stacks import SMALL_ISLAND, add_support, carry_loads, clear_load
 
 HALF_LIFE = 0.1  # s, of an error ratio whose cause has passed
@@ -38,6 +38,7 @@ SIDE_LOAD = 0.5  # of a body's own weight: a side contact that bears this much w
 WORST_JOINT_FACTOR = 8.0  # the error allowed in one joint, over that in their mean
 FEW_JOINTS, MAX_MEAN_JOINT_ERROR = 40, 8.0  # the mean of a few may be τ, and that of a large net this many τ
 TIP_DROOP = 2.0  # τ allowed at the tip of a welded structure
+MAX_ROLL = 0.3  # rad a substep; from about 0.5, a rolling pencil's wobble grows
 MAX_GUESS_WORK = 16384  # joints × substeps: what a guess that no measurement backs may cost
 
 
@@ -174,11 +175,17 @@ def _add_soft_link(state: State, index: int, islands: Islands) -> None:
 
 @inline
 def _body_error_ratio(state: State, index: int, node: BodyNode, stats: IslandStats) -> float:
-    """0 in free flight, else that of its weight or its stack. Only two constraints can squeeze or stretch it."""
+    """0 in free flight, else that of its weight, its stack or its roll. Only two constraints can squeeze or stretch it.
+
+    Roll: E = (ω h / MAX_ROLL)², for a round shape.
+    """
     if node.constraints == 0:
         return 0.0
     load = state.stack_loads[index]
     ratio = max(node.weight_error_ratio, load.error_ratio)
+    if state.round_count and state.colliders[state.bodies[index].first_collider].shape_kind == ROUND:
+        roll = length(state.bodies[index].angular_velocity) * state.timestep / state.tuning.substeps
+        ratio = max(ratio, min((roll / MAX_ROLL) ** 2, _max_error_ratio(level_for(state, inf))))
     if node.constraints > 1:
         ratio = max(ratio, load.impact_error_ratio, mass_ratio_error(node, stats.heaviest) if node.joint_count else 0.0)
     return ratio

@@ -317,3 +317,14 @@ def test_collar_a_little_too_tight_hangs_on_its_beam(beam):
     )
     run(world, 2)
     assert collar.position == pytest.approx((0, 0, 0), abs=0.004)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_paper_cups_that_start_through_each_other_come_apart(seed):
+    rng, world, cup = np.random.default_rng(seed), space(), meshes.cup(0.035, 0.09, 0.0005, segments=16)
+    turns = rng.normal(size=(2, 4))
+    places = rng.normal(0, 0.012, (2, 3)) - matrix(turns) @ (0, 0, 0.045)
+    cups = world.add_bodies(pc.TriangleMesh(*cup), positions=places, rotations=turns)
+    run(world, 6)
+    one, other = (placed(solid(*cup), body) for body in cups)
+    assert (one ^ other).volume() < 1e-4 * one.volume()

@@ -101,3 +101,15 @@ def test_tips_within_three_percent_of_its_angle_however_it_is_turned(share, stan
     run(world, 2)
     uprights = matrix(bodies.rotations)[:, 2, 2]
     assert [turn for turn, up in zip(turns, uprights, strict=True) if (up < 0.9999 if stands else up > 0.9)] == []
+
+
+@pytest.mark.parametrize("speed", [2, 5])
+@pytest.mark.parametrize("pencil", [pc.Cylinder(0.004, 0.17), pc.Capsule(0.004, 0.1)], ids=repr)
+def test_pencil_that_turns_more_than_once_a_step_rolls_on(pencil, speed):
+    world = pc.World()
+    world.add_body(pc.Plane(), kind="static")
+    body = world.add_body(pencil, position=(0, 0, 0.004), rotation=about((1, 0, 0), np.pi / 2))
+    run(world, 0.2)
+    body.linear_velocity, body.angular_velocity = (speed, 0, 0), (0.05, speed / 0.004, 0.05)
+    assert world.simulate(frames=60, fps=60).positions[:, 1, 2].max() < 0.0041
+    assert body.linear_velocity[0] == pytest.approx(speed, rel=0.005)

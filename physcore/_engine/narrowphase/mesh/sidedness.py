@@ -8,10 +8,11 @@ from ...runtime.jit import inline
 from ...runtime.maths import dot
 from ...runtime.records import Span
 from ...runtime.vectors import Vec
-from ...state import CROSSING_FEATURE, MAX_POINTS, NONE, ContactPoint, Manifold, ManifoldNode, Pair, State
+from ...state import DISABLED_SEPARATION, MAX_POINTS, NONE, ContactPoint, Manifold, ManifoldNode, Pair, State
 
 SAME_SIDE_COSINE = 0.7  # between a normal and an old one that push the same way
 MAX_OVERLAP = 0.5  # sizes
+ENABLED = 0.5 * DISABLED_SEPARATION  # m; a contact that was disabled tells nothing
 
 
 class LastContacts(NamedTuple):
@@ -39,7 +40,7 @@ def compare_normal(last: LastContacts, normal: Vec) -> tuple[bool, bool]:
     """Whether some contact pushed this way, and whether some pushed the other way."""
     index, agrees, opposes = last.first, False, False
     while index != NONE:
-        is_contact = last.manifold_nodes[index].points and last.points[MAX_POINTS * index].feature != CROSSING_FEATURE
+        is_contact = last.manifold_nodes[index].points and last.points[MAX_POINTS * index].separation < ENABLED
         cosine = dot(normal, last.manifolds[index].normal) if is_contact else 0.0
         agrees, opposes = agrees or cosine > SAME_SIDE_COSINE, opposes or cosine < -SAME_SIDE_COSINE
         index = last.manifold_nodes[index].next

@@ -105,7 +105,7 @@ def _is_near_side(search: MeshQuery, pair: FacetPair, normal: Vec, gap: float, p
     The winding of a solid decides, or else the last contacts, or else which way is up.
     """
     query, slop = search.query, search.query.slop
-    if gap > slop + 2.0 * search.last.overlap:
+    if gap > slop + pair.skin + 2.0 * search.last.overlap:
         return True
     solid_a, solid_b = _is_solid(query.a, pair.a), _is_solid(query.b, pair.b)
     is_inward = solid_a and dot(normal, pair.a.facet.normal) < INWARD_COSINE
