@@ -121,8 +121,9 @@ def load_bodies(state: State, begin: int, end: int, worker: int) -> None:
             _load_dynamic(state, body, inverse_mass, forces)
             if body.rolls and inverse_mass.rotates and not is_glued(state.body_nodes[index]):
                 _load_round(state, body, forces)
-            inverse_mass.landings = state.stack_loads[index].landings
-            inverse_mass.has_one_foot = state.stack_loads[index].holders == 1
+            load = state.stack_loads[index]
+            inverse_mass.landings = load.landings
+            inverse_mass.has_one_foot = load.holders == max(load.plumb_holders, 1)
             if not state.body_nodes[index].joint_count:  # a motor's steady push would pass for an impact
                 inverse_mass.mass_ratio = state.island_stats[state.body_nodes[index].island].heaviest / body.mass
             if state.body_nodes[index].placed_until >= state.step:

@@ -37,6 +37,7 @@ class StackLoad(Record):
     above: I32  # supports on it that have yet to pass their load down
     side_contacts: I32  # loaded contacts that are not level faces
     holders: I32  # colliders that pressed on it in the last step, other than by lying on it
+    plumb_holders: I32  # those of them that are ground, and right under its centre: tiles under one foot
     landings: I32  # faces that are about to hit the ground
     heaviest: F32  # kg: the heaviest single body
     carried: F32  # kg

@@ -20,7 +20,7 @@ from ..narrowphase.contact_loads import LEVEL_FACE_COSINE
 from ..runtime.access import prefetch
 from ..runtime.atomics import fetch_add
 from ..runtime.jit import inline, kernel
-from ..runtime.maths import clamp, length, sqrt
+from ..runtime.maths import clamp, cross, length, sqrt, unit
 from ..state import DYNAMIC, GENERAL_JOINT, NONE, ROUND, SUBSTEP_LEVELS, ActivePair, BodyNode, IslandStats, State
 from .stacks import SMALL_ISLAND, add_support, carry_loads, clear_load
 
@@ -38,6 +38,7 @@ SIDE_LOAD = 0.5  # of a body's own weight: a side contact that bears this much w
 WORST_JOINT_FACTOR = 8.0  # the error allowed in one joint, over that in their mean
 FEW_JOINTS, MAX_MEAN_JOINT_ERROR = 40, 8.0  # the mean of a few may be τ, and that of a large net this many τ
 TIP_DROOP = 2.0  # τ allowed at the tip of a welded structure
+PLUMB = 0.5  # sizes from the vertical through a centre of mass
 MAX_ROLL = 0.3  # rad a substep; from about 0.5, a rolling pencil's wobble grows
 MAX_GUESS_WORK = 16384  # joints × substeps: what a guess that no measurement backs may cost
 
@@ -85,6 +86,16 @@ def _is_landing(state: State, manifold: int, node: BodyNode) -> bool:
     contact = state.contact_loads[manifold]
     is_hard = contact.approach_a + contact.approach_b > bounce_speed(state, node.size, node.acceleration_magnitude)
     return is_hard and abs(contact.level) > LEVEL_FACE_COSINE and state.manifold_nodes[manifold].points > 2
+
+
+@inline
+def _add_holder(state: State, entry: ActivePair, index: int, holder: BodyNode) -> None:
+    load = state.stack_loads[index]
+    load.holders += 1
+    if holder.role != DYNAMIC:
+        body = state.bodies[index]
+        arm = state.bodies[entry.body_a].center + state.contact_results[entry.manifold].anchor_a - body.center
+        load.plumb_holders += length(cross(arm, unit(body.acceleration))) < PLUMB * body.size
 
 
 @inline
@@ -136,9 +147,9 @@ def _add_contacts(state: State, entry: ActivePair) -> None:
         holds_b |= sag > 0.0 and contact.level > -LEVEL_FACE_COSINE
         index = state.manifold_nodes[index].next
     if holds_a and a.role == DYNAMIC:
-        state.stack_loads[body_a].holders += 1
+        _add_holder(state, entry, body_a, b)
     if holds_b and b.role == DYNAMIC:
-        state.stack_loads[body_b].holders += 1
+        _add_holder(state, entry, body_b, a)
 
 
 @inline

@@ -22,7 +22,7 @@ STACK_SAG = 12.0  # τ allowed at the top of a stack
 @inline
 def clear_load(load: StackLoad, node: BodyNode) -> None:
     load.first_support = load.next = NONE
-    load.above = load.side_contacts = load.landings = load.holders = 0
+    load.above = load.side_contacts = load.landings = load.holders = load.plumb_holders = 0
     load.heaviest = load.carried = node.mass
     load.moment = load.stiffness = load.tilt_stiffness = load.buckling = load.sag = 0.0
     load.error_ratio = load.impact_error_ratio = 0.0

@@ -63,9 +63,11 @@ def test_two_sticks_gain_no_energy(noise, seed):
     assert sticks.positions[:, 2].min() > 0
 
 
+@pytest.mark.parametrize("tiles", [[(0, 0)], [(-1, 0), (1, 0)], flawed.SIGNS[::2, :2]], ids=["tile", "seam", "corner"])
 @pytest.mark.parametrize("seed", range(12))
-def test_tall_hull_on_a_narrow_foot_falls_asleep(seed):
-    rng, world = np.random.default_rng(seed), with_floor(side=50)
+def test_tall_hull_on_a_narrow_foot_falls_asleep(seed, tiles):
+    rng, world = np.random.default_rng(seed), pc.World()
+    world.add_bodies(pc.Box((2, 2, 2)), positions=[(x, y, -1) for x, y in tiles], kind="static")
     height, sides = 10 ** rng.uniform(-1.3, 0.3), rng.integers(3, 7)
     foot = flawed.rings(sides, (rng.uniform(0.04, 0.08) * height, 0))
     points = np.concatenate([foot, flawed.rings(7, (0.25 * height, 0.6 * height), (0.1 * height, height))])
