@@ -111,7 +111,8 @@ def time_of_impact(state: State, own: int, other: int, a: Collider, b: Collider,
         spare = min(len(candidates), MAX_CANDIDATES - 1)
         found = state.candidates[worker * MAX_CANDIDATES + spare]
         time = _center_hit(state, a, b, found, worker)
-        if time <= earliest and time < inf and not is_from_far_side(state, own, other, found.normal):
+        is_real = time <= earliest and time < inf and not is_from_far_side(state, own, other, found.normal)
+        if is_real and not is_ghost_hit(state, a, b, found, worker):
             earliest, which = time, spare
     return earliest, which
 

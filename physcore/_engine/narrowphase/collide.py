@@ -33,7 +33,7 @@ from ..state import (
 from .dispatch import find_manifolds
 from .ground import out_of_ground
 from .manifolds import flag_tangle, recycle, store_manifolds
-from .thin_surfaces import find_from_last_side, is_sunk, lift_against, lift_to_last_side, thicken_flat, without_far_side
+from .thin_surfaces import find_from_last_side, is_sunk, lift_against, lift_to_last_side, without_far_side
 from .toi import PairQuery, pair_query, sweep_at
 
 COLLIDER_BYTES = Collider.fields["layers"].offset  # all that `_try_early_out` reads
@@ -96,7 +96,6 @@ def _collide_pair(state: State, a: Collider, b: Collider, pair: Pair, worker: in
     is_sunk_in_ground, candidates = out_of_ground(state, a, b, pair, candidates, worker)
     if is_sunk_in_ground:
         pair.recycle_limit = 0.0
-    thicken_flat(state, a, b, candidates)
     return candidates
 
 

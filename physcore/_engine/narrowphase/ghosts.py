@@ -19,7 +19,7 @@ from ..runtime.jit import inline, kernel, routine
 from ..runtime.maths import cross, dot, length, rotate, unit, unrotate
 from ..runtime.vectors import ONES, ZERO, Quat, Vec
 from ..state import DYNAMIC, MAX_POINTS, MESH, NONE, PLANE, ActivePair, Collider, ManifoldCandidate, State
-from .ground import cast_on_ground, down_for
+from .ground import cast_on_ground, down_for, is_ground
 from .manifolds import disable_manifold, is_loaded
 from .thin_surfaces import OPPOSED_COSINE
 
@@ -166,8 +166,9 @@ def _is_real(state: State, floor: Contact, contact: Contact, bears_load: bool, w
 def _is_at_seam(state: State, contact: Contact, worker: int) -> bool:
     """Whether the tile is flush with the ground under the body's centre, and that goes on past the rim."""
     body, slop = contact.body, state.tuning.slop * min(contact.body.size, contact.tile.size)
-    reach = down_for(state, body) * (body.radius + length(body.travel) + state.tuning.margin * body.size)
-    is_hit, (origin, up) = cast_on_ground(state, body, body.position, reach, worker)
+    down, margin = down_for(state, body), state.tuning.margin * body.size  # a card's centre sags under its floor
+    reach = down * (body.radius + length(body.travel) + 2.0 * margin)
+    is_hit, (origin, up) = cast_on_ground(state, body, body.position - down * margin, reach, worker)
     if not is_hit or _is_beyond_doubt(contact, up) or _tumbles(body, up):
         return False
     outward = unit(cross(cross(up, contact.normal), up))
@@ -183,7 +184,7 @@ def _is_at_seam(state: State, contact: Contact, worker: int) -> bool:
 def is_ghost_contact(state: State, contact: Contact, max_descent: float, worker: int) -> bool:
     """Whether a floor hides it. Contacts that the body nears by `max_descent` m do not count as floors."""
     body = contact.body
-    if body.role == DYNAMIC and contact.tile.role != DYNAMIC and _is_at_seam(state, contact, worker):
+    if body.role == DYNAMIC and is_ground(contact.tile) and _is_at_seam(state, contact, worker):
         return True
     edge, index = first_manifold(state, state.bodies[body.body].first_edge if body.role == DYNAMIC else NONE)
     while index != NONE:

@@ -1,4 +1,4 @@
-"""The ground: all colliders that are not dynamic, taken as one surface.
+"""The ground: all colliders that no blow can move, taken as one surface.
 
 A body that is sunk in it has its shortest way out of each triangle or tile sideways, into the next, and those contacts
 would hold it there. So where the ground reaches farther round the body than the body is deep, the way out is upwards.
@@ -38,6 +38,11 @@ class Plane(NamedTuple):
 
 
 @inline
+def is_ground(collider: Collider) -> bool:
+    return collider.role < DYNAMIC and not collider.is_anchored
+
+
+@inline
 def down_for(state: State, body: Collider) -> Vec:
     """The direction of its acceleration, or zero."""
     return unit(state.bodies[body.body].acceleration)
@@ -53,7 +58,7 @@ def cast_on_ground(state: State, body: Collider, start: Vec, path: Vec, worker: 
         index, top = next_overlap(tree.nodes, low, high, stack, start_traversal(stack, tree.node_count))
         while index != NONE:
             tile = state.colliders[index]
-            if tile.role != DYNAMIC and share_layers(body, tile):
+            if is_ground(tile) and share_layers(body, tile):
                 origin = unrotate(tile.rotation, start - tile.position)
                 end = origin + unrotate(tile.rotation, path)
                 fraction, facing, _ = first_crossing(state, tile, origin, end, 0.0, worker)
@@ -124,7 +129,7 @@ def _has_other_ground(state: State, body: Collider, tile: Collider) -> bool:
     while edge != NONE:
         pair = state.pairs[edge >> 1]
         other = state.colliders[pair.colliders[1 - (edge & 1)]]
-        if other.role != DYNAMIC and (other.leaf, other.tree) != (tile.leaf, tile.tree):
+        if is_ground(other) and (other.leaf, other.tree) != (tile.leaf, tile.tree):
             return True
         edge = pair.next_edge[edge & 1]
     return False
@@ -187,7 +192,7 @@ def out_of_ground(
     state: State, a: Collider, b: Collider, pair: Pair, candidates: Span[ManifoldCandidate], worker: int
 ) -> tuple[bool, Span[ManifoldCandidate]]:
     """Whether a body is sunk. If so, one contact at its lowest point replaces those that would hold it down."""
-    if (a.role == DYNAMIC) == (b.role == DYNAMIC):
+    if not (is_ground(a) and b.role == DYNAMIC) and not (is_ground(b) and a.role == DYNAMIC):
         return False, candidates
     (tile, body), result = (a, b) if b.role == DYNAMIC else (b, a), state.collide_results[worker]
     up = unrotate(result.frame, down_for(state, body)) * (-1.0 if b.role == DYNAMIC else 1.0)

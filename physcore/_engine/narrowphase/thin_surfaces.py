@@ -41,7 +41,6 @@ LIFT_CLEARANCE = 0.02  # sizes
 MAX_LIFT = 4.0  # radii of the body
 MAX_DYNAMIC_LIFT = 0.25  # sizes; two dynamic bodies that are deeper in each other may have passed round instead
 OPPOSED_COSINE = -0.5
-MIN_HALF_THICKNESS = 0.002  # sizes; more than a body sags
 
 
 @inline
@@ -180,22 +179,6 @@ def without_far_side(
                 candidates[kept] = candidates[i]
             kept += 1
     return part(candidates, 0, kept)
-
-
-@inline
-def _missing_thickness(state: State, collider: Collider) -> float:
-    is_convex_body = collider.role == DYNAMIC and collider.shape_kind != MESH
-    missing = MIN_HALF_THICKNESS * collider.size - state.shapes[collider.shape].inner_radius
-    return max(missing, 0.0) if is_convex_body else 0.0
-
-
-@inline
-def thicken_flat(state: State, a: Collider, b: Collider, candidates: Span[ManifoldCandidate]) -> None:
-    """Give a body of no thickness a skin, or it would sag under its floor, and meet the next tile from beneath."""
-    skin = _missing_thickness(state, a) + _missing_thickness(state, b)
-    for i in range(len(candidates) if skin > 0.0 else 0):
-        for k in range(candidates[i].count):
-            candidates[i].points[k].separation -= skin
 
 
 @inline
