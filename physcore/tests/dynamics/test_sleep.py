@@ -127,7 +127,7 @@ def test_sleep_does_not_change_where_a_pile_ends():
     ends = []
     for sleeping in (True, False):
         world = with_floor(sleeping=sleeping)
-        pile = add_pile(world, 60, angular_damping=3)
+        pile = add_pile(world, 60, angular_damping=3, rolling_resistance=0.01)  # or a ball may roll on for ever
         run(world, 15)
         assert pile.is_sleeping.mean() > 0.9 if sleeping else not pile.is_sleeping.any()
         ends.append(pile.positions)
