@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from math import pi
+
 from ..runtime.jit import inline, kernel
 from ..runtime.lanes import bits, gather, scatter
 from ..runtime.maths import (
+    arctangent,
     cross,
     dot,
+    imaginary,
+    length,
     matrix,
     reciprocal,
     shortened,
@@ -65,12 +70,24 @@ def integrate_velocities(state: State, begin: int, end: int, worker: int) -> Non
         scatter(state.free_velocities, first, free, 0)
 
 
+@inline
+def _rotation_vector(turn: Quat) -> Vec:
+    """Of up to a full turn."""
+    sine = length(imaginary(turn))
+    half = arctangent(sine, abs(turn.w))
+    return imaginary(turn) * where(sine > 1e-3, 2.0 * where(turn.w < 0.0, pi - half, half) / sine, 2.0)
+
+
 @kernel
 def integrate_positions(state: State, begin: int, end: int, worker: int) -> None:
-    """Advance the delta poses: x += h v, and q = exp(h ω) q."""
+    """Advance the delta poses: x += h v, and q = exp(h ω) q.
+
+    A round body's contacts stay under it, so its angle is Σ ω h. A corner comes round again, so any other's wraps.
+    """
     for block in range(begin, end):
         velocity, delta = gather(state.velocities, WIDTH * block), gather(state.delta_poses, WIDTH * block)
         delta.offset += velocity.linear * state.substep
         delta.turn = turned(delta.turn, velocity.angular * state.substep)
-        delta.angle += velocity.angular * state.substep
+        rolled = delta.angle + velocity.angular * state.substep
+        delta.angle = where(delta.rolls > 0.0, rolled, _rotation_vector(delta.turn))
         scatter(state.delta_poses, WIDTH * block, delta, 0)

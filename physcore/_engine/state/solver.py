@@ -24,7 +24,8 @@ class DeltaPose(Record, align=32):
 
     turn: Quat32
     offset: Vec32
-    angle: Vec32  # rad: Σ ω h, which unlike `turn` does not wrap round at a full turn
+    angle: Vec32  # rad: the turn as a vector, which contacts take to first order
+    rolls: F32  # 1 if it has a round part
 
 
 class InverseMass(Record, align=32):

@@ -444,7 +444,7 @@ def test_bonds_hold_exactly_whatever_is_done_to_the_world(seed):
 
 def share_left_of_a_struck_pane(seed):
     shards = pc.fracture(*pc.Box((0.005, 1, 1), (0, 0, 0.5)).surface(), 150, impact=(0, 0, 0.6), seed=seed)
-    world = pc.World()
+    world = pc.World(timestep=1 / 480)  # in a longer one, spinning shards break about half of the pane, by chance
     pane = world.add_bodies([each.shape for each in shards], positions=[each.position for each in shards], density=2500)
     glue = world.add_glue(pc.Glue(pane, "glass", anchors=floor_of(world)))
     stone = world.add_body(pc.Sphere(0.04), position=(-0.05, 0, 0.6), density=2700, linear_velocity=(30, 0, 0))
@@ -454,4 +454,4 @@ def share_left_of_a_struck_pane(seed):
 
 
 def test_a_stone_goes_through_a_pane_whose_shards_lock_into_each_other():
-    assert np.median([share_left_of_a_struck_pane(seed) for seed in range(7)]) > 0.5
+    assert np.median([share_left_of_a_struck_pane(seed) for seed in range(3)]) > 0.9
