@@ -15,7 +15,9 @@ from ..state import (
     COLLIDING,
     ESCAPE_FEATURE,
     LOOKAHEAD,
+    MAX_CANDIDATES,
     MAX_POINTS,
+    MESH,
     MUTED,
     NO_CACHED_POSE,
     NONE,
@@ -31,7 +33,7 @@ from ..state import (
     State,
 )
 from .dispatch import find_manifolds
-from .ground import out_of_ground
+from .ground import meet_ground
 from .manifolds import flag_tangle, recycle, store_manifolds
 from .thin_surfaces import find_from_last_side, is_sunk, lift_against, lift_to_last_side, without_far_side
 from .toi import PairQuery, pair_query, sweep_at
@@ -92,11 +94,12 @@ def _collide_pair(state: State, a: Collider, b: Collider, pair: Pair, worker: in
         lift = lift_against(state, a, b, pair, candidates[0], worker) if len(candidates) else ZERO
     if length_squared(lift) > 0.0:
         candidates = find_from_last_side(state, a, b, pair, lift, worker)
-    candidates = without_far_side(state, a, b, pair.origin, candidates, worker)
-    is_sunk_in_ground, candidates = out_of_ground(state, a, b, pair, candidates, worker)
-    if is_sunk_in_ground:
-        pair.recycle_limit = 0.0
-    return candidates
+    if a.role == b.role and a.shape_kind != MESH:
+        return candidates
+    count = len(without_far_side(state, a, b, pair.origin, candidates, worker))
+    if a.role != b.role:
+        count = meet_ground(state, a, b, pair, count, worker)
+    return part(state.candidates, worker * MAX_CANDIDATES, count)
 
 
 @kernel

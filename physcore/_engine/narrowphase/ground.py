@@ -16,11 +16,9 @@ from ..geometry.scratch import scratch_of
 from ..geometry.support import support_point
 from ..geometry.triangles import Mesh, mesh_of
 from ..graph.joints import is_collision_disabled
-from ..runtime.access import part
 from ..runtime.jit import inline, routine
-from ..runtime.maths import cross, dot, highest, lowest, perpendicular, rotate, unit, unrotate
-from ..runtime.records import Span
-from ..runtime.vectors import ZERO, Quat, Vec
+from ..runtime.maths import cross, dot, highest, length, lowest, perpendicular, rotate, unit, unrotate
+from ..runtime.vectors import ONES, ZERO, Quat, Vec
 from ..state import CROSSING_FEATURE, DYNAMIC, MAX_CANDIDATES, MESH, NONE, Collider, ManifoldCandidate, Pair, State
 from .mesh.sidedness import compare_normal, last_contacts
 from .reduction import set_single_point
@@ -159,14 +157,14 @@ def _holds_down(found: ManifoldCandidate, tile: Collider, frame: Quat, ground: P
 
 @routine
 def _replace_by_ground(state: State, a: Collider, b: Collider, pair: Pair, count: int, worker: int) -> int:
-    """Returns the new number of candidates, or NONE if the body is not sunk."""
+    """Returns the new number of candidates."""
     tile, body, sign = (a, b, 1.0) if b.role == DYNAMIC else (b, a, -1.0)
     down, margin = down_for(state, body), state.tuning.margin * body.size
     top, bottom = _lowest_point(state, body, -down), _lowest_point(state, body, down)
     start = top - down * margin
     is_hit, ground = cast_on_ground(state, body, body.position + start, bottom - start, worker)
     if not (is_hit and _belongs_above(state, body, top, pair, ground, sign)):
-        return NONE
+        return count
     result, candidates, up = state.collide_results[worker], scratch_of(state, worker).candidates, ground.normal
     slop, tip = state.tuning.slop * body.size, body.position + _lowest_point(state, body, -up)
     skin, depth = Plane(ground.point + up * slop, up), dot(up, ground.point - tip)
@@ -175,7 +173,7 @@ def _replace_by_ground(state: State, a: Collider, b: Collider, pair: Pair, count
         is_under = sign * dot(up, rotate(result.frame, candidates[i].normal)) < OPPOSED_COSINE
         is_held |= (depth > slop or is_under) and _holds_down(candidates[i], tile, result.frame, skin, sign)
     if not (is_held and goes_through(state, body, body.position, ground, worker)):
-        return NONE
+        return count
     for i in range(min(count, MAX_CANDIDATES - 1)):
         if not _holds_down(candidates[i], tile, result.frame, skin, sign):
             candidates[kept] = candidates[i]
@@ -184,22 +182,35 @@ def _replace_by_ground(state: State, a: Collider, b: Collider, pair: Pair, count
     normal, position = unrotate(result.frame, up * sign), unrotate(result.frame, on_a - a.position)
     set_single_point(found, normal, position, -depth, SUNK_FEATURE)
     found.points[0].arm, found.deformation, found.is_on_rim = unrotate(result.frame, on_b - b.position), ZERO, False
+    pair.recycle_limit = 0.0
     return kept + 1
 
 
 @inline
-def out_of_ground(
-    state: State, a: Collider, b: Collider, pair: Pair, candidates: Span[ManifoldCandidate], worker: int
-) -> tuple[bool, Span[ManifoldCandidate]]:
-    """Whether a body is sunk. If so, one contact at its lowest point replaces those that would hold it down."""
-    if not (is_ground(a) and b.role == DYNAMIC) and not (is_ground(b) and a.role == DYNAMIC):
-        return False, candidates
+def _may_be_on_rim(state: State, tile: Collider, body: Collider, point: Vec) -> bool:
+    """For a convex tile, and a point from its centre. Only a box says otherwise: far from its edges."""
+    shape, local = state.shapes[tile.shape], unrotate(tile.rotation, point)
+    inner = shape.half - ONES * (2.0 * body.radius + length(body.travel))
+    return not shape.is_box or (abs(local.x) > inner.x) + (abs(local.y) > inner.y) + (abs(local.z) > inner.z) > 1
+
+
+@routine
+def meet_ground(state: State, a: Collider, b: Collider, pair: Pair, count: int, worker: int) -> int:
+    """For a pair with one dynamic body: mark its candidates that are on a rim, and return their new number.
+
+    If the body is sunk, one contact at its lowest point replaces those that would hold it down.
+    """
     (tile, body), result = (a, b) if b.role == DYNAMIC else (b, a), state.collide_results[worker]
-    up = unrotate(result.frame, down_for(state, body)) * (-1.0 if b.role == DYNAMIC else 1.0)
-    is_odd = result.is_unexplained
-    for i in range(len(candidates)):
-        is_odd |= dot(up, candidates[i].normal) < LEVEL_COSINE and (tile.shape_kind != MESH or candidates[i].is_on_rim)
-    if not (is_odd and (tile.shape_kind == MESH or _has_other_ground(state, body, tile))):
-        return False, candidates
-    count = _replace_by_ground(state, a, b, pair, len(candidates), worker)
-    return count != NONE, candidates if count == NONE else part(state.candidates, worker * MAX_CANDIDATES, count)
+    candidates, is_odd = scratch_of(state, worker).candidates, result.is_unexplained
+    for i in range(count):
+        found = candidates[i]
+        if tile.shape_kind != MESH:
+            point = found.points[0].position if b.role == DYNAMIC else found.points[0].arm
+            found.is_on_rim = _may_be_on_rim(state, tile, body, rotate(result.frame, point))
+        if found.is_on_rim:
+            level = dot(down_for(state, body), rotate(result.frame, found.normal))
+            is_odd |= (-level if b.role == DYNAMIC else level) < LEVEL_COSINE
+    is_odd &= is_ground(tile) and body.role == DYNAMIC
+    if is_odd and (tile.shape_kind == MESH or _has_other_ground(state, body, tile)):
+        return _replace_by_ground(state, a, b, pair, count, worker)
+    return count

@@ -19,7 +19,6 @@ from ..state import (
     MAX_POINTS,
     MAXIMUM,
     MEAN,
-    MESH,
     MINIMUM,
     NONE,
     RESHAPED,
@@ -121,13 +120,13 @@ def _may_be_tangled(state: State, a: Collider, b: Collider, candidate: ManifoldC
 
 @inline
 def _may_be_ghost(state: State, a: Collider, b: Collider, load: ContactLoad, candidate: ManifoldCandidate) -> bool:
-    """It bears no load, and if it is on a mesh, it is at a rim.
+    """It bears no load, and if its tile is not dynamic, it is at a rim.
 
     Most contacts in a pile bear none. So a dynamic tile must lie still, and be hit by a body that is on a floor.
     """
     slop, closes = state.tuning.slop * min(a.size, b.size), (load.approach_a + load.approach_b) * state.timestep
     if a.role != b.role:
-        return (a.shape_kind != MESH or candidate.is_on_rim) and not is_loaded(candidate.force)
+        return candidate.is_on_rim and not is_loaded(candidate.force)
     if closes < max(candidate.points[0].separation, 0.0) + slop or is_loaded(candidate.force):
         return False
     body, tile = (a, b) if load.approach_a > load.approach_b else (b, a)

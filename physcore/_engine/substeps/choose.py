@@ -92,7 +92,7 @@ def _is_landing(state: State, manifold: int, node: BodyNode) -> bool:
 def _add_holder(state: State, entry: ActivePair, index: int, holder: BodyNode) -> None:
     load = state.stack_loads[index]
     load.holders += 1
-    if holder.role != DYNAMIC:
+    if holder.role != DYNAMIC and abs(state.contact_loads[entry.manifold].level) > LEVEL_FACE_COSINE:
         body = state.bodies[index]
         arm = state.bodies[entry.body_a].center + state.contact_results[entry.manifold].anchor_a - body.center
         load.plumb_holders += length(cross(arm, unit(body.acceleration))) < PLUMB * body.size

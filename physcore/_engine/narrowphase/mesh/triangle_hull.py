@@ -194,6 +194,6 @@ def collide_triangle_hull(
         _contact(mesh.triangles[index].corners, facet, hull, plane, query, sweep, scratch)
         found.count *= not is_beside(found, axis.separation, query)
     if found.count == 0 or is_far_side(query, last, found.normal, axis.separation):
-        scratch.result.is_unexplained |= plane.separation < -query.base_margin and axis.separation < 0.0
+        scratch.result.is_unexplained |= plane.separation < -query.base_margin and axis.separation < -query.slop
         return count
     return add_points(mesh, index, found, query, sweep, scratch.candidates, count)

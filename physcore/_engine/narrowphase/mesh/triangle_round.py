@@ -64,7 +64,7 @@ def collide_triangle_round(
         on_cap = mesh_is_b(query) and length_squared(flat_normal(hull, -gap.normal) + gap.normal) < 1.0 - EXACT_COSINE
         overlay_shapes(triangle, hull, IDENTITY_POSE, plane, criteria, scratch, found)
         if on_cap or is_beside(found, gap.distance, query):
-            scratch.result.is_unexplained |= plane.distance < -query.base_margin and gap.distance < 0.0
+            scratch.result.is_unexplained |= plane.distance < -query.base_margin and gap.distance < -query.slop
             return count
     if is_far_side(query, last, found.normal, gap.distance):
         return count
