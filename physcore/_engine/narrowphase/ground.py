@@ -19,10 +19,21 @@ from ..graph.joints import is_collision_disabled
 from ..runtime.jit import inline, routine
 from ..runtime.maths import cross, dot, highest, length, lowest, perpendicular, rotate, unit, unrotate
 from ..runtime.vectors import ONES, ZERO, Quat, Vec
-from ..state import CROSSING_FEATURE, DYNAMIC, MAX_CANDIDATES, MESH, NONE, Collider, ManifoldCandidate, Pair, State
+from ..state import (
+    CROSSING_FEATURE,
+    DYNAMIC,
+    MAX_CANDIDATES,
+    MESH,
+    NONE,
+    PLANE,
+    Collider,
+    ManifoldCandidate,
+    Pair,
+    State,
+)
 from .mesh.sidedness import compare_normal, last_contacts
 from .reduction import set_single_point
-from .thin_surfaces import OPPOSED_COSINE, first_crossing
+from .thin_surfaces import OPPOSED_COSINE, find_from_last_side, first_crossing
 
 PROBES = 6  # rays in a ring
 SUNK_FEATURE = -2
@@ -155,34 +166,54 @@ def _holds_down(found: ManifoldCandidate, tile: Collider, frame: Quat, ground: P
     return (height <= 0.0 and not is_upward) or found.points[0].feature == CROSSING_FEATURE
 
 
+@inline
+def _ground_through(state: State, body: Collider, pair: Pair, sign: float, worker: int) -> tuple[bool, Plane]:
+    """Whether ground that a body could lie on passes between its top and its bottom, and where."""
+    down = down_for(state, body)
+    top, bottom = _lowest_point(state, body, -down), _lowest_point(state, body, down)
+    start = top - down * (state.tuning.margin * body.size)
+    end = bottom + down * (state.tuning.slop * body.size)
+    is_hit, ground = cast_on_ground(state, body, body.position + start, end - start, worker)
+    is_floor = is_hit and -dot(down, ground.normal) > UPWARD_COSINE
+    return is_floor and _belongs_above(state, body, top, pair, ground, sign), ground
+
+
+@inline
+def _hold_up_tip(a: Collider, b: Collider, tip: Vec, ground: Plane, frame: Quat, found: ManifoldCandidate) -> None:
+    up, depth = ground.normal, dot(ground.normal, ground.point - tip)
+    on_a, on_b, normal = (tip + up * depth, tip, up) if b.role == DYNAMIC else (tip, tip + up * depth, -up)
+    set_single_point(found, unrotate(frame, normal), unrotate(frame, on_a - a.position), -depth, SUNK_FEATURE)
+    found.points[0].arm, found.deformation, found.is_on_rim = unrotate(frame, on_b - b.position), ZERO, False
+
+
 @routine
 def _replace_by_ground(state: State, a: Collider, b: Collider, pair: Pair, count: int, worker: int) -> int:
     """Returns the new number of candidates."""
     tile, body, sign = (a, b, 1.0) if b.role == DYNAMIC else (b, a, -1.0)
-    down, margin = down_for(state, body), state.tuning.margin * body.size
-    top, bottom = _lowest_point(state, body, -down), _lowest_point(state, body, down)
-    start = top - down * margin
-    is_hit, ground = cast_on_ground(state, body, body.position + start, bottom - start, worker)
-    if not (is_hit and _belongs_above(state, body, top, pair, ground, sign)):
+    is_through, ground = _ground_through(state, body, pair, sign, worker)
+    if not is_through:
         return count
     result, candidates, up = state.collide_results[worker], scratch_of(state, worker).candidates, ground.normal
     slop, tip = state.tuning.slop * body.size, body.position + _lowest_point(state, body, -up)
-    skin, depth = Plane(ground.point + up * slop, up), dot(up, ground.point - tip)
-    is_held, kept = result.is_unexplained and depth > slop, 0
+    skin, is_sunk = Plane(ground.point + up * slop, up), dot(up, ground.point - tip) > slop
+    is_held, is_under = result.is_unexplained, False
     for i in range(count):
-        is_under = sign * dot(up, rotate(result.frame, candidates[i].normal)) < OPPOSED_COSINE
-        is_held |= (depth > slop or is_under) and _holds_down(candidates[i], tile, result.frame, skin, sign)
-    if not (is_held and goes_through(state, body, body.position, ground, worker)):
+        if _holds_down(candidates[i], tile, result.frame, skin, sign):
+            is_held = True
+            is_under |= sign * dot(up, rotate(result.frame, candidates[i].normal)) < OPPOSED_COSINE
+    if tile.shape_kind not in (MESH, PLANE):
+        rise = dot(up, tile.position + _lowest_point(state, tile, up) - skin.point)
+        if rise > 0.0:  # a wall, whose underside is no way out for a card: collide them higher up
+            lift = up * (sign * min(0.5 * rise, body.radius))
+            return len(find_from_last_side(state, a, b, pair, lift, worker)) if is_under else count
+    if not ((is_under or (is_held and is_sunk)) and goes_through(state, body, body.position, ground, worker)):
         return count
+    kept, pair.recycle_limit = 0, 0.0
     for i in range(min(count, MAX_CANDIDATES - 1)):
         if not _holds_down(candidates[i], tile, result.frame, skin, sign):
             candidates[kept] = candidates[i]
             kept += 1
-    found, (on_a, on_b) = candidates[kept], (tip + up * depth, tip) if sign > 0.0 else (tip, tip + up * depth)
-    normal, position = unrotate(result.frame, up * sign), unrotate(result.frame, on_a - a.position)
-    set_single_point(found, normal, position, -depth, SUNK_FEATURE)
-    found.points[0].arm, found.deformation, found.is_on_rim = unrotate(result.frame, on_b - b.position), ZERO, False
-    pair.recycle_limit = 0.0
+    _hold_up_tip(a, b, tip, ground, result.frame, candidates[kept])
     return kept + 1
 
 

@@ -136,3 +136,16 @@ def test_stick_that_topples_in_a_hole_keeps_its_foot_under_the_sheet():
     stick = world.add_body(pc.Box((0.01, 0.01, 0.5)), position=(0, 0, 0.1), rotation=about((0, 1, 0), 0.1), friction=1)
     run(world, 2)
     assert (stick.position - matrix(stick.rotation)[:, 2] * 0.25)[2] < -0.005 < stick.position[2]
+
+
+@GROUNDS
+@pytest.mark.parametrize("height", [0.004, 0.3], ids=["kerb", "wall"])
+def test_cards_stop_at_what_stands_on_the_floor(height, ground):
+    world, rng = on(ground), np.random.default_rng(0)
+    world.add_body(pc.Box((0.3, 3.4, height)), position=(0.45, 0, height / 2), kind="static")
+    cards = [
+        add(world, "card", (0.2, y, 0), about((0, 0, 1), turn), linear_velocity=(speed, 0, 0), friction=0.1)
+        for y, turn, speed in zip(np.linspace(-1.5, 1.5, 12), rng.uniform(0, 3, 12), rng.uniform(1, 3, 12), strict=True)
+    ]
+    run(world, 1)
+    assert max((thing("card")[1] @ matrix(card.rotation)[0]).max() + card.position[0] for card in cards) < 0.3005
