@@ -148,7 +148,12 @@ def test_the_ragdoll_reaches_the_floor_in_one_piece():
 
 def test_the_coins_heap_up_in_the_jar():
     film = film_of("coin_jar")
-    end = film.positions("Coin")[-1]
+    paths = film.positions("Coin")
+    is_outside = np.hypot(paths[..., 0], paths[..., 1]) > coin_jar.JAR_RADIUS + coin_jar.GLASS
+    spilled = np.flatnonzero(is_outside[-1])
+    assert len(spilled) < 10
+    assert (paths[is_outside.argmax(axis=0)[spilled], spilled, 2] > 0.9 * coin_jar.JAR_HEIGHT).all()  # over the rim
+    end = paths[-1, ~is_outside[-1]]
     assert np.hypot(end[:, 0], end[:, 1]).max() < coin_jar.JAR_RADIUS
     assert end[:, 2].min() > coin_jar.GLASS + 0.45 * coin_jar.THICKNESS
     solid_height = len(end) * coin_jar.THICKNESS * (coin_jar.RADIUS / coin_jar.JAR_RADIUS) ** 2

@@ -68,7 +68,6 @@ def imported(world, tmp_path):
 def assert_moves_alike(world, tolerance):
     """The scene in Blender, and the world that it was imported from."""
     reading = read()
-    world.timestep = reading.world.timestep
     theirs, ours = world.simulate(), reading.world.simulate(reading.frames, reading.rates)
     assert ours.times == pytest.approx(theirs.times, rel=1e-5)
     for index, name in enumerate(theirs.names):

@@ -22,7 +22,8 @@ RULES = {
 BroadPhase = Literal["trees", "grid", "sweep"]
 BROAD_PHASES = {"trees": state.TREES, "grid": state.GRID, "sweep": state.SWEEP}
 Quality = Literal["draft", "normal", "high"]
-QUALITIES = {"draft": (0.0048, 64), "normal": (0.0012, 1024), "high": (0.0003, 4096)}  # sag, max_substeps
+BY_QUALITY = ("sag", "max_overlap", "max_substeps")
+QUALITIES = {"draft": (0.0048, math.inf, 64), "normal": (0.0012, 0.04, 1024), "high": (0.0003, 0.02, 4096)}
 MAX_SUBSTEPS = 4096
 
 
@@ -34,13 +35,15 @@ class Settings:
     """
 
     quality: Quality = "normal"
-    """One of "draft", "normal" and "high". Sets `sag` and `max_substeps` where they are None."""
+    """One of "draft", "normal" and "high". Sets `sag`, `max_overlap` and `max_substeps` where they are None."""
     substeps: int = 4
     """Per step, at the lowest substep level. Each further level doubles them."""
     max_substeps: int | None = None
     """Per step; no island climbs past this. By quality: 64, 1024, 4096."""
     sag: float | None = None
     """Sizes that a body may sink under its own weight; the other tolerances scale with it. 0.0048, 0.0012, 0.0003."""
+    max_overlap: float | None = None
+    """Sizes that a step may sink bodies into each other; past it, it is taken again in passes. inf, 0.04, 0.02."""
     contact_frequency: float = 0.125
     """Cycles per substep, of the spring that pushes overlapping bodies apart."""
     contact_damping: float = 10.0
@@ -104,13 +107,13 @@ class Settings:
 
 
 def _checked(name: str, value: Any) -> Any:
-    if value is None and name in ("sag", "max_substeps"):
+    if value is None and name in BY_QUALITY:
         return None
     if name == "quality":
         return checks.choice(value, "Settings", name, QUALITIES)
     if name == "broad_phase":
         return checks.choice(value, "Settings", name, BROAD_PHASES)
-    if name == "max_impulse":
+    if name in ("max_impulse", "max_overlap"):
         return checks.LIMIT.number(value, "Settings", name)
     if name.endswith("substeps"):
         return checks.whole(value, "Settings", name, 1, MAX_SUBSTEPS)
@@ -123,12 +126,11 @@ def _checked(name: str, value: Any) -> Any:
 
 def write(settings: Settings, tuning: Any) -> None:
     """Copy settings into the engine's `Tuning` record."""
-    values, (sag, most) = asdict(settings), QUALITIES[settings.quality]
-    values |= {
-        "sag": settings.sag or sag,
+    values: dict[str, Any] = asdict(settings) | {
         "normal_sag": QUALITIES["normal"][0],
         "broad_phase": BROAD_PHASES[settings.broad_phase],
-        "max_substeps": settings.max_substeps or most,
     }
+    for name, default in zip(BY_QUALITY, QUALITIES[settings.quality], strict=True):
+        values[name] = default if values[name] is None else values[name]
     for name in state.Tuning.fields:
         tuning[name] = RULES.get(values[name], values[name])

@@ -46,7 +46,7 @@ INSTANCE_SHAPES = [
     ("MESH", "Mesh", "The triangles themselves. Slow in large numbers", 7),
 ]
 QUALITIES = [
-    ("draft", "Draft", "Faster, and softer under load", 0),
+    ("draft", "Draft", "Faster, and softer under load; fast heaps may cut into themselves", 0),
     ("normal", "Normal", "Right for nearly every scene", 1),
     ("high", "High", "For close-ups of heavy loads and tall stacks", 2),
 ]

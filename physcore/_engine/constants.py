@@ -43,7 +43,7 @@ def base_stiffness(state: State) -> float:
 
     Against a body that cannot yield, ω is `STATIC_STIFFNESS` times as high.
     """
-    return (2.0 * pi * state.tuning.contact_frequency * state.tuning.substeps / state.timestep) ** 2
+    return (2.0 * pi * state.tuning.contact_frequency * state.tuning.substeps / state.whole_step) ** 2
 
 
 @inline

@@ -21,6 +21,10 @@ from .narrowphase.convex.pairs import collide_convex, collide_round
 from .narrowphase.ghosts import disable_ghosts
 from .narrowphase.mesh.mesh_convex import collide_mesh_convex, collide_mesh_round
 from .narrowphase.mesh.mesh_mesh import collide_meshes
+from .passes.control import end_pass, judge_pass
+from .passes.overlap import find_pass_ends, measure_escapes, measure_pairs
+from .passes.parking import begin_next_pass, regroup, unpark_all
+from .passes.trial import begin_trial
 from .runtime.jit import kernel
 from .runtime.jobs import run_job
 from .solver.bodies import load_bodies, store_bodies
@@ -42,7 +46,8 @@ from .substeps.choose import choose_substeps
 STEP_KERNELS = (  # that Python calls in nearly every world
     *(run_job, apply_edits, update_aabbs, update_trees, search_trees, admit_arrivals, collide, link_contacts),
     *(disable_ghosts, list_touches, find_islands, choose_substeps, count_blocks, pack_constraints),
-    *(solve, store_results),
+    *(solve, store_results, begin_trial, find_pass_ends, measure_pairs, measure_escapes),
+    *(judge_pass, end_pass, regroup, begin_next_pass, unpark_all),
     *(report_contacts, defer_later_hits, refit_ccd_bodies, queue_hits, resolve_hits, fall_asleep, retire_idle),
 )
 BASIC_KERNELS = (  # that other kernels call by address, in every world

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
+from math import inf
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +25,10 @@ from .kernels import STEP_KERNELS, called_by_address
 from .narrowphase.compounds import reduce_compound_contacts
 from .narrowphase.stage import remove_ghosts, update_manifolds
 from .narrowphase.tangles import untangle
+from .passes.control import end_pass
+from .passes.parking import begin_next_pass, regroup
+from .passes.stage import SplitStep, reject_deep_overlaps
+from .passes.trial import begin_trial
 from .runtime.jit import kernel
 from .runtime.pool import Pool
 from .runtime.tables import Tables
@@ -35,7 +40,7 @@ from .substeps.stage import choose_levels
 if TYPE_CHECKING:
     from .soft.stage import SoftStage
 
-STAGES = ("edits", "forces", "broad_phase", "narrow_phase", "islands", "solver", "events", "impacts", "sleep")
+STAGES = ("edits", "forces", "broad_phase", "narrow_phase", "islands", "solver", "passes", "events", "impacts", "sleep")
 INSTANT = 1e-7  # s
 THREADED_WORK = 500  # awake bodies and active pairs; for less, waking a thread costs more than it saves
 
@@ -50,22 +55,47 @@ class Stepper:
         self._soft: SoftStage | None = None
         self._make_ready()
 
-    def step(self, timestep: float, sleeping: bool, deformed: Iterable[int]) -> None:
-        """`deformed` lists the meshes whose vertices move in this step."""
-        timed = self._timed
+    def step(self, timestep: float, sleeping: bool, deformed: Iterable[int], watch: Callable[[], None]) -> None:
+        """`deformed` lists the meshes whose vertices move. `watch` follows the passes that open a split step."""
         self._begin(timestep, deformed)
-        with self._threads():
-            while True:  # once, unless a glued chunk splits
-                self._find_all_contacts()
-                timed("islands", self._build_islands)
-                timed("solver", self._solve)
-                if not (self._glue and timed("glue", self._glue.split_overloaded)):
-                    break
-                timed("edits", self._apply_edits)
-            timed("solver", self._store)
-            timed("events", self._report_events)
-            timed("impacts", self._resolve_impacts)
-        timed("sleep", self._sleep, sleeping)
+        with self._threads(), SplitStep(self.tables, deformed) as split:
+            self._take_pass()
+            if self.head["is_split"]:
+                self._take_short_passes(split, watch)
+        if self.head["area_count"] and self.head["awake_count"]:
+            self._timed("events", report_areas, self.tables)
+        self._timed("sleep", self._sleep, sleeping)
+
+    def _take_pass(self) -> None:
+        """Advance the clusters that are due by `State.timestep`. In most steps that is everything, once."""
+        timed = self._timed
+        if self._glue:
+            self._glue.begin_pass()
+        while True:  # once, unless a glued chunk splits
+            self._find_all_contacts()
+            timed("islands", self._build_islands)
+            timed("solver", self._solve)
+            if not (self._glue and timed("glue", self._glue.split_overloaded)):
+                break
+            timed("edits", self._apply_edits)
+        timed("passes", self._control_error)
+        timed("solver", self._store)
+        timed("events", self._report_events)
+        timed("impacts", self._resolve_impacts)
+
+    def _take_short_passes(self, split: SplitStep, watch: Callable[[], None]) -> None:
+        timed, head = self._timed, self.head
+        split.hide_soft_bodies()
+        while True:
+            if not head["tick"]:
+                watch()
+            solved = int(head["awake_count"])
+            timed("edits", split.hold_edits if split.is_last_pass else self._apply_edits)
+            timed("passes", end_pass, self.state, solved)
+            if not timed("passes", begin_next_pass, self.state):
+                return
+            split.deform()
+            self._take_pass()
 
     def look(self, deformed: Iterable[int]) -> None:
         """Find the contacts where the bodies stand. It leaves a step half done, so it is for a copy of a world."""
@@ -78,6 +108,11 @@ class Stepper:
         while seen < (awake := int(self.head["awake_count"])):  # again for whatever has been woken
             timed("forces", apply_forces, tables, pool, seen, awake)
             timed("broad_phase", find_pairs, tables, pool, seen, awake)
+            if self.head["is_split"]:
+                seen, awake = 0, timed("passes", regroup, self.state, False)
+                if awake < self.head["awake_count"]:  # parked bodies have joined in
+                    seen = awake
+                    continue
             timed("narrow_phase", update_manifolds, tables, pool)
             timed("islands", self._update_graph, seen)
             seen = 0 if self.head["edited_count"] else awake  # a waiting body that was hit takes a new role
@@ -86,9 +121,11 @@ class Stepper:
 
     def _find_all_contacts(self) -> None:
         seen = self._find_contacts()
-        while self._soft:  # it may wake rigid bodies, and they other soft ones
+        while self._soft and not self.head["pass_level"]:  # it may wake rigid bodies, and they other soft ones
             capacity.for_events(self.tables)
             self._timed("soft", self._soft.find_pairs)
+            if self.head["is_split"]:
+                self._timed("passes", regroup, self.state, True)
             if seen == self.head["awake_count"]:
                 return
             seen = self._find_contacts(seen)
@@ -100,8 +137,10 @@ class Stepper:
             self.seconds["glue"] = 0.0
         if head["soft"]["body_count"]:
             self.seconds["soft"] = 0.0
-        head["timestep"] = timestep
+        head["timestep"] = head["whole_step"] = timestep
+        head["step_began"] = head["time"]
         head["step"] += 1
+        head["pass_number"] += 1
         head["examined_count"]["value"] = head["event_count"]["value"] = 0
         self._timed("edits", self._apply_edits)
         if self._glue:
@@ -132,8 +171,8 @@ class Stepper:
         graph.wake_through_joints(self.tables, begin)
 
     def _build_islands(self) -> None:
-        if self._glue:
-            self._glue.begin_trial()
+        if self._glue or self._controls_error():
+            self.pool.run(begin_trial, self.tables, 0, int(self.head["awake_count"]), 256)
         graph.build_islands(self.tables)
         if self._glue:
             self._glue.prepare_chunks()
@@ -149,13 +188,20 @@ class Stepper:
         solver.pack_blocks(self.tables)
 
     def _solve(self) -> None:
-        if self._soft:
+        if self._soft and not self.head["pass_level"]:
             self._soft.solve(lambda: solver.solve_islands(self.tables, self.pool))
         else:
             solver.solve_islands(self.tables, self.pool)
 
+    def _controls_error(self) -> bool:
+        return bool(self.head["tuning"]["max_overlap"] < inf or self.head["is_split"])
+
+    def _control_error(self) -> None:
+        if self._controls_error() and reject_deep_overlaps(self.tables, self.pool) and self._glue:
+            self._glue.notice_rejections()
+
     def _store(self) -> None:
-        if self._soft:
+        if self._soft and not self.head["pass_level"]:
             self._soft.store()
         solver.store(self.tables, self.pool)
         if self._glue:
@@ -163,8 +209,6 @@ class Stepper:
 
     def _report_events(self) -> None:
         graph.report_contact_events(self.tables, self.pool)
-        if self.head["area_count"] and self.head["awake_count"]:
-            report_areas(self.tables)
         if self.head["any_joint_broke"]:
             break_joints(self.state)
 

@@ -25,6 +25,8 @@ from .options import Options
 class StepListener(Protocol):
     def _before_step(self) -> None: ...
 
+    def _after_first_pass(self) -> None: ...
+
     def _after_step(self, seconds: dict[str, float]) -> None: ...
 
 
@@ -98,6 +100,10 @@ class WorldCore(Options):
                 f"{owner}: sleeping is off, so nothing ever counts as resting; set sleeping to True"
             )
 
+    def _after_first_pass(self) -> None:
+        for monitor in self._monitors:
+            monitor._after_first_pass()
+
     def _advance(self, seconds: float) -> None:
         if self._stepper is None:
             from .._engine.step import Stepper  # here, so that building a world does not import numba
@@ -112,7 +118,7 @@ class WorldCore(Options):
             soft_body._aim_pins(end)
         for monitor in self._monitors:
             monitor._before_step()
-        self._stepper.step(seconds, self._sleeping, self._storage.stale_meshes)
+        self._stepper.step(seconds, self._sleeping, self._storage.stale_meshes, self._after_first_pass)
         for monitor in self._monitors:
             monitor._after_step(self._stepper.seconds)
         self._storage.end_step(end)

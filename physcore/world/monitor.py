@@ -87,6 +87,11 @@ class Monitor:
             news = edited if self._steps else np.arange(head["body_count"])
             self._state.head["any_conveyor"] |= storage.read("surface_velocity", news).any()
 
+    def _after_first_pass(self) -> None:
+        from .._engine.inspection.monitor import monitor_first_pass  # as in `_after_step`
+
+        monitor_first_pass(self._tables.address, self._state.address)
+
     def _after_step(self, seconds: dict[str, float]) -> None:
         from .._engine.inspection.monitor import monitor_step  # here, so that building a world does not import numba
 

@@ -10,10 +10,10 @@ import numpy as np
 from matplotlib.figure import Figure
 
 DOCS = Path(__file__).parents[2] / "docs"
-COLORS = {"Physcore": "#1f77d0", "Rapier": "#e8923a", "Jolt": "#8a8f98"}
+COLORS = {"Physcore": "#1f77d0", "Physcore, draft": "#7db8f0", "Rapier": "#e8923a", "Jolt": "#8a8f98"}
 PANELS = ("Two threads", "One thread")
 ROW = re.compile(rf"^\| `(\w+)` \|((?: (?:[\d.]+|n/a) \|){{{len(COLORS) * len(PANELS)}}})$", re.MULTILINE)
-BAR = 0.27  # of the space between two scenes
+BAR = 0.21  # of the space between two scenes
 
 
 def read_speeds(page: str) -> tuple[list[str], np.ndarray]:
@@ -28,7 +28,7 @@ def draw(scenes: list[str], speeds: np.ndarray) -> Figure:
     panels = figure.subplots(1, len(PANELS), sharey=True)
     for axes, title, engines in zip(panels, PANELS, speeds, strict=True):
         for number, ((name, color), times) in enumerate(zip(COLORS.items(), engines, strict=True)):
-            bars = axes.barh(places + BAR * (number - 1), times, BAR, color=color, label=name)
+            bars = axes.barh(places + BAR * (number - 1.5), times, BAR, color=color, label=name)
             axes.bar_label(bars, fmt="%.1f", padding=2, fontsize=8)
         axes.set(title=title, xlabel="ms a step; shorter is faster", yticks=places, yticklabels=scenes, xmargin=0.1)
         axes.spines[["top", "right"]].set_visible(False)

@@ -61,10 +61,6 @@ class InstancerReader:
         self.obj, self._context, self._instances, self._frames, self._unit = obj, context, instances, frames, unit
         self._axes = world_matrix(obj, context.evaluated_depsgraph_get())[:3, :3]
 
-    @property
-    def shapes(self) -> list[pc.Shape]:
-        return self._colliders.shapes.tolist()
-
     def read_start(self, warnings: Warnings) -> Generator[None]:
         settings = own_settings(self.obj).instances
         self._attributes = instance_attributes(self._context, self.obj, self._instances)

@@ -22,7 +22,7 @@ from .members import find_members
 from .poses import evaluate_frame
 from .reading import Binding, Reading, SimulatedObject
 from .soft_bodies import SoftObject, SoftReader, soft_objects, source_end
-from .timing import SLOWEST, frame_times, timestep_for
+from .timing import SLOWEST, frame_times
 from .warnings import Warnings, check_settings
 
 BATCH = 100  # bodies
@@ -108,13 +108,10 @@ class SceneReader:
                 self._bind(world, "areas", reader, world.add_area(area), times)
         bodies, readers = yield from self._add_bodies(world, times)
         simulated = [SimulatedObject(r.obj, row, r.authored) for row, r in enumerate(readers) if r.is_simulated]
-        shapes, instance_sets = [bodies[each.obj].shape for each in simulated], []
+        instance_sets = []
         for source in self._instancers or ():
             if instance_set := (yield from at_progress(Progress(READING, 0.9), source.add(world, times))):
                 instance_sets.append(instance_set)
-                shapes += source.shapes
-        if shapes:
-            world.timestep = timestep_for(shapes)
         for holder, progress in counted(self._joints, READING, 0.9, 1):
             if joint := holder.joint(bodies, self._warnings):
                 self._bind(world, "joints", holder, world.add_joint(joint), times)

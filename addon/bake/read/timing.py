@@ -1,18 +1,13 @@
-"""Which frames are baked, the simulated time of each, and the length of a step."""
+"""Which frames are baked, and the simulated time of each."""
 
 import math
 
 import numpy as np
 from bpy.types import Scene
 
-import physcore as pc
-
 from ...common.errors import BakeError
 from .conventions import own_settings
 
-LONGEST_STEP, SHORTEST_STEP = 1 / 60, 1 / 2000  # s
-FULL_SIZE = 0.2  # m: the least thickness that the longest step suits
-THINNEST = 0.08  # of its length: a thinner body counts as this thick
 SLOWEST = 1e-4  # a Speed that is keyed below this is taken as this, since time must pass
 
 
@@ -43,16 +38,3 @@ def frame_times(scene: Scene, speeds: list[float], frames: range, fps: float) ->
     if len(set(speeds)) == 1:
         return np.arange(len(frames)) / (fps / speeds[0])
     return np.cumsum([0, *np.maximum(speeds[1:], SLOWEST)]) / fps
-
-
-def timestep_for(shapes: list[pc.Shape]) -> float:
-    """Small things live fast: they take the steps that a full-size copy of the scene would, in proportion.
-
-    They need as many substeps either way, and with long steps a heap of them is slower to solve, and sinks in.
-    """
-    places = {shape: place for place, shape in enumerate(dict.fromkeys(shapes))}
-    moments = np.linalg.eigvalsh([shape.unit_inertia for shape in places])
-    sides = np.sqrt(12 * np.maximum(moments.sum(axis=1, keepdims=True) / 2 - moments, 0))  # of a box that turns alike
-    thicknesses = np.maximum(sides.min(axis=1), THINNEST * sides.max(axis=1))
-    typical = np.median(thicknesses[[places[shape] for shape in shapes]])
-    return float(np.clip(LONGEST_STEP * np.sqrt(typical / FULL_SIZE), SHORTEST_STEP, LONGEST_STEP))

@@ -14,7 +14,6 @@ from ...bake.read.conventions import Conventions, gravity_unit
 from ...bake.read.meshes import Geometry, arrays
 from ...bake.read.poses import nearest_rotations, pose_of, quaternions
 from ...bake.read.shape_choice import best_shape
-from ...bake.read.timing import timestep_for
 from ...common.errors import BakeError
 from ...common.slices import READING, Work, counted
 
@@ -50,7 +49,6 @@ def read_visible(context: Context, chosen: list[Object]) -> Work[VisibleWorld]:
         yield progress
     if not objects:
         raise BakeError("Nothing that is selected shows a surface. Select some meshes that are not drawn as wire.")
-    world.timestep = timestep_for([shape for shape, _, _ in bodies])
     for shown, progress in counted(groups[None], READING, 0.5, 1):
         position, axes = shown.matrix[:3, 3], _axes_of(shown.matrix[:3, :3])
         if shape := shapes.of([shown], position, axes, is_dynamic=False):

@@ -89,7 +89,7 @@ def _take_role(state: State, index: int) -> None:
         body.role = WAITING if body.waits & UNTIL_HIT else STATIC
     elif body.is_anchored:
         body.role = KINEMATIC
-    node.role, node.slot, body.idle = body.role, 0, False
+    node.role, node.slot, node.next_pass_level, body.idle = body.role, 0, 0, False
     body.moving = state.touches_stale = True
 
 

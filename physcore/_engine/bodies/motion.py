@@ -138,9 +138,12 @@ def prepare_dynamic(state: State, body: Body, node: BodyNode) -> Vec:
     node.is_tumbling = spins_fast and _is_asymmetric(body)
     if spins_fast and not state.any_fast:
         state.any_fast = True
+    node.pass_level, node.is_too_deep = state.pass_level, False
+    if node.next_pass_level and not state.is_split:
+        state.is_split = True
     node.mass, node.size, node.acceleration_magnitude = body.mass, body.size, length(g)
     node.weight_error_ratio = node.acceleration_magnitude / (base_stiffness(state) * body.size * state.tuning.sag)
-    tilt = length(cross(body.angular_velocity, unit(g))) * state.timestep
+    tilt = length(cross(body.angular_velocity, unit(g))) * state.whole_step
     node.is_tipping = tilt > state.tuning.slop
     return g
 

@@ -16,6 +16,7 @@ from .motion import surface_spin, turn_collider
 from .precession import rotate_freely
 
 CCD_DEVIATION = 0.15  # sizes from its predicted path; the next step's contacts take care of less
+CHECKED_DEVIATION = 0.4  # where the pass is known to end in no deep overlap, and only passing through is to be feared
 
 
 @inline
@@ -27,12 +28,18 @@ def _start(state: State, body: Body) -> Vec:
 def add_ccd_body(state: State, index: int, travel: Vec, rotation: Quat, spin: Vec) -> CcdSweep:
     """Make it a CCD body, unless it is one. It began the step with this rotation, on this path."""
     sweep = state.ccd_sweeps[index]
-    if sweep.stamp != state.step:
-        sweep.stamp, sweep.impacts, sweep.hit_time, sweep.deflection_time = state.step, 0, inf, 0.0
+    if sweep.stamp != state.pass_number:
+        sweep.stamp, sweep.impacts, sweep.hit_time, sweep.deflection_time = state.pass_number, 0, inf, 0.0
         sweep.start_travel, sweep.start_rotation, sweep.start_spin, sweep.travel = travel, rotation, spin, travel
         sweep.list_index = fetch_add(state.ccd_count, 1)
         state.ccd_bodies[sweep.list_index] = index
     return sweep
+
+
+@inline
+def center_clearance(state: State, collider: Collider) -> float:
+    """The least distance from its centre to what it has no contact with, in m. A card's is small."""
+    return state.tuning.margin * collider.size + state.shapes[collider.shape].inner_radius
 
 
 @inline
@@ -46,8 +53,9 @@ def flag_for_ccd(state: State, index: int, moved: Vec, old_rotation: Quat, old_s
     old, new = collider.travel - cross(old_spin, collider.arm), body.linear_velocity * state.timestep
     spin_change = surface_spin(state, body, body.angular_velocity * state.timestep - old_spin)
     deviation = length(moved - old) + spin_change * body.radius
-    clearance = state.tuning.margin * body.size + state.shapes[collider.shape].inner_radius  # of a card's centre
-    allowed = CCD_DEVIATION * body.size if collider.is_concave else min(CCD_DEVIATION * body.size, clearance)
+    is_checked = state.tuning.max_overlap < CCD_DEVIATION and not state.body_nodes[index].is_too_deep
+    allowed = (CHECKED_DEVIATION if is_checked else CCD_DEVIATION) * body.size
+    allowed = CCD_DEVIATION * body.size if collider.is_concave else min(allowed, center_clearance(state, collider))
     if state.body_nodes[index].first_hit < inf or deviation > allowed:
         sweep, change = add_ccd_body(state, index, old, old_rotation, old_spin), length_squared(old - new)
         time = clamp(dot(moved - new, old - new) / change, 0.0, 0.999) if change > 0.0 else 0.0
@@ -56,8 +64,13 @@ def flag_for_ccd(state: State, index: int, moved: Vec, old_rotation: Quat, old_s
 
 
 @inline
+def is_ccd_body(state: State, index: int) -> bool:
+    return state.ccd_sweeps[index].stamp == state.pass_number
+
+
+@inline
 def deflection_time(state: State, index: int) -> float:
-    return state.ccd_sweeps[index].deflection_time if state.ccd_sweeps[index].stamp == state.step else 0.0
+    return state.ccd_sweeps[index].deflection_time if is_ccd_body(state, index) else 0.0
 
 
 @inline
@@ -67,7 +80,7 @@ def motion_at(state: State, index: int, time: float) -> tuple[Vec, Quat, Vec, Ve
     if time < deflection_time(state, index):
         rotation, spin = rotate_freely(body, sweep.start_rotation, sweep.start_spin, time)
         return _start(state, body) + sweep.start_travel * time, rotation, sweep.start_travel, spin
-    travel = sweep.travel if sweep.stamp == state.step else body.center - _start(state, body)
+    travel = sweep.travel if sweep.stamp == state.pass_number else body.center - _start(state, body)
     spin = body.angular_velocity * (state.timestep if body.role == DYNAMIC or body.role == KINEMATIC else 0.0)
     rotation, spin = rotate_freely(body, body.rotation, spin, time - 1.0)
     return body.center - travel * (1.0 - time), rotation, travel, spin

@@ -37,6 +37,8 @@ def update_aabbs(state: State, begin: int, end: int, worker: int) -> None:
         body, node, acceleration = state.bodies[state.awake[i]], state.body_nodes[state.awake[i]], ZERO
         if body.role == DYNAMIC:
             acceleration = prepare_dynamic(state, body, node)
+        elif state.pass_level and not body.is_anchored:  # its AABB holds the whole step
+            continue
         else:
             prepare_kinematic(state, body, node)
         is_still = body.role != DYNAMIC and body.role != KINEMATIC

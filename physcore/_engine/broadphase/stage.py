@@ -25,8 +25,14 @@ def find_pairs(tables: Tables, pool: Pool, begin: int, end: int) -> None:
         capacity.for_arrivals(tables, count)
         arrivals["value"] = woken
         pool.run(search, tables, 0, searches, 32)
+    admit(tables, woken)
+
+
+def admit(tables: Tables, woken: int) -> None:
+    """Put the arrivals on the active list. The first `woken` of them are pairs already."""
+    count = int(tables.head["arrival_count"]["value"])
     if count:
         capacity.for_pairs(tables, count - woken)
         tables["arrival_order"][:count] = tables["arrival_keys"][:count].argsort()
-    if count or moved:
+    if count or tables.head["moved_count"]:
         admit_arrivals(tables.address)

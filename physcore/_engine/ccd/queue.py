@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import inf
 
-from ..bodies.paths import swept_aabb
+from ..bodies.paths import is_ccd_body, swept_aabb
 from ..bvh.tree import move_leaf, refit, rounded_out
 from ..runtime.atomics import call
 from ..runtime.jit import inline, kernel, routine
@@ -82,7 +82,7 @@ def resolve_hits(state: State, event_capacity: int) -> int:
         index = state.hit_queue[1] - 1
         sweep = state.ccd_sweeps[index]
         other, time = state.colliders[sweep.other].body, sweep.hit_time
-        if state.ccd_sweeps[other].stamp == state.step and state.ccd_sweeps[other].impacts != sweep.other_impacts:
+        if is_ccd_body(state, other) and state.ccd_sweeps[other].impacts != sweep.other_impacts:
             other = NONE  # it has changed course since the hit was foreseen
         else:
             resolve_impact(state, sweep)

@@ -62,6 +62,7 @@ def _solve(state: State, a: int, b: int, points: int) -> int:
         indices.constraint[lane] = indices.first_row[lane] = indices.a[lane] = indices.b[lane] = 0
     for side in range(2):
         index = b if side else a
+        state.body_nodes[index].constraints = 1
         state.slot_bodies[slot + side] = NONE if state.bodies[index].role == STATIC else index
     indices.form, indices.constraint[0], indices.first_row[0] = points, SPARE_MANIFOLD, MAX_POINTS * SPARE_MANIFOLD
     indices.a[0], indices.b[0] = slot, slot + 1
@@ -109,7 +110,7 @@ def _advance(state: State, index: int, slot: int, time: float, center: Vec, othe
     if body.role != DYNAMIC:
         return
     sweep, velocity = state.ccd_sweeps[index], state.velocities[slot]
-    sweep.impacts, body.path = sweep.impacts + 1, inf
+    sweep.impacts, sweep.impact_step, body.path = sweep.impacts + 1, state.step, inf
     set_solved_velocity(state, index, velocity.linear + ZERO, velocity.angular + ZERO)
     if not length_squared(velocity.linear) + length_squared(velocity.angular) < inf:
         freeze(state, body)
@@ -137,6 +138,7 @@ def resolve_impact(state: State, sweep: CcdSweep) -> None:
         point.separation -= fraction * closing(a, b, frame, candidate, point) + state.tuning.slop * min(a.size, b.size)
     write_manifold(state, SPARE_MANIFOLD, a, b, frame, candidate)
     clear_force(state.forces[SPARE_MANIFOLD])
+    state.contact_results[SPARE_MANIFOLD].impulse = 0.0
 
     center_a, center_b = motion_at(state, a.body, time)[0], motion_at(state, b.body, time)[0]
     _wake_or_release(state, a.body)

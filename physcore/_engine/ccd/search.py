@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import inf
 
 from ..bodies.motion import surface_spin
-from ..bodies.paths import deflection_time, sweep_interval, swept_aabb
+from ..bodies.paths import deflection_time, is_ccd_body, sweep_interval, swept_aabb
 from ..broadphase.search import share_layers
 from ..bvh.tree import next_overlap, start_traversal
 from ..graph.chunks import last_crack
@@ -82,13 +82,20 @@ def _bend(spin: Vec, arm: Vec) -> float:
     return 0.5 * length(spin) * length(cross(spin, arm))
 
 
+@inline
+def _was_hit(state: State, index: int) -> bool:
+    return is_ccd_body(state, index) and state.ccd_sweeps[index].impacts > 0
+
+
 @routine
 def time_of_impact(state: State, own: int, other: int, a: Collider, b: Collider, worker: int) -> tuple[float, int]:
     """For A and B, which are copies of two colliders: the fraction of their sweeps, or infinity, and the candidate.
 
     After a test of bounding spheres, it is the least gap / closing distance of any point that would end up deep.
     """
-    depth, offset, travel = MIN_HIT_DEPTH * min(a.size, b.size), b.position - a.position, b.travel - a.travel
+    is_unchecked = _was_hit(state, a.body) or _was_hit(state, b.body)  # since the pass's overlaps were measured
+    depth = min(MIN_HIT_DEPTH, 0.5 * state.tuning.max_overlap if is_unchecked else inf) * min(a.size, b.size)
+    offset, travel = b.position - a.position, b.travel - a.travel
     nearest = offset + travel * clamp(-dot(offset, travel) / (length_squared(travel) + TINY), 0.0, 1.0)
     move = length(travel) + length(a.spin) * a.radius + length(b.spin) * b.radius
     if length(nearest) > a.radius + b.radius or (move < MIN_HIT_APPROACH * depth and not state.bodies[a.body].deforms):
@@ -136,7 +143,7 @@ def _sweep_pair(state: State, sweep: CcdSweep, own: int, other: int, worker: int
         if time < sweep.hit_time or (time == sweep.hit_time < inf and other < sweep.other):
             sweep.hit_time, sweep.interval_begin, sweep.interval_end = time, begin, end
             sweep.own, sweep.other = own, other
-            sweep.other_impacts = state.ccd_sweeps[body].impacts if state.ccd_sweeps[body].stamp == state.step else 0
+            sweep.other_impacts = state.ccd_sweeps[body].impacts if is_ccd_body(state, body) else 0
         begin = end
 
 

@@ -19,13 +19,15 @@ def sum_forces(state: State, begin: int, end: int, worker: int) -> None:
     """Each body's acceleration and damping, from gravity, areas and fields.
 
     They are sampled once, ½ Δt (1 - 1/n) ahead, at the mean of n substeps' positions: any earlier and orbits gain
-    energy.
+    energy. In free flight that is ½ Δt.
     """
     for i in range(begin, end):
         body = state.bodies[state.awake[i]]
+        if state.pass_level and not (body.role == DYNAMIC or body.is_anchored):
+            continue
         apply_gravity(state, body)
-        substeps = state.tuning.substeps << state.body_nodes[state.awake[i]].substep_level
-        lookahead = 0.5 * state.timestep * (1.0 - 1.0 / substeps)
+        substeps = state.tuning.substeps << max(state.body_nodes[state.awake[i]].substep_level - state.pass_level, 0)
+        lookahead = 0.5 * state.timestep * (1.0 if body.is_flying else 1.0 - 1.0 / substeps)
         if len(state.area_order) and (body.role == DYNAMIC or body.role == KINEMATIC):
             apply_areas(state, state.awake[i], lookahead, worker)
         if body.role == DYNAMIC or body.is_anchored:

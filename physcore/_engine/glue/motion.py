@@ -75,8 +75,8 @@ def _activate(state: State, index: int) -> None:
     if not row or role not in (DYNAMIC, KINEMATIC):
         return
     chunk = state.chunks[row]
-    if chunk.active_step != state.step:
-        chunk.active_step = state.step
+    if chunk.active_pass != state.pass_number:
+        chunk.active_pass = state.pass_number
         _reserve_network(state, chunk)
         if chunk.anchor == NONE:
             build_chunk_body(state, chunk)
@@ -136,7 +136,7 @@ def move_pieces(state: State) -> None:
         allow_crack_overlap(state, state.active[state.touches[i]])
     for row in range(1, state.chunk_count):
         chunk = state.chunks[row]
-        if chunk.active_step != state.step:
+        if chunk.active_pass != state.pass_number:
             continue
         frame, pieces = frame_of(state, chunk), pieces_of(state, chunk)
         turn = frame.rotation * conjugate(chunk.start_rotation)
@@ -145,7 +145,9 @@ def move_pieces(state: State) -> None:
             body, piece = state.bodies[pieces[i]], state.pieces[pieces[i]]
             if moves or chunk.anchor == NONE:
                 _move_piece(state, chunk, pieces[i], turn)
-            body.force = body.torque = piece.relative_velocity = piece.ccd_impulse = ZERO
+            piece.relative_velocity = piece.ccd_impulse = ZERO
+            if not (state.is_split and body.awake):
+                body.force = body.torque = ZERO
             if body.is_anchored:
                 body.moving = False
                 if body.path == inf and body.awake:  # turbulence keeps it awake
@@ -157,7 +159,7 @@ def realign_pieces(state: State) -> None:
     """Make chunks rigid again after CCD, which moves single pieces. Each goes as far as its piece that moved most."""
     for row in range(1, state.chunk_count):
         chunk = state.chunks[row]
-        if chunk.ccd_step != state.step:
+        if chunk.ccd_pass != state.pass_number:
             continue
         pieces, shift = pieces_of(state, chunk), ZERO
         for i in range(len(pieces)):

@@ -44,7 +44,7 @@ def _number_chunks(state: State) -> None:
         piece, root = state.pieces[state.glued[i]], state.pieces[find_root(state.pieces, state.glued[i])]
         if root.chunk == UNNUMBERED:
             root.chunk, chunk = state.chunk_count, state.chunks[state.chunk_count]
-            chunk.piece_count = chunk.bond_count = chunk.active_step = chunk.ccd_step = 0
+            chunk.piece_count = chunk.bond_count = chunk.active_pass = chunk.ccd_pass = 0
             chunk.anchor, chunk.has_kinematic_anchor, chunk.has_changed, chunk.is_released = NONE, False, False, False
             state.chunk_count += 1
         piece.chunk = root.chunk

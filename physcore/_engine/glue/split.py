@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from ..graph.chunks import pieces_of, solved_body, velocity_at
+from ..passes.clusters import cluster_of, is_due
 from ..runtime.jit import inline, kernel
 from ..runtime.maths import cross, dot, reciprocal, rotate, swing
 from ..runtime.vectors import ZERO, Vec
-from ..state import DYNAMIC, FAILING, MAX_POINTS, NONE, ActivePair, Chunk, Pair, State
+from ..state import DYNAMIC, FAILING, INTACT, MAX_POINTS, NONE, ActivePair, Chunk, Pair, State
 from .bonds import bonds_of, break_bond, holds
 from .stress.contacts import impact_impulse
 
@@ -79,7 +80,7 @@ def _apply_borne_impulses(state: State, chunk: Chunk) -> None:
 
 @inline
 def _is_split(state: State, chunk: Chunk) -> bool:
-    return chunk.active_step == state.step and chunk.is_split
+    return chunk.active_pass == state.pass_number and chunk.is_split
 
 
 @kernel
@@ -101,10 +102,22 @@ def split_chunks(state: State) -> None:
 
 
 @kernel
+def spare_rejected_chunks(state: State) -> None:
+    """A chunk whose cluster must take the pass again neither moves nor breaks in this one."""
+    for row in range(1, state.chunk_count):
+        chunk = state.chunks[row]
+        if chunk.active_pass == state.pass_number and not is_due(state, cluster_of(state, pieces_of(state, chunk)[0])):
+            chunk.active_pass, bonds = 0, bonds_of(state, chunk)
+            for i in range(len(bonds)):
+                if state.bonds[bonds[i]].condition == FAILING:
+                    state.bonds[bonds[i]].condition = INTACT
+
+
+@kernel
 def break_failing_bonds(state: State) -> None:
     """Once the step's result is kept. A chunk that this disconnects comes apart as the next step begins."""
     for row in range(1, state.chunk_count):
-        if state.chunks[row].active_step == state.step:
+        if state.chunks[row].active_pass == state.pass_number:
             _break_failing(state, state.chunks[row])
 
 

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
+from ..passes.trial import roll_back
 from ..runtime.pool import Pool
 from ..runtime.tables import Tables
 from ..state import capacity
 from . import motion, split
 from .regroup import rebuild_chunks
-from .rollback import save_for_rollback
 from .stress.contacts import store_trial_results
 from .stress.failure import find_failing_bonds
 
@@ -23,26 +21,24 @@ class GlueStage:
     KERNELS = (
         *(rebuild_chunks, motion.follow_anchors, motion.prepare_chunks, motion.move_pieces, motion.realign_pieces),
         *(store_trial_results, find_failing_bonds, split.break_rammed_bonds, split.count_split_chunks),
-        *(split.split_chunks, split.break_failing_bonds),
+        *(split.split_chunks, split.break_failing_bonds, split.spare_rejected_chunks, roll_back),
     )
 
     def __init__(self, tables: Tables, pool: Pool) -> None:
         self.tables, self.head, self.state, self.pool = tables, tables.head, tables.address, pool
         self._retries = 0
-        self._roll_back: Callable[[], None]
 
     def begin_step(self) -> None:
-        self._retries = 0
         motion.follow_anchors(self.state)
+
+    def begin_pass(self) -> None:
+        self._retries = 0
 
     def notice_edits(self) -> None:
         rebuild_chunks(self.state)
 
     def notice_contacts(self) -> None:
         split.break_rammed_bonds(self.state)
-
-    def begin_trial(self) -> None:
-        self._roll_back = save_for_rollback(self.tables)
 
     def prepare_chunks(self) -> None:
         motion.prepare_chunks(self.state, self._retries)
@@ -55,10 +51,13 @@ class GlueStage:
         if self._retries == MAX_RETRIES or not split.count_split_chunks(self.state):
             return False
         self._retries += 1
-        self._roll_back()
+        roll_back(self.state)
         capacity.for_events(self.tables)
         split.split_chunks(self.state)
         return True
+
+    def notice_rejections(self) -> None:
+        split.spare_rejected_chunks(self.state)
 
     def store(self) -> None:
         motion.move_pieces(self.state)

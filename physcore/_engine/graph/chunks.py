@@ -61,6 +61,13 @@ def pieces_of(state: State, chunk: Chunk) -> Span[int]:
 
 
 @inline
+def first_piece(state: State, index: int) -> int:
+    """Of a body's chunk, anchored or not. A body that is not glued is its own."""
+    row = state.body_nodes[index].chunk
+    return state.chunk_pieces[state.chunks[row].first_piece] if row else index
+
+
+@inline
 def solved_body(state: State, index: int) -> Body:
     """The chunk body for a dynamic piece, and otherwise the body itself."""
     row = state.body_nodes[index].chunk
@@ -71,6 +78,12 @@ def solved_body(state: State, index: int) -> Body:
 def frame_of(state: State, chunk: Chunk) -> Body:
     """The body that its pieces move with."""
     return chunk.body if chunk.anchor == NONE else state.bodies[chunk.anchor]
+
+
+@inline
+def anchor_of(state: State, index: int) -> int:
+    """The body that a piece's chunk is glued to, or NONE."""
+    return state.chunks[state.body_nodes[index].chunk].anchor
 
 
 @inline
@@ -146,9 +159,9 @@ def _impact_offset(state: State, index: int) -> Vec:
     if not state.body_nodes[index].chunk or state.bodies[index].role != DYNAMIC:
         return ZERO
     chunk = state.chunks[state.body_nodes[index].chunk]
-    if chunk.ccd_step != state.step:
+    if chunk.ccd_pass != state.pass_number:
         build_chunk_body(state, chunk)
-        chunk.ccd_step, pieces = state.step, pieces_of(state, chunk)
+        chunk.ccd_pass, pieces = state.pass_number, pieces_of(state, chunk)
         for i in range(len(pieces)):
             state.pieces[pieces[i]].center_before_ccd = state.bodies[pieces[i]].center
     return state.pieces[index].center_before_ccd - chunk.body.center

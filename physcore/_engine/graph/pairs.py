@@ -127,6 +127,7 @@ def admit_arrivals(state: State) -> None:
         entry.key, entry.pair, entry.manifold, entry.change = key, pairs[order[i]], pair.manifold, UNCHANGED
         entry.body_a, entry.body_b = pair.bodies[0], pair.bodies[1]
         entry.touching, pair.active = pair.touching, True
+        entry.may_be_ghost = entry.may_be_tangled = False
         entry.has_siblings = state.compound_count > 0 and has_siblings(state, entry.body_a, entry.body_b)
     state.active_count += admitted
     state.arrival_count.value = 0

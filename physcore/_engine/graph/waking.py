@@ -11,6 +11,18 @@ from .pairs import pair_key, queue_arrival
 
 
 @inline
+def activate_pairs(state: State, index: int) -> None:
+    """Queue a body's pairs for the active list."""
+    edge = state.bodies[index].first_edge
+    while edge != NONE:
+        pair = state.pairs[edge >> 1]
+        if not pair.active:
+            pair.active = True
+            queue_arrival(state, pair_key(pair.colliders[0], pair.colliders[1]), edge >> 1)
+        edge = pair.next_edge[edge & 1]
+
+
+@inline
 def _wake_body(state: State, index: int) -> None:
     body = state.bodies[index]
     if state.body_nodes[index].asleep:
@@ -19,13 +31,7 @@ def _wake_body(state: State, index: int) -> None:
     state.body_nodes[index].asleep = False
     state.awake[state.awake_count] = index
     state.awake_count += 1
-    edge = body.first_edge
-    while edge != NONE:
-        pair = state.pairs[edge >> 1]
-        if not pair.active:
-            pair.active = True
-            queue_arrival(state, pair_key(pair.colliders[0], pair.colliders[1]), edge >> 1)
-        edge = pair.next_edge[edge & 1]
+    activate_pairs(state, index)
 
 
 @routine

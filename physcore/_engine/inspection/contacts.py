@@ -6,13 +6,16 @@ from ..bodies.motion import own_rotation
 from ..runtime.jit import inline, kernel
 from ..runtime.maths import conjugate, cross, dot, rotate, swing, unit
 from ..runtime.vectors import AXIS, ZERO, Vec
-from ..state import MAX_POINTS, NONE, ROUND, Collider, Pair, State
+from ..state import DYNAMIC, MAX_POINTS, NONE, ROUND, Collider, Pair, State
 from ..state.inspection import ContactRow, ContactSheet
 
 
 @inline
-def _point_now(state: State, collider: Collider, anchor: Vec) -> tuple[Vec, Vec]:
-    """Where a point of a collider is now, and how far the step moved it. Turning that moves no surface is left out."""
+def _point_now(state: State, collider: Collider, anchor: Vec, share: float) -> tuple[Vec, Vec]:
+    """Where a point of a collider is now, and how far the last pass moved it. That was a `share` of the step.
+
+    Turning that moves no surface is left out.
+    """
     body = state.bodies[collider.body]
     center, lever = body.center + rotate(body.rotation, collider.offset), anchor - collider.arm
     turn, swung = own_rotation(collider, body.rotation) * conjugate(collider.rotation), ZERO
@@ -21,18 +24,21 @@ def _point_now(state: State, collider: Collider, anchor: Vec) -> tuple[Vec, Vec]
     elif collider.shape_kind == ROUND:
         axis = rotate(collider.rotation, AXIS)
         swung = cross(cross(axis, rotate(turn, axis)), lever)
-    return center + lever + swung, center - collider.position + swung
+    moved = center - collider.position + swung
+    return center + lever + swung, moved if body.role == DYNAMIC or body.is_anchored else moved * share
 
 
 @inline
 def _write_geometry(state: State, pair: Pair, index: int, k: int, row: ContactRow) -> None:
-    """The point as the step began, then carried to its end as the solver does."""
+    """The point as the last pass began, then carried to its end as the solver does."""
     manifold, point = state.manifolds[index], state.points[MAX_POINTS * index + k]
     frame, turning = manifold.frame, swing(manifold.turn, point.anchor_b)
     drift, normal = manifold.drift + turning, unit(rotate(frame, manifold.normal))
-    _, move_a = _point_now(state, state.colliders[pair.colliders[0]], rotate(frame, point.anchor_a + drift))
-    on_b, move_b = _point_now(state, state.colliders[pair.colliders[1]], rotate(frame, point.anchor_b + turning))
-    opening = manifold.normal_speed * state.timestep + dot(normal, rotate(frame, drift) + move_b - move_a)
+    a, b = state.body_nodes[pair.bodies[0]], state.body_nodes[pair.bodies[1]]
+    share = 1.0 / (1 << (a.pass_level if a.role == DYNAMIC else b.pass_level))
+    _, move_a = _point_now(state, state.colliders[pair.colliders[0]], rotate(frame, point.anchor_a + drift), share)
+    on_b, move_b = _point_now(state, state.colliders[pair.colliders[1]], rotate(frame, point.anchor_b + turning), share)
+    opening = manifold.normal_speed * state.timestep * share + dot(normal, rotate(frame, drift) + move_b - move_a)
     row.normal, row.separation = normal, point.separation + opening
     row.point = on_b - normal * (0.5 * row.separation)
 

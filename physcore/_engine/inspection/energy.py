@@ -24,16 +24,16 @@ def _kinetic_energy(body: Body) -> float:
 
 @inline
 def _mark_driven(state: State, monitor: MonitorState, any_mover: bool) -> None:
-    """A CCD impact passes energy between islands, so all that had one are counted or none."""
-    any_driven = any_mover
+    """A CCD impact or an early pass moves energy between islands, so all that had one are counted or none."""
+    any_driven = any_mover or monitor.any_conveyor
     for repeat in range(2):
         for i in range(state.awake_count):
             index = state.awake[i]
             if is_solved(state.body_nodes[index]):
-                account, sweep = monitor.accounts[index], state.ccd_sweeps[index]
+                account = monitor.accounts[index]
                 island = monitor.accounts[state.body_nodes[index].island]
                 is_new = account.seen == 0 or account.seen != state.step - 1 or account.edited == state.step
-                had_impact = sweep.stamp == state.step and sweep.impacts > 0
+                had_impact = state.ccd_sweeps[index].impact_step == state.step or state.body_nodes[index].pass_level > 0
                 if is_new or (repeat == 1 and any_driven and had_impact):
                     island.driven = state.step
                 any_driven = any_driven or island.driven == state.step

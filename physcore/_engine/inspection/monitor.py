@@ -48,16 +48,25 @@ def _note_constraint(state: State, monitor: MonitorState, a: int, b: int, does_w
 
 
 @inline
-def _read_contact(state: State, monitor: MonitorState, entry: ActivePair) -> None:
-    index, a, b, began = entry.manifold, entry.body_a, entry.body_b, state.time - state.timestep
-    is_conveyed, size = False, min(_size(state, a), _size(state, b))
+def _read_depth(state: State, monitor: MonitorState, entry: ActivePair) -> None:
+    """As the step began."""
+    index, a, b, began = entry.manifold, entry.body_a, entry.body_b, state.step_began
+    size = min(_size(state, a), _size(state, b))
     while index != NONE:
         depth = state.contact_results[index].depth
         share = depth / size
         _keep(monitor.deepest, depth > monitor.deepest.value, depth, share, began, a, b, NONE)
         _keep(monitor.deepest_share, share > monitor.deepest_share.share, depth, share, began, a, b, NONE)
-        if monitor.any_conveyor and length_squared(state.manifolds[index].surface_velocity) > 0.0:
-            is_conveyed = True
+        index = state.manifold_nodes[index].next
+
+
+@inline
+def _read_contact(state: State, monitor: MonitorState, entry: ActivePair) -> None:
+    index, a, b, is_conveyed = entry.manifold, entry.body_a, entry.body_b, False
+    if not state.body_nodes[a if state.body_nodes[a].role == DYNAMIC else b].pass_level:
+        _read_depth(state, monitor, entry)
+    while monitor.any_conveyor and index != NONE:
+        is_conveyed = is_conveyed or length_squared(state.manifolds[index].surface_velocity) > 0.0
         index = state.manifold_nodes[index].next
     _note_constraint(state, monitor, a, b, is_conveyed, False)
 
@@ -120,6 +129,13 @@ def _watch_starving(state: State, monitor: MonitorState) -> None:
                 account.was_starved, account.starved_at = True, state.time
                 if index == island.worst_body and island.known != state.step:
                     account.starved_substeps = state.tuning.substeps << node.substep_level
+
+
+@kernel
+def monitor_first_pass(state: State, monitor: MonitorState) -> None:
+    """Read the depths of the clusters that take the step in passes, before a later one replaces them."""
+    for i in range(state.touch_count):
+        _read_depth(state, monitor, state.active[state.touches[i]])
 
 
 @kernel

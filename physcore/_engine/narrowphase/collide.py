@@ -105,7 +105,7 @@ def _collide_pair(state: State, a: Collider, b: Collider, pair: Pair, worker: in
 @kernel
 def collide(state: State, begin: int, end: int, worker: int) -> None:
     """Update the manifolds of a range of the active pairs, and mark those that the constraint graph must visit."""
-    examined, changes, stamp = 0, 0, state.step & (LOW_HALF >> 1)
+    examined, changes, stamp = 0, 0, state.pass_number & (LOW_HALF >> 1)
     for i in range(begin, end):
         coming = state.active[min(i + LOOKAHEAD, end - 1)]
         prefetch(state.pairs, coming.pair)

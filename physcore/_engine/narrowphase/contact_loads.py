@@ -34,7 +34,7 @@ def record_load(
     state: State, load: ContactLoad, a: Collider, b: Collider, frame: Quat, candidate: ManifoldCandidate
 ) -> None:
     """How the manifold carries weight, when it blocks the predicted path, and how broad it is if it is a level face."""
-    falling = b if b.role == DYNAMIC else a
+    falling = b if b.role == DYNAMIC and b.acceleration_magnitude > 0.0 else a  # a sleeper has none
     normal, up = rotate(frame, candidate.normal), unit(falling.coast - falling.travel)
     load.level, load.rise = dot(normal, up), abs(dot(up, b.position - b.arm - a.position + a.arm))
     approach = dot(normal, a.coast - b.coast)

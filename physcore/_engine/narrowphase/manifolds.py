@@ -188,7 +188,8 @@ def _allocate(state: State, pair: Pair, count: int) -> bool:
             index = state.free_manifolds[slot]
             node = state.manifold_nodes[index]
             node.next, node.color, node.points = NONE, NONE, 0
-            state.contact_results[index].strain = state.contact_results[index].speed = 0.0
+            result = state.contact_results[index]
+            result.strain = result.speed = result.impulse = 0.0
             state.contact_loads[index].stuck_time = state.contact_loads[index].stuck_depth = 0.0
             if last == NONE:
                 pair.manifold = index

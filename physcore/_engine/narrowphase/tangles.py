@@ -109,7 +109,7 @@ def _replace_contacts(state: State, pair: Pair, normal: Vec, depth: float, size:
             manifold.normal = unrotate(manifold.frame, -normal if edge & 1 else normal)
             manifold.turn, manifold.drift, manifold.size, load.hit_time, load.breadth = IDENTITY, ZERO, size, inf, 0.0
             state.points[MAX_POINTS * index].feature = ESCAPE_FEATURE if goes_on else 0
-            load.untangled_at = state.step
+            load.untangled_at = state.pass_number
             disable_manifold(state, index)
             clear_force(state.forces[index])
         edge, index = next_manifold(state, edge, index)
@@ -157,6 +157,6 @@ def untangle(state: State) -> None:
             pair = state.pairs[entry.pair]
             if entry.may_be_tangled and (is_new or state.points[MAX_POINTS * entry.manifold].feature == ESCAPE_FEATURE):
                 entry.may_be_tangled = False
-                if state.contact_loads[entry.manifold].untangled_at != state.step:
+                if state.contact_loads[entry.manifold].untangled_at != state.pass_number:
                     _untangle(state, pair)
     state.any_tangled = False

@@ -22,16 +22,19 @@ from ..runtime.maths import (
     shortened,
     spun,
     unit,
+    unrotate,
 )
 from ..runtime.records import WIDTH
-from ..runtime.vectors import AXIS, IDENTITY, NO_INERTIA, ONES, ZERO, Sym, Vec
+from ..runtime.vectors import AXIS, IDENTITY, NO_INERTIA, ONES, ZERO, Quat, Sym, Vec
 from ..state import DYNAMIC, NONE, ROUND, Body, BodyForces, InverseMass, State
+from ..substeps.choose import needed_level
 
 ISOTROPY_TOLERANCE = 1e-12  # of the trace: an inertia this near a sphere's has no gyroscopic term
 SPEED_LIMIT_SLACK = 1e-5  # relative: float32 leaves a clamped speed this near its limit
 MIN_SLENDERNESS = 20.0  # about that of a bar six times as long as it is thick
 MIN_PRECESSION = 1e-3  # rad a step
 MAX_ROLL = 0.5  # rad a substep
+NO_TORQUE = 1e-6  # 1/s: of the angular momentum; rounding gives a glued chunk less
 FREE_FLIGHT = 0.01  # a body flies if its constraints' Δv² is within this fraction of its forces' Δv²
 
 
@@ -50,6 +53,36 @@ def decay_over(damping: float, h: float) -> tuple[float, float]:
         return 1.0, h
     lost = -expm1(-damping * h)
     return 1.0 - lost, lost / damping
+
+
+@inline
+def _steady_acceleration(state: State, body: Body) -> Vec:
+    """Without an applied force, which lasts one step and must give exactly its impulse."""
+    return shortened(body.acceleration * body.linear_freedom, state.tuning.max_speed / state.timestep)
+
+
+@inline
+def _after_free_flight(state: State, body: Body, velocity: Vec, seconds: float) -> Vec:
+    """The solver's velocity is that of h / 2 ago. Shifting it as a pass begins and ends makes free flight exact."""
+    if body.linear_drag * state.substep > 1.0:  # it could not be shifted back
+        return velocity
+    decay, time = decay_over(body.linear_drag, seconds)
+    return velocity * decay + _steady_acceleration(state, body) * time
+
+
+@inline
+def _with_momentum(body: Body, rotation: Quat, spin: Vec) -> tuple[Quat, Vec]:
+    """The least turn of a free body's new rotation and spin that points its angular momentum as before.
+
+    Euler's equations keep its length and the energy, but the steps of the rotation let its direction drift.
+    """
+    old = rotate(body.rotation, body.unit_inertia * unrotate(body.rotation, body.angular_velocity))
+    new = unit(rotate(rotation, body.unit_inertia * unrotate(rotation, spin)))
+    cosine, sine = dot(new, unit(old)), cross(new, unit(old))
+    if cosine <= 0.0 or length(body.torque) > NO_TORQUE * body.mass * length(old):
+        return rotation, spin
+    turn = normalised(Quat(1.0 + cosine, sine.x, sine.y, sine.z))
+    return normalised(turn * rotation), rotate(turn, spin)
 
 
 @inline
@@ -115,20 +148,25 @@ def load_bodies(state: State, begin: int, end: int, worker: int) -> None:
             velocity.angular = solved_body(state, index).angular_velocity
         state.free_velocities[slot] = velocity
         inverse_mass.was_depenetrated = inverse_mass.rotates = inverse_mass.locked_axes = 0.0
-        inverse_mass.mass_ratio = inverse_mass.landings = inverse_mass.has_one_foot = 0.0
+        inverse_mass.mass_ratio = inverse_mass.landings = inverse_mass.has_one_foot = inverse_mass.joint_stiffness = 0.0
         forces.slenderness = forces.precesses = 0.0
         if index != NONE and state.bodies[index].role == DYNAMIC:
             body = solved_body(state, index)
             _load_dynamic(state, body, inverse_mass, forces)
+            if state.bodies[index].is_flying or not state.body_nodes[index].constraints:
+                velocity.linear = _after_free_flight(state, body, velocity.linear, -0.5 * state.substep)
+                state.free_velocities[slot] = velocity
             if body.rolls and inverse_mass.rotates and not is_glued(state.body_nodes[index]):
                 _load_round(state, body, forces)
             load = state.stack_loads[index]
             inverse_mass.landings = load.landings
             inverse_mass.has_one_foot = load.holders == max(load.plumb_holders, 1)
-            if not state.body_nodes[index].joint_count:  # a motor's steady push would pass for an impact
+            node = state.body_nodes[index]
+            inverse_mass.joint_stiffness = 1.0 / (1 << max(node.substep_level - needed_level(state, node), 0))
+            if not node.joint_count:  # a motor's steady push would pass for an impact
                 inverse_mass.mass_ratio = state.island_stats[state.body_nodes[index].island].heaviest / body.mass
             if state.body_nodes[index].placed_until >= state.step:
-                travel = length(velocity.linear) * state.timestep
+                travel = length(body.linear_velocity) * state.timestep
                 inverse_mass.was_depenetrated = travel < state.tuning.slop * state.bodies[index].size
         else:
             inverse_mass.linear = forces.linear_delta = forces.angular_delta = ZERO
@@ -145,15 +183,22 @@ def _store_dynamic(state: State, body: Body, slot: int) -> None:
         freeze(state, body)
         return
     old_rotation, old_spin = body.rotation, body.angular_velocity * state.timestep
+    node, linear, angular = state.body_nodes[state.slot_bodies[slot]], velocity.linear, velocity.angular
+    held = length_squared(linear - state.free_velocities[slot].linear)
+    was_given_velocity = node.placed_until >= state.step and node.constraints > 0 and not body.is_flying
+    body.is_flying = held <= FREE_FLIGHT * length_squared(state.body_forces[slot].linear_delta)
+    if body.is_flying and was_given_velocity and not is_glued(node):  # and it was not shifted, as it might be held
+        body.center -= _steady_acceleration(state, body) * (0.5 * state.substep * state.timestep)
+    elif body.is_flying:
+        linear = _after_free_flight(state, body, linear, 0.5 * state.substep)
+    if state.inverse_masses[slot].rotates and not node.constraints:
+        rotation, angular = _with_momentum(body, rotation, angular)
     # Adding zero drops the sign of a zero, the one thing that a lane's neighbours can change.
-    body.linear_velocity, body.angular_velocity = velocity.linear + ZERO, velocity.angular + ZERO
+    body.linear_velocity, body.angular_velocity = linear + ZERO, angular + ZERO
     body.center += delta.offset
     body.rotation = rotation
     body.path += moved
-    held = length_squared(velocity.linear - state.free_velocities[slot].linear)
-    body.is_flying = held <= FREE_FLIGHT * length_squared(state.body_forces[slot].linear_delta)
     limit_speed(state, body, SPEED_LIMIT_SLACK)
-    node = state.body_nodes[state.slot_bodies[slot]]
     if not is_glued(node) and (node.constraints or node.first_hit < inf):
         flag_for_ccd(state, state.slot_bodies[slot], delta.offset, old_rotation, old_spin)
 
@@ -165,15 +210,16 @@ def store_bodies(state: State, begin: int, end: int, worker: int) -> None:
         if state.slot_bodies[slot] == NONE or state.bodies[state.slot_bodies[slot]].is_anchored:
             continue
         body = solved_body(state, state.slot_bodies[slot])
-        body.force = body.torque = ZERO
         if body.role == DYNAMIC:
             _store_dynamic(state, body, slot)
-        elif body.track != NONE:
+        if not state.is_split:  # else they last until its passes are over
+            body.force = body.torque = ZERO
+        if body.role != DYNAMIC and body.track != NONE and not state.pass_level:
             track = state.tracks[body.track]
             body.position, body.rotation = track.goal_position, track.goal_rotation
             body.center, body.moving = body.position + rotate(body.rotation, body.local_center), False
             continue
-        elif body.moving:
+        if body.role != DYNAMIC and body.moving:
             body.center += body.linear_velocity * state.timestep
             body.rotation, body.moving = spun(body.rotation, body.angular_velocity * state.timestep), False
         body.position = body.center - rotate(body.rotation, body.local_center)

@@ -107,11 +107,13 @@ def _solve_group(state: State, board: Board, address: int, group: SubstepGroup, 
 
 @kernel
 def solve(state: State, board: Board, address: int) -> None:
-    """The whole step, for each substep group in turn: they share no dynamic body. `address` is the state's."""
+    """The whole pass, for each substep group in turn: they share no dynamic body. `address` is the state's."""
     for level in range(SUBSTEP_LEVELS):
         if state.substep_groups[level].bodies or state.substep_groups[level].softs:
             state.soft.substep_level = level
-            _solve_group(state, board, address, state.substep_groups[level], state.tuning.substeps << level)
+            _solve_group(
+                state, board, address, state.substep_groups[level], state.tuning.substeps << level - state.pass_level
+            )
 
 
 @kernel
@@ -121,7 +123,7 @@ def store_results(state: State, board: Board, address: int) -> None:
     for level in range(SUBSTEP_LEVELS):
         group = state.substep_groups[level]
         if group.bodies:
-            state.substep = state.timestep / (state.tuning.substeps << level)
+            state.substep = state.whole_step / (state.tuning.substeps << level)
             _each_block(board, stages.store_contacts, address, group.batches[CONTACTS])
             _each_block(board, stages.store_joints, address, group.batches[JOINTS])
             share(board, stages.store_bodies, address, group.first_slot // WIDTH, group.end_slot // WIDTH, BLOCK_GRAIN)

@@ -11,6 +11,7 @@ from .contacts import *
 from .forces import *
 from .glue import *
 from .joints import *
+from .passes import *
 from .shapes import *
 from .soft import *
 from .solver import *

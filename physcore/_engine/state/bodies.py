@@ -53,7 +53,7 @@ class Body(Record, align=64):
     moving: Flag  # wakes what it touches
     idle: Flag  # static or kinematic, and going nowhere
     is_waiting: Flag
-    is_flying: Flag  # no constraint acted on it in the last substep
+    is_flying: Flag  # no constraint acted on it in the last substep, so its velocity is exactly that of now
     trouble: I8
     rolls: Flag  # it has a round part
     deforms: Flag  # in this step
@@ -119,7 +119,12 @@ class BodyNode(Record):
     weight_error_ratio: F32  # the error ratio of its own weight
     held_error_ratio: F32  # its island's, from `IslandStats`, as are the next two
     mean_error_ratio: F32
-    substep_level: I8
+    substep_level: I8  # in a whole step, so at least its pass level
+    pass_level: I8  # of its last pass
+    next_pass_level: I8  # with which it starts the next step
+    is_parked: Flag  # awake, but not in this pass
+    is_too_deep: Flag  # its pass was kept with too great an error, since it could be no shorter
+    is_rewound: Flag  # kinematic, and taken back from the end of the step to this pass
     role: I8
     asleep: Flag
     is_tumbling: Flag  # spins too fast for contacts, which freeze its inertia for the step
@@ -147,7 +152,8 @@ class CcdSweep(Record):
     hit_time: F64  # the time of impact, or infinity
     interval_begin: F64  # the interval in which it was found
     interval_end: F64
-    stamp: I64  # the step that this row is valid for
+    stamp: I64  # the pass that this row is valid for
+    impact_step: I64  # the last step in which it had an impact
     own: I32  # the colliders that hit
     other: I32
     impacts: I32

@@ -32,9 +32,11 @@ def has_concave(head: Any) -> bool:
 def for_bodies(tables: Tables) -> None:
     bodies, colliders = int(tables.head["body_count"]), int(tables.head["collider_count"])
     known = len(tables["body_nodes"])
-    for name in ("edited", "awake", "awake_islands", "ccd_bodies"):
+    for name in ("edited", "awake", "awake_islands", "ccd_bodies", "open_clusters", "parked"):
         tables.reserve(name, bodies)
     for name in ("body_nodes", "sleep_states", "stack_loads", "island_stats", "ccd_sweeps"):
+        tables.reserve(name, bodies)
+    for name in ("pass_nodes", "pass_starts", "pass_ends"):
         tables.reserve(name, bodies)
     tables["body_nodes"]["first_joint"][known:] = NONE
     if len(tables["body_nodes"]) > known:
@@ -97,7 +99,7 @@ def for_pairs(tables: Tables, new: int) -> None:
         tables.reserve("active", len(tables["pairs"]), keep=int(tables.head["active_count"]))
         for name in ("touches", "touch_islands"):
             tables.reserve(name, len(tables["pairs"]), keep=int(tables.head["touch_count"]))
-        for name in ("siblings", "sibling_keys"):
+        for name in ("siblings", "sibling_keys", "pair_errors"):
             tables.reserve(name, len(tables["pairs"]), keep=0)
         for_arrivals(tables, len(tables["pairs"]))  # every pair may wake at once
 

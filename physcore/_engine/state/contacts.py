@@ -30,7 +30,7 @@ class Pair(Record, align=32):
     turn: Quat32
     recycle_limit: F32  # m that B may drift from there before its manifolds are found anew
     manifold: I32  # the first
-    stamp: I32  # the low bits of the step in which it was last updated
+    stamp: I32  # the low bits of the pass in which it was last updated
     separation: F32  # m, along the cached axis
     bodies: Ends
     next_edge: Ends
@@ -95,7 +95,7 @@ class ContactResult(Record, align=32):
     """What a manifold did in the last step."""
 
     anchor_a: Vec32  # of its friction centre, in world axes
-    impulse: F32
+    impulse: F32  # in all of its passes; the rest are of the last
     speed: F32  # the fastest approach that it stopped
     depth: F32  # of its overlap at the start
     gap: F32  # at the end

@@ -59,8 +59,8 @@ class Chunk(Record, align=64):
     peak_impact: F64  # N: the force of its hardest impact in this step
     impact_radius: F64  # m: how far the stress of that impact spreads
     borne_fraction: F64  # of its impacts, before it split
-    active_step: I64  # the last step in which it was awake, touched or pulled by a joint
-    ccd_step: I64  # the last step in which it had a CCD impact
+    active_pass: I64  # the last pass in which it was awake, touched or pulled by a joint
+    ccd_pass: I64  # the last pass in which it had a CCD impact
     first_piece: I32
     piece_count: I32
     first_bond: I32

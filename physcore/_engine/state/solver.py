@@ -39,6 +39,7 @@ class InverseMass(Record, align=32):
     was_depenetrated: F32  # 1 if it was placed or depenetrated in the last step, and is nearly at rest
     has_one_foot: F32  # 1 if a single collider holds it up
     landings: F32  # how many of its faces are about to hit the ground
+    joint_stiffness: F32  # ω over its usual value: passes shorten the substep, but must not snap a stretched joint shut
 
 
 class BodyForces(Record, align=32):

@@ -17,7 +17,7 @@ class ContactLoad(Record):
     approach_b: F32
     stuck_time: F32  # s for which its bodies' contacts have been at odds, and their overlap has not shrunk
     stuck_depth: F32  # m, that overlap
-    untangled_at: I32  # the last step in which it gave way to its bodies' way out
+    untangled_at: I32  # the last pass in which it gave way to its bodies' way out
 
 
 class Support(Record):
@@ -61,6 +61,8 @@ class IslandStats(Record):
     lightest: F32
     error_ratio: F32  # the greatest of any rule
     held_error_ratio: F32  # the same, decaying
+    rest_error_ratio: F32  # of its deepest contact that bears a load
+    fastest: F32  # sizes a second
     angular_error: F32  # rad: the worst angular joint error, scaled to level 0
     reach: F32  # radii: the longest lever that such an error has
     bodies: I32
@@ -68,4 +70,5 @@ class IslandStats(Record):
     joints: I32
     new_welds: I32
     substep_level: I32
+    has_flat_impact: Flag
     is_starved: Flag  # it needs more than `max_substeps`

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated
 
-from ..runtime.records import F64, I32, I64, Atomic, Flag, Record, Span, Vec64, Wide
+from ..runtime.records import F32, F64, I32, I64, Atomic, Flag, Record, Span, Vec64, Wide
 from .bodies import Body, BodyNode, CcdSweep, Collider, PoseKey, SleepState, Track
 from .bvh import Bvh, BvhLeaf, BvhNode, SortedAabbs
 from .contacts import (
@@ -24,6 +24,7 @@ from .contacts import (
 from .forces import Area, Event, Field
 from .glue import Bond, Chunk, ChunkOffsets, Cluster, Glue, Piece, StressNode, StressSpring, TrialResult
 from .joints import AxisForce, Joint, JointAxis, JointBlock, JointLoad, JointPose
+from .passes import PassEnd, PassNode, PassStart
 from .shapes import Corner, Edge, Face, Shape, Triangle, Vertex
 from .soft import SoftWorld
 from .solver import (
@@ -47,6 +48,7 @@ class Tuning(Record):
     max_substeps: I64
     sag: F64
     normal_sag: F64  # at normal quality
+    max_overlap: F64
     contact_frequency: F64
     contact_damping: F64
     joint_frequency: F64
@@ -72,8 +74,8 @@ class State(Record, align=64):
     # Settings and the clock
     tuning: Tuning
     gravity: Vec64
-    time: F64  # s, at the start of the step
-    timestep: F64
+    time: F64  # s, at the start of the pass
+    timestep: F64  # s, of the pass; most steps are one
     step: I64  # steps begun
     has_grown: Flag  # rows were added since the last step
 
@@ -222,6 +224,24 @@ class State(Record, align=64):
     any_idle: Flag  # the awake list has a body that need not be there
     layout_stale: Flag  # the solver's blocks must be packed again
     touches_stale: Flag  # the islands must be found again too
+
+    # Passes
+    step_began: F64  # s
+    whole_step: F64  # s
+    pass_number: I64  # passes begun
+    pass_level: I64  # this one is 1 / 2^level of the step
+    tick: I64  # at which it starts
+    is_split: Flag  # some cluster takes this step in several
+    any_escaped: Flag
+    any_too_deep: Flag
+    pass_nodes: Span[PassNode]  # by body, as are the next two
+    pass_starts: Span[PassStart]
+    pass_ends: Span[PassEnd]
+    pair_errors: Span[F32]  # by active pair
+    open_clusters: Span[I32]  # has the root of each that has yet to reach the end of the step
+    open_cluster_count: I64
+    parked: Span[I32]  # every body that has been, in this step
+    parked_count: I64
 
     # Solver
     substep_groups: Annotated[Span[SubstepGroup], SUBSTEP_LEVELS]

@@ -12,7 +12,6 @@ from __future__ import annotations
 
 from math import inf
 
-from ..bodies.motion import acceleration
 from ..constants import SIMILAR_MASS_RATIO, base_stiffness, bounce_speed, mass_ratio_error
 from ..graph.chunks import leader_of
 from ..graph.islands import Islands, is_among, is_solved, manifold_ahead
@@ -21,8 +20,19 @@ from ..runtime.access import prefetch
 from ..runtime.atomics import fetch_add
 from ..runtime.jit import inline, kernel
 from ..runtime.maths import clamp, cross, length, sqrt, unit
-from ..state import DYNAMIC, GENERAL_JOINT, NONE, ROUND, SUBSTEP_LEVELS, ActivePair, BodyNode, IslandStats, State
-from .stacks import SMALL_ISLAND, add_support, carry_loads, clear_load
+from ..state import (
+    DYNAMIC,
+    GENERAL_JOINT,
+    MAX_POINTS,
+    NONE,
+    ROUND,
+    SUBSTEP_LEVELS,
+    ActivePair,
+    BodyNode,
+    IslandStats,
+    State,
+)
+from .stacks import add_support, carry_loads, clear_load
 
 HALF_LIFE = 0.1  # s, of an error ratio whose cause has passed
 SAG_FILTER_TIME = 1.0  # s, over which a pile's sag is averaged, so that its landing does not count
@@ -32,8 +42,12 @@ IMPACT_DEPTH = 24.0  # τ allowed in a heavier body's impact
 MAX_IMPACT_FACTOR = 32.0  # the most that it asks, over what the same body asks at rest
 JOINTED_TRAVEL = 50.0  # τ allowed in a substep's travel, when a jointed body hits
 MAX_JOINTED_ERROR_RATIO = 256.0
-FLAT_IMPACT_ERROR_RATIO = 16.0
-FLAT_IMPACT_BODIES = 200  # an island of this many is not given it
+FLAT_IMPACT_LEVEL = 3  # over that of the pass, and one less for a draft
+LANDING_ERROR_RATIO = 16.0  # where several faces of a body hit the ground
+FLAT_TURNING = 0.2  # of the approach: the most that spin may move a surface
+REST_OVERLAP = 0.4  # of `max_overlap`, allowed under a steady load
+MAX_SAG_FACTOR = 4.0  # the most that a load explains of a depth, over its manifold's mean sag
+SETTLING_SPEED = 1.0  # sizes a second
 SIDE_LOAD = 0.5  # of a body's own weight: a side contact that bears this much wedges it in
 WORST_JOINT_FACTOR = 8.0  # the error allowed in one joint, over that in their mean
 FEW_JOINTS, MAX_MEAN_JOINT_ERROR = 40, 8.0  # the mean of a few may be τ, and that of a large net this many τ
@@ -58,6 +72,18 @@ def level_for(state: State, ratio: float) -> int:
 
 
 @inline
+def max_level(state: State) -> int:
+    """The highest that `max_substeps` allows."""
+    return level_for(state, inf)
+
+
+@inline
+def needed_level(state: State, node: BodyNode) -> int:
+    """The level that the rules last chose for a body. Short passes may have given it a higher one."""
+    return level_for(state, node.held_error_ratio)
+
+
+@inline
 def _add_bodies(state: State, begin: int, islands: Islands) -> None:
     """Clear the islands' sums, and find their ranges of mass. `find_islands` has counted their bodies."""
     for i in range(begin, state.awake_count):
@@ -70,12 +96,15 @@ def _add_bodies(state: State, begin: int, islands: Islands) -> None:
             stats.heaviest = stats.lightest = node.mass
             stats.error_ratio = stats.held_error_ratio = stats.root_sag_sum = stats.mean_error_ratio = 0.0
             stats.gap = stats.worst_gap = stats.angular_error = stats.reach = 0.0
+            stats.rest_error_ratio, stats.fastest, stats.has_flat_impact = 0.0, 0.0, False
             stats.contacts = stats.joints = stats.new_welds = 0
         stats.heaviest, stats.lightest = max(stats.heaviest, node.mass), min(stats.lightest, node.mass)
         stats.held_error_ratio, stats.mean_error_ratio = (
             stats.held_error_ratio + node.held_error_ratio,
             stats.mean_error_ratio + node.mean_error_ratio,
         )
+        if node.role == DYNAMIC:
+            stats.fastest = max(stats.fastest, length(state.bodies[index].linear_velocity) / node.size)
         clear_load(state.stack_loads[index], node)
         node.constraints = 0
 
@@ -86,6 +115,30 @@ def _is_landing(state: State, manifold: int, node: BodyNode) -> bool:
     contact = state.contact_loads[manifold]
     is_hard = contact.approach_a + contact.approach_b > bounce_speed(state, node.size, node.acceleration_magnitude)
     return is_hard and abs(contact.level) > LEVEL_FACE_COSINE and state.manifold_nodes[manifold].points > 2
+
+
+@inline
+def _was_impact(state: State, manifold: int, node: BodyNode) -> bool:
+    """A short pass may end in the midst of an impact, whose force is no steady load."""
+    return state.contact_results[manifold].speed > bounce_speed(state, node.size, node.acceleration_magnitude)
+
+
+@inline
+def _lands_flat(state: State, entry: ActivePair, manifold: int, size: float) -> bool:
+    """Whether its points will all touch at about once, and neither body tumbles."""
+    a, b, contact = state.bodies[entry.body_a], state.bodies[entry.body_b], state.contact_loads[manifold]
+    turning = (length(a.angular_velocity) + length(b.angular_velocity)) * min(a.radius, b.radius)
+    least, most = inf, -inf
+    for k in range(state.manifold_nodes[manifold].points):
+        gap = state.points[MAX_POINTS * manifold + k].separation
+        least, most = min(least, gap), max(most, gap)
+    approach = contact.approach_a + contact.approach_b
+    return most - least < state.tuning.margin * size and turning < FLAT_TURNING * approach
+
+
+@inline
+def _flat_impact_level(state: State) -> int:
+    return FLAT_IMPACT_LEVEL - (state.tuning.sag > state.tuning.normal_sag)
 
 
 @inline
@@ -100,12 +153,13 @@ def _add_holder(state: State, entry: ActivePair, index: int, holder: BodyNode) -
 
 @inline
 def _add_contacts(state: State, entry: ActivePair) -> None:
-    """The rules for one pair, of a light body m and a heavy one M. The first two need an island of unlike masses.
+    """The rules for one pair, of a light body m and a heavy one M. Squeeze and heavy impact need unlike masses.
 
+    Rest: E = the last depth, scaled back to level 0, / (REST_OVERLAP × `max_overlap`).
     Squeeze: E = the last step's sag / (SQUEEZE_SAG τ), up to what the island's heaviest body could cause.
     Heavy impact: E = (v h / (IMPACT_DEPTH τ size))² M / m, since stopping M through m takes √(M / m) substeps.
     Jointed impact: E = (v h / (JOINTED_TRAVEL τ size))², since the impulse must travel through the joints.
-    Flat impact: a fixed E where a face hits a dynamic body, or several faces of one body hit the ground.
+    Flat impact: a fixed level, where a level face hits a dynamic body.
     """
     body_a, body_b, tuning = leader_of(state, entry.body_a), leader_of(state, entry.body_b), state.tuning
     a, b = state.body_nodes[body_a], state.body_nodes[body_b]
@@ -114,6 +168,7 @@ def _add_contacts(state: State, entry: ActivePair) -> None:
     stats, load = state.island_stats[light.island], state.stack_loads[body_a if a_is_lighter else body_b]
     is_mixed, index = stats.heaviest > SIMILAR_MASS_RATIO * stats.lightest, entry.manifold
     holds_a = holds_b = False
+    size = min(light.size, heavy.size) if heavy.role == DYNAMIC else light.size
     while index != NONE:
         contact, sag = state.contact_loads[index], state.contact_results[index].strain / base_stiffness(state)
         light.constraints += 1
@@ -121,23 +176,30 @@ def _add_contacts(state: State, entry: ActivePair) -> None:
             heavy.constraints += 1
         if sag > 0.0:
             stats.root_sag_sum, stats.contacts = stats.root_sag_sum + sqrt(sag), stats.contacts + 1
-        if is_mixed:
+            depth = state.contact_results[index].depth / size * _max_error_ratio(light.substep_level)
+            rest = min(depth, MAX_SAG_FACTOR * sag) / (REST_OVERLAP * tuning.max_overlap)
+            stats.rest_error_ratio = max(stats.rest_error_ratio, rest)
+        if is_mixed and not (light.pass_level and _was_impact(state, index, light)):
             squeeze = min(sag / (SQUEEZE_SAG * tuning.sag), mass_ratio_error(light, stats.heaviest))
             stats.error_ratio = max(stats.error_ratio, squeeze)
-        if is_mixed and heavy.role == DYNAMIC:
-            travel = (contact.approach_b if a_is_lighter else contact.approach_a) * state.timestep / tuning.substeps
+        # A higher level snaps stretched joints shut, and in the next pass that would count as a harder impact.
+        if is_mixed and heavy.role == DYNAMIC and not (state.pass_level and heavy.joint_count):
+            travel = (contact.approach_b if a_is_lighter else contact.approach_a) * state.whole_step / tuning.substeps
             impact = (travel / (IMPACT_DEPTH * tuning.sag * light.size)) ** 2 * heavy.mass / light.mass
             impact = min(impact, MAX_IMPACT_FACTOR * mass_ratio_error(light, heavy.mass))
             load.impact_error_ratio = max(load.impact_error_ratio, impact)
         if contact.hit_time < inf and a.joint_count + b.joint_count:
-            jointed = (contact.closing_rate / (tuning.substeps * JOINTED_TRAVEL * tuning.sag)) ** 2
+            jointed = (
+                contact.closing_rate * (1 << state.pass_level) / (tuning.substeps * JOINTED_TRAVEL * tuning.sag)
+            ) ** 2
             stats.error_ratio = max(stats.error_ratio, min(jointed, MAX_JOINTED_ERROR_RATIO))
-        is_flat = contact.hit_time < inf and heavy.role == DYNAMIC and state.manifold_nodes[index].points > 2
-        if sag == 0.0 and heavy.role != DYNAMIC and _is_landing(state, index, light):
-            load.landings += 1
-            is_flat = load.landings > 1
-        if is_flat and stats.bodies < FLAT_IMPACT_BODIES:
-            stats.error_ratio = max(stats.error_ratio, FLAT_IMPACT_ERROR_RATIO)
+        is_flat = _is_landing(state, index, light)
+        if is_flat and heavy.role != DYNAMIC:
+            load.landings += sag == 0.0
+            stats.error_ratio = max(stats.error_ratio, LANDING_ERROR_RATIO * (load.landings > 1))
+        elif is_flat and _lands_flat(state, entry, index, size):
+            stats.error_ratio = max(stats.error_ratio, _max_error_ratio(_flat_impact_level(state)))
+            stats.has_flat_impact = True
         if contact.breadth == 0.0 and sag > SIDE_LOAD * tuning.sag * light.weight_error_ratio:
             load.side_contacts += 1
             if heavy.role == DYNAMIC:
@@ -157,13 +219,13 @@ def _add_joint(state: State, index: int, islands: Islands) -> None:
     """Add the errors that a joint had in the last step, scaled back to level 0."""
     joint, load = state.joints[index], state.joint_loads[index]
     body = joint.bodies[0 if state.body_nodes[joint.bodies[0]].role == DYNAMIC else 1]
-    island, scale = state.body_nodes[body].island, _max_error_ratio(state.body_nodes[body].substep_level)
+    island, scale = state.body_nodes[body].island, _max_error_ratio(needed_level(state, state.body_nodes[body]))
     if not is_among(island, islands):
         return
     stats = state.island_stats[island]
     for side in range(2):
         if not joint.grounded[side] and state.body_nodes[joint.bodies[side]].role == DYNAMIC:
-            state.body_nodes[joint.bodies[side]].constraints += 1
+            state.body_nodes[leader_of(state, joint.bodies[side])].constraints += 1
     gap = max(load.gap, load.bend) * scale
     stats.joints, stats.gap, stats.worst_gap = stats.joints + 1, stats.gap + gap, max(stats.worst_gap, gap)
     if joint.form == GENERAL_JOINT:  # a bend moves all that lies beyond it
@@ -195,8 +257,8 @@ def _body_error_ratio(state: State, index: int, node: BodyNode, stats: IslandSta
     load = state.stack_loads[index]
     ratio = max(node.weight_error_ratio, load.error_ratio)
     if state.round_count and state.colliders[state.bodies[index].first_collider].shape_kind == ROUND:
-        roll = length(state.bodies[index].angular_velocity) * state.timestep / state.tuning.substeps
-        ratio = max(ratio, min((roll / MAX_ROLL) ** 2, _max_error_ratio(level_for(state, inf))))
+        roll = length(state.bodies[index].angular_velocity) * state.whole_step / state.tuning.substeps
+        ratio = max(ratio, min((roll / MAX_ROLL) ** 2, _max_error_ratio(max_level(state))))
     if node.constraints > 1:
         ratio = max(ratio, load.impact_error_ratio, mass_ratio_error(node, stats.heaviest) if node.joint_count else 0.0)
     return ratio
@@ -207,6 +269,7 @@ def _choose_level(state: State, stats: IslandStats) -> None:
     """Add the rules for a whole island, with J joints, and take the level that meets the greatest E.
 
     Pile: E = (mean √sag)² / (MEAN_SAG τ), low-pass filtered.
+    Rest: that of its deepest contact, once all its bodies have slowed.
     Joint error: E = max(mean, worst / WORST_JOINT_FACTOR) / (τ × clamp(√(J / FEW_JOINTS), 1, MAX_MEAN_JOINT_ERROR)).
     Droop: E = ½ angular error × reach / (TIP_DROOP τ).
     New welds, which have no measured error yet: E = their number⁴, as a cantilever's droop grows with its length⁴.
@@ -218,9 +281,9 @@ def _choose_level(state: State, stats: IslandStats) -> None:
         stats.held_error_ratio / stats.bodies,
         stats.mean_error_ratio / stats.bodies,
     )
-    filter_time = SAG_FILTER_TIME * clamp(stats.bodies / SMALL_ISLAND, 0.1, 1.0)
+    filter_time = SAG_FILTER_TIME if pile > stats.mean_error_ratio else HALF_LIFE
     stats.mean_error_ratio += (pile - stats.mean_error_ratio) / (1.0 + filter_time / state.timestep)
-    ratio = max(stats.error_ratio, stats.mean_error_ratio)
+    ratio = max(stats.error_ratio, stats.mean_error_ratio, stats.rest_error_ratio * (stats.fastest < SETTLING_SPEED))
     if stats.joints:
         guess = min(float(stats.new_welds) ** 4, (MAX_GUESS_WORK / (stats.joints * tuning.substeps)) ** 2)
         droop = stats.angular_error * 0.5 * stats.reach / (TIP_DROOP * tuning.sag)
@@ -234,19 +297,9 @@ def _choose_level(state: State, stats: IslandStats) -> None:
     stats.is_starved = ratio > met
     if stats.is_starved:
         fetch_add(state.starved_count, 1)
-    stats.substep_level, stats.held_error_ratio = (
-        level,
-        max(needed, min(decayed, met)),
-    )  # so a level is kept for two half-lives
-
-
-@inline
-def _change_level(state: State, index: int, level: int) -> None:
-    """Semi-implicit Euler's velocity is that of h / 2 ago, so in free flight a new h needs v += g (h_old - h) / 2."""
-    body, node, h = state.bodies[index], state.body_nodes[index], state.timestep / state.tuning.substeps
-    if body.is_flying:
-        body.linear_velocity += acceleration(state, body) * (0.5 * (h / (1 << node.substep_level) - h / (1 << level)))
-    node.substep_level, state.layout_stale = level, True
+    least = min(state.pass_level + _flat_impact_level(state) * stats.has_flat_impact, max_level(state))
+    stats.substep_level = max(level, least)
+    stats.held_error_ratio = max(needed, min(decayed, met))  # so a level is kept for two half-lives
 
 
 @kernel
@@ -278,4 +331,4 @@ def choose_substeps(state: State, begin: int, end: int, worker: int) -> None:
                 _choose_level(state, stats)
             node.held_error_ratio, node.mean_error_ratio = stats.held_error_ratio, stats.mean_error_ratio
             if node.substep_level != stats.substep_level:
-                _change_level(state, index, stats.substep_level)
+                node.substep_level, state.layout_stale = stats.substep_level, True

@@ -10,12 +10,10 @@ from __future__ import annotations
 from ..constants import STATIC_STIFFNESS, base_stiffness, mass_ratio_error
 from ..graph.islands import Islands, is_among
 from ..runtime.jit import inline
-from ..runtime.maths import clamp
 from ..state import DYNAMIC, NONE, BodyNode, StackLoad, State
 
 MIN_SUPPORT_COSINE = 0.3  # between a normal and the vertical; a steeper contact bears no weight
-BUCKLING_MARGIN = 0.3  # the fraction of its critical load that a stack may carry
-SMALL_ISLAND = 50.0  # bodies; a smaller island is cheap, so it gets a wider margin against buckling
+BUCKLING_MARGIN = 0.075  # the fraction of its critical load that a stack may carry, since a lean grows long before it
 STACK_SAG = 12.0  # τ allowed at the top of a stack
 
 
@@ -64,8 +62,8 @@ def _pass_down(state: State, index: int, last: int) -> int:
         own_sag = node.acceleration_magnitude / base_stiffness(state)
         load.buckling += own_sag * (load.moment + 0.5 * node.size * load.carried) / load.tilt_stiffness
         load.sag += own_sag * load.carried / (load.stiffness * node.size)
-    tolerance, safety = state.tuning.sag, clamp(SMALL_ISLAND / state.island_stats[node.island].bodies, 1.0, 3.0) ** 2
-    buckling = load.buckling * safety / BUCKLING_MARGIN * (state.tuning.normal_sag / tolerance)
+    tolerance = state.tuning.sag
+    buckling = load.buckling / BUCKLING_MARGIN * (state.tuning.normal_sag / tolerance)
     stack_ratio = max(buckling, load.sag / (STACK_SAG * tolerance))
     load.error_ratio = max(stack_ratio, mass_ratio_error(node, load.heaviest))
     is_wedged = load.side_contacts > 0 and stack_ratio <= 1.0  # a tall tower keeps its load down to its foot

@@ -34,6 +34,10 @@ class Kind(NamedTuple):
     high: float | str = 0  # or the name of the things that it is an index into
     codes: tuple[int, ...] = ()  # the engine's value for each of the file's
     bit: int = 0  # of the engine's field
+    is_optional: bool = False  # a file may leave it out, and then it is zero
+
+    def optional(self) -> Kind:
+        return self._replace(is_optional=True)
 
     def of(self, *shape: int) -> Kind:
         return self._replace(shape=shape)
@@ -116,8 +120,8 @@ def checked(arrays: Arrays, layouts: Mapping[str, Layout], counts: Mapping[str, 
         given, result[name] = arrays.get(name, {}), {}
         for column, (kind, _) in layout.items():
             label = f"{column} of {name}"
-            require(column in given, f"{label} is missing")
-            values = given[column]
+            require(column in given or kind.is_optional, f"{label} is missing")
+            values = given[column] if column in given else np.zeros(length(result[name]), kind.letter)
             fits = values.ndim > 0 and values.shape[1:] == kind.shape and values.dtype.kind == kind.letter
             require(fits, f"{label} has the wrong shape or type")
             result[name][column] = _within(values, kind, counts, label)

@@ -85,6 +85,8 @@ STATE: dict[str, Layout] = {
         "was_slowed": (bit(state.CAPPED), "bodies:trouble"),
         "was_warned_of": (bit(state.CAP_REPORTED), "bodies:trouble"),
         "substep_level": (LEVEL, "body_nodes:substep_level"),
+        "pass_level": (LEVEL.optional(), "body_nodes:pass_level"),
+        "next_pass_level": (LEVEL.optional(), "body_nodes:next_pass_level"),
         "held_error": (SIZE, "body_nodes:held_error_ratio"),
         "typical_error": (SIZE, "body_nodes:mean_error_ratio"),
         "placed_until": (WHOLE, "body_nodes:placed_until"),

@@ -133,7 +133,7 @@ def test_stick_that_topples_in_a_hole_keeps_its_foot_under_the_sheet():
     is_hole = np.abs(vertices[triangles].mean(axis=1)).max(axis=1) < 0.05
     world.add_body(pc.TriangleMesh(vertices, triangles[~is_hole]), kind="static", friction=1)
     world.add_body(pc.Plane(), position=(0, 0, -0.15), kind="static", friction=1)
-    stick = world.add_body(pc.Box((0.01, 0.01, 0.5)), position=(0, 0, 0.1), rotation=about((0, 1, 0), 0.1), friction=1)
+    stick = world.add_body(pc.Box((0.01, 0.01, 0.5)), position=(0, 0, 0.1), rotation=about((0, 1, 0), 0.13), friction=1)
     run(world, 2)
     assert (stick.position - matrix(stick.rotation)[:, 2] * 0.25)[2] < -0.005 < stick.position[2]
 

@@ -21,8 +21,7 @@ def test_rebound_height_at_any_size_and_speed(seed):
     ball = world.add_body(pc.Sphere(radius), position=(0, 0, height + radius), restitution=restitution)
     while ball.linear_velocity[2] <= 0:
         world.step()
-    lag = G / 60 / max(world.statistics.substeps) / 2  # a velocity is that of half a substep ago
-    apex = ball.position[2] - radius + (ball.linear_velocity[2] - lag) ** 2 / (2 * G)
+    apex = ball.position[2] - radius + ball.linear_velocity[2] ** 2 / (2 * G)
     assert apex == pytest.approx(restitution**2 * height, rel=0.01)
 
 

@@ -13,7 +13,7 @@ def test_projectile_follows_its_parabola():
     body = world.add_body(CUBE, linear_velocity=(3, 0, 10))
     run(world, 2)
     assert body.linear_velocity == pytest.approx([3, 0, 10 - 2 * G], abs=1e-3)
-    assert body.position == pytest.approx([6, 0, 20 - 2 * G - G / 240], abs=1e-3)  # Euler lags by g t h / 2
+    assert body.position == pytest.approx([6, 0, 20 - 2 * G], abs=1e-4)
     assert world.time == pytest.approx(2)
 
 

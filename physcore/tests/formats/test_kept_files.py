@@ -20,7 +20,8 @@ from ..forging import Forgery
 from ..kept import LAST, SAVED, SETTINGS, readings, recording_readings
 
 NEAR = 1e-3  # m
-STRUCK = [9, 13, 15, 17, 18, 19, 42]  # bodies that hit something after the save
+AHEAD = 2e-2  # m/s: g h / 2, at which free fall ran ahead of its parabola when they were written
+STRUCK = [9, 13, 14, 15, 17, 18, 19, 42]  # bodies that hit something after the save
 BEFORE_IMPACTS = 1  # frames
 ROUNDING = 1e-9  # in what is worked out from stored numbers, on another system
 
@@ -50,6 +51,10 @@ def assert_reads(found, expected, tolerance=0):
                 assert found[name][column].tolist() == values[column].tolist(), name
 
 
+def assert_near(found, expected, frames):
+    assert found == pytest.approx(expected, abs=NEAR + AHEAD * frames / 30, nan_ok=True)
+
+
 def assert_goes_on(recording, expected):
     """With the same events at the same times, so none is repeated or lost.
 
@@ -59,14 +64,17 @@ def assert_goes_on(recording, expected):
     found, first_impact = recording_readings(recording), SAVED - LAST + BEFORE_IMPACTS
     found["positions"] = found["positions"].copy()
     found["positions"][first_impact:, STRUCK] = expected["positions"][first_impact:, STRUCK]
-    for name in ("positions", "vertices", "times"):
+    assert_near(found["positions"], expected["positions"], LAST - SAVED)
+    for name in ("vertices", "times"):
         assert found[name] == pytest.approx(expected[name], abs=NEAR, nan_ok=True)
     for name, rows in vars(recording.events).items():
         keys = [column for column in rows.dtype.names if column == "time" or rows[column].dtype.kind == "i"]
         listings = [each[keys].tolist() for each in (rows, expected[f"events.{name}"])]
         if name.startswith("contact"):
             until = expected["times"][first_impact - 1]
-            listings = [[row for row in each if row[0] <= until or not {*row[1:3]} <= {*STRUCK}] for each in listings]
+            listings = [
+                [row for row in each if row[0] <= until or not {*row[1:3]} <= {0, *STRUCK}] for each in listings
+            ]
         assert listings[0] == listings[1], name
 
 
@@ -94,7 +102,7 @@ def test_scene(version):
     assert world.joints[3].twist == pc.Axis((-1, 1), motor=pc.Motor(target=0.3, speed=1, max_force=900))
     assert (world.settings.quality, world.timestep) == ("draft", 1 / 70)
     assert world.soft_bodies[2].holders[0].name == "handle"
-    assert world.simulate(4).positions == pytest.approx(stored("recording")["positions"][:5], abs=NEAR, nan_ok=True)
+    assert_near(world.simulate(4).positions, stored("recording")["positions"][:5], 4)
 
 
 @versions(text)

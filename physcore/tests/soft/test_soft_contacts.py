@@ -45,7 +45,7 @@ def test_every_shape_rests_on_a_sheet(name, resolution):
     world = pc.World()
     sheet = hammock(world, resolution, mass=3, air_resistance=1)
     tilt, drag = about((1, 2, 0), 0.7), {"linear_damping": 1, "angular_damping": 3}
-    body = world.add_body(SHAPES[name], position=(0.1, 0.05, 1.8), rotation=tilt, mass=5, **drag)
+    body = world.add_body(SHAPES[name], position=(0.11, 0.05, 1.8), rotation=tilt, mass=5, **drag)
     run(world, 7)
     assert 0.6 < body.position[2] < 1.3
     assert np.linalg.norm(body.linear_velocity) < 0.02

@@ -146,6 +146,7 @@ def test_statistics_count_the_last_step():
         "narrow_phase",
         "islands",
         "solver",
+        "passes",
         "events",
         "impacts",
         "sleep",

@@ -10,6 +10,7 @@ __all__ = ["ENGINES", "Unsupported"]
 
 ENGINES: dict[str, Adapter] = {
     "physcore": physcore.start,
+    "draft": physcore.start_draft,
     "rapier": rapier.start,
     "jolt": jolt.start,
     "blender": blender.start,

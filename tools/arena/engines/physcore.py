@@ -20,8 +20,8 @@ def convert(shape: Shape) -> pc.Shape:
             return pc.TriangleMesh(vertices, triangles)
 
 
-def build(scene: Scene, threads: int, sleep: bool) -> pc.World:
-    world = pc.World(gravity=scene.gravity, timestep=DT, threads=threads, sleeping=sleep)
+def build(scene: Scene, threads: int, sleep: bool, settings: pc.Settings | None = None) -> pc.World:
+    world = pc.World(gravity=scene.gravity, timestep=DT, threads=threads, sleeping=sleep, settings=settings)
     for body, shape in zip(scene.bodies, convert_shapes(scene, convert), strict=True):
         world.add_body(
             shape,
@@ -40,7 +40,11 @@ def build(scene: Scene, threads: int, sleep: bool) -> pc.World:
     return world
 
 
-def start(scene: Scene, threads: int, sleep: bool) -> Simulation:
+def start(scene: Scene, threads: int, sleep: bool, settings: pc.Settings | None = None) -> Simulation:
     pc.warm_up()
-    world = build(scene, threads, sleep)
+    world = build(scene, threads, sleep, settings)
     return Simulation(world.step, lambda: (np.array(world.positions), np.array(world.rotations)))
+
+
+def start_draft(scene: Scene, threads: int, sleep: bool) -> Simulation:
+    return start(scene, threads, sleep, pc.Settings(quality="draft"))

@@ -128,5 +128,5 @@ def _find_failures(state: State, chunk: Chunk) -> None:
 def find_failing_bonds(state: State, begin: int, end: int, worker: int) -> None:
     """Load the bonds of each active chunk, and mark those that fail. Chunks share nothing, so they run in parallel."""
     for row in range(begin, end):
-        if state.chunks[row].active_step == state.step:
+        if state.chunks[row].active_pass == state.pass_number:
             _find_failures(state, state.chunks[row])

@@ -35,7 +35,7 @@ def _face_axis(a: Hull, b: Hull, pose: Pose, kind: int, face: int, separation: f
 
 
 @inline
-def _cached_axis(a: Hull, b: Hull, pose: Pose, pair: Pair) -> Axis:
+def cached_axis(a: Hull, b: Hull, pose: Pose, pair: Pair) -> Axis:
     first = pair.features[0]
     if pair.axis == FACE_A:
         return _face_axis(a, b, pose, FACE_A, first, face_separation(a, first, b, pose))
@@ -115,7 +115,7 @@ def collide_hulls(
     a: Hull, b: Hull, pair: Pair, query: PairQuery, sweep: Sweep, scratch: Scratch
 ) -> tuple[Sweep, float]:
     """Fill the first candidate, trying last step's axis first. Returns the sweep at the TOI, and a bound on the gap."""
-    cached = _cached_axis(a, b, sweep.pose, pair)
+    cached = cached_axis(a, b, sweep.pose, pair)
     if cached.kind != NO_AXIS:
         time = advance_toi(query, sweep, cached.separation, cached.normal)
         if time == NO_HIT:

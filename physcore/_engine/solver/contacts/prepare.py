@@ -138,15 +138,17 @@ def _soften_rebound(state: State, block: ContactBlock, indices: BlockIndices, ma
     They oscillate at about 1 / √(mass ratio) rad a substep. An impulse scale of that order damps it, and a gentle push
     undoes the overlap without throwing the body back out.
     """
-    share = max(2.0 * state.tuning.substeps * state.substep / state.timestep, MIN_IMPACT_PUSH)
-    block.gentle_push_speed, block.gentle_impulse_scale = block.max_push_speed * min(share, 1.0), block.impulse_scale
-    block.impact_threshold = block.bounce_speed
-    if share < 1.0:
-        leaks = mass_ratio > (0.0 if indices.form > 2 else SIMILAR_MASS_RATIO)
+    is_mixed, level_0 = mass_ratio > SIMILAR_MASS_RATIO, 2.0 * state.tuning.substeps * state.substep
+    share = maximum(where(is_mixed, splat(level_0 / state.whole_step), level_0 / state.timestep), MIN_IMPACT_PUSH)
+    block.gentle_push_speed = block.max_push_speed * minimum(share, 1.0)
+    block.gentle_impulse_scale, block.impact_threshold = block.impulse_scale, block.bounce_speed
+    if bits(share < 1.0):
+        leaks = (share < 1.0) & (mass_ratio > (0.0 if indices.form > 2 else SIMILAR_MASS_RATIO))
         leak = clamp(IMPACT_LEAK / sqrt(mass_ratio), block.impulse_scale, 0.5)
         block.gentle_impulse_scale = where(leaks, leak, block.impulse_scale)
         had_impact = gather(state.contact_results, indices.constraint).speed > block.bounce_speed
-        block.impact_threshold = where(mass_ratio > 0.0, where(had_impact, -1.0, block.impact_threshold), HUGE)
+        threshold = where(mass_ratio > 0.0, where(had_impact, -1.0, block.impact_threshold), HUGE)
+        block.impact_threshold = where(share < 1.0, threshold, block.impact_threshold)
 
 
 @kernel
@@ -166,7 +168,7 @@ def prepare_contacts(state: State, begin: int, end: int, worker: int) -> None:
         block.bias_rate, block.impulse_scale = soft_constraint(omega_h, tuning.contact_damping / stiffness, h)
         block.max_push_speed = max_push_speed(state, manifold.size, manifold.acceleration_magnitude)
         block.slop = manifold.size * tuning.slop
-        block.max_impulse = tuning.max_impulse * h / state.timestep
+        block.max_impulse = tuning.max_impulse * h / state.whole_step
         block.friction, block.restitution = manifold.friction, manifold.restitution
         block.bounce_speed = bounce_speed(state, manifold.size, manifold.acceleration_magnitude)
         _soften_rebound(state, block, indices, maximum(a.mass_ratio, b.mass_ratio))
@@ -206,7 +208,8 @@ def store_contacts(state: State, begin: int, end: int, worker: int) -> None:
         force.start_overlap = block.start_overlap
         scatter(state.forces, indices.constraint, force, 1)
         result = gather(state.contact_results, indices.constraint)
-        result.anchor_a, result.impulse = anchor_on_piece(state, indices.constraint, block.center_a), block.impulse
+        result.anchor_a = anchor_on_piece(state, indices.constraint, block.center_a)
+        result.impulse = result.impulse + block.impulse if state.tick else block.impulse
         result.speed, result.depth, result.gap = block.speed, block.depth, block.gap
         result.strain = load * reciprocal(mass * block.slop) * state.tuning.slop
         scatter(state.contact_results, indices.constraint, result, 1)

@@ -8,7 +8,7 @@ from ...graph.chunks import offset_in_chunk
 from ...runtime.access import part
 from ...runtime.jit import inline, kernel
 from ...runtime.lanes import bits, gather, scatter
-from ...runtime.maths import HUGE, clamp, length, minimum, rotate, splat, sqrt, where
+from ...runtime.maths import HUGE, clamp, length, maximum, minimum, reciprocal, rotate, splat, sqrt, where
 from ...runtime.records import WIDTH
 from ...runtime.vectors import IDENTITY, ZERO, Quat, Vec
 from ...state import AXES, GENERAL_JOINT, TWIST, Joint, JointBlock, JointPose, State
@@ -62,6 +62,13 @@ def prepare_joints(state: State, begin: int, end: int, worker: int) -> None:
 
 
 @inline
+def omega_h(state: State, block: JointBlock) -> float:
+    """Of the spring that closes each joint."""
+    stiffness = maximum(block.inverse_mass_a.joint_stiffness, block.inverse_mass_b.joint_stiffness)
+    return stiffness * (2.0 * pi * state.tuning.joint_frequency)
+
+
+@inline
 def _error(block: JointBlock, form: int, first: int, compliance: float) -> float:
     """How far their load has pulled three axes outside their limits. An open joint that is closing has no load."""
     squares = splat(0.0)
@@ -78,10 +85,10 @@ def _error(block: JointBlock, form: int, first: int, compliance: float) -> float
 @kernel
 def store_joints(state: State, begin: int, end: int, worker: int) -> None:
     """Keep each impulse / h as a force for the next warm start, and the errors that choose the substeps."""
-    per_second, compliance = 1.0 / state.substep, state.substep / (2.0 * pi * state.tuning.joint_frequency) ** 2
+    per_second = 1.0 / state.substep
     for index in range(begin, end):
         block, indices = state.joint_blocks[index], state.joint_layout.indices[index]
-        load = block.load
+        load, compliance = block.load, state.substep * reciprocal(omega_h(state, block) * omega_h(state, block))
         force, torque = total_impulse(block, AXES if indices.form == GENERAL_JOINT else TWIST)
         is_finite = length(force) + length(torque) < HUGE  # an overflow must not outlive the step
         load.force = where(is_finite, force * per_second, ZERO)

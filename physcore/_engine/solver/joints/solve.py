@@ -6,7 +6,7 @@ end, curvature included. That makes the method symplectic: a pendulum does not r
 
 from __future__ import annotations
 
-from math import expm1, pi
+from math import expm1
 from typing import NamedTuple
 
 from ...runtime.jit import inline, kernel
@@ -27,6 +27,7 @@ from ...state import (
 )
 from ..constraints import inverse_inertia_at, soft_constraint, store_velocities
 from .jacobians import MIN_PIVOT, apply, apply_all, is_locked, linearize, speed, total_impulse
+from .prepare import omega_h
 
 HALF_IMPLICIT = 0.25  # (ωh)² at which a spring is half implicit; a slower one loses next to no energy
 MAX_BIAS = 10.0  # lengths or radians a second: the fastest that an open joint closes
@@ -189,11 +190,15 @@ def linearize_joints(state: State, begin: int, end: int, worker: int) -> None:
 
 
 @inline
-def _solve(state: State, begin: int, end: int, soft: Softness, memory: float) -> None:
+def _solve(state: State, begin: int, end: int, is_biased: bool, memory: float) -> None:
     """Breaking is tested if there is a `memory`: the share of the mean load that outlasts a substep."""
     for index in range(begin, end):
         block, indices = state.joint_blocks[index], state.joint_layout.indices[index]
         a, b = gather(state.velocities, indices.a), gather(state.velocities, indices.b)
+        soft = Softness(splat(0.0), splat(0.0), state.substep)
+        if is_biased:
+            bias_rate, impulse_scale = soft_constraint(omega_h(state, block), state.tuning.joint_damping, state.substep)
+            soft = Softness(bias_rate, impulse_scale, state.substep)
         if indices.form == GENERAL_JOINT:
             _solve_locks(block, AXES, a, b, soft)
             for i in range(0 if state.is_depenetrating else AXES):
@@ -213,12 +218,10 @@ def _solve(state: State, begin: int, end: int, soft: Softness, memory: float) ->
 @kernel
 def solve_joints_biased(state: State, begin: int, end: int, worker: int) -> None:
     """Before positions move: each joint's error is a `soft_constraint`."""
-    h, tuning = state.substep, state.tuning
-    bias_rate, impulse_scale = soft_constraint(2.0 * pi * tuning.joint_frequency, tuning.joint_damping, h)
-    _solve(state, begin, end, Softness(bias_rate, impulse_scale, h), -1.0)
+    _solve(state, begin, end, True, -1.0)
 
 
 @kernel
 def relax_joints(state: State, begin: int, end: int, worker: int) -> None:
     """After positions move: solve rigidly, with no bias, and test for breaking."""
-    _solve(state, begin, end, Softness(0.0, 0.0, state.substep), 1.0 + expm1(-state.substep / state.tuning.break_time))
+    _solve(state, begin, end, False, 1.0 + expm1(-state.substep / state.tuning.break_time))

@@ -1,0 +1,93 @@
+"""Step-size control: a cluster whose pass errs by more than is allowed takes it again, in shorter ones."""
+
+from __future__ import annotations
+
+from ..graph.islands import is_solved
+from ..runtime.jit import inline, kernel
+from ..state import NONE, TICKS, State
+from ..substeps.choose import max_level
+from .clusters import cluster_of, is_due, is_member, is_present, unite, unite_clusters
+from .parking import drop_parked_pairs, park_others
+from .trial import discard_parked, roll_back_body, save_start
+
+LARGE_ERROR = 4.0  # from here on a retry takes a quarter of the time, not half
+SMALL_ERROR = 0.45  # two passes within this are followed by one of twice the length
+
+
+@inline
+def _note_error(state: State, index: int, error: float) -> None:
+    cluster = cluster_of(state, index)
+    cluster.error = max(cluster.error, error)
+
+
+@inline
+def _gather_errors(state: State) -> None:
+    """Each cluster takes its worst. A body that was knocked at a parked one must first be abreast of it."""
+    for i in range(state.active_count):
+        if state.pair_errors[i] > 0.0:
+            entry = state.active[i]
+            _note_error(state, entry.body_a if is_present(state, entry.body_a) else entry.body_b, state.pair_errors[i])
+    for i in range(state.awake_count):
+        index = state.awake[i]
+        if is_solved(state.body_nodes[index]) and state.pass_ends[index].has_escaped:
+            end = state.pass_ends[index]
+            _note_error(state, index, end.error)
+            if end.blocker != NONE and state.pass_level < max_level(state):
+                unite(state, index, end.blocker)
+                _note_error(state, index, 2.0)
+
+
+@inline
+def _prepare_retry(state: State, index: int) -> None:
+    """The substeps that the longer pass foresaw are kept, since a short one may see an impact too late."""
+    node = state.body_nodes[index]
+    held = node.held_error_ratio
+    roll_back_body(state, index)
+    node.held_error_ratio = held
+
+
+@kernel
+def judge_pass(state: State) -> int:
+    """Park the clusters that must take this pass again, and discard their result. Returns how many bodies that is."""
+    state.is_split, state.any_too_deep = True, False
+    unite_clusters(state, True)
+    _gather_errors(state)
+    for i in range(state.open_cluster_count):
+        cluster = state.pass_nodes[state.open_clusters[i]]
+        is_held = cluster.has_soft_body and state.pass_level == 0
+        if cluster.error > 1.0 and is_due(state, cluster) and not is_held:
+            cluster.level = min(cluster.level + 1 + (cluster.error > LARGE_ERROR), max_level(state))
+    rejected = 0
+    for i in range(state.awake_count):
+        index = state.awake[i]
+        if not is_member(state, index):
+            continue
+        cluster = cluster_of(state, index)
+        if is_due(state, cluster):
+            state.body_nodes[index].is_too_deep = cluster.error > 1.0
+        else:
+            cluster.error, cluster.last_error, rejected = 0.0, 1.0, rejected + 1
+            _prepare_retry(state, index)
+    if rejected:
+        park_others(state, False)
+        discard_parked(state)
+        drop_parked_pairs(state)
+    return rejected
+
+
+@kernel
+def end_pass(state: State, solved: int) -> None:
+    """Advance the clusters that took the pass, with the bodies from `solved` on, which it woke as it ended."""
+    for i in range(solved, state.awake_count):
+        if is_member(state, state.awake[i]):
+            cluster_of(state, state.awake[i]).level = state.pass_level
+            save_start(state, state.awake[i])
+    ticks = TICKS >> state.pass_level
+    for i in range(state.open_cluster_count):
+        cluster = state.pass_nodes[state.open_clusters[i]]
+        if is_due(state, cluster):
+            cluster.tick, cluster.last_ticks = cluster.tick + ticks, ticks
+            is_calm = max(cluster.error, cluster.last_error) < SMALL_ERROR
+            if is_calm and cluster.tick % (2 * ticks) == 0 and cluster.level:
+                cluster.level -= 1
+            cluster.error, cluster.last_error = 0.0, cluster.error

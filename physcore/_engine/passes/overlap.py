@@ -1,0 +1,307 @@
+"""A pass's error: by how much it would deepen an overlap, found by colliding the bodies where it would leave them."""
+
+from __future__ import annotations
+
+from math import inf
+
+from ..bodies.motion import surface_spin, turn_collider
+from ..bodies.paths import CHECKED_DEVIATION, center_clearance
+from ..broadphase.search import share_layers
+from ..bvh.tree import next_overlap, overlap, start_traversal
+from ..geometry.hull import hull_of, turning_aabb
+from ..graph.chunks import last_crack, solved_body
+from ..graph.islands import is_solved
+from ..graph.joints import is_collision_disabled
+from ..graph.pairs import goes_first
+from ..narrowphase.convex.hulls import cached_axis
+from ..narrowphase.dispatch import find_without_pair
+from ..runtime.access import part
+from ..runtime.jit import inline, kernel, routine
+from ..runtime.maths import (
+    HUGE,
+    Pose,
+    all_below,
+    conjugate,
+    dot,
+    highest,
+    imaginary,
+    length,
+    length_squared,
+    lowest,
+    matrix,
+    normalised,
+    rotate,
+    spun,
+    swing,
+    unrotate,
+)
+from ..runtime.vectors import ZERO, Quat, Vec
+from ..state import (
+    COLLIDING,
+    DYNAMIC,
+    HULL,
+    KINEMATIC,
+    MAX_POINTS,
+    MESH,
+    NO_AXIS,
+    NONE,
+    ROUND,
+    SPHERE,
+    STACKS,
+    TREE_STACK,
+    ActivePair,
+    Collider,
+    Pair,
+    State,
+)
+from .clusters import is_member
+
+ALLOWED_SHARE = 0.6  # of the depth that is left to `max_overlap`, which one pass may use
+ALLOWED_GROWTH = 0.05  # of an overlap, by which one pass may always deepen it
+MIN_MOVEMENT = 0.1  # of `max_overlap`; two bodies that move less together are not measured
+CROSSING_DEPTH = 0.1  # sizes along the axis that last parted two bodies
+MAX_RIM_TURN, MAX_CONCAVE_TURN = 0.1, 0.05  # rad; with more, a spinning coin falls flat and gears bind
+MAX_BOUND = 0.45  # an error that one axis bounds by this is taken as that bound
+
+
+@inline
+def _error(state: State, size: float, before: float, after: float) -> float:
+    """How much a depth grows, over how much it may: so a run of passes closes in on `max_overlap`."""
+    limit = state.tuning.max_overlap * size
+    return (after - before) / max(ALLOWED_SHARE * (limit - before), ALLOWED_GROWTH * before)
+
+
+@inline
+def _is_moved(state: State, index: int) -> bool:
+    return state.pass_ends[index].pass_number == state.pass_number
+
+
+@inline
+def _end_pose(state: State, collider: Collider) -> tuple[Vec, Quat]:
+    """The centre of mass of its body, and that body's rotation."""
+    if _is_moved(state, collider.body):
+        return state.pass_ends[collider.body].center, state.pass_ends[collider.body].rotation
+    return state.bodies[collider.body].center, state.bodies[collider.body].rotation
+
+
+@inline
+def _frame_at_end(state: State, collider: Collider) -> tuple[Vec, Quat]:
+    """The collider's own centre and rotation."""
+    center, rotation = _end_pose(state, collider)
+    return center + rotate(rotation, collider.offset), rotation * collider.turn if collider.is_turned else rotation
+
+
+@inline
+def _aabb_at_end(state: State, collider: Collider) -> tuple[Vec, Vec]:
+    position, rotation = _frame_at_end(state, collider)
+    return turning_aabb(state.shapes[collider.shape], Pose(matrix(rotation), position), 0.0)
+
+
+@routine
+def _depth(state: State, one: int, other: int, is_end: bool, worker: int) -> float:
+    """Of two colliders' overlap at the start or the end of the pass, in m, by the narrow phase with no history."""
+    spares = state.collide_results[worker].spare_colliders
+    in_order = goes_first(state.colliders[one], state.colliders[other])
+    for side in range(2):
+        spares[side] = state.colliders[one if in_order == (side == 0) else other]
+        copy = spares[side]
+        center, rotation = state.bodies[copy.body].center, state.bodies[copy.body].rotation
+        if is_end:
+            center, rotation = _end_pose(state, copy)
+        copy.arm = rotate(rotation, copy.offset)
+        copy.position, copy.coast, copy.travel = center + copy.arm, ZERO, ZERO
+        copy.acceleration_magnitude, copy.phase, copy.span = 0.0, is_end, 0.0
+        turn_collider(copy, rotation, ZERO)
+    candidates, depth = find_without_pair(state, spares[0], spares[1], worker), 0.0
+    if spares[0].shape_kind != MESH and spares[1].shape_kind != MESH:
+        return max(-state.collide_results[worker].gap, 0.0)
+    for i in range(len(candidates)):
+        for k in range(candidates[i].count):
+            depth = max(depth, -candidates[i].points[k].separation)
+    return depth
+
+
+@inline
+def _measured_error(state: State, one: int, other: int, before: float, worker: int) -> float:
+    """`before` is the depth that the solver started from. One that would reject the pass is measured like the other."""
+    size, after = min(state.colliders[one].size, state.colliders[other].size), _depth(state, one, other, True, worker)
+    if _error(state, size, before, after) > 1.0:
+        before = max(before, _depth(state, one, other, False, worker))
+    return _error(state, size, before, after)
+
+
+@inline
+def _manifold_gap(state: State, pair: Pair) -> float:
+    """The least separation of its points as the pass begins, in m."""
+    index, gap = pair.manifold, inf
+    while index != NONE:
+        manifold = state.manifolds[index]
+        for k in range(state.manifold_nodes[index].points):
+            point = state.points[MAX_POINTS * index + k]
+            moved = manifold.drift + swing(manifold.turn, point.anchor_b)
+            gap = min(gap, point.separation + dot(manifold.normal, moved))
+        index = state.manifold_nodes[index].next
+    return gap
+
+
+@inline
+def _depth_bound(state: State, pair: Pair, a: Collider, b: Collider) -> float:
+    """The most that they can overlap at the end: by their bounding spheres, and along two hulls' last best axis."""
+    (on_a, turn_a), (on_b, turn_b) = _frame_at_end(state, a), _frame_at_end(state, b)
+    bound = a.radius + b.radius - length(on_b - on_a)
+    if bound > 0.0 and b.shape_kind == HULL and a.shape_kind != MESH and pair.axis != NO_AXIS:
+        pose = Pose(matrix(conjugate(turn_a) * turn_b), unrotate(turn_a, on_b - on_a))
+        axis = cached_axis(hull_of(state, a.shape), hull_of(state, b.shape), pose, pair)
+        bound = bound if axis.kind == NO_AXIS else min(bound, -axis.separation)
+    return bound
+
+
+@inline
+def _deflection(state: State, collider: Collider) -> float:
+    """How far it ends from its predicted pose, over what could hide a passage through another body."""
+    body, (position, _) = state.bodies[collider.body], _frame_at_end(state, collider)
+    if not _is_moved(state, collider.body):
+        return 0.0
+    if state.body_nodes[collider.body].first_hit < inf:  # its later hits were kept from the solver
+        return HUGE
+    turn = _end_pose(state, collider)[1] * conjugate(spun(body.rotation, body.angular_velocity * state.timestep))
+    deviation = length(position - collider.position - collider.travel)
+    deviation += surface_spin(state, body, imaginary(turn) * 2.0) * collider.radius
+    return deviation / min(CHECKED_DEVIATION * collider.size, center_clearance(state, collider))
+
+
+@inline
+def _is_exempt(state: State, a: int, b: int) -> bool:
+    """Whether their overlap comes from being placed, or from a crack. No shorter pass would undo that."""
+    placed_until = max(state.body_nodes[a].placed_until, state.body_nodes[b].placed_until)
+    return placed_until > state.step or last_crack(state, a, b) == state.step
+
+
+@inline
+def _movement(state: State, index: int) -> float:
+    return state.pass_ends[index].moved if _is_moved(state, index) else 0.0
+
+
+@inline
+def _overlap_error(state: State, place: int, worker: int) -> float:
+    entry = state.active[place]
+    node_a, node_b = state.body_nodes[entry.body_a], state.body_nodes[entry.body_b]
+    size = min(node_a.size if is_solved(node_a) else inf, node_b.size if is_solved(node_b) else inf)
+    if _movement(state, entry.body_a) + _movement(state, entry.body_b) < MIN_MOVEMENT * state.tuning.max_overlap * size:
+        return 0.0
+    pair = state.pairs[entry.pair]
+    if pair.filter != COLLIDING or _is_exempt(state, entry.body_a, entry.body_b):
+        return 0.0
+    a, b = state.colliders[pair.colliders[0]], state.colliders[pair.colliders[1]]
+    bound = _depth_bound(state, pair, a, b)
+    if bound <= 0.0:
+        return 0.0
+    before = max(-_manifold_gap(state, pair), 0.0)
+    error = _error(state, min(a.size, b.size), before, bound)
+    if error < MAX_BOUND or a.shape_kind == SPHERE:  # then B is one too, and the bound is exact
+        return error
+    error = _measured_error(state, pair.colliders[0], pair.colliders[1], before, worker)
+    if a.role == b.role:  # they may have passed through each other; CCD would tell, but its result goes unmeasured
+        deflection = max(_deflection(state, a), _deflection(state, b))
+        error = max(error, min(deflection, (bound - before) / (CROSSING_DEPTH * min(a.size, b.size))))
+    return error
+
+
+@inline
+def _turn(state: State, collider: Collider) -> float:
+    """Over what is allowed."""
+    allowed = MAX_CONCAVE_TURN if collider.is_concave else MAX_RIM_TURN if collider.shape_kind == ROUND else inf
+    return length(collider.spin) / allowed if _is_moved(state, collider.body) else 0.0
+
+
+@inline
+def _turn_error(state: State, entry: ActivePair) -> float:
+    """A rim or a concave body is touched somewhere else as it turns, and a pass keeps its points."""
+    if entry.manifold == NONE or not (state.round_count or state.compound_count or state.dynamic_mesh_count):
+        return 0.0
+    pair = state.pairs[entry.pair]
+    a, b = state.colliders[pair.colliders[0]], state.colliders[pair.colliders[1]]
+    turn = max(_turn(state, a), _turn(state, b))
+    if turn < MAX_BOUND or _manifold_gap(state, pair) > state.tuning.margin * min(a.size, b.size):
+        return 0.0
+    return turn
+
+
+@inline
+def _note_error(state: State, error: float) -> None:
+    if error > 1.0 and not state.any_too_deep:
+        state.any_too_deep = True
+
+
+@inline
+def _has_escaped(state: State, collider: Collider) -> bool:
+    low, high = _aabb_at_end(state, collider)
+    return not (all_below(collider.low, low) and all_below(high, collider.high))
+
+
+@kernel
+def find_pass_ends(state: State, begin: int, end: int, worker: int) -> None:
+    """For a range of the awake bodies, from the solver's delta poses."""
+    for i in range(begin, end):
+        index = state.awake[i]
+        body, row = state.bodies[index], state.pass_ends[index]
+        row.has_escaped = False
+        if body.role == DYNAMIC:
+            delta, pivot = state.delta_poses[state.body_nodes[index].slot], solved_body(state, index).center
+            row.center = pivot + delta.offset + rotate(delta.turn, body.center - pivot)
+            row.rotation = normalised(delta.turn * body.rotation)
+            turn = surface_spin(state, body, imaginary(delta.turn) * 2.0)
+        elif body.role == KINEMATIC:
+            row.center = body.center + body.linear_velocity * state.timestep
+            row.rotation = spun(body.rotation, body.angular_velocity * state.timestep)
+            turn = length(body.angular_velocity) * state.timestep
+        else:
+            continue
+        if not length_squared(row.center) + abs(row.rotation.w) < inf:  # it overflowed, and will be frozen
+            continue
+        row.moved = HUGE if body.deforms else length(row.center - body.center) + turn * body.radius
+        row.pass_number = state.pass_number
+        may_escape = body.role == DYNAMIC and row.moved > state.tuning.margin * body.size
+        for collider in range(body.first_collider, body.first_collider + may_escape * body.collider_count):
+            row.has_escaped = row.has_escaped or _has_escaped(state, state.colliders[collider])
+        if row.has_escaped and not state.any_escaped:
+            state.any_escaped = True
+
+
+@kernel
+def measure_pairs(state: State, begin: int, end: int, worker: int) -> None:
+    """The errors of a range of the active pairs."""
+    for i in range(begin, end):
+        state.pair_errors[i] = max(_overlap_error(state, i, worker), _turn_error(state, state.active[i]))
+        _note_error(state, state.pair_errors[i])
+
+
+@inline
+def _measure_escape(state: State, own: int, worker: int) -> None:
+    collider, stack = state.colliders[own], part(state.stacks, STACKS * worker * TREE_STACK, TREE_STACK)
+    row, (low, high) = state.pass_ends[collider.body], _aabb_at_end(state, collider)
+    swept_low, swept_high = lowest(low, collider.position), highest(high, collider.position)
+    for which in range(2):
+        tree = state.static_tree if which else state.moving_tree
+        other, top = next_overlap(tree.nodes, swept_low, swept_high, stack, start_traversal(stack, tree.node_count))
+        while other != NONE:
+            found = state.colliders[other]
+            is_new = found.body != collider.body and not overlap(collider.low, collider.high, found.low, found.high)
+            if is_new and share_layers(collider, found) and not is_collision_disabled(state, collider.body, found.body):
+                if state.body_nodes[found.body].is_parked and is_member(state, found.body):
+                    row.blocker = max(row.blocker, found.body)
+                elif overlap(low, high, found.low, found.high) and not _is_exempt(state, collider.body, found.body):
+                    row.error = max(row.error, _measured_error(state, own, other, 0.0, worker))
+            other, top = next_overlap(tree.nodes, swept_low, swept_high, stack, top)
+
+
+@kernel
+def measure_escapes(state: State, begin: int, end: int, worker: int) -> None:
+    """The errors of the awake bodies that were knocked out of their fat AABBs, against what they have no pair with."""
+    for i in range(begin, end):
+        body, row = state.bodies[state.awake[i]], state.pass_ends[state.awake[i]]
+        if row.has_escaped:
+            row.error, row.blocker = 0.0, NONE
+            for collider in range(body.first_collider, body.first_collider + body.collider_count):
+                _measure_escape(state, collider, worker)
+            _note_error(state, row.error)
