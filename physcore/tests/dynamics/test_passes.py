@@ -136,7 +136,7 @@ def test_a_shelf_that_is_glued_to_a_moving_body_stays_on_it_through_passes(veloc
     assert (shelf.positions - post.position) @ matrix(post.rotation) == pytest.approx(places, abs=1e-6)
 
 
-def test_tokens_that_land_on_a_heavy_bridge_do_not_shake_it():
+def test_matches_that_land_on_a_heavy_bridge_do_not_shake_it():
     world, x = with_floor(sleeping=False), np.linspace(-1, 1, 21)
     pins, planks = np.stack([x, 0 * x, 0.8 + 0.2 * x * x], axis=1), [None]
     for start, end in pairwise(pins):
@@ -145,11 +145,11 @@ def test_tokens_that_land_on_a_heavy_bridge_do_not_shake_it():
     for (one, other), pin in zip(pairwise([*planks, None]), pins, strict=True):
         world.add_joint(pc.HingeJoint(one, other, anchor=pin, axis=(0, 1, 0)))
     run(world, 4)
-    pour(world, SIDES["tokens"], 4, origin=(0, 0, 1.1))
+    pour(world, SIDES["matches"], 4, origin=(0, 0, 1.1))
     splits = 0
     for _ in range(40):
         splits += count_split_steps(world, 1)
-        assert np.linalg.norm(world.linear_velocities[1:21], axis=1).max() < 0.3
+        assert np.linalg.norm(world.linear_velocities[1:21], axis=1).max() < 0.4
     assert splits
 
 
