@@ -44,6 +44,7 @@ JOINTED_TRAVEL = 50.0  # τ allowed in a substep's travel, when a jointed body h
 MAX_JOINTED_ERROR_RATIO = 256.0
 FLAT_IMPACT_LEVEL = 3  # over that of the pass, and one less for a draft
 LANDING_ERROR_RATIO = 16.0  # where several faces of a body hit the ground
+FLAT_SPEED = 3.0  # times the least that bounces; a settling pile is full of slower landings
 FLAT_TURNING = 0.2  # of the approach: the most that spin may move a surface
 REST_OVERLAP = 0.4  # of `max_overlap`, allowed under a steady load
 MAX_SAG_FACTOR = 4.0  # the most that a load explains of a depth, over its manifold's mean sag
@@ -125,7 +126,7 @@ def _was_impact(state: State, manifold: int, node: BodyNode) -> bool:
 
 @inline
 def _lands_flat(state: State, entry: ActivePair, manifold: int, size: float) -> bool:
-    """Whether its points will all touch at about once, and neither body tumbles."""
+    """Whether its points will all touch hard and at about once, and neither body tumbles."""
     a, b, contact = state.bodies[entry.body_a], state.bodies[entry.body_b], state.contact_loads[manifold]
     turning = (length(a.angular_velocity) + length(b.angular_velocity)) * min(a.radius, b.radius)
     least, most = inf, -inf
@@ -133,7 +134,8 @@ def _lands_flat(state: State, entry: ActivePair, manifold: int, size: float) -> 
         gap = state.points[MAX_POINTS * manifold + k].separation
         least, most = min(least, gap), max(most, gap)
     approach = contact.approach_a + contact.approach_b
-    return most - least < state.tuning.margin * size and turning < FLAT_TURNING * approach
+    is_hard = approach > FLAT_SPEED * bounce_speed(state, size, state.manifolds[manifold].acceleration_magnitude)
+    return is_hard and most - least < state.tuning.margin * size and turning < FLAT_TURNING * approach
 
 
 @inline
