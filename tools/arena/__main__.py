@@ -1,6 +1,6 @@
 """Run Physcore and its peers on the same scenes, and print a Markdown table.
 
-    python -m tools.arena accuracy [SCENE ...] [--engines physcore,rapier,jolt,blender] [--sleep]
+    python -m tools.arena accuracy [SCENE ...] [--engines physcore,draft,rapier,jolt,blender] [--sleep]
     python -m tools.arena speed [SCENE ...] [--threads 2] [--repeat 3]
 
 A scene takes arguments after colons: tower:25:0.1. The peers come with `pip install ".[arena,blender]"`
