@@ -254,11 +254,13 @@ def test_it_goes_through_a_scene_file_and_through_gltf(tmp_path):
     assert shape(bpy.data.objects["Cloth"], 12) == pytest.approx(baked, abs=1e-4)
 
 
-def test_the_trampoline_throws_its_ball_back_and_then_bears_everything():
+def test_the_trampoline_throws_its_ball_back_and_never_lets_it_through():
     mat, toys = trampoline.build(rings=8)
     bake()
-    heights = np.array([[matrix(toy, frame)[2, 3] for toy in toys] for frame in range(1, trampoline.FRAMES + 1)])
-    lowest = heights[:40, 0].argmin()
-    assert 0.2 < heights[lowest, 0] - trampoline.BALL < trampoline.HEIGHT - 0.15
-    assert heights[lowest:, 0].max() > trampoline.HEIGHT + trampoline.BALL + 0.5
-    assert heights[-1, 0] > shape(mat, trampoline.FRAMES)[:, 2].min() > 0.3
+    x, y, heights = np.array([matrix(toys[0], frame)[:3, 3] for frame in range(1, trampoline.FRAMES + 1)]).T
+    lowest = heights[:40].argmin()
+    assert 0.2 < heights[lowest] - trampoline.BALL < trampoline.HEIGHT - 0.15
+    assert heights[lowest:].max() > trampoline.HEIGHT + trampoline.BALL + 0.5
+    is_inside = np.hypot(x, y) < trampoline.RADIUS  # it may land on a block, and bounce off over the frame
+    assert heights[is_inside].min() > trampoline.BALL + 0.15
+    assert shape(mat, trampoline.FRAMES)[:, 2].min() > 0.3
