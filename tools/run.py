@@ -103,7 +103,7 @@ def setup() -> None:
 
 
 def precompile() -> None:
-    print("Compiling the engine (about a minute, once)", flush=True)
+    print("Compiling the engine (a few minutes, once)", flush=True)
     # The tests start many Pythons, and under PYTHONDONTWRITEBYTECODE each would parse the source again.
     run(PYTHON, "-m", "compileall", "-q", "physcore", "addon", failure="The source did not compile.")
     run(PYTHON, "-c", "import physcore; physcore.warm_up(progress=True)", failure="The engine did not compile.")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
-MESSAGE = "Compiling the engine for what this scene uses. This takes up to about a minute, once."
+MESSAGE = "Compiling the engine for what this scene uses. This takes a minute or more, once."
 
 ProgressCallback = Callable[[float | None], object]  # takes the fraction done, or None during a compile
 
