@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from .._engine.runtime.tables import Tables
+from .._engine.state.deforming import vertices_and_moves
 from ..common import keyframes
 from ..common.arrays import Floats, Rows
 from ..geometry.tables import Geometry
@@ -53,9 +54,7 @@ class Deformation:
             positions[:], displacements[:], body["deforms"] = self._at(end), 0, False
 
     def _vertices(self) -> tuple[Rows, Rows]:
-        tables = self._tables
-        first, count, first_move = tables["shapes"][["first_vertex", "vertex_count", "first_move"]][self.shape]
-        return tables["vertices"]["position"][first : first + count], tables["moves"][first_move : first_move + count]
+        return vertices_and_moves(self._tables, self.shape)
 
     def _at(self, time: float) -> Floats:
         return keyframes.interpolate(self.times, time, self._key)

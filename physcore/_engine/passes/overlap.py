@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import inf
 
-from ..bodies.motion import surface_spin, turn_collider
+from ..bodies.motion import own_rotation, surface_spin, turn_collider
 from ..bodies.paths import CHECKED_DEVIATION, center_clearance
 from ..broadphase.search import share_layers
 from ..bvh.tree import next_overlap, overlap, start_traversal
@@ -88,7 +88,7 @@ def _end_pose(state: State, collider: Collider) -> tuple[Vec, Quat]:
 def _frame_at_end(state: State, collider: Collider) -> tuple[Vec, Quat]:
     """The collider's own centre and rotation."""
     center, rotation = _end_pose(state, collider)
-    return center + rotate(rotation, collider.offset), rotation * collider.turn if collider.is_turned else rotation
+    return center + rotate(rotation, collider.offset), own_rotation(collider, rotation)
 
 
 @inline

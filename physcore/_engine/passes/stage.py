@@ -15,6 +15,7 @@ from ..runtime.pool import Pool
 from ..runtime.tables import Tables
 from ..solver.layout import count_blocks
 from ..state import DYNAMIC, TICKS
+from ..state.deforming import vertices_and_moves
 from .control import judge_pass
 from .overlap import find_pass_ends, measure_escapes, measure_pairs
 from .parking import unpark_all
@@ -63,9 +64,11 @@ class SplitStep:
     def deform(self) -> None:
         """Give each deforming mesh this pass's part of its motion. Its BVH holds all of it."""
         begin, share = self.head["tick"] / TICKS, 0.5 ** int(self.head["pass_level"])
-        self._meshes = self._meshes or {shape: [*map(np.copy, self._vertices(shape))] for shape in self._deformed}
-        for shape, (start, whole) in self._meshes.items():
-            positions, moves = self._vertices(shape)
+        for shape in self._deformed:
+            positions, moves = vertices_and_moves(self.tables, shape)
+            if shape not in self._meshes:
+                self._meshes[shape] = [positions.copy(), moves.copy()]
+            start, whole = self._meshes[shape]
             positions[:], moves[:] = start + whole * begin, whole * share
 
     def hide_soft_bodies(self) -> None:
@@ -91,8 +94,3 @@ class SplitStep:
         if self._edited:
             edited = np.concatenate(self._edited)
             tables["edited"][: len(edited)], head["edited_count"] = edited, len(edited)
-
-    def _vertices(self, shape: int) -> tuple[Rows, Rows]:
-        first, count, first_move = self.tables["shapes"][["first_vertex", "vertex_count", "first_move"]][shape]
-        moves = self.tables["moves"][first_move : first_move + count]
-        return self.tables["vertices"]["position"][first : first + count], moves
