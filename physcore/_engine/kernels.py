@@ -16,12 +16,14 @@ from .graph.contacts import link_contacts
 from .graph.events import report_contacts
 from .graph.islands import find_islands, list_touches
 from .graph.pairs import admit_arrivals
+from .graph.systems import find_heavy_impacts, plan_systems
 from .narrowphase.collide import collide
 from .narrowphase.convex.pairs import collide_convex, collide_round
 from .narrowphase.ghosts import disable_ghosts
 from .narrowphase.mesh.mesh_convex import collide_mesh_convex, collide_mesh_round
 from .narrowphase.mesh.mesh_mesh import collide_meshes
 from .passes.control import end_pass, judge_pass
+from .passes.islands import measure_islands
 from .passes.overlap import find_pass_ends, measure_escapes, measure_pairs
 from .passes.parking import begin_next_pass, regroup, unpark_all
 from .passes.trial import begin_trial
@@ -35,7 +37,9 @@ from .solver.contacts.rims import roll_rims
 from .solver.contacts.slender import turn_slender
 from .solver.contacts.solve import relax, solve_biased, warm_start
 from .solver.depenetration import allow_start_overlap, begin_depenetration, depenetrate, end_depenetration
+from .solver.direct.solve import prepare_systems, solve_systems
 from .solver.integrate import integrate_positions, integrate_velocities
+from .solver.joints.breaking import break_overloaded
 from .solver.joints.prepare import prepare_joints, store_joints
 from .solver.joints.solve import linearize_joints, relax_joints, solve_joints_biased
 from .solver.layout import count_blocks, pack_constraints
@@ -45,8 +49,8 @@ from .substeps.choose import choose_substeps
 
 STEP_KERNELS = (  # that Python calls in nearly every world
     *(run_job, apply_edits, update_aabbs, update_trees, search_trees, admit_arrivals, collide, link_contacts),
-    *(disable_ghosts, list_touches, find_islands, choose_substeps, count_blocks, pack_constraints),
-    *(solve, store_results, begin_trial, find_pass_ends, measure_pairs, measure_escapes),
+    *(disable_ghosts, list_touches, find_islands, find_heavy_impacts, choose_substeps, count_blocks, pack_constraints),
+    *(solve, store_results, begin_trial, find_pass_ends, measure_pairs, measure_escapes, measure_islands),
     *(judge_pass, end_pass, regroup, begin_next_pass, unpark_all),
     *(report_contacts, defer_later_hits, refit_ccd_bodies, queue_hits, resolve_hits, fall_asleep, retire_idle),
 )
@@ -55,7 +59,8 @@ BASIC_KERNELS = (  # that other kernels call by address, in every world
     *(load_bodies, prepare_contacts, integrate_velocities, warm_start, apply_restitution, solve_biased),
     *(integrate_positions, turn_slender, relax, store_contacts, store_bodies),
 )
-JOINT_KERNELS = (prepare_joints, linearize_joints, solve_joints_biased, relax_joints, store_joints)
+JOINT_KERNELS = (prepare_joints, linearize_joints, solve_joints_biased, relax_joints, break_overloaded, store_joints)
+SYSTEM_KERNELS = (plan_systems, prepare_systems, solve_systems)  # that joints are sure to need
 
 
 def called_by_address(head: Any) -> list[kernel]:

@@ -21,7 +21,7 @@ from .glue.rebuild import find_missing_chunks
 from .glue.stage import GlueStage
 from .graph import stage as graph
 from .graph.joints import apply_joint_edits, break_joints
-from .kernels import STEP_KERNELS, called_by_address
+from .kernels import STEP_KERNELS, SYSTEM_KERNELS, called_by_address
 from .narrowphase.compounds import reduce_compound_contacts
 from .narrowphase.stage import remove_ghosts, update_manifolds
 from .narrowphase.tangles import untangle
@@ -184,6 +184,7 @@ class Stepper:
             defer_later_hits(self.state)
         if self.head["compound_count"]:
             reduce_compound_contacts(self.tables)
+        graph.find_systems(self.tables)
         choose_levels(self.tables, self.pool)
         solver.pack_blocks(self.tables)
 
@@ -248,6 +249,8 @@ class Stepper:
         with kernel.untimed():
             self._glue = self._soft = None
             by_address, called = called_by_address(head), list(STEP_KERNELS)
+            if head["joint_count"]:
+                called += SYSTEM_KERNELS
             if capacity.has_concave(head):
                 called.append(untangle)
             if head["bond_count"]:

@@ -131,6 +131,15 @@ def _watch_starving(state: State, monitor: MonitorState) -> None:
                     account.starved_substeps = state.tuning.substeps << node.substep_level
 
 
+@inline
+def _watch_passes(state: State, monitor: MonitorState) -> None:
+    """A cluster that lacks passes is named by its body with the greatest error."""
+    for i in range(state.awake_count):
+        account = monitor.accounts[state.awake[i]]
+        if state.pass_nodes[state.awake[i]].unmet_step == state.step and not account.was_unmet:
+            account.was_unmet, account.unmet_at = True, state.time
+
+
 @kernel
 def monitor_first_pass(state: State, monitor: MonitorState) -> None:
     """Read the depths of the clusters that take the step in passes, before a later one replaces them."""
@@ -161,4 +170,6 @@ def monitor_step(state: State, monitor: MonitorState) -> None:
             _widen_scene(state, monitor, body.first_collider, body.first_collider + body.collider_count)
     if state.starved_count.value:
         _watch_starving(state, monitor)
+    if state.unmet_step == state.step:
+        _watch_passes(state, monitor)
     balance_energy(state, monitor, any_mover)

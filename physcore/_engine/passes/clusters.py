@@ -132,6 +132,7 @@ def _merge(state: State, low: int, high: int) -> None:
     kept, other = state.pass_nodes[low], state.pass_nodes[high]
     other.parent, kept.next, other.next = low, other.next, kept.next
     kept.level, kept.has_soft_body = max(kept.level, other.level), kept.has_soft_body or other.has_soft_body
+    kept.worst_body = other.worst_body if other.error > kept.error else kept.worst_body
     kept.error, kept.last_error = max(kept.error, other.error), max(kept.last_error, other.last_error)
     if kept.has_soft_body and state.pass_level == 0:
         kept.level = 0

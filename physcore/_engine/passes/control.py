@@ -17,7 +17,8 @@ SMALL_ERROR = 0.45  # two passes within this are followed by one of twice the le
 @inline
 def _note_error(state: State, index: int, error: float) -> None:
     cluster = cluster_of(state, index)
-    cluster.error = max(cluster.error, error)
+    if error > cluster.error:
+        cluster.error, cluster.worst_body = error, index
 
 
 @inline
@@ -29,7 +30,11 @@ def _gather_errors(state: State) -> None:
             _note_error(state, entry.body_a if is_present(state, entry.body_a) else entry.body_b, state.pair_errors[i])
     for i in range(state.awake_count):
         index = state.awake[i]
-        if is_solved(state.body_nodes[index]) and state.pass_ends[index].has_escaped:
+        if not is_solved(state.body_nodes[index]):
+            continue
+        if state.island_stats[state.body_nodes[index].island].solver_error > 0.0:
+            _note_error(state, index, state.island_stats[state.body_nodes[index].island].solver_error)
+        if state.pass_ends[index].has_escaped:
             end = state.pass_ends[index]
             _note_error(state, index, end.error)
             if end.blocker != NONE and state.pass_level < max_level(state):
@@ -39,9 +44,14 @@ def _gather_errors(state: State) -> None:
 
 @inline
 def _prepare_retry(state: State, index: int) -> None:
-    """The substeps that the longer pass foresaw are kept, since a short one may see an impact too late."""
+    """The substeps that the longer pass foresaw are kept, since a short one may see an impact too late.
+
+    If the solver erred, they are doubled.
+    """
     node = state.body_nodes[index]
     held = node.held_error_ratio
+    if is_solved(node) and state.island_stats[node.island].solver_error > 0.0:
+        held = max(held, 4.0 ** min(node.substep_level + 1, max_level(state)))
     roll_back_body(state, index)
     node.held_error_ratio = held
 
@@ -65,6 +75,8 @@ def judge_pass(state: State) -> int:
         cluster = cluster_of(state, index)
         if is_due(state, cluster):
             state.body_nodes[index].is_too_deep = cluster.error > 1.0
+            if cluster.error > 1.0 and cluster.worst_body == index:
+                state.unmet_step = state.pass_nodes[index].unmet_step = state.step
         else:
             cluster.error, cluster.last_error, rejected = 0.0, 1.0, rejected + 1
             _prepare_retry(state, index)

@@ -55,6 +55,7 @@ from ..state import (
     State,
 )
 from .clusters import is_member
+from .islands import note_gain
 
 ALLOWED_SHARE = 0.6  # of the depth that is left to `max_overlap`, which one pass may use
 ALLOWED_GROWTH = 0.05  # of an overlap, by which one pass may always deepen it
@@ -251,6 +252,7 @@ def find_pass_ends(state: State, begin: int, end: int, worker: int) -> None:
             row.center = pivot + delta.offset + rotate(delta.turn, body.center - pivot)
             row.rotation = normalised(delta.turn * body.rotation)
             turn = surface_spin(state, body, imaginary(delta.turn) * 2.0)
+            note_gain(state, index, row)
         elif body.role == KINEMATIC:
             row.center = body.center + body.linear_velocity * state.timestep
             row.rotation = spun(body.rotation, body.angular_velocity * state.timestep)

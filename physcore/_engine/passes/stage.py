@@ -17,6 +17,7 @@ from ..solver.layout import count_blocks
 from ..state import DYNAMIC, TICKS
 from ..state.deforming import vertices_and_moves
 from .control import judge_pass
+from .islands import measure_islands
 from .overlap import find_pass_ends, measure_escapes, measure_pairs
 from .parking import unpark_all
 
@@ -26,6 +27,7 @@ def reject_deep_overlaps(tables: Tables, pool: Pool) -> bool:
     head, awake = tables.head, int(tables.head["awake_count"])
     pool.run(find_pass_ends, tables, 0, awake, 128)
     pool.run(measure_pairs, tables, 0, int(head["active_count"]), 64)
+    measure_islands(tables.address)
     if head["any_escaped"]:
         pool.run(measure_escapes, tables, 0, awake, 32)
         head["any_escaped"] = False

@@ -27,9 +27,13 @@ SPAN = ir.LiteralStructType([ADDRESS, INT])
 STORED = {"?": BYTE, "i1": BYTE, "i2": ir.IntType(16), "i4": ir.IntType(32), "i8": INT, "f4": FLOAT, "f8": DOUBLE}
 
 
+def _width_label(layout: Struct) -> str:
+    return "/8" if layout.is_lane else "x8" if layout.wide else ""
+
+
 def _label(layout: Value | Struct) -> str:
     if isinstance(layout, Struct):
-        return layout.record.__name__ + ("x8" if layout.wide else "")
+        return layout.record.__name__ + _width_label(layout)
     return layout.scalar + (layout.vector.__name__ if layout.vector else "")
 
 
@@ -44,10 +48,10 @@ class RecordType(types.Type):
 class SpanType(types.Type):
     """The address and number of some elements. Those inside a wide record are wide."""
 
-    def __init__(self, element: Value | Struct, wide: bool) -> None:
-        super().__init__(f"physcore.Span[{_label(element)}]{'x8' if wide else ''}")
-        self.element, self.wide = element, wide
-        self.stride = element.dtype.itemsize * (WIDTH if wide else 1)
+    def __init__(self, element: Value | Struct, owner: Struct) -> None:
+        super().__init__(f"physcore.Span[{_label(element)}]{_width_label(owner)}")
+        self.element, self.owner = element, owner
+        self.stride = element.dtype.itemsize * (WIDTH if owner.wide else 1)
 
 
 register_model(RecordType)(lambda manager, kind: models.PrimitiveModel(manager, kind, ADDRESS))
@@ -74,20 +78,25 @@ def primitive(typer: Callable[..., Any]) -> Callable[[F], F]:
     return register
 
 
-def _type_of(layout: Value | Struct | Run, wide: bool) -> types.Type:
+def _has_lanes(owner: Struct) -> bool:
+    return owner.wide and not owner.is_lane
+
+
+def _type_of(layout: Value | Struct | Run, owner: Struct) -> types.Type:
     if isinstance(layout, Struct):
-        return RecordType(Struct(layout.record, wide or layout.wide))
+        return RecordType(Struct(layout.record, owner.wide or layout.wide, owner.is_lane))
     if isinstance(layout, Run):
-        return SpanType(layout.element, wide)
-    scalar = lanes if wide else {"?": types.boolean, "i": types.int64, "f": types.float64}[layout.scalar[0]]
+        return SpanType(layout.element, owner)
+    scalar = (
+        lanes if _has_lanes(owner) else {"?": types.boolean, "i": types.int64, "f": types.float64}[layout.scalar[0]]
+    )
     return types.NamedUniTuple(scalar, len(layout.vector._fields), layout.vector) if layout.vector else scalar
 
 
-def _slots(builder: ir.IRBuilder, layout: Value, wide: bool, address: ir.Value) -> list[ir.Value]:
-    first = builder.bitcast(address, (LANES if wide else STORED[layout.scalar]).as_pointer())
-    return [
-        builder.gep(first, [INT(i)], inbounds=True) for i in range(len(layout.vector._fields) if layout.vector else 1)
-    ]
+def _slots(builder: ir.IRBuilder, layout: Value, owner: Struct, address: ir.Value) -> list[ir.Value]:
+    first = builder.bitcast(address, (LANES if _has_lanes(owner) else STORED[layout.scalar]).as_pointer())
+    count, stride = len(layout.vector._fields) if layout.vector else 1, WIDTH if owner.is_lane else 1
+    return [builder.gep(first, [INT(i * stride)], inbounds=True) for i in range(count)]
 
 
 def _convert(builder: ir.IRBuilder, value: ir.Value, to: ir.Type) -> ir.Value:
@@ -103,7 +112,9 @@ def make_span(builder: ir.IRBuilder, address: ir.Value, length: ir.Value) -> ir.
     return cgutils.make_anonymous_struct(builder, [address, length])
 
 
-def _load(context: Any, builder: ir.IRBuilder, layout: Value | Struct | Run, wide: bool, address: ir.Value) -> ir.Value:
+def _load(
+    context: Any, builder: ir.IRBuilder, layout: Value | Struct | Run, owner: Struct, address: ir.Value
+) -> ir.Value:
     if isinstance(layout, Struct):
         return address
     if isinstance(layout, Run):
@@ -114,33 +125,39 @@ def _load(context: Any, builder: ir.IRBuilder, layout: Value | Struct | Run, wid
         for loaded in parts:  # only Python moves a table, between kernels
             loaded.set_metadata("invariant.load", builder.module.add_metadata([]))
         return make_span(builder, *parts)
-    kind = _type_of(layout, wide)
+    kind = _type_of(layout, owner)
     seen = context.get_value_type(kind.dtype if layout.vector else kind)
     align = np.dtype(layout.scalar).itemsize
     values = [
-        _convert(builder, builder.load(slot, align=align), seen) for slot in _slots(builder, layout, wide, address)
+        _convert(builder, builder.load(slot, align=align), seen) for slot in _slots(builder, layout, owner, address)
     ]
     return context.make_tuple(builder, kind, values) if layout.vector else values[0]
 
 
 def _store(
-    context: Any, builder: ir.IRBuilder, layout: Any, wide: bool, address: ir.Value, kind: types.Type, value: ir.Value
+    context: Any,
+    builder: ir.IRBuilder,
+    layout: Any,
+    owner: Struct,
+    address: ir.Value,
+    kind: types.Type,
+    value: ir.Value,
 ) -> None:
-    value = context.cast(builder, value, kind, _type_of(layout, wide))
+    value = context.cast(builder, value, kind, _type_of(layout, owner))
     if isinstance(layout, Struct):
-        size = layout.dtype.itemsize * (WIDTH if wide else 1)
+        assert not owner.is_lane
+        size = layout.dtype.itemsize * (WIDTH if owner.wide else 1)
         cgutils.raw_memmove(builder, address, value, INT(size), 1)
         return
     values = cgutils.unpack_tuple(builder, value) if layout.vector else [value]
-    for slot, component in zip(_slots(builder, layout, wide, address), values, strict=True):
-        stored = _convert(builder, component, LANES if wide else STORED[layout.scalar])
+    for slot, component in zip(_slots(builder, layout, owner, address), values, strict=True):
+        stored = _convert(builder, component, LANES if _has_lanes(owner) else STORED[layout.scalar])
         builder.store(stored, slot, align=np.dtype(layout.scalar).itemsize)
 
 
-def _field(builder: ir.IRBuilder, owner: RecordType, record: ir.Value, name: str) -> tuple[Any, bool, ir.Value]:
+def _field(builder: ir.IRBuilder, owner: RecordType, record: ir.Value, name: str) -> tuple[Any, Struct, ir.Value]:
     layout, offset = owner.layout.record.fields[name]
-    wide = owner.layout.wide
-    return layout, wide, builder.gep(record, [INT(offset * (WIDTH if wide else 1))], inbounds=True)
+    return layout, owner.layout, builder.gep(record, [INT(offset * (WIDTH if owner.layout.wide else 1))], inbounds=True)
 
 
 @infer_getattr
@@ -149,7 +166,7 @@ class Fields(AttributeTemplate):
 
     def generic_resolve(self, owner: RecordType, name: str) -> types.Type | None:
         field = owner.layout.record.fields.get(name)
-        return field and _type_of(field.layout, owner.layout.wide)
+        return field and _type_of(field.layout, owner.layout)
 
 
 @lower_getattr_generic(RecordType)
@@ -179,14 +196,14 @@ def element_address(
 
 def _getitem(kind: types.Type, index: types.Type) -> Any:
     def emit(context: Any, builder: ir.IRBuilder, span: ir.Value, i: ir.Value) -> ir.Value:
-        return _load(context, builder, kind.element, kind.wide, element_address(builder, kind, span, i))
+        return _load(context, builder, kind.element, kind.owner, element_address(builder, kind, span, i))
 
-    return (_type_of(kind.element, kind.wide), emit) if isinstance(kind, SpanType) else None
+    return (_type_of(kind.element, kind.owner), emit) if isinstance(kind, SpanType) else None
 
 
 def _setitem(kind: types.Type, index: types.Type, source: types.Type) -> Any:
     def emit(context: Any, builder: ir.IRBuilder, span: ir.Value, i: ir.Value, value: ir.Value) -> None:
-        _store(context, builder, kind.element, kind.wide, element_address(builder, kind, span, i), source, value)
+        _store(context, builder, kind.element, kind.owner, element_address(builder, kind, span, i), source, value)
 
     return (types.none, emit) if isinstance(kind, SpanType) else None
 
@@ -220,9 +237,9 @@ def _at_byte(kind: SpanType, offset: types.Type) -> Any:
     def emit(context: Any, builder: ir.IRBuilder, span: ir.Value, place: ir.Value) -> ir.Value:
         if CHECK_BOUNDS:
             element_address(builder, kind, span, builder.sdiv(place, INT(kind.stride)))
-        return _load(context, builder, kind.element, kind.wide, builder.gep(builder.extract_value(span, 0), [place]))
+        return _load(context, builder, kind.element, kind.owner, builder.gep(builder.extract_value(span, 0), [place]))
 
-    return _type_of(kind.element, kind.wide), emit
+    return _type_of(kind.element, kind.owner), emit
 
 
 @primitive(_at_byte)

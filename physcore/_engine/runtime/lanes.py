@@ -149,3 +149,16 @@ def _only_lane(index: types.Type) -> Any:
 def only_lane(lane: int) -> bool:
     """The mask that is true in one lane."""
     raise NotImplementedError
+
+
+def _lane_of(wide: RecordType, index: types.Type) -> Any:
+    def emit(context: Any, builder: ir.IRBuilder, address: ir.Value, lane: ir.Value) -> ir.Value:
+        return builder.gep(address, [builder.mul(lane, INT(ROW_BYTES // WIDTH))])
+
+    return RecordType(Struct(wide.layout.record, wide=True, is_lane=True)), emit
+
+
+@primitive(_lane_of)
+def lane_of(wide: T, lane: int) -> T:
+    """One of a wide record's eight, in place, with floats for its fields."""
+    raise NotImplementedError

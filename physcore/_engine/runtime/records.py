@@ -41,6 +41,7 @@ class Struct:
 
     record: type[Record]
     wide: bool = False
+    is_lane: bool = False  # one of a wide record's eight, read and written in place
 
     @property
     def dtype(self) -> np.dtype[Any]:

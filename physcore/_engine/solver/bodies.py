@@ -7,6 +7,7 @@ from math import expm1, inf
 from ..bodies.motion import acceleration, freeze, limit_speed
 from ..bodies.paths import flag_for_ccd
 from ..graph.chunks import is_glued, solved_body
+from ..graph.systems import system_of
 from ..runtime.jit import inline, kernel
 from ..runtime.maths import (
     cross,
@@ -162,7 +163,8 @@ def load_bodies(state: State, begin: int, end: int, worker: int) -> None:
             inverse_mass.landings = load.landings
             inverse_mass.has_one_foot = load.holders == max(load.plumb_holders, 1)
             node = state.body_nodes[index]
-            inverse_mass.joint_stiffness = 1.0 / (1 << max(node.substep_level - needed_level(state, node), 0))
+            if system_of(state, index) == NONE:
+                inverse_mass.joint_stiffness = 1.0 / (1 << max(node.substep_level - needed_level(state, node), 0))
             if not node.joint_count:  # a motor's steady push would pass for an impact
                 inverse_mass.mass_ratio = state.island_stats[state.body_nodes[index].island].heaviest / body.mass
             if state.body_nodes[index].placed_until >= state.step:

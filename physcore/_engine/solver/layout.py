@@ -116,8 +116,8 @@ def count_blocks(state: State) -> None:
 
 
 @inline
-def _pack(layout: BlockLayout, batch: int, form: int, index: int, rows: int, slot_a: int, slot_b: int) -> None:
-    """Blocks open in order of the bodies, so a worker's share of every color has much the same ones."""
+def _pack(layout: BlockLayout, batch: int, form: int, index: int, rows: int, slot_a: int, slot_b: int) -> int:
+    """Returns the lane. Blocks open in order of the bodies, so a worker's share of each color has much the same."""
     kind = FORMS * batch + form % FORMS
     place = layout.open_lanes[kind]
     if place % WIDTH == 0 or batch % COLORS == OVERFLOW:
@@ -131,6 +131,7 @@ def _pack(layout: BlockLayout, batch: int, form: int, index: int, rows: int, slo
     indices.constraint[lane], indices.first_row[lane] = index, rows * index
     indices.a[lane], indices.b[lane] = slot_a, slot_b
     layout.open_lanes[kind] = place + 1
+    return place
 
 
 @kernel
@@ -141,7 +142,8 @@ def pack_constraints(state: State) -> None:
         a, b, index = entry.body_a, entry.body_b, entry.manifold
         while index != NONE:
             node, slot_a, slot_b = state.manifold_nodes[index], state.body_nodes[a].slot, state.body_nodes[b].slot
-            _pack(state.contact_layout, _batch(state, a, b, node.color), node.points, index, MAX_POINTS, slot_a, slot_b)
+            batch = _batch(state, a, b, node.color)
+            node.lane = _pack(state.contact_layout, batch, node.points, index, MAX_POINTS, slot_a, slot_b)
             index = node.next
     for i in range(state.awake_joint_count):
         joint = state.joints[state.awake_joints[i]]
@@ -149,6 +151,6 @@ def pack_constraints(state: State) -> None:
         slot_a = 0 if joint.grounded[0] else state.body_nodes[a].slot
         slot_b = 0 if joint.grounded[1] else state.body_nodes[b].slot
         batch = _batch(state, a, b, joint.color)
-        _pack(state.joint_layout, batch, joint.form, state.awake_joints[i], AXES, slot_a, slot_b)
+        joint.lane = _pack(state.joint_layout, batch, joint.form, state.awake_joints[i], AXES, slot_a, slot_b)
     place_blocks(state)
     state.layout_stale = False

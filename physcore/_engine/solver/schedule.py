@@ -10,6 +10,7 @@ from ..runtime.records import WIDTH
 from ..state import COLORS, CONTACTS, JOINTS, OVERFLOW, SUBSTEP_LEVELS, WARM_START_PERIOD, Batches, State, SubstepGroup
 
 BLOCK_GRAIN = 8  # fewer blocks are not worth handing to another thread
+SYSTEM_GRAIN = 2
 DEPENETRATION_SWEEPS = 12
 MAX_RESTITUTION_SWEEPS = 64  # in a substep; what still approaches after that is stopped like any contact
 
@@ -34,10 +35,26 @@ def _sweep(board: Board, job: int, address: int, batches: Batches) -> None:
 
 
 @inline
-def _substep(state: State, board: Board, address: int, group: SubstepGroup) -> None:
+def _solve_systems(state: State, board: Board, address: int, systems: int, is_relaxing: bool) -> None:
+    if systems:
+        state.is_relaxing = is_relaxing
+        share(board, state.stages.solve_systems, address, 0, systems, SYSTEM_GRAIN)
+
+
+@inline
+def _list_systems(state: State, level: int) -> int:
+    count = 0
+    for i in range(state.system_count):
+        state.due_systems[count] = i
+        count += state.body_nodes[state.system_nodes[state.systems[i].first_node].body].substep_level == level
+    return count
+
+
+@inline
+def _substep(state: State, board: Board, address: int, group: SubstepGroup, systems: int) -> None:
     """Catto's soft step: integrate velocities, warm start, solve with bias, integrate positions, relax.
 
-    Joints come before contacts, so that it is the joint that gives when the two disagree.
+    In the sweeps joints come before contacts, so that it is a net that gives when the two disagree. Systems come last.
     """
     stages, contacts, joints = state.stages, group.batches[CONTACTS], group.batches[JOINTS]
     kinematic, first, end = state.first_dynamic_slot // WIDTH, group.first_slot // WIDTH, group.end_slot // WIDTH
@@ -56,6 +73,7 @@ def _substep(state: State, board: Board, address: int, group: SubstepGroup) -> N
             break
     _sweep(board, stages.solve_joints_biased, address, joints)
     _sweep(board, stages.solve_biased, address, contacts)
+    _solve_systems(state, board, address, systems, False)
     if group.softs:
         call(stages.end_soft_substep, address)
     share(board, stages.integrate_positions, address, 0, kinematic, 4 * BLOCK_GRAIN)
@@ -64,6 +82,9 @@ def _substep(state: State, board: Board, address: int, group: SubstepGroup) -> N
         _sweep(board, stages.turn_slender, address, contacts)
     _sweep(board, stages.relax_joints, address, joints)
     _sweep(board, stages.relax, address, contacts)
+    _solve_systems(state, board, address, systems, True)
+    if state.any_breakable:
+        _sweep(board, stages.break_overloaded, address, joints)
 
 
 @inline
@@ -85,24 +106,27 @@ def _depenetrate_group(state: State, board: Board, address: int, group: SubstepG
 
 
 @inline
-def _solve_group(state: State, board: Board, address: int, group: SubstepGroup, substeps: int) -> None:
+def _solve_group(state: State, board: Board, address: int, level: int) -> None:
+    group, substeps = state.substep_groups[level], state.tuning.substeps << level - state.pass_level
     stages, first, end = state.stages, group.first_slot // WIDTH, group.end_slot // WIDTH
     state.substep = state.timestep / substeps
     state.any_restitution = state.any_landing = state.any_overlapped = False
-    state.any_concave = state.any_slender = state.any_precessing = False
+    state.any_concave = state.any_slender = state.any_precessing = state.any_breakable = False
     share(board, stages.load_bodies, address, 0, state.first_dynamic_slot // WIDTH, BLOCK_GRAIN)
     share(board, stages.load_bodies, address, first, end, BLOCK_GRAIN)
     _each_block(board, stages.prepare_contacts, address, group.batches[CONTACTS])
     if state.any_overlapped:
         _depenetrate_group(state, board, address, group)
     _each_block(board, stages.prepare_joints, address, group.batches[JOINTS])
+    systems = _list_systems(state, level)
+    share(board, stages.prepare_systems, address, 0, systems, BLOCK_GRAIN)
     if group.softs:
         call(stages.load_soft, address)
     for substep in range(substeps):
-        state.is_full_warm_start = substep % WARM_START_PERIOD == 0
+        state.is_first_substep, state.is_full_warm_start = substep == 0, substep % WARM_START_PERIOD == 0
         if state.is_full_warm_start and state.any_concave and substeps > WARM_START_PERIOD:
             _each_block(board, stages.rotate_anchors, address, group.batches[CONTACTS])
-        _substep(state, board, address, group)
+        _substep(state, board, address, group, systems)
 
 
 @kernel
@@ -111,9 +135,7 @@ def solve(state: State, board: Board, address: int) -> None:
     for level in range(SUBSTEP_LEVELS):
         if state.substep_groups[level].bodies or state.substep_groups[level].softs:
             state.soft.substep_level = level
-            _solve_group(
-                state, board, address, state.substep_groups[level], state.tuning.substeps << level - state.pass_level
-            )
+            _solve_group(state, board, address, level)
 
 
 @kernel

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..runtime.pool import Pool
 from ..runtime.tables import Tables
 from ..state import capacity
+from .direct.solve import prepare_systems, solve_systems
 from .layout import count_blocks, pack_constraints
 from .schedule import solve, store_results
 
@@ -20,6 +21,9 @@ def pack_blocks(tables: Tables) -> None:
 
 def solve_islands(tables: Tables, pool: Pool) -> None:
     """The result stays in the solver's own tables until `store`."""
+    if tables.head["system_count"]:  # a world without joints compiles these only if it comes to need them
+        for job in prepare_systems, solve_systems:
+            tables.head["stages"][job.function.__name__] = job.address
     solve(tables.address, pool.board.address, tables.address)
 
 

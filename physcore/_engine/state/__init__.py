@@ -16,4 +16,5 @@ from .shapes import *
 from .soft import *
 from .solver import *
 from .substeps import *
+from .systems import *
 from .world import *

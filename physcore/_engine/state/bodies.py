@@ -119,6 +119,7 @@ class BodyNode(Record):
     weight_error_ratio: F32  # the error ratio of its own weight
     held_error_ratio: F32  # its island's, from `IslandStats`, as are the next two
     mean_error_ratio: F32
+    lost_energy: F32  # J/kg of late, which soft constraints may yet give back
     substep_level: I8  # in a whole step, so at least its pass level
     pass_level: I8  # of its last pass
     next_pass_level: I8  # with which it starts the next step

@@ -10,6 +10,7 @@ from ..runtime.records import CACHE_LINE, WIDTH
 from ..runtime.tables import Tables
 from . import (
     MAX_CANDIDATES,
+    MAX_FILL,
     MAX_POINTS,
     NONE,
     RIM_POINTS,
@@ -128,6 +129,21 @@ def for_blocks(tables: Tables) -> None:
     spare = tables["contact_layout.indices"]["line"][tables.head["contact_layout"]["block_count"]]
     tables.reserve("blocks", int(spare) * CACHE_LINE // (WIDTH * ContactBlock.dtype.itemsize) + 2, keep=0)
     tables.reserve("joint_blocks", int(tables.head["joint_layout"]["block_count"]), keep=0)
+
+
+def for_systems(tables: Tables) -> None:
+    """All but their rows, which are counted as they are planned."""
+    bodies, links = int(tables.head["awake_count"]), int(tables.head["awake_joint_count"]) + len(tables["manifolds"])
+    tables.reserve("system_plans", int(tables.head["body_count"]), keep=0)
+    for name, count in (
+        ("systems", bodies),
+        ("due_systems", bodies),
+        ("system_nodes", bodies),
+        ("system_links", 2 * links),
+    ):
+        tables.reserve(name, count, keep=0)
+    tables.reserve("couplings", MAX_FILL * bodies, keep=0)
+    tables.reserve("system_neighbours", 2 * MAX_FILL * bodies, keep=0)
 
 
 def for_events(tables: Tables, extra: int = 0) -> None:

@@ -116,6 +116,7 @@ class ManifoldNode(Record):
     """What the serial stages need of a manifold."""
 
     next: I32  # of the same pair
+    lane: I32  # WIDTH × its block + its lane there
     color: I8
     points: I8
 

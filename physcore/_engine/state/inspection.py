@@ -38,6 +38,8 @@ class Account(Record):
     starved_at: F64  # when it was first in a starved island
     starved_substeps: I64  # what that island had, if this body names it
     was_starved: Flag
+    unmet_at: F64  # when it first had the worst error of a cluster that had no more passes
+    was_unmet: Flag
     fell_at: F64
     has_fallen: Flag
 

@@ -23,6 +23,7 @@ class Joint(Record):
     grounded: Annotated[Span[Flag], 2]  # which end is the world
     next_edge: Ends  # in a body's list; an edge is 2 * joint + side
     previous_edge: Ends
+    lane: I32  # WIDTH × its block + its lane there
     serial: I32  # its place among the joints that users made
     color: I8
     form: I8
@@ -110,6 +111,7 @@ class JointBlock(Record):
     inverse_mass_b: InverseMass
     pose: JointPose
     load: JointLoad
+    opening: F32  # m outside its limits, as the pass began
     rows: Annotated[Span[JointRow], AXES]
     axes: Annotated[Span[JointAxis], AXES]
     axis_impulses: Annotated[Span[AxisForce], AXES]

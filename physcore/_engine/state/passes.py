@@ -12,6 +12,7 @@ class PassNode(Record):
     """A body in its cluster. The fields from `tick` on are the cluster's, and are kept in its root's row."""
 
     step: I64  # the one that this row is valid for
+    unmet_step: I64  # the last in which it had its cluster's worst error, and the pass could be no shorter
     parked_step: I64  # the last in which it was parked
     parent: I32
     next: I32  # a cluster is a ring
@@ -19,6 +20,7 @@ class PassNode(Record):
     last_ticks: I32  # the length of its last pass
     error: F32  # of this pass, over what is allowed
     last_error: F32
+    worst_body: I32  # that has the error
     level: I8
     is_listed: Flag  # in `State.open_clusters`
     has_soft_body: Flag
@@ -33,6 +35,7 @@ class PassStart(Record):
     angular_velocity: Vec64
     held_error_ratio: F32
     mean_error_ratio: F32
+    lost_energy: F32
     placed_until: I32
     substep_level: I8
 
@@ -44,6 +47,8 @@ class PassEnd(Record):
     rotation: Quat64
     pass_number: I64  # the one that this row is valid for
     moved: F32  # m, the most for any point of its surface
+    gain: F32  # J that came from nowhere
+    allowed_gain: F32
     error: F32  # against what it has no pair with
     blocker: I32  # a parked body in its way, or NONE
     has_escaped: Flag  # from its fat AABBs

@@ -39,7 +39,7 @@ class InverseMass(Record, align=32):
     was_depenetrated: F32  # 1 if it was placed or depenetrated in the last step, and is nearly at rest
     has_one_foot: F32  # 1 if a single collider holds it up
     landings: F32  # how many of its faces are about to hit the ground
-    joint_stiffness: F32  # ω over its usual value: passes shorten the substep, but must not snap a stretched joint shut
+    joint_stiffness: F32  # ω over its usual value, so that passes do not snap a stretched net shut; 0 in a system
 
 
 class BodyForces(Record, align=32):
@@ -162,7 +162,10 @@ class Stages(Record):
     linearize_joints: I64
     solve_joints_biased: I64
     relax_joints: I64
+    break_overloaded: I64
     store_joints: I64
+    prepare_systems: I64
+    solve_systems: I64
     find_ccd_hits: I64
     begin_depenetration: I64
     depenetrate: I64

@@ -39,6 +39,9 @@ class StackLoad(Record):
     holders: I32  # colliders that pressed on it in the last step, other than by lying on it
     plumb_holders: I32  # those of them that are ground, and right under its centre: tiles under one foot
     landings: I32  # faces that are about to hit the ground
+    thrust_faces: I32  # loaded faces that are not level
+    thrust_sag: F32  # sizes: the least of theirs, at level 0
+    whip: F32  # 1/s²: ω² of its swing between the joints that pull on it
     heaviest: F32  # kg: the heaviest single body
     carried: F32  # kg
     moment: F32  # kg m: that mass × its height over the centre
@@ -55,6 +58,10 @@ class IslandStats(Record):
 
     root_sag_sum: F64  # Σ √sag over its loaded contacts
     mean_error_ratio: F64  # the error ratio of their mean, low-pass filtered
+    gain: F64  # Σ of its bodies' `PassEnd`
+    allowed_gain: F64
+    solver_error: F32  # the worse of its energy's and its joints', over what is allowed
+    system_mass: F32  # if it is one system with joints; otherwise 0
     gap: F64  # Σ joint errors, scaled to level 0
     worst_gap: F32
     heaviest: F32
@@ -71,4 +78,6 @@ class IslandStats(Record):
     new_welds: I32
     substep_level: I32
     has_flat_impact: Flag
+    has_heavy_impact: Flag
+    is_system: Flag
     is_starved: Flag  # it needs more than `max_substeps`

@@ -39,6 +39,7 @@ from .solver import (
     Velocity,
 )
 from .substeps import ContactLoad, IslandStats, StackLoad, Support
+from .systems import Coupling, Neighbour, System, SystemLink, SystemNode, SystemPlan, SystemRow
 
 
 class Tuning(Record):
@@ -234,6 +235,7 @@ class State(Record, align=64):
     is_split: Flag  # some cluster takes this step in several
     any_escaped: Flag
     any_too_deep: Flag
+    unmet_step: I64  # the last in which a pass was kept with too great an error, since it could be no shorter
     pass_nodes: Span[PassNode]  # by body, as are the next two
     pass_starts: Span[PassStart]
     pass_ends: Span[PassEnd]
@@ -242,6 +244,22 @@ class State(Record, align=64):
     open_cluster_count: I64
     parked: Span[I32]  # every body that has been, in this step
     parked_count: I64
+
+    # Systems
+    systems: Span[System]
+    system_count: I64
+    due_systems: Span[I32]  # those of the substep group that is being solved
+    system_plans: Span[SystemPlan]  # by body; valid if there is any system
+    system_neighbours: Span[Neighbour]
+    system_neighbour_count: I64
+    system_nodes: Span[SystemNode]
+    system_node_count: I64
+    couplings: Span[Coupling]
+    coupling_count: I64
+    system_links: Span[SystemLink]
+    system_link_count: I64
+    system_rows: Span[SystemRow]
+    system_row_count: I64
 
     # Solver
     substep_groups: Annotated[Span[SubstepGroup], SUBSTEP_LEVELS]
@@ -262,6 +280,9 @@ class State(Record, align=64):
     stages: Stages
     substep: F64  # s: h, in the group being solved
     is_full_warm_start: Flag  # this substep warm starts from the impulses, not from the velocities
+    is_first_substep: Flag
+    is_relaxing: Flag
+    any_breakable: Flag
     any_restitution: Flag
     any_landing: Flag
     any_concave: Flag

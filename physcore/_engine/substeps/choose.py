@@ -13,26 +13,30 @@ from __future__ import annotations
 from math import inf
 
 from ..constants import SIMILAR_MASS_RATIO, base_stiffness, bounce_speed, mass_ratio_error
-from ..graph.chunks import leader_of
+from ..graph.chunks import is_glued, leader_of
 from ..graph.islands import Islands, is_among, is_solved, manifold_ahead
+from ..graph.systems import system_of
 from ..narrowphase.contact_loads import LEVEL_FACE_COSINE
 from ..runtime.access import prefetch
 from ..runtime.atomics import fetch_add
 from ..runtime.jit import inline, kernel
-from ..runtime.maths import clamp, cross, length, sqrt, unit
+from ..runtime.maths import cross, dot, inverse, length, sqrt, unit
 from ..state import (
+    AXES,
     DYNAMIC,
     GENERAL_JOINT,
     MAX_POINTS,
     NONE,
     ROUND,
     SUBSTEP_LEVELS,
+    TWIST,
     ActivePair,
     BodyNode,
     IslandStats,
     State,
+    System,
 )
-from .stacks import add_support, carry_loads, clear_load
+from .stacks import add_support, add_thrust, arch_error_ratio, carry_loads, clear_load
 
 HALF_LIFE = 0.1  # s, of an error ratio whose cause has passed
 SAG_FILTER_TIME = 1.0  # s, over which a pile's sag is averaged, so that its landing does not count
@@ -51,10 +55,11 @@ MAX_SAG_FACTOR = 4.0  # the most that a load explains of a depth, over its manif
 SETTLING_SPEED = 1.0  # sizes a second
 SIDE_LOAD = 0.5  # of a body's own weight: a side contact that bears this much wedges it in
 WORST_JOINT_FACTOR = 8.0  # the error allowed in one joint, over that in their mean
-FEW_JOINTS, MAX_MEAN_JOINT_ERROR = 40, 8.0  # the mean of a few may be τ, and that of a large net this many τ
+NET_ERROR = 8.0  # τ allowed in the mean of a net's joints
 TIP_DROOP = 2.0  # τ allowed at the tip of a welded structure
 PLUMB = 0.5  # sizes from the vertical through a centre of mass
 MAX_ROLL = 0.3  # rad a substep; from about 0.5, a rolling pencil's wobble grows
+MAX_WHIP = 1.2  # rad a substep; from 2 it grows
 MAX_GUESS_WORK = 16384  # joints × substeps: what a guess that no measurement backs may cost
 
 
@@ -85,6 +90,18 @@ def needed_level(state: State, node: BodyNode) -> int:
 
 
 @inline
+def _note_system(state: State, stats: IslandStats, index: int) -> None:
+    stats.is_system = index != NONE and state.systems[index].is_whole
+    stats.system_mass = state.systems[index].mass if stats.is_system and state.systems[index].has_joints else 0.0
+
+
+@inline
+def _softness(stats: IslandStats, node: BodyNode) -> float:
+    """Of a body's constraints, over the usual. Those of a jointed system are as stiff as its whole mass makes them."""
+    return node.mass / max(stats.system_mass, node.mass)
+
+
+@inline
 def _add_bodies(state: State, begin: int, islands: Islands) -> None:
     """Clear the islands' sums, and find their ranges of mass. `find_islands` has counted their bodies."""
     for i in range(begin, state.awake_count):
@@ -99,6 +116,7 @@ def _add_bodies(state: State, begin: int, islands: Islands) -> None:
             stats.gap = stats.worst_gap = stats.angular_error = stats.reach = 0.0
             stats.rest_error_ratio, stats.fastest, stats.has_flat_impact = 0.0, 0.0, False
             stats.contacts = stats.joints = stats.new_welds = 0
+            _note_system(state, stats, system_of(state, index))
         stats.heaviest, stats.lightest = max(stats.heaviest, node.mass), min(stats.lightest, node.mass)
         stats.held_error_ratio, stats.mean_error_ratio = (
             stats.held_error_ratio + node.held_error_ratio,
@@ -173,6 +191,7 @@ def _add_contacts(state: State, entry: ActivePair) -> None:
     size = min(light.size, heavy.size) if heavy.role == DYNAMIC else light.size
     while index != NONE:
         contact, sag = state.contact_loads[index], state.contact_results[index].strain / base_stiffness(state)
+        sag *= _softness(stats, light)
         light.constraints += 1
         if heavy.role == DYNAMIC:  # any other may be shared with another thread's islands
             heavy.constraints += 1
@@ -185,7 +204,7 @@ def _add_contacts(state: State, entry: ActivePair) -> None:
             squeeze = min(sag / (SQUEEZE_SAG * tuning.sag), mass_ratio_error(light, stats.heaviest))
             stats.error_ratio = max(stats.error_ratio, squeeze)
         # A higher level snaps stretched joints shut, and in the next pass that would count as a harder impact.
-        if is_mixed and heavy.role == DYNAMIC and not (state.pass_level and heavy.joint_count):
+        if is_mixed and heavy.role == DYNAMIC and not (stats.is_system or (state.pass_level and heavy.joint_count)):
             travel = (contact.approach_b if a_is_lighter else contact.approach_a) * state.whole_step / tuning.substeps
             impact = (travel / (IMPACT_DEPTH * tuning.sag * light.size)) ** 2 * heavy.mass / light.mass
             impact = min(impact, MAX_IMPACT_FACTOR * mass_ratio_error(light, heavy.mass))
@@ -203,9 +222,10 @@ def _add_contacts(state: State, entry: ActivePair) -> None:
             stats.error_ratio = max(stats.error_ratio, _max_error_ratio(_flat_impact_level(state)))
             stats.has_flat_impact = True
         if contact.breadth == 0.0 and sag > SIDE_LOAD * tuning.sag * light.weight_error_ratio:
-            load.side_contacts += 1
+            is_face = state.manifold_nodes[index].points > 2 and not _was_impact(state, index, light)
+            add_thrust(load, sag, is_face)
             if heavy.role == DYNAMIC:
-                state.stack_loads[body_b if a_is_lighter else body_a].side_contacts += 1
+                add_thrust(state.stack_loads[body_b if a_is_lighter else body_a], sag, is_face)
         add_support(state, body_a, body_b, index, is_mixed)
         holds_a |= sag > 0.0 and contact.level < LEVEL_FACE_COSINE
         holds_b |= sag > 0.0 and contact.level > -LEVEL_FACE_COSINE
@@ -217,17 +237,36 @@ def _add_contacts(state: State, entry: ActivePair) -> None:
 
 
 @inline
+def _add_whip(state: State, index: int, side: int, system: System) -> None:
+    """A force F at an arm r swings a body with ω² = F r / I. A new joint is taken to bear its system's weight."""
+    joint, load, body = state.joints[index], state.joint_loads[index], state.bodies[state.joints[index].bodies[side]]
+    node, locks = state.body_nodes[joint.bodies[side]], 0.0
+    for i in range(TWIST, AXES):
+        locks += state.joint_axes[AXES * index + i].locked
+    if locks < AXES - TWIST and not is_glued(node):
+        force = length(load.force) if load.age else system.mass / system.node_count * node.acceleration_magnitude
+        arm, mobility = joint.anchor_b if side else joint.anchor_a, inverse(body.unit_inertia)
+        across = 0.5 * (mobility.xx + mobility.yy + mobility.zz - dot(unit(arm), mobility * unit(arm)))
+        state.stack_loads[joint.bodies[side]].whip += force * length(arm) * across / body.mass
+
+
+@inline
 def _add_joint(state: State, index: int, islands: Islands) -> None:
-    """Add the errors that a joint had in the last step, scaled back to level 0."""
+    """Add the errors that a net's joint had in the last step, scaled back to level 0."""
     joint, load = state.joints[index], state.joint_loads[index]
     body = joint.bodies[0 if state.body_nodes[joint.bodies[0]].role == DYNAMIC else 1]
     island, scale = state.body_nodes[body].island, _max_error_ratio(needed_level(state, state.body_nodes[body]))
     if not is_among(island, islands):
         return
     stats = state.island_stats[island]
+    system = system_of(state, body)
     for side in range(2):
         if not joint.grounded[side] and state.body_nodes[joint.bodies[side]].role == DYNAMIC:
             state.body_nodes[leader_of(state, joint.bodies[side])].constraints += 1
+            if system != NONE:
+                _add_whip(state, index, side, state.systems[system])
+    if system != NONE:
+        return
     gap = max(load.gap, load.bend) * scale
     stats.joints, stats.gap, stats.worst_gap = stats.joints + 1, stats.gap + gap, max(stats.worst_gap, gap)
     if joint.form == GENERAL_JOINT:  # a bend moves all that lies beyond it
@@ -253,26 +292,29 @@ def _body_error_ratio(state: State, index: int, node: BodyNode, stats: IslandSta
     """0 in free flight, else that of its weight, its stack or its roll. Only two constraints can squeeze or stretch it.
 
     Roll: E = (ω h / MAX_ROLL)², for a round shape.
+    Whip: E = (ω h / MAX_WHIP)², for a body that a system's joints pull on.
     """
     if node.constraints == 0:
         return 0.0
-    load = state.stack_loads[index]
-    ratio = max(node.weight_error_ratio, load.error_ratio)
+    load, h = state.stack_loads[index], state.whole_step / state.tuning.substeps
+    ratio = max(load.error_ratio, arch_error_ratio(state, node, load)) * _softness(stats, node)
+    ratio = max(ratio, node.weight_error_ratio, load.whip * (h / MAX_WHIP) ** 2)
     if state.round_count and state.colliders[state.bodies[index].first_collider].shape_kind == ROUND:
-        roll = length(state.bodies[index].angular_velocity) * state.whole_step / state.tuning.substeps
+        roll = length(state.bodies[index].angular_velocity) * h
         ratio = max(ratio, min((roll / MAX_ROLL) ** 2, _max_error_ratio(max_level(state))))
-    if node.constraints > 1:
+    if node.constraints > 1 and not stats.is_system:
         ratio = max(ratio, load.impact_error_ratio, mass_ratio_error(node, stats.heaviest) if node.joint_count else 0.0)
     return ratio
 
 
 @inline
 def _choose_level(state: State, stats: IslandStats) -> None:
-    """Add the rules for a whole island, with J joints, and take the level that meets the greatest E.
+    """Add the rules for a whole island, and take the level that meets the greatest E.
 
     Pile: E = (mean √sag)² / (MEAN_SAG τ), low-pass filtered.
     Rest: that of its deepest contact, once all its bodies have slowed.
-    Joint error: E = max(mean, worst / WORST_JOINT_FACTOR) / (τ × clamp(√(J / FEW_JOINTS), 1, MAX_MEAN_JOINT_ERROR)).
+    The rest are for nets, whose joints are in no system.
+    Joint error: E = max(mean, worst / WORST_JOINT_FACTOR) / (NET_ERROR τ).
     Droop: E = ½ angular error × reach / (TIP_DROOP τ).
     New welds, which have no measured error yet: E = their number⁴, as a cantilever's droop grows with its length⁴.
     """
@@ -290,8 +332,7 @@ def _choose_level(state: State, stats: IslandStats) -> None:
         guess = min(float(stats.new_welds) ** 4, (MAX_GUESS_WORK / (stats.joints * tuning.substeps)) ** 2)
         droop = stats.angular_error * 0.5 * stats.reach / (TIP_DROOP * tuning.sag)
         gap = max(stats.gap / stats.joints, stats.worst_gap / WORST_JOINT_FACTOR)
-        allowed = tuning.sag * clamp(sqrt(stats.joints / FEW_JOINTS), 1.0, MAX_MEAN_JOINT_ERROR)
-        ratio = max(ratio, guess, droop, gap / allowed)
+        ratio = max(ratio, guess, droop, gap / (NET_ERROR * tuning.sag))
 
     decayed = stats.held_error_ratio / (1.0 + 0.693 * state.timestep / HALF_LIFE) if ratio > 0.0 else 0.0  # ln 2
     level = level_for(state, max(ratio, decayed))

@@ -22,12 +22,14 @@ from ...runtime.maths import (
     perpendicular,
     reciprocal,
     rotate,
+    shortened,
     splat,
     sqrt,
     swing,
+    turned,
     where,
 )
-from ...runtime.vectors import ZERO, Mat, Vec
+from ...runtime.vectors import ZERO, Mat, Quat, Vec
 from ...state import BlockIndices, ContactBlock, ContactForce, Manifold, State
 from ..constraints import soft_constraint
 from ..depenetration import find_start_overlap
@@ -40,6 +42,7 @@ FRICTION_FADE = 2.0  # slops above the lowest point, at which a point's weight i
 IMPACT_LEAK = 2.0  # over √(mass ratio): the impulse scale of a contact under impact
 MIN_IMPACT_PUSH = 0.1  # of the fastest push
 FLAT_LANDING_TIME = 0.25  # substeps between two points' arrivals
+MIN_SHARED_TURN, MAX_SHARED_TURN = 1e-4, 0.25  # rad, in half a pass
 
 
 @inline
@@ -55,10 +58,24 @@ def point_at_start(
 
 
 @inline
+def _middle_frame(state: State, indices: BlockIndices, manifold: Manifold, force: ContactForce) -> Quat:
+    """A loaded contact turns as far as its two bodies turn alike, and is taken where it is in the middle of the pass.
+
+    With a normal that lagged, the load of a rope on a pulley would brake it.
+    """
+    a, b = gather(state.velocities, indices.a).angular, gather(state.velocities, indices.b).angular
+    turn = (a + b) * (maximum(1.0 - 2.0 * length(a - b) * reciprocal(length(a + b)), 0.0) * (0.25 * state.timestep))
+    is_carried = (force.normal[0] + force.normal[indices.form - 1] > 0.0) & (length(turn) > MIN_SHARED_TURN)
+    if not bits(is_carried):
+        return manifold.frame
+    return where(is_carried, turned(manifold.frame, shortened(turn, MAX_SHARED_TURN)), manifold.frame)
+
+
+@inline
 def _prepare_points(
     state: State, block: ContactBlock, indices: BlockIndices, manifold: Manifold, force: ContactForce
 ) -> None:
-    axes = matrix(manifold.frame)
+    axes = matrix(_middle_frame(state, indices, manifold, force))
     block.normal, block.normal_speed = axes * manifold.normal, manifold.normal_speed
     for i in range(indices.form):
         point = block.points[i]

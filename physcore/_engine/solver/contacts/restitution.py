@@ -19,6 +19,7 @@ from .jacobians import apply_normal, normal_speed, separation
 from .solve import solve_friction
 
 IMPACT_ITERATIONS = 16  # among one manifold's points, so that a flat landing stays flat
+FRICTION_ITERATIONS = 4
 
 
 @inline
@@ -34,6 +35,21 @@ def _time_of_impact(
         gap = maximum(separation(block, block.points[i], at_a, at_b), 0.0)
         time = where(approach > least, minimum(time, gap / approach), time)
     return time
+
+
+@inline
+def _apply_friction(block: ContactBlock, count: int, a: Velocity, b: Velocity, total: float, limit: float) -> float:
+    """Friction may drive the points in again, so they push on until neither does. Returns the whole normal impulse."""
+    u, v = solve_friction(block, a, b, splat(0.0), splat(0.0), block.friction * total)
+    for _ in range(FRICTION_ITERATIONS):
+        for i in range(count):
+            point = block.points[i]
+            stopping = minimum(-point.effective_mass * normal_speed(block, point, a, b), limit - total)
+            impulse = where(point.scratch_impulse > 0.0, maximum(stopping, 0.0), 0.0)
+            apply_normal(block, point, a, b, impulse)
+            total += impulse
+        u, v = solve_friction(block, a, b, u, v, block.friction * total)
+    return total
 
 
 @inline
@@ -74,8 +90,7 @@ def _apply_impact(
     scale = minimum(scale, maximum(limit, 0.0) / (total + TINY))
     for i in range(count):
         apply_normal(block, block.points[i], a, b, block.points[i].scratch_impulse * (scale - 1.0))
-    solve_friction(block, a, b, splat(0.0), splat(0.0), block.friction * total * scale)
-    block.impulse += total * scale
+    block.impulse += _apply_friction(block, count, a, b, total * scale, limit)
 
 
 @inline

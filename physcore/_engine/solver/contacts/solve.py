@@ -45,6 +45,13 @@ def _accumulate(block: ContactBlock, point: BlockPoint, a: Velocity, b: Velocity
     point.impulse, block.speed = total, maximum(block.speed, where(total > 0.0, -speed, 0.0))
 
 
+@inline
+def is_ahead(block: ContactBlock, point: BlockPoint, speed: float, gap: float) -> bool:
+    """Whether an impact is yet to happen. Relaxing leaves it whole to a later substep."""
+    is_coming = (speed < -block.bounce_speed) & (point.impulse <= -UNSTOPPED * point.effective_mass * speed)
+    return is_coming & (gap + block.restitution + block.is_landing > 0.0)
+
+
 @kernel
 def warm_start(state: State, begin: int, end: int, worker: int) -> None:
     """Apply the accumulated impulses. Most substeps get the same from `integrate_velocities`, without a sweep."""
@@ -102,9 +109,7 @@ def relax(state: State, begin: int, end: int, worker: int) -> None:
             point.separation += block.normal_speed * state.substep  # a deforming surface has moved too
             gap = maximum(separation(block, point, delta_a, delta_b), 0.0)
             speed = normal_speed(block, point, a, b)
-            is_coming = (speed < -block.bounce_speed) & (point.impulse <= -UNSTOPPED * point.effective_mass * speed)
-            is_ahead = is_coming & (gap + block.restitution + block.is_landing > 0.0)  # left whole to a later substep
-            change = where(is_ahead, 0.0, -point.effective_mass * (speed + gap * per_second))
+            change = where(is_ahead(block, point, speed, gap), 0.0, -point.effective_mass * (speed + gap * per_second))
             _accumulate(block, point, a, b, speed, change)
             nearest = minimum(nearest, gap)
             load += point.impulse

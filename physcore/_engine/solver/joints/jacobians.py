@@ -11,6 +11,7 @@ from ...runtime.jit import inline
 from ...runtime.maths import (
     TINY,
     arctangent,
+    clamp,
     conjugate,
     cross,
     dot,
@@ -75,6 +76,18 @@ def total_impulse(block: JointBlock, count: int) -> tuple[Vec, Vec]:
 @inline
 def is_locked(block: JointBlock, count: int, i: int) -> bool:
     return (splat(1.0) if count == TWIST else block.axes[i].locked) > 0.0
+
+
+@inline
+def opening(block: JointBlock, count: int) -> float:
+    """How far its linear axes are outside their limits, in m."""
+    squares = splat(0.0)
+    for i in range(TWIST):
+        value = block.rows[i].value
+        if count > TWIST:
+            value -= clamp(value, block.axes[i].lower, block.axes[i].upper)
+        squares += value * value
+    return sqrt(squares)
 
 
 @inline

@@ -12,6 +12,7 @@ from ...runtime.maths import HUGE, clamp, length, maximum, minimum, reciprocal, 
 from ...runtime.records import WIDTH
 from ...runtime.vectors import IDENTITY, ZERO, Quat, Vec
 from ...state import AXES, GENERAL_JOINT, TWIST, Joint, JointBlock, JointPose, State
+from .breaking import is_breakable
 from .jacobians import total_impulse
 
 MAX_SOLVER_LAG = 4.0  # the most error that a load explains, over the stretch of a converged spring
@@ -49,6 +50,8 @@ def prepare_joints(state: State, begin: int, end: int, worker: int) -> None:
         block.pose, block.load = gather(poses, 0), gather(state.joint_loads, indices.constraint)
         block.inverse_mass_a = gather(state.inverse_masses, indices.a)
         block.inverse_mass_b = gather(state.inverse_masses, indices.b)
+        if bits(is_breakable(block)) and not state.any_breakable:
+            state.any_breakable = True
         if indices.form == GENERAL_JOINT:
             for i in range(AXES):
                 rows = len(state.joint_axes) - i

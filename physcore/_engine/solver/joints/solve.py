@@ -6,12 +6,11 @@ end, curvature included. That makes the method symplectic: a pendulum does not r
 
 from __future__ import annotations
 
-from math import expm1
 from typing import NamedTuple
 
 from ...runtime.jit import inline, kernel
 from ...runtime.lanes import bits, gather
-from ...runtime.maths import HUGE, clamp, length, maximum, minimum, reciprocal, splat, sqrt, where
+from ...runtime.maths import HUGE, clamp, maximum, minimum, reciprocal, splat, where
 from ...runtime.vectors import NO_INERTIA, ZERO
 from ...state import (
     AXES,
@@ -19,20 +18,16 @@ from ...state import (
     TWIST,
     AxisForce,
     InverseMass,
-    JointAxis,
     JointBlock,
-    JointRow,
     State,
     Velocity,
 )
 from ..constraints import inverse_inertia_at, soft_constraint, store_velocities
-from .jacobians import MIN_PIVOT, apply, apply_all, is_locked, linearize, speed, total_impulse
+from .drives import free_inverse_mass, motor_impulse, spring_impulse
+from .jacobians import apply, apply_all, is_locked, linearize, opening, speed
 from .prepare import omega_h
 
-HALF_IMPLICIT = 0.25  # (ωh)² at which a spring is half implicit; a slower one loses next to no energy
 MAX_BIAS = 10.0  # lengths or radians a second: the fastest that an open joint closes
-SERVO_BRAKING = 0.5  # the fraction of its force that a position motor plans to stop with
-SERVO_GAIN = 0.25  # the fraction of its error that it closes in a substep
 
 
 class Softness(NamedTuple):
@@ -54,10 +49,14 @@ def _apply_changes(block: JointBlock, count: int, a: Velocity, b: Velocity) -> N
 
 
 @inline
+def fastest_closing(block: JointBlock, axis: int) -> float:
+    return block.pose.length * MAX_BIAS if axis < TWIST else block.pose.length * 0.0 + MAX_BIAS
+
+
+@inline
 def _bias(block: JointBlock, axis: int, error: float, soft: Softness) -> float:
     """bias_rate × error, capped: with many substeps the spring is so stiff that it would close a wide gap violently."""
-    fastest = block.pose.length * MAX_BIAS if axis < TWIST else splat(MAX_BIAS)
-    row = block.rows[axis]
+    fastest, row = fastest_closing(block, axis), block.rows[axis]
     fastest += abs(row.impulse) * row.inverse_mass * soft.impulse_scale / (1.0 - soft.impulse_scale)  # holds the load
     return clamp(soft.bias_rate * error, -fastest, fastest)
 
@@ -78,26 +77,6 @@ def _solve_locks(block: JointBlock, count: int, a: Velocity, b: Velocity, soft: 
 
 
 @inline
-def _spring(axis: JointAxis, row: JointRow, old: float, rate: float, inverse_mass: float, h: float) -> float:
-    """The impulse -h (k (x + θ h v) + c v), at the new v. θ goes from 0 for a soft spring to 1 for a stiff one."""
-    omega_h2 = axis.stiffness * inverse_mass * (h * h)
-    damping = h * (axis.damping + h * axis.stiffness * omega_h2 / (omega_h2 + HALF_IMPLICIT))
-    change = (-h * axis.stiffness * (row.value - axis.rest) - damping * rate - old) / (1.0 + damping * inverse_mass)
-    return minimum(old + change, axis.max_spring_impulse)
-
-
-@inline
-def _motor(axis: JointAxis, row: JointRow, old: float, rate: float, inverse_mass: float, h: float) -> float:
-    """A motor's impulse, within ± force × h. A servo slows as √(2 a distance), and no motor drives past a limit."""
-    ahead = axis.motor_target - row.value
-    acceleration = minimum(axis.motor_force * inverse_mass, 1e18)
-    fastest = minimum(abs(axis.motor_speed), sqrt(2.0 * SERVO_BRAKING * abs(ahead) * acceleration))
-    wanted = where(axis.is_servo > 0.0, clamp(ahead * (SERVO_GAIN / h), -fastest, fastest), axis.motor_speed)
-    wanted = clamp(wanted, minimum(axis.lower - row.value, 0.0) / h, maximum(axis.upper - row.value, 0.0) / h)
-    return clamp(old + (wanted - rate) * reciprocal(inverse_mass), -axis.motor_force * h, axis.motor_force * h)
-
-
-@inline
 def _limit(block: JointBlock, axis: int, gap: float, old: float, rate: float, mass: float, soft: Softness) -> float:
     """The impulse of a limit that is `gap` away. As with a contact, a gap is speculative and an overshoot is soft."""
     softness = where(gap > 0.0, 0.0, soft.impulse_scale)
@@ -110,12 +89,12 @@ def _solve_free_axis(block: JointBlock, i: int, parts: AxisForce, a: Velocity, b
     """Spring, motor and limits in turn, with the locked axes taking up whatever keeps them still."""
     row, axis = block.rows[i], block.axes[i]
     is_free, rate = axis.locked <= 0.0, speed(row, a, b)
-    inverse_mass = maximum(row.masses[i], MIN_PIVOT * row.inverse_mass)
+    inverse_mass = free_inverse_mass(row, i)
     hold = row.impulse - parts.spring - parts.motor
 
-    spring = _spring(axis, row, parts.spring, rate, inverse_mass, soft.h)
+    spring = spring_impulse(axis, row, parts.spring, rate, inverse_mass, soft.h)
     rate += (spring - parts.spring) * inverse_mass
-    motor = _motor(axis, row, parts.motor, rate, inverse_mass, soft.h)
+    motor = motor_impulse(axis, row, parts.motor, rate, inverse_mass, soft.h)
     rate += (motor - parts.motor) * inverse_mass
     below = _limit(block, i, row.value - axis.lower, hold, rate, reciprocal(inverse_mass), soft)
     above = _limit(block, i, axis.upper - row.value, -hold, -rate, reciprocal(inverse_mass), soft)
@@ -127,30 +106,6 @@ def _solve_free_axis(block: JointBlock, i: int, parts: AxisForce, a: Velocity, b
         block.rows[j].delta_impulse = where(block.axes[j].locked > 0.0, -block.rows[j].masses[i] * change, 0.0)
     row.delta_impulse = change
     _apply_changes(block, AXES, a, b)
-
-
-@inline
-def _test_breaking(block: JointBlock, count: int, a: Velocity, b: Velocity, h: float, memory: float) -> None:
-    """Average the load over `break_time`. A joint that breaks passes on only the impulse that it could bear."""
-    load, pose = block.load, block.pose
-    linear, angular = total_impulse(block, count)
-    old_force, old_torque = load.mean_force * memory, load.mean_torque * memory
-    force, torque = old_force + linear * ((1.0 - memory) / h), old_torque + angular * ((1.0 - memory) / h)
-    by_force = (pose.break_force - length(old_force)) / (length(force) - length(old_force))
-    by_torque = (pose.break_torque - length(old_torque)) / (length(torque) - length(old_torque))
-    share = minimum(
-        where(length(force) > pose.break_force, maximum(by_force, 0.0), 2.0),
-        where(length(torque) > pose.break_torque, maximum(by_torque, 0.0), 2.0),
-    )
-    is_intact = load.is_broken <= 0.0
-    load.mean_force = where(is_intact, force, load.mean_force)
-    load.mean_torque = where(is_intact, torque, load.mean_torque)
-    breaks = is_intact & (share < 2.0)
-    if bits(breaks):
-        apply_all(block, count, a, b, where(breaks, share - 1.0, 0.0))
-        for i in range(count):
-            block.rows[i].impulse *= where(breaks, share, 1.0)
-        load.is_broken = where(breaks, 1.0, load.is_broken)
 
 
 @inline
@@ -175,6 +130,8 @@ def _relinearize(state: State, block: JointBlock, count: int, index: int) -> Non
         _disconnect(block.inverse_mass_a, block.load.is_broken > 0.0)
         _disconnect(block.inverse_mass_b, block.load.is_broken > 0.0)
     linearize(block, count, delta_a, delta_b, old_a, old_b, h)
+    if state.is_first_substep:
+        block.opening = opening(block, count)
     apply_all(block, count, a, b, splat(0.0 if state.is_depenetrating else 1.0))
     store_velocities(state, indices, a, b)
 
@@ -190,15 +147,14 @@ def linearize_joints(state: State, begin: int, end: int, worker: int) -> None:
 
 
 @inline
-def _solve(state: State, begin: int, end: int, is_biased: bool, memory: float) -> None:
-    """Breaking is tested if there is a `memory`: the share of the mean load that outlasts a substep."""
+def _solve(state: State, begin: int, end: int, is_biased: bool) -> None:
     for index in range(begin, end):
         block, indices = state.joint_blocks[index], state.joint_layout.indices[index]
         a, b = gather(state.velocities, indices.a), gather(state.velocities, indices.b)
         soft = Softness(splat(0.0), splat(0.0), state.substep)
         if is_biased:
             bias_rate, impulse_scale = soft_constraint(omega_h(state, block), state.tuning.joint_damping, state.substep)
-            soft = Softness(bias_rate, impulse_scale, state.substep)
+            soft = Softness(bias_rate, where(bias_rate > 0.0, impulse_scale, 0.0), state.substep)
         if indices.form == GENERAL_JOINT:
             _solve_locks(block, AXES, a, b, soft)
             for i in range(0 if state.is_depenetrating else AXES):
@@ -209,19 +165,16 @@ def _solve(state: State, begin: int, end: int, is_biased: bool, memory: float) -
                     _solve_free_axis(block, i, block.axis_impulses[i], a, b, soft)
         else:
             _solve_locks(block, TWIST, a, b, soft)
-        is_breakable = minimum(block.pose.break_force, block.pose.break_torque) < HUGE
-        if memory >= 0.0 and not state.is_depenetrating and bits(is_breakable & (block.pose.break_force > 0.0)):
-            _test_breaking(block, AXES if indices.form == GENERAL_JOINT else TWIST, a, b, soft.h, memory)
         store_velocities(state, indices, a, b)
 
 
 @kernel
 def solve_joints_biased(state: State, begin: int, end: int, worker: int) -> None:
     """Before positions move: each joint's error is a `soft_constraint`."""
-    _solve(state, begin, end, True, -1.0)
+    _solve(state, begin, end, True)
 
 
 @kernel
 def relax_joints(state: State, begin: int, end: int, worker: int) -> None:
-    """After positions move: solve rigidly, with no bias, and test for breaking."""
-    _solve(state, begin, end, False, 1.0 + expm1(-state.substep / state.tuning.break_time))
+    """After positions move: solve rigidly, with no bias."""
+    _solve(state, begin, end, False)

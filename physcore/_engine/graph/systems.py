@@ -1,0 +1,210 @@
+"""Finding the *systems*: constraints that sweeps would be slow to converge on, and that are few enough to factor.
+
+A small island is one system, contacts and all, if it has joints or a heavy body is driving into a light one. In any
+other island each assembly is one, with its contacts on the ground, unless it is a net. The sweeps solve the rest.
+"""
+
+from __future__ import annotations
+
+from math import inf
+
+from ..constants import SIMILAR_MASS_RATIO, bounce_speed
+from ..runtime.jit import inline, kernel, routine
+from ..runtime.maths import length
+from ..state import AXES, CONTACTS, GENERAL_JOINT, JOINTS, NONE, TWIST, ActivePair, State, System, SystemLink
+from .chunks import leader_of, solved_body
+from .elimination import find_coupling, order_system
+from .islands import is_solved
+
+MAX_BODIES = 128  # of an island that is one system
+MAX_LOOPS = 128  # of an assembly that is
+HEAVY_IMPACT_SPEED = 0.1  # of the least that bounces
+FRICTION_ROWS = 6  # of a manifold: sliding, twisting and rolling
+ROWS_PER_AXIS = 4  # a spring, a motor and two limits
+
+
+@inline
+def system_of(state: State, index: int) -> int:
+    """That of an awake body, or NONE."""
+    return state.system_plans[leader_of(state, index)].system if state.system_count else NONE
+
+
+@inline
+def _is_heavy_impact(state: State, entry: ActivePair) -> bool:
+    a, b = state.body_nodes[leader_of(state, entry.body_a)], state.body_nodes[leader_of(state, entry.body_b)]
+    if not (is_solved(a) and is_solved(b) and max(a.mass, b.mass) > SIMILAR_MASS_RATIO * min(a.mass, b.mass)):
+        return False
+    light, index, approach = a if a.mass < b.mass else b, entry.manifold, 0.0
+    while index != NONE:
+        load = state.contact_loads[index]
+        approach = max(approach, load.approach_b if a.mass < b.mass else load.approach_a)
+        index = state.manifold_nodes[index].next
+    return approach > HEAVY_IMPACT_SPEED * bounce_speed(state, light.size, light.acceleration_magnitude)
+
+
+@kernel
+def find_heavy_impacts(state: State) -> int:
+    """Flag the small islands that have one, and return how many there are. It leaves no systems."""
+    state.system_count = count = 0
+    for i in range(state.awake_count):
+        if state.awake_islands[i] == state.awake[i]:
+            state.island_stats[state.awake[i]].has_heavy_impact = False
+    for i in range(state.touch_count):
+        stats = state.island_stats[state.touch_islands[i]]
+        is_open = 1 < stats.bodies <= MAX_BODIES and not stats.has_heavy_impact
+        if is_open and _is_heavy_impact(state, state.active[state.touches[i]]):
+            stats.has_heavy_impact, count = True, count + 1
+    return count
+
+
+@inline
+def _end(state: State, index: int) -> int:
+    return leader_of(state, index) if is_solved(state.body_nodes[index]) else NONE
+
+
+@inline
+def _owner(state: State, index: int, by_island: bool) -> int:
+    """The lowest body of the island or the assembly that may be a body's system, or NONE."""
+    node = state.body_nodes[index]
+    if by_island:
+        stats = state.island_stats[node.island]
+        is_stiff = stats.has_heavy_impact or state.system_plans[node.island].island_joints > 0
+        return node.island if is_stiff and stats.bodies <= MAX_BODIES else NONE
+    joints = state.system_plans[node.assembly].assembly_joints
+    is_sparse = 0 < joints <= state.body_nodes[node.assembly].assembly_size + MAX_LOOPS
+    return node.assembly if is_sparse and state.system_plans[index].system == NONE else NONE
+
+
+@routine
+def _add_link(state: State, owner: int, family: int, constraint: int, a: int, b: int) -> None:
+    link, plan = state.system_links[state.system_link_count], state.system_plans[owner]
+    link.constraint, link.family, link.ends[0], link.ends[1], link.next = constraint, family, a, b, plan.first_link
+    plan.first_link = state.system_link_count
+    state.system_link_count += 1
+
+
+@inline
+def _list_joints(state: State, by_island: bool) -> None:
+    for i in range(state.awake_joint_count):
+        joint = state.joints[state.awake_joints[i]]
+        a = NONE if joint.grounded[0] else _end(state, joint.bodies[0])
+        b = NONE if joint.grounded[1] else _end(state, joint.bodies[1])
+        owner = _owner(state, max(a, b), by_island)
+        if owner != NONE:
+            _add_link(state, owner, JOINTS, state.awake_joints[i], a, b)
+
+
+@inline
+def _list_contacts(state: State, by_island: bool) -> None:
+    for i in range(state.touch_count):
+        island = state.system_plans[state.touch_islands[i]]
+        if not (island.island_joints or state.island_stats[state.touch_islands[i]].has_heavy_impact):
+            continue
+        entry = state.active[state.touches[i]]
+        a, b, index = _end(state, entry.body_a), _end(state, entry.body_b), entry.manifold
+        owner = (
+            _owner(state, max(a, b), by_island) if by_island or (min(a, b) == NONE and island.island_joints) else NONE
+        )
+        while index != NONE:
+            island.island_constraints += by_island
+            if owner != NONE:
+                _add_link(state, owner, CONTACTS, index, a, b)
+            index = state.manifold_nodes[index].next
+
+
+@inline
+def _row_count(state: State, link: SystemLink) -> int:
+    """At most."""
+    if link.family == CONTACTS:
+        return state.manifold_nodes[link.constraint].points + FRICTION_ROWS
+    if state.joints[link.constraint].form != GENERAL_JOINT:
+        return TWIST
+    count = 0
+    for i in range(AXES * link.constraint, AXES * (link.constraint + 1)):
+        count += 1 if state.joint_axes[i].locked > 0.0 else ROWS_PER_AXIS
+    return count
+
+
+@inline
+def _list_bodies(state: State, system: System) -> tuple[int, int]:
+    """Claim the bodies of its links. Returns the first, and the number of links."""
+    first, links, index = NONE, 0, system.first_link
+    while index != NONE:
+        link = state.system_links[index]
+        for side in range(2):
+            if link.ends[side] != NONE and state.system_plans[link.ends[side]].system == NONE:
+                plan = state.system_plans[link.ends[side]]
+                plan.system, plan.next_body, plan.degree, first = state.system_count, first, 0, link.ends[side]
+                plan.node = plan.first_neighbour = plan.next_ready = NONE
+                system.node_count += 1
+        links, index = links + 1, link.next
+    return first, links
+
+
+@inline
+def _measure(state: State, system: System) -> None:
+    origin = solved_body(state, state.system_nodes[system.first_node].body).center
+    system.mass, system.extent, system.lightest, system.size = 0.0, 0.0, inf, inf
+    for i in range(system.first_node, system.first_node + system.node_count):
+        index = state.system_nodes[i].body
+        body = solved_body(state, index)
+        system.mass, system.lightest = system.mass + body.mass * system.node_count, min(system.lightest, body.mass)
+        system.extent = max(system.extent, length(body.center - origin) + body.radius)
+        system.size = min(system.size, state.body_nodes[index].size)
+
+
+@inline
+def _number_links(state: State, system: System) -> None:
+    index, system.first_row = system.first_link, state.system_row_count
+    while index != NONE:
+        link = state.system_links[index]
+        for side in range(2):
+            link.ends[side] = NONE if link.ends[side] == NONE else state.system_plans[link.ends[side]].node
+        is_coupled = min(link.ends[0], link.ends[1]) != NONE
+        link.coupling = find_coupling(state, link.ends[0], link.ends[1]) if is_coupled else NONE
+        state.system_row_count += _row_count(state, link)
+        index = link.next
+
+
+@inline
+def _add_system(state: State, owner: int) -> None:
+    """Of the links that a body has been given, unless that is not worth it."""
+    system, plan = state.systems[state.system_count], state.system_plans[owner]
+    island, couplings = state.system_plans[state.body_nodes[owner].island], state.coupling_count
+    system.first_link, plan.first_link = plan.first_link, NONE
+    system.first_node, system.node_count = state.system_node_count, 0
+    body, links = _list_bodies(state, system)
+    system.has_joints, system.is_whole = island.island_joints > 0, links == island.island_constraints
+    if (links > 1 or system.has_joints) and order_system(state, system, body):
+        _measure(state, system)
+        _number_links(state, system)
+        state.system_count += 1
+        return
+    state.system_node_count, state.coupling_count = system.first_node, couplings
+    while body != NONE:
+        state.system_plans[body].system, body = NONE, state.system_plans[body].next_body
+
+
+@kernel
+def plan_systems(state: State) -> None:
+    """After `find_heavy_impacts`. `system_row_count` then says what capacity solving them needs."""
+    state.system_node_count = state.system_link_count = state.system_row_count = state.coupling_count = 0
+    for i in range(state.awake_count):
+        plan = state.system_plans[state.awake[i]]
+        plan.system = plan.first_link = NONE
+        plan.assembly_joints = plan.island_joints = plan.island_constraints = 0
+    for i in range(state.awake_joint_count):
+        bodies = state.joints[state.awake_joints[i]].bodies
+        node = state.body_nodes[bodies[0] if is_solved(state.body_nodes[bodies[0]]) else bodies[1]]
+        state.system_plans[node.assembly].assembly_joints += 1
+        state.system_plans[node.island].island_joints += 1
+        state.system_plans[node.island].island_constraints += 1
+    for i in range(state.soft.island_link_count):
+        if is_solved(state.body_nodes[state.soft.island_links[i].body]):
+            state.system_plans[state.body_nodes[state.soft.island_links[i].body].island].island_constraints += 1
+    for attempt in range(1 + (state.awake_joint_count > 0)):
+        _list_contacts(state, attempt == 0)
+        _list_joints(state, attempt == 0)
+        for i in range(state.awake_count):
+            if state.system_plans[state.awake[i]].first_link != NONE:
+                _add_system(state, state.awake[i])

@@ -1,0 +1,126 @@
+"""The solver's own errors in a pass: energy that an island gained, and joints that it pulled open.
+
+Soft constraints give back some of what they took, so a body may regain what it lost of late.
+"""
+
+from __future__ import annotations
+
+from ..constants import bounce_speed
+from ..graph.chunks import leader_of, solved_body
+from ..graph.islands import is_solved
+from ..runtime.jit import inline, kernel
+from ..runtime.lanes import bits, lowest_bit
+from ..runtime.maths import dot, imaginary, length, length_squared, unrotate
+from ..runtime.vectors import Quat, Vec
+from ..solver.joints.jacobians import opening
+from ..state import AXES, GENERAL_JOINT, KINEMATIC, NONE, TWIST, Body, PassEnd, State
+
+MAX_GAIN = 0.005  # of an island's kinetic energy
+LOSS_TIME = 0.15  # s, over which a loss is forgotten
+
+
+@inline
+def _kinetic(body: Body, linear: Vec, angular: Vec, rotation: Quat) -> float:
+    """In J/kg."""
+    spin = unrotate(rotation, angular)
+    return 0.5 * (length_squared(linear) + dot(spin, body.unit_inertia * spin))
+
+
+@inline
+def note_gain(state: State, index: int, row: PassEnd) -> None:
+    """A dynamic body's kinetic energy from nowhere, and what the integrator and being pushed out may explain."""
+    node, body = state.body_nodes[index], solved_body(state, index)
+    row.gain = row.allowed_gain = 0.0
+    if leader_of(state, index) != index or not node.constraints:
+        return
+    velocity, delta, g = state.velocities[node.slot], state.delta_poses[node.slot], length(body.acceleration)
+    before = _kinetic(body, body.linear_velocity, body.angular_velocity, body.rotation)
+    fall = dot(body.acceleration, delta.offset)
+    work = fall + (dot(body.force, delta.offset) + 2.0 * dot(body.torque, imaginary(delta.turn))) / body.mass
+    gain = _kinetic(body, velocity.linear, velocity.angular, delta.turn * body.rotation) - before - work
+    gain -= node.lost_energy / (1.0 + state.timestep / LOSS_TIME)
+    h = state.whole_step / (state.tuning.substeps << node.substep_level)
+    lag = (g + length(body.force) / body.mass) * length(velocity.linear) + length(body.torque) / body.mass * length(
+        velocity.angular
+    )
+    lift = min(max(-fall, 0.0), g * state.tuning.max_overlap * node.size)
+    allowed = MAX_GAIN * before + h * lag + lift + 0.5 * bounce_speed(state, node.size, g) ** 2
+    row.gain, row.allowed_gain, node.lost_energy = (
+        gain * body.mass,
+        allowed * body.mass,
+        -gain if -1e30 < gain < 0.0 else 0.0,
+    )
+
+
+@inline
+def _excuse(state: State, a: int, b: int, does_work: bool) -> None:
+    """The island of a constraint that may do work."""
+    own, other = (a, b) if is_solved(state.body_nodes[a]) else (b, a)
+    body = state.bodies[other]
+    is_moving = (
+        body.role == KINEMATIC and length_squared(body.linear_velocity) + length_squared(body.angular_velocity) > 0.0
+    )
+    if does_work or is_moving:
+        state.island_stats[state.body_nodes[own].island].solver_error = 0.0
+
+
+@inline
+def _excuse_driven(state: State) -> None:
+    """Kinematic bodies, conveyors, motors, springs and soft bodies do work, and depenetration lifts."""
+    for i in range(state.touch_count):
+        entry = state.active[state.touches[i]]
+        manifold = state.manifolds[entry.manifold]
+        is_moving = manifold.normal_speed != 0.0 or length_squared(manifold.surface_velocity) > 0.0
+        is_depenetrated = state.forces[entry.manifold].start_overlap > 0.0
+        _excuse(state, entry.body_a, entry.body_b, is_moving or is_depenetrated)
+    for i in range(state.awake_joint_count):
+        index, power = state.awake_joints[i], 0.0
+        for k in range(AXES * index, AXES * (index + 1)):
+            power += state.joint_axes[k].stiffness + state.joint_axes[k].motor_force
+        _excuse(state, state.joints[index].bodies[0], state.joints[index].bodies[1], power > 0.0)
+    for i in range(state.soft.island_link_count):
+        _excuse(state, state.soft.island_links[i].body, state.soft.island_links[i].body, True)
+
+
+@inline
+def _measure_gains(state: State) -> bool:
+    """Returns whether any island has gained too much."""
+    for i in range(state.awake_count):
+        index = state.awake[i]
+        stats, row = state.island_stats[state.awake_islands[i]], state.pass_ends[index]
+        if state.awake_islands[i] == index:
+            stats.gain = stats.allowed_gain = stats.solver_error = 0.0
+        if is_solved(state.body_nodes[index]):
+            stats.gain, stats.allowed_gain = stats.gain + row.gain, stats.allowed_gain + row.allowed_gain
+    has_gained = False
+    for i in range(state.awake_count):
+        stats = state.island_stats[state.awake_islands[i]]
+        if state.awake_islands[i] == state.awake[i] and stats.gain > stats.allowed_gain > 0.0:
+            stats.solver_error, has_gained = min(stats.gain / stats.allowed_gain, 1e30), True
+    return has_gained
+
+
+@inline
+def _measure_joints(state: State) -> None:
+    """A pass may open one by `max_overlap` of its length."""
+    for index in range(state.joint_layout.block_count):
+        block, indices = state.joint_blocks[index], state.joint_layout.indices[index]
+        growth = opening(block, AXES if indices.form == GENERAL_JOINT else TWIST) - block.opening
+        lanes = bits((growth > block.pose.length * state.tuning.max_overlap) & (block.load.is_broken <= 0.0))
+        while lanes:
+            lane, lanes = lowest_bit(lanes), lanes & lanes - 1
+            body = state.slot_bodies[max(indices.a[lane], indices.b[lane])]
+            if body != NONE:
+                stats = state.island_stats[state.body_nodes[body].island]
+                stats.solver_error = max(stats.solver_error, 2.0)
+
+
+@kernel
+def measure_islands(state: State) -> None:
+    """Set each `solver_error`, which is 0 if it is within what is allowed."""
+    if _measure_gains(state):
+        _excuse_driven(state)
+    _measure_joints(state)
+    for i in range(state.awake_count):
+        if state.awake_islands[i] == state.awake[i] and state.island_stats[state.awake[i]].solver_error > 0.0:
+            state.any_too_deep = True

@@ -1,0 +1,1 @@
+"""Solving a system's joints and contacts all at once, in float64, after each sweep."""

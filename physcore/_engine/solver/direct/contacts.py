@@ -1,0 +1,115 @@
+"""A manifold's rows: its points, then sliding, twisting and rolling, as in `contacts/solve.py`."""
+
+from __future__ import annotations
+
+from ...runtime.jit import inline
+from ...runtime.lanes import lane_of
+from ...runtime.maths import cross, dot
+from ...runtime.records import WIDTH
+from ...runtime.vectors import ZERO, Vec
+from ...state import BlockPoint, ContactBlock, State, System, SystemLink, Velocity
+from ..contacts.blocks import block_of
+from ..contacts.jacobians import normal_speed, separation
+from ..contacts.solve import is_ahead
+from .rows import add_row, aim, end_group, known_velocities, row_stiffness
+
+KEPT_SAG = 4.0  # `Tuning.sag`s of overlap that an impact leaves alone, or it would lift what rests on a soft contact
+
+
+@inline
+def contact_of(state: State, link: SystemLink) -> tuple[ContactBlock, int, int, int]:
+    """Its lane of a block, its number of points and its bodies' slots."""
+    index, lane = divmod(state.manifold_nodes[link.constraint].lane, WIDTH)
+    block, indices = block_of(state, index)
+    return lane_of(block, lane), indices.form, indices.a[lane], indices.b[lane]
+
+
+@inline
+def _push(state: State, system: System, block: ContactBlock, point: BlockPoint, gap: float) -> float:
+    """The bias of an overlap."""
+    kept = 0.0 if system.has_joints else min(max(-point.separation, 0.0), KEPT_SAG * state.tuning.sag * system.size)
+    return 0.0 if state.is_relaxing else max(block.bias_rate * min(gap + kept, 0.0), -block.max_push_speed)
+
+
+@inline
+def _add_point(state: State, system: System, link: SystemLink, block: ContactBlock, i: int, a: int, b: int) -> None:
+    point, n, known = block.points[i], block.normal, known_velocities(state, system)
+    gap = separation(block, point, state.delta_poses[a], state.delta_poses[b])
+    speed = normal_speed(block, point, known[a], known[b])
+    row = add_row(state, system, link, n, cross(point.anchor_a, n), cross(point.anchor_b, n), speed)
+    bias = gap / state.substep if gap > 0.0 else _push(state, system, block, point, gap)
+    aim(row, point.impulse, point.impulse * state.is_relaxing, bias)
+    speed = normal_speed(block, point, state.velocities[a], state.velocities[b])
+    is_idle = point.effective_mass == 0.0 or (state.is_relaxing and is_ahead(block, point, speed, max(gap, 0.0)))
+    end_group(state, system, 1, row_stiffness(system, False), 0.0, 0.0 if is_idle else block.max_impulse)
+
+
+@inline
+def _add_sliding(
+    state: State, system: System, link: SystemLink, block: ContactBlock, a: Velocity, b: Velocity, is_second: bool
+) -> None:
+    along = cross(block.normal, block.tangent) if is_second else block.tangent
+    impulse, surface = (block.impulse_v, block.surface_v) if is_second else (block.impulse_u, block.surface_u)
+    on_a, on_b = cross(block.center_a, along), cross(block.center_b, along)
+    speed = dot(along, b.linear - a.linear) + dot(on_b, b.angular) - dot(on_a, a.angular)
+    aim(add_row(state, system, link, along, on_a, on_b, speed), impulse, impulse, surface)
+
+
+@inline
+def _add_turning(state: State, system: System, link: SystemLink, axis: Vec, spin: Vec, impulse: float) -> None:
+    aim(add_row(state, system, link, ZERO, axis, axis, dot(axis, spin)), impulse, impulse, 0.0)
+
+
+@inline
+def add_contact(state: State, system: System, link: SystemLink) -> None:
+    """Friction gets its bounds from `bound_friction`."""
+    block, count, slot_a, slot_b = contact_of(state, link)
+    a, b = known_velocities(state, system)[slot_a], known_velocities(state, system)[slot_b]
+    for i in range(count):
+        _add_point(state, system, link, block, i, slot_a, slot_b)
+    for i in range(2):
+        _add_sliding(state, system, link, block, a, b, i == 1)
+    end_group(state, system, 2, row_stiffness(system, False), 0.0, 0.0)
+    if count > 1:
+        _add_turning(state, system, link, block.normal, b.angular - a.angular, block.twist)
+        end_group(state, system, 1, row_stiffness(system, True), 0.0, 0.0)
+    if block.rolling > 0.0:
+        for i in range(3):
+            axis = Vec(1.0 * (i == 0), 1.0 * (i == 1), 1.0 * (i == 2))
+            _add_turning(state, system, link, axis, b.angular - a.angular, dot(axis, block.rolling_impulse))
+        end_group(state, system, 3, row_stiffness(system, True), 0.0, 0.0)
+
+
+@inline
+def _bound(state: State, row: int, limit: float) -> None:
+    state.system_rows[row].low, state.system_rows[row].high = -limit, limit
+
+
+@inline
+def bound_friction(state: State, link: SystemLink) -> None:
+    """By the normal impulses as they now are."""
+    block, count, _, _ = contact_of(state, link)
+    load, moment, sliding = 0.0, 0.0, link.first_row + count
+    for i in range(count):
+        impulse = max(state.system_rows[link.first_row + i].impulse, 0.0)
+        load, moment = load + impulse, moment + impulse * block.points[i].lever
+    _bound(state, sliding, block.friction * load)
+    if count > 1:
+        _bound(state, sliding + 2, block.friction * moment)
+    if block.rolling > 0.0:
+        _bound(state, sliding + 2 + (count > 1), block.rolling * load)
+
+
+@inline
+def store_contact(state: State, link: SystemLink) -> None:
+    block, count, _, _ = contact_of(state, link)
+    rows, i = state.system_rows, link.first_row + count
+    for k in range(count):
+        block.impulse += (rows[link.first_row + k].impulse - block.points[k].impulse) * state.is_relaxing
+        block.points[k].impulse = rows[link.first_row + k].impulse
+    block.impulse_u, block.impulse_v = rows[i].impulse, rows[i + 1].impulse
+    if count > 1:
+        block.twist = rows[i + 2].impulse
+    if block.rolling > 0.0:
+        i += 2 + (count > 1)
+        block.rolling_impulse = Vec(rows[i].impulse, rows[i + 1].impulse, rows[i + 2].impulse)

@@ -1,0 +1,131 @@
+"""A joint's rows, as in `joints/solve.py`. Its linear axes come first, and in each three the locks do."""
+
+from __future__ import annotations
+
+from math import inf, pi
+
+from ...runtime.jit import inline
+from ...runtime.lanes import lane_of
+from ...runtime.maths import HUGE, clamp
+from ...runtime.records import WIDTH
+from ...state import AXES, GENERAL_JOINT, TWIST, JointAxis, JointBlock, State, System, SystemLink, SystemRow
+from ..constraints import soft_constraint
+from ..joints.breaking import bearable_impulse
+from ..joints.drives import free_inverse_mass, motor_speed, spring_damping
+from ..joints.jacobians import speed
+from ..joints.solve import fastest_closing
+from .rows import add_row, aim, end_group, known_velocities, row_stiffness
+
+MAX_MOTOR_LAG = 0.1  # extents or radians a second that a motor makes up for; a jammed one would push ever harder
+
+
+@inline
+def _joint_of(state: State, link: SystemLink) -> tuple[JointBlock, int]:
+    """Its lane of a block, and its number of axes: none once it has broken."""
+    index, lane = divmod(state.joints[link.constraint].lane, WIDTH)
+    block = lane_of(state.joint_blocks[index], lane)
+    count = AXES if state.joint_layout.indices[index].form == GENERAL_JOINT else TWIST
+    return block, 0 if block.load.is_broken > 0.0 else count
+
+
+@inline
+def _is_locked(block: JointBlock, count: int, i: int) -> bool:
+    return count == TWIST or block.axes[i].locked > 0.0
+
+
+@inline
+def _has_spring(axis: JointAxis) -> bool:
+    return axis.stiffness + axis.damping > 0.0
+
+
+@inline
+def _add_axis(state: State, system: System, link: SystemLink, block: JointBlock, i: int) -> SystemRow:
+    index, lane = divmod(state.joints[link.constraint].lane, WIDTH)
+    indices, known, row = state.joint_layout.indices[index], known_velocities(state, system), block.rows[i]
+    rate = speed(row, known[indices.a[lane]], known[indices.b[lane]])
+    return add_row(state, system, link, row.linear, row.angular_a, row.angular_b, rate)
+
+
+@inline
+def _closing(state: State, block: JointBlock, i: int, error: float) -> float:
+    """The bias that undoes an error. Its rate is that of level 0, so that a change of level does not jolt."""
+    tuning = state.tuning
+    rate, _ = soft_constraint(
+        2.0 * pi * tuning.joint_frequency, tuning.joint_damping, state.whole_step / tuning.substeps
+    )
+    return 0.0 if state.is_relaxing else clamp(rate * error, -fastest_closing(block, i), fastest_closing(block, i))
+
+
+@inline
+def _add_locks(state: State, system: System, link: SystemLink, block: JointBlock, count: int, first: int) -> None:
+    """They bear no more than breaks the joint, so that of several in a row only the weakest does."""
+    locks = 0
+    for i in range(first, first + TWIST):
+        if _is_locked(block, count, i):
+            error, impulse = (
+                block.rows[i].value - (block.axes[i].lower if count == AXES else 0.0),
+                block.rows[i].impulse,
+            )
+            bias, locks = _closing(state, block, i, error), locks + 1
+            aim(_add_axis(state, system, link, block, i), impulse, impulse * state.is_relaxing, bias)
+    limit = bearable_impulse(state, block, first == TWIST)
+    end_group(state, system, locks, row_stiffness(system, first == TWIST), -limit, limit)
+
+
+@inline
+def _add_free_axis(state: State, system: System, link: SystemLink, block: JointBlock, i: int) -> None:
+    row, axis, parts, h = block.rows[i], block.axes[i], block.axis_impulses[i], state.substep
+    stiffness, inverse_mass = row_stiffness(system, i >= TWIST), free_inverse_mass(row, i)
+    if _has_spring(axis):
+        damping = max(spring_damping(axis, inverse_mass, h), 1e-30)
+        bias = h * axis.stiffness * (row.value - axis.rest) / damping
+        aim(_add_axis(state, system, link, block, i), parts.spring, 0.0, bias)
+        end_group(state, system, 1, damping, -inf, axis.max_spring_impulse)
+    if axis.motor_force > 0.0:
+        most = inf if state.is_relaxing else stiffness * MAX_MOTOR_LAG * (1.0 if i >= TWIST else system.extent)
+        bias = -motor_speed(axis, row, inverse_mass, h)
+        aim(_add_axis(state, system, link, block, i), parts.motor, clamp(parts.motor, -most, most), bias)
+        end_group(state, system, 1, stiffness, -axis.motor_force * h, axis.motor_force * h)
+    for side in range(2):
+        sign, limit = (-1.0, axis.upper) if side else (1.0, axis.lower)
+        if abs(limit) < HUGE:
+            error, hold = row.value - limit, sign * max(sign * (row.impulse - parts.spring - parts.motor), 0.0)
+            bias = error / h if sign * error > 0.0 else _closing(state, block, i, error)
+            aim(_add_axis(state, system, link, block, i), hold, hold * state.is_relaxing, bias)
+            end_group(state, system, 1, stiffness, -inf if side else 0.0, 0.0 if side else inf)
+
+
+@inline
+def add_joint(state: State, system: System, link: SystemLink) -> None:
+    block, count = _joint_of(state, link)
+    for first in range(0, count, TWIST):
+        _add_locks(state, system, link, block, count, first)
+        for i in range(first, first + TWIST):
+            if not _is_locked(block, count, i):
+                _add_free_axis(state, system, link, block, i)
+
+
+@inline
+def _store_free_axis(state: State, block: JointBlock, i: int, row: int) -> int:
+    """From that row on. Returns the next."""
+    axis, parts, rows, total = block.axes[i], block.axis_impulses[i], state.system_rows, 0.0
+    has_spring, has_motor = _has_spring(axis), axis.motor_force > 0.0
+    parts.spring = rows[row].impulse if has_spring else 0.0
+    parts.motor = rows[row + has_spring].impulse if has_motor else 0.0
+    end = row + has_spring + has_motor + (abs(axis.lower) < HUGE) + (abs(axis.upper) < HUGE)
+    for k in range(row, end):
+        total += rows[k].impulse
+    block.rows[i].impulse = total
+    return end
+
+
+@inline
+def store_joint(state: State, link: SystemLink) -> None:
+    (block, count), row = _joint_of(state, link), link.first_row
+    for first in range(0, count, TWIST):
+        for i in range(first, first + TWIST):
+            if _is_locked(block, count, i):
+                block.rows[i].impulse, row = state.system_rows[row].impulse, row + 1
+        for i in range(first, first + TWIST):
+            if not _is_locked(block, count, i):
+                row = _store_free_axis(state, block, i, row)

@@ -1,0 +1,81 @@
+"""The jobs over systems. Each follows a sweep, and takes its impulses as a warm start."""
+
+from __future__ import annotations
+
+from ...runtime.jit import inline, kernel
+from ...state import CONTACTS, NONE, State, System
+from .contacts import add_contact, bound_friction, contact_of, store_contact
+from .joints import add_joint, store_joint
+from .newton import guess_bounds, is_converged, take_step
+from .rows import finish_rows, load_node, store_node
+
+MAX_STEPS = 30
+FRICTION_STEPS = 12  # in which friction's bounds follow the loads; the two together need not settle
+
+
+@kernel
+def prepare_systems(state: State, begin: int, end: int, worker: int) -> None:
+    """Make their contacts rigid in the sweeps, which then leave a solution as it is."""
+    for i in range(begin, end):
+        index = state.systems[state.due_systems[i]].first_link
+        while index != NONE:
+            link = state.system_links[index]
+            if link.family == CONTACTS:
+                block = contact_of(state, link)[0]
+                block.impulse_scale = block.gentle_impulse_scale = 0.0
+            index = link.next
+
+
+@inline
+def _load(state: State, system: System) -> None:
+    for i in range(system.first_node, system.first_node + system.node_count):
+        load_node(state, system, state.system_nodes[i])
+    system.row_count, system.is_factored, index = 0, system.is_factored and state.is_relaxing, system.first_link
+    while index != NONE:
+        link = state.system_links[index]
+        link.first_row, index = system.first_row + system.row_count, link.next
+        if link.family == CONTACTS:
+            add_contact(state, system, link)
+        else:
+            add_joint(state, system, link)
+    finish_rows(state, system)
+
+
+@inline
+def _bound_friction(state: State, system: System) -> None:
+    index = system.first_link
+    while index != NONE:
+        if state.system_links[index].family == CONTACTS:
+            bound_friction(state, state.system_links[index])
+        index = state.system_links[index].next
+
+
+@inline
+def _store(state: State, system: System) -> None:
+    for i in range(system.first_node, system.first_node + system.node_count):
+        store_node(state, state.system_nodes[i])
+    index = system.first_link
+    while index != NONE:
+        link = state.system_links[index]
+        if link.family == CONTACTS:
+            store_contact(state, link)
+        else:
+            store_joint(state, link)
+        index = link.next
+
+
+@kernel
+def solve_systems(state: State, begin: int, end: int, worker: int) -> None:
+    """With bias before positions move, or without if `is_relaxing`."""
+    for i in range(begin, end):
+        system = state.systems[state.due_systems[i]]
+        _load(state, system)
+        for step in range(MAX_STEPS):
+            if step < FRICTION_STEPS:
+                _bound_friction(state, system)
+            if step == 0:
+                guess_bounds(state, system)
+            elif is_converged(state, system):
+                break
+            take_step(state, system, step == 0)
+        _store(state, system)

@@ -1,0 +1,70 @@
+"""A joint breaks when its load, averaged over `break_time`, passes its strength."""
+
+from __future__ import annotations
+
+from math import expm1, inf
+
+from ...runtime.jit import inline, kernel
+from ...runtime.lanes import bits, gather
+from ...runtime.maths import HUGE, length, maximum, minimum, where
+from ...state import AXES, GENERAL_JOINT, TWIST, JointBlock, State, Velocity
+from ..constraints import store_velocities
+from .jacobians import apply_all, total_impulse
+
+OVERLOAD = 1.002  # of its strength: the most that a system lets a joint bear, which is enough to break it
+
+
+@inline
+def _memory(state: State) -> float:
+    """The share of the mean load that outlasts a substep."""
+    return 1.0 + expm1(-state.substep / state.tuning.break_time)
+
+
+@inline
+def is_breakable(block: JointBlock) -> bool:
+    return (minimum(block.pose.break_force, block.pose.break_torque) < HUGE) & (block.pose.break_force > 0.0)
+
+
+@inline
+def bearable_impulse(state: State, block: JointBlock, is_angular: bool) -> float:
+    """For one lane, in this substep."""
+    strength = block.pose.break_torque if is_angular else block.pose.break_force
+    if strength >= HUGE:
+        return inf
+    memory, mean = _memory(state), block.load.mean_torque if is_angular else block.load.mean_force
+    return max(OVERLOAD * strength - memory * length(mean), 0.0) * state.substep / (1.0 - memory)
+
+
+@inline
+def _test_breaking(block: JointBlock, count: int, a: Velocity, b: Velocity, h: float, memory: float) -> None:
+    """A joint that breaks passes on only the impulse that it could bear."""
+    load, pose = block.load, block.pose
+    linear, angular = total_impulse(block, count)
+    old_force, old_torque = load.mean_force * memory, load.mean_torque * memory
+    force, torque = old_force + linear * ((1.0 - memory) / h), old_torque + angular * ((1.0 - memory) / h)
+    by_force = (pose.break_force - length(old_force)) / (length(force) - length(old_force))
+    by_torque = (pose.break_torque - length(old_torque)) / (length(torque) - length(old_torque))
+    share = minimum(
+        where(length(force) > pose.break_force, maximum(by_force, 0.0), 2.0),
+        where(length(torque) > pose.break_torque, maximum(by_torque, 0.0), 2.0),
+    )
+    is_intact = load.is_broken <= 0.0
+    load.mean_force = where(is_intact, force, load.mean_force)
+    load.mean_torque = where(is_intact, torque, load.mean_torque)
+    breaks = is_intact & (share < 2.0)
+    if bits(breaks):
+        apply_all(block, count, a, b, where(breaks, share - 1.0, 0.0))
+        for i in range(count):
+            block.rows[i].impulse *= where(breaks, share, 1.0)
+        load.is_broken = where(breaks, 1.0, load.is_broken)
+
+
+@kernel
+def break_overloaded(state: State, begin: int, end: int, worker: int) -> None:
+    """At the end of a substep."""
+    for index in range(begin, end):
+        block, indices = state.joint_blocks[index], state.joint_layout.indices[index]
+        if bits(is_breakable(block)):
+            a, b = gather(state.velocities, indices.a), gather(state.velocities, indices.b)
+            _test_breaking(block, AXES if indices.form == GENERAL_JOINT else TWIST, a, b, state.substep, _memory(state))
+            store_velocities(state, indices, a, b)

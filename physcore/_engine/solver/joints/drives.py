@@ -1,0 +1,49 @@
+"""A free axis's spring and motor. `inverse_mass` is the axis's own, while the locked ones hold."""
+
+from __future__ import annotations
+
+from ...runtime.jit import inline
+from ...runtime.maths import clamp, maximum, minimum, reciprocal, sqrt, where
+from ...state import JointAxis, JointRow
+from .jacobians import MIN_PIVOT
+
+HALF_IMPLICIT = 0.25  # (ωh)² at which a spring is half implicit; a slower one loses next to no energy
+SERVO_BRAKING = 0.5  # the fraction of its force that a position motor plans to stop with
+SERVO_GAIN = 0.25  # the fraction of its error that it closes in a substep
+
+
+@inline
+def free_inverse_mass(row: JointRow, i: int) -> float:
+    return maximum(row.masses[i], MIN_PIVOT * row.inverse_mass)
+
+
+@inline
+def spring_damping(axis: JointAxis, inverse_mass: float, h: float) -> float:
+    """h (c + θ h k). θ goes from 0 for a soft spring to 1 for a stiff one."""
+    omega_h2 = axis.stiffness * inverse_mass * (h * h)
+    return h * (axis.damping + h * axis.stiffness * omega_h2 / (omega_h2 + HALF_IMPLICIT))
+
+
+@inline
+def spring_impulse(axis: JointAxis, row: JointRow, old: float, rate: float, inverse_mass: float, h: float) -> float:
+    """-h (k (x + θ h v) + c v), at the new v."""
+    damping = spring_damping(axis, inverse_mass, h)
+    change = (-h * axis.stiffness * (row.value - axis.rest) - damping * rate - old) / (1.0 + damping * inverse_mass)
+    return minimum(old + change, axis.max_spring_impulse)
+
+
+@inline
+def motor_speed(axis: JointAxis, row: JointRow, inverse_mass: float, h: float) -> float:
+    """That it aims for. A servo slows as √(2 a distance), and no motor drives past a limit."""
+    ahead = axis.motor_target - row.value
+    acceleration = minimum(axis.motor_force * inverse_mass, 1e18)
+    fastest = minimum(abs(axis.motor_speed), sqrt(2.0 * SERVO_BRAKING * abs(ahead) * acceleration))
+    wanted = where(axis.is_servo > 0.0, clamp(ahead * (SERVO_GAIN / h), -fastest, fastest), axis.motor_speed)
+    return clamp(wanted, minimum(axis.lower - row.value, 0.0) / h, maximum(axis.upper - row.value, 0.0) / h)
+
+
+@inline
+def motor_impulse(axis: JointAxis, row: JointRow, old: float, rate: float, inverse_mass: float, h: float) -> float:
+    """Within ± force × h."""
+    wanted = old + (motor_speed(axis, row, inverse_mass, h) - rate) * reciprocal(inverse_mass)
+    return clamp(wanted, -axis.motor_force * h, axis.motor_force * h)

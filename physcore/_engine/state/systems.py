@@ -1,0 +1,106 @@
+"""Systems: bodies whose constraints are solved directly, all at once. None of this outlasts a pass."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from ..runtime.records import F64, I8, I32, Ends, Flag, Record, Span, Vec64
+
+FREEDOMS = 6  # of a body
+MAX_FILL = 6  # couplings for each body of a system, once it is factored
+
+Six = Annotated[Span[F64], FREEDOMS]
+SixBySix = Annotated[Span[F64], FREEDOMS * FREEDOMS]  # by rows
+
+
+class SystemPlan(Record):
+    """A body, while systems are found and ordered."""
+
+    system: I32  # or NONE
+    node: I32  # NONE until it is eliminated
+    degree: I32
+    first_neighbour: I32
+    next_body: I32
+    next_ready: I32  # on the stack of those to eliminate
+    first_link: I32  # the rest are of the island or the assembly that it is the lowest body of
+    assembly_joints: I32
+    island_joints: I32
+    island_constraints: I32
+
+
+class Neighbour(Record):
+    body: I32
+    next: I32
+
+
+class System(Record, align=64):
+    first_node: I32
+    node_count: I32
+    first_link: I32
+    first_row: I32
+    row_count: I32
+    mass: F64  # kg: the total × the number of bodies, which bounds a path's worth of springs in series
+    lightest: F64
+    extent: F64  # m
+    size: F64  # the least
+    has_joints: Flag
+    is_whole: Flag  # nothing else constrains its bodies
+    is_factored: Flag
+
+
+class SystemNode(Record):
+    """A body, in order of elimination. Its velocity is base + L u, where L Lᵀ is its inverse mass matrix."""
+
+    body: I32
+    first_coupling: I32
+    coupling_count: I32
+    linear: Vec64  # L's diagonal
+    angular_x: Vec64  # and its other three columns
+    angular_y: Vec64
+    angular_z: Vec64
+    base_linear: Vec64
+    base_angular: Vec64
+    u: Six
+    step: Six
+    diagonal: SixBySix  # of the Hessian, then of its Cholesky factor, with the pivots inverted
+
+
+class Coupling(Record):
+    """A block below the diagonal: the rows of a later node, in the column of an earlier one."""
+
+    node: I32
+    block: SixBySix
+
+
+class SystemLink(Record):
+    """A joint or a manifold."""
+
+    constraint: I32
+    next: I32
+    ends: Ends  # bodies while planning, and then nodes; NONE for one that is not dynamic
+    coupling: I32
+    first_row: I32
+    family: I8
+
+
+class SystemRow(Record):
+    """One impulse, λ = bounded(trial), where trial = offset - stiffness × J u.
+
+    Rows that share a bound form a group. One alone lies in an interval, and several in a ball of radius `high`.
+    """
+
+    jacobian: Annotated[Span[F64], 2 * FREEDOMS]  # J L, for each end
+    inverse_mass: F64
+    base_speed: F64  # with none of the system's impulses
+    trial: F64
+    impulse: F64
+    change: F64  # of the impulse, in a whole Newton step
+    speed: F64  # likewise of J u
+    direction: F64  # of a group that lies on its ball; otherwise 0
+    low: F64  # the rest are the group's, in its first row
+    high: F64
+    stiffness: F64  # kg, or kg m²
+    weight: F64  # its stiffness in the Hessian
+    ends: Ends
+    coupling: I32
+    count: I32
