@@ -22,6 +22,7 @@ from .glue.stage import GlueStage
 from .graph import stage as graph
 from .graph.joints import apply_joint_edits, break_joints
 from .kernels import STEP_KERNELS, SYSTEM_KERNELS, called_by_address
+from .narrowphase.assemblies import mute_held_overlaps
 from .narrowphase.compounds import reduce_compound_contacts
 from .narrowphase.stage import remove_ghosts, update_manifolds
 from .narrowphase.tangles import untangle
@@ -178,6 +179,8 @@ class Stepper:
             self._glue.prepare_chunks()
         if self.head["any_ghost"]:
             remove_ghosts(self.tables, self.pool)
+        if self.head["awake_joint_count"]:
+            mute_held_overlaps(self.state)
         if self.head["any_tangled"]:
             untangle(self.state)
         if self.head["any_fast"]:
@@ -250,7 +253,7 @@ class Stepper:
             self._glue = self._soft = None
             by_address, called = called_by_address(head), list(STEP_KERNELS)
             if head["joint_count"]:
-                called += SYSTEM_KERNELS
+                called += (mute_held_overlaps, *SYSTEM_KERNELS)
             if capacity.has_concave(head):
                 called.append(untangle)
             if head["bond_count"]:

@@ -14,7 +14,7 @@ from ..narrowphase.dispatch import closing
 from ..narrowphase.manifolds import clear_force, write_manifold
 from ..runtime.atomics import call
 from ..runtime.jit import inline
-from ..runtime.maths import length_squared, rotate, shortened
+from ..runtime.maths import dot, length_squared, rotate, shortened
 from ..runtime.records import WIDTH
 from ..runtime.vectors import ZERO, Vec
 from ..state import (
@@ -31,6 +31,7 @@ from ..state import (
     WOKEN,
     Body,
     CcdSweep,
+    Collider,
     State,
 )
 from .search import MAX_DYNAMIC_IMPACTS, swept_copies, time_of_impact
@@ -127,6 +128,17 @@ def _advance(state: State, index: int, slot: int, time: float, center: Vec, othe
 
 
 @inline
+def _allow_for_gravity(state: State, a: Collider, b: Collider, normal: Vec, time: float) -> None:
+    """Velocities are those of the step's end. Bouncing what gravity adds after the impact would gain energy."""
+    one, other, manifold = state.bodies[a.body], state.bodies[b.body], state.manifolds[SPARE_MANIFOLD]
+    pull = one.acceleration * (1.0 * (one.role == DYNAMIC)) - other.acceleration * (1.0 * (other.role == DYNAMIC))
+    added = max(dot(pull, normal), 0.0) * (1.0 - time) * state.timestep
+    if added > 0.0:
+        approach = max(dot(one.linear_velocity - other.linear_velocity, normal), added)
+        manifold.restitution = max(manifold.restitution - (1.0 + manifold.restitution) * added / approach, 0.0)
+
+
+@inline
 def resolve_impact(state: State, sweep: CcdSweep) -> None:
     """Make the manifold at the sweep's time of impact, apply restitution and friction, and move both bodies on."""
     time = sweep.hit_time
@@ -137,6 +149,7 @@ def resolve_impact(state: State, sweep: CcdSweep) -> None:
         point = candidate.points[k]
         point.separation -= fraction * closing(a, b, frame, candidate, point) + state.tuning.slop * min(a.size, b.size)
     write_manifold(state, SPARE_MANIFOLD, a, b, frame, candidate)
+    _allow_for_gravity(state, a, b, rotate(frame, candidate.normal), time)
     clear_force(state.forces[SPARE_MANIFOLD])
     state.contact_results[SPARE_MANIFOLD].impulse = 0.0
 

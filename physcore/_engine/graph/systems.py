@@ -17,7 +17,8 @@ from .elimination import find_coupling, order_system
 from .islands import is_solved
 
 MAX_BODIES = 128  # of an island that is one system
-MAX_LOOPS = 128  # of an assembly that is
+MAX_STRUCK_BODIES = 32  # the same without joints; a larger heap swallows an impact by friction
+MAX_LOOPS = 128  # of an assembly that is one
 HEAVY_IMPACT_SPEED = 0.1  # of the least that bounces
 FRICTION_ROWS = 6  # of a manifold: sliding, twisting and rolling
 ROWS_PER_AXIS = 4  # a spring, a motor and two limits
@@ -51,7 +52,7 @@ def find_heavy_impacts(state: State) -> int:
             state.island_stats[state.awake[i]].has_heavy_impact = False
     for i in range(state.touch_count):
         stats = state.island_stats[state.touch_islands[i]]
-        is_open = 1 < stats.bodies <= MAX_BODIES and not stats.has_heavy_impact
+        is_open = 1 < stats.bodies <= MAX_STRUCK_BODIES and not stats.has_heavy_impact
         if is_open and _is_heavy_impact(state, state.active[state.touches[i]]):
             stats.has_heavy_impact, count = True, count + 1
     return count

@@ -20,7 +20,7 @@ from ..narrowphase.contact_loads import LEVEL_FACE_COSINE
 from ..runtime.access import prefetch
 from ..runtime.atomics import fetch_add
 from ..runtime.jit import inline, kernel
-from ..runtime.maths import cross, dot, inverse, length, sqrt, unit
+from ..runtime.maths import cross, dot, inverse, length, rotate, sqrt, unit
 from ..state import (
     AXES,
     DYNAMIC,
@@ -50,6 +50,8 @@ FLAT_IMPACT_LEVEL = 3  # over that of the pass, and one less for a draft
 LANDING_ERROR_RATIO = 16.0  # where several faces of a body hit the ground
 FLAT_SPEED = 3.0  # times the least that bounces; a settling pile is full of slower landings
 FLAT_TURNING = 0.2  # of the approach: the most that spin may move a surface
+ROCKING_SPEED = 0.2  # of the least that bounces
+NEW_THRUST = 20.0  # weights that a slanting face is taken to bear, until that has been measured
 REST_OVERLAP = 0.4  # of `max_overlap`, allowed under a steady load
 MAX_SAG_FACTOR = 4.0  # the most that a load explains of a depth, over its manifold's mean sag
 SETTLING_SPEED = 1.0  # sizes a second
@@ -157,6 +159,14 @@ def _lands_flat(state: State, entry: ActivePair, manifold: int, size: float) -> 
 
 
 @inline
+def _is_rocking(state: State, index: int, entry: ActivePair) -> bool:
+    """Whether a body that stands on a face is about to change edges. The old one lets go up to a substep early."""
+    node, manifold = state.body_nodes[index], state.manifolds[entry.manifold]
+    tilting = length(cross(state.bodies[index].angular_velocity, rotate(manifold.frame, manifold.normal)))
+    return tilting * node.size > ROCKING_SPEED * bounce_speed(state, node.size, node.acceleration_magnitude)
+
+
+@inline
 def _flat_impact_level(state: State) -> int:
     return FLAT_IMPACT_LEVEL - (state.tuning.sag > state.tuning.normal_sag)
 
@@ -179,7 +189,7 @@ def _add_contacts(state: State, entry: ActivePair) -> None:
     Squeeze: E = the last step's sag / (SQUEEZE_SAG τ), up to what the island's heaviest body could cause.
     Heavy impact: E = (v h / (IMPACT_DEPTH τ size))² M / m, since stopping M through m takes √(M / m) substeps.
     Jointed impact: E = (v h / (JOINTED_TRAVEL τ size))², since the impulse must travel through the joints.
-    Flat impact: a fixed level, where a level face hits a dynamic body.
+    Flat impact: a fixed level, where a level face hits a dynamic body, or rocks on the ground.
     """
     body_a, body_b, tuning = leader_of(state, entry.body_a), leader_of(state, entry.body_b), state.tuning
     a, b = state.body_nodes[body_a], state.body_nodes[body_b]
@@ -221,11 +231,23 @@ def _add_contacts(state: State, entry: ActivePair) -> None:
         elif is_flat and _lands_flat(state, entry, index, size):
             stats.error_ratio = max(stats.error_ratio, _max_error_ratio(_flat_impact_level(state)))
             stats.has_flat_impact = True
-        if contact.breadth == 0.0 and sag > SIDE_LOAD * tuning.sag * light.weight_error_ratio:
-            is_face = state.manifold_nodes[index].points > 2 and not _was_impact(state, index, light)
-            add_thrust(load, sag, is_face)
+        is_face = state.manifold_nodes[index].points > 2 and not _was_impact(state, index, light)
+        if (
+            is_face
+            and sag > 0.0
+            and heavy.role != DYNAMIC
+            and _is_rocking(state, body_a if a_is_lighter else body_b, entry)
+        ):
+            stats.error_ratio = max(stats.error_ratio, _max_error_ratio(_flat_impact_level(state)))
+        own_sag = tuning.sag * light.weight_error_ratio
+        is_unknown = is_face and light.placed_until >= state.step and abs(contact.level) <= LEVEL_FACE_COSINE
+        thrust = max(sag, NEW_THRUST * own_sag) if is_unknown else sag
+        if contact.breadth == 0.0 and thrust > SIDE_LOAD * own_sag:
+            add_thrust(load, thrust, is_face, sag > SIDE_LOAD * own_sag)
             if heavy.role == DYNAMIC:
-                add_thrust(state.stack_loads[body_b if a_is_lighter else body_a], sag, is_face)
+                add_thrust(
+                    state.stack_loads[body_b if a_is_lighter else body_a], thrust, is_face, sag > SIDE_LOAD * own_sag
+                )
         add_support(state, body_a, body_b, index, is_mixed)
         holds_a |= sag > 0.0 and contact.level < LEVEL_FACE_COSINE
         holds_b |= sag > 0.0 and contact.level > -LEVEL_FACE_COSINE

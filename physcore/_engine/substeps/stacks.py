@@ -31,9 +31,9 @@ def clear_load(load: StackLoad, node: BodyNode) -> None:
 
 
 @inline
-def add_thrust(load: StackLoad, sag: float, is_face: bool) -> None:
-    """Note a loaded contact that is not a level face."""
-    load.side_contacts += 1
+def add_thrust(load: StackLoad, sag: float, is_face: bool, is_loaded: bool) -> None:
+    """Note a contact that is not a level face."""
+    load.side_contacts += is_loaded
     if is_face:
         load.thrust_faces, load.thrust_sag = load.thrust_faces + 1, min(load.thrust_sag, sag)
 
@@ -44,7 +44,11 @@ def arch_error_ratio(state: State, node: BodyNode, load: StackLoad) -> float:
 
     Its weight's work is stored in its contacts (Clapeyron), so it sinks by sag² / the sag of its own weight.
     """
-    if not (node.weight_error_ratio > 0.0 and load.thrust_faces == load.side_contacts == load.holders > 1):
+    if not (
+        node.weight_error_ratio > 0.0
+        and load.stiffness == 0.0
+        and load.thrust_faces >= max(load.side_contacts, load.holders, 2)
+    ):
         return 0.0
     return (load.thrust_sag / state.tuning.sag) ** 2 / (ARCH_SAG * node.weight_error_ratio)
 

@@ -22,14 +22,12 @@ from ...runtime.maths import (
     perpendicular,
     reciprocal,
     rotate,
-    shortened,
     splat,
     sqrt,
     swing,
-    turned,
     where,
 )
-from ...runtime.vectors import ZERO, Mat, Quat, Vec
+from ...runtime.vectors import ZERO, Mat, Vec
 from ...state import BlockIndices, ContactBlock, ContactForce, Manifold, State
 from ..constraints import soft_constraint
 from ..depenetration import find_start_overlap
@@ -37,12 +35,12 @@ from .balance import is_balancing
 from .blocks import FOR_ALL, block_of, prefetch_block, prefetch_manifolds, prefetch_results
 from .jacobians import friction_impulse, normal_speed
 from .masses import set_friction_masses, set_normal_mass
+from .midpoint import turn_to_middle
 
 FRICTION_FADE = 2.0  # slops above the lowest point, at which a point's weight in the friction centre reaches 0
 IMPACT_LEAK = 2.0  # over √(mass ratio): the impulse scale of a contact under impact
 MIN_IMPACT_PUSH = 0.1  # of the fastest push
 FLAT_LANDING_TIME = 0.25  # substeps between two points' arrivals
-MIN_SHARED_TURN, MAX_SHARED_TURN = 1e-4, 0.25  # rad, in half a pass
 
 
 @inline
@@ -58,30 +56,18 @@ def point_at_start(
 
 
 @inline
-def _middle_frame(state: State, indices: BlockIndices, manifold: Manifold, force: ContactForce) -> Quat:
-    """A loaded contact turns as far as its two bodies turn alike, and is taken where it is in the middle of the pass.
-
-    With a normal that lagged, the load of a rope on a pulley would brake it.
-    """
-    a, b = gather(state.velocities, indices.a).angular, gather(state.velocities, indices.b).angular
-    turn = (a + b) * (maximum(1.0 - 2.0 * length(a - b) * reciprocal(length(a + b)), 0.0) * (0.25 * state.timestep))
-    is_carried = (force.normal[0] + force.normal[indices.form - 1] > 0.0) & (length(turn) > MIN_SHARED_TURN)
-    if not bits(is_carried):
-        return manifold.frame
-    return where(is_carried, turned(manifold.frame, shortened(turn, MAX_SHARED_TURN)), manifold.frame)
-
-
-@inline
 def _prepare_points(
     state: State, block: ContactBlock, indices: BlockIndices, manifold: Manifold, force: ContactForce
 ) -> None:
-    axes = matrix(_middle_frame(state, indices, manifold, force))
+    axes = matrix(manifold.frame)
     block.normal, block.normal_speed = axes * manifold.normal, manifold.normal_speed
     for i in range(indices.form):
         point = block.points[i]
         point.anchor_a, point.anchor_b, point.separation = point_at_start(state, indices, i, manifold, axes)
-        set_normal_mass(block, point)
         point.impulse = force.normal[i] * state.substep
+    turn_to_middle(state, block, indices)
+    for i in range(indices.form):
+        set_normal_mass(block, block.points[i])
 
 
 @inline

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from ...graph.systems import HEAVY_IMPACT_SPEED
 from ...runtime.jit import inline
 from ...runtime.lanes import lane_of
 from ...runtime.maths import cross, dot
 from ...runtime.records import WIDTH
 from ...runtime.vectors import ZERO, Vec
-from ...state import BlockPoint, ContactBlock, State, System, SystemLink, Velocity
+from ...state import DISABLED_SEPARATION, BlockPoint, ContactBlock, State, System, SystemLink, Velocity
 from ..contacts.blocks import block_of
 from ..contacts.jacobians import normal_speed, separation
 from ..contacts.solve import is_ahead
@@ -22,6 +23,19 @@ def contact_of(state: State, link: SystemLink) -> tuple[ContactBlock, int, int, 
     index, lane = divmod(state.manifold_nodes[link.constraint].lane, WIDTH)
     block, indices = block_of(state, index)
     return lane_of(block, lane), indices.form, indices.a[lane], indices.b[lane]
+
+
+@inline
+def is_unresolved(state: State, link: SystemLink) -> bool:
+    """Whether the sweep has left a point closing, or pushing while it opens."""
+    block, count, a, b = contact_of(state, link)
+    for i in range(count):
+        point = block.points[i]
+        speed = normal_speed(block, point, state.velocities[a], state.velocities[b])
+        speed += max(separation(block, point, state.delta_poses[a], state.delta_poses[b]), 0.0) / state.substep
+        if (abs(speed) if point.impulse > 0.0 else -speed) > HEAVY_IMPACT_SPEED * block.bounce_speed:
+            return True
+    return False
 
 
 @inline
@@ -40,7 +54,8 @@ def _add_point(state: State, system: System, link: SystemLink, block: ContactBlo
     bias = gap / state.substep if gap > 0.0 else _push(state, system, block, point, gap)
     aim(row, point.impulse, point.impulse * state.is_relaxing, bias)
     speed = normal_speed(block, point, state.velocities[a], state.velocities[b])
-    is_idle = point.effective_mass == 0.0 or (state.is_relaxing and is_ahead(block, point, speed, max(gap, 0.0)))
+    is_disabled = point.effective_mass == 0.0 or gap > 0.5 * DISABLED_SEPARATION
+    is_idle = is_disabled or (state.is_relaxing and is_ahead(block, point, speed, max(gap, 0.0)))
     end_group(state, system, 1, row_stiffness(system, False), 0.0, 0.0 if is_idle else block.max_impulse)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...runtime.jit import inline, kernel
 from ...state import CONTACTS, NONE, State, System
-from .contacts import add_contact, bound_friction, contact_of, store_contact
+from .contacts import add_contact, bound_friction, contact_of, is_unresolved, store_contact
 from .joints import add_joint, store_joint
 from .newton import guess_bounds, is_converged, take_step
 from .rows import finish_rows, load_node, store_node
@@ -15,15 +15,27 @@ FRICTION_STEPS = 12  # in which friction's bounds follow the loads; the two toge
 
 @kernel
 def prepare_systems(state: State, begin: int, end: int, worker: int) -> None:
-    """Make their contacts rigid in the sweeps, which then leave a solution as it is."""
+    """A jointed one's contacts are rigid in the sweeps, which then leave its solution as it is."""
     for i in range(begin, end):
-        index = state.systems[state.due_systems[i]].first_link
+        system = state.systems[state.due_systems[i]]
+        index = system.first_link
         while index != NONE:
             link = state.system_links[index]
             if link.family == CONTACTS:
                 block = contact_of(state, link)[0]
-                block.impulse_scale = block.gentle_impulse_scale = 0.0
+                block.impulse_scale = block.gentle_impulse_scale = 0.0 if system.has_joints else block.impulse_scale
             index = link.next
+
+
+@inline
+def _is_needed(state: State, system: System) -> bool:
+    """Without joints, only in the substeps of an impact that the sweeps have not stopped."""
+    if state.is_relaxing:
+        return system.row_count > 0
+    index, system.row_count = system.first_link, 0
+    while index != NONE and not (system.has_joints or is_unresolved(state, state.system_links[index])):
+        index = state.system_links[index].next
+    return index != NONE
 
 
 @inline
@@ -69,6 +81,8 @@ def solve_systems(state: State, begin: int, end: int, worker: int) -> None:
     """With bias before positions move, or without if `is_relaxing`."""
     for i in range(begin, end):
         system = state.systems[state.due_systems[i]]
+        if not _is_needed(state, system):
+            continue
         _load(state, system)
         for step in range(MAX_STEPS):
             if step < FRICTION_STEPS:
