@@ -62,7 +62,7 @@ class BallJoint(NamedTuple):
 class Scene:
     bodies: list[Body]
     steps: int
-    error: Metric  # in the speed suite it gets the first and last step only
+    error: Metric  # in the speed and shots suites it gets the first and last step only
     limit: float  # the largest error that passes
     ball_joints: list[BallJoint] = field(default_factory=list)
     gravity: Vec = (0.0, 0.0, -G)
@@ -88,7 +88,7 @@ def height_field(cells: int, side: float, height: Callable[[np.ndarray, np.ndarr
     return Body(Mesh(np.stack([x, y, height(x, y)], -1).reshape(-1, 3), triangles), (0, 0, 0), mass=0)
 
 
-def dropped(shapes: list[Shape], columns: int, lift: float, seed: int) -> list[Body]:
+def dropped(shapes: list[Shape], columns: int, lift: float, seed: int, pitch: float = 0.9) -> list[Body]:
     """Randomly turned bodies in square layers, the lowest at height `lift`."""
     rng = np.random.default_rng(seed)
     middle = (columns - 1) / 2
@@ -96,6 +96,6 @@ def dropped(shapes: list[Shape], columns: int, lift: float, seed: int) -> list[B
     for i, shape in enumerate(shapes):
         cell = np.array([i % columns - middle, i // columns % columns - middle, i // columns**2])
         turn = rng.normal(size=4)
-        position = cell * 0.9 + rng.uniform(-0.01, 0.01, 3) + (0, 0, lift)
+        position = cell * pitch + rng.uniform(-0.01, 0.01, 3) * (pitch / 0.9) + (0, 0, lift)
         bodies.append(Body(shape, tuple(position), tuple(turn / np.linalg.norm(turn))))
     return bodies

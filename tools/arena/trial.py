@@ -5,18 +5,23 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from . import accuracy, speed
+from . import accuracy, shots, speed
 from .engines import ENGINES, Unsupported
+from .engines.physcore import start_fixed
+from .judge import judge
 from .scene import Scene
 
 SUITES = {
     "accuracy": {build.__name__: build for build in accuracy.SCENES},
     "speed": {build.__name__: build for build in speed.SCENES},
+    "shots": {build.__name__: build for build in shots.SCENES},
 }
 RESULT_MARK = "RESULT "  # sets the child's answer apart from whatever an engine prints
 
@@ -38,6 +43,7 @@ class Result:
     error: float = float("inf")
     passed: bool = False
     note: str = ""  # why there are no figures
+    verdict: Sequence[float] = ()  # of a shot, in place of ms and error: the fields of a Verdict
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,7 @@ class Trial:
     spec: str
     threads: int
     sleep: bool
+    fixed: int = 0  # parts to cut Physcore's steps into, in place of passes
 
     def run(self) -> Result:
         """Measure in a fresh process, so that no engine's crash, threads or memory touch another's figures."""
@@ -59,10 +66,15 @@ class Trial:
 
     def measure(self) -> Result:
         scene = load(self.suite, self.spec)
+        adapter = partial(start_fixed, parts=self.fixed) if self.fixed else ENGINES[self.engine]
         try:
-            step, poses = ENGINES[self.engine](scene, self.threads, self.sleep)
+            simulation = adapter(scene, self.threads, self.sleep)
         except (Unsupported, ImportError) as reason:
             return Result(note=f"n/a ({reason})")
+        if self.suite == "shots":
+            verdict = judge(scene, simulation)
+            return Result(passed=verdict.passed, verdict=verdict)
+        step, poses = simulation
         track = [poses()]
         step()  # not timed: it may load or compile code
         start = time.perf_counter()

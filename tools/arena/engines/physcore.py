@@ -5,7 +5,7 @@ import numpy as np
 import physcore as pc
 
 from ..scene import DT, Box, Hull, Mesh, Scene, Shape, Sphere
-from .adapter import Simulation, convert_shapes
+from .adapter import Poses, Simulation, convert_shapes
 
 
 def convert(shape: Shape) -> pc.Shape:
@@ -40,10 +40,27 @@ def build(scene: Scene, threads: int, sleep: bool, settings: pc.Settings | None 
     return world
 
 
+def poses_of(world: pc.World) -> Poses:
+    return np.array(world.positions), np.array(world.rotations)
+
+
 def start(scene: Scene, threads: int, sleep: bool, settings: pc.Settings | None = None) -> Simulation:
     pc.warm_up()
     world = build(scene, threads, sleep, settings)
-    return Simulation(world.step, lambda: (np.array(world.positions), np.array(world.rotations)))
+    return Simulation(world.step, lambda: poses_of(world))
+
+
+def start_fixed(scene: Scene, threads: int, sleep: bool, parts: int) -> Simulation:
+    """With no passes, and every step cut into equal parts instead."""
+    pc.warm_up()
+    world = build(scene, threads, sleep, pc.Settings(max_overlap=np.inf))
+    world.timestep = DT / parts
+
+    def step() -> None:
+        for _ in range(parts):
+            world.step()
+
+    return Simulation(step, lambda: poses_of(world))
 
 
 def start_draft(scene: Scene, threads: int, sleep: bool) -> Simulation:
