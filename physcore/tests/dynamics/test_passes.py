@@ -8,6 +8,7 @@ import pytest
 
 import physcore as pc
 
+from .. import passive
 from ..kit import CUBE, G, about, energy, matrix, run, space, spin_momentum, with_floor
 
 SIDES = {  # m
@@ -220,3 +221,16 @@ def test_a_leaning_stack_stands_whatever_touches_its_foot(crates):
     start = stack.positions
     run(world, 6)
     assert stack.positions == pytest.approx(start, abs=0.05)
+
+
+@pytest.mark.parametrize("seed", [*range(10), 34])
+def test_a_passive_world_gains_no_energy(seed):
+    assert passive.energies(seed).max() < 1 + passive.MAX_GAIN
+
+
+def test_the_report_names_a_body_whose_cluster_ran_out_of_passes():
+    for max_substeps, is_named in (8, True), (None, False):
+        world = with_floor(settings=pc.Settings(max_substeps=max_substeps))
+        pour(world, SIDES["tokens"], 16)
+        starved = world.simulate(24).report.about("starved_island")
+        assert any("more passes" in finding.text and finding.bodies[0] > 0 for finding in starved) == is_named

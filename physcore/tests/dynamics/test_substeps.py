@@ -1,11 +1,13 @@
 """Stacks, loads and chains at default settings, and what they cost."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
 import physcore as pc
 
-from ..kit import CUBE, G, about, add_pile, center, energy, grid, run, with_floor
+from ..kit import CUBE, G, about, add_pile, center, energy, grid, matrix, run, with_floor
 
 
 def most_substeps(world):
@@ -226,3 +228,30 @@ def test_a_tower_s_bits_do_not_depend_on_the_substeps_of_other_islands():
         run(world, 4)
         ends.append(tower.positions.tobytes())
     assert ends[0] == ends[1]
+
+
+@pytest.mark.parametrize(("radius", "stones"), [(5, 36), (0.2, 21)])
+@pytest.mark.parametrize(("thickness", "stands"), [(0.15, True), (0.12, True), (0.1, False)])
+def test_an_arch_stands_if_it_is_thicker_than_heyman_s_limit(radius, stones, thickness, stands):
+    """That is 0.1075 of its radius."""
+    world, faces = with_floor(friction=1), np.linspace(0, np.pi, stones + 1)
+    section = [(r, y) for r in (1 - thickness / 2, 1 + thickness / 2) for y in (-0.2, 0.2)]
+    for angles in pairwise(faces):
+        points = [(r * np.cos(angle), y, r * np.sin(angle)) for r, y in section for angle in angles]
+        world.add_body(pc.ConvexHull(np.multiply(points, radius)), friction=1)
+    assert not (stands and world.simulate(24).report.problems)
+    run(world, 3)
+    assert (center(world.bodies[1 + stones // 2])[2] > 0.99 * radius) == stands
+
+
+@pytest.mark.parametrize(("width", "height"), [(0.5, 2), (0.1, 0.3), (2, 4)])
+def test_a_rocking_block_keeps_housner_s_share_of_its_energy(width, height):
+    world, slenderness = with_floor(friction=1), np.arctan(width / height)
+    turn = about((0, 1, 0), 0.7 * slenderness)
+    position = matrix(turn) @ (-width / 2, 0, height / 2)
+    block = world.add_body(pc.Box((width, 2 * width, height)), position=position, rotation=turn, friction=1)
+    start, highest = position[2] - height / 2, 0
+    while block.rotation[2] > 0 or block.angular_velocity[1] < 0:
+        world.step()
+        highest = max(highest, (block.position[2] - height / 2) * (block.rotation[2] < 0))
+    assert highest / start == pytest.approx((1 - 1.5 * np.sin(slenderness) ** 2) ** 2, rel=0.04)
