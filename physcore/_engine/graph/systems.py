@@ -149,7 +149,7 @@ def _measure(state: State, system: System) -> None:
     for i in range(system.first_node, system.first_node + system.node_count):
         index = state.system_nodes[i].body
         body = solved_body(state, index)
-        system.mass, system.lightest = system.mass + body.mass * system.node_count, min(system.lightest, body.mass)
+        system.mass, system.lightest = system.mass + body.mass, min(system.lightest, body.mass)
         system.extent = max(system.extent, length(body.center - origin) + body.radius)
         system.size = min(system.size, state.body_nodes[index].size)
 

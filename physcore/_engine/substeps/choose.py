@@ -266,7 +266,7 @@ def _add_whip(state: State, index: int, side: int, system: System) -> None:
     for i in range(TWIST, AXES):
         locks += state.joint_axes[AXES * index + i].locked
     if locks < AXES - TWIST and not is_glued(node):
-        force = length(load.force) if load.age else system.mass / system.node_count * node.acceleration_magnitude
+        force = length(load.force) if load.age else system.mass * node.acceleration_magnitude
         arm, mobility = joint.anchor_b if side else joint.anchor_a, inverse(body.unit_inertia)
         across = 0.5 * (mobility.xx + mobility.yy + mobility.zz - dot(unit(arm), mobility * unit(arm)))
         state.stack_loads[joint.bodies[side]].whip += force * length(arm) * across / body.mass

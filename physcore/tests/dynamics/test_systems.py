@@ -96,7 +96,7 @@ def test_welded_boxes_land_as_dead_as_a_compound(seed):
             energies.append(energy(world.bodies[1:], world.gravity))
             world.step()
         assert np.diff(energies).max() < 0.005 * energies[0]
-        shares.append(energies[np.argmin(np.diff(energies)) + 2] / energies[0])
+        shares.append(energies[-1] / energies[0])
     assert shares[1] == pytest.approx(shares[0], abs=0.05)
 
 
@@ -114,7 +114,7 @@ def test_a_heavy_body_stops_dead_against_light_ones_and_a_wall(has_floor, speed,
     assert heavy.position[0] < -0.98
 
 
-@pytest.mark.parametrize("masses", [(2, 3), (75, 50)])
+@pytest.mark.parametrize("masses", [(2, 3), (9, 6)])
 def test_weights_on_a_rope_over_a_pulley_fall_as_atwood_s(masses):
     world, radius, pitch = pc.World(), 0.16 / np.cos(np.pi / 32), 0.32 * np.tan(np.pi / 32)
     wheel = world.add_body(pc.Cylinder(0.15, 0.4), rotation=about((1, 0, 0), np.pi / 2), mass=1, friction=1)

@@ -14,6 +14,7 @@ from ..contacts.jacobians import normal_speed, separation
 from ..contacts.solve import is_ahead
 from .rows import add_row, aim, end_group, known_velocities, row_stiffness
 
+NORMAL_STIFFNESS, FRICTION_STIFFNESS = 16.0, 2.0  # system masses; stiffer, they would wedge where they are redundant
 KEPT_SAG = 4.0  # `Tuning.sag`s of overlap that an impact leaves alone, or it would lift what rests on a soft contact
 
 
@@ -56,7 +57,9 @@ def _add_point(state: State, system: System, link: SystemLink, block: ContactBlo
     speed = normal_speed(block, point, state.velocities[a], state.velocities[b])
     is_disabled = point.effective_mass == 0.0 or gap > 0.5 * DISABLED_SEPARATION
     is_idle = is_disabled or (state.is_relaxing and is_ahead(block, point, speed, max(gap, 0.0)))
-    end_group(state, system, 1, row_stiffness(system, False), 0.0, 0.0 if is_idle else block.max_impulse)
+    end_group(
+        state, system, 1, row_stiffness(system, NORMAL_STIFFNESS, False), 0.0, 0.0 if is_idle else block.max_impulse
+    )
 
 
 @inline
@@ -84,15 +87,15 @@ def add_contact(state: State, system: System, link: SystemLink) -> None:
         _add_point(state, system, link, block, i, slot_a, slot_b)
     for i in range(2):
         _add_sliding(state, system, link, block, a, b, i == 1)
-    end_group(state, system, 2, row_stiffness(system, False), 0.0, 0.0)
+    end_group(state, system, 2, row_stiffness(system, FRICTION_STIFFNESS, False), 0.0, 0.0)
     if count > 1:
         _add_turning(state, system, link, block.normal, b.angular - a.angular, block.twist)
-        end_group(state, system, 1, row_stiffness(system, True), 0.0, 0.0)
+        end_group(state, system, 1, row_stiffness(system, FRICTION_STIFFNESS, True), 0.0, 0.0)
     if block.rolling > 0.0:
         for i in range(3):
             axis = Vec(1.0 * (i == 0), 1.0 * (i == 1), 1.0 * (i == 2))
             _add_turning(state, system, link, axis, b.angular - a.angular, dot(axis, block.rolling_impulse))
-        end_group(state, system, 3, row_stiffness(system, True), 0.0, 0.0)
+        end_group(state, system, 3, row_stiffness(system, FRICTION_STIFFNESS, True), 0.0, 0.0)
 
 
 @inline

@@ -16,6 +16,7 @@ from ..joints.jacobians import speed
 from ..joints.solve import fastest_closing
 from .rows import add_row, aim, end_group, known_velocities, row_stiffness
 
+STIFFNESS = 32.0  # system masses; stiffer, redundant joints would turn float32's rounding into loads
 MAX_MOTOR_LAG = 0.1  # extents or radians a second that a motor makes up for; a jammed one would push ever harder
 
 
@@ -26,6 +27,12 @@ def _joint_of(state: State, link: SystemLink) -> tuple[JointBlock, int]:
     block = lane_of(state.joint_blocks[index], lane)
     count = AXES if state.joint_layout.indices[index].form == GENERAL_JOINT else TWIST
     return block, 0 if block.load.is_broken > 0.0 else count
+
+
+@inline
+def _stiffness(system: System, axis: int) -> float:
+    """It grows with the number of bodies, since that many joints may be in series."""
+    return row_stiffness(system, STIFFNESS * system.node_count, axis >= TWIST)
 
 
 @inline
@@ -69,13 +76,13 @@ def _add_locks(state: State, system: System, link: SystemLink, block: JointBlock
             bias, locks = _closing(state, block, i, error), locks + 1
             aim(_add_axis(state, system, link, block, i), impulse, impulse * state.is_relaxing, bias)
     limit = bearable_impulse(state, block, first == TWIST)
-    end_group(state, system, locks, row_stiffness(system, first == TWIST), -limit, limit)
+    end_group(state, system, locks, _stiffness(system, first), -limit, limit)
 
 
 @inline
 def _add_free_axis(state: State, system: System, link: SystemLink, block: JointBlock, i: int) -> None:
     row, axis, parts, h = block.rows[i], block.axes[i], block.axis_impulses[i], state.substep
-    stiffness, inverse_mass = row_stiffness(system, i >= TWIST), free_inverse_mass(row, i)
+    stiffness, inverse_mass = _stiffness(system, i), free_inverse_mass(row, i)
     if _has_spring(axis):
         damping = max(spring_damping(axis, inverse_mass, h), 1e-30)
         bias = h * axis.stiffness * (row.value - axis.rest) / damping

@@ -14,7 +14,6 @@ from ...state import FREEDOMS, NONE, TWIST, State, System, SystemLink, SystemNod
 from ..constraints import inverse_inertia_at
 from .cholesky import add_six, clear, dot_six, rows_of, sixth
 
-STIFFNESS = 32.0  # of a row, over its system's mass. A stiffer one would turn float32's rounding into loads.
 MAX_CONDITION = 1e10  # a row's stiffness over its own mass, which float64 can still factor
 MAX_WHIP = 3.0  # (ωh)²; from 4, a link swings ever wider between the joints that pull on it
 
@@ -94,8 +93,9 @@ def aim(row: SystemRow, impulse: float, memory: float, bias: float) -> None:
 
 
 @inline
-def row_stiffness(system: System, is_angular: bool) -> float:
-    return STIFFNESS * system.mass * (system.extent**2 if is_angular else 1.0)
+def row_stiffness(system: System, masses: float, is_angular: bool) -> float:
+    """A multiple of the system's whole mass, which a row must be able to stop in one solve."""
+    return masses * system.mass * (system.extent**2 if is_angular else 1.0)
 
 
 @routine

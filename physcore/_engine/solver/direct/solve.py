@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from ...runtime.jit import inline, kernel
 from ...state import CONTACTS, NONE, State, System
+from .active_set import guess_bounds, revise_bounds, take_step
 from .contacts import add_contact, bound_friction, contact_of, is_unresolved, store_contact
 from .joints import add_joint, store_joint
-from .newton import guess_bounds, is_converged, take_step
 from .rows import finish_rows, load_node, store_node
 
-MAX_STEPS = 30
-FRICTION_STEPS = 12  # in which friction's bounds follow the loads; the two together need not settle
+OPEN_STEPS = 8  # in which groups may come to be held, and friction's bounds follow the loads
+MAX_STEPS = 40
 
 
 @kernel
@@ -85,11 +85,11 @@ def solve_systems(state: State, begin: int, end: int, worker: int) -> None:
             continue
         _load(state, system)
         for step in range(MAX_STEPS):
-            if step < FRICTION_STEPS:
+            if step < OPEN_STEPS:
                 _bound_friction(state, system)
             if step == 0:
                 guess_bounds(state, system)
-            elif is_converged(state, system):
+            elif not revise_bounds(state, system, step < OPEN_STEPS):
                 break
-            take_step(state, system, step == 0)
+            take_step(state, system)
         _store(state, system)

@@ -1,0 +1,181 @@
+"""Which of a system's impulses lie on their bounds, by the primal-dual active set method (Hintermüller, 2002).
+
+A group is *free*, and then a stiff damper, or *held* on a bound. With that known, one solve gives the velocities. A
+free group that comes out past its bound is then held, and a held one that moves the wrong way is freed.
+"""
+
+from __future__ import annotations
+
+from ...runtime.access import part
+from ...runtime.jit import inline, routine
+from ...runtime.maths import reciprocal, sqrt
+from ...runtime.records import Span
+from ...state import NONE, State, System, SystemRow
+from .cholesky import add_six, clear, dot_six, factor, rows_of, sixth, substitute
+
+TOLERANCE = 0.01  # of a bound
+STILL = 1e-4  # sizes a second; a slower motion is none, as is an impulse that gives the lightest body less
+MIN_WEIGHT = 0.1  # of a sliding group's own mass; less is left out of the Hessian, which then need not change
+MAX_WEIGHT = 0.5  # of its stiffness
+
+
+@inline
+def _group(rows: Span[SystemRow], first: int) -> Span[SystemRow]:
+    return part(rows, first, rows[first].count)
+
+
+@inline
+def _size(group: Span[SystemRow]) -> float:
+    """Of its impulse. That of a single row has its sign."""
+    squares = 0.0
+    for i in range(len(group)):
+        squares += group[i].impulse ** 2
+    return group[0].impulse if len(group) == 1 else sqrt(squares)
+
+
+@inline
+def _outward_trial(group: Span[SystemRow]) -> float:
+    """Its trial impulse along its impulse."""
+    if len(group) == 1:
+        return group[0].trial
+    along = 0.0
+    for i in range(len(group)):
+        along += group[i].trial * group[i].impulse
+    return along * reciprocal(_size(group))
+
+
+@inline
+def _set_weight(system: System, head: SystemRow, weight: float) -> None:
+    if weight != head.weight or 0.0 < weight < head.stiffness:
+        head.weight, system.is_factored = weight, False
+
+
+@routine
+def _free(system: System, group: Span[SystemRow]) -> None:
+    _set_weight(system, group[0], group[0].stiffness)
+    for i in range(len(group)):
+        group[i].change, group[i].direction = group[i].trial - group[i].impulse, 0.0
+
+
+@inline
+def _is_nearer_high(head: SystemRow) -> bool:
+    return head.count > 1 or head.impulse > 0.5 * (head.low + head.high)
+
+
+@routine
+def _hold(system: System, group: Span[SystemRow]) -> float:
+    """On its nearer bound. On a ball it may still turn, as sliding friction does. Returns the change's square."""
+    head = group[0]
+    if len(group) == 1:
+        _set_weight(system, head, 0.0)
+        head.change, head.direction = (head.high if _is_nearer_high(head) else head.low) - head.impulse, 0.0
+        return head.change**2
+    scale, along, squares = reciprocal(_size(group)), _outward_trial(group), 0.0
+    share = head.high * reciprocal(max(along, head.high / MAX_WEIGHT))
+    weight = share * head.stiffness
+    _set_weight(system, head, weight if weight * head.inverse_mass > MIN_WEIGHT else 0.0)
+    for i in range(len(group)):
+        row = group[i]
+        row.direction = row.impulse * scale
+        row.change = head.high * row.direction + share * (row.trial - along * row.direction) - row.impulse
+        squares += row.change**2
+    return squares
+
+
+@inline
+def _is_pulled_in(group: Span[SystemRow], slack: float) -> bool:
+    """Whether a held group's speed asks for an impulse short of its bound. One with none yet starts free."""
+    head, trial = group[0], _outward_trial(group)
+    if head.low == -head.high and _size(group) == 0.0:
+        return True
+    return trial < head.high - slack if _is_nearer_high(head) else trial > head.low + slack
+
+
+@inline
+def _speed(state: State, row: SystemRow, is_step: bool) -> float:
+    """J u, or J step."""
+    speed = 0.0
+    for side in range(2):
+        if row.ends[side] != NONE:
+            node = state.system_nodes[row.ends[side]]
+            speed += dot_six(sixth(row.jacobian, side), node.step if is_step else node.u)
+    return speed
+
+
+@inline
+def _stop_pulling(state: State, row: SystemRow) -> float:
+    """A contact that is left free must not pull its gap shut, so it loses its bias. Returns the change's size."""
+    row.trial = -row.stiffness * (row.base_speed + _speed(state, row, False))
+    row.change = row.trial - row.impulse
+    return abs(row.change)
+
+
+@inline
+def guess_bounds(state: State, system: System) -> None:
+    """Start from u = 0, with the groups held whose warm starts lie on their bounds."""
+    rows, first = rows_of(state, system), 0
+    while first < len(rows):
+        group, head = _group(rows, first), rows[first]
+        if (1.0 - TOLERANCE) * head.low < _size(group) < (1.0 - TOLERANCE) * head.high:
+            _free(system, group)
+        else:
+            _hold(system, group)
+        for i in range(len(group)):
+            group[i].change, group[i].impulse = group[i].change + group[i].impulse, 0.0
+        first += len(group)
+
+
+@inline
+def revise_bounds(state: State, system: System, may_hold: bool) -> bool:
+    """Set up the next step, and return whether one is needed.
+
+    The method can cycle, so after some steps groups are only freed. What is then left wrong only takes energy.
+    """
+    rows, first, is_needed = rows_of(state, system), 0, False
+    still = STILL * system.size / sqrt(system.mass)
+    while first < len(rows):
+        group, head = _group(rows, first), rows[first]
+        for i in range(len(group)):
+            group[i].change = 0.0
+        least = system.lightest * still * sqrt(head.stiffness)
+        slack = STILL * system.size * sqrt(head.stiffness * system.mass)
+        if head.weight == head.stiffness:
+            is_within = (1.0 + TOLERANCE) * head.low - least <= _size(group) <= (1.0 + TOLERANCE) * head.high + least
+            if may_hold and not is_within:
+                is_needed |= _hold(system, group) > 0.0
+            elif not is_within and head.low != -head.high:
+                is_needed |= _stop_pulling(state, head) > TOLERANCE * abs(head.impulse)
+        elif head.low < head.high and _is_pulled_in(group, slack):
+            _free(system, group)
+            is_needed = True
+        elif may_hold:
+            is_needed |= sqrt(_hold(system, group)) > TOLERANCE * abs(_size(group)) + least
+        first += len(group)
+    return is_needed
+
+
+@inline
+def take_step(state: State, system: System) -> None:
+    """H step = Σ Jᵀ change. Each change then loses what the step takes off it, so that u = Σ Jᵀ λ throughout."""
+    rows, nodes, first = rows_of(state, system), state.system_nodes, 0
+    for index in range(system.first_node, system.first_node + system.node_count):
+        clear(nodes[index].step)
+    for i in range(len(rows)):
+        for side in range(2 * (rows[i].change != 0.0)):
+            if rows[i].ends[side] != NONE:
+                add_six(nodes[rows[i].ends[side]].step, sixth(rows[i].jacobian, side), rows[i].change)
+    if not system.is_factored:
+        factor(state, system)
+    substitute(state, system)
+    for index in range(system.first_node, system.first_node + system.node_count):
+        add_six(nodes[index].u, nodes[index].step, 1.0)
+    while first < len(rows):
+        group, head, along = _group(rows, first), rows[first], 0.0
+        for i in range(len(group)):
+            group[i].speed = _speed(state, group[i], True)
+            along += group[i].speed * group[i].direction
+        for i in range(len(group)):
+            row = group[i]
+            row.impulse += row.change - head.weight * (row.speed - along * row.direction)
+            row.trial -= head.stiffness * row.speed
+        first += len(group)
