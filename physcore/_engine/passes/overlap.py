@@ -21,6 +21,7 @@ from ..runtime.maths import (
     HUGE,
     Pose,
     all_below,
+    clamp,
     conjugate,
     dot,
     highest,
@@ -61,6 +62,8 @@ ALLOWED_GROWTH = 0.05  # of an overlap, by which one pass may always deepen it
 MIN_MOVEMENT = 0.1  # of `max_overlap`; two bodies that move less together are not measured
 CROSSING_DEPTH = 0.1  # sizes along the axis that last parted two bodies
 MAX_RIM_TURN, MAX_CONCAVE_TURN = 0.1, 0.05  # rad; with more, a spinning coin falls flat and gears bind
+MIN_CONCAVE_TURN = 0.005  # rad, however slippery the contact
+FALSE_FRICTION = 0.5  # of the true friction: how much a turn within a pass may add
 MAX_BOUND = 0.45  # an error that one axis bounds by this is taken as that bound
 
 
@@ -208,9 +211,19 @@ def _overlap_error(state: State, place: int, worker: int) -> float:
 
 
 @inline
-def _turn(state: State, collider: Collider) -> float:
+def _concave_turn(state: State, pair: Pair) -> float:
+    """The most, in rad. In a close fit, normals that lag by an angle brake like friction of that coefficient."""
+    if state.manifold_nodes[pair.manifold].next == NONE:
+        return MAX_CONCAVE_TURN
+    return clamp(FALSE_FRICTION * state.manifolds[pair.manifold].friction, MIN_CONCAVE_TURN, MAX_CONCAVE_TURN)
+
+
+@inline
+def _turn(state: State, collider: Collider, pair: Pair) -> float:
     """Over what is allowed."""
-    allowed = MAX_CONCAVE_TURN if collider.is_concave else MAX_RIM_TURN if collider.shape_kind == ROUND else inf
+    allowed = (
+        _concave_turn(state, pair) if collider.is_concave else MAX_RIM_TURN if collider.shape_kind == ROUND else inf
+    )
     return length(collider.spin) / allowed if _is_moved(state, collider.body) else 0.0
 
 
@@ -221,7 +234,7 @@ def _turn_error(state: State, entry: ActivePair) -> float:
         return 0.0
     pair = state.pairs[entry.pair]
     a, b = state.colliders[pair.colliders[0]], state.colliders[pair.colliders[1]]
-    turn = max(_turn(state, a), _turn(state, b))
+    turn = max(_turn(state, a, pair), _turn(state, b, pair))
     if turn < MAX_BOUND or _manifold_gap(state, pair) > state.tuning.margin * min(a.size, b.size):
         return 0.0
     return turn
