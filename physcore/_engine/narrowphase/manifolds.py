@@ -178,12 +178,13 @@ def _carry_forces(state: State, pair: Pair, candidates: Span[ManifoldCandidate],
 
 @inline
 def _allocate(state: State, pair: Pair, count: int) -> bool:
-    """Give the pair at least `count` manifolds. Fails if the pool is empty."""
+    """Give the pair at least `count` manifolds. If the pool is empty it fails, and asks for all that it lacks."""
     index, last = pair.manifold, NONE
-    for _ in range(count):
+    for i in range(count):
         if index == NONE:
             slot = fetch_add(state.free_manifold_count, -1) - 1
             if slot < 0:
+                fetch_add(state.free_manifold_count, i + 1 - count)
                 return False
             index = state.free_manifolds[slot]
             node = state.manifold_nodes[index]
