@@ -38,6 +38,16 @@ def cup(radius=0.5, height=1.0, wall=0.05, segments=32):
     return lathe([(0, 0), (radius, 0), (radius, height), *inside], segments)
 
 
+def coil(section, pitch, turns, segments=32):
+    """The solid that a convex section (r, z), listed anticlockwise, sweeps along a right-handed helix about Z."""
+    (r, z), laps = np.transpose(section)[:, :, None], np.arange(turns * segments + 1) / segments
+    vertices = np.stack([r * np.cos(2 * np.pi * laps), r * np.sin(2 * np.pi * laps), z + pitch * laps], axis=2)
+    grid = np.arange(r.size * laps.size).reshape(r.size, -1)
+    fan = np.array([(0, i, i + 1) for i in range(1, r.size - 1)])
+    ends = [grid[fan, 0], grid[fan[:, ::-1], -1]]
+    return vertices.reshape(-1, 3), np.concatenate([_quads(np.concatenate([grid, grid[:1]])), *ends])
+
+
 def cube(size=1.0, cells=1):
     """About the origin, with cells × cells squares on each side."""
     u, v = np.meshgrid(np.arange(cells + 1), np.arange(cells + 1))

@@ -9,7 +9,17 @@ from __future__ import annotations
 from math import inf
 from typing import NamedTuple
 
-from ...geometry.triangles import ACTIVE_SINE, Facet, Mesh, corner, edge_normal, edge_vector, next_corner, wing_of
+from ...geometry.triangles import (
+    ACTIVE_SINE,
+    Facet,
+    Mesh,
+    closest_on_facet,
+    corner,
+    edge_normal,
+    edge_vector,
+    next_corner,
+    wing_of,
+)
 from ...runtime.jit import inline
 from ...runtime.maths import dot, length, transposed, unit
 from ...runtime.vectors import ZERO, Mat, Vec
@@ -26,6 +36,14 @@ class PosedTriangle(NamedTuple):
     number: int
     facet: Facet  # in A's frame
     axes: Mat  # of its mesh, in A's frame
+
+
+class Rim(NamedTuple):
+    """How a face or an edge ends, in m."""
+
+    width: float  # within it, a feature may only graze
+    slop: float  # by which any end is overshot
+    ahead: float  # how far past a valley a gap is measured
 
 
 @inline
@@ -68,49 +86,57 @@ def is_support_edge(triangle: PosedTriangle, edge: int, direction: Vec, max_rise
 
 
 @inline
-def vertex_meets_face(
-    owner: PosedTriangle, which: int, face: PosedTriangle, normal: Vec, band: float, gap: float, ahead: float
-) -> bool:
+def _is_in_valley(sine: float, cosine: float, beyond: float, gap: float, slop: float) -> bool:
+    """Whether a face or an edge holds for a point beyond its end, where the surface turns up by this angle.
+
+    Over it, the point must be over what follows too, from where it may slide on. Under it, the point must be in the
+    wedge that is under neither. Any other point is only near a plane that runs on through the open.
+    """
+    return sine > ACTIVE_SINE and (beyond * sine - gap * cosine if gap > 0.0 else beyond * cosine + gap * sine) < slop
+
+
+@inline
+def _farthest(rim: Rim, gap: float) -> float:
+    return rim.slop + (-gap if gap < 0.0 else rim.ahead)
+
+
+@inline
+def vertex_meets_face(owner: PosedTriangle, which: int, face: PosedTriangle, normal: Vec, gap: float, rim: Rim) -> bool:
     """Whether a corner lies over a face, whose side with this normal it touches, and does not merely graze its rim."""
     point = corner(owner.facet, which)
     for edge in range(3):
         away = unit(edge_normal(face.facet, edge))
         outside = dot(away, point - corner(face.facet, edge))
-        if outside > band + (-gap if gap < 0.0 else ahead):
+        if outside > _farthest(rim, gap):
             return False
-        if outside > -band:
-            is_border = face.mesh.triangles[face.number].wings[edge] == NONE
-            fold = -1.0 if is_border else dot(normal, _wing(face, edge))
-            if outside > band and fold < (0.0 if gap < 0.0 else ACTIVE_SINE):  # past a valley, its plane runs inside
+        if outside > -rim.width:
+            wing = -normal if face.mesh.triangles[face.number].wings[edge] == NONE else _wing(face, edge)
+            fold = dot(normal, wing)
+            if outside > rim.slop and not _is_in_valley(fold, dot(away, wing), outside, gap, rim.slop):
                 return False
             if abs(fold) > CREASE_SINE and _slopes(owner, which, -away)[1] < CREASE_SINE:
                 return False
-    return True
+    return closest_on_facet(face.facet, point - normal * gap)[0] <= _farthest(rim, gap)  # past a sharp corner
 
 
 @inline
-def _continues(triangle: PosedTriangle, which: int, onward: Vec, direction: Vec) -> tuple[bool, bool]:
-    """Whether some edge leaves a corner onward, and whether it rises along a direction."""
+def _continuation(triangle: PosedTriangle, which: int, onward: Vec, direction: Vec) -> tuple[float, float]:
+    """Of the edge that leaves a corner most nearly onward: its cosine with that, and its sine along a direction."""
     mesh, onward, best = triangle.mesh, transposed(triangle.axes) * onward, ZERO
     vertex = mesh.vertices[mesh.triangles[triangle.number].corners[which]]
     for i in range(vertex.first_neighbour, vertex.first_neighbour + vertex.neighbour_count):
         spoke = unit(mesh.vertices[mesh.neighbours[i]].position - vertex.position)
         best = spoke if dot(onward, spoke) > dot(onward, best) else best
-    return dot(onward, best) > ONWARD_COSINE, dot(direction, triangle.axes * best) > ACTIVE_SINE
+    return dot(onward, best), dot(direction, triangle.axes * best)
 
 
 @inline
-def crossing_is_on_edge(
-    triangle: PosedTriangle, edge: int, t: float, direction: Vec, band: float, gap: float, ahead: float
-) -> bool:
-    """Whether a crossing lies on an edge. Near an end where no edge continues, the vertex there takes over.
-
-    Past a valley the edge's line runs inside the mesh, so there it is a speculative contact for what slides on.
-    """
+def crossing_is_on_edge(triangle: PosedTriangle, edge: int, t: float, direction: Vec, gap: float, rim: Rim) -> bool:
+    """Whether a crossing lies on an edge. Near an end where no edge continues, the vertex there takes over."""
     along = edge_vector(triangle.facet, edge)
-    beyond, rim = max(-t, t - 1.0) * length(along), band + max(-gap, 0.0)
-    if beyond < -band or beyond > max(rim, min(ahead, length(along))):
+    beyond = max(-t, t - 1.0) * length(along)
+    if beyond < -rim.width or beyond > min(_farthest(rim, gap), rim.slop + max(length(along), -gap)):
         return beyond < 0.0
     end, onward = (edge, -unit(along)) if t < 0.5 else (next_corner(edge), unit(along))
-    goes_on, rises = _continues(triangle, end, onward, direction)
-    return goes_on and (beyond <= rim or (rises and gap > 0.0))
+    cosine, sine = _continuation(triangle, end, onward, direction)
+    return cosine > ONWARD_COSINE and (beyond <= rim.slop or _is_in_valley(sine, cosine, beyond, gap, rim.slop))

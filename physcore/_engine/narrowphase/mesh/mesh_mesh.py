@@ -10,17 +10,18 @@ from ...runtime.jit import inline, kernel
 from ...runtime.maths import dot, length, length_squared
 from ...runtime.records import Span
 from ...runtime.vectors import AXIS, ZERO
-from ...state import CROSSING_FEATURE, DISABLED_SEPARATION, Collider, ManifoldCandidate, Pair, State
+from ...state import CROSSING_FEATURE, DISABLED_SEPARATION, NONE, Collider, ManifoldCandidate, Pair, State
 from ..manifolds import was_just_placed
 from ..reduction import set_single_point
 from ..toi import Sweep, pair_query, sweep_at
 from .mesh_convex import finish_mesh
-from .sidedness import last_contacts
+from .sidedness import last_contacts, sag_since
 from .triangle_pairs import over_triangle_pairs
 from .triangle_triangle import MeshQuery, collide_triangles
 
 TANGLED_CROSSING = 2.0  # slops; meshes that cross less only fit tightly
 IMPACT_OVERLAP = 0.15  # sizes that an impact can leave; a deeper search pairs many more triangles
+DEEPENING = 3.0  # from one search to the next
 SAME_OVERLAP = 2.0  # depths within which two points belong to one overlap
 OPPOSED_COSINE = -0.2  # between the normals of two ways out
 
@@ -67,8 +68,9 @@ def _drop_opposed(candidates: Span[ManifoldCandidate], count: int, slop: float) 
 def collide_meshes(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> None:
     """Fill the worker's result and candidates.
 
-    If triangles cross and no contact explains it, search again, deeper. If that fails too, or the meshes were placed
-    so, they may be tangled: a disabled contact says so to `untangle`.
+    A vertex behind a face may be in the open, beyond a tooth or a wall. So overlaps are sought only as deep as the last
+    contacts are, and then deeper while triangles cross and no contact explains it. If that fails too, or the meshes
+    were placed so, they may be tangled: a disabled contact says so to `untangle`.
     """
     query, scratch, last = pair_query(state, a, b, pair), scratch_of(state, worker), last_contacts(state, pair)
     start, count, deepest, is_explained = sweep_at(query, 0.0), 0, 0.0, True
@@ -76,15 +78,18 @@ def collide_meshes(state: State, a: Collider, b: Collider, pair: Pair, worker: i
     farthest = query.size if a.is_concave else b.radius  # two dynamic meshes would pair every triangle
     if pair.active and not is_placed:  # CCD has no last contacts to go by
         farthest = min(farthest, query.base_margin + last.overlap + IMPACT_OVERLAP * query.size)
-    for is_retry in range(2):
-        search = MeshQuery(query, last, farthest if is_retry else query.base_margin + last.overlap, deepest)
+    unseen = state.tuning.margin * query.size if last.first == NONE else TANGLED_CROSSING * query.slop
+    depth = min(unseen + sag_since(last, pair, query, start), query.base_margin) + last.overlap
+    while True:
+        search = MeshQuery(query, last, depth, deepest)
         count, deepest = _traverse(mesh_of(state, a), mesh_of(state, b), search, start, scratch)
         least = inf
         for i in range(count):
             least = min(least, scratch.candidates[i].points[0].separation)
         is_explained = deepest > -query.slop or least < 0.5 * deepest
-        if is_explained:
+        if is_explained or not (search.crossing == 0.0 or depth < farthest):
             break
+        depth = min(DEEPENING * max(depth, -deepest), farthest)
     count, scratch.result.is_unexplained = _drop_opposed(scratch.candidates, count, query.slop), not is_explained
     if not is_explained or (deepest < -TANGLED_CROSSING * query.slop and is_placed):
         count = min(count, len(scratch.candidates) - 1) + 1

@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ...runtime.jit import inline
-from ...runtime.maths import dot
+from ...runtime.maths import HUGE, conjugate, dot, swing, unrotate
 from ...runtime.records import Span
 from ...runtime.vectors import Vec
 from ...state import DISABLED_SEPARATION, MAX_POINTS, NONE, ContactPoint, Manifold, ManifoldNode, Pair, State
+from ..toi import PairQuery, Sweep
 
 SAME_SIDE_COSINE = 0.7  # between a normal and an old one that push the same way
 MAX_OVERLAP = 0.5  # sizes
@@ -27,12 +28,27 @@ class LastContacts(NamedTuple):
 def last_contacts(state: State, pair: Pair) -> LastContacts:
     index, overlap = pair.manifold, 0.0
     while index != NONE:
-        overlap = max(overlap, state.forces[index].start_overlap if state.manifold_nodes[index].points else 0.0)
+        allowed = state.forces[index].start_overlap  # any, until a pass with it has been stored
+        overlap = max(overlap, allowed if state.manifold_nodes[index].points and allowed < 0.5 * HUGE else 0.0)
         for k in range(state.manifold_nodes[index].points):
             overlap = max(overlap, -state.points[MAX_POINTS * index + k].separation)
         index = state.manifold_nodes[index].next
     deepest = 0.0 if pair.manifold == NONE else MAX_OVERLAP * state.manifolds[pair.manifold].size
     return LastContacts(state.manifolds, state.manifold_nodes, state.points, pair.manifold, min(overlap, deepest))
+
+
+@inline
+def sag_since(last: LastContacts, pair: Pair, query: PairQuery, now: Sweep) -> float:
+    """The deepest overlap that those points have now, in m, if they moved with the bodies."""
+    index, sag = last.first, 0.0
+    turn, arm = now.turn * conjugate(pair.turn), unrotate(now.frame, query.b.arm)
+    while index != NONE:
+        for k in range(last.manifold_nodes[index].points):
+            point = last.points[MAX_POINTS * index + k]
+            moved = now.pose.origin - pair.origin + swing(turn, point.anchor_b - arm)
+            sag = max(sag, -point.separation - dot(last.manifolds[index].normal, moved))
+        index = last.manifold_nodes[index].next
+    return sag
 
 
 @inline

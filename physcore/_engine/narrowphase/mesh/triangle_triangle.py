@@ -24,7 +24,14 @@ from ..toi import (
     has_tunneled,
     up_axis,
 )
-from .active_features import PosedTriangle, crossing_is_on_edge, is_support_edge, is_support_vertex, vertex_meets_face
+from .active_features import (
+    PosedTriangle,
+    Rim,
+    crossing_is_on_edge,
+    is_support_edge,
+    is_support_vertex,
+    vertex_meets_face,
+)
 from .sidedness import LastContacts, compare_normal
 from .triangle_hull import MAX_DEPTH_RATIO
 
@@ -105,14 +112,15 @@ def _is_near_side(search: MeshQuery, pair: FacetPair, normal: Vec, gap: float, p
     The winding of a solid decides, or else the last contacts, or else which way is up.
     """
     query, slop = search.query, search.query.slop
-    if gap > slop + pair.skin + 2.0 * search.last.overlap:
+    doubt = slop + pair.skin + 2.0 * search.last.overlap
+    if gap > doubt:
         return True
     solid_a, solid_b = _is_solid(query.a, pair.a), _is_solid(query.b, pair.b)
     is_inward = solid_a and dot(normal, pair.a.facet.normal) < INWARD_COSINE
     is_inward |= solid_b and -dot(normal, pair.b.facet.normal) < INWARD_COSINE
     agrees, opposes = compare_normal(search.last, normal)
-    if is_inward:
-        return agrees and not opposes and gap > -search.depth
+    if is_inward:  # any deeper, it is simply outside the solid
+        return agrees and not opposes and gap > -min(doubt, search.depth)
     if gap > -slop and (solid_a or solid_b):
         return gap >= 0.0 or agrees or not opposes
     if agrees or opposes:
@@ -144,24 +152,24 @@ def _add(
 
 
 @inline
-def _limits(search: MeshQuery, pair: FacetPair) -> tuple[float, float, float, float, float]:
-    """The least and greatest gap to test, the width of a rim, how far past a valley to look, and the most rise."""
+def _limits(search: MeshQuery, pair: FacetPair) -> tuple[float, float, Rim, float]:
+    """The least and greatest gap to test, how features end, and the most rise."""
     query, greatest = search.query, criteria_at(search.query, pair.sweep).reach
     least = min(-search.depth, MAX_DEPTH_RATIO * pair.gap - query.slop)
     ahead, max_rise = min(greatest, MAX_LOOKAHEAD * query.size), ROCKING_SINE + length(pair.sweep.angular)
-    return least, greatest, query.slop + search.last.overlap, ahead, min(max_rise, 0.5)
+    return least, greatest, Rim(query.slop + search.last.overlap, query.slop, ahead), min(max_rise, 0.5)
 
 
 @inline
 def _vertices_on_faces(search: MeshQuery, pair: FacetPair, scratch: Scratch, count: int) -> int:
     """Each of the six vertices against both sides of the other triangle."""
-    least, greatest, band, ahead, max_rise = _limits(search, pair)
+    least, greatest, rim, max_rise = _limits(search, pair)
     for case in range(12):
         which, sign, on_b = case % 3, 1.0 - 2.0 * (case // 3 % 2), case >= 6
         owner, face = (pair.a, pair.b) if on_b else (pair.b, pair.a)
         point, normal = corner(owner.facet, which), face.facet.normal * sign
         gap = dot(normal, point - face.facet.a)
-        is_near = least < gap < greatest and vertex_meets_face(owner, which, face, normal, band, gap, ahead)
+        is_near = least < gap < greatest and vertex_meets_face(owner, which, face, normal, gap, rim)
         if is_near and is_support_vertex(owner, which, -normal, max_rise):
             feature = 2 * owner.mesh.triangles[owner.number].corners[which] + on_b
             point, normal = (point - normal * gap, -normal) if on_b else (point, normal)
@@ -172,7 +180,7 @@ def _vertices_on_faces(search: MeshQuery, pair: FacetPair, scratch: Scratch, cou
 @inline
 def _edges_on_edges(search: MeshQuery, pair: FacetPair, scratch: Scratch, count: int) -> int:
     """Each of the nine pairs of edges, along both senses of their normal."""
-    least, greatest, band, ahead, max_rise = _limits(search, pair)
+    least, greatest, rim, max_rise = _limits(search, pair)
     a, b = pair.a, pair.b
     for case in range(9):
         i, j = case // 3, case % 3
@@ -187,8 +195,8 @@ def _edges_on_edges(search: MeshQuery, pair: FacetPair, scratch: Scratch, count:
                 continue
             on_a = closest_on_lines(start_a, along_a, start_b, along_b)
             on_b = closest_on_lines(start_b, along_b, start_a, along_a)
-            is_on_a = crossing_is_on_edge(a, i, on_a, normal, band, gap, ahead)
-            if is_on_a and crossing_is_on_edge(b, j, on_b, -normal, band, gap, ahead):
+            is_on_a = crossing_is_on_edge(a, i, on_a, normal, gap, rim)
+            if is_on_a and crossing_is_on_edge(b, j, on_b, -normal, gap, rim):
                 feature = hash_features(3 * a.number + i, 3 * b.number + j)
                 count = _add(search, pair, normal, gap, start_b + along_b * on_b, feature, scratch, count)
     return count
