@@ -8,16 +8,15 @@ from __future__ import annotations
 
 from math import inf
 
-from ..bvh.tree import next_overlap, rounded_out, start_traversal
 from ..geometry.hull import hull_of
-from ..geometry.raycast import ray_convex, ray_triangle
+from ..geometry.raycast import ray_convex
 from ..geometry.scratch import scratch_of
 from ..geometry.support import support_point
-from ..geometry.triangles import deformation_at, facet_of, mesh_of
+from ..geometry.triangles import mesh_of
 from ..graph.adjacency import first_manifold, next_manifold
 from ..runtime.access import part
 from ..runtime.jit import inline, routine
-from ..runtime.maths import dot, highest, length, lowest, rotate, unit, unrotate
+from ..runtime.maths import conjugate, dot, length, rotate, swing, unit, unrotate
 from ..runtime.records import Span
 from ..runtime.vectors import ZERO, Vec
 from ..state import (
@@ -35,6 +34,7 @@ from ..state import (
 )
 from .dispatch import find_manifolds
 from .manifolds import is_loaded, was_just_placed
+from .mesh.segments import cross_mesh
 
 THIN = 0.25  # of a body's radius: an inner radius, its own or a surface's, up to which it may pass through
 LIFT_CLEARANCE = 0.02  # sizes
@@ -65,22 +65,11 @@ def first_crossing(
 
     It is in the collider's frame, and takes this fraction of the collider's sweep, in which a mesh may deform.
     """
-    first, normal, deformation = inf, ZERO, ZERO
-    if surface.shape_kind != MESH:
-        span = length(end - start)
-        distance, normal = ray_convex(hull_of(state, surface.shape), start, unit(end - start)) if span else (inf, ZERO)
-        return distance / span if 0.0 < distance <= span else inf, normal, deformation
-    mesh, stack = mesh_of(state, surface), scratch_of(state, worker).stack
-    low, high = rounded_out(lowest(start, end), highest(start, end))
-    index, top = next_overlap(mesh.nodes, low, high, stack, start_traversal(stack, len(mesh.nodes)))
-    while index != NONE:
-        facet, move = facet_of(mesh, index), deformation_at(mesh, index, start) * duration
-        path = end - start - move
-        distance, facing = ray_triangle(facet.a, facet.b, facet.c, start, unit(path))
-        if distance < min(first, 1.0) * length(path):
-            first, normal, deformation = distance / length(path), facing, move
-        index, top = next_overlap(mesh.nodes, low, high, stack, top)
-    return first, normal, deformation
+    if surface.shape_kind == MESH:
+        return cross_mesh(mesh_of(state, surface), start, end, duration, scratch_of(state, worker).stack)
+    span = length(end - start)
+    distance, normal = ray_convex(hull_of(state, surface.shape), start, unit(end - start)) if span else (inf, ZERO)
+    return distance / span if 0.0 < distance <= span else inf, normal, ZERO
 
 
 @inline
@@ -105,7 +94,8 @@ def _lift_over(state: State, a: Collider, b: Collider, normal: Vec, height: floa
 def lift_to_last_side(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> Vec:
     """How far B must move to be back on its side of A, in the world. Zero unless its centre is crossing.
 
-    It may cross A's surface, or, where it bridges a hole, the plane of a contact that carries it.
+    It may cross A's surface, or, where it bridges a hole, the plane of a contact that carries it. That plane may be
+    B's own face, as when a stick tips over a rim, so it must be crossed whether or not it turns with B.
     """
     if pair.recycle_limit == NO_CACHED_POSE:
         return _first_lift(state, a, b, pair)
@@ -116,12 +106,14 @@ def lift_to_last_side(state: State, a: Collider, b: Collider, pair: Pair, worker
     lift = ZERO
     if fraction < inf and state.shapes[a.shape].first_move == NONE:  # a deforming mesh was elsewhere then
         lift = _lift_over(state, a, b, normal, dot(normal, origin - pair.origin) * (1.0 - fraction))
+    turn = conjugate(a.rotation) * b.rotation * conjugate(pair.turn)
     while index != NONE:
-        normal, on_a = state.manifolds[index].normal + ZERO, state.points[MAX_POINTS * index].anchor_a
-        level = dot(normal, on_a - unrotate(a.rotation, a.arm))
-        was_above = dot(normal, pair.origin) - level > -LIFT_CLEARANCE * size
-        height = dot(normal, origin + lift) - level + state.manifolds[index].normal_speed * state.timestep
-        if height < state.tuning.slop * size and was_above and is_loaded(state.forces[index]):
+        normal = state.manifolds[index].normal + ZERO
+        on_a = state.points[MAX_POINTS * index].anchor_a - unrotate(a.rotation, a.arm)
+        was_above, offset = dot(normal, pair.origin - on_a) > -LIFT_CLEARANCE * size, origin + lift - on_a
+        height = dot(normal, offset) + state.manifolds[index].normal_speed * state.timestep
+        is_under = height + max(dot(swing(turn, normal), offset), 0.0) < state.tuning.slop * size
+        if is_under and was_above and is_loaded(state.forces[index]):
             lift += _lift_over(state, a, b, normal, height)
         index = state.manifold_nodes[index].next
     return rotate(a.rotation, lift)

@@ -128,14 +128,26 @@ def test_clip_that_reaches_round_a_table_is_not_lifted_through_it(table, is_mesh
     assert center(clip) == pytest.approx(start, abs=0.01)
 
 
-def test_stick_that_topples_in_a_hole_keeps_its_foot_under_the_sheet():
-    world, (vertices, triangles) = pc.World(), pc.sheet(2, 41)
-    is_hole = np.abs(vertices[triangles].mean(axis=1)).max(axis=1) < 0.05
-    world.add_body(pc.TriangleMesh(vertices, triangles[~is_hole]), kind="static", friction=1)
-    world.add_body(pc.Plane(), position=(0, 0, -0.15), kind="static", friction=1)
-    stick = world.add_body(pc.Box((0.01, 0.01, 0.5)), position=(0, 0, 0.1), rotation=about((0, 1, 0), 0.13), friction=1)
-    run(world, 2)
-    assert (stick.position - matrix(stick.rotation)[:, 2] * 0.25)[2] < -0.005 < stick.position[2]
+@pytest.mark.parametrize(
+    "shape",
+    [pc.Box((0.01, 0.01, 0.5)), pc.Box((0.004, 0.004, 0.5)), pc.Cylinder(0.005, 0.5), pc.Capsule(0.005, 0.49)],
+    ids=repr,
+)
+def test_stick_that_topples_in_a_hole_keeps_its_foot_under_the_sheet(shape):
+    """It comes down on one rim, and levers its foot up against the other."""
+    vertices, triangles = pc.sheet(2, 41)
+    sheet = pc.TriangleMesh(vertices, triangles[np.abs(vertices[triangles].mean(axis=1)).max(axis=1) > 0.05])
+    rng = np.random.default_rng(0)
+    for heading, lean in zip(rng.uniform(0, 2 * np.pi, 40), np.linspace(0.03, 0.25, 40), strict=True):
+        world, turn = pc.World(), about((np.cos(heading), np.sin(heading), 0), lean)
+        world.add_body(sheet, kind="static", friction=1)
+        world.add_body(pc.Plane(), position=(0, 0, -0.15), kind="static", friction=1)
+        stick = world.add_body(shape, position=(0, 0, 0.1), rotation=turn, friction=1)
+        for _ in range(120):
+            world.step()
+            axis = matrix(stick.rotation)[:, 2]
+            to_sheet = -stick.position[2] / axis[2]
+            assert abs(to_sheet) > 0.25 or np.abs(stick.position + axis * to_sheet)[:2].max() < 0.06
 
 
 @GROUNDS

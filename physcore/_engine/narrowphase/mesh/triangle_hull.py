@@ -30,7 +30,7 @@ from ...geometry.triangles import (
     posed_facet,
 )
 from ...runtime.jit import inline, routine
-from ...runtime.maths import dot, highest, length, minimum, transposed, unit
+from ...runtime.maths import dot, highest, length, minimum, transform, transposed, unit
 from ...runtime.records import Span
 from ...runtime.vectors import Vec
 from ...state import EDGES, FACE_A, FACE_B, ROUND, ManifoldCandidate
@@ -47,6 +47,7 @@ from .frames import (
     mesh_pose,
     triangle_normal,
 )
+from .segments import cross_mesh
 from .sidedness import LastContacts
 
 ALONG_EDGE_SINE = 0.05  # of the angle within which a face lies on a triangle's edge, not on its end
@@ -171,6 +172,28 @@ def is_beside(found: ManifoldCandidate, gap: float, query: PairQuery) -> bool:
 
 
 @inline
+def is_in_sight(mesh: Mesh, point: Vec, sweep: Sweep, scratch: Scratch) -> bool:
+    """Whether no triangle of the mesh A lies between B's centre and a point in B's frame."""
+    return cross_mesh(mesh, sweep.pose.origin, transform(sweep.pose, point), 0.0, scratch.outer_stack)[0] == inf
+
+
+@inline
+def reaches_under(
+    mesh: Mesh, found: ManifoldCandidate, way_out: Vec, query: PairQuery, sweep: Sweep, scratch: Scratch
+) -> bool:
+    """Whether points under a triangle belong to a shape that got there round a rim, as through a hole.
+
+    Its shortest way out is then on that side, and its deepest point is in sight of its centre.
+    """
+    if mesh_is_b(query) or found.count == 0 or dot(way_out, found.normal) >= 0.0:
+        return False
+    deepest = found.points[0]
+    for i in range(1, found.count):
+        deepest = found.points[i] if found.points[i].separation < deepest.separation else deepest
+    return deepest.separation < 0.0 and is_in_sight(mesh, deepest.position, sweep, scratch)
+
+
+@inline
 def collide_triangle_hull(
     mesh: Mesh, index: int, hull: Hull, query: PairQuery, start: Sweep, last: LastContacts, scratch: Scratch, count: int
 ) -> int:
@@ -192,7 +215,8 @@ def collide_triangle_hull(
     # A dynamic mesh's slanted triangle over a floor would make a ramp of it.
     if found.count == 0 and (axis.kind == EDGES or (axis.kind == FACE_B and not mesh_is_b(query))):
         _contact(mesh.triangles[index].corners, facet, hull, plane, query, sweep, scratch)
-        found.count *= not is_beside(found, axis.separation, query)
+        if is_beside(found, axis.separation, query) or reaches_under(mesh, found, axis.normal, query, sweep, scratch):
+            found.count = 0
     if found.count == 0 or is_far_side(query, last, found.normal, axis.separation):
         scratch.result.is_unexplained |= plane.separation < -query.base_margin and axis.separation < -query.slop
         return count

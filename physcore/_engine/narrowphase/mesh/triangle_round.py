@@ -26,7 +26,7 @@ from .frames import (
     triangle_normal,
 )
 from .sidedness import LastContacts
-from .triangle_hull import axis_is_active, is_beside
+from .triangle_hull import axis_is_active, is_beside, is_in_sight, reaches_under
 
 
 @conservative_advancement
@@ -53,6 +53,11 @@ def collide_triangle_round(
     is_hit, sweep, (facet, triangle, plane, gap) = _advance(shapes, query, start, deformation)
     if not is_hit:
         return count
+    is_sunk = not mesh_is_b(query) and gap.distance < -query.slop and dot(gap.normal, plane.normal) > 0.0
+    if is_sunk and is_in_sight(mesh, gap.point, sweep, scratch):  # round a rim, so the far side may be nearer
+        under = separation_along(triangle, hull, IDENTITY_POSE, -plane.normal)
+        under = signed_distance(triangle, hull, IDENTITY_POSE, under, query.size, scratch.simplex)
+        gap = under if under.distance > gap.distance else gap
     criteria, found, axis = (
         convex_criteria(query, sweep, gap.normal),
         scratch.spare_candidate,
@@ -63,7 +68,11 @@ def collide_triangle_round(
     else:
         on_cap = mesh_is_b(query) and length_squared(flat_normal(hull, -gap.normal) + gap.normal) < 1.0 - EXACT_COSINE
         overlay_shapes(triangle, hull, IDENTITY_POSE, plane, criteria, scratch, found)
-        if on_cap or is_beside(found, gap.distance, query):
+        if (
+            on_cap
+            or is_beside(found, gap.distance, query)
+            or reaches_under(mesh, found, gap.normal, query, sweep, scratch)
+        ):
             scratch.result.is_unexplained |= plane.distance < -query.base_margin and gap.distance < -query.slop
             return count
     if is_far_side(query, last, found.normal, gap.distance):
