@@ -16,7 +16,7 @@ from .graph.contacts import link_contacts
 from .graph.events import report_contacts
 from .graph.islands import find_islands, list_touches
 from .graph.pairs import admit_arrivals
-from .graph.systems import find_heavy_impacts, plan_systems
+from .graph.systems import find_stiff_impacts, plan_systems
 from .narrowphase.collide import collide
 from .narrowphase.convex.pairs import collide_convex, collide_round
 from .narrowphase.ghosts import disable_ghosts
@@ -49,7 +49,7 @@ from .substeps.choose import choose_substeps
 
 STEP_KERNELS = (  # that Python calls in nearly every world
     *(run_job, apply_edits, update_aabbs, update_trees, search_trees, admit_arrivals, collide, link_contacts),
-    *(disable_ghosts, list_touches, find_islands, find_heavy_impacts, choose_substeps, count_blocks, pack_constraints),
+    *(disable_ghosts, list_touches, find_islands, find_stiff_impacts, choose_substeps, count_blocks, pack_constraints),
     *(solve, store_results, begin_trial, find_pass_ends, measure_pairs, measure_escapes, measure_islands),
     *(judge_pass, end_pass, regroup, begin_next_pass, unpark_all),
     *(report_contacts, defer_later_hits, refit_ccd_bodies, queue_hits, resolve_hits, fall_asleep, retire_idle),

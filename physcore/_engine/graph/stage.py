@@ -10,7 +10,7 @@ from .contacts import link_contacts
 from .events import report_compound_contacts, report_contacts
 from .islands import find_islands, list_touches
 from .joints import list_joints, wake_joined
-from .systems import find_heavy_impacts, plan_systems
+from .systems import find_stiff_impacts, plan_systems
 
 
 def add_contacts(tables: Tables) -> None:
@@ -39,7 +39,7 @@ def build_islands(tables: Tables) -> None:
 
 
 def find_systems(tables: Tables) -> None:
-    if find_heavy_impacts(tables.address) or tables.head["awake_joint_count"]:
+    if find_stiff_impacts(tables.address) or tables.head["awake_joint_count"]:
         capacity.for_systems(tables)
         plan_systems(tables.address)
         tables.reserve("system_rows", int(tables.head["system_row_count"]), keep=0)

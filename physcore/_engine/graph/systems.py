@@ -1,7 +1,8 @@
 """Finding the *systems*: constraints that sweeps would be slow to converge on, and that are few enough to factor.
 
-A small island is one system, contacts and all, if it has joints or a heavy body is driving into a light one. In any
-other island each assembly is one, with its contacts on the ground, unless it is a net. The sweeps solve the rest.
+A small island is one system, contacts and all, if it has joints or a *stiff impact*: a heavy body is driving into a
+light one, or several faces are landing together. In any other island each assembly is one, with its contacts on the
+ground, unless it is a net. The sweeps solve the rest.
 """
 
 from __future__ import annotations
@@ -43,18 +44,34 @@ def _is_heavy_impact(state: State, entry: ActivePair) -> bool:
     return approach > HEAVY_IMPACT_SPEED * bounce_speed(state, light.size, light.acceleration_magnitude)
 
 
+@inline
+def _count_landings(state: State, entry: ActivePair) -> int:
+    """Its faces that bear no load, and approach fast enough to bounce."""
+    index, count = entry.manifold, 0
+    node = state.body_nodes[entry.body_a if is_solved(state.body_nodes[entry.body_a]) else entry.body_b]
+    while index != NONE:
+        load = state.contact_loads[index]
+        if state.manifold_nodes[index].points > 2 and state.contact_results[index].strain == 0.0:
+            count += load.approach_a + load.approach_b > bounce_speed(state, node.size, node.acceleration_magnitude)
+        index = state.manifold_nodes[index].next
+    return count
+
+
 @kernel
-def find_heavy_impacts(state: State) -> int:
+def find_stiff_impacts(state: State) -> int:
     """Flag the small islands that have one, and return how many there are. It leaves no systems."""
     state.system_count = count = 0
     for i in range(state.awake_count):
         if state.awake_islands[i] == state.awake[i]:
-            state.island_stats[state.awake[i]].has_heavy_impact = False
+            stats = state.island_stats[state.awake[i]]
+            stats.has_stiff_impact, stats.landings = False, 0
     for i in range(state.touch_count):
         stats = state.island_stats[state.touch_islands[i]]
-        is_open = 1 < stats.bodies <= MAX_STRUCK_BODIES and not stats.has_heavy_impact
-        if is_open and _is_heavy_impact(state, state.active[state.touches[i]]):
-            stats.has_heavy_impact, count = True, count + 1
+        if stats.bodies <= MAX_STRUCK_BODIES and not stats.has_stiff_impact:
+            entry = state.active[state.touches[i]]
+            stats.landings += _count_landings(state, entry)
+            stats.has_stiff_impact = stats.landings > 1 or _is_heavy_impact(state, entry)
+            count += stats.has_stiff_impact
     return count
 
 
@@ -69,7 +86,7 @@ def _owner(state: State, index: int, by_island: bool) -> int:
     node = state.body_nodes[index]
     if by_island:
         stats = state.island_stats[node.island]
-        is_stiff = stats.has_heavy_impact or state.system_plans[node.island].island_joints > 0
+        is_stiff = stats.has_stiff_impact or state.system_plans[node.island].island_joints > 0
         return node.island if is_stiff and stats.bodies <= MAX_BODIES else NONE
     joints = state.system_plans[node.assembly].assembly_joints
     is_sparse = 0 < joints <= state.body_nodes[node.assembly].assembly_size + MAX_LOOPS
@@ -99,7 +116,7 @@ def _list_joints(state: State, by_island: bool) -> None:
 def _list_contacts(state: State, by_island: bool) -> None:
     for i in range(state.touch_count):
         island = state.system_plans[state.touch_islands[i]]
-        if not (island.island_joints or state.island_stats[state.touch_islands[i]].has_heavy_impact):
+        if not (island.island_joints or state.island_stats[state.touch_islands[i]].has_stiff_impact):
             continue
         entry = state.active[state.touches[i]]
         a, b, index = _end(state, entry.body_a), _end(state, entry.body_b), entry.manifold
@@ -188,7 +205,7 @@ def _add_system(state: State, owner: int) -> None:
 
 @kernel
 def plan_systems(state: State) -> None:
-    """After `find_heavy_impacts`. `system_row_count` then says what capacity solving them needs."""
+    """After `find_stiff_impacts`. `system_row_count` then says what capacity solving them needs."""
     state.system_node_count = state.system_link_count = state.system_row_count = state.coupling_count = 0
     for i in range(state.awake_count):
         plan = state.system_plans[state.awake[i]]

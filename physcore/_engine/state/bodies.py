@@ -130,6 +130,7 @@ class BodyNode(Record):
     asleep: Flag
     is_tumbling: Flag  # spins too fast for contacts, which freeze its inertia for the step
     is_tipping: Flag  # tilts too fast to be part of a stack
+    is_fitted: Flag  # it was placed between slanting faces, like a stone of an arch, and is there still
     was_glued: Flag
 
 

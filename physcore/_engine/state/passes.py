@@ -38,6 +38,7 @@ class PassStart(Record):
     lost_energy: F32
     placed_until: I32
     substep_level: I8
+    is_fitted: Flag
 
 
 class PassEnd(Record):

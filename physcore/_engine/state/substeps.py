@@ -39,8 +39,10 @@ class StackLoad(Record):
     holders: I32  # colliders that pressed on it in the last step, other than by lying on it
     plumb_holders: I32  # those of them that are ground, and right under its centre: tiles under one foot
     landings: I32  # faces that are about to hit the ground
-    thrust_faces: I32  # loaded faces that are not level
+    side_faces: I32  # contacts of three or more points that are not level
+    thrust_faces: I32  # those of them that are loaded
     thrust_sag: F32  # sizes: the least of theirs, at level 0
+    is_rocking: Flag
     whip: F32  # 1/s²: ω² of its swing between the joints that pull on it
     heaviest: F32  # kg: the heaviest single body
     carried: F32  # kg
@@ -76,8 +78,9 @@ class IslandStats(Record):
     contacts: I32
     joints: I32
     new_welds: I32
+    landings: I32  # faces that are about to hit
     substep_level: I32
     has_flat_impact: Flag
-    has_heavy_impact: Flag
+    has_stiff_impact: Flag  # one that the sweeps would not stop at once
     is_system: Flag
     is_starved: Flag  # it needs more than `max_substeps`

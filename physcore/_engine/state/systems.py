@@ -39,7 +39,7 @@ class System(Record, align=64):
     first_link: I32
     first_row: I32
     row_count: I32
-    mass: F64  # kg: the total × the number of bodies, which bounds a path's worth of springs in series
+    mass: F64  # kg, of all its bodies
     lightest: F64
     extent: F64  # m
     size: F64  # the least
@@ -94,13 +94,13 @@ class SystemRow(Record):
     base_speed: F64  # with none of the system's impulses
     trial: F64
     impulse: F64
-    change: F64  # of the impulse, in a whole Newton step
-    speed: F64  # likewise of J u
+    change: F64  # of the impulse, in the next step
+    speed: F64  # likewise of J u; at first, its bias
     direction: F64  # of a group that lies on its ball; otherwise 0
     low: F64  # the rest are the group's, in its first row
     high: F64
     stiffness: F64  # kg, or kg m²
-    weight: F64  # its stiffness in the Hessian
+    weight: F64  # in the Hessian: its stiffness if it is free, and less if it is held on a bound
     ends: Ends
     coupling: I32
     count: I32

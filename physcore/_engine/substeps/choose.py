@@ -5,7 +5,9 @@ as 1 / ω², so each level has a quarter of the error of the one below. Each rul
 it expects at level 0, over the error that it allows. Level k meets E ≤ 4^k.
 
 What is allowed is a multiple of τ, `Tuning.sag`, in sizes. An island takes its greatest E at once, and lets it decay
-slowly. Nothing here looks outside the island. The rules for stacks are in `stacks.py`.
+slowly. Nothing here looks outside the island.
+
+The rules for stacks are in `stacks.py`, and that for arches in `arches.py`.
 """
 
 from __future__ import annotations
@@ -36,7 +38,8 @@ from ..state import (
     State,
     System,
 )
-from .stacks import add_support, add_thrust, arch_error_ratio, carry_loads, clear_load
+from .arches import add_side_contact, arch_error_ratio, note_fit
+from .stacks import add_support, carry_loads, clear_load
 
 HALF_LIFE = 0.1  # s, of an error ratio whose cause has passed
 SAG_FILTER_TIME = 1.0  # s, over which a pile's sag is averaged, so that its landing does not count
@@ -51,7 +54,6 @@ LANDING_ERROR_RATIO = 16.0  # where several faces of a body hit the ground
 FLAT_SPEED = 3.0  # times the least that bounces; a settling pile is full of slower landings
 FLAT_TURNING = 0.2  # of the approach: the most that spin may move a surface
 ROCKING_SPEED = 0.2  # of the least that bounces
-NEW_THRUST = 20.0  # weights that a slanting face is taken to bear, until that has been measured
 REST_OVERLAP = 0.4  # of `max_overlap`, allowed under a steady load
 MAX_SAG_FACTOR = 4.0  # the most that a load explains of a depth, over its manifold's mean sag
 SETTLING_SPEED = 1.0  # sizes a second
@@ -159,9 +161,9 @@ def _lands_flat(state: State, entry: ActivePair, manifold: int, size: float) -> 
 
 
 @inline
-def _is_rocking(state: State, index: int, entry: ActivePair) -> bool:
+def _is_rocking(state: State, index: int, contact: int) -> bool:
     """Whether a body that stands on a face is about to change edges. The old one lets go up to a substep early."""
-    node, manifold = state.body_nodes[index], state.manifolds[entry.manifold]
+    node, manifold = state.body_nodes[index], state.manifolds[contact]
     tilting = length(cross(state.bodies[index].angular_velocity, rotate(manifold.frame, manifold.normal)))
     return tilting * node.size > ROCKING_SPEED * bounce_speed(state, node.size, node.acceleration_magnitude)
 
@@ -189,7 +191,7 @@ def _add_contacts(state: State, entry: ActivePair) -> None:
     Squeeze: E = the last step's sag / (SQUEEZE_SAG τ), up to what the island's heaviest body could cause.
     Heavy impact: E = (v h / (IMPACT_DEPTH τ size))² M / m, since stopping M through m takes √(M / m) substeps.
     Jointed impact: E = (v h / (JOINTED_TRAVEL τ size))², since the impulse must travel through the joints.
-    Flat impact: a fixed level, where a level face hits a dynamic body, or rocks on the ground.
+    Flat impact: a fixed level, where a level face hits a dynamic body.
     """
     body_a, body_b, tuning = leader_of(state, entry.body_a), leader_of(state, entry.body_b), state.tuning
     a, b = state.body_nodes[body_a], state.body_nodes[body_b]
@@ -231,23 +233,15 @@ def _add_contacts(state: State, entry: ActivePair) -> None:
         elif is_flat and _lands_flat(state, entry, index, size):
             stats.error_ratio = max(stats.error_ratio, _max_error_ratio(_flat_impact_level(state)))
             stats.has_flat_impact = True
-        is_face = state.manifold_nodes[index].points > 2 and not _was_impact(state, index, light)
-        if (
-            is_face
-            and sag > 0.0
-            and heavy.role != DYNAMIC
-            and _is_rocking(state, body_a if a_is_lighter else body_b, entry)
-        ):
-            stats.error_ratio = max(stats.error_ratio, _max_error_ratio(_flat_impact_level(state)))
-        own_sag = tuning.sag * light.weight_error_ratio
-        is_unknown = is_face and light.placed_until >= state.step and abs(contact.level) <= LEVEL_FACE_COSINE
-        thrust = max(sag, NEW_THRUST * own_sag) if is_unknown else sag
-        if contact.breadth == 0.0 and thrust > SIDE_LOAD * own_sag:
-            add_thrust(load, thrust, is_face, sag > SIDE_LOAD * own_sag)
+        is_face = state.manifold_nodes[index].points > 2
+        if is_face and sag > 0.0 and heavy.role != DYNAMIC:
+            load.is_rocking |= _is_rocking(state, body_a if a_is_lighter else body_b, index)
+        if contact.breadth == 0.0:
+            is_face &= abs(contact.level) <= LEVEL_FACE_COSINE
+            is_loaded = sag > SIDE_LOAD * tuning.sag * light.weight_error_ratio
+            add_side_contact(load, sag, is_face, is_loaded)
             if heavy.role == DYNAMIC:
-                add_thrust(
-                    state.stack_loads[body_b if a_is_lighter else body_a], thrust, is_face, sag > SIDE_LOAD * own_sag
-                )
+                add_side_contact(state.stack_loads[body_b if a_is_lighter else body_a], sag, is_face, is_loaded)
         add_support(state, body_a, body_b, index, is_mixed)
         holds_a |= sag > 0.0 and contact.level < LEVEL_FACE_COSINE
         holds_b |= sag > 0.0 and contact.level > -LEVEL_FACE_COSINE
@@ -314,6 +308,7 @@ def _body_error_ratio(state: State, index: int, node: BodyNode, stats: IslandSta
     """0 in free flight, else that of its weight, its stack or its roll. Only two constraints can squeeze or stretch it.
 
     Roll: E = (ω h / MAX_ROLL)², for a round shape.
+    Rocking: the level of a flat impact, for a body that stands alone on the ground.
     Whip: E = (ω h / MAX_WHIP)², for a body that a system's joints pull on.
     """
     if node.constraints == 0:
@@ -321,6 +316,8 @@ def _body_error_ratio(state: State, index: int, node: BodyNode, stats: IslandSta
     load, h = state.stack_loads[index], state.whole_step / state.tuning.substeps
     ratio = max(load.error_ratio, arch_error_ratio(state, node, load)) * _softness(stats, node)
     ratio = max(ratio, node.weight_error_ratio, load.whip * (h / MAX_WHIP) ** 2)
+    if load.is_rocking and node.constraints == 1:
+        ratio = max(ratio, _max_error_ratio(_flat_impact_level(state)))
     if state.round_count and state.colliders[state.bodies[index].first_collider].shape_kind == ROUND:
         roll = length(state.bodies[index].angular_velocity) * h
         ratio = max(ratio, min((roll / MAX_ROLL) ** 2, _max_error_ratio(max_level(state))))
@@ -387,6 +384,7 @@ def choose_substeps(state: State, begin: int, end: int, worker: int) -> None:
         if is_among(state.awake_islands[i], islands):
             node = state.body_nodes[state.awake[i]]
             stats = state.island_stats[node.island]
+            note_fit(state, node, state.stack_loads[state.awake[i]])
             stats.error_ratio = max(stats.error_ratio, _body_error_ratio(state, state.awake[i], node, stats))
     for i in range(begin, state.awake_count):
         index = state.awake[i]

@@ -17,7 +17,6 @@ from ..state import DYNAMIC, NONE, BodyNode, StackLoad, State
 MIN_SUPPORT_COSINE = 0.3  # between a normal and the vertical; a steeper contact bears no weight
 BUCKLING_MARGIN = 0.075  # the fraction of its critical load that a stack may carry, since a lean grows long before it
 STACK_SAG = 12.0  # τ allowed at the top of a stack
-ARCH_SAG = 8.0  # τ that an arch may sink by
 
 
 @inline
@@ -27,30 +26,7 @@ def clear_load(load: StackLoad, node: BodyNode) -> None:
     load.heaviest = load.carried = node.mass
     load.moment = load.stiffness = load.tilt_stiffness = load.buckling = load.sag = 0.0
     load.error_ratio = load.impact_error_ratio = load.whip = 0.0
-    load.thrust_faces, load.thrust_sag = 0, inf
-
-
-@inline
-def add_thrust(load: StackLoad, sag: float, is_face: bool, is_loaded: bool) -> None:
-    """Note a contact that is not a level face."""
-    load.side_contacts += is_loaded
-    if is_face:
-        load.thrust_faces, load.thrust_sag = load.thrust_faces + 1, min(load.thrust_sag, sag)
-
-
-@inline
-def arch_error_ratio(state: State, node: BodyNode, load: StackLoad) -> float:
-    """For a body that only slanting faces hold: E = its sinking / (ARCH_SAG τ).
-
-    Its weight's work is stored in its contacts (Clapeyron), so it sinks by sag² / the sag of its own weight.
-    """
-    if not (
-        node.weight_error_ratio > 0.0
-        and load.stiffness == 0.0
-        and load.thrust_faces >= max(load.side_contacts, load.holders, 2)
-    ):
-        return 0.0
-    return (load.thrust_sag / state.tuning.sag) ** 2 / (ARCH_SAG * node.weight_error_ratio)
+    load.side_faces, load.thrust_faces, load.thrust_sag, load.is_rocking = 0, 0, inf, False
 
 
 @inline

@@ -39,7 +39,8 @@ def motor_speed(axis: JointAxis, row: JointRow, inverse_mass: float, h: float) -
     acceleration = minimum(axis.motor_force * inverse_mass, 1e18)
     fastest = minimum(abs(axis.motor_speed), sqrt(2.0 * SERVO_BRAKING * abs(ahead) * acceleration))
     wanted = where(axis.is_servo > 0.0, clamp(ahead * (SERVO_GAIN / h), -fastest, fastest), axis.motor_speed)
-    return clamp(wanted, minimum(axis.lower - row.value, 0.0) / h, maximum(axis.upper - row.value, 0.0) / h)
+    below, above = axis.lower - row.value, axis.upper - row.value
+    return clamp(wanted, minimum(below, SERVO_GAIN * below) / h, maximum(above, SERVO_GAIN * above) / h)
 
 
 @inline
