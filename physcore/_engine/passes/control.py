@@ -46,11 +46,12 @@ def _gather_errors(state: State) -> None:
 def _prepare_retry(state: State, index: int) -> None:
     """The substeps that the longer pass foresaw are kept, since a short one may see an impact too late.
 
-    If the solver erred, they are doubled.
+    Those of a jointed system that erred are doubled.
     """
     node = state.body_nodes[index]
     held = node.held_error_ratio
-    if is_solved(node) and state.island_stats[node.island].solver_error > 0.0:
+    stats = state.island_stats[node.island]
+    if is_solved(node) and stats.solver_error > 0.0 and stats.system_mass > 0.0:
         held = max(held, 4.0 ** min(node.substep_level + 1, max_level(state)))
     roll_back_body(state, index)
     node.held_error_ratio = held

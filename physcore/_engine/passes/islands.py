@@ -84,7 +84,11 @@ def _excuse_driven(state: State) -> None:
 
 @inline
 def _measure_gains(state: State) -> bool:
-    """Returns whether any island has gained too much."""
+    """Returns whether any island has gained too much.
+
+    More substeps would stiffen soft contacts, and so give their overlaps more energy still. An island that has such
+    contacts is therefore only retried while shorter passes can share out the substeps that it has.
+    """
     for i in range(state.awake_count):
         index = state.awake[i]
         stats, row = state.island_stats[state.awake_islands[i]], state.pass_ends[index]
@@ -95,7 +99,8 @@ def _measure_gains(state: State) -> bool:
     has_gained = False
     for i in range(state.awake_count):
         stats = state.island_stats[state.awake_islands[i]]
-        if state.awake_islands[i] == state.awake[i] and stats.gain > stats.allowed_gain > 0.0:
+        can_retry = stats.system_mass > 0.0 or stats.substep_level > state.pass_level
+        if state.awake_islands[i] == state.awake[i] and can_retry and stats.gain > stats.allowed_gain > 0.0:
             stats.solver_error, has_gained = min(stats.gain / stats.allowed_gain, 1e30), True
     return has_gained
 

@@ -6,6 +6,8 @@ free group that comes out past its bound is then held, and a held one that moves
 
 from __future__ import annotations
 
+from math import inf
+
 from ...runtime.access import part
 from ...runtime.jit import inline, routine
 from ...runtime.maths import reciprocal, sqrt
@@ -129,7 +131,7 @@ def guess_bounds(state: State, system: System) -> None:
 def revise_bounds(state: State, system: System, may_hold: bool) -> bool:
     """Set up the next step, and return whether one is needed.
 
-    The method can cycle, so after some steps groups are only freed. What is then left wrong only takes energy.
+    The method can cycle, so after some steps groups are only freed. That can take energy, but gives none.
     """
     rows, first, is_needed = rows_of(state, system), 0, False
     still = STILL * system.size / sqrt(system.mass)
@@ -152,6 +154,19 @@ def revise_bounds(state: State, system: System, may_hold: bool) -> bool:
             is_needed |= sqrt(_hold(system, group)) > TOLERANCE * abs(_size(group)) + least
         first += len(group)
     return is_needed
+
+
+@inline
+def excess(state: State, system: System) -> float:
+    """The share of the bounded impulses that lies beyond their bounds. Each counts by the root of its energy."""
+    rows, first, beyond, total = rows_of(state, system), 0, 0.0, 0.0
+    while first < len(rows):
+        head, size = rows[first], _size(_group(rows, first))
+        if max(head.low, -head.high) > -inf:
+            scale = sqrt(reciprocal(head.stiffness))
+            beyond, total = beyond + max(size - head.high, head.low - size, 0.0) * scale, total + abs(size) * scale
+        first += head.count
+    return beyond * reciprocal(total)
 
 
 @inline

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import inf
+
 from ...graph.systems import HEAVY_IMPACT_SPEED
 from ...runtime.jit import inline
 from ...runtime.lanes import lane_of
@@ -116,6 +118,15 @@ def bound_friction(state: State, link: SystemLink) -> None:
         _bound(state, sliding + 2, block.friction * moment)
     if block.rolling > 0.0:
         _bound(state, sliding + 2 + (count > 1), block.rolling * load)
+
+
+@inline
+def fix_contact(state: State, link: SystemLink) -> None:
+    """Make its impulses constants."""
+    block, count, _, _ = contact_of(state, link)
+    for i in range(link.first_row, link.first_row + count + 2 + (count > 1) + 3 * (block.rolling > 0.0)):
+        state.system_rows[i].trial, state.system_rows[i].stiffness = state.system_rows[i].impulse, 0.0
+        _bound(state, i, inf)
 
 
 @inline

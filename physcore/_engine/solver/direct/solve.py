@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from ...runtime.jit import inline, kernel
 from ...state import CONTACTS, NONE, State, System
-from .active_set import guess_bounds, revise_bounds, take_step
-from .contacts import add_contact, bound_friction, contact_of, is_unresolved, store_contact
+from .active_set import excess, guess_bounds, revise_bounds, take_step
+from .contacts import add_contact, bound_friction, contact_of, fix_contact, is_unresolved, store_contact
 from .joints import add_joint, store_joint
 from .rows import finish_rows, load_node, store_node
 
-OPEN_STEPS = 8  # in which groups may come to be held, and friction's bounds follow the loads
-MAX_STEPS = 40
+OPEN_STEPS = 10  # in which groups may come to be held, and friction's bounds follow the loads
+MAX_STEPS = 24
+MAX_EXCESS = 0.1  # of the contacts' impulses, by which a solution that has not settled may pass their bounds
 
 
 @kernel
@@ -76,20 +77,41 @@ def _store(state: State, system: System) -> None:
         index = link.next
 
 
+@inline
+def _fix_contacts(state: State, system: System) -> None:
+    index = system.first_link
+    while index != NONE:
+        if state.system_links[index].family == CONTACTS:
+            fix_contact(state, state.system_links[index])
+        index = state.system_links[index].next
+
+
+@inline
+def _solve(state: State, system: System, has_contacts: bool) -> bool:
+    """Returns whether the result can be used."""
+    for step in range(MAX_STEPS):
+        if step < OPEN_STEPS and has_contacts:
+            _bound_friction(state, system)
+        if step == 0:
+            guess_bounds(state, system)
+        elif not revise_bounds(state, system, step < OPEN_STEPS):
+            return step < OPEN_STEPS or excess(state, system) < MAX_EXCESS
+        take_step(state, system)
+    return False
+
+
 @kernel
 def solve_systems(state: State, begin: int, end: int, worker: int) -> None:
-    """With bias before positions move, or without if `is_relaxing`."""
+    """With bias before positions move, or without if `is_relaxing`.
+
+    Contacts with friction need not settle. If they do not, they keep the sweep's impulses, and only joints are solved.
+    """
     for i in range(begin, end):
         system = state.systems[state.due_systems[i]]
-        if not _is_needed(state, system):
-            continue
-        _load(state, system)
-        for step in range(MAX_STEPS):
-            if step < OPEN_STEPS:
-                _bound_friction(state, system)
-            if step == 0:
-                guess_bounds(state, system)
-            elif not revise_bounds(state, system, step < OPEN_STEPS):
+        for attempt in range(_is_needed(state, system) * (1 + system.has_joints)):
+            _load(state, system)
+            if attempt:
+                _fix_contacts(state, system)
+            if _solve(state, system, attempt == 0) or attempt:
+                _store(state, system)
                 break
-            take_step(state, system)
-        _store(state, system)
