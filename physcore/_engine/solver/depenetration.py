@@ -8,13 +8,13 @@ from __future__ import annotations
 
 from ..runtime.jit import inline, kernel
 from ..runtime.lanes import bits, gather
-from ..runtime.maths import TINY, clamp, length_squared, maximum, minimum, reciprocal, splat, turned, where
+from ..runtime.maths import TINY, clamp, length_squared, maximum, minimum, splat, turned, where
 from ..runtime.records import WIDTH
 from ..runtime.vectors import IDENTITY, ZERO
 from ..state import NONE, ContactBlock, State
 from .constraints import store_velocities
 from .contacts.blocks import block_of
-from .contacts.jacobians import apply_normal, normal_speed, separation
+from .contacts.jacobians import apply_normal, normal_speed, sag, separation
 
 MIN_START_OVERLAP = 0.02  # slops; the soft constraint takes care of less
 DEPENETRATION_SPEED = 0.5  # of the fastest push
@@ -26,9 +26,7 @@ def find_start_overlap(state: State, block: ContactBlock, count: int, overlap: f
     depth = splat(0.0)
     for i in range(count):
         point = block.points[i]
-        stiffness = (1.0 - block.impulse_scale) * block.bias_rate * point.effective_mass
-        sag = point.impulse * block.impulse_scale * reciprocal(stiffness)
-        overlap = where(was_depenetrated, maximum(overlap, -point.separation - 2.0 * sag), overlap)
+        overlap = where(was_depenetrated, maximum(overlap, -point.separation - 2.0 * sag(block, point)), overlap)
         depth, point.scratch_impulse = maximum(depth, -point.separation), splat(0.0)
     overlap = minimum(overlap, depth)
     block.depth, block.start_overlap = depth, where(overlap > MIN_START_OVERLAP * block.slop, overlap, 0.0)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...runtime.jit import inline
-from ...runtime.maths import cross, dot
+from ...runtime.maths import cross, dot, reciprocal
 from ...runtime.vectors import Vec
 from ...state import BlockPoint, ContactBlock, DeltaPose, Velocity
 
@@ -51,3 +51,10 @@ def separation(block: ContactBlock, point: BlockPoint, a: DeltaPose, b: DeltaPos
 @inline
 def friction_impulse(block: ContactBlock) -> Vec:
     return block.tangent * block.impulse_u + cross(block.normal, block.tangent) * block.impulse_v
+
+
+@inline
+def sag(block: ContactBlock, point: BlockPoint) -> float:
+    """The depth at which its spring bears its impulse, in m."""
+    stiffness = (1.0 - block.impulse_scale) * block.bias_rate * point.effective_mass
+    return point.impulse * block.impulse_scale * reciprocal(stiffness)

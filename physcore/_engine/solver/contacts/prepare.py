@@ -33,13 +33,14 @@ from ..constraints import soft_constraint
 from ..depenetration import find_start_overlap
 from .balance import is_balancing
 from .blocks import FOR_ALL, block_of, prefetch_block, prefetch_manifolds, prefetch_results
-from .jacobians import friction_impulse, normal_speed
+from .jacobians import friction_impulse, normal_speed, sag
 from .masses import set_friction_masses, set_normal_mass
 from .midpoint import turn_to_middle
 
 FRICTION_FADE = 2.0  # slops above the lowest point, at which a point's weight in the friction centre reaches 0
 IMPACT_LEAK = 2.0  # over √(mass ratio): the impulse scale of a contact under impact
 MIN_IMPACT_PUSH = 0.1  # of the fastest push
+RECOVERY_RATE = 1.0  # √(g / size): the least at which an overlap is undone, which is what counts for small bodies
 FLAT_LANDING_TIME = 0.25  # substeps between two points' arrivals
 
 
@@ -78,6 +79,20 @@ def _prepare_concave(state: State, block: ContactBlock, indices: BlockIndices) -
         block.points[i].effective_mass *= 1.0 - concave.muted[i]
     if bits(concave.turns_a + concave.turns_b > 0.0) and not state.any_concave:
         state.any_concave = True
+
+
+@inline
+def _slow_recovery(state: State, block: ContactBlock, count: int, manifold: Manifold) -> None:
+    """Hide most of the depth that the load does not explain, so that it is undone no faster at a higher level.
+
+    A pile whose level rises would otherwise find its springs many times as stiff, and leap.
+    """
+    level_0 = block.bias_rate * (state.substep * state.tuning.substeps / state.whole_step)
+    rate = maximum(level_0, RECOVERY_RATE * sqrt(manifold.acceleration_magnitude * reciprocal(manifold.size)))
+    hidden = where(block.start_overlap > 0.0, 0.0, maximum(1.0 - rate * reciprocal(block.bias_rate), 0.0))
+    for i in range(count):
+        point = block.points[i]
+        point.separation += hidden * maximum(-point.separation - sag(block, point), 0.0)
 
 
 @inline
@@ -183,6 +198,7 @@ def prepare_contacts(state: State, begin: int, end: int, worker: int) -> None:
             _prepare_concave(state, block, indices)
         was_depenetrated = a.was_depenetrated + b.was_depenetrated > 0.0
         find_start_overlap(state, block, indices.form, force.start_overlap, was_depenetrated)
+        _slow_recovery(state, block, indices.form, manifold)
         block.is_balancing, is_foot_a, is_foot_b = 0.0, a.has_one_foot > 0.0, b.has_one_foot > 0.0
         if indices.form > 1 and bits(is_foot_a | is_foot_b):
             block.is_balancing = where(is_balancing(block, indices.form, is_foot_a, is_foot_b), 1.0, 0.0)
