@@ -276,6 +276,20 @@ def test_linked_rings_that_start_overlapped_stay_linked(sunk, name):
     assert (np.hypot(*crossings.T[:2]) < 0.4).sum() == 1
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_ring_that_starts_half_sunk_in_a_static_one_hangs_from_it(seed):
+    """They are 0.2 thick, and touch when 0.6 apart."""
+    world, rng = pc.World(), np.random.default_rng(seed)
+    _, ring = world.add_bodies(
+        concave("torus mesh")[0],
+        positions=[(0, 0, 0), (*rng.normal(0, 0.005, 2), -rng.uniform(0.69, 0.75))],
+        rotations=[about((1, 0, 0), np.pi / 2), about((0, 1, 0), np.pi / 2 + rng.normal(0, 0.1))],
+        kinds=["static", "dynamic"],
+    )
+    run(world, 1)
+    assert ring.position[2] == pytest.approx(-0.6, abs=0.02)
+
+
 @pytest.mark.parametrize("sunk", [0.1, 0.6])
 @pytest.mark.parametrize("has_gravity", [False, True])
 def test_nested_bowl_that_starts_overlapped_stays_nested(has_gravity, sunk):

@@ -15,12 +15,14 @@ from ..manifolds import was_just_placed
 from ..reduction import set_single_point
 from ..toi import Sweep, pair_query, sweep_at
 from .mesh_convex import finish_mesh
+from .segments import is_enclosed
 from .sidedness import last_contacts, sag_since
 from .triangle_pairs import over_triangle_pairs
 from .triangle_triangle import MeshQuery, collide_triangles
 
 TANGLED_CROSSING = 2.0  # slops; meshes that cross less only fit tightly
 IMPACT_OVERLAP = 0.15  # sizes that an impact can leave; a deeper search pairs many more triangles
+PLACED_OVERLAP = 1.5  # sizes, between two dynamic meshes: a rod is about that thick
 DEEPENING = 3.0  # from one search to the next
 SAME_OVERLAP = 2.0  # depths within which two points belong to one overlap
 OPPOSED_COSINE = -0.2  # between the normals of two ways out
@@ -75,13 +77,15 @@ def collide_meshes(state: State, a: Collider, b: Collider, pair: Pair, worker: i
     query, scratch, last = pair_query(state, a, b, pair), scratch_of(state, worker), last_contacts(state, pair)
     start, count, deepest, is_explained = sweep_at(query, 0.0), 0, 0.0, True
     is_placed = pair.active and was_just_placed(state, pair)
-    farthest = query.size if a.is_concave else b.radius  # two dynamic meshes would pair every triangle
+    farthest = (PLACED_OVERLAP if is_placed else 1.0) * query.size if a.is_concave else b.radius
     if pair.active and not is_placed:  # CCD has no last contacts to go by
         farthest = min(farthest, query.base_margin + last.overlap + IMPACT_OVERLAP * query.size)
     unseen = state.tuning.margin * query.size if last.first == NONE else TANGLED_CROSSING * query.slop
     depth = min(unseen + sag_since(last, pair, query, start), query.base_margin) + last.overlap
+    # A static mesh may be a container, but not for a body that was placed with its centre outside.
+    is_filled = a.is_concave or (is_placed and not is_enclosed(mesh_of(state, a), start.pose.origin, scratch.stack))
     while True:
-        search = MeshQuery(query, last, depth, deepest)
+        search = MeshQuery(query, last, depth, deepest, is_filled)
         count, deepest = _traverse(mesh_of(state, a), mesh_of(state, b), search, start, scratch)
         least = inf
         for i in range(count):

@@ -1,4 +1,4 @@
-"""Where a segment first crosses a mesh."""
+"""Segments against a mesh: where one first crosses it, and whether a point is inside."""
 
 from __future__ import annotations
 
@@ -8,10 +8,10 @@ from ...bvh.tree import next_overlap, rounded_out, start_traversal
 from ...geometry.raycast import ray_triangle
 from ...geometry.triangles import Mesh, deformation_at, facet_of
 from ...runtime.jit import routine
-from ...runtime.maths import highest, length, lowest, unit
+from ...runtime.maths import dot, highest, length, lowest, unit
 from ...runtime.records import Span
-from ...runtime.vectors import ZERO, Vec
-from ...state import NONE
+from ...runtime.vectors import AXIS, ZERO, Vec
+from ...state import FAR, NONE
 
 
 @routine
@@ -28,3 +28,18 @@ def cross_mesh(mesh: Mesh, start: Vec, end: Vec, duration: float, stack: Span[in
             first, normal, deformation = distance / length(path), facing, move
         index, top = next_overlap(mesh.nodes, low, high, stack, top)
     return first, normal, deformation
+
+
+@routine
+def is_enclosed(mesh: Mesh, point: Vec, stack: Span[int]) -> bool:
+    """Whether the first triangle of a closed part that a ray from the point meets is seen from behind."""
+    nearest, is_inside = inf, False
+    low, high = rounded_out(point, point + AXIS * (0.5 * FAR))
+    index, top = next_overlap(mesh.nodes, low, high, stack, start_traversal(stack, len(mesh.nodes)))
+    while index != NONE:
+        facet = facet_of(mesh, index)
+        distance = ray_triangle(facet.a, facet.b, facet.c, point, AXIS)[0]
+        if distance < nearest and mesh.triangles[index].encloses:
+            nearest, is_inside = distance, dot(facet.normal, AXIS) > 0.0
+        index, top = next_overlap(mesh.nodes, low, high, stack, top)
+    return is_inside

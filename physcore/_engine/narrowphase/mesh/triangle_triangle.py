@@ -11,7 +11,6 @@ from ...geometry.triangles import ROCKING_SINE, Facet, Mesh, corner, deformation
 from ...runtime.jit import inline, routine
 from ...runtime.maths import cross, dot, length, length_squared, unit
 from ...runtime.vectors import Vec
-from ...state import Collider
 from ..reduction import MERGE_COSINE, add_point, candidate_for
 from ..toi import (
     NO_HIT,
@@ -47,6 +46,7 @@ class MeshQuery(NamedTuple):
     last: LastContacts
     depth: float  # m, the deepest overlap to search for
     crossing: float  # how deep triangles are known to cross with no contact to explain it, or 0
+    is_filled: bool  # A's closed parts are solids, as B's always are
 
 
 class FacetPair(NamedTuple):
@@ -100,9 +100,8 @@ def _advance(
 
 
 @inline
-def _is_solid(collider: Collider, side: PosedTriangle) -> bool:
-    """Only a dynamic mesh is taken to be filled: a static one may as well be a container."""
-    return collider.is_concave and side.mesh.triangles[side.number].encloses
+def _encloses(side: PosedTriangle) -> bool:
+    return side.mesh.triangles[side.number].encloses
 
 
 @inline
@@ -115,7 +114,7 @@ def _is_near_side(search: MeshQuery, pair: FacetPair, normal: Vec, gap: float, p
     doubt = slop + pair.skin + 2.0 * search.last.overlap
     if gap > doubt:
         return True
-    solid_a, solid_b = _is_solid(query.a, pair.a), _is_solid(query.b, pair.b)
+    solid_a, solid_b = search.is_filled and _encloses(pair.a), query.b.is_concave and _encloses(pair.b)
     is_inward = solid_a and dot(normal, pair.a.facet.normal) < INWARD_COSINE
     is_inward |= solid_b and -dot(normal, pair.b.facet.normal) < INWARD_COSINE
     agrees, opposes = compare_normal(search.last, normal)
@@ -128,7 +127,8 @@ def _is_near_side(search: MeshQuery, pair: FacetPair, normal: Vec, gap: float, p
     up = up_axis(query, pair.sweep)
     if abs(gap) < COPLANAR_GAP * slop:  # sheets in one plane
         return dot(normal, up) >= 0.0
-    if search.crossing < 0.0 and dot(normal, pair.sweep.pose.origin + up * query.margin - point) > -gap:
+    is_way_out = (solid_a and solid_b) or dot(normal, pair.sweep.pose.origin + up * query.margin - point) > -gap
+    if search.crossing < 0.0 and is_way_out:
         return gap > -search.depth
     crossing = min(pair.gap, search.crossing)
     return gap > 0.0 or (crossing < 0.0 and gap > MAX_DEPTH_RATIO * crossing - slop)
