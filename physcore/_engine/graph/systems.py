@@ -18,7 +18,7 @@ from .elimination import find_coupling, order_system
 from .islands import is_solved
 
 MAX_BODIES = 128  # of an island that is one system
-MAX_STRUCK_BODIES = 32  # the same without joints; a larger heap swallows an impact by friction
+MAX_STRUCK_BODIES = 12  # of those, without joints; a larger heap swallows an impact by friction
 MAX_LOOPS = 128  # of an assembly that is one
 HEAVY_IMPACT_SPEED = 0.1  # of the least that bounces
 FRICTION_ROWS = 6  # of a manifold: sliding, twisting and rolling
@@ -87,7 +87,8 @@ def _owner(state: State, index: int, by_island: bool) -> int:
     if by_island:
         stats = state.island_stats[node.island]
         is_stiff = stats.has_stiff_impact or state.system_plans[node.island].island_joints > 0
-        return node.island if is_stiff and stats.bodies <= MAX_BODIES else NONE
+        most = min(state.system_plans[node.island].island_joints + MAX_STRUCK_BODIES, MAX_BODIES)
+        return node.island if is_stiff and stats.bodies <= most else NONE
     joints = state.system_plans[node.assembly].assembly_joints
     is_sparse = 0 < joints <= state.body_nodes[node.assembly].assembly_size + MAX_LOOPS
     return node.assembly if is_sparse and state.system_plans[index].system == NONE else NONE

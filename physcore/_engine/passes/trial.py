@@ -12,7 +12,7 @@ def save_start(state: State, index: int) -> None:
     body, node, start = state.bodies[index], state.body_nodes[index], state.pass_starts[index]
     start.center, start.rotation = body.center, body.rotation
     start.linear_velocity, start.angular_velocity = body.linear_velocity, body.angular_velocity
-    start.is_fitted = node.is_fitted
+    start.is_fitted, start.new_levels = node.is_fitted, node.new_levels
     start.held_error_ratio, start.mean_error_ratio = node.held_error_ratio, node.mean_error_ratio
     start.placed_until, start.substep_level, start.lost_energy = node.placed_until, node.substep_level, node.lost_energy
 
@@ -28,7 +28,7 @@ def begin_trial(state: State, begin: int, end: int, worker: int) -> None:
 @inline
 def roll_back_body(state: State, index: int) -> None:
     node, start = state.body_nodes[index], state.pass_starts[index]
-    node.is_fitted = start.is_fitted
+    node.is_fitted, node.new_levels = start.is_fitted, start.new_levels
     node.held_error_ratio, node.mean_error_ratio = start.held_error_ratio, start.mean_error_ratio
     node.placed_until, node.substep_level, node.lost_energy = start.placed_until, start.substep_level, start.lost_energy
 

@@ -150,7 +150,7 @@ def load_bodies(state: State, begin: int, end: int, worker: int) -> None:
         state.free_velocities[slot] = velocity
         inverse_mass.was_depenetrated = inverse_mass.rotates = inverse_mass.locked_axes = 0.0
         inverse_mass.mass_ratio = inverse_mass.landings = inverse_mass.has_one_foot = inverse_mass.joint_stiffness = 0.0
-        forces.slenderness = forces.precesses = 0.0
+        forces.slenderness = forces.precesses = forces.recovery = 0.0
         if index != NONE and state.bodies[index].role == DYNAMIC:
             body = solved_body(state, index)
             _load_dynamic(state, body, inverse_mass, forces)
@@ -163,6 +163,7 @@ def load_bodies(state: State, begin: int, end: int, worker: int) -> None:
             inverse_mass.landings = load.landings
             inverse_mass.has_one_foot = load.holders == max(load.plumb_holders, 1)
             node = state.body_nodes[index]
+            forces.recovery = 1.0 / (1.0 + node.new_levels) ** 3  # about a quarter for each level
             if system_of(state, index) == NONE:
                 inverse_mass.joint_stiffness = 1.0 / (1 << max(node.substep_level - needed_level(state, node), 0))
             if not node.joint_count:  # a motor's steady push would pass for an impact

@@ -119,6 +119,7 @@ class BodyNode(Record):
     weight_error_ratio: F32  # the error ratio of its own weight
     held_error_ratio: F32  # its island's, from `IslandStats`, as are the next two
     mean_error_ratio: F32
+    new_levels: F32  # by which its substep level has risen of late, under a load
     lost_energy: F32  # J/kg of late, which soft constraints may yet give back
     substep_level: I8  # in a whole step, so at least its pass level
     pass_level: I8  # of its last pass

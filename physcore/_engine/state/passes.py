@@ -35,6 +35,7 @@ class PassStart(Record):
     angular_velocity: Vec64
     held_error_ratio: F32
     mean_error_ratio: F32
+    new_levels: F32
     lost_energy: F32
     placed_until: I32
     substep_level: I8

@@ -54,6 +54,7 @@ class BodyForces(Record, align=32):
     axis: Vec32  # the long one, or a round body's own; in the world
     slenderness: F32  # about its inertia across that axis over that along it; 0 unless it is slender
     precesses: F32  # 1 if it is round and its axis turns, else 0
+    recovery: F32  # the share of its old overlaps that its contacts feel; 0 unless it is dynamic
 
 
 class BlockIndices(Record):

@@ -63,6 +63,7 @@ NET_ERROR = 8.0  # τ allowed in the mean of a net's joints
 TIP_DROOP = 2.0  # τ allowed at the tip of a welded structure
 PLUMB = 0.5  # sizes from the vertical through a centre of mass
 MAX_ROLL = 0.3  # rad a substep; from about 0.5, a rolling pencil's wobble grows
+STIFFENING_RATE, MAX_NEW_LEVELS = 1.5, 2.0  # levels in √(size / g); the most that are held back
 MAX_WHIP = 1.2  # rad a substep; from 2 it grows
 MAX_GUESS_WORK = 16384  # joints × substeps: what a guess that no measurement backs may cost
 
@@ -364,6 +365,14 @@ def _choose_level(state: State, stats: IslandStats) -> None:
     stats.held_error_ratio = max(needed, min(decayed, met))  # so a level is kept for two half-lives
 
 
+@inline
+def _note_rise(state: State, node: BodyNode, load: StackLoad, level: int) -> None:
+    """Contacts that bear a load take up a higher level's stiffness by degrees."""
+    taken_up = (1.0 + STIFFENING_RATE * sqrt(node.acceleration_magnitude / node.size)) * state.timestep
+    rise = level - node.substep_level if load.holders else 0
+    node.new_levels = min(max(node.new_levels + rise - taken_up, 0.0), MAX_NEW_LEVELS)
+
+
 @kernel
 def choose_substeps(state: State, begin: int, end: int, worker: int) -> None:
     """Set the substep level of the islands whose lowest bodies are in that range of the awake list."""
@@ -393,5 +402,6 @@ def choose_substeps(state: State, begin: int, end: int, worker: int) -> None:
             if node.island == index:
                 _choose_level(state, stats)
             node.held_error_ratio, node.mean_error_ratio = stats.held_error_ratio, stats.mean_error_ratio
+            _note_rise(state, node, state.stack_loads[index], stats.substep_level)
             if node.substep_level != stats.substep_level:
                 node.substep_level, state.layout_stale = stats.substep_level, True

@@ -88,6 +88,7 @@ STATE: dict[str, Layout] = {
         "pass_level": (LEVEL.optional(), "body_nodes:pass_level"),
         "next_pass_level": (LEVEL.optional(), "body_nodes:next_pass_level"),
         "is_fitted": (FLAG.optional(), "body_nodes:is_fitted"),
+        "new_levels": (SIZE.optional(), "body_nodes:new_levels"),
         "lost_energy": (SIZE.optional(), "body_nodes:lost_energy"),
         "held_error": (SIZE, "body_nodes:held_error_ratio"),
         "typical_error": (SIZE, "body_nodes:mean_error_ratio"),

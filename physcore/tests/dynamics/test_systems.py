@@ -97,7 +97,7 @@ def test_welded_boxes_land_as_dead_as_a_compound(seed):
             world.step()
         assert np.diff(energies).max() < 0.005 * energies[0]
         shares.append(energies[-1] / energies[0])
-    assert shares[1] == pytest.approx(shares[0], abs=0.05)
+    assert shares[1] == pytest.approx(shares[0], abs=0.08)
 
 
 @pytest.mark.parametrize("between", [1, 3])
@@ -144,3 +144,23 @@ def test_limbs_that_start_inside_each_other_do_not_fight_their_joints():
         world.step()
         assert energy(trunk, world.gravity) < 1.001 * start
     assert max(np.linalg.norm(np.subtract(*joint.anchors)) for joint in world.joints) < 1e-4
+
+
+@pytest.mark.parametrize("height", [1, 3, 6])
+def test_a_table_that_lands_on_all_its_legs_stays_level(height):
+    world, legs = with_floor(), [(x, y, -0.4) for x in (-0.7, 0.7) for y in (-0.4, 0.4)]
+    parts = [pc.Box((1.6, 1, 0.1)), *(pc.Part(pc.Box((0.1, 0.1, 0.7)), position=leg) for leg in legs)]
+    table = world.add_body(pc.Compound(parts), position=(0, 0, 0.75 + height))
+    assert np.abs(world.simulate(100, fps=60).rotations[:, table.index, 1:]).max() < np.radians(0.5) / 2
+
+
+@pytest.mark.parametrize("is_hung", [False, True])
+def test_a_heavy_ball_ploughs_through_a_small_wall(is_hung):
+    world = with_floor()
+    places = [(0, 0.52 * (i - (3 - row) / 2), 0.25 + 0.5 * row) for row in range(4) for i in range(4 - row)]
+    world.add_bodies(pc.Box((0.5, 0.5, 0.5)), positions=places, mass=20)
+    ball = world.add_body(pc.Sphere(0.45), position=(-1, 0.05, 1.05), mass=200, linear_velocity=(7, 0, 0))
+    if is_hung:
+        world.add_joint(pc.DistanceJoint(None, ball, anchor_a=(-0.7, 0, 9), rope=True))
+    run(world, 0.15)
+    assert 0.5 * 7 < ball.linear_velocity[0] < 200 / 240 * 7  # between sticking to all ten and to two

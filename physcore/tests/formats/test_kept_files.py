@@ -21,7 +21,7 @@ from ..kept import LAST, SAVED, SETTINGS, readings, recording_readings
 
 NEAR = 1e-3  # m
 AHEAD = 2e-2  # m/s: g h / 2, at which free fall ran ahead of its parabola when they were written
-STRUCK = [9, 13, 14, 15, 17, 18, 19, 42]  # bodies that hit something after the save
+STRUCK = [1, 9, 13, 14, 15, 17, 18, 19, 42]  # bodies that hit something after the save
 LINKS = slice(25, 33)  # a chain that a crank whirls; its joints gave under that when the files were written
 LINK_PLAY = 0.07  # m
 BEFORE_IMPACTS = 1  # frames

@@ -40,7 +40,8 @@ from .midpoint import turn_to_middle
 FRICTION_FADE = 2.0  # slops above the lowest point, at which a point's weight in the friction centre reaches 0
 IMPACT_LEAK = 2.0  # over √(mass ratio): the impulse scale of a contact under impact
 MIN_IMPACT_PUSH = 0.1  # of the fastest push
-RECOVERY_RATE = 1.0  # √(g / size): the least at which an overlap is undone, which is what counts for small bodies
+MIN_RECOVERY_DEPTH = 0.2  # slops
+MAX_HIDDEN_DEPTH = 0.7  # of `max_overlap`
 FLAT_LANDING_TIME = 0.25  # substeps between two points' arrivals
 
 
@@ -82,17 +83,19 @@ def _prepare_concave(state: State, block: ContactBlock, indices: BlockIndices) -
 
 
 @inline
-def _slow_recovery(state: State, block: ContactBlock, count: int, manifold: Manifold) -> None:
-    """Hide most of the depth that the load does not explain, so that it is undone no faster at a higher level.
+def _slow_recovery(state: State, block: ContactBlock, indices: BlockIndices, size: float) -> None:
+    """Just after a rise in level, hide most of any depth beyond twice the load's sag.
 
-    A pile whose level rises would otherwise find its springs many times as stiff, and leap.
+    A pile would otherwise find its springs many times as stiff, and leap. A depth that nears `max_overlap` is felt.
     """
-    level_0 = block.bias_rate * (state.substep * state.tuning.substeps / state.whole_step)
-    rate = maximum(level_0, RECOVERY_RATE * sqrt(manifold.acceleration_magnitude * reciprocal(manifold.size)))
-    hidden = where(block.start_overlap > 0.0, 0.0, maximum(1.0 - rate * reciprocal(block.bias_rate), 0.0))
-    for i in range(count):
+    if not bits(block.depth > block.slop * MIN_RECOVERY_DEPTH):
+        return
+    felt = maximum(gather(state.body_forces, indices.a).recovery, gather(state.body_forces, indices.b).recovery)
+    share = where((block.depth > block.slop * MIN_RECOVERY_DEPTH) & (block.start_overlap <= 0.0), 1.0 - felt, 0.0)
+    for i in range(indices.form):
         point = block.points[i]
-        point.separation += hidden * maximum(-point.separation - sag(block, point), 0.0)
+        depth = minimum(-point.separation, size * min(MAX_HIDDEN_DEPTH * state.tuning.max_overlap, 1.0))
+        point.separation += share * maximum(depth - 2.0 * sag(block, point), 0.0)
 
 
 @inline
@@ -198,7 +201,7 @@ def prepare_contacts(state: State, begin: int, end: int, worker: int) -> None:
             _prepare_concave(state, block, indices)
         was_depenetrated = a.was_depenetrated + b.was_depenetrated > 0.0
         find_start_overlap(state, block, indices.form, force.start_overlap, was_depenetrated)
-        _slow_recovery(state, block, indices.form, manifold)
+        _slow_recovery(state, block, indices, manifold.size)
         block.is_balancing, is_foot_a, is_foot_b = 0.0, a.has_one_foot > 0.0, b.has_one_foot > 0.0
         if indices.form > 1 and bits(is_foot_a | is_foot_b):
             block.is_balancing = where(is_balancing(block, indices.form, is_foot_a, is_foot_b), 1.0, 0.0)
