@@ -16,7 +16,7 @@ from ..runtime.jit import inline, routine
 from ..runtime.maths import length, rotate, spun
 from ..runtime.vectors import Quat, Vec
 from ..state import NONE, TICKS, Body, PassNode, State
-from ..substeps.choose import max_level
+from ..substeps.levels import max_level
 
 MAX_KICK = 0.08  # sizes: Δv Δt, which is up to four times the error of a parabola
 

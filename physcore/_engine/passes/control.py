@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..graph.islands import is_solved
 from ..runtime.jit import inline, kernel
 from ..state import NONE, TICKS, State
-from ..substeps.choose import max_level
+from ..substeps.levels import max_level
 from .clusters import cluster_of, is_due, is_member, is_present, unite, unite_clusters
 from .parking import drop_parked_pairs, park_others
 from .trial import discard_parked, roll_back_body, save_start

@@ -59,7 +59,8 @@ from .clusters import is_member
 from .islands import note_gain
 
 ALLOWED_SHARE = 0.6  # of the depth that is left to `max_overlap`, which one pass may use
-ALLOWED_GROWTH = 0.05  # of an overlap, by which one pass may always deepen it
+ALLOWED_CREEP = 0.02  # of `max_overlap`, which one pass may always add
+ALLOWED_GROWTH = 0.1  # of a depth beyond it, so that a jam costs little
 MIN_MOVEMENT = 0.1  # of `max_overlap`; two bodies that move less together are not measured
 CROSSING_DEPTH = 0.1  # sizes along the axis that last parted two bodies
 MAX_RIM_TURN, MAX_CONCAVE_TURN = 0.1, 0.05  # rad; with more, a spinning coin falls flat and gears bind
@@ -72,7 +73,9 @@ MAX_BOUND = 0.45  # an error that one axis bounds by this is taken as that bound
 def _error(state: State, size: float, before: float, after: float) -> float:
     """How much a depth grows, over how much it may: so a run of passes closes in on `max_overlap`."""
     limit = state.tuning.max_overlap * size
-    return (after - before) / max(ALLOWED_SHARE * (limit - before), ALLOWED_GROWTH * before)
+    return (after - before) / max(
+        ALLOWED_SHARE * (limit - before), ALLOWED_CREEP * limit, ALLOWED_GROWTH * (before - limit)
+    )
 
 
 @inline

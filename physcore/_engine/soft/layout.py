@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..runtime.jit import inline, kernel
 from ..state import DYNAMIC, NONE, SUBSTEP_LEVELS, SoftPair, State
-from ..substeps.choose import level_for
+from ..substeps.levels import level_for
 from .rows import key_of
 
 CAPACITY_GROWTH = 4  # the factor for a pair whose contacts did not fit

@@ -28,7 +28,7 @@ from ..runtime.maths import (
 from ..runtime.records import WIDTH
 from ..runtime.vectors import AXIS, IDENTITY, NO_INERTIA, ONES, ZERO, Quat, Sym, Vec
 from ..state import DYNAMIC, NONE, ROUND, Body, BodyForces, InverseMass, State
-from ..substeps.choose import needed_level
+from ..substeps.levels import needed_level
 
 ISOTROPY_TOLERANCE = 1e-12  # of the trace: an inertia this near a sphere's has no gyroscopic term
 SPEED_LIMIT_SLACK = 1e-5  # relative: float32 leaves a clamped speed this near its limit

@@ -1,0 +1,45 @@
+"""Substep levels, and the error ratios that they meet. `choose.py` defines both."""
+
+from __future__ import annotations
+
+from math import inf
+
+from ..runtime.jit import inline
+from ..state import (
+    SUBSTEP_LEVELS,
+    BodyNode,
+    State,
+)
+
+FLAT_IMPACT_LEVEL = 3  # over that of the pass, and one less for a draft
+
+
+@inline
+def max_error_ratio(level: int) -> float:
+    return float(1 << 2 * level)
+
+
+@inline
+def level_for(state: State, ratio: float) -> int:
+    """The lowest level that meets an error ratio, or else the highest that the settings allow."""
+    level, tuning = 0, state.tuning
+    while ratio > 1 << 2 * level and level + 1 < SUBSTEP_LEVELS and tuning.substeps << level + 1 <= tuning.max_substeps:
+        level += 1
+    return level
+
+
+@inline
+def max_level(state: State) -> int:
+    """The highest that `max_substeps` allows."""
+    return level_for(state, inf)
+
+
+@inline
+def needed_level(state: State, node: BodyNode) -> int:
+    """The level that the rules last chose for a body. Short passes may have given it a higher one."""
+    return level_for(state, node.held_error_ratio)
+
+
+@inline
+def flat_impact_level(state: State) -> int:
+    return FLAT_IMPACT_LEVEL - (state.tuning.sag > state.tuning.normal_sag)
