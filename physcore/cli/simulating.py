@@ -74,7 +74,7 @@ def announce_compiling() -> None:
     from .._engine.kernels import BASIC_KERNELS
 
     if not all(kernel.is_compiled for kernel in BASIC_KERNELS):
-        say("Compiling the engine, which takes about half a minute, once.")
+        say("Compiling the engine, which takes a minute or two, once.")
 
 
 @contextmanager

@@ -47,6 +47,8 @@ LAYOUTS: dict[str, Layout] = {
         "was_starved": (FLAG, "accounts:was_starved"),
         "starved_at": (TIME, "accounts:starved_at"),
         "starved_substeps": (COUNT, "accounts:starved_substeps"),
+        "lacked_passes": (FLAG.optional(), "accounts:was_unmet"),
+        "lacked_passes_at": (TIME.optional(), "accounts:unmet_at"),
         "has_fallen": (FLAG, "accounts:has_fallen"),
         "fell_at": (TIME, "accounts:fell_at"),
     },
