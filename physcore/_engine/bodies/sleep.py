@@ -13,7 +13,7 @@ from ..graph.chunks import is_glued
 from ..graph.events import report
 from ..graph.pairs import drop_inactive
 from ..runtime.jit import inline, kernel
-from ..runtime.maths import dot, length, rotate, unit
+from ..runtime.maths import cross, dot, length, rotate, unit
 from ..runtime.vectors import ONES, ZERO, Vec
 from ..state import DYNAMIC, MAX_POINTS, NONE, SLEEP, Body, State
 from .motion import place
@@ -21,6 +21,7 @@ from .motion import place
 MAX_SLOWING_RATIO = 0.9  # movement in this window over that in the last
 ROUNDING_MOVEMENT = 0.05  # of the distance that counts as still; steady movement below it is rounding
 MAX_ROUNDING_RATIO = 1.2  # the ratio that such movement may have instead
+MAX_POISE = 0.05  # sizes from the vertical
 
 
 @inline
@@ -55,7 +56,10 @@ def _farthest_support(state: State, body: Body, start: Vec, direction: Vec) -> t
 
 @inline
 def _is_unbalanced(state: State, body: Body) -> bool:
-    """Whether a body under gravity has no support, or stands above a point or a line."""
+    """Whether a body under gravity has no support, or is poised above a point or a line.
+
+    One that overhangs them and yet is still must be held by friction.
+    """
     up, slop = -unit(body.acceleration * body.linear_freedom), state.tuning.slop * body.size
     if length(up) == 0.0:
         return False
@@ -68,7 +72,9 @@ def _is_unbalanced(state: State, body: Body) -> bool:
     line = unit(other - one) if distance > slop else ZERO
     if _farthest_support(state, body, one, line)[0] > slop:
         return False
-    return dot(up, one - line * dot(one, line)) < -slop
+    torque = cross(one, up)
+    lever = abs(dot(torque, line)) if length(line) > 0.0 else length(torque)
+    return dot(up, one - line * dot(one, line)) < -slop and lever < MAX_POISE * body.size
 
 
 @inline

@@ -1,8 +1,7 @@
 """Finding the *systems*: constraints that sweeps would be slow to converge on, and that are few enough to factor.
 
-A small island is one system, contacts and all, if it has joints or a *stiff impact*: a heavy body is driving into a
-light one, or several faces are landing together. In any other island each assembly is one, with its contacts on the
-ground, unless it is a net. The sweeps solve the rest.
+Each assembly is one, with its contacts on the ground, unless it is a net. So is a small island without joints while it
+has a *stiff impact*: a heavy body is driving into a light one, or several faces are landing together.
 """
 
 from __future__ import annotations
@@ -17,9 +16,8 @@ from .chunks import leader_of, solved_body
 from .elimination import find_coupling, order_system
 from .islands import is_solved
 
-MAX_BODIES = 128  # of an island that is one system
-MAX_STRUCK_BODIES = 12  # of those, without joints; a larger heap swallows an impact by friction
-MAX_LOOPS = 128  # of an assembly that is one
+MAX_STRUCK_BODIES = 12  # of such an island; a larger heap swallows an impact by friction
+MAX_LOOPS = 128  # of an assembly
 HEAVY_IMPACT_SPEED = 0.1  # of the least that bounces
 FRICTION_ROWS = 6  # of a manifold: sliding, twisting and rolling
 ROWS_PER_AXIS = 4  # a spring, a motor and two limits
@@ -29,6 +27,13 @@ ROWS_PER_AXIS = 4  # a spring, a motor and two limits
 def system_of(state: State, index: int) -> int:
     """That of an awake body, or NONE."""
     return state.system_plans[leader_of(state, index)].system if state.system_count else NONE
+
+
+@inline
+def is_in_net(state: State, index: int) -> bool:
+    """Whether it has joints that only the sweeps solve."""
+    node = state.body_nodes[index]
+    return node.joint_count > 0 and is_solved(node) and system_of(state, index) == NONE
 
 
 @inline
@@ -81,17 +86,11 @@ def _end(state: State, index: int) -> int:
 
 
 @inline
-def _owner(state: State, index: int, by_island: bool) -> int:
-    """The lowest body of the island or the assembly that may be a body's system, or NONE."""
-    node = state.body_nodes[index]
-    if by_island:
-        stats = state.island_stats[node.island]
-        is_stiff = stats.has_stiff_impact or state.system_plans[node.island].island_joints > 0
-        most = min(state.system_plans[node.island].island_joints + MAX_STRUCK_BODIES, MAX_BODIES)
-        return node.island if is_stiff and stats.bodies <= most else NONE
-    joints = state.system_plans[node.assembly].assembly_joints
-    is_sparse = 0 < joints <= state.body_nodes[node.assembly].assembly_size + MAX_LOOPS
-    return node.assembly if is_sparse and state.system_plans[index].system == NONE else NONE
+def _assembly(state: State, index: int) -> int:
+    """The lowest body of a body's assembly, or NONE if that cannot be a system."""
+    lowest = state.body_nodes[index].assembly
+    joints = state.system_plans[lowest].assembly_joints
+    return lowest if 0 < joints <= state.body_nodes[lowest].assembly_size + MAX_LOOPS else NONE
 
 
 @routine
@@ -103,29 +102,29 @@ def _add_link(state: State, owner: int, family: int, constraint: int, a: int, b:
 
 
 @inline
-def _list_joints(state: State, by_island: bool) -> None:
+def _list_joints(state: State) -> None:
     for i in range(state.awake_joint_count):
         joint = state.joints[state.awake_joints[i]]
         a = NONE if joint.grounded[0] else _end(state, joint.bodies[0])
         b = NONE if joint.grounded[1] else _end(state, joint.bodies[1])
-        owner = _owner(state, max(a, b), by_island)
+        owner = _assembly(state, max(a, b))
         if owner != NONE:
             _add_link(state, owner, JOINTS, state.awake_joints[i], a, b)
 
 
 @inline
-def _list_contacts(state: State, by_island: bool) -> None:
+def _list_contacts(state: State) -> None:
     for i in range(state.touch_count):
         island = state.system_plans[state.touch_islands[i]]
         if not (island.island_joints or state.island_stats[state.touch_islands[i]].has_stiff_impact):
             continue
         entry = state.active[state.touches[i]]
         a, b, index = _end(state, entry.body_a), _end(state, entry.body_b), entry.manifold
-        owner = (
-            _owner(state, max(a, b), by_island) if by_island or (min(a, b) == NONE and island.island_joints) else NONE
-        )
+        owner = state.touch_islands[i]
+        if island.island_joints:
+            owner = _assembly(state, max(a, b)) if min(a, b) == NONE else NONE
         while index != NONE:
-            island.island_constraints += by_island
+            island.island_constraints += 1
             if owner != NONE:
                 _add_link(state, owner, CONTACTS, index, a, b)
             index = state.manifold_nodes[index].next
@@ -221,9 +220,8 @@ def plan_systems(state: State) -> None:
     for i in range(state.soft.island_link_count):
         if is_solved(state.body_nodes[state.soft.island_links[i].body]):
             state.system_plans[state.body_nodes[state.soft.island_links[i].body].island].island_constraints += 1
-    for attempt in range(1 + (state.awake_joint_count > 0)):
-        _list_contacts(state, attempt == 0)
-        _list_joints(state, attempt == 0)
-        for i in range(state.awake_count):
-            if state.system_plans[state.awake[i]].first_link != NONE:
-                _add_system(state, state.awake[i])
+    _list_contacts(state)
+    _list_joints(state)
+    for i in range(state.awake_count):
+        if state.system_plans[state.awake[i]].first_link != NONE:
+            _add_system(state, state.awake[i])

@@ -15,7 +15,7 @@ from __future__ import annotations
 from ..constants import mass_ratio_error
 from ..graph.chunks import leader_of
 from ..graph.islands import Islands, is_among, is_solved, manifold_ahead
-from ..graph.systems import system_of
+from ..graph.systems import is_in_net, system_of
 from ..runtime.access import prefetch
 from ..runtime.atomics import fetch_add
 from ..runtime.jit import inline, kernel
@@ -41,6 +41,8 @@ MEAN_SAG = 12.0  # τ allowed in the mean of a pile's contacts
 SETTLING_SPEED = 1.0  # sizes a second
 MAX_ROLL = 0.3  # rad a substep; from about 0.5, a rolling pencil's wobble grows
 STIFFENING_RATE, MAX_NEW_LEVELS = 1.5, 2.0  # levels in √(size / g); the most that are held back
+SYSTEM_MASS_RATIO = 1 / 16  # of a net's E for unlike masses, where only contacts are left to the sweeps
+MIN_SOFTNESS = 1 / 16  # however stiff its contacts, a small body's motion is quick
 MAX_WHIP = 1.2  # rad a substep; from 2 it grows
 
 
@@ -98,15 +100,17 @@ def _body_error_ratio(state: State, index: int, node: BodyNode, stats: IslandSta
     if node.constraints == 0:
         return 0.0
     load, h = state.stack_loads[index], state.whole_step / state.tuning.substeps
-    ratio = max(load.error_ratio, arch_error_ratio(state, node, load)) * softness(stats, node)
-    ratio = max(ratio, node.weight_error_ratio, load.whip * (h / MAX_WHIP) ** 2)
+    ratio = max(load.error_ratio, arch_error_ratio(state, node, load)) * softness(state, index)
+    weight = node.weight_error_ratio * (max(softness(state, index), MIN_SOFTNESS) if stats.system_mass else 1.0)
+    ratio = max(ratio, weight, load.whip * (h / MAX_WHIP) ** 2)
     if load.is_rocking and node.constraints == 1:
         ratio = max(ratio, max_error_ratio(flat_impact_level(state)))
     if state.round_count and state.colliders[state.bodies[index].first_collider].shape_kind == ROUND:
         roll = length(state.bodies[index].angular_velocity) * h
         ratio = max(ratio, min((roll / MAX_ROLL) ** 2, max_error_ratio(max_level(state))))
-    if node.constraints > 1 and not stats.is_system:
-        ratio = max(ratio, load.impact_error_ratio, mass_ratio_error(node, stats.heaviest) if node.joint_count else 0.0)
+    if node.constraints > 1 and not stats.system_mass:
+        share = 1.0 if is_in_net(state, index) else SYSTEM_MASS_RATIO * (node.joint_count > 0)
+        ratio = max(ratio, load.impact_error_ratio, share * mass_ratio_error(node, stats.heaviest))
     return ratio
 
 

@@ -6,6 +6,7 @@ from math import inf
 
 from ..constants import SIMILAR_MASS_RATIO, base_stiffness, bounce_speed, mass_ratio_error
 from ..graph.chunks import leader_of
+from ..graph.systems import is_in_net, system_of
 from ..narrowphase.contact_loads import LEVEL_FACE_COSINE
 from ..runtime.jit import inline
 from ..runtime.maths import cross, length, rotate, sqrt, unit
@@ -15,7 +16,6 @@ from ..state import (
     NONE,
     ActivePair,
     BodyNode,
-    IslandStats,
     State,
 )
 from .arches import add_side_contact
@@ -38,9 +38,11 @@ PLUMB = 0.5  # sizes from the vertical through a centre of mass
 
 
 @inline
-def softness(stats: IslandStats, node: BodyNode) -> float:
-    """Of a body's constraints, over the usual. Those of a jointed system are as stiff as its whole mass makes them."""
-    return node.mass / max(stats.system_mass, node.mass)
+def softness(state: State, index: int) -> float:
+    """Of a body's contacts on the ground, over the usual. An assembly's are as stiff as its whole mass makes them."""
+    system = system_of(state, index)
+    is_stiff = system != NONE and state.systems[system].has_joints
+    return state.body_nodes[index].mass / state.systems[system].mass if is_stiff else 1.0
 
 
 @inline
@@ -96,7 +98,7 @@ def add_contacts(state: State, entry: ActivePair) -> None:
     Rest: E = the last depth, scaled back to level 0, / (REST_OVERLAP × `max_overlap`).
     Squeeze: E = the last step's sag / (SQUEEZE_SAG τ), up to what the island's heaviest body could cause.
     Heavy impact: E = (v h / (IMPACT_DEPTH τ size))² M / m, since stopping M through m takes √(M / m) substeps.
-    Jointed impact: E = (v h / (JOINTED_TRAVEL τ size))², since the impulse must travel through the joints.
+    Impact on a net: E = (v h / (JOINTED_TRAVEL τ size))², since the impulse must travel through the joints.
     Flat impact: a fixed level, where a level face hits a dynamic body.
     """
     body_a, body_b, tuning = leader_of(state, entry.body_a), leader_of(state, entry.body_b), state.tuning
@@ -109,7 +111,7 @@ def add_contacts(state: State, entry: ActivePair) -> None:
     size = min(light.size, heavy.size) if heavy.role == DYNAMIC else light.size
     while index != NONE:
         contact, sag = state.contact_loads[index], state.contact_results[index].strain / base_stiffness(state)
-        sag *= softness(stats, light)
+        sag *= 1.0 if heavy.role == DYNAMIC else softness(state, body_a if a_is_lighter else body_b)
         light.constraints += 1
         if heavy.role == DYNAMIC:  # any other may be shared with another thread's islands
             heavy.constraints += 1
@@ -122,12 +124,12 @@ def add_contacts(state: State, entry: ActivePair) -> None:
             squeeze = min(sag / (SQUEEZE_SAG * tuning.sag), mass_ratio_error(light, stats.heaviest))
             stats.error_ratio = max(stats.error_ratio, squeeze)
         # A higher level snaps stretched joints shut, and in the next pass that would count as a harder impact.
-        if is_mixed and heavy.role == DYNAMIC and not (stats.is_system or (state.pass_level and heavy.joint_count)):
+        if is_mixed and heavy.role == DYNAMIC and not (state.pass_level and heavy.joint_count):
             travel = (contact.approach_b if a_is_lighter else contact.approach_a) * state.whole_step / tuning.substeps
             impact = (travel / (IMPACT_DEPTH * tuning.sag * light.size)) ** 2 * heavy.mass / light.mass
             impact = min(impact, MAX_IMPACT_FACTOR * mass_ratio_error(light, heavy.mass))
             load.impact_error_ratio = max(load.impact_error_ratio, impact)
-        if contact.hit_time < inf and a.joint_count + b.joint_count:
+        if contact.hit_time < inf and (is_in_net(state, body_a) or is_in_net(state, body_b)):
             jointed = (
                 contact.closing_rate * (1 << state.pass_level) / (tuning.substeps * JOINTED_TRAVEL * tuning.sag)
             ) ** 2

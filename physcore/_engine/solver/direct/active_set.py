@@ -16,7 +16,8 @@ from ...state import NONE, State, System, SystemRow
 from .cholesky import add_six, clear, dot_six, factor, rows_of, sixth, substitute
 
 TOLERANCE = 0.01  # of a bound
-STILL = 1e-4  # sizes a second; a slower motion is none, as is an impulse that gives the lightest body less
+SLIDING_TOLERANCE = 0.03  # the same, while the bound follows a load
+STILL = 1e-3  # sizes a second; a slower motion is none, as is an impulse that gives the lightest body less
 MIN_WEIGHT = 0.1  # of a sliding group's own mass; less is left out of the Hessian, which then need not change
 MAX_WEIGHT = 0.5  # of its stiffness
 
@@ -27,7 +28,7 @@ def _group(rows: Span[SystemRow], first: int) -> Span[SystemRow]:
 
 
 @inline
-def _size(group: Span[SystemRow]) -> float:
+def size_of(group: Span[SystemRow]) -> float:
     """Of its impulse. That of a single row has its sign."""
     squares = 0.0
     for i in range(len(group)):
@@ -43,7 +44,7 @@ def _outward_trial(group: Span[SystemRow]) -> float:
     along = 0.0
     for i in range(len(group)):
         along += group[i].trial * group[i].impulse
-    return along * reciprocal(_size(group))
+    return along * reciprocal(size_of(group))
 
 
 @inline
@@ -53,7 +54,7 @@ def _set_weight(system: System, head: SystemRow, weight: float) -> None:
 
 
 @routine
-def _free(system: System, group: Span[SystemRow]) -> None:
+def free(system: System, group: Span[SystemRow]) -> None:
     _set_weight(system, group[0], group[0].stiffness)
     for i in range(len(group)):
         group[i].change, group[i].direction = group[i].trial - group[i].impulse, 0.0
@@ -72,7 +73,7 @@ def _hold(system: System, group: Span[SystemRow]) -> float:
         _set_weight(system, head, 0.0)
         head.change, head.direction = (head.high if _is_nearer_high(head) else head.low) - head.impulse, 0.0
         return head.change**2
-    scale, along, squares = reciprocal(_size(group)), _outward_trial(group), 0.0
+    scale, along, squares = reciprocal(size_of(group)), _outward_trial(group), 0.0
     share = head.high * reciprocal(max(along, head.high / MAX_WEIGHT))
     weight = share * head.stiffness
     _set_weight(system, head, weight if weight * head.inverse_mass > MIN_WEIGHT else 0.0)
@@ -88,9 +89,31 @@ def _hold(system: System, group: Span[SystemRow]) -> float:
 def _is_pulled_in(group: Span[SystemRow], slack: float) -> bool:
     """Whether a held group's speed asks for an impulse short of its bound. One with none yet starts free."""
     head, trial = group[0], _outward_trial(group)
-    if head.low == -head.high and _size(group) == 0.0:
+    if head.low == -head.high and size_of(group) == 0.0:
         return True
     return trial < head.high - slack if _is_nearer_high(head) else trial > head.low + slack
+
+
+@inline
+def _trial_size(group: Span[SystemRow]) -> float:
+    squares = 0.0
+    for i in range(len(group)):
+        squares += group[i].trial ** 2
+    return sqrt(squares)
+
+
+@inline
+def _begins_to_slide(group: Span[SystemRow]) -> bool:
+    """Whether a group with no impulse yet is too weak to stop even its own two bodies."""
+    head = group[0]
+    return size_of(group) == 0.0 and 0.0 < head.high * head.inverse_mass * head.stiffness < _trial_size(group)
+
+
+@inline
+def _slide(system: System, group: Span[SystemRow]) -> None:
+    _set_weight(system, group[0], 0.0)
+    for i in range(len(group)):
+        group[i].change = group[i].trial * (group[0].high / _trial_size(group))
 
 
 @inline
@@ -118,8 +141,8 @@ def guess_bounds(state: State, system: System) -> None:
     rows, first = rows_of(state, system), 0
     while first < len(rows):
         group, head = _group(rows, first), rows[first]
-        if (1.0 - TOLERANCE) * head.low < _size(group) < (1.0 - TOLERANCE) * head.high:
-            _free(system, group)
+        if (1.0 - TOLERANCE) * head.low < size_of(group) < (1.0 - TOLERANCE) * head.high:
+            free(system, group)
         else:
             _hold(system, group)
         for i in range(len(group)):
@@ -128,45 +151,42 @@ def guess_bounds(state: State, system: System) -> None:
 
 
 @inline
-def revise_bounds(state: State, system: System, may_hold: bool) -> bool:
-    """Set up the next step, and return whether one is needed.
+def clear_changes(state: State, system: System) -> None:
+    rows = rows_of(state, system)
+    for i in range(len(rows)):
+        rows[i].change = 0.0
 
-    The method can cycle, so after some steps groups are only freed. That can take energy, but gives none.
+
+@routine
+def revise_bounds(state: State, system: System, is_symmetric: bool, may_hold: bool) -> bool:
+    """Of the groups with bounds on both sides, such as friction, or else of the rest. Returns whether any changed.
+
+    The method can cycle. It ends if groups are only freed, which can take energy but gives none.
     """
     rows, first, is_needed = rows_of(state, system), 0, False
-    still = STILL * system.size / sqrt(system.mass)
     while first < len(rows):
         group, head = _group(rows, first), rows[first]
-        for i in range(len(group)):
-            group[i].change = 0.0
-        least = system.lightest * still * sqrt(head.stiffness)
+        first += len(group)
+        if (head.low == -head.high) != is_symmetric or min(-head.low, head.high) == inf:
+            continue
         slack = STILL * system.size * sqrt(head.stiffness * system.mass)
+        least = slack * system.lightest / system.mass
         if head.weight == head.stiffness:
-            is_within = (1.0 + TOLERANCE) * head.low - least <= _size(group) <= (1.0 + TOLERANCE) * head.high + least
-            if may_hold and not is_within:
+            if (1.0 + TOLERANCE) * head.low - least <= size_of(group) <= (1.0 + TOLERANCE) * head.high + least:
+                continue
+            if may_hold:
                 is_needed |= _hold(system, group) > 0.0
-            elif not is_within and head.low != -head.high:
+            elif not is_symmetric:
                 is_needed |= _stop_pulling(state, head) > TOLERANCE * abs(head.impulse)
+        elif is_symmetric and may_hold and system.has_joints and _begins_to_slide(group):
+            is_needed = True
+            _slide(system, group)
         elif head.low < head.high and _is_pulled_in(group, slack):
-            _free(system, group)
+            free(system, group)
             is_needed = True
         elif may_hold:
-            is_needed |= sqrt(_hold(system, group)) > TOLERANCE * abs(_size(group)) + least
-        first += len(group)
+            is_needed |= sqrt(_hold(system, group)) > SLIDING_TOLERANCE * abs(size_of(group)) + least
     return is_needed
-
-
-@inline
-def excess(state: State, system: System) -> float:
-    """The share of the bounded impulses that lies beyond their bounds. Each counts by the root of its energy."""
-    rows, first, beyond, total = rows_of(state, system), 0, 0.0, 0.0
-    while first < len(rows):
-        head, size = rows[first], _size(_group(rows, first))
-        if max(head.low, -head.high) > -inf:
-            scale = sqrt(reciprocal(head.stiffness))
-            beyond, total = beyond + max(size - head.high, head.low - size, 0.0) * scale, total + abs(size) * scale
-        first += head.count
-    return beyond * reciprocal(total)
 
 
 @inline

@@ -5,19 +5,20 @@ from __future__ import annotations
 from math import inf
 
 from ...graph.systems import HEAVY_IMPACT_SPEED
+from ...runtime.access import part
 from ...runtime.jit import inline
 from ...runtime.lanes import lane_of
-from ...runtime.maths import cross, dot
+from ...runtime.maths import cross, dot, reciprocal
 from ...runtime.records import WIDTH
 from ...runtime.vectors import ZERO, Vec
-from ...state import DISABLED_SEPARATION, BlockPoint, ContactBlock, State, System, SystemLink, Velocity
+from ...state import DISABLED_SEPARATION, ContactBlock, State, System, SystemLink, Velocity
 from ..contacts.blocks import block_of
 from ..contacts.jacobians import normal_speed, separation
 from ..contacts.solve import is_ahead
+from .active_set import free, size_of
 from .rows import add_row, aim, end_group, known_velocities, row_stiffness
 
 NORMAL_STIFFNESS, FRICTION_STIFFNESS = 16.0, 2.0  # system masses; stiffer, they would wedge where they are redundant
-KEPT_SAG = 4.0  # `Tuning.sag`s of overlap that an impact leaves alone, or it would lift what rests on a soft contact
 
 
 @inline
@@ -42,19 +43,13 @@ def is_unresolved(state: State, link: SystemLink) -> bool:
 
 
 @inline
-def _push(state: State, system: System, block: ContactBlock, point: BlockPoint, gap: float) -> float:
-    """The bias of an overlap."""
-    kept = 0.0 if system.has_joints else min(max(-point.separation, 0.0), KEPT_SAG * state.tuning.sag * system.size)
-    return 0.0 if state.is_relaxing else max(block.bias_rate * min(gap + kept, 0.0), -block.max_push_speed)
-
-
-@inline
 def _add_point(state: State, system: System, link: SystemLink, block: ContactBlock, i: int, a: int, b: int) -> None:
     point, n, known = block.points[i], block.normal, known_velocities(state, system)
     gap = separation(block, point, state.delta_poses[a], state.delta_poses[b])
     speed = normal_speed(block, point, known[a], known[b])
     row = add_row(state, system, link, n, cross(point.anchor_a, n), cross(point.anchor_b, n), speed)
-    bias = gap / state.substep if gap > 0.0 else _push(state, system, block, point, gap)
+    push = max(block.bias_rate * gap, -block.max_push_speed) if system.has_joints and not state.is_relaxing else 0.0
+    bias = gap / state.substep if gap > 0.0 else push
     aim(row, point.impulse, point.impulse * state.is_relaxing, bias)
     speed = normal_speed(block, point, state.velocities[a], state.velocities[b])
     is_disabled = point.effective_mass == 0.0 or gap > 0.5 * DISABLED_SEPARATION
@@ -121,12 +116,55 @@ def bound_friction(state: State, link: SystemLink) -> None:
 
 
 @inline
+def _end_row(link: SystemLink, block: ContactBlock, count: int) -> int:
+    return link.first_row + count + 2 + (count > 1) + 3 * (block.rolling > 0.0)
+
+
+@inline
+def grip(state: State, system: System, link: SystemLink) -> None:
+    """A manifold that has just come to push starts by sticking. Without friction, a pinched body would be shot out."""
+    block, count, _, _ = contact_of(state, link)
+    rows, is_pushing, first = state.system_rows, False, link.first_row + count
+    for i in range(link.first_row, first):
+        is_pushing |= rows[i].weight > 0.0
+    while is_pushing and block.friction > 0.0 and first < _end_row(link, block, count):
+        if rows[first].high == 0.0 and rows[first].weight == 0.0:
+            free(system, part(rows, first, rows[first].count))
+        first += rows[first].count
+
+
+@inline
+def clamp_contact(state: State, link: SystemLink) -> None:
+    """Bring its impulses within their bounds, keeping the sum of the normal ones."""
+    block, count, _, _ = contact_of(state, link)
+    rows, total, pushing, first = state.system_rows, 0.0, 0.0, link.first_row + count
+    for i in range(link.first_row, first):
+        total, pushing = total + rows[i].impulse, pushing + max(rows[i].impulse, 0.0)
+    for i in range(link.first_row, first):
+        rows[i].impulse = min(max(rows[i].impulse, 0.0) * max(total, 0.0) * reciprocal(pushing), rows[i].high)
+    bound_friction(state, link)
+    while first < _end_row(link, block, count):
+        size = abs(size_of(part(rows, first, rows[first].count)))
+        for i in range(first, first + rows[first].count):
+            rows[i].impulse *= min(rows[first].high * reciprocal(size), 1.0)
+        first += rows[first].count
+
+
+@inline
 def fix_contact(state: State, link: SystemLink) -> None:
     """Make its impulses constants."""
     block, count, _, _ = contact_of(state, link)
-    for i in range(link.first_row, link.first_row + count + 2 + (count > 1) + 3 * (block.rolling > 0.0)):
+    for i in range(link.first_row, _end_row(link, block, count)):
         state.system_rows[i].trial, state.system_rows[i].stiffness = state.system_rows[i].impulse, 0.0
         _bound(state, i, inf)
+
+
+@inline
+def report_impact(state: State, link: SystemLink) -> None:
+    """Count its impulses, and leave the warm start as the sweep had it."""
+    block, count, _, _ = contact_of(state, link)
+    for k in range(count):
+        block.impulse += state.system_rows[link.first_row + k].impulse - block.points[k].impulse
 
 
 @inline

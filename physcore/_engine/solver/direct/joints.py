@@ -16,7 +16,8 @@ from ..joints.jacobians import speed
 from ..joints.solve import fastest_closing
 from .rows import add_row, aim, end_group, known_velocities, row_stiffness
 
-STIFFNESS = 32.0  # system masses; stiffer, redundant joints would turn float32's rounding into loads
+CLOSING = 0.25  # of the sweeps' rate, so that a door on misaligned hinges is about as free as they would leave it
+STIFFNESS = 16.0  # system masses; stiffer, redundant joints would turn float32's rounding into loads
 MAX_MOTOR_LAG = 0.1  # extents or radians a second that a motor makes up for; a jammed one would push ever harder
 
 
@@ -60,7 +61,11 @@ def _closing(state: State, block: JointBlock, i: int, error: float) -> float:
     rate, _ = soft_constraint(
         2.0 * pi * tuning.joint_frequency, tuning.joint_damping, state.whole_step / tuning.substeps
     )
-    return 0.0 if state.is_relaxing else clamp(rate * error, -fastest_closing(block, i), fastest_closing(block, i))
+    return (
+        0.0
+        if state.is_relaxing
+        else clamp(CLOSING * rate * error, -fastest_closing(block, i), fastest_closing(block, i))
+    )
 
 
 @inline

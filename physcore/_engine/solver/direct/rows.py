@@ -148,3 +148,13 @@ def finish_rows(state: State, system: System) -> None:
 def store_node(state: State, node: SystemNode) -> None:
     velocity, (linear, angular) = state.velocities[state.body_nodes[node.body].slot], _velocity(node, node.u)
     velocity.linear, velocity.angular = node.base_linear + linear, node.base_angular + angular
+
+
+@inline
+def store_impact(state: State, node: SystemNode) -> None:
+    """The change stays out of the next warm start, which is the velocity less the free velocity."""
+    slot = state.body_nodes[node.body].slot
+    velocity, free = state.velocities[slot], state.free_velocities[slot]
+    linear, angular = velocity.linear - free.linear, velocity.angular - free.angular
+    store_node(state, node)
+    free.linear, free.angular = velocity.linear - linear, velocity.angular - angular

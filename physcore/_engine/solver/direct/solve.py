@@ -2,45 +2,50 @@
 
 from __future__ import annotations
 
-from ...runtime.jit import inline, kernel
+from ...runtime.jit import inline, kernel, routine
 from ...state import CONTACTS, NONE, State, System
-from .active_set import excess, guess_bounds, revise_bounds, take_step
-from .contacts import add_contact, bound_friction, contact_of, fix_contact, is_unresolved, store_contact
+from .active_set import clear_changes, guess_bounds, revise_bounds, take_step
+from .contacts import (
+    add_contact,
+    bound_friction,
+    clamp_contact,
+    contact_of,
+    fix_contact,
+    grip,
+    is_unresolved,
+    report_impact,
+    store_contact,
+)
 from .joints import add_joint, store_joint
-from .rows import finish_rows, load_node, store_node
+from .rows import finish_rows, load_node, store_impact, store_node
 
-OPEN_STEPS = 10  # in which groups may come to be held, and friction's bounds follow the loads
-MAX_STEPS = 24
-MAX_EXCESS = 0.1  # of the contacts' impulses, by which a solution that has not settled may pass their bounds
+ASSEMBLY_STEPS, IMPACT_STEPS = 6, 16  # in which groups may come to be held on their bounds
+CLOSING_STEPS = 6  # after those, in which an assembly's are only freed
+NORMAL_STEPS = 4  # of an impact, before friction has its turn whether or not the normals have settled
+
+
+@inline
+def _next_contact(state: State, index: int) -> int:
+    """The first link from that one on that is a manifold."""
+    while index != NONE and state.system_links[index].family != CONTACTS:
+        index = state.system_links[index].next
+    return index
 
 
 @kernel
 def prepare_systems(state: State, begin: int, end: int, worker: int) -> None:
-    """A jointed one's contacts are rigid in the sweeps, which then leave its solution as it is."""
+    """An assembly's contacts are rigid in the sweeps, which then leave its solution as it is."""
     for i in range(begin, end):
         system = state.systems[state.due_systems[i]]
-        index = system.first_link
+        index = _next_contact(state, system.first_link if system.has_joints else NONE)
         while index != NONE:
-            link = state.system_links[index]
-            if link.family == CONTACTS:
-                block = contact_of(state, link)[0]
-                block.impulse_scale = block.gentle_impulse_scale = 0.0 if system.has_joints else block.impulse_scale
-            index = link.next
+            block = contact_of(state, state.system_links[index])[0]
+            block.impulse_scale = block.gentle_impulse_scale = 0.0
+            index = _next_contact(state, state.system_links[index].next)
 
 
-@inline
-def _is_needed(state: State, system: System) -> bool:
-    """Without joints, only in the substeps of an impact that the sweeps have not stopped."""
-    if state.is_relaxing:
-        return system.row_count > 0
-    index, system.row_count = system.first_link, 0
-    while index != NONE and not (system.has_joints or is_unresolved(state, state.system_links[index])):
-        index = state.system_links[index].next
-    return index != NONE
-
-
-@inline
-def _load(state: State, system: System) -> None:
+@routine
+def _load(state: State, system: System, fixes_contacts: bool) -> None:
     for i in range(system.first_node, system.first_node + system.node_count):
         load_node(state, system, state.system_nodes[i])
     system.row_count, system.is_factored, index = 0, system.is_factored and state.is_relaxing, system.first_link
@@ -49,21 +54,43 @@ def _load(state: State, system: System) -> None:
         link.first_row, index = system.first_row + system.row_count, link.next
         if link.family == CONTACTS:
             add_contact(state, system, link)
+            bound_friction(state, link)
         else:
             add_joint(state, system, link)
     finish_rows(state, system)
-
-
-@inline
-def _bound_friction(state: State, system: System) -> None:
-    index = system.first_link
+    index = _next_contact(state, system.first_link if fixes_contacts else NONE)
     while index != NONE:
-        if state.system_links[index].family == CONTACTS:
+        clamp_contact(state, state.system_links[index])
+        fix_contact(state, state.system_links[index])
+        index = _next_contact(state, state.system_links[index].next)
+
+
+@routine
+def _solve(state: State, system: System, fixes_contacts: bool) -> bool:
+    """Returns whether the bounds settled. Where bodies may be pinched, the normals settle before friction."""
+    guess_bounds(state, system)
+    run, open_steps = 0, ASSEMBLY_STEPS if system.has_joints else IMPACT_STEPS
+    contacts = _next_contact(state, NONE if fixes_contacts else system.first_link)
+    for step in range(open_steps + CLOSING_STEPS * system.has_joints):
+        take_step(state, system)
+        clear_changes(state, system)
+        may_hold = step < open_steps
+        is_needed = revise_bounds(state, system, False, may_hold)
+        run = (run + 1) % NORMAL_STEPS if is_needed and not system.has_joints else 0
+        index = contacts if run == 0 and may_hold else NONE
+        while index != NONE:
             bound_friction(state, state.system_links[index])
-        index = state.system_links[index].next
+            index = _next_contact(state, state.system_links[index].next)
+        if run == 0 and not (revise_bounds(state, system, True, may_hold) or is_needed):
+            return may_hold
+        index = contacts if is_needed and not system.has_joints else NONE
+        while index != NONE:
+            grip(state, system, state.system_links[index])
+            index = _next_contact(state, state.system_links[index].next)
+    return False
 
 
-@inline
+@routine
 def _store(state: State, system: System) -> None:
     for i in range(system.first_node, system.first_node + system.node_count):
         store_node(state, state.system_nodes[i])
@@ -78,40 +105,40 @@ def _store(state: State, system: System) -> None:
 
 
 @inline
-def _fix_contacts(state: State, system: System) -> None:
-    index = system.first_link
-    while index != NONE:
-        if state.system_links[index].family == CONTACTS:
-            fix_contact(state, state.system_links[index])
-        index = state.system_links[index].next
+def _solve_assembly(state: State, system: System) -> None:
+    """Contacts with friction need not settle. If they do not, they are clamped, and the joints are solved again."""
+    _load(state, system, False)
+    if not _solve(state, system, False):
+        _store(state, system)
+        _load(state, system, True)
+        _solve(state, system, True)
+    _store(state, system)
 
 
 @inline
-def _solve(state: State, system: System, has_contacts: bool) -> bool:
-    """Returns whether the result can be used."""
-    for step in range(MAX_STEPS):
-        if step < OPEN_STEPS and has_contacts:
-            _bound_friction(state, system)
-        if step == 0:
-            guess_bounds(state, system)
-        elif not revise_bounds(state, system, step < OPEN_STEPS):
-            return step < OPEN_STEPS or excess(state, system) < MAX_EXCESS
-        take_step(state, system)
-    return False
+def _stop_impact(state: State, system: System) -> None:
+    """If the sweep has not. Should that not settle, it is left to the sweeps after all."""
+    index = system.first_link
+    while index != NONE and not is_unresolved(state, state.system_links[index]):
+        index = state.system_links[index].next
+    if index == NONE:
+        return
+    _load(state, system, False)
+    if _solve(state, system, False):
+        for i in range(system.first_node, system.first_node + system.node_count):
+            store_impact(state, state.system_nodes[i])
+        index = system.first_link
+        while index != NONE:
+            report_impact(state, state.system_links[index])
+            index = state.system_links[index].next
 
 
 @kernel
 def solve_systems(state: State, begin: int, end: int, worker: int) -> None:
-    """With bias before positions move, or without if `is_relaxing`.
-
-    Contacts with friction need not settle. If they do not, they keep the sweep's impulses, and only joints are solved.
-    """
+    """With bias before positions move, or without if `is_relaxing`."""
     for i in range(begin, end):
         system = state.systems[state.due_systems[i]]
-        for attempt in range(_is_needed(state, system) * (1 + system.has_joints)):
-            _load(state, system)
-            if attempt:
-                _fix_contacts(state, system)
-            if _solve(state, system, attempt == 0) or attempt:
-                _store(state, system)
-                break
+        if system.has_joints:
+            _solve_assembly(state, system)
+        elif not state.is_relaxing:
+            _stop_impact(state, system)
