@@ -11,7 +11,21 @@ from math import inf
 from ..constants import SIMILAR_MASS_RATIO, bounce_speed
 from ..runtime.jit import inline, kernel, routine
 from ..runtime.maths import length
-from ..state import AXES, CONTACTS, GENERAL_JOINT, JOINTS, NONE, TWIST, ActivePair, State, System, SystemLink
+from ..state import (
+    AXES,
+    CONTACTS,
+    DYNAMIC,
+    GENERAL_JOINT,
+    JOINTS,
+    KINEMATIC,
+    NONE,
+    TWIST,
+    ActivePair,
+    BodyNode,
+    State,
+    System,
+    SystemLink,
+)
 from .chunks import leader_of, solved_body
 from .elimination import find_coupling, order_system
 from .islands import is_solved
@@ -27,6 +41,12 @@ ROWS_PER_AXIS = 4  # a spring, a motor and two limits
 def system_of(state: State, index: int) -> int:
     """That of an awake body, or NONE."""
     return state.system_plans[leader_of(state, index)].system if state.system_count else NONE
+
+
+@inline
+def is_still_ground(node: BodyNode) -> bool:
+    """Whether an assembly's contacts with it are in its system. One that moves could pinch it with any force."""
+    return node.role != DYNAMIC and node.role != KINEMATIC
 
 
 @inline
@@ -122,7 +142,8 @@ def _list_contacts(state: State) -> None:
         a, b, index = _end(state, entry.body_a), _end(state, entry.body_b), entry.manifold
         owner = state.touch_islands[i]
         if island.island_joints:
-            owner = _assembly(state, max(a, b)) if min(a, b) == NONE else NONE
+            is_on_ground = is_still_ground(state.body_nodes[entry.body_a if a == NONE else entry.body_b])
+            owner = _assembly(state, max(a, b)) if is_on_ground else NONE
         while index != NONE:
             island.island_constraints += 1
             if owner != NONE:

@@ -35,26 +35,30 @@ def _sweep(board: Board, job: int, address: int, batches: Batches) -> None:
 
 
 @inline
-def _solve_systems(state: State, board: Board, address: int, systems: int, is_relaxing: bool) -> None:
-    if systems:
+def _solve_systems(state: State, board: Board, address: int, begin: int, end: int, is_relaxing: bool) -> None:
+    if end > begin:
         state.is_relaxing = is_relaxing
-        share(board, state.stages.solve_systems, address, 0, systems, SYSTEM_GRAIN)
+        share(board, state.stages.solve_systems, address, begin, end, SYSTEM_GRAIN)
 
 
 @inline
-def _list_systems(state: State, level: int) -> int:
-    count = 0
+def _list_systems(state: State, level: int, count: int, is_early: bool) -> int:
+    """Add a level's to `due_systems`. An assembly with contacts outside its system is solved early, before those."""
     for i in range(state.system_count):
-        state.due_systems[count] = i
-        count += state.body_nodes[state.system_nodes[state.systems[i].first_node].body].substep_level == level
+        system = state.systems[i]
+        node = state.body_nodes[state.system_nodes[system.first_node].body]
+        if node.substep_level == level and is_early == (system.has_joints and not system.is_whole):
+            state.due_systems[count] = i
+            count += 1
     return count
 
 
 @inline
-def _substep(state: State, board: Board, address: int, group: SubstepGroup, systems: int) -> None:
+def _substep(state: State, board: Board, address: int, group: SubstepGroup, early: int, systems: int) -> None:
     """Catto's soft step: integrate velocities, warm start, solve with bias, integrate positions, relax.
 
-    In the sweeps joints come before contacts, so that it is a net that gives when the two disagree. Systems come last.
+    Joints come before contacts, so that it is the joint that gives when the two disagree. The other way round, loads on
+    a light seesaw would shake ever harder.
     """
     stages, contacts, joints = state.stages, group.batches[CONTACTS], group.batches[JOINTS]
     kinematic, first, end = state.first_dynamic_slot // WIDTH, group.first_slot // WIDTH, group.end_slot // WIDTH
@@ -72,8 +76,9 @@ def _substep(state: State, board: Board, address: int, group: SubstepGroup, syst
         if state.bounce_count.value == 0:
             break
     _sweep(board, stages.solve_joints_biased, address, joints)
+    _solve_systems(state, board, address, 0, early, False)
     _sweep(board, stages.solve_biased, address, contacts)
-    _solve_systems(state, board, address, systems, False)
+    _solve_systems(state, board, address, early, systems, False)
     if group.softs:
         call(stages.end_soft_substep, address)
     share(board, stages.integrate_positions, address, 0, kinematic, 4 * BLOCK_GRAIN)
@@ -81,8 +86,9 @@ def _substep(state: State, board: Board, address: int, group: SubstepGroup, syst
     if state.any_slender:
         _sweep(board, stages.turn_slender, address, contacts)
     _sweep(board, stages.relax_joints, address, joints)
+    _solve_systems(state, board, address, 0, early, True)
     _sweep(board, stages.relax, address, contacts)
-    _solve_systems(state, board, address, systems, True)
+    _solve_systems(state, board, address, early, systems, True)
     if state.any_breakable:
         _sweep(board, stages.break_overloaded, address, joints)
 
@@ -118,7 +124,8 @@ def _solve_group(state: State, board: Board, address: int, level: int) -> None:
     if state.any_overlapped:
         _depenetrate_group(state, board, address, group)
     _each_block(board, stages.prepare_joints, address, group.batches[JOINTS])
-    systems = _list_systems(state, level)
+    early = _list_systems(state, level, 0, True)
+    systems = _list_systems(state, level, early, False)
     share(board, stages.prepare_systems, address, 0, systems, BLOCK_GRAIN)
     if group.softs:
         call(stages.load_soft, address)
@@ -126,7 +133,7 @@ def _solve_group(state: State, board: Board, address: int, level: int) -> None:
         state.is_first_substep, state.is_full_warm_start = substep == 0, substep % WARM_START_PERIOD == 0
         if state.is_full_warm_start and state.any_concave and substeps > WARM_START_PERIOD:
             _each_block(board, stages.rotate_anchors, address, group.batches[CONTACTS])
-        _substep(state, board, address, group, systems)
+        _substep(state, board, address, group, early, systems)
 
 
 @kernel

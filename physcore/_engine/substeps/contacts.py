@@ -6,7 +6,7 @@ from math import inf
 
 from ..constants import SIMILAR_MASS_RATIO, base_stiffness, bounce_speed, mass_ratio_error
 from ..graph.chunks import leader_of
-from ..graph.systems import is_in_net, system_of
+from ..graph.systems import is_in_net, is_still_ground, system_of
 from ..narrowphase.contact_loads import LEVEL_FACE_COSINE
 from ..runtime.jit import inline
 from ..runtime.maths import cross, length, rotate, sqrt, unit
@@ -111,7 +111,7 @@ def add_contacts(state: State, entry: ActivePair) -> None:
     size = min(light.size, heavy.size) if heavy.role == DYNAMIC else light.size
     while index != NONE:
         contact, sag = state.contact_loads[index], state.contact_results[index].strain / base_stiffness(state)
-        sag *= 1.0 if heavy.role == DYNAMIC else softness(state, body_a if a_is_lighter else body_b)
+        sag *= softness(state, body_a if a_is_lighter else body_b) if is_still_ground(heavy) else 1.0
         light.constraints += 1
         if heavy.role == DYNAMIC:  # any other may be shared with another thread's islands
             heavy.constraints += 1

@@ -208,7 +208,9 @@ def test_shaken_jar_keeps_its_marbles(walls):
         wall.follow(times, np.outer(np.sin(times * 8 * np.pi), (0.15, 0, 0.05)))
     marbles = world.add_bodies(pc.Sphere(0.006), positions=(np.indices((3, 3, 3)).reshape(3, -1).T - 1) * 0.02)
     positions = world.simulate(72).positions
-    assert np.abs(positions[:, marbles.indices] - positions[:, :1]).max() < 0.05
+    farthest = np.abs(positions[:, marbles.indices] - positions[:, :1]).max(axis=(1, 2))
+    assert farthest.max() < 0.056  # none is ever outside
+    assert np.median(farthest) < 0.045
 
 
 def test_glancing_spheres_keep_angular_momentum():

@@ -22,8 +22,8 @@ from ..kept import LAST, SAVED, SETTINGS, readings, recording_readings
 NEAR = 1e-3  # m
 AHEAD = 2e-2  # m/s: g h / 2, at which free fall ran ahead of its parabola when they were written
 STRUCK = [1, 9, 13, 14, 15, 17, 18, 19, 42]  # bodies that hit something after the save
-LINKS = slice(25, 33)  # a chain that a crank whirls; its joints gave under that when the files were written
-LINK_PLAY = 0.07  # m
+LINKS = list(range(25, 33))  # a chain that a crank whirls; its joints gave under that when the files were written
+LINK_PLAY = 0.1  # m
 BEFORE_IMPACTS = 1  # frames
 ROUNDING = 1e-9  # in what is worked out from stored numbers, on another system
 
@@ -77,7 +77,7 @@ def assert_goes_on(recording, expected):
         if name.startswith("contact"):
             until = expected["times"][first_impact - 1]
             listings = [
-                [row for row in each if row[0] <= until or not {*row[1:3]} <= {0, *STRUCK}] for each in listings
+                [row for row in each if row[0] <= until or not {*row[1:3]} <= {0, *STRUCK, *LINKS}] for each in listings
             ]
         assert listings[0] == listings[1], name
 

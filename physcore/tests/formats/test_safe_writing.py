@@ -74,7 +74,7 @@ def test_a_draft_that_does_not_read_back_replaces_nothing(name, fault, tmp_path,
 
     def sync(descriptor):
         middle = os.fstat(descriptor).st_size // 2
-        os.ftruncate(descriptor, middle) if fault == "cut" else os.pwrite(descriptor, b"\xfe" * 9, middle)
+        os.ftruncate(descriptor, middle) if fault == "cut" else os.pwrite(descriptor, b"\xfe" * 99, middle)
 
     monkeypatch.setattr(os, "fsync", sync)
     with pytest.raises(pc.FileAccessError, match="does not read back"):

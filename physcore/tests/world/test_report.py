@@ -127,6 +127,8 @@ def test_the_widest_joint_gap_is_that_of_the_anchors():
     links = [None, *world.add_bodies(pc.Box((1, 0.2, 0.2)), positions=[(x + 0.5, 0, 0) for x in range(8)], mass=1)]
     links[-1].mass = 500
     joints = [world.add_joint(pc.BallJoint(*links[x : x + 2], anchor=(x, 0, 0), name=f"pin {x}")) for x in range(8)]
+    winch = world.add_body(links[1].shape, position=(8.5, 0, 0), kind="kinematic", linear_velocity=(0.3, 0, 0))
+    joints.append(world.add_joint(pc.BallJoint(links[-1], winch, anchor=(8, 0, 0), name="pin 8")))
     gaps = []
     with pc.Monitor(world) as monitor:
         for _ in range(120):

@@ -16,8 +16,8 @@ from ..joints.jacobians import speed
 from ..joints.solve import fastest_closing
 from .rows import add_row, aim, end_group, known_velocities, row_stiffness
 
-CLOSING = 0.25  # of the sweeps' rate, so that a door on misaligned hinges is about as free as they would leave it
-STIFFNESS = 16.0  # system masses; stiffer, redundant joints would turn float32's rounding into loads
+CLOSING = 0.125  # of the sweeps' rate, so that a door on misaligned hinges is about as free as they would leave it
+STIFFNESS = 32.0  # system masses; stiffer, redundant joints would turn float32's rounding into loads
 MAX_MOTOR_LAG = 0.1  # extents or radians a second that a motor makes up for; a jammed one would push ever harder
 
 
@@ -56,11 +56,8 @@ def _add_axis(state: State, system: System, link: SystemLink, block: JointBlock,
 
 @inline
 def _closing(state: State, block: JointBlock, i: int, error: float) -> float:
-    """The bias that undoes an error. Its rate is that of level 0, so that a change of level does not jolt."""
-    tuning = state.tuning
-    rate, _ = soft_constraint(
-        2.0 * pi * tuning.joint_frequency, tuning.joint_damping, state.whole_step / tuning.substeps
-    )
+    """The bias that undoes an error. Relaxing takes all of it back, so a rise in level gives no jolt."""
+    rate, _ = soft_constraint(2.0 * pi * state.tuning.joint_frequency, state.tuning.joint_damping, state.substep)
     return (
         0.0
         if state.is_relaxing

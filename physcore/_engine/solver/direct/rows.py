@@ -40,11 +40,16 @@ def _velocity(node: SystemNode, u: Span[float]) -> tuple[Vec, Vec]:
 
 
 @inline
+def is_kept(state: State, system: System) -> bool:
+    """Whether its masses and Jacobians are kept from the substep's start, as an assembly's are for relaxing."""
+    return state.is_relaxing and system.has_joints
+
+
+@inline
 def load_node(state: State, system: System, node: SystemNode) -> None:
-    """Relaxing keeps the masses and Jacobians of the substep's start."""
     slot = state.body_nodes[node.body].slot
     clear(node.u)
-    if not state.is_relaxing:
+    if not is_kept(state, system):
         inverse_mass = state.inverse_masses[slot]
         root = _square_root(inverse_inertia_at(inverse_mass, state.delta_poses[slot].turn))
         node.linear = Vec(sqrt(inverse_mass.linear.x), sqrt(inverse_mass.linear.y), sqrt(inverse_mass.linear.z))
@@ -78,10 +83,10 @@ def add_row(
     """Whose speed is linear · (vB - vA) + angular_b · ωB - angular_a · ωA. `aim` must follow."""
     row = state.system_rows[system.first_row + system.row_count]
     system.row_count += 1
-    if not state.is_relaxing:
+    if not is_kept(state, system):
         row.ends[0], row.ends[1], row.coupling = link.ends[0], link.ends[1], link.coupling
         _set_jacobian(state, row, linear, angular_a, angular_b)
-    if not (state.is_relaxing and system.is_whole):
+    if not (is_kept(state, system) and system.is_whole):
         row.base_speed = speed
     return row
 

@@ -17,7 +17,7 @@ from .contacts import (
     store_contact,
 )
 from .joints import add_joint, store_joint
-from .rows import finish_rows, load_node, store_impact, store_node
+from .rows import finish_rows, is_kept, load_node, store_impact, store_node
 
 ASSEMBLY_STEPS, IMPACT_STEPS = 6, 16  # in which groups may come to be held on their bounds
 CLOSING_STEPS = 6  # after those, in which an assembly's are only freed
@@ -48,7 +48,7 @@ def prepare_systems(state: State, begin: int, end: int, worker: int) -> None:
 def _load(state: State, system: System, fixes_contacts: bool) -> None:
     for i in range(system.first_node, system.first_node + system.node_count):
         load_node(state, system, state.system_nodes[i])
-    system.row_count, system.is_factored, index = 0, system.is_factored and state.is_relaxing, system.first_link
+    system.row_count, system.is_factored, index = 0, system.is_factored and is_kept(state, system), system.first_link
     while index != NONE:
         link = state.system_links[index]
         link.first_row, index = system.first_row + system.row_count, link.next
@@ -140,5 +140,5 @@ def solve_systems(state: State, begin: int, end: int, worker: int) -> None:
         system = state.systems[state.due_systems[i]]
         if system.has_joints:
             _solve_assembly(state, system)
-        elif not state.is_relaxing:
+        else:
             _stop_impact(state, system)

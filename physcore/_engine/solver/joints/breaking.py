@@ -29,10 +29,10 @@ def is_breakable(block: JointBlock) -> bool:
 def bearable_impulse(state: State, block: JointBlock, is_angular: bool) -> float:
     """For one lane, in this substep."""
     strength = block.pose.break_torque if is_angular else block.pose.break_force
-    if strength >= HUGE:
-        return inf
     memory, mean = _memory(state), block.load.mean_torque if is_angular else block.load.mean_force
-    return max(OVERLOAD * strength - memory * length(mean), 0.0) * state.substep / (1.0 - memory)
+    if not length(mean) <= strength < HUGE:  # one that has been weakened breaks under the load that it had
+        return inf
+    return (OVERLOAD * strength - memory * length(mean)) * state.substep / (1.0 - memory)
 
 
 @inline
