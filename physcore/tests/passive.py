@@ -1,6 +1,7 @@
 """Random worlds that nothing does work on. `python -m physcore.tests.passive 1000` lists those that gain energy."""
 
 import sys
+import warnings
 
 import numpy as np
 
@@ -98,6 +99,7 @@ def energies(seed):
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("error", pc.PhyscoreWarning)  # a body that overflows is frozen, and would seem to lose energy
     gains = {seed: energies(seed).max() - 1 for seed in range(int(sys.argv[1]))}
     misses = {seed: f"{gain:.1%}" for seed, gain in gains.items() if not gain < MAX_GAIN}
     print(f"{len(misses)} of {len(gains)} gain over {MAX_GAIN:.0%}: {misses}; the most is {max(gains.values()):.2%}")

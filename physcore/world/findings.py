@@ -82,10 +82,11 @@ class Findings:
             substeps = self._accounts["starved_substeps"][body]
             text = f"Needs more than the {substeps} substeps allowed: the island of {self._name(body)}"
             yield self._finding("starved_island", text, substeps, True, [body], time)
+        substeps = int(self._storage.tables.head["tuning"]["max_substeps"])
+        shows = bool(self._measured["deepest_share"]["share"] > VISIBLE)
         for body, time in self._in_order(self._accounts["was_unmet"], "unmet_at"):
-            substeps = int(self._storage.tables.head["tuning"]["max_substeps"])
-            text = f"Sank in or was shaken, as it needs more passes than {substeps} substeps allow: {self._name(body)}"
-            yield self._finding("starved_island", text, substeps, True, [body], time)
+            text = f"Needed more passes than it could have: {self._name(body)}"
+            yield self._finding("starved_island", text, substeps, shows, [body], time)
         for soft, (time, substeps) in self._shortfalls:
             if substeps:
                 name = f"soft body {soft.index}" if soft.name is None else f"'{soft.name}'"

@@ -35,6 +35,7 @@ SPEED_LIMIT_SLACK = 1e-5  # relative: float32 leaves a clamped speed this near i
 MIN_SLENDERNESS = 20.0  # about that of a bar six times as long as it is thick
 MIN_PRECESSION = 1e-3  # rad a step
 MAX_ROLL = 0.5  # rad a substep
+MAX_WHIP = 3.0  # (ωh)²; from 4, a link swings ever wider between the joints that pull on it
 NO_TORQUE = 1e-6  # 1/s: of the angular momentum; rounding gives a glued chunk less
 FREE_FLIGHT = 0.01  # a body flies if its constraints' Δv² is within this fraction of its forces' Δv²
 
@@ -160,6 +161,9 @@ def load_bodies(state: State, begin: int, end: int, worker: int) -> None:
             if body.rolls and inverse_mass.rotates and not is_glued(state.body_nodes[index]):
                 _load_round(state, body, forces)
             load = state.stack_loads[index]
+            whip = load.whip * state.substep**2
+            if whip > MAX_WHIP:  # it lacks the substeps to be stable, and so turns less readily
+                inverse_mass.angular = scaled(inverse_mass.angular, MAX_WHIP / whip)
             inverse_mass.landings = load.landings
             inverse_mass.has_one_foot = load.holders == max(load.plumb_holders, 1)
             node = state.body_nodes[index]

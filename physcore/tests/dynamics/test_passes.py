@@ -223,7 +223,7 @@ def test_a_leaning_stack_stands_whatever_touches_its_foot(crates):
     assert stack.positions == pytest.approx(start, abs=0.05)
 
 
-@pytest.mark.parametrize("seed", [*range(10), 34])
+@pytest.mark.parametrize("seed", [*range(10), 34, 59, 212])
 def test_a_passive_world_gains_no_energy(seed):
     assert passive.energies(seed).max() < 1 + passive.MAX_GAIN
 

@@ -10,12 +10,11 @@ from ...runtime.jit import inline, routine
 from ...runtime.maths import dot, reciprocal, sqrt
 from ...runtime.records import Span
 from ...runtime.vectors import Mat, Sym, Vec
-from ...state import FREEDOMS, NONE, TWIST, State, System, SystemLink, SystemNode, SystemRow, Velocity
+from ...state import NONE, State, System, SystemLink, SystemNode, SystemRow, Velocity
 from ..constraints import inverse_inertia_at
 from .cholesky import add_six, clear, dot_six, rows_of, sixth
 
 MAX_CONDITION = 1e10  # a row's stiffness over its own mass, which float64 can still factor
-MAX_WHIP = 3.0  # (ωh)²; from 4, a link swings ever wider between the joints that pull on it
 
 
 @inline
@@ -25,12 +24,6 @@ def _square_root(s: Sym) -> Mat:
     yy, yz = s.yy - x.y * x.y, s.yz - x.y * x.z
     y = Vec(0.0, yy, yz) * sqrt(reciprocal(yy))
     return Mat(x, y, Vec(0.0, 0.0, sqrt(max(s.zz - x.z * x.z - y.z * y.z, 0.0))))
-
-
-@inline
-def _yielding(state: State, node: SystemNode) -> float:
-    """1, unless a body lacks the substeps to be stable. Then it turns less readily (Andrews and others, 2017)."""
-    return 1.0 / max(state.stack_loads[node.body].whip * state.substep**2 / MAX_WHIP, 1.0)
 
 
 @inline
@@ -53,8 +46,7 @@ def load_node(state: State, system: System, node: SystemNode) -> None:
         inverse_mass = state.inverse_masses[slot]
         root = _square_root(inverse_inertia_at(inverse_mass, state.delta_poses[slot].turn))
         node.linear = Vec(sqrt(inverse_mass.linear.x), sqrt(inverse_mass.linear.y), sqrt(inverse_mass.linear.z))
-        scale = sqrt(_yielding(state, node))
-        node.angular_x, node.angular_y, node.angular_z = root.x * scale, root.y * scale, root.z * scale
+        node.angular_x, node.angular_y, node.angular_z = root.x, root.y, root.z
         node.base_linear, node.base_angular = state.free_velocities[slot].linear, state.free_velocities[slot].angular
 
 
@@ -125,8 +117,6 @@ def _take_out_impulses(state: State, system: System) -> None:
                 add_six(state.system_nodes[rows[i].ends[side]].u, sixth(rows[i].jacobian, side), rows[i].impulse)
     for i in range(len(nodes)):
         node = nodes[i]
-        for k in range(TWIST, FREEDOMS):
-            node.u[k] /= _yielding(state, node)
         velocity, (linear, angular) = state.velocities[state.body_nodes[node.body].slot], _velocity(node, node.u)
         node.base_linear, node.base_angular = velocity.linear - linear, velocity.angular - angular
     for i in range(len(rows)):
