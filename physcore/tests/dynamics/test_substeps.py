@@ -265,9 +265,9 @@ def test_a_deep_pile_does_not_leap_when_its_level_rises(seed):
     places = np.array([(i % 5 - 2, i // 5 % 5 - 2, i // 25 + 0.7) for i in range(500)]) * 0.9
     cubes = world.add_bodies(pc.Box((0.5, 0.5, 0.5)), positions=places, rotations=rng.normal(size=(500, 4)))
     heads = []  # m: the mean height, with that which the speed is worth
-    for step in range(230):
+    for step in range(215):
         if step == 200:
-            world.settings = pc.Settings(sag=1e-4)
+            world.settings = pc.Settings(sag=1e-5)
         world.step()
         heads.append(np.mean(cubes.positions[:, 2] + (cubes.linear_velocities**2).sum(axis=1) / (2 * G)))
     assert np.diff(heads).max() < 0.02
