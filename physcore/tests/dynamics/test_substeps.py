@@ -259,15 +259,16 @@ def test_a_rocking_block_keeps_housner_s_share_of_its_energy(width, height):
 
 @pytest.mark.parametrize("seed", range(2))
 def test_a_deep_pile_does_not_leap_when_its_level_rises(seed):
-    rng, world = np.random.default_rng(seed), with_floor(sleeping=False, settings=pc.Settings(max_substeps=4))
+    rng, world = np.random.default_rng(seed), with_floor(sleeping=False, settings=pc.Settings(quality="draft"))
     for x, y in (-1, 0), (1, 0), (0, -1), (0, 1):
         world.add_body(pc.Box((1 if x else 8, 1 if y else 8, 40)), position=(3.3 * x, 3.3 * y, 20), kind="static")
     places = np.array([(i % 5 - 2, i // 5 % 5 - 2, i // 25 + 0.7) for i in range(500)]) * 0.9
     cubes = world.add_bodies(pc.Box((0.5, 0.5, 0.5)), positions=places, rotations=rng.normal(size=(500, 4)))
     heads = []  # m: the mean height, with that which the speed is worth
     for step in range(215):
-        if step == 200:
-            world.settings = pc.Settings(sag=1e-5)
+        if step == 200:  # a grain asks for the most substeps
+            top = world.ray_cast((0, 0, 30), (0, 0, -1))
+            world.add_body(pc.Sphere(0.002), position=top.point + 0.002 * top.normal, mass=100)
         world.step()
         heads.append(np.mean(cubes.positions[:, 2] + (cubes.linear_velocities**2).sum(axis=1) / (2 * G)))
-    assert np.diff(heads).max() < 0.02
+    assert np.diff(heads).max() < 0.004

@@ -136,7 +136,7 @@ def test_the_widest_joint_gap_is_that_of_the_anchors():
             gaps.append([np.linalg.norm(np.subtract(*joint.anchors)) for joint in joints])
     step, joint = np.unravel_index(np.argmax(gaps), np.shape(gaps))
     report = monitor.report()
-    widest, starved = only(report, "joint_gap"), only(report, "starved_island")
+    widest, starved = only(report, "joint_gap"), report.about("starved_island")[0]
     assert (widest.value, widest.frame, widest.joint) == (pytest.approx(np.max(gaps), rel=1e-5), step + 1, joint)
     assert f"'pin {joint}'" in widest.text
     assert widest.is_problem
