@@ -10,6 +10,7 @@ from mathutils import Euler, Matrix, Vector
 from . import studio
 
 STEPS = 12
+DAMPING = 0.8  # joints have no friction, so a limb that hangs free would swing on
 RISE, TREAD = 0.2, 0.26  # m
 # The figure is laid out standing at the origin and facing +X. This tips it over the top step.
 PLACE = Matrix.LocRotScale((0.05, 0, STEPS * RISE + 0.15), Euler((radians(8), radians(32), radians(12))), None)
@@ -28,7 +29,7 @@ def limb(name: str, surface: Material, start: studio.Triple, end: studio.Triple,
     obj.rotation_euler = (second - first).to_track_quat("Z", "Y").to_euler()
     for vertex in obj.data.vertices:
         vertex.co.z += stretch if vertex.co.z > 0 else -stretch
-    return studio.make_body(name, surface, collision_shape="CAPSULE", mass=mass, friction=0.3)
+    return studio.make_body(name, surface, collision_shape="CAPSULE", mass=mass, friction=0.3, angular_damping=DAMPING)
 
 
 def socket(first: Object, second: Object, point: studio.Triple, sideways: float, forwards: float, twist: float) -> None:

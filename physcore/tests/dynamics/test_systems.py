@@ -173,3 +173,12 @@ def test_a_tilted_slab_does_not_shoot_out_the_blocks_that_it_lands_on(mass, heig
     world.add_body(pc.Box((1, 1, 0.4)), position=(0, 0, 0.33 + height), rotation=about((1, 0.3, 0), tilt), mass=mass)
     run(world, 1)
     assert np.abs(blocks.positions - places).max() < 0.1
+
+
+@pytest.mark.parametrize("share", [0.99, 0.998])
+def test_a_joint_holds_a_load_just_under_its_strength(share):
+    world = pc.World(settings=pc.Settings(break_time=0.004))
+    lamp = world.add_body(CUBE, mass=100 * share)
+    cord = world.add_joint(pc.BallJoint(None, lamp, anchor=(0, 0, 2), break_force=100 * G))
+    run(world, 0.4)
+    assert not cord.is_broken

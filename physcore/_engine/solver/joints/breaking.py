@@ -11,7 +11,7 @@ from ...state import AXES, GENERAL_JOINT, TWIST, JointBlock, State, Velocity
 from ..constraints import store_velocities
 from .jacobians import apply_all, total_impulse
 
-OVERLOAD = 1.002  # of its strength: the most that a system lets a joint bear, which is enough to break it
+OVERLOAD = 1.02  # of its strength: the most that a system lets a joint bear. Within 1% of that, it is taken to.
 
 
 @inline
