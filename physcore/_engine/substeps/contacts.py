@@ -77,6 +77,8 @@ def _lands_flat(state: State, entry: ActivePair, manifold: int, size: float) -> 
 def _is_rocking(state: State, index: int, contact: int) -> bool:
     """Whether a body that stands on a face is about to change edges. The old one lets go up to a substep early."""
     node, manifold = state.body_nodes[index], state.manifolds[contact]
+    if state.colliders[state.bodies[index].first_collider].uses_gjk:  # a dense hull rolls, as a round shape does
+        return False
     tilting = length(cross(state.bodies[index].angular_velocity, rotate(manifold.frame, manifold.normal)))
     return tilting * node.size > ROCKING_SPEED * bounce_speed(state, node.size, node.acceleration_magnitude)
 

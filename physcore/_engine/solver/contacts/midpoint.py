@@ -7,12 +7,25 @@ from __future__ import annotations
 
 from ...runtime.jit import inline
 from ...runtime.lanes import bits, gather
-from ...runtime.maths import cross, largest_row, length, maximum, reciprocal, shortened, splat, unit, where
+from ...runtime.maths import (
+    HUGE,
+    cross,
+    largest_row,
+    length,
+    maximum,
+    minimum,
+    reciprocal,
+    shortened,
+    splat,
+    unit,
+    where,
+)
 from ...runtime.records import Span
 from ...runtime.vectors import ZERO, Sym, Vec
 from ...state import BlockIndices, ContactBlock, State
 
 MIN_TURN, MAX_TURN = 1e-3, 0.15  # rad, in half a pass
+MIN_FACET = 0.8  # sizes; on smaller ones a body rolls, and with levers that turned it could rock for ever
 
 
 @inline
@@ -36,7 +49,19 @@ def _turned(v: Vec, turn: Vec) -> Vec:
 
 
 @inline
-def turn_to_middle(state: State, block: ContactBlock, indices: BlockIndices) -> None:
+def _facet(block: ContactBlock, count: int, load: float) -> float:
+    """From the centre of pressure to the nearest point without a load, in m."""
+    middle, nearest = splat(ZERO), splat(HUGE)
+    for i in range(count):
+        middle += block.points[i].anchor_b * (block.points[i].impulse * reciprocal(load))
+    for i in range(count):
+        point = block.points[i]
+        nearest = where(point.impulse > 0.0, nearest, minimum(nearest, length(point.anchor_b - middle)))
+    return nearest
+
+
+@inline
+def turn_to_middle(state: State, block: ContactBlock, indices: BlockIndices, size: float) -> None:
     """The normal turns as far as both bodies turn alike."""
     load = splat(0.0)
     for i in range(indices.form):
@@ -44,9 +69,10 @@ def turn_to_middle(state: State, block: ContactBlock, indices: BlockIndices) -> 
     a, b = _half_turn(state, indices.a, load > 0.0), _half_turn(state, indices.b, load > 0.0)
     if not bits(length(a) + length(b) > 0.0):
         return
+    has_edge = _facet(block, indices.form, load) > MIN_FACET * size
     shared = (a + b) * maximum(0.5 - length(a - b) * reciprocal(length(a + b)), 0.0)
-    a = where(_is_pivoted(state, indices.a, block.angular_a), a, shared)
-    b = where(_is_pivoted(state, indices.b, block.angular_b), b, shared)
+    a = where(has_edge & _is_pivoted(state, indices.a, block.angular_a), a, shared)
+    b = where(has_edge & _is_pivoted(state, indices.b, block.angular_b), b, shared)
     block.normal = where(length(shared) > 0.0, unit(_turned(block.normal, shared)), block.normal)
     for i in range(indices.form):
         point = block.points[i]

@@ -67,7 +67,7 @@ def _prepare_points(
         point = block.points[i]
         point.anchor_a, point.anchor_b, point.separation = point_at_start(state, indices, i, manifold, axes)
         point.impulse = force.normal[i] * state.substep
-    turn_to_middle(state, block, indices)
+    turn_to_middle(state, block, indices, manifold.size)
     for i in range(indices.form):
         set_normal_mass(block, block.points[i])
 
