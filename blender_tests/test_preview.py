@@ -214,13 +214,16 @@ def test_keeping_the_poses_makes_them_the_start_and_takes_the_joints_along(is_ba
     assert (upper.rotation_mode, upper.animation_data) == ("XYZ", None)
 
 
-def test_keeping_poses_names_the_joints_whose_limits_move():
+def test_keeping_poses_leaves_limits_where_they_were():
     joint(body("Post", (0, 0, 9), type="PASSIVE"), body("Cube"), type="GENERIC", name="Rail", use_limit_lin_z=True)
     start_paused()
     step(5)
     keep = session.current.keep(bpy.context)
     session.stop()
-    assert keep() == ["Their limits and springs now count from the new pose: Rail"]
+    assert keep() == []
+    anchors = read().world.joints[0].anchors
+    assert anchors[:, 2] == pytest.approx((0, bpy.data.objects["Cube"].location.z), abs=1e-5)
+    assert anchors[1, 2] < -0.01
 
 
 @pytest.mark.parametrize("goes_on", [False, True])

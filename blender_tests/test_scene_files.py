@@ -177,6 +177,20 @@ def test_fields_and_areas_act_as_they_did(thing, tmp_path):
     assert_moves_alike(world, 0.005)
 
 
+def test_a_machine_comes_in_whole(tmp_path):
+    world = one_second()
+    wheel = world.add_body(mass=2, inertia=[(1, 0.1, 0), (0.1, 2, 0), (0, 0, 2)], name="wheel")
+    rack, weight = world.add_bodies(CUBE, positions=[(3, 0, 0), (6, 0, 0)], masses=(9, 1), names=["rack", "weight"])
+    frames = {"frame_a": pc.Frame(), "frame_b": pc.Frame(rotation=(0.9, 0.3, 0, 0))}
+    axle = world.add_joint(pc.HingeJoint(None, wheel, limits=(-2, 2), friction=3, **frames))
+    rail = world.add_joint(pc.SliderJoint(None, rack, axis=(0, 0, 1)))
+    world.add_joint(pc.GearJoint(axle, rail, ratio=0.5))
+    world.add_joint(pc.PulleyJoint(rack, weight, pulley_a=(3, 0, 5), pulley_b=(6, 0, 5), ratio=2, friction=1))
+    assert not imported(world, tmp_path)
+    assert_moves_alike(world, 0.02)
+    assert axle.angle == pytest.approx(-2, abs=0.01)
+
+
 def test_an_exception_keeps_two_bodies_apart(tmp_path):
     world = one_second()
     world.set_collision(

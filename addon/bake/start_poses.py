@@ -5,20 +5,21 @@ from contextlib import contextmanager
 
 import bpy
 import numpy as np
-from bpy.types import Context, Object, Scene
+from bpy.types import Context, Depsgraph, Object, Scene
 from mathutils import Matrix, Quaternion, Vector
 
 from ..common.wording import name_objects
-from .read.joints import constraint_objects
+from .read.conventions import own_settings
+from .read.joints import constraint_objects, frame_offsets
 from .read.members import world_objects
-from .read.poses import Pose, evaluate_frame, pose_of
+from .read.poses import ROUNDING, Pose, evaluate_frame, pose_of
 from .read.warnings import Warnings
 from .restore.placing import HELD, Placement, place
 from .restore.start_pose import key_start_pose
 from .write.keyframes import baked_action
 from .write.transaction import Transaction
 
-RESET = "Their limits and springs now count from the new pose"
+RESET = "Linked, so their limits and springs now count from the new pose"
 RANGES = [f"use_{part}_{axis}" for part in ("limit_lin", "limit_ang", "spring", "spring_ang") for axis in "xyz"]
 
 
@@ -30,16 +31,35 @@ def set_start_poses(context: Context, frame: int, poses: dict[Object, Matrix], w
     scene = context.scene
     with _solver_muted(scene):
         depsgraph = evaluate_frame(context, frame, world_objects(scene))
-        goals, reset = dict(poses), []
+        goals, frames = dict(poses), {}
         for holder in constraint_objects(scene, Warnings()) if with_joints else ():
             joint = holder.rigid_body_constraint
+            if own_settings(holder).joint.use_pulley:
+                continue
             if joint.object1 in poses and not holder.rigid_body and holder.library is None:
-                was, own = (rigid_matrix(pose_of(obj, depsgraph)) for obj in (joint.object1, holder))
-                goals[holder] = poses[joint.object1] @ was.inverted() @ own
-            if {joint.object1, joint.object2} & poses.keys() and any(getattr(joint, name) for name in RANGES):
-                reset.append(holder)
+                goals[holder] = poses[joint.object1] @ _relative(holder, joint.object1, depsgraph)
+            ends = joint.object1, joint.object2
+            if all(ends) and poses.keys() & ends and any(getattr(joint, name) for name in RANGES):
+                pairs = zip(ends, frame_offsets(holder), strict=True)
+                frames[holder] = [_relative(holder, end, depsgraph) @ offset for end, offset in pairs]
         held = set_poses(scene, frame, goals)
-    return name_objects(HELD, held) + name_objects(RESET, reset)
+        depsgraph = evaluate_frame(context, frame, world_objects(scene))
+        for holder in (holder for holder in frames if holder.library is None):
+            _keep_frames(holder, frames[holder], depsgraph)
+    return name_objects(HELD, held) + name_objects(RESET, [holder for holder in frames if holder.library])
+
+
+def _relative(obj: Object, to: Object, depsgraph: Depsgraph) -> Matrix:
+    return rigid_matrix(pose_of(to, depsgraph)).inverted() @ rigid_matrix(pose_of(obj, depsgraph))
+
+
+def _keep_frames(holder: Object, frames: list[Matrix], depsgraph: Depsgraph) -> None:
+    """Put a constraint's frames where they were on its bodies, so that its limits and springs stay there too."""
+    joint, own = holder.rigid_body_constraint, holder.physcore.joint
+    for side, end, frame in zip("ab", (joint.object1, joint.object2), frames, strict=True):
+        offset = _relative(end, holder, depsgraph) @ frame
+        for name, values in (f"location_{side}", offset.translation), (f"rotation_{side}", offset.to_euler()):
+            setattr(own, name, [value if abs(value) > ROUNDING else 0 for value in values])
 
 
 def set_poses(scene: Scene, frame: int, poses: dict[Object, Matrix]) -> list[Object]:

@@ -13,6 +13,7 @@ from bpy.props import (
 from bpy.types import PropertyGroup
 
 from ..common.materials import DENSITIES
+from .joints import PhyscoreJoint
 from .layouts import NOT_ANIMATABLE, add_world, collision_collections, factor_property
 from .soft import PhyscoreSoft
 
@@ -146,6 +147,19 @@ class PhyscoreObject(PropertyGroup):
     center_of_mass: FloatVectorProperty(
         name="Center", description="In the object's own space", subtype="TRANSLATION", options=NOT_ANIMATABLE
     )
+    use_inertia: BoolProperty(name="Inertia", description="Give one in place of the shape's", options=NOT_ANIMATABLE)
+    inertia: FloatVectorProperty(
+        name="Moments",
+        description="In kg·m², about the center of mass and the object's axes",
+        default=(1, 1, 1),
+        min=1e-12,
+        subtype="XYZ",
+        precision=5,
+        options=NOT_ANIMATABLE,
+    )
+    inertia_products: FloatVectorProperty(
+        name="Products", description="The tensor's XY, XZ and YZ, in kg·m²", precision=5, options=NOT_ANIMATABLE
+    )
     rolling_resistance: FloatProperty(
         name="Rolling Resistance",
         description="Brings a rolling body to rest. About 0.002 for steel on steel, and 0.05 for a ball on a carpet",
@@ -160,6 +174,7 @@ class PhyscoreObject(PropertyGroup):
         description="Move the surface like a conveyor, along the object's axes",
         subtype="VELOCITY",
     )
+    joint: PointerProperty(type=PhyscoreJoint)
     area: PointerProperty(type=PhyscoreArea)
     instances: PointerProperty(type=PhyscoreInstances)
     soft: PointerProperty(type=PhyscoreSoft)

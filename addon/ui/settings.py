@@ -33,6 +33,7 @@ class PHYSCORE_PT_body(Section, Panel):
             form.prop(settings, "center")
             if settings.center == "CUSTOM":
                 form.prop(settings, "center_of_mass")
+            switched(form, settings, "use_inertia", "inertia", "inertia_products")
             form.prop(settings, "linear_velocity", text="Velocity")
             form.prop(settings, "angular_velocity", text="Spin")
             switched(form, settings, "use_release_frame", "release_frame")

@@ -74,6 +74,7 @@ def move_apart(progress: ProgressCallback, world: pc.World) -> Iterator[tuple[np
         glue.strength = np.inf
     for joint in world.joints:
         joint.break_force = joint.break_torque = np.inf
+        joint.friction = 0
         for motor in ("linear", "angular") if isinstance(joint, pc.MotorJoint) else ():
             setattr(joint, motor, None)
     dynamic = world.bodies[world.bodies.kinds == "dynamic"]

@@ -39,18 +39,21 @@ from .solver.contacts.solve import relax, solve_biased, warm_start
 from .solver.depenetration import allow_start_overlap, begin_depenetration, depenetrate, end_depenetration
 from .solver.direct.solve import prepare_systems, solve_systems
 from .solver.integrate import integrate_positions, integrate_velocities
+from .solver.jams import bound_jams
 from .solver.joints.breaking import break_overloaded
 from .solver.joints.prepare import prepare_joints, store_joints
 from .solver.joints.solve import linearize_joints, relax_joints, solve_joints_biased
+from .solver.joints.transmissions import linearize_transmissions, solve_transmissions
 from .solver.layout import count_blocks, pack_constraints
 from .solver.schedule import solve, store_results
+from .solver.synchronize import synchronize_systems
 from .state.capacity import has_concave
 from .substeps.choose import choose_substeps
 
 STEP_KERNELS = (  # that Python calls in nearly every world
     *(run_job, apply_edits, update_aabbs, update_trees, search_trees, admit_arrivals, collide, link_contacts),
     *(disable_ghosts, list_touches, find_islands, find_stiff_impacts, choose_substeps, count_blocks, pack_constraints),
-    *(solve, store_results, begin_trial, find_pass_ends, measure_pairs, measure_escapes, measure_islands),
+    *(bound_jams, solve, store_results, begin_trial, find_pass_ends, measure_pairs, measure_escapes, measure_islands),
     *(judge_pass, end_pass, regroup, begin_next_pass, unpark_all),
     *(report_contacts, defer_later_hits, refit_ccd_bodies, queue_hits, resolve_hits, fall_asleep, retire_idle),
 )
@@ -59,7 +62,10 @@ BASIC_KERNELS = (  # that other kernels call by address, in every world
     *(load_bodies, prepare_contacts, integrate_velocities, warm_start, apply_restitution, solve_biased),
     *(integrate_positions, turn_slender, relax, store_contacts, store_bodies),
 )
-JOINT_KERNELS = (prepare_joints, linearize_joints, solve_joints_biased, relax_joints, break_overloaded, store_joints)
+JOINT_KERNELS = (
+    *(prepare_joints, linearize_joints, solve_joints_biased, relax_joints, break_overloaded, store_joints),
+    synchronize_systems,
+)
 SYSTEM_KERNELS = (plan_systems, prepare_systems, solve_systems)  # that joints are sure to need
 
 
@@ -78,4 +84,6 @@ def called_by_address(head: Any) -> list[kernel]:
         kernels.append(rotate_anchors)
     if head["joint_count"]:
         kernels += JOINT_KERNELS
+    if head["transmission_count"]:
+        kernels += linearize_transmissions, solve_transmissions
     return kernels

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,13 +13,13 @@ from ..common import checks
 from ..common.arrays import Floats, Ints
 from ..common.errors import InvalidTypeError, InvalidValueError
 from ..geometry.groups import numbered
-from ..shapes import Plane
+from ..shapes import Plane, Shapeless
 from ..shapes.base import DENSITY, Shape
-from ..storage.storage import Storage
-from . import properties
+from ..storage.storage import TENSOR_COLUMNS, TENSOR_ROWS, Storage
+from . import inertia, properties
 
 MAX_BODIES = 50_000_000  # keeps every table's indices within 32 bits
-CREATION_ONLY = {"density", "center_of_mass", "asleep", "release_time", "name"}
+CREATION_ONLY = {"density", "center_of_mass", "inertia", "asleep", "release_time", "name"}
 
 
 def create(storage: Storage, keywords: dict[str, Any], positions: Floats | None = None) -> Ints:
@@ -33,8 +34,11 @@ def create(storage: Storage, keywords: dict[str, Any], positions: Floats | None 
     def label(row: Any) -> str:
         return f"body {len(storage.names) + row}" if names[row] is None else f"body {names[row]!r}"
 
-    shapes, which = numbered(_each(given.pop("shape"), count, (Shape,), "shape", "a shape, such as pc.Box((1, 1, 1))"))
-    center, density = given.pop("center_of_mass"), given.pop("density")
+    each = _each(given.pop("shape"), count, (Shape, type(None)), "shape", "a shape, such as pc.Box((1, 1, 1))")
+    center, density, tensors = given.pop("center_of_mass"), given.pop("density"), given.pop("inertia")
+    shapes, which = numbered(each)
+    if None in shapes:
+        shapes, which = numbered(_with_stand_ins(each, given, tensors, label))
     asleep = checks.SWITCH.rows(given.pop("asleep"), label, "asleep", count) > 0
     release_time = given.pop("release_time")
     release = checks.CEILING.rows(np.inf if release_time is None else release_time, label, "release_time", count)
@@ -55,11 +59,26 @@ def create(storage: Storage, keywords: dict[str, Any], positions: Floats | None 
             values[source.field] = source.encode(value, label, count)
     if center is not None:
         values["local_center"] = checks.POINT.rows(center, label, "center_of_mass", count)
+    if tensors is not None:
+        values["unit_inertia"] = inertia.per_kilogram(tensors, values["mass"], label)[:, TENSOR_ROWS, TENSOR_COLUMNS]
     values["release_time"], values["waits"] = release, asleep * state.UNTIL_HIT | (release < np.inf) * state.UNTIL_TIME
     properties.require_movable(values["kind"], np.array([isinstance(shape, Plane) for shape in shapes])[which], label)
     for field in ("linear_velocity", "angular_velocity"):
         properties.require_still(values["kind"], values[field], label, field)
     return storage.add(shapes, which, names, values)
+
+
+def _with_stand_ins(shapes: list[Any], given: dict[str, Any], tensors: Any, label: Callable[[int], str]) -> list[Shape]:
+    """A `Shapeless` for each None, of a size that suits its mass or its inertia."""
+    radii, stand_in = np.full(len(shapes), Shapeless().radius), cache(Shapeless)
+    if given["mass"] is not None:
+        masses = properties.MASS.encode(given["mass"], label, len(shapes))
+        radii = inertia.ball_radii(masses, None if tensors is None else inertia.per_kilogram(tensors, masses, label))
+    else:
+        is_dynamic = properties.KIND.encode(given["kind"], label, len(shapes)) == state.DYNAMIC
+        for row in np.flatnonzero(is_dynamic & [shape is None for shape in shapes])[:1]:
+            raise InvalidValueError(f"{label(row)} has neither a shape nor a mass; give one of them")
+    return [shape or stand_in(radius) for shape, radius in zip(shapes, radii.tolist(), strict=True)]
 
 
 def _each(value: Any, count: int, kinds: tuple[type, ...], name: str, advice: str) -> list[Any]:

@@ -135,6 +135,7 @@ POINT = Quantity((3,), "three finite coordinates (within 1e7 m)", -LARGEST_LENGT
 VECTOR = Quantity((3,), "three finite numbers (x, y, z), each under 1e15")
 DIRECTION = _Unit((3,), "a direction (x, y, z) that is finite and not zero")
 SCALE = _Scale((3,), "one factor or three, none of them zero (1e-9 to 1e9, of either sign)", 1e-9, 1e9)
+RATIO = _Scale((), "a number that is not zero (1e-9 to 1e9, of either sign)", 1e-9, 1e9)
 LIMIT = Quantity((), "a number above zero, or math.inf for no limit", 1 / LARGEST, np.inf)
 CEILING = Quantity((), "a number, zero or more, or math.inf for no limit", 0, np.inf)
 RANGE = _Range((2,), "(lower, upper), with lower no greater than upper; either may be infinite")

@@ -2,19 +2,24 @@
 
 from .axes import Axis, Motor, Spring
 from .base import Joint
+from .frames import Frame
 from .named import BallJoint, DistanceJoint, FixedJoint, GenericJoint, HingeJoint, MotorJoint, PistonJoint, SliderJoint
+from .transmissions import GearJoint, PulleyJoint
 
 __all__ = [
     "Axis",
     "BallJoint",
     "DistanceJoint",
     "FixedJoint",
+    "Frame",
+    "GearJoint",
     "GenericJoint",
     "HingeJoint",
     "Joint",
     "Motor",
     "MotorJoint",
     "PistonJoint",
+    "PulleyJoint",
     "SliderJoint",
     "Spring",
 ]

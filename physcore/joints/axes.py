@@ -13,6 +13,8 @@ from ..common import checks
 from ..common.errors import InvalidTypeError
 
 Limits = tuple[float, float]
+Friction = float | tuple[float, float]  # for both, or a force and a torque
+FORCE_AND_TORQUE = checks.Quantity((2,), "a number, or (force, torque), each zero or more", low=0)
 
 
 def _check_fields(value: Any, **rules: Check) -> None:
@@ -80,3 +82,10 @@ def check_axis(value: Any, owner: str, name: str) -> Axis:
     if isinstance(value, tuple | list | np.ndarray):
         return Axis(check_limits(value, owner, name))
     raise InvalidTypeError(f"{owner}: {name} is {checks.shown(value)}; give 'free', 'locked', limits or a pc.Axis")
+
+
+def check_friction(value: Any, owner: str, name: str) -> Friction:
+    if isinstance(value, tuple | list) or np.ndim(value):
+        force, torque = FORCE_AND_TORQUE.one(value, owner, name).tolist()
+        return (force, torque) if force or torque else 0.0
+    return checks.NOT_NEGATIVE.number(value, owner, name)

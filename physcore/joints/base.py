@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._engine import state
-from ..bodies.attachments import Attachment, Setting
+from ..bodies.attachments import Attachment, Setting, instance_of
 from ..bodies.body import Body
 from ..common import checks
 from ..common.arrays import Floats, frozen
@@ -18,8 +18,10 @@ from ..geometry import rotations
 from ..geometry.rotations import IDENTITY
 from ..storage.storage import Storage
 from . import rows
-from .axes import Axis
+from .axes import Axis, Friction, check_friction
+from .frames import Frame
 
+X, Z = np.array([1.0, 0, 0]), np.array([0, 0, 1.0])
 TWIST_FRAMES = IDENTITY, np.array([0.5, 0.5, 0.5, 0.5]), np.array([0.5, -0.5, -0.5, -0.5])  # whose x is x, y or z
 
 
@@ -28,6 +30,9 @@ class Options(TypedDict, total=False):
     enabled: bool
     break_force: float
     break_torque: float
+    friction: Friction
+    frame_a: Frame | None
+    frame_b: Frame | None
     name: str | None
 
 
@@ -39,6 +44,7 @@ class JointDef(NamedTuple):
     is_radial: bool = False
     has_cone: bool = False
     only_pulls: bool = False
+    rubbing: tuple[int, ...] = tuple(range(state.AXES))  # the axes that have friction, unless they are locked
 
 
 class Joint(Attachment):
@@ -46,11 +52,14 @@ class Joint(Attachment):
 
     Anchors and axes are given in world space, as the bodies stand when the joint is made. Offsets, angles and
     speeds are those of `body_b` relative to `body_a`, and start at zero.
+
+    Or give `frame_a` and `frame_b`, each on its own body. Offsets and angles are then zero where those coincide.
     """
 
     collide = Setting[bool](checks.SWITCH.value, "Whether the two bodies still collide with each other.")
     break_force = Setting[float](checks.LIMIT.value, "N, averaged over `Settings.break_time`.")
     break_torque = Setting[float](checks.LIMIT.value, "N·m about the anchor, likewise.")
+    friction = Setting[Friction](check_friction, "N against sliding and N·m against turning, or (force, torque).")
 
     def __init__(
         self,
@@ -61,6 +70,9 @@ class Joint(Attachment):
         enabled: bool = True,
         break_force: float = math.inf,
         break_torque: float = math.inf,
+        friction: Friction = 0.0,
+        frame_a: Frame | None = None,
+        frame_b: Frame | None = None,
         name: str | None = None,
     ) -> None:
         super().__init__(name)
@@ -76,7 +88,12 @@ class Joint(Attachment):
         self._bodies, self._row = (body_a, body_b), 0
         self._placement: dict[str, Floats] = {}  # the arguments that placed it, while its bodies had these poses
         self._placed_on = self._poses()
-        self._change(collide=collide, enabled=enabled, break_force=break_force, break_torque=break_torque)
+        self._given_frames: dict[str, Frame] = {}
+        if frame_a is not None or frame_b is not None:
+            self._place_by_frames(frame_a=frame_a, frame_b=frame_b)
+        self._change(
+            collide=collide, enabled=enabled, break_force=break_force, break_torque=break_torque, friction=friction
+        )
 
     @property
     def body_a(self) -> Body | None:
@@ -135,12 +152,29 @@ class Joint(Attachment):
         """A given world point, or else a body's centre of mass."""
         return self._given(name, _pose(body)[0] if value is None else value, checks.VECTOR)
 
+    def _place_by_frames(self, **frames: Frame | None) -> None:
+        self._given_frames = {name: instance_of(Frame)(frame, self._label, name) for name, frame in frames.items()}
+        ends = list(zip(self._bodies, self._given_frames.values(), strict=True))
+        self._local_anchors = [np.array(frame.position) - (body.center_of_mass if body else 0) for body, frame in ends]
+        self._local_frames = [np.array(frame.rotation) for _, frame in ends]
+
+    def _needs_placing(self, required: str | None = None, **given: ArrayLike | None) -> bool:
+        """Whether it has no frames. It must have either those or the argument that is `required`."""
+        names = [name for name, value in given.items() if value is not None]
+        if self._given_frames and names:
+            raise InvalidValueError(f"{self._label} has both frames and {names[0]}; give one or the other")
+        if not self._given_frames and required and required not in names:
+            raise InvalidTypeError(f"{self._label} has no {required}; give one, or else frame_a and frame_b")
+        return not self._given_frames
+
     def _place(self, anchor: ArrayLike | None, frame: Floats = IDENTITY) -> None:
         point = self._point(anchor, self.body_b or self.body_a)
         self._place_ends(point, point, frame)
 
-    def _place_along(self, anchor: ArrayLike | None, axis: ArrayLike) -> None:
-        self._place(anchor, rotations.between(np.array([1.0, 0, 0]), self._given("axis", axis, checks.DIRECTION)))
+    def _place_along(self, anchor: ArrayLike | None, axis: ArrayLike | None, required: str = "axis") -> None:
+        if self._needs_placing(required, anchor=anchor, axis=axis):
+            direction = Z if axis is None else self._given("axis", axis, checks.DIRECTION)
+            self._place(anchor, rotations.between(X, direction))
 
     def _place_ends(self, on_a: Floats, on_b: Floats, frame: Floats) -> None:
         self._local_anchors, self._local_frames = [], []
@@ -183,6 +217,20 @@ class Joint(Attachment):
         self._row = rows.add(storage, present[0].index, present[-1].index)
         grounded, (arm_a, arm_b) = [body is None for body in self._bodies], self._local_anchors
         rows.write(storage, self._row, serial=index, constrains=True, grounded=grounded, anchor_a=arm_a, anchor_b=arm_b)
+        if self._given_frames:
+            self._count_turns(storage)
+
+    def _count_turns(self, storage: Storage) -> None:
+        """Frames do not tell how many turns apart they are, so it starts with as many as are nearest its limits."""
+        definition = self._definition()
+        on_a, on_b = (rotations.product(frame, TWIST_FRAMES[definition.twist_axis]) for frame in self.frames)
+        w, x, _, _ = rotations.product(rotations.inverse(on_a), on_b)
+        twist, limits = math.remainder(2 * math.atan2(x, w), math.tau), definition.axes[state.TWIST].limits
+        if limits:
+            near = round((float(np.clip(twist, *limits)) - twist) / math.tau)
+            angles = twist + math.tau * np.array([near, near - 1, near + 1])
+            turns = near + (0, -1, 1)[np.abs(angles - np.clip(angles, *limits)).argmin()]
+            storage.tables["joint_loads"]["turns"][self._row] = turns
 
     def _write(self, storage: Storage, before: dict[str, Any]) -> None:
         definition = self._definition()
@@ -190,7 +238,8 @@ class Joint(Attachment):
             rows.clear_loads(storage, self._row)
         if self.collide != before["collide"]:
             storage.mark_edited(storage.tables["joints"]["bodies"][self._row], state.RETUNED)
-        rows.write_axes(storage, self._row, definition.axes, definition.only_pulls)
+        frictions = rows.frictions(definition.axes, definition.rubbing, self.friction)
+        rows.write_axes(storage, self._row, definition.axes, definition.only_pulls, frictions)
         rows.write(
             storage,
             self._row,

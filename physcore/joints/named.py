@@ -1,4 +1,4 @@
-"""The named joints. Each also takes the keywords of `Joint`: collide, enabled, break_force, break_torque and name."""
+"""The named joints. Each also takes the keywords of `Joint`."""
 
 from __future__ import annotations
 
@@ -26,14 +26,15 @@ class FixedJoint(Joint):
         self, body_a: Body | None, body_b: Body | None, *, anchor: ArrayLike | None = None, **options: Unpack[Options]
     ) -> None:
         super().__init__(body_a, body_b, **options)
-        self._place(anchor)
+        if self._needs_placing(anchor=anchor):
+            self._place(anchor)
 
     def _definition(self) -> JointDef:
         return JointDef((LOCKED,) * 6)
 
 
 class BallJoint(Joint):
-    """Holds a point of each body together. `axis` is the middle of the `cone`, and what `twist` is about."""
+    """Holds a point of each body together. `axis`, or else Z, is the middle of the `cone` and that of `twist`."""
 
     cone = Setting[float | None](optional(CONE.value), "The most that the axis may swing, in rad.")
     twist = Setting[Limits | None](check_limits)
@@ -43,14 +44,14 @@ class BallJoint(Joint):
         body_a: Body | None,
         body_b: Body | None,
         *,
-        anchor: ArrayLike,
-        axis: ArrayLike = (0, 0, 1),
+        anchor: ArrayLike | None = None,
+        axis: ArrayLike | None = None,
         cone: float | None = None,
         twist: Limits | None = None,
         **options: Unpack[Options],
     ) -> None:
         super().__init__(body_a, body_b, **options)
-        self._place_along(anchor, axis)
+        self._place_along(anchor, axis, required="anchor")
         self._change(cone=cone, twist=twist)
 
     def _definition(self) -> JointDef:
@@ -70,7 +71,7 @@ class _AxialJoint(Joint):
         body_a: Body | None,
         body_b: Body | None,
         *,
-        axis: ArrayLike,
+        axis: ArrayLike | None = None,
         anchor: ArrayLike | None = None,
         limits: Limits | None = None,
         spring: Spring | None = None,
@@ -129,7 +130,7 @@ class MotorJoint(Joint):
         body_a: Body | None,
         body_b: Body | None,
         *,
-        axis: ArrayLike,
+        axis: ArrayLike | None = None,
         anchor: ArrayLike | None = None,
         linear: Motor | None = None,
         angular: Motor | None = None,
@@ -140,7 +141,7 @@ class MotorJoint(Joint):
         self._change(linear=linear, angular=angular)
 
     def _definition(self) -> JointDef:
-        return JointDef((Axis(motor=self.linear), FREE, FREE, Axis(motor=self.angular), FREE, FREE))
+        return JointDef((Axis(motor=self.linear), FREE, FREE, Axis(motor=self.angular), FREE, FREE), rubbing=(0, 3))
 
 
 class GenericJoint(Joint):
@@ -163,7 +164,7 @@ class GenericJoint(Joint):
         body_b: Body | None,
         *,
         anchor: ArrayLike | None = None,
-        rotation: ArrayLike = (1, 0, 0, 0),
+        rotation: ArrayLike | None = None,
         x: AxisLike = "locked",
         y: AxisLike = "locked",
         z: AxisLike = "locked",
@@ -173,7 +174,8 @@ class GenericJoint(Joint):
         **options: Unpack[Options],
     ) -> None:
         super().__init__(body_a, body_b, **options)
-        self._place(anchor, self._given("rotation", rotation, checks.ROTATION))
+        if self._needs_placing(anchor=anchor, rotation=rotation):
+            self._place(anchor, IDENTITY if rotation is None else self._given("rotation", rotation, checks.ROTATION))
         self._change(x=x, y=y, z=z, turn_x=turn_x, turn_y=turn_y, turn_z=turn_z)
 
     def _definition(self) -> JointDef:
@@ -210,7 +212,9 @@ class DistanceJoint(Joint):
     ) -> None:
         options.setdefault("collide", True)
         super().__init__(body_a, body_b, **options)
-        self._place_ends(self._point(anchor_a, body_a, "anchor_a"), self._point(anchor_b, body_b, "anchor_b"), IDENTITY)
+        if self._needs_placing(anchor_a=anchor_a, anchor_b=anchor_b):
+            ends = self._point(anchor_a, body_a, "anchor_a"), self._point(anchor_b, body_b, "anchor_b")
+            self._place_ends(*ends, IDENTITY)
         self._change(
             length=self.distance if length is None else length, compliance=compliance, damping=damping, rope=rope
         )
@@ -224,7 +228,7 @@ class DistanceJoint(Joint):
         if self.compliance > 1 / checks.LARGEST:
             along = Axis(spring=Spring(1 / self.compliance, self.damping, self.length))
         elif self.length == 0:  # a point has no direction to hold it along
-            return JointDef((LOCKED,) * 3 + (FREE,) * 3)
+            return JointDef((LOCKED,) * 3 + (FREE,) * 3, rubbing=())
         else:
             along = Axis((-math.inf if self.rope else self.length, self.length))
-        return JointDef((along, FREE, FREE, FREE, FREE, FREE), is_radial=True, only_pulls=self.rope)
+        return JointDef((along, FREE, FREE, FREE, FREE, FREE), is_radial=True, only_pulls=self.rope, rubbing=(0,))

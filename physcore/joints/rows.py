@@ -12,9 +12,10 @@ import numpy as np
 from .._engine import state
 from ..common.arrays import Ints, Rows
 from ..storage.storage import Storage
-from .axes import FREE, LOCKED, Axis, Motor, Spring
+from .axes import FREE, LOCKED, Axis, Friction, Motor, Spring
 
 POINT = (LOCKED,) * 3 + (FREE,) * 3
+TURNS = set(range(state.TWIST, state.AXES))
 
 
 def add(storage: Storage, body_a: int, body_b: int) -> int:
@@ -30,6 +31,19 @@ def add(storage: Storage, body_a: int, body_b: int) -> int:
     return count - 1
 
 
+def add_transmission(storage: Storage, row: int) -> None:
+    """Make a joint's row stand for a new transmission."""
+    rows = np.zeros(1 if storage.tables.head["transmission_count"] else 2, state.Transmission.dtype)  # 0 means none
+    rows["joint"] = row
+    count = storage.append("transmissions", "transmission_count", rows) + len(rows)
+    storage.tables.reserve("awake_transmissions", count)
+    write(storage, row, transmission=count - 1)
+
+
+def transmission_of(storage: Storage, row: int) -> Rows:
+    return storage.tables["transmissions"][storage.tables["joints"]["transmission"][row]]
+
+
 def write(storage: Storage, row: int, **values: Any) -> None:
     joint = storage.tables["joints"][row]
     for field, value in values.items():
@@ -40,19 +54,27 @@ def write(storage: Storage, row: int, **values: Any) -> None:
     storage.mark_edited(joint["bodies"], state.WOKEN)
 
 
-def write_axes(storage: Storage, row: int, axes: Sequence[Axis], only_pulls: bool) -> None:
-    old, new = _axes_of(storage.tables["joint_axes"], row), _axis_rows(tuple(axes), only_pulls)
+def frictions(axes: Sequence[Axis], rubbing: Sequence[int], friction: Friction) -> tuple[float, ...]:
+    """Of each axis. Two free turns lie askew to the frame that friction acts in, so then all three have it."""
+    force, torque = friction if isinstance(friction, tuple) else (friction, friction)
+    moving = {i for i in rubbing if axes[i].span > 0}
+    moving |= TURNS if len(moving & TURNS) > 1 else set()
+    return tuple((torque if i in TURNS else force) * (i in moving) for i in range(state.AXES))
+
+
+def write_axes(storage: Storage, row: int, axes: Sequence[Axis], only_pulls: bool, rubs: tuple[float, ...]) -> None:
+    old, new = _axes_of(storage.tables["joint_axes"], row), _axis_rows(tuple(axes), only_pulls, rubs)
     if _constraints(old) != _constraints(new):  # a force that nothing solves for any more would act for ever
         _axes_of(storage.tables["axis_forces"], row)[:] = 0
     old[:] = new
-    form = state.POINT_JOINT if tuple(axes) == POINT else state.GENERAL_JOINT
+    form = state.POINT_JOINT if tuple(axes) == POINT and not any(rubs) else state.GENERAL_JOINT
     write(storage, row, is_weld=any(axis.span == 0 for axis in axes[3:]), form=form)
 
 
 def clear_loads(storage: Storage, row: int) -> None:
     """Zero the measured loads and the warm start, for a joint that starts again."""
     _axes_of(storage.tables["axis_forces"], row)[:] = 0
-    for field in ("force", "torque", "mean_force", "mean_torque", "is_broken", "gap", "bend", "age"):
+    for field in ("force", "torque", "mean_force", "mean_torque", "is_broken", "gap", "bend", "age", "jam_time"):
         storage.tables["joint_loads"][field][row] = 0
 
 
@@ -69,16 +91,16 @@ def _axes_of(table: Rows, row: int) -> Rows:
 
 
 def _constraints(axes: Rows) -> bytes:
-    """Which axes have a lock, limits, a spring or a motor."""
+    """Which axes have a lock, limits, a spring, a motor or friction."""
     limits = np.isfinite(axes["lower"]), np.isfinite(axes["upper"])
-    return np.array(
-        [axes["locked"] > 0, *limits, axes["stiffness"] + axes["damping"] > 0, axes["motor_force"] > 0]
-    ).tobytes()
+    amounts = axes["locked"], axes["stiffness"] + axes["damping"], axes["motor_force"], axes["friction"]
+    return np.array([*limits, *(amount > 0 for amount in amounts)]).tobytes()
 
 
 @lru_cache(maxsize=64)
-def _axis_rows(axes: tuple[Axis, ...], only_pulls: bool) -> Rows:
+def _axis_rows(axes: tuple[Axis, ...], only_pulls: bool, rubs: tuple[float, ...]) -> Rows:
     rows = np.zeros(state.AXES, state.JointAxis.dtype)
+    rows["friction"] = rubs
     for row, axis in zip(rows, axes, strict=True):
         spring, motor = axis.spring or Spring(0), axis.motor or Motor(max_force=0)
         row["lower"], row["upper"] = axis.limits or (-inf, inf)

@@ -6,6 +6,7 @@ from .meshes import TriangleMesh
 from .plane import Plane
 from .polyhedra import Box, ConvexHull
 from .round import Capsule, Cone, Cylinder, Sphere
+from .shapeless import Shapeless
 
 __all__ = [
     "Box",
@@ -18,6 +19,7 @@ __all__ = [
     "Part",
     "Plane",
     "Shape",
+    "Shapeless",
     "Sphere",
     "TriangleMesh",
 ]

@@ -31,6 +31,7 @@ class Piece(NamedTuple):
     center: Floats
     rotation: Floats = rotations.IDENTITY
     materials: tuple[float | None, ...] = (None,) * len(MATERIALS)  # None leaves one to the body
+    is_shapeless: bool = False
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

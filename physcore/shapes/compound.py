@@ -15,6 +15,7 @@ from ..geometry import mass, rotations
 from ..geometry.surfaces import Surface
 from .base import DENSITY, MATERIALS, Piece, Shape, require_at_most
 from .plane import Plane
+from .shapeless import Shapeless
 
 MAX_PARTS = 100_000
 OPTIONAL = {
@@ -39,8 +40,10 @@ class Part:
     density: float | None = None
 
     def __post_init__(self) -> None:
-        if not isinstance(self.shape, Shape) or isinstance(self.shape, Plane):
-            raise InvalidTypeError(f"Part: shape is {checks.shown(self.shape)}; give any shape but a Plane")
+        if not isinstance(self.shape, Shape) or isinstance(self.shape, Plane | Shapeless):
+            raise InvalidTypeError(
+                f"Part: shape is {checks.shown(self.shape)}; give any shape but a Plane or Shapeless"
+            )
         if self.density is not None and self.shape._density is not None:
             raise InvalidValueError(f"Part: the parts of {self.shape!r} have their own densities; leave this one out")
         given = {name: quantity for name, quantity in OPTIONAL.items() if getattr(self, name) is not None}
@@ -51,7 +54,7 @@ class Part:
         return rotations.rotate(self.rotation, points) + self.position
 
     def _pieces(self, is_dynamic: bool) -> Iterable[Piece]:
-        for geometry, center, rotation, materials in self.shape._pieces(is_dynamic):
+        for geometry, center, rotation, materials, _ in self.shape._pieces(is_dynamic):
             pairs = zip(MATERIALS, materials, strict=True)
             merged = tuple(getattr(self, name) if own is None else own for name, own in pairs)
             yield Piece(geometry, self._placed(center), rotations.product(self.rotation, rotation), merged)

@@ -89,6 +89,7 @@ class Catalogue:
         for field, name in (("shape_kind", "kind"), ("radius", "radius"), ("size", "size")):
             rows[field] = [getattr(geometry, name) for geometry in geometries]
         rows["offset"], rows["turn"] = [piece.center for piece in pieces], [piece.rotation for piece in pieces]
+        rows["is_shapeless"] = [piece.is_shapeless for piece in pieces]
         rows["is_turned"] = rows["turn"][:, 1:].any(axis=1)
         materials = np.array([piece.materials for piece in pieces], float)
         rows["overrides"] = ~np.isnan(materials) @ (1 << np.arange(len(MATERIALS)))
@@ -127,4 +128,6 @@ def write_field(colliders: Rows, indices: Ints, field: str, values: Rows) -> Non
     if field in MATERIALS:
         follows = colliders["overrides"][indices] & (1 << MATERIALS.index(field)) == 0
         indices, values = indices[follows], values[follows]
+    if field == "mask":  # so that nothing collides with it
+        values = np.where(colliders["is_shapeless"][indices], 0, values)
     colliders[field][indices] = values

@@ -33,6 +33,7 @@ class Findings:
         yield from self._broken_joints(breaks.joint_break)
         yield from self._broken_bonds(breaks.bond_break, start)
         yield from self._energy_gain()
+        yield from self._jams()
         yield from self._fallen()
         yield from self._starved()
 
@@ -72,6 +73,17 @@ class Findings:
             text = f"Energy gained: {quantity(gained['value'], 'J')} ({_percent(share)} of the most in play), "
             text += f"chiefly by {self._name(body[0])}"
             yield self._finding("energy", text, gained["value"], share > NOTICEABLE, body, gained["time"])
+
+    def _jams(self) -> Iterator[Finding]:
+        for body, time in self._in_order(self._accounts["names_jam"], "jammed_at"):
+            index, other = (int(self._accounts[field][body]) for field in ("jam_joint", "jam_body"))
+            if index == state.NONE:
+                text = f"Jammed: {self._name(other)} is driven into {self._name(body)}, which cannot move aside"
+                yield self._finding("jam", text, 0, True, [body, other], time)
+            else:
+                bodies = [end.index for end in (self._joints[index].body_a, self._joints[index].body_b) if end]
+                text = f"Jammed: {self._joint_name(index)} stalls or gives way, at {self._name(body)}"
+                yield self._finding("jam", text, 0, True, bodies, time, index)
 
     def _fallen(self) -> Iterator[Finding]:
         for body, time in self._in_order(self._accounts["has_fallen"], "fell_at"):

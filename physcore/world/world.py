@@ -141,7 +141,7 @@ class World(WorldCore, Queries):
 
     def add_body(
         self,
-        shape: Shape,
+        shape: Shape | None = None,
         *,
         position: ArrayLike = (0, 0, 0),
         rotation: ArrayLike = (1, 0, 0, 0),
@@ -149,6 +149,7 @@ class World(WorldCore, Queries):
         mass: float | None = None,
         density: float | None = None,
         center_of_mass: ArrayLike | None = None,
+        inertia: ArrayLike | None = None,
         friction: float = 0.5,
         restitution: float = 0.0,
         linear_velocity: ArrayLike = (0, 0, 0),
@@ -169,7 +170,8 @@ class World(WorldCore, Queries):
         """Add one body; `Body` explains each property.
 
         Give a `mass` (kg) or a `density` (1,000 kg/m³ if neither). A `center_of_mass`, in the body's frame,
-        replaces the shape's; the shape's inertia then applies about it.
+        replaces the shape's; the shape's inertia then applies about it, unless `inertia` gives another: a 3 × 3
+        tensor in the body's axes, in kg·m². With no `shape` it needs a mass, and touches nothing.
 
         A dynamic body can wait where it is, and then set off with its velocity: until something touches it if
         `asleep`, until the world's time reaches `release_time`, or whichever comes first.
@@ -179,7 +181,7 @@ class World(WorldCore, Queries):
 
     def add_bodies(
         self,
-        shape: Shape | Sequence[Shape],
+        shape: Shape | Sequence[Shape | None] | None = None,
         *,
         positions: ArrayLike,
         rotations: ArrayLike | None = None,

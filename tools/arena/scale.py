@@ -19,6 +19,7 @@ import numpy as np
 import physcore as pc
 
 from .engines.physcore import build
+from .mechanisms import chain, ragdolls
 from .scene import Body, Scene, Sphere
 from .trial import SUITES, Trial, load
 
@@ -226,6 +227,8 @@ FIGURES: dict[str, Callable[[int], str]] = {
         later_runs,
         glue,
         cloth,
+        chain,
+        ragdolls,
         stages,
         broad_phases,
     )

@@ -1,6 +1,7 @@
 """A rigid body's settings as a Physcore body."""
 
 import math
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from .poses import pose_of
 from .warnings import Warnings
 
 WATCHED = ("rigid_body.", "physcore.", "lock_location", "lock_rotation")
+SHAPELESS_RADIUS = 0.1  # Blender units
 AT_REST = {"linear_velocity": (0, 0, 0), "angular_velocity": (0, 0, 0), "asleep": False, "release_time": math.inf}
 
 
@@ -45,10 +47,12 @@ class BodyReader:
     def is_simulated(self) -> bool:
         return self.channel.ever("kind", "dynamic")
 
-    def keywords(self, times: np.ndarray, woken_at: float, warnings: Warnings) -> Values | None:
+    def keywords(self, times: np.ndarray, woken_at: float, is_jointed: bool, warnings: Warnings) -> Values | None:
         """For `add_body`, or None if it is left out. `woken_at` is the time at which a field first reaches it."""
         self._motion = motion = self.path.motion() if self.path.may_change else None
         shape, self._vertices = self._final_shape(motion, warnings)
+        if shape is None and (is_jointed or own_settings(self.obj).use_inertia):
+            shape, self._vertices = pc.Shapeless(SHAPELESS_RADIUS * self._conventions.unit), None
         if shape is None:
             warnings.add("Left out, having no surface to collide with (check the mesh and its scale)", [self.obj])
             return None
@@ -124,6 +128,9 @@ class BodyReader:
             "asleep": self.is_asleep,
             "release_time": release,
         }
+        if own.use_inertia:
+            (xx, yy, zz), (xy, xz, yz) = own.inertia, own.inertia_products
+            start["inertia"] = (xx, xy, xz), (xy, yy, yz), (xz, yz, zz)
         if own.center == "CUSTOM":
             start["center_of_mass"] = self.pose.scale * own.center_of_mass * unit
         elif own.center == "ORIGIN" or self._conventions.match_blender:
@@ -131,7 +138,11 @@ class BodyReader:
         return start
 
 
-def add_bodies(world: pc.World, keywords: list[Values]) -> pc.Bodies:
+def add_bodies(world: pc.World, keywords: list[Values]) -> list[pc.Body]:
     """Many at once, which is far faster than one by one."""
-    columns = {name: [values[name] for values in keywords] for name in keywords[0]}
-    return world.add_bodies(columns.pop("shape"), positions=columns.pop("position"), **columns)
+    bodies: list[pc.Body] = []
+    for names, run in groupby(keywords, dict.keys):
+        rows = list(run)
+        columns = {name: [values[name] for values in rows] for name in names}
+        bodies += world.add_bodies(columns.pop("shape"), positions=columns.pop("position"), **columns)
+    return bodies

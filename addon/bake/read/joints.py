@@ -3,16 +3,21 @@
 import math
 from typing import Any
 
+import numpy as np
 from bpy.types import Depsgraph, Object, Scene
+from mathutils import Matrix
 
 import physcore as pc
 
 from .channels import Channel, Values
+from .conventions import own_settings
 from .members import by_name, inside_world, outside_world
-from .poses import pose_of
+from .poses import pose_of, quaternions, rotation_matrices
 from .warnings import Warnings
 
 Limits = tuple[float, float] | None
+Geared = pc.HingeJoint | pc.SliderJoint
+MIN_RATIO = 1e-6
 
 
 def constraint_objects(scene: Scene, warnings: Warnings) -> list[Object]:
@@ -21,13 +26,25 @@ def constraint_objects(scene: Scene, warnings: Warnings) -> list[Object]:
     return by_name(obj for obj in inside_world(scene, "rigid_body_constraint") if obj.rigid_body_constraint)
 
 
+def frame_offsets(holder: Object) -> list[Matrix]:
+    """Of a constraint's frames on its two bodies, from the object that holds it."""
+    own = own_settings(holder).joint
+    return [
+        Matrix.LocRotScale(own.location_a, own.rotation_a, None),
+        Matrix.LocRotScale(own.location_b, own.rotation_b, None),
+    ]
+
+
 class JointReader:
     """`substep` is Blender's, in seconds: its breaking threshold is an impulse in one."""
 
     def __init__(self, holder: Object, depsgraph: Depsgraph, unit: float, substep: float) -> None:
         self.obj, self._settings, self._unit, self._substep = holder, holder.rigid_body_constraint, unit, substep
-        self._pose = pose_of(holder, depsgraph)
-        self.channel = Channel(self._values, {holder: ("rigid_body_constraint.",)})
+        self._pose, own = pose_of(holder, depsgraph), own_settings(holder).joint
+        self.ends = self._settings.object1, self._settings.object2
+        pulleys = (own.pulley_a, own.pulley_b) if own.use_pulley else ()
+        self._pulleys = [pose_of(obj or holder, depsgraph).position * unit for obj in pulleys]
+        self.channel = Channel(self._values, {holder: ("rigid_body_constraint.", "physcore.joint.")})
 
     def joint(self, bodies: dict[Object, pc.Body], warnings: Warnings) -> pc.Joint | None:
         settings = self._settings
@@ -36,6 +53,10 @@ class JointReader:
             if self.channel.ever("enabled", True):
                 warnings.add("Left out, as a constraint needs two different rigid bodies", [self.obj])
             return None
+        common, own = {"name": self.obj.name_full, **self.channel.samples[0]}, own_settings(self.obj).joint
+        if self._pulleys:
+            pulley_a, pulley_b = self._pulleys
+            return pc.PulleyJoint(a, b, pulley_a=pulley_a, pulley_b=pulley_b, ratio=own.pulley_ratio, **common)
         if settings.type == "GENERIC_SPRING" and settings.spring_type == "SPRING1":
             warnings.add("Springs of the Blender 2.7 type are damped like the 2.8 type", [self.obj])
         x, _, z = self._pose.axes.T
@@ -48,19 +69,30 @@ class JointReader:
             "MOTOR": (pc.MotorJoint, {"axis": x}),
         }
         kind, frame = kinds.get(settings.type) or (pc.GenericJoint, {"rotation": self._pose.rotation})
-        anchor = self._pose.position * self._unit
-        return kind(a, b, anchor=anchor, name=self.obj.name_full, **frame, **self.channel.samples[0])
+        offsets = frame_offsets(self.obj)
+        if all(offset == Matrix() for offset in offsets):
+            return kind(a, b, anchor=self._pose.position * self._unit, **frame, **common)
+        return kind(a, b, frame_a=self._frame(a, offsets[0]), frame_b=self._frame(b, offsets[1]), **common)
+
+    def _frame(self, body: pc.Body, offset: Matrix) -> pc.Frame:
+        """A hinge turns about its object's Z, and a joint about its frame's x."""
+        moved, back = np.array(offset), rotation_matrices(body.rotation[None])[0].T
+        place = (self._pose.position + self._pose.axes @ moved[:3, 3]) * self._unit
+        axes = np.roll(self._pose.axes @ moved[:3, :3], int(self._settings.type == "HINGE"), axis=1)
+        return pc.Frame(back @ (place - body.position), quaternions(back @ axes))
 
     def _values(self, depsgraph: Depsgraph) -> Values:
         settings = self._settings
         strength = max(settings.breaking_threshold / self._substep, 1e-12) if settings.use_breaking else math.inf
         strength = strength if strength < 1e15 else math.inf
         values = {"enabled": settings.enabled, "collide": not settings.disable_collisions}
+        own = own_settings(self.obj).joint
+        values["friction"] = own.friction_force, own.friction_torque
         return values | {"break_force": strength, "break_torque": strength} | self._freedoms()
 
     def _freedoms(self) -> Values:
-        match self._settings.type:
-            case "FIXED" | "POINT":
+        match "PULLEY" if self._pulleys else self._settings.type:
+            case "FIXED" | "POINT" | "PULLEY":
                 return {}
             case "HINGE":
                 return {"limits": self._limits("ang_z", -1)}
@@ -92,3 +124,25 @@ class JointReader:
             return None
         speed, force = (getattr(self._settings, f"motor_{way}_{name}") for name in ("target_velocity", "max_impulse"))
         return pc.Motor(speed=-speed * factor, max_force=force)
+
+
+class GearReader:
+    """A constraint that is geared to another."""
+
+    def __init__(self, holder: Object, unit: float) -> None:
+        self.obj, self._driver, self._unit = holder, own_settings(holder).joint.geared_to, unit
+        self.channel = Channel(self._values, {holder: ("physcore.joint.gear_ratio",)})
+
+    def gear(self, joints: dict[Object, pc.Joint], warnings: Warnings) -> pc.GearJoint | None:
+        a, b = joints.get(self._driver), joints.get(self.obj)
+        if a is not b and isinstance(a, Geared) and isinstance(b, Geared):
+            return pc.GearJoint(a, b, name=self.obj.name_full, **self.channel.samples[0])
+        warnings.add("Not geared, as that takes two Hinge or Slider constraints that are in use", [self.obj])
+        return None
+
+    def _values(self, depsgraph: Depsgraph) -> Values:
+        """A ratio of zero holds it still."""
+        kinds = (getattr(obj.rigid_body_constraint, "type", None) for obj in (self._driver, self.obj))
+        per, units = (self._unit if kind == "SLIDER" else 1.0 for kind in kinds)
+        ratio = own_settings(self.obj).joint.gear_ratio * units / per
+        return {"ratio": math.copysign(max(abs(ratio), MIN_RATIO), ratio)}

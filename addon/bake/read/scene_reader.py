@@ -17,7 +17,7 @@ from .fields import FieldReader, field_objects
 from .glues import GlueReader, glued_collections
 from .instance_tree import instancers
 from .instances import InstancerReader, InstanceSet, find_instances
-from .joints import JointReader, constraint_objects
+from .joints import GearReader, JointReader, constraint_objects
 from .members import find_members
 from .poses import evaluate_frame
 from .reading import Binding, Reading, SimulatedObject
@@ -35,6 +35,7 @@ class SceneReader:
         self._warnings: Warnings = check_settings(self._scene, self._members)
         self._bodies: list[BodyReader] = []
         self._joints: list[JointReader] = []
+        self._gears: list[GearReader] = []
         self._instancers: list[InstancerReader] | None = None
         self._soft_bodies: list[SoftReader] = []
         self._bindings: list[Binding] = []
@@ -56,6 +57,8 @@ class SceneReader:
             yield progress
         for holder, progress in counted(constraint_objects(self._scene, self._warnings), READING, 0.3, 0.35):
             self._joints.append(JointReader(holder, depsgraph, conventions.unit, self._substep))
+            if own_settings(holder).joint.geared_to:
+                self._gears.append(GearReader(holder, conventions.unit))
             yield progress
 
     def read_soft_bodies(self) -> Work[None]:
@@ -74,6 +77,7 @@ class SceneReader:
     def sample_frames(self) -> Work[None]:
         """Through the frames, if anything can change."""
         readers: list[Any] = [*self._bodies, *self._joints, *self._fields, *self._areas, *self._soft_bodies]
+        readers += self._gears
         paths: list[Any] = [body.path for body in self._bodies if body.path.may_change]
         paths += [soft for soft in self._soft_bodies if soft.may_change]
         samplers: list[Any] = [self._globals, *(reader.channel for reader in readers), *paths]
@@ -112,10 +116,7 @@ class SceneReader:
         for source in self._instancers or ():
             if instance_set := (yield from at_progress(Progress(READING, 0.9), source.add(world, times))):
                 instance_sets.append(instance_set)
-        for holder, progress in counted(self._joints, READING, 0.9, 1):
-            if joint := holder.joint(bodies, self._warnings):
-                self._bind(world, "joints", holder, world.add_joint(joint), times)
-            yield progress
+        yield from self._add_joints(world, bodies, times)
         yield from self._add_glues(world, bodies, simulated, instance_sets, times)
         for soft in self._soft_bodies:
             self._bind(world, "soft_bodies", soft, soft.add(world, bodies, times), times)
@@ -149,9 +150,9 @@ class SceneReader:
         if any(reader.is_asleep for reader in self._bodies):
             places = np.array([reader.pose.position for reader in self._bodies]) * self._conventions.unit
             wake_times = np.min([wake_times, *(field.first_push(places, times) for field in self._fields)], axis=0)
-        described = []
+        described, jointed = [], {end for joint in self._joints for end in joint.ends}
         for (reader, progress), wake_time in zip(counted(self._bodies, READING, 0.75, 0.8), wake_times, strict=True):
-            if keywords := reader.keywords(times, wake_time, self._warnings):
+            if keywords := reader.keywords(times, wake_time, reader.obj in jointed, self._warnings):
                 described.append((reader, keywords))
             yield progress
         for first, progress in counted(range(0, len(described), BATCH), READING, 0.8, 0.9):
@@ -162,6 +163,17 @@ class SceneReader:
                 self._bindings.append(Binding(reader.obj, "bodies", body.index, reader.channel))
                 yield progress
         return bodies, [reader for reader, _ in described]
+
+    def _add_joints(self, world: pc.World, bodies: dict[Object, pc.Body], times: np.ndarray) -> Work[None]:
+        joints: dict[Object, pc.Joint] = {}
+        for holder, progress in counted(self._joints, READING, 0.9, 1):
+            if joint := holder.joint(bodies, self._warnings):
+                joints[holder.obj] = world.add_joint(joint)
+                self._bind(world, "joints", holder, joint, times)
+            yield progress
+        for reader in self._gears:
+            if gear := reader.gear(joints, self._warnings):
+                self._bind(world, "joints", reader, world.add_joint(gear), times)
 
     def _add_glues(
         self,

@@ -9,6 +9,8 @@ import numpy as np
 from bpy.types import Context, Depsgraph, Object
 
 from ...bake.read.channels import Values
+from ...bake.read.conventions import own_settings
+from ...bake.read.joints import frame_offsets
 from ...bake.read.members import has_simulated_ancestor
 from ...bake.read.poses import pose_of, world_matrices
 from ...bake.read.reading import Binding, Reading
@@ -22,7 +24,13 @@ def _structure(binding: Binding) -> tuple:
         return ()
     body, joint, field = binding.obj.rigid_body, binding.obj.rigid_body_constraint, binding.obj.field
     shape = body and (body.collision_shape, body.mesh_source, body.type)
-    return shape, joint and (joint.type, joint.object1, joint.object2), field and field.type
+    own = own_settings(binding.obj).joint
+    ties = own.geared_to, own.use_pulley, own.pulley_a, own.pulley_b, own.pulley_ratio
+    return (
+        shape,
+        joint and (joint.type, joint.object1, joint.object2, ties, frame_offsets(binding.obj)),
+        field and field.type,
+    )
 
 
 class SettingsWatcher:

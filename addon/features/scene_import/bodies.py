@@ -68,8 +68,8 @@ class BodyMaker:
         states = [settings, *(state for track in tracks for state in track.states)]
         is_active = any(state["rigid_body.enabled"] and not state["rigid_body.kinematic"] for state in states)
         parts = list(_flattened(shape, Matrix())) if isinstance(shape, pc.Compound) else []
-        if parts:
-            mesh, kind = builder.new_mesh(name, np.zeros(0), np.zeros(0)), "COMPOUND"
+        if parts or isinstance(shape, pc.Shapeless):
+            mesh, kind = builder.new_mesh(name, np.zeros(0), np.zeros(0)), "COMPOUND" if parts else "CONVEX_HULL"
         elif keys := body.vertex_keys:
             mesh, kind = builder.new_mesh(name, *shape.surface()), "MESH"
         else:
@@ -103,6 +103,10 @@ class BodyMaker:
         is_central = np.allclose(body.center_of_mass, body.shape.center_of_mass, 0, 1e-9)
         if self._match_blender or not is_central or isinstance(body.shape, pc.Compound):
             own |= {"center": "CUSTOM", "center_of_mass": tuple(body.center_of_mass)}
+        inertia, usual = body.inertia, body.shape.unit_inertia * body.mass
+        if isinstance(body.shape, pc.Shapeless) or not np.allclose(inertia, usual, 0, 1e-9 * usual.trace()):
+            moments, products = tuple(inertia.diagonal()), tuple(inertia[np.triu_indices(3, 1)])
+            own |= {"use_inertia": True, "inertia": moments, "inertia_products": products}
         if body.release_time is not None:
             frame = np.clip(self._builder.frames_at(body.release_time), 0, self._builder.frames[-1])
             own |= {"use_release_frame": True, "release_frame": round(float(frame))}

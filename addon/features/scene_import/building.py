@@ -58,8 +58,11 @@ class Builder:
             if any(path.startswith(prefix) for path in settings):
                 collection.objects.link(obj)
         obj.rotation_mode = "QUATERNION"
-        self._pending.append((obj, settings, list(tracks)))
+        self.add_settings(obj, settings, tracks)
         return obj
+
+    def add_settings(self, obj: Object, settings: Settings, tracks: Iterable[SampledTrack] = ()) -> None:
+        self._pending.append((obj, settings, list(tracks)))
 
     def sample_tracks(self, target: Any, describe: Callable[[], Any]) -> list[SampledTrack]:
         """What `describe` returns as each of the target's tracks plays."""

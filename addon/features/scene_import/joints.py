@@ -10,11 +10,13 @@ from mathutils import Quaternion, Vector
 
 import physcore as pc
 
+from ...bake.read.poses import ROUNDING
 from .building import Builder, SampledTrack, Settings, pose, under
 
 FREE, LOCKED = pc.Axis(), pc.Axis((0, 0))
 AXES = ("x", "y", "z", "ang_x", "ang_y", "ang_z")
 ROLLS = Quaternion(), Quaternion((0.5, 0.5, 0.5, 0.5)), Quaternion((0.5, -0.5, -0.5, -0.5))  # whose x is x, y or z
+OWN = "physcore.joint"
 UNLIMITED = 1e6  # m or N, for a limit that Blender cannot leave open
 LINK_MASS = 0.005  # of the lighter body's
 LINK_WIDTH = 0.01  # of the joint's length
@@ -28,6 +30,8 @@ class JointMaker:
 
     def __init__(self, builder: Builder, objects: dict[pc.Body, Object], substep: float) -> None:
         self._builder, self._objects, self._substep = builder, objects, substep
+        self._axial: dict[pc.Joint, Object] = {}  # the Hinge and Slider constraints
+        self._geared: set[Object] = set()
 
     def make_all(self) -> None:
         for joint in self._builder.world.joints:
@@ -37,6 +41,10 @@ class JointMaker:
             name = joint.name or f"{type(joint).__name__} {joint.index}"
             if isinstance(joint, pc.DistanceJoint):
                 self._make_links(joint, name, ends)
+            elif isinstance(joint, pc.GearJoint):
+                self._gear(joint, ends[1])
+            elif isinstance(joint, pc.PulleyJoint):
+                self._make_pulley(joint, name, ends)
             else:
                 self._make(joint, name, ends)
         for one, other in self._builder.world.collision_exceptions:
@@ -65,14 +73,14 @@ class JointMaker:
                 SampledTrack(frames_, [_constraint(state.get((kind, roll), off)) for state in states], is_smooth)
                 for frames_, states, is_smooth in tracks
             ]
-            placed = pose(anchors[0], frame @ ROLLS[roll])
+            placed = pose(anchors[0], frame @ ROLLS[roll]) | _second_frame(anchors, frames, ROLLS[roll])
             holder = self._holder(name, kind, ends, placed, first.get((kind, roll), off), keys)
+            if kind in ("HINGE", "SLIDER"):
+                self._axial[joint] = holder
         axes = _axes(joint)
-        has_moved = max(np.ptp(anchors, axis=0).max(), np.ptp(frames, axis=0).max()) > 1e-3
         losses = {
-            "Limits and springs count from the present pose": has_moved and any(a not in (FREE, LOCKED) for a in axes),
             "A ball joint's cone becomes a limit on each of two turns": getattr(joint, "cone", None),
-            "Springs rest at the starting pose": any(axis.spring and axis.spring.rest for axis in axes),
+            "Springs rest at zero": any(axis.spring and axis.spring.rest for axis in axes),
             "Motors with a target are left out": any(axis.motor and axis.motor.target is not None for axis in axes),
             "A constraint breaks at one load, for both force and torque": joint.break_force != joint.break_torque,
         }
@@ -85,7 +93,37 @@ class JointMaker:
             motors = _motor("lin", axes[roll].motor) | _motor("ang", axes[3 + roll].motor)
             if motors["use_motor_lin"] or motors["use_motor_ang"] or not holders:
                 holders["MOTOR", roll] = motors
+        holders[next(iter(holders))] |= _friction(joint)
         return {key: common | own for key, own in holders.items()}
+
+    def _gear(self, gear: pc.GearJoint, body: Object) -> None:
+        """A constraint names one other, so the first of the two does if the second already has."""
+        a, b = self._axial.get(gear.joint_a), self._axial.get(gear.joint_b)
+        driver, holder, power = (b, a, -1) if b in self._geared else (a, b, 1)
+        if not (driver and holder) or holder in self._geared or not gear.enabled or gear.is_broken:
+            self._builder.warn(body, {"Gears are left out that are off, have a spring, or close a second loop": True})
+            return
+        self._geared.add(holder)
+        tracks = self._builder.sample_tracks(gear, lambda: {f"{OWN}.gear_ratio": gear.ratio**power})
+        self._builder.add_settings(holder, under(OWN, {"geared_to": driver, "gear_ratio": gear.ratio**power}), tracks)
+        is_breakable = min(gear.break_force, gear.break_torque) < math.inf
+        self._builder.warn(holder, {"A gear has no friction, and does not break": gear.friction or is_breakable})
+
+    def _make_pulley(self, joint: pc.PulleyJoint, name: str, ends: list[Object]) -> None:
+        builder, level = self._builder, Quaternion()
+        other = builder.new_object(
+            f"{name} Over Second", None, pose(joint.pulley_b, level) | {"empty_display_size": 0.2}
+        )
+        own = under(OWN, {"use_pulley": True, "pulley_b": other, "pulley_ratio": joint.ratio})
+        tracks = builder.sample_tracks(joint, lambda: _constraint(self._common(joint) | _friction(joint)))
+        settings = self._common(joint) | _friction(joint) | own
+        holder = self._holder(name, "GENERIC", ends, pose(joint.pulley_a, level), settings, tracks)
+        bodies = joint.body_a, joint.body_b
+        centers = [b.position + Quaternion(b.rotation) @ Vector(b.center_of_mass) if b else np.zeros(3) for b in bodies]
+        is_plain = np.allclose(
+            [*joint.anchors.ravel(), joint.length], [*np.ravel(centers), joint.spans @ (1, joint.ratio)], atol=1e-3
+        )
+        builder.warn(holder, {"A pulley's rope starts taut, and ends at the bodies' centers": not is_plain})
 
     def _common(self, joint: pc.Joint) -> Settings:
         strength = min(joint.break_force, joint.break_torque)
@@ -116,6 +154,7 @@ class JointMaker:
             along = pc.Axis(spring=pc.Spring(1 / joint.compliance, joint.damping))
             (kind, _), own = _holding(joint, [along, *[LOCKED] * 5])
         tracks = builder.sample_tracks(joint, lambda: _constraint(self._common(joint)))
+        own |= under(OWN, {"friction_force": _friction(joint)[f"{OWN}.friction_force"]})
         holder = self._holder(name, kind, links, pose((start + end) / 2, turn), common | own, tracks)
         for body, link, point in zip(ends, links, (start, end), strict=True):
             self._holder(f"{name} End", "POINT", [body, link], pose(point, turn), {})
@@ -132,7 +171,21 @@ class JointMaker:
 
 
 def _constraint(settings: Settings) -> Settings:
-    return under("rigid_body_constraint", settings)
+    """Physcore's own settings have their whole paths already."""
+    return {name if "." in name else f"rigid_body_constraint.{name}": value for name, value in settings.items()}
+
+
+def _friction(joint: pc.Joint) -> Settings:
+    force, torque = joint.friction if isinstance(joint.friction, tuple) else (joint.friction,) * 2
+    return under(OWN, {"friction_force": force, "friction_torque": torque})
+
+
+def _second_frame(anchors: np.ndarray, frames: np.ndarray, roll: Quaternion) -> Settings:
+    """From the first, where the constraint stands."""
+    back = (Quaternion(frames[0]) @ roll).inverted()
+    location, rotation = back @ Vector(anchors[1] - anchors[0]), (back @ Quaternion(frames[1]) @ roll).to_euler()
+    is_apart = max(map(abs, (*location, *rotation))) > ROUNDING
+    return under(OWN, {"location_b": location[:], "rotation_b": rotation[:]}) if is_apart else {}
 
 
 def _axes(joint: Any) -> list[pc.Axis]:

@@ -113,4 +113,6 @@ def apply_edits(state: State) -> None:
         body = state.bodies[state.edited[i]]
         wake(state, state.edited[i])
         body.edits, body.path = 0, inf
+        if state.joint_count:
+            state.accelerations[state.edited[i]].edited_step = state.step
     state.edited_count = 0

@@ -149,7 +149,8 @@ def resolve_impact(state: State, sweep: CcdSweep) -> None:
         point = candidate.points[k]
         point.separation -= fraction * closing(a, b, frame, candidate, point) + state.tuning.slop * min(a.size, b.size)
     write_manifold(state, SPARE_MANIFOLD, a, b, frame, candidate)
-    _allow_for_gravity(state, a, b, rotate(frame, candidate.normal), time)
+    normal = rotate(frame, candidate.normal)
+    _allow_for_gravity(state, a, b, normal, time)
     clear_force(state.forces[SPARE_MANIFOLD])
     state.contact_results[SPARE_MANIFOLD].impulse = 0.0
 
@@ -161,7 +162,7 @@ def resolve_impact(state: State, sweep: CcdSweep) -> None:
     slot = _solve(state, a.body, b.body, candidate.count)
     _advance(state, a.body, slot, time, center_a, b.body)
     _advance(state, b.body, slot + 1, time, center_b, a.body)
-    result, normal = state.contact_results[SPARE_MANIFOLD], rotate(frame, candidate.normal)
+    result = state.contact_results[SPARE_MANIFOLD]
     if result.impulse == 0.0:  # a spinning rim only seemed to close, and would be found again and again
         sweep.search_from += GRAZE_SKIP * (sweep.interval_end - sweep.interval_begin)
     _pass_to_glue(state, a.body, normal * -result.impulse)

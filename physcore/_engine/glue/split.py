@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from ..graph.adjacency import point_gap
 from ..graph.chunks import pieces_of, solved_body, velocity_at
 from ..passes.clusters import cluster_of, is_due
 from ..runtime.jit import inline, kernel
-from ..runtime.maths import cross, dot, reciprocal, rotate, swing
+from ..runtime.maths import cross, dot, reciprocal, rotate
 from ..runtime.vectors import ZERO, Vec
-from ..state import DYNAMIC, FAILING, INTACT, MAX_POINTS, NONE, ActivePair, Chunk, Pair, State
+from ..state import DYNAMIC, FAILING, INTACT, NONE, ActivePair, Chunk, Pair, State
 from .bonds import bonds_of, break_bond, holds
 from .stress.contacts import impact_impulse
 
@@ -129,9 +130,7 @@ def _is_ramming(state: State, entry: ActivePair) -> bool:
         manifold, load = state.manifolds[index], state.contact_loads[index]
         advance = (load.approach_a + load.approach_b) * state.timestep
         for k in range(state.manifold_nodes[index].points):
-            point = state.points[MAX_POINTS * index + k]
-            gap = point.separation + dot(manifold.normal, manifold.drift + swing(manifold.turn, point.anchor_b))
-            if advance > 0.0 and gap - advance < -state.tuning.slop * manifold.size:
+            if advance > 0.0 and point_gap(state, index, k) - advance < -state.tuning.slop * manifold.size:
                 return True
         index = state.manifold_nodes[index].next
     return False

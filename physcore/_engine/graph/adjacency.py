@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from ..runtime.jit import inline
+from ..runtime.maths import dot, swing
 from ..runtime.records import Span
-from ..state import NONE, Joint, Pair, State
+from ..state import MAX_POINTS, NONE, Joint, Pair, State
 
 
 @inline
@@ -43,3 +44,10 @@ def first_manifold(state: State, edge: int) -> tuple[int, int]:
 def next_manifold(state: State, edge: int, index: int) -> tuple[int, int]:
     following = state.manifold_nodes[index].next
     return (edge, following) if following != NONE else first_manifold(state, state.pairs[edge >> 1].next_edge[edge & 1])
+
+
+@inline
+def point_gap(state: State, index: int, k: int) -> float:
+    """The separation of a manifold's point as the pass begins, in m: as it was found, and the drift since."""
+    manifold, point = state.manifolds[index], state.points[MAX_POINTS * index + k]
+    return point.separation + dot(manifold.normal, manifold.drift + swing(manifold.turn, point.anchor_b))

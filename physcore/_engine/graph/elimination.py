@@ -98,8 +98,11 @@ def order_system(state: State, system: System, first_body: int) -> bool:
     state.system_neighbour_count, first_coupling, index = 0, state.coupling_count, system.first_link
     while index != NONE:
         link = state.system_links[index]
-        if link.ends[0] != NONE and link.ends[1] != NONE and not _couple(state, system, link.ends[0], link.ends[1]):
-            return False
+        for i in range(1, link.end_count):
+            for k in range(i):
+                a, b = link.ends[k], link.ends[i]
+                if min(a, b) != NONE and a != b and not _couple(state, system, a, b):
+                    return False
         index = link.next
     for degree in range(1, MAX_DEGREE + 1):
         body = first_body

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..runtime.jit import inline, kernel
-from ..state import DYNAMIC, JOINT_BREAK, NONE, RETUNED, WOKEN, State
+from ..state import DYNAMIC, JOINT_BREAK, NONE, RETUNED, WOKEN, Joint, State, Transmission
 from .adjacency import link_edge, unlink_edge
 from .chunks import share_a_chunk
 from .coloring import assign_color, uncolor_joint
@@ -26,6 +26,23 @@ def is_collision_disabled(state: State, a: int, b: int) -> bool:
             return True
         edge = joint.next_edge[edge & 1]
     return False
+
+
+@inline
+def solved_end(state: State, joint: Joint) -> int:
+    """The first dynamic body of an awake joint."""
+    return joint.bodies[0] if is_solved(state.body_nodes[joint.bodies[0]]) else joint.bodies[1]
+
+
+@inline
+def transmission_end(state: State, transmission: Transmission, end: int) -> int:
+    """One of its four bodies, or NONE for one that it takes to be fixed: the world, or one outside its assembly."""
+    joint = transmission.sides[end >> 1].joint
+    node, own = state.body_nodes[joint.bodies[end & 1]], solved_end(state, state.joints[transmission.joint])
+    is_outside = node.role == DYNAMIC and (
+        node.asleep or node.is_parked or node.assembly != state.body_nodes[own].assembly
+    )
+    return NONE if joint.grounded[end & 1] or is_outside else joint.bodies[end & 1]
 
 
 @inline
@@ -85,10 +102,19 @@ def wake_joined(state: State, begin: int) -> None:
     state.any_kinematic_joint = False
 
 
+@inline
+def _is_engaged(state: State, joint: Joint) -> bool:
+    """A gear acts only while both of its joints hold."""
+    if not joint.transmission:
+        return joint.constrains
+    sides = state.transmissions[joint.transmission].sides
+    return state.joints[sides[0].source].attached and state.joints[sides[1].source].attached
+
+
 @kernel
 def list_joints(state: State) -> None:
     """List and color the joints to solve, each through its first dynamic body. The awake list must be sorted."""
-    state.awake_joint_count = 0
+    state.awake_joint_count = state.awake_transmission_count = 0
     for i in range(state.awake_count):
         node = state.body_nodes[state.awake[i]]
         edge = node.first_joint if is_solved(node) else NONE
@@ -96,11 +122,16 @@ def list_joints(state: State) -> None:
             joint = state.joints[edge >> 1]
             a, b = joint.bodies[0], joint.bodies[1]
             is_first = edge & 1 == (state.body_nodes[a].role != DYNAMIC)
-            if joint.constrains and is_first and (a == b or not share_a_chunk(state, a, b)):
+            if is_first and not _is_engaged(state, joint):
+                state.joint_loads[edge >> 1].age = 0.0
+            elif is_first and (a == b or not share_a_chunk(state, a, b)):
                 if joint.color == NONE:
                     joint.color = assign_color(state, a, b)
                 state.awake_joints[state.awake_joint_count] = edge >> 1
                 state.awake_joint_count += 1
+                if joint.transmission:
+                    state.awake_transmissions[state.awake_transmission_count] = joint.transmission
+                    state.awake_transmission_count += 1
             edge = joint.next_edge[edge & 1]
 
 

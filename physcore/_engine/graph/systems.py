@@ -18,7 +18,9 @@ from ..state import (
     GENERAL_JOINT,
     JOINTS,
     KINEMATIC,
+    MAX_ENDS,
     NONE,
+    TRANSMISSIONS,
     TWIST,
     ActivePair,
     BodyNode,
@@ -27,8 +29,9 @@ from ..state import (
     SystemLink,
 )
 from .chunks import leader_of, solved_body
-from .elimination import find_coupling, order_system
+from .elimination import order_system
 from .islands import is_solved
+from .joints import solved_end, transmission_end
 
 MAX_STRUCK_BODIES = 12  # of such an island; a larger heap swallows an impact by friction
 MAX_LOOPS = 128  # of an assembly
@@ -41,6 +44,11 @@ ROWS_PER_AXIS = 4  # a spring, a motor and two limits
 def system_of(state: State, index: int) -> int:
     """That of an awake body, or NONE."""
     return state.system_plans[leader_of(state, index)].system if state.system_count else NONE
+
+
+@inline
+def is_in_jointed_system(state: State, index: int) -> bool:
+    return system_of(state, index) != NONE and state.systems[system_of(state, index)].has_joints
 
 
 @inline
@@ -114,11 +122,12 @@ def _assembly(state: State, index: int) -> int:
 
 
 @routine
-def _add_link(state: State, owner: int, family: int, constraint: int, a: int, b: int) -> None:
+def _add_link(state: State, owner: int, family: int, constraint: int, a: int, b: int) -> SystemLink:
     link, plan = state.system_links[state.system_link_count], state.system_plans[owner]
     link.constraint, link.family, link.ends[0], link.ends[1], link.next = constraint, family, a, b, plan.first_link
-    plan.first_link = state.system_link_count
+    plan.first_link, link.end_count = state.system_link_count, 2
     state.system_link_count += 1
+    return link
 
 
 @inline
@@ -128,8 +137,14 @@ def _list_joints(state: State) -> None:
         a = NONE if joint.grounded[0] else _end(state, joint.bodies[0])
         b = NONE if joint.grounded[1] else _end(state, joint.bodies[1])
         owner = _assembly(state, max(a, b))
-        if owner != NONE:
-            _add_link(state, owner, JOINTS, state.awake_joints[i], a, b)
+        if owner == NONE:
+            continue
+        link = _add_link(state, owner, JOINTS, state.awake_joints[i], a, b)
+        if joint.transmission:
+            link.family, link.constraint, link.end_count = TRANSMISSIONS, joint.transmission, MAX_ENDS
+            for end in range(MAX_ENDS):
+                body = transmission_end(state, state.transmissions[joint.transmission], end)
+                link.ends[end] = NONE if body == NONE else _end(state, body)
 
 
 @inline
@@ -156,11 +171,13 @@ def _row_count(state: State, link: SystemLink) -> int:
     """At most."""
     if link.family == CONTACTS:
         return state.manifold_nodes[link.constraint].points + FRICTION_ROWS
+    if link.family == TRANSMISSIONS:
+        return 2
     if state.joints[link.constraint].form != GENERAL_JOINT:
         return TWIST
     count = 0
     for i in range(AXES * link.constraint, AXES * (link.constraint + 1)):
-        count += 1 if state.joint_axes[i].locked > 0.0 else ROWS_PER_AXIS
+        count += (1 if state.joint_axes[i].locked > 0.0 else ROWS_PER_AXIS) + (state.joint_axes[i].friction > 0.0)
     return count
 
 
@@ -170,7 +187,7 @@ def _list_bodies(state: State, system: System) -> tuple[int, int]:
     first, links, index = NONE, 0, system.first_link
     while index != NONE:
         link = state.system_links[index]
-        for side in range(2):
+        for side in range(link.end_count):
             if link.ends[side] != NONE and state.system_plans[link.ends[side]].system == NONE:
                 plan = state.system_plans[link.ends[side]]
                 plan.system, plan.next_body, plan.degree, first = state.system_count, first, 0, link.ends[side]
@@ -197,10 +214,8 @@ def _number_links(state: State, system: System) -> None:
     index, system.first_row = system.first_link, state.system_row_count
     while index != NONE:
         link = state.system_links[index]
-        for side in range(2):
+        for side in range(link.end_count):
             link.ends[side] = NONE if link.ends[side] == NONE else state.system_plans[link.ends[side]].node
-        is_coupled = min(link.ends[0], link.ends[1]) != NONE
-        link.coupling = find_coupling(state, link.ends[0], link.ends[1]) if is_coupled else NONE
         state.system_row_count += _row_count(state, link)
         index = link.next
 
@@ -233,8 +248,7 @@ def plan_systems(state: State) -> None:
         plan.system = plan.first_link = NONE
         plan.assembly_joints = plan.island_joints = plan.island_constraints = 0
     for i in range(state.awake_joint_count):
-        bodies = state.joints[state.awake_joints[i]].bodies
-        node = state.body_nodes[bodies[0] if is_solved(state.body_nodes[bodies[0]]) else bodies[1]]
+        node = state.body_nodes[solved_end(state, state.joints[state.awake_joints[i]])]
         state.system_plans[node.assembly].assembly_joints += 1
         state.system_plans[node.island].island_joints += 1
         state.system_plans[node.island].island_constraints += 1

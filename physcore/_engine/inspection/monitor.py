@@ -5,6 +5,7 @@ from __future__ import annotations
 from math import inf
 
 from ..graph.islands import is_pair_solved, is_solved
+from ..graph.joints import solved_end
 from ..runtime.jit import inline, kernel
 from ..runtime.maths import clamp, dot, highest, length, length_squared, lowest, unit, unrotate
 from ..runtime.vectors import ZERO, Vec
@@ -12,6 +13,9 @@ from ..solver.joints.prepare import pose_joint
 from ..state import AXES, DYNAMIC, KINEMATIC, NONE, REMOVED, ActivePair, State
 from ..state.inspection import Extreme, MonitorState
 from .energy import balance_energy
+
+JAM_TIME = 0.2  # s
+JAM_DEPTH = 0.1  # sizes
 
 
 @inline
@@ -140,6 +144,46 @@ def _watch_passes(state: State, monitor: MonitorState) -> None:
             account.was_unmet, account.unmet_at = True, state.time
 
 
+@inline
+def _note_jam(state: State, monitor: MonitorState, index: int, joint: int, other: int) -> None:
+    """An island's is named once, by its first joint or body to have been in one for `JAM_TIME`."""
+    account, island = monitor.accounts[index], monitor.accounts[state.body_nodes[index].island]
+    if island.jammed != state.step:
+        account.names_jam, account.jam_joint, account.jam_body = True, joint, other
+        account.jammed_at, island.jammed = state.time - JAM_TIME, state.step
+    account.was_jammed = True
+
+
+@inline
+def _watch_crushing(state: State, monitor: MonitorState, entry: ActivePair) -> None:
+    is_a = state.body_nodes[entry.body_a].role == DYNAMIC
+    own, other = (entry.body_a, entry.body_b) if is_a else (entry.body_b, entry.body_a)
+    account, is_deep = (
+        monitor.accounts[own],
+        state.contact_results[entry.manifold].depth > JAM_DEPTH * _size(state, own),
+    )
+    if is_deep and state.body_nodes[other].role == KINEMATIC and account.jam_step != state.step:
+        account.jam_steps = account.jam_steps + 1 if account.jam_step == state.step - 1 else 1
+        account.jam_step = state.step
+        if account.jam_steps * state.whole_step >= JAM_TIME:
+            _note_jam(state, monitor, own, NONE, other)
+
+
+@inline
+def _watch_jams(state: State, monitor: MonitorState) -> None:
+    for i in range(state.awake_count):
+        if is_solved(state.body_nodes[state.awake[i]]) and monitor.accounts[state.awake[i]].was_jammed:
+            monitor.accounts[state.body_nodes[state.awake[i]].island].jammed = state.step
+    for i in range(state.awake_joint_count):
+        joint = state.joints[state.awake_joints[i]]
+        if state.joint_loads[state.awake_joints[i]].jam_time >= JAM_TIME:
+            _note_jam(state, monitor, solved_end(state, joint), joint.serial, NONE)
+    for i in range(state.active_count):
+        entry = state.active[i]
+        if entry.manifold != NONE and is_pair_solved(state.body_nodes[entry.body_a], state.body_nodes[entry.body_b]):
+            _watch_crushing(state, monitor, entry)
+
+
 @kernel
 def monitor_first_pass(state: State, monitor: MonitorState) -> None:
     """Read the depths of the clusters that take the step in passes, before a later one replaces them."""
@@ -149,7 +193,7 @@ def monitor_first_pass(state: State, monitor: MonitorState) -> None:
 
 @kernel
 def monitor_step(state: State, monitor: MonitorState) -> None:
-    """Update the deepest overlap, the widest joint gap, fallen bodies, starved islands and the energy balance."""
+    """Update the deepest overlap, the widest joint gap, fallen bodies, jams, starved islands and the energy balance."""
     _widen_scene(state, monitor, monitor.known_colliders, state.collider_count)
     monitor.known_colliders = state.collider_count
     for i in range(state.active_count):
@@ -168,6 +212,8 @@ def monitor_step(state: State, monitor: MonitorState) -> None:
         else:
             any_mover = True
             _widen_scene(state, monitor, body.first_collider, body.first_collider + body.collider_count)
+    if any_mover or state.awake_joint_count:
+        _watch_jams(state, monitor)
     if state.starved_count.value:
         _watch_starving(state, monitor)
     if state.unmet_step == state.step:

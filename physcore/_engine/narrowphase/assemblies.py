@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from math import inf
 
+from ..graph.adjacency import point_gap
 from ..graph.islands import is_solved
 from ..runtime.jit import inline, kernel
-from ..state import MAX_POINTS, MUTED, NONE, ActivePair, State
+from ..state import MUTED, NONE, ActivePair, State
 from .manifolds import clear_force, disable_manifold
 
 HELD_DEPTH = 0.25  # sizes; no contact lets two bodies come so deep
@@ -18,7 +19,7 @@ def _is_held_inside(state: State, entry: ActivePair) -> bool:
     while index != NONE:
         allowed = state.tuning.slop if state.forces[index].start_overlap > 0.0 else HELD_DEPTH
         for k in range(state.manifold_nodes[index].points):
-            if state.points[MAX_POINTS * index + k].separation < -allowed * state.manifolds[index].size:
+            if point_gap(state, index, k) < -allowed * state.manifolds[index].size:
                 return True
         index = state.manifold_nodes[index].next
     return False

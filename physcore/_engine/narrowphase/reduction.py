@@ -14,6 +14,7 @@ from ..state import CANDIDATE_POINTS, MAX_POINTS, NONE, ManifoldCandidate, Point
 MERGE_COSINE = 0.9986  # 3 degrees
 DEPTH_TIE = 0.2  # slops within which points count as equally deep
 ROUGH_HEIGHT = 8.0  # slops within which a rough contact may rock onto another point before it is found again
+MAX_DIP = 0.04  # slops; a corner that is left out sinks in as far and is lifted out, which could keep a body rocking
 LEVEL_SINE = 0.02  # of the slope up to which a contact is level
 LOADED_GAIN = 2.0  # how much more a point counts if it bore a load
 LOADS_GIVEN = -2  # as `Criteria.last`: the points come with their loads
@@ -173,15 +174,20 @@ def _next_rough(candidate: ManifoldCandidate, chosen: int, criteria: Criteria, i
     """The lowest point, now or after the spin, that is near touching and off the plane of the first three. Or NONE.
 
     It must have borne a load, or be a vertex of a rough contact: one with more vertices than a manifold holds.
+    A vertex that would dip under all that are chosen counts too, even in their plane.
     """
     points, normal, winner, lowest = candidate.points, candidate.normal, NONE, ROUGH_HEIGHT * criteria.slop
     origin = _on_gap_surface(points[0], normal)
     across = cross(_on_gap_surface(points[1], normal) - origin, _on_gap_surface(points[2], normal) - origin)
+    floor = inf
+    for i in range(chosen):
+        floor = min(floor, _height(candidate, points[i], criteria) - MAX_DIP * criteria.slop)
     for i in range(chosen, candidate.count):
-        height = _height(candidate, points[i], criteria) + min(points[0].separation, 0.0)
+        height = _height(candidate, points[i], criteria)
+        dips, height = points[i].is_tip and height < floor, height + min(points[0].separation, 0.0)
         off_plane = abs(dot(across, _on_gap_surface(points[i], normal) - origin))
         is_needed = points[i].load > 0.0 or (is_rough and points[i].is_tip)
-        if is_needed and height < lowest and off_plane > DEPTH_TIE * criteria.slop * length(across):
+        if height < lowest and (dips or (is_needed and off_plane > DEPTH_TIE * criteria.slop * length(across))):
             winner, lowest = i, height
     return winner
 

@@ -8,14 +8,17 @@ from __future__ import annotations
 from ..constants import bounce_speed
 from ..graph.chunks import leader_of, solved_body
 from ..graph.islands import is_solved
+from ..graph.systems import system_of
 from ..runtime.jit import inline, kernel
-from ..runtime.lanes import bits, lowest_bit
+from ..runtime.lanes import bits, lane_of, lowest_bit
 from ..runtime.maths import dot, imaginary, length, length_squared, unrotate
 from ..runtime.vectors import Quat, Vec
 from ..solver.joints.jacobians import opening
-from ..state import AXES, GENERAL_JOINT, KINEMATIC, NONE, TWIST, Body, PassEnd, State
+from ..state import AXES, GENERAL_JOINT, KINEMATIC, NONE, TWIST, Body, JointBlock, PassEnd, State
+from ..substeps.joints import swing_mobility
 
 MAX_GAIN = 0.005  # of an island's kinetic energy
+UNSTABLE_WHIP = 1.2  # (ωh)² from one of a link's two joints
 LOSS_TIME = 0.15  # s, over which a loss is forgotten
 
 
@@ -106,16 +109,32 @@ def _measure_gains(state: State) -> bool:
 
 
 @inline
+def _whip(state: State, block: JointBlock, count: int, body: int) -> float:
+    """(ωh)² of the swing that one lane's last impulse would give its bodies, if it went on."""
+    h = state.whole_step / (state.tuning.substeps << state.body_nodes[body].substep_level)
+    impulse = length(Vec(block.rows[0].impulse, block.rows[1].impulse, block.rows[2].impulse))
+    if count > TWIST and block.axes[3].locked * block.axes[4].locked * block.axes[5].locked > 0.0:
+        return 0.0
+    on_a = swing_mobility(block.pose.arm_a, block.inverse_mass_a.angular)
+    return impulse * h * max(on_a, swing_mobility(block.pose.arm_b, block.inverse_mass_b.angular))
+
+
+@inline
 def _measure_joints(state: State) -> None:
-    """A pass may open one by `max_overlap` of its length."""
+    """A pass may open one by `max_overlap` of its length, unless it gives way. Nor may a new load make it unstable."""
     for index in range(state.joint_layout.block_count):
         block, indices = state.joint_blocks[index], state.joint_layout.indices[index]
-        growth = opening(block, AXES if indices.form == GENERAL_JOINT else TWIST) - block.opening
-        lanes = bits((growth > block.pose.length * state.tuning.max_overlap) & (block.load.is_broken <= 0.0))
+        count = AXES if indices.form == GENERAL_JOINT else TWIST
+        is_open = opening(block, count) - block.opening > block.pose.length * state.tuning.max_overlap
+        opened = bits(is_open & (block.load.compliance <= 0.0))
+        lanes = bits(block.load.is_broken <= 0.0) if state.system_count else opened & bits(block.load.is_broken <= 0.0)
         while lanes:
             lane, lanes = lowest_bit(lanes), lanes & lanes - 1
             body = state.slot_bodies[max(indices.a[lane], indices.b[lane])]
-            if body != NONE:
+            if body == NONE:
+                continue
+            may_whip = system_of(state, body) != NONE
+            if opened >> lane & 1 or (may_whip and _whip(state, lane_of(block, lane), count, body) > UNSTABLE_WHIP):
                 stats = state.island_stats[state.body_nodes[body].island]
                 stats.solver_error = max(stats.solver_error, 2.0)
 

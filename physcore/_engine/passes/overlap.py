@@ -9,6 +9,7 @@ from ..bodies.paths import CHECKED_DEVIATION, center_clearance
 from ..broadphase.search import share_layers
 from ..bvh.tree import next_overlap, overlap, start_traversal
 from ..geometry.hull import hull_of, turning_aabb
+from ..graph.adjacency import point_gap
 from ..graph.chunks import last_crack, solved_body
 from ..graph.islands import is_solved
 from ..graph.joints import is_collision_disabled
@@ -23,7 +24,6 @@ from ..runtime.maths import (
     all_below,
     clamp,
     conjugate,
-    dot,
     highest,
     imaginary,
     length,
@@ -33,7 +33,6 @@ from ..runtime.maths import (
     normalised,
     rotate,
     spun,
-    swing,
     unrotate,
 )
 from ..runtime.vectors import ZERO, Quat, Vec
@@ -42,7 +41,6 @@ from ..state import (
     DYNAMIC,
     HULL,
     KINEMATIC,
-    MAX_POINTS,
     MESH,
     NO_AXIS,
     NONE,
@@ -142,11 +140,8 @@ def _manifold_gap(state: State, pair: Pair) -> float:
     """The least separation of its points as the pass begins, in m."""
     index, gap = pair.manifold, inf
     while index != NONE:
-        manifold = state.manifolds[index]
         for k in range(state.manifold_nodes[index].points):
-            point = state.points[MAX_POINTS * index + k]
-            moved = manifold.drift + swing(manifold.turn, point.anchor_b)
-            gap = min(gap, point.separation + dot(manifold.normal, moved))
+            gap = min(gap, point_gap(state, index, k))
         index = state.manifold_nodes[index].next
     return gap
 

@@ -10,7 +10,8 @@ from ..state.queries import QueryHit, QueryState
 @inline
 def passes_filter(state: State, queries: QueryState, collider: Collider) -> bool:
     kind = 1 << state.bodies[collider.body].kind
-    return collider.layers & queries.mask != 0 and kind & queries.kinds != 0 and not queries.excluded[collider.body]
+    is_wanted = collider.layers & queries.mask != 0 and kind & queries.kinds != 0
+    return is_wanted and not (collider.is_shapeless or queries.excluded[collider.body])
 
 
 @inline

@@ -15,7 +15,6 @@ from ..runtime.maths import (
     imaginary,
     inverse,
     length,
-    length_squared,
     normalised,
     rotate,
     rotate_tensor,
@@ -29,6 +28,8 @@ from ..runtime.records import WIDTH
 from ..runtime.vectors import AXIS, IDENTITY, NO_INERTIA, ONES, ZERO, Quat, Sym, Vec
 from ..state import DYNAMIC, NONE, ROUND, Body, BodyForces, InverseMass, State
 from ..substeps.levels import needed_level
+from .jams import load_bounds
+from .synchronize import is_flying
 
 ISOTROPY_TOLERANCE = 1e-12  # of the trace: an inertia this near a sphere's has no gyroscopic term
 SPEED_LIMIT_SLACK = 1e-5  # relative: float32 leaves a clamped speed this near its limit
@@ -37,7 +38,6 @@ MIN_PRECESSION = 1e-3  # rad a step
 MAX_ROLL = 0.5  # rad a substep
 MAX_WHIP = 3.0  # (ωh)²; from 4, a link swings ever wider between the joints that pull on it
 NO_TORQUE = 1e-6  # 1/s: of the angular momentum; rounding gives a glued chunk less
-FREE_FLIGHT = 0.01  # a body flies if its constraints' Δv² is within this fraction of its forces' Δv²
 
 
 @inline
@@ -151,7 +151,8 @@ def load_bodies(state: State, begin: int, end: int, worker: int) -> None:
         state.free_velocities[slot] = velocity
         inverse_mass.was_depenetrated = inverse_mass.rotates = inverse_mass.locked_axes = 0.0
         inverse_mass.mass_ratio = inverse_mass.landings = inverse_mass.has_one_foot = inverse_mass.joint_stiffness = 0.0
-        forces.slenderness = forces.precesses = forces.recovery = 0.0
+        forces.slenderness = forces.precesses = forces.recovery = forces.is_jointed = 0.0
+        load_bounds(state, index, forces)
         if index != NONE and state.bodies[index].role == DYNAMIC:
             body = solved_body(state, index)
             _load_dynamic(state, body, inverse_mass, forces)
@@ -191,9 +192,8 @@ def _store_dynamic(state: State, body: Body, slot: int) -> None:
         return
     old_rotation, old_spin = body.rotation, body.angular_velocity * state.timestep
     node, linear, angular = state.body_nodes[state.slot_bodies[slot]], velocity.linear, velocity.angular
-    held = length_squared(linear - state.free_velocities[slot].linear)
     was_given_velocity = node.placed_until >= state.step and node.constraints > 0 and not body.is_flying
-    body.is_flying = held <= FREE_FLIGHT * length_squared(state.body_forces[slot].linear_delta)
+    body.is_flying = is_flying(state, slot)
     if body.is_flying and was_given_velocity and not is_glued(node):  # and it was not shifted, as it might be held
         body.center -= _steady_acceleration(state, body) * (0.5 * state.substep * state.timestep)
     elif body.is_flying:

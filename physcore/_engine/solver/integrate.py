@@ -51,18 +51,22 @@ def integrate_velocities(state: State, begin: int, end: int, worker: int) -> Non
 
     A contact's Jacobian is fixed for the step, so applying all of the last substep's impulses again changes a body's
     velocity just as they did then. That is one subtraction here, not a sweep of the contacts.
+
+    A jointed body takes the gyroscopic term between two halves of its other torques, or a gyroscope would droop.
     """
     for block in range(begin, end):
         first = WIDTH * block
         velocity, free = gather(state.velocities, first), gather(state.free_velocities, first)
         forces = gather(state.body_forces, first)
         linear_carry, angular_carry = velocity.linear - free.linear, velocity.angular - free.angular
-        if state.is_full_warm_start:
-            linear_carry = angular_carry = splat(ZERO)
         spin = velocity.angular
         if bits(forces.inertia.xx > 0.0):
             rotation = gather(state.delta_poses, first).turn * forces.rotation
-            spin = _gyroscopic_step(spin, rotation, forces.inertia, state.substep)
+            held = forces.held_spin if state.is_first_substep else angular_carry
+            half = where(forces.is_jointed > 0.0, (held + forces.angular_delta) * 0.5, ZERO)
+            spin = _gyroscopic_step(spin + half, rotation, forces.inertia, state.substep) - half
+        if state.is_full_warm_start:
+            linear_carry = angular_carry = splat(ZERO)
         free.linear = shortened(velocity.linear * forces.linear_decay + forces.linear_delta, state.tuning.max_speed)
         free.angular = shortened(spin * forces.angular_decay + forces.angular_delta, state.tuning.max_spin)
         velocity.linear, velocity.angular = free.linear + linear_carry, free.angular + angular_carry

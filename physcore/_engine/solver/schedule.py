@@ -35,9 +35,14 @@ def _sweep(board: Board, job: int, address: int, batches: Batches) -> None:
 
 
 @inline
-def _solve_systems(state: State, board: Board, address: int, begin: int, end: int, is_relaxing: bool) -> None:
+def _each_transmission(state: State, board: Board, job: int, address: int) -> None:
+    if state.awake_transmission_count:
+        share(board, job, address, 0, state.awake_transmission_count, ALONE)
+
+
+@inline
+def _solve_systems(state: State, board: Board, address: int, begin: int, end: int) -> None:
     if end > begin:
-        state.is_relaxing = is_relaxing
         share(board, state.stages.solve_systems, address, begin, end, SYSTEM_GRAIN)
 
 
@@ -68,6 +73,7 @@ def _substep(state: State, board: Board, address: int, group: SubstepGroup, earl
     if state.is_full_warm_start:
         _sweep(board, stages.warm_start, address, contacts)
     _sweep(board, stages.linearize_joints, address, joints)
+    _each_transmission(state, board, stages.linearize_transmissions, address)
     if group.softs:
         call(stages.begin_soft_substep, address)
     for sweep in range(MAX_RESTITUTION_SWEEPS if state.any_restitution else state.any_landing):
@@ -75,20 +81,24 @@ def _substep(state: State, board: Board, address: int, group: SubstepGroup, earl
         _sweep(board, stages.apply_restitution, address, contacts)
         if state.bounce_count.value == 0:
             break
+    state.is_relaxing = False
     _sweep(board, stages.solve_joints_biased, address, joints)
-    _solve_systems(state, board, address, 0, early, False)
+    _each_transmission(state, board, stages.solve_transmissions, address)
+    _solve_systems(state, board, address, 0, early)
     _sweep(board, stages.solve_biased, address, contacts)
-    _solve_systems(state, board, address, early, systems, False)
+    _solve_systems(state, board, address, early, systems)
     if group.softs:
         call(stages.end_soft_substep, address)
     share(board, stages.integrate_positions, address, 0, kinematic, 4 * BLOCK_GRAIN)
     share(board, stages.integrate_positions, address, first, end, 4 * BLOCK_GRAIN)
     if state.any_slender:
         _sweep(board, stages.turn_slender, address, contacts)
+    state.is_relaxing = True
     _sweep(board, stages.relax_joints, address, joints)
-    _solve_systems(state, board, address, 0, early, True)
+    _each_transmission(state, board, stages.solve_transmissions, address)
+    _solve_systems(state, board, address, 0, early)
     _sweep(board, stages.relax, address, contacts)
-    _solve_systems(state, board, address, early, systems, True)
+    _solve_systems(state, board, address, early, systems)
     if state.any_breakable:
         _sweep(board, stages.break_overloaded, address, joints)
 
@@ -141,7 +151,7 @@ def solve(state: State, board: Board, address: int) -> None:
     """The whole pass, for each substep group in turn: they share no dynamic body. `address` is the state's."""
     for level in range(SUBSTEP_LEVELS):
         if state.substep_groups[level].bodies or state.substep_groups[level].softs:
-            state.soft.substep_level = level
+            state.substep_level = level
             _solve_group(state, board, address, level)
 
 
@@ -149,6 +159,8 @@ def solve(state: State, board: Board, address: int) -> None:
 def store_results(state: State, board: Board, address: int) -> None:
     """Write forces and poses back. Until now they are only in the solver's tables, so a step can be solved again."""
     stages = state.stages
+    if state.awake_joint_count:
+        share(board, stages.synchronize_systems, address, 0, state.system_count, BLOCK_GRAIN)
     for level in range(SUBSTEP_LEVELS):
         group = state.substep_groups[level]
         if group.bodies:

@@ -93,6 +93,7 @@ class Collider(Record, align=64):
     span: F32
     is_turned: Flag
     is_concave: Flag  # a dynamic mesh, or part of a dynamic compound
+    is_shapeless: Flag  # it only gives its body a size
     uses_gjk: Flag  # round, or a dense hull
     is_anchored: Flag
     overrides: I8  # a bit for each of friction, restitution and rolling resistance that is its own
@@ -133,6 +134,15 @@ class BodyNode(Record):
     is_tipping: Flag  # tilts too fast to be part of a stack
     is_fitted: Flag  # it was placed between slanting faces, like a stone of an arch, and is there still
     was_glued: Flag
+
+
+class Acceleration(Record):
+    """Of a body of a jointed system, as its last pass ended. See `solver/synchronize.py`."""
+
+    linear: Vec32  # m/s², besides that of free flight
+    angular: Vec32  # rad/s²
+    held_angular: Vec32  # the constraints' part of that, smooth or not
+    edited_step: I64  # the last before which it was edited
 
 
 class SleepState(Record):

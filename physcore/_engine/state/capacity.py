@@ -39,6 +39,7 @@ def for_bodies(tables: Tables) -> None:
         tables.reserve(name, bodies)
     for name in ("pass_nodes", "pass_starts", "pass_ends"):
         tables.reserve(name, bodies)
+    tables.reserve("accelerations", bodies if tables.head["joint_count"] else 0)
     tables["body_nodes"]["first_joint"][known:] = NONE
     if len(tables["body_nodes"]) > known:
         tables.resize("hit_queue", 2 << len(tables["body_nodes"]).bit_length())
@@ -135,12 +136,7 @@ def for_systems(tables: Tables) -> None:
     """All but their rows, which are counted as they are planned."""
     bodies, links = int(tables.head["awake_count"]), int(tables.head["awake_joint_count"]) + len(tables["manifolds"])
     tables.reserve("system_plans", int(tables.head["body_count"]), keep=0)
-    for name, count in (
-        ("systems", bodies),
-        ("due_systems", bodies),
-        ("system_nodes", bodies),
-        ("system_links", 2 * links),
-    ):
+    for name, count in ("systems", bodies), ("due_systems", bodies), ("system_nodes", bodies), ("system_links", links):
         tables.reserve(name, count, keep=0)
     tables.reserve("couplings", MAX_FILL * bodies, keep=0)
     tables.reserve("system_neighbours", 2 * MAX_FILL * bodies, keep=0)

@@ -40,6 +40,14 @@ class Account(Record):
     was_starved: Flag
     unmet_at: F64  # when it first had the worst error of a cluster that had no more passes
     was_unmet: Flag
+    jam_steps: I64  # in a row, in which a kinematic body was deep in it
+    jam_step: I64  # the last of those
+    jammed_at: F64  # when it was first in a jam that it names
+    jam_joint: I32  # the joint that gave way or stalled, or NONE
+    jam_body: I32  # or else that kinematic body
+    names_jam: Flag
+    was_jammed: Flag  # in an island with a jam, whoever names it
+    jammed: I64  # in an island's row: the last step in which it held such a body
     fell_at: F64
     has_fallen: Flag
 

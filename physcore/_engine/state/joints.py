@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import Annotated
 
-from ..runtime.records import F32, I8, I32, Ends, Flag, Quat32, Quat64, Record, Span, Vec32, Vec64
+from ..runtime.records import F32, F64, I8, I32, Ends, Flag, Quat32, Quat64, Record, Span, Vec32, Vec64
 from .solver import InverseMass
 
 AXES = 6
 TWIST = 3  # the axis about the frame's x
 POINT_JOINT, GENERAL_JOINT = range(2)  # Joint.form: the first locks the three linear axes and does nothing else
+TURNING, SLIDING, RADIAL = range(3)  # TransmissionSide.motion
 
 
 class Joint(Record):
@@ -25,6 +26,7 @@ class Joint(Record):
     previous_edge: Ends
     lane: I32  # WIDTH × its block + its lane there
     serial: I32  # its place among the joints that users made
+    transmission: I32  # or 0 for none
     color: I8
     form: I8
     is_radial: Flag  # axis 0 runs from one anchor to the other
@@ -52,6 +54,7 @@ class JointAxis(Record, align=32):
     motor_force: F32
     motor_target: F32
     is_servo: F32
+    friction: F32  # the most, of all the linear or all the angular axes that have any
 
 
 class AxisForce(Record, align=32):
@@ -60,6 +63,7 @@ class AxisForce(Record, align=32):
     hold: F32  # of the lock or the limits
     spring: F32
     motor: F32
+    friction: F32  # an angular one is about an axis of A's frame
 
 
 class JointLoad(Record, align=32):
@@ -75,6 +79,13 @@ class JointLoad(Record, align=32):
     gap: F32  # its position error, over its length
     bend: F32  # its angular error, in rad
     age: F32  # steps in which it has been solved
+    compliance: F32  # by which its usual one has grown, as a share of that, to give way in a jam
+    jam_time: F32  # s for which it has given way or stalled, less those for which it has not
+    slip: F32  # a gear's error, in m or rad
+    phase_a: F32  # and the values of its sides that this was found from
+    phase_b: F32
+    tension: F32  # N or N m, of a transmission
+    drag: F32  # and of its friction
 
 
 class JointPose(Record, align=32):
@@ -112,6 +123,42 @@ class JointBlock(Record):
     pose: JointPose
     load: JointLoad
     opening: F32  # m outside its limits, as the pass began
+    max_impulse: F32  # N s in a substep, past which it is in a jam
+    max_angular_impulse: F32
+    frame: Quat32  # A's, in this substep
+    transmitted: Vec32  # the impulses on B of its transmission
+    transmitted_angular: Vec32
     rows: Annotated[Span[JointRow], AXES]
     axes: Annotated[Span[JointAxis], AXES]
     axis_impulses: Annotated[Span[AxisForce], AXES]
+
+
+class TransmissionSide(Record, align=32):
+    """The motion of one pair of bodies. Its rate is linear · (vB - vA) + angular_b · ωB - angular_a · ωA."""
+
+    joint: Joint  # only its bodies, anchors and frames
+    pose: JointPose
+    linear: Vec64
+    angular_a: Vec64
+    angular_b: Vec64
+    curvature: F64  # as in `JointRow`
+    factor: F64
+    slots: Ends
+    source: I32  # the joint that must hold for it to act
+    motion: I8
+
+
+class Transmission(Record, align=32):
+    """A gear or a pulley: Σ factor × value over its two sides is constant, or for a rope at most `length`.
+
+    It has a joint whose axes are all free, which stands for it in the constraint graph and keeps its loads.
+    """
+
+    sides: Annotated[Span[TransmissionSide], 2]
+    length: F64
+    friction: F64  # on the second side
+    error: F64  # in this substep, as are the impulses
+    impulse: F64
+    friction_impulse: F64
+    joint: I32
+    is_rope: Flag

@@ -289,7 +289,6 @@ class SoftWorld(Record, align=64):
     kept_contacts: Span[SoftContact]
 
     workers: I64
-    substep_level: I64  # being solved
     substep: I64  # within the step
     sweep: RegionSweep
     solver_particles: Span[SolverParticle]

@@ -11,7 +11,7 @@ OVERFLOW = 63  # the color of constraints that found no other; they are solved o
 COLORS = OVERFLOW + 1
 WARM_START_PERIOD = 8  # substeps between full warm starts; a heavy body's velocity rounds away small changes of impulse
 SUBSTEP_LEVELS = 12  # level k takes `Tuning.substeps` × 2^k substeps
-CONTACTS, JOINTS = range(2)  # the families of constraints
+CONTACTS, JOINTS, TRANSMISSIONS = range(3)  # the families of constraints; the first two are solved in blocks
 
 
 class Velocity(Record, align=32):
@@ -55,6 +55,12 @@ class BodyForces(Record, align=32):
     slenderness: F32  # about its inertia across that axis over that along it; 0 unless it is slender
     precesses: F32  # 1 if it is round and its axis turns, else 0
     recovery: F32  # the share of its old overlaps that its contacts feel; 0 unless it is dynamic
+    held_spin: Vec32  # rad/s that its constraints gave it in the substep before this pass
+    is_jointed: F32  # 1 in a jointed system
+    is_drive: F32  # 1 if it is kinematic
+    island_force: F32  # N: the most for a drive. These three bound a jam.
+    island_momentum: F32
+    island_extent: F32
 
 
 class BlockIndices(Record):
@@ -167,6 +173,9 @@ class Stages(Record):
     store_joints: I64
     prepare_systems: I64
     solve_systems: I64
+    synchronize_systems: I64
+    linearize_transmissions: I64
+    solve_transmissions: I64
     find_ccd_hits: I64
     begin_depenetration: I64
     depenetrate: I64

@@ -73,6 +73,12 @@ class IslandStats(Record):
     rest_error_ratio: F32  # of its deepest contact that bears a load
     fastest: F32  # sizes a second
     angular_error: F32  # rad: the worst angular joint error, scaled to level 0
+    force: F32  # N: a multiple of all that are known to act in it; see `solver/jams.py`
+    momentum: F32  # N s: Σ m |v|
+    mass: F32
+    extent: F32  # m
+    drive_speed: F32  # m/s
+    leverage: F32  # of its gears
     reach: F32  # radii: the longest lever that such an error has
     bodies: I32
     contacts: I32
@@ -82,5 +88,4 @@ class IslandStats(Record):
     substep_level: I32
     has_flat_impact: Flag
     has_stiff_impact: Flag  # one that the sweeps would not stop at once
-    is_system: Flag
     is_starved: Flag  # it needs more than `max_substeps`

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from typing import Annotated
 
-from ..runtime.records import F64, I8, I32, Ends, Flag, Record, Span, Vec64
+from ..runtime.records import F64, I8, I32, Flag, Record, Span, Vec64
 
 FREEDOMS = 6  # of a body
+MAX_ENDS = 4  # bodies of one constraint; a gear has that many
 MAX_FILL = 6  # couplings for each body of a system, once it is factored
 
+LinkEnds = Annotated[Span[I32], MAX_ENDS]
 Six = Annotated[Span[F64], FREEDOMS]
 SixBySix = Annotated[Span[F64], FREEDOMS * FREEDOMS]  # by rows
 
@@ -46,6 +48,7 @@ class System(Record, align=64):
     has_joints: Flag
     is_whole: Flag  # nothing else constrains its bodies
     is_factored: Flag
+    is_edited: Flag  # just before this pass
 
 
 class SystemNode(Record):
@@ -73,12 +76,12 @@ class Coupling(Record):
 
 
 class SystemLink(Record):
-    """A joint or a manifold."""
+    """A joint, a transmission or a manifold."""
 
     constraint: I32
     next: I32
-    ends: Ends  # bodies while planning, and then nodes; NONE for one that is not dynamic
-    coupling: I32
+    ends: LinkEnds  # bodies while planning, and then nodes; NONE for one that is not dynamic
+    end_count: I32
     first_row: I32
     family: I8
 
@@ -89,7 +92,6 @@ class SystemRow(Record):
     Rows that share a bound form a group. One alone lies in an interval, and several in a ball of radius `high`.
     """
 
-    jacobian: Annotated[Span[F64], 2 * FREEDOMS]  # J L, for each end
     inverse_mass: F64
     base_speed: F64  # with none of the system's impulses
     trial: F64
@@ -101,6 +103,8 @@ class SystemRow(Record):
     high: F64
     stiffness: F64  # kg, or kg m²
     weight: F64  # in the Hessian: its stiffness if it is free, and less if it is held on a bound
-    ends: Ends
-    coupling: I32
+    friction: F64  # if it is a joint's, the most impulse; it then has no bounds, and softens instead
     count: I32
+    end_count: I32  # these are the row's own, and only of dynamic bodies
+    ends: LinkEnds
+    jacobian: Annotated[Span[F64], MAX_ENDS * FREEDOMS]  # J L, for each

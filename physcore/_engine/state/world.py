@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Annotated
 
 from ..runtime.records import F32, F64, I32, I64, Atomic, Flag, Record, Span, Vec64, Wide
-from .bodies import Body, BodyNode, CcdSweep, Collider, PoseKey, SleepState, Track
+from .bodies import Acceleration, Body, BodyNode, CcdSweep, Collider, PoseKey, SleepState, Track
 from .bvh import Bvh, BvhLeaf, BvhNode, SortedAabbs
 from .contacts import (
     ActivePair,
@@ -23,7 +23,7 @@ from .contacts import (
 )
 from .forces import Area, Event, Field
 from .glue import Bond, Chunk, ChunkOffsets, Cluster, Glue, Piece, StressNode, StressSpring, TrialResult
-from .joints import AxisForce, Joint, JointAxis, JointBlock, JointLoad, JointPose
+from .joints import AxisForce, Joint, JointAxis, JointBlock, JointLoad, JointPose, Transmission
 from .passes import PassEnd, PassNode, PassStart
 from .shapes import Corner, Edge, Face, Shape, Triangle, Vertex
 from .soft import SoftWorld
@@ -166,6 +166,10 @@ class State(Record, align=64):
     edited_joint_count: I64
     awake_joints: Span[I32]
     awake_joint_count: I64
+    transmissions: Span[Transmission]  # row 0 is unused
+    transmission_count: I64
+    awake_transmissions: Span[I32]
+    awake_transmission_count: I64
     any_kinematic_joint: Flag  # a moving kinematic body has a joint
     any_joint_broke: Flag
 
@@ -209,6 +213,8 @@ class State(Record, align=64):
     # Islands, substeps and sleep
     body_nodes: Span[BodyNode]
     sleep_states: Span[SleepState]
+    accelerations: Span[Acceleration]  # by body, in a world with joints
+    any_drive: Flag  # a kinematic body is awake, so `IslandStats` has the bounds on a jam
     touches: Span[I32]  # the active pairs that are solved
     touch_islands: Span[I32]
     touch_count: I64
@@ -282,6 +288,7 @@ class State(Record, align=64):
     is_full_warm_start: Flag  # this substep warm starts from the impulses, not from the velocities
     is_first_substep: Flag
     is_relaxing: Flag
+    substep_level: I64  # of the group being solved
     any_breakable: Flag
     any_restitution: Flag
     any_landing: Flag

@@ -15,14 +15,13 @@ from __future__ import annotations
 from ..constants import mass_ratio_error
 from ..graph.chunks import leader_of
 from ..graph.islands import Islands, is_among, is_solved, manifold_ahead
-from ..graph.systems import is_in_net, system_of
+from ..graph.systems import is_in_jointed_system, is_in_net, system_of
 from ..runtime.access import prefetch
 from ..runtime.atomics import fetch_add
 from ..runtime.jit import inline, kernel
 from ..runtime.maths import length, sqrt
 from ..state import (
     DYNAMIC,
-    NONE,
     ROUND,
     BodyNode,
     IslandStats,
@@ -47,9 +46,10 @@ MAX_WHIP = 1.2  # rad a substep; from 2 it grows
 
 
 @inline
-def _note_system(state: State, stats: IslandStats, index: int) -> None:
-    stats.is_system = index != NONE and state.systems[index].is_whole
-    stats.system_mass = state.systems[index].mass if stats.is_system and state.systems[index].has_joints else 0.0
+def _system_mass(state: State, index: int) -> float:
+    """Of a body's island, if that is one jointed system; otherwise 0."""
+    is_whole = is_in_jointed_system(state, index) and state.systems[system_of(state, index)].is_whole
+    return state.systems[system_of(state, index)].mass if is_whole else 0.0
 
 
 @inline
@@ -67,7 +67,7 @@ def _add_bodies(state: State, begin: int, islands: Islands) -> None:
             stats.gap = stats.worst_gap = stats.angular_error = stats.reach = 0.0
             stats.rest_error_ratio, stats.fastest, stats.has_flat_impact = 0.0, 0.0, False
             stats.contacts = stats.joints = stats.new_welds = 0
-            _note_system(state, stats, system_of(state, index))
+            stats.system_mass = _system_mass(state, index)
         stats.heaviest, stats.lightest = max(stats.heaviest, node.mass), min(stats.lightest, node.mass)
         stats.held_error_ratio, stats.mean_error_ratio = (
             stats.held_error_ratio + node.held_error_ratio,
@@ -93,7 +93,7 @@ def _add_soft_link(state: State, index: int, islands: Islands) -> None:
 def _body_error_ratio(state: State, index: int, node: BodyNode, stats: IslandStats) -> float:
     """0 in free flight, else that of its weight, its stack or its roll. Only two constraints can squeeze or stretch it.
 
-    Roll: E = (ω h / MAX_ROLL)², for a round shape.
+    Roll: E = (ω h / MAX_ROLL)², for a round shape or a body of a jointed system.
     Rocking: the level of a flat impact, for a body that stands alone on the ground.
     Whip: E = (ω h / MAX_WHIP)², for a body that a system's joints pull on.
     """
@@ -105,7 +105,8 @@ def _body_error_ratio(state: State, index: int, node: BodyNode, stats: IslandSta
     ratio = max(ratio, weight, load.whip * (h / MAX_WHIP) ** 2)
     if load.is_rocking and node.constraints == 1:
         ratio = max(ratio, max_error_ratio(flat_impact_level(state)))
-    if state.round_count and state.colliders[state.bodies[index].first_collider].shape_kind == ROUND:
+    is_round = state.round_count > 0 and state.colliders[state.bodies[index].first_collider].shape_kind == ROUND
+    if is_round or is_in_jointed_system(state, index):
         roll = length(state.bodies[index].angular_velocity) * h
         ratio = max(ratio, min((roll / MAX_ROLL) ** 2, max_error_ratio(max_level(state))))
     if node.constraints > 1 and not stats.system_mass:

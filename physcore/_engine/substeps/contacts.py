@@ -6,7 +6,7 @@ from math import inf
 
 from ..constants import SIMILAR_MASS_RATIO, base_stiffness, bounce_speed, mass_ratio_error
 from ..graph.chunks import leader_of
-from ..graph.systems import is_in_net, is_still_ground, system_of
+from ..graph.systems import is_in_jointed_system, is_in_net, is_still_ground, system_of
 from ..narrowphase.contact_loads import LEVEL_FACE_COSINE
 from ..runtime.jit import inline
 from ..runtime.maths import cross, length, rotate, sqrt, unit
@@ -40,9 +40,9 @@ PLUMB = 0.5  # sizes from the vertical through a centre of mass
 @inline
 def softness(state: State, index: int) -> float:
     """Of a body's contacts on the ground, over the usual. An assembly's are as stiff as its whole mass makes them."""
-    system = system_of(state, index)
-    is_stiff = system != NONE and state.systems[system].has_joints
-    return state.body_nodes[index].mass / state.systems[system].mass if is_stiff else 1.0
+    if not is_in_jointed_system(state, index):
+        return 1.0
+    return state.body_nodes[index].mass / state.systems[system_of(state, index)].mass
 
 
 @inline
@@ -77,8 +77,6 @@ def _lands_flat(state: State, entry: ActivePair, manifold: int, size: float) -> 
 def _is_rocking(state: State, index: int, contact: int) -> bool:
     """Whether a body that stands on a face is about to change edges. The old one lets go up to a substep early."""
     node, manifold = state.body_nodes[index], state.manifolds[contact]
-    if state.colliders[state.bodies[index].first_collider].uses_gjk:  # a dense hull rolls, as a round shape does
-        return False
     tilting = length(cross(state.bodies[index].angular_velocity, rotate(manifold.frame, manifold.normal)))
     return tilting * node.size > ROCKING_SPEED * bounce_speed(state, node.size, node.acceleration_magnitude)
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from ..graph.chunks import is_glued, leader_of
 from ..graph.islands import Islands, is_among
+from ..graph.joints import solved_end
 from ..graph.systems import system_of
 from ..runtime.jit import inline
 from ..runtime.maths import dot, inverse, length, unit
+from ..runtime.vectors import Sym, Vec
 from ..state import (
     AXES,
     DYNAMIC,
@@ -15,35 +17,41 @@ from ..state import (
     TWIST,
     IslandStats,
     State,
-    System,
 )
 from .levels import max_error_ratio, needed_level
 
 WORST_JOINT_FACTOR = 8.0  # the error allowed in one joint, over that in their mean
 NET_ERROR = 8.0  # τ allowed in the mean of a net's joints
 TIP_DROOP = 2.0  # τ allowed at the tip of a welded structure
+MAX_NET_GAP = 0.05  # lengths; a net that is stretched less has the substeps that its whip needs
 MAX_GUESS_WORK = 16384  # joints × substeps: what a guess that no measurement backs may cost
 
 
 @inline
-def _add_whip(state: State, index: int, side: int, system: System) -> None:
-    """A force F at an arm r swings a body with ω² = F r / I. A new joint is taken to bear its system's weight."""
+def swing_mobility(arm: Vec, inverse_inertia: Sym) -> float:
+    """r / I, for turning across an arm r."""
+    s = inverse_inertia
+    return 0.5 * length(arm) * (s.xx + s.yy + s.zz - dot(unit(arm), s * unit(arm)))
+
+
+@inline
+def _add_whip(state: State, index: int, side: int, mass: float) -> None:
+    """A force F at an arm r swings a body with ω² = F r / I. A new joint is taken to bear the weight of `mass`."""
     joint, load, body = state.joints[index], state.joint_loads[index], state.bodies[state.joints[index].bodies[side]]
     node, locks = state.body_nodes[joint.bodies[side]], 0.0
     for i in range(TWIST, AXES):
         locks += state.joint_axes[AXES * index + i].locked
     if locks < AXES - TWIST and not is_glued(node):
-        force = length(load.force) if load.age else system.mass * node.acceleration_magnitude
-        arm, mobility = joint.anchor_b if side else joint.anchor_a, inverse(body.unit_inertia)
-        across = 0.5 * (mobility.xx + mobility.yy + mobility.zz - dot(unit(arm), mobility * unit(arm)))
-        state.stack_loads[joint.bodies[side]].whip += force * length(arm) * across / body.mass
+        force = length(load.force) if load.age else mass * node.acceleration_magnitude
+        mobility = swing_mobility(joint.anchor_b if side else joint.anchor_a, inverse(body.unit_inertia))
+        state.stack_loads[joint.bodies[side]].whip += force * mobility / body.mass
 
 
 @inline
 def add_joint(state: State, index: int, islands: Islands) -> None:
     """Add the errors that a net's joint had in the last step, scaled back to level 0."""
     joint, load = state.joints[index], state.joint_loads[index]
-    body = joint.bodies[0 if state.body_nodes[joint.bodies[0]].role == DYNAMIC else 1]
+    body = solved_end(state, joint)
     island, scale = state.body_nodes[body].island, max_error_ratio(needed_level(state, state.body_nodes[body]))
     if not is_among(island, islands):
         return
@@ -53,7 +61,9 @@ def add_joint(state: State, index: int, islands: Islands) -> None:
         if not joint.grounded[side] and state.body_nodes[joint.bodies[side]].role == DYNAMIC:
             state.body_nodes[leader_of(state, joint.bodies[side])].constraints += 1
             if system != NONE:
-                _add_whip(state, index, side, state.systems[system])
+                _add_whip(state, index, side, state.systems[system].mass)
+            elif load.gap > MAX_NET_GAP:
+                _add_whip(state, index, side, 0.0)
     if system != NONE:
         return
     gap = max(load.gap, load.bend) * scale

@@ -14,7 +14,7 @@ from ...geometry.groups import numbered
 from ...geometry.surfaces import Surface, joined
 from ...results.recorded_bodies import SoftMesh
 from ...results.recording import Recording
-from ...shapes import Plane, Shape
+from ...shapes import Plane, Shape, Shapeless
 
 CHUNK = 1 << 18  # poses looked at together
 MAX_VERTEX_KEYS = 200  # for one mesh; viewers blend no more than about 256
@@ -31,7 +31,7 @@ class Model(NamedTuple):
 
 
 class Playback:
-    """Bodies that were removed before the start are left out. Soft bodies come last, and stand in the middle.
+    """Bodies with no shape, or removed before the start, are left out. Soft bodies come last, and stand in the middle.
 
     All its numbers are finite, in float32 too. A body counts as removed from its first pose that is not.
     """
@@ -39,7 +39,8 @@ class Playback:
     def __init__(self, recording: Recording, every: int, max_poses: int, max_keys: int = MAX_VERTEX_KEYS) -> None:
         self._max_keys = max_keys
         self._recording, last = recording, recording.frames
-        self.indices = np.flatnonzero(_is_pose(recording.positions[0], recording.rotations[0]))
+        has_shape = np.array([not isinstance(shape, Shapeless) for shape in recording.shapes], bool)
+        self.indices = np.flatnonzero(_is_pose(recording.positions[0], recording.rotations[0]) & has_shape)
         self.is_moving = moving_bodies(recording)[self.indices]
         movers = self.indices[self.is_moving]
         if (needed := frames_apart(last, len(movers), max_poses)) > every:

@@ -49,6 +49,14 @@ LAYOUTS: dict[str, Layout] = {
         "starved_substeps": (COUNT, "accounts:starved_substeps"),
         "lacked_passes": (FLAG.optional(), "accounts:was_unmet"),
         "lacked_passes_at": (TIME.optional(), "accounts:unmet_at"),
+        "crushed_steps": (STEP.optional(), "accounts:jam_steps"),
+        "crushed": (STEP.optional(), "accounts:jam_step"),
+        "jammed": (STEP.optional(), "accounts:jammed"),
+        "was_jammed": (FLAG.optional(), "accounts:was_jammed"),
+        "names_jam": (FLAG.optional(), "accounts:names_jam"),
+        "jammed_at": (TIME.optional(), "accounts:jammed_at"),
+        "jam_joint": (PLACE.optional(), "accounts:jam_joint"),
+        "jam_body": (PLACE.optional(), "accounts:jam_body"),
         "has_fallen": (FLAG, "accounts:has_fallen"),
         "fell_at": (TIME, "accounts:fell_at"),
     },
@@ -81,6 +89,10 @@ def restore(monitor: Monitor, arrays: Arrays) -> None:
         seen.resize(name, length(arrays[name]))
         scatter(seen, LAYOUTS[name], np.arange(length(arrays[name])), arrays[name])
 
+    jams = {name: column[arrays["accounts"]["names_jam"]] for name, column in arrays["accounts"].items()}
+    has_body = (jams["jam_body"] >= 0) & (jams["jam_body"] < counts["bodies"])
+    is_named = np.where(jams["jam_joint"] < 0, has_body, jams["jam_joint"] < counts["joints"])
+    require(is_named, "a jam is of something that is not there")
     is_of_joint = np.array([name.startswith("widest") for name in EXTREMES])
     has_joint = (extremes["joint"] >= 0) & (extremes["joint"] < counts["joints"])
     is_known = (extremes["bodies"] < counts["bodies"]).all(axis=1) & (has_joint | ~is_of_joint)

@@ -11,7 +11,7 @@ from ...bodies.attachments import Attachment
 from ...common import checks
 from ...forces import fields
 from ...forces.areas import Area
-from ...joints import Axis, Joint, Motor, Spring
+from ...joints import Axis, Frame, GearJoint, Joint, Motor, Spring
 from ...joints.axes import FREE, LOCKED
 from ...world.world import World
 from ..common.documents import Table, changed, parameters, required
@@ -27,6 +27,8 @@ JOINTS: dict[str, type] = {
     "motor": joints.MotorJoint,
     "generic": joints.GenericJoint,
     "distance": joints.DistanceJoint,
+    "gear": joints.GearJoint,
+    "pulley": joints.PulleyJoint,
 }
 FIELDS: dict[str, type] = {
     "wind": fields.Wind,
@@ -36,24 +38,36 @@ FIELDS: dict[str, type] = {
     "drag": fields.Drag,
     "turbulence": fields.Turbulence,
 }
-ENDS = ("body_a", "body_b")
+ENDS, GEARED, FRAMES = ("body_a", "body_b"), ("joint_a", "joint_b"), ("frame_a", "frame_b")
 AXES = ("x", "y", "z", "turn_x", "turn_y", "turn_z", "twist")
 TABLES = {"spring": Spring, **dict.fromkeys(("motor", "linear", "angular"), Motor), **dict.fromkeys(AXES, Axis)}
+TABLES |= dict.fromkeys(FRAMES, Frame)
 LOCAL = {"anchor_a": checks.VECTOR, "anchor_b": checks.VECTOR, "frame_a": checks.ROTATION, "frame_b": checks.ROTATION}
-STAND_INS = {"anchor": (0, 0, 0), "axis": (1, 0, 0)}  # for what `local` replaces
+PLACING = ("anchor", "anchor_a", "anchor_b", "axis", "rotation")  # what `local` replaces
 WORDS = {FREE: "free", LOCKED: "locked"}
 
 
-def describe_joint(joint: Joint, bodies: Names) -> Table:
-    ends = {key: bodies.reference(body.name, body.index) for key, body in zip(ENDS, joint._bodies, strict=True) if body}
-    defaults = parameters(type(joint)) | {"collide": isinstance(joint, joints.DistanceJoint)}
+def describe_joint(joint: Joint, names: dict[str, Names]) -> Table:
+    bodies = zip(ENDS, joint._bodies, strict=True)
+    ends = {key: names["body"].reference(body.name, body.index) for key, body in bodies if body}
+    defaults = parameters(type(joint)) | {"collide": isinstance(joint, joints.DistanceJoint | joints.PulleyJoint)}
     table = {"type": type_name(joint, JOINTS), **_name(joint), **ends}
-    if joint._placement and joint._placed_on == joint._poses():
-        table |= changed(joint._placement, defaults)
+    if isinstance(joint, GearJoint):
+        geared = zip(GEARED, joint._joints, strict=True)
+        table |= {key: names["joint"].reference(each.name, each.index or 0) for key, each in geared}
+    elif joint._given_frames:
+        table |= joint._given_frames
+    elif joint._placement and joint._placed_on == joint._poses():
+        is_ball = isinstance(joint, joints.BallJoint)
+        table |= changed(
+            joint._placement, defaults | {"rotation": (1, 0, 0, 0)} | ({"axis": (0, 0, 1)} if is_ball else {})
+        )
     else:  # its bodies have moved, so no one point in the world is its anchor
         table["local"] = dict(zip(LOCAL, (*joint._local_anchors, *joint._local_frames), strict=True))
     turns = int(np.nan_to_num(joint._storage.tables["joint_loads"]["turns"][joint._row]))  # type: ignore[union-attr]
-    progress = changed({"broken": joint.is_broken, "turns": turns}, {"broken": 0, "turns": 0})
+    progress = changed(
+        {"broken": joint.is_broken, "turns": turns}, {"broken": 0, "turns": None if joint._given_frames else 0}
+    )
     return table | common_settings(joint, defaults) | progress
 
 
@@ -78,28 +92,39 @@ def common_settings(thing: Attachment, defaults: Table) -> Table:
     return changed(values, defaults)
 
 
-def add_joint(world: World, entry: Entry, bodies: Names) -> None:
+def add_joint(world: World, entry: Entry, bodies: Names, known: Names) -> None:
+    """`known` has the joints of the file, of which a gear may name those before it."""
     kind = entry.kind(JOINTS, "joint")
     extras = ["type", "local", "broken", "turns", "removed"]
-    stand_ins = {key: STAND_INS[key] for key in required(kind) if key in STAND_INS and "local" in entry}
-    entry.allow([*parameters(kind), *extras], [key for key in required(kind) if key not in (*ENDS, *stand_ins)])
+    entry.allow([*parameters(kind), *extras], [key for key in required(kind) if key not in ENDS])
     ends = [world._body(bodies.find(entry, key, entry.data[key])) if key in entry else None for key in ENDS]
+    geared = [_earlier_joint(world, entry, key, known) for key in GEARED if kind is GearJoint]
     with entry.blamed():
-        joint = kind(*ends, **stand_ins | _keywords(entry, *ENDS, *extras))
+        keywords = _keywords(entry, *ENDS, *GEARED, *extras, *PLACING * ("local" in entry))
+        joint = kind(*geared or ends, **keywords | dict.fromkeys(FRAMES * ("local" in entry), Frame()))
         if "local" in entry:
             _place_locally(joint, entry.table("local"))
+        if geared and any(ends):
+            joint._choose_bodies(*ends)
         world.add_joint(joint)
-        tables, turns = world._storage.tables, entry.get("turns", int, 0)
-        tables["joints"]["broken"][joint._row] = entry.get("broken", bool, False)
-        tables["joint_loads"]["turns"][joint._row] = checks.whole(turns, joint._label, "turns", -(2**31), 2**31)
+        loads = world._storage.tables["joint_loads"]
+        world._storage.tables["joints"]["broken"][joint._row] = entry.get("broken", bool, False)
+        turns = entry.get("turns", int, int(loads["turns"][joint._row]))
+        loads["turns"][joint._row] = checks.whole(turns, joint._label, "turns", -(2**31), 2**31)
     remove_if_asked(joint, entry)
+
+
+def _earlier_joint(world: World, entry: Entry, key: str, known: Names) -> Joint:
+    if (place := known.find(entry, key, entry.data[key])) >= len(world.joints):
+        raise entry.error(f"{key} is {checks.shown(entry.data[key])}, which comes later; put the gear after it", key)
+    return world.joints[place]
 
 
 def _place_locally(joint: Joint, entry: Entry) -> None:
     entry.allow(LOCAL, LOCAL)
     with entry.blamed():
         values = [quantity.one(entry.value(key), joint._label, key) for key, quantity in LOCAL.items()]
-    joint._local_anchors, joint._local_frames, joint._placement = values[:2], values[2:], {}
+    joint._local_anchors, joint._local_frames, joint._given_frames = values[:2], values[2:], {}
 
 
 def add_field(world: World, entry: Entry) -> None:

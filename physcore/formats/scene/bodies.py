@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from ..._engine import state
-from ...bodies import creation, properties
+from ...bodies import creation, impulses, properties
 from ...bodies.body import Body
 from ...common import checks
 from ...common.arrays import Rows
 from ...common.errors import InvalidValueError, PhyscoreError
 from ...geometry.groups import numbered
 from ...shapes.base import DENSITY
+from ...storage.storage import TENSOR_COLUMNS, TENSOR_ROWS
 from ...world.world import World
 from ..common.documents import Table, changed, differs
 from ..common.entries import Entry
@@ -50,7 +51,8 @@ def describe(world: World, shapes: ShapeWriter) -> list[Table]:
     is_single[list(storage.deformations)] = True
 
     tables, bodies = [], world.bodies
-    for (single, _), run in groupby(range(len(names)), lambda row: (is_single[row], names[row] is None)):
+    forms = list(zip(is_single, [name is None for name in names], is_own["inertia"], strict=True))
+    for (single, _, _), run in groupby(range(len(names)), forms.__getitem__):
         rows = list(run)
         if not single and len(rows) > 1:
             group = {key: [values[row] for row in rows] for key, values in words.items()}
@@ -68,15 +70,19 @@ def _columns(world: World) -> tuple[dict[str, Rows], Table]:
     storage, bodies = world._storage, world._storage.bodies
     everyone, (distinct, which) = np.arange(len(bodies)), numbered(storage.shapes)
     masses = np.array([(shape._density or DENSITY) * shape.volume for shape in distinct])
+    unit_inertias = np.array([shape._solid.inertia for shape in distinct])[which]
+    unit_inertias[:, TENSOR_COLUMNS, TENSOR_ROWS] = unit_inertias[:, TENSOR_ROWS, TENSOR_COLUMNS]
     defaults: Table = DEFAULTS | {
         "mass": np.clip(masses, checks.POSITIVE.low, checks.LARGEST)[which],
         "center_of_mass": np.array([shape._solid.center for shape in distinct])[which],
+        "inertia": unit_inertias * bodies["mass"][:, None, None],
         "release_time": np.inf,
         "force": 0,
         "torque": 0,
     }
     columns = {key: each.read(storage, everyone) for key, each in properties.BY_NAME.items() if key != "kind"} | {
         "center_of_mass": bodies["local_center"].copy(),
+        "inertia": impulses.local_inertia(storage, everyone),
         "asleep": bodies["waits"] & state.UNTIL_HIT != 0,
         "release_time": np.where(bodies["waits"] & state.UNTIL_TIME, bodies["release_time"], np.inf),
         "force": bodies["force"].copy(),
@@ -119,7 +125,11 @@ class BodyReader:
     def add(self, entries: Iterable[Entry]) -> None:
         def form(entry: Entry) -> object:
             """Tables of one form can be added at once, which is far quicker."""
-            return entry if "positions" in entry else [key in entry for key in ("mass", "density", "center_of_mass")]
+            return (
+                entry
+                if "positions" in entry
+                else [key in entry for key in ("mass", "density", "center_of_mass", "inertia")]
+            )
 
         for _, run in groupby(entries, form):
             first, *others = run
@@ -191,6 +201,8 @@ class BodyReader:
 
 def _column(values: list[Any], key: str) -> Any:
     """Three bodies that each have a number where a vector belongs must not pass for one vector."""
+    if key == "inertia" and np.ndim(np.array(values[0], object)) != 2:
+        raise InvalidValueError("inertia is not a tensor")
     if isinstance(FILLERS.get(key), tuple) and not isinstance(values[0], list | tuple | np.ndarray):
         raise InvalidValueError(f"{key} is not a vector")
     return values

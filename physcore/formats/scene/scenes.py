@@ -102,7 +102,7 @@ def describe(world: World, shapes: ShapeWriter) -> Table:
         "settings": world.settings,
         "shapes": shapes.tables,
         "bodies": bodies.describe(world, shapes),
-        "joints": [attachments.describe_joint(joint, names["body"]) for joint in world.joints],
+        "joints": [attachments.describe_joint(joint, names) for joint in world.joints],
         "fields": [attachments.describe_field(field) for field in world.fields],
         "areas": [attachments.describe_area(area, shapes) for area in world.areas],
         "glues": [glues.describe(glue, world, names["body"]) for glue in world.glues],
@@ -127,8 +127,9 @@ def build(root: Entry, shapes: ShapeReader | None = None, dues: Sequence[float] 
     reader = bodies.BodyReader(world, shapes)
     reader.add(root.tables("bodies"))
     body_names = Names("body", world._storage.names)
+    joint_names = Names("joint", [entry.get("name", str, None) for entry in root.tables("joints")])
     for entry in root.tables("joints"):
-        attachments.add_joint(world, entry, body_names)
+        attachments.add_joint(world, entry, body_names, joint_names)
     for entry in root.tables("glues"):
         glues.add(world, entry, body_names)
     for entry in root.tables("soft_bodies"):

@@ -9,7 +9,20 @@ import numpy as np
 
 from ...common import checks
 from ...common.errors import InvalidTypeError, InvalidValueError
-from ...shapes import Box, Capsule, Compound, Cone, ConvexHull, Cylinder, Part, Plane, Shape, Sphere, TriangleMesh
+from ...shapes import (
+    Box,
+    Capsule,
+    Compound,
+    Cone,
+    ConvexHull,
+    Cylinder,
+    Part,
+    Plane,
+    Shape,
+    Shapeless,
+    Sphere,
+    TriangleMesh,
+)
 from ..common.documents import Table, changed, parameters, required
 from ..common.entries import Entry, Names
 
@@ -38,6 +51,7 @@ TYPES: dict[str, type] = {
     "convex_hull": ConvexHull,
     "triangle_mesh": TriangleMesh,
     "plane": Plane,
+    "shapeless": Shapeless,
     "compound": Compound,
     "scaled": Scaled,
 }

@@ -121,7 +121,8 @@ def checked(arrays: Arrays, layouts: Mapping[str, Layout], counts: Mapping[str, 
         for column, (kind, _) in layout.items():
             label = f"{column} of {name}"
             require(column in given or kind.is_optional, f"{label} is missing")
-            values = given[column] if column in given else np.zeros(length(result[name]), kind.letter.replace("b", "?"))
+            shape = length(result[name]), *kind.shape
+            values = given[column] if column in given else np.zeros(shape, kind.letter.replace("b", "?"))
             fits = values.ndim > 0 and values.shape[1:] == kind.shape and values.dtype.kind == kind.letter
             require(fits, f"{label} has the wrong shape or type")
             result[name][column] = _within(values, kind, counts, label)

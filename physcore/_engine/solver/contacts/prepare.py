@@ -31,6 +31,7 @@ from ...runtime.vectors import ZERO, Mat, Vec
 from ...state import BlockIndices, ContactBlock, ContactForce, Manifold, State
 from ..constraints import soft_constraint
 from ..depenetration import find_start_overlap
+from ..jams import max_jam_impulse
 from .balance import is_balancing
 from .blocks import FOR_ALL, block_of, prefetch_block, prefetch_manifolds, prefetch_results
 from .jacobians import friction_impulse, normal_speed, sag
@@ -172,6 +173,14 @@ def _soften_rebound(state: State, block: ContactBlock, indices: BlockIndices, ma
         block.impact_threshold = where(share < 1.0, threshold, block.impact_threshold)
 
 
+@inline
+def _bound_drive(state: State, block: ContactBlock, indices: BlockIndices) -> None:
+    """A kinematic body passes into what it cannot move, rather than shoot it out."""
+    a, b = gather(state.body_forces, indices.a), gather(state.body_forces, indices.b)
+    most = minimum(max_jam_impulse(state, a, b, 1.0, splat(0.0)), block.max_impulse)
+    block.max_impulse = where(a.is_drive + b.is_drive > 0.0, most, block.max_impulse)
+
+
 @kernel
 def prepare_contacts(state: State, begin: int, end: int, worker: int) -> None:
     """Anchors, effective masses and softness for the whole step. The warm start is the last step's force × h."""
@@ -190,6 +199,8 @@ def prepare_contacts(state: State, begin: int, end: int, worker: int) -> None:
         block.max_push_speed = max_push_speed(state, manifold.size, manifold.acceleration_magnitude)
         block.slop = manifold.size * tuning.slop
         block.max_impulse = tuning.max_impulse * h / state.whole_step
+        if state.any_drive:
+            _bound_drive(state, block, indices)
         block.friction, block.restitution = manifold.friction, manifold.restitution
         block.bounce_speed = bounce_speed(state, manifold.size, manifold.acceleration_magnitude)
         _soften_rebound(state, block, indices, maximum(a.mass_ratio, b.mass_ratio))

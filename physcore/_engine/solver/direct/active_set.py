@@ -12,12 +12,13 @@ from ...runtime.access import part
 from ...runtime.jit import inline, routine
 from ...runtime.maths import reciprocal, sqrt
 from ...runtime.records import Span
-from ...state import NONE, State, System, SystemRow
+from ...state import State, System, SystemRow
 from .cholesky import add_six, clear, dot_six, factor, rows_of, sixth, substitute
 
 TOLERANCE = 0.01  # of a bound
 SLIDING_TOLERANCE = 0.03  # the same, while the bound follows a load
 STILL = 1e-3  # sizes a second; a slower motion is none, as is an impulse that gives the lightest body less
+MAX_GRIP = 1.2  # of a joint's friction; what is over by less slips in the substeps that follow
 MIN_WEIGHT = 0.1  # of a sliding group's own mass; less is left out of the Hessian, which then need not change
 MAX_WEIGHT = 0.5  # of its stiffness
 
@@ -117,13 +118,22 @@ def _slide(system: System, group: Span[SystemRow]) -> None:
 
 
 @inline
+def _let_slip(system: System, group: Span[SystemRow]) -> None:
+    """A joint's friction that grips too hard is softened. That only goes one way, so it cannot cycle."""
+    share = (group[0].friction / size_of(group)) ** 2
+    group[0].stiffness *= share
+    for i in range(len(group)):
+        group[i].trial *= share
+    free(system, group)
+
+
+@inline
 def _speed(state: State, row: SystemRow, is_step: bool) -> float:
     """J u, or J step."""
     speed = 0.0
-    for side in range(2):
-        if row.ends[side] != NONE:
-            node = state.system_nodes[row.ends[side]]
-            speed += dot_six(sixth(row.jacobian, side), node.step if is_step else node.u)
+    for side in range(row.end_count):
+        node = state.system_nodes[row.ends[side]]
+        speed += dot_six(sixth(row.jacobian, side), node.step if is_step else node.u)
     return speed
 
 
@@ -167,6 +177,9 @@ def revise_bounds(state: State, system: System, is_symmetric: bool, may_hold: bo
     while first < len(rows):
         group, head = _group(rows, first), rows[first]
         first += len(group)
+        if is_symmetric and may_hold and 0.0 < MAX_GRIP * head.friction < abs(size_of(group)):
+            _let_slip(system, group)
+            is_needed = True
         if (head.low == -head.high) != is_symmetric or min(-head.low, head.high) == inf:
             continue
         slack = STILL * system.size * sqrt(head.stiffness * system.mass)
@@ -196,9 +209,8 @@ def take_step(state: State, system: System) -> None:
     for index in range(system.first_node, system.first_node + system.node_count):
         clear(nodes[index].step)
     for i in range(len(rows)):
-        for side in range(2 * (rows[i].change != 0.0)):
-            if rows[i].ends[side] != NONE:
-                add_six(nodes[rows[i].ends[side]].step, sixth(rows[i].jacobian, side), rows[i].change)
+        for side in range(rows[i].end_count * (rows[i].change != 0.0)):
+            add_six(nodes[rows[i].ends[side]].step, sixth(rows[i].jacobian, side), rows[i].change)
     if not system.is_factored:
         factor(state, system)
     substitute(state, system)

@@ -10,7 +10,7 @@ from ...runtime.access import part
 from ...runtime.jit import inline, routine
 from ...runtime.maths import sqrt
 from ...runtime.records import Span
-from ...state import FREEDOMS, NONE, Coupling, State, System, SystemNode, SystemRow
+from ...state import FREEDOMS, Coupling, State, System, SystemNode, SystemRow
 
 
 @inline
@@ -54,15 +54,16 @@ def _add_outer(block: Span[float], left: Span[float], right: Span[float], weight
 
 
 @inline
-def _add_rows(state: State, group: SystemRow, one: SystemRow, other: SystemRow, weight: float) -> None:
-    for side in range(2):
-        if group.ends[side] != NONE:
-            diagonal = state.system_nodes[group.ends[side]].diagonal
-            _add_outer(diagonal, sixth(one.jacobian, side), sixth(other.jacobian, side), weight)
-    if group.coupling != NONE:
-        later = 1 if group.ends[1] > group.ends[0] else 0
-        block = state.couplings[group.coupling].block
-        _add_outer(block, sixth(one.jacobian, later), sixth(other.jacobian, 1 - later), weight)
+def _add_rows(state: State, one: SystemRow, other: SystemRow, weight: float) -> None:
+    """Of one group, so they have the same ends."""
+    for i in range(one.end_count):
+        for k in range(one.end_count):
+            later, earlier = one.ends[i], one.ends[k]
+            if later >= earlier:
+                block = state.system_nodes[later].diagonal
+                if later > earlier:
+                    block = state.couplings[find_coupling(state, later, earlier)].block
+                _add_outer(block, sixth(one.jacobian, i), sixth(other.jacobian, k), weight)
 
 
 @inline
@@ -82,7 +83,7 @@ def _assemble(state: State, system: System) -> None:
             for k in range(first, first + group.count):
                 share = (1.0 if i == k else 0.0) - rows[i].direction * rows[k].direction
                 if share != 0.0:
-                    _add_rows(state, group, rows[i], rows[k], group.weight * share)
+                    _add_rows(state, rows[i], rows[k], group.weight * share)
         first += group.count
 
 

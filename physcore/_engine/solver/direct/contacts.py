@@ -16,9 +16,9 @@ from ..contacts.blocks import block_of
 from ..contacts.jacobians import normal_speed, separation
 from ..contacts.solve import is_ahead
 from .active_set import free, size_of
-from .rows import add_row, aim, end_group, known_velocities, row_stiffness
+from .rows import add_row, aim, end_group, friction_stiffness, known_velocities, row_stiffness
 
-NORMAL_STIFFNESS, FRICTION_STIFFNESS = 16.0, 2.0  # system masses; stiffer, they would wedge where they are redundant
+NORMAL_STIFFNESS = 16.0  # system masses; stiffer, points would wedge where they are redundant
 
 
 @inline
@@ -84,15 +84,15 @@ def add_contact(state: State, system: System, link: SystemLink) -> None:
         _add_point(state, system, link, block, i, slot_a, slot_b)
     for i in range(2):
         _add_sliding(state, system, link, block, a, b, i == 1)
-    end_group(state, system, 2, row_stiffness(system, FRICTION_STIFFNESS, False), 0.0, 0.0)
+    end_group(state, system, 2, friction_stiffness(system, False), 0.0, 0.0)
     if count > 1:
         _add_turning(state, system, link, block.normal, b.angular - a.angular, block.twist)
-        end_group(state, system, 1, row_stiffness(system, FRICTION_STIFFNESS, True), 0.0, 0.0)
+        end_group(state, system, 1, friction_stiffness(system, True), 0.0, 0.0)
     if block.rolling > 0.0:
         for i in range(3):
             axis = Vec(1.0 * (i == 0), 1.0 * (i == 1), 1.0 * (i == 2))
             _add_turning(state, system, link, axis, b.angular - a.angular, dot(axis, block.rolling_impulse))
-        end_group(state, system, 3, row_stiffness(system, FRICTION_STIFFNESS, True), 0.0, 0.0)
+        end_group(state, system, 3, friction_stiffness(system, True), 0.0, 0.0)
 
 
 @inline

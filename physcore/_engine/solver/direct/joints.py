@@ -1,4 +1,4 @@
-"""A joint's rows, as in `joints/solve.py`. Its linear axes come first, and in each three the locks do."""
+"""A joint's rows, as in `joints/solve.py`. The linear ones come first; each three go locks, free axes, friction."""
 
 from __future__ import annotations
 
@@ -6,15 +6,15 @@ from math import inf, pi
 
 from ...runtime.jit import inline
 from ...runtime.lanes import lane_of
-from ...runtime.maths import HUGE, clamp
+from ...runtime.maths import HUGE, clamp, sqrt
 from ...runtime.records import WIDTH
 from ...state import AXES, GENERAL_JOINT, TWIST, JointAxis, JointBlock, State, System, SystemLink, SystemRow
 from ..constraints import soft_constraint
 from ..joints.breaking import bearable_impulse
 from ..joints.drives import free_inverse_mass, motor_speed, spring_damping
-from ..joints.jacobians import speed
+from ..joints.jacobians import friction_jacobian, slip, speed
 from ..joints.solve import fastest_closing
-from .rows import add_row, aim, end_group, known_velocities, row_stiffness
+from .rows import add_row, aim, end_friction, end_group, friction_stiffness, known_velocities, last_speed, row_stiffness
 
 CLOSING = 0.125  # of the sweeps' rate, so that a door on misaligned hinges is about as free as they would leave it
 STIFFNESS = 32.0  # system masses; stiffer, redundant joints would turn float32's rounding into loads
@@ -31,9 +31,9 @@ def _joint_of(state: State, link: SystemLink) -> tuple[JointBlock, int]:
 
 
 @inline
-def _stiffness(system: System, axis: int) -> float:
+def joint_stiffness(system: System, is_angular: bool) -> float:
     """It grows with the number of bodies, since that many joints may be in series."""
-    return row_stiffness(system, STIFFNESS * system.node_count, axis >= TWIST)
+    return row_stiffness(system, STIFFNESS * system.node_count, is_angular)
 
 
 @inline
@@ -55,14 +55,15 @@ def _add_axis(state: State, system: System, link: SystemLink, block: JointBlock,
 
 
 @inline
-def _closing(state: State, block: JointBlock, i: int, error: float) -> float:
-    """The bias that undoes an error. Relaxing takes all of it back, so a rise in level gives no jolt."""
+def closing_rate(state: State) -> float:
+    """Of an error, in 1/s. Relaxing takes all of the bias back, so a rise in level gives no jolt."""
     rate, _ = soft_constraint(2.0 * pi * state.tuning.joint_frequency, state.tuning.joint_damping, state.substep)
-    return (
-        0.0
-        if state.is_relaxing
-        else clamp(CLOSING * rate * error, -fastest_closing(block, i), fastest_closing(block, i))
-    )
+    return 0.0 if state.is_relaxing else CLOSING * rate
+
+
+@inline
+def _closing(state: State, block: JointBlock, i: int, error: float) -> float:
+    return clamp(closing_rate(state) * error, -fastest_closing(block, i), fastest_closing(block, i))
 
 
 @inline
@@ -78,13 +79,15 @@ def _add_locks(state: State, system: System, link: SystemLink, block: JointBlock
             bias, locks = _closing(state, block, i, error), locks + 1
             aim(_add_axis(state, system, link, block, i), impulse, impulse * state.is_relaxing, bias)
     limit = bearable_impulse(state, block, first == TWIST)
-    end_group(state, system, locks, _stiffness(system, first), -limit, limit)
+    end_group(
+        state, system, locks, joint_stiffness(system, first == TWIST) / (1.0 + block.load.compliance), -limit, limit
+    )
 
 
 @inline
 def _add_free_axis(state: State, system: System, link: SystemLink, block: JointBlock, i: int) -> None:
     row, axis, parts, h = block.rows[i], block.axes[i], block.axis_impulses[i], state.substep
-    stiffness, inverse_mass = _stiffness(system, i), free_inverse_mass(row, i)
+    stiffness, inverse_mass = joint_stiffness(system, i >= TWIST), free_inverse_mass(row, i)
     if _has_spring(axis):
         damping = max(spring_damping(axis, inverse_mass, h), 1e-30)
         bias = h * axis.stiffness * (row.value - axis.rest) / damping
@@ -101,7 +104,30 @@ def _add_free_axis(state: State, system: System, link: SystemLink, block: JointB
             error, hold = row.value - limit, sign * max(sign * (row.impulse - parts.spring - parts.motor), 0.0)
             bias = error / h if sign * error > 0.0 else _closing(state, block, i, error)
             aim(_add_axis(state, system, link, block, i), hold, hold * state.is_relaxing, bias)
-            end_group(state, system, 1, stiffness, -inf if side else 0.0, 0.0 if side else inf)
+            end_group(
+                state, system, 1, stiffness / (1.0 + block.load.compliance), -inf if side else 0.0, 0.0 if side else inf
+            )
+
+
+@inline
+def _add_friction(state: State, system: System, link: SystemLink, block: JointBlock, first: int) -> None:
+    index, lane = divmod(state.joints[link.constraint].lane, WIDTH)
+    indices, known = state.joint_layout.indices[index], known_velocities(state, system)
+    a, b, stiffness = indices.a[lane], indices.b[lane], friction_stiffness(system, first == TWIST)
+    count, limit, squares = 0, 0.0, 0.0
+    for i in range(first, first + TWIST):
+        if block.axes[i].friction > 0.0:
+            (along, on_a, on_b), impulse = friction_jacobian(block, i), block.axis_impulses[i].friction
+            aim(
+                add_row(state, system, link, along, on_a, on_b, slip(block, i, known[a], known[b])),
+                impulse,
+                impulse,
+                0.0,
+            )
+            squares += (impulse - stiffness * last_speed(state, a, b, along, on_a, on_b)) ** 2
+            count, limit = count + 1, block.axes[i].friction * state.substep
+    if count:
+        end_friction(state, system, count, stiffness, limit, sqrt(squares))
 
 
 @inline
@@ -112,6 +138,8 @@ def add_joint(state: State, system: System, link: SystemLink) -> None:
         for i in range(first, first + TWIST):
             if not _is_locked(block, count, i):
                 _add_free_axis(state, system, link, block, i)
+        if count > TWIST:
+            _add_friction(state, system, link, block, first)
 
 
 @inline
@@ -138,3 +166,6 @@ def store_joint(state: State, link: SystemLink) -> None:
         for i in range(first, first + TWIST):
             if not _is_locked(block, count, i):
                 row = _store_free_axis(state, block, i, row)
+        for i in range(first, first + TWIST * (count > TWIST)):
+            if block.axes[i].friction > 0.0:
+                block.axis_impulses[i].friction, row = state.system_rows[row].impulse, row + 1

@@ -5,15 +5,19 @@ Velocities are scaled by L, where L Lᵀ = M⁻¹. That makes every mass 1, and 
 
 from __future__ import annotations
 
+from math import inf
+
 from ...runtime.access import part
 from ...runtime.jit import inline, routine
-from ...runtime.maths import dot, reciprocal, sqrt
+from ...runtime.maths import TINY, dot, reciprocal, sqrt
 from ...runtime.records import Span
 from ...runtime.vectors import Mat, Sym, Vec
 from ...state import NONE, State, System, SystemLink, SystemNode, SystemRow, Velocity
 from ..constraints import inverse_inertia_at
 from .cholesky import add_six, clear, dot_six, rows_of, sixth
 
+FRICTION_STIFFNESS = 2.0  # system masses; stiffer, it would wedge where it is redundant
+SAME_STIFFNESS = 0.02  # a change by less is not worth factoring again
 MAX_CONDITION = 1e10  # a row's stiffness over its own mass, which float64 can still factor
 
 
@@ -56,30 +60,39 @@ def known_velocities(state: State, system: System) -> Span[Velocity]:
     return state.free_velocities if system.is_whole else state.velocities
 
 
+@routine
+def add_end(state: State, row: SystemRow, end: int, linear: Vec, angular: Vec) -> None:
+    """A node whose velocity counts in a row's speed, as linear · v + angular · ω."""
+    if end != NONE:
+        node, j = state.system_nodes[end], sixth(row.jacobian, row.end_count)
+        along = node.linear * linear
+        j[0], j[1], j[2] = along.x, along.y, along.z
+        j[3], j[4], j[5] = dot(node.angular_x, angular), dot(node.angular_y, angular), dot(node.angular_z, angular)
+        row.ends[row.end_count], row.end_count = end, row.end_count + 1
+        row.inverse_mass += dot_six(j, j)
+
+
 @inline
-def _set_jacobian(state: State, row: SystemRow, linear: Vec, angular_a: Vec, angular_b: Vec) -> None:
-    row.inverse_mass = 0.0
-    for side in range(2):
-        if row.ends[side] != NONE:
-            node, j = state.system_nodes[row.ends[side]], sixth(row.jacobian, side)
-            along, about = (node.linear * linear, angular_b) if side else (node.linear * -linear, -angular_a)
-            j[0], j[1], j[2] = along.x, along.y, along.z
-            j[3], j[4], j[5] = dot(node.angular_x, about), dot(node.angular_y, about), dot(node.angular_z, about)
-            row.inverse_mass += dot_six(j, j)
+def begin_row(state: State, system: System, speed: float) -> SystemRow:
+    """Its ends must follow, unless they are kept, and then `aim`."""
+    row = state.system_rows[system.first_row + system.row_count]
+    system.row_count += 1
+    if not is_kept(state, system):
+        row.end_count, row.inverse_mass = 0, 0.0
+    if not (is_kept(state, system) and system.is_whole):
+        row.base_speed = speed
+    return row
 
 
 @routine
 def add_row(
     state: State, system: System, link: SystemLink, linear: Vec, angular_a: Vec, angular_b: Vec, speed: float
 ) -> SystemRow:
-    """Whose speed is linear · (vB - vA) + angular_b · ωB - angular_a · ωA. `aim` must follow."""
-    row = state.system_rows[system.first_row + system.row_count]
-    system.row_count += 1
+    """Whose speed is linear · (vB - vA) + angular_b · ωB - angular_a · ωA."""
+    row = begin_row(state, system, speed)
     if not is_kept(state, system):
-        row.ends[0], row.ends[1], row.coupling = link.ends[0], link.ends[1], link.coupling
-        _set_jacobian(state, row, linear, angular_a, angular_b)
-    if not (is_kept(state, system) and system.is_whole):
-        row.base_speed = speed
+        add_end(state, row, link.ends[0], -linear, -angular_a)
+        add_end(state, row, link.ends[1], linear, angular_b)
     return row
 
 
@@ -103,8 +116,42 @@ def end_group(state: State, system: System, count: int, stiffness: float, low: f
         inverse_mass = max(inverse_mass, state.system_rows[i].inverse_mass)
     if count:
         group = state.system_rows[end - count]
-        group.count, group.low, group.high = count, low, high
+        group.count, group.low, group.high, group.friction = count, low, high, 0.0
         group.stiffness = min(stiffness, MAX_CONDITION / inverse_mass) if inverse_mass > 0.0 else 0.0
+
+
+@inline
+def friction_stiffness(system: System, is_angular: bool) -> float:
+    return row_stiffness(system, FRICTION_STIFFNESS, is_angular)
+
+
+@routine
+def last_speed(state: State, a: int, b: int, linear: Vec, angular_a: Vec, angular_b: Vec) -> float:
+    """A row's, between two slots, after the last solve. Unless it is relaxing, that was in the substep before."""
+    speed = 0.0
+    for side in range(2):
+        slot, sign = (b, 1.0) if side else (a, -1.0)
+        velocity = state.velocities[slot] if state.is_relaxing else state.free_velocities[slot]
+        forces, angular = state.body_forces[slot], angular_b if side else angular_a
+        added = 0.0 if state.is_relaxing else dot(linear, forces.linear_delta) + dot(angular, forces.angular_delta)
+        speed += sign * (dot(linear, velocity.linear) + dot(angular, velocity.angular) - added)
+    return speed
+
+
+@routine
+def end_friction(state: State, system: System, count: int, stiffness: float, limit: float, foreseen: float) -> None:
+    """A joint's, as the damper that gives `limit` at the last slip. `foreseen` is the impulse that would stop that.
+
+    Unlike a bound, this needs no search, and it can only take energy.
+    """
+    first = system.first_row + system.row_count - count
+    group, share = state.system_rows[first], limit / max(foreseen, limit, TINY)
+    if is_kept(state, system) and abs(stiffness * share - group.stiffness) < SAME_STIFFNESS * group.stiffness:
+        share = group.stiffness / stiffness
+    end_group(state, system, count, stiffness * share, -inf, inf)
+    group.friction = limit
+    for i in range(first, first + count):
+        state.system_rows[i].trial *= share
 
 
 @inline
@@ -112,17 +159,15 @@ def _take_out_impulses(state: State, system: System) -> None:
     """Where other constraints act too, the base velocities are the present ones less what the system has given."""
     rows, nodes = rows_of(state, system), part(state.system_nodes, system.first_node, system.node_count)
     for i in range(len(rows)):
-        for side in range(2):
-            if rows[i].ends[side] != NONE:
-                add_six(state.system_nodes[rows[i].ends[side]].u, sixth(rows[i].jacobian, side), rows[i].impulse)
+        for side in range(rows[i].end_count):
+            add_six(state.system_nodes[rows[i].ends[side]].u, sixth(rows[i].jacobian, side), rows[i].impulse)
     for i in range(len(nodes)):
         node = nodes[i]
         velocity, (linear, angular) = state.velocities[state.body_nodes[node.body].slot], _velocity(node, node.u)
         node.base_linear, node.base_angular = velocity.linear - linear, velocity.angular - angular
     for i in range(len(rows)):
-        for side in range(2):
-            if rows[i].ends[side] != NONE:
-                rows[i].base_speed -= dot_six(sixth(rows[i].jacobian, side), state.system_nodes[rows[i].ends[side]].u)
+        for side in range(rows[i].end_count):
+            rows[i].base_speed -= dot_six(sixth(rows[i].jacobian, side), state.system_nodes[rows[i].ends[side]].u)
 
 
 @inline

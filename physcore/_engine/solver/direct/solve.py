@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from ...runtime.jit import inline, kernel, routine
-from ...state import CONTACTS, NONE, State, System
+from ...state import CONTACTS, JOINTS, NONE, State, System
+from ..synchronize import take_back_half_kick
 from .active_set import clear_changes, guess_bounds, revise_bounds, take_step
 from .contacts import (
     add_contact,
@@ -18,6 +19,7 @@ from .contacts import (
 )
 from .joints import add_joint, store_joint
 from .rows import finish_rows, is_kept, load_node, store_impact, store_node
+from .transmissions import add_transmission, store_transmission
 
 ASSEMBLY_STEPS, IMPACT_STEPS = 6, 16  # in which groups may come to be held on their bounds
 CLOSING_STEPS = 6  # after those, in which an assembly's are only freed
@@ -37,6 +39,8 @@ def prepare_systems(state: State, begin: int, end: int, worker: int) -> None:
     """An assembly's contacts are rigid in the sweeps, which then leave its solution as it is."""
     for i in range(begin, end):
         system = state.systems[state.due_systems[i]]
+        if system.has_joints:
+            take_back_half_kick(state, system)
         index = _next_contact(state, system.first_link if system.has_joints else NONE)
         while index != NONE:
             block = contact_of(state, state.system_links[index])[0]
@@ -55,8 +59,10 @@ def _load(state: State, system: System, fixes_contacts: bool) -> None:
         if link.family == CONTACTS:
             add_contact(state, system, link)
             bound_friction(state, link)
-        else:
+        elif link.family == JOINTS:
             add_joint(state, system, link)
+        else:
+            add_transmission(state, system, link)
     finish_rows(state, system)
     index = _next_contact(state, system.first_link if fixes_contacts else NONE)
     while index != NONE:
@@ -99,8 +105,10 @@ def _store(state: State, system: System) -> None:
         link = state.system_links[index]
         if link.family == CONTACTS:
             store_contact(state, link)
-        else:
+        elif link.family == JOINTS:
             store_joint(state, link)
+        else:
+            store_transmission(state, link)
         index = link.next
 
 

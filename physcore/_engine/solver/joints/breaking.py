@@ -56,6 +56,7 @@ def _test_breaking(block: JointBlock, count: int, a: Velocity, b: Velocity, h: f
         apply_all(block, count, a, b, where(breaks, share - 1.0, 0.0))
         for i in range(count):
             block.rows[i].impulse *= where(breaks, share, 1.0)
+            block.axis_impulses[i].friction *= where(breaks, 0.0, 1.0)
         load.is_broken = where(breaks, 1.0, load.is_broken)
 
 

@@ -22,6 +22,7 @@ from ...runtime.maths import (
     maximum,
     nearest_whole,
     reciprocal,
+    rotate,
     splat,
     sqrt,
     swing,
@@ -51,6 +52,23 @@ def apply(block: JointBlock, a: Velocity, b: Velocity, linear: Vec, angular_a: V
 
 
 @inline
+def friction_jacobian(block: JointBlock, i: int) -> tuple[Vec, Vec, Vec]:
+    """Linear, and angular on A and on B. The angular rows are not at right angles, so A's axes stand in."""
+    if i < TWIST:
+        return block.rows[i].linear, block.rows[i].angular_a, block.rows[i].angular_b
+    axes = matrix(block.frame)
+    axis = axes.x if i == TWIST else axes.y if i == TWIST + 1 else axes.z
+    return axis * 0.0, axis, axis
+
+
+@inline
+def slip(block: JointBlock, i: int, a: Velocity, b: Velocity) -> float:
+    """The speed that an axis's friction opposes."""
+    along, on_a, on_b = friction_jacobian(block, i)
+    return dot(along, b.linear - a.linear) + dot(on_b, b.angular) - dot(on_a, a.angular)
+
+
+@inline
 def apply_all(block: JointBlock, count: int, a: Velocity, b: Velocity, share: float) -> None:
     """Apply a share of every row's impulse."""
     linear = angular_a = angular_b = splat(ZERO)
@@ -59,6 +77,10 @@ def apply_all(block: JointBlock, count: int, a: Velocity, b: Velocity, share: fl
         linear += row.linear * impulse
         angular_a += row.angular_a * impulse
         angular_b += row.angular_b * impulse
+    for i in range(count if count > TWIST else 0):
+        along, on_a, on_b = friction_jacobian(block, i)
+        impulse = block.axis_impulses[i].friction * share
+        linear, angular_a, angular_b = linear + along * impulse, angular_a + on_a * impulse, angular_b + on_b * impulse
     apply(block, a, b, linear, angular_a, angular_b)
 
 
@@ -70,6 +92,12 @@ def total_impulse(block: JointBlock, count: int) -> tuple[Vec, Vec]:
         linear += block.rows[i].linear * block.rows[i].impulse
     for i in range(TWIST, count):
         angular += block.rows[i].angular_b * block.rows[i].impulse
+    if count > TWIST:
+        parts = block.axis_impulses
+        for i in range(TWIST):
+            linear += block.rows[i].linear * parts[i].friction
+        angular += rotate(block.frame, Vec(parts[3].friction, parts[4].friction, parts[5].friction))
+        linear, angular = linear + block.transmitted, angular + block.transmitted_angular
     return linear, angular
 
 
@@ -79,14 +107,18 @@ def is_locked(block: JointBlock, count: int, i: int) -> bool:
 
 
 @inline
+def excess(block: JointBlock, count: int, i: int) -> float:
+    """How far an axis is outside its limits."""
+    value = block.rows[i].value
+    return value - clamp(value, block.axes[i].lower, block.axes[i].upper) if count > TWIST else value
+
+
+@inline
 def opening(block: JointBlock, count: int) -> float:
     """How far its linear axes are outside their limits, in m."""
     squares = splat(0.0)
     for i in range(TWIST):
-        value = block.rows[i].value
-        if count > TWIST:
-            value -= clamp(value, block.axes[i].lower, block.axes[i].upper)
-        squares += value * value
+        squares += excess(block, count, i) * excess(block, count, i)
     return sqrt(squares)
 
 
@@ -126,13 +158,19 @@ def _set_angular_row(row: JointRow, axis: Vec, value: float, curvature: Vec) -> 
 
 
 @inline
+def twist_angle(q: Quat) -> float:
+    """About x, within half a turn of zero."""
+    return 2.0 * arctangent(where(q.w < 0.0, -q.x, q.x), abs(q.w))
+
+
+@inline
 def _linearize_angular(block: JointBlock, frame_a: Quat, frame_b: Quat, a: Velocity, b: Velocity, h: float) -> None:
     """Rows 3 to 5, by swing-twist decomposition: a twist about x, then a swing, whose rotation vector gives two."""
     q, load, axes, along_b = conjugate(frame_a) * frame_b, block.load, matrix(frame_a), matrix(frame_b).x
     curvature = cross(b.angular, a.angular) * (0.5 * h)
     cosine, sine = sqrt(q.w * q.w + q.x * q.x), sqrt(q.y * q.y + q.z * q.z)  # of half the swing
 
-    twist = 2.0 * arctangent(where(q.w < 0.0, -q.x, q.x), abs(q.w))
+    twist = twist_angle(q)
     load.turns += nearest_whole((load.twist - twist) / (2.0 * pi))
     load.twist = twist
     bisector = where(cosine > MIN_SWING_COSINE, (axes.x + along_b) / (2.0 * cosine * cosine), axes.x)
@@ -189,5 +227,6 @@ def linearize(
     frame_a = at_a.turn * block.pose.frame_a
     _linearize_linear(block, count, frame_a, at_a, at_b, a, b, h)
     if count > TWIST:
+        block.frame = frame_a
         _linearize_angular(block, frame_a, at_b.turn * block.pose.frame_b, a, b, h)
     _factor_mass(block, count)

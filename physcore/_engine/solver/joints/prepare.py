@@ -8,12 +8,14 @@ from ...graph.chunks import offset_in_chunk
 from ...runtime.access import part
 from ...runtime.jit import inline, kernel
 from ...runtime.lanes import bits, gather, scatter
-from ...runtime.maths import HUGE, clamp, length, maximum, minimum, reciprocal, rotate, splat, sqrt, where
+from ...runtime.maths import HUGE, length, maximum, minimum, reciprocal, rotate, splat, sqrt, where
 from ...runtime.records import WIDTH
 from ...runtime.vectors import IDENTITY, ZERO, Quat, Vec
 from ...state import AXES, GENERAL_JOINT, TWIST, Joint, JointBlock, JointPose, State
+from ..jams import JOINT_STRENGTH, max_jam_impulse
 from .breaking import is_breakable
-from .jacobians import total_impulse
+from .jacobians import excess, total_impulse
+from .jamming import time_jam
 
 MAX_SOLVER_LAG = 4.0  # the most error that a load explains, over the stretch of a converged spring
 
@@ -50,14 +52,23 @@ def prepare_joints(state: State, begin: int, end: int, worker: int) -> None:
         block.pose, block.load = gather(poses, 0), gather(state.joint_loads, indices.constraint)
         block.inverse_mass_a = gather(state.inverse_masses, indices.a)
         block.inverse_mass_b = gather(state.inverse_masses, indices.b)
+        a, b = gather(state.body_forces, indices.a), gather(state.body_forces, indices.b)
+        extent = maximum(maximum(a.island_extent, b.island_extent), block.pose.length)
+        last = maximum(length(block.load.force), length(block.load.torque) / extent)
+        block.max_impulse = max_jam_impulse(state, a, b, JOINT_STRENGTH, last)
+        block.max_angular_impulse = block.max_impulse * extent
         if bits(is_breakable(block)) and not state.any_breakable:
             state.any_breakable = True
         if indices.form == GENERAL_JOINT:
+            block.frame, block.transmitted, block.transmitted_angular = block.pose.frame_a, splat(ZERO), splat(ZERO)
             for i in range(AXES):
                 rows = len(state.joint_axes) - i
                 block.axes[i] = gather(part(state.joint_axes, i, rows), indices.first_row)
                 force, parts = gather(part(state.axis_forces, i, rows), indices.first_row), block.axis_impulses[i]
                 parts.hold, parts.spring, parts.motor = force.hold * h, force.spring * h, force.motor * h
+                parts.friction, axis, lever = force.friction * h, block.axes[i], splat(1.0) if i < TWIST else extent
+                stall = max_jam_impulse(state, a, b, 1.0, abs(force.motor) / lever) * lever / h
+                axis.motor_force = where(axis.motor_force < HUGE, axis.motor_force, stall)
                 block.rows[i].impulse = parts.hold + parts.spring + parts.motor
         else:
             impulse = block.load.force * h
@@ -76,12 +87,9 @@ def _error(block: JointBlock, form: int, first: int, compliance: float) -> float
     """How far their load has pulled three axes outside their limits. An open joint that is closing has no load."""
     squares = splat(0.0)
     for i in range(first, first + TWIST if form == GENERAL_JOINT else TWIST):
-        excess = block.rows[i].value
-        if form == GENERAL_JOINT:
-            excess -= clamp(excess, block.axes[i].lower, block.axes[i].upper)
         explained = MAX_SOLVER_LAG * compliance * abs(block.rows[i].impulse) * block.rows[i].inverse_mass
-        excess = minimum(abs(excess), explained)
-        squares += excess * excess
+        error = minimum(abs(excess(block, AXES if form == GENERAL_JOINT else TWIST, i)), explained)
+        squares += error * error
     return sqrt(squares)
 
 
@@ -99,6 +107,7 @@ def store_joints(state: State, begin: int, end: int, worker: int) -> None:
         gap, bend = _error(block, indices.form, 0, compliance), _error(block, indices.form, TWIST, compliance)
         load.gap, load.bend = where(is_finite, gap / block.pose.length, 0.0), where(is_finite, bend, 0.0)
         load.age += 1.0
+        time_jam(state, block, indices)
         scatter(state.joint_loads, indices.constraint, load, 1)
         if bits(load.is_broken > 0.0):
             state.any_joint_broke = True
@@ -107,4 +116,5 @@ def store_joints(state: State, begin: int, end: int, worker: int) -> None:
             parts.hold = where(is_finite, (block.rows[i].impulse - parts.spring - parts.motor) * per_second, splat(0.0))
             parts.spring = where(is_finite, parts.spring * per_second, 0.0)
             parts.motor = where(is_finite, parts.motor * per_second, 0.0)
+            parts.friction = where(is_finite, parts.friction * per_second, 0.0)
             scatter(part(state.axis_forces, i, len(state.axis_forces) - i), indices.first_row, parts, AXES)

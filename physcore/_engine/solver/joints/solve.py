@@ -9,8 +9,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ...runtime.jit import inline, kernel
-from ...runtime.lanes import bits, gather
-from ...runtime.maths import HUGE, clamp, maximum, minimum, reciprocal, splat, where
+from ...runtime.lanes import bits, gather, scatter
+from ...runtime.maths import HUGE, clamp, dot, maximum, minimum, reciprocal, splat, sqrt, where
 from ...runtime.vectors import NO_INERTIA, ZERO
 from ...state import (
     AXES,
@@ -24,7 +24,8 @@ from ...state import (
 )
 from ..constraints import inverse_inertia_at, soft_constraint, store_velocities
 from .drives import free_inverse_mass, motor_impulse, spring_impulse
-from .jacobians import apply, apply_all, is_locked, linearize, opening, speed
+from .jacobians import apply, apply_all, friction_jacobian, is_locked, linearize, opening, slip, speed
+from .jamming import give_way, seize
 from .prepare import omega_h
 
 MAX_BIAS = 10.0  # lengths or radians a second: the fastest that an open joint closes
@@ -109,6 +110,27 @@ def _solve_free_axis(block: JointBlock, i: int, parts: AxisForce, a: Velocity, b
 
 
 @inline
+def _solve_friction(block: JointBlock, first: int, a: Velocity, b: Velocity, h: float) -> None:
+    """Of the three linear or the three angular axes, as one vector: a step down its slip, and back into its ball."""
+    parts, mobility, limit, squares = block.axis_impulses, splat(0.0), splat(0.0), splat(0.0)
+    for i in range(first, first + TWIST):
+        along, on_a, on_b = friction_jacobian(block, i)
+        at_a, at_b = block.inverse_mass_a, block.inverse_mass_b
+        own = dot(along, (at_a.linear + at_b.linear) * along) + dot(on_a, at_a.angular * on_a)
+        mobility += where(block.axes[i].friction > 0.0, own + dot(on_b, at_b.angular * on_b), 0.0)
+        block.rows[i].delta_impulse = where(block.axes[i].friction > 0.0, -slip(block, i, a, b), 0.0)
+        limit = maximum(limit, block.axes[i].friction * h)
+    for i in range(first, first + TWIST):
+        block.rows[i].delta_impulse = parts[i].friction + block.rows[i].delta_impulse * reciprocal(mobility)
+        squares += block.rows[i].delta_impulse * block.rows[i].delta_impulse
+    for i in range(first, first + TWIST):
+        along, on_a, on_b = friction_jacobian(block, i)
+        change = block.rows[i].delta_impulse * minimum(limit * reciprocal(sqrt(squares)), 1.0) - parts[i].friction
+        apply(block, a, b, along * change, on_a * change, on_b * change)
+        parts[i].friction += change
+
+
+@inline
 def _disconnect(inverse_mass: InverseMass, is_broken: bool) -> None:
     inverse_mass.linear = where(is_broken, ZERO, inverse_mass.linear)
     inverse_mass.angular = where(is_broken, NO_INERTIA, inverse_mass.angular)
@@ -130,6 +152,12 @@ def _relinearize(state: State, block: JointBlock, count: int, index: int) -> Non
         _disconnect(block.inverse_mass_a, block.load.is_broken > 0.0)
         _disconnect(block.inverse_mass_b, block.load.is_broken > 0.0)
     linearize(block, count, delta_a, delta_b, old_a, old_b, h)
+    if not state.is_depenetrating:
+        give_way(block, count)
+        if bits(block.load.compliance > 0.0):
+            seize(block, a, b, old_a, old_b)
+            scatter(state.free_velocities, indices.a, old_a, state.first_dynamic_slot)
+            scatter(state.free_velocities, indices.b, old_b, state.first_dynamic_slot)
     if state.is_first_substep:
         block.opening = opening(block, count)
     apply_all(block, count, a, b, splat(0.0 if state.is_depenetrating else 1.0))
@@ -156,6 +184,11 @@ def _solve(state: State, begin: int, end: int, is_biased: bool) -> None:
             bias_rate, impulse_scale = soft_constraint(omega_h(state, block), state.tuning.joint_damping, state.substep)
             soft = Softness(bias_rate, where(bias_rate > 0.0, impulse_scale, 0.0), state.substep)
         if indices.form == GENERAL_JOINT:
+            for first in range(0, 0 if state.is_depenetrating else AXES, TWIST):
+                if bits(
+                    block.axes[first].friction + block.axes[first + 1].friction + block.axes[first + 2].friction > 0.0
+                ):
+                    _solve_friction(block, first, a, b, state.substep)
             _solve_locks(block, AXES, a, b, soft)
             for i in range(0 if state.is_depenetrating else AXES):
                 axis = block.axes[i]
