@@ -16,8 +16,10 @@ from ..runtime.vectors import Quat, Vec
 from ..solver.joints.jacobians import opening
 from ..state import AXES, GENERAL_JOINT, KINEMATIC, NONE, TWIST, Body, JointBlock, PassEnd, State
 from ..substeps.joints import swing_mobility
+from .tolerance import growth_error
 
 MAX_GAIN = 0.005  # of an island's kinetic energy
+JOINT_SHARE = 0.2  # of `max_overlap`, by which a system's joint may open, over its length
 UNSTABLE_WHIP = 1.2  # (ωh)² from one of a link's two joints
 LOSS_TIME = 0.15  # s, over which a loss is forgotten
 
@@ -120,21 +122,29 @@ def _whip(state: State, block: JointBlock, count: int, body: int) -> float:
 
 
 @inline
+def _system_joint_error(state: State, block: JointBlock, count: int, body: int) -> float:
+    """Of one lane, over what is allowed. A new load must not make it unstable either."""
+    limit = JOINT_SHARE * state.tuning.max_overlap * block.pose.length
+    error = 0.0 if block.load.compliance > 0.0 else growth_error(limit, block.opening, opening(block, count))
+    return max(error, _whip(state, block, count, body) / UNSTABLE_WHIP)
+
+
+@inline
 def _measure_joints(state: State) -> None:
-    """A pass may open one by `max_overlap` of its length, unless it gives way. Nor may a new load make it unstable."""
+    """A pass may open a net's by `max_overlap` of its length. One that gives way in a jam may open freely."""
     for index in range(state.joint_layout.block_count):
         block, indices = state.joint_blocks[index], state.joint_layout.indices[index]
         count = AXES if indices.form == GENERAL_JOINT else TWIST
         is_open = opening(block, count) - block.opening > block.pose.length * state.tuning.max_overlap
-        opened = bits(is_open & (block.load.compliance <= 0.0))
-        lanes = bits(block.load.is_broken <= 0.0) if state.system_count else opened & bits(block.load.is_broken <= 0.0)
+        opened, whole = bits(is_open & (block.load.compliance <= 0.0)), bits(block.load.is_broken <= 0.0)
+        lanes = whole if state.system_count else whole & opened
         while lanes:
             lane, lanes = lowest_bit(lanes), lanes & lanes - 1
-            body = state.slot_bodies[max(indices.a[lane], indices.b[lane])]
+            body, joint = state.slot_bodies[max(indices.a[lane], indices.b[lane])], lane_of(block, lane)
             if body == NONE:
                 continue
-            may_whip = system_of(state, body) != NONE
-            if opened >> lane & 1 or (may_whip and _whip(state, lane_of(block, lane), count, body) > UNSTABLE_WHIP):
+            is_in_system = system_of(state, body) != NONE
+            if _system_joint_error(state, joint, count, body) > 1.0 if is_in_system else opened >> lane & 1 != 0:
                 stats = state.island_stats[state.body_nodes[body].island]
                 stats.solver_error = max(stats.solver_error, 2.0)
 

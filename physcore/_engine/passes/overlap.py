@@ -55,10 +55,8 @@ from ..state import (
 )
 from .clusters import is_member
 from .islands import note_gain
+from .tolerance import growth_error
 
-ALLOWED_SHARE = 0.6  # of the depth that is left to `max_overlap`, which one pass may use
-ALLOWED_CREEP = 0.02  # of `max_overlap`, which one pass may always add
-ALLOWED_GROWTH = 0.1  # of a depth beyond it, so that a jam costs little
 MIN_MOVEMENT = 0.1  # of `max_overlap`; two bodies that move less together are not measured
 CROSSING_DEPTH = 0.1  # sizes along the axis that last parted two bodies
 MAX_RIM_TURN, MAX_CONCAVE_TURN = 0.1, 0.05  # rad; with more, a spinning coin falls flat and gears bind
@@ -69,11 +67,7 @@ MAX_BOUND = 0.45  # an error that one axis bounds by this is taken as that bound
 
 @inline
 def _error(state: State, size: float, before: float, after: float) -> float:
-    """How much a depth grows, over how much it may: so a run of passes closes in on `max_overlap`."""
-    limit = state.tuning.max_overlap * size
-    return (after - before) / max(
-        ALLOWED_SHARE * (limit - before), ALLOWED_CREEP * limit, ALLOWED_GROWTH * (before - limit)
-    )
+    return growth_error(state.tuning.max_overlap * size, before, after)
 
 
 @inline

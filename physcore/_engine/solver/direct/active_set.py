@@ -17,7 +17,7 @@ from .cholesky import add_six, clear, dot_six, factor, rows_of, sixth, substitut
 
 TOLERANCE = 0.01  # of a bound
 SLIDING_TOLERANCE = 0.03  # the same, while the bound follows a load
-STILL = 1e-3  # sizes a second; a slower motion is none, as is an impulse that gives the lightest body less
+STILL = 2e-4  # sizes a second; a slower motion is none, as is an impulse that gives the lightest body less
 MAX_GRIP = 1.2  # of a joint's friction; what is over by less slips in the substeps that follow
 MIN_WEIGHT = 0.1  # of a sliding group's own mass; less is left out of the Hessian, which then need not change
 MAX_WEIGHT = 0.5  # of its stiffness

@@ -16,7 +16,7 @@ from ..contacts.blocks import block_of
 from ..contacts.jacobians import normal_speed, separation
 from ..contacts.solve import is_ahead
 from .active_set import free, size_of
-from .rows import add_row, aim, end_group, friction_stiffness, known_velocities, row_stiffness
+from .rows import add_row, aim, end_group, friction_stiffness, is_kept, known_velocities, row_stiffness
 
 NORMAL_STIFFNESS = 16.0  # system masses; stiffer, points would wedge where they are redundant
 
@@ -27,6 +27,16 @@ def contact_of(state: State, link: SystemLink) -> tuple[ContactBlock, int, int, 
     index, lane = divmod(state.manifold_nodes[link.constraint].lane, WIDTH)
     block, indices = block_of(state, index)
     return lane_of(block, lane), indices.form, indices.a[lane], indices.b[lane]
+
+
+@inline
+def stiffen_contact(state: State, system: System, link: SystemLink) -> None:
+    """An assembly's is the same spring in the sweeps as in its rows. If they differed, a limb at rest would creep."""
+    block, count, _, _ = contact_of(state, link)
+    mass = 0.0
+    for i in range(count):
+        mass = max(mass, block.points[i].effective_mass)
+    block.impulse_scale = block.gentle_impulse_scale = mass / (mass + row_stiffness(system, NORMAL_STIFFNESS, False))
 
 
 @inline
@@ -54,9 +64,10 @@ def _add_point(state: State, system: System, link: SystemLink, block: ContactBlo
     speed = normal_speed(block, point, state.velocities[a], state.velocities[b])
     is_disabled = point.effective_mass == 0.0 or gap > 0.5 * DISABLED_SEPARATION
     is_idle = is_disabled or (state.is_relaxing and is_ahead(block, point, speed, max(gap, 0.0)))
-    end_group(
-        state, system, 1, row_stiffness(system, NORMAL_STIFFNESS, False), 0.0, 0.0 if is_idle else block.max_impulse
-    )
+    stiffness = row.stiffness if is_kept(state, system) else row_stiffness(system, NORMAL_STIFFNESS, False)
+    if system.has_joints and not (state.is_relaxing or is_disabled):
+        stiffness = point.effective_mass * (1.0 - block.impulse_scale) / block.impulse_scale
+    end_group(state, system, 1, stiffness, 0.0, 0.0 if is_idle else block.max_impulse)
 
 
 @inline

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import inf, pi
 
-from ...runtime.jit import inline
+from ...runtime.jit import inline, routine
 from ...runtime.lanes import lane_of
 from ...runtime.maths import HUGE, clamp, sqrt
 from ...runtime.records import WIDTH
@@ -46,7 +46,7 @@ def _has_spring(axis: JointAxis) -> bool:
     return axis.stiffness + axis.damping > 0.0
 
 
-@inline
+@routine
 def _add_axis(state: State, system: System, link: SystemLink, block: JointBlock, i: int) -> SystemRow:
     index, lane = divmod(state.joints[link.constraint].lane, WIDTH)
     indices, known, row = state.joint_layout.indices[index], known_velocities(state, system), block.rows[i]
@@ -109,7 +109,7 @@ def _add_free_axis(state: State, system: System, link: SystemLink, block: JointB
             )
 
 
-@inline
+@routine
 def _add_friction(state: State, system: System, link: SystemLink, block: JointBlock, first: int) -> None:
     index, lane = divmod(state.joints[link.constraint].lane, WIDTH)
     indices, known = state.joint_layout.indices[index], known_velocities(state, system)

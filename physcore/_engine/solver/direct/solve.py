@@ -10,11 +10,11 @@ from .contacts import (
     add_contact,
     bound_friction,
     clamp_contact,
-    contact_of,
     fix_contact,
     grip,
     is_unresolved,
     report_impact,
+    stiffen_contact,
     store_contact,
 )
 from .joints import add_joint, store_joint
@@ -36,15 +36,14 @@ def _next_contact(state: State, index: int) -> int:
 
 @kernel
 def prepare_systems(state: State, begin: int, end: int, worker: int) -> None:
-    """An assembly's contacts are rigid in the sweeps, which then leave its solution as it is."""
+    """After its bodies, contacts and joints."""
     for i in range(begin, end):
         system = state.systems[state.due_systems[i]]
         if system.has_joints:
             take_back_half_kick(state, system)
         index = _next_contact(state, system.first_link if system.has_joints else NONE)
         while index != NONE:
-            block = contact_of(state, state.system_links[index])[0]
-            block.impulse_scale = block.gentle_impulse_scale = 0.0
+            stiffen_contact(state, system, state.system_links[index])
             index = _next_contact(state, state.system_links[index].next)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import inf
 
-from ...runtime.jit import inline
+from ...runtime.jit import inline, routine
 from ...state import TURNING, State, System, SystemLink, SystemRow, Transmission
 from ..joints.transmissions import bias, block_of, max_friction_impulse, set_impulses, side_speed, speed
 from .joints import closing_rate, joint_stiffness
@@ -21,7 +21,7 @@ from .rows import (
 )
 
 
-@inline
+@routine
 def _add_side(state: State, system: System, link: SystemLink, row: SystemRow, i: int, factor: float) -> None:
     side = state.transmissions[link.constraint].sides[i]
     if not is_kept(state, system):

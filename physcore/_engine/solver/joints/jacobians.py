@@ -116,10 +116,7 @@ def excess(block: JointBlock, count: int, i: int) -> float:
 @inline
 def opening(block: JointBlock, count: int) -> float:
     """How far its linear axes are outside their limits, in m."""
-    squares = splat(0.0)
-    for i in range(TWIST):
-        squares += excess(block, count, i) * excess(block, count, i)
-    return sqrt(squares)
+    return length(Vec(excess(block, count, 0), excess(block, count, 1), excess(block, count, 2)))
 
 
 @inline
