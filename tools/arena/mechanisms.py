@@ -71,12 +71,12 @@ def add_ragdoll(world: pc.World, center: np.ndarray, turn: Rotation) -> None:
 
 
 def ragdolls(repeat: int, count: int = 100) -> str:
-    """They fall in four columns, turned at random, with no damping."""
+    """They fall in nine columns, turned at random, with no damping."""
     pc.warm_up()
     world = pc.World()
     world.add_body(pc.Plane(), kind="static")
     for i, turn in enumerate(Rotation.random(count, 0)):
-        add_ragdoll(world, np.array([i % 2, i // 2 % 2, 0.6 + i // 4]) * 2.0, turn)
+        add_ragdoll(world, np.array([i % 3, i // 3 % 3, 0.6 + i // 9]) * 2.0, turn)
     parts = world.bodies[1:]
     masses, inertias = parts.masses, np.array([part.inertia.diagonal() for part in parts])
     limbs = np.array([joint.body_b.shape.height for joint in world.joints])  # type: ignore[union-attr]

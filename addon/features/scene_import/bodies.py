@@ -70,7 +70,7 @@ class BodyMaker:
         parts = list(_flattened(shape, Matrix())) if isinstance(shape, pc.Compound) else []
         if parts or isinstance(shape, pc.Shapeless):
             mesh, kind = builder.new_mesh(name, np.zeros(0), np.zeros(0)), "COMPOUND" if parts else "CONVEX_HULL"
-        elif keys := body.vertex_keys:
+        elif body.vertex_keys:
             mesh, kind = builder.new_mesh(name, *shape.surface()), "MESH"
         else:
             mesh, kind = self.mesh_of(shape, name)
@@ -84,7 +84,7 @@ class BodyMaker:
             builder.new_object(f"{name} Part", mesh, placed | {"rigid_body.collision_shape": kind})
         for data_path, values in path.items():
             builder.key(obj, data_path, builder.frames, values)
-        if not parts and keys:
+        if keys := body.vertex_keys:
             self._deform(obj, *keys)
         for losses in (
             _losses(body),
