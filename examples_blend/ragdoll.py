@@ -10,7 +10,7 @@ from mathutils import Euler, Matrix, Vector
 from . import studio
 
 STEPS = 12
-DAMPING = 0.8  # joints have no friction, so a limb that hangs free would swing on
+DAMPING = 0.8  # Blender's constraints have no friction, so a limb that hangs free would swing on
 RISE, TREAD = 0.2, 0.26  # m
 # The figure is laid out standing at the origin and facing +X. This tips it over the top step.
 PLACE = Matrix.LocRotScale((0.05, 0, STEPS * RISE + 0.15), Euler((radians(8), radians(32), radians(12))), None)

@@ -19,7 +19,7 @@ from ..substeps.joints import swing_mobility
 from .tolerance import growth_error
 
 MAX_GAIN = 0.005  # of an island's kinetic energy
-JOINT_SHARE = 0.2  # of `max_overlap`, by which a system's joint may open, over its length
+JOINT_SHARE = 0.15  # of `max_overlap`, by which a system's joint may open, over its length
 UNSTABLE_WHIP = 1.2  # (ωh)² from one of a link's two joints
 LOSS_TIME = 0.15  # s, over which a loss is forgotten
 

@@ -141,6 +141,7 @@ def _solve_group(state: State, board: Board, address: int, level: int) -> None:
         call(stages.load_soft, address)
     for substep in range(substeps):
         state.is_first_substep, state.is_full_warm_start = substep == 0, substep % WARM_START_PERIOD == 0
+        state.since_middle = (substep + 0.5 * (1 - substeps)) * state.substep
         if state.is_full_warm_start and state.any_concave and substeps > WARM_START_PERIOD:
             _each_block(board, stages.rotate_anchors, address, group.batches[CONTACTS])
         _substep(state, board, address, group, early, systems)

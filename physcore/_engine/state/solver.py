@@ -105,6 +105,8 @@ class ContactBlock(Record):
     twist: F32
     surface_u: F32
     surface_v: F32
+    carried_u: F32  # m/s², that bodies which turn together add to the slip; see `contacts/midpoint.py`
+    carried_v: F32
     rolling: F32
     friction: F32
     impulse: F32  # the step's results so far: see `ContactResult`

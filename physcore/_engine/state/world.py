@@ -286,6 +286,7 @@ class State(Record, align=64):
     stages: Stages
     substep: F64  # s: h, in the group being solved
     is_full_warm_start: Flag  # this substep warm starts from the impulses, not from the velocities
+    since_middle: F64  # s from the middle of the pass to that of this substep
     is_first_substep: Flag
     is_relaxing: Flag
     substep_level: I64  # of the group being solved

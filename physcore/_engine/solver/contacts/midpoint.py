@@ -10,6 +10,7 @@ from ...runtime.lanes import bits, gather
 from ...runtime.maths import (
     HUGE,
     cross,
+    dot,
     largest_row,
     length,
     maximum,
@@ -61,14 +62,14 @@ def _facet(block: ContactBlock, count: int, load: float) -> float:
 
 
 @inline
-def turn_to_middle(state: State, block: ContactBlock, indices: BlockIndices, size: float) -> None:
-    """The normal turns as far as both bodies turn alike."""
+def turn_to_middle(state: State, block: ContactBlock, indices: BlockIndices, size: float) -> Vec:
+    """The normal turns as far as both bodies turn alike. Returns that turn."""
     load = splat(0.0)
     for i in range(indices.form):
         load += block.points[i].impulse
     a, b = _half_turn(state, indices.a, load > 0.0), _half_turn(state, indices.b, load > 0.0)
     if not bits(length(a) + length(b) > 0.0):
-        return
+        return splat(ZERO)
     has_edge = _facet(block, indices.form, load) > MIN_FACET * size
     shared = (a + b) * maximum(0.5 - length(a - b) * reciprocal(length(a + b)), 0.0)
     a = where(has_edge & _is_pivoted(state, indices.a, block.angular_a), a, shared)
@@ -77,3 +78,21 @@ def turn_to_middle(state: State, block: ContactBlock, indices: BlockIndices, siz
     for i in range(indices.form):
         point = block.points[i]
         point.anchor_a, point.anchor_b = _turned(point.anchor_a, a), _turned(point.anchor_b, b)
+    return shared
+
+
+@inline
+def carry_friction(state: State, block: ContactBlock, indices: BlockIndices, shared: Vec) -> None:
+    """The friction centre goes on turning through the pass.
+
+    Otherwise a rider on a turntable would need a whole pass's centripetal impulse in its first substep, and slip.
+    """
+    block.carried_u = block.carried_v = splat(0.0)
+    if bits(length(shared) > 0.0):
+        a, b, spin = (
+            gather(state.velocities, indices.a),
+            gather(state.velocities, indices.b),
+            shared * (2.0 / state.timestep),
+        )
+        rate = cross(b.angular, cross(spin, block.center_b)) - cross(a.angular, cross(spin, block.center_a))
+        block.carried_u, block.carried_v = dot(rate, block.tangent), dot(rate, cross(block.normal, block.tangent))

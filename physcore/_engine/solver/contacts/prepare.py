@@ -36,7 +36,7 @@ from .balance import is_balancing
 from .blocks import FOR_ALL, block_of, prefetch_block, prefetch_manifolds, prefetch_results
 from .jacobians import friction_impulse, normal_speed, sag
 from .masses import set_friction_masses, set_normal_mass
-from .midpoint import turn_to_middle
+from .midpoint import carry_friction, turn_to_middle
 
 FRICTION_FADE = 2.0  # slops above the lowest point, at which a point's weight in the friction centre reaches 0
 IMPACT_LEAK = 2.0  # over √(mass ratio): the impulse scale of a contact under impact
@@ -61,16 +61,18 @@ def point_at_start(
 @inline
 def _prepare_points(
     state: State, block: ContactBlock, indices: BlockIndices, manifold: Manifold, force: ContactForce
-) -> None:
+) -> Vec:
+    """Returns the turn that both bodies share in half the pass."""
     axes = matrix(manifold.frame)
     block.normal, block.normal_speed = axes * manifold.normal, manifold.normal_speed
     for i in range(indices.form):
         point = block.points[i]
         point.anchor_a, point.anchor_b, point.separation = point_at_start(state, indices, i, manifold, axes)
         point.impulse = force.normal[i] * state.substep
-    turn_to_middle(state, block, indices, manifold.size)
+    shared = turn_to_middle(state, block, indices, manifold.size)
     for i in range(indices.form):
         set_normal_mass(block, block.points[i])
+    return shared
 
 
 @inline
@@ -207,7 +209,7 @@ def prepare_contacts(state: State, begin: int, end: int, worker: int) -> None:
         if bits(manifold.restitution > 0.0) and not state.any_restitution:
             state.any_restitution = True
 
-        _prepare_points(state, block, indices, manifold, force)
+        shared = _prepare_points(state, block, indices, manifold, force)
         if state.compound_count or state.dynamic_mesh_count:
             _prepare_concave(state, block, indices)
         was_depenetrated = a.was_depenetrated + b.was_depenetrated > 0.0
@@ -218,6 +220,7 @@ def prepare_contacts(state: State, begin: int, end: int, worker: int) -> None:
             block.is_balancing = where(is_balancing(block, indices.form, is_foot_a, is_foot_b), 1.0, 0.0)
         _place_friction(block, indices.form)
         _prepare_friction(block, manifold, force, h)
+        carry_friction(state, block, indices, shared)
         block.impulse = block.speed = splat(0.0)
         _predict_landing(state, block, indices, maximum(a.landings, b.landings) < 2.0)
 

@@ -17,7 +17,7 @@ UNSTOPPED = 0.05  # of the impulse that would stop an approach: with no more, th
 
 @inline
 def solve_friction(
-    block: ContactBlock, a: Velocity, b: Velocity, old_u: float, old_v: float, limit: float
+    block: ContactBlock, a: Velocity, b: Velocity, old_u: float, old_v: float, limit: float, since_middle: float
 ) -> tuple[float, float]:
     """Coulomb friction: solve both tangents within a disc of radius `limit`, and return the new impulses.
 
@@ -26,7 +26,8 @@ def solve_friction(
     """
     u, v = block.tangent, cross(block.normal, block.tangent)
     slip = b.linear + cross(b.angular, block.center_b) - a.linear - cross(a.angular, block.center_a)
-    slip_u, slip_v = dot(slip, u) + block.surface_u, dot(slip, v) + block.surface_v
+    slip_u = dot(slip, u) + (block.surface_u + block.carried_u * since_middle)
+    slip_v = dot(slip, v) + (block.surface_v + block.carried_v * since_middle)
     stuck_u = old_u - (block.tangent_mass_uu * slip_u + block.tangent_mass_uv * slip_v)
     stuck_v = old_v - (block.tangent_mass_uv * slip_u + block.tangent_mass_vv * slip_v)
     sliding_u, sliding_v = old_u - block.slide_mass * slip_u, old_v - block.slide_mass * slip_v
@@ -128,5 +129,7 @@ def relax(state: State, begin: int, end: int, worker: int) -> None:
             block.rolling_impulse = roll
         block.impulse, block.gap = block.impulse + load, nearest
         limit = block.friction * load
-        block.impulse_u, block.impulse_v = solve_friction(block, a, b, block.impulse_u, block.impulse_v, limit)
+        block.impulse_u, block.impulse_v = solve_friction(
+            block, a, b, block.impulse_u, block.impulse_v, limit, state.since_middle
+        )
         store_velocities(state, indices, a, b)
