@@ -57,6 +57,10 @@ class Track:
         value, changes = self._at(time)
         if not np.array_equal(value, self._current()):
             setattr(self.target, self._root, self._with(value))
+        if changes == time and isinstance(self.target, Attachment) and np.ndim(value) == 0:
+            after = int(np.searchsorted(self.times, time, side="right"))
+            rise = self.values[after] - self.values[after - 1]
+            self.target._set_rate(self.name, rise / (self.times[after] - self.times[after - 1]))
         return changes
 
     def _at(self, time: float) -> tuple[Any, float]:

@@ -220,6 +220,10 @@ class Joint(Attachment):
         if self._given_frames:
             self._count_turns(storage)
 
+    def _set_rate(self, name: str, rate: float) -> None:
+        if name == "length" and self._storage is not None:
+            rows.write(self._storage, self._row, winch_speed=rate, winch_step=self._storage.tables.head["step"] + 1)
+
     def _count_turns(self, storage: Storage) -> None:
         """Frames do not tell how many turns apart they are, so it starts with as many as are nearest its limits."""
         definition = self._definition()

@@ -86,6 +86,7 @@ class GearJoint(_Transmission):
 
     def _add_row(self, storage: Storage, index: int) -> None:
         for joint in self._joints:
+            joint._require_present()
             if joint._storage is not storage:
                 raise InvalidValueError(f"{self._label}: {joint} is not in this world; add it first")
         super()._add_row(storage, index)

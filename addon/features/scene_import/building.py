@@ -64,6 +64,9 @@ class Builder:
     def add_settings(self, obj: Object, settings: Settings, tracks: Iterable[SampledTrack] = ()) -> None:
         self._pending.append((obj, settings, list(tracks)))
 
+    def keyed(self, target: Any) -> set[str]:
+        return {track.name for track in self._tracks.get(target, ())}
+
     def sample_tracks(self, target: Any, describe: Callable[[], Any]) -> list[SampledTrack]:
         """What `describe` returns as each of the target's tracks plays."""
         tracks = []

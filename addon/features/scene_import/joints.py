@@ -17,6 +17,7 @@ FREE, LOCKED = pc.Axis(), pc.Axis((0, 0))
 AXES = ("x", "y", "z", "ang_x", "ang_y", "ang_z")
 ROLLS = Quaternion(), Quaternion((0.5, 0.5, 0.5, 0.5)), Quaternion((0.5, -0.5, -0.5, -0.5))  # whose x is x, y or z
 OWN = "physcore.joint"
+ROPE_KEYS = "Keys that change a rope are left out"
 UNLIMITED = 1e6  # m or N, for a limit that Blender cannot leave open
 LINK_MASS = 0.005  # of the lighter body's
 LINK_WIDTH = 0.01  # of the joint's length
@@ -108,6 +109,9 @@ class JointMaker:
         self._builder.add_settings(holder, under(OWN, {"geared_to": driver, "gear_ratio": gear.ratio**power}), tracks)
         is_breakable = min(gear.break_force, gear.break_torque) < math.inf
         self._builder.warn(holder, {"A gear has no friction, and does not break": gear.friction or is_breakable})
+        self._builder.warn(
+            holder, {"A gear's keys are left out, but for its ratio": self._builder.keyed(gear) - {"ratio"}}
+        )
 
     def _make_pulley(self, joint: pc.PulleyJoint, name: str, ends: list[Object]) -> None:
         builder, level = self._builder, Quaternion()
@@ -124,6 +128,7 @@ class JointMaker:
             [*joint.anchors.ravel(), joint.length], [*np.ravel(centers), joint.spans @ (1, joint.ratio)], atol=1e-3
         )
         builder.warn(holder, {"A pulley's rope starts taut, and ends at the bodies' centers": not is_plain})
+        builder.warn(holder, {ROPE_KEYS: builder.keyed(joint) & {"length", "ratio", "pulley_a", "pulley_b"}})
 
     def _common(self, joint: pc.Joint) -> Settings:
         strength = min(joint.break_force, joint.break_torque)
@@ -161,6 +166,7 @@ class JointMaker:
         if not joint.collide:
             self._holder("No Collision", "GENERIC", ends, pose(start, turn), {"disable_collisions": True})
         builder.warn(holder, {"A distance joint becomes two light links, as long as it is now": True})
+        builder.warn(holder, {ROPE_KEYS: "length" in builder.keyed(joint)})
 
     def _holder(
         self, name: str, kind: str, ends: list[Object], placed: Settings, own: Settings, tracks: Any = ()

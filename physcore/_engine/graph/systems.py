@@ -37,6 +37,7 @@ MAX_STRUCK_BODIES = 12  # of such an island; a larger heap swallows an impact by
 MAX_LOOPS = 128  # of an assembly
 HEAVY_IMPACT_SPEED = 0.1  # of the least that bounces
 FRICTION_ROWS = 6  # of a manifold: sliding, twisting and rolling
+TRANSMISSION_ROWS = 4  # its own, two stops and friction
 ROWS_PER_AXIS = 4  # a spring, a motor and two limits
 
 
@@ -172,7 +173,7 @@ def _row_count(state: State, link: SystemLink) -> int:
     if link.family == CONTACTS:
         return state.manifold_nodes[link.constraint].points + FRICTION_ROWS
     if link.family == TRANSMISSIONS:
-        return 2
+        return TRANSMISSION_ROWS
     if state.joints[link.constraint].form != GENERAL_JOINT:
         return TWIST
     count = 0

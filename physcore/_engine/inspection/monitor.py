@@ -79,7 +79,8 @@ def _read_contact(state: State, monitor: MonitorState, entry: ActivePair) -> Non
 def _read_joint(state: State, monitor: MonitorState, index: int) -> None:
     joint, pose = state.joints[index], monitor.pose
     pose_joint(state, joint, pose)
-    offset = Vec(length(pose.gap), 0.0, 0.0) if joint.is_radial else unrotate(pose.frame_a, pose.gap)
+    span = length(pose.gap) - 0.5 * state.whole_step * pose.winch_speed
+    offset = Vec(span, 0.0, 0.0) if joint.is_radial else unrotate(pose.frame_a, pose.gap)
     x, y, z = state.joint_axes[AXES * index], state.joint_axes[AXES * index + 1], state.joint_axes[AXES * index + 2]
     allowed = Vec(
         clamp(offset.x, x.lower, x.upper), clamp(offset.y, y.lower, y.upper), clamp(offset.z, z.lower, z.upper)
@@ -88,10 +89,11 @@ def _read_joint(state: State, monitor: MonitorState, index: int) -> None:
     share = gap / min(_size(state, a), _size(state, b))
     _keep(monitor.widest, gap > monitor.widest.value, gap, share, state.time, a, b, joint.serial)
     _keep(monitor.widest_share, share > monitor.widest_share.share, gap, share, state.time, a, b, joint.serial)
-    is_powered = False
+    is_powered = pose.winch_speed != 0.0
     for i in range(AXES * index, AXES * (index + 1)):
         is_powered = is_powered or state.joint_axes[i].stiffness + state.joint_axes[i].motor_force > 0.0
-    _note_constraint(state, monitor, a, b, is_powered, joint.grounded[0] or joint.grounded[1])
+    is_hung = joint.transmission != 0 and state.transmissions[joint.transmission].is_rope
+    _note_constraint(state, monitor, a, b, is_powered, joint.grounded[0] or joint.grounded[1] or is_hung)
 
 
 @inline

@@ -79,7 +79,8 @@ def _excuse_driven(state: State) -> None:
         is_depenetrated = state.forces[entry.manifold].start_overlap > 0.0
         _excuse(state, entry.body_a, entry.body_b, is_moving or is_depenetrated)
     for i in range(state.awake_joint_count):
-        index, power = state.awake_joints[i], 0.0
+        index = state.awake_joints[i]
+        power = 1.0 * (state.joints[index].winch_step == state.step)
         for k in range(AXES * index, AXES * (index + 1)):
             power += state.joint_axes[k].stiffness + state.joint_axes[k].motor_force
         _excuse(state, state.joints[index].bodies[0], state.joints[index].bodies[1], power > 0.0)

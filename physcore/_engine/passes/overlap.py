@@ -62,6 +62,7 @@ CROSSING_DEPTH = 0.1  # sizes along the axis that last parted two bodies
 MAX_RIM_TURN, MAX_CONCAVE_TURN = 0.1, 0.05  # rad; with more, a spinning coin falls flat and gears bind
 MIN_CONCAVE_TURN = 0.005  # rad, however slippery the contact
 FALSE_FRICTION = 0.5  # of the true friction: how much a turn within a pass may add
+MAX_ORBIT, MAX_BEND = 0.6, 0.25  # rad and sizes
 MAX_BOUND = 0.45  # an error that one axis bounds by this is taken as that bound
 
 
@@ -234,6 +235,25 @@ def _turn_error(state: State, entry: ActivePair) -> float:
 
 
 @inline
+def _orbit(state: State, index: int) -> float:
+    """A jointed body's turn and the bend of its path, each over what is allowed: the lesser."""
+    body = state.bodies[index]
+    if not (state.body_nodes[index].joint_count and body.role == DYNAMIC and _is_moved(state, index)):
+        return 0.0
+    turn = length(body.angular_velocity) * state.timestep
+    bend = length(state.pass_ends[index].center - body.center - body.linear_velocity * state.timestep)
+    return min(turn / MAX_ORBIT, bend / (MAX_BEND * body.size))
+
+
+@inline
+def _orbit_error(state: State, entry: ActivePair) -> float:
+    """Contacts are foreseen along straight paths, which would run a rotor's blades into each other and its housing."""
+    if not state.awake_joint_count or state.pairs[entry.pair].filter != COLLIDING:
+        return 0.0
+    return max(_orbit(state, entry.body_a), _orbit(state, entry.body_b))
+
+
+@inline
 def _note_error(state: State, error: float) -> None:
     if error > 1.0 and not state.any_too_deep:
         state.any_too_deep = True
@@ -279,7 +299,8 @@ def find_pass_ends(state: State, begin: int, end: int, worker: int) -> None:
 def measure_pairs(state: State, begin: int, end: int, worker: int) -> None:
     """The errors of a range of the active pairs."""
     for i in range(begin, end):
-        state.pair_errors[i] = max(_overlap_error(state, i, worker), _turn_error(state, state.active[i]))
+        turning = max(_turn_error(state, state.active[i]), _orbit_error(state, state.active[i]))
+        state.pair_errors[i] = max(_overlap_error(state, i, worker), turning)
         _note_error(state, state.pair_errors[i])
 
 

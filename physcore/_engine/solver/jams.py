@@ -14,7 +14,8 @@ from ..graph.islands import is_solved
 from ..graph.joints import solved_end
 from ..runtime.jit import inline, kernel
 from ..runtime.maths import HUGE, length, maximum, where
-from ..state import AXES, KINEMATIC, NONE, TURNING, TWIST, BodyForces, IslandStats, State
+from ..state import AXES, GENERAL_JOINT, KINEMATIC, NONE, TWIST, BodyForces, IslandStats, State
+from .gear_trains import add_gear, is_geared, output_speed
 
 DRIVE_FORCE = 100.0  # times the island's forces, which allows for levers
 JOINT_STRENGTH = 10.0  # times that of a drive
@@ -22,7 +23,9 @@ WHIRL = 0.3  # of m v² / radius
 SETTLED_JAM = 0.03  # s, after which that is left out, or the shaking of a jam would raise its own bound
 IMPACT_MOMENTUM = 2.0  # times the island's, which one substep may always pass on
 SERVO_TIME = 0.05  # s in which a servo with no speed is taken to want to arrive
-MAX_LEVERAGE = 1e6
+RATING_MARGIN = 4.0  # times the greatest limit of a motor, and of a joint that can break
+MAX_MOTOR_FORCE = 30.0  # times that of a drive; a greater limit stands for none
+ROTOR_WEIGHTS, ROTOR_RATE = 3.0, 60.0  # how hard a geared motor can move its own body: in weights, and in 1/s
 
 
 @inline
@@ -47,7 +50,7 @@ def _add_body(state: State, index: int) -> None:
     stats = state.island_stats[node.island]
     if node.island == index:
         stats.force = stats.momentum = stats.mass = stats.extent = stats.drive_speed = 0.0
-        stats.leverage = 1.0
+        stats.leverage, stats.motor_force, stats.break_force = 1.0, 0.0, 0.0
     applied = body.mass * node.acceleration_magnitude + length(body.force) + length(body.torque) / body.size
     speed = _speed(state, index)
     whirl = 0.0 if _is_jammed(state, index) else WHIRL * body.mass * speed**2 / body.radius
@@ -76,32 +79,38 @@ def _finite(force: float) -> float:
 
 
 @inline
-def _add_joint(state: State, index: int) -> None:
-    joint = state.joints[index]
-    own = solved_end(state, joint)
-    stats, size = state.island_stats[state.body_nodes[own].island], state.bodies[own].size
-    stats.force += DRIVE_FORCE * (_finite(joint.break_force) + _finite(joint.break_torque) / size)
-    _add_drive(state, stats, joint.bodies[0] + joint.bodies[1] - own, own)
-    for i in range(AXES * (joint.form != 0)):
-        axis, forces = state.joint_axes[AXES * index + i], state.axis_forces[AXES * index + i]
-        force = _finite(axis.motor_force) + axis.friction + abs(forces.spring)
-        stats.force += DRIVE_FORCE * (force if i < TWIST else force / size)
-        speed = abs(axis.motor_speed) if abs(axis.motor_speed) < HUGE else (1.0 if i >= TWIST else size) / SERVO_TIME
-        if axis.motor_force >= HUGE:
-            stats.drive_speed = max(stats.drive_speed, speed if i < TWIST else speed * stats.extent)
+def _add_motor(state: State, stats: IslandStats, index: int, i: int, own: int) -> None:
+    """One that is geared down needs less force, and would crush its load with all of it."""
+    joint, axis, load = state.joints[index], state.joint_axes[AXES * index + i], state.joint_loads[index]
+    rotor = joint.bodies[1] if is_geared(state, joint.bodies[1]) else joint.bodies[0]
+    body, lever = state.bodies[rotor], 1.0 if i < TWIST else stats.extent
+    speed = abs(axis.motor_speed)
+    speed = speed if speed < HUGE else (1.0 if i >= TWIST else state.bodies[own].size) / SERVO_TIME
+    if is_geared(state, rotor):
+        arm, weight = 1.0 if i < TWIST else body.radius, ROTOR_WEIGHTS * state.body_nodes[own].acceleration_magnitude
+        load.stall_share = output_speed(state, rotor)
+        load.rotor_force = max(load.rotor_force, body.mass * (weight + ROTOR_RATE * speed * arm) * arm / lever)
+    stats.leverage = max(stats.leverage, load.stall_share)
+    stats.drive_speed = max(stats.drive_speed, speed * lever * load.stall_share)
+    stats.motor_force = max(stats.motor_force, _finite(axis.motor_force) / (lever * load.stall_share))
 
 
 @inline
-def _add_transmission(state: State, index: int) -> None:
-    transmission = state.transmissions[index]
-    own = solved_end(state, state.joints[transmission.joint])
-    stats, ratio = state.island_stats[state.body_nodes[own].island], 1.0
-    for i in range(2):
-        side = transmission.sides[i]
-        per_metre = abs(side.factor) / (stats.extent if side.motion == TURNING else 1.0)
-        ratio = per_metre / ratio if ratio > 0.0 else 1.0
-    stats.leverage = min(stats.leverage * max(ratio, 1.0 / ratio), MAX_LEVERAGE)
-    stats.force += DRIVE_FORCE * transmission.friction / min(state.bodies[own].size, 1.0)
+def _add_joint(state: State, index: int) -> None:
+    joint, load = state.joints[index], state.joint_loads[index]
+    own = solved_end(state, joint)
+    stats, size = state.island_stats[state.body_nodes[own].island], state.bodies[own].size
+    stats.break_force = max(stats.break_force, _finite(joint.break_force), _finite(joint.break_torque) / size)
+    stats.drive_speed = max(stats.drive_speed, abs(joint.winch_speed) * (joint.winch_step == state.step))
+    load.stall_share, load.rotor_force = 1.0, 0.0
+    _add_drive(state, stats, joint.bodies[0] + joint.bodies[1] - own, own)
+    for i in range(AXES * (joint.form == GENERAL_JOINT)):
+        axis, forces = state.joint_axes[AXES * index + i], state.axis_forces[AXES * index + i]
+        stats.force += DRIVE_FORCE * (axis.friction + abs(forces.spring)) / (1.0 if i < TWIST else size)
+        if axis.motor_force > 0.0:
+            _add_motor(state, stats, index, i, own)
+    if joint.transmission:
+        stats.force += DRIVE_FORCE * state.transmissions[joint.transmission].friction / min(size, 1.0)
 
 
 @kernel
@@ -119,10 +128,14 @@ def bound_jams(state: State) -> None:
         entry, stats = state.active[state.touches[i]], state.island_stats[state.touch_islands[i]]
         _add_drive(state, stats, entry.body_a, entry.body_b)
         _add_drive(state, stats, entry.body_b, entry.body_a)
+    for i in range(state.awake_transmission_count):
+        if not state.transmissions[state.awake_transmissions[i]].is_rope:
+            add_gear(state, state.transmissions[state.awake_transmissions[i]])
     for i in range(state.awake_joint_count):
         _add_joint(state, state.awake_joints[i])
-    for i in range(state.awake_transmission_count):
-        _add_transmission(state, state.awake_transmissions[i])
+    for i in range(state.awake_joint_count * (state.awake_transmission_count > 0)):
+        island = state.body_nodes[solved_end(state, state.joints[state.awake_joints[i]])].island
+        state.joint_loads[state.awake_joints[i]].stall_share /= state.island_stats[island].leverage
     for i in range(state.soft.island_link_count):
         state.island_stats[state.body_nodes[state.soft.island_links[i].body].island].force = inf
 
@@ -134,7 +147,9 @@ def load_bounds(state: State, index: int, forces: BodyForces) -> None:
     if (state.any_drive or state.awake_joint_count) and index != NONE and is_solved(state.body_nodes[index]):
         stats = state.island_stats[state.body_nodes[index].island]
         driven = stats.mass * stats.drive_speed
-        forces.island_force = (stats.force + driven * state.tuning.substeps / state.whole_step) * stats.leverage
+        force = stats.force + driven * state.tuning.substeps / state.whole_step
+        force += min(RATING_MARGIN * stats.motor_force, MAX_MOTOR_FORCE * force) + RATING_MARGIN * stats.break_force
+        forces.island_force = force * stats.leverage
         forces.island_momentum, forces.island_extent = (stats.momentum + driven) * stats.leverage, stats.extent
 
 

@@ -40,6 +40,7 @@ def for_bodies(tables: Tables) -> None:
     for name in ("pass_nodes", "pass_starts", "pass_ends"):
         tables.reserve(name, bodies)
     tables.reserve("accelerations", bodies if tables.head["joint_count"] else 0)
+    tables.reserve("gearings", bodies if tables.head["transmission_count"] else 0)
     tables["body_nodes"]["first_joint"][known:] = NONE
     if len(tables["body_nodes"]) > known:
         tables.resize("hit_queue", 2 << len(tables["body_nodes"]).bit_length())

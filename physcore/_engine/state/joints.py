@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated
 
-from ..runtime.records import F32, F64, I8, I32, Ends, Flag, Quat32, Quat64, Record, Span, Vec32, Vec64
+from ..runtime.records import F32, F64, I8, I32, I64, Ends, Flag, Quat32, Quat64, Record, Span, Vec32, Vec64
 from .solver import InverseMass
 
 AXES = 6
@@ -20,6 +20,8 @@ class Joint(Record):
     frame_b: Quat64
     break_force: F32
     break_torque: F32
+    winch_speed: F32  # m/s at which its length grows, about its value in the middle of the step
+    winch_step: I64  # the one step that this holds for
     bodies: Ends  # a joint to the world has its one body at both ends
     grounded: Annotated[Span[Flag], 2]  # which end is the world
     next_edge: Ends  # in a body's list; an edge is 2 * joint + side
@@ -86,6 +88,10 @@ class JointLoad(Record, align=32):
     phase_b: F32
     tension: F32  # N or N m, of a transmission
     drag: F32  # and of its friction
+    stop_a: F32  # and of the pulleys on bodies that have reached them
+    stop_b: F32
+    stall_share: F32  # of its island's bound, for its motors in this pass; see `solver/jams.py`
+    rotor_force: F32  # N more, to move its own body
 
 
 class JointPose(Record, align=32):
@@ -99,6 +105,7 @@ class JointPose(Record, align=32):
     break_force: F32
     break_torque: F32
     length: F32
+    winch_speed: F32
     is_radial: F32
     has_cone: F32
 
@@ -143,6 +150,8 @@ class TransmissionSide(Record, align=32):
     angular_b: Vec64
     curvature: F64  # as in `JointRow`
     factor: F64
+    gap: F64  # m to its pulley
+    stop_impulse: F64
     slots: Ends
     source: I32  # the joint that must hold for it to act
     motion: I8
@@ -162,3 +171,13 @@ class Transmission(Record, align=32):
     friction_impulse: F64
     joint: I32
     is_rope: Flag
+
+
+class Gearing(Record):
+    """A body in a train of gears. Speeds are in m/s, with turning taken at its island's extent."""
+
+    pass_number: I64  # that this row is valid for
+    parent: I32  # in union-find
+    speed: F64  # over its parent's
+    slowest: F64  # in a root: of the whole train, over its own
+    fastest: F64

@@ -78,7 +78,9 @@ class IslandStats(Record):
     mass: F32
     extent: F32  # m
     drive_speed: F32  # m/s
-    leverage: F32  # of its gears
+    leverage: F32  # the most by which gears speed a motor up
+    motor_force: F32  # N, the greatest that is limited
+    break_force: F32  # likewise
     reach: F32  # radii: the longest lever that such an error has
     bodies: I32
     contacts: I32

@@ -23,7 +23,7 @@ from .contacts import (
 )
 from .forces import Area, Event, Field
 from .glue import Bond, Chunk, ChunkOffsets, Cluster, Glue, Piece, StressNode, StressSpring, TrialResult
-from .joints import AxisForce, Joint, JointAxis, JointBlock, JointLoad, JointPose, Transmission
+from .joints import AxisForce, Gearing, Joint, JointAxis, JointBlock, JointLoad, JointPose, Transmission
 from .passes import PassEnd, PassNode, PassStart
 from .shapes import Corner, Edge, Face, Shape, Triangle, Vertex
 from .soft import SoftWorld
@@ -170,6 +170,7 @@ class State(Record, align=64):
     transmission_count: I64
     awake_transmissions: Span[I32]
     awake_transmission_count: I64
+    gearings: Span[Gearing]  # by body
     any_kinematic_joint: Flag  # a moving kinematic body has a joint
     any_joint_broke: Flag
 

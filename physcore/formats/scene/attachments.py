@@ -111,7 +111,6 @@ def add_joint(world: World, entry: Entry, bodies: Names, known: Names) -> None:
         world._storage.tables["joints"]["broken"][joint._row] = entry.get("broken", bool, False)
         turns = entry.get("turns", int, int(loads["turns"][joint._row]))
         loads["turns"][joint._row] = checks.whole(turns, joint._label, "turns", -(2**31), 2**31)
-    remove_if_asked(joint, entry)
 
 
 def _earlier_joint(world: World, entry: Entry, key: str, known: Names) -> Joint:

@@ -130,6 +130,8 @@ def build(root: Entry, shapes: ShapeReader | None = None, dues: Sequence[float] 
     joint_names = Names("joint", [entry.get("name", str, None) for entry in root.tables("joints")])
     for entry in root.tables("joints"):
         attachments.add_joint(world, entry, body_names, joint_names)
+    for joint, entry in zip(world.joints, root.tables("joints"), strict=True):  # after any gears that name them
+        attachments.remove_if_asked(joint, entry)
     for entry in root.tables("glues"):
         glues.add(world, entry, body_names)
     for entry in root.tables("soft_bodies"):

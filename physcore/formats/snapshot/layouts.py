@@ -183,6 +183,8 @@ STATE: dict[str, Layout] = {
         "phase_b": (REAL.optional(), "joint_loads:phase_b"),
         "tension": (REAL.optional(), "joint_loads:tension"),
         "drag": (REAL.optional(), "joint_loads:drag"),
+        "stop_a": (REAL.optional(), "joint_loads:stop_a"),
+        "stop_b": (REAL.optional(), "joint_loads:stop_b"),
     },
     "bonds": {
         "glue": (COUNT, ""),

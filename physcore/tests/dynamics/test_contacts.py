@@ -206,6 +206,18 @@ def test_kinematic_turntable_carries_a_box(shape):
     assert box.position == pytest.approx([2 * np.cos(2), 2 * np.sin(2), 1], abs=0.05)
 
 
+@pytest.mark.parametrize(("share", "stays"), [(0.9, True), (1.1, False)])
+@pytest.mark.parametrize("kind", ["kinematic", "dynamic"])
+def test_a_rider_stays_on_a_turntable_while_friction_can_hold_it(kind, share, stays):
+    world, radius = pc.World(), share * 0.5 * G / 16
+    table = world.add_body(pc.Cylinder(1, 0.1), position=(0, 0, -0.05), kind=kind, angular_velocity=(0, 0, 4))
+    world.add_joint(pc.HingeJoint(None, table, axis=(0, 0, 1), motor=pc.Motor(speed=4)))
+    riding = {"linear_velocity": (0, 4 * radius, 0), "angular_velocity": (0, 0, 4)}
+    box = world.add_body(pc.Box((0.1, 0.1, 0.05)), position=(radius, 0, 0.025), **riding)
+    run(world, 4)
+    assert (np.hypot(*box.position[:2]) < 1.02 * radius) == stays
+
+
 @pytest.mark.parametrize("floor", FLOORS)
 @pytest.mark.parametrize("shape", [pc.Sphere(0.02), pc.Box((0.04, 0.04, 0.04))], ids=["ball", "die"])
 def test_fast_small_body_does_not_pass_through_a_thin_floor(floor, shape):

@@ -92,3 +92,45 @@ def test_a_motor_with_no_limit_lifts_through_a_long_lever():
     run(world, 1)
     assert beam.angular_velocity[1] == pytest.approx(-0.1, rel=0.02)
     assert jack.force[2] == pytest.approx(40 * 100 * G, rel=0.02)
+
+
+@pytest.mark.parametrize("ratio", [5, 0.2, 0.01])
+def test_a_motor_behind_gears_stalls_when_its_load_meets_a_post(ratio):
+    world = pc.World()
+    shaft, arm = (
+        world.add_body(pc.Cylinder(0.05, 0.1), position=-X),
+        world.add_body(pc.Box((1, 0.1, 0.1)), position=X / 2),
+    )
+    world.add_body(pc.Cylinder(0.05, 1), position=(0.8 * np.cos(0.5), 0.8 * np.sin(0.5), 0), kind="static")
+    motor = world.add_joint(pc.HingeJoint(None, shaft, axis=Z, motor=pc.Motor(speed=1 / ratio)))
+    hinge = world.add_joint(pc.HingeJoint(None, arm, anchor=(0, 0, 0), axis=Z))
+    world.add_joint(pc.GearJoint(motor, hinge, ratio=ratio))
+    run(world, 0.25)
+    assert hinge.angle == pytest.approx(0.25, abs=0.03)
+    _, [jam] = fastest_and_jams(world, 1)
+    assert jam.joint == motor.index
+    assert (hinge.angle, motor.angle * ratio) == pytest.approx((0.375, 0.375), abs=0.02)
+
+
+@pytest.mark.parametrize("load", [{"friction": 1000}, {"spring": pc.Spring(1e4)}])
+def test_a_light_slider_keeps_its_speed_under_a_heavy_load(load):
+    world = space()
+    body = world.add_body(pc.Box((0.1, 0.1, 0.1)), mass=0.5)
+    slider = world.add_joint(pc.SliderJoint(None, body, axis=X, motor=pc.Motor(speed=0.1), **load))
+    assert not fastest_and_jams(world, 2)[1]
+    assert slider.offset == pytest.approx(0.2, rel=0.05)
+
+
+@pytest.mark.parametrize("spin", [180, 500])
+def test_the_blades_of_a_fast_fan_hit_neither_each_other_nor_their_duct(spin):
+    world = pc.World()
+    hub = world.add_body(pc.Cylinder(0.08, 0.05))
+    world.add_body(CUBE, position=0.83 * X, kind="static")
+    hinge = world.add_joint(pc.HingeJoint(None, hub, axis=Z, motor=pc.Motor(speed=0)))
+    for angle in np.arange(4) * np.pi / 2:
+        place = 0.2 * np.array([np.cos(angle), np.sin(angle), 0])
+        blade = world.add_body(pc.Box((0.2, 0.04, 0.01)), position=place, rotation=about(Z, angle))
+        world.add_joint(pc.FixedJoint(hub, blade))
+    world.animate(hinge, "motor.speed", [0, 0.5], [0, spin])
+    assert not world.simulate(24).report.problems
+    assert hinge.angle == pytest.approx(0.75 * spin, rel=0.01)

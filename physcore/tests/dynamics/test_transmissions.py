@@ -136,3 +136,42 @@ def test_a_slack_rope_lets_both_fall_until_it_is_taut():
     assert world.positions[:, 2] == pytest.approx([-0.08 * G] * 2, rel=0.01)
     assert world.run_until_rest(3)
     assert world.positions[:, 2] == pytest.approx([-1, -1], abs=0.01)
+
+
+ROPES = {
+    "distance": lambda load: pc.DistanceJoint(None, load, anchor_a=9 * Z, rope=True),
+    "pulley": lambda load: pc.PulleyJoint(None, load, pulley_a=9 * Z, pulley_b=9 * Z, anchor_a=X),
+}
+
+
+@pytest.mark.parametrize("speed", [2, -1])
+@pytest.mark.parametrize("rope", ROPES)
+def test_a_keyed_length_is_a_winch(rope, speed):
+    world = pc.World()
+    load = world.add_body(pc.Box((0.2, 0.2, 0.2)), mass=100)
+    joint = world.add_joint(ROPES[rope](load))
+    world.animate(joint, "length", [0, 2], [joint.length, joint.length - 2 * speed])
+    run(world, 0.5)
+    with pc.Monitor(world) as monitor:
+        for _ in range(30):
+            world.step()
+            assert (load.linear_velocity[2], joint.force[2]) == pytest.approx((speed, 100 * G), rel=0.02)
+    assert load.position[2] == pytest.approx(speed, abs=0.003)
+    assert not monitor.report().problems
+
+
+@pytest.mark.parametrize("rope", ROPES)
+def test_a_rope_that_is_shortened_at_once_throws_nothing(rope):
+    world = pc.World()
+    load = world.add_body(CUBE)
+    world.add_joint(ROPES[rope](load)).length -= 0.5
+    assert world.simulate(24).positions[:, 0, 2].max() == pytest.approx(0.5, abs=0.02)
+
+
+@pytest.mark.parametrize("mass", [3, 100])
+def test_a_weight_stops_at_its_pulley(mass):
+    world = pc.World()
+    a, b = world.add_bodies(pc.Box((0.2, 0.2, 0.2)), positions=[-X, X], masses=(1, mass))
+    world.add_joint(pc.PulleyJoint(a, b, pulley_a=Z - X, pulley_b=Z + X))
+    assert not world.simulate(72).report.problems
+    assert (a.position[2], b.position[2]) == pytest.approx((0.95, -0.95), abs=0.02)

@@ -11,14 +11,13 @@ from ...runtime.records import WIDTH
 from ...state import AXES, GENERAL_JOINT, TWIST, JointAxis, JointBlock, State, System, SystemLink, SystemRow
 from ..constraints import soft_constraint
 from ..joints.breaking import bearable_impulse
-from ..joints.drives import free_inverse_mass, motor_speed, spring_damping
+from ..joints.drives import free_inverse_mass, motor_speed, servo_rate, spring_damping
 from ..joints.jacobians import friction_jacobian, slip, speed
 from ..joints.solve import fastest_closing
 from .rows import add_row, aim, end_friction, end_group, friction_stiffness, known_velocities, last_speed, row_stiffness
 
 CLOSING = 0.125  # of the sweeps' rate, so that a door on misaligned hinges is about as free as they would leave it
 STIFFNESS = 32.0  # system masses; stiffer, redundant joints would turn float32's rounding into loads
-MAX_MOTOR_LAG = 0.1  # extents or radians a second that a motor makes up for; a jammed one would push ever harder
 
 
 @inline
@@ -94,9 +93,8 @@ def _add_free_axis(state: State, system: System, link: SystemLink, block: JointB
         aim(_add_axis(state, system, link, block, i), parts.spring, 0.0, bias)
         end_group(state, system, 1, damping, -inf, axis.max_spring_impulse)
     if axis.motor_force > 0.0:
-        most = inf if state.is_relaxing else stiffness * MAX_MOTOR_LAG * (1.0 if i >= TWIST else system.extent)
-        bias = -motor_speed(axis, row, inverse_mass, h)
-        aim(_add_axis(state, system, link, block, i), parts.motor, clamp(parts.motor, -most, most), bias)
+        bias = -motor_speed(axis, row, inverse_mass, h, servo_rate(state))
+        aim(_add_axis(state, system, link, block, i), parts.motor, parts.motor, bias)
         end_group(state, system, 1, stiffness, -axis.motor_force * h, axis.motor_force * h)
     for side in range(2):
         sign, limit = (-1.0, axis.upper) if side else (1.0, axis.lower)

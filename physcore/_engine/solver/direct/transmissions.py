@@ -1,4 +1,4 @@
-"""A transmission's rows, as in `joints/transmissions.py`: its own, and then its friction."""
+"""A transmission's rows, as in `joints/transmissions.py`: its own, a pulley's stops, and then its friction."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from math import inf
 
 from ...runtime.jit import inline, routine
 from ...state import TURNING, State, System, SystemLink, SystemRow, Transmission
-from ..joints.transmissions import bias, block_of, max_friction_impulse, set_impulses, side_speed, speed
+from ..joints.transmissions import bias, block_of, max_friction_impulse, set_impulses, side_speed, speed, stop_bias
 from .joints import closing_rate, joint_stiffness
 from .rows import (
     add_end,
@@ -51,6 +51,12 @@ def add_transmission(state: State, system: System, link: SystemLink) -> None:
     aim(row, impulse, impulse * state.is_relaxing, bias(state, transmission, closing_rate(state)))
     stiffness = _stiffness(system, transmission) / (1.0 + load.compliance)
     end_group(state, system, 1, stiffness, -inf, 0.0 if transmission.is_rope else inf)
+    for i in range(2 * transmission.is_rope):
+        side = transmission.sides[i]
+        row = begin_row(state, system, side_speed(side, known))
+        _add_side(state, system, link, row, i, 1.0)
+        aim(row, side.stop_impulse, side.stop_impulse * state.is_relaxing, stop_bias(state, side, closing_rate(state)))
+        end_group(state, system, 1, stiffness, 0.0, inf)
     if transmission.friction > 0.0:
         row, limit = begin_row(state, system, side_speed(driven, known)), max_friction_impulse(state, transmission)
         _add_side(state, system, link, row, 1, 1.0)
@@ -64,5 +70,8 @@ def add_transmission(state: State, system: System, link: SystemLink) -> None:
 def store_transmission(state: State, link: SystemLink) -> None:
     transmission, rows = state.transmissions[link.constraint], state.system_rows
     if block_of(state, transmission).load.is_broken <= 0.0:
-        friction = rows[link.first_row + 1].impulse if transmission.friction > 0.0 else 0.0
+        stops = 2 * transmission.is_rope
+        for i in range(stops):
+            transmission.sides[i].stop_impulse = rows[link.first_row + 1 + i].impulse
+        friction = rows[link.first_row + 1 + stops].impulse if transmission.friction > 0.0 else 0.0
         set_impulses(state, transmission, rows[link.first_row].impulse, friction)

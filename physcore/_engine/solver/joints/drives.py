@@ -1,15 +1,15 @@
-"""A free axis's spring and motor. `inverse_mass` is the axis's own, while the locked ones hold."""
+"""A free axis's spring, motor and winch. `inverse_mass` is the axis's own, while the locked ones hold."""
 
 from __future__ import annotations
 
 from ...runtime.jit import inline
 from ...runtime.maths import clamp, maximum, minimum, reciprocal, sqrt, where
-from ...state import JointAxis, JointRow
+from ...state import JointAxis, JointRow, State
 from .jacobians import MIN_PIVOT
 
 HALF_IMPLICIT = 0.25  # (ωh)² at which a spring is half implicit; a slower one loses next to no energy
 SERVO_BRAKING = 0.5  # the fraction of its force that a position motor plans to stop with
-SERVO_GAIN = 0.25  # the fraction of its error that it closes in a substep
+SERVO_GAIN = 0.25  # the fraction of its error that it closes in the longest substep
 
 
 @inline
@@ -33,18 +33,32 @@ def spring_impulse(axis: JointAxis, row: JointRow, old: float, rate: float, inve
 
 
 @inline
-def motor_speed(axis: JointAxis, row: JointRow, inverse_mass: float, h: float) -> float:
+def servo_rate(state: State) -> float:
+    """In 1/s. If it rose with the substeps, so would the forces that call for them."""
+    return SERVO_GAIN * state.tuning.substeps / state.whole_step
+
+
+@inline
+def motor_speed(axis: JointAxis, row: JointRow, inverse_mass: float, h: float, rate: float) -> float:
     """That it aims for. A servo slows as √(2 a distance), and no motor drives past a limit."""
     ahead = axis.motor_target - row.value
     acceleration = minimum(axis.motor_force * inverse_mass, 1e18)
     fastest = minimum(abs(axis.motor_speed), sqrt(2.0 * SERVO_BRAKING * abs(ahead) * acceleration))
-    wanted = where(axis.is_servo > 0.0, clamp(ahead * (SERVO_GAIN / h), -fastest, fastest), axis.motor_speed)
+    wanted = where(axis.is_servo > 0.0, clamp(ahead * rate, -fastest, fastest), axis.motor_speed)
     below, above = axis.lower - row.value, axis.upper - row.value
     return clamp(wanted, minimum(below, SERVO_GAIN * below) / h, maximum(above, SERVO_GAIN * above) / h)
 
 
 @inline
-def motor_impulse(axis: JointAxis, row: JointRow, old: float, rate: float, inverse_mass: float, h: float) -> float:
-    """Within ± force × h."""
-    wanted = old + (motor_speed(axis, row, inverse_mass, h) - rate) * reciprocal(inverse_mass)
+def motor_impulse(axis: JointAxis, old: float, shortfall: float, inverse_mass: float, h: float) -> float:
+    """That makes up a shortfall of speed, within ± force × h."""
+    wanted = old + shortfall * reciprocal(inverse_mass)
     return clamp(wanted, -axis.motor_force * h, axis.motor_force * h)
+
+
+@inline
+def winch_time(state: State) -> float:
+    """From the middle of the step, when keys are read, to the start of this substep, in s."""
+    return (
+        state.time - state.step_began + 0.5 * (state.timestep - state.whole_step - state.substep) + state.since_middle
+    )

@@ -8,7 +8,7 @@ from ...runtime.lanes import bits, gather
 from ...runtime.maths import HUGE, clamp, inverse, largest_row, length, maximum, minimum, reciprocal, splat, where
 from ...runtime.vectors import ZERO, Sym
 from ...state import AXES, GENERAL_JOINT, TWIST, BlockIndices, BodyForces, JointBlock, State, Velocity
-from .drives import free_inverse_mass, motor_speed
+from .drives import free_inverse_mass, motor_speed, servo_rate
 from .jacobians import speed, total_impulse
 
 MAX_COMPLIANCE = 1e6
@@ -51,9 +51,9 @@ def _undo_forces(velocity: Velocity, forces: BodyForces) -> None:
 
 @inline
 def _is_stalled(state: State, block: JointBlock, indices: BlockIndices, i: int) -> bool:
-    """Of a motor that strains. One with no limit does so only in a jam."""
+    """Of a motor that strains. One that is held to the bound does so only in a jam."""
     row, unit, h = block.rows[i], block.pose.length if i < TWIST else splat(1.0), state.substep
-    wanted = motor_speed(block.axes[i], row, free_inverse_mass(row, i), h)
+    wanted = motor_speed(block.axes[i], row, free_inverse_mass(row, i), h, servo_rate(state))
     rate = speed(row, gather(state.velocities, indices.a), gather(state.velocities, indices.b))
     old_a, old_b = gather(state.free_velocities, indices.a), gather(state.free_velocities, indices.b)
     _undo_forces(old_a, gather(state.body_forces, indices.a))
@@ -61,7 +61,7 @@ def _is_stalled(state: State, block: JointBlock, indices: BlockIndices, i: int) 
     gain = rate - speed(row, old_a, old_b)
     is_steady = where(wanted > 0.0, gain, -gain) < unit * (MIN_GAIN * h)
     given = gather(part(state.joint_axes, i, len(state.joint_axes) - i), indices.first_row).motor_force
-    return (given >= HUGE) | (is_steady & (abs(rate) < STALLED * minimum(abs(wanted), unit)))
+    return (given > block.axes[i].motor_force) | (is_steady & (abs(rate) < STALLED * minimum(abs(wanted), unit)))
 
 
 @inline

@@ -38,6 +38,7 @@ def pose_joint(state: State, joint: Joint, pose: JointPose) -> None:
     pose.break_force, pose.break_torque = joint.break_force, joint.break_torque
     size = min(state.bodies[joint.bodies[0]].size, state.bodies[joint.bodies[1]].size)
     pose.length = max(size, length(pose.arm_a) + length(pose.arm_b) + joint.is_radial * length(pose.gap))
+    pose.winch_speed = joint.winch_speed * (joint.winch_step == state.step)
     pose.is_radial, pose.has_cone = joint.is_radial, joint.has_cone
 
 
@@ -67,8 +68,11 @@ def prepare_joints(state: State, begin: int, end: int, worker: int) -> None:
                 force, parts = gather(part(state.axis_forces, i, rows), indices.first_row), block.axis_impulses[i]
                 parts.hold, parts.spring, parts.motor = force.hold * h, force.spring * h, force.motor * h
                 parts.friction, axis, lever = force.friction * h, block.axes[i], splat(1.0) if i < TWIST else extent
-                stall = max_jam_impulse(state, a, b, 1.0, abs(force.motor) / lever) * lever / h
-                axis.motor_force = where(axis.motor_force < HUGE, axis.motor_force, stall)
+                share = block.load.stall_share
+                stall = max_jam_impulse(state, a, b, 1.0, abs(force.motor) * reciprocal(lever * share)) * share / h
+                axis.motor_force = where(
+                    share > 0.0, minimum(axis.motor_force, (stall + block.load.rotor_force) * lever), 0.0
+                )
                 block.rows[i].impulse = parts.hold + parts.spring + parts.motor
         else:
             impulse = block.load.force * h

@@ -23,7 +23,7 @@ from ...state import (
     Velocity,
 )
 from ..constraints import inverse_inertia_at, soft_constraint, store_velocities
-from .drives import free_inverse_mass, motor_impulse, spring_impulse
+from .drives import free_inverse_mass, motor_impulse, motor_speed, servo_rate, spring_impulse, winch_time
 from .jacobians import apply, apply_all, friction_jacobian, is_locked, linearize, opening, slip, speed
 from .jamming import give_way, seize
 from .prepare import omega_h
@@ -35,6 +35,7 @@ class Softness(NamedTuple):
     bias_rate: float  # 1/s, at which an error is undone
     impulse_scale: float
     h: float
+    servo_rate: float
 
 
 @inline
@@ -95,7 +96,8 @@ def _solve_free_axis(block: JointBlock, i: int, parts: AxisForce, a: Velocity, b
 
     spring = spring_impulse(axis, row, parts.spring, rate, inverse_mass, soft.h)
     rate += (spring - parts.spring) * inverse_mass
-    motor = motor_impulse(axis, row, parts.motor, rate, inverse_mass, soft.h)
+    shortfall = motor_speed(axis, row, inverse_mass, soft.h, soft.servo_rate) - rate
+    motor = motor_impulse(axis, parts.motor, shortfall, inverse_mass, soft.h)
     rate += (motor - parts.motor) * inverse_mass
     below = _limit(block, i, row.value - axis.lower, hold, rate, reciprocal(inverse_mass), soft)
     above = _limit(block, i, axis.upper - row.value, -hold, -rate, reciprocal(inverse_mass), soft)
@@ -152,6 +154,9 @@ def _relinearize(state: State, block: JointBlock, count: int, index: int) -> Non
         _disconnect(block.inverse_mass_a, block.load.is_broken > 0.0)
         _disconnect(block.inverse_mass_b, block.load.is_broken > 0.0)
     linearize(block, count, delta_a, delta_b, old_a, old_b, h)
+    if count > TWIST and not state.is_depenetrating:
+        block.rows[0].value -= block.pose.winch_speed * winch_time(state)
+        block.rows[0].curvature -= block.pose.winch_speed
     if not state.is_depenetrating:
         give_way(block, count)
         if bits(block.load.compliance > 0.0):
@@ -179,10 +184,10 @@ def _solve(state: State, begin: int, end: int, is_biased: bool) -> None:
     for index in range(begin, end):
         block, indices = state.joint_blocks[index], state.joint_layout.indices[index]
         a, b = gather(state.velocities, indices.a), gather(state.velocities, indices.b)
-        soft = Softness(splat(0.0), splat(0.0), state.substep)
+        soft = Softness(splat(0.0), splat(0.0), state.substep, servo_rate(state))
         if is_biased:
             bias_rate, impulse_scale = soft_constraint(omega_h(state, block), state.tuning.joint_damping, state.substep)
-            soft = Softness(bias_rate, where(bias_rate > 0.0, impulse_scale, 0.0), state.substep)
+            soft = Softness(bias_rate, where(bias_rate > 0.0, impulse_scale, 0.0), state.substep, soft.servo_rate)
         if indices.form == GENERAL_JOINT:
             for first in range(0, 0 if state.is_depenetrating else AXES, TWIST):
                 if bits(

@@ -5,7 +5,6 @@ from __future__ import annotations
 from math import inf, pi
 
 from ...graph.joints import solved_end, transmission_end
-from ...graph.systems import system_of
 from ...runtime.jit import inline, kernel, routine
 from ...runtime.lanes import lane_of
 from ...runtime.maths import (
@@ -25,9 +24,12 @@ from ...runtime.records import WIDTH, Span
 from ...runtime.vectors import ZERO
 from ...state import NONE, RADIAL, TURNING, JointBlock, State, Transmission, TransmissionSide, Velocity
 from ..constraints import inverse_inertia_at, soft_constraint
+from .drives import winch_time
 from .jacobians import twist_angle
 from .prepare import pose_joint
 from .solve import MAX_BIAS
+
+LEAST_SPAN = 0.25  # sizes from its pulley, at which an anchor stops
 
 
 @inline
@@ -54,11 +56,17 @@ def speed(transmission: Transmission, velocities: Span[Velocity]) -> float:
 @inline
 def bias(state: State, transmission: Transmission, rate: float) -> float:
     """It undoes the error at that rate, in 1/s. A slack rope may run until it is taut."""
+    side, winch = transmission.sides[1], block_of(state, transmission).pose.winch_speed
     if transmission.is_rope and transmission.error < 0.0:
-        return transmission.error / state.substep
-    side = transmission.sides[1]
+        return transmission.error / state.substep - winch
     fastest = MAX_BIAS * (1.0 if side.motion == TURNING else side.pose.length)
-    return clamp(rate * transmission.error, -fastest, fastest)
+    return clamp(rate * transmission.error, -fastest, fastest) - winch
+
+
+@inline
+def stop_bias(state: State, side: TransmissionSide, rate: float) -> float:
+    """The same for a body that nears its pulley."""
+    return side.gap / state.substep if side.gap > 0.0 else rate * side.gap
 
 
 @inline
@@ -74,7 +82,9 @@ def set_impulses(state: State, transmission: Transmission, impulse: float, frict
     block, side = block_of(state, transmission), transmission.sides[1]
     transmission.impulse, transmission.friction_impulse = impulse, friction
     block.load.tension, block.load.drag = impulse / state.substep, friction / state.substep
-    total = side.factor * impulse + friction
+    block.load.stop_a = transmission.sides[0].stop_impulse / state.substep
+    block.load.stop_b = side.stop_impulse / state.substep
+    total = side.factor * impulse + friction + side.stop_impulse
     block.transmitted, block.transmitted_angular = (
         side.linear * total,
         side.angular_b * (total * (side.motion == TURNING)),
@@ -96,6 +106,13 @@ def _push(state: State, side: TransmissionSide, impulse: float) -> None:
 def _apply(state: State, transmission: Transmission, impulse: float, friction: float) -> None:
     _push(state, transmission.sides[0], transmission.sides[0].factor * impulse)
     _push(state, transmission.sides[1], transmission.sides[1].factor * impulse + friction)
+
+
+@inline
+def _apply_all(state: State, transmission: Transmission, share: float) -> None:
+    _apply(state, transmission, transmission.impulse * share, transmission.friction_impulse * share)
+    for i in range(2 * transmission.is_rope):
+        _push(state, transmission.sides[i], transmission.sides[i].stop_impulse * share)
 
 
 @routine
@@ -130,6 +147,9 @@ def _prepare(state: State, transmission: Transmission) -> None:
     load = block_of(state, transmission).load
     transmission.impulse = load.tension * state.substep if load.age else 0.0
     transmission.friction_impulse = load.drag * state.substep if load.age else 0.0
+    for i in range(2):
+        force = load.stop_b if i else load.stop_a
+        transmission.sides[i].stop_impulse = force * state.substep if load.age and transmission.is_rope else 0.0
 
 
 @inline
@@ -139,12 +159,19 @@ def _travel(side: TransmissionSide, before: float, now: float) -> float:
 
 
 @inline
+def _least_span(state: State, side: TransmissionSide) -> float:
+    return LEAST_SPAN * state.bodies[side.joint.bodies[1]].size
+
+
+@inline
 def _measure(state: State, transmission: Transmission) -> None:
     """A gear's error is summed from its sides' travels, so that it can be engaged, or change its ratio, in any pose."""
     load, one, other = block_of(state, transmission).load, transmission.sides[0], transmission.sides[1]
     a, b = _linearize(state, one), _linearize(state, other)
     if transmission.is_rope:
-        transmission.error = one.factor * a + other.factor * b - transmission.length
+        paid_out = transmission.length + block_of(state, transmission).pose.winch_speed * winch_time(state)
+        transmission.error = one.factor * a + other.factor * b - paid_out
+        one.gap, other.gap = a - _least_span(state, one), b - _least_span(state, other)
         return
     old_a, old_b, load.phase_a, load.phase_b = load.phase_a, load.phase_b, a, b
     slip = load.slip + _travel(one, old_a, load.phase_a) + _travel(other, old_b, load.phase_b)
@@ -166,19 +193,21 @@ def linearize_transmissions(state: State, begin: int, end: int, worker: int) -> 
         if state.is_first_substep:
             _prepare(state, transmission)
         if not state.is_full_warm_start:
-            _apply(state, transmission, -transmission.impulse, -transmission.friction_impulse)
+            _apply_all(state, transmission, -1.0)
         _measure(state, transmission)
         block = block_of(state, transmission)
         most = block.max_angular_impulse if transmission.sides[1].motion == TURNING else block.max_impulse
         most, is_whole = most / abs(transmission.sides[1].factor), block.load.is_broken <= 0.0
-        impulse, friction = clamp(transmission.impulse, -most, most), transmission.friction_impulse
-        _apply(state, transmission, impulse * is_whole, friction * is_whole)
-        transmission.impulse, transmission.friction_impulse = impulse * is_whole, friction * is_whole
+        transmission.impulse = clamp(transmission.impulse, -most, most) * is_whole
+        transmission.friction_impulse *= is_whole
+        for k in range(2):
+            transmission.sides[k].stop_impulse *= is_whole
+        _apply_all(state, transmission, 1.0)
 
 
 @routine
-def _inverse_mass(state: State, transmission: Transmission, impulse: float, friction: float) -> float:
-    """J M⁻¹ Jᵀ of its own row or of friction's, whichever is given as 1. The sides may share a body."""
+def _inverse_mass(state: State, transmission: Transmission, first: float, second: float) -> float:
+    """J M⁻¹ Jᵀ of the row with those factors for its sides, which may share a body."""
     total = 0.0
     for i in range(4):
         for k in range(4):
@@ -189,32 +218,40 @@ def _inverse_mass(state: State, transmission: Transmission, impulse: float, fric
                 mobility = inverse_inertia_at(inverse_mass, state.delta_poses[slot].turn)
                 left, right = one.angular_b if i & 1 else one.angular_a, other.angular_b if k & 1 else other.angular_a
                 both = dot(one.linear, inverse_mass.linear * other.linear) + dot(left, mobility * right)
-                weight = (one.factor * impulse + friction * (i >> 1)) * (other.factor * impulse + friction * (k >> 1))
+                weight = (second if i >> 1 else first) * (second if k >> 1 else first)
                 total += weight * (both if i & 1 == k & 1 else -both)
     return total
 
 
 @inline
 def _sweep(state: State, transmission: Transmission) -> None:
+    one, other = transmission.sides[0], transmission.sides[1]
     limit, old = max_friction_impulse(state, transmission), transmission.friction_impulse
-    slip = side_speed(transmission.sides[1], state.velocities)
+    slip = side_speed(other, state.velocities)
     friction = clamp(old - slip * reciprocal(_inverse_mass(state, transmission, 0.0, 1.0)), -limit, limit)
     _apply(state, transmission, 0.0, friction - old)
     rate, softness = soft_constraint(2.0 * pi * state.tuning.joint_frequency, state.tuning.joint_damping, state.substep)
-    if state.is_relaxing or (transmission.is_rope and transmission.error < 0.0):
-        rate = softness = 0.0
+    rate = 0.0 if state.is_relaxing else rate
+    softness = 0.0 if state.is_relaxing or (transmission.is_rope and transmission.error < 0.0) else softness
     excess, old = speed(transmission, state.velocities) + bias(state, transmission, rate), transmission.impulse
-    impulse = (1.0 - softness) * (old - excess * reciprocal(_inverse_mass(state, transmission, 1.0, 0.0)))
+    impulse = (1.0 - softness) * (
+        old - excess * reciprocal(_inverse_mass(state, transmission, one.factor, other.factor))
+    )
     impulse = min(impulse, 0.0) if transmission.is_rope else impulse
     _apply(state, transmission, impulse - old, 0.0)
+    for i in range(2 * transmission.is_rope):
+        side, mass = transmission.sides[i], reciprocal(_inverse_mass(state, transmission, 1.0 - i, 1.0 * i))
+        closing = side_speed(side, state.velocities) + stop_bias(state, side, rate)
+        change = max(-mass * closing, -side.stop_impulse)
+        side.stop_impulse += change
+        _push(state, side, change)
     set_impulses(state, transmission, impulse, friction)
 
 
 @kernel
 def solve_transmissions(state: State, begin: int, end: int, worker: int) -> None:
-    """A sweep over those of nets, with bias unless `is_relaxing`."""
+    """One sweep, with bias unless `is_relaxing`."""
     for i in range(begin, end):
         transmission = state.transmissions[state.awake_transmissions[i]]
-        is_in_net = system_of(state, solved_end(state, state.joints[transmission.joint])) == NONE
-        if is_in_net and _is_due(state, transmission) and block_of(state, transmission).load.is_broken <= 0.0:
+        if _is_due(state, transmission) and block_of(state, transmission).load.is_broken <= 0.0:
             _sweep(state, transmission)
