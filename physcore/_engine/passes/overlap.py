@@ -9,7 +9,6 @@ from ..bodies.paths import CHECKED_DEVIATION, center_clearance
 from ..broadphase.search import share_layers
 from ..bvh.tree import next_overlap, overlap, start_traversal
 from ..geometry.hull import hull_of, turning_aabb
-from ..graph.adjacency import point_gap
 from ..graph.chunks import last_crack, solved_body
 from ..graph.islands import is_solved
 from ..graph.joints import is_collision_disabled
@@ -22,7 +21,6 @@ from ..runtime.maths import (
     HUGE,
     Pose,
     all_below,
-    clamp,
     conjugate,
     highest,
     imaginary,
@@ -44,11 +42,9 @@ from ..state import (
     MESH,
     NO_AXIS,
     NONE,
-    ROUND,
     SPHERE,
     STACKS,
     TREE_STACK,
-    ActivePair,
     Collider,
     Pair,
     State,
@@ -56,13 +52,10 @@ from ..state import (
 from .clusters import is_member
 from .islands import note_gain
 from .tolerance import growth_error
+from .turning import is_moved, manifold_gap, orbit_error, turning_error
 
 MIN_MOVEMENT = 0.1  # of `max_overlap`; two bodies that move less together are not measured
 CROSSING_DEPTH = 0.1  # sizes along the axis that last parted two bodies
-MAX_RIM_TURN, MAX_CONCAVE_TURN = 0.1, 0.05  # rad; with more, a spinning coin falls flat and gears bind
-MIN_CONCAVE_TURN = 0.005  # rad, however slippery the contact
-FALSE_FRICTION = 0.5  # of the true friction: how much a turn within a pass may add
-MAX_ORBIT, MAX_BEND = 0.6, 0.25  # rad and sizes
 MAX_BOUND = 0.45  # an error that one axis bounds by this is taken as that bound
 
 
@@ -72,14 +65,9 @@ def _error(state: State, size: float, before: float, after: float) -> float:
 
 
 @inline
-def _is_moved(state: State, index: int) -> bool:
-    return state.pass_ends[index].pass_number == state.pass_number
-
-
-@inline
 def _end_pose(state: State, collider: Collider) -> tuple[Vec, Quat]:
     """The centre of mass of its body, and that body's rotation."""
-    if _is_moved(state, collider.body):
+    if is_moved(state, collider.body):
         return state.pass_ends[collider.body].center, state.pass_ends[collider.body].rotation
     return state.bodies[collider.body].center, state.bodies[collider.body].rotation
 
@@ -131,17 +119,6 @@ def _measured_error(state: State, one: int, other: int, before: float, worker: i
 
 
 @inline
-def _manifold_gap(state: State, pair: Pair) -> float:
-    """The least separation of its points as the pass begins, in m."""
-    index, gap = pair.manifold, inf
-    while index != NONE:
-        for k in range(state.manifold_nodes[index].points):
-            gap = min(gap, point_gap(state, index, k))
-        index = state.manifold_nodes[index].next
-    return gap
-
-
-@inline
 def _depth_bound(state: State, pair: Pair, a: Collider, b: Collider) -> float:
     """The most that they can overlap at the end: by their bounding spheres, and along two hulls' last best axis."""
     (on_a, turn_a), (on_b, turn_b) = _frame_at_end(state, a), _frame_at_end(state, b)
@@ -157,7 +134,7 @@ def _depth_bound(state: State, pair: Pair, a: Collider, b: Collider) -> float:
 def _deflection(state: State, collider: Collider) -> float:
     """How far it ends from its predicted pose, over what could hide a passage through another body."""
     body, (position, _) = state.bodies[collider.body], _frame_at_end(state, collider)
-    if not _is_moved(state, collider.body):
+    if not is_moved(state, collider.body):
         return 0.0
     if state.body_nodes[collider.body].first_hit < inf:  # its later hits were kept from the solver
         return HUGE
@@ -176,7 +153,7 @@ def _is_exempt(state: State, a: int, b: int) -> bool:
 
 @inline
 def _movement(state: State, index: int) -> float:
-    return state.pass_ends[index].moved if _is_moved(state, index) else 0.0
+    return state.pass_ends[index].moved if is_moved(state, index) else 0.0
 
 
 @inline
@@ -193,7 +170,7 @@ def _overlap_error(state: State, place: int, worker: int) -> float:
     bound = _depth_bound(state, pair, a, b)
     if bound <= 0.0:
         return 0.0
-    before = max(-_manifold_gap(state, pair), 0.0)
+    before = max(-manifold_gap(state, pair), 0.0)
     error = _error(state, min(a.size, b.size), before, bound)
     if error < MAX_BOUND or a.shape_kind == SPHERE:  # then B is one too, and the bound is exact
         return error
@@ -202,55 +179,6 @@ def _overlap_error(state: State, place: int, worker: int) -> float:
         deflection = max(_deflection(state, a), _deflection(state, b))
         error = max(error, min(deflection, (bound - before) / (CROSSING_DEPTH * min(a.size, b.size))))
     return error
-
-
-@inline
-def _concave_turn(state: State, pair: Pair) -> float:
-    """The most, in rad. In a close fit, normals that lag by an angle brake like friction of that coefficient."""
-    if state.manifold_nodes[pair.manifold].next == NONE:
-        return MAX_CONCAVE_TURN
-    return clamp(FALSE_FRICTION * state.manifolds[pair.manifold].friction, MIN_CONCAVE_TURN, MAX_CONCAVE_TURN)
-
-
-@inline
-def _turn(state: State, collider: Collider, pair: Pair) -> float:
-    """Over what is allowed."""
-    allowed = (
-        _concave_turn(state, pair) if collider.is_concave else MAX_RIM_TURN if collider.shape_kind == ROUND else inf
-    )
-    return length(collider.spin) / allowed if _is_moved(state, collider.body) else 0.0
-
-
-@inline
-def _turn_error(state: State, entry: ActivePair) -> float:
-    """A rim or a concave body is touched somewhere else as it turns, and a pass keeps its points."""
-    if entry.manifold == NONE or not (state.round_count or state.compound_count or state.dynamic_mesh_count):
-        return 0.0
-    pair = state.pairs[entry.pair]
-    a, b = state.colliders[pair.colliders[0]], state.colliders[pair.colliders[1]]
-    turn = max(_turn(state, a, pair), _turn(state, b, pair))
-    if turn < MAX_BOUND or _manifold_gap(state, pair) > state.tuning.margin * min(a.size, b.size):
-        return 0.0
-    return turn
-
-
-@inline
-def _orbit(state: State, index: int) -> float:
-    """A jointed body's turn and the bend of its path, each over what is allowed: the lesser."""
-    body = state.bodies[index]
-    if not (state.body_nodes[index].joint_count and body.role == DYNAMIC and _is_moved(state, index)):
-        return 0.0
-    turn = length(body.angular_velocity) * state.timestep
-    bend = length(state.pass_ends[index].center - body.center - body.linear_velocity * state.timestep)
-    return min(turn / MAX_ORBIT, bend / (MAX_BEND * body.size))
-
-
-@inline
-def _orbit_error(state: State, entry: ActivePair) -> float:
-    """Contacts are foreseen along straight paths, which would run a rotor's blades into each other and its housing."""
-    if not state.awake_joint_count or state.pairs[entry.pair].filter != COLLIDING:
-        return 0.0
-    return max(_orbit(state, entry.body_a), _orbit(state, entry.body_b))
 
 
 @inline
@@ -299,8 +227,7 @@ def find_pass_ends(state: State, begin: int, end: int, worker: int) -> None:
 def measure_pairs(state: State, begin: int, end: int, worker: int) -> None:
     """The errors of a range of the active pairs."""
     for i in range(begin, end):
-        turning = max(_turn_error(state, state.active[i]), _orbit_error(state, state.active[i]))
-        state.pair_errors[i] = max(_overlap_error(state, i, worker), turning)
+        state.pair_errors[i] = max(_overlap_error(state, i, worker), turning_error(state, state.active[i]))
         _note_error(state, state.pair_errors[i])
 
 
@@ -316,6 +243,7 @@ def _measure_escape(state: State, own: int, worker: int) -> None:
             found = state.colliders[other]
             is_new = found.body != collider.body and not overlap(collider.low, collider.high, found.low, found.high)
             if is_new and share_layers(collider, found) and not is_collision_disabled(state, collider.body, found.body):
+                row.error = max(row.error, orbit_error(state, collider.body))
                 if state.body_nodes[found.body].is_parked and is_member(state, found.body):
                     row.blocker = max(row.blocker, found.body)
                 elif overlap(low, high, found.low, found.high) and not _is_exempt(state, collider.body, found.body):

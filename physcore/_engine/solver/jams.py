@@ -24,7 +24,7 @@ SETTLED_JAM = 0.03  # s, after which that is left out, or the shaking of a jam w
 IMPACT_MOMENTUM = 2.0  # times the island's, which one substep may always pass on
 SERVO_TIME = 0.05  # s in which a servo with no speed is taken to want to arrive
 RATING_MARGIN = 4.0  # times the greatest limit of a motor, and of a joint that can break
-MAX_MOTOR_FORCE = 30.0  # times that of a drive; a greater limit stands for none
+MAX_MOTOR_FORCE, MAX_BREAK_FORCE = 30.0, 1000.0  # times that of a drive; a greater limit stands for none
 ROTOR_WEIGHTS, ROTOR_RATE = 3.0, 60.0  # how hard a geared motor can move its own body: in weights, and in 1/s
 
 
@@ -100,7 +100,9 @@ def _add_joint(state: State, index: int) -> None:
     joint, load = state.joints[index], state.joint_loads[index]
     own = solved_end(state, joint)
     stats, size = state.island_stats[state.body_nodes[own].island], state.bodies[own].size
-    stats.break_force = max(stats.break_force, _finite(joint.break_force), _finite(joint.break_torque) / size)
+    most = MAX_BREAK_FORCE * (stats.force + stats.mass * stats.drive_speed * state.tuning.substeps / state.whole_step)
+    for rating in (joint.break_force, joint.break_torque / size):
+        stats.break_force = max(stats.break_force, rating if rating < most else 0.0)
     stats.drive_speed = max(stats.drive_speed, abs(joint.winch_speed) * (joint.winch_step == state.step))
     load.stall_share, load.rotor_force = 1.0, 0.0
     _add_drive(state, stats, joint.bodies[0] + joint.bodies[1] - own, own)

@@ -100,3 +100,17 @@ def test_skewer_that_spins_about_its_length_gains_no_energy(seed):
         world.step()
         assert energy([skewer], (0, 0, -G)) < 1.02 * start
     assert skewer.position[2] > 0
+
+
+@pytest.mark.parametrize("seed", [3, 4, 10, 11])
+def test_a_face_of_seven_corners_rocks_on_the_one_that_comes_down(seed):
+    """With only the widest four, it sank in by 0.2 to 0.7 mm and was lifted out, which could keep it rocking."""
+    rng, world = np.random.default_rng(seed), pc.World()
+    angles = np.sort(rng.uniform(0, 2 * np.pi, 7))
+    rim = np.stack([0.12 * np.cos(angles), 0.09 * np.sin(angles)], axis=1)
+    points = np.array([(*corner * scale, z) for corner in rim for scale, z in ((1, -0.05), (2, 0.05))])
+    world.add_body(flawed.floor("mesh", 25), kind="static")
+    body = world.add_body(pc.ConvexHull(points), position=(0, 0, 0.05), angular_velocity=(*rng.normal(size=2) * 2, 0))
+    for _ in range(120):
+        world.step()
+        assert lowest(body, points) > -1e-4
