@@ -142,7 +142,7 @@ class PulleyJoint(_Transmission):
 
     def _write_sides(self, storage: Storage, transmission: Rows) -> None:
         sides, own = transmission["sides"], storage.tables["joints"][self._row]
-        sides["source"], sides["motion"], sides["factor"] = self._row, state.RADIAL, (1, self.ratio)
+        sides["source"], sides["motion"], sides["factor"] = self._row, state.HANGING, (1, self.ratio)
         transmission["length"], transmission["is_rope"] = self.length, True
         for end, (span, pulley) in enumerate(zip(sides["joint"], (self.pulley_a, self.pulley_b), strict=True)):
             span["bodies"], span["grounded"] = own["bodies"][end], (True, own["grounded"][end])

@@ -63,7 +63,7 @@ def integrate_velocities(state: State, begin: int, end: int, worker: int) -> Non
         if bits(forces.inertia.xx > 0.0):
             rotation = gather(state.delta_poses, first).turn * forces.rotation
             held = forces.held_spin if state.is_first_substep else angular_carry
-            half = where(forces.is_jointed > 0.0, (held + forces.angular_delta) * 0.5, ZERO)
+            half = where(forces.is_jointed * forces.inertia.xx > 0.0, (held + forces.angular_delta) * 0.5, ZERO)
             spin = _gyroscopic_step(spin + half, rotation, forces.inertia, state.substep) - half
         if state.is_full_warm_start:
             linear_carry = angular_carry = splat(ZERO)

@@ -10,7 +10,7 @@ from .solver import InverseMass
 AXES = 6
 TWIST = 3  # the axis about the frame's x
 POINT_JOINT, GENERAL_JOINT = range(2)  # Joint.form: the first locks the three linear axes and does nothing else
-TURNING, SLIDING, RADIAL = range(3)  # TransmissionSide.motion
+TURNING, SLIDING, HANGING = range(3)  # TransmissionSide.motion
 
 
 class Joint(Record):

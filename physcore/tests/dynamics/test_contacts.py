@@ -214,8 +214,10 @@ def test_a_rider_stays_on_a_turntable_while_friction_can_hold_it(kind, share, st
     world.add_joint(pc.HingeJoint(None, table, axis=(0, 0, 1), motor=pc.Motor(speed=4)))
     riding = {"linear_velocity": (0, 4 * radius, 0), "angular_velocity": (0, 0, 4)}
     box = world.add_body(pc.Box((0.1, 0.1, 0.05)), position=(radius, 0, 0.025), **riding)
+    run(world, 0.5)
+    start = np.hypot(*box.position[:2])
     run(world, 4)
-    assert (np.hypot(*box.position[:2]) < 1.02 * radius) == stays
+    assert (np.hypot(*box.position[:2]) < 1.005 * start) == stays
 
 
 @pytest.mark.parametrize("floor", FLOORS)

@@ -22,7 +22,7 @@ from ...runtime.maths import (
 )
 from ...runtime.records import WIDTH, Span
 from ...runtime.vectors import ZERO
-from ...state import NONE, RADIAL, TURNING, JointBlock, State, Transmission, TransmissionSide, Velocity
+from ...state import HANGING, NONE, TURNING, JointBlock, State, Transmission, TransmissionSide, Velocity
 from ..constraints import inverse_inertia_at, soft_constraint
 from .drives import winch_time
 from .jacobians import twist_angle
@@ -126,7 +126,7 @@ def _linearize(state: State, side: TransmissionSide) -> float:
         return twist_angle(conjugate(frame) * (at_b.turn * pose.frame_b))
     swing_a, swing_b = swing(at_a.turn, pose.arm_a), swing(at_b.turn, pose.arm_b)
     gap, arm = pose.gap + (at_b.offset - at_a.offset) + (swing_b - swing_a), pose.arm_b + swing_b
-    if side.motion == RADIAL:  # A is the world
+    if side.motion == HANGING:  # A is the world
         b, axis = state.free_velocities[side.slots[1]], unit(gap)
         sideways = length_squared(cross(b.linear + cross(b.angular, arm), axis))
         centripetal = sideways * reciprocal(max(length(gap), sideways**0.5 * state.substep))
