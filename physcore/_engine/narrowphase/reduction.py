@@ -174,22 +174,35 @@ def _next_rough(candidate: ManifoldCandidate, chosen: int, criteria: Criteria, i
     """The lowest point, now or after the spin, that is near touching and off the plane of the first three. Or NONE.
 
     It must have borne a load, or be a vertex of a rough contact: one with more vertices than a manifold holds.
-    A vertex that would dip under all that are chosen counts too, even in their plane.
     """
     points, normal, winner, lowest = candidate.points, candidate.normal, NONE, ROUGH_HEIGHT * criteria.slop
     origin = _on_gap_surface(points[0], normal)
     across = cross(_on_gap_surface(points[1], normal) - origin, _on_gap_surface(points[2], normal) - origin)
-    floor = inf
-    for i in range(chosen):
-        floor = min(floor, _height(candidate, points[i], criteria) - MAX_DIP * criteria.slop)
     for i in range(chosen, candidate.count):
-        height = _height(candidate, points[i], criteria)
-        dips, height = points[i].is_tip and height < floor, height + min(points[0].separation, 0.0)
+        height = _height(candidate, points[i], criteria) + min(points[0].separation, 0.0)
         off_plane = abs(dot(across, _on_gap_surface(points[i], normal) - origin))
         is_needed = points[i].load > 0.0 or (is_rough and points[i].is_tip)
-        if height < lowest and (dips or (is_needed and off_plane > DEPTH_TIE * criteria.slop * length(across))):
+        if is_needed and height < lowest and off_plane > DEPTH_TIE * criteria.slop * length(across):
             winner, lowest = i, height
     return winner
+
+
+@inline
+def _prefer_corners(candidate: ManifoldCandidate, chosen: int, criteria: Criteria) -> None:
+    """A vertex that would dip under all the chosen points replaces the nearest, if that is no vertex."""
+    points, winner, lowest, nearest = candidate.points, NONE, inf, 0
+    for i in range(chosen):
+        lowest = min(lowest, _height(candidate, points[i], criteria) - MAX_DIP * criteria.slop)
+    for i in range(chosen, candidate.count):
+        if points[i].is_tip and _height(candidate, points[i], criteria) < lowest:
+            winner, lowest = i, _height(candidate, points[i], criteria)
+    for i in range(chosen * (winner != NONE)):
+        if length_squared(points[i].arm - points[winner].arm) < length_squared(
+            points[nearest].arm - points[winner].arm
+        ):
+            nearest = i
+    if winner != NONE and not points[nearest].is_tip:
+        _swap(points[nearest], points[winner])
 
 
 @routine
@@ -205,6 +218,7 @@ def _reduce(candidate: ManifoldCandidate, criteria: Criteria) -> int:
         if winner == NONE and chosen > 2:
             winner = _next_rough(candidate, chosen, criteria, tips > MAX_POINTS)
         if winner == NONE:
+            _prefer_corners(candidate, chosen, criteria)
             return chosen
         _swap(candidate.points[chosen], candidate.points[winner])
     return 2 * MAX_POINTS
