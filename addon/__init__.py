@@ -23,9 +23,10 @@ def register() -> None:
         atexit.register(unregister)
     if not bpy.app.background:  # no viewport to draw in or to move things in
         from . import overlays
-        from .ui import start_poses
+        from .ui import changes, start_poses
 
         overlays.register()
+        changes.register()
         start_poses.register()
 
 
@@ -34,12 +35,13 @@ def unregister() -> None:
 
     from . import overlays, ui
     from .features.preview import session
-    from .ui import running, start_poses
+    from .ui import changes, running, start_poses
 
     atexit.unregister(unregister)
     running.end("the add-on was disabled")
     session.unregister()
     start_poses.unregister()
+    changes.unregister()
     overlays.unregister()
     while _commands:
         bpy.utils.unregister_cli_command(_commands.pop())

@@ -19,7 +19,8 @@ from .common.version import __version__
 from .destruction.fracture import Shard, fracture
 from .destruction.glue import Glue
 from .forces.areas import Area
-from .forces.fields import Drag, Field, Harmonic, Radial, Turbulence, Vortex, Wind
+from .forces.fields import Field
+from .forces.kinds import Drag, Harmonic, LennardJones, Magnetic, Radial, Sampled, Turbulence, Vortex, Wind
 from .formats.loading import load
 from .formats.recording.streaming import resume
 from .formats.scene.scenes import save
@@ -103,6 +104,8 @@ __all__ = [
     "InvalidTypeError",
     "InvalidValueError",
     "Joint",
+    "LennardJones",
+    "Magnetic",
     "MissingFileError",
     "Monitor",
     "Motor",
@@ -119,6 +122,7 @@ __all__ = [
     "RemovedError",
     "Report",
     "Run",
+    "Sampled",
     "Separation",
     "Settings",
     "Settled",

@@ -11,6 +11,7 @@ from bpy.types import Context, Object, Scene
 
 import physcore as pc
 
+from ..blender.marks import is_locked
 from ..common.errors import BakeError, engine_errors
 from ..common.slices import Progress, Work, at_progress, counted, finish
 from ..common.wording import name_objects
@@ -20,9 +21,11 @@ from ..worker.process import STARTING, in_worker
 from ..worker.run import Job, Outcome
 from ..worker.tasks import perform
 from ..worker.tracks import Track, track_of, with_lead_in
+from . import changes
 from .read.authored import shown_frames
 from .read.instance_tree import instancers, iter_instances
 from .read.members import world_objects
+from .read.meshes import modifiers_past_deform
 from .read.poses import evaluate_frame
 from .read.reading import Reading, SimulatedObject
 from .read.soft_bodies import later_modifiers, soft_objects
@@ -33,6 +36,7 @@ from .restore.clearing import undo_bake
 from .restore.edits import describe_bake
 from .write import outputs
 from .write.impacts import write_impacts
+from .write.instance_ids import keep_randoms
 from .write.instance_playback import InstanceTable, write_playback
 from .write.keyframes import ALTERED, alters_other_animation, check_can_take_keys, write_motion
 from .write.prototypes import copy_prototype
@@ -41,6 +45,7 @@ from .write.soft_playback import write_soft_player
 from .write.transaction import Transaction
 
 T = TypeVar("T")
+STILL_LOCKED = "Locked, so they keep their bake"
 WRITING = "Writing keys"
 
 
@@ -68,7 +73,7 @@ def clear(scene: Scene) -> list[str]:
         warnings = finish(undo_bake(transaction, "Clearing"))
         warnings += outputs.replace(transaction, [])
         transaction.commit()
-    return warnings
+    return warnings + name_objects(STILL_LOCKED, [obj for obj in scene.objects if is_locked(obj)])
 
 
 def read(context: Context) -> Reading:
@@ -97,7 +102,7 @@ def without_bake(scene: Scene, work: Work[T]) -> Work[T]:
         scene.rigidbody_world.enabled = False  # or every frame change would run Blender's solver
         for obj in (each for each in soft_objects(scene) if each.hide_viewport and each.library is None):
             transaction.set_temporarily(obj, "hide_viewport", False)  # or Blender would not evaluate it
-        for modifier in later_modifiers(scene):
+        for modifier in (*later_modifiers(scene), *modifiers_past_deform(world_objects(scene))):
             transaction.set_temporarily(modifier, "show_viewport", False)
         with engine_errors():
             result = yield from work
@@ -110,7 +115,7 @@ def job_of(reading: Reading) -> Iterator[Job]:
     """Its trace is kept only if the block succeeds."""
     rows, path = [each.row for each in reading.simulated], trace.path_of(uuid.uuid4().hex)
     try:
-        rates, instance_sets = reading.rates.tolist(), [instance_set.rows for instance_set in reading.instance_sets]
+        rates, instance_sets = reading.rates.tolist(), [(each.rows, each.scales) for each in reading.instance_sets]
         yield Job(reading.world, rows, reading.frame_start, rates, reading.unit, path, instance_sets, reading.impacts)
         trace.keep(path)
     finally:
@@ -148,6 +153,9 @@ def write(scene: Scene, reading: Reading, outcome: Outcome, trace_name: str) -> 
             yield progress
         outputs.replace(transaction, contents, trace_name, soft_players)
         transaction.commit()
+    for instance_set in reading.instance_sets:
+        keep_randoms(scene, instance_set.obj, instance_set.randoms)
+    changes.remember(scene)
     return summary
 
 
@@ -166,7 +174,7 @@ def write_instances(
     shown = copy_prototypes(transaction, reading) if reading.instance_sets else {}
     has_lead_in = shown_frames(transaction.scene, frames)[0] < frames[0]
     for done, each in enumerate(reading.instance_sets):
-        table = InstanceTable(each.bodies, each.offsets, each.prototypes, each.attributes)
+        table = InstanceTable(each.bodies, each.offsets, each.prototypes, each.attributes, each.scales)
         steps = write_playback(transaction, each.obj, table, shown[each.obj], frames, motion, has_lead_in)
         progress = Progress("Writing instances", done / len(reading.instance_sets))
         contents.append((yield from at_progress(progress, steps)))

@@ -12,7 +12,7 @@ from ..common.wording import name_objects
 from .read.conventions import own_settings
 from .read.joints import constraint_objects, frame_offsets
 from .read.members import world_objects
-from .read.poses import ROUNDING, Pose, evaluate_frame, pose_of
+from .read.poses import ROUNDING, Pose, constraint_pose, evaluate_frame, pose_of
 from .read.warnings import Warnings
 from .restore.placing import HELD, Placement, place
 from .restore.start_pose import key_start_pose
@@ -41,7 +41,7 @@ def set_start_poses(context: Context, frame: int, poses: dict[Object, Matrix], w
             ends = joint.object1, joint.object2
             if all(ends) and poses.keys() & ends and any(getattr(joint, name) for name in RANGES):
                 pairs = zip(ends, frame_offsets(holder), strict=True)
-                frames[holder] = [_relative(holder, end, depsgraph) @ offset for end, offset in pairs]
+                frames[holder] = [_frame_on(end, holder, depsgraph) @ offset for end, offset in pairs]
         held = set_poses(scene, frame, goals)
         depsgraph = evaluate_frame(context, frame, world_objects(scene))
         for holder in (holder for holder in frames if holder.library is None):
@@ -53,11 +53,15 @@ def _relative(obj: Object, to: Object, depsgraph: Depsgraph) -> Matrix:
     return rigid_matrix(pose_of(to, depsgraph)).inverted() @ rigid_matrix(pose_of(obj, depsgraph))
 
 
+def _frame_on(end: Object, holder: Object, depsgraph: Depsgraph) -> Matrix:
+    return rigid_matrix(pose_of(end, depsgraph)).inverted() @ rigid_matrix(constraint_pose(holder, depsgraph))
+
+
 def _keep_frames(holder: Object, frames: list[Matrix], depsgraph: Depsgraph) -> None:
     """Put a constraint's frames where they were on its bodies, so that its limits and springs stay there too."""
     joint, own = holder.rigid_body_constraint, holder.physcore.joint
     for side, end, frame in zip("ab", (joint.object1, joint.object2), frames, strict=True):
-        offset = _relative(end, holder, depsgraph) @ frame
+        offset = _frame_on(end, holder, depsgraph).inverted() @ frame
         for name, values in (f"location_{side}", offset.translation), (f"rotation_{side}", offset.to_euler()):
             setattr(own, name, [value if abs(value) > ROUNDING else 0 for value in values])
 

@@ -5,8 +5,10 @@ from typing import Any
 from bpy.types import ID
 
 from ..common.errors import BakeError
+from . import custom_properties
 
-OUTPUT, PART, INSTANCER = "physcore_output", "physcore_part", "physcore_instancer"
+OUTPUT, PART, INSTANCER, LOCK = "physcore_output", "physcore_part", "physcore_instancer", "physcore_lock"
+TOOL = "physcore_tool"  # on what a tool has made for the artist to keep
 VERSION = 1
 
 
@@ -16,7 +18,20 @@ def mark(owner: ID, key: str, **values: Any) -> None:
 
 def read(owner: ID | None, key: str) -> dict[str, Any]:
     """Empty if it has no such mark."""
-    stored = owner[key].to_dict() if owner is not None and key in owner else {}
-    if owner is not None and stored.get("version", 0) > VERSION:
+    return _readable(owner, owner[key].to_dict()) if owner is not None and key in owner else {}
+
+
+def _readable(owner: ID, stored: dict[str, Any]) -> dict[str, Any]:
+    if stored.get("version", 0) > VERSION:
         raise BakeError(f"'{owner.name}' was baked by a newer Physcore. Update the add-on to bake or clear it.")
     return stored
+
+
+def is_locked(obj: ID) -> bool:
+    """Whether its baked motion is kept through later bakes."""
+    return LOCK in obj or (bool(getattr(obj, "constraints", ())) and custom_properties.get(obj, LOCK) is not None)
+
+
+def lock_of(obj: ID) -> dict[str, Any]:
+    """Empty if it is not locked."""
+    return _readable(obj, custom_properties.get(obj, LOCK).to_dict()) if is_locked(obj) else {}

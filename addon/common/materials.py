@@ -1,5 +1,8 @@
 """Densities to choose from, in kg/m³."""
 
+import re
+from collections.abc import Iterable
+
 # A file stores the place in this table, so new ones go at the end.
 DENSITIES = {
     "FOAM": 30,
@@ -19,3 +22,15 @@ DENSITIES = {
     "LEAD": 11340,
     "GOLD": 19300,
 }
+USUAL = "PLASTIC"  # about as dense as water, and as instances are
+OTHER_WORDS = {
+    "WOOD": "OAK", "WOODEN": "OAK", "METAL": "STEEL", "IRON": "STEEL", "CHROME": "STEEL", "BRASS": "COPPER",
+    "BRONZE": "COPPER", "ALUMINUM": "ALUMINIUM", "STONE": "GRANITE", "ROCK": "GRANITE", "MARBLE": "GRANITE",
+    "CEMENT": "CONCRETE", "CERAMIC": "GLASS", "PORCELAIN": "GLASS",
+}  # fmt: skip
+
+
+def material_named_in(names: Iterable[str]) -> str:
+    """The first that is a word of one of the names, such as "OldWood.001"."""
+    words = (word.upper() for name in names for word in re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name))
+    return next((OTHER_WORDS.get(word, word) for word in words if word in DENSITIES | OTHER_WORDS), USUAL)

@@ -12,7 +12,7 @@ from ..blender.redrawing import redraw
 from ..common.errors import BakeError
 from ..common.slices import Work
 from ..features.preview import session
-from .layouts import Section, paragraph, select_only
+from .layouts import Tool, paragraph, select_only
 from .sliced import Sliced, fail, warn
 
 if TYPE_CHECKING:
@@ -100,7 +100,7 @@ class PHYSCORE_OT_fix_problem(Sliced, Operator):
         redraw()
 
 
-class PHYSCORE_PT_check(Section, Panel):
+class PHYSCORE_PT_check(Tool, Panel):
     bl_label = "Check"
 
     def draw(self, context: Context) -> None:

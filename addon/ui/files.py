@@ -71,6 +71,7 @@ class PHYSCORE_OT_import_scene(_SceneFile, Operator, ImportHelper):
 
 
 def _export_entry(menu: Any, context: Context) -> None:
+    menu.layout.operator("physcore.export_clip", text="Physcore Bake (.glb/.fbx)")
     menu.layout.operator(PHYSCORE_OT_export_scene.bl_idname, text=LABEL)
 
 

@@ -11,7 +11,7 @@ from ..common.errors import BakeError
 from ..common.slices import Work
 from ..features.fracture import originals
 from ..features.preview import session
-from .layouts import Section, select_only, switched
+from .layouts import Tool, select_only, switched
 from .sliced import Sliced, fail, is_ready, require, warn
 
 
@@ -86,9 +86,8 @@ def _chosen(context: Context) -> Object:
     return next(filter(None, map(originals.original_of, candidates)), None)
 
 
-class PHYSCORE_PT_fracture(Section, Panel):
+class PHYSCORE_PT_fracture(Tool, Panel):
     bl_label = "Fracture"
-    bl_options = {"DEFAULT_CLOSED"}  # noqa: RUF012
 
     def draw(self, context: Context) -> None:
         self.layout.use_property_decorate = False

@@ -6,7 +6,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty
 from bpy.types import Collection, Context, Object, Operator, Panel, PropertyGroup, UILayout
 
-from .layouts import Section, paragraph, switched
+from .layouts import Tool, paragraph, switched
 from .sliced import is_ready, require
 
 PRESETS = [
@@ -83,9 +83,8 @@ def _collections_around(context: Context) -> list[Collection]:
     return [each for each in dict.fromkeys(context.scene.collection.children_recursive) if each in own]
 
 
-class PHYSCORE_PT_glue(Section, Panel):
+class PHYSCORE_PT_glue(Tool, Panel):
     bl_label = "Glue"
-    bl_options = {"DEFAULT_CLOSED"}  # noqa: RUF012
 
     def draw(self, context: Context) -> None:
         for collection in (collections := _collections_around(context)):

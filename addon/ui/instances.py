@@ -4,12 +4,13 @@ from bpy.types import Context, Operator, Panel
 
 from ..blender import marks
 from ..common.errors import BakeError
-from .layouts import Section, paragraph
+from .layouts import Section, Tab, paragraph
 from .sliced import fail, is_ready
 
 
-class PHYSCORE_PT_instances(Section, Panel):
+class PHYSCORE_PT_instances(Tab, Panel):
     bl_label = "Instances"
+    bl_parent_id = "PHYSCORE_PT_setup"
 
     @classmethod
     def poll(cls, context: Context) -> bool:
@@ -66,7 +67,6 @@ class PHYSCORE_OT_add_sparks(Operator):
 
 class PHYSCORE_PT_impacts(Section, Panel):
     bl_label = "Impacts"
-    bl_options = {"DEFAULT_CLOSED"}  # noqa: RUF012
 
     def draw_header(self, context: Context) -> None:
         self.layout.prop(context.scene.physcore, "use_impacts", text="")

@@ -79,7 +79,6 @@ class PHYSCORE_PT_joint(Section, Panel):
 class PHYSCORE_PT_joint_frames(Section, Panel):
     bl_label = "Frames"
     bl_parent_id = "PHYSCORE_PT_joint"
-    bl_options = {"DEFAULT_CLOSED"}  # noqa: RUF012
 
     def draw(self, context: Context) -> None:
         form, settings = self.form(), context.object.physcore.joint

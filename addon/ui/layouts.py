@@ -13,15 +13,28 @@ CHARACTER_WIDTH = 6
 MARGINS = 85
 
 
-class Section:
+class Tab:
+    """A panel in the sidebar's Physcore tab."""
+
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
-    bl_parent_id = "PHYSCORE_PT_bake"
+    bl_category = "Physcore"
     layout: UILayout
 
     def form(self) -> UILayout:
         self.layout.use_property_split = True
         return self.layout.column()
+
+
+class Section(Tab):
+    """Settings that a first bake can do without."""
+
+    bl_parent_id = "PHYSCORE_PT_more"
+    bl_options = {"DEFAULT_CLOSED"}  # noqa: RUF012
+
+
+class Tool(Section):
+    bl_parent_id = "PHYSCORE_PT_tools"
 
 
 def paragraph(layout: UILayout, context: Context, text: str, icon: str) -> None:

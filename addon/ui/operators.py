@@ -7,9 +7,11 @@ import bpy
 from bpy.types import Context, Operator
 
 from ..bake import record
+from ..blender.marks import is_locked
 from ..common.errors import BakeError
 from ..common.slices import Work
 from ..features.preview import session
+from .changes import watcher
 from .sliced import Sliced, fail, is_ready, warn
 
 
@@ -27,6 +29,7 @@ class PHYSCORE_OT_bake(Sliced, Operator):
         return (yield from baking.bake_in_slices(bpy.context)) if in_window else baking.bake(bpy.context)[0]
 
     def conclude(self, context: Context, summary: record.Summary) -> None:
+        watcher.forget()
         warn(self, summary.warnings)
         if summary.warnings:  # the status bar shows only the last report
             self.report({"WARNING"}, f"{summary}, with warnings: see the Physcore panel")
@@ -56,7 +59,8 @@ class PHYSCORE_OT_clear(Operator):
             if not any(
                 find(context.scene) for find in (record.exists, baked_objects, muted_instancers, baked_soft_objects)
             ):
-                self.report({"INFO"}, "There is no bake to clear")
+                is_kept = any(map(is_locked, context.scene.objects))
+                self.report({"INFO"}, "Unlock the bake to clear it" if is_kept else "There is no bake to clear")
                 return {"CANCELLED"}
             warn(self, baking.clear(context.scene))
         except BakeError as error:

@@ -9,7 +9,7 @@ from ..common.errors import BakeError
 from ..common.slices import Work
 from ..features.preview import session
 from . import running
-from .layouts import Section, paragraph
+from .layouts import Tool, paragraph
 from .sliced import Sliced, fail, warn
 
 if TYPE_CHECKING:
@@ -100,7 +100,7 @@ class PHYSCORE_OT_preview_keep(_WhilePreviewing, Operator):
         return {"FINISHED"}
 
 
-class PHYSCORE_PT_preview(Section, Panel):
+class PHYSCORE_PT_preview(Tool, Panel):
     bl_label = "Live Preview"
 
     def draw(self, context: Context) -> None:

@@ -141,6 +141,11 @@ class PhyscoreObject(PropertyGroup):
     release_frame: IntProperty(
         name="Release Frame", description="The last frame on which it waits", default=1, options=NOT_ANIMATABLE
     )
+    use_children: BoolProperty(
+        name="With Children",
+        description="Make the object and all its children one rigid body, each with its own collision shape",
+        options=NOT_ANIMATABLE,
+    )
     material: EnumProperty(name="Mass From", items=MATERIALS, options=NOT_ANIMATABLE)
     density: FloatProperty(name="Density", description="In kg/m³", default=1000, min=1e-3, max=1e9)
     center: EnumProperty(name="Center of Mass", items=CENTERS, options=NOT_ANIMATABLE)

@@ -12,7 +12,7 @@ from ..blender.frames import show_frame
 from ..common.errors import BakeError
 from ..features.preview import session
 from . import running
-from .layouts import Section, paragraph, select_only
+from .layouts import Tab, paragraph, select_only
 from .sliced import fail, is_ready, warn
 
 
@@ -49,8 +49,9 @@ class PHYSCORE_OT_show_finding(Operator):
         return {"FINISHED"}
 
 
-class PHYSCORE_PT_report(Section, Panel):
+class PHYSCORE_PT_report(Tab, Panel):
     bl_label = "Report"
+    bl_parent_id = "PHYSCORE_PT_result"
 
     @classmethod
     def poll(cls, context: Context) -> bool:

@@ -11,7 +11,6 @@ class PHYSCORE_PT_scene(Section, Panel):
     def draw(self, context: Context) -> None:
         self.layout.use_property_decorate = False
         form, settings = self.form(), context.scene.physcore
-        form.prop(settings, "quality")
         form.prop(settings, "match_blender")
         switched(form, settings, "use_range", "frame_start", "frame_end")
 
@@ -19,13 +18,13 @@ class PHYSCORE_PT_scene(Section, Panel):
 class PHYSCORE_PT_body(Section, Panel):
     bl_label = "Body"
 
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return context.object is not None and context.object.rigid_body is not None
+
     def draw(self, context: Context) -> None:
-        buttons = self.layout.row(align=True)
-        buttons.operator("physcore.add_active")
-        buttons.operator("physcore.add_passive")
-        if context.object is None or context.object.rigid_body is None:
-            return
         form, settings = self.form(), context.object.physcore
+        form.prop(settings, "use_children")
         if context.object.rigid_body.type == "ACTIVE":
             form.prop(settings, "material")
             if settings.material == "CUSTOM":
@@ -43,7 +42,6 @@ class PHYSCORE_PT_body(Section, Panel):
 
 class PHYSCORE_PT_area(Section, Panel):
     bl_label = "Area"
-    bl_options = {"DEFAULT_CLOSED"}  # noqa: RUF012
 
     @classmethod
     def poll(cls, context: Context) -> bool:

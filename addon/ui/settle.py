@@ -10,7 +10,7 @@ from ..bake import record
 from ..common.errors import BakeError
 from ..common.slices import Work
 from ..features.preview import session
-from .layouts import Section
+from .layouts import Tool
 from .sliced import Sliced, fail, is_ready, require, warn
 
 
@@ -63,9 +63,8 @@ class PHYSCORE_OT_start_from_frame(Operator):
         return {"FINISHED"}
 
 
-class PHYSCORE_PT_settle(Section, Panel):
+class PHYSCORE_PT_settle(Tool, Panel):
     bl_label = "Settle"
-    bl_options = {"DEFAULT_CLOSED"}  # noqa: RUF012
 
     def draw(self, context: Context) -> None:
         self.layout.operator("physcore.settle", icon="TRIA_DOWN_BAR")

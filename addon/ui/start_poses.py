@@ -4,6 +4,7 @@ from bpy.app import handlers
 from bpy.types import Depsgraph, Object, Scene
 
 from ..bake import record
+from ..blender.marks import is_locked
 from . import running
 
 
@@ -15,7 +16,13 @@ def _on_edit(scene: Scene, depsgraph: Depsgraph) -> None:
         return
     moved = [update.id.original for update in depsgraph.updates if update.is_updated_transform]
     for obj in moved:
-        if isinstance(obj, Object) and record.is_readable(obj) and obj.library is None and obj.visible_get():
+        if (
+            isinstance(obj, Object)
+            and record.is_readable(obj)
+            and obj.library is None
+            and obj.visible_get()
+            and not is_locked(obj)
+        ):
             from ..bake.restore.start_pose import hold_start_pose
 
             hold_start_pose(obj, scene.frame_current_final)

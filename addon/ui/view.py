@@ -7,7 +7,7 @@ from bpy.types import Context, Panel, PropertyGroup
 
 from ..blender.redrawing import redraw
 from .fracture import PhyscoreFracture
-from .layouts import Section
+from .layouts import Tool
 from .properties import PhyscoreObject, PhyscoreScene
 
 # Each layer of physcore's drawings, which `show_LAYER` switches on, with its label and tooltip.
@@ -72,7 +72,7 @@ PhyscoreView.__annotations__ |= {
 }
 
 
-class PHYSCORE_PT_overlays(Section, Panel):
+class PHYSCORE_PT_overlays(Tool, Panel):
     bl_label = "Overlays"
 
     def draw(self, context: Context) -> None:

@@ -18,8 +18,8 @@ class InstanceRecorder:
     The centre of mass is kept, and not the origin, since that is what moves straight between two frames.
     """
 
-    def __init__(self, world: pc.World, rows: range, frames: int, unit: float) -> None:
-        self._rows, self._unit = slice(rows.start, rows.stop), unit
+    def __init__(self, world: pc.World, rows: range, scales: np.ndarray | None, frames: int, unit: float) -> None:
+        self._rows, self._scales, self._unit = slice(rows.start, rows.stop), scales, unit
         self._arrays = [np.zeros((frames + 1, len(rows) + 1, 3), np.float32) for _ in range(3)]
         shapes = [body.shape for body in world.bodies[self._rows]]
         centers = {shape: shape.center_of_mass for shape in set(shapes)}
@@ -42,7 +42,8 @@ class InstanceRecorder:
             yield self._arrays.pop(0)
 
     def _keep(self, frame: int, positions: np.ndarray, rotations: np.ndarray) -> None:
-        self._arrays[0][frame, :-1] = (positions + rotate(rotations, self._centers)) / self._unit
+        centers = self._centers if self._scales is None else self._centers * self._scales[frame]
+        self._arrays[0][frame, :-1] = (positions + rotate(rotations, centers)) / self._unit
         self._arrays[1][frame, :-1] = rotation_vector_between(IDENTITY, rotations)
 
 

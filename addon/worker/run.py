@@ -29,7 +29,7 @@ class Job(NamedTuple):
     rates: list[float]  # for each frame after the start: how many of its length make a second
     unit: float  # metres in a Blender unit
     trace: Path
-    instance_sets: Sequence[range] = ()  # the rows of each object's instances
+    instance_sets: Sequence[tuple[range, np.ndarray | None]] = ()  # the rows of each object's instances, and scales
     impacts: tuple[float, float] | None = None  # the least impulse and speed, if they are wanted
 
 
@@ -50,7 +50,7 @@ def bake(progress: ProgressCallback, *fields: Any) -> Iterator[Any]:
     """Takes the fields of a `Job`, and yields what `Outcome.of` takes."""
     job = Job(*fields)
     trace = TraceWriter(job.trace, len(job.rates) + 1)
-    recorders = [InstanceRecorder(job.world, rows, len(job.rates), job.unit) for rows in job.instance_sets]
+    recorders = [InstanceRecorder(job.world, *each, len(job.rates), job.unit) for each in job.instance_sets]
     collector = ImpactCollector(*job.impacts, job.frame_start) if job.impacts else None
     shapes: list[list[np.ndarray]] = [[] for _ in job.world.soft_bodies]
 

@@ -9,6 +9,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from .bodies.edits import apply_edits
+from .bodies.resizing import fit_sizes, resize_bodies
 from .bodies.sleep import fall_asleep, retire_idle
 from .bodies.stage import advance_clock
 from .broadphase.rebuild import build_missing_trees
@@ -16,7 +17,7 @@ from .broadphase.stage import find_pairs
 from .bvh.build import refit_mesh
 from .ccd.defer import defer_later_hits
 from .ccd.stage import resolve_impacts
-from .forces.stage import apply_forces, report_areas
+from .forces.stage import apply_forces, prepare_fields, report_areas
 from .glue.rebuild import find_missing_chunks
 from .glue.stage import GlueStage
 from .graph import stage as graph
@@ -66,6 +67,7 @@ class Stepper:
         if self.head["area_count"] and self.head["awake_count"]:
             self._timed("events", report_areas, self.tables)
         self._timed("sleep", self._sleep, sleeping)
+        self._timed("edits", fit_sizes, self.tables)
 
     def _take_pass(self) -> None:
         """Advance the clusters that are due by `State.timestep`. In most steps that is everything, once."""
@@ -107,6 +109,8 @@ class Stepper:
         """For the awake bodies from `seen` on. Returns how many there then are."""
         timed, tables, pool = self._timed, self.tables, self.pool
         while seen < (awake := int(self.head["awake_count"])):  # again for whatever has been woken
+            if self.head["resizing_count"]:
+                timed("edits", resize_bodies, self.state, True)
             timed("forces", apply_forces, tables, pool, seen, awake)
             timed("broad_phase", find_pairs, tables, pool, seen, awake)
             if self.head["is_split"]:
@@ -147,6 +151,8 @@ class Stepper:
         if self._glue:
             self._timed("glue", self._glue.begin_step)
             self._timed("edits", self._apply_edits)
+        self._timed("edits", fit_sizes, self.tables)
+        self._timed("forces", prepare_fields, self.tables)
         for shape in deformed:
             self._timed("broad_phase", refit_mesh, self.state, shape)
 
@@ -256,6 +262,8 @@ class Stepper:
                 called += (mute_held_overlaps, *SYSTEM_KERNELS)
             if capacity.has_concave(head):
                 called.append(untangle)
+            if head["resizing_count"]:
+                called.append(resize_bodies)
             if head["bond_count"]:
                 self._glue = GlueStage(tables, self.pool)
                 called += self._glue.KERNELS

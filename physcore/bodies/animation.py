@@ -14,9 +14,10 @@ from ..common import checks
 from ..common.arrays import frozen
 from ..common.errors import InvalidTypeError, InvalidValueError
 from ..geometry import rotations
+from ..settings import Settings
 from ..shapes import Plane
 from . import properties
-from .attachments import Attachment, Setting
+from .attachments import Attachment, Setting, instance_of
 from .body import Body
 
 NOT_KEYED = ("position", "rotation", "linear_velocity", "angular_velocity")  # of a body: motion is `Body.follow`'s
@@ -40,13 +41,16 @@ class Track:
             )
         self._root, *self._path = str(name).split(".")
         checks.choice(self._root, owner, "the property", _keyable(target))
+        if self._root == "settings" and self._path != ["break_time"]:
+            raise InvalidValueError(f"{owner}: the only setting that takes keys is 'settings.break_time'")
         for value in self.values if needs_parent or not self._has_no_parent else ():
             _check(target, self._root, self._with(value))
         is_number = all(np.asarray(value).dtype.kind in "iuf" for value in self.values)
         is_switch = isinstance(getattr(target, self._root), bool) or self._root.startswith("lock_")
+        is_number = is_number and len({*map(np.shape, self.values)}) == 1
         self.smooth = bool(smooth) and is_number and not is_switch and self._root not in STEPPED
         if self.smooth:  # so that float32 keys are mixed as they will be once they have been saved
-            self.values = [np.asarray(value, np.float64).tolist() for value in self.values]
+            self.values = [_as_floats(value) for value in self.values]
         if self._root == "rotation":
             self.values = list(rotations.continuous(checks.ROTATION.rows(self.values, owner, "values")))
 
@@ -107,6 +111,11 @@ class Track:
         return bool(self._path) and whole is None
 
 
+def _as_floats(value: Any) -> Any:
+    array = np.asarray(value, np.float64)
+    return frozen(array) if array.ndim > 1 else array.tolist()
+
+
 def _lerp(start: Any, end: Any, share: float, /) -> Any:
     """An infinite limit has no halfway to a finite one, so such a key holds until the next."""
     finite = np.isfinite(start) & np.isfinite(end)
@@ -120,7 +129,7 @@ def _keyable(target: Any) -> list[str]:
         return [name for name in properties.BY_NAME if name not in NOT_KEYED]
     if isinstance(target, Attachment):
         return [name for name in dir(type(target)) if isinstance(getattr(type(target), name), Setting)]
-    return ["gravity"]
+    return ["gravity", "settings"]
 
 
 def _check(target: Any, name: str, value: Any) -> Any:
@@ -134,7 +143,7 @@ def _check(target: Any, name: str, value: Any) -> Any:
     if isinstance(target, Attachment):
         target._require_present()
         return target._checked(name, value)
-    return checks.VECTOR.one(value, "World", name)
+    return (instance_of(Settings) if name == "settings" else checks.VECTOR.one)(value, "World", name)
 
 
 class Animation:

@@ -12,13 +12,15 @@ from numpy.typing import ArrayLike, NDArray
 from .._engine import state
 from ..common import checks
 from ..common.arrays import Flags, Floats, Ints, frozen
-from ..common.errors import InvalidIndexError, InvalidValueError
+from ..common.errors import InvalidIndexError, InvalidTypeError, InvalidValueError
 from ..geometry import rotations as quaternions
-from ..shapes import Shape, TriangleMesh
+from ..shapes import Plane, Shape, TriangleMesh
+from ..storage.resizing import ScaleKeys
 from ..storage.storage import Storage
 from . import impulses, properties, support
 
 T = TypeVar("T")
+SCALES = checks.Quantity((3,), "one factor or three, each from 1e-4 to 1e4", 1e-4, 1e4)
 Kind = Literal["dynamic", "static", "kinematic"]
 
 
@@ -110,6 +112,7 @@ class Body(_Handle):
     mass = _Cell[float](properties.MASS, "kg. The inertia follows it.")
     friction = _Cell[float](properties.FRICTION, "Coulomb's coefficient.")
     restitution = _Cell[float](properties.RESTITUTION, "Rebound speed over impact speed, 0 to 1.")
+    bounce_gain = _Cell[float](properties.BOUNCE_GAIN, "Multiplies the restitution of its pairs: a bumper's is over 1.")
     linear_velocity = _Cell[Floats](properties.LINEAR_VELOCITY, "Of the centre of mass, in m/s.")
     angular_velocity = _Cell[Floats](properties.ANGULAR_VELOCITY, "rad/s, about the world's axes.")
     linear_damping = _Cell[float](properties.LINEAR_DAMPING, "1/s: velocity falls as exp(-damping × time).")
@@ -117,6 +120,7 @@ class Body(_Handle):
     gravity_scale = _Cell[float](properties.GRAVITY_SCALE, "Multiplies the gravity of the world and of areas.")
     rolling_resistance = _Cell[float](properties.ROLLING_RESISTANCE, "Torque against rolling, over load × radius.")
     surface_velocity = _Cell[Floats](properties.SURFACE_VELOCITY, "m/s in its own axes: the belt of a conveyor.")
+    absorption = _Cell[float](properties.ABSORPTION, "The share that it stops of a field that has `sheltering`.")
     layers = _Cell[int](properties.LAYERS, "A bit for each of the 32 layers that it is on.")
     mask = _Cell[int](properties.MASK, "The layers that it collides with. Each body must be in the other's mask.")
     lock_position = _Cell[Flags](properties.LOCK_POSITION, "World axes along which the centre of mass cannot move.")
@@ -181,42 +185,97 @@ class Body(_Handle):
         deformation = self._storage.deformations.get(int(self._present()[0]))
         return (deformation.times, frozen(deformation.keys[:, self.shape._geometry.sources])) if deformation else None
 
+    @property
+    def parent(self) -> Body | None:
+        """The body in whose frame its `pose_keys` are."""
+        parent = self._storage.parents.get(self.index) if self.pose_keys else None
+        return None if parent is None else Body(self._storage, np.array([parent]))
+
+    @property
+    def scale_keys(self) -> tuple[Floats, Floats] | None:
+        """The times that it resizes through, and its scale (times, 3) at each."""
+        return self._storage.scale_keys.get(int(self._present()[0]))
+
+    @property
+    def scale(self) -> Floats:
+        """Of its `shape` now, along its own axes."""
+        keys = self._storage.scale_keys.get(int(self._present()[0]))
+        return frozen(keys.at(float(self._storage.tables.head["time"])).copy() if keys else np.ones(3))
+
     def is_supported(self, max_slope: float = math.pi / 4) -> bool:
         """Whether, in the last step it was awake for, it rested on a surface within `max_slope` (rad) of level."""
         slope = checks.NOT_NEGATIVE.number(max_slope, self._storage.label(self._present()[0]), "max_slope")
         return support.is_supported(self._storage, self.index, slope)
 
-    def follow(self, times: ArrayLike, positions: ArrayLike, rotations: ArrayLike | None = None) -> None:
+    def follow(
+        self, times: ArrayLike, positions: ArrayLike, rotations: ArrayLike | None = None, *, parent: Body | None = None
+    ) -> None:
         """Move through poses at increasing world `times` (s), holding the first and the last, whenever kinematic.
 
         The body jumps onto the track now, and each time it becomes kinematic. Setting its pose or velocity
-        takes it off for good.
+        takes it off for good. With a `parent`, the poses are in that body's frame.
         """
         if self.kind == "static":
             label = self._storage.label(self.index)
             raise InvalidValueError(f"{label} is static, so it cannot follow a track; use kind='kinematic'")
-        self._follow(times, positions, rotations)
+        self._follow(times, positions, rotations, parent)
 
     def deform(self, times: ArrayLike, vertices: ArrayLike) -> None:
-        """Move a kinematic `TriangleMesh`'s vertices through keys at increasing world `times` (s), holding the ends.
+        """Move a `TriangleMesh`'s vertices through keys at increasing world `times` (s), holding the ends.
 
         `vertices` is (times, n, 3), in the body's frame and in the order that the mesh was given.
         """
         label, shape = self._storage.label(self._present()[0]), self.shape
-        if not isinstance(shape, TriangleMesh) or self.kind != "kinematic":
-            raise InvalidValueError(f"{label} cannot deform; give it a TriangleMesh and kind='kinematic'")
+        if not isinstance(shape, TriangleMesh) or self.kind == "static":
+            raise InvalidValueError(f"{label} cannot deform; give it a TriangleMesh and kind='kinematic' or 'dynamic'")
+        if self.scale_keys:
+            raise InvalidValueError(f"{label} resizes, so it cannot deform too; scale the vertices instead")
         key_times, count = checks.times(times, label), len(shape._given_vertices)
         advice = f"the mesh's {count} vertices, each three finite coordinates within 1e7 m"
         key = checks.Quantity((count, 3), advice, checks.POINT.low, checks.POINT.high)
         keys = key.rows(vertices, label, "vertices", len(key_times))
         self._storage.deform(self.index, frozen(key_times), frozen(keys))
 
-    def _follow(self, times: ArrayLike, positions: ArrayLike, rotations: ArrayLike | None = None) -> None:
-        label = self._storage.label(self.index)
+    def resize(self, times: ArrayLike, scales: ArrayLike) -> None:
+        """Scale its shape through keys at increasing world `times` (s), holding the ends. It pushes what it touches.
+
+        `scales` has one factor for each key, or three along its own axes. Its mass and its spin stay as they are.
+        """
+        label = self._storage.label(self._present()[0])
+        if isinstance(self.shape, Plane):
+            raise InvalidValueError(f"{label} is a Plane, which has no size to change; give it a Box")
+        if self.vertex_keys:
+            raise InvalidValueError(f"{label} deforms, so it cannot resize too; scale its vertices instead")
+        key_times = checks.times(times, label)
+        factors = checks.NUMBER.rows(scales, label, "scales") if np.ndim(np.array(scales, object)) == 1 else None
+        keys = SCALES.rows(
+            scales if factors is None else np.outer(factors, np.ones(3)), label, "scales", len(key_times)
+        )
+        self._storage.resize(self.index, ScaleKeys(frozen(key_times), frozen(keys.copy())))
+
+    def _follow(
+        self, times: ArrayLike, positions: ArrayLike, rotations: ArrayLike | None = None, parent: Body | None = None
+    ) -> None:
+        label, held = self._storage.label(self.index), self.rotation
+        if parent is not None:
+            self._require_parent(parent)
+            held = quaternions.product(quaternions.inverse(parent.rotation), held)
         key_times = checks.times(times, label)
         places = checks.VECTOR.rows(positions, label, "positions", len(key_times))
-        turns = checks.ROTATION.rows(self.rotation if rotations is None else rotations, label, "rotations", len(places))
-        self._storage.set_track(self.index, key_times, places, quaternions.continuous(turns))
+        turns = checks.ROTATION.rows(held if rotations is None else rotations, label, "rotations", len(places))
+        self._storage.set_track(
+            self.index, key_times, places, quaternions.continuous(turns), None if parent is None else parent.index
+        )
+
+    def _require_parent(self, parent: Any) -> None:
+        label = self._storage.label(self.index)
+        if not isinstance(parent, Body) or parent._storage is not self._storage:
+            raise InvalidTypeError(f"{label}: parent is {checks.shown(parent)}; give a body of the same world")
+        ancestor: Body | None = parent
+        while ancestor is not None:
+            if ancestor == self:
+                raise InvalidValueError(f"{label} would be its own ancestor; give another parent")
+            ancestor = ancestor.parent
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Body) and other._storage is self._storage and other.index == self.index
@@ -241,6 +300,7 @@ class Bodies(_Handle):
     masses = _Column[Floats](properties.MASS)
     frictions = _Column[Floats](properties.FRICTION)
     restitutions = _Column[Floats](properties.RESTITUTION)
+    bounce_gains = _Column[Floats](properties.BOUNCE_GAIN)
     linear_velocities = _Column[Floats](properties.LINEAR_VELOCITY)
     angular_velocities = _Column[Floats](properties.ANGULAR_VELOCITY)
     linear_dampings = _Column[Floats](properties.LINEAR_DAMPING)
@@ -248,6 +308,7 @@ class Bodies(_Handle):
     gravity_scales = _Column[Floats](properties.GRAVITY_SCALE)
     rolling_resistances = _Column[Floats](properties.ROLLING_RESISTANCE)
     surface_velocities = _Column[Floats](properties.SURFACE_VELOCITY)
+    absorptions = _Column[Floats](properties.ABSORPTION)
     layers = _Column[Ints](properties.LAYERS)
     masks = _Column[Ints](properties.MASK)
 

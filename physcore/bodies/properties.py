@@ -13,6 +13,7 @@ from ..common.arrays import Flags, Floats, Ints, Rows
 from ..common.errors import InvalidValueError, RemovedError
 from ..storage.storage import KINDS, Storage
 
+GAIN = checks.Quantity((), "a number from 1 to 100", low=1, high=100)
 KIND_NAMES = np.array(["removed", "static", "kinematic", "dynamic"])
 
 
@@ -88,8 +89,8 @@ class _Kind(Property):
         is_plane = storage.read("shape_kind", indices) == state.PLANE
         require_movable(rows, is_plane, lambda row: storage.label(indices[row]))
         changed = storage.read("kind", indices) != rows
-        for body in storage.deformations.keys() & indices[changed].tolist():
-            raise InvalidValueError(f"{storage.label(body)} deforms, so it must stay kinematic; add another body")
+        for body in storage.deformations.keys() & indices[changed & (rows == state.STATIC)].tolist():
+            raise InvalidValueError(f"{storage.label(body)} deforms, so it cannot be static; use kind='kinematic'")
         storage.set_kinds(indices[changed], rows[changed])
         resumes = changed & (rows == state.KINEMATIC) & (storage.read("track", indices) != state.NONE)
         for body in indices[resumes]:
@@ -110,6 +111,8 @@ LINEAR_DAMPING = Property("linear_damping", "linear_damping", checks.NOT_NEGATIV
 ANGULAR_DAMPING = Property("angular_damping", "angular_damping", checks.NOT_NEGATIVE, state.WOKEN)
 GRAVITY_SCALE = Property("gravity_scale", "gravity_scale", checks.NUMBER, state.WOKEN)
 ROLLING_RESISTANCE = Property("rolling_resistance", "rolling_resistance", checks.NOT_NEGATIVE, state.RETUNED)
+BOUNCE_GAIN = Property("bounce_gain", "bounce_gain", GAIN, state.RETUNED)
+ABSORPTION = Property("absorption", "absorption", checks.FRACTION, state.WOKEN)
 SURFACE_VELOCITY = Property("surface_velocity", "surface_velocity", checks.VECTOR, state.RETUNED)
 LAYERS = _Bits("layers", "layers", checks.BITS, state.PLACED)
 MASK = _Bits("mask", "mask", checks.BITS, state.PLACED)

@@ -37,6 +37,11 @@ def _numbers(value: Any, label: str, advice: str) -> Floats:
     return array.astype(np.float64)
 
 
+def shape_of(value: Any, label: str, advice: str) -> tuple[int, ...]:
+    """Of an array of numbers."""
+    return value.shape if isinstance(value, np.ndarray) else _numbers(value, label, advice).shape
+
+
 @dataclass(frozen=True)
 class Quantity:
     """The shape and range of one kind of value."""

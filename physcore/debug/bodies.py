@@ -40,10 +40,10 @@ def collider_colors(data: InspectionData, layers: Collection[str], chosen: Flags
 
 def instances(tables: Sequence[Rows], shades: Floats) -> Instances:
     """Of colliders and areas."""
-    shapes, turns, places = (
-        np.concatenate([rows[name] for rows in tables]) for name in ("shape", "rotation", "position")
+    shapes, turns, places, scales = (
+        np.concatenate([rows[name] for rows in tables]) for name in ("shape", "rotation", "position", "scale")
     )
-    return Instances(shapes, np.concatenate([matrices(turns), places[:, :, None]], axis=2), shades)
+    return Instances(shapes, np.concatenate([matrices(turns) * scales[:, None], places[:, :, None]], axis=2), shades)
 
 
 def draw_deforming(canvas: Canvas, shown: Flags, shades: Floats) -> None:

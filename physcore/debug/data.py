@@ -25,7 +25,7 @@ BODY = _columns(
     ("i1", "kind"),
     ("?", "is_sleeping is_starved"),
 )
-COLLIDER = _columns(("i4", "body shape"), (VECTOR, "position low high"), (ROTATION, "rotation"))
+COLLIDER = _columns(("i4", "body shape"), (VECTOR, "position scale low high"), (ROTATION, "rotation"))
 CONTACT = _columns(("i4", "body_a body_b"), (VECTOR, "point normal impulse"), ("f4", "separation"))
 JOINT = _columns(
     ("i4", "joint body_a body_b"),
@@ -37,7 +37,7 @@ JOINT = _columns(
 )
 BOND = _columns(("i4", "body_a body_b"), (VECTOR, "point"), ("f4", "load"))
 PARTICLE = _columns((VECTOR, "position"), ("i4", "soft_body"), ("?", "is_pinned is_sleeping"))
-AREA = _columns(("i4", "area shape"), (VECTOR, "position"), (ROTATION, "rotation"))
+AREA = _columns(("i4", "area shape"), (VECTOR, "position scale"), (ROTATION, "rotation"))
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -50,7 +50,7 @@ class InspectionData:
     """center (of mass), velocities, mass, size, radius, island (-1 for none), substeps, kind, is_sleeping and
     is_starved. The kinds are 0 for removed, 1 static, 2 kinematic and 3 dynamic."""
     colliders: Rows
-    """body, shape (in `outlines`), position, rotation, and the padded AABB, low and high."""
+    """body, shape (in `outlines`), position, rotation, scale, and the padded AABB, low and high."""
     contacts: Rows
     """body_a, body_b, point, normal, impulse and separation, as in `World.contacts`."""
     hits: Rows
@@ -61,7 +61,7 @@ class InspectionData:
     bonds: Rows
     """Those of glue that still hold: body_a, body_b, point, and load, which is the share of its strength."""
     areas: Rows
-    """Those that are enabled: area, shape, position, rotation."""
+    """Those that are enabled: area, shape, position, rotation, scale."""
     vertices: Floats
     """Of deforming meshes."""
     particles: Rows

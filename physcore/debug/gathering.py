@@ -9,6 +9,7 @@ from .._engine.runtime.records import WIDTH
 from .._engine.runtime.tables import Tables
 from ..common.arrays import Floats, Rows, frozen
 from ..destruction.glue.bonds import described, holding, present_bonds
+from ..geometry.groups import ranges
 from ..geometry.rotations import IDENTITY, matrices, products, rotate
 from ..results.statistics import Statistics
 from ..storage.storage import Storage
@@ -82,7 +83,28 @@ def _colliders(storage: Storage) -> Rows:
     reach = np.einsum("nij,nj->ni", np.abs(axes), tables["shapes"]["half"][shapes])
     rows["low"][unvisited] = centers + np.maximum(middles - reach, -radii)
     rows["high"][unvisited] = centers + np.minimum(middles + reach, radii)
+    rows["scale"] = 1
+    if storage.scale_keys:
+        _show_resized(storage, rows)
     return rows
+
+
+def _show_resized(storage: Storage, rows: Rows) -> None:
+    """As their unscaled shapes, each with the stretch of its own axes."""
+    tables, bodies = storage.tables, np.array(list(storage.scale_keys))
+    resizings, counts = (
+        tables["resizings"][storage.bodies["resizing"][bodies]],
+        storage.bodies["collider_count"][bodies],
+    )
+    scales = resizings["scale"].copy()
+    for place in np.flatnonzero(~scales.any(axis=1)):  # the engine has yet to see it
+        scales[place] = storage.scale_keys[bodies[place]].at(float(tables.head["time"]))
+    indices, (places, owners) = storage.colliders_of(bodies), ranges(resizings["first_part"], counts)
+    parts, poses = tables["resized_parts"][places], storage.bodies[bodies[owners]]
+    rows["shape"][indices] = parts["shape"]
+    rows["position"][indices] = poses["position"] + rotate(poses["rotation"], parts["center"] * scales[owners])
+    axes = matrices(tables["colliders"]["turn"][indices])
+    rows["scale"][indices] = np.linalg.norm(axes * scales[owners, :, None], axis=1)
 
 
 def _joints(storage: Storage) -> Rows:
@@ -116,7 +138,7 @@ def _bonds(storage: Storage) -> Rows:
 
 def _areas(tables: Tables) -> Rows:
     rows = _copied(tables["areas"]["collider"][tables["area_order"]], AREA, "shape", "position", "rotation")
-    rows["area"] = tables["area_order"]
+    rows["area"], rows["scale"] = tables["area_order"], 1
     return rows
 
 

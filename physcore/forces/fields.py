@@ -1,26 +1,26 @@
-"""Force fields. They push at the centre of mass, in newtons unless `per_mass`."""
+"""What all force fields have in common. They push at the centre of mass, in newtons unless `per_mass`."""
 
 from __future__ import annotations
 
 import math
-from typing import Any, ClassVar, Literal, TypedDict, Unpack
+from typing import Any, ClassVar, Literal, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .._engine import state
-from ..bodies.attachments import Attachment, Setting
+from ..bodies.attachments import Attachment, Setting, optional
+from ..bodies.body import Body
 from ..common import checks
-from ..common.arrays import Floats, Rows, frozen
-from ..common.errors import InvalidTypeError
+from ..common.arrays import Floats, Rows
+from ..common.errors import InvalidTypeError, InvalidValueError
 from ..geometry import rotations
 from ..storage.storage import Storage
+from . import sources
 
-Z = np.array([0.0, 0, 1])
-WAVE_RMS = math.sqrt(8 / 15)  # of the engine's waveform
 CHOICES = {"source": state.SOURCES, "spread": state.SPREADS, "side": state.SIDES}
 
-Source = Literal["point", "line", "plane"]
+Source = Literal["point", "line", "plane", "surface", "points"]
 Spread = Literal["sphere", "tube", "cone"]
 Side = Literal["both", "front", "back"]
 
@@ -43,6 +43,12 @@ class Options(TypedDict, total=False):
     radial_falloff: float
     min_radius: float
     max_radius: float
+    surface: ArrayLike | None
+    points: ArrayLike | None
+    lead: float
+    steady_drag: float
+    sheltering: bool
+    body: Body | None
     per_mass: bool
     mask: int
     enabled: bool
@@ -59,12 +65,21 @@ class Field(Attachment):
     position = Setting[Floats](checks.VECTOR.value)
     rotation = Setting[Floats](checks.ROTATION.value, "Its z is the axis of a wind or a vortex.")
     strength = Setting[float](checks.NUMBER.value)
-    drag = Setting[float](checks.NOT_NEGATIVE.value, "N·s/m against a body's velocity, on top of the field's force.")
+    drag = Setting[float](checks.NUMBER.value, "N·s/m against a body's velocity, on top of the field's force.")
+    steady_drag = Setting[float](checks.NUMBER.value, "The same, but whole wherever the field acts at all.")
     falloff = Setting[float](checks.NOT_NEGATIVE.value)
     falloff_scale = Setting[float](checks.POSITIVE.value)
     min_distance = Setting[float](checks.NOT_NEGATIVE.value)
     max_distance = Setting[float](checks.CEILING.value)
-    source = Setting[Source](_check_choice, "What d is measured from: `position`, or its z axis, or its xy plane.")
+    source = Setting[Source](_check_choice, "What d is from: `position`, its z axis, its xy plane, or the next two.")
+    surface = Setting[Floats | None](optional(sources.check_surface), "Triangles or segments, in the field's frame.")
+    points = Setting[Floats | None](optional(sources.check_points), "In the field's frame. Each acts by itself.")
+    lead = Setting[float](
+        checks.NOT_NEGATIVE.value, "s. A surface acts from its nearest point to where a body will be."
+    )
+    sheltering = Setting[bool](
+        checks.SWITCH.value, "If so, bodies that stand in its way weaken it by their absorption."
+    )
     spread = Setting[Spread](_check_choice, "In a tube or a cone d runs along z, and a second falloff across it.")
     side = Setting[Side](_check_choice, "Which side of its xy plane it acts on; the front is +z.")
     radial_falloff = Setting[float](checks.NOT_NEGATIVE.value)
@@ -74,7 +89,7 @@ class Field(Attachment):
     mask = Setting[int](checks.BITS.value, "The layers of the bodies that it acts on.")
     _kind: ClassVar[int]
     _shaping: ClassVar[str | None] = None  # the setting that fills the engine's spare number
-    _derived: ClassVar[tuple[str, ...]] = ()  # settings that reach the engine only through what is made from them
+    _derived: ClassVar[tuple[str, ...]] = ("surface", "points")  # settings that the engine has in another form
 
     def __init__(
         self,
@@ -93,18 +108,57 @@ class Field(Attachment):
         radial_falloff: float = 0.0,
         min_radius: float = 0.0,
         max_radius: float = math.inf,
+        surface: ArrayLike | None = None,
+        points: ArrayLike | None = None,
+        lead: float = 0.0,
+        steady_drag: float = 0.0,
+        sheltering: bool = False,
+        body: Body | None = None,
         per_mass: bool = False,
         mask: int = checks.ALL_LAYERS,
         enabled: bool = True,
         name: str | None = None,
     ) -> None:
-        given = {key: value for key, value in locals().items() if key not in ("self", "name", "__class__")}
+        given = {key: value for key, value in locals().items() if key not in ("self", "name", "body", "__class__")}
         super().__init__(name)
         if type(self) is Field:
             raise InvalidTypeError("Field is only a base; use one of its kinds, such as pc.Wind")
+        self._written: dict[str, Any] = {}  # by table: the array that its rows are from
+        self._rooms: dict[str, range] = {}  # and the rows that it has there
         self._change(**given)
+        self.body = body
+
+    @property
+    def body(self) -> Body | None:
+        """The body that carries it, and that it does not push. `position` and `rotation` are then in its frame."""
+        return self._body
+
+    @body.setter
+    def body(self, body: Body | None) -> None:
+        self._require_present()
+        if not isinstance(body, Body | None):
+            raise InvalidTypeError(f"{self._label}: body is {checks.shown(body)}; give a pc.Body or None")
+        if self._storage is not None:
+            self._require_carrier(self._storage, body)
+            self._wake(self._storage, self._values)
+        self._body = body
+        if self._storage is not None:
+            self._write(self._storage, self._values)
+
+    def _change(self, **changes: Any) -> None:
+        values = self._values | changes
+        if isinstance(source := values["source"], str) and source in ("surface", "points") and values[source] is None:
+            raise InvalidValueError(f"{self._label}: source is {source!r}, but it has no {source}; give that too")
+        super()._change(**changes)
+
+    def _require_carrier(self, storage: Storage, body: Body | None) -> None:
+        if body is not None:
+            if body._storage is not storage:
+                raise InvalidValueError(f"{self._label}: {body} is in another world; add the field to that one")
+            body._present()
 
     def _add_row(self, storage: Storage, index: int) -> None:
+        self._require_carrier(storage, self._body)
         row = np.zeros(1, state.Field.dtype)
         row["kind"] = self._kind
         storage.append("force_fields", "field_count", row)
@@ -117,109 +171,50 @@ class Field(Attachment):
                 row["shaping"] = value
             elif name not in self._derived:
                 row[name] = CHOICES[name].index(value) if name in CHOICES else value
+        row["carrier"] = state.NONE if self._body is None else self._body.index
+        if self.source in ("surface", "points") and self._is_new("emitters", given := self._values[self.source]):
+            emitters = (sources.surface_rows if self.source == "surface" else sources.point_rows)(given)
+            row["first_emitter"], row["emitter_count"] = self._keep(storage, "emitters", emitters), len(emitters)
+            row["is_curve"], row["node_count"] = given.shape[1] == 2, 0
+            storage.tables.reserve("emitter_nodes", int(storage.tables.head["emitter_count"]))
+            storage.tables.head["any_stale_field"] = True
         for values in (before, self._values):
-            if values["enabled"]:
-                is_ball = values["source"] == "point" and values["spread"] == "sphere"
-                storage.wake_near(values["position"], values["max_distance"] if is_ball else math.inf)
+            self._wake(storage, values)
 
+    def _is_new(self, table: str, array: Floats) -> bool:
+        last, self._written[table] = self._written.get(table), array
+        return last is not array
 
-class _AxialField(Field):
-    @property
-    def axis(self) -> Floats:
-        """The z of its `rotation`."""
-        return frozen(rotations.rotate(self.rotation, Z))
+    def _keep(self, storage: Storage, table: str, rows: Rows) -> int:
+        """Put rows where its last ones were, if they fit. Returns the index of the first."""
+        if table in self._rooms and len(rows) <= len(self._rooms[table]):
+            storage.tables[table][self._rooms[table].start :][: len(rows)] = rows
+        else:
+            spare = np.zeros(len(rows) if table in self._rooms else 0, rows.dtype)  # so that growing stays linear
+            first = storage.append(table, f"{table[:-1]}_count", np.concatenate([rows, spare]))
+            self._rooms[table] = range(first, first + len(rows) + len(spare))
+        return self._rooms[table].start
 
-    @axis.setter
-    def axis(self, value: ArrayLike) -> None:
-        self.rotation = rotations.between(Z, checks.DIRECTION.one(value, self._label, "axis"))
+    def _wake(self, storage: Storage, values: dict[str, Any]) -> None:
+        if values["enabled"]:
+            is_ball = values["source"] == "point" and values["spread"] == "sphere"
+            position, _ = self._pose(storage, values, 0)
+            storage.wake_near(position, values["max_distance"] if is_ball else math.inf)
 
+    def _pose(self, storage: Storage, values: dict[str, Any], seconds: float) -> tuple[Floats, Floats]:
+        """In the world, so long from now."""
+        if self._body is None or self._body.is_removed:
+            return values["position"], values["rotation"]
+        origin, frame = storage.pose_after(self._body.index, seconds)
+        return origin + rotations.rotate(frame, values["position"]), rotations.product(frame, values["rotation"])
 
-class Wind(_AxialField):
-    """Pushes along `axis` with `strength` (N). With `drag`, it carries bodies up to strength / drag."""
-
-    _kind = state.WIND
-
-    def __init__(self, strength: float, *, axis: ArrayLike | None = None, **options: Unpack[Options]) -> None:
-        super().__init__(strength, **options)
-        if axis is not None:
-            self.axis = axis
-
-
-class Vortex(_AxialField):
-    """Pushes round `axis` with `strength` and towards it with `inflow`, both in N for each metre from it."""
-
-    _kind, _shaping = state.VORTEX, "inflow"
-    inflow = Setting[float](checks.NUMBER.value)
-
-    def __init__(
-        self, strength: float, *, axis: ArrayLike | None = None, inflow: float = 0.0, **options: Unpack[Options]
-    ) -> None:
-        super().__init__(strength, **options)
-        self.inflow = inflow
-        if axis is not None:
-            self.axis = axis
-
-
-class Radial(Field):
-    """Pushes away from `position` with `strength` (N), or pulls if that is negative."""
-
-    _kind, _shaping = state.RADIAL, "inverse_square"
-    inverse_square = Setting[bool](checks.SWITCH.value, "If so, `strength` is the force at `falloff_scale` from it.")
-
-    def __init__(self, strength: float, *, inverse_square: bool = False, **options: Unpack[Options]) -> None:
-        super().__init__(strength, **options)
-        self.inverse_square = inverse_square
-
-
-class Harmonic(Field):
-    """A spring of `strength` (N/m) to `position`, at rest `rest_length` from it."""
-
-    _kind, _shaping = state.HARMONIC, "rest_length"
-    rest_length = Setting[float](checks.NOT_NEGATIVE.value)
-
-    def __init__(self, strength: float, *, rest_length: float = 0.0, **options: Unpack[Options]) -> None:
-        super().__init__(strength, **options)
-        self.rest_length = rest_length
-
-
-class Drag(Field):
-    """Resists motion with `strength` × speed + `quadratic` × speed²."""
-
-    _kind, _shaping = state.DRAG, "quadratic"
-    strength = Setting[float](checks.NOT_NEGATIVE.value, "N·s/m.")
-    quadratic = Setting[float](checks.NOT_NEGATIVE.value, "N·s²/m².")
-
-    def __init__(self, strength: float = 0.0, *, quadratic: float = 0.0, **options: Unpack[Options]) -> None:
-        super().__init__(strength, **options)
-        self.quadratic = quadratic
-
-
-class Turbulence(Field):
-    """Smooth gusts with a root-mean-square force of `strength` (N). The same `seed` gives the same gusts."""
-
-    _kind, _derived = state.TURBULENCE, ("size", "frequency", "seed")
-    size = Setting[float](checks.POSITIVE.value, "m: the typical wavelength.")
-    frequency = Setting[float](checks.NOT_NEGATIVE.value, "Hz: how fast it typically changes at one place.")
-    seed = Setting[int](lambda value, owner, name: checks.whole(value, owner, name, 0, 2**32 - 1))
-
-    def __init__(
-        self, strength: float, *, size: float = 1.0, frequency: float = 1.0, seed: int = 0, **options: Unpack[Options]
-    ) -> None:
-        super().__init__(strength, **options)
-        self._change(size=size, frequency=frequency, seed=seed)
-
-    def _write(self, storage: Storage, before: dict[str, Any]) -> None:
-        super()._write(storage, before)
-        storage.tables["force_fields"]["waves"][self._index] = self._waves()
-
-    def _waves(self) -> Rows:
-        """Random plane waves. Each pushes across its direction of travel, so their sum is free of divergence."""
-        random = np.random.RandomState(self.seed)  # the one generator whose stream numpy will never change
-        travel, other = random.normal(size=(2, state.WAVES, 3))
-        push = np.cross(travel, other)
-        waves = np.zeros(state.WAVES, state.Wave.dtype)
-        scales = 2 ** random.uniform(-1, 1, (2, state.WAVES))
-        waves["number"] = travel / np.linalg.norm(travel, axis=1, keepdims=True) * scales[0, :, None] / self.size
-        waves["frequency"], waves["phase"] = scales[1] * self.frequency, random.uniform(size=state.WAVES)
-        waves["push"] = push / np.linalg.norm(push, axis=1, keepdims=True) / (WAVE_RMS * math.sqrt(state.WAVES))
-        return waves
+    def _begin_step(self, storage: Storage, seconds: float) -> None:
+        """Follow its body, and wake those for whom that or a shelter's moving changes it."""
+        if self._body is not None:
+            row = storage.tables["force_fields"][self._index]
+            row["position"], row["rotation"] = self._pose(storage, self._values, seconds / 2)
+            row["enabled"] = self.enabled and not self._body.is_removed
+        if self._body is not None or self._values["sheltering"]:
+            causes = storage.tables["absorbers"] if self.sheltering else np.zeros(0, int)
+            if storage.is_moving(causes if self._body is None else np.append(causes, self._body.index)).any():
+                self._wake(storage, self._values)

@@ -22,7 +22,6 @@ COPLANAR = 2e-6  # above the rounding of float32 meshes
 ATTEMPTS = COPLANAR, COPLANAR, COPLANAR / 10, COPLANAR / 100, 1e-13  # noise near one of these merges badly
 MAX_ERROR = 3 * COPLANAR  # by which a point may lie outside
 
-SHARPEST = 1e-9  # rad, the least angle of an edge
 SHARP_BULGE = 3  # of an edge whose faces meet at under 40 degrees
 AXES = np.concatenate([np.eye(3), -np.eye(3)])
 MAX_HEIGHTS = 4_000_000  # of points along directions; beyond that many, an even choice of the directions is checked
@@ -154,7 +153,7 @@ def rows_of(vertices: Floats, polygons: Faces) -> dict[str, Rows]:
 
     edges = _edges(starts, ends, owners)
     edges["direction"] = unit((vertices[edges["end"]] - vertices[edges["start"]]).T).T
-    edges["bulge"] = 2 / np.maximum(length((normals[edges["left"]] + normals[edges["right"]]).T), SHARPEST)
+    edges["bulge"] = 2 / np.maximum(length((normals[edges["left"]] + normals[edges["right"]]).T), state.SHARPEST)
     return vertex_rows(vertices, starts, owners) | {"faces": faces, "corners": corners, "edges": edges}
 
 

@@ -54,6 +54,12 @@ def product(p: Floats, q: Floats) -> Floats:
     return np.array([[w, -x, -y, -z], [x, w, -z, y], [y, z, w, -x], [z, -y, x, w]]) @ q
 
 
+def from_vector(turn: Floats) -> Floats:
+    """Of one axis times an angle."""
+    half = np.linalg.norm(turn) / 2
+    return np.append(np.cos(half), turn * (np.sinc(half / np.pi) / 2))
+
+
 def between(start: Floats, end: Floats) -> Floats:
     """The shortest arc from one unit vector to another."""
     halfway = start + end

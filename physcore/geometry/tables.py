@@ -11,8 +11,6 @@ from .._engine import state
 from ..common.arrays import Floats, Ints, Rows
 from .mass import Solid
 
-THINNEST = 0.2  # of the radius: the least size of a flat or slender shape
-
 
 @dataclass(frozen=True, eq=False)
 class Geometry:
@@ -29,7 +27,7 @@ class Geometry:
     @property
     def size(self) -> float:
         """The length that tolerances are fractions of: about the thickness."""
-        return max(2 * self.inner_radius, THINNEST * self.radius)
+        return max(2 * self.inner_radius, state.THINNEST * self.radius)
 
     @property
     def points(self) -> Floats:

@@ -29,10 +29,16 @@ class Spring:
     stiffness: float
     damping: float = 0.0
     rest: float = 0.0
+    return_rate: float = math.inf
+    """1/s. It comes back no faster than this × distance, as a door closer does, and brakes as hard as it pulls."""
 
     def __post_init__(self) -> None:
         _check_fields(
-            self, stiffness=checks.NOT_NEGATIVE.value, damping=checks.NOT_NEGATIVE.value, rest=checks.NUMBER.value
+            self,
+            stiffness=checks.NOT_NEGATIVE.value,
+            damping=checks.NOT_NEGATIVE.value,
+            rest=checks.NUMBER.value,
+            return_rate=checks.CEILING.value,
         )
 
 

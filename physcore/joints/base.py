@@ -41,6 +41,7 @@ class JointDef(NamedTuple):
 
     axes: tuple[Axis, ...]  # along x, y and z, then about them
     twist_axis: int = 0  # which of the frame's axes is the engine's x
+    angles: int = state.SWING_TWIST
     is_radial: bool = False
     has_cone: bool = False
     only_pulls: bool = False
@@ -249,6 +250,7 @@ class Joint(Attachment):
             self._row,
             frame_a=rotations.product(self._local_frames[0], TWIST_FRAMES[definition.twist_axis]),
             frame_b=rotations.product(self._local_frames[1], TWIST_FRAMES[definition.twist_axis]),
+            angles=definition.angles,
             is_radial=definition.is_radial,
             has_cone=definition.has_cone,
             collides=self.collide,

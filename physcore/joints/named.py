@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import math
+from itertools import permutations
 from typing import Any, Literal, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._engine import state
 from ..bodies.attachments import Setting, optional
 from ..bodies.body import Body
 from ..common import checks
@@ -16,6 +18,7 @@ from .axes import FREE, LOCKED, Axis, Limits, Motor, Spring, check_axis, check_l
 from .base import Joint, JointDef, Options
 
 AxisLike = Axis | Limits | Literal["free", "locked"]
+ORDERS = tuple(map("".join, permutations("xyz")))
 CONE = checks.Quantity((), "an angle in radians, above 0 and under pi", 1e-6, math.pi - 1e-6)
 
 
@@ -149,6 +152,8 @@ class GenericJoint(Joint):
 
     One turn is a twist, which counts whole turns: the one with the widest range, or the locked one beside two free.
     The other two are the parts of a swing, which must stay under half a turn.
+
+    With an `order` such as "xyz" they are Euler angles: the first axis is on `body_b`, and the last on `body_a`.
     """
 
     x = Setting[Axis](check_axis)
@@ -157,6 +162,7 @@ class GenericJoint(Joint):
     turn_x = Setting[Axis](check_axis)
     turn_y = Setting[Axis](check_axis)
     turn_z = Setting[Axis](check_axis)
+    order = Setting[str | None](optional(lambda value, owner, name: checks.choice(value, owner, name, ORDERS)))
 
     def __init__(
         self,
@@ -171,19 +177,37 @@ class GenericJoint(Joint):
         turn_x: AxisLike = "locked",
         turn_y: AxisLike = "locked",
         turn_z: AxisLike = "locked",
+        order: str | None = None,
         **options: Unpack[Options],
     ) -> None:
         super().__init__(body_a, body_b, **options)
         if self._needs_placing(anchor=anchor, rotation=rotation):
             self._place(anchor, IDENTITY if rotation is None else self._given("rotation", rotation, checks.ROTATION))
-        self._change(x=x, y=y, z=z, turn_x=turn_x, turn_y=turn_y, turn_z=turn_z)
+        self._change(x=x, y=y, z=z, turn_x=turn_x, turn_y=turn_y, turn_z=turn_z, order=order)
 
     def _definition(self) -> JointDef:
         moves, turns = (self.x, self.y, self.z), (self.turn_x, self.turn_y, self.turn_z)
         spans = [axis.span for axis in turns]
         widest = max(range(3), key=lambda i: (spans[i], turns[i] != FREE))
         twist_axis = spans.index(0) if sorted(spans) == [0, math.inf, math.inf] else widest
-        return JointDef(moves[twist_axis:] + moves[:twist_axis] + turns[twist_axis:] + turns[:twist_axis], twist_axis)
+        angles = state.SWING_TWIST
+        if self.order and (gimbal := _gimbal(self.order, turns)):
+            twist_axis, middle, _ = gimbal
+            angles = state.EULER_XYZ if middle == (twist_axis + 1) % 3 else state.EULER_XZY
+        axes = moves[twist_axis:] + moves[:twist_axis] + turns[twist_axis:] + turns[:twist_axis]
+        return JointDef(axes, twist_axis, angles)
+
+
+def _gimbal(order: str, turns: tuple[Axis, ...]) -> list[int]:
+    """The inner, middle and outer axis, or none if a swing and a twist are the same.
+
+    A turn that is locked at zero may stand anywhere in the order. In the middle, it rules out gimbal lock.
+    """
+    axes = ["xyz".index(letter) for letter in order]
+    moving = [axis for axis in axes if turns[axis].limits != (0, 0)]
+    if len(moving) < 2 or all(turn == FREE for turn in turns):
+        return []
+    return axes if len(moving) == 3 else [moving[0], 3 - sum(moving), moving[1]]
 
 
 class DistanceJoint(Joint):

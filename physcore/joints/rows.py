@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from .._engine import state
+from ..common import checks
 from ..common.arrays import Ints, Rows
 from ..storage.storage import Storage
 from .axes import FREE, LOCKED, Axis, Friction, Motor, Spring
@@ -106,6 +107,8 @@ def _axis_rows(axes: tuple[Axis, ...], only_pulls: bool, rubs: tuple[float, ...]
         row["lower"], row["upper"] = axis.limits or (-inf, inf)
         row["locked"], row["max_spring_impulse"] = axis.span == 0, 0 if only_pulls else inf
         row["stiffness"], row["damping"], row["rest"] = spring.stiffness, spring.damping, spring.rest
+        if spring.stiffness and spring.return_rate < checks.LARGEST:
+            row["holds_back"], row["return_rate"], row["true_rest"] = 1, spring.return_rate, spring.rest
         row["motor_force"], row["motor_target"] = motor.max_force, motor.target or 0
         row["is_servo"] = motor.target is not None
         row["motor_speed"] = motor.speed if motor.speed is not None else inf if row["is_servo"] else 0

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from .._engine import state
@@ -24,6 +24,7 @@ class RecordedBodies(NamedTuple):
     is_static: Flags  # at the start
     vertex_keys: dict[int, tuple[Floats, Floats]]  # of the bodies that deform: times, and vertices as they were given
     soft_meshes: tuple[SoftMesh, ...]
+    scale_keys: Mapping[int, tuple[Floats, Floats]]  # of those that resize
 
     @property
     def vertex_count(self) -> int:
@@ -33,4 +34,5 @@ class RecordedBodies(NamedTuple):
     def of(cls, storage: Storage, soft_bodies: Sequence[SoftBody]) -> RecordedBodies:
         keys = {body: (deformation.times, deformation.keys) for body, deformation in storage.deformations.items()}
         meshes = tuple(SoftMesh(soft.name, soft.triangles, len(soft.rest_vertices)) for soft in soft_bodies)
-        return cls(tuple(storage.names), tuple(storage.shapes), storage.bodies["kind"] == state.STATIC, keys, meshes)
+        is_static = storage.bodies["kind"] == state.STATIC
+        return cls(tuple(storage.names), tuple(storage.shapes), is_static, keys, meshes, dict(storage.scale_keys))

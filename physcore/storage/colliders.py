@@ -25,7 +25,6 @@ GEOMETRY_TABLES = (
     ("neighbours", "neighbour_count", "neighbour"),
 )
 SHAPE_FIELDS = ["shape", "shape_kind", "uses_gjk", "offset", "size", "radius"]  # those that differ on a dynamic mesh
-MIN_COMPOUND_SIZE = 0.05  # of its radius: the least size of a compound, however small its parts
 
 
 def append(tables: Tables, table: str, counter: str, rows: Rows) -> int:
@@ -65,6 +64,32 @@ def add_shape(tables: Tables, geometry: Geometry) -> int:
     return append(tables, "shapes", "shape_count", row)
 
 
+def describe_pieces(pieces: Sequence[Piece]) -> Rows:
+    """Colliders with no `shape` yet, with `offset` from their body's origin, and only the materials of their own."""
+    rows, geometries = np.zeros(len(pieces), state.Collider.dtype), [piece.geometry for piece in pieces]
+    rows["leaf"], rows["span"], rows["rotation"] = state.NONE, 1, IDENTITY
+    rows["uses_gjk"] = [is_curved(geometry) for geometry in geometries]
+    for field, name in (("shape_kind", "kind"), ("radius", "radius"), ("size", "size")):
+        rows[field] = [getattr(geometry, name) for geometry in geometries]
+    rows["offset"], rows["turn"] = [piece.center for piece in pieces], [piece.rotation for piece in pieces]
+    rows["is_shapeless"] = [piece.is_shapeless for piece in pieces]
+    rows["is_turned"] = rows["turn"][:, 1:].any(axis=1)
+    materials = np.array([piece.materials for piece in pieces], float)
+    rows["overrides"] = ~np.isnan(materials) @ (1 << np.arange(len(MATERIALS)))
+    for name, values in zip(MATERIALS, materials.T, strict=True):
+        rows[name] = values
+    return rows
+
+
+def body_fields(rows: Rows, counts: Ints) -> dict[str, Any]:
+    """What colliders give their bodies, each of which has so many of them in turn."""
+    firsts = np.cumsum(counts) - counts
+    radius = np.maximum.reduceat(rows["radius"] + np.linalg.norm(rows["offset"], axis=1), firsts)
+    size = np.maximum(np.minimum.reduceat(rows["size"], firsts), state.MIN_COMPOUND_SIZE * radius * (counts > 1))
+    rolls = np.minimum.reduceat(rows["shape_kind"], firsts) <= state.ROUND
+    return {"collider_count": counts, "radius": radius, "size": size, "rolls": rolls}
+
+
 class Catalogue:
     """The geometry that a world's tables hold. Each is stored once, however many colliders use it."""
 
@@ -81,20 +106,8 @@ class Catalogue:
         return {row: geometry for geometry, row in self._rows.items()}
 
     def colliders(self, pieces: Sequence[Piece]) -> Rows:
-        """With `offset` from their body's origin, and only the materials that are their own."""
-        rows, geometries = np.zeros(len(pieces), state.Collider.dtype), [piece.geometry for piece in pieces]
-        rows["leaf"], rows["span"], rows["rotation"] = state.NONE, 1, IDENTITY
-        rows["shape"] = [self.row_of(geometry) for geometry in geometries]
-        rows["uses_gjk"] = [is_curved(geometry) for geometry in geometries]
-        for field, name in (("shape_kind", "kind"), ("radius", "radius"), ("size", "size")):
-            rows[field] = [getattr(geometry, name) for geometry in geometries]
-        rows["offset"], rows["turn"] = [piece.center for piece in pieces], [piece.rotation for piece in pieces]
-        rows["is_shapeless"] = [piece.is_shapeless for piece in pieces]
-        rows["is_turned"] = rows["turn"][:, 1:].any(axis=1)
-        materials = np.array([piece.materials for piece in pieces], float)
-        rows["overrides"] = ~np.isnan(materials) @ (1 << np.arange(len(MATERIALS)))
-        for name, values in zip(MATERIALS, materials.T, strict=True):
-            rows[name] = values
+        rows = describe_pieces(pieces)
+        rows["shape"] = [self.row_of(piece.geometry) for piece in pieces]
         return rows
 
     def colliders_for(
@@ -113,14 +126,11 @@ class Catalogue:
         rows = rows.take(sources, out=zeros(len(sources), rows.dtype), mode="clip")
         rows["offset"] -= np.repeat(centers, counts, axis=0)
 
-        head, firsts = self._tables.head, np.cumsum(counts) - counts
+        head = self._tables.head
         dynamic_meshes = np.count_nonzero((rows["shape_kind"] == state.MESH) & np.repeat(is_dynamic, counts))
         head["dynamic_mesh_count"] += dynamic_meshes
         head["has_grown"] |= dynamic_meshes > 0
-        radius = np.maximum.reduceat(rows["radius"] + np.linalg.norm(rows["offset"], axis=1), firsts)
-        size = np.maximum(np.minimum.reduceat(rows["size"], firsts), MIN_COMPOUND_SIZE * radius * (counts > 1))
-        rolls = np.minimum.reduceat(rows["shape_kind"], firsts) <= state.ROUND
-        return rows, {"collider_count": counts, "radius": radius, "size": size, "rolls": rolls}
+        return rows, body_fields(rows, counts)
 
 
 def write_field(colliders: Rows, indices: Ints, field: str, values: Rows) -> None:

@@ -1,9 +1,10 @@
-"""Kinematic meshes whose vertices move through keys."""
+"""Meshes whose vertices move through keys."""
 
 from __future__ import annotations
 
 import numpy as np
 
+from .._engine import state
 from .._engine.runtime.tables import Tables
 from .._engine.state.deforming import vertices_and_moves
 from ..common import keyframes
@@ -46,12 +47,18 @@ class Deformation:
         if moves := bool((goal != positions).any()):
             displacements[:] = goal - positions
             self._fit_bounds(positions, goal)
+            if self._tables["bodies"]["kind"][self._body] == state.DYNAMIC:
+                self._collider()["swell"] = np.linalg.norm(displacements, axis=1).max()
         return moves
 
     def end_step(self, end: float) -> None:
         if (body := self._tables["bodies"][self._body])["deforms"]:
             positions, displacements = self._vertices()
             positions[:], displacements[:], body["deforms"] = self._at(end), 0, False
+            self._collider()["swell"] = 0
+
+    def _collider(self) -> Rows:
+        return self._tables["colliders"][self._tables["bodies"]["first_collider"][self._body]]
 
     def _vertices(self) -> tuple[Rows, Rows]:
         return vertices_and_moves(self._tables, self.shape)
@@ -65,7 +72,7 @@ class Deformation:
     def _fit_bounds(self, start: Floats, end: Floats) -> None:
         """The local AABB and the bounding spheres, around the vertices at both ends of a step."""
         tables, body, points = self._tables, self._tables["bodies"][self._body], np.concatenate([start, end])
-        shape, collider = tables["shapes"][self.shape], tables["colliders"][body["first_collider"]]
+        shape, collider = tables["shapes"][self.shape], self._collider()
         low, high = points.min(axis=0), points.max(axis=0)
         shape["middle"], shape["half"] = (high + low) / 2, (high - low) / 2
         shape["radius"] = collider["radius"] = np.sqrt(np.einsum("na,na->n", points, points).max())

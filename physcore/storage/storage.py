@@ -14,8 +14,9 @@ from ..common import keyframes
 from ..common.arrays import Flags, Floats, Ints, Rows
 from ..geometry import rotations
 from ..geometry.groups import numbered, ranges
-from ..shapes.base import MATERIALS, Shape
-from .colliders import SHAPE_FIELDS, Catalogue, append, write_field
+from ..shapes.base import MATERIALS, Piece, Shape
+from . import resizing
+from .colliders import SHAPE_FIELDS, Catalogue, add_shape, append, body_fields, describe_pieces, write_field
 from .deformation import Deformation
 from .journal import Journal
 
@@ -34,6 +35,8 @@ class Storage:
         self.next_release = np.inf  # no body is released before this time
         self.catalogue = Catalogue(self.tables)
         self.deformations: dict[int, Deformation] = {}  # by body
+        self.scale_keys: dict[int, resizing.ScaleKeys] = {}  # by body
+        self.parents: dict[int, int] = {}  # by body: the one in whose frame its track is
         self.stale_meshes: set[int] = set()  # shapes whose BVH needs a refit
         self.journal = Journal(self.tables)
 
@@ -73,6 +76,8 @@ class Storage:
         self.names += names
         self.shapes += map(shapes.__getitem__, which.tolist())
         self.mark_edited(indices, state.PLACED)
+        if bodies["absorption"].any():
+            self._list_absorbers()
         return indices
 
     def read(self, field: str, indices: Ints) -> Rows:
@@ -88,6 +93,8 @@ class Storage:
             each = np.broadcast_to(values, (len(indices), *state.Collider.dtype[field].shape))
             counts = bodies["collider_count"][indices]
             write_field(self.tables["colliders"], self.colliders_of(indices), field, np.repeat(each, counts, axis=0))
+        if field == "absorption":
+            self._list_absorbers()
         if field in ("position", "rotation"):
             arms = rotations.rotate(bodies["rotation"][indices], bodies["local_center"][indices])
             bodies["center"][indices] = bodies["position"][indices] + arms
@@ -102,7 +109,9 @@ class Storage:
 
     def set_kinds(self, indices: Ints, kinds: Rows) -> None:
         """A mesh gets new colliders, since it collides as something else while dynamic."""
+        is_own = np.array([body in self.deformations or body in self.scale_keys for body in indices.tolist()], bool)
         has_mesh = np.array([self.shapes[body]._has_mesh for body in indices.tolist()], bool)
+        special, has_mesh = indices[has_mesh & is_own], has_mesh & ~is_own
         if has_mesh.any():
             bodies = indices[has_mesh]
             shapes, which = numbered([self.shapes[body] for body in bodies])
@@ -113,19 +122,32 @@ class Storage:
             for field, value in fields.items():
                 self.bodies[field][bodies] = value
         self.write("kind", indices, kinds, state.PLACED)
+        for body in special.tolist():
+            if body in self.scale_keys:
+                self.resize(body, self.scale_keys[body])
+            else:
+                self._count_dynamic_meshes(body)
 
     def remove(self, indices: Ints) -> None:
-        for body in self.deformations.keys() & indices.tolist():
-            del self.deformations[body]
+        for body in indices.tolist() if self.deformations or self.scale_keys or self.parents else ():
+            for table in (self.deformations, self.scale_keys, self.parents):
+                table.pop(body, None)
+        for child in [child for child, parent in self.parents.items() if parent in indices]:
+            self.write("track", np.array([child]), state.NONE, state.WOKEN)
+            self.bodies["linear_velocity"][child] = self.bodies["angular_velocity"][child] = 0
+            del self.parents[child]
         for field in ("position", "center", "rotation", "linear_velocity", "angular_velocity"):
             self.bodies[field][indices] = np.nan
         self.write("kind", indices, state.REMOVED, state.PLACED)
 
-    def set_track(self, body: int, times: Floats, positions: Floats, turns: Floats) -> None:
+    def set_track(self, body: int, times: Floats, positions: Floats, turns: Floats, parent: int | None) -> None:
         keys = np.zeros(len(times), state.PoseKey.dtype)
         keys["time"], keys["position"], keys["rotation"] = times, positions, turns
         track = np.zeros(1, state.Track.dtype)
         track["first_key"], track["key_count"] = self.append("keys", "key_count", keys), len(keys)
+        track["has_parent"] = parent is not None
+        self.parents.pop(body, None)
+        self.parents |= {} if parent is None else {body: parent}
         self.write("track", np.array([body]), self.append("tracks", "track_count", track), state.WOKEN)
         if self.bodies["kind"][body] == state.KINEMATIC:
             self.jump_to_track(body)
@@ -141,28 +163,70 @@ class Storage:
         before, after = keys[key], keys[min(key + 1, len(keys) - 1)]
         position = before["position"] + share * (after["position"] - before["position"])
         rotation = rotations.slerp(before["rotation"], after["rotation"], share)
+        if int(body) in self.parents:
+            origin, frame = self.pose_after(self.parents[int(body)], 0)
+            position, rotation = origin + rotations.rotate(frame, position), rotations.product(frame, rotation)
         self.write("position", np.array([body]), position, state.PLACED)
         self.write("rotation", np.array([body]), rotation, state.PLACED)
 
     def deform(self, body: int, times: Floats, keys: Floats) -> None:
         if body not in self.deformations:
             self.deformations[body] = Deformation(self.tables, body, self.shapes[body]._geometry)
-            self.write("shape", np.array([body]), self.deformations[body].shape, state.PLACED)
+            self._replace_colliders(body, self.shapes[body]._pieces(False), [self.deformations[body].shape])
         if self.deformations[body].rekey(times, keys):
             self.stale_meshes.add(self.deformations[body].shape)
             self.mark_edited(np.array([body]), state.PLACED)
 
+    def resize(self, body: int, keys: resizing.ScaleKeys) -> None:
+        is_dynamic = self.bodies["kind"][body] == state.DYNAMIC
+        pieces = [resizing.stretchable(piece, keys.scales) for piece in self.shapes[body]._pieces(is_dynamic)]
+        sources = np.array([self.catalogue.row_of(piece.geometry) for piece in pieces])
+        copies = [add_shape(self.tables, piece.geometry) for piece in pieces]
+        self.tables["shapes"]["is_box"][copies] &= [not resizing.is_sheared(piece, keys.scales) for piece in pieces]
+        self.scale_keys[body] = keys
+        resizing.add_resizing(self.tables, body, keys, pieces, sources)
+        self._replace_colliders(body, pieces, copies)
+
+    def pose_after(self, body: int, seconds: float) -> tuple[Floats, Floats]:
+        """Where its origin and rotation will be, if it goes on as it is going."""
+        row = self.bodies[body]
+        if not seconds or row["role"] not in (state.DYNAMIC, state.KINEMATIC) or not row["awake"]:
+            return row["position"].copy(), row["rotation"].copy()
+        is_falling = row["role"] == state.DYNAMIC and row["is_flying"]
+        velocity = row["linear_velocity"] + row["acceleration"] * row["linear_freedom"] * (is_falling * seconds / 2)
+        rotation = rotations.product(rotations.from_vector(row["angular_velocity"] * seconds), row["rotation"])
+        return row["center"] + velocity * seconds - rotations.rotate(rotation, row["local_center"]), rotation
+
+    def is_moving(self, bodies: Ints) -> Flags:
+        """Whether they were placed, or go fast enough to stay awake. Being awake is not enough, as it would spread."""
+        rows, tuning = self.bodies[bodies], self.tables.head["tuning"]
+        speeds = np.linalg.norm(rows["linear_velocity"], axis=1)
+        speeds += np.linalg.norm(rows["angular_velocity"], axis=1) * rows["radius"]
+        is_fast = speeds * tuning["sleep_time"] > tuning["sleep_distance"] * rows["size"]
+        return (rows["awake"] & is_fast) | (rows["edits"] & state.PLACED != 0)
+
     def begin_step(self, end: float) -> None:
+        now = float(self.tables.head["time"])
         for body, deformation in self.deformations.items():
             if deformation.begin_step(end):
                 self.stale_meshes.add(deformation.shape)
                 self.write("deforms", np.array([body]), True, state.WOKEN)
+        if self.scale_keys:
+            self.write("deforms", resizing.changing(self.tables, now, end), True, state.WOKEN)
+        for child, parent in self.parents.items():
+            if self.bodies["kind"][child] == state.KINEMATIC and self.bodies["track"][child] != state.NONE:
+                track = self.tables["tracks"][self.bodies["track"][child]]
+                track["origin"], track["frame"] = self.pose_after(parent, end - now)
+                if self.bodies["awake"][parent] or self.bodies["edits"][parent]:
+                    self.mark_edited(np.array([child]), state.WOKEN)
 
     def end_step(self, end: float) -> None:
         self.stale_meshes.clear()
         self.journal.note_step()
         for deformation in self.deformations.values():
             deformation.end_step(end)
+        if self.scale_keys:
+            self.bodies["deforms"][self.tables["resizings"]["body"][1 : self.tables.head["resizing_count"]]] = False
 
     def release(self, indices: Ints) -> None:
         """Wake bodies, and release those that were waiting."""
@@ -202,6 +266,28 @@ class Storage:
 
     def append(self, table: str, counter: str, rows: Rows) -> int:
         return append(self.tables, table, counter, rows)
+
+    def _replace_colliders(self, body: int, pieces: list[Piece], shapes: list[int]) -> None:
+        """With pieces whose geometry is the body's own, in those rows."""
+        row, indices, colliders = self.bodies[body], self.colliders_of(np.array([body])), describe_pieces(pieces)
+        colliders["shape"], colliders["offset"] = shapes, colliders["offset"] - row["local_center"]
+        for field in SHAPE_FIELDS:
+            self.tables["colliders"][field][indices] = colliders[field]
+        for field, [value] in body_fields(colliders, np.array([len(pieces)])).items():
+            row[field] = value
+        self._count_dynamic_meshes(body)
+        self.mark_edited(np.array([body]), state.PLACED)
+
+    def _count_dynamic_meshes(self, body: int) -> None:
+        kinds = self.tables["colliders"]["shape_kind"][self.colliders_of(np.array([body]))]
+        if self.bodies["kind"][body] == state.DYNAMIC and (kinds == state.MESH).any():
+            self.tables.head["dynamic_mesh_count"] += 1
+            self.tables.head["has_grown"] = True
+
+    def _list_absorbers(self) -> None:
+        absorbers = np.flatnonzero(self.bodies["absorption"])
+        self.tables.resize("absorbers", len(absorbers), keep=0)
+        self.tables["absorbers"][:] = absorbers
 
 
 def _is_on_body(field: str) -> bool:

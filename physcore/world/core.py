@@ -14,6 +14,7 @@ from ..common.threads import default_threads
 from ..debug import Inspection
 from ..debug.gathering import gather
 from ..debug.outlines import OutlineCache
+from ..forces.fields import Field
 from ..joints import Joint
 from ..queries.contacts import contact_rows, standing_contact_rows
 from ..results.statistics import Statistics, gather_statistics
@@ -63,6 +64,8 @@ class WorldCore(Options):
         if ((bodies["kind"] == state.DYNAMIC) & (bodies["waits"] & state.UNTIL_TIME != 0)).any():
             return False
         if any(deformation.times[-1] > self.time for deformation in self._storage.deformations.values()):
+            return False
+        if any(keys.times[-1] > self.time for keys in self._storage.scale_keys.values()):
             return False
         return all(due > track.times[-1] for track, due in self._animation.schedule())
 
@@ -114,6 +117,8 @@ class WorldCore(Options):
         self._animation.play(middle)
         self._storage.release_due(middle)
         self._storage.begin_step(end)
+        for field in self._attached[Field]:
+            field._begin_step(self._storage, seconds)
         for soft_body in self._attached[SoftBody]:
             soft_body._aim_pins(end)
         for monitor in self._monitors:

@@ -86,6 +86,8 @@ class Monitor:
             self._state["accounts"]["edited"][edited] = head["step"] + 1
             news = edited if self._steps else np.arange(head["body_count"])
             self._state.head["any_conveyor"] |= storage.read("surface_velocity", news).any()
+            self._state.head["any_conveyor"] |= (storage.read("bounce_gain", news) > 1).any()
+            self._state.head["any_conveyor"] |= storage.read("resizing", news).any()
 
     def _after_first_pass(self) -> None:
         from .._engine.inspection.monitor import monitor_first_pass  # as in `_after_step`

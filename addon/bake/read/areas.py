@@ -9,8 +9,8 @@ import physcore as pc
 
 from ...blender.actions import is_keyed
 from .channels import Channel, Values, may_move
-from .colliders import fit
 from .conventions import AREA_LAYER, damping_rate, own_settings
+from .fitting import fit
 from .members import by_name
 from .meshes import Geometry, read_geometry
 from .poses import pose_of

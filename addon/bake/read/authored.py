@@ -11,8 +11,6 @@ from ...common.slices import READING, Progress, Work
 from .channels import may_move
 from .poses import ROUNDING, Pose, evaluate_frame, pose_of
 
-INHERITED_SIZE = "The scale that they inherit changes, but they collide at their starting size"
-
 
 class Authored(NamedTuple):
     """Rows that begin with a frame."""
@@ -25,9 +23,6 @@ class Authored(NamedTuple):
         inherits = (pose.inherited_scale != 1).any()
         scales = [[frame, *(pose.inherited_scale * obj.delta_scale)]] if inherits else []
         return cls(np.zeros((0, 8)), np.reshape(scales, (-1, 4)))
-
-    def rescales_after(self, frame: int) -> bool:
-        return _changes(self.delta_scales[self.delta_scales[:, 0] >= frame], ROUNDING)
 
 
 def read_authored(context: Context, starts: dict[Object, Authored], frames: range) -> Work[dict[Object, Authored]]:
@@ -64,6 +59,10 @@ def shown_frames(scene: Scene, simulated: range) -> range:
     stretch = scene.render.frame_map_old / scene.render.frame_map_new
     first, last = math.floor(min(ends) * stretch), math.ceil(max(ends) * stretch)
     return range(min(first, simulated[0]), max(last, simulated[-1]) + 1)
+
+
+def may_rescale(obj: Object) -> bool:
+    return is_keyed(obj, "scale", "delta_scale") or may_inherit_changing_scale(obj)
 
 
 def may_inherit_changing_scale(obj: Object) -> bool:

@@ -5,23 +5,26 @@ from itertools import groupby
 from typing import Any
 
 import numpy as np
-from bpy.types import Depsgraph
+from bpy.types import Depsgraph, Object
 
 import physcore as pc
 
-from ...blender.actions import is_keyed
 from ...common.materials import DENSITIES
-from .authored import Authored
-from .channels import Channel, Values
-from .colliders import Colliders, collision_mesh, fit
+from . import scales
+from .authored import Authored, may_rescale
+from .channels import Channel, Values, animate
+from .colliders import Colliders, collision_mesh
 from .conventions import AREA_LAYER, FIELD_LAYER, Conventions, damping_rate, own_settings
+from .fitting import fit
 from .members import Member, collection_bits
 from .meshes import Geometry
 from .paths import Motion, Path
 from .poses import pose_of
+from .props import absorption_of
 from .warnings import Warnings
 
-WATCHED = ("rigid_body.", "physcore.", "lock_location", "lock_rotation")
+WATCHED = ("rigid_body.", "physcore.", "collision.", "lock_location", "lock_rotation")
+MAX_BOUNCE = 100.0
 SHAPELESS_RADIUS = 0.1  # Blender units
 AT_REST = {"linear_velocity": (0, 0, 0), "angular_velocity": (0, 0, 0), "asleep": False, "release_time": math.inf}
 
@@ -35,10 +38,15 @@ class BodyReader:
         self.member, self.obj, self._conventions, self._frames = member, member.obj, conventions, frames
         self.pose = pose_of(self.obj, depsgraph)
         self.authored = Authored.at_start(self.obj, self.pose, frames[0])
-        self._shape = colliders.shape_of(member, self.pose.scale)
+        self._shape, self._scale = colliders.shape_of(member, self.pose.scale), self.pose.scale
         self.channel = Channel(self._values, {self.obj: WATCHED})
         self.path = Path(member, self.pose, len(frames))
-        self._mesh = collision_mesh(self.obj, depsgraph) if self.path.may_change and not member.parts else None
+        may_warp = self.path.deforms or (self.path.is_animated and may_rescale(self.obj))
+        self._mesh = collision_mesh(self.obj, depsgraph) if may_warp and not member.parts else None
+        self._whole_size: pc.Shape | None = None  # to grow it from, if it starts as next to nothing
+        if self.path.may_change and frames[1:] and scales.is_collapsed(self.pose.scale):
+            self._whole_size = colliders.shape_of(member, np.copysign(1.0, self.pose.scale))
+        self._factors: np.ndarray | None = None
         self._motion: Motion | None = None
         self._vertices: np.ndarray | None = None
         self.is_asleep = self.obj.rigid_body.use_deactivation and self.obj.rigid_body.use_start_deactivated
@@ -60,51 +68,69 @@ class BodyReader:
             "shape": shape,
             "name": self.obj.name_full,
             "position": self.pose.position * self._conventions.unit,
-            "rotation": self.pose.rotation if motion is None else motion.rotations[0],
+            "rotation": self.pose.rotation if motion is None or self.member.carrier else motion.rotations[0],
             "center_of_mass": shape.center_of_mass,
-            "kind": "static" if motion is None else "kinematic",
+            "kind": "kinematic" if self.path.is_animated or self._vertices is not None else "static",
         }
+        if self._factors is not None and own_settings(self.obj).material != "MASS":
+            placed["mass"] = self._mass(shape.volume * self._factors.prod(axis=1).max())
         return self.channel.samples[0] | AT_REST | placed | (self._start(times, woken_at) if self.is_simulated else {})
 
-    def animate(self, world: pc.World, body: pc.Body, times: np.ndarray) -> None:
-        if self._motion is not None and self.path.is_animated:
-            body.follow(times, self._motion.positions * self._conventions.unit, self._motion.rotations)
+    def animate(self, world: pc.World, bodies: dict[Object, pc.Body], times: np.ndarray) -> None:
+        body, carrier, motion = bodies[self.obj], bodies.get(self.member.carrier), self._motion
+        if self._factors is not None:
+            scales.resize(body, times, self._factors)
+        if motion is not None and self.path.is_animated and (carrier or not self.member.carrier):
+            body.follow(times, motion.positions * self._conventions.unit, motion.rotations, parent=carrier)
+        if carrier and not self.is_simulated:  # or it could push the body that moves it
+            world.set_collision(carrier, body, False)
         if self._vertices is not None:
             body.deform(times, self._vertices)
-        elif self._motion is not None or self.channel.may_change:
-            body.kind = self.channel.samples[0]["kind"]
-        self.channel.animate(world, body, times, skip=() if self._vertices is None else ("kind",))
+        if motion is not None or self.channel.may_change:
+            kinds = [sample["kind"] for sample in self.channel.samples]
+            kinds = kinds if self._vertices is None else [kind.replace("static", "kinematic") for kind in kinds]
+            body.kind = kinds[0]
+            if len(set(kinds)) > 1:
+                animate(world, body, "kind", times, kinds, is_held=True)
+        self.channel.animate(world, body, times, skip=("kind",))
 
     def _final_shape(self, motion: Motion | None, warnings: Warnings) -> tuple[pc.Shape | None, np.ndarray | None]:
         """And its vertices on each frame, if they move."""
-        settings = self.obj.rigid_body
-        changes = (motion is not None and motion.resizes) or (
-            settings.collision_shape == "MESH" and settings.use_deform
-        )
         if self.path.changes_topology:
             warnings.add("A Deforming collider holds still while its number of vertices differs", [self.obj])
-        if changes and motion is not None and self._mesh is not None and not self.is_simulated:
+        if (
+            motion is not None
+            and self._mesh is not None
+            and (self.path.deforms or (motion.warps and not self.is_simulated))
+        ):
             vertices = self.path.vertices(self._mesh, motion) * self._conventions.unit
             fullest = vertices[np.ptp(vertices, axis=1).sum(axis=1).argmax()] if vertices.size else vertices[0]
-            return fit("MESH", Geometry(fullest, self._mesh.triangles), np.ones(3)), vertices
-        if changes or (self.is_simulated and is_keyed(self.obj, "scale", "delta_scale")):
-            warnings.add("Simulated bodies and Compounds keep their starting shape and size", [self.obj])
+            if not self.is_simulated or (vertices != vertices[0]).any():
+                return fit("MESH", Geometry(fullest, self._mesh.triangles), np.ones(3)), vertices
         if self.pose.sheared:
             warnings.add("Shear from an unevenly scaled parent is dropped", [self.obj])
+        if motion is not None and scales.changes(motion.sizes):
+            if self._whole_size is not None:
+                self._shape, self._scale = self._whole_size, np.copysign(1.0, self._scale)
+            self._factors = None if self._shape is None else motion.sizes / np.abs(self._scale)
         return self._shape, None
+
+    def _mass(self, volume: float) -> float:
+        own = own_settings(self.obj)
+        return max(volume * DENSITIES.get(own.material, own.density), 1e-15)
 
     def _values(self, depsgraph: Depsgraph) -> Values:
         obj, settings, own = self.obj, self.obj.rigid_body, own_settings(self.obj)
         collections = collection_bits(obj.rigid_body)
         has_field = obj.field is not None and obj.field.type != "NONE"  # then no field acts on it, as in Blender
-        mass = settings.mass
-        if own.material != "MASS" and self._shape is not None:
-            mass = max(self._shape.volume * DENSITIES.get(own.material, own.density), 1e-15)
+        mass = settings.mass if own.material == "MASS" or self._shape is None else self._mass(self._shape.volume)
         return {
             "kind": self.member.kind,
             "mass": mass,
             "friction": settings.friction,
             "restitution": min(settings.restitution, 1.0),
+            "bounce_gain": min(max(settings.restitution, 1.0), MAX_BOUNCE),
+            "absorption": absorption_of(obj),
             "linear_damping": damping_rate(settings.linear_damping),
             "angular_damping": damping_rate(settings.angular_damping),
             "lock_position": tuple(obj.lock_location),
@@ -132,7 +158,7 @@ class BodyReader:
             (xx, yy, zz), (xy, xz, yz) = own.inertia, own.inertia_products
             start["inertia"] = (xx, xy, xz), (xy, yy, yz), (xz, yz, zz)
         if own.center == "CUSTOM":
-            start["center_of_mass"] = self.pose.scale * own.center_of_mass * unit
+            start["center_of_mass"] = self._scale * own.center_of_mass * unit
         elif own.center == "ORIGIN" or self._conventions.match_blender:
             start["center_of_mass"] = np.zeros(3)
         return start

@@ -1,17 +1,16 @@
 """Blender's collision shapes as Physcore's."""
 
-from itertools import product
-
 import numpy as np
 from bpy.types import Depsgraph, Object
 
 import physcore as pc
 
+from .conventions import own_settings
+from .fitting import fit, fit_as_blender
 from .members import Member
 from .meshes import Geometry, geometry_owner, read_geometry
-from .poses import pose_of, quaternions
-
-ROUNDNESS_TOLERANCE = 0.01  # scales that differ by less than this fraction leave a shape round
+from .poses import pose_of, world_matrix
+from .shape_choice import best_shape
 
 ShapeCache = dict[tuple, pc.Shape | None]
 
@@ -31,70 +30,46 @@ class Colliders:
 
     def shape_of(self, member: Member, scale: np.ndarray) -> pc.Shape | None:
         """The shape at that scale, or None if the mesh is too degenerate to collide."""
+        whole = member.obj
         if not member.parts:
-            return self._single(member.obj, scale)
-        whole, parts = pose_of(member.obj, self._depsgraph), []
+            return self._single(whole, scale)
+        own = own_settings(whole).use_children and self._part(whole, scale)
+        parts = [pc.Part(own)] if own else []
         for child in member.parts:
-            pose, is_holder = pose_of(child, self._depsgraph), child.rigid_body.collision_shape == "COMPOUND"
-            if not is_holder and (shape := self._single(child, pose.scale)):
-                position = (pose.position - whole.position) @ whole.axes * self._unit
-                parts.append(pc.Part(shape, position, quaternions(whole.axes.T @ pose.axes)))
+            pose = pose_of(child, self._depsgraph, np.diag([*scale, 1]) @ _matrix_in(child, whole, self._depsgraph))
+            keeps_scale = own_settings(whole).use_children or not self._match_blender
+            if shape := self._part(child, pose.scale if keeps_scale else scale):
+                parts.append(pc.Part(shape, pose.position * self._unit, pose.rotation))
         return pc.Compound(parts) if parts else None
 
+    def _part(self, obj: Object, scale: np.ndarray) -> pc.Shape | None:
+        is_holder = obj.rigid_body and obj.rigid_body.collision_shape == "COMPOUND"
+        return None if is_holder else self._single(obj, scale)
+
     def _single(self, obj: Object, scale: np.ndarray) -> pc.Shape | None:
-        kind = obj.rigid_body.collision_shape
-        source = geometry_owner(obj)
-        key = (source.session_uid, kind, obj.rigid_body.mesh_source, self._match_blender, self._unit, *scale)
+        settings = obj.rigid_body and (obj.rigid_body.collision_shape, obj.rigid_body.mesh_source)
+        key = (geometry_owner(obj).session_uid, settings, self._match_blender, self._unit, *scale)
         if key in self._known:
             self.cache[key] = self._known[key]
         elif key not in self.cache:
-            geometry = collision_mesh(obj, self._depsgraph)
-            self.cache[key] = fit(kind, geometry, scale * self._unit, self._match_blender)
+            geometry, size = collision_mesh(obj, self._depsgraph), scale * self._unit
+            if not settings:
+                self.cache[key] = fit(best_shape(geometry, scale), geometry, size)
+            else:
+                self.cache[key] = (fit_as_blender if self._match_blender else fit)(settings[0], geometry, size)
         return self.cache[key]
 
 
+def _matrix_in(obj: Object, ancestor: Object, depsgraph: Depsgraph) -> np.ndarray:
+    """In the space of an ancestor, even if that is scaled to nothing."""
+    outer = world_matrix(ancestor, depsgraph)
+    if np.linalg.det(outer[:3, :3]):
+        return np.linalg.solve(outer, world_matrix(obj, depsgraph))
+    evaluated = obj.evaluated_get(depsgraph)
+    own = np.array(evaluated.matrix_parent_inverse @ evaluated.matrix_basis)
+    return own if obj.parent == ancestor else _matrix_in(obj.parent, ancestor, depsgraph) @ own
+
+
 def collision_mesh(obj: Object, depsgraph: Depsgraph) -> Geometry:
-    has_source = obj.rigid_body.collision_shape in ("CONVEX_HULL", "MESH")  # primitives fit what is seen
+    has_source = obj.rigid_body and obj.rigid_body.collision_shape in ("CONVEX_HULL", "MESH")  # others fit what is seen
     return read_geometry(obj, obj.rigid_body.mesh_source if has_source else "FINAL", depsgraph)
-
-
-def fit(kind: str, geometry: Geometry, scale: np.ndarray, on_origin: bool = False) -> pc.Shape | None:
-    """None if there is nothing to collide with."""
-    vertices, triangles = geometry
-    if not (len(vertices) and scale.all()):
-        return None
-    try:
-        if kind == "MESH":
-            return pc.TriangleMesh(vertices * scale, triangles)
-        low, high = vertices.min(axis=0), vertices.max(axis=0)
-        center = np.zeros(3) if on_origin else (low + high) / 2
-        return _primitive(kind, high - low, center, scale) or pc.ConvexHull(vertices * scale)
-    except pc.PhyscoreError:
-        return None
-
-
-def _primitive(kind: str, size: np.ndarray, center: np.ndarray, scale: np.ndarray) -> pc.Shape | None:
-    """Around a box of that size. None if the hull of the mesh is to be used."""
-    scaled, is_flat = np.abs(size * scale), size[2] <= 1e-6 * size.max()
-    match kind:
-        case "BOX" if scaled.min() > 1e-6 * max(scaled.max(), 1):
-            return pc.Box(scaled, center * scale)
-        case "BOX":
-            return pc.ConvexHull(center * scale + scaled * list(product((-0.5, 0.5), repeat=3)))
-        case "SPHERE":
-            return pc.Sphere(size.max() / 2, center).scaled(_evened(scale, 3))
-        case "CAPSULE":
-            return pc.Capsule(scaled[:2].max() / 2, scaled.max(), center * scale)
-        case "CYLINDER" if not is_flat:
-            return pc.Cylinder(size[:2].max() / 2, size[2], center).scaled(_evened(scale, 2))
-        case "CONE" if not is_flat:
-            return pc.Cone(size[:2].max() / 2, size[2], center).scaled(_evened(scale, 2))
-    return None
-
-
-def _evened(scale: np.ndarray, count: int) -> np.ndarray:
-    """With the first `count` factors made the same, if they nearly are."""
-    sizes = np.abs(scale)
-    if np.ptp(sizes[:count]) < ROUNDNESS_TOLERANCE * sizes[:count].max():
-        sizes[:count] = sizes[:count].max()
-    return np.copysign(sizes, scale)

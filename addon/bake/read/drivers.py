@@ -40,8 +40,8 @@ def _relevant_drivers(scene: Scene, simulated: Iterable[ID]) -> Iterator[tuple[I
     """Those of the simulated data and of all that it uses, and then those that these drivers read."""
     found = [(scene, curve) for curve in _drivers(scene) if curve.data_path.startswith(SCENE_SETTINGS)]
     controls = (target.id for _, curve in found for target in _targets(curve) if target.id not in (None, scene))
-    used = _used_by([*simulated, *controls])
-    found += [(owner, c) for owner in used for c in _drivers(owner) if not _is_appearance(owner, c.data_path)]
+    used = used_by([*simulated, *controls])
+    found += [(owner, c) for owner in used for c in _drivers(owner) if not is_appearance(owner, c.data_path)]
     seen = {curve for _, curve in found}
     for owner, curve in found:  # which grows meanwhile
         yield owner, curve
@@ -52,7 +52,8 @@ def _relevant_drivers(scene: Scene, simulated: Iterable[ID]) -> Iterator[tuple[I
             seen.update(read)
 
 
-def _used_by(roots: Iterable[ID]) -> list[ID]:
+def used_by(roots: Iterable[ID]) -> list[ID]:
+    """Those, and all the data that shapes or moves them."""
     uses: dict[ID, list[ID]] = defaultdict(list)
     for block, users in bpy.data.user_map().items():
         if not isinstance(block, Scene | World | Material | Image):
@@ -75,6 +76,6 @@ def _targets(curve: FCurve) -> list[DriverTarget]:
     return [target for variable in curve.driver.variables for target in variable.targets]
 
 
-def _is_appearance(owner: ID, path: str) -> bool:
+def is_appearance(owner: ID, path: str) -> bool:
     """A custom property is taken as one, until a driver reads it."""
     return isinstance(owner, Object) and path.startswith((*APPEARANCE, '["'))

@@ -8,7 +8,7 @@ import numpy as np
 
 import physcore as pc
 
-from .colliders import fit
+from .fitting import fit
 from .instance_tree import FlatInstances
 from .meshes import Geometry
 from .poses import quaternions, rotation_matrices

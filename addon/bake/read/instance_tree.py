@@ -28,10 +28,19 @@ class FlatInstances:
     prototypes: np.ndarray  # (n,), into `meshes`
     groups: np.ndarray  # (n,), the same for all that are in one outermost instance
     meshes: list[Geometry | None]  # None for what is no mesh
+    paths: list[tuple[int, ...]]  # by which each is known again on another frame
+    randoms: np.ndarray  # (n,) in uint32: what Object Info's Random is a fraction of
 
 
 def instancers(scene: Scene) -> list[Object]:
-    return by_name(obj for obj in scene.objects if own_settings(obj).instances.use and marks.OUTPUT not in obj)
+    """Those that are to be simulated."""
+    ticked = (obj for obj in scene.objects if own_settings(obj).instances.use and marks.OUTPUT not in obj)
+    return by_name(obj for obj in ticked if not marks.is_locked(obj))
+
+
+def locked_outputs(scene: Scene) -> list[Object]:
+    """Those that play the instances of an earlier bake, and that go on doing so."""
+    return by_name(obj for obj in scene.objects if marks.OUTPUT in obj and marks.is_locked(obj))
 
 
 def iter_instances(depsgraph: Depsgraph, owners: list[Object]) -> Iterator[tuple[Object, Any, int, tuple[int, ...]]]:
@@ -66,13 +75,21 @@ def read_instances(depsgraph: Depsgraph, owners: list[Object]) -> dict[Object, F
         if prototype == len(meshes[owner]):
             meshes[owner].append(arrays(each.object.data) if each.object.type == "MESH" else None)
         matrix = each.matrix_world
-        rows[owner].append(((*matrix[0], *matrix[1], *matrix[2], 0, 0, 0, 1), prototype, path[0]))
+        rows[owner].append(((*matrix[0], *matrix[1], *matrix[2], 0, 0, 0, 1), prototype, path, each.random_id))
     found = {}
     for owner in filter(rows.__contains__, owners):
-        matrices, prototypes, groups = map(np.array, zip(*rows[owner], strict=True))
+        flat, shown, paths, randoms = zip(*rows[owner], strict=True)
+        matrices, groups = np.array(flat), np.array([path[0] for path in paths])
         if not np.isfinite(matrices).all():
             row = np.isfinite(matrices).all(axis=1).argmin()
             raise BakeError(f"Instance {row} of '{owner.name}' has a transform that is not finite. Check its nodes.")
         groups *= owner.instance_type != "COLLECTION"  # the collection is the one outermost instance
-        found[owner] = FlatInstances(matrices.reshape(-1, 4, 4), prototypes, groups, meshes[owner])
+        found[owner] = FlatInstances(
+            matrices.reshape(-1, 4, 4),
+            np.array(shown),
+            groups,
+            meshes[owner],
+            list(paths),
+            np.array(randoms).astype(np.uint32),
+        )
     return found

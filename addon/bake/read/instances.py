@@ -2,21 +2,25 @@
 
 import math
 from collections.abc import Generator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from bpy.types import Context, Object
+from bpy.types import Context, Depsgraph, Object
 
 import physcore as pc
 
+from ...blender import marks
 from ...blender.attributes import Attribute
 from ...common.errors import BakeError
+from . import scales
 from .conventions import AREA_LAYER, FIELD_LAYER, can_instance, damping_rate, own_settings
 from .instance_attributes import instance_attributes
+from .instance_frames import InstanceFrames, depends_on_time
 from .instance_shapes import InstanceColliders, fit_colliders, join_groups
-from .instance_tree import FlatInstances, instancers, read_instances
+from .instance_tree import FlatInstances, instancers, locked_outputs, read_instances
 from .members import collection_bits
-from .poses import nearest_rotations, rotation_matrices, world_matrix
+from .poses import nearest_rotations, quaternions, rotation_matrices, world_matrix
 from .warnings import Warnings
 
 MAX_POSES = 50_000_000  # instances times frames: 1.8 GB
@@ -36,6 +40,8 @@ class InstanceSet(NamedTuple):
     offsets: np.ndarray  # each instance's matrix, from its body's centre of mass and axes
     prototypes: np.ndarray  # of each instance
     attributes: dict[str, Attribute]
+    randoms: np.ndarray  # of each instance
+    scales: np.ndarray | None  # (frames, bodies, 3), if any changes
 
 
 def find_instances(context: Context, frames: range, unit: float, warnings: Warnings) -> list["InstancerReader"]:
@@ -44,6 +50,7 @@ def find_instances(context: Context, frames: range, unit: float, warnings: Warni
     owners = [obj for obj in enabled if can_instance(obj)]
     for obj in (obj for obj in owners if obj.library or obj.override_library):
         raise BakeError(f"'{obj.name}' is linked, so its instances cannot be baked. Make it local first.")
+    owners += locked_outputs(context.scene)
     found = read_instances(context.evaluated_depsgraph_get(), owners) if owners else {}
     warnings.add(NO_INSTANCES, (obj for obj in enabled if obj not in found))
     if (count := sum(len(instances.matrices) for instances in found.values())) * len(frames) > MAX_POSES:
@@ -55,40 +62,78 @@ def find_instances(context: Context, frames: range, unit: float, warnings: Warni
 
 
 class InstancerReader:
-    """Call `read_start` on the starting frame, and then `add`."""
+    """Call `read_start` on the starting frame, `sample` on each if it `may_change`, and then `add`.
+
+    The object may be a locked output, whose instances are then animated bodies.
+    """
 
     def __init__(self, context: Context, obj: Object, instances: FlatInstances, frames: range, unit: float) -> None:
         self.obj, self._context, self._instances, self._frames, self._unit = obj, context, instances, frames, unit
         self._axes = world_matrix(obj, context.evaluated_depsgraph_get())[:3, :3]
+        self._is_locked = marks.is_locked(obj)
+        source = marks.lock_of(obj).get("source") if self._is_locked else None
+        self._settings = own_settings(source or obj).instances
+        self._later, self.may_change = InstanceFrames(obj, instances, self._is_locked), depends_on_time(obj)
 
-    def read_start(self, warnings: Warnings) -> Generator[None]:
-        settings = own_settings(self.obj).instances
-        self._attributes = instance_attributes(self._context, self.obj, self._instances)
+    def read_start(self) -> Generator[None]:
+        self._attributes = {} if self._is_locked else instance_attributes(self._context, self.obj, self._instances)
         yield
-        colliders = yield from fit_colliders(self._instances, settings, self._unit)
-        if settings.whole and len(colliders.shapes):
-            colliders = yield from join_groups(colliders, self._instances.groups)
-        if (colliders.bodies < 0).any():
-            warnings.add(NO_SURFACE, [self.obj])
-        if colliders.size_error > VISIBLE_ERROR:
-            cause = f"Sizes differ so much that shared colliders are up to {colliders.size_error:.0%} off"
-            warnings.add(f"{cause} (raise Most Shapes)", [self.obj])
-        self._colliders, self._common = colliders, _common_keywords(settings)
-        self._own = self._own_keywords(settings, colliders)
 
-    def add(self, world: pc.World, times: np.ndarray) -> Generator[None, None, InstanceSet | None]:
-        colliders, own, first = self._colliders, dict(self._own), len(world.bodies)
+    def sample(self, depsgraph: Depsgraph) -> None:
+        self._later.sample(depsgraph)
+
+    def add(self, world: pc.World, times: np.ndarray, warnings: Warnings) -> Generator[None, None, InstanceSet | None]:
+        """Returns those that are simulated."""
+        self._instances = instances = replace(self._instances, matrices=self._later.references())
+        self._colliders = colliders = yield from self._fit(warnings)
         if not (count := len(colliders.shapes)):
             return None
-        release = own.pop("release_frame")
+        own, common = self._own_keywords(self._settings, colliders), _common_keywords(self._settings)
+        release, rows = own.pop("release_frame"), range(len(world.bodies), len(world.bodies) + count)
         own["release_time"] = np.where(release > self._frames[0], np.interp(release, self._frames, times), math.inf)
         own["name"] = np.array([f"{self.obj.name_full}[{index}]" for index in range(count)], object)
         for start in range(0, count, BATCH):
             batch = {name: values[start : start + BATCH] for name, values in own.items()}
-            world.add_bodies(batch.pop("shape").tolist(), **batch, **self._common)
+            world.add_bodies(batch.pop("shape").tolist(), **batch, **common)
             yield
-        rows, instances = range(first, first + count), self._instances
-        return InstanceSet(self.obj, rows, colliders.bodies, self._offsets(), instances.prototypes, self._attributes)
+        bodies, factors = world.bodies[rows.start : rows.stop], self._later.factors()
+        if factors is not None:
+            factors = factors[:, self._firsts()]
+            for place in np.flatnonzero(scales.changes(factors)).tolist():
+                scales.resize(bodies[place], times, factors[:, place])
+                yield
+        if self._is_locked:
+            yield from self._animate(bodies, times)
+            return None
+        table = colliders.bodies, self._offsets(), instances.prototypes, self._attributes, instances.randoms
+        return InstanceSet(self.obj, rows, *table, factors)
+
+    def _fit(self, warnings: Warnings) -> Generator[None, None, InstanceColliders]:
+        colliders = yield from fit_colliders(self._instances, self._settings, self._unit)
+        if self._settings.whole and len(colliders.shapes) and not self._is_locked:
+            colliders = yield from join_groups(colliders, self._instances.groups)
+        if (colliders.bodies < 0).any() and not self._is_locked:
+            warnings.add(NO_SURFACE, [self.obj])
+        if colliders.size_error > VISIBLE_ERROR:
+            cause = f"Sizes differ so much that shared colliders are up to {colliders.size_error:.0%} off"
+            warnings.add(f"{cause} (raise Most Shapes)", [self.obj])
+        return colliders
+
+    def _animate(self, bodies: pc.Bodies, times: np.ndarray) -> Generator[None]:
+        """Have each follow its instance."""
+        bodies.linear_velocities, bodies.kinds = (0, 0, 0), "kinematic"
+        matrices = np.array(self._later.matrices or [self._instances.matrices])
+        for body, row in zip(bodies, self._firsts(), strict=True):
+            moves = matrices[:, row, :3, :3] @ np.linalg.inv(self._instances.matrices[row, :3, :3])
+            turns = quaternions(nearest_rotations(moves) @ rotation_matrices(body.rotation[None]))
+            body.follow(times[: len(moves)], matrices[:, row, :3, 3] * self._unit, turns)
+            yield
+
+    def _firsts(self) -> np.ndarray:
+        """The first instance of each body."""
+        bodies, is_mesh = self._colliders.bodies, np.array([bool(mesh) for mesh in self._instances.meshes])
+        instances = np.flatnonzero((bodies >= 0) & is_mesh[self._instances.prototypes])
+        return instances[np.unique(bodies[instances], return_index=True)[1]]
 
     def _own_keywords(self, settings: Any, colliders: InstanceColliders) -> dict[str, np.ndarray]:
         """Vectors in attributes are in the instancer's own space, as they are everywhere in its nodes."""
@@ -97,11 +142,13 @@ class InstancerReader:
             raise BakeError(f"Instance {row} of '{self.obj.name}' has a mass of {masses[row]:g}. Store one above 0.")
         velocities = self._values("velocity", 3) @ self._axes.T + np.array(settings.linear_velocity)
         handedness = np.copysign(1, np.linalg.det(self._axes))  # a mirrored spin runs the other way
+        factors = self._later.factors()
+        volumes = colliders.volumes * (1 if factors is None else factors[:, self._firsts()].prod(axis=2).max(axis=0))
         return {
             "shape": colliders.shapes,
             "positions": colliders.positions,
             "rotations": colliders.rotations,
-            "mass": np.clip(np.where(masses > 0, masses, colliders.volumes * settings.density), 1e-15, 1e15),
+            "mass": np.clip(np.where(masses > 0, masses, volumes * settings.density), 1e-15, 1e15),
             "linear_velocity": velocities * self._unit,
             "angular_velocity": self._values("angular_velocity", 3) @ nearest_rotations(self._axes * handedness).T,
             "release_frame": self._values("release_frame", 1, -math.inf)[:, 0],
@@ -111,10 +158,7 @@ class InstancerReader:
         """An attribute, for each body."""
         if name not in self._attributes:
             return np.full((len(self._colliders.shapes), width), default, float)
-        bodies, is_mesh = self._colliders.bodies, np.array([bool(mesh) for mesh in self._instances.meshes])
-        instances = np.flatnonzero((bodies >= 0) & is_mesh[self._instances.prototypes])
-        firsts = instances[np.unique(bodies[instances], return_index=True)[1]]
-        values = self._attributes[name].values[firsts].astype(float)
+        values = self._attributes[name].values[self._firsts()].astype(float)
         if values.shape[1] != width:
             kind = "a Float" if width == 1 else "a Vector"
             raise BakeError(f"The instances of '{self.obj.name}' have a '{name}' of another type. Store it as {kind}.")

@@ -10,13 +10,16 @@ from mathutils import Matrix
 import physcore as pc
 
 from .channels import Channel, Values
-from .conventions import own_settings
+from .conventions import Conventions, own_settings
 from .members import by_name, inside_world, outside_world
-from .poses import pose_of, quaternions, rotation_matrices
+from .poses import constraint_pose, pose_of, quaternions, rotation_matrices
+from .timing import substep_of
 from .warnings import Warnings
 
 Limits = tuple[float, float] | None
 Geared = pc.HingeJoint | pc.SliderJoint
+SOLVER_SETTINGS = tuple(f"rigidbody_world.{name}" for name in ("time_scale", "substeps_per_frame", "solver_iterations"))
+SLACK = 1e-5  # rad; Blender's angles are float32
 MIN_RATIO = 1e-6
 
 
@@ -36,15 +39,25 @@ def frame_offsets(holder: Object) -> list[Matrix]:
 
 
 class JointReader:
-    """`substep` is Blender's, in seconds: its breaking threshold is an impulse in one."""
-
-    def __init__(self, holder: Object, depsgraph: Depsgraph, unit: float, substep: float) -> None:
-        self.obj, self._settings, self._unit, self._substep = holder, holder.rigid_body_constraint, unit, substep
-        self._pose, own = pose_of(holder, depsgraph), own_settings(holder).joint
+    def __init__(self, holder: Object, scene: Scene, depsgraph: Depsgraph, conventions: Conventions) -> None:
+        self.obj, self._settings, self._scene = holder, holder.rigid_body_constraint, scene
+        self._conventions, self._unit = conventions, (unit := conventions.unit)
+        self._pose, own = constraint_pose(holder, depsgraph), own_settings(holder).joint
         self.ends = self._settings.object1, self._settings.object2
         pulleys = (own.pulley_a, own.pulley_b) if own.use_pulley else ()
         self._pulleys = [pose_of(obj or holder, depsgraph).position * unit for obj in pulleys]
-        self.channel = Channel(self._values, {holder: ("rigid_body_constraint.", "physcore.joint.")})
+        watched = {holder: ("rigid_body_constraint.", "physcore.joint."), scene: SOLVER_SETTINGS}
+        self.channel = Channel(self._values, watched, held=lambda name: name.startswith("break_"))
+
+    @property
+    def keeps_apart(self) -> bool:
+        """Whether its bodies pass through each other even while it does not hold. In Blender they always do."""
+        if self.channel.ever("collide", True):
+            return False
+        may_let_go = self.channel.ever("enabled", False) or any(
+            s["break_force"] < math.inf for s in self.channel.samples
+        )
+        return may_let_go if self._conventions.match_blender else not self.channel.ever("enabled", True)
 
     def joint(self, bodies: dict[Object, pc.Body], warnings: Warnings) -> pc.Joint | None:
         settings = self._settings
@@ -57,8 +70,6 @@ class JointReader:
         if self._pulleys:
             pulley_a, pulley_b = self._pulleys
             return pc.PulleyJoint(a, b, pulley_a=pulley_a, pulley_b=pulley_b, ratio=own.pulley_ratio, **common)
-        if settings.type == "GENERIC_SPRING" and settings.spring_type == "SPRING1":
-            warnings.add("Springs of the Blender 2.7 type are damped like the 2.8 type", [self.obj])
         x, _, z = self._pose.axes.T
         kinds: dict[str, tuple[Any, Values]] = {
             "FIXED": (pc.FixedJoint, {}),
@@ -69,6 +80,7 @@ class JointReader:
             "MOTOR": (pc.MotorJoint, {"axis": x}),
         }
         kind, frame = kinds.get(settings.type) or (pc.GenericJoint, {"rotation": self._pose.rotation})
+        common |= {} if settings.type in kinds else {"order": "xyz"}
         offsets = frame_offsets(self.obj)
         if all(offset == Matrix() for offset in offsets):
             return kind(a, b, anchor=self._pose.position * self._unit, **frame, **common)
@@ -83,7 +95,9 @@ class JointReader:
 
     def _values(self, depsgraph: Depsgraph) -> Values:
         settings = self._settings
-        strength = max(settings.breaking_threshold / self._substep, 1e-12) if settings.use_breaking else math.inf
+        strength = (
+            max(settings.breaking_threshold / substep_of(self._scene), 1e-12) if settings.use_breaking else math.inf
+        )
         strength = strength if strength < 1e15 else math.inf
         values = {"enabled": settings.enabled, "collide": not settings.disable_collisions}
         own = own_settings(self.obj).joint
@@ -95,15 +109,15 @@ class JointReader:
             case "FIXED" | "POINT" | "PULLEY":
                 return {}
             case "HINGE":
-                return {"limits": self._limits("ang_z", -1)}
+                return {"limits": self._angles("ang_z", -1)}
             case "SLIDER":
                 return {"limits": self._limits("lin_x", self._unit)}
             case "PISTON":
-                return {"limits": self._limits("lin_x", self._unit), "twist": pc.Axis(self._limits("ang_x", 1))}
+                return {"limits": self._limits("lin_x", self._unit), "twist": pc.Axis(self._angles("ang_x", 1))}
             case "MOTOR":
                 return {"linear": self._motor("lin", self._unit), "angular": self._motor("ang", 1)}
         slides = {axis: pc.Axis(self._limits(f"lin_{axis}", self._unit), self._spring(axis)) for axis in "xyz"}
-        turns = {axis: pc.Axis(self._limits(f"ang_{axis}", -1), self._spring(f"ang_{axis}")) for axis in "xyz"}
+        turns = {axis: pc.Axis(self._angles(f"ang_{axis}", -1), self._spring(f"ang_{axis}")) for axis in "xyz"}
         return slides | {f"turn_{axis}": turn for axis, turn in turns.items()}
 
     def _limits(self, axis: str, factor: float) -> Limits:
@@ -113,10 +127,27 @@ class JointReader:
             return None
         return min(lower * factor, upper * factor), max(lower * factor, upper * factor)
 
+    def _angles(self, axis: str, sign: int) -> Limits:
+        """Blender's angles run from −180° to 180°, so limits that span a whole turn are none."""
+        if (limits := self._limits(axis, sign)) is None:
+            return None
+        lower, upper = limits
+        if self._conventions.match_blender and self._settings.type != "HINGE":  # it wraps each end by itself
+            lower, upper = (round(math.remainder(x, math.tau), 6) if abs(x) > math.pi + SLACK else x for x in limits)
+        if not 0 <= upper - lower < math.tau - SLACK:
+            return None
+        laps = round((lower + upper) / 2 / math.tau) * math.tau
+        return lower - laps, upper - laps
+
     def _spring(self, axis: str) -> pc.Spring | None:
         if self._settings.type != "GENERIC_SPRING" or not getattr(self._settings, f"use_spring_{axis}"):
             return None
-        return pc.Spring(*(getattr(self._settings, f"spring_{name}_{axis}") for name in ("stiffness", "damping")))
+        stiffness, damping = (getattr(self._settings, f"spring_{name}_{axis}") for name in ("stiffness", "damping"))
+        if self._settings.spring_type == "SPRING2":
+            return pc.Spring(stiffness, damping)
+        # The 2.7 type is a motor with Hooke's force as its limit, and its damping lowers the speed that it aims for.
+        sweep = substep_of(self._scene) * self._scene.rigidbody_world.solver_iterations
+        return pc.Spring(stiffness, return_rate=max(1 - damping, 0) * stiffness / sweep)
 
     def _motor(self, way: str, factor: float) -> pc.Motor | None:
         """What Blender calls its Max Impulse acts as a force."""

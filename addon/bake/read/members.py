@@ -7,9 +7,14 @@ from typing import Any, Literal
 from bpy.types import Object, Scene
 
 from ...blender import custom_properties
+from ...blender.actions import is_keyed
+from ...blender.marks import is_locked
+from .conventions import own_settings
 
 Kind = Literal["dynamic", "kinematic", "static"]
 WORLD_COLLECTIONS = {"rigid_body": "collection", "rigid_body_constraint": "constraints"}  # by an object's settings
+FOLLOWING = ("CHILD_OF", "COPY_TRANSFORMS")  # constraints that are as good as a parent
+SOLID_TYPES = {"MESH", "CURVE", "SURFACE", "FONT"}
 FRACTURE_KEY = "physcore_fracture"  # on an object that its pieces stand in for
 
 
@@ -18,15 +23,16 @@ class Member:
     """An object that is one body in the simulation."""
 
     obj: Object
-    parts: list[Object] = field(default_factory=list)  # the children that make up a Compound shape
+    parts: list[Object] = field(default_factory=list)  # the descendants that make up its shape
+    carrier: Object | None = None  # the simulated body that it goes with, whenever it is not simulated itself
+    follows_lock: bool = False  # it goes with a body whose bake is locked
 
     @property
     def kind(self) -> Kind:
         """On the present frame."""
-        if self.obj.rigid_body.kinematic:
-            return "kinematic"
-        takes_keys = self.obj.library is None
-        return "dynamic" if is_dynamic_body(self.obj) and takes_keys else "static"
+        if is_dynamic_body(self.obj) and self.obj.library is None:  # a linked one takes no keys
+            return "dynamic"
+        return "kinematic" if is_animated_body(self.obj) or self.carrier or self.follows_lock else "static"
 
 
 def world_objects(scene: Scene) -> list[Object]:
@@ -61,14 +67,55 @@ def find_members(scene: Scene) -> list[Member]:
         whole = compound_chain(obj)[-1]
         if whole != obj and whole in members:
             members[whole].parts.append(members.pop(obj).obj)
+    if any(own_settings(obj).use_children for obj in members):
+        for obj in by_name(obj for obj in scene.objects if obj.parent and not obj.rigid_body and can_be_part(obj)):
+            if (whole := compound_chain(obj)[-1]) in members:
+                members[whole].parts.append(obj)
+    simulated, locked = simulated_objects(members.values()), set(filter(is_locked, members))
+    for member in members.values():
+        carrier = carrier_of(_followed(member.obj), simulated)
+        member.carrier = None if carrier == member.obj else carrier
+        member.follows_lock = bool(locked and carrier_of(member.obj, locked))
     return list(members.values())
 
 
+def can_be_part(obj: Object) -> bool:
+    """For one that is no rigid body: whether it shows a solid."""
+    own = own_settings(obj)
+    return obj.type in SOLID_TYPES and not (obj.hide_render or own.area.use or own.soft.use or own.instances.use)
+
+
 def compound_chain(obj: Object) -> list[Object]:
-    """The object, and then each Compound that it is a part of, from the inside out."""
-    parent = obj.parent
-    is_part = parent and parent.rigid_body and parent.rigid_body.collision_shape == "COMPOUND"
-    return [obj, *compound_chain(parent)] if is_part else [obj]
+    """The object, and then each body that it is a part of, from the inside out."""
+    for ancestor in rigid_ancestors(obj):
+        is_holder = obj.rigid_body and ancestor == obj.parent and ancestor.rigid_body.collision_shape == "COMPOUND"
+        if is_holder or own_settings(ancestor).use_children:
+            return [obj, *compound_chain(ancestor)]
+    return [obj]
+
+
+def simulated_objects(members: Iterable[Member]) -> set[Object]:
+    """Those that the simulation may move on some frame."""
+
+    def may_be_released(obj: Object) -> bool:
+        is_free = obj.rigid_body.type == "ACTIVE" and obj.library is None and not is_locked(obj)
+        return is_free and is_keyed(obj, "rigid_body.kinematic", "rigid_body.enabled")
+
+    return {member.obj for member in members if member.kind == "dynamic" or may_be_released(member.obj)}
+
+
+def carrier_of(obj: Object | None, simulated: set[Object]) -> Object | None:
+    """The object if it is simulated, or else the nearest that it follows and that is."""
+    seen = set()
+    while obj is not None and obj not in simulated and obj not in seen:
+        seen.add(obj)
+        obj = _followed(obj)
+    return obj if obj in simulated else None
+
+
+def _followed(obj: Object) -> Object | None:
+    ties = (each for each in reversed(obj.constraints) if each.type in FOLLOWING and each.enabled and each.target)
+    return next((each.target for each in ties if each.influence == 1 and each.target != obj), obj.parent)
 
 
 def rigid_ancestors(obj: Object) -> Iterator[Object]:
@@ -85,7 +132,11 @@ def has_simulated_ancestor(obj: Object) -> bool:
 def is_dynamic_body(obj: Object) -> bool:
     """Whether its settings ask for the object to be moved by the simulation."""
     settings = obj.rigid_body
-    return settings.type == "ACTIVE" and settings.enabled and not settings.kinematic
+    return settings.type == "ACTIVE" and settings.enabled and not is_animated_body(obj)
+
+
+def is_animated_body(obj: Object) -> bool:
+    return obj.rigid_body.kinematic or is_locked(obj)
 
 
 def collection_bits(settings: Any) -> int:

@@ -1,9 +1,15 @@
 """An object's mesh as arrays, in its own unscaled space."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import dropwhile
 from typing import NamedTuple
 
+import bpy
 import numpy as np
-from bpy.types import Depsgraph, Mesh, Object
+from bpy.types import Depsgraph, Mesh, Modifier, NodeTree, Object
+
+from .conventions import own_settings
 
 DEFORMING = {
     "ARMATURE", "CAST", "CLOTH", "CORRECTIVE_SMOOTH", "CURVE", "DISPLACE", "HOOK", "LAPLACIANDEFORM", "LAPLACIANSMOOTH",
@@ -20,7 +26,7 @@ class Geometry(NamedTuple):
 
 def is_modified(obj: Object) -> bool:
     """Whether the object may look different from others that use its mesh."""
-    return bool(obj.modifiers or obj.data.shape_keys)
+    return obj.type != "MESH" or bool(obj.modifiers or obj.data.shape_keys)
 
 
 def geometry_owner(obj: Object) -> Object | Mesh:
@@ -42,8 +48,47 @@ def deform_is_out_of_reach(obj: Object) -> bool:
     return is_deformed(obj) and not DEFORMING.issuperset(modifier_types(obj))
 
 
+def modifiers_past_deform(bodies: list[Object]) -> list[Modifier]:
+    """Those that must be muted while the scene is read, for Final to be the Deform source.
+
+    Not on an object whose final mesh something else may need.
+    """
+    found = [obj for obj in bodies if wants_deform(obj) and deform_is_out_of_reach(obj) and obj.library is None]
+    users = bpy.data.user_map(subset=found) if found else {}
+    muted: list[Modifier] = []
+    for obj in found:
+        own, has_field = own_settings(obj), obj.field and obj.field.type != "NONE"
+        is_read = any(isinstance(user, NodeTree) or getattr(user, "modifiers", None) for user in users[obj])
+        if not (is_read or has_field or obj.particle_systems or own.area.use or own.instances.use):
+            shown = (each for each in obj.modifiers if each.show_viewport and each.type not in INERT)
+            muted += dropwhile(lambda each: each.type in DEFORMING, shown)
+    return muted
+
+
+def wants_deform(obj: Object) -> bool:
+    return obj.rigid_body.collision_shape in ("CONVEX_HULL", "MESH") and obj.rigid_body.mesh_source == "DEFORM"
+
+
+def may_deform(obj: Object) -> bool:
+    """Whether its final mesh may differ from frame to frame."""
+    return bool(obj.data.animation_data or getattr(obj.data, "shape_keys", None) or modifier_types(obj))
+
+
+@contextmanager
+def shown_mesh(obj: Object, depsgraph: Depsgraph) -> Iterator[Mesh | None]:
+    """Of a curve or a text too."""
+    evaluated = obj.evaluated_get(depsgraph)
+    try:
+        yield evaluated.data if obj.type == "MESH" else evaluated.to_mesh()
+    finally:
+        evaluated.to_mesh_clear()
+
+
 def read_geometry(obj: Object, source: str, depsgraph: Depsgraph) -> Geometry:
     """`source` is Blender's mesh source: BASE, DEFORM or FINAL."""
+    if obj.type != "MESH":
+        with shown_mesh(obj, depsgraph) as mesh:
+            return arrays(mesh) if mesh else Geometry(np.zeros((0, 3)), np.zeros((0, 3), np.int32))
     final = source == "FINAL" or (source == "DEFORM" and is_deformed(obj))
     return arrays(obj.evaluated_get(depsgraph).data if final else obj.data)
 

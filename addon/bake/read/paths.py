@@ -1,18 +1,19 @@
-"""Where an Animated or Deforming collider goes, frame by frame."""
+"""Where an Animated, Deforming or rescaled collider goes, frame by frame."""
 
 from typing import NamedTuple
 
 import numpy as np
-from bpy.types import Depsgraph
+from bpy.types import Depsgraph, Object
 
-from ...blender.actions import animated_paths
+from ...blender.actions import is_keyed
 from ...common.errors import BakeError
+from .authored import may_rescale
 from .colliders import collision_mesh
 from .members import Member
 from .meshes import Geometry
-from .poses import Pose, nearest_rotations, quaternions, world_matrix
+from .poses import Pose, matrix_on, nearest_rotations, quaternions
+from .scales import TOLERANCE
 
-SCALE_TOLERANCE = 1e-3  # a smaller change of scale is none
 MAX_VERTEX_KEYS = 100_000_000  # vertices times frames; 2.4 GB
 
 
@@ -24,35 +25,44 @@ class Motion(NamedTuple):
     stretches: np.ndarray  # what is left of each matrix: (frames, 3, 3)
 
     @property
-    def resizes(self) -> bool:
-        return bool(np.ptp(self.stretches, axis=0).max() > SCALE_TOLERANCE * np.abs(self.stretches).max())
+    def sizes(self) -> np.ndarray:
+        return np.linalg.norm(self.stretches, axis=1)
+
+    @property
+    def warps(self) -> bool:
+        """Whether it changes in a way that no scale can give: by shear, or by being mirrored."""
+        diagonals = np.diagonal(self.stretches, axis1=1, axis2=2)
+        shears = np.ptp(self.stretches * (1 - np.eye(3)), axis=0)
+        is_mirrored = (diagonals.max(axis=0) * diagonals.min(axis=0) < 0).any()
+        return bool(is_mirrored or shears.max() > TOLERANCE * np.abs(diagonals).max())
 
 
 class Path:
+    """Poses are in the frame of the member's carrier, if it has one."""
+
     def __init__(self, member: Member, start: Pose, frames: int) -> None:
         obj, settings = member.obj, member.obj.rigid_body
-        keyed = animated_paths(obj)
-        self._obj, self._signs, self._frames = obj, np.copysign(1.0, start.scale), frames
-        self.is_animated = settings.kinematic or "rigid_body.kinematic" in keyed
-        self.deforms = settings.collision_shape == "MESH" and settings.use_deform and member.kind != "dynamic"
+        self._member, self._obj, self._signs, self._frames = member, obj, np.copysign(1.0, start.scale), frames
+        self.is_animated = member.kind == "kinematic" or is_keyed(obj, "rigid_body.kinematic")
+        self.is_animated |= bool(member.carrier or member.follows_lock) and is_keyed(obj, "rigid_body.enabled")
+        self.deforms = settings.collision_shape == "MESH" and settings.use_deform and not member.parts
+        self.may_change = self.is_animated or self.deforms or may_rescale(obj)
         self._matrices: list[np.ndarray] = []
+        self._shown: list[int] = []  # for each frame, the one whose pose it has
         self._meshes: list[np.ndarray] = []
         self._was_due = True
         self.changes_topology = False
 
-    @property
-    def may_change(self) -> bool:
-        return self.is_animated or self.deforms
-
     def sample(self, depsgraph: Depsgraph) -> None:
-        is_due = self._obj.rigid_body.kinematic or not self._matrices
-        self._matrices.append(world_matrix(self._obj, depsgraph) if is_due else self._matrices[-1])
+        now, is_due = len(self._matrices), self._member.kind == "kinematic" or not self._matrices
+        self._matrices.append(matrix_on(self._obj, self._member.carrier, depsgraph))
+        self._shown.append(now if is_due else self._shown[-1])
         if is_due and not self._was_due:  # it jumps back to its animation, and must not sweep through the scene
-            self._matrices[-2:] = self._matrices[-1:] * 2
+            self._shown[-2] = now
         self._was_due = is_due
         if self.deforms:
             vertices = collision_mesh(self._obj, depsgraph).vertices
-            self._check_size(len(vertices))
+            check_vertex_keys(self._obj, len(vertices), self._frames)
             is_other = bool(self._meshes) and len(vertices) != len(self._meshes[0])
             self.changes_topology |= is_other
             self._meshes.append(self._meshes[-1] if is_other else vertices)
@@ -67,16 +77,18 @@ class Path:
         if len(shown):
             nearest = np.interp(np.arange(len(rotations)), shown, np.arange(len(shown))).round().astype(int)
             rotations = rotations[shown[nearest]]
-        return Motion(matrices[:, :3, 3], quaternions(rotations), rotations.transpose(0, 2, 1) @ matrices[:, :3, :3])
+        stretches = rotations.transpose(0, 2, 1) @ matrices[:, :3, :3]
+        return Motion(matrices[self._shown, :3, 3], quaternions(rotations)[self._shown], stretches)
 
     def vertices(self, start: Geometry, motion: Motion) -> np.ndarray:
         """(frames, n, 3), in the body's frame."""
-        self._check_size(len(start.vertices))
+        check_vertex_keys(self._obj, len(start.vertices), self._frames)
         return np.array(self._meshes or start.vertices) @ motion.stretches.transpose(0, 2, 1)
 
-    def _check_size(self, vertices: int) -> None:
-        if vertices * self._frames > MAX_VERTEX_KEYS:
-            raise BakeError(
-                f"'{self._obj.name}' changes shape with {vertices:,} vertices over {self._frames:,} frames, and "
-                f"the limit is {MAX_VERTEX_KEYS:,} of both together. Give it a simpler mesh, or bake fewer frames."
-            )
+
+def check_vertex_keys(obj: Object, vertices: int, frames: int) -> None:
+    if vertices * frames > MAX_VERTEX_KEYS:
+        raise BakeError(
+            f"'{obj.name}' changes shape with {vertices:,} vertices over {frames:,} frames, and "
+            f"the limit is {MAX_VERTEX_KEYS:,} of both together. Give it a simpler mesh, or bake fewer frames."
+        )

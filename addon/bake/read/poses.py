@@ -1,7 +1,7 @@
 """An object's world matrix as a rigid pose and a scale."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -65,8 +65,9 @@ def world_matrices(scene: Scene, ids: np.ndarray) -> tuple[np.ndarray, np.ndarra
     return matrices.reshape(-1, 4, 4)[rows].transpose(0, 2, 1), present[rows] == ids
 
 
-def pose_of(obj: Object, depsgraph: Depsgraph) -> Pose:
-    evaluated, matrix = obj.evaluated_get(depsgraph), world_matrix(obj, depsgraph)
+def pose_of(obj: Object, depsgraph: Depsgraph, matrix: np.ndarray | None = None) -> Pose:
+    """`matrix` stands in for its world matrix."""
+    evaluated, matrix = obj.evaluated_get(depsgraph), world_matrix(obj, depsgraph) if matrix is None else matrix
     own_scale = np.multiply(evaluated.scale, evaluated.delta_scale)
 
     # A matrix does not say which axis is mirrored. Follow the object's own signs, as its keys will have to.
@@ -86,6 +87,23 @@ def pose_of(obj: Object, depsgraph: Depsgraph) -> Pose:
         inherited_scale=np.divide(scale, own_scale, out=np.ones(3), where=own_scale != 0),
         sheared=bool(abs(np.triu(axes.T @ axes, 1)).max() > 100 * ROUNDING),
     )
+
+
+def matrix_on(obj: Object, carrier: Object | None, depsgraph: Depsgraph) -> np.ndarray:
+    """In the frame of a body, without that one's scale; or else in the world."""
+    matrix = world_matrix(obj, depsgraph)
+    if carrier is not None:
+        frame = pose_of(carrier, depsgraph)
+        matrix[:3, 3] -= frame.position
+        matrix[:3] = frame.axes.T @ matrix[:3]
+    return matrix
+
+
+def constraint_pose(holder: Object, depsgraph: Depsgraph) -> Pose:
+    """Blender takes a mirrored constraint's axes as they point, and then reverses all three."""
+    pose = pose_of(holder, depsgraph)
+    signs = np.copysign(1.0, pose.scale)
+    return replace(pose, axes=pose.axes * signs * signs.prod())
 
 
 def nearest_rotations(matrices: np.ndarray) -> np.ndarray:

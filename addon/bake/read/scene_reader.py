@@ -4,25 +4,28 @@ from typing import Any
 
 import numpy as np
 from bpy.types import Context, Depsgraph, Object
+from mathutils import Vector
 
 import physcore as pc
 
 from ...common.slices import READING, Progress, Work, at_progress, counted
 from .areas import AreaReader, area_objects
 from .bodies import BodyReader, add_bodies
-from .channels import Channel, Values
+from .channels import Channel, Values, animate
 from .colliders import Colliders, ShapeCache
 from .conventions import Conventions, gravity_unit, own_settings
-from .fields import FieldReader, field_objects
+from .effectors import find_effectors
+from .fields import FieldReader
 from .glues import GlueReader, glued_collections
 from .instance_tree import instancers
 from .instances import InstancerReader, InstanceSet, find_instances
 from .joints import GearReader, JointReader, constraint_objects
-from .members import find_members
+from .members import carrier_of, find_members, simulated_objects
 from .poses import evaluate_frame
+from .props import PropReader, find_props
 from .reading import Binding, Reading, SimulatedObject
 from .soft_bodies import SoftObject, SoftReader, soft_objects, source_end
-from .timing import SLOWEST, frame_times
+from .timing import frame_times, substep_of
 from .warnings import Warnings, check_settings
 
 BATCH = 100  # bodies
@@ -40,14 +43,25 @@ class SceneReader:
         self._soft_bodies: list[SoftReader] = []
         self._bindings: list[Binding] = []
         self._is_animated = False
+        self._props: list[PropReader] = []
 
-        scene, native, unit = self._scene, self._scene.rigidbody_world, self._conventions.unit
+        scene, unit = self._scene, self._conventions.unit
         self._colliders = Colliders(depsgraph, self._conventions.match_blender, unit, known)
-        self._substep = max(native.time_scale, SLOWEST) / self._conventions.fps / native.substeps_per_frame
-        self._fields = [FieldReader(obj, scene, self._conventions) for obj in field_objects(context, self._warnings)]
+        self._fields = self._find_fields()
         self._areas = [AreaReader(obj, self._depsgraph, unit) for obj in area_objects(scene)]
         self._gravity_unit = gravity_unit(scene, unit)
         self._globals = Channel(self._global_values, {scene: ("gravity", "use_gravity", "rigidbody_world.")})
+
+    def _find_fields(self) -> list[FieldReader]:
+        if not (effectors := find_effectors(self._context)):
+            return []
+        simulated, others = simulated_objects(self._members), (*instancers(self._scene), *soft_objects(self._scene))
+        corners = [obj.matrix_world @ Vector(obj.bound_box[i]) for obj in (*simulated, *others) for i in (0, 6)]
+        places, frames = np.reshape(corners or [(0, 0, 0)], (-1, 3)), len(self._frames)
+        return [
+            FieldReader(each, self._scene, self._conventions, carrier_of(each.obj, simulated), places, frames)
+            for each in effectors
+        ]
 
     def read_start(self) -> Work[None]:
         """At the starting frame."""
@@ -56,7 +70,7 @@ class SceneReader:
             self._bodies.append(BodyReader(member, self._colliders, depsgraph, conventions, self._frames))
             yield progress
         for holder, progress in counted(constraint_objects(self._scene, self._warnings), READING, 0.3, 0.35):
-            self._joints.append(JointReader(holder, depsgraph, conventions.unit, self._substep))
+            self._joints.append(JointReader(holder, self._scene, depsgraph, conventions))
             if own_settings(holder).joint.geared_to:
                 self._gears.append(GearReader(holder, conventions.unit))
             yield progress
@@ -72,7 +86,12 @@ class SceneReader:
         """At the starting frame. It adds an object to the scene for a moment."""
         self._instancers = find_instances(self._context, self._frames, self._conventions.unit, self._warnings)
         for instance_set in self._instancers:
-            yield from at_progress(Progress(READING, 0.35), instance_set.read_start(self._warnings))
+            yield from at_progress(Progress(READING, 0.35), instance_set.read_start())
+
+    def read_props(self) -> Work[None]:
+        with_shelters = any(field.may_be_absorbed for field in self._fields)
+        self._props = find_props(self._scene, self._depsgraph, self._conventions.unit, len(self._frames), with_shelters)
+        yield Progress(READING, 0.35)
 
     def sample_frames(self) -> Work[None]:
         """Through the frames, if anything can change."""
@@ -80,6 +99,7 @@ class SceneReader:
         readers += self._gears
         paths: list[Any] = [body.path for body in self._bodies if body.path.may_change]
         paths += [soft for soft in self._soft_bodies if soft.may_change]
+        paths += [*self._props, *(each for each in self._instancers or () if each.may_change)]
         samplers: list[Any] = [self._globals, *(reader.channel for reader in readers), *paths]
         for sampler in samplers:
             sampler.sample(self._depsgraph)
@@ -96,6 +116,7 @@ class SceneReader:
     def sources(self) -> list[Object]:
         """Every object that has been read."""
         readers: list[Any] = [*self._bodies, *self._joints, *self._fields, *self._areas, *self._soft_bodies]
+        readers += self._props
         parts = [part for member in self._members for part in member.parts]
         return [*(reader.obj for reader in (*readers, *(self._instancers or ()))), *parts]
 
@@ -103,7 +124,10 @@ class SceneReader:
         speeds, frames = [sample["speed"] for sample in self._globals.samples], self._frames
         times = frame_times(self._scene, speeds, frames, self._conventions.fps) if frames[1:] else np.zeros(1)
         world = pc.World(gravity=self._globals.samples[0]["gravity"], settings=self._globals.samples[0]["settings"])
-        self._globals.animate(world, world, times, skip=("speed",))
+        self._globals.animate(world, world, times, skip=("speed", "settings"))
+        if "settings" in self._globals.varying():
+            substeps = [sample["settings"].break_time for sample in self._globals.samples]
+            animate(world, world, "settings.break_time", times, substeps, is_held=True)
         self._bindings.append(Binding(None, "world", 0, self._globals))
         for field in self._fields:  # before the bodies, which each new field would wake
             self._bind(world, "fields", field, world.add_field(field.field()), times)
@@ -111,11 +135,17 @@ class SceneReader:
             if area := reader.area(self._warnings):
                 self._bind(world, "areas", reader, world.add_area(area), times)
         bodies, readers = yield from self._add_bodies(world, times)
+        for field, added in zip(self._fields, world.fields, strict=True):
+            added.body = bodies.get(field.carrier)
         simulated = [SimulatedObject(r.obj, row, r.authored) for row, r in enumerate(readers) if r.is_simulated]
         instance_sets = []
         for source in self._instancers or ():
-            if instance_set := (yield from at_progress(Progress(READING, 0.9), source.add(world, times))):
+            if instance_set := (
+                yield from at_progress(Progress(READING, 0.9), source.add(world, times, self._warnings))
+            ):
                 instance_sets.append(instance_set)
+        for prop in self._props:
+            prop.add(world, times)
         yield from self._add_joints(world, bodies, times)
         yield from self._add_glues(world, bodies, simulated, instance_sets, times)
         for soft in self._soft_bodies:
@@ -149,7 +179,11 @@ class SceneReader:
         wake_times = np.full(len(self._bodies), np.inf)
         if any(reader.is_asleep for reader in self._bodies):
             places = np.array([reader.pose.position for reader in self._bodies]) * self._conventions.unit
-            wake_times = np.min([wake_times, *(field.first_push(places, times) for field in self._fields)], axis=0)
+            poses = {reader.obj: reader.pose for reader in self._bodies}
+            for field in self._fields:  # one that is carried counts from where it starts
+                pose = poses.get(field.carrier)
+                seen = places if pose is None else (places - pose.position * self._conventions.unit) @ pose.axes
+                wake_times = np.minimum(wake_times, field.first_push(seen, times))
         described, jointed = [], {end for joint in self._joints for end in joint.ends}
         for (reader, progress), wake_time in zip(counted(self._bodies, READING, 0.75, 0.8), wake_times, strict=True):
             if keywords := reader.keywords(times, wake_time, reader.obj in jointed, self._warnings):
@@ -158,10 +192,12 @@ class SceneReader:
         for first, progress in counted(range(0, len(described), BATCH), READING, 0.8, 0.9):
             batch = described[first : first + BATCH]
             for (reader, _), body in zip(batch, add_bodies(world, [keywords for _, keywords in batch]), strict=True):
-                reader.animate(world, body, times)
                 bodies |= dict.fromkeys([reader.obj, *reader.member.parts], body)
                 self._bindings.append(Binding(reader.obj, "bodies", body.index, reader.channel))
                 yield progress
+        for reader, _ in described:  # once all are there, since one may go with a later one
+            reader.animate(world, bodies, times)
+            yield Progress(READING, 0.9)
         return bodies, [reader for reader, _ in described]
 
     def _add_joints(self, world: pc.World, bodies: dict[Object, pc.Body], times: np.ndarray) -> Work[None]:
@@ -170,6 +206,8 @@ class SceneReader:
             if joint := holder.joint(bodies, self._warnings):
                 joints[holder.obj] = world.add_joint(joint)
                 self._bind(world, "joints", holder, joint, times)
+                if holder.keeps_apart:
+                    world.set_collision(bodies[holder.ends[0]], bodies[holder.ends[1]], False)
             yield progress
         for reader in self._gears:
             if gear := reader.gear(joints, self._warnings):
@@ -203,7 +241,7 @@ class SceneReader:
         rules: dict[str, Any] = {}
         if self._conventions.match_blender:
             rules = {"friction_rule": "product", "restitution_rule": "product"}
-        return pc.Settings(quality=own_settings(self._scene).quality, break_time=self._substep, **rules)
+        return pc.Settings(quality=own_settings(self._scene).quality, break_time=substep_of(self._scene), **rules)
 
     def _global_values(self, depsgraph: Depsgraph) -> Values:
         scene, weights = self._scene, self._scene.rigidbody_world.effector_weights

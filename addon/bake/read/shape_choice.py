@@ -4,7 +4,7 @@ import numpy as np
 
 import physcore as pc
 
-from .colliders import fit
+from .fitting import fit
 from .meshes import Geometry
 
 CONVEX = 0.98  # of its hull's volume

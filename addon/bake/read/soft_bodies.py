@@ -31,7 +31,7 @@ class SoftObject(NamedTuple):
 
 def soft_objects(scene: Scene) -> list[Object]:
     meshes = (obj for obj in scene.objects if obj.type == "MESH" and marks.OUTPUT not in obj)
-    return by_name(obj for obj in meshes if own_settings(obj).soft.use)
+    return by_name(obj for obj in meshes if own_settings(obj).soft.use and not marks.is_locked(obj))
 
 
 def own_modifiers(obj: Object) -> list[Modifier]:

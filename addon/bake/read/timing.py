@@ -38,3 +38,9 @@ def frame_times(scene: Scene, speeds: list[float], frames: range, fps: float) ->
     if len(set(speeds)) == 1:
         return np.arange(len(frames)) / (fps / speeds[0])
     return np.cumsum([0, *np.maximum(speeds[1:], SLOWEST)]) / fps
+
+
+def substep_of(scene: Scene) -> float:
+    """Blender's on the present frame, in seconds. Its breaking threshold is an impulse in one."""
+    world, render = scene.rigidbody_world, scene.render
+    return max(world.time_scale, SLOWEST) / (render.fps / render.fps_base) / world.substeps_per_frame

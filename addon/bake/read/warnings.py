@@ -7,8 +7,8 @@ from bpy.types import ID, Scene
 
 from ...blender.actions import has_transform_keys
 from ...common.wording import list_names
-from .members import Member, has_simulated_ancestor, is_dynamic_body, outside_world
-from .meshes import deform_is_out_of_reach
+from .members import Member, is_dynamic_body, outside_world
+from .meshes import deform_is_out_of_reach, wants_deform
 
 
 class Warnings:
@@ -33,15 +33,11 @@ BODY_CHECKS: dict[str, Callable[[Member], bool]] = {
     "A Compound with no children that are bodies collides as its own hull": (
         lambda m: has_shape(m, "COMPOUND") and not m.parts
     ),
-    "Source is taken as Final, not Deform, where other modifiers follow deforming ones": lambda m: (
-        has_shape(m, "CONVEX_HULL", "MESH")
-        and m.obj.rigid_body.mesh_source == "DEFORM"
-        and deform_is_out_of_reach(m.obj)
+    "Source is taken as Final, not Deform, as the result of the later modifiers is in use": lambda m: (
+        wants_deform(m.obj) and deform_is_out_of_reach(m.obj)
     ),
-    "Bounciness above 1 is taken as 1": lambda m: m.obj.rigid_body.restitution > 1,
     "Parts of a Compound keep their starting place in it": lambda m: any(map(has_transform_keys, m.parts)),
-    "Colliders do not follow a simulated parent": lambda m: m.kind != "dynamic" and has_simulated_ancestor(m.obj),
-    "Linked objects cannot take keys, so they stand still": lambda m: m.kind == "static" and is_dynamic_body(m.obj),
+    "Linked objects cannot take keys, so they stand still": lambda m: m.kind != "dynamic" and is_dynamic_body(m.obj),
 }
 
 

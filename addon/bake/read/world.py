@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from bpy.types import Context
 
+from ...blender.marks import is_locked
 from ...common.errors import BakeError
 from ...common.slices import Work
-from .authored import INHERITED_SIZE, read_authored
+from .authored import read_authored
 from .colliders import ShapeCache
 from .drivers import require_drivers_run
 from .members import world_objects
@@ -15,7 +16,6 @@ from .reading import Reading
 from .scene_reader import SceneReader
 from .soft_bodies import soft_objects
 from .timing import frame_range
-from .warnings import Warnings
 
 
 def read_world(context: Context, rigid_objects_only: bool = False) -> Work[Reading]:
@@ -29,6 +29,7 @@ def read_world(context: Context, rigid_objects_only: bool = False) -> Work[Readi
     if not rigid_objects_only:
         yield from reader.read_soft_bodies()
         yield from reader.read_instancers()
+        yield from reader.read_props()
     yield from reader.sample_frames()
     require_drivers_run(scene, reader.sources())
     reading = yield from reader.build()
@@ -37,6 +38,8 @@ def read_world(context: Context, rigid_objects_only: bool = False) -> Work[Readi
         raise BakeError(f"Only {others} move in scene '{scene.name}', and they are left out here. Bake to see them.")
     if not (reading.simulated or reading.instance_sets or reading.soft_bodies):
         cause = f"Scene '{scene.name}' has nothing to simulate. Add a body with Object > Rigid Body > Add Active."
+        if any(map(is_locked, scene.objects)):
+            cause = f"All that would move in scene '{scene.name}' is locked. Unlock some of it, or add a body."
         raise BakeError("\n".join([cause, *reading.warnings]))
     return reading
 
@@ -45,9 +48,7 @@ def with_authored(context: Context, reading: Reading) -> Work[Reading]:
     """Moves the playhead, so Blender's solver must be muted."""
     frames = range(reading.frame_start, reading.frame_start + reading.frames + 1)
     found = yield from read_authored(context, {each.obj: each.authored for each in reading.simulated}, frames)
-    simulated, warnings = [each._replace(authored=found[each.obj]) for each in reading.simulated], Warnings()
-    warnings.add(INHERITED_SIZE, (each.obj for each in simulated if each.authored.rescales_after(frames[0])))
-    return replace(reading, simulated=simulated, warnings=reading.warnings + warnings.lines())
+    return replace(reading, simulated=[each._replace(authored=found[each.obj]) for each in reading.simulated])
 
 
 def read_current_frame(

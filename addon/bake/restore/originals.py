@@ -3,6 +3,7 @@
 import bpy
 from bpy.types import Object, Scene
 
+from ...blender import marks
 from .. import record
 from ..record import Record
 from ..write import state
@@ -28,11 +29,11 @@ def keep_object(obj: Object, original: Record, baked: Record, in_scene: set[Obje
 def baked_objects(scene: Scene) -> list[Object]:
     """Found by their records, so that copies of baked objects count, and so do those that are no longer bodies.
 
-    One that is only shown here, and simulated in another scene, is that scene's.
+    One that is only shown here, and simulated in another scene, is that scene's. One that is locked is no scene's.
     """
     bodies = dict.fromkeys(_bodies_of(scene))
     elsewhere = baked_elsewhere(scene) - bodies.keys()
-    candidates = dict.fromkeys((*scene.objects, *bodies))
+    candidates = (obj for obj in dict.fromkeys((*scene.objects, *bodies)) if not marks.is_locked(obj))
     return [obj for obj in candidates if record.exists(obj) and obj.library is None and obj not in elsewhere]
 
 

@@ -74,9 +74,9 @@ def name_of(curve: FCurve) -> str:
     return f"{curve.data_path}[{curve.array_index}]"
 
 
-def fingerprint(curve: FCurve) -> str:
+def fingerprint(curve: FCurve, settings: tuple[str, ...] = PLAYING) -> str:
     """Changes with anything that changes what the curve plays."""
-    digest = hashlib.blake2b(repr([getattr(curve, name) for name in PLAYING]).encode(), digest_size=8)
+    digest = hashlib.blake2b(repr([getattr(curve, name) for name in settings]).encode(), digest_size=8)
     for name, width, dtype in KEY_PROPERTIES:
         digest.update(read_keys(curve, name, width, dtype).tobytes())
     for modifier in curve.modifiers:

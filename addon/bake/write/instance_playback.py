@@ -18,6 +18,7 @@ from .outputs import OutputContent
 from .transaction import Transaction
 
 BODY, PROTOTYPE, OFFSET = "physcore_body", "physcore_prototype", "physcore_offset"  # of an instance
+SCALE = "scale"  # of a body on a frame
 MOTION = ("position", "rotation", "turn")  # of a body on a frame; see `InstanceRecorder.results`
 
 
@@ -28,6 +29,7 @@ class InstanceTable(NamedTuple):
     offsets: np.ndarray  # its matrix, from its body's
     prototypes: np.ndarray
     attributes: dict[str, Attribute]
+    scales: np.ndarray | None  # of each body on each frame, if any changes
 
 
 def write_playback(
@@ -45,10 +47,12 @@ def write_playback(
     for attribute in MOTION:
         yield
         write_attribute(poses, attribute, "FLOAT_VECTOR", next(motion))
+    if table.scales is not None:
+        write_attribute(poses, SCALE, "FLOAT_VECTOR", np.pad(table.scales, [(0, 0), (0, 1), (0, 0)], constant_values=1))
     holder = transaction.adopt(bpy.data.objects.new(f"{name} Motion", poses), f"{name} Motion")
     instancer = _instancer(transaction, f"{name} Instances", table._replace(bodies=table.bodies % columns), shown)
     graph = Graph("Physcore")
-    instances = _played(graph, instancer, holder, frames, columns)
+    instances = _played(graph, instancer, holder, frames, columns, table.scales is not None)
     if has_lead_in:
         choice = {"Switch": graph.has_reached(frames[0]), "True": instances} | _lead_in(graph, source)
         [instances] = graph.node("GeometryNodeSwitch", choice, input_type="GEOMETRY")
@@ -96,7 +100,9 @@ def _instancer(transaction: Transaction, name: str, table: InstanceTable, shown:
     return instancer
 
 
-def _played(graph: Graph, instancer: Object, holder: Object, frames: range, columns: int) -> NodeSocket:
+def _played(
+    graph: Graph, instancer: Object, holder: Object, frames: range, columns: int, is_scaled: bool
+) -> NodeSocket:
     _, before, fraction = graph.place_in(frames)
     row = graph.integer_math("ADD", graph.integer_math("MULTIPLY", before, columns), graph.attribute(BODY, "INT"))
     poses = graph.node("GeometryNodeObjectInfo", {"Object": holder})["Geometry"]
@@ -106,13 +112,16 @@ def _played(graph: Graph, instancer: Object, holder: Object, frames: range, colu
         inputs = {"Axis": turn, "Angle": graph.math("MULTIPLY", angle, part) if part else angle}
         return graph.node("FunctionNodeAxisAngleToRotation", inputs)[0]
 
-    start, rotation, turn = (graph.sample(poses, name, row) for name in MOTION)
-    step = graph.vector_math(
-        "SUBTRACT", graph.sample(poses, "position", graph.integer_math("ADD", row, columns)), start
-    )
-    position = graph.vector_math("MULTIPLY_ADD", step, fraction, start)
+    def blended(name: str) -> NodeSocket:
+        start, end = (graph.sample(poses, name, index) for index in (row, graph.integer_math("ADD", row, columns)))
+        return graph.vector_math("MULTIPLY_ADD", graph.vector_math("SUBTRACT", end, start), fraction, start)
+
+    rotation, turn = (graph.sample(poses, name, row) for name in MOTION[1:])
     [rotation] = graph.node("FunctionNodeRotateRotation", {0: turned(rotation), 1: turned(turn, fraction)})
-    [pose] = graph.node("FunctionNodeCombineTransform", {"Translation": position, "Rotation": rotation})
+    parts = {"Translation": blended("position"), "Rotation": rotation} | (
+        {"Scale": blended(SCALE)} if is_scaled else {}
+    )
+    [pose] = graph.node("FunctionNodeCombineTransform", parts)
     [matrix] = graph.node("FunctionNodeMatrixMultiply", {0: pose, 1: graph.attribute(OFFSET, "FLOAT4X4")})
     instances = graph.node("GeometryNodeObjectInfo", {"Object": instancer})["Geometry"]
     return graph.node("GeometryNodeSetInstanceTransform", {0: instances, "Transform": matrix})[0]

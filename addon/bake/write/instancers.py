@@ -9,7 +9,7 @@ from .transaction import Transaction
 
 
 def muted_instancers(scene: Scene) -> list[Object]:
-    candidates = (obj for obj in scene.objects if obj.library is None)
+    candidates = (obj for obj in scene.objects if obj.library is None and not marks.is_locked(obj))
     return [obj for obj in candidates if marks.read(obj, marks.INSTANCER) or modifiers_with_role(obj, INSTANCE_HIDER)]
 
 

@@ -5,12 +5,14 @@ from bpy.types import Modifier, Object
 from ...blender import marks
 
 INSTANCE_PLAYER, INSTANCE_HIDER, SOFT_PLAYER = "player", "hider", "flexer"  # roles, which files store
+ROPE_SKIN = "skin"  # of one that Add Rope made, which is the artist's
 MODIFIER = "Physcore"
 
 
 def modifiers_with_role(obj: Object, role: str) -> list[Modifier]:
     with_nodes = (modifier for modifier in obj.modifiers if modifier.type == "NODES")
-    return [modifier for modifier in with_nodes if marks.read(modifier.node_group, marks.PART).get("role") == role]
+    key = marks.TOOL if role == ROPE_SKIN else marks.PART
+    return [modifier for modifier in with_nodes if marks.read(modifier.node_group, key).get("role") == role]
 
 
 def remove_modifiers(obj: Object, role: str) -> None:

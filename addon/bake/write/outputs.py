@@ -32,13 +32,13 @@ class OutputContent(NamedTuple):
 
 
 def outputs_of(scene: Scene) -> list[Object]:
-    """One that is from another file's bake, or whose modifier was applied, is the artist's."""
+    """One that is from another file's bake, or is locked, or whose modifier was applied, is the artist's."""
     bake = (record.load(scene) or {}).get("trace")
 
     def is_own(obj: Object) -> bool:
         mark = marks.read(obj, marks.OUTPUT)
-        if not mark["bake"]:
-            return True
+        if not mark["bake"] or marks.is_locked(obj):
+            return not marks.is_locked(obj)
         return mark["bake"] == bake and (not mark["source"] or bool(modifiers_with_role(obj, INSTANCE_PLAYER)))
 
     return [

@@ -10,6 +10,7 @@ import bpy
 import numpy as np
 from bpy.types import NodeTree, Object, Scene
 
+from ...blender import marks
 from ...blender.attributes import point_mesh, write_attribute
 from ...blender.nodes import Graph
 from .modifiers import MODIFIER, SOFT_PLAYER, modifiers_with_role, remove_modifiers
@@ -36,7 +37,8 @@ def write_soft_player(
 
 
 def baked_soft_objects(scene: Scene) -> list[Object]:
-    return [obj for obj in scene.objects if obj.library is None and modifiers_with_role(obj, SOFT_PLAYER)]
+    baked = (obj for obj in scene.objects if obj.library is None and modifiers_with_role(obj, SOFT_PLAYER))
+    return [obj for obj in baked if not marks.is_locked(obj)]
 
 
 def replace_soft_players(scene: Scene, soft_players: Sequence[SoftPlayer]) -> None:

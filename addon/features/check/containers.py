@@ -6,7 +6,7 @@ import numpy as np
 from bpy.types import Context, Object
 from mathutils.bvhtree import BVHTree
 
-from ...bake.read.colliders import fit
+from ...bake.read.fitting import fit
 from ...bake.read.meshes import Geometry, geometry_owner, read_geometry
 from ...bake.read.poses import Pose
 from ...bake.read.reading import Reading

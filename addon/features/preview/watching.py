@@ -14,6 +14,7 @@ from ...bake.read.joints import frame_offsets
 from ...bake.read.members import has_simulated_ancestor
 from ...bake.read.poses import pose_of, world_matrices
 from ...bake.read.reading import Binding, Reading
+from ...common.arrays import unwrapped
 
 BUDGET = 0.002  # s of a redraw
 
@@ -23,13 +24,13 @@ def _structure(binding: Binding) -> tuple:
     if binding.obj is None:
         return ()
     body, joint, field = binding.obj.rigid_body, binding.obj.rigid_body_constraint, binding.obj.field
-    shape = body and (body.collision_shape, body.mesh_source, body.type)
+    shape = body and (body.collision_shape, body.mesh_source, body.type, own_settings(binding.obj).use_children)
     own = own_settings(binding.obj).joint
     ties = own.geared_to, own.use_pulley, own.pulley_a, own.pulley_b, own.pulley_ratio
     return (
         shape,
         joint and (joint.type, joint.object1, joint.object2, ties, frame_offsets(binding.obj)),
-        field and field.type,
+        field and (field.type, field.shape),
     )
 
 
@@ -69,7 +70,7 @@ class SettingsWatcher:
         before, self._known[binding] = self._known[binding], binding.channel.read(depsgraph)
         for name, value in self._known[binding].items():
             if value != before[name] and name not in self._keyed[binding]:
-                yield binding, name, value
+                yield binding, name, unwrapped(value)
 
 
 class OriginWatcher:

@@ -37,6 +37,9 @@ class BodyMaker:
     def make_all(self) -> dict[pc.Body, Object]:
         digits = len(str(len(self._builder.world.bodies)))
         objects = {body: self._make(body, body.name or f"Body {body.index:0{digits}}") for body in self._present}
+        for body, obj in objects.items():
+            if body.parent:
+                self._builder.add_settings(obj, {"parent": objects[body.parent]})
         filters = np.array([(body.layers, body.mask) for body in objects], np.int64).reshape(-1, 2)
         is_altered = _altered_filters(filters)
         cause = "Collision collections cannot say who collides with whom as the layers and masks do"
@@ -84,6 +87,8 @@ class BodyMaker:
             builder.new_object(f"{name} Part", mesh, placed | {"rigid_body.collision_shape": kind})
         for data_path, values in path.items():
             builder.key(obj, data_path, builder.frames, values)
+        if keys := body.scale_keys:
+            builder.key(obj, "scale", builder.frames_at(keys[0]), keys[1])
         if keys := body.vertex_keys:
             self._deform(obj, *keys)
         for losses in (
@@ -151,7 +156,7 @@ def _settings(body: pc.Body) -> Settings:
         "enabled": body.kind != "static",
         "mass": float(np.clip(body.mass, LIGHTEST, None)),
         "friction": body.friction,
-        "restitution": body.restitution,
+        "restitution": body.restitution * body.bounce_gain,
         "linear_damping": blender_damping(body.linear_damping),
         "angular_damping": blender_damping(body.angular_damping),
         "collision_collections": tuple(bool(shared >> i & 1) for i in range(COLLECTIONS)),
@@ -169,6 +174,7 @@ def _losses(body: pc.Body) -> dict[str, Any]:
     return {
         "Damping above 15/s is taken as total": max(body.linear_damping, body.angular_damping) > 15,
         "Blender has no gravity scale, so these feel all of it": body.gravity_scale != 1,
+        "Absorption is left out; give these Collision physics": body.absorption,
         "The parts of a Compound take its material": any(
             getattr(p, name) is not None for p in parts for name in materials
         ),

@@ -4,26 +4,32 @@ import math
 from functools import partial
 from typing import Any
 
+from bpy.types import Object
+
 import physcore as pc
 
 from ...bake.read.conventions import AREA_LAYER, FIELD_LAYER
 from ...bake.read.fields import GUST, KINDS, SIDES
 from .building import Builder, Settings, blender_damping, pose, under
 
-TYPES = {kind: name for name, kind in KINDS.items()}
+TYPES = {KINDS[name][0]: name for name in ("WIND", "FORCE", "VORTEX", "HARMONIC", "DRAG", "TURBULENCE", "MAGNET")}
 DIRECTIONS = {side: name for name, side in SIDES.items()}
 AREA_SHAPES = {pc.Box: "BOX", pc.Sphere: "SPHERE"}
 EVERY_LAYER = 2**32 - 1
+UNMATCHED = "Fields from surfaces, points and grids, and Lennard-Jones fields, are left out"
 MASKED = "Masks are dropped, so these act on every body"
 
 
-def make_fields(builder: Builder) -> None:
-    for field in builder.world.fields:
-        if not field.is_removed:
-            describe = partial(_field_settings, field, builder.fps)
-            name = field.name or f"{type(field).__name__} {field.index}"
-            obj = builder.new_object(name, None, describe(), builder.sample_tracks(field, describe))
-            builder.warn(obj, _field_losses(field, builder.fps))
+def make_fields(builder: Builder, objects: dict[pc.Body, Object]) -> None:
+    fps = round(builder.fps)  # Blender's fields leave out its base
+    for field in (field for field in builder.world.fields if not field.is_removed):
+        name = field.name or f"{type(field).__name__} {field.index}"
+        if type(field) not in TYPES or field.source in ("surface", "points"):
+            builder.warn(builder.new_object(name, None, pose(field.position, field.rotation)), {UNMATCHED: True})
+            continue
+        describe, carried = partial(_field_settings, field, fps), {"parent": objects.get(field.body)}  # type: ignore[arg-type]
+        obj = builder.new_object(name, None, describe() | carried, builder.sample_tracks(field, describe))
+        builder.warn(obj, _field_losses(field, fps))
 
 
 def make_areas(builder: Builder) -> None:
@@ -61,7 +67,8 @@ def _field_settings(field: Any, fps: float) -> Settings:
         "radial_max": field.max_radius * across if field.max_radius < math.inf else 0.0,
         "noise": 0.0,
         "strength": field.strength * fps,
-        "flow": field.drag,
+        "flow": field.drag + field.steady_drag,
+        "use_absorption": field.sheltering,
     }
     return pose(field.position, field.rotation) | under("field", native | _force(field, fps))
 
@@ -71,12 +78,16 @@ def _force(field: pc.Field, fps: float) -> Settings:
         case pc.Radial():
             return {"use_gravity_falloff": field.inverse_square}
         case pc.Vortex() if field.source != "point":
-            return {"flow": max(field.drag - 1, 0.0)}
+            return {"flow": max(field.drag + field.steady_drag - 1, 0.0)}
         case pc.Harmonic():
-            damping = field.drag / (2 * math.sqrt(abs(field.strength * fps))) if field.strength else 0.0
+            damping = (
+                (field.drag + field.steady_drag) / (2 * math.sqrt(abs(field.strength * fps))) if field.strength else 0.0
+            )
             return {"rest_length": field.rest_length, "harmonic_damping": damping, "flow": 0.0}
         case pc.Drag():  # Blender's two names are swapped
             return {"quadratic_drag": field.strength + field.drag, "linear_drag": field.quadratic / fps, "flow": 0.0}
+        case pc.Magnetic():
+            return {"strength": field.strength, "shape": "POINT" if field.circular else "PLANE"}
         case pc.Turbulence():
             return {"strength": field.strength * fps / GUST, "size": field.size / 2, "seed": (field.seed - 1) % 128 + 1}
     return {}

@@ -81,6 +81,10 @@ class JointMaker:
         axes = _axes(joint)
         losses = {
             "A ball joint's cone becomes a limit on each of two turns": getattr(joint, "cone", None),
+            "Limits that span a whole turn are none to Blender": any(
+                math.tau <= axis.span < math.inf for axis in axes[3:]
+            ),
+            "Springs come back at any speed": any(axis.spring and axis.spring.return_rate < math.inf for axis in axes),
             "Springs rest at zero": any(axis.spring and axis.spring.rest for axis in axes),
             "Motors with a target are left out": any(axis.motor and axis.motor.target is not None for axis in axes),
             "A constraint breaks at one load, for both force and torque": joint.break_force != joint.break_torque,
@@ -132,9 +136,10 @@ class JointMaker:
 
     def _common(self, joint: pc.Joint) -> Settings:
         strength = min(joint.break_force, joint.break_torque)
+        is_idle = joint.is_broken or not (joint.enabled or "enabled" in self._builder.keyed(joint))
         return {
             "enabled": joint.enabled and not joint.is_broken,
-            "disable_collisions": not joint.collide,
+            "disable_collisions": not joint.collide and not is_idle,
             "use_breaking": strength < math.inf,
             "breaking_threshold": strength * self._substep if strength < math.inf else 10.0,
         }

@@ -47,7 +47,7 @@ def _build(context: Context, builder: Builder) -> Scene:
     JointMaker(builder, objects, 1 / (builder.rates[0] * SUBSTEPS)).make_all()
     make_glues(builder, objects)
     make_soft_bodies(builder, objects)
-    forces.make_fields(builder)
+    forces.make_fields(builder, objects)
     forces.make_areas(builder)
 
     scene = context.scene

@@ -9,8 +9,8 @@ from bpy.types import Context, Depsgraph, Object
 
 import physcore as pc
 
-from ...bake.read.colliders import fit
 from ...bake.read.conventions import Conventions, gravity_unit
+from ...bake.read.fitting import fit
 from ...bake.read.meshes import Geometry, arrays
 from ...bake.read.poses import nearest_rotations, pose_of, quaternions
 from ...bake.read.shape_choice import best_shape

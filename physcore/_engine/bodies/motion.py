@@ -19,7 +19,7 @@ from ..runtime.maths import (
     unrotate,
 )
 from ..runtime.vectors import AXIS, IDENTITY, ZERO, Quat, Vec
-from ..state import CAPPED, FROZEN, KINEMATIC, NONE, ROUND, SPHERE, Body, BodyNode, Collider, State
+from ..state import CAPPED, DYNAMIC, FROZEN, KINEMATIC, NONE, ROUND, SPHERE, Body, BodyNode, Collider, State
 from .tracks import follow_track
 
 FAST_SPIN = 1.0  # rad a step; the solver takes motion as straight, so a faster body's later hits are left to CCD
@@ -71,6 +71,15 @@ def place(state: State, collider: Collider, body: Body, g: Vec, dt: float) -> No
     collider.coast = body.linear_velocity * dt + cross(spin, arm)
     collider.travel = collider.coast + g * (0.5 * dt * dt * (1.0 + 1.0 / state.tuning.substeps))
     turn_collider(collider, body.rotation, spin)
+
+
+@inline
+def growth_velocity(state: State, body: Body, arm: Vec) -> Vec:
+    """Of a point at `arm` from the centre of mass, from resizing alone. Both are in world axes."""
+    if not body.resizing:
+        return ZERO
+    lever = unrotate(body.rotation, arm) + (ZERO if body.role == DYNAMIC else body.local_center)
+    return rotate(body.rotation, lever * state.resizings[body.resizing].rate)
 
 
 @inline
@@ -153,7 +162,7 @@ def prepare_kinematic(state: State, body: Body, node: BodyNode) -> None:
     """For a kinematic or static body: follow its track, and note whether it moves."""
     has_keys_ahead = body.kind == KINEMATIC and body.track != NONE and follow_track(state, body)
     speed = length_squared(body.linear_velocity) + length_squared(body.angular_velocity)
-    has_speed = body.role == KINEMATIC and (speed > 0.0 or body.deforms)
+    has_speed = (body.role == KINEMATIC and speed > 0.0) or body.deforms
     body.moving |= has_speed
     body.idle = not (has_keys_ahead or has_speed)
     if body.idle:

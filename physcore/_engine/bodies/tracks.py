@@ -45,6 +45,9 @@ def follow_track(state: State, body: Body) -> bool:
         angle = angle_between(before.rotation, after.rotation)
         if length(angle) > 0.0:
             track.goal_rotation = spun(before.rotation, angle * share)
+    if track.has_parent:
+        track.goal_position = track.origin + rotate(track.frame, track.goal_position)
+        track.goal_rotation = track.frame * track.goal_rotation
     center = track.goal_position + rotate(track.goal_rotation, body.local_center)
     body.linear_velocity = (center - body.center) / state.timestep
     body.angular_velocity = angle_between(body.rotation, track.goal_rotation) / state.timestep

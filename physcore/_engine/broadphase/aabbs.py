@@ -20,6 +20,7 @@ def _update_aabb(state: State, collider: Collider, is_static: bool) -> None:
     shape, pose = state.shapes[collider.shape], Pose(matrix(collider.rotation), collider.position)
     low, high = turning_aabb(shape, pose, minimum(length(collider.spin), 2.0) * shape.radius)
     margin = ONES * (0.0 if is_static else speculative_distance(state, collider.size, collider.acceleration_magnitude))
+    margin += ONES * collider.swell
     behind, ahead = lowest(collider.travel, ZERO), highest(collider.travel, ZERO)
     low, high = low + behind - margin, high + ahead + margin
     inside = all_below(collider.low, low) and all_below(high, collider.high)

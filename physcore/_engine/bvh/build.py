@@ -66,7 +66,7 @@ def _split_node(node: BvhNode, leaves: Span[BvhLeaf]) -> int:
 
 
 @routine
-def _build(nodes: Span[BvhNode], leaves: Span[BvhLeaf]) -> int:
+def build_nodes(nodes: Span[BvhNode], leaves: Span[BvhLeaf]) -> int:
     """Breadth first. Returns the number of nodes, which is at most that of the leaves, or 1."""
     clear_node(nodes[0], NONE, 0)
     nodes[0].first, nodes[0].count = 0, len(leaves)
@@ -93,7 +93,7 @@ def _build(nodes: Span[BvhNode], leaves: Span[BvhLeaf]) -> int:
 
 @inline
 def rebuild(tree: Bvh, leaves: Span[BvhLeaf]) -> None:
-    tree.node_count, tree.leaf_count, tree.wear = _build(tree.nodes, leaves), len(leaves), 0
+    tree.node_count, tree.leaf_count, tree.wear = build_nodes(tree.nodes, leaves), len(leaves), 0
 
 
 @inline
@@ -115,7 +115,7 @@ def build_triangles(state: State, shape: Shape, nodes: Span[BvhNode], leaves: Sp
     for i in range(shape.face_count):
         leaves[i].low, leaves[i].high = _triangle_aabb(state, shape, i, for_queries)
         leaves[i].item = i
-    return _build(nodes, part(leaves, 0, shape.face_count))
+    return build_nodes(nodes, part(leaves, 0, shape.face_count))
 
 
 @inline

@@ -10,8 +10,7 @@ from ..runtime.lanes import bits, lowest_bit, only_lane
 from ..runtime.maths import TINY, highest, highest_lane, length, maximum, minimum, where
 from ..runtime.records import Span
 from ..runtime.vectors import ZERO, Vec
-from ..state import NONE, BvhNode
-from ..state.queries import StackEntry
+from ..state import NONE, BvhNode, StackEntry
 from .tree import rounded_out
 
 ROUND_DOWN = 1.0 - 1e-6  # keeps a distance that was found in float32 a lower bound

@@ -12,6 +12,7 @@ from ..runtime.tables import Tables
 from ..state import AREA_ENTER, AREA_EXIT, DYNAMIC, KINEMATIC, State, capacity
 from .areas import apply_areas
 from .fields import apply_fields
+from .sources import build_field_trees
 
 
 @kernel
@@ -31,7 +32,13 @@ def sum_forces(state: State, begin: int, end: int, worker: int) -> None:
         if len(state.area_order) and (body.role == DYNAMIC or body.role == KINEMATIC):
             apply_areas(state, state.awake[i], lookahead, worker)
         if body.role == DYNAMIC or body.is_anchored:
-            apply_fields(state, body, lookahead)
+            apply_fields(state, state.awake[i], lookahead, worker)
+
+
+def prepare_fields(tables: Tables) -> None:
+    if tables.head["any_stale_field"]:
+        tables.reserve("leaves", int(tables["force_fields"]["emitter_count"].max()), keep=0)
+        build_field_trees(tables.address)
 
 
 def apply_forces(tables: Tables, pool: Pool, begin: int, end: int) -> None:

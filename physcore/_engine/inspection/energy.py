@@ -34,7 +34,7 @@ def _mark_driven(state: State, monitor: MonitorState, any_mover: bool) -> None:
                 island = monitor.accounts[state.body_nodes[index].island]
                 is_new = account.seen == 0 or account.seen != state.step - 1 or account.edited == state.step
                 had_impact = state.ccd_sweeps[index].impact_step == state.step or state.body_nodes[index].pass_level > 0
-                if is_new or (repeat == 1 and any_driven and had_impact):
+                if is_new or state.bodies[index].linear_drag < 0.0 or (repeat == 1 and any_driven and had_impact):
                     island.driven = state.step
                 any_driven = any_driven or island.driven == state.step
 

@@ -70,7 +70,8 @@ def _read_contact(state: State, monitor: MonitorState, entry: ActivePair) -> Non
     if not state.body_nodes[a if state.body_nodes[a].role == DYNAMIC else b].pass_level:
         _read_depth(state, monitor, entry)
     while monitor.any_conveyor and index != NONE:
-        is_conveyed = is_conveyed or length_squared(state.manifolds[index].surface_velocity) > 0.0
+        manifold = state.manifolds[index]
+        is_conveyed = is_conveyed or length_squared(manifold.surface_velocity) > 0.0 or manifold.restitution > 1.0
         index = state.manifold_nodes[index].next
     _note_constraint(state, monitor, a, b, is_conveyed, False)
 

@@ -56,7 +56,7 @@ def _try_early_out(state: State, entry: ActivePair, pair: Pair, query: PairQuery
         if pair.filter == MUTED or gap > query.margin + length(b.travel - a.travel):
             pair.recycle_limit = NO_CACHED_POSE  # B may come back from any side
             return True
-    return pair.recycle_limit > 0.0 and recycle(state, pair, query, sweep_at(query, 0.0))
+    return pair.recycle_limit > 0.0 and a.swell + b.swell == 0.0 and recycle(state, pair, query, sweep_at(query, 0.0))
 
 
 @inline
@@ -126,6 +126,8 @@ def collide(state: State, begin: int, end: int, worker: int) -> None:
             if has_work and not store_manifolds(state, entry, a, b, state.collide_results[worker].frame, candidates):
                 pair.origin, pair.recycle_limit = origin, 0.0 if has_pose else NO_CACHED_POSE
                 continue  # until the pool of manifolds has grown
+            if a.swell + b.swell > 0.0:  # these points are for a size that will not last
+                pair.recycle_limit = min(pair.recycle_limit, 0.0)
             examined += 1
         pair.stamp = stamp
         may_wake = pair.manifold != NONE and (_is_dormant(state, entry.body_a) or _is_dormant(state, entry.body_b))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from math import inf
 
+from ..bodies.motion import growth_velocity
 from ..constants import STATIC_STIFFNESS
 from ..runtime.access import part
 from ..runtime.atomics import fetch_add
@@ -210,6 +211,8 @@ def _rolling_radius(state: State, collider: Collider) -> float:
 def _set_material(state: State, manifold: Manifold, a: Collider, b: Collider) -> None:
     manifold.friction = combine(state.tuning.friction_rule, a.friction, b.friction)
     manifold.restitution = combine(state.tuning.restitution_rule, a.restitution, b.restitution)
+    if manifold.restitution > 0.0:
+        manifold.restitution *= state.bodies[a.body].bounce_gain * state.bodies[b.body].bounce_gain
     manifold.size = min(a.size, b.size)
     manifold.acceleration_magnitude = max(a.acceleration_magnitude, b.acceleration_magnitude)
     manifold.stiffness = 1.0 if a.role == b.role else STATIC_STIFFNESS
@@ -223,6 +226,31 @@ def _set_material(state: State, manifold: Manifold, a: Collider, b: Collider) ->
         on_a = rotate(state.bodies[a.body].rotation, a.surface_velocity)
         on_b = rotate(state.bodies[b.body].rotation, b.surface_velocity)
         manifold.surface_velocity = unrotate(manifold.frame, on_b - on_a)
+
+
+@inline
+def _vertex_velocity(state: State, collider: Collider, arm: Vec) -> Vec:
+    """Of a deforming mesh's vertex that is nearest to `arm` from its centre of mass, in world axes."""
+    shape, point = state.shapes[collider.shape], unrotate(collider.rotation, arm - collider.arm)
+    move, nearest = ZERO, inf
+    for i in range(0 if shape.first_move == NONE else shape.vertex_count):
+        distance = length_squared(state.vertices[shape.first_vertex + i].position - point)
+        if distance < nearest:
+            move, nearest = state.moves[shape.first_move + i], distance
+    return rotate(collider.rotation, move) / state.timestep
+
+
+@inline
+def _add_growth(state: State, manifold: Manifold, points: Span[ContactPoint], a: Collider, b: Collider) -> None:
+    """The mean velocity with which resizing or B's deforming moves its surface past A's."""
+    velocity = ZERO
+    for k in range(len(points)):
+        on_b = rotate(manifold.frame, points[k].anchor_b)
+        velocity += growth_velocity(state, state.bodies[b.body], on_b) + _vertex_velocity(state, b, on_b)
+        velocity -= growth_velocity(state, state.bodies[a.body], rotate(manifold.frame, points[k].anchor_a))
+    velocity = unrotate(manifold.frame, velocity) / max(len(points), 1)
+    manifold.surface_velocity += velocity
+    manifold.normal_speed += dot(manifold.normal, velocity)
 
 
 @inline
@@ -249,6 +277,8 @@ def write_manifold(
         found = candidate.points[k]
         points[k].anchor_a, points[k].anchor_b = found.position + arm_a, found.arm + arm_b
         points[k].separation, points[k].feature = found.separation, found.feature
+    if a.swell + b.swell > 0.0:
+        _add_growth(state, manifold, part(points, 0, candidate.count), a, b)
 
 
 @routine

@@ -31,7 +31,7 @@ class PairQuery(NamedTuple):
     size: float  # m, of the smaller
     slop: float  # m
     margin: float  # m; the speculative distance, within which they get a contact
-    base_margin: float  # the same without `_concave_margin`: how far into each other they may seem to be
+    base_margin: float  # the same without concavity or growth: how far into each other they may seem to be
     side: Vec  # the normal of their last contact, if they have one
     state: State
     last: int  # that contact's manifold, or NONE
@@ -64,6 +64,7 @@ def pair_query(state: State, a: Collider, b: Collider, pair: Pair) -> PairQuery:
     side = ZERO if pair.manifold == NONE else state.manifolds[pair.manifold].normal
     base_margin = speculative_distance(state, size, max(a.acceleration_magnitude, b.acceleration_magnitude))
     margin = base_margin + _concave_margin(a, b) if pair.active else base_margin  # CCD knows their true paths
+    margin += a.swell + b.swell
     return PairQuery(a, b, size, state.tuning.slop * size, margin, base_margin, side, state, pair.manifold)
 
 

@@ -11,10 +11,10 @@ from ..graph.islands import is_solved
 from ..graph.systems import system_of
 from ..runtime.jit import inline, kernel
 from ..runtime.lanes import bits, lane_of, lowest_bit
-from ..runtime.maths import dot, imaginary, length, length_squared, unrotate
-from ..runtime.vectors import Quat, Vec
+from ..runtime.maths import dot, imaginary, length, length_squared, swing, unrotate
+from ..runtime.vectors import ZERO, Quat, Vec
 from ..solver.joints.jacobians import opening
-from ..state import AXES, GENERAL_JOINT, KINEMATIC, NONE, TWIST, Body, JointBlock, PassEnd, State
+from ..state import AXES, GENERAL_JOINT, KINEMATIC, NONE, TWIST, Body, DeltaPose, JointBlock, PassEnd, State
 from ..substeps.joints import swing_mobility
 from .tolerance import growth_error
 
@@ -49,7 +49,8 @@ def note_gain(state: State, index: int, row: PassEnd) -> None:
         velocity.angular
     )
     lift = min(max(-fall, 0.0), g * state.tuning.max_overlap * node.size)
-    allowed = MAX_GAIN * before + h * lag + lift + 0.5 * bounce_speed(state, node.size, g) ** 2
+    allowed = (MAX_GAIN - 2.0 * state.timestep * min(body.linear_drag, 0.0)) * before
+    allowed += h * lag + lift + 0.5 * bounce_speed(state, node.size, g) ** 2
     row.gain, row.allowed_gain, node.lost_energy = (
         gain * body.mass,
         allowed * body.mass,
@@ -71,11 +72,12 @@ def _excuse(state: State, a: int, b: int, does_work: bool) -> None:
 
 @inline
 def _excuse_driven(state: State) -> None:
-    """Kinematic bodies, conveyors, motors, springs and soft bodies do work, and depenetration lifts."""
+    """Kinematic bodies, conveyors, bumpers, motors, springs and soft bodies do work, and depenetration lifts."""
     for i in range(state.touch_count):
         entry = state.active[state.touches[i]]
         manifold = state.manifolds[entry.manifold]
         is_moving = manifold.normal_speed != 0.0 or length_squared(manifold.surface_velocity) > 0.0
+        is_moving |= manifold.restitution > 1.0
         is_depenetrated = state.forces[entry.manifold].start_overlap > 0.0
         _excuse(state, entry.body_a, entry.body_b, is_moving or is_depenetrated)
     for i in range(state.awake_joint_count):
@@ -123,10 +125,20 @@ def _whip(state: State, block: JointBlock, count: int, body: int) -> float:
 
 
 @inline
-def _system_joint_error(state: State, block: JointBlock, count: int, body: int) -> float:
+def _final_opening(block: JointBlock, count: int, at_a: DeltaPose, at_b: DeltaPose) -> float:
+    """Its rows are from before the last substep, so one that cannot slide is measured anew."""
+    if count > TWIST and block.axes[0].locked * block.axes[1].locked * block.axes[2].locked <= 0.0:
+        return opening(block, count)
+    gap = block.pose.gap + at_b.offset - at_a.offset
+    gap += swing(at_b.turn, block.pose.arm_b) - swing(at_a.turn, block.pose.arm_a)
+    return length(gap - (Vec(block.axes[0].lower, block.axes[1].lower, block.axes[2].lower) if count > TWIST else ZERO))
+
+
+@inline
+def _system_joint_error(state: State, block: JointBlock, count: int, body: int, after: float) -> float:
     """Of one lane, over what is allowed. A new load must not make it unstable either."""
     limit = JOINT_SHARE * state.tuning.max_overlap * block.pose.length
-    error = 0.0 if block.load.compliance > 0.0 else growth_error(limit, block.opening, opening(block, count))
+    error = 0.0 if block.load.compliance > 0.0 else growth_error(limit, block.opening, after)
     return max(error, _whip(state, block, count, body) / UNSTABLE_WHIP)
 
 
@@ -145,7 +157,8 @@ def _measure_joints(state: State) -> None:
             if body == NONE:
                 continue
             is_in_system = system_of(state, body) != NONE
-            if _system_joint_error(state, joint, count, body) > 1.0 if is_in_system else opened >> lane & 1 != 0:
+            after = _final_opening(joint, count, state.delta_poses[indices.a[lane]], state.delta_poses[indices.b[lane]])
+            if _system_joint_error(state, joint, count, body, after) > 1.0 if is_in_system else opened >> lane & 1 != 0:
                 stats = state.island_stats[state.body_nodes[body].island]
                 stats.solver_error = max(stats.solver_error, 2.0)
 

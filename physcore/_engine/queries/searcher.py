@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..bodies.resizing import fit_sizes
 from ..bvh.build import new_meshes
 from ..runtime.tables import Tables
 from ..state import NONE
@@ -29,6 +30,7 @@ class Searcher:
 
     def refresh(self, moved: NDArray[Any] | None) -> None:
         """Catch up with these bodies, or with all."""
+        fit_sizes(self.world)
         tables, bodies = self.tables, int(self.world.head["body_count"])
         known, self._collider_count = self._collider_count, int(self.world.head["collider_count"])
         if moved is None or self._collider_count - known > REBUILD_FRACTION * known:

@@ -12,7 +12,7 @@ from ..runtime.jit import inline, kernel, routine
 from ..runtime.maths import box_reach, transform
 from ..runtime.records import WIDTH
 from ..runtime.vectors import ONES, Vec
-from ..state import NONE, PLANE, REMOVED, SPHERE, State
+from ..state import MESH, NONE, PLANE, REMOVED, SPHERE, State
 from ..state.queries import QueryState
 from .colliders import mesh_nodes, present_pose
 
@@ -84,7 +84,7 @@ def refresh_trees(state: State, queries: QueryState, moved_count: int) -> None:
         body = state.bodies[queries.moved[i]]
         for index in range(body.first_collider, body.first_collider + body.collider_count):
             shape = state.colliders[index].shape
-            if state.shapes[shape].first_move != NONE:
+            if state.shapes[shape].first_move != NONE or (body.resizing and state.shapes[shape].kind == MESH):
                 refit_triangles(state, state.shapes[shape], mesh_nodes(queries, shape), True)
             is_sound = is_sound and _update_leaf(state, queries, index, body.kind == REMOVED)
     if is_sound:

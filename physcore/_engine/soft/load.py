@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import exp
 
 from ..forces.areas import gravity_in
-from ..forces.fields import falloff_at, force_of
+from ..forces.fields import effect_of, magnetic_acceleration
 from ..geometry.hull import hull_of
 from ..runtime.jit import inline, kernel, routine
 from ..runtime.lanes import gather
@@ -13,7 +13,7 @@ from ..runtime.maths import cross, dot, length, rotate, shortened, spun, unit, u
 from ..runtime.records import WIDTH
 from ..runtime.vectors import ZERO, Vec
 from ..solver.bodies import decay_over
-from ..state import DRAG, DYNAMIC, KEYED, KINEMATIC, TURBULENCE, UNPINNED, WIND, Particle, ParticleForces, Soft, State
+from ..state import DYNAMIC, KEYED, KINEMATIC, NONE, TURBULENCE, UNPINNED, WIND, Particle, ParticleForces, Soft, State
 from .collision.distances import distance_to
 from .rows import end_of, owner_of
 
@@ -49,7 +49,7 @@ def _gravity_and_drag(state: State, soft: Soft, position: Vec) -> tuple[Vec, flo
 
 
 @inline
-def _find_forces(state: State, soft: Soft, particle: Particle, forces: ParticleForces) -> None:
+def _find_forces(state: State, soft: Soft, particle: Particle, forces: ParticleForces, worker: int) -> None:
     """Sum gravity, fields and drag at the middle of the step, and integrate them exactly over one substep.
 
     A field's force is shared out by mass, so the whole body gets what a rigid one would. Wind and air resistance act
@@ -60,19 +60,19 @@ def _find_forces(state: State, soft: Soft, particle: Particle, forces: ParticleF
     acceleration, drag = _gravity_and_drag(state, soft, position)
     for i in range(state.field_count):
         field = state.force_fields[i]
-        scale = falloff_at(field, position - field.position) if field.enabled and field.mask & soft.layers else 0.0
-        if scale == 0.0:
+        if not (field.enabled and field.mask & soft.layers):
             continue
-        scale *= 1.0 if field.per_mass else 1.0 / soft.mass
-        force = force_of(field, position - field.position, state.time + time_ahead) * scale
+        effect = effect_of(state, field, NONE, position, particle.velocity, state.time + time_ahead, worker)
+        scale = 1.0 if field.per_mass else 1.0 / soft.mass
         if field.kind == WIND:
-            wind += force * soft.wind_scale
-            drag += field.drag * scale * soft.wind_scale * SKIN_FRICTION
-            normal_drag += field.drag * scale * soft.wind_scale * (1.0 - SKIN_FRICTION)
+            wind += effect.force * (scale * soft.wind_scale)
+            drag += effect.drag * scale * soft.wind_scale * SKIN_FRICTION
+            normal_drag += effect.drag * scale * soft.wind_scale * (1.0 - SKIN_FRICTION)
         else:
-            resistance = field.strength + field.shaping * length(particle.velocity) if field.kind == DRAG else 0.0
-            acceleration, drag = acceleration + force, drag + (field.drag + resistance) * scale
-        if field.kind == TURBULENCE and field.strength != 0.0:
+            acceleration += effect.force * scale
+            acceleration += magnetic_acceleration(particle.velocity, effect.magnetism * scale, state.timestep)
+            drag += effect.drag * scale
+        if field.kind == TURBULENCE and length(effect.force) > 0.0:
             soft.in_turbulence = True
     normal, normal_part = _ring_normal(state, particle, wind) if normal_drag + length(wind) > 0.0 else (ZERO, ZERO)
     acceleration += wind * SKIN_FRICTION + normal_part * (1.0 - SKIN_FRICTION)
@@ -111,7 +111,7 @@ def load_particles(state: State, begin: int, end: int, worker: int) -> None:
         particle, solved, sample = world.particles[index], world.solver_particles[index], world.samples[index]
         solved.displacement, solved.velocity, solved.inverse_mass = ZERO, soft.linear_velocity, 0.0
         solved.is_supported = 0.0
-        _find_forces(state, soft, particle, world.particle_forces[index])
+        _find_forces(state, soft, particle, world.particle_forces[index], worker)
         if not is_free(state, particle):
             solved.velocity = (pin_target(state, particle) - particle.position) / state.timestep
         elif particle.mass_fraction > 0.0:

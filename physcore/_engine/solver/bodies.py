@@ -37,6 +37,7 @@ MIN_SLENDERNESS = 20.0  # about that of a bar six times as long as it is thick
 MIN_PRECESSION = 1e-3  # rad a step
 MAX_ROLL = 0.5  # rad a substep
 MAX_WHIP = 3.0  # (ωh)²; from 4, a link swings ever wider between the joints that pull on it
+MAX_GROWTH = 20.0  # of the logarithm of a speed in one substep, under a negative drag
 NO_TORQUE = 1e-6  # 1/s: of the angular momentum; rounding gives a glued chunk less
 
 
@@ -53,7 +54,7 @@ def decay_over(damping: float, h: float) -> tuple[float, float]:
     """The exact solution of v' = g - c v over h is v e^(-ch) + g (1 - e^(-ch)) / c. Returns the two factors."""
     if damping == 0.0:
         return 1.0, h
-    lost = -expm1(-damping * h)
+    lost = -expm1(min(-damping * h, MAX_GROWTH))
     return 1.0 - lost, lost / damping
 
 
@@ -66,7 +67,7 @@ def _steady_acceleration(state: State, body: Body) -> Vec:
 @inline
 def _after_free_flight(state: State, body: Body, velocity: Vec, seconds: float) -> Vec:
     """The solver's velocity is that of h / 2 ago. Shifting it as a pass begins and ends makes free flight exact."""
-    if body.linear_drag * state.substep > 1.0:  # it could not be shifted back
+    if abs(body.linear_drag) * state.substep > 1.0:  # it could not be shifted back
         return velocity
     decay, time = decay_over(body.linear_drag, seconds)
     return velocity * decay + _steady_acceleration(state, body) * time

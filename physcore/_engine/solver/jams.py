@@ -54,7 +54,7 @@ def _add_body(state: State, index: int) -> None:
     applied = body.mass * node.acceleration_magnitude + length(body.force) + length(body.torque) / body.size
     speed = _speed(state, index)
     whirl = 0.0 if _is_jammed(state, index) else WHIRL * body.mass * speed**2 / body.radius
-    drag = body.mass * speed * (body.linear_drag + body.angular_drag)
+    drag = body.mass * speed * (abs(body.linear_drag) + body.angular_drag)
     stats.force += inf if is_glued(node) else DRIVE_FORCE * (applied + drag) + whirl
     stats.mass, stats.momentum = stats.mass + body.mass, stats.momentum + body.mass * speed
     stats.drive_speed = max(stats.drive_speed, node.size)

@@ -39,12 +39,15 @@ class Body(Record, align=64):
     friction: F64  # for the colliders that have none of their own
     restitution: F64
     rolling_resistance: F64
+    bounce_gain: F64
+    absorption: F64
     colors: I64  # a bit for each color that one of its constraints has
     first_collider: I32
     collider_count: I32
     first_edge: I32  # of its list of pairs; an edge is 2 * pair + side
     next_asleep: I32  # a sleeping island is a circular list
     track: I32
+    resizing: I32  # or 0 for none
     kind: I8
     role: I8  # the kind that it acts as
     waits: I8
@@ -56,7 +59,7 @@ class Body(Record, align=64):
     is_flying: Flag  # no constraint acted on it in the last substep, so its velocity is exactly that of now
     trouble: I8
     rolls: Flag  # it has a round part
-    deforms: Flag  # in this step
+    deforms: Flag  # or resizes, in this step
     is_anchored: Flag  # glued to a static or kinematic body, so its role is kinematic
 
 
@@ -81,6 +84,7 @@ class Collider(Record, align=64):
     spin: Vec32  # rad: its rotation vector in this step
     arm: Vec32  # from the centre of mass to the shape's centre
     acceleration_magnitude: F32  # m/s²; some tolerances follow it
+    swell: F32  # m: the most that resizing moves its surface in this pass, or deforming if it is dynamic
     layers: I32
     mask: I32
     friction: F64
@@ -175,13 +179,43 @@ class CcdSweep(Record):
 
 
 class Track(Record):
+    origin: Vec64  # of its parent, at the end of this step
+    frame: Quat64
     goal_position: Vec64  # at the end of this step
     goal_rotation: Quat64
     first_key: I64
     key_count: I64
+    has_parent: Flag
 
 
 class PoseKey(Record):
     time: F64
     position: Vec64
     rotation: Quat64
+
+
+class Resizing(Record):
+    """A body whose scale is keyed. Each of its colliders has its own copy of a shape."""
+
+    scale: Vec64  # that those copies have
+    rate: Vec64  # 1/s: how fast each factor grows in this pass, over that factor
+    local_center: Vec64  # unscaled, as is the next
+    unit_inertia: Sym64
+    begin: F64  # s: the scale changes only from then
+    end: F64  # until then
+    first_key: I64
+    key_count: I64
+    first_part: I64
+    body: I32
+
+
+class ResizedPart(Record):
+    """One collider of a resizing body, unscaled."""
+
+    center: Vec64  # from the body's origin
+    shape: I32
+
+
+class ScaleKey(Record):
+    time: F64
+    scale: Vec64

@@ -41,6 +41,13 @@ class Bvh(Record):
     wear: I64  # edits since it was built
 
 
+class StackEntry(Record):
+    """A child that a nearest-first traversal has yet to visit."""
+
+    child: I64
+    distance: F64  # a lower bound
+
+
 class SortedAabbs(Record):
     """Every collider, in the order of a grid's buckets or of sweep and prune."""
 

@@ -82,6 +82,7 @@ def for_workers(tables: Tables, workers: int) -> None:
         "segments": 2 * edges,
         "candidates": MAX_CANDIDATES,
         "stacks": STACKS * TREE_STACK,
+        "nearest_stacks": TREE_STACK,
         "collide_results": 1,
         "joint_poses": WIDTH,
     }

@@ -73,7 +73,7 @@ class MonitorState(Record):
     shortfalls: Span[Shortfall]  # by soft body
     accounts: Span[Account]
     known_colliders: I64
-    any_conveyor: Flag
+    any_conveyor: Flag  # or another surface that does work
     low: Vec64  # an AABB around all that cannot fall, and around the rest as it was added
     high: Vec64
     deepest: Extreme

@@ -10,6 +10,7 @@ from .solver import InverseMass
 AXES = 6
 TWIST = 3  # the axis about the frame's x
 POINT_JOINT, GENERAL_JOINT = range(2)  # Joint.form: the first locks the three linear axes and does nothing else
+SWING_TWIST, EULER_XYZ, EULER_XZY = range(3)  # Joint.angles; the first letter is B's axis, and the last A's
 TURNING, SLIDING, HANGING = range(3)  # TransmissionSide.motion
 
 
@@ -31,6 +32,7 @@ class Joint(Record):
     transmission: I32  # or 0 for none
     color: I8
     form: I8
+    angles: I8
     is_radial: Flag  # axis 0 runs from one anchor to the other
     has_cone: Flag  # axis 4 is the whole swing, in any direction
     is_weld: Flag  # it locks a turn
@@ -51,6 +53,9 @@ class JointAxis(Record, align=32):
     stiffness: F32
     damping: F32
     rest: F32
+    holds_back: F32  # its spring returns no faster than `return_rate` × its stretch
+    return_rate: F32
+    true_rest: F32  # holding back shifts `rest` from this
     max_spring_impulse: F32  # 0 for a spring that only pulls
     motor_speed: F32
     motor_force: F32
@@ -108,6 +113,7 @@ class JointPose(Record, align=32):
     winch_speed: F32
     is_radial: F32
     has_cone: F32
+    angles: F32
 
 
 class JointRow(Record):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Annotated
 
 from ..runtime.records import F64, I32, I64, Flag, Quat64, Record, Span, Vec64
-from .bvh import TREE_STACK, Bvh, BvhLeaf, BvhNode
+from .bvh import TREE_STACK, Bvh, BvhLeaf, BvhNode, StackEntry
 from .contacts import SimplexVertex
 from .shapes import TriangleHull
 
@@ -34,13 +34,6 @@ class QueryHit(Record):
     distance: F64
     own_part: I64  # of the query shape
     own_triangle: I64
-
-
-class StackEntry(Record):
-    """A child that a nearest-first traversal has yet to visit."""
-
-    child: I64
-    distance: F64  # a lower bound
 
 
 class MeshBvh(Record):

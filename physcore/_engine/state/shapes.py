@@ -8,6 +8,9 @@ from ..runtime.records import F64, I8, I32, Flag, Record, Span, Vec64
 
 SPHERE, ROUND, HULL, MESH, PLANE = range(5)  # Shape.kind
 RIM_POINTS = 12  # of the polygon that stands for a disc where it lies flat
+THINNEST = 0.2  # of the radius: the least size of a flat or slender shape
+MIN_COMPOUND_SIZE = 0.05  # of its radius: the least size of a compound, however small its parts
+SHARPEST = 1e-9  # rad, the least angle of an edge
 SAT_VERTICES = 128  # a hull with more is dense: it has too many axes for SAT, and goes through GJK
 
 

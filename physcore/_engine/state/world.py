@@ -5,8 +5,20 @@ from __future__ import annotations
 from typing import Annotated
 
 from ..runtime.records import F32, F64, I32, I64, Atomic, Flag, Record, Span, Vec64, Wide
-from .bodies import Acceleration, Body, BodyNode, CcdSweep, Collider, PoseKey, SleepState, Track
-from .bvh import Bvh, BvhLeaf, BvhNode, SortedAabbs
+from .bodies import (
+    Acceleration,
+    Body,
+    BodyNode,
+    CcdSweep,
+    Collider,
+    PoseKey,
+    ResizedPart,
+    Resizing,
+    ScaleKey,
+    SleepState,
+    Track,
+)
+from .bvh import Bvh, BvhLeaf, BvhNode, SortedAabbs, StackEntry
 from .contacts import (
     ActivePair,
     CollideResult,
@@ -21,7 +33,7 @@ from .contacts import (
     PointCandidate,
     Segment,
 )
-from .forces import Area, Event, Field
+from .forces import Area, Emitter, Event, Field, GridSample
 from .glue import Bond, Chunk, ChunkOffsets, Cluster, Glue, Piece, StressNode, StressSpring, TrialResult
 from .joints import AxisForce, Gearing, Joint, JointAxis, JointBlock, JointLoad, JointPose, Transmission
 from .passes import PassEnd, PassNode, PassStart
@@ -94,6 +106,12 @@ class State(Record, align=64):
     track_count: I64
     keys: Span[PoseKey]
     key_count: I64
+    resizings: Span[Resizing]  # row 0 is unused
+    resizing_count: I64
+    resized_parts: Span[ResizedPart]
+    resized_part_count: I64
+    scale_keys: Span[ScaleKey]
+    scale_key_count: I64
 
     # Shapes
     shapes: Span[Shape]
@@ -201,6 +219,13 @@ class State(Record, align=64):
     # Forces and events
     force_fields: Span[Field]
     field_count: I64
+    emitters: Span[Emitter]
+    emitter_count: I64
+    emitter_nodes: Span[BvhNode]  # a field's begin where its emitters do
+    any_stale_field: Flag
+    grid_samples: Span[GridSample]
+    grid_sample_count: I64
+    absorbers: Span[I32]  # the bodies that give shelter from fields
     areas: Span[Area]
     area_count: I64
     area_order: Span[I32]  # the enabled ones, by rising priority
@@ -314,6 +339,7 @@ class State(Record, align=64):
 
     # Scratch space, a share for each worker
     stacks: Span[I32]
+    nearest_stacks: Span[StackEntry]
     face_capacity: I64
     edge_capacity: I64
     heights: Span[F64]

@@ -20,9 +20,10 @@ TYPE_NAMES = {str: "text in quotes", dict: "a table", list: "a list", int: "a wh
 SWITCHES = {
     *("sleeping", "asleep", "lock_position", "lock_rotation", "lock_positions", "lock_rotations"),
     *("enabled", "collide", "rope", "per_mass", "inverse_square"),
+    *("sheltering", "from_center", "repeat", "circular"),
 }
 WHOLE = {"substeps", "max_substeps", "threads", "seed", "frames", "turns", "resolution"}
-MAX_DEPTH = 4  # lists within lists
+MAX_DEPTH = 5  # lists within lists
 
 
 class Source(NamedTuple):

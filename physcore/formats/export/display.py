@@ -80,8 +80,9 @@ class Playback:
         self.colors = np.append(self.colors, len(COLORS) - 1 - np.arange(count) % (len(COLORS) - 1))
 
     def models(self) -> list[Model]:
-        """One for each shape, and one for each body that deforms."""
-        keys, shapes = self._recording._bodies.vertex_keys, self._recording.shapes
+        """One for each shape, and one for each body that deforms or resizes."""
+        cast, shapes = self._recording._bodies, self._recording.shapes
+        keys = {*cast.vertex_keys, *cast.scale_keys}
         groups: dict[Shape | int, list[int]] = {}
         for place, body in enumerate(self.indices.tolist()):
             groups.setdefault(body if body in keys else shapes[body], []).append(place)
@@ -103,17 +104,24 @@ class Playback:
         if isinstance(shape, Plane):
             away = float(np.linalg.norm(self.start_positions[places[0]] - self.middle) + np.linalg.norm(shape.point))
             return Model(shape._surfaces(FLOOR * self.reach + away)[0], places, None)
-        return Model(joined(shape._surfaces()), places, keys and self._vertex_keys(keys[0], keys[1], shape))
+        surface = joined(shape._surfaces())
+        if keys:
+            seconds, vertices = self._shown_keys(*keys)
+            return Model(surface, places, (seconds, vertices[:, shape._geometry.sources]))
+        if keys := self._recording._bodies.scale_keys.get(body):
+            seconds, scales = self._shown_keys(keys[0], keys[1][:, None])
+            return Model(surface, places, (seconds, surface.vertices * scales))
+        return Model(surface, places, None)
 
-    def _vertex_keys(self, times: Floats, keys: Floats, shape: Shape) -> tuple[Floats, Floats]:
+    def _shown_keys(self, times: Floats, keys: Floats) -> tuple[Floats, Floats]:
         shown = self._recording.times
         moments = np.unique(np.clip(times, shown[0], shown[-1]))
         if len(moments) > MAX_VERTEX_KEYS:
             moments = np.linspace(moments[0], moments[-1], MAX_VERTEX_KEYS)
         places, shares = np.divmod(np.interp(moments, times, np.arange(len(times))), 1)
         before, after = (keys[np.minimum(places.astype(int) + step, len(times) - 1)] for step in (0, 1))
-        vertices = (before + shares[:, None, None] * (after - before))[:, shape._geometry.sources]
-        return np.interp(moments, shown, np.arange(len(shown))) / self.fps, vertices
+        seconds = np.interp(moments, shown, np.arange(len(shown))) / self.fps
+        return seconds, before + shares[:, None, None] * (after - before)
 
     def _view_sphere(self) -> tuple[Floats, float]:
         """The middle and the radius of where things happen."""

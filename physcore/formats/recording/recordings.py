@@ -59,6 +59,10 @@ def describe_cast(archive: archives.Writer, cast: RecordedBodies) -> Table:
             {"body": body, "times": times, "vertices": keys} for body, (times, keys) in cast.vertex_keys.items()
         ],
     }
+    if cast.scale_keys:
+        table["resize"] = [
+            {"body": body, "times": keys[0], "scales": keys[1]} for body, keys in cast.scale_keys.items()
+        ]
     table["soft_bodies"] = [{"triangles": each.triangles, "count": each.vertex_count} for each in cast.soft_meshes]
     return {"names": cast.names, "soft_names": [each.name for each in cast.soft_meshes]} | plain(table, archive.keep)
 
@@ -93,14 +97,20 @@ def read_cast(entry: Entry) -> RecordedBodies:
     shapes = [reader.named(entry, "body_shapes", name) for name in entry.get("body_shapes", list)]
     if len(shapes) != len(names) or not all(isinstance(name, str | None) for name in names):
         raise entry.error("its names do not fit its shapes; make it again")
-    is_static, vertex_keys = np.zeros(len(names), bool), {}
+    is_static, vertex_keys, scale_keys = np.zeros(len(names), bool), {}, {}
     with entry.blamed():
         for body in entry.get("static", list):
             is_static[checks.whole(body, "cast", "static", 0, len(names) - 1)] = True
         for keys in entry.tables("deform"):
             body = checks.whole(keys.get("body", int), "deform", "body", 0, len(names) - 1)
             vertex_keys[body] = _read_vertex_keys(keys, shapes[body])
-    return RecordedBodies(tuple(names), tuple(shapes), is_static, vertex_keys, tuple(_read_soft_meshes(entry)))
+        for keys in entry.tables("resize"):
+            body = checks.whole(keys.get("body", int), "resize", "body", 0, len(names) - 1)
+            times = checks.times(keys.value("times"), "resize")
+            scale_keys[body] = times, checks.VECTOR.rows(keys.value("scales"), "resize", "scales", len(times))
+    return RecordedBodies(
+        tuple(names), tuple(shapes), is_static, vertex_keys, tuple(_read_soft_meshes(entry)), scale_keys
+    )
 
 
 def _read_soft_meshes(entry: Entry) -> Iterator[SoftMesh]:

@@ -9,7 +9,7 @@ import numpy as np
 from ... import joints
 from ...bodies.attachments import Attachment
 from ...common import checks
-from ...forces import fields
+from ...forces import fields, kinds
 from ...forces.areas import Area
 from ...joints import Axis, Frame, GearJoint, Joint, Motor, Spring
 from ...joints.axes import FREE, LOCKED
@@ -31,12 +31,15 @@ JOINTS: dict[str, type] = {
     "pulley": joints.PulleyJoint,
 }
 FIELDS: dict[str, type] = {
-    "wind": fields.Wind,
-    "vortex": fields.Vortex,
-    "radial": fields.Radial,
-    "harmonic": fields.Harmonic,
-    "drag": fields.Drag,
-    "turbulence": fields.Turbulence,
+    "wind": kinds.Wind,
+    "vortex": kinds.Vortex,
+    "radial": kinds.Radial,
+    "harmonic": kinds.Harmonic,
+    "drag": kinds.Drag,
+    "turbulence": kinds.Turbulence,
+    "magnetic": kinds.Magnetic,
+    "lennard_jones": kinds.LennardJones,
+    "sampled": kinds.Sampled,
 }
 ENDS, GEARED, FRAMES = ("body_a", "body_b"), ("joint_a", "joint_b"), ("frame_a", "frame_b")
 AXES = ("x", "y", "z", "turn_x", "turn_y", "turn_z", "twist")
@@ -71,8 +74,9 @@ def describe_joint(joint: Joint, names: dict[str, Names]) -> Table:
     return table | common_settings(joint, defaults) | progress
 
 
-def describe_field(field: fields.Field) -> Table:
-    return {"type": type_name(field, FIELDS), **_name(field), **common_settings(field, parameters(type(field)))}
+def describe_field(field: fields.Field, bodies: Names) -> Table:
+    table = {"type": type_name(field, FIELDS), **_name(field), **common_settings(field, parameters(type(field)))}
+    return table | ({"body": bodies.reference(field.body.name, field.body.index)} if field.body else {})
 
 
 def describe_area(area: Area, shapes: ShapeWriter) -> Table:
@@ -130,7 +134,14 @@ def add_field(world: World, entry: Entry) -> None:
     kind = entry.kind(FIELDS, "field")
     entry.allow([*parameters(kind), "type", "removed"], required(kind))
     with entry.blamed():
-        remove_if_asked(world.add_field(kind(**_keywords(entry, "type", "removed"))), entry)
+        world.add_field(kind(**_keywords(entry, "type", "removed", "body")))
+
+
+def finish_field(world: World, field: fields.Field, entry: Entry, bodies: Names) -> None:
+    """Once there are bodies."""
+    if "body" in entry:
+        field.body = world._body(bodies.find(entry, "body", entry.data["body"]))
+    remove_if_asked(field, entry)
 
 
 def add_area(world: World, entry: Entry, shapes: ShapeReader) -> None:

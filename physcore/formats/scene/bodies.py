@@ -9,21 +9,23 @@ from typing import Any
 import numpy as np
 
 from ..._engine import state
-from ...bodies import creation, impulses, properties
+from ...bodies import creation, properties
 from ...bodies.body import Body
 from ...common import checks
 from ...common.arrays import Rows
 from ...common.errors import InvalidValueError, PhyscoreError
 from ...geometry.groups import numbered
 from ...shapes.base import DENSITY
+from ...storage.resizing import unscaled
 from ...storage.storage import TENSOR_COLUMNS, TENSOR_ROWS
 from ...world.world import World
 from ..common.documents import Table, changed, differs
-from ..common.entries import Entry
+from ..common.entries import Entry, Names
 from .shapes import ShapeReader, ShapeWriter, collider_count
 
 DEFAULTS = World.add_body.__kwdefaults__ or {}
-KEYS = ["shape", *DEFAULTS, "force", "torque", "follow", "deform"]
+KEYED = ("follow", "deform", "resize")
+KEYS = ["shape", *DEFAULTS, "force", "torque", *KEYED]
 LOADS, POSE = ("force", "torque"), ("position", "rotation", "center")
 FILLERS = DEFAULTS | dict.fromkeys((*LOADS, "center_of_mass"), (0, 0, 0)) | {"release_time": np.inf}  # for a column
 ODD_PLURALS = {"mass": "masses", "layers": "layers", "asleep": "asleep", "center_of_mass": "center_of_masses"}
@@ -36,10 +38,10 @@ def _plural(key: str) -> str:
     return ODD_PLURALS.get(key) or (key[:-1] + "ies" if key[-1] == "y" else key + "s")
 
 
-GROUP_KEYS = {form: key for key in KEYS[:-2] for form in (key, _plural(key)) if form != "position"}
+GROUP_KEYS = {form: key for key in KEYS[: -len(KEYED)] for form in (key, _plural(key)) if form != "position"}
 
 
-def describe(world: World, shapes: ShapeWriter) -> list[Table]:
+def describe(world: World, shapes: ShapeWriter, known: Names) -> list[Table]:
     storage = world._storage
     if not storage.names:
         return []
@@ -48,7 +50,7 @@ def describe(world: World, shapes: ShapeWriter) -> list[Table]:
     words = {"name": names, "shape": [shapes.name(shape) for shape in storage.shapes], "kind": kinds}
     is_own = {key: differs(rows, defaults[key]).reshape(len(rows), -1).any(axis=1) for key, rows in columns.items()}
     is_single = (storage.bodies["track"] != state.NONE) | (len(names) <= MAX_SINGLE)
-    is_single[list(storage.deformations)] = True
+    is_single[[*storage.deformations, *storage.scale_keys]] = True
 
     tables, bodies = [], world.bodies
     forms = list(zip(is_single, [name is None for name in names], is_own["inertia"], strict=True))
@@ -61,7 +63,7 @@ def describe(world: World, shapes: ShapeWriter) -> list[Table]:
         for row in rows:
             table = changed({key: values[row] for key, values in words.items()}, DEFAULTS)
             table |= {key: values[row] for key, values in columns.items() if is_own[key][row]}
-            tables.append(table | _keys_of(bodies[row]))
+            tables.append(table | _keys_of(bodies[row], known))
     return tables
 
 
@@ -72,6 +74,8 @@ def _columns(world: World) -> tuple[dict[str, Rows], Table]:
     masses = np.array([(shape._density or DENSITY) * shape.volume for shape in distinct])
     unit_inertias = np.array([shape._solid.inertia for shape in distinct])[which]
     unit_inertias[:, TENSOR_COLUMNS, TENSOR_ROWS] = unit_inertias[:, TENSOR_ROWS, TENSOR_COLUMNS]
+    own, inertias = unscaled(storage.tables, everyone), np.empty_like(unit_inertias)
+    inertias[:, TENSOR_COLUMNS, TENSOR_ROWS] = inertias[:, TENSOR_ROWS, TENSOR_COLUMNS] = own["unit_inertia"]
     defaults: Table = DEFAULTS | {
         "mass": np.clip(masses, checks.POSITIVE.low, checks.LARGEST)[which],
         "center_of_mass": np.array([shape._solid.center for shape in distinct])[which],
@@ -81,8 +85,8 @@ def _columns(world: World) -> tuple[dict[str, Rows], Table]:
         "torque": 0,
     }
     columns = {key: each.read(storage, everyone) for key, each in properties.BY_NAME.items() if key != "kind"} | {
-        "center_of_mass": bodies["local_center"].copy(),
-        "inertia": impulses.local_inertia(storage, everyone),
+        "center_of_mass": own["local_center"],
+        "inertia": inertias * bodies["mass"][:, None, None],
         "asleep": bodies["waits"] & state.UNTIL_HIT != 0,
         "release_time": np.where(bodies["waits"] & state.UNTIL_TIME, bodies["release_time"], np.inf),
         "force": bodies["force"].copy(),
@@ -106,10 +110,14 @@ def _group(words: dict[str, list[Any]], columns: dict[str, Rows]) -> Table:
     return table
 
 
-def _keys_of(body: Body) -> Table:
+def _keys_of(body: Body, known: Names) -> Table:
     table: Table = {}
     if not body.is_removed and (keys := body.pose_keys):
         table["follow"] = dict(zip(("times", "positions", "rotations"), keys, strict=True))
+        if parent := body.parent:
+            table["follow"]["parent"] = known.reference(parent.name, parent.index)
+    if scales := body._storage.scale_keys.get(body.index):
+        table["resize"] = scales._asdict()
     if deformation := body._storage.deformations.get(body.index):
         table["deform"] = {"times": deformation.times, "vertices": deformation.keys}
     return table
@@ -121,6 +129,7 @@ class BodyReader:
     def __init__(self, world: World, shapes: ShapeReader) -> None:
         self._world, self._shapes, self._colliders = world, shapes, 0
         self.removed: list[int] = []
+        self._keyed: list[tuple[int, Entry]] = []
 
     def add(self, entries: Iterable[Entry]) -> None:
         def form(entry: Entry) -> object:
@@ -157,7 +166,7 @@ class BodyReader:
         rows = []
         for entry in entries:
             entry.allow([*KEYS, "positions"], ["shape"])
-            rows.append({key: self._value(entry, key, True) for key in entry.data if key not in ("follow", "deform")})
+            rows.append({key: self._value(entry, key, True) for key in entry.data if key not in KEYED})
             self._count(entry, collider_count(rows[-1]["shape"]))
         keys, first = {"position"}.union(*rows), len(self._world._storage.names)
         try:
@@ -166,9 +175,12 @@ class BodyReader:
             for entry, row in zip(entries, rows, strict=True):
                 with entry.blamed():
                     self._create(row, is_one=True)
-        for index, entry in enumerate(entries, first):
-            if "follow" in entry or "deform" in entry:
-                _give_keys(self._world._body(index), entry)
+        self._keyed += [(index, entry) for index, entry in enumerate(entries, first) if entry.data.keys() & KEYED]
+
+    def give_keys(self, known: Names) -> None:
+        """Once all are there, since a body may follow a later one."""
+        for index, entry in self._keyed:
+            _give_keys(self._world._body(index), entry, known)
 
     def _value(self, entry: Entry, key: str, is_one: bool = False) -> Any:
         is_list = not is_one and isinstance(entry.data[key], list)
@@ -208,13 +220,23 @@ def _column(values: list[Any], key: str) -> Any:
     return values
 
 
-def _give_keys(body: Body, entry: Entry) -> None:
+def _give_keys(body: Body, entry: Entry, known: Names) -> None:
+    if "resize" in entry:
+        keys = entry.table("resize")
+        keys.allow(["times", "scales"], ["times", "scales"])
+        with keys.blamed():
+            body.resize(**keys.values())
     if "follow" in entry:
         keys, bodies = entry.table("follow"), body._storage.bodies
-        keys.allow(["times", "positions", "rotations"], ["times", "positions"])
+        keys.allow(["times", "positions", "rotations", "parent"], ["times", "positions"])
         written = bodies[body.index].copy()
+        parent = (
+            Body(body._storage, np.array([known.find(keys, "parent", keys.data["parent"])]))
+            if "parent" in keys
+            else None
+        )
         with keys.blamed():
-            body._follow(**keys.values())
+            body._follow(**keys.values("parent"), parent=parent)
         # The engine and the jump onto a track round differently, so a pose that was on it stays as it was written.
         if all(np.abs(bodies[name][body.index] - written[name]).max() < ON_TRACK for name in POSE):
             for name in POSE:

@@ -101,9 +101,9 @@ def describe(world: World, shapes: ShapeWriter) -> Table:
         "world": changed(own, {"sleeping": True, "threads": None, "time": 0}),
         "settings": world.settings,
         "shapes": shapes.tables,
-        "bodies": bodies.describe(world, shapes),
+        "bodies": bodies.describe(world, shapes, names["body"]),
         "joints": [attachments.describe_joint(joint, names) for joint in world.joints],
-        "fields": [attachments.describe_field(field) for field in world.fields],
+        "fields": [attachments.describe_field(field, names["body"]) for field in world.fields],
         "areas": [attachments.describe_area(area, shapes) for area in world.areas],
         "glues": [glues.describe(glue, world, names["body"]) for glue in world.glues],
         "soft_bodies": [soft_bodies.describe(soft, world, names["body"]) for soft in world.soft_bodies],
@@ -127,6 +127,9 @@ def build(root: Entry, shapes: ShapeReader | None = None, dues: Sequence[float] 
     reader = bodies.BodyReader(world, shapes)
     reader.add(root.tables("bodies"))
     body_names = Names("body", world._storage.names)
+    reader.give_keys(body_names)
+    for field, entry in zip(world.fields, root.tables("fields"), strict=True):
+        attachments.finish_field(world, field, entry, body_names)
     joint_names = Names("joint", [entry.get("name", str, None) for entry in root.tables("joints")])
     for entry in root.tables("joints"):
         attachments.add_joint(world, entry, body_names, joint_names)

@@ -43,7 +43,8 @@ def describe(track: Track, due: float, time: float, names: dict[str, Names]) -> 
         if isinstance(target, kind)
     }
     table |= {"property": track.name, "times": track.times}
-    is_array = track.smooth and len({*map(np.shape, track.values)}) == 1
+    is_table = isinstance(track.values[0], np.ndarray) and track.values[0].ndim > 1
+    is_array = (track.smooth or is_table) and len({*map(np.shape, track.values)}) == 1
     table["values"] = np.array(track.values) if is_array else track.values
     if not track.smooth:
         table["smooth"] = False

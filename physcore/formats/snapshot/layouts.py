@@ -66,7 +66,7 @@ STATE: dict[str, Layout] = {
         "rotation": (QUATERNION, "bodies:rotation"),
         "center": (VECTOR, "bodies:center"),
         "acceleration": (VECTOR, "bodies:acceleration"),
-        "linear_drag": (SIZE, "bodies:linear_drag"),
+        "linear_drag": (REAL, "bodies:linear_drag"),
         "angular_drag": (SIZE, "bodies:angular_drag"),
         "role": (choice(state.REMOVED, state.STATIC, state.KINEMATIC, state.DYNAMIC, state.WAITING), "body_nodes:role"),
         "is_waiting": (FLAG, "bodies:is_waiting"),

@@ -15,7 +15,6 @@ from ...state import (
     DYNAMIC,
     KEYED,
     MAX_FACE_CONTACTS,
-    MESH,
     NONE,
     REMOVED,
     ROUND,
@@ -104,8 +103,8 @@ def faces_near(state: State, soft: Soft, collider: Collider, padding: float, mos
 
 @inline
 def _deform_speed(state: State, collider: Collider) -> float:
-    shape, most = state.shapes[collider.shape], 0.0
-    if shape.kind == MESH and state.bodies[collider.body].deforms:
+    shape, most = state.shapes[collider.shape], 1.0 * collider.swell
+    if shape.first_move != NONE and state.bodies[collider.body].deforms:
         for i in range(shape.first_move, shape.first_move + shape.vertex_count):
             most = max(most, length(state.moves[i]))
     return most / state.timestep

@@ -33,6 +33,18 @@ def spring_impulse(axis: JointAxis, row: JointRow, old: float, rate: float, inve
 
 
 @inline
+def hold_back(axis: JointAxis, row: JointRow, old: float, rate: float, inverse_mass: float, h: float) -> None:
+    """Shift a spring's rest, so that it pulls or brakes towards its `return_rate`, with no more than Hooke's force."""
+    stretch = row.value - axis.true_rest
+    wanted, most = (
+        old - (axis.return_rate * stretch + rate) * reciprocal(inverse_mass),
+        axis.stiffness * h * abs(stretch),
+    )
+    shifted = row.value + clamp(wanted, -most, most) * reciprocal(axis.stiffness * h)
+    axis.rest = where(axis.holds_back > 0.0, shifted, axis.rest)
+
+
+@inline
 def servo_rate(state: State) -> float:
     """In 1/s. If it rose with the substeps, so would the forces that call for them."""
     return SERVO_GAIN * state.tuning.substeps / state.whole_step

@@ -5,14 +5,10 @@
 
 from __future__ import annotations
 
-from math import pi
-
 from ...runtime.jit import inline
 from ...runtime.maths import (
     TINY,
-    arctangent,
     clamp,
-    conjugate,
     cross,
     dot,
     largest_row,
@@ -20,7 +16,6 @@ from ...runtime.maths import (
     length_squared,
     matrix,
     maximum,
-    nearest_whole,
     reciprocal,
     rotate,
     splat,
@@ -30,8 +25,8 @@ from ...runtime.maths import (
 )
 from ...runtime.vectors import IDENTITY, ONES, ZERO, Mat, Quat, Vec
 from ...state import TWIST, DeltaPose, JointBlock, JointRow, Velocity
+from .angles import linearize_angular
 
-MIN_SWING_COSINE = 0.3  # of half the swing; nearer a half turn the Jacobians are singular, and A's axes stand in
 MIN_PIVOT = 1e-6  # of the diagonal; float32 cannot tell a smaller one from zero
 REDUNDANT_PIVOT = 1e-4  # the same, below which a body's own locks already hold the axis
 
@@ -149,42 +144,6 @@ def _linearize_linear(
 
 
 @inline
-def _set_angular_row(row: JointRow, axis: Vec, value: float, curvature: Vec) -> None:
-    row.linear, row.angular_a, row.angular_b = splat(ZERO), axis, axis
-    row.value, row.curvature = value, dot(axis, curvature)
-
-
-@inline
-def twist_angle(q: Quat) -> float:
-    """About x, within half a turn of zero."""
-    return 2.0 * arctangent(where(q.w < 0.0, -q.x, q.x), abs(q.w))
-
-
-@inline
-def _linearize_angular(block: JointBlock, frame_a: Quat, frame_b: Quat, a: Velocity, b: Velocity, h: float) -> None:
-    """Rows 3 to 5, by swing-twist decomposition: a twist about x, then a swing, whose rotation vector gives two."""
-    q, load, axes, along_b = conjugate(frame_a) * frame_b, block.load, matrix(frame_a), matrix(frame_b).x
-    curvature = cross(b.angular, a.angular) * (0.5 * h)
-    cosine, sine = sqrt(q.w * q.w + q.x * q.x), sqrt(q.y * q.y + q.z * q.z)  # of half the swing
-
-    twist = twist_angle(q)
-    load.turns += nearest_whole((load.twist - twist) / (2.0 * pi))
-    load.twist = twist
-    bisector = where(cosine > MIN_SWING_COSINE, (axes.x + along_b) / (2.0 * cosine * cosine), axes.x)
-    _set_angular_row(block.rows[TWIST], bisector, twist + 2.0 * pi * load.turns, curvature)
-
-    angle, is_swung = 2.0 * arctangent(sine, cosine), sine * cosine > 1e-12
-    y = where(is_swung, (q.w * q.y - q.x * q.z) / (sine * cosine), 1.0)
-    z = where(is_swung, (q.w * q.z + q.x * q.y) / (sine * cosine), 0.0)
-    hinge = axes.y * y + axes.z * z
-    across = cross(along_b, hinge) * where(is_swung, angle / (2.0 * sine * cosine), 1.0)
-    across = where(cosine > MIN_SWING_COSINE, across, cross(axes.x, hinge))
-    y, z = where(block.pose.has_cone > 0.0, 1.0, y), where(block.pose.has_cone > 0.0, 0.0, z)
-    _set_angular_row(block.rows[TWIST + 1], hinge * y - across * z, angle * y, curvature)
-    _set_angular_row(block.rows[TWIST + 2], hinge * z + across * y, angle * z, curvature)
-
-
-@inline
 def _factor_mass(block: JointBlock, count: int) -> None:
     """Form K = J M⁻¹ Jᵀ and apply the sweep operator to the locked axes L, leaving the free ones F.
 
@@ -225,5 +184,5 @@ def linearize(
     _linearize_linear(block, count, frame_a, at_a, at_b, a, b, h)
     if count > TWIST:
         block.frame = frame_a
-        _linearize_angular(block, frame_a, at_b.turn * block.pose.frame_b, a, b, h)
+        linearize_angular(block, frame_a, at_b.turn * block.pose.frame_b, a, b, h)
     _factor_mass(block, count)

@@ -39,7 +39,7 @@ def pose_joint(state: State, joint: Joint, pose: JointPose) -> None:
     size = min(state.bodies[joint.bodies[0]].size, state.bodies[joint.bodies[1]].size)
     pose.length = max(size, length(pose.arm_a) + length(pose.arm_b) + joint.is_radial * length(pose.gap))
     pose.winch_speed = joint.winch_speed * (joint.winch_step == state.step)
-    pose.is_radial, pose.has_cone = joint.is_radial, joint.has_cone
+    pose.is_radial, pose.has_cone, pose.angles = joint.is_radial, joint.has_cone, joint.angles
 
 
 @kernel

@@ -24,8 +24,8 @@ from ...runtime.records import WIDTH, Span
 from ...runtime.vectors import ZERO
 from ...state import HANGING, NONE, TURNING, JointBlock, State, Transmission, TransmissionSide, Velocity
 from ..constraints import inverse_inertia_at, soft_constraint
+from .angles import twist_angle
 from .drives import winch_time
-from .jacobians import twist_angle
 from .prepare import pose_joint
 from .solve import MAX_BIAS
 

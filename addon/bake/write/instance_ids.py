@@ -1,0 +1,74 @@
+"""Keeping Object Info's Random through a bake.
+
+Blender hashes it from an instance's id and from the names of its object and its instancer. A bake's have other names,
+so each instance is given the id whose hash comes nearest to the one that it had.
+"""
+
+from typing import Any
+
+import numpy as np
+from bpy.types import NodeTree, Object, Scene
+
+from ...blender import marks
+from ...blender.attributes import read_attributes, write_attribute
+from .instance_playback import PROTOTYPE
+from .modifiers import INSTANCE_PLAYER, modifiers_with_role
+from .outputs import outputs_of
+
+FEWEST_IDS, IDS_EACH = 1 << 18, 64  # to choose from: in all, and for each instance
+MIXING = (14, 11, 25, 16, 4, 14, 24)  # the rotations that end Jenkins's lookup3
+
+
+def _hash_name(name: str) -> int:
+    value = 0
+    for byte in name.encode():
+        value = (value * 37 + byte) % 2**32
+    return value
+
+
+def _hash_pairs(first: int, seconds: np.ndarray) -> np.ndarray:
+    seed = 0xDEADBEEF + (2 << 2) + 13
+    a, b, c = (np.full(len(seconds), value % 2**32, np.uint32) for value in (seed + first, seed, seed))
+    b += seconds
+    for bits in MIXING:
+        a, b, c = b, (c ^ b) - (b << np.uint32(bits) | b >> np.uint32(32 - bits)), a
+    return b
+
+
+def keep_randoms(scene: Scene, source: Object, randoms: np.ndarray) -> None:
+    """Once the bake's objects have their names."""
+    output = next(obj for obj in outputs_of(scene) if marks.read(obj, marks.OUTPUT)["source"] == source.name)
+    [player] = modifiers_with_role(output, INSTANCE_PLAYER)
+    instancer = next(
+        obj for obj in _inputs(player.node_group, "Object") if PROTOTYPE in getattr(obj.data, "attributes", ())
+    )
+    [collection] = _inputs(instancer.modifiers[0].node_group, "Collection")
+    shown, prototypes = sorted(collection.objects.keys()), read_attributes(instancer.data)[PROTOTYPE].values[:, 0]
+    salt, ids, first = _hash_pairs(_hash_name(output.name), np.zeros(1, np.uint32)), np.zeros(len(randoms), int), 0
+    for name, rows in zip(shown, _groups(prototypes), strict=True):
+        count = max(FEWEST_IDS // len(shown), FEWEST_IDS // 16, IDS_EACH * len(rows))
+        candidates = np.arange(first, first + count, dtype=np.uint32)
+        ids[rows], first = (
+            first + _nearest(_hash_pairs(_hash_name(name), candidates) ^ salt, randoms[rows]),
+            first + count,
+        )
+    write_attribute(instancer.data, "id", "INT", ids)
+    instancer.data.update()
+
+
+def _inputs(tree: NodeTree, name: str) -> list[Any]:
+    sockets = (node.inputs.get(name) for node in tree.nodes)
+    return [socket.default_value for socket in sockets if socket and socket.default_value]
+
+
+def _groups(numbers: np.ndarray) -> list[np.ndarray]:
+    return np.split(np.argsort(numbers, kind="stable"), np.cumsum(np.bincount(numbers))[:-1])
+
+
+def _nearest(offered: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """For each that is wanted, the place of the next above it among those offered. None is taken twice."""
+    by_offer, by_want, ranks = np.argsort(offered), np.argsort(wanted), np.arange(len(wanted))
+    places = np.maximum.accumulate(np.searchsorted(offered[by_offer], wanted[by_want]) - ranks)
+    chosen = np.empty(len(wanted), int)
+    chosen[by_want] = by_offer[np.minimum(places, len(offered) - len(wanted)) + ranks]
+    return chosen
