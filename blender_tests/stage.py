@@ -39,6 +39,18 @@ def joint(one, other, location=(0, 0, 0), type="POINT", name="Joint", **settings
     return holder
 
 
+def field(type="WIND", shape=None, primitive=None, **settings):
+    """On an empty, or on a coarse one of Blender's primitives."""
+    if primitive:
+        getattr(bpy.ops.mesh, f"primitive_{primitive}_add")(**{"vertices": 5} if primitive == "cone" else {})
+        bpy.ops.object.forcefield_toggle()
+        bpy.context.object.field.type = type
+    else:
+        bpy.ops.object.effector_add(type=type)
+    assign(bpy.context.object.field, **({"shape": shape} if shape else {}) | settings)
+    return bpy.context.object
+
+
 def select(*objects):
     for obj in bpy.context.scene.objects:
         obj.select_set(obj in objects)
@@ -88,6 +100,26 @@ def clear():
     assert bpy.ops.physcore.clear() == {"FINISHED"}
 
 
+def assert_undoes(operator, **options):
+    """Every reference into the file goes stale. It ends as the operator leaves it."""
+    bpy.ops.ed.undo_push()
+    before = describe_file()
+    assert operator("EXEC_DEFAULT", True, **options) == {"FINISHED"}
+    after = describe_file()
+    assert after != before
+    bpy.ops.ed.undo()
+    assert describe_file() == before
+    bpy.ops.ed.redo()
+    assert describe_file().keys() == after.keys()
+
+
+def shown_vertices(obj, frame):
+    """In the world."""
+    bpy.context.scene.frame_set(frame)
+    shown = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
+    return np.array([shown.matrix_world @ vertex.co for vertex in shown.to_mesh().vertices])
+
+
 def read():
     return baking.read(bpy.context)
 
@@ -100,6 +132,23 @@ def matrix(obj, frame):
 def playback(obj):
     """The object's world matrix on each frame."""
     return np.array([matrix(obj, frame) for frame in range(1, bpy.context.scene.frame_end + 1)])
+
+
+def both_ways(obj):
+    """Its matrices from Blender's solver, and then from a bake."""
+    scene = bpy.context.scene
+    scene.physcore.match_blender = True
+    native = playback(obj)
+    scene.frame_set(1)
+    bake()
+    return native, playback(obj)
+
+
+def assert_alike(obj, tolerance=0.05):
+    native, baked = both_ways(obj)
+    moved = np.abs(native - native[0]).max()
+    assert moved > 0.05
+    assert np.abs(baked - native).max() < tolerance * moved
 
 
 def lowest_point(obj):

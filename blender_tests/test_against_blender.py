@@ -4,26 +4,9 @@ import bpy
 import numpy as np
 import pytest
 from mathutils import Matrix
-from stage import assign, bake, body, empty, key, playback
+from stage import assert_alike, assign, bake, body, both_ways, empty, key
 
 TURN = (0.4, -0.3, 0.9)
-
-
-def both_ways(obj):
-    """Its matrices from Blender's solver, and then from a bake."""
-    scene = bpy.context.scene
-    scene.physcore.match_blender = True
-    native = playback(obj)
-    scene.frame_set(1)
-    bake()
-    return native, playback(obj)
-
-
-def assert_alike(obj, tolerance=0.05):
-    native, baked = both_ways(obj)
-    moved = np.abs(native - native[0]).max()
-    assert moved > 0.05
-    assert np.abs(baked - native).max() < tolerance * moved
 
 
 def join(a, b, type, **settings):

@@ -433,3 +433,38 @@ def test_check_settle_and_the_preview_go_on_working():
     assert len(session.current.reading.left_out) == 1
     session.stop()
     assert describe_all() == before
+
+
+def test_instances_keep_their_random_and_their_attributes(scene, random, reopen):
+    kit, tints = collection(prototype(name="A"), prototype("cone", "B")), random.uniform(size=(40, 3))
+    simulated(scatter(kit, [(4 * i, 0, 0) for i in range(40)], tint=tints))
+
+    def randoms():
+        return shown(1, lambda each: each.random_id % 2**32 / 2**32)
+
+    before = randoms()
+    bake()
+    reopen()
+    assert np.ptp(before) > 0.5
+    output = bpy.data.objects["Scatter Physcore"]
+    graph = Graph("Tints")  # its instances as points, since Python cannot see their attributes
+    output.modifiers.new("Tints", "NODES").node_group = graph.finish(
+        graph.node(
+            "GeometryNodePointsToVertices", {0: graph.node("GeometryNodeInstancesToPoints", {0: graph.geometry})[0]}
+        )[0]
+    )
+    points = output.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
+    assert read_attributes(points)["tint"].values == pytest.approx(tints)
+    output.modifiers.remove(output.modifiers["Tints"])
+    assert randoms() == pytest.approx(before, abs=1e-4)
+
+
+def test_a_growing_instance_lifts_itself_and_pushes_its_neighbour(scene):
+    floor(friction=0)
+    source, box = simulated(scatter(prototype(), [(0, 0, 1)]), friction=0), body("Box", (2.2, 0, 1), friction=0)
+    scene.frame_end = 40
+    key(source, "scale", {1: (1, 1, 1), 20: (2, 2, 2)})
+    bake()
+    [corner] = shown(40, corners)
+    assert [corner[:, 2].min(), corner[:, 2].max()] == pytest.approx([0, 4], abs=0.03)
+    assert matrix(box, 40)[0, 3] - 1 > corner[:, 0].max() - 0.02

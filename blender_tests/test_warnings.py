@@ -15,47 +15,14 @@ def test_a_plain_scene_has_none():
     assert warnings() == []
 
 
-@pytest.mark.parametrize(
-    ("settings", "cause"),
-    [
-        ({"collision_shape": "COMPOUND"}, "no children"),
-        ({"collision_shape": "MESH", "use_deform": True}, "starting shape"),
-        ({"restitution": 2}, "Bounciness"),
-    ],
-)
-def test_an_unsupported_setting_is_named(settings, cause):
-    body("Culprit", **settings)
-    [warning] = warnings()
-    assert cause in warning
-    assert warning.endswith(": Culprit")
-
-
 def joint():
     empty("Culprit")
     bpy.ops.rigidbody.constraint_add()
 
 
-def field(type="WIND", **settings):
-    bpy.ops.object.effector_add(type=type)
-    assign(bpy.context.object.field, **settings)
-    return assign(bpy.context.object, name="Culprit")
-
-
-def field_on_a_mesh():
-    culprit = body("Culprit", type="PASSIVE")
-    bpy.ops.object.forcefield_toggle()
-    culprit.field.shape = "POINTS"
-
-
 def joint_outside():
     joint()
     bpy.context.scene.rigidbody_world.constraints.objects.unlink(bpy.context.object)
-
-
-def old_spring():
-    ends = {"object1": body("A"), "object2": body("B")}
-    joint()
-    assign(bpy.context.object.rigid_body_constraint, type="GENERIC_SPRING", spring_type="SPRING1", **ends)
 
 
 def moving_part():
@@ -88,6 +55,7 @@ def bent_then_subdivided():
     culprit = body("Culprit")
     culprit.modifiers.new("Bend", "SIMPLE_DEFORM")
     culprit.modifiers.new("Smooth", "SUBSURF")
+    body("Skin").modifiers.new("Wrap", "SHRINKWRAP").target = culprit
 
 
 def no_mesh():
@@ -99,19 +67,12 @@ def no_mesh():
     [
         (joint, "two different rigid bodies"),
         (joint_outside, "Constraints collection"),
-        (old_spring, "2.7"),
-        (lambda: field("MAGNET"), "these are ignored"),
-        (lambda: field(noise=1), "Noise"),
-        (field_on_a_mesh, "taken as Point"),
-        (lambda: field(use_absorption=True), "Absorption"),
-        (lambda: assign(field(), parent=body("Rocket")), "Fields do not follow"),
+        (lambda: body("Culprit", collision_shape="COMPOUND"), "no children"),
         (outside, "outside the rigid body world"),
         (linked, "Linked"),
         (bent_then_subdivided, "taken as Final"),
         (moving_part, "starting place"),
         (growing_mesh, "number of vertices"),
-        (lambda: key(body("Culprit"), "scale", {1: (1, 1, 1), 9: (2, 2, 2)}), "starting shape and size"),
-        (lambda: assign(body("Culprit", kinematic=True), parent=body("Parent")), "simulated parent"),
         (lambda: assign(body("Culprit"), rotation_euler=(0.7, 0, 0), parent=empty("P", scale=(1, 1, 3))), "Shear"),
         (lambda: assign(body("Culprit"), scale=(1, 0, 0)), "Left out"),
         (no_mesh, "Left out"),
@@ -126,6 +87,6 @@ def test_an_unsupported_setup_is_named(build, cause):
 
 def test_many_objects_share_one_line():
     for i in range(8):
-        body(f"Can{i}", restitution=2)
+        body(f"Can{i}", collision_shape="COMPOUND")
     [warning] = warnings()
     assert warning.endswith(": Can0, Can1, Can2, Can3, Can4 and 3 more")

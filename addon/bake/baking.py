@@ -35,6 +35,7 @@ from .restore import applied, originals
 from .restore.clearing import undo_bake
 from .restore.edits import describe_bake
 from .write import outputs
+from .write.field_collection import hide_fields
 from .write.impacts import write_impacts
 from .write.instance_ids import keep_randoms
 from .write.instance_playback import InstanceTable, write_playback
@@ -100,6 +101,7 @@ def without_bake(scene: Scene, work: Work[T]) -> Work[T]:
     with Transaction(scene) as transaction:
         yield from undo_bake(transaction, "Setting the last bake aside")
         scene.rigidbody_world.enabled = False  # or every frame change would run Blender's solver
+        hide_fields(transaction)
         for obj in (each for each in soft_objects(scene) if each.hide_viewport and each.library is None):
             transaction.set_temporarily(obj, "hide_viewport", False)  # or Blender would not evaluate it
         for modifier in (*later_modifiers(scene), *modifiers_past_deform(world_objects(scene))):
@@ -134,6 +136,7 @@ def write(scene: Scene, reading: Reading, outcome: Outcome, trace_name: str) -> 
         report = stored_report(outcome.report, reading.world)
         originals.keep_scene(scene, summary.to_record() | {"report": report, "trace": trace_name})
         scene.rigidbody_world.enabled = False
+        hide_fields(transaction)
         in_scene, before = set(scene.objects), {}
         for each, progress in counted(reading.simulated, WRITING, 0, 0.1):
             before[each.obj] = transaction.guard(each.obj)

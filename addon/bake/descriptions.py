@@ -33,6 +33,13 @@ IGNORED = {
     "deactivate_linear_velocity", "deactivate_angular_velocity", "use_split_impulse", "point_cache", "rna_type",
     "is_override_data_editable", "use_pin_to_last", "original", "preview", "library_weak_reference",
 }  # fmt: skip
+# A force field's second names for a setting.
+ALIASES = {
+    "linear_drag": "strength",
+    "guide_minimum": "strength",
+    "quadratic_drag": "harmonic_damping",
+    "inflow": "flow",
+}
 BEZIER = ("co", "handle_left", "handle_right")
 PLAYED = ("extrapolation", "auto_smoothing")
 MAX_DEPTH = 3  # of settings within settings
@@ -41,6 +48,7 @@ MAX_DEPTH = 3  # of settings within settings
 def describe(block: ID, frame_start: int, shapes: dict[ID, str]) -> Description:
     """`shapes` keeps those of the meshes that have been seen."""
     keyed = animated_paths(block) if hasattr(block, "animation_data") else set()
+    keyed |= {path.replace(alias, name) for path in keyed for alias, name in ALIASES.items() if path.endswith(alias)}
     if isinstance(block, Scene):
         return _scene(block, keyed)
     if isinstance(block, Object):
@@ -119,7 +127,11 @@ def _properties(kind: Any) -> list[tuple[str, str, str, Any]]:
     """The name, label, type and default of each that matters."""
     found = []
     for each in kind.bl_rna.properties:
-        if each.identifier in IGNORED or each.type == "COLLECTION" or (each.is_readonly and each.type != "POINTER"):
+        if (
+            each.identifier in {*IGNORED, *ALIASES}
+            or each.type == "COLLECTION"
+            or (each.is_readonly and each.type != "POINTER")
+        ):
             continue
         default = list(each.default_array) if getattr(each, "is_array", False) else getattr(each, "default", None)
         found.append((each.identifier, each.name, each.type, default))
@@ -152,7 +164,7 @@ def _plain(value: Any) -> Any:
     if value is None or isinstance(value, bool | int | float | str):
         return value
     if isinstance(value, ID | set):
-        return value.name if isinstance(value, ID) else sorted(value)
+        return getattr(marks.original_of(value), "name", None) if isinstance(value, ID) else sorted(value)
     return [_plain(each) for each in value] if hasattr(value, "__len__") and not hasattr(value, "keys") else None
 
 

@@ -9,6 +9,7 @@ from . import custom_properties
 
 OUTPUT, PART, INSTANCER, LOCK = "physcore_output", "physcore_part", "physcore_instancer", "physcore_lock"
 TOOL = "physcore_tool"  # on what a tool has made for the artist to keep
+STAND_IN = "physcore_stand_in"  # on what takes the place of the artist's choice while the scene is baked
 VERSION = 1
 
 
@@ -25,6 +26,11 @@ def _readable(owner: ID, stored: dict[str, Any]) -> dict[str, Any]:
     if stored.get("version", 0) > VERSION:
         raise BakeError(f"'{owner.name}' was baked by a newer Physcore. Update the add-on to bake or clear it.")
     return stored
+
+
+def original_of(block: ID | None) -> Any:
+    """What it stands in for, or else itself."""
+    return read(block, STAND_IN).get("original") if block is not None and STAND_IN in block else block
 
 
 def is_locked(obj: ID) -> bool:

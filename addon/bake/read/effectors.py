@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from bpy.types import Collection, Context, LayerCollection, Object
 
 from ...blender.actions import is_keyed
+from ...blender.marks import original_of
 from .members import by_name
 
 
@@ -17,7 +18,7 @@ class Effector(NamedTuple):
 
 def find_effectors(context: Context) -> list[Effector]:
     """As in Blender, none acts that is disabled in viewports or excluded from the view layer."""
-    collection = context.scene.rigidbody_world.effector_weights.collection
+    collection = original_of(context.scene.rigidbody_world.effector_weights.collection)
     holders = set(_in_collection(collection) if collection else _in_layer(context.view_layer.layer_collection))
     found = []
     for obj in by_name(obj for obj in holders if obj.field or obj.particle_systems):

@@ -15,12 +15,12 @@ def has_surface(obj: Object) -> bool:
 
 
 def read_surface(obj: Object, depsgraph: Depsgraph) -> np.ndarray:
-    """Its triangles (n, 3, 3), or its edges (n, 2, 3) if it has no faces."""
+    """Its triangles (n, 3, 3), or with no faces its edges (n, 2, 3), which point backwards in Blender."""
     with shown_mesh(obj, depsgraph) as mesh:
         if mesh is None:
             return np.zeros((0, 3, 3))
         vertices, triangles = arrays(mesh)
-        return vertices[triangles if len(triangles) else _column(mesh.edges, "vertices", 2, np.int32)]
+        return vertices[triangles if len(triangles) else _column(mesh.edges, "vertices", 2, np.int32)[:, ::-1]]
 
 
 def read_vertices(obj: Object, depsgraph: Depsgraph) -> np.ndarray:

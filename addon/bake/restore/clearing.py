@@ -10,6 +10,7 @@ from ...common.wording import name_objects
 from .. import record
 from ..record import Record
 from ..write import outputs, renames, state
+from ..write.field_collection import show_fields
 from ..write.transaction import Transaction
 from . import applied, overrides
 from .edits import Edits, find_edits
@@ -39,6 +40,7 @@ def undo_bake(transaction: Transaction, stage: str) -> Work[list[str]]:
     The objects that it added are only set aside: see `outputs.replace`.
     """
     outputs.set_aside(transaction)
+    show_fields(transaction)
     scene, found = transaction.scene, []
     objects, in_scene, overriding = baked_objects(scene), set(scene.objects), overrides.overrides_in(scene)
     if objects:

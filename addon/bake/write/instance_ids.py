@@ -6,8 +6,10 @@ so each instance is given the id whose hash comes nearest to the one that it had
 
 from typing import Any
 
+import bpy
 import numpy as np
 from bpy.types import NodeTree, Object, Scene
+from numpy.typing import ArrayLike
 
 from ...blender import marks
 from ...blender.attributes import read_attributes, write_attribute
@@ -16,6 +18,7 @@ from .modifiers import INSTANCE_PLAYER, modifiers_with_role
 from .outputs import outputs_of
 
 FEWEST_IDS, IDS_EACH = 1 << 18, 64  # to choose from: in all, and for each instance
+NO_ID, EMPTY_LEVELS = 2**31 - 1, 7 if bpy.app.version < (5, 0) else 0  # of nesting, which are hashed too
 MIXING = (14, 11, 25, 16, 4, 14, 24)  # the rotations that end Jenkins's lookup3
 
 
@@ -26,10 +29,9 @@ def _hash_name(name: str) -> int:
     return value
 
 
-def _hash_pairs(first: int, seconds: np.ndarray) -> np.ndarray:
-    seed = 0xDEADBEEF + (2 << 2) + 13
-    a, b, c = (np.full(len(seconds), value % 2**32, np.uint32) for value in (seed + first, seed, seed))
-    b += seconds
+def _hash_pairs(first: ArrayLike, second: ArrayLike) -> np.ndarray:
+    seed = np.array([0xDEADBEEF + (2 << 2) + 13], np.uint32)
+    a, b, c = seed + np.array(first, np.uint32), seed + np.array(second, np.uint32), seed
     for bits in MIXING:
         a, b, c = b, (c ^ b) - (b << np.uint32(bits) | b >> np.uint32(32 - bits)), a
     return b
@@ -44,14 +46,14 @@ def keep_randoms(scene: Scene, source: Object, randoms: np.ndarray) -> None:
     )
     [collection] = _inputs(instancer.modifiers[0].node_group, "Collection")
     shown, prototypes = sorted(collection.objects.keys()), read_attributes(instancer.data)[PROTOTYPE].values[:, 0]
-    salt, ids, first = _hash_pairs(_hash_name(output.name), np.zeros(1, np.uint32)), np.zeros(len(randoms), int), 0
+    salt, ids, first = _hash_pairs(_hash_name(output.name), 0), np.zeros(len(randoms), int), 0
     for name, rows in zip(shown, _groups(prototypes), strict=True):
         count = max(FEWEST_IDS // len(shown), FEWEST_IDS // 16, IDS_EACH * len(rows))
-        candidates = np.arange(first, first + count, dtype=np.uint32)
-        ids[rows], first = (
-            first + _nearest(_hash_pairs(_hash_name(name), candidates) ^ salt, randoms[rows]),
-            first + count,
-        )
+        hashes = _hash_pairs(_hash_name(name), np.arange(first, first + count))
+        for _ in range(EMPTY_LEVELS):
+            hashes = _hash_pairs(hashes, NO_ID)
+        ids[rows] = first + _nearest(hashes ^ salt, randoms[rows])
+        first += count
     write_attribute(instancer.data, "id", "INT", ids)
     instancer.data.update()
 

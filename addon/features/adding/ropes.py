@@ -222,12 +222,8 @@ class _Maker:
             )
         local = evaluated.matrix_world.inverted_safe() @ point
         is_found, nearest, normal, _ = evaluated.closest_point_on_mesh(local)
-        corners = np.array(evaluated.bound_box)
-        is_inside = (
-            (local - nearest).dot(normal) < 0
-            and (corners.min(axis=0) < local).all()
-            and (local < corners.max(axis=0)).all()
-        )
+        is_within = (np.min(evaluated.bound_box, axis=0) < local[:]) & (np.max(evaluated.bound_box, axis=0) > local[:])
+        is_inside = (local - nearest).dot(normal) < 0 and is_within.all()
         return (evaluated.matrix_world @ nearest - point).length * (-1 if is_inside else 1) if is_found else math.inf
 
     def _pin(self, place: Vector) -> Object:
