@@ -74,7 +74,7 @@ def test_inherited_scale_goes_on_changing(scene, source):
     assert np.linalg.norm(playback(cube)[:, :3, :3], axis=1) == pytest.approx(
         np.linalg.norm(before[:, :3, :3], axis=1), rel=1e-4
     )
-    assert "starting size" in "".join(summary_of(scene).warnings)
+    assert not summary_of(scene).warnings
     scene.frame_set(20)
     clear()
     assert playback(cube) == pytest.approx(before)

@@ -160,7 +160,8 @@ def test_a_distance_joint_comes_in_as_links(keywords, tmp_path):
     [
         lambda: pc.Wind(5, axis=SLANTED, drag=0.5, falloff=1, spread="cone", max_radius=3),
         lambda: pc.Radial(-5, min_distance=0.5, falloff=2, max_distance=9),
-        lambda: pc.Vortex(2),
+        lambda: pc.Vortex(2, from_center=True),
+        lambda: pc.Magnetic(0.5, circular=True),
         lambda: pc.Harmonic(8, rest_length=1, drag=0.4),
         lambda: pc.Drag(1, quadratic=0.5),
         lambda: pc.Turbulence(5, size=3, frequency=0, seed=9),

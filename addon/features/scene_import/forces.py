@@ -103,6 +103,8 @@ def _field_losses(field: Any, fps: float) -> dict[str, Any]:
         "A vortex's inflow follows from its strength": not math.isclose(
             getattr(field, "inflow", inflow), inflow, rel_tol=1e-4
         ),
+        "A vortex grows with the distance from its centre, and not from its axis": field.source == "point"
+        and not getattr(field, "from_center", True),
         "Turbulence has other gusts": isinstance(field, pc.Turbulence)
         and (field.frequency or not 1 <= field.seed <= 128),
     }

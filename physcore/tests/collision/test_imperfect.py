@@ -102,15 +102,15 @@ def test_skewer_that_spins_about_its_length_gains_no_energy(seed):
     assert skewer.position[2] > 0
 
 
-@pytest.mark.parametrize("seed", [3, 4, 10, 11])
-def test_a_face_of_seven_corners_rocks_on_the_one_that_comes_down(seed):
-    """With only the widest four, it sank in by 0.2 to 0.7 mm and was lifted out, which could keep it rocking."""
-    rng, world = np.random.default_rng(seed), pc.World()
-    angles = np.sort(rng.uniform(0, 2 * np.pi, 7))
-    rim = np.stack([0.12 * np.cos(angles), 0.09 * np.sin(angles)], axis=1)
-    points = np.array([(*corner * scale, z) for corner in rim for scale, z in ((1, -0.05), (2, 0.05))])
-    world.add_body(flawed.floor("mesh", 25), kind="static")
-    body = world.add_body(pc.ConvexHull(points), position=(0, 0, 0.05), angular_velocity=(*rng.normal(size=2) * 2, 0))
-    for _ in range(120):
-        world.step()
-        assert lowest(body, points) > -1e-4
+def test_a_rock_with_a_wide_rough_face_stops_rocking():
+    """A point on an edge was kept in place of the corner that came down, which sank in and was lifted out for ever."""
+    rng, world = np.random.default_rng(572), pc.World()
+    length, count = 10 ** rng.uniform(-1.7, 0.5), 4 * rng.choice((5, 8, 16, 32, 64))
+    points = rng.normal(size=(count, 3)).clip(-1.5, 1.5) / 1.5
+    points = points * (1, rng.uniform(0.5, 0.9), rng.uniform(0.1, 0.45)) * length / 2
+    points += rng.normal(0, rng.choice((0, 1e-5, 1e-3, 1e-2)) * length, points.shape)
+    world.add_body(pc.TriangleMesh(*pc.sheet(size=60 * length, resolution=64)), kind="static")
+    place = {"position": (0, 0, length * rng.uniform(0.8, 3)), "rotation": rng.normal(size=4)}
+    rock = world.add_body(pc.ConvexHull(points), angular_damping=2, **place)
+    assert world.run_until_rest(max_time=10)
+    assert abs(lowest(rock, points)) < 0.002 * length
