@@ -25,6 +25,7 @@ from processes import workers
 ADDON = "physcore_blender"
 FOLDER = Path(sys.argv[-1])
 EXAMPLE = Path(__file__).parents[1] / "examples_blend" / "brick_tower.blend"
+BAKE_ROW = 168  # pixels under the top of the sidebar, with no active object
 PATIENCE = 600  # s; only so that a fault cannot hang the run
 
 
@@ -63,8 +64,11 @@ def press(key, x=None, y=None, text=None, **modifiers):
 
 def click(button):
     _, sidebar = region("UI")
+    bpy.context.view_layer.objects.active = None
+    sidebar.tag_redraw()
+    yield from settle()
     across = {"Bake": 0.25, "Clear": 0.7}[button]
-    yield from press("LEFTMOUSE", sidebar.x + int(across * sidebar.width), sidebar.y + sidebar.height - 50)
+    yield from press("LEFTMOUSE", sidebar.x + int(across * sidebar.width), sidebar.y + sidebar.height - BAKE_ROW)
 
 
 def photograph(name):
@@ -358,10 +362,27 @@ def bake_instances_and_impacts_and_undo():
     check_nothing_runs()
 
 
+def see_a_change_lock_and_undo():
+    yield from open_example(frame_end=30)
+    yield from bake()
+    watcher, ball = sys.modules[f"{ADDON}.ui.changes"].watcher, bpy.data.objects["Ball"]
+    ball.rigid_body.friction, bpy.context.view_layer.objects.active = 0.9, ball
+    yield from until(lambda: watcher.lines(bpy.context.scene) == ["Friction: Ball"])
+    yield from run_to_its_end(bpy.ops.ed.undo_push, message="Friction")
+    before = description()
+    yield from invoke("lock")
+    yield from photograph("changed")
+    assert description() != before
+    yield from press("Z", ctrl=True)
+    yield from settle()
+    assert description() == before
+
+
 def everything():
     addon_utils.enable(ADDON)
     checks = (bake_undo_redo_and_clear, grab_play_and_bake_again, escape, kill_the_worker, first_use)
     checks += (live_preview, push_in_a_preview_and_undo, see_check_and_fix_a_start_overlap, fracture_settle_and_undo)
+    checks += (see_a_change_lock_and_undo,)
     for check in (*checks, bake_instances_and_impacts_and_undo, open_another_file, disable_the_addon):
         yield from check()
         print("passed:", check.__name__, flush=True)

@@ -11,7 +11,7 @@ from .poses import world_matrix
 
 MOST_A_SIDE = 64  # samples
 MOST_SAMPLES = 4_000_000  # of all frames together
-PER_FEATURE = (16, 3)  # the most and the fewest samples across a texture's Size
+PER_FEATURE = (3, 16)  # the fewest and the most samples across a texture's Size
 MARGIN = 0.25  # of the bodies' extent, and at least 2 units, by which the grid reaches beyond them
 SMOKE_STEPS = 2.5  # in a second, as Blender converts a smoke's velocity
 
@@ -31,7 +31,7 @@ class TextureGrid:
         width = float(np.ptp(places, axis=0).max())
         width += 2 * max(MARGIN * width, 2)
         if detail := getattr(settings.texture, "noise_scale", 0):
-            width = float(np.clip(width, *(self._side * detail / samples for samples in PER_FEATURE)))
+            width = self._side * detail / float(np.clip(self._side * detail / width, *PER_FEATURE))
         self._box = np.diag([width, width, width, 1])
         self._box[:3, 3] = (places.min(axis=0) + places.max(axis=0) - width) / 2
         self._known: tuple[Any, Array] | None = None

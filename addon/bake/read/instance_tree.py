@@ -48,6 +48,7 @@ def iter_instances(depsgraph: Depsgraph, owners: list[Object]) -> Iterator[tuple
 
     An instance lasts until the next is asked for, and the scene must not change before the last.
     """
+    depsgraph.update()  # Blender crashes on an object that has been removed since
     by_address = {owner.evaluated_get(depsgraph).as_pointer(): owner for owner in owners}
     prototypes: dict[Object, dict[tuple[int, int], int]] = defaultdict(dict)
     has_geometry = set()
