@@ -121,3 +121,13 @@ def test_bounciness_above_one_adds_speed(scene):
     bake()
     assert np.diff(playback(ball)[-2:, 2, 3]) * 24 == pytest.approx(8, rel=0.01)
     assert bpy.context.scene["physcore_bake"]["warnings"] == ""
+
+
+def test_a_world_without_collections_takes_every_body_and_constraint(scene):
+    bob = body("Bob", (3, 0, 0))
+    joint(body("Post", (0, 0, 9), type="PASSIVE"), bob)
+    assign(scene.rigidbody_world, collection=None, constraints=None)
+    assert not read().warnings
+    bake()
+    assert np.linalg.norm(matrix(bob, 25)[:3, 3]) == pytest.approx(3, abs=0.01)
+    assert matrix(bob, 25)[2, 3] < -2

@@ -86,6 +86,11 @@ def test_locked_instances_and_soft_bodies_keep_theirs(scene):
     assert describe_all() == original
 
 
+def test_locking_is_no_change(baked):
+    bpy.ops.physcore.lock()
+    assert not changed()
+
+
 def test_there_must_be_something_to_lock():
     body("Box")
     with pytest.raises(RuntimeError, match="No object is baked"):
@@ -93,6 +98,7 @@ def test_there_must_be_something_to_lock():
 
 
 EDITS = {
+    "Animated: Floor": lambda box, scene: assign(scene.objects["Floor"].rigid_body, kinematic=True),
     "Mass: Box": lambda box, scene: assign(box.rigid_body, mass=4),
     "Starting Pose: Box": lambda box, scene: assign(box, location=(1, 0, 4)),
     "Location: Floor": lambda box, scene: assign(scene.objects["Floor"], location=(0, 0, 1)),

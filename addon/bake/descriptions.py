@@ -40,6 +40,7 @@ ALIASES = {
     "quadratic_drag": "harmonic_damping",
     "inflow": "flow",
 }
+SHOWN_AS = {"Kinematic": "Animated", "Restitution": "Bounciness"}  # in Blender's panels
 BEZIER = ("co", "handle_left", "handle_right")
 PLAYED = ("extrapolation", "auto_smoothing")
 MAX_DEPTH = 3  # of settings within settings
@@ -134,7 +135,7 @@ def _properties(kind: Any) -> list[tuple[str, str, str, Any]]:
         ):
             continue
         default = list(each.default_array) if getattr(each, "is_array", False) else getattr(each, "default", None)
-        found.append((each.identifier, each.name, each.type, default))
+        found.append((each.identifier, SHOWN_AS.get(each.name, each.name), each.type, default))
     return found
 
 

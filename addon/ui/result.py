@@ -128,5 +128,5 @@ class PHYSCORE_PT_result(Tab, Panel):
                 row.operator(f"physcore.{operator}", text="Selected").selected = True
         if locked:
             own = context.object is not None and is_locked(context.object)
-            paragraph(layout, context, f"{locked:,} locked{', with the active object' * own}", "LOCKED")
+            paragraph(layout, context, f"{locked:,} locked{', including this one' * own}", "LOCKED")
         layout.operator("physcore.export_clip", text="Export glTF or FBX", icon="EXPORT")

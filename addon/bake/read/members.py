@@ -37,17 +37,19 @@ class Member:
 
 def world_objects(scene: Scene) -> list[Object]:
     """The meshes in the rigid body world, by name, so that the order they were made in changes nothing."""
-    world = scene.rigidbody_world
-    if world is None or world.collection is None:
-        return []
-    meshes = (obj for obj in world.collection.all_objects if obj.type == "MESH" and obj.rigid_body)
-    return by_name(meshes)
+    return by_name(obj for obj in inside_world(scene, "rigid_body") if obj.type == "MESH" and obj.rigid_body)
 
 
 def inside_world(scene: Scene, settings: str) -> set[Object]:
-    """The objects in the world's collection for those `settings`, which is a key of WORLD_COLLECTIONS."""
-    collection = scene.rigidbody_world and getattr(scene.rigidbody_world, WORLD_COLLECTIONS[settings])
-    return set(collection.all_objects) if collection else set()
+    """The objects in the world's collection for those `settings`, which is a key of WORLD_COLLECTIONS.
+
+    A world that has no such collection, as in files made for game engines, takes all that have the settings.
+    """
+    if scene.rigidbody_world is None:
+        return set()
+    if collection := getattr(scene.rigidbody_world, WORLD_COLLECTIONS[settings]):
+        return set(collection.all_objects)
+    return {obj for obj in scene.objects if getattr(obj, settings) and not custom_properties.get(obj, FRACTURE_KEY)}
 
 
 def outside_world(scene: Scene, settings: str) -> list[Object]:
