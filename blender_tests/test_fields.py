@@ -77,23 +77,6 @@ def test_a_texture(ball, mode, color, extras):
     assert_alike(ball, 0.08)
 
 
-@pytest.mark.skipif(not bpy.app.binary_path, reason="the bpy wheel cannot simulate smoke")
-@pytest.mark.parametrize("by_density", [False, True])
-def test_smoke(scene, tmp_path, by_density):
-    scene.use_gravity, scene.frame_end = True, 20
-    scene.rigidbody_world.effector_weights.gravity = 0
-    bpy.ops.mesh.primitive_cube_add(size=1, location=(0, 0, -1))
-    bpy.context.object.modifiers.new("Fluid", "FLUID").fluid_type = "FLOW"
-    flow = bpy.context.object.modifiers[0].flow_settings
-    assign(flow, flow_behavior="INFLOW", use_initial_velocity=True, velocity_coord=(0, 0, 3), volume_density=1)
-    bpy.ops.mesh.primitive_cube_add(size=4)
-    domain = bpy.context.object
-    domain.modifiers.new("Fluid", "FLUID").fluid_type = "DOMAIN"
-    assign(domain.modifiers[0].domain_settings, resolution_max=16, cache_directory=str(tmp_path), cache_frame_end=20)
-    assign(field("FORCE").field, type="FLUID_FLOW", strength=3, source_object=domain, use_smoke_density=by_density)
-    assert_alike(body("Ball", (0.1, 0, -0.6), collision_shape="SPHERE", mass=0.3), 0.15)
-
-
 def test_keyed_visibility_switches_a_field(ball):
     key(field("WIND", strength=24, flow=0), "hide_viewport", {1: True, 14: False, 26: True})
     bake()

@@ -37,9 +37,10 @@ class Kind(NamedTuple):
     slenderness: float  # its length over its radius, if nothing gives one
     twist: float  # rad at each joint
     bend: float
+    damping: float  # 1/s, of bending: it smooths a kink at about that rate, and hardly slows a swing
 
 
-KINDS = {"ROPE": Kind(4.0, 120, 0.15, 1.2), "CHAIN": Kind(2.9, 70, 0.4, 1.3)}
+KINDS = {"ROPE": Kind(4.0, 120, 0.15, 1.2, 60.0), "CHAIN": Kind(2.9, 70, 0.4, 1.3, 0.0)}
 
 
 class Plan(NamedTuple):
@@ -136,7 +137,7 @@ class _Maker:
         links = [self._link(mesh, mass, Matrix(frame.tolist()), first + i) for i, frame in enumerate(frames)]
         for i in range(1 - strand.is_loop, count):
             frame = Matrix(frames[i].tolist()) @ Matrix.Translation((0, 0, -np.linalg.norm(pins[i + 1] - pins[i]) / 2))
-            holder = self._holder(links[i - 1], links[i], frame @ ALONG_X, type="GENERIC", **self._limits())
+            holder = self._holder(links[i - 1], links[i], frame @ ALONG_X, **self._joint(mass, pitch))
             holder.physcore.joint.friction_torque = mass * EARTH_GRAVITY * FRICTION_LEVER * self._radius * self._unit
         for how, pin, row in zip(
             () if strand.is_loop else self._plan.ends, pins[[0, -1]], (links, links[::-1]), strict=False
@@ -187,9 +188,12 @@ class _Maker:
         self._bodies[obj] = {"type": "ACTIVE", "collision_shape": "CAPSULE", "mass": mass}
         return obj
 
-    def _limits(self) -> dict:
+    def _joint(self, mass: float, pitch: float) -> dict:
         kind = KINDS[self._plan.kind]
-        settings: dict = {}
+        settings: dict = {"type": "GENERIC_SPRING" if kind.damping else "GENERIC"}
+        for axis in ("ang_x", "ang_y", "ang_z") if kind.damping else ():
+            damping = kind.damping * mass * (pitch * self._unit) ** 2
+            settings |= {f"use_spring_{axis}": True, f"spring_stiffness_{axis}": 0, f"spring_damping_{axis}": damping}
         spans = dict.fromkeys(("lin_x", "lin_y", "lin_z"), 0.0) | {
             "ang_x": kind.twist,
             "ang_y": kind.bend,
