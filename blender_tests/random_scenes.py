@@ -47,7 +47,8 @@ def block(rng, location):
 def in_a_field(scene, rng, case):
     type, shape = FIELDS[case % len(FIELDS)]
     set_world(scene, rng, rng.normal(size=3) * 0.8)
-    holder = assign(field(type, shape, primitive="cone" if shape in ("SURFACE", "POINTS") else None), **pose(rng))
+    primitive = {"SURFACE": "plane", "POINTS": "cone"}.get(shape)  # at an edge, either face's normal would do
+    holder = assign(field(type, shape, primitive), **pose(rng))
     settings, crowd = holder.field, 6 if shape == "POINTS" and type != "HARMONIC" else 1
     sign = 1 if type in ("DRAG", "HARMONIC") else rng.choice([-1, 1])
     strength = STRENGTHS.get(type, 40) * rng.uniform(0.6, 1.4) / crowd
@@ -70,6 +71,10 @@ def in_a_field(scene, rng, case):
     obj = block(rng, 2.5 * rng.normal(size=3))
     obj.lock_location = [bool(axis == rng.integers(9)) for axis in range(3)]
     return obj
+
+
+def _slides(settings, axis):
+    return not getattr(settings, f"use_limit_lin_{axis}") or getattr(settings, f"limit_lin_{axis}_upper") > 0
 
 
 def on_a_joint(scene, rng, case):
@@ -96,6 +101,10 @@ def on_a_joint(scene, rng, case):
             "spring_damping": rng.uniform(0, 0.9),
         }
         assign(settings, **{f"{name}_{suffix}": value for name, value in spring.items()})
+    if is_generic and any(_slides(settings, axis) for axis in "xyz"):
+        assign(
+            settings, object1=post, object2=obj
+        )  # Blender pushes First where its frame is, and not where Second's is
     if type == "MOTOR":
         joint(post, obj, type="PISTON", name="Guide").matrix_basis = holder.matrix_basis
         for way in ("lin", "ang"):
@@ -127,6 +136,7 @@ def on_the_floor(scene, rng, case):
     """It slides or rolls down a slope, perhaps as it grows."""
     shape = SHAPES[case % len(SHAPES)]
     set_world(scene, rng, (2.5, 0, -9))
+    scene.rigidbody_world.use_split_impulse = True  # or in Blender it hops as it grows
     floor(friction=rng.uniform(0.2, 0.4), collision_shape="BOX", collision_margin=0, use_margin=True).scale = 50, 50, 1
     obj = body("Body", (0, 0, 0), collision_shape=shape, friction=rng.uniform(0.1, 0.4), mass=rng.uniform(0.5, 5))
     assign(obj.rigid_body, use_margin=True, collision_margin=0.001, linear_damping=rng.uniform(0, 0.3))

@@ -172,3 +172,55 @@ def test_a_refusal_changes_nothing(points, options, message):
     with pytest.raises(RuntimeError, match=message):
         bpy.ops.physcore.add_rope(**options)
     assert describe_file() == before
+
+
+@pytest.mark.parametrize("height", [0, 0.02])
+def test_a_rope_on_the_floor_stays_on_it_and_is_tied_to_the_crate(height):
+    floor()
+    crate = body("Crate", (3.01, 0, 1))
+    curve((0, 0, height), (2, 0, height))
+    bpy.ops.physcore.add_rope(radius=0.02)
+    ties = [obj.rigid_body_constraint for obj in bpy.data.collections["Line Joints"].objects]
+    assert [tie.object2 for tie in ties if tie.object1 == crate] == links()[-1:]
+    bake()
+    assert min(matrix(link, 25)[2, 3] for link in links()) > 0
+
+
+def test_a_rope_runs_over_a_pulley(scene):
+    scene.frame_end, angles = 13, np.linspace(0, np.pi, 9)
+    assign(
+        body("Wheel", (0, 0, 3), "cylinder", "PASSIVE", friction=0), scale=(0.2,) * 3, rotation_euler=(np.pi / 2, 0, 0)
+    )
+    _, heavy = (assign(body("Load", (x, 0, 1.4), mass=m), scale=(0.1,) * 3) for x, m in ((-0.215, 8), (0.215, 20)))
+    curve(
+        (-0.215, 0, 1.5),
+        *np.transpose([-0.215 * np.cos(angles), 0 * angles, 3 + 0.215 * np.sin(angles)]),
+        (0.215, 0, 1.5),
+    )
+    bpy.ops.physcore.add_rope(radius=0.012)
+    bake()
+    assert 1.4 - matrix(heavy, 13)[2, 3] == pytest.approx(12 / 29 * 9.81 / 8, rel=0.25)
+
+
+def test_what_is_no_rope_is_refused():
+    ball, line = mesh("uv_sphere", "Ball", location=(3, 0, 0)), curve((0, 0, 0), (2, 0, 0))
+    select(ball, line)
+    with pytest.raises(RuntimeError, match="'Ball' does not lie along 'Line'"):
+        bpy.ops.physcore.add_rope()
+    line.modifiers.new("Hook", "HOOK")
+    with pytest.raises(RuntimeError, match="shaped by its Hook"):
+        bpy.ops.physcore.add_rope()
+
+
+def test_joining_twice_under_an_uneven_scale_moves_nothing():
+    parent = empty("Group", parent=empty("Set", scale=(2, 1, 1)), rotation_euler=(0, 0, 0.6), location=(1, 2, 3))
+    part = assign(mesh(), parent=parent)
+    before = shown_vertices(part, 1)
+    for material in ("AUTO", "STEEL"):
+        select(parent)
+        bpy.ops.physcore.join_children(material=material)
+    [whole] = bpy.context.scene.rigidbody_world.collection.objects
+    assert whole.rigid_body.mass == pytest.approx(16 * 7850, rel=0.01)
+    assert shown_vertices(part, 1) == pytest.approx(before, abs=1e-5)
+    bake()
+    assert shown_vertices(part, 25) == pytest.approx(before - (0, 0, 9.81 / 2), abs=0.1)

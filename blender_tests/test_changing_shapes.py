@@ -131,3 +131,22 @@ def test_a_world_without_collections_takes_every_body_and_constraint(scene):
     bake()
     assert np.linalg.norm(matrix(bob, 25)[:3, 3]) == pytest.approx(3, abs=0.01)
     assert matrix(bob, 25)[2, 3] < -2
+
+
+@pytest.mark.parametrize("path", ["location", "scale"])
+def test_a_lift_that_goes_on_while_time_is_frozen_launches_nothing(scene, path):
+    scene.frame_end, box = 80, body("Box", (0, 0, 2))
+    lift = body("Lift", type="PASSIVE", kinematic=True)
+    key(lift, path, {1: getattr(lift, path)[:], 80: np.add(getattr(lift, path), (0, 0, 0.5))})
+    key(scene, "rigidbody_world.time_scale", {20: 1, 21: 0, 40: 0, 41: 1})
+    bake()
+    heights = playback(box)[:, 2, 3]
+    assert heights[21] == pytest.approx(heights[39], abs=1e-3)
+    assert [heights.max(), heights[-1]] == pytest.approx([2.5, 2.5], abs=0.02)
+
+
+def test_a_platform_that_is_scaled_to_nothing_is_gone(scene):
+    box, platform = body("Box", (0, 0, 2)), body("Platform", type="PASSIVE", kinematic=True)
+    key(platform, "scale", {3: (1, 1, 1), 4: (0, 0, 0)})
+    bake()
+    assert matrix(box, 25)[2, 3] < -1.5

@@ -121,3 +121,9 @@ def test_a_surface_releases_what_it_reaches(scene):
     bake()
     assert playback(near)[-1, 2, 3] < -3
     assert playback(far)[-1, 2, 3] == 2
+
+
+def test_a_texture_with_no_nabla_does_nothing(ball):
+    field("TEXTURE", texture=bpy.data.textures.new("Clouds", "CLOUDS"))
+    bake()
+    assert playback(ball)[-1, :3, 3] == pytest.approx((0.7, 0.4, 2))

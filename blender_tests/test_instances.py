@@ -468,3 +468,10 @@ def test_a_growing_instance_lifts_itself_and_pushes_its_neighbour(scene):
     [corner] = shown(40, corners)
     assert [corner[:, 2].min(), corner[:, 2].max()] == pytest.approx([0, 4], abs=0.03)
     assert matrix(box, 40)[0, 3] - 1 > corner[:, 0].max() - 0.02
+
+
+def test_an_instance_whose_scale_passes_through_zero_ends_mirrored(scene):
+    scene.use_gravity, source = False, simulated(scatter(prototype(), [(0, 0, 0)]))
+    key(source, "scale", {1: (1, 1, 1), 20: (2, 2, -2)})
+    bake()
+    assert shown(25)[0] == pytest.approx(np.diag([2, 2, -2, 1]), abs=1e-3)

@@ -3,7 +3,7 @@
 import bpy
 import numpy as np
 import pytest
-from scattering import corners, describe_all, prototype, scatter, shown, simulated
+from scattering import collection, corners, describe_all, prototype, scatter, shown, simulated
 from stage import (
     assert_undoes,
     assign,
@@ -25,6 +25,7 @@ from test_adding import curve
 from test_soft import cloth, one_side
 
 from physcore_blender.bake import changes
+from physcore_blender.blender.marks import is_locked
 from physcore_blender.common.slices import finish
 
 
@@ -132,6 +133,11 @@ def test_a_change_since_the_bake_is_named(scene, baked, line):
     assert not changed()
 
 
+def test_the_weight_of_gravity_is_a_change(scene, baked):
+    scene.rigidbody_world.effector_weights.gravity = 0.2
+    assert changed() == ["Gravity: Scene"]
+
+
 def test_what_moves_nothing_is_no_change(scene, baked, reopen):
     baked.data.materials.append(bpy.data.materials.new("Paint"))
     baked.color = 1, 0, 0, 1
@@ -186,3 +192,21 @@ def test_an_export_that_cannot_be_made_says_why(tmp_path, is_baked, name, messag
     with pytest.raises(RuntimeError, match=message):
         bpy.ops.physcore.export_clip(filepath=str(tmp_path / name))
     assert not list(tmp_path.iterdir())
+
+
+def test_a_curve_stands_for_its_links():
+    line = curve((0, 0, 0), (2, 0, 0))
+    bpy.ops.physcore.add_rope(links=5)
+    bake()
+    bpy.ops.physcore.lock(selected=True)
+    assert line.select_get()
+    assert sum(map(is_locked, bpy.data.objects)) == 5
+
+
+def test_a_collection_that_is_not_rendered_is_not_exported(scene, tmp_path):
+    body("Box")
+    scene.collection.children.link(guides := assign(collection(prototype(name="Guide")), hide_render=True))
+    bake()
+    bpy.ops.physcore.export_clip(filepath=str(tmp_path / "shot.glb"))
+    assert guides.objects[0].visible_get()
+    assert [name in (tmp_path / "shot.glb").read_bytes() for name in (b"Box", b"Guide")] == [True, False]

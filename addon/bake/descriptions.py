@@ -69,7 +69,7 @@ def _scene(scene: Scene, keyed: set[str]) -> Description:
     start = scene.rigidbody_world and scene.rigidbody_world.point_cache.frame_start
     render, units = scene.render, scene.unit_settings
     return found | {
-        "Gravity": _values(scene, ("gravity", "use_gravity"), keyed),
+        "Gravity": [found.get("Gravity"), *_values(scene, ("gravity", "use_gravity"), keyed)],  # with its weight
         "Frame Range": [start, scene.frame_end, render.frame_map_old, render.frame_map_new],
         "Frame Rate": [render.fps, render.fps_base],
         "Unit Scale": [units.system == "NONE", units.scale_length],

@@ -77,3 +77,9 @@ class Graph:
     def finish(self, geometry: NodeSocket) -> Any:
         self.node("NodeGroupOutput", {0: geometry})
         return self.tree
+
+
+def blocks_in(tree: bpy.types.NodeTree, socket_name: str) -> list[Any]:
+    """The objects or collections that its nodes are given."""
+    sockets = (node.inputs.get(socket_name) for node in tree.nodes)
+    return [socket.default_value for socket in sockets if socket and socket.default_value]

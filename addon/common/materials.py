@@ -33,4 +33,5 @@ OTHER_WORDS = {
 def material_named_in(names: Iterable[str]) -> str:
     """The first that is a word of one of the names, such as "OldWood.001"."""
     words = (word.upper() for name in names for word in re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name))
+    words = (form for word in words for form in (word, word.removesuffix("S")))
     return next((OTHER_WORDS.get(word, word) for word in words if word in DENSITIES | OTHER_WORDS), USUAL)

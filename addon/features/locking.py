@@ -10,17 +10,19 @@ from ..bake.read.members import compound_chain
 from ..bake.restore.originals import baked_objects
 from ..bake.write.curves import name_of
 from ..bake.write.instancers import muted_instancers, name_at_bake
+from ..bake.write.modifiers import ROPE_SKIN, modifiers_with_role
 from ..bake.write.outputs import outputs_of
 from ..bake.write.soft_playback import baked_soft_objects
 from ..blender import custom_properties, marks
 from ..blender.actions import curves_of
+from ..blender.nodes import blocks_in
 
 ANIMATED = "rigid_body.kinematic"
 
 
 def lock(scene: Scene, chosen: Iterable[Object]) -> list[Object]:
     """Those of them that are baked, which it returns. An instancer and its baked instances count as one."""
-    wanted = {whole for obj in chosen for whole in compound_chain(obj)}
+    wanted = _wholes(chosen)
     bodies = [obj for obj in baked_objects(scene) if obj in wanted and obj.rigid_body]
     softs = [obj for obj in baked_soft_objects(scene) if obj in wanted]
     sources = {name_at_bake(obj) or obj.name: obj for obj in muted_instancers(scene)}
@@ -42,7 +44,7 @@ def lock(scene: Scene, chosen: Iterable[Object]) -> list[Object]:
 
 def unlock(scene: Scene, chosen: Iterable[Object]) -> list[Object]:
     """They keep their motion until the next Bake or Clear. Returns them."""
-    wanted = {whole for obj in chosen for whole in compound_chain(obj)}
+    wanted = _wholes(chosen)
     locks = {obj: marks.lock_of(obj) for obj in scene.objects if marks.is_locked(obj) and obj.library is None}
     wanted |= {obj for obj, stored in locks.items() if stored.get("source") in wanted}
     sources = {locks[obj].get("source") for obj in wanted & locks.keys()}
@@ -56,6 +58,13 @@ def unlock(scene: Scene, chosen: Iterable[Object]) -> list[Object]:
             source = marks.read(obj, marks.OUTPUT)["source"]
             marks.mark(obj, marks.OUTPUT, source=source, bake=(record.load(scene) or {}).get("trace", ""))
     return [obj for obj in locks if obj in wanted and obj not in sources]
+
+
+def _wholes(chosen: Iterable[Object]) -> set[Object]:
+    """With the bodies that they are parts of, and the links of the ropes that bend them."""
+    wholes = {whole for obj in chosen for whole in compound_chain(obj)}
+    skins = [modifier.node_group for obj in wholes for modifier in modifiers_with_role(obj, ROPE_SKIN)]
+    return wholes | {link for tree in skins for links in blocks_in(tree, "Collection") for link in links.objects}
 
 
 def _switches(obj: Object) -> list[Any]:

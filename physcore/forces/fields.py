@@ -102,7 +102,7 @@ class Field(Attachment):
         falloff_scale: float = 1.0,
         min_distance: float = 0.0,
         max_distance: float = math.inf,
-        source: Source = "point",
+        source: Source | None = None,
         spread: Spread = "sphere",
         side: Side = "both",
         radial_falloff: float = 0.0,
@@ -119,6 +119,8 @@ class Field(Attachment):
         enabled: bool = True,
         name: str | None = None,
     ) -> None:
+        if source is None:
+            source = "surface" if surface is not None else "points" if points is not None else "point"
         given = {key: value for key, value in locals().items() if key not in ("self", "name", "body", "__class__")}
         super().__init__(name)
         if type(self) is Field:

@@ -215,6 +215,8 @@ class Storage:
             self.write("deforms", resizing.changing(self.tables, now, end), True, state.WOKEN)
         for child, parent in self.parents.items():
             if self.bodies["kind"][child] == state.KINEMATIC and self.bodies["track"][child] != state.NONE:
+                if self.bodies["edits"][parent] & state.PLACED:
+                    self.jump_to_track(child)
                 track = self.tables["tracks"][self.bodies["track"][child]]
                 track["origin"], track["frame"] = self.pose_after(parent, end - now)
                 if self.bodies["awake"][parent] or self.bodies["edits"][parent]:

@@ -1,7 +1,7 @@
 """A rigid body's settings as a Physcore body."""
 
 import math
-from itertools import groupby
+from itertools import cycle, groupby
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,7 @@ from .meshes import Geometry
 from .paths import Motion, Path
 from .poses import pose_of
 from .props import absorption_of
+from .timing import motion_times
 from .warnings import Warnings
 
 WATCHED = ("rigid_body.", "physcore.", "collision.", "lock_location", "lock_rotation")
@@ -78,21 +79,26 @@ class BodyReader:
 
     def animate(self, world: pc.World, bodies: dict[Object, pc.Body], times: np.ndarray) -> None:
         body, carrier, motion = bodies[self.obj], bodies.get(self.member.carrier), self._motion
+        moves_at, samples = motion_times(times), self.channel.samples
         if self._factors is not None:
-            scales.resize(body, times, self._factors)
+            scales.resize(body, moves_at, self._factors)
         if motion is not None and self.path.is_animated and (carrier or not self.member.carrier):
-            body.follow(times, motion.positions * self._conventions.unit, motion.rotations, parent=carrier)
+            body.follow(moves_at, motion.positions * self._conventions.unit, motion.rotations, parent=carrier)
         if carrier and not self.is_simulated:  # or it could push the body that moves it
             world.set_collision(carrier, body, False)
         if self._vertices is not None:
-            body.deform(times, self._vertices)
+            body.deform(moves_at, self._vertices)
         if motion is not None or self.channel.may_change:
-            kinds = [sample["kind"] for sample in self.channel.samples]
+            kinds = [sample["kind"] for sample in samples]
             kinds = kinds if self._vertices is None else [kind.replace("static", "kinematic") for kind in kinds]
             body.kind = kinds[0]
             if len(set(kinds)) > 1:
                 animate(world, body, "kind", times, kinds, is_held=True)
         self.channel.animate(world, body, times, skip=("kind",))
+        if self._factors is not None and (is_gone := scales.is_gone(self._factors)).any():
+            frames = zip(cycle(samples), is_gone)  # one that is simulated still needs its floor
+            masks = [0 if gone and sample["kind"] != "dynamic" else sample["mask"] for sample, gone in frames]
+            animate(world, body, "mask", moves_at, masks, is_held=True)
 
     def _final_shape(self, motion: Motion | None, warnings: Warnings) -> tuple[pc.Shape | None, np.ndarray | None]:
         """And its vertices on each frame, if they move."""

@@ -36,11 +36,20 @@ class Colliders:
         own = own_settings(whole).use_children and self._part(whole, scale)
         parts = [pc.Part(own)] if own else []
         for child in member.parts:
-            pose = pose_of(child, self._depsgraph, np.diag([*scale, 1]) @ _matrix_in(child, whole, self._depsgraph))
+            matrix = np.diag([*scale, 1]) @ _matrix_in(child, whole, self._depsgraph)
+            pose = pose_of(child, self._depsgraph, matrix)
             keeps_scale = own_settings(whole).use_children or not self._match_blender
-            if shape := self._part(child, pose.scale if keeps_scale else scale):
+            shape = self._part(child, pose.scale if keeps_scale else scale)
+            if shape and keeps_scale and pose.sheared:
+                shape = self._sheared(child, pose.axes.T @ matrix[:3, :3], isinstance(shape, pc.TriangleMesh))
+            if shape:
                 parts.append(pc.Part(shape, pose.position * self._unit, pose.rotation))
         return pc.Compound(parts) if parts else None
+
+    def _sheared(self, obj: Object, stretch: np.ndarray, is_concave: bool) -> pc.Shape | None:
+        vertices, triangles = collision_mesh(obj, self._depsgraph)
+        geometry = Geometry(vertices @ stretch.T, triangles[:, :: 1 if np.linalg.det(stretch) > 0 else -1])
+        return fit("MESH" if is_concave else "CONVEX_HULL", geometry, np.full(3, self._unit))
 
     def _part(self, obj: Object, scale: np.ndarray) -> pc.Shape | None:
         is_holder = obj.rigid_body and obj.rigid_body.collision_shape == "COMPOUND"

@@ -61,6 +61,8 @@ class TextureGrid:
         has_color = here[:, :3].any()
         if has_color and settings.texture_mode == "RGB":
             forces = 0.5 - here[:, :3]
+        elif not nabla:
+            forces = np.zeros_like(places)
         else:
             slopes = np.stack([_evaluate(settings.texture, places + step) - here for step in np.eye(3) * nabla]) / nabla
             if has_color and settings.texture_mode == "CURL":

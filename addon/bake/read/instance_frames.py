@@ -44,7 +44,10 @@ class InstanceFrames:
         found = np.reshape(numbers, (-1, 3, 4))
         is_finite, self._now = np.isfinite(found).all(axis=(1, 2)), self._now.copy()
         self._now[np.array(rows, int)[is_finite], :3] = found[is_finite]
-        self._sizes.append(sizes := _sizes(self._now))
+        sizes, now, start = _sizes(self._now), self._now[:, :3, :3], self._start[:, :3, :3]
+        mirrored = np.flatnonzero(np.linalg.det(now) * np.linalg.det(start) < 0)
+        self._sizes.append(sizes.copy())
+        self._sizes[-1][mirrored, np.einsum("nij,nij->nj", now[mirrored], start[mirrored]).argmin(axis=1)] *= -1
         is_fuller = sizes.prod(axis=1) > _sizes(self._fullest).prod(axis=1)
         self._fullest[is_fuller, :3, :3] = self._now[is_fuller, :3, :3]
         self.matrices += [self._now] * self._with_matrices

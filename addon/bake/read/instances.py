@@ -21,6 +21,7 @@ from .instance_shapes import InstanceColliders, fit_colliders, join_groups
 from .instance_tree import FlatInstances, instancers, locked_outputs, read_instances
 from .members import collection_bits
 from .poses import nearest_rotations, quaternions, rotation_matrices, world_matrix
+from .timing import motion_times
 from .warnings import Warnings
 
 MAX_POSES = 50_000_000  # instances times frames: 1.8 GB
@@ -97,13 +98,14 @@ class InstancerReader:
             world.add_bodies(batch.pop("shape").tolist(), **batch, **common)
             yield
         bodies, factors = world.bodies[rows.start : rows.stop], self._later.factors()
+        moves_at = motion_times(times)
         if factors is not None:
             factors = factors[:, self._firsts()]
             for place in np.flatnonzero(scales.changes(factors)).tolist():
-                scales.resize(bodies[place], times, factors[:, place])
+                scales.resize(bodies[place], moves_at, factors[:, place])
                 yield
         if self._is_locked:
-            yield from self._animate(bodies, times)
+            yield from self._animate(bodies, moves_at)
             return None
         table = colliders.bodies, self._offsets(), instances.prototypes, self._attributes, instances.randoms
         return InstanceSet(self.obj, rows, *table, factors)
@@ -143,7 +145,9 @@ class InstancerReader:
         velocities = self._values("velocity", 3) @ self._axes.T + np.array(settings.linear_velocity)
         handedness = np.copysign(1, np.linalg.det(self._axes))  # a mirrored spin runs the other way
         factors = self._later.factors()
-        volumes = colliders.volumes * (1 if factors is None else factors[:, self._firsts()].prod(axis=2).max(axis=0))
+        volumes = colliders.volumes * (
+            1 if factors is None else np.abs(factors[:, self._firsts()]).prod(axis=2).max(axis=0)
+        )
         return {
             "shape": colliders.shapes,
             "positions": colliders.positions,

@@ -15,6 +15,7 @@ from .members import by_name, collection_bits, world_objects
 from .meshes import Geometry, may_deform, read_geometry
 from .paths import check_vertex_keys
 from .poses import world_matrix
+from .timing import motion_times
 
 
 def absorption_of(obj: Object) -> float:
@@ -42,7 +43,7 @@ class PropReader:
             kind: Any = "kinematic" if moves else "static"
             body = world.add_body(shape, kind=kind, name=self.obj.name_full, **self._keywords)
             if moves:
-                body.deform(times, self._keys)
+                body.deform(motion_times(times), self._keys)
 
 
 def find_props(scene: Scene, depsgraph: Depsgraph, unit: float, frames: int, with_shelters: bool) -> list[PropReader]:

@@ -25,7 +25,7 @@ from .poses import evaluate_frame
 from .props import PropReader, find_props
 from .reading import Binding, Reading, SimulatedObject
 from .soft_bodies import SoftObject, SoftReader, soft_objects, source_end
-from .timing import frame_times, substep_of
+from .timing import frame_times, motion_times, substep_of
 from .warnings import Warnings, check_settings
 
 BATCH = 100  # bodies
@@ -149,7 +149,7 @@ class SceneReader:
         yield from self._add_joints(world, bodies, times)
         yield from self._add_glues(world, bodies, simulated, instance_sets, times)
         for soft in self._soft_bodies:
-            self._bind(world, "soft_bodies", soft, soft.add(world, bodies, times), times)
+            self._bind(world, "soft_bodies", soft, soft.add(world, bodies, motion_times(times)), times)
             yield Progress(READING, 1.0)
         return Reading(
             world=world,

@@ -9,6 +9,7 @@ from ...common.errors import BakeError
 from .conventions import own_settings
 
 SLOWEST = 1e-4  # a Speed that is keyed below this is taken as this, since time must pass
+CATCHING_UP = 4  # times its own speed, for an animated collider after a freeze
 
 
 def start_frame(scene: Scene) -> int:
@@ -38,6 +39,16 @@ def frame_times(scene: Scene, speeds: list[float], frames: range, fps: float) ->
     if len(set(speeds)) == 1:
         return np.arange(len(frames)) / (fps / speeds[0])
     return np.cumsum([0, *np.maximum(speeds[1:], SLOWEST)]) / fps
+
+
+def motion_times(times: np.ndarray) -> np.ndarray:
+    """For the keys of colliders. They wait while Speed is 0, as in no time their motion would be a blow."""
+    durations = np.diff(times, prepend=times[:1])
+    is_frozen = durations < 10 * SLOWEST * durations.max()
+    if not is_frozen[1:].any():
+        return times
+    soonest = np.append(0, np.cumsum(np.where(is_frozen, durations.max(), durations)[1:])) / CATCHING_UP
+    return soonest + np.maximum.accumulate(times - soonest)
 
 
 def substep_of(scene: Scene) -> float:

@@ -4,15 +4,14 @@ Blender hashes it from an instance's id and from the names of its object and its
 so each instance is given the id whose hash comes nearest to the one that it had.
 """
 
-from typing import Any
-
 import bpy
 import numpy as np
-from bpy.types import NodeTree, Object, Scene
+from bpy.types import Object, Scene
 from numpy.typing import ArrayLike
 
 from ...blender import marks
 from ...blender.attributes import read_attributes, write_attribute
+from ...blender.nodes import blocks_in
 from .instance_playback import PROTOTYPE
 from .modifiers import INSTANCE_PLAYER, modifiers_with_role
 from .outputs import outputs_of
@@ -42,9 +41,9 @@ def keep_randoms(scene: Scene, source: Object, randoms: np.ndarray) -> None:
     output = next(obj for obj in outputs_of(scene) if marks.read(obj, marks.OUTPUT)["source"] == source.name)
     [player] = modifiers_with_role(output, INSTANCE_PLAYER)
     instancer = next(
-        obj for obj in _inputs(player.node_group, "Object") if PROTOTYPE in getattr(obj.data, "attributes", ())
+        obj for obj in blocks_in(player.node_group, "Object") if PROTOTYPE in getattr(obj.data, "attributes", ())
     )
-    [collection] = _inputs(instancer.modifiers[0].node_group, "Collection")
+    [collection] = blocks_in(instancer.modifiers[0].node_group, "Collection")
     shown, prototypes = sorted(collection.objects.keys()), read_attributes(instancer.data)[PROTOTYPE].values[:, 0]
     salt, ids, first = _hash_pairs(_hash_name(output.name), 0), np.zeros(len(randoms), int), 0
     for name, rows in zip(shown, _groups(prototypes), strict=True):
@@ -56,11 +55,6 @@ def keep_randoms(scene: Scene, source: Object, randoms: np.ndarray) -> None:
         first += count
     write_attribute(instancer.data, "id", "INT", ids)
     instancer.data.update()
-
-
-def _inputs(tree: NodeTree, name: str) -> list[Any]:
-    sockets = (node.inputs.get(name) for node in tree.nodes)
-    return [socket.default_value for socket in sockets if socket and socket.default_value]
 
 
 def _groups(numbers: np.ndarray) -> list[np.ndarray]:

@@ -2,15 +2,16 @@
 
 import bpy
 from bpy.types import Context, Object
+from mathutils import Matrix
 
 from ...bake.read.colliders import Colliders
 from ...bake.read.conventions import Conventions
-from ...bake.read.members import can_be_part, find_members
+from ...bake.read.members import can_be_part, compound_chain, find_members
 from ...bake.read.meshes import geometry_owner, read_geometry
 from ...bake.read.poses import pose_of
 from ...bake.read.shape_choice import best_shape
 from ...bake.read.timing import start_frame
-from ...bake.start_poses import rigid_matrix
+from ...blender.actions import has_transform_keys
 from ...blender.frames import show_frame
 from ...blender.objects import is_editable
 from ...common.errors import BakeError
@@ -40,9 +41,15 @@ def add_bodies(context: Context, meshes: list[Object], body_type: str, material:
 
 def join_children(context: Context, parents: list[Object], material: str = AUTO) -> list[Object]:
     """Returns the bodies. Only a mesh can be one, so any other parent is put under a mesh with no vertices."""
+    parents = list(dict.fromkeys(compound_chain(parent)[-1] for parent in parents))
     for parent in parents:
         if not any(obj.rigid_body or can_be_part(obj) for obj in parent.children_recursive):
-            raise BakeError(f"'{parent.name}' has no children with a mesh. Parent its parts to it first (Ctrl P).")
+            raise BakeError(f"'{parent.name}' has no children that show in renders. Parent its parts to it (Ctrl P).")
+        if parent.type != "MESH" and (parent.constraints or has_transform_keys(parent)):
+            raise BakeError(
+                f"'{parent.name}' has keys or constraints, which would move its parts off their body. Remove them, "
+                "and give them to the new body."
+            )
     if context.scene.rigidbody_world:  # so that no part is where a simulation has taken it
         show_frame(context.scene, start_frame(context.scene))
     wholes = [parent if parent.type == "MESH" else _holder_for(context, parent) for parent in parents]
@@ -58,12 +65,10 @@ def _holder_for(context: Context, obj: Object) -> Object:
     holder = bpy.data.objects.new(f"{obj.name} Body", bpy.data.meshes.new(f"{obj.name} Body"))
     for collection in list(filter(is_editable, obj.users_collection)) or [context.scene.collection]:
         collection.objects.link(holder)
-    pose = rigid_matrix(pose_of(obj, context.evaluated_depsgraph_get()))
-    space = obj.matrix_world @ obj.matrix_basis.inverted_safe()
     holder.parent, holder.parent_type, holder.parent_bone = obj.parent, obj.parent_type, obj.parent_bone
-    context.view_layer.update()
-    holder.matrix_world = pose
-    obj.parent, obj.parent_type, obj.matrix_parent_inverse = holder, "OBJECT", pose.inverted() @ space
+    holder.parent_vertices, holder.location = obj.parent_vertices, obj.location
+    holder.matrix_parent_inverse = obj.matrix_parent_inverse  # it is not turned, so an uneven scale cannot shear it
+    obj.parent, obj.parent_type, obj.matrix_parent_inverse = holder, "OBJECT", Matrix.Translation(-holder.location)
     return holder
 
 

@@ -1,7 +1,6 @@
 """A rope or a chain along a curve: links, the constraints between them, and its ends."""
 
 import math
-from itertools import takewhile
 from typing import NamedTuple
 
 import bpy
@@ -29,6 +28,19 @@ ROPE_DENSITY = 700.0  # kg/m³
 FRICTION_LEVER = 0.5  # radii: a joint resists turning as a link's weight would turn it from there
 ROLLING_RESISTANCE = 0.1  # as its strands or links give it
 NEAR = 3.0  # radii from a body, within which an end is tied to it
+STOUTEST = 0.1  # of its length: a mesh that lies farther from the curve is not meant as the rope
+RESHAPING = {
+    "ARMATURE",
+    "ARRAY",
+    "CURVE",
+    "HOOK",
+    "LATTICE",
+    "MIRROR",
+    "SHRINKWRAP",
+    "SIMPLE_DEFORM",
+    "SOFT_BODY",
+    "WAVE",
+}
 ALONG_X = Matrix.Rotation(-math.pi / 2, 4, "Y")  # a constraint twists about its X, and a link lies along its Z
 
 
@@ -74,14 +86,8 @@ def add_rope(context: Context, curve: Object, meshes: list[Object], plan: Plan) 
     for strand, count in zip(strands, counts.astype(int), strict=True):
         maker.add(strand, count)
     maker.finish()
-    if (
-        plan.kind == "ROPE"
-        and not meshes
-        and not (curve.data.bevel_depth or curve.data.bevel_object or curve.data.extrude)
-    ):
-        curve.data = curve.data.copy() if curve.data.users > 1 else curve.data
-        curve.data.dimensions, curve.data.fill_mode = "3D", "FULL"
-        curve.data.bevel_depth, curve.data.use_fill_caps = radius / _scale_of(curve), True
+    if not meshes:
+        _show(curve, plan, radius, maker.links)
     skinning.refine(curve, int(counts.max()))
     for obj in (curve, *meshes):
         skinning.skin(obj, maker.rest, maker.links, is_rigid=plan.kind == "CHAIN" and obj != curve)
@@ -91,6 +97,11 @@ def add_rope(context: Context, curve: Object, meshes: list[Object], plan: Plan) 
 def _check(context: Context, curve: Object, meshes: list[Object], strands: list[Strand]) -> None:
     if not strands:
         raise BakeError(f"'{curve.name}' has no length. Draw a spline in it, or check its scale.")
+    for modifier in (each for each in curve.modifiers if each.type in RESHAPING and each.show_viewport):
+        raise BakeError(
+            f"'{curve.name}' is shaped by its {modifier.name} modifier. Apply or remove that; to move an end of the "
+            "rope, key its Pin."
+        )
     for obj in (curve, *meshes):
         if obj.library or obj.data.library:
             raise BakeError(f"'{obj.name}' is linked, so it cannot be bent. Make it local first.")
@@ -100,6 +111,18 @@ def _check(context: Context, curve: Object, meshes: list[Object], strands: list[
     for collection in (world.collection, world.constraints) if world else ():
         if collection and not is_editable(collection):
             raise BakeError(f"Collection '{collection.name}' is linked, so it can take no links. Make it local first.")
+
+
+def _show(curve: Object, plan: Plan, radius: float, links: Collection) -> None:
+    """A rope as the curve's bevel, and a chain as its links."""
+    if plan.kind == "CHAIN":
+        curve.hide_render, curve.display_type = True, "WIRE"
+        for mesh in {link.data for link in links.objects} if curve.active_material else ():
+            mesh.materials.append(curve.active_material)
+    elif (plan.radius or not curve.data.bevel_depth) and not (curve.data.bevel_object or curve.data.extrude):
+        curve.data = curve.data.copy() if curve.data.users > 1 else curve.data
+        curve.data.dimensions, curve.data.fill_mode = "3D", "FULL"
+        curve.data.bevel_depth, curve.data.use_fill_caps = radius / _scale_of(curve), True
 
 
 def _scale_of(obj: Object) -> float:
@@ -114,7 +137,13 @@ def _radius_of(context: Context, curve: Object, meshes: list[Object], strands: l
         vertices, matrix = read_geometry(obj, "FINAL", depsgraph), np.array(obj.matrix_world)
         points = vertices.vertices[:: len(vertices.vertices) // 500 + 1] @ matrix[:3, :3].T + matrix[:3, 3]
         if len(vertices.triangles):
-            distances += np.linalg.norm(points[:, None] - line, axis=2).min(axis=1).tolist()
+            own = np.linalg.norm(points[:, None] - line, axis=2).min(axis=1)
+            if meshes and np.percentile(own, 80) > STOUTEST * max(strand.distances[-1] for strand in strands):
+                raise BakeError(
+                    f"'{obj.name}' does not lie along '{curve.name}'. To tie it on, make it a body first. To bend it "
+                    "anyway, set a Radius."
+                )
+            distances += own.tolist()
     return float(np.percentile(distances, 80)) if distances else 0.0
 
 
@@ -139,11 +168,9 @@ class _Maker:
             frame = Matrix(frames[i].tolist()) @ Matrix.Translation((0, 0, -np.linalg.norm(pins[i + 1] - pins[i]) / 2))
             holder = self._holder(links[i - 1], links[i], frame @ ALONG_X, **self._joint(mass, pitch))
             holder.physcore.joint.friction_torque = mass * EARTH_GRAVITY * FRICTION_LEVER * self._radius * self._unit
-        for how, pin, row in zip(
-            () if strand.is_loop else self._plan.ends, pins[[0, -1]], (links, links[::-1]), strict=False
-        ):
+        for how, way in zip(() if strand.is_loop else self._plan.ends, (1, -1), strict=False):
             if how != "FREE":
-                self._attach(Vector(pin), row, pitch, how == "AUTO")
+                self._attach([Vector(pin) for pin in pins[::way]], links[::way], how == "AUTO")
         around = np.arange(count)[:, None] + (-1, 1)
         self._rests.append(
             (frames, first + (around % count if strand.is_loop else around.clip(0, count - 1)), np.full(count, pitch))
@@ -203,16 +230,22 @@ class _Maker:
             settings |= {f"use_limit_{axis}": True, f"limit_{axis}_lower": -span, f"limit_{axis}_upper": span}
         return settings
 
-    def _attach(self, end: Vector, links: list[Object], pitch: float, seeks_body: bool) -> None:
-        """`links` run from that end. Those that start inside its body pass through that."""
-        gaps = {obj: self._gap(obj, end) for obj in self._others if seeks_body}
-        body = min(gaps, key=gaps.__getitem__, default=None)
-        if body is None or gaps[body] > max(NEAR * self._radius, pitch / 2):
-            self._holder(self._pin(end), links[0], Matrix.Translation(end), type="POINT")
-            return
-        self._holder(body, links[0], Matrix.Translation(end), type="POINT")
-        for link in takewhile(lambda link: self._gap(body, link.location) < self._radius + pitch / 2, links[1:]):
-            self._holder(body, link, Matrix.Translation(link.location), type="POINT", enabled=False)
+    def _attach(self, pins: list[Vector], links: list[Object], seeks_body: bool) -> None:
+        """Both run from that end. Links that start inside its body pass through that."""
+        body = self._body_at(*pins[:2]) if seeks_body else None
+        self._holder(body or self._pin(pins[0]), links[0], Matrix.Translation(pins[0]), type="POINT")
+        for pin, link in zip(pins[1:], links[1:], strict=False):
+            if body is None or self._gap(body, pin) > -self._radius / 2:
+                break
+            self._holder(body, link, Matrix.Translation(pin), type="POINT", enabled=False)
+
+    def _body_at(self, end: Vector, next_pin: Vector) -> Object | None:
+        """The nearest within reach; but a floor that it lies along comes last."""
+        pitch, ranks = (next_pin - end).length, {}
+        for obj in self._others:
+            if (gap := self._gap(obj, end)) <= max(NEAR * self._radius, pitch / 2):
+                ranks[obj] = gap > -self._radius and abs(self._gap(obj, next_pin) - gap) < pitch / 4, gap
+        return min(ranks, key=ranks.__getitem__, default=None)
 
     def _gap(self, obj: Object, point: Vector) -> float:
         """Negative inside it."""

@@ -1,12 +1,13 @@
 """A bake as one clip in a glTF or an FBX file."""
 
 import uuid
+from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.types import Context, Object
+from bpy.types import Collection, Context, Object
 
 from ...bake import record
 from ...blender import marks
@@ -35,7 +36,8 @@ def export_clip(context: Context, path: Path) -> int:
         raise BakeError(f"Blender's {title} add-on is off. Enable it under Preferences > Add-ons.")
     if not path.parent.is_dir() or path.is_dir():
         raise BakeError(f"'{path}' is not a file in a folder that exists. Choose another name.")
-    shown = [obj for obj in context.view_layer.objects if obj.type in SHOWN and obj.visible_get() and _is_content(obj)]
+    rendered = set(_rendered_in(scene.collection))
+    shown = [obj for obj in context.view_layer.objects if obj in rendered and obj.visible_get() and _is_content(obj)]
     draft = path.with_name(f".{uuid.uuid4().hex}{path.suffix.lower()}")
     with ExitStack() as undo:
         undo.callback(draft.unlink, missing_ok=True)
@@ -64,10 +66,17 @@ def _frames(context: Context) -> range:
     return range(max(round(summary.frame_start * stretch), 0), max(round(summary.frame_end * stretch), 1) + 1)
 
 
+def _rendered_in(collection: Collection) -> Iterator[Object]:
+    if not collection.hide_render:
+        yield from (obj for obj in collection.objects if obj.type in SHOWN and not obj.hide_render)
+        for child in collection.children:
+            yield from _rendered_in(child)
+
+
 def _is_content(obj: Object) -> bool:
     is_helper = obj.type == "EMPTY" and (obj.rigid_body_constraint or (obj.field and obj.field.type != "NONE"))
     is_impacts = marks.OUTPUT in obj and not marks.read(obj, marks.OUTPUT)["source"]
-    return not (obj.hide_render or is_impacts or (is_helper and not obj.children))
+    return not (is_impacts or (is_helper and not obj.children))
 
 
 def _set(undo: ExitStack, owner: Any, **values: Any) -> None:

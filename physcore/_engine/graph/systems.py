@@ -231,6 +231,7 @@ def _add_system(state: State, owner: int) -> None:
     body, links = _list_bodies(state, system)
     system.has_joints, system.is_whole = island.island_joints > 0, links == island.island_constraints
     if (links > 1 or system.has_joints) and order_system(state, system, body):
+        system.is_redundant = island.island_joints > system.node_count
         _measure(state, system)
         _number_links(state, system)
         state.system_count += 1

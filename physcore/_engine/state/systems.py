@@ -45,7 +45,9 @@ class System(Record, align=64):
     lightest: F64
     extent: F64  # m
     size: F64  # the least
+    misfit: F64  # rad/s or lengths a second, by which the speeds round a loop of its joints may disagree
     has_joints: Flag
+    is_redundant: Flag  # it has more joints than bodies
     is_whole: Flag  # nothing else constrains its bodies
     is_factored: Flag
     is_edited: Flag  # just before this pass

@@ -147,3 +147,8 @@ def test_a_field_goes_with_its_body_and_does_not_push_it():
 def test_bad_sources_are_named(make, message):
     with pytest.raises(pc.InvalidValueError, match=message):
         make()
+
+
+def test_points_or_a_surface_are_its_source():
+    given = {"point": {}, "points": {"points": [(0, 0, 0)]}, "surface": {"surface": [np.eye(3)]}}
+    assert [pc.Radial(1, **options).source for options in given.values()] == list(given)

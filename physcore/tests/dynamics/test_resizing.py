@@ -166,3 +166,15 @@ def test_a_bumper_throws_a_ball_back_faster():
     ball = world.add_body(pc.Sphere(0.1), position=(2, 0, 0), linear_velocity=(-4, 0, 0), restitution=0.5)
     assert not world.simulate(24).report.problems
     assert ball.linear_velocity[0] == pytest.approx(6, rel=0.01)
+
+
+def test_a_child_jumps_with_a_parent_that_is_placed():
+    world = space()
+    parent, child = world.add_body(CUBE), world.add_body(CUBE, kind="kinematic")
+    child.follow([0], [(0, 2, 0)], parent=parent)
+    crate = world.add_body(CUBE, position=(5, 2, 0))
+    world.step()
+    parent.position = 10, 0, 0
+    world.step()
+    assert child.position == pytest.approx((10, 2, 0))
+    assert not crate.linear_velocity.any()

@@ -6,9 +6,9 @@ from math import inf
 
 from ...graph.systems import HEAVY_IMPACT_SPEED
 from ...runtime.access import part
-from ...runtime.jit import inline
+from ...runtime.jit import inline, routine
 from ...runtime.lanes import lane_of
-from ...runtime.maths import cross, dot, reciprocal
+from ...runtime.maths import cross, dot, reciprocal, sqrt
 from ...runtime.records import WIDTH
 from ...runtime.vectors import ZERO, Vec
 from ...state import DISABLED_SEPARATION, ContactBlock, State, System, SystemLink, Velocity
@@ -16,7 +16,17 @@ from ..contacts.blocks import block_of
 from ..contacts.jacobians import normal_speed, separation
 from ..contacts.solve import is_ahead
 from .active_set import free, size_of
-from .rows import add_row, aim, end_group, friction_stiffness, is_kept, known_velocities, row_stiffness
+from .rows import (
+    add_row,
+    aim,
+    end_friction,
+    end_group,
+    friction_stiffness,
+    is_kept,
+    known_velocities,
+    last_speed,
+    row_stiffness,
+)
 
 NORMAL_STIFFNESS = 16.0  # system masses; stiffer, points would wedge where they are redundant
 
@@ -86,6 +96,21 @@ def _add_turning(state: State, system: System, link: SystemLink, axis: Vec, spin
     aim(add_row(state, system, link, ZERO, axis, axis, dot(axis, spin)), impulse, impulse, 0.0)
 
 
+@routine
+def _add_rolling(state: State, system: System, link: SystemLink, spin: Vec) -> None:
+    """Like a joint's friction. Held on a bound, it would fling a light link that carries a heavy load."""
+    block, count, a, b = contact_of(state, link)
+    stiffness, load, squares = friction_stiffness(system, True), 0.0, 0.0
+    for i in range(count):
+        load += block.points[i].impulse
+    for i in range(3):
+        axis = Vec(1.0 * (i == 0), 1.0 * (i == 1), 1.0 * (i == 2))
+        impulse = dot(axis, block.rolling_impulse)
+        _add_turning(state, system, link, axis, spin, impulse)
+        squares += (impulse - stiffness * last_speed(state, a, b, ZERO, axis, axis)) ** 2
+    end_friction(state, system, 3, stiffness, block.rolling * load, sqrt(squares))
+
+
 @inline
 def add_contact(state: State, system: System, link: SystemLink) -> None:
     """Friction gets its bounds from `bound_friction`."""
@@ -100,10 +125,7 @@ def add_contact(state: State, system: System, link: SystemLink) -> None:
         _add_turning(state, system, link, block.normal, b.angular - a.angular, block.twist)
         end_group(state, system, 1, friction_stiffness(system, True), 0.0, 0.0)
     if block.rolling > 0.0:
-        for i in range(3):
-            axis = Vec(1.0 * (i == 0), 1.0 * (i == 1), 1.0 * (i == 2))
-            _add_turning(state, system, link, axis, b.angular - a.angular, dot(axis, block.rolling_impulse))
-        end_group(state, system, 3, friction_stiffness(system, True), 0.0, 0.0)
+        _add_rolling(state, system, link, b.angular - a.angular)
 
 
 @inline
@@ -122,13 +144,12 @@ def bound_friction(state: State, link: SystemLink) -> None:
     _bound(state, sliding, block.friction * load)
     if count > 1:
         _bound(state, sliding + 2, block.friction * moment)
-    if block.rolling > 0.0:
-        _bound(state, sliding + 2 + (count > 1), block.rolling * load)
 
 
 @inline
-def _end_row(link: SystemLink, block: ContactBlock, count: int) -> int:
-    return link.first_row + count + 2 + (count > 1) + 3 * (block.rolling > 0.0)
+def _end_row(link: SystemLink, count: int) -> int:
+    """Of those that have bounds."""
+    return link.first_row + count + 2 + (count > 1)
 
 
 @inline
@@ -138,7 +159,7 @@ def grip(state: State, system: System, link: SystemLink) -> None:
     rows, is_pushing, first = state.system_rows, False, link.first_row + count
     for i in range(link.first_row, first):
         is_pushing |= rows[i].weight > 0.0
-    while is_pushing and block.friction > 0.0 and first < _end_row(link, block, count):
+    while is_pushing and block.friction > 0.0 and first < _end_row(link, count):
         if rows[first].high == 0.0 and rows[first].weight == 0.0:
             free(system, part(rows, first, rows[first].count))
         first += rows[first].count
@@ -147,14 +168,14 @@ def grip(state: State, system: System, link: SystemLink) -> None:
 @inline
 def clamp_contact(state: State, link: SystemLink) -> None:
     """Bring its impulses within their bounds, keeping the sum of the normal ones."""
-    block, count, _, _ = contact_of(state, link)
+    _, count, _, _ = contact_of(state, link)
     rows, total, pushing, first = state.system_rows, 0.0, 0.0, link.first_row + count
     for i in range(link.first_row, first):
         total, pushing = total + rows[i].impulse, pushing + max(rows[i].impulse, 0.0)
     for i in range(link.first_row, first):
         rows[i].impulse = min(max(rows[i].impulse, 0.0) * max(total, 0.0) * reciprocal(pushing), rows[i].high)
     bound_friction(state, link)
-    while first < _end_row(link, block, count):
+    while first < _end_row(link, count):
         size = abs(size_of(part(rows, first, rows[first].count)))
         for i in range(first, first + rows[first].count):
             rows[i].impulse *= min(rows[first].high * reciprocal(size), 1.0)
@@ -164,8 +185,8 @@ def clamp_contact(state: State, link: SystemLink) -> None:
 @inline
 def fix_contact(state: State, link: SystemLink) -> None:
     """Make its impulses constants."""
-    block, count, _, _ = contact_of(state, link)
-    for i in range(link.first_row, _end_row(link, block, count)):
+    _, count, _, _ = contact_of(state, link)
+    for i in range(link.first_row, _end_row(link, count)):
         state.system_rows[i].trial, state.system_rows[i].stiffness = state.system_rows[i].impulse, 0.0
         _bound(state, i, inf)
 

@@ -18,6 +18,7 @@ from .rows import add_row, aim, end_friction, end_group, friction_stiffness, kno
 
 CLOSING = 0.125  # of the sweeps' rate, so that a door on misaligned hinges is about as free as they would leave it
 STIFFNESS = 32.0  # system masses; stiffer, redundant joints would turn float32's rounding into loads
+MISFIT_SHARE, MAX_MISFIT = 0.1, 0.5  # of the fastest that a joint opens or closes; rad/s or lengths a second
 
 
 @inline
@@ -38,6 +39,11 @@ def joint_stiffness(system: System, is_angular: bool) -> float:
 @inline
 def _is_locked(block: JointBlock, count: int, i: int) -> bool:
     return count == TWIST or block.axes[i].locked > 0.0
+
+
+@inline
+def _lock_error(block: JointBlock, count: int, i: int) -> float:
+    return block.rows[i].value - (block.axes[i].lower if count == AXES else 0.0)
 
 
 @inline
@@ -65,22 +71,36 @@ def _closing(state: State, block: JointBlock, i: int, error: float) -> float:
     return clamp(closing_rate(state) * error, -fastest_closing(block, i), fastest_closing(block, i))
 
 
+@routine
+def misfit_of(state: State, link: SystemLink) -> float:
+    """Linearized, the rows round a strained loop contradict each other. Stiff ones would make huge loads of that."""
+    (block, count), fastest = _joint_of(state, link), 0.0
+    index, lane = divmod(state.joints[link.constraint].lane, WIDTH)
+    a, b = state.joint_layout.indices[index].a[lane], state.joint_layout.indices[index].b[lane]
+    for i in range(count):
+        if _is_locked(block, count, i):
+            row = block.rows[i]
+            rate = abs(last_speed(state, a, b, row.linear, row.angular_a, row.angular_b))
+            rate += abs(_closing(state, block, i, _lock_error(block, count, i)))
+            fastest = max(fastest, rate / (block.pose.length if i < TWIST else 1.0))
+    return min(MISFIT_SHARE * fastest, MAX_MISFIT)
+
+
 @inline
 def _add_locks(state: State, system: System, link: SystemLink, block: JointBlock, count: int, first: int) -> None:
     """They bear no more than breaks the joint, so that of several in a row only the weakest does."""
     locks = 0
     for i in range(first, first + TWIST):
         if _is_locked(block, count, i):
-            error, impulse = (
-                block.rows[i].value - (block.axes[i].lower if count == AXES else 0.0),
-                block.rows[i].impulse,
-            )
-            bias, locks = _closing(state, block, i, error), locks + 1
+            impulse, locks = block.rows[i].impulse, locks + 1
+            bias = _closing(state, block, i, _lock_error(block, count, i))
             aim(_add_axis(state, system, link, block, i), impulse, impulse * state.is_relaxing, bias)
     limit = bearable_impulse(state, block, first == TWIST)
-    end_group(
-        state, system, locks, joint_stiffness(system, first == TWIST) / (1.0 + block.load.compliance), -limit, limit
-    )
+    stiffness = joint_stiffness(system, first == TWIST)
+    if system.misfit > 0.0:  # no misfit may break it
+        strength = block.pose.break_torque if first == TWIST else block.pose.break_force / block.pose.length
+        stiffness = min(stiffness, strength * state.substep / system.misfit)
+    end_group(state, system, locks, stiffness / (1.0 + block.load.compliance), -limit, limit)
 
 
 @inline

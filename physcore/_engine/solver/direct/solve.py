@@ -17,7 +17,7 @@ from .contacts import (
     stiffen_contact,
     store_contact,
 )
-from .joints import add_joint, store_joint
+from .joints import add_joint, misfit_of, store_joint
 from .rows import finish_rows, is_kept, load_node, store_impact, store_node
 from .transmissions import add_transmission, store_transmission
 
@@ -112,8 +112,20 @@ def _store(state: State, system: System) -> None:
 
 
 @inline
+def _measure_misfit(state: State, system: System) -> None:
+    system.misfit, index = 0.0, system.first_link if system.is_redundant and state.any_breakable else NONE
+    while index != NONE:
+        link = state.system_links[index]
+        if link.family == JOINTS:
+            system.misfit = max(system.misfit, misfit_of(state, link))
+        index = link.next
+
+
+@inline
 def _solve_assembly(state: State, system: System) -> None:
     """Contacts with friction need not settle. If they do not, they are clamped, and the joints are solved again."""
+    if not state.is_relaxing:
+        _measure_misfit(state, system)
     _load(state, system, False)
     if not _solve(state, system, False):
         _store(state, system)

@@ -6,10 +6,10 @@ from math import expm1, inf
 
 from ...runtime.jit import inline, kernel
 from ...runtime.lanes import bits, gather
-from ...runtime.maths import HUGE, length, maximum, minimum, where
+from ...runtime.maths import HUGE, clamp, length, maximum, minimum, reciprocal, splat, where
 from ...state import AXES, GENERAL_JOINT, TWIST, JointBlock, State, Velocity
 from ..constraints import store_velocities
-from .jacobians import apply_all, total_impulse
+from .jacobians import apply_all, speed, total_impulse
 
 OVERLOAD = 1.02  # of its strength: the most that a system lets a joint bear. Within 1% of that, it is taken to.
 
@@ -36,8 +36,37 @@ def bearable_impulse(state: State, block: JointBlock, is_angular: bool) -> float
 
 
 @inline
-def _test_breaking(block: JointBlock, count: int, a: Velocity, b: Velocity, h: float, memory: float) -> None:
+def _work(block: JointBlock, count: int, a: Velocity, b: Velocity) -> float:
+    """λ · J v"""
+    work = splat(0.0)
+    for i in range(count):
+        work += block.rows[i].impulse * speed(block.rows[i], a, b)
+    return work
+
+
+@inline
+def _take_back(block: JointBlock, count: int, a: Velocity, b: Velocity, excess: float, free_work: float) -> None:
+    """That share of its impulse, but only until its bodies part as they would have without it.
+
+    The rest came through other constraints. Given to a light body between heavy loads, it would shoot that out.
+    """
+    work = _work(block, count, a, b)
+    apply_all(block, count, a, b, -excess)
+    kept = 1.0 - clamp((work - free_work) * reciprocal(work - _work(block, count, a, b)), 0.0, 1.0)
+    apply_all(block, count, a, b, excess * kept)
+    for i in range(count):
+        block.rows[i].impulse *= 1.0 - excess * (1.0 - kept)
+
+
+@inline
+def _test_breaking(state: State, index: int, count: int) -> None:
     """A joint that breaks passes on only the impulse that it could bear."""
+    block, indices, h, memory = (
+        state.joint_blocks[index],
+        state.joint_layout.indices[index],
+        state.substep,
+        _memory(state),
+    )
     load, pose = block.load, block.pose
     linear, angular = total_impulse(block, count)
     old_force, old_torque = load.mean_force * memory, load.mean_torque * memory
@@ -53,9 +82,11 @@ def _test_breaking(block: JointBlock, count: int, a: Velocity, b: Velocity, h: f
     load.mean_torque = where(is_intact, torque, load.mean_torque)
     breaks = is_intact & (share < 2.0)
     if bits(breaks):
-        apply_all(block, count, a, b, where(breaks, share - 1.0, 0.0))
+        a, b = gather(state.velocities, indices.a), gather(state.velocities, indices.b)
+        free_a, free_b = gather(state.free_velocities, indices.a), gather(state.free_velocities, indices.b)
+        _take_back(block, count, a, b, where(breaks, 1.0 - share, 0.0), _work(block, count, free_a, free_b))
+        store_velocities(state, indices, a, b)
         for i in range(count):
-            block.rows[i].impulse *= where(breaks, share, 1.0)
             block.axis_impulses[i].friction *= where(breaks, 0.0, 1.0)
         load.is_broken = where(breaks, 1.0, load.is_broken)
 
@@ -64,8 +95,5 @@ def _test_breaking(block: JointBlock, count: int, a: Velocity, b: Velocity, h: f
 def break_overloaded(state: State, begin: int, end: int, worker: int) -> None:
     """At the end of a substep."""
     for index in range(begin, end):
-        block, indices = state.joint_blocks[index], state.joint_layout.indices[index]
-        if bits(is_breakable(block)):
-            a, b = gather(state.velocities, indices.a), gather(state.velocities, indices.b)
-            _test_breaking(block, AXES if indices.form == GENERAL_JOINT else TWIST, a, b, state.substep, _memory(state))
-            store_velocities(state, indices, a, b)
+        if bits(is_breakable(state.joint_blocks[index])):
+            _test_breaking(state, index, AXES if state.joint_layout.indices[index].form == GENERAL_JOINT else TWIST)

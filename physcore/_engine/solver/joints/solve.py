@@ -36,6 +36,7 @@ class Softness(NamedTuple):
     impulse_scale: float
     h: float
     servo_rate: float
+    closing_rate: float  # 1/s, for the part of an error that no load explains
 
 
 @inline
@@ -58,7 +59,7 @@ def fastest_closing(block: JointBlock, axis: int) -> float:
 @inline
 def _bias(block: JointBlock, axis: int, error: float, soft: Softness) -> float:
     """bias_rate × error, capped: with many substeps the spring is so stiff that it would close a wide gap violently."""
-    fastest, row = fastest_closing(block, axis), block.rows[axis]
+    fastest, row = minimum(fastest_closing(block, axis), soft.closing_rate * abs(error)), block.rows[axis]
     fastest += abs(row.impulse) * row.inverse_mass * soft.impulse_scale / (1.0 - soft.impulse_scale)  # holds the load
     return clamp(soft.bias_rate * error, -fastest, fastest)
 
@@ -184,14 +185,21 @@ def linearize_joints(state: State, begin: int, end: int, worker: int) -> None:
 
 
 @inline
+def _unhurried(state: State) -> float:
+    """What takes a rate back to the lowest level's, so that a rise in level does not snap a strained net shut."""
+    return 1.0 if state.is_depenetrating else state.substep * state.tuning.substeps / state.whole_step
+
+
+@inline
 def _solve(state: State, begin: int, end: int, is_biased: bool) -> None:
     for index in range(begin, end):
         block, indices = state.joint_blocks[index], state.joint_layout.indices[index]
         a, b = gather(state.velocities, indices.a), gather(state.velocities, indices.b)
-        soft = Softness(splat(0.0), splat(0.0), state.substep, servo_rate(state))
+        soft = Softness(splat(0.0), splat(0.0), state.substep, servo_rate(state), splat(0.0))
         if is_biased:
             bias_rate, impulse_scale = soft_constraint(omega_h(state, block), state.tuning.joint_damping, state.substep)
-            soft = Softness(bias_rate, where(bias_rate > 0.0, impulse_scale, 0.0), state.substep, soft.servo_rate)
+            impulse_scale = where(bias_rate > 0.0, impulse_scale, 0.0)
+            soft = Softness(bias_rate, impulse_scale, state.substep, soft.servo_rate, bias_rate * _unhurried(state))
         if indices.form == GENERAL_JOINT:
             for first in range(0, 0 if state.is_depenetrating else AXES, TWIST):
                 if bits(
