@@ -136,7 +136,6 @@ def on_the_floor(scene, rng, case):
     """It slides or rolls down a slope, perhaps as it grows."""
     shape = SHAPES[case % len(SHAPES)]
     set_world(scene, rng, (2.5, 0, -9))
-    scene.rigidbody_world.use_split_impulse = True  # or in Blender it hops as it grows
     floor(friction=rng.uniform(0.2, 0.4), collision_shape="BOX", collision_margin=0, use_margin=True).scale = 50, 50, 1
     obj = body("Body", (0, 0, 0), collision_shape=shape, friction=rng.uniform(0.1, 0.4), mass=rng.uniform(0.5, 5))
     assign(obj.rigid_body, use_margin=True, collision_margin=0.001, linear_damping=rng.uniform(0, 0.3))
@@ -148,7 +147,7 @@ def on_the_floor(scene, rng, case):
         )
     obj.location.z = {"SPHERE": obj.scale.x, "CAPSULE": obj.scale.y}.get(shape, obj.scale.z) + 0.01
     if sometimes(rng, 0.4):
-        key(obj, "scale", {5: obj.scale[:], 36: obj.scale * rng.uniform(0.7, 1.3)})
+        key(obj, "scale", {5: obj.scale[:], 36: obj.scale * rng.uniform(0.7, 1.1)})  # any faster, it hops in Blender
     if sometimes(rng, 0.15):
         obj.rigid_body.collision_collections = [i == 3 for i in range(20)]
     return obj

@@ -75,7 +75,10 @@ def describe_joint(joint: Joint, names: dict[str, Names]) -> Table:
 
 
 def describe_field(field: fields.Field, bodies: Names) -> Table:
-    table = {"type": type_name(field, FIELDS), **_name(field), **common_settings(field, parameters(type(field)))}
+    implied = {"source": "point"} if field.surface is None and field.points is None else {}
+    table = {"type": type_name(field, FIELDS), **_name(field)} | common_settings(
+        field, parameters(type(field)) | implied
+    )
     return table | ({"body": bodies.reference(field.body.name, field.body.index)} if field.body else {})
 
 

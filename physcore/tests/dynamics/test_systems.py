@@ -134,6 +134,25 @@ def test_weights_on_a_rope_over_a_pulley_fall_as_atwood_s(masses):
     assert [weight.position[2] - pins[0, 2] for weight in weights] == pytest.approx([rise, -rise], rel=0.06)
 
 
+@pytest.mark.parametrize(("friction", "rolling"), [(0.1, 0), (0.15, 0.1), (0.5, 0), (0.5, 0.1)])
+def test_a_light_rope_slides_round_a_post_by_the_capstan_equation(friction, rolling):
+    world, radius, pitch = pc.World(), 0.212 / np.cos(np.pi / 28), 0.424 * np.tan(np.pi / 28)
+    world.add_body(pc.Cylinder(0.2, 0.4), rotation=about((1, 0, 0), np.pi / 2), kind="static", friction=friction)
+    angles, drops = np.linspace(0, np.pi, 15), pitch * np.arange(1, 21)
+    arc = (radius + 0.002) * np.stack([-np.cos(angles), 0 * angles, np.sin(angles)], axis=1)
+    pins = np.concatenate([arc[0] - np.outer(drops[::-1], (0, 0, 1)), arc, arc[-1] - np.outer(drops, (0, 0, 1))])
+    weights = [world.add_body(pc.Sphere(0.05), position=pins[-i], mass=(8, 20)[i], mask=0) for i in range(2)]
+    link, links, material = pc.Capsule(0.012, pitch + 0.024), [], {"friction": friction, "rolling_resistance": rolling}
+    for start, end in pairwise(pins):
+        turn = about((0, 1, 0), np.arctan2(*(end - start)[::2]))
+        links.append(world.add_body(link, position=(start + end) / 2, rotation=turn, mass=0.015, **material))
+    for (a, b), pin in zip(pairwise([weights[0], *links, weights[1]]), pins, strict=True):
+        world.add_joint(pc.BallJoint(a, b, anchor=pin))
+    run(world, 0.5)
+    held = 8 * np.exp(friction * np.pi)
+    assert pins[0, 2] - weights[1].position[2] == pytest.approx(0.125 * G * max(20 - held, 0) / (21 + held), abs=0.05)
+
+
 def test_limbs_that_start_inside_each_other_do_not_fight_their_joints():
     world = with_floor()
     trunk = [world.add_body(pc.Capsule(0.13, 0.42), position=(0.02 * i, 0, 0.5 + 0.16 * i)) for i in range(4)]

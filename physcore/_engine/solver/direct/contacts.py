@@ -11,7 +11,7 @@ from ...runtime.lanes import lane_of
 from ...runtime.maths import cross, dot, reciprocal, sqrt
 from ...runtime.records import WIDTH
 from ...runtime.vectors import ZERO, Vec
-from ...state import DISABLED_SEPARATION, ContactBlock, State, System, SystemLink, Velocity
+from ...state import DISABLED_SEPARATION, ContactBlock, State, System, SystemLink
 from ..contacts.blocks import block_of
 from ..contacts.jacobians import normal_speed, separation
 from ..contacts.solve import is_ahead
@@ -80,52 +80,48 @@ def _add_point(state: State, system: System, link: SystemLink, block: ContactBlo
     end_group(state, system, 1, stiffness, 0.0, 0.0 if is_idle else block.max_impulse)
 
 
-@inline
-def _add_sliding(
-    state: State, system: System, link: SystemLink, block: ContactBlock, a: Velocity, b: Velocity, is_second: bool
-) -> None:
-    along = cross(block.normal, block.tangent) if is_second else block.tangent
-    impulse, surface = (block.impulse_v, block.surface_v) if is_second else (block.impulse_u, block.surface_u)
-    on_a, on_b = cross(block.center_a, along), cross(block.center_b, along)
-    speed = dot(along, b.linear - a.linear) + dot(on_b, b.angular) - dot(on_a, a.angular)
-    aim(add_row(state, system, link, along, on_a, on_b, speed), impulse, impulse, surface)
-
-
-@inline
-def _add_turning(state: State, system: System, link: SystemLink, axis: Vec, spin: Vec, impulse: float) -> None:
-    aim(add_row(state, system, link, ZERO, axis, axis, dot(axis, spin)), impulse, impulse, 0.0)
+@routine
+def _add_friction(state: State, system: System, link: SystemLink, axis: Vec, is_turning: bool, impulse: float) -> float:
+    """Returns the square of the impulse that would have stopped its last slip."""
+    block, _, a, b = contact_of(state, link)
+    known, along = known_velocities(state, system), ZERO if is_turning else axis
+    on_a = axis if is_turning else cross(block.center_a, axis)
+    on_b = axis if is_turning else cross(block.center_b, axis)
+    belt = block.tangent * block.surface_u + cross(block.normal, block.tangent) * block.surface_v
+    speed = dot(along, known[b].linear - known[a].linear) + dot(on_b, known[b].angular) - dot(on_a, known[a].angular)
+    aim(add_row(state, system, link, along, on_a, on_b, speed), impulse, impulse, dot(along, belt))
+    slip = last_speed(state, a, b, along, on_a, on_b) + dot(along, belt)
+    return (impulse - friction_stiffness(system, is_turning) * slip) ** 2
 
 
 @routine
-def _add_rolling(state: State, system: System, link: SystemLink, spin: Vec) -> None:
-    """Like a joint's friction. Held on a bound, it would fling a light link that carries a heavy load."""
-    block, count, a, b = contact_of(state, link)
-    stiffness, load, squares = friction_stiffness(system, True), 0.0, 0.0
-    for i in range(count):
-        load += block.points[i].impulse
-    for i in range(3):
-        axis = Vec(1.0 * (i == 0), 1.0 * (i == 1), 1.0 * (i == 2))
-        impulse = dot(axis, block.rolling_impulse)
-        _add_turning(state, system, link, axis, spin, impulse)
-        squares += (impulse - stiffness * last_speed(state, a, b, ZERO, axis, axis)) ** 2
-    end_friction(state, system, 3, stiffness, block.rolling * load, sqrt(squares))
+def _end(state: State, system: System, count: int, is_turning: bool, limit: float, squares: float) -> None:
+    if system.has_viscous_friction:
+        end_friction(state, system, count, friction_stiffness(system, is_turning), limit, sqrt(squares))
+    else:
+        end_group(state, system, count, friction_stiffness(system, is_turning), 0.0, 0.0)
 
 
 @inline
 def add_contact(state: State, system: System, link: SystemLink) -> None:
-    """Friction gets its bounds from `bound_friction`."""
-    block, count, slot_a, slot_b = contact_of(state, link)
-    a, b = known_velocities(state, system)[slot_a], known_velocities(state, system)[slot_b]
+    """Friction gets its bounds from `bound_friction`, unless it is viscous."""
+    block, count, a, b = contact_of(state, link)
+    load = moment = 0.0
     for i in range(count):
-        _add_point(state, system, link, block, i, slot_a, slot_b)
-    for i in range(2):
-        _add_sliding(state, system, link, block, a, b, i == 1)
-    end_group(state, system, 2, friction_stiffness(system, False), 0.0, 0.0)
+        _add_point(state, system, link, block, i, a, b)
+        load, moment = load + block.points[i].impulse, moment + block.points[i].impulse * block.points[i].lever
+    squares = _add_friction(state, system, link, block.tangent, False, block.impulse_u)
+    squares += _add_friction(state, system, link, cross(block.normal, block.tangent), False, block.impulse_v)
+    _end(state, system, 2, False, block.friction * load, squares)
     if count > 1:
-        _add_turning(state, system, link, block.normal, b.angular - a.angular, block.twist)
-        end_group(state, system, 1, friction_stiffness(system, True), 0.0, 0.0)
+        squares = _add_friction(state, system, link, block.normal, True, block.twist)
+        _end(state, system, 1, True, block.friction * moment, squares)
     if block.rolling > 0.0:
-        _add_rolling(state, system, link, b.angular - a.angular)
+        squares = 0.0
+        for i in range(3):
+            axis = Vec(1.0 * (i == 0), 1.0 * (i == 1), 1.0 * (i == 2))
+            squares += _add_friction(state, system, link, axis, True, dot(axis, block.rolling_impulse))
+        _end(state, system, 3, True, block.rolling * load, squares)
 
 
 @inline
@@ -144,12 +140,13 @@ def bound_friction(state: State, link: SystemLink) -> None:
     _bound(state, sliding, block.friction * load)
     if count > 1:
         _bound(state, sliding + 2, block.friction * moment)
+    if block.rolling > 0.0:
+        _bound(state, sliding + 2 + (count > 1), block.rolling * load)
 
 
 @inline
-def _end_row(link: SystemLink, count: int) -> int:
-    """Of those that have bounds."""
-    return link.first_row + count + 2 + (count > 1)
+def _end_row(link: SystemLink, block: ContactBlock, count: int) -> int:
+    return link.first_row + count + 2 + (count > 1) + 3 * (block.rolling > 0.0)
 
 
 @inline
@@ -159,7 +156,7 @@ def grip(state: State, system: System, link: SystemLink) -> None:
     rows, is_pushing, first = state.system_rows, False, link.first_row + count
     for i in range(link.first_row, first):
         is_pushing |= rows[i].weight > 0.0
-    while is_pushing and block.friction > 0.0 and first < _end_row(link, count):
+    while is_pushing and block.friction > 0.0 and first < _end_row(link, block, count):
         if rows[first].high == 0.0 and rows[first].weight == 0.0:
             free(system, part(rows, first, rows[first].count))
         first += rows[first].count
@@ -168,14 +165,14 @@ def grip(state: State, system: System, link: SystemLink) -> None:
 @inline
 def clamp_contact(state: State, link: SystemLink) -> None:
     """Bring its impulses within their bounds, keeping the sum of the normal ones."""
-    _, count, _, _ = contact_of(state, link)
+    block, count, _, _ = contact_of(state, link)
     rows, total, pushing, first = state.system_rows, 0.0, 0.0, link.first_row + count
     for i in range(link.first_row, first):
         total, pushing = total + rows[i].impulse, pushing + max(rows[i].impulse, 0.0)
     for i in range(link.first_row, first):
         rows[i].impulse = min(max(rows[i].impulse, 0.0) * max(total, 0.0) * reciprocal(pushing), rows[i].high)
     bound_friction(state, link)
-    while first < _end_row(link, count):
+    while first < _end_row(link, block, count):
         size = abs(size_of(part(rows, first, rows[first].count)))
         for i in range(first, first + rows[first].count):
             rows[i].impulse *= min(rows[first].high * reciprocal(size), 1.0)
@@ -185,9 +182,10 @@ def clamp_contact(state: State, link: SystemLink) -> None:
 @inline
 def fix_contact(state: State, link: SystemLink) -> None:
     """Make its impulses constants."""
-    _, count, _, _ = contact_of(state, link)
-    for i in range(link.first_row, _end_row(link, count)):
+    block, count, _, _ = contact_of(state, link)
+    for i in range(link.first_row, _end_row(link, block, count)):
         state.system_rows[i].trial, state.system_rows[i].stiffness = state.system_rows[i].impulse, 0.0
+        state.system_rows[i].friction = 0.0
         _bound(state, i, inf)
 
 

@@ -39,6 +39,7 @@ def prepare_systems(state: State, begin: int, end: int, worker: int) -> None:
     """After its bodies, contacts and joints."""
     for i in range(begin, end):
         system = state.systems[state.due_systems[i]]
+        system.has_viscous_friction = False
         if system.has_joints:
             take_back_half_kick(state, system)
         index = _next_contact(state, system.first_link if system.has_joints else NONE)
@@ -57,7 +58,8 @@ def _load(state: State, system: System, fixes_contacts: bool) -> None:
         link.first_row, index = system.first_row + system.row_count, link.next
         if link.family == CONTACTS:
             add_contact(state, system, link)
-            bound_friction(state, link)
+            if not system.has_viscous_friction:
+                bound_friction(state, link)
         elif link.family == JOINTS:
             add_joint(state, system, link)
         else:
@@ -75,7 +77,7 @@ def _solve(state: State, system: System, fixes_contacts: bool) -> bool:
     """Returns whether the bounds settled. Where bodies may be pinched, the normals settle before friction."""
     guess_bounds(state, system)
     run, open_steps = 0, ASSEMBLY_STEPS if system.has_joints else IMPACT_STEPS
-    contacts = _next_contact(state, NONE if fixes_contacts else system.first_link)
+    contacts = _next_contact(state, NONE if fixes_contacts or system.has_viscous_friction else system.first_link)
     for step in range(open_steps + CLOSING_STEPS * system.has_joints):
         take_step(state, system)
         clear_changes(state, system)
@@ -123,11 +125,20 @@ def _measure_misfit(state: State, system: System) -> None:
 
 @inline
 def _solve_assembly(state: State, system: System) -> None:
-    """Contacts with friction need not settle. If they do not, they are clamped, and the joints are solved again."""
+    """Contacts with friction need not settle, and may then be wedged by huge impulses that cancel.
+
+    Such a result is dropped, and their friction becomes viscous. If even that does not settle, they are clamped, and
+    the joints are solved again.
+    """
     if not state.is_relaxing:
         _measure_misfit(state, system)
     _load(state, system, False)
-    if not _solve(state, system, False):
+    is_settled = _solve(state, system, False)
+    if not (is_settled or system.has_viscous_friction):
+        system.has_viscous_friction = True
+        _load(state, system, False)
+        is_settled = _solve(state, system, False)
+    if not is_settled:
         _store(state, system)
         _load(state, system, True)
         _solve(state, system, True)
