@@ -4,6 +4,7 @@ Nothing here imports bpy until it is asked to, so that `physcore-bake` can expla
 """
 
 import atexit
+from pathlib import Path
 
 __all__ = ["register", "unregister"]
 
@@ -15,7 +16,9 @@ def register() -> None:
 
     from . import ui
     from .features.preview import session
+    from .worker import dlls
 
+    dlls.search_in(dlls.folders(Path(bpy.utils.resource_path("LOCAL")).parent))
     ui.register()
     session.register()
     _commands.append(bpy.utils.register_cli_command("physcore_bake", _bake_command))

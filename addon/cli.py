@@ -50,21 +50,10 @@ def bake_with_bar() -> "tuple[Summary, Report]":
     from tqdm import tqdm
 
     from .bake.baking import bake
-    from .worker import compiling
 
     layout = "Simulating {percentage:3.0f}% |{bar}| {remaining} left"
     with tqdm(total=1, bar_format=layout, leave=False, disable=None) as bar:  # shown on a terminal only
-        announced = False
-
-        def report(fraction: float | None) -> None:
-            nonlocal announced
-            if fraction is not None:
-                bar.update(fraction - bar.n)
-            elif not announced:
-                bar.write(compiling.MESSAGE, file=sys.stderr)
-                announced = True
-
-        return bake(bpy.context, report)
+        return bake(bpy.context, lambda fraction: bar.update(fraction - bar.n))
 
 
 def bake_file(source: Path, target: Path, run_scripts: bool) -> None:

@@ -145,7 +145,6 @@ def bake_undo_redo_and_clear():
     assert description() == baked
     bpy.context.scene.frame_set(bpy.context.scene.timeline_markers[0].frame)
     yield from photograph("baked")
-    assert "numba" not in sys.modules
 
 
 def grab_play_and_bake_again():
@@ -189,19 +188,6 @@ def kill_the_worker():
     yield from press("ESC")  # closes the message
     check_nothing_runs()
     assert description() == before
-
-
-def first_use():
-    yield from open_example()
-    environment = dict(os.environ)
-    os.environ["PHYSCORE_CACHE_DIR"] = str(FOLDER / "empty cache")
-    yield from click("Bake")
-    yield from until(at_stage("Compiling"))
-    os.environ.clear()
-    os.environ.update(environment)
-    yield from photograph("compiling")
-    yield from press("ESC")
-    check_nothing_runs()
 
 
 def open_another_file():
@@ -271,7 +257,6 @@ def live_preview():
     yield from settle()
     check_nothing_runs()
     assert description() == before
-    assert "numba" not in sys.modules
 
 
 def push_in_a_preview_and_undo():
@@ -312,7 +297,6 @@ def see_check_and_fix_a_start_overlap():
     view.show_penetration = False
     yield from settle()
     check_nothing_runs()
-    assert "numba" not in sys.modules
 
 
 def run_to_its_end(operator, *arguments, **options):
@@ -380,7 +364,7 @@ def see_a_change_lock_and_undo():
 
 def everything():
     addon_utils.enable(ADDON)
-    checks = (bake_undo_redo_and_clear, grab_play_and_bake_again, escape, kill_the_worker, first_use)
+    checks = (bake_undo_redo_and_clear, grab_play_and_bake_again, escape, kill_the_worker)
     checks += (live_preview, push_in_a_preview_and_undo, see_check_and_fix_a_start_overlap, fracture_settle_and_undo)
     checks += (see_a_change_lock_and_undo,)
     for check in (*checks, bake_instances_and_impacts_and_undo, open_another_file, disable_the_addon):

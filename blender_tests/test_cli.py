@@ -138,7 +138,7 @@ def test_a_full_disk_is_one_line_and_leaves_the_input(tmp_path, command):
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))
 
-    assert run(*command("in.blend"), "-o", "out.blend", cwd=tmp_path).returncode == 0  # any compiling is done
+    assert run(*command("in.blend"), "-o", "out.blend", cwd=tmp_path).returncode == 0
     done = run(*command("in.blend"), "-o", "in.blend", cwd=tmp_path, preexec_fn=fill_disk)
     assert (done.returncode, (tmp_path / "in.blend").read_bytes()) == (1, original)
     assert "Cannot write" in done.stderr.splitlines()[-1]

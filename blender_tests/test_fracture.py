@@ -10,6 +10,7 @@ from stage import assign, bake, body, clear, describe_file, floor, glued, matrix
 
 from physcore_blender.common.slices import finish
 from physcore_blender.features.fracture import breaking
+from physcore_blender.worker.process import in_worker
 
 
 def fracture(*objects, **options):
@@ -124,11 +125,11 @@ def test_an_open_mesh_is_refused_and_nothing_changes():
     assert everything() == before
 
 
-@pytest.mark.parametrize("stage", ["Cutting 'Crate'", "Making pieces"])
+@pytest.mark.parametrize("stage", ["Cutting", "Making pieces"])
 def test_cancelling_changes_nothing(stage):
     crate = body("Crate")
     before = everything()
-    work = breaking.fracture(bpy.context, [crate], breaking.FractureSettings(300, 0, None, None, ""))
+    work = breaking.fracture(bpy.context, [crate], breaking.FractureSettings(300, 0, None, None, ""), in_worker)
     next(progress for progress in work if progress.stage == stage)
     work.close()
     assert everything() == before

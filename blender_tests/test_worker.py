@@ -17,7 +17,7 @@ from stage import bake, body, describe_file, floor, playback
 from physcore_blender.bake import baking
 from physcore_blender.common.errors import BakeError
 from physcore_blender.common.slices import READING
-from physcore_blender.worker import compiling
+from physcore_blender.worker import dlls
 
 pytestmark = pytest.mark.skipif(not Path("/proc/self").exists(), reason="the worker is found through Linux's /proc")
 
@@ -95,16 +95,20 @@ def test_a_body_deleted_meanwhile_is_reported(cube):
     assert not bpy.data.objects["Other"].animation_data
 
 
-def test_compiling_is_announced_only_when_it_happens(cube, tmp_path, monkeypatch):
-    bake()
-    assert compiling.MESSAGE not in stages(baking.bake_in_slices(bpy.context))
-    monkeypatch.setenv("PHYSCORE_CACHE_DIR", str(tmp_path))
-    work = baking.bake_in_slices(bpy.context)
-    run_until(work, compiling.MESSAGE)
-    work.close()
+def test_the_dlls_that_blender_leaves_out_of_sight_are_found(tmp_path, monkeypatch):
+    hidden = [tmp_path / "blender.crt", tmp_path / "site/manifold3d-4.0.0.data/platlib"]
+    for folder in hidden:
+        folder.mkdir(parents=True)
+    (tmp_path / "site/manifold3d.py").touch()
+    monkeypatch.syspath_prepend(tmp_path / "site")
+    monkeypatch.delitem(sys.modules, "manifold3d", raising=False)
+    assert dlls.folders(tmp_path) == list(map(str, hidden))
 
 
-def test_the_worker_ends_with_a_blender_that_is_killed_and_never_loaded_numba(cube, tmp_path):
+def test_the_worker_ends_with_a_blender_that_is_killed(scene, cube, tmp_path):
+    scene.frame_end = 100_000
+    bpy.data.objects.remove(cube.parent)
+    cube.rigid_body.collision_collections[0] = False  # so that it falls for ever
     path = tmp_path / "scene.blend"
     bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True)
     code = f"""
@@ -114,16 +118,16 @@ print("enabling loaded", "physcore" in sys.modules)
 from physcore_blender.bake import baking
 bpy.ops.wm.open_mainfile(filepath={str(path)!r})
 for progress in baking.bake_in_slices(bpy.context):
-    if progress.stage.startswith("Compiling"):
-        print("numba loaded", "numba" in sys.modules, flush=True)
+    if progress.stage.startswith("Simulating"):
+        print("the worker loaded its job", flush=True)
         time.sleep(600)
     time.sleep(0.01)
 """
-    environment = os.environ | {"PHYSCORE_CACHE_DIR": str(tmp_path), "TMPDIR": str(tmp_path)}
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
     with subprocess.Popen(python(code), stdout=subprocess.PIPE, text=True, env=environment) as blender:
         try:
             lines = (line.strip() for line in blender.stdout if " loaded " in line)
-            assert (next(lines), next(lines)) == ("enabling loaded False", "numba loaded False")
+            assert (next(lines), next(lines)) == ("enabling loaded False", "the worker loaded its job")
             (worker,) = workers(blender.pid)
         finally:
             blender.kill()

@@ -15,6 +15,7 @@ from .common.errors import (
     PhyscoreWarning,
     RemovedError,
 )
+from .common.folders import cache_folder
 from .common.version import __version__
 from .destruction.fracture import Shard, fracture
 from .destruction.glue import Glue
@@ -49,7 +50,7 @@ from .results.statistics import Statistics
 from .runners.realtime import RealTime
 from .runners.settle import Settled, settle
 from .runners.sweeps import Run, sweep
-from .runners.warm_up import cache_folder, warm_up
+from .runners.warm_up import warm_up
 from .settings import Settings
 from .shapes import (
     Box,

@@ -1,7 +1,7 @@
 """Set Physcore up in .venv, then run something in it. Needs nothing but Python.
 
 python tools/run.py example [NAME]        bake an example .blend, and leave it and a picture of it in output/
-python tools/run.py extension [PLATFORM]  build the zips that install in Blender, in dist/
+python tools/run.py extension [PLATFORM]  build the wheels, and the zips that install in Blender, in dist/
 python tools/run.py test [engine|addon]   run the engine's tests, and the add-on's in Blender
 python tools/run.py setup                 only make the environment
 """
@@ -78,7 +78,10 @@ def install() -> None:
     wanted, installed = ROOT / "pyproject.toml", ENVIRONMENT / "installed-pyproject.toml"
     if installed.exists() and installed.read_bytes() == wanted.read_bytes():
         return
-    print("Installing Physcore, Blender's Python module and the test tools (about 1.5 GB, once)", flush=True)
+    print(
+        "Compiling Physcore, and installing Blender's Python module and the tools (2 GB, once)",
+        flush=True,
+    )
     failure = "pip failed: see above. bpy has wheels for Linux on x86-64, Windows, and macOS on Apple silicon."
     run(PYTHON, "-m", "pip", "install", "--quiet", "--editable", ".[blender,dev]", failure=failure)
     shutil.copyfile(wanted, installed)
@@ -103,10 +106,9 @@ def setup() -> None:
 
 
 def precompile() -> None:
-    print("Compiling the engine (a few minutes, once)", flush=True)
     # The tests start many Pythons, and under PYTHONDONTWRITEBYTECODE each would parse the source again.
     run(PYTHON, "-m", "compileall", "-q", "physcore", "addon", failure="The source did not compile.")
-    run(PYTHON, "-c", "import physcore; physcore.warm_up(progress=True)", failure="The engine did not compile.")
+    run(PYTHON, "-c", "import physcore; physcore.warm_up()", failure="The engine did not compile.")
 
 
 def example(name: str | None) -> None:

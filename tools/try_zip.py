@@ -6,6 +6,7 @@ Set BLENDER_USER_RESOURCES to an empty folder. In a window the bake starts as it
 """
 
 import argparse
+import importlib
 import os
 import subprocess
 import sys
@@ -18,7 +19,7 @@ import bpy
 
 MODULE = "bl_ext.user_default.physcore"
 EXAMPLE = Path(__file__).resolve().parents[1] / "examples_blend" / "brick_tower.blend"
-BUNDLED = ("physcore", "numba", "llvmlite", "manifold3d", "tqdm")
+BUNDLED = ("physcore", "manifold3d", "tqdm")
 POLL = 0.5  # s
 
 
@@ -29,7 +30,7 @@ def is_installed(path: str | None) -> bool:
 def install(archive: Path) -> None:
     bpy.ops.extensions.package_install_files(filepath=str(archive), repo="user_default", enable_on_install=True)
     assert MODULE in bpy.context.preferences.addons, "installing did not enable the extension"
-    assert "numba" not in sys.modules, "enabling loaded the compiler, which would slow every start of Blender"
+    assert "physcore" not in sys.modules, "enabling loaded the engine, which would slow every start of Blender"
     # Until its next start Blender searches the wheels last, so a development environment's packages would win.
     sys.path.sort(key=lambda entry: not is_installed(entry))
 
@@ -38,6 +39,9 @@ def check_bundle() -> None:
     """A package that happens to be on this machine must not stand in for one that the zip lacks."""
     for name in BUNDLED:
         assert is_installed(__import__(name).__file__), f"{name} is not the zip's"
+    from physcore._engine.runtime import library
+
+    assert is_installed(str(library.ready())), "the kernels are not the zip's"
     assert not is_installed(__import__("numpy").__file__), "the zip brought a numpy"
 
 
@@ -50,6 +54,18 @@ def bake() -> Iterator[None]:
     assert not scene.rigidbody_world.enabled, "nothing was baked"
     scene.frame_set(scene.timeline_markers[0].frame)
     assert bpy.data.objects["Ball"].matrix_world.translation.x > 0, "the ball did not reach the tower"
+
+
+def use_the_worker() -> None:
+    """As a window does. Fracture needs every library of the zip."""
+    breaking = importlib.import_module(f"{MODULE}.features.fracture.breaking")
+    in_worker = importlib.import_module(f"{MODULE}.worker.process").in_worker
+    bpy.ops.mesh.primitive_cube_add()
+    crate, settings = bpy.context.object, breaking.FractureSettings(5, 0, None, None, "")
+    crate.name = "Crate"
+    for progress in breaking.fracture(bpy.context, [crate], settings, in_worker):
+        time.sleep(0.05 * progress.waiting)
+    assert len(bpy.data.collections["Crate Pieces"].objects) == 5, "the worker cut no pieces"
 
 
 def photograph(picture: Path) -> Iterator[None]:
@@ -76,6 +92,8 @@ def try_zip() -> Iterator[None]:
     yield from bake()
     print(f"Blender {bpy.app.version_string} installed the zip, and baked in {time.perf_counter() - start:.1f} s")
     check_bundle()
+    if bpy.app.background:
+        use_the_worker()
     if options.screenshot:
         yield from photograph(options.screenshot)
 

@@ -1,56 +1,64 @@
-"""The wheels that go into the extension. numpy is not one: Blender has its own, and a second would shadow it."""
+"""Physcore's wheels, and the others in the extension. numpy is not one: a second would shadow Blender's."""
 
-import base64
 import hashlib
+import shutil
 import subprocess
 import sys
-import zipfile
+import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
+from physcore._engine.runtime.platforms import PLATFORMS
 
-PINS = {"numba": "0.68.1", "llvmlite": "0.50.0", "manifold3d": "4.0.0", "tqdm": "4.70.2", "tomli_w": "1.2.0"}
+ROOT = Path(__file__).resolve().parents[1]
+SOURCE = ("physcore", "addon", "pyproject.toml", "setup.py", "README.md", "LICENSE")
+
+PINS = {"manifold3d": "4.0.0", "tqdm": "4.70.2", "tomli_w": "1.2.0"}
 WINDOWS_PINS = {"colorama": "0.4.6"}  # for tqdm
-PACKED = (".py", ".toml", ".html", ".js")
 PYTHONS = ("3.11", "3.13")  # Blender 4.3 to 5.0; 5.1, 5.2 and Debian 13's 4.3
-PLATFORMS = {  # Blender's name for each, and pip's
-    "linux-x64": ("manylinux_2_28_x86_64", "manylinux_2_27_x86_64", "manylinux2014_x86_64"),
-    "windows-x64": ("win_amd64",),
-    "macos-arm64": ("macosx_12_0_arm64",),
-}
+
+
+def pip(*arguments: str | Path) -> None:
+    if subprocess.call([sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check", *arguments]):
+        sys.exit(f"\npip {arguments[0]} failed: see above.")
+
+
+def options_for(platform: str, python: str) -> list[str]:
+    """What makes pip choose wheels for another system."""
+    tag = PLATFORMS[platform].wheel_tag
+    tags = dict.fromkeys([tag.replace("manylinux2014", "manylinux_2_28"), tag])
+    return ["--only-binary=:all:", f"--python-version={python}", *(f"--platform={each}" for each in tags)]
 
 
 def download(platform: str, folder: Path) -> None:
     """Fetch the dependencies for every Python. Blender unpacks only those that suit its own."""
     pins = PINS | WINDOWS_PINS if platform.startswith("windows") else PINS
     for python in PYTHONS:
-        command = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--only-binary=:all:"]
-        command += [f"--dest={folder}", f"--python-version={python}"]
-        command += [f"--platform={tag}" for tag in PLATFORMS[platform]]
-        if subprocess.call([*command, *(f"{name}=={version}" for name, version in pins.items())]):
-            sys.exit(f"\npip could not fetch the wheels for Python {python} on {platform}: see above.")
+        pip("download", "--no-deps", f"--dest={folder}", *options_for(platform, python), *map("==".join, pins.items()))
 
 
-def pack_engine(version: str, folder: Path) -> Path:
-    """A wheel of the engine alone. The project's own wheel would bring a second copy of the add-on."""
-    sources = sorted(path.relative_to(ROOT) for path in (ROOT / "physcore").rglob("*") if path.suffix in PACKED)
-    files = {path.as_posix(): (ROOT / path).read_bytes() for path in sources if "tests" not in path.parts}
-    # Blender keeps an unpacked wheel of the same version, so changed code must have another.
-    version += "+" + hashlib.sha256(repr(files).encode()).hexdigest()[:8]
-    info = f"physcore-{version}.dist-info"
-    metadata = f"Metadata-Version: 2.1\nName: physcore\nVersion: {version}\nLicense: MIT\n"
-    files[f"{info}/LICENSE"] = (ROOT / "LICENSE").read_bytes()
-    files[f"{info}/METADATA"] = metadata.encode()
-    files[f"{info}/WHEEL"] = b"Wheel-Version: 1.0\nGenerator: physcore\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
-    record = "".join(f"{name},sha256={digest(data)},{len(data)}\n" for name, data in files.items())
-    files[f"{info}/RECORD"] = f"{record}{info}/RECORD,,\n".encode()
-
-    path = folder / f"physcore-{version}-py3-none-any.whl"
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as wheel:
-        for name, data in files.items():
-            wheel.writestr(name, data)
-    return path
+def compile_kernels(platforms: Iterable[str]) -> None:
+    """All at once, which is quicker than a wheel at a time."""
+    command = [sys.executable, "-m", "physcore._engine.compiler", *(f"--platform={each}" for each in platforms)]
+    if subprocess.call(command, cwd=ROOT, stdout=subprocess.DEVNULL):
+        sys.exit("\nThe kernels did not compile: see above.")
 
 
-def digest(data: bytes) -> str:
-    return base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip("=")
+def build(platform: str, folder: Path) -> Path:
+    """Physcore's wheel, in place of any earlier one for that platform."""
+    tag = PLATFORMS[platform].wheel_tag
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(scratch, "physcore")
+        skipped = shutil.ignore_patterns("__pycache__", "tests", ".*")
+        shutil.copytree(
+            ROOT, copy, ignore=lambda at, names: {*names} - {*SOURCE} if Path(at) == ROOT else skipped(at, names)
+        )
+        # Blender keeps an unpacked wheel of the same version, so changed code must have another.
+        label = hashlib.sha256(b"".join(each.read_bytes() for each in sorted(copy.rglob("*")) if each.is_file()))
+        settings = f"[egg_info]\ntag_build = +{label.hexdigest()[:8]}\n[bdist_wheel]\nplat_name = {tag}\n"
+        (copy / "setup.cfg").write_text(settings, "utf-8")
+        pip("wheel", "--no-deps", "--no-build-isolation", f"--wheel-dir={scratch}", copy)
+        [wheel] = Path(scratch).glob("*.whl")
+        for old in folder.glob(f"physcore-*-{tag}.whl"):
+            old.unlink()
+        return Path(shutil.copy(wheel, folder))

@@ -16,10 +16,10 @@ from ..common.errors import BakeError, engine_errors
 from ..common.slices import Progress, Work, at_progress, counted, finish
 from ..common.wording import name_objects
 from ..worker import trace
-from ..worker.compiling import ProgressCallback
 from ..worker.process import STARTING, in_worker
+from ..worker.progress import ProgressCallback
 from ..worker.run import Job, Outcome
-from ..worker.tasks import perform
+from ..worker.tasks import TASKS
 from ..worker.tracks import Track, track_of, with_lead_in
 from . import changes
 from .read.authored import shown_frames
@@ -55,7 +55,7 @@ def bake(context: Context, progress: ProgressCallback = lambda fraction: None) -
     reading = read(context)
     with job_of(reading) as job:
         with engine_errors():
-            outcome = Outcome.of(perform("bake", job, progress))
+            outcome = Outcome.of(TASKS["bake"](progress, *job))
         return finish(write(context.scene, reading, outcome, job.trace.stem)), outcome.report
 
 

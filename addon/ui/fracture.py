@@ -49,11 +49,12 @@ class PHYSCORE_OT_fracture(_Options, Sliced, Operator):
 
     def work(self, in_window: bool) -> Work[tuple[int, list[str]]]:
         from ..features.fracture.breaking import FractureSettings, fracture
+        from ..worker.process import in_blender, in_worker
 
         session.stop()
         impact = np.array(bpy.context.scene.cursor.location) if self.use_impact else None
         settings = FractureSettings(self.pieces, self.seed, impact, self.impact_radius or None, self.inner_material)
-        return fracture(bpy.context, _meshes(bpy.context), settings)
+        return fracture(bpy.context, _meshes(bpy.context), settings, in_worker if in_window else in_blender)
 
     def conclude(self, context: Context, result: tuple[int, list[str]]) -> None:
         self.report({"INFO"}, f"Made {result[0]:,} pieces")

@@ -13,7 +13,7 @@ import numpy as np
 import physcore as pc
 
 from . import command_queue, files, packing
-from .compiling import ProgressCallback
+from .progress import ProgressCallback
 from .triple_buffer import TripleBuffer
 
 POLL_INTERVAL = 0.002  # s

@@ -6,7 +6,7 @@ import numpy as np
 
 import physcore as pc
 
-from .compiling import ProgressCallback
+from .progress import ProgressCallback
 
 FINDING_OVERLAPS, MOVING_APART = "Looking for overlaps", "Moving bodies apart"  # the stages of those tasks
 OVERLAP_DEPTH = 0.02  # of the smaller body's size; modelling by eye leaves less, and it is undone unseen

@@ -16,8 +16,8 @@ import physcore as pc
 
 from ..common.errors import BakeError, engine_errors
 from ..common.slices import Progress, Work
-from . import compiling, files
-from .tasks import perform
+from . import dlls, files
+from .tasks import TASKS
 
 STARTING = "Starting the engine"
 
@@ -43,9 +43,7 @@ class Worker:
     def is_working(self, stage: str) -> bool:
         """Brings `progress` up to date. Raises if the worker has failed."""
         *lines, self._unfinished = (self._unfinished + self._lines.read()).split("\n")
-        if lines and lines[-1] == files.COMPILING:
-            self.progress = Progress(compiling.MESSAGE, waiting=True)
-        elif lines:
+        if lines:
             self.progress = Progress(stage, float(lines[-1]), waiting=True)
         if status := self._process.poll():
             raise BakeError(cause(status, (self.folder / files.LOG).read_text("utf-8", "replace").strip()))
@@ -71,7 +69,7 @@ def in_blender(task: str, arguments: tuple, stage: str, cleanup: ExitStack) -> W
     """The same in this process, all at once, for scripts."""
     yield Progress(stage)
     with engine_errors():
-        return iter(list(perform(task, arguments)))
+        return iter(list(TASKS[task](lambda fraction: None, *arguments)))
 
 
 @contextmanager
@@ -84,10 +82,11 @@ def process_errors() -> Iterator[None]:
 
 def start(folder: Path) -> subprocess.Popen:
     options = ["-P", "-X", "utf8", *(["-B"] if sys.dont_write_bytecode else [])]
+    libraries = dlls.folders(Path(bpy.utils.resource_path("LOCAL")).parent)
     with (folder / files.LOG).open("wb") as log:
         return subprocess.Popen(
-            [sys.executable, *options, "-m", "worker.main", folder, str(os.getpid())],
-            env=environment(),
+            [sys.executable, *options, "-m", "worker.main", folder, str(os.getpid()), *libraries],
+            env=environment(libraries),
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
@@ -95,12 +94,13 @@ def start(folder: Path) -> subprocess.Popen:
         )
 
 
-def environment() -> dict[str, str]:
+def environment(libraries: list[str]) -> dict[str, str]:
     """A plain Python does not see an extension's wheels, so it is given the places that Blender imports from."""
     places = [Path(__file__).parents[1], *filter(None, sys.path), Path(pc.__file__).parents[1]]
     ignored = ("PYTHON",) if sys.flags.ignore_environment else ()
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(ignored)}
-    return inherited | {"PYTHONPATH": os.pathsep.join(map(str, places))}
+    path = os.pathsep.join([*libraries, *os.get_exec_path()])  # Python's own program needs those DLLs to start
+    return inherited | {"PYTHONPATH": os.pathsep.join(map(str, places)), "PATH": path}
 
 
 def cause(status: int, log: str) -> str:

@@ -11,9 +11,9 @@ import numpy as np
 
 import physcore as pc
 
-from .compiling import ProgressCallback
 from .impact_collector import ImpactCollector
 from .instance_motion import InstanceRecorder
+from .progress import ProgressCallback
 from .subframes import fill_frame, turn_limits
 from .trace import Names, TraceWriter
 from .tracks import Track, tracks_of

@@ -6,20 +6,11 @@ Only built-in, numpy and physcore values pass either way, since the worker knows
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from .compiling import ProgressCallback, on_compiling
+from .cutting import cut
 from .live import run_live
 from .overlaps import find_contacts, move_apart, settle
 from .run import bake
 
 TASKS: dict[str, Callable[..., Iterator[Any]]] = {
-    task.__name__: task for task in (bake, find_contacts, move_apart, settle, run_live)
+    task.__name__: task for task in (bake, cut, find_contacts, move_apart, settle, run_live)
 }
-
-
-def perform(name: str, arguments: tuple, progress: ProgressCallback = lambda fraction: None) -> Iterator[Any]:
-    """All that needs the engine happens before the first result."""
-    with on_compiling(lambda: progress(None)):
-        results = TASKS[name](progress, *arguments)
-        first = next(results)
-    yield first
-    yield from results

@@ -1,4 +1,4 @@
-"""Ending the worker when Blender is gone, even if it crashed and even in the middle of a compile."""
+"""Ending the worker when Blender is gone, even if it crashed."""
 
 import ctypes
 import os

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import pi
 
-from .runtime.jit import inline
+from .runtime.decorators import inline
 from .runtime.maths import maximum, minimum, sqrt
 from .state import BodyNode, State
 

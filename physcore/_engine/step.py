@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
 from math import inf
 from time import perf_counter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .bodies.edits import apply_edits
 from .bodies.resizing import fit_sizes, resize_bodies
@@ -22,7 +22,6 @@ from .glue.rebuild import find_missing_chunks
 from .glue.stage import GlueStage
 from .graph import stage as graph
 from .graph.joints import apply_joint_edits, break_joints
-from .kernels import STEP_KERNELS, SYSTEM_KERNELS, called_by_address
 from .narrowphase.assemblies import mute_held_overlaps
 from .narrowphase.compounds import reduce_compound_contacts
 from .narrowphase.stage import remove_ghosts, update_manifolds
@@ -31,16 +30,14 @@ from .passes.control import end_pass
 from .passes.parking import begin_next_pass, regroup
 from .passes.stage import SplitStep, reject_deep_overlaps
 from .passes.trial import begin_trial
-from .runtime.jit import kernel
+from .runtime import library
 from .runtime.pool import Pool
 from .runtime.tables import Tables
-from .runtime.warming import compile_missing
+from .soft.stage import SoftStage
 from .solver import stage as solver
 from .state import capacity
+from .state.solver import Stages
 from .substeps.stage import choose_levels
-
-if TYPE_CHECKING:
-    from .soft.stage import SoftStage
 
 STAGES = ("edits", "forces", "broad_phase", "narrow_phase", "islands", "solver", "passes", "events", "impacts", "sleep")
 INSTANT = 1e-7  # s
@@ -55,6 +52,8 @@ class Stepper:
         self.seconds: dict[str, float] = {}
         self._glue: GlueStage | None = None
         self._soft: SoftStage | None = None
+        for name in Stages.fields:
+            self.head["stages"][name] = self.pool.board.address if name == "board" else library.address(name)
         self._make_ready()
 
     def step(self, timestep: float, sleeping: bool, deformed: Iterable[int], watch: Callable[[], None]) -> None:
@@ -244,48 +243,21 @@ class Stepper:
         return self.pool.engaged() if self.pool.threads > 1 and work > THREADED_WORK else nullcontext()
 
     def _timed(self, stage: str, run: Callable[..., Any], *arguments: object) -> Any:
-        start = perf_counter() - kernel.loading_seconds
+        start = perf_counter()
         result = run(*arguments)
-        self.seconds[stage] += max(perf_counter() - kernel.loading_seconds - start, 0.0)
+        self.seconds[stage] += perf_counter() - start
         return result
 
     def _make_ready(self) -> None:
-        """Capacity and kernels for all that the world now holds."""
+        """Capacity and stages for all that the world now holds."""
         head, tables = self.head, self.tables
         capacity.for_bodies(tables)
         capacity.for_workers(tables, self.pool.threads)
         capacity.for_events(tables)
-        with kernel.untimed():
-            self._glue = self._soft = None
-            by_address, called = called_by_address(head), list(STEP_KERNELS)
-            if head["joint_count"]:
-                called += (mute_held_overlaps, *SYSTEM_KERNELS)
-            if capacity.has_concave(head):
-                called.append(untangle)
-            if head["resizing_count"]:
-                called.append(resize_bodies)
-            if head["bond_count"]:
-                self._glue = GlueStage(tables, self.pool)
-                called += self._glue.KERNELS
-            if head["soft"]["body_count"]:
-                from .soft.stage import SoftStage  # here, so that other worlds do not even read it
-
-                self._soft = SoftStage(tables, self.pool)
-                by_address += self._soft.jobs()
-                called += self._soft.KERNELS
-            compile_missing(by_address + called, self.pool.threads)
-        for job in by_address:
-            head["stages"][job.function.__name__] = job.address
+        self._glue = GlueStage(tables, self.pool) if head["bond_count"] else None
+        self._soft = SoftStage(tables, self.pool) if head["soft"]["body_count"] else None
         if not len(tables["manifolds"]):
             capacity.for_manifolds(tables)
         capacity.for_glue(tables)
         build_missing_trees(tables)
         find_missing_chunks(tables)
-
-
-def all_kernels() -> list[kernel]:
-    from .inspection import contacts, monitor  # noqa: F401 (importing a kernel registers it)
-    from .queries import searcher  # noqa: F401
-    from .soft import stage  # noqa: F401
-
-    return list(kernel.registry)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ..common.arrays import Floats, Ints
+from ..common.linalg import inner, inv, matmul
 from ..geometry import rotations
 from ..storage.storage import TENSOR_COLUMNS, TENSOR_ROWS, Storage
 
@@ -23,7 +24,7 @@ def add_impulses(storage: Storage, indices: Ints, linear: Floats | float, angula
         free = bodies["angular_freedom"].astype(np.float64)
         locked = np.eye(3) * (1 - free)[:, None]
         inertia = world_inertia(storage, indices) * free[:, None] * free[..., None] + locked
-        spins = np.linalg.solve(inertia, (angular * free)[..., None])[..., 0]
+        spins = inner(inv(inertia), (angular * free)[:, None])
         np.add.at(storage.bodies["angular_velocity"], indices, spins)
     storage.release(indices)
 
@@ -38,4 +39,4 @@ def local_inertia(storage: Storage, indices: Ints) -> Floats:
 def world_inertia(storage: Storage, indices: Ints) -> Floats:
     """R I Rᵀ, in kg·m²."""
     axes = rotations.rotate(storage.read("rotation", indices)[:, None], np.eye(3))  # by rows
-    return axes.transpose(0, 2, 1) @ local_inertia(storage, indices) @ axes
+    return matmul(axes.transpose(0, 2, 1), local_inertia(storage, indices), axes)

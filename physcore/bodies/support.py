@@ -7,7 +7,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from .._engine import state
+from .._engine.runtime.elementary import cos
 from ..common.arrays import Floats
+from ..common.linalg import matmul, norm
 from ..geometry import rotations
 from ..storage.storage import Storage
 
@@ -15,8 +17,8 @@ from ..storage.storage import Storage
 def is_supported(storage: Storage, body: int, max_slope: float) -> bool:
     """Up is against the gravity and fields that last acted on it, or +Z where there are none."""
     gravity = storage.bodies["acceleration"][body]
-    up = -gravity / np.linalg.norm(gravity) if gravity.any() else np.array([0, 0, 1])
-    return any(normal @ up >= np.cos(max_slope) for normal in _contact_normals(storage, body))
+    up = -gravity / norm(gravity) if gravity.any() else np.array([0, 0, 1])
+    return any(matmul(normal, up) >= cos(max_slope) for normal in _contact_normals(storage, body))
 
 
 def _contact_normals(storage: Storage, body: int) -> Iterator[Floats]:

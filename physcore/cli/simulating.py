@@ -70,13 +70,6 @@ def save(recording: Recording, path: Path, every: int | None) -> None:
     recording.save(path, every=every or 1 if saving.is_export(path) else 1)
 
 
-def announce_compiling() -> None:
-    from .._engine.kernels import BASIC_KERNELS
-
-    if not all(kernel.is_compiled for kernel in BASIC_KERNELS):
-        say("Compiling the engine, which takes a minute or two, once.")
-
-
 @contextmanager
 def recorded(world: World, path: Path | None, **keywords: Any) -> Iterator[Recording]:
     """Streamed to `path`, or else to a file that is gone after the block."""
@@ -90,7 +83,6 @@ def recorded(world: World, path: Path | None, **keywords: Any) -> Iterator[Recor
 
 def watched(world: World, path: Path | None, **keywords: Any) -> AbstractContextManager[Recording]:
     """`recorded`, for someone who is waiting."""
-    announce_compiling()
     return recorded(world, path, progress=has_terminal(), **keywords)
 
 

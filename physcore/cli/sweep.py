@@ -109,7 +109,6 @@ def _variants(lists: dict[str, Any], options: argparse.Namespace) -> Variants:
     if options.output:
         files.make_folder(options.output)
         variants.folder = options.output.resolve()
-    simulating.announce_compiling()
     return variants
 
 

@@ -1,10 +1,11 @@
-"""Compile the whole engine now, instead of on first use."""
+"""Have every kernel ready now; in a checkout, that builds them."""
 
 from __future__ import annotations
 
 import argparse
 
-from ..runners.warm_up import cache_folder, warm_up
+from .._engine.runtime import library
+from ..runners.warm_up import warm_up
 from .output import has_terminal, show
 
 
@@ -14,5 +15,5 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def perform(options: argparse.Namespace) -> int:
     warm_up(progress=has_terminal())
-    show(f"The engine is compiled, and kept in {cache_folder()}")
+    show(f"The kernels are ready, in {library.ready()}")
     return 0

@@ -13,6 +13,7 @@ import numpy as np
 
 from .arrays import Floats, Ints, frozen
 from .errors import InvalidIndexError, InvalidTypeError, InvalidValueError
+from .linalg import norm
 
 LARGEST = 1e15  # of any number; the solver's float32 must hold its square
 SMALLEST_LENGTH, LARGEST_LENGTH = 1e-6, 1e7  # m, of a shape
@@ -101,7 +102,7 @@ class _Unit(Quantity):
         return super()._allowed(rows) & (np.abs(rows).max(axis=1, keepdims=True) > 1 / LARGEST)
 
     def _cleaned(self, rows: Floats) -> Floats:
-        lengths = np.linalg.norm(rows, axis=1, keepdims=True)
+        lengths = norm(rows, keepdims=True)
         return rows / np.where(np.abs(lengths - 1) < UNIT_ROUNDING, 1, lengths)
 
 

@@ -11,8 +11,10 @@ from .arrays import Floats
 
 def locate(times: Floats, time: float) -> tuple[int, float]:
     """The last key at or before `time`, and the fraction of the way from it to the next."""
-    index, fraction = divmod(float(np.interp(time, times, np.arange(len(times)))), 1)
-    return int(index), fraction
+    index = int(np.searchsorted(times, time, side="right")) - 1
+    if not 0 <= index < len(times) - 1:
+        return max(index, 0), 0.0
+    return index, float((time - times[index]) / (times[index + 1] - times[index]))
 
 
 def interpolate(times: Floats, time: float, key: Callable[[int], Floats]) -> Floats:

@@ -1,4 +1,4 @@
-"""Filling an inspection from a world's tables. Nothing is compiled for a world that has not been stepped."""
+"""Filling an inspection from a world's tables."""
 
 from __future__ import annotations
 

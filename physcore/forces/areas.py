@@ -14,6 +14,7 @@ from ..bodies.body import Bodies
 from ..common import checks
 from ..common.arrays import Floats
 from ..common.errors import InvalidTypeError
+from ..common.linalg import norm
 from ..geometry import rotations
 from ..shapes import Compound, Shape, TriangleMesh
 from ..storage.storage import Storage
@@ -102,4 +103,4 @@ class Area(Attachment):
             storage.tables.resize("area_order", len(order))
             storage.tables["area_order"][:] = [index for _, index in order]
         for values in (before, self._values):
-            storage.wake_near(values["position"], float(np.linalg.norm(self._piece.center)) + geometry.radius)
+            storage.wake_near(values["position"], float(norm(self._piece.center)) + geometry.radius)

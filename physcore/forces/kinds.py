@@ -9,10 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._engine import state
+from .._engine.runtime.elementary import power
 from ..bodies.attachments import Setting
 from ..common import checks
 from ..common.arrays import Floats, Rows, frozen
+from ..common.linalg import norm
 from ..geometry import rotations
+from ..geometry.sampling import Random
 from ..storage.storage import Storage
 from . import sources
 from .fields import Field, Options
@@ -121,14 +124,14 @@ class Turbulence(Field):
 
     def _waves(self) -> Rows:
         """Random plane waves. Each pushes across its direction of travel, so their sum is free of divergence."""
-        random = np.random.RandomState(self.seed)  # the one generator whose stream numpy will never change
-        travel, other = random.normal(size=(2, state.WAVES, 3))
+        random = Random(self.seed)
+        travel, other = random.normal(2, state.WAVES, 3)
         push = np.cross(travel, other)
         waves = np.zeros(state.WAVES, state.Wave.dtype)
-        scales = 2 ** random.uniform(-1, 1, (2, state.WAVES))
-        waves["number"] = travel / np.linalg.norm(travel, axis=1, keepdims=True) * scales[0, :, None] / self.size
-        waves["frequency"], waves["phase"] = scales[1] * self.frequency, random.uniform(size=state.WAVES)
-        waves["push"] = push / np.linalg.norm(push, axis=1, keepdims=True) / (WAVE_RMS * math.sqrt(state.WAVES))
+        scales = power(2.0, random.uniform(-1, 1, (2, state.WAVES)))
+        waves["number"] = travel / norm(travel, keepdims=True) * scales[0, :, None] / self.size
+        waves["frequency"], waves["phase"] = scales[1] * self.frequency, random.uniform(0, 1, state.WAVES)
+        waves["push"] = push / norm(push, keepdims=True) / (WAVE_RMS * math.sqrt(state.WAVES))
         return waves
 
 

@@ -10,6 +10,7 @@ from .._engine import state
 from ..common import checks
 from ..common.arrays import Floats, Rows, frozen
 from ..common.errors import InvalidValueError
+from ..common.linalg import inv, matmul, norm, svd
 from ..shapes.base import require_at_most
 
 MAX_ELEMENTS = 2_000_000  # triangles, segments or points of one field
@@ -49,13 +50,14 @@ def check_vectors(value: Any, owner: str, name: str) -> Floats:
 
 def check_placement(value: Any, owner: str, name: str) -> Floats:
     matrix = checks.Quantity((4, 4), "a finite 4 × 4 matrix").value(value, owner, name)
-    if np.linalg.matrix_rank(matrix[:3, :3]) < 3:
+    most, _, least = svd(matrix[:3, :3])[1]
+    if least <= 1e-15 * most:
         raise InvalidValueError(f"{owner}: {name} is flat; give a matrix that can be inverted")
     return matrix
 
 
 def _units(vectors: Floats) -> Floats:
-    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    lengths = norm(vectors, keepdims=True)
     return vectors / np.where(lengths, lengths, 1)
 
 
@@ -64,7 +66,7 @@ def surface_rows(surface: Floats) -> Rows:
     a, b, c = surface[:, 0], surface[:, 1], surface[:, -1]
     normals = b - a if surface.shape[1] == 2 else np.cross(b - a, c - a)
     longest = np.square(surface - np.roll(surface, 1, axis=1)).sum(axis=2).max(axis=1)
-    kept = np.linalg.norm(normals, axis=1) > SLIVER * longest * (surface.shape[1] == 3)
+    kept = norm(normals) > SLIVER * longest * (surface.shape[1] == 3)
     rows = np.zeros(len(surface), state.Emitter.dtype)
     rows["a"], rows["b"], rows["c"], rows["normal"], rows["weight"] = a, b, c, _units(normals), 1
     return rows[kept]
@@ -86,6 +88,6 @@ def sample_rows(vectors: Floats) -> Rows:
 
 def place_grid(grid: Rows, placement: Floats, counts: tuple[int, ...]) -> None:
     """`placement` takes the unit cube to the grid's box."""
-    inverse = np.linalg.inv(placement[:3, :3]) * np.subtract(counts, 1)[:, None]
+    inverse = inv(placement[:3, :3]) * np.subtract(counts, 1)[:, None]
     grid["x"], grid["y"], grid["z"] = inverse.T
-    grid["origin"], grid["counts"] = -inverse @ placement[:3, 3], counts
+    grid["origin"], grid["counts"] = matmul(-inverse, placement[:3, 3]), counts

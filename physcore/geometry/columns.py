@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ..common.arrays import Floats, Ints
+from ..common.linalg import inner
 
 TINY = 1e-300  # keeps 0 / 0 at 0
 
@@ -19,7 +20,7 @@ def corners(points: Floats, triangles: Ints) -> Floats:
 
 
 def dot(u: Floats, v: Floats) -> Floats:
-    return np.einsum("an,an->n", u, v)
+    return inner(u.T, v.T)
 
 
 def cross(u: Floats, v: Floats) -> Floats:
@@ -36,6 +37,12 @@ def length(u: Floats) -> Floats:
 
 def unit(u: Floats) -> Floats:
     return u / (length(u) + TINY)
+
+
+def tangents(normals: Floats) -> tuple[Floats, Floats]:
+    """Two that make a right-handed frame with each normal."""
+    across = unit(cross(normals, np.eye(3)[np.abs(normals).argmin(axis=0)].T))
+    return across, cross(normals, across)
 
 
 def area_normals(triangles: Floats) -> Floats:

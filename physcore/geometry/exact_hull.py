@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..common.arrays import Floats, Ints
+from ..common.linalg import matmul
 
 GRID = 2**25  # steps to the unit: on no finer grid would the triangles' normals be exact in float64 too
 Point = tuple[int, int, int]
@@ -70,9 +71,9 @@ def exact_hull(points: Floats) -> tuple[Floats, Ints]:
 def _tetrahedron(points: Floats) -> tuple[int, int, int, int]:
     """Four points far apart, the last of them behind the triangle of the others."""
     arms = points - points[0]
-    b = int((arms**2).sum(axis=1).argmax())
+    b = int(np.square(arms).sum(axis=1).argmax())
     normals = np.cross(arms[b], arms)
-    c = int((normals**2).sum(axis=1).argmax())
-    heights = arms @ normals[c]
+    c = int(np.square(normals).sum(axis=1).argmax())
+    heights = matmul(arms, normals[c])
     d = int(np.abs(heights).argmax())
     return (0, b, c, d) if heights[d] < 0 else (0, c, b, d)

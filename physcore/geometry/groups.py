@@ -52,8 +52,8 @@ def renumbering(is_kept: Flags) -> Ints:
 
 
 def first_equal(items: Floats | Ints) -> Ints:
-    """For each column of an array of 64-bit numbers, the first column with the same bits."""
-    bits, count = items.view(np.uint64), items.shape[1]
+    """For each column of an array of numbers, the first column with the same bits."""
+    bits, count = items.astype(f"{items.dtype.kind}8", copy=False).view(np.uint64), items.shape[1]
     keys, own, width = np.full(count, count, np.uint64), np.arange(count), count.bit_length()
     for row in bits:  # a hash table is several times quicker than a sort
         keys ^= row

@@ -7,10 +7,12 @@ from functools import cache
 import numpy as np
 
 from .._engine import state
+from .._engine.runtime.elementary import power
 from ..common.arrays import Floats, Ints, Rows
 from ..common.errors import InvalidValueError
+from ..common.linalg import det, eigh, inv, matmul
 from . import hull_reduction, mass, planarization
-from .columns import area_normals, columns, length, unit
+from .columns import area_normals, columns, length, tangents, unit
 from .polytope import COPLANAR, Faces, Triangulation, merge_faces, polytope, rows_of, sort_corners
 from .tables import Geometry
 
@@ -40,7 +42,8 @@ def convex_hull(points: Floats, tolerance: float = TOLERANCE) -> Geometry:
     else:
         vertices, faces, solid = _flat_hull(points, tolerance, reach, normal=axes[0], across=axes[2])
         rows = rows_of((vertices - solid.center) * radius, faces)
-    solid_there = mass.Solid(solid.volume * radius**3, solid.center * radius + middle, solid.inertia * radius**2)
+    square = radius * radius
+    solid_there = mass.Solid(solid.volume * square * radius, solid.center * radius + middle, solid.inertia * square)
     return _geometry(rows, solid_there)
 
 
@@ -49,31 +52,31 @@ def principal_extents(points: Floats) -> tuple[Floats, float, Floats, Floats]:
     arms = columns(points)
     middle = arms.mean(axis=1)
     arms = arms - middle[:, None]
-    axes = np.linalg.eigh(np.einsum("an,bn->ab", arms, arms))[1].T
-    return middle, float(length(arms).max()), axes, np.ptp(axes @ arms, axis=1)
+    axes = eigh(matmul(arms, arms.T))[1].T
+    return middle, float(length(arms).max()), axes, np.ptp(matmul(axes, arms), axis=1)
 
 
 def box(size: Floats, center: Floats) -> Geometry:
     cube = _unit_cube()
     rows = cube | {name: cube[name].copy() for name in ("vertices", "faces")}
     rows["vertices"]["position"] *= size
-    rows["faces"]["offset"] = np.abs(rows["faces"]["normal"]) @ size / 2
+    rows["faces"]["offset"] = matmul(np.abs(rows["faces"]["normal"]), size) / 2
     return _geometry(rows, mass.box(size, center), is_box=True)
 
 
 def transformed(geometry: Geometry, matrix: Floats, offset: Floats) -> Geometry:
     """A hull after each of its points p has moved to matrix @ p + offset."""
     solid, old = mass.transformed(geometry.solid, matrix, offset), geometry.rows["faces"]
-    vertices = (geometry.rows["vertices"]["position"] + (geometry.center - geometry.solid.center)) @ matrix.T
+    vertices = matmul(geometry.rows["vertices"]["position"] + (geometry.center - geometry.solid.center), matrix.T)
     if geometry.is_box and np.count_nonzero(matrix) == 3:
         return box(np.ptp(vertices, axis=0), solid.center)
-    normals = np.linalg.inv(matrix).T @ old["normal"].T
-    scale, counts = float(np.linalg.det(matrix)), old["corner_count"].astype(np.int64)
+    normals = matmul(inv(matrix).T, old["normal"].T)
+    scale, counts = float(det(matrix)), old["corner_count"].astype(np.int64)
     if _is_flat(geometry):
         ring, normal = (vertices[: counts[0]] + vertices[counts[0] :]) / 2, unit(normals)[:, 0] * np.sign(scale)
         stretch = float(length(normals)[0])
         half = max(old["offset"][:2].mean() / stretch, PRISM_THICKNESS * length(ring.T).max())
-        solid = solid._replace(volume=geometry.solid.volume * (abs(scale) * stretch) ** 1.5)
+        solid = solid._replace(volume=geometry.solid.volume * power(abs(scale) * stretch, 1.5))
         return _geometry(rows_of(*_prism(ring, normal, half)), solid)
     faces = Faces(unit(normals).T, geometry.rows["corners"]["vertex"], counts)
     if scale < 0:
@@ -96,7 +99,7 @@ def _is_flat(geometry: Geometry) -> bool:
 def _unit_cube() -> dict[str, Rows]:
     vertices = (np.arange(8)[:, None] >> np.arange(3) & 1) - 0.5
     normals = np.concatenate([np.eye(3), -np.eye(3)])
-    faces = Faces(normals, np.nonzero(normals @ vertices.T > 0)[1], np.full(6, 4))
+    faces = Faces(normals, np.nonzero(matmul(normals, vertices.T) > 0)[1], np.full(6, 4))
     return rows_of(vertices, sort_corners(vertices, faces))
 
 
@@ -136,9 +139,11 @@ def _simplified(vertices: Floats, triangles: Ints, others: Floats, tolerance: fl
     unit_points = hull_reduction.normalized(points)
     kept = [hull_reduction.extremes(unit_points[:count])]
     for normal in hull_reduction.large_faces(vertices, unit_points[:count], triangles, COPLANAR):
-        heights = points @ normal
+        heights = matmul(points, normal)
         face = np.flatnonzero(heights >= heights.max() - COPLANAR)
-        kept.append(face[hull_reduction.quickhull_2d(points[face] @ np.linalg.svd([normal])[2][1:].T, tolerance)])
+        kept.append(
+            face[hull_reduction.quickhull_2d(matmul(points[face], np.hstack(tangents(normal[:, None]))), tolerance)]
+        )
     chosen = hull_reduction.greedy_insertion(unit_points, np.unique(np.concatenate(kept)), np.arange(count), tolerance)
     chosen = hull_reduction.greedy_insertion(unit_points, chosen, np.arange(count, len(points)), tolerance)
     return points[chosen]
@@ -149,12 +154,12 @@ def _flat_hull(
 ) -> tuple[Floats, Faces, mass.Solid]:
     import manifold3d
 
-    plane, heights = np.array([across, np.cross(normal, across)]), points @ normal
-    flat = points @ plane.T
+    plane, heights = np.array([across, np.cross(normal, across)]), matmul(points, normal)
+    flat = matmul(points, plane.T)
     if len(flat) > MAX_EXACT:
         flat = flat[hull_reduction.quickhull_2d(flat, COPLANAR)]
     [outline] = manifold3d.CrossSection.hull_points(flat).simplify(COPLANAR).to_polygons()
-    ring = np.array(outline) @ plane + normal * (heights.max() + heights.min()) / 2
+    ring = matmul(np.array(outline), plane) + normal * (heights.max() + heights.min()) / 2
     solid = mass.sheet(_fan(ring))
     if tolerance and len(ring) > MAX_CORNERS:
         ring = ring[hull_reduction.quickhull_2d(np.array(outline), tolerance)]

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..common.arrays import Floats, Ints
+from ..common.linalg import eigh, matmul
 from . import mass
 from .columns import area_normals, columns, length
 from .groups import greatest, run_starts
@@ -32,16 +33,17 @@ def normalized(points: Floats) -> Floats:
     """Points stretched along their principal axes to fill the unit cube."""
     arms = columns(points)
     arms = arms - arms.mean(axis=1, keepdims=True)
-    turned = np.linalg.eigh(np.einsum("an,bn->ab", arms, arms))[1].T @ arms
+    turned = matmul(eigh(matmul(arms, arms.T))[1].T, arms)
     turned -= turned.min(axis=1, keepdims=True)
     return (turned / turned.max(axis=1, keepdims=True)).T
 
 
 def extremes(points: Floats) -> Ints:
     """A few of some normalized points that span their volume."""
-    found = [(points @ axis).argmax() for axis in AXES]
+    found = [matmul(points, axis).argmax() for axis in AXES]
     for _ in range(2):  # the extremes of a sharp wedge can lie in one plane, or on one line
-        heights = points @ np.linalg.eigh(np.cov(points[found].T))[1][:, 0]
+        arms = points[found] - points[found].mean(axis=0)
+        heights = matmul(points, eigh(matmul(arms.T, arms))[1][:, 0])
         found += [heights.argmin(), heights.argmax()]
     return np.unique(found)
 
@@ -57,7 +59,7 @@ class Gauge(NamedTuple):
         middle = mass.polyhedron(vertices[triangles]).center
         normals = area_normals(vertices[triangles].transpose(1, 2, 0))
         normals = normals[:, length(normals) > 0]
-        heights = (vertices - middle) @ normals  # of every vertex, as a sliver's own plane may cut the hull
+        heights = matmul(vertices - middle, normals)  # of every vertex, as a sliver's own plane may cut the hull
         ahead, behind = heights.max(axis=0), -heights.min(axis=0)
         return cls(middle, (normals / ahead).T, float((np.maximum(ahead, behind) / (ahead + behind)).max()))
 
@@ -65,16 +67,16 @@ class Gauge(NamedTuple):
         """Which points have a gauge over the level, what it is, and the face that sets it."""
         gauges, faces = np.zeros(len(points)), np.zeros(len(points), np.int64)
         arms = columns(points) - self.middle[:, None]
-        cells = _cells(arms, int(np.clip((len(points) * len(self.planes) / 3e5) ** 0.5, 1, 16)))
+        cells = _cells(arms, int(np.clip(np.sqrt(len(points) * len(self.planes) / 3e5), 1, 16)))
         order = np.argsort(cells, kind="stable")
         firsts, arms = run_starts(cells[order]), arms.take(order, axis=1)
         low, high = np.minimum.reduceat(arms, firsts, axis=1), np.maximum.reduceat(arms, firsts, axis=1)
-        is_near = (high + low).T @ self.planes.T + (high - low).T @ np.abs(self.planes.T) > 2 * level
+        is_near = matmul((high + low).T, self.planes.T) + matmul((high - low).T, np.abs(self.planes.T)) > 2 * level
         for first, end, mask in zip(firsts.tolist(), [*firsts[1:].tolist(), len(order)], is_near, strict=True):
             near = np.flatnonzero(mask)
             for start in range(first, end if len(near) else first, SAMPLE):
                 chunk = slice(start, min(start + SAMPLE, end))
-                heights = arms[:, chunk].T @ self.planes[near].T
+                heights = matmul(arms[:, chunk].T, self.planes[near].T)
                 best = heights.argmax(axis=1)
                 gauges[order[chunk]], faces[order[chunk]] = heights[np.arange(len(best)), best], near[best]
         found = np.flatnonzero(gauges > level)
@@ -98,7 +100,7 @@ def greedy_insertion(points: Floats, chosen: Ints, rest: Ints, tolerance: float)
         rest, picks = rest[found], greatest(gauges, faces)
         picks = picks[np.argsort(-gauges[picks], kind="stable")]
         # A point is put off if one that is further out will replace its face, and so may do for both.
-        sees = (points[rest[picks]] - gauge.middle) @ gauge.planes[faces[picks]].T > 1
+        sees = matmul(points[rest[picks]] - gauge.middle, gauge.planes[faces[picks]].T) > 1
         is_taken, is_covered = np.zeros((2, len(picks)), bool)
         for place, seen in enumerate(sees):
             if not is_covered[place]:
@@ -128,11 +130,11 @@ def large_faces(points: Floats, unit_points: Floats, triangles: Ints, thickness:
     areas = length(area_normals(unit_points[triangles].transpose(1, 2, 0)))
     normals = area_normals(points[triangles].transpose(1, 2, 0))
     normals /= np.maximum(length(normals), 1e-30)
-    bins = np.unique(np.round(normals.T * 500) @ [1, 2e3, 4e6], return_inverse=True)[1]
+    bins = np.unique(matmul(np.round(normals.T * 500), [1, 2e3, 4e6]), return_inverse=True)[1]
     seeds = greatest(areas, bins)[np.bincount(bins, areas) > LARGE_FACE / 4 * areas.sum()]  # a face may straddle bins
     found, is_taken = [], np.zeros(len(triangles), bool)
     for seed in seeds[np.argsort(-areas[seeds], kind="stable")]:
-        heights = points @ normals[:, seed]
+        heights = matmul(points, normals[:, seed])
         is_in = (heights >= heights.max() - thickness)[triangles.T].all(axis=0)
         if not is_taken[seed] and areas[is_in].sum() > LARGE_FACE * areas.sum():
             found.append(normals[:, seed])
@@ -142,8 +144,8 @@ def large_faces(points: Floats, unit_points: Floats, triangles: Ints, thickness:
 
 def quickhull_2d(points: Floats, tolerance: float) -> Ints:
     """Corners of the hull of points (n, 2), anticlockwise, with none of the points further out than the tolerance."""
-    first = int(((points - points[0]) ** 2).sum(axis=1).argmax())
-    second = int(((points - points[first]) ** 2).sum(axis=1).argmax())
+    first = int(np.square(points - points[0]).sum(axis=1).argmax())
+    second = int(np.square(points - points[first]).sum(axis=1).argmax())
     x, y = columns(points - (points[first] + points[second]) / 2)
     ring, everything = [], np.arange(len(points))
     pending = [(second, first, everything), (first, second, everything)]

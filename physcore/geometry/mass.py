@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ..common.arrays import Floats
+from ..common.linalg import det, eigh, inner, matmul
 from .columns import area_normals, dot, length
 
 SHEET_THICKNESS = 0.01  # of the square root of its area; gives a flat shape a volume, for its density to fill
@@ -31,8 +33,8 @@ def _covariance(inertia: Floats) -> Floats:
 def _from_simplices(corners: Floats, k: int, weights: Floats, volume: float) -> Solid:
     """The solid made of triangles (3, 3, n) with these signed sizes. With k = 4 the origin is a corner of each too."""
     shares, total = weights / weights.sum(), corners.sum(axis=0)
-    center = np.einsum("an,n->a", total, shares) / k
-    covariance = sum(np.einsum("an,bn->ab", point * shares, point) for point in (*corners, total)) / (k * (k + 1))
+    center = inner(total, shares) / k
+    covariance = sum(matmul(point * shares, point.T) for point in (*corners, total)) / (k * (k + 1))
     return Solid(volume, center, _inertia((covariance + np.transpose(covariance)) / 2 - np.outer(center, center)))
 
 
@@ -57,7 +59,7 @@ def polyhedron(triangles: Floats) -> Solid:
 
 
 def sheet_volume(area: float) -> float:
-    return SHEET_THICKNESS * area**1.5
+    return SHEET_THICKNESS * area * math.sqrt(area)
 
 
 def sheet(triangles: Floats) -> Solid:
@@ -74,25 +76,27 @@ def box(size: Floats, center: Floats) -> Solid:
 
 
 def sphere(radius: float, center: Floats) -> Solid:
-    return Solid(4 / 3 * np.pi * radius**3, center, 0.4 * radius**2 * np.eye(3))
+    return Solid(4 / 3 * np.pi * radius * radius * radius, center, 0.4 * radius * radius * np.eye(3))
 
 
 def transformed(solid: Solid, matrix: Floats, offset: Floats) -> Solid:
     """A true solid after each of its points p has moved to matrix @ p + offset."""
-    volume = solid.volume * abs(float(np.linalg.det(matrix)))
-    return Solid(volume, matrix @ solid.center + offset, _inertia(matrix @ _covariance(solid.inertia) @ matrix.T))
+    volume = solid.volume * abs(float(det(matrix)))
+    return Solid(
+        volume, matmul(matrix, solid.center) + offset, _inertia(matmul(matrix, _covariance(solid.inertia), matrix.T))
+    )
 
 
 def combined(solids: Sequence[Solid], weights: Sequence[float] | Floats) -> Solid:
     """Parts with these masses as one, by the parallel axis theorem."""
     shares, centers = np.divide(weights, np.sum(weights)), np.array([solid.center for solid in solids])
-    center = shares @ centers
+    center = matmul(shares, centers)
     arms = centers - center
-    own = np.einsum("n,nab->ab", shares, np.array([solid.inertia for solid in solids]))
-    return Solid(float(sum(solid.volume for solid in solids)), center, own + _inertia(arms.T * shares @ arms))
+    own = inner(np.array([solid.inertia for solid in solids]).transpose(1, 2, 0), shares)
+    return Solid(math.fsum(solid.volume for solid in solids), center, own + _inertia(matmul(arms.T * shares, arms)))
 
 
 def is_possible(solid: Solid) -> bool:
     """Whether its volume is positive and its principal moments obey the triangle inequality, to within rounding."""
-    least, _, most = np.linalg.eigvalsh(_covariance(solid.inertia))
+    least, _, most = eigh(_covariance(solid.inertia))[0]
     return bool(solid.volume > 0 and least > -1e-9 * most)

@@ -11,7 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .._engine.runtime.elementary import atan2
 from ..common.arrays import Flags, Floats, Ints
+from ..common.linalg import eigh
 from . import mass, nesting
 from .columns import area_normals, corners, cross, dot, length, sums, unit
 from .edges import Edges
@@ -41,7 +43,7 @@ def find(points: Floats, triangles: Ints, edges: Edges) -> Parts:
     volume = np.bincount(back, volumes, count) - np.bincount(front, volumes, count)
     volume += np.bincount(capped, dot(cap_normals, caps[0]) / 3, count)
     opening = np.bincount(capped, length(cap_normals), count)
-    is_closed = (opening <= MAX_OPENING * area) & (volume > MIN_VOLUME * area**1.5)
+    is_closed = (opening <= MAX_OPENING * area) & (volume > MIN_VOLUME * area * np.sqrt(area))
     rank = np.argsort(np.argsort(-facing, kind="stable"))
     sheet_flips = rank[back] < rank[front]  # a sheet faces the way that most of it did
 
@@ -62,7 +64,7 @@ def find(points: Floats, triangles: Ints, edges: Edges) -> Parts:
 
 def _invertible(solid: mass.Solid) -> mass.Solid:
     """With its least principal moment raised to `MIN_INERTIA`."""
-    lack = MIN_INERTIA * np.trace(solid.inertia) - np.linalg.eigvalsh(solid.inertia)[0]
+    lack = MIN_INERTIA * np.trace(solid.inertia) - eigh(solid.inertia)[0][0]
     return solid._replace(inertia=solid.inertia + max(lack, 0) * np.eye(3))
 
 
@@ -89,7 +91,7 @@ def _radial_order(points: Floats, edges: Edges) -> tuple[Ints, Ints]:
     axes = unit(points[:, high] - points[:, low])
     normals = cross(axes, points[:, edges.apexes[sides]] - points[:, low])
     zero = normals[:, firsts[owners]]
-    sides = sides[np.lexsort([np.arctan2(dot(cross(zero, normals), axes), dot(zero, normals)), owners])]
+    sides = sides[np.lexsort([atan2(dot(cross(zero, normals), axes), dot(zero, normals)), owners])]
     following = np.roll(sides, -1)
     following[firsts + counts - 1] = sides[firsts]
     return sides, following

@@ -8,12 +8,15 @@ from __future__ import annotations
 
 import numpy as np
 
+from .._engine.runtime.elementary import cos
 from ..common.arrays import Floats, Ints, Rows
+from ..common.linalg import matmul, svd
 from .columns import cross, dot, length, unit
 from .hull_reduction import LARGE_FACE
 from .polytope import following_corners
 
 MAX_TILT = 0.1  # rad; faces that meet at more have a real edge between them
+MIN_COSINE, MAX_BULGE = cos(MAX_TILT), 1 / cos(MAX_TILT / 2)
 DEEPER, MAX_GROWTH = 8, 1.25  # a slab that many times as deep holds at most that many times the area of a flat side
 MAX_SEEDS = 256  # the largest faces, from which sides are looked for
 SLAB = 4  # reaches: a side is two deep, and more under the plane of one of its own facets
@@ -23,7 +26,7 @@ STIFFNESS = 1e-9  # the least freedom of a vertex, which keeps the weights of a 
 def planarized(rows: dict[str, Rows], reach: float, flat: float) -> Floats | None:
     """A hull's vertices, none moved by more than `reach`, or None if no side needs it. `flat` is flat enough."""
     faces, edges, vertices = rows["faces"], rows["edges"], rows["vertices"]["position"]
-    shallow = edges[edges["bulge"] < 1 / np.cos(MAX_TILT / 2)]
+    shallow = edges[edges["bulge"] < MAX_BULGE]
     if not len(shallow) or reach <= flat:
         return None
     loops, firsts = rows["corners"]["vertex"], faces["first_corner"]
@@ -32,9 +35,9 @@ def planarized(rows: dict[str, Rows], reach: float, flat: float) -> Floats | Non
     sides, is_free = [], np.ones(len(faces), bool)
     for seed in seeds.tolist():
         normal = faces["normal"][seed]
-        depths = np.maximum.reduceat((faces["offset"][seed] - vertices @ normal)[loops], firsts)
+        depths = np.maximum.reduceat((faces["offset"][seed] - matmul(vertices, normal))[loops], firsts)
         if is_free[seed] and np.count_nonzero(depths <= SLAB * reach) > 1:
-            members = _side(np.maximum(depths, flat), areas * (faces["normal"] @ normal), SLAB * reach)
+            members = _side(np.maximum(depths, flat), areas * matmul(faces["normal"], normal), SLAB * reach)
             if len(members) > 1:  # a sliver along an edge lies in both sides
                 is_free[members] = False
                 sides.append((members, normal))
@@ -45,7 +48,7 @@ def planarized(rows: dict[str, Rows], reach: float, flat: float) -> Floats | Non
     rings = np.split(loops, firsts[1:])
     groups = [(np.unique(np.concatenate([rings[face] for face in members])), normal) for members, normal in sides]
     moved = _snapped(vertices, groups, reach, flat)
-    return moved if np.abs(moved - vertices).max() > flat / DEEPER**2 else None
+    return moved if np.abs(moved - vertices).max() > flat / (DEEPER * DEEPER) else None
 
 
 def _areas(vertices: Floats, loops: Ints, faces: Rows) -> Floats:
@@ -74,14 +77,14 @@ def _snapped(vertices: Floats, groups: list[tuple[Ints, Floats]], reach: float, 
     """
     moved, freedoms = vertices.copy(), np.tile(np.eye(3), (len(vertices), 1, 1))  # projectors onto the ways to move
     for group, guess in groups:
-        points, ways = moved[group], freedoms[group] @ guess
-        weights = 1 / (ways @ guess + STIFFNESS)
-        arms = points - weights @ points / weights.sum()
-        normal = np.linalg.svd(arms * np.sqrt(weights)[:, None], full_matrices=False)[2][2]
-        ways, heights = freedoms[group] @ normal, arms @ normal
-        shares = ways / (ways @ normal + STIFFNESS)[:, None]
+        points, ways = moved[group], matmul(freedoms[group], guess)
+        weights = 1 / (matmul(ways, guess) + STIFFNESS)
+        arms = points - matmul(weights, points) / weights.sum()
+        normal = svd(arms * np.sqrt(weights)[:, None])[2][2]
+        ways, heights = matmul(freedoms[group], normal), matmul(arms, normal)
+        shares = ways / (matmul(ways, normal) + STIFFNESS)[:, None]
         points -= shares * heights[:, None]
-        is_flat = np.abs(heights * (1 - shares @ normal)).max() < flat / DEEPER
+        is_flat = np.abs(heights * (1 - matmul(shares, normal))).max() < flat / DEEPER
         if is_flat and length((points - vertices[group]).T).max() <= reach:
             moved[group] = points
             freedoms[group] -= shares[:, :, None] * ways[:, None]
@@ -91,7 +94,7 @@ def _snapped(vertices: Floats, groups: list[tuple[Ints, Floats]], reach: float, 
 def straightened(ring: Floats, reach: float) -> Floats:
     """A convex polygon (n, 3) without the corners that lie within `reach` of the line between two sharp ones."""
     sides = unit((np.roll(ring, -1, axis=0) - ring).T)
-    sharp = np.flatnonzero(dot(sides, np.roll(sides, 1, axis=1)) < np.cos(MAX_TILT))
+    sharp = np.flatnonzero(dot(sides, np.roll(sides, 1, axis=1)) < MIN_COSINE)
     if len(sharp) < 3:
         return ring
     runs = (np.searchsorted(sharp, np.arange(len(ring)), side="right") - 1) % len(sharp)

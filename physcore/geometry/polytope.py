@@ -9,7 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from .._engine import state
+from .._engine.runtime.elementary import atan2
 from ..common.arrays import Floats, Ints, Rows
+from ..common.linalg import matmul
 from . import mass
 from .columns import area_normals, cross, dot, length, unit
 from .exact_hull import exact_hull
@@ -83,10 +85,10 @@ def _holds(rows: dict[str, Rows], points: Floats, scale: float) -> bool:
     normals, sharp = rows["faces"]["normal"], rows["edges"][rows["edges"]["bulge"] > SHARP_BULGE]
     directions = np.concatenate([normals, unit((normals[sharp["left"]] + normals[sharp["right"]]).T).T, AXES])
     step = 1 + len(directions) * len(points) // MAX_HEIGHTS
-    reaches = (directions[::step] @ rows["vertices"]["position"].T).max(axis=1)
+    reaches = matmul(directions[::step], rows["vertices"]["position"].T).max(axis=1)
     offsets = rows["faces"]["offset"][::step]
     reaches[: len(offsets)] = offsets
-    return bool(((directions[::step] @ points.T).max(axis=1) - reaches).max() < MAX_ERROR * scale)
+    return bool((matmul(directions[::step], points.T).max(axis=1) - reaches).max() < MAX_ERROR * scale)
 
 
 def following_corners(faces: Rows) -> Ints:
@@ -115,7 +117,7 @@ def merge_faces(vertices: Floats, triangles: Ints, coplanar: float = COPLANAR) -
                 p, n = points[apex], facings[other]
                 if other in taken or abs(x * p[0] + y * p[1] + z * p[2] - offsets[seed]) > coplanar:
                     continue
-                if x * n[0] + y * n[1] + z * n[2] >= -(coplanar**2):
+                if x * n[0] + y * n[1] + z * n[2] >= -coplanar * coplanar:
                     taken.add(other)
                     group.append(corners[other])
         seeds.append(seed)
@@ -133,7 +135,7 @@ def sort_corners(vertices: Floats, faces: Faces) -> Faces:
     arms = vertices[faces.corners].T
     arms = arms - (np.add.reduceat(arms, firsts, axis=1) / faces.counts)[:, owners]
     zero = arms[:, firsts[owners]]
-    angles = np.arctan2(dot(arms, cross(faces.normals[owners].T, zero)), dot(arms, zero))
+    angles = atan2(dot(arms, cross(faces.normals[owners].T, zero)), dot(arms, zero))
     return faces._replace(corners=faces.corners[np.lexsort([angles, owners])])
 
 

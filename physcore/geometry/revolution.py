@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .._engine.runtime.elementary import cos
 from ..common.arrays import Floats, Ints
+from ..common.linalg import eigh, matmul, norm
 from . import hull, mass, rotations, round
 from .columns import length
 from .tables import Geometry
 
 MIN_SEGMENTS = 32  # with fewer, the facets are taken to be meant
-SAGITTA = 1 - np.cos(np.pi / (MIN_SEGMENTS - 0.75))  # of the radius: the most that a facet lies inside its circle
+SAGITTA = 1 - cos(np.pi / (MIN_SEGMENTS - 0.75))  # of the radius: the most that a facet lies inside its circle
 MAX_ASYMMETRY = 0.02  # between the two moments of inertia across the axis
 MAX_SKEW = 1e-3  # of a stretch that leaves a shape round
 ROUGH = 3  # times the allowed gap, for a first look at a hull that may have been simplified
@@ -41,10 +43,10 @@ def recognized(geometry: Geometry, points: Floats, tolerance: float) -> Revoluti
 
 def transformed(revolution: Revolution, matrix: Floats, solid: mass.Solid) -> Revolution | None:
     """After a linear map that has made it this solid, if it is still round."""
-    axes = matrix @ rotations.matrix(revolution.rotation)
+    axes = matmul(matrix, rotations.matrix(revolution.rotation))
     radial, _, axial = length(axes)
     axes = axes / (radial, radial, axial)
-    if np.abs(axes.T @ axes - np.eye(3)).max() > MAX_SKEW:
+    if np.abs(matmul(axes.T, axes) - np.eye(3)).max() > MAX_SKEW:
         return None
     return _revolution(revolution.geometry.profile * (radial, axial), axes[:, 2], solid)
 
@@ -57,7 +59,7 @@ def _revolution(profile: Floats, axis: Floats, solid: mass.Solid) -> Revolution:
 
 def _possible_axes(geometry: Geometry) -> list[Floats]:
     """The odd one of its principal axes. If all three moments are alike, also that of its cap or its tip."""
-    moments, axes = np.linalg.eigh(geometry.solid.inertia)
+    moments, axes = eigh(geometry.solid.inertia)
     lower, upper = np.diff(moments) / moments[1]
     if min(lower, upper) > MAX_ASYMMETRY:
         return []
@@ -65,7 +67,7 @@ def _possible_axes(geometry: Geometry) -> list[Floats]:
     if max(lower, upper) <= MAX_ASYMMETRY:
         faces, vertices = geometry.rows["faces"], geometry.rows["vertices"]["position"]
         found += [faces["normal"][faces["corner_count"].argmax()], vertices[length(vertices.T).argmax()]]
-    return [axis / np.linalg.norm(axis) for axis in found]
+    return [axis / norm(axis) for axis in found]
 
 
 def _fit(points: Floats, normals: Floats, axis: Floats, tolerance: float) -> tuple[float, Floats]:
@@ -73,13 +75,15 @@ def _fit(points: Floats, normals: Floats, axis: Floats, tolerance: float) -> tup
     section = _cylindrical(points, axis)
     radius, height = section[:, 0].max(), np.ptp(section[:, 1])
     profile, facings = _profile(section, radius, height, tolerance / 2), _cylindrical(normals, axis)
-    reaches = np.concatenate([(normals[i : i + CHUNK] @ points.T).max(axis=1) for i in range(0, len(normals), CHUNK)])
-    allowed = np.abs(facings) @ (SAGITTA * radius, hull.TOLERANCE * height) * (tolerance / hull.TOLERANCE)
-    return float((((facings @ profile.T).max(axis=1) - reaches) / allowed).max()), profile
+    reaches = np.concatenate(
+        [matmul(normals[i : i + CHUNK], points.T).max(axis=1) for i in range(0, len(normals), CHUNK)]
+    )
+    allowed = matmul(np.abs(facings), (SAGITTA * radius, hull.TOLERANCE * height)) * (tolerance / hull.TOLERANCE)
+    return float(((matmul(facings, profile.T).max(axis=1) - reaches) / allowed).max()), profile
 
 
 def _cylindrical(vectors: Floats, axis: Floats) -> Floats:
-    heights = vectors @ axis
+    heights = matmul(vectors, axis)
     return np.column_stack([length((vectors - heights[:, None] * axis).T), heights])
 
 
@@ -102,7 +106,7 @@ def _chain(points: Floats, slack: float) -> Ints:
 
     def farthest(start: int, end: int) -> tuple[int, float]:
         widening, rise = points[end] - points[start]
-        heights = (points - points[start]) @ (rise, -widening) / np.hypot(widening, rise)
+        heights = matmul(points - points[start], (rise, -widening)) / norm((widening, rise))
         return int(heights.argmax()), float(heights.max())
 
     chain, done = [0, len(points) - 1], 1

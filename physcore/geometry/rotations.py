@@ -1,14 +1,19 @@
 """Quaternions (w, x, y, z) in numpy, one or many.
 
-`product`, `matrix` and `from_matrix` round differently from their plural forms, so changing one for the other changes
-the last bits of a simulation.
+`matrix` and `from_matrix` round differently from their plural forms, so changing one for the other changes the last
+bits of a simulation.
 """
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
+from .._engine.runtime.elementary import atan2, cos, sin
 from ..common.arrays import Floats, frozen
+from ..common.linalg import inner, matmul, norm
+from .columns import TINY
 
 IDENTITY = frozen(np.array([1.0, 0.0, 0.0, 0.0]))
 
@@ -23,7 +28,7 @@ def rotate(q: Floats, v: Floats) -> Floats:
 
 def continuous(track: Floats) -> Floats:
     """The same rotations along the first axis, with signs chosen so that neighbours lie close."""
-    flips = np.einsum("t...q,t...q->t...", track[1:], track[:-1]) < 0
+    flips = inner(track[1:], track[:-1]) < 0
     signs = np.ones(track.shape[:-1])
     signs[1:][np.logical_xor.accumulate(flips, axis=0)] = -1
     return track * signs[..., None]
@@ -31,17 +36,17 @@ def continuous(track: Floats) -> Floats:
 
 def slerp(a: Floats, b: Floats, share: float) -> Floats:
     """Spherical interpolation from a to b, which must lie in one hemisphere. Written with sinc, it holds at a = b."""
-    turns = 2 * np.arctan2(_lengths(a - b), _lengths(a + b)) / np.pi
-    q = a * (1 - share) * np.sinc((1 - share) * turns) + b * share * np.sinc(share * turns)
-    return normalized(q)
+    angle = 2 * atan2(norm(a - b, keepdims=True), norm(a + b, keepdims=True))
+    return normalized(a * (1 - share) * _sinc((1 - share) * angle) + b * share * _sinc(share * angle))
 
 
-def _lengths(q: Floats) -> Floats:
-    return np.linalg.norm(q, axis=-1, keepdims=True)
+def _sinc(x: Floats) -> Any:
+    """sin(x) / x, for x >= 0."""
+    return sin(x + TINY) / (x + TINY)
 
 
 def normalized(q: Floats) -> Floats:
-    return q / _lengths(q)
+    return q / norm(q, keepdims=True)
 
 
 def inverse(q: Floats) -> Floats:
@@ -51,28 +56,30 @@ def inverse(q: Floats) -> Floats:
 def product(p: Floats, q: Floats) -> Floats:
     """The Hamilton product: the rotation q, then p."""
     w, x, y, z = p.tolist()
-    return np.array([[w, -x, -y, -z], [x, w, -z, y], [y, z, w, -x], [z, -y, x, w]]) @ q
+    a, b, c, d = q.tolist()
+    parts = [w * a - x * b - y * c - z * d, w * b + x * a + y * d - z * c]
+    return np.array([*parts, w * c - x * d + y * a + z * b, w * d + x * c - y * b + z * a])
 
 
 def from_vector(turn: Floats) -> Floats:
     """Of one axis times an angle."""
-    half = np.linalg.norm(turn) / 2
-    return np.append(np.cos(half), turn * (np.sinc(half / np.pi) / 2))
+    half = norm(turn) / 2
+    return np.append(cos(half), turn * (_sinc(half) / 2))
 
 
 def between(start: Floats, end: Floats) -> Floats:
     """The shortest arc from one unit vector to another."""
     halfway = start + end
-    if np.linalg.norm(halfway) < 1e-9:
+    if norm(halfway) < 1e-9:
         halfway = np.cross(start, np.eye(3)[np.abs(start).argmin()])
-    halfway = halfway / np.linalg.norm(halfway)
-    return np.array([start @ halfway, *np.cross(start, halfway)])
+    halfway = halfway / norm(halfway)
+    return np.array([matmul(start, halfway), *np.cross(start, halfway)])
 
 
 def matrix(q: Floats) -> Floats:
     w, x, y, z = q.tolist()
     crossing = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
-    return np.eye(3) + 2 * w * crossing + 2 * crossing @ crossing
+    return np.eye(3) + 2 * w * crossing + matmul(2 * crossing, crossing)
 
 
 def from_matrix(m: Floats) -> Floats:
@@ -81,7 +88,7 @@ def from_matrix(m: Floats) -> Floats:
     products[0] = products[:, 0] = 1 + np.trace(m), m[2, 1] - m[1, 2], m[0, 2] - m[2, 0], m[1, 0] - m[0, 1]
     products[1:, 1:] = m + m.T + (1 - np.trace(m)) * np.eye(3)
     row = products[np.diag(products).argmax()]
-    return row / np.linalg.norm(row)
+    return row / norm(row)
 
 
 def products(p: Floats, q: Floats) -> Floats:

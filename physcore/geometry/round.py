@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from .._engine import state
+from .._engine.runtime.elementary import cos, sin
 from ..common.arrays import Floats, Ints, Rows
 from . import hull, mass
 from .tables import Geometry
@@ -21,8 +22,8 @@ GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 def revolved(profile: Floats, solid: mass.Solid) -> Geometry:
     """The solid of revolution of radii and heights (n, 2), which are measured from its centre of mass."""
     (radii, heights), (widening, rise) = profile.T, np.diff(profile, axis=0).T
-    sides = (radii[:-1] * rise - heights[:-1] * widening) / np.hypot(widening, rise)
-    inner_radius, radius = min(-heights[0], heights[-1], sides.min()), np.hypot(radii, heights).max()
+    sides = (radii[:-1] * rise - heights[:-1] * widening) / np.sqrt(widening * widening + rise * rise)
+    inner_radius, radius = min(-heights[0], heights[-1], sides.min()), np.sqrt(radii * radii + heights * heights).max()
     return Geometry(state.ROUND, solid, solid.center, float(radius), float(inner_radius), _rows(profile))
 
 
@@ -39,10 +40,11 @@ def sphere(radius: float, center: Floats) -> Geometry:
 
 def capsule(radius: float, length: float, center: Floats) -> Geometry:
     """`length` is that of the straight part."""
-    tube, ends = np.pi * radius**2 * length, 4 / 3 * np.pi * radius**3
-    along = tube * radius**2 / 2 + ends * 0.4 * radius**2
-    ends_across = 0.4 * radius**2 + length**2 / 4 + 3 / 8 * length * radius
-    across = tube * (radius**2 / 4 + length**2 / 12) + ends * ends_across
+    r2, l2 = radius * radius, length * length
+    tube, ends = np.pi * r2 * length, 4 / 3 * np.pi * r2 * radius
+    along = tube * r2 / 2 + ends * 0.4 * r2
+    ends_across = 0.4 * r2 + l2 / 4 + 3 / 8 * length * radius
+    across = tube * (r2 / 4 + l2 / 12) + ends * ends_across
     solid = mass.Solid(tube + ends, center, np.diag([across, across, along]) / (tube + ends))
     rows = _rows(np.array([(0, -length / 2), (0, length / 2)]))
     return Geometry(state.ROUND, solid, center, radius + length / 2, radius, rows, skin=radius)
@@ -52,17 +54,17 @@ def frustum(bottom_radius: float, top_radius: float, height: float, center: Floa
     """A cylinder or a cone. Its mass properties are integrated over slices, by Gauss-Legendre quadrature."""
     shares, weights = np.polynomial.legendre.leggauss(3)  # exact, since no integrand is above the fourth degree
     heights, radii = height * (shares + 1) / 2, bottom_radius + (top_radius - bottom_radius) * (shares + 1) / 2
-    slices = np.pi * radii**2 * weights * height / 2
+    slices = np.pi * np.square(radii) * weights * height / 2
     rise = height / 2 if bottom_radius == top_radius else float(np.average(heights, weights=slices))
-    along = np.average(radii**2 / 2, weights=slices)
-    across = along / 2 + np.average((heights - rise) ** 2, weights=slices)
+    along = np.average(np.square(radii) / 2, weights=slices)
+    across = along / 2 + np.average(np.square(heights - rise), weights=slices)
     solid = mass.Solid(float(slices.sum()), center + Z * (rise - height / 2), np.diag([across, across, along]))
     return revolved(np.array([(bottom_radius, -rise), (top_radius, height - rise)]), solid)
 
 
 def _circle(segments: int) -> Floats:
     angles = np.linspace(0, 2 * np.pi, segments + 1)
-    return np.stack([np.cos(angles), np.sin(angles), np.zeros_like(angles)], axis=1)
+    return np.stack([cos(angles), sin(angles), np.zeros_like(angles)], axis=1)
 
 
 def _surface(geometry: Geometry, directions: Floats, rings: Ints) -> Floats:
@@ -77,8 +79,8 @@ def faceted(geometry: Geometry) -> Geometry:
     directions, rings = np.tile(rim, (count, 1)), np.repeat(np.arange(count), len(rim))
     if geometry.skin:
         heights, angles = np.linspace(-1, 1, BALL_POINTS), GOLDEN_ANGLE * np.arange(BALL_POINTS)
-        across = np.sqrt(1 - heights**2)
-        ball = np.stack([across * np.cos(angles), across * np.sin(angles), heights], axis=1)
+        across = np.sqrt(1 - heights * heights)
+        ball = np.stack([across * cos(angles), across * sin(angles), heights], axis=1)
         directions, rings = np.concatenate([directions, ball]), np.concatenate([rings, np.where(heights > 0, -1, 0)])
     return replace(hull.convex_hull(_surface(geometry, directions, rings) + geometry.center), solid=geometry.solid)
 

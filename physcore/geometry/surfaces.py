@@ -7,7 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from .._engine import state
+from .._engine.runtime.elementary import cos, sin
 from ..common.arrays import Floats, Ints
+from ..common.linalg import matmul, norm
 from . import rotations
 from .groups import ranges
 from .tables import Geometry
@@ -22,8 +24,8 @@ class Surface(NamedTuple):
 
     def placed(self, position: Floats, rotation: Floats) -> Surface:
         turn = rotations.matrix(rotation).T
-        normals = None if self.normals is None else self.normals @ turn
-        return Surface(self.vertices @ turn + position, self.triangles, normals)
+        normals = None if self.normals is None else matmul(self.normals, turn)
+        return Surface(matmul(self.vertices, turn) + position, self.triangles, normals)
 
 
 def surface_of(geometry: Geometry) -> Surface:
@@ -68,12 +70,12 @@ def _meridian(profile: Floats, skin: float) -> Floats:
     bottom, top = profile[[0, -1], 1]
     if skin:
         angles = np.linspace(0, np.pi / 2, SEGMENTS // 4 + 1)
-        across, up = np.sin(angles), np.sin(angles[::-1])
+        across, up = sin(angles), sin(angles[::-1])
         lower, upper = [skin * across, bottom - skin * up, across, -up], [skin * across, top + skin * up, across, up]
         return np.concatenate([np.transpose(lower), np.transpose(upper)[::-1]])
     corners = np.concatenate([[(0, bottom)], profile, [(0, top)]])
     sides = np.diff(profile, axis=0)[:, ::-1] * (1, -1)
-    normals = np.concatenate([[(0, -1)], sides / np.linalg.norm(sides, axis=1, keepdims=True), [(0, 1)]])
+    normals = np.concatenate([[(0, -1)], sides / norm(sides, keepdims=True), [(0, 1)]])
     return np.hstack([np.repeat(corners, 2, axis=0)[1:-1], np.repeat(normals, 2, axis=0)])
 
 
@@ -82,7 +84,7 @@ def _revolved(geometry: Geometry) -> Surface:
     radii, heights, outwards, upwards = _meridian(geometry.profile, geometry.skin).T[..., None]
     angles = np.arange(SEGMENTS) * (2 * np.pi / SEGMENTS)
     vertices, normals = (
-        np.stack(np.broadcast_arrays(across * np.cos(angles), across * np.sin(angles), along), axis=-1).reshape(-1, 3)
+        np.stack(np.broadcast_arrays(across * cos(angles), across * sin(angles), along), axis=-1).reshape(-1, 3)
         for across, along in ((radii, heights), (outwards, upwards))
     )
     own = np.arange(len(vertices) - SEGMENTS)

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..common.arrays import Floats, Ints
 from .columns import corners, dot, length, sums, unit
+from .sampling import Random
 
 CELLS = 48  # along the longest side
 SAMPLES = 100_000
@@ -17,9 +18,9 @@ class ThicknessGrid:
 
     def __init__(self, points: Floats, triangles: Ints, normals: Floats) -> None:
         self.low, self.scale = points.min(axis=1, keepdims=True), (CELLS - 1) / np.ptp(points, axis=1).max()
-        areas, rng = np.cumsum(length(normals)), np.random.default_rng(0)
+        areas = np.cumsum(length(normals))
         picks = np.searchsorted(areas, np.arange(SAMPLES) / SAMPLES * areas[-1])
-        samples = (corners(points, triangles[picks]) * rng.dirichlet(np.ones(3), SAMPLES).T[:, None]).sum(axis=0)
+        samples = (corners(points, triangles[picks]) * Random(0).barycentric(SAMPLES).T[:, None]).sum(axis=0)
         normals = unit(normals.take(picks, axis=1))
         cells, firsts, places = np.unique(self._cells(samples), return_index=True, return_inverse=True)
         facing = dot(normals, normals.take(firsts[places], axis=1))

@@ -81,7 +81,7 @@ def _t_junctions(points: Floats, edges: Edges, gap: float) -> tuple[Ints, Ints]:
     keys, places = np.unique(lines * points.shape[1] + ends, return_inverse=True)
     lines, vertices = np.divmod(keys, points.shape[1])
     order = np.lexsort([dot(points[:, vertices], directions[:, lines]), lines])
-    first, last = np.argsort(order)[places.reshape(2, -1)]
+    first, last = np.argsort(order, kind="stable")[places.reshape(2, -1)]
     steps, owners = ranges(np.ones_like(first), np.abs(last - first) - 1)
     sides, stops = sides[owners], vertices[order[first[owners] + steps * np.sign(last - first)[owners]]]
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._engine import state
+from .._engine.runtime.elementary import atan2
 from ..bodies.attachments import Attachment, Setting, instance_of
 from ..bodies.body import Body
 from ..common import checks
@@ -200,7 +201,7 @@ class Joint(Attachment):
         if self._storage is not None:
             load = self._storage.tables["joint_loads"][self._row]
             counted = float(load["twist"]) + math.tau * float(load["turns"])
-        return counted + math.remainder(2 * math.atan2(x, w) - counted, math.tau)
+        return counted + math.remainder(2 * atan2(x, w) - counted, math.tau)
 
     def _load(self, field: str) -> Floats:
         self._require_present()
@@ -230,7 +231,7 @@ class Joint(Attachment):
         definition = self._definition()
         on_a, on_b = (rotations.product(frame, TWIST_FRAMES[definition.twist_axis]) for frame in self.frames)
         w, x, _, _ = rotations.product(rotations.inverse(on_a), on_b)
-        twist, limits = math.remainder(2 * math.atan2(x, w), math.tau), definition.axes[state.TWIST].limits
+        twist, limits = math.remainder(2 * atan2(x, w), math.tau), definition.axes[state.TWIST].limits
         if limits:
             near = round((float(np.clip(twist, *limits)) - twist) / math.tau)
             angles = twist + math.tau * np.array([near, near - 1, near + 1])

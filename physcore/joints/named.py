@@ -13,6 +13,7 @@ from .._engine import state
 from ..bodies.attachments import Setting, optional
 from ..bodies.body import Body
 from ..common import checks
+from ..common.linalg import norm
 from ..geometry.rotations import IDENTITY
 from .axes import FREE, LOCKED, Axis, Limits, Motor, Spring, check_axis, check_limits, check_motor, check_spring
 from .base import Joint, JointDef, Options
@@ -246,7 +247,7 @@ class DistanceJoint(Joint):
     @property
     def distance(self) -> float:
         """Between the anchors now, in m."""
-        return float(np.linalg.norm(np.subtract(*self.anchors)))
+        return float(norm(np.subtract(*self.anchors)))
 
     def _definition(self) -> JointDef:
         if self.compliance > 1 / checks.LARGEST:

@@ -13,6 +13,7 @@ from ..bodies.body import Body
 from ..common import checks
 from ..common.arrays import Floats, Rows
 from ..common.errors import InvalidTypeError, InvalidValueError
+from ..common.linalg import matmul, norm
 from ..geometry.rotations import IDENTITY
 from ..storage.storage import Storage
 from . import rows
@@ -133,12 +134,12 @@ class PulleyJoint(_Transmission):
             ends = self._point(anchor_a, body_a, "anchor_a"), self._point(anchor_b, body_b, "anchor_b")
             self._place_ends(*ends, IDENTITY)
         self._change(pulley_a=pulley_a, pulley_b=pulley_b, ratio=ratio)
-        self._change(length=self.spans @ (1, self.ratio) if length is None else length)
+        self._change(length=matmul(self.spans, (1, self.ratio)) if length is None else length)
 
     @property
     def spans(self) -> Floats:
         """From each anchor to its pulley now (2,), in m."""
-        return np.linalg.norm(self.anchors - (self.pulley_a, self.pulley_b), axis=1)
+        return norm(self.anchors - (self.pulley_a, self.pulley_b))
 
     def _write_sides(self, storage: Storage, transmission: Rows) -> None:
         sides, own = transmission["sides"], storage.tables["joints"][self._row]

@@ -7,8 +7,10 @@ import copy
 import numpy as np
 
 from .._engine import state
+from .._engine.inspection.contacts import list_contacts
 from .._engine.runtime.tables import Tables
 from .._engine.state.inspection import ContactRow, ContactSheet
+from .._engine.step import Stepper
 from ..common.arrays import Ints, Rows, frozen
 from ..storage.journal import Journal
 from ..storage.storage import Storage
@@ -20,8 +22,6 @@ def contact_rows(storage: Storage, body: int | None) -> Rows:
 
 def standing_contact_rows(storage: Storage) -> Rows:
     """Found in a copy of the tables, where every body is woken and placed anew."""
-    from .._engine.step import Stepper  # here, so that building a world does not import numba
-
     trial = copy.copy(storage)
     trial.tables = tables = copy.deepcopy(storage.tables)
     trial.journal = Journal(tables)
@@ -33,8 +33,6 @@ def standing_contact_rows(storage: Storage) -> Rows:
 def _listed(tables: Tables, pairs: Ints) -> Rows:
     if not len(pairs):
         return frozen(np.zeros(0, ContactRow.dtype))
-    from .._engine.inspection.contacts import list_contacts
-
     (one, other), sheet = tables["pairs"]["colliders"][pairs].T, Tables(ContactSheet)
     bodies = tables["pairs"]["bodies"][pairs].astype(np.int64)
     key = np.minimum(*bodies.T) << 32 | np.maximum(*bodies.T)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import threading
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from .._engine import state
+from .._engine.queries.searcher import Searcher
 from .._engine.runtime.tables import Tables
 from .._engine.state.queries import CAST, CLOSEST, OVERLAP, RAY
 from ..common.arrays import Ints, Rows, frozen
@@ -16,9 +16,6 @@ from ..storage.storage import Storage
 from .arguments import Filter, blank_queries
 from .query_shapes import QueryShapes
 from .results import SEPARATION
-
-if TYPE_CHECKING:
-    from .._engine.queries.searcher import Searcher
 
 
 class QueryPipeline:
@@ -97,8 +94,6 @@ class QueryPipeline:
     def _refreshed(self) -> Searcher:
         searcher, journal = self._searcher, self.storage.journal
         if searcher is None or not journal.is_empty:
-            from .._engine.queries.searcher import Searcher  # here, so that building a world does not import numba
-
             self._searcher, moved = None, journal.drain()  # an interrupt must not leave a BVH half made
             searcher, moved = (searcher, moved) if searcher else (Searcher(self.storage.tables), None)
             searcher.refresh(moved)

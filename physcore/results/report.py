@@ -40,7 +40,7 @@ class Report:
     findings: tuple[Finding, ...]
     """By topic, and then by time."""
     seconds: dict[str, float]
-    """The time in each stage, without compiling."""
+    """The time in each stage."""
     steps: int
 
     @property

@@ -1,1 +1,1 @@
-"""Ways to drive worlds: sweeps, settling, real time, and compiling ahead."""
+"""Ways to drive worlds: sweeps, settling, real time, and warming up."""

@@ -13,7 +13,6 @@ from typing import Any
 
 from ..common.errors import ClusterError
 from ..common.threads import cores
-from .warm_up import compile_basics
 
 MAX_PENDING = 4096  # runs handed to an executor of unknown size before the first of them is waited for
 CONNECT_TIMEOUT = 10  # s
@@ -85,7 +84,6 @@ def chosen(executor: Executor | str | None, workers: int | None) -> Iterator[tup
     elif executor is not None:
         yield (executor.get_executor(pure=False) if hasattr(executor, "get_executor") else executor), MAX_PENDING
     elif count := cores() if workers is None else workers:
-        compile_basics()
         processes = ProcessExecutor(count)
         try:
             yield processes, MAX_PENDING

@@ -15,6 +15,7 @@ from ..bodies.body import Bodies
 from ..common import checks
 from ..common.arrays import Flags, Ints, Rows
 from ..common.errors import InvalidTypeError
+from ..common.linalg import matmul, norm
 from ..common.progress import Progress, check_callbacks, reporter
 from ..destruction.glue.bonds import holding, present_bonds
 from ..geometry.groups import components
@@ -109,24 +110,24 @@ def _clear_contacts(bodies: Bodies) -> None:
 
 
 def _is_still(before: Rows, now: Rows, sizes: float) -> bool:
-    turns = np.linalg.norm(now["rotation"] - before["rotation"], axis=1)
-    moves = np.linalg.norm(now["center"] - before["center"], axis=1) + 2 * turns * now["radius"]
+    turns = norm(now["rotation"] - before["rotation"])
+    moves = norm(now["center"] - before["center"]) + 2 * turns * now["radius"]
     return bool((moves < sizes * now["size"]).all())
 
 
 def _has_fallen(world: World, dynamic: Bodies) -> Flags:
     """Falling, and below all that is not. So is all that joints and glue tie it to."""
-    bodies, down = world._storage.bodies, world.gravity / (np.linalg.norm(world.gravity) or math.inf)
+    bodies, down = world._storage.bodies, world.gravity / (norm(world.gravity) or math.inf)
     ends, grounded = _connections(world)
     groups, is_falling = components(len(bodies), *ends.T), np.zeros(len(bodies), bool)
-    is_falling[dynamic.indices] = bodies["linear_velocity"][dynamic.indices] @ down > 0
+    is_falling[dynamic.indices] = matmul(bodies["linear_velocity"][dynamic.indices], down) > 0
     is_falling[grounded] = False
 
     def throughout(flags: Flags) -> Flags:
         return ~np.isin(groups, groups[~flags])
 
     is_falling = throughout(is_falling)
-    depths = bodies["center"] @ down
+    depths = matmul(bodies["center"], down)
     deepest = (depths + bodies["radius"])[~is_falling & (bodies["kind"] != state.REMOVED)].max(initial=-math.inf)
     return throughout(is_falling & (depths - bodies["radius"] > deepest))[dynamic.indices]
 

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from ..common import checks
 from ..common.arrays import Floats, Ints, frozen
 from ..common.errors import InvalidTypeError, InvalidValueError
+from ..common.linalg import det
 from ..geometry import instancing, rotations
 from ..geometry.mass import Solid
 from ..geometry.surfaces import Surface, surface_of, welded
@@ -133,8 +134,8 @@ def _instances(shape: Shape, matrices: Floats, max_shapes: int, owner: str) -> I
     mirrors = np.ones((len(shared), 1, 3))
     mirrors[which, 0, 0] = signs
     made = [shape if (matrix == np.eye(3)).all() else shape._mapped(matrix) for matrix in shared * mirrors]
-    errors = np.linalg.eigvals(np.linalg.solve(asked, shared[which])).real - 1
-    volume_ratios = np.linalg.det(asked) / np.linalg.det(shared[which])
+    errors = instancing.stretch_ratios(shared[which], asked) - 1
+    volume_ratios = det(asked) / det(shared[which])
     return Instances(
         shapes=tuple(made[index] for index in which.tolist()),
         positions=frozen(matrices[:, :3, 3].copy()),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
@@ -11,6 +12,7 @@ import numpy as np
 from ..common import checks
 from ..common.arrays import Floats
 from ..common.errors import InvalidTypeError, InvalidValueError
+from ..common.linalg import det, matmul, svd
 from ..geometry import mass, rotations
 from ..geometry.surfaces import Surface
 from .base import DENSITY, MATERIALS, Piece, Shape, require_at_most
@@ -61,11 +63,13 @@ class Part:
 
     def _mapped(self, matrix: Floats) -> Part:
         """By polar decomposition: the nearest rotation leaves the least to be done to the shape, often a mere scale."""
-        whole = matrix @ rotations.matrix(self.rotation)
-        left, _, right = np.linalg.svd(whole)
-        rotation = left @ right * np.sign(np.linalg.det(whole))
-        shape = self.shape._mapped(rotation.T @ whole)
-        return replace(self, shape=shape, position=matrix @ self.position, rotation=rotations.from_matrix(rotation))
+        whole = matmul(matrix, rotations.matrix(self.rotation))
+        left, _, right = svd(whole)
+        rotation = matmul(left, right) * np.sign(det(whole))
+        shape = self.shape._mapped(matmul(rotation.T, whole))
+        return replace(
+            self, shape=shape, position=matmul(matrix, self.position), rotation=rotations.from_matrix(rotation)
+        )
 
 
 class Compound(Shape):
@@ -86,7 +90,7 @@ class Compound(Shape):
         densities = [part.density or part.shape._density for part in self._parts]
         masses = [solid.volume * (density or DENSITY) for solid, density in zip(solids, densities, strict=True)]
         self._combined = mass.combined(solids, masses)
-        self._density = sum(masses) / self._combined.volume if any(densities) else None
+        self._density = math.fsum(masses) / self._combined.volume if any(densities) else None
 
     @property
     def parts(self) -> tuple[Part, ...]:

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..common import checks
 from ..common.arrays import Floats, Ints, frozen
+from ..common.linalg import matmul
 from ..geometry import dynamic_mesh, mesh
 from ..geometry.tables import Geometry
 from .base import Piece, Shape, checked_points, require_at_most
@@ -56,7 +57,7 @@ class TriangleMesh(Shape):
         return [Piece(geometry, geometry.center)]
 
     def _mapped(self, matrix: Floats) -> Shape:
-        return TriangleMesh(self.vertices @ matrix.T, self.triangles)
+        return TriangleMesh(matmul(self.vertices, matrix.T), self.triangles)
 
     def __repr__(self) -> str:
         return f"<TriangleMesh of {len(self._geometry.rows['triangles'])} triangles>"

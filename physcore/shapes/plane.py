@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from .._engine import state
 from ..common import checks
 from ..common.arrays import Floats, frozen
+from ..common.linalg import inv, matmul
 from ..geometry import rotations
 from ..geometry.mass import Solid
 from ..geometry.surfaces import Surface, square
@@ -58,7 +59,7 @@ class Plane(Shape):
         return [Piece(self._geometry, self._point, self._rotation)]
 
     def _mapped(self, matrix: Floats) -> Shape:
-        return Plane(np.linalg.solve(matrix.T, self._normal), matrix @ self._point)
+        return Plane(matmul(self._normal, inv(matrix)), matmul(matrix, self._point))
 
     def __repr__(self) -> str:
         return "Plane(({:g}, {:g}, {:g}))".format(*self._normal)

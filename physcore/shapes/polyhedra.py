@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from ..common import checks
 from ..common.arrays import Floats, frozen
+from ..common.linalg import matmul
 from ..geometry import hull, revolution, rotations, round
 from ..geometry.tables import Geometry
 from .base import Piece, Shape, axis_scales, checked_points
@@ -67,7 +68,7 @@ class ConvexHull(Shape):
 
     @classmethod
     def _of(cls, source: Shape, geometry: Geometry, matrix: Floats) -> ConvexHull:
-        checked_points(geometry.points @ matrix.T, "ConvexHull", "points")
+        checked_points(matmul(geometry.points, matrix.T), "ConvexHull", "points")
         shape = cls.__new__(cls)
         shape._geometry = hull.transformed(geometry, matrix, np.zeros(3))
         shape._given = {"shape": source, "matrix": matrix}

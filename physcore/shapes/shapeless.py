@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from .._engine.runtime.elementary import power
 from ..common import checks
 from ..common.arrays import Floats
+from ..common.linalg import det
 from .base import Piece, Shape
 from .round import Sphere
 
@@ -34,7 +36,7 @@ class Shapeless(Shape):
         return [Piece(self._geometry, self._geometry.center, is_shapeless=True)]
 
     def _mapped(self, matrix: Floats) -> Shape:
-        return Shapeless(self._radius * abs(np.linalg.det(matrix)) ** (1 / 3))
+        return Shapeless(self._radius * power(abs(det(matrix)), 1 / 3))
 
     def __repr__(self) -> str:
         return "<Shapeless>"

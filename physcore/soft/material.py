@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from math import sqrt
 
+from .._engine.runtime.elementary import power
 from .topology import Topology
 
 GRAVITY = 9.81  # m/s², whatever the world's own
@@ -22,8 +23,8 @@ PRESETS: dict[str, dict[str, float | None]] = {
 def row_fields(topology: Topology, mass: float, stiffness: float, bending: float, damping: float) -> dict[str, float]:
     """The material's fields of the engine's `Soft` row."""
     weight, time = GRAVITY * mass / topology.area, sqrt(topology.size / GRAVITY)  # N/m², s
-    stretching = weight * topology.size * 10 ** (STIFFNESS_DECADES * stiffness)
-    rigidity = weight * (MAX_BENDING_LENGTH * topology.size * bending**2) ** 3
+    stretching = weight * topology.size * power(10.0, STIFFNESS_DECADES * stiffness)
+    rigidity = weight * power(MAX_BENDING_LENGTH * topology.size * bending * bending, 3)
     return {
         "stretch_stiffness": stretching,
         "bend_stiffness": rigidity,

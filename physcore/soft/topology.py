@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from .._engine.runtime.elementary import power
 from ..common.arrays import Floats, Ints
 from ..common.errors import InvalidValueError
 from ..geometry.columns import area_normals, columns, corners, cross, dot, length, unit
@@ -61,7 +62,7 @@ class Topology:
         volumes = np.bincount(fronts, cones, 2 * count) - np.bincount(backs, cones, 2 * count)
         flips = volumes[fronts] < 0
         volume = float(np.where(flips, -cones, cones).sum())
-        if (fronts == backs).any() or volume <= WELD_DISTANCE * self.size**3:
+        if (fronts == backs).any() or volume <= WELD_DISTANCE * power(self.size, 3):
             return 0.0, int(self.sources[0])
         self.faces[flips] = self.faces[flips][:, ::-1]
         return volume, None
@@ -73,7 +74,7 @@ class Topology:
         a, b = self.edge_ends.T
         self.lengths = length(self.points[:, b] - self.points[:, a])
         beside = np.add.reduceat(areas[edges.sides // 3], edges.firsts)
-        self.edge_scales = np.maximum(beside / self.lengths**2, MIN_EDGE_SCALE)
+        self.edge_scales = np.maximum(beside / np.square(self.lengths), MIN_EDGE_SCALE)
         self.spacing = _weighted_quantile(self.lengths, beside, SPACING_QUANTILE)
         squares = self.edge_scales * (1 / self.mass_fractions[a] + 1 / self.mass_fractions[b])
         self.stretch_omega_squared = _weighted_quantile(squares, beside, FREQUENCY_QUANTILE)  # ω² at 1 N/m and 1 kg
@@ -117,7 +118,7 @@ def _welded(points: Floats, triangles: Ints) -> tuple[Ints, Ints]:
 
 def _has_normal(ends: Floats) -> np.ndarray:
     longest = np.maximum.reduce([length(ends[i] - ends[i - 1]) for i in range(3)])
-    return 2 * length(area_normals(ends)) > MIN_FACE_HEIGHT * longest**2
+    return 2 * length(area_normals(ends)) > MIN_FACE_HEIGHT * np.square(longest)
 
 
 def _weighted_quantile(values: Floats, weights: Floats, quantile: float) -> float:

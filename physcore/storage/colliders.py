@@ -10,6 +10,7 @@ import numpy as np
 from .._engine import state
 from .._engine.runtime.tables import Tables, zeros
 from ..common.arrays import Flags, Floats, Ints, Rows
+from ..common.linalg import inner, norm
 from ..geometry.groups import numbered, ranges
 from ..geometry.rotations import IDENTITY
 from ..geometry.tables import Geometry
@@ -75,7 +76,7 @@ def describe_pieces(pieces: Sequence[Piece]) -> Rows:
     rows["is_shapeless"] = [piece.is_shapeless for piece in pieces]
     rows["is_turned"] = rows["turn"][:, 1:].any(axis=1)
     materials = np.array([piece.materials for piece in pieces], float)
-    rows["overrides"] = ~np.isnan(materials) @ (1 << np.arange(len(MATERIALS)))
+    rows["overrides"] = inner(~np.isnan(materials), 1 << np.arange(len(MATERIALS)))
     for name, values in zip(MATERIALS, materials.T, strict=True):
         rows[name] = values
     return rows
@@ -84,7 +85,7 @@ def describe_pieces(pieces: Sequence[Piece]) -> Rows:
 def body_fields(rows: Rows, counts: Ints) -> dict[str, Any]:
     """What colliders give their bodies, each of which has so many of them in turn."""
     firsts = np.cumsum(counts) - counts
-    radius = np.maximum.reduceat(rows["radius"] + np.linalg.norm(rows["offset"], axis=1), firsts)
+    radius = np.maximum.reduceat(rows["radius"] + norm(rows["offset"]), firsts)
     size = np.maximum(np.minimum.reduceat(rows["size"], firsts), state.MIN_COMPOUND_SIZE * radius * (counts > 1))
     rolls = np.minimum.reduceat(rows["shape_kind"], firsts) <= state.ROUND
     return {"collider_count": counts, "radius": radius, "size": size, "rolls": rolls}

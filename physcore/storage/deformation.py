@@ -9,6 +9,7 @@ from .._engine.runtime.tables import Tables
 from .._engine.state.deforming import vertices_and_moves
 from ..common import keyframes
 from ..common.arrays import Floats, Rows
+from ..common.linalg import inner, norm
 from ..geometry.tables import Geometry
 from .colliders import add_shape, append
 
@@ -48,7 +49,7 @@ class Deformation:
             displacements[:] = goal - positions
             self._fit_bounds(positions, goal)
             if self._tables["bodies"]["kind"][self._body] == state.DYNAMIC:
-                self._collider()["swell"] = np.linalg.norm(displacements, axis=1).max()
+                self._collider()["swell"] = norm(displacements).max()
         return moves
 
     def end_step(self, end: float) -> None:
@@ -75,5 +76,5 @@ class Deformation:
         shape, collider = tables["shapes"][self.shape], self._collider()
         low, high = points.min(axis=0), points.max(axis=0)
         shape["middle"], shape["half"] = (high + low) / 2, (high - low) / 2
-        shape["radius"] = collider["radius"] = np.sqrt(np.einsum("na,na->n", points, points).max())
-        body["radius"] = shape["radius"] + np.linalg.norm(collider["offset"])
+        shape["radius"] = collider["radius"] = np.sqrt(inner(points, points).max())
+        body["radius"] = shape["radius"] + norm(collider["offset"])

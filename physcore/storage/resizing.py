@@ -10,6 +10,7 @@ import numpy as np
 from .._engine import state
 from .._engine.runtime.tables import Tables
 from ..common.arrays import Floats, Ints, Rows
+from ..common.linalg import matmul
 from ..geometry import rotations, round
 from ..shapes.base import Piece
 from .colliders import append
@@ -40,7 +41,7 @@ class ScaleKeys(NamedTuple):
 def _stretches(piece: Piece, scales: Floats) -> Floats:
     """(keys, 3, 3), in the piece's own axes, and over their first entry."""
     axes = rotations.matrix(piece.rotation)
-    stretches = axes.T * scales[:, None] @ axes
+    stretches = matmul(axes.T * scales[:, None], axes)
     return stretches / stretches[:, :1, :1]
 
 

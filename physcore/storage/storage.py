@@ -12,6 +12,7 @@ from .._engine import state
 from .._engine.runtime.tables import Tables
 from ..common import keyframes
 from ..common.arrays import Flags, Floats, Ints, Rows
+from ..common.linalg import norm
 from ..geometry import rotations
 from ..geometry.groups import numbered, ranges
 from ..shapes.base import MATERIALS, Piece, Shape
@@ -200,8 +201,8 @@ class Storage:
     def is_moving(self, bodies: Ints) -> Flags:
         """Whether they were placed, or go fast enough to stay awake. Being awake is not enough, as it would spread."""
         rows, tuning = self.bodies[bodies], self.tables.head["tuning"]
-        speeds = np.linalg.norm(rows["linear_velocity"], axis=1)
-        speeds += np.linalg.norm(rows["angular_velocity"], axis=1) * rows["radius"]
+        speeds = norm(rows["linear_velocity"])
+        speeds += norm(rows["angular_velocity"]) * rows["radius"]
         is_fast = speeds * tuning["sleep_time"] > tuning["sleep_distance"] * rows["size"]
         return (rows["awake"] & is_fast) | (rows["edits"] & state.PLACED != 0)
 
@@ -245,10 +246,10 @@ class Storage:
 
     def wake_near(self, position: Floats, distance: float) -> None:
         """Wake whatever has its bounding sphere within `distance` (m) of a point."""
-        reach = np.linalg.norm(self.bodies["center"] - position, axis=1) - self.bodies["radius"]
+        reach = norm(self.bodies["center"] - position) - self.bodies["radius"]
         self.mark_edited(np.flatnonzero((reach <= distance) & (self.bodies["kind"] != state.STATIC)), state.WOKEN)
         if len(softs := self.softs):
-            self.wake_softs(np.linalg.norm(softs["origin"] - position, axis=1) - SOFT_REACH * softs["size"] <= distance)
+            self.wake_softs(norm(softs["origin"] - position) - SOFT_REACH * softs["size"] <= distance)
 
     def wake_softs(self, which: Any) -> None:
         softs = self.softs

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 import physcore as pc
+from physcore._engine.runtime.elementary import sin
 
 from .kit import about, add_pile, grid, rock
 
@@ -122,7 +123,7 @@ def everything(**options):
     world.animate(paddle, "kind", [0, 0.3, 0.8], ["static", "kinematic", "dynamic"])
     sheet = world.add_body(grid(2, 3), position=(8, 0, 0.2), kind="kinematic", name="sheet")
     flat = sheet.shape.vertices
-    sheet.deform([0, 1, 2], [flat, flat + np.sin(flat[:, :1]) * (0, 0, 0.3), flat])
+    sheet.deform([0, 1, 2], [flat, flat + sin(flat[:, :1]) * (0, 0, 0.3), flat])
     world.add_body(ball, position=(8.5, 0, 0.55))
     world.animate(odd, "friction", np.linspace(0, 2, 400), np.linspace(0.1, 0.9, 400))
     world.animate(odd, "mask", [0, 1], [~2, 1])

@@ -2,20 +2,21 @@
 
     python -m physcore.tests.golden > physcore/tests/files/golden.json
 
-Do that only in a commit that is meant to change results.
+Do that only in a commit that is meant to change results. The hashes hold on every system, so the scenes are made
+without its maths.
 """
 
 import hashlib
 import json
-import math
+import sys
 
 import numpy as np
 
 import physcore as pc
 
-from .everything import every_shape, everything
+from .everything import FOLDER, every_shape, everything
 from .fabrics import globe, hammock, rag
-from .kit import add_pile, grid, rock
+from .kit import add_pile, grid, rock, uniform
 
 
 def pile(world, rng):
@@ -34,7 +35,7 @@ def pairs(world, rng):
     """Every kind of shape, thrown together in a bowl and overlapping at the start."""
     world.add_body(grid(8, 9, lambda x, y: 0.2 * (x * x + y * y)), kind="static")
     shapes = [*every_shape(rng), grid(1, 0.8), pc.Box((0.8, 0.5, 0.002))] * 4
-    places = rng.uniform((-1.5, -1.5, 1), (1.5, 1.5, 4), (len(shapes), 3))
+    places = uniform(rng, (-1.5, -1.5, 1), (1.5, 1.5, 4), (len(shapes), 3))
     world.add_bodies(shapes, positions=places, rotations=rng.normal(size=(len(shapes), 4)), rolling_resistance=0.01)
 
 
@@ -46,7 +47,7 @@ def bullets(world, rng):
     world.add_bodies(pc.Box((0.4, 0.4, 0.4)), positions=[(0, 2.5, 0.2 + 0.4 * i) for i in range(8)])
     for shape in every_shape(rng) * 2:
         throw = {"linear_velocity": rng.normal(size=3) * (90, 2, 30), "angular_velocity": rng.normal(size=3) * 40}
-        world.add_body(shape.scaled(0.4), position=rng.uniform((-2, -2, 0.5), (2, 2, 3)), restitution=0.7, **throw)
+        world.add_body(shape.scaled(0.4), position=uniform(rng, (-2, -2, 0.5), (2, 2, 3), 3), restitution=0.7, **throw)
 
 
 def glue(world, rng):
@@ -115,7 +116,7 @@ def readings(world, frames):
     yield from (each.bonds for each in world.glues)
     yield from (np.hstack([each.vertices, each.velocities]) for each in world.soft_bodies)
     rng = np.random.default_rng(3)
-    places, ways = rng.uniform((-3, -3, 0), (3, 3, 3), (40, 3)), rng.normal(size=(40, 3))
+    places, ways = uniform(rng, (-3, -3, 0), (3, 3, 3), (40, 3)), rng.normal(size=(40, 3))
     yield from (world.ray_casts(places, ways), world.closest_points(places))
     for shape in (pc.Sphere(0.3), pc.Box((0.9, 0.2, 0.4)), pc.Cylinder(0.3, 0.5)):
         yield from (world.shape_casts(shape, places, ways), world.overlaps(places, shape=shape))
@@ -123,7 +124,14 @@ def readings(world, frames):
 
 def digest(arrays):
     columns = (each[name] if name else each for each in arrays for name in each.dtype.names or [None])
-    return hashlib.sha256(b"".join(column.tobytes() for column in columns)).hexdigest()[:16]
+    return hashlib.sha256(b"".join(map(bits, columns))).hexdigest()[:16]
+
+
+def bits(column):
+    """The sign of a NaN depends on the processor, and the width of a default integer on the system."""
+    if column.dtype.kind == "f":
+        column = np.where(np.isnan(column), np.nan, column)
+    return column.astype(np.int64).tobytes() if column.dtype.kind == "i" else column.tobytes()
 
 
 def hash_of(name, threads):
@@ -131,16 +139,15 @@ def hash_of(name, threads):
     return digest(readings(make(threads), frames))
 
 
-def platform():
-    """A hash of the maths that differs between systems. A golden hash holds only where this is the same."""
-    numbers = np.random.default_rng(0).uniform(0.01, 3, (500, 3, 3))
-    functions = (math.exp, math.sin, math.cos, lambda x: x**1.7, lambda x: math.atan2(x, 1.3))
-    scalars = np.array([[each(x) for x in numbers.flat] for each in functions])
-    squares = numbers @ numbers.swapaxes(1, 2)
-    products = (numbers.reshape(-1, 3) @ numbers[0], np.einsum("nij,nkj->ik", numbers, numbers))
-    arrays = (np.sin(numbers), np.exp(numbers), np.cbrt(numbers), np.arctan2(numbers, 1.3), np.linalg.det(numbers))
-    return digest([scalars, *np.linalg.eigh(squares), *np.linalg.svd(numbers), *products, *arrays])
+def expected():
+    return json.loads((FOLDER / "golden.json").read_text("utf-8"))
+
+
+def check(*names):
+    """Exits with an error if any of these scenes, or of all, misses its hash."""
+    if wrong := [name for name in names or SCENES if hash_of(name, 2) != expected()[name]]:
+        sys.exit(f"These scenes miss their golden hash: {', '.join(wrong)}")
 
 
 if __name__ == "__main__":
-    print(json.dumps({platform(): {name: hash_of(name, 1) for name in SCENES}}, indent=2))
+    print(json.dumps({name: hash_of(name, 1) for name in SCENES}, indent=2))

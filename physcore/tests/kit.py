@@ -5,13 +5,14 @@ from scipy.spatial.transform import Rotation
 
 import physcore as pc
 from physcore._engine import state
+from physcore._engine.runtime.elementary import cos, sin
 
 G = 9.81
 CUBE = pc.Box((1, 1, 1))
 
 
 def about(axis, angle):
-    return np.array([np.cos(angle / 2), *np.sin(angle / 2) * np.divide(axis, np.linalg.norm(axis))])
+    return np.array([cos(angle / 2), *sin(angle / 2) * np.divide(axis, np.sqrt(np.square(axis).sum()))])
 
 
 def matrix(q):
@@ -48,9 +49,14 @@ def grid(cells, side, height=lambda x, y: 0 * x):
     return pc.TriangleMesh(np.stack([x, y, height(x, y)], -1).reshape(-1, 3), triangles)
 
 
+def uniform(rng, low, high, size):
+    """Unlike numpy's own, it rounds the same way on every processor."""
+    return np.add(low, np.subtract(high, low) * rng.random(size))
+
+
 def rock(rng, radius=0.4, points=14):
     cloud = rng.normal(size=(points, 3))
-    return pc.ConvexHull(cloud / np.linalg.norm(cloud, axis=1, keepdims=True) * radius * rng.uniform(0.6, 1, 3))
+    return pc.ConvexHull(cloud / np.linalg.norm(cloud, axis=1, keepdims=True) * radius * uniform(rng, 0.6, 1, 3))
 
 
 def add_pile(world, count, seed=0, origin=(0, 0, 0), **properties):
@@ -59,7 +65,7 @@ def add_pile(world, count, seed=0, origin=(0, 0, 0), **properties):
     kinds = [pc.Box((0.5, 0.4, 0.3)), pc.Sphere(0.3), rock(rng), rock(rng)]
     columns = max(round((count / 8) ** 0.5), 1)
     cells = np.array([(i % columns, i // columns % columns, i // columns**2) for i in range(count)], float)
-    places = (cells - ((columns - 1) / 2, (columns - 1) / 2, -1)) * 0.85 + rng.uniform(-0.02, 0.02, (count, 3))
+    places = (cells - ((columns - 1) / 2, (columns - 1) / 2, -1)) * 0.85 + uniform(rng, -0.02, 0.02, (count, 3))
     shapes = [kinds[i] for i in rng.integers(0, 4, count)]
     return world.add_bodies(shapes, positions=places + origin, rotations=rng.normal(size=(count, 4)), **properties)
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
 from .._engine import state
+from .._engine.step import Stepper
 from ..bodies.animation import Animation
 from ..bodies.attachments import View
 from ..common import checks, timeline
@@ -85,7 +86,7 @@ class WorldCore(Options):
         return gather(self._storage, contacts, self._outlines.outlines(), self.statistics, self._timestep)
 
     def step(self) -> None:
-        """Advance by `timestep`. The first step ever compiles the engine; see `warm_up`."""
+        """Advance by `timestep`."""
         self._advance(self._timestep)
 
     def run_until_rest(self, max_time: float = 60.0) -> bool:
@@ -109,8 +110,6 @@ class WorldCore(Options):
 
     def _advance(self, seconds: float) -> None:
         if self._stepper is None:
-            from .._engine.step import Stepper  # here, so that building a world does not import numba
-
             self._stepper = Stepper(self._storage.tables, self._threads or default_threads())
         middle = self.time + seconds / 2  # so a key takes effect in the step that starts nearest to it
         end = self.time + seconds

@@ -10,6 +10,7 @@ import numpy as np
 from .._engine import state
 from .._engine.runtime.tables import Tables
 from ..common.arrays import Rows
+from ..common.linalg import norm
 from ..common.units import count, quantity
 from ..results.events import Events
 from ..results.report import Finding, Topic
@@ -50,7 +51,7 @@ class Findings:
     def _broken_joints(self, events: Rows) -> Iterator[Finding]:
         for event in events:
             joint = self._joints[event["joint"]]
-            force, torque = (float(np.linalg.norm(event[name])) for name in ("force", "torque"))
+            force, torque = (float(norm(event[name])) for name in ("force", "torque"))
             load = f"{quantity(force, 'N')} and {quantity(torque, 'N·m')}" if torque else quantity(force, "N")
             bodies = [body.index for body in (joint.body_a, joint.body_b) if body]
             text = f"Broken: {self._joint_name(event['joint'])}, under {load}"

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._engine import state
+from .._engine.inspection.monitor import monitor_first_pass, monitor_step
 from .._engine.runtime.tables import Tables
 from .._engine.state.inspection import MonitorState
 from ..common import checks
@@ -90,13 +91,9 @@ class Monitor:
             self._state.head["any_conveyor"] |= storage.read("resizing", news).any()
 
     def _after_first_pass(self) -> None:
-        from .._engine.inspection.monitor import monitor_first_pass  # as in `_after_step`
-
         monitor_first_pass(self._tables.address, self._state.address)
 
     def _after_step(self, seconds: dict[str, float]) -> None:
-        from .._engine.inspection.monitor import monitor_step  # here, so that building a world does not import numba
-
         monitor_step(self._tables.address, self._state.address)
         self._steps += 1
         self._seconds.update(seconds)

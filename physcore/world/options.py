@@ -8,14 +8,12 @@ from numpy.typing import ArrayLike
 
 from .. import settings as tuning
 from .._engine import state
+from .._engine.step import Stepper
 from ..common import checks, timeline
 from ..common.arrays import Floats, frozen
 from ..common.errors import InvalidTypeError
 from ..settings import Settings
 from ..storage.storage import Storage
-
-if TYPE_CHECKING:
-    from .._engine.step import Stepper
 
 MAX_THREADS = 256
 TIMESTEP = checks.Quantity((), "a time in seconds, from 1e-7 to 10", 1e-7, 10)

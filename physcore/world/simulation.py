@@ -10,6 +10,7 @@ import numpy as np
 from ..common import checks, timeline
 from ..common.arrays import Floats, Rows
 from ..common.errors import InvalidValueError
+from ..common.linalg import inner
 from ..common.progress import Cancel, Progress, reporter
 from ..results.events import sort_events, step_events
 from ..results.recorded_bodies import RecordedBodies
@@ -95,7 +96,7 @@ class RecordingRun(Generic[W]):
                 events.append(step_events(storage.tables))
         bodies = storage.bodies[: len(self.bodies.names)]
         rotations = bodies["rotation"].copy()
-        rotations[np.einsum("nq,nq->n", rotations, self.last.rotations) < 0] *= -1
+        rotations[inner(rotations, self.last.rotations) < 0] *= -1
         return Frame(bodies["position"].copy(), rotations, self._vertices(), events)
 
     def _vertices(self) -> Floats:

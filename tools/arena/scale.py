@@ -5,6 +5,7 @@ python -m tools.arena.scale [FIGURE ...] [--repeat 3]
 
 import argparse
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -17,7 +18,10 @@ from typing import Any
 import numpy as np
 
 import physcore as pc
+from physcore._engine.runtime import platforms
 
+from .. import wheels
+from ..try_install import new_environment
 from .engines.physcore import build
 from .mechanisms import chain, ragdolls
 from .scene import Body, Scene, Sphere
@@ -55,9 +59,9 @@ def fastest(repeat: int, *trials: tuple[str, int]) -> list[float]:
     return np.min(turns, axis=0).tolist()
 
 
-def seconds_for(code: str, **variables: str) -> float:
+def seconds_for(code: str, python: str | Path = sys.executable, folder: Path = ROOT, **variables: str) -> float:
     start = time.perf_counter()
-    subprocess.run([sys.executable, "-c", code], check=True, cwd=ROOT, env=os.environ | variables)
+    subprocess.run([python, "-c", code], check=True, cwd=folder, env=os.environ | variables)
     return time.perf_counter() - start
 
 
@@ -128,15 +132,23 @@ def few(repeat: int) -> str:
     return f"ten awake cubes take {_ten_awake(0, repeat):.3f} ms a step"
 
 
-def first_run(repeat: int) -> str:
-    with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
-        boxes = seconds_for(BOXES, PHYSCORE_CACHE_DIR=one)
-        everything = seconds_for("import physcore; physcore.warm_up()", PHYSCORE_CACHE_DIR=other)
-    return f"with an empty cache, boxes step after {boxes:.0f} s, and warm_up() takes {everything:.0f} s"
+def install(repeat: int) -> str:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        python = new_environment(wheels.build(platforms.host().name, folder), folder) / "python"
+        size = sum(path.stat().st_size for path in folder.glob("environment/lib/**/*") if path.is_file())
+        seconds = seconds_for(BOXES, python, folder, PHYSCORE_CACHE_DIR="empty")
+    return f"with all that it needs the library takes {size / 1e6:.0f} MB, and first steps boxes after {seconds:.2f} s"
 
 
-def later_runs(repeat: int) -> str:
-    return f"starting Python and stepping boxes takes {min(seconds_for(BOXES) for _ in range(repeat + 1)):.2f} s"
+def compiling(repeat: int) -> str:
+    with tempfile.TemporaryDirectory() as name:
+        copy = Path(shutil.copytree(ROOT / "physcore", Path(name, "physcore")))
+        first = seconds_for(BOXES, folder=copy.parent, PHYSCORE_CACHE_DIR=name)
+        with (copy / "_engine/solver/contacts/rims.py").open("a") as edited:
+            edited.write("# an edit\n")
+        again = seconds_for(BOXES, folder=copy.parent, PHYSCORE_CACHE_DIR=name)
+    return f"a checkout steps boxes after {first:.0f} s, and after {again:.1f} s once one kernel has been edited"
 
 
 def glue(repeat: int) -> str:
@@ -223,8 +235,8 @@ FIGURES: dict[str, Callable[[int], str]] = {
         memory,
         sleepers,
         few,
-        first_run,
-        later_runs,
+        install,
+        compiling,
         glue,
         cloth,
         chain,

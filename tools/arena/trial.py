@@ -76,7 +76,7 @@ class Trial:
             return Result(passed=verdict.passed, verdict=verdict)
         step, poses = simulation
         track = [poses()]
-        step()  # not timed: it may load or compile code
+        step()  # not timed: it may load code
         start = time.perf_counter()
         for _ in range(scene.steps - 1):
             if self.suite == "accuracy":

@@ -1,7 +1,6 @@
 """Selected objects as pieces that are Active rigid bodies."""
 
-import threading
-from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack
 from typing import Any, NamedTuple
 
 import bpy
@@ -18,7 +17,8 @@ from ...bake.read.poses import pose_of, world_matrix
 from ...bake.read.warnings import Warnings
 from ...blender.objects import copy_appearance, is_editable
 from ...common.errors import BakeError
-from ...common.slices import Progress, Work, counted
+from ...common.slices import READING, Work, counted
+from ...worker.process import TaskRunner, in_blender
 from . import originals
 from .surfaces import Surface
 
@@ -29,7 +29,6 @@ INHERITED = (
     *("collision_collections", "use_deactivation", "use_start_deactivated"),
 )
 OWN_INHERITED = ("material", "density", "rolling_resistance", "use_release_frame", "release_frame", "angular_velocity")
-TICK = 0.02  # s
 
 
 class FractureSettings(NamedTuple):
@@ -47,17 +46,25 @@ class CutObject(NamedTuple):
     shards: list[pc.Shard]
 
 
-def fracture(context: Context, objects: list[Object], settings: FractureSettings) -> Work[tuple[int, list[str]]]:
+def fracture(
+    context: Context, objects: list[Object], settings: FractureSettings, run: TaskRunner = in_blender
+) -> Work[tuple[int, list[str]]]:
     """Returns the number of pieces, and warnings. If one is refused, or the generator is closed, nothing changes."""
-    scene, cut, made = context.scene, [], list[ID]()
+    scene, cut, meshes, made = context.scene, [], [], list[ID]()
     if settings.inner and settings.inner not in bpy.data.materials:
         raise BakeError(f"There is no material '{settings.inner}'. Choose another, or none.")
     for obj in objects:
         if record.exists(obj):
             raise BakeError(f"'{obj.name}' is baked. Clear the bake first.")
         originals.require_whole(obj)
-    for obj in objects:
-        cut.append((yield from _cut(obj, settings)))
+    for obj, progress in counted(objects, READING):
+        uncut, arguments = _read(obj, settings)
+        cut.append(uncut)
+        meshes.append((obj.name, arguments))
+        yield progress
+    with ExitStack() as cleanup:
+        shards = yield from run("cut", (meshes,), "Cutting", cleanup)
+        cut = [each._replace(shards=own) for each, own in zip(cut, shards, strict=True)]
     try:
         inner, groups = bpy.data.materials.get(settings.inner or INNER) or _new_inner(made), []
         for each in cut:
@@ -71,8 +78,8 @@ def fracture(context: Context, objects: list[Object], settings: FractureSettings
     return sum(map(len, groups)), warnings
 
 
-def _cut(obj: Object, settings: FractureSettings) -> Work[CutObject]:
-    """On a thread, so that the window can show how far it is."""
+def _read(obj: Object, settings: FractureSettings) -> tuple[CutObject, dict[str, Any]]:
+    """The object with no shards yet, and the arguments of `pc.fracture`."""
     depsgraph = bpy.context.evaluated_depsgraph_get()
     pose, shown = pose_of(obj, depsgraph), obj.evaluated_get(depsgraph)
     if not shown.data.polygons:
@@ -81,29 +88,10 @@ def _cut(obj: Object, settings: FractureSettings) -> Work[CutObject]:
     materials = [slot.material and slot.material.original for slot in shown.material_slots]
     surface = Surface(shown.data, obj.data, pose.axes.T @ world_matrix(obj, depsgraph)[:3, :3], materials)
     impact = None if settings.impact is None else (settings.impact - pose.position) @ pose.axes
-    fraction, stopped = 0.0, threading.Event()
-
-    def progress(done: int, total: int) -> None:
-        nonlocal fraction
-        fraction = done / total
-        if stopped.is_set():
-            raise InterruptedError
-
-    options: dict[str, Any] = {"seed": settings.seed, "impact": impact, "impact_radius": settings.impact_radius}
-    with ThreadPoolExecutor(1) as pool:
-        cutting = pool.submit(
-            pc.fracture, surface.vertices, surface.triangles, settings.pieces, progress=progress, **options
-        )
-        try:
-            while not wait([cutting], TICK).done:
-                yield Progress(f"Cutting '{obj.name}'", fraction)
-        finally:
-            stopped.set()
-    try:
-        frame = Matrix.Translation(pose.position) @ Matrix(pose.axes).to_4x4()
-        return CutObject(obj, frame, surface, cutting.result())
-    except pc.PhyscoreError as error:
-        raise BakeError(f"Cannot fracture '{obj.name}': {str(error).removeprefix('fracture: ')}") from error
+    frame = Matrix.Translation(pose.position) @ Matrix(pose.axes).to_4x4()
+    arguments = {"vertices": surface.vertices, "triangles": surface.triangles, "pieces": settings.pieces}
+    options = {"seed": settings.seed, "impact": impact, "impact_radius": settings.impact_radius}
+    return CutObject(obj, frame, surface, []), arguments | options
 
 
 def _new_inner(made: list[ID]) -> Material:

@@ -9,7 +9,7 @@ from ..graph.coloring import uncolor_joint
 from ..graph.events import report
 from ..graph.pairs import destroy_pair, drop_inactive
 from ..graph.waking import add_edit, wake
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
 from ..runtime.vectors import ONES, ZERO
 from ..state import (
     DYNAMIC,

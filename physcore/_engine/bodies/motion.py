@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import inf
 
 from ..constants import base_stiffness
-from ..runtime.jit import inline
+from ..runtime.decorators import inline
 from ..runtime.maths import (
     cross,
     dot,

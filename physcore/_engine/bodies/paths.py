@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from math import inf
 
-from ..runtime.atomics import fetch_add
-from ..runtime.jit import inline
+from ..runtime.decorators import inline
+from ..runtime.intrinsics import fetch_add
 from ..runtime.maths import clamp, cross, dot, highest, length, length_squared, lowest, rotate
 from ..runtime.vectors import ONES, Quat, Vec
 from ..state import DYNAMIC, KINEMATIC, Body, CcdSweep, Collider, State

@@ -6,7 +6,7 @@ serves other bodies, would only make it wobble in place, and its ends would be l
 
 from __future__ import annotations
 
-from ..runtime.jit import inline, routine
+from ..runtime.decorators import inline, routine
 from ..runtime.maths import dot, reciprocal, rotate, spun, sqrt, unrotate
 from ..runtime.vectors import ONES, Quat, Sym, Vec
 from ..state import DYNAMIC, Body

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ..bvh.build import build_meshes, refit_triangles
-from ..runtime.access import part
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
+from ..runtime.intrinsics import part
 from ..runtime.maths import (
     absolute,
     cross,

@@ -12,7 +12,7 @@ from ..graph.adjacency import first_manifold, next_manifold
 from ..graph.chunks import is_glued
 from ..graph.events import report
 from ..graph.pairs import drop_inactive
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
 from ..runtime.maths import cross, dot, length, rotate, unit
 from ..runtime.vectors import ONES, ZERO, Vec
 from ..state import DYNAMIC, MAX_POINTS, NONE, SLEEP, Body, State

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from math import atan2
-
-from ..runtime.access import part
-from ..runtime.jit import inline
+from ..runtime.decorators import inline
+from ..runtime.elementary import atan2
+from ..runtime.intrinsics import part
 from ..runtime.maths import conjugate, imaginary, length, rotate, spun
 from ..runtime.vectors import ZERO, Quat, Vec
 from ..state import Body, State

@@ -6,7 +6,7 @@ from ..bodies.motion import place, prepare_dynamic, prepare_kinematic
 from ..bvh.tree import rounded_out
 from ..constants import speculative_distance
 from ..geometry.hull import turning_aabb
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
 from ..runtime.maths import Pose, all_below, dot, highest, length, lowest, matrix, minimum
 from ..runtime.vectors import ONES, ZERO
 from ..state import DYNAMIC, KINEMATIC, REMOVED, Collider, State

@@ -6,7 +6,7 @@ from math import floor, isqrt
 
 import numpy as np
 
-from ..runtime.jit import inline, kernel, routine
+from ..runtime.decorators import inline, kernel, routine
 from ..runtime.maths import clamp
 from ..runtime.records import WIDTH
 from ..runtime.tables import Tables

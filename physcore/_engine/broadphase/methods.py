@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..runtime.jit import kernel
+from ..runtime.decorators import kernel
 from ..runtime.tables import Tables
 from ..state import GRID, SWEEP, TREES
 from .grid import build_grid, search_grid

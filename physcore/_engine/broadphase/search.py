@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from ..bvh.tree import next_overlap, overlap, start_traversal
 from ..graph.pairs import pair_key, queue_arrival
-from ..runtime.access import part
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
+from ..runtime.intrinsics import part
 from ..runtime.records import Span
 from ..state import DYNAMIC, KINEMATIC, NONE, STACKS, TREE_STACK, WAITING, Bvh, Collider, Soft, State
 

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..bvh.tree import overlap
-from ..runtime.jit import inline
-from ..runtime.lanes import bits, lowest_bit
+from ..runtime.decorators import inline
+from ..runtime.intrinsics import bits, lowest_bit
 from ..runtime.records import WIDTH
 from ..runtime.tables import Tables
 from ..state import FAR, Collider, State

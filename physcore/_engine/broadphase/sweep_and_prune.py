@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..runtime.jit import kernel
+from ..runtime.decorators import kernel
 from ..runtime.records import WIDTH
 from ..runtime.tables import Tables
 from ..state import State

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from ..bvh.build import rebuild
 from ..bvh.tree import child_at, insert_leaf, move_leaf, refit
-from ..runtime.access import part
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
+from ..runtime.intrinsics import part
 from ..runtime.records import WIDTH
 from ..state import MOVING_TREE, NONE, STATIC_TREE, Bvh, State
 

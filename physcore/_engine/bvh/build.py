@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..runtime.access import part
-from ..runtime.jit import inline, kernel, routine
+from ..runtime.decorators import inline, kernel, routine
+from ..runtime.intrinsics import part
 from ..runtime.maths import dot, highest, length, lowest
 from ..runtime.records import WIDTH, Span
 from ..runtime.tables import Tables

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..runtime.formula import formula
-from ..runtime.jit import inline
-from ..runtime.lanes import bits, lowest_bit, only_lane
+from ..runtime.decorators import formula, inline
+from ..runtime.intrinsics import bits, lowest_bit, only_lane
 from ..runtime.maths import TINY, highest, highest_lane, length, maximum, minimum, where
 from ..runtime.records import Span
 from ..runtime.vectors import ZERO, Vec

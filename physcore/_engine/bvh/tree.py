@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from math import inf
 
-from ..runtime.jit import inline
-from ..runtime.lanes import bits, lowest_bit, only_lane
+from ..runtime.decorators import inline
+from ..runtime.intrinsics import bits, lowest_bit, only_lane
 from ..runtime.maths import absolute, all_below, dot, highest, highest_lane, lowest, lowest_lane, where
 from ..runtime.records import WIDTH, Span
 from ..runtime.vectors import ONES, Vec

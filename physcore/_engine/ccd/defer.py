@@ -7,8 +7,8 @@ from math import inf
 from ..graph.chunks import was_ever_glued
 from ..graph.islands import manifold_ahead
 from ..narrowphase.manifolds import disable_manifold
-from ..runtime.access import prefetch
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
+from ..runtime.intrinsics import prefetch
 from ..runtime.maths import dot
 from ..state import DYNAMIC, MAX_POINTS, NONE, BodyNode, State
 

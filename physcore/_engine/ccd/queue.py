@@ -6,8 +6,8 @@ from math import inf
 
 from ..bodies.paths import is_ccd_body, swept_aabb
 from ..bvh.tree import move_leaf, refit, rounded_out
-from ..runtime.atomics import call
-from ..runtime.jit import inline, kernel, routine
+from ..runtime.decorators import inline, kernel, routine
+from ..runtime.intrinsics import call
 from ..runtime.maths import highest, lowest
 from ..state import DYNAMIC, NONE, State
 from .resolve import resolve_impact

@@ -12,8 +12,8 @@ from ..graph.events import report, report_ccd_impact
 from ..graph.waking import add_edit
 from ..narrowphase.dispatch import closing
 from ..narrowphase.manifolds import clear_force, write_manifold
-from ..runtime.atomics import call
-from ..runtime.jit import inline
+from ..runtime.decorators import inline
+from ..runtime.intrinsics import call
 from ..runtime.maths import dot, length_squared, rotate, shortened
 from ..runtime.records import WIDTH
 from ..runtime.vectors import ZERO, Vec

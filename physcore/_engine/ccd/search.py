@@ -16,8 +16,8 @@ from ..narrowphase.ghosts import is_ghost_hit
 from ..narrowphase.ground import Plane, goes_through
 from ..narrowphase.reduction import set_single_point
 from ..narrowphase.thin_surfaces import first_crossing, is_from_far_side, is_thin_surface, without_far_side
-from ..runtime.access import part
-from ..runtime.jit import inline, kernel, routine
+from ..runtime.decorators import inline, kernel, routine
+from ..runtime.intrinsics import part
 from ..runtime.maths import TINY, clamp, cross, dot, length, length_squared, rotate, turned, unrotate
 from ..runtime.vectors import ZERO, Vec
 from ..state import (

@@ -7,8 +7,8 @@ from ..broadphase.search import share_layers
 from ..bvh.tree import overlap
 from ..graph.pairs import goes_first
 from ..narrowphase.dispatch import find_without_pair, least_gap
-from ..runtime.atomics import fetch_add
-from ..runtime.jit import inline
+from ..runtime.decorators import inline
+from ..runtime.intrinsics import fetch_add
 from ..runtime.maths import length, unit
 from ..runtime.vectors import ONES, ZERO, Vec
 from ..state import Area, Body, Collider, State

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from math import atan2, inf, pi
+from math import inf, pi
 from typing import NamedTuple
 
-from ..runtime.jit import inline, routine
+from ..runtime.decorators import inline, routine
+from ..runtime.elementary import atan2, power
 from ..runtime.maths import cross, dot, length, length_squared, nearest_whole, rotate, unit, unrotate
 from ..runtime.vectors import ZERO, Vec
 from ..state import (
@@ -67,7 +68,7 @@ def _force(field: Field, source: Source, share: float, time: float) -> Vec:
     if field.kind == VORTEX:
         around = cross(source.axis, source.offset)
         around = unit(cross(source.normal, away)) * length(away) if field.from_center else around
-        inflow = field.shaping * share**field.inflow_falloff if field.inflow_falloff else field.shaping
+        inflow = field.shaping * power(share, field.inflow_falloff) if field.inflow_falloff else field.shaping
         return around * field.strength + cross(source.axis, around) * inflow
     if field.kind == HARMONIC:
         return (unit(away) * field.shaping - away) * field.strength
@@ -85,11 +86,11 @@ def _force(field: Field, source: Source, share: float, time: float) -> Vec:
 
 
 @inline
-def _falloff(distance: float, least: float, most: float, scale: float, power: float) -> float:
-    """1 up to `least`, then (1 + (distance - least) / scale)^-power, and 0 beyond `most`."""
+def _falloff(distance: float, least: float, most: float, scale: float, rate: float) -> float:
+    """1 up to `least`, then (1 + (distance - least) / scale)^-rate, and 0 beyond `most`."""
     if distance > most:
         return 0.0
-    return (1.0 + (distance - least) / scale) ** -power if power != 0.0 and distance > least else 1.0
+    return power(1.0 + (distance - least) / scale, -rate) if rate != 0.0 and distance > least else 1.0
 
 
 @inline

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import floor
 
-from ..runtime.jit import inline
+from ..runtime.decorators import inline
 from ..runtime.vectors import ZERO, Vec
 from ..state import Grid, State
 

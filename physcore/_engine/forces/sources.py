@@ -12,8 +12,8 @@ from ..bvh.tree import ROUNDING, rounded_out
 from ..geometry.hull import hull_of
 from ..geometry.raycast import ray_convex, ray_triangle
 from ..geometry.triangles import Facet, closest_on_facet, facet_of, mesh_of, segment_fraction
-from ..runtime.access import part
-from ..runtime.jit import inline, kernel, routine
+from ..runtime.decorators import inline, kernel, routine
+from ..runtime.intrinsics import part
 from ..runtime.maths import dot, highest, length, length_squared, lowest, matrix, rotate, unit, unrotate
 from ..runtime.records import Span
 from ..runtime.vectors import ONES, ZERO, Vec

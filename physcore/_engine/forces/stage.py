@@ -6,7 +6,7 @@ import numpy as np
 
 from ..bodies.motion import apply_gravity
 from ..graph.pairs import LOW_HALF
-from ..runtime.jit import kernel
+from ..runtime.decorators import kernel
 from ..runtime.pool import Pool
 from ..runtime.tables import Tables
 from ..state import AREA_ENTER, AREA_EXIT, DYNAMIC, KINEMATIC, State, capacity

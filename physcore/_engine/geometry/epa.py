@@ -13,7 +13,7 @@ from math import inf
 
 from numpy import int64, uint64
 
-from ..runtime.jit import inline, routine
+from ..runtime.decorators import inline, routine
 from ..runtime.maths import Pose, cross, dot, length, nearest_whole, perpendicular, unit
 from ..runtime.vectors import AXIS, Vec
 from ..state.queries import POLYTOPE_FACES, POLYTOPE_VERTICES, ConvexScratch, EpaFace

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..runtime.jit import inline
+from ..runtime.decorators import inline
 from ..runtime.maths import Pose, cross, dot, length_squared, transform
 from ..runtime.records import Span
 from ..runtime.vectors import ZERO, Mat, Vec

@@ -9,7 +9,7 @@ from __future__ import annotations
 from math import inf
 from typing import NamedTuple
 
-from ..runtime.jit import inline, routine
+from ..runtime.decorators import inline, routine
 from ..runtime.maths import Pose, cross, dot, length, length_squared, transform, transposed, unit
 from ..runtime.records import Span
 from ..runtime.vectors import ZERO, Mat, Vec

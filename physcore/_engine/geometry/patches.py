@@ -9,8 +9,8 @@ from __future__ import annotations
 from math import inf
 from typing import NamedTuple
 
-from ..runtime.access import part
-from ..runtime.jit import inline, routine
+from ..runtime.decorators import inline, routine
+from ..runtime.intrinsics import part
 from ..runtime.maths import Pose, cross, dot, length_squared, maximum, transform, transposed, unit
 from ..runtime.records import Span
 from ..runtime.vectors import Vec

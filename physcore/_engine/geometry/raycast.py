@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from math import inf
 
-from ..runtime.jit import inline
+from ..runtime.decorators import inline
 from ..runtime.maths import cross, dot, length_squared, perpendicular, sqrt, unit
 from ..runtime.vectors import AXIS, ZERO, Vec
 from ..state import ROUND

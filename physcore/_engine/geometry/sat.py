@@ -9,7 +9,7 @@ from __future__ import annotations
 from math import inf
 from typing import NamedTuple
 
-from ..runtime.jit import inline
+from ..runtime.decorators import inline
 from ..runtime.maths import Pose, cross, dot, length_squared, maximum, minimum, transform, transposed, unit
 from ..runtime.vectors import ZERO, Vec
 from ..state import EDGES, NO_AXIS, Edge

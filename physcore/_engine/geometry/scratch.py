@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..runtime.access import part
-from ..runtime.jit import inline
+from ..runtime.decorators import inline
+from ..runtime.intrinsics import part
 from ..runtime.records import Span
 from ..runtime.vectors import Vec
 from ..state import (

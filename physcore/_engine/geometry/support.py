@@ -6,9 +6,10 @@ sphere's is one point, twice.
 
 from __future__ import annotations
 
-from math import cos, inf, pi, sin
+from math import inf, pi
 
-from ..runtime.jit import inline
+from ..runtime.decorators import inline
+from ..runtime.elementary import cos, sin
 from ..runtime.maths import Pose, dot, length, transform, unit
 from ..runtime.records import Span
 from ..runtime.vectors import AXIS, ZERO, Vec
@@ -17,7 +18,7 @@ from .features import load_face
 from .hull import Hull, corners_of, highest_face, projects_onto_face, support_face, support_index
 
 LEVEL_CAP_TILT = 0.02  # rad; a cap that tilts less keeps its corners in place, or it would chatter
-RIM_COSINE, RIM_SINE = cos(2.0 * pi / RIM_POINTS), sin(2.0 * pi / RIM_POINTS)
+RIM_COSINE, RIM_SINE = float(cos(2.0 * pi / RIM_POINTS)), float(sin(2.0 * pi / RIM_POINTS))
 
 
 @inline

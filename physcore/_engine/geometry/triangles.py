@@ -10,8 +10,8 @@ from __future__ import annotations
 from math import inf
 from typing import NamedTuple
 
-from ..runtime.access import part
-from ..runtime.jit import inline
+from ..runtime.decorators import inline
+from ..runtime.intrinsics import part
 from ..runtime.maths import (
     Pose,
     box_reach,

@@ -6,8 +6,8 @@ from math import inf
 
 from ..graph.events import report
 from ..graph.waking import add_edit
-from ..runtime.access import part
-from ..runtime.jit import inline, routine
+from ..runtime.decorators import inline, routine
+from ..runtime.intrinsics import part
 from ..runtime.maths import conjugate, imaginary, length, rotate, sqrt
 from ..runtime.records import Span
 from ..state import BOND_BREAK, BROKEN, DYNAMIC, REMOVED, WOKEN, Bond, Chunk, Piece, State, StressNode

@@ -7,7 +7,7 @@ always allowed, and each retry of a step doubles it where bonds have just failed
 from __future__ import annotations
 
 from ..graph.chunks import last_crack
-from ..runtime.jit import inline
+from ..runtime.decorators import inline
 from ..runtime.maths import HUGE
 from ..state import MESH, NONE, ActivePair, State
 
@@ -23,7 +23,8 @@ def crack_overlap(state: State, entry: ActivePair, retries: int) -> float:
         return CRACK_OVERLAP if step else 0.0
     colliders = state.pairs[entry.pair].colliders
     has_mesh = MESH in (state.colliders[colliders[0]].shape_kind, state.colliders[colliders[1]].shape_kind)
-    return min(CRACK_OVERLAP * 2.0 ** max(retries - 1, 0), MAX_MESH_CRACK_OVERLAP if has_mesh else MAX_CRACK_OVERLAP)
+    doublings = min(max(retries - 1, 0), 62)
+    return min(CRACK_OVERLAP * (1 << doublings), MAX_MESH_CRACK_OVERLAP if has_mesh else MAX_CRACK_OVERLAP)
 
 
 @inline

@@ -8,7 +8,7 @@ from ..bodies.paths import flag_for_ccd
 from ..bodies.tracks import follow_track
 from ..graph.chunks import build_chunk_body, frame_of, offset_in_chunk, pieces_of, velocity_at
 from ..graph.waking import add_edit, wake
-from ..runtime.jit import inline, kernel, routine
+from ..runtime.decorators import inline, kernel, routine
 from ..runtime.maths import conjugate, imaginary, length, length_squared, normalised, rotate
 from ..runtime.vectors import ZERO, Quat
 from ..state import DYNAMIC, KINEMATIC, NONE, WOKEN, Body, Chunk, State

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..graph.coloring import assign_color, release_color, uncolor_joint
 from ..graph.waking import add_edit
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
 from ..runtime.vectors import ZERO
 from ..state import COLLIDING, DYNAMIC, KINEMATIC, MUTED, NONE, PLACED, STATIC, UNDECIDED, WOKEN, Bond, Chunk, State
 from .bonds import break_bond, find_root, holds, is_pulled_apart

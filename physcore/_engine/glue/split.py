@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..graph.adjacency import point_gap
 from ..graph.chunks import pieces_of, solved_body, velocity_at
 from ..passes.clusters import cluster_of, is_due
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
 from ..runtime.maths import cross, dot, reciprocal, rotate
 from ..runtime.vectors import ZERO, Vec
 from ..state import DYNAMIC, FAILING, INTACT, NONE, ActivePair, Chunk, Pair, State

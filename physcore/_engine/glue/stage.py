@@ -18,12 +18,6 @@ GRAIN = 32  # the fewest contact blocks that are worth a thread
 class GlueStage:
     """A rigid chunk stops any impact. If its bonds could not have, it is split and the step is solved again."""
 
-    KERNELS = (
-        *(rebuild_chunks, motion.follow_anchors, motion.prepare_chunks, motion.move_pieces, motion.realign_pieces),
-        *(store_trial_results, find_failing_bonds, split.break_rammed_bonds, split.count_split_chunks),
-        *(split.split_chunks, split.break_failing_bonds, split.spare_rejected_chunks, roll_back),
-    )
-
     def __init__(self, tables: Tables, pool: Pool) -> None:
         self.tables, self.head, self.state, self.pool = tables, tables.head, tables.address, pool
         self._retries = 0

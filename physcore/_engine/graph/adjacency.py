@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..runtime.jit import inline
+from ..runtime.decorators import inline
 from ..runtime.maths import dot, swing
 from ..runtime.records import Span
 from ..state import MAX_POINTS, NONE, Joint, Pair, State

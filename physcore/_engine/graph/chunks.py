@@ -8,9 +8,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..runtime.access import part
-from ..runtime.jit import inline, routine
-from ..runtime.lanes import gather
+from ..runtime.decorators import inline, routine
+from ..runtime.intrinsics import gather, part
 from ..runtime.maths import cross, inverse, point_inertia, rotate_tensor, scaled
 from ..runtime.records import Span
 from ..runtime.vectors import IDENTITY, NO_INERTIA, ONES, ZERO, Sym, Vec

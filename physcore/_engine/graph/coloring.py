@@ -5,8 +5,8 @@ A color depends only on the two bodies' other constraints, and is kept until the
 
 from __future__ import annotations
 
-from ..runtime.jit import inline
-from ..runtime.lanes import highest_bit, lowest_bit
+from ..runtime.decorators import inline
+from ..runtime.intrinsics import highest_bit, lowest_bit
 from ..state import DYNAMIC, NONE, OVERFLOW, Joint, State
 from .chunks import leader_of
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..runtime.jit import kernel
+from ..runtime.decorators import kernel
 from ..runtime.tables import Tables, zeros
 from ..state import NONE, State, capacity
 from . import chunks

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
 from ..state import NONE, PARTED, RESHAPED, UNCHANGED, ActivePair, State
 from .coloring import assign_color
 from .events import end_contact

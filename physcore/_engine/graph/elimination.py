@@ -5,7 +5,7 @@ Bodies with the fewest neighbours go first, so a tree goes from its leaves and f
 
 from __future__ import annotations
 
-from ..runtime.jit import inline, routine
+from ..runtime.decorators import inline, routine
 from ..state import MAX_FILL, NONE, State, System
 
 MAX_DEGREE = 10  # eliminating a body costs the square of its neighbours

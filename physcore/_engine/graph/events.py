@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from ..runtime.access import prefetch
-from ..runtime.atomics import fetch_add
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
+from ..runtime.intrinsics import fetch_add, prefetch
 from ..runtime.maths import cross, dot, rotate
 from ..runtime.vectors import ZERO, Vec
 from ..state import (

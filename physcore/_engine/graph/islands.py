@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
 from ..runtime.records import Span
 from ..state import DYNAMIC, LOOKAHEAD, NONE, BodyNode, State
 from .chunks import has_glue, leader_of

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
 from ..state import DYNAMIC, JOINT_BREAK, NONE, RETUNED, WOKEN, Joint, State, Transmission
 from .adjacency import link_edge, unlink_edge
 from .chunks import share_a_chunk

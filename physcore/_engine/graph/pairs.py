@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ..runtime.atomics import fetch_add
-from ..runtime.jit import inline, kernel, routine
+from ..runtime.decorators import inline, kernel, routine
+from ..runtime.intrinsics import fetch_add
 from ..state import HULL, MESH, NO_AXIS, NO_CACHED_POSE, NONE, ROUND, UNCHANGED, UNDECIDED, Collider, Pair, State
 from .adjacency import link_edge, unlink_edge
 from .coloring import release_color

@@ -9,7 +9,7 @@ from __future__ import annotations
 from math import inf
 
 from ..constants import SIMILAR_MASS_RATIO, bounce_speed
-from ..runtime.jit import inline, kernel, routine
+from ..runtime.decorators import inline, kernel, routine
 from ..runtime.maths import length
 from ..state import (
     AXES,

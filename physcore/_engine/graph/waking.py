@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import inf
 
-from ..runtime.jit import inline, routine
+from ..runtime.decorators import inline, routine
 from ..state import NONE, PLACED, WAITING, WAKE, State
 from .events import report
 from .pairs import pair_key, queue_arrival

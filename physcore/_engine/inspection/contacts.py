@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..bodies.motion import own_rotation
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
 from ..runtime.maths import conjugate, cross, dot, rotate, swing, unit
 from ..runtime.vectors import AXIS, ZERO, Vec
 from ..state import DYNAMIC, MAX_POINTS, NONE, ROUND, Collider, Pair, State

@@ -7,7 +7,7 @@ and give it back, so a rise counts only from a level that the balance has stayed
 from __future__ import annotations
 
 from ..graph.islands import is_solved
-from ..runtime.jit import inline
+from ..runtime.decorators import inline
 from ..runtime.maths import dot, length, length_squared, unrotate
 from ..state import Body, State
 from ..state.inspection import MonitorState

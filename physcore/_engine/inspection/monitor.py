@@ -6,7 +6,7 @@ from math import inf
 
 from ..graph.islands import is_pair_solved, is_solved
 from ..graph.joints import solved_end
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
 from ..runtime.maths import clamp, dot, highest, length, length_squared, lowest, unit, unrotate
 from ..runtime.vectors import ZERO, Vec
 from ..solver.joints.prepare import pose_joint

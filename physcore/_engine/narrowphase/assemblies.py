@@ -6,7 +6,7 @@ from math import inf
 
 from ..graph.adjacency import point_gap
 from ..graph.islands import is_solved
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
 from ..state import MUTED, NONE, ActivePair, State
 from .manifolds import clear_force, disable_manifold
 

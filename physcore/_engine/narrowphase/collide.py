@@ -5,9 +5,8 @@ from __future__ import annotations
 from ..bvh.tree import overlap
 from ..graph.joints import is_collision_disabled
 from ..graph.pairs import LOW_HALF
-from ..runtime.access import part, prefetch, prefetch_bytes
-from ..runtime.atomics import fetch_add
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
+from ..runtime.intrinsics import fetch_add, part, prefetch, prefetch_bytes
 from ..runtime.maths import length, length_squared
 from ..runtime.records import Span
 from ..runtime.vectors import ZERO

@@ -11,8 +11,8 @@ from math import inf
 import numpy as np
 
 from ..graph.pairs import pair_key
-from ..runtime.access import part
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
+from ..runtime.intrinsics import part
 from ..runtime.maths import dot, length_squared, rotate, sqrt, swing
 from ..runtime.records import Span
 from ..runtime.tables import Tables

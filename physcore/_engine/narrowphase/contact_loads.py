@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import inf
 
-from ..runtime.jit import inline
+from ..runtime.decorators import inline
 from ..runtime.maths import cross, dot, length, perpendicular, rotate, sqrt, unit
 from ..runtime.vectors import ZERO, Quat
 from ..state import DYNAMIC, Collider, ContactLoad, ManifoldCandidate, State

@@ -1,12 +1,11 @@
-"""Colliding any two colliders. Each combination of shapes has a kernel, called by address and compiled if needed."""
+"""Colliding any two colliders. Each combination of shapes has a kernel, called by address."""
 
 from __future__ import annotations
 
 from math import inf
 
-from ..runtime.access import part
-from ..runtime.atomics import call
-from ..runtime.jit import inline
+from ..runtime.decorators import inline
+from ..runtime.intrinsics import call, part
 from ..runtime.maths import cross, dot, rotate
 from ..runtime.records import Span
 from ..runtime.vectors import Quat

@@ -15,7 +15,7 @@ from ..geometry.scratch import scratch_of
 from ..geometry.support import support_point
 from ..geometry.triangles import closest_on_facet, facet_of, has_area, mesh_of
 from ..graph.adjacency import first_manifold, next_manifold
-from ..runtime.jit import inline, kernel, routine
+from ..runtime.decorators import inline, kernel, routine
 from ..runtime.maths import cross, dot, length, rotate, unit, unrotate
 from ..runtime.vectors import ONES, ZERO, Quat, Vec
 from ..state import DYNAMIC, MAX_POINTS, MESH, NONE, PLANE, ActivePair, Collider, ManifoldCandidate, State

@@ -6,7 +6,7 @@ would hold it there. So where the ground reaches farther round the body than the
 
 from __future__ import annotations
 
-from math import cos, inf, pi, sin
+from math import inf, pi
 from typing import NamedTuple
 
 from ..broadphase.search import share_layers
@@ -16,7 +16,8 @@ from ..geometry.scratch import scratch_of
 from ..geometry.support import support_point
 from ..geometry.triangles import Mesh, mesh_of
 from ..graph.joints import is_collision_disabled
-from ..runtime.jit import inline, routine
+from ..runtime.decorators import inline, routine
+from ..runtime.elementary import cos, sin
 from ..runtime.maths import cross, dot, highest, length, lowest, perpendicular, rotate, unit, unrotate
 from ..runtime.vectors import ONES, ZERO, Quat, Vec
 from ..state import (

@@ -17,7 +17,7 @@ from ..geometry.triangles import (
     posed_facet,
     triangle_hull_of,
 )
-from ..runtime.jit import inline, routine
+from ..runtime.decorators import inline, routine
 from ..runtime.maths import Pose, inverted, length, unit
 from ..runtime.vectors import AXIS
 from ..state import MESH, NONE, Collider, State

@@ -6,9 +6,8 @@ from math import inf
 
 from ..bodies.motion import growth_velocity
 from ..constants import STATIC_STIFFNESS
-from ..runtime.access import part
-from ..runtime.atomics import fetch_add
-from ..runtime.jit import inline, routine
+from ..runtime.decorators import inline, routine
+from ..runtime.intrinsics import fetch_add, part
 from ..runtime.maths import HUGE, conjugate, dot, imaginary, length, length_squared, rotate, sqrt, swing, unrotate
 from ..runtime.records import Span
 from ..runtime.vectors import IDENTITY, ZERO, Quat, Vec

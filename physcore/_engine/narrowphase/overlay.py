@@ -11,7 +11,7 @@ from math import inf
 from ..geometry.features import hash_features
 from ..geometry.hull import face_distance
 from ..geometry.patches import Patch
-from ..runtime.jit import inline, routine
+from ..runtime.decorators import inline, routine
 from ..runtime.maths import cross, dot
 from ..runtime.vectors import Vec
 from ..state import ManifoldCandidate, PointCandidate

@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import inf
 from typing import NamedTuple
 
-from ..runtime.jit import inline, routine
+from ..runtime.decorators import inline, routine
 from ..runtime.maths import cross, dot, length, length_squared, perpendicular, unit
 from ..runtime.records import Span
 from ..runtime.vectors import ZERO, Vec

@@ -7,11 +7,12 @@ speed.
 
 from __future__ import annotations
 
-from math import cos, inf, pi, sin
+from math import inf, pi
 
 from ..geometry.scratch import scratch_of
 from ..graph.adjacency import first_manifold, next_manifold
-from ..runtime.jit import inline, kernel, routine
+from ..runtime.decorators import inline, kernel, routine
+from ..runtime.elementary import cos, sin
 from ..runtime.maths import Pose, conjugate, dot, length, matrix, rotate, sqrt, unrotate
 from ..runtime.vectors import IDENTITY, ZERO, Vec
 from ..state import CROSSING_FEATURE, ESCAPE_FEATURE, MAX_POINTS, NONE, PLANE, Body, Pair, State
@@ -19,7 +20,7 @@ from .intersection import colliders_intersect
 from .manifolds import clear_force, disable_manifold, was_just_placed
 
 DIRECTIONS = 64  # that are tried, on a Fibonacci sphere
-GOLDEN_ANGLE = pi * (3.0 - 5.0**0.5)
+GOLDEN_ANGLE = pi * (3.0 - float(sqrt(5.0)))
 GROWTH = 1.3  # from one distance that is tried to the next
 BISECTIONS = 5
 FREED = 2.0  # slops of overlap, which the ordinary contacts can take over

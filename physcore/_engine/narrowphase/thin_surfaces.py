@@ -14,8 +14,8 @@ from ..geometry.scratch import scratch_of
 from ..geometry.support import support_point
 from ..geometry.triangles import mesh_of
 from ..graph.adjacency import first_manifold, next_manifold
-from ..runtime.access import part
-from ..runtime.jit import inline, routine
+from ..runtime.decorators import inline, routine
+from ..runtime.intrinsics import part
 from ..runtime.maths import conjugate, dot, length, rotate, swing, unit, unrotate
 from ..runtime.records import Span
 from ..runtime.vectors import ZERO, Vec

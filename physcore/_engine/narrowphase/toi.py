@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 from ..constants import speculative_distance
-from ..runtime.jit import inline
+from ..runtime.decorators import inline
 from ..runtime.maths import Pose, conjugate, cross, dot, length, matrix, transposed, turned, unit, unrotate
 from ..runtime.vectors import ZERO, Quat, Vec
 from ..state import NONE, SPHERE, Collider, Pair, State

@@ -12,7 +12,7 @@ from ..bvh.tree import overlap
 from ..graph.chunks import first_piece, is_glued
 from ..graph.islands import is_solved
 from ..graph.pairs import LOW_HALF
-from ..runtime.jit import inline, routine
+from ..runtime.decorators import inline, routine
 from ..runtime.maths import length, rotate, spun
 from ..runtime.vectors import Quat, Vec
 from ..state import NONE, TICKS, Body, PassNode, State

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..graph.islands import is_solved
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
 from ..state import NONE, TICKS, State
 from ..substeps.levels import max_level
 from .clusters import cluster_of, is_due, is_member, is_present, unite, unite_clusters
@@ -52,7 +52,7 @@ def _prepare_retry(state: State, index: int) -> None:
     held = node.held_error_ratio
     stats = state.island_stats[node.island]
     if is_solved(node) and stats.solver_error > 0.0 and stats.system_mass > 0.0:
-        held = max(held, 4.0 ** min(node.substep_level + 1, max_level(state)))
+        held = max(held, float(1 << 2 * min(node.substep_level + 1, max_level(state))))
     roll_back_body(state, index)
     node.held_error_ratio = held
 

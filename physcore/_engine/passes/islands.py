@@ -9,8 +9,8 @@ from ..constants import bounce_speed
 from ..graph.chunks import leader_of, solved_body
 from ..graph.islands import is_solved
 from ..graph.systems import system_of
-from ..runtime.jit import inline, kernel
-from ..runtime.lanes import bits, lane_of, lowest_bit
+from ..runtime.decorators import inline, kernel
+from ..runtime.intrinsics import bits, lane_of, lowest_bit
 from ..runtime.maths import dot, imaginary, length, length_squared, swing, unrotate
 from ..runtime.vectors import ZERO, Quat, Vec
 from ..solver.joints.jacobians import opening

@@ -15,8 +15,8 @@ from ..graph.joints import is_collision_disabled
 from ..graph.pairs import goes_first
 from ..narrowphase.convex.hulls import cached_axis
 from ..narrowphase.dispatch import find_without_pair
-from ..runtime.access import part
-from ..runtime.jit import inline, kernel, routine
+from ..runtime.decorators import inline, kernel, routine
+from ..runtime.intrinsics import part
 from ..runtime.maths import (
     HUGE,
     Pose,

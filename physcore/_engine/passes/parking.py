@@ -10,7 +10,7 @@ from ..bodies.motion import place
 from ..graph.chunks import anchor_of
 from ..graph.pairs import drop_inactive
 from ..graph.waking import activate_pairs
-from ..runtime.jit import inline, kernel, routine
+from ..runtime.decorators import inline, kernel, routine
 from ..runtime.maths import length_squared, spun
 from ..runtime.vectors import ZERO
 from ..state import DYNAMIC, KINEMATIC, NONE, TICKS, State

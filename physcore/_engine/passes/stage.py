@@ -65,7 +65,7 @@ class SplitStep:
 
     def deform(self) -> None:
         """Give each deforming mesh this pass's part of its motion. Its BVH holds all of it."""
-        begin, share = self.head["tick"] / TICKS, 0.5 ** int(self.head["pass_level"])
+        begin, share = self.head["tick"] / TICKS, 1 / (1 << int(self.head["pass_level"]))
         for shape in self._deformed:
             positions, moves = vertices_and_moves(self.tables, shape)
             if shape not in self._meshes:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..runtime.jit import inline
+from ..runtime.decorators import inline
 
 ALLOWED_SHARE = 0.6  # of what is left to the limit
 ALLOWED_CREEP = 0.02  # of the limit, which a pass may always add

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
 from ..runtime.records import WIDTH
 from ..state import NONE, SUBSTEP_LEVELS, BlockLayout, State
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import inf
 
 from ..graph.adjacency import point_gap
-from ..runtime.jit import inline
+from ..runtime.decorators import inline
 from ..runtime.maths import clamp, length
 from ..state import COLLIDING, DYNAMIC, NONE, ROUND, ActivePair, Collider, Pair, State
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ..runtime.access import part
-from ..runtime.jit import inline
+from ..runtime.decorators import inline
+from ..runtime.intrinsics import part
 from ..runtime.maths import Pose, matrix, rotate, transposed
 from ..runtime.records import Span
 from ..runtime.vectors import Mat, Quat, Vec

@@ -10,7 +10,7 @@ from math import inf
 from ..geometry.epa import epa_normal
 from ..geometry.gjk import LIFT_CLEARANCE, Separation, gjk_offset, posed_support, separation_along
 from ..geometry.hull import Hull
-from ..runtime.jit import inline, routine
+from ..runtime.decorators import inline, routine
 from ..runtime.maths import Pose, dot, length, unit
 from ..runtime.vectors import AXIS, Vec
 from ..state import PLANE

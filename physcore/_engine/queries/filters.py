@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..runtime.jit import inline
+from ..runtime.decorators import inline
 from ..state import NONE, Collider, State
 from ..state.queries import QueryHit, QueryState
 

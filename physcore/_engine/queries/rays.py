@@ -7,7 +7,7 @@ from math import inf
 from ..bvh.nearest import next_nearest, query_box, start_nearest
 from ..geometry.hull import hull_of
 from ..geometry.raycast import ray_convex, ray_triangle
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
 from ..runtime.maths import transposed
 from ..runtime.vectors import ZERO
 from ..state import MESH, NONE, State

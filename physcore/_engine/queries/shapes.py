@@ -9,7 +9,7 @@ from ..bvh.nearest import ROUND_DOWN, QueryBox, next_nearest, query_box, start_n
 from ..geometry.gjk import Separation
 from ..geometry.hull import Hull, hull_of
 from ..geometry.triangles import Facet, triangle_hull_of
-from ..runtime.jit import inline, kernel, routine
+from ..runtime.decorators import inline, kernel, routine
 from ..runtime.maths import Pose, absolute, box_reach, highest, length, transform, transposed
 from ..runtime.vectors import ONES, ZERO, Vec
 from ..state import MESH, NONE, SPHERE, State, TriangleHull

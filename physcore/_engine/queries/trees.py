@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from ..bvh.build import build_triangles, rebuild, refit_triangles
 from ..bvh.tree import ROUNDING, child_at, insert_leaf, lane_bounds, move_leaf, overlap, refit, remove_leaf, rounded_out
-from ..runtime.access import part
-from ..runtime.jit import inline, kernel, routine
+from ..runtime.decorators import inline, kernel, routine
+from ..runtime.intrinsics import part
 from ..runtime.maths import box_reach, transform
 from ..runtime.records import WIDTH
 from ..runtime.vectors import ONES, Vec

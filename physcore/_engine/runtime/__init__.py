@@ -1,1 +1,1 @@
-"""What kernels are written with: records, vectors, SIMD lanes, compilation and threads."""
+"""What kernels are written with: records, vectors, SIMD lanes and threads; and the library that holds them."""

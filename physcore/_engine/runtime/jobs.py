@@ -7,8 +7,8 @@ its work is done, not when every thread has come, so a descheduled idle worker s
 
 from __future__ import annotations
 
-from .atomics import acquire, call, fetch_add, pause, release
-from .jit import inline, kernel
+from .decorators import inline, kernel
+from .intrinsics import acquire, call, fetch_add, pause, release
 from .records import I64, Atomic, Record, Span
 
 ALONE = 1 << 40  # a grain that keeps a job on one thread

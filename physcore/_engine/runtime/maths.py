@@ -1,10 +1,16 @@
-"""Vector and rotation formulas. Each serves float64 and lanes alike."""
+"""Vector and rotation formulas. Each serves float64 and lanes alike.
+
+The few that others are made of dispatch on their first argument: these are for numpy, and the compiler adds its own.
+"""
 
 from __future__ import annotations
 
+from functools import singledispatch
 from typing import Any, NamedTuple, TypeVar, cast
 
-from .formula import Traced, formula
+import numpy as np
+
+from .decorators import formula
 from .vectors import Mat, Quat, Sym, Vec
 
 T = TypeVar("T")
@@ -20,8 +26,33 @@ class Pose(NamedTuple):
 
 
 @formula
+@singledispatch
 def where(condition: bool, then: T, otherwise: T) -> T:
-    return cast(T, cast(Traced, condition).select(then, otherwise))
+    return cast(T, np.where(condition, cast(Any, then), cast(Any, otherwise))[()])
+
+
+@formula
+@singledispatch
+def sqrt(x: float) -> float:
+    return np.sqrt(x)
+
+
+@formula
+@singledispatch
+def floored(x: float) -> float:
+    return np.floor(x)
+
+
+@singledispatch
+def power_of_two(k: float) -> float:
+    """For a whole number from -1022 to 1023. Not for lanes."""
+    return np.ldexp(1.0, np.int32(k))
+
+
+@singledispatch
+def exponent(x: float) -> float:
+    """The floor of log₂ x, for a positive x that is not subnormal. Not for lanes."""
+    return np.frexp(x)[1] - 1.0
 
 
 @formula
@@ -29,11 +60,6 @@ def splat(value: T) -> T:
     """The same number or vector in every lane."""
     parts: Any = value
     return cast(T, type(parts)(*map(splat, parts)) if isinstance(parts, tuple) else parts.widened())
-
-
-@formula
-def sqrt(x: float) -> float:
-    return cast(float, cast(Traced, x).call("sqrt"))
 
 
 @formula
@@ -59,7 +85,7 @@ def reciprocal(x: float) -> float:
 
 @formula
 def nearest_whole(x: float) -> float:
-    return cast(float, cast(Traced, x + 0.5).call("floor"))
+    return floored(x + 0.5)
 
 
 @formula
@@ -130,12 +156,12 @@ def highest_lane(v: Vec) -> Vec:
 
 @formula
 def greatest_lane(x: float) -> float:
-    return cast(float, cast(Traced, x).folded(maximum))
+    return cast(float, cast(Any, x).folded(maximum))
 
 
 @formula
 def lane_sum(x: float) -> float:
-    return cast(float, cast(Traced, x).folded(lambda a, b: a + b))
+    return cast(float, cast(Any, x).folded(lambda a, b: a + b))
 
 
 @formula

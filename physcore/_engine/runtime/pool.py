@@ -10,7 +10,7 @@ import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from .jit import kernel
+from .decorators import kernel
 from .jobs import Board, run_job, work
 from .tables import Tables
 
@@ -80,7 +80,6 @@ class Pool:
             run_job(self.board.address, job.address, state.address, begin, end, grain)
 
     def _start(self) -> None:
-        work.load()  # here, not in each worker
         self._workers += [_Worker(self.board, number) for number in range(1, self.threads)]
         for worker in self._workers:
             worker.start()

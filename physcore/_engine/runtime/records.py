@@ -1,4 +1,4 @@
-"""Memory layouts, declared as annotated classes. Plain numpy: `access.py` teaches them to numba.
+"""Memory layouts, declared as annotated classes. Plain numpy: `compiler/records.py` teaches them to numba.
 
     class Particle(Record):
         position: Vec32

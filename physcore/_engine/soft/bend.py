@@ -6,8 +6,8 @@ are solved by Jacobi iteration with mass splitting: all see the same velocities,
 
 from __future__ import annotations
 
-from ..runtime.jit import inline, kernel
-from ..runtime.lanes import gather
+from ..runtime.decorators import inline, kernel
+from ..runtime.intrinsics import gather
 from ..runtime.maths import TINY, clamp, cross, dot, length, length_squared, maximum, minimum, reciprocal, sqrt
 from ..runtime.vectors import Vec
 from ..state import Hinge, State

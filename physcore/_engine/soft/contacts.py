@@ -8,7 +8,7 @@ from __future__ import annotations
 from math import inf
 from typing import NamedTuple
 
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
 from ..runtime.maths import conjugate, cross, dot, imaginary, shortened
 from ..runtime.records import Span
 from ..runtime.vectors import ZERO, Vec

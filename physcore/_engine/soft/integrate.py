@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ..runtime.jit import inline, kernel
-from ..runtime.lanes import gather, scatter
+from ..runtime.decorators import inline, kernel
+from ..runtime.intrinsics import gather, scatter
 from ..runtime.maths import dot, greatest_lane, length_squared, splat, where
 from ..runtime.records import WIDTH
 from ..runtime.vectors import ZERO

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
 from ..state import DYNAMIC, NONE, SUBSTEP_LEVELS, SoftPair, State
 from ..substeps.levels import level_for
 from .rows import key_of

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from math import exp
-
 from ..forces.areas import gravity_in
 from ..forces.fields import effect_of, magnetic_acceleration
 from ..geometry.hull import hull_of
-from ..runtime.jit import inline, kernel, routine
-from ..runtime.lanes import gather
+from ..runtime.decorators import inline, kernel, routine
+from ..runtime.elementary import exp
+from ..runtime.intrinsics import gather
 from ..runtime.maths import cross, dot, length, rotate, shortened, spun, unit, unrotate
 from ..runtime.records import WIDTH
 from ..runtime.vectors import ZERO, Vec

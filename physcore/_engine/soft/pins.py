@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
 from ..runtime.maths import cross, inverse, rotate, turned
 from ..runtime.vectors import Sym, Vec
 from ..state import DYNAMIC, InverseMass, Particle, SolverParticle, State

@@ -7,10 +7,8 @@ Regions side by side share nothing, so the result is the same however they are s
 
 from __future__ import annotations
 
-from ..runtime.access import part
-from ..runtime.atomics import call
-from ..runtime.jit import inline, kernel, routine
-from ..runtime.lanes import highest_bit
+from ..runtime.decorators import inline, kernel, routine
+from ..runtime.intrinsics import call, highest_bit, part
 from ..runtime.records import Span
 from ..state import Soft, State
 from .rows import is_large, run

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from ..runtime.access import part
-from ..runtime.atomics import call
-from ..runtime.jit import inline
+from ..runtime.decorators import inline
+from ..runtime.intrinsics import call, gather, part, scatter_front
 from ..runtime.jobs import ALONE
-from ..runtime.lanes import gather, scatter_front
 from ..runtime.records import WIDTH, Span
 from ..runtime.vectors import Vec
 from ..state import BvhNode, Particle, RowRange, Soft, SoftContact, SoftPair, State

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ..runtime.atomics import call
-from ..runtime.jit import inline, kernel, routine
+from ..runtime.decorators import inline, kernel, routine
+from ..runtime.intrinsics import call
 from ..state import Soft, State
 from .bend import MAX_BEND_INTERVAL, MAX_BEND_PHASE
 from .collision.bvh import refit

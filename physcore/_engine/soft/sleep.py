@@ -8,7 +8,7 @@ from ..bodies.sleep import is_still, still_distance
 from ..broadphase.search import share_layers
 from ..bvh.tree import next_overlap, start_traversal
 from ..geometry.scratch import scratch_of
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
 from ..runtime.maths import length
 from ..runtime.vectors import ZERO
 from ..state import NONE, PLACED, Collider, Soft, State

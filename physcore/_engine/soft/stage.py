@@ -1,4 +1,4 @@
-"""The soft bodies' part of a step. A world without any never imports it."""
+"""The soft bodies' part of a step."""
 
 from __future__ import annotations
 
@@ -7,34 +7,17 @@ from collections.abc import Callable
 import numpy as np
 
 from ...common.arrays import Rows
-from ..runtime.jit import kernel
-from ..runtime.jobs import run_job
 from ..runtime.pool import Pool
 from ..runtime.records import WIDTH
 from ..runtime.tables import Tables
-from . import bend, contacts, integrate, load, pins, regions, schedule, sleep, stretch, volume
-from .collision import bvh, convex, mesh, pairs, refresh
+from . import sleep
+from .collision import pairs
 from .layout import lay_out_soft_bodies
 from .store import store_soft_bodies
-
-JOBS = (  # called by address
-    *(convex.collide_soft_convex, refresh.find_soft_contacts, load.load_particles, bend.solve_hinges),
-    *(bvh.refit_soft_leaves, regions.sweep_regions, schedule.load_soft, schedule.begin_soft_substep),
-    *(schedule.end_soft_substep, schedule.integrate_small_bodies, schedule.solve_small_bodies),
-    *(integrate.move_particles, integrate.accelerate_particles, integrate.integrate_particles),
-    *(integrate.sample_particles, stretch.load_edges, stretch.warm_start_edges, stretch.solve_edges),
-    *(volume.find_volume_gradients, volume.solve_volume, contacts.warm_start_soft_contacts),
-    *(contacts.solve_soft_contacts, pins.solve_pins),
-)
 
 
 class SoftStage:
     """Made anew whenever the world has grown."""
-
-    KERNELS = (
-        *(pairs.find_soft_pairs, pairs.link_islands, lay_out_soft_bodies, store_soft_bodies),
-        *(sleep.wake_near_edits, sleep.list_awake, sleep.pass_motion_to_leaders, sleep.sleep_soft_bodies),
-    )
 
     def __init__(self, tables: Tables, pool: Pool) -> None:
         self.tables, self.head, self.state, self.pool = tables, tables.head["soft"], tables.address, pool
@@ -45,12 +28,8 @@ class SoftStage:
         bodies = self.tables["soft.bodies"]
         return int(bodies["blocks"]["count"][bodies["awake"] & bodies["enabled"]].sum()) * WIDTH // 2
 
-    def jobs(self) -> tuple[kernel, ...]:
-        return (*JOBS, mesh.collide_soft_mesh) if self.tables.head["mesh_count"] else JOBS
-
     def _reserve(self) -> None:
         tables, head, particles = self.tables, self.head, int(self.head["particle_count"])
-        tables.head["stages"]["run_job"], tables.head["stages"]["board"] = run_job.address, self.pool.board.address
         for name in ("solver_particles", "particle_forces", "samples", "force_sums", "volume_gradients"):
             tables.reserve(f"soft.{name}", particles)
         for name in ("particle_blocks", "squared_speeds"):

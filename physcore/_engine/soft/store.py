@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import inf
 
 from ..graph.waking import add_edit
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
 from ..runtime.maths import length, length_squared, splat
 from ..runtime.records import WIDTH
 from ..runtime.vectors import ZERO

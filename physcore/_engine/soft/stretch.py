@@ -6,8 +6,8 @@ the substep. That is stable only while one sweep removes over half of its error,
 
 from __future__ import annotations
 
-from ..runtime.jit import inline, kernel
-from ..runtime.lanes import gather, scatter_front
+from ..runtime.decorators import inline, kernel
+from ..runtime.intrinsics import gather, scatter_front
 from ..runtime.maths import TINY, dot, length_squared, minimum, reciprocal, sqrt
 from ..runtime.vectors import Vec
 from ..state import EdgeBlock, EdgeEnds, SolverParticle, State

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ..runtime.jit import inline, kernel
-from ..runtime.lanes import gather, scatter_front
+from ..runtime.decorators import inline, kernel
+from ..runtime.intrinsics import gather, scatter_front
 from ..runtime.maths import clamp, cross, dot, lane_sum, length_squared, reciprocal
 from ..runtime.records import WIDTH
 from ..runtime.vectors import ZERO

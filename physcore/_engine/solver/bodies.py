@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from math import expm1, inf
+from math import inf
 
 from ..bodies.motion import acceleration, freeze, limit_speed
 from ..bodies.paths import flag_for_ccd
 from ..graph.chunks import is_glued, solved_body
 from ..graph.systems import system_of
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
+from ..runtime.elementary import expm1
 from ..runtime.maths import (
     cross,
     dot,

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from ..runtime.formula import formula
-from ..runtime.jit import inline
-from ..runtime.lanes import scatter
+from ..runtime.decorators import formula, inline
+from ..runtime.intrinsics import scatter
 from ..runtime.maths import rotate_tensor, where
 from ..runtime.vectors import Quat, Sym
 from ..state import BlockIndices, InverseMass, State, Velocity

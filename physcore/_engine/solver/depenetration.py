@@ -6,8 +6,8 @@ for displacements, which stand in the velocity table, and the start overlap shri
 
 from __future__ import annotations
 
-from ..runtime.jit import inline, kernel
-from ..runtime.lanes import bits, gather
+from ..runtime.decorators import inline, kernel
+from ..runtime.intrinsics import bits, gather
 from ..runtime.maths import TINY, clamp, length_squared, maximum, minimum, splat, turned, where
 from ..runtime.records import WIDTH
 from ..runtime.vectors import IDENTITY, ZERO

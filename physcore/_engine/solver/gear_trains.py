@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..graph.joints import solved_end
-from ..runtime.jit import inline, routine
+from ..runtime.decorators import inline, routine
 from ..state import TURNING, State, Transmission
 
 MAX_RATIO = 1e6

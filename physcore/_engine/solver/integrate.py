@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from math import pi
 
-from ..runtime.jit import inline, kernel
-from ..runtime.lanes import bits, gather, scatter
+from ..runtime.decorators import inline, kernel
+from ..runtime.intrinsics import bits, gather, scatter
 from ..runtime.maths import (
     arctangent,
     cross,

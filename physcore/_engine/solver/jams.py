@@ -12,7 +12,7 @@ from math import inf
 from ..graph.chunks import is_glued
 from ..graph.islands import is_solved
 from ..graph.joints import solved_end
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
 from ..runtime.maths import HUGE, length, maximum, where
 from ..state import AXES, GENERAL_JOINT, KINEMATIC, NONE, TWIST, BodyForces, IslandStats, State
 from .gear_trains import add_gear, is_geared, output_speed

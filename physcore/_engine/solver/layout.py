@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..graph.chunks import has_glue, leader_of
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
 from ..runtime.records import WIDTH
 from ..state import (
     AXES,

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from ..runtime.atomics import call
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
+from ..runtime.intrinsics import call, lowest_bit
 from ..runtime.jobs import ALONE, Board, share
-from ..runtime.lanes import lowest_bit
 from ..runtime.records import WIDTH
 from ..state import COLORS, CONTACTS, JOINTS, OVERFLOW, SUBSTEP_LEVELS, WARM_START_PERIOD, Batches, State, SubstepGroup
 

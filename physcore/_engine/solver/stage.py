@@ -5,7 +5,6 @@ from __future__ import annotations
 from ..runtime.pool import Pool
 from ..runtime.tables import Tables
 from ..state import capacity
-from .direct.solve import prepare_systems, solve_systems
 from .jams import bound_jams
 from .layout import count_blocks, pack_constraints
 from .schedule import solve, store_results
@@ -22,9 +21,6 @@ def pack_blocks(tables: Tables) -> None:
 
 def solve_islands(tables: Tables, pool: Pool) -> None:
     """The result stays in the solver's own tables until `store`."""
-    if tables.head["system_count"]:  # a world without joints compiles these only if it comes to need them
-        for job in prepare_systems, solve_systems:
-            tables.head["stages"][job.function.__name__] = job.address
     bound_jams(tables.address)
     solve(tables.address, pool.board.address, tables.address)
 

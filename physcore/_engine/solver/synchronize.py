@@ -7,8 +7,8 @@ They are carried on to the end of a pass with the last substep's accelerations, 
 from __future__ import annotations
 
 from ..graph.chunks import is_glued
-from ..runtime.access import part
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
+from ..runtime.intrinsics import part
 from ..runtime.maths import clamp, cross, inverse, length_squared, reciprocal, rotate, sqrt, unrotate
 from ..runtime.records import Span
 from ..runtime.vectors import Vec

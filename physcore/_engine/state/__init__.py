@@ -1,4 +1,4 @@
-"""Every table of a world, and the layout of its rows. Plain data: importing this does not import numba.
+"""Every table of a world, and the layout of its rows.
 
 SI units. Rows of bodies and colliders are never reused, so an index is also a serial number.
 Pairs and manifolds live in pools, and no result depends on which slot one gets.

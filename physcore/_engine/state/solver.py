@@ -160,7 +160,7 @@ class SubstepGroup(Record):
 
 
 class Stages(Record):
-    """Addresses of the kernels that other kernels call. Each is compiled only when a world needs it."""
+    """Addresses of the kernels that other kernels call. Each field has its kernel's name."""
 
     collide_convex: I64
     collide_round: I64

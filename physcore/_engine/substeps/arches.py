@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..runtime.jit import inline
+from ..runtime.decorators import inline
 from ..state import BodyNode, StackLoad, State
 
 ARCH_SAG = 8.0  # τ that an arch may sink by

@@ -16,9 +16,8 @@ from ..constants import mass_ratio_error
 from ..graph.chunks import leader_of
 from ..graph.islands import Islands, is_among, is_solved, manifold_ahead
 from ..graph.systems import is_in_jointed_system, is_in_net, system_of
-from ..runtime.access import prefetch
-from ..runtime.atomics import fetch_add
-from ..runtime.jit import inline, kernel
+from ..runtime.decorators import inline, kernel
+from ..runtime.intrinsics import fetch_add, prefetch
 from ..runtime.maths import length, sqrt
 from ..state import (
     DYNAMIC,

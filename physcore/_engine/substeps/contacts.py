@@ -8,7 +8,7 @@ from ..constants import SIMILAR_MASS_RATIO, base_stiffness, bounce_speed, mass_r
 from ..graph.chunks import leader_of
 from ..graph.systems import is_in_jointed_system, is_in_net, is_still_ground, system_of
 from ..narrowphase.contact_loads import LEVEL_FACE_COSINE
-from ..runtime.jit import inline
+from ..runtime.decorators import inline
 from ..runtime.maths import cross, length, rotate, sqrt, unit
 from ..state import (
     DYNAMIC,

@@ -6,7 +6,7 @@ from ..graph.chunks import is_glued, leader_of
 from ..graph.islands import Islands, is_among
 from ..graph.joints import solved_end
 from ..graph.systems import system_of
-from ..runtime.jit import inline
+from ..runtime.decorators import inline
 from ..runtime.maths import dot, inverse, length, unit
 from ..runtime.vectors import Sym, Vec
 from ..state import (

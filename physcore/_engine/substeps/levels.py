@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import inf
 
-from ..runtime.jit import inline
+from ..runtime.decorators import inline
 from ..state import (
     SUBSTEP_LEVELS,
     BodyNode,

@@ -11,7 +11,7 @@ from math import inf
 
 from ..constants import STATIC_STIFFNESS, base_stiffness, mass_ratio_error
 from ..graph.islands import Islands, is_among
-from ..runtime.jit import inline
+from ..runtime.decorators import inline
 from ..state import DYNAMIC, NONE, BodyNode, StackLoad, State
 
 MIN_SUPPORT_COSINE = 0.3  # between a normal and the vertical; a steeper contact bears no weight

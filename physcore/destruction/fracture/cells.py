@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...common.arrays import Floats, Ints
+from ...common.linalg import inner, matmul, norm
 from ...geometry.hull_reduction import quickhull
 
 FIRST_NEIGHBOURS = 48  # tried first; a cell has about 15
@@ -18,7 +19,7 @@ MIN_TRIANGLES_TO_TRIM = 300  # a smaller part is cut by its cells as it is
 
 
 def padded(low: Floats, high: Floats) -> tuple[Floats, Floats]:
-    margin = MARGIN * np.linalg.norm(high - low)
+    margin = MARGIN * norm(high - low)
     return low - margin, high + margin
 
 
@@ -29,18 +30,18 @@ def corners_of(site: int, sites: Floats, low: Floats, high: Floats) -> Floats:
     are added until none cuts the cell.
     """
     arms = sites - sites[site]
-    squares = np.einsum("na,na->n", arms, arms)
+    squares = inner(arms, arms)
     squares[site] = np.inf
     walls = WALLS / np.concatenate([high - sites[site], sites[site] - low])[:, None]
-    near = np.argpartition(squares, count := min(FIRST_NEIGHBOURS, len(sites) - 1))[:count]
+    near = np.flatnonzero(squares < np.partition(squares, count := min(FIRST_NEIGHBOURS, len(sites) - 1))[count])
     while True:
         points, triangles = quickhull(np.concatenate([walls, 2 * arms[near] / squares[near, None]]))
         a, b, c = points[triangles].transpose(1, 0, 2)
         normals = np.cross(b - a, c - a)
-        corners = normals / np.einsum("na,na->n", normals, a)[:, None]
+        corners = normals / inner(normals, a)[:, None]
         reachable = np.flatnonzero(squares < 4 * np.square(corners).sum(axis=1).max())
         others = np.setdiff1d(reachable, near, assume_unique=True)
-        cutting = others[(2 * arms[others] @ corners.T > squares[others, None]).any(axis=1)]
+        cutting = others[(matmul(2 * arms[others], corners.T) > squares[others, None]).any(axis=1)]
         if not len(cutting):
             return corners + sites[site]
         near = np.concatenate([near, cutting])

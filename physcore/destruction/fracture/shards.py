@@ -12,8 +12,10 @@ from numpy.typing import ArrayLike
 from ...common import checks
 from ...common.arrays import Flags, Floats, Ints, frozen
 from ...common.errors import InvalidValueError
+from ...common.linalg import inner, matmul, norm
 from ...common.progress import Progress, check_callbacks, reporter
 from ...geometry import mass
+from ...geometry.sampling import Random
 from ...shapes import ConvexHull, Shape, TriangleMesh
 from ...shapes.base import checked_points, require_at_most
 from . import cells, sites
@@ -60,7 +62,8 @@ class Shard:
         given = np.asarray(values)
         if given.ndim < 2 or given.shape[1] != 3 or len(given) <= self.sources.max():
             raise InvalidValueError(f"carry: values has shape {given.shape}; give three for each triangle of the mesh")
-        return np.einsum("mck,mk...->mc...", self.weights, given[self.sources])
+        corners, width = given[self.sources], given[0, 0].size
+        return matmul(self.weights, corners.reshape(len(corners), 3, width)).reshape(corners.shape)
 
     def __repr__(self) -> str:
         return f"<Shard of {len(self.triangles)} triangles, {self.volume:.3g} m³>"
@@ -86,14 +89,14 @@ def fracture(
     points = checked_points(vertices, "fracture", "vertices")
     indices = checks.triangles(triangles, len(points), "fracture")
     count = checks.whole(pieces, "fracture", "pieces", 1, MAX_PIECES)
-    random = sites.Random(checks.whole(seed, "fracture", "seed", 0, 2**32 - 1))
+    random = Random(checks.whole(seed, "fracture", "seed", 0, 2**32 - 1))
     point = None if impact is None else checks.POINT.one(impact, "fracture", "impact")
     radius = None if impact_radius is None else checks.LENGTH.number(impact_radius, "fracture", "impact_radius")
 
     with reporter(progress, count, "cell") as report:
         source = source_solid(points, indices)
         low, high = np.reshape(source.solid.bounding_box(), (2, 3))
-        radius = radius or IMPACT_RADIUS * float(np.linalg.norm(high - low))
+        radius = radius or IMPACT_RADIUS * float(norm(high - low))
         chosen = sites.choose(source, count, random, None if point is None else point - source.middle, radius)
         outlines, shards, volume = [], [], source.solid.volume()
         for site in range(count):
@@ -130,6 +133,6 @@ def _barycentric(points: Floats, faces: Floats) -> Floats:
     """Barycentric coordinates of three points in each face. A face with no area counts as its middle."""
     arms = faces[:, None] - points[:, :, None]
     normals = np.cross(faces[:, 1] - faces[:, 0], faces[:, 2] - faces[:, 0])
-    areas = np.einsum("mcka,ma->mck", np.cross(np.roll(arms, -1, axis=2), np.roll(arms, -2, axis=2)), normals)
+    areas = inner(np.cross(np.roll(arms, -1, axis=2), np.roll(arms, -2, axis=2)), normals[:, None, None])
     totals = areas.sum(axis=2, keepdims=True)
     return np.divide(areas, totals, out=np.full_like(areas, 1 / 3), where=totals > 0)

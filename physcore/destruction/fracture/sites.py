@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..._engine.runtime.elementary import power
 from ...common.arrays import Floats
 from ...common.errors import InvalidValueError
+from ...common.linalg import eigh, inner, matmul, norm
+from ...geometry.sampling import Random
 from .solid import SourceSolid
 
 CANDIDATES_PER_SITE = 40
@@ -14,24 +17,22 @@ BATCH_SIZE, MAX_BATCHES = 100_000, 20  # of points tried
 MAX_SELF_OVERLAP = 0.01  # of a solid: the part that may lie inside it twice, or inside out
 JITTER = 0.5  # of the way from the middle of a site's stratum to a random point of it
 
-Random = np.random.RandomState  # the one generator whose stream numpy will never change
-
 
 def choose(source: SourceSolid, count: int, random: Random, impact: Floats | None, radius: float) -> Floats:
     """Stratified sampling: the solid is bisected into strata of equal weight, and each has one jittered site."""
     points, weights = _candidates(source, max(CANDIDATES_PER_SITE * count, MIN_CANDIDATES), random, impact)
     if impact is not None:  # so that far off, a cell's size is in proportion to its distance
-        weights = weights * (np.square(points - impact).sum(axis=1) + radius**2) ** -1.5
+        weights = weights * power(np.square(points - impact).sum(axis=1) + radius * radius, -1.5)
     sites, strata = [], [(points, weights, count)]
     while strata:
         points, weights, wanted = strata.pop()
+        middle = np.average(points, axis=0, weights=weights)
         if wanted == 1:
-            middle = np.average(points, axis=0, weights=weights)
-            sites.append(middle + JITTER * (points[random.randint(len(points))] - middle))
+            sites.append(middle + JITTER * (points[random.integers(len(points))] - middle))
             continue
-        spread = np.linalg.eigh(np.cov(points.T, aweights=weights, ddof=0))
-        across = spread[1] @ (np.abs(spread[0]) * random.normal(size=3))  # mostly the long way, but with no grain
-        order, first = np.argsort(points @ across, kind="stable"), wanted // 2
+        spread = eigh(matmul((points - middle).T * weights, points - middle))
+        across = matmul(spread[1], np.abs(spread[0]) * random.normal(3))  # mostly the long way, but with no grain
+        order, first = np.argsort(matmul(points, across), kind="stable"), wanted // 2
         cut = np.searchsorted(np.cumsum(weights[order]), weights.sum() * first / wanted)
         near, far = np.split(order, [np.clip(cut, first, len(order) - (wanted - first))])
         strata += [(points[far], weights[far], wanted - first), (points[near], weights[near], first)]
@@ -44,13 +45,13 @@ def _candidates(source: SourceSolid, wanted: int, random: Random, impact: Floats
     With an impact, half are tried along rays from it, and the weights are one over the summed density of both ways.
     """
     low, high = np.reshape(source.solid.bounding_box(), (2, 3))
-    reach = 0 if impact is None else np.linalg.norm(np.maximum(high - impact, impact - low))
+    reach = 0 if impact is None else norm(np.maximum(high - impact, impact - low))
     found, overlapping, batch = np.zeros((0, 3)), 0, min(2 * wanted, BATCH_SIZE)
     for _ in range(MAX_BATCHES * BATCH_SIZE // batch):
         tried = random.uniform(low, high, (batch, 3))
         if impact is not None:
-            rays = random.normal(size=(batch, 3))
-            rays *= (random.uniform(0, reach, batch) / np.linalg.norm(rays, axis=1))[:, None]
+            rays = random.normal(batch, 3)
+            rays *= (random.uniform(0, reach, batch) / norm(rays))[:, None]
             tried = np.concatenate([tried, impact + rays])
         windings = np.array(source.solid.winding_number(tried))
         found = np.concatenate([found, tried[windings == 1]])
@@ -68,6 +69,7 @@ def _candidates(source: SourceSolid, wanted: int, random: Random, impact: Floats
 
 
 def _on_surface(faces: Floats, count: int, random: Random) -> Floats:
-    areas = np.linalg.norm(np.cross(faces[:, 1] - faces[:, 0], faces[:, 2] - faces[:, 0]), axis=1)
-    chosen = faces[random.choice(len(faces), count, p=areas / areas.sum())]
-    return np.einsum("nc,nca->na", random.dirichlet(np.ones(3), count), chosen)
+    areas = norm(np.cross(faces[:, 1] - faces[:, 0], faces[:, 2] - faces[:, 0]))
+    totals = np.cumsum(areas)
+    chosen = faces[np.searchsorted(totals, random.uniform(0, totals[-1], count))]
+    return inner(chosen.swapaxes(1, 2), random.barycentric(count)[:, None])

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..._engine import state
 from ...common.arrays import Flags, Floats, Ints, Rows
+from ...common.linalg import inner, matmul, norm
 from ...geometry.groups import components
 from ...geometry.neighbours import neighbourly_order
 from ...geometry.rotations import inverse, matrices, products, rotate
@@ -55,7 +56,7 @@ def find_bonds(storage: Storage, pieces: Ints, anchors: Ints, gap: float | None)
     taken = old["bodies"][holding(storage, old)].T
     centers = bodies["center"][pieces]
     middle = (centers.min(axis=0) + centers.max(axis=0)) / 2
-    radii = np.linalg.norm(centers - middle, axis=1) + bodies["radius"][pieces] + gaps[pieces]
+    radii = norm(centers - middle) + bodies["radius"][pieces] + gaps[pieces]
     sphere = BoundingSphere(middle, radii.max())
 
     def may_bond(a: Ints, b: Ints) -> Flags:
@@ -80,10 +81,11 @@ def _rows(bodies: Rows, patches: Patches, origin: Floats) -> Rows:
     turn_a, turn_b = bodies["rotation"][a], bodies["rotation"][b]
     axes, spreads = matrices(turn_a), np.empty((len(rows), 3, 3))
     for field, body, frame in ("anchor_a", a, axes), ("anchor_b", b, matrices(turn_b)):
-        rows[field] = np.einsum("nij,ni->nj", frame, patches.centers.T - (bodies["center"][body] - origin))
+        rows[field] = inner(frame.swapaxes(1, 2), (patches.centers.T - (bodies["center"][body] - origin))[:, None])
     spreads[:, ROWS, COLUMNS] = spreads[:, COLUMNS, ROWS] = patches.spreads.T
-    rows["spread"] = np.einsum("nik,nkl->nil", np.einsum("nji,njk->nik", axes, spreads), axes)[:, ROWS, COLUMNS]
-    rows["normal"], rows["turn"] = np.einsum("nij,in->nj", axes, patches.normals), products(inverse(turn_a), turn_b)
+    rows["spread"] = matmul(axes.swapaxes(1, 2), spreads, axes)[:, ROWS, COLUMNS]
+    rows["normal"] = inner(axes.swapaxes(1, 2), patches.normals.T[:, None])
+    rows["turn"] = products(inverse(turn_a), turn_b)
     return rows
 
 

@@ -6,11 +6,12 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ..._engine.runtime.elementary import cos
 from ...common.arrays import Flags, Floats, Ints
-from ...geometry.columns import cross, dot, length, unit
+from ...geometry.columns import cross, dot, length, tangents, unit
 from ...geometry.groups import ranges
 from ...geometry.neighbours import overlapping
-from .patches import NO_PATCHES, Patches, from_edges, joined, tangents
+from .patches import NO_PATCHES, Patches, from_edges, joined
 from .surfaces import PointGroups
 
 PairFilter = Callable[[Ints, Ints], Flags]  # which pairs of bodies may bond
@@ -39,7 +40,7 @@ def shared_faces(faces: PointGroups, gaps: Floats, wanted: PairFilter) -> Patche
         np.concatenate([high + reach / 2, (normals + MAX_FACE_ANGLE / 2) * scale]),
         mirrored=3,
     )
-    is_likely = wanted(faces.bodies[a], faces.bodies[b]) & (dot(normals[:, a], normals[:, b]) < -np.cos(MAX_FACE_ANGLE))
+    is_likely = wanted(faces.bodies[a], faces.bodies[b]) & (dot(normals[:, a], normals[:, b]) < -cos(MAX_FACE_ANGLE))
     a, b = np.where(areas[a] < areas[b], [a, b], [b, a])[:, is_likely]  # the smaller first, which keeps numbers small
     a, b = np.stack([a, b])[:, np.lexsort((b, a))]
     work, found = np.cumsum(faces.counts[a] * faces.counts[b]), []

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...common.arrays import Flags, Floats, Ints
-from ...geometry.columns import TINY, cross, length, sums, unit
+from ...geometry.columns import TINY, length, sums, tangents
 from ...storage.storage import TENSOR_COLUMNS, TENSOR_ROWS
 
 ROWS, COLUMNS = list(TENSOR_ROWS), list(TENSOR_COLUMNS)
@@ -38,12 +38,6 @@ def pair_keys(one: Ints, other: Ints) -> Ints:
 
 def joined(many: list[Patches]) -> Patches:
     return Patches(*(np.concatenate(arrays, axis=-1) for arrays in zip(NO_PATCHES, *many, strict=True)))
-
-
-def tangents(normals: Floats) -> tuple[Floats, Floats]:
-    """Two that make a right-handed frame with each normal."""
-    across = unit(cross(normals, np.eye(3)[np.abs(normals).argmin(axis=0)].T))
-    return across, cross(normals, across)
 
 
 def _squares(u: Floats) -> Floats:

@@ -9,7 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._engine import state
+from ..._engine.runtime.elementary import cos, sin
 from ...common.arrays import Flags, Floats, Ints
+from ...common.linalg import inner, matmul
 from ...geometry.groups import numbered, ranges
 from ...geometry.rotations import matrices, products, rotate
 from ...geometry.surfaces import SEGMENTS, square, surface_of
@@ -65,7 +67,7 @@ def faces_of(geometry: Geometry) -> LocalGroups:
         return square(1).vertices, np.array([4])
     angles = np.arange(SEGMENTS) * (2 * np.pi / SEGMENTS)
     caps = [
-        np.column_stack([radius * np.cos(angles), sense * radius * np.sin(angles), np.full(SEGMENTS, height)])
+        np.column_stack([radius * cos(angles), sense * radius * sin(angles), np.full(SEGMENTS, height)])
         for (radius, height), sense in ((geometry.profile[0], -1), (geometry.profile[-1], 1))
         if radius
     ]
@@ -103,10 +105,10 @@ def placed(
     axes = matrices(products(turns, colliders["turn"][own]))
     origins = storage.bodies["center"][owners] - sphere.center + rotate(turns, colliders["offset"][own])
     for plane in np.flatnonzero(colliders["shape_kind"][own] == state.PLANE):
-        origins[plane] = axes[plane, :, 2] * (axes[plane, :, 2] @ origins[plane])
+        origins[plane] = axes[plane, :, 2] * matmul(axes[plane, :, 2], origins[plane])
         axes[plane] *= sphere.radius
     (local, of_point), (sizes, of_group) = instanced(points), instanced(counts)
-    world = [np.einsum("na,na->n", axes[:, i].take(of_point, axis=0), local) + origins[of_point, i] for i in range(3)]
+    world = [inner(axes[:, i].take(of_point, axis=0), local) + origins[of_point, i] for i in range(3)]
     groups = PointGroups(np.array(world), sizes.astype(np.int64), owners[of_group].astype(np.int64))
     if not len(groups):
         return groups

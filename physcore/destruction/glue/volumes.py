@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 
 from ...common.arrays import Floats
-from ...geometry.columns import unit
+from ...common.linalg import eigh, matmul
+from ...geometry.columns import tangents, unit
 from ...geometry.neighbours import CrowdedError, overlapping
 from .faces import PairFilter
-from .patches import NO_PATCHES, Patches, from_edges, joined, tangents
+from .patches import NO_PATCHES, Patches, from_edges, joined
 from .surfaces import PointGroups
 
 MAX_HULL_PAIRS = 500_000  # each takes a few tenths of a millisecond
@@ -51,17 +52,17 @@ def _grown(points: Floats, distance: float) -> Floats:
     """Points whose hull approximates the Minkowski sum of theirs with a ball."""
     if len(points) <= MAX_HULL_POINTS:
         return (points[:, None] + distance * AXES).reshape(-1, 3)
-    return points[(points @ DIRECTIONS.T).argmax(axis=0)] + distance * DIRECTIONS
+    return points[matmul(points, DIRECTIONS.T).argmax(axis=0)] + distance * DIRECTIONS
 
 
 def _cross_section(common: Any, bodies: Any, towards: Floats) -> Patches:
     """The outline of a solid, projected along its least principal axis."""
     points = np.asarray(common.to_mesh64().vert_properties)[:, :3]
     origin = points.mean(axis=0)
-    normal = np.linalg.eigh((points - origin).T @ (points - origin))[1][:, :1]
-    normal = normal * (-1 if towards @ normal < 0 else 1)
+    normal = eigh(matmul((points - origin).T, points - origin))[1][:, :1]
+    normal = normal * (-1 if matmul(towards, normal) < 0 else 1)
     axes = np.hstack([*tangents(normal), normal]).T
-    outlines = common.transform(np.column_stack([axes, -axes @ origin])).project().hull().to_polygons()
+    outlines = common.transform(np.column_stack([axes, matmul(-axes, origin)])).project().hull().to_polygons()
     starts = np.concatenate([np.zeros((0, 2)), *outlines]).T
     ends, owners = np.roll(starts, -1, axis=1), np.zeros(starts.shape[1], int)
     return from_edges(bodies, origin[:, None], normal, starts, ends, owners)

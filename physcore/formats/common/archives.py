@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import json
 import mmap
+import shutil
 import struct
+import sys
+import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -28,6 +31,7 @@ LONGEST_MANIFEST = 256 << 20  # bytes
 MAX_READ = 16 << 30  # bytes from one archive, without those that are mapped
 MAX_DEFLATE_RATIO = 1040  # no deflated data grows more
 MAPPED_FROM = 64 << 20  # bytes
+MAPS_A_COPY = sys.platform == "win32"  # where nobody can replace or delete a file while it is mapped
 LOCAL_HEADER = struct.Struct("<26xHH")  # of a zip's member: the lengths of its name and its extra field
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OSError, RuntimeError, OverflowError, struct.error)
 
@@ -115,6 +119,8 @@ class Reader:
                 header = npy.read_header(member, info.file_size)
                 if not is_mapped:
                     return npy.read_rows(member, header)
+                if MAPS_A_COPY:
+                    return header.array(_mapped_copy(member))
                 while member.read(npy.CHUNK):  # for the checksum
                     pass
             self._file.seek(info.header_offset)
@@ -146,6 +152,14 @@ class Reader:
         except DAMAGE as error:
             detail = "" if array is None else f" (array {array[:40]!r}: {error})"
             raise InvalidFileError(f"{self.path} is cut short or damaged{detail}; copy or make it again") from error
+
+
+def _mapped_copy(member: IO[bytes]) -> mmap.mmap:
+    """In a temporary file that goes with the mapping, or with the process."""
+    with files.access(Path(tempfile.gettempdir()), "write"), tempfile.TemporaryFile(prefix="physcore-") as copy:
+        shutil.copyfileobj(member, copy, npy.CHUNK)
+        copy.flush()
+        return mmap.mmap(copy.fileno(), 0, access=mmap.ACCESS_READ)
 
 
 @contextmanager

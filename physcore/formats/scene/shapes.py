@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from typing import Any
 
-import numpy as np
-
 from ...common import checks
 from ...common.errors import InvalidTypeError, InvalidValueError
+from ...common.linalg import svd
 from ...shapes import (
     Box,
     Capsule,
@@ -59,7 +58,7 @@ TYPES: dict[str, type] = {
 
 def _invertible(value: Any) -> Any:
     matrix = MATRIX.one(value, "scaled", "matrix")
-    if np.linalg.svd(matrix, compute_uv=False).min() < checks.SCALE.low / 2:
+    if svd(matrix)[1].min() < checks.SCALE.low / 2:
         raise InvalidValueError(
             f"scaled: matrix is {checks.shown(matrix)}, which flattens it; give one with an inverse"
         )

@@ -9,6 +9,7 @@ import numpy as np
 from ..._engine import state
 from ..._engine.state import capacity
 from ...common.arrays import Flags, Ints, Rows
+from ...common.linalg import norm
 from ...geometry.rotations import products
 from ...results.statistics import gather_statistics
 from ...storage.storage import Storage
@@ -180,4 +181,4 @@ def align_round_parts(storage: Storage) -> None:
 
 
 def _is_unit(rotations: Rows) -> Flags:
-    return np.abs(np.linalg.norm(rotations, axis=1) - 1) < UNIT
+    return np.abs(norm(rotations) - 1) < UNIT

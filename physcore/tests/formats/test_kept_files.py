@@ -4,8 +4,6 @@ Those numbered 1 are from release 0.1.0. `kept.py` wrote them all, and none is e
 """
 
 import shutil
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -143,12 +141,3 @@ def test_checkpoint(version, has_world, tmp_path):
     assert_goes_on(recording, expected)
     assert [repr(each) for each in recording.report.findings] == expected["findings"].tolist()
     assert recording.report.steps == expected["steps"]
-
-
-def test_loading_and_saving_a_snapshot_needs_no_numba(tmp_path):
-    script = (
-        "import physcore as pc, sys; pc.Snapshot.load(sys.argv[1]).save(sys.argv[2]); print('numba' in sys.modules)"
-    )
-    command = [sys.executable, "-c", script, FOLDER / "snapshot-1.snapshot", tmp_path / "a.snapshot"]
-    assert subprocess.run(command, check=True, capture_output=True, text=True).stdout == "False\n"
-    assert_goes_on(pc.load(tmp_path / "a.snapshot").simulate(LAST - SAVED), stored("sequel"))

@@ -48,6 +48,15 @@ def test_streaming_records_the_same(mapped_from, whole, tmp_path, monkeypatch):
     assert listed(tmp_path) == ["a.recording"]
 
 
+def test_a_loaded_recording_leaves_its_file_free_where_mapping_would_lock_it(whole, tmp_path, monkeypatch):
+    monkeypatch.setattr(archives, "MAPPED_FROM", 0)
+    monkeypatch.setattr(archives, "MAPS_A_COPY", True)
+    loaded = everything().simulate(30, path=tmp_path / "a.recording")
+    with (tmp_path / "a.recording").open("r+b") as file:
+        file.write(bytes((tmp_path / "a.recording").stat().st_size))
+    assert_same_recording(loaded, whole[0])
+
+
 def test_memory_does_not_grow_with_the_length(tmp_path, monkeypatch):
     monkeypatch.setattr(archives, "MAPPED_FROM", 0)
 

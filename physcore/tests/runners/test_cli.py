@@ -152,7 +152,7 @@ def test_a_run_that_is_too_long_for_a_page_is_thinned(command, monkeypatch):
     assert '"rows":[0,2,4,6,8,10]' in Path("a.html").read_text("utf-8")
 
 
-def test_warm_up_names_the_cache(command):
+def test_warm_up_says_where_the_kernels_are(command):
     assert str(pc.cache_folder()) in command("warm-up").out
 
 

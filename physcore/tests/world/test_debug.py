@@ -1,8 +1,6 @@
 """Inspections, and the geometry drawn from them."""
 
 import pickle
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -223,13 +221,6 @@ def test_an_inspection_outlives_its_world_and_draws_nothing_for_removed_bodies_o
     assert np.array_equal(pickle.loads(pickle.dumps(seen)).draw().flattened().segments, drawn)
     assert world.inspect().outlines is seen.outlines
     assert not len(pc.World().inspect(find_contacts=True).draw().flattened().segments)
-
-
-def test_drawing_a_world_that_has_not_stepped_needs_no_compiler():
-    code = (
-        "import sys, physcore as pc; w = pc.World(); b = w.add_body(pc.Sphere(1)); w.add_joint(pc.FixedJoint(None, b))"
-    )
-    subprocess.run([sys.executable, "-c", f"{code}; w.inspect().draw(); assert 'numba' not in sys.modules"], check=True)
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,6 @@
 """The public API."""
 
 import dataclasses
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -10,15 +8,6 @@ import pytest
 import physcore as pc
 
 from ..kit import CUBE, G, add_pile, run, space, with_floor
-
-
-def test_building_a_world_does_not_import_numba():
-    script = (
-        "import sys, pickle, physcore as pc; w = pc.World();"
-        "w.add_body(pc.ConvexHull([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]));"
-        "pickle.dumps(w); w.positions; sys.exit('numba' in sys.modules)"
-    )
-    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
 
 
 def test_defaults():

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ...graph.chunks import pieces_of
-from ...runtime.jit import inline, kernel
-from ...runtime.lanes import gather, scatter
+from ...runtime.decorators import inline, kernel
+from ...runtime.intrinsics import gather, scatter
 from ...runtime.maths import length, reciprocal, rotate, scaled, splat, sqrt, where
 from ...runtime.records import Span
 from ...runtime.vectors import ZERO, Sym, Vec

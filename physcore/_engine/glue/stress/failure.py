@@ -5,8 +5,8 @@ from __future__ import annotations
 from math import inf
 
 from ...graph.chunks import pieces_of
-from ...runtime.access import part
-from ...runtime.jit import inline, kernel, routine
+from ...runtime.decorators import inline, kernel, routine
+from ...runtime.intrinsics import part
 from ...runtime.maths import sqrt, unrotate
 from ...runtime.records import Span
 from ...state import DYNAMIC, FAILING, INTACT, NONE, Chunk, State, StressNode, StressSpring

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ...graph.chunks import inertia_of, pieces_of, velocity_at
-from ...runtime.access import part
-from ...runtime.jit import inline
+from ...runtime.decorators import inline
+from ...runtime.intrinsics import part
 from ...runtime.maths import cross, inverse, length, rotate, scaled
 from ...runtime.records import Span
 from ...runtime.vectors import ZERO

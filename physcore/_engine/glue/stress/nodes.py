@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...runtime.jit import inline
+from ...runtime.decorators import inline
 from ...runtime.maths import cross, length
 from ...runtime.vectors import ZERO, Vec
 from ...state import NONE, Body, Chunk, SpatialVector, StressNode

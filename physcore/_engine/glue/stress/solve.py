@@ -7,7 +7,7 @@ a beam has pieces. The preconditioner is additive and multilevel: block Jacobi o
 
 from __future__ import annotations
 
-from ...runtime.jit import inline, routine
+from ...runtime.decorators import inline, routine
 from ...runtime.maths import clamp, cross, dot, inverse, length_squared, point_inertia, scaled
 from ...runtime.records import Span
 from ...runtime.vectors import NO_INERTIA, ZERO, Vec

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ...graph.chunks import pieces_of
-from ...runtime.access import part
-from ...runtime.jit import inline
+from ...runtime.decorators import inline
+from ...runtime.intrinsics import part
 from ...runtime.maths import cross, dot, length, rotate, rotate_tensor, scaled, sqrt, unrotate
 from ...runtime.records import Span
 from ...runtime.vectors import ZERO, Sym, Vec

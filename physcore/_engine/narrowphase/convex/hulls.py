@@ -9,7 +9,7 @@ from ...geometry.hull import Hull, face_distance, projects_onto_face, support_di
 from ...geometry.patches import STEEP_COSINE, edge_slope, face_patch, hull_patch
 from ...geometry.sat import NULL_AXIS, Axis, best_edges, best_face, edge_pair, face_separation
 from ...geometry.scratch import Scratch
-from ...runtime.jit import inline, routine
+from ...runtime.decorators import inline, routine
 from ...runtime.maths import Pose, dot, inverted, transposed
 from ...runtime.vectors import ZERO, Vec
 from ...state import EDGES, FACE_A, FACE_B, NO_AXIS, PLANE, Pair

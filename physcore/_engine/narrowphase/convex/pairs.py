@@ -1,10 +1,10 @@
-"""The kernels for two convex shapes. There are two, so that a world of boxes never compiles GJK."""
+"""The kernels for two convex shapes. There are two, so that the one for hulls stays small, without GJK."""
 
 from __future__ import annotations
 
 from ...geometry.hull import hull_of
 from ...geometry.scratch import scratch_of
-from ...runtime.jit import inline, kernel
+from ...runtime.decorators import inline, kernel
 from ...runtime.vectors import ZERO
 from ...state import ROUND, SPHERE, Collider, Pair, State
 from ..manifolds import cache_pose

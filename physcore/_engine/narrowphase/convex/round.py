@@ -10,7 +10,7 @@ from ...geometry.hull import Hull
 from ...geometry.patches import Patch, face_patch, hull_patch, polygon_patch
 from ...geometry.scratch import PatchScratch, Scratch
 from ...geometry.support import flat_normal, is_over_face, load_support_face, reference_face, support_edge
-from ...runtime.jit import inline, routine
+from ...runtime.decorators import inline, routine
 from ...runtime.maths import Pose, clamp, cross, dot, inverted, length, length_squared, transform, transposed, unit
 from ...runtime.records import Span
 from ...runtime.vectors import AXIS, ZERO, Vec

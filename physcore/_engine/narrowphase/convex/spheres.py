@@ -6,7 +6,7 @@ from math import inf
 
 from ...geometry.hull import Hull, face_distance, highest_face, projects_onto_face
 from ...geometry.triangles import segment_fraction
-from ...runtime.jit import inline, routine
+from ...runtime.decorators import inline, routine
 from ...runtime.maths import dot, length, length_squared, sqrt
 from ...runtime.vectors import AXIS, ZERO, Vec
 from ...state import ManifoldCandidate

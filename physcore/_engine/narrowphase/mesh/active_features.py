@@ -20,7 +20,7 @@ from ...geometry.triangles import (
     next_corner,
     wing_of,
 )
-from ...runtime.jit import inline
+from ...runtime.decorators import inline
 from ...runtime.maths import dot, length, transposed, unit
 from ...runtime.vectors import ZERO, Mat, Vec
 from ...state import NONE

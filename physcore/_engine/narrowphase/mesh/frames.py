@@ -8,7 +8,7 @@ from __future__ import annotations
 from math import inf
 
 from ...geometry.triangles import Facet, Mesh, deformation_at, has_rim
-from ...runtime.jit import inline
+from ...runtime.decorators import inline
 from ...runtime.maths import Pose, dot, inverted, length, length_squared, transform, transposed
 from ...runtime.records import Span
 from ...runtime.vectors import ZERO, Vec

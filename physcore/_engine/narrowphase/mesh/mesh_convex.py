@@ -9,7 +9,7 @@ from ...bvh.tree import next_overlap_below, rounded_out, start_traversal
 from ...geometry.hull import Hull, hull_of, tight_aabb, turning_aabb
 from ...geometry.scratch import Scratch, scratch_of
 from ...geometry.triangles import Mesh, has_area, mesh_of
-from ...runtime.jit import inline, kernel
+from ...runtime.decorators import inline, kernel
 from ...runtime.maths import box_reach, highest, inverted, length, lowest, transform
 from ...runtime.vectors import ONES, ZERO, Vec
 from ...state import HULL, NONE, ROUND, SPHERE, Collider, Pair, State
@@ -106,7 +106,7 @@ def collide_mesh_convex(state: State, a: Collider, b: Collider, pair: Pair, work
 
 @kernel
 def collide_mesh_round(state: State, a: Collider, b: Collider, pair: Pair, worker: int) -> None:
-    """The same for a round shape. A kernel of its own, so that other worlds do not compile GJK."""
+    """The same for a round shape. A kernel of its own, so that the other stays small, without GJK."""
     query, scratch, last = pair_query(state, a, b, pair), scratch_of(state, worker), last_contacts(state, pair)
     start, (mesh, hull) = sweep_at(query, 0.0), _mesh_and_hull(state, query)
     region, top, count = _begin(state, hull, mesh, query, start, scratch)

@@ -10,7 +10,7 @@ from ...geometry.hull import Hull
 from ...geometry.scratch import Scratch
 from ...geometry.support import is_over_face, reference_face
 from ...geometry.triangles import Mesh
-from ...runtime.jit import inline
+from ...runtime.decorators import inline
 from ...runtime.maths import cross, dot, length, transposed
 from ...runtime.vectors import ONES, ZERO, Vec
 from ...state import FAR, NONE, Shape

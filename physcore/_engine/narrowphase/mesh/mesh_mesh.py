@@ -6,7 +6,7 @@ from math import inf
 
 from ...geometry.scratch import Scratch, scratch_of
 from ...geometry.triangles import Mesh, mesh_of
-from ...runtime.jit import inline, kernel
+from ...runtime.decorators import inline, kernel
 from ...runtime.maths import dot, length, length_squared
 from ...runtime.records import Span
 from ...runtime.vectors import AXIS, ZERO

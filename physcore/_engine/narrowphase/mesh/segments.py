@@ -7,7 +7,7 @@ from math import inf
 from ...bvh.tree import next_overlap, rounded_out, start_traversal
 from ...geometry.raycast import ray_triangle
 from ...geometry.triangles import Mesh, deformation_at, facet_of
-from ...runtime.jit import routine
+from ...runtime.decorators import routine
 from ...runtime.maths import dot, highest, length, lowest, unit
 from ...runtime.records import Span
 from ...runtime.vectors import AXIS, ZERO, Vec

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ...runtime.jit import inline
+from ...runtime.decorators import inline
 from ...runtime.maths import HUGE, conjugate, dot, swing, unrotate
 from ...runtime.records import Span
 from ...runtime.vectors import Vec

@@ -29,7 +29,7 @@ from ...geometry.triangles import (
     next_corner,
     posed_facet,
 )
-from ...runtime.jit import inline, routine
+from ...runtime.decorators import inline, routine
 from ...runtime.maths import dot, highest, length, minimum, transform, transposed, unit
 from ...runtime.records import Span
 from ...runtime.vectors import Vec

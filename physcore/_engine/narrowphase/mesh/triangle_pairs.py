@@ -8,7 +8,7 @@ from typing import TypeVar
 from ...bvh.tree import EMPTY, lane_bounds, next_overlap, rounded_out, start_traversal
 from ...geometry.scratch import Scratch
 from ...geometry.triangles import Mesh, has_area, posed_aabb
-from ...runtime.jit import inline
+from ...runtime.decorators import inline
 from ...runtime.maths import Pose, highest, lowest
 from ...runtime.records import WIDTH
 from ...runtime.vectors import ONES

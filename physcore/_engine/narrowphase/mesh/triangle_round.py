@@ -9,7 +9,7 @@ from ...geometry.sat import Axis
 from ...geometry.scratch import Scratch
 from ...geometry.support import flat_normal
 from ...geometry.triangles import Facet, Mesh, deformation_at, facet_of, is_over, posed_facet, triangle_hull_of
-from ...runtime.jit import inline
+from ...runtime.decorators import inline
 from ...runtime.maths import dot, length_squared
 from ...runtime.vectors import Vec
 from ...state import FACE_B

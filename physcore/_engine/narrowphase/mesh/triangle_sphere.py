@@ -17,7 +17,7 @@ from ...geometry.triangles import (
     is_active_vertex,
     next_corner,
 )
-from ...runtime.jit import inline
+from ...runtime.decorators import inline
 from ...runtime.maths import dot
 from ...runtime.vectors import Vec
 from ...state import NONE

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...geometry.features import IDENTITY_POSE, closest_on_lines, hash_features
 from ...geometry.scratch import Scratch
 from ...geometry.triangles import ROCKING_SINE, Facet, Mesh, corner, deformation_at, edge_vector, facet_of, posed_facet
-from ...runtime.jit import inline, routine
+from ...runtime.decorators import inline, routine
 from ...runtime.maths import cross, dot, length, length_squared, unit
 from ...runtime.vectors import Vec
 from ..reduction import MERGE_COSINE, add_point, candidate_for

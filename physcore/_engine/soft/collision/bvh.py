@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ...bvh.tree import refit_parent
-from ...runtime.jit import inline, kernel
-from ...runtime.lanes import gather
+from ...runtime.decorators import inline, kernel
+from ...runtime.intrinsics import gather
 from ...runtime.maths import highest, lowest
 from ...state import Soft, State
 from ..rows import end_of, nodes_of, owner_of, run_for

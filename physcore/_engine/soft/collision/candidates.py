@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ...graph.chunks import solved_body
-from ...runtime.access import part
-from ...runtime.jit import inline, routine
+from ...runtime.decorators import inline, routine
+from ...runtime.intrinsics import part
 from ...runtime.maths import (
     Pose,
     clamp,

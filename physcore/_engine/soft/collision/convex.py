@@ -8,8 +8,8 @@ from ...geometry.hull import Hull, hull_of
 from ...geometry.scratch import scratch_of
 from ...geometry.support import load_support_face
 from ...geometry.triangles import next_corner
-from ...runtime.access import part
-from ...runtime.jit import inline, kernel
+from ...runtime.decorators import inline, kernel
+from ...runtime.intrinsics import part
 from ...runtime.maths import Pose, clamp, cross, dot, length_squared, matrix
 from ...runtime.records import Span
 from ...runtime.vectors import IDENTITY, ZERO, Vec

@@ -9,7 +9,7 @@ from ...geometry.hull import Hull
 from ...geometry.support import revolved, side_normal, support_point
 from ...geometry.triangles import Facet, closest_on_facet, segment_fraction
 from ...narrowphase.convex.spheres import distance_to_hull
-from ...runtime.jit import inline, routine
+from ...runtime.decorators import inline, routine
 from ...runtime.maths import absolute, cross, dot, highest, length, length_squared, unit, where
 from ...runtime.vectors import AXIS, ZERO, Vec
 from ...state import PLANE, ROUND, SPHERE

@@ -22,7 +22,7 @@ from ...geometry.triangles import (
     next_corner,
     triangle_hull_of,
 )
-from ...runtime.jit import inline, kernel, routine
+from ...runtime.decorators import inline, kernel, routine
 from ...runtime.maths import dot, highest, length, lowest, unit
 from ...runtime.vectors import ONES, Vec
 from ...state import NONE, OWNS_CORNER, OWNS_INSIDE, OWNS_SIDE, SoftPair, State

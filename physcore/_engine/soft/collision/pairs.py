@@ -7,7 +7,7 @@ from ...bvh.tree import next_overlap, rounded_out, start_traversal
 from ...geometry.scratch import scratch_of
 from ...graph.waking import wake
 from ...narrowphase.manifolds import combine
-from ...runtime.jit import inline, kernel, routine
+from ...runtime.decorators import inline, kernel, routine
 from ...runtime.maths import clamp, cross, highest_lane, inverse, length, lowest_lane, point_inertia, rotate, scaled
 from ...runtime.records import WIDTH
 from ...runtime.vectors import NO_INERTIA, ONES, ZERO, Sym, Vec

@@ -6,9 +6,8 @@ As in a Verlet list, contacts are found within a margin, and last until the pair
 from __future__ import annotations
 
 from ...bodies.motion import visible_spin
-from ...runtime.access import part
-from ...runtime.atomics import call
-from ...runtime.jit import inline, kernel
+from ...runtime.decorators import inline, kernel
+from ...runtime.intrinsics import call, part
 from ...runtime.maths import clamp, cross, length, rotate, sqrt
 from ...state import MESH, Soft, SoftPair, State
 from ..contacts import motion_since, separation_of

@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 from ...bvh.tree import next_overlap_below, rounded_out, start_traversal
 from ...geometry.scratch import scratch_of
-from ...runtime.access import part
-from ...runtime.atomics import fetch_add
-from ...runtime.jit import inline, routine
+from ...runtime.decorators import inline, routine
+from ...runtime.intrinsics import fetch_add, part
 from ...runtime.maths import box_reach, dot, highest, lowest, transform
 from ...runtime.records import Span
 from ...runtime.vectors import ONES, ZERO, Vec

@@ -6,8 +6,8 @@ when the step began, each swing is wider than the last.
 
 from __future__ import annotations
 
-from ...runtime.jit import inline, kernel
-from ...runtime.lanes import bits, gather
+from ...runtime.decorators import inline, kernel
+from ...runtime.intrinsics import bits, gather
 from ...runtime.maths import imaginary, length, matrix, swing, turned, where
 from ...runtime.vectors import Quat, Vec
 from ...state import WARM_START_PERIOD, DeltaPose, State, Velocity

@@ -6,7 +6,7 @@ first point. A tall body on a narrow foot then lags behind its own tilt, and whi
 
 from __future__ import annotations
 
-from ...runtime.jit import inline
+from ...runtime.decorators import inline
 from ...runtime.maths import HUGE, cross, dot, length, maximum, minimum, reciprocal, splat, unit, where
 from ...runtime.vectors import ZERO, Vec
 from ...state import ContactBlock, DeltaPose, Velocity

@@ -5,8 +5,8 @@ A block holds only the points that it has. In a large world, waiting for memory 
 
 from __future__ import annotations
 
-from ...runtime.access import at_byte, prefetch, prefetch_bytes
-from ...runtime.jit import inline
+from ...runtime.decorators import inline
+from ...runtime.intrinsics import at_byte, prefetch, prefetch_bytes
 from ...runtime.records import CACHE_LINE, WIDTH
 from ...state import BlockIndices, BlockPoint, ContactBlock, State
 

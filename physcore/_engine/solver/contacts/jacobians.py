@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...runtime.jit import inline
+from ...runtime.decorators import inline
 from ...runtime.maths import cross, dot, reciprocal
 from ...runtime.vectors import Vec
 from ...state import BlockPoint, ContactBlock, DeltaPose, Velocity

@@ -5,8 +5,8 @@ A lever that lagged would brake a block that rocks on its edge, and a normal tha
 
 from __future__ import annotations
 
-from ...runtime.jit import inline
-from ...runtime.lanes import bits, gather
+from ...runtime.decorators import inline
+from ...runtime.intrinsics import bits, gather
 from ...runtime.maths import (
     HUGE,
     cross,

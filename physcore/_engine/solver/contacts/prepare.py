@@ -6,9 +6,8 @@ from math import pi
 
 from ...constants import SIMILAR_MASS_RATIO, bounce_speed, max_push_speed
 from ...graph.chunks import anchor_on_piece, point_on_chunks
-from ...runtime.access import part
-from ...runtime.jit import inline, kernel
-from ...runtime.lanes import bits, gather, scatter
+from ...runtime.decorators import inline, kernel
+from ...runtime.intrinsics import bits, gather, part, scatter
 from ...runtime.maths import (
     HUGE,
     clamp,

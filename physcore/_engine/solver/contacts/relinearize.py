@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ...runtime.jit import inline
-from ...runtime.lanes import gather, scatter
+from ...runtime.decorators import inline
+from ...runtime.intrinsics import gather, scatter
 from ...runtime.maths import cross, where
 from ...runtime.records import Span
 from ...runtime.vectors import Sym, Vec

@@ -7,9 +7,8 @@ before the warm start, which is only a guess and must not be reflected.
 
 from __future__ import annotations
 
-from ...runtime.atomics import fetch_add
-from ...runtime.jit import inline, kernel
-from ...runtime.lanes import bits, gather, scatter
+from ...runtime.decorators import inline, kernel
+from ...runtime.intrinsics import bits, fetch_add, gather, scatter
 from ...runtime.maths import TINY, dot, maximum, minimum, reciprocal, splat, turned, where
 from ...runtime.records import Span
 from ...state import NONE, ContactBlock, DeltaPose, State, Velocity

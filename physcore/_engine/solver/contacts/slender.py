@@ -6,8 +6,8 @@ step began, an impulse would spin it about an axis that it has since left, and m
 
 from __future__ import annotations
 
-from ...runtime.jit import inline, kernel
-from ...runtime.lanes import bits, gather
+from ...runtime.decorators import inline, kernel
+from ...runtime.intrinsics import bits, gather
 from ...runtime.maths import dot, length_squared, rotate, unit, where
 from ...runtime.records import Span
 from ...runtime.vectors import Sym, Vec

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ...runtime.jit import inline, kernel
-from ...runtime.lanes import bits, gather
+from ...runtime.decorators import inline, kernel
+from ...runtime.intrinsics import bits, gather
 from ...runtime.maths import HUGE, TINY, clamp, cross, dot, maximum, minimum, shortened, splat, sqrt, where
 from ...state import BlockPoint, ContactBlock, State, Velocity
 from ..constraints import store_velocities

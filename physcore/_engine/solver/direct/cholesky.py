@@ -6,8 +6,8 @@ H is positive definite whatever the constraints are, so redundant and contradict
 from __future__ import annotations
 
 from ...graph.elimination import find_coupling
-from ...runtime.access import part
-from ...runtime.jit import inline, routine
+from ...runtime.decorators import inline, routine
+from ...runtime.intrinsics import part
 from ...runtime.maths import sqrt
 from ...runtime.records import Span
 from ...state import FREEDOMS, Coupling, State, System, SystemNode, SystemRow

@@ -5,9 +5,8 @@ from __future__ import annotations
 from math import inf
 
 from ...graph.systems import HEAVY_IMPACT_SPEED
-from ...runtime.access import part
-from ...runtime.jit import inline, routine
-from ...runtime.lanes import lane_of
+from ...runtime.decorators import inline, routine
+from ...runtime.intrinsics import lane_of, part
 from ...runtime.maths import cross, dot, reciprocal, sqrt
 from ...runtime.records import WIDTH
 from ...runtime.vectors import ZERO, Vec

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from math import inf, pi
 
-from ...runtime.jit import inline, routine
-from ...runtime.lanes import lane_of
+from ...runtime.decorators import inline, routine
+from ...runtime.intrinsics import lane_of
 from ...runtime.maths import HUGE, clamp, sqrt
 from ...runtime.records import WIDTH
 from ...state import AXES, GENERAL_JOINT, TWIST, JointAxis, JointBlock, State, System, SystemLink, SystemRow

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from math import inf
 
-from ...runtime.access import part
-from ...runtime.jit import inline, routine
+from ...runtime.decorators import inline, routine
+from ...runtime.intrinsics import part
 from ...runtime.maths import TINY, dot, reciprocal, sqrt
 from ...runtime.records import Span
 from ...runtime.vectors import Mat, Sym, Vec

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...runtime.jit import inline, kernel, routine
+from ...runtime.decorators import inline, kernel, routine
 from ...state import CONTACTS, JOINTS, NONE, State, System
 from ..synchronize import take_back_half_kick
 from .active_set import clear_changes, guess_bounds, revise_bounds, take_step

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import inf
 
-from ...runtime.jit import inline, routine
+from ...runtime.decorators import inline, routine
 from ...state import TURNING, State, System, SystemLink, SystemRow, Transmission
 from ..joints.transmissions import bias, block_of, max_friction_impulse, set_impulses, side_speed, speed, stop_bias
 from .joints import closing_rate, joint_stiffness

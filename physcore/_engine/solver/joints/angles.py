@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from math import pi
 
-from ...runtime.jit import inline
-from ...runtime.lanes import bits
+from ...runtime.decorators import inline
+from ...runtime.intrinsics import bits
 from ...runtime.maths import (
     HUGE,
     arctangent,

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from math import expm1, inf
+from math import inf
 
-from ...runtime.jit import inline, kernel
-from ...runtime.lanes import bits, gather
+from ...runtime.decorators import inline, kernel
+from ...runtime.elementary import expm1
+from ...runtime.intrinsics import bits, gather
 from ...runtime.maths import HUGE, clamp, length, maximum, minimum, reciprocal, splat, where
 from ...state import AXES, GENERAL_JOINT, TWIST, JointBlock, State, Velocity
 from ..constraints import store_velocities

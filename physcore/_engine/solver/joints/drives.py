@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...runtime.jit import inline
+from ...runtime.decorators import inline
 from ...runtime.maths import clamp, maximum, minimum, reciprocal, sqrt, where
 from ...state import JointAxis, JointRow, State
 from .jacobians import MIN_PIVOT

@@ -5,7 +5,7 @@
 
 from __future__ import annotations
 
-from ...runtime.jit import inline
+from ...runtime.decorators import inline
 from ...runtime.maths import (
     TINY,
     clamp,

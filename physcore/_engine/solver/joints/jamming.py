@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from ...runtime.access import part
-from ...runtime.jit import inline
-from ...runtime.lanes import bits, gather
+from ...runtime.decorators import inline
+from ...runtime.intrinsics import bits, gather, part
 from ...runtime.maths import HUGE, clamp, inverse, largest_row, length, maximum, minimum, reciprocal, splat, where
 from ...runtime.vectors import ZERO, Sym
 from ...state import AXES, GENERAL_JOINT, TWIST, BlockIndices, BodyForces, JointBlock, State, Velocity

@@ -5,9 +5,8 @@ from __future__ import annotations
 from math import pi
 
 from ...graph.chunks import offset_in_chunk
-from ...runtime.access import part
-from ...runtime.jit import inline, kernel
-from ...runtime.lanes import bits, gather, scatter
+from ...runtime.decorators import inline, kernel
+from ...runtime.intrinsics import bits, gather, part, scatter
 from ...runtime.maths import HUGE, length, maximum, minimum, reciprocal, rotate, splat, sqrt, where
 from ...runtime.records import WIDTH
 from ...runtime.vectors import IDENTITY, ZERO, Quat, Vec

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ...runtime.jit import inline, kernel
-from ...runtime.lanes import bits, gather, scatter
+from ...runtime.decorators import inline, kernel
+from ...runtime.intrinsics import bits, gather, scatter
 from ...runtime.maths import HUGE, clamp, dot, maximum, minimum, reciprocal, splat, sqrt, where
 from ...runtime.vectors import NO_INERTIA, ZERO
 from ...state import (

@@ -5,8 +5,8 @@ from __future__ import annotations
 from math import inf, pi
 
 from ...graph.joints import solved_end, transmission_end
-from ...runtime.jit import inline, kernel, routine
-from ...runtime.lanes import lane_of
+from ...runtime.decorators import inline, kernel, routine
+from ...runtime.intrinsics import lane_of
 from ...runtime.maths import (
     clamp,
     conjugate,
@@ -17,6 +17,7 @@ from ...runtime.maths import (
     matrix,
     nearest_whole,
     reciprocal,
+    sqrt,
     swing,
     unit,
 )
@@ -129,7 +130,7 @@ def _linearize(state: State, side: TransmissionSide) -> float:
     if side.motion == HANGING:  # A is the world
         b, axis = state.free_velocities[side.slots[1]], unit(gap)
         sideways = length_squared(cross(b.linear + cross(b.angular, arm), axis))
-        centripetal = sideways * reciprocal(max(length(gap), sideways**0.5 * state.substep))
+        centripetal = sideways * reciprocal(max(length(gap), sqrt(sideways) * state.substep))
         side.curvature = 0.5 * state.substep * (centripetal + dot(cross(b.angular, cross(b.angular, arm)), axis))
     side.linear, side.angular_a, side.angular_b = axis, cross(pose.arm_a + swing_a + gap, axis), cross(arm, axis)
     return dot(gap, axis)

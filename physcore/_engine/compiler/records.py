@@ -1,11 +1,10 @@
-"""Teaches numba the layouts of `records.py`: `record.field`, `span[index]` and `len(span)`."""
+"""Teaches numba the layouts of `runtime/records.py`: `record.field`, `span[index]` and `len(span)`."""
 
 from __future__ import annotations
 
 import operator
-import os
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from llvmlite import ir
@@ -15,13 +14,12 @@ from numba.core.imputils import lower_getattr_generic, lower_setattr_generic
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import models, register_model
 
-from .formula import BIT, DOUBLE, FLOAT, LANES, lanes, teach
-from .records import CACHE_LINE, WIDTH, Run, Span, Struct, Value
+from ..runtime import intrinsics
+from ..runtime.library import CHECK_BOUNDS
+from ..runtime.records import CACHE_LINE, WIDTH, Run, Struct, Value
+from .formulas import BIT, DOUBLE, FLOAT, INT, LANES, lanes, teach
 
-F = TypeVar("F", bound=Callable[..., Any])
-T = TypeVar("T")
-CHECK_BOUNDS = bool(os.environ.get("PHYSCORE_CHECK_BOUNDS"))  # for work on the engine: abort on a bad index
-BYTE, INT = ir.IntType(8), ir.IntType(64)
+BYTE = ir.IntType(8)
 ADDRESS = BYTE.as_pointer()
 SPAN = ir.LiteralStructType([ADDRESS, INT])
 STORED = {"?": BYTE, "i1": BYTE, "i2": ir.IntType(16), "i4": ir.IntType(32), "i8": INT, "f4": FLOAT, "f8": DOUBLE}
@@ -58,24 +56,19 @@ register_model(RecordType)(lambda manager, kind: models.PrimitiveModel(manager, 
 register_model(SpanType)(lambda manager, kind: models.PrimitiveModel(manager, kind, SPAN))
 
 
-def primitive(typer: Callable[..., Any]) -> Callable[[F], F]:
+def define(stub: Callable[..., Any], typer: Callable[..., Any]) -> None:
     """Give a stub its meaning in kernels. `typer` maps argument types to a result type and the code to emit."""
 
-    def register(stub: F) -> F:
-        def emit(context: Any, builder: ir.IRBuilder, signature: Any, values: list[ir.Value]) -> ir.Value:
-            kinds = signature.args
-            result = typer(*kinds)[1](context, builder, *values)
-            return context.get_dummy_value() if signature.return_type == types.none else result
+    def emit(context: Any, builder: ir.IRBuilder, signature: Any, values: list[ir.Value]) -> ir.Value:
+        result = typer(*signature.args)[1](context, builder, *values)
+        return context.get_dummy_value() if signature.return_type == types.none else result
 
-        def signature_for(arguments: tuple[types.Type, ...]) -> Any:
-            kinds = [types.int64 if isinstance(kind, types.Integer) else kind for kind in arguments]
-            found = typer(*kinds)
-            return found and found[0](*kinds)
+    def signature_for(arguments: tuple[types.Type, ...]) -> Any:
+        kinds = [types.int64 if isinstance(kind, types.Integer) else kind for kind in arguments]
+        found = typer(*kinds)
+        return found and found[0](*kinds)
 
-        teach(stub, signature_for, emit)
-        return stub
-
-    return register
+    teach(stub, signature_for, emit)
 
 
 def _has_lanes(owner: Struct) -> bool:
@@ -215,22 +208,11 @@ def _length(kind: types.Type) -> Any:
     return (types.int64, emit) if isinstance(kind, SpanType) else None
 
 
-primitive(_getitem)(operator.getitem)
-primitive(_setitem)(operator.setitem)
-primitive(_length)(len)
-
-
 def _part(kind: SpanType, *_: types.Type) -> Any:
     def emit(context: Any, builder: ir.IRBuilder, span: ir.Value, first: ir.Value, count: ir.Value) -> ir.Value:
         return make_span(builder, element_address(builder, kind, span, first, checked=False), count)
 
     return kind, emit
-
-
-@primitive(_part)
-def part(span: Span[T], first: int, count: int) -> Span[T]:
-    """`count` elements of a span, from `first`."""
-    raise NotImplementedError
 
 
 def _at_byte(kind: SpanType, offset: types.Type) -> Any:
@@ -240,12 +222,6 @@ def _at_byte(kind: SpanType, offset: types.Type) -> Any:
         return _load(context, builder, kind.element, kind.owner, builder.gep(builder.extract_value(span, 0), [place]))
 
     return _type_of(kind.element, kind.owner), emit
-
-
-@primitive(_at_byte)
-def at_byte(span: Span[T], offset: int) -> T:
-    """For elements that are packed closer than their full size, because their ends go unused."""
-    raise NotImplementedError
 
 
 def _fetch_line(builder: ir.IRBuilder, address: ir.Value, offset: ir.Value) -> None:
@@ -264,12 +240,6 @@ def _prefetch(kind: SpanType, index: types.Type) -> Any:
     return types.none, emit
 
 
-@primitive(_prefetch)
-def prefetch(span: Span[T], index: int) -> None:
-    """Start loading an element into the cache. Any index is safe."""
-    raise NotImplementedError
-
-
 def _prefetch_bytes(kind: SpanType, *_: types.Type) -> Any:
     def emit(context: Any, builder: ir.IRBuilder, span: ir.Value, i: ir.Value, begin: ir.Value, end: ir.Value) -> None:
         address = element_address(builder, kind, span, i, checked=False)
@@ -279,7 +249,10 @@ def _prefetch_bytes(kind: SpanType, *_: types.Type) -> Any:
     return types.none, emit
 
 
-@primitive(_prefetch_bytes)
-def prefetch_bytes(span: Span[T], index: int, begin: int, end: int) -> None:
-    """The same for a part of a large element."""
-    raise NotImplementedError
+define(operator.getitem, _getitem)
+define(operator.setitem, _setitem)
+define(len, _length)
+define(intrinsics.part, _part)
+define(intrinsics.at_byte, _at_byte)
+define(intrinsics.prefetch, _prefetch)
+define(intrinsics.prefetch_bytes, _prefetch_bytes)

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from .access import ADDRESS, INT, RecordType, SpanType, element_address, primitive
-from .formula import FLOAT, INT32, LANES, MASK, mask
-from .records import WIDTH, Span, Struct
+from ..runtime import intrinsics
+from ..runtime.records import WIDTH, Struct
+from .formulas import FLOAT, INT, INT32, LANES, MASK, mask
+from .records import ADDRESS, RecordType, SpanType, define, element_address
 
-T = TypeVar("T")
 ROW_BYTES = 4 * WIDTH
 QUAD = WIDTH // 2
 
@@ -69,12 +69,6 @@ def _gather(table: SpanType, index: types.Type) -> Any:
     return RecordType(Struct(table.element.record, wide=True)), emit
 
 
-@primitive(_gather)
-def gather(table: Span[T], which: Span[int] | int) -> T:
-    """A wide copy of eight records, given their indices or the first of a run. It lives until the caller returns."""
-    raise NotImplementedError
-
-
 def _scatter(table: SpanType, index: types.Type, *_: types.Type, quads: int | None = None) -> Any:
     rows = table.stride // ROW_BYTES
 
@@ -96,46 +90,16 @@ def _scatter(table: SpanType, index: types.Type, *_: types.Type, quads: int | No
     return types.none, emit
 
 
-@primitive(_scatter)
-def scatter(table: Span[T], which: Span[int] | int, wide: T, first_writable: int) -> None:
-    """Undo `gather`, leaving the records before `first_writable` alone."""
-    raise NotImplementedError
-
-
-@primitive(partial(_scatter, quads=1))
-def scatter_front(table: Span[T], which: Span[int] | int, wide: T, first_writable: int) -> None:
-    """The same for only the first four floats of each."""
-    raise NotImplementedError
-
-
 def _bits(kind: types.Type) -> Any:
     return types.int64, lambda context, builder, value: builder.zext(builder.bitcast(value, ir.IntType(WIDTH)), INT)
-
-
-@primitive(_bits)
-def bits(lanes: bool) -> int:
-    """A mask as an integer, with lane 0 in its lowest bit."""
-    raise NotImplementedError
 
 
 def _lowest_bit(number: types.Type) -> Any:
     return types.int64, lambda context, builder, value: builder.cttz(value, cgutils.false_bit)
 
 
-@primitive(_lowest_bit)
-def lowest_bit(number: int) -> int:
-    """The position of the lowest set bit, or 64 if there is none."""
-    raise NotImplementedError
-
-
 def _highest_bit(number: types.Type) -> Any:
     return types.int64, lambda context, builder, value: builder.sub(INT(63), builder.ctlz(value, cgutils.false_bit))
-
-
-@primitive(_highest_bit)
-def highest_bit(number: int) -> int:
-    """The position of the highest set bit, or -1 if there is none."""
-    raise NotImplementedError
 
 
 def _only_lane(index: types.Type) -> Any:
@@ -145,12 +109,6 @@ def _only_lane(index: types.Type) -> Any:
     return mask, emit
 
 
-@primitive(_only_lane)
-def only_lane(lane: int) -> bool:
-    """The mask that is true in one lane."""
-    raise NotImplementedError
-
-
 def _lane_of(wide: RecordType, index: types.Type) -> Any:
     def emit(context: Any, builder: ir.IRBuilder, address: ir.Value, lane: ir.Value) -> ir.Value:
         return builder.gep(address, [builder.mul(lane, INT(ROW_BYTES // WIDTH))])
@@ -158,7 +116,11 @@ def _lane_of(wide: RecordType, index: types.Type) -> Any:
     return RecordType(Struct(wide.layout.record, wide=True, is_lane=True)), emit
 
 
-@primitive(_lane_of)
-def lane_of(wide: T, lane: int) -> T:
-    """One of a wide record's eight, in place, with floats for its fields."""
-    raise NotImplementedError
+define(intrinsics.gather, _gather)
+define(intrinsics.scatter, _scatter)
+define(intrinsics.scatter_front, partial(_scatter, quads=1))
+define(intrinsics.bits, _bits)
+define(intrinsics.lowest_bit, _lowest_bit)
+define(intrinsics.highest_bit, _highest_bit)
+define(intrinsics.only_lane, _only_lane)
+define(intrinsics.lane_of, _lane_of)

@@ -1,4 +1,4 @@
-"""Branch-free maths, written once in plain Python for floats and for lanes.
+"""Compiling formulas, which are written once in plain Python for floats and for lanes.
 
 Numba does not compile a `@formula`. It is run on stand-ins that emit one LLVM instruction for each
 operator, straight into the kernel that calls it, which makes small helpers almost free to compile.
@@ -9,7 +9,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from llvmlite import ir
 from numba import types
@@ -17,11 +17,12 @@ from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, lower_cast, models, register_model
 
-from .records import WIDTH
-from .vectors import Mat, Quat, Sym, Vec
+from ..runtime import maths
+from ..runtime.records import WIDTH
+from ..runtime.vectors import Mat, Quat, Sym, Vec
 
-F = TypeVar("F", bound=Callable[..., Any])
 FLOAT, DOUBLE, BIT, INT32 = ir.FloatType(), ir.DoubleType(), ir.IntType(1), ir.IntType(32)
+INT, EXPONENT_BIAS, MANTISSA_BITS = ir.IntType(64), 1023, 52  # of a float64
 LANES, MASK = ir.VectorType(FLOAT, WIDTH), ir.VectorType(BIT, WIDTH)
 
 
@@ -116,6 +117,21 @@ class Traced:
     def widened(self) -> Traced:
         return Traced(self.builder, broadcast(self.builder, self.value))
 
+    def power_of_two(self) -> Traced:
+        biased = self.builder.fptosi((self + EXPONENT_BIAS).value, INT)
+        return Traced(self.builder, self.builder.bitcast(self.builder.shl(biased, INT(MANTISSA_BITS)), DOUBLE))
+
+    def exponent(self) -> Traced:
+        biased = self.builder.lshr(self.builder.bitcast(self.value, INT), INT(MANTISSA_BITS))
+        return Traced(self.builder, self.builder.sitofp(biased, DOUBLE)) - EXPONENT_BIAS
+
+
+maths.where.register(Traced, Traced.select)
+maths.sqrt.register(Traced, lambda x: x.call("sqrt"))
+maths.floored.register(Traced, lambda x: x.call("floor"))
+maths.power_of_two.register(Traced, lambda k: k.power_of_two())
+maths.exponent.register(Traced, lambda x: x.exponent())
+
 
 def _alike(builder: ir.IRBuilder, operands: tuple[Any, ...]) -> list[ir.Value]:
     """The operands' LLVM values, all wide if any is."""
@@ -178,10 +194,8 @@ def _register(function: Callable[..., Any], accepts: Callable[[tuple[types.Type,
     teach(function, lambda arguments: result_type(arguments)(*arguments) if accepts(arguments) else None, emit)
 
 
-def formula(function: F) -> F:
-    """Let kernels call `function`, which may use operators, other formulas and `where`, but no `if` on a value."""
+def teach_formula(function: Callable[..., Any]) -> None:
     _register(function, lambda arguments: True)
-    return function
 
 
 def _any_is_ours(arguments: tuple[types.Type, ...]) -> bool:
