@@ -107,7 +107,6 @@ FAULTS = [
     (no_active_body, "nothing to simulate"),
     (lambda scene: assign(scene, frame_end=1), "ends on frame 1"),
     (lambda scene: assign(scene.rigidbody_world, time_scale=0), "Speed of 0"),
-    (lambda scene: assign(scene.rigidbody_world, collection=None), "nothing to simulate"),
     (solo_track, "'Cube' has a solo NLA track"),
 ]
 
@@ -124,6 +123,13 @@ def test_a_refusal_says_why_and_changes_nothing(scene, spoil, message, baked):
     with pytest.raises(RuntimeError, match=message):
         bpy.ops.physcore.bake()
     assert describe_file() == before
+
+
+def test_a_world_without_a_collection_takes_every_rigid_body(scene):
+    cube = body("Cube")
+    scene.rigidbody_world.collection = None
+    bake()
+    assert matrix(cube, 25)[2, 3] < -4
 
 
 def test_a_scene_without_a_rigid_body_world_is_refused():

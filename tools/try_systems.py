@@ -2,7 +2,7 @@
 
     python -m tools.try_systems [windows | arm | old_x86 ...]
 
-Each must give the golden hashes. It needs micromamba, which fetches their Pythons, and the packages in `DEBIAN`.
+Each must give the golden hashes. It needs micromamba, which fetches their Pythons, and Debian's `run.EMULATORS`.
 """
 
 import argparse
@@ -19,7 +19,6 @@ from physcore._engine.runtime.platforms import PLATFORMS
 from . import wheels
 from .wheels import ROOT
 
-DEBIAN = "wine wine64 qemu-user libc6-arm64-cross libstdc++6-arm64-cross"
 AWKWARD = "Zoë's files 箱"  # everything lies in a folder of this name
 GOLDEN = "from physcore.tests import golden; golden.check({})"
 LONGEST = 900  # s for one command
@@ -70,7 +69,7 @@ def windows(folder: Path) -> None:
 
     def python(*arguments: str, site: Path) -> None:
         run(
-            *("wine", home / "python.exe", *arguments),
+            *("wine", str(home / "python.exe"), *arguments),
             folder=folder,
             LC_ALL="C.UTF-8",
             WINEPREFIX=str(folder / "wine"),

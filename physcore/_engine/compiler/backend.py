@@ -75,7 +75,6 @@ def linked(objects: Sequence[Path], platform: Platform) -> bytes:
         output = f"kernels{platform.suffix}"
         options = ["-target", platform.linker_target, "-shared", "-O2", "-s", "-fvisibility=hidden", "-o", output]
         command = [sys.executable, "-m", "ziglang", "cc", *options, *sources, "-lm"]
-        subprocess.run(
-            command, cwd=scratch, env=os.environ | {"ZIG_LOCAL_CACHE_DIR": scratch}, stdout=sys.stderr, check=True
-        )
+        variables = os.environ | {"ZIG_LOCAL_CACHE_DIR": scratch}
+        subprocess.run(command, cwd=scratch, env=variables, stdout=sys.stderr, check=True)
         return Path(scratch, output).read_bytes()

@@ -31,6 +31,7 @@ class Unlinked(codegen.CPUCodeLibrary):
     """One function's code, and what it calls. Numba's own would optimise and assemble each helper with all it calls."""
 
     def _optimize_functions(self, module: llvm.ModuleRef) -> None:
+        """Only enough to make it quick to copy."""
         passes = llvm.create_new_module_pass_manager()
         passes.add_sroa_pass()
         passes.add_simplify_cfg_pass()
@@ -48,7 +49,7 @@ class Unlinked(codegen.CPUCodeLibrary):
         for library in libraries:
             libraries += [each for each in dict.fromkeys(library._linking_libraries) if each not in libraries]
         for library in libraries[1:]:
-            if isinstance(library, Unlinked):
+            if isinstance(library, Unlinked):  # the other is numba's allocator
                 module.link_in(library._final_module, preserve=True)
         return module
 

@@ -26,14 +26,7 @@ _ALL = (
     Platform("linux-x64", "x86_64-unknown-linux-gnu", X86, "x86_64-linux-gnu.2.17", "manylinux2014_x86_64", ".so"),
     Platform("windows-x64", "x86_64-pc-windows-gnu", X86, "x86_64-windows-gnu", "win_amd64", ".dll"),
     Platform("macos-x64", "x86_64-apple-macosx11.0", X86, "x86_64-macos.11.0", "macosx_11_0_x86_64", ".dylib"),
-    Platform(
-        "macos-arm64",
-        "arm64-apple-macosx11.0",
-        ARM,
-        "aarch64-macos.11.0",
-        "macosx_11_0_arm64",
-        ".dylib",
-    ),
+    Platform("macos-arm64", "arm64-apple-macosx11.0", ARM, "aarch64-macos.11.0", "macosx_11_0_arm64", ".dylib"),
     Platform("linux-arm64", "aarch64-linux-gnu", ARM, "aarch64-linux-gnu.2.17", "manylinux2014_aarch64", ".so"),
 )
 PLATFORMS = {each.name: each for each in _ALL}
