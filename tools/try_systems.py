@@ -19,7 +19,7 @@ from physcore._engine.runtime.platforms import PLATFORMS
 from . import wheels
 from .wheels import ROOT
 
-AWKWARD = "Zoë's files 箱"  # everything lies in a folder of this name
+AWKWARD = "Fichiers de Zoë 箱"  # everything lies in a folder of this name
 GOLDEN = "from physcore.tests import golden; golden.check({})"
 LONGEST = 900  # s for one command
 WINDOWS_TESTS = (  # of what goes differently there: mapped files, 32-bit integers and processes
@@ -42,7 +42,14 @@ def make_python(folder: Path, system: str, version: str) -> None:
 
 
 def install(folder: Path, platform: str, python: str, *packages: str | Path) -> None:
-    wheels.pip("install", "--no-compile", f"--target={folder}", *wheels.options_for(platform, python), *packages)
+    wheels.pip(
+        "install",
+        "--no-compile",
+        "--no-warn-conflicts",
+        f"--target={folder}",
+        *wheels.options_for(platform, python),
+        *packages,
+    )
 
 
 def install_with_tests(folder: Path, platform: str, python: str, *others: str) -> None:

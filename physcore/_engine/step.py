@@ -52,8 +52,6 @@ class Stepper:
         self.seconds: dict[str, float] = {}
         self._glue: GlueStage | None = None
         self._soft: SoftStage | None = None
-        for name in Stages.fields:
-            self.head["stages"][name] = self.pool.board.address if name == "board" else library.address(name)
         self._make_ready()
 
     def step(self, timestep: float, sleeping: bool, deformed: Iterable[int], watch: Callable[[], None]) -> None:
@@ -251,6 +249,8 @@ class Stepper:
     def _make_ready(self) -> None:
         """Capacity and stages for all that the world now holds."""
         head, tables = self.head, self.tables
+        for name in Stages.fields:  # again after a restore, which brings another world's
+            head["stages"][name] = self.pool.board.address if name == "board" else library.address(name)
         capacity.for_bodies(tables)
         capacity.for_workers(tables, self.pool.threads)
         capacity.for_events(tables)

@@ -45,6 +45,7 @@ def planarized(rows: dict[str, Rows], reach: float, flat: float) -> Floats | Non
         return None  # a smooth hull has small ones by chance
     polygons = np.flatnonzero(is_free & (faces["corner_count"] > 3))  # these must stay flat as their corners move
     sides += [(polygons[i : i + 1], faces["normal"][face]) for i, face in enumerate(polygons)]
+    sides.sort(key=lambda side: -areas[side[0]].sum())  # so that a small one never tilts a large one
     rings = np.split(loops, firsts[1:])
     groups = [(np.unique(np.concatenate([rings[face] for face in members])), normal) for members, normal in sides]
     moved = _snapped(vertices, groups, reach, flat)

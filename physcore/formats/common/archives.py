@@ -117,7 +117,7 @@ class Reader:
                 raise InvalidFileError(f"{self.path}: its arrays take over {MAX_READ >> 30} GB, the most allowed")
             with self._zip.open(info) as member:
                 header = npy.read_header(member, info.file_size)
-                if not is_mapped:
+                if not (is_mapped and header.size):
                     return npy.read_rows(member, header)
                 if MAPS_A_COPY:
                     return header.array(_mapped_copy(member))

@@ -32,7 +32,7 @@ def command(tmp_path, monkeypatch, capsys):
     Path("drop.toml").write_text(DROP)
 
     def run(line, status=0):
-        assert main(line.split()) == status
+        assert main([word.replace("KEPT", str(FOLDER)) for word in line.split()]) == status
         return capsys.readouterr()
 
     return run
@@ -57,7 +57,7 @@ def test_run_takes_settings_from_a_file(command):
 
 
 def test_json_has_no_nan(command):
-    result = json.loads(command(f"run {FOLDER / 'scene-1.toml'} --frames 1 --json").out, parse_constant=pytest.fail)
+    result = json.loads(command("run KEPT/scene-1.toml --frames 1 --json").out, parse_constant=pytest.fail)
     assert result["bodies"][16]["position"] == [None] * 3
 
 
@@ -85,9 +85,7 @@ def test_a_mistake_is_one_line_and_writes_nothing(line, message, command):
 def test_check_goes_through_every_file(command):
     Path("bad.toml").write_text(DROP.replace("radius", "radios"))
     names = ("scene-1.toml", "settings-1.toml", "snapshot-1.snapshot", "recording-1.recording")
-    results = json.loads(command(f"check --json bad.toml {' '.join(str(FOLDER / name) for name in names)}", 1).out)[
-        "files"
-    ]
+    results = json.loads(command(f"check --json bad.toml {' '.join('KEPT/' + name for name in names)}", 1).out)["files"]
     assert "line 5" in results[0]["error"]
     assert [result.get("kind") for result in results] == [None, "scene", "settings", "snapshot", "recording"]
     assert command("check drop.toml").out == "drop.toml: a valid scene file with 1 body, and it round-trips\n"
@@ -153,7 +151,7 @@ def test_a_run_that_is_too_long_for_a_page_is_thinned(command, monkeypatch):
 
 
 def test_warm_up_says_where_the_kernels_are(command):
-    assert str(pc.cache_folder()) in command("warm-up").out
+    assert Path(command("warm-up").out.strip().split(", in ")[1]).is_file()
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a terminal and signals")

@@ -107,13 +107,14 @@ def test_hull_with_few_corners_or_no_tolerance_is_exact():
     assert len(positions(hull.convex_hull((meshes.cube(1, 70)[0] @ TURN.T).astype(np.float32).astype(float)))) == 8
 
 
-def test_simplified_hull_keeps_its_large_faces():
+@pytest.mark.parametrize("turn", Rotation.random(6, 0).as_matrix())
+def test_simplified_hull_keeps_its_large_faces(turn):
     rounding = meshes.ball(0.1, 31)[0]
     points = np.concatenate([rounding + corner for corner in CUBE[0]])
-    planes = hull.convex_hull(points @ TURN.T).rows["faces"]
+    planes = hull.convex_hull(points @ turn.T).rows["faces"]
     for axis in np.concatenate([np.eye(3), -np.eye(3)]):
-        plane = planes[(planes["normal"] @ TURN @ axis).argmax()]
-        assert plane["normal"] == pytest.approx(TURN @ axis, abs=1e-6)
+        plane = planes[(planes["normal"] @ turn @ axis).argmax()]
+        assert plane["normal"] == pytest.approx(turn @ axis, abs=1e-6)
         assert plane["offset"] == pytest.approx((points @ axis).max(), abs=1e-6)
 
 

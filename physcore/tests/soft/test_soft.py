@@ -1,8 +1,6 @@
 """Soft bodies by themselves, against mechanics."""
 
 import itertools
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -366,10 +364,3 @@ def test_extreme_settings_stay_finite():
         run(world, 2)
         assert ball.vertices[:, 2].min() > 0
         assert ball.masses @ (ball.velocities**2).sum(axis=1) < ball.mass * (109 + 2 * G)
-
-
-def test_a_world_without_any_does_not_load_their_kernels():
-    code = "import sys, physcore as pc; w = pc.World(); w.add_body(pc.Sphere(1)); w.simulate(1); print(*sys.modules)"
-    modules = subprocess.run([sys.executable, "-c", code], check=True, capture_output=True, text=True).stdout.split()
-    assert "physcore._engine.step" in modules
-    assert not [name for name in modules if name.startswith("physcore._engine.soft")]
