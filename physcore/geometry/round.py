@@ -52,7 +52,7 @@ def capsule(radius: float, length: float, center: Floats) -> Geometry:
 
 def frustum(bottom_radius: float, top_radius: float, height: float, center: Floats) -> Geometry:
     """A cylinder or a cone. Its mass properties are integrated over slices, by Gauss-Legendre quadrature."""
-    shares, weights = np.polynomial.legendre.leggauss(3)  # exact, since no integrand is above the fourth degree
+    shares, weights = np.sqrt(0.6) * np.array([-1, 0, 1]), np.array([5, 8, 5]) / 9  # exact to the fifth degree
     heights, radii = height * (shares + 1) / 2, bottom_radius + (top_radius - bottom_radius) * (shares + 1) / 2
     slices = np.pi * np.square(radii) * weights * height / 2
     rise = height / 2 if bottom_radius == top_radius else float(np.average(heights, weights=slices))

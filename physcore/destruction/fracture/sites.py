@@ -28,7 +28,8 @@ def choose(source: SourceSolid, count: int, random: Random, impact: Floats | Non
         points, weights, wanted = strata.pop()
         middle = np.average(points, axis=0, weights=weights)
         if wanted == 1:
-            sites.append(middle + JITTER * (points[random.integers(len(points))] - middle))
+            point = points[random.integers(len(points))]
+            sites.append((middle + JITTER * (point - middle), point))
             continue
         spread = eigh(matmul((points - middle).T * weights, points - middle))
         across = matmul(spread[1], np.abs(spread[0]) * random.normal(3))  # mostly the long way, but with no grain
@@ -36,7 +37,9 @@ def choose(source: SourceSolid, count: int, random: Random, impact: Floats | Non
         cut = np.searchsorted(np.cumsum(weights[order]), weights.sum() * first / wanted)
         near, far = np.split(order, [np.clip(cut, first, len(order) - (wanted - first))])
         strata += [(points[far], weights[far], wanted - first), (points[near], weights[near], first)]
-    return np.array(sites)
+    jittered, inside = np.array(sites).swapaxes(0, 1).copy()
+    is_inside = np.array(source.solid.winding_number(jittered)) == 1  # the middle of a bent stratum need not be
+    return np.where(is_inside[:, None], jittered, inside)
 
 
 def _candidates(source: SourceSolid, wanted: int, random: Random, impact: Floats | None) -> tuple[Floats, Floats]:

@@ -49,7 +49,7 @@ SOLIDS = {
 def test_closed_pieces_add_up_to_the_whole_and_know_their_sources(name, impact):
     (vertices, triangles), volume = SOLIDS[name]
     shards = pc.fracture(vertices, triangles, 30, impact=vertices[0] if impact else None)
-    assert len(shards) >= 27
+    assert len(shards) >= 30
     assert sum(volume_of(shard.vertices, shard.triangles) for shard in shards) == pytest.approx(volume, rel=1e-6)
     for shard in shards:
         sides = np.stack([shard.triangles, np.roll(shard.triangles, 1, axis=1)], axis=-1).reshape(-1, 2)

@@ -97,7 +97,7 @@ def test_equal_columns_are_found_among_32_bit_integers_as_windows_makes():
 
 SYSTEM_MATHS = re.compile(
     r"(np|math)\.(a(rc)?)?(sin|cos|tan)[ch2]?|(np|math)\.(exp(m1|2)?|log(2|10|1p)?|pow(er)?|cbrt|hypot|dist|geomspace)"
-    r"|np\.(linalg|einsum|dot|vdot|inner|matmul|tensordot|cov|interp|argpartition|polyval)"
+    r"|np\.(linalg|einsum|dot|vdot|inner|matmul|tensordot|cov|interp|argpartition|poly\w+)"
     r"|(rng|state)\.(uniform|normal|dirichlet|choice)"
 )
 EXACT_POWER = re.compile(r"2(\.0)? \*\* \(?-?\d+\)?|\d+ \*\* \d+")
