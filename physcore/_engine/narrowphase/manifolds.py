@@ -59,6 +59,13 @@ def recycle(state: State, pair: Pair, query: PairQuery, sweep: Sweep) -> bool:
 
 
 @inline
+def may_roll(query: PairQuery, candidate: ManifoldCandidate) -> bool:
+    """If so, a point that was kept would be a corner on it. A cap that lies flat must keep its own, or they wander."""
+    kind = min(query.a.shape_kind, query.b.shape_kind)
+    return kind == SPHERE or (kind == ROUND and candidate.count < 3)
+
+
+@inline
 def cache_pose(state: State, pair: Pair, query: PairQuery, start: Sweep, may_recycle: bool, clearance: float) -> None:
     """Note B's pose for `recycle`. A pair that is apart may drift by its `clearance`, less the speculative distance."""
     pair.origin, pair.turn = start.pose.origin, start.turn

@@ -6,8 +6,8 @@ from ...geometry.hull import hull_of
 from ...geometry.scratch import scratch_of
 from ...runtime.decorators import inline, kernel
 from ...runtime.vectors import ZERO
-from ...state import ROUND, SPHERE, Collider, Pair, State
-from ..manifolds import cache_pose
+from ...state import SPHERE, Collider, Pair, State
+from ..manifolds import cache_pose, may_roll
 from ..reduction import split_candidates
 from ..toi import PairQuery, Sweep, gap_at_start, pair_query, sweep_at
 from .hulls import collide_hulls
@@ -26,8 +26,7 @@ def _finish(state: State, pair: Pair, query: PairQuery, start: Sweep, sweep: Swe
         point.separation = gap_at_start(sweep, point.separation, candidate.normal, point.arm)
     result.count = split_candidates(scratch_of(state, worker).candidates, min(candidate.count, 1))
     result.frame, result.time, result.gap = sweep.frame, sweep.time, gap
-    rolls = min(query.a.shape_kind, query.b.shape_kind) <= ROUND  # a kept point would be a corner on it
-    may_recycle = sweep.time == 0.0 and (not rolls if candidate.count else gap > query.margin)
+    may_recycle = sweep.time == 0.0 and (not may_roll(query, candidate) if candidate.count else gap > query.margin)
     cache_pose(state, pair, query, start, may_recycle, 0.0 if candidate.count else gap)
 
 

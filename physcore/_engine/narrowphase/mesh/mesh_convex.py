@@ -12,8 +12,8 @@ from ...geometry.triangles import Mesh, has_area, mesh_of
 from ...runtime.decorators import inline, kernel
 from ...runtime.maths import box_reach, highest, inverted, length, lowest, transform
 from ...runtime.vectors import ONES, ZERO, Vec
-from ...state import HULL, NONE, ROUND, SPHERE, Collider, Pair, State
-from ..manifolds import cache_pose
+from ...state import HULL, NONE, SPHERE, Collider, Pair, State
+from ..manifolds import cache_pose, may_roll
 from ..reduction import reduce_candidate, split_candidates
 from ..toi import PairQuery, Sweep, criteria_at, pair_query, sweep_at
 from .frames import mesh_is_b
@@ -75,10 +75,11 @@ def _next_triangle(mesh: Mesh, box: Region, scratch: Scratch, top: int) -> tuple
 def finish_mesh(state: State, pair: Pair, query: PairQuery, start: Sweep, count: int, worker: int) -> None:
     """Reduce the candidates and fill the result. A rolling shape and a deforming mesh are never recycled."""
     result, candidates = state.collide_results[worker], scratch_of(state, worker).candidates
+    rolls = False
     for i in range(count):
         reduce_candidate(candidates[i], criteria_at(query, start))
+        rolls |= may_roll(query, candidates[i])
     result.count, result.frame, result.time, result.gap = split_candidates(candidates, count), start.frame, 0.0, inf
-    rolls = count > 0 and min(query.a.shape_kind, query.b.shape_kind) <= ROUND
     cache_pose(state, pair, query, start, not rolls and state.shapes[query.a.shape].first_move == NONE, 0.0)
 
 
