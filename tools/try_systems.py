@@ -21,6 +21,7 @@ from .wheels import ROOT
 
 AWKWARD = "Fichiers de Zoë 箱"  # everything lies in a folder of this name
 GOLDEN = "from physcore.tests import golden; golden.check({})"
+QUICK = "*sorted({*golden.SCENES} - {'pile'}), threads=1"  # emulated, the long scene takes a quarter of an hour
 LONGEST = 900  # s for one command
 WINDOWS_TESTS = (  # of what goes differently there: mapped files, 32-bit integers and processes
     "formats/test_recording_files.py",
@@ -105,7 +106,7 @@ def arm(folder: Path) -> None:
     make_python(folder / "python", "linux-aarch64", "3.13")
     install_with_tests(folder / "library", "linux-arm64", "3.13")
     emulator = "qemu-aarch64", "-cpu", "neoverse-n1", "-L", "/usr/aarch64-linux-gnu"
-    run(*emulator, folder / "python/bin/python3.13", "-c", GOLDEN.format(""), folder=folder / "library")
+    run(*emulator, folder / "python/bin/python3.13", "-c", GOLDEN.format(QUICK), folder=folder / "library")
 
 
 def old_x86(folder: Path) -> None:

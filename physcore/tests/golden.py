@@ -143,9 +143,9 @@ def expected():
     return json.loads((FOLDER / "golden.json").read_text("utf-8"))
 
 
-def check(*names):
+def check(*names, threads=2):
     """Exits with an error if any of these scenes, or of all, misses its hash."""
-    if wrong := [name for name in names or SCENES if hash_of(name, 2) != expected()[name]]:
+    if wrong := [name for name in names or SCENES if hash_of(name, threads) != expected()[name]]:
         sys.exit(f"These scenes miss their golden hash: {', '.join(wrong)}")
 
 

@@ -66,6 +66,13 @@ def is_in_net(state: State, index: int) -> bool:
 
 
 @inline
+def _most_approach(state: State, entry: ActivePair) -> float:
+    """In m/s. A recycled manifold keeps the approach that it was found with, even once its bodies have stopped."""
+    a, b = state.colliders[state.pairs[entry.pair].colliders[0]], state.colliders[state.pairs[entry.pair].colliders[1]]
+    return length(a.coast - b.coast) / state.timestep
+
+
+@inline
 def _is_heavy_impact(state: State, entry: ActivePair) -> bool:
     a, b = state.body_nodes[leader_of(state, entry.body_a)], state.body_nodes[leader_of(state, entry.body_b)]
     if not (is_solved(a) and is_solved(b) and max(a.mass, b.mass) > SIMILAR_MASS_RATIO * min(a.mass, b.mass)):
@@ -75,6 +82,7 @@ def _is_heavy_impact(state: State, entry: ActivePair) -> bool:
         load = state.contact_loads[index]
         approach = max(approach, load.approach_b if a.mass < b.mass else load.approach_a)
         index = state.manifold_nodes[index].next
+    approach = min(approach, _most_approach(state, entry))
     return approach > HEAVY_IMPACT_SPEED * bounce_speed(state, light.size, light.acceleration_magnitude)
 
 
@@ -86,7 +94,8 @@ def _count_landings(state: State, entry: ActivePair) -> int:
     while index != NONE:
         load = state.contact_loads[index]
         if state.manifold_nodes[index].points > 2 and state.contact_results[index].strain == 0.0:
-            count += load.approach_a + load.approach_b > bounce_speed(state, node.size, node.acceleration_magnitude)
+            approach = min(load.approach_a + load.approach_b, _most_approach(state, entry))
+            count += approach > bounce_speed(state, node.size, node.acceleration_magnitude)
         index = state.manifold_nodes[index].next
     return count
 

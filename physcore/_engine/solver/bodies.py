@@ -175,7 +175,7 @@ def load_bodies(state: State, begin: int, end: int, worker: int) -> None:
                 inverse_mass.joint_stiffness = 1.0 / (1 << max(node.substep_level - needed_level(state, node), 0))
             if not node.joint_count:  # a motor's steady push would pass for an impact
                 inverse_mass.mass_ratio = state.island_stats[state.body_nodes[index].island].heaviest / body.mass
-            if state.body_nodes[index].placed_until >= state.step:
+            if state.body_nodes[index].placed_until >= state.step + (state.tick > 0):  # later, overlaps are its own
                 travel = length(body.linear_velocity) * state.timestep
                 inverse_mass.was_depenetrated = travel < state.tuning.slop * state.bodies[index].size
         else:

@@ -16,20 +16,23 @@ from .constraints import store_velocities
 from .contacts.blocks import block_of
 from .contacts.jacobians import apply_normal, normal_speed, sag, separation
 
-MIN_START_OVERLAP = 0.02  # slops; the soft constraint takes care of less
+MIN_START_OVERLAP = 0.02  # slops; the soft constraint takes care of less, and of what is within twice its sag
+MANIFOLD_ITERATIONS = 4  # one would tilt a face towards its last point, and in a tall stack the tilts add up
 DEPENETRATION_SPEED = 0.5  # of the fastest push
 
 
 @inline
 def find_start_overlap(state: State, block: ContactBlock, count: int, overlap: float, was_depenetrated: bool) -> None:
-    """Depenetration rotates bodies into new overlaps. Any depth beyond twice the load's sag is start overlap too."""
-    depth = splat(0.0)
+    """Depenetration rotates bodies into new overlaps. Depth a slop beyond twice the load's sag is start overlap too."""
+    depth, least = splat(0.0), MIN_START_OVERLAP * block.slop
     for i in range(count):
         point = block.points[i]
-        overlap = where(was_depenetrated, maximum(overlap, -point.separation - 2.0 * sag(block, point)), overlap)
+        unexplained = -point.separation - 2.0 * sag(block, point) - block.slop
+        overlap = where(was_depenetrated, maximum(overlap, unexplained), overlap)
+        least = maximum(least, 2.0 * sag(block, point))
         depth, point.scratch_impulse = maximum(depth, -point.separation), splat(0.0)
     overlap = minimum(overlap, depth)
-    block.depth, block.start_overlap = depth, where(overlap > MIN_START_OVERLAP * block.slop, overlap, 0.0)
+    block.depth, block.start_overlap = depth, where(overlap > least, overlap, 0.0)
     if bits(block.start_overlap > 0.0) and not state.any_overlapped:
         state.any_overlapped = True
 
@@ -49,8 +52,8 @@ def depenetrate(state: State, begin: int, end: int, worker: int) -> None:
         a, b = gather(state.velocities, indices.a), gather(state.velocities, indices.b)
         most = minimum(block.start_overlap, block.max_push_speed * (DEPENETRATION_SPEED * state.timestep))
         share = most / maximum(block.depth, most + TINY)  # of each point's depth, so that faces keep their angle
-        for i in range(indices.form):
-            point = block.points[i]
+        for i in range(indices.form * (MANIFOLD_ITERATIONS if indices.form > 1 else 1)):
+            point = block.points[i % indices.form]
             wanted = -point.separation * where(point.separation < 0.0, share, 1.0)
             error = wanted + block.normal_speed - normal_speed(block, point, a, b)
             total = maximum(point.scratch_impulse + point.effective_mass * error, 0.0)

@@ -10,7 +10,7 @@ from ..state import COLORS, CONTACTS, JOINTS, OVERFLOW, SUBSTEP_LEVELS, WARM_STA
 
 BLOCK_GRAIN = 8  # fewer blocks are not worth handing to another thread
 SYSTEM_GRAIN = 2
-DEPENETRATION_SWEEPS = 12
+MIN_DEPENETRATION_SWEEPS = 12  # or as many as the substeps take: a tall stack needs more of both
 MAX_RESTITUTION_SWEEPS = 64  # in a substep; what still approaches after that is stopped like any contact
 
 
@@ -103,7 +103,7 @@ def _substep(state: State, board: Board, address: int, group: SubstepGroup, earl
 
 
 @inline
-def _depenetrate_group(state: State, board: Board, address: int, group: SubstepGroup) -> None:
+def _depenetrate_group(state: State, board: Board, address: int, group: SubstepGroup, substeps: int) -> None:
     stages, contacts, joints = state.stages, group.batches[CONTACTS], group.batches[JOINTS]
     kinematic, first, end = state.first_dynamic_slot // WIDTH, group.first_slot // WIDTH, group.end_slot // WIDTH
     state.is_depenetrating = True
@@ -111,7 +111,7 @@ def _depenetrate_group(state: State, board: Board, address: int, group: SubstepG
     share(board, stages.begin_depenetration, address, first, end, 4 * BLOCK_GRAIN)
     _each_block(board, stages.prepare_joints, address, joints)
     _sweep(board, stages.linearize_joints, address, joints)
-    for _ in range(DEPENETRATION_SWEEPS):
+    for _ in range(max(MIN_DEPENETRATION_SWEEPS, 2 * substeps)):
         _sweep(board, stages.depenetrate, address, contacts)
         _sweep(board, stages.relax_joints, address, joints)
     share(board, stages.end_depenetration, address, 0, kinematic, 4 * BLOCK_GRAIN)
@@ -131,7 +131,7 @@ def _solve_group(state: State, board: Board, address: int, level: int) -> None:
     share(board, stages.load_bodies, address, first, end, BLOCK_GRAIN)
     _each_block(board, stages.prepare_contacts, address, group.batches[CONTACTS])
     if state.any_overlapped:
-        _depenetrate_group(state, board, address, group)
+        _depenetrate_group(state, board, address, group, substeps)
     _each_block(board, stages.prepare_joints, address, group.batches[JOINTS])
     early = _list_systems(state, level, 0, True)
     systems = _list_systems(state, level, early, False)

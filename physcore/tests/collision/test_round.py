@@ -108,3 +108,16 @@ def test_spun_coin_never_gains_energy_and_ends_flat(ground):
     assert (energies - np.minimum.accumulate(energies)).max() < 0.02 * energies[0]
     assert coin.is_sleeping
     assert coin.position[2] == pytest.approx(0.001, abs=2e-5)
+
+
+@pytest.mark.parametrize("ground", ["plane", "mesh"])
+def test_caps_that_lie_flat_keep_their_contact_points(ground):
+    """Points that were found afresh would wander round the rim, and jolt a coin that is loaded off centre."""
+    world = on(ground, sleeping=False)
+    places = np.column_stack([np.random.default_rng(0).uniform(-0.4, 0.4, (8, 2)), 0.1 + 0.2 * np.arange(8)])
+    world.add_bodies(pc.Cylinder(1.2, 0.2), positions=places)
+    run(world, 2)
+    before = world.contacts()["point"]
+    run(world, 0.5)
+    assert world.statistics.examined_pairs == 0
+    assert world.contacts()["point"] == pytest.approx(before, abs=1e-4)
