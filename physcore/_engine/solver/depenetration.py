@@ -23,11 +23,11 @@ DEPENETRATION_SPEED = 0.5  # of the fastest push
 
 @inline
 def find_start_overlap(state: State, block: ContactBlock, count: int, overlap: float, was_depenetrated: bool) -> None:
-    """Depenetration rotates bodies into new overlaps. Depth a slop beyond twice the load's sag is start overlap too."""
+    """Depenetration rotates bodies into new overlaps. Half a slop beyond twice the sag is start overlap too."""
     depth, least = splat(0.0), MIN_START_OVERLAP * block.slop
     for i in range(count):
         point = block.points[i]
-        unexplained = -point.separation - 2.0 * sag(block, point) - block.slop
+        unexplained = -point.separation - 2.0 * sag(block, point) - 0.5 * block.slop
         overlap = where(was_depenetrated, maximum(overlap, unexplained), overlap)
         least = maximum(least, 2.0 * sag(block, point))
         depth, point.scratch_impulse = maximum(depth, -point.separation), splat(0.0)
