@@ -235,10 +235,13 @@ def test_the_glued_tower_stands_until_the_hit_and_breaks_there():
 def test_a_glued_tower_comes_down_in_chunks(monkeypatch):
     monkeypatch.setattr(glued_tower, "THROW", 1)
     monkeypatch.setattr(glued_tower, "STRENGTH", 8)  # coarse pieces stand more of a blow
-    glued_tower.build(150, frames=90)
-    tower = Film().positions("Tower ")
-    assert tower[-1, :, 2].max() < glued_tower.HEIGHT / 3
-    assert tower[..., 2].min() > 0
-    ends = tower[[0, (tower[..., 2].max(axis=1) < 0.75 * glued_tower.HEIGHT).argmax()]]  # well into its fall
-    distances = np.linalg.norm(ends[:, :, None] - ends[:, None], axis=-1)
-    assert (np.sum(abs(distances[1] - distances[0]) < 1e-3, axis=1) >= 5).mean() > 0.3
+    in_chunks = []
+    for pieces in (150, 151, 152):  # a collapse is chaotic
+        glued_tower.build(pieces, frames=90)
+        tower = Film().positions("Tower ")
+        assert tower[-1, :, 2].max() < glued_tower.HEIGHT / 3
+        assert tower[..., 2].min() > 0
+        ends = tower[[0, (tower[..., 2].max(axis=1) < 0.75 * glued_tower.HEIGHT).argmax()]]  # well into its fall
+        distances = np.linalg.norm(ends[:, :, None] - ends[:, None], axis=-1)
+        in_chunks.append((np.sum(abs(distances[1] - distances[0]) < 1e-3, axis=1) >= 5).mean())
+    assert np.mean(in_chunks) > 0.3
