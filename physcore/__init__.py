@@ -19,6 +19,9 @@ from .common.folders import cache_folder
 from .common.version import __version__
 from .destruction.fracture import Shard, fracture
 from .destruction.glue import Glue
+from .directing.blasts import Blast
+from .directing.emitters import Emitter
+from .directing.triggers import Trigger
 from .forces.areas import Area
 from .forces.fields import Field
 from .forces.kinds import Drag, Harmonic, LennardJones, Magnetic, Radial, Sampled, Turbulence, Vortex, Wind
@@ -44,6 +47,7 @@ from .joints import (
 )
 from .queries import Hit, Separation
 from .results.events import Events
+from .results.looping import blend_into_loop
 from .results.recording import Recording
 from .results.report import Finding, Report
 from .results.statistics import Statistics
@@ -76,6 +80,7 @@ __all__ = [
     "Area",
     "Axis",
     "BallJoint",
+    "Blast",
     "Bodies",
     "Body",
     "Box",
@@ -87,6 +92,7 @@ __all__ = [
     "Cylinder",
     "DistanceJoint",
     "Drag",
+    "Emitter",
     "Events",
     "Field",
     "FileAccessError",
@@ -138,11 +144,13 @@ __all__ = [
     "Statistics",
     "Track",
     "TriangleMesh",
+    "Trigger",
     "Turbulence",
     "Vortex",
     "Wind",
     "World",
     "__version__",
+    "blend_into_loop",
     "cache_folder",
     "debug",
     "fracture",

@@ -9,6 +9,7 @@ from time import perf_counter
 from typing import Any
 
 from .bodies.edits import apply_edits
+from .bodies.following import aim_followers, let_go_when_hit
 from .bodies.resizing import fit_sizes, resize_bodies
 from .bodies.sleep import fall_asleep, retire_idle
 from .bodies.stage import advance_clock
@@ -57,12 +58,17 @@ class Stepper:
     def step(self, timestep: float, sleeping: bool, deformed: Iterable[int], watch: Callable[[], None]) -> None:
         """`deformed` lists the meshes whose vertices move. `watch` follows the passes that open a split step."""
         self._begin(timestep, deformed)
+        if has_followers := len(self.tables["followers"]):
+            self._timed("forces", aim_followers, self.state)
+            self._timed("edits", self._apply_edits)
         with self._threads(), SplitStep(self.tables, deformed) as split:
             self._take_pass()
             if self.head["is_split"]:
                 self._take_short_passes(split, watch)
         if self.head["area_count"] and self.head["awake_count"]:
             self._timed("events", report_areas, self.tables)
+        if has_followers:
+            self._timed("events", let_go_when_hit, self.state)
         self._timed("sleep", self._sleep, sleeping)
         self._timed("edits", fit_sizes, self.tables)
 

@@ -18,9 +18,9 @@ from ..settings import Settings
 from ..shapes import Plane
 from . import properties
 from .attachments import Attachment, Setting, instance_of
-from .body import Body
+from .body import Bodies, Body
 
-NOT_KEYED = ("position", "rotation", "linear_velocity", "angular_velocity")  # of a body: motion is `Body.follow`'s
+NOT_KEYED = ("position", "rotation", "linear_velocity", "angular_velocity", "death_time")  # motion is `Body.follow`'s
 STEPPED = ("layers", "mask", "seed")  # whole numbers with nothing between them
 
 
@@ -46,7 +46,7 @@ class Track:
         for value in self.values if needs_parent or not self._has_no_parent else ():
             _check(target, self._root, self._with(value))
         is_number = all(np.asarray(value).dtype.kind in "iuf" for value in self.values)
-        is_switch = isinstance(getattr(target, self._root), bool) or self._root.startswith("lock_")
+        is_switch = isinstance(getattr(target, self._root, None), bool) or self._root.startswith("lock_")
         is_number = is_number and len({*map(np.shape, self.values)}) == 1
         self.smooth = bool(smooth) and is_number and not is_switch and self._root not in STEPPED
         if self.smooth:  # so that float32 keys are mixed as they will be once they have been saved
@@ -59,11 +59,14 @@ class Track:
         if self._has_no_parent:
             return time
         value, changes = self._at(time)
-        if not np.array_equal(value, self._current()):
+        if isinstance(self.target, Bodies):
+            _set_on_present(self.target, self._root, value)
+        elif not np.array_equal(value, self._current()):
             setattr(self.target, self._root, self._with(value))
-        if changes == time and isinstance(self.target, Attachment) and np.ndim(value) == 0:
+        if changes == time and isinstance(self.target, Attachment) and np.ndim(value) <= 1:
             after = int(np.searchsorted(self.times, time, side="right"))
-            rise = self.values[after] - self.values[after - 1]
+            with np.errstate(invalid="ignore"):  # of a limit that stays infinite
+                rise = np.subtract(self.values[after], self.values[after - 1])
             self.target._set_rate(self.name, rise / (self.times[after] - self.times[after - 1]))
         return changes
 
@@ -79,6 +82,8 @@ class Track:
 
     def _is_overridden(self, time: float) -> bool:
         """Whether the property has been given another value than the keys' own."""
+        if isinstance(self.target, Bodies):
+            return False
         keyed = _check(self.target, self._root, self._with(self._at(time)[0]))
         return not np.array_equal(getattr(self.target, self._root), keyed)
 
@@ -100,15 +105,22 @@ class Track:
             checks.choice(path[0], owner, "the property", whole.__dataclass_fields__)
             return dataclasses.replace(whole, **{path[0]: replaced(getattr(whole, path[0]), path[1:])})  # type: ignore[type-var]
 
-        return replaced(getattr(self.target, self._root), self._path)
+        return replaced(getattr(self.target, self._root, None), self._path)
 
     @property
     def _has_no_parent(self) -> bool:
         """Whether the motor or spring that it keys has been taken off."""
-        whole = getattr(self.target, self._root)
+        whole = getattr(self.target, self._root, 0)
         for part in self._path[:-1]:
             whole = getattr(whole, part, None)
         return bool(self._path) and whole is None
+
+
+def _set_on_present(bodies: Bodies, name: str, value: Any) -> None:
+    storage, source = bodies._storage, properties.BY_NAME[name]
+    rows = storage.rows_of(bodies._indices)
+    is_present = ~properties.is_removed(storage, rows)
+    source.store(storage, rows[is_present], source.encode(value, "bodies", len(rows))[is_present])
 
 
 def _as_floats(value: Any) -> Any:
@@ -125,7 +137,7 @@ def _lerp(start: Any, end: Any, share: float, /) -> Any:
 
 
 def _keyable(target: Any) -> list[str]:
-    if isinstance(target, Body):
+    if isinstance(target, Body | Bodies):
         return [name for name in properties.BY_NAME if name not in NOT_KEYED]
     if isinstance(target, Attachment):
         return [name for name in dir(type(target)) if isinstance(getattr(type(target), name), Setting)]
@@ -134,6 +146,12 @@ def _keyable(target: Any) -> list[str]:
 
 def _check(target: Any, name: str, value: Any) -> Any:
     """Returns the value as the property would hold it."""
+    if isinstance(target, Bodies):
+        rows = properties.BY_NAME[name].encode(value, repr(target), len(target))
+        if name == "kind":
+            is_plane = np.array([isinstance(body.shape, Plane) for body in target])
+            properties.require_movable(rows, is_plane, lambda row: repr(target[row]))
+        return rows
     if isinstance(target, Body):
         label, source = target._storage.label(target._present()[0]), properties.BY_NAME[name]
         rows = source.encode(value, label, 1)

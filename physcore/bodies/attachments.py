@@ -113,8 +113,8 @@ class Attachment:
         if self._storage is not None:
             self._write(self._storage, before)
 
-    def _set_rate(self, name: str, rate: float) -> None:
-        """Keys change a number by this much a second, in the next step."""
+    def _set_rate(self, name: str, rate: Any) -> None:
+        """Keys change a number or a vector by this much a second, in the next step."""
 
     def _attach(self, storage: Storage, siblings: list[Any]) -> None:
         if self._storage is not None:

@@ -1,4 +1,4 @@
-"""Handles to one body and to many. They hold no state of their own."""
+"""Handles to one body and to many. They hold only serial numbers."""
 
 from __future__ import annotations
 
@@ -32,19 +32,19 @@ class _Handle:
 
     def apply_force(self, force: ArrayLike, point: ArrayLike | None = None) -> None:
         """Push with `force` (N) throughout the next step, at a world point or else the centre of mass."""
-        impulses.add_forces(self._storage, self._indices, *self._wrench(force, "force", point))
+        impulses.add_forces(self._storage, self._present(), *self._wrench(force, "force", point))
 
     def apply_torque(self, torque: ArrayLike) -> None:
         """Turn with `torque` (N·m, world axes) throughout the next step."""
-        impulses.add_forces(self._storage, self._indices, 0.0, self._load(torque, "torque"))
+        impulses.add_forces(self._storage, self._present(), 0.0, self._load(torque, "torque"))
 
     def apply_impulse(self, impulse: ArrayLike, point: ArrayLike | None = None) -> None:
         """Strike with `impulse` (N·s) now, at a world point or else the centre of mass."""
-        impulses.add_impulses(self._storage, self._indices, *self._wrench(impulse, "impulse", point))
+        impulses.add_impulses(self._storage, self._present(), *self._wrench(impulse, "impulse", point))
 
     def apply_angular_impulse(self, impulse: ArrayLike) -> None:
         """Add `impulse` (N·m·s, world axes) to the angular momentum now."""
-        impulses.add_impulses(self._storage, self._indices, 0.0, self._load(impulse, "angular impulse"))
+        impulses.add_impulses(self._storage, self._present(), 0.0, self._load(impulse, "angular impulse"))
 
     def wake(self) -> None:
         """Wake up, along with everything in the same island. A body that is waiting is released, as by any push."""
@@ -63,18 +63,21 @@ class _Handle:
         linear = self._load(value, name)
         if point is None:
             return linear, np.zeros_like(linear)
-        return linear, np.cross(self._vectors(point, "point") - self._storage.bodies["center"][self._indices], linear)
+        return linear, np.cross(self._vectors(point, "point") - self._storage.bodies["center"][self._present()], linear)
 
     def _vectors(self, value: ArrayLike, name: str) -> Floats:
-        return checks.VECTOR.rows(value, lambda row: self._storage.label(self._indices[row]), name, len(self._indices))
+        return checks.VECTOR.rows(
+            value, lambda row: self._storage.label_of(self._indices[row]), name, len(self._indices)
+        )
 
     def _present(self) -> Ints:
-        properties.require_present(self._storage, self._indices)
-        return self._indices
+        """Their rows."""
+        return properties.present_rows(self._storage, self._indices)
 
     def _sleeping(self) -> Flags:
         properties.require_known(self._storage, self._indices)
-        return self._storage.sleeping(self._indices)
+        rows = self._storage.rows_of(self._indices)
+        return self._storage.sleeping(rows) & (rows != state.NONE)
 
 
 class _Column(Generic[T]):
@@ -97,7 +100,7 @@ class _Cell(_Column[T]):
     """A property of one body."""
 
     def read(self, handle: _Handle) -> Any:
-        [value] = frozen(self.source.read(handle._storage, handle._present()))
+        [value] = frozen(self.source.decode(handle._storage.read(self.source.field, handle._present())))
         return value if isinstance(value, np.ndarray) else value.item()
 
 
@@ -125,6 +128,13 @@ class Body(_Handle):
     mask = _Cell[int](properties.MASK, "The layers that it collides with. Each body must be in the other's mask.")
     lock_position = _Cell[Flags](properties.LOCK_POSITION, "World axes along which the centre of mass cannot move.")
     lock_rotation = _Cell[Flags](properties.LOCK_ROTATION, "World axes about which the body cannot turn.")
+    follow_strength = _Cell[float](properties.FOLLOW_STRENGTH, "0 to 1: how firmly it keeps to its track if dynamic.")
+    follow_position = _Cell[float](properties.FOLLOW_POSITION, "The share of that strength that holds its position.")
+    follow_rotation = _Cell[float](properties.FOLLOW_ROTATION, "And the share that holds its rotation.")
+    follow_acceleration = _Cell[float](properties.FOLLOW_ACCELERATION, "m/s²: the hardest that its track pulls it.")
+    let_go_distance = _Cell[float](properties.LET_GO_DISTANCE, "m from its track, past which it stops following.")
+    let_go_speed = _Cell[float](properties.LET_GO_SPEED, "m/s: so does a hit that is faster than this.")
+    death_time = _Cell[float](properties.DEATH_TIME, "The world's time at which it is removed.")
 
     @property
     def index(self) -> int:
@@ -158,7 +168,25 @@ class Body(_Handle):
 
     @property
     def is_removed(self) -> bool:
-        return self.index >= len(self._storage.names) or bool(self._storage.bodies["kind"][self.index] == state.REMOVED)
+        storage = self._storage
+        return self.index >= len(storage.names) or bool(
+            properties.is_removed(storage, storage.rows_of(self._indices))[0]
+        )
+
+    @property
+    def birth_time(self) -> float | None:
+        """The world's time at which it will come to exist, if it has yet to."""
+        return float(self._storage.read("birth_time", self._present())[0]) or None
+
+    @property
+    def has_let_go(self) -> bool:
+        """Of its track. It takes hold again with the next `follow`, or once `follow_strength` has been 0."""
+        return bool(self._storage.read("has_let_go", self._present())[0])
+
+    @property
+    def is_held(self) -> bool:
+        """Whether it was added `held`, and nothing has released it yet."""
+        return bool(self._storage.read("waits", self._present())[0] & state.UNTIL_RELEASED)
 
     @property
     def waits_for_touch(self) -> bool:
@@ -176,47 +204,48 @@ class Body(_Handle):
         """The times, positions and rotations that it follows."""
         if self._storage.read("track", self._present())[0] == state.NONE:
             return None
-        keys = frozen(self._storage.pose_keys(self.index).copy())
+        keys = frozen(self._storage.pose_keys(self._row).copy())
         return keys["time"], keys["position"], keys["rotation"]
 
     @property
     def vertex_keys(self) -> tuple[Floats, Floats] | None:
         """The times that it deforms through, and its shape's `vertices` at each."""
-        deformation = self._storage.deformations.get(int(self._present()[0]))
+        deformation = self._storage.deformations.get(self._row)
         return (deformation.times, frozen(deformation.keys[:, self.shape._geometry.sources])) if deformation else None
 
     @property
     def parent(self) -> Body | None:
         """The body in whose frame its `pose_keys` are."""
-        parent = self._storage.parents.get(self.index) if self.pose_keys else None
-        return None if parent is None else Body(self._storage, np.array([parent]))
+        parent = self._storage.parents.get(self._row) if self.pose_keys else None
+        return None if parent is None else body_at(self._storage, parent)
 
     @property
     def scale_keys(self) -> tuple[Floats, Floats] | None:
         """The times that it resizes through, and its scale (times, 3) at each."""
-        return self._storage.scale_keys.get(int(self._present()[0]))
+        return self._storage.scale_keys.get(self._row)
 
     @property
     def scale(self) -> Floats:
         """Of its `shape` now, along its own axes."""
-        keys = self._storage.scale_keys.get(int(self._present()[0]))
+        keys = self._storage.scale_keys.get(self._row)
         return frozen(keys.at(float(self._storage.tables.head["time"])).copy() if keys else np.ones(3))
 
     def is_supported(self, max_slope: float = math.pi / 4) -> bool:
         """Whether, in the last step it was awake for, it rested on a surface within `max_slope` (rad) of level."""
-        slope = checks.NOT_NEGATIVE.number(max_slope, self._storage.label(self._present()[0]), "max_slope")
-        return support.is_supported(self._storage, self.index, slope)
+        slope = checks.NOT_NEGATIVE.number(max_slope, self._storage.label(self._row), "max_slope")
+        return support.is_supported(self._storage, self._row, slope)
 
     def follow(
         self, times: ArrayLike, positions: ArrayLike, rotations: ArrayLike | None = None, *, parent: Body | None = None
     ) -> None:
-        """Move through poses at increasing world `times` (s), holding the first and the last, whenever kinematic.
+        """Move through poses at increasing world `times` (s), holding the first and the last.
 
-        The body jumps onto the track now, and each time it becomes kinematic. Setting its pose or velocity
-        takes it off for good. With a `parent`, the poses are in that body's frame.
+        A kinematic body jumps onto the track now, and each time it becomes kinematic. A dynamic one is pulled towards
+        it by its `follow_strength`. Setting its pose or velocity takes it off for good. With a `parent`, the poses are
+        in that body's frame.
         """
         if self.kind == "static":
-            label = self._storage.label(self.index)
+            label = self._storage.label_of(self.index)
             raise InvalidValueError(f"{label} is static, so it cannot follow a track; use kind='kinematic'")
         self._follow(times, positions, rotations, parent)
 
@@ -225,7 +254,7 @@ class Body(_Handle):
 
         `vertices` is (times, n, 3), in the body's frame and in the order that the mesh was given.
         """
-        label, shape = self._storage.label(self._present()[0]), self.shape
+        label, shape = self._storage.label(self._row), self.shape
         if not isinstance(shape, TriangleMesh) or self.kind == "static":
             raise InvalidValueError(f"{label} cannot deform; give it a TriangleMesh and kind='kinematic' or 'dynamic'")
         if self.scale_keys:
@@ -234,14 +263,14 @@ class Body(_Handle):
         advice = f"the mesh's {count} vertices, each three finite coordinates within 1e7 m"
         key = checks.Quantity((count, 3), advice, checks.POINT.low, checks.POINT.high)
         keys = key.rows(vertices, label, "vertices", len(key_times))
-        self._storage.deform(self.index, frozen(key_times), frozen(keys))
+        self._storage.deform(self._fixed_row(label), frozen(key_times), frozen(keys))
 
     def resize(self, times: ArrayLike, scales: ArrayLike) -> None:
         """Scale its shape through keys at increasing world `times` (s), holding the ends. It pushes what it touches.
 
         `scales` has one factor for each key, or three along its own axes. Its mass and its spin stay as they are.
         """
-        label = self._storage.label(self._present()[0])
+        label = self._storage.label(self._row)
         if isinstance(self.shape, Plane):
             raise InvalidValueError(f"{label} is a Plane, which has no size to change; give it a Box")
         if self.vertex_keys:
@@ -251,24 +280,30 @@ class Body(_Handle):
         keys = SCALES.rows(
             scales if factors is None else np.outer(factors, np.ones(3)), label, "scales", len(key_times)
         )
-        self._storage.resize(self.index, ScaleKeys(frozen(key_times), frozen(keys.copy())))
+        self._storage.resize(self._row, ScaleKeys(frozen(key_times), frozen(keys.copy())))
 
     def _follow(
         self, times: ArrayLike, positions: ArrayLike, rotations: ArrayLike | None = None, parent: Body | None = None
     ) -> None:
-        label, held = self._storage.label(self.index), self.rotation
+        label, held = self._storage.label_of(self.index), self.rotation
         if parent is not None:
             self._require_parent(parent)
             held = quaternions.product(quaternions.inverse(parent.rotation), held)
         key_times = checks.times(times, label)
         places = checks.VECTOR.rows(positions, label, "positions", len(key_times))
         turns = checks.ROTATION.rows(held if rotations is None else rotations, label, "rotations", len(places))
-        self._storage.set_track(
-            self.index, key_times, places, quaternions.continuous(turns), None if parent is None else parent.index
-        )
+        frame = None if parent is None else parent._fixed_row(label)
+        self._storage.set_track(self._row, key_times, places, quaternions.continuous(turns), frame)
+
+    @property
+    def _row(self) -> int:
+        return int(self._present()[0])
+
+    def _fixed_row(self, owner: str) -> int:
+        return int(properties.fixed_rows(self._storage, self._indices, owner)[0])
 
     def _require_parent(self, parent: Any) -> None:
-        label = self._storage.label(self.index)
+        label = self._storage.label_of(self.index)
         if not isinstance(parent, Body) or parent._storage is not self._storage:
             raise InvalidTypeError(f"{label}: parent is {checks.shown(parent)}; give a body of the same world")
         ancestor: Body | None = parent
@@ -286,7 +321,11 @@ class Body(_Handle):
     def __repr__(self) -> str:
         if self.index >= len(self._storage.names):
             return f"<removed body {self.index}>"
-        return f"<{'removed' if self.is_removed else self.kind} {self._storage.label(self.index)}: {self.shape}>"
+        return f"<{'removed' if self.is_removed else self.kind} {self._storage.label_of(self.index)}: {self.shape}>"
+
+
+def body_at(storage: Storage, row: Any) -> Body:
+    return Body(storage, storage.serials_at(np.array([row], np.int64)))
 
 
 class Bodies(_Handle):
@@ -311,6 +350,13 @@ class Bodies(_Handle):
     absorptions = _Column[Floats](properties.ABSORPTION)
     layers = _Column[Ints](properties.LAYERS)
     masks = _Column[Ints](properties.MASK)
+    follow_strengths = _Column[Floats](properties.FOLLOW_STRENGTH)
+    follow_positions = _Column[Floats](properties.FOLLOW_POSITION)
+    follow_rotations = _Column[Floats](properties.FOLLOW_ROTATION)
+    follow_accelerations = _Column[Floats](properties.FOLLOW_ACCELERATION)
+    let_go_distances = _Column[Floats](properties.LET_GO_DISTANCE)
+    let_go_speeds = _Column[Floats](properties.LET_GO_SPEED)
+    death_times = _Column[Floats](properties.DEATH_TIME)
 
     @property
     def indices(self) -> Ints:

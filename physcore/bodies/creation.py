@@ -19,11 +19,14 @@ from ..storage.storage import TENSOR_COLUMNS, TENSOR_ROWS, Storage
 from . import inertia, properties
 
 MAX_BODIES = 50_000_000  # keeps every table's indices within 32 bits
-CREATION_ONLY = {"density", "center_of_mass", "inertia", "asleep", "release_time", "name"}
+CREATION_ONLY = {"density", "center_of_mass", "inertia", "asleep", "held", "release_time", "birth_time", "name"}
 
 
 def create(storage: Storage, keywords: dict[str, Any], positions: Floats | None = None) -> Ints:
-    """From every keyword of `add_body`: one body, or else one at each of `positions`, which are already checked."""
+    """From every keyword of `add_body`: one body, or else one at each of `positions`, which are already checked.
+
+    Returns their serial numbers.
+    """
     given, count = dict(keywords), 1 if positions is None else len(positions)
     if len(storage.names) + count > MAX_BODIES:
         raise InvalidValueError(f"a world holds at most {MAX_BODIES:,} bodies, removed ones included; add fewer")
@@ -40,6 +43,8 @@ def create(storage: Storage, keywords: dict[str, Any], positions: Floats | None 
     if None in shapes:
         shapes, which = numbered(_with_stand_ins(each, given, tensors, label))
     asleep = checks.SWITCH.rows(given.pop("asleep"), label, "asleep", count) > 0
+    held = checks.SWITCH.rows(given.pop("held"), label, "held", count) > 0
+    birth = checks.NOT_NEGATIVE.rows(given.pop("birth_time"), label, "birth_time", count)
     release_time = given.pop("release_time")
     release = checks.CEILING.rows(np.inf if release_time is None else release_time, label, "release_time", count)
     if given["mass"] is None:
@@ -62,10 +67,14 @@ def create(storage: Storage, keywords: dict[str, Any], positions: Floats | None 
     if tensors is not None:
         values["unit_inertia"] = inertia.per_kilogram(tensors, values["mass"], label)[:, TENSOR_ROWS, TENSOR_COLUMNS]
     values["release_time"], values["waits"] = release, asleep * state.UNTIL_HIT | (release < np.inf) * state.UNTIL_TIME
+    values["waits"] |= held * state.UNTIL_RELEASED
+    values["birth_time"] = np.where(birth > storage.tables.head["time"], birth, 0)
+    for row in np.flatnonzero(values["death_time"] < birth)[:1]:
+        raise InvalidValueError(f"{label(row)}: death_time is before birth_time; give a later one")
     properties.require_movable(values["kind"], np.array([isinstance(shape, Plane) for shape in shapes])[which], label)
     for field in ("linear_velocity", "angular_velocity"):
         properties.require_still(values["kind"], values[field], label, field)
-    return storage.add(shapes, which, names, values)
+    return storage.serials_at(storage.add(shapes, which, names, values))
 
 
 def _with_stand_ins(shapes: list[Any], given: dict[str, Any], tensors: Any, label: Callable[[int], str]) -> list[Shape]:

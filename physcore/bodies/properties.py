@@ -11,6 +11,7 @@ from .._engine import state
 from ..common import checks
 from ..common.arrays import Flags, Floats, Ints, Rows
 from ..common.errors import InvalidValueError, RemovedError
+from ..storage.lives import set_deaths
 from ..storage.storage import KINDS, Storage
 
 GAIN = checks.Quantity((), "a number from 1 to 100", low=1, high=100)
@@ -30,14 +31,17 @@ class Property:
     def decode(self, rows: Rows) -> Rows:
         return rows
 
-    def read(self, storage: Storage, indices: Ints) -> Rows:
-        require_known(storage, indices)
-        return self.decode(storage.read(self.field, indices))
+    def read(self, storage: Storage, serials: Ints) -> Rows:
+        """A removed body has NaN, or else zero."""
+        require_known(storage, serials)
+        rows = storage.rows_of(serials)
+        values = storage.read(self.field, rows)
+        values[is_removed(storage, rows)] = np.nan if values.dtype == np.float64 else 0
+        return self.decode(values)
 
-    def write(self, storage: Storage, indices: Ints, value: Any) -> None:
-        require_present(storage, indices)
-        rows = self.encode(value, lambda row: storage.label(indices[row]), len(indices))
-        self.store(storage, indices, rows)
+    def write(self, storage: Storage, serials: Ints, value: Any) -> None:
+        indices = present_rows(storage, serials)
+        self.store(storage, indices, self.encode(value, lambda row: storage.label(indices[row]), len(indices)))
 
     def store(self, storage: Storage, indices: Ints, rows: Rows) -> None:
         storage.write(self.field, indices, rows, self.edit)
@@ -56,6 +60,17 @@ class _Velocity(_Motion):
     def store(self, storage: Storage, indices: Ints, rows: Rows) -> None:
         require_still(storage.read("kind", indices), rows, lambda row: storage.label(indices[row]), self.name)
         super().store(storage, indices, rows)
+
+
+class _Strength(Property):
+    def store(self, storage: Storage, indices: Ints, rows: Rows) -> None:
+        super().store(storage, indices, rows)
+        storage.bodies["has_let_go"][indices[rows == 0]] = False
+
+
+class _Death(Property):
+    def store(self, storage: Storage, indices: Ints, rows: Rows) -> None:
+        set_deaths(storage, indices, rows)
 
 
 class _Lock(Property):
@@ -118,21 +133,42 @@ LAYERS = _Bits("layers", "layers", checks.BITS, state.PLACED)
 MASK = _Bits("mask", "mask", checks.BITS, state.PLACED)
 LOCK_POSITION = _Lock("lock_position", "linear_freedom", checks.SWITCHES, state.WOKEN)
 LOCK_ROTATION = _Lock("lock_rotation", "angular_freedom", checks.SWITCHES, state.WOKEN)
-
+FOLLOW_STRENGTH = _Strength("follow_strength", "follow_strength", checks.FRACTION, state.WOKEN)
+FOLLOW_POSITION = Property("follow_position", "follow_position", checks.FRACTION, state.WOKEN)
+FOLLOW_ROTATION = Property("follow_rotation", "follow_rotation", checks.FRACTION, state.WOKEN)
+FOLLOW_ACCELERATION = Property("follow_acceleration", "follow_acceleration", checks.POSITIVE, state.WOKEN)
+LET_GO_DISTANCE = Property("let_go_distance", "let_go_distance", checks.LIMIT, state.WOKEN)
+LET_GO_SPEED = Property("let_go_speed", "let_go_speed", checks.CEILING, state.WOKEN)
+DEATH_TIME = _Death("death_time", "death_time", checks.CEILING, 0)
 
 BY_NAME = {value.name: value for value in list(globals().values()) if isinstance(value, Property)}
 
 
-def require_known(storage: Storage, indices: Ints) -> None:
-    if len(indices) and indices.max() >= len(storage.names):
-        raise RemovedError(f"body {indices.max()} was added after the snapshot that was restored; add it again")
+def require_known(storage: Storage, serials: Ints) -> None:
+    if len(serials) and serials.max() >= len(storage.names):
+        raise RemovedError(f"body {serials.max()} was added after the snapshot that was restored; add it again")
 
 
-def require_present(storage: Storage, indices: Ints) -> None:
-    require_known(storage, indices)
-    removed = indices[storage.bodies["kind"][indices] == state.REMOVED]
-    if len(removed):
-        raise RemovedError(f"{storage.label(removed[0])} was removed from its world; add a new body in its place")
+def is_removed(storage: Storage, rows: Ints) -> Flags:
+    """Of what `Storage.rows_of` gives."""
+    return (rows == state.NONE) | (storage.tables["bodies"]["kind"][rows] == state.REMOVED)
+
+
+def present_rows(storage: Storage, serials: Ints) -> Ints:
+    require_known(storage, serials)
+    rows = storage.rows_of(serials)
+    for serial in serials[is_removed(storage, rows)][:1]:
+        raise RemovedError(f"{storage.label_of(serial)} was removed from its world; add a new body in its place")
+    return rows
+
+
+def fixed_rows(storage: Storage, serials: Ints, owner: str) -> Ints:
+    """For something that is to hold on to these bodies. Their rows never change again."""
+    rows = present_rows(storage, serials)
+    for row in rows[storage.bodies["birth_time"][rows] > 0][:1]:
+        raise InvalidValueError(f"{owner}: {storage.label(row)} is not born yet; do this after its birth_time")
+    storage.fix_rows(rows)
+    return rows
 
 
 def require_still(kinds: Rows, velocities: Floats, label: Any, name: str) -> None:

@@ -48,6 +48,7 @@ def perform(options: argparse.Namespace) -> int:
 
 def _compare(world: World, copy: World) -> tuple[str, bool]:
     others = {"joint": world.joints, "field": world.fields, "area": world.areas, "track": world.tracks}
+    others |= {"emitter": world.emitters, "trigger": world.triggers, "blast": world.blasts}
     counts = [count(len(things), noun) for noun, things in others.items() if things]
     if world.soft_bodies:
         counts.append(count(len(world.soft_bodies), "soft body", "soft bodies"))

@@ -79,9 +79,16 @@ def draw_trails(canvas: Canvas) -> None:
     if canvas.history is not None and len(canvas.history):
         bodies = canvas.data.bodies
         path = np.concatenate([canvas.history, bodies["center"][None]])
+        for moment in range(len(path) - 1, 0, -1) if np.isnan(path[0]).any() else ():  # a trail begins at its birth
+            np.copyto(path[moment - 1], path[moment], where=np.isnan(path[moment - 1]))
         reach = np.abs(path[0] - path[-1]) + np.abs(path[len(path) // 2] - path[-1])  # it may have swung back
         path = path.take(canvas.movers[lengths(reach[canvas.movers]) > STILL * bodies["size"][canvas.movers]], axis=1)
         canvas.segments(np.concatenate([path[:-1], path[1:]], axis=2), colors.TRAIL)
+
+
+def draw_goals(canvas: Canvas) -> None:
+    goals = canvas.data.goals[canvas.chosen[canvas.data.goals["body"]]]
+    canvas.segments(np.hstack([canvas.data.bodies["center"][goals["body"]], goals["point"]]), colors.GOAL)
 
 
 def draw_effort(canvas: Canvas) -> None:

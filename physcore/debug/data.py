@@ -36,6 +36,8 @@ JOINT = _columns(
     ("?", "is_radial has_cone is_breakable is_broken"),
 )
 BOND = _columns(("i4", "body_a body_b"), (VECTOR, "point"), ("f4", "load"))
+GOAL = _columns(("i4", "body"), (VECTOR, "point"), ("f4", "strength"))
+CUE = _columns(("i4", "cue kind"), (VECTOR, "start end"))
 PARTICLE = _columns((VECTOR, "position"), ("i4", "soft_body"), ("?", "is_pinned is_sleeping"))
 AREA = _columns(("i4", "area shape"), (VECTOR, "position scale"), (ROTATION, "rotation"))
 
@@ -48,7 +50,7 @@ class InspectionData:
     timestep: float
     bodies: Rows
     """center (of mass), velocities, mass, size, radius, island (-1 for none), substeps, kind, is_sleeping and
-    is_starved. The kinds are 0 for removed, 1 static, 2 kinematic and 3 dynamic."""
+    is_starved. The kinds are 0 for unborn or removed, 1 static, 2 kinematic and 3 dynamic."""
     colliders: Rows
     """body, shape (in `outlines`), position, rotation, scale, and the padded AABB, low and high."""
     contacts: Rows
@@ -66,5 +68,10 @@ class InspectionData:
     """Of deforming meshes."""
     particles: Rows
     """Of soft bodies: position, which is NaN if it is not enabled, soft_body, is_pinned and is_sleeping."""
+    goals: Rows
+    """Of the dynamic bodies that follow a track: body, the point that its centre is pulled to, and strength."""
+    cues: Rows
+    """Line segments that draw the emitters, triggers and blasts that are on: start, end, kind (0, 1 and 2 for those),
+    and cue, which counts through all three lists in that order."""
     outlines: Outlines
     statistics: Statistics

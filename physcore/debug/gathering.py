@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from .._engine import state
@@ -9,21 +11,32 @@ from .._engine.runtime.records import WIDTH
 from .._engine.runtime.tables import Tables
 from ..common.arrays import Floats, Rows, frozen
 from ..destruction.glue.bonds import described, holding, present_bonds
+from ..directing.carried import Carried
 from ..geometry.groups import ranges
 from ..geometry.rotations import IDENTITY, matrices, products, rotate
 from ..results.statistics import Statistics
 from ..storage.storage import Storage
-from .data import AREA, BODY, BOND, COLLIDER, CONTACT, JOINT, PARTICLE
+from .data import AREA, BODY, BOND, COLLIDER, CONTACT, CUE, GOAL, JOINT, PARTICLE
 from .inspection import Inspection
 from .outlines import Outlines
 
+REMOVED_BODY = np.zeros((), BODY)
+REMOVED_BODY["center"], REMOVED_BODY["island"] = np.nan, state.NONE
 
-def gather(storage: Storage, contacts: Rows, outlines: Outlines, statistics: Statistics, timestep: float) -> Inspection:
+
+def gather(
+    storage: Storage,
+    contacts: Rows,
+    cues: Sequence[Sequence[Carried]],
+    outlines: Outlines,
+    statistics: Statistics,
+    timestep: float,
+) -> Inspection:
     colliders, head = _colliders(storage), storage.tables.head
     return Inspection(
         time=float(head["time"]),
         timestep=float(head["timestep"]) or timestep,
-        bodies=frozen(_bodies(storage)),
+        bodies=frozen(storage.by_serial(_bodies(storage), REMOVED_BODY)),
         colliders=frozen(colliders),
         contacts=frozen(_copied(contacts, CONTACT, *CONTACT.names or ())),
         hits=frozen(hit_rows(storage.tables)),
@@ -32,6 +45,8 @@ def gather(storage: Storage, contacts: Rows, outlines: Outlines, statistics: Sta
         areas=frozen(_areas(storage.tables)),
         vertices=frozen(_vertices(storage, colliders)),
         particles=frozen(_particles(storage)),
+        goals=frozen(_goals(storage)),
+        cues=frozen(_cues(cues)),
         outlines=outlines,
         statistics=statistics,
     )
@@ -42,7 +57,7 @@ def hit_rows(tables: Tables) -> Rows:
     events = events[events["kind"] == state.CONTACT_BEGIN]
     events = events[np.lexsort((events["b"], events["a"]))]  # threads report in any order
     rows = _copied(events, CONTACT, "point", "normal")
-    rows["body_a"], rows["body_b"] = events["a"], events["b"]
+    rows["body_a"], rows["body_b"] = tables["serials"][events["a"]], tables["serials"][events["b"]]
     rows["impulse"] = events["normal"] * events["impulse"][:, None]
     return rows
 
@@ -60,7 +75,8 @@ def _bodies(storage: Storage) -> Rows:
     rows = _copied(bodies, BODY, "center", "linear_velocity", "angular_velocity", "mass", "size", "radius", "kind")
     rows["is_sleeping"], rows["island"] = storage.sleeping(np.arange(len(bodies))), state.NONE
     solved = np.flatnonzero((bodies["role"] == state.DYNAMIC) & (bodies["edits"] & state.PLACED == 0))
-    rows["island"][solved] = islands = tables["body_nodes"]["island"][solved]
+    islands = tables["body_nodes"]["island"][solved]
+    rows["island"][solved], rows[~storage.existing()] = storage.serials_at(islands), REMOVED_BODY
     awake = bodies["awake"][solved]
     levels = tables["body_nodes"]["substep_level"][solved].astype(int)
     rows["substeps"][solved] = awake * (tables.head["tuning"]["substeps"] << levels)
@@ -72,7 +88,7 @@ def _colliders(storage: Storage) -> Rows:
     tables, bodies = storage.tables, storage.bodies
     colliders = tables["colliders"][: tables.head["collider_count"]]
     rows, owners = _copied(colliders, COLLIDER, "body", "shape", "low", "high"), colliders["body"]
-    turns = bodies["rotation"][owners]
+    turns, rows["body"] = bodies["rotation"][owners], storage.serials_at(owners)
     rows["position"] = bodies["center"][owners] + rotate(turns, colliders["offset"])
     rows["rotation"] = products(turns, colliders["turn"]) if colliders["is_turned"].any() else turns
 
@@ -118,7 +134,7 @@ def _joints(storage: Storage) -> Rows:
     rows["joint"], rows["is_broken"] = joints["serial"], joints["broken"]
     for end, ends, grounded in zip("ab", joints["bodies"].T, joints["grounded"].T, strict=True):
         turns = np.where(grounded[:, None], IDENTITY, bodies["rotation"][ends])
-        rows[f"body_{end}"] = np.where(grounded, state.NONE, ends)
+        rows[f"body_{end}"] = np.where(grounded, state.NONE, storage.serials_at(ends))
         rows[f"anchor_{end}"] = bodies["center"][ends] * ~grounded[:, None] + rotate(turns, joints[f"anchor_{end}"])
         rows[f"frame_{end}"] = products(turns, joints[f"frame_{end}"])
     for end in ("lower", "upper"):
@@ -134,6 +150,29 @@ def _bonds(storage: Storage) -> Rows:
     if not len(rows := present_bonds(storage)):
         return np.zeros(0, BOND)
     return _copied(described(storage, rows.compress(holding(storage, rows))), BOND, *BOND.names or ())
+
+
+def _goals(storage: Storage) -> Rows:
+    bodies = storage.bodies
+    chosen = storage.tables["followers"][: 0 if storage.followers_stale else None]
+    is_pulled = (
+        (bodies["role"][chosen] == state.DYNAMIC) & (bodies["track"][chosen] >= 0) & ~bodies["has_let_go"][chosen]
+    )
+    chosen, rows = chosen[is_pulled], np.zeros(np.count_nonzero(is_pulled), GOAL)
+    rows["body"], rows["strength"] = storage.serials_at(chosen), bodies["follow_strength"][chosen]
+    rows["point"] = storage.tables["tracks"]["goal_position"][bodies["track"][chosen]]
+    return rows
+
+
+def _cues(by_kind: Sequence[Sequence[Carried]]) -> Rows:
+    found = [np.zeros(0, CUE)]
+    for number, (kind, cue) in enumerate((kind, cue) for kind, cues in enumerate(by_kind) for cue in cues):
+        if cue._is_on:
+            (position, rotation), segments = cue._pose(), cue._outline()
+            found.append(rows := np.zeros(len(segments), CUE))
+            rows["cue"], rows["kind"] = number, kind
+            rows["start"], rows["end"] = position + rotate(rotation, segments.swapaxes(0, 1))
+    return np.concatenate(found)
 
 
 def _areas(tables: Tables) -> Rows:

@@ -15,6 +15,11 @@ from .data import InspectionData
 from .drawing import Drawing
 
 
+def _draw_cues(canvas: Canvas) -> None:
+    cues = canvas.data.cues
+    canvas.segments(np.hstack([cues["start"], cues["end"]]), colors.CUES[cues["kind"]])
+
+
 def _write_statistics(canvas: Canvas) -> None:
     data, statistics = canvas.data, canvas.data.statistics
     kinds, asleep = data.bodies["kind"], np.count_nonzero(data.bodies["is_sleeping"])
@@ -39,6 +44,8 @@ PAINTERS: dict[str, Callable[[Canvas], None]] = {
     "trails": bodies.draw_trails,
     "centers": bodies.draw_centers,
     "velocities": bodies.draw_velocities,
+    "goals": bodies.draw_goals,
+    "cues": _draw_cues,
     "joints": joints.draw_joints,
     "bonds": bonds.draw_bonds,
     "soft_bodies": soft.draw_soft_bodies,

@@ -71,7 +71,7 @@ def _outline(geometry: Geometry | None) -> Floats:
 def _deforming_edges(storage: Storage) -> Ints:
     edges, first = [np.zeros((0, 3), np.int32)], 0
     for body in storage.deformations:
-        geometry = storage.shapes[body]._geometry
+        geometry = storage.shape_at(body)._geometry
         ends = geometry.edges() + first
         edges.append(np.column_stack([np.full(len(ends), storage.bodies["first_collider"][body]), ends]))
         first += len(geometry.rows["vertices"])

@@ -36,6 +36,7 @@ class Area(Attachment):
     attraction_radius = Setting[float](checks.LIMIT.value, "m; beyond it the attraction falls as the inverse square.")
     linear_damping = Setting[float | None](optional(checks.NOT_NEGATIVE.value), "1/s.")
     angular_damping = Setting[float | None](optional(checks.NOT_NEGATIVE.value), "1/s.")
+    lets_go = Setting[bool](checks.SWITCH.value, "If so, bodies that enter it stop following their tracks.")
     mode = Setting[Mode](lambda value, owner, name: checks.choice(value, owner, name, ("replace", "add")))
     priority = Setting[float](checks.NUMBER.value)
     mask = Setting[int](checks.BITS.value, "The layers of the bodies that it notices.")
@@ -51,6 +52,7 @@ class Area(Attachment):
         attraction_radius: float = math.inf,
         linear_damping: float | None = None,
         angular_damping: float | None = None,
+        lets_go: bool = False,
         mode: Mode = "replace",
         priority: float = 0,
         mask: int = checks.ALL_LAYERS,
@@ -73,7 +75,7 @@ class Area(Attachment):
         """Those that were in it at some time in the last step."""
         storage = self._storage or Storage()
         keys = storage.tables["occupants"]
-        return Bodies(storage, keys[keys & 0xFFFFFFFF == self._index] >> 32)
+        return Bodies(storage, storage.serials_at(keys[keys & 0xFFFFFFFF == self._index] >> 32))
 
     def _add_row(self, storage: Storage, index: int) -> None:
         row = np.zeros(1, state.Area.dtype)
@@ -94,6 +96,7 @@ class Area(Attachment):
         adds = self.mode == "add"
         row["origin"], row["gravity"] = self.position, 0 if self.gravity is None else self.gravity
         row["attraction"], row["surface"] = self.attraction or 0, self.attraction_radius
+        row["lets_go"] = self.lets_go
         row["keeps_gravity"] = adds or (self.gravity is None and self.attraction is None)
         for damping in ("linear_damping", "angular_damping"):
             row[damping], row[f"keeps_{damping}"] = self._values[damping] or 0, adds or self._values[damping] is None

@@ -157,7 +157,7 @@ class Field(Attachment):
         if body is not None:
             if body._storage is not storage:
                 raise InvalidValueError(f"{self._label}: {body} is in another world; add the field to that one")
-            body._present()
+            body._fixed_row(self._label)
 
     def _add_row(self, storage: Storage, index: int) -> None:
         self._require_carrier(storage, self._body)
@@ -173,7 +173,7 @@ class Field(Attachment):
                 row["shaping"] = value
             elif name not in self._derived:
                 row[name] = CHOICES[name].index(value) if name in CHOICES else value
-        row["carrier"] = state.NONE if self._body is None else self._body.index
+        row["carrier"] = self._carrier(storage)
         if self.source in ("surface", "points") and self._is_new("emitters", given := self._values[self.source]):
             emitters = (sources.surface_rows if self.source == "surface" else sources.point_rows)(given)
             row["first_emitter"], row["emitter_count"] = self._keep(storage, "emitters", emitters), len(emitters)
@@ -182,6 +182,9 @@ class Field(Attachment):
             storage.tables.head["any_stale_field"] = True
         for values in (before, self._values):
             self._wake(storage, values)
+
+    def _carrier(self, storage: Storage) -> int:
+        return state.NONE if self._body is None else int(storage.rows_of(self._body._indices)[0])
 
     def _is_new(self, table: str, array: Floats) -> bool:
         last, self._written[table] = self._written.get(table), array
@@ -207,7 +210,7 @@ class Field(Attachment):
         """In the world, so long from now."""
         if self._body is None or self._body.is_removed:
             return values["position"], values["rotation"]
-        origin, frame = storage.pose_after(self._body.index, seconds)
+        origin, frame = storage.pose_after(self._body._row, seconds)
         return origin + rotations.rotate(frame, values["position"]), rotations.product(frame, values["rotation"])
 
     def _begin_step(self, storage: Storage, seconds: float) -> None:
@@ -218,5 +221,5 @@ class Field(Attachment):
             row["enabled"] = self.enabled and not self._body.is_removed
         if self._body is not None or self._values["sheltering"]:
             causes = storage.tables["absorbers"] if self.sheltering else np.zeros(0, int)
-            if storage.is_moving(causes if self._body is None else np.append(causes, self._body.index)).any():
+            if storage.is_moving(causes if self._body is None else np.append(causes, self._carrier(storage))).any():
                 self._wake(storage, self._values)

@@ -98,6 +98,18 @@ def products(p: Floats, q: Floats) -> Floats:
     return np.stack([*parts, a * y - b * z + c * w + d * x, a * z + b * y - c * x + d * w], axis=-1)
 
 
+def from_vectors(turns: Floats) -> Floats:
+    """`from_vector` for an array of them."""
+    half = norm(turns, keepdims=True) / 2
+    return np.concatenate([cos(half), turns * (_sinc(half) / 2)], axis=-1)
+
+
+def to_vectors(q: Floats) -> Floats:
+    """The reverse, by the short way round."""
+    sine = norm(q[..., 1:], keepdims=True)
+    return q[..., 1:] * (np.copysign(2, q[..., :1]) * atan2(sine, np.abs(q[..., :1])) / (sine + TINY))
+
+
 def matrices(q: Floats) -> Floats:
     """`matrix` for an array of them."""
     w, x, y, z = np.ascontiguousarray(np.moveaxis(q, -1, 0))

@@ -7,9 +7,10 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._engine.runtime.elementary import log
+from .._engine.runtime.elementary import cos, log, sin
 from ..common.arrays import Floats
 from ..common.linalg import inner
+from .groups import MIX
 
 
 class Random:
@@ -34,3 +35,26 @@ class Random:
     def barycentric(self, count: int) -> Floats:
         """The weights (count, 3) of points spread evenly over a triangle."""
         return np.diff(np.sort(self._sample((count, 2))), prepend=0, append=1)
+
+
+def hashed(*keys: ArrayLike) -> Floats:
+    """A number from 0 up to 1 that depends only on some whole numbers, which broadcast. By SplitMix64's finalizer."""
+    bits = np.zeros(1, np.uint64)
+    for key in keys:
+        bits = bits + np.asarray(key).astype(np.uint64) + MIX
+        for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1):
+            bits = (bits ^ bits >> np.uint64(shift)) * np.uint64(factor)
+    return (bits >> np.uint64(11)) / float(1 << 53)
+
+
+def in_cone(half_angle: float, height: Floats, azimuth: Floats) -> Floats:
+    """Directions spread evenly about +z, from numbers spread evenly from 0 to 1."""
+    z = 1 - height * (1 - cos(half_angle))
+    across = np.sqrt(np.maximum(1 - z * z, 0))
+    return np.stack([across * cos(math.tau * azimuth), across * sin(math.tau * azimuth), z], axis=-1)
+
+
+def any_rotation(share: Floats, one: Floats, other: Floats) -> Floats:
+    """The same for rotations, by Shoemake's method."""
+    a, b, one, other = np.sqrt(share), np.sqrt(1 - share), math.tau * one, math.tau * other
+    return np.stack([a * cos(one), a * sin(one), b * cos(other), b * sin(other)], axis=-1)

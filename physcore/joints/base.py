@@ -143,7 +143,7 @@ class Joint(Attachment):
         raise NotImplementedError
 
     def _poses(self) -> bytes:
-        rows = [body._storage.bodies[body.index] for body in self._bodies if body and not body.is_removed]
+        rows = [body._storage.bodies[body._row] for body in self._bodies if body and not body.is_removed]
         return b"".join(row[field].tobytes() for row in rows for field in ("position", "rotation", "center"))
 
     def _given(self, name: str, value: ArrayLike, quantity: checks.Quantity) -> Floats:
@@ -215,8 +215,7 @@ class Joint(Attachment):
         for body in present:
             if body._storage is not storage:
                 raise InvalidValueError(f"{self._label}: {body} is in another world; add the joint to that one")
-            body._present()
-        self._row = rows.add(storage, present[0].index, present[-1].index)
+        self._row = rows.add(storage, present[0]._fixed_row(self._label), present[-1]._fixed_row(self._label))
         grounded, (arm_a, arm_b) = [body is None for body in self._bodies], self._local_anchors
         rows.write(storage, self._row, serial=index, constrains=True, grounded=grounded, anchor_a=arm_a, anchor_b=arm_b)
         if self._given_frames:

@@ -11,7 +11,7 @@ import numpy as np
 from .._engine import state
 from .._engine.state.queries import QueryInput
 from ..bodies.body import Bodies, Body
-from ..bodies.properties import require_present
+from ..bodies.properties import require_known
 from ..common import checks
 from ..common.arrays import Ints, Rows
 from ..common.errors import InvalidTypeError, InvalidValueError
@@ -81,7 +81,7 @@ def query_shape(shape: Any, owner: str) -> Shape:
 
 
 def body_indices(storage: Storage, value: Any, owner: str, name: str) -> Ints:
-    """From a `Body`, a `Bodies`, or a list of either."""
+    """The serial numbers of a `Body`, a `Bodies`, or a list of either."""
     handles = list(value) if isinstance(value, Iterable) and not isinstance(value, Bodies) else [value]
     for handle in handles:
         if not isinstance(handle, Body | Bodies):
@@ -101,7 +101,6 @@ def body_index(storage: Storage, value: Any, owner: str, name: str) -> Ints:
 
 def require_pairs(storage: Storage, a: Ints, b: Ints, owner: str) -> None:
     """That each body of `a` has closest points with its body of `b`."""
-    require_present(storage, np.concatenate([a, b]))
     for body in a[a == b][:1]:
         raise InvalidValueError(f"{owner}: both bodies are {storage.label(body)}; give two different ones")
     for row in np.flatnonzero((storage.read("shape_kind", np.array([a, b])) == state.PLANE).all(axis=0))[:1]:
@@ -112,6 +111,9 @@ def require_pairs(storage: Storage, a: Ints, b: Ints, owner: str) -> None:
 def query_filter(storage: Storage, owner: str, mask: Any, exclude: Any, kinds: Any) -> Filter:
     bits = mask if mask is checks.ALL_LAYERS else checks.BITS.value(mask, owner, "mask") & checks.ALL_LAYERS
     excluded = NO_BODIES if exclude is None else body_indices(storage, exclude, owner, "exclude")
+    if len(excluded):
+        require_known(storage, excluded)
+        excluded = (rows := storage.rows_of(excluded))[rows != state.NONE]
     if kinds is None:
         return Filter(bits, ALL_KINDS, excluded)
     names = kinds if isinstance(kinds, Iterable) and not isinstance(kinds, str) else [kinds]

@@ -43,7 +43,9 @@ def _listed(tables: Tables, pairs: Ints) -> Rows:
     while count >= len(sheet["rows"]):  # the last row takes what is left out
         sheet.resize("rows", count + 1, keep=0)
         count = list_contacts(tables.address, sheet.address)
-    return frozen(sheet["rows"][:count])
+    rows = sheet["rows"][:count]
+    rows["body_a"], rows["body_b"] = tables["serials"][rows["body_a"]], tables["serials"][rows["body_b"]]
+    return frozen(rows)
 
 
 def _touching_pairs(storage: Storage, body: int | None) -> Ints:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..bodies.body import Bodies, Body, Kind
-from ..bodies.properties import require_present
+from ..bodies.properties import present_rows
 from ..common.arrays import Rows
 from ..common.checks import ALL_LAYERS
 from ..common.errors import InvalidValueError
@@ -75,7 +75,7 @@ class Queries:
         """A row for each ray, with `query` and the fields of `Hit`. A miss has body -1 and an infinite distance."""
         filtering = query_filter(self._storage, "ray_casts", mask, exclude, kinds)
         queries = many_queries("ray_casts", origins=origins, directions=directions, max_distances=max_distances)
-        return hit_rows(self._queries.rays(queries, filtering))
+        return hit_rows(self._storage, self._queries.rays(queries, filtering))
 
     def shape_cast(
         self,
@@ -116,7 +116,7 @@ class Queries:
         queries = many_queries(
             "shape_casts", positions=positions, directions=directions, max_distances=max_distances, rotations=rotations
         )
-        return hit_rows(self._queries.casts(query_shape(shape, "shape_casts"), queries, filtering))
+        return hit_rows(self._storage, self._queries.casts(query_shape(shape, "shape_casts"), queries, filtering))
 
     def overlap(
         self,
@@ -148,7 +148,7 @@ class Queries:
         filtering = query_filter(self._storage, "overlaps", mask, exclude, kinds)
         shape = None if shape is None else query_shape(shape, "overlaps")
         queries = many_queries("overlaps", positions=positions, rotations=rotations)
-        return hit_rows(self._queries.overlaps(shape, queries, filtering))
+        return hit_rows(self._storage, self._queries.overlaps(shape, queries, filtering))
 
     def closest_point(
         self,
@@ -185,12 +185,13 @@ class Queries:
         filtering = query_filter(self._storage, "closest_points", mask, exclude, kinds)
         shape = None if shape is None else query_shape(shape, "closest_points")
         queries = many_queries("closest_points", positions=positions, max_distances=max_distances, rotations=rotations)
-        return hit_rows(self._queries.closest(shape, queries, filtering))
+        return hit_rows(self._storage, self._queries.closest(shape, queries, filtering))
 
     def separation(self, body_a: Body, body_b: Body) -> Separation:
         """The closest points of two bodies, whether or not they can collide."""
         a = body_index(self._storage, body_a, "separation", "body_a")
         b = body_index(self._storage, body_b, "separation", "body_b")
+        a, b = present_rows(self._storage, a), present_rows(self._storage, b)
         require_pairs(self._storage, a, b, "separation")
         return separation_of(self._queries.separations(a, b)[0])
 
@@ -202,7 +203,7 @@ class Queries:
             raise InvalidValueError(
                 f"separations: bodies_a has {len(a)} bodies and bodies_b has {len(b)}; give as many of each, or one"
             )
-        a, b = np.broadcast_arrays(a, b)
+        a, b = np.broadcast_arrays(present_rows(self._storage, a), present_rows(self._storage, b))
         require_pairs(self._storage, a, b, "separations")
         return self._queries.separations(a, b)
 
@@ -213,5 +214,5 @@ class Queries:
         force (N, on body_b, friction included) and impulse (N·s, the same over the whole step).
         """
         if body is not None:
-            require_present(self._storage, body_index(self._storage, body, "contacts", "body"))
-        return contact_rows(self._storage, None if body is None else body.index)
+            body_index(self._storage, body, "contacts", "body")
+        return contact_rows(self._storage, None if body is None else body._row)

@@ -110,7 +110,7 @@ class QueryPipeline:
         distinct, firsts, which = np.unique(shapes, return_index=True, return_inverse=True)
         for index, row in zip(distinct.tolist(), rows[firsts], strict=True):
             if index not in self._simplified:
-                shape = storage.shapes[bodies[row]]
+                shape = storage.shape_at(bodies[row])
                 given, used = (shape._pieces(is_dynamic)[parts[row]] for is_dynamic in (False, True))
                 self._simplified[index] = used.geometry.rows is not given.geometry.rows
         triangles[rows[np.array([self._simplified[index] for index in distinct.tolist()])[which]]] = state.NONE

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from .._engine.state import NONE
-from ..bodies.body import Body
+from ..bodies.body import Body, body_at
 from ..common.arrays import Floats, Rows, frozen
 from ..storage.storage import Storage
 
@@ -57,10 +57,11 @@ class Separation:
     """m, negative for an overlap."""
 
 
-def hit_rows(results: Rows) -> Rows:
+def hit_rows(storage: Storage, results: Rows) -> Rows:
     rows = np.empty(len(results), HIT)
     for name in HIT.names or ():
         rows[name] = results[name]
+    rows["body"] = storage.serials_at(results["body"])
     missed = np.flatnonzero(rows["body"] == NONE)
     rows["part"][missed] = rows["triangle"][missed] = NONE
     rows["point"][missed] = rows["normal"][missed] = np.nan
@@ -70,7 +71,7 @@ def hit_rows(results: Rows) -> Rows:
 
 def hit_of(storage: Storage, result: Any) -> Hit:
     return Hit(
-        body=Body(storage, np.array([result["body"]])),
+        body=body_at(storage, result["body"]),
         part=int(result["part"]),
         triangle=_triangle(result["triangle"]),
         point=frozen(result["point"].copy()),

@@ -23,6 +23,10 @@ COLUMNS = {
     "sleep": (state.SLEEP, {"body": "a"}),
     "wake": (state.WAKE, {"body": "a"}),
 }
+BODY_FIELDS = {  # the kinds in which each field is a body
+    "a": (state.CONTACT_BEGIN, state.CONTACT_END, state.BOND_BREAK, state.SLEEP, state.WAKE),
+    "b": (state.CONTACT_BEGIN, state.CONTACT_END, state.BOND_BREAK, state.AREA_ENTER, state.AREA_EXIT),
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -52,7 +56,17 @@ class Events:
 
 
 def step_events(tables: Tables) -> tuple[float, Rows]:
-    return float(tables.head["time"]), tables["events"][: tables.head["event_count"]["value"]].copy()
+    """With serial numbers in place of the bodies' rows."""
+    events, serials, count = (
+        tables["events"][: tables.head["event_count"]["value"]].copy(),
+        tables["serials"],
+        tables.head["body_count"],
+    )
+    if count and serials[count - 1] >= count:
+        for field, kinds in BODY_FIELDS.items():
+            is_body = np.isin(events["kind"], kinds)
+            events[field][is_body] = serials[events[field][is_body]]
+    return float(tables.head["time"]), events
 
 
 def _column_type(stored: np.dtype[Any]) -> np.dtype[Any]:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from .._engine import state
 from ..common.arrays import Flags, Floats, Ints
 from ..shapes import Shape
@@ -32,7 +34,19 @@ class RecordedBodies(NamedTuple):
 
     @classmethod
     def of(cls, storage: Storage, soft_bodies: Sequence[SoftBody]) -> RecordedBodies:
-        keys = {body: (deformation.times, deformation.keys) for body, deformation in storage.deformations.items()}
+        serials = storage.serials
+        vertex_keys = {int(serials[body]): (each.times, each.keys) for body, each in storage.deformations.items()}
+        scale_keys = {int(serials[body]): keys for body, keys in storage.scale_keys.items()}
         meshes = tuple(SoftMesh(soft.name, soft.triangles, len(soft.rest_vertices)) for soft in soft_bodies)
-        is_static = storage.bodies["kind"] == state.STATIC
-        return cls(tuple(storage.names), tuple(storage.shapes), is_static, keys, meshes, dict(storage.scale_keys))
+        is_static = storage.by_serial(storage.bodies["kind"] == state.STATIC, False)
+        return cls(tuple(storage.names), tuple(storage.shapes), is_static, vertex_keys, meshes, scale_keys)
+
+    def with_later(self, storage: Storage) -> RecordedBodies:
+        """And the bodies that have been added since."""
+        now = RecordedBodies.of(storage, ())
+        return now._replace(
+            is_static=np.concatenate([self.is_static, now.is_static[len(self.names) :]]),
+            vertex_keys=now.vertex_keys | self.vertex_keys,
+            soft_meshes=self.soft_meshes,
+            scale_keys={**now.scale_keys, **self.scale_keys},
+        )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from ..common.files import PathLike, checked_path
 from ..shapes import Shape
 from .events import Events
 from .impacts import impacts_among
+from .looping import blend_into_loop
 from .recorded_bodies import RecordedBodies
 from .report import Report
 
@@ -21,7 +22,7 @@ class Recording:
     """Every body's pose at every frame. Row 0 is the start, so n frames give n + 1 rows."""
 
     positions: Floats
-    """(rows, bodies, 3). A removed body has NaN."""
+    """(rows, bodies, 3). A body has NaN before its birth, and once it is removed."""
     rotations: Floats
     """(rows, bodies, 4), with no sign flips between rows."""
     events: Events
@@ -73,6 +74,11 @@ class Recording:
         min_impulse = checks.NOT_NEGATIVE.number(min_impulse, "impacts", "min_impulse")
         min_speed = checks.NOT_NEGATIVE.number(min_speed, "impacts", "min_speed")
         return impacts_among(self.events.contact_begin, self.times, self._bodies.is_static, min_impulse, min_speed)
+
+    def looped(self, frames: int) -> Recording:
+        """A copy whose last `frames` are eased, so that its last row is its first. See `blend_into_loop`."""
+        motion = ("positions", "rotations", "_vertices")
+        return replace(self, **{name: blend_into_loop(getattr(self, name), frames) for name in motion})  # type: ignore[arg-type]
 
     def save(self, path: PathLike, *, every: int = 1) -> None:
         """Write an animated glTF if `path` ends in .glb, a web page if in .html, or else a file for `load`.

@@ -8,7 +8,15 @@ from typing import Literal
 from ..common.units import count, quantity
 
 Topic = Literal[
-    "penetration", "joint_gap", "broken_joint", "broken_glue", "energy", "jam", "fallen_body", "starved_island"
+    "penetration",
+    "joint_gap",
+    "broken_joint",
+    "broken_glue",
+    "energy",
+    "jam",
+    "fallen_body",
+    "starved_island",
+    "blocked_emitter",
 ]
 MAX_PRINTED = 10  # findings on one topic
 
@@ -19,7 +27,7 @@ class Finding:
     text: str
     """A sentence that names the bodies."""
     value: float
-    """A depth or a gap in m, a force in N, an energy in J, or a number of substeps or bonds. Otherwise zero."""
+    """A depth or a gap in m, a force in N, an energy in J, or a number of substeps, bonds or births. Otherwise zero."""
     is_problem: bool
     """False for the worst of something that stayed too small to see."""
     bodies: tuple[int, ...]

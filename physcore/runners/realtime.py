@@ -53,7 +53,7 @@ class RealTime:
         before, after = self._ends()
         turn = rotations.blend(before[:, 3:], after[:, 3:], self.share)
         centers = before[:, :3] + self.share * (after[:, :3] - before[:, :3])
-        return frozen(centers - rotations.rotate(turn, self._world._storage.bodies["local_center"]))
+        return frozen(centers - rotations.rotate(turn, self._column("local_center")))
 
     @property
     def rotations(self) -> Floats:
@@ -78,11 +78,14 @@ class RealTime:
 
     def _poses(self) -> Floats:
         """Centres of mass and rotations: an origin does not move in a straight line."""
-        bodies = self._world._storage.bodies
-        return np.hstack([bodies["center"], bodies["rotation"]])
+        return np.hstack([self._column("center"), self._column("rotation")])
+
+    def _column(self, field: str) -> Floats:
+        return self._world._storage.column(field)
 
     def _ends(self) -> tuple[Floats, Floats]:
         after, known = self._poses(), len(self._before)
-        before, is_untouched = after.copy(), (after[:known] == self._after).all(axis=1)
+        before, is_untouched = after.copy(), (after[:known] == self._after[:known]).all(axis=1)
+        is_untouched &= np.isfinite(self._before[:, 0])  # or it has just been born
         before[:known][is_untouched] = self._before[is_untouched]
         return before, after

@@ -14,7 +14,7 @@ from .._engine import state
 from ..bodies.body import Bodies
 from ..common import checks
 from ..common.arrays import Flags, Ints, Rows
-from ..common.errors import InvalidTypeError
+from ..common.errors import InvalidTypeError, InvalidValueError
 from ..common.linalg import matmul, norm
 from ..common.progress import Progress, check_callbacks, reporter
 from ..destruction.glue.bonds import holding, present_bonds
@@ -39,32 +39,36 @@ class Settled:
 def settle(world: World, max_time: float = 20.0, *, progress: Progress = False) -> Settled:
     """Drop the dynamic bodies from rest until they rest again, for at most `max_time` simulated seconds.
 
-    Meanwhile they neither bounce nor roll far. Afterwards only their poses, their velocities, which are zero, and
-    the world's time have changed, and whatever broke.
+    Meanwhile they neither bounce nor roll far, and nothing is born, removed or triggered. Afterwards only their
+    poses, their velocities, which are zero, and the world's time have changed, and whatever broke.
     """
     if not isinstance(world, World):
         raise InvalidTypeError(f"settle: world is {checks.shown(world)}; give a pc.World")
+    if world.pre_roll:
+        raise InvalidValueError("settle: the world has a pre_roll, which settles it already; set that to 0 first")
     check_callbacks(progress)
     steps = math.ceil(checks.NOT_NEGATIVE.number(max_time, "settle", "max_time") / world.timestep)
-    dynamic = world.bodies[world.bodies.kinds == "dynamic"]
+    storage = world._storage
+    rows = np.flatnonzero(storage.existing() & (storage.bodies["kind"] == state.DYNAMIC))
+    dynamic = world.bodies[storage.serials_at(rows)]
     positions, rotations, has_fallen = dynamic.positions, dynamic.rotations, np.zeros(len(dynamic), bool)
-    at_rest, before, since = False, world._storage.bodies[dynamic.indices], world.time
+    at_rest, before, since = False, storage.bodies[dynamic._present()], world.time
     start, restarts = before, RESTARTS
     with reporter(progress, steps, "step") as report, _damped(world, dynamic):
         for step in range(steps):
-            world.step()
+            _step(world)
             if step % CHECK_INTERVAL == 0:
                 has_fallen = _has_fallen(world, dynamic)
                 report(step + 1)
             if world.time - since >= WINDOW:
-                now, since = world._storage.bodies[dynamic.indices], world.time
+                now, since = storage.bodies[dynamic._present()], world.time
                 at_rest, before = _is_still(before[~has_fallen], now[~has_fallen], STILL), now
-            if at_rest := at_rest or not world._storage.bodies["awake"][dynamic.indices[~has_fallen]].any():
-                now = world._storage.bodies[dynamic.indices]
+            if at_rest := at_rest or not storage.bodies["awake"][dynamic._present()[~has_fallen]].any():
+                now = storage.bodies[dynamic._present()]
                 stands = _is_still(start[~has_fallen], now[~has_fallen], SLUMP)
                 if stands and restarts < RESTARTS:  # only the poses that it began from are known to stand
                     dynamic.positions, dynamic.rotations = start["position"], start["rotation"]
-                    world.step()  # so that it has its contacts
+                    _step(world)  # so that it has its contacts
                 if stands or not restarts:
                     break
                 start, before, since, at_rest, restarts = now, now, world.time, False, restarts - 1
@@ -74,10 +78,15 @@ def settle(world: World, max_time: float = 20.0, *, progress: Progress = False) 
     return Settled(at_rest=at_rest, fallen=fallen)
 
 
+def _step(world: World) -> None:
+    world._animation.play(world.time + world.timestep / 2)
+    world._simulate_step(world.timestep)
+
+
 @contextmanager
 def _damped(world: World, dynamic: Bodies) -> Iterator[None]:
     least: dict[str, Any] = {
-        "rolling_resistances": MIN_ROLLING_RESISTANCE * world._storage.read("rolls", dynamic.indices),
+        "rolling_resistances": MIN_ROLLING_RESISTANCE * world._storage.read("rolls", dynamic._present()),
         "linear_dampings": MIN_DAMPING,
         "angular_dampings": MIN_DAMPING,
     }
@@ -106,7 +115,7 @@ def _damped(world: World, dynamic: Bodies) -> Iterator[None]:
 def _clear_contacts(bodies: Bodies) -> None:
     """A heap may stand only by the friction that its landing built up, which whatever starts from it will lack."""
     bodies.linear_velocities = bodies.angular_velocities = (0, 0, 0)
-    bodies._storage.mark_edited(bodies.indices, state.PLACED)
+    bodies._storage.mark_edited(bodies._present(), state.PLACED)
 
 
 def _is_still(before: Rows, now: Rows, sizes: float) -> bool:
@@ -120,7 +129,7 @@ def _has_fallen(world: World, dynamic: Bodies) -> Flags:
     bodies, down = world._storage.bodies, world.gravity / (norm(world.gravity) or math.inf)
     ends, grounded = _connections(world)
     groups, is_falling = components(len(bodies), *ends.T), np.zeros(len(bodies), bool)
-    is_falling[dynamic.indices] = matmul(bodies["linear_velocity"][dynamic.indices], down) > 0
+    is_falling[dynamic._present()] = matmul(bodies["linear_velocity"][dynamic._present()], down) > 0
     is_falling[grounded] = False
 
     def throughout(flags: Flags) -> Flags:
@@ -128,8 +137,8 @@ def _has_fallen(world: World, dynamic: Bodies) -> Flags:
 
     is_falling = throughout(is_falling)
     depths = matmul(bodies["center"], down)
-    deepest = (depths + bodies["radius"])[~is_falling & (bodies["kind"] != state.REMOVED)].max(initial=-math.inf)
-    return throughout(is_falling & (depths - bodies["radius"] > deepest))[dynamic.indices]
+    deepest = (depths + bodies["radius"])[~is_falling & world._storage.existing()].max(initial=-math.inf)
+    return throughout(is_falling & (depths - bodies["radius"] > deepest))[dynamic._present()]
 
 
 def _connections(world: World) -> tuple[Ints, Ints]:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from .._engine import state
 from .._engine.runtime.records import WIDTH
 from ..bodies.attachments import Attachment
-from ..bodies.body import Body
+from ..bodies.body import Body, body_at
 from ..common import checks, keyframes
 from ..common.arrays import Floats, Ints, Rows, frozen
 from ..common.errors import InvalidIndexError, InvalidTypeError, InvalidValueError
@@ -61,7 +61,7 @@ class Pinned(Attachment):
     def holders(self) -> tuple[Body | None, ...]:
         """What it is pinned to: each body once, and None for the world. Keys do not count."""
         storage, holders = self._storage or self._home, np.unique(self._particles["holder"])
-        bodies = (Body(storage, np.array([body])) for body in holders[holders >= 0] if storage)
+        bodies = (body_at(storage, body) for body in holders[holders >= 0] if storage)
         return (None, *bodies) if state.FIXED in holders else tuple(bodies)
 
     @property
@@ -79,7 +79,7 @@ class Pinned(Attachment):
             raise InvalidTypeError(f"{self._label}: body is {checks.shown(body)}; give a body, or None for the world")
         if (self._storage or self._home) not in (None, body._storage):
             raise InvalidValueError(f"{self._label}: {body!r} is in another world; pin it to a body of its own")
-        self._set_pins(particles, body.index, self._anchors_on(particles, body))
+        self._set_pins(particles, body._fixed_row(self._label), self._anchors_on(particles, body))
         self._home = None if self._storage else body._storage
 
     def follow(self, vertices: ArrayLike, times: ArrayLike, positions: ArrayLike) -> None:

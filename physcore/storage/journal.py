@@ -30,6 +30,9 @@ class Journal:
             if self._count > 2 * self._tables.head["body_count"] + SPARE:
                 self._entries = None
 
+    def note_all(self) -> None:
+        self._entries = None
+
     def note_step(self) -> None:
         """A body that moved in a step is still awake, or fell asleep at its end."""
         if self._entries is not None:

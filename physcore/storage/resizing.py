@@ -98,4 +98,5 @@ def changing(tables: Tables, begin: float, end: float) -> Ints:
     rows = tables["resizings"][1 : tables.head["resizing_count"]]
     places = np.flatnonzero((rows["begin"] < end) & (rows["end"] > begin))
     bodies, table = rows["body"][places], tables["bodies"]
-    return bodies[(table["resizing"][bodies] == places + 1) & (table["kind"][bodies] != state.REMOVED)]
+    exists = (table["kind"][bodies] != state.REMOVED) & (table["birth_time"][bodies] == 0)
+    return bodies[(table["resizing"][bodies] == places + 1) & exists]

@@ -1,4 +1,7 @@
-"""A world's rows, and the edits to them that the engine hears of at the next step. Arguments are already checked."""
+"""A world's rows, and the edits to them that the engine hears of at the next step. Arguments are already checked.
+
+Here an index is a body's row. Users know a body by its serial number, which is the same until rows have been dropped.
+"""
 
 from __future__ import annotations
 
@@ -10,6 +13,7 @@ import numpy as np
 
 from .._engine import state
 from .._engine.runtime.tables import Tables
+from .._engine.state.compaction import drop_bodies
 from ..common import keyframes
 from ..common.arrays import Flags, Floats, Ints, Rows
 from ..common.linalg import norm
@@ -24,14 +28,19 @@ from .journal import Journal
 KINDS = {"static": state.STATIC, "kinematic": state.KINEMATIC, "dynamic": state.DYNAMIC}
 COLLIDER_FIELDS = {*MATERIALS, "surface_velocity", "layers", "mask", "shape"}  # that a body sets on all its colliders
 SOFT_REACH = 2  # sizes from its centre, within which even a stretched soft body lies
+FEWEST_DROPPED = 256  # rows
 TENSOR_ROWS, TENSOR_COLUMNS = (0, 1, 2, 0, 0, 1), (0, 1, 2, 1, 2, 2)  # the order of Sym
 
 
 class Storage:
     def __init__(self) -> None:
         self.tables = Tables(state.State)
-        self.names: list[str | None] = []
-        self.shapes: list[Shape] = []  # by body
+        self.names: list[str | None] = []  # by serial number, as is the next
+        self.shapes: list[Shape] = []
+        self.fixed_rows = 0  # so many are never dropped or moved
+        self.removals = 0  # since rows were last dropped
+        self.next_birth_or_death = np.inf  # none is before this time
+        self.followers_stale = False
         self.joint_rows: defaultdict[int, list[int]] = defaultdict(list)  # by body
         self.next_release = np.inf  # no body is released before this time
         self.catalogue = Catalogue(self.tables)
@@ -43,19 +52,83 @@ class Storage:
 
     @property
     def bodies(self) -> Rows:
-        return self.tables["bodies"][: len(self.names)]
+        return self.tables["bodies"][: self.tables.head["body_count"]]
+
+    @property
+    def serials(self) -> Ints:
+        return self.tables["serials"][: self.tables.head["body_count"]]
+
+    @property
+    def has_dropped(self) -> bool:
+        return bool(self.tables.head["body_count"] < len(self.names))
 
     @property
     def softs(self) -> Rows:
         return self.tables["soft.bodies"][: self.tables.head["soft"]["body_count"]]
 
     def label(self, body: Any) -> str:
-        name = self.names[body]
-        return f"body {body}" if name is None else f"body {name!r}"
+        return self.label_of(self.serials[body])
+
+    def label_of(self, serial: Any) -> str:
+        name = self.names[serial]
+        return f"body {serial}" if name is None else f"body {name!r}"
+
+    def shape_at(self, body: Any) -> Shape:
+        return self.shapes[self.serials[body]]
+
+    def rows_of(self, serials: Ints) -> Ints:
+        """NONE for one whose row has been dropped."""
+        if not self.has_dropped:
+            return serials
+        known = self.serials
+        rows = np.searchsorted(known, serials.astype(known.dtype))
+        return np.where(self.tables["serials"].take(rows, mode="clip") == serials, rows, state.NONE)
+
+    def serials_at(self, indices: Ints) -> Ints:
+        """NONE stays as it is."""
+        if not self.has_dropped:
+            return indices
+        return np.where(indices < 0, state.NONE, self.tables["serials"][indices].astype(np.int64))
+
+    def by_serial(self, values: Rows, blank: Any) -> Rows:
+        """From a value for each row, one for each body that was ever added."""
+        if not self.has_dropped:
+            return values
+        whole = np.full((len(self.names), *values.shape[1:]), blank, values.dtype)
+        whole[self.serials] = values
+        return whole
+
+    def column(self, field: str) -> Floats:
+        """A field of every body that was ever added. It is NaN for those that do not exist."""
+        values = self.bodies[field].copy()
+        values[~self.existing()] = np.nan
+        return self.by_serial(values, np.nan)
+
+    def existing(self) -> Flags:
+        """By row: whether it is born, and not removed."""
+        return (self.bodies["kind"] != state.REMOVED) & (self.bodies["birth_time"] == 0)
+
+    def fix_rows(self, indices: Any) -> None:
+        """For bodies whose rows something else is to hold, such as a joint."""
+        self.fixed_rows = max(self.fixed_rows, int(np.max(indices, initial=-1)) + 1)
+
+    def drop_removed(self) -> None:
+        """Once they are a third of the rows, so that the cost for each is constant."""
+        if self.removals < max(FEWEST_DROPPED, self.tables.head["body_count"] // 3):
+            return
+        is_removed = self.bodies["kind"] == state.REMOVED
+        is_recent = is_removed & (self.bodies["awake"] | (self.bodies["edits"] != 0))  # the engine has yet to hear
+        is_kept, self.removals = ~is_removed | is_recent, int(np.count_nonzero(is_recent))
+        is_kept[: self.fixed_rows] = True
+        if not is_kept.all():
+            drop_bodies(self.tables, is_kept)
+            self._list("absorbers", self.bodies["absorption"])
+            self.journal.note_all()
+            self.followers_stale = True
 
     def add(self, shapes: Sequence[Shape], which: Ints, names: Sequence[str | None], values: dict[str, Any]) -> Ints:
         """New bodies, of which body i has `shapes[which[i]]`. `values` holds an array for each field."""
-        solids, indices = [shape._solid for shape in shapes], len(self.names) + np.arange(len(which))
+        solids, indices = [shape._solid for shape in shapes], len(self.bodies) + np.arange(len(which))
         bodies, is_dynamic = np.zeros(len(which), state.Body.dtype), values["kind"] == state.DYNAMIC
         bodies["local_center"] = values.pop("local_center", np.array([solid.center for solid in solids])[which])
         bodies["unit_inertia"] = np.array([solid.inertia[TENSOR_ROWS, TENSOR_COLUMNS] for solid in solids])[which]
@@ -74,17 +147,23 @@ class Storage:
         self.append("bodies", "body_count", bodies)
         self.append("colliders", "collider_count", colliders)
         self.next_release = min(self.next_release, bodies["release_time"].min())
+        lives = np.where(bodies["birth_time"] > 0, bodies["birth_time"], bodies["death_time"])
+        self.next_birth_or_death = min(self.next_birth_or_death, lives.min())
+        self.followers_stale |= bool(bodies["follow_strength"].any())
+        self.tables.reserve("serials", len(self.bodies))
+        self.serials[indices] = len(self.names) + np.arange(len(which))
         self.names += names
         self.shapes += map(shapes.__getitem__, which.tolist())
         self.mark_edited(indices, state.PLACED)
         if bodies["absorption"].any():
-            self._list_absorbers()
+            self._list("absorbers", self.bodies["absorption"])
         return indices
 
     def read(self, field: str, indices: Ints) -> Rows:
+        bodies = self.tables["bodies"]
         if field in state.Body.fields:
-            return self.bodies[field][indices]
-        return self.tables["colliders"][field][self.bodies["first_collider"][indices]]
+            return bodies[field][indices]
+        return self.tables["colliders"][field][bodies["first_collider"][indices]]
 
     def write(self, field: str, indices: Ints, values: Any, edit: int) -> None:
         bodies = self.bodies
@@ -95,7 +174,8 @@ class Storage:
             counts = bodies["collider_count"][indices]
             write_field(self.tables["colliders"], self.colliders_of(indices), field, np.repeat(each, counts, axis=0))
         if field == "absorption":
-            self._list_absorbers()
+            self._list("absorbers", self.bodies["absorption"])
+        self.followers_stale |= field == "follow_strength"
         if field in ("position", "rotation"):
             arms = rotations.rotate(bodies["rotation"][indices], bodies["local_center"][indices])
             bodies["center"][indices] = bodies["position"][indices] + arms
@@ -111,11 +191,11 @@ class Storage:
     def set_kinds(self, indices: Ints, kinds: Rows) -> None:
         """A mesh gets new colliders, since it collides as something else while dynamic."""
         is_own = np.array([body in self.deformations or body in self.scale_keys for body in indices.tolist()], bool)
-        has_mesh = np.array([self.shapes[body]._has_mesh for body in indices.tolist()], bool)
+        has_mesh = np.array([self.shape_at(body)._has_mesh for body in indices.tolist()], bool)
         special, has_mesh = indices[has_mesh & is_own], has_mesh & ~is_own
         if has_mesh.any():
             bodies = indices[has_mesh]
-            shapes, which = numbered([self.shapes[body] for body in bodies])
+            shapes, which = numbered([self.shape_at(body) for body in bodies])
             centers = self.bodies["local_center"][bodies]
             colliders, fields = self.catalogue.colliders_for(shapes, which, kinds[has_mesh] == state.DYNAMIC, centers)
             for field in SHAPE_FIELDS:
@@ -133,22 +213,27 @@ class Storage:
         for body in indices.tolist() if self.deformations or self.scale_keys or self.parents else ():
             for table in (self.deformations, self.scale_keys, self.parents):
                 table.pop(body, None)
-        for child in [child for child, parent in self.parents.items() if parent in indices]:
+        gone = set(indices.tolist()) if self.parents else ()
+        for child in [child for child, parent in self.parents.items() if parent in gone]:
             self.write("track", np.array([child]), state.NONE, state.WOKEN)
-            self.bodies["linear_velocity"][child] = self.bodies["angular_velocity"][child] = 0
+            if self.bodies["kind"][child] != state.DYNAMIC:
+                self.bodies["linear_velocity"][child] = self.bodies["angular_velocity"][child] = 0
             del self.parents[child]
         for field in ("position", "center", "rotation", "linear_velocity", "angular_velocity"):
             self.bodies[field][indices] = np.nan
         self.write("kind", indices, state.REMOVED, state.PLACED)
+        self.removals += len(indices)
 
     def set_track(self, body: int, times: Floats, positions: Floats, turns: Floats, parent: int | None) -> None:
         keys = np.zeros(len(times), state.PoseKey.dtype)
         keys["time"], keys["position"], keys["rotation"] = times, positions, turns
         track = np.zeros(1, state.Track.dtype)
         track["first_key"], track["key_count"] = self.append("keys", "key_count", keys), len(keys)
-        track["has_parent"] = parent is not None
         self.parents.pop(body, None)
-        self.parents |= {} if parent is None else {body: parent}
+        if parent is not None:
+            track["has_parent"], track["parent"], self.parents[body] = True, parent, parent
+            self.fix_rows([body, parent])
+        self.bodies["has_let_go"][body] = False
         self.write("track", np.array([body]), self.append("tracks", "track_count", track), state.WOKEN)
         if self.bodies["kind"][body] == state.KINEMATIC:
             self.jump_to_track(body)
@@ -171,20 +256,22 @@ class Storage:
         self.write("rotation", np.array([body]), rotation, state.PLACED)
 
     def deform(self, body: int, times: Floats, keys: Floats) -> None:
+        self.fix_rows(body)
         if body not in self.deformations:
-            self.deformations[body] = Deformation(self.tables, body, self.shapes[body]._geometry)
-            self._replace_colliders(body, self.shapes[body]._pieces(False), [self.deformations[body].shape])
+            self.deformations[body] = Deformation(self.tables, body, self.shape_at(body)._geometry)
+            self._replace_colliders(body, self.shape_at(body)._pieces(False), [self.deformations[body].shape])
         if self.deformations[body].rekey(times, keys):
             self.stale_meshes.add(self.deformations[body].shape)
             self.mark_edited(np.array([body]), state.PLACED)
 
     def resize(self, body: int, keys: resizing.ScaleKeys) -> None:
         is_dynamic = self.bodies["kind"][body] == state.DYNAMIC
-        pieces = [resizing.stretchable(piece, keys.scales) for piece in self.shapes[body]._pieces(is_dynamic)]
+        pieces = [resizing.stretchable(piece, keys.scales) for piece in self.shape_at(body)._pieces(is_dynamic)]
         sources = np.array([self.catalogue.row_of(piece.geometry) for piece in pieces])
         copies = [add_shape(self.tables, piece.geometry) for piece in pieces]
         self.tables["shapes"]["is_box"][copies] &= [not resizing.is_sheared(piece, keys.scales) for piece in pieces]
         self.scale_keys[body] = keys
+        self.fix_rows(body)
         resizing.add_resizing(self.tables, body, keys, pieces, sources)
         self._replace_colliders(body, pieces, copies)
 
@@ -214,14 +301,12 @@ class Storage:
                 self.write("deforms", np.array([body]), True, state.WOKEN)
         if self.scale_keys:
             self.write("deforms", resizing.changing(self.tables, now, end), True, state.WOKEN)
-        for child, parent in self.parents.items():
-            if self.bodies["kind"][child] == state.KINEMATIC and self.bodies["track"][child] != state.NONE:
-                if self.bodies["edits"][parent] & state.PLACED:
-                    self.jump_to_track(child)
-                track = self.tables["tracks"][self.bodies["track"][child]]
-                track["origin"], track["frame"] = self.pose_after(parent, end - now)
-                if self.bodies["awake"][parent] or self.bodies["edits"][parent]:
-                    self.mark_edited(np.array([child]), state.WOKEN)
+        if self.parents:
+            self._aim_children(end - now)
+        if self.followers_stale:
+            self._list("followers", self.bodies["follow_strength"])
+            self.tables.head["has_fields_or_areas"] |= len(self.tables["followers"]) > 0
+            self.followers_stale = False
 
     def end_step(self, end: float) -> None:
         self.stale_meshes.clear()
@@ -270,6 +355,20 @@ class Storage:
     def append(self, table: str, counter: str, rows: Rows) -> int:
         return append(self.tables, table, counter, rows)
 
+    def _aim_children(self, seconds: float) -> None:
+        """The kinematic ones. The engine aims those that are dynamic."""
+        bodies, children = self.bodies, np.fromiter(self.parents, np.int64)
+        for child in children[
+            (bodies["kind"][children] == state.KINEMATIC) & (bodies["track"][children] >= 0)
+        ].tolist():
+            parent = self.parents[child]
+            if bodies["edits"][parent] & state.PLACED:
+                self.jump_to_track(child)
+            track = self.tables["tracks"][bodies["track"][child]]
+            track["origin"], track["frame"] = self.pose_after(parent, seconds)
+            if bodies["awake"][parent] or bodies["edits"][parent]:
+                self.mark_edited(np.array([child]), state.WOKEN)
+
     def _replace_colliders(self, body: int, pieces: list[Piece], shapes: list[int]) -> None:
         """With pieces whose geometry is the body's own, in those rows."""
         row, indices, colliders = self.bodies[body], self.colliders_of(np.array([body])), describe_pieces(pieces)
@@ -287,10 +386,11 @@ class Storage:
             self.tables.head["dynamic_mesh_count"] += 1
             self.tables.head["has_grown"] = True
 
-    def _list_absorbers(self) -> None:
-        absorbers = np.flatnonzero(self.bodies["absorption"])
-        self.tables.resize("absorbers", len(absorbers), keep=0)
-        self.tables["absorbers"][:] = absorbers
+    def _list(self, table: str, values: Rows) -> None:
+        """The bodies whose value is not zero."""
+        chosen = np.flatnonzero(values)
+        self.tables.resize(table, len(chosen), keep=0)
+        self.tables[table][:] = chosen
 
 
 def _is_on_body(field: str) -> bool:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
+import numpy as np
+
 from .._engine import state
 from .._engine.step import Stepper
 from ..bodies.animation import Animation
@@ -15,6 +17,9 @@ from ..common.threads import default_threads
 from ..debug import Inspection
 from ..debug.gathering import gather
 from ..debug.outlines import OutlineCache
+from ..directing.blasts import Blast
+from ..directing.emitters import Emitter
+from ..directing.triggers import Trigger
 from ..forces.fields import Field
 from ..joints import Joint
 from ..queries.contacts import contact_rows, standing_contact_rows
@@ -64,6 +69,10 @@ class WorldCore(Options):
                 return False
         if ((bodies["kind"] == state.DYNAMIC) & (bodies["waits"] & state.UNTIL_TIME != 0)).any():
             return False
+        followers = np.flatnonzero((bodies["follow_strength"] > 0) & (bodies["track"] >= 0) & ~bodies["has_let_go"])
+        followers = followers[bodies["role"][followers] == state.DYNAMIC]
+        if any(self._storage.pose_keys(body)["time"][-1] > self.time for body in followers):
+            return False
         if any(deformation.times[-1] > self.time for deformation in self._storage.deformations.values()):
             return False
         if any(keys.times[-1] > self.time for keys in self._storage.scale_keys.values()):
@@ -83,7 +92,8 @@ class WorldCore(Options):
         """
         is_fresh = checks.SWITCH.value(find_contacts, "inspect", "find_contacts")
         contacts = standing_contact_rows(self._storage) if is_fresh else contact_rows(self._storage, None)
-        return gather(self._storage, contacts, self._outlines.outlines(), self.statistics, self._timestep)
+        cues = [self._attached[kind] for kind in (Emitter, Trigger, Blast)]
+        return gather(self._storage, contacts, cues, self._outlines.outlines(), self.statistics, self._timestep)
 
     def step(self) -> None:
         """Advance by `timestep`."""
@@ -109,11 +119,14 @@ class WorldCore(Options):
             monitor._after_first_pass()
 
     def _advance(self, seconds: float) -> None:
+        """A step, with all that happens around it."""
+        raise NotImplementedError
+
+    def _simulate_step(self, seconds: float) -> None:
         if self._stepper is None:
             self._stepper = Stepper(self._storage.tables, self._threads or default_threads())
-        middle = self.time + seconds / 2  # so a key takes effect in the step that starts nearest to it
+        middle = self.time + seconds / 2  # so a release takes effect in the step that starts nearest to it
         end = self.time + seconds
-        self._animation.play(middle)
         self._storage.release_due(middle)
         self._storage.begin_step(end)
         for field in self._attached[Field]:

@@ -14,18 +14,22 @@ from ..common.linalg import norm
 from ..common.units import count, quantity
 from ..results.events import Events
 from ..results.report import Finding, Topic
-from .core import WorldCore
+from .directed import DirectedWorld
 
 NOISE = 1e-5  # a smaller share of a size or of the energy is rounding
 VISIBLE = 0.1  # of the smaller body's size: an overlap or a gap from which it is a problem
 AT_ONCE = 2.5  # steps, in which a structure takes up its own weight
+MAX_WAITING = 0.1  # of an emitter's births
 NOTICEABLE = 0.05  # of the most energy that the bodies had: the same for a gain
 
 
 class Findings:
-    def __init__(self, world: WorldCore, measured: Tables, frame_at: Callable[[float], int]) -> None:
+    def __init__(
+        self, world: DirectedWorld, measured: Tables, accounts: Rows, frame_at: Callable[[float], int]
+    ) -> None:
         self._storage, self._joints, self._frame_at = world._storage, world.joints, frame_at
-        self._measured, self._accounts = measured.head, measured["accounts"][: len(world._storage.names)]
+        self._measured, self._accounts = measured.head, accounts
+        self._emitters, self._now = world.emitters, world.time
         self._shortfalls = list(zip(world.soft_bodies, measured["shortfalls"].tolist(), strict=False))
 
     def all(self, breaks: Events, start: float) -> Iterator[Finding]:
@@ -37,6 +41,7 @@ class Findings:
         yield from self._jams()
         yield from self._fallen()
         yield from self._starved()
+        yield from self._blocked()
 
     def _penetrations(self) -> Iterator[Finding]:
         for title, worst in self._worst("deepest", "Deepest penetration"):
@@ -105,6 +110,13 @@ class Findings:
                 name = f"soft body {soft.index}" if soft.name is None else f"'{soft.name}'"
                 text = f"Softer than it is set, as it needs more than the {substeps} substeps allowed: {name}"
                 yield self._finding("starved_island", text, substeps, True, [], time)
+
+    def _blocked(self) -> Iterator[Finding]:
+        for emitter in self._emitters:
+            if emitter._is_on and emitter.waiting > MAX_WAITING * len(emitter._born) + 1:
+                name = f"emitter {emitter.index}" if emitter.name is None else f"'{emitter.name}'"
+                text = f"No room for {count(emitter.waiting, 'birth')} of {name}: give it more room, or more speed"
+                yield self._finding("blocked_emitter", text, emitter.waiting, True, [], self._now)
 
     def _worst(self, name: str, title: str) -> Iterator[tuple[str, Any]]:
         """In metres, and then for its size if that is a problem that the first would hide."""

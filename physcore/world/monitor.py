@@ -15,22 +15,23 @@ from .._engine.inspection.monitor import monitor_first_pass, monitor_step
 from .._engine.runtime.tables import Tables
 from .._engine.state.inspection import MonitorState
 from ..common import checks
-from ..common.arrays import Rows
+from ..common.arrays import Ints, Rows
 from ..common.errors import InvalidTypeError
 from ..debug import Inspection
 from ..debug.gathering import hit_rows
 from ..results.events import sort_events, step_events
 from ..results.report import Report
-from .core import WorldCore
+from .directed import DirectedWorld
 from .findings import Findings
 
+FINDINGS = ("names_jam", "has_fallen", "starved_substeps", "was_unmet")  # the fields of an account that make one
 ROUNDING = 1e-6  # of a frame; the sum of its steps may pass its end by this
 
 
 class Monitor:
     """Watches every step that a world takes inside a `with` block. It changes no result."""
 
-    def __init__(self, world: WorldCore) -> None:
+    def __init__(self, world: DirectedWorld) -> None:
         if not hasattr(world, "_monitors"):
             raise InvalidTypeError(f"Monitor: world is {checks.shown(world)}; give a pc.World")
         self._world, self._tables = world, world._storage.tables
@@ -41,6 +42,8 @@ class Monitor:
         self._breaks: list[tuple[float, Rows]] = []
         self._hits: list[Rows] | None = None  # since the last `inspect`
         self._seconds_then: Counter[str] = Counter()
+        self._serials = world._storage.serials  # of the bodies that have accounts
+        self._closed: list[tuple[Ints, Rows]] = []  # the accounts of dropped bodies that a report names
 
     def __enter__(self) -> Self:
         if self not in self._world._monitors:
@@ -75,13 +78,35 @@ class Monitor:
         def frame_at(time: float) -> int:
             return first + math.ceil(np.interp(time, moments, frames) - ROUNDING)  # type: ignore[arg-type]
 
-        findings = Findings(self._world, self._state, frame_at)
+        findings = Findings(self._world, self._state, self._accounts(), frame_at)
         found = tuple(findings.all(sort_events(self._breaks), self._start))
         return Report(findings=found, seconds=dict(self._seconds), steps=self._steps)
 
+    def _follow_rows(self) -> None:
+        """Keep an account in each body's row, as bodies are added and rows are dropped."""
+        storage, known = self._world._storage, self._serials
+        self._serials = now = storage.serials
+        if len(known) and now[len(known) - 1 : len(known)].tolist() != [known[-1]]:
+            self._state.reserve("accounts", len(known))
+            accounts, is_kept = self._state["accounts"][: len(known)], np.isin(known, now, assume_unique=True)
+            is_named = ~is_kept & np.any([accounts[field] != 0 for field in FINDINGS], axis=0)
+            self._closed += [(known[is_named], accounts[is_named])] * bool(is_named.any())
+            kept = np.count_nonzero(is_kept)
+            accounts[:kept], accounts[kept:] = accounts[is_kept], 0
+            self._state.head["known_colliders"] = storage.bodies["collider_count"][:kept].sum()
+        self._state.reserve("accounts", len(now))
+
+    def _accounts(self) -> Rows:
+        """By serial number."""
+        self._follow_rows()
+        accounts = self._world._storage.by_serial(self._state["accounts"][: len(self._serials)], 0)
+        for serials, closed in self._closed:
+            accounts[serials] = closed
+        return accounts
+
     def _before_step(self) -> None:
         head, storage = self._tables.head, self._world._storage
-        self._state.reserve("accounts", int(head["body_count"]))
+        self._follow_rows()
         edited = self._tables["edited"][: head["edited_count"]]
         if len(edited) or not self._steps:
             self._state["accounts"]["edited"][edited] = head["step"] + 1

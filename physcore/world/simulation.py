@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterable, Iterator
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
@@ -16,12 +16,14 @@ from ..results.events import sort_events, step_events
 from ..results.recorded_bodies import RecordedBodies
 from ..results.recording import Recording
 from ..results.report import Report
-from .core import WorldCore
+from .directed import DirectedWorld
 from .monitor import Monitor
 
 MAX_POSES = 500_000_000  # in memory: 28 GB
 
-W = TypeVar("W", bound=WorldCore)
+LATER = np.dtype([("body", "i8"), ("positions", "f8", 3), ("rotations", "f8", 4)])
+
+W = TypeVar("W", bound=DirectedWorld)
 
 
 class Plan(NamedTuple):
@@ -33,7 +35,7 @@ class Plan(NamedTuple):
     until_rest: bool
 
     @classmethod
-    def of(cls, world: WorldCore, frames: Any, fps: Any, events: Any, until_rest: Any) -> Plan:
+    def of(cls, world: DirectedWorld, frames: Any, fps: Any, events: Any, until_rest: Any) -> Plan:
         if checks.SWITCH.value(until_rest, "simulate", "until_rest"):
             world._require_sleep("simulate")
         return cls(
@@ -49,17 +51,18 @@ class Frame(NamedTuple):
     rotations: Floats
     vertices: Floats  # of all the soft bodies
     events: list[tuple[float, Rows]]
+    later: Rows = np.zeros(0, LATER)  # the poses of bodies that were added since the start, and that exist
 
 
 class RecordingRun(Generic[W]):
     """A recording in progress. Whoever plays it keeps the frames."""
 
     def __init__(self, world: W, plan: Plan) -> None:
+        world.run_pre_roll()
         self.world, self.plan, self.monitor = world, plan, Monitor(world)
         self.bodies, self.start_time = RecordedBodies.of(world._storage, world.soft_bodies), world.time
         self.done, self.cancelled = 0, False
-        bodies = world._storage.bodies
-        self.last = Frame(bodies["position"].copy(), bodies["rotation"].copy(), self._vertices(), [])
+        self.last = self._frame([])
 
     def play(self, progress: Progress, cancel: Cancel) -> Generator[Frame, None, None]:
         world, plan, timestep = self.world, self.plan, self.world.timestep
@@ -86,7 +89,7 @@ class RecordingRun(Generic[W]):
     def facts(self) -> dict[str, Any]:
         """All of its recording but the frames."""
         timing = {"fps": self.plan.fps, "start_time": self.start_time, "cancelled": self.cancelled}
-        return timing | {"report": self.report(), "_bodies": self.bodies}
+        return timing | {"report": self.report(), "_bodies": self.bodies.with_later(self.world._storage)}
 
     def _advance(self, steps: int, seconds: float) -> Frame:
         storage, events = self.world._storage, []
@@ -94,18 +97,54 @@ class RecordingRun(Generic[W]):
             self.world._advance(seconds)
             if self.plan.events and storage.tables.head["event_count"]["value"]:
                 events.append(step_events(storage.tables))
-        bodies = storage.bodies[: len(self.bodies.names)]
-        rotations = bodies["rotation"].copy()
-        rotations[inner(rotations, self.last.rotations) < 0] *= -1
-        return Frame(bodies["position"].copy(), rotations, self._vertices(), events)
+        frame = self._frame(events)
+        frame.rotations[inner(frame.rotations, self.last.rotations) < 0] *= -1
+        return frame
+
+    def _frame(self, events: list[tuple[float, Rows]]) -> Frame:
+        storage, count = self.world._storage, len(self.bodies.names)
+        rows = np.flatnonzero(storage.existing())
+        serials = storage.serials_at(rows)
+        split = int(np.searchsorted(serials, count))
+        frame = Frame(
+            np.full((count, 3), np.nan),
+            np.full((count, 4), np.nan),
+            self._vertices(),
+            events,
+            np.zeros(len(rows) - split, LATER),
+        )
+        frame.later["body"] = serials[split:]
+        for name in ("positions", "rotations"):
+            getattr(frame, name)[serials[:split]], frame.later[name] = np.split(
+                storage.bodies[name[:-1]][rows], [split]
+            )
+        return frame
 
     def _vertices(self) -> Floats:
         soft_bodies = self.world.soft_bodies[: len(self.bodies.soft_meshes)]
         return np.concatenate([np.zeros((0, 3)), *(soft.vertices for soft in soft_bodies)])
 
 
-def record(world: WorldCore, plan: Plan, progress: Progress, cancel: Cancel) -> Recording:
-    rows, count = plan.frames + 1, len(world._storage.names)
+def with_later(name: str, poses: Iterable[Floats], later: Iterable[Rows], count: int) -> Iterator[Floats]:
+    """Each frame's positions or rotations, for all `count` bodies that there were in the end."""
+    last = np.full((count, *LATER[name].shape), np.nan)
+    for own, added in zip(poses, later, strict=True):
+        row, values = np.full_like(last, np.nan), added[name].copy()
+        if name == "rotations":
+            values[inner(values, last[added["body"]]) < 0] *= -1
+        row[: len(own)], row[added["body"]], last = own, values, row
+        yield row
+
+
+def expected_bodies(world: DirectedWorld, plan: Plan) -> int:
+    """At the end of a run."""
+    return len(world._storage.names) + world._births_within(
+        float(timeline.elapsed(plan.fps, np.array([plan.frames]))[0])
+    )
+
+
+def record(world: DirectedWorld, plan: Plan, progress: Progress, cancel: Cancel) -> Recording:
+    rows, count = plan.frames + 1, expected_bodies(world, plan)
     points = sum(len(soft.rest_vertices) for soft in world.soft_bodies)
     if rows * (count + points) > MAX_POSES:
         contents = f"{count:,} bodies and {points:,} vertices" if points else f"{count:,} bodies"
@@ -113,12 +152,16 @@ def record(world: WorldCore, plan: Plan, progress: Progress, cancel: Cancel) -> 
             f"simulate: {plan.frames:,} frames of {contents} are over {MAX_POSES:,} poses; "
             "record fewer at a time, or give a path to stream them to"
         )
-    run, positions, rotations = RecordingRun(world, plan), np.empty((rows, count, 3)), np.empty((rows, count, 4))
-    vertices = np.empty((rows, points, 3))
-    positions[0], rotations[0], vertices[0], events = run.last
+    run = RecordingRun(world, plan)
+    positions, rotations, vertices = (np.empty((rows, *first.shape)) for first in run.last[:3])  # type: ignore[union-attr]
+    positions[0], rotations[0], vertices[0], events, _ = run.last
+    later = [run.last.later]
     for frame in run.play(progress, cancel):
-        positions[run.done], rotations[run.done], vertices[run.done], _ = frame
+        positions[run.done], rotations[run.done], vertices[run.done], *_ = frame
         events += frame.events
-    kept = slice(run.done + 1)
-    arrays: dict[str, Any] = {"positions": positions[kept], "rotations": rotations[kept], "_vertices": vertices[kept]}
-    return Recording(**arrays, events=sort_events(events), **run.facts())
+        later.append(frame.later)
+    kept, count = slice(run.done + 1), len(world._storage.names)
+    arrays: dict[str, Any] = {"positions": positions[kept], "rotations": rotations[kept]}
+    for name, poses in arrays.items() if count > positions.shape[1] else ():
+        arrays[name] = np.fromiter(with_later(name, poses, later, count), (float, (count, poses.shape[2])), len(poses))
+    return Recording(**arrays, _vertices=vertices[kept], events=sort_events(events), **run.facts())

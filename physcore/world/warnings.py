@@ -22,7 +22,7 @@ def report(storage: Storage, soft_bodies: Sequence[SoftBody]) -> None:
     for index in np.flatnonzero(storage.softs["has_overflowed"]):
         storage.softs["has_overflowed"][index] = soft_bodies[index].enabled = False
         message = f"{soft_bodies[index]._label} overflowed and was disabled; look for an extreme mass, size or force"
-        warnings.warn(f"At {storage.tables.head['time']:.3f} s, {message}", PhyscoreWarning, stacklevel=4)
+        warnings.warn(f"At {storage.tables.head['time']:.3f} s, {message}", PhyscoreWarning, stacklevel=5)
     flags = storage.bodies["trouble"]
     frozen, capped = np.flatnonzero(flags & state.FROZEN), np.flatnonzero(flags == state.CAPPED)
     flags[capped] |= state.CAP_REPORTED
@@ -38,5 +38,5 @@ def _warn(storage: Storage, bodies: Ints, what: str, advice: str) -> None:
         names = ", ".join(map(storage.label, bodies[:NAMES_SHOWN]))
         others = f" and {len(bodies) - NAMES_SHOWN} more" if len(bodies) > NAMES_SHOWN else ""
         warnings.warn(
-            f"At {storage.tables.head['time']:.3f} s, {names}{others} {what}; {advice}", PhyscoreWarning, stacklevel=5
+            f"At {storage.tables.head['time']:.3f} s, {names}{others} {what}; {advice}", PhyscoreWarning, stacklevel=6
         )

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import copy
+import math
 from collections.abc import Iterable, MutableMapping, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._engine import state
 from ..bodies import creation, properties
 from ..bodies.animation import Animation, Track
 from ..bodies.attachments import Attachment, View
@@ -21,11 +21,14 @@ from ..common.files import PathLike
 from ..common.progress import Cancel, Progress, check_callbacks
 from ..debug.outlines import OutlineCache
 from ..destruction.glue import Glue
+from ..directing.blasts import Blast
+from ..directing.emitters import Emitter
+from ..directing.triggers import Trigger
 from ..forces.areas import Area
 from ..forces.fields import Field
 from ..joints import Joint
 from ..joints import rows as joint_rows
-from ..queries import Queries, QueryPipeline
+from ..queries import QueryPipeline
 from ..results.events import Events, sort_events, step_events
 from ..results.recording import Recording
 from ..settings import Settings
@@ -33,7 +36,7 @@ from ..shapes import Shape
 from ..soft import SoftBody
 from ..storage.storage import Storage
 from . import simulation
-from .core import WorldCore
+from .directed import DirectedWorld
 from .snapshot import Snapshot
 
 J = TypeVar("J", bound=Joint)
@@ -42,19 +45,20 @@ F = TypeVar("F", bound=Field)
 
 def _column(source: properties.Property, doc: str) -> Any:
     def read(world: World) -> Floats:
-        return frozen(world._storage.bodies[source.field].copy())
+        return frozen(world._storage.column(source.field))
 
     def write(world: World, value: ArrayLike) -> None:
-        bodies = world._storage.bodies
-        present = np.flatnonzero(bodies["kind"] != state.REMOVED)
-        if isinstance(value, np.ndarray | list) and len(present) < len(bodies) == len(value) and np.ndim(value[0]):
-            value = [value[row] for row in present]  # the rows of removed bodies are NaN, and stay so
-        source.write(world._storage, present, value)
+        storage = world._storage
+        present = storage.serials_at(np.flatnonzero(storage.existing()))
+        is_each = isinstance(value, np.ndarray | list) and len(present) < len(storage.names) == len(value)
+        if is_each and np.ndim(value[0]):  # type: ignore[index]
+            value = [value[row] for row in present]  # type: ignore[index, assignment]  # the other rows are NaN, and stay so
+        source.write(storage, present, value)
 
     return property(read, write, doc=f"{doc}: a read-only copy with a row for every body. Assign to set them all.")
 
 
-class World(WorldCore, Queries):
+class World(DirectedWorld):
     """A scene of rigid bodies. SI units, Z up, quaternions as (w, x, y, z).
 
     `threads=None` uses the cores there are, up to eight. The result is the same, bit for bit, on any number.
@@ -70,6 +74,7 @@ class World(WorldCore, Queries):
         "_handles",
         "_monitors",
         "_outlines",
+        "_pre_roll",
         "_queries",
         "_settings",
         "_sleeping",
@@ -92,13 +97,13 @@ class World(WorldCore, Queries):
         self._outlines = OutlineCache(self._storage)
         self._monitors = []
         self._stepper = None
-        self._attached = {Joint: [], Field: [], Area: [], Glue: [], SoftBody: []}
+        self._attached = {kind: [] for kind in (Joint, Field, Area, Glue, SoftBody, Emitter, Trigger, Blast)}
         self._exceptions: dict[frozenset[int], int] = {}  # a pair of bodies, and the joint row that keeps them apart
         self._animation = Animation()
         self._handles: MutableMapping[bytes, Attachment] = {}  # that a restore has met, and a later one may bring back
         self.gravity, self.timestep, self.threads, self.sleeping = gravity, timestep, threads, sleeping
         self.settings = Settings() if settings is None else settings
-        self.frames, self.fps = 250, 24
+        self.frames, self.fps, self.pre_roll = 250, 24, 0
 
     positions = _column(properties.POSITION, "Origins (n, 3), in m")
     rotations = _column(properties.ROTATION, "Quaternions (n, 4)")
@@ -131,7 +136,9 @@ class World(WorldCore, Queries):
     def collision_exceptions(self) -> Sequence[tuple[Body, Body]]:
         """The pairs that `set_collision` lets pass through each other."""
         table, bodies = self._storage.tables["joints"], self.bodies
-        pairs = [table["bodies"][row] for row in self._exceptions.values() if table["enabled"][row]]
+        pairs = [
+            self._storage.serials_at(table["bodies"][row]) for row in self._exceptions.values() if table["enabled"][row]
+        ]
         return View([(bodies[a], bodies[b]) for a, b in pairs])
 
     @property
@@ -164,7 +171,16 @@ class World(WorldCore, Queries):
         layers: int = 1,
         mask: int = checks.ALL_LAYERS,
         asleep: bool = False,
+        held: bool = False,
         release_time: float | None = None,
+        birth_time: float = 0.0,
+        death_time: float = math.inf,
+        follow_strength: float = 0.0,
+        follow_position: float = 1.0,
+        follow_rotation: float = 1.0,
+        follow_acceleration: float = 100.0,
+        let_go_distance: float = math.inf,
+        let_go_speed: float = math.inf,
         lock_position: ArrayLike = (False, False, False),
         lock_rotation: ArrayLike = (False, False, False),
         name: str | None = None,
@@ -176,7 +192,8 @@ class World(WorldCore, Queries):
         tensor in the body's axes, in kg·m². With no `shape` it needs a mass, and touches nothing.
 
         A dynamic body can wait where it is, and then set off with its velocity: until something touches it if
-        `asleep`, until the world's time reaches `release_time`, or whichever comes first.
+        `asleep`, until the world's time reaches `release_time`, or whichever comes first. If `held`, it waits
+        for a trigger or a push. No body exists before its `birth_time`.
         """
         given = {key: value for key, value in locals().items() if key != "self"}
         return Body(self._storage, creation.create(self._storage, given))
@@ -207,10 +224,7 @@ class World(WorldCore, Queries):
         for handle in handles:
             self._require_own(handle, (Body, Bodies), "a body, such as world.bodies[0]")
         if handles:
-            indices = np.concatenate([handle._present() for handle in handles])
-            for serial in joint_rows.disable_all(self._storage, indices):
-                self._attached[Joint][serial]._is_removed = True
-            self._storage.remove(indices)
+            self._remove(np.concatenate([handle._present() for handle in handles]))
 
     def add_joint(self, joint: J) -> J:
         """Add a joint, and return it."""
@@ -252,6 +266,31 @@ class World(WorldCore, Queries):
     def remove_soft_body(self, soft_body: SoftBody) -> None:
         self._detach(soft_body, SoftBody)
 
+    def add_emitter(self, emitter: Emitter) -> Emitter:
+        """Add an emitter, and return it."""
+        self._attach(emitter, Emitter)
+        return emitter
+
+    def remove_emitter(self, emitter: Emitter) -> None:
+        """Its bodies stay."""
+        self._detach(emitter, Emitter)
+
+    def add_trigger(self, trigger: Trigger) -> Trigger:
+        """Add a trigger, and return it."""
+        self._attach(trigger, Trigger)
+        return trigger
+
+    def remove_trigger(self, trigger: Trigger) -> None:
+        self._detach(trigger, Trigger)
+
+    def add_blast(self, blast: Blast) -> Blast:
+        """Add a blast, and return it."""
+        self._attach(blast, Blast)
+        return blast
+
+    def remove_blast(self, blast: Blast) -> None:
+        self._detach(blast, Blast)
+
     def set_collision(self, body_a: Body, body_b: Body, collide: bool) -> None:
         """With False, let these two bodies pass through each other. True undoes that; layers and joints still apply."""
         for body in (body_a, body_b):
@@ -260,14 +299,14 @@ class World(WorldCore, Queries):
         if body_a == body_b:
             raise InvalidValueError(f"set_collision: both bodies are {body_a!r}; give two different ones")
         apart = not checks.SWITCH.value(collide, "set_collision", "collide")
-        pair = frozenset((body_a.index, body_b.index))
-        if pair not in self._exceptions:
-            self._exceptions[pair] = joint_rows.add(self._storage, body_a.index, body_b.index)
+        rows = [body._fixed_row("set_collision") for body in (body_a, body_b)]
+        if (pair := frozenset(rows)) not in self._exceptions:
+            self._exceptions[pair] = joint_rows.add(self._storage, *rows)
         joint_rows.write(self._storage, self._exceptions[pair], enabled=apart)
 
     def animate(
         self,
-        target: World | Body | Joint | Field | Area | Glue | SoftBody,
+        target: World | Body | Bodies | Attachment,
         name: str,
         times: ArrayLike,
         values: Any,
@@ -280,12 +319,12 @@ class World(WorldCore, Queries):
         False; anything else changes at its key. For a body's pose, see `Body.follow`.
         """
         if target is not self:
-            advice = "this world, or one of its bodies, joints, fields, areas, glues or soft bodies"
-            self._require_own(target, (Body, Attachment), advice)
+            advice = "this world, or something that was added to it"
+            self._require_own(target, (Body, Bodies, Attachment), advice)
         track = Track(target, name, times, values, smooth)
         self._animation.add(track, track.play(self.time))
 
-    def stop_animating(self, target: World | Body | Joint | Field | Area | Glue | SoftBody, name: str) -> None:
+    def stop_animating(self, target: World | Body | Bodies | Attachment, name: str) -> None:
         """Drop a property's keys, if it has any. It keeps its present value."""
         self._animation.remove(target, name)
 

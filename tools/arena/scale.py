@@ -110,6 +110,21 @@ def memory(repeat: int) -> str:
     return f"{MANY:,} piled cubes take {now:.2f} kB each ({peak:.2f} at most), {times}"
 
 
+def churn(repeat: int) -> str:
+    """An emitter rains 100,000 balls on a floor, of which 1,000 are alive at a time."""
+    world, spent, held = pc.World(), [], []
+    world.add_body(pc.Plane(), kind="static")
+    cloud = pc.Emitter(pc.Sphere(0.05), position=(0, 0, 1), region=pc.Box((6, 6, 1)), rate=1000, lifetime=1)
+    world.add_emitter(cloud)
+    for _ in range(10):
+        spent.append(step_time(world, 600))
+        held.append(sum(table.nbytes for table in world._storage.tables.contents()[1].values()) / 1e6)
+    return (
+        f"of {len(cloud.bodies):,} births, the second tenth takes {spent[1]:.2f} ms a step and {held[1]:.1f} MB of "
+        f"tables, and the last {spent[-1]:.2f} ms and {held[-1]:.1f} MB"
+    )
+
+
 def _ten_awake(sleepers: int, repeat: int) -> float:
     """Ten cubes in two stacks ride a slow conveyor, which keeps them awake."""
     world, side = pc.World(), int(sleepers**0.5) + 1
@@ -233,6 +248,7 @@ FIGURES: dict[str, Callable[[int], str]] = {
         crowded,
         growth,
         memory,
+        churn,
         sleepers,
         few,
         install,

@@ -78,14 +78,16 @@ def _disturb_joints(state: State, index: int) -> None:
 
 @inline
 def _take_role(state: State, index: int) -> None:
-    """The role is the body's kind, unless it waits for its release or is glued to something that is not dynamic."""
+    """The role is the body's kind, unless it waits for its birth or release, or is glued to a body that is fixed."""
     body, node = state.bodies[index], state.body_nodes[index]
     if body.is_waiting and body.kind == DYNAMIC and not body.waits:
         report(state, WAKE, index, 0)
     body.role, body.is_waiting = body.kind, body.kind == DYNAMIC and body.waits != 0
     if body.role != DYNAMIC:
         body.force = body.torque = ZERO
-    if body.is_waiting:
+    if body.birth_time > 0.0:
+        body.role = REMOVED
+    elif body.is_waiting:
         body.role = WAITING if body.waits & UNTIL_HIT else STATIC
     elif body.is_anchored:
         body.role = KINEMATIC

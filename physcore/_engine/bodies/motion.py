@@ -160,7 +160,7 @@ def prepare_dynamic(state: State, body: Body, node: BodyNode) -> Vec:
 @inline
 def prepare_kinematic(state: State, body: Body, node: BodyNode) -> None:
     """For a kinematic or static body: follow its track, and note whether it moves."""
-    has_keys_ahead = body.kind == KINEMATIC and body.track != NONE and follow_track(state, body)
+    has_keys_ahead = body.kind == body.role == KINEMATIC and body.track != NONE and follow_track(state, body)
     speed = length_squared(body.linear_velocity) + length_squared(body.angular_velocity)
     has_speed = (body.role == KINEMATIC and speed > 0.0) or body.deforms
     body.moving |= has_speed

@@ -16,6 +16,7 @@ from ..runtime.decorators import inline, kernel
 from ..runtime.maths import cross, dot, length, rotate, unit
 from ..runtime.vectors import ONES, ZERO, Vec
 from ..state import DYNAMIC, MAX_POINTS, NONE, SLEEP, Body, State
+from .following import is_following
 from .motion import place
 
 MAX_SLOWING_RATIO = 0.9  # movement in this window over that in the last
@@ -79,13 +80,12 @@ def _is_unbalanced(state: State, body: Body) -> bool:
 
 @inline
 def _is_held(state: State, index: int) -> bool:
-    """Whether a joint, glue or a soft body may hold it up, so that its contacts say nothing of its balance."""
+    """Whether a joint, glue, a soft body or its track may hold it up, so that its contacts do not show its balance."""
     edge = state.body_nodes[index].first_joint
     while edge != NONE and not state.joints[edge >> 1].constrains:
         edge = state.joints[edge >> 1].next_edge[edge & 1]
-    return (
-        edge != NONE or is_glued(state.body_nodes[index]) or state.sleep_states[index].soft_contact_step == state.step
-    )
+    is_pressed = state.sleep_states[index].soft_contact_step == state.step
+    return edge != NONE or is_glued(state.body_nodes[index]) or is_pressed or is_following(state.bodies[index])
 
 
 @inline
@@ -108,7 +108,7 @@ def fall_asleep(state: State) -> None:
         state.sleep_states[state.awake[i]].now = state.sleep_states[state.awake[i]].before = 0.0
     for i in range(state.awake_count):
         body, island = state.bodies[state.awake[i]], state.sleep_states[state.body_nodes[state.awake[i]].island]
-        distance = still_distance(state, body.size, length(body.acceleration))
+        distance = still_distance(state, body.size, 0.0 if is_following(body) else length(body.acceleration))
         island.now, island.before = max(island.now, body.path / distance), max(island.before, body.last_path / distance)
         body.path, body.last_path = 0.0, body.path
     for i in range(state.awake_count):

@@ -1,4 +1,4 @@
-"""Kinematic bodies that follow keyed poses."""
+"""Keyed poses, and the kinematic bodies that follow them."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from ..runtime.elementary import atan2
 from ..runtime.intrinsics import part
 from ..runtime.maths import conjugate, imaginary, length, rotate, spun
 from ..runtime.vectors import ZERO, Quat, Vec
-from ..state import Body, State
+from ..state import Body, State, Track
 
 
 @inline
@@ -21,13 +21,9 @@ def angle_between(start: Quat, end: Quat) -> Vec:
 
 
 @inline
-def follow_track(state: State, body: Body) -> bool:
-    """Give the body the velocity that reaches its pose at the end of the step. Returns whether keys lie ahead.
-
-    Between keys, the position is interpolated linearly and the rotation by slerp.
-    """
-    track = state.tracks[body.track]
-    keys, time = part(state.keys, track.first_key, track.key_count), state.time + state.timestep
+def pose_on(state: State, track: Track, time: float) -> tuple[Vec, Quat]:
+    """In its parent's frame. Between keys, the position is interpolated linearly and the rotation by slerp."""
+    keys = part(state.keys, track.first_key, track.key_count)
     low, high = 0, len(keys) - 1
     while low < high:
         middle = (low + high + 1) >> 1
@@ -36,18 +32,23 @@ def follow_track(state: State, body: Body) -> bool:
         else:
             high = middle - 1
     before = keys[low]
-    track.goal_position, track.goal_rotation = before.position, before.rotation
-    if low + 1 < len(keys) and time > before.time:
-        after = keys[low + 1]
-        share = (time - before.time) / (after.time - before.time)
-        track.goal_position += (after.position - before.position) * share
-        angle = angle_between(before.rotation, after.rotation)
-        if length(angle) > 0.0:
-            track.goal_rotation = spun(before.rotation, angle * share)
+    if low + 1 == len(keys) or time <= before.time:
+        return before.position, before.rotation
+    after = keys[low + 1]
+    share, angle = (time - before.time) / (after.time - before.time), angle_between(before.rotation, after.rotation)
+    rotation = spun(before.rotation, angle * share) if length(angle) > 0.0 else before.rotation
+    return before.position + (after.position - before.position) * share, rotation
+
+
+@inline
+def follow_track(state: State, body: Body) -> bool:
+    """Give the body the velocity that reaches its pose at the end of the step. Returns whether keys lie ahead."""
+    track, time = state.tracks[body.track], state.time + state.timestep
+    track.goal_position, track.goal_rotation = pose_on(state, track, time)
     if track.has_parent:
         track.goal_position = track.origin + rotate(track.frame, track.goal_position)
         track.goal_rotation = track.frame * track.goal_rotation
     center = track.goal_position + rotate(track.goal_rotation, body.local_center)
     body.linear_velocity = (center - body.center) / state.timestep
     body.angular_velocity = angle_between(body.rotation, track.goal_rotation) / state.timestep
-    return low + 1 < len(keys)
+    return track.key_count > 1 and time < state.keys[track.first_key + track.key_count - 1].time

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..bodies.following import is_following
 from ..bodies.motion import place
 from ..broadphase.search import share_layers
 from ..bvh.tree import overlap
@@ -42,6 +43,8 @@ def _apply_area(area: Area, body: Body, lookahead: float) -> None:
     body.acceleration = body.acceleration * area.keeps_gravity + gravity * body.gravity_scale
     body.linear_drag = body.linear_drag * area.keeps_linear_damping + area.linear_damping
     body.angular_drag = body.angular_drag * area.keeps_angular_damping + area.angular_damping
+    if area.lets_go and is_following(body):
+        body.has_let_go = True
 
 
 @inline

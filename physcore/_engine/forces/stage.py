@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..bodies.following import apply_pull, is_following
 from ..bodies.motion import apply_gravity
 from ..graph.pairs import LOW_HALF
 from ..runtime.decorators import kernel
@@ -17,7 +18,7 @@ from .sources import build_field_trees
 
 @kernel
 def sum_forces(state: State, begin: int, end: int, worker: int) -> None:
-    """Each body's acceleration and damping, from gravity, areas and fields.
+    """Each body's acceleration and damping, from gravity, areas, fields and its track.
 
     They are sampled once, ½ Δt (1 - 1/n) ahead, at the mean of n substeps' positions: any earlier and orbits gain
     energy. In free flight that is ½ Δt.
@@ -33,6 +34,8 @@ def sum_forces(state: State, begin: int, end: int, worker: int) -> None:
             apply_areas(state, state.awake[i], lookahead, worker)
         if body.role == DYNAMIC or body.is_anchored:
             apply_fields(state, state.awake[i], lookahead, worker)
+        if is_following(body):
+            apply_pull(state, body)
 
 
 def prepare_fields(tables: Tables) -> None:

@@ -26,7 +26,7 @@ def _unite_pieces(state: State) -> None:
         piece.root, piece.chunk = state.glued[i], 0
     for i in range(state.bond_count):
         bond = state.bonds[i]
-        if holds(state, bond) and is_pulled_apart(state, bond):
+        if holds(state, bond) and (bond.is_cut or is_pulled_apart(state, bond)):
             break_bond(state, bond)
         if _piece_of(state, bond) == NONE:
             continue

@@ -55,7 +55,7 @@ def _note_constraint(state: State, monitor: MonitorState, a: int, b: int, does_w
 def _read_depth(state: State, monitor: MonitorState, entry: ActivePair) -> None:
     """As the step began."""
     index, a, b, began = entry.manifold, entry.body_a, entry.body_b, state.step_began
-    size = min(_size(state, a), _size(state, b))
+    size, a, b = min(_size(state, a), _size(state, b)), state.serials[a], state.serials[b]
     while index != NONE:
         depth = state.contact_results[index].depth
         share = depth / size
@@ -87,9 +87,9 @@ def _read_joint(state: State, monitor: MonitorState, index: int) -> None:
         clamp(offset.x, x.lower, x.upper), clamp(offset.y, y.lower, y.upper), clamp(offset.z, z.lower, z.upper)
     )
     gap, a, b = length(offset - allowed) * (not joint.broken), joint.bodies[0], joint.bodies[1]
-    share = gap / min(_size(state, a), _size(state, b))
-    _keep(monitor.widest, gap > monitor.widest.value, gap, share, state.time, a, b, joint.serial)
-    _keep(monitor.widest_share, share > monitor.widest_share.share, gap, share, state.time, a, b, joint.serial)
+    share, one, other = gap / min(_size(state, a), _size(state, b)), state.serials[a], state.serials[b]
+    _keep(monitor.widest, gap > monitor.widest.value, gap, share, state.time, one, other, joint.serial)
+    _keep(monitor.widest_share, share > monitor.widest_share.share, gap, share, state.time, one, other, joint.serial)
     is_powered = pose.winch_speed != 0.0
     for i in range(AXES * index, AXES * (index + 1)):
         is_powered = is_powered or state.joint_axes[i].stiffness + state.joint_axes[i].motor_force > 0.0
@@ -107,10 +107,10 @@ def _widen_scene(state: State, monitor: MonitorState, begin: int, end: int) -> N
 
 @inline
 def _watch_falling(state: State, monitor: MonitorState, index: int) -> None:
-    """It is lost once all of it is below the whole scene with nothing to hold it, unless it comes back."""
+    """It is lost once all of it is below the whole scene with nothing to hold it, unless it comes back or dies."""
     body, account, down = state.bodies[index], monitor.accounts[index], unit(state.gravity)
     bottom = dot(monitor.high, highest(down, ZERO)) + dot(monitor.low, lowest(down, ZERO))
-    is_below = dot(body.center, down) - body.radius > bottom
+    is_below = dot(body.center, down) - body.radius > bottom and body.death_time == inf
     if not is_below or monitor.accounts[state.body_nodes[index].island].anchored == state.step:
         account.has_fallen = False
     elif not account.has_fallen and dot(body.acceleration, down) > 0.0 and dot(body.linear_velocity, down) > 0.0:
@@ -169,7 +169,7 @@ def _watch_crushing(state: State, monitor: MonitorState, entry: ActivePair) -> N
         account.jam_steps = account.jam_steps + 1 if account.jam_step == state.step - 1 else 1
         account.jam_step = state.step
         if account.jam_steps * state.whole_step >= JAM_TIME:
-            _note_jam(state, monitor, own, NONE, other)
+            _note_jam(state, monitor, own, NONE, state.serials[other])
 
 
 @inline

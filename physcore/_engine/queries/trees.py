@@ -12,11 +12,16 @@ from ..runtime.intrinsics import part
 from ..runtime.maths import box_reach, transform
 from ..runtime.records import WIDTH
 from ..runtime.vectors import ONES, Vec
-from ..state import MESH, NONE, PLANE, REMOVED, SPHERE, State
+from ..state import MESH, NONE, PLANE, REMOVED, SPHERE, Body, State
 from ..state.queries import QueryState
 from .colliders import mesh_nodes, present_pose
 
 QUERY_REBUILD_WEAR = 16  # edits for each leaf before a rebuild
+
+
+@inline
+def _is_absent(body: Body) -> bool:
+    return body.kind == REMOVED or body.birth_time > 0.0
 
 
 @routine
@@ -44,7 +49,7 @@ def _rebuild(state: State, queries: QueryState) -> None:
     tree, count = queries.tree, 0
     for index in range(state.collider_count):
         queries.slots[index] = NONE
-        if state.bodies[state.colliders[index].body].kind != REMOVED:
+        if not _is_absent(state.bodies[state.colliders[index].body]):
             queries.leaves[count].low, queries.leaves[count].high = _collider_aabb(state, index)
             queries.leaves[count].item = index
             count += 1
@@ -86,7 +91,7 @@ def refresh_trees(state: State, queries: QueryState, moved_count: int) -> None:
             shape = state.colliders[index].shape
             if state.shapes[shape].first_move != NONE or (body.resizing and state.shapes[shape].kind == MESH):
                 refit_triangles(state, state.shapes[shape], mesh_nodes(queries, shape), True)
-            is_sound = is_sound and _update_leaf(state, queries, index, body.kind == REMOVED)
+            is_sound = is_sound and _update_leaf(state, queries, index, _is_absent(body))
     if is_sound:
         refit(tree, queries.node_queue)
     else:

@@ -1,6 +1,6 @@
 """Every table of a world, and the layout of its rows.
 
-SI units. Rows of bodies and colliders are never reused, so an index is also a serial number.
+SI units. Rows of bodies and colliders are in the order in which they were added, which `compaction.py` keeps.
 Pairs and manifolds live in pools, and no result depends on which slot one gets.
 """
 

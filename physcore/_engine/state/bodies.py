@@ -7,7 +7,7 @@ from ..runtime.records import F32, F64, I8, I32, I64, Flag, Quat64, Record, Sym6
 NONE = -1
 REMOVED, STATIC, KINEMATIC, DYNAMIC, WAITING = range(5)  # kinds; the last is only a role, static until hit
 WOKEN, RETUNED, PLACED = 1, 2, 4  # Body.edits: a push, a new material or filter, a new pose or role
-UNTIL_HIT, UNTIL_TIME = 1, 2  # Body.waits
+UNTIL_HIT, UNTIL_TIME, UNTIL_RELEASED = 1, 2, 4  # Body.waits
 CAPPED, FROZEN, CAP_REPORTED = 1, 2, 4  # Body.trouble: a speed limit has acted, or its state has overflowed
 NO_TREE, STATIC_TREE, MOVING_TREE = range(3)  # Collider.tree
 
@@ -61,6 +61,15 @@ class Body(Record, align=64):
     rolls: Flag  # it has a round part
     deforms: Flag  # or resizes, in this step
     is_anchored: Flag  # glued to a static or kinematic body, so its role is kinematic
+    has_let_go: Flag  # of its track
+    follow_strength: F64
+    follow_position: F64  # the shares of that strength that hold its position and its rotation
+    follow_rotation: F64
+    follow_acceleration: F64  # m/s², at most
+    let_go_distance: F64
+    let_go_speed: F64  # m/s, of a hit
+    birth_time: F64  # or 0 once it is born; until then its role is that of a removed body
+    death_time: F64
 
 
 class Collider(Record, align=64):
@@ -181,10 +190,12 @@ class CcdSweep(Record):
 class Track(Record):
     origin: Vec64  # of its parent, at the end of this step
     frame: Quat64
-    goal_position: Vec64  # at the end of this step
+    goal_position: Vec64  # at the end of this step; for a dynamic body, that of its centre of mass
     goal_rotation: Quat64
+    pull: Vec64  # m/s², on a dynamic body in this step
     first_key: I64
     key_count: I64
+    parent: I32
     has_parent: Flag
 
 

@@ -23,6 +23,10 @@ from . import (
 
 SCRATCH_PADDING = 16  # elements, which keep a worker's scratch space off its neighbour's cache line
 MANIFOLD_TABLES = ("forces", "contact_results", "manifold_nodes", "contact_loads")  # with a row for each manifold
+BODY_TABLES = (
+    *("body_nodes", "sleep_states", "stack_loads", "island_stats", "ccd_sweeps"),
+    *("pass_nodes", "pass_starts", "pass_ends"),
+)
 
 
 def has_concave(head: Any) -> bool:
@@ -33,11 +37,7 @@ def has_concave(head: Any) -> bool:
 def for_bodies(tables: Tables) -> None:
     bodies, colliders = int(tables.head["body_count"]), int(tables.head["collider_count"])
     known = len(tables["body_nodes"])
-    for name in ("edited", "awake", "awake_islands", "ccd_bodies", "open_clusters", "parked"):
-        tables.reserve(name, bodies)
-    for name in ("body_nodes", "sleep_states", "stack_loads", "island_stats", "ccd_sweeps"):
-        tables.reserve(name, bodies)
-    for name in ("pass_nodes", "pass_starts", "pass_ends"):
+    for name in ("edited", "awake", "awake_islands", "ccd_bodies", "open_clusters", "parked", *BODY_TABLES):
         tables.reserve(name, bodies)
     tables.reserve("accelerations", bodies if tables.head["joint_count"] else 0)
     tables.reserve("gearings", bodies if tables.head["transmission_count"] else 0)

@@ -98,6 +98,7 @@ class Area(Record, align=64):
     keeps_gravity: F32  # 1 if it adds to what lower areas left, 0 if it replaces it
     keeps_linear_damping: F32
     keeps_angular_damping: F32
+    lets_go: Flag  # bodies in it stop following their tracks
 
 
 class Event(Record):

@@ -26,6 +26,7 @@ class Bond(Record):
     bodies: Ends
     glue: I32
     condition: I8
+    is_cut: Flag  # by a trigger; it breaks as the next step begins
 
 
 class SpatialVector(Record):

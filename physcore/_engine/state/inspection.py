@@ -44,7 +44,7 @@ class Account(Record):
     jam_step: I64  # the last of those
     jammed_at: F64  # when it was first in a jam that it names
     jam_joint: I32  # the joint that gave way or stalled, or NONE
-    jam_body: I32  # or else that kinematic body
+    jam_body: I32  # or else that kinematic body's serial number
     names_jam: Flag
     was_jammed: Flag  # in an island with a jam, whoever names it
     jammed: I64  # in an island's row: the last step in which it held such a body
@@ -58,7 +58,7 @@ class Extreme(Record):
     value: F64
     share: F64  # of the smaller body's size
     time: F64
-    bodies: Ends
+    bodies: Ends  # their serial numbers
     joint: I32
 
 

@@ -95,6 +95,7 @@ class State(Record, align=64):
     # Bodies and their edits
     bodies: Span[Body]
     body_count: I64
+    serials: Span[I32]  # by body: its index to users, which counts those whose rows were dropped
     colliders: Span[Collider]
     collider_count: I64
     edited: Span[I32]
@@ -104,6 +105,7 @@ class State(Record, align=64):
     awake_count: I64
     tracks: Span[Track]
     track_count: I64
+    followers: Span[I32]  # the bodies with a `follow_strength`
     keys: Span[PoseKey]
     key_count: I64
     resizings: Span[Resizing]  # row 0 is unused

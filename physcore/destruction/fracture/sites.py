@@ -20,7 +20,7 @@ JITTER = 0.5  # of the way from the middle of a site's stratum to a random point
 
 def choose(source: SourceSolid, count: int, random: Random, impact: Floats | None, radius: float) -> Floats:
     """Stratified sampling: the solid is bisected into strata of equal weight, and each has one jittered site."""
-    points, weights = _candidates(source, max(CANDIDATES_PER_SITE * count, MIN_CANDIDATES), random, impact)
+    points, weights = points_inside(source, max(CANDIDATES_PER_SITE * count, MIN_CANDIDATES), random, impact)
     if impact is not None:  # so that far off, a cell's size is in proportion to its distance
         weights = weights * power(np.square(points - impact).sum(axis=1) + radius * radius, -1.5)
     sites, strata = [], [(points, weights, count)]
@@ -42,7 +42,7 @@ def choose(source: SourceSolid, count: int, random: Random, impact: Floats | Non
     return np.where(is_inside[:, None], jittered, inside)
 
 
-def _candidates(source: SourceSolid, wanted: int, random: Random, impact: Floats | None) -> tuple[Floats, Floats]:
+def points_inside(source: SourceSolid, wanted: int, random: Random, impact: Floats | None) -> tuple[Floats, Floats]:
     """Rejection sampling of points inside, each with the volume that it stands for.
 
     With an impact, half are tried along rays from it, and the weights are one over the summed density of both ways.
@@ -62,7 +62,7 @@ def _candidates(source: SourceSolid, wanted: int, random: Random, impact: Floats
         if len(found) >= wanted:
             break
     if overlapping > MAX_SELF_OVERLAP * len(found):
-        raise InvalidValueError("fracture: the mesh passes through itself; remesh it, or pull its faces apart")
+        raise InvalidValueError(f"{source.owner}: the mesh passes through itself; remesh it, or pull its faces apart")
     if len(found) < wanted / 4:  # a shell so thin that its surface will do
         return _on_surface(source.faces, wanted, random), np.ones(wanted)
     if impact is None:

@@ -22,19 +22,20 @@ class SourceSolid(NamedTuple):
     identity: int  # of those faces, among the ones that cutting adds
     middle: Floats
     faces: Floats  # the given triangles' corners (n, 3, 3)
+    owner: str  # for errors
 
 
-def source_solid(points: Floats, triangles: Ints) -> SourceSolid:
+def source_solid(points: Floats, triangles: Ints, owner: str = "fracture") -> SourceSolid:
     import manifold3d  # here, so that a world of boxes and spheres never loads it
 
     used = points[triangles.ravel()]
     middle = (used.min(axis=0) + used.max(axis=0)) / 2
     points = points - middle
-    kept, closed, edges = _closed(points, triangles, middle)
+    kept, closed, edges = _closed(points, triangles, middle, owner)
     _, flips, encloses = parts.find(columns(points), closed, edges)
     if not encloses.any():
         fault = "the mesh is flat or passes through itself, and has no inside"
-        raise InvalidValueError(f"fracture: {fault}; make it a solid")
+        raise InvalidValueError(f"{owner}: {fault}; make it a solid")
     identity = manifold3d.Manifold.reserve_ids(1)
     mesh = manifold3d.Mesh64(
         points,
@@ -47,16 +48,16 @@ def source_solid(points: Floats, triangles: Ints) -> SourceSolid:
         solid = manifold3d.Manifold.batch_boolean(manifold3d.Manifold(mesh).decompose(), manifold3d.OpType.Add)
         solid.volume()  # which is when a fault shows
     except manifold3d.ManifoldError:
-        raise InvalidValueError("fracture: the mesh has no one inside and outside; remove its inner faces") from None
-    return SourceSolid(solid, identity, middle, points[triangles])
+        raise InvalidValueError(f"{owner}: the mesh has no one inside and outside; remove its inner faces") from None
+    return SourceSolid(solid, identity, middle, points[triangles], owner)
 
 
-def _closed(points: Floats, triangles: Ints, middle: Floats) -> tuple[Ints, Ints, Edges]:
+def _closed(points: Floats, triangles: Ints, middle: Floats, owner: str) -> tuple[Ints, Ints, Edges]:
     """Which triangles are kept, their corners and their edges. Seams are welded only if it is open without that."""
     for corners in (triangles, first_equal(columns(points) + 0.0)[triangles]):
         kept = np.flatnonzero((corners != np.roll(corners, 1, axis=1)).all(axis=1))
         if not len(kept):
-            raise InvalidValueError("fracture: no triangle has three separate corners; give a closed mesh")
+            raise InvalidValueError(f"{owner}: no triangle has three separate corners; give a closed mesh")
         edges = Edges(corners[kept], len(points))
         if not (edges.counts % 2).any():
             return kept, corners[kept], edges
@@ -65,5 +66,5 @@ def _closed(points: Floats, triangles: Ints, middle: Floats) -> tuple[Ints, Ints
     place = ", ".join(f"{x:.4g}" for x in points[edges.starts[sides[0]]] + middle)
     fault, advice = ("one face", "fill its holes") if is_open else ("over two faces", "remove its inner faces")
     raise InvalidValueError(
-        f"fracture: the mesh is not closed, having {count(len(sides), 'edge')} with {fault}, as at ({place}); {advice}"
+        f"{owner}: the mesh is not closed, having {count(len(sides), 'edge')} with {fault}, as at ({place}); {advice}"
     )

@@ -39,9 +39,10 @@ def holding(storage: Storage, rows: Rows) -> Flags:
 
 def described(storage: Storage, rows: Rows) -> Rows:
     """The public rows, in world coordinates. A bond that has broken stays on its first body."""
-    bonds, (a, b) = np.zeros(len(rows), BOND), rows["bodies"].T
+    bonds, a = np.zeros(len(rows), BOND), rows["bodies"][:, 0]
     turns = storage.bodies["rotation"][a]
-    bonds["body_a"], bonds["body_b"], bonds["area"], bonds["load"] = a, b, rows["area"], rows["load"]
+    bonds["body_a"], bonds["body_b"] = storage.serials_at(rows["bodies"]).T
+    bonds["area"], bonds["load"] = rows["area"], rows["load"]
     bonds["point"] = storage.bodies["center"][a] + rotate(turns, rows["anchor_a"])
     bonds["normal"], bonds["is_broken"] = rotate(turns, rows["normal"]), _is_broken(storage, rows)
     return bonds
@@ -93,8 +94,18 @@ def add_bonds(storage: Storage, rows: Rows) -> None:
     """New pieces are listed with neighbours together, since the stress solver clusters them in that order."""
     tables = storage.tables
     storage.append("bonds", "bond_count", rows)
-    tables.reserve("pieces", len(storage.names))
+    tables.reserve("pieces", len(storage.bodies))
     bodies = np.unique(rows["bodies"])
     new = bodies[~tables["pieces"]["is_listed"][bodies]]
     tables["pieces"]["is_listed"][new] = True
     storage.append("glued", "glued_count", new[neighbourly_order(np.nan_to_num(storage.bodies["center"][new].T))])
+
+
+def cut_bonds(storage: Storage, bodies: Ints) -> None:
+    """All bonds of these bodies break as the next step begins."""
+    rows = present_bonds(storage)
+    is_cut = np.isin(rows["bodies"], bodies).any(axis=1) & holding(storage, rows)
+    if is_cut.any():
+        rows["is_cut"] |= is_cut
+        storage.tables.head["chunks_stale"] = True
+        storage.mark_edited(bodies, state.WOKEN)

@@ -10,7 +10,7 @@ import numpy as np
 from ..._engine import state
 from ...bodies.attachments import Attachment, Setting
 from ...bodies.body import Bodies, Body
-from ...bodies.properties import require_present
+from ...bodies.properties import fixed_rows, present_rows
 from ...common import checks
 from ...common.arrays import Ints, Rows, frozen
 from ...common.errors import InvalidTypeError, InvalidValueError
@@ -63,11 +63,11 @@ class Glue(Attachment):
 
     @property
     def bodies(self) -> Bodies:
-        return Bodies(self._home(), self._pieces)
+        return Bodies(self._home(), self._home().serials_at(self._pieces))
 
     @property
     def anchors(self) -> Bodies:
-        return Bodies(self._home(), self._anchors)
+        return Bodies(self._home(), self._home().serials_at(self._anchors))
 
     @property
     def gap(self) -> float | None:
@@ -96,7 +96,8 @@ class Glue(Attachment):
         if not all(isinstance(handle, Body | Bodies) for handle in handles):
             raise InvalidTypeError(f"{self._label}: {name} is {checks.shown(given)}; give bodies, or a list of them")
         self._homes += {handle._storage for handle in handles}
-        return np.unique(np.concatenate([np.zeros(0, np.int64), *(handle._indices for handle in handles)]))
+        rows = (fixed_rows(handle._storage, handle._indices, self._label) for handle in handles)
+        return np.unique(np.concatenate([np.zeros(0, np.int64), *rows]))
 
     def _own_rows(self) -> Rows:
         return present_bonds(self._storage)[self._rows] if self._storage else np.zeros(0, state.Bond.dtype)
@@ -107,7 +108,7 @@ class Glue(Attachment):
 
     def _find(self, storage: Storage) -> Rows:
         everyone = np.concatenate([self._pieces, self._anchors])
-        require_present(storage, everyone)
+        present_rows(storage, storage.serials_at(everyone))
         for body in storage.deformations.keys() & everyone.tolist():
             raise InvalidValueError(f"{self._label}: {storage.label(body)} deforms, so no bond can hold; leave it out")
         for body in self._pieces[storage.read("shape_kind", self._pieces) == state.PLANE]:

@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 from unicodedata import normalize
 
+import numpy as np
+
 from ...common import checks
-from ...common.arrays import Rows
+from ...common.arrays import Ints, Rows
 from ...common.errors import InvalidFileError, PhyscoreError
 from .lines import Place, line_of
 
@@ -21,6 +23,7 @@ SWITCHES = {
     *("sleeping", "asleep", "lock_position", "lock_rotation", "lock_positions", "lock_rotations"),
     *("enabled", "collide", "rope", "per_mass", "inverse_square"),
     *("sheltering", "from_center", "repeat", "circular"),
+    *("held", "lets_go", "random_rotation", "on_surface", "releases", "breaks_glue"),
 }
 WHOLE = {"substeps", "max_substeps", "threads", "seed", "frames", "turns", "resolution"}
 MAX_DEPTH = 5  # lists within lists
@@ -151,3 +154,8 @@ class Names:
         if type(reference) is not int or not 0 <= reference < self._count:
             raise entry.error(f"{key} has {shown}; give a {noun}'s name, or an index under {self._count}", key)
         return reference
+
+    def find_all(self, entry: Entry, key: str) -> Ints:
+        given = entry.value(key) if isinstance(entry.data[key], dict) else entry.get(key, list)
+        references = np.ravel(given).tolist() if isinstance(given, np.ndarray) else given
+        return np.array([self.find(entry, key, reference) for reference in references], np.int64)

@@ -31,16 +31,17 @@ class Model(NamedTuple):
 
 
 class Playback:
-    """Bodies with no shape, or removed before the start, are left out. Soft bodies come last, and stand in the middle.
+    """Bodies with no shape, or that never exist, are left out. Soft bodies come last, and stand in the middle.
 
-    All its numbers are finite, in float32 too. A body counts as removed from its first pose that is not.
+    All its numbers are finite, in float32 too. A body lives from its first pose that is, until one that is not.
     """
 
     def __init__(self, recording: Recording, every: int, max_poses: int, max_keys: int = MAX_VERTEX_KEYS) -> None:
         self._max_keys = max_keys
         self._recording, last = recording, recording.frames
         has_shape = np.array([not isinstance(shape, Shapeless) for shape in recording.shapes], bool)
-        self.indices = np.flatnonzero(_is_pose(recording.positions[0], recording.rotations[0]) & has_shape)
+        firsts = _first_rows(recording)
+        self.indices = np.flatnonzero((firsts <= last) & has_shape)
         self.is_moving = moving_bodies(recording)[self.indices]
         movers = self.indices[self.is_moving]
         if (needed := frames_apart(last, len(movers), max_poses)) > every:
@@ -51,10 +52,14 @@ class Playback:
         moves = len(movers) or recording._bodies.soft_meshes
         self.rows = np.unique(np.append(np.arange(0, last, every), last)) if moves else np.unique([0, last])
         self.fps = float(np.median(recording.fps))
-        self.start_positions = recording.positions[0, self.indices]
-        self.start_rotations = rotations.normalized(recording.rotations[0, self.indices])
+        self.start_positions = recording.positions[firsts[self.indices], self.indices]
+        self.start_rotations = rotations.normalized(recording.rotations[firsts[self.indices], self.indices])
         kept = np.ix_(self.rows, movers)
         self.positions, self.rotations = recording.positions[kept], recording.rotations[kept]
+        self.births = np.searchsorted(self.rows, firsts[movers])
+        unborn, which = np.nonzero(np.arange(len(self.rows))[:, None] < self.births)
+        self.positions[unborn, which] = self.start_positions[self.is_moving][which]
+        self.rotations[unborn, which] = self.start_rotations[self.is_moving][which]
         self.lifetimes = _lifetimes(_is_pose(self.positions, self.rotations))
         for mover in np.flatnonzero(self.lifetimes < len(self.rows)):
             for poses in (self.positions, self.rotations):
@@ -166,13 +171,24 @@ def _lifetimes(is_present: Flags) -> Ints:
     return np.logical_and.accumulate(is_present, axis=0).sum(axis=0)
 
 
+def _first_rows(recording: Recording) -> Ints:
+    """In which each body has a pose, or else one past the last."""
+    firsts, unseen = np.full(len(recording.names), len(recording.positions)), np.arange(len(recording.names))
+    for row in range(len(recording.positions)):
+        is_born = _is_pose(recording.positions[row, unseen], recording.rotations[row, unseen])
+        firsts[unseen[is_born]], unseen = row, unseen[~is_born]
+        if not len(unseen):
+            break
+    return firsts
+
+
 def moving_bodies(recording: Recording) -> Flags:
     is_moving = np.zeros(len(recording.names), bool)
     chunk = max(CHUNK // max(len(is_moving), 1), 1)
     for poses in recording.positions, recording.rotations:
         for start in range(1, len(poses), chunk):
             is_moving |= (poses[start : start + chunk] != poses[0]).any(axis=(0, 2))
-    return is_moving & _is_pose(recording.positions[0], recording.rotations[0])
+    return is_moving & (_first_rows(recording) < len(recording.positions))
 
 
 def frames_apart(frames: int, movers: int, max_poses: int) -> int:

@@ -109,8 +109,12 @@ def _add_motion(builder: Builder, playback: Playback) -> None:
     for mover, node in enumerate(np.flatnonzero(playback.is_moving).tolist()):
         builder.animate(node, "translation", times, y_up(playback.positions[is_kept, mover]))
         builder.animate(node, "rotation", times, _turns(playback.rotations[is_kept, mover]))
-        if (life := playback.lifetimes[mover]) < len(seconds):  # glTF cannot hide a node, so it shrinks to nothing
-            builder.animate(node, "scale", builder.times([0, seconds[life]]), np.repeat([[1], [0]], 3, axis=1), "STEP")
+        birth, death = playback.births[mover], playback.lifetimes[mover]
+        if birth or death < len(seconds):  # glTF cannot hide a node, so it shrinks to nothing
+            rows = np.unique([0, birth, death][: 2 + (death < len(seconds))])
+            scales = np.outer((rows >= birth) & (rows < death), np.ones(3))
+            builder.animate(node, "scale", builder.times(seconds[rows]), scales, "STEP")
+            builder.lists["nodes"][node] |= {"scale": [0, 0, 0]} if birth else {}
 
 
 def recognises(file: IO[bytes]) -> bool:

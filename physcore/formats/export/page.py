@@ -59,6 +59,7 @@ def _page(recording: Recording, playback: Playback, title: str) -> str:
             np.concatenate([playback.start_positions - playback.middle, playback.start_rotations], axis=-1)
         ),
         "movers": np.flatnonzero(playback.is_moving).tolist(),
+        "births": playback.births.tolist(),
         "lifetimes": playback.lifetimes.tolist(),
         "poses": _packed(np.concatenate([playback.positions - playback.middle, playback.rotations], axis=-1)),
         "models": [_model(model) for model in playback.models()],

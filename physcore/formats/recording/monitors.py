@@ -6,10 +6,12 @@ import numpy as np
 
 from ..._engine import state
 from ..._engine.runtime.tables import Tables
+from ..._engine.state.inspection import MonitorState
 from ...world.monitor import Monitor
 from ..snapshot.bodies import HEAD, require_known
 from ..snapshot.columns import Arrays, Kind, Layout, gather, length, require, scatter
 from ..snapshot.layouts import COUNT, EVENTS, FLAG, PLACE, STEP, VECTOR
+from ..snapshot.serials import parts_by_serial
 from ..snapshot.snapshots import counts_of
 
 NUMBER, TIME, EXTENT = Kind("f", (), -1e300, 1e300), Kind("f", (), 0, 1e15), Kind("f", (3,), -np.inf, np.inf)
@@ -69,13 +71,18 @@ def capture(monitor: Monitor) -> Arrays:
     times = np.array([time for time, rows in monitor._breaks for _ in range(len(rows))], float)
     seen, counts, breaks = monitor._state, counts_of(monitor._world), _event_table(len(times))
     breaks["events"][:] = np.concatenate([breaks["events"][:0], *(rows for _, rows in monitor._breaks)])
+    accounts, by_serial, storage = monitor._accounts(), Tables(MonitorState), monitor._world._storage
+    by_serial.resize("accounts", len(accounts))
+    by_serial["accounts"][:] = accounts
+    whole = gather(seen, LAYOUTS["monitor"], HEAD)
+    whole["known_parts"] += parts_by_serial(storage).sum() - storage.tables.head["collider_count"]
     return {
-        "monitor": gather(seen, LAYOUTS["monitor"], HEAD),
+        "monitor": whole,
         "extremes": {
             column: np.array([seen.head[name][field] for name in EXTREMES])
             for column, (_, field) in LAYOUTS["extremes"].items()
         },
-        "accounts": gather(seen, LAYOUTS["accounts"], np.arange(counts["bodies"])),
+        "accounts": gather(by_serial, LAYOUTS["accounts"], np.arange(counts["bodies"])),
         "shortfalls": gather(seen, LAYOUTS["shortfalls"], np.arange(counts["soft_bodies"])),
         "breaks": gather(breaks, EVENTS, np.arange(len(times))) | {"time": times},
     }

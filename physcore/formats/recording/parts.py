@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import zlib
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
@@ -38,6 +39,14 @@ class Part:
     def copy_to(self, archive: archives.Writer) -> None:
         with archive.begin(self._path.name, (self.rows, *self._row_type.shape), self._row_type.base) as member:
             self._read(self.checksum, member)
+
+    def runs(self, lengths: Iterable[int]) -> Iterator[Rows]:
+        """Its rows, so many at a time."""
+        self._read(self.checksum)
+        self._file.seek(0)
+        for length in lengths:
+            raw = self._file.read(length * self._row_type.itemsize)
+            yield np.frombuffer(raw, self._row_type.base).reshape(length, *self._row_type.shape)
 
     def close(self) -> None:
         with suppress(OSError):  # what is still in the buffer is in no checkpoint

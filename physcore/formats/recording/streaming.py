@@ -14,18 +14,20 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
+import numpy as np
+
 from ...common import checks, files
-from ...common.arrays import Rows
+from ...common.arrays import Floats, Rows
 from ...common.errors import FileAccessError, InvalidValueError, MissingFileError
 from ...common.files import PathLike, checked_path
 from ...common.progress import Cancel, Progress, check_callbacks
 from ...common.units import quantity
 from ...results.events import sort_events
 from ...results.recording import Recording
-from ...world.simulation import Frame, Plan, RecordingRun
+from ...world.simulation import LATER, Frame, Plan, RecordingRun, expected_bodies, with_later
 from ...world.snapshot import overwrite
 from ...world.world import World
-from ..common import archives, drafts
+from ..common import archives, drafts, npy
 from ..scene import scenes
 from . import checkpoints, recordings, saving
 from .checkpoints import Checkpoint
@@ -33,6 +35,7 @@ from .parts import Part
 from .recordings import EVENT_TYPES, MOTION
 
 CHECKPOINT, LOCK = "checkpoint", "lock"
+LATER_TYPES = {"later": LATER, "later_counts": np.dtype(("i8", 2))}  # the second has a frame, and its rows in the first
 Parts = dict[str, Part]
 
 
@@ -119,7 +122,7 @@ class Spool:
         with files.access(self._path, "write"):
             self.checkpoint.unlink(missing_ok=True)
         parts = self._open(Checkpoint(run, identity, {}, {}))
-        self._append(parts, run.last)
+        self._append(parts, run)
         self._save(run, identity, parts)
         return parts
 
@@ -130,15 +133,21 @@ class Spool:
     def finish(self, run: RecordingRun, identity: str, parts: Parts, progress: Progress, cancel: Cancel) -> Recording:
         due = time.monotonic() + self._interval
         with closing(run.play(progress, cancel)) as frames:
-            for frame in frames:
-                self._append(parts, frame)
+            for _ in frames:
+                self._append(parts, run)
                 if time.monotonic() >= due:
                     self._save(run, identity, parts)
                     due = time.monotonic() + self._interval
         with drafts.Drafts(self.folder) as final, archives.writing(self._path, compress=False, drafts=final) as archive:
             recordings.write_manifest(archive, run.facts())
-            for part in parts.values():
-                part.copy_to(archive)
+            count = len(run.world._storage.names)
+            for name, part in parts.items():
+                if name in LATER.fields and count > len(run.bodies.names):  # type: ignore[operator]
+                    with archive.begin(name, (part.rows, count, *LATER[name].shape), np.dtype(float)) as member:
+                        for row in _merged(name, parts, count):
+                            member.write(npy.bytes_of(row))
+                elif name not in LATER_TYPES:
+                    part.copy_to(archive)
         with files.access(self.checkpoint, "delete"):
             self.checkpoint.unlink(missing_ok=True)
         return recordings.load(self._path)
@@ -146,14 +155,14 @@ class Spool:
     def _open(self, saved: Checkpoint) -> Parts:
         parts = {}
         with files.access(self._path, "write"):
-            for name, row_type in recordings.row_types(saved.run.bodies).items():
+            for name, row_type in (recordings.row_types(saved.run.bodies) | LATER_TYPES).items():
                 part = Part(self.folder / name, row_type, saved.rows.get(name, 0), saved.checksums.get(name))
                 parts[name] = self._open_parts.enter_context(closing(part))
         return parts
 
-    def _append(self, parts: Parts, frame: Frame) -> None:
+    def _append(self, parts: Parts, run: RecordingRun) -> None:
         with files.access(self._path, "write"):
-            for name, array in _arrays(frame).items():
+            for name, array in _arrays(run.last, run.done).items():
                 parts[name].append(array)
 
     def _save(self, run: RecordingRun, identity: str, parts: Parts) -> None:
@@ -167,7 +176,8 @@ class Spool:
     def _require_room(self, run: RecordingRun) -> None:
         """The poses are on disk twice for a moment. A run that ends at rest may need any share of that."""
         frame = sum(recordings.row_types(run.bodies)[name].itemsize for name in MOTION)
-        needed = (2 * (run.plan.frames + 1) - run.done) * frame
+        later = expected_bodies(run.world, run.plan) - len(run.bodies.names) if not run.done else 0
+        needed = (2 * (run.plan.frames + 1) - run.done) * frame + (run.plan.frames + 1) * later * LATER.itemsize
         with files.access(self._path, "write"):
             free = shutil.disk_usage(self.folder).free
         if not run.plan.until_rest and needed > free:
@@ -178,12 +188,22 @@ class Spool:
 
     def _tidy(self) -> None:
         """Of drafts, and of the arrays unless there is a checkpoint to go on from."""
-        arrays = () if self.checkpoint.exists() else (*MOTION, *EVENT_TYPES)
+        arrays = () if self.checkpoint.exists() else (*MOTION, *EVENT_TYPES, *LATER_TYPES)
         with suppress(OSError):
             for path in (*self.folder.glob(f"{drafts.PREFIX}*"), *(self.folder / name for name in arrays)):
                 path.unlink(missing_ok=True)
 
 
-def _arrays(frame: Frame) -> dict[str, Rows]:
+def _arrays(frame: Frame, number: int) -> dict[str, Rows]:
     events = vars(sort_events(frame.events)) if frame.events else {}
-    return {name: getattr(frame, name)[None] for name in MOTION} | events
+    later = (
+        {"later": frame.later, "later_counts": np.array([[number, len(frame.later)]], "i8")} if len(frame.later) else {}
+    )
+    return {name: getattr(frame, name)[None] for name in MOTION} | events | later
+
+
+def _merged(name: str, parts: Parts, count: int) -> Iterator[Floats]:
+    frames, listed = parts[name].rows, parts["later_counts"]
+    counts = dict(next(listed.runs([listed.rows])).tolist())
+    later = parts["later"].runs(counts.get(frame, 0) for frame in range(frames))
+    return with_later(name, (rows[0] for rows in parts[name].runs([1] * frames)), later, count)

@@ -28,7 +28,13 @@ KEYED = ("follow", "deform", "resize")
 KEYS = ["shape", *DEFAULTS, "force", "torque", *KEYED]
 LOADS, POSE = ("force", "torque"), ("position", "rotation", "center")
 FILLERS = DEFAULTS | dict.fromkeys((*LOADS, "center_of_mass"), (0, 0, 0)) | {"release_time": np.inf}  # for a column
-ODD_PLURALS = {"mass": "masses", "layers": "layers", "asleep": "asleep", "center_of_mass": "center_of_masses"}
+ODD_PLURALS = {
+    "mass": "masses",
+    "layers": "layers",
+    "asleep": "asleep",
+    "held": "held",
+    "center_of_mass": "center_of_masses",
+}
 MAX_SINGLE = 2000  # bodies; more are written as groups
 MAX_COLLIDERS = 5_000_000
 ON_TRACK = 1e-9  # m, and of a quaternion
@@ -49,8 +55,9 @@ def describe(world: World, shapes: ShapeWriter, known: Names) -> list[Table]:
     names, kinds = storage.names, properties.KIND.read(storage, np.arange(len(storage.names))).tolist()
     words = {"name": names, "shape": [shapes.name(shape) for shape in storage.shapes], "kind": kinds}
     is_own = {key: differs(rows, defaults[key]).reshape(len(rows), -1).any(axis=1) for key, rows in columns.items()}
-    is_single = (storage.bodies["track"] != state.NONE) | (len(names) <= MAX_SINGLE)
-    is_single[[*storage.deformations, *storage.scale_keys]] = True
+    is_keyed = (storage.bodies["track"] != state.NONE) & (storage.bodies["kind"] != state.REMOVED)
+    is_keyed[[*storage.deformations, *storage.scale_keys]] = True
+    is_single = storage.by_serial(is_keyed, False) | (len(names) <= MAX_SINGLE)
 
     tables, bodies = [], world.bodies
     forms = list(zip(is_single, [name is None for name in names], is_own["inertia"], strict=True))
@@ -69,12 +76,15 @@ def describe(world: World, shapes: ShapeWriter, known: Names) -> list[Table]:
 
 def _columns(world: World) -> tuple[dict[str, Rows], Table]:
     """Each number of every body, and its default. A removed body has only defaults."""
-    storage, bodies = world._storage, world._storage.bodies
-    everyone, (distinct, which) = np.arange(len(bodies)), numbered(storage.shapes)
+    storage, everyone = world._storage, np.arange(len(world._storage.names))
+    rows, (distinct, which) = storage.rows_of(everyone), numbered(storage.shapes)
+    bodies = {
+        field: storage.read(field, rows) for field in ("kind", "mass", "waits", "release_time", "birth_time", *LOADS)
+    }
     masses = np.array([(shape._density or DENSITY) * shape.volume for shape in distinct])
     unit_inertias = np.array([shape._solid.inertia for shape in distinct])[which]
     unit_inertias[:, TENSOR_COLUMNS, TENSOR_ROWS] = unit_inertias[:, TENSOR_ROWS, TENSOR_COLUMNS]
-    own, inertias = unscaled(storage.tables, everyone), np.empty_like(unit_inertias)
+    own, inertias = unscaled(storage.tables, rows), np.empty_like(unit_inertias)
     inertias[:, TENSOR_COLUMNS, TENSOR_ROWS] = inertias[:, TENSOR_ROWS, TENSOR_COLUMNS] = own["unit_inertia"]
     defaults: Table = DEFAULTS | {
         "mass": np.clip(masses, checks.POSITIVE.low, checks.LARGEST)[which],
@@ -88,15 +98,17 @@ def _columns(world: World) -> tuple[dict[str, Rows], Table]:
         "center_of_mass": own["local_center"],
         "inertia": inertias * bodies["mass"][:, None, None],
         "asleep": bodies["waits"] & state.UNTIL_HIT != 0,
+        "held": bodies["waits"] & state.UNTIL_RELEASED != 0,
+        "birth_time": bodies["birth_time"],
         "release_time": np.where(bodies["waits"] & state.UNTIL_TIME, bodies["release_time"], np.inf),
-        "force": bodies["force"].copy(),
-        "torque": bodies["torque"].copy(),
+        "force": bodies["force"],
+        "torque": bodies["torque"],
     }
     for key in ("linear_velocity", "angular_velocity"):  # a body that overflowed is static, whatever they were
         columns[key][bodies["kind"] == state.STATIC] = 0
-    removed = bodies["kind"] == state.REMOVED
-    for key, rows in columns.items():
-        rows[removed] = np.broadcast_to(defaults[key], rows.shape)[removed]
+    removed = properties.is_removed(storage, rows)
+    for key, values in columns.items():
+        values[removed] = np.broadcast_to(defaults[key], values.shape)[removed]
     return columns, defaults
 
 
@@ -112,13 +124,17 @@ def _group(words: dict[str, list[Any]], columns: dict[str, Rows]) -> Table:
 
 def _keys_of(body: Body, known: Names) -> Table:
     table: Table = {}
-    if not body.is_removed and (keys := body.pose_keys):
+    if body.is_removed:
+        return table
+    if keys := body.pose_keys:
         table["follow"] = dict(zip(("times", "positions", "rotations"), keys, strict=True))
         if parent := body.parent:
             table["follow"]["parent"] = known.reference(parent.name, parent.index)
-    if scales := body._storage.scale_keys.get(body.index):
+        if body.has_let_go:
+            table["follow"]["let_go"] = True
+    if scales := body._storage.scale_keys.get(body._row):
         table["resize"] = scales._asdict()
-    if deformation := body._storage.deformations.get(body.index):
+    if deformation := body._storage.deformations.get(body._row):
         table["deform"] = {"times": deformation.times, "vertices": deformation.keys}
     return table
 
@@ -228,7 +244,7 @@ def _give_keys(body: Body, entry: Entry, known: Names) -> None:
             body.resize(**keys.values())
     if "follow" in entry:
         keys, bodies = entry.table("follow"), body._storage.bodies
-        keys.allow(["times", "positions", "rotations", "parent"], ["times", "positions"])
+        keys.allow(["times", "positions", "rotations", "parent", "let_go"], ["times", "positions"])
         written = bodies[body.index].copy()
         parent = (
             Body(body._storage, np.array([known.find(keys, "parent", keys.data["parent"])]))
@@ -236,7 +252,8 @@ def _give_keys(body: Body, entry: Entry, known: Names) -> None:
             else None
         )
         with keys.blamed():
-            body._follow(**keys.values("parent"), parent=parent)
+            body._follow(**keys.values("parent", "let_go"), parent=parent)
+        bodies["has_let_go"][body.index] = keys.get("let_go", bool, False)
         # The engine and the jump onto a track round differently, so a pose that was on it stays as it was written.
         if all(np.abs(bodies[name][body.index] - written[name]).max() < ON_TRACK for name in POSE):
             for name in POSE:

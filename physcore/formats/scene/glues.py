@@ -29,6 +29,7 @@ MAX_NAMED = 20  # bodies; more are given by index
 
 def describe(glue: Glue, world: World, names: Names) -> Table:
     def references(indices: Ints) -> Any:
+        indices = world._storage.serials_at(indices)
         if len(indices) > MAX_NAMED:
             return indices
         return [names.reference(world._storage.names[index], index) for index in indices.tolist()]
@@ -38,7 +39,9 @@ def describe(glue: Glue, world: World, names: Names) -> Table:
     table |= common_settings(glue, parameters(Glue))
     if not all(_is_as_added(each, world) for each in world.glues):  # each leaves out what an earlier one holds
         rows = glue._own_rows()
-        table["bonds"] = {"bodies": rows["bodies"]} | {key: rows[field] for key, (field, _) in BOND_KEYS.items()}
+        table["bonds"] = {"bodies": world._storage.serials_at(rows["bodies"])} | {
+            key: rows[field] for key, (field, _) in BOND_KEYS.items()
+        }
         table["bonds"]["broken"] = np.flatnonzero(rows["condition"] == state.BROKEN)
     return table
 
@@ -53,19 +56,13 @@ def add(world: World, entry: Entry, names: Names) -> None:
     entry.allow([*parameters(Glue), "bonds", "removed"])
     keywords = entry.values("bodies", "anchors", "bonds", "removed", "name")
     everyone = world.bodies
-    pieces = everyone[_indices(entry, "bodies", names) if "bodies" in entry else everyone.kinds == "dynamic"]
-    anchors = everyone[_indices(entry, "anchors", names)] if "anchors" in entry else ()
+    pieces = everyone[names.find_all(entry, "bodies") if "bodies" in entry else everyone.kinds == "dynamic"]
+    anchors = everyone[names.find_all(entry, "anchors")] if "anchors" in entry else ()
     with entry.blamed():
         glue = Glue(pieces, anchors=anchors, name=entry.get("name", str, None), **keywords)
         if "bonds" in entry:
             glue._given = _bonds(entry.table("bonds"), np.concatenate([glue._pieces, glue._anchors]))
         remove_if_asked(world.add_glue(glue), entry)
-
-
-def _indices(entry: Entry, key: str, names: Names) -> Ints:
-    given = entry.value(key) if isinstance(entry.data[key], dict) else entry.get(key, list)
-    references = np.ravel(given).tolist() if isinstance(given, np.ndarray) else given
-    return np.array([names.find(entry, key, reference) for reference in references], np.int64)
 
 
 def _bonds(entry: Entry, bodies: Ints) -> Rows:

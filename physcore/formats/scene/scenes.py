@@ -18,7 +18,7 @@ from ...world.world import World
 from ..common import npy, text
 from ..common.documents import Table, changed, parameters, plain
 from ..common.entries import Entry, Names, Source
-from . import attachments, bodies, glues, soft_bodies, tracks
+from . import attachments, bodies, directing, glues, soft_bodies, tracks
 from .shapes import ShapeReader, ShapeWriter
 
 SECTIONS = (
@@ -31,10 +31,11 @@ SECTIONS = (
     "areas",
     "glues",
     "soft_bodies",
+    *directing.SECTIONS,
     "collision_exceptions",
     "tracks",
 )
-WORLD_KEYS = ("gravity", "timestep", "frames", "fps", "sleeping", "threads", "time")
+WORLD_KEYS = ("gravity", "timestep", "frames", "fps", "sleeping", "threads", "time", "pre_roll")
 
 
 def save(world: World, path: PathLike) -> None:
@@ -89,7 +90,7 @@ def fingerprint(world: World, *others: Any) -> str:
     """The same for worlds whose scenes are the same but for their threads, with the same `others`."""
     scene = describe(world, ShapeWriter())
     scene["world"].pop("threads", None)
-    for section in ("glues", "soft_bodies"):
+    for section in ("glues", "soft_bodies", *directing.SECTIONS):
         if not scene[section]:
             del scene[section]  # as in checkpoints from before there were any
     return hashlib.sha256(json.dumps(plain([scene, others], npy.digest), sort_keys=True).encode()).hexdigest()
@@ -98,7 +99,7 @@ def fingerprint(world: World, *others: Any) -> str:
 def describe(world: World, shapes: ShapeWriter) -> Table:
     names, own = tracks.names_in(world), {key: getattr(world, key) for key in WORLD_KEYS}
     return {
-        "world": changed(own, {"sleeping": True, "threads": None, "time": 0}),
+        "world": changed(own, {"sleeping": True, "threads": None, "time": 0, "pre_roll": 0}),
         "settings": world.settings,
         "shapes": shapes.tables,
         "bodies": bodies.describe(world, shapes, names["body"]),
@@ -107,6 +108,7 @@ def describe(world: World, shapes: ShapeWriter) -> Table:
         "areas": [attachments.describe_area(area, shapes) for area in world.areas],
         "glues": [glues.describe(glue, world, names["body"]) for glue in world.glues],
         "soft_bodies": [soft_bodies.describe(soft, world, names["body"]) for soft in world.soft_bodies],
+        **directing.describe(world, shapes, names["body"]),
         "collision_exceptions": [
             {"bodies": [names["body"].reference(body.name, body.index) for body in pair]}
             for pair in world.collision_exceptions
@@ -139,6 +141,7 @@ def build(root: Entry, shapes: ShapeReader | None = None, dues: Sequence[float] 
         glues.add(world, entry, body_names)
     for entry in root.tables("soft_bodies"):
         soft_bodies.add(world, entry, body_names)
+    directing.add(world, root, shapes, body_names)
     if reader.removed:
         world.remove_bodies(world.bodies[reader.removed])
     for entry in root.tables("collision_exceptions"):
@@ -161,10 +164,10 @@ def _empty_world(entry: Entry, settings: Settings) -> World:
     values = entry.values()
     with entry.blamed():
         world = World(settings=settings, **{key: values[key] for key in values if key in parameters(World)})
-        for key in ("frames", "fps"):
+        world._storage.tables.head["time"] = checks.NOT_NEGATIVE.number(values.get("time", 0), "World", "time")
+        for key in ("frames", "fps", "pre_roll"):
             if key in values:
                 setattr(world, key, values[key])
-        world._storage.tables.head["time"] = checks.NOT_NEGATIVE.number(values.get("time", 0), "World", "time")
     return world
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ..._engine import state
+from ...bodies.body import body_at
 from ...common import checks
 from ...soft import SoftBody, sheet
 from ...world.world import World
@@ -36,8 +37,8 @@ def describe(soft: SoftBody, world: World, names: Names) -> Table:
 
 
 def _body_pin(soft: SoftBody, world: World, index: int, names: Names) -> Table:
-    body, particles = world._body(index), np.flatnonzero(soft._particles["holder"] == index)
-    table: Table = {"body": names.reference(body.name, index), "vertices": soft._topology.sources[particles]}
+    body, particles = body_at(world._storage, index), np.flatnonzero(soft._particles["holder"] == index)
+    table: Table = {"body": names.reference(body.name, body.index), "vertices": soft._topology.sources[particles]}
     anchors = soft._particles["anchor"][particles]
     return table | ({"local": anchors} if differs(anchors, soft._anchors_on(particles, body)).any() else {})
 

@@ -7,9 +7,12 @@ from typing import Any
 import numpy as np
 
 from ...bodies.animation import Track
-from ...bodies.body import Body
+from ...bodies.body import Bodies, Body
 from ...common import checks
 from ...destruction.glue import Glue
+from ...directing.blasts import Blast
+from ...directing.emitters import Emitter
+from ...directing.triggers import Trigger
 from ...forces.areas import Area
 from ...forces.fields import Field
 from ...joints import Joint
@@ -26,6 +29,9 @@ TARGETS: dict[str, Any] = {
     "area": Area,
     "glue": Glue,
     "soft_body": SoftBody,
+    "emitter": Emitter,
+    "trigger": Trigger,
+    "blast": Blast,
 }
 
 
@@ -42,6 +48,8 @@ def describe(track: Track, due: float, time: float, names: dict[str, Names]) -> 
         for key, kind in TARGETS.items()
         if isinstance(target, kind)
     }
+    if isinstance(target, Bodies):
+        table["bodies"] = target.indices
     table |= {"property": track.name, "times": track.times}
     is_table = isinstance(track.values[0], np.ndarray) and track.values[0].ndim > 1
     is_array = (track.smooth or is_table) and len({*map(np.shape, track.values)}) == 1
@@ -55,7 +63,7 @@ def describe(track: Track, due: float, time: float, names: dict[str, Names]) -> 
 
 def read(world: World, entry: Entry, names: dict[str, Names]) -> tuple[Track, float]:
     """And the time from which it plays. Until then, its property has the value that the document gives."""
-    entry.allow([*TARGETS, "property", "times", "values", "smooth", "paused_until"])
+    entry.allow([*TARGETS, "bodies", "property", "times", "values", "smooth", "paused_until"])
     name, values = entry.get("property", str), entry.get("values", object)
     if isinstance(values, list):
         values = [setting(entry, "values", value, name.rpartition(".")[2]) for value in values]
@@ -69,10 +77,12 @@ def read(world: World, entry: Entry, names: dict[str, Names]) -> tuple[Track, fl
 
 
 def _target(world: World, entry: Entry, names: dict[str, Names]) -> Any:
-    keys = [key for key in TARGETS if key in entry]
+    keys = [key for key in (*TARGETS, "bodies") if key in entry]
     if len(keys) > 1:
         raise entry.error(f"it has both a {keys[0]} and a {keys[1]}; give one, or none for the world", keys[1])
     if not keys:
         return world
+    if keys == ["bodies"]:
+        return world.bodies[names["body"].find_all(entry, "bodies")]
     index = names[keys[0]].find(entry, keys[0], entry.data[keys[0]])
     return world._body(index) if keys[0] == "body" else world._attached[TARGETS[keys[0]]][index]

@@ -117,8 +117,14 @@ def _restore_bodies(storage: Storage, columns: Columns) -> None:
     waits = (bodies["kind"] == state.DYNAMIC) & (bodies["waits"] != 0)
     bodies["is_waiting"] = np.where(is_placed, bodies["is_waiting"], waits)
     bodies["role"] = nodes["role"] = np.select(
-        [is_placed, waits & (bodies["waits"] & state.UNTIL_HIT != 0), waits, bodies["is_anchored"]],
-        [nodes["role"], state.WAITING, state.STATIC, state.KINEMATIC],
+        [
+            is_placed,
+            bodies["birth_time"] > 0,
+            waits & (bodies["waits"] & state.UNTIL_HIT != 0),
+            waits,
+            bodies["is_anchored"],
+        ],
+        [nodes["role"], state.REMOVED, state.WAITING, state.STATIC, state.KINEMATIC],
         bodies["kind"],
     )
     edited = in_order(np.flatnonzero(bodies["edits"]), columns["edit_order"])

@@ -10,6 +10,7 @@ import hashlib
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +27,7 @@ from ..scene.shapes import ShapeWriter
 from . import bodies, columns, constraints, layouts, meshes, soft_bodies, v1
 from .columns import Arrays, Layout, UnsoundError, length, require
 from .layouts import CACHE, STATE
+from .serials import by_serial
 
 VERSION = 2
 
@@ -60,6 +62,7 @@ def write(archive: archives.Writer, world: World) -> Table:
     arrays = (
         bodies.capture(storage) | constraints.capture(storage) | meshes.capture(storage) | soft_bodies.capture(world)
     )
+    arrays = by_serial(storage, arrays)
     return {
         "scene": plain(scenes.describe(world, ShapeWriter()), archive.keep),
         "dues": [due for _, due in world._animation.schedule()],
@@ -135,7 +138,7 @@ def _build(contents: Entry, bonds: columns.Columns) -> World:
     world = scenes.build(scene, dues=dues)
     for place in as_added:
         world.glues[place]._placed_on = world.glues[place]._poses(world._storage)
-    for thing in (*world.joints, *world.fields, *world.areas, *world.glues, *world.soft_bodies):
+    for thing in chain.from_iterable(world._attached.values()):
         thing._identity = None
     return world
 

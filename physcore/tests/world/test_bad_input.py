@@ -105,7 +105,7 @@ MISTAKES = [
     (lambda w: w.animate(w.bodies[1], "mass", [0, 1], [1]), ValueError, "1 values for 2 times"),
     (lambda w: w.animate(w.bodies[1], "colour", [0], [1]), ValueError, "'friction'"),
     (lambda w: w.animate(w.joints[0], "motor.speed", [0], [1]), ValueError, "set it first"),
-    (lambda w: w.animate(w.bodies, "mass", [0], [1]), TypeError, "one of its bodies"),
+    (lambda w: w.animate([w.bodies[1]], "mass", [0], [1]), TypeError, "something that was added"),
     (lambda w: w.simulate(-1), ValueError, "frames"),
     (lambda w: w.simulate(10, fps=0), ValueError, "fps"),
     (lambda w: w.simulate(400_000_000), ValueError, "fewer at a time"),

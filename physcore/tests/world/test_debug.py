@@ -193,6 +193,9 @@ def test_enabled_areas_are_outlined():
 def test_choosing_bodies_narrows_every_layer():
     world, _ = stack()
     far = world.add_body(CUBE, position=(50, 0, 0.4), linear_velocity=(1, 0, 0))
+    for body in (far, world.bodies[3]):
+        body.follow([0], [body.position])
+        body.follow_strength = 0.01
     world.add_joint(pc.BallJoint(None, world.bodies[3], anchor=(0, 0, 3)))
     history = [world.inspect().bodies["center"]]
     world.step()
@@ -200,6 +203,7 @@ def test_choosing_bodies_narrows_every_layer():
     assert {lines.layer for lines in drawing.lines} == {*pc.debug.LAYERS[4:]} - {
         "joints",
         "bonds",
+        "cues",
         "soft_bodies",
         "statistics",
     }

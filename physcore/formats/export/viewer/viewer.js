@@ -72,7 +72,7 @@ class Bodies {
       next.read(this.#poses, after * data.movers.length + mover);
       pose.position.lerp(next.position, share);
       pose.rotation.slerp(next.rotation, share);
-      this.#place(body, pose, before < data.lifetimes[mover]);
+      this.#place(body, pose, before >= data.births[mover] && before < data.lifetimes[mover]);
     });
     for (const mesh of this.meshes) if (mesh.userData.keys) this.#deform(mesh, frame / data.fps);
   }

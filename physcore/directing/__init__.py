@@ -1,0 +1,1 @@
+"""What makes things happen on cue: emitters, triggers and blasts."""
