@@ -60,7 +60,7 @@ def install_with_tests(folder: Path, platform: str, python: str, *others: str) -
 
 def run(*command: str | Path, folder: Path, **variables: str) -> None:
     """Through a pipe, since Windows' Python cannot start on some other kinds of output."""
-    own = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "PHYSCORE"))}
+    own = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "PHYSCORE", "OPENBLAS"))}
     done = subprocess.run(
         command, cwd=folder, env=own | variables, input=b"", capture_output=True, timeout=LONGEST, check=False
     )
