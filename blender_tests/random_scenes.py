@@ -10,7 +10,7 @@ from stage import assign, body, empty, field, floor, joint, key
 FIELD_SHAPES = {
     **dict.fromkeys(("WIND", "FORCE", "HARMONIC", "MAGNET", "DRAG"), ("POINT", "LINE", "PLANE", "SURFACE", "POINTS")),
     "VORTEX": ("POINT", "PLANE", "SURFACE", "POINTS"),
-    **dict.fromkeys(("CHARGE", "LENNARDJ", "BOID"), ("POINT", "PLANE")),
+    **dict.fromkeys(("LENNARDJ", "BOID"), ("POINT", "PLANE")),  # for a Charge, Blender reads memory that it never set
 }
 FIELDS = [(type, shape) for type, shapes in FIELD_SHAPES.items() for shape in shapes]
 STRENGTHS = {"VORTEX": 5, "MAGNET": 2, "DRAG": 0.03, "HARMONIC": 25}

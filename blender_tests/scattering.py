@@ -53,6 +53,13 @@ def simulated(obj, **settings):
     return obj
 
 
+def emitter(obj, **settings):
+    """Of undamped cubes, 10 cm wide, unless it is given a collection."""
+    settings = {"collection": collection(prototype(size=0.1)), "linear_damping": 0, "angular_damping": 0} | settings
+    assign(obj.physcore.emitter, use=True, **settings)
+    return obj
+
+
 def shown(frame, look=lambda each: np.array(each.matrix_world), type="MESH"):
     """Something of each instance in the scene."""
     bpy.context.scene.frame_set(int(frame), subframe=frame % 1)

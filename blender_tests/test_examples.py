@@ -16,14 +16,18 @@ from examples_blend import (
     coin_jar,
     dominoes,
     glued_tower,
+    logo,
     marble_run,
     newtons_cradle,
     pour,
     ragdoll,
     sparks,
+    spout,
+    wave,
     wrecking_ball,
 )
 from physcore_blender.bake.record import summary_of
+from physcore_blender.bake.write.report import report_of
 
 FOLDER = Path(examples_blend.__file__).parent
 FPS = 24
@@ -245,3 +249,36 @@ def test_a_glued_tower_comes_down_in_chunks(monkeypatch):
         distances = np.linalg.norm(ends[:, :, None] - ends[:, None], axis=-1)
         in_chunks.append((np.sum(abs(distances[1] - distances[0]) < 1e-3, axis=1) >= 5).mean())
     assert np.mean(in_chunks) > 0.3
+
+
+def assert_a_clean_report():
+    assert summary_of(bpy.context.scene).warnings == []
+    assert not any(row.is_problem for row in report_of(bpy.context.scene)[0])
+
+
+def test_rubble_gathers_into_the_word():
+    logo.build()
+    homes = np.array([piece.location for piece in bodies("Word ")])
+    paths = Film().positions("Word ")
+    assert_a_clean_report()
+    assert paths[0, :, 2].max() < logo.HEIGHT
+    assert np.linalg.norm(paths[-1] - homes, axis=1).max() < 0.02
+
+
+def test_the_spout_fills_the_jar():
+    spout.build()
+    bake()
+    assert_a_clean_report()
+    end = shown(spout.FRAMES)[:, :3, 3]
+    assert len(end) == int(spout.RATE * (spout.LAST_FRAME - 0.5) / FPS)
+    assert np.hypot(end[:, 0], end[:, 1]).max() < spout.JAR_RADIUS
+    assert spout.GLASS < end[:, 2].min() < spout.JAR_HEIGHT / 2 < end[:, 2].max() < spout.JAR_HEIGHT
+
+
+def test_the_wall_comes_down_from_one_end_to_the_other():
+    wave.build()
+    paths = Film().positions("Wall ")
+    assert_a_clean_report()
+    top = paths[:, paths[0, :, 2] > 0.7 * wave.HEIGHT]
+    assert top[-1, :, 2].max() < 0.4 * wave.HEIGHT
+    assert np.corrcoef(top[0, :, 0], (top[..., 2] < 0.5 * wave.HEIGHT).argmax(axis=0))[0, 1] > 0.95

@@ -13,13 +13,12 @@ from stage import G, assign, bake, body, clear, empty, floor, key, matrix, read,
 import physcore as pc
 import physcore_blender
 from physcore_blender.bake import baking
-from physcore_blender.bake.read import instance_tree, instances
+from physcore_blender.bake.read import instancers, instances
 from physcore_blender.bake.record import summary_of
 from physcore_blender.bake.write.report import report_of
 from physcore_blender.blender.attributes import read_attributes
 from physcore_blender.blender.nodes import Graph
 from physcore_blender.common.slices import READING
-from physcore_blender.features.preview import session
 from physcore_blender.overlays.scene_source import SceneSource
 from physcore_blender.overlays.sources import TraceSource
 
@@ -373,10 +372,10 @@ def test_bad_attributes_are_named_and_change_nothing(attributes, message):
     assert describe_all() == before
 
 
-@pytest.mark.parametrize(("module", "limit"), [(instance_tree, "MAX_INSTANCES"), (instances, "MAX_POSES")])
-def test_too_much_is_refused_at_once(module, limit, monkeypatch):
+@pytest.mark.parametrize("limit", ["MAX_INSTANCES", "MAX_POSES"])
+def test_too_much_is_refused_at_once(limit, monkeypatch):
     simulated(scatter(prototype(), ROW))
-    monkeypatch.setattr(module, limit, 2)
+    monkeypatch.setattr(instancers, limit, 2)
     with pytest.raises(RuntimeError, match=r"With 'Scatter' there are .* Make fewer"):
         bake()
 
@@ -385,7 +384,7 @@ def test_what_cannot_be_a_body_is_said():
     simulated(scatter(prototype(), ROW, size=[(1, 1, 1), (0, 0, 0), (1, 1, 0)]))
     simulated(scatter(prototype(), ROW, "Hidden")).hide_viewport = True
     bake()
-    assert warnings() == [f"{instances.NO_INSTANCES}: Hidden", f"{instances.NO_SURFACE}: Scatter"]
+    assert warnings() == [f"{instancers.NO_INSTANCES}: Hidden", f"{instances.NO_SURFACE}: Scatter"]
     assert shown(25)[:, 2, 3] == pytest.approx([3 - G / 2, 3, 3], abs=0.03)
 
 
@@ -409,30 +408,35 @@ def test_the_report_and_the_overlays_know_an_instance_by_its_instancer(scene):
     floor()
     source = simulated(scatter(prototype(), [(0, 0, 1), (50, 0, 1)]))
     scene.frame_end = 100
-    assert SceneSource().fetch(bpy.context, False).notes == ("Instances show only on the frames of a bake",)
+    assert SceneSource().fetch(bpy.context, False).uids.bodies[1:].tolist() == [source.session_uid] * 2
     bake()
+    assert SceneSource().fetch(bpy.context, False).unpacked.inspection.bodies["center"][1:, 0].tolist() == [0, 50]
     [index] = [i for i, row in enumerate(report_of(scene)[0]) if row.text == "Fell out of the scene: 'Scatter[1]'"]
     bpy.ops.physcore.show_finding(index=index)
     assert bpy.context.selected_objects == [source]
     assert TraceSource().fetch(bpy.context).uids.bodies[1:].tolist() == [source.session_uid] * 2
 
 
-def test_check_settle_and_the_preview_go_on_working():
+def test_check_finds_instances_that_overlap_and_their_closed_container():
+    bpy.ops.mesh.primitive_cylinder_add(radius=9, depth=6, end_fill_type="NOTHING")
+    bpy.ops.rigidbody.object_add(type="PASSIVE")
+    simulated(scatter(prototype(), [(0, 0, 9), (1.5, 0, 9)]))
+    bake()
+    assert bpy.ops.physcore.check() == {"FINISHED"}
+    assert [(row.text, row.fix) for row in bpy.context.window_manager.physcore.problems] == [
+        ("'Cylinder' is a container, but its shape is Convex Hull, which fills it", "Use Mesh"),
+        ("'Scatter[0]' and 'Scatter[1]' start overlapped by 500 mm. Space the instances out", ""),
+    ]
+
+
+def test_an_object_settles_on_baked_instances():
     floor()
     simulated(scatter(prototype(), ROW))
     bake()
-    assert bpy.ops.physcore.check() == {"FINISHED"}
-    with pytest.raises(RuntimeError, match="Only instances move"):
-        bpy.ops.physcore.preview_start()
     bpy.context.scene.frame_set(25)
     select(cube := body("Cube", (0, 0, 9)))
     bpy.ops.physcore.settle()
     assert cube.location.z == pytest.approx(3, abs=0.02)
-    before = describe_all()
-    bpy.ops.physcore.preview_start()
-    assert len(session.current.reading.left_out) == 1
-    session.stop()
-    assert describe_all() == before
 
 
 def test_instances_keep_their_random_and_their_attributes(scene, random, reopen):

@@ -13,6 +13,7 @@ import pytest
 from mathutils import Quaternion
 from processes import workers
 from rigs import RIGS
+from scattering import collection, describe_all, emitter, prototype, scatter, shown, simulated
 from stage import G, assign, bake, body, clear, describe_file, empty, floor, glued, joint, key, matrix, read
 
 from physcore_blender.features.preview import session, watching
@@ -70,6 +71,31 @@ def test_glue_holds_in_a_preview_and_can_be_weakened_there():
     assign(glue, preset="CUSTOM", strength=1e-6)
     step(10)
     assert shelf.location.z < -0.05
+
+
+@pytest.mark.parametrize("is_baked", [False, True])
+def test_it_shows_instances_and_emitted_bodies_and_leaves_none_behind(is_baked, tmp_path):
+    simulated(scatter(prototype(), [(0, 0, 3)], size=[(1, 2, 3)]))
+    simulated(empty("Kit", location=(9, 0, 3), instance_type="COLLECTION", instance_collection=collection(prototype())))
+    spout = emitter(empty("Spout", location=(20, 0, 0)), rate=0, linear_velocity=(6, 0, 0), random_rotation=False)
+    if is_baked:
+        bake()
+    before = describe_all()
+    start_paused()
+    step(20)
+    spout.physcore.emitter.rate = 12
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "during.blend"), copy=True)
+    session.tick(check_all=True)
+    step(10)
+    seen = shown(1)
+    fallen = 3 - G / 8
+    expected = [(0, 0, fallen), (9, 0, fallen), (20, 0, 0), (20.5, 0, -G / 288)]
+    assert np.array(sorted(seen[:, :3, 3].tolist())) == pytest.approx(np.array(expected), abs=1e-3)
+    assert np.linalg.det(seen).max() == pytest.approx(6)
+    session.stop()
+    assert describe_all() == before
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "during.blend"))
+    assert describe_all()[1]["objects"].keys() == before[1]["objects"].keys()
 
 
 def test_it_runs_pauses_steps_resets_and_stops_without_a_key():
@@ -355,7 +381,7 @@ def test_overlays_get_the_solvers_view():
 
 def test_the_viewport_blends_between_two_steps_the_short_way_round():
     before, after = np.array([[0, 0, 0, -1.0, 0, 0, 0]]), np.array([[4, 0, 0, 0.8, 0.6, 0, 0]])
-    moment = PoseUpdate(100, 0.5, (1, 2), before, after, 1, 0, "", 0, None)
+    moment = PoseUpdate(100, 0.5, (1, 2), before, after, 1, 0, "", 0, None, [0], [])
     assert blended(moment, 100.125)[0] == 1.25
     assert blended(moment, 100.125)[1][0] == pytest.approx([1, 0, 0, 0.95, 0.15, 0, 0])
     assert blended(moment, 101)[1] is after

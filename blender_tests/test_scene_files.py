@@ -51,13 +51,18 @@ def test_an_exported_scene_simulates_to_the_bits_of_its_bake(name, scene, tmp_pa
         bpy.ops.wm.open_mainfile(filepath=str(EXAMPLES / f"{name}.blend"))
         bpy.context.scene.frame_end = 30
     frames, step_frame = [], run.step_frame
-    monkeypatch.setattr(run, "step_frame", lambda *given: frames.append(step_frame(*given)) or frames[-1])
+
+    def step_and_watch(world, *given):
+        step_frame(world, *given)
+        frames.append((world.positions, world.rotations))
+
+    monkeypatch.setattr(run, "step_frame", step_and_watch)
     bake()
     before = describe_file()
     recording = export(tmp_path / "ma scène.toml").simulate()
     assert describe_file() == before
-    assert recording.positions[1:].tobytes() == np.array([positions[-1] for positions, _, _ in frames]).tobytes()
-    assert np.array_equal(np.abs(recording.rotations[-1]), np.abs(frames[-1][1][-1]))
+    assert recording.positions[1:].tobytes() == np.array([positions for positions, _ in frames]).tobytes()
+    assert np.array_equal(np.abs(recording.rotations[-1]), np.abs(frames[-1][1]))
 
 
 def imported(world, tmp_path):

@@ -1,7 +1,7 @@
 """A tower of 1,000 glued pieces, felled by a ball. It needs the add-on, so it is baked into output/."""
 
 import argparse
-import os
+from functools import partial
 from math import cos, sin, tau
 
 import bpy
@@ -48,12 +48,6 @@ def build(pieces: int = 1000, frames: int = FRAMES) -> Collection:
 
 
 if __name__ == "__main__":
-    import physcore_blender  # type: ignore[import-not-found, import-untyped]
-
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pieces", type=int, nargs="?", default=1000)
-    physcore_blender.register()
-    build(parser.parse_args().pieces)
-    bpy.ops.physcore.bake()
-    studio.save_with_picture("glued_tower")
-    os._exit(0)  # bpy can hang in a normal exit
+    studio.bake_and_save("glued_tower", partial(build, parser.parse_args().pieces))

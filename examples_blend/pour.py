@@ -1,7 +1,7 @@
 """Geometry Nodes instances, poured from a hopper into a dish. It needs the add-on, so it is baked into output/."""
 
 import argparse
-import os
+from functools import partial
 from itertools import count, islice, product
 from math import cos, hypot, sin, tau
 
@@ -107,12 +107,6 @@ def build(total: int, frames: int = FRAMES) -> Object:
 
 
 if __name__ == "__main__":
-    import physcore_blender  # type: ignore[import-not-found, import-untyped]
-
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("count", type=int, nargs="?", default=20_000, help="of instances")
-    physcore_blender.register()
-    build(parser.parse_args().count)
-    bpy.ops.physcore.bake()
-    studio.save_with_picture("pour")
-    os._exit(0)  # bpy can hang in a normal exit
+    studio.bake_and_save("pour", partial(build, parser.parse_args().count))

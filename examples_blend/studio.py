@@ -1,11 +1,11 @@
 """What the examples share: a lit stage, a camera, and bodies set up as an artist would, with no add-on."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from colorsys import hsv_to_rgb
 from math import cos, radians, sin, tau
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import bpy
 from bpy.types import Material, Object, Scene
@@ -183,3 +183,22 @@ def save_with_picture(name: str) -> None:
     scene.render.resolution_percentage = int(os.environ.get("PHYSCORE_PICTURE_PERCENT", "100"))
     scene.render.filepath = str(folder / f"{name}.png")
     bpy.ops.render.render(write_still=True)
+
+
+def key(owner: Any, path: str, values: dict[int, Any]) -> None:
+    """From a value on each of some frames."""
+    parent, _, name = path.rpartition(".")
+    for frame, value in values.items():
+        setattr(owner.path_resolve(parent) if parent else owner, name, value)
+        owner.keyframe_insert(path, frame=frame)
+
+
+def bake_and_save(name: str, build: Callable[[], object]) -> NoReturn:
+    """For the script of an example that needs the add-on."""
+    import physcore_blender  # type: ignore[import-not-found, import-untyped]
+
+    physcore_blender.register()
+    build()
+    bpy.ops.physcore.bake()
+    save_with_picture(name)
+    os._exit(0)  # bpy can hang in a normal exit

@@ -1,6 +1,5 @@
 """A heavy ball lands on a trampoline, among toys. It needs the add-on, so it is baked into output/."""
 
-import os
 from math import cos, sin, tau
 from random import Random
 
@@ -66,10 +65,4 @@ def build(rings: int = 16) -> tuple[Object, list[Object]]:
 
 
 if __name__ == "__main__":
-    import physcore_blender  # type: ignore[import-not-found, import-untyped]
-
-    physcore_blender.register()
-    build()
-    bpy.ops.physcore.bake()
-    studio.save_with_picture("trampoline")
-    os._exit(0)  # bpy can hang in a normal exit
+    studio.bake_and_save("trampoline", build)

@@ -5,28 +5,30 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
-import bpy
-import numpy as np
 from bpy.types import Context, Object, Scene
 
 import physcore as pc
 
+from ..blender.evaluation import kept_evaluated
 from ..blender.marks import is_locked
 from ..common.errors import BakeError, engine_errors
 from ..common.slices import Progress, Work, at_progress, counted, finish
 from ..common.wording import name_objects
 from ..worker import trace
+from ..worker.instance_motion import InstanceMotion
 from ..worker.process import STARTING, in_worker
 from ..worker.progress import ProgressCallback
 from ..worker.run import Job, Outcome
 from ..worker.tasks import TASKS
 from ..worker.tracks import Track, track_of, with_lead_in
 from . import changes
+from .prototypes import copy_prototypes
 from .read.authored import shown_frames
-from .read.instance_tree import instancers, iter_instances
+from .read.emitters import EmitterSet, emitters
+from .read.helpers import helper_objects
+from .read.instance_tree import instancers
 from .read.members import world_objects
 from .read.meshes import modifiers_past_deform
-from .read.poses import evaluate_frame
 from .read.reading import Reading, SimulatedObject
 from .read.soft_bodies import later_modifiers, soft_objects
 from .read.world import read_world, with_authored
@@ -38,15 +40,15 @@ from .write import outputs
 from .write.field_collection import hide_fields
 from .write.impacts import write_impacts
 from .write.instance_ids import keep_randoms
-from .write.instance_playback import InstanceTable, write_playback
+from .write.instance_playback import write_playback
 from .write.keyframes import ALTERED, alters_other_animation, check_can_take_keys, write_motion
-from .write.prototypes import copy_prototype
 from .write.report import stored_report
 from .write.soft_playback import write_soft_player
 from .write.transaction import Transaction
 
 T = TypeVar("T")
 STILL_LOCKED = "Locked, so they keep their bake"
+NO_LOOP = "Bodies that come or go are not blended into the loop"
 WRITING = "Writing keys"
 
 
@@ -95,7 +97,7 @@ def read_in_slices(context: Context) -> Work[Reading]:
 def without_bake(scene: Scene, work: Work[T]) -> Work[T]:
     """Let `work` see the scene as its author set it up, and move the playhead. Afterwards all is as it was."""
     if scene.rigidbody_world is None:
-        if instancers(scene) or soft_objects(scene):
+        if instancers(scene) or soft_objects(scene) or emitters(scene):
             raise BakeError(f"Scene '{scene.name}' has no rigid body world. Add one under Scene > Rigid Body World.")
         raise BakeError(f"Scene '{scene.name}' has no rigid bodies. Add some with Object > Rigid Body > Add Active.")
     with Transaction(scene) as transaction:
@@ -106,7 +108,7 @@ def without_bake(scene: Scene, work: Work[T]) -> Work[T]:
             transaction.set_temporarily(obj, "hide_viewport", False)  # or Blender would not evaluate it
         for modifier in (*later_modifiers(scene), *modifiers_past_deform(world_objects(scene))):
             transaction.set_temporarily(modifier, "show_viewport", False)
-        with engine_errors():
+        with engine_errors(), kept_evaluated(scene, helper_objects(scene)):
             result = yield from work
         yield from transaction.roll_back(STARTING)
     return result
@@ -117,8 +119,10 @@ def job_of(reading: Reading) -> Iterator[Job]:
     """Its trace is kept only if the block succeeds."""
     rows, path = [each.row for each in reading.simulated], trace.path_of(uuid.uuid4().hex)
     try:
-        rates, instance_sets = reading.rates.tolist(), [(each.rows, each.scales) for each in reading.instance_sets]
-        yield Job(reading.world, rows, reading.frame_start, rates, reading.unit, path, instance_sets, reading.impacts)
+        sets: list[tuple] = [(each.rows, each.births, each.scales) for each in reading.instance_sets]
+        sets += [(each.row,) for each in reading.emitters]
+        timing = reading.frame_start, reading.rates.tolist(), reading.unit
+        yield Job(reading.world, rows, *timing, path, sets, reading.impacts, reading.loop)
         trace.keep(path)
     finally:
         trace.discard_draft(path)
@@ -130,11 +134,14 @@ def write(scene: Scene, reading: Reading, outcome: Outcome, trace_name: str) -> 
         warnings = yield from undo_bake(transaction, "Removing the last bake")
         warnings += (*reading.warnings, *outcome.warnings)
         warnings += name_objects(ALTERED, [each.obj for each in reading.simulated if alters_other_animation(each.obj)])
-        instances = sum(len(each.rows) for each in reading.instance_sets)
+        stored = {"report": stored_report(outcome.report, outcome.names), "trace": trace_name}
+        warnings += name_objects(NO_LOOP, _changing(reading) if reading.loop else [])
+        instances = (
+            sum(len(each.rows) for each in reading.instance_sets) + len(outcome.names.bodies) - len(reading.owners)
+        )
         bodies = len(reading.simulated) + len(reading.soft_bodies) + instances
         summary = Summary(bodies, reading.frame_start, reading.frame_start + reading.frames, warnings)
-        report = stored_report(outcome.report, reading.world)
-        originals.keep_scene(scene, summary.to_record() | {"report": report, "trace": trace_name})
+        originals.keep_scene(scene, summary.to_record() | stored)
         scene.rigidbody_world.enabled = False
         hide_fields(transaction)
         in_scene, before = set(scene.objects), {}
@@ -170,33 +177,26 @@ def write_object(simulated: SimulatedObject, track: Track, frame_start: int) -> 
     return describe_bake(simulated.obj, track, scale, frame_start)
 
 
-def write_instances(
-    transaction: Transaction, reading: Reading, motion: Iterator[np.ndarray]
-) -> Work[list[outputs.OutputContent]]:
-    frames, contents = range(reading.frame_start, reading.frame_start + reading.frames + 1), []
-    shown = copy_prototypes(transaction, reading) if reading.instance_sets else {}
+def write_instances(transaction: Transaction, reading: Reading, results: Iterator) -> Work[list[outputs.OutputContent]]:
+    frames, contents = (
+        range(reading.frame_start, reading.frame_start + reading.frames + 1),
+        list[outputs.OutputContent](),
+    )
+    with kept_evaluated(transaction.scene, (piece for each in reading.emitters for piece in each.pieces)):
+        prototypes = yield from copy_prototypes(transaction.scene, reading, transaction.adopt)
     has_lead_in = shown_frames(transaction.scene, frames)[0] < frames[0]
-    for done, each in enumerate(reading.instance_sets):
-        table = InstanceTable(each.bodies, each.offsets, each.prototypes, each.attributes, each.scales)
-        steps = write_playback(transaction, each.obj, table, shown[each.obj], frames, motion, has_lead_in)
-        progress = Progress("Writing instances", done / len(reading.instance_sets))
-        contents.append((yield from at_progress(progress, steps)))
+    for each, shown in zip(reading.instanced, prototypes, strict=True):
+        motion = InstanceMotion.of(results)
+        table = each.table(motion.births, motion.lives) if isinstance(each, EmitterSet) else each.table
+        steps = write_playback(transaction.adopt, each.obj, table, shown, frames, motion, has_lead_in)
+        contents.append((yield from at_progress(Progress("Writing instances", len(contents) / len(prototypes)), steps)))
     return contents
 
 
-def copy_prototypes(transaction: Transaction, reading: Reading) -> dict[Object, list[Object]]:
-    """From the starting frame again, since a reading holds nothing that Blender could free meanwhile."""
-    depsgraph = evaluate_frame(bpy.context, reading.frame_start, world_objects(transaction.scene))
-    copies: dict[Object, list[Object]] = {instance_set.obj: [] for instance_set in reading.instance_sets}
-    shown: dict[Object, list[int]] = {obj: [] for obj in copies}
-    for owner, each, prototype, _ in iter_instances(depsgraph, list(copies)):
-        shown[owner].append(prototype)
-        if prototype == len(copies[owner]):
-            copies[owner].append(copy_prototype(transaction, each.object, f"{prototype:06} {owner.name}", depsgraph))
-    for instance_set in reading.instance_sets:
-        if not np.array_equal(shown[instance_set.obj], instance_set.prototypes):
-            raise BakeError(f"The instances of '{instance_set.obj.name}' changed during the bake. Bake again.")
-    return copies
+def _changing(reading: Reading) -> list[Object]:
+    """The objects whose bodies come or go."""
+    instancers = (each for each in reading.instance_sets if (each.table.lives != (0, reading.frames)).any())
+    return [each.obj for each in instancers] + [each.obj for each in reading.emitters]
 
 
 def check_still_there(scene: Scene, reading: Reading) -> None:
@@ -204,6 +204,9 @@ def check_still_there(scene: Scene, reading: Reading) -> None:
     try:
         whole = scene.rigidbody_world is not None and all(each.obj.rigid_body for each in reading.simulated)
         whole = whole and all(instance_set.obj.users_scene for instance_set in reading.instance_sets)
+        whole = whole and all(
+            each.obj.users_scene and all(obj.name for obj in each.pieces) for each in reading.emitters
+        )
         whole = whole and all(soft.obj.users_scene for soft in reading.soft_bodies)
     except ReferenceError:
         whole = False

@@ -68,6 +68,8 @@ def _scene(scene: Scene, keyed: set[str]) -> Description:
     found |= _settings(scene.physcore, keyed) if scene.is_property_set("physcore") else {}
     start = scene.rigidbody_world and scene.rigidbody_world.point_cache.frame_start
     render, units = scene.render, scene.unit_settings
+    if factors := scene.is_property_set("physcore") and scene.physcore.glue_factors:
+        found["Strength Factor"] = [_settings(each, keyed) for each in factors]
     return found | {
         "Gravity": [found.get("Gravity"), *_values(scene, ("gravity", "use_gravity"), keyed)],  # with its weight
         "Frame Range": [start, scene.frame_end, render.frame_map_old, render.frame_map_new],

@@ -28,6 +28,15 @@ def _readable(owner: ID, stored: dict[str, Any]) -> dict[str, Any]:
     return stored
 
 
+def source_of(obj: ID) -> str:
+    """The name of the instancer or the emitter whose bodies it plays, or else empty."""
+    return read(obj, OUTPUT).get("source", "")
+
+
+def is_emitted(obj: ID) -> bool:
+    return bool(read(obj, OUTPUT).get("emitted"))
+
+
 def original_of(block: ID | None) -> Any:
     """What it stands in for, or else itself."""
     return read(block, STAND_IN).get("original") if block is not None and STAND_IN in block else block

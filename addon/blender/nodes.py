@@ -58,10 +58,10 @@ class Graph:
     def attribute(self, name: str, data_type: str) -> NodeSocket:
         return self.node("GeometryNodeInputNamedAttribute", {"Name": name}, data_type=data_type)["Attribute"]
 
-    def sample(self, geometry: NodeSocket, name: str, index: NodeSocket) -> NodeSocket:
-        """A vector attribute of one of its points."""
-        inputs = {"Geometry": geometry, "Value": self.attribute(name, "FLOAT_VECTOR"), "Index": index}
-        return self.node("GeometryNodeSampleIndex", inputs, data_type="FLOAT_VECTOR", domain="POINT")[0]
+    def sample(self, geometry: NodeSocket, name: str, index: NodeSocket, data_type: str = "FLOAT_VECTOR") -> NodeSocket:
+        """An attribute of one of its points."""
+        inputs = {"Geometry": geometry, "Value": self.attribute(name, data_type), "Index": index}
+        return self.node("GeometryNodeSampleIndex", inputs, data_type=data_type, domain="POINT")[0]
 
     def place_in(self, frames: range) -> tuple[NodeSocket, NodeSocket, NodeSocket]:
         """The scene's time as an index into the frames; its whole part, short of the last frame; and the rest."""

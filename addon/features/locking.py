@@ -21,12 +21,15 @@ ANIMATED = "rigid_body.kinematic"
 
 
 def lock(scene: Scene, chosen: Iterable[Object]) -> list[Object]:
-    """Those of them that are baked, which it returns. An instancer and its baked instances count as one."""
+    """Those of them that are baked, which it returns. Baked instances count as one with their source."""
     wanted = _wholes(chosen)
     bodies = [obj for obj in baked_objects(scene) if obj in wanted and obj.rigid_body]
     softs = [obj for obj in baked_soft_objects(scene) if obj in wanted]
     sources = {name_at_bake(obj) or obj.name: obj for obj in muted_instancers(scene)}
-    pairs = [(obj, sources.get(marks.read(obj, marks.OUTPUT)["source"])) for obj in outputs_of(scene)]
+    pairs = [
+        (obj, (scene.objects if marks.is_emitted(obj) else sources).get(marks.source_of(obj)))
+        for obj in outputs_of(scene)
+    ]
     pairs = [(output, source) for output, source in pairs if source and wanted & {output, source}]
     for obj in bodies:  # Animated, for Blender's own solver
         playing = [curve for curve in _switches(obj) if not curve.mute]
@@ -38,7 +41,8 @@ def lock(scene: Scene, chosen: Iterable[Object]) -> list[Object]:
         _mark(obj)
     for output, source in pairs:
         _mark(output, source=source)
-        _mark(source)
+        if not marks.is_emitted(output):
+            _mark(source)
     return [*bodies, *softs, *(output for output, _ in pairs)]
 
 
@@ -47,7 +51,7 @@ def unlock(scene: Scene, chosen: Iterable[Object]) -> list[Object]:
     wanted = _wholes(chosen)
     locks = {obj: marks.lock_of(obj) for obj in scene.objects if marks.is_locked(obj) and obj.library is None}
     wanted |= {obj for obj, stored in locks.items() if stored.get("source") in wanted}
-    sources = {locks[obj].get("source") for obj in wanted & locks.keys()}
+    sources = {locks[obj].get("source") for obj in wanted & locks.keys() if not marks.is_emitted(obj)}
     for obj in (obj for obj in locks if obj in wanted or obj in sources):
         custom_properties.put(obj, marks.LOCK, None)
         if "kinematic" in locks[obj] and obj.rigid_body:
@@ -55,8 +59,7 @@ def unlock(scene: Scene, chosen: Iterable[Object]) -> list[Object]:
             for curve in _switches(obj):
                 curve.mute = curve.mute and name_of(curve) not in locks[obj]["muted"].split()
         if marks.OUTPUT in obj:
-            source = marks.read(obj, marks.OUTPUT)["source"]
-            marks.mark(obj, marks.OUTPUT, source=source, bake=(record.load(scene) or {}).get("trace", ""))
+            obj[marks.OUTPUT]["bake"] = (record.load(scene) or {}).get("trace", "")
     return [obj for obj in locks if obj in wanted and obj not in sources]
 
 

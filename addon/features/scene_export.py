@@ -16,4 +16,4 @@ def export_scene(context: Context, path: str) -> list[str]:
     with engine_errors():
         reading.world.frames, reading.world.fps = reading.frames, reading.rates
         pc.save(reading.world, path)
-    return reading.warnings
+    return reading.warnings + ["The Loop is not in the file: call `looped` on its recording"] * bool(reading.loop)

@@ -43,12 +43,18 @@ class Overlay:
         objects = context.selected_objects if view.selected_only else context.visible_objects
         if (shown := (data.uids, view.selected_only, objects)) != self._shown[0]:
             self._shown = shown, _row_masks(data.uids, objects, view.selected_only)
-        *masks, soft_bodies = self._shown[1]
+        *masks, soft_bodies, cues = self._shown[1]
         bodies, areas = _chosen(data.unpacked.inspection, *masks)
-        choice = (layers, view.trail_length, data.title, bodies.tobytes(), areas.tobytes(), soft_bodies.tobytes())
+        choice = (
+            layers,
+            view.trail_length,
+            data.title,
+            *(each.tobytes() for each in (bodies, areas, soft_bodies, cues)),
+        )
         if self.drawing is None or data.unpacked is not self._built[0] or choice != self._built[1]:
-            inspection = dataclasses.replace(data.unpacked.inspection, areas=data.unpacked.inspection.areas[areas])
-            trails = data.trails(view.trail_length) if "trails" in layers else None
+            whole = data.unpacked.inspection
+            inspection = dataclasses.replace(whole, areas=whole.areas[areas], cues=whole.cues[cues[whole.cues["cue"]]])
+            trails = _padded(data.trails(view.trail_length), len(bodies)) if "trails" in layers else None
             self.drawing = inspection.draw(
                 layers, bodies=np.flatnonzero(bodies), soft_bodies=np.flatnonzero(soft_bodies), trails=trails
             )
@@ -72,20 +78,29 @@ class Overlay:
 
 
 def _row_masks(uids: ObjectUids, objects: list[Object], are_selected: bool) -> tuple[np.ndarray, ...]:
-    """Masks of the bodies, of the joints that bring their bodies along, of the areas and of the soft bodies."""
+    """Masks of the bodies, of the joints that bring their bodies along, of the areas, soft bodies and cues."""
     if are_selected:
         ids = np.array([whole.session_uid for obj in objects for whole in compound_chain(obj)], int)
     else:
         ids = np.array([0, *(obj.session_uid for obj in objects)])
-    bodies, joints, areas, soft_bodies = (
-        np.isin(each, ids) for each in (uids.bodies, uids.joints, uids.areas, uids.soft_bodies)
+    bodies, joints, *others = (
+        np.isin(each, ids) for each in (uids.bodies, uids.joints, uids.areas, uids.soft_bodies, uids.cues)
     )
-    return bodies, joints & are_selected, areas, soft_bodies
+    return bodies, joints & are_selected, *others
 
 
 def _chosen(inspection: pc.debug.Inspection, bodies: np.ndarray, joints: np.ndarray, areas: np.ndarray) -> tuple:
     """Masks of the inspection's bodies and areas."""
-    chosen = np.append(bodies, False)  # the last is the world
+    chosen = np.ones(len(inspection.bodies) + 1, bool)  # a preview has yet to name what it emits; the last is the world
+    chosen[: len(bodies)] = bodies[: len(chosen)]
     brought = inspection.joints[joints[inspection.joints["joint"]]]
     chosen[brought["body_a"]] = chosen[brought["body_b"]] = True
     return chosen[:-1], areas[inspection.areas["area"]]
+
+
+def _padded(trails: list[np.ndarray], count: int) -> np.ndarray:
+    """With NaN for the bodies that were yet to be made."""
+    padded = np.full((len(trails), count, 3), np.nan, np.float32)
+    for row, centers in zip(padded, trails, strict=True):
+        row[: len(centers)] = centers
+    return padded

@@ -14,7 +14,7 @@ from bpy.types import Collection, Context, Depsgraph, Mesh, Object, Scene
 import physcore as pc
 
 from ..bake.read.colliders import ShapeCache
-from ..bake.read.conventions import Conventions, own_settings
+from ..bake.read.conventions import Conventions, is_cue, own_settings
 from ..bake.read.meshes import is_modified
 from ..bake.read.poses import quaternions, world_matrices
 from ..bake.read.reading import Reading
@@ -32,7 +32,6 @@ from .sources import ObjectUids, OverlayData
 PAUSE = 0.2  # s without an edit, before slow work begins
 SLICE = 0.02  # s; a reading that takes less is simply done at once
 POLL = 0.1  # s
-NO_INSTANCES = "Instances show only on the frames of a bake"
 
 
 class SceneSource:
@@ -84,8 +83,7 @@ class SceneSource:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        has_instances = self._reading is not None and self._reading.left_out
-        return tuple(filter(None, (self._note, NO_INSTANCES if has_instances else "")))
+        return (self._note,) if self._note else ()
 
     def close(self) -> None:
         self._drop_work()
@@ -96,7 +94,14 @@ class SceneSource:
 
     def _has_part(self, obj: Object) -> bool:
         own = own_settings(obj)
-        if obj.rigid_body or obj.rigid_body_constraint or own.area.use or own.instances.use or own.soft.use:
+        if (
+            obj.rigid_body
+            or obj.rigid_body_constraint
+            or own.area.use
+            or own.instances.use
+            or own.soft.use
+            or is_cue(obj)
+        ):
             return True
         return self._reading is not None and obj.session_uid in self._sources
 
@@ -127,7 +132,7 @@ class SceneSource:
     def _read(self, context: Context) -> Work[None]:
         began = time.monotonic()
         try:
-            reading = yield from read_current_frame(context, self._shapes, with_soft_bodies=True)
+            reading = yield from read_current_frame(context, self._shapes, as_shown=True)
         except (pc.PhyscoreError, BakeError) as error:
             self._reading, self._is_stale, self._note = None, False, str(error)
             return
@@ -136,7 +141,7 @@ class SceneSource:
         self._uids = ObjectUids(Names.of(reading.world), context.scene)
         self._ids = np.array([obj.session_uid for obj in bodies])
         self._sources = {binding.obj.session_uid for binding in reading.bindings if binding.obj}
-        self._sources |= {obj.session_uid for obj in reading.left_out}
+        self._sources |= {obj.session_uid for obj in {*reading.owners}}
         self._deformed = frozenset(obj.session_uid for obj in bodies if is_modified(obj))
         self._signs = np.copysign(1, np.reshape([pose.scale for pose in reading.poses], (-1, 1, 3)))
         self._shows_joints = reading.frame_start <= start_frame(context.scene)  # a later frame has lost their anchors

@@ -48,6 +48,10 @@ class ObjectUids:
     def soft_bodies(self) -> np.ndarray:
         return self._ids(self.names.soft_bodies)
 
+    @cached_property
+    def cues(self) -> np.ndarray:
+        return self._ids(self.names.cues)
+
 
 class OverlayData(NamedTuple):
     """`unpacked` is the same object for as long as it would be drawn the same."""
@@ -56,7 +60,7 @@ class OverlayData(NamedTuple):
     uids: ObjectUids
     unit: float  # metres in a Blender unit
     title: str
-    trails: Callable[[int], np.ndarray | None] = lambda frames: None
+    trails: Callable[[int], list[np.ndarray]] = lambda frames: []  # centres, which are fewer before a birth
     notes: tuple[str, ...] = ()
 
 
@@ -70,8 +74,8 @@ class PreviewSource:
         if self._uids is None or self._uids.names is not preview.names:
             self._uids = ObjectUids(preview.names, preview.scene)
 
-        def trails(frames: int) -> np.ndarray:
-            return np.array([centers for _, centers in preview.history])
+        def trails(frames: int) -> list[np.ndarray]:
+            return [centers for _, centers in preview.history]
 
         return OverlayData(
             preview.unpacked, self._uids, preview.reading.unit, f"Live preview, {preview.time:.2f} s", trails

@@ -42,8 +42,6 @@ class PHYSCORE_OT_check(Sliced, Operator):
         return check(bpy.context, in_worker if in_window else in_blender)
 
     def conclude(self, context: Context, problems: "list[Problem]") -> None:
-        from ..bake.read.instance_tree import instancers
-
         view = context.window_manager.physcore
         view.problems.clear()
         view.checked_scene, view.has_fixed = context.scene.session_uid, False
@@ -53,8 +51,6 @@ class PHYSCORE_OT_check(Sliced, Operator):
             row.object_ids = " ".join(str(obj.session_uid) for obj in problem.objects)
         warn(self, [problem.text for problem in problems])
         self.report({"INFO"}, "Check found problems: see the Physcore panel" if problems else "Check found no problems")
-        if instancers(context.scene):
-            warn(self, ["Check does not look at instances"])
         redraw()
 
 
@@ -89,6 +85,8 @@ class PHYSCORE_OT_fix_problem(Sliced, Operator):
         from ..worker.process import in_blender, in_worker
 
         row, objects = problem_at(bpy.context, self.index)
+        if not row.fix:
+            raise BakeError(f"Row {self.index} has no automatic fix: {row.text}.")
         session.stop()
         return (yield from fix(bpy.context, row.topic, objects, in_worker if in_window else in_blender))
 
@@ -113,7 +111,8 @@ class PHYSCORE_PT_check(Tool, Panel):
             paragraph(box, context, problem.text, "ERROR")
             buttons = box.split(factor=0.33, align=True)
             buttons.operator("physcore.select_problem").index = index
-            buttons.operator("physcore.fix_problem", text=problem.fix).index = index
+            if problem.fix:
+                buttons.operator("physcore.fix_problem", text=problem.fix).index = index
         if not view.problems:
             paragraph(
                 layout, context, "Fixed. Check again to be sure" if view.has_fixed else "No problems", "CHECKMARK"

@@ -3,11 +3,12 @@
 # mypy: disable-error-code="valid-type"
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty
-from bpy.types import Collection, Context, Object, Operator, Panel, PropertyGroup, UILayout
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
+from bpy.types import Collection, Context, Object, Operator, Panel, PropertyGroup, Scene, UILayout
 
+from ..common.errors import BakeError
 from .layouts import Tool, paragraph, switched
-from .sliced import is_ready, require
+from .sliced import fail, is_ready, require
 
 PRESETS = [
     ("CUSTOM", "Custom", "A strength of your choice", 0),
@@ -40,6 +41,15 @@ class PhyscoreCollection(PropertyGroup):
     glue: PointerProperty(type=PhyscoreGlue)
 
 
+class PhyscoreGlueFactor(PropertyGroup):
+    """On the scene, since a collection cannot hold keys. Keys know one by its place in the list, so none is removed."""
+
+    collection: PointerProperty(type=Collection)
+    factor: FloatProperty(
+        name="Strength Factor", description="Key this to weaken the glue", default=1, min=0, soft_max=1, max=1e9
+    )
+
+
 def _bodies(context: Context) -> list[Object]:
     from ..bake.read.conventions import own_settings
 
@@ -66,12 +76,37 @@ class PHYSCORE_OT_glue(Operator):
         return {"FINISHED"}
 
 
-def _draw_settings(layout: UILayout, collection: Collection) -> None:
+class PHYSCORE_OT_key_glue(Operator):
+    """Give this glue a Strength Factor, which can be keyed"""
+
+    bl_idname = "physcore.key_glue"
+    bl_label = "Animate Strength"
+    bl_options = {"UNDO", "INTERNAL"}  # noqa: RUF012
+
+    collection: StringProperty(name="Collection")
+
+    def execute(self, context: Context) -> set[str]:
+        from ..bake.read.glues import factor_of
+
+        if (collection := bpy.data.collections.get(self.collection)) is None:
+            return fail(self, BakeError(f"There is no collection '{self.collection}'. Name a glued one."))
+        if factor_of(collection, context.scene) is None:
+            context.scene.physcore.glue_factors.add().collection = collection
+        return {"FINISHED"}
+
+
+def _draw_settings(layout: UILayout, collection: Collection, scene: Scene) -> None:
+    from ..bake.read.glues import factor_of
+
     form, settings = layout.column(), collection.physcore.glue
     form.use_property_split, form.use_property_decorate, form.active = True, False, settings.use
     form.prop(settings, "preset")
     if settings.preset == "CUSTOM":
         form.prop(settings, "strength")
+    if keyed := factor_of(collection, scene):
+        form.prop(keyed, "factor")
+    else:
+        form.operator("physcore.key_glue", icon="DECORATE_KEYFRAME").collection = collection.name
     form.prop(settings, "to_passive")
     form.prop(settings, "gap")
     switched(form, settings, "use_release_frame", "release_frame")
@@ -90,7 +125,7 @@ class PHYSCORE_PT_glue(Tool, Panel):
         for collection in (collections := _collections_around(context)):
             self.layout.prop(collection.physcore.glue, "use", text=collection.name, translate=False)
             if collection.physcore.glue.use:
-                _draw_settings(self.layout, collection)
+                _draw_settings(self.layout, collection, context.scene)
         if not collections:
             paragraph(self.layout, context, "Select a piece to see its collections", "INFO")
         self.layout.operator("physcore.glue", icon="LINKED")
@@ -110,4 +145,4 @@ class PHYSCORE_PT_collection(Panel):
         self.layout.prop(context.collection.physcore.glue, "use", text="")
 
     def draw(self, context: Context) -> None:
-        _draw_settings(self.layout, context.collection)
+        _draw_settings(self.layout, context.collection, context.scene)

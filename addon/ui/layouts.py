@@ -8,6 +8,12 @@ from bpy.props import BoolVectorProperty, FloatProperty
 from bpy.types import Context, Object, PropertyGroup, UILayout
 
 NOT_ANIMATABLE: set[str] = set()  # options of a property that takes no keys
+REGION_SHAPES = [
+    ("BOX", "Box", "The box around the mesh, or of the empty's display size", 0),
+    ("SPHERE", "Sphere", "The sphere that fits that box", 1),
+    ("CONVEX_HULL", "Convex Hull", "The hull of the mesh", 2),
+]
+
 # In pixels at an interface scale of 1.
 CHARACTER_WIDTH = 6
 MARGINS = 85

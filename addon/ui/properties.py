@@ -4,6 +4,7 @@
 
 from bpy.props import (
     BoolProperty,
+    CollectionProperty,
     EnumProperty,
     FloatProperty,
     FloatVectorProperty,
@@ -13,8 +14,12 @@ from bpy.props import (
 from bpy.types import PropertyGroup
 
 from ..common.materials import DENSITIES
+from .cues import PhyscoreBlast, PhyscoreEmitter, PhyscoreTrigger
+from .following import FollowSettings
+from .glue import PhyscoreGlueFactor
+from .instances import PhyscoreInstances
 from .joints import PhyscoreJoint
-from .layouts import NOT_ANIMATABLE, add_world, collision_collections, factor_property
+from .layouts import NOT_ANIMATABLE, REGION_SHAPES
 from .soft import PhyscoreSoft
 
 MATERIALS = [
@@ -27,24 +32,9 @@ CENTERS = [
     ("ORIGIN", "Origin", "The object's origin", 1),
     ("CUSTOM", "Custom", "A point of your choice", 2),
 ]
-AREA_SHAPES = [
-    ("BOX", "Box", "The box around the mesh, or of the empty's display size", 0),
-    ("SPHERE", "Sphere", "The sphere that fits that box", 1),
-    ("CONVEX_HULL", "Convex Hull", "The hull of the mesh", 2),
-]
 AREA_MODES = [
     ("replace", "Replace", "Stand in for the gravity and damping that a body has outside", 0),
     ("add", "Add", "Add to them", 1),
-]
-INSTANCE_SHAPES = [
-    ("AUTO", "Automatic", "The primitive that fits each mesh, or else its convex hull", 0),
-    ("BOX", "Box", "The box around each mesh", 1),
-    ("SPHERE", "Sphere", "The sphere that fits that box", 2),
-    ("CAPSULE", "Capsule", "Along each mesh's Z", 3),
-    ("CYLINDER", "Cylinder", "Along each mesh's Z", 4),
-    ("CONE", "Cone", "Along each mesh's Z", 5),
-    ("CONVEX_HULL", "Convex Hull", "The hull of each mesh", 6),
-    ("MESH", "Mesh", "The triangles themselves. Slow in large numbers", 7),
 ]
 QUALITIES = [
     ("draft", "Draft", "Faster, and softer under load; fast heaps may cut into themselves", 0),
@@ -60,7 +50,7 @@ class PhyscoreArea(PropertyGroup):
         name="Area", description="Change gravity and damping for the bodies in this object", options=NOT_ANIMATABLE
     )
     enabled: BoolProperty(name="Enabled", description="Key this to switch the area on and off", default=True)
-    shape: EnumProperty(name="Shape", items=AREA_SHAPES, options=NOT_ANIMATABLE)
+    shape: EnumProperty(name="Shape", items=REGION_SHAPES, options=NOT_ANIMATABLE)
     use_gravity: BoolProperty(name="Gravity", description="Change gravity here")
     gravity: FloatVectorProperty(name="Gravity", description="In m/s², along the world's axes", subtype="XYZ")
     attraction: FloatProperty(name="Attraction", description="Gravity towards the object's origin, in m/s²")
@@ -71,61 +61,12 @@ class PhyscoreArea(PropertyGroup):
     angular_damping: FloatProperty(
         name="Rotation", description="Share of spin lost each second", default=0.9, min=0, max=1, subtype="FACTOR"
     )
+    lets_go: BoolProperty(name="Let Go", description="Bodies that enter it stop following their animation")
     mode: EnumProperty(name="Mode", items=AREA_MODES)
     priority: IntProperty(name="Priority", description="Where areas overlap, the higher acts last")
 
 
-class PhyscoreInstances(PropertyGroup):
-    """What an object's instances have in place of rigid body settings."""
-
-    use: BoolProperty(
-        name="Instances",
-        description="Simulate this object's instances as bodies",
-        options=NOT_ANIMATABLE,
-        update=add_world,
-    )
-    shape: EnumProperty(name="Shape", items=INSTANCE_SHAPES, options=NOT_ANIMATABLE)
-    whole: BoolProperty(
-        name="Whole Groups",
-        description="Make one body of each outermost instance, and not of each mesh that is nested in it",
-        options=NOT_ANIMATABLE,
-    )
-    density: FloatProperty(
-        name="Density",
-        description="In kg/m³, for those with no mass",
-        default=1000,
-        min=1e-3,
-        max=1e9,
-        options=NOT_ANIMATABLE,
-    )
-    friction: FloatProperty(name="Friction", default=0.5, min=0, soft_max=1, max=1e3, options=NOT_ANIMATABLE)
-    restitution: factor_property("Bounciness", "Share of speed kept in a bounce", 0, options=NOT_ANIMATABLE)
-    rolling_resistance: FloatProperty(
-        name="Roll Friction",
-        description="Brings them to rest",
-        min=0,
-        soft_max=0.3,
-        max=1e3,
-        step=0.1,
-        options=NOT_ANIMATABLE,
-    )
-    linear_velocity: FloatVectorProperty(
-        name="Velocity", description="At the start, along the world's axes", subtype="VELOCITY", options=NOT_ANIMATABLE
-    )
-    linear_damping: factor_property("Damping", "Share of speed lost each second", 0.04, options=NOT_ANIMATABLE)
-    angular_damping: factor_property("Spin Damping", "Share of spin lost each second", 0.1, options=NOT_ANIMATABLE)
-    most_shapes: IntProperty(
-        name="Most Shapes",
-        description="Instances of about one size share a collider. More fit better, and take time and memory",
-        default=2000,
-        min=20,
-        max=200_000,
-        options=NOT_ANIMATABLE,
-    )
-    collision_collections: collision_collections()
-
-
-class PhyscoreObject(PropertyGroup):
+class PhyscoreObject(FollowSettings, PropertyGroup):
     linear_velocity: FloatVectorProperty(
         name="Start Velocity", description="Along the world's axes", subtype="VELOCITY", options=NOT_ANIMATABLE
     )
@@ -140,6 +81,9 @@ class PhyscoreObject(PropertyGroup):
     )
     release_frame: IntProperty(
         name="Release Frame", description="The last frame on which it waits", default=1, options=NOT_ANIMATABLE
+    )
+    held: BoolProperty(
+        name="Wait for Trigger", description="Stand still until a Trigger or a Blast reaches it", options=NOT_ANIMATABLE
     )
     use_children: BoolProperty(
         name="With Children",
@@ -183,6 +127,9 @@ class PhyscoreObject(PropertyGroup):
     area: PointerProperty(type=PhyscoreArea)
     instances: PointerProperty(type=PhyscoreInstances)
     soft: PointerProperty(type=PhyscoreSoft)
+    emitter: PointerProperty(type=PhyscoreEmitter)
+    trigger: PointerProperty(type=PhyscoreTrigger)
+    blast: PointerProperty(type=PhyscoreBlast)
 
 
 class PhyscoreScene(PropertyGroup):
@@ -199,6 +146,18 @@ class PhyscoreScene(PropertyGroup):
     )
     frame_start: IntProperty(name="Start", default=1, min=-1_048_574, max=1_048_574, options=NOT_ANIMATABLE)
     frame_end: IntProperty(name="End", default=250, min=-1_048_574, max=1_048_574, options=NOT_ANIMATABLE)
+    pre_roll: IntProperty(
+        name="Pre-Roll",
+        description="Frames to simulate before the first, so that the scene starts settled or in full flow",
+        min=0,
+        max=10_000,
+        options=NOT_ANIMATABLE,
+    )
+    use_loop: BoolProperty(name="Loop", description="Blend the end into the start", options=NOT_ANIMATABLE)
+    loop_frames: IntProperty(
+        name="Blend", description="The frames at the end that are eased", default=24, min=1, options=NOT_ANIMATABLE
+    )
+    glue_factors: CollectionProperty(type=PhyscoreGlueFactor)
     use_impacts: BoolProperty(
         name="Impacts", description="Bake the hits to an object of points", options=NOT_ANIMATABLE
     )

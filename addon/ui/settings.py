@@ -13,6 +13,8 @@ class PHYSCORE_PT_scene(Section, Panel):
         form, settings = self.form(), context.scene.physcore
         form.prop(settings, "match_blender")
         switched(form, settings, "use_range", "frame_start", "frame_end")
+        form.prop(settings, "pre_roll")
+        switched(form, settings, "use_loop", "loop_frames")
 
 
 class PHYSCORE_PT_body(Section, Panel):
@@ -36,6 +38,7 @@ class PHYSCORE_PT_body(Section, Panel):
             form.prop(settings, "linear_velocity", text="Velocity")
             form.prop(settings, "angular_velocity", text="Spin")
             switched(form, settings, "use_release_frame", "release_frame")
+            form.prop(settings, "held")
         form.prop(settings, "rolling_resistance", text="Roll Friction")
         form.prop(settings, "surface_velocity", text="Conveyor")
 
@@ -53,7 +56,7 @@ class PHYSCORE_PT_area(Section, Panel):
     def draw(self, context: Context) -> None:
         form, settings = self.form(), context.object.physcore.area
         form.active = settings.use
-        for name in ("enabled", "shape", "mode", "priority"):
+        for name in ("enabled", "shape", "mode", "priority", "lets_go"):
             form.prop(settings, name)
         switched(form, settings, "use_gravity", "gravity", "attraction")
         switched(form, settings, "use_damping", "linear_damping", "angular_damping")

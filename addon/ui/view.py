@@ -35,6 +35,8 @@ OVERLAYS = {
     "bonds": ("Bonds", "Glue between pieces, and its load: blue for none, and red for about to break"),
     "soft_bodies": ("Soft Bodies", "Their edges, from blue at rest to red when half as long again, and their pins"),
     "areas": ("Areas", "Regions with their own gravity or damping"),
+    "goals": ("Goals", "A line from each body that follows to where it is pulled"),
+    "cues": ("Cues", "Emitters in green, triggers in pink, and the reach of blasts in orange"),
     "trails": ("Trails", "Where each body has just been"),
     "statistics": ("Statistics", "Counts, and the time that each stage took"),
 }

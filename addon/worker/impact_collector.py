@@ -23,7 +23,7 @@ class ImpactCollector:
         speeds = _speeds(world)
         recording = world.simulate(steps, fps * steps, progress=lambda *_: on_step())
         found = recording.impacts(self._min_impulse, min_speed=self._min_speed).copy()
-        _face_away_from_the_slower(found, speeds)
+        _face_away_from_the_slower(found, np.append(speeds, _speeds(world)[len(speeds) :]))
         found["frame"] = self._frame + found["frame"] / steps
         self._found.append(found)
         self._frame, self._held, self.count = self._frame + 1, self._held + len(found), self.count + len(found)

@@ -19,11 +19,12 @@ from .triple_buffer import TripleBuffer
 POLL_INTERVAL = 0.002  # s
 SHORTEST_PERIOD, LONGEST_PERIOD = 1 / 130, 0.25  # s between two messages, for blending
 DRAG_DURATION = 0.05  # s that a dragged body takes to where it was put; about two redraws, so that it moves steadily
+MAX_EMITTED, EMITTED_BYTES = 20_000, 1024  # bodies that are alive, and the room for each in a message
 MESSAGE_OVERHEAD = 4096  # bytes in a message beside its arrays
 
 
 class PoseUpdate(NamedTuple):
-    """A message to the viewport. Poses are rows of a position and a rotation."""
+    """A message to the viewport. Poses are rows of a position and a rotation, for the bodies that exist."""
 
     sent: float  # by `time.monotonic`, which all processes share
     period: float  # s since the one before
@@ -35,6 +36,8 @@ class PoseUpdate(NamedTuple):
     warning: str
     shapes: int  # in its outlines
     inspection: bytes | None
+    rows: np.ndarray  # of those bodies
+    births: list[np.ndarray]  # of each emitter, for those of them that it made
 
 
 class LiveRun:
@@ -44,6 +47,7 @@ class LiveRun:
         self._folder, self._number, self._world = folder, number, world
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         world.threads = min(max(cores - 1, 1), 8)  # a core is left for the viewport
+        world.run_pre_roll()
         self._buffer = TripleBuffer(folder / files.POSES.format(number))
         self._clock, self._speed = pc.RealTime(world), 0.0
         self._monitor: pc.Monitor | None = None
@@ -95,19 +99,28 @@ class LiveRun:
             self._publish()
 
     def _publish(self) -> None:
-        poses, packed = self._poses(), None
+        poses, packed, made = self._poses(), None, [emitter.births for emitter in self._world.emitters]
+        is_shown = np.isfinite(poses[:, 0])
+        emitted = np.concatenate([np.zeros(0, int), *(each["body"] for each in made)])
+        if len(surplus := emitted[is_shown[emitted]][MAX_EMITTED:]):
+            is_shown[surplus], self.warning = False, f"Only {MAX_EMITTED:,} emitted bodies are shown: bake to see all"
+        rows, births = np.flatnonzero(is_shown), [each[is_shown[each["body"]]] for each in made]
         if self._monitor:
             inspection = self._monitor.inspect()
             self._share_outlines(inspection.outlines)
-            packed = packing.pack(inspection, self._buffer.capacity - 2 * poses.nbytes - MESSAGE_OVERHEAD)
+            used = 2 * poses[rows].nbytes + rows.nbytes + sum(each.nbytes for each in births) + MESSAGE_OVERHEAD
+            if self._buffer.capacity - used > packing.base_size(inspection):
+                packed = packing.pack(inspection, self._buffer.capacity - used)
         if self._world.time != self._time:  # or else the blend that is under way goes on
             now = time.monotonic()
             period = min(now - self._sent, LONGEST_PERIOD) if self._speed else 0.0  # a single step shows at once
             self._blend = now, period, (self._time, self._world.time), self._last
             self._sent, self._time, self._last = now, self._world.time, poses
-        latest = PoseUpdate(
-            *self._blend, poses, self._realtime_ratio, self.commands, self.warning[:500], self._shapes, packed
-        )
+        sent, period, times, last = self._blend
+        before = np.vstack([last, poses[len(last) :]])[rows]
+        before = np.where(np.isfinite(before), before, poses[rows])
+        status = self._realtime_ratio, self.commands, self.warning[:500], self._shapes
+        latest = PoseUpdate(sent, period, times, before, poses[rows], *status, packed, rows, births)
         self._buffer.write(pickle.dumps(tuple(latest)))
 
     def _share_outlines(self, outlines: pc.debug.Outlines) -> None:
@@ -120,8 +133,9 @@ class LiveRun:
 def capacity_for(world: pc.World) -> int:
     """Bytes in a message, enough for forty contact points on each collider."""
     inspection = world.inspect()
-    per_collider = 2 * 7 * 8 + 40 * inspection.contacts.itemsize  # two poses, and the contacts
-    return 2**20 + packing.base_size(inspection) + len(inspection.colliders) * per_collider
+    per_collider = 15 * 8 + 40 * inspection.contacts.itemsize  # two poses, a row and the contacts
+    emitted = MAX_EMITTED * EMITTED_BYTES if world.emitters else 0
+    return 2**20 + emitted + packing.base_size(inspection) + len(inspection.colliders) * per_collider
 
 
 def run_live(progress: ProgressCallback, folder_name: str) -> NoReturn:

@@ -64,11 +64,15 @@ def _lift_above_floors(world: pc.World) -> None:
         world.bodies[rows].positions = starts[rows]
 
 
-def move_apart(progress: ProgressCallback, world: pc.World) -> Iterator[tuple[np.ndarray, np.ndarray, int]]:
-    """Yields positions, rotations and the number of pairs that are stuck. It leaves the world changed."""
+def move_apart(progress: ProgressCallback, world: pc.World, count: int) -> Iterator[tuple[np.ndarray, np.ndarray, int]]:
+    """Yields positions, rotations and the number of pairs that are stuck. It leaves the world changed.
+
+    Only the first `count` bodies can be moved.
+    """
+    world.remove_bodies(world.bodies[count:])
     _lift_above_floors(world)
     world.gravity, world.sleeping = (0, 0, 0), False
-    for force in (*world.fields, *world.areas):
+    for force in (*world.fields, *world.areas, *world.emitters, *world.triggers, *world.blasts):
         force.enabled = False
     for glue in (each for each in world.glues if each.enabled):
         glue.strength = np.inf
@@ -79,7 +83,8 @@ def move_apart(progress: ProgressCallback, world: pc.World) -> Iterator[tuple[np
             setattr(joint, motor, None)
     dynamic = world.bodies[world.bodies.kinds == "dynamic"]
     dynamic.wake()
-    dynamic.linear_velocities = dynamic.angular_velocities = world.bodies.surface_velocities = (0, 0, 0)
+    dynamic.follow_strengths = 0
+    dynamic.linear_velocities = dynamic.angular_velocities = world.bodies[:count].surface_velocities = (0, 0, 0)
     dynamic.linear_dampings = dynamic.angular_dampings = DAMPING
     while len(overlaps(world.inspect(find_contacts=True), SEPARATED_DEPTH)) and world.time < MAX_TIME:
         for _ in range(CHECK_INTERVAL):

@@ -9,7 +9,19 @@ import numpy as np
 
 import physcore as pc
 
-ARRAYS = ("bodies", "colliders", "contacts", "hits", "joints", "bonds", "areas", "vertices", "particles")
+ARRAYS = (
+    "bodies",
+    "colliders",
+    "contacts",
+    "hits",
+    "joints",
+    "bonds",
+    "areas",
+    "vertices",
+    "particles",
+    "goals",
+    "cues",
+)
 OVERHEAD = 2048  # bytes of JSON, at most
 
 

@@ -14,7 +14,7 @@ import physcore as pc
 from .impact_collector import ImpactCollector
 from .instance_motion import InstanceRecorder
 from .progress import ProgressCallback
-from .subframes import fill_frame, turn_limits
+from .subframes import fill_frame, moved_with, turn_limits
 from .trace import Names, TraceWriter
 from .tracks import Track, tracks_of
 
@@ -29,28 +29,29 @@ class Job(NamedTuple):
     rates: list[float]  # for each frame after the start: how many of its length make a second
     unit: float  # metres in a Blender unit
     trace: Path
-    instance_sets: Sequence[tuple[range, np.ndarray | None]] = ()  # the rows of each object's instances, and scales
+    instance_sets: Sequence[tuple] = ()  # the last arguments of each `InstanceRecorder`
     impacts: tuple[float, float] | None = None  # the least impulse and speed, if they are wanted
+    loop: int = 0  # the frames at the end that are blended into the start
 
 
 class Outcome(NamedTuple):
     warnings: list[str]
     report: pc.Report
+    names: Names  # of all that the world held in the end
     impacts: np.ndarray | None
     tracks: Iterator[Track]  # in the order of `rows`
-    motion: Iterator[np.ndarray]  # after `tracks`: the results of each `InstanceRecorder`, then soft bodies' vertices
+    motion: Iterator[Any]  # after `tracks`: the results of each `InstanceRecorder`, then soft bodies' vertices
 
     @classmethod
     def of(cls, results: Iterator[Any]) -> "Outcome":
-        warnings, report, impacts, tracks = next(results)
-        return cls(warnings, report, impacts, islice(results, tracks), results)
+        warnings, report, names, impacts, tracks = next(results)
+        return cls(warnings, report, Names(*names), impacts, islice(results, tracks), results)
 
 
 def bake(progress: ProgressCallback, *fields: Any) -> Iterator[Any]:
     """Takes the fields of a `Job`, and yields what `Outcome.of` takes."""
     job = Job(*fields)
     trace = TraceWriter(job.trace, len(job.rates) + 1)
-    recorders = [InstanceRecorder(job.world, *each, len(job.rates), job.unit) for each in job.instance_sets]
     collector = ImpactCollector(*job.impacts, job.frame_start) if job.impacts else None
     shapes: list[list[np.ndarray]] = [[] for _ in job.world.soft_bodies]
 
@@ -59,22 +60,24 @@ def bake(progress: ProgressCallback, *fields: Any) -> Iterator[Any]:
         for frames, soft in zip(shapes, job.world.soft_bodies, strict=True):
             frames.append((soft.vertices / job.unit).astype(np.float32))
 
-    with (
-        warnings.catch_warnings(record=True, action="default", category=pc.PhyscoreWarning) as caught,
-        pc.Monitor(job.world) as monitor,
-    ):
-        tracks = record(job, progress, on_frame, recorders, collector)
-    trace.finish(Names.of(job.world), job.frame_start, job.unit)
+    with warnings.catch_warnings(record=True, action="default", category=pc.PhyscoreWarning) as caught:
+        job.world.run_pre_roll()
+        recorders = [InstanceRecorder(job.world, job.unit, *each) for each in job.instance_sets]
+        with pc.Monitor(job.world) as monitor:
+            tracks = record(job, progress, on_frame, recorders, collector)
+    trace.finish(names := Names.of(job.world), job.frame_start, job.unit)
     notes = [str(w.message) for w in caught if issubclass(w.category, pc.PhyscoreWarning)]
     if trace.failure:
         notes.append(f"Overlays cannot show this bake's contacts, as they could not be saved: {trace.failure}")
     report = monitor.report(np.cumsum([0, *np.reciprocal(job.rates)]), job.frame_start)
-    yield notes + (collector.notes() if collector else []), report, collector and collector.strongest(), len(job.rows)
+    notes += collector.notes() if collector else []
+    yield notes, report, tuple(names), collector and collector.strongest(), len(job.rows)
     yield from tracks
     for recorder in recorders:
-        yield from recorder.results()
+        yield from recorder.results(job.loop)
     while shapes:
-        yield np.array(shapes.pop(0))
+        vertices = np.array(shapes.pop(0))
+        yield pc.blend_into_loop(vertices, job.loop).astype(np.float32) if job.loop else vertices
 
 
 def record(
@@ -94,19 +97,33 @@ def record(
     extent = np.ptp(poses[0, :, :3], axis=0).max() + sizes.max() if bodies else 0
     tolerance = KEY_TOLERANCE * np.repeat([extent, 1], [3, 4])
 
-    subframes = []
+    subframes, states, keyed = [], [], world.bodies[rows]
+
+    def keep_state() -> None:
+        states.append((keyed.positions, keyed.rotations, keyed.angular_velocities))
+
+    def on_step() -> None:
+        keep_state()
+        for recorder in recorders:
+            recorder.add_step()
+
+    keep_state()
     on_frame()
     for frame, fps in enumerate(job.rates):
-        states = step_frame(world, fps, longest_step, collector)
+        step_frame(world, fps, longest_step, on_step, collector)
         for recorder in recorders:
-            recorder.add(frame, *states)
-        positions, rotations, step_rotations = (state[:, rows] for state in states)
-        subframes.append(fill_frame(frame, positions, rotations, step_rotations, centers, limits))
+            recorder.add_frame()
+        positions, rotations, spins = map(np.array, zip(*states, strict=True))
+        del states[:-1]
+        subframes.append(fill_frame(frame, positions, rotations, spins * world.timestep, centers, limits))
         pose = np.hstack([positions[-1], rotations[-1]])
         pose[np.einsum("nq,nq->n", pose[:, 3:], poses[frame, :, 3:]) < 0, 3:] *= -1
         poses[frame + 1] = np.where(abs(pose - poses[frame]) > tolerance, pose, poses[frame])
         on_frame()
         progress((frame + 1) / len(job.rates))
+    if job.loop:
+        looped = np.concatenate([pc.blend_into_loop(part, job.loop) for part in np.split(poses, [3], axis=2)], axis=2)
+        subframes[-job.loop :], poses = [moved_with(each, poses, looped) for each in subframes[-job.loop :]], looped
     return tracks_of(poses, subframes, job.frame_start, job.unit) if bodies else iter(())
 
 
@@ -117,22 +134,14 @@ def size_of(body: pc.Body) -> float:
 
 
 def step_frame(
-    world: pc.World, fps: float, longest_step: float, collector: ImpactCollector | None = None
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Take the very steps of `world.simulate(1, fps)`. Returns positions, rotations and rad a step, around each."""
+    world: pc.World, fps: float, longest_step: float, on_step: Callable[[], object], collector: ImpactCollector | None
+) -> None:
+    """Take the very steps of `world.simulate(1, fps)`."""
     steps = math.ceil((1 - ROUNDING) / (fps * longest_step))
     world.timestep = 1 / (fps * steps)
-    states = []
-
-    def keep_state() -> None:
-        states.append((world.positions, world.rotations, world.angular_velocities))
-
-    keep_state()
     if collector:
-        collector.step_frame(world, fps, steps, keep_state)
+        collector.step_frame(world, fps, steps, on_step)
     else:
         for _ in range(steps):
             world.step()
-            keep_state()
-    positions, rotations, step_rotations = map(np.array, zip(*states, strict=True))
-    return positions, rotations, step_rotations * world.timestep
+            on_step()

@@ -54,3 +54,18 @@ def fill_frame(
     before, after = (positions[s, bodies] + rotate(rotations[s, bodies], centers[bodies]) for s in (step, step + 1))
     position = before + fraction * (after - before) - rotate(rotation, centers[bodies])
     return Subframes(bodies, frame + times, np.hstack([position, rotation]))
+
+
+def moved_with(between: Subframes, before: np.ndarray, after: np.ndarray) -> Subframes:
+    """As the poses[frame, body] on either side of them have been moved, from `before` to `after`."""
+    frames, fraction = between.times.astype(int), between.times[:, None] % 1
+    (old, new), (next_old, next_new) = (
+        (before[at, between.bodies], after[at, between.bodies]) for at in (frames, frames + 1)
+    )
+    shift = (new - old)[:, :3] * (1 - fraction) + (next_new - next_old)[:, :3] * fraction
+    one, other = (
+        rotated_by(between.poses[:, 3:], rotation_vector_between(start[:, 3:], end[:, 3:]))
+        for start, end in ((old, new), (next_old, next_new))
+    )
+    rotation = rotated_by(one, rotation_vector_between(one, other) * fraction)
+    return between._replace(poses=np.hstack([between.poses[:, :3] + shift, rotation]))

@@ -33,10 +33,13 @@ class Names(NamedTuple):
     joints: list[str]
     areas: list[str]
     soft_bodies: list[str]
+    cues: list[str]
 
     @classmethod
     def of(cls, world: pc.World) -> "Names":
-        return cls(*([thing.name or "" for thing in getattr(world, group)] for group in cls._fields))
+        cues = *world.emitters, *world.triggers, *world.blasts
+        groups: tuple = world.bodies, world.joints, world.areas, world.soft_bodies, cues
+        return cls(*([thing.name or "" for thing in group] for group in groups))
 
 
 def path_of(name: str) -> Path:
@@ -70,6 +73,7 @@ def discard_draft(path: Path) -> None:
 
 def _is_still(inspection: pc.debug.Inspection) -> bool:
     may_move = inspection.statistics.awake_bodies or (inspection.bodies["kind"] == KINEMATIC).any()
+    may_move = may_move or len(inspection.cues) or len(inspection.goals)
     return not may_move and inspection.time > 0 and bool(inspection.particles["is_sleeping"].all())
 
 
@@ -83,7 +87,7 @@ class TraceWriter:
         self.failure: OSError | None = None
         self._path, self._frame_budget, self._budget = draft_of(path), MAX_TRACE_BYTES // frames, 0
         self._offsets: list[int | None] = []
-        self._end, self._was_still = 0, False
+        self._end, self._was_still, self._count = 0, False, 0
         self._last: pc.debug.Inspection | None = None
         with self._guard():
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -96,7 +100,8 @@ class TraceWriter:
             return
         self._last = inspection = monitor.inspect()
         is_still, size = _is_still(inspection), packing.base_size(inspection)
-        if is_still and self._was_still and not len(inspection.areas):
+        count, self._count = self._count, np.count_nonzero(inspection.bodies["kind"])
+        if is_still and self._was_still and not len(inspection.areas) and count == self._count:
             self._offsets.append(self._offsets[-1])
         elif self._budget >= size + min(inspection.contacts.nbytes, size // 2):
             packed = packing.pack(inspection, self._budget)
@@ -155,7 +160,7 @@ class Trace:
             file.seek(offset)
             return packing.unpack(file, self._outlines)
 
-    def trails(self, frame: int, length: int) -> np.ndarray:
+    def trails(self, frame: int, length: int) -> list[np.ndarray]:
         """The centres of mass on the frames before this one."""
         now = self._clamped(frame)
         offsets = [offset for offset in self._offsets[max(now - length, 0) : now] if offset is not None]
@@ -164,7 +169,7 @@ class Trace:
             for offset in dict.fromkeys(offsets):
                 file.seek(offset)
                 self._centers[offset] = known[offset] if offset in known else packing.unpack_centers(file)
-        return np.array([self._centers[offset] for offset in offsets])
+        return [self._centers[offset] for offset in offsets]
 
     def _clamped(self, frame: int) -> int:
         return min(max(frame - self.frame_start, 0), len(self._offsets) - 1)

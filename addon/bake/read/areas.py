@@ -11,7 +11,7 @@ from ...blender.actions import is_keyed
 from .channels import Channel, Values, may_move
 from .conventions import AREA_LAYER, damping_rate, own_settings
 from .fitting import fit
-from .members import by_name
+from .members import SOLID_TYPES, by_name
 from .meshes import Geometry, read_geometry
 from .poses import pose_of
 from .warnings import Warnings
@@ -21,12 +21,16 @@ def area_objects(scene: Scene) -> list[Object]:
     return by_name(obj for obj in scene.objects if own_settings(obj).area.use)
 
 
+def region_of(holder: Object, depsgraph: Depsgraph) -> Geometry:
+    """Its mesh, or the corners of an empty."""
+    if holder.type in SOLID_TYPES:
+        return read_geometry(holder, "FINAL", depsgraph)
+    corners = np.array(list(product((-1.0, 1.0), repeat=3))) * holder.empty_display_size
+    return Geometry(corners, np.zeros((0, 3), int))
+
+
 def area_shape(holder: Object, depsgraph: Depsgraph, unit: float) -> pc.Shape | None:
-    if holder.type == "MESH":
-        geometry = read_geometry(holder, "FINAL", depsgraph)
-    else:
-        corners = np.array(list(product((-1.0, 1.0), repeat=3))) * holder.empty_display_size
-        geometry = Geometry(corners, np.zeros((0, 3), int))
+    geometry = region_of(holder, depsgraph)
     return fit(own_settings(holder).area.shape, geometry, pose_of(holder, depsgraph).scale * unit)
 
 
@@ -51,6 +55,7 @@ class AreaReader:
             "attraction": settings.attraction if settings.use_gravity else None,
             "linear_damping": damping_rate(settings.linear_damping) if settings.use_damping else None,
             "angular_damping": damping_rate(settings.angular_damping) if settings.use_damping else None,
+            "lets_go": settings.lets_go,
             "mode": settings.mode,
             "priority": settings.priority,
         }

@@ -16,6 +16,7 @@ from .channels import Channel, Values, animate
 from .colliders import Colliders, collision_mesh
 from .conventions import AREA_LAYER, FIELD_LAYER, Conventions, damping_rate, own_settings
 from .fitting import fit
+from .following import Goals, follow_values, moving_guide, watched_guide
 from .members import Member, collection_bits
 from .meshes import Geometry
 from .paths import Motion, Path
@@ -27,7 +28,13 @@ from .warnings import Warnings
 WATCHED = ("rigid_body.", "physcore.", "collision.", "lock_location", "lock_rotation")
 MAX_BOUNCE = 100.0
 SHAPELESS_RADIUS = 0.1  # Blender units
-AT_REST = {"linear_velocity": (0, 0, 0), "angular_velocity": (0, 0, 0), "asleep": False, "release_time": math.inf}
+AT_REST = {
+    "linear_velocity": (0, 0, 0),
+    "angular_velocity": (0, 0, 0),
+    "asleep": False,
+    "held": False,
+    "release_time": math.inf,
+}
 
 
 class BodyReader:
@@ -40,7 +47,8 @@ class BodyReader:
         self.pose = pose_of(self.obj, depsgraph)
         self.authored = Authored.at_start(self.obj, self.pose, frames[0])
         self._shape, self._scale = colliders.shape_of(member, self.pose.scale), self.pose.scale
-        self.channel = Channel(self._values, {self.obj: WATCHED})
+        self.channel = Channel(self._values, {self.obj: WATCHED} | watched_guide(self.obj))
+        self.guide = moving_guide(self.obj) if member.follows and not member.carrier else None
         self.path = Path(member, self.pose, len(frames))
         may_warp = self.path.deforms or (self.path.is_animated and may_rescale(self.obj))
         self._mesh = collision_mesh(self.obj, depsgraph) if may_warp and not member.parts else None
@@ -77,12 +85,15 @@ class BodyReader:
             placed["mass"] = self._mass(shape.volume * self._factors.prod(axis=1).max())
         return self.channel.samples[0] | AT_REST | placed | (self._start(times, woken_at) if self.is_simulated else {})
 
-    def animate(self, world: pc.World, bodies: dict[Object, pc.Body], times: np.ndarray) -> None:
+    def animate(self, world: pc.World, bodies: dict[Object, pc.Body], goals: Goals, times: np.ndarray) -> None:
         body, carrier, motion = bodies[self.obj], bodies.get(self.member.carrier), self._motion
         moves_at, samples = motion_times(times), self.channel.samples
         if self._factors is not None:
             scales.resize(body, moves_at, self._factors)
-        if motion is not None and self.path.is_animated and (carrier or not self.member.carrier):
+        if self.member.follows and self.is_simulated and not self.member.carrier:
+            poses = motion[:2] if motion else (self.pose.position[None], self.pose.rotation[None])
+            goals.give(body, *poses, self.guide)
+        elif motion is not None and self.path.is_animated and (carrier or not self.member.carrier):
             body.follow(moves_at, motion.positions * self._conventions.unit, motion.rotations, parent=carrier)
         if carrier and not self.is_simulated:  # or it could push the body that moves it
             world.set_collision(carrier, body, False)
@@ -145,7 +156,7 @@ class BodyReader:
             "mask": collections,
             "rolling_resistance": own.rolling_resistance,
             "surface_velocity": tuple(own.surface_velocity * self._conventions.unit),
-        }
+        } | follow_values(obj, self._conventions.unit)
 
     def _start(self, times: np.ndarray, woken_at: float) -> dict[str, Any]:
         """The keywords that only a simulated body has."""
@@ -158,6 +169,7 @@ class BodyReader:
             "linear_velocity": np.multiply(own.linear_velocity, unit),
             "angular_velocity": tuple(own.angular_velocity),
             "asleep": self.is_asleep,
+            "held": own.held,
             "release_time": release,
         }
         if own.use_inertia:

@@ -9,6 +9,7 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from ...blender import marks
+from ...blender.actions import animated_paths
 
 EARTH_GRAVITY = 9.81  # m/s²
 FULL_DAMPING = 1e4  # 1/s; stands in for the infinite rate of a damping of 1
@@ -22,6 +23,17 @@ def own_settings(owner: Object | Scene) -> Any:
         return owner.physcore
     session = bpy.context.window_manager.physcore
     return session.scene_defaults if isinstance(owner, Scene) else session.object_defaults
+
+
+def follows(obj: Object) -> bool:
+    """Whether its Follow is above 0 on any frame."""
+    return own_settings(obj).follow > 0 or "physcore.follow" in animated_paths(obj)
+
+
+def is_cue(obj: Object) -> bool:
+    """Whether it is an emitter, a trigger or a blast."""
+    own = own_settings(obj)
+    return own.emitter.use or own.trigger.use or own.blast.use
 
 
 def can_instance(obj: Object) -> bool:

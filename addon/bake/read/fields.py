@@ -17,8 +17,7 @@ from .conventions import FIELD_LAYER, Conventions
 from .effectors import Effector
 from .field_grids import TextureGrid, side_for, smoke_values
 from .field_reach import is_reached
-from .meshes import may_deform
-from .paths import check_vertex_keys
+from .meshes import check_vertex_keys, may_deform
 from .poses import matrix_on, pose_of, quaternions
 
 # Each type's class, and its slider among the field weights. A rigid body has no charge, so that leaves only Flow.

@@ -1,6 +1,7 @@
 """Collections that are marked as glued."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from bpy.types import Collection, Depsgraph, Object, Scene
@@ -8,14 +9,21 @@ from bpy.types import Collection, Depsgraph, Object, Scene
 import physcore as pc
 
 from .channels import Channel, Values
+from .conventions import own_settings
 from .warnings import Warnings
 
 MEGAPASCAL = 1e6
+WEAKEST = 1e-3  # Pa
 
 
 def is_glued(collection: Collection) -> bool:
     """Merely asking a collection for its settings would add a property to the file."""
     return collection.is_property_set("physcore") and collection.physcore.glue.use
+
+
+def factor_of(collection: Collection, scene: Scene) -> Any:
+    """The scene's entry for it, if it has one. A collection cannot hold keys itself."""
+    return next((each for each in own_settings(scene).glue_factors if each.collection == collection), None)
 
 
 def glued_collections(scene: Scene) -> list[Collection]:
@@ -28,10 +36,9 @@ def glued_collections(scene: Scene) -> list[Collection]:
 class GlueReader:
     obj = None
 
-    def __init__(self, collection: Collection, depsgraph: Depsgraph, unit: float) -> None:
-        self._collection, self._unit = collection, unit
-        self.channel = Channel(self._values, {})
-        self.channel.sample(depsgraph)
+    def __init__(self, collection: Collection, scene: Scene, unit: float) -> None:
+        self._collection, self._scene, self._unit = collection, scene, unit
+        self.channel = Channel(self._values, {scene: ("physcore.glue_factors",)})
 
     def add(
         self,
@@ -72,4 +79,6 @@ class GlueReader:
 
     def _values(self, depsgraph: Depsgraph) -> Values:
         settings = self._collection.physcore.glue
-        return {"strength": settings.strength * MEGAPASCAL if settings.preset == "CUSTOM" else settings.preset.lower()}
+        strength = pc.Glue.PRESETS.get(settings.preset.lower(), settings.strength * MEGAPASCAL)
+        keyed = factor_of(self._collection, self._scene)
+        return {"strength": float(max(strength * keyed.factor, WEAKEST) if keyed else strength)}

@@ -7,6 +7,7 @@ from mathutils.kdtree import KDTree
 
 from ...blender.attributes import Attribute, read_attributes
 from ...blender.nodes import Graph
+from .instance_history import InstanceHistory
 from .instance_tree import FlatInstances
 from .poses import world_matrix
 
@@ -33,6 +34,46 @@ def instance_attributes(context: Context, owner: Object, instances: FlatInstance
         spread[chosen] = values[rows]
         found[name] = Attribute(data_type, spread)
     return found
+
+
+class AttributeHistory:
+    """Each instance's attributes as they are at its birth, and its `follow` on every frame if that is wanted."""
+
+    def __init__(self, owner: Object, with_follow: bool) -> None:
+        self._owner, self._with_follow = owner, with_follow
+        self._at_birth: list[dict[str, Attribute]] = []
+        self._counts = [0]  # of all instances, after each of those
+        self._follows: list[tuple[int, np.ndarray, np.ndarray]] = []  # a frame, rows and their values
+
+    def sample(self, context: Context, history: InstanceHistory) -> None:
+        """After the history has. New instances get its next rows, in the order in which they are present."""
+        is_new = history.present >= self._counts[-1]
+        if not (is_new.any() or (self._follows and len(is_new))):
+            return
+        found = instance_attributes(context, self._owner, history.as_now())
+        self._at_birth.append({name: each._replace(values=each.values[is_new]) for name, each in found.items()})
+        self._counts.append(len(history))
+        if self._with_follow and "follow" in found:
+            self._follows.append((history.frames - 1, history.present, found["follow"].values[:, 0]))
+
+    def at_birth(self) -> dict[str, Attribute]:
+        whole: dict[str, Attribute] = {}
+        for found, rows in zip(self._at_birth, map(slice, self._counts, self._counts[1:]), strict=False):
+            for name, (data_type, values) in found.items():
+                if name not in whole:
+                    whole[name] = Attribute(data_type, np.zeros((self._counts[-1], values.shape[1]), values.dtype))
+                if whole[name].data_type == data_type:
+                    whole[name].values[rows] = values
+        return whole
+
+    def follows(self, frames: int) -> np.ndarray | None:
+        """(frames, instances), from 0 to 1; or None if they have no such attribute."""
+        if not self._follows:
+            return None
+        table = np.zeros((frames, self._counts[-1]), np.float32)
+        for frame, rows, values in self._follows:
+            table[frame, rows] = np.clip(np.nan_to_num(values), 0, 1)
+        return table
 
 
 def _probe(context: Context, owner: Object) -> dict[str, Attribute]:

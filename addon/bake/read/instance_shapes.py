@@ -44,7 +44,7 @@ def fit_colliders(instances: FlatInstances, settings: Any, unit: float) -> Gener
     for mesh, users in _users(instances):
         reach = np.ptp(mesh.vertices, axis=0).max() * unit
         rows = users[(scales[users, 2] > MIN_SCALE_RATIO * scales[users, 0]) & (scales[users, 2] * reach > MIN_SIZE)]
-        if len(rows) and (shape := _fitted(settings.shape, mesh, unit, matrices[rows, :3, :3])):
+        if len(rows) and (shape := fit_prototype(settings.shape, mesh, unit, matrices[rows, :3, :3])):
             fraction = int(settings.most_shapes * len(rows) / count / _cost(shape, matrices[rows, :3, :3]))
             with suppress(pc.PhyscoreError):  # too thin to collide, as in `fit`
                 made = shape.instances(matrices[rows], max(fraction, MIN_SHAPES))
@@ -89,7 +89,8 @@ def _users(instances: FlatInstances) -> list[tuple[Geometry, np.ndarray]]:
     return [(mesh, np.concatenate(rows)) for mesh, rows in alike.values()]
 
 
-def _fitted(kind: str, mesh: Geometry, unit: float, maps: np.ndarray) -> pc.Shape | None:
+def fit_prototype(kind: str, mesh: Geometry, unit: float, maps: np.ndarray) -> pc.Shape | None:
+    """For copies that are stretched by `maps`."""
     best = best_shape(mesh, np.ones(3)) if kind == "AUTO" else kind
     if kind == "AUTO" and best == "MESH":  # a heap of thousands of concave meshes is slow
         best = "CONVEX_HULL"

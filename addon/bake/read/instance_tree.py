@@ -9,12 +9,12 @@ import numpy as np
 from bpy.types import Depsgraph, Object, Scene
 
 from ...blender import marks
-from ...common.errors import BakeError
 from .conventions import own_settings
 from .members import by_name
-from .meshes import Geometry, arrays
+from .meshes import Geometry
 
 MAX_INSTANCES = 200_000  # in a scene
+MAX_POSES = 50_000_000  # instances times frames: 1.8 GB
 NO_LEVEL = 2**31 - 1  # pads a persistent_id
 # The surface of a curve object or a text is a mesh instance of its own.
 SHOWN = {"MESH", "LIGHT", "CURVES", "POINTCLOUD", "VOLUME"}
@@ -28,8 +28,6 @@ class FlatInstances:
     prototypes: np.ndarray  # (n,), into `meshes`
     groups: np.ndarray  # (n,), the same for all that are in one outermost instance
     meshes: list[Geometry | None]  # None for what is no mesh
-    paths: list[tuple[int, ...]]  # by which each is known again on another frame
-    randoms: np.ndarray  # (n,) in uint32: what Object Info's Random is a fraction of
 
 
 def instancers(scene: Scene) -> list[Object]:
@@ -44,7 +42,7 @@ def locked_outputs(scene: Scene) -> list[Object]:
 
 
 def iter_instances(depsgraph: Depsgraph, owners: list[Object]) -> Iterator[tuple[Object, Any, int, tuple[int, ...]]]:
-    """Its owner, Blender's instance, the number of its prototype and its indices from the outside in.
+    """Its owner, Blender's instance, the number of its prototype and its path: its ids from the outside in.
 
     An instance lasts until the next is asked for, and the scene must not change before the last.
     """
@@ -64,33 +62,3 @@ def iter_instances(depsgraph: Depsgraph, owners: list[Object]) -> Iterator[tuple
         elif obj.type in SHOWN and each.show_self and (obj.type != "MESH" or obj.data.vertices):
             known, key = prototypes[owner], (obj.original.session_uid, obj.data.as_pointer())
             yield owner, each, known.setdefault(key, len(known)), path[owner in has_geometry :]
-
-
-def read_instances(depsgraph: Depsgraph, owners: list[Object]) -> dict[Object, FlatInstances]:
-    """Those that show none are left out."""
-    rows: dict[Object, list[tuple]] = defaultdict(list)
-    meshes: dict[Object, list[Geometry | None]] = defaultdict(list)
-    for count, (owner, each, prototype, path) in enumerate(iter_instances(depsgraph, owners), 1):
-        if count > MAX_INSTANCES:
-            raise BakeError(f"With '{owner.name}' there are over {MAX_INSTANCES:,} instances to simulate. Make fewer.")
-        if prototype == len(meshes[owner]):
-            meshes[owner].append(arrays(each.object.data) if each.object.type == "MESH" else None)
-        matrix = each.matrix_world
-        rows[owner].append(((*matrix[0], *matrix[1], *matrix[2], 0, 0, 0, 1), prototype, path, each.random_id))
-    found = {}
-    for owner in filter(rows.__contains__, owners):
-        flat, shown, paths, randoms = zip(*rows[owner], strict=True)
-        matrices, groups = np.array(flat), np.array([path[0] for path in paths])
-        if not np.isfinite(matrices).all():
-            row = np.isfinite(matrices).all(axis=1).argmin()
-            raise BakeError(f"Instance {row} of '{owner.name}' has a transform that is not finite. Check its nodes.")
-        groups *= owner.instance_type != "COLLECTION"  # the collection is the one outermost instance
-        found[owner] = FlatInstances(
-            matrices.reshape(-1, 4, 4),
-            np.array(shown),
-            groups,
-            meshes[owner],
-            list(paths),
-            np.array(randoms).astype(np.uint32),
-        )
-    return found

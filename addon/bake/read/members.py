@@ -9,7 +9,7 @@ from bpy.types import Object, Scene
 from ...blender import custom_properties
 from ...blender.actions import is_keyed
 from ...blender.marks import is_locked
-from .conventions import own_settings
+from .conventions import follows, own_settings
 
 Kind = Literal["dynamic", "kinematic", "static"]
 WORLD_COLLECTIONS = {"rigid_body": "collection", "rigid_body_constraint": "constraints"}  # by an object's settings
@@ -26,6 +26,10 @@ class Member:
     parts: list[Object] = field(default_factory=list)  # the descendants that make up its shape
     carrier: Object | None = None  # the simulated body that it goes with, whenever it is not simulated itself
     follows_lock: bool = False  # it goes with a body whose bake is locked
+
+    @property
+    def follows(self) -> bool:
+        return self.obj.rigid_body.type == "ACTIVE" and follows(self.obj)
 
     @property
     def kind(self) -> Kind:
@@ -84,7 +88,8 @@ def find_members(scene: Scene) -> list[Member]:
 def can_be_part(obj: Object) -> bool:
     """For one that is no rigid body: whether it shows a solid."""
     own = own_settings(obj)
-    return obj.type in SOLID_TYPES and not (obj.hide_render or own.area.use or own.soft.use or own.instances.use)
+    is_other = any(each.use for each in (own.area, own.soft, own.instances, own.trigger, own.blast))
+    return obj.type in SOLID_TYPES and not (obj.hide_render or is_other)
 
 
 def compound_chain(obj: Object) -> list[Object]:

@@ -9,8 +9,10 @@ import bpy
 import numpy as np
 from bpy.types import Depsgraph, Mesh, Modifier, NodeTree, Object
 
-from .conventions import own_settings
+from ...common.errors import BakeError
+from .conventions import is_cue, own_settings
 
+MAX_VERTEX_KEYS = 100_000_000  # vertices times frames; 2.4 GB
 DEFORMING = {
     "ARMATURE", "CAST", "CLOTH", "CORRECTIVE_SMOOTH", "CURVE", "DISPLACE", "HOOK", "LAPLACIANDEFORM", "LAPLACIANSMOOTH",
     "LATTICE", "MESH_CACHE", "MESH_DEFORM", "SHRINKWRAP", "SIMPLE_DEFORM", "SMOOTH", "SOFT_BODY", "SURFACE_DEFORM",
@@ -59,7 +61,7 @@ def modifiers_past_deform(bodies: list[Object]) -> list[Modifier]:
     for obj in found:
         own, has_field = own_settings(obj), obj.field and obj.field.type != "NONE"
         is_read = any(isinstance(user, NodeTree) or getattr(user, "modifiers", None) for user in users[obj])
-        if not (is_read or has_field or obj.particle_systems or own.area.use or own.instances.use):
+        if not (is_read or has_field or obj.particle_systems or own.area.use or own.instances.use or is_cue(obj)):
             shown = (each for each in obj.modifiers if each.show_viewport and each.type not in INERT)
             muted += dropwhile(lambda each: each.type in DEFORMING, shown)
     return muted
@@ -100,3 +102,11 @@ def arrays(mesh: Mesh) -> Geometry:
     mesh.vertices.foreach_get("co", vertices)
     mesh.loop_triangles.foreach_get("vertices", triangles)
     return Geometry(vertices.reshape(-1, 3).astype(float), triangles.reshape(-1, 3))
+
+
+def check_vertex_keys(obj: Object, vertices: int, frames: int) -> None:
+    if vertices * frames > MAX_VERTEX_KEYS:
+        raise BakeError(
+            f"'{obj.name}' changes shape with {vertices:,} vertices over {frames:,} frames, and "
+            f"the limit is {MAX_VERTEX_KEYS:,} of both together. Give it a simpler mesh, or bake fewer frames."
+        )

@@ -1,20 +1,17 @@
-"""Where an Animated, Deforming or rescaled collider goes, frame by frame."""
+"""Where an Animated, Deforming, rescaled or following object goes, frame by frame."""
 
 from typing import NamedTuple
 
 import numpy as np
-from bpy.types import Depsgraph, Object
+from bpy.types import Depsgraph
 
-from ...blender.actions import is_keyed
-from ...common.errors import BakeError
+from ...blender.actions import has_transform_keys, is_keyed
 from .authored import may_rescale
 from .colliders import collision_mesh
 from .members import Member
-from .meshes import Geometry
+from .meshes import Geometry, check_vertex_keys
 from .poses import Pose, matrix_on, nearest_rotations, quaternions
 from .scales import TOLERANCE
-
-MAX_VERTEX_KEYS = 100_000_000  # vertices times frames; 2.4 GB
 
 
 class Motion(NamedTuple):
@@ -45,6 +42,8 @@ class Path:
         self._member, self._obj, self._signs, self._frames = member, obj, np.copysign(1.0, start.scale), frames
         self.is_animated = member.kind == "kinematic" or is_keyed(obj, "rigid_body.kinematic")
         self.is_animated |= bool(member.carrier or member.follows_lock) and is_keyed(obj, "rigid_body.enabled")
+        self._follows = member.follows and bool(has_transform_keys(obj) or obj.parent or obj.constraints)
+        self.is_animated |= self._follows
         self.deforms = settings.collision_shape == "MESH" and settings.use_deform and not member.parts
         self.may_change = self.is_animated or self.deforms or may_rescale(obj)
         self._matrices: list[np.ndarray] = []
@@ -54,7 +53,7 @@ class Path:
         self.changes_topology = False
 
     def sample(self, depsgraph: Depsgraph) -> None:
-        now, is_due = len(self._matrices), self._member.kind == "kinematic" or not self._matrices
+        now, is_due = len(self._matrices), self._follows or self._member.kind == "kinematic" or not self._matrices
         self._matrices.append(matrix_on(self._obj, self._member.carrier, depsgraph))
         self._shown.append(now if is_due else self._shown[-1])
         if is_due and not self._was_due:  # it jumps back to its animation, and must not sweep through the scene
@@ -84,11 +83,3 @@ class Path:
         """(frames, n, 3), in the body's frame."""
         check_vertex_keys(self._obj, len(start.vertices), self._frames)
         return np.array(self._meshes or start.vertices) @ motion.stretches.transpose(0, 2, 1)
-
-
-def check_vertex_keys(obj: Object, vertices: int, frames: int) -> None:
-    if vertices * frames > MAX_VERTEX_KEYS:
-        raise BakeError(
-            f"'{obj.name}' changes shape with {vertices:,} vertices over {frames:,} frames, and "
-            f"the limit is {MAX_VERTEX_KEYS:,} of both together. Give it a simpler mesh, or bake fewer frames."
-        )

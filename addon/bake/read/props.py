@@ -12,8 +12,7 @@ from .channels import may_move
 from .conventions import own_settings
 from .fitting import fit
 from .members import by_name, collection_bits, world_objects
-from .meshes import Geometry, may_deform, read_geometry
-from .paths import check_vertex_keys
+from .meshes import Geometry, check_vertex_keys, may_deform, read_geometry
 from .poses import world_matrix
 from .timing import motion_times
 

@@ -11,6 +11,7 @@ import physcore as pc
 from .authored import Authored
 from .channels import Channel
 from .colliders import ShapeCache
+from .emitters import EmitterSet
 from .instances import InstanceSet
 from .poses import Pose
 from .soft_bodies import SoftObject
@@ -25,7 +26,7 @@ class SimulatedObject(NamedTuple):
 
 
 class Binding(NamedTuple):
-    """Where a body, a joint, a field, an area, a glue, a soft body or the world itself has its settings from."""
+    """Where something in a world, or the world itself, has its settings from."""
 
     obj: Object | None
     group: str  # "world", or the attribute of the world that lists it
@@ -48,9 +49,11 @@ class Reading:
     is_animated: bool  # whether anything differs on a later frame
     shapes: ShapeCache
     instance_sets: list[InstanceSet]  # their bodies come after those of objects
+    emitters: list[EmitterSet]
+    owners: list[Object]  # of each body
     soft_bodies: list[SoftObject]
     impacts: tuple[float, float] | None  # the least impulse and speed, if they are wanted
-    left_out: list[Object]  # instancers, if instances were not asked for
+    loop: int  # the frames at the end that are blended into the start
 
     @property
     def rates(self) -> np.ndarray:
@@ -59,6 +62,11 @@ class Reading:
         if np.allclose(rates, self.fps, rtol=1e-9):  # Speed is not keyed, so every step is alike to the last bit
             rates[:] = self.fps
         return rates
+
+    @property
+    def instanced(self) -> list[InstanceSet | EmitterSet]:
+        """Each is baked to one object."""
+        return [*self.instance_sets, *self.emitters]
 
     def objects(self, group: str) -> list[Object]:
         return [binding.obj for binding in self.bindings if binding.group == group]

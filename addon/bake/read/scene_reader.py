@@ -14,11 +14,16 @@ from .bodies import BodyReader, add_bodies
 from .channels import Channel, Values, animate
 from .colliders import Colliders, ShapeCache
 from .conventions import Conventions, gravity_unit, own_settings
+from .cues import BlastReader, TriggerReader, marked
 from .effectors import find_effectors
+from .emitters import EmitterReader, EmitterSet, emitters
 from .fields import FieldReader
+from .following import Goals, Guide
 from .glues import GlueReader, glued_collections
+from .idle_cues import idle_cues
 from .instance_tree import instancers
-from .instances import InstancerReader, InstanceSet, find_instances
+from .instancers import Instancers
+from .instances import InstancerReader, InstanceSet
 from .joints import GearReader, JointReader, constraint_objects
 from .members import carrier_of, find_members, simulated_objects
 from .poses import evaluate_frame
@@ -39,7 +44,12 @@ class SceneReader:
         self._bodies: list[BodyReader] = []
         self._joints: list[JointReader] = []
         self._gears: list[GearReader] = []
-        self._instancers: list[InstancerReader] | None = None
+        self._instancers: Instancers | None = None
+        self._emitters: list[EmitterReader] = []
+        self._triggers: list[TriggerReader] = []
+        self._blasts: list[BlastReader] = []
+        self._guides: list[Guide] = []
+        self._owners: list[Object] = []
         self._soft_bodies: list[SoftReader] = []
         self._bindings: list[Binding] = []
         self._is_animated = False
@@ -49,13 +59,17 @@ class SceneReader:
         self._colliders = Colliders(depsgraph, self._conventions.match_blender, unit, known)
         self._fields = self._find_fields()
         self._areas = [AreaReader(obj, self._depsgraph, unit) for obj in area_objects(scene)]
+        self._glues = [GlueReader(collection, scene, unit) for collection in glued_collections(scene)]
         self._gravity_unit = gravity_unit(scene, unit)
         self._globals = Channel(self._global_values, {scene: ("gravity", "use_gravity", "rigidbody_world.")})
 
     def _find_fields(self) -> list[FieldReader]:
         if not (effectors := find_effectors(self._context)):
             return []
-        simulated, others = simulated_objects(self._members), (*instancers(self._scene), *soft_objects(self._scene))
+        simulated, others = (
+            simulated_objects(self._members),
+            (*instancers(self._scene), *soft_objects(self._scene), *emitters(self._scene)),
+        )
         corners = [obj.matrix_world @ Vector(obj.bound_box[i]) for obj in (*simulated, *others) for i in (0, 6)]
         places, frames = np.reshape(corners or [(0, 0, 0)], (-1, 3)), len(self._frames)
         return [
@@ -82,11 +96,24 @@ class SceneReader:
             )
             yield Progress(READING, 0.35)
 
-    def read_instancers(self) -> Work[None]:
-        """At the starting frame. It adds an object to the scene for a moment."""
-        self._instancers = find_instances(self._context, self._frames, self._conventions.unit, self._warnings)
-        for instance_set in self._instancers:
-            yield from at_progress(Progress(READING, 0.35), instance_set.read_start())
+    def read_instancers(self, as_shown: bool = False) -> None:
+        self._instancers = Instancers(self._context, self._frames, self._conventions.unit, as_shown)
+
+    def read_cues(self) -> Work[None]:
+        scene, simulated = self._scene, simulated_objects(self._members)
+
+        def readers(kind: Any, objects: list[Object]) -> list[Any]:
+            return [kind(obj, carrier_of(obj, simulated), scene, self._conventions.unit) for obj in objects]
+
+        self._emitters = readers(EmitterReader, emitters(scene))
+        self._triggers = readers(TriggerReader, marked(scene, "trigger"))
+        self._blasts = readers(BlastReader, marked(scene, "blast"))
+        shaped: list[EmitterReader | TriggerReader] = [*self._emitters, *self._triggers]
+        for reader in shaped:
+            reader.read_start(self._depsgraph)
+            yield Progress(READING, 0.35)
+        for cause, objects in idle_cues(scene, self._frames).items() if self._frames[1:] else ():
+            self._warnings.add(cause, objects)
 
     def read_props(self) -> Work[None]:
         with_shelters = any(field.may_be_absorbed for field in self._fields)
@@ -95,11 +122,16 @@ class SceneReader:
 
     def sample_frames(self) -> Work[None]:
         """Through the frames, if anything can change."""
-        readers: list[Any] = [*self._bodies, *self._joints, *self._fields, *self._areas, *self._soft_bodies]
-        readers += self._gears
+        guides = [each.guide for each in self._bodies] + [each.guide for each in self._sets]
+        simulated = simulated_objects(self._members)
+        self._guides = [
+            Guide(obj, carrier_of(obj, simulated), self._depsgraph, len(self._frames))
+            for obj in dict.fromkeys(filter(None, guides))
+        ]
+        readers = [*self._readers, *self._gears, *self._glues]
         paths: list[Any] = [body.path for body in self._bodies if body.path.may_change]
         paths += [soft for soft in self._soft_bodies if soft.may_change]
-        paths += [*self._props, *(each for each in self._instancers or () if each.may_change)]
+        paths += [*self._props, *self._guides, *filter(None, [self._instancers])]
         samplers: list[Any] = [self._globals, *(reader.channel for reader in readers), *paths]
         for sampler in samplers:
             sampler.sample(self._depsgraph)
@@ -115,10 +147,18 @@ class SceneReader:
 
     def sources(self) -> list[Object]:
         """Every object that has been read."""
-        readers: list[Any] = [*self._bodies, *self._joints, *self._fields, *self._areas, *self._soft_bodies]
-        readers += self._props
         parts = [part for member in self._members for part in member.parts]
-        return [*(reader.obj for reader in (*readers, *(self._instancers or ()))), *parts]
+        return [*(reader.obj for reader in (*self._readers, *self._props)), *parts]
+
+    @property
+    def _sets(self) -> list[InstancerReader]:
+        return self._instancers.readers if self._instancers else []
+
+    @property
+    def _readers(self) -> list[Any]:
+        """Those that have an object and a channel."""
+        cues = *self._emitters, *self._triggers, *self._blasts
+        return [*self._bodies, *self._joints, *self._fields, *self._areas, *self._soft_bodies, *self._sets, *cues]
 
     def build(self) -> Work[Reading]:
         speeds, frames = [sample["speed"] for sample in self._globals.samples], self._frames
@@ -135,22 +175,27 @@ class SceneReader:
             if area := reader.area(self._warnings):
                 self._bind(world, "areas", reader, world.add_area(area), times)
         bodies, readers = yield from self._add_bodies(world, times)
+        goals = Goals(self._guides, bodies, motion_times(times), self._conventions.unit)
+        for body in readers:  # once all are there, since one may go with a later one
+            body.animate(world, bodies, goals, times)
+            yield Progress(READING, 0.9)
+        self._owners += [body.obj for body in readers]
         for field, added in zip(self._fields, world.fields, strict=True):
             added.body = bodies.get(field.carrier)
         simulated = [SimulatedObject(r.obj, row, r.authored) for row, r in enumerate(readers) if r.is_simulated]
-        instance_sets = []
-        for source in self._instancers or ():
-            if instance_set := (
-                yield from at_progress(Progress(READING, 0.9), source.add(world, times, self._warnings))
-            ):
-                instance_sets.append(instance_set)
+        instance_sets = yield from self._add_instances(world, goals, times)
         for prop in self._props:
             prop.add(world, times)
+            self._own(world, prop.obj)
+        emitter_sets = self._add_cues(world, bodies, times)
         yield from self._add_joints(world, bodies, times)
         yield from self._add_glues(world, bodies, simulated, instance_sets, times)
         for soft in self._soft_bodies:
             self._bind(world, "soft_bodies", soft, soft.add(world, bodies, motion_times(times)), times)
             yield Progress(READING, 1.0)
+        own = own_settings(self._scene)
+        if frames[1:] and own.pre_roll:
+            world.pre_roll = own.pre_roll * times[1]
         return Reading(
             world=world,
             simulated=simulated,
@@ -165,14 +210,45 @@ class SceneReader:
             is_animated=self._is_animated,
             shapes=self._colliders.cache,
             instance_sets=instance_sets,
+            emitters=emitter_sets,
+            owners=self._owners,
             soft_bodies=[SoftObject(soft.obj, source_end(soft.obj)) for soft in self._soft_bodies],
-            impacts=(own.min_impulse, own.min_speed) if (own := own_settings(self._scene)).use_impacts else None,
-            left_out=instancers(self._scene) if self._instancers is None else [],
+            impacts=(own.min_impulse, own.min_speed) if own.use_impacts else None,
+            loop=min(own.loop_frames, len(frames) - 1) if own.use_loop else 0,
         )
 
     def _bind(self, world: pc.World, group: str, reader: Any, added: Any, times: np.ndarray) -> None:
         reader.channel.animate(world, added, times)
         self._bindings.append(Binding(reader.obj, group, added.index, reader.channel))
+
+    def _own(self, world: pc.World, obj: Object) -> None:
+        """The bodies that have just been added."""
+        self._owners += [obj] * (len(world.bodies) - len(self._owners))
+
+    def _add_instances(self, world: pc.World, goals: Goals, times: np.ndarray) -> Work[list[InstanceSet]]:
+        found = []
+        if self._instancers:
+            self._instancers.warn(self._warnings)
+        for reader in self._sets:
+            found.append(
+                (yield from at_progress(Progress(READING, 0.9), reader.add(world, goals, times, self._warnings)))
+            )
+            self._own(world, reader.obj)
+        return list(filter(None, found))
+
+    def _add_cues(self, world: pc.World, bodies: dict[Object, pc.Body], times: np.ndarray) -> list[EmitterSet]:
+        for trigger in self._triggers:
+            if made := trigger.trigger(bodies, self._warnings):
+                self._bind(world, "triggers", trigger, world.add_trigger(made), times)
+        for blast in self._blasts:
+            if due := blast.blast(bodies, self._frames, times):
+                self._bind(world, "blasts", blast, world.add_blast(due), times)
+        found = []
+        for reader in self._emitters:
+            if emitter := reader.add(world, bodies, times, self._warnings):
+                found.append(emitter)
+                self._bindings.append(Binding(reader.obj, "emitters", emitter.row, reader.channel))
+        return found
 
     def _add_bodies(self, world: pc.World, times: np.ndarray) -> Work[tuple[dict[Object, pc.Body], list[BodyReader]]]:
         bodies: dict[Object, pc.Body] = {}
@@ -195,9 +271,6 @@ class SceneReader:
                 bodies |= dict.fromkeys([reader.obj, *reader.member.parts], body)
                 self._bindings.append(Binding(reader.obj, "bodies", body.index, reader.channel))
                 yield progress
-        for reader, _ in described:  # once all are there, since one may go with a later one
-            reader.animate(world, bodies, times)
-            yield Progress(READING, 0.9)
         return bodies, [reader for reader, _ in described]
 
     def _add_joints(self, world: pc.World, bodies: dict[Object, pc.Body], times: np.ndarray) -> Work[None]:
@@ -221,17 +294,14 @@ class SceneReader:
         instance_sets: list[InstanceSet],
         times: np.ndarray,
     ) -> Work[None]:
-        if not (collections := glued_collections(self._scene)):
+        if not self._glues:
             return
         moving = {each.row for each in simulated}
         rows = {obj: [body.index] for obj, body in bodies.items() if body.index in moving}
-        rows |= {instance_set.obj: list(instance_set.rows) for instance_set in instance_sets}
+        rows |= {each.obj: list(each.rows[: np.count_nonzero(each.births == 0)]) for each in instance_sets}
         passives = [body for obj, body in bodies.items() if obj.rigid_body.type == "PASSIVE" and obj not in rows]
         bonded: list[np.ndarray] = []
-        for collection in collections:
-            if self._instancers is None and not rows.keys() & set(collection.all_objects):
-                continue  # it may be for instances, which are left out
-            reader = GlueReader(collection, self._depsgraph, self._conventions.unit)
+        for reader in self._glues:
             if glue := reader.add(world, rows, passives, bonded, self._warnings):
                 self._bind(world, "glues", reader, glue, times)
                 reader.time_release(world, glue, self._frames, times)

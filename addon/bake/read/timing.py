@@ -29,7 +29,7 @@ def frame_range(scene: Scene) -> range:
         raise BakeError(
             f"Scene '{scene.name}' ends on frame {end}, and its simulation only starts on {start}. {advice}"
         )
-    return range(start, end + 1)
+    return range(start, end + 1 + own.use_loop)  # a loop comes back to its start on the frame after its last
 
 
 def frame_times(scene: Scene, speeds: list[float], frames: range, fps: float) -> np.ndarray:
@@ -51,7 +51,11 @@ def motion_times(times: np.ndarray) -> np.ndarray:
     return soonest + np.maximum.accumulate(times - soonest)
 
 
+def frame_seconds(scene: Scene) -> float:
+    """The simulated time of the present frame."""
+    return max(scene.rigidbody_world.time_scale, SLOWEST) / (scene.render.fps / scene.render.fps_base)
+
+
 def substep_of(scene: Scene) -> float:
     """Blender's on the present frame, in seconds. Its breaking threshold is an impulse in one."""
-    world, render = scene.rigidbody_world, scene.render
-    return max(world.time_scale, SLOWEST) / (render.fps / render.fps_base) / world.substeps_per_frame
+    return frame_seconds(scene) / scene.rigidbody_world.substeps_per_frame

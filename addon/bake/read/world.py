@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bpy.types import Context
 
+from ...blender.evaluation import run_up_to
 from ...blender.marks import is_locked
 from ...common.errors import BakeError
 from ...common.slices import Work
@@ -18,25 +19,25 @@ from .soft_bodies import soft_objects
 from .timing import frame_range
 
 
-def read_world(context: Context, rigid_objects_only: bool = False) -> Work[Reading]:
-    """Read the scene from its starting frame on. Moves the playhead, so Blender's solver must be muted.
-
-    With `rigid_objects_only`, instances and soft bodies are left out.
-    """
+def read_world(context: Context, with_soft_bodies: bool = True) -> Work[Reading]:
+    """Read the scene from its starting frame on. Moves the playhead, so Blender's solver must be muted."""
     scene, frames = context.scene, frame_range(context.scene)
+    run_up_to(scene, frames[0])
     reader = SceneReader(context, frames, evaluate_frame(context, frames[0], world_objects(scene)))
     yield from reader.read_start()
-    if not rigid_objects_only:
+    if with_soft_bodies:
         yield from reader.read_soft_bodies()
-        yield from reader.read_instancers()
-        yield from reader.read_props()
+    reader.read_instancers()
+    yield from reader.read_cues()
+    yield from reader.read_props()
     yield from reader.sample_frames()
     require_drivers_run(scene, reader.sources())
     reading = yield from reader.build()
-    if not reading.simulated and rigid_objects_only and (reading.left_out or soft_objects(scene)):
-        others = "instances" if reading.left_out else "soft bodies"
-        raise BakeError(f"Only {others} move in scene '{scene.name}', and they are left out here. Bake to see them.")
-    if not (reading.simulated or reading.instance_sets or reading.soft_bodies):
+    if not (reading.simulated or reading.instanced or reading.soft_bodies):
+        if soft_objects(scene) and not with_soft_bodies:
+            raise BakeError(
+                f"Only soft bodies move in scene '{scene.name}', and they are left out here. Bake to see them."
+            )
         cause = f"Scene '{scene.name}' has nothing to simulate. Add a body with Object > Rigid Body > Add Active."
         if any(map(is_locked, scene.objects)):
             cause = f"All that would move in scene '{scene.name}' is locked. Unlock some of it, or add a body."
@@ -51,14 +52,17 @@ def with_authored(context: Context, reading: Reading) -> Work[Reading]:
     return replace(reading, simulated=[each._replace(authored=found[each.obj]) for each in reading.simulated])
 
 
-def read_current_frame(
-    context: Context, known: ShapeCache | None = None, with_soft_bodies: bool = False
-) -> Work[Reading]:
-    """The present frame alone, without touching the scene, and without instances. It may have no bodies."""
+def read_current_frame(context: Context, known: ShapeCache | None = None, as_shown: bool = False) -> Work[Reading]:
+    """The present frame alone. It may have no bodies.
+
+    `as_shown` takes in soft bodies and baked instances, and does not touch the scene.
+    """
     frame = round(context.scene.frame_current_final)
     reader = SceneReader(context, range(frame, frame + 1), context.evaluated_depsgraph_get(), known)
     yield from reader.read_start()
-    if with_soft_bodies:
+    if as_shown:
         yield from reader.read_soft_bodies()
+    reader.read_instancers(as_shown)
+    yield from reader.read_cues()
     yield from reader.sample_frames()
     return (yield from reader.build())

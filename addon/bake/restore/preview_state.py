@@ -5,15 +5,18 @@ restored as well.
 """
 
 from collections.abc import Iterable
+from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Object, Scene
+from bpy.types import ID, Object, Scene
 
-from ...blender import custom_properties
+from ...blender import custom_properties, marks
 from ..record import PREVIEW_KEY as KEY
 from ..record import Record
 from ..write import renames, state
+from ..write.instancers import mute_instancer, muted_instancers, unmute_instancer
+from ..write.outputs import PART_KINDS, outputs_of
 
 
 def is_saved(owner: Object | Scene) -> bool:
@@ -33,8 +36,41 @@ def save(scene: Scene, objects: Iterable[Object]) -> None:
         renames.watch(obj)
 
 
+def adopt(part: ID, name: str, role: str = "") -> Any:
+    """New data, which `restore` removes."""
+    marks.mark(part, marks.PART, role=role, preview=True)
+    part.use_fake_user = False
+    return part
+
+
+def hide_instances(scene: Scene, instancers: list[Object]) -> None:
+    """Theirs, and those of the last bake."""
+    for obj in set(instancers) - set(muted_instancers(scene)):
+        mute_instancer(obj, None, adopt)
+        if marks.INSTANCER in obj:
+            obj[marks.INSTANCER]["preview"] = True
+    for obj in (each for each in outputs_of(scene) if marks.source_of(each) and not each.hide_viewport):
+        obj.hide_viewport = obj[marks.OUTPUT]["preview"] = True
+
+
+def _show_instances() -> None:
+    def is_own(block: ID | None, key: str) -> bool:
+        return block is not None and block.library is None and key in block and "preview" in block[key]
+
+    for obj in bpy.data.objects:
+        trees = (modifier.node_group for modifier in obj.modifiers if modifier.type == "NODES")
+        if is_own(obj, marks.INSTANCER) or any(is_own(tree, marks.PART) and marks.INSTANCER in tree for tree in trees):
+            unmute_instancer(obj)
+        if is_own(obj, marks.OUTPUT):
+            del obj[marks.OUTPUT]["preview"]
+            obj.hide_viewport = False
+    if parts := [block for kind in PART_KINDS for block in getattr(bpy.data, kind) if is_own(block, marks.PART)]:
+        bpy.data.batch_remove(parts)
+
+
 def restore() -> None:
     """All that is saved in the file. A duplicate made meanwhile stays where it was put, and a new parent is kept."""
+    _show_instances()
     scenes = [scene for scene in bpy.data.scenes if is_saved(scene) and scene.library is None]
     objects = [obj for obj in bpy.data.objects if is_saved(obj) and obj.library is None]
     saved = {obj: renames.follow(obj, custom_properties.get(obj, KEY).to_dict())[0] for obj in objects}

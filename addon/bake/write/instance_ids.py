@@ -38,7 +38,7 @@ def _hash_pairs(first: ArrayLike, second: ArrayLike) -> np.ndarray:
 
 def keep_randoms(scene: Scene, source: Object, randoms: np.ndarray) -> None:
     """Once the bake's objects have their names."""
-    output = next(obj for obj in outputs_of(scene) if marks.read(obj, marks.OUTPUT)["source"] == source.name)
+    output = next(obj for obj in outputs_of(scene) if marks.source_of(obj) == source.name and not marks.is_emitted(obj))
     [player] = modifiers_with_role(output, INSTANCE_PLAYER)
     instancer = next(
         obj for obj in blocks_in(player.node_group, "Object") if PROTOTYPE in getattr(obj.data, "attributes", ())

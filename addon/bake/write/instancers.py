@@ -5,7 +5,7 @@ from bpy.types import Object, Scene
 from ...blender import marks
 from ...blender.nodes import Graph
 from .modifiers import INSTANCE_HIDER, MODIFIER, modifiers_with_role, remove_modifiers
-from .transaction import Transaction
+from .transaction import Adopt
 
 
 def muted_instancers(scene: Scene) -> list[Object]:
@@ -13,7 +13,7 @@ def muted_instancers(scene: Scene) -> list[Object]:
     return [obj for obj in candidates if marks.read(obj, marks.INSTANCER) or modifiers_with_role(obj, INSTANCE_HIDER)]
 
 
-def mute_instancer(obj: Object, lead_in_end: int | None, transaction: Transaction) -> None:
+def mute_instancer(obj: Object, lead_in_end: int | None, adopt: Adopt) -> None:
     """Its own geometry stays."""
     if obj.instance_type == "COLLECTION":
         marks.mark(obj, marks.INSTANCER, source=obj.name)
@@ -22,7 +22,7 @@ def mute_instancer(obj: Object, lead_in_end: int | None, transaction: Transactio
         graph, active = Graph("Physcore Hide Instances"), obj.modifiers.active
         inputs = {0: graph.geometry, "Selection": True if lead_in_end is None else graph.has_reached(lead_in_end)}
         tree = graph.finish(graph.node("GeometryNodeDeleteGeometry", inputs, domain="INSTANCE")[0])
-        transaction.adopt(tree, f"{obj.name} Physcore Hide", INSTANCE_HIDER)
+        adopt(tree, f"{obj.name} Physcore Hide", INSTANCE_HIDER)
         obj.modifiers.new(MODIFIER, "NODES").node_group = tree
         marks.mark(tree, marks.INSTANCER, source=obj.name)
         obj.modifiers.active = active

@@ -29,6 +29,7 @@ class OutputContent(NamedTuple):
     player: NodeTree | None = None
     source: Object | None = None
     lead_in_end: int | None = None  # the frame before which the source shows its own instances
+    is_emitted: bool = False  # or else its source is an instancer
 
 
 def outputs_of(scene: Scene) -> list[Object]:
@@ -77,17 +78,19 @@ def replace(
     sources = {obj: renamed.get(name := marks.read(obj, marks.OUTPUT)["source"], name) for obj in old}
     for content in contents:
         source = content.source.name if content.source else ""
-        for obj in [obj for obj in old if sources[obj] == source] or [_new_output(scene, content)]:
+        for obj in [obj for obj in old if (sources[obj], marks.is_emitted(obj)) == (source, content.is_emitted)] or [
+            _new_output(scene, content)
+        ]:
             _fill(obj, content.mesh, content.player)
-            marks.mark(obj, marks.OUTPUT, source=source, bake=bake)
+            marks.mark(obj, marks.OUTPUT, source=source, bake=bake, emitted=content.is_emitted)
             old = [other for other in old if other != obj]
-        if content.source:
-            mute_instancer(content.source, content.lead_in_end, transaction)
+        if content.source and not content.is_emitted:
+            mute_instancer(content.source, content.lead_in_end, transaction.adopt)
     kept = _built_on(old)
     emptied = [obj for obj in kept if marks.read(obj, marks.OUTPUT)["bake"]]
     for obj in emptied:
         _fill(obj, transaction.adopt(bpy.data.meshes.new(obj.name), obj.name), None)
-        marks.mark(obj, marks.OUTPUT, source=sources[obj], bake="")
+        marks.mark(obj, marks.OUTPUT, source=sources[obj], bake="", emitted=marks.is_emitted(obj))
     bpy.data.batch_remove([obj for obj in old if obj not in kept])
     _remove_unused_parts()
     return [f"{KEPT}: {', '.join(obj.name for obj in emptied)}"] if emptied else []
@@ -95,7 +98,7 @@ def replace(
 
 def _new_output(scene: Scene, content: OutputContent) -> Object:
     obj, collections = bpy.data.objects.new(content.name, content.mesh), [scene.collection]
-    if source := content.source:
+    if (source := content.source) and not content.is_emitted:  # an emitter is often hidden
         copy_appearance(source, obj)
         obj.hide_render = source.hide_render
         bodies = scene.rigidbody_world.collection

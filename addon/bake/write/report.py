@@ -13,6 +13,8 @@ from ..record import Record
 if TYPE_CHECKING:
     import physcore as pc
 
+    from ...worker.trace import Names
+
 MAX_ROWS = 5  # on one topic; the last stands for all the rest
 MAX_NAMES = 1000  # in that row
 
@@ -24,12 +26,12 @@ class Row(NamedTuple):
     names: list[str]  # of its objects, as they were baked
 
 
-def stored_report(report: "pc.Report", world: "pc.World") -> Record:
-    rows, bodies = [], world.bodies
+def stored_report(report: "pc.Report", known: "Names") -> Record:
+    rows = []
 
     def names_in(finding: "pc.Finding") -> list[str]:
-        joint = [] if finding.joint is None else [world.joints[finding.joint].name]
-        return [name or "" for name in (*joint, *(bodies[row].name for row in finding.bodies))]
+        joint = [] if finding.joint is None else [known.joints[finding.joint]]
+        return [*joint, *(known.bodies[row] for row in finding.bodies)]
 
     for topic in dict.fromkeys(finding.topic for finding in report.findings):
         shown, rest = split_overflow(report.about(topic), MAX_ROWS)

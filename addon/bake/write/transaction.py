@@ -1,6 +1,6 @@
 """Changing a scene completely or not at all."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import suppress
 from typing import Any, Self
 
@@ -15,6 +15,8 @@ from .. import record
 from ..record import Record
 from . import state
 from .keyframes import action_name, baked_action, check_action_is_free
+
+Adopt = Callable[..., Any]  # takes what `Transaction.adopt` does
 
 
 class Transaction:

@@ -14,7 +14,7 @@ from ...bake.read.world import read_current_frame
 from ...common.slices import Work
 from ...worker.overlaps import FINDING_OVERLAPS, MOVING_APART
 from ...worker.process import TaskRunner
-from . import bounce, containers, joints, membership, motion, overlaps
+from . import bounce, containers, directing, joints, membership, motion, overlaps
 from .problems import Problem, shortened
 
 Fix = Callable[[Context, list[Object]], None]
@@ -38,6 +38,7 @@ def check(context: Context, perform: TaskRunner) -> Work[list[Problem]]:
         reading = yield from _read_start(context)
         problems.extend(shortened(joints.find(scene)))
         problems.extend(shortened((yield from containers.find(context, reading))))
+        problems.extend(directing.find(scene, reading))
         problems.extend(shortened(bounce.find(reading)))
         problems.extend(shortened((yield from motion.find(context, reading, frame_range(scene)))))
         return reading
@@ -55,7 +56,7 @@ def fix(context: Context, topic: str, objects: list[Object], perform: TaskRunner
         return []
     reading = yield from baking.without_bake(context.scene, _read_start(context))
     with ExitStack() as cleanup:
-        [result] = yield from perform("move_apart", (reading.world,), MOVING_APART, cleanup)
+        [result] = yield from perform("move_apart", (reading.world, len(reading.poses)), MOVING_APART, cleanup)
     baking.check_still_there(context.scene, reading)
     return overlaps.place_apart(context, reading, *result)
 

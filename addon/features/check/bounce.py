@@ -6,6 +6,7 @@ import numpy as np
 from bpy.types import Context, Object
 
 from ...bake.read.conventions import own_settings
+from ...bake.read.instance_tree import instancers
 from ...bake.read.members import collection_bits, find_members
 from ...bake.read.reading import Reading
 from ...common.errors import BakeError
@@ -15,7 +16,7 @@ TOPIC = "BOUNCE"
 
 
 def find(reading: Reading) -> list[Problem]:
-    bodies, objects = reading.world.bodies, reading.objects("bodies")
+    bodies, objects = reading.world.bodies, reading.owners
     is_bouncy, is_dynamic, masks = bodies.restitutions > 0, bodies.kinds == "dynamic", bodies.masks
     problems = []
     for mask, dynamic in {*zip(masks[is_bouncy].tolist(), is_dynamic[is_bouncy].tolist(), strict=True)}:
@@ -30,24 +31,27 @@ def find(reading: Reading) -> list[Problem]:
 
 def give_bounce(context: Context, objects: list[Object]) -> None:
     """To the obstacles that each can hit, or else to the simulated bodies, so that the pair bounces as it does."""
-    members, bouncy = find_members(context.scene), set(objects)
-    masks = np.array([collection_bits(member.obj.rigid_body) for member in members], int)
-    is_dynamic, rows = np.array([m.kind == "dynamic" for m in members]), {m.obj: row for row, m in enumerate(members)}
+    scene, bouncy = context.scene, set(objects)
+    members = [(each.obj, each.obj.rigid_body, each.kind == "dynamic") for each in find_members(scene)]
+    members += [(obj, own_settings(obj).instances, True) for obj in instancers(scene)]
+    masks = np.array([collection_bits(settings) for _, settings, _ in members], int)
+    is_dynamic = np.array([dynamic for *_, dynamic in members])
     bounces: dict[tuple, float] = defaultdict(float)
-    for row in (rows[obj] for obj in objects if obj in rows):
-        alike = masks[row], is_dynamic[row]
-        bounces[alike] = max(bounces[alike], members[row].obj.rigid_body.restitution)
+    for mask, (obj, settings, dynamic) in zip(masks, members, strict=True):
+        if obj in bouncy:
+            bounces[mask, dynamic] = max(bounces[mask, dynamic], settings.restitution)
     wanted = np.zeros(len(members))
     for (mask, dynamic), bounce in bounces.items():
         obstacles = (masks & mask != 0) & ~is_dynamic & dynamic
         chosen = obstacles if obstacles.any() else (masks & mask != 0) & is_dynamic
         wanted[chosen] = np.maximum(wanted[chosen], 1.0 if own_settings(context.scene).match_blender else bounce)
     changes = [
-        (m.obj, bounce) for m, bounce in zip(members, wanted, strict=True) if bounce > m.obj.rigid_body.restitution
+        (obj, settings, bounce)
+        for (obj, settings, _), bounce in zip(members, wanted, strict=True)
+        if bounce > settings.restitution and obj not in bouncy
     ]
-    changes = [(obj, bounce) for obj, bounce in changes if obj not in bouncy]
-    if changes and all(obj.library for obj, _ in changes):
+    if changes and all(obj.library for obj, *_ in changes):
         raise BakeError(f"'{changes[0][0].name}' is linked. Raise its Bounciness in its own file.")
-    for obj, bounce in changes:
+    for obj, settings, bounce in changes:
         if obj.library is None:
-            obj.rigid_body.restitution = bounce
+            settings.restitution = bounce

@@ -1,5 +1,6 @@
 """Containers set to Convex Hull, which fills their hollow. Being concave is not enough: something must fit in it."""
 
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -23,10 +24,7 @@ DIRECTIONS = np.concatenate([np.eye(3), -np.eye(3)]).tolist()
 
 
 def find(context: Context, reading: Reading) -> Work[list[Problem]]:
-    objects, inspection = reading.objects("bodies"), reading.world.inspect()
-    dynamic = np.flatnonzero(reading.world.bodies.kinds == "dynamic")
-    centers = inspection.bodies["center"][dynamic] / reading.unit
-    sizes = np.sort([objects[i].dimensions for i in dynamic] or np.zeros((0, 3)))
+    objects, (dynamic, centers, sizes) = reading.objects("bodies"), _contents(reading)
     down = reading.world.gravity if reading.world.gravity.any() else (0, 0, -1)
     hulls = [row for row, obj in enumerate(objects) if obj.rigid_body.collision_shape == "CONVEX_HULL"]
     problems, meshes = [], {}
@@ -43,6 +41,19 @@ def find(context: Context, reading: Reading) -> Work[list[Problem]]:
                 problems.append(Problem(TOPIC, text, "Use Mesh", [obj]))
         yield progress
     return problems
+
+
+def _contents(reading: Reading) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The rows, centres and sorted dimensions of the dynamic bodies, and then of what is emitted, with -1 for a row."""
+    world, objects = reading.world, reading.objects("bodies")
+    dynamic, extent = np.flatnonzero(world.bodies.kinds == "dynamic"), cache(lambda s: np.ptp(s.surface()[0], axis=0))
+    emitted = [(emitter.position, extent(shape)) for emitter in world.emitters for shape in emitter.shapes]
+    centers = np.vstack([world.inspect().bodies["center"][dynamic], *(position for position, _ in emitted)])
+    sizes = [
+        objects[i].dimensions if i < len(objects) else extent(world.bodies[i].shape) / reading.unit for i in dynamic
+    ]
+    sizes += [size / reading.unit for _, size in emitted]
+    return np.append(dynamic, np.full(len(emitted), -1)), centers / reading.unit, np.sort(np.reshape(sizes, (-1, 3)))
 
 
 def use_mesh(context: Context, objects: list[Object]) -> None:

@@ -17,9 +17,8 @@ STILL = 1e-5  # relative
 
 def find(context: Context, reading: Reading, frames: range) -> Work[list[Problem]]:
     """The scene must be on its starting frame. It is played, since keys and parents need not move anything."""
-    still = [
-        obj for obj, kind in zip(reading.objects("bodies"), reading.world.bodies.kinds, strict=True) if kind == "static"
-    ]
+    kinds = zip(reading.objects("bodies"), reading.world.bodies.kinds, strict=False)
+    still = [obj for obj, kind in kinds if kind == "static"]
     suspects = [
         obj
         for obj in still

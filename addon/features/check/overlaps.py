@@ -15,18 +15,23 @@ UNMOVED = 1e-4  # of a body's size, and of a quaternion
 
 
 def find(reading: Reading, contacts: np.ndarray) -> list[Problem]:
-    """One row for them all, since moving one pair apart moves its neighbours."""
-    deep, objects = overlaps(dataclasses.replace(reading.world.inspect(), contacts=contacts)), reading.objects("bodies")
-    if not len(deep):
-        return []
+    """One row for all objects, since moving one pair apart moves its neighbours, and one for instances."""
+    deep = overlaps(dataclasses.replace(reading.world.inspect(), contacts=contacts))
+    has_instance = np.maximum(deep["body_a"], deep["body_b"]) >= len(reading.poses)
+    rows = (deep[~has_instance], "", "Move Apart"), (deep[has_instance], ". Space the instances out", "")
+    return [_problem(reading, *row) for row in rows if len(row[0])]
+
+
+def _problem(reading: Reading, deep: np.ndarray, advice: str, fix: str) -> Problem:
     others = len(np.unique(deep[["body_a", "body_b"]])) - 1
-    a, b = objects[deep[0]["body_a"]], objects[deep[0]["body_b"]]
+    a, b = (reading.world.bodies[deep[0][end]].name for end in ("body_a", "body_b"))
     depth = -float(deep[0]["separation"])
     amount = f"{depth:,.2f} m" if depth > 0.999 else f"{1000 * depth:.3g} mm"
-    text = f"'{a.name}' and '{b.name}' start overlapped by {amount}"
+    text = f"'{a}' and '{b}' start overlapped by {amount}"
     if others:
         text += "; so does 1 more pair" if others == 1 else f"; so do {others:,} more pairs"
-    return [Problem(TOPIC, text, "Move Apart", [objects[row] for row in np.union1d(deep["body_a"], deep["body_b"])])]
+    objects = dict.fromkeys(reading.owners[row] for row in np.union1d(deep["body_a"], deep["body_b"]))
+    return Problem(TOPIC, text + advice, fix, list(objects))
 
 
 def place_apart(

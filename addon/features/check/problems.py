@@ -12,7 +12,7 @@ MAX_ROWS = 4  # on one topic; the last stands for all the rest
 class Problem(NamedTuple):
     topic: str
     text: str
-    fix: str  # the label of its button
+    fix: str  # the label of its button, if it has one
     objects: list[Object]
 
 

@@ -40,12 +40,13 @@ class _Maker:
     def __init__(self, context: Context, frames: range) -> None:
         self._context, self._frames = context, frames
         self.made: list[ID] = []
+        self._meshes: dict[Object, Mesh] = {}
+        self._instances: dict[tuple, tuple[Mesh, int, list[np.ndarray]]] = {}  # its first frame, and its matrices
 
     def make(self, outputs: list[Object], benders: list[Object]) -> None:
         if not (outputs or benders):
             return
         depsgraph = self._go_to(self._frames[0])
-        shown = self._instance_meshes(depsgraph, outputs)
         benders = [obj for obj in benders if len(read_geometry(obj, "FINAL", depsgraph).triangles)]
         meshes = [self._mesh_of(obj.evaluated_get(depsgraph), depsgraph) for obj in benders]
         for obj, mesh in zip(benders, meshes, strict=True):
@@ -54,14 +55,13 @@ class _Maker:
                     f"'{obj.name}' bends with {len(mesh.vertices):,} vertices over {len(self._frames):,} frames, and "
                     f"the limit is {MAX_POINTS:,} of both together. Give it a simpler mesh, or hide it."
                 )
-        matrices, shapes = [], []
-        for frame in self._frames:
+        shapes = []
+        for place, frame in enumerate(self._frames):
             depsgraph = self._go_to(frame)
-            solids = (each for _, each, _, _ in iter_instances(depsgraph, outputs) if each.object.type == "MESH")
-            matrices.append(np.array([[row[:] for row in each.matrix_world] for each in solids], np.float32))
+            self._see_instances(depsgraph, outputs, place)
             shapes.append([_vertices(obj, depsgraph) for obj in benders])
-        for place, (name, mesh) in enumerate(shown):
-            self._key_motion(self._object(name, mesh), np.array([each[place] for each in matrices], float))
+        for number, ((owner, _), (mesh, first, matrices)) in enumerate(self._instances.items()):
+            self._key_motion(self._object(f"{owner.name[:50]} {number}", mesh), first, np.array(matrices, float))
         for place, (obj, mesh) in enumerate(zip(benders, meshes, strict=True)):
             self._key_shapes(obj, self._object(f"{obj.name} Baked", mesh), [each[place] for each in shapes])
 
@@ -69,20 +69,21 @@ class _Maker:
         self._context.scene.frame_set(frame)
         return self._context.evaluated_depsgraph_get()
 
-    def _instance_meshes(self, depsgraph: Depsgraph, outputs: list[Object]) -> list[tuple[str, Mesh]]:
-        """A name and a mesh for each."""
+    def _see_instances(self, depsgraph: Depsgraph, outputs: list[Object], place: int) -> None:
         found = [
-            (owner, each.object.original)
-            for owner, each, _, _ in iter_instances(depsgraph, outputs)
+            ((owner, path), each.object.original, np.array([row[:] for row in each.matrix_world], np.float32))
+            for owner, each, _, path in iter_instances(depsgraph, outputs)
             if each.object.type == "MESH"
         ]
-        if len(found) > MAX_INSTANCES:
+        if (count := len(self._instances.keys() | {key for key, *_ in found})) > MAX_INSTANCES:
             raise BakeError(
-                f"With '{found[-1][0].name}' there are {len(found):,} instances, and a clip takes {MAX_INSTANCES:,}. "
+                f"With '{found[-1][0][0].name}' there are {count:,} instances, and a clip takes {MAX_INSTANCES:,}. "
                 "Hide some, or make fewer."
             )
-        meshes = {obj: self._mesh_of(obj.evaluated_get(depsgraph), depsgraph) for obj in {obj for _, obj in found}}
-        return [(f"{owner.name[:50]} {number}", meshes[obj]) for number, (owner, obj) in enumerate(found)]
+        for key, obj, matrix in found:
+            if obj not in self._meshes:
+                self._meshes[obj] = self._mesh_of(obj.evaluated_get(depsgraph), depsgraph)
+            self._instances.setdefault(key, (self._meshes[obj], place, []))[2].append(matrix)
 
     def _mesh_of(self, evaluated: Object, depsgraph: Depsgraph) -> Mesh:
         self.made.append(bpy.data.meshes.new_from_object(evaluated, preserve_all_data_layers=True, depsgraph=depsgraph))
@@ -93,7 +94,10 @@ class _Maker:
         self._context.scene.collection.objects.link(obj)
         return obj
 
-    def _key_motion(self, obj: Object, matrices: np.ndarray) -> None:
+    def _key_motion(self, obj: Object, first: int, matrices: np.ndarray) -> None:
+        """A clip cannot hide an object, so outside its life it stands still at no size."""
+        places = np.arange(len(self._frames)) - first
+        is_alive, matrices = (places >= 0) & (places < len(matrices)), matrices.take(places, axis=0, mode="clip")
         scales = np.linalg.norm(matrices[:, :3, :3], axis=1)
         scales[:, 0] *= np.copysign(1, np.linalg.det(matrices[:, :3, :3]))
         turns = quaternions(nearest_rotations(matrices[:, :3, :3] / np.where(scales, scales, 1)[:, None]))
@@ -101,7 +105,7 @@ class _Maker:
         for path, values in (
             ("location", matrices[:, :3, 3]),
             ("rotation_quaternion", without_flips(turns)),
-            ("scale", scales),
+            ("scale", scales * is_alive[:, None]),
         ):
             for index, column in enumerate(values.T):
                 self._key(obj, path, index, frames, column)

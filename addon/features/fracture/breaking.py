@@ -28,7 +28,11 @@ INHERITED = (
     *("friction", "restitution", "linear_damping", "angular_damping"),
     *("collision_collections", "use_deactivation", "use_start_deactivated"),
 )
-OWN_INHERITED = ("material", "density", "rolling_resistance", "use_release_frame", "release_frame", "angular_velocity")
+OWN_INHERITED = (
+    *("material", "density", "rolling_resistance", "use_release_frame", "release_frame", "held", "angular_velocity"),
+    *("follow", "guide", "follow_position", "follow_rotation", "follow_acceleration"),
+    *("use_let_go_distance", "let_go_distance", "use_let_go_speed", "let_go_speed"),
+)
 
 
 class FractureSettings(NamedTuple):

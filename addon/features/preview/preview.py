@@ -25,17 +25,17 @@ from ...common.wording import name_objects
 from ...worker.packing import Unpacked
 from ...worker.trace import Names
 from .connection import RUNNING, Connection, blended
+from .instances import InstanceView
 from .watching import OriginWatcher, SettingsWatcher, TransformWatcher
 
 SLOW_RATIO = 0.9  # of real time: a slower run is reported
 OUTDATED = "Reset to take in new bodies and sizes"
-NO_INSTANCES = "Instances are left out: bake to see them"
 NO_SOFT_BODIES = "Soft bodies are left out: bake to see them"
 KEYED = "Left where they were, as they start by following their keys"
 
 
 def read(context: Context) -> Work[Reading]:
-    return baking.without_bake(context.scene, read_world(context, rigid_objects_only=True))
+    return baking.without_bake(context.scene, read_world(context, with_soft_bodies=False))
 
 
 class Preview:
@@ -54,10 +54,12 @@ class Preview:
         self._has_soft_bodies = bool(soft_objects(self.scene))
         self.history: deque[tuple[float, np.ndarray]] = deque()  # times and centres of mass, for trails
         self._objects, self._speed = reading.objects("bodies"), reading.bindings[0].channel.samples[0]["speed"]
-        self._is_controlled = np.array([record.exists(obj) and obj.library is None for obj in self._objects])
+        self._is_controlled = np.array([record.exists(obj) and obj.library is None for obj in self._objects], bool)
         self._is_controlled[[each.row for each in reading.simulated]] = True
         self._is_posed = self._is_controlled.copy()
-        self._poses = np.hstack([reading.world.positions, reading.world.rotations])
+        poses = np.hstack([reading.world.positions, reading.world.rotations])
+        self._rows, self._births = np.flatnonzero(np.isfinite(poses[:, 0])), list[np.ndarray]()
+        self._poses = poses[self._rows]
         self._connection.start(reading.world)
         self._settings, self._transforms = SettingsWatcher(reading), TransformWatcher(reading, context)
         self.take_control(context)
@@ -67,6 +69,7 @@ class Preview:
     def take_control(self, context: Context) -> None:
         """Take the objects over. `release_control` undoes it."""
         controlled = [self._objects[row] for row in np.flatnonzero(self._is_controlled)]
+        self._instances = InstanceView(self.scene, self.reading)
         preview_state.save(self.scene, controlled)
         self._frame = float(self.reading.frame_start)
         depsgraph = evaluate_frame(context, self.reading.frame_start, world_objects(self.scene))
@@ -79,8 +82,8 @@ class Preview:
         self._transforms.forget_frame_change()
         self._origins = OriginWatcher(controlled)
         self._keyed_extras = [obj for obj in controlled if is_keyed(obj, "delta_", "rotation_mode", "constraints[")]
-        self._playhead, self._shown = math.nan, np.full_like(self._poses, np.nan)
-        self._was_written = np.zeros(len(self._poses), bool)
+        self._playhead, self._shown = math.nan, np.full((len(self._objects), 7), np.nan)
+        self._was_written, self._instance_poses = np.zeros(len(self._objects), bool), np.zeros(0)
         self._show(self.time, self._poses)
 
     def release_control(self, context: Context) -> None:
@@ -125,6 +128,7 @@ class Preview:
             self.unpacked = unpacked
             self._extend_trails(unpacked, trail_frames)
         if latest:  # overlays show a step as it is, so objects are not blended under them
+            self._rows, self._births = latest.rows, latest.births
             self._show(*((latest.times[1], latest.after) if self._is_inspected else blended(latest)))
         return has_changed
 
@@ -137,8 +141,6 @@ class Preview:
             lines[0] += f", at {latest.realtime_ratio:.0%} of real time"
         if latest.warning or self._transforms.is_outdated:
             lines.append(latest.warning or OUTDATED)
-        if self.reading.left_out:
-            lines.append(NO_INSTANCES)
         if self._has_soft_bodies:
             lines.append(NO_SOFT_BODIES)
         return lines
@@ -184,6 +186,11 @@ class Preview:
             self._playhead, self._shown[:] = playhead, np.nan  # keys have had their say, and are overruled again
             for obj in self._keyed_extras:
                 detach(obj)
+        if reading.instanced:
+            if not np.array_equal(poses, self._instance_poses):
+                self._instances.show(round(frame) - reading.frame_start, self._rows, poses, self._births)
+            self._instance_poses = poses
+        poses = poses[: len(self._objects)]
         self._was_written = self._is_posed & (poses != self._shown).any(axis=1)
         rows = np.flatnonzero(self._was_written)
         self._shown[rows] = poses[rows]

@@ -9,7 +9,7 @@ import numpy as np
 from bpy.types import Context, Depsgraph, Object
 
 from ...bake.read.channels import Values
-from ...bake.read.conventions import own_settings
+from ...bake.read.conventions import follows, own_settings
 from ...bake.read.joints import frame_offsets
 from ...bake.read.members import has_simulated_ancestor
 from ...bake.read.poses import pose_of, world_matrices
@@ -29,6 +29,7 @@ def _structure(binding: Binding) -> tuple:
     ties = own.geared_to, own.use_pulley, own.pulley_a, own.pulley_b, own.pulley_ratio
     return (
         shape,
+        body and (follows(binding.obj), own_settings(binding.obj).guide),
         joint and (joint.type, joint.object1, joint.object2, ties, frame_offsets(binding.obj)),
         field and (field.type, field.shape),
     )
@@ -95,13 +96,14 @@ class TransformWatcher:
     def __init__(self, reading: Reading, context: Context) -> None:
         self._objects, self._unit, self._scene = reading.objects("bodies"), reading.unit, context.scene
         self._ids = np.array([obj.session_uid for obj in self._objects])
-        self._has_simulated_ancestor = np.array([has_simulated_ancestor(obj) for obj in self._objects])
+        self._has_simulated_ancestor = np.array([has_simulated_ancestor(obj) for obj in self._objects], bool)
         self._follows_object, self.has_moved = np.zeros((2, len(self._objects)), bool)
         self._last, self._sent = self._matrices(), self._matrices()
         self._first_count, self.is_outdated = self._count(), False  # by a change that only a new start takes in
 
     def _count(self) -> int:
-        return len(self._scene.rigidbody_world.collection.all_objects)
+        collection = self._scene.rigidbody_world.collection
+        return len(collection.all_objects) if collection else 0
 
     def follow_object(self, row: int) -> None:
         self._follows_object[row], self._sent[row] = True, np.nan

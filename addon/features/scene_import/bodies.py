@@ -104,6 +104,7 @@ class BodyMaker:
         own: Settings = {
             "linear_velocity": tuple(body.linear_velocity),
             "angular_velocity": tuple(body.angular_velocity),
+            "held": body.is_held,
         }
         is_central = np.allclose(body.center_of_mass, body.shape.center_of_mass, 0, 1e-9)
         if self._match_blender or not is_central or isinstance(body.shape, pc.Compound):
@@ -128,6 +129,8 @@ class BodyMaker:
             rotations = [
                 turns[int(i)].slerp(turns[int(i) + 1], fraction) for i, fraction in zip(places, fractions, strict=True)
             ]
+            if body.kind == "dynamic" and not body.parent:  # it need not start on its track
+                positions[0], rotations[0] = body.position, Quaternion(body.rotation)
         elif body.kind == "kinematic" and (body.linear_velocity.any() or body.angular_velocity.any()):
             spin, start, seconds = body.angular_velocity, Quaternion(body.rotation), times - times[0]
             rotations = [Quaternion(spin, np.linalg.norm(spin) * time) @ start for time in seconds]
@@ -162,6 +165,11 @@ def _settings(body: pc.Body) -> Settings:
         "collision_collections": tuple(bool(shared >> i & 1) for i in range(COLLECTIONS)),
     }
     own: Settings = {"rolling_resistance": body.rolling_resistance, "surface_velocity": tuple(body.surface_velocity)}
+    own |= {"follow": 0.0 if body.has_let_go or not body.pose_keys else body.follow_strength}
+    own |= {name: getattr(body, name) for name in ("follow_position", "follow_rotation", "follow_acceleration")}
+    for name in ("let_go_distance", "let_go_speed"):
+        is_set = getattr(body, name) < np.inf
+        own |= {f"use_{name}": is_set, name: getattr(body, name) if is_set else 1.0}
     if body.mass < LIGHTEST:
         own |= {"material": "CUSTOM", "density": body.mass / body.shape.volume}
     locks = {"lock_location": tuple(body.lock_position.tolist()), "lock_rotation": tuple(body.lock_rotation.tolist())}
@@ -174,6 +182,7 @@ def _losses(body: pc.Body) -> dict[str, Any]:
     return {
         "Damping above 15/s is taken as total": max(body.linear_damping, body.angular_damping) > 15,
         "Blender has no gravity scale, so these feel all of it": body.gravity_scale != 1,
+        "Objects cannot be born or removed, so these are there throughout": body.birth_time or body.death_time < np.inf,
         "Absorption is left out; give these Collision physics": body.absorption,
         "The parts of a Compound take its material": any(
             getattr(p, name) is not None for p in parts for name in materials

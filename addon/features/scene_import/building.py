@@ -40,7 +40,8 @@ class Builder:
         self.fps = float(np.clip(np.median(self.rates), 1, 240))  # of playback
         self._tracks: defaultdict[Any, list[pc.Track]] = defaultdict(list)
         for track in world.tracks:
-            self._tracks[track.target].append(track)
+            for target in track.target if isinstance(track.target, pc.Bodies) else [track.target]:
+                self._tracks[target].append(track)
             track.play(world.time)
 
     def new_mesh(self, name: str, vertices: np.ndarray, triangles: np.ndarray) -> Mesh:

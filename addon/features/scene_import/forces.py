@@ -121,6 +121,7 @@ def _area_settings(area: pc.Area) -> Settings:
         "use_damping": area.linear_damping is not None or area.angular_damping is not None,
         "linear_damping": blender_damping(area.linear_damping or 0),
         "angular_damping": blender_damping(area.angular_damping or 0),
+        "lets_go": area.lets_go,
         "mode": area.mode,
         "priority": round(min(max(area.priority, -1e9), 1e9)),
     }

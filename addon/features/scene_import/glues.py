@@ -1,24 +1,25 @@
 """Glue as marked collections."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import bpy
 import numpy as np
-from bpy.types import Object
+from bpy.types import Collection, Object, Scene
 
 import physcore as pc
 
 from ...bake.read.glues import MEGAPASCAL
-from .building import Builder
+from .building import Builder, Settings
 
 STRONGEST = 1e9  # MPa
 
 
-def make_glues(builder: Builder, objects: Mapping[pc.Body, Object]) -> None:
-    world = builder.world
+def make_glues(builder: Builder, objects: Mapping[pc.Body, Object]) -> dict[pc.Glue, Collection]:
+    world, made = builder.world, dict[pc.Glue, Collection]()
     for glue in (each for each in world.glues if each.enabled):
         builder.made.append(collection := bpy.data.collections.new(glue.name or f"Glue {glue.index}"))
-        builder.objects.children.link(collection)
+        builder.objects.children.link(made.setdefault(glue, collection))
         for body in (each for each in glue.bodies if each in objects):
             collection.objects.link(objects[body])
         settings, presets = collection.physcore.glue, {value: name for name, value in pc.Glue.PRESETS.items()}
@@ -30,6 +31,19 @@ def make_glues(builder: Builder, objects: Mapping[pc.Body, Object]) -> None:
         losses = {
             "Glue bonds all that touches, broken before or not": glue.bonds["is_broken"].any(),
             "Glue bonds to every Passive body that it touches": 0 < holders < np.sum(world.bodies.kinds == "static"),
-            "Keys on glue are dropped": any(track.target is glue for track in world.tracks),
+            "Keys that switch glue on or off are dropped": "enabled" in builder.keyed(glue),
         }
         builder.warn(collection, losses)
+    return made
+
+
+def key_glues(builder: Builder, scene: Scene, glues: Mapping[pc.Glue, Collection]) -> None:
+    for glue, collection in glues.items():
+        if "strength" in builder.keyed(glue):
+            entry, start = scene.physcore.glue_factors.add(), collection.physcore.glue.strength * MEGAPASCAL
+            entry.collection, describe = collection, partial(_factor, entry.path_from_id("factor"), glue, start)
+            builder.apply(scene, describe(), builder.sample_tracks(glue, describe))
+
+
+def _factor(path: str, glue: pc.Glue, start: float) -> Settings:
+    return {path: min(glue.strength / start, STRONGEST)}

@@ -9,12 +9,13 @@ from bpy.types import ID, Context, Object, Scene
 
 import physcore as pc
 
-from ...bake.read.conventions import own_settings
+from ...bake.read.conventions import is_cue, own_settings
 from ...common.errors import BakeError, engine_errors
 from . import forces
 from .bodies import BodyMaker
 from .building import Builder, Settings
-from .glues import make_glues
+from .directing import make_cues
+from .glues import key_glues, make_glues
 from .joints import JointMaker
 from .soft_bodies import make_soft_bodies
 
@@ -43,9 +44,10 @@ def import_scene(context: Context, path: str) -> tuple[Scene, list[str]]:
 def _build(context: Context, builder: Builder) -> Scene:
     world = builder.world
     match_blender = world.settings.friction_rule == world.settings.restitution_rule == "product"
-    objects = BodyMaker(builder, match_blender).make_all()
+    objects = (maker := BodyMaker(builder, match_blender)).make_all()
     JointMaker(builder, objects, 1 / (builder.rates[0] * SUBSTEPS)).make_all()
-    make_glues(builder, objects)
+    glues = make_glues(builder, objects)
+    make_cues(builder, maker, objects)
     make_soft_bodies(builder, objects)
     forces.make_fields(builder, objects)
     forces.make_areas(builder)
@@ -61,6 +63,7 @@ def _build(context: Context, builder: Builder) -> Scene:
         scene.rigidbody_world.collection, scene.rigidbody_world.constraints = builder.bodies, builder.joints
         builder.apply_pending(_give_field)
     _set_up_world(builder, scene, match_blender)
+    key_glues(builder, scene, glues)
     scene.collection.children.link(builder.objects)
     scene.frame_set(1)
     return scene
@@ -78,7 +81,7 @@ def _is_unused(scene: Scene, made: set[ID]) -> bool:
         is_rigid = (
             obj.rigid_body or obj.rigid_body_constraint or own_settings(obj).area.use or own_settings(obj).soft.use
         )
-        return bool(has_field or is_rigid or obj.animation_data or obj.modifiers)
+        return bool(has_field or is_rigid or is_cue(obj) or obj.animation_data or obj.modifiers)
 
     is_plain = scene.unit_settings.scale_length == 1 and scene.render.frame_map_old == scene.render.frame_map_new
     has_keys = any(action.users and action not in made for action in bpy.data.actions)  # on a lens or a material too
@@ -110,6 +113,8 @@ def _set_up_world(builder: Builder, scene: Scene, match_blender: bool) -> None:
         "physcore.quality": world.settings.quality,
         "physcore.match_blender": match_blender,
         "physcore.use_range": False,
+        "physcore.use_loop": False,
+        "physcore.pre_roll": round(world.pre_roll * builder.rates[0]),
     }
     builder.apply(scene, settings | describe(), builder.sample_tracks(world, describe))
     if np.ptp(speeds):
