@@ -19,6 +19,7 @@ def kept_evaluated(scene: Scene, objects: Iterable[Object]) -> Iterator[None]:
         yield
         return
     graph, mesh = Graph(NAME), bpy.data.meshes.new(NAME)
+    frame, subframe = scene.frame_current, scene.frame_subframe
     tree, probe = graph.finish(graph.geometry), bpy.data.objects.new(NAME, mesh)
     try:
         for obj in hidden:
@@ -31,6 +32,9 @@ def kept_evaluated(scene: Scene, objects: Iterable[Object]) -> Iterator[None]:
         scene.collection.objects.link(probe)
         yield
     finally:
+        with suppress(ReferenceError):
+            if (scene.frame_current, scene.frame_subframe) != (frame, subframe):
+                scene.frame_set(frame, subframe=subframe)  # or they would keep the values of the last frame shown
         with suppress(ReferenceError):
             bpy.data.batch_remove([probe, mesh, tree])
 
