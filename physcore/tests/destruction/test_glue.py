@@ -9,6 +9,8 @@ import pytest
 
 import physcore as pc
 
+from .. import meshes
+
 G = 9.81
 BLOCK = np.array((0.5, 0.3, 0.4))
 WEIGHT = 1000 * BLOCK.prod() * G
@@ -455,3 +457,14 @@ def share_left_of_a_struck_pane(seed):
 
 def test_a_stone_goes_through_a_pane_whose_shards_lock_into_each_other():
     assert np.median([share_left_of_a_struck_pane(seed) for seed in range(3)]) > 0.9
+
+
+def test_concave_pieces_find_no_contact_beyond_each_others_walls_as_they_crack():
+    tube = meshes.lathe([(1, 0), (1, 2), (0.65, 2), (0.65, 0), (1, 0)], segments=6)
+    for seed in range(24):
+        world, shards = pc.World(), pc.fracture(*tube, pieces=30, seed=seed)
+        world.add_body(pc.Plane(), position=(0, 0, -0.05), kind="static")
+        shapes, positions = [each.shape for each in shards], [each.position for each in shards]
+        world.add_glue(pc.Glue(world.add_bodies(shapes, positions=positions, linear_velocity=(0, 0, -8)), 4e5))
+        deepest = world.simulate(frames=6).report.about("penetration")[0].value
+        assert deepest < 0.05, seed  # m, of a wall that is 0.3 thick

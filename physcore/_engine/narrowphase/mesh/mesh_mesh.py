@@ -6,6 +6,7 @@ from math import inf
 
 from ...geometry.scratch import Scratch, scratch_of
 from ...geometry.triangles import Mesh, mesh_of
+from ...graph.chunks import last_crack
 from ...runtime.decorators import inline, kernel
 from ...runtime.maths import dot, length, length_squared
 from ...runtime.records import Span
@@ -78,7 +79,8 @@ def collide_meshes(state: State, a: Collider, b: Collider, pair: Pair, worker: i
     start, count, deepest, is_explained = sweep_at(query, 0.0), 0, 0.0, True
     is_placed = pair.active and was_just_placed(state, pair)
     farthest = (PLACED_OVERLAP if is_placed else 1.0) * query.size if a.is_concave else b.radius
-    if pair.active and not is_placed:  # CCD has no last contacts to go by
+    has_cracked = pair.active and last_crack(state, a.body, b.body) > 0  # such pieces fitted, and are only crushed
+    if has_cracked or (pair.active and not is_placed):  # CCD has no last contacts to go by
         farthest = min(farthest, query.base_margin + last.overlap + IMPACT_OVERLAP * query.size)
     unseen = state.tuning.margin * query.size if last.first == NONE else TANGLED_CROSSING * query.slop
     depth = min(unseen + sag_since(last, pair, query, start), query.base_margin) + last.overlap
