@@ -43,9 +43,8 @@ def add_wheels(chassis: Object) -> None:
                 studio.dress("Spoke", white, wheel)
             studio.join("GENERIC_SPRING", chassis, wheel, hub, AXLE, **travel, **spring)
             motor = studio.join("MOTOR", chassis, wheel, hub, AXLE, **drive)
-            for frame, speed in ((BRAKING_FRAME, WHEEL_SPEED), (BRAKING_FRAME + 24, 0)):
-                motor.rigid_body_constraint.motor_ang_target_velocity = speed
-                motor.keyframe_insert("rigid_body_constraint.motor_ang_target_velocity", frame=frame)
+            speeds = {BRAKING_FRAME: WHEEL_SPEED, BRAKING_FRAME + 24: 0}
+            studio.key(motor, "rigid_body_constraint.motor_ang_target_velocity", speeds)
 
 
 def add_course() -> None:

@@ -178,10 +178,8 @@ def write_object(simulated: SimulatedObject, track: Track, frame_start: int) -> 
 
 
 def write_instances(transaction: Transaction, reading: Reading, results: Iterator) -> Work[list[outputs.OutputContent]]:
-    frames, contents = (
-        range(reading.frame_start, reading.frame_start + reading.frames + 1),
-        list[outputs.OutputContent](),
-    )
+    frames = range(reading.frame_start, reading.frame_start + reading.frames + 1)
+    contents: list[outputs.OutputContent] = []
     with kept_evaluated(transaction.scene, (piece for each in reading.emitters for piece in each.pieces)):
         prototypes = yield from copy_prototypes(transaction.scene, reading, transaction.adopt)
     has_lead_in = shown_frames(transaction.scene, frames)[0] < frames[0]

@@ -13,7 +13,7 @@ from ..common.slices import Progress, Work, finish
 from ..common.wording import list_names
 from . import record
 from .descriptions import Description, describe
-from .read.conventions import is_cue, own_settings
+from .read.conventions import is_marked
 from .read.drivers import used_by
 from .read.glues import glued_collections
 from .read.members import compound_chain, inside_world
@@ -62,9 +62,9 @@ def _subjects(scene: Scene) -> list[ID]:
     """What takes part in the simulation, and not merely through something else."""
 
     def takes_part(obj: Object) -> bool:
-        own, has_field = own_settings(obj), obj.field is not None and obj.field.type != "NONE"
+        has_field = obj.field is not None and obj.field.type != "NONE"
         is_part = obj.parent is not None and len(compound_chain(obj)) > 1
-        return any((has_field, is_part, own.area.use, own.instances.use, own.soft.use, is_cue(obj), absorption_of(obj)))
+        return any((has_field, is_part, is_marked(obj), absorption_of(obj)))
 
     members = inside_world(scene, "rigid_body") | inside_world(scene, "rigid_body_constraint")
     return [

@@ -14,7 +14,7 @@ from bpy.types import Collection, Context, Depsgraph, Mesh, Object, Scene
 import physcore as pc
 
 from ..bake.read.colliders import ShapeCache
-from ..bake.read.conventions import Conventions, is_cue, own_settings
+from ..bake.read.conventions import Conventions, is_marked
 from ..bake.read.meshes import is_modified
 from ..bake.read.poses import quaternions, world_matrices
 from ..bake.read.reading import Reading
@@ -93,15 +93,7 @@ class SceneSource:
         return self._is_stale or (self._wants_contacts and not self._has_contacts and self._reading is not None)
 
     def _has_part(self, obj: Object) -> bool:
-        own = own_settings(obj)
-        if (
-            obj.rigid_body
-            or obj.rigid_body_constraint
-            or own.area.use
-            or own.instances.use
-            or own.soft.use
-            or is_cue(obj)
-        ):
+        if obj.rigid_body or obj.rigid_body_constraint or is_marked(obj):
             return True
         return self._reading is not None and obj.session_uid in self._sources
 

@@ -151,6 +151,15 @@ SWITCH = _Switches((), "True or False")
 SWITCHES = _Switches((3,), "three of True or False, for x, y and z")
 
 
+def seed(value: Any, owner: str, name: str) -> int:
+    return whole(value, owner, name, 0, 2**32 - 1)
+
+
+def scale(value: Any, owner: str, name: str) -> Floats:
+    """Three factors, from one or three."""
+    return SCALE.one((value,) * 3 if np.isscalar(value) else value, owner, name)
+
+
 def whole(value: Any, owner: str, name: str, low: int, high: int) -> int:
     advice = f"{owner}: {name} is {shown(value)}; give a whole number from {low} to {high:,}"
     try:

@@ -154,11 +154,8 @@ def _bonds(storage: Storage) -> Rows:
 
 def _goals(storage: Storage) -> Rows:
     bodies = storage.bodies
-    chosen = storage.tables["followers"][: 0 if storage.followers_stale else None]
-    is_pulled = (
-        (bodies["role"][chosen] == state.DYNAMIC) & (bodies["track"][chosen] >= 0) & ~bodies["has_let_go"][chosen]
-    )
-    chosen, rows = chosen[is_pulled], np.zeros(np.count_nonzero(is_pulled), GOAL)
+    chosen = storage.pulled(storage.tables["followers"][: 0 if storage.followers_stale else None])
+    rows = np.zeros(len(chosen), GOAL)
     rows["body"], rows["strength"] = storage.serials_at(chosen), bodies["follow_strength"][chosen]
     rows["point"] = storage.tables["tracks"]["goal_position"][bodies["track"][chosen]]
     return rows

@@ -15,10 +15,6 @@ from ..geometry import rotations
 from ..storage.storage import Storage
 
 
-def check_seed(value: Any, owner: str, name: str) -> int:
-    return checks.whole(value, owner, name, 0, 2**32 - 1)
-
-
 class Carried(Attachment):
     """It acts from Python, between steps, and so has no row in the engine."""
 

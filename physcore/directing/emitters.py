@@ -22,7 +22,7 @@ from ..common.linalg import norm
 from ..geometry.sampling import hashed
 from ..shapes import Box, Plane, Shape
 from ..storage.storage import Storage
-from .carried import Carried, check_seed
+from .carried import Carried
 from .regions import places_in
 
 SIZES = 9  # of each shape, when they vary
@@ -93,7 +93,7 @@ class Emitter(Carried):
         if self._on_surface and region is None:
             raise InvalidValueError(f"{label} is on_surface, but has no region; give it one")
         self._size_variation = VARIATION.number(size_variation, label, "size_variation")
-        self._seed, self._properties = check_seed(seed, label, "seed"), _checked(properties, self._shapes, label)
+        self._seed, self._properties = checks.seed(seed, label, "seed"), _checked(properties, self._shapes, label)
         self._change(**given)
         self._places = places_in(region, self._on_surface, label)
         self._scales = 1 + self._size_variation * np.linspace(-1, 1, SIZES if self._size_variation else 1)

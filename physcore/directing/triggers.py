@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,15 +21,11 @@ from ..geometry.sampling import hashed
 from ..queries import Queries
 from ..shapes import Compound, ConvexHull, Plane, Shape, Sphere, TriangleMesh
 from ..storage.storage import Storage
-from .carried import Carried, check_seed
+from .carried import Carried
 from .emitters import radius_of
 
 MAX_TURN = 0.03  # rad between two poses whose hull stands for its way
 Pose = tuple[Floats, Floats]
-
-
-def _check_scale(value: Any, owner: str, name: str) -> Floats:
-    return checks.SCALE.one((value,) * 3 if np.isscalar(value) else value, owner, name)
 
 
 class Trigger(Carried):
@@ -40,12 +35,12 @@ class Trigger(Carried):
     """
 
     rotation = Setting[Floats](checks.ROTATION.value)
-    scale = Setting[Floats](_check_scale, "Of its shape, along its own axes.")
+    scale = Setting[Floats](checks.scale, "Of its shape, along its own axes.")
     releases = Setting[bool](checks.SWITCH.value)
     breaks_glue = Setting[bool](checks.SWITCH.value)
     delay = Setting[float](checks.NOT_NEGATIVE.value)
     spread = Setting[float](checks.NOT_NEGATIVE.value)
-    seed = Setting[int](check_seed)
+    seed = Setting[int](checks.seed)
     mask = Setting[int](checks.BITS.value, "The layers of the bodies that it acts on.")
 
     def __init__(

@@ -110,7 +110,7 @@ class Turbulence(Field):
     _kind, _derived = state.TURBULENCE, (*Field._derived, "size", "frequency", "seed")
     size = Setting[float](checks.POSITIVE.value, "m: the typical wavelength.")
     frequency = Setting[float](checks.NOT_NEGATIVE.value, "Hz: how fast it typically changes at one place.")
-    seed = Setting[int](lambda value, owner, name: checks.whole(value, owner, name, 0, 2**32 - 1))
+    seed = Setting[int](checks.seed)
 
     def __init__(
         self, strength: float, *, size: float = 1.0, frequency: float = 1.0, seed: int = 0, **options: Unpack[Options]

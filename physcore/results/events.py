@@ -57,11 +57,8 @@ class Events:
 
 def step_events(tables: Tables) -> tuple[float, Rows]:
     """With serial numbers in place of the bodies' rows."""
-    events, serials, count = (
-        tables["events"][: tables.head["event_count"]["value"]].copy(),
-        tables["serials"],
-        tables.head["body_count"],
-    )
+    events = tables["events"][: tables.head["event_count"]["value"]].copy()
+    serials, count = tables["serials"], tables.head["body_count"]
     if count and serials[count - 1] >= count:
         for field, kinds in BODY_FIELDS.items():
             is_body = np.isin(events["kind"], kinds)

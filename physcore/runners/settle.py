@@ -129,7 +129,8 @@ def _has_fallen(world: World, dynamic: Bodies) -> Flags:
     bodies, down = world._storage.bodies, world.gravity / (norm(world.gravity) or math.inf)
     ends, grounded = _connections(world)
     groups, is_falling = components(len(bodies), *ends.T), np.zeros(len(bodies), bool)
-    is_falling[dynamic._present()] = matmul(bodies["linear_velocity"][dynamic._present()], down) > 0
+    rows = dynamic._present()
+    is_falling[rows] = matmul(bodies["linear_velocity"][rows], down) > 0
     is_falling[grounded] = False
 
     def throughout(flags: Flags) -> Flags:
@@ -138,7 +139,7 @@ def _has_fallen(world: World, dynamic: Bodies) -> Flags:
     is_falling = throughout(is_falling)
     depths = matmul(bodies["center"], down)
     deepest = (depths + bodies["radius"])[~is_falling & world._storage.existing()].max(initial=-math.inf)
-    return throughout(is_falling & (depths - bodies["radius"] > deepest))[dynamic._present()]
+    return throughout(is_falling & (depths - bodies["radius"] > deepest))[rows]
 
 
 def _connections(world: World) -> tuple[Ints, Ints]:

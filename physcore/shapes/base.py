@@ -80,7 +80,7 @@ class Shape:
 
         A round shape that would not stay round becomes a `ConvexHull`.
         """
-        scale = checks.SCALE.one((factors,) * 3 if np.isscalar(factors) else factors, repr(self), "factors")
+        scale = checks.scale(factors, repr(self), "factors")
         return self._mapped(np.diag(scale))
 
     def instances(self, matrices: ArrayLike, most_shapes: int = 2000) -> Instances:

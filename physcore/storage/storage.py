@@ -238,6 +238,12 @@ class Storage:
         if self.bodies["kind"][body] == state.KINEMATIC:
             self.jump_to_track(body)
 
+    def pulled(self, indices: Ints) -> Ints:
+        """Of some bodies with a `follow_strength`, those that their tracks pull."""
+        bodies = self.bodies
+        is_on_track = (bodies["track"][indices] != state.NONE) & ~bodies["has_let_go"][indices]
+        return indices[is_on_track & (bodies["role"][indices] == state.DYNAMIC)]
+
     def pose_keys(self, body: Any) -> Rows:
         track = self.tables["tracks"][self.bodies["track"][body]]
         return self.tables["keys"][track["first_key"] :][: track["key_count"]]

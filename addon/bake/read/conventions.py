@@ -36,6 +36,12 @@ def is_cue(obj: Object) -> bool:
     return own.emitter.use or own.trigger.use or own.blast.use
 
 
+def is_marked(obj: Object) -> bool:
+    """Whether Physcore's own settings give it a part, with no rigid body."""
+    own = own_settings(obj)
+    return own.area.use or own.instances.use or own.soft.use or is_cue(obj)
+
+
 def can_instance(obj: Object) -> bool:
     has_nodes = any(modifier.type == "NODES" for modifier in obj.modifiers)
     return has_nodes or obj.instance_type == "COLLECTION" or marks.INSTANCER in obj

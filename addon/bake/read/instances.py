@@ -73,18 +73,13 @@ class InstancerReader:
         """Returns those that are simulated."""
         if not len(self.history):
             return None
-        (self._instances, births, randoms), self._attributes = (
-            self.history.as_born(),
-            self._attribute_history.at_birth(),
-        )
+        self._instances, births, randoms = self.history.as_born()
+        self._attributes = self._attribute_history.at_birth()
         self._colliders = colliders = yield from self._fit(warnings)
         if not (count := len(colliders.shapes)):
             return None
-        firsts, factors, rows = (
-            self._firsts(),
-            self.history.factors(),
-            range(len(world.bodies), len(world.bodies) + count),
-        )
+        firsts, factors = self._firsts(), self.history.factors()
+        rows = range(len(world.bodies), len(world.bodies) + count)
         lives = np.column_stack(
             [births, self.history.lasts if self.may_change else np.full(len(births), len(times) - 1)]
         )

@@ -66,10 +66,8 @@ class SceneReader:
     def _find_fields(self) -> list[FieldReader]:
         if not (effectors := find_effectors(self._context)):
             return []
-        simulated, others = (
-            simulated_objects(self._members),
-            (*instancers(self._scene), *soft_objects(self._scene), *emitters(self._scene)),
-        )
+        simulated = simulated_objects(self._members)
+        others = *instancers(self._scene), *soft_objects(self._scene), *emitters(self._scene)
         corners = [obj.matrix_world @ Vector(obj.bound_box[i]) for obj in (*simulated, *others) for i in (0, 6)]
         places, frames = np.reshape(corners or [(0, 0, 0)], (-1, 3)), len(self._frames)
         return [

@@ -34,18 +34,13 @@ from ..state import (
     Shape,
     State,
 )
+from .tracks import key_before
 
 
 @inline
 def _scale_at(state: State, resizing: Resizing, time: float) -> Vec:
     keys = part(state.scale_keys, resizing.first_key, resizing.key_count)
-    low, high = 0, len(keys) - 1
-    while low < high:
-        middle = (low + high + 1) >> 1
-        if keys[middle].time <= time:
-            low = middle
-        else:
-            high = middle - 1
+    low = key_before(keys, time)
     if low + 1 == len(keys) or time <= keys[low].time:
         return keys[low].scale
     share = (time - keys[low].time) / (keys[low + 1].time - keys[low].time)

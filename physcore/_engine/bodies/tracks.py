@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from ..runtime.decorators import inline
 from ..runtime.elementary import atan2
 from ..runtime.intrinsics import part
 from ..runtime.maths import conjugate, imaginary, length, rotate, spun
+from ..runtime.records import Span
 from ..runtime.vectors import ZERO, Quat, Vec
 from ..state import Body, State, Track
 
@@ -21,9 +24,8 @@ def angle_between(start: Quat, end: Quat) -> Vec:
 
 
 @inline
-def pose_on(state: State, track: Track, time: float) -> tuple[Vec, Quat]:
-    """In its parent's frame. Between keys, the position is interpolated linearly and the rotation by slerp."""
-    keys = part(state.keys, track.first_key, track.key_count)
+def key_before(keys: Span[Any], time: float) -> int:
+    """The last key up to that time, or else the first, by bisection."""
     low, high = 0, len(keys) - 1
     while low < high:
         middle = (low + high + 1) >> 1
@@ -31,6 +33,14 @@ def pose_on(state: State, track: Track, time: float) -> tuple[Vec, Quat]:
             low = middle
         else:
             high = middle - 1
+    return low
+
+
+@inline
+def pose_on(state: State, track: Track, time: float) -> tuple[Vec, Quat]:
+    """In its parent's frame. Between keys, the position is interpolated linearly and the rotation by slerp."""
+    keys = part(state.keys, track.first_key, track.key_count)
+    low = key_before(keys, time)
     before = keys[low]
     if low + 1 == len(keys) or time <= before.time:
         return before.position, before.rotation

@@ -89,7 +89,7 @@ def fracture(
     points = checked_points(vertices, "fracture", "vertices")
     indices = checks.triangles(triangles, len(points), "fracture")
     count = checks.whole(pieces, "fracture", "pieces", 1, MAX_PIECES)
-    random = Random(checks.whole(seed, "fracture", "seed", 0, 2**32 - 1))
+    random = Random(checks.seed(seed, "fracture", "seed"))
     point = None if impact is None else checks.POINT.one(impact, "fracture", "impact")
     radius = None if impact_radius is None else checks.LENGTH.number(impact_radius, "fracture", "impact_radius")
 

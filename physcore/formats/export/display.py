@@ -42,7 +42,7 @@ class Playback:
         has_shape = np.array([not isinstance(shape, Shapeless) for shape in recording.shapes], bool)
         firsts = _first_rows(recording)
         self.indices = np.flatnonzero((firsts <= last) & has_shape)
-        self.is_moving = moving_bodies(recording)[self.indices]
+        self.is_moving = _changes(recording)[self.indices]
         movers = self.indices[self.is_moving]
         if (needed := frames_apart(last, len(movers), max_poses)) > every:
             raise InvalidValueError(
@@ -183,12 +183,17 @@ def _first_rows(recording: Recording) -> Ints:
 
 
 def moving_bodies(recording: Recording) -> Flags:
+    return _changes(recording) & (_first_rows(recording) < len(recording.positions))
+
+
+def _changes(recording: Recording) -> Flags:
+    """Whether each body ever differs from its first row, as NaN always does."""
     is_moving = np.zeros(len(recording.names), bool)
     chunk = max(CHUNK // max(len(is_moving), 1), 1)
     for poses in recording.positions, recording.rotations:
         for start in range(1, len(poses), chunk):
             is_moving |= (poses[start : start + chunk] != poses[0]).any(axis=(0, 2))
-    return is_moving & (_first_rows(recording) < len(recording.positions))
+    return is_moving
 
 
 def frames_apart(frames: int, movers: int, max_poses: int) -> int:

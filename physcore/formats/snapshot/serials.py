@@ -35,7 +35,8 @@ def by_serial(storage: Storage, arrays: Arrays) -> Arrays:
     ]
     for name, column in (*named, ("bonds", "bodies")):
         arrays[name][column] = storage.serials_at(arrays[name][column])
-    arrays["events"] |= {field: step_events(storage.tables)[1][field] for field in "ab"}
+    _, events = step_events(storage.tables)
+    arrays["events"] |= {field: events[field] for field in "ab"}
 
     everyone, counts = np.arange(len(storage.names)), parts_by_serial(storage)
     arrays["bodies"] = bodies = {
