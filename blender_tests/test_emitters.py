@@ -238,3 +238,19 @@ def test_a_simulation_zone_is_played_from_its_own_start(scene, has_ids):
     bake()
     assert sorted(shown(15)[:, 0, 3]) == pytest.approx(range(8, 16))
     assert ["use Set ID" in line for line in summary_of(scene).warnings] == [True] * (not has_ids)
+
+
+@pytest.mark.parametrize("start", [2, 0])
+def test_an_emitter_grows_with_its_keyed_scale(scene, start, tmp_path):
+    scene.use_gravity = False
+    bpy.ops.mesh.primitive_ico_sphere_add(subdivisions=4)
+    shell = emitter(bpy.context.object, normal_speed=0, rate=12)
+    key(shell, "scale", {1: (start,) * 3, 25: (start + 24,) * 3})
+    bpy.ops.physcore.export_scene(filepath=str(tmp_path / "scene.toml"))
+    for _ in ("as made", "as imported"):
+        bake()
+        radii = np.linalg.norm(shown(25)[:, :3, 3], axis=1)
+        assert radii == pytest.approx(start + np.arange(2, 25, 2), abs=0.4)
+        assert summary_of(bpy.context.scene).warnings == []
+        bpy.ops.wm.read_homefile(use_empty=True)
+        bpy.ops.physcore.import_scene(filepath=str(tmp_path / "scene.toml"))

@@ -75,6 +75,8 @@ def _candidates(emitter: Emitter, numbers: Ints, radii: Floats, seconds: float) 
     attempt = emitter.seed, head["step"], len(emitter._born), numbers[:, None], tries
     place, speed, spin, *draws = hashed(*attempt, np.arange(10)[:, None, None])
     points, normals = (each[(place * len(each)).astype(np.int64)] for each in emitter._places)
+    points, normals = points * emitter.scale, normals / emitter.scale
+    normals /= norm(normals, keepdims=True) + TINY
     velocities = _turned(emitter.linear_velocity + emitter.normal_speed * normals, emitter.spread, *draws[:2])
     velocities *= 1 + emitter.speed_variation * (2 * speed[..., None] - 1)
     spins = emitter.angular_velocity + in_cone(math.pi, *draws[2:4]) * (emitter.spin_variation * spin[..., None])

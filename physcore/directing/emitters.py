@@ -46,6 +46,7 @@ class Emitter(Carried):
     """
 
     rotation = Setting[Floats](checks.ROTATION.value)
+    scale = Setting[Floats](checks.scale, "Of its region, along its own axes.")
     rate = Setting[float](RATE.value)
     lifetime = Setting[float](checks.LIMIT.value, "s from a body's birth until it is removed.")
     limit = Setting[float](checks.CEILING.value, "The most bodies that it makes in all.")
@@ -63,6 +64,7 @@ class Emitter(Carried):
         *,
         position: ArrayLike = (0, 0, 0),
         rotation: ArrayLike = (1, 0, 0, 0),
+        scale: ArrayLike = (1, 1, 1),
         rate: float = 10.0,
         lifetime: float = math.inf,
         limit: float = math.inf,
@@ -99,8 +101,7 @@ class Emitter(Carried):
         self._scales = 1 + self._size_variation * np.linspace(-1, 1, SIZES if self._size_variation else 1)
         self._kinds = [shape if scale == 1 else shape.scaled(scale) for shape in self._shapes for scale in self._scales]
         self._radii = np.array([radius_of(shape) for shape in self._kinds])
-        reach = self._radii.max()
-        self._bounds = self._places[0].min(axis=0) - reach, self._places[0].max(axis=0) + reach
+        self._bounds = np.array([self._places[0].min(axis=0), self._places[0].max(axis=0)])
         self._born, self._due = array("q"), 0.0  # serial numbers, and how many births have fallen due
 
     @property
@@ -152,7 +153,7 @@ class Emitter(Carried):
 
     def _outline(self) -> Floats:
         """The box around the births, and a line for their velocity."""
-        low, high = self._bounds
+        low, high = np.sort(self._bounds * self.scale, axis=0) + np.array([[-1], [1]]) * self._radii.max()
         stream = (low + high) / 2 + np.outer((0, STREAM), self.linear_velocity)
         return np.concatenate([Box(high - low, (low + high) / 2).outline(), stream[None]])
 

@@ -17,12 +17,17 @@ from .poses import Pose, matrix_on, pose_of
 from .timing import frame_seconds
 from .warnings import Warnings
 
-MIN_SCALE = 1e-3  # of a trigger that is keyed to nothing
+MIN_SCALE = 1e-3  # of a trigger or an emitter that is keyed to nothing
 
 
 def marked(scene: Scene, kind: str) -> list[Object]:
     """Those that are an "emitter", a "trigger" or a "blast"."""
     return by_name(obj for obj in scene.objects if getattr(own_settings(obj), kind).use)
+
+
+def without_zeros(scale: np.ndarray) -> np.ndarray:
+    sizes = np.abs(scale)
+    return np.copysign(np.maximum(sizes, MIN_SCALE * (sizes.max() or 1)), scale)
 
 
 class CueReader:
@@ -62,10 +67,9 @@ class TriggerReader(CueReader):
 
     def _values(self, depsgraph: Depsgraph) -> Values:
         settings, pose = self.settings, self._pose(depsgraph)
-        sizes = np.abs(pose.scale)
         return pose.values(self._unit) | {
-            "enabled": settings.enabled and bool(sizes.any()),
-            "scale": tuple(np.copysign(np.maximum(sizes, MIN_SCALE * (sizes.max() or 1)), pose.scale)),
+            "enabled": settings.enabled and bool(pose.scale.any()),
+            "scale": tuple(without_zeros(pose.scale)),
             "releases": settings.releases,
             "breaks_glue": settings.breaks_glue,
             "delay": settings.delay * self._frame_seconds,

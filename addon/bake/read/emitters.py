@@ -13,10 +13,9 @@ from ...blender import marks
 from ...common.errors import BakeError
 from ..instance_table import InstanceTable
 from .areas import region_of
-from .authored import may_rescale
 from .channels import Values
 from .conventions import can_instance
-from .cues import CueReader, marked
+from .cues import CueReader, marked, without_zeros
 from .fitting import fit
 from .instance_shapes import fit_prototype
 from .instance_tree import MAX_INSTANCES, MAX_POSES, locked_outputs
@@ -64,6 +63,7 @@ class EmitterReader(CueReader):
             if collection
             else []
         )
+        self._start_scale = without_zeros(self._pose(depsgraph).scale)  # at which the region is made
         self._region = None if self.settings.source == "ORIGIN" else self._read_region(depsgraph)
 
     def add(
@@ -74,8 +74,6 @@ class EmitterReader(CueReader):
             warnings.add(NO_PIECES, [self.obj])
             return None
         warnings.add(SKIPPED, self._skipped)
-        if self._region and may_rescale(self.obj):
-            warnings.add("Emitters keep their starting size", [self.obj])
         self._check_size(times)
         shapes, offsets = zip(*self._pieces.values(), strict=True)
         keywords |= {
@@ -101,7 +99,7 @@ class EmitterReader(CueReader):
 
     def _read_region(self, depsgraph: Depsgraph) -> pc.Shape | None:
         """None, for the origin, if it has no surface."""
-        obj, scale = self.obj, self._pose(depsgraph).scale * self._unit
+        obj, scale = self.obj, self._start_scale * self._unit
         if obj.type not in SOLID_TYPES:
             kind = EMPTY_REGIONS.get(obj.empty_display_type) if obj.type == "EMPTY" else None
             return fit(kind, region_of(obj, depsgraph), scale) if kind else None
@@ -127,6 +125,7 @@ class EmitterReader(CueReader):
     def _values(self, depsgraph: Depsgraph) -> Values:
         settings, unit, pose = self.settings, self._unit, self._pose(depsgraph)
         return pose.values(unit) | {
+            "scale": tuple(without_zeros(pose.scale) / self._start_scale),
             "rate": settings.rate,
             "lifetime": settings.lifetime * self._frame_seconds if settings.use_lifetime else math.inf,
             "limit": float(settings.count) if settings.use_count else math.inf,

@@ -61,12 +61,12 @@ def _emitter_settings(emitter: pc.Emitter, builder: Builder) -> Settings:
         "lifetime": float(emitter.lifetime * builder.rates[0]) if emitter.lifetime < math.inf else 50.0,
         "use_count": left < math.inf,
         "count": int(np.clip(left, 0, 2**31 - 1)) if left < math.inf else 100,
-        "linear_velocity": tuple(emitter.linear_velocity),
+        "linear_velocity": tuple(np.sign(emitter.scale) * emitter.linear_velocity),
         "angular_velocity": tuple(emitter.angular_velocity),
         "seed": emitter.seed % 2**31,
         "collision_collections": tuple(bool(shared >> i & 1) for i in range(COLLECTIONS)),
     }
-    return pose(emitter.position, emitter.rotation) | under("physcore.emitter", own)
+    return pose(emitter.position, emitter.rotation) | {"scale": tuple(emitter.scale)} | under("physcore.emitter", own)
 
 
 def _trigger_settings(trigger: pc.Trigger, builder: Builder) -> Settings:

@@ -203,3 +203,14 @@ def test_births_keep_to_their_locks():
     emitter = world.add_emitter(pc.Emitter(BALL, rate=7, linear_velocity=(5, 1, 1), lock_position=(False, True, True)))
     world.simulate(24)
     assert not emitter.bodies.positions[:, 1:].any()
+
+
+def test_a_scaled_region_emits_from_its_new_surface_along_its_new_normals():
+    world, axes = pc.World(gravity=(0, 0, 0)), np.array([3, -1, 0.5])
+    emitter = pc.Emitter(pc.Sphere(0.001), region=pc.Sphere(1), on_surface=True, normal_speed=0.01, rate=600)
+    world.add_emitter(emitter).scale = axes
+    world.simulate(2)
+    places = emitter.bodies.positions
+    assert np.linalg.norm(places / axes, axis=1) == pytest.approx([1] * 50, abs=0.03)
+    normals = places / axes**2 / np.linalg.norm(places / axes**2, axis=1, keepdims=True)
+    assert (emitter.bodies.linear_velocities * normals).sum(axis=1) == pytest.approx([0.01] * 50, rel=0.1)
