@@ -26,6 +26,7 @@ from .thin_surfaces import OPPOSED_COSINE
 SAME_NORMAL_COSINE = 1.0 - 1e-6
 MAX_TILT = 0.25  # sizes a step; a floor does not keep the far end of a body that tumbles from the next tile
 NEAR_TRIANGLE = 2.0  # slops from a contact point, within which a triangle is part of the tile
+RIDGE_LEAN = 0.5  # of a contact's lean: ground that falls away by so much past the rim makes it a real ridge
 
 Points = tuple[Vec, Vec, Vec, Vec]  # the last is repeated if there are fewer
 
@@ -164,7 +165,7 @@ def _is_real(state: State, floor: Contact, contact: Contact, bears_load: bool, w
 
 @routine
 def _is_at_seam(state: State, contact: Contact, worker: int) -> bool:
-    """Whether the tile is flush with the ground under the body's centre, and that goes on past the rim."""
+    """Whether the tile is flush with the ground under the body's centre, and that goes on level past the rim."""
     body, slop = contact.body, state.tuning.slop * min(contact.body.size, contact.tile.size)
     down, margin = down_for(state, body), state.tuning.margin * body.size  # a card's centre sags under its floor
     reach = down * (body.radius + length(body.travel) + 2.0 * margin)
@@ -175,7 +176,10 @@ def _is_at_seam(state: State, contact: Contact, worker: int) -> bool:
     for k in range(MAX_POINTS):
         height = dot(up, contact.on_tile[k] - origin)
         start = contact.on_tile[k] + outward * (NEAR_TRIANGLE * slop) + up * (slop - height)
-        if height > slop or not cast_on_ground(state, body, start, up * (-2.0 * slop), worker)[0]:
+        if height > slop:
+            return False
+        goes_on, (_, beyond) = cast_on_ground(state, body, start, up * (-2.0 * slop), worker)
+        if not goes_on or dot(beyond, outward) > RIDGE_LEAN * dot(contact.normal, outward):
             return False
     return abs(_tile_top(state, contact, up, slop, worker) - dot(up, origin)) < slop
 

@@ -161,3 +161,22 @@ def test_ramp_that_starts_at_the_floors_edge_is_no_seam(degrees):
     for _ in range(12):
         world.step()
         assert ((flawed.SIGNS * (0.2, 0.015, 0.015) @ matrix(bar.rotation).T + bar.position) @ normal).min() > -0.03
+
+
+@pytest.mark.parametrize("is_round", [False, True])
+def test_a_ridge_is_no_seam(is_round):
+    angles = np.linspace(0, np.pi, 8)
+    dome = pc.TriangleMesh(*meshes.lathe(0.1 * np.column_stack([np.sin(angles).round(9), -np.cos(angles)]), 12))
+    for seed in range(60):
+        world, rng = pc.World(), np.random.default_rng(seed)
+        shape, turn = (pc.Cylinder(0.1, 0.4), (1, 1, 0, 0)) if is_round else (dome, (1, 0, 0, 0))
+        ground = world.add_body(shape, rotation=turn, kind="static")
+        chip = world.add_body(
+            pc.ConvexHull(pc.Box((0.045, 0.028, 0.008)).surface()[0] * rng.uniform(0.7, 1, (8, 3))),
+            position=(*rng.uniform(-0.04, 0.04, 2), 0.13),
+            rotation=rng.normal(size=4),
+            friction=0.2,
+        )
+        for _ in range(50):
+            world.step()
+            assert world.separation(ground, chip).distance > -0.05 * 0.008, seed

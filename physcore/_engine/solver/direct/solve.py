@@ -22,6 +22,7 @@ from .rows import finish_rows, is_kept, load_node, store_impact, store_node
 from .transmissions import add_transmission, store_transmission
 
 ASSEMBLY_STEPS, IMPACT_STEPS = 6, 16  # in which groups may come to be held on their bounds
+VISCOUS_STEPS = 32  # the same once friction is viscous; with fewer, a rope creeps round a post
 CLOSING_STEPS = 6  # after those, in which an assembly's are only freed
 NORMAL_STEPS = 4  # of an impact, before friction has its turn whether or not the normals have settled
 
@@ -77,6 +78,7 @@ def _solve(state: State, system: System, fixes_contacts: bool) -> bool:
     """Returns whether the bounds settled. Where bodies may be pinched, the normals settle before friction."""
     guess_bounds(state, system)
     run, open_steps = 0, ASSEMBLY_STEPS if system.has_joints else IMPACT_STEPS
+    open_steps = VISCOUS_STEPS if system.has_viscous_friction and not fixes_contacts else open_steps
     contacts = _next_contact(state, NONE if fixes_contacts or system.has_viscous_friction else system.first_link)
     for step in range(open_steps + CLOSING_STEPS * system.has_joints):
         take_step(state, system)
