@@ -38,6 +38,7 @@ from .joints import (
     GenericJoint,
     HingeJoint,
     Joint,
+    LimbJoint,
     Motor,
     MotorJoint,
     PistonJoint,
@@ -46,6 +47,7 @@ from .joints import (
     Spring,
 )
 from .queries import Hit, Separation
+from .ragdolls import Bone, Limb, Ragdoll
 from .results.events import Events
 from .results.looping import blend_into_loop
 from .results.recording import Recording
@@ -83,6 +85,7 @@ __all__ = [
     "Blast",
     "Bodies",
     "Body",
+    "Bone",
     "Box",
     "Capsule",
     "ClusterError",
@@ -112,6 +115,8 @@ __all__ = [
     "InvalidValueError",
     "Joint",
     "LennardJones",
+    "Limb",
+    "LimbJoint",
     "Magnetic",
     "MissingFileError",
     "Monitor",
@@ -124,6 +129,7 @@ __all__ = [
     "Plane",
     "PulleyJoint",
     "Radial",
+    "Ragdoll",
     "RealTime",
     "Recording",
     "RemovedError",

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
+import numpy as np
 from bpy.types import Context, Object, Scene
 
 import physcore as pc
@@ -30,13 +31,16 @@ from .read.instance_tree import instancers
 from .read.members import world_objects
 from .read.meshes import modifiers_past_deform
 from .read.reading import Reading, SimulatedObject
+from .read.rigs import rigs
 from .read.soft_bodies import later_modifiers, soft_objects
 from .read.world import read_world, with_authored
 from .record import Record, Summary
 from .restore import applied, originals
 from .restore.clearing import undo_bake
 from .restore.edits import describe_bake
+from .restore.rigs import keep_rig
 from .write import outputs
+from .write.bone_keys import write_bones
 from .write.field_collection import hide_fields
 from .write.impacts import write_impacts
 from .write.instance_ids import keep_randoms
@@ -89,6 +93,8 @@ def read_in_slices(context: Context) -> Work[Reading]:
         reading = yield from read_world(context)
         for each in reading.simulated:
             check_can_take_keys(each.obj)
+        for rig in reading.posed:
+            check_can_take_keys(rig.obj)
         return (yield from with_authored(context, reading))
 
     return (yield from without_bake(context.scene, read_and_check()))
@@ -97,7 +103,7 @@ def read_in_slices(context: Context) -> Work[Reading]:
 def without_bake(scene: Scene, work: Work[T]) -> Work[T]:
     """Let `work` see the scene as its author set it up, and move the playhead. Afterwards all is as it was."""
     if scene.rigidbody_world is None:
-        if instancers(scene) or soft_objects(scene) or emitters(scene):
+        if instancers(scene) or soft_objects(scene) or emitters(scene) or rigs(scene):
             raise BakeError(f"Scene '{scene.name}' has no rigid body world. Add one under Scene > Rigid Body World.")
         raise BakeError(f"Scene '{scene.name}' has no rigid bodies. Add some with Object > Rigid Body > Add Active.")
     with Transaction(scene) as transaction:
@@ -122,7 +128,8 @@ def job_of(reading: Reading) -> Iterator[Job]:
         sets: list[tuple] = [(each.rows, each.births, each.scales) for each in reading.instance_sets]
         sets += [(each.row,) for each in reading.emitters]
         timing = reading.frame_start, reading.rates.tolist(), reading.unit
-        yield Job(reading.world, rows, *timing, path, sets, reading.impacts, reading.loop)
+        limbs = [row for rig in reading.posed for row in rig.recorded]
+        yield Job(reading.world, rows, *timing, path, sets, reading.impacts, reading.loop, limbs)
         trace.keep(path)
     finally:
         trace.discard_draft(path)
@@ -140,6 +147,7 @@ def write(scene: Scene, reading: Reading, outcome: Outcome, trace_name: str) -> 
             sum(len(each.rows) for each in reading.instance_sets) + len(outcome.names.bodies) - len(reading.owners)
         )
         bodies = len(reading.simulated) + len(reading.soft_bodies) + instances
+        bodies += sum(len({*rig.carriers.values()}) for rig in reading.posed)
         summary = Summary(bodies, reading.frame_start, reading.frame_start + reading.frames, warnings)
         originals.keep_scene(scene, summary.to_record() | stored)
         scene.rigidbody_world.enabled = False
@@ -153,6 +161,7 @@ def write(scene: Scene, reading: Reading, outcome: Outcome, trace_name: str) -> 
             baked = write_object(each, track, reading.frame_start) | shapes.get(each.obj, {})
             originals.keep_object(each.obj, before[each.obj], baked, in_scene)
             yield progress
+        yield from write_rigs(transaction, reading, outcome.limbs)
         contents = yield from write_instances(transaction, reading, outcome.motion)
         if outcome.impacts is not None:
             contents.append(write_impacts(transaction, outcome.impacts, reading.unit))
@@ -175,6 +184,15 @@ def write_object(simulated: SimulatedObject, track: Track, frame_start: int) -> 
     track, scale = with_lead_in(track, lead_in), track_of(delta_scales) if len(delta_scales) else []
     write_motion(simulated.obj, track, scale, frame_start)
     return describe_bake(simulated.obj, track, scale, frame_start)
+
+
+def write_rigs(transaction: Transaction, reading: Reading, poses: np.ndarray) -> Work[None]:
+    for rig, progress in counted(reading.posed, "Writing bones"):
+        own, poses = np.split(poses, [len(rig.recorded)], axis=1)
+        before = transaction.guard(rig.obj)
+        write_bones(rig.obj, rig.tracks(own, reading.unit, reading.loop), reading.frame_start)
+        keep_rig(rig.obj, before, {*rig.keyed}, reading.frame_start)
+        yield progress
 
 
 def write_instances(transaction: Transaction, reading: Reading, results: Iterator) -> Work[list[outputs.OutputContent]]:
@@ -206,6 +224,7 @@ def check_still_there(scene: Scene, reading: Reading) -> None:
             each.obj.users_scene and all(obj.name for obj in each.pieces) for each in reading.emitters
         )
         whole = whole and all(soft.obj.users_scene for soft in reading.soft_bodies)
+        whole = whole and all(rig.obj.pose.bones.keys() == rig.names for rig in reading.posed)
     except ReferenceError:
         whole = False
     if not whole:

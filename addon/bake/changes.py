@@ -18,6 +18,7 @@ from .read.drivers import used_by
 from .read.glues import glued_collections
 from .read.members import compound_chain, inside_world
 from .read.props import absorption_of
+from .read.skins import deformer_of
 
 KEY = "settings"  # in the scene's record
 KINDS = {
@@ -64,6 +65,7 @@ def _subjects(scene: Scene) -> list[ID]:
     def takes_part(obj: Object) -> bool:
         has_field = obj.field is not None and obj.field.type != "NONE"
         is_part = obj.parent is not None and len(compound_chain(obj)) > 1
+        is_part = is_part or bool((rig := deformer_of(obj)) and is_marked(rig))
         return any((has_field, is_part, is_marked(obj), absorption_of(obj)))
 
     members = inside_world(scene, "rigid_body") | inside_world(scene, "rigid_body_constraint")

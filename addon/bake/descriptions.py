@@ -6,14 +6,16 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from bpy.types import ID, Collection, NodeTree, Object, Scene
+from bpy.types import ID, Collection, NodeTree, Object, PoseBone, Scene
 
 from ..blender import marks
 from ..blender.actions import animated_paths, curves_of, playing_curves
+from ..blender.bones import path_of
 from ..blender.custom_properties import user_constraints
 from . import record
 from .read.drivers import SCENE_SETTINGS, is_appearance
 from .read.soft_bodies import own_modifiers
+from .write.bone_keys import is_replaced_on
 from .write.curves import fingerprint, name_of
 from .write.keyframes import CHANNELS, is_replaced
 
@@ -43,6 +45,7 @@ ALIASES = {
 SHOWN_AS = {"Kinematic": "Animated", "Restitution": "Bounciness"}  # in Blender's panels
 BEZIER = ("co", "handle_left", "handle_right")
 PLAYED = ("extrapolation", "auto_smoothing")
+IK_LIMITS = [f"{name}_{axis}" for name in ("lock_ik", "use_ik_limit", "ik_min", "ik_max") for axis in "xyz"]
 MAX_DEPTH = 3  # of settings within settings
 
 
@@ -80,7 +83,8 @@ def _scene(scene: Scene, keyed: set[str]) -> Description:
 
 
 def _object(obj: Object, keyed: set[str], frame_start: int, shapes: dict[ID, str]) -> Description:
-    is_baked, lock = record.exists(obj), marks.lock_of(obj)
+    is_baked, lock = record.exists(obj) and not record.is_rig(obj), marks.lock_of(obj)
+    baked_bones = {path_of(each["name"]) for each in record.peek(obj)["bones"]} if record.is_rig(obj) else set()
     keyed = keyed | ({"rigid_body.kinematic"} if lock.get("muted") else set())
     found = {label: _values(obj, names, keyed) for label, names in TRANSFORM.items()}
     field = obj.field if obj.field and obj.field.type != "NONE" else None
@@ -95,6 +99,7 @@ def _object(obj: Object, keyed: set[str], frame_start: int, shapes: dict[ID, str
     curves = [
         c for c in curves if not (is_appearance(obj, c.data_path) or (is_baked and is_replaced(c.data_path, False)))
     ]
+    curves = [curve for curve in curves if not is_replaced_on(baked_bones, curve.data_path)]
     if obj.data is not None and obj.data not in shapes:
         shapes[obj.data] = _shape(obj.data)
     bones = (
@@ -113,8 +118,16 @@ def _object(obj: Object, keyed: set[str], frame_start: int, shapes: dict[ID, str
         "Modifiers": _digest([[_settings(each, keyed), _inputs(each, keyed)] for each in own_modifiers(obj)]),
         "Mesh": shapes.get(obj.data),
         "Pose": _digest(bones),
+        "Bones": _digest([_bone(bone, keyed) for bone in obj.pose.bones])
+        if own and own.ragdoll.use and bones
+        else None,
         "Visibility": field and _values(obj, ("hide_viewport",), keyed),
     }
+
+
+def _bone(bone: PoseBone, keyed: set[str]) -> list[Any]:
+    own = _settings(bone.physcore, keyed) if bone.is_property_set("physcore") else {}
+    return [own, _values(bone, IK_LIMITS, keyed), _values(bone.bone, ("use_deform", "head_local", "tail_local"), set())]
 
 
 def _start_pose(obj: Object, frame: int) -> list[float]:

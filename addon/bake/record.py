@@ -60,6 +60,11 @@ def exists(owner: ID) -> bool:
     return peek(owner) is not None
 
 
+def is_rig(obj: Object) -> bool:
+    """Whether it is its bones that are baked."""
+    return exists(obj) and "bones" in peek(obj)
+
+
 def is_readable(owner: ID) -> bool:
     return exists(owner) and OLDEST <= peek(owner)["version"] <= VERSION
 
@@ -72,7 +77,7 @@ def load(owner: ID) -> Record | None:
         raise BakeError(f"'{owner.name}' was baked by a newer Physcore. Update the add-on to bake or clear it.")
     if stored["version"] < OLDEST:
         raise BakeError(f"'{owner.name}' was baked by an unreleased Physcore. Clear it with the add-on that baked it.")
-    if "baked" in stored:
+    if "baked" in stored and "transform" in stored:
         is_rescaled = stored["baked"]["delta_scale"] != stored["transform"]["delta_scale"]
         stored["baked"].setdefault("scale", "inherited" if is_rescaled else "own")
     return stored

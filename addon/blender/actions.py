@@ -42,6 +42,21 @@ def new_curve(owner: ID, path: str, index: int) -> FCurve:
     return action.fcurves.new(path, index=index)
 
 
+def holder_of(curve: FCurve) -> Any:
+    """What has it among its `fcurves`."""
+    action = curve.id_data
+    strips = (strip for layer in action.layers for strip in layer.strips) if SLOTTED else ()
+    holders = [bag for strip in strips for bag in strip.channelbags] or [action]
+    if len(holders) == 1:
+        return holders[0]
+    return next(each for each in holders if each.fcurves.find(curve.data_path, index=curve.array_index) == curve)
+
+
+def set_group(curve: FCurve, name: str) -> None:
+    groups = holder_of(curve).groups
+    curve.group = groups.get(name) or groups.new(name)
+
+
 def is_keyed(owner: ID, *prefixes: str) -> bool:
     return any(path.startswith(prefixes) for path in animated_paths(owner))
 

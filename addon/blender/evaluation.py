@@ -28,6 +28,7 @@ def kept_evaluated(scene: Scene, objects: Iterable[Object]) -> Iterator[None]:
             constraint.target = obj
             if obj.pose and obj.pose.bones:
                 constraint.subtarget = obj.pose.bones[0].name
+                probe.modifiers.new(NAME, "ARMATURE").object = obj
         probe.modifiers.new(NAME, "NODES").node_group = tree
         scene.collection.objects.link(probe)
         yield

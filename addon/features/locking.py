@@ -24,7 +24,9 @@ def lock(scene: Scene, chosen: Iterable[Object]) -> list[Object]:
     """Those of them that are baked, which it returns. Baked instances count as one with their source."""
     wanted = _wholes(chosen)
     bodies = [obj for obj in baked_objects(scene) if obj in wanted and obj.rigid_body]
-    softs = [obj for obj in baked_soft_objects(scene) if obj in wanted]
+    others = [
+        obj for obj in (*baked_soft_objects(scene), *filter(record.is_rig, baked_objects(scene))) if obj in wanted
+    ]
     sources = {name_at_bake(obj) or obj.name: obj for obj in muted_instancers(scene)}
     pairs = [
         (obj, (scene.objects if marks.is_emitted(obj) else sources).get(marks.source_of(obj)))
@@ -37,13 +39,13 @@ def lock(scene: Scene, chosen: Iterable[Object]) -> list[Object]:
         for curve in playing:
             curve.mute = True
         obj.rigid_body.kinematic = True
-    for obj in softs:
+    for obj in others:
         _mark(obj)
     for output, source in pairs:
         _mark(output, source=source)
         if not marks.is_emitted(output):
             _mark(source)
-    return [*bodies, *softs, *(output for output, _ in pairs)]
+    return [*bodies, *others, *(output for output, _ in pairs)]
 
 
 def unlock(scene: Scene, chosen: Iterable[Object]) -> list[Object]:

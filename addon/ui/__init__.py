@@ -16,6 +16,7 @@ from . import (
     panel,
     preview,
     properties,
+    ragdolls,
     report,
     result,
     settings,
@@ -34,6 +35,8 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         glue.PhyscoreGlueFactor,
         soft.PhyscoreSoft,
         joints.PhyscoreJoint,
+        ragdolls.PhyscoreRagdoll,
+        ragdolls.PhyscoreBone,
         properties.PhyscoreObject,
         properties.PhyscoreScene,
         fracture.PhyscoreFracture,
@@ -45,6 +48,8 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         adding.PHYSCORE_OT_add_passive,
         adding.PHYSCORE_OT_join_children,
         adding.PHYSCORE_OT_add_rope,
+        ragdolls.PHYSCORE_OT_add_ragdoll,
+        ragdolls.PHYSCORE_OT_add_bone_chain,
         operators.PHYSCORE_OT_bake,
         operators.PHYSCORE_OT_clear,
         files.PHYSCORE_OT_export_scene,
@@ -70,6 +75,8 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         result.PHYSCORE_OT_unlock,
         result.PHYSCORE_OT_export_clip,
         panel.PHYSCORE_PT_setup,
+        ragdolls.PHYSCORE_PT_ragdoll,
+        ragdolls.PHYSCORE_PT_bone,
         instances.PHYSCORE_PT_instances,
         panel.PHYSCORE_PT_more,
         settings.PHYSCORE_PT_body,
@@ -102,7 +109,9 @@ def register() -> None:
     _register_classes()
     bpy.types.WindowManager.physcore = bpy.props.PointerProperty(type=view.PhyscoreView)
     bpy.types.Scene.physcore = bpy.props.PointerProperty(type=properties.PhyscoreScene)
-    bpy.types.Object.physcore = bpy.props.PointerProperty(type=properties.PhyscoreObject)
+    bpy.types.Object.physcore = bpy.props.PointerProperty(type=properties.PhyscoreObject, override=ragdolls.OVERRIDABLE)
+    bpy.types.PoseBone.physcore = bpy.props.PointerProperty(type=ragdolls.PhyscoreBone, override=ragdolls.OVERRIDABLE)
+    bpy.app.handlers.save_pre.append(ragdolls.keep_overrides)
     bpy.types.Collection.physcore = bpy.props.PointerProperty(type=glue.PhyscoreCollection)
     for menu, entry in files.MENU_ENTRIES:
         menu.append(entry)
@@ -112,5 +121,6 @@ def unregister() -> None:
     for menu, entry in files.MENU_ENTRIES:
         menu.remove(entry)
     del bpy.types.WindowManager.physcore, bpy.types.Scene.physcore, bpy.types.Object.physcore
-    del bpy.types.Collection.physcore
+    del bpy.types.Collection.physcore, bpy.types.PoseBone.physcore
+    bpy.app.handlers.save_pre.remove(ragdolls.keep_overrides)
     _unregister_classes()

@@ -22,6 +22,11 @@ class PHYSCORE_PT_setup(Tab, Panel):
             row.operator("physcore.add_rope", text="Add Rope").kind = "ROPE"
             row.operator("physcore.add_rope", text="Add Chain").kind = "CHAIN"
             return
+        if obj is not None and obj.type == "ARMATURE":
+            row = layout.row(align=True)
+            row.operator("physcore.add_ragdoll")
+            row.operator("physcore.add_bone_chain")
+            return
         buttons = layout.column(align=True)
         row = buttons.row(align=True)
         row.operator("physcore.add_active")

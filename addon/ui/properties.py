@@ -20,6 +20,7 @@ from .glue import PhyscoreGlueFactor
 from .instances import PhyscoreInstances
 from .joints import PhyscoreJoint
 from .layouts import NOT_ANIMATABLE, REGION_SHAPES
+from .ragdolls import OVERRIDABLE, PhyscoreRagdoll
 from .soft import PhyscoreSoft
 
 MATERIALS = [
@@ -130,6 +131,7 @@ class PhyscoreObject(FollowSettings, PropertyGroup):
     emitter: PointerProperty(type=PhyscoreEmitter)
     trigger: PointerProperty(type=PhyscoreTrigger)
     blast: PointerProperty(type=PhyscoreBlast)
+    ragdoll: PointerProperty(type=PhyscoreRagdoll, override=OVERRIDABLE)
 
 
 class PhyscoreScene(PropertyGroup):

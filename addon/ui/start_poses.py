@@ -19,6 +19,7 @@ def _on_edit(scene: Scene, depsgraph: Depsgraph) -> None:
         if (
             isinstance(obj, Object)
             and record.is_readable(obj)
+            and not record.is_rig(obj)
             and obj.library is None
             and obj.visible_get()
             and not is_locked(obj)

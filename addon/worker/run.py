@@ -32,6 +32,7 @@ class Job(NamedTuple):
     instance_sets: Sequence[tuple] = ()  # the last arguments of each `InstanceRecorder`
     impacts: tuple[float, float] | None = None  # the least impulse and speed, if they are wanted
     loop: int = 0  # the frames at the end that are blended into the start
+    limbs: Sequence[int] = ()  # the rows whose pose on each frame is wanted as it is
 
 
 class Outcome(NamedTuple):
@@ -39,13 +40,14 @@ class Outcome(NamedTuple):
     report: pc.Report
     names: Names  # of all that the world held in the end
     impacts: np.ndarray | None
+    limbs: np.ndarray  # (frames, limbs, 7)
     tracks: Iterator[Track]  # in the order of `rows`
     motion: Iterator[Any]  # after `tracks`: the results of each `InstanceRecorder`, then soft bodies' vertices
 
     @classmethod
     def of(cls, results: Iterator[Any]) -> "Outcome":
-        warnings, report, names, impacts, tracks = next(results)
-        return cls(warnings, report, Names(*names), impacts, islice(results, tracks), results)
+        warnings, report, names, impacts, limbs, tracks = next(results)
+        return cls(warnings, report, Names(*names), impacts, limbs, islice(results, tracks), results)
 
 
 def bake(progress: ProgressCallback, *fields: Any) -> Iterator[Any]:
@@ -54,9 +56,11 @@ def bake(progress: ProgressCallback, *fields: Any) -> Iterator[Any]:
     trace = TraceWriter(job.trace, len(job.rates) + 1)
     collector = ImpactCollector(*job.impacts, job.frame_start) if job.impacts else None
     shapes: list[list[np.ndarray]] = [[] for _ in job.world.soft_bodies]
+    limbs, limb_poses = job.world.bodies[np.array(job.limbs, int)], []
 
     def on_frame() -> None:
         trace.add(monitor)
+        limb_poses.append(np.hstack([limbs.positions, limbs.rotations]))
         for frames, soft in zip(shapes, job.world.soft_bodies, strict=True):
             frames.append((soft.vertices / job.unit).astype(np.float32))
 
@@ -71,7 +75,7 @@ def bake(progress: ProgressCallback, *fields: Any) -> Iterator[Any]:
         notes.append(f"Overlays cannot show this bake's contacts, as they could not be saved: {trace.failure}")
     report = monitor.report(np.cumsum([0, *np.reciprocal(job.rates)]), job.frame_start)
     notes += collector.notes() if collector else []
-    yield notes, report, tuple(names), collector and collector.strongest(), len(job.rows)
+    yield notes, report, tuple(names), collector and collector.strongest(), np.array(limb_poses), len(job.rows)
     yield from tracks
     for recorder in recorders:
         yield from recorder.results(job.loop)

@@ -10,6 +10,7 @@ from typing import Any
 
 from .bodies.edits import apply_edits
 from .bodies.following import aim_followers, let_go_when_hit
+from .bodies.muscles import aim_muscles
 from .bodies.resizing import fit_sizes, resize_bodies
 from .bodies.sleep import fall_asleep, retire_idle
 from .bodies.stage import advance_clock
@@ -60,6 +61,9 @@ class Stepper:
         self._begin(timestep, deformed)
         if has_followers := len(self.tables["followers"]):
             self._timed("forces", aim_followers, self.state)
+            self._timed("edits", self._apply_edits)
+        if self.head["has_limbs"]:
+            self._timed("forces", aim_muscles, self.state)
             self._timed("edits", self._apply_edits)
         with self._threads(), SplitStep(self.tables, deformed) as split:
             self._take_pass()

@@ -121,6 +121,7 @@ class Body(_Handle):
     linear_damping = _Cell[float](properties.LINEAR_DAMPING, "1/s: velocity falls as exp(-damping × time).")
     angular_damping = _Cell[float](properties.ANGULAR_DAMPING, "The same for spin.")
     gravity_scale = _Cell[float](properties.GRAVITY_SCALE, "Multiplies the gravity of the world and of areas.")
+    field_scale = _Cell[float](properties.FIELD_SCALE, "Multiplies what force fields do to it.")
     rolling_resistance = _Cell[float](properties.ROLLING_RESISTANCE, "Torque against rolling, over load × radius.")
     surface_velocity = _Cell[Floats](properties.SURFACE_VELOCITY, "m/s in its own axes: the belt of a conveyor.")
     absorption = _Cell[float](properties.ABSORPTION, "The share that it stops of a field that has `sheltering`.")
@@ -134,6 +135,7 @@ class Body(_Handle):
     follow_acceleration = _Cell[float](properties.FOLLOW_ACCELERATION, "m/s²: the hardest that its track pulls it.")
     let_go_distance = _Cell[float](properties.LET_GO_DISTANCE, "m from its track, past which it stops following.")
     let_go_speed = _Cell[float](properties.LET_GO_SPEED, "m/s: so does a hit that is faster than this.")
+    tone = _Cell[float](properties.TONE, "0 to 1: of the muscle in each `LimbJoint` whose `body_b` it is.")
     death_time = _Cell[float](properties.DEATH_TIME, "The world's time at which it is removed.")
 
     @property
@@ -345,6 +347,7 @@ class Bodies(_Handle):
     linear_dampings = _Column[Floats](properties.LINEAR_DAMPING)
     angular_dampings = _Column[Floats](properties.ANGULAR_DAMPING)
     gravity_scales = _Column[Floats](properties.GRAVITY_SCALE)
+    field_scales = _Column[Floats](properties.FIELD_SCALE)
     rolling_resistances = _Column[Floats](properties.ROLLING_RESISTANCE)
     surface_velocities = _Column[Floats](properties.SURFACE_VELOCITY)
     absorptions = _Column[Floats](properties.ABSORPTION)
@@ -356,6 +359,7 @@ class Bodies(_Handle):
     follow_accelerations = _Column[Floats](properties.FOLLOW_ACCELERATION)
     let_go_distances = _Column[Floats](properties.LET_GO_DISTANCE)
     let_go_speeds = _Column[Floats](properties.LET_GO_SPEED)
+    tones = _Column[Floats](properties.TONE)
     death_times = _Column[Floats](properties.DEATH_TIME)
 
     @property

@@ -125,6 +125,7 @@ ANGULAR_VELOCITY = _Velocity("angular_velocity", "angular_velocity", checks.VECT
 LINEAR_DAMPING = Property("linear_damping", "linear_damping", checks.NOT_NEGATIVE, state.WOKEN)
 ANGULAR_DAMPING = Property("angular_damping", "angular_damping", checks.NOT_NEGATIVE, state.WOKEN)
 GRAVITY_SCALE = Property("gravity_scale", "gravity_scale", checks.NUMBER, state.WOKEN)
+FIELD_SCALE = Property("field_scale", "field_scale", checks.NOT_NEGATIVE, state.WOKEN)
 ROLLING_RESISTANCE = Property("rolling_resistance", "rolling_resistance", checks.NOT_NEGATIVE, state.RETUNED)
 BOUNCE_GAIN = Property("bounce_gain", "bounce_gain", GAIN, state.RETUNED)
 ABSORPTION = Property("absorption", "absorption", checks.FRACTION, state.WOKEN)
@@ -139,6 +140,7 @@ FOLLOW_ROTATION = Property("follow_rotation", "follow_rotation", checks.FRACTION
 FOLLOW_ACCELERATION = Property("follow_acceleration", "follow_acceleration", checks.POSITIVE, state.WOKEN)
 LET_GO_DISTANCE = Property("let_go_distance", "let_go_distance", checks.LIMIT, state.WOKEN)
 LET_GO_SPEED = Property("let_go_speed", "let_go_speed", checks.CEILING, state.WOKEN)
+TONE = Property("tone", "tone", checks.FRACTION, state.WOKEN)
 DEATH_TIME = _Death("death_time", "death_time", checks.CEILING, 0)
 
 BY_NAME = {value.name: value for value in list(globals().values()) if isinstance(value, Property)}

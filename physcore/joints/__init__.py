@@ -3,6 +3,7 @@
 from .axes import Axis, Motor, Spring
 from .base import Joint
 from .frames import Frame
+from .limbs import LimbJoint
 from .named import BallJoint, DistanceJoint, FixedJoint, GenericJoint, HingeJoint, MotorJoint, PistonJoint, SliderJoint
 from .transmissions import GearJoint, PulleyJoint
 
@@ -16,6 +17,7 @@ __all__ = [
     "GenericJoint",
     "HingeJoint",
     "Joint",
+    "LimbJoint",
     "Motor",
     "MotorJoint",
     "PistonJoint",

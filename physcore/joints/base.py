@@ -178,6 +178,10 @@ class Joint(Attachment):
             direction = Z if axis is None else self._given("axis", axis, checks.DIRECTION)
             self._place(anchor, rotations.between(X, direction))
 
+    def _place_turned(self, anchor: ArrayLike | None, rotation: ArrayLike | None, required: str | None = None) -> None:
+        if self._needs_placing(required, anchor=anchor, rotation=rotation):
+            self._place(anchor, IDENTITY if rotation is None else self._given("rotation", rotation, checks.ROTATION))
+
     def _place_ends(self, on_a: Floats, on_b: Floats, frame: Floats) -> None:
         self._local_anchors, self._local_frames = [], []
         for body, point in zip(self._bodies, (on_a, on_b), strict=True):

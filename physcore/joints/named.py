@@ -182,8 +182,7 @@ class GenericJoint(Joint):
         **options: Unpack[Options],
     ) -> None:
         super().__init__(body_a, body_b, **options)
-        if self._needs_placing(anchor=anchor, rotation=rotation):
-            self._place(anchor, IDENTITY if rotation is None else self._given("rotation", rotation, checks.ROTATION))
+        self._place_turned(anchor, rotation)
         self._change(x=x, y=y, z=z, turn_x=turn_x, turn_y=turn_y, turn_z=turn_z, order=order)
 
     def _definition(self) -> JointDef:

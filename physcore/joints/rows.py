@@ -25,8 +25,8 @@ def add(storage: Storage, body_a: int, body_b: int) -> int:
     rows = np.zeros(1 if tables.head["joint_count"] else 2, state.Joint.dtype)  # row 0 fills empty lanes
     rows["grounded"][:-1], rows["bodies"][-1], rows["serial"] = True, (body_a, body_b), state.NONE
     count = storage.append("joints", "joint_count", rows) + len(rows)
-    for name, share in ("joint_loads", 1), ("awake_joints", 1), ("joint_axes", state.AXES), ("axis_forces", state.AXES):
-        tables.reserve(name, share * count)
+    for name in ("joint_loads", "limbs", "awake_joints", "joint_axes", "axis_forces"):
+        tables.reserve(name, count * (state.AXES if name in ("joint_axes", "axis_forces") else 1))
     for body in {body_a, body_b}:
         storage.joint_rows[body].append(count - 1)
     return count - 1

@@ -239,7 +239,7 @@ class Storage:
             self.jump_to_track(body)
 
     def pulled(self, indices: Ints) -> Ints:
-        """Of some bodies with a `follow_strength`, those that their tracks pull."""
+        """Of some bodies with a `follow_strength` or a `tone`, those that their tracks pull."""
         bodies = self.bodies
         is_on_track = (bodies["track"][indices] != state.NONE) & ~bodies["has_let_go"][indices]
         return indices[is_on_track & (bodies["role"][indices] == state.DYNAMIC)]

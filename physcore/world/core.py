@@ -69,7 +69,7 @@ class WorldCore(Options):
                 return False
         if ((bodies["kind"] == state.DYNAMIC) & (bodies["waits"] & state.UNTIL_TIME != 0)).any():
             return False
-        followers = self._storage.pulled(np.flatnonzero(bodies["follow_strength"]))
+        followers = self._storage.pulled(np.flatnonzero(bodies["follow_strength"] + bodies["tone"]))
         if any(self._storage.pose_keys(body)["time"][-1] > self.time for body in followers):
             return False
         if any(deformation.times[-1] > self.time for deformation in self._storage.deformations.values()):

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from ..bodies import creation, properties
 from ..bodies.animation import Animation, Track
-from ..bodies.attachments import Attachment, View
+from ..bodies.attachments import Attachment, View, instance_of
 from ..bodies.body import Bodies, Body, Kind
 from ..common import checks
 from ..common.arrays import Floats, frozen
@@ -29,6 +29,7 @@ from ..forces.fields import Field
 from ..joints import Joint
 from ..joints import rows as joint_rows
 from ..queries import QueryPipeline
+from ..ragdolls import Ragdoll
 from ..results.events import Events, sort_events, step_events
 from ..results.recording import Recording
 from ..settings import Settings
@@ -165,6 +166,7 @@ class World(DirectedWorld):
         linear_damping: float = 0.0,
         angular_damping: float = 0.0,
         gravity_scale: float = 1.0,
+        field_scale: float = 1.0,
         rolling_resistance: float = 0.0,
         surface_velocity: ArrayLike = (0, 0, 0),
         absorption: float = 0.0,
@@ -181,6 +183,7 @@ class World(DirectedWorld):
         follow_acceleration: float = 100.0,
         let_go_distance: float = math.inf,
         let_go_speed: float = math.inf,
+        tone: float = 0.0,
         lock_position: ArrayLike = (False, False, False),
         lock_rotation: ArrayLike = (False, False, False),
         name: str | None = None,
@@ -291,6 +294,11 @@ class World(DirectedWorld):
     def remove_blast(self, blast: Blast) -> None:
         self._detach(blast, Blast)
 
+    def add_ragdoll(self, ragdoll: Ragdoll) -> Ragdoll:
+        """Add its bodies and joints, and return it. It starts limp."""
+        instance_of(Ragdoll)(ragdoll, "World", "ragdoll")._add_to(self)
+        return ragdoll
+
     def set_collision(self, body_a: Body, body_b: Body, collide: bool) -> None:
         """With False, let these two bodies pass through each other. True undoes that; layers and joints still apply."""
         for body in (body_a, body_b):
@@ -306,7 +314,7 @@ class World(DirectedWorld):
 
     def animate(
         self,
-        target: World | Body | Bodies | Attachment,
+        target: World | Body | Bodies | Attachment | Ragdoll,
         name: str,
         times: ArrayLike,
         values: Any,
@@ -318,15 +326,22 @@ class World(DirectedWorld):
         `name` may reach into a value, as in "motor.speed". Numbers change linearly between keys unless `smooth` is
         False; anything else changes at its key. For a body's pose, see `Body.follow`.
         """
+        if isinstance(target, Ragdoll):
+            self._require_own(target.bodies, (Bodies,), "")
+            target._animate(name, times, values, smooth)
+            return
         if target is not self:
             advice = "this world, or something that was added to it"
             self._require_own(target, (Body, Bodies, Attachment), advice)
         track = Track(target, name, times, values, smooth)
         self._animation.add(track, track.play(self.time))
 
-    def stop_animating(self, target: World | Body | Bodies | Attachment, name: str) -> None:
+    def stop_animating(self, target: World | Body | Bodies | Attachment | Ragdoll, name: str) -> None:
         """Drop a property's keys, if it has any. It keeps its present value."""
-        self._animation.remove(target, name)
+        if isinstance(target, Ragdoll):
+            target._stop_animating(name)
+        else:
+            self._animation.remove(target, name)
 
     def simulate(
         self,

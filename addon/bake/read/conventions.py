@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Object, Scene
+from bpy.types import Object, PoseBone, Scene
 
 from ...blender import marks
 from ...blender.actions import animated_paths
@@ -17,11 +17,13 @@ FULL_DAMPING = 1e4  # 1/s; stands in for the infinite rate of a damping of 1
 FIELD_LAYER, AREA_LAYER = 1 << 20, 1 << 21
 
 
-def own_settings(owner: Object | Scene) -> Any:
+def own_settings(owner: Object | Scene | PoseBone) -> Any:
     """Physcore's settings, to read. Merely asking an owner for them would add a property to the file."""
     if owner.is_property_set("physcore"):
         return owner.physcore
     session = bpy.context.window_manager.physcore
+    if isinstance(owner, PoseBone):
+        return session.bone_defaults
     return session.scene_defaults if isinstance(owner, Scene) else session.object_defaults
 
 
@@ -39,7 +41,7 @@ def is_cue(obj: Object) -> bool:
 def is_marked(obj: Object) -> bool:
     """Whether Physcore's own settings give it a part, with no rigid body."""
     own = own_settings(obj)
-    return own.area.use or own.instances.use or own.soft.use or is_cue(obj)
+    return own.area.use or own.instances.use or own.soft.use or own.ragdoll.use or is_cue(obj)
 
 
 def can_instance(obj: Object) -> bool:

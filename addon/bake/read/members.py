@@ -125,6 +125,18 @@ def _followed(obj: Object) -> Object | None:
     return next((each.target for each in ties if each.influence == 1 and each.target != obj), obj.parent)
 
 
+def bone_above(obj: Object) -> tuple[Object, str] | None:
+    """The armature and the bone that it follows, at any remove."""
+    seen = set()
+    while (leader := _followed(obj)) is not None and obj not in seen:
+        seen.add(obj)
+        if leader.type == "ARMATURE":
+            ties = (each.subtarget for each in obj.constraints if each.type in FOLLOWING and each.target == leader)
+            return leader, next(ties, obj.parent_bone if obj.parent_type == "BONE" else "")
+        obj = leader
+    return None
+
+
 def rigid_ancestors(obj: Object) -> Iterator[Object]:
     """The nearest first."""
     while obj := obj.parent:

@@ -9,6 +9,7 @@ from bpy.types import Object
 import physcore as pc
 
 from .authored import Authored
+from .bone_poses import Rig
 from .channels import Channel
 from .colliders import ShapeCache
 from .emitters import EmitterSet
@@ -52,6 +53,7 @@ class Reading:
     emitters: list[EmitterSet]
     owners: list[Object]  # of each body
     soft_bodies: list[SoftObject]
+    rigs: list[Rig]
     impacts: tuple[float, float] | None  # the least impulse and speed, if they are wanted
     loop: int  # the frames at the end that are blended into the start
 
@@ -67,6 +69,11 @@ class Reading:
     def instanced(self) -> list[InstanceSet | EmitterSet]:
         """Each is baked to one object."""
         return [*self.instance_sets, *self.emitters]
+
+    @property
+    def posed(self) -> list[Rig]:
+        """The armatures that the simulation moves."""
+        return [rig for rig in self.rigs if rig.keyed]
 
     def objects(self, group: str) -> list[Object]:
         return [binding.obj for binding in self.bindings if binding.group == group]

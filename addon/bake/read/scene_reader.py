@@ -10,7 +10,9 @@ import physcore as pc
 
 from ...common.slices import READING, Progress, Work, at_progress, counted
 from .areas import AreaReader, area_objects
+from .authored import shown_frames
 from .bodies import BodyReader, add_bodies
+from .bone_poses import Rig
 from .channels import Channel, Values, animate
 from .colliders import Colliders, ShapeCache
 from .conventions import Conventions, gravity_unit, own_settings
@@ -25,10 +27,12 @@ from .instance_tree import instancers
 from .instancers import Instancers
 from .instances import InstancerReader, InstanceSet
 from .joints import GearReader, JointReader, constraint_objects
-from .members import carrier_of, find_members, simulated_objects
+from .members import bone_above, carrier_of, find_members, simulated_objects
 from .poses import evaluate_frame
 from .props import PropReader, find_props
 from .reading import Binding, Reading, SimulatedObject
+from .rigs import RigReader, check_usable, rigs
+from .skins import PatchCache, meshes_by_rig
 from .soft_bodies import SoftObject, SoftReader, soft_objects, source_end
 from .timing import frame_times, motion_times, substep_of
 from .warnings import Warnings, check_settings
@@ -54,6 +58,7 @@ class SceneReader:
         self._bindings: list[Binding] = []
         self._is_animated = False
         self._props: list[PropReader] = []
+        self._rigs: list[RigReader] = []
 
         scene, unit = self._scene, self._conventions.unit
         self._colliders = Colliders(depsgraph, self._conventions.match_blender, unit, known)
@@ -67,7 +72,7 @@ class SceneReader:
         if not (effectors := find_effectors(self._context)):
             return []
         simulated = simulated_objects(self._members)
-        others = *instancers(self._scene), *soft_objects(self._scene), *emitters(self._scene)
+        others = *instancers(self._scene), *soft_objects(self._scene), *emitters(self._scene), *rigs(self._scene)
         corners = [obj.matrix_world @ Vector(obj.bound_box[i]) for obj in (*simulated, *others) for i in (0, 6)]
         places, frames = np.reshape(corners or [(0, 0, 0)], (-1, 3)), len(self._frames)
         return [
@@ -93,6 +98,19 @@ class SceneReader:
                 SoftReader(obj, self._depsgraph, self._conventions.unit, len(self._frames), self._warnings)
             )
             yield Progress(READING, 0.35)
+
+    def read_rigs(self) -> Work[None]:
+        found, simulated = rigs(self._scene), simulated_objects(self._members)
+        meshes, cache = meshes_by_rig(self._scene) if found else {}, PatchCache()
+        for obj in found:
+            check_usable(obj, own := meshes.get(obj, []))
+            self._rigs.append(RigReader(obj, own, simulated, self._depsgraph, self._conventions.unit, cache))
+            self._rigs[-1].check_length(len(self._frames) + own_settings(self._scene).pre_roll)
+            yield Progress(READING, 0.35)
+
+    @property
+    def skins(self) -> list[Object]:
+        return [mesh for rig in self._rigs for mesh in rig.meshes]
 
     def read_instancers(self, as_shown: bool = False) -> None:
         self._instancers = Instancers(self._context, self._frames, self._conventions.unit, as_shown)
@@ -129,7 +147,7 @@ class SceneReader:
         readers = [*self._readers, *self._gears, *self._glues]
         paths: list[Any] = [body.path for body in self._bodies if body.path.may_change]
         paths += [soft for soft in self._soft_bodies if soft.may_change]
-        paths += [*self._props, *self._guides, *filter(None, [self._instancers])]
+        paths += [*self._props, *self._guides, *self._rigs, *filter(None, [self._instancers])]
         samplers: list[Any] = [self._globals, *(reader.channel for reader in readers), *paths]
         for sampler in samplers:
             sampler.sample(self._depsgraph)
@@ -143,10 +161,20 @@ class SceneReader:
                 sampler.sample(depsgraph)
             yield progress
 
+    def sample_earlier_frames(self) -> Work[None]:
+        """The animation of armatures before the start, as far as it is shown or the pre-roll goes."""
+        moving, start = [rig for rig in self._rigs if rig.may_change], self._frames[0]
+        first = min(shown_frames(self._scene, self._frames)[0], start - own_settings(self._scene).pre_roll)
+        for frame in range(first, start) if moving else ():
+            depsgraph = evaluate_frame(self._context, frame, ())
+            for rig in moving:
+                rig.sample_earlier(depsgraph)
+            yield Progress(READING, 0.75)
+
     def sources(self) -> list[Object]:
         """Every object that has been read."""
         parts = [part for member in self._members for part in member.parts]
-        return [*(reader.obj for reader in (*self._readers, *self._props)), *parts]
+        return [*(reader.obj for reader in (*self._readers, *self._props, *self._rigs)), *parts]
 
     @property
     def _sets(self) -> list[InstancerReader]:
@@ -185,15 +213,16 @@ class SceneReader:
         for prop in self._props:
             prop.add(world, times)
             self._own(world, prop.obj)
+        own = own_settings(self._scene)
+        if frames[1:] and own.pre_roll:
+            world.pre_roll = own.pre_roll * times[1]
+        found_rigs = yield from self._add_rigs(world, bodies, readers, times)
         emitter_sets = self._add_cues(world, bodies, times)
         yield from self._add_joints(world, bodies, times)
         yield from self._add_glues(world, bodies, simulated, instance_sets, times)
         for soft in self._soft_bodies:
             self._bind(world, "soft_bodies", soft, soft.add(world, bodies, motion_times(times)), times)
             yield Progress(READING, 1.0)
-        own = own_settings(self._scene)
-        if frames[1:] and own.pre_roll:
-            world.pre_roll = own.pre_roll * times[1]
         return Reading(
             world=world,
             simulated=simulated,
@@ -211,6 +240,7 @@ class SceneReader:
             emitters=emitter_sets,
             owners=self._owners,
             soft_bodies=[SoftObject(soft.obj, source_end(soft.obj)) for soft in self._soft_bodies],
+            rigs=found_rigs,
             impacts=(own.min_impulse, own.min_speed) if own.use_impacts else None,
             loop=min(own.loop_frames, len(frames) - 1) if own.use_loop else 0,
         )
@@ -233,6 +263,19 @@ class SceneReader:
             )
             self._own(world, reader.obj)
         return list(filter(None, found))
+
+    def _add_rigs(
+        self, world: pc.World, bodies: dict[Object, pc.Body], readers: list[BodyReader], times: np.ndarray
+    ) -> Work[list[Rig]]:
+        found, by_object = [], {rig.obj: rig for rig in self._rigs}
+        for rig in self._rigs:
+            found.append(rig.add(world, bodies, self._scene, self._frames, times))
+            self._own(world, rig.obj)
+            yield Progress(READING, 0.9)
+        for reader in (each for each in readers if by_object and each.path.is_animated):
+            if (above := bone_above(reader.obj)) and above[0] in by_object:
+                by_object[above[0]].carry(world, bodies[reader.obj], above[1])
+        return found
 
     def _add_cues(self, world: pc.World, bodies: dict[Object, pc.Body], times: np.ndarray) -> list[EmitterSet]:
         for trigger in self._triggers:

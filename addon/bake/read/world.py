@@ -15,6 +15,7 @@ from .members import world_objects
 from .poses import evaluate_frame
 from .reading import Reading
 from .scene_reader import SceneReader
+from .skins import muted
 from .soft_bodies import soft_objects
 from .timing import frame_range
 
@@ -30,10 +31,13 @@ def read_world(context: Context, with_soft_bodies: bool = True) -> Work[Reading]
     reader.read_instancers()
     yield from reader.read_cues()
     yield from reader.read_props()
-    yield from reader.sample_frames()
+    yield from reader.read_rigs()
+    with muted(reader.skins):
+        yield from reader.sample_frames()
+        yield from reader.sample_earlier_frames()
     require_drivers_run(scene, reader.sources())
     reading = yield from reader.build()
-    if not (reading.simulated or reading.instanced or reading.soft_bodies):
+    if not (reading.simulated or reading.instanced or reading.soft_bodies or reading.posed):
         if soft_objects(scene) and not with_soft_bodies:
             raise BakeError(
                 f"Only soft bodies move in scene '{scene.name}', and they are left out here. Bake to see them."
@@ -41,6 +45,8 @@ def read_world(context: Context, with_soft_bodies: bool = True) -> Work[Reading]
         cause = f"Scene '{scene.name}' has nothing to simulate. Add a body with Object > Rigid Body > Add Active."
         if any(map(is_locked, scene.objects)):
             cause = f"All that would move in scene '{scene.name}' is locked. Unlock some of it, or add a body."
+        elif reading.rigs:
+            cause = f"Nothing in scene '{scene.name}' is simulated. Lower a ragdoll's Follow, or add a body or a chain."
         raise BakeError("\n".join([cause, *reading.warnings]))
     return reading
 
@@ -64,5 +70,6 @@ def read_current_frame(context: Context, known: ShapeCache | None = None, as_sho
         yield from reader.read_soft_bodies()
     reader.read_instancers(as_shown)
     yield from reader.read_cues()
+    yield from reader.read_rigs()
     yield from reader.sample_frames()
     return (yield from reader.build())

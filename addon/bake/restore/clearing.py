@@ -17,6 +17,7 @@ from .edits import Edits, find_edits
 from .merging import adopt_keys, merge_curves, merged_settings, rename_curves
 from .originals import baked_elsewhere, baked_objects
 from .placing import HELD, Placement, place
+from .rigs import find_rig_edits, merged_rig
 
 MOVED_LATER = "A move without a key is dropped unless it is made on the frame where the simulation starts"
 RETOUCHED = "Baked keys were edited; they are kept in an action named '... Physcore edited'"
@@ -70,12 +71,13 @@ def undo_bake(transaction: Transaction, stage: str) -> Work[list[str]]:
 
     world, stored = scene.rigidbody_world, record.load(scene)
     solver_enabled = bool(world and world.enabled) or bool(stored and stored["solver_enabled"])
+    found = [each for each in found if "bones" not in each.original]
     reshaped = [(obj, original["baked"]) for obj, original, *_ in found if applied.is_reshaped(obj, original)]
     if world and (placements or reshaped):
         world.enabled = False
     applied.compensate(scene, reshaped)
     notes[HELD] = place(placements, transaction)
-    for obj in (each for each in objects if each.override_library):
+    for obj in (each.obj for each in found if each.obj.override_library):
         overrides.keep_rotation(obj)
     if world and world.enabled != solver_enabled:
         world.enabled = solver_enabled
@@ -90,7 +92,8 @@ def examine(obj: Object, overriding: overrides.Overrides, frame: float) -> Baked
     )
     for entry in original["baked"]["curves"]:
         entry["name"] = renames.renamed_path(entry["name"], renamed)
-    return BakedObject(obj, original, renamed, find_edits(obj, original, frame))
+    edits = find_rig_edits(obj, original) if "bones" in original else find_edits(obj, original, frame)
+    return BakedObject(obj, original, renamed, edits)
 
 
 def duplicates_among(found: list[BakedObject]) -> set[Object]:
@@ -108,7 +111,7 @@ def duplicates_among(found: list[BakedObject]) -> set[Object]:
 def restore_object(
     obj: Object, original: Record, in_scene: set[Object], transaction: Transaction, notes: Notes
 ) -> None:
-    merged = merged_settings(obj, original, in_scene)
+    merged = merged_rig(obj, original) if "bones" in original else merged_settings(obj, original, in_scene)
     state.restore(obj, merged)
     if "rotation_mode" in merged:
         obj.rotation_mode = merged["rotation_mode"]  # last, so that Blender converts the restored rotation

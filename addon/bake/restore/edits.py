@@ -39,8 +39,19 @@ def describe_bake(obj: Object, track: list[np.ndarray], delta_scale: list[np.nda
         "scale": "own" if not delta_scale else "keyed" if len(delta_scale[0]) > 1 else "inherited",
         "delta_scale": list(obj.delta_scale),
         "motion": motion_fingerprint(motion, frame_start),
-        "curves": [{"name": name_of(curve), "fingerprint": fingerprint(curve)} for curve in others],
+        "curves": describe_curves(others),
     }
+
+
+def describe_curves(copies: list[FCurve]) -> list[Record]:
+    return [{"name": name_of(curve), "fingerprint": fingerprint(curve)} for curve in copies]
+
+
+def find_curve_edits(copies: list[FCurve], baked: Record, edits: Edits) -> None:
+    """Among the curves of a baked action that are not its motion."""
+    copied = {entry["name"]: entry["fingerprint"] for entry in baked["curves"]}
+    edits.changed = [curve for curve in copies if fingerprint(curve) != copied.get(name_of(curve))]
+    edits.deleted = copied.keys() - map(name_of, copies)
 
 
 def split_curves(obj: Object, rescaled: bool) -> tuple[list[FCurve], list[FCurve]]:
@@ -69,9 +80,7 @@ def find_edits(obj: Object, original: Record, frame: float) -> Edits:
         motion, others = split_curves(obj, rescaled=baked["scale"] != "own")
         edits.is_keyed_by_hand = any(frames_keyed_by_hand(curve) - {baked["frame"]} for curve in edits.motion if curve)
         edits.is_reworked = is_reworked(motion, edits.motion, baked)
-        copied = {entry["name"]: entry["fingerprint"] for entry in baked["curves"]}
-        edits.changed = [curve for curve in others if fingerprint(curve) != copied.get(name_of(curve))]
-        edits.deleted = copied.keys() - map(name_of, others)
+        find_curve_edits(others, baked, edits)
     find_start_pose(obj, original, frame, edits)
     return edits
 

@@ -1,7 +1,9 @@
 """Carrying edits made to a baked object over to what the bake replaced."""
 
+from collections.abc import Iterable
+
 import numpy as np
-from bpy.types import Object
+from bpy.types import Constraint, Object
 from mathutils import Quaternion
 
 from ...blender.actions import animated_paths, curves_of
@@ -25,15 +27,26 @@ def merged_settings(obj: Object, original: Record, in_scene: set[Object]) -> Rec
     if obj.rotation_mode != "QUATERNION":
         merged["rotation_mode"] = obj.rotation_mode
 
-    enabled = {constraint.name for constraint in obj.constraints if constraint.enabled}
-    merged["constraints"] = [e | {"enabled": e["enabled"] or e["name"] in enabled} for e in original["constraints"]]
+    merged["constraints"] = merged_constraints(obj.constraints, original["constraints"])
+    is_reassigned = "playback" in (playback := merged_playback(obj, original))
+    if is_reassigned and any(curve.data_path == rotation_path(obj) for curve in curves_of(obj.animation_data)):
+        merged["rotation_mode"] = obj.rotation_mode
+    return merged | playback
+
+
+def merged_constraints(constraints: Iterable[Constraint], entries: list[Record]) -> list[Record]:
+    enabled = {constraint.name for constraint in constraints if constraint.enabled}
+    return [entry | {"enabled": entry["enabled"] or entry["name"] in enabled} for entry in entries]
+
+
+def merged_playback(obj: Object, original: Record) -> Record:
+    """Drivers that were switched on since stay on, and another action that it was given stays its action."""
+    merged: Record = {}
     if animation := obj.animation_data:
         running = {name_of(driver) for driver in animation.drivers if not driver.mute}
         merged["drivers"] = [entry for entry in original.get("drivers", ()) if entry["name"] not in running]
         if animation.action and not baked_action(obj):
             merged["playback"] = state.capture(obj)["playback"]
-            if any(curve.data_path == rotation_path(obj) for curve in curves_of(animation)):
-                merged["rotation_mode"] = obj.rotation_mode
     return merged
 
 
@@ -50,7 +63,7 @@ def merged_delta_scale(obj: Object, original: Record) -> list[float]:
 
 
 def rename_curves(obj: Object, renamed: Renamed, transaction: Transaction) -> None:
-    """Blender renames a constraint only in the action that is playing, which was the baked one."""
+    """Blender renames a constraint or a bone only in the action that is playing, which was the baked one."""
     if any(renamed_path(curve.data_path, renamed) != curve.data_path for curve in curves_of(obj.animation_data)):
         transaction.draft_action(obj)
         for curve in curves_of(obj.animation_data):

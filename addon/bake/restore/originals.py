@@ -38,8 +38,8 @@ def baked_objects(scene: Scene) -> list[Object]:
 
 
 def _bodies_of(scene: Scene) -> list[Object]:
-    world = scene.rigidbody_world
-    return list(world.collection.all_objects) if world and world.collection else []
+    world, armatures = scene.rigidbody_world, [obj for obj in scene.objects if obj.pose and record.is_rig(obj)]
+    return armatures + (list(world.collection.all_objects) if world and world.collection else [])
 
 
 def baked_elsewhere(scene: Scene) -> set[Object]:

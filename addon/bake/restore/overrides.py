@@ -22,7 +22,8 @@ def inherited(obj: Object, original: Record) -> str:
     if (parent := own.get("parenting", {}).get("parent")) and parent.override_library:
         own["parenting"] = own["parenting"] | {"parent": parent.override_library.reference}
     groups = [group for group, names in GROUPS.items() if all(own.get(name) == library.get(name) for name in names)]
-    return " ".join(groups + [name for name, value in own["transform"].items() if value == library["transform"][name]])
+    channels = [name for name, value in own.get("transform", {}).items() if value == library["transform"][name]]
+    return " ".join(groups + channels if "transform" in own else {*groups} & {"playback"})
 
 
 def refreshed(obj: Object, original: Record, overrides: Overrides) -> Record:
@@ -33,7 +34,8 @@ def refreshed(obj: Object, original: Record, overrides: Overrides) -> Record:
         names -= {"parenting"} if "parenting" in library else {"parenting", "parent_inverse"}
     original = {name: value for name, value in original.items() if name not in names}
     original |= {name: library[name] for name in names if name in library}
-    original["transform"] |= {name: value for name, value in library["transform"].items() if name in kept}
+    for name in original.get("transform", {}).keys() & kept:
+        original["transform"][name] = library["transform"][name]
     parenting, root = original.get("parenting", {}), obj.override_library.hierarchy_root
     parent = overrides.get((parenting.get("parent"), root))
     return original | {"parenting": parenting | {"parent": parent}} if parent else original

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from bpy.types import FCurve, Object
 
-from ...blender.actions import SLOTTED, new_curve
+from ...blender.actions import holder_of, new_curve, set_group
 
 LINEAR = 1  # as foreach_set numbers the interpolation modes
 STAMP = "back"  # a setting that linear keys do not use; each baked key repeats its value there, so an edit shows
@@ -21,7 +21,7 @@ KEY_PROPERTIES = (
 )
 
 
-def write_keys(obj: Object, path: str, index: int, points: np.ndarray) -> None:
+def write_keys(obj: Object, path: str, index: int, points: np.ndarray) -> FCurve:
     """Linear keys, from (frame, value) rows in float32."""
     curve = new_curve(obj, path, index)
     keys = curve.keyframe_points
@@ -30,6 +30,7 @@ def write_keys(obj: Object, path: str, index: int, points: np.ndarray) -> None:
     keys.foreach_set("interpolation", np.full(len(points), LINEAR, np.int32))
     keys.foreach_set(STAMP, points[:, 1].copy())
     curve.update()  # places the handles, for whoever edits the keys later
+    return curve
 
 
 def read_keys(curve: FCurve, name: str = "co", width: int = 2, dtype: type = np.float32) -> np.ndarray:
@@ -88,12 +89,7 @@ def fingerprint(curve: FCurve, settings: tuple[str, ...] = PLAYING) -> str:
 
 
 def remove_curve(curve: FCurve) -> None:
-    action = curve.id_data
-    strips = (strip for layer in action.layers for strip in layer.strips) if SLOTTED else ()
-    for holder in [bag for strip in strips for bag in strip.channelbags] or [action]:
-        if holder.fcurves.find(curve.data_path, index=curve.array_index) == curve:
-            holder.fcurves.remove(curve)
-            return
+    holder_of(curve).fcurves.remove(curve)
 
 
 def copy_curve(source: FCurve, obj: Object) -> None:
@@ -102,6 +98,8 @@ def copy_curve(source: FCurve, obj: Object) -> None:
     with suppress(RuntimeError):  # the property may be gone
         curve.update_autoflags(obj)  # or a switch or a whole number would be blended like any other value
     overwrite_curve(source, curve)
+    if source.group and obj.pose:
+        set_group(curve, source.group.name)
 
 
 def overwrite_curve(source: FCurve, curve: FCurve) -> None:

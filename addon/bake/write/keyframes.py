@@ -1,6 +1,6 @@
 """Making an object play a simulated motion."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import bpy
 import numpy as np
@@ -63,7 +63,7 @@ def write_motion(obj: Object, track: list[np.ndarray], delta_scale: list[np.ndar
     """
     inverse = parents.cancelling_inverse(obj)
     renames.watch(obj)
-    start_action(obj, rescaled=bool(delta_scale))
+    start_action(obj, lambda path: is_replaced(path, bool(delta_scale)))
     detach(obj, _values_on(frame_start, delta_scale), keep_parent=inverse is not None)
     if inverse is not None:
         obj.matrix_parent_inverse = inverse
@@ -85,9 +85,12 @@ def _values_on(frame: int, track: list[np.ndarray]) -> list[float]:
 
 
 def _keyed_switches(obj: Object) -> dict[str, tuple]:
-    """The key that each needs to stay as `detach` leaves it. The quaternion mode is number 0."""
-    paths = (path for path in sorted(animated_paths(obj)) if is_replaced(path, False) and path not in POSE_CHANNELS)
-    return {path: (float(path.endswith(".mute")),) for path in paths}
+    return {path: (value,) for path in sorted(animated_paths(obj)) if (value := switch_key(path)) is not None}
+
+
+def switch_key(path: str) -> float | None:
+    """The key that a switch needs to stay as `detach` leaves it. The quaternion mode is number 0."""
+    return float(path.endswith(".mute")) if is_replaced(path, False) and path not in POSE_CHANNELS else None
 
 
 def detach(obj: Object, delta_scale: Sequence[float] = (), keep_parent: bool = False) -> None:
@@ -110,10 +113,10 @@ def action_name(obj: Object) -> str:
     return f"{obj.name} Physcore"
 
 
-def start_action(obj: Object, rescaled: bool) -> None:
+def start_action(obj: Object, is_taken: Callable[[str], bool]) -> None:
     """Give the object an action of its own, with all its animation but what the bake replaces."""
     animation = obj.animation_data or obj.animation_data_create()
-    kept = [curve for curve in curves_of(animation) if not is_replaced(curve.data_path, rescaled)]
+    kept = [curve for curve in curves_of(animation) if not is_taken(curve.data_path)]
     action = bpy.data.actions.new(action_name(obj))
     record.store(action, {})
     animation.action = action

@@ -62,8 +62,9 @@ def by_baked_name(objects: list[Object]) -> dict[str, Object]:
 
 
 def object_name(body_name: str, known: Container[str]) -> str:
-    """A body that is an instance has the name of its instancer, and then its number in brackets."""
-    return body_name if body_name in known else re.sub(r"\[\d+\]$", "", body_name)
+    """An instance or a limb has the name of its object, and then its number or its bone in brackets."""
+    starts = (body_name[: found.start()] for found in re.finditer(r"\[", body_name))
+    return next((name for name in (body_name, *starts) if name in known), re.sub(r"\[\d+\]$", "", body_name))
 
 
 def baked_name(obj: Object) -> str | None:

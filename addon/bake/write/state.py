@@ -1,9 +1,10 @@
 """Everything a bake may change on an object, as values that fit in a custom property."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from bpy.types import Constraint, Object
+from bpy.types import Constraint, Object, PoseBone
 from mathutils import Matrix
 
 from ...blender.actions import SLOTTED
@@ -23,7 +24,8 @@ POSE_CHANNELS = (
 )
 # Each in the order it must be set in: a rotation mode converts the rotation, and a parent resets the parent type.
 TRANSFORM = ("rotation_mode", *POSE_CHANNELS, "delta_scale")
-ARRAYS = {*POSE_CHANNELS, "delta_scale"}
+BONE_TRANSFORM = (*TRANSFORM[:5], "scale")
+ARRAYS = {*POSE_CHANNELS, "delta_scale", "scale"}
 PARENTING = ("parent", "parent_type", "parent_bone")
 PLAYBACK = ("action", "action_blend_type", "action_extrapolation", "action_influence")
 SLOT = ("action_slot_handle", "last_slot_identifier") if SLOTTED else ()
@@ -37,10 +39,17 @@ def capture(obj: Object) -> Record:
     if bone := renames.bookmark_of(obj):
         state["bookmark"] = bone
     state |= capture_parent(obj)
+    if obj.pose:
+        state["skeleton"], state["bones"] = renames.rest_poses(obj), [_capture_bone(bone) for bone in obj.pose.bones]
     if animation := obj.animation_data:
         state["playback"] = read_values(animation, PLAYBACK + SLOT)
         state["drivers"] = [{"name": name_of(d), "mute": d.mute} for d in animation.drivers]
     return state
+
+
+def _capture_bone(bone: PoseBone) -> Record:
+    constraints = [capture_constraint(constraint) for constraint in bone.constraints]
+    return {"name": bone.name, "transform": read_values(bone, BONE_TRANSFORM), "constraints": constraints}
 
 
 def capture_constraint(constraint: Constraint) -> Record:
@@ -61,12 +70,14 @@ def restore(obj: Object, state: Record) -> None:
 
 def restore_pose(obj: Object, state: Record) -> None:
     """All but its action. Constraints and drivers that were added since the capture are left alone."""
-    write_values(obj, TRANSFORM, state["transform"])
-    entries = {entry["name"]: entry for entry in state["constraints"]}
-    for constraint in user_constraints(obj):
-        write_values(constraint, ("enabled", renames.TAG), entries.get(constraint.name, {}))
-    renames.set_bookmark(obj, state.get("bookmark"))
-    restore_parent(obj, state)
+    if "transform" in state:  # a bake leaves an armature's own alone
+        write_values(obj, TRANSFORM, state["transform"])
+        _restore_constraints(user_constraints(obj), state["constraints"])
+        renames.set_bookmark(obj, state.get("bookmark"))
+        restore_parent(obj, state)
+    for bone, entry in _bones(obj, state):
+        _restore_channels(bone, BONE_TRANSFORM, entry.get("transform", {}))
+        _restore_constraints(bone.constraints, entry["constraints"])
     muted = {entry["name"]: entry["mute"] for entry in state.get("drivers", ())}
     for driver in obj.animation_data.drivers if obj.animation_data else ():
         driver.mute = muted.get(name_of(driver), driver.mute)
@@ -74,8 +85,27 @@ def restore_pose(obj: Object, state: Record) -> None:
 
 def keep_unkeyed_move(obj: Object, state: Record) -> None:
     """For after a change of frame, which discards a move that has no key yet."""
-    if read_values(obj, TRANSFORM) != state["transform"]:
-        write_values(obj, TRANSFORM, state["transform"])
+    _restore_channels(obj, TRANSFORM, state["transform"])
+    for bone, entry in _bones(obj, state):
+        _restore_channels(bone, BONE_TRANSFORM, entry.get("transform", {}))
+
+
+def _bones(obj: Object, state: Record) -> list[tuple[PoseBone, Record]]:
+    found = ((obj.pose.bones.get(entry["name"]), entry) for entry in state.get("bones", ()))
+    return [(bone, entry) for bone, entry in found if bone]
+
+
+def _restore_channels(owner: Object | PoseBone, names: tuple[str, ...], values: Record) -> None:
+    if read_values(owner, names) != values:
+        write_values(owner, names, values)
+
+
+def _restore_constraints(constraints: Iterable[Constraint], entries: list[Record]) -> None:
+    by_name = {entry["name"]: entry for entry in entries}
+    for constraint in constraints:
+        entry = by_name.get(constraint.name, {})
+        changed = {name: value for name, value in entry.items() if getattr(constraint, name) != value}
+        write_values(constraint, ("enabled", renames.TAG), changed)
 
 
 def restore_parent(obj: Object, state: Record) -> None:

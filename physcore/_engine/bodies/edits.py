@@ -72,6 +72,7 @@ def _disturb_joints(state: State, index: int) -> None:
     while edge != NONE:
         joint = state.joints[edge >> 1]
         uncolor_joint(state, joint)
+        state.limbs[edge >> 1].is_placed = state.limbs[edge >> 1].is_used
         add_edit(state, joint.bodies[1 - (edge & 1)], WOKEN)
         edge = joint.next_edge[edge & 1]
 

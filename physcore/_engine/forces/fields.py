@@ -150,7 +150,7 @@ def apply_fields(state: State, index: int, lookahead: float, worker: int) -> Non
         if not (field.enabled and field.mask & layers) or field.carrier == index:
             continue
         effect = effect_of(state, field, index, position, velocity, state.time + lookahead, worker)
-        scale = 1.0 if field.per_mass else 1.0 / body.mass
+        scale = body.field_scale if field.per_mass else body.field_scale / body.mass
         body.acceleration += effect.force * scale
         body.linear_drag += effect.drag * scale
         magnetism += effect.magnetism * scale

@@ -52,7 +52,7 @@ def _attach(state: State, index: int) -> None:
         node = state.body_nodes[joint.bodies[side]]
         node.first_joint = link_edge(state.joints, index, side, node.first_joint)
         node.joint_count += 1
-    joint.color = NONE
+    joint.color, state.limbs[index].is_placed = NONE, state.limbs[index].is_used
 
 
 @inline

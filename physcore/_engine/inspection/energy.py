@@ -34,7 +34,8 @@ def _mark_driven(state: State, monitor: MonitorState, any_mover: bool) -> None:
                 island = monitor.accounts[state.body_nodes[index].island]
                 is_new = account.seen == 0 or account.seen != state.step - 1 or account.edited == state.step
                 had_impact = state.ccd_sweeps[index].impact_step == state.step or state.body_nodes[index].pass_level > 0
-                is_pushed = state.bodies[index].linear_drag < 0.0 or state.bodies[index].follow_strength > 0.0
+                body = state.bodies[index]
+                is_pushed = body.linear_drag < 0.0 or body.follow_strength > 0.0 or body.tone > 0.0
                 if is_new or is_pushed or (repeat == 1 and any_driven and had_impact):
                     island.driven = state.step
                 any_driven = any_driven or island.driven == state.step

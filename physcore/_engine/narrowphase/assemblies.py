@@ -14,10 +14,20 @@ HELD_DEPTH = 0.25  # sizes; no contact lets two bodies come so deep
 
 
 @inline
+def _is_limb(state: State, body: int) -> bool:
+    edge = state.body_nodes[body].first_joint
+    while edge != NONE and not state.limbs[edge >> 1].is_used:
+        edge = state.joints[edge >> 1].next_edge[edge & 1]
+    return edge != NONE
+
+
+@inline
 def _is_held_inside(state: State, entry: ActivePair) -> bool:
+    """Limbs that only a pose has pressed together can part. A `Ragdoll` has exceptions for those that cannot."""
     index = entry.manifold
     while index != NONE:
-        allowed = state.tuning.slop if state.forces[index].start_overlap > 0.0 else HELD_DEPTH
+        is_held = state.forces[index].start_overlap > 0.0 and not _is_limb(state, entry.body_a)
+        allowed = state.tuning.slop if is_held else HELD_DEPTH
         for k in range(state.manifold_nodes[index].points):
             if point_gap(state, index, k) < -allowed * state.manifolds[index].size:
                 return True

@@ -31,6 +31,7 @@ class Body(Record, align=64):
     linear_damping: F64
     angular_damping: F64
     gravity_scale: F64
+    field_scale: F64
     release_time: F64
     size: F64  # m; tolerances are fractions of it
     radius: F64  # from the centre of mass to the farthest point
@@ -68,6 +69,7 @@ class Body(Record, align=64):
     follow_acceleration: F64  # m/s², at most
     let_go_distance: F64
     let_go_speed: F64  # m/s, of a hit
+    tone: F64  # of the muscles that move it
     birth_time: F64  # or 0 once it is born; until then its role is that of a removed body
     death_time: F64
 

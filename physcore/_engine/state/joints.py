@@ -44,6 +44,22 @@ class Joint(Record):
     edited: Flag
 
 
+class Limb(Record):
+    """What a `LimbJoint` has besides. Each vector of angles is a twist, and a swing about y and z."""
+
+    lower: Vec64  # rad
+    upper: Vec64
+    slack_below: Vec64  # by which they have given way, to take in a pose
+    slack_above: Vec64
+    anchor: Vec64  # on A, as it was made
+    shift: Vec64  # by which the tracks have moved that
+    stiffness: F64  # of its muscle at full tone, as is the next
+    damping: F64
+    viscosity: F64  # N m s, at any tone
+    is_used: Flag
+    is_placed: Flag  # one of its bodies has been, since the last step
+
+
 class JointAxis(Record, align=32):
     """m and N along an axis, rad and N m about one. Switches are 0 or 1."""
 

@@ -35,7 +35,7 @@ from .contacts import (
 )
 from .forces import Area, Emitter, Event, Field, GridSample
 from .glue import Bond, Chunk, ChunkOffsets, Cluster, Glue, Piece, StressNode, StressSpring, TrialResult
-from .joints import AxisForce, Gearing, Joint, JointAxis, JointBlock, JointLoad, JointPose, Transmission
+from .joints import AxisForce, Gearing, Joint, JointAxis, JointBlock, JointLoad, JointPose, Limb, Transmission
 from .passes import PassEnd, PassNode, PassStart
 from .shapes import Corner, Edge, Face, Shape, Triangle, Vertex
 from .soft import SoftWorld
@@ -182,6 +182,8 @@ class State(Record, align=64):
     joint_axes: Span[JointAxis]  # AXES for each joint
     axis_forces: Span[AxisForce]
     joint_loads: Span[JointLoad]
+    limbs: Span[Limb]  # by joint
+    has_limbs: Flag
     edited_joints: Span[I32]
     edited_joint_count: I64
     awake_joints: Span[I32]

@@ -26,6 +26,7 @@ JOINTS: dict[str, type] = {
     "piston": joints.PistonJoint,
     "motor": joints.MotorJoint,
     "generic": joints.GenericJoint,
+    "limb": joints.LimbJoint,
     "distance": joints.DistanceJoint,
     "gear": joints.GearJoint,
     "pulley": joints.PulleyJoint,

@@ -185,6 +185,10 @@ STATE: dict[str, Layout] = {
         "drag": (REAL.optional(), "joint_loads:drag"),
         "stop_a": (REAL.optional(), "joint_loads:stop_a"),
         "stop_b": (REAL.optional(), "joint_loads:stop_b"),
+        "slack_below": (SIZE.of(3).optional(), "limbs:slack_below"),
+        "slack_above": (SIZE.of(3).optional(), "limbs:slack_above"),
+        "anchor_shift": (VECTOR.optional(), "limbs:shift"),
+        "was_placed": (FLAG.optional(), "limbs:is_placed"),
     },
     "bonds": {
         "glue": (COUNT, ""),
