@@ -177,6 +177,14 @@ def describe_curve(curve):
     return [settings_of(part) for part in (curve, *curve.keyframe_points, *curve.modifiers)]
 
 
+def describe_bones(obj):
+    bones = {}
+    for bone in obj.pose.bones if obj.pose else ():
+        settings = {name: value for name, value in settings_of(bone).items() if not name.startswith("matrix")}
+        bones[bone.name] = [settings, *map(settings_of, bone.constraints)]
+    return bones
+
+
 def describe_file():
     """All that a bake might disturb. It knows nothing of the add-on's own list of what it changes."""
     scene = bpy.context.scene
@@ -197,6 +205,7 @@ def describe_file():
             "properties": sorted(obj.keys()),
             "rigid body": settings_of(obj.rigid_body),
             "constraints": [settings_of(constraint) for constraint in obj.constraints],
+            "bones": describe_bones(obj),
             "animation": settings_of(animation),
             "curves": [describe_curve(curve) for curve in curves],
         }

@@ -28,8 +28,13 @@ LEFT: list[tuple[Bone, float, float]] = [
     (("shin", "thigh", (0.11, -0.01, 0.51), (0.115, 0.01, 0.09)), 0.06, 0.04),
     (("foot", "shin", (0.115, 0.01, 0.09), (0.115, -0.19, 0.035)), 0.045, 0.035),
 ]
+SOLE = 0.04  # m, below the bone of a foot
 TRUNK_WIDTH = 1.45  # over its depth
-CLOTHES = {"shirt": ("spine", "chest", "shoulder", "upper_arm"), "trousers": ("hips", "thigh", "shin"), "shoes": ("foot",)}
+CLOTHES = {
+    "shirt": ("spine", "chest", "shoulder", "upper_arm"),
+    "trousers": ("hips", "thigh", "shin"),
+    "shoes": ("foot",),
+}
 COLORS = {"skin": (0.75, 0.45, 0.28), "shirt": (0.7, 0.06, 0.03), "trousers": (0.03, 0.1, 0.3), "shoes": (0.03,) * 3}
 
 
@@ -98,7 +103,9 @@ def add_person(name: str = "Person") -> tuple[Object, Object]:
     """The armature, which is left active, and its mesh."""
     rig = add_armature(name, (bone for bone, *_ in parts()))
     wide = ("hips", "spine", "chest")
-    skin = add_flesh(f"{name} Skin", ((*b[2:], one, other, TRUNK_WIDTH if b[0] in wide else 1) for b, one, other in parts()))
+    skin = add_flesh(
+        f"{name} Skin", ((*b[2:], one, other, TRUNK_WIDTH if b[0] in wide else 1) for b, one, other in parts())
+    )
     bind(skin, rig)
     for material, color in COLORS.items():
         skin.data.materials.append(studio.material(material.title(), color))  # type: ignore[arg-type]
@@ -121,11 +128,13 @@ def turn(rig: Object, name: str, frame: int, forward: float = 0, side: float = 0
 def key_gait(rig: Object, frames: range, cycle: int, vigour: float) -> None:
     """On the spot, with two steps in a `cycle` of frames. A `vigour` of 0 is a walk, and 1 a run."""
     for frame in frames:
+        bpy.context.scene.frame_set(frame)
         phase = tau * (frame - frames[0]) / cycle
         for side, sign in ("L", 1), ("R", -1):
             swing, lift = sign * sin(phase), max(sign * cos(phase + 0.5), 0) ** 2
             turn(rig, f"thigh.{side}", frame, (6 + 14 * vigour) + (20 + 20 * vigour) * swing)
             turn(rig, f"shin.{side}", frame, -(6 + 20 * vigour) - (45 + 35 * vigour) * lift)
+            turn(rig, f"foot.{side}", frame, 12 * lift - 10 * swing)
             turn(rig, f"upper_arm.{side}", frame, -(18 + 25 * vigour) * swing, sign * 32)
             bend = Quaternion(Vector((-0.62, 0, -0.78 * sign)), radians(20 + 60 * vigour))
             rest = (bone := rig.pose.bones[f"forearm.{side}"]).bone.matrix_local.to_quaternion()
@@ -134,6 +143,10 @@ def key_gait(rig: Object, frames: range, cycle: int, vigour: float) -> None:
         turn(rig, "hips", frame, -8 * vigour, about=-6 * sin(phase))
         turn(rig, "chest", frame, -4 * vigour, about=12 * sin(phase))
         turn(rig, "head", frame, 8 * vigour + 2 * sin(2 * phase), about=-4 * sin(phase))
-        hips = rig.pose.bones["hips"]
-        hips.location = 0.015 * cos(phase), (0.02 - 0.045 * vigour) * cos(2 * phase) - 0.02 * (1 - vigour), 0
+        hips, feet = rig.pose.bones["hips"], [rig.pose.bones[f"foot.{side}"] for side in "LR"]
+        hips.location = 0, 0, 0
+        bpy.context.view_layer.update()
+        clearance = min(end.z for foot in feet for end in (foot.head, foot.tail)) - SOLE
+        hips.location = 0.015 * cos(phase), 0.16 * vigour * sin(phase) ** 2 - clearance, 0
         hips.keyframe_insert("location", frame=frame, group="hips")
+    bpy.context.scene.frame_set(frames[0])

@@ -5,10 +5,10 @@ from bpy.types import Object
 
 from . import figure, studio
 
-STEPS, RISE, TREAD = 11, 0.2, 0.26  # m
+STEPS, RISE, TREAD = 18, 0.18, 0.27  # m
 LANDING = STEPS * RISE
-FRAMES, HIT = 168, 28
-SPEED = 3.6  # m/s
+FRAMES, HIT = 144, 28
+SPEED = 2.6  # m/s
 
 
 def add_stairs() -> None:
@@ -22,12 +22,12 @@ def add_stairs() -> None:
 
 def add_sack(scene_fps: int) -> None:
     """Thrown from behind, to meet the runner's back."""
-    flight, start = 8, (0.25, 3.6, LANDING + 1.3)
+    flight, start = 8, (0.5, 3.4, LANDING + 1.4)
     studio.add_ball(start, 0.2)
-    sack = studio.make_body("Sack", studio.material("Canvas", (0.8, 0.6, 0.1)), collision_shape="SPHERE", mass=15)
+    sack = studio.make_body("Sack", studio.material("Canvas", (0.8, 0.6, 0.1)), collision_shape="SPHERE", mass=10)
     seconds = flight / scene_fps
     sack.physcore.use_release_frame, sack.physcore.release_frame = True, HIT - flight
-    sack.physcore.linear_velocity = -0.2 / seconds, -3.0 / seconds, 9.81 * seconds / 2
+    sack.physcore.linear_velocity = -0.45 / seconds, -2.75 / seconds, 9.81 * seconds / 2
     sack.physcore.rolling_resistance = 0.3
 
 
@@ -39,9 +39,9 @@ def build() -> Object:
     figure.key_gait(rig, range(1, HIT + 20), cycle=16, vigour=1)
     stride = SPEED / scene.render.fps
     for frame in range(1, HIT + 20):
-        studio.key(rig, "location", {frame: (0, 0.3 + (HIT - frame) * stride, LANDING + 0.03)})
+        studio.key(rig, "location", {frame: (0, 0.5 + (HIT - frame) * stride, LANDING)})
     bpy.ops.physcore.add_ragdoll()
-    studio.key(rig, "physcore.ragdoll.follow", {HIT - 2: 1, HIT - 1: 0.45, HIT + 10: 0})
+    studio.key(rig, "physcore.ragdoll.follow", {HIT - 2: 1, HIT - 1: 0.45, HIT + 6: 0})
     studio.aim_camera(position=(7.5, -5.5, 3.6), target=(0, -1.2, 1.7), lens=38)
     return rig
 

@@ -11,7 +11,7 @@ from . import figure, studio
 CYCLE = 28  # frames
 PANELS, ROWS = 10, 3  # of the skirt's bones
 WAIST, HEM = (0.175, 0.125, 1.03), (0.32, 0.3, 0.5)  # half its width, half its depth and its height, in m
-PONYTAIL = [(0, 0.09, 1.73), (0, 0.17, 1.72), (0, 0.21, 1.63), (0, 0.22, 1.53), (0, 0.215, 1.43), (0, 0.21, 1.34)]
+PONYTAIL = [(0, 0.07, 1.72), (0, 0.16, 1.72), (0, 0.21, 1.63), (0, 0.22, 1.53), (0, 0.215, 1.43), (0, 0.21, 1.34)]
 
 
 def on_skirt(around: float, down: float) -> studio.Triple:

@@ -126,7 +126,7 @@ def _object(obj: Object, keyed: set[str], frame_start: int, shapes: dict[ID, str
 
 
 def _bone(bone: PoseBone, keyed: set[str]) -> list[Any]:
-    own = _settings(bone.physcore, keyed) if bone.is_property_set("physcore") else {}
+    own = _values(bone, (name for name, *_ in _properties(PoseBone) if name.startswith("physcore_")), keyed)
     return [own, _values(bone, IK_LIMITS, keyed), _values(bone.bone, ("use_deform", "head_local", "tail_local"), set())]
 
 
@@ -169,6 +169,8 @@ def _settings(struct: Any, keyed: set[str], depth: int = 0, skip: tuple[str, ...
 
 
 def _is_keyed(struct: Any, name: str, keyed: set[str]) -> bool:
+    if isinstance(struct, PoseBone):  # which has thousands of paths to look through
+        return f"{path_of(struct.name)}.{name}" in keyed
     return any(path.endswith(name) for path in keyed) and struct.path_from_id(name) in keyed
 
 

@@ -36,7 +36,6 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         soft.PhyscoreSoft,
         joints.PhyscoreJoint,
         ragdolls.PhyscoreRagdoll,
-        ragdolls.PhyscoreBone,
         properties.PhyscoreObject,
         properties.PhyscoreScene,
         fracture.PhyscoreFracture,
@@ -110,8 +109,7 @@ def register() -> None:
     bpy.types.WindowManager.physcore = bpy.props.PointerProperty(type=view.PhyscoreView)
     bpy.types.Scene.physcore = bpy.props.PointerProperty(type=properties.PhyscoreScene)
     bpy.types.Object.physcore = bpy.props.PointerProperty(type=properties.PhyscoreObject, override=ragdolls.OVERRIDABLE)
-    bpy.types.PoseBone.physcore = bpy.props.PointerProperty(type=ragdolls.PhyscoreBone, override=ragdolls.OVERRIDABLE)
-    bpy.app.handlers.save_pre.append(ragdolls.keep_overrides)
+    ragdolls.register()
     bpy.types.Collection.physcore = bpy.props.PointerProperty(type=glue.PhyscoreCollection)
     for menu, entry in files.MENU_ENTRIES:
         menu.append(entry)
@@ -121,6 +119,6 @@ def unregister() -> None:
     for menu, entry in files.MENU_ENTRIES:
         menu.remove(entry)
     del bpy.types.WindowManager.physcore, bpy.types.Scene.physcore, bpy.types.Object.physcore
-    del bpy.types.Collection.physcore, bpy.types.PoseBone.physcore
-    bpy.app.handlers.save_pre.remove(ragdolls.keep_overrides)
+    del bpy.types.Collection.physcore
+    ragdolls.unregister()
     _unregister_classes()

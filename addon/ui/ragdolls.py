@@ -8,8 +8,9 @@ from typing import Any
 import bpy
 from bpy.app import handlers
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, PointerProperty
-from bpy.types import Context, Object, Operator, Panel, PropertyGroup
+from bpy.types import Context, Object, Operator, Panel, PoseBone, PropertyGroup
 
+from ..bake.read.conventions import BoneSettings
 from ..common.errors import BakeError
 from .layouts import NOT_ANIMATABLE, Tab, add_world, collision_collections, factor_property, switched
 from .sliced import fail, is_ready, require
@@ -21,7 +22,7 @@ SHAPES = [
     ("CAPSULE", "Capsule", "A body of its own, as thick as its skin", 2),
     ("MERGED", "Merged", "A part of its parent's body", 3),
 ]
-LIMITS = ("roll", "limit_x", "limit_y", "limit_z")
+LIMITS = ("physcore_roll", "physcore_limit_x", "physcore_limit_y", "physcore_limit_z")
 
 
 def _overridable(group: Any) -> Any:
@@ -35,16 +36,15 @@ def _limit(name: str) -> Any:
     return FloatVectorProperty(name=name, description="From the rest pose", size=2, options=NOT_ANIMATABLE, **angles)
 
 
-def _start_from_fit(settings: PropertyGroup, context: Context) -> None:
+def _start_from_fit(bone: PoseBone, context: Context) -> None:
     """Custom limits start as the automatic ones."""
     from ..features.adding.ragdolls import fitted_limb
 
-    if settings.use_limits and not any(map(settings.is_property_set, LIMITS)):
-        obj, settings["use_limits"] = settings.id_data, False
+    if bone.physcore_use_limits and not any(map(bone.is_property_set, LIMITS)):
         with suppress(BakeError):
-            if limb := fitted_limb(context, obj, obj.path_resolve(settings.path_from_id().rpartition(".")[0])):
-                settings.roll, (settings.limit_x, settings.limit_y, settings.limit_z) = limb.roll, limb.limits
-        settings["use_limits"] = True
+            if limb := fitted_limb(context, bone):
+                for name, value in zip(LIMITS, (limb.roll, *limb.limits), strict=True):
+                    setattr(bone, name, value)
 
 
 @_overridable
@@ -58,7 +58,9 @@ class PhyscoreRagdoll(PropertyGroup):
 
 
 @_overridable
-class PhyscoreBone(PropertyGroup):
+class _Bone:
+    """Each is registered on `PoseBone`, with `BoneSettings.PREFIX` before its name."""
+
     follow: factor_property("Follow", "Multiplies the armature's Follow, for this bone and all that hang from it", 1)
     pin: PointerProperty(name="Pin", description="The object that it is held to", type=Object)
     use_pin: BoolProperty(name="Hold", description="Key this to take hold and to let go", default=True)
@@ -94,13 +96,23 @@ class PhyscoreBone(PropertyGroup):
 
 
 @handlers.persistent
-def keep_overrides(*_: object) -> None:
+def _keep_overrides(*_: object) -> None:
     """Blender saves an override's settings only if its library's copy of them has been looked at."""
     for obj in (each for each in bpy.data.objects if each.override_library and each.pose):
-        reference = obj.override_library.reference
-        if obj.is_property_set("physcore") and reference.physcore.ragdoll and reference.pose:
-            for bone in (each for each in obj.pose.bones if each.is_property_set("physcore")):
-                getattr(reference.pose.bones.get(bone.name), "physcore", None)
+        if obj.is_property_set("physcore"):
+            getattr(obj.override_library.reference.physcore, "ragdoll")  # noqa: B009
+
+
+def register() -> None:
+    for name, definition in _Bone.__annotations__.items():
+        setattr(PoseBone, BoneSettings.PREFIX + name, definition)
+    handlers.save_pre.append(_keep_overrides)
+
+
+def unregister() -> None:
+    handlers.save_pre.remove(_keep_overrides)
+    for name in _Bone.__annotations__:
+        delattr(PoseBone, BoneSettings.PREFIX + name)
 
 
 def _is_armature(context: Context) -> bool:
@@ -192,8 +204,8 @@ class PHYSCORE_PT_bone(Tab, Panel):
         return context.active_pose_bone is not None
 
     def draw(self, context: Context) -> None:
-        form, settings = self.form(), context.active_pose_bone.physcore
-        switched(form, settings, "use_chain", "stiffness", "damping", "gravity", "wind")
-        for name in (*["follow"] * (not settings.use_chain), "pin", *["use_pin"] * bool(settings.pin), "shape", "size"):
-            form.prop(settings, name)
-        switched(form, settings, "use_limits", *LIMITS)
+        form, bone = self.form(), context.active_pose_bone
+        chain = ("stiffness", "damping", "gravity", "wind") if bone.physcore_use_chain else ("follow",)
+        for name in ("use_chain", *chain, "pin", *["use_pin"] * bool(bone.physcore_pin), "shape", "size"):
+            form.prop(bone, BoneSettings.PREFIX + name)
+        switched(form, bone, "physcore_use_limits", *LIMITS)

@@ -9,7 +9,6 @@ from ..blender.redrawing import redraw
 from .fracture import PhyscoreFracture
 from .layouts import Tool
 from .properties import PhyscoreObject, PhyscoreScene
-from .ragdolls import PhyscoreBone
 
 # Each layer of physcore's drawings, which `show_LAYER` switches on, with its label and tooltip.
 OVERLAYS = {
@@ -64,7 +63,6 @@ class PhyscoreView(PropertyGroup):
     checked_scene: IntProperty(options={"HIDDEN"})  # its session_uid
     has_fixed: BoolProperty(options={"HIDDEN"})
     object_defaults: PointerProperty(type=PhyscoreObject, options={"HIDDEN"})
-    bone_defaults: PointerProperty(type=PhyscoreBone, options={"HIDDEN"})
     scene_defaults: PointerProperty(type=PhyscoreScene, options={"HIDDEN"})
 
     def layers(self) -> tuple[str, ...]:

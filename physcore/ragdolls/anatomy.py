@@ -26,7 +26,7 @@ RANGES: dict[Role, tuple[tuple[int, int], ...]] = {
     "thigh": ((-25, 110), (-30, 30), (-15, 45)),
     "shin": ((0, 140), (0, 0), (0, 0)),
     "foot": ((-40, 20), (-15, 15), (-15, 15)),
-    "link": ((-75, 75), (-15, 15), (-75, 75)),
+    "link": ((-95, 95), (-15, 15), (-95, 95)),
     "other": ((-35, 35), (-20, 20), (-35, 35)),
 }
 CLEARLY_BENT = 12 * DEGREE  # at rest, from which a knee or an elbow shows which way it bends

@@ -23,9 +23,8 @@ from .roles import find_roles
 from .skeleton import Skeleton
 
 GRAVITY = 9.81  # m/s², that a body is built for
-FRICTION = 0.08  # of the torque with which all that hangs from a joint weighs on it, when held out level
+FRICTION = 0.1  # of the torque with which all that hangs from a joint weighs on it, when held out level
 MUSCLE_RATE = 13.0  # ω at full tone, over that of the limb as a pendulum
-VISCOSITY = 0.1  # of that pendulum's critical damping
 LINKS_IN_SERIES = 3  # more than so many are each made stiffer, so that a chain bends alike however it is divided
 TIE_SLACK, TIE_STRETCH = 0.15, 0.02  # of a tie's length: before it pulls, and under the weight of its links
 
@@ -88,7 +87,7 @@ def strengths(limbs: list[Limb], bodies: list[Body], dampings: list[float]) -> I
             moved = inertia * max((above[place] + below[place]) / LINKS_IN_SERIES, 1)
             viscosity, damping, friction = dampings[place], dampings[place], 0.0
         else:
-            moved, viscosity, damping = inertia, VISCOSITY, 1.0
+            moved, viscosity, damping = inertia, 0.0, 1.0
             friction = FRICTION * GRAVITY * float(norm(first[place] - mass * heads[place]))
         yield {
             "stiffness": moved * (MUSCLE_RATE * rate) * (MUSCLE_RATE * rate),

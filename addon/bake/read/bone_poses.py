@@ -45,7 +45,7 @@ class Rig:
         """The keys of each keyed bone, from a pose for each frame of the simulation. The last `loop` are blended."""
         frames, tracks = np.arange(self.lead_in, len(self.placed)), {}
         poses = np.concatenate([np.full((self.start - self.lead_in, *poses.shape[1:]), np.nan), poses])
-        for name, values in self.channels(frames, poses, unit):
+        for name, values in self.channels(frames, poses, self.placed[frames], unit):
             for part in np.split(values[self.start - self.lead_in :, None], [3, 7], axis=2) if loop else ():
                 part[:] = pc.blend_into_loop(part, loop)
             values[:, 3:7] = without_flips(values[:, 3:7])
@@ -54,10 +54,12 @@ class Rig:
             tracks[name] = track_of(np.column_stack([self.first_frame + frames, np.where(is_still, values[0], values)]))
         return tracks
 
-    def channels(self, frames: np.ndarray, poses: np.ndarray, unit: float) -> Iterator[tuple[str, np.ndarray]]:
+    def channels(
+        self, frames: np.ndarray, poses: np.ndarray, placed: np.ndarray, unit: float
+    ) -> Iterator[tuple[str, np.ndarray]]:
         """For each keyed bone (frames, 10), from `poses` (frames, recorded, 7) in metres. NaN plays the animation."""
         bones, rows = self.obj.data.bones, {name: row for row, name in enumerate(self.names)}
-        moves, back = self._moves(frames, poses, unit, rows), _inverse(self.placed[frames])
+        moves, back = self._moves(frames, poses, placed, unit, rows), _inverse(placed)
         reached: dict[str, np.ndarray] = {}
 
         def wanted(name: str) -> np.ndarray:
@@ -82,7 +84,9 @@ class Rig:
         placed = self.placed[frames]
         return _inverse_rigid(rigid(placed @ self.animated[frames, limb])) @ placed @ self.animated[frames, bone]
 
-    def _moves(self, frames: np.ndarray, poses: np.ndarray, unit: float, rows: dict[str, int]) -> np.ndarray:
+    def _moves(
+        self, frames: np.ndarray, poses: np.ndarray, placed: np.ndarray, unit: float, rows: dict[str, int]
+    ) -> np.ndarray:
         """Where each limb is. One that has a parent hangs exactly from it, so that no bone ever stretches."""
         moves = _joined(np.hstack([poses.reshape(-1, 7), np.ones((poses.size // 7, 3))])).reshape(len(frames), -1, 4, 4)
         moves[..., :3, 3] /= unit
@@ -92,7 +96,7 @@ class Rig:
         for place, limb in enumerate(self.limbs):
             bone = rows[limb.bones[0]]
             is_own = is_played | (limb.bones[0] not in self.carriers)
-            moves[is_own, place] = rigid(self.placed[frames[is_own]] @ self.animated[frames[is_own], bone])
+            moves[is_own, place] = rigid(placed[is_own] @ self.animated[frames[is_own], bone])
             if limb.parent is not None:
                 anchors = self._on_limb(self.clocks[frames, place], bone, rows[self.limbs[limb.parent].bones[0]])
                 moves[:, place, :, 3] = (moves[:, limb.parent] @ anchors)[:, :, 3]

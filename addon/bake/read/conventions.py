@@ -17,14 +17,24 @@ FULL_DAMPING = 1e4  # 1/s; stands in for the infinite rate of a damping of 1
 FIELD_LAYER, AREA_LAYER = 1 << 20, 1 << 21
 
 
-def own_settings(owner: Object | Scene | PoseBone) -> Any:
+def own_settings(owner: Object | Scene) -> Any:
     """Physcore's settings, to read. Merely asking an owner for them would add a property to the file."""
     if owner.is_property_set("physcore"):
         return owner.physcore
     session = bpy.context.window_manager.physcore
-    if isinstance(owner, PoseBone):
-        return session.bone_defaults
     return session.scene_defaults if isinstance(owner, Scene) else session.object_defaults
+
+
+class BoneSettings:
+    """A bone's, to read. They lie on the bone itself, since Blender cannot key a group of settings there."""
+
+    PREFIX = "physcore_"
+
+    def __init__(self, bone: PoseBone) -> None:
+        self._bone = bone
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._bone, self.PREFIX + name)
 
 
 def follows(obj: Object) -> bool:

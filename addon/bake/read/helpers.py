@@ -12,6 +12,6 @@ def helper_objects(scene: Scene) -> list[Object]:
         own = own_settings(obj)
         found += [obj] * (is_cue(obj) or own.area.use) + [own.guide] * bool(own.guide)
         if own.ragdoll.use and obj.pose:
-            found += [obj, *filter(None, (own_settings(bone).pin for bone in obj.pose.bones))]
+            found += [obj, *filter(None, (bone.physcore_pin for bone in obj.pose.bones))]
         found += own.emitter.collection.all_objects if own.emitter.use and own.emitter.collection else ()
     return list(dict.fromkeys(found))

@@ -8,7 +8,7 @@ from bpy.types import Depsgraph, Object
 import physcore as pc
 
 from .bone_poses import rigid
-from .conventions import own_settings
+from .conventions import BoneSettings
 from .members import carrier_of, compound_chain
 from .poses import Pose, matrix_on, pose_of, world_matrix
 from .timing import motion_times
@@ -24,7 +24,7 @@ class Pin:
 
     def __init__(self, rig: Object, bone: int, source: int, first: int, simulated: set[Object]) -> None:
         self._rig, self._bone, self._first = rig, bone, first
-        self._settings = own_settings(rig.pose.bones[source])
+        self._settings = BoneSettings(rig.pose.bones[source])
         self._name, self._point = rig.pose.bones[bone].name, self._settings.pin
         self.target = compound_chain(self._point)[-1]
         self._carrier = carrier_of(self.target, simulated)

@@ -86,7 +86,7 @@ class RigReader:
             if skeleton.settings(row).pin and not is_locked(obj)
         ]
         self.may_change = may_move(obj) or any(bone.constraints for bone in obj.pose.bones) or bool(self.pins)
-        keyed = {bone for bone, rest in map(split_path, animated_paths(obj)) if rest.startswith("physcore.")}
+        keyed = {bone for bone, rest in map(split_path, animated_paths(obj)) if rest.startswith("physcore_")}
         self._watched = [
             i for i, row in enumerate(skeleton.chosen) if path_of(skeleton.names[skeleton.sources[row]]) in keyed
         ]

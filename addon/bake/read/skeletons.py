@@ -13,7 +13,7 @@ import physcore as pc
 
 from ...blender.bones import pose_matrices, rest_matrices, targets_of
 from ...common.errors import BakeError
-from .conventions import own_settings
+from .conventions import BoneSettings
 from .poses import world_matrix
 from .skins import PatchCache, Skin, read_skin
 
@@ -24,7 +24,7 @@ Y_UP = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])
 
 def is_set_up(bone: PoseBone) -> bool:
     """Whether its settings ask for a body."""
-    own = own_settings(bone)
+    own = BoneSettings(bone)
     return own.use_chain or own.shape in ("HULL", "CAPSULE") or own.pin is not None
 
 
@@ -54,7 +54,7 @@ class Skeleton:
         self.bones = [self._bone(row, turn, scale, size, skin, ties) for row in self.chosen]
 
     def settings(self, row: int) -> Any:
-        return own_settings(self._bones[self.sources[row]])
+        return BoneSettings(self._bones[self.sources[row]])
 
     def stand_in(self, row: int) -> int | None:
         """Of any bone: the chosen one that it goes with."""
@@ -149,13 +149,13 @@ def _ancestors(bone: PoseBone) -> Any:
 
 
 def _has_settings(bone: PoseBone) -> bool:
-    own = own_settings(bone)
-    is_keyed = own.is_property_set("follow")
+    own = BoneSettings(bone)
+    is_keyed = bone.is_property_set("physcore_follow")
     return is_set_up(bone) or is_keyed or own.use_limits or own.shape != "AUTO" or own.size[:] != (1, 1, 1)
 
 
 def _limits(source: PoseBone, bone: PoseBone) -> tuple:
-    if (own := own_settings(source)).use_limits:
+    if (own := BoneSettings(source)).use_limits and any(source.is_property_set(f"physcore_limit_{a}") for a in "xyz"):
         return tuple(tuple(sorted(getattr(own, f"limit_{axis}"))) for axis in "xyz")
 
     def ik_limits(axis: str) -> tuple[float, float] | None:

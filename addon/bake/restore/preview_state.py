@@ -31,9 +31,12 @@ def save(scene: Scene, objects: Iterable[Object]) -> None:
     for obj in objects:
         before = state.capture(obj)
         before.pop("playback", None)  # its action is left alone
+        if "bones" in before:  # and so is an armature's own pose
+            before = {name: value for name, value in before.items() if name in ("skeleton", "bones", "drivers")}
+        else:
+            renames.watch(obj)
         before |= {"name": obj.name, "uid": obj.session_uid, "matrix": np.ravel(obj.matrix_world).tolist()}
         custom_properties.put(obj, KEY, before)
-        renames.watch(obj)
 
 
 def adopt(part: ID, name: str, role: str = "") -> Any:
@@ -80,7 +83,7 @@ def restore() -> None:
     for obj, before in saved.items():
         custom_properties.put(obj, KEY, None)
         parent = before.get("parenting", {}).get("parent")
-        if obj.parent or (parent and parent not in collected):  # a new one, or the old one was deleted
+        if "transform" in before and (obj.parent or (parent and parent not in collected)):  # new, or deleted
             places[obj] = state.matrix_from(before["matrix"])
             before.pop("parenting", None)
             before.update(state.capture_parent(obj))

@@ -27,11 +27,13 @@ def detach_bones(obj: Object, names: Iterable[str]) -> None:
     paths = set()
     for bone in (obj.pose.bones[name] for name in names):
         paths.add(path_of(bone.name))
-        bone.rotation_mode = "QUATERNION"
-        for constraint in bone.constraints:
+        if bone.rotation_mode != "QUATERNION":
+            bone.rotation_mode = "QUATERNION"
+        for constraint in (each for each in bone.constraints if each.enabled):
             constraint.enabled = False
     for driver in obj.animation_data.drivers if obj.animation_data else ():
-        driver.mute = driver.mute or is_replaced_on(paths, driver.data_path)
+        if not driver.mute and is_replaced_on(paths, driver.data_path):
+            driver.mute = True
 
 
 def write_bones(obj: Object, tracks: dict[str, list[np.ndarray]], frame_start: int) -> None:

@@ -85,7 +85,7 @@ def restore_pose(obj: Object, state: Record) -> None:
 
 def keep_unkeyed_move(obj: Object, state: Record) -> None:
     """For after a change of frame, which discards a move that has no key yet."""
-    _restore_channels(obj, TRANSFORM, state["transform"])
+    _restore_channels(obj, TRANSFORM, state.get("transform", {}))
     for bone, entry in _bones(obj, state):
         _restore_channels(bone, BONE_TRANSFORM, entry.get("transform", {}))
 

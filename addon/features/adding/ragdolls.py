@@ -28,15 +28,15 @@ def add_chain(context: Context, obj: Object, bones: list[PoseBone]) -> None:
     if any(bone.bone.use_deform for bone in obj.pose.bones):
         _fit(context, obj)
     for bone in bones:
-        bone.physcore.use_chain = True
+        bone.physcore_use_chain = True
     if not own_settings(obj).ragdoll.use:
         obj.physcore.ragdoll.follow = 1
     _take_part(context, obj)
 
 
-def fitted_limb(context: Context, obj: Object, bone: PoseBone) -> pc.Limb | None:
+def fitted_limb(context: Context, bone: PoseBone) -> pc.Limb | None:
     """The one that starts at the bone, or at its twin."""
-    skeleton, ragdoll = _fit(context, obj)
+    skeleton, ragdoll = _fit(context, bone.id_data)
     row = skeleton.stand_in(skeleton.rows[bone.name])
     return next((limb for limb in ragdoll.limbs if skeleton.rows[limb.bones[0]] == row), None)
 

@@ -15,10 +15,16 @@ UNMOVED = 1e-4  # of a body's size, and of a quaternion
 
 
 def find(reading: Reading, contacts: np.ndarray) -> list[Problem]:
-    """One row for all objects, since moving one pair apart moves its neighbours, and one for instances."""
+    """One row for all objects, since moving one pair apart moves its neighbours; one for instances; one for limbs."""
     deep = overlaps(dataclasses.replace(reading.world.inspect(), contacts=contacts))
     has_instance = np.maximum(deep["body_a"], deep["body_b"]) >= len(reading.poses)
-    rows = (deep[~has_instance], "", "Move Apart"), (deep[has_instance], ". Space the instances out", "")
+    limbs = [row for rig in reading.rigs for row in rig.rows]
+    has_limb = np.isin(deep["body_a"], limbs) | np.isin(deep["body_b"], limbs)
+    rows = (
+        (deep[~has_instance], "", "Move Apart"),
+        (deep[has_instance & ~has_limb], ". Space the instances out", ""),
+        (deep[has_limb], ". Change the pose, or the bone's Size", ""),
+    )
     return [_problem(reading, *row) for row in rows if len(row[0])]
 
 

@@ -26,6 +26,7 @@ from ...worker.packing import Unpacked
 from ...worker.trace import Names
 from .connection import RUNNING, Connection, blended
 from .instances import InstanceView
+from .rigs import show_rig
 from .watching import OriginWatcher, SettingsWatcher, TransformWatcher
 
 SLOW_RATIO = 0.9  # of real time: a slower run is reported
@@ -70,7 +71,7 @@ class Preview:
         """Take the objects over. `release_control` undoes it."""
         controlled = [self._objects[row] for row in np.flatnonzero(self._is_controlled)]
         self._instances = InstanceView(self.scene, self.reading)
-        preview_state.save(self.scene, controlled)
+        preview_state.save(self.scene, [*controlled, *(rig.obj for rig in self.reading.posed)])
         self._frame = float(self.reading.frame_start)
         depsgraph = evaluate_frame(context, self.reading.frame_start, world_objects(self.scene))
         scales = [
@@ -151,7 +152,8 @@ class Preview:
         dynamic = (each.obj for each in self.reading.simulated if kinds[each.row] == "dynamic")
         poses = {obj: matrix_of(obj.location, obj.rotation_quaternion) for obj in dynamic}
         keyed = [each.obj for each in self.reading.simulated if each.obj not in poses]
-        return lambda: set_start_poses(context, frame, poses) + name_objects(KEYED, keyed)
+        rigs = [rig.obj for rig in self.reading.posed]
+        return lambda: set_start_poses(context, frame, poses) + name_objects(KEYED, keyed + rigs)
 
     def close(self) -> None:
         self._connection.close()
@@ -186,6 +188,11 @@ class Preview:
             self._playhead, self._shown[:] = playhead, np.nan  # keys have had their say, and are overruled again
             for obj in self._keyed_extras:
                 detach(obj)
+            self._rig_poses = np.zeros(0)
+        if reading.posed and not np.array_equal(poses, self._rig_poses):
+            for rig in reading.posed:
+                show_rig(rig, frame, self._rows, poses, reading.unit)
+            self._rig_poses = poses
         if reading.instanced:
             if not np.array_equal(poses, self._instance_poses):
                 self._instances.show(round(frame) - reading.frame_start, self._rows, poses, self._births)

@@ -182,6 +182,7 @@ def _losses(body: pc.Body) -> dict[str, Any]:
     return {
         "Damping above 15/s is taken as total": max(body.linear_damping, body.angular_damping) > 15,
         "Blender has no gravity scale, so these feel all of it": body.gravity_scale != 1,
+        "Blender has no field scale, so these feel all of each field": body.field_scale != 1,
         "Objects cannot be born or removed, so these are there throughout": body.birth_time or body.death_time < np.inf,
         "Absorption is left out; give these Collision physics": body.absorption,
         "The parts of a Compound take its material": any(

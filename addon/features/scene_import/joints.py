@@ -84,6 +84,7 @@ class JointMaker:
             "Limits that span a whole turn are none to Blender": any(
                 math.tau <= axis.span < math.inf for axis in axes[3:]
             ),
+            "A limb joint keeps its limits and its friction, but has no muscle": isinstance(joint, pc.LimbJoint),
             "Springs come back at any speed": any(axis.spring and axis.spring.return_rate < math.inf for axis in axes),
             "Springs rest at zero": any(axis.spring and axis.spring.rest for axis in axes),
             "Motors with a target are left out": any(axis.motor and axis.motor.target is not None for axis in axes),
@@ -209,6 +210,8 @@ def _axes(joint: Any) -> list[pc.Axis]:
         case pc.BallJoint():
             swing = pc.Axis((-joint.cone, joint.cone)) if joint.cone else FREE
             return [LOCKED, LOCKED, LOCKED, pc.Axis(joint.twist), swing, swing]
+        case pc.LimbJoint():
+            return [LOCKED, LOCKED, LOCKED, *map(pc.Axis, (joint.twist, joint.swing_y, joint.swing_z))]
         case pc.FixedJoint():
             return [LOCKED] * 6
     own = pc.Axis(joint.limits, joint.spring, joint.motor)

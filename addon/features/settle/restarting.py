@@ -7,6 +7,7 @@ from ...bake.read.conventions import own_settings
 from ...bake.read.instance_tree import instancers
 from ...bake.read.members import is_dynamic_body
 from ...bake.read.poses import pose_of
+from ...bake.read.rigs import rigs
 from ...bake.read.soft_bodies import soft_objects
 from ...bake.read.warnings import Warnings
 from ...bake.record import summary_of
@@ -28,6 +29,7 @@ def start_from_frame(context: Context) -> list[str]:
     )
     warnings.add("Instances go back to where their object puts them", instancers(scene))
     warnings.add("Soft bodies go back to the shape of their mesh", soft_objects(scene))
+    warnings.add("Armatures go back to their animation", rigs(scene))
     free = {obj: pose for obj, pose in poses.items() if is_dynamic_body(obj)}
     thrown = (obj for obj in free if any((*own_settings(obj).linear_velocity, *own_settings(obj).angular_velocity)))
     warnings.add("They will be thrown again, unless you clear their start velocity", thrown)

@@ -10,10 +10,11 @@ from math import inf, tau
 from ..graph.waking import add_edit
 from ..runtime.decorators import inline, kernel, routine
 from ..runtime.elementary import atan2
+from ..runtime.intrinsics import part
 from ..runtime.maths import conjugate, highest, length, lowest, nearest_whole, rotate, sqrt, unrotate
 from ..runtime.vectors import IDENTITY, ONES, ZERO, Quat, Vec
-from ..state import AXES, DYNAMIC, NONE, TWIST, WOKEN, Joint, JointAxis, Limb, State
-from .tracks import pose_on
+from ..state import AXES, DYNAMIC, NONE, TWIST, WOKEN, Joint, JointAxis, Limb, PoseKey, State
+from .tracks import key_before, pose_on
 
 MIN_TONE = 0.01  # a muscle with less has no force that float32 could show
 MIN_SLACK = 1e-4  # rad; a hinge that is nearer its plane is locked in it
@@ -45,13 +46,31 @@ def _has_tracks(state: State, joint: Joint) -> bool:
 
 
 @routine
-def _goal(state: State, joint: Joint, time: float) -> tuple[Vec, Vec]:
-    """The angles that the tracks give it, and where they put B's anchor on A."""
+def _goal(state: State, joint: Joint, time: float) -> Vec:
+    """The angles that the tracks give it."""
+    on_a, on_b = state.tracks[state.bodies[joint.bodies[0]].track], state.tracks[state.bodies[joint.bodies[1]].track]
+    return _angles(joint, pose_on(state, on_a, time)[1], pose_on(state, on_b, time)[1])
+
+
+@routine
+def _anchor_at_key(state: State, joint: Joint, key: PoseKey) -> Vec:
     a, b = state.bodies[joint.bodies[0]], state.bodies[joint.bodies[1]]
-    origin_a, rotation_a = pose_on(state, state.tracks[a.track], time)
-    origin_b, rotation_b = pose_on(state, state.tracks[b.track], time)
-    anchor = origin_b - origin_a + rotate(rotation_b, b.local_center + joint.anchor_b)
-    return _angles(joint, rotation_a, rotation_b), unrotate(rotation_a, anchor) - a.local_center
+    origin, rotation = pose_on(state, state.tracks[a.track], key.time)
+    anchor = key.position + rotate(key.rotation, b.local_center + joint.anchor_b)
+    return unrotate(rotation, anchor - origin) - a.local_center
+
+
+@inline
+def _anchor(state: State, joint: Joint, time: float) -> Vec:
+    """Where the tracks put B's anchor on A. Only keys count: between them, each body takes a chord of its arc."""
+    track = state.tracks[state.bodies[joint.bodies[1]].track]
+    keys = part(state.keys, track.first_key, track.key_count)
+    low = key_before(keys, time)
+    before = _anchor_at_key(state, joint, keys[low])
+    if low + 1 == len(keys) or time <= keys[low].time:
+        return before
+    share = (time - keys[low].time) / (keys[low + 1].time - keys[low].time)
+    return before + (_anchor_at_key(state, joint, keys[low + 1]) - before) * share
 
 
 @inline
@@ -77,9 +96,9 @@ def _aim(state: State, index: int, joint: Joint, limb: Limb) -> None:
     )
     goal, rate, least, most = ZERO, ZERO, ONES * inf, ONES * -inf
     if (tone > 0.0 or limb.is_placed) and _has_tracks(state, joint):
-        (before, old_anchor), (after, anchor) = _goal(state, joint, state.time), _goal(state, joint, state.time + dt)
-        limb.shift = (anchor if tone > 0.0 else old_anchor) - limb.anchor
+        limb.shift = _anchor(state, joint, state.time) - limb.anchor
         if tone > 0.0:
+            before, after = _goal(state, joint, state.time), _goal(state, joint, state.time + dt)
             rate, least, most = _short_way(after - before) / dt, lowest(before, after), highest(before, after)
             goal = before + rate * (0.5 * dt)
     if limb.is_placed:

@@ -129,6 +129,7 @@ class JointPose(Record, align=32):
     winch_speed: F32
     is_radial: F32
     has_cone: F32
+    is_swept: F32  # 0 if a system solves its friction, else 1
     angles: F32
 
 

@@ -109,6 +109,7 @@ class ContactBlock(Record):
     carried_v: F32
     rolling: F32
     friction: F32
+    is_swept: F32  # 0 if an assembly's system solves its friction, else 1
     impulse: F32  # the step's results so far: see `ContactResult`
     gap: F32
     speed: F32

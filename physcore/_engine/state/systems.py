@@ -48,7 +48,6 @@ class System(Record, align=64):
     misfit: F64  # rad/s or lengths a second, by which the speeds round a loop of its joints may disagree
     has_joints: Flag
     is_redundant: Flag  # it has more joints than bodies
-    has_viscous_friction: Flag  # for the rest of the pass, since the bounds of its contacts did not settle
     is_whole: Flag  # nothing else constrains its bodies
     is_factored: Flag
     is_edited: Flag  # just before this pass

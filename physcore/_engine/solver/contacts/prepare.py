@@ -202,7 +202,7 @@ def prepare_contacts(state: State, begin: int, end: int, worker: int) -> None:
         block.max_impulse = tuning.max_impulse * h / state.whole_step
         if state.any_drive:
             _bound_drive(state, block, indices)
-        block.friction, block.restitution = manifold.friction, manifold.restitution
+        block.friction, block.restitution, block.is_swept = manifold.friction, manifold.restitution, splat(1.0)
         block.bounce_speed = bounce_speed(state, manifold.size, manifold.acceleration_magnitude)
         _soften_rebound(state, block, indices, maximum(a.mass_ratio, b.mass_ratio))
         if bits(manifold.restitution > 0.0) and not state.any_restitution:

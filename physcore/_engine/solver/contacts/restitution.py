@@ -39,7 +39,7 @@ def _time_of_impact(
 @inline
 def _apply_friction(block: ContactBlock, count: int, a: Velocity, b: Velocity, total: float, limit: float) -> float:
     """Friction may drive the points in again, so they push on until neither does. Returns the whole normal impulse."""
-    u, v = solve_friction(block, a, b, splat(0.0), splat(0.0), block.friction * total, 0.0)
+    u, v = solve_friction(block, a, b, splat(0.0), splat(0.0), block.friction * total, 0.0, 1.0)
     for _ in range(FRICTION_ITERATIONS):
         for i in range(count):
             point = block.points[i]
@@ -47,7 +47,7 @@ def _apply_friction(block: ContactBlock, count: int, a: Velocity, b: Velocity, t
             impulse = where(point.scratch_impulse > 0.0, maximum(stopping, 0.0), 0.0)
             apply_normal(block, point, a, b, impulse)
             total += impulse
-        u, v = solve_friction(block, a, b, u, v, block.friction * total, 0.0)
+        u, v = solve_friction(block, a, b, u, v, block.friction * total, 0.0, 1.0)
     return total
 
 

@@ -17,17 +17,25 @@ UNSTOPPED = 0.05  # of the impulse that would stop an approach: with no more, th
 
 @inline
 def solve_friction(
-    block: ContactBlock, a: Velocity, b: Velocity, old_u: float, old_v: float, limit: float, since_middle: float
+    block: ContactBlock,
+    a: Velocity,
+    b: Velocity,
+    old_u: float,
+    old_v: float,
+    limit: float,
+    since_middle: float,
+    share: float,
 ) -> tuple[float, float]:
     """Coulomb friction: solve both tangents within a disc of radius `limit`, and return the new impulses.
 
     The coupled solution stops the slip at once, but if it is clamped to the disc it does not oppose the slip. A
-    slipping contact therefore takes a step with one effective mass for both directions.
+    slipping contact therefore takes a step with one effective mass for both directions. With a `share` of 0 it only
+    clamps.
     """
     u, v = block.tangent, cross(block.normal, block.tangent)
     slip = b.linear + cross(b.angular, block.center_b) - a.linear - cross(a.angular, block.center_a)
-    slip_u = dot(slip, u) + (block.surface_u + block.carried_u * since_middle)
-    slip_v = dot(slip, v) + (block.surface_v + block.carried_v * since_middle)
+    slip_u = share * (dot(slip, u) + (block.surface_u + block.carried_u * since_middle))
+    slip_v = share * (dot(slip, v) + (block.surface_v + block.carried_v * since_middle))
     stuck_u = old_u - (block.tangent_mass_uu * slip_u + block.tangent_mass_uv * slip_v)
     stuck_v = old_v - (block.tangent_mass_uv * slip_u + block.tangent_mass_vv * slip_v)
     sliding_u, sliding_v = old_u - block.slide_mass * slip_u, old_v - block.slide_mass * slip_v
@@ -119,17 +127,18 @@ def relax(state: State, begin: int, end: int, worker: int) -> None:
             is_balancing = (block.is_balancing > 0.0) & (block.speed < block.bounce_speed) & (load < block.max_impulse)
             if bits(is_balancing):
                 balance(block, indices.form, a, b, delta_a, delta_b, per_second, is_balancing)
-            limit = block.friction * moment
-            twist = clamp(block.twist - block.twist_mass * dot(block.normal, b.angular - a.angular), -limit, limit)
+            limit, spin = block.friction * moment, block.is_swept * dot(block.normal, b.angular - a.angular)
+            twist = clamp(block.twist - block.twist_mass * spin, -limit, limit)
             apply_angular(block, a, b, block.normal * (twist - block.twist))
             block.twist = twist
         if bits(block.rolling > 0.0):
-            roll = shortened(block.rolling_impulse - (b.angular - a.angular) * block.rolling_mass, block.rolling * load)
+            stopping = (b.angular - a.angular) * (block.rolling_mass * block.is_swept)
+            roll = shortened(block.rolling_impulse - stopping, block.rolling * load)
             apply_angular(block, a, b, roll - block.rolling_impulse)
             block.rolling_impulse = roll
         block.impulse, block.gap = block.impulse + load, nearest
         limit = block.friction * load
         block.impulse_u, block.impulse_v = solve_friction(
-            block, a, b, block.impulse_u, block.impulse_v, limit, state.since_middle
+            block, a, b, block.impulse_u, block.impulse_v, limit, state.since_middle, block.is_swept
         )
         store_velocities(state, indices, a, b)

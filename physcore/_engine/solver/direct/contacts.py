@@ -40,9 +40,12 @@ def contact_of(state: State, link: SystemLink) -> tuple[ContactBlock, int, int, 
 
 @inline
 def stiffen_contact(state: State, system: System, link: SystemLink) -> None:
-    """An assembly's is the same spring in the sweeps as in its rows. If they differed, a limb at rest would creep."""
+    """An assembly's is the same spring in the sweeps as in its rows, and the sweeps leave its friction alone.
+
+    Friction is redundant, so whatever they added would stay in it, and wander until a limb at rest slipped.
+    """
     block, count, _, _ = contact_of(state, link)
-    mass = 0.0
+    mass = block.is_swept = 0.0
     for i in range(count):
         mass = max(mass, block.points[i].effective_mass)
     block.impulse_scale = block.gentle_impulse_scale = mass / (mass + row_stiffness(system, NORMAL_STIFFNESS, False))
@@ -95,7 +98,7 @@ def _add_friction(state: State, system: System, link: SystemLink, axis: Vec, is_
 
 @routine
 def _end(state: State, system: System, count: int, is_turning: bool, limit: float, squares: float) -> None:
-    if system.has_viscous_friction:
+    if system.has_joints:
         end_friction(state, system, count, friction_stiffness(system, is_turning), limit, sqrt(squares))
     else:
         end_group(state, system, count, friction_stiffness(system, is_turning), 0.0, 0.0)
@@ -103,7 +106,7 @@ def _end(state: State, system: System, count: int, is_turning: bool, limit: floa
 
 @inline
 def add_contact(state: State, system: System, link: SystemLink) -> None:
-    """Friction gets its bounds from `bound_friction`, unless it is viscous."""
+    """In an assembly, friction is a damper as a joint's is. In an impact, it gets its bounds from `bound_friction`."""
     block, count, a, b = contact_of(state, link)
     load = moment = 0.0
     for i in range(count):

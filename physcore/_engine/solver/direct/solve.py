@@ -21,8 +21,8 @@ from .joints import add_joint, misfit_of, store_joint
 from .rows import finish_rows, is_kept, load_node, store_impact, store_node
 from .transmissions import add_transmission, store_transmission
 
-ASSEMBLY_STEPS, IMPACT_STEPS = 6, 16  # in which groups may come to be held on their bounds
-VISCOUS_STEPS = 32  # the same once friction is viscous; with fewer, a rope creeps round a post
+ASSEMBLY_STEPS, IMPACT_STEPS = 32, 16  # in which groups may come to be held on their bounds
+RETRY_STEPS = 6  # the same, for an assembly's joints once its contacts are fixed
 CLOSING_STEPS = 6  # after those, in which an assembly's are only freed
 NORMAL_STEPS = 4  # of an impact, before friction has its turn whether or not the normals have settled
 
@@ -40,7 +40,6 @@ def prepare_systems(state: State, begin: int, end: int, worker: int) -> None:
     """After its bodies, contacts and joints."""
     for i in range(begin, end):
         system = state.systems[state.due_systems[i]]
-        system.has_viscous_friction = False
         if system.has_joints:
             take_back_half_kick(state, system)
         index = _next_contact(state, system.first_link if system.has_joints else NONE)
@@ -59,7 +58,7 @@ def _load(state: State, system: System, fixes_contacts: bool) -> None:
         link.first_row, index = system.first_row + system.row_count, link.next
         if link.family == CONTACTS:
             add_contact(state, system, link)
-            if not system.has_viscous_friction:
+            if not system.has_joints:
                 bound_friction(state, link)
         elif link.family == JOINTS:
             add_joint(state, system, link)
@@ -77,9 +76,8 @@ def _load(state: State, system: System, fixes_contacts: bool) -> None:
 def _solve(state: State, system: System, fixes_contacts: bool) -> bool:
     """Returns whether the bounds settled. Where bodies may be pinched, the normals settle before friction."""
     guess_bounds(state, system)
-    run, open_steps = 0, ASSEMBLY_STEPS if system.has_joints else IMPACT_STEPS
-    open_steps = VISCOUS_STEPS if system.has_viscous_friction and not fixes_contacts else open_steps
-    contacts = _next_contact(state, NONE if fixes_contacts or system.has_viscous_friction else system.first_link)
+    run, open_steps = 0, RETRY_STEPS if fixes_contacts else ASSEMBLY_STEPS if system.has_joints else IMPACT_STEPS
+    contacts = _next_contact(state, NONE if system.has_joints else system.first_link)
     for step in range(open_steps + CLOSING_STEPS * system.has_joints):
         take_step(state, system)
         clear_changes(state, system)
@@ -92,7 +90,7 @@ def _solve(state: State, system: System, fixes_contacts: bool) -> bool:
             index = _next_contact(state, state.system_links[index].next)
         if run == 0 and not (revise_bounds(state, system, True, may_hold) or is_needed):
             return may_hold
-        index = contacts if is_needed and not system.has_joints else NONE
+        index = contacts if is_needed else NONE
         while index != NONE:
             grip(state, system, state.system_links[index])
             index = _next_contact(state, state.system_links[index].next)
@@ -127,20 +125,11 @@ def _measure_misfit(state: State, system: System) -> None:
 
 @inline
 def _solve_assembly(state: State, system: System) -> None:
-    """Contacts with friction need not settle, and may then be wedged by huge impulses that cancel.
-
-    Such a result is dropped, and their friction becomes viscous. If even that does not settle, they are clamped, and
-    the joints are solved again.
-    """
+    """If its bounds do not settle, its contacts are clamped, and the joints are solved again."""
     if not state.is_relaxing:
         _measure_misfit(state, system)
     _load(state, system, False)
-    is_settled = _solve(state, system, False)
-    if not (is_settled or system.has_viscous_friction):
-        system.has_viscous_friction = True
-        _load(state, system, False)
-        is_settled = _solve(state, system, False)
-    if not is_settled:
+    if not _solve(state, system, False):
         _store(state, system)
         _load(state, system, True)
         _solve(state, system, True)

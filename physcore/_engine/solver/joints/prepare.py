@@ -5,12 +5,14 @@ from __future__ import annotations
 from math import pi
 
 from ...graph.chunks import offset_in_chunk
+from ...graph.joints import solved_end
+from ...graph.systems import system_of
 from ...runtime.decorators import inline, kernel
 from ...runtime.intrinsics import bits, gather, part, scatter
 from ...runtime.maths import HUGE, length, maximum, minimum, reciprocal, rotate, splat, sqrt, where
 from ...runtime.records import WIDTH
 from ...runtime.vectors import IDENTITY, ZERO, Quat, Vec
-from ...state import AXES, GENERAL_JOINT, TWIST, Joint, JointBlock, JointPose, State
+from ...state import AXES, GENERAL_JOINT, NONE, TWIST, Joint, JointBlock, JointPose, State
 from ..jams import JOINT_STRENGTH, max_jam_impulse
 from .breaking import is_breakable
 from .jacobians import excess, total_impulse
@@ -48,7 +50,9 @@ def prepare_joints(state: State, begin: int, end: int, worker: int) -> None:
     for index in range(begin, end):
         block, indices = state.joint_blocks[index], state.joint_layout.indices[index]
         for lane in range(WIDTH):
-            pose_joint(state, state.joints[indices.constraint[lane]], poses[lane])
+            joint = state.joints[indices.constraint[lane]]
+            pose_joint(state, joint, poses[lane])
+            poses[lane].is_swept = indices.constraint[lane] > 0 and system_of(state, solved_end(state, joint)) == NONE
         block.pose, block.load = gather(poses, 0), gather(state.joint_loads, indices.constraint)
         block.inverse_mass_a = gather(state.inverse_masses, indices.a)
         block.inverse_mass_b = gather(state.inverse_masses, indices.b)

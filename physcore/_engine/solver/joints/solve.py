@@ -128,7 +128,8 @@ def _solve_friction(block: JointBlock, first: int, a: Velocity, b: Velocity, h: 
         squares += block.rows[i].delta_impulse * block.rows[i].delta_impulse
     for i in range(first, first + TWIST):
         along, on_a, on_b = friction_jacobian(block, i)
-        change = block.rows[i].delta_impulse * minimum(limit * reciprocal(sqrt(squares)), 1.0) - parts[i].friction
+        wanted = block.rows[i].delta_impulse * minimum(limit * reciprocal(sqrt(squares)), 1.0)
+        change = (wanted - parts[i].friction) * block.pose.is_swept
         apply(block, a, b, along * change, on_a * change, on_b * change)
         parts[i].friction += change
 
@@ -202,9 +203,8 @@ def _solve(state: State, begin: int, end: int, is_biased: bool) -> None:
             soft = Softness(bias_rate, impulse_scale, state.substep, soft.servo_rate, bias_rate * _unhurried(state))
         if indices.form == GENERAL_JOINT:
             for first in range(0, 0 if state.is_depenetrating else AXES, TWIST):
-                if bits(
-                    block.axes[first].friction + block.axes[first + 1].friction + block.axes[first + 2].friction > 0.0
-                ):
+                friction = block.axes[first].friction + block.axes[first + 1].friction + block.axes[first + 2].friction
+                if bits(friction * block.pose.is_swept > 0.0):
                     _solve_friction(block, first, a, b, state.substep)
             _solve_locks(block, AXES, a, b, soft)
             for i in range(0 if state.is_depenetrating else AXES):
