@@ -8,11 +8,27 @@ import random
 from itertools import islice
 
 import bpy
+import characters
 import pytest
 import rigs
 from mathutils import Matrix, Vector
-from stage import assign, bake, body, clear, describe_file, drive, empty, key, read, settings_of
+from stage import (
+    assign,
+    bake,
+    body,
+    clear,
+    describe_bones,
+    describe_file,
+    drive,
+    empty,
+    key,
+    push_to_nla,
+    read,
+    settings_of,
+)
 
+from examples_blend import figure
+from examples_blend.walk import chain
 from physcore_blender.bake import baking
 from physcore_blender.blender.actions import curves_of
 from physcore_blender.worker import run
@@ -53,6 +69,26 @@ def add_rigged(rng, name):
         cube.parent["still"] = True
 
 
+def add_puppet(rng, name):
+    """An armature whose bones are keyed, driven and constrained."""
+    rig = figure.add_armature(name, chain("limb", "", [(0, 0, 9), (0, 1, 9), (0, 2, 8), (1, 3, 8)]))
+    root, middle, tip = rig.pose.bones
+    middle.rotation_mode = rng.choice(["ZXY", "AXIS_ANGLE"])
+    key(rig, 'pose.bones["limb.1"].location', {1: (0, 0, 0), END: (1, 2, 0)})
+    key(rig, 'pose.bones["limb.2"].physcore_follow', {3: 1, 9: 0})
+    drive(rig, 'pose.bones["limb.3"].scale', 0, "1 + frame / 100")
+    assign(tip.constraints.new("IK"), name="Reach", target=empty("Goal", location=(1, 2, 9)), chain_count=2)
+    key(rig, 'pose.bones["limb.3"].constraints["Reach"].influence', {1: 1, END: 0.5})
+    root.constraints.new("LIMIT_SCALE").enabled = rng.random() < 0.5
+    if rng.random() < 0.3:
+        push_to_nla(rig)
+    if rng.random() < 0.5:
+        characters.add_chain(rig, "limb.3")
+    else:
+        characters.add_ragdoll(rig)
+    rig.physcore.ragdoll.collision_collections[0] = False
+
+
 def artists_constraints(obj):
     return [each for each in obj.constraints if not each.name.startswith("Physcore")]
 
@@ -67,6 +103,7 @@ class Studio:
         self.start = rng.choice([1, 4])
         self.new_file()
         add_rigged(rng, "Prop")
+        add_puppet(rng, "Linked Puppet")
         props = bpy.data.collections.new("Props")
         for obj in bpy.context.scene.objects:
             props.objects.link(obj)
@@ -76,6 +113,7 @@ class Studio:
         self.new_file()
         for _ in range(3):
             add_rigged(rng, next(self.names))
+        add_puppet(rng, "Puppet")
 
     def new_file(self):
         bpy.ops.wm.read_homefile(use_empty=True)
@@ -144,7 +182,8 @@ class Studio:
         objects = sorted((o for o in bpy.context.scene.objects if o.is_editable), key=lambda o: o.name)
         local = [obj for obj in objects if not obj.override_library]
         constraints = [each for obj in local for each in artists_constraints(obj)]
-        bones = [obj.data.bones[0] for obj in local if obj.type == "ARMATURE"]
+        constraints += [each for obj in local if obj.pose for bone in obj.pose.bones for each in bone.constraints]
+        bones = [bone for obj in local if obj.pose for bone in obj.data.bones]
         named = rng.choice([kind for kind in (local, constraints, bones) if kind])
         rng.choice(named).name = next(self.names) + rng.choice(["", ' "quoted"'])
 
@@ -185,6 +224,30 @@ class Studio:
             obj.keyframe_delete(path, frame=rng.choice(frames))
         else:
             key(obj, path, {rng.randint(1, END): rng.randint(1, 9)})
+
+    def puppets(self):
+        armatures = (obj for obj in bpy.context.scene.objects if obj.pose and obj.is_editable)
+        return sorted((obj for obj in armatures if len(obj.pose.bones) > 1), key=lambda obj: obj.name)
+
+    def do_direct_puppet(self, rng):
+        rig = rng.choice([each for each in self.puppets() if not each.override_library])
+        path = rng.choice(
+            ["physcore.ragdoll.follow", f"{rng.choice(rig.pose.bones).path_from_id()}.physcore_stiffness"]
+        )
+        if rig.animation_data.action and rig.animation_data.action.users > 1:
+            rig.animation_data.action = rig.animation_data.action.copy()
+        frame, value = rng.randint(1, END), rng.random()
+        self.go_to(frame)
+        key(rig, path, {frame: value})
+
+    def do_duplicate_puppet(self, rng):
+        twin = (rig := rng.choice([each for each in self.puppets() if not each.override_library])).copy()
+        twin.name, twin.data = next(self.names), rig.data.copy()
+        if twin.animation_data.nla_tracks:  # Blender's renaming would break the other's strip
+            bpy.data.objects.remove(twin)
+            return
+        twin.animation_data.action = twin.animation_data.action.copy()
+        bpy.context.scene.collection.objects.link(twin)
 
     def do_move_start(self, rng):
         movable = [obj for obj in self.bodies() if obj.get("rig") in MOVABLE]
@@ -232,8 +295,9 @@ class Studio:
         scene, [props] = bpy.context.scene, wanted.collections
         if rng.random() < 0.8:
             props = props.override_hierarchy_create(scene, bpy.context.view_layer, do_fully_editable=True)
-        else:
-            scene.collection.children.link(props)
+        else:  # a linked ragdoll is refused
+            for obj in (each for each in props.objects if each.name != "Linked Puppet"):
+                scene.collection.objects.link(obj)
         for obj in props.objects:
             if obj.rigid_body and obj.name not in scene.rigidbody_world.collection.objects:
                 scene.rigidbody_world.collection.objects.link(obj)
@@ -252,6 +316,7 @@ def describe_work():
         work[obj.name] = {
             "object": settings,
             "constraints": [settings_of(each) | {"active": None} for each in artists_constraints(obj)],
+            "bones": describe_bones(obj),
             "blending": (animation.action_blend_type, animation.action_influence) if curves else None,
             "strips": [s.mute for track in animation.nla_tracks for s in track.strips] if animation else [],
             "curves": {

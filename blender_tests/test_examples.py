@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from mathutils import Vector
 from scattering import shown
-from stage import G, bake, read
+from stage import G, bake, read, shown_vertices
 
 import examples_blend
 from examples_blend import (
@@ -23,6 +23,8 @@ from examples_blend import (
     ragdoll,
     sparks,
     spout,
+    stunt,
+    walk,
     wave,
     wrecking_ball,
 )
@@ -282,3 +284,33 @@ def test_the_wall_comes_down_from_one_end_to_the_other():
     top = paths[:, paths[0, :, 2] > 0.7 * wave.HEIGHT]
     assert top[-1, :, 2].max() < 0.4 * wave.HEIGHT
     assert np.corrcoef(top[0, :, 0], (top[..., 2] < 0.5 * wave.HEIGHT).argmax(axis=0))[0, 1] > 0.95
+
+
+def depth_inside(points, obj):
+    """Of the deepest of them, in a box."""
+    local = np.abs((points - obj.location) / obj.scale)
+    return ((0.5 - local) * obj.scale).min(axis=1).max()
+
+
+def test_the_runner_falls_down_the_stairs_and_lies_still():
+    [skin] = stunt.build().children
+    bake()
+    assert_a_clean_report()
+    for frame in range(stunt.HIT, stunt.FRAMES, 3):
+        points = shown_vertices(skin, frame)
+        assert max(depth_inside(points, step) for step in bodies("Step ")) < 0.025
+    last = shown_vertices(skin, stunt.FRAMES)
+    assert -0.015 < last[:, 2].min() < last[:, 2].max() < stunt.LANDING / 2
+    assert np.abs(last - shown_vertices(skin, stunt.FRAMES - 12)).max() < 0.001
+
+
+def test_the_walk_loops_and_the_legs_move_the_skirt():
+    walk.build()
+    bake()
+    assert_a_clean_report()
+    for name in ("Skirt", "Ponytail"):
+        cycle = np.array([shown_vertices(bpy.data.objects[name], frame) for frame in range(1, 2 * walk.CYCLE + 1)])
+        jerks = np.linalg.norm(np.diff(np.vstack([cycle[-2:], cycle]), 2, axis=0), axis=-1).max(axis=1)
+        assert jerks[:2].max() < 1.1 * jerks[2:].max()
+        assert np.abs(cycle[: walk.CYCLE] - cycle[walk.CYCLE :]).max() < 0.02
+        assert np.ptp(cycle[..., 1], axis=0).max() > 0.02

@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 import bpy
+import characters
 import numpy as np
 import pytest
 from mathutils import Quaternion
@@ -403,3 +404,20 @@ for number in range(1, {last} + 1):
                 assert message == message[:4] * (1 + numbers[-1] % 7 * 5000)
     assert (np.diff(numbers) > 0).all()
     assert (numbers[-1], reader.read()) == (last, None)
+
+
+@pytest.mark.parametrize("is_baked", [False, True])
+@pytest.mark.parametrize("make", [characters.unnamed, characters.rigify])
+def test_it_poses_the_bones_of_a_ragdoll_and_puts_them_back(scene, make, is_baked):
+    rig = characters.add_ragdoll(make())
+    key(rig, "location", {2: (0, 0, 0), 25: (5, 0, 0)})
+    if is_baked:
+        bake()
+    start = characters.ends(rig, [1])[0, :, 0]
+    before = describe_file()
+    start_paused()
+    step(20)
+    heads = [rig.matrix_world @ bone.head for bone in rig.pose.bones if bone.bone.use_deform]
+    assert np.abs(heads - start - (0, 0, -G / 18)).max() < 0.005
+    session.stop()
+    assert describe_file() == before

@@ -43,7 +43,7 @@ def lengths(points):
 
 def antenna(links=4, length=0.8, way=(1, 0, 0)):
     points = [tuple(Vector((0, 0, 2)) + Vector(way) * length * i / links) for i in range(links + 1)]
-    return figure.add_armature("Mast", [("base", None, (0, 0, 1.6), (0, 0, 2)), *chain("link", "base", points)])
+    return figure.add_armature("Mast", [("base", None, (0, 0.2, 2), (0, 0, 2)), *chain("link", "base", points)])
 
 
 @pytest.mark.parametrize("make", KINDS)
@@ -61,7 +61,8 @@ def test_a_rig_plays_its_animation_and_then_collapses_as_it_was_simulated(scene,
     [found] = reading.rigs
     roles = [limb.role for limb in found.limbs]
     assert all(roles.count(role) == 2 for role in ("arm", "forearm", "hand", "thigh", "shin", "foot"))
-    assert roles.count("head") == 1 and 15 <= len(roles) <= 20
+    assert roles.count("head") == 1
+    assert 15 <= len(roles) <= 20
     recording, firsts = reading.world.simulate(reading.frames, reading.fps), [limb.bones[0] for limb in found.limbs]
     assert np.abs(ends(rig, range(1, 91), firsts)[:, :, 0] - recording.positions[:, found.rows]).max() < 0.006
     last = ends(rig, [90])[0]
@@ -116,12 +117,56 @@ def test_ik_limits_and_then_custom_limits_come_before_anatomy(scene):
 
     assert bend() > 1
     shin.physcore_use_limits = True
-    assert np.ptp(shin.physcore_limit_x) == pytest.approx(math.radians(140), abs=0.01) and bend() > 1
+    assert np.ptp(shin.physcore_limit_x) == pytest.approx(math.radians(140), abs=0.01)
+    assert bend() > 1
     shin.physcore_limit_x = -0.2, 0.2
     assign(shin, use_ik_limit_x=True, ik_min_x=-0.4, ik_max_x=0.4)
     assert bend() == pytest.approx(0.2, abs=0.01)
     shin.physcore_use_limits = False
     assert bend() == pytest.approx(0.4, abs=0.01)
+
+
+@pytest.mark.parametrize("animal", ["cat", "wolf", "horse"])
+def test_an_animal_keeps_its_tail_on_and_its_head_whole(scene, animal):
+    rig = characters.rigify(f"armature_{animal}_metarig_add")
+    bpy.data.objects.remove(rig.children[0])
+    add_ragdoll(rig).location.z = 0.1
+    floor()
+    [found], scene.frame_end = read().rigs, 48
+    [head] = (place for place, limb in enumerate(found.limbs) if limb.role == "head")
+    assert head not in [limb.parent for limb in found.limbs]
+    spine = [bone.name for bone in rig.data.bones if bone.name.startswith(("DEF-spine", "DEF-tail"))]
+    bake()
+    before, after = (
+        np.linalg.norm(each[:, None] - each, axis=-1) for each in ends(rig, [1, 48], spine).reshape(2, -1, 3)
+    )
+    assert after[before < 1e-4].max() < 0.005
+
+
+@pytest.mark.parametrize("lowered", [51, 55, 58])
+def test_arms_that_a_pose_presses_into_the_thighs_ease_out(scene, lowered):
+    rig, scene.use_gravity = add_ragdoll(characters.by_hand()), False
+    for side, sign in ("L", 1), ("R", -1):
+        figure.turn(rig, f"upper_arm.{side}", 1, side=sign * lowered)
+    bake()
+    assert 0 < np.abs(np.diff(ends(rig, range(1, 26)), axis=0)).max() * 24 < 0.3
+
+
+def test_an_upright_chain_stands(scene):
+    rig, scene.frame_end = antenna(way=(0.1, 0, 1)), 72
+    add_chain(rig, "link")
+    bake()
+    assert ends(rig, [72])[0, -1, 1] == pytest.approx((0.08, 0, 2.8), abs=0.02)
+
+
+def test_a_deleted_bone_leaves_no_curves(scene):
+    rig = add_ragdoll(characters.bare())
+    bake()
+    bpy.ops.object.mode_set(mode="EDIT")
+    rig.data.edit_bones.remove(rig.data.edit_bones["hand.L"])
+    bpy.ops.object.mode_set(mode="OBJECT")
+    clear()
+    assert not curves_of(rig.animation_data)
 
 
 def test_a_start_beyond_the_limits_does_not_jump(scene):
@@ -147,7 +192,8 @@ def test_an_animated_rig_pushes_a_crate_and_gets_no_keys(scene):
     crate, action = assign(body("Crate", (0, -1, 0.4)), scale=(0.4,) * 3), rig.animation_data.action
     floor()
     bake()
-    assert matrix(crate, 25)[1, 3] < -2.4 and rig.animation_data.action == action
+    assert matrix(crate, 25)[1, 3] < -2.4
+    assert rig.animation_data.action == action
 
 
 @pytest.mark.parametrize("is_body", [False, True])
@@ -157,7 +203,7 @@ def test_a_pinned_hand_goes_with_its_object_until_it_lets_go(scene, is_body):
     handle = (
         assign(body("Handle", start, type="PASSIVE", kinematic=True), scale=(0.03,) * 3) if is_body else empty("Handle")
     )
-    key(handle, "location", {1: start, 30: start + (1, 0, 2)})
+    key(handle, "location", {1: start, 30: np.add(start, (1, 0, 2))})
     rig.pose.bones["hand.L"].physcore_pin = handle
     key(rig, 'pose.bones["hand.L"].physcore_use_pin', {1: True, 36: False})
     bake()
@@ -198,7 +244,9 @@ def test_a_chain_droops_by_its_stiffness_and_never_stretches(scene, links):
         drops.append(2 - points[-1, -1, 1, 2])
         assert np.abs(points[:, 2:, 0] - points[:, 1:-1, 1]).max() < 1e-5
         assert lengths(points[:, 1:]) == pytest.approx(0.8 / links, abs=1e-4)
-    assert drops[0] > 0.77 and 0.15 < drops[1] < 0.45 and drops[2] < 0.015
+    assert drops[0] > 0.77
+    assert 0.15 < drops[1] < 0.45
+    assert drops[2] < 0.015
 
 
 def test_gravity_and_wind_are_shares(scene):
@@ -221,7 +269,8 @@ def test_pre_roll_settles_a_chain_and_a_loop_closes_while_the_rig_travels(scene)
     assign(scene.physcore, pre_roll=100, use_loop=True, loop_frames=1)
     bake()
     tips = ends(rig, range(1, 27))[:, -1, 1] - np.outer(np.arange(26), (0, 1 / 12, 0))
-    assert tips[0, 2] < 1.4 and np.abs(tips[-1] - tips[0]).max() < 1e-4
+    assert tips[0, 2] < 1.4
+    assert np.abs(tips[-1] - tips[0]).max() < 1e-4
     assert np.abs(np.diff(np.vstack([tips[:-1], tips[:2]]), 2, axis=0)).max() < 0.02
 
 
@@ -299,7 +348,8 @@ def test_an_override_keeps_its_settings_and_its_bake_when_it_is_reopened(scene, 
     played = ends(bpy.data.objects["Bare", None], [25])
     reopen()
     rig = bpy.data.objects["Bare", None]
-    assert np.allclose(ends(rig, [25]), played) and played[..., 2].max() < -1
+    assert np.allclose(ends(rig, [25]), played)
+    assert played[..., 2].max() < -1
     assert rig.pose.bones["head"].physcore_size[:] == (2, 2, 2)
     clear()
     reopen()
@@ -344,7 +394,8 @@ def test_keys_made_since_the_bake_count_and_retouched_ones_are_kept(scene):
     rig.pose.bones["head"].physcore_size.x = 2
     assert [line.partition(":")[0] for line in finish(changes.find(scene))] == ["Keyframes", "Bones"]
     bake()
-    assert np.abs(ends(rig, [13]) - start).max() < 1e-4 and not record.summary_of(scene).warnings
+    assert np.abs(ends(rig, [13]) - start).max() < 1e-4
+    assert not record.summary_of(scene).warnings
     key(rig, 'pose.bones["head"].rotation_quaternion', {20: (0, 1, 0, 0)})
     clear()
     assert [curve.data_path for curve in curves_of(rig.animation_data)] == ["physcore.ragdoll.follow"]
@@ -360,7 +411,8 @@ def test_a_locked_ragdoll_is_an_obstacle_that_keeps_its_keys(scene):
     assert bpy.ops.physcore.lock() == {"FINISHED"}
     lid = assign(body("Lid", (0, 0, 3), mass=500), scale=(2, 2, 0.05))
     bake()
-    assert np.array_equal(ends(rig, [25]), played) and matrix(lid, 25)[2, 3] > 0.2
+    assert np.array_equal(ends(rig, [25]), played)
+    assert matrix(lid, 25)[2, 3] > 0.2
 
 
 @pytest.mark.parametrize(
@@ -371,7 +423,10 @@ def test_a_locked_ragdoll_is_an_obstacle_that_keeps_its_keys(scene):
         (lambda rig: assign(rig.data, pose_position="REST"), "Rest Position"),
         (lambda rig: [assign(bone, use_deform=False) for bone in rig.data.bones], "no bone that deforms"),
         (lambda rig: key(rig, 'pose.bones["hand.L"].scale', {1: (1, 1, 1), 9: (0, 0, 0)}), "'hand.L'.*frame 9.*Merged"),
-        (lambda rig: (figure.activate(rig.children[0]), bpy.ops.rigidbody.object_add()), "'Bare Skin' is a rigid body.*Remove"),
+        (
+            lambda rig: (figure.activate(rig.children[0]), bpy.ops.rigidbody.object_add()),
+            "'Bare Skin' is a rigid body.*Remove",
+        ),
     ],
 )
 def test_a_rig_that_cannot_be_used_is_refused_with_the_fix(spoil, message):
@@ -389,4 +444,5 @@ def test_the_shapes_and_limits_are_drawn_before_a_bake():
     rig, source = add_ragdoll(characters.mixamo()), SceneSource()
     assert bpy.context.window_manager.physcore.layers() == ("colliders", "joints")
     data = source.fetch(bpy.context, False)
-    assert len(data.unpacked.inspection.joints) == 16 and {*data.uids.bodies} == {rig.session_uid}
+    assert len(data.unpacked.inspection.joints) == 16
+    assert {*data.uids.bodies} == {rig.session_uid}

@@ -41,7 +41,7 @@ def build() -> Object:
     for frame in range(1, HIT + 20):
         studio.key(rig, "location", {frame: (0, 0.5 + (HIT - frame) * stride, LANDING)})
     bpy.ops.physcore.add_ragdoll()
-    studio.key(rig, "physcore.ragdoll.follow", {HIT - 2: 1, HIT - 1: 0.45, HIT + 6: 0})
+    studio.key(rig, "physcore.ragdoll.follow", {HIT - 2: 1, HIT - 1: 0.4, HIT + 6: 0})
     studio.aim_camera(position=(7.5, -5.5, 3.6), target=(0, -1.2, 1.7), lens=38)
     return rig
 

@@ -47,7 +47,7 @@ def build() -> Object:
     figure.add_bones(rig, hair + skirt)
 
     radii = 0.022, 0.036, 0.04, 0.034, 0.024, 0.012
-    figure.add_flesh("Ponytail", ((*bone[2:], *radii[i : i + 2], 1) for i, bone in enumerate(hair)))
+    figure.add_flesh("Ponytail", ((bone[2], bone[3], radii[i], radii[i + 1], 1) for i, bone in enumerate(hair)))
     wear(studio.dress("Ponytail", studio.material("Hair", (0.12, 0.05, 0.02), roughness=0.4)), rig, hair)
     studio.add_surface([[on_skirt(i / 60, j / 15) for j in range(16)] for i in range(60)], closed=True)
     wear(studio.dress("Skirt", studio.material("Cotton", (0.85, 0.62, 0.05))), rig, skirt)

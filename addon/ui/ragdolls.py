@@ -87,8 +87,8 @@ class _Bone:
     limit_y: _limit("Twist Y")
     limit_z: _limit("Bend Z")
     use_chain: BoolProperty(name="Chain", description="It swings from its parent", options=NOT_ANIMATABLE)
-    stiffness: factor_property("Stiffness", "At 0 it hangs like a rope, and at 1 it keeps to its animation", 0.3)
-    damping: factor_property("Damping", "At 1 it comes to rest without swinging", 0.3, options=NOT_ANIMATABLE)
+    stiffness: factor_property("Stiffness", "At 0 it hangs like a rope, and at 1 it is nearly rigid", 0.3)
+    damping: factor_property("Damping", "How soon a swing dies out", 0.3, options=NOT_ANIMATABLE)
     gravity: FloatProperty(name="Gravity", description="The share that it feels", default=1, min=-100, max=100)
     wind: FloatProperty(
         name="Wind", description="At 1, force fields move it as they do a body of 1 kg", default=1, min=0, max=1e4

@@ -56,7 +56,7 @@ def bake(progress: ProgressCallback, *fields: Any) -> Iterator[Any]:
     trace = TraceWriter(job.trace, len(job.rates) + 1)
     collector = ImpactCollector(*job.impacts, job.frame_start) if job.impacts else None
     shapes: list[list[np.ndarray]] = [[] for _ in job.world.soft_bodies]
-    limbs, limb_poses = job.world.bodies[np.array(job.limbs, int)], []
+    limbs, limb_poses = job.world.bodies[np.array(job.limbs, int)], list[np.ndarray]()
 
     def on_frame() -> None:
         trace.add(monitor)

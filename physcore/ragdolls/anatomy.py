@@ -36,8 +36,9 @@ ACROSS = 0.25  # the sine from which a direction is across a bone
 class Anatomy:
     def __init__(self, skeleton: Skeleton, roles: dict[int, Role]) -> None:
         self._skeleton, self._roles = skeleton, roles
-        thighs, shins = self._rows("thigh"), self._rows("shin")
-        self._up = _direction(skeleton.heads[thighs].sum(axis=0) - skeleton.tails[shins].sum(axis=0), [0, 0, 1])
+        thighs = self._rows("thigh")
+        feet = [next((row for row in skeleton.longest_path(top) if roles.get(row) == "shin"), top) for top in thighs]
+        self._up = _direction(skeleton.heads[thighs].sum(axis=0) - skeleton.tails[feet].sum(axis=0), [0, 0, 1])
         tops = self._rows("arm", "thigh")
         self._middle = skeleton.heads[tops or skeleton.solid].mean(axis=0)
         sides = np.array([_side(skeleton.words[row]) for row in tops])
@@ -55,7 +56,7 @@ class Anatomy:
         if role in ("shin", "forearm") and self._bend_at_rest(row) > CLEARLY_BENT:
             upper = skeleton.directions[skeleton.parents[row]]
             ways = [_direction(np.cross(np.cross(upper, along), along), usual)]
-        x, _, z = rotations.rotate(rotations.inverse(skeleton.rotations[row]), _across(along, *ways))
+        x, _, z = rotations.rotate(rotations.inverse(skeleton.frames[row]), _across(along, *ways))
         return float(atan2(x, z))
 
     def limits(self, row: int) -> tuple[float, Floats]:
@@ -73,7 +74,7 @@ class Anatomy:
     def _ranges(self, row: int, roll: float) -> Floats:
         skeleton, role = self._skeleton, self._roles[row]
         ranges, along = np.array(RANGES[role]) * DEGREE, skeleton.directions[row]
-        x, _, z = rotations.matrix(rolled(skeleton.rotations[row], roll)).T
+        x, _, z = rotations.matrix(rolled(skeleton.frames[row], roll)).T
         if role in ("spine", "neck"):
             ranges /= max(sum(skeleton.parents[each] != NONE for each in self._rows(role)), 2 if role == "spine" else 1)
         elif role in ("shin", "forearm"):

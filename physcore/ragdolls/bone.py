@@ -42,6 +42,8 @@ class Bone:
     """Or else as the shortest turn from the world's y to the bone leaves it."""
     skin: Any = field(default=None, repr=False)
     """Points (n, 3) of the surface that it moves."""
+    props: tuple[Any, ...] = field(default=(), repr=False)
+    """Likewise of each rigid thing that it carries, such as a sword."""
     shape: str = "auto"
     """"hull" and "capsule" give it a body of its own, and "merged" makes it a part of its parent's."""
     radius: float | None = None
@@ -68,6 +70,9 @@ class Bone:
         given = REQUIRED | {name: quantity for name, quantity in OPTIONAL.items() if getattr(self, name) is not None}
         clean = {name: quantity.value(getattr(self, name), label, name) for name, quantity in given.items()}
         clean["skin"] = frozen(checks.POINT.rows(() if self.skin is None else self.skin, label, "skin"))
+        if not isinstance(self.props, tuple | list):
+            raise InvalidTypeError(f"{label}: props is {checks.shown(self.props)}; give a list of arrays of points")
+        clean["props"] = tuple(frozen(checks.POINT.rows(prop, label, "props")) for prop in self.props)
         clean["shape"] = checks.choice(self.shape, label, "shape", SHAPES)
         clean["limits"] = _checked_limits(self.limits, label)
         if not isinstance(self.ties, tuple | list) or not all(isinstance(tie, str) for tie in self.ties):

@@ -8,14 +8,17 @@ import numpy as np
 
 from ..common.arrays import Floats
 
-HELD_UP = 0.5  # above this, a body is pulled to its place in the world as well as turned by its muscle
+# A body is pulled to its place in the world, as well as turned by its muscle: not at all below the first of these, and
+# in step with `follow` above the second. A weaker pull could not keep it standing.
+FALLING, STANDING = 0.4, 0.5
+CATCHING_UP = 0.5  # s for which a body that has come back to 1 stays dynamic, so that it need not jump
 
 
 def properties_at(follow: Any) -> dict[str, Any]:
     return {
         "kind": np.where(follow == 1, "kinematic", "dynamic").tolist(),
         "tone": follow,
-        "follow_strength": np.clip((follow - HELD_UP) / (1 - HELD_UP), 0, 1),
+        "follow_strength": np.interp(follow, (FALLING, STANDING, 1), (0, STANDING, 1)),
     }
 
 
@@ -23,12 +26,22 @@ def keys_of(times: Floats, follow: Floats, smooth: bool) -> dict[str, tuple[Floa
     """The times and values of each property, from those of one bone."""
     if not smooth:
         return {name: (times, values) for name, values in properties_at(follow).items()}
-    before = np.flatnonzero((follow[:-1] - HELD_UP) * (follow[1:] - HELD_UP) < 0)
-    shares = (HELD_UP - follow[before]) / np.diff(follow)[before]
-    corners = np.union1d(times, times[before] + shares * np.diff(times)[before])
-    onward = np.append(follow[0], np.minimum(follow, np.append(follow[1:], 1)))  # the least until the next key
+    corners = times
+    for level in (FALLING, STANDING):
+        before = np.flatnonzero((follow[:-1] - level) * (follow[1:] - level) < 0)
+        shares = (level - follow[before]) / np.diff(follow)[before]
+        corners = np.union1d(corners, times[before] + shares * np.diff(times)[before])
+    kinds = {times[0] - 1: "kinematic" if follow[0] == 1 else "dynamic"}
+    edges = np.diff(np.concatenate([[0], follow == 1, [0]]))
+    for first, last in zip(np.flatnonzero(edges > 0), np.flatnonzero(edges < 0) - 1, strict=True):  # of each run of 1
+        begins, ends = (
+            times[first] + CATCHING_UP if first else -np.inf,
+            times[last] if last + 1 < len(times) else np.inf,
+        )
+        if begins < ends:
+            kinds |= {time: kind for time, kind in ((begins, "kinematic"), (ends, "dynamic")) if np.isfinite(time)}
     return {
-        "kind": (np.append(times[0] - 1, times), properties_at(onward)["kind"]),
+        "kind": (np.array(list(kinds)), list(kinds.values())),
         "tone": (times, follow),
         "follow_strength": (corners, properties_at(np.interp(corners, times, follow))["follow_strength"]),
     }

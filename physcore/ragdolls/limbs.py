@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -39,6 +39,8 @@ class Limb:
     role: str
     """Such as "thigh", "shin", "link" or "other"."""
     shape: Shape
+    joint: Frame
+    """Where it hangs from its parent, with y along the limb. It is its bone's own frame, unless that points astray."""
     roll: float
     limits: Floats
     """(3, 2), as a `Bone` takes them with that `roll`."""
@@ -60,15 +62,23 @@ def find_limbs(skeleton: Skeleton) -> list[Limb]:
         role, parent, (roll, limits) = roles[rows[0]], places[skeleton.parents[rows[0]]], anatomy.limits(rows[0])
         shape = fit(skeleton, [row for row in rows if row in roles], role, anatomy.roll(rows[0]))
         names = tuple(skeleton.bones[row].name for row in rows)
-        limbs.append(Limb(names, None if parent == NONE else parent, role, shape, roll, frozen(limits)))
+        joint = Frame(*skeleton.joint_on(rows[0]))
+        limbs.append(Limb(names, None if parent == NONE else parent, role, shape, joint, roll, frozen(limits)))
     return limbs
+
+
+def pivots(limbs: list[Limb], bodies: Iterable[Body]) -> Floats:
+    return np.array([_in_world(body, limb.joint.position) for limb, body in zip(limbs, bodies, strict=True)])
+
+
+def _in_world(body: Body, point: Any) -> Floats:
+    return body.position + rotations.rotate(body.rotation, np.array(point))
 
 
 def strengths(limbs: list[Limb], bodies: list[Body], dampings: list[float]) -> Iterator[dict[str, float]]:
     """The keywords of each limb's joint, from the weight and the inertia of all that hangs from it."""
-    heads, masses = np.array([body.position for body in bodies]), np.array([body.mass for body in bodies])
-    heads -= heads[0]
-    centers = heads + [rotations.rotate(body.rotation, body.center_of_mass) for body in bodies]
+    heads, masses = pivots(limbs, bodies) - bodies[0].position, np.array([body.mass for body in bodies])
+    centers = np.array([_in_world(body, body.center_of_mass) for body in bodies]) - bodies[0].position
     first = centers * masses[:, None]  # moments about one point, so that they add up
     second = inner(centers, centers) * masses + [body.inertia.trace() / 2 for body in bodies]
     below, above = np.ones(len(limbs)), np.zeros(len(limbs))  # links of its chain
@@ -100,7 +110,9 @@ def strengths(limbs: list[Limb], bodies: list[Body], dampings: list[float]) -> I
 def limb_joint(limb: Limb, parent: Body, body: Body, **keywords: Any) -> LimbJoint:
     """At rest. Its zero is the middle of its ranges, which keeps it far from where a swing has no direction."""
     (bend, twist, sway), halves = limb.limits.mean(axis=1), np.ptp(limb.limits, axis=1) / 2
-    axes = rotations.product(rolled(rotations.IDENTITY, limb.roll), TWIST_FRAMES[1])  # the joint's x is the bone's y
+    axes = rotations.product(
+        rolled(np.array(limb.joint.rotation), limb.roll), TWIST_FRAMES[1]
+    )  # its x is along the limb
     back = rotations.inverse(parent.rotation)
     on_parent = rotations.product(rotations.product(back, body.rotation), axes)
     about_x, about_y, about_z = ((-half, half) for half in halves.tolist())
@@ -108,10 +120,10 @@ def limb_joint(limb: Limb, parent: Body, body: Body, **keywords: Any) -> LimbJoi
         parent,
         body,
         frame_a=Frame(
-            rotations.rotate(back, body.position - parent.position),
+            rotations.rotate(back, _in_world(body, limb.joint.position) - parent.position),
             rotations.product(on_parent, rotations.from_vector(np.array([0, sway, bend]))),
         ),
-        frame_b=Frame(rotation=rotations.product(axes, rotations.from_vector(np.array([-twist, 0, 0])))),
+        frame_b=Frame(limb.joint.position, rotations.product(axes, rotations.from_vector(np.array([-twist, 0, 0])))),
         twist=about_y,
         swing_y=about_z,
         swing_z=about_x,
@@ -122,7 +134,7 @@ def limb_joint(limb: Limb, parent: Body, body: Body, **keywords: Any) -> LimbJoi
 
 def tie(one: Body, other: Body, start: Floats, end: Floats) -> DistanceJoint:
     """Elastic, since legs that are animated may force a skirt wider than it is."""
-    length = max(float(norm(end - start)), 0.1 * float(norm(start - one.position)))
+    length = max(float(norm(end - start)), 0.1 * float(norm(start - _in_world(one, one.center_of_mass))))
     compliance = TIE_STRETCH * length / (GRAVITY * (one.mass + other.mass))
     return DistanceJoint(
         one,

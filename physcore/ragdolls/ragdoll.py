@@ -28,6 +28,7 @@ from .skeleton import Skeleton
 if TYPE_CHECKING:
     from ..world.world import World
 
+FOLLOW_ACCELERATION = 200.0  # m/s²; a foot that runs has half as much
 LINK_DENSITY = 0.3  # of flesh's, since hair and cloth do not fill their hulls
 PROPERTIES = (
     *("friction", "restitution", "linear_damping", "angular_damping", "layers", "mask", "linear_velocity"),
@@ -148,12 +149,12 @@ class Ragdoll:
         own = {skeleton.row_of(name): checks.VECTOR.one(turn, label, name) for name, turn in (turns or {}).items()}
         origin = self._position if position is None else checks.VECTOR.one(position, label, "position")
         whole = self._rotation if rotation is None else checks.ROTATION.one(rotation, label, "rotation")
-        heads, moves = np.empty_like(skeleton.heads), np.empty_like(skeleton.rotations)  # each one's turn from rest
+        heads, moves = np.empty_like(skeleton.origins), np.empty_like(skeleton.rotations)  # each one's turn from rest
         for row in skeleton.order:
             if (parent := skeleton.given_parents[row]) == NONE:
-                heads[row], moves[row] = origin + quaternions.rotate(whole, skeleton.heads[row]), whole
+                heads[row], moves[row] = origin + quaternions.rotate(whole, skeleton.origins[row]), whole
             else:
-                arm = quaternions.rotate(moves[parent], skeleton.heads[row] - skeleton.heads[parent])
+                arm = quaternions.rotate(moves[parent], skeleton.origins[row] - skeleton.origins[parent])
                 heads[row], moves[row] = heads[parent] + arm, moves[parent]
             if row in own:
                 turn = quaternions.from_vector(quaternions.rotate(skeleton.rotations[row], own[row]))
@@ -195,7 +196,7 @@ class Ragdoll:
         """Hold a point of a bone, or else its tail, where it is now on another body or in the world."""
         body, row = self.body(bone), self._skeleton.row_of(bone)
         first = self._rows[self._place_of(bone)]
-        tail = self._skeleton.tails[row] - self._skeleton.heads[first]
+        tail = self._skeleton.tails[row] - self._skeleton.origins[first]
         tail = quaternions.rotate(quaternions.inverse(self._skeleton.rotations[first]), tail)
         point = body.position + quaternions.rotate(body.rotation, tail) if anchor is None else anchor
         return self._require_world().add_joint(BallJoint(to, body, anchor=point, name=body.name))
@@ -235,6 +236,7 @@ class Ragdoll:
             tones=[bone.stiffness or 0.0 for bone in bones],
             gravity_scales=[bone.gravity_scale for bone in bones],
             field_scales=[bone.field_scale for bone in bones],
+            follow_acceleration=FOLLOW_ACCELERATION,
             **self._properties,
         )
         self._world, bodies = world, list(self._bodies)
@@ -248,7 +250,7 @@ class Ragdoll:
                 self._sockets[place] = world.add_body(stand_in, kind="kinematic", name=body.name, **pose)
             if parent := self._sockets.get(place) if limb.parent is None else bodies[limb.parent]:
                 self._joints.append(world.add_joint(limb_joint(limb, parent, body, **keywords)))
-        tails = heads + quaternions.rotate(turns, np.outer(self._skeleton.lengths, (0, 1, 0)))
+        tails = self._position + quaternions.rotate(self._rotation, self._skeleton.tails)
         for one, other in (pair for pair in self._ties if pair[0] != pair[1]):
             ends = tails[[self._rows[one], self._rows[other]]]
             self._joints.append(world.add_joint(tie(bodies[one], bodies[other], *ends)))

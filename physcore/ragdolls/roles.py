@@ -7,7 +7,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Literal
 
+import numpy as np
+
 from .._engine.state import NONE
+from ..common.linalg import inner
 from .skeleton import Skeleton
 
 Role = Literal["spine", "neck", "head", "arm", "forearm", "hand", "thigh", "shin", "foot", "link", "other", "merged"]
@@ -19,9 +22,11 @@ THIGH, TWIST = re.compile(r"thigh|up(per)? ?leg"), re.compile(r"twist|\broll")
 # Shares of the skeleton's extent.
 TINY = 0.045
 MINOR = 0.15  # a shorter branch of a body that has arms or legs is flesh, such as a breast or an ear
+FACE = 0.35  # a shorter branch of a head is a part of it
 MIN_FOREARM = 0.08  # with its hand; a shorter bone of that name is a helper
 MIN_LIMB = 0.2
 FLOOR = 0.2  # from the lowest point, within which a limb ends if it is a leg
+FACE_BONES = 3  # children, from which a bone of the neck is the head
 # Shares of a limb's length.
 MIRRORED = 0.1  # by which a pair may differ
 MIN_SEGMENT = 0.25
@@ -35,6 +40,10 @@ def find_roles(skeleton: Skeleton) -> dict[int, Role]:
         roles |= _limb_roles(skeleton, names, rows)
     for names, rows in _shaped_limbs(skeleton, roles):
         roles |= _limb_roles(skeleton, names, rows)
+    for row in (row for row in skeleton.solid if not (row in roles or skeleton.children[row])):  # as a box figure has
+        kinds = {"arm", "leg"} & {*skeleton.words[row].split()}
+        if kinds and skeleton.lengths[row] > MIN_LIMB * skeleton.extent and skeleton.parents[row] not in roles:
+            roles[row] = "arm" if "arm" in kinds else "thigh"
     roles = _trunk_roles(skeleton, roles) | roles
     return _with_small_bones_merged(skeleton, roles)
 
@@ -89,17 +98,28 @@ def _trunk_roles(skeleton: Skeleton, limbs: dict[int, Role]) -> dict[int, Role]:
     borne = Counter(each for row in tops for each in skeleton.ancestors(row))
     roles: dict[int, Role] = {row: "spine" if count > 1 or len(tops) < 2 else "merged" for row, count in borne.items()}
     heads = [row for row in skeleton.solid if "head" in skeleton.words[row].split() and row not in borne]
-    if not heads and (arms := [row for row in tops if limbs[row] == "arm"]):
-        chest = next((row for row in skeleton.ancestors(arms[0]) if roles[row] == "spine"), NONE)
-        necks = [row for row in skeleton.children[chest] if row not in roles and row not in limbs]
-        if necks := [row for row in necks if not skeleton.bones[row]._is_link]:
-            path = skeleton.longest_path(
-                max(necks, key=lambda row: skeleton.tails[skeleton.longest_path(row), 2].max())
-            )
-            heads = [max(path, key=lambda row: skeleton.lengths[row])]
+    heads = heads or _shaped_heads(skeleton, limbs, roles)
     for head in heads[:1] if tops else ():
-        roles |= {row: "neck" for row in skeleton.ancestors(head) if row not in roles} | {head: "head"}
+        roles[head] = "head"
+        for row in skeleton.ancestors(head):
+            roles.setdefault(row, "neck")
     return roles
+
+
+def _shaped_heads(skeleton: Skeleton, limbs: dict[int, Role], trunk: dict[int, Role]) -> list[int]:
+    """On the branch of the spine that ends highest, or on four legs farthest the way that the feet point."""
+    branches = [row for each in trunk for row in skeleton.children[each] if trunk[each] == "spine"]
+    paths = [skeleton.longest_path(row) for row in branches if row not in trunk and row not in limbs]
+    paths = [path for path in paths if not skeleton.bones[path[0]]._is_link and "tail" not in skeleton.words[path[0]]]
+    way = np.array([0, 0, 1.0])
+    if "arm" not in limbs.values():
+        toes = [skeleton.longest_path(row)[-1] for row, role in limbs.items() if role == "thigh"]
+        way += np.sign(np.round(skeleton.directions[toes].sum(axis=0) * (1, 1, 0)))
+    if not paths:
+        return []
+    path = max(paths, key=lambda path: inner(skeleton.tails[path], way).max())
+    faces = [row for row in path if len(skeleton.children[row]) >= FACE_BONES]
+    return faces[:1] or [max(path, key=lambda row: skeleton.lengths[row]) if "arm" in limbs.values() else path[-1]]
 
 
 def _with_small_bones_merged(skeleton: Skeleton, known: dict[int, Role]) -> dict[int, Role]:
@@ -122,8 +142,8 @@ def _is_too_small(skeleton: Skeleton, row: int, role: Role, carrier: int, carrie
         return False
     if carrier_role in ("hand", "foot", "link") or (role == "other" and TWIST.search(skeleton.words[row])):
         return True
-    is_flesh = role == "other" and carrier_role != "other"
-    if skeleton.reaches[row] < (MINOR if is_flesh else TINY) * skeleton.extent:
+    least = TINY if role != "other" or carrier_role == "other" else FACE if carrier_role == "head" else MINOR
+    if skeleton.reaches[row] < least * skeleton.extent:
         return True
     apart = abs(skeleton.heads[row] - skeleton.heads[carrier]).max()
     return bool(role == carrier_role and apart < TINY * skeleton.extent)

@@ -19,6 +19,10 @@ from .bone import Bone
 MAX_BONES = 10_000
 SKINNED = 0.4  # of the bones' length; if so much has skin, a bone with none has no body either
 NEAR = 0.12  # of the extent: a loose bone that is so near the rest is joined to it
+TOUCHING = 0.02  # of the extent
+ASTRAY = 0.5  # of the way to its child: if most bones' tails miss that by more, they mean nothing
+MIN_ASTRAY = 6  # bones, from which that can be told
+END_SHARE = 0.5  # of its parent's length, for such a bone that has no child
 HELPERS = re.compile(r"\b(root|master|ik|pole|target)\b")
 
 
@@ -34,7 +38,11 @@ def distances_to_segments(points: Floats, starts: Floats, ends: Floats) -> Any:
 
 
 class Skeleton:
-    """`solid` lists the bones that fill any space, parents first. Only they are anyone's parents or children."""
+    """`solid` lists the bones that fill any space, parents first. Only they are anyone's parents or children.
+
+    `origins` and `rotations` are the bones' own frames. `heads`, `tails` and `frames` run from each one's joint along
+    its flesh, which differs for a tail that was rigged from its tip, or for a bone that points across its limb.
+    """
 
     def __init__(self, bones: Iterable[Bone], label: str) -> None:
         self.bones = tuple(bones) if isinstance(bones, Iterable) else ()
@@ -52,33 +60,38 @@ class Skeleton:
 
         self.words = [words_in(bone.name) for bone in self.bones]
         self.heads, self.tails = (np.array([getattr(bone, end) for bone in self.bones]) for end in ("head", "tail"))
-        self.lengths = norm(self.tails - self.heads)
-        self.directions = (self.tails - self.heads) / self.lengths[:, None]
-        self.rotations = np.array(list(map(_rotation, self.bones, self.directions)))
+        self.origins, self.lengths = self.heads.copy(), norm(self.tails - self.heads)
+        own_ways = (self.tails - self.heads) / self.lengths[:, None]
+        self.rotations = np.array(list(map(_rotation, self.bones, own_ways)))
         is_solid, self.parents = self._find_solid(), [NONE] * len(self.bones)
         for row in (row for row in self.order if self.given_parents[row] != NONE):
             parent = self.given_parents[row]
             self.parents[row] = parent if is_solid[parent] else self.parents[parent]
         self.solid = [row for row in self.order if is_solid[row]]
         self.extent = float(np.ptp([*self.heads[self.solid], *self.tails[self.solid]], axis=0).max())
+        self._find_children()
+        self._aim_along_limbs()
+        self._reverse_tails()
         self._join_loose_bones()
-        self.solid = [row for row in _parents_first(self.parents) if is_solid[row]]
-
-        self.children: dict[int, list[int]] = {row: [] for row in (NONE, *self.solid)}  # the longest first
-        self.reaches = self.lengths.copy()  # from each head, along the bones, to the farthest tail
-        for row in reversed(self.solid):
-            self.children[parent := self.parents[row]].insert(0, row)
-            if parent != NONE:
-                onward = norm(self.heads[row] - self.heads[parent]) + self.reaches[row]
-                self.reaches[parent] = max(self.reaches[parent], onward)
-        for children in self.children.values():
-            children.sort(key=lambda row: -self.reaches[row])
+        self._turn_from_parents()
+        self._find_children()
+        self.lengths = norm(self.tails - self.heads)
+        self.directions = (self.tails - self.heads) / self.lengths[:, None]
+        self.frames = self.rotations.copy()
+        for row in np.flatnonzero(inner(own_ways, self.directions) < 1 - 1e-9):
+            turn = rotations.between(own_ways[row], self.directions[row])
+            self.frames[row] = rotations.product(turn, self.rotations[row])
 
     def row_of(self, name: Any, what: str = "the bone") -> int:
         if not isinstance(name, str) or name not in self.rows:
             hint = checks.nearest(name, self.rows)
             raise InvalidValueError(f"{self.label}: {what} is {checks.shown(name)}{hint}; name one of its bones")
         return self.rows[name]
+
+    def joint_on(self, row: int) -> tuple[Floats, Floats]:
+        """Its head and its frame, in its bone's own frame."""
+        back = rotations.inverse(self.rotations[row])
+        return rotations.rotate(back, self.heads[row] - self.origins[row]), rotations.product(back, self.frames[row])
 
     def ancestors(self, row: int) -> Iterator[int]:
         while (row := self.parents[row]) != NONE:
@@ -94,11 +107,75 @@ class Skeleton:
         return NONE if bone.parent is None else self.row_of(bone.parent, f"the parent of {bone.name!r}")
 
     def _find_solid(self) -> list[bool]:
-        has_flesh = np.array([len(bone.skin) > 0 or bone.radius is not None for bone in self.bones])
+        has_flesh = np.array([bool(len(bone.skin) or bone.props or bone.radius) for bone in self.bones])
         if self.lengths[has_flesh].sum() < SKINNED * self.lengths.sum():
             has_flesh |= [not HELPERS.search(words) for words in self.words]
         is_solid = has_flesh | [bone._wants_body for bone in self.bones]
         return (is_solid | ~is_solid.any()).tolist()
+
+    def _find_children(self) -> None:
+        is_solid = set(self.solid)
+        self.solid = [row for row in _parents_first(self.parents) if row in is_solid]
+        self.children: dict[int, list[int]] = {row: [] for row in (NONE, *self.solid)}  # the longest first
+        self.reaches = norm(self.tails - self.heads)  # from each head, along the bones, to the farthest tail
+        for row in reversed(self.solid):
+            self.children[parent := self.parents[row]].insert(0, row)
+            if parent != NONE:
+                onward = norm(self.heads[row] - self.heads[parent]) + self.reaches[row]
+                self.reaches[parent] = max(self.reaches[parent], onward)
+        for children in self.children.values():
+            children.sort(key=lambda row: -self.reaches[row])
+
+    def _aim_along_limbs(self) -> None:
+        """An FBX or glTF file has only joints, so its bones may come pointing any way and of any length."""
+        parents = [row for row in self.solid if self.children[row]]
+        onward = {row: self.heads[self.children[row][0]] - self.heads[row] for row in parents}
+        onward = {row: way for row, way in onward.items() if norm(way) > TOUCHING * self.extent}
+        gaps = [norm(self.heads[row] + way - self.tails[row]) / norm(way) for row, way in onward.items()]
+        if len(gaps) < MIN_ASTRAY or np.median(gaps) < ASTRAY:
+            return
+        for row in self.solid:
+            children, parent = self.children[row], self.parents[row]
+            if len(children) > 2:  # hips, a chest or a hand lead on to their middle child
+                ends = self.heads[children]
+                spreads = norm(ends[:, None] - ends).std(axis=1, where=~np.eye(len(ends), dtype=bool))
+                onward[row] = ends[spreads.argmin()] - self.heads[row]
+            if row in onward and norm(onward[row]) > TOUCHING * self.extent:
+                self.tails[row] = self.heads[row] + onward[row]
+            elif parent != NONE:
+                self.tails[row] = self.heads[row] + (self.tails[parent] - self.heads[parent]) * END_SHARE
+
+    def _reverse_tails(self) -> None:
+        """A row of bones that starts in the air, and ends on the body or leads into it, hangs from its end."""
+        for first in list(self.solid):
+            parent, path = self.parents[first], [first]
+            if parent != NONE and self._gaps(self.heads[first], [parent])[0] < NEAR * self.extent / 2:
+                continue
+            is_link = self.bones[first]._is_link
+            while len(below := self.children[path[-1]]) == 1 and self.bones[below[0]]._is_link == is_link:
+                path += below
+            if below and not (parent == NONE and is_link and not self.bones[below[0]]._is_link):
+                continue
+            if not (body := [row for row in self.solid if row not in path and not self.bones[row]._is_link]):
+                continue
+            start, end = self._gaps(self.heads[first], body), self._gaps(self.tails[path[-1]], body)
+            is_borne = not below or self.reaches[below[0]] > self.lengths[path].sum()
+            if is_borne and end.min() < TOUCHING * self.extent < start.min() / 2:
+                for row, above in zip(path, [*path[1:], below[0] if below else body[end.argmin()]], strict=True):
+                    self.parents[row] = above
+                for row in below:
+                    self.parents[row] = NONE if row == below[0] else below[0]
+                self._find_children()
+
+    def _turn_from_parents(self) -> None:
+        """A bone that touches its parent only with its tail hangs from that."""
+        for row in (row for row in self.solid if self.parents[row] != NONE):
+            [start], [end] = (self._gaps(ends[row], [self.parents[row]]) for ends in (self.heads, self.tails))
+            if end < TOUCHING * self.extent < start / 2:
+                self.heads[[row]], self.tails[[row]] = self.tails[[row]], self.heads[[row]]
+
+    def _gaps(self, point: Floats, rows: list[int]) -> Floats:
+        return distances_to_segments(point, self.heads[rows], self.tails[rows])
 
     def _join_loose_bones(self) -> None:
         """Legs that hang from a bone with no flesh, or feet that hang from their IK targets."""
@@ -110,7 +187,7 @@ class Skeleton:
         joined: list[int] = []
         for root in sorted(trees, key=lambda root: -self.lengths[trees[root]].sum()):
             if joined:
-                gaps = distances_to_segments(self.heads[root], self.heads[joined], self.tails[joined])
+                gaps = self._gaps(self.heads[root], joined)
                 nearest = 0 if gaps[0] < NEAR * self.extent else int(gaps.argmin())
                 self.parents[root] = joined[nearest] if gaps[nearest] < NEAR * self.extent else NONE
             joined += trees[root]

@@ -99,7 +99,8 @@ class Rig:
             moves[is_own, place] = rigid(placed[is_own] @ self.animated[frames[is_own], bone])
             if limb.parent is not None:
                 anchors = self._on_limb(self.clocks[frames, place], bone, rows[self.limbs[limb.parent].bones[0]])
-                moves[:, place, :, 3] = (moves[:, limb.parent] @ anchors)[:, :, 3]
+                pivot = np.append(np.divide(limb.joint.position, unit), 1)
+                moves[:, place, :, 3] += (moves[:, limb.parent] @ anchors - moves[:, place]) @ pivot
         return moves
 
 

@@ -1,6 +1,7 @@
 """A bone that is held to an object."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from bpy.types import Depsgraph, Object
@@ -55,7 +56,7 @@ class Pin:
             )
             holder.follow(motion_times(times), positions, rotations, parent=bodies.get(self._carrier))
         for first, (on_holder, on_limb) in self._grips.items():
-            frames = {"frame_a": pc.Frame(on_holder * unit), "frame_b": pc.Frame(on_limb * unit)}
+            frames: dict[str, Any] = {"frame_a": pc.Frame(on_holder * unit), "frame_b": pc.Frame(on_limb * unit)}
             joint = world.add_joint(pc.BallJoint(holder, limb, enabled=first == 0, name=limb.name, **frames))
             holds = [False] * first + np.logical_and.accumulate(self._holds[first:]).tolist()
             if not all(holds):  # from the frame on which it is ticked, since it is there that the two meet

@@ -131,8 +131,9 @@ class RigReader:
         rows = [self._places.get(bone.name, 0) for bone in ragdoll.bones]
         positions, rotations = poses[kept, :, :3, 3] * self._unit, quaternions(poses[kept, :, :3, :3])
         ragdoll.play(moments[kept], positions[:, rows], rotations[:, rows], parent=carrier)
-        for body in ragdoll.bodies if carrier else ():
-            world.set_collision(carrier, body, False)
+        if carrier:
+            for body in ragdoll.bodies:
+                world.set_collision(carrier, body, False)
 
         tones = self._direct(world, times, samples)
         for pin in self.pins:
@@ -156,7 +157,7 @@ class RigReader:
             first_frame=frames[0] - start,
             lead_in=max(start - (frames[0] - first_shown), 0),
             start=start,
-            carrier=carrier and carrier.index,
+            carrier=carrier.index if carrier else None,
             rows=ragdoll.bodies.indices,
             limbs=self._limbs,
             clocks=np.maximum.accumulate(is_on * np.arange(len(is_on))[:, None]),

@@ -1,7 +1,7 @@
 """An armature's bones as Physcore's.
 
 In a rig such as Rigify's, a bone that deforms often hangs from a twin of the one that it seems to hang from, and is
-worked by another. Twins start at one point and run one way.
+worked by another. Twins start at one point and run one way, or are each other's reverse.
 """
 
 from typing import Any
@@ -61,12 +61,13 @@ class Skeleton:
         return row if row in self.sources else self._twins.get(row, self.parents[row])
 
     def _choose(self, skin: Skin) -> list[int]:
+        fleshed = {*skin.points, *skin.props}
         solvers = (each for bone in self._bones for each in bone.constraints if each.type == "IK")
-        goals = {name for solver in solvers for name in targets_of(solver, self.obj)} - skin.points.keys()
+        goals = {name for solver in solvers for name in targets_of(solver, self.obj)} - fleshed
         self.chosen = [
             row
             for row, bone in enumerate(self._bones)
-            if (bone.bone.use_deform and bone.name not in goals) or bone.name in skin.points
+            if (bone.bone.use_deform and bone.name not in goals) or bone.name in fleshed
         ]
         twins = self._find_twins()
         chosen = {*self.chosen, *(row for row, bone in enumerate(self._bones) if row not in twins and is_set_up(bone))}
@@ -77,12 +78,13 @@ class Skeleton:
     def _find_twins(self) -> dict[int, int]:
         """Of the bones that are not chosen."""
         heads, ways, twins = self.rest[self.chosen, :3, 3], self.rest[self.chosen, :3, 1], {}
+        ends = np.stack([heads, heads + ways * self._lengths[self.chosen, None]])
         for row in sorted({*range(len(self._bones))} - {*self.chosen}):
-            is_twin = np.linalg.norm(heads - self.rest[row, :3, 3], axis=1) < SAME_PLACE * self._lengths[row]
-            if len(found := np.flatnonzero(is_twin & (ways @ self.rest[row, :3, 1] > SAME_WAY))):
-                twins[row] = min(
-                    (self.chosen[i] for i in found), key=lambda i: abs(self._lengths[i] - self._lengths[row])
-                )
+            is_there = np.linalg.norm(ends - self.rest[row, :3, 3], axis=2) < SAME_PLACE * self._lengths[row]
+            cosines, misfits = ways @ self.rest[row, :3, 1], abs(self._lengths[self.chosen] - self._lengths[row])
+            is_reversed = is_there[1] & (cosines < -SAME_WAY) & (misfits < SAME_PLACE * self._lengths[row])
+            if len(found := np.flatnonzero((is_there[0] & (cosines > SAME_WAY)) | is_reversed)):
+                twins[row] = self.chosen[found[misfits[found].argmin()]]
         return twins
 
     def _find_parents(self) -> list[int | None]:
@@ -125,7 +127,6 @@ class Skeleton:
     ) -> pc.Bone:
         bone, own, parent = self._bones[row], self.settings(row), self.parents[row]
         axes, head = turn @ self.rest[row, :3, :3], turn @ self.rest[row, :3, 3] * scale * size
-        shape = own.shape.lower()
         return pc.Bone(
             bone.name,
             head,
@@ -133,7 +134,8 @@ class Skeleton:
             None if parent is None else self.names[parent],
             x_axis=axes[:, 0],
             skin=head + skin.points.get(bone.name, np.zeros((0, 3))) @ axes.T * scale,
-            shape=shape,
+            props=tuple(head + prop @ axes.T * scale for prop in skin.props.get(bone.name, ())),
+            shape=own.shape.lower(),
             scale=own.size[:],
             limits=_limits(self._bones[self.sources[row]], bone),
             roll=own.roll * own.use_limits,

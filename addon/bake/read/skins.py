@@ -29,6 +29,7 @@ class Patches(NamedTuple):
 
 class Skin(NamedTuple):
     points: dict[str, np.ndarray]  # by bone: in its own frame, in the armature's units
+    props: dict[str, list[np.ndarray]]  # likewise, of each mesh that is its child
     seams: set[tuple[str, str]]
 
 
@@ -57,7 +58,8 @@ def read_skin(rig: Object, meshes: list[Object], depsgraph: Depsgraph, cache: Pa
     """As it is shown, with all its modifiers. Each point is taken back from the present pose by its own bone."""
     rows = {name: row for row, name in enumerate(rig.pose.bones.keys())}
     world, posed = world_matrix(rig, depsgraph), pose_matrices(rig.evaluated_get(depsgraph)).astype(float)
-    points, seams = defaultdict(list), set()
+    points, props = (defaultdict[str, list[np.ndarray]](list) for _ in range(2))
+    seams = set()
     for obj in [obj for obj in meshes if not obj.hide_render] or meshes:
         evaluated = obj.evaluated_get(depsgraph)
         places, matrix = np.empty(3 * len(evaluated.data.vertices), np.float32), world_matrix(obj, depsgraph)
@@ -80,8 +82,9 @@ def read_skin(rig: Object, meshes: list[Object], depsgraph: Depsgraph, cache: Pa
         for name in parts.keys() & rows.keys():
             frame = frames[rows[name]]
             if (scales := np.linalg.norm(frame[:3, :3], axis=0)).all():
-                points[name].append((parts[name] - frame[:3, 3]) @ (frame[:3, :3] / scales))
-    return Skin({name: np.concatenate(parts) for name, parts in points.items()}, seams)
+                own = (parts[name] - frame[:3, 3]) @ (frame[:3, :3] / scales)
+                (points if deformer_of(obj) else props)[name].append(own)
+    return Skin({name: np.concatenate(parts) for name, parts in points.items()}, dict(props), seams)
 
 
 def _deforms(rig: Object, name: str) -> bool:

@@ -33,6 +33,8 @@ def save(scene: Scene, objects: Iterable[Object]) -> None:
         before.pop("playback", None)  # its action is left alone
         if "bones" in before:  # and so is an armature's own pose
             before = {name: value for name, value in before.items() if name in ("skeleton", "bones", "drivers")}
+            for bone in obj.pose.bones:
+                renames.tag(bone.constraints)
         else:
             renames.watch(obj)
         before |= {"name": obj.name, "uid": obj.session_uid, "matrix": np.ravel(obj.matrix_world).tolist()}

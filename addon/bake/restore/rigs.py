@@ -32,8 +32,9 @@ def keep_rig(obj: Object, before: Record, keyed: Collection[str], frame_start: i
 
 
 def baked_bones(original: Record) -> set[str]:
-    """Their data paths."""
-    return {path_of(entry["name"]) for entry in original["bones"] if "transform" in entry}
+    """Their data paths. One that has been deleted leaves its curves behind."""
+    names = (entry["name"] for entry in original["bones"] if "transform" in entry)
+    return set(map(path_of, (*names, *original.get("deleted", ()))))
 
 
 def find_rig_edits(obj: Object, original: Record) -> Edits:

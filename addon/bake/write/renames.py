@@ -99,6 +99,7 @@ def _follow_bones(obj: Object, state: Record, renamed: Renamed) -> list[Record]:
             [each for each in new if each["name"] not in taken],
         )
     renamed |= {path_of(former): path_of(name) for former, name in names.items() if former != name}
+    state["deleted"] = [entry["name"] for entry in state["bones"] if entry["name"] not in names]
     entries = {names[entry["name"]]: entry for entry in state["bones"] if entry["name"] in names}
     entries = {bone.name: {"name": bone.name, "constraints": []} for bone in obj.pose.bones if has_tags(bone)} | entries
     followed = []

@@ -2,6 +2,7 @@
 
 import bpy
 from bpy.types import Context, Object, PoseBone
+from mathutils import Vector
 
 import physcore as pc
 
@@ -10,6 +11,9 @@ from ...bake.read.rigs import check_usable
 from ...bake.read.skeletons import Skeleton
 from ...bake.read.skins import meshes_by_rig
 from ...common.errors import engine_errors
+
+UPRIGHT = 0.5  # the sine of its slope, from which a chain would topple with the usual stiffness
+UPRIGHT_STIFFNESS = 0.6
 
 
 def add_ragdoll(context: Context, obj: Object) -> int:
@@ -27,7 +31,10 @@ def add_chain(context: Context, obj: Object, bones: list[PoseBone]) -> None:
     check_usable(obj, meshes_by_rig(context.scene).get(obj, []))
     if any(bone.bone.use_deform for bone in obj.pose.bones):
         _fit(context, obj)
+    along = obj.matrix_world.to_3x3() @ sum((bone.vector for bone in bones), Vector())
     for bone in bones:
+        if along.normalized().z > UPRIGHT and not bone.is_property_set("physcore_stiffness"):
+            bone.physcore_stiffness = UPRIGHT_STIFFNESS
         bone.physcore_use_chain = True
     if not own_settings(obj).ragdoll.use:
         obj.physcore.ragdoll.follow = 1

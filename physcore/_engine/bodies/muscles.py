@@ -17,6 +17,7 @@ from ..state import AXES, DYNAMIC, NONE, TWIST, WOKEN, Joint, JointAxis, Limb, P
 from .tracks import key_before, pose_on
 
 MIN_TONE = 0.01  # a muscle with less has no force that float32 could show
+MAX_SWING = 2.4  # rad; nearer a half turn, the angles are too unsteady for limits to close on them
 MIN_SLACK = 1e-4  # rad; a hinge that is nearer its plane is locked in it
 
 
@@ -102,9 +103,10 @@ def _aim(state: State, index: int, joint: Joint, limb: Limb) -> None:
             rate, least, most = _short_way(after - before) / dt, lowest(before, after), highest(before, after)
             goal = before + rate * (0.5 * dt)
     if limb.is_placed:
-        limb.slack_below = limb.slack_above = ONES * inf
-    limb.slack_below = _slack(limb.slack_below, limb.lower - angles, limb.lower - least)
-    limb.slack_above = _slack(limb.slack_above, angles - limb.upper, most - limb.upper)
+        limb.slack_below = limb.slack_above = ONES * tau
+    if angles.y * angles.y + angles.z * angles.z < MAX_SWING * MAX_SWING:
+        limb.slack_below = _slack(limb.slack_below, limb.lower - angles, limb.lower - least)
+        limb.slack_above = _slack(limb.slack_above, angles - limb.upper, most - limb.upper)
     limb.is_placed, joint.anchor_a = False, limb.anchor + limb.shift
     state.joint_loads[index].twist, state.joint_loads[index].turns = angles.x, 0.0
 

@@ -11,6 +11,7 @@ from ..state import COLORS, CONTACTS, JOINTS, OVERFLOW, SUBSTEP_LEVELS, WARM_STA
 BLOCK_GRAIN = 8  # fewer blocks are not worth handing to another thread
 SYSTEM_GRAIN = 2
 MIN_DEPENETRATION_SWEEPS = 12  # or as many as the substeps take: a tall stack needs more of both
+CLOSING_SWEEPS = 32  # of joints alone, after those: overlap that is left does no harm, but an open joint snaps shut
 MAX_RESTITUTION_SWEEPS = 64  # in a substep; what still approaches after that is stopped like any contact
 
 
@@ -113,6 +114,8 @@ def _depenetrate_group(state: State, board: Board, address: int, group: SubstepG
     _sweep(board, stages.linearize_joints, address, joints)
     for _ in range(max(MIN_DEPENETRATION_SWEEPS, 2 * substeps)):
         _sweep(board, stages.depenetrate, address, contacts)
+        _sweep(board, stages.relax_joints, address, joints)
+    for _ in range(CLOSING_SWEEPS):
         _sweep(board, stages.relax_joints, address, joints)
     share(board, stages.end_depenetration, address, 0, kinematic, 4 * BLOCK_GRAIN)
     share(board, stages.end_depenetration, address, first, end, 4 * BLOCK_GRAIN)

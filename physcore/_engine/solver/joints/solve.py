@@ -88,8 +88,17 @@ def _limit(block: JointBlock, axis: int, gap: float, old: float, rate: float, ma
 
 
 @inline
+def _push_free_axis(block: JointBlock, i: int, change: float, a: Velocity, b: Velocity) -> None:
+    """With the locked axes taking up whatever keeps them still."""
+    for j in range(AXES):
+        block.rows[j].delta_impulse = where(block.axes[j].locked > 0.0, -block.rows[j].masses[i] * change, 0.0)
+    block.rows[i].delta_impulse = change
+    _apply_changes(block, AXES, a, b)
+
+
+@inline
 def _solve_free_axis(block: JointBlock, i: int, parts: AxisForce, a: Velocity, b: Velocity, soft: Softness) -> None:
-    """Spring, motor and limits in turn, with the locked axes taking up whatever keeps them still."""
+    """Spring, motor and limits in turn."""
     row, axis = block.rows[i], block.axes[i]
     is_free, rate = axis.locked <= 0.0, speed(row, a, b)
     inverse_mass = free_inverse_mass(row, i)
@@ -104,12 +113,18 @@ def _solve_free_axis(block: JointBlock, i: int, parts: AxisForce, a: Velocity, b
     above = _limit(block, i, axis.upper - row.value, -hold, -rate, reciprocal(inverse_mass), soft)
     hold = where(axis.lower > -HUGE, below, 0.0) - where(axis.upper < HUGE, above, 0.0)
 
-    change = where(is_free, spring + motor + hold - row.impulse, 0.0)
     parts.spring, parts.motor = where(is_free, spring, 0.0), where(is_free, motor, 0.0)
-    for j in range(AXES):
-        block.rows[j].delta_impulse = where(block.axes[j].locked > 0.0, -block.rows[j].masses[i] * change, 0.0)
-    row.delta_impulse = change
-    _apply_changes(block, AXES, a, b)
+    _push_free_axis(block, i, where(is_free, spring + motor + hold - row.impulse, 0.0), a, b)
+
+
+@inline
+def _keep_within_limits(block: JointBlock, i: int, a: Velocity, b: Velocity) -> None:
+    """In depenetration, where the velocities are displacements."""
+    row, axis, mass = block.rows[i], block.axes[i], reciprocal(free_inverse_mass(block.rows[i], i))
+    moved, is_free = speed(row, a, b), (axis.locked <= 0.0) & (block.pose.break_force > 0.0)
+    below = maximum(row.impulse - mass * (moved + clamp(row.value - axis.lower, 0.0, 1e9)), 0.0)
+    above = minimum(row.impulse - mass * (moved - clamp(axis.upper - row.value, 0.0, 1e9)), 0.0)
+    _push_free_axis(block, i, where(is_free, below + above - row.impulse, 0.0), a, b)
 
 
 @inline
@@ -167,7 +182,11 @@ def _relinearize(state: State, block: JointBlock, count: int, index: int) -> Non
             scatter(state.free_velocities, indices.b, old_b, state.first_dynamic_slot)
     if state.is_first_substep:
         block.opening = opening(block, count)
-    apply_all(block, count, a, b, splat(0.0 if state.is_depenetrating else 1.0))
+    if state.is_depenetrating:
+        for i in range(count):
+            block.rows[i].impulse = splat(0.0)
+    else:
+        apply_all(block, count, a, b, splat(1.0))
     for i in range(count if count > TWIST and not state.is_depenetrating else 0):
         if bits(block.axes[i].holds_back > 0.0):
             row = block.rows[i]
@@ -207,11 +226,14 @@ def _solve(state: State, begin: int, end: int, is_biased: bool) -> None:
                 if bits(friction * block.pose.is_swept > 0.0):
                     _solve_friction(block, first, a, b, state.substep)
             _solve_locks(block, AXES, a, b, soft)
-            for i in range(0 if state.is_depenetrating else AXES):
+            for i in range(AXES):
                 axis = block.axes[i]
                 is_driven = axis.stiffness + axis.damping + axis.motor_force > 0.0
                 is_limited = (axis.lower > -HUGE) | (axis.upper < HUGE)
-                if bits((axis.locked <= 0.0) & (is_driven | is_limited) & (block.pose.break_force > 0.0)):
+                if state.is_depenetrating:
+                    if bits((axis.locked <= 0.0) & is_limited):
+                        _keep_within_limits(block, i, a, b)
+                elif bits((axis.locked <= 0.0) & (is_driven | is_limited) & (block.pose.break_force > 0.0)):
                     _solve_free_axis(block, i, block.axis_impulses[i], a, b, soft)
         else:
             _solve_locks(block, TWIST, a, b, soft)
