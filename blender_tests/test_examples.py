@@ -312,5 +312,5 @@ def test_the_walk_loops_and_the_legs_move_the_skirt():
         cycle = np.array([shown_vertices(bpy.data.objects[name], frame) for frame in range(1, 2 * walk.CYCLE + 1)])
         jerks = np.linalg.norm(np.diff(np.vstack([cycle[-2:], cycle]), 2, axis=0), axis=-1).max(axis=1)
         assert jerks[:2].max() < 1.1 * jerks[2:].max()
-        assert np.abs(cycle[: walk.CYCLE] - cycle[walk.CYCLE :]).max() < 0.02
+        assert np.abs(cycle[: walk.CYCLE] - cycle[walk.CYCLE :]).max() < 0.005
         assert np.ptp(cycle[..., 1], axis=0).max() > 0.02

@@ -24,7 +24,7 @@ def add_sack(scene_fps: int) -> None:
     """Thrown from behind, to meet the runner's back."""
     flight, start = 8, (0.5, 3.4, LANDING + 1.4)
     studio.add_ball(start, 0.2)
-    sack = studio.make_body("Sack", studio.material("Canvas", (0.8, 0.6, 0.1)), collision_shape="SPHERE", mass=10)
+    sack = studio.make_body("Sack", studio.material("Canvas", (0.8, 0.6, 0.1)), collision_shape="SPHERE", mass=12)
     seconds = flight / scene_fps
     sack.physcore.use_release_frame, sack.physcore.release_frame = True, HIT - flight
     sack.physcore.linear_velocity = -0.45 / seconds, -2.75 / seconds, 9.81 * seconds / 2
@@ -32,7 +32,7 @@ def add_sack(scene_fps: int) -> None:
 
 
 def build() -> Object:
-    scene = studio.start(FRAMES, picture_frame=44)
+    scene = studio.start(FRAMES, picture_frame=46)
     add_stairs()
     add_sack(scene.render.fps)
     rig, _ = figure.add_person("Runner")
@@ -42,7 +42,7 @@ def build() -> Object:
         studio.key(rig, "location", {frame: (0, 0.5 + (HIT - frame) * stride, LANDING)})
     bpy.ops.physcore.add_ragdoll()
     studio.key(rig, "physcore.ragdoll.follow", {HIT - 2: 1, HIT - 1: 0.4, HIT + 6: 0})
-    studio.aim_camera(position=(7.5, -5.5, 3.6), target=(0, -1.2, 1.7), lens=38)
+    studio.aim_camera(position=(7, -6.5, 4.4), target=(0, -2, 2.2), lens=36)
     return rig
 
 

@@ -18,7 +18,7 @@ def properties_at(follow: Any) -> dict[str, Any]:
     return {
         "kind": np.where(follow == 1, "kinematic", "dynamic").tolist(),
         "tone": follow,
-        "follow_strength": np.interp(follow, (FALLING, STANDING, 1), (0, STANDING, 1)),
+        "follow_strength": np.clip(STANDING * (follow - FALLING) / (STANDING - FALLING), 0, follow),
     }
 
 
@@ -26,11 +26,12 @@ def keys_of(times: Floats, follow: Floats, smooth: bool) -> dict[str, tuple[Floa
     """The times and values of each property, from those of one bone."""
     if not smooth:
         return {name: (times, values) for name, values in properties_at(follow).items()}
-    corners = times
+    corners = dict(zip(times.tolist(), follow.tolist(), strict=True))
     for level in (FALLING, STANDING):
         before = np.flatnonzero((follow[:-1] - level) * (follow[1:] - level) < 0)
         shares = (level - follow[before]) / np.diff(follow)[before]
-        corners = np.union1d(corners, times[before] + shares * np.diff(times)[before])
+        corners = dict.fromkeys((times[before] + shares * np.diff(times)[before]).tolist(), level) | corners
+    moments, values = np.transpose(sorted(corners.items()))
     kinds = {times[0] - 1: "kinematic" if follow[0] == 1 else "dynamic"}
     edges = np.diff(np.concatenate([[0], follow == 1, [0]]))
     for first, last in zip(np.flatnonzero(edges > 0), np.flatnonzero(edges < 0) - 1, strict=True):  # of each run of 1
@@ -43,5 +44,5 @@ def keys_of(times: Floats, follow: Floats, smooth: bool) -> dict[str, tuple[Floa
     return {
         "kind": (np.array(list(kinds)), list(kinds.values())),
         "tone": (times, follow),
-        "follow_strength": (corners, properties_at(np.interp(corners, times, follow))["follow_strength"]),
+        "follow_strength": (moments, properties_at(values)["follow_strength"]),
     }

@@ -28,6 +28,7 @@ class Rig:
     first_frame: int
     lead_in: int  # the first that is shown
     start: int  # the simulation's first
+    is_in_cycle: bool  # its pre-roll has played the loop for long enough that it repeats
     carrier: int | None  # the row of a simulated body that it goes with, or else the world
     rows: np.ndarray  # of its limbs, in the world's bodies
     limbs: list[pc.Limb]
@@ -47,7 +48,7 @@ class Rig:
         poses = np.concatenate([np.full((self.start - self.lead_in, *poses.shape[1:]), np.nan), poses])
         for name, values in self.channels(frames, poses, self.placed[frames], unit):
             for part in np.split(values[self.start - self.lead_in :, None], [3, 7], axis=2) if loop else ():
-                part[:] = pc.blend_into_loop(part, loop)
+                part[:] = pc.blend_into_loop(part, loop, match_velocity=not self.is_in_cycle)
             values[:, 3:7] = without_flips(values[:, 3:7])
             # Without the rounding that would give a bone that is still a key on every frame.
             is_still = np.ptp(values, axis=0) < STILL * np.repeat([self.obj.data.bones[name].length, 1, 1], [3, 4, 3])

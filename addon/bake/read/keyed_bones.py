@@ -6,17 +6,51 @@ from bpy.types import Object, PoseBone
 
 from ...blender.actions import animated_paths, curves_of
 from ...blender.bones import path_of, solved_chains, split_path, targets_of
+from .skeletons import Skeleton
 
 PLACING = ("location", "rotation", "scale")
 
 
-def handles_of(bone: PoseBone) -> Iterator[str]:
+def _handles_of(bone: PoseBone) -> Iterator[str]:
     """Of a bendy bone that deforms: the one at its start, and then the one at its end."""
     data = bone.bone
     for end in ("start", "end") if data.use_deform and data.bbone_segments > 1 else ():
         handle = getattr(data, f"bbone_custom_handle_{end}")
         if getattr(data, f"bbone_handle_type_{end}") != "AUTO" and handle:
             yield handle.name
+
+
+def find_carriers(skeleton: Skeleton, places: Mapping[str, int]) -> dict[str, int | None]:
+    """The limb of each bone that shows, by a mesh, a child or a bendy bone; and of their ancestors.
+
+    `places` has those of the bones that are parts of simulated limbs.
+    """
+    bones = skeleton.obj.pose.bones
+
+    def limb_of(row: int | None) -> int | None:
+        return None if row is None else places.get(skeleton.names[row])
+
+    found = {skeleton.names[row]: limb_of(row) for row in skeleton.chosen}
+    handles = [(list(_handles_of(bones[name])), limb) for name, limb in found.items()]
+    for end in (0, -1):
+        found = {own[end]: limb for own, limb in handles if own} | found
+    held = {child.parent_bone for child in skeleton.obj.children if child.parent_type == "BONE"} & skeleton.rows.keys()
+    found = {name: limb_of(skeleton.stand_in(skeleton.rows[name])) for name in held} | found
+    above = {ancestor.name for name in found for ancestor in bones[name].parent_recursive}
+    for bone in (each for each in bones if each.name in above and each.name not in found):
+        found[bone.name] = found[bone.parent.name] if bone.parent else None
+    return found
+
+
+def find_timers(skeleton: Skeleton, firsts: list[int], carriers: Mapping[str, int]) -> dict[str, int]:
+    """For the first bone of each limb, and for those between that and its parent limb: the limb."""
+    timers = {}
+    for place, row in enumerate(firsts):
+        timers[skeleton.names[row]], parent = place, skeleton.parents[row]
+        while parent is not None and parent not in firsts:
+            timers.setdefault(skeleton.names[parent], place)
+            parent = skeleton.parents[parent]
+    return {name: place for name, place in timers.items() if name in carriers}
 
 
 def choose_keyed(obj: Object, carriers: Mapping[str, int | None], moving: set[str], frozen: set[str]) -> set[str]:

@@ -17,7 +17,7 @@ from .authored import shown_frames
 from .bone_poses import Rig, rigid
 from .channels import animate, may_move
 from .conventions import AREA_LAYER, FIELD_LAYER, own_settings
-from .keyed_bones import choose_keyed, handles_of
+from .keyed_bones import choose_keyed, find_carriers, find_timers
 from .members import by_name, carrier_of, collection_bits
 from .pins import Pin
 from .poses import matrix_on, quaternions
@@ -27,6 +27,7 @@ from .timing import motion_times
 
 MAX_BONE_KEYS = 20_000_000  # bones times frames, of one armature; 1.3 GB
 KEYED = ("follow", "stiffness", "gravity", "wind")  # of a bone's settings
+SETTLING = 1.0  # s
 LIMP = 0.01  # a tone up to this is none
 
 
@@ -142,9 +143,10 @@ class RigReader:
         is_moving = [
             limb.role == "link" or least < 1 for limb, least in zip(self._limbs, tones.min(axis=0), strict=True)
         ]
-        self._carriers = self._find_carriers([each and not is_locked(self.obj) for each in is_moving])
+        places = {name: place for name, place in self._places.items() if is_moving[place] and not is_locked(self.obj)}
+        self._carriers = find_carriers(self._skeleton, places)
         carriers = {name: limb for name, limb in self._carriers.items() if limb is not None}
-        timers, keyed = self._find_timers(carriers), set()
+        timers, keyed = find_timers(self._skeleton, self._firsts, carriers), set()
         if carriers and frames[1:]:
             moving = {limb.bones[0] for limb in self._limbs} & carriers.keys()
             keyed = choose_keyed(self.obj, self._carriers, moving, set(timers))
@@ -157,6 +159,7 @@ class RigReader:
             first_frame=frames[0] - start,
             lead_in=max(start - (frames[0] - first_shown), 0),
             start=start,
+            is_in_cycle=world.pre_roll >= SETTLING,
             carrier=carrier.index if carrier else None,
             rows=ragdoll.bodies.indices,
             limbs=self._limbs,
@@ -225,34 +228,6 @@ class RigReader:
                     if np.ptp(values):
                         animate(world, body, name, times, values.tolist(), is_held=False)
         return tones
-
-    def _find_carriers(self, is_moving: list[bool]) -> dict[str, int | None]:
-        """Of the bones that show, by a mesh, a child or a bendy bone; and of their ancestors."""
-        skeleton, bones = self._skeleton, self.obj.pose.bones
-
-        def limb_of(row: int | None) -> int | None:
-            place = None if row is None else self._places.get(skeleton.names[row])
-            return place if place is not None and is_moving[place] else None
-
-        found = {skeleton.names[row]: limb_of(row) for row in skeleton.chosen}
-        handles = [(list(handles_of(bones[name])), limb) for name, limb in found.items()]
-        for end in (0, -1):
-            found = {own[end]: limb for own, limb in handles if own} | found
-        held = {child.parent_bone for child in self.obj.children if child.parent_type == "BONE"} & skeleton.rows.keys()
-        found = {name: limb_of(skeleton.stand_in(skeleton.rows[name])) for name in held} | found
-        above = {ancestor.name for name in found for ancestor in bones[name].parent_recursive}
-        for bone in (each for each in bones if each.name in above and each.name not in found):
-            found[bone.name] = found[bone.parent.name] if bone.parent else None
-        return found
-
-    def _find_timers(self, carriers: dict[str, int]) -> dict[str, int]:
-        skeleton, timers = self._skeleton, {}
-        for place, row in enumerate(self._firsts):
-            timers[skeleton.names[row]], parent = place, skeleton.parents[row]
-            while parent is not None and parent not in self._firsts:
-                timers.setdefault(skeleton.names[parent], place)
-                parent = skeleton.parents[parent]
-        return {name: place for name, place in timers.items() if name in carriers}
 
 
 def _earlier_cycles(poses: np.ndarray, count: int) -> np.ndarray:

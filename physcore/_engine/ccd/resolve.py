@@ -122,7 +122,8 @@ def _advance(state: State, index: int, slot: int, time: float, center: Vec, othe
     if _rotates_freely(state, index):
         _rotate(body, remaining)
     elif remaining > 0.0 and state.body_nodes[index].joint_count:
-        end = body.center + shortened(end - body.center, MAX_JOINTED_MOVE * body.size)
+        checked = inf if state.body_nodes[index].is_too_deep else state.tuning.max_overlap  # its pass left no more
+        end = body.center + shortened(end - body.center, min(MAX_JOINTED_MOVE, checked) * body.size)
     body.center, body.position = end, end - rotate(body.rotation, body.local_center)
     sweep.deflection_time, sweep.search_from, sweep.travel = time, time, (end - center) / (1.0 - time)
 

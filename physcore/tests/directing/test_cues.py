@@ -153,3 +153,10 @@ def test_a_world_with_a_pre_roll_is_not_settled_too():
     world.pre_roll = 1
     with pytest.raises(pc.InvalidValueError, match="has a pre_roll"):
         pc.settle(world)
+
+
+def test_a_motion_that_repeats_already_is_left_nearly_alone():
+    angles = np.linspace(0, 2 * np.pi, 25)
+    circle = np.stack([np.cos(angles), np.sin(angles), abs(np.sin(angles))], axis=-1)[:, None]
+    assert abs(pc.blend_into_loop(circle, 12) - circle)[..., :2].max() < 0.01
+    assert pc.blend_into_loop(circle, 12, match_velocity=False) == pytest.approx(circle)

@@ -305,3 +305,13 @@ def bone(name="a", parent=None, **keywords):
 def test_bad_input_is_refused_with_the_fix(make, message):
     with pytest.raises(pc.PhyscoreError, match=message):
         make()
+
+
+def test_ragdolls_that_tumble_down_stairs_come_to_rest():
+    world, rng = with_floor(), np.random.default_rng(0)
+    for step in range(8):
+        world.add_body(pc.Box((40, 0.3, 0.2 * step + 0.2)), position=(0, 0.3 * step, 0.1 * step + 0.1), kind="static")
+    starts = [{"position": (4 * i - 16, 1.2, 3), "rotation": rng.normal(size=4)} for i in range(9)]
+    dolls = [world.add_ragdoll(pc.Ragdoll.humanoid(**start)) for start in starts]
+    world.run_until_rest(8)
+    assert sum(doll.bodies.is_sleeping.all() for doll in dolls) >= 8

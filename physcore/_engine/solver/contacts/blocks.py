@@ -30,7 +30,7 @@ def place_blocks(state: State) -> None:
     layout, line = state.contact_layout, 0
     for index in range(layout.block_count):
         layout.indices[index].line = line
-        line += (HEAD_BYTES + layout.indices[index].form * POINT_BYTES) // CACHE_LINE
+        line += (HEAD_BYTES + layout.indices[index].form * POINT_BYTES + CACHE_LINE - 1) // CACHE_LINE
     layout.indices[layout.block_count].line = line
 
 
