@@ -121,9 +121,13 @@ def _advance(state: State, index: int, slot: int, time: float, center: Vec, othe
     end = center + body.linear_velocity * remaining
     if _rotates_freely(state, index):
         _rotate(body, remaining)
-    elif remaining > 0.0 and state.body_nodes[index].joint_count:
-        checked = inf if state.body_nodes[index].is_too_deep else state.tuning.max_overlap  # its pass left no more
-        end = body.center + shortened(end - body.center, min(MAX_JOINTED_MOVE, checked) * body.size)
+    elif state.body_nodes[index].joint_count:
+        is_checked = state.tuning.max_overlap < MAX_JOINTED_MOVE and not state.body_nodes[index].is_too_deep
+        if is_checked:  # its pass has left it no deeper than that in anything
+            allowed = state.tuning.max_overlap * (sweep.impacts == 1)
+            end = body.center + shortened(end - body.center, allowed * body.size)
+        elif remaining > 0.0:
+            end = body.center + shortened(end - body.center, MAX_JOINTED_MOVE * body.size)
     body.center, body.position = end, end - rotate(body.rotation, body.local_center)
     sweep.deflection_time, sweep.search_from, sweep.travel = time, time, (end - center) / (1.0 - time)
 
