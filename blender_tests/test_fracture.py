@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from mathutils import Matrix
 from scattering import prototype, scatter
-from stage import assign, bake, body, clear, describe_file, floor, glued, matrix, read, select
+from stage import assign, bake, body, clear, describe_file, floor, glued, key, matrix, read, select
 
+import physcore as pc
 from physcore_blender.common.slices import finish
 from physcore_blender.features.fracture import breaking
 from physcore_blender.worker.process import in_worker
@@ -116,11 +117,12 @@ def test_restore_puts_everything_back(scene, reopen):
     assert everything()[0]["Crate"] == before[0]["Crate"]
 
 
-def test_an_open_mesh_is_refused_and_nothing_changes():
-    objects = body("Crate"), body("Suzanne", (5, 0, 0), "monkey")
+def test_a_mesh_with_no_area_is_refused_and_nothing_changes():
+    objects = body("Crate"), body("Speck", (5, 0, 0))
+    objects[1].data.transform(Matrix.Scale(0, 4))
     select(*objects)
     before = everything()
-    with pytest.raises(RuntimeError, match="Cannot fracture 'Suzanne': the mesh is not closed, having 42 edges"):
+    with pytest.raises(RuntimeError, match="Cannot fracture 'Speck': the vertices lie on one spot"):
         bpy.ops.physcore.fracture()
     assert everything() == before
 
@@ -173,9 +175,10 @@ def test_an_original_is_fractured_again_only_once_its_pieces_are_gone():
     assert everything()[0]["Crate"] == before[0]["Crate"]
 
 
+@pytest.mark.parametrize("space", ["Generated", "Object"])
 @pytest.mark.parametrize("scale", [(1, 2, 0.5), (-1, 2, 0.5)])
-def test_pieces_render_as_the_whole_did(scene, scale, tmp_path):
-    """With Generated coordinates, which procedural textures use by default, and the object's own colour."""
+def test_pieces_render_as_the_whole_did(scene, scale, space, tmp_path):
+    """With the coordinates that procedural textures use, and the object's own colour."""
     crate = assign(body("Crate"), scale=scale, rotation_euler=(0.4, 0.3, 0.2), color=(1, 0.5, 0.8, 1))
     crate.data.transform(Matrix.Translation((0.2, 0.1, 0)))
     crate.data.materials.append(material := bpy.data.materials.new("Procedural"))
@@ -183,7 +186,7 @@ def test_pieces_render_as_the_whole_did(scene, scale, tmp_path):
         material.use_nodes = True
     nodes, links = material.node_tree.nodes, material.node_tree.links
     product = assign(nodes.new("ShaderNodeVectorMath"), operation="MULTIPLY")
-    links.new(nodes.new("ShaderNodeTexCoord").outputs["Generated"], product.inputs[0])
+    links.new(nodes.new("ShaderNodeTexCoord").outputs[space], product.inputs[0])
     links.new(nodes.new("ShaderNodeObjectInfo").outputs["Color"], product.inputs[1])
     links.new(product.outputs[0], nodes["Material Output"].inputs["Surface"])
     bpy.ops.object.camera_add(location=(0, 0, 8))
@@ -211,3 +214,37 @@ def test_instances_are_not_dropped_in_silence():
         breaking.fracture(bpy.context, [studded], breaking.FractureSettings(2, 0, None, None, ""))
     )
     assert (count, warning.split(",")[0], warning.split(": ")[1]) == (2, "Instances are not cut", "Studded")
+
+
+def test_suzanne_and_text_break_as_they_are():
+    suzanne = body("Suzanne", (5, 0, 0), "monkey")
+    bpy.ops.object.text_add()
+    text = bpy.context.object
+    assign(text.data, body="Boo", extrude=0.1)
+    for obj, least in (suzanne, 2), (text, 0.02):
+        volumes = [volume(piece) for piece in fracture(obj, pieces=12)]
+        assert min(volumes) > 0
+        assert least < sum(volumes) < np.prod(obj.dimensions)
+
+
+def test_a_pattern_sets_the_mass_and_the_glue_and_the_wall_stands():
+    floor()
+    wall = assign(body("Wall", (0, 0, 1.5)), scale=(2.5, 0.125, 1.5))
+    pieces = fracture(wall, pieces=20, pattern="CONCRETE")
+    assert sum(piece.rigid_body.mass for piece in pieces) == pytest.approx(2400 * 3.75, rel=1e-4)
+    assert read().world.glues[0].strength == pc.Glue.PRESETS["concrete"]
+    starts = np.array([piece.location for piece in pieces])
+    bake()
+    assert np.array([matrix(piece, 25)[:3, 3] for piece in pieces]) == pytest.approx(starts, abs=0.005)
+
+
+def test_pieces_follow_the_keys_of_the_whole_and_then_fly_on():
+    bpy.ops.mesh.primitive_cube_add()
+    key(crate := bpy.context.object, "location", {1: (0, 0, 0), 13: (6, 0, 0)})
+    bpy.context.scene.frame_set(1)
+    pieces = fracture(crate, pieces=5)
+    starts = np.array([piece.matrix_world.translation for piece in pieces])
+    bake()
+    at_last_key, later = (np.array([matrix(piece, frame)[:3, 3] for piece in pieces]) - starts for frame in (13, 25))
+    assert at_last_key == pytest.approx(np.tile((6, 0, 0), (5, 1)), abs=1e-3)
+    assert later[:, 2] == pytest.approx(-9.81 / 8, abs=0.25)

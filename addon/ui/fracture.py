@@ -4,9 +4,10 @@
 
 import bpy
 import numpy as np
-from bpy.props import BoolProperty, FloatProperty, IntProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 from bpy.types import Context, Object, Operator, Panel, PropertyGroup
 
+from ..bake.read.members import SOLID_TYPES
 from ..common.errors import BakeError
 from ..common.slices import Work
 from ..features.fracture import originals
@@ -14,8 +15,30 @@ from ..features.preview import session
 from .layouts import Tool, select_only, switched
 from .sliced import Sliced, fail, is_ready, require, warn
 
+PATTERNS = [
+    ("EVEN", "Even", "Cells of about one size, which are not glued", 0),
+    ("CONCRETE", "Concrete", "Blocks and rubble, with the weight and the strength of concrete", 1),
+    ("WOOD", "Wood", "Splinters along the grain, with the weight and the strength of wood", 2),
+    ("GLASS", "Glass", "Cracks and rings around the impact, with the weight and the strength of glass", 3),
+    ("BRICK", "Brick", "Courses of bricks in mortar", 4),
+]
+GRAINS = {"AUTO": None, "X": (1, 0, 0), "Y": (0, 1, 0), "Z": (0, 0, 1)}
+
 
 class _Options:
+    pattern: EnumProperty(name="Pattern", items=PATTERNS)
+    grain: EnumProperty(
+        name="Grain",
+        description="The object's axis that splinters lie along",
+        items=[(axis, "Longest" if axis == "AUTO" else axis, "") for axis in GRAINS],
+    )
+    vertex_group: StringProperty(name="Finer", description="A vertex group, painted where pieces are to be small")
+    thickness: FloatProperty(
+        name="Thickness",
+        description="Of a surface that is open. 0 caps the holes of a solid, and suits a shell to its size",
+        min=0,
+        subtype="DISTANCE",
+    )
     pieces: IntProperty(
         name="Pieces", description="For each object; a concave one may give more", default=50, min=1, max=20_000
     )
@@ -32,11 +55,11 @@ class PhyscoreFracture(_Options, PropertyGroup):
 
 
 def _meshes(context: Context) -> list[Object]:
-    return [obj for obj in context.selected_editable_objects if obj.type == "MESH"]
+    return [obj for obj in context.selected_editable_objects if obj.type in SOLID_TYPES]
 
 
 class PHYSCORE_OT_fracture(_Options, Sliced, Operator):
-    """Break the selected closed meshes into Active pieces, and hide the originals"""
+    """Break the selected meshes, curves and text into Active pieces, and hide the originals"""
 
     bl_idname = "physcore.fracture"
     bl_label = "Fracture"
@@ -53,7 +76,8 @@ class PHYSCORE_OT_fracture(_Options, Sliced, Operator):
 
         session.stop()
         impact = np.array(bpy.context.scene.cursor.location) if self.use_impact else None
-        settings = FractureSettings(self.pieces, self.seed, impact, self.impact_radius or None, self.inner_material)
+        look = self.inner_material, self.pattern, GRAINS[self.grain], self.vertex_group, self.thickness or None
+        settings = FractureSettings(self.pieces, self.seed, impact, self.impact_radius or None, *look)
         return fracture(bpy.context, _meshes(bpy.context), settings, in_worker if in_window else in_blender)
 
     def conclude(self, context: Context, result: tuple[int, list[str]]) -> None:
@@ -93,8 +117,10 @@ class PHYSCORE_PT_fracture(Tool, Panel):
     def draw(self, context: Context) -> None:
         self.layout.use_property_decorate = False
         form, options = self.form(), context.window_manager.physcore.fracture
-        form.prop(options, "pieces")
-        form.prop(options, "seed")
+        for name in ("pattern", *["grain"] * (options.pattern == "WOOD"), "pieces", "seed", "thickness"):
+            form.prop(options, name)
+        if context.object and (context.object.vertex_groups or options.vertex_group):
+            form.prop_search(options, "vertex_group", context.object, "vertex_groups")
         switched(form, options, "use_impact", "impact_radius")
         form.prop_search(options, "inner_material", bpy.data, "materials")
         buttons = self.layout.row(align=True)

@@ -5,25 +5,26 @@ from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
-from bpy.types import ID, Collection, Context, Material, Object, Scene
-from mathutils import Matrix
+from bpy.types import ID, Collection, Context, Material, Mesh, Object, Scene
+from mathutils import Matrix, Vector
 
 import physcore as pc
 
 from ...bake import record
 from ...bake.read.conventions import Conventions, can_instance, own_settings
 from ...bake.read.instance_tree import iter_instances
+from ...bake.read.meshes import shown_mesh
 from ...bake.read.poses import pose_of, world_matrix
 from ...bake.read.warnings import Warnings
 from ...blender.objects import copy_appearance, is_editable
 from ...common.errors import BakeError
+from ...common.materials import DENSITIES
 from ...common.slices import READING, Work, counted
 from ...worker.process import TaskRunner, in_blender
 from . import originals
-from .surfaces import Surface
+from .motion import give_motion
+from .surfaces import Surface, uses_object_space
 
-INNER, INNER_COLOR = "Fracture Inside", (0.55, 0.5, 0.42, 1)
-DENSITY = 1000  # kg/m³, of an object that was no rigid body
 INHERITED = (
     *("friction", "restitution", "linear_damping", "angular_damping"),
     *("collision_collections", "use_deactivation", "use_start_deactivated"),
@@ -35,18 +36,39 @@ OWN_INHERITED = (
 )
 
 
+class Pattern(NamedTuple):
+    density: float  # kg/m³
+    glue: str  # a preset
+    inner: str  # a material's name
+    color: tuple[float, ...]
+
+
+PATTERNS = {
+    "EVEN": Pattern(1000, "", "Fracture Inside", (0.55, 0.5, 0.42, 1)),
+    "CONCRETE": Pattern(DENSITIES["CONCRETE"], "CONCRETE", "Concrete Inside", (0.42, 0.41, 0.38, 1)),
+    "WOOD": Pattern(DENSITIES["PINE"], "WOOD", "Wood Inside", (0.75, 0.55, 0.3, 1)),
+    "GLASS": Pattern(DENSITIES["GLASS"], "GLASS", "", (1, 1, 1, 1)),  # its inside is as its outside
+    "BRICK": Pattern(DENSITIES["BRICK"], "MORTAR", "Mortar", (0.6, 0.58, 0.52, 1)),
+}
+
+
 class FractureSettings(NamedTuple):
     pieces: int
     seed: int
     impact: np.ndarray | None  # in the world
     impact_radius: float | None
     inner: str  # a material's name
+    pattern: str = "EVEN"
+    grain: tuple[float, ...] | None = None  # along the object's axes
+    vertex_group: str = ""
+    thickness: float | None = None
 
 
 class CutObject(NamedTuple):
     obj: Object
     frame: Matrix  # its pose, without its scale
     surface: Surface
+    keeps_space: bool  # its pieces have its origin and scale, since a material depends on those
     shards: list[pc.Shard]
 
 
@@ -70,15 +92,17 @@ def fracture(
         shards = yield from run("cut", (meshes,), "Cutting", cleanup)
         cut = [each._replace(shards=own) for each, own in zip(cut, shards, strict=True)]
     try:
-        inner, groups = bpy.data.materials.get(settings.inner or INNER) or _new_inner(made), []
+        pattern, groups = PATTERNS[settings.pattern], []
+        name = settings.inner or pattern.inner
+        inner = bpy.data.materials.get(name) or _new_inner(pattern, made) if name else None
         for each in cut:
-            groups.append((yield from _make_pieces(each, inner, made)))
+            groups.append((yield from _make_pieces(each, inner or each.surface.materials[0], made)))
     except BaseException:
         bpy.data.batch_remove(made)
         raise
     warnings = _warnings(context, objects)
     for each, pieces in zip(cut, groups, strict=True):
-        _swap(scene, each, pieces)
+        _swap(scene, each, pieces, pattern)
     return sum(map(len, groups)), warnings
 
 
@@ -86,42 +110,64 @@ def _read(obj: Object, settings: FractureSettings) -> tuple[CutObject, dict[str,
     """The object with no shards yet, and the arguments of `pc.fracture`."""
     depsgraph = bpy.context.evaluated_depsgraph_get()
     pose, shown = pose_of(obj, depsgraph), obj.evaluated_get(depsgraph)
-    if not shown.data.polygons:
-        advice = "If its nodes make instances, add Realize Instances" if can_instance(obj) else "Give it some"
-        raise BakeError(f"Cannot fracture '{obj.name}': it has no faces. {advice}.")
     materials = [slot.material and slot.material.original for slot in shown.material_slots]
-    surface = Surface(shown.data, obj.data, pose.axes.T @ world_matrix(obj, depsgraph)[:3, :3], materials)
+    with shown_mesh(obj, depsgraph) as mesh:
+        if not (mesh and mesh.polygons):
+            advice = "If its nodes make instances, add Realize Instances" if can_instance(obj) else "Give it some"
+            raise BakeError(f"Cannot fracture '{obj.name}': it has no faces. {advice}.")
+        surface = Surface(mesh, obj.data, pose.axes.T @ world_matrix(obj, depsgraph)[:3, :3], materials)
+        weights = _weights(obj, mesh, settings.vertex_group) if settings.vertex_group else None
     impact = None if settings.impact is None else (settings.impact - pose.position) @ pose.axes
     frame = Matrix.Translation(pose.position) @ Matrix(pose.axes).to_4x4()
-    arguments = {"vertices": surface.vertices, "triangles": surface.triangles, "pieces": settings.pieces}
-    options = {"seed": settings.seed, "impact": impact, "impact_radius": settings.impact_radius}
-    return CutObject(obj, frame, surface, []), arguments | options
+    arguments = {
+        "vertices": surface.vertices,
+        "triangles": surface.triangles,
+        "pieces": settings.pieces,
+        "seed": settings.seed,
+        "impact": impact,
+        "impact_radius": settings.impact_radius,
+        "pattern": None if settings.pattern == "EVEN" else settings.pattern,
+        "grain": settings.grain,
+        "weights": weights,
+        "thickness": settings.thickness,
+        "up": pose.axes[2],
+    }
+    keeps_space = uses_object_space(materials) and pose.scale.all() and not pose.sheared
+    return CutObject(obj, frame, surface, bool(keeps_space), []), arguments
 
 
-def _new_inner(made: list[ID]) -> Material:
-    made.append(material := bpy.data.materials.new(INNER))
-    material.diffuse_color, material.roughness = INNER_COLOR, 0.9
+def _weights(obj: Object, mesh: Mesh, name: str) -> list[float]:
+    if (index := obj.vertex_groups.find(name)) < 0:
+        raise BakeError(f"'{obj.name}' has no vertex group '{name}'. Choose another, or none.")
+    return [next((each.weight for each in vertex.groups if each.group == index), 0.0) for vertex in mesh.vertices]
+
+
+def _new_inner(pattern: Pattern, made: list[ID]) -> Material:
+    made.append(material := bpy.data.materials.new(pattern.inner))
+    material.diffuse_color, material.roughness = pattern.color, 0.9
     for node in material.node_tree.nodes if material.node_tree else ():
         if node.type == "BSDF_PRINCIPLED":
-            node.inputs["Base Color"].default_value, node.inputs["Roughness"].default_value = INNER_COLOR, 0.9
+            node.inputs["Base Color"].default_value, node.inputs["Roughness"].default_value = pattern.color, 0.9
     return material
 
 
-def _make_pieces(cut: CutObject, inner: Material, made: list[ID]) -> Work[list[Object]]:
+def _make_pieces(cut: CutObject, inner: Material | None, made: list[ID]) -> Work[list[Object]]:
     pieces: list[Object] = []
     for shard, progress in counted(cut.shards, "Making pieces"):
         name = f"{cut.obj.name[:48]} {len(pieces) + 1:0{len(str(len(cut.shards)))}}"
         made.append(mesh := bpy.data.meshes.new(name))
-        cut.surface.fill(mesh, shard, inner)
+        cut.surface.fill(mesh, shard, inner, cut.keeps_space)
         made.append(piece := bpy.data.objects.new(name, mesh))
         copy_appearance(cut.obj, piece)
         piece.matrix_world = cut.frame @ Matrix.Translation(shard.position)
+        if cut.keeps_space:
+            piece.matrix_world, piece.scale = cut.frame, cut.surface.scale
         pieces.append(piece)
         yield progress
     return pieces
 
 
-def _swap(scene: Scene, cut: CutObject, pieces: list[Object]) -> None:
+def _swap(scene: Scene, cut: CutObject, pieces: list[Object], pattern: Pattern) -> None:
     obj = cut.obj
     if originals.original_of(obj) == obj:  # its earlier pieces were deleted, and it is still set aside for them
         originals.restore(obj, scene)
@@ -134,7 +180,11 @@ def _swap(scene: Scene, cut: CutObject, pieces: list[Object]) -> None:
         piece[originals.PIECE_KEY] = obj
         collection.objects.link(piece)
         scene.rigidbody_world.collection.objects.link(piece)  # which makes it an Active body
-    _give_settings(cut, pieces, Conventions.of(scene).unit)
+    _give_settings(cut, pieces, Conventions.of(scene).unit, pattern)
+    give_motion(obj, pieces)
+    if pattern.glue:
+        collection.physcore.glue.use, collection.physcore.glue.preset = True, pattern.glue
+        collection.physcore.glue.to_passive = not pieces[0].rigid_body.kinematic and not _is_active(obj)
     for parent in _parent_collections(obj, scene):
         parent.children.link(collection)
     originals.set_aside(obj, scene, collection)
@@ -149,22 +199,32 @@ def _parent_collections(obj: Object, scene: Scene) -> list[Collection]:
     return parents if shown.intersection(parents) else [scene.collection, *parents]
 
 
-def _give_settings(cut: CutObject, pieces: list[Object], unit: float) -> None:
-    """Together they weigh and move as the whole did."""
+def _is_active(obj: Object) -> bool:
+    return obj.rigid_body is not None and obj.rigid_body.type == "ACTIVE"
+
+
+def _give_settings(cut: CutObject, pieces: list[Object], unit: float, pattern: Pattern) -> None:
+    """Together they move as the whole did. They weigh as it did too, unless the pattern is that of a material."""
     native, own = cut.obj.rigid_body, own_settings(cut.obj)
     volumes = np.array([shard.volume for shard in cut.shards])
-    density = native.mass / volumes.sum() if native and native.type == "ACTIVE" else DENSITY * unit**3
-    middle = np.average([piece.location for piece in pieces], axis=0, weights=volumes)
-    for piece, shard in zip(pieces, cut.shards, strict=True):
+    density = native.mass / volumes.sum() if _is_active(cut.obj) and not pattern.glue else pattern.density * unit**3
+    centers = np.array([cut.frame @ Vector(shard.position) for shard in cut.shards])
+    middle = np.average(centers, axis=0, weights=volumes)
+    for piece, shard, center in zip(pieces, cut.shards, centers, strict=True):
         piece.rigid_body.collision_shape = "CONVEX_HULL" if shard.is_convex else "MESH"
         piece.rigid_body.mass = density * shard.volume
         for name in INHERITED if native else ():
             setattr(piece.rigid_body, name, getattr(native, name))
         for name in OWN_INHERITED:
             setattr(piece.physcore, name, getattr(own, name))
-        swing = np.cross(own.angular_velocity, np.subtract(piece.location, middle))
+        swing = np.cross(own.angular_velocity, center - middle)
         piece.physcore.linear_velocity = np.add(own.linear_velocity, swing)
-        if own.material == "MASS" and piece.rigid_body.mass > 1.001 * density * shard.volume:  # Blender's least is 1 g
+        if cut.keeps_space:
+            piece.physcore.center, piece.physcore.center_of_mass = "CUSTOM", shard.position / cut.surface.scale
+        if pattern.glue:
+            piece.physcore.material = "MASS"
+        is_too_light = piece.rigid_body.mass > 1.001 * density * shard.volume  # Blender's least is 1 g
+        if is_too_light and piece.physcore.material == "MASS":
             piece.physcore.material, piece.physcore.density = "CUSTOM", density / unit**3
 
 
@@ -174,8 +234,6 @@ def _warnings(context: Context, objects: list[Object]) -> list[str]:
         obj for obj in joints if {obj.rigid_body_constraint.object1, obj.rigid_body_constraint.object2} & {*objects}
     )
     warnings.add("These constraints still name the original, so they hold nothing", held)
-    moved = (obj for obj in objects if obj.animation_data or obj.parent or obj.constraints)
-    warnings.add("Pieces start where the original is now, and do not follow its keys, parent or constraints", moved)
     owners = [obj for obj in objects if can_instance(obj)]
     instancing = {owner for owner, *_ in iter_instances(context.evaluated_depsgraph_get(), owners)} if owners else ()
     warnings.add("Instances are not cut, and are hidden with the original (add Realize Instances)", instancing)

@@ -62,9 +62,9 @@ def restore(original: Object, scene: Scene) -> None:
     if any(map(record.exists, pieces)):
         raise BakeError(f"The pieces of '{original.name}' are baked. Clear the bake first.")
     collections = {_kept(obj).get("collection") for obj in (original, *pieces) if _kept(obj)} - {None}
-    meshes = {obj.data for obj in pieces}
+    owned = {block for obj in pieces for block in (obj.data, obj.animation_data and obj.animation_data.action) if block}
     bpy.data.batch_remove(pieces)
-    bpy.data.batch_remove([mesh for mesh in meshes if not mesh.users])
+    bpy.data.batch_remove([block for block in owned if not block.users])
     emptied = {each for each in collections if not each.all_objects}
     bpy.data.batch_remove([each for each in emptied if emptied.issuperset(each.children_recursive)])
 

@@ -1,4 +1,4 @@
-"""Breaking a closed mesh into Voronoi cells."""
+"""Breaking a mesh into pieces."""
 
 from .shards import Shard, fracture
 

@@ -67,3 +67,36 @@ def cut(solid: Any, sites: Floats, cells: list[Floats]) -> Iterator[Any]:
                 yield from within(part, half)
 
     return within(solid, np.arange(len(sites)))
+
+
+def solids_in(part: Any, least: float) -> list[Any]:
+    """The connected solids of a part that have more than that volume.
+
+    Where the mesh crossed itself, two surfaces may overlap, or one be inside out. They become one solid.
+    """
+    import manifold3d
+
+    surfaces = [each for each in part.decompose() if abs(each.volume()) > least]
+    solids = [each for each in surfaces if each.volume() > 0]
+    if len(solids) > 1:
+        whole = manifold3d.Manifold.batch_boolean(solids, manifold3d.OpType.Add)
+        if whole.volume() < sum(each.volume() for each in solids) - least:
+            solids = [each for each in whole.decompose() if each.volume() > least]
+    for inverted in (_turned_inside_out(each) for each in surfaces if each.volume() < 0):
+        overlaps = [(each ^ inverted).volume() for each in solids]
+        if max(overlaps, default=0) > inverted.volume() / 2:  # a cavity
+            solids[int(np.argmax(overlaps))] -= inverted
+        else:
+            solids.append(inverted)
+    return solids
+
+
+def _turned_inside_out(surface: Any) -> Any:
+    import manifold3d
+
+    mesh = surface.to_mesh64()
+    runs = {name: np.array(getattr(mesh, name), np.uint64) for name in ("run_index", "face_id")}
+    triangles, identities = np.array(mesh.tri_verts)[:, ::-1].copy(), np.array(mesh.run_original_id, np.uint32)
+    return manifold3d.Manifold(
+        manifold3d.Mesh64(np.array(mesh.vert_properties), triangles, run_original_id=identities, **runs)
+    )

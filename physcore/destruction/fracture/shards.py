@@ -19,13 +19,17 @@ from ...geometry.sampling import Random
 from ...shapes import ConvexHull, Shape, TriangleMesh
 from ...shapes.base import checked_points, require_at_most
 from . import cells, sites
+from .bricks import brick
+from .mending import Surface, mended
+from .patterns import Plan, concrete, even, glass, wood
 from .solid import SourceSolid, source_solid
 
+PATTERNS = {"concrete": concrete, "wood": wood, "glass": glass, "brick": brick}
 MAX_PIECES = 20_000
 MAX_TRIANGLES = 5_000_000
 CUT = -1  # the source of a cut face
 MIN_SHARD = 1e-9  # of a cell's mean volume; a smaller shard is rounding
-VOLUME_TOLERANCE = 1e-5  # of the volume: if the pieces miss it by more, the cutting failed
+BEYOND = 1e-3  # of a triangle, by which rounding may miss it
 CONVEX_FILL = 0.98  # of its hull's volume, for a shard to count as convex
 IMPACT_RADIUS = 0.05  # of the diagonal of the mesh's box
 
@@ -41,7 +45,7 @@ class Shard:
     triangles: Ints
     """(m, 3), anticlockwise from outside."""
     sources: Ints
-    """For each, the triangle of the mesh that it is part of, or -1 on a cut face."""
+    """For each, the triangle of the mesh that it is part of or looks like, or -1 on a cut face."""
     weights: Floats
     """(m, 3, 3): each of its corners as a mix of that triangle's. Zero on a cut face."""
     volume: float
@@ -77,12 +81,18 @@ def fracture(
     seed: int = 0,
     impact: ArrayLike | None = None,
     impact_radius: float | None = None,
+    pattern: str | None = None,
+    grain: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
+    thickness: float | None = None,
+    up: ArrayLike = (0, 0, 1),
     progress: Progress = False,
 ) -> list[Shard]:
-    """Break a closed mesh into `pieces` Voronoi cells. The same `seed` gives the same ones.
+    """Break a mesh into about so many `pieces`. The same `seed` gives the same ones.
 
-    They are of about one size, or else smallest within `impact_radius` of an `impact` point. A cell that takes in
-    separate parts of a concave mesh gives a shard for each. To cancel, raise an exception from `progress`.
+    They are Voronoi cells of about one size, unless a `pattern` is given: "concrete", "wood", "glass" or "brick". They
+    are smallest within `impact_radius` of an `impact` point, and where the `weights` of the vertices are nearest to 1.
+    Holes are capped, and a surface with no inside breaks as a shell. To cancel, raise an exception from `progress`.
     """
     check_callbacks(progress)
     require_at_most(triangles, MAX_TRIANGLES, "fracture", "triangles")
@@ -92,31 +102,39 @@ def fracture(
     random = Random(checks.seed(seed, "fracture", "seed"))
     point = None if impact is None else checks.POINT.one(impact, "fracture", "impact")
     radius = None if impact_radius is None else checks.LENGTH.number(impact_radius, "fracture", "impact_radius")
+    name = pattern.lower() if isinstance(pattern, str) else pattern
+    split = even if name is None else PATTERNS[checks.choice(name, "fracture", "pattern", PATTERNS)]
+    along = None if grain is None else checks.DIRECTION.one(grain, "fracture", "grain")
+    painted = None if weights is None else checks.FRACTION.rows(weights, "fracture", "weights", len(points))
+    depth = None if thickness is None else checks.LENGTH.number(thickness, "fracture", "thickness")
+    upward = checks.DIRECTION.one(up, "fracture", "up")
 
     with reporter(progress, count, "cell") as report:
-        source = source_solid(points, indices)
-        low, high = np.reshape(source.solid.bounding_box(), (2, 3))
-        radius = radius or IMPACT_RADIUS * float(norm(high - low))
-        chosen = sites.choose(source, count, random, None if point is None else point - source.middle, radius)
-        outlines, shards, volume = [], [], source.solid.volume()
-        for site in range(count):
-            outlines.append(cells.corners_of(site, chosen, *cells.padded(low, high)))
-            report(0)
-        for done, part in enumerate(cells.cut(source.solid, chosen, outlines), 1):
-            shards += [_shard(each, source) for each in part.decompose() if each.volume() > MIN_SHARD * volume / count]
-            report(done)
-    if abs(sum(shard.volume for shard in shards) / volume - 1) > VOLUME_TOLERANCE:
-        raise InvalidValueError("fracture: the mesh passes through itself, so its pieces do not add up; remesh it")
+        closed = mended(points, indices, upward, depth)
+        source = source_solid(closed.points, closed.triangles, "fracture")
+        faces, least = points[indices] - source.middle, MIN_SHARD * source.volume / count
+        radius = radius or IMPACT_RADIUS * float(norm(np.ptp(np.reshape(source.solid.bounding_box(), (2, 3)), axis=0)))
+        paint = None if painted is None else sites.painted(faces, painted[indices], random)
+        center = None if point is None else point - source.middle
+        plan, shards = Plan(source, count, random, center, radius, upward, along, paint, lambda: report(0)), []
+        for part in split(plan):
+            shards += [_shard(each, source, closed, faces) for each in cells.solids_in(part, least)]
+            report(min(len(shards), count))
     return shards
 
 
-def _shard(part: Any, source: SourceSolid) -> Shard:
+def _shard(part: Any, source: SourceSolid, closed: Surface, faces: Floats) -> Shard:
+    """`faces` are those that were given, of which `closed` was made."""
     mesh = part.remove_degenerates().to_mesh64()
     vertices, triangles = np.array(mesh.vert_properties), np.array(mesh.tri_verts, np.int64)
     is_own = np.repeat(np.equal(mesh.run_original_id, source.identity), np.diff(mesh.run_index).astype(np.int64) // 3)
-    sources = np.where(is_own, np.array(mesh.face_id, np.int64) if is_own.any() else CUT, CUT)
-    weights = np.zeros((len(triangles), 3, 3))
-    weights[is_own] = _barycentric(vertices[triangles[is_own]], source.faces[sources[is_own]])
+    sources, weights = np.full(len(triangles), CUT), np.zeros((len(triangles), 3, 3))
+    if is_own.any():
+        sources[is_own] = closed.sources[np.array(mesh.face_id, np.int64)[is_own]]
+        weights[is_own] = _barycentric(vertices[triangles[is_own]], faces[sources[is_own]])
+        is_beyond = (weights < -BEYOND).any(axis=2)  # as a cap is, of the triangle that it looks like
+        nearest = weights[is_beyond].clip(0, None)
+        weights[is_beyond] = nearest / nearest.sum(axis=1, keepdims=True)
     solid = mass.polyhedron(vertices[triangles])
     return Shard(
         position=frozen(solid.center + source.middle),

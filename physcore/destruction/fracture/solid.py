@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,20 +23,22 @@ class SourceSolid(NamedTuple):
     identity: int  # of those faces, among the ones that cutting adds
     middle: Floats
     faces: Floats  # the given triangles' corners (n, 3, 3)
-    owner: str  # for errors
+
+    @property
+    def volume(self) -> float:
+        """Never zero, though the lobes of a mesh that crosses itself may cancel."""
+        area = self.solid.surface_area()
+        return max(abs(self.solid.volume()), parts.MIN_VOLUME * area * math.sqrt(area))
 
 
-def source_solid(points: Floats, triangles: Ints, owner: str = "fracture") -> SourceSolid:
+def source_solid(points: Floats, triangles: Ints, owner: str) -> SourceSolid:
     import manifold3d  # here, so that a world of boxes and spheres never loads it
 
     used = points[triangles.ravel()]
     middle = (used.min(axis=0) + used.max(axis=0)) / 2
     points = points - middle
     kept, closed, edges = _closed(points, triangles, middle, owner)
-    _, flips, encloses = parts.find(columns(points), closed, edges)
-    if not encloses.any():
-        fault = "the mesh is flat or passes through itself, and has no inside"
-        raise InvalidValueError(f"{owner}: {fault}; make it a solid")
+    flips = parts.find(columns(points), closed, edges).flips
     identity = manifold3d.Manifold.reserve_ids(1)
     mesh = manifold3d.Mesh64(
         points,
@@ -49,7 +52,7 @@ def source_solid(points: Floats, triangles: Ints, owner: str = "fracture") -> So
         solid.volume()  # which is when a fault shows
     except manifold3d.ManifoldError:
         raise InvalidValueError(f"{owner}: the mesh has no one inside and outside; remove its inner faces") from None
-    return SourceSolid(solid, identity, middle, points[triangles], owner)
+    return SourceSolid(solid, identity, middle, points[triangles])
 
 
 def _closed(points: Floats, triangles: Ints, middle: Floats, owner: str) -> tuple[Ints, Ints, Edges]:

@@ -108,26 +108,10 @@ def test_the_pieces_fit_together_as_bodies():
     assert bodies.positions == pytest.approx(np.array([shard.position for shard in shards]), abs=0.01)
 
 
-def tangled():
-    """A ring with a twist in it, like a figure of eight."""
-    x, y, z = RING[0].T
-    return np.column_stack([x, y * (x + 0.5), z]), RING[1]
-
-
-@pytest.mark.parametrize(
-    ("mesh", "reason"),
-    [
-        ((BOX[0], BOX[1][1:]), r"not closed, having 3 edges with one face, as at \(.*fill its holes"),
-        ((BOX[0], [*BOX[1], BOX[1][0]]), "3 edges with over two faces"),
-        ((BOX[0], [(0, 1, 2), (2, 1, 0)]), "flat"),
-        ((BOX[0], [(0, 0, 1)]), "three separate corners"),
-        ((BOX[0], []), "no triangles"),
-        (tangled(), "passes through itself"),
-    ],
-)
-def test_a_mesh_that_is_no_solid_is_refused_with_the_reason(mesh, reason):
+@pytest.mark.parametrize(("triangles", "reason"), [([(0, 0, 1)], "three separate corners"), ([], "no triangles")])
+def test_a_mesh_with_no_area_is_refused(triangles, reason):
     with pytest.raises(pc.InvalidValueError, match=reason):
-        pc.fracture(*mesh)
+        pc.fracture(BOX[0], triangles)
 
 
 def test_progress_can_cancel():
