@@ -17,7 +17,7 @@ from .common.errors import (
 )
 from .common.folders import cache_folder
 from .common.version import __version__
-from .destruction.fracture import Shard, fracture
+from .destruction.fracture import Shard, Skin, fracture
 from .destruction.glue import Glue
 from .directing.blasts import Blast
 from .directing.emitters import Emitter
@@ -142,6 +142,7 @@ __all__ = [
     "Shape",
     "Shapeless",
     "Shard",
+    "Skin",
     "SliderJoint",
     "Snapshot",
     "SoftBody",

@@ -39,13 +39,13 @@ from .restore import applied, originals
 from .restore.clearing import undo_bake
 from .restore.edits import describe_bake
 from .restore.rigs import keep_rig
-from .write import outputs
+from .write import cracks, outputs
 from .write.bone_keys import write_bones
 from .write.field_collection import hide_fields
-from .write.impacts import write_impacts
 from .write.instance_ids import keep_randoms
 from .write.instance_playback import write_playback
 from .write.keyframes import ALTERED, alters_other_animation, check_can_take_keys, write_motion
+from .write.points import write_breaks, write_impacts
 from .write.report import stored_report
 from .write.soft_playback import write_soft_player
 from .write.transaction import Transaction
@@ -78,6 +78,7 @@ def clear(scene: Scene) -> list[str]:
     """Put back everything that a bake changed. Returns warnings about edits made since."""
     with Transaction(scene) as transaction:
         warnings = finish(undo_bake(transaction, "Clearing"))
+        cracks.time_cracks(transaction, {})
         warnings += outputs.replace(transaction, [])
         transaction.commit()
     return warnings + name_objects(STILL_LOCKED, [obj for obj in scene.objects if is_locked(obj)])
@@ -129,7 +130,8 @@ def job_of(reading: Reading) -> Iterator[Job]:
         sets += [(each.row,) for each in reading.emitters]
         timing = reading.frame_start, reading.rates.tolist(), reading.unit
         limbs = [row for rig in reading.posed for row in rig.recorded]
-        yield Job(reading.world, rows, *timing, path, sets, reading.impacts, reading.loop, limbs)
+        breakage = reading.has_breaks, list(cracks.wholes_of(reading.objects("bodies")).values())
+        yield Job(reading.world, rows, *timing, path, sets, reading.impacts, reading.loop, limbs, *breakage)
         trace.keep(path)
     finally:
         trace.discard_draft(path)
@@ -165,6 +167,10 @@ def write(scene: Scene, reading: Reading, outcome: Outcome, trace_name: str) -> 
         contents = yield from write_instances(transaction, reading, outcome.motion)
         if outcome.impacts is not None:
             contents.append(write_impacts(transaction, outcome.impacts, reading.unit))
+        if outcome.breaks is not None:
+            contents.append(write_breaks(transaction, outcome.breaks, reading.unit))
+        wholes = cracks.wholes_of(reading.objects("bodies"))
+        cracks.time_cracks(transaction, dict(zip(wholes, outcome.openings, strict=False)))
         frames, soft_players = range(summary.frame_start, summary.frame_end + 1), []
         for soft, progress in counted(reading.soft_bodies, "Writing soft bodies"):
             vertices = next(outcome.motion)

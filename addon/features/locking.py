@@ -10,7 +10,7 @@ from ..bake.read.members import compound_chain
 from ..bake.restore.originals import baked_objects
 from ..bake.write.curves import name_of
 from ..bake.write.instancers import muted_instancers, name_at_bake
-from ..bake.write.modifiers import ROPE_SKIN, modifiers_with_role
+from ..bake.write.modifiers import PIECE_SKIN, ROPE_SKIN, modifiers_with_role
 from ..bake.write.outputs import outputs_of
 from ..bake.write.soft_playback import baked_soft_objects
 from ..blender import custom_properties, marks
@@ -66,9 +66,9 @@ def unlock(scene: Scene, chosen: Iterable[Object]) -> list[Object]:
 
 
 def _wholes(chosen: Iterable[Object]) -> set[Object]:
-    """With the bodies that they are parts of, and the links of the ropes that bend them."""
+    """With the bodies that they are parts of, and the links or the pieces that bend them."""
     wholes = {whole for obj in chosen for whole in compound_chain(obj)}
-    skins = [modifier.node_group for obj in wholes for modifier in modifiers_with_role(obj, ROPE_SKIN)]
+    skins = [m.node_group for obj in wholes for role in (ROPE_SKIN, PIECE_SKIN) for m in modifiers_with_role(obj, role)]
     return wholes | {link for tree in skins for links in blocks_in(tree, "Collection") for link in links.objects}
 
 

@@ -14,6 +14,7 @@ SOURCES = [
     ("SURFACE", "Surface", "Standing on the object's faces", 0),
     ("VOLUME", "Volume", "Anywhere inside the object", 1),
     ("ORIGIN", "Origin", "At the object's origin", 2),
+    ("CRACKS", "Cracks", "Where glue breaks", 3),
 ]
 
 
@@ -21,7 +22,10 @@ class PhyscoreEmitter(PieceSettings, PropertyGroup):
     use: BoolProperty(name="Emitter", description="Make new bodies here", options=NOT_ANIMATABLE, update=add_world)
     collection: PointerProperty(name="Collection", description="Each body copies one of its objects", type=Collection)
     source: EnumProperty(name="Emit From", items=SOURCES, options=NOT_ANIMATABLE)
-    rate: FloatProperty(name="Rate", description="Bodies a second", default=10, min=0, soft_max=1e3, max=1e9)
+    glued: PointerProperty(name="Glue", description="A glued collection. None stands for them all", type=Collection)
+    rate: FloatProperty(
+        name="Rate", description="Bodies a second, or for each m² of crack", default=10, min=0, soft_max=1e3, max=1e9
+    )
     use_lifetime: BoolProperty(name="Lifetime", description="Remove each after a time", options=NOT_ANIMATABLE)
     lifetime: FloatProperty(name="Frames", default=50, min=1, max=1e9, step=100, precision=0)
     use_count: BoolProperty(name="Limit", description="Stop after a number of bodies", options=NOT_ANIMATABLE)
@@ -117,13 +121,13 @@ class PHYSCORE_PT_emitter(_CuePanel, Panel):
         form, settings = self.form(), context.object.physcore.emitter
         if not settings.use:
             return
-        for name in ("collection", "source", "rate"):
+        for name in ("collection", "source", *["glued"] * (settings.source == "CRACKS"), "rate"):
             form.prop(settings, name)
         switched(form, settings, "use_lifetime", "lifetime")
         switched(form, settings, "use_count", "count")
         for name in (
             "linear_velocity",
-            *["normal_speed"] * (settings.source == "SURFACE"),
+            *["normal_speed"] * (settings.source in ("SURFACE", "CRACKS")),
             "spread",
             "angular_velocity",
         ):

@@ -21,6 +21,7 @@ PATTERNS = [
     ("WOOD", "Wood", "Splinters along the grain, with the weight and the strength of wood", 2),
     ("GLASS", "Glass", "Cracks and rings around the impact, with the weight and the strength of glass", 3),
     ("BRICK", "Brick", "Courses of bricks in mortar", 4),
+    ("METAL", "Metal", "Steel that dents and bends under one skin, and tears only then", 5),
 ]
 GRAINS = {"AUTO": None, "X": (1, 0, 0), "Y": (0, 1, 0), "Z": (0, 0, 1)}
 
@@ -42,6 +43,17 @@ class _Options:
     pieces: IntProperty(
         name="Pieces", description="For each object; a concave one may give more", default=50, min=1, max=20_000
     )
+    levels: IntProperty(
+        name="Levels",
+        description="At each further one, a piece can break in four if hit harder",
+        default=1,
+        min=1,
+        max=4,
+    )
+    use_rough: BoolProperty(
+        name="Rough", description="Give cut faces detail, which costs no time in a bake", default=True
+    )
+    use_skin: BoolProperty(name="Skin", description="Show one mesh that bends with the pieces, in place of them")
     seed: IntProperty(name="Seed", description="Another gives other cracks", min=0)
     use_impact: BoolProperty(name="Around Cursor", description="Crowd small pieces around the 3D cursor")
     impact_radius: FloatProperty(
@@ -77,7 +89,8 @@ class PHYSCORE_OT_fracture(_Options, Sliced, Operator):
         session.stop()
         impact = np.array(bpy.context.scene.cursor.location) if self.use_impact else None
         look = self.inner_material, self.pattern, GRAINS[self.grain], self.vertex_group, self.thickness or None
-        settings = FractureSettings(self.pieces, self.seed, impact, self.impact_radius or None, *look)
+        detail = self.use_rough, self.levels, self.use_skin or self.pattern == "METAL"
+        settings = FractureSettings(self.pieces, self.seed, impact, self.impact_radius or None, *look, *detail)
         return fracture(bpy.context, _meshes(bpy.context), settings, in_worker if in_window else in_blender)
 
     def conclude(self, context: Context, result: tuple[int, list[str]]) -> None:
@@ -117,8 +130,12 @@ class PHYSCORE_PT_fracture(Tool, Panel):
     def draw(self, context: Context) -> None:
         self.layout.use_property_decorate = False
         form, options = self.form(), context.window_manager.physcore.fracture
-        for name in ("pattern", *["grain"] * (options.pattern == "WOOD"), "pieces", "seed", "thickness"):
+        for name in ("pattern", *["grain"] * (options.pattern == "WOOD"), "pieces", "levels", "seed", "thickness"):
             form.prop(options, name)
+        if options.pattern in ("CONCRETE", "WOOD") and not options.use_skin:
+            form.prop(options, "use_rough")
+        if options.pattern != "METAL":
+            form.prop(options, "use_skin")
         if context.object and (context.object.vertex_groups or options.vertex_group):
             form.prop_search(options, "vertex_group", context.object, "vertex_groups")
         switched(form, options, "use_impact", "impact_radius")

@@ -7,15 +7,17 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, Po
 from bpy.types import Collection, Context, Object, Operator, Panel, PropertyGroup, Scene, UILayout
 
 from ..common.errors import BakeError
-from .layouts import Tool, paragraph, switched
+from .layouts import Section, Tool, paragraph, select_only, switched
 from .sliced import fail, is_ready, require
 
 PRESETS = [
     ("CUSTOM", "Custom", "A strength of your choice", 0),
     *(
         (name.upper(), name.title(), f"As strong as {name}", 1 + i)
-        for i, name in enumerate(("mortar", "plaster", "concrete", "stone", "wood", "glass", "steel"))
+        for i, name in enumerate(("mortar", "plaster", "concrete", "stone", "wood", "glass"))
     ),
+    ("STEEL", "Steel", "Dents and bends, and stays so, before it tears", 7),
+    ("REINFORCED_CONCRETE", "Reinforced Concrete", "Cracks, bends and hangs by its bars before it parts", 8),
 ]
 
 
@@ -24,6 +26,12 @@ class PhyscoreGlue(PropertyGroup):
     preset: EnumProperty(name="Strength", items=PRESETS, default="CONCRETE")
     strength: FloatProperty(
         name="Megapascals", description="The pull that breaks it. Concrete takes 3", default=3, min=1e-9, max=1e9
+    )
+    ductility: FloatProperty(
+        name="Ductility", description="The share by which it stretches before it parts. At 0 it snaps", min=0, max=1e3
+    )
+    collide: BoolProperty(
+        name="Collide", description="Pieces collide where it bends. Otherwise they squash, as metal does", default=True
     )
     to_passive: BoolProperty(name="To Passive", description="Also bond them to the Passive bodies that they touch")
     gap: FloatProperty(
@@ -88,11 +96,54 @@ class PHYSCORE_OT_key_glue(Operator):
     def execute(self, context: Context) -> set[str]:
         from ..bake.read.glues import factor_of
 
-        if (collection := bpy.data.collections.get(self.collection)) is None:
-            return fail(self, BakeError(f"There is no collection '{self.collection}'. Name a glued one."))
+        try:
+            collection = _named(self.collection)
+        except BakeError as error:
+            return fail(self, error)
         if factor_of(collection, context.scene) is None:
             context.scene.physcore.glue_factors.add().collection = collection
         return {"FINISHED"}
+
+
+class PHYSCORE_OT_add_debris(Operator):
+    """Add an emitter that sheds chips where this glue breaks, in a size and a material that suit its pieces"""
+
+    bl_idname = "physcore.add_debris"
+    bl_label = "Add Debris"
+    bl_options = {"UNDO", "INTERNAL"}  # noqa: RUF012
+
+    collection: StringProperty(name="Collection")
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return is_ready(cls, context) and require(cls, context.mode == "OBJECT", "Switch to Object Mode")
+
+    def execute(self, context: Context) -> set[str]:
+        from ..features.adding.debris import add_debris
+
+        try:
+            select_only(context, [add_debris(context.scene, _named(self.collection))])
+        except BakeError as error:
+            return fail(self, error)
+        return {"FINISHED"}
+
+
+def _named(name: str) -> Collection:
+    if (collection := bpy.data.collections.get(name)) is None:
+        raise BakeError(f"There is no collection '{name}'. Name a glued one.")
+    return collection
+
+
+class PHYSCORE_PT_breaks(Section, Panel):
+    bl_label = "Breaks"
+
+    def draw_header(self, context: Context) -> None:
+        self.layout.prop(context.scene.physcore, "use_breaks", text="")
+
+    def draw(self, context: Context) -> None:
+        paragraph(
+            self.layout, context, "A point for each bond of glue that breaks, with its frame, area and speed", "INFO"
+        )
 
 
 def _draw_settings(layout: UILayout, collection: Collection, scene: Scene) -> None:
@@ -101,8 +152,10 @@ def _draw_settings(layout: UILayout, collection: Collection, scene: Scene) -> No
     form, settings = layout.column(), collection.physcore.glue
     form.use_property_split, form.use_property_decorate, form.active = True, False, settings.use
     form.prop(settings, "preset")
-    if settings.preset == "CUSTOM":
-        form.prop(settings, "strength")
+    for name in (
+        ("strength", "ductility", *["collide"] * (settings.ductility > 0)) if settings.preset == "CUSTOM" else ()
+    ):
+        form.prop(settings, name)
     if keyed := factor_of(collection, scene):
         form.prop(keyed, "factor")
     else:
@@ -110,6 +163,7 @@ def _draw_settings(layout: UILayout, collection: Collection, scene: Scene) -> No
     form.prop(settings, "to_passive")
     form.prop(settings, "gap")
     switched(form, settings, "use_release_frame", "release_frame")
+    form.operator("physcore.add_debris", icon="PARTICLES").collection = collection.name
 
 
 def _collections_around(context: Context) -> list[Collection]:

@@ -115,13 +115,12 @@ class PHYSCORE_OT_add_sparks(Operator):
 
     def execute(self, context: Context) -> set[str]:
         from ..bake.read.conventions import Conventions
-        from ..bake.write.outputs import outputs_of
+        from ..bake.write.outputs import impacts_of
         from ..features.sparks import add_sparks
         from .layouts import select_only
 
         try:
-            found = [obj for obj in outputs_of(context.scene) if not marks.read(obj, marks.OUTPUT)["source"]]
-            if not found:
+            if not (found := impacts_of(context.scene)):
                 raise BakeError("There are no impacts yet. Tick Impacts, and Bake.")
             if found[0].modifiers:
                 raise BakeError(f"'{found[0].name}' has a modifier already. Change that one, or remove it first.")

@@ -160,6 +160,9 @@ class PhyscoreScene(PropertyGroup):
         name="Blend", description="The frames at the end that are eased", default=24, min=1, options=NOT_ANIMATABLE
     )
     glue_factors: CollectionProperty(type=PhyscoreGlueFactor)
+    use_breaks: BoolProperty(
+        name="Breaks", description="Bake the bonds that break to an object of points, for dust", options=NOT_ANIMATABLE
+    )
     use_impacts: BoolProperty(
         name="Impacts", description="Bake the hits to an object of points", options=NOT_ANIMATABLE
     )

@@ -8,14 +8,17 @@ import physcore as pc
 from .progress import ProgressCallback
 
 
-def cut(progress: ProgressCallback, meshes: list[tuple[str, dict[str, Any]]]) -> Iterator[list[pc.Shard]]:
-    """Each is an object's name, and the arguments of `pc.fracture`."""
-    for place, (name, arguments) in enumerate(meshes):
+def cut(
+    progress: ProgressCallback, meshes: list[tuple[str, dict[str, Any], bool]]
+) -> Iterator[tuple[list[pc.Shard], pc.Skin | None]]:
+    """Each is an object's name, the arguments of `pc.fracture`, and whether it gets a skin."""
+    for place, (name, arguments, has_skin) in enumerate(meshes):
 
         def report(done: int, total: int, place: int = place) -> None:
             progress((place + done / total) / len(meshes))
 
         try:
-            yield pc.fracture(**arguments, progress=report)
+            shards = pc.fracture(**arguments, progress=report)
+            yield shards, pc.Skin(shards) if has_skin else None
         except pc.PhyscoreError as error:
             raise type(error)(f"Cannot fracture '{name}': {str(error).removeprefix('fracture: ')}") from error

@@ -11,6 +11,7 @@ import numpy as np
 
 import physcore as pc
 
+from .breakage import BreakCollector, OpeningWatch
 from .impact_collector import ImpactCollector
 from .instance_motion import InstanceRecorder
 from .progress import ProgressCallback
@@ -33,6 +34,8 @@ class Job(NamedTuple):
     impacts: tuple[float, float] | None = None  # the least impulse and speed, if they are wanted
     loop: int = 0  # the frames at the end that are blended into the start
     limbs: Sequence[int] = ()  # the rows whose pose on each frame is wanted as it is
+    has_breaks: bool = False  # whether they are wanted
+    wholes: Sequence[Sequence[int]] = ()  # the rows of the pieces of each whose opening is wanted
 
 
 class Outcome(NamedTuple):
@@ -40,14 +43,16 @@ class Outcome(NamedTuple):
     report: pc.Report
     names: Names  # of all that the world held in the end
     impacts: np.ndarray | None
+    breaks: np.ndarray | None
+    openings: np.ndarray  # the frame of each of `wholes`
     limbs: np.ndarray  # (frames, limbs, 7)
     tracks: Iterator[Track]  # in the order of `rows`
     motion: Iterator[Any]  # after `tracks`: the results of each `InstanceRecorder`, then soft bodies' vertices
 
     @classmethod
     def of(cls, results: Iterator[Any]) -> "Outcome":
-        warnings, report, names, impacts, limbs, tracks = next(results)
-        return cls(warnings, report, Names(*names), impacts, limbs, islice(results, tracks), results)
+        warnings, report, names, impacts, breaks, openings, limbs, tracks = next(results)
+        return cls(warnings, report, Names(*names), impacts, breaks, openings, limbs, islice(results, tracks), results)
 
 
 def bake(progress: ProgressCallback, *fields: Any) -> Iterator[Any]:
@@ -57,15 +62,20 @@ def bake(progress: ProgressCallback, *fields: Any) -> Iterator[Any]:
     collector = ImpactCollector(*job.impacts, job.frame_start) if job.impacts else None
     shapes: list[list[np.ndarray]] = [[] for _ in job.world.soft_bodies]
     limbs, limb_poses = job.world.bodies[np.array(job.limbs, int)], list[np.ndarray]()
+    openings = OpeningWatch(job.world, job.wholes)
 
     def on_frame() -> None:
         trace.add(monitor)
+        openings.add_frame(frame := job.frame_start + len(limb_poses))
+        if breaks:
+            breaks.add_frame(frame)
         limb_poses.append(np.hstack([limbs.positions, limbs.rotations]))
         for frames, soft in zip(shapes, job.world.soft_bodies, strict=True):
             frames.append((soft.vertices / job.unit).astype(np.float32))
 
     with warnings.catch_warnings(record=True, action="default", category=pc.PhyscoreWarning) as caught:
         job.world.run_pre_roll()
+        breaks = BreakCollector(job.world) if job.has_breaks else None
         recorders = [InstanceRecorder(job.world, job.unit, *each) for each in job.instance_sets]
         with pc.Monitor(job.world) as monitor:
             tracks = record(job, progress, on_frame, recorders, collector)
@@ -75,7 +85,8 @@ def bake(progress: ProgressCallback, *fields: Any) -> Iterator[Any]:
         notes.append(f"Overlays cannot show this bake's contacts, as they could not be saved: {trace.failure}")
     report = monitor.report(np.cumsum([0, *np.reciprocal(job.rates)]), job.frame_start)
     notes += collector.notes() if collector else []
-    yield notes, report, tuple(names), collector and collector.strongest(), np.array(limb_poses), len(job.rows)
+    points = collector and collector.strongest(), breaks and breaks.breaks()
+    yield notes, report, tuple(names), *points, openings.frames, np.array(limb_poses), len(job.rows)
     yield from tracks
     for recorder in recorders:
         yield from recorder.results(job.loop)

@@ -126,7 +126,7 @@ def _show_resized(storage: Storage, rows: Rows) -> None:
 def _joints(storage: Storage) -> Rows:
     tables, bodies = storage.tables, storage.bodies
     joints = tables["joints"][: tables.head["joint_count"]]
-    chosen = np.flatnonzero(joints["constrains"] & joints["enabled"])
+    chosen = np.flatnonzero(joints["constrains"] & joints["enabled"] & (joints["bond"] == 0))
     if not len(chosen):
         return np.zeros(0, JOINT)
     joints = joints[chosen]

@@ -47,7 +47,11 @@ def emit(
     """Births are in order, so the first that finds no room holds up the rest until the next step."""
     if not emitter._is_on:
         return
-    emitter._due = min(emitter._due + emitter.rate * seconds, max(emitter.limit, emitter._due))
+    amount = emitter._cracks.update(world._storage) if emitter.glues else seconds
+    if emitter.glues and not len(emitter._cracks.bonds):  # chips that found no room are forgone
+        emitter._due -= emitter.waiting
+        return
+    emitter._due = min(emitter._due + emitter.rate * amount, max(emitter.limit, emitter._due))
     size, now = FIRST_BATCH, float(world._storage.tables.head["time"])
     while emitter.waiting:
         numbers = len(emitter._born) + np.arange(min(emitter.waiting, size))
@@ -74,21 +78,26 @@ def _candidates(emitter: Emitter, numbers: Ints, radii: Floats, seconds: float) 
     head, tries = emitter._storage.tables.head, np.arange(TRIES)
     attempt = emitter.seed, head["step"], len(emitter._born), numbers[:, None], tries
     place, speed, spin, *draws = hashed(*attempt, np.arange(10)[:, None, None])
-    points, normals = (each[(place * len(each)).astype(np.int64)] for each in emitter._places)
-    points, normals = points * emitter.scale, normals / emitter.scale
-    normals /= norm(normals, keepdims=True) + TINY
+    (origin, frame), carrier = emitter._pose(), emitter.body
+    if emitter.glues:
+        points, normals, drift = emitter._cracks.places(emitter._storage, place, *hashed(*attempt, [[[10]], [[11]]]))
+        points, normals = (rotations.rotate(rotations.inverse(frame), each) for each in (points - origin, normals))
+    else:
+        points, normals = (each[(place * len(each)).astype(np.int64)] for each in emitter._places)
+        points, normals = points * emitter.scale, normals / emitter.scale
+        normals /= norm(normals, keepdims=True) + TINY
+        drift = rotations.rotate(carrier.rotation, emitter._keyed_velocity) if carrier else emitter._keyed_velocity
+        origin = origin + drift * seconds / 2  # keys are read in the middle of a step
     velocities = _turned(emitter.linear_velocity + emitter.normal_speed * normals, emitter.spread, *draws[:2])
     velocities *= 1 + emitter.speed_variation * (2 * speed[..., None] - 1)
     spins = emitter.angular_velocity + in_cone(math.pi, *draws[2:4]) * (emitter.spin_variation * spin[..., None])
 
-    (origin, frame), carrier = emitter._pose(), emitter.body
-    drift = rotations.rotate(carrier.rotation, emitter._keyed_velocity) if carrier else emitter._keyed_velocity
-    origin = origin + drift * seconds / 2  # keys are read in the middle of a step
     origins = origin + rotations.rotate(frame, points + normals * (radii[:, None] * (1 + CLEARANCE * tries))[..., None])
     velocities, spins = (np.broadcast_to(rotations.rotate(frame, each), each.shape) for each in (velocities, spins))
     origins = np.broadcast_to(origins, velocities.shape)
     turns = any_rotation(*draws[4:]) if emitter.random_rotation else np.broadcast_to(frame, (*place.shape, 4))
     overdue = np.clip((emitter._due - numbers - 1) / max(emitter.rate, 1 / checks.LARGEST), 0, seconds)
+    overdue *= not emitter.glues
     ages = overdue[:, None] * (1 - tries / (TRIES - 1))
     fall = head["gravity"] * emitter.properties.get("gravity_scale", 1) * ages[..., None]
     is_free = np.logical_not(emitter.properties.get("lock_position", False))

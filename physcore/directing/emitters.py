@@ -13,16 +13,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..bodies import properties as body_properties
-from ..bodies.attachments import Setting
+from ..bodies.attachments import Setting, instance_of
 from ..bodies.body import Bodies, Body
 from ..common import checks
 from ..common.arrays import Floats, Ints, Rows, frozen
 from ..common.errors import InvalidTypeError, InvalidValueError
 from ..common.linalg import norm
+from ..destruction.glue import Glue
 from ..geometry.sampling import hashed
 from ..shapes import Box, Plane, Shape
 from ..storage.storage import Storage
 from .carried import Carried
+from .debris import Cracks
 from .regions import places_in
 
 SIZES = 9  # of each shape, when they vary
@@ -43,6 +45,8 @@ class Emitter(Carried):
 
     They are born at `position`, or anywhere in a `region` about it, or standing on that region's surface. Velocities
     are in the emitter's frame. `properties` are keywords of `add_body`, such as `friction` or `density`.
+
+    Given `glues`, it makes chips on their cracks instead, and `rate` is for each m² that breaks.
     """
 
     rotation = Setting[Floats](checks.ROTATION.value)
@@ -78,6 +82,7 @@ class Emitter(Carried):
         size_variation: float = 0.0,
         region: Shape | None = None,
         on_surface: bool = False,
+        glues: Glue | Iterable[Glue] = (),
         seed: int = 0,
         body: Body | None = None,
         enabled: bool = True,
@@ -87,13 +92,16 @@ class Emitter(Carried):
         given = {key: value for key, value in locals().items() if isinstance(getattr(Emitter, key, None), Setting)}
         super().__init__(name, body)
         label = self._label
-        self._shapes = tuple(shapes) if isinstance(shapes, Iterable) else (shapes,)
+        self._shapes = _listed(shapes)
         for key, each in ("shapes", self._shapes), ("region", [region] * (region is not None)):
             if not self._shapes or not all(isinstance(one, Shape) and not isinstance(one, Plane) for one in each):
                 raise InvalidTypeError(f"{label}: {key} is {checks.shown(each)}; give any shape but a Plane")
         self._region, self._on_surface = region, checks.SWITCH.value(on_surface, label, "on_surface")
         if self._on_surface and region is None:
             raise InvalidValueError(f"{label} is on_surface, but has no region; give it one")
+        self._cracks = Cracks([instance_of(Glue)(each, label, "glues") for each in _listed(glues)])
+        if self.glues and (region or body):
+            raise InvalidValueError(f"{label} emits at the cracks of its glues; give it no region and no body")
         self._size_variation = VARIATION.number(size_variation, label, "size_variation")
         self._seed, self._properties = checks.seed(seed, label, "seed"), _checked(properties, self._shapes, label)
         self._change(**given)
@@ -115,6 +123,10 @@ class Emitter(Carried):
     @property
     def on_surface(self) -> bool:
         return self._on_surface
+
+    @property
+    def glues(self) -> tuple[Glue, ...]:
+        return self._cracks.glues
 
     @property
     def size_variation(self) -> float:
@@ -149,7 +161,13 @@ class Emitter(Carried):
 
     @property
     def _is_pending(self) -> bool:
-        return self._is_on and (self.waiting > 0 or (self.rate > 0 and len(self._born) + 1 <= self.limit))
+        is_running = self.rate > 0 and len(self._born) + 1 <= self.limit and not self.glues
+        return self._is_on and (self.waiting > 0 or is_running)
+
+    def _add_row(self, storage: Storage, index: int) -> None:
+        super()._add_row(storage, index)
+        for glue in (each for each in self.glues if each._storage is not storage):
+            raise InvalidValueError(f"{self._label}: {glue._label} is not in this world; add it first")
 
     def _outline(self) -> Floats:
         """The box around the births, and a line for their velocity."""
@@ -163,6 +181,10 @@ class Emitter(Carried):
 
 
 KEYWORDS = [name for name in inspect.signature(Emitter).parameters if name != "properties"]
+
+
+def _listed(given: Any) -> tuple[Any, ...]:
+    return tuple(given) if isinstance(given, Iterable) else (given,)
 
 
 def radius_of(shape: Shape) -> float:

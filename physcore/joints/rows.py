@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from .._engine import state
+from .._engine.state import capacity
 from ..common import checks
 from ..common.arrays import Ints, Rows
 from ..storage.storage import Storage
@@ -25,8 +26,7 @@ def add(storage: Storage, body_a: int, body_b: int) -> int:
     rows = np.zeros(1 if tables.head["joint_count"] else 2, state.Joint.dtype)  # row 0 fills empty lanes
     rows["grounded"][:-1], rows["bodies"][-1], rows["serial"] = True, (body_a, body_b), state.NONE
     count = storage.append("joints", "joint_count", rows) + len(rows)
-    for name in ("joint_loads", "limbs", "awake_joints", "joint_axes", "axis_forces"):
-        tables.reserve(name, count * (state.AXES if name in ("joint_axes", "axis_forces") else 1))
+    capacity.for_joints(tables, count)
     for body in {body_a, body_b}:
         storage.joint_rows[body].append(count - 1)
     return count - 1

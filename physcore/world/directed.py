@@ -125,7 +125,7 @@ class DirectedWorld(WorldCore, Queries):
         """About how many bodies the emitters will make from now on."""
         total, times = 0.0, self.time + seconds * (np.arange(RATE_SAMPLES) + 0.5) / RATE_SAMPLES
         keys = {track.target: track for track, _ in self._animation.schedule() if track.name == "rate"}
-        for emitter in (each for each in self._attached[Emitter] if each._is_on):
+        for emitter in (each for each in self._attached[Emitter] if each._is_on and not each.glues):
             rate = np.mean([keys[emitter]._at(time)[0] for time in times]) if emitter in keys else emitter.rate
             total += max(min(rate * seconds, emitter.limit - len(emitter._born)), 0)
         return int(total)

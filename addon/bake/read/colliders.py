@@ -10,6 +10,7 @@ from .fitting import fit, fit_as_blender
 from .members import Member
 from .meshes import Geometry, geometry_owner, read_geometry
 from .poses import pose_of, world_matrix
+from .proxies import proxy_of
 from .shape_choice import best_shape
 
 ShapeCache = dict[tuple, pc.Shape | None]
@@ -81,4 +82,4 @@ def _matrix_in(obj: Object, ancestor: Object, depsgraph: Depsgraph) -> np.ndarra
 
 def collision_mesh(obj: Object, depsgraph: Depsgraph) -> Geometry:
     has_source = obj.rigid_body and obj.rigid_body.collision_shape in ("CONVEX_HULL", "MESH")  # others fit what is seen
-    return read_geometry(obj, obj.rigid_body.mesh_source if has_source else "FINAL", depsgraph)
+    return proxy_of(obj, read_geometry(obj, obj.rigid_body.mesh_source if has_source else "FINAL", depsgraph))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
-from bpy.types import Depsgraph, Object, Scene
+from bpy.types import Collection, Depsgraph, Object, Scene
 
 import physcore as pc
 
@@ -17,6 +17,7 @@ from .channels import Values
 from .conventions import can_instance
 from .cues import CueReader, marked, without_zeros
 from .fitting import fit
+from .glues import glues_under
 from .instance_shapes import fit_prototype
 from .instance_tree import MAX_INSTANCES, MAX_POSES, locked_outputs
 from .instances import material_keywords
@@ -64,17 +65,29 @@ class EmitterReader(CueReader):
             else []
         )
         self._start_scale = without_zeros(self._pose(depsgraph).scale)  # at which the region is made
-        self._region = None if self.settings.source == "ORIGIN" else self._read_region(depsgraph)
+        self._region = None if self.settings.source in ("ORIGIN", "CRACKS") else self._read_region(depsgraph)
 
     def add(
-        self, world: pc.World, bodies: Mapping[Object, pc.Body], times: np.ndarray, warnings: Warnings
+        self,
+        world: pc.World,
+        bodies: Mapping[Object, pc.Body],
+        glues: Mapping[Collection, pc.Glue],
+        times: np.ndarray,
+        warnings: Warnings,
     ) -> EmitterSet | None:
         settings, keywords = self.settings, self._keywords(bodies)
         if not self._pieces:
             warnings.add(NO_PIECES, [self.obj])
             return None
         warnings.add(SKIPPED, self._skipped)
-        self._check_size(times)
+        amount = times[-1]
+        if settings.source == "CRACKS":
+            own = [glues[each] for each in glues_under(settings.glued, glues)]
+            if not own:
+                return None
+            keywords |= {"glues": own, "body": None}
+            amount = sum(glue.bonds["area"].sum() for glue in own)
+        self._check_size(amount, len(times))
         shapes, offsets = zip(*self._pieces.values(), strict=True)
         keywords |= {
             "region": self._region,
@@ -112,9 +125,10 @@ class EmitterReader(CueReader):
             scale,
         )
 
-    def _check_size(self, times: np.ndarray) -> None:
-        samples, frames = self.channel.samples, len(times)
-        births = min(float(np.mean([each["rate"] for each in samples])) * times[-1], max(s["limit"] for s in samples))
+    def _check_size(self, amount: float, frames: int) -> None:
+        """`amount` is the seconds, or the m², that its rate counts for."""
+        samples = self.channel.samples
+        births = min(float(np.mean([each["rate"] for each in samples])) * amount, max(s["limit"] for s in samples))
         life = min(max(each["lifetime"] for each in samples) / self._frame_seconds, frames / 2)
         if births > MAX_INSTANCES or births * life > MAX_POSES:
             raise BakeError(

@@ -1,6 +1,6 @@
 """Collections that are marked as glued."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ import physcore as pc
 
 from .channels import Channel, Values
 from .conventions import own_settings
+from .members import GROUPS_KEY, PIECE_KEY
 from .warnings import Warnings
 
 MEGAPASCAL = 1e6
@@ -33,11 +34,27 @@ def glued_collections(scene: Scene) -> list[Collection]:
     return sorted(filter(is_glued, found), key=lambda each: (len(each.all_objects), each.name_full))
 
 
+def glues_under(chosen: Collection | None, glued: Iterable[Collection]) -> list[Collection]:
+    """Those of the glued collections that are it or within it. None stands for them all."""
+    return [each for each in glued if chosen in (None, each) or each in chosen.children_recursive]
+
+
+def _groups(owners: list[Object]) -> np.ndarray | None:
+    """The numbers of one fractured object have nothing to do with those of another."""
+    given = [list(obj.get(GROUPS_KEY, ())) for obj in owners]
+    if not (levels := max(map(len, given))):
+        return None
+    groups, numbers = -1 - np.arange(len(owners))[:, None].repeat(levels, axis=1), dict[tuple, int]()
+    for row, obj, own in zip(groups, owners, given, strict=True):
+        row[: len(own)] = [numbers.setdefault((obj.get(PIECE_KEY), group), len(numbers)) for group in own]
+    return groups
+
+
 class GlueReader:
     obj = None
 
     def __init__(self, collection: Collection, scene: Scene, unit: float) -> None:
-        self._collection, self._scene, self._unit = collection, scene, unit
+        self.collection, self._scene, self._unit = collection, scene, unit
         self.channel = Channel(self._values, {scene: ("physcore.glue_factors",)})
 
     def add(
@@ -49,16 +66,21 @@ class GlueReader:
         warnings: Warnings,
     ) -> pc.Glue | None:
         """`simulated` has the rows of each object, or of its instances. Each glue adds its bonds to `bonded`."""
-        collection, settings = self._collection, self._collection.physcore.glue
-        rows = [row for obj in collection.all_objects for row in simulated.get(obj, ())]
+        collection, settings = self.collection, self.collection.physcore.glue
+        owners = {row: obj for obj in collection.all_objects for row in simulated.get(obj, ())}
+        rows = list(owners)
         if not rows:
             warnings.add("Glue does nothing, as there is no Active body in", [collection])
             return None
         anchors = [body for body in passives if body.vertex_keys is None] if settings.to_passive else []
         strength, gap = self.channel.samples[0]["strength"], settings.gap * self._unit or None
-        glue = world.add_glue(
-            pc.Glue(world.bodies[rows], strength, anchors=anchors, gap=gap, name=collection.name_full)
-        )
+        keywords = {"anchors": anchors, "gap": gap, "name": collection.name_full, "groups": _groups([*owners.values()])}
+        if settings.preset == "CUSTOM":
+            glue = pc.Glue(world.bodies[rows], ductility=settings.ductility, collide=settings.collide, **keywords)
+        else:
+            glue = pc.Glue(world.bodies[rows], settings.preset.lower(), **keywords)
+        glue.strength = strength
+        world.add_glue(glue)
         bonded.append(glue.bonds[["body_a", "body_b"]])
         ends = np.concatenate([(bonds["body_a"], bonds["body_b"]) for bonds in bonded], axis=1)
         held = ends[:, np.isin(ends, rows).any(axis=0)]
@@ -69,7 +91,7 @@ class GlueReader:
         return glue
 
     def time_release(self, world: pc.World, glue: pc.Glue, frames: range, times: np.ndarray) -> None:
-        settings = self._collection.physcore.glue
+        settings = self.collection.physcore.glue
         if not settings.use_release_frame or settings.release_frame >= frames[-1]:
             return
         if settings.release_frame <= frames[0]:
@@ -78,7 +100,7 @@ class GlueReader:
             world.animate(glue, "enabled", [0, times[settings.release_frame - frames[0]]], [True, False])
 
     def _values(self, depsgraph: Depsgraph) -> Values:
-        settings = self._collection.physcore.glue
+        settings = self.collection.physcore.glue
         strength = pc.Glue.PRESETS.get(settings.preset.lower(), settings.strength * MEGAPASCAL)
-        keyed = factor_of(self._collection, self._scene)
+        keyed = factor_of(self.collection, self._scene)
         return {"strength": float(max(strength * keyed.factor, WEAKEST) if keyed else strength)}

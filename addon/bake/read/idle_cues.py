@@ -4,7 +4,7 @@ from bpy.types import Object, Scene
 
 from .conventions import follows, own_settings
 from .cues import marked
-from .glues import glued_collections
+from .glues import glued_collections, glues_under
 from .instance_tree import instancers
 from .members import world_objects
 
@@ -17,11 +17,15 @@ def idle_cues(scene: Scene, frames: range) -> dict[str, list[Object]]:
     is_released = blasts or any(own_settings(obj).trigger.releases for obj in triggers)
     waits = any(own_settings(obj).use_release_frame or obj.rigid_body.use_start_deactivated for obj in bodies)
     has_work = held or waits or instancers(scene) or glued_collections(scene)
+    shedding = [obj for obj in marked(scene, "emitter") if own_settings(obj).emitter.source == "CRACKS"]
     return {
         "Waiting for a Trigger, but none releases anything (add one)": [] if is_released else held,
         "Triggers do nothing, as nothing waits or is glued (tick Wait for Trigger on bodies)": (
             [] if has_work else triggers
         ),
+        "Nothing to emit from, as their Glue is no glued collection (choose one)": [
+            obj for obj in shedding if not glues_under(own_settings(obj).emitter.glued, glued_collections(scene))
+        ],
         "Blasts do nothing, as their Frame is outside the bake": [
             obj for obj in blasts if own_settings(obj).blast.frame not in frames[:-1]
         ],

@@ -16,6 +16,7 @@ WORLD_COLLECTIONS = {"rigid_body": "collection", "rigid_body_constraint": "const
 FOLLOWING = ("CHILD_OF", "COPY_TRANSFORMS")  # constraints that are as good as a parent
 SOLID_TYPES = {"MESH", "CURVE", "SURFACE", "FONT"}
 FRACTURE_KEY = "physcore_fracture"  # on an object that its pieces stand in for
+PIECE_KEY, GROUPS_KEY = "physcore_piece_of", "physcore_groups"  # on each of those
 
 
 @dataclass

@@ -55,6 +55,7 @@ class Reading:
     soft_bodies: list[SoftObject]
     rigs: list[Rig]
     impacts: tuple[float, float] | None  # the least impulse and speed, if they are wanted
+    has_breaks: bool  # whether they are wanted
     loop: int  # the frames at the end that are blended into the start
 
     @property

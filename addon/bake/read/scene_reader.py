@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from bpy.types import Context, Depsgraph, Object
+from bpy.types import Collection, Context, Depsgraph, Object
 from mathutils import Vector
 
 import physcore as pc
@@ -217,9 +217,9 @@ class SceneReader:
         if frames[1:] and own.pre_roll:
             world.pre_roll = own.pre_roll * times[1]
         found_rigs = yield from self._add_rigs(world, bodies, readers, times)
-        emitter_sets = self._add_cues(world, bodies, times)
         yield from self._add_joints(world, bodies, times)
-        yield from self._add_glues(world, bodies, simulated, instance_sets, times)
+        glues = yield from self._add_glues(world, bodies, simulated, instance_sets, times)
+        emitter_sets = self._add_cues(world, bodies, glues, times)
         for soft in self._soft_bodies:
             self._bind(world, "soft_bodies", soft, soft.add(world, bodies, motion_times(times)), times)
             yield Progress(READING, 1.0)
@@ -242,6 +242,7 @@ class SceneReader:
             soft_bodies=[SoftObject(soft.obj, source_end(soft.obj)) for soft in self._soft_bodies],
             rigs=found_rigs,
             impacts=(own.min_impulse, own.min_speed) if own.use_impacts else None,
+            has_breaks=own.use_breaks,
             loop=min(own.loop_frames, len(frames) - 1) if own.use_loop else 0,
         )
 
@@ -277,7 +278,9 @@ class SceneReader:
                 by_object[above[0]].carry(world, bodies[reader.obj], above[1])
         return found
 
-    def _add_cues(self, world: pc.World, bodies: dict[Object, pc.Body], times: np.ndarray) -> list[EmitterSet]:
+    def _add_cues(
+        self, world: pc.World, bodies: dict[Object, pc.Body], glues: dict[Collection, pc.Glue], times: np.ndarray
+    ) -> list[EmitterSet]:
         for trigger in self._triggers:
             if made := trigger.trigger(bodies, self._warnings):
                 self._bind(world, "triggers", trigger, world.add_trigger(made), times)
@@ -286,7 +289,7 @@ class SceneReader:
                 self._bind(world, "blasts", blast, world.add_blast(due), times)
         found = []
         for reader in self._emitters:
-            if emitter := reader.add(world, bodies, times, self._warnings):
+            if emitter := reader.add(world, bodies, glues, times, self._warnings):
                 found.append(emitter)
                 self._bindings.append(Binding(reader.obj, "emitters", emitter.row, reader.channel))
         return found
@@ -334,9 +337,10 @@ class SceneReader:
         simulated: list[SimulatedObject],
         instance_sets: list[InstanceSet],
         times: np.ndarray,
-    ) -> Work[None]:
+    ) -> Work[dict[Collection, pc.Glue]]:
+        glues: dict[Collection, pc.Glue] = {}
         if not self._glues:
-            return
+            return glues
         moving = {each.row for each in simulated}
         rows = {obj: [body.index] for obj, body in bodies.items() if body.index in moving}
         rows |= {each.obj: list(each.rows[: np.count_nonzero(each.births == 0)]) for each in instance_sets}
@@ -346,7 +350,9 @@ class SceneReader:
             if glue := reader.add(world, rows, passives, bonded, self._warnings):
                 self._bind(world, "glues", reader, glue, times)
                 reader.time_release(world, glue, self._frames, times)
+                glues[reader.collection] = glue
             yield Progress(READING, 1.0)
+        return glues
 
     def _settings(self) -> pc.Settings:
         rules: dict[str, Any] = {}

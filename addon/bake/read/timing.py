@@ -14,7 +14,8 @@ CATCHING_UP = 4  # times its own speed, for an animated collider after a freeze
 
 def start_frame(scene: Scene) -> int:
     own = own_settings(scene)
-    return own.frame_start if own.use_range else scene.rigidbody_world.point_cache.frame_start
+    world = scene.rigidbody_world
+    return own.frame_start if own.use_range else world.point_cache.frame_start if world else scene.frame_start
 
 
 def frame_range(scene: Scene) -> range:

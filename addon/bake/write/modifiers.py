@@ -5,13 +5,13 @@ from bpy.types import Modifier, Object
 from ...blender import marks
 
 INSTANCE_PLAYER, INSTANCE_HIDER, SOFT_PLAYER = "player", "hider", "flexer"  # roles, which files store
-ROPE_SKIN = "skin"  # of one that Add Rope made, which is the artist's
+TOOLS = ROPE_SKIN, PIECE_SKIN, CRACK_HIDER = "skin", "pieces", "cracks"  # of those that are the artist's to keep
 MODIFIER = "Physcore"
 
 
 def modifiers_with_role(obj: Object, role: str) -> list[Modifier]:
     with_nodes = (modifier for modifier in obj.modifiers if modifier.type == "NODES")
-    key = marks.TOOL if role == ROPE_SKIN else marks.PART
+    key = marks.TOOL if role in TOOLS else marks.PART
     return [modifier for modifier in with_nodes if marks.read(modifier.node_group, key).get("role") == role]
 
 

@@ -30,6 +30,7 @@ class OutputContent(NamedTuple):
     source: Object | None = None
     lead_in_end: int | None = None  # the frame before which the source shows its own instances
     is_emitted: bool = False  # or else its source is an instancer
+    is_breaks: bool = False  # or else, having no source, it is impacts
 
 
 def outputs_of(scene: Scene) -> list[Object]:
@@ -78,11 +79,12 @@ def replace(
     sources = {obj: renamed.get(name := marks.read(obj, marks.OUTPUT)["source"], name) for obj in old}
     for content in contents:
         source = content.source.name if content.source else ""
-        for obj in [obj for obj in old if (sources[obj], marks.is_emitted(obj)) == (source, content.is_emitted)] or [
+        kind = {"emitted": content.is_emitted, "breaks": content.is_breaks}
+        for obj in [obj for obj in old if (sources[obj], _kind(obj)) == (source, kind)] or [
             _new_output(scene, content)
         ]:
             _fill(obj, content.mesh, content.player)
-            marks.mark(obj, marks.OUTPUT, source=source, bake=bake, emitted=content.is_emitted)
+            marks.mark(obj, marks.OUTPUT, source=source, bake=bake, **kind)
             old = [other for other in old if other != obj]
         if content.source and not content.is_emitted:
             mute_instancer(content.source, content.lead_in_end, transaction.adopt)
@@ -90,10 +92,18 @@ def replace(
     emptied = [obj for obj in kept if marks.read(obj, marks.OUTPUT)["bake"]]
     for obj in emptied:
         _fill(obj, transaction.adopt(bpy.data.meshes.new(obj.name), obj.name), None)
-        marks.mark(obj, marks.OUTPUT, source=sources[obj], bake="", emitted=marks.is_emitted(obj))
+        marks.mark(obj, marks.OUTPUT, source=sources[obj], bake="", **_kind(obj))
     bpy.data.batch_remove([obj for obj in old if obj not in kept])
     _remove_unused_parts()
     return [f"{KEPT}: {', '.join(obj.name for obj in emptied)}"] if emptied else []
+
+
+def _kind(obj: Object) -> dict[str, bool]:
+    return {key: bool(marks.read(obj, marks.OUTPUT).get(key)) for key in ("emitted", "breaks")}
+
+
+def impacts_of(scene: Scene) -> list[Object]:
+    return [obj for obj in outputs_of(scene) if not (marks.source_of(obj) or _kind(obj)["breaks"])]
 
 
 def _new_output(scene: Scene, content: OutputContent) -> Object:

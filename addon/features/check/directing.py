@@ -13,8 +13,9 @@ TOPIC = "DIRECTING"
 
 
 def find(scene: Scene, reading: Reading) -> list[Problem]:
-    empty = [obj for obj in emitters(scene) if obj not in reading.objects("emitters")]
-    causes = idle_cues(scene, frame_range(scene)) | {NO_PIECES: empty}
+    causes = idle_cues(scene, frame_range(scene))
+    known = {*reading.objects("emitters"), *(obj for objects in causes.values() for obj in objects)}
+    causes[NO_PIECES] = [obj for obj in emitters(scene) if obj not in known]
     return [
         Problem(TOPIC, text, "", objects) for cause, objects in causes.items() for text in name_objects(cause, objects)
     ]

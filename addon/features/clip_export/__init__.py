@@ -75,8 +75,8 @@ def _rendered_in(collection: Collection) -> Iterator[Object]:
 
 def _is_content(obj: Object) -> bool:
     is_helper = obj.type == "EMPTY" and (obj.rigid_body_constraint or (obj.field and obj.field.type != "NONE"))
-    is_impacts = marks.OUTPUT in obj and not marks.read(obj, marks.OUTPUT)["source"]
-    return not (is_impacts or (is_helper and not obj.children))
+    is_points = marks.OUTPUT in obj and not marks.read(obj, marks.OUTPUT)["source"]
+    return not (is_points or (is_helper and not obj.children))
 
 
 def _set(undo: ExitStack, owner: Any, **values: Any) -> None:

@@ -10,7 +10,7 @@ from bpy.types import ID, Context, Depsgraph, Mesh, Object
 from ...bake.read.instance_tree import iter_instances
 from ...bake.read.meshes import read_geometry
 from ...bake.read.poses import nearest_rotations, quaternions
-from ...bake.write.modifiers import INSTANCE_PLAYER, ROPE_SKIN, SOFT_PLAYER, modifiers_with_role
+from ...bake.write.modifiers import INSTANCE_PLAYER, PIECE_SKIN, ROPE_SKIN, SOFT_PLAYER, modifiers_with_role
 from ...blender.actions import new_curve
 from ...common.errors import BakeError
 from ...worker.quaternions import without_flips
@@ -21,7 +21,7 @@ LINEAR = 1  # as foreach_set numbers the interpolation modes
 
 
 def needs_stand_in(obj: Object) -> bool:
-    return any(modifiers_with_role(obj, role) for role in (INSTANCE_PLAYER, SOFT_PLAYER, ROPE_SKIN))
+    return any(modifiers_with_role(obj, role) for role in (INSTANCE_PLAYER, SOFT_PLAYER, ROPE_SKIN, PIECE_SKIN))
 
 
 @contextmanager

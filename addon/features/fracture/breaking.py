@@ -13,17 +13,20 @@ import physcore as pc
 from ...bake import record
 from ...bake.read.conventions import Conventions, can_instance, own_settings
 from ...bake.read.instance_tree import iter_instances
+from ...bake.read.members import GROUPS_KEY, PIECE_KEY
 from ...bake.read.meshes import shown_mesh
 from ...bake.read.poses import pose_of, world_matrix
+from ...bake.read.timing import start_frame
 from ...bake.read.warnings import Warnings
+from ...bake.write import cracks
 from ...blender.objects import copy_appearance, is_editable
 from ...common.errors import BakeError
 from ...common.materials import DENSITIES
 from ...common.slices import READING, Work, counted
 from ...worker.process import TaskRunner, in_blender
-from . import originals
+from . import originals, skins
 from .motion import give_motion
-from .surfaces import Surface, uses_object_space
+from .surfaces import Surface, is_clear, uses_object_space
 
 INHERITED = (
     *("friction", "restitution", "linear_damping", "angular_damping"),
@@ -49,6 +52,7 @@ PATTERNS = {
     "WOOD": Pattern(DENSITIES["PINE"], "WOOD", "Wood Inside", (0.75, 0.55, 0.3, 1)),
     "GLASS": Pattern(DENSITIES["GLASS"], "GLASS", "", (1, 1, 1, 1)),  # its inside is as its outside
     "BRICK": Pattern(DENSITIES["BRICK"], "MORTAR", "Mortar", (0.6, 0.58, 0.52, 1)),
+    "METAL": Pattern(DENSITIES["STEEL"], "STEEL", "", (1, 1, 1, 1)),
 }
 
 
@@ -62,6 +66,9 @@ class FractureSettings(NamedTuple):
     grain: tuple[float, ...] | None = None  # along the object's axes
     vertex_group: str = ""
     thickness: float | None = None
+    rough: bool = True
+    levels: int = 1
+    skin: bool = False
 
 
 class CutObject(NamedTuple):
@@ -70,6 +77,12 @@ class CutObject(NamedTuple):
     surface: Surface
     keeps_space: bool  # its pieces have its origin and scale, since a material depends on those
     shards: list[pc.Shard]
+    skin: pc.Skin | None = None
+
+
+class Group(NamedTuple):
+    pieces: list[Object]
+    skin: Object | None
 
 
 def fracture(
@@ -86,24 +99,26 @@ def fracture(
     for obj, progress in counted(objects, READING):
         uncut, arguments = _read(obj, settings)
         cut.append(uncut)
-        meshes.append((obj.name, arguments))
+        meshes.append((obj.name, arguments, settings.skin))
         yield progress
     with ExitStack() as cleanup:
-        shards = yield from run("cut", (meshes,), "Cutting", cleanup)
-        cut = [each._replace(shards=own) for each, own in zip(cut, shards, strict=True)]
+        results = yield from run("cut", (meshes,), "Cutting", cleanup)
+        cut = [each._replace(shards=shards, skin=skin) for each, (shards, skin) in zip(cut, results, strict=True)]
     try:
         pattern, groups = PATTERNS[settings.pattern], []
         name = settings.inner or pattern.inner
         inner = bpy.data.materials.get(name) or _new_inner(pattern, made) if name else None
         for each in cut:
             groups.append((yield from _make_pieces(each, inner or each.surface.materials[0], made)))
+            if not each.skin and (settings.pattern == "GLASS" or is_clear(each.surface.materials)):
+                _hide_cracks(groups[-1].pieces, each.shards, start_frame(scene), made)
     except BaseException:
         bpy.data.batch_remove(made)
         raise
     warnings = _warnings(context, objects)
-    for each, pieces in zip(cut, groups, strict=True):
-        _swap(scene, each, pieces, pattern)
-    return sum(map(len, groups)), warnings
+    for each, group in zip(cut, groups, strict=True):
+        _swap(scene, each, group, pattern)
+    return sum(len(group.pieces) for group in groups), warnings
 
 
 def _read(obj: Object, settings: FractureSettings) -> tuple[CutObject, dict[str, Any]]:
@@ -126,10 +141,12 @@ def _read(obj: Object, settings: FractureSettings) -> tuple[CutObject, dict[str,
         "seed": settings.seed,
         "impact": impact,
         "impact_radius": settings.impact_radius,
-        "pattern": None if settings.pattern == "EVEN" else settings.pattern,
+        "pattern": None if settings.pattern in ("EVEN", "METAL") else settings.pattern,
         "grain": settings.grain,
         "weights": weights,
         "thickness": settings.thickness,
+        "rough": settings.rough and not settings.skin,
+        "levels": settings.levels,
         "up": pose.axes[2],
     }
     keeps_space = uses_object_space(materials) and pose.scale.all() and not pose.sheared
@@ -151,24 +168,37 @@ def _new_inner(pattern: Pattern, made: list[ID]) -> Material:
     return material
 
 
-def _make_pieces(cut: CutObject, inner: Material | None, made: list[ID]) -> Work[list[Object]]:
-    pieces: list[Object] = []
-    for shard, progress in counted(cut.shards, "Making pieces"):
-        name = f"{cut.obj.name[:48]} {len(pieces) + 1:0{len(str(len(cut.shards)))}}"
-        made.append(mesh := bpy.data.meshes.new(name))
+def _make_pieces(cut: CutObject, inner: Material | None, made: list[ID]) -> Work[Group]:
+    def make(shard: pc.Shard, suffix: str) -> Object:
+        made.append(mesh := bpy.data.meshes.new(name := f"{cut.obj.name[:48]} {suffix}"))
         cut.surface.fill(mesh, shard, inner, cut.keeps_space)
         made.append(piece := bpy.data.objects.new(name, mesh))
         copy_appearance(cut.obj, piece)
         piece.matrix_world = cut.frame @ Matrix.Translation(shard.position)
         if cut.keeps_space:
             piece.matrix_world, piece.scale = cut.frame, cut.surface.scale
-        pieces.append(piece)
+        if shard.groups:
+            piece[GROUPS_KEY] = shard.groups
+        return piece
+
+    pieces: list[Object] = []
+    for shard, progress in counted(cut.shards, "Making pieces"):
+        pieces.append(make(shard, f"{len(pieces) + 1:0{len(str(len(cut.shards)))}}"))
         yield progress
-    return pieces
+    return Group(pieces, make(cut.skin.surface, "Skin") if cut.skin else None)
 
 
-def _swap(scene: Scene, cut: CutObject, pieces: list[Object], pattern: Pattern) -> None:
-    obj = cut.obj
+def _hide_cracks(pieces: list[Object], shards: list[pc.Shard], frame: int, made: list[ID]) -> None:
+    """Only in renders, so that what is edited and what collides is closed."""
+    made.append(tree := cracks.crack_hider(len(pieces), frame))
+    for piece, shard in zip(pieces, shards, strict=True):
+        piece.data.attributes.new(cracks.CUT, "BOOLEAN", "FACE").data.foreach_set("value", shard.is_cut)
+        modifier = piece.modifiers.new(cracks.NAME, "NODES")
+        modifier.node_group, modifier.show_viewport = tree, False
+
+
+def _swap(scene: Scene, cut: CutObject, group: Group, pattern: Pattern) -> None:
+    obj, pieces = cut.obj, group.pieces
     if originals.original_of(obj) == obj:  # its earlier pieces were deleted, and it is still set aside for them
         originals.restore(obj, scene)
     collection = bpy.data.collections.new(f"{obj.name} Pieces")
@@ -176,17 +206,24 @@ def _swap(scene: Scene, cut: CutObject, pieces: list[Object], pattern: Pattern) 
         bpy.ops.rigidbody.world_add()
     if scene.rigidbody_world.collection is None:
         scene.rigidbody_world.collection = bpy.data.collections.new("RigidBodyWorld")
+    for piece in filter(None, (*pieces, group.skin)):
+        piece[PIECE_KEY] = obj
     for piece in pieces:
-        piece[originals.PIECE_KEY] = obj
         collection.objects.link(piece)
         scene.rigidbody_world.collection.objects.link(piece)  # which makes it an Active body
     _give_settings(cut, pieces, Conventions.of(scene).unit, pattern)
+    if cut.skin:
+        skins.bind(group.skin, cut.skin, pieces, collection)
     give_motion(obj, pieces)
     if pattern.glue:
         collection.physcore.glue.use, collection.physcore.glue.preset = True, pattern.glue
         collection.physcore.glue.to_passive = not pieces[0].rigid_body.kinematic and not _is_active(obj)
     for parent in _parent_collections(obj, scene):
         parent.children.link(collection)
+        if group.skin and parent not in _world_collections(scene):
+            parent.objects.link(group.skin)
+    if group.skin and not group.skin.users_collection:
+        scene.collection.objects.link(group.skin)
     originals.set_aside(obj, scene, collection)
 
 
@@ -197,6 +234,11 @@ def _parent_collections(obj: Object, scene: Scene) -> list[Collection]:
     known = (shown | {*world.collection.children_recursive}) - {world.collection, world.constraints}
     parents = [each for each in obj.users_collection if each in known and is_editable(each)]
     return parents if shown.intersection(parents) else [scene.collection, *parents]
+
+
+def _world_collections(scene: Scene) -> list[Collection]:
+    """An object in one of these becomes a rigid body."""
+    return [scene.rigidbody_world.collection, *scene.rigidbody_world.collection.children_recursive]
 
 
 def _is_active(obj: Object) -> bool:

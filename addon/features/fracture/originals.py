@@ -7,10 +7,10 @@ from bpy.types import Collection, Object, Scene
 
 from ...bake import record
 from ...bake.read.members import FRACTURE_KEY as KEY
-from ...blender import custom_properties
+from ...bake.read.members import PIECE_KEY
+from ...blender import custom_properties, marks
 from ...common.errors import BakeError
 
-PIECE_KEY = "physcore_piece_of"
 VERSION = 1
 HIDING = ("hide_viewport", "hide_render")
 
@@ -63,6 +63,8 @@ def restore(original: Object, scene: Scene) -> None:
         raise BakeError(f"The pieces of '{original.name}' are baked. Clear the bake first.")
     collections = {_kept(obj).get("collection") for obj in (original, *pieces) if _kept(obj)} - {None}
     owned = {block for obj in pieces for block in (obj.data, obj.animation_data and obj.animation_data.action) if block}
+    trees = {each.node_group for obj in pieces for each in obj.modifiers if each.type == "NODES"}
+    owned |= {tree for tree in trees if marks.read(tree, marks.TOOL)}
     bpy.data.batch_remove(pieces)
     bpy.data.batch_remove([block for block in owned if not block.users])
     emptied = {each for each in collections if not each.all_objects}

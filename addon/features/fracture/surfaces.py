@@ -1,14 +1,15 @@
 """What an object's faces look like, carried over to its pieces."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import bpy
 import numpy as np
-from bpy.types import Curve, Material, Mesh
+from bpy.types import Curve, Material, Mesh, Node
 
 import physcore as pc
 
-from ...bake.read.meshes import arrays
+from ...bake.read.meshes import Geometry, arrays
+from ...bake.read.proxies import store_proxy
 
 FIELDS = {
     "FLOAT2": ("vector", 2), "FLOAT_COLOR": ("color", 4), "BYTE_COLOR": ("color", 4), "FLOAT": ("value", 1),
@@ -17,6 +18,7 @@ FIELDS = {
 WHOLE = {"INT": np.int32, "BOOLEAN": bool}
 BUILT_IN = ("position", "material_index", "sharp_face", "custom_normal", "crease_vert", "bevel_weight_vert")
 OBJECT_SPACE = {"TEX_COORD": ("Object", "Normal"), "OBJECT_INFO": ("Location",)}  # shader nodes and their outputs
+CLEAR, OPAQUE = ("BSDF_GLASS", "BSDF_REFRACTION", "BSDF_TRANSPARENT"), {"Transmission Weight": 0, "Alpha": 1}
 ACROSS_FACE = 0.2  # the cosine within which a normal lies in its face
 ACROSS = np.array([(1, 2), (0, 2), (0, 1)])  # the two axes of a face that looks mostly along x, y or z
 
@@ -25,6 +27,19 @@ def _read(items: bpy.types.bpy_prop_collection, name: str, width: int, dtype: ty
     values: np.ndarray = np.empty(width * len(items), dtype)
     items.foreach_get(name, values)
     return values.reshape(-1, width)
+
+
+def _fill_faces(mesh: Mesh, geometry: Geometry) -> None:
+    vertices, triangles = geometry
+    for items, name, values in (
+        (mesh.vertices, "co", vertices.astype(np.float32)),
+        (mesh.loops, "vertex_index", triangles.astype(np.int32).ravel()),
+        (mesh.polygons, "loop_start", np.arange(0, triangles.size, 3, np.int32)),
+    ):
+        items.add(len(values))
+        items.foreach_set(name, values.ravel())
+    mesh.update(calc_edges=True)
+    mesh.shade_flat()
 
 
 class Surface:
@@ -53,13 +68,18 @@ class Surface:
     def fill(self, mesh: Mesh, shard: pc.Shard, inner: Material | None, keeps_space: bool) -> None:
         """From the shard's centre, or else in the coordinates of the whole's own mesh."""
         location, size = self._texture_space
-        vertices, order, to_mesh = shard.vertices, slice(None), np.eye(3)
+        origin, order, to_mesh = np.zeros(3), slice(None), np.eye(3)
         if keeps_space:
             to_mesh, order = np.linalg.inv(self._stretch), slice(None, None, int(np.sign(np.linalg.det(self._stretch))))
-            vertices = (vertices + shard.position) @ to_mesh.T
+            origin = shard.position
         else:
             location, size = self._stretch @ location - shard.position, self.scale * size
-        mesh.from_pydata(vertices.tolist(), [], shard.triangles[:, order].tolist())
+        own, plain = (
+            Geometry((v + origin) @ to_mesh.T, t[:, order]) for v, t in ((shard.vertices, shard.triangles), shard.plain)
+        )
+        _fill_faces(mesh, own)
+        if shard.is_rough:
+            store_proxy(mesh, own.vertices, plain)
         mesh.use_auto_texspace = False
         mesh.texspace_location, mesh.texspace_size = location, size
         for material in (*self.materials, inner):
@@ -95,14 +115,29 @@ class Surface:
         return np.where(is_across[..., None], facing, normals * np.copysign(1, along.sum(axis=1, keepdims=True)))
 
 
+def is_clear(materials: Iterable[Material | None]) -> bool:
+    """Whether the inside may show through one of them."""
+    for node in _nodes_of(materials):
+        sockets = [(node.inputs[name], opaque) for name, opaque in OPAQUE.items() if node.type == "BSDF_PRINCIPLED"]
+        is_used = any(output.is_linked for output in node.outputs)
+        if is_used and (node.type in CLEAR or any(each.is_linked or each.default_value != v for each, v in sockets)):
+            return True
+    return False
+
+
 def uses_object_space(materials: Iterable[Material | None]) -> bool:
     """Whether one of them would look different on an object with another origin or scale."""
+    for node in _nodes_of(materials):
+        outputs = () if getattr(node, "object", None) else OBJECT_SPACE.get(node.type, ())
+        if any(node.outputs[name].is_linked for name in outputs):
+            return True
+    return False
+
+
+def _nodes_of(materials: Iterable[Material | None]) -> Iterator[Node]:
     trees = [material.node_tree for material in materials if material and material.node_tree]
     for tree in trees:  # which grows meanwhile
         for node in tree.nodes:
             if node.type == "GROUP" and node.node_tree and node.node_tree not in trees:
                 trees.append(node.node_tree)
-            outputs = () if getattr(node, "object", None) else OBJECT_SPACE.get(node.type, ())
-            if any(node.outputs[name].is_linked for name in outputs):
-                return True
-    return False
+            yield node

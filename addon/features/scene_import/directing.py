@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Object
+from bpy.types import Collection, Object
 
 import physcore as pc
 
@@ -21,7 +21,9 @@ CARRIED = ("density", "friction", "restitution", "rolling_resistance", "linear_d
 SAME = ("rate", "normal_speed", "spread", "speed_variation", "spin_variation", "random_rotation", "size_variation")
 
 
-def make_cues(builder: Builder, maker: BodyMaker, objects: Mapping[pc.Body, Object]) -> None:
+def make_cues(
+    builder: Builder, maker: BodyMaker, objects: Mapping[pc.Body, Object], glues: Mapping[pc.Glue, Collection]
+) -> None:
     def make(cue: Any, shape: pc.Shape | None, settings_of: Any, more: Settings) -> Object:
         name, describe = cue.name or f"{type(cue).__name__} {cue.index}", partial(settings_of, cue, builder)
         mesh = builder.new_mesh(name, *shape.surface()) if shape else None
@@ -39,8 +41,10 @@ def make_cues(builder: Builder, maker: BodyMaker, objects: Mapping[pc.Body, Obje
             kit.objects.link(piece)
         kinds = {kind for _, kind in fitted}
         own = {"collection": kit, "shape": kinds.pop() if len(kinds) == 1 else "AUTO"}
+        own |= {"glued": glues.get(emitter.glues[0])} if len(emitter.glues) == 1 else {}
         obj = make(emitter, emitter.region, _emitter_settings, under("physcore.emitter", own))
         lost = sorted(emitter.properties.keys() - {*CARRIED, "layers", "mask"})
+        builder.warn(obj, {"These emit from the cracks of every glue": 1 < len(emitter.glues) < len(glues)})
         builder.warn(obj, {f"Emitters have no place for these settings ({', '.join(lost)})": lost})
     for trigger in (each for each in world.triggers if not each.is_removed):
         make(trigger, trigger.shape, _trigger_settings, {})
@@ -53,10 +57,11 @@ def _emitter_settings(emitter: pc.Emitter, builder: Builder) -> Settings:
     shared = given.get("layers", 1) & given.get("mask", EVERY_LAYER)
     own = {name: getattr(emitter, name) for name in SAME} | {name: given[name] for name in CARRIED if name in given}
     own |= {name: blender_damping(given.get(name, 0)) for name in ("linear_damping", "angular_damping")}
+    source = "ORIGIN" if emitter.region is None else "SURFACE" if emitter.on_surface else "VOLUME"
     own |= {
         "use": True,
         "rate": emitter.rate * emitter.enabled,
-        "source": "ORIGIN" if emitter.region is None else "SURFACE" if emitter.on_surface else "VOLUME",
+        "source": "CRACKS" if emitter.glues else source,
         "use_lifetime": emitter.lifetime < math.inf,
         "lifetime": float(emitter.lifetime * builder.rates[0]) if emitter.lifetime < math.inf else 50.0,
         "use_count": left < math.inf,

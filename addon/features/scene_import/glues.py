@@ -10,6 +10,7 @@ from bpy.types import Collection, Object, Scene
 import physcore as pc
 
 from ...bake.read.glues import MEGAPASCAL
+from ...bake.read.members import GROUPS_KEY
 from .building import Builder, Settings
 
 STRONGEST = 1e9  # MPa
@@ -20,12 +21,14 @@ def make_glues(builder: Builder, objects: Mapping[pc.Body, Object]) -> dict[pc.G
     for glue in (each for each in world.glues if each.enabled):
         builder.made.append(collection := bpy.data.collections.new(glue.name or f"Glue {glue.index}"))
         builder.objects.children.link(made.setdefault(glue, collection))
-        for body in (each for each in glue.bodies if each in objects):
+        for body, groups in (each for each in zip(glue.bodies, glue.groups, strict=True) if each[0] in objects):
             collection.objects.link(objects[body])
-        settings, presets = collection.physcore.glue, {value: name for name, value in pc.Glue.PRESETS.items()}
-        settings.use, settings.gap = True, glue.gap or 0
-        settings.preset = presets.get(glue.strength, "custom").upper()
+            if len(groups):
+                objects[body][GROUPS_KEY] = groups.tolist()
+        settings = collection.physcore.glue
+        settings.use, settings.gap, settings.preset = True, glue.gap or 0, _preset(glue).upper()
         settings.strength = min(glue.strength / MEGAPASCAL, STRONGEST)
+        settings.ductility, settings.collide = glue.ductility, glue.collide
         holders = np.count_nonzero(glue.bodies.kinds == "static") + len(glue.anchors)
         settings.to_passive = bool(holders)
         losses = {
@@ -35,6 +38,13 @@ def make_glues(builder: Builder, objects: Mapping[pc.Body, Object]) -> dict[pc.G
         }
         builder.warn(collection, losses)
     return made
+
+
+def _preset(glue: pc.Glue) -> str:
+    def traits(each: pc.Glue) -> tuple[float, float, bool]:
+        return each.strength, each.ductility, each.collide
+
+    return next((name for name in pc.Glue.PRESETS if traits(pc.Glue(glue.bodies[:1], name)) == traits(glue)), "custom")
 
 
 def key_glues(builder: Builder, scene: Scene, glues: Mapping[pc.Glue, Collection]) -> None:

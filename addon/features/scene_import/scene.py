@@ -47,7 +47,7 @@ def _build(context: Context, builder: Builder) -> Scene:
     objects = (maker := BodyMaker(builder, match_blender)).make_all()
     JointMaker(builder, objects, 1 / (builder.rates[0] * SUBSTEPS)).make_all()
     glues = make_glues(builder, objects)
-    make_cues(builder, maker, objects)
+    make_cues(builder, maker, objects, glues)
     make_soft_bodies(builder, objects)
     forces.make_fields(builder, objects)
     forces.make_areas(builder)

@@ -10,7 +10,7 @@ from ..graph.pairs import pair_key, queue_arrival
 from ..runtime.decorators import inline, kernel
 from ..runtime.intrinsics import part
 from ..runtime.records import Span
-from ..state import DYNAMIC, KINEMATIC, NONE, STACKS, TREE_STACK, WAITING, Bvh, Collider, Soft, State
+from ..state import DYNAMIC, KINEMATIC, NONE, STACKS, STATIC, TREE_STACK, WAITING, Bvh, Collider, Soft, State
 
 
 @inline
@@ -19,10 +19,15 @@ def share_layers(a: Collider | Soft, b: Collider) -> bool:
 
 
 @inline
+def _is_carried_into(piece: Collider, other: Collider) -> bool:
+    return piece.is_anchored and piece.role == KINEMATIC and other.role == STATIC
+
+
+@inline
 def _should_collide(a: Collider, b: Collider) -> bool:
-    """One must be dynamic, or be made so by a kinematic body's hit: a waiting body, or a piece of an anchored chunk."""
+    """One must be dynamic, or be made so by a hit: a waiting body, or a piece of an anchored chunk."""
     is_held = max(a.role, b.role) == WAITING or a.is_anchored != b.is_anchored
-    may_release = min(a.role, b.role) == KINEMATIC and is_held
+    may_release = (min(a.role, b.role) == KINEMATIC and is_held) or _is_carried_into(a, b) or _is_carried_into(b, a)
     return a.body != b.body and (a.role == DYNAMIC or b.role == DYNAMIC or may_release) and share_layers(a, b)
 
 
@@ -48,10 +53,10 @@ def _query_tree(state: State, tree: Bvh, index: int, stack: Span[int]) -> None:
 
 @kernel
 def search_trees(state: State, begin: int, end: int, worker: int) -> None:
-    """Find the new pairs of a range of the moved colliders. Only dynamic ones query the static BVH."""
+    """Find the new pairs of a range of the moved colliders. Only dynamic and glued ones query the static BVH."""
     stack = part(state.stacks, STACKS * worker * TREE_STACK, TREE_STACK)
     for i in range(begin, end):
         index = state.moved[i]
         _query_tree(state, state.moving_tree, index, stack)
-        if state.colliders[index].role == DYNAMIC:
+        if state.colliders[index].role == DYNAMIC or state.colliders[index].is_anchored:
             _query_tree(state, state.static_tree, index, stack)

@@ -10,7 +10,9 @@ from ..runtime.decorators import inline, routine
 from ..runtime.intrinsics import part
 from ..runtime.maths import conjugate, imaginary, length, rotate, sqrt
 from ..runtime.records import Span
-from ..state import BOND_BREAK, BROKEN, DYNAMIC, REMOVED, WOKEN, Bond, Chunk, Piece, State, StressNode
+from ..state import BOND_BREAK, BROKEN, DYNAMIC, REMOVED, WOKEN, YIELDED, Bond, Chunk, Piece, State, StressNode
+
+LEVEL_DOUBLINGS = 2  # of its strength, for each level
 
 
 @inline
@@ -29,7 +31,13 @@ def find_root(rows: Span[Piece] | Span[StressNode], index: int) -> int:
 
 @inline
 def holds(state: State, bond: Bond) -> bool:
-    return bond.condition != BROKEN and state.glues[bond.glue].enabled
+    """Rigidly."""
+    return bond.condition < BROKEN and state.glues[bond.glue].enabled
+
+
+@inline
+def strength_of(state: State, bond: Bond) -> float:
+    return state.glues[bond.glue].strength * (1 << LEVEL_DOUBLINGS * bond.level)
 
 
 @routine
@@ -43,14 +51,29 @@ def is_pulled_apart(state: State, bond: Bond) -> bool:
 
 
 @routine
-def break_bond(state: State, bond: Bond) -> None:
-    """Report the break, wake both bodies, and ask for the chunks to be rebuilt."""
-    a, b = state.bodies[bond.bodies[0]], state.bodies[bond.bodies[1]]
-    bond.condition, state.chunks_stale = BROKEN, True
-    if min(a.kind, b.kind) != REMOVED:
-        event = report(state, BOND_BREAK, bond.bodies[0], bond.bodies[1])
-        event.point, event.normal = a.center + rotate(a.rotation, bond.anchor_a), rotate(a.rotation, bond.normal)
+def _loosen(state: State, bond: Bond, condition: int) -> None:
+    """Wake both bodies, and ask for the chunks to be rebuilt."""
+    bond.condition, state.chunks_stale = condition, True
     for side in range(2):
         if state.bodies[bond.bodies[side]].kind == DYNAMIC:
             state.bodies[bond.bodies[side]].path = inf
             add_edit(state, bond.bodies[side], WOKEN)
+
+
+@routine
+def break_bond(state: State, bond: Bond) -> None:
+    a, b = state.bodies[bond.bodies[0]], state.bodies[bond.bodies[1]]
+    if min(a.kind, b.kind) != REMOVED:
+        event = report(state, BOND_BREAK, bond.bodies[0], bond.bodies[1])
+        event.point, event.normal = a.center + rotate(a.rotation, bond.anchor_a), rotate(a.rotation, bond.normal)
+    _loosen(state, bond, BROKEN)
+
+
+@routine
+def overload_bond(state: State, bond: Bond) -> None:
+    """A brittle one breaks, and a ductile one yields."""
+    if state.glues[bond.glue].ductility > 0.0:
+        state.yielding_count += 1
+        _loosen(state, bond, YIELDED)
+    else:
+        break_bond(state, bond)

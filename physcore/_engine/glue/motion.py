@@ -12,7 +12,7 @@ from ..runtime.decorators import inline, kernel, routine
 from ..runtime.maths import conjugate, imaginary, length, length_squared, normalised, rotate
 from ..runtime.vectors import ZERO, Quat
 from ..state import DYNAMIC, KINEMATIC, NONE, WOKEN, Body, Chunk, State
-from .bonds import bonds_of, break_bond, holds, is_pulled_apart
+from .bonds import bonds_of, holds, is_pulled_apart, overload_bond
 from .crack_overlap import allow_crack_overlap, crack_overlap
 
 
@@ -29,7 +29,7 @@ def _follow_anchor(state: State, chunk: Chunk) -> None:
         bond = state.bonds[bonds[i]]
         is_to_anchor = state.bodies[bond.bodies[0]].kind != state.bodies[bond.bodies[1]].kind
         if is_to_anchor and holds(state, bond) and is_pulled_apart(state, bond):
-            break_bond(state, bond)
+            overload_bond(state, bond)
     if anchor.awake and anchor.kind == KINEMATIC:
         if anchor.track != NONE:
             follow_track(state, anchor)

@@ -9,7 +9,7 @@ from ..runtime.decorators import inline, kernel
 from ..runtime.maths import cross, dot, reciprocal, rotate
 from ..runtime.vectors import ZERO, Vec
 from ..state import DYNAMIC, FAILING, INTACT, NONE, ActivePair, Chunk, Pair, State
-from .bonds import bonds_of, break_bond, holds
+from .bonds import bonds_of, holds, overload_bond
 from .stress.contacts import impact_impulse
 
 
@@ -19,7 +19,7 @@ def _break_failing(state: State, chunk: Chunk) -> None:
     for i in range(len(bonds)):
         bond = state.bonds[bonds[i]]
         if bond.condition == FAILING:
-            break_bond(state, bond)
+            overload_bond(state, bond)
             state.pieces[bond.bodies[0]].crack_step = state.pieces[bond.bodies[1]].crack_step = state.step
 
 
@@ -152,4 +152,4 @@ def break_rammed_bonds(state: State) -> None:
         for k in range(len(bonds)):
             bond = state.bonds[bonds[k]]
             if index in (bond.bodies[0], bond.bodies[1]) and holds(state, bond):
-                break_bond(state, bond)
+                overload_bond(state, bond)

@@ -6,7 +6,7 @@ from ..passes.trial import roll_back
 from ..runtime.pool import Pool
 from ..runtime.tables import Tables
 from ..state import capacity
-from . import motion, split
+from . import motion, split, yielding
 from .regroup import rebuild_chunks
 from .stress.contacts import store_trial_results
 from .stress.failure import find_failing_bonds
@@ -24,11 +24,15 @@ class GlueStage:
 
     def begin_step(self) -> None:
         motion.follow_anchors(self.state)
+        if self.head["joint_count"]:
+            yielding.break_strained_bonds(self.state)
 
     def begin_pass(self) -> None:
         self._retries = 0
 
     def notice_edits(self) -> None:
+        if self.head["yielding_count"]:
+            yielding.join_yielded(self.tables)
         rebuild_chunks(self.state)
 
     def notice_contacts(self) -> None:

@@ -66,7 +66,7 @@ def _detach(state: State, index: int) -> None:
 
 
 @inline
-def _update(state: State, index: int) -> None:
+def update_joint(state: State, index: int) -> None:
     """Attach or detach a joint to match its flags, and wake its bodies."""
     joint = state.joints[index]
     is_wanted = joint.enabled and not joint.broken
@@ -85,7 +85,7 @@ def _update(state: State, index: int) -> None:
 def apply_joint_edits(state: State) -> None:
     """Bring the graph up to date with the joints that the user has added or changed."""
     for i in range(state.edited_joint_count):
-        _update(state, state.edited_joints[i])
+        update_joint(state, state.edited_joints[i])
     state.edited_joint_count = 0
 
 
@@ -144,5 +144,5 @@ def break_joints(state: State) -> None:
         if load.is_broken > 0.0:
             event = report(state, JOINT_BREAK, state.joints[index].serial, 0)
             event.point, event.normal, state.joints[index].broken = load.mean_force, load.mean_torque, True
-            _update(state, index)
+            update_joint(state, index)
     state.any_joint_broke = False

@@ -5,6 +5,7 @@ from __future__ import annotations
 from math import inf
 
 from ..graph.adjacency import point_gap
+from ..graph.chunks import was_ever_glued
 from ..graph.islands import is_solved
 from ..runtime.decorators import inline, kernel
 from ..state import MUTED, NONE, ActivePair, State
@@ -42,6 +43,8 @@ def mute_held_overlaps(state: State) -> None:
         entry = state.active[state.touches[i]]
         a, b = state.body_nodes[entry.body_a], state.body_nodes[entry.body_b]
         if a.assembly != b.assembly or not (is_solved(a) and is_solved(b)):
+            continue
+        if was_ever_glued(a) and was_ever_glued(b):  # bonds that have yielded give way to their contact
             continue
         pair = state.pairs[entry.pair]
         is_concave = state.colliders[pair.colliders[0]].is_concave and state.colliders[pair.colliders[1]].is_concave

@@ -9,6 +9,7 @@ import numpy as np
 from ..runtime.records import CACHE_LINE, WIDTH
 from ..runtime.tables import Tables
 from . import (
+    AXES,
     MAX_CANDIDATES,
     MAX_FILL,
     MAX_POINTS,
@@ -49,6 +50,13 @@ def for_bodies(tables: Tables) -> None:
     tables.reserve("node_queue", len(tables["moving_tree.nodes"]))
     for name in ("slot_bodies", "velocities", "free_velocities", "delta_poses", "inverse_masses", "body_forces"):
         tables.reserve(name, bodies + WIDTH * (SUBSTEP_LEVELS + 2))
+
+
+def for_joints(tables: Tables, count: int) -> None:
+    for name in ("joints", "joint_loads", "limbs", "awake_joints"):
+        tables.reserve(name, count)
+    for name in ("joint_axes", "axis_forces"):
+        tables.reserve(name, count * AXES)
 
 
 def for_glue(tables: Tables) -> None:

@@ -5,11 +5,15 @@ from __future__ import annotations
 from ..runtime.records import F32, F64, I8, I32, I64, Ends, Flag, Quat64, Record, Sym64, Vec32, Vec64
 from .bodies import Body
 
-INTACT, FAILING, BROKEN = range(3)  # Bond.condition; a failing bond bears no load, and breaks when the step is kept
+# Bond.condition. A failing bond bears no load, and breaks or yields when the step is kept. A joint stands for one that
+# has yielded.
+INTACT, FAILING, BROKEN, YIELDED = range(4)
 
 
 class Glue(Record):
     strength: F64  # Pa, in tension
+    ductility: F64  # the strain at which a bond that has yielded breaks
+    collides: Flag  # the two pieces of such a bond do
     enabled: Flag
 
 
@@ -25,7 +29,9 @@ class Bond(Record):
     load: F64  # stress over strength
     bodies: Ends
     glue: I32
+    joint: I32  # or 0 for none
     condition: I8
+    level: I8  # the number of groups that hold both its bodies
     is_cut: Flag  # by a trigger; it breaks as the next step begins
 
 

@@ -30,6 +30,7 @@ class Joint(Record):
     lane: I32  # WIDTH × its block + its lane there
     serial: I32  # its place among the joints that users made
     transmission: I32  # or 0 for none
+    bond: I32  # one more than the bond that it stands for, or 0
     color: I8
     form: I8
     angles: I8

@@ -201,6 +201,7 @@ class State(Record, align=64):
     glue_count: I64
     bonds: Span[Bond]
     bond_count: I64
+    yielding_count: I64  # the bonds that have yielded, and have no joint yet
     glued: Span[I32]  # every body that has had a bond, with neighbours together
     glued_count: I64
     pieces: Span[Piece]  # by body

@@ -12,7 +12,8 @@ import numpy as np
 from ..._engine.runtime.elementary import power
 from ...common.arrays import Floats
 from ...common.linalg import inner, matmul, norm
-from .patterns import Parts, Plan, principal_axes
+from .cells import Cell
+from .patterns import Cells, Plan, principal_axes
 
 LENGTH = 3.0  # of a brick, in courses
 SQUARE = 0.999  # the cosine from which a face is square to an axis
@@ -22,7 +23,7 @@ THICKEST = 1.5  # brick lengths: a wall up to that is one brick thick
 CLEARANCE = 1e-4  # of a course: a bed lies so far clear of a level face, so that no film of that is left on a brick
 
 
-def brick(plan: Plan) -> Parts:
+def brick(plan: Plan) -> Cells:
     solid, mesh, up = plan.source.solid, plan.source.solid.to_mesh64(), plan.up
     faces = np.array(mesh.vert_properties)[np.array(mesh.tri_verts, np.int64)]
     normals = np.cross(faces[:, 1] - faces[:, 0], faces[:, 2] - faces[:, 0]) / 2
@@ -65,7 +66,7 @@ def brick(plan: Plan) -> Parts:
     cuts = _off_faces(np.concatenate([*beds, []])[1:], places[..., 0], inner(normals, up), height)
     for course, layer in enumerate(_slices(solid, up, cuts)):
         for row in _slices(layer, axes[1], joints(faces_at[0], course)):
-            yield from _slices(row, axes[2], joints(faces_at[1], course))
+            yield from map(Cell, _slices(row, axes[2], joints(faces_at[1], course)))
 
 
 def _off_faces(beds: Floats, heights: Floats, rises: Floats, height: float) -> Floats:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,8 +14,37 @@ from ...geometry.hull_reduction import quickhull
 FIRST_NEIGHBOURS = 48  # tried first; a cell has about 15
 WALLS = np.concatenate([np.eye(3), -np.eye(3)])
 CUBE = np.arange(8)[:, None] >> np.arange(3) & 1
-MARGIN = 0.02  # of a box's diagonal
+MARGIN = 0.05  # of a box's diagonal
 MIN_TRIANGLES_TO_TRIM = 300  # a smaller part is cut by its cells as it is
+
+
+class Cell(NamedTuple):
+    """Both are Manifolds."""
+
+    part: Any  # of the solid
+    outline: Any = None  # the convex space that it was cut by, if its faces may yet be roughened
+    groups: tuple[int, ...] = ()  # the cell that it is a part of, at each level
+
+    def split(self, normal: Floats, offset: float) -> list[Cell]:
+        """The side to which the normal points comes first."""
+        parts, outlines = (
+            (None, None) if each is None else each.split_by_plane(tuple(normal), float(offset)) for each in self[:2]
+        )
+        return [Cell(*side, self.groups) for side in zip(parts, outlines, strict=True)]
+
+
+def points_of(solid: Any) -> Floats:
+    return np.array(solid.to_mesh64().vert_properties).reshape(-1, 3)
+
+
+def box_of(solid: Any) -> Floats:
+    return np.reshape(solid.bounding_box(), (2, 3))
+
+
+def hull_of(points: Floats) -> Any:
+    import manifold3d
+
+    return manifold3d.Manifold.hull_points(points).with_precision(manifold3d.MIN_RELATIVE_PRECISION)
 
 
 def padded(low: Floats, high: Floats) -> tuple[Floats, Floats]:
@@ -47,22 +76,19 @@ def corners_of(site: int, sites: Floats, low: Floats, high: Floats) -> Floats:
         near = np.concatenate([near, cutting])
 
 
-def cut(solid: Any, sites: Floats, cells: list[Floats]) -> Iterator[Any]:
-    """What lies in each cell. Groups of cells take their own part of the solid first, so each cut sees little of it."""
-    import manifold3d
+def cut(solid: Any, sites: Floats, corners: list[Floats]) -> Iterator[tuple[int, Cell]]:
+    """What lies in each hull, with its number. Groups take their own part of the solid first, so a cut sees little."""
 
-    def inside(part: Any, corners: Floats) -> Any:
-        return part ^ manifold3d.Manifold.hull_points(corners).with_precision(manifold3d.MIN_RELATIVE_PRECISION)
-
-    def within(part: Any, group: Ints) -> Iterator[Any]:
+    def within(part: Any, group: Ints) -> Iterator[tuple[int, Cell]]:
         if len(group) == 1:
-            yield inside(part, cells[group[0]])
+            outline = hull_of(corners[group[0]])
+            yield int(group[0]), Cell(part ^ outline, outline)
             return
         order = group[np.argsort(sites[group, np.ptp(sites[group], axis=0).argmax()], kind="stable")]
         for half in np.array_split(order, 2):
             if len(half) > 2 and part.num_tri() > MIN_TRIANGLES_TO_TRIM:
-                corners = np.concatenate([cells[site] for site in half])
-                yield from within(inside(part, np.where(CUBE, *padded(corners.min(axis=0), corners.max(axis=0)))), half)
+                points = np.concatenate([corners[site] for site in half])
+                yield from within(part ^ hull_of(np.where(CUBE, *padded(points.min(axis=0), points.max(axis=0)))), half)
             else:
                 yield from within(part, half)
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,11 +22,15 @@ from ...shapes.base import checked_points, require_at_most
 from . import cells, sites
 from .bricks import brick
 from .mending import Surface, mended
-from .patterns import Plan, concrete, even, glass, wood
+from .patterns import Plan, concrete, divided, even, glass, wood
+from .roughness import Piece, crumpled, jagged, roughened
 from .solid import SourceSolid, source_solid
 
+T = TypeVar("T")
 PATTERNS = {"concrete": concrete, "wood": wood, "glass": glass, "brick": brick}
-MAX_PIECES = 20_000
+ROUGHNESS = {"concrete": crumpled, "wood": jagged}
+MAX_PIECES, MAX_LEVELS = 20_000, 4
+ROUGH_WORK = 4  # times that of cutting
 MAX_TRIANGLES = 5_000_000
 CUT = -1  # the source of a cut face
 MIN_SHARD = 1e-9  # of a cell's mean volume; a smaller shard is rounding
@@ -36,7 +41,7 @@ IMPACT_RADIUS = 0.05  # of the diagonal of the mesh's box
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Shard:
-    """One connected, closed piece."""
+    """One closed piece."""
 
     position: Floats
     """Of its centre of mass, in the mesh's coordinates."""
@@ -49,17 +54,25 @@ class Shard:
     weights: Floats
     """(m, 3, 3): each of its corners as a mix of that triangle's. Zero on a cut face."""
     volume: float
+    plain: tuple[Floats, Ints]
+    """Its vertices and triangles with flat cut faces, where its own are rough."""
     is_convex: bool
-    """Whether it fills 98% of its hull."""
+    """Whether that fills 98% of its hull."""
+    groups: tuple[int, ...]
+    """The larger piece that it is a part of at each level but the last, for a glue's `groups`."""
 
     @property
     def is_cut(self) -> Flags:
         return self.sources == CUT
 
+    @property
+    def is_rough(self) -> bool:
+        return self.plain[0] is not self.vertices
+
     @cached_property
     def shape(self) -> Shape:
-        """What it should collide as: its hull, unless it is hollow or dented."""
-        return ConvexHull(self.vertices) if self.is_convex else TriangleMesh(self.vertices, self.triangles)
+        """What it should collide as: the hull of `plain`, unless that is hollow or dented."""
+        return ConvexHull(self.plain[0]) if self.is_convex else TriangleMesh(*self.plain)
 
     def carry(self, values: ArrayLike) -> Floats:
         """Values at the corners of the mesh's triangles (t, 3, ...), such as UVs, at its own. Zero on a cut face."""
@@ -86,12 +99,16 @@ def fracture(
     weights: ArrayLike | None = None,
     thickness: float | None = None,
     up: ArrayLike = (0, 0, 1),
+    rough: bool = True,
+    levels: int = 1,
     progress: Progress = False,
 ) -> list[Shard]:
     """Break a mesh into about so many `pieces`. The same `seed` gives the same ones.
 
     They are Voronoi cells of about one size, unless a `pattern` is given: "concrete", "wood", "glass" or "brick". They
     are smallest within `impact_radius` of an `impact` point, and where the `weights` of the vertices are nearest to 1.
+    Concrete and wood have `rough` faces. Each of the `levels` after the first breaks every piece in four again.
+
     Holes are capped, and a surface with no inside breaks as a shell. To cancel, raise an exception from `progress`.
     """
     check_callbacks(progress)
@@ -108,24 +125,56 @@ def fracture(
     painted = None if weights is None else checks.FRACTION.rows(weights, "fracture", "weights", len(points))
     depth = None if thickness is None else checks.LENGTH.number(thickness, "fracture", "thickness")
     upward = checks.DIRECTION.one(up, "fracture", "up")
+    ways = ROUGHNESS.get(name or "") if checks.SWITCH.value(rough, "fracture", "rough") else None
+    divisions = checks.whole(levels, "fracture", "levels", 1, MAX_LEVELS) - 1
+    if (total := count << 2 * divisions) > MAX_PIECES:
+        advice = f"the limit is {MAX_PIECES:,}, so give fewer pieces or levels"
+        raise InvalidValueError(f"fracture: {count:,} pieces in {levels} levels make {total:,}; {advice}")
 
-    with reporter(progress, count, "cell") as report:
+    with reporter(progress, total, "cell") as report:
         closed = mended(points, indices, upward, depth)
         source = source_solid(closed.points, closed.triangles, "fracture")
-        faces, least = points[indices] - source.middle, MIN_SHARD * source.volume / count
-        radius = radius or IMPACT_RADIUS * float(norm(np.ptp(np.reshape(source.solid.bounding_box(), (2, 3)), axis=0)))
+        faces, least = points[indices] - source.middle, MIN_SHARD * source.volume / total
+        radius = radius or IMPACT_RADIUS * float(norm(np.ptp(cells.box_of(source.solid), axis=0)))
         paint = None if painted is None else sites.painted(faces, painted[indices], random)
         center = None if point is None else point - source.middle
-        plan, shards = Plan(source, count, random, center, radius, upward, along, paint, lambda: report(0)), []
-        for part in split(plan):
-            shards += [_shard(each, source, closed, faces) for each in cells.solids_in(part, least)]
-            report(min(len(shards), count))
+        plan = Plan(source, count, random, center, radius, upward, along, paint, lambda: report(0))
+        tally = Tally(report, total, 2 + divisions + ROUGH_WORK * bool(ways))
+        whole = tally.listed(split(plan), count)
+        for _ in range(divisions):
+            whole = tally.listed(divided(whole, random), 4 * len(whole))
+        made: Iterable[Piece] = (
+            Piece(each, each, cell.groups) for cell in whole for each in cells.solids_in(cell.part, least)
+        )
+        if ways:
+            made = roughened(plan, whole, ways(plan), least, lambda: tally.add(ROUGH_WORK / len(whole)))
+        shards = tally.listed((_shard(each, source, closed, faces) for each in made), len(whole))
+        report(total)
     return shards
 
 
-def _shard(part: Any, source: SourceSolid, closed: Surface, faces: Floats) -> Shard:
+class Tally:
+    """Progress through stages of about equal work, as a number of pieces."""
+
+    def __init__(self, report: Callable[[int], object], pieces: int, stages: int) -> None:
+        self._report, self._pieces, self._stages, self._done = report, pieces, stages, 0.0
+
+    def add(self, stages: float) -> None:
+        self._done += stages
+        self._report(int(min(self._done / self._stages, 1) * self._pieces))
+
+    def listed(self, things: Iterable[T], expected: int) -> list[T]:
+        """As one stage."""
+        found = []
+        for each in things:
+            found.append(each)
+            self.add(1 / expected)
+        return found
+
+
+def _shard(piece: Piece, source: SourceSolid, closed: Surface, faces: Floats) -> Shard:
     """`faces` are those that were given, of which `closed` was made."""
-    mesh = part.remove_degenerates().to_mesh64()
+    mesh = piece.shown.remove_degenerates().to_mesh64()
     vertices, triangles = np.array(mesh.vert_properties), np.array(mesh.tri_verts, np.int64)
     is_own = np.repeat(np.equal(mesh.run_original_id, source.identity), np.diff(mesh.run_index).astype(np.int64) // 3)
     sources, weights = np.full(len(triangles), CUT), np.zeros((len(triangles), 3, 3))
@@ -136,14 +185,20 @@ def _shard(part: Any, source: SourceSolid, closed: Surface, faces: Floats) -> Sh
         nearest = weights[is_beyond].clip(0, None)
         weights[is_beyond] = nearest / nearest.sum(axis=1, keepdims=True)
     solid = mass.polyhedron(vertices[triangles])
+    own = plain = frozen(vertices - solid.center), frozen(triangles)
+    if piece.plain is not piece.shown:
+        flat = piece.plain.remove_degenerates().to_mesh64()
+        plain = frozen(np.array(flat.vert_properties) - solid.center), frozen(np.array(flat.tri_verts, np.int64))
     return Shard(
         position=frozen(solid.center + source.middle),
-        vertices=frozen(vertices - solid.center),
-        triangles=frozen(triangles),
+        vertices=own[0],
+        triangles=own[1],
         sources=frozen(sources),
         weights=frozen(weights),
         volume=float(solid.volume),
-        is_convex=bool(solid.volume > CONVEX_FILL * part.hull().volume()),
+        plain=plain,
+        is_convex=bool(piece.plain.volume() > CONVEX_FILL * piece.plain.hull().volume()),
+        groups=piece.groups,
     )
 
 

@@ -10,6 +10,7 @@ from ..._engine.runtime.elementary import power
 from ...common.arrays import Floats
 from ...common.linalg import eigh, inner, inv, matmul, norm
 from ...geometry.sampling import Random
+from .cells import box_of
 from .solid import SourceSolid
 
 CANDIDATES_PER_SITE = 40
@@ -66,7 +67,7 @@ def points_inside(source: SourceSolid, wanted: int, random: Random, impact: Floa
 
     With an impact, half are tried along rays from it, and the weights are one over the summed density of both ways.
     """
-    low, high = np.reshape(source.solid.bounding_box(), (2, 3))
+    low, high = box_of(source.solid)
     reach = 0 if impact is None else norm(np.maximum(high - impact, impact - low))
     found, batch = np.zeros((0, 3)), min(2 * wanted, BATCH_SIZE)
     for _ in range(MAX_BATCHES * BATCH_SIZE // batch):

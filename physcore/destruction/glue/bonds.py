@@ -20,7 +20,8 @@ DEFAULT_GAP = 0.04  # of a piece's size
 BOND = np.dtype(
     [
         *(("body_a", "i8"), ("body_b", "i8"), ("point", "f8", 3), ("normal", "f8", 3)),
-        *(("area", "f8"), ("load", "f8"), ("is_broken", "?")),
+        *(("area", "f8"), ("load", "f8"), ("is_broken", "?"), ("has_yielded", "?")),
+        *(("speed", "f8"), ("velocity", "f8", 3)),
     ]
 )
 
@@ -45,7 +46,17 @@ def described(storage: Storage, rows: Rows) -> Rows:
     bonds["area"], bonds["load"] = rows["area"], rows["load"]
     bonds["point"] = storage.bodies["center"][a] + rotate(turns, rows["anchor_a"])
     bonds["normal"], bonds["is_broken"] = rotate(turns, rows["normal"]), _is_broken(storage, rows)
+    bonds["has_yielded"] = (rows["condition"] == state.YIELDED) & ~bonds["is_broken"]
+    on_a, on_b = (
+        _velocities(storage.bodies, rows["bodies"][:, i], rows[f"anchor_{end}"]) for i, end in enumerate("ab")
+    )
+    bonds["speed"], bonds["velocity"] = norm(on_b - on_a), (on_a + on_b) / 2
     return bonds
+
+
+def _velocities(bodies: Rows, ends: Ints, anchors: Floats) -> Floats:
+    arms = rotate(bodies["rotation"][ends], anchors)
+    return np.nan_to_num(bodies["linear_velocity"][ends] + np.cross(bodies["angular_velocity"][ends], arms))
 
 
 def find_bonds(storage: Storage, pieces: Ints, anchors: Ints, gap: float | None) -> Rows:
@@ -94,6 +105,7 @@ def add_bonds(storage: Storage, rows: Rows) -> None:
     """New pieces are listed with neighbours together, since the stress solver clusters them in that order."""
     tables = storage.tables
     storage.append("bonds", "bond_count", rows)
+    tables.head["yielding_count"] += np.count_nonzero(rows["condition"] == state.YIELDED)
     tables.reserve("pieces", len(storage.bodies))
     bodies = np.unique(rows["bodies"])
     new = bodies[~tables["pieces"]["is_listed"][bodies]]

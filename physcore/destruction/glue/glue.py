@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..._engine import state
 from ...bodies.attachments import Attachment, Setting
 from ...bodies.body import Bodies, Body
 from ...bodies.properties import fixed_rows, present_rows
 from ...common import checks
-from ...common.arrays import Ints, Rows, frozen
+from ...common.arrays import Floats, Ints, Rows, frozen
 from ...common.errors import InvalidTypeError, InvalidValueError
 from ...geometry.groups import components, numbered
 from ...geometry.neighbours import CrowdedError
@@ -20,7 +22,9 @@ from ...storage.storage import Storage
 from .bonds import BOND, add_bonds, described, find_bonds, holding, present_bonds
 
 PRESETS = {"mortar": 3e5, "plaster": 1e6, "concrete": 3e6, "stone": 8e6, "wood": 1e7, "glass": 4e7, "steel": 4e8}
-MAX_PIECES = 200_000
+PRESETS |= {"reinforced_concrete": 4e6}
+DUCTILITIES = {"steel": 0.4, "reinforced_concrete": 0.6}
+MAX_PIECES, MAX_LEVELS = 200_000, 8
 BodySelection = Body | Bodies | Iterable[Body]
 
 
@@ -30,11 +34,26 @@ def _strength(value: Any, owner: str, name: str) -> float:
     return checks.LIMIT.number(value, owner, name)
 
 
+def _groups(given: Any, count: int, owner: str) -> Floats:
+    if given is None:
+        return np.zeros((count, 0))
+    with suppress(TypeError, ValueError):
+        groups = np.array(given, float)
+        groups = groups[:, None] if groups.ndim == 1 else groups
+        if groups.ndim == 2 and len(groups) == count and groups.shape[1] <= MAX_LEVELS and np.isfinite(groups).all():
+            return groups
+    advice = f"give a number, or a row of up to {MAX_LEVELS}, for each of its {count:,} bodies"
+    raise InvalidValueError(f"{owner}: groups is {checks.shown(given)}; {advice}")
+
+
 class Glue(Attachment):
     """Bonds those of `bodies` that touch when it is added, to each other and to any of `anchors`.
 
     What is bonded moves as one rigid chunk until the stress in a bond passes `strength`. Surfaces touch if they are
     within `gap` (m) of each other, which is 4% of a piece's thickness unless given.
+
+    With a `ductility` a bond yields instead, and breaks at that strain. Its two pieces then `collide`, or else squash
+    together as metal does. Bonds are four times as strong for each column of `groups` in which their bodies agree.
     """
 
     PRESETS = PRESETS
@@ -47,16 +66,24 @@ class Glue(Attachment):
         *,
         anchors: BodySelection = (),
         gap: float | None = None,
+        ductility: float | None = None,
+        collide: bool | None = None,
+        groups: ArrayLike | None = None,
         enabled: bool = True,
         name: str | None = None,
     ) -> None:
         super().__init__(name)
         self._homes: list[Storage] = []  # of its bodies, until it is added
-        self._pieces = self._indices(bodies, "bodies")
+        self._pieces, order = np.unique(listed := self._indices(bodies, "bodies"), return_index=True)
         self._anchors = np.setdiff1d(self._indices(anchors, "anchors"), self._pieces)
         if not 0 < len(self._pieces) <= MAX_PIECES:
             raise InvalidValueError(f"{self._label}: there are {len(self._pieces):,} bodies; give 1 to {MAX_PIECES:,}")
         self._gap = None if gap is None else checks.LENGTH.number(gap, self._label, "gap")
+        preset = strength if isinstance(strength, str) else ""
+        ductility = DUCTILITIES.get(preset, 0.0) if ductility is None else ductility
+        self._ductility = checks.NOT_NEGATIVE.number(ductility, self._label, "ductility")
+        self._collide = checks.SWITCH.value(preset != "steel" if collide is None else collide, self._label, "collide")
+        self._groups = frozen(_groups(groups, len(listed), self._label)[order])
         self._given: Rows | None = None  # bonds that need not be found
         self._rows, self._placed_on = slice(0), b""
         self._change(strength=strength, enabled=enabled)
@@ -74,8 +101,23 @@ class Glue(Attachment):
         return self._gap
 
     @property
+    def ductility(self) -> float:
+        return self._ductility
+
+    @property
+    def collide(self) -> bool:
+        return self._collide
+
+    @property
+    def groups(self) -> Floats:
+        """A row for each of `bodies`."""
+        return self._groups
+
+    @property
     def bonds(self) -> Rows:
-        """body_a < body_b, point, normal (from a to b), area (m²), load (stress over strength) and is_broken."""
+        """body_a < body_b, point, normal (from a to b), area (m²), load (stress over strength), speed (at which its
+        two sides move against each other), velocity (their mean), has_yielded and is_broken.
+        """
         return frozen(described(self._storage, self._own_rows()) if self._storage else np.zeros(0, BOND))
 
     @property
@@ -97,7 +139,7 @@ class Glue(Attachment):
             raise InvalidTypeError(f"{self._label}: {name} is {checks.shown(given)}; give bodies, or a list of them")
         self._homes += {handle._storage for handle in handles}
         rows = (fixed_rows(handle._storage, handle._indices, self._label) for handle in handles)
-        return np.unique(np.concatenate([np.zeros(0, np.int64), *rows]))
+        return np.concatenate([np.zeros(0, np.int64), *rows])
 
     def _own_rows(self) -> Rows:
         return present_bonds(self._storage)[self._rows] if self._storage else np.zeros(0, state.Bond.dtype)
@@ -124,6 +166,9 @@ class Glue(Attachment):
             raise InvalidValueError(f"{self._label} has bodies of another world; use the world that they belong to")
         rows, first = self._find(storage) if self._given is None else self._given, len(present_bonds(storage))
         rows["glue"] = storage.append("glues", "glue_count", np.zeros(1, state.Glue.dtype))
+        places = np.searchsorted(self._pieces, rows["bodies"]).clip(None, len(self._pieces) - 1)
+        is_inner, (of_a, of_b) = (self._pieces[places] == rows["bodies"]).all(axis=1), self._groups[places.T]
+        rows["level"] = is_inner * (of_a == of_b).sum(axis=1)
         add_bonds(storage, rows)
         self._placed_on = self._poses(storage) if self._given is None else b""
         self._rows, self._homes, self._given = slice(first, first + len(rows)), [], None
@@ -132,4 +177,5 @@ class Glue(Attachment):
         row, bodies = storage.tables["glues"][self._index], np.unique(self._own_rows()["bodies"])
         storage.tables.head["chunks_stale"] |= row["enabled"] != self.enabled
         row["strength"], row["enabled"] = self.strength, self.enabled
+        row["ductility"], row["collides"] = self._ductility, self._collide
         storage.mark_edited(bodies[storage.bodies["kind"][bodies] == state.DYNAMIC], state.WOKEN)

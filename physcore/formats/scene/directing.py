@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...common import checks
+from ...destruction.glue.bonds import present_bonds
 from ...directing.blasts import Blast
 from ...directing.carried import Carried
 from ...directing.emitters import PROPERTIES, Emitter
@@ -40,6 +41,9 @@ def _describe_emitter(emitter: Emitter, shapes: ShapeWriter) -> Table:
     table: Table = {"shapes": [shapes.name(shape) for shape in emitter.shapes], **emitter.properties}
     table |= changed({key: getattr(emitter, key) for key in FIXED}, parameters(Emitter))
     table |= {"region": shapes.name(emitter.region)} if emitter.region else {}
+    table |= {"glues": [glue.index for glue in emitter.glues]} if emitter.glues else {}
+    if len((cracks := emitter._cracks).bonds):
+        table["cracks"] = {"bonds": cracks.bonds, "times": cracks.times}
     return table | ({"due": emitter._due, "born": emitter.bodies.indices} if emitter._due else {})
 
 
@@ -61,9 +65,10 @@ def add(world: World, root: Entry, shapes: ShapeReader, bodies: Names) -> None:
         return thing
 
     for entry in root.tables("emitters"):
-        entry.allow([*parameters(Emitter), *PROPERTIES, "removed", "due", "born"], ["shapes"])
+        entry.allow([*parameters(Emitter), *PROPERTIES, "removed", "due", "born", "cracks"], ["shapes"])
         own = {"shapes": _shapes(entry, shapes), "region": shapes.of(entry, "region") if "region" in entry else None}
-        _resume_emitter(make(Emitter, entry, ("due", "born"), **own), entry, bodies)
+        own["glues"] = [world.glues[place] for place in _places(entry, "glues", len(world.glues))]
+        _resume_emitter(make(Emitter, entry, ("due", "born", "cracks"), **own), entry, bodies)
     for entry in root.tables("triggers"):
         entry.allow([*parameters(Trigger), "removed", "last", "reached"], ["shape"])
         _resume_trigger(make(Trigger, entry, ("last", "reached"), shape=shapes.of(entry)), entry, bodies)
@@ -78,7 +83,20 @@ def _shapes(entry: Entry, shapes: ShapeReader) -> Any:
     return [shapes.listed(entry, "shapes", place) for place in range(len(entry.data["shapes"]))]
 
 
+def _places(entry: Entry, key: str, count: int) -> list[int]:
+    with entry.blamed():
+        places = checks.NUMBER.rows(entry.value(key), "emitter", key) if key in entry else np.zeros(0)
+    if not np.isin(places, np.arange(count)).all():
+        raise entry.error(f"there are {count} {key}, which count from 0; give their numbers", key)
+    return places.astype(int).tolist()
+
+
 def _resume_emitter(emitter: Emitter, entry: Entry, bodies: Names) -> None:
+    if "cracks" in entry and emitter._storage:
+        (cracks := entry.table("cracks")).allow(["bonds", "times"], ["bonds", "times"])
+        emitter._cracks.bonds = bonds = np.array(_places(cracks, "bonds", len(present_bonds(emitter._storage))), int)
+        with cracks.blamed():
+            emitter._cracks.times = np.array(checks.NUMBER.rows(cracks.value("times"), "cracks", "times", len(bonds)))
     emitter._born.extend(bodies.find_all(entry, "born").tolist() if "born" in entry else ())
     with entry.blamed():
         emitter._due = checks.NOT_NEGATIVE.number(entry.value("due") if "due" in entry else 0, emitter._label, "due")

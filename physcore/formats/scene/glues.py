@@ -24,6 +24,7 @@ BOND_KEYS = {  # which are the format, each with the engine's field and its rang
     "turn": ("turn", checks.ROTATION),
     "area": ("area", checks.Quantity((), "an area above zero", 1e-100)),
 }
+CONDITIONS = {"yielded": state.YIELDED, "broken": state.BROKEN}
 MAX_NAMED = 20  # bodies; more are given by index
 
 
@@ -37,12 +38,16 @@ def describe(glue: Glue, world: World, names: Names) -> Table:
     table = changed({"name": glue.name, "gap": glue.gap}, parameters(Glue)) | {"bodies": references(glue._pieces)}
     table |= {"anchors": references(glue._anchors)} if len(glue._anchors) else {}
     table |= common_settings(glue, parameters(Glue))
+    table |= changed({"ductility": glue.ductility, "collide": glue.collide}, {"ductility": 0, "collide": True})
+    table |= {"groups": glue.groups} if glue.groups.size else {}
     if not all(_is_as_added(each, world) for each in world.glues):  # each leaves out what an earlier one holds
         rows = glue._own_rows()
         table["bonds"] = {"bodies": world._storage.serials_at(rows["bodies"])} | {
             key: rows[field] for key, (field, _) in BOND_KEYS.items()
         }
         table["bonds"]["broken"] = np.flatnonzero(rows["condition"] == state.BROKEN)
+        if glue.ductility:
+            table["bonds"]["yielded"] = np.flatnonzero(rows["condition"] == state.YIELDED)
     return table
 
 
@@ -66,18 +71,18 @@ def add(world: World, entry: Entry, names: Names) -> None:
 
 
 def _bonds(entry: Entry, bodies: Ints) -> Rows:
-    entry.allow(["bodies", "broken", *BOND_KEYS], ["bodies", "broken", *BOND_KEYS])
+    entry.allow(["bodies", *CONDITIONS, *BOND_KEYS], ["bodies", "broken", *BOND_KEYS])
     with entry.blamed():
         ends = checks.Quantity((2,), "two indices").rows(entry.value("bodies"), "bonds", "bodies")
-        rows, broken = (
-            np.zeros(len(ends), state.Bond.dtype),
-            checks.NUMBER.rows(entry.value("broken"), "bonds", "broken"),
-        )
+        rows = np.zeros(len(ends), state.Bond.dtype)
+        listed = {key: checks.NUMBER.rows(entry.value(key), "bonds", key) for key in CONDITIONS if key in entry}
         for key, (field, quantity) in BOND_KEYS.items():
             rows[field] = quantity.rows(entry.value(key), "bonds", key, len(rows))
     if not np.isin(ends, bodies).all() or (ends[:, 0] >= ends[:, 1]).any():
         raise entry.error("each bond needs two of its glue's bodies, the lower first; or leave the bonds out", "bodies")
-    if not np.isin(broken, np.arange(len(rows))).all():
-        raise entry.error(f"broken has a number that is no bond's; give some under {len(rows)}", "broken")
-    rows["bodies"], rows["condition"][broken.astype(int)] = ends, state.BROKEN
+    for key, numbers in listed.items():
+        if not np.isin(numbers, np.arange(len(rows))).all():
+            raise entry.error(f"{key} has a number that is no bond's; give some under {len(rows)}", key)
+        rows["condition"][numbers.astype(int)] = CONDITIONS[key]
+    rows["bodies"] = ends
     return rows

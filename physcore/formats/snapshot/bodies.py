@@ -95,7 +95,7 @@ def _restore_world(storage: Storage, columns: Columns, counts: Mapping[str, int]
     """The counts are only for `World.statistics`: the next step finds its islands and its layout again."""
     head = storage.tables.head
     require(length(columns) == 1, "world has the wrong length")
-    require(columns["joints"] <= counts["joints"], "more joints are awake than there are")
+    require(columns["joints"] <= counts["joints"] + head["bond_count"], "more joints are awake than there are")
     scatter(storage.tables, STATE["world"], HEAD, columns)
     starts = head["substep_groups"]["batches"]["starts"][0, 0]
     starts[:] = np.minimum(np.arange(len(starts)), columns["colors"])

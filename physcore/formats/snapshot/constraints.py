@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ..._engine import state
+from ..._engine.glue.yielding import add_joints
 from ..._engine.state import capacity
 from ...common.arrays import Ints, Rows
+from ...destruction.glue.bonds import present_bonds
 from ...joints import rows as joint_rows
 from ...storage.storage import Storage
 from ...world.world import World
@@ -24,6 +28,7 @@ def capture(storage: Storage) -> Arrays:
     live = live[np.argsort(_keys(pairs["colliders"][live]))]
     manifolds, owners = chained(pairs["manifold"][live], tables["manifold_nodes"]["next"])
     rows, attached = np.arange(1, head["joint_count"]), np.flatnonzero(joints["attached"])
+    rows = rows[(joints["bond"][rows] == 0) | joints["attached"][rows]]
     order = np.zeros((len(joints), 2), np.int64)
     order[attached] = edge_ranks(joints["previous_edge"], attached)
     edit_order = places_in(tables["edited_joints"][: head["edited_joint_count"]], len(joints))
@@ -32,7 +37,7 @@ def capture(storage: Storage) -> Arrays:
         | {"parts": parts_at(storage, pairs["colliders"][live])[1], "order": edge_ranks(pairs["previous_edge"], live)},
         "manifolds": gather(tables, MANIFOLDS, manifolds) | {"pair": owners},
         "joints": gather(tables, JOINTS, rows)
-        | {"joint": joints["serial"][rows], "bodies": joints["bodies"][rows]}
+        | {"joint": joints["serial"][rows], "bodies": joints["bodies"][rows], "bond": joints["bond"][rows]}
         | {"order": order[rows], "edit_order": edit_order[rows]},
     }
 
@@ -41,10 +46,10 @@ def rows_of_joints(world: World, columns: Columns) -> Ints:
     """A collision exception that was undone is in no scene, but keeps its row and its place."""
     storage, serials, ends = world._storage, columns["joint"], columns["bodies"].tolist()
     require(np.array_equal(serials[serials >= 0], np.arange(len(world.joints))), "its joints are not its scene's")
-    rows, exceptions = [], {}
-    for serial, (a, b) in zip(serials.tolist(), ends, strict=True):
-        if serial >= 0:
-            rows.append(world.joints[serial]._row)
+    rows, exceptions, of_bonds = [], {}, _rows_of_bonds(storage, columns)
+    for serial, (a, b), bond in zip(serials.tolist(), ends, columns["bond"].tolist(), strict=True):
+        if serial >= 0 or bond:
+            rows.append(next(of_bonds) if bond else world.joints[serial]._row)
             continue
         require(a != b and (pair := frozenset((a, b))) not in exceptions, "a collision exception is there twice")
         exceptions[pair] = world._exceptions.get(pair) or joint_rows.add(storage, a, b)
@@ -55,6 +60,16 @@ def rows_of_joints(world: World, columns: Columns) -> Ints:
     for listed in storage.joint_rows.values():
         listed.sort(key=places.__getitem__)
     return np.array(rows, np.int64)
+
+
+def _rows_of_bonds(storage: Storage, columns: Columns) -> Iterator[int]:
+    """A bond that yielded at the end of the last step has no joint yet."""
+    is_bond, bonds = columns["bond"] > 0, present_bonds(storage)
+    chosen, yielded = columns["bond"][is_bond] - 1, np.flatnonzero(bonds["condition"] == state.YIELDED)
+    is_sound = np.isin(chosen, yielded) & (columns["joint"][is_bond] < 0) & (len(np.unique(chosen)) == len(chosen))
+    require(is_sound, "a joint stands for no bond that has yielded")
+    add_joints(storage.tables, chosen)
+    return iter(bonds["joint"][chosen].tolist())
 
 
 def restore(storage: Storage, arrays: Arrays, joints: Ints) -> None:
@@ -98,6 +113,7 @@ def _require_may_collide(storage: Storage, colliders: Ints, bodies: Ints) -> Non
     )
     may_come_free = (role.max(axis=1) == state.WAITING) | (is_anchored[:, 0] != is_anchored[:, 1])
     may_collide = (role == state.DYNAMIC).any(axis=1) | (role.min(axis=1) == state.KINEMATIC) & may_come_free
+    may_collide |= (role.min(axis=1) == state.STATIC) & (is_anchored & (role == state.KINEMATIC)).any(axis=1)
     require(may_collide & (role != state.REMOVED).all(axis=1), "two bodies are paired that cannot collide")
     precedence = np.where((kind == state.ROUND) | (kind == state.MESH) & is_concave, state.HULL, kind)
     require(precedence[:, 0] >= precedence[:, 1], "a pair's bodies are the wrong way round")

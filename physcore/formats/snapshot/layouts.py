@@ -158,6 +158,7 @@ STATE: dict[str, Layout] = {
     },
     "joints": {
         "joint": (Kind("i", (), -1, "joints"), ""),
+        "bond": (COUNT.optional(), ""),
         "bodies": (BODY.of(2), ""),
         "order": (COUNT.of(2), ""),
         "edit_order": (PLACE, ""),

@@ -10,7 +10,7 @@ from ...runtime.intrinsics import part
 from ...runtime.maths import sqrt, unrotate
 from ...runtime.records import Span
 from ...state import DYNAMIC, FAILING, INTACT, NONE, Chunk, State, StressNode, StressSpring
-from ..bonds import bonds_of, find_root
+from ..bonds import bonds_of, find_root, strength_of
 from .forces import gather_loads
 from .solve import solve_displacements
 from .springs import add_bonds, add_impact_loads, bond_stress
@@ -43,13 +43,13 @@ def _solve_bond_loads(
     weakest, volume, worst = inf, 0.0, 0.0
     for i in range(len(bonds)):
         bond = state.bonds[bonds[i].bond]
-        weakest, volume = min(weakest, state.glues[bond.glue].strength), volume + bond.area**2 / bonds[i].stiffness
+        weakest, volume = min(weakest, strength_of(state, bond)), volume + bond.area**2 / bonds[i].stiffness
     if weakest < inf:
         clusters = part(state.clusters, 2 * chunk.first_node, 2 * len(nodes))
         solve_displacements(nodes, springs, clusters, (STRESS_TOLERANCE * weakest) ** 2 * volume / len(bonds))
     for i in range(len(bonds)):
         bond = state.bonds[bonds[i].bond]
-        bond.load = bond_stress(state, bond, bonds[i], nodes) / state.glues[bond.glue].strength
+        bond.load = bond_stress(state, bond, bonds[i], nodes) / strength_of(state, bond)
         worst = max(worst, bond.load)
     return worst
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...graph.chunks import inertia_of, pieces_of, velocity_at
+from ...graph.chunks import inertia_of, pieces_of, share_a_chunk, velocity_at
 from ...runtime.decorators import inline
 from ...runtime.intrinsics import part
 from ...runtime.maths import cross, inverse, length, rotate, scaled
@@ -20,7 +20,8 @@ def _add_joint_loads(state: State, index: int, load: SpatialVector) -> None:
     edge, rotation = state.body_nodes[index].first_joint, state.bodies[index].rotation
     while edge != NONE:
         joint, carried, side = state.joints[edge >> 1], state.joint_loads[edge >> 1], edge & 1
-        if joint.color != NONE and not joint.grounded[side]:
+        is_inner = joint.bodies[0] != joint.bodies[1] and share_a_chunk(state, joint.bodies[0], joint.bodies[1])
+        if joint.color != NONE and not (joint.grounded[side] or is_inner):
             sign = 1.0 if side else -1.0
             add_force(load, rotate(rotation, joint.anchor_b if side else joint.anchor_a), carried.force * sign)
             load.angular += carried.torque * sign
