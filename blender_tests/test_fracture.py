@@ -248,3 +248,34 @@ def test_pieces_follow_the_keys_of_the_whole_and_then_fly_on():
     at_last_key, later = (np.array([matrix(piece, frame)[:3, 3] for piece in pieces]) - starts for frame in (13, 25))
     assert at_last_key == pytest.approx(np.tile((6, 0, 0), (5, 1)), abs=1e-3)
     assert later[:, 2] == pytest.approx(-9.81 / 8, abs=0.25)
+
+
+def test_a_rough_piece_collides_as_its_plain_shape_until_its_mesh_is_edited():
+    def corners():
+        return next(len(each.shape.vertices) for each in read().world.bodies if each.name == piece.name)
+
+    piece = max(fracture(body("Block"), pieces=10, pattern="CONCRETE"), key=lambda each: len(each.data.vertices))
+    piece.rigid_body.collision_shape = "MESH"
+    plain = corners()
+    assert plain < len(piece.data.vertices) / 2
+    piece.data.transform(Matrix.Diagonal((2, 1, 1, 1)))
+    assert corners() == plain
+    piece.data.vertices[0].co.z += 0.5
+    assert corners() > 2 * plain
+
+
+def test_glass_renders_with_no_cut_face_until_it_breaks(scene):
+    def shows_cuts(frame):
+        scene.frame_set(frame)
+        shown = piece.evaluated_get(bpy.context.evaluated_depsgraph_get())
+        return len(shown.data.polygons) == len(piece.data.polygons)
+
+    floor()
+    pane = assign(body("Pane", (0, 0, 3)), scale=(1, 0.01, 1), rotation_euler=(0.3, 0.4, 0))
+    piece, *_ = fracture(pane, pieces=12, pattern="GLASS")
+    assign(bpy.data.collections["Pane Pieces"].physcore.glue, preset="PLASTER")
+    bake()
+    assert shows_cuts(1)
+    assert piece.modifiers[0].show_render
+    piece.modifiers[0].show_viewport = True
+    assert [shows_cuts(frame) for frame in (1, 12, 25)] == [False, False, True]

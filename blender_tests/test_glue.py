@@ -4,11 +4,12 @@ import bpy
 import numpy as np
 import pytest
 from scattering import prototype, scatter, shown, simulated
-from stage import G, assign, bake, body, clear, describe_file, floor, glued, key, matrix, read
+from stage import G, assign, bake, body, clear, describe_file, floor, glued, key, matrix, read, select, shown_vertices
 
 import physcore as pc
 from physcore_blender.bake import record
 from physcore_blender.bake.write.report import report_of
+from physcore_blender.features.check import masses
 from physcore_blender.ui.glue import PRESETS
 from physcore_blender.worker import trace
 
@@ -121,3 +122,69 @@ def test_each_glue_that_misses_is_named_but_not_one_whose_pieces_are_held_alread
         "Glue finds no Passive body that touches (raise its Gap): Hovering",
         "Glue finds nothing that touches (raise its Gap): Loose",
     ]
+
+
+def struck_wall(**options):
+    floor()
+    wall = assign(body("Wall", (0, 0, 1)), scale=(0.1, 1.5, 1))
+    select(wall)
+    bpy.ops.physcore.fracture(**{"pattern": "CONCRETE", "pieces": 30} | options)
+    ball = body("Ball", (-1, 0, 1.2), "uv_sphere", mass=900, collision_shape="SPHERE")
+    assign(ball, scale=(0.3, 0.3, 0.3)).physcore.linear_velocity = (12, 0, 0)
+    return bpy.data.collections["Wall Pieces"]
+
+
+def test_breaks_leave_points_and_debris_which_clear_takes_away(scene):
+    pieces, scene.physcore.use_breaks, scene.frame_end = struck_wall(), True, 12
+    assert bpy.ops.physcore.add_debris(collection=pieces.name) == {"FINISHED"}
+    world = read().world
+    world.simulate(11, 24)
+    cracks = world.glues[0].bonds[world.glues[0].bonds["is_broken"]]
+    bake()
+    points = bpy.data.objects["Physcore Breaks"].data.attributes
+    frames, areas = ([each.value for each in points[name].data] for name in ("frame", "area"))
+    assert sorted(areas) == pytest.approx(sorted(cracks["area"]), rel=1e-5)
+    assert min(frames) == 3  # it has 0.6 m to go
+    assert (len(shown(2)), len(shown(6)) > 3) == (0, True)
+    clear()
+    assert not {"Physcore Breaks", "Wall Pieces Debris Emitted"} & set(bpy.data.objects.keys())
+
+
+def test_ductility_levels_and_debris_go_through_a_scene_file(tmp_path):
+    pieces = struck_wall(pieces=5, levels=2)
+    assign(pieces.physcore.glue, preset="CUSTOM", ductility=0.25, reinforced=True)
+    bpy.ops.physcore.add_debris(collection=pieces.name)
+    before = read().world
+    bpy.ops.physcore.export_scene(filepath=str(tmp_path / "wall.toml"))
+    bpy.ops.wm.read_homefile(use_empty=True)
+    bpy.ops.physcore.import_scene(filepath=str(tmp_path / "wall.toml"))
+    [glue], [emitter] = (world := read().world).glues, world.emitters
+    assert (glue.ductility, glue.reinforced, emitter.glues) == (0.25, True, (glue,))
+    assert sorted(glue.groups.tolist()) == sorted(before.glues[0].groups.tolist())
+    assert len(set(glue.groups[:, 0])) == 5
+    assert emitter.rate == pytest.approx(before.emitters[0].rate)
+
+
+def test_metal_dents_under_a_skin_that_shows_no_crack(scene, reopen):
+    pieces, scene.frame_end = struck_wall(pattern="METAL"), 10
+    assign(pieces.physcore.glue, preset="CUSTOM", strength=2, ductility=1)
+    bake()
+    reopen()
+    skin = bpy.data.objects["Wall Skin"]
+    whole, dented = shown_vertices(skin, 1), shown_vertices(skin, 10)
+    assert (*whole.min(axis=0), *whole.max(axis=0)) == pytest.approx((-0.1, -1.5, 0, 0.1, 1.5, 2), abs=1e-4)
+    assert dented[:, 0].max() > 0.2
+    order = np.argsort(whole @ (1, np.pi, np.e))
+    are_twins = np.linalg.norm(np.diff(whole[order], axis=0), axis=1) < 1e-6  # on the two sides of a cut
+    assert are_twins.sum() > 100
+    assert np.linalg.norm(np.diff(dented[order], axis=0), axis=1)[are_twins].max() < 1e-4
+
+
+def test_check_gives_a_glued_wall_of_one_kilogram_its_real_mass():
+    cubes = [body(f"Cube {i}", (2 * i, 0, 0), mass=0.5) for i in (1, 2)]
+    glued(*cubes, preset="CONCRETE")
+    [problem] = masses.find(read())
+    assert "16 m³ that weigh only 1 kg" in problem.text
+    masses.give_masses(bpy.context, cubes)
+    assert read().world.bodies.masses == pytest.approx([8 * 2400] * 2)
+    assert masses.find(read()) == []

@@ -12,7 +12,7 @@ from .studio import Triple
 
 BAY, STOREY, WALL = 3.0, 3.0, 0.25  # m
 PIER, SILL, LINTEL = 0.8, 0.9, 0.7  # round an opening
-BALL_RADIUS, BALL_SPEED = 0.8, 16.0  # m, m/s
+BALL_RADIUS, BALL_SPEED = 0.6, 20.0  # m, m/s
 FRAMES, THROW = 120, 5
 
 
@@ -42,20 +42,24 @@ def add_building(pieces: int, bays: int, storeys: int) -> Collection:
     bpy.ops.object.join()
     studio.dress("Building", studio.material("Render", (0.72, 0.5, 0.3)))
     bpy.ops.physcore.fracture(pattern="CONCRETE", pieces=pieces)
-    collection = bpy.data.collections["Building Pieces"]
-    collection.physcore.glue.preset = "REINFORCED_CONCRETE"
-    return collection
+    return bpy.data.collections["Building Pieces"]
 
 
-def build(pieces: int = 800, bays: int = 2, storeys: int = 2, frames: int = FRAMES) -> None:
-    scene, half = studio.start(frames, picture_frame=min(THROW + 25, frames)), bays * BAY / 2
-    bpy.ops.physcore.add_debris(collection=add_building(pieces, bays, storeys).name)
-    scene.physcore.use_breaks = True
+def add_ball(bays: int) -> None:
+    half = bays * BAY / 2
     studio.add_ball((-half - 3, 0.4 - half, 2.4), BALL_RADIUS)
     steel = studio.material("Steel", (0.55, 0.57, 0.6), roughness=0.25, metallic=1)
     own = studio.make_body("Ball", steel, collision_shape="SPHERE").physcore
     own.material, own.rolling_resistance = "STEEL", 0.1
     own.linear_velocity, own.use_release_frame, own.release_frame = (BALL_SPEED, 0, 0), True, THROW
+
+
+def build(pieces: int = 800, bays: int = 2, storeys: int = 2, frames: int = FRAMES) -> None:
+    scene, half = studio.start(frames, picture_frame=min(THROW + 25, frames)), bays * BAY / 2
+    collection = add_building(pieces, bays, storeys)
+    collection.physcore.glue.preset, scene.physcore.use_breaks = "REINFORCED_CONCRETE", True
+    bpy.ops.physcore.add_debris(collection=collection.name)
+    add_ball(bays)
     studio.aim_camera(position=(-2.4 * half, -5 * half, 1.6 * half), target=(0, 0, 0.4 * storeys * STOREY), lens=35)
 
 

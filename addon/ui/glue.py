@@ -30,8 +30,8 @@ class PhyscoreGlue(PropertyGroup):
     ductility: FloatProperty(
         name="Ductility", description="The share by which it stretches before it parts. At 0 it snaps", min=0, max=1e3
     )
-    collide: BoolProperty(
-        name="Collide", description="Pieces collide where it bends. Otherwise they squash, as metal does", default=True
+    reinforced: BoolProperty(
+        name="Reinforced", description="It cracks, and hangs on by bars. Otherwise it bends and squashes, as metal does"
     )
     to_passive: BoolProperty(name="To Passive", description="Also bond them to the Passive bodies that they touch")
     gap: FloatProperty(
@@ -153,7 +153,7 @@ def _draw_settings(layout: UILayout, collection: Collection, scene: Scene) -> No
     form.use_property_split, form.use_property_decorate, form.active = True, False, settings.use
     form.prop(settings, "preset")
     for name in (
-        ("strength", "ductility", *["collide"] * (settings.ductility > 0)) if settings.preset == "CUSTOM" else ()
+        ("strength", "ductility", *["reinforced"] * (settings.ductility > 0)) if settings.preset == "CUSTOM" else ()
     ):
         form.prop(settings, name)
     if keyed := factor_of(collection, scene):

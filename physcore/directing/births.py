@@ -39,6 +39,7 @@ class Candidates(NamedTuple):
     linear_velocities: Floats
     angular_velocities: Floats
     ages: Floats  # s
+    sources: Floats | None  # the centres of the pieces that chips come off
 
 
 def emit(
@@ -62,13 +63,13 @@ def emit(
         tries = _chosen(candidates.positions, radii, is_free)
         if not tries:
             return
-        _, positions, turns, velocities, spins, ages = (each[np.arange(len(tries)), tries] for each in candidates)
+        _, positions, turns, velocities, spins, ages = (each[np.arange(len(tries)), tries] for each in candidates[:6])
         keywords = {"rotations": turns, "linear_velocities": velocities, "angular_velocities": spins}
         if emitter.name is not None:
             keywords["names"] = [f"{emitter.name}[{number}]" for number in numbers[: len(tries)]]  # type: ignore[assignment]
         bodies = add_bodies(shapes[: len(tries)], positions=positions, **keywords, **emitter.properties)
         set_deaths(world._storage, bodies._present(), now - ages + emitter.lifetime)
-        emitter._born.extend(bodies._indices.tolist())
+        emitter._adopt(bodies._indices)
         size = min(max(2 * len(tries), FIRST_BATCH), LARGEST_BATCH)
 
 
@@ -78,9 +79,10 @@ def _candidates(emitter: Emitter, numbers: Ints, radii: Floats, seconds: float) 
     head, tries = emitter._storage.tables.head, np.arange(TRIES)
     attempt = emitter.seed, head["step"], len(emitter._born), numbers[:, None], tries
     place, speed, spin, *draws = hashed(*attempt, np.arange(10)[:, None, None])
-    (origin, frame), carrier = emitter._pose(), emitter.body
+    (origin, frame), carrier, sources = emitter._pose(), emitter.body, None
     if emitter.glues:
-        points, normals, drift = emitter._cracks.places(emitter._storage, place, *hashed(*attempt, [[[10]], [[11]]]))
+        side, along = hashed(*attempt, [[[10]], [[11]]])
+        points, normals, drift, sources = emitter._cracks.places(emitter._storage, place, side, along)
         points, normals = (rotations.rotate(rotations.inverse(frame), each) for each in (points - origin, normals))
     else:
         points, normals = (each[(place * len(each)).astype(np.int64)] for each in emitter._places)
@@ -105,7 +107,7 @@ def _candidates(emitter: Emitter, numbers: Ints, radii: Floats, seconds: float) 
     if carrier:
         arms = origins - emitter._storage.bodies["center"][carrier._row]
         velocities = velocities + carrier.linear_velocity + np.cross(carrier.angular_velocity, arms)
-    return Candidates(origins, positions, turns, velocities, spins, ages)
+    return Candidates(origins, positions, turns, velocities, spins, ages, sources)
 
 
 def _turned(vectors: Floats, spread: float, height: Floats, azimuth: Floats) -> Floats:
@@ -130,6 +132,10 @@ def _are_free(emitter: Emitter, world: Queries, shapes: list[Shape], radii: Floa
     if (is_far := is_free & (norm(flights) > radii[:, None])).any():
         rays = candidates.origins[is_far], flights[is_far], norm(flights[is_far])
         is_free[is_far] = world.ray_casts(*rays, mask=mask)["body"] < 0
+    if candidates.sources is not None and is_free.any():  # or it may be under the floor
+        ways = (candidates.positions - candidates.sources)[is_free]
+        hits = world.ray_casts(candidates.sources[is_free], ways, norm(ways), mask=mask, kinds=("static", "kinematic"))
+        is_free[is_free.copy()] = hits["body"] < 0
     return is_free
 
 

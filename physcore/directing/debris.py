@@ -41,8 +41,8 @@ class Cracks:
         self.bonds, self.times = bonds[is_fresh], times[is_fresh]
         return float(rows["area"][new].sum())
 
-    def places(self, storage: Storage, bond: Floats, side: Floats, along: Floats) -> tuple[Floats, Floats, Floats]:
-        """Points on their rims, the outward normals there, and their velocities, from draws between 0 and 1.
+    def places(self, storage: Storage, bond: Floats, side: Floats, along: Floats) -> Floats:
+        """Points on their rims, outward normals, velocities, and a piece's centre, from draws between 0 and 1.
 
         A crack is taken as the rectangle with its second moments, on its first body.
         """
@@ -58,5 +58,6 @@ class Cracks:
         depth, width = (np.sqrt(3 * abs(inner(inner(spreads, v[:, None]), v)))[:, None] for v in (out, across))
         turns, bonds = storage.bodies["rotation"][rows["bodies"][:, 0]], described(storage, rows)
         points = bonds["point"] + rotate(turns, out * depth + across * width * (2 * along.reshape(-1, 1) - 1))
-        found = np.reshape([points, rotate(turns, out), bonds["velocity"]], (3, *bond.shape, 3))
-        return found[0], found[1], found[2]
+        a, b = rows["bodies"].T
+        centers = storage.bodies["center"][np.where(storage.bodies["kind"][a] == state.DYNAMIC, a, b)]
+        return np.reshape([points, rotate(turns, out), bonds["velocity"], centers], (4, *bond.shape, 3))

@@ -169,6 +169,12 @@ class Emitter(Carried):
         for glue in (each for each in self.glues if each._storage is not storage):
             raise InvalidValueError(f"{self._label}: {glue._label} is not in this world; add it first")
 
+    def _adopt(self, serials: Ints) -> None:
+        self._born.extend(serials.tolist())
+        if self.glues and self._storage:
+            rows = self._storage.rows_of(serials)
+            self._storage.nodes()["is_chip"][rows[rows >= 0]] = True
+
     def _outline(self) -> Floats:
         """The box around the births, and a line for their velocity."""
         low, high = np.sort(self._bounds * self.scale, axis=0) + np.array([[-1], [1]]) * self._radii.max()

@@ -76,6 +76,11 @@ class Storage:
     def shape_at(self, body: Any) -> Shape:
         return self.shapes[self.serials[body]]
 
+    def nodes(self) -> Rows:
+        """The bodies' rows in the constraint graph, with room for those that no step has seen."""
+        state.capacity.for_bodies(self.tables)
+        return self.tables["body_nodes"]
+
     def rows_of(self, serials: Ints) -> Ints:
         """NONE for one whose row has been dropped."""
         if not self.has_dropped:

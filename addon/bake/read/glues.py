@@ -76,7 +76,7 @@ class GlueReader:
         strength, gap = self.channel.samples[0]["strength"], settings.gap * self._unit or None
         keywords = {"anchors": anchors, "gap": gap, "name": collection.name_full, "groups": _groups([*owners.values()])}
         if settings.preset == "CUSTOM":
-            glue = pc.Glue(world.bodies[rows], ductility=settings.ductility, collide=settings.collide, **keywords)
+            glue = pc.Glue(world.bodies[rows], ductility=settings.ductility, reinforced=settings.reinforced, **keywords)
         else:
             glue = pc.Glue(world.bodies[rows], settings.preset.lower(), **keywords)
         glue.strength = strength

@@ -11,8 +11,8 @@ from ...common.errors import BakeError
 from ...common.materials import DENSITIES, material_named_in
 
 KINDS, CORNERS = 4, 9  # of chips; of each
-SIZE = 0.1  # of a piece's middle dimension
-PER_PIECE, MOST = 4, 3000  # chips, if every bond breaks
+SIZE = 0.15  # of a piece's middle dimension
+PER_PIECE, MOST = 2, 3000  # chips, if every bond breaks
 
 
 def add_debris(scene: Scene, glued: Collection) -> Object:

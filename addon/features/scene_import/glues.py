@@ -28,7 +28,7 @@ def make_glues(builder: Builder, objects: Mapping[pc.Body, Object]) -> dict[pc.G
         settings = collection.physcore.glue
         settings.use, settings.gap, settings.preset = True, glue.gap or 0, _preset(glue).upper()
         settings.strength = min(glue.strength / MEGAPASCAL, STRONGEST)
-        settings.ductility, settings.collide = glue.ductility, glue.collide
+        settings.ductility, settings.reinforced = glue.ductility, glue.reinforced
         holders = np.count_nonzero(glue.bodies.kinds == "static") + len(glue.anchors)
         settings.to_passive = bool(holders)
         losses = {
@@ -42,7 +42,7 @@ def make_glues(builder: Builder, objects: Mapping[pc.Body, Object]) -> dict[pc.G
 
 def _preset(glue: pc.Glue) -> str:
     def traits(each: pc.Glue) -> tuple[float, float, bool]:
-        return each.strength, each.ductility, each.collide
+        return each.strength, each.ductility, each.reinforced
 
     return next((name for name in pc.Glue.PRESETS if traits(pc.Glue(glue.bodies[:1], name)) == traits(glue)), "custom")
 

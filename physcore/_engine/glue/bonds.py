@@ -13,6 +13,7 @@ from ..runtime.records import Span
 from ..state import BOND_BREAK, BROKEN, DYNAMIC, REMOVED, WOKEN, YIELDED, Bond, Chunk, Piece, State, StressNode
 
 LEVEL_DOUBLINGS = 2  # of its strength, for each level
+PUNCHING_LOAD = 2.0  # strengths, from which a blow shears the bars off too
 
 
 @inline
@@ -72,7 +73,8 @@ def break_bond(state: State, bond: Bond) -> None:
 @routine
 def overload_bond(state: State, bond: Bond) -> None:
     """A brittle one breaks, and a ductile one yields."""
-    if state.glues[bond.glue].ductility > 0.0:
+    glue = state.glues[bond.glue]
+    if glue.ductility > 0.0 and not (glue.is_reinforced and bond.load > PUNCHING_LOAD):
         state.yielding_count += 1
         _loosen(state, bond, YIELDED)
     else:

@@ -7,13 +7,13 @@ from math import inf
 from ..bodies.paths import flag_for_ccd
 from ..bodies.tracks import follow_track
 from ..graph.chunks import build_chunk_body, frame_of, offset_in_chunk, pieces_of, velocity_at
+from ..graph.cracks import allow_crack_overlap, crack_overlap
 from ..graph.waking import add_edit, wake
 from ..runtime.decorators import inline, kernel, routine
 from ..runtime.maths import conjugate, imaginary, length, length_squared, normalised, rotate
 from ..runtime.vectors import ZERO, Quat
 from ..state import DYNAMIC, KINEMATIC, NONE, WOKEN, Body, Chunk, State
 from .bonds import bonds_of, holds, is_pulled_apart, overload_bond
-from .crack_overlap import allow_crack_overlap, crack_overlap
 
 
 @inline

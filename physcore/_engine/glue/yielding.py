@@ -17,6 +17,7 @@ from ..runtime.tables import Tables
 from ..state import AXES, DYNAMIC, GENERAL_JOINT, NONE, REMOVED, TWIST, YIELDED, Bond, State, capacity
 from .bonds import break_bond, strength_of
 
+BARS = 0.1  # of the strength. So weak a crack opens wide, and spares the bonds round it.
 STRONGEST = 1e30  # Pa, so that a force is finite in single precision
 
 
@@ -41,7 +42,7 @@ def add_joints(tables: Tables, new: Any) -> None:
     values = {name: bonds[name][new] for name in ("bodies", "anchor_a", "anchor_b")}
     values |= {"frame_a": bonds["turn"][new], "frame_b": (1, 0, 0, 0), "break_force": inf, "break_torque": inf}
     values |= {"bond": new + 1, "serial": NONE, "form": GENERAL_JOINT, "constrains": True, "enabled": True}
-    for name, value in (values | {"collides": tables["glues"]["collides"][bonds["glue"][new]]}).items():
+    for name, value in (values | {"collides": tables["glues"]["is_reinforced"][bonds["glue"][new]]}).items():
         joints[name][rows] = value
     axes["lower"], axes["upper"], axes["max_spring_impulse"] = -inf, inf, inf
 
@@ -69,7 +70,9 @@ def _strain(state: State, bond: Bond) -> float:
 @inline
 def _set_friction(state: State, bond: Bond) -> None:
     """The force σ A, and the plastic moment σ A h / 4."""
-    force = min(strength_of(state, bond), STRONGEST) * bond.area
+    force = (
+        min(strength_of(state, bond), STRONGEST) * bond.area * (BARS if state.glues[bond.glue].is_reinforced else 1.0)
+    )
     for i in range(AXES):
         state.joint_axes[AXES * bond.joint + i].friction = force if i < TWIST else 0.5 * force * _half_depth(bond)
 

@@ -78,7 +78,7 @@ def find_islands(state: State) -> None:
     for i in range(state.awake_count if state.awake_joint_count else 0):
         node = nodes[state.awake[i]]
         node.assembly, node.assembly_size = _root(nodes, state.awake[i]), 0
-        nodes[node.assembly].assembly_size += 1
+        nodes[node.assembly].assembly_size += leader_of(state, state.awake[i]) == state.awake[i]
     for i in range(state.soft.island_link_count):
         _unite(nodes, state.soft.island_links[i].body, state.soft.island_links[i].leader)
     for i in range(state.touch_count):

@@ -12,6 +12,7 @@ from .trial import discard_parked, roll_back_body, save_start
 
 LARGE_ERROR = 4.0  # from here on a retry takes a quarter of the time, not half
 SMALL_ERROR = 0.45  # two passes within this are followed by one of twice the length
+CRUSHING_LEVEL = 2  # a chip that passes of this level cannot keep out of something is crushed
 
 
 @inline
@@ -22,20 +23,31 @@ def _note_error(state: State, index: int, error: float) -> None:
 
 
 @inline
+def _is_crushed(state: State, index: int, error: float) -> bool:
+    """Such a chip is removed as the step ends, and its errors no longer count."""
+    body = state.bodies[index]
+    if not state.body_nodes[index].is_chip:
+        return False
+    if error > 1.0 and state.pass_level >= min(CRUSHING_LEVEL, max_level(state)):
+        body.death_time, state.any_crushed = state.step_began, True
+    return body.death_time <= state.step_began
+
+
+@inline
 def _gather_errors(state: State) -> None:
     """Each cluster takes its worst. A body that was knocked at a parked one must first be abreast of it."""
     for i in range(state.active_count):
-        if state.pair_errors[i] > 0.0:
-            entry = state.active[i]
-            _note_error(state, entry.body_a if is_present(state, entry.body_a) else entry.body_b, state.pair_errors[i])
+        entry, error = state.active[i], state.pair_errors[i]
+        if error > 0.0 and not (_is_crushed(state, entry.body_a, error) or _is_crushed(state, entry.body_b, error)):
+            _note_error(state, entry.body_a if is_present(state, entry.body_a) else entry.body_b, error)
     for i in range(state.awake_count):
         index = state.awake[i]
         if not is_solved(state.body_nodes[index]):
             continue
         if state.island_stats[state.body_nodes[index].island].solver_error > 0.0:
             _note_error(state, index, state.island_stats[state.body_nodes[index].island].solver_error)
-        if state.pass_ends[index].has_escaped:
-            end = state.pass_ends[index]
+        end = state.pass_ends[index]
+        if end.has_escaped and not _is_crushed(state, index, end.error):
             _note_error(state, index, end.error)
             if end.blocker != NONE and state.pass_level < max_level(state):
                 unite(state, index, end.blocker)

@@ -9,7 +9,8 @@ from ..bodies.paths import CHECKED_DEVIATION, center_clearance
 from ..broadphase.search import share_layers
 from ..bvh.tree import next_overlap, overlap, start_traversal
 from ..geometry.hull import hull_of, turning_aabb
-from ..graph.chunks import last_crack, solved_body
+from ..graph.chunks import is_crumbling, solved_body
+from ..graph.cracks import fading_overlap
 from ..graph.islands import is_solved
 from ..graph.joints import is_collision_disabled
 from ..graph.pairs import goes_first
@@ -60,8 +61,9 @@ MAX_BOUND = 0.45  # an error that one axis bounds by this is taken as that bound
 
 
 @inline
-def _error(state: State, size: float, before: float, after: float) -> float:
-    return growth_error(state.tuning.max_overlap * size, before, after)
+def _error(state: State, a: Collider, b: Collider, before: float, after: float) -> float:
+    limit = state.tuning.max_overlap + fading_overlap(state, a.body, b.body)
+    return growth_error(limit * min(a.size, b.size), before, after)
 
 
 @inline
@@ -112,10 +114,10 @@ def _depth(state: State, one: int, other: int, is_end: bool, worker: int) -> flo
 @inline
 def _measured_error(state: State, one: int, other: int, before: float, worker: int) -> float:
     """`before` is the depth that the solver started from. One that would reject the pass is measured like the other."""
-    size, after = min(state.colliders[one].size, state.colliders[other].size), _depth(state, one, other, True, worker)
-    if _error(state, size, before, after) > 1.0:
+    a, b, after = state.colliders[one], state.colliders[other], _depth(state, one, other, True, worker)
+    if _error(state, a, b, before, after) > 1.0:
         before = max(before, _depth(state, one, other, False, worker))
-    return _error(state, size, before, after)
+    return _error(state, a, b, before, after)
 
 
 @inline
@@ -146,9 +148,9 @@ def _deflection(state: State, collider: Collider) -> float:
 
 @inline
 def _is_exempt(state: State, a: int, b: int) -> bool:
-    """Whether their overlap comes from being placed, or from a crack. No shorter pass would undo that."""
+    """Whether their overlap comes from being placed, or from crumbling. No shorter pass would undo that."""
     placed_until = max(state.body_nodes[a].placed_until, state.body_nodes[b].placed_until)
-    return placed_until > state.step or last_crack(state, a, b) == state.step
+    return placed_until > state.step or is_crumbling(state, a, b)
 
 
 @inline
@@ -171,7 +173,7 @@ def _overlap_error(state: State, place: int, worker: int) -> float:
     if bound <= 0.0:
         return 0.0
     before = max(-manifold_gap(state, pair), 0.0)
-    error = _error(state, min(a.size, b.size), before, bound)
+    error = _error(state, a, b, before, bound)
     if error < MAX_BOUND or a.shape_kind == SPHERE:  # then B is one too, and the bound is exact
         return error
     error = _measured_error(state, pair.colliders[0], pair.colliders[1], before, worker)

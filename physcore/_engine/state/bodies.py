@@ -149,6 +149,8 @@ class BodyNode(Record):
     is_tipping: Flag  # tilts too fast to be part of a stack
     is_fitted: Flag  # it was placed between slanting faces, like a stone of an arch, and is there still
     was_glued: Flag
+    slides_out: Flag  # of its socket, as most pieces of its glue: shards, splinters or bricks
+    is_chip: Flag  # born at a crack
 
 
 class Acceleration(Record):

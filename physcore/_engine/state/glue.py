@@ -13,7 +13,7 @@ INTACT, FAILING, BROKEN, YIELDED = range(4)
 class Glue(Record):
     strength: F64  # Pa, in tension
     ductility: F64  # the strain at which a bond that has yielded breaks
-    collides: Flag  # the two pieces of such a bond do
+    is_reinforced: Flag  # such a bond is a crack that bars hold
     enabled: Flag
 
 

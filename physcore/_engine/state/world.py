@@ -272,6 +272,7 @@ class State(Record, align=64):
     is_split: Flag  # some cluster takes this step in several
     any_escaped: Flag
     any_too_deep: Flag
+    any_crushed: Flag  # a chip has been given a death time
     unmet_step: I64  # the last in which a pass was kept with too great an error, since it could be no shorter
     pass_nodes: Span[PassNode]  # by body, as are the next two
     pass_starts: Span[PassStart]

@@ -30,7 +30,7 @@ from ..state import (
 from .arches import arch_error_ratio, note_fit
 from .contacts import add_contacts, softness
 from .joints import add_joint, net_error_ratio
-from .levels import flat_impact_level, level_for, max_error_ratio, max_level
+from .levels import RUBBLE_LEVEL, bounded, flat_impact_level, level_for, max_error_ratio, max_level
 from .stacks import carry_loads, clear_load
 
 HALF_LIFE = 0.1  # s, of an error ratio whose cause has passed
@@ -101,7 +101,7 @@ def _body_error_ratio(state: State, index: int, node: BodyNode, stats: IslandSta
     load, h = state.stack_loads[index], state.whole_step / state.tuning.substeps
     ratio = max(load.error_ratio, arch_error_ratio(state, node, load)) * softness(state, index)
     weight = node.weight_error_ratio * (max(softness(state, index), MIN_SOFTNESS) if stats.system_mass else 1.0)
-    ratio = max(ratio, weight, load.whip * (h / MAX_WHIP) ** 2)
+    ratio = max(ratio, load.whip * (h / MAX_WHIP) ** 2)
     if load.is_rocking and node.constraints == 1:
         ratio = max(ratio, max_error_ratio(flat_impact_level(state)))
     is_round = state.round_count > 0 and state.colliders[state.bodies[index].first_collider].shape_kind == ROUND
@@ -111,7 +111,7 @@ def _body_error_ratio(state: State, index: int, node: BodyNode, stats: IslandSta
     if node.constraints > 1 and not stats.system_mass:
         share = 1.0 if is_in_net(state, index) else SYSTEM_MASS_RATIO * (node.joint_count > 0)
         ratio = max(ratio, load.impact_error_ratio, share * mass_ratio_error(node, stats.heaviest))
-    return ratio
+    return max(weight, bounded(node, ratio, RUBBLE_LEVEL))
 
 
 @inline

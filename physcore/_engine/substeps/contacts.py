@@ -19,7 +19,7 @@ from ..state import (
     State,
 )
 from .arches import add_side_contact
-from .levels import flat_impact_level, max_error_ratio
+from .levels import RUBBLE_LEVEL, WEDGED_LEVEL, bounded, flat_impact_level, max_error_ratio
 from .stacks import add_support
 
 SQUEEZE_SAG = 4.0  # τ allowed in the worst contact under a heavier body
@@ -34,6 +34,7 @@ ROCKING_SPEED = 0.2  # of the least that bounces
 REST_OVERLAP = 0.4  # of `max_overlap`, allowed under a steady load
 MAX_SAG_FACTOR = 4.0  # the most that a load explains of a depth, over its manifold's mean sag
 SIDE_LOAD = 0.5  # of a body's own weight: a side contact that bears this much wedges it in
+LARGE_HEAP = 200  # bodies
 PLUMB = 0.5  # sizes from the vertical through a centre of mass
 
 
@@ -115,14 +116,15 @@ def add_contacts(state: State, entry: ActivePair) -> None:
         light.constraints += 1
         if heavy.role == DYNAMIC:  # any other may be shared with another thread's islands
             heavy.constraints += 1
-        if sag > 0.0:
+        if sag > 0.0 and not light.is_chip:  # a chip is crushed instead
             stats.root_sag_sum, stats.contacts = stats.root_sag_sum + sqrt(sag), stats.contacts + 1
             depth = state.contact_results[index].depth / size * max_error_ratio(light.substep_level)
             rest = min(depth, MAX_SAG_FACTOR * sag) / (REST_OVERLAP * tuning.max_overlap)
+            rest = bounded(light, rest, WEDGED_LEVEL) if stats.bodies > LARGE_HEAP else rest
             stats.rest_error_ratio = max(stats.rest_error_ratio, rest)
         if is_mixed and not (light.pass_level and _was_impact(state, index, light)):
             squeeze = min(sag / (SQUEEZE_SAG * tuning.sag), mass_ratio_error(light, stats.heaviest))
-            stats.error_ratio = max(stats.error_ratio, squeeze)
+            stats.error_ratio = max(stats.error_ratio, bounded(light, squeeze, RUBBLE_LEVEL))
         # A higher level snaps stretched joints shut, and in the next pass that would count as a harder impact.
         if is_mixed and heavy.role == DYNAMIC and not (state.pass_level and heavy.joint_count):
             travel = (contact.approach_b if a_is_lighter else contact.approach_a) * state.whole_step / tuning.substeps

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from math import inf
 
+from ..graph.chunks import was_ever_glued
 from ..runtime.decorators import inline
 from ..state import (
     SUBSTEP_LEVELS,
@@ -12,6 +13,7 @@ from ..state import (
 )
 
 FLAT_IMPACT_LEVEL = 3  # over that of the pass, and one less for a draft
+RUBBLE_LEVEL, WEDGED_LEVEL = 3, 4  # the most that a piece asks for: on a forecast, and at rest in a large heap
 
 
 @inline
@@ -43,3 +45,12 @@ def needed_level(state: State, node: BodyNode) -> int:
 @inline
 def flat_impact_level(state: State) -> int:
     return FLAT_IMPACT_LEVEL - (state.tuning.sag > state.tuning.normal_sag)
+
+
+@inline
+def bounded(node: BodyNode, ratio: float, level: int) -> float:
+    """The E of a piece or a chip counts only up to a level. Passes still control how its overlaps grow.
+
+    Rubble always has a sliver, whose worst case would set the cost of the heap, and wedges that no stiffness frees.
+    """
+    return min(ratio, max_error_ratio(level)) if was_ever_glued(node) or node.is_chip else ratio

@@ -20,10 +20,11 @@ from ...geometry.groups import components, numbered
 from ...geometry.neighbours import CrowdedError
 from ...storage.storage import Storage
 from .bonds import BOND, add_bonds, described, find_bonds, holding, present_bonds
+from .sockets import slide_out
 
 PRESETS = {"mortar": 3e5, "plaster": 1e6, "concrete": 3e6, "stone": 8e6, "wood": 1e7, "glass": 4e7, "steel": 4e8}
 PRESETS |= {"reinforced_concrete": 4e6}
-DUCTILITIES = {"steel": 0.4, "reinforced_concrete": 0.6}
+DUCTILITIES = {"steel": 0.4, "reinforced_concrete": 0.3}
 MAX_PIECES, MAX_LEVELS = 200_000, 8
 BodySelection = Body | Bodies | Iterable[Body]
 
@@ -52,8 +53,9 @@ class Glue(Attachment):
     What is bonded moves as one rigid chunk until the stress in a bond passes `strength`. Surfaces touch if they are
     within `gap` (m) of each other, which is 4% of a piece's thickness unless given.
 
-    With a `ductility` a bond yields instead, and breaks at that strain. Its two pieces then `collide`, or else squash
-    together as metal does. Bonds are four times as strong for each column of `groups` in which their bodies agree.
+    With a `ductility` a bond yields instead, and breaks at that strain. Its pieces squash together as metal does. If it
+    is `reinforced` they collide, and it holds with a tenth of its strength, as bars hold a crack in concrete.
+    Bonds are four times as strong for each column of `groups` in which their bodies agree.
     """
 
     PRESETS = PRESETS
@@ -67,7 +69,7 @@ class Glue(Attachment):
         anchors: BodySelection = (),
         gap: float | None = None,
         ductility: float | None = None,
-        collide: bool | None = None,
+        reinforced: bool | None = None,
         groups: ArrayLike | None = None,
         enabled: bool = True,
         name: str | None = None,
@@ -82,7 +84,8 @@ class Glue(Attachment):
         preset = strength if isinstance(strength, str) else ""
         ductility = DUCTILITIES.get(preset, 0.0) if ductility is None else ductility
         self._ductility = checks.NOT_NEGATIVE.number(ductility, self._label, "ductility")
-        self._collide = checks.SWITCH.value(preset != "steel" if collide is None else collide, self._label, "collide")
+        reinforced = preset == "reinforced_concrete" if reinforced is None else reinforced
+        self._reinforced = checks.SWITCH.value(reinforced, self._label, "reinforced")
         self._groups = frozen(_groups(groups, len(listed), self._label)[order])
         self._given: Rows | None = None  # bonds that need not be found
         self._rows, self._placed_on = slice(0), b""
@@ -105,8 +108,8 @@ class Glue(Attachment):
         return self._ductility
 
     @property
-    def collide(self) -> bool:
-        return self._collide
+    def reinforced(self) -> bool:
+        return self._reinforced
 
     @property
     def groups(self) -> Floats:
@@ -170,6 +173,7 @@ class Glue(Attachment):
         is_inner, (of_a, of_b) = (self._pieces[places] == rows["bodies"]).all(axis=1), self._groups[places.T]
         rows["level"] = is_inner * (of_a == of_b).sum(axis=1)
         add_bonds(storage, rows)
+        storage.nodes()["slides_out"][self._pieces] = slide_out(storage, self._pieces, rows)
         self._placed_on = self._poses(storage) if self._given is None else b""
         self._rows, self._homes, self._given = slice(first, first + len(rows)), [], None
 
@@ -177,5 +181,5 @@ class Glue(Attachment):
         row, bodies = storage.tables["glues"][self._index], np.unique(self._own_rows()["bodies"])
         storage.tables.head["chunks_stale"] |= row["enabled"] != self.enabled
         row["strength"], row["enabled"] = self.strength, self.enabled
-        row["ductility"], row["collides"] = self._ductility, self._collide
+        row["ductility"], row["is_reinforced"] = self._ductility, self._reinforced
         storage.mark_edited(bodies[storage.bodies["kind"][bodies] == state.DYNAMIC], state.WOKEN)

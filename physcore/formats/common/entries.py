@@ -23,7 +23,7 @@ SWITCHES = {
     *("sleeping", "asleep", "lock_position", "lock_rotation", "lock_positions", "lock_rotations"),
     *("enabled", "collide", "rope", "per_mass", "inverse_square"),
     *("sheltering", "from_center", "repeat", "circular"),
-    *("held", "lets_go", "random_rotation", "on_surface", "releases", "breaks_glue"),
+    *("held", "lets_go", "random_rotation", "on_surface", "releases", "breaks_glue", "reinforced"),
 }
 WHOLE = {"substeps", "max_substeps", "threads", "seed", "frames", "turns", "resolution"}
 MAX_DEPTH = 5  # lists within lists

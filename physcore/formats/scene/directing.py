@@ -97,7 +97,8 @@ def _resume_emitter(emitter: Emitter, entry: Entry, bodies: Names) -> None:
         emitter._cracks.bonds = bonds = np.array(_places(cracks, "bonds", len(present_bonds(emitter._storage))), int)
         with cracks.blamed():
             emitter._cracks.times = np.array(checks.NUMBER.rows(cracks.value("times"), "cracks", "times", len(bonds)))
-    emitter._born.extend(bodies.find_all(entry, "born").tolist() if "born" in entry else ())
+    if "born" in entry:
+        emitter._adopt(bodies.find_all(entry, "born"))
     with entry.blamed():
         emitter._due = checks.NOT_NEGATIVE.number(entry.value("due") if "due" in entry else 0, emitter._label, "due")
 

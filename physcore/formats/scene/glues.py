@@ -38,7 +38,9 @@ def describe(glue: Glue, world: World, names: Names) -> Table:
     table = changed({"name": glue.name, "gap": glue.gap}, parameters(Glue)) | {"bodies": references(glue._pieces)}
     table |= {"anchors": references(glue._anchors)} if len(glue._anchors) else {}
     table |= common_settings(glue, parameters(Glue))
-    table |= changed({"ductility": glue.ductility, "collide": glue.collide}, {"ductility": 0, "collide": True})
+    table |= changed(
+        {"ductility": glue.ductility, "reinforced": glue.reinforced}, {"ductility": 0, "reinforced": False}
+    )
     table |= {"groups": glue.groups} if glue.groups.size else {}
     if not all(_is_as_added(each, world) for each in world.glues):  # each leaves out what an earlier one holds
         rows = glue._own_rows()

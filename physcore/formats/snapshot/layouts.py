@@ -100,6 +100,8 @@ STATE: dict[str, Layout] = {
         "glue_order": (PLACE, ""),
         "is_anchored": (FLAG, "bodies:is_anchored"),
         "was_glued": (FLAG, "body_nodes:was_glued"),
+        "slides_out": (FLAG.optional(), "body_nodes:slides_out"),
+        "is_chip": (FLAG.optional(), "body_nodes:is_chip"),
         "cracked": (STEP, "pieces:crack_step"),
         "deflection": (VECTOR, "pieces:displacement.linear"),
         "angular_deflection": (VECTOR, "pieces:displacement.angular"),

@@ -114,3 +114,35 @@ def test_bricks_lie_in_courses_that_meet_the_sill_and_the_lintel():
 
 def test_a_thin_floor_gives_no_more_bricks_than_were_asked_for():
     assert 25 < len(pc.fracture(*box((10, 10, 0.001)), 50, pattern="brick")) < 75
+
+
+@pytest.mark.parametrize("pattern", ["concrete", "wood"])
+def test_rough_pieces_and_their_plain_shapes_each_fill_the_mesh_once(pattern):
+    shards = pc.fracture(*box((1, 2, 0.5)), 20, pattern=pattern)
+    points = np.random.default_rng(0).uniform(-0.5, 0.5, (300, 3)) * (1, 2, 0.5)
+    rough = np.array([owners([shard], points) for shard in shards])
+    plain = np.array([windings(each.plain[0][each.plain[1]] + each.position, points) for each in shards])
+    assert (rough.sum(axis=0) == 1).all()
+    assert (plain.sum(axis=0) == 1).all()
+    assert 0.6 < np.mean(rough.argmax(axis=0) == plain.argmax(axis=0)) < 1
+    assert not any(each.is_rough for each in pc.fracture(*box((1, 2, 0.5)), 20, pattern=pattern, rough=False))
+
+
+def test_each_level_cuts_the_pieces_of_the_last_in_four():
+    coarse, fine = (pc.fracture(*box((1, 2, 0.5)), 6, levels=levels) for levels in (1, 3))
+    assert len(fine) == 6 * 16
+    sums = np.bincount([shard.groups[0] for shard in fine], [shard.volume for shard in fine])
+    assert sums == pytest.approx([shard.volume for shard in coarse])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_skin_moves_rigidly_with_its_shards_stays_shut_as_they_shift_and_tears_as_they_part(seed):
+    random, skin = np.random.default_rng(seed), pc.Skin(pc.fracture(*box((2, 1, 0.05)), 20, seed=seed))
+    rest, centers, unturned = skin.surface.vertices, skin.centers, (1, 0, 0, 0)
+    assert skin.posed(centers * (-1, -1, 1), (0, 0, 0, 1)) == pytest.approx(rest * (-1, -1, 1))
+    order = np.argsort(rest @ (1, np.pi, np.e))
+    are_twins = np.linalg.norm(np.diff(rest[order], axis=0), axis=1) < 1e-9
+    shifted = skin.posed(centers + random.normal(0, 0.01, centers.shape), unturned)
+    assert abs(shifted - rest).max() > 0.005
+    assert abs(np.diff(shifted[order], axis=0)[are_twins]).max() < 1e-6
+    assert skin.posed(10 * centers, unturned) == pytest.approx(rest + 9 * centers[skin.shards[:, 0]])

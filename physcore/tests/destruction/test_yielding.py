@@ -70,8 +70,8 @@ def test_reinforced_concrete_hangs_together_where_plain_concrete_falls_apart():
         world, _, glue = struck_wall("reinforced_concrete", ductility=ductility)
         run(world, 1)
         chunks.append(glue.chunks.max() + 1)
-    assert chunks[0] > 5
-    assert (chunks[1], glue.bonds["has_yielded"].any()) == (1, True)
+    assert chunks[0] > 2 * chunks[1]
+    assert (glue.bonds["has_yielded"] & ~glue.bonds["is_broken"]).any()
 
 
 @pytest.mark.parametrize("steps", [2, 4, 9])
@@ -87,7 +87,7 @@ def test_a_world_that_is_yielding_and_shedding_chips_goes_on_alike_from_a_file(s
     for each in (world, copy, scene):
         run(each, 0.3)
     assert len(world.emitters[0].bodies) > 0
-    assert np.array_equal(copy.positions, world.positions)
+    assert np.array_equal(copy.positions, world.positions, equal_nan=True)
 
 
 @pytest.mark.parametrize("how", ["switched off", "removed"])
@@ -133,3 +133,28 @@ def test_a_chunk_that_is_carried_into_a_static_wall_breaks_off():
     run(world, 2)
     assert load.positions[0, 0] == pytest.approx(2, abs=0.01)
     assert load.positions[1, 0] < 0.55
+
+
+def test_no_chip_is_born_under_the_floor_and_one_that_is_pinched_is_crushed():
+    world = pc.World()
+    world.add_body(pc.Box((20, 20, 0.01)), position=(0, 0, -0.005), kind="static")
+    blocks = world.add_bodies(pc.Box((1, 1, 0.05)), positions=[(0, 0, 0.025), (1, 0, 0.025)], density=2400)
+    glue = world.add_glue(pc.Glue(blocks, 1e3))
+    emitter = world.add_emitter(pc.Emitter(pc.Box((0.01, 0.01, 0.01)), glues=glue, rate=600))
+    blocks[0].linear_velocity = (-1, 0, 0)
+    run(world, 1)
+    chips = emitter.bodies.positions
+    assert len(chips) > 20
+    assert np.nanmin(chips[:, 2]) > 0
+    world.remove_bodies(blocks)
+    slab = world.add_body(pc.Box((10, 10, 1)), position=(0, 0, 1), density=2400)
+    assert not world.simulate(frames=24).report.problems
+    assert slab.position[2] == pytest.approx(0.5, abs=0.002)
+
+
+def test_no_overlap_stays_at_a_crack():
+    world, _, glue = struck_wall("concrete", 8, 20)
+    run(world, 4)
+    assert glue.bonds["is_broken"].any()
+    world.sleeping = False
+    assert world.simulate(frames=2).report.about("penetration")[0].value < 0.002

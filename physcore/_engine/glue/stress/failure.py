@@ -12,10 +12,12 @@ from ...runtime.records import Span
 from ...state import DYNAMIC, FAILING, INTACT, NONE, Chunk, State, StressNode, StressSpring
 from ..bonds import bonds_of, find_root, strength_of
 from .forces import gather_loads
+from .nodes import LARGE_CHUNK
 from .solve import solve_displacements
 from .springs import add_bonds, add_impact_loads, bond_stress
 
 STRESS_TOLERANCE = 0.02  # of the weakest bond's strength
+ROUGH_TOLERANCE = 0.03  # of the energy of a blow on a large chunk
 GROUP_FAILURE = 0.8  # of the worst load: any overloaded bond above this fails in the same pass
 MAX_PASSES = 12  # of failing and reloading, for one chunk in one trial
 
@@ -46,7 +48,8 @@ def _solve_bond_loads(
         weakest, volume = min(weakest, strength_of(state, bond)), volume + bond.area**2 / bonds[i].stiffness
     if weakest < inf:
         clusters = part(state.clusters, 2 * chunk.first_node, 2 * len(nodes))
-        solve_displacements(nodes, springs, clusters, (STRESS_TOLERANCE * weakest) ** 2 * volume / len(bonds))
+        share = ROUGH_TOLERANCE * (chunk.peak_impact > 0.0 and chunk.piece_count > LARGE_CHUNK)
+        solve_displacements(nodes, springs, clusters, (STRESS_TOLERANCE * weakest) ** 2 * volume / len(bonds), share)
     for i in range(len(bonds)):
         bond = state.bonds[bonds[i].bond]
         bond.load = bond_stress(state, bond, bonds[i], nodes) / strength_of(state, bond)

@@ -11,6 +11,7 @@ from ...state import NONE, Body, Chunk, SpatialVector, StressNode
 # as in a real solid. Sound is far quicker, but the crushing of the piece sets the duration.
 CRUSH_SPEED = 20.0
 IMPACT_RADIUS = 70.0  # in radius² / size of the struck piece, so that even in a thin plate an impact bends a few pieces
+LARGE_CHUNK, LOCAL_RADIUS = 2000, 6.0  # pieces; radii. A blow on more is kept local and solved roughly, which is quick.
 
 
 @inline
@@ -27,6 +28,8 @@ def set_impact(chunk: Chunk, piece: Body, node: StressNode, linear: Vec, angular
     if length(node.impact.linear) > chunk.peak_impact:
         chunk.peak_impact = length(node.impact.linear)
         chunk.impact_radius = IMPACT_RADIUS * piece.radius**2 / piece.size
+        if chunk.piece_count > LARGE_CHUNK:
+            chunk.impact_radius = min(chunk.impact_radius, LOCAL_RADIUS * piece.radius)
 
 
 @inline

@@ -137,11 +137,11 @@ def _precondition(clusters: Span[Cluster], count: int, nodes: Span[StressNode]) 
 
 @routine
 def solve_displacements(
-    nodes: Span[StressNode], springs: Span[StressSpring], clusters: Span[Cluster], negligible: float
+    nodes: Span[StressNode], springs: Span[StressSpring], clusters: Span[Cluster], negligible: float, share: float
 ) -> None:
-    """Iterate until the energy of the error, estimated as rᵀ z, is `negligible`. The last node is the ground.
+    """Iterate until the energy of the error, estimated as rᵀ z, is `negligible`, or a `share` of that gained.
 
-    It is warm-started from the nodes' displacements u, scaled by uᵀ f / uᵀ K u within 0 to 1.
+    The last node is the ground. It is warm-started from the displacements u, scaled by uᵀ f / uᵀ K u within 0 to 1.
     """
     count, pieces, load_work = _make_clusters(clusters, nodes, springs), len(nodes) - 1, 0.0
     for i in range(len(nodes)):
@@ -149,7 +149,7 @@ def solve_displacements(
         load_work += _spatial_dot(nodes[i].displacement, nodes[i].load)
     work = _apply_stiffness(nodes, springs)
     fraction = min(max(load_work / work, 0.0), 1.0) if work > 0.0 else 0.0
-    energy, last_error = fraction * load_work, 0.0
+    energy, gained, last_error = fraction * load_work, 0.0, 0.0
     tightening = clamp(len(springs) / LARGE_NETWORK, SMALL_NETWORK, 1.0) ** 3
     for i in range(pieces):
         node = nodes[i]
@@ -158,7 +158,7 @@ def solve_displacements(
         add_scaled(node.displacement, node.displacement, fraction - 1.0)
     for _ in range(max(MAX_WORK // (len(springs) + MIN_ITERATION_LIMIT), MIN_ITERATION_LIMIT)):
         error = _precondition(clusters, count, nodes)
-        if not error > tightening * max(negligible, ENERGY_TOLERANCE * energy):
+        if not error > max(tightening * max(negligible, ENERGY_TOLERANCE * (energy + gained)), share * gained):
             return
         beta, last_error = error / last_error if last_error > 0.0 else 0.0, error
         for i in range(pieces):
@@ -168,7 +168,7 @@ def solve_displacements(
         work = _apply_stiffness(nodes, springs)
         if not work > 0.0:
             return
-        alpha, energy = error / work, energy + error * error / work
+        alpha, gained = error / work, gained + error * error / work
         for i in range(pieces):
             add_scaled(nodes[i].displacement, nodes[i].direction, alpha)
             add_scaled(nodes[i].residual, nodes[i].elastic_force, -alpha)

@@ -1,27 +1,34 @@
 """Overlap allowed between pieces at a crack, in place of the little that crumbles away there.
 
 With a perfect fit, freed pieces jam in their sockets, stop any impact, and burst what is round them. So some overlap is
-allowed for a moment, and each retry of a step doubles it where bonds have just failed. Later steps depenetrate it.
+allowed for a moment. Each retry of a step doubles it between blocks that are crumbling. Later steps depenetrate it.
 """
 
 from __future__ import annotations
 
-from ..graph.chunks import last_crack
 from ..runtime.decorators import inline
 from ..runtime.maths import HUGE
 from ..state import MESH, NONE, ActivePair, State
+from .chunks import is_crumbling, last_crack
 
-CRACK_OVERLAP = 0.02  # sizes
+CRACK_OVERLAP, SLIDING_CRACK_OVERLAP = 0.02, 0.04  # sizes
 CRACK_TIME = 0.4  # s over which that fades; less than it takes to fall asleep
 MAX_CRACK_OVERLAP, MAX_MESH_CRACK_OVERLAP = 0.64, 0.16  # sizes; meshes find the way out of a deep overlap poorly
 
 
 @inline
+def fading_overlap(state: State, a: int, b: int) -> float:
+    """In sizes."""
+    step, slides_out = last_crack(state, a, b), state.body_nodes[a].slides_out and state.body_nodes[b].slides_out
+    left = max(1.0 - (state.step - step) * state.whole_step / CRACK_TIME, 0.0) if step else 0.0
+    return left * (SLIDING_CRACK_OVERLAP if slides_out else CRACK_OVERLAP)
+
+
+@inline
 def crack_overlap(state: State, entry: ActivePair, retries: int) -> float:
     """The overlap that a pair's contacts ignore, in sizes."""
-    step = last_crack(state, entry.body_a, entry.body_b)
-    if step != state.step:
-        return CRACK_OVERLAP * max(1.0 - (state.step - step) * state.whole_step / CRACK_TIME, 0.0) if step else 0.0
+    if not is_crumbling(state, entry.body_a, entry.body_b):
+        return fading_overlap(state, entry.body_a, entry.body_b)
     colliders = state.pairs[entry.pair].colliders
     has_mesh = MESH in (state.colliders[colliders[0]].shape_kind, state.colliders[colliders[1]].shape_kind)
     doublings = min(max(retries - 1, 0), 62)
@@ -30,8 +37,8 @@ def crack_overlap(state: State, entry: ActivePair, retries: int) -> float:
 
 @inline
 def allow_crack_overlap(state: State, entry: ActivePair) -> None:
-    """Turn the overlap at a new crack into start overlap, which is removed without adding speed."""
-    if last_crack(state, entry.body_a, entry.body_b) == state.step:
+    """Turn the overlap of crumbling blocks into start overlap, which is removed without adding speed."""
+    if is_crumbling(state, entry.body_a, entry.body_b):
         index = entry.manifold
         state.body_nodes[entry.body_a].placed_until = state.body_nodes[entry.body_b].placed_until = state.step + 1
         while index != NONE:
