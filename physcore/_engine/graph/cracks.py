@@ -25,6 +25,12 @@ def fading_overlap(state: State, a: int, b: int) -> float:
 
 
 @inline
+def is_sliding_out(state: State, index: int) -> bool:
+    """Whether it is such a piece, at a fresh crack. A split counts as placing it, though it was never out of place."""
+    return state.body_nodes[index].slides_out and fading_overlap(state, index, index) > 0.0
+
+
+@inline
 def crack_overlap(state: State, entry: ActivePair, retries: int) -> float:
     """The overlap that a pair's contacts ignore, in sizes."""
     if not is_crumbling(state, entry.body_a, entry.body_b):

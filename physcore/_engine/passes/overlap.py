@@ -10,7 +10,7 @@ from ..broadphase.search import share_layers
 from ..bvh.tree import next_overlap, overlap, start_traversal
 from ..geometry.hull import hull_of, turning_aabb
 from ..graph.chunks import is_crumbling, solved_body
-from ..graph.cracks import fading_overlap
+from ..graph.cracks import fading_overlap, is_sliding_out
 from ..graph.islands import is_solved
 from ..graph.joints import is_collision_disabled
 from ..graph.pairs import goes_first
@@ -149,8 +149,10 @@ def _deflection(state: State, collider: Collider) -> float:
 @inline
 def _is_exempt(state: State, a: int, b: int) -> bool:
     """Whether their overlap comes from being placed, or from crumbling. No shorter pass would undo that."""
-    placed_until = max(state.body_nodes[a].placed_until, state.body_nodes[b].placed_until)
-    return placed_until > state.step or is_crumbling(state, a, b)
+    one, other = state.body_nodes[a], state.body_nodes[b]
+    if one.is_chip or other.is_chip or is_sliding_out(state, a) or is_sliding_out(state, b):
+        return False
+    return max(one.placed_until, other.placed_until) > state.step or is_crumbling(state, a, b)
 
 
 @inline

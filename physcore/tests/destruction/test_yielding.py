@@ -67,7 +67,7 @@ def struck_wall(strength, speed=12, pieces=40, **settings):
 def test_reinforced_concrete_hangs_together_where_plain_concrete_falls_apart():
     chunks = []
     for ductility in (0, None):
-        world, _, glue = struck_wall("reinforced_concrete", ductility=ductility)
+        world, _, glue = struck_wall("reinforced_concrete", 8, ductility=ductility)
         run(world, 1)
         chunks.append(glue.chunks.max() + 1)
     assert chunks[0] > 2 * chunks[1]
@@ -158,3 +158,16 @@ def test_no_overlap_stays_at_a_crack():
     assert glue.bonds["is_broken"].any()
     world.sleeping = False
     assert world.simulate(frames=2).report.about("penetration")[0].value < 0.002
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_ball_knocks_bricks_out_of_a_wall_and_not_into_each_other(seed):
+    world = pc.World()
+    floor = world.add_body(pc.Plane(), kind="static")
+    shards = pc.fracture(*pc.Box((0.2, 3, 2), center=(0, 0, 1)).surface(), 150, pattern="brick", seed=seed)
+    wall = world.add_bodies([each.shape for each in shards], positions=[each.position for each in shards], density=1900)
+    world.add_glue(pc.Glue(wall, "mortar", anchors=floor))
+    ball = world.add_body(pc.Sphere(0.3), position=(-0.6, 0, 1.1 + 0.1 * seed), density=7800)
+    ball.linear_velocity = (10, 0, 0)
+    assert not world.simulate(frames=12).report.problems
+    assert ball.position[0] > 1

@@ -9,7 +9,7 @@ from ...runtime.decorators import inline, kernel, routine
 from ...runtime.intrinsics import part
 from ...runtime.maths import sqrt, unrotate
 from ...runtime.records import Span
-from ...state import DYNAMIC, FAILING, INTACT, NONE, Chunk, State, StressNode, StressSpring
+from ...state import DYNAMIC, FAILING, INTACT, NONE, TICKS, Chunk, State, StressNode, StressSpring
 from ..bonds import bonds_of, find_root, strength_of
 from .forces import gather_loads
 from .nodes import LARGE_CHUNK
@@ -19,6 +19,7 @@ from .springs import add_bonds, add_impact_loads, bond_stress
 STRESS_TOLERANCE = 0.02  # of the weakest bond's strength
 ROUGH_TOLERANCE = 0.03  # of the energy of a blow on a large chunk
 GROUP_FAILURE = 0.8  # of the worst load: any overloaded bond above this fails in the same pass
+STEADY_TICKS = TICKS // 8  # between solves, where short passes bring no impact
 MAX_PASSES = 12  # of failing and reloading, for one chunk in one trial
 
 
@@ -106,6 +107,9 @@ def _find_failures(state: State, chunk: Chunk) -> None:
     springs, first = state.stress_springs, chunk.first_spring + chunk.piece_count
     nodes = part(state.stress_nodes, chunk.first_node, chunk.piece_count + chunk.manifold_count + 1)
     nodes, others = gather_loads(state, chunk, nodes, part(springs, first, chunk.manifold_count))
+    chunk.borne_fraction, chunk.is_split = 0.0, False
+    if chunk.peak_impact == 0.0 and state.tick % STEADY_TICKS:
+        return
     bonds = add_bonds(state, chunk, len(nodes) - 1, part(springs, first + others, chunk.bond_count))
     worst = _solve_bond_loads(state, chunk, nodes, part(springs, first, others + len(bonds)), bonds)
     _store_displacements(state, chunk, nodes)
@@ -113,7 +117,6 @@ def _find_failures(state: State, chunk: Chunk) -> None:
         first, others = chunk.first_spring, others + chunk.piece_count
         add_impact_loads(state, chunk, nodes, part(springs, first, chunk.piece_count))
         worst = _solve_bond_loads(state, chunk, nodes, part(springs, first, others + len(bonds)), bonds)
-    chunk.borne_fraction, chunk.is_split = 0.0, False
     for _ in range(MAX_PASSES):
         if not worst > 1.0:
             return
