@@ -12,6 +12,7 @@ from stage import G, bake, read, shown_vertices
 
 import examples_blend
 from examples_blend import (
+    building,
     car,
     coin_jar,
     dominoes,
@@ -19,6 +20,7 @@ from examples_blend import (
     logo,
     marble_run,
     newtons_cradle,
+    plank,
     pour,
     ragdoll,
     sparks,
@@ -26,6 +28,7 @@ from examples_blend import (
     stunt,
     walk,
     wave,
+    window,
     wrecking_ball,
 )
 from physcore_blender.bake.record import summary_of
@@ -314,3 +317,31 @@ def test_the_walk_loops_and_the_legs_move_the_skirt():
         assert jerks[:2].max() < 1.1 * jerks[2:].max()
         assert np.abs(cycle[: walk.CYCLE] - cycle[walk.CYCLE :]).max() < 0.005
         assert np.ptp(cycle[..., 1], axis=0).max() > 0.02
+
+
+def test_the_stone_leaves_a_hole_in_the_window():
+    window.build(60)
+    bpy.context.scene.frame_end = 30
+    film = Film()
+    start, end = film.positions("Pane ")[[0, -1]]
+    has_left = np.linalg.norm(end - start, axis=1) > 0.1
+    assert film.positions("Stone")[-1, 0, 1] < -1
+    assert 0.1 < has_left.mean() < 0.9
+    assert has_left[np.linalg.norm(start - window.AIM, axis=1).argmin()]
+
+
+def test_the_plank_snaps_in_the_middle():
+    plank.build()
+    bpy.context.scene.frame_end = 40
+    start, end = Film().positions("Plank ")[[0, -1]]
+    assert np.median(end[abs(start[:, 0]) < 0.2, 2]) < plank.TRESTLE / 3
+    assert end[:, 2].min() > 0
+
+
+def test_the_ball_breaches_the_building():
+    building.build(80, bays=1, storeys=1, frames=building.THROW + 8)
+    paths = Film().positions("Building ")
+    moves = np.linalg.norm(paths[-1] - paths[0], axis=1)
+    assert abs(paths[building.THROW] - paths[0]).max() < 1e-4
+    assert np.median(moves) < moves.max() / 2
+    assert len(bpy.data.objects["Physcore Breaks"].data.vertices) > 10

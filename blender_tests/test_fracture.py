@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 from mathutils import Matrix
 from scattering import prototype, scatter
-from stage import assign, bake, body, clear, describe_file, floor, glued, key, matrix, read, select
+from stage import assign, bake, body, clear, describe_file, floor, glued, key, matrix, read, select, shown_vertices
 
 import physcore as pc
 from physcore_blender.common.slices import finish
+from physcore_blender.features.check import skins
 from physcore_blender.features.fracture import breaking
 from physcore_blender.worker.process import in_worker
 
@@ -279,3 +280,24 @@ def test_glass_renders_with_no_cut_face_until_it_breaks(scene):
     assert piece.modifiers[0].show_render
     piece.modifiers[0].show_viewport = True
     assert [shows_cuts(frame) for frame in (1, 12, 25)] == [False, False, True]
+
+
+def test_a_skin_is_not_fractured_again_and_copies_of_its_pieces_leave_it_alone(scene):
+    *pieces, skin = fracture(body("Plate"), pieces=6, pattern="METAL")
+    before, whole = everything(), shown_vertices(skin, 1)
+    for obj in pieces[0], skin:
+        with pytest.raises(RuntimeError, match="belongs to a skin"):
+            fracture(obj, pattern="METAL")
+    assert (everything(), skins.find(scene)) == (before, [])
+    for piece in pieces:
+        bpy.data.collections["Plate Pieces"].objects.link(assign(piece.copy(), location=(9, 0, 0)))
+    assert shown_vertices(skin, 1) == pytest.approx(whole)
+    assert "cannot follow copied pieces" in skins.find(scene)[0].text
+
+
+def test_a_glass_skin_hides_its_cuts():
+    *_, skin = fracture(body("Block"), pieces=6, pattern="GLASS", use_skin=True)
+    hider = skin.modifiers["Physcore Cracks"]
+    bake()
+    hider.show_viewport = True
+    assert abs(shown_vertices(skin, 1)).max(axis=1) == pytest.approx(1, abs=1e-5)

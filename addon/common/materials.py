@@ -26,7 +26,7 @@ USUAL = "PLASTIC"  # about as dense as water, and as instances are
 OTHER_WORDS = {
     "WOOD": "OAK", "WOODEN": "OAK", "METAL": "STEEL", "IRON": "STEEL", "CHROME": "STEEL", "BRASS": "COPPER",
     "BRONZE": "COPPER", "ALUMINUM": "ALUMINIUM", "STONE": "GRANITE", "ROCK": "GRANITE", "MARBLE": "GRANITE",
-    "CEMENT": "CONCRETE", "MORTAR": "BRICK", "CERAMIC": "GLASS", "PORCELAIN": "GLASS",
+    "CEMENT": "CONCRETE", "MORTAR": "BRICK", "PLASTER": "BRICK", "CERAMIC": "GLASS", "PORCELAIN": "GLASS",
 }  # fmt: skip
 
 

@@ -94,7 +94,7 @@ class PHYSCORE_OT_fracture(_Options, Sliced, Operator):
         return fracture(bpy.context, _meshes(bpy.context), settings, in_worker if in_window else in_blender)
 
     def conclude(self, context: Context, result: tuple[int, list[str]]) -> None:
-        self.report({"INFO"}, f"Made {result[0]:,} pieces")
+        self.report({"INFO"}, f"Made {result[0]:,} piece{'s' * (result[0] != 1)}")
         warn(self, result[1])
 
 

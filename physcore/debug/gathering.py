@@ -12,7 +12,6 @@ from .._engine.runtime.tables import Tables
 from ..common.arrays import Floats, Rows, frozen
 from ..destruction.glue.bonds import described, holding, present_bonds
 from ..directing.carried import Carried
-from ..geometry.groups import ranges
 from ..geometry.rotations import IDENTITY, matrices, products, rotate
 from ..results.statistics import Statistics
 from ..storage.storage import Storage
@@ -107,20 +106,10 @@ def _colliders(storage: Storage) -> Rows:
 
 def _show_resized(storage: Storage, rows: Rows) -> None:
     """As their unscaled shapes, each with the stretch of its own axes."""
-    tables, bodies = storage.tables, np.array(list(storage.scale_keys))
-    resizings, counts = (
-        tables["resizings"][storage.bodies["resizing"][bodies]],
-        storage.bodies["collider_count"][bodies],
-    )
-    scales = resizings["scale"].copy()
-    for place in np.flatnonzero(~scales.any(axis=1)):  # the engine has yet to see it
-        scales[place] = storage.scale_keys[bodies[place]].at(float(tables.head["time"]))
-    indices, (places, owners) = storage.colliders_of(bodies), ranges(resizings["first_part"], counts)
-    parts, poses = tables["resized_parts"][places], storage.bodies[bodies[owners]]
-    rows["shape"][indices] = parts["shape"]
-    rows["position"][indices] = poses["position"] + rotate(poses["rotation"], parts["center"] * scales[owners])
-    axes = matrices(tables["colliders"]["turn"][indices])
-    rows["scale"][indices] = np.linalg.norm(axes * scales[owners, :, None], axis=1)
+    indices, shapes, positions, scales = storage.resized_parts()
+    rows["shape"][indices], rows["position"][indices] = shapes, positions
+    axes = matrices(storage.tables["colliders"]["turn"][indices])
+    rows["scale"][indices] = np.linalg.norm(axes * scales[:, :, None], axis=1)
 
 
 def _joints(storage: Storage) -> Rows:

@@ -275,6 +275,18 @@ class Storage:
             self.stale_meshes.add(self.deformations[body].shape)
             self.mark_edited(np.array([body]), state.PLACED)
 
+    def resized_parts(self) -> tuple[Ints, Ints, Floats, Floats]:
+        """The colliders of bodies with keyed scale: their rows, unscaled shapes, places, and their bodies' scales."""
+        tables, bodies = self.tables, np.array(list(self.scale_keys), np.int64)
+        resizings = tables["resizings"][self.bodies["resizing"][bodies]]
+        scales = resizings["scale"].copy()
+        for place in np.flatnonzero(~scales.any(axis=1)):  # the engine has yet to see it
+            scales[place] = self.scale_keys[bodies[place]].at(float(tables.head["time"]))
+        places, owners = ranges(resizings["first_part"], self.bodies["collider_count"][bodies])
+        parts, poses = tables["resized_parts"][places], self.bodies[bodies[owners]]
+        positions = poses["position"] + rotations.rotate(poses["rotation"], parts["center"] * scales[owners])
+        return self.colliders_of(bodies), parts["shape"], positions, scales[owners]
+
     def resize(self, body: int, keys: resizing.ScaleKeys) -> None:
         is_dynamic = self.bodies["kind"][body] == state.DYNAMIC
         pieces = [resizing.stretchable(piece, keys.scales) for piece in self.shape_at(body)._pieces(is_dynamic)]

@@ -14,7 +14,7 @@ from ...bake.read.world import read_current_frame
 from ...common.slices import Work
 from ...worker.overlaps import FINDING_OVERLAPS, MOVING_APART
 from ...worker.process import TaskRunner
-from . import bounce, containers, directing, joints, masses, membership, motion, overlaps
+from . import bounce, containers, directing, joints, masses, membership, motion, overlaps, skins
 from .problems import Problem, shortened
 
 Fix = Callable[[Context, list[Object]], None]
@@ -42,6 +42,7 @@ def check(context: Context, perform: TaskRunner) -> Work[list[Problem]]:
         problems.extend(directing.find(scene, reading))
         problems.extend(shortened(bounce.find(reading)))
         problems.extend(shortened(masses.find(reading)))
+        problems.extend(shortened(skins.find(context.scene)))
         problems.extend(shortened((yield from motion.find(context, reading, frame_range(scene)))))
         return reading
 

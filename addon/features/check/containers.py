@@ -47,7 +47,7 @@ def _contents(reading: Reading) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The rows, centres and sorted dimensions of the dynamic bodies, and then of what is emitted, with -1 for a row."""
     world, objects = reading.world, reading.objects("bodies")
     dynamic, extent = np.flatnonzero(world.bodies.kinds == "dynamic"), cache(lambda s: np.ptp(s.surface()[0], axis=0))
-    emitted = [(emitter.position, extent(shape)) for emitter in world.emitters for shape in emitter.shapes]
+    emitted = [(each.position, extent(shape)) for each in world.emitters if not each.glues for shape in each.shapes]
     centers = np.vstack([world.inspect().bodies["center"][dynamic], *(position for position, _ in emitted)])
     sizes = [
         objects[i].dimensions if i < len(objects) else extent(world.bodies[i].shape) / reading.unit for i in dynamic

@@ -5,11 +5,11 @@ from bpy.types import Context, Object
 
 from ...bake.read.glues import glued_collections
 from ...bake.read.reading import Reading
-from ...common.materials import DENSITIES, material_named_in
+from ...common.materials import material_named_in
 from .problems import Problem
 
 TOPIC = "MASS"
-LIGHTEST = DENSITIES["FOAM"]
+LIGHTEST = 200  # kg/m³
 WEAKEST = 1e5  # Pa; weaker glue is no real material's
 
 
@@ -18,7 +18,7 @@ def find(reading: Reading) -> list[Problem]:
     for glue in (each for each in reading.world.glues if WEAKEST < each.strength < np.inf):
         pieces = [body for body in glue.bodies if body.index < len(reading.poses) and body.kind == "dynamic"]
         mass, volume = sum(body.mass for body in pieces), sum(body.shape.volume for body in pieces)
-        if mass < LIGHTEST * volume / 2:
+        if mass < LIGHTEST * volume:
             text = (
                 f"'{glue.name}' glues {volume:.3g} m³ that weigh only {mass:.3g} kg, so it will fly off and not break"
             )

@@ -96,6 +96,8 @@ def fracture(
         if record.exists(obj):
             raise BakeError(f"'{obj.name}' is baked. Clear the bake first.")
         originals.require_whole(obj)
+        if skins.is_bound(obj):
+            raise BakeError(f"'{obj.name}' belongs to a skin. Press Restore, and fracture the whole into more pieces.")
     for obj, progress in counted(objects, READING):
         uncut, arguments = _read(obj, settings)
         cut.append(uncut)
@@ -110,8 +112,8 @@ def fracture(
         inner = bpy.data.materials.get(name) or _new_inner(pattern, made) if name else None
         for each in cut:
             groups.append((yield from _make_pieces(each, inner or each.surface.materials[0], made)))
-            if not each.skin and (settings.pattern == "GLASS" or is_clear(each.surface.materials)):
-                _hide_cracks(groups[-1].pieces, each.shards, start_frame(scene), made)
+            if settings.pattern == "GLASS" or is_clear(each.surface.materials):
+                _hide_cracks(groups[-1], each, start_frame(scene), made)
     except BaseException:
         bpy.data.batch_remove(made)
         raise
@@ -188,10 +190,13 @@ def _make_pieces(cut: CutObject, inner: Material | None, made: list[ID]) -> Work
     return Group(pieces, make(cut.skin.surface, "Skin") if cut.skin else None)
 
 
-def _hide_cracks(pieces: list[Object], shards: list[pc.Shard], frame: int, made: list[ID]) -> None:
+def _hide_cracks(group: Group, cut: CutObject, frame: int, made: list[ID]) -> None:
     """Only in renders, so that what is edited and what collides is closed."""
-    made.append(tree := cracks.crack_hider(len(pieces), frame))
-    for piece, shard in zip(pieces, shards, strict=True):
+    shown = list(zip(group.pieces, cut.shards, strict=True))
+    if group.skin and cut.skin:
+        shown.append((group.skin, cut.skin.surface))
+    made.append(tree := cracks.crack_hider(len(shown), frame))
+    for piece, shard in shown:
         piece.data.attributes.new(cracks.CUT, "BOOLEAN", "FACE").data.foreach_set("value", shard.is_cut)
         modifier = piece.modifiers.new(cracks.NAME, "NODES")
         modifier.node_group, modifier.show_viewport = tree, False

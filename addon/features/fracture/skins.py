@@ -16,6 +16,11 @@ SHARD, WEIGHT, ARM, REACH = "physcore_shard", "physcore_weight", "physcore_arm",
 POSE = "physcore_pose"
 
 
+def is_bound(obj: Object) -> bool:
+    """Whether it is a skin, or one of its pieces."""
+    return obj.type == "MESH" and any(name in obj.data.attributes for name in (NUMBER, REACH))
+
+
 def bind(obj: Object, skin: pc.Skin, pieces: list[Object], collection: Collection) -> None:
     """Its mesh is the skin's surface. It has the pieces' axes, and none of them has a parent yet."""
     for number, piece in enumerate(pieces, 1):
@@ -30,26 +35,27 @@ def bind(obj: Object, skin: pc.Skin, pieces: list[Object], collection: Collectio
         write_attribute(obj.data, f"{WEIGHT}{i}", "FLOAT", weights)
         write_attribute(obj.data, f"{ARM}{i}", "FLOAT_VECTOR", vertices - origins[shards])
     write_attribute(obj.data, REACH, "FLOAT", skin.reach)
-    obj.modifiers.new(NAME, "NODES").node_group = _tree(collection, skin.shards.shape[1])
+    obj.modifiers.new(NAME, "NODES").node_group = _tree(collection, len(pieces), skin.shards.shape[1])
 
 
 def _poses(graph: Graph, collection: Collection) -> NodeSocket:
-    """A point for each piece, at x = its number, with its matrix."""
+    """A point for each piece, at x = its number, with its matrix. A copy comes later, and so lies farther off."""
     [pieces] = graph.node("GeometryNodeCollectionInfo", {"Collection": collection, "Separate Children": True})
     stored = {0: pieces, "Name": POSE, "Value": graph.node("GeometryNodeInstanceTransform")[0]}
     [pieces] = graph.node("GeometryNodeStoreNamedAttribute", stored, data_type="FLOAT4X4", domain="INSTANCE")
     number = graph.attribute(NUMBER, "INT")
     chosen = {0: graph.node("GeometryNodeRealizeInstances", {0: pieces})[0], "Selection": number}
-    return graph.node("GeometryNodeMeshToPoints", chosen | {"Position": _on_x(graph, number)})[0]
+    aside = graph.math("MULTIPLY", graph.node("GeometryNodeInputIndex")[0], 1e-7)
+    return graph.node("GeometryNodeMeshToPoints", chosen | {"Position": _on_x(graph, number, aside)})[0]
 
 
-def _on_x(graph: Graph, value: NodeSocket) -> NodeSocket:
-    return graph.node("ShaderNodeCombineXYZ", {0: value})[0]
+def _on_x(graph: Graph, value: NodeSocket, aside: NodeSocket | float = 0) -> NodeSocket:
+    return graph.node("ShaderNodeCombineXYZ", {0: value, 1: aside})[0]
 
 
-def _tree(collection: Collection, influences: int) -> NodeTree:
+def _tree(collection: Collection, pieces: int, influences: int) -> NodeTree:
     graph = Graph(NAME)
-    marks.mark(graph.tree, marks.TOOL, role=PIECE_SKIN)
+    marks.mark(graph.tree, marks.TOOL, role=PIECE_SKIN, pieces=pieces)
     poses, reach = _poses(graph, collection), graph.attribute(REACH, "FLOAT")
 
     def with_shard(i: int) -> tuple[NodeSocket, NodeSocket]:

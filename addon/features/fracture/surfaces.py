@@ -58,7 +58,8 @@ class Surface:
         self._size = np.ptp(self.vertices, axis=0).max() if len(vertices) else 1
         faces = _read(mesh.loop_triangles, "polygon_index", 1, np.int32).repeat(3, axis=1)
         domains, self._layers = {"POINT": self.triangles, "CORNER": loops, "FACE": faces}, {}
-        for layer in (each for each in mesh.attributes if not each.name.startswith(".") and each.name not in BUILT_IN):
+        named = (each for each in mesh.attributes if not each.name.startswith((".", "physcore_")))
+        for layer in (each for each in named if each.name not in BUILT_IN):
             if layer.data_type in FIELDS and layer.domain in domains:
                 values = _read(layer.data, *FIELDS[layer.data_type], WHOLE.get(layer.data_type, np.float32))
                 self._layers[layer.name] = layer.data_type, values[domains[layer.domain]]

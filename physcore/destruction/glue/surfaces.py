@@ -92,7 +92,16 @@ def placed(
     """The faces or hulls of the bodies' colliders that come near the sphere, measured from its centre."""
     colliders, geometries = storage.tables["colliders"], storage.catalogue.geometries()
     own = storage.colliders_of(bodies)
-    shapes, which = numbered(colliders["shape"][own].tolist())
+    owners, sources = colliders["body"][own], colliders["shape"][own]
+    turns = storage.bodies["rotation"][owners]
+    axes = matrices(products(turns, colliders["turn"][own]))
+    origins = storage.bodies["center"][owners] - sphere.center + rotate(turns, colliders["offset"][own])
+    if storage.scale_keys:
+        resized, unscaled, positions, scales = storage.resized_parts()
+        _, here, there = np.intersect1d(own, resized, return_indices=True)
+        sources[here], origins[here] = unscaled[there], positions[there] - sphere.center
+        axes[here] = matmul(matrices(turns[here]) * scales[there, None], matrices(colliders["turn"][own[here]]))
+    shapes, which = numbered(sources.tolist())
     points, counts = zip(*(parts_of(geometries[shape]) for shape in shapes), strict=True)
 
     def instanced(arrays: tuple[Floats, ...]) -> tuple[Floats, Ints]:
@@ -100,10 +109,6 @@ def placed(
         rows, owners = ranges((np.cumsum(sizes) - sizes)[which], sizes[which])
         return np.concatenate(arrays)[rows], owners
 
-    owners = colliders["body"][own]
-    turns = storage.bodies["rotation"][owners]
-    axes = matrices(products(turns, colliders["turn"][own]))
-    origins = storage.bodies["center"][owners] - sphere.center + rotate(turns, colliders["offset"][own])
     for plane in np.flatnonzero(colliders["shape_kind"][own] == state.PLANE):
         origins[plane] = axes[plane, :, 2] * matmul(axes[plane, :, 2], origins[plane])
         axes[plane] *= sphere.radius

@@ -145,3 +145,14 @@ def test_bad_input_is_refused_by_name_and_changes_nothing():
 def test_a_heap_of_bodies_in_one_place_is_refused():
     with pytest.raises(pc.InvalidValueError, match="too many of its bodies overlap"):
         bonds_of(CUBE, np.zeros((1100, 3)))
+
+
+@pytest.mark.parametrize("steps", [0, 2])
+def test_a_bond_to_a_body_with_keyed_scale_has_the_area_that_they_share_then(steps):
+    world = pc.World(gravity=(0, 0, 0))
+    base = world.add_body(pc.Box((1, 1, 1)), kind="kinematic", rotation=(0.5**0.5, 0, 0, 0.5**0.5))
+    base.resize([1, 2], [(0.5, 3, 2), (1, 1, 1)])
+    for _ in range(steps):
+        world.step()
+    slab = world.add_body(pc.Box((2, 2, 1)), position=(0, 0, 1.5))
+    assert world.add_glue(pc.Glue(slab, anchors=base)).bonds["area"] == pytest.approx([2 * 0.5])

@@ -167,7 +167,7 @@ def test_a_ball_knocks_bricks_out_of_a_wall_and_not_into_each_other(seed):
     shards = pc.fracture(*pc.Box((0.2, 3, 2), center=(0, 0, 1)).surface(), 150, pattern="brick", seed=seed)
     wall = world.add_bodies([each.shape for each in shards], positions=[each.position for each in shards], density=1900)
     world.add_glue(pc.Glue(wall, "mortar", anchors=floor))
-    ball = world.add_body(pc.Sphere(0.3), position=(-0.6, 0, 1.1 + 0.1 * seed), density=7800)
+    ball = world.add_body(pc.Sphere(0.3), position=(-1, 0, 1.1 + 0.1 * seed), density=7800)
     ball.linear_velocity = (10, 0, 0)
     assert not world.simulate(frames=12).report.problems
     assert ball.position[0] > 1

@@ -21,6 +21,7 @@ NEAR = 1e-3  # m
 AHEAD = 2e-2  # m/s: g h / 2, at which free fall ran ahead of its parabola when they were written
 STRUCK = [1, 9, 13, 14, 15, 17, 18, 19, 42]  # bodies that hit something after the save
 LINKS = list(range(25, 33))  # a chain that a crank whirls; its joints gave under that when the files were written
+CRACKED = range(45, 54)  # pieces that were left overlapping; they now ease apart, which is a new contact
 LINK_PLAY = 0.1  # m
 BEFORE_IMPACTS = 1  # frames
 ROUNDING = 1e-9  # in what is worked out from stored numbers, on another system
@@ -77,6 +78,7 @@ def assert_goes_on(recording, expected):
             listings = [
                 [row for row in each if row[0] <= until or not {*row[1:3]} <= {0, *STRUCK, *LINKS}] for each in listings
             ]
+            listings[0] = [row for row in listings[0] if row in listings[1] or not {*row[1:3]} <= {*CRACKED}]
         assert listings[0] == listings[1], name
 
 
