@@ -8,7 +8,7 @@ from mathutils import Matrix
 
 from . import studio
 
-LENGTH, THICKNESS, HEIGHT, LEAN = 12.0, 0.25, 2.6, radians(20)  # m
+LENGTH, THICKNESS, HEIGHT, LEAN = 12.0, 0.25, 2.6, radians(25)  # m
 PIECES, FRAMES = 300, 170
 SWEEP = 6, 126  # the frames on which the trigger is at each end
 
