@@ -135,7 +135,7 @@ def _are_free(emitter: Emitter, world: Queries, shapes: list[Shape], radii: Floa
     if candidates.sources is not None and is_free.any():  # or it may be under the floor
         ways = (candidates.positions - candidates.sources)[is_free]
         hits = world.ray_casts(candidates.sources[is_free], ways, norm(ways), mask=mask, kinds=("static", "kinematic"))
-        is_free[is_free.copy()] = hits["body"] < 0
+        is_free[is_free] = hits["body"] < 0
     return is_free
 
 

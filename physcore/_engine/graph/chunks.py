@@ -55,13 +55,6 @@ def last_crack(state: State, a: int, b: int) -> int:
 
 
 @inline
-def is_crumbling(state: State, a: int, b: int) -> bool:
-    """Whether they are blocks that interlock, at a crack of this step."""
-    slides_out = state.body_nodes[a].slides_out and state.body_nodes[b].slides_out
-    return last_crack(state, a, b) == state.step and not slides_out
-
-
-@inline
 def pieces_of(state: State, chunk: Chunk) -> Span[int]:
     return part(state.chunk_pieces, chunk.first_piece, chunk.piece_count)
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 from ..runtime.decorators import inline
 from ..runtime.maths import HUGE
 from ..state import MESH, NONE, ActivePair, State
-from .chunks import is_crumbling, last_crack
+from .chunks import last_crack
 
 CRACK_OVERLAP, SLIDING_CRACK_OVERLAP = 0.02, 0.04  # sizes
 CRACK_TIME = 0.4  # s over which that fades; less than it takes to fall asleep
@@ -17,11 +17,22 @@ MAX_CRACK_OVERLAP, MAX_MESH_CRACK_OVERLAP = 0.64, 0.16  # sizes; meshes find the
 
 
 @inline
+def _both_slide_out(state: State, a: int, b: int) -> bool:
+    return state.body_nodes[a].slides_out and state.body_nodes[b].slides_out
+
+
+@inline
+def is_crumbling(state: State, a: int, b: int) -> bool:
+    """Whether they are blocks that interlock, at a crack of this step."""
+    return last_crack(state, a, b) == state.step and not _both_slide_out(state, a, b)
+
+
+@inline
 def fading_overlap(state: State, a: int, b: int) -> float:
     """In sizes."""
-    step, slides_out = last_crack(state, a, b), state.body_nodes[a].slides_out and state.body_nodes[b].slides_out
+    step = last_crack(state, a, b)
     left = max(1.0 - (state.step - step) * state.whole_step / CRACK_TIME, 0.0) if step else 0.0
-    return left * (SLIDING_CRACK_OVERLAP if slides_out else CRACK_OVERLAP)
+    return left * (SLIDING_CRACK_OVERLAP if _both_slide_out(state, a, b) else CRACK_OVERLAP)
 
 
 @inline

@@ -9,8 +9,8 @@ from ..bodies.paths import CHECKED_DEVIATION, center_clearance
 from ..broadphase.search import share_layers
 from ..bvh.tree import next_overlap, overlap, start_traversal
 from ..geometry.hull import hull_of, turning_aabb
-from ..graph.chunks import is_crumbling, solved_body
-from ..graph.cracks import fading_overlap, is_sliding_out
+from ..graph.chunks import solved_body
+from ..graph.cracks import fading_overlap, is_crumbling, is_sliding_out
 from ..graph.islands import is_solved
 from ..graph.joints import is_collision_disabled
 from ..graph.pairs import goes_first

@@ -70,7 +70,8 @@ def test_reinforced_concrete_hangs_together_where_plain_concrete_falls_apart():
         world, _, glue = struck_wall("reinforced_concrete", 8, ductility=ductility)
         run(world, 1)
         chunks.append(glue.chunks.max() + 1)
-    assert chunks[0] > 2 * chunks[1]
+    assert chunks[0] > 5
+    assert chunks[1] == 1
     assert (glue.bonds["has_yielded"] & ~glue.bonds["is_broken"]).any()
 
 
