@@ -39,12 +39,17 @@ def dynamic_geometry(geometry: Geometry) -> Geometry:
 
     volume = dot(normals, faces[0] - (geometry.solid.center - geometry.center)[:, None])[encloses].sum() / 3
     depth = max(1.5 * float(volume) / area, 0.0)  # stands for the inner radius: 3/4 of a wall, or half a ball's radius
-    geometry = replace(geometry, inner_radius=depth, sources=None)
-    if len(triangles) <= MAX_TRIANGLES:
-        return geometry
-    points, triangles, origins = decimate(points, triangles, TOLERANCE * np.ptp(points, axis=1).max())
-    rows = mesh.mesh_rows(points, triangles, Edges(triangles, points.shape[1]), encloses[origins])
-    return replace(geometry, radius=float(length(points).max()), rows=rows)
+    # Its centre tells which side of a thin floor it is on, and that of its box may lie outside its hull.
+    centroid = (faces.mean(axis=0) * length(normals)).sum(axis=1) / area
+    points = points - centroid[:, None]
+    if len(triangles) > MAX_TRIANGLES:
+        points, triangles, origins = decimate(points, triangles, TOLERANCE * np.ptp(points, axis=1).max())
+        rows = mesh.mesh_rows(points, triangles, Edges(triangles, points.shape[1]), encloses[origins])
+    else:
+        rows = geometry.rows | {"vertices": geometry.rows["vertices"].copy()}
+        rows["vertices"]["position"] = points.T
+    center, radius = geometry.center + centroid, float(length(points).max())
+    return replace(geometry, center=center, radius=radius, inner_radius=depth, rows=rows, sources=None)
 
 
 def _as_hull(vertices: Floats, centroids: Floats, volume: float) -> Geometry | None:

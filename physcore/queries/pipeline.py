@@ -112,5 +112,7 @@ class QueryPipeline:
             if index not in self._simplified:
                 shape = storage.shape_at(bodies[row])
                 given, used = (shape._pieces(is_dynamic)[parts[row]] for is_dynamic in (False, True))
-                self._simplified[index] = used.geometry.rows is not given.geometry.rows
+                self._simplified[index] = used.geometry.rows.get("triangles") is not given.geometry.rows.get(
+                    "triangles"
+                )
         triangles[rows[np.array([self._simplified[index] for index in distinct.tolist()])[which]]] = state.NONE

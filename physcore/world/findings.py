@@ -19,6 +19,7 @@ from .directed import DirectedWorld
 NOISE = 1e-5  # a smaller share of a size or of the energy is rounding
 VISIBLE = 0.1  # of the smaller body's size: an overlap or a gap from which it is a problem
 AT_ONCE = 2.5  # steps, in which a structure takes up its own weight
+SLIVERS = 2e-4  # of the bonds: so few are specks where a stress peaks, and say nothing of the structure
 MAX_WAITING = 0.1  # of an emitter's births
 NOTICEABLE = 0.05  # of the most energy that the bodies had: the same for a gain
 
@@ -65,7 +66,9 @@ class Findings:
     def _broken_bonds(self, events: Rows, start: float) -> Iterator[Finding]:
         if len(events):
             first, bodies = events[0], (events[0]["body_a"], events[0]["body_b"])
-            is_early = start == 0 and first["time"] < AT_ONCE * self._storage.tables.head["timestep"]
+            head = self._storage.tables.head
+            at_once = np.count_nonzero(events["time"] < AT_ONCE * head["timestep"])
+            is_early = start == 0 and at_once > SLIVERS * head["bond_count"]
             pair = " and ".join(map(self._name, bodies))
             text = f"Broken: {count(len(events), 'bond')} of glue, first between {pair}"
             if is_early:

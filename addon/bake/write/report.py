@@ -38,7 +38,8 @@ def stored_report(report: "pc.Report", known: "Names") -> Record:
         rows += [Row(f.frame, f.text, f.is_problem, names_in(f)) for f in shown]
         if rest:
             names = dict.fromkeys(name for finding in rest[:MAX_NAMES] for name in names_in(finding))
-            rows.append(Row(rest[0].frame, overflow_text(rest), True, list(names)[:MAX_NAMES]))
+            is_problem = any(finding.is_problem for finding in rest)
+            rows.append(Row(rest[0].frame, overflow_text(rest), is_problem, list(names)[:MAX_NAMES]))
     stored = [{"frame": row.frame, "text": row.text, "is_problem": row.is_problem, "names": row.names} for row in rows]
     return {"rows": stored, "seconds": report.seconds}
 

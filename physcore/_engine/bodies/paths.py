@@ -43,6 +43,12 @@ def center_clearance(state: State, collider: Collider) -> float:
 
 
 @inline
+def is_checked(state: State, index: int) -> bool:
+    """Whether its pass is known to end in no deep overlap."""
+    return state.tuning.max_overlap < CCD_DEVIATION and not state.body_nodes[index].is_too_deep
+
+
+@inline
 def flag_for_ccd(state: State, index: int, moved: Vec, old_rotation: Quat, old_spin: Vec) -> None:
     """Make it a CCD body if it had a fast impact, or the solver moved it far from its predicted path.
 
@@ -53,8 +59,7 @@ def flag_for_ccd(state: State, index: int, moved: Vec, old_rotation: Quat, old_s
     old, new = collider.travel - cross(old_spin, collider.arm), body.linear_velocity * state.timestep
     spin_change = surface_spin(state, body, body.angular_velocity * state.timestep - old_spin)
     deviation = length(moved - old) + spin_change * body.radius
-    is_checked = state.tuning.max_overlap < CCD_DEVIATION and not state.body_nodes[index].is_too_deep
-    allowed = (CHECKED_DEVIATION if is_checked else CCD_DEVIATION) * body.size
+    allowed = (CHECKED_DEVIATION if is_checked(state, index) else CCD_DEVIATION) * body.size
     allowed = CCD_DEVIATION * body.size if collider.is_concave else min(allowed, center_clearance(state, collider))
     if state.body_nodes[index].first_hit < inf or deviation > allowed:
         sweep, change = add_ccd_body(state, index, old, old_rotation, old_spin), length_squared(old - new)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import inf
 
 from ..bodies.motion import surface_spin
-from ..bodies.paths import deflection_time, is_ccd_body, sweep_interval, swept_aabb
+from ..bodies.paths import deflection_time, is_ccd_body, is_checked, sweep_interval, swept_aabb
 from ..broadphase.search import share_layers
 from ..bvh.tree import next_overlap, start_traversal
 from ..graph.chunks import last_crack
@@ -147,6 +147,24 @@ def _sweep_pair(state: State, sweep: CcdSweep, own: int, other: int, worker: int
         begin = end
 
 
+@inline
+def _was_solved(state: State, own: int, other: int) -> bool:
+    """Whether two convex colliders pushed on each other in a pass that was measured, and neither has been hit since.
+
+    A hit between them would only replace that result by a rougher one.
+    """
+    a, b = state.colliders[own], state.colliders[other]
+    if not is_checked(state, a.body) or _was_hit(state, a.body) or _was_hit(state, b.body):
+        return False
+    edge = NONE if MESH in (a.shape_kind, b.shape_kind) else state.bodies[a.body].first_edge
+    while edge != NONE:
+        pair = state.pairs[edge >> 1]
+        if pair.colliders[edge & 1] == own and pair.colliders[1 - (edge & 1)] == other:
+            return pair.manifold != NONE and state.contact_results[pair.manifold].speed > 0.0
+        edge = pair.next_edge[edge & 1]
+    return False
+
+
 @kernel
 def find_ccd_hits(state: State, begin: int, end: int, worker: int) -> None:
     """Query both BVHs with each CCD body's swept AABB, and sweep it against what they hold."""
@@ -165,6 +183,7 @@ def find_ccd_hits(state: State, begin: int, end: int, worker: int) -> None:
                     may_collide = found.body != index and share_layers(state.colliders[own], found)
                     may_collide &= sweep.impacts < MAX_DYNAMIC_IMPACTS or found.role != DYNAMIC
                     may_collide &= last_crack(state, index, found.body) != state.step  # they are crumbling
+                    may_collide = may_collide and not _was_solved(state, own, other)
                     if may_collide and not is_collision_disabled(state, index, found.body):
                         _sweep_pair(state, sweep, own, other, worker)
                 other, top = next_overlap(tree.nodes, low, high, stack, top)

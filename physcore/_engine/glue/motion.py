@@ -106,7 +106,7 @@ def prepare_chunks(state: State, retries: int) -> None:
         while index != NONE:
             offsets = state.chunk_offsets[index]
             offsets.on_a, offsets.on_b, offsets.allowed_overlap = on_a, on_b, overlap * state.manifolds[index].size
-            index = state.manifold_nodes[index].next
+            offsets.impact_friction, index = ZERO, state.manifold_nodes[index].next
 
 
 @inline

@@ -190,3 +190,10 @@ def set_solved_velocity(state: State, index: int, linear: Vec, angular: Vec) -> 
 def load_bonds(state: State, index: int, impulse: Vec) -> None:
     """Keep a CCD impulse on a piece, for its bonds to bear in the next step."""
     state.pieces[index].ccd_impulse += impulse
+
+
+@inline
+def note_impact_friction(state: State, manifold: int, impulse: Vec) -> None:
+    """It is in no warm start, and a wedged piece passes its blow on by friction alone."""
+    if state.bond_count:
+        state.chunk_offsets[manifold].impact_friction += impulse

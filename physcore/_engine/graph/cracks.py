@@ -6,13 +6,16 @@ allowed for a moment. Each retry of a step doubles it between blocks that are cr
 
 from __future__ import annotations
 
+from math import inf
+
 from ..runtime.decorators import inline
 from ..runtime.maths import HUGE
-from ..state import MESH, NONE, ActivePair, State
+from ..state import MESH, NONE, STATIC, ActivePair, State
 from .chunks import last_crack
 
 CRACK_OVERLAP, SLIDING_CRACK_OVERLAP = 0.02, 0.04  # sizes
 CRACK_TIME = 0.4  # s over which that fades; less than it takes to fall asleep
+MAX_SLIDE = 1.0  # sizes in a pass
 MAX_CRACK_OVERLAP, MAX_MESH_CRACK_OVERLAP = 0.64, 0.16  # sizes; meshes find the way out of a deep overlap poorly
 
 
@@ -36,9 +39,34 @@ def fading_overlap(state: State, a: int, b: int) -> float:
 
 
 @inline
-def is_sliding_out(state: State, index: int) -> bool:
-    """Whether it is such a piece, at a fresh crack. A split counts as placing it, though it was never out of place."""
-    return state.body_nodes[index].slides_out and fading_overlap(state, index, index) > 0.0
+def _is_easing_out(state: State, index: int) -> bool:
+    node = state.body_nodes[index]
+    return node.placed_until > state.step and not node.slides_out and fading_overlap(state, index, index) > 0.0
+
+
+@inline
+def may_crush(state: State, a: int, b: int) -> bool:
+    """Whether they are crumbling, or one is a block that is still being eased out. Ground is never crushed."""
+    if STATIC in (state.bodies[a].kind, state.bodies[b].kind):
+        return False
+    return is_crumbling(state, a, b) or _is_easing_out(state, a) or _is_easing_out(state, b)
+
+
+@inline
+def _has_slid_free(state: State, index: int) -> bool:
+    return state.body_nodes[index].slides_out and last_crack(state, index, index) == state.step
+
+
+@inline
+def sliding_error(state: State, entry: ActivePair) -> float:
+    """How far a blow would drive a piece that has just come free, over how far its contacts hold good.
+
+    They are planes, which would seem to jam it in a socket that it could leave, and break what is round it.
+    """
+    load = state.contact_loads[entry.manifold]
+    if load.hit_time == inf or not (_has_slid_free(state, entry.body_a) or _has_slid_free(state, entry.body_b)):
+        return 0.0
+    return load.closing_rate / MAX_SLIDE
 
 
 @inline

@@ -8,9 +8,10 @@ from ..state import capacity
 from .compaction import compact_manifolds
 from .contacts import link_contacts
 from .events import report_compound_contacts, report_contacts
+from .impacts import find_stiff_impacts
 from .islands import find_islands, list_touches
 from .joints import list_joints, wake_joined
-from .systems import find_stiff_impacts, plan_systems
+from .systems import plan_systems
 
 
 def add_contacts(tables: Tables) -> None:

@@ -1,14 +1,13 @@
 """Finding the *systems*: constraints that sweeps would be slow to converge on, and that are few enough to factor.
 
-Each assembly is one, with its contacts on the ground, unless it is a net. So is a small island without joints while it
-has a *stiff impact*: a heavy body is driving into a light one, or several faces are landing together.
+Each assembly is one, with its contacts on the ground, unless it is a net. So are the bodies of a stiff impact, which
+`impacts.py` finds.
 """
 
 from __future__ import annotations
 
 from math import inf
 
-from ..constants import SIMILAR_MASS_RATIO, bounce_speed
 from ..runtime.decorators import inline, kernel, routine
 from ..runtime.maths import length
 from ..state import (
@@ -22,7 +21,6 @@ from ..state import (
     NONE,
     TRANSMISSIONS,
     TWIST,
-    ActivePair,
     BodyNode,
     State,
     System,
@@ -30,12 +28,11 @@ from ..state import (
 )
 from .chunks import leader_of, solved_body
 from .elimination import order_system
+from .impacts import chain_of, find_chains
 from .islands import is_solved
 from .joints import solved_end, transmission_end
 
-MAX_STRUCK_BODIES = 12  # of such an island; a larger heap swallows an impact by friction
 MAX_LOOPS = 128  # of an assembly
-HEAVY_IMPACT_SPEED = 0.1  # of the least that bounces
 FRICTION_ROWS = 6  # of a manifold: sliding, twisting and rolling
 TRANSMISSION_ROWS = 4  # its own, two stops and friction
 ROWS_PER_AXIS = 4  # a spring, a motor and two limits
@@ -63,59 +60,6 @@ def is_in_net(state: State, index: int) -> bool:
     """Whether it has joints that only the sweeps solve."""
     node = state.body_nodes[index]
     return node.joint_count > 0 and is_solved(node) and system_of(state, index) == NONE
-
-
-@inline
-def _most_approach(state: State, entry: ActivePair) -> float:
-    """In m/s. A recycled manifold keeps the approach that it was found with, even once its bodies have stopped."""
-    a, b = state.colliders[state.pairs[entry.pair].colliders[0]], state.colliders[state.pairs[entry.pair].colliders[1]]
-    return length(a.coast - b.coast) / state.timestep
-
-
-@inline
-def _is_heavy_impact(state: State, entry: ActivePair) -> bool:
-    a, b = state.body_nodes[leader_of(state, entry.body_a)], state.body_nodes[leader_of(state, entry.body_b)]
-    if not (is_solved(a) and is_solved(b) and max(a.mass, b.mass) > SIMILAR_MASS_RATIO * min(a.mass, b.mass)):
-        return False
-    light, index, approach = a if a.mass < b.mass else b, entry.manifold, 0.0
-    while index != NONE:
-        load = state.contact_loads[index]
-        approach = max(approach, load.approach_b if a.mass < b.mass else load.approach_a)
-        index = state.manifold_nodes[index].next
-    approach = min(approach, _most_approach(state, entry))
-    return approach > HEAVY_IMPACT_SPEED * bounce_speed(state, light.size, light.acceleration_magnitude)
-
-
-@inline
-def _count_landings(state: State, entry: ActivePair) -> int:
-    """Its faces that bear no load, and approach fast enough to bounce."""
-    index, count = entry.manifold, 0
-    node = state.body_nodes[entry.body_a if is_solved(state.body_nodes[entry.body_a]) else entry.body_b]
-    while index != NONE:
-        load = state.contact_loads[index]
-        if state.manifold_nodes[index].points > 2 and state.contact_results[index].strain == 0.0:
-            approach = min(load.approach_a + load.approach_b, _most_approach(state, entry))
-            count += approach > bounce_speed(state, node.size, node.acceleration_magnitude)
-        index = state.manifold_nodes[index].next
-    return count
-
-
-@kernel
-def find_stiff_impacts(state: State) -> int:
-    """Flag the small islands that have one, and return how many there are. It leaves no systems."""
-    state.system_count = count = 0
-    for i in range(state.awake_count):
-        if state.awake_islands[i] == state.awake[i]:
-            stats = state.island_stats[state.awake[i]]
-            stats.has_stiff_impact, stats.landings = False, 0
-    for i in range(state.touch_count):
-        stats = state.island_stats[state.touch_islands[i]]
-        if stats.bodies <= MAX_STRUCK_BODIES and not stats.has_stiff_impact:
-            entry = state.active[state.touches[i]]
-            stats.landings += _count_landings(state, entry)
-            stats.has_stiff_impact = stats.landings > 1 or _is_heavy_impact(state, entry)
-            count += stats.has_stiff_impact
-    return count
 
 
 @inline
@@ -160,15 +104,16 @@ def _list_joints(state: State) -> None:
 @inline
 def _list_contacts(state: State) -> None:
     for i in range(state.touch_count):
-        island = state.system_plans[state.touch_islands[i]]
-        if not (island.island_joints or state.island_stats[state.touch_islands[i]].has_stiff_impact):
+        island, stats = state.system_plans[state.touch_islands[i]], state.island_stats[state.touch_islands[i]]
+        if not (island.island_joints or stats.has_stiff_impact or stats.has_chain):
             continue
         entry = state.active[state.touches[i]]
         a, b, index = _end(state, entry.body_a), _end(state, entry.body_b), entry.manifold
-        owner = state.touch_islands[i]
-        if island.island_joints:
-            is_on_ground = is_still_ground(state.body_nodes[entry.body_a if a == NONE else entry.body_b])
-            owner = _assembly(state, max(a, b)) if is_on_ground else NONE
+        owner = state.touch_islands[i] if stats.has_stiff_impact and not island.island_joints else NONE
+        if island.island_joints and is_still_ground(state.body_nodes[entry.body_a if a == NONE else entry.body_b]):
+            owner = _assembly(state, max(a, b))
+        if owner == NONE and stats.has_chain:
+            owner = chain_of(state, a, b)
         while index != NONE:
             island.island_constraints += 1
             if owner != NONE:
@@ -238,7 +183,7 @@ def _add_system(state: State, owner: int) -> None:
     system.first_link, plan.first_link = plan.first_link, NONE
     system.first_node, system.node_count = state.system_node_count, 0
     body, links = _list_bodies(state, system)
-    system.has_joints, system.is_whole = island.island_joints > 0, links == island.island_constraints
+    system.has_joints, system.is_whole = plan.assembly_joints > 0, links == island.island_constraints
     if (links > 1 or system.has_joints) and order_system(state, system, body):
         system.is_redundant = island.island_joints > system.node_count
         _measure(state, system)
@@ -266,6 +211,7 @@ def plan_systems(state: State) -> None:
     for i in range(state.soft.island_link_count):
         if is_solved(state.body_nodes[state.soft.island_links[i].body]):
             state.system_plans[state.body_nodes[state.soft.island_links[i].body].island].island_constraints += 1
+    find_chains(state)
     _list_contacts(state)
     _list_joints(state)
     for i in range(state.awake_count):

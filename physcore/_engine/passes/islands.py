@@ -170,5 +170,7 @@ def measure_islands(state: State) -> None:
         _excuse_driven(state)
     _measure_joints(state)
     for i in range(state.awake_count):
-        if state.awake_islands[i] == state.awake[i] and state.island_stats[state.awake[i]].solver_error > 0.0:
-            state.any_too_deep = True
+        if state.awake_islands[i] == state.awake[i]:
+            stats = state.island_stats[state.awake[i]]
+            stats.solver_error = max(stats.solver_error, stats.sliding_error * (stats.sliding_error > 1.0))
+            state.any_too_deep |= stats.solver_error > 0.0

@@ -10,7 +10,7 @@ from ..broadphase.search import share_layers
 from ..bvh.tree import next_overlap, overlap, start_traversal
 from ..geometry.hull import hull_of, turning_aabb
 from ..graph.chunks import solved_body
-from ..graph.cracks import fading_overlap, is_crumbling, is_sliding_out
+from ..graph.cracks import fading_overlap, may_crush
 from ..graph.islands import is_solved
 from ..graph.joints import is_collision_disabled
 from ..graph.pairs import goes_first
@@ -46,6 +46,7 @@ from ..state import (
     SPHERE,
     STACKS,
     TREE_STACK,
+    ActivePair,
     Collider,
     Pair,
     State,
@@ -62,8 +63,11 @@ MAX_BOUND = 0.45  # an error that one axis bounds by this is taken as that bound
 
 @inline
 def _error(state: State, a: Collider, b: Collider, before: float, after: float) -> float:
+    """What depenetration may have added does not count."""
     limit = state.tuning.max_overlap + fading_overlap(state, a.body, b.body)
-    return growth_error(limit * min(a.size, b.size), before, after)
+    pushed = state.pass_ends[a.body].pushed * is_moved(state, a.body)
+    pushed += state.pass_ends[b.body].pushed * is_moved(state, b.body)
+    return growth_error(limit * min(a.size, b.size), before, after - pushed)
 
 
 @inline
@@ -147,12 +151,13 @@ def _deflection(state: State, collider: Collider) -> float:
 
 
 @inline
-def _is_exempt(state: State, a: int, b: int) -> bool:
-    """Whether their overlap comes from being placed, or from crumbling. No shorter pass would undo that."""
-    one, other = state.body_nodes[a], state.body_nodes[b]
-    if one.is_chip or other.is_chip or is_sliding_out(state, a) or is_sliding_out(state, b):
+def _is_exempt(state: State, entry: ActivePair, size: float) -> bool:
+    """Whether they are deep in each other from being placed, or are crumbling. No shorter pass would undo that."""
+    if state.body_nodes[entry.body_a].is_chip or state.body_nodes[entry.body_b].is_chip:
         return False
-    return max(one.placed_until, other.placed_until) > state.step or is_crumbling(state, a, b)
+    is_deep = entry.manifold != NONE and state.forces[entry.manifold].start_overlap > state.tuning.max_overlap * size
+    is_deep = is_deep and -manifold_gap(state, state.pairs[entry.pair]) > state.tuning.max_overlap * size
+    return is_deep or may_crush(state, entry.body_a, entry.body_b)
 
 
 @inline
@@ -168,7 +173,7 @@ def _overlap_error(state: State, place: int, worker: int) -> float:
     if _movement(state, entry.body_a) + _movement(state, entry.body_b) < MIN_MOVEMENT * state.tuning.max_overlap * size:
         return 0.0
     pair = state.pairs[entry.pair]
-    if pair.filter != COLLIDING or _is_exempt(state, entry.body_a, entry.body_b):
+    if pair.filter != COLLIDING or _is_exempt(state, entry, size):
         return 0.0
     a, b = state.colliders[pair.colliders[0]], state.colliders[pair.colliders[1]]
     bound = _depth_bound(state, pair, a, b)
@@ -203,12 +208,13 @@ def find_pass_ends(state: State, begin: int, end: int, worker: int) -> None:
     for i in range(begin, end):
         index = state.awake[i]
         body, row = state.bodies[index], state.pass_ends[index]
-        row.has_escaped = False
+        row.has_escaped, row.pushed = False, 0.0
         if body.role == DYNAMIC:
             delta, pivot = state.delta_poses[state.body_nodes[index].slot], solved_body(state, index).center
             row.center = pivot + delta.offset + rotate(delta.turn, body.center - pivot)
             row.rotation = normalised(delta.turn * body.rotation)
             turn = surface_spin(state, body, imaginary(delta.turn) * 2.0)
+            row.pushed = delta.pushed_offset + delta.pushed_angle * (length(body.center - pivot) + body.radius)
             note_gain(state, index, row)
         elif body.role == KINEMATIC:
             row.center = body.center + body.linear_velocity * state.timestep
@@ -250,7 +256,7 @@ def _measure_escape(state: State, own: int, worker: int) -> None:
                 row.error = max(row.error, orbit_error(state, collider.body))
                 if state.body_nodes[found.body].is_parked and is_member(state, found.body):
                     row.blocker = max(row.blocker, found.body)
-                elif overlap(low, high, found.low, found.high) and not _is_exempt(state, collider.body, found.body):
+                elif overlap(low, high, found.low, found.high) and not may_crush(state, collider.body, found.body):
                     row.error = max(row.error, _measured_error(state, own, other, 0.0, worker))
             other, top = next_overlap(tree.nodes, swept_low, swept_high, stack, top)
 

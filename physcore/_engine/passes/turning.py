@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from math import inf
 
+from ..bodies.motion import FAST_SPIN, surface_spin
 from ..graph.adjacency import point_gap
 from ..runtime.decorators import inline
 from ..runtime.maths import clamp, length
@@ -13,6 +14,7 @@ MAX_RIM_TURN, MAX_CONCAVE_TURN = 0.1, 0.05  # rad; with more, a spinning coin fa
 MIN_CONCAVE_TURN = 0.005  # rad, however slippery the contact
 FALSE_FRICTION = 0.5  # of the true friction: how much a turn within a pass may add
 MAX_ORBIT, MAX_BEND = 0.6, 0.25  # rad and sizes
+TUMBLING_LEVEL = 5  # what still tumbles in passes this short is left to CCD
 MIN_ERROR = 0.45  # a smaller one changes no pass
 
 
@@ -77,8 +79,19 @@ def orbit_error(state: State, index: int) -> float:
 
 
 @inline
+def _tumbling_error(state: State, index: int) -> float:
+    """A tumbling body's hits would be left to CCD, whose result goes unmeasured."""
+    node = state.body_nodes[index]
+    if not (node.is_tumbling and node.role == DYNAMIC and is_moved(state, index)) or state.pass_level >= TUMBLING_LEVEL:
+        return 0.0
+    return surface_spin(state, state.bodies[index], state.bodies[index].angular_velocity) * state.timestep / FAST_SPIN
+
+
+@inline
 def turning_error(state: State, entry: ActivePair) -> float:
     error = _rolling_error(state, entry)
+    if entry.manifold != NONE:
+        error = max(error, _tumbling_error(state, entry.body_a), _tumbling_error(state, entry.body_b))
     if state.awake_joint_count and state.pairs[entry.pair].filter == COLLIDING:
         return max(error, orbit_error(state, entry.body_a), orbit_error(state, entry.body_b))
     return error

@@ -143,7 +143,7 @@ def load_bodies(state: State, begin: int, end: int, worker: int) -> None:
     for slot in range(WIDTH * begin, WIDTH * end):
         velocity, inverse_mass, forces = state.velocities[slot], state.inverse_masses[slot], state.body_forces[slot]
         delta, index = state.delta_poses[slot], state.slot_bodies[slot]
-        delta.turn, delta.offset, delta.angle = IDENTITY, ZERO, ZERO
+        delta.turn, delta.offset, delta.angle, delta.pushed_offset, delta.pushed_angle = IDENTITY, ZERO, ZERO, 0.0, 0.0
         delta.rolls = index != NONE and state.bodies[index].rolls
         if index == NONE:
             velocity.linear = velocity.angular = ZERO

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from ..runtime.decorators import inline, kernel
 from ..runtime.intrinsics import bits, gather
-from ..runtime.maths import TINY, clamp, length_squared, maximum, minimum, splat, turned, where
+from ..runtime.maths import TINY, clamp, length, length_squared, maximum, minimum, splat, turned, where
 from ..runtime.records import WIDTH
 from ..runtime.vectors import IDENTITY, ZERO
 from ..state import NONE, ContactBlock, State
@@ -69,6 +69,7 @@ def end_depenetration(state: State, begin: int, end: int, worker: int) -> None:
         moved, delta, index = state.velocities[slot], state.delta_poses[slot], state.slot_bodies[slot]
         if index != NONE and length_squared(moved.linear) + length_squared(moved.angular) > 0.0:
             delta.offset, delta.turn, delta.angle = moved.linear, turned(IDENTITY, moved.angular), moved.angular
+            delta.pushed_offset, delta.pushed_angle = length(moved.linear), length(moved.angular)
             state.body_nodes[index].placed_until = state.step + 1  # it may have been pushed into a new neighbour
         state.velocities[slot] = state.free_velocities[slot]
 

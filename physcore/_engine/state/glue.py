@@ -88,6 +88,7 @@ class ChunkOffsets(Record, align=32):
     on_a: Vec32  # from the centre of each side's chunk body to that of its piece
     on_b: Vec32
     allowed_overlap: F32  # m of overlap that the solver ignores
+    impact_friction: Vec32  # N s on B, from the direct solve of an impact
 
 
 class TrialResult(Record, align=32):

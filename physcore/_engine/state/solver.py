@@ -26,6 +26,8 @@ class DeltaPose(Record, align=32):
     offset: Vec32
     angle: Vec32  # rad: the turn as a vector, which contacts take to first order
     rolls: F32  # 1 if it has a round part
+    pushed_offset: F32  # m and rad of that movement which are depenetration
+    pushed_angle: F32
 
 
 class InverseMass(Record, align=32):

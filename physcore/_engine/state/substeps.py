@@ -63,6 +63,7 @@ class IslandStats(Record):
     gain: F64  # Σ of its bodies' `PassEnd`
     allowed_gain: F64
     solver_error: F32  # the worse of its energy's and its joints', over what is allowed
+    sliding_error: F32  # of a piece that a blow drives from its socket; if over 1, the pass is sure to be rejected
     system_mass: F32  # if it is one system with joints; otherwise 0
     gap: F64  # Σ joint errors, scaled to level 0
     worst_gap: F32
@@ -71,6 +72,7 @@ class IslandStats(Record):
     error_ratio: F32  # the greatest of any rule
     held_error_ratio: F32  # the same, decaying
     rest_error_ratio: F32  # of its deepest contact that bears a load
+    weight: F32  # N
     fastest: F32  # sizes a second
     angular_error: F32  # rad: the worst angular joint error, scaled to level 0
     force: F32  # N: a multiple of all that are known to act in it; see `solver/jams.py`
@@ -90,4 +92,6 @@ class IslandStats(Record):
     substep_level: I32
     has_flat_impact: Flag
     has_stiff_impact: Flag  # one that the sweeps would not stop at once
+    has_chain: Flag  # the same, and passes are failing to
+    is_pressed: Flag  # by a kinematic or a soft body, or by joints
     is_starved: Flag  # it needs more than `max_substeps`

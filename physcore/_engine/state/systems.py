@@ -24,7 +24,10 @@ class SystemPlan(Record):
     first_neighbour: I32
     next_body: I32
     next_ready: I32  # on the stack of those to eliminate
-    first_link: I32  # the rest are of the island or the assembly that it is the lowest body of
+    chain: I32  # its parent, in the union-find of force chains
+    first_link: I32  # the rest are of the island, assembly or chain that it is the lowest body of
+    chain_bodies: I32
+    is_struck: Flag
     assembly_joints: I32
     island_joints: I32
     island_constraints: I32

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..graph.cracks import fading_overlap
 from ..runtime.decorators import inline
 from ..state import BodyNode, StackLoad, State
 
@@ -34,6 +35,8 @@ def arch_error_ratio(state: State, node: BodyNode, load: StackLoad) -> float:
 
 
 @inline
-def note_fit(state: State, node: BodyNode, load: StackLoad) -> None:
-    """Bodies that fall between two faces in a heap are held by others too before long, and are no arch."""
-    node.is_fitted = load.side_faces > 1 and (node.is_fitted or node.placed_until >= state.step)
+def note_fit(state: State, index: int) -> None:
+    """Bodies that fall between two faces in a heap soon touch others, and are no arch. Nor is fresh rubble."""
+    node = state.body_nodes[index]
+    is_placed = node.placed_until >= state.step and fading_overlap(state, index, index) == 0.0
+    node.is_fitted = state.stack_loads[index].side_faces > 1 and (node.is_fitted or is_placed)

@@ -30,8 +30,9 @@ from ..state import (
 from .arches import arch_error_ratio, note_fit
 from .contacts import add_contacts, softness
 from .joints import add_joint, net_error_ratio
-from .levels import RUBBLE_LEVEL, bounded, flat_impact_level, level_for, max_error_ratio, max_level
+from .levels import bounded, flat_impact_level, level_for, max_error_ratio, max_level
 from .stacks import carry_loads, clear_load
+from .wedges import note_presses
 
 HALF_LIFE = 0.1  # s, of an error ratio whose cause has passed
 SAG_FILTER_TIME = 1.0  # s, over which a pile's sag is averaged, so that its landing does not count
@@ -66,14 +67,20 @@ def _add_bodies(state: State, begin: int, islands: Islands) -> None:
             stats.gap = stats.worst_gap = stats.angular_error = stats.reach = 0.0
             stats.rest_error_ratio, stats.fastest, stats.has_flat_impact = 0.0, 0.0, False
             stats.contacts = stats.joints = stats.new_welds = 0
-            stats.system_mass = _system_mass(state, index)
+            stats.sliding_error = 0.0
+            stats.system_mass, stats.weight, stats.is_pressed = _system_mass(state, index), 0.0, False
         stats.heaviest, stats.lightest = max(stats.heaviest, node.mass), min(stats.lightest, node.mass)
         stats.held_error_ratio, stats.mean_error_ratio = (
             stats.held_error_ratio + node.held_error_ratio,
             stats.mean_error_ratio + node.mean_error_ratio,
         )
         if node.role == DYNAMIC:
-            stats.fastest = max(stats.fastest, length(state.bodies[index].linear_velocity) / node.size)
+            body = state.bodies[index]
+            stats.fastest = max(stats.fastest, length(body.linear_velocity) / node.size)
+            stats.weight += (
+                body.mass * node.acceleration_magnitude + length(body.force) + length(body.torque) / node.size
+            )
+            stats.is_pressed |= node.joint_count > 0
         clear_load(state.stack_loads[index], node)
         node.constraints = 0
 
@@ -86,6 +93,7 @@ def _add_soft_link(state: State, index: int, islands: Islands) -> None:
     if is_among(node.island, islands):
         stats = state.island_stats[node.island]
         stats.error_ratio, node.constraints = max(stats.error_ratio, link.error_ratio), node.constraints + 1
+        stats.is_pressed = True
 
 
 @inline
@@ -110,8 +118,9 @@ def _body_error_ratio(state: State, index: int, node: BodyNode, stats: IslandSta
         ratio = max(ratio, min((roll / MAX_ROLL) ** 2, max_error_ratio(max_level(state))))
     if node.constraints > 1 and not stats.system_mass:
         share = 1.0 if is_in_net(state, index) else SYSTEM_MASS_RATIO * (node.joint_count > 0)
-        ratio = max(ratio, load.impact_error_ratio, share * mass_ratio_error(node, stats.heaviest))
-    return max(weight, bounded(node, ratio, RUBBLE_LEVEL))
+        unlike = max(load.impact_error_ratio, share * mass_ratio_error(node, stats.heaviest))
+        ratio = max(ratio, bounded(state, node, unlike))
+    return max(weight, ratio)
 
 
 @inline
@@ -158,6 +167,9 @@ def choose_substeps(state: State, begin: int, end: int, worker: int) -> None:
     """Set the substep level of the islands whose lowest bodies are in that range of the awake list."""
     islands = state.awake[begin], state.awake[end - 1]
     _add_bodies(state, begin, islands)
+    for i in range(state.soft.island_link_count):
+        _add_soft_link(state, i, islands)
+    note_presses(state, islands)
     for i in range(state.touch_count):
         if is_among(state.touch_islands[i], islands):
             ahead = manifold_ahead(state, i, state.touch_count)
@@ -166,14 +178,12 @@ def choose_substeps(state: State, begin: int, end: int, worker: int) -> None:
             add_contacts(state, state.active[state.touches[i]])
     for i in range(state.awake_joint_count):
         add_joint(state, state.awake_joints[i], islands)
-    for i in range(state.soft.island_link_count):
-        _add_soft_link(state, i, islands)
     carry_loads(state, begin, islands)
     for i in range(begin, state.awake_count):
         if is_among(state.awake_islands[i], islands):
             node = state.body_nodes[state.awake[i]]
             stats = state.island_stats[node.island]
-            note_fit(state, node, state.stack_loads[state.awake[i]])
+            note_fit(state, state.awake[i])
             stats.error_ratio = max(stats.error_ratio, _body_error_ratio(state, state.awake[i], node, stats))
     for i in range(begin, state.awake_count):
         index = state.awake[i]

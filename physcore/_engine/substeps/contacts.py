@@ -5,7 +5,8 @@ from __future__ import annotations
 from math import inf
 
 from ..constants import SIMILAR_MASS_RATIO, base_stiffness, bounce_speed, mass_ratio_error
-from ..graph.chunks import leader_of
+from ..graph.chunks import has_glue, leader_of
+from ..graph.cracks import sliding_error
 from ..graph.systems import is_in_jointed_system, is_in_net, is_still_ground, system_of
 from ..narrowphase.contact_loads import LEVEL_FACE_COSINE
 from ..runtime.decorators import inline
@@ -19,8 +20,9 @@ from ..state import (
     State,
 )
 from .arches import add_side_contact
-from .levels import RUBBLE_LEVEL, WEDGED_LEVEL, bounded, flat_impact_level, max_error_ratio
+from .levels import bounded, flat_impact_level, max_error_ratio, max_level
 from .stacks import add_support
+from .wedges import frees_wedge
 
 SQUEEZE_SAG = 4.0  # τ allowed in the worst contact under a heavier body
 IMPACT_DEPTH = 24.0  # τ allowed in a heavier body's impact
@@ -34,7 +36,6 @@ ROCKING_SPEED = 0.2  # of the least that bounces
 REST_OVERLAP = 0.4  # of `max_overlap`, allowed under a steady load
 MAX_SAG_FACTOR = 4.0  # the most that a load explains of a depth, over its manifold's mean sag
 SIDE_LOAD = 0.5  # of a body's own weight: a side contact that bears this much wedges it in
-LARGE_HEAP = 200  # bodies
 PLUMB = 0.5  # sizes from the vertical through a centre of mass
 
 
@@ -109,6 +110,8 @@ def add_contacts(state: State, entry: ActivePair) -> None:
     stats, load = state.island_stats[light.island], state.stack_loads[body_a if a_is_lighter else body_b]
     is_mixed, index = stats.heaviest > SIMILAR_MASS_RATIO * stats.lightest, entry.manifold
     holds_a = holds_b = False
+    if has_glue(state) and tuning.max_overlap < inf and state.pass_level < max_level(state):
+        stats.sliding_error = max(stats.sliding_error, sliding_error(state, entry))
     size = min(light.size, heavy.size) if heavy.role == DYNAMIC else light.size
     while index != NONE:
         contact, sag = state.contact_loads[index], state.contact_results[index].strain / base_stiffness(state)
@@ -116,15 +119,14 @@ def add_contacts(state: State, entry: ActivePair) -> None:
         light.constraints += 1
         if heavy.role == DYNAMIC:  # any other may be shared with another thread's islands
             heavy.constraints += 1
-        if sag > 0.0 and not light.is_chip:  # a chip is crushed instead
+        if sag > 0.0 and not light.is_chip and not frees_wedge(state, stats, index, size):  # a chip is crushed
             stats.root_sag_sum, stats.contacts = stats.root_sag_sum + sqrt(sag), stats.contacts + 1
             depth = state.contact_results[index].depth / size * max_error_ratio(light.substep_level)
             rest = min(depth, MAX_SAG_FACTOR * sag) / (REST_OVERLAP * tuning.max_overlap)
-            rest = bounded(light, rest, WEDGED_LEVEL) if stats.bodies > LARGE_HEAP else rest
             stats.rest_error_ratio = max(stats.rest_error_ratio, rest)
         if is_mixed and not (light.pass_level and _was_impact(state, index, light)):
             squeeze = min(sag / (SQUEEZE_SAG * tuning.sag), mass_ratio_error(light, stats.heaviest))
-            stats.error_ratio = max(stats.error_ratio, bounded(light, squeeze, RUBBLE_LEVEL))
+            stats.error_ratio = max(stats.error_ratio, bounded(state, light, squeeze))
         # A higher level snaps stretched joints shut, and in the next pass that would count as a harder impact.
         if is_mixed and heavy.role == DYNAMIC and not (state.pass_level and heavy.joint_count):
             travel = (contact.approach_b if a_is_lighter else contact.approach_a) * state.whole_step / tuning.substeps

@@ -43,6 +43,8 @@ def _add_whip(state: State, index: int, side: int, mass: float) -> None:
         locks += state.joint_axes[AXES * index + i].locked
     if locks < AXES - TWIST and not is_glued(node):
         force = length(load.force) if load.age else mass * node.acceleration_magnitude
+        if joint.bond:  # one that has yielded can pull with no more than its friction
+            force = min(force, state.joint_axes[AXES * index].friction)
         mobility = swing_mobility(joint.anchor_b if side else joint.anchor_a, inverse(body.unit_inertia))
         state.stack_loads[joint.bodies[side]].whip += force * mobility / body.mass
 

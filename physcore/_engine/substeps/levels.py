@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from math import inf
 
-from ..graph.chunks import was_ever_glued
 from ..runtime.decorators import inline
 from ..state import (
     SUBSTEP_LEVELS,
@@ -13,7 +12,7 @@ from ..state import (
 )
 
 FLAT_IMPACT_LEVEL = 3  # over that of the pass, and one less for a draft
-RUBBLE_LEVEL, WEDGED_LEVEL = 3, 4  # the most that a piece asks for: on a forecast, and at rest in a large heap
+LARGE_HEAP, HEAP_LEVEL = 200, 3  # bodies, and the most that unlike masses ask for among so many
 
 
 @inline
@@ -48,9 +47,11 @@ def flat_impact_level(state: State) -> int:
 
 
 @inline
-def bounded(node: BodyNode, ratio: float, level: int) -> float:
-    """The E of a piece or a chip counts only up to a level. Passes still control how its overlaps grow.
+def bounded(state: State, node: BodyNode, ratio: float) -> float:
+    """The E that unlike masses ask for. Where overlaps are measured it only saves retries, and starves no island.
 
-    Rubble always has a sliver, whose worst case would set the cost of the heap, and wedges that no stiffness frees.
+    A heap always has a sliver, whose worst case would set the cost of it all. A chip is crushed instead.
     """
-    return min(ratio, max_error_ratio(level)) if was_ever_glued(node) or node.is_chip else ratio
+    if node.is_chip or state.island_stats[node.island].bodies > LARGE_HEAP:
+        return min(ratio, max_error_ratio(min(HEAP_LEVEL, max_level(state))))
+    return min(ratio, max_error_ratio(max_level(state))) if state.tuning.max_overlap < inf else ratio

@@ -13,6 +13,7 @@ from ..constants import STATIC_STIFFNESS, base_stiffness, mass_ratio_error
 from ..graph.islands import Islands, is_among
 from ..runtime.decorators import inline
 from ..state import DYNAMIC, NONE, BodyNode, StackLoad, State
+from .levels import bounded
 
 MIN_SUPPORT_COSINE = 0.3  # between a normal and the vertical; a steeper contact bears no weight
 BUCKLING_MARGIN = 0.075  # the fraction of its critical load that a stack may carry, since a lean grows long before it
@@ -68,7 +69,7 @@ def _pass_down(state: State, index: int, last: int) -> int:
     tolerance = state.tuning.sag
     buckling = load.buckling / BUCKLING_MARGIN * (state.tuning.normal_sag / tolerance)
     stack_ratio = max(buckling, load.sag / (STACK_SAG * tolerance))
-    load.error_ratio = max(stack_ratio, mass_ratio_error(node, load.heaviest))
+    load.error_ratio = max(stack_ratio, bounded(state, node, mass_ratio_error(node, load.heaviest)))
     is_wedged = load.side_contacts > 0 and stack_ratio <= 1.0  # a tall tower keeps its load down to its foot
     edge = load.first_support
     while edge != NONE:

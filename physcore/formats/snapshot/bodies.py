@@ -10,7 +10,7 @@ from ..._engine import state
 from ..._engine.state import capacity
 from ...common.arrays import Flags, Ints, Rows
 from ...common.linalg import norm
-from ...geometry.rotations import products
+from ...geometry.rotations import inverse, products, rotate
 from ...results.statistics import gather_statistics
 from ...storage.storage import Storage
 from .columns import Arrays, Columns, gather, length, require, scatter
@@ -184,6 +184,15 @@ def align_round_parts(storage: Storage) -> None:
     rows = np.flatnonzero((colliders["shape_kind"] == state.ROUND) & (colliders["role"] != state.REMOVED))
     rows = rows[colliders["is_turned"][rows]]
     colliders["rotation"][rows] = products(storage.bodies["rotation"][colliders["body"][rows]], colliders["turn"][rows])
+
+
+def center_mesh_parts(storage: Storage) -> None:
+    """A part's pose is that of its centre. In another release, a mesh's may have been elsewhere in it."""
+    colliders = storage.tables["colliders"][: storage.tables.head["collider_count"]]
+    rows = np.flatnonzero(colliders["is_concave"] & (colliders["shape_kind"] == state.MESH))
+    arms = rotate(products(colliders["rotation"][rows], inverse(colliders["turn"][rows])), colliders["offset"][rows])
+    colliders["position"][rows] += arms - colliders["arm"][rows]
+    colliders["arm"][rows] = arms
 
 
 def _is_unit(rotations: Rows) -> Flags:

@@ -242,7 +242,7 @@ STATE: dict[str, Layout] = {
     },
 }
 
-REVISION = 2  # of the cache. Raise it with any change to these columns, or to what they mean.
+REVISION = 3  # of the cache. Raise it with any change to these columns, or to what they mean.
 CACHE: dict[str, Layout] = {  # what a step would find again, though not to the bit
     "world": {"area_hit_capacity": (COUNT, ""), "free_manifolds": (COUNT, "")},  # a stage that runs out starts again
     "pairs": {

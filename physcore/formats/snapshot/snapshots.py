@@ -154,4 +154,5 @@ def _restore(world: World, arrays: Arrays, counts: dict[str, int]) -> None:
         meshes.restore(storage, arrays)
     else:  # no cache
         bodies.align_round_parts(storage)
+        bodies.center_mesh_parts(storage)
     storage.tables.head["has_grown"] = True  # so that the next step makes the trees and the chunks

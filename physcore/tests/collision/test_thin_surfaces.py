@@ -8,7 +8,7 @@ import pytest
 import physcore as pc
 
 from .. import flawed
-from ..kit import G, about, grid, run
+from ..kit import G, about, corners, grid, run
 from ..references import ray_to_triangles
 
 VERTICES, TRIANGLES = pc.sheet(2, 3)
@@ -170,3 +170,15 @@ def test_lopsided_body_leaves_a_surface_on_the_side_of_its_centre(surface):
     body = world.add_body(tack, position=(0.1, 0.2, 0.002))
     run(world, 2)
     assert body.position[2] > 0.005
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_mesh_whose_box_has_its_middle_outside_it_stays_on_a_flat_hull(seed):
+    rng, world = np.random.default_rng(seed), pc.World()
+    world.add_body(FLOORS["hull"], kind="static")
+    tips = np.array([(0, 0, 0), *np.diag(rng.uniform(0.2, 0.4, 3)), (0.04, 0.04, 0.04)])
+    tripod = pc.TriangleMesh(tips, [(0, 2, 1), (0, 1, 3), (0, 3, 2), (1, 2, 4), (2, 3, 4), (3, 1, 4)])
+    places = [(x, y, 0.5) for x in range(-2, 3) for y in range(-2, 3)]
+    bodies = world.add_bodies(tripod, positions=places, rotations=rng.normal(size=(25, 4)))
+    run(world, 1.5)
+    assert [corners(body)[:, 2].min() for body in bodies] == pytest.approx([0] * 25, abs=0.002)

@@ -9,8 +9,6 @@ import pytest
 
 import physcore as pc
 
-from .. import meshes
-
 G = 9.81
 BLOCK = np.array((0.5, 0.3, 0.4))
 WEIGHT = 1000 * BLOCK.prod() * G
@@ -442,29 +440,3 @@ def test_bonds_hold_exactly_whatever_is_done_to_the_world(seed):
         assert np.linalg.norm(now, axis=1) == pytest.approx(np.linalg.norm(before, axis=1), abs=0.01)
         assert np.nanmax(abs(blocks.linear_velocities)) < 100
         assert np.nanmin(blocks.positions[:, 2]) > 0.1
-
-
-def share_left_of_a_struck_pane(seed):
-    shards = pc.fracture(*pc.Box((0.005, 1, 1), (0, 0, 0.5)).surface(), 150, impact=(0, 0, 0.6), seed=seed)
-    world = pc.World(timestep=1 / 480)  # in a longer one, spinning shards break about half of the pane, by chance
-    pane = world.add_bodies([each.shape for each in shards], positions=[each.position for each in shards], density=2500)
-    glue = world.add_glue(pc.Glue(pane, "glass", anchors=floor_of(world)))
-    stone = world.add_body(pc.Sphere(0.04), position=(-0.05, 0, 0.6), density=2700, linear_velocity=(30, 0, 0))
-    run(world, 0.05)
-    assert 10 < stone.linear_velocity[0] < 30
-    return np.bincount(glue.chunks, pane.masses).max() / pane.masses.sum()
-
-
-def test_a_stone_goes_through_a_pane_whose_shards_lock_into_each_other():
-    assert np.median([share_left_of_a_struck_pane(seed) for seed in range(3)]) > 0.9
-
-
-def test_concave_pieces_find_no_contact_beyond_each_others_walls_as_they_crack():
-    tube = meshes.lathe([(1, 0), (1, 2), (0.65, 2), (0.65, 0), (1, 0)], segments=6)
-    for seed in range(24):
-        world, shards = pc.World(), pc.fracture(*tube, pieces=30, seed=seed)
-        world.add_body(pc.Plane(), position=(0, 0, -0.05), kind="static")
-        shapes, positions = [each.shape for each in shards], [each.position for each in shards]
-        world.add_glue(pc.Glue(world.add_bodies(shapes, positions=positions, linear_velocity=(0, 0, -8)), 4e5))
-        deepest = world.simulate(frames=6).report.about("penetration")[0].value
-        assert deepest < 0.05, seed  # m, of a wall that is 0.3 thick

@@ -9,7 +9,7 @@ import pytest
 import physcore as pc
 
 from .. import passive
-from ..kit import CUBE, G, about, energy, matrix, run, space, spin_momentum, with_floor
+from ..kit import CUBE, G, about, corners, energy, matrix, run, space, spin_momentum, with_floor
 
 SIDES = {  # m
     "dice": (0.016, 0.016, 0.016),
@@ -238,3 +238,43 @@ def test_the_report_names_a_body_whose_cluster_ran_out_of_passes():
         pour(world, SIDES["tokens"], 16)
         starved = world.simulate(24).report.about("starved_island")
         assert any("more passes" in finding.text and finding.bodies[0] > 0 for finding in starved) == is_named
+
+
+@pytest.mark.parametrize("seed", [0, 3, 5])
+def test_a_cannonball_drives_no_stick_of_a_heap_into_the_floor(seed):
+    rng, world, sides = np.random.default_rng(seed), with_floor(), (0.25, 0.03, 0.02)
+    places = np.column_stack([rng.uniform(-0.08, 0.08, (20, 2)), 0.011 + 0.021 * np.arange(20)])
+    turns = [about((0, 0, 1), angle) for angle in rng.uniform(0, math.pi, 20)]
+    sticks = world.add_bodies(pc.Box(sides), positions=places, rotations=turns, density=400)
+    run(world, 0.6)
+    ball = world.add_body(pc.Sphere(0.15), position=(0, 0, 0.55), density=7800, linear_velocity=(0, 0, -6))
+    before = energy([ball, *sticks], (0, 0, -G))
+    for _ in range(10):
+        world.step()
+        assert deepest(sticks, sides) < 0.07
+    assert ball.linear_velocity[2] > -2
+    assert energy([ball, *sticks], (0, 0, -G)) < before
+
+
+@pytest.mark.parametrize("spin", [150, 300])
+def test_a_plate_that_a_twist_has_wedged_in_a_slot_is_eased_and_needs_few_substeps(spin):
+    world, sides = pc.World(), np.array([0.03, 0.02, 0.006])
+    world.add_bodies(pc.Box((0.1, 0.1, 0.1)), positions=[(-0.06505, 0, 0), (0.06505, 0, 0)], kind="static", friction=1)
+    plate = world.add_body(pc.Box(sides), density=2500, friction=1, angular_velocity=(0, spin, 0))
+    for _ in range(40):
+        plate.apply_torque((0, 2 * (world.time < 0.1), 0))
+        world.step()
+    assert world.statistics.starved_islands == 0
+    assert abs(plate.position[2]) > 0.06 or abs(corners(plate)[:, 0]).max() - 0.01505 < 0.01 * sides[2]
+
+
+def test_thin_shards_that_skid_and_whirl_stay_out_of_the_floor():
+    rng, world = np.random.default_rng(3), with_floor()
+    for i in range(40):
+        outline = rng.uniform(-1, 1, (4, 2)) * (0.02, 0.004)
+        shape = pc.ConvexHull([(*point, z) for point in outline for z in (-0.003, 0.003)])
+        motion = {"linear_velocity": (0, 6, -2), "angular_velocity": rng.normal(size=3) * 150}
+        world.add_body(shape, position=(i, 0, 0.05), rotation=rng.normal(size=4), density=2500, **motion)
+    for _ in range(60):
+        world.step()
+        assert min(corners(shard)[:, 2].min() for shard in world.bodies[1:]) > -0.0003

@@ -311,7 +311,7 @@ def test_convex_mesh_moves_as_a_hull(shape):
 )
 def test_small_concave_mesh_moves_as_its_own_triangles(shape):
     geometry = mesh.triangle_mesh(*shape)
-    assert np.array_equal(faces(dynamic_mesh.dynamic_geometry(geometry)), faces(geometry))
+    assert faces(dynamic_mesh.dynamic_geometry(geometry)) == pytest.approx(faces(geometry), abs=1e-12)
 
 
 @cases(

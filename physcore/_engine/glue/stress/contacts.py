@@ -53,7 +53,7 @@ def impact_impulse(state: State, manifold: int) -> float:
 def _add_manifold_loads(state: State, index: int, side: int, piece: int, offset: Vec, node: StressNode) -> None:
     """Add to the sums on a touched body's node, from which `offset` leads to the piece.
 
-    Until `_separate_impact`, the node's `impact` holds this step's normal forces.
+    Until `_separate_impact`, the node's `impact` holds this step's forces.
     """
     manifold, force, trial = state.manifolds[index], state.forces[index], state.trial_results[index]
     sign = 1.0 if side else -1.0
@@ -66,7 +66,8 @@ def _add_manifold_loads(state: State, index: int, side: int, piece: int, offset:
     add_force(node.load, middle, force.friction * sign)
     node.load.angular += normal * force.twist + force.rolling * sign
     add_force(node.last_normal_load, middle, normal * _steady_force(state, index))
-    add_force(node.impact, middle, normal * trial.force)
+    friction = state.chunk_offsets[index].impact_friction * (sign / state.timestep)
+    add_force(node.impact, middle, normal * trial.force + friction)
     if trial.is_impact > 0.0 and trial.force > node.peak_force:
         node.peak_force, node.struck_piece = trial.force, piece
     node.contact_count += 1

@@ -5,6 +5,7 @@ from __future__ import annotations
 from math import inf
 
 from ...graph.chunks import pieces_of
+from ...graph.islands import is_solved
 from ...runtime.decorators import inline, kernel, routine
 from ...runtime.intrinsics import part
 from ...runtime.maths import sqrt, unrotate
@@ -99,6 +100,17 @@ def _store_displacements(state: State, chunk: Chunk, nodes: Span[StressNode]) ->
 
 
 @inline
+def _is_rejected(state: State, nodes: Span[StressNode], chunk: Chunk) -> bool:
+    """Whether the pass is sure to be taken again, for the chunk or for a body that it touches."""
+    for i in range(chunk.piece_count - 1, len(nodes) - 1):
+        index = nodes[i].body if i >= chunk.piece_count else pieces_of(state, chunk)[0]
+        node = state.body_nodes[max(index, 0)]
+        if index != NONE and is_solved(node) and state.island_stats[node.island].sliding_error > 1.0:
+            return True
+    return False
+
+
+@inline
 def _find_failures(state: State, chunk: Chunk) -> None:
     """Solve for the steady loads, then with the impacts, and fail bonds until the chunk holds or splits.
 
@@ -108,7 +120,7 @@ def _find_failures(state: State, chunk: Chunk) -> None:
     nodes = part(state.stress_nodes, chunk.first_node, chunk.piece_count + chunk.manifold_count + 1)
     nodes, others = gather_loads(state, chunk, nodes, part(springs, first, chunk.manifold_count))
     chunk.borne_fraction, chunk.is_split = 0.0, False
-    if chunk.peak_impact == 0.0 and state.tick % STEADY_TICKS:
+    if (chunk.peak_impact == 0.0 and state.tick % STEADY_TICKS) or _is_rejected(state, nodes, chunk):
         return
     bonds = add_bonds(state, chunk, len(nodes) - 1, part(springs, first + others, chunk.bond_count))
     worst = _solve_bond_loads(state, chunk, nodes, part(springs, first, others + len(bonds)), bonds)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from math import inf
 
-from ...graph.systems import HEAVY_IMPACT_SPEED
+from ...graph.chunks import note_impact_friction
+from ...graph.impacts import HEAVY_IMPACT_SPEED
 from ...runtime.decorators import inline, routine
 from ...runtime.intrinsics import lane_of, part
 from ...runtime.maths import cross, dot, reciprocal, sqrt
@@ -12,7 +13,7 @@ from ...runtime.records import WIDTH
 from ...runtime.vectors import ZERO, Vec
 from ...state import DISABLED_SEPARATION, ContactBlock, State, System, SystemLink
 from ..contacts.blocks import block_of
-from ..contacts.jacobians import normal_speed, separation
+from ..contacts.jacobians import friction_impulse, normal_speed, separation
 from ..contacts.solve import is_ahead
 from .active_set import free, size_of
 from .rows import (
@@ -192,11 +193,26 @@ def fix_contact(state: State, link: SystemLink) -> None:
 
 
 @inline
-def report_impact(state: State, link: SystemLink) -> None:
-    """Count its impulses, and leave the warm start as the sweep had it."""
+def pushing_and_excess(state: State, link: SystemLink) -> tuple[float, float]:
+    """Its normal impulse, and by how much it pulls, or grips harder than friction can."""
+    block, count, _, _ = contact_of(state, link)
+    rows, pushing, pulling = state.system_rows, 0.0, 0.0
+    for i in range(link.first_row, link.first_row + count):
+        pushing, pulling = pushing + max(rows[i].impulse, 0.0), pulling - min(rows[i].impulse, 0.0)
+    return pushing, pulling + max(size_of(part(rows, link.first_row + count, 2)) - block.friction * pushing, 0.0)
+
+
+@inline
+def report_impact(state: State, link: SystemLink, speed: float) -> None:
+    """Count its impulses, and leave the warm start as the sweep had it. The blow that it passed on had that speed."""
     block, count, _, _ = contact_of(state, link)
     for k in range(count):
-        block.impulse += state.system_rows[link.first_row + k].impulse - block.points[k].impulse
+        added = state.system_rows[link.first_row + k].impulse - block.points[k].impulse
+        block.impulse += added
+        block.speed = max(block.speed, min(added * reciprocal(block.points[k].effective_mass), speed))
+    u, v = state.system_rows[link.first_row + count].impulse, state.system_rows[link.first_row + count + 1].impulse
+    sliding = block.tangent * u + cross(block.normal, block.tangent) * v
+    note_impact_friction(state, link.constraint, sliding - friction_impulse(block))
 
 
 @inline

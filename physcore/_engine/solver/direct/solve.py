@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ...graph.impacts import CHAIN_LEVEL
 from ...runtime.decorators import inline, kernel, routine
 from ...state import CONTACTS, JOINTS, NONE, State, System
 from ..synchronize import take_back_half_kick
@@ -10,9 +11,11 @@ from .contacts import (
     add_contact,
     bound_friction,
     clamp_contact,
+    contact_of,
     fix_contact,
     grip,
     is_unresolved,
+    pushing_and_excess,
     report_impact,
     stiffen_contact,
     store_contact,
@@ -23,7 +26,10 @@ from .transmissions import add_transmission, store_transmission
 
 ASSEMBLY_STEPS, IMPACT_STEPS = 32, 16  # in which groups may come to be held on their bounds
 RETRY_STEPS = 6  # the same, for an assembly's joints once its contacts are fixed
-CLOSING_STEPS = 6  # after those, in which an assembly's are only freed
+CLOSING_STEPS = (
+    6  # after those, in which they are only freed: in an assembly, or an impact that passes are failing to stop
+)
+MAX_EXCESS = 0.15  # of such an impact's normal impulses, by which it may then pull and grip
 NORMAL_STEPS = 4  # of an impact, before friction has its turn whether or not the normals have settled
 
 
@@ -72,13 +78,24 @@ def _load(state: State, system: System, fixes_contacts: bool) -> None:
         index = _next_contact(state, state.system_links[index].next)
 
 
+@inline
+def _is_nearly_within_bounds(state: State, system: System) -> bool:
+    """Groups that were freed regardless might stop a body that should slide past."""
+    index, pushing, excess = system.first_link, 0.0, 0.0
+    while index != NONE:
+        own_pushing, own_excess = pushing_and_excess(state, state.system_links[index])
+        pushing, excess, index = pushing + own_pushing, excess + own_excess, state.system_links[index].next
+    return excess <= MAX_EXCESS * pushing
+
+
 @routine
 def _solve(state: State, system: System, fixes_contacts: bool) -> bool:
     """Returns whether the bounds settled. Where bodies may be pinched, the normals settle before friction."""
     guess_bounds(state, system)
     run, open_steps = 0, RETRY_STEPS if fixes_contacts else ASSEMBLY_STEPS if system.has_joints else IMPACT_STEPS
     contacts = _next_contact(state, NONE if system.has_joints else system.first_link)
-    for step in range(open_steps + CLOSING_STEPS * system.has_joints):
+    is_last_resort = not system.has_joints and state.pass_level >= CHAIN_LEVEL
+    for step in range(open_steps + CLOSING_STEPS * (system.has_joints or is_last_resort)):
         take_step(state, system)
         clear_changes(state, system)
         may_hold = step < open_steps
@@ -89,7 +106,7 @@ def _solve(state: State, system: System, fixes_contacts: bool) -> bool:
             bound_friction(state, state.system_links[index])
             index = _next_contact(state, state.system_links[index].next)
         if run == 0 and not (revise_bounds(state, system, True, may_hold) or is_needed):
-            return may_hold
+            return may_hold or (is_last_resort and _is_nearly_within_bounds(state, system))
         index = contacts if is_needed else NONE
         while index != NONE:
             grip(state, system, state.system_links[index])
@@ -137,6 +154,14 @@ def _solve_assembly(state: State, system: System) -> None:
 
 
 @inline
+def _fastest_approach(state: State, system: System) -> float:
+    index, speed = system.first_link, 0.0
+    while index != NONE:
+        speed, index = max(speed, contact_of(state, state.system_links[index])[0].speed), state.system_links[index].next
+    return speed
+
+
+@inline
 def _stop_impact(state: State, system: System) -> None:
     """If the sweep has not. Should that not settle, it is left to the sweeps after all."""
     index = system.first_link
@@ -148,9 +173,9 @@ def _stop_impact(state: State, system: System) -> None:
     if _solve(state, system, False):
         for i in range(system.first_node, system.first_node + system.node_count):
             store_impact(state, state.system_nodes[i])
-        index = system.first_link
+        index, speed = system.first_link, _fastest_approach(state, system)
         while index != NONE:
-            report_impact(state, state.system_links[index])
+            report_impact(state, state.system_links[index], speed)
             index = state.system_links[index].next
 
 
