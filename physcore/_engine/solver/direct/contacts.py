@@ -194,12 +194,14 @@ def fix_contact(state: State, link: SystemLink) -> None:
 
 @inline
 def pushing_and_excess(state: State, link: SystemLink) -> tuple[float, float]:
-    """Its normal impulse, and by how much it pulls, or grips harder than friction can."""
+    """Its normal impulse, and by how much it pulls, grips harder than friction can, or slides more freely."""
     block, count, _, _ = contact_of(state, link)
     rows, pushing, pulling = state.system_rows, 0.0, 0.0
     for i in range(link.first_row, link.first_row + count):
         pushing, pulling = pushing + max(rows[i].impulse, 0.0), pulling - min(rows[i].impulse, 0.0)
-    return pushing, pulling + max(size_of(part(rows, link.first_row + count, 2)) - block.friction * pushing, 0.0)
+    sliding = part(rows, link.first_row + count, 2)
+    over = size_of(sliding) - block.friction * pushing
+    return pushing, pulling + (max(over, 0.0) if sliding[0].weight == sliding[0].stiffness else abs(over))
 
 
 @inline
