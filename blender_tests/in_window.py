@@ -116,6 +116,11 @@ def bake():
     assert is_baked()
 
 
+def clear():
+    yield from click("Clear")
+    yield from until(lambda: not running())
+
+
 def start_a_long_bake():
     yield from open_example(frame_end=30_000)
     before = description()
@@ -139,7 +144,7 @@ def bake_undo_redo_and_clear():
     assert description() == before
     yield from press("Z", ctrl=True, shift=True)
     assert description() == baked
-    yield from click("Clear")
+    yield from clear()
     assert description() == before
     yield from press("Z", ctrl=True)
     assert description() == baked
@@ -164,7 +169,7 @@ def grab_play_and_bake_again():
             yield
         assert abs(ball.location.z - height) < 1e-5
     yield from bake()
-    yield from click("Clear")
+    yield from clear()
     assert abs(ball.location.z - start.z - 2) < 1e-5
 
 

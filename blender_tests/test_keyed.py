@@ -5,6 +5,9 @@ import numpy as np
 import pytest
 from stage import G, assign, bake, body, drive, empty, floor, key, lowest_point, matrix, playback, read
 
+from physcore_blender.bake.read.keyed_matrices import keyed_matrices, moves_by_keys_alone
+from physcore_blender.blender.actions import curves_of
+
 
 def speeds(obj):
     return np.diff(playback(obj)[:, :3, 3], axis=0) * 24
@@ -144,3 +147,34 @@ def test_the_order_of_creation_changes_nothing():
         return read().world.simulate(40).positions
 
     assert np.array_equal(final_poses([0, 1, 2, 3]), final_poses([2, 0, 3, 1]))
+
+
+@pytest.mark.parametrize(("seed", "mode"), list(enumerate(["XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX", "QUATERNION"])))
+def test_matrices_from_keys_alone_are_those_that_blender_plays(scene, seed, mode):
+    rng, obj = np.random.default_rng(seed), assign(empty("Keyed"), rotation_mode=mode)
+    scene.frame_end, rotation = 30, "rotation_quaternion" if mode == "QUATERNION" else "rotation_euler"
+    for path in (prefix + name for prefix in ("", "delta_") for name in ("location", rotation, "scale")):
+        for frame in (3, 11, 24):
+            setattr(obj, path, rng.normal(size=len(getattr(obj, path))))
+            for index in np.flatnonzero(rng.random(len(getattr(obj, path))) < 0.6).tolist():
+                obj.keyframe_insert(path, index=index, frame=frame)
+    muted, noisy, endless = rng.choice(curves_of(obj.animation_data), 3, replace=False)
+    muted.mute, endless.extrapolation = True, "LINEAR"
+    noisy.modifiers.new("NOISE")
+    assert moves_by_keys_alone(obj)
+    assert keyed_matrices(obj, range(1, 31)) == pytest.approx(playback(obj), abs=2e-5)
+
+
+def test_a_frame_handler_moves_a_keyed_body_too(scene):
+    lift, cube = body("Lift", type="PASSIVE", kinematic=True), body("Cube", (0, 0, 2))
+    key(lift, "scale", {1: (1, 1, 1)})
+
+    def raise_lift(scene, *_):
+        lift.location.z = (scene.frame_current - 1) / (scene.frame_end - 1)
+
+    bpy.app.handlers.frame_change_pre.append(raise_lift)
+    try:
+        bake()
+    finally:
+        bpy.app.handlers.frame_change_pre.remove(raise_lift)
+    assert lowest_point(cube) == pytest.approx(2, abs=0.02)

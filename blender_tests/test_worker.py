@@ -14,9 +14,9 @@ from processes import is_alive, workers
 from rigs import moving_parent
 from stage import bake, body, describe_file, floor, playback
 
-from physcore_blender.bake import baking
+from physcore_blender.bake import baking, changes
 from physcore_blender.common.errors import BakeError
-from physcore_blender.common.slices import READING
+from physcore_blender.common.slices import READING, finish
 from physcore_blender.worker import dlls
 
 pytestmark = pytest.mark.skipif(not Path("/proc/self").exists(), reason="the worker is found through Linux's /proc")
@@ -71,6 +71,36 @@ def test_a_cancel_at_any_stage_changes_nothing(scene, cube, stage):
     work.close()
     assert describe_file() == before
     assert not workers(os.getpid())
+
+
+def test_a_cancelled_clear_changes_nothing(scene, cube):
+    bake()
+    before, work = describe_file(), baking.clear_in_slices(scene)
+    assert not any(next(work).is_final for _ in range(3))
+    work.close()
+    assert describe_file() == before
+
+
+@pytest.mark.parametrize("is_clearing", [False, True])
+def test_a_cancel_that_comes_too_late_leaves_the_work_whole(scene, cube, is_clearing):
+    scene.frame_set(1)
+    cleared = describe_file()
+    bake()
+    expected = playback(cube)
+    scene.frame_set(1)
+    work = baking.clear_in_slices(scene) if is_clearing else baking.bake_in_slices(bpy.context)
+    while not (progress := next(work)).is_final:
+        time.sleep(0.01 * progress.waiting)
+    work.close()
+    if not is_clearing:
+        assert np.array_equal(playback(cube), expected)
+        assert finish(changes.find(scene)) == []
+        cube.rigid_body.friction = 0.9
+        assert finish(changes.find(scene)) == ["Friction: Cube"]
+        cube.rigid_body.friction = 0.5
+        scene.frame_set(1)
+        baking.clear(scene)
+    assert describe_file() == cleared
 
 
 def test_a_killed_worker_is_reported(scene, cube):

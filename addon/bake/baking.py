@@ -1,7 +1,7 @@
 """Bake and Clear: scene -> World -> keys -> F-curves, and back."""
 
 import uuid
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
@@ -13,7 +13,7 @@ import physcore as pc
 from ..blender.evaluation import kept_evaluated
 from ..blender.marks import is_locked
 from ..common.errors import BakeError, engine_errors
-from ..common.slices import Progress, Work, at_progress, counted, finish
+from ..common.slices import Progress, Work, at_progress, counted, finish, to_the_end
 from ..common.wording import name_objects
 from ..worker import trace
 from ..worker.instance_motion import InstanceMotion
@@ -76,11 +76,15 @@ def bake_in_slices(context: Context) -> Work[Summary]:
 
 def clear(scene: Scene) -> list[str]:
     """Put back everything that a bake changed. Returns warnings about edits made since."""
+    return finish(clear_in_slices(scene))
+
+
+def clear_in_slices(scene: Scene) -> Work[list[str]]:
     with Transaction(scene) as transaction:
-        warnings = finish(undo_bake(transaction, "Clearing"))
+        warnings = yield from undo_bake(transaction, "Clearing")
         cracks.time_cracks(transaction, {})
         warnings += outputs.replace(transaction, [])
-        transaction.commit()
+        yield from to_the_end(transaction.commit())
     return warnings + name_objects(STILL_LOCKED, [obj for obj in scene.objects if is_locked(obj)])
 
 
@@ -177,11 +181,15 @@ def write(scene: Scene, reading: Reading, outcome: Outcome, trace_name: str) -> 
             soft_players.append(write_soft_player(transaction, soft.obj, soft.modifier_index, frames, vertices))
             yield progress
         outputs.replace(transaction, contents, trace_name, soft_players)
-        transaction.commit()
-    for instance_set in reading.instance_sets:
-        keep_randoms(scene, instance_set.obj, instance_set.randoms)
-    changes.remember(scene)
+        yield from to_the_end(_conclude(transaction, reading))
     return summary
+
+
+def _conclude(transaction: Transaction, reading: Reading) -> Generator[object]:
+    yield from transaction.commit()
+    for instance_set in reading.instance_sets:
+        keep_randoms(transaction.scene, instance_set.obj, instance_set.randoms)
+    yield from changes.remember(transaction.scene)
 
 
 def write_object(simulated: SimulatedObject, track: Track, frame_start: int) -> Record:

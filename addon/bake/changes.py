@@ -9,7 +9,7 @@ import bpy
 from bpy.types import ID, Collection, NodeTree, Object, ParticleSettings, Scene, Texture
 
 from ..blender import marks
-from ..common.slices import Progress, Work, finish
+from ..common.slices import Progress, Work
 from ..common.wording import list_names
 from . import record
 from .descriptions import Description, describe
@@ -31,12 +31,13 @@ KINDS = {
 COMPARING = Progress("Comparing")
 
 
-def remember(scene: Scene) -> None:
+def remember(scene: Scene) -> Work[None]:
     """Call it once the scene is baked."""
-    stored, subjects = record.peek(scene), _subjects(scene)
-    described = finish(_describe(scene, [*subjects, *used_by(subjects)], stored["frame_start"]))
+    yield COMPARING
+    subjects = _subjects(scene)
+    described = yield from _describe(scene, [*subjects, *used_by(subjects)], record.peek(scene)["frame_start"])
     text = json.dumps({"blender": bpy.app.version[:2], "subjects": sorted(map(_key, subjects)), "all": described})
-    stored[KEY] = base64.b64encode(zlib.compress(text.encode(), 1)).decode()
+    record.peek(scene)[KEY] = base64.b64encode(zlib.compress(text.encode(), 1)).decode()
 
 
 def find(scene: Scene) -> Work[list[str]]:
@@ -83,10 +84,11 @@ def _key(block: ID) -> str:
 
 def _describe(scene: Scene, blocks: list[ID], frame_start: int) -> Work[dict[str, Description]]:
     shapes: dict[ID, str] = {}
-    described = {"scene": describe(scene, frame_start, shapes)}
+    is_at_start = scene.frame_current_final == frame_start
+    described = {"scene": describe(scene, frame_start, is_at_start, shapes)}
     for block in dict.fromkeys(blocks):
         if _key(block) and marks.PART not in block and marks.OUTPUT not in block:
-            described[_key(block)] = describe(block, frame_start, shapes)
+            described[_key(block)] = describe(block, frame_start, is_at_start, shapes)
             yield COMPARING
     return described
 

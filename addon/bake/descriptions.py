@@ -49,14 +49,14 @@ IK_LIMITS = [f"{name}_{axis}" for name in ("lock_ik", "use_ik_limit", "ik_min", 
 MAX_DEPTH = 3  # of settings within settings
 
 
-def describe(block: ID, frame_start: int, shapes: dict[ID, str]) -> Description:
+def describe(block: ID, frame_start: int, is_at_start: bool, shapes: dict[ID, str]) -> Description:
     """`shapes` keeps those of the meshes that have been seen."""
     keyed = animated_paths(block) if hasattr(block, "animation_data") else set()
     keyed |= {path.replace(alias, name) for path in keyed for alias, name in ALIASES.items() if path.endswith(alias)}
     if isinstance(block, Scene):
         return _scene(block, keyed)
     if isinstance(block, Object):
-        return _object(block, keyed, frame_start, shapes)
+        return _object(block, keyed, frame_start, is_at_start, shapes)
     if isinstance(block, Collection):
         glue = _settings(block.physcore, keyed) if block.is_property_set("physcore") else {}
         return glue | {"Objects": _digest(sorted(obj.name for obj in block.all_objects if marks.OUTPUT not in obj))}
@@ -82,7 +82,7 @@ def _scene(scene: Scene, keyed: set[str]) -> Description:
     }
 
 
-def _object(obj: Object, keyed: set[str], frame_start: int, shapes: dict[ID, str]) -> Description:
+def _object(obj: Object, keyed: set[str], frame_start: int, is_at_start: bool, shapes: dict[ID, str]) -> Description:
     is_baked, lock = record.exists(obj) and not record.is_rig(obj), marks.lock_of(obj)
     baked_bones = {path_of(each["name"]) for each in record.peek(obj)["bones"]} if record.is_rig(obj) else set()
     keyed = keyed | ({"rigid_body.kinematic"} if lock.get("muted") else set())
@@ -111,7 +111,7 @@ def _object(obj: Object, keyed: set[str], frame_start: int, shapes: dict[ID, str
         else []
     )
     return found | {
-        "Starting Pose": _start_pose(obj, frame_start) if is_baked else None,
+        "Starting Pose": _start_pose(obj, frame_start, is_at_start) if is_baked else None,
         "Keyframes": _keys(curves),
         "Parent": obj.parent and obj.parent.name,
         "Constraints": _digest([_settings(each, keyed) for each in user_constraints(obj)]),
@@ -130,9 +130,9 @@ def _bone(bone: PoseBone, keyed: set[str]) -> list[Any]:
     return [own, _values(bone, IK_LIMITS, keyed), _values(bone.bone, ("use_deform", "head_local", "tail_local"), set())]
 
 
-def _start_pose(obj: Object, frame: int) -> list[float]:
+def _start_pose(obj: Object, frame: int, is_shown: bool) -> list[float]:
     """A move that has no key yet counts too, on the starting frame."""
-    if obj.users_scene and obj.users_scene[0].frame_current_final == frame and obj.visible_get():
+    if is_shown and obj.visible_get():
         return [round(value, 5) for value in (*obj.location, *obj.rotation_quaternion)]
     curves = {(curve.data_path, curve.array_index): curve for curve in curves_of(obj.animation_data)}
     return [round(curves[channel].evaluate(frame), 5) for channel in CHANNELS if channel in curves]

@@ -8,6 +8,7 @@ import numpy as np
 from bpy.types import Context, Depsgraph, Object, Scene
 from mathutils import Matrix, Quaternion, Vector
 
+from ..common.slices import finish
 from ..common.wording import name_objects
 from .read.conventions import own_settings
 from .read.joints import constraint_objects, frame_offsets
@@ -80,7 +81,7 @@ def set_poses(scene: Scene, frame: int, poses: dict[Object, Matrix]) -> list[Obj
                 axes = goal.to_3x3() @ Matrix.Diagonal(np.copysign(1, pose_of(obj, depsgraph).scale))
                 placements.append(Placement(obj, frame, goal.translation.copy(), axes, False))
         held = place(placements, transaction)
-        transaction.commit()
+        finish(transaction.commit())
     return held
 
 

@@ -3,9 +3,10 @@
 from typing import Any
 
 import bpy
-from bpy.types import ID, FCurve, Object
+from bpy.types import ID, AnimData, FCurve, Object
 
 SLOTTED = bpy.app.version >= (4, 4)
+AS_KEYED = {"action_blend_type": "REPLACE", "action_extrapolation": "HOLD", "action_influence": 1}
 
 
 def curves_of(player: Any) -> list[FCurve]:
@@ -28,6 +29,11 @@ def playing_curves(owner: ID) -> list[FCurve]:
     strips = [strip for track in animation.nla_tracks if not track.mute for strip in track.strips]
     keyed = [curve for player in (animation, *strips) for curve in curves_of(player)]
     return [curve for curve in (*keyed, *animation.drivers) if not curve.mute]
+
+
+def plays_as_keyed(animation: AnimData) -> bool:
+    is_plain = all(getattr(animation, name) == value for name, value in AS_KEYED.items())
+    return is_plain and not any(track.is_solo for track in animation.nla_tracks)
 
 
 def animated_paths(owner: ID) -> set[str]:

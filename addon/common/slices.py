@@ -11,6 +11,7 @@ class Progress(NamedTuple):
     stage: str
     fraction: float | None = None  # of the stage; None if there is no telling
     waiting: bool = False  # for another process, so there is no use in asking again at once
+    is_final: bool = False  # what is left can no longer be cancelled
 
 
 Work = Generator[Progress, None, T]
@@ -38,3 +39,13 @@ def at_progress(progress: Progress, steps: Generator[None, None, T]) -> Work[T]:
             yield progress
     except StopIteration as stop:
         return stop.value
+
+
+def to_the_end(steps: Generator[Any, None, None]) -> Work[None]:
+    """For steps that cannot be undone. Closing it takes the rest of them at once."""
+    try:
+        for _ in steps:
+            yield Progress("Finishing", is_final=True)
+    except GeneratorExit:
+        finish(steps)
+        raise

@@ -4,15 +4,14 @@ Baking is imported on first use, so that enabling the add-on is quick.
 """
 
 import bpy
-from bpy.types import Context, Operator
+from bpy.types import Context, Event, Operator
 
 from ..bake import record
 from ..blender.marks import is_locked
-from ..common.errors import BakeError
 from ..common.slices import Work
 from ..features.preview import session
 from .changes import watcher
-from .sliced import Sliced, fail, is_ready, warn
+from .sliced import Sliced, warn
 
 
 class PHYSCORE_OT_bake(Sliced, Operator):
@@ -37,32 +36,36 @@ class PHYSCORE_OT_bake(Sliced, Operator):
             self.report({"INFO"}, str(summary))
 
 
-class PHYSCORE_OT_clear(Operator):
+class PHYSCORE_OT_clear(Sliced, Operator):
     """Remove the baked keyframes, and put back everything the bake changed"""
 
     bl_idname = "physcore.clear"
     bl_label = "Clear"
     bl_options = {"REGISTER", "UNDO"}  # noqa: RUF012
 
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        return is_ready(cls, context)
-
     def execute(self, context: Context) -> set[str]:
+        return super().execute(context) if self._has_bake(context) else {"CANCELLED"}
+
+    def invoke(self, context: Context, event: Event) -> set[str]:
+        return super().invoke(context, event) if self._has_bake(context) else {"CANCELLED"}
+
+    def work(self, in_window: bool) -> Work[list[str]]:
         from ..bake import baking
+
+        return baking.clear_in_slices(bpy.context.scene)
+
+    def conclude(self, context: Context, warnings: list[str]) -> None:
+        warn(self, warnings)
+
+    def _has_bake(self, context: Context) -> bool:
+        """If not, it says so. Either way it ends a preview."""
         from ..bake.restore.originals import baked_objects
         from ..bake.write.instancers import muted_instancers
         from ..bake.write.soft_playback import baked_soft_objects
 
         session.stop()
-        try:
-            if not any(
-                find(context.scene) for find in (record.exists, baked_objects, muted_instancers, baked_soft_objects)
-            ):
-                is_kept = any(map(is_locked, context.scene.objects))
-                self.report({"INFO"}, "Unlock the bake to clear it" if is_kept else "There is no bake to clear")
-                return {"CANCELLED"}
-            warn(self, baking.clear(context.scene))
-        except BakeError as error:
-            return fail(self, error)
-        return {"FINISHED"}
+        if any(find(context.scene) for find in (record.exists, baked_objects, muted_instancers, baked_soft_objects)):
+            return True
+        is_kept = any(map(is_locked, context.scene.objects))
+        self.report({"INFO"}, "Unlock the bake to clear it" if is_kept else "There is no bake to clear")
+        return False

@@ -8,7 +8,7 @@ from bpy.app import handlers
 from bpy.types import Context
 
 from ..blender.redrawing import redraw
-from ..common.slices import READING, Progress, Work
+from ..common.slices import READING, Progress, Work, finish
 
 TICK = 0.02  # s
 SHORTEST_SLICE, LONGEST_SLICE = 0.05, 1.0  # s
@@ -22,6 +22,7 @@ class Job:
         self.progress = Progress(READING, 0)
         self.stopped: str | None = None  # the reason
         self.result: Any = None
+        self._is_done = False
         self._work = work
         self._scene, self._workspace = context.scene, context.workspace
         self._timer = context.window_manager.event_timer_add(TICK, window=context.window)
@@ -33,7 +34,8 @@ class Job:
         """Work for a moment. Returns True once there is a `result`."""
         if bpy.context.scene != self._scene:
             self.stop("the window went to another scene")
-            return False
+        if self._is_done or self.stopped:
+            return self._is_done
         now = time.monotonic()
         # A big scene is slow to redraw. Working for as long keeps redrawing from taking nearly all of the time.
         deadline = now + min(max(now - self._paused, SHORTEST_SLICE), LONGEST_SLICE)
@@ -46,16 +48,19 @@ class Job:
                 if self.progress.waiting:
                     break
         except StopIteration as done:
-            self.result = done.value
+            self.result, self._is_done = done.value, True
             return True
-        self._paused = now
-        self._show("   ".join(filter(None, (f"Physcore: {self}", self.time_left(), "Esc to cancel"))))
+        self._paused, hint = now, "" if self.progress.is_final else "Esc to cancel"
+        self._show("   ".join(filter(None, (f"Physcore: {self}", self.time_left(), hint))))
         return False
 
     def stop(self, reason: str) -> None:
-        """End the worker and put the scene back."""
-        self.stopped = self.stopped or reason
-        self._work.close()
+        """End the worker and put the scene back; or finish, if it is too late for that."""
+        if not self.progress.is_final:
+            self.stopped = self.stopped or reason
+            self._work.close()
+        elif not self._is_done:
+            self._is_done, self.result = True, finish(self._work)
 
     def leave_window(self) -> None:
         bpy.context.window_manager.event_timer_remove(self._timer)
@@ -77,7 +82,7 @@ class Job:
         return f"{seconds / 60:.0f} min left" if seconds > 90 else f"{max(seconds, 1):.0f} s left"
 
     def __str__(self) -> str:
-        stage, fraction, _ = self.progress
+        stage, fraction = self.progress[:2]
         return stage if fraction is None else f"{stage}, {fraction:.0%}"
 
 

@@ -49,7 +49,7 @@ class BodyReader:
         self._shape, self._scale = colliders.shape_of(member, self.pose.scale), self.pose.scale
         self.channel = Channel(self._values, {self.obj: WATCHED} | watched_guide(self.obj))
         self.guide = moving_guide(self.obj) if member.follows and not member.carrier else None
-        self.path = Path(member, self.pose, len(frames))
+        self.path = Path(member, self.pose, frames)
         may_warp = self.path.deforms or (self.path.is_animated and may_rescale(self.obj))
         self._mesh = collision_mesh(self.obj, depsgraph) if may_warp and not member.parts else None
         self._whole_size: pc.Shape | None = None  # to grow it from, if it starts as next to nothing

@@ -154,6 +154,8 @@ class SceneReader:
             yield Progress(READING, 0.35)
         samplers = [sampler for sampler in samplers if sampler.may_change]
         self._is_animated = bool(samplers)
+        whole = {body.path for body in self._bodies if body.path.is_whole}
+        samplers = [sampler for sampler in samplers if sampler not in whole]
         animated = [body.obj for body in self._bodies if body.path.is_animated]
         for frame, progress in counted(self._frames[1:] if samplers else (), READING, 0.35, 0.75):
             depsgraph = evaluate_frame(self._context, frame, animated)

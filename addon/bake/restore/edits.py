@@ -1,6 +1,7 @@
 """Finding what the artist has changed on an object since it was baked."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,7 +11,7 @@ from mathutils import Matrix, Quaternion, Vector
 from ...blender.actions import animated_paths, curves_of
 from ..record import Record
 from ..write import parents
-from ..write.curves import baked_keys, fingerprint, frames_keyed_by_hand, has_baked_settings, is_unchanged, name_of
+from ..write.curves import BakedCurve, fingerprint, name_of
 from ..write.keyframes import NEUTRAL_DELTAS, baked_action, is_replaced
 from .start_pose import Curves, baked_curves, differences, edited_start, path_bounds, present_pose
 
@@ -38,7 +39,7 @@ def describe_bake(obj: Object, track: list[np.ndarray], delta_scale: list[np.nda
         "path": path_bounds(track),
         "scale": "own" if not delta_scale else "keyed" if len(delta_scale[0]) > 1 else "inherited",
         "delta_scale": list(obj.delta_scale),
-        "motion": motion_fingerprint(motion, frame_start),
+        "motion": motion_fingerprint(map(BakedCurve, motion), frame_start),
         "curves": describe_curves(others),
     }
 
@@ -63,35 +64,37 @@ def split_curves(obj: Object, rescaled: bool) -> tuple[list[FCurve], list[FCurve
     return motion, others
 
 
-def motion_fingerprint(curves: list[FCurve], frame_start: int) -> str:
+def motion_fingerprint(curves: Iterable[BakedCurve], frame_start: int) -> str:
     """Of the keys as they were baked, but for the start pose. Keying a pose by hand does not change it."""
     digest = hashlib.blake2b(digest_size=8)
-    for curve in sorted(curves, key=name_of):
-        keys = baked_keys(curve)
-        if len(later := keys[keys[:, 0] != frame_start]):
-            digest.update(f"{name_of(curve)} {len(curve.modifiers)}".encode() + later.tobytes())
+    for name, baked in sorted(((name_of(each.curve), each) for each in curves), key=lambda named: named[0]):
+        if len(later := baked.keys.compress(baked.keys[:, 0] != frame_start, axis=0)):
+            digest.update(f"{name} {len(baked.curve.modifiers)}".encode() + later.tobytes())
     return digest.hexdigest()
 
 
 def find_edits(obj: Object, original: Record, frame: float) -> Edits:
     """Call it before any change of frame, which would discard a move that has no key."""
     edits, baked = Edits(action=baked_action(obj), motion=baked_curves(obj)), original["baked"]
+    by_hand: list[set[float]] = []
     if edits.action:
-        motion, others = split_curves(obj, rescaled=baked["scale"] != "own")
-        edits.is_keyed_by_hand = any(frames_keyed_by_hand(curve) - {baked["frame"]} for curve in edits.motion if curve)
-        edits.is_reworked = is_reworked(motion, edits.motion, baked)
+        curves, others = split_curves(obj, rescaled=baked["scale"] != "own")
+        motion = {curve: BakedCurve(curve) for curve in curves}
+        by_hand = [motion[curve].frames_keyed_by_hand() if curve else set() for curve in edits.motion]
+        edits.is_keyed_by_hand = any(frames - {baked["frame"]} for frames in by_hand)
+        edits.is_reworked = is_reworked(list(motion.values()), edits.motion, baked)
         find_curve_edits(others, baked, edits)
-    find_start_pose(obj, original, frame, edits)
+    find_start_pose(obj, original, frame, [i for i, frames in enumerate(by_hand) if baked["frame"] in frames], edits)
     return edits
 
 
-def is_reworked(motion: list[FCurve], pose_curves: Curves, baked: Record) -> bool:
+def is_reworked(motion: list[BakedCurve], pose_curves: Curves, baked: Record) -> bool:
     if not all(pose_curves) or motion_fingerprint(motion, baked["frame"]) != baked["motion"]:
         return True
-    for curve in motion:
-        if not has_baked_settings(curve) or baked["frame"] not in baked_keys(curve)[:, 0]:
+    for each in motion:
+        if not each.has_baked_settings() or baked["frame"] not in each.keys[:, 0]:
             return True
-        if not is_unchanged(curve) and not (curve in pose_curves and frames_keyed_by_hand(curve)):
+        if each.is_changed and not (each.curve in pose_curves and each.frames_keyed_by_hand()):
             return True
     return False
 
@@ -103,8 +106,8 @@ def added_delta(obj: Object, path: str) -> tuple:
     return NEUTRAL_DELTAS[path] if is_given else value
 
 
-def find_start_pose(obj: Object, original: Record, frame: float, edits: Edits) -> None:
-    pose, is_keyless, edits.moved_later = edited_start(obj, original["baked"], frame)
+def find_start_pose(obj: Object, original: Record, frame: float, keyed_at_start: list[int], edits: Edits) -> None:
+    pose, is_keyless, edits.moved_later = edited_start(obj, original["baked"], frame, keyed_at_start)
     moved, turned = differences(pose, original["baked"]["pose"])
     offset, extra_turn = (added_delta(obj, path) for path in NEUTRAL_DELTAS)
     if edits.moved_later:  # Apply has traded the pose, which is dropped, for these

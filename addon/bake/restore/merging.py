@@ -10,7 +10,7 @@ from ...blender.actions import animated_paths, curves_of
 from ...blender.custom_properties import user_constraints
 from ..record import Record
 from ..write import parents, state
-from ..write.curves import copy_curve, fingerprint, frames_keyed_by_hand, name_of, overwrite_curve, remove_curve
+from ..write.curves import BakedCurve, copy_curve, fingerprint, name_of, overwrite_curve, remove_curve
 from ..write.keyframes import baked_action
 from ..write.renames import Renamed, renamed_path
 from ..write.transaction import Transaction
@@ -99,7 +99,8 @@ def adopt_keys(obj: Object, edits: Edits, frame_start: int, transaction: Transac
         return False
     adopted = False
     for path, curves in (("location", edits.motion[:3]), (rotation_path(obj), edits.motion[3:])):
-        frames = {frame for curve in curves if curve for frame in frames_keyed_by_hand(curve)} - {frame_start}
+        frames = {frame for curve in curves if curve for frame in BakedCurve(curve).frames_keyed_by_hand()}
+        frames.discard(frame_start)
         if not frames:
             continue
         adopted = True

@@ -11,11 +11,11 @@ import numpy as np
 from bpy.types import Action, FCurve, Object
 from mathutils import Quaternion
 
-from ...blender.actions import curves_of, playing_curves
+from ...blender.actions import curves_of, playing_curves, plays_as_keyed
 from .. import record
 from ..record import Record
-from ..write.curves import frames_keyed_by_hand, read_keys
-from ..write.keyframes import CHANNELS, baked_action, plays_as_keyed
+from ..write.curves import read_keys
+from ..write.keyframes import CHANNELS, baked_action
 
 TOLERANCE = 2e-6  # relative; what a float32 may lose on its way through Blender's tools
 PATH_BOXES = 16  # around the stretches of a baked path
@@ -30,11 +30,14 @@ class Start(NamedTuple):
     moved_later: bool  # without a key, on another frame
 
 
-def edited_start(obj: Object, baked: Record, frame: float) -> Start:
-    """Call it before any change of frame, which would discard a move that has no key."""
+def edited_start(obj: Object, baked: Record, frame: float, keyed_at_start: list[int]) -> Start:
+    """Call it before any change of frame, which would discard a move that has no key.
+
+    `keyed_at_start` lists the channels whose first key has another value.
+    """
     curves, present, start = baked_curves(obj), present_pose(obj), baked["frame"]
     pose, keyed = list(baked["pose"]), keyed_pose(obj, curves, start)
-    for i in _whole_rotation([i for i, curve in enumerate(curves) if curve and start in frames_keyed_by_hand(curve)]):
+    for i in _whole_rotation(keyed_at_start):
         pose[i] = keyed[i]
     unkeyed, keyless = _moved_off_keys(obj, curves, baked, frame), _moved_without_keys(obj, baked)
     if not shows_start(obj, curves, frame, start):

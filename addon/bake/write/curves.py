@@ -40,35 +40,33 @@ def read_keys(curve: FCurve, name: str = "co", width: int = 2, dtype: type = np.
     return values.reshape(-1, width)
 
 
-def _stamps(curve: FCurve) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each key's frame and stamp, whether `write_keys` made it, and whether it has another value since."""
-    keys, stamps = read_keys(curve), read_keys(curve, STAMP, 1)[:, 0]
-    is_changed = keys[:, 1] != stamps
-    return np.column_stack([keys[:, 0], stamps]), ~is_changed | (stamps != UNSTAMPED), is_changed
+class BakedCurve:
+    """A curve that `write_keys` made, as it is now."""
 
+    def __init__(self, curve: FCurve) -> None:
+        self.curve, self._keys = curve, read_keys(curve)
+        stamps = read_keys(curve, STAMP, 1)[:, 0]
+        self._is_changed = self._keys[:, 1] != stamps
+        self.is_changed = bool(self._is_changed.any())
+        self._is_baked = ~self._is_changed | (stamps != UNSTAMPED) if self.is_changed else ~self._is_changed
+        self._keys[:, 1] = stamps
 
-def baked_keys(curve: FCurve) -> np.ndarray:
-    """What is left of those that `write_keys` made: their present frames, and the values that it gave them."""
-    keys, is_baked, _ = _stamps(curve)
-    return keys[is_baked]
+    @property
+    def keys(self) -> np.ndarray:
+        """What is left of those that were baked: their present frames, and the values that they were given."""
+        return self._keys[self._is_baked] if self.is_changed else self._keys
 
+    def frames_keyed_by_hand(self) -> set[float]:
+        """Where it has been given another value. Nowhere if that is most of it, as after smoothing."""
+        if not self.is_changed or (self._is_baked & self._is_changed).sum() > max(FEW_KEYS, self._is_baked.sum() / 2):
+            return set()
+        return set(self._keys[self._is_changed, 0].tolist())
 
-def is_unchanged(curve: FCurve) -> bool:
-    return not _stamps(curve)[2].any()
-
-
-def frames_keyed_by_hand(curve: FCurve) -> set[float]:
-    """Where a baked curve has been given another value. Nowhere if that is most of it, as after smoothing."""
-    keys, is_baked, is_changed = _stamps(curve)
-    if (is_baked & is_changed).sum() > max(FEW_KEYS, is_baked.sum() / 2):
-        return set()
-    return set(keys[is_changed, 0].tolist())
-
-
-def has_baked_settings(curve: FCurve) -> bool:
-    """Whether it still runs straight between its baked keys, and holds its ends."""
-    is_linear = read_keys(curve, "interpolation", 1, np.int32)[_stamps(curve)[1]] == LINEAR
-    return bool(is_linear.all()) and curve.extrapolation == "CONSTANT" and not curve.mute and not curve.modifiers
+    def has_baked_settings(self) -> bool:
+        """Whether it still runs straight between its baked keys, and holds its ends."""
+        curve = self.curve
+        is_linear = read_keys(curve, "interpolation", 1, np.int32)[self._is_baked] == LINEAR
+        return bool(is_linear.all()) and curve.extrapolation == "CONSTANT" and not curve.mute and not curve.modifiers
 
 
 def name_of(curve: FCurve) -> str:

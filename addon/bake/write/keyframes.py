@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 import bpy
 import numpy as np
-from bpy.types import Action, AnimData, Object
+from bpy.types import Action, Object
 
-from ...blender.actions import animated_paths, curves_of
+from ...blender.actions import AS_KEYED, animated_paths, curves_of
 from ...common.errors import BakeError
 from .. import record
 from . import parents, renames
@@ -15,18 +15,12 @@ from .state import POSE_CHANNELS
 
 CHANNELS = (*(("location", index) for index in range(3)), *(("rotation_quaternion", index) for index in range(4)))
 ALTERED = "While baked, keys play without the action's blending"
-AS_KEYED = {"action_blend_type": "REPLACE", "action_extrapolation": "HOLD", "action_influence": 1}
 NEUTRAL_DELTAS = {"delta_location": (0, 0, 0), "delta_rotation_quaternion": (1, 0, 0, 0)}
 
 
 def baked_action(obj: Object) -> Action | None:
     action = obj.animation_data and obj.animation_data.action
     return action if action and record.exists(action) else None
-
-
-def plays_as_keyed(animation: AnimData) -> bool:
-    is_plain = all(getattr(animation, name) == value for name, value in AS_KEYED.items())
-    return is_plain and not any(track.is_solo for track in animation.nla_tracks)
 
 
 def check_action_is_free(obj: Object) -> None:

@@ -17,6 +17,7 @@ from . import state
 from .keyframes import action_name, baked_action, check_action_is_free
 
 Adopt = Callable[..., Any]  # takes what `Transaction.adopt` does
+MIN_BATCH, MAX_BATCHES = 250, 40  # of actions to remove; each batch looks through the whole file
 
 
 class Transaction:
@@ -100,7 +101,8 @@ class Transaction:
         for _ in self._rolling_back:  # not `yield from`, which would pass a cancel on and leave it half done
             yield Progress(stage)
 
-    def commit(self) -> None:
+    def commit(self) -> Generator[None]:
+        """Take its steps to the end."""
         self._committed = True
         for action in [each for each in bpy.data.actions if SLOTTED and each.users and record.exists(each)]:
             _move_out_other_slots(action)
@@ -115,12 +117,16 @@ class Transaction:
             if original and superseded and original not in unused:
                 names[draft], draft.use_fake_user = original.name, original.use_fake_user
                 unused.add(original)
-        bpy.data.batch_remove(unused)  # one by one takes quadratic time
+        yield
+        for batch in _batches(list(unused)):  # one by one takes quadratic time
+            bpy.data.batch_remove(batch)
+            yield
         for obj, *_ in self._before:
             if record.exists(obj) and (action := baked_action(obj)) and not action.library:
                 names[action] = action_name(obj)  # the earlier bake's action had it until now
         for block, name in (*names.items(), *self._parts):
             block.name = name
+            yield
         self._return_to_frame()
 
     def _roll_back(self) -> Generator[None]:
@@ -146,6 +152,11 @@ class Transaction:
 
     def _return_to_frame(self) -> None:
         self.scene.frame_set(self._frame[0], subframe=self._frame[1])
+
+
+def _batches(actions: list[Action]) -> list[list[Action]]:
+    size = max(len(actions) // MAX_BATCHES + 1, MIN_BATCH)
+    return [actions[first : first + size] for first in range(0, len(actions), size)]
 
 
 def _move_out_other_slots(baked: Action) -> None:

@@ -3,7 +3,7 @@
 A peer is imported only when its adapter is called, so a missing one costs one column of the table.
 """
 
-from . import blender, jolt, physcore, rapier
+from . import blender, box3d, jolt, physcore, rapier
 from .adapter import Adapter, Unsupported
 
 __all__ = ["ENGINES", "Unsupported"]
@@ -13,5 +13,6 @@ ENGINES: dict[str, Adapter] = {
     "draft": physcore.start_draft,
     "rapier": rapier.start,
     "jolt": jolt.start,
+    "box3d": box3d.start,
     "blender": blender.start,
 }
