@@ -7,15 +7,17 @@ from __future__ import annotations
 
 from math import inf
 
+from ..geometry.hull import turning_aabb
 from ..runtime.decorators import inline
 from ..runtime.intrinsics import fetch_add
-from ..runtime.maths import clamp, cross, dot, highest, length, length_squared, lowest, rotate
+from ..runtime.maths import Pose, clamp, cross, dot, highest, length, length_squared, lowest, matrix, rotate
 from ..runtime.vectors import ONES, Quat, Vec
 from ..state import DYNAMIC, KINEMATIC, Body, CcdSweep, Collider, State
-from .motion import surface_spin, turn_collider
+from .motion import own_rotation, surface_spin, turn_collider
 from .precession import rotate_freely
 
 CCD_DEVIATION = 0.15  # sizes from its predicted path; the next step's contacts take care of less
+SPIN_MARGIN = 2.0  # by which a tumbling body's surface may have moved faster than it does now
 CHECKED_DEVIATION = 0.4  # where the pass is known to end in no deep overlap, and only passing through is to be feared
 
 
@@ -103,7 +105,13 @@ def sweep_interval(state: State, copy: Collider, begin: float, end: float) -> No
 
 @inline
 def swept_aabb(state: State, index: int) -> tuple[Vec, Vec]:
-    """The AABB of the body's bounding sphere, swept from its deflection to the end of the step."""
+    """Of all that the body passes through, from its deflection to the end of the step."""
     body, sweep = state.bodies[index], state.ccd_sweeps[index]
-    deflection, reach = body.center - sweep.travel * (1.0 - sweep.deflection_time), ONES * body.radius
-    return lowest(deflection, body.center) - reach, highest(deflection, body.center) + reach
+    low, high, left = body.center - ONES * body.radius, body.center + ONES * body.radius, 1.0 - sweep.deflection_time
+    if body.collider_count == 1:  # a stick fills little of its bounding sphere
+        collider = state.colliders[body.first_collider]
+        turning = SPIN_MARGIN * length(body.angular_velocity) * state.timestep * left * body.radius
+        pose = Pose(matrix(own_rotation(collider, body.rotation)), body.center + rotate(body.rotation, collider.offset))
+        tight_low, tight_high = turning_aabb(state.shapes[collider.shape], pose, 0.0)
+        low, high = highest(low, tight_low - ONES * turning), lowest(high, tight_high + ONES * turning)
+    return lowest(low, low - sweep.travel * left), highest(high, high - sweep.travel * left)

@@ -131,23 +131,6 @@ def _spin(state: State, index: int) -> float:
 
 
 @inline
-def _sweep_pair(state: State, sweep: CcdSweep, own: int, other: int, worker: int) -> None:
-    """In intervals over which both paths are straight and neither body rotates far. Keeps the earliest hit."""
-    body, begin = state.colliders[other].body, sweep.search_from
-    spin = _spin(state, own) + _spin(state, other)
-    while begin < 1.0 and begin <= sweep.hit_time:
-        end = min(begin + max(MAX_INTERVAL_ANGLE / (spin + TINY), 1.0 / MAX_INTERVALS), 1.0)
-        end = min(end, deflection_time(state, body)) if deflection_time(state, body) > begin else end
-        a, b = swept_copies(state, own, other, begin, end, worker)
-        time = begin + (end - begin) * time_of_impact(state, own, other, a, b, worker)[0]
-        if time < sweep.hit_time or (time == sweep.hit_time < inf and other < sweep.other):
-            sweep.hit_time, sweep.interval_begin, sweep.interval_end = time, begin, end
-            sweep.own, sweep.other = own, other
-            sweep.other_impacts = state.ccd_sweeps[body].impacts if is_ccd_body(state, body) else 0
-        begin = end
-
-
-@inline
 def _was_solved(state: State, own: int, other: int) -> bool:
     """Whether two convex colliders pushed on each other in a pass that was measured, and neither has been hit since.
 
@@ -163,6 +146,25 @@ def _was_solved(state: State, own: int, other: int) -> bool:
             return pair.manifold != NONE and state.contact_results[pair.manifold].speed > 0.0
         edge = pair.next_edge[edge & 1]
     return False
+
+
+@inline
+def _sweep_pair(state: State, sweep: CcdSweep, own: int, other: int, worker: int) -> None:
+    """In intervals over which both paths are straight and neither body rotates far. Keeps the earliest hit."""
+    body, begin = state.colliders[other].body, sweep.search_from
+    spin = _spin(state, own) + _spin(state, other)
+    while begin < 1.0 and begin <= sweep.hit_time:
+        end = min(begin + max(MAX_INTERVAL_ANGLE / (spin + TINY), 1.0 / MAX_INTERVALS), 1.0)
+        end = min(end, deflection_time(state, body)) if deflection_time(state, body) > begin else end
+        a, b = swept_copies(state, own, other, begin, end, worker)
+        time = begin + (end - begin) * time_of_impact(state, own, other, a, b, worker)[0]
+        if time < inf and _was_solved(state, own, other):
+            return
+        if time < sweep.hit_time or (time == sweep.hit_time < inf and other < sweep.other):
+            sweep.hit_time, sweep.interval_begin, sweep.interval_end = time, begin, end
+            sweep.own, sweep.other = own, other
+            sweep.other_impacts = state.ccd_sweeps[body].impacts if is_ccd_body(state, body) else 0
+        begin = end
 
 
 @kernel
@@ -183,7 +185,6 @@ def find_ccd_hits(state: State, begin: int, end: int, worker: int) -> None:
                     may_collide = found.body != index and share_layers(state.colliders[own], found)
                     may_collide &= sweep.impacts < MAX_DYNAMIC_IMPACTS or found.role != DYNAMIC
                     may_collide &= last_crack(state, index, found.body) != state.step  # they are crumbling
-                    may_collide = may_collide and not _was_solved(state, own, other)
                     if may_collide and not is_collision_disabled(state, index, found.body):
                         _sweep_pair(state, sweep, own, other, worker)
                 other, top = next_overlap(tree.nodes, low, high, stack, top)

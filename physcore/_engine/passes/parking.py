@@ -180,6 +180,7 @@ def begin_next_pass(state: State) -> int:
 def unpark_all(state: State) -> None:
     """Leave the lists, the clock and the kinematic bodies as a whole step would, and keep each cluster's level."""
     _set_pass(state, 0, 0)
+    present = state.awake_count
     for i in range(state.parked_count):
         index = state.parked[i]
         if state.body_nodes[index].is_parked:
@@ -191,7 +192,8 @@ def unpark_all(state: State) -> None:
             _match_origin(state, index)
     for i in range(state.awake_count):
         index = state.awake[i]
-        activate_pairs(state, index)
+        if i >= present or not is_member(state, index):
+            activate_pairs(state, index)
         state.bodies[index].force = state.bodies[index].torque = ZERO
         if state.body_nodes[index].role == DYNAMIC:
             state.body_nodes[index].next_pass_level = cluster_of(state, index).level

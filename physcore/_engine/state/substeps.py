@@ -72,6 +72,8 @@ class IslandStats(Record):
     error_ratio: F32  # the greatest of any rule
     held_error_ratio: F32  # the same, decaying
     rest_error_ratio: F32  # of its deepest contact that bears a load
+    wedge_error_ratio: F32  # the same for those that may be wedges
+    landing_error_ratio: F32  # of faces that land flat
     weight: F32  # N
     fastest: F32  # sizes a second
     angular_error: F32  # rad: the worst angular joint error, scaled to level 0
@@ -86,6 +88,7 @@ class IslandStats(Record):
     reach: F32  # radii: the longest lever that such an error has
     bodies: I32
     contacts: I32
+    level_faces: I32  # of those loaded contacts
     joints: I32
     new_welds: I32
     landings: I32  # faces that are about to hit

@@ -30,14 +30,15 @@ from ..state import (
 from .arches import arch_error_ratio, note_fit
 from .contacts import add_contacts, softness
 from .joints import add_joint, net_error_ratio
-from .levels import bounded, flat_impact_level, level_for, max_error_ratio, max_level
+from .levels import LARGE_HEAP, bounded, flat_impact_level, level_for, max_error_ratio, max_level
 from .stacks import carry_loads, clear_load
-from .wedges import note_presses
+from .wedges import free_wedges
 
 HALF_LIFE = 0.1  # s, of an error ratio whose cause has passed
 SAG_FILTER_TIME = 1.0  # s, over which a pile's sag is averaged, so that its landing does not count
 MEAN_SAG = 12.0  # τ allowed in the mean of a pile's contacts
 SETTLING_SPEED = 1.0  # sizes a second
+ORDERLY = 0.4  # of an island's loaded contacts that are level faces between its own bodies
 MAX_ROLL = 0.3  # rad a substep; from about 0.5, a rolling pencil's wobble grows
 STIFFENING_RATE, MAX_NEW_LEVELS = 1.5, 2.0  # levels in √(size / g); the most that are held back
 SYSTEM_MASS_RATIO = 1 / 16  # of a net's E for unlike masses, where only contacts are left to the sweeps
@@ -66,8 +67,8 @@ def _add_bodies(state: State, begin: int, islands: Islands) -> None:
             stats.error_ratio = stats.held_error_ratio = stats.root_sag_sum = stats.mean_error_ratio = 0.0
             stats.gap = stats.worst_gap = stats.angular_error = stats.reach = 0.0
             stats.rest_error_ratio, stats.fastest, stats.has_flat_impact = 0.0, 0.0, False
-            stats.contacts = stats.joints = stats.new_welds = 0
-            stats.sliding_error = 0.0
+            stats.contacts = stats.level_faces = stats.joints = stats.new_welds = 0
+            stats.sliding_error = stats.wedge_error_ratio = stats.landing_error_ratio = 0.0
             stats.system_mass, stats.weight, stats.is_pressed = _system_mass(state, index), 0.0, False
         stats.heaviest, stats.lightest = max(stats.heaviest, node.mass), min(stats.lightest, node.mass)
         stats.held_error_ratio, stats.mean_error_ratio = (
@@ -129,6 +130,7 @@ def _choose_level(state: State, stats: IslandStats) -> None:
 
     Pile: E = (mean √sag)² / (MEAN_SAG τ), low-pass filtered.
     Rest: that of its deepest contact, once all its bodies have slowed.
+    Landings keep a stack square. A large, jumbled heap always has one by chance, and nothing to keep square.
     """
     tuning = state.tuning
     pile = (stats.root_sag_sum / max(stats.contacts, 1)) ** 2 / (MEAN_SAG * tuning.sag)
@@ -139,7 +141,9 @@ def _choose_level(state: State, stats: IslandStats) -> None:
     )
     filter_time = SAG_FILTER_TIME if pile > stats.mean_error_ratio else HALF_LIFE
     stats.mean_error_ratio += (pile - stats.mean_error_ratio) / (1.0 + filter_time / state.timestep)
-    ratio = max(stats.error_ratio, stats.mean_error_ratio, stats.rest_error_ratio * (stats.fastest < SETTLING_SPEED))
+    rest = max(stats.rest_error_ratio, stats.wedge_error_ratio * stats.is_pressed) * (stats.fastest < SETTLING_SPEED)
+    is_orderly = stats.bodies <= LARGE_HEAP or stats.level_faces >= ORDERLY * stats.contacts
+    ratio = max(stats.error_ratio, stats.mean_error_ratio, rest, stats.landing_error_ratio * is_orderly)
     if stats.joints:
         ratio = max(ratio, net_error_ratio(state, stats))
 
@@ -149,7 +153,7 @@ def _choose_level(state: State, stats: IslandStats) -> None:
     stats.is_starved = ratio > met
     if stats.is_starved:
         fetch_add(state.starved_count, 1)
-    least = min(state.pass_level + flat_impact_level(state) * stats.has_flat_impact, max_level(state))
+    least = min(state.pass_level + flat_impact_level(state) * (stats.has_flat_impact and is_orderly), max_level(state))
     stats.substep_level = max(level, least)
     stats.held_error_ratio = max(needed, min(decayed, met))  # so a level is kept for two half-lives
 
@@ -169,7 +173,6 @@ def choose_substeps(state: State, begin: int, end: int, worker: int) -> None:
     _add_bodies(state, begin, islands)
     for i in range(state.soft.island_link_count):
         _add_soft_link(state, i, islands)
-    note_presses(state, islands)
     for i in range(state.touch_count):
         if is_among(state.touch_islands[i], islands):
             ahead = manifold_ahead(state, i, state.touch_count)
@@ -185,13 +188,17 @@ def choose_substeps(state: State, begin: int, end: int, worker: int) -> None:
             stats = state.island_stats[node.island]
             note_fit(state, state.awake[i])
             stats.error_ratio = max(stats.error_ratio, _body_error_ratio(state, state.awake[i], node, stats))
+    has_wedge = False
     for i in range(begin, state.awake_count):
         index = state.awake[i]
         node, stats = state.body_nodes[index], state.island_stats[state.awake_islands[i]]
         if is_among(state.awake_islands[i], islands) and is_solved(node):
             if node.island == index:
                 _choose_level(state, stats)
+                has_wedge |= stats.wedge_error_ratio > 0.0
             node.held_error_ratio, node.mean_error_ratio = stats.held_error_ratio, stats.mean_error_ratio
             _note_rise(state, node, state.stack_loads[index], stats.substep_level)
             if node.substep_level != stats.substep_level:
                 node.substep_level, state.layout_stale = stats.substep_level, True
+    if has_wedge:
+        free_wedges(state, islands)

@@ -13,16 +13,18 @@ from ..runtime.decorators import inline
 from ..runtime.maths import cross, length, rotate, sqrt, unit
 from ..state import (
     DYNAMIC,
+    KINEMATIC,
     MAX_POINTS,
     NONE,
     ActivePair,
     BodyNode,
+    IslandStats,
     State,
 )
 from .arches import add_side_contact
 from .levels import bounded, flat_impact_level, max_error_ratio, max_level
 from .stacks import add_support
-from .wedges import frees_wedge
+from .wedges import may_be_wedge
 
 SQUEEZE_SAG = 4.0  # τ allowed in the worst contact under a heavier body
 IMPACT_DEPTH = 24.0  # τ allowed in a heavier body's impact
@@ -94,6 +96,16 @@ def _add_holder(state: State, entry: ActivePair, index: int, holder: BodyNode) -
 
 
 @inline
+def _add_rest(state: State, stats: IslandStats, index: int, depth: float, sag: float, level: int) -> None:
+    """The depth is in sizes, and the sag is that at level 0."""
+    rest = min(depth * max_error_ratio(level), MAX_SAG_FACTOR * sag) / (REST_OVERLAP * state.tuning.max_overlap)
+    if rest > stats.rest_error_ratio and may_be_wedge(state, stats, index):
+        stats.wedge_error_ratio = max(stats.wedge_error_ratio, rest)
+    else:
+        stats.rest_error_ratio = max(stats.rest_error_ratio, rest)
+
+
+@inline
 def add_contacts(state: State, entry: ActivePair) -> None:
     """The rules for one pair, of a light body m and a heavy one M. Squeeze and heavy impact need unlike masses.
 
@@ -110,6 +122,7 @@ def add_contacts(state: State, entry: ActivePair) -> None:
     stats, load = state.island_stats[light.island], state.stack_loads[body_a if a_is_lighter else body_b]
     is_mixed, index = stats.heaviest > SIMILAR_MASS_RATIO * stats.lightest, entry.manifold
     holds_a = holds_b = False
+    stats.is_pressed |= heavy.role == KINEMATIC and state.bodies[body_b if a_is_lighter else body_a].kind == KINEMATIC
     if has_glue(state) and tuning.max_overlap < inf and state.pass_level < max_level(state):
         stats.sliding_error = max(stats.sliding_error, sliding_error(state, entry))
     size = min(light.size, heavy.size) if heavy.role == DYNAMIC else light.size
@@ -119,11 +132,10 @@ def add_contacts(state: State, entry: ActivePair) -> None:
         light.constraints += 1
         if heavy.role == DYNAMIC:  # any other may be shared with another thread's islands
             heavy.constraints += 1
-        if sag > 0.0 and not light.is_chip and not frees_wedge(state, stats, index, size):  # a chip is crushed
+        if sag > 0.0 and not light.is_chip:  # a chip is crushed instead
             stats.root_sag_sum, stats.contacts = stats.root_sag_sum + sqrt(sag), stats.contacts + 1
-            depth = state.contact_results[index].depth / size * max_error_ratio(light.substep_level)
-            rest = min(depth, MAX_SAG_FACTOR * sag) / (REST_OVERLAP * tuning.max_overlap)
-            stats.rest_error_ratio = max(stats.rest_error_ratio, rest)
+            stats.level_faces += contact.breadth > 0.0 and heavy.role == DYNAMIC
+            _add_rest(state, stats, index, state.contact_results[index].depth / size, sag, light.substep_level)
         if is_mixed and not (light.pass_level and _was_impact(state, index, light)):
             squeeze = min(sag / (SQUEEZE_SAG * tuning.sag), mass_ratio_error(light, stats.heaviest))
             stats.error_ratio = max(stats.error_ratio, bounded(state, light, squeeze))
@@ -141,9 +153,9 @@ def add_contacts(state: State, entry: ActivePair) -> None:
         is_flat = _is_landing(state, index, light)
         if is_flat and heavy.role != DYNAMIC:
             load.landings += sag == 0.0
-            stats.error_ratio = max(stats.error_ratio, LANDING_ERROR_RATIO * (load.landings > 1))
+            stats.landing_error_ratio = max(stats.landing_error_ratio, LANDING_ERROR_RATIO * (load.landings > 1))
         elif is_flat and _lands_flat(state, entry, index, size):
-            stats.error_ratio = max(stats.error_ratio, max_error_ratio(flat_impact_level(state)))
+            stats.landing_error_ratio = max(stats.landing_error_ratio, max_error_ratio(flat_impact_level(state)))
             stats.has_flat_impact = True
         is_face = state.manifold_nodes[index].points > 2
         if is_face and sag > 0.0 and heavy.role != DYNAMIC:

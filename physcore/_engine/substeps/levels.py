@@ -12,7 +12,7 @@ from ..state import (
 )
 
 FLAT_IMPACT_LEVEL = 3  # over that of the pass, and one less for a draft
-LARGE_HEAP, HEAP_LEVEL = 200, 3  # bodies, and the most that unlike masses ask for among so many
+LARGE_HEAP, HEAP_LEVEL = 200, 3  # bodies, and the most that unlike masses ask for in a pass of so many
 
 
 @inline
@@ -50,8 +50,9 @@ def flat_impact_level(state: State) -> int:
 def bounded(state: State, node: BodyNode, ratio: float) -> float:
     """The E that unlike masses ask for. Where overlaps are measured it only saves retries, and starves no island.
 
-    A heap always has a sliver, whose worst case would set the cost of it all. A chip is crushed instead.
+    A heap always has a sliver, whose worst case would set the cost of it all, so there it rises only with the passes.
+    A chip is crushed instead.
     """
     if node.is_chip or state.island_stats[node.island].bodies > LARGE_HEAP:
-        return min(ratio, max_error_ratio(min(HEAP_LEVEL, max_level(state))))
+        return min(ratio, max_error_ratio(min(HEAP_LEVEL + state.pass_level * (not node.is_chip), max_level(state))))
     return min(ratio, max_error_ratio(max_level(state))) if state.tuning.max_overlap < inf else ratio
