@@ -137,31 +137,17 @@ def _depth_bound(state: State, pair: Pair, a: Collider, b: Collider) -> float:
 
 
 @inline
-def _deviation(state: State, collider: Collider) -> float:
-    """How far any of it ends from its predicted pose, in m."""
-    body, (position, _) = state.bodies[collider.body], _frame_at_end(state, collider)
-    turn = _end_pose(state, collider)[1] * conjugate(spun(body.rotation, body.angular_velocity * state.timestep))
-    deviation = length(position - collider.position - collider.travel)
-    return deviation + surface_spin(state, body, imaginary(turn) * 2.0) * collider.radius
-
-
-@inline
 def _deflection(state: State, collider: Collider) -> float:
-    """That, over what could hide a passage through another body."""
+    """How far it ends from its predicted pose, over what could hide a passage through another body."""
+    body, (position, _) = state.bodies[collider.body], _frame_at_end(state, collider)
     if not is_moved(state, collider.body):
         return 0.0
     if state.body_nodes[collider.body].first_hit < inf:  # its later hits were kept from the solver
         return HUGE
-    return _deviation(state, collider) / min(CHECKED_DEVIATION * collider.size, center_clearance(state, collider))
-
-
-@inline
-def _keep_apart(state: State, entry: ActivePair, size: float) -> bool:
-    """Whether two bodies that were foreseen not to touch stay too near their paths to err."""
-    if entry.manifold != NONE or not (is_moved(state, entry.body_a) and is_moved(state, entry.body_b)):
-        return False
-    deviation = state.pass_ends[entry.body_a].deviation + state.pass_ends[entry.body_b].deviation
-    return growth_error(state.tuning.max_overlap * size, 0.0, deviation) < MAX_BOUND
+    turn = _end_pose(state, collider)[1] * conjugate(spun(body.rotation, body.angular_velocity * state.timestep))
+    deviation = length(position - collider.position - collider.travel)
+    deviation += surface_spin(state, body, imaginary(turn) * 2.0) * collider.radius
+    return deviation / min(CHECKED_DEVIATION * collider.size, center_clearance(state, collider))
 
 
 @inline
@@ -185,8 +171,6 @@ def _overlap_error(state: State, place: int, worker: int) -> float:
     node_a, node_b = state.body_nodes[entry.body_a], state.body_nodes[entry.body_b]
     size = min(node_a.size if is_solved(node_a) else inf, node_b.size if is_solved(node_b) else inf)
     if _movement(state, entry.body_a) + _movement(state, entry.body_b) < MIN_MOVEMENT * state.tuning.max_overlap * size:
-        return 0.0
-    if _keep_apart(state, entry, size):
         return 0.0
     pair = state.pairs[entry.pair]
     if pair.filter != COLLIDING or _is_exempt(state, entry, size):
@@ -241,8 +225,7 @@ def find_pass_ends(state: State, begin: int, end: int, worker: int) -> None:
         if not length_squared(row.center) + abs(row.rotation.w) < inf:  # it overflowed, and will be frozen
             continue
         row.moved = HUGE if body.deforms else length(row.center - body.center) + turn * body.radius
-        row.pass_number, first = state.pass_number, state.colliders[body.first_collider]
-        row.deviation = _deviation(state, first) if body.role == DYNAMIC and not first.is_concave else HUGE
+        row.pass_number = state.pass_number
         may_escape = body.role == DYNAMIC and row.moved > state.tuning.margin * body.size
         for collider in range(body.first_collider, body.first_collider + may_escape * body.collider_count):
             row.has_escaped = row.has_escaped or _has_escaped(state, state.colliders[collider])

@@ -50,7 +50,6 @@ class PassEnd(Record):
     pass_number: I64  # the one that this row is valid for
     moved: F32  # m, the most for any point of its surface
     pushed: F32  # the same, by depenetration
-    deviation: F32  # the same, from its predicted pose; huge unless it is dynamic and convex
     gain: F32  # J that came from nowhere
     allowed_gain: F32
     error: F32  # against what it has no pair with

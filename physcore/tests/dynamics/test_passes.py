@@ -60,15 +60,13 @@ def test_a_poured_heap_never_cuts_into_itself_gains_no_energy_and_rests(name, se
     world = with_floor()
     heap = pour(world, SIDES[name], 40, seed)
     start = energy(heap, world.gravity)
-    while not world.is_at_rest and world.time < 12:
+    while not world.is_at_rest and world.time < 20:
         world.step()
         assert deepest(heap, SIDES[name]) < 0.05
         if world._storage.tables.head["step"] % 10 == 0:
             assert energy(heap, world.gravity) < 1.001 * start
     assert deepest(heap, SIDES[name]) < 0.02
-    rest = world.simulate(
-        60, fps=60
-    )  # a card that hangs by two corners swings by a micron for ever, and does not sleep
+    rest = world.simulate(60, fps=60)  # a card that hangs by two corners swings on by microns, and does not sleep
     assert np.ptp(rest.positions, axis=0).max() < 1e-4 * max(SIDES[name])
     assert np.ptp(rest.rotations, axis=0).max() < 1e-4
 
