@@ -1,6 +1,6 @@
 """Run Physcore and its peers on the same scenes, and print a Markdown table.
 
-    python -m tools.arena accuracy [SCENE ...] [--engines physcore,draft,rapier,jolt,blender] [--sleep]
+    python -m tools.arena accuracy [SCENE ...] [--engines physcore,draft,rapier,jolt,box3d,blender] [--sleep]
     python -m tools.arena speed [SCENE ...] [--threads 2] [--repeat 3]
     python -m tools.arena shots [SCENE ...] [--fixed 8]
 

@@ -10,10 +10,16 @@ import numpy as np
 from matplotlib.figure import Figure
 
 DOCS = Path(__file__).parents[2] / "docs"
-COLORS = {"Physcore": "#1f77d0", "Physcore, draft": "#7db8f0", "Rapier": "#e8923a", "Jolt": "#8a8f98"}
+COLORS = {
+    "Physcore": "#1f77d0",
+    "Physcore, draft": "#7db8f0",
+    "Rapier": "#e8923a",
+    "Jolt": "#8a8f98",
+    "Box3D": "#5aa469",
+}
 PANELS = ("Two threads", "One thread")
 ROW = re.compile(rf"^\| `(\w+)` \|((?: (?:[\d.]+|n/a) \|){{{len(COLORS) * len(PANELS)}}})$", re.MULTILINE)
-BAR = 0.21  # of the space between two scenes
+BAR = 0.17  # of the space between two scenes
 
 
 def read_speeds(page: str) -> tuple[list[str], np.ndarray]:
@@ -24,11 +30,11 @@ def read_speeds(page: str) -> tuple[list[str], np.ndarray]:
 
 
 def draw(scenes: list[str], speeds: np.ndarray) -> Figure:
-    figure, places = Figure((9, 4), layout="constrained"), np.arange(len(scenes))
+    figure, places = Figure((9, 5), layout="constrained"), np.arange(len(scenes))
     panels = figure.subplots(1, len(PANELS), sharey=True)
     for axes, title, engines in zip(panels, PANELS, speeds, strict=True):
         for number, ((name, color), times) in enumerate(zip(COLORS.items(), engines, strict=True)):
-            bars = axes.barh(places + BAR * (number - 1.5), times, BAR, color=color, label=name)
+            bars = axes.barh(places + BAR * (number - (len(COLORS) - 1) / 2), times, BAR, color=color, label=name)
             axes.bar_label(bars, fmt="%.1f", padding=2, fontsize=8)
         axes.set(title=title, xlabel="ms a step; shorter is faster", yticks=places, yticklabels=scenes, xmargin=0.1)
         axes.spines[["top", "right"]].set_visible(False)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from math import inf
 
+from ..graph.chunks import was_ever_glued
 from ..runtime.decorators import inline
 from ..state import (
     SUBSTEP_LEVELS,
@@ -51,8 +52,9 @@ def bounded(state: State, node: BodyNode, ratio: float) -> float:
     """The E that unlike masses ask for. Where overlaps are measured it only saves retries, and starves no island.
 
     A heap always has a sliver, whose worst case would set the cost of it all, so there it rises only with the passes.
-    A chip is crushed instead.
+    For rubble it does not, as a large chunk's contacts are solved one by one. A chip is crushed instead.
     """
     if node.is_chip or state.island_stats[node.island].bodies > LARGE_HEAP:
-        return min(ratio, max_error_ratio(min(HEAP_LEVEL + state.pass_level * (not node.is_chip), max_level(state))))
+        rise = 0 if node.is_chip or was_ever_glued(node) else state.pass_level
+        return min(ratio, max_error_ratio(min(HEAP_LEVEL + rise, max_level(state))))
     return min(ratio, max_error_ratio(max_level(state))) if state.tuning.max_overlap < inf else ratio
