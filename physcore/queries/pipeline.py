@@ -111,8 +111,6 @@ class QueryPipeline:
         for index, row in zip(distinct.tolist(), rows[firsts], strict=True):
             if index not in self._simplified:
                 shape = storage.shape_at(bodies[row])
-                given, used = (shape._pieces(is_dynamic)[parts[row]] for is_dynamic in (False, True))
-                self._simplified[index] = used.geometry.rows.get("triangles") is not given.geometry.rows.get(
-                    "triangles"
-                )
+                given, used = (shape._pieces(is_dynamic)[parts[row]].geometry.rows for is_dynamic in (False, True))
+                self._simplified[index] = used.get("triangles") is not given.get("triangles")
         triangles[rows[np.array([self._simplified[index] for index in distinct.tolist()])[which]]] = state.NONE

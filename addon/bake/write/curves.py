@@ -48,7 +48,7 @@ class BakedCurve:
         stamps = read_keys(curve, STAMP, 1)[:, 0]
         self._is_changed = self._keys[:, 1] != stamps
         self.is_changed = bool(self._is_changed.any())
-        self._is_baked = ~self._is_changed | (stamps != UNSTAMPED) if self.is_changed else ~self._is_changed
+        self._is_baked = ~self._is_changed | (stamps != UNSTAMPED)
         self._keys[:, 1] = stamps
 
     @property
