@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from .._engine import state
-from ..common.arrays import Ints
+from ..common.arrays import Ints, frozen
 from .storage import Storage
+
+NOBODY = frozen(np.zeros(0, np.int64))
 
 
 def set_deaths(storage: Storage, indices: Ints, times: Any) -> None:
@@ -19,7 +21,7 @@ def set_deaths(storage: Storage, indices: Ints, times: Any) -> None:
 def give_birth(storage: Storage, time: float) -> Ints:
     """To those that are due by then. Returns those that are due to be removed."""
     if time < storage.next_birth_or_death and not storage.tables.head["any_crushed"]:
-        return np.zeros(0, np.int64)
+        return NOBODY
     bodies, storage.tables.head["any_crushed"] = storage.bodies, False
     is_there, births, deaths = bodies["kind"] != state.REMOVED, bodies["birth_time"], bodies["death_time"]
     born = np.flatnonzero(is_there & (births > 0) & (births <= time))

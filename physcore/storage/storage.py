@@ -119,7 +119,7 @@ class Storage:
 
     def drop_removed(self) -> None:
         """Once they are a third of the rows, so that the cost for each is constant."""
-        if self.removals < max(FEWEST_DROPPED, self.tables.head["body_count"] // 3):
+        if self.removals < FEWEST_DROPPED or self.removals < self.tables.head["body_count"] // 3:
             return
         is_removed = self.bodies["kind"] == state.REMOVED
         is_recent = is_removed & (self.bodies["awake"] | (self.bodies["edits"] != 0))  # the engine has yet to hear
@@ -316,8 +316,7 @@ class Storage:
         is_fast = speeds * tuning["sleep_time"] > tuning["sleep_distance"] * rows["size"]
         return (rows["awake"] & is_fast) | (rows["edits"] & state.PLACED != 0)
 
-    def begin_step(self, end: float) -> None:
-        now = float(self.tables.head["time"])
+    def begin_step(self, now: float, end: float) -> None:
         for body, deformation in self.deformations.items():
             if deformation.begin_step(end):
                 self.stale_meshes.add(deformation.shape)

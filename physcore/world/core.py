@@ -124,10 +124,10 @@ class WorldCore(Options):
     def _simulate_step(self, seconds: float) -> None:
         if self._stepper is None:
             self._stepper = Stepper(self._storage.tables, self._threads or default_threads())
-        middle = self.time + seconds / 2  # so a release takes effect in the step that starts nearest to it
-        end = self.time + seconds
-        self._storage.release_due(middle)
-        self._storage.begin_step(end)
+        now = self.time
+        end = now + seconds
+        self._storage.release_due(now + seconds / 2)  # so a release takes effect in the step that starts nearest to it
+        self._storage.begin_step(now, end)
         for field in self._attached[Field]:
             field._begin_step(self._storage, seconds)
         for soft_body in self._attached[SoftBody]:

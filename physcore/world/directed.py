@@ -98,8 +98,9 @@ class DirectedWorld(WorldCore, Queries):
             self.run_pre_roll()
         storage, now = self._storage, self.time
         storage.drop_removed()
-        for trigger in (each for each in self._attached[Trigger] if each._last is None and each._is_on):
-            trigger._last = trigger._pose()  # before its keys first move it
+        for trigger in self._attached[Trigger]:
+            if trigger._last is None and trigger._is_on:
+                trigger._last = trigger._pose()  # before its keys first move it
         self._animation.play(middle := now + seconds / 2)  # so a key takes effect in the step that starts nearest to it
         for trigger in self._attached[Trigger] if middle > 0 else ():
             trigger._begin_step(self, now, middle)

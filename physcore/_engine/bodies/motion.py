@@ -117,6 +117,12 @@ def acceleration(state: State, body: Body) -> Vec:
 
 
 @inline
+def applied_force(body: Body, node: BodyNode) -> float:
+    """The most that its weight, fields and the user push with, in N."""
+    return body.mass * node.acceleration_magnitude + length(body.force) + length(body.torque) / body.size
+
+
+@inline
 def _is_asymmetric(body: Body) -> bool:
     """Whether its spin changes its inertia in world axes, which a wheel's does not."""
     axis, inertia = unit(unrotate(body.rotation, body.angular_velocity)), body.unit_inertia

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..bvh.build import build_meshes, refit_triangles
-from ..runtime.decorators import inline, kernel
+from ..runtime.decorators import callback, inline, kernel
 from ..runtime.intrinsics import part
 from ..runtime.maths import (
     absolute,
@@ -166,6 +166,7 @@ def resize_bodies(state: State, is_in_step: int) -> None:
         _place_parts(state, resizing, body, absolute(change))
 
 
+@callback
 def fit_sizes(tables: Tables) -> None:
     """Between steps. A mesh's BVH is built before it is first scaled, so that its shape never depends on when."""
     if tables.head["resizing_count"]:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from ..runtime.tables import Tables
+from ..runtime.decorators import inline
+from ..state import State
 
 
-def advance_clock(tables: Tables) -> bool:
+@inline
+def advance_clock(state: State) -> bool:
     """Returns whether a sleep window has ended. An island sleeps after two still windows."""
-    head = tables.head
-    head["time"] += head["timestep"]
-    head["window"] += head["timestep"]
-    if head["window"] <= 0.5 * (head["tuning"]["sleep_time"] - head["timestep"]):
+    state.time += state.timestep
+    state.window += state.timestep
+    if state.window <= 0.5 * (state.tuning.sleep_time - state.timestep):
         return False
-    head["window"] = 0
+    state.window = 0.0
     return True

@@ -6,7 +6,7 @@ from math import floor, isqrt
 
 import numpy as np
 
-from ..runtime.decorators import inline, kernel, routine
+from ..runtime.decorators import callback, inline, kernel, routine
 from ..runtime.maths import clamp
 from ..runtime.records import WIDTH
 from ..runtime.tables import Tables
@@ -18,6 +18,7 @@ MAX_CELL = 1e9  # cells; the outermost take all that lies beyond
 STRIDE_Y, STRIDE_Z = 7919, 15485863  # primes; cells that are neighbours along x get neighbouring buckets
 
 
+@callback
 def build_grid(tables: Tables) -> int:
     """Sort the colliders by bucket. The largest √n, which would make the cells too wide, go last and all test them."""
     items, low, high = present_aabbs(tables)

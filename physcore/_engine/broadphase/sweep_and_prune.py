@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..runtime.decorators import kernel
+from ..runtime.decorators import callback, kernel
 from ..runtime.records import WIDTH
 from ..runtime.tables import Tables
 from ..state import State
@@ -14,6 +14,7 @@ from .sorted_aabbs import first_hit, hits_in_block, present_aabbs, store_sorted
 AXIS_SAMPLES = 64  # colliders, to choose the axis by
 
 
+@callback
 def sort_for_sweep(tables: Tables) -> int:
     """Sort by the low ends along the axis with the widest interquartile range, and find where each interval ends."""
     items, low, high = present_aabbs(tables)

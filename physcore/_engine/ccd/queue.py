@@ -74,10 +74,10 @@ def _search_again(state: State, index: int, time: float) -> None:
 
 
 @kernel
-def resolve_hits(state: State, event_capacity: int) -> int:
+def resolve_hits(state: State) -> int:
     """Resolve the earliest hit and sweep its bodies again, until none is left. Returns 1 if `events` must grow."""
     while state.hit_queue[1]:
-        if state.event_count.value + EVENTS_PER_HIT > event_capacity:
+        if state.event_count.value + EVENTS_PER_HIT > len(state.events):
             return 1
         index = state.hit_queue[1] - 1
         sweep = state.ccd_sweeps[index]

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from ..runtime.pool import Pool
-from ..runtime.tables import Tables
-from ..state import capacity
+from ..driving import ask, reserve_events, run
+from ..runtime.decorators import inline
+from ..state import State, capacity
 from .queue import queue_hits, refit_ccd_bodies, resolve_hits
 from .search import find_ccd_hits
 
 
-def resolve_impacts(tables: Tables, pool: Pool) -> None:
+@inline
+def resolve_impacts(state: State) -> None:
     """Sweep each body that has left its predicted path, and resolve the hits in order of time of impact."""
-    state, count = tables.address, tables.head["ccd_count"]
     refit_ccd_bodies(state, True)
-    pool.run(find_ccd_hits, tables, 0, int(count["value"]), 4)
+    run(state, find_ccd_hits, 0, state.ccd_count.value, 4)
     queue_hits(state)
-    while resolve_hits(state, len(tables["events"])):
-        capacity.for_events(tables, len(tables["events"]))
+    while resolve_hits(state):
+        ask(state, capacity.for_events, len(state.events))
     refit_ccd_bodies(state, False)
-    capacity.for_events(tables)
+    reserve_events(state)

@@ -13,13 +13,14 @@ from pathlib import Path
 
 import llvmlite.binding as llvm
 
+from ..runtime.decorators import kernel
 from ..runtime.library import CHECK_BOUNDS
 from ..runtime.platforms import AVX2, PLATFORMS, Platform
 
 PROCESSOR = Path(__file__).with_name("processor.c")
 TUNED_FOR = PLATFORMS["linux-x64"], AVX2
-# All that a kernel may call. The rest of a system's maths library rounds as it pleases.
-EXTERNAL = {"spin_hint", *(("printf", "fflush") if CHECK_BOUNDS else ())}
+# All that a kernel may call, besides another. The rest of a system's maths library rounds as it pleases.
+EXTERNAL = {"spin_hint", "read_clock", *(("printf", "fflush") if CHECK_BOUNDS else ())}
 ROUNDED_INTRINSICS = {
     *("sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "sincos"),
     *("pow", "powi", "exp", "exp2", "exp10", "log", "log2", "log10", "fmuladd"),
@@ -55,15 +56,18 @@ def optimised(module: llvm.ModuleRef, name: str) -> bytes:
 
 def _is_portable(function: str) -> bool:
     prefix, *rest = function.split(".")
-    return rest[0] not in {"x86", *ROUNDED_INTRINSICS} if prefix == "llvm" else function in EXTERNAL
+    if prefix == "llvm":
+        return rest[0] not in {"x86", *ROUNDED_INTRINSICS}
+    return function in EXTERNAL or function in kernel.registry
 
 
 def assembled(bitcode: bytes, name: str, platform: Platform, build: str) -> bytes:
     module = llvm.parse_bitcode(bitcode)
-    entry = module.get_function(name)
-    entry.name = f"{name}_{build}"
     if platform.suffix == ".dll":
-        entry.storage_class = "dllexport"
+        module.get_function(name).storage_class = "dllexport"
+    for function in module.functions:
+        if function.name in kernel.registry:
+            function.name = f"{function.name}_{build}"
     return _aim(module, platform, build).emit_object(module)
 
 

@@ -14,6 +14,7 @@ from numba.core.typing.templates import infer_global
 from ..runtime import decorators
 from ..runtime.records import Struct
 from . import atomics, lanes  # noqa: F401 (importing them defines their intrinsics)
+from .calls import SCALARS, teach_callback, teach_kernel
 from .formulas import teach_formula
 from .records import RecordType
 
@@ -24,7 +25,6 @@ OPTIONS = {
     "no_cfunc_wrapper": True,
     "no_rewrites": True,
 }
-SCALARS = {int: numba.int64, float: numba.float64, type(None): numba.void}
 
 
 class Unlinked(codegen.CPUCodeLibrary):
@@ -60,21 +60,22 @@ def bitcode(name: str) -> llvm.ModuleRef:
     result, *arguments = (SCALARS.get(hint) or RecordType(Struct(hint)) for hint in kernel.signature)
     [compiled] = numba.njit(result(*arguments), **OPTIONS)(kernel.function).overloads.values()
     module = compiled.library.linked()
-    module.link_in(llvm.parse_assembly(str(_entry(name, compiled.fndesc))))
+    module.link_in(llvm.parse_assembly(str(_entry(kernel, compiled.fndesc))))
     return module
 
 
-def _entry(name: str, inner: Any) -> ir.Module:
-    """Numba's functions also return a status. Nothing in a kernel raises, so a bad one traps."""
-    context = cpu_target.target_context
+def _entry(kernel: decorators.kernel, inner: Any) -> ir.Module:
+    """Numba's functions also return a status. Only a driver may be abandoned, so any other kernel then traps."""
+    context, name = cpu_target.target_context, kernel.name
     module, returns = context.create_module(name), inner.restype != numba.void
     result = context.get_value_type(inner.restype) if returns else ir.VoidType()
     entry = ir.Function(module, ir.FunctionType(result, [*map(context.get_value_type, inner.argtypes)]), name)
     callee = ir.Function(module, context.call_conv.get_function_type(inner.restype, inner.argtypes), inner.mangled_name)
     builder = ir.IRBuilder(entry.append_basic_block())
     status, value = context.call_conv.call_function(builder, callee, inner.restype, inner.argtypes, entry.args)
-    with builder.if_then(status.is_error, likely=False):
-        builder.call(module.declare_intrinsic("llvm.trap", fnty=ir.FunctionType(ir.VoidType(), [])), [])
+    if not isinstance(kernel, decorators.driver):
+        with builder.if_then(status.is_error, likely=False):
+            builder.call(module.declare_intrinsic("llvm.trap", fnty=ir.FunctionType(ir.VoidType(), [])), [])
     builder.ret(value) if returns else builder.ret_void()
     return module
 
@@ -84,6 +85,10 @@ _codegen = cpu_target.target_context.codegen()
 _codegen._library_class, _codegen.set_env = Unlinked, lambda name, environment: None
 for _function in decorators.FORMULAS:
     teach_formula(_function)
+for _kernel in KERNELS.values():
+    teach_kernel(_kernel)
+for _function in decorators.CALLBACKS.values():
+    teach_callback(_function)
 HELPERS = {each: numba.njit(each, forceinline=True, **OPTIONS) for each in decorators.INLINES}
 HELPERS |= {each: numba.njit(each, **OPTIONS) for each in decorators.ROUTINES}
 for _function, _dispatcher in HELPERS.items():

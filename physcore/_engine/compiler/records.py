@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from llvmlite import ir
@@ -23,6 +23,15 @@ BYTE = ir.IntType(8)
 ADDRESS = BYTE.as_pointer()
 SPAN = ir.LiteralStructType([ADDRESS, INT])
 STORED = {"?": BYTE, "i1": BYTE, "i2": ir.IntType(16), "i4": ir.IntType(32), "i8": INT, "f4": FLOAT, "f8": DOUBLE}
+
+
+class Place(NamedTuple):
+    """A field or an element, in memory."""
+
+    layout: Any  # a Value, a Struct or a Run
+    owner: Struct
+    address: ir.Value
+    name: str  # the same for all that may share that memory
 
 
 def _width_label(layout: Struct) -> str:
@@ -105,9 +114,16 @@ def make_span(builder: ir.IRBuilder, address: ir.Value, length: ir.Value) -> ir.
     return cgutils.make_anonymous_struct(builder, [address, length])
 
 
-def _load(
-    context: Any, builder: ir.IRBuilder, layout: Value | Struct | Run, owner: Struct, address: ir.Value
-) -> ir.Value:
+def _tagged(builder: ir.IRBuilder, access: ir.Instruction, name: str) -> ir.Instruction:
+    """Type-based alias analysis: writing a field changes no field of another name, so those stay in registers."""
+    node = builder.module.add_metadata
+    kind = node([name, node(["physcore"]), INT(0)])
+    access.set_metadata("tbaa", node([kind, kind, INT(0)]))
+    return access
+
+
+def _load(context: Any, builder: ir.IRBuilder, place: Place) -> ir.Value:
+    layout, owner, address, name = place
     if isinstance(layout, Struct):
         return address
     if isinstance(layout, Run):
@@ -115,27 +131,17 @@ def _load(
             return make_span(builder, address, INT(layout.length))
         header = builder.bitcast(address, SPAN.as_pointer())
         parts = [builder.load(cgutils.gep_inbounds(builder, header, 0, i)) for i in range(2)]
-        for loaded in parts:  # only Python moves a table, between kernels
-            loaded.set_metadata("invariant.load", builder.module.add_metadata([]))
-        return make_span(builder, *parts)
+        return make_span(builder, *(_tagged(builder, each, name) for each in parts))
     kind = _type_of(layout, owner)
     seen = context.get_value_type(kind.dtype if layout.vector else kind)
     align = np.dtype(layout.scalar).itemsize
-    values = [
-        _convert(builder, builder.load(slot, align=align), seen) for slot in _slots(builder, layout, owner, address)
-    ]
+    loads = [builder.load(slot, align=align) for slot in _slots(builder, layout, owner, address)]
+    values = [_convert(builder, _tagged(builder, each, name), seen) for each in loads]
     return context.make_tuple(builder, kind, values) if layout.vector else values[0]
 
 
-def _store(
-    context: Any,
-    builder: ir.IRBuilder,
-    layout: Any,
-    owner: Struct,
-    address: ir.Value,
-    kind: types.Type,
-    value: ir.Value,
-) -> None:
+def _store(context: Any, builder: ir.IRBuilder, place: Place, kind: types.Type, value: ir.Value) -> None:
+    layout, owner, address, name = place
     value = context.cast(builder, value, kind, _type_of(layout, owner))
     if isinstance(layout, Struct):
         assert not owner.is_lane
@@ -145,12 +151,17 @@ def _store(
     values = cgutils.unpack_tuple(builder, value) if layout.vector else [value]
     for slot, component in zip(_slots(builder, layout, owner, address), values, strict=True):
         stored = _convert(builder, component, LANES if _has_lanes(owner) else STORED[layout.scalar])
-        builder.store(stored, slot, align=np.dtype(layout.scalar).itemsize)
+        _tagged(builder, builder.store(stored, slot, align=np.dtype(layout.scalar).itemsize), name)
 
 
-def _field(builder: ir.IRBuilder, owner: RecordType, record: ir.Value, name: str) -> tuple[Any, Struct, ir.Value]:
+def _field(builder: ir.IRBuilder, owner: RecordType, record: ir.Value, name: str) -> Place:
     layout, offset = owner.layout.record.fields[name]
-    return layout, owner.layout, builder.gep(record, [INT(offset * (WIDTH if owner.layout.wide else 1))], inbounds=True)
+    address = builder.gep(record, [INT(offset * (WIDTH if owner.layout.wide else 1))], inbounds=True)
+    return Place(layout, owner.layout, address, f"{owner.layout.record.__name__}.{name}")
+
+
+def _element(kind: SpanType, address: ir.Value) -> Place:
+    return Place(kind.element, kind.owner, address, _label(kind.element))
 
 
 @infer_getattr
@@ -164,12 +175,12 @@ class Fields(AttributeTemplate):
 
 @lower_getattr_generic(RecordType)
 def _get_field(context: Any, builder: ir.IRBuilder, owner: RecordType, record: ir.Value, name: str) -> ir.Value:
-    return _load(context, builder, *_field(builder, owner, record, name))
+    return _load(context, builder, _field(builder, owner, record, name))
 
 
 @lower_setattr_generic(RecordType)
 def _set_field(context: Any, builder: ir.IRBuilder, signature: Any, values: list[ir.Value], name: str) -> None:
-    _store(context, builder, *_field(builder, signature.args[0], values[0], name), signature.args[1], values[1])
+    _store(context, builder, _field(builder, signature.args[0], values[0], name), signature.args[1], values[1])
 
 
 def element_address(
@@ -189,14 +200,14 @@ def element_address(
 
 def _getitem(kind: types.Type, index: types.Type) -> Any:
     def emit(context: Any, builder: ir.IRBuilder, span: ir.Value, i: ir.Value) -> ir.Value:
-        return _load(context, builder, kind.element, kind.owner, element_address(builder, kind, span, i))
+        return _load(context, builder, _element(kind, element_address(builder, kind, span, i)))
 
     return (_type_of(kind.element, kind.owner), emit) if isinstance(kind, SpanType) else None
 
 
 def _setitem(kind: types.Type, index: types.Type, source: types.Type) -> Any:
     def emit(context: Any, builder: ir.IRBuilder, span: ir.Value, i: ir.Value, value: ir.Value) -> None:
-        _store(context, builder, kind.element, kind.owner, element_address(builder, kind, span, i), source, value)
+        _store(context, builder, _element(kind, element_address(builder, kind, span, i)), source, value)
 
     return (types.none, emit) if isinstance(kind, SpanType) else None
 
@@ -219,7 +230,7 @@ def _at_byte(kind: SpanType, offset: types.Type) -> Any:
     def emit(context: Any, builder: ir.IRBuilder, span: ir.Value, place: ir.Value) -> ir.Value:
         if CHECK_BOUNDS:
             element_address(builder, kind, span, builder.sdiv(place, INT(kind.stride)))
-        return _load(context, builder, kind.element, kind.owner, builder.gep(builder.extract_value(span, 0), [place]))
+        return _load(context, builder, _element(kind, builder.gep(builder.extract_value(span, 0), [place])))
 
     return _type_of(kind.element, kind.owner), emit
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from ..bodies.following import apply_pull, is_following
 from ..bodies.motion import apply_gravity
+from ..driving import ask, run
 from ..graph.pairs import LOW_HALF
-from ..runtime.decorators import kernel
-from ..runtime.pool import Pool
+from ..runtime.decorators import callback, inline, kernel
 from ..runtime.tables import Tables
 from ..state import AREA_ENTER, AREA_EXIT, DYNAMIC, KINEMATIC, State, capacity
 from .areas import apply_areas
@@ -38,24 +38,30 @@ def sum_forces(state: State, begin: int, end: int, worker: int) -> None:
             apply_pull(state, body)
 
 
+@callback
 def prepare_fields(tables: Tables) -> None:
-    if tables.head["any_stale_field"]:
-        tables.reserve("leaves", int(tables["force_fields"]["emitter_count"].max()), keep=0)
-        build_field_trees(tables.address)
+    tables.reserve("leaves", int(tables["force_fields"]["emitter_count"].max()), keep=0)
+    build_field_trees(tables.address)
 
 
-def apply_forces(tables: Tables, pool: Pool, begin: int, end: int) -> None:
+@callback
+def _reserve_area_hits(tables: Tables, count: int) -> None:
+    tables.reserve("area_hits", count)
+
+
+@inline
+def apply_forces(state: State, begin: int, end: int) -> None:
     """For that part of the awake list. Gravity alone is left to `bodies.motion`, which saves a pass."""
-    if tables.head["has_fields_or_areas"]:
-        count = tables.head["area_hit_count"]
-        before = int(count["value"])
-        pool.run(sum_forces, tables, begin, end, 32)
-        if count["value"] > len(tables["area_hits"]):
-            tables.reserve("area_hits", int(count["value"]))
-            count["value"] = before
-            apply_forces(tables, pool, begin, end)
+    before = state.area_hit_count.value
+    while state.has_fields_or_areas:
+        run(state, sum_forces, begin, end, 32)
+        if state.area_hit_count.value <= len(state.area_hits):
+            return
+        ask(state, _reserve_area_hits, state.area_hit_count.value)
+        state.area_hit_count.value = before
 
 
+@callback
 def report_areas(tables: Tables) -> None:
     """Compare this step's area hits with the last. A body that is not awake stays where it was."""
     head, before = tables.head, tables["occupants"]

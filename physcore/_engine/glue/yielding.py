@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..graph.joints import update_joint
-from ..runtime.decorators import inline, kernel
+from ..runtime.decorators import callback, inline, kernel
 from ..runtime.maths import conjugate, dot, imaginary, length, rotate, sqrt
 from ..runtime.tables import Tables
 from ..state import AXES, DYNAMIC, GENERAL_JOINT, NONE, REMOVED, TWIST, YIELDED, Bond, State, capacity
@@ -21,6 +21,7 @@ BARS = 0.1  # of the strength. So weak a crack opens wide, and spares the bonds 
 STRONGEST = 1e30  # Pa, so that a force is finite in single precision
 
 
+@callback
 def join_yielded(tables: Tables) -> None:
     bonds, first = tables["bonds"][: tables.head["bond_count"]], max(int(tables.head["joint_count"]), 1)
     add_joints(tables, np.flatnonzero((bonds["condition"] == YIELDED) & (bonds["joint"] == 0)))

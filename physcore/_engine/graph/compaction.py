@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..runtime.decorators import kernel
+from ..runtime.decorators import callback, inline, kernel
 from ..runtime.tables import Tables, zeros
 from ..state import NONE, State, capacity
 from . import chunks
@@ -42,11 +42,15 @@ def renumber_manifolds(state: State) -> None:
     state.new_manifolds, state.layout_stale = 0, True
 
 
+@inline
+def is_worth_compacting(state: State) -> bool:
+    """Once as many have been made as there are, so the amortised cost of each is constant."""
+    return state.new_manifolds >= max(state.touch_count, MIN_NEW_MANIFOLDS)
+
+
+@callback
 def compact_manifolds(tables: Tables) -> None:
-    """Only once as many have been made as there are, so the amortised cost of each is constant."""
     head = tables.head
-    if head["new_manifolds"] < max(head["touch_count"], MIN_NEW_MANIFOLDS):
-        return
     slots = tables["manifold_order"][: list_manifolds(tables.address)]
     old = slots.astype(np.intp)
     slots.sort()

@@ -24,7 +24,7 @@ from .islands import manifold_ahead
 
 @inline
 def report(state: State, kind: int, a: int, b: int) -> Event:
-    """Append an event, with its other fields zero. `capacity.for_events` has reserved the row."""
+    """Append an event, with its other fields zero. `reserve_events` has reserved the row."""
     event = state.events[fetch_add(state.event_count, 1)]
     event.kind, event.a, event.b = kind, a, b
     event.point, event.normal, event.impulse, event.speed = ZERO, ZERO, 0.0, 0.0

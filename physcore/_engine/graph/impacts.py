@@ -82,7 +82,8 @@ def _root(state: State, index: int) -> int:
 
 @inline
 def _may_be_chained(state: State, node: BodyNode) -> bool:
-    return is_solved(node) and not state.system_plans[node.assembly].assembly_joints
+    """Assemblies are found only while a joint is awake."""
+    return is_solved(node) and not (state.awake_joint_count and state.system_plans[node.assembly].assembly_joints)
 
 
 @inline
@@ -103,7 +104,7 @@ def find_chains(state: State) -> None:
     for i in range(state.awake_count):
         plan = state.system_plans[state.awake[i]]
         plan.chain, plan.chain_bodies, plan.is_struck = state.awake[i], 1, False
-    for i in range(state.touch_count):
+    for i in range(state.touch_count if state.pass_level >= CHAIN_LEVEL else 0):
         if not state.island_stats[state.touch_islands[i]].has_chain:
             continue
         entry = state.active[state.touches[i]]

@@ -128,6 +128,7 @@ def list_joints(state: State) -> None:
                 if joint.color == NONE:
                     joint.color = assign_color(state, a, b)
                 state.awake_joints[state.awake_joint_count] = edge >> 1
+                state.solved_ends[state.awake_joint_count] = state.awake[i]
                 state.awake_joint_count += 1
                 if joint.transmission:
                     state.awake_transmissions[state.awake_transmission_count] = joint.transmission

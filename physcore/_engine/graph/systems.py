@@ -30,7 +30,7 @@ from .chunks import leader_of, solved_body
 from .elimination import order_system
 from .impacts import chain_of, find_chains
 from .islands import is_solved
-from .joints import solved_end, transmission_end
+from .joints import transmission_end
 
 MAX_LOOPS = 128  # of an assembly
 FRICTION_ROWS = 6  # of a manifold: sliding, twisting and rolling
@@ -87,12 +87,12 @@ def _add_link(state: State, owner: int, family: int, constraint: int, a: int, b:
 @inline
 def _list_joints(state: State) -> None:
     for i in range(state.awake_joint_count):
+        owner = _assembly(state, state.solved_ends[i])
+        if owner == NONE:
+            continue
         joint = state.joints[state.awake_joints[i]]
         a = NONE if joint.grounded[0] else _end(state, joint.bodies[0])
         b = NONE if joint.grounded[1] else _end(state, joint.bodies[1])
-        owner = _assembly(state, max(a, b))
-        if owner == NONE:
-            continue
         link = _add_link(state, owner, JOINTS, state.awake_joints[i], a, b)
         if joint.transmission:
             link.family, link.constraint, link.end_count = TRANSMISSIONS, joint.transmission, MAX_ENDS
@@ -204,7 +204,7 @@ def plan_systems(state: State) -> None:
         plan.system = plan.first_link = NONE
         plan.assembly_joints = plan.island_joints = plan.island_constraints = 0
     for i in range(state.awake_joint_count):
-        node = state.body_nodes[solved_end(state, state.joints[state.awake_joints[i]])]
+        node = state.body_nodes[state.solved_ends[i]]
         state.system_plans[node.assembly].assembly_joints += 1
         state.system_plans[node.island].island_joints += 1
         state.system_plans[node.island].island_constraints += 1

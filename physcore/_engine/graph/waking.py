@@ -40,7 +40,7 @@ def wake(state: State, index: int) -> None:
     while not state.bodies[index].awake:
         was_asleep = state.body_nodes[index].asleep
         _wake_body(state, index)
-        state.touches_stale = True
+        state.touches_stale = state.any_stray_pair = True
         if was_asleep:
             index = state.bodies[index].next_asleep
 

@@ -74,7 +74,7 @@ def _is_dormant(state: State, body: int) -> bool:
 
 @inline
 def _prefetch_manifold(state: State, index: int) -> None:
-    """It arrives while the new contact is found."""
+    """Asked for early if its pair cannot be recycled, and otherwise while the new contact is found."""
     if index != NONE:
         prefetch(state.manifold_nodes, index)
         prefetch(state.forces, index)
@@ -110,6 +110,8 @@ def collide(state: State, begin: int, end: int, worker: int) -> None:
         prefetch(state.pairs, coming.pair)
         prefetch(state.manifolds, coming.manifold)
         prefetch_bytes(state.colliders, coming.key & LOW_HALF, 0, COLLIDER_BYTES)
+        nearer = state.active[min(i + LOOKAHEAD // 2, end - 1)]
+        _prefetch_manifold(state, nearer.manifold if state.pairs[nearer.pair].recycle_limit <= 0.0 else NONE)
         entry = state.active[i]
         pair = state.pairs[entry.pair]
         if pair.stamp == stamp:

@@ -11,7 +11,7 @@ from math import inf
 import numpy as np
 
 from ..graph.pairs import pair_key
-from ..runtime.decorators import inline, kernel
+from ..runtime.decorators import callback, inline, kernel
 from ..runtime.intrinsics import part
 from ..runtime.maths import dot, length_squared, rotate, sqrt, swing
 from ..runtime.records import Span
@@ -113,6 +113,7 @@ def reduce_compound_pairs(state: State, count: int) -> None:
             _reduce_footprint(state, part(state.siblings, i, end - i))
 
 
+@callback
 def reduce_compound_contacts(tables: Tables) -> None:
     count = list_compound_pairs(tables.address)
     keys, siblings = tables["sibling_keys"][:count], tables["siblings"][:count]

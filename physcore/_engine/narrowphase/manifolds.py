@@ -106,8 +106,13 @@ def disable_manifold(state: State, index: int) -> None:
 
 
 @inline
+def normal_force(force: ContactForce) -> float:
+    return force.normal[0] + force.normal[1] + force.normal[2] + force.normal[3]
+
+
+@inline
 def is_loaded(force: ContactForce) -> bool:
-    return force.normal[0] + force.normal[1] + force.normal[2] + force.normal[3] > 0.0
+    return normal_force(force) > 0.0
 
 
 @inline
@@ -157,7 +162,7 @@ def was_just_placed(state: State, pair: Pair) -> bool:
 @inline
 def _carry_forces(state: State, pair: Pair, candidates: Span[ManifoldCandidate], arm_b: Vec) -> None:
     """Warm start: every old force goes to the best new point, so a load is still carried when features change."""
-    is_placed = was_just_placed(state, pair) and len(candidates) > 0 and not state.manifold_nodes[pair.manifold].points
+    is_placed = len(candidates) > 0 and not state.manifold_nodes[pair.manifold].points and was_just_placed(state, pair)
     start_overlap = HUGE if is_placed else 0.0
     for i in range(len(candidates)):
         clear_force(candidates[i].force)

@@ -2,23 +2,32 @@
 
 from __future__ import annotations
 
-from ..runtime.pool import Pool
-from ..runtime.tables import Tables
-from ..state import capacity
+from ..driving import ask, run
+from ..runtime.decorators import inline
+from ..state import State, capacity
+from .assemblies import mute_held_overlaps
 from .collide import collide
 from .ghosts import disable_ghosts
+from .tangles import untangle
 
 
-def update_manifolds(tables: Tables, pool: Pool) -> None:
+@inline
+def update_manifolds(state: State) -> None:
     """Of every active pair. If the pool of manifolds runs dry, it grows and the rest are done."""
-    count = int(tables.head["active_count"])
     while True:
-        pool.run(collide, tables, 0, count, 32)
-        if tables.head["free_manifold_count"]["value"] >= 0:
+        run(state, collide, 0, state.active_count, 32)
+        if state.free_manifold_count.value >= 0:
             return
-        capacity.for_manifolds(tables)
+        ask(state, capacity.for_manifolds)
 
 
-def remove_ghosts(tables: Tables, pool: Pool) -> None:
-    pool.run(disable_ghosts, tables, 0, int(tables.head["touch_count"]), 256)
-    tables.head["any_ghost"] = False
+@inline
+def correct_manifolds(state: State) -> None:
+    """By what a body's other contacts and its joints show, so once the islands are known."""
+    if state.any_ghost:
+        run(state, disable_ghosts, 0, state.touch_count, 256)
+        state.any_ghost = False
+    if state.awake_joint_count:
+        mute_held_overlaps(state)
+    if state.any_tangled:
+        untangle(state)

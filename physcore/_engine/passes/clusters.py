@@ -168,7 +168,9 @@ def unite_clusters(state: State, has_soft_links: bool) -> None:
                 edge = state.joints[edge >> 1].next_edge[edge & 1]
     for i in range(state.active_count):
         entry = state.active[i]
-        a, b = entry.body_a, entry.body_b
+        a, b, rows = entry.body_a, entry.body_b, state.pass_nodes
+        if (rows[a].parent == rows[b].parent) & (rows[a].step == state.step) & (rows[b].step == state.step):
+            continue
         is_linking = (is_present(state, a) or is_present(state, b)) and is_member(state, a) and is_member(state, b)
         if is_linking and root_of(state, a) != root_of(state, b):
             one, other = state.colliders[entry.key >> 32], state.colliders[entry.key & LOW_HALF]

@@ -38,7 +38,9 @@ def _gather_errors(state: State) -> None:
     """Each cluster takes its worst. A body that was knocked at a parked one must first be abreast of it."""
     for i in range(state.active_count):
         entry, error = state.active[i], state.pair_errors[i]
-        if error > 0.0 and not (_is_crushed(state, entry.body_a, error) or _is_crushed(state, entry.body_b, error)):
+        if error >= SMALL_ERROR and not (
+            _is_crushed(state, entry.body_a, error) or _is_crushed(state, entry.body_b, error)
+        ):
             _note_error(state, entry.body_a if is_present(state, entry.body_a) else entry.body_b, error)
     for i in range(state.awake_count):
         index = state.awake[i]
@@ -72,8 +74,9 @@ def _prepare_retry(state: State, index: int) -> None:
 @kernel
 def judge_pass(state: State) -> int:
     """Park the clusters that must take this pass again, and discard their result. Returns how many bodies that is."""
+    if not state.is_split:  # else `regroup` has
+        unite_clusters(state, True)
     state.is_split, state.any_too_deep = True, False
-    unite_clusters(state, True)
     _gather_errors(state)
     for i in range(state.open_cluster_count):
         cluster = state.pass_nodes[state.open_clusters[i]]

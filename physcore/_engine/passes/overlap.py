@@ -17,7 +17,7 @@ from ..graph.pairs import goes_first
 from ..narrowphase.convex.hulls import cached_axis
 from ..narrowphase.dispatch import find_without_pair
 from ..runtime.decorators import inline, kernel, routine
-from ..runtime.intrinsics import part
+from ..runtime.intrinsics import part, prefetch
 from ..runtime.maths import (
     HUGE,
     Pose,
@@ -40,6 +40,8 @@ from ..state import (
     DYNAMIC,
     HULL,
     KINEMATIC,
+    LOOKAHEAD,
+    MAX_POINTS,
     MESH,
     NO_AXIS,
     NONE,
@@ -166,8 +168,18 @@ def _movement(state: State, index: int) -> float:
 
 
 @inline
+def _end_apart(state: State, a: int, b: int) -> bool:
+    """A first test, by bounding spheres, that reads little."""
+    one, other = state.pass_ends[a], state.pass_ends[b]
+    is_far = length_squared(one.center - other.center) > (one.reach + other.reach) ** 2
+    return is_far & is_moved(state, a) & is_moved(state, b)
+
+
+@inline
 def _overlap_error(state: State, place: int, worker: int) -> float:
     entry = state.active[place]
+    if _end_apart(state, entry.body_a, entry.body_b):
+        return 0.0
     node_a, node_b = state.body_nodes[entry.body_a], state.body_nodes[entry.body_b]
     size = min(node_a.size if is_solved(node_a) else inf, node_b.size if is_solved(node_b) else inf)
     if _movement(state, entry.body_a) + _movement(state, entry.body_b) < MIN_MOVEMENT * state.tuning.max_overlap * size:
@@ -225,7 +237,8 @@ def find_pass_ends(state: State, begin: int, end: int, worker: int) -> None:
         if not length_squared(row.center) + abs(row.rotation.w) < inf:  # it overflowed, and will be frozen
             continue
         row.moved = HUGE if body.deforms else length(row.center - body.center) + turn * body.radius
-        row.pass_number = state.pass_number
+        first, row.pass_number = state.colliders[body.first_collider], state.pass_number
+        row.reach = length(first.offset) + first.radius if body.collider_count == 1 else inf
         may_escape = body.role == DYNAMIC and row.moved > state.tuning.margin * body.size
         for collider in range(body.first_collider, body.first_collider + may_escape * body.collider_count):
             row.has_escaped = row.has_escaped or _has_escaped(state, state.colliders[collider])
@@ -237,6 +250,10 @@ def find_pass_ends(state: State, begin: int, end: int, worker: int) -> None:
 def measure_pairs(state: State, begin: int, end: int, worker: int) -> None:
     """The errors of a range of the active pairs."""
     for i in range(begin, end):
+        coming = state.active[min(i + LOOKAHEAD, end - 1)]
+        prefetch(state.pairs, coming.pair)
+        prefetch(state.manifolds, coming.manifold)
+        prefetch(state.points, MAX_POINTS * coming.manifold)
         state.pair_errors[i] = max(_overlap_error(state, i, worker), turning_error(state, state.active[i]))
         _note_error(state, state.pair_errors[i])
 

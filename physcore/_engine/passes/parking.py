@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from ..bodies.motion import place
 from ..graph.chunks import anchor_of
-from ..graph.pairs import drop_inactive
 from ..graph.waking import activate_pairs
 from ..runtime.decorators import inline, kernel, routine
 from ..runtime.maths import length_squared, spun
@@ -30,7 +29,9 @@ def _set_parked(state: State, index: int, is_parked: bool) -> None:
     if not is_parked:
         state.awake[state.awake_count] = index
         state.awake_count += 1
-    elif row.parked_step != state.step:
+        return
+    state.any_stray_pair, state.any_parked_mover = True, state.any_parked_mover or _is_mover(state, index)
+    if row.parked_step != state.step:
         row.parked_step, state.parked[state.parked_count] = state.step, index
         state.parked_count += 1
 
@@ -119,7 +120,9 @@ def _call_due(state: State) -> None:
 @routine
 def drop_parked_pairs(state: State) -> None:
     """A first pass keeps every pair with no parked member, and a later one only those with a present member."""
-    count = 0
+    if state.pass_level and not state.any_stray_pair:
+        return
+    kept, state.any_stray_pair = 0, state.pass_level == 0
     for i in range(state.active_count):
         a, b = state.active[i].body_a, state.active[i].body_b
         if state.pass_level:
@@ -127,10 +130,11 @@ def drop_parked_pairs(state: State) -> None:
         else:
             stays = not (state.body_nodes[a].is_parked or state.body_nodes[b].is_parked)
         if not stays:
-            state.pairs[state.active[i].pair].active, count = False, count + 1
-    if count:
-        drop_inactive(state)
-        state.touches_stale = True
+            state.pairs[state.active[i].pair].active, state.touches_stale = False, True
+        elif kept < i:
+            state.active[kept] = state.active[i]
+        kept += stays
+    state.active_count = kept
 
 
 @kernel
@@ -143,7 +147,7 @@ def regroup(state: State, has_soft_links: int) -> int:
     _call_due(state)
     if state.awake_count > known:
         return known
-    if state.pass_level:
+    if state.pass_level and state.any_parked_mover:
         _call_movers(state)
     return state.awake_count
 
@@ -198,7 +202,7 @@ def unpark_all(state: State) -> None:
         if state.body_nodes[index].role == DYNAMIC:
             state.body_nodes[index].next_pass_level = cluster_of(state, index).level
     state.parked_count = state.open_cluster_count = 0
-    state.is_split, state.touches_stale = False, True
+    state.is_split, state.any_parked_mover, state.any_stray_pair, state.touches_stale = False, False, True, True
 
 
 @inline

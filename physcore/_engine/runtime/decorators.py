@@ -6,6 +6,7 @@ import ctypes
 import importlib
 import pkgutil
 import typing
+import zlib
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any, TypeVar
@@ -18,6 +19,7 @@ C_TYPES: dict[type, Any] = {int: ctypes.c_int64, float: ctypes.c_double, type(No
 INLINES: list[Callable[..., Any]] = []
 ROUTINES: list[Callable[..., Any]] = []
 FORMULAS: list[Callable[..., Any]] = []
+CALLBACKS: dict[int, Callable[..., Any]] = {}
 
 
 def inline(function: F) -> F:
@@ -38,6 +40,18 @@ def formula(function: F) -> F:
     return function
 
 
+def number_of(function: Callable[..., Any]) -> int:
+    """A callback's, which is the same in every process."""
+    return zlib.crc32(function.__name__.encode())
+
+
+def callback(function: F) -> F:
+    """Python that a driver may `ask` for. It takes the tables and perhaps an integer, and may return one."""
+    assert number_of(function) not in CALLBACKS, f"two callbacks are called {function.__name__}"
+    CALLBACKS[number_of(function)] = function
+    return function
+
+
 class kernel:
     """A function with the one signature that its annotations give. It runs without the GIL and allocates nothing."""
 
@@ -48,8 +62,8 @@ class kernel:
         assert self.name not in self.registry, f"two kernels are called {self.name}"
         self.registry[self.name] = self
 
-    def __call__(self, *arguments: float) -> Any:
-        return self._entry(*arguments)
+    def __call__(self, *arguments: object) -> Any:
+        return self.entry(*arguments)
 
     @property
     def signature(self) -> list[Any]:
@@ -62,15 +76,21 @@ class kernel:
         return library.address(self.name)
 
     @cached_property
-    def _entry(self) -> Callable[..., Any]:
+    def entry(self) -> Callable[..., Any]:
         return ctypes.CFUNCTYPE(*(C_TYPES.get(hint, ctypes.c_void_p) for hint in self.signature))(self.address)
+
+
+class driver(kernel):
+    """A kernel that may `ask` for callbacks, and returns at once if one fails. Only `Stepper` calls one."""
 
 
 def every_kernel() -> dict[str, kernel]:
     """By name. Most are called only by address, and nothing else imports their modules."""
     engine = __name__.rsplit(".", 2)[0]
     for package in pkgutil.iter_modules([str(library.ENGINE)], f"{engine}."):
-        if package.ispkg and not package.name.endswith(".compiler"):
+        if not package.ispkg:
+            importlib.import_module(package.name)
+        elif not package.name.endswith(".compiler"):
             for module in pkgutil.walk_packages(importlib.import_module(package.name).__path__, f"{package.name}."):
                 importlib.import_module(module.name)
     return kernel.registry

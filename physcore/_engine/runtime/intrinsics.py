@@ -92,3 +92,18 @@ def pause() -> None:
 def call(address: int, *arguments: object) -> None:
     """Call a kernel by its address, so that the caller is compiled without it."""
     raise NotImplementedError
+
+
+def address_of(function: object) -> int:
+    """A kernel's."""
+    raise NotImplementedError
+
+
+def clock() -> float:
+    """Seconds from some start."""
+    raise NotImplementedError
+
+
+def abandon_unless(condition: bool) -> None:
+    """Return from the whole driver, as an exception would."""
+    raise NotImplementedError

@@ -17,7 +17,7 @@ from pathlib import Path
 
 from ...common.errors import PhyscoreError
 from ...common.folders import cache_folder
-from .platforms import AVX2, PLAIN, Platform, host
+from .platforms import BUILDS, Platform, host
 
 ENGINE = Path(__file__).parents[1]
 CHECK_BOUNDS = bool(os.environ.get("PHYSCORE_CHECK_BOUNDS"))  # for work on the engine: abort on a bad index
@@ -78,7 +78,7 @@ def _run_compiler(on_progress: Callable[[int], object]) -> None:
 def load() -> tuple[ctypes.CDLL, str]:
     """The library, and the build in it that suits this processor."""
     library = ctypes.CDLL(str(ready()))
-    return library, AVX2 if library.has_avx2() else PLAIN
+    return library, BUILDS[min(library.vector_level(), len(host().processors) - 1)]
 
 
 @cache

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from ...common.errors import PhyscoreError
 
-PLAIN, AVX2 = "plain", "avx2"  # the builds of a kernel, which end its symbol
-X86 = {AVX2: "x86-64-v3", PLAIN: "x86-64"}
+BUILDS = PLAIN, AVX2, AVX512 = "plain", "avx2", "avx512"  # of a kernel, by rising demands; they end its symbol
+X86 = {PLAIN: "x86-64", AVX2: "x86-64-v3"}
+NEW_X86 = X86 | {AVX512: "x86-64-v4"}  # still eight lanes, but with twice the registers
 ARM = {PLAIN: "generic"}
 
 
@@ -23,8 +24,8 @@ class Platform(NamedTuple):
 
 
 _ALL = (
-    Platform("linux-x64", "x86_64-unknown-linux-gnu", X86, "x86_64-linux-gnu.2.17", "manylinux2014_x86_64", ".so"),
-    Platform("windows-x64", "x86_64-pc-windows-gnu", X86, "x86_64-windows-gnu", "win_amd64", ".dll"),
+    Platform("linux-x64", "x86_64-unknown-linux-gnu", NEW_X86, "x86_64-linux-gnu.2.17", "manylinux2014_x86_64", ".so"),
+    Platform("windows-x64", "x86_64-pc-windows-gnu", NEW_X86, "x86_64-windows-gnu", "win_amd64", ".dll"),
     Platform("macos-x64", "x86_64-apple-macosx11.0", X86, "x86_64-macos.11.0", "macosx_11_0_x86_64", ".dylib"),
     Platform("macos-arm64", "arm64-apple-macosx11.0", ARM, "aarch64-macos.11.0", "macosx_11_0_arm64", ".dylib"),
     Platform("linux-arm64", "aarch64-linux-gnu", ARM, "aarch64-linux-gnu.2.17", "manylinux2014_aarch64", ".so"),

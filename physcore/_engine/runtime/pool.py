@@ -10,7 +10,6 @@ import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from .decorators import kernel
 from .jobs import Board, run_job, work
 from .tables import Tables
 
@@ -74,10 +73,6 @@ class Pool:
             yield
         finally:
             head["workers"], head["busy"]["value"] = 1, 0
-
-    def run(self, job: kernel, state: Tables, begin: int, end: int, grain: int) -> None:
-        if end > begin:
-            run_job(self.board.address, job.address, state.address, begin, end, grain)
 
     def _start(self) -> None:
         self._workers += [_Worker(self.board, number) for number in range(1, self.threads)]

@@ -9,9 +9,9 @@ from __future__ import annotations
 
 from math import inf
 
+from ..bodies.motion import applied_force
 from ..graph.chunks import is_glued
 from ..graph.islands import is_solved
-from ..graph.joints import solved_end
 from ..runtime.decorators import inline, kernel
 from ..runtime.maths import HUGE, length, maximum, where
 from ..state import AXES, GENERAL_JOINT, KINEMATIC, NONE, TWIST, BodyForces, IslandStats, State
@@ -51,11 +51,10 @@ def _add_body(state: State, index: int) -> None:
     if node.island == index:
         stats.force = stats.momentum = stats.mass = stats.extent = stats.drive_speed = 0.0
         stats.leverage, stats.motor_force, stats.break_force = 1.0, 0.0, 0.0
-    applied = body.mass * node.acceleration_magnitude + length(body.force) + length(body.torque) / body.size
     speed = _speed(state, index)
     whirl = 0.0 if _is_jammed(state, index) else WHIRL * body.mass * speed**2 / body.radius
     drag = body.mass * speed * (abs(body.linear_drag) + body.angular_drag)
-    stats.force += inf if is_glued(node) else DRIVE_FORCE * (applied + drag) + whirl
+    stats.force += inf if is_glued(node) else DRIVE_FORCE * (applied_force(body, node) + drag) + whirl
     stats.mass, stats.momentum = stats.mass + body.mass, stats.momentum + body.mass * speed
     stats.drive_speed = max(stats.drive_speed, node.size)
     stats.extent = max(stats.extent, length(body.center - state.bodies[node.island].center) + body.radius)
@@ -96,9 +95,11 @@ def _add_motor(state: State, stats: IslandStats, index: int, i: int, own: int) -
 
 
 @inline
-def _add_joint(state: State, index: int) -> None:
+def _add_joint(state: State, index: int, own: int) -> None:
     joint, load = state.joints[index], state.joint_loads[index]
-    own = solved_end(state, joint)
+    can_break = min(joint.break_force, joint.break_torque) < inf
+    if not (can_break or state.any_drive or joint.form == GENERAL_JOINT or joint.transmission):
+        return
     stats, size = state.island_stats[state.body_nodes[own].island], state.bodies[own].size
     most = MAX_BREAK_FORCE * (stats.force + stats.mass * stats.drive_speed * state.tuning.substeps / state.whole_step)
     for rating in (joint.break_force, joint.break_torque / size):
@@ -134,9 +135,9 @@ def bound_jams(state: State) -> None:
         if not state.transmissions[state.awake_transmissions[i]].is_rope:
             add_gear(state, state.transmissions[state.awake_transmissions[i]])
     for i in range(state.awake_joint_count):
-        _add_joint(state, state.awake_joints[i])
+        _add_joint(state, state.awake_joints[i], state.solved_ends[i])
     for i in range(state.awake_joint_count * (state.awake_transmission_count > 0)):
-        island = state.body_nodes[solved_end(state, state.joints[state.awake_joints[i]])].island
+        island = state.body_nodes[state.solved_ends[i]].island
         state.joint_loads[state.awake_joints[i]].stall_share /= state.island_stats[island].leverage
     for i in range(state.soft.island_link_count):
         state.island_stats[state.body_nodes[state.soft.island_links[i].body].island].force = inf

@@ -153,4 +153,3 @@ def pack_constraints(state: State) -> None:
         batch = _batch(state, a, b, joint.color)
         joint.lane = _pack(state.joint_layout, batch, joint.form, state.awake_joints[i], AXES, slot_a, slot_b)
     place_blocks(state)
-    state.layout_stale = False

@@ -2,28 +2,37 @@
 
 from __future__ import annotations
 
-from ..runtime.pool import Pool
-from ..runtime.tables import Tables
-from ..state import capacity
+from ..driving import ask
+from ..runtime.decorators import inline, kernel
+from ..state import State, capacity
+from .contacts.blocks import needed_rows
 from .jams import bound_jams
 from .layout import count_blocks, pack_constraints
 from .schedule import solve, store_results
 
 
-def pack_blocks(tables: Tables) -> None:
+@inline
+def pack_blocks(state: State) -> None:
     """Constraints of one color and form go eight to a block. The packing lasts until the graph changes."""
-    if tables.head["layout_stale"]:
-        count_blocks(tables.address)
-        capacity.for_block_indices(tables)
-        pack_constraints(tables.address)
-        capacity.for_blocks(tables)
+    if not state.layout_stale:
+        return
+    count_blocks(state)
+    contacts, joints = state.contact_layout, state.joint_layout
+    if len(contacts.indices) <= contacts.block_count or len(joints.indices) <= joints.block_count:
+        ask(state, capacity.for_block_indices)
+    pack_constraints(state)
+    if len(state.blocks) < needed_rows(state) or len(state.joint_blocks) < joints.block_count:
+        ask(state, capacity.for_blocks, needed_rows(state))
+    state.layout_stale = False
 
 
-def solve_islands(tables: Tables, pool: Pool) -> None:
+@kernel
+def solve_islands(state: State) -> None:
     """The result stays in the solver's own tables until `store`."""
-    bound_jams(tables.address)
-    solve(tables.address, pool.board.address, tables.address)
+    bound_jams(state)
+    solve(state, state.stages.board, state)
 
 
-def store(tables: Tables, pool: Pool) -> None:
-    store_results(tables.address, pool.board.address, tables.address)
+@inline
+def store(state: State) -> None:
+    store_results(state, state.stages.board, state)

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..runtime.records import CACHE_LINE, WIDTH
+from ..runtime.decorators import callback
+from ..runtime.records import WIDTH
 from ..runtime.tables import Tables
 from . import (
     AXES,
@@ -19,7 +20,6 @@ from . import (
     STACKS,
     SUBSTEP_LEVELS,
     TREE_STACK,
-    ContactBlock,
 )
 
 SCRATCH_PADDING = 16  # elements, which keep a worker's scratch space off its neighbour's cache line
@@ -53,7 +53,7 @@ def for_bodies(tables: Tables) -> None:
 
 
 def for_joints(tables: Tables, count: int) -> None:
-    for name in ("joints", "joint_loads", "limbs", "awake_joints"):
+    for name in ("joints", "joint_loads", "limbs", "awake_joints", "solved_ends"):
         tables.reserve(name, count)
     for name in ("joint_axes", "axis_forces"):
         tables.reserve(name, count * AXES)
@@ -69,6 +69,7 @@ def for_glue(tables: Tables) -> None:
             tables.resize(name, manifolds)
 
 
+@callback
 def for_networks(tables: Tables) -> None:
     nodes, springs = int(tables.head["stress_node_count"]), int(tables.head["stress_spring_count"])
     for name, count in ("stress_nodes", nodes), ("clusters", 2 * nodes), ("stress_springs", springs):
@@ -98,6 +99,7 @@ def for_workers(tables: Tables, workers: int) -> None:
         tables.reserve(name, workers * share)
 
 
+@callback
 def for_arrivals(tables: Tables, count: int) -> None:
     for name in ("arrival_keys", "arrival_pairs", "arrival_order"):
         tables.reserve(name, count, keep=int(tables.head["arrival_count"]["value"]))
@@ -116,6 +118,7 @@ def for_pairs(tables: Tables, new: int) -> None:
         for_arrivals(tables, len(tables["pairs"]))  # every pair may wake at once
 
 
+@callback
 def for_manifolds(tables: Tables) -> None:
     """Called when the pool has run out. Its negative count is the shortage."""
     counter, old = tables.head["free_manifold_count"], len(tables["manifolds"])
@@ -131,32 +134,43 @@ def for_manifolds(tables: Tables) -> None:
     for_glue(tables)
 
 
+@callback
 def for_block_indices(tables: Tables) -> None:
     for layout in ("contact_layout", "joint_layout"):
         tables.reserve(f"{layout}.indices", int(tables.head[layout]["block_count"]) + 1, keep=0)  # and a spare
 
 
-def for_blocks(tables: Tables) -> None:
-    spare = tables["contact_layout.indices"]["line"][tables.head["contact_layout"]["block_count"]]
-    tables.reserve("blocks", int(spare) * CACHE_LINE // (WIDTH * ContactBlock.dtype.itemsize) + 2, keep=0)
+@callback
+def for_blocks(tables: Tables, contact_blocks: int) -> None:
+    tables.reserve("blocks", contact_blocks, keep=0)
     tables.reserve("joint_blocks", int(tables.head["joint_layout"]["block_count"]), keep=0)
 
 
+@callback
 def for_systems(tables: Tables) -> None:
     """All but their rows, which are counted as they are planned."""
     bodies, links = int(tables.head["awake_count"]), int(tables.head["awake_joint_count"]) + len(tables["manifolds"])
     tables.reserve("system_plans", int(tables.head["body_count"]), keep=0)
-    for name, count in ("systems", bodies), ("due_systems", bodies), ("system_nodes", bodies), ("system_links", links):
-        tables.reserve(name, count, keep=0)
-    tables.reserve("couplings", MAX_FILL * bodies, keep=0)
-    tables.reserve("system_neighbours", 2 * MAX_FILL * bodies, keep=0)
+    tables.reserve("system_links", links, keep=0)
+    tables.reserve("systems", bodies, keep=0)
+    for name, each in (
+        ("due_systems", 1),
+        ("system_nodes", 1),
+        ("couplings", MAX_FILL),
+        ("system_neighbours", 2 * MAX_FILL),
+    ):
+        tables.reserve(name, each * len(tables["systems"]), keep=0)
 
 
-def for_events(tables: Tables, extra: int = 0) -> None:
-    """Enough for whatever the stages can report before this is next called: a change in all that can change."""
-    head, count = tables.head, int(tables.head["event_count"]["value"])
-    most = 2 * len(tables["pairs"]) + 3 * int(head["body_count"]) + int(head["joint_count"] + head["bond_count"])
-    tables.reserve("events", count + extra + most, keep=count)
+@callback
+def for_system_rows(tables: Tables) -> None:
+    tables.reserve("system_rows", int(tables.head["system_row_count"]), keep=0)
+
+
+@callback
+def for_events(tables: Tables, more: int) -> None:
+    count = int(tables.head["event_count"]["value"])
+    tables.reserve("events", count + more, keep=count)
 
 
 def _refill(tables: Tables, stack: str, height: int, first: int, end: int) -> int:

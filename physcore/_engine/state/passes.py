@@ -49,6 +49,7 @@ class PassEnd(Record):
     rotation: Quat64
     pass_number: I64  # the one that this row is valid for
     moved: F32  # m, the most for any point of its surface
+    reach: F32  # m from its centre, which holds its collider's bounding sphere; infinity for a compound
     pushed: F32  # the same, by depenetration
     gain: F32  # J that came from nowhere
     allowed_gain: F32

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated
 
+from ..runtime.callbacks import Request
 from ..runtime.records import F32, F64, I32, I64, Atomic, Flag, Record, Span, Vec64, Wide
 from .bodies import (
     Acceleration,
@@ -53,6 +54,11 @@ from .solver import (
 from .substeps import ContactLoad, IslandStats, StackLoad, Support
 from .systems import Coupling, Neighbour, System, SystemLink, SystemNode, SystemPlan, SystemRow
 
+STAGES = (  # as `statistics.seconds` has them
+    *("edits", "forces", "broad_phase", "narrow_phase", "islands", "solver", "passes", "events", "impacts", "sleep"),
+    *("glue", "soft"),
+)
+
 
 class Tuning(Record):
     """`Settings`, field for field."""
@@ -91,6 +97,12 @@ class State(Record, align=64):
     timestep: F64  # s, of the pass; most steps are one
     step: I64  # steps begun
     has_grown: Flag  # rows were added since the last step
+
+    # Running a step
+    request: Request
+    threads: I64
+    stage_seconds: Annotated[Span[F64], len(STAGES)]
+    last_lap: F64  # s by the system's clock
 
     # Bodies and their edits
     bodies: Span[Body]
@@ -187,6 +199,7 @@ class State(Record, align=64):
     edited_joints: Span[I32]
     edited_joint_count: I64
     awake_joints: Span[I32]
+    solved_ends: Span[I32]  # the first dynamic body of each of those
     awake_joint_count: I64
     transmissions: Span[Transmission]  # row 0 is unused
     transmission_count: I64
@@ -282,6 +295,8 @@ class State(Record, align=64):
     open_cluster_count: I64
     parked: Span[I32]  # every body that has been, in this step
     parked_count: I64
+    any_stray_pair: Flag  # the active list may hold pairs that have no body in this pass
+    any_parked_mover: Flag
 
     # Systems
     systems: Span[System]

@@ -12,6 +12,7 @@ The rules for contacts, joints, stacks and arches have a file each.
 
 from __future__ import annotations
 
+from ..bodies.motion import applied_force
 from ..constants import mass_ratio_error
 from ..graph.chunks import leader_of
 from ..graph.islands import Islands, is_among, is_solved, manifold_ahead
@@ -78,9 +79,7 @@ def _add_bodies(state: State, begin: int, islands: Islands) -> None:
         if node.role == DYNAMIC:
             body = state.bodies[index]
             stats.fastest = max(stats.fastest, length(body.linear_velocity) / node.size)
-            stats.weight += (
-                body.mass * node.acceleration_magnitude + length(body.force) + length(body.torque) / node.size
-            )
+            stats.weight += applied_force(body, node)
             stats.is_pressed |= node.joint_count > 0
         clear_load(state.stack_loads[index], node)
         node.constraints = 0
@@ -180,7 +179,8 @@ def choose_substeps(state: State, begin: int, end: int, worker: int) -> None:
             prefetch(state.contact_results, ahead)
             add_contacts(state, state.active[state.touches[i]])
     for i in range(state.awake_joint_count):
-        add_joint(state, state.awake_joints[i], islands)
+        if is_among(state.body_nodes[state.solved_ends[i]].island, islands):
+            add_joint(state, state.awake_joints[i], state.solved_ends[i])
     carry_loads(state, begin, islands)
     for i in range(begin, state.awake_count):
         if is_among(state.awake_islands[i], islands):

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from ..graph.chunks import is_glued, leader_of
-from ..graph.islands import Islands, is_among
-from ..graph.joints import solved_end
 from ..graph.systems import system_of
 from ..runtime.decorators import inline
 from ..runtime.maths import dot, inverse, length, unit
@@ -50,15 +48,10 @@ def _add_whip(state: State, index: int, side: int, mass: float) -> None:
 
 
 @inline
-def add_joint(state: State, index: int, islands: Islands) -> None:
-    """Add the errors that a net's joint had in the last step, scaled back to level 0."""
+def add_joint(state: State, index: int, body: int) -> None:
+    """Add the errors that a net's joint had in the last step, scaled back to level 0. `body` is its solved end."""
     joint, load = state.joints[index], state.joint_loads[index]
-    body = solved_end(state, joint)
-    island, scale = state.body_nodes[body].island, max_error_ratio(needed_level(state, state.body_nodes[body]))
-    if not is_among(island, islands):
-        return
-    stats = state.island_stats[island]
-    system = system_of(state, body)
+    stats, system = state.island_stats[state.body_nodes[body].island], system_of(state, body)
     for side in range(2):
         if not joint.grounded[side] and state.body_nodes[joint.bodies[side]].role == DYNAMIC:
             state.body_nodes[leader_of(state, joint.bodies[side])].constraints += 1
@@ -68,6 +61,7 @@ def add_joint(state: State, index: int, islands: Islands) -> None:
                 _add_whip(state, index, side, 0.0)
     if system != NONE:
         return
+    scale = max_error_ratio(needed_level(state, state.body_nodes[body]))
     gap = max(load.gap, load.bend) * scale
     stats.joints, stats.gap, stats.worst_gap = stats.joints + 1, stats.gap + gap, max(stats.worst_gap, gap)
     if joint.form == GENERAL_JOINT:  # a bend moves all that lies beyond it

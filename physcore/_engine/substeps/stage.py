@@ -1,15 +1,16 @@
-"""Choosing the substeps, as Python runs it."""
+"""The choice of substeps, as a part of a step."""
 
 from __future__ import annotations
 
-from ..runtime.pool import Pool
-from ..runtime.tables import Tables
+from ..driving import run
+from ..runtime.decorators import inline
+from ..state import State
 from .choose import choose_substeps
 
 
-def choose_levels(tables: Tables, pool: Pool) -> None:
+@inline
+def choose_levels(state: State) -> None:
     """Each thread scans all that is awake for its own islands, so there is one part for each thread."""
-    head, awake = tables.head, int(tables.head["awake_count"])
-    head["starved_count"]["value"] = 0
-    parts = pool.threads if 2 * head["largest_island"] <= awake else 1
-    pool.run(choose_substeps, tables, 0, awake, max(awake // parts, 1))
+    state.starved_count.value = 0
+    parts = state.threads if 2 * state.largest_island <= state.awake_count else 1
+    run(state, choose_substeps, 0, state.awake_count, max(state.awake_count // parts, 1))

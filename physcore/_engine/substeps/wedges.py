@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from ..constants import bounce_speed
 from ..graph.islands import Islands, is_among
+from ..narrowphase.manifolds import normal_force
 from ..runtime.decorators import inline
 from ..state import NONE, IslandStats, State
 
@@ -16,8 +17,7 @@ WEDGE_FORCE = 30.0  # times the weight of its island
 
 @inline
 def may_be_wedge(state: State, stats: IslandStats, index: int) -> bool:
-    result, manifold, force = state.contact_results[index], state.manifolds[index], state.forces[index]
-    load = force.normal[0] + force.normal[1] + force.normal[2] + force.normal[3]
+    result, manifold, load = state.contact_results[index], state.manifolds[index], normal_force(state.forces[index])
     is_still = result.speed < bounce_speed(state, manifold.size, manifold.acceleration_magnitude)
     return is_still and result.depth > state.tuning.slop * manifold.size and load > WEDGE_FORCE * stats.weight
 

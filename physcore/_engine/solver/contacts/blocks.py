@@ -19,7 +19,7 @@ def _byte_range(first: str, end: str) -> tuple[int, int]:
 
 FOR_BIASED, FOR_RELAX = _byte_range("speed", "rolling_mass"), _byte_range("restitution", "bias_rate")
 FOR_ALL = _byte_range("restitution", "points")
-HEAD_BYTES = FOR_ALL[1]
+HEAD_BYTES, BLOCK_BYTES = FOR_ALL[1], WIDTH * ContactBlock.dtype.itemsize
 CACHED_BLOCKS = 2500  # fewer stay in the processor's caches
 POINT_BYTES, SWEPT_BYTES = WIDTH * BlockPoint.dtype.itemsize, WIDTH * BlockPoint.fields["approach_speed"].offset
 
@@ -32,6 +32,13 @@ def place_blocks(state: State) -> None:
         layout.indices[index].line = line
         line += (HEAD_BYTES + layout.indices[index].form * POINT_BYTES + CACHE_LINE - 1) // CACHE_LINE
     layout.indices[layout.block_count].line = line
+
+
+@inline
+def needed_rows(state: State) -> int:
+    """Of `State.blocks`, for them all and the spare."""
+    layout = state.contact_layout
+    return layout.indices[layout.block_count].line * CACHE_LINE // BLOCK_BYTES + 2
 
 
 @inline

@@ -26,9 +26,7 @@ from .transmissions import add_transmission, store_transmission
 
 ASSEMBLY_STEPS, IMPACT_STEPS = 32, 16  # in which groups may come to be held on their bounds
 RETRY_STEPS = 6  # the same, for an assembly's joints once its contacts are fixed
-CLOSING_STEPS = (
-    6  # after those, in which they are only freed: in an assembly, or an impact that passes are failing to stop
-)
+CLOSING_STEPS = 6  # after those, in which they are only freed: in an assembly, or an impact that passes fail to stop
 MAX_EXCESS = 0.15  # of such an impact's normal impulses, by which it may then pull and grip
 NORMAL_STEPS = 4  # of an impact, before friction has its turn whether or not the normals have settled
 
