@@ -6,10 +6,13 @@ heavy body, and the few through which its blow is passing.
 
 from __future__ import annotations
 
+from math import inf
+
 from ..constants import SIMILAR_MASS_RATIO, bounce_speed
 from ..runtime.decorators import inline, kernel
-from ..runtime.maths import length
-from ..state import NONE, ActivePair, BodyNode, State
+from ..runtime.intrinsics import part
+from ..runtime.maths import cross, length, rotate
+from ..state import MAX_POINTS, NONE, ActivePair, BodyNode, State
 from .chunks import leader_of
 from .islands import is_solved
 
@@ -40,6 +43,20 @@ def _is_heavy_impact(state: State, entry: ActivePair, mass_ratio: float) -> bool
 
 
 @inline
+def comes_down_flat(state: State, entry: ActivePair, index: int) -> bool:
+    """Whether three points are within the margin of a manifold's lowest, and approach faster than they tilt."""
+    manifold, load, pair = state.manifolds[index], state.contact_loads[index], state.pairs[entry.pair]
+    points, least, near = part(state.points, MAX_POINTS * index, state.manifold_nodes[index].points), inf, 0
+    for k in range(len(points)):
+        least = min(least, points[k].separation)
+    for k in range(len(points)):
+        near += points[k].separation < least + state.tuning.margin * manifold.size
+    a, b = state.colliders[pair.colliders[0]], state.colliders[pair.colliders[1]]
+    tilt = length(cross(b.spin - a.spin, rotate(manifold.frame, manifold.normal))) * min(a.radius, b.radius)
+    return near > 2 and tilt < (load.approach_a + load.approach_b) * state.timestep
+
+
+@inline
 def _count_landings(state: State, entry: ActivePair) -> int:
     """Its faces that bear no load, and approach fast enough to bounce."""
     index, count = entry.manifold, 0
@@ -48,7 +65,8 @@ def _count_landings(state: State, entry: ActivePair) -> int:
         load = state.contact_loads[index]
         if state.manifold_nodes[index].points > 2 and state.contact_results[index].strain == 0.0:
             approach = min(load.approach_a + load.approach_b, _most_approach(state, entry))
-            count += approach > bounce_speed(state, node.size, node.acceleration_magnitude)
+            is_hard = approach > bounce_speed(state, node.size, node.acceleration_magnitude)
+            count += is_hard and comes_down_flat(state, entry, index)
         index = state.manifold_nodes[index].next
     return count
 

@@ -15,6 +15,7 @@ from ..state import (
     MESH,
     NO_AXIS,
     NONE,
+    PROBING,
     ROUND,
     SPHERE,
     Collider,
@@ -45,10 +46,13 @@ def find_manifolds(state: State, a: Collider, b: Collider, pair: Pair, worker: i
 
 
 @inline
-def find_without_pair(state: State, a: Collider, b: Collider, worker: int) -> Span[ManifoldCandidate]:
-    """The same for two colliders that have no pair, and so no cached axis or last normal."""
+def find_without_pair(
+    state: State, a: Collider, b: Collider, worker: int, ignored_gap: float = inf
+) -> Span[ManifoldCandidate]:
+    """The same for two colliders that have no pair, and so no cached axis or last normal. It stops at a wider gap."""
     pair = state.collide_results[worker].spare_pair
     pair.manifold, pair.axis = NONE, NO_AXIS
+    pair.filter, pair.separation = PROBING, ignored_gap
     return find_manifolds(state, a, b, pair, worker)
 
 

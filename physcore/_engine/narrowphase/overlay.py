@@ -12,7 +12,7 @@ from ..geometry.features import hash_features
 from ..geometry.hull import face_distance
 from ..geometry.patches import Patch
 from ..runtime.decorators import inline, routine
-from ..runtime.maths import cross, dot
+from ..runtime.maths import cross, dot, perpendicular
 from ..runtime.vectors import Vec
 from ..state import ManifoldCandidate, PointCandidate
 from .reduction import Criteria, add_point
@@ -38,13 +38,28 @@ def _add_crossings(
     a: Patch, b: Patch, normal: Vec, criteria: Criteria, point: PointCandidate, candidate: ManifoldCandidate
 ) -> None:
     """Seen along the normal, two edges meet at fractions s / d and t / d of them, by Cramer's rule."""
-    for i in range(len(a.segments) if len(b.segments) else 0):
+    if not (len(a.segments) and len(b.segments)):
+        return
+    u = perpendicular(normal)
+    v = cross(normal, u)
+    for j in range(len(b.segments)):
+        other = b.segments[j]
+        other.seen_start[0], other.seen_start[1] = dot(u, other.start), dot(v, other.start)
+        other.seen_along[0], other.seen_along[1] = dot(u, other.along), dot(v, other.along)
+    for i in range(len(a.segments)):
         edge = a.segments[i]
-        across = cross(normal, edge.along)
+        start_u, start_v, along_u, along_v = (
+            dot(u, edge.start),
+            dot(v, edge.start),
+            dot(u, edge.along),
+            dot(v, edge.along),
+        )
         for j in range(len(b.segments)):
             other = b.segments[j]
-            offset = edge.start - other.start
-            d, s, t = dot(across, other.along), dot(cross(normal, other.along), offset), dot(across, offset)
+            offset_u, offset_v = start_u - other.seen_start[0], start_v - other.seen_start[1]
+            d = along_u * other.seen_along[1] - along_v * other.seen_along[0]
+            s = other.seen_along[0] * offset_v - other.seen_along[1] * offset_u
+            t = along_u * offset_v - along_v * offset_u
             if (s * (d - s) >= 0.0) & (t * (d - t) > 0.0):
                 position = other.start + other.along * (t / d)
                 separation = dot(normal, position - edge.start - edge.along * (s / d))

@@ -15,6 +15,7 @@ MERGE_COSINE = 0.9986  # 3 degrees
 DEPTH_TIE = 0.2  # slops within which points count as equally deep
 ROUGH_HEIGHT = 8.0  # slops within which a rough contact may rock onto another point before it is found again
 MAX_DIP = 0.04  # slops; a corner that is left out sinks in as far and is lifted out, which could keep a body rocking
+MAX_LANDING_DIP = 1.0  # slops; a tumbling rock meets its next corner before any that spans more area
 LEVEL_SINE = 0.02  # of the slope up to which a contact is level
 LOADED_GAIN = 2.0  # how much more a point counts if it bore a load
 LOADS_GIVEN = -2  # as `Criteria.last`: the points come with their loads
@@ -188,6 +189,28 @@ def _next_rough(candidate: ManifoldCandidate, chosen: int, criteria: Criteria, i
 
 
 @inline
+def _next_landing(candidate: ManifoldCandidate, chosen: int, criteria: Criteria) -> int:
+    """The point that the spin would bring farthest under the chosen ones, if by more than is harmless. Or NONE.
+
+    The spin may last the step, or only until one of those lands.
+    """
+    points, tilt, share = candidate.points, cross(candidate.normal, criteria.spin), 1.0
+    for i in range(1, chosen):
+        height, fall = points[i].separation - points[0].separation, -dot(tilt, points[i].arm - points[0].arm)
+        share = min(share, max(height, 0.0) / fall) if fall > 0.0 else share
+    winner, deepest = NONE, MAX_LANDING_DIP * criteria.slop
+    for turn in (tilt, tilt * share):
+        lowest = inf
+        for i in range(candidate.count):
+            gap = points[i].separation + dot(turn, points[i].arm)
+            if i < chosen:
+                lowest = min(lowest, gap)
+            elif lowest - gap > deepest:
+                winner, deepest = i, lowest - gap
+    return winner
+
+
+@inline
 def _prefer_corners(candidate: ManifoldCandidate, chosen: int, criteria: Criteria) -> None:
     """A vertex that would dip under all the chosen points replaces the nearest, if that is no vertex."""
     points, winner, lowest, nearest = candidate.points, NONE, inf, 0
@@ -217,6 +240,8 @@ def _reduce(candidate: ManifoldCandidate, criteria: Criteria) -> int:
         winner = _next_widest(candidate, chosen, criteria) if chosen < MAX_POINTS else NONE
         if winner == NONE and chosen > 2:
             winner = _next_rough(candidate, chosen, criteria, tips > MAX_POINTS)
+        if winner == NONE:
+            winner = _next_landing(candidate, chosen, criteria)
         if winner == NONE:
             _prefer_corners(candidate, chosen, criteria)
             return chosen
@@ -252,7 +277,8 @@ def reduce_candidate(candidate: ManifoldCandidate, criteria: Criteria) -> None:
     """Keep the deepest point and the three that span most area with it.
 
     A point h in the air counts 1 / (1 + h / depth_band)² of its area, and one that bore a load counts more, so that the
-    choice settles. Four points cannot stand for a rough contact, so that keeps its next four lowest too.
+    choice settles. Four points cannot stand for a rough contact, so that keeps its next four lowest too,
+    and a turning one those that will come down first.
     """
     if candidate.count > MAX_POINTS:
         candidate.count = _reduce(candidate, criteria)

@@ -7,13 +7,14 @@ contact, with the gap that is still to be closed. So fast bodies meet the face t
 from __future__ import annotations
 
 from collections.abc import Callable
+from math import inf
 from typing import NamedTuple, TypeVar
 
 from ..constants import speculative_distance
 from ..runtime.decorators import inline
 from ..runtime.maths import Pose, conjugate, cross, dot, length, matrix, transposed, turned, unit, unrotate
 from ..runtime.vectors import ZERO, Quat, Vec
-from ..state import NONE, SPHERE, Collider, Pair, State
+from ..state import NONE, PROBING, SPHERE, Collider, Pair, State
 from .reduction import Criteria
 
 Shapes = TypeVar("Shapes")
@@ -23,6 +24,7 @@ NO_HIT = 2.0  # times run from 0 to 1 over the step
 HOVER_BAND = 4.0  # slops; the depth band of a body at rest
 MAX_ADVANCES = 12
 MAX_CONCAVE_MARGIN = 0.5  # sizes
+MAX_NEAR_MISS_MOTION = 0.4  # sizes; the plane of a faster one would stop a body that should pass
 
 
 class PairQuery(NamedTuple):
@@ -32,6 +34,8 @@ class PairQuery(NamedTuple):
     slop: float  # m
     margin: float  # m; the speculative distance, within which they get a contact
     base_margin: float  # the same without concavity or growth: how far into each other they may seem to be
+    ignored_gap: float  # m; a probe has no use for a wider one
+    keeps_near_misses: bool
     side: Vec  # the normal of their last contact, if they have one
     state: State
     last: int  # that contact's manifold, or NONE
@@ -65,7 +69,8 @@ def pair_query(state: State, a: Collider, b: Collider, pair: Pair) -> PairQuery:
     base_margin = speculative_distance(state, size, max(a.acceleration_magnitude, b.acceleration_magnitude))
     margin = base_margin + _concave_margin(a, b) if pair.active else base_margin  # CCD knows their true paths
     margin += a.swell + b.swell
-    return PairQuery(a, b, size, state.tuning.slop * size, margin, base_margin, side, state, pair.manifold)
+    slop, ignored_gap = state.tuning.slop * size, pair.separation if pair.filter == PROBING else inf
+    return PairQuery(a, b, size, slop, margin, base_margin, ignored_gap, pair.active, side, state, pair.manifold)
 
 
 @inline
@@ -104,6 +109,8 @@ def advance_toi(query: PairQuery, sweep: Sweep, gap: float, normal: Vec) -> floa
     """
     rate = closing_rate(sweep, normal)
     closing = max(rate, 0.0) * (1.0 - sweep.time)
+    if gap > query.ignored_gap:
+        return NO_HIT
     if gap <= query.slop:
         return sweep.time
     if closing <= gap:
@@ -121,6 +128,13 @@ def _deformed(sweep: Sweep, deformation: Vec) -> Sweep:
     return Sweep(sweep.time, sweep.frame, sweep.turn, pose, linear, sweep.angular, sweep.bend, sweep.radius)
 
 
+@inline
+def _is_near(query: PairQuery, start: Sweep, gap: float, normal: Vec) -> bool:
+    """Whether they need a contact even if foreseen to miss, since a touch elsewhere may bring them together."""
+    is_slow = max_motion(start) < MAX_NEAR_MISS_MOTION * query.size and -dot(start.linear, normal) - gap <= query.margin
+    return query.keeps_near_misses and start.radius > 0.0 and gap <= query.margin and is_slow
+
+
 def conservative_advancement(
     measure: Callable[[Shapes, PairQuery, Sweep, Vec], tuple[float, Vec, Found]],
 ) -> Callable[[Shapes, PairQuery, Sweep, Vec], tuple[bool, Sweep, Found]]:
@@ -135,11 +149,15 @@ def conservative_advancement(
     @inline
     def search(shapes: Shapes, query: PairQuery, start: Sweep, deformation: Vec) -> tuple[bool, Sweep, Found]:
         sweep, normal, advances = _deformed(start, deformation), query.side, 1
+        is_near = False
         while True:
             gap, normal, found = distance(shapes, query, sweep, normal)
             time = advance_toi(query, sweep, gap, normal)
-            if time == NO_HIT or time == sweep.time or advances == MAX_ADVANCES:
+            if time == NO_HIT and is_near:  # so the contact is the one at the start
+                time, normal, advances, is_near = 0.0, query.side, MAX_ADVANCES - 1, False
+            elif time == NO_HIT or time == sweep.time or advances == MAX_ADVANCES:
                 return time != NO_HIT, sweep, found
+            is_near |= advances == 1 and _is_near(query, sweep, gap, normal)
             sweep, advances = _deformed(sweep_at(query, time), deformation), advances + 1
 
     return search

@@ -16,6 +16,7 @@ from ..graph.joints import is_collision_disabled
 from ..graph.pairs import goes_first
 from ..narrowphase.convex.hulls import cached_axis
 from ..narrowphase.dispatch import find_without_pair
+from ..narrowphase.mesh.triangle_hull import MAX_DEPTH_RATIO
 from ..runtime.decorators import inline, kernel, routine
 from ..runtime.intrinsics import part, prefetch
 from ..runtime.maths import (
@@ -41,7 +42,6 @@ from ..state import (
     HULL,
     KINEMATIC,
     LOOKAHEAD,
-    MAX_POINTS,
     MESH,
     NO_AXIS,
     NONE,
@@ -55,7 +55,7 @@ from ..state import (
 )
 from .clusters import is_member
 from .islands import note_gain
-from .tolerance import growth_error
+from .tolerance import allowed_growth, growth_error
 from .turning import is_moved, manifold_gap, orbit_error, turning_error
 
 MIN_MOVEMENT = 0.1  # of `max_overlap`; two bodies that move less together are not measured
@@ -64,12 +64,16 @@ MAX_BOUND = 0.45  # an error that one axis bounds by this is taken as that bound
 
 
 @inline
+def _limit(state: State, a: Collider, b: Collider) -> float:
+    return (state.tuning.max_overlap + fading_overlap(state, a.body, b.body)) * min(a.size, b.size)
+
+
+@inline
 def _error(state: State, a: Collider, b: Collider, before: float, after: float) -> float:
     """What depenetration may have added does not count."""
-    limit = state.tuning.max_overlap + fading_overlap(state, a.body, b.body)
     pushed = state.pass_ends[a.body].pushed * is_moved(state, a.body)
     pushed += state.pass_ends[b.body].pushed * is_moved(state, b.body)
-    return growth_error(limit * min(a.size, b.size), before, after - pushed)
+    return growth_error(_limit(state, a, b), before, after - pushed)
 
 
 @inline
@@ -94,8 +98,11 @@ def _aabb_at_end(state: State, collider: Collider) -> tuple[Vec, Vec]:
 
 
 @routine
-def _depth(state: State, one: int, other: int, is_end: bool, worker: int) -> float:
-    """Of two colliders' overlap at the start or the end of the pass, in m, by the narrow phase with no history."""
+def _depth(state: State, one: int, other: int, is_end: bool, enough: float, worker: int) -> float:
+    """Of two colliders' overlap at the start or the end of the pass, in m, by the narrow phase with no history.
+
+    Any result under `enough` only says that the depth is too.
+    """
     spares = state.collide_results[worker].spare_colliders
     in_order = goes_first(state.colliders[one], state.colliders[other])
     for side in range(2):
@@ -108,8 +115,10 @@ def _depth(state: State, one: int, other: int, is_end: bool, worker: int) -> flo
         copy.position, copy.coast, copy.travel = center + copy.arm, ZERO, ZERO
         copy.acceleration_magnitude, copy.phase, copy.span = 0.0, is_end, 0.0
         turn_collider(copy, rotation, ZERO)
-    candidates, depth = find_without_pair(state, spares[0], spares[1], worker), 0.0
-    if spares[0].shape_kind != MESH and spares[1].shape_kind != MESH:
+    is_convex = spares[0].shape_kind != MESH and spares[1].shape_kind != MESH
+    ignored_gap = inf if spares[1].shape_kind == MESH else -enough if is_convex else -enough / MAX_DEPTH_RATIO
+    candidates, depth = find_without_pair(state, spares[0], spares[1], worker, ignored_gap), 0.0
+    if is_convex:
         return max(-state.collide_results[worker].gap, 0.0)
     for i in range(len(candidates)):
         for k in range(candidates[i].count):
@@ -120,9 +129,10 @@ def _depth(state: State, one: int, other: int, is_end: bool, worker: int) -> flo
 @inline
 def _measured_error(state: State, one: int, other: int, before: float, worker: int) -> float:
     """`before` is the depth that the solver started from. One that would reject the pass is measured like the other."""
-    a, b, after = state.colliders[one], state.colliders[other], _depth(state, one, other, True, worker)
+    a, b = state.colliders[one], state.colliders[other]
+    after = _depth(state, one, other, True, before + MAX_BOUND * allowed_growth(_limit(state, a, b), before), worker)
     if _error(state, a, b, before, after) > 1.0:
-        before = max(before, _depth(state, one, other, False, worker))
+        before = max(before, _depth(state, one, other, False, 0.0, worker))
     return _error(state, a, b, before, after)
 
 
@@ -185,11 +195,11 @@ def _overlap_error(state: State, place: int, worker: int) -> float:
     if _movement(state, entry.body_a) + _movement(state, entry.body_b) < MIN_MOVEMENT * state.tuning.max_overlap * size:
         return 0.0
     pair = state.pairs[entry.pair]
-    if pair.filter != COLLIDING or _is_exempt(state, entry, size):
+    if pair.filter != COLLIDING:
         return 0.0
     a, b = state.colliders[pair.colliders[0]], state.colliders[pair.colliders[1]]
     bound = _depth_bound(state, pair, a, b)
-    if bound <= 0.0:
+    if bound <= 0.0 or _error(state, a, b, 0.0, bound) < MAX_BOUND or _is_exempt(state, entry, size):
         return 0.0
     before = max(-manifold_gap(state, pair), 0.0)
     error = _error(state, a, b, before, bound)
@@ -252,8 +262,6 @@ def measure_pairs(state: State, begin: int, end: int, worker: int) -> None:
     for i in range(begin, end):
         coming = state.active[min(i + LOOKAHEAD, end - 1)]
         prefetch(state.pairs, coming.pair)
-        prefetch(state.manifolds, coming.manifold)
-        prefetch(state.points, MAX_POINTS * coming.manifold)
         state.pair_errors[i] = max(_overlap_error(state, i, worker), turning_error(state, state.active[i]))
         _note_error(state, state.pair_errors[i])
 

@@ -10,7 +10,12 @@ ALLOWED_GROWTH = 0.1  # of what lies beyond the limit, so that a jam costs littl
 
 
 @inline
+def allowed_growth(limit: float, before: float) -> float:
+    """A run of passes closes in on the limit."""
+    return max(ALLOWED_SHARE * (limit - before), ALLOWED_CREEP * limit, ALLOWED_GROWTH * (before - limit))
+
+
+@inline
 def growth_error(limit: float, before: float, after: float) -> float:
-    """How much it grows, over how much it may: so a run of passes closes in on the limit."""
-    allowed = max(ALLOWED_SHARE * (limit - before), ALLOWED_CREEP * limit, ALLOWED_GROWTH * (before - limit))
-    return (after - before) / allowed
+    """How much it grows, over how much it may."""
+    return (after - before) / allowed_growth(limit, before)

@@ -78,6 +78,8 @@ def integrate_velocities(state: State, begin: int, end: int, worker: int) -> Non
 def _rotation_vector(turn: Quat) -> Vec:
     """Of up to a full turn."""
     sine = length(imaginary(turn))
+    if not bits(sine > 1e-3):
+        return imaginary(turn) * 2.0
     half = arctangent(sine, abs(turn.w))
     return imaginary(turn) * where(sine > 1e-3, 2.0 * where(turn.w < 0.0, pi - half, half) / sine, 2.0)
 

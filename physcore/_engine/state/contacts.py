@@ -10,7 +10,7 @@ from .shapes import TriangleHull
 
 GEOMETRIC_MEAN, MEAN, MINIMUM, MAXIMUM, PRODUCT = range(5)  # how a pair combines two materials
 NO_AXIS, FACE_A, FACE_B, EDGES = range(4)  # Pair.axis
-UNDECIDED, COLLIDING, MUTED = range(3)  # Pair.filter
+UNDECIDED, COLLIDING, MUTED, PROBING = range(4)  # Pair.filter; a probe wants no gap wider than its `separation`
 UNCHANGED, RESHAPED, PARTED = range(3)  # ActivePair.change
 SPARE_MANIFOLD = 1  # for CCD's impacts; 0 fills empty lanes
 LOOKAHEAD = 8  # pairs and manifolds lie scattered in their pools, so loops ask for them this many turns early
@@ -137,6 +137,8 @@ class Segment(Record):
 
     start: Vec64
     along: Vec64
+    seen_start: Annotated[Span[F64], 2]  # both again, as seen along the contact's normal
+    seen_along: Annotated[Span[F64], 2]
     feature: I64
 
 

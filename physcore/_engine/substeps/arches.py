@@ -14,7 +14,7 @@ MAX_THRUST = 64.0  # more comes from a blow
 @inline
 def add_side_contact(load: StackLoad, sag: float, is_face: bool, is_loaded: bool) -> None:
     load.side_contacts, load.side_faces = load.side_contacts + is_loaded, load.side_faces + is_face
-    if is_face and is_loaded:
+    if is_face & is_loaded:
         load.thrust_faces, load.thrust_sag = load.thrust_faces + 1, min(load.thrust_sag, sag)
 
 

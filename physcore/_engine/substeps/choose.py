@@ -39,6 +39,7 @@ HALF_LIFE = 0.1  # s, of an error ratio whose cause has passed
 SAG_FILTER_TIME = 1.0  # s, over which a pile's sag is averaged, so that its landing does not count
 MEAN_SAG = 12.0  # τ allowed in the mean of a pile's contacts
 SETTLING_SPEED = 1.0  # sizes a second
+RESTLESS_LEVEL = 1  # the most that a deep contact asks of a large heap that has yet to slow
 ORDERLY = 0.4  # of an island's loaded contacts that are level faces between its own bodies
 MAX_ROLL = 0.3  # rad a substep; from about 0.5, a rolling pencil's wobble grows
 STIFFENING_RATE, MAX_NEW_LEVELS = 1.5, 2.0  # levels in √(size / g); the most that are held back
@@ -128,7 +129,7 @@ def _choose_level(state: State, stats: IslandStats) -> None:
     """Add the rules for a whole island, and take the level that meets the greatest E.
 
     Pile: E = (mean √sag)² / (MEAN_SAG τ), low-pass filtered.
-    Rest: that of its deepest contact, once all its bodies have slowed.
+    Rest: that of its deepest contact, once all its bodies have slowed. Until then it only saves retries.
     Landings keep a stack square. A large, jumbled heap always has one by chance, and nothing to keep square.
     """
     tuning = state.tuning
@@ -140,7 +141,9 @@ def _choose_level(state: State, stats: IslandStats) -> None:
     )
     filter_time = SAG_FILTER_TIME if pile > stats.mean_error_ratio else HALF_LIFE
     stats.mean_error_ratio += (pile - stats.mean_error_ratio) / (1.0 + filter_time / state.timestep)
-    rest = max(stats.rest_error_ratio, stats.wedge_error_ratio * stats.is_pressed) * (stats.fastest < SETTLING_SPEED)
+    rest = max(stats.rest_error_ratio, stats.wedge_error_ratio * stats.is_pressed)
+    if stats.fastest >= SETTLING_SPEED:
+        rest = min(rest, max_error_ratio(RESTLESS_LEVEL)) * (stats.bodies > LARGE_HEAP)
     is_orderly = stats.bodies <= LARGE_HEAP or stats.level_faces >= ORDERLY * stats.contacts
     ratio = max(stats.error_ratio, stats.mean_error_ratio, rest, stats.landing_error_ratio * is_orderly)
     if stats.joints:

@@ -7,10 +7,11 @@ from math import inf
 from ..constants import SIMILAR_MASS_RATIO, base_stiffness, bounce_speed, mass_ratio_error
 from ..graph.chunks import has_glue, leader_of
 from ..graph.cracks import sliding_error
+from ..graph.impacts import comes_down_flat
 from ..graph.systems import is_in_jointed_system, is_in_net, is_still_ground, system_of
 from ..narrowphase.contact_loads import LEVEL_FACE_COSINE
 from ..runtime.decorators import inline
-from ..runtime.maths import cross, length, rotate, sqrt, unit
+from ..runtime.maths import cross, length, maximum, rotate, sqrt, unit
 from ..state import (
     DYNAMIC,
     KINEMATIC,
@@ -50,11 +51,13 @@ def softness(state: State, index: int) -> float:
 
 
 @inline
-def _is_landing(state: State, manifold: int, node: BodyNode) -> bool:
+def _is_landing(state: State, entry: ActivePair, manifold: int, node: BodyNode) -> bool:
     """Whether a level face approaches fast enough to bounce."""
     contact = state.contact_loads[manifold]
+    if (abs(contact.level) <= LEVEL_FACE_COSINE) | (state.manifold_nodes[manifold].points < 3):
+        return False
     is_hard = contact.approach_a + contact.approach_b > bounce_speed(state, node.size, node.acceleration_magnitude)
-    return is_hard and abs(contact.level) > LEVEL_FACE_COSINE and state.manifold_nodes[manifold].points > 2
+    return is_hard and comes_down_flat(state, entry, manifold)
 
 
 @inline
@@ -86,10 +89,10 @@ def _is_rocking(state: State, index: int, contact: int) -> bool:
 
 
 @inline
-def _add_holder(state: State, entry: ActivePair, index: int, holder: BodyNode) -> None:
+def _add_holder(state: State, entry: ActivePair, index: int, holder: BodyNode, holds: bool) -> None:
     load = state.stack_loads[index]
-    load.holders += 1
-    if holder.role != DYNAMIC and abs(state.contact_loads[entry.manifold].level) > LEVEL_FACE_COSINE:
+    load.holders += holds
+    if holder.role != DYNAMIC and holds and abs(state.contact_loads[entry.manifold].level) > LEVEL_FACE_COSINE:
         body = state.bodies[index]
         arm = state.bodies[entry.body_a].center + state.contact_results[entry.manifold].anchor_a - body.center
         load.plumb_holders += length(cross(arm, unit(body.acceleration))) < PLUMB * body.size
@@ -132,9 +135,10 @@ def add_contacts(state: State, entry: ActivePair) -> None:
         light.constraints += 1
         if heavy.role == DYNAMIC:  # any other may be shared with another thread's islands
             heavy.constraints += 1
-        if sag > 0.0 and not light.is_chip:  # a chip is crushed instead
-            stats.root_sag_sum, stats.contacts = stats.root_sag_sum + sqrt(sag), stats.contacts + 1
-            stats.level_faces += contact.breadth > 0.0 and heavy.role == DYNAMIC
+        sag = maximum(sag, 0.0)  # half of a pile's are 0, so a branch on that would be mispredicted
+        if not light.is_chip:  # a chip is crushed instead
+            stats.root_sag_sum, stats.contacts = stats.root_sag_sum + sqrt(sag), stats.contacts + (sag > 0.0)
+            stats.level_faces += (sag > 0.0) & (contact.breadth > 0.0) & (heavy.role == DYNAMIC)
             _add_rest(state, stats, index, state.contact_results[index].depth / size, sag, light.substep_level)
         if is_mixed and not (light.pass_level and _was_impact(state, index, light)):
             squeeze = min(sag / (SQUEEZE_SAG * tuning.sag), mass_ratio_error(light, stats.heaviest))
@@ -150,7 +154,7 @@ def add_contacts(state: State, entry: ActivePair) -> None:
                 contact.closing_rate * (1 << state.pass_level) / (tuning.substeps * JOINTED_TRAVEL * tuning.sag)
             ) ** 2
             stats.error_ratio = max(stats.error_ratio, min(jointed, MAX_JOINTED_ERROR_RATIO))
-        is_flat = _is_landing(state, index, light)
+        is_flat = _is_landing(state, entry, index, light)
         if is_flat and heavy.role != DYNAMIC:
             load.landings += sag == 0.0
             stats.landing_error_ratio = max(stats.landing_error_ratio, LANDING_ERROR_RATIO * (load.landings > 1))
@@ -158,7 +162,7 @@ def add_contacts(state: State, entry: ActivePair) -> None:
             stats.landing_error_ratio = max(stats.landing_error_ratio, max_error_ratio(flat_impact_level(state)))
             stats.has_flat_impact = True
         is_face = state.manifold_nodes[index].points > 2
-        if is_face and sag > 0.0 and heavy.role != DYNAMIC:
+        if heavy.role != DYNAMIC and is_face and sag > 0.0:
             load.is_rocking |= _is_rocking(state, body_a if a_is_lighter else body_b, index)
         if contact.breadth == 0.0:
             is_face &= abs(contact.level) <= LEVEL_FACE_COSINE
@@ -167,10 +171,10 @@ def add_contacts(state: State, entry: ActivePair) -> None:
             if heavy.role == DYNAMIC:
                 add_side_contact(state.stack_loads[body_b if a_is_lighter else body_a], sag, is_face, is_loaded)
         add_support(state, body_a, body_b, index, is_mixed)
-        holds_a |= sag > 0.0 and contact.level < LEVEL_FACE_COSINE
-        holds_b |= sag > 0.0 and contact.level > -LEVEL_FACE_COSINE
+        holds_a |= (sag > 0.0) & (contact.level < LEVEL_FACE_COSINE)
+        holds_b |= (sag > 0.0) & (contact.level > -LEVEL_FACE_COSINE)
         index = state.manifold_nodes[index].next
-    if holds_a and a.role == DYNAMIC:
-        _add_holder(state, entry, body_a, b)
-    if holds_b and b.role == DYNAMIC:
-        _add_holder(state, entry, body_b, a)
+    if a.role == DYNAMIC:
+        _add_holder(state, entry, body_a, b, holds_a)
+    if b.role == DYNAMIC:
+        _add_holder(state, entry, body_b, a, holds_b)

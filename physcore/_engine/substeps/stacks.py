@@ -34,7 +34,7 @@ def clear_load(load: StackLoad, node: BodyNode) -> None:
 def add_support(state: State, a: int, b: int, manifold: int, is_mixed: bool) -> None:
     """Note that one body rests on the other, on a spring k = reduced mass × ω² that resists tilt by k breadth²."""
     contact = state.contact_loads[manifold]
-    if abs(contact.level) < MIN_SUPPORT_COSINE or not (is_mixed or contact.breadth > 0.0):
+    if not (is_mixed or contact.breadth > 0.0) or abs(contact.level) < MIN_SUPPORT_COSINE:
         return
     upper, lower = (b, a) if contact.level > 0.0 else (a, b)
     top, bottom, load = state.body_nodes[upper], state.body_nodes[lower], state.stack_loads[upper]

@@ -182,3 +182,22 @@ def test_a_mesh_whose_box_has_its_middle_outside_it_stays_on_a_flat_hull(seed):
     bodies = world.add_bodies(tripod, positions=places, rotations=rng.normal(size=(25, 4)))
     run(world, 1.5)
     assert [corners(body)[:, 2].min() for body in bodies] == pytest.approx([0] * 25, abs=0.002)
+
+
+@pytest.mark.parametrize("sliver", SLIVERS)
+@pytest.mark.parametrize("slope", [0.03, 0.15, 0.4])
+def test_one_that_slides_across_a_valley_goes_up_its_far_side(sliver, slope):
+    world, rng = pc.World(), np.random.default_rng(0)
+    world.add_body(grid(2, 18, lambda x, y: slope * np.maximum(x, 0)), kind="static", friction=0)
+    speeds, half = rng.uniform(2, 7, 24), {"card": 0, "disc": 5e-4, "flake": 7e-4}.get(sliver, 1e-3)
+    bodies = world.add_bodies(
+        SLIVERS[sliver],
+        positions=[(-speed * rng.uniform(0.08, 0.12), 0.5 * i - 6.1, half) for i, speed in enumerate(speeds)],
+        rotations=[about((0, 0, 1), angle) for angle in rng.uniform(0, np.pi, 24)],
+        linear_velocities=np.outer(speeds, (1, 0, 0)),
+        angular_velocities=np.outer(rng.normal(0, 8, 24), (0, 0, 1)),
+    )
+    run(world, 0.3)
+    x, _, z = bodies.positions.T
+    assert (z - slope * x).min() > -0.01 * LENGTH
+    assert x.min() > 0.1

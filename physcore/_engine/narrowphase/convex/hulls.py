@@ -10,7 +10,7 @@ from ...geometry.patches import STEEP_COSINE, edge_slope, face_patch, hull_patch
 from ...geometry.sat import NULL_AXIS, Axis, best_edges, best_face, edge_pair, face_separation
 from ...geometry.scratch import Scratch
 from ...runtime.decorators import inline, routine
-from ...runtime.maths import Pose, dot, inverted, transposed
+from ...runtime.maths import Pose, cross, dot, inverted, length, transposed, unrotate
 from ...runtime.vectors import ZERO, Vec
 from ...state import EDGES, FACE_A, FACE_B, NO_AXIS, PLANE, Pair
 from ..overlay import overlay
@@ -68,14 +68,15 @@ def _advance(shapes: tuple[Hull, Hull, Scratch], query: PairQuery, sweep: Sweep,
 
 
 @inline
-def _only_rims_meet(hull: Hull, other: Hull, pose: Pose, normal: Vec, coast: Vec, slop: float) -> bool:
+def _only_rims_meet(hull: Hull, other: Hull, pose: Pose, normal: Vec, coast: Vec, spin: Vec, slop: float) -> bool:
     """Whether the other hull stays beside this one. Bricks that meet at a corner would double a wall's contacts."""
     for i in range(len(hull.faces)):
         side = hull.faces[i]
         if abs(dot(side.normal, normal)) < STEEP_COSINE:
             height, inward = face_distance(side, pose.origin), -(transposed(pose.axes) * side.normal)
+            gap = height - support_distance(other, inward) + min(dot(side.normal, coast), 0.0)
             stays_out = (
-                height > 0.0 and height - support_distance(other, inward) + min(dot(side.normal, coast), 0.0) > -slop
+                height > 0.0 and gap > -slop and gap - length(cross(spin, side.normal)) * other.shape.radius > -slop
             )
             if stays_out and height + support_distance(other, -inward) > slop:
                 return True
@@ -93,9 +94,10 @@ def _contact(a: Hull, b: Hull, axis: Axis, query: PairQuery, sweep: Sweep, scrat
     )
     is_on_floor = axis.kind == FACE_A and projects_onto_face(a, axis.first, pose.origin, b.shape.radius)
     depth, slope = criteria.reach - axis.separation, 0.0 if is_on_floor else edge_slope(axis.separation, query.margin)
+    coast = coasting_travel(query, sweep) - cross(unrotate(sweep.frame, query.a.spin), pose.origin)
     if is_on_floor:
         patch_a = face_patch(a, axis.first, scratch.a)
-    elif _only_rims_meet(a, b, pose, normal, coasting_travel(query, sweep), query.slop):
+    elif _only_rims_meet(a, b, pose, normal, coast, sweep.angular, query.slop):
         return
     else:
         patch_a = hull_patch(a, IDENTITY_POSE, normal, depth, slope, scratch.a)
