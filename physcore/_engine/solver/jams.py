@@ -13,8 +13,9 @@ from ..bodies.motion import applied_force
 from ..graph.chunks import is_glued
 from ..graph.islands import is_solved
 from ..runtime.decorators import inline, kernel
+from ..runtime.intrinsics import prefetch_bytes
 from ..runtime.maths import HUGE, length, maximum, where
-from ..state import AXES, GENERAL_JOINT, KINEMATIC, NONE, TWIST, BodyForces, IslandStats, State
+from ..state import AXES, GENERAL_JOINT, KINEMATIC, LOOKAHEAD, NONE, TWIST, Body, BodyForces, IslandStats, State
 from .gear_trains import add_gear, is_geared, output_speed
 
 DRIVE_FORCE = 100.0  # times the island's forces, which allows for levers
@@ -25,6 +26,7 @@ IMPACT_MOMENTUM = 2.0  # times the island's, which one substep may always pass o
 SERVO_TIME = 0.05  # s in which a servo with no speed is taken to want to arrive
 RATING_MARGIN = 4.0  # times the greatest limit of a motor, and of a joint that can break
 MAX_MOTOR_FORCE, MAX_BREAK_FORCE = 30.0, 1000.0  # times that of a drive; a greater limit stands for none
+BODY_BYTES = Body.fields["path"].offset  # all that is read here
 ROTOR_WEIGHTS, ROTOR_RATE = 3.0, 60.0  # how hard a geared motor can move its own body: in weights, and in 1/s
 
 
@@ -44,7 +46,7 @@ def _is_jammed(state: State, index: int) -> bool:
 
 
 @inline
-def _add_body(state: State, index: int) -> None:
+def _add_body(state: State, index: int, any_jam: bool) -> None:
     """Glue may take any force to break. Each may be driven by its size a second, so that joints close in space too."""
     body, node = state.bodies[index], state.body_nodes[index]
     stats = state.island_stats[node.island]
@@ -52,7 +54,7 @@ def _add_body(state: State, index: int) -> None:
         stats.force = stats.momentum = stats.mass = stats.extent = stats.drive_speed = 0.0
         stats.leverage, stats.motor_force, stats.break_force = 1.0, 0.0, 0.0
     speed = _speed(state, index)
-    whirl = 0.0 if _is_jammed(state, index) else WHIRL * body.mass * speed**2 / body.radius
+    whirl = 0.0 if any_jam and _is_jammed(state, index) else WHIRL * body.mass * speed**2 / body.radius
     drag = body.mass * speed * (abs(body.linear_drag) + body.angular_drag)
     stats.force += inf if is_glued(node) else DRIVE_FORCE * (applied_force(body, node) + drag) + whirl
     stats.mass, stats.momentum = stats.mass + body.mass, stats.momentum + body.mass * speed
@@ -124,9 +126,13 @@ def bound_jams(state: State) -> None:
         state.any_drive |= state.body_nodes[state.awake[i]].role == KINEMATIC
     if not (state.any_drive or state.awake_joint_count):
         return
+    any_jam = False
+    for i in range(state.awake_joint_count):
+        any_jam |= state.joint_loads[state.awake_joints[i]].jam_time >= SETTLED_JAM
     for i in range(state.awake_count):
+        prefetch_bytes(state.bodies, state.awake[min(i + LOOKAHEAD, state.awake_count - 1)], 0, BODY_BYTES)
         if is_solved(state.body_nodes[state.awake[i]]):
-            _add_body(state, state.awake[i])
+            _add_body(state, state.awake[i], any_jam)
     for i in range(state.touch_count * state.any_drive):
         entry, stats = state.active[state.touches[i]], state.island_stats[state.touch_islands[i]]
         _add_drive(state, stats, entry.body_a, entry.body_b)
