@@ -44,7 +44,7 @@ def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("arena", description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("suite", choices=SUITES)
     parser.add_argument("scenes", nargs="*", help="default: the whole suite")
-    parser.add_argument("--engines", type=engine_names, help="default: all, or for shots physcore")
+    parser.add_argument("--engines", type=engine_names, help="default: all but high, or for shots physcore")
     parser.add_argument("--threads", default=2, type=positive)
     parser.add_argument("--repeat", default=1, type=positive, help="runs, engines taking turns; the fastest counts")
     parser.add_argument("--sleep", action="store_true", help="let bodies sleep, as they always may in shots")
@@ -77,7 +77,7 @@ def shot_cells(results: list[Result]) -> list[str]:
         if verdict.rests
         else f"no: moves {verdict.creep:.1%} in second {verdict.simulated}",
         f"{verdict.faults:g}",
-        f"{verdict.stepping:.1f} s",
+        f"{verdict.stepping:.2f} s",
         "ok" if verdict.passed else "MISS",
     ]
 
@@ -86,9 +86,9 @@ def main() -> int:
     parser = make_parser()
     options = parser.parse_args()
     is_shots = options.suite == "shots"
-    options.engines = options.engines or (["physcore"] if is_shots else list(ENGINES))
-    if options.fixed and (not is_shots or options.engines != ["physcore"]):
-        parser.error("--fixed is only for physcore, in the shots suite")
+    options.engines = options.engines or (["physcore"] if is_shots else [name for name in ENGINES if name != "high"])
+    if options.fixed and (not is_shots or "blender" in options.engines):
+        parser.error("--fixed is only for the shots suite, and not for blender")
     try:
         limits = {spec: load(options.suite, spec).limit for spec in options.scenes or SUITES[options.suite]}
     except ValueError as error:

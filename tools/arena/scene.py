@@ -68,6 +68,7 @@ class Scene:
     gravity: Vec = (0.0, 0.0, -G)
     friction: float = 0.6  # of every touching pair
     restitution: float = 0.0
+    timestep: float = DT  # s; Blender's solver ignores it
 
 
 def cube(side: float, position: Iterable[float], mass: float = 1.0) -> Body:

@@ -6,17 +6,17 @@ import subprocess
 import sys
 import time
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
-from functools import partial
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from . import accuracy, shots, speed
 from .engines import ENGINES, Unsupported
-from .engines.physcore import start_fixed
+from .engines.adapter import Simulation
+from .engines.physcore import start_without_passes
 from .judge import judge
-from .scene import Scene
+from .scene import DT, Scene
 
 SUITES = {
     "accuracy": {build.__name__: build for build in accuracy.SCENES},
@@ -53,7 +53,7 @@ class Trial:
     spec: str
     threads: int
     sleep: bool
-    fixed: int = 0  # parts to cut Physcore's steps into, in place of passes
+    fixed: int = 0  # parts to cut each step into; Physcore then takes no passes
 
     def run(self) -> Result:
         """Measure in a fresh process, so that no engine's crash, threads or memory touch another's figures."""
@@ -64,11 +64,17 @@ class Trial:
                 return Result(**json.loads(line.removeprefix(RESULT_MARK)))
         return Result(note="crashed: " + (child.stderr.strip().splitlines() or ["no message"])[-1][:100])
 
+    def _start(self, scene: Scene) -> Simulation:
+        if not self.fixed:
+            return ENGINES[self.engine](scene, self.threads, self.sleep)
+        adapter = start_without_passes if self.engine == "physcore" else ENGINES[self.engine]
+        step, poses = adapter(replace(scene, timestep=DT / self.fixed), self.threads, self.sleep)
+        return Simulation(lambda: [step() for _ in range(self.fixed)], poses)
+
     def measure(self) -> Result:
         scene = load(self.suite, self.spec)
-        adapter = partial(start_fixed, parts=self.fixed) if self.fixed else ENGINES[self.engine]
         try:
-            simulation = adapter(scene, self.threads, self.sleep)
+            simulation = self._start(scene)
         except (Unsupported, ImportError) as reason:
             return Result(note=f"n/a ({reason})")
         if self.suite == "shots":

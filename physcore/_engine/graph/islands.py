@@ -31,7 +31,8 @@ def is_solved(node: BodyNode) -> bool:
 
 @inline
 def is_pair_solved(a: BodyNode, b: BodyNode) -> bool:
-    return (a.role == DYNAMIC or b.role == DYNAMIC) and not (a.asleep or b.asleep)
+    is_due = (a.role == DYNAMIC and not a.is_parked) or (b.role == DYNAMIC and not b.is_parked)
+    return is_due and not (a.asleep or b.asleep)
 
 
 @inline

@@ -7,7 +7,7 @@ from ..runtime.decorators import inline, kernel
 from ..state import NONE, TICKS, State
 from ..substeps.levels import max_level
 from .clusters import cluster_of, is_due, is_member, is_present, unite, unite_clusters
-from .parking import drop_parked_pairs, park_others
+from .parking import park_others
 from .trial import discard_parked, roll_back_body, save_start
 
 LARGE_ERROR = 4.0  # from here on a retry takes a quarter of the time, not half
@@ -68,12 +68,15 @@ def _prepare_retry(state: State, index: int) -> None:
     if is_solved(node) and stats.solver_error > 0.0 and stats.system_mass > 0.0:
         held = max(held, float(1 << 2 * min(node.substep_level + 1, max_level(state))))
     roll_back_body(state, index)
-    node.held_error_ratio = held
+    node.held_error_ratio, state.pass_nodes[index].rejected_pass = held, state.pass_number
 
 
 @kernel
 def judge_pass(state: State) -> int:
-    """Park the clusters that must take this pass again, and discard their result. Returns how many bodies that is."""
+    """Park the clusters that must take this pass again, and discard their result. Returns how many bodies that is.
+
+    Their pairs stay active until `regroup`, since they often go next.
+    """
     if not state.is_split:  # else `regroup` has
         unite_clusters(state, True)
     state.is_split, state.any_too_deep = True, False
@@ -99,7 +102,6 @@ def judge_pass(state: State) -> int:
     if rejected:
         park_others(state, False)
         discard_parked(state)
-        drop_parked_pairs(state)
     return rejected
 
 

@@ -104,21 +104,22 @@ def park_others(state: State, parks_movers: bool) -> None:
 
 
 @routine
-def _call_due(state: State) -> None:
-    """Bring back the parked members of the clusters that are due."""
+def _call_due(state: State, last_pass: int) -> None:
+    """Bring back the parked members of the clusters that are due. Those rejected in `last_pass` have their pairs."""
     for i in range(state.open_cluster_count):
         root = index = state.open_clusters[i]
         is_open = state.pass_nodes[root].parent == root and is_due(state, state.pass_nodes[root])
         while is_open:
             if state.body_nodes[index].is_parked:
                 _set_parked(state, index, False)
-                activate_pairs(state, index)
+                if state.pass_nodes[index].rejected_pass != last_pass:
+                    activate_pairs(state, index)
             index = state.pass_nodes[index].next
             is_open = index != root
 
 
 @routine
-def drop_parked_pairs(state: State) -> None:
+def _drop_parked_pairs(state: State) -> None:
     """A first pass keeps every pair with no parked member, and a later one only those with a present member."""
     if state.pass_level and not state.any_stray_pair:
         return
@@ -142,9 +143,9 @@ def regroup(state: State, has_soft_links: int) -> int:
     """After a broad phase. Returns how many bodies, at the front of the awake list, need no other."""
     unite_clusters(state, has_soft_links != 0)
     park_others(state, False)
-    drop_parked_pairs(state)
+    _drop_parked_pairs(state)
     known = state.awake_count
-    _call_due(state)
+    _call_due(state, NONE)
     if state.awake_count > known:
         return known
     if state.pass_level and state.any_parked_mover:
@@ -176,7 +177,7 @@ def begin_next_pass(state: State) -> int:
         _set_pass(state, tick, level)
         state.pass_number += 1
         park_others(state, True)
-        _call_due(state)
+        _call_due(state, state.pass_number - 1)
     return kept
 
 

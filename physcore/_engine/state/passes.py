@@ -14,6 +14,7 @@ class PassNode(Record):
     step: I64  # the one that this row is valid for
     unmet_step: I64  # the last in which it had its cluster's worst error, and the pass could be no shorter
     parked_step: I64  # the last in which it was parked
+    rejected_pass: I64  # the last that it had to take again
     parent: I32
     next: I32  # a cluster is a ring
     tick: I32  # the time that it has reached

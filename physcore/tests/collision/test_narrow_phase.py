@@ -7,7 +7,7 @@ from scipy.spatial import ConvexHull as Qhull
 
 import physcore as pc
 
-from ..kit import corners, grid, manifolds, matrix, rock, space
+from ..kit import CUBE, about, corners, grid, manifolds, matrix, rock, space
 
 SLOP, MARGIN = pc.Settings().slop, pc.Settings().margin
 
@@ -128,3 +128,41 @@ def test_resting_contacts_are_recycled_and_have_four_points():
     for _ in range(30):
         world.step()
     assert (world.statistics.examined_pairs, world.statistics.contact_points) == (0, 12)
+
+
+def test_a_turning_body_that_is_foreseen_to_miss_still_meets_what_is_pushed_at_it():
+    """The bound on its turning says that it may hit, and a closer look that it will not. Then a blow comes."""
+    rng, depths = np.random.default_rng(0), []
+    for tilt in rng.uniform(0.72, 0.85, 20):  # rad: its corner is near the bottom of its swing
+        world = pc.World(gravity=(0, 0, 0), settings=pc.Settings(quality="draft"))
+        slab = world.add_body(pc.Box((4, 4, 1)), position=(0, 0, -0.5), mass=1)
+        height = (np.sin(tilt) + np.cos(tilt)) / 2 + rng.uniform(0.015, 0.035)
+        cube = world.add_body(
+            CUBE, position=(0, 0, height), rotation=about((1, 0, 0), tilt), angular_velocity=(7, 0, 0), mass=1
+        )
+        world.add_body(pc.Sphere(0.5), position=(0, 0, -1.5), linear_velocity=(0, 0, 9), mass=3)
+        world.step()
+        depths.append(corners(slab)[:, 2].max() - corners(cube)[:, 2].min())
+    assert max(depths) < MARGIN
+
+
+def test_rocks_that_roll_on_each_other_come_down_on_no_corner_that_their_contact_left_out():
+    def outside(a, b):
+        """The planes of the Minkowski difference, whose offsets are over 0 if they part the two."""
+        return Qhull((a[:, None] - b).reshape(-1, 3)).equations
+
+    rng, depths = np.random.default_rng(1), []
+    for _ in range(150):
+        rocks = rng.normal(size=(2, 16, 3))
+        rocks *= (0.42, 0.35, 0.3) / np.linalg.norm(rocks, axis=2, keepdims=True)
+        planes = outside(rocks[0], rocks[1] + (0, 0, 0.3))
+        *normal, offset = planes[planes[:, 3].argmax()]
+        world = pc.World(gravity=(0, 0, 0), settings=pc.Settings(quality="draft"))
+        shapes, spin = [pc.ConvexHull(points) for points in rocks], np.cross(normal, rng.normal(0, 5, 3))
+        a = world.add_body(shapes[0], linear_velocity=np.multiply(normal, 3), lock_rotation=True)
+        b = world.add_body(
+            shapes[1], position=(0, 0, 0.3) - np.multiply(normal, offset), angular_velocity=spin, kind="kinematic"
+        )
+        world.step()
+        depths.append(-outside(corners(a), corners(b))[:, 3].max())
+    assert max(depths) < 0.005  # m, about 1% of a rock

@@ -238,18 +238,40 @@ def test_the_report_names_a_body_whose_cluster_ran_out_of_passes():
         assert any("more passes" in finding.text and finding.bodies[0] > 0 for finding in starved) == is_named
 
 
-@pytest.mark.parametrize("seed", [0, 3, 5])
-def test_a_cannonball_drives_no_stick_of_a_heap_into_the_floor(seed):
-    rng, world, sides = np.random.default_rng(seed), with_floor(), (0.25, 0.03, 0.02)
+STICK = (0.25, 0.03, 0.02)  # m
+
+
+def sticks_under_a_cannonball(world, seed):
+    rng = np.random.default_rng(seed)
     places = np.column_stack([rng.uniform(-0.08, 0.08, (20, 2)), 0.011 + 0.021 * np.arange(20)])
     turns = [about((0, 0, 1), angle) for angle in rng.uniform(0, math.pi, 20)]
-    sticks = world.add_bodies(pc.Box(sides), positions=places, rotations=turns, density=400)
+    sticks = world.add_bodies(pc.Box(STICK), positions=places, rotations=turns, density=400)
     run(world, 0.6)
-    ball = world.add_body(pc.Sphere(0.15), position=(0, 0, 0.55), density=7800, linear_velocity=(0, 0, -6))
+    return sticks, world.add_body(pc.Sphere(0.15), position=(0, 0, 0.55), density=7800, linear_velocity=(0, 0, -6))
+
+
+def test_a_hinge_that_has_gone_to_sleep_far_away_changes_no_bit_of_such_a_blow():
+    ends = []
+    for has_hinge in False, True:
+        world = pc.World()
+        leaves = world.add_bodies(CUBE, positions=[(9, 0, 0.5), (9, 1.5, 0.5)])  # first, as a new row's assembly is 0
+        world.add_body(pc.Plane(), kind="static")
+        if has_hinge:
+            world.add_joint(pc.HingeJoint(*leaves, anchor=(9, 0.75, 0.5), axis=(0, 0, 1)))
+        sticks, _ = sticks_under_a_cannonball(world, 0)
+        run(world, 0.2)
+        ends.append(bits(sticks))
+    assert ends[0] == ends[1]
+
+
+@pytest.mark.parametrize("seed", [0, 3, 5])
+def test_a_cannonball_drives_no_stick_of_a_heap_into_the_floor(seed):
+    world = with_floor()
+    sticks, ball = sticks_under_a_cannonball(world, seed)
     before = energy([ball, *sticks], (0, 0, -G))
     for _ in range(10):
         world.step()
-        assert deepest(sticks, sides) < 0.07
+        assert deepest(sticks, STICK) < 0.07
     assert ball.linear_velocity[2] > -2
     assert energy([ball, *sticks], (0, 0, -G)) < before
 

@@ -11,6 +11,7 @@ __all__ = ["ENGINES", "Unsupported"]
 ENGINES: dict[str, Adapter] = {
     "physcore": physcore.start,
     "draft": physcore.start_draft,
+    "high": physcore.start_high,
     "rapier": rapier.start,
     "jolt": jolt.start,
     "box3d": box3d.start,

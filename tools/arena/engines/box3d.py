@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..scene import DT, Box, Hull, Mesh, Scene, Shape, Sphere
+from ..scene import Box, Hull, Mesh, Scene, Shape, Sphere
 from .adapter import Poses, Simulation, Unsupported, convert_shapes
 
 
@@ -39,4 +39,4 @@ def start(scene: Scene, threads: int, sleep: bool) -> Simulation:
     def poses() -> Poses:
         return np.array([each.position for each in made]), np.roll([each.rotation for each in made], 1, axis=1)
 
-    return Simulation(lambda: world.step(DT), poses)
+    return Simulation(lambda: world.step(scene.timestep), poses)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..scene import DT, Body, Box, Hull, Mesh, Scene, Sphere
+from ..scene import Body, Box, Hull, Mesh, Scene, Sphere
 from .adapter import Poses, Simulation, Unsupported
 
 MAX_JOINTS = 1024
@@ -64,7 +64,7 @@ def start(scene: Scene, threads: int, sleep: bool) -> Simulation:
         if not sleep and next(steps) % WAKE_EVERY == 0:
             for handle in dynamic:
                 world.activate(handle)
-        world.step(DT)
+        world.step(scene.timestep)
 
     def poses() -> Poses:
         rotations = np.roll([world.get_rotation(handle) for handle in handles], 1, axis=1)

@@ -4,7 +4,7 @@ import numpy as np
 
 import physcore as pc
 
-from ..scene import DT, Box, Hull, Mesh, Scene, Shape, Sphere
+from ..scene import Box, Hull, Mesh, Scene, Shape, Sphere
 from .adapter import Poses, Simulation, convert_shapes
 
 
@@ -21,7 +21,7 @@ def convert(shape: Shape) -> pc.Shape:
 
 
 def build(scene: Scene, threads: int, sleep: bool, settings: pc.Settings | None = None) -> pc.World:
-    world = pc.World(gravity=scene.gravity, timestep=DT, threads=threads, sleeping=sleep, settings=settings)
+    world = pc.World(gravity=scene.gravity, timestep=scene.timestep, threads=threads, sleeping=sleep, settings=settings)
     for body, shape in zip(scene.bodies, convert_shapes(scene, convert), strict=True):
         world.add_body(
             shape,
@@ -50,18 +50,13 @@ def start(scene: Scene, threads: int, sleep: bool, settings: pc.Settings | None 
     return Simulation(world.step, lambda: poses_of(world))
 
 
-def start_fixed(scene: Scene, threads: int, sleep: bool, parts: int) -> Simulation:
-    """With no passes, and every step cut into equal parts instead."""
-    pc.warm_up()
-    world = build(scene, threads, sleep, pc.Settings(max_overlap=np.inf))
-    world.timestep = DT / parts
-
-    def step() -> None:
-        for _ in range(parts):
-            world.step()
-
-    return Simulation(step, lambda: poses_of(world))
-
-
 def start_draft(scene: Scene, threads: int, sleep: bool) -> Simulation:
     return start(scene, threads, sleep, pc.Settings(quality="draft"))
+
+
+def start_high(scene: Scene, threads: int, sleep: bool) -> Simulation:
+    return start(scene, threads, sleep, pc.Settings(quality="high"))
+
+
+def start_without_passes(scene: Scene, threads: int, sleep: bool) -> Simulation:
+    return start(scene, threads, sleep, pc.Settings(max_overlap=np.inf))

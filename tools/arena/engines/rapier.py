@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..scene import Box, Hull, Mesh, Scene, Shape, Sphere, Vec
+from ..scene import DT, Box, Hull, Mesh, Scene, Shape, Sphere, Vec
 from .adapter import Poses, Simulation, convert_shapes
 
 
@@ -28,11 +28,26 @@ def rotation_vector(quaternion: Vec) -> Vec:
     return tuple(np.multiply(axis, 2 * np.arctan2(sine, w) / (sine or 1)))
 
 
+def tune(parameters: Any, scene: Scene) -> None:
+    """As a user who shortens the step would: tell it the bodies' scale, and stiffen its contacts to match."""
+    from rapier3d import SpringCoefficients
+
+    from ..overlap import Gauge
+
+    corners = Gauge([body for body in scene.bodies if body.mass]).parts[0]
+    parameters.dt = scene.timestep
+    parameters.length_unit = 2 * float(np.median(np.linalg.norm(corners, axis=-1).max(axis=1)))
+    parameters.contact_softness = SpringCoefficients(natural_frequency=0.5 / scene.timestep, damping_ratio=10)
+    parameters.static_contact_softness = SpringCoefficients(natural_frequency=1 / scene.timestep, damping_ratio=10)
+
+
 def start(scene: Scene, threads: int, sleep: bool) -> Simulation:
     import rapier3d as rp
 
     world = rp.PhysicsWorld(gravity=scene.gravity)
     world.set_num_threads(threads)
+    if scene.timestep != DT:
+        tune(world.integration_parameters, scene)
     handles = []
     for body, shape in zip(scene.bodies, convert_shapes(scene, convert), strict=True):
         builder = rp.RigidBody.dynamic() if body.mass else rp.RigidBody.fixed()
