@@ -23,9 +23,9 @@ def run(state: State, job: kernel, begin: int, end: int, grain: int) -> None:
 @inline
 def _request(state: State, number: int, argument: int) -> int:
     request = state.request
-    request.argument, request.is_done = argument, False
+    request.argument, request.is_pending = argument, True
     call(request.address, number)
-    abandon_unless(request.is_done)  # `Stepper` then raises the cause
+    abandon_unless(not request.is_pending)  # `Stepper` then raises the cause
     return request.result
 
 

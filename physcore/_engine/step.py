@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from ..common.errors import PhyscoreError
 from . import pipeline
 from .broadphase.rebuild import build_missing_trees
 from .bvh.build import refit_mesh
@@ -27,7 +28,7 @@ class Stepper:
 
     def __init__(self, tables: Tables, threads: int) -> None:
         self.tables, self.head, self.state, self.pool = tables, tables.head, tables.address, Pool(threads)
-        self._callbacks = Callbacks(tables)
+        self._callbacks, self._request = Callbacks(tables), tables.head["request"]
         self._make_ready()
 
     @property
@@ -52,6 +53,8 @@ class Stepper:
         self._drive(pipeline.find_contacts)
 
     def _begin(self, timestep: float, deformed: Iterable[int], aims: bool) -> int:
+        if self._request["is_pending"]:
+            raise PhyscoreError("World: an earlier step was cut short by an error; restore a snapshot to go on")
         if self.head["has_grown"]:
             self._make_ready()
         work: int = self._drive(pipeline.begin_step, timestep, aims)
@@ -77,7 +80,7 @@ class Stepper:
                 split.deform()
                 self._drive(pipeline.take_pass)
         finally:  # after an interrupt too
-            if self.head["is_split"]:
+            if self.head["is_split"] and not self._request["is_pending"]:
                 (split or SplitStep(self.tables, deformed)).bring_back()
                 self._drive(pipeline.rejoin)
 

@@ -13,6 +13,7 @@ from ..bodies.attachments import View
 from ..common import checks, timeline
 from ..common.arrays import Ints
 from ..common.errors import InvalidValueError
+from ..common.interrupts import uninterrupted
 from ..directing.births import emit
 from ..directing.blasts import Blast
 from ..directing.emitters import Emitter
@@ -96,6 +97,9 @@ class DirectedWorld(WorldCore, Queries):
     def _advance(self, seconds: float) -> None:
         if self._pre_roll:
             self.run_pre_roll()
+        uninterrupted(self._step_on_cue, seconds)
+
+    def _step_on_cue(self, seconds: float) -> None:
         storage, now = self._storage, self.time
         storage.drop_removed()
         for trigger in self._attached[Trigger]:

@@ -13,6 +13,7 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
+from timeit import timeit
 from typing import Any
 
 import numpy as np
@@ -22,9 +23,10 @@ from physcore._engine.runtime import platforms
 
 from .. import wheels
 from ..try_install import new_environment
+from .engines import ENGINES
 from .engines.physcore import build
 from .mechanisms import chain, ragdolls
-from .scene import Body, Scene, Sphere
+from .scene import Body, Scene, Sphere, cube, ground
 from .trial import SUITES, Trial, load
 
 ROOT = Path(__file__).parents[2]
@@ -52,9 +54,9 @@ SWARMS = {"cloud": lambda: swarm((30, 30, 30)), "stream": lambda: swarm((3000, 3
 
 
 def fastest(repeat: int, *trials: tuple[str, int]) -> list[float]:
-    """Milliseconds a step for each scene and number of threads. They take turns."""
+    """Milliseconds a step of a draft, for each scene and number of threads. They take turns."""
     turns = [
-        [Trial("physcore", "speed", spec, threads, False).run().ms for spec, threads in trials] for _ in range(repeat)
+        [Trial("draft", "speed", spec, threads, False).run().ms for spec, threads in trials] for _ in range(repeat)
     ]
     return np.min(turns, axis=0).tolist()
 
@@ -102,12 +104,25 @@ def memory(repeat: int) -> str:
     fixed, dynamic = scene.bodies[:-MANY], scene.bodies[-MANY:]
     positions, rotations = np.array([b.position for b in dynamic]), np.array([b.rotation for b in dynamic])
     scene.bodies, before = fixed, resident("VmRSS")
-    world, start = build(scene, 2, False), time.perf_counter()
+    world, start = build(scene, 2, False, pc.Settings(quality="draft")), time.perf_counter()
     world.add_bodies(CUBE, positions=positions, rotations=rotations)
     adding, each = time.perf_counter() - start, step_time(world, scene.steps)
     now, peak = ((resident(field) - before) / MANY / 1000 for field in ("VmRSS", "VmHWM"))
     times = f"{adding:.2f} s to add and {each:.0f} ms a step"
     return f"{MANY:,} piled cubes take {now:.2f} kB each ({peak:.2f} at most), {times}"
+
+
+def small(repeat: int) -> str:
+    """Stacks of three cubes, stepped from Python with sleep off."""
+    lines = []
+    for count in (1, 10, 100):
+        cubes = [cube(1, (i // 3 % 6 * 2, i // 18 * 2, 0.5 + i % 3)) for i in range(count)]
+        scene = Scene([ground(), *cubes], 1000, lambda positions, rotations: 0.0, 0.0)
+        steps = [ENGINES[name](scene, 1, False).step for name in ("physcore", "rapier")]
+        turns = [[timeit(step, number=scene.steps) for step in steps] for _ in range(5 * repeat)]
+        ours, theirs = np.min(turns, axis=0) * 1e6 / scene.steps
+        lines.append(f"{count} take {ours:.1f} µs a step, and {theirs:.1f} in Rapier")
+    return "; ".join(lines)
 
 
 def churn(repeat: int) -> str:

@@ -14,7 +14,7 @@ class Request(Record):
     address: I64  # of the function to call, with a callback's number
     argument: I64
     result: I64
-    is_done: Flag
+    is_pending: Flag  # if it stays so, its callback has failed, and the tables may be half grown
 
 
 class Callbacks:
@@ -36,7 +36,7 @@ def _serve(tables: Tables, errors: list[BaseException]) -> Generator[None, int, 
             while True:
                 function = CALLBACKS[(yield)]
                 arguments = (tables, int(request["argument"]))[: function.__code__.co_argcount]
-                request["result"], request["is_done"] = function(*arguments) or 0, True
+                request["result"], request["is_pending"] = function(*arguments) or 0, False
         except GeneratorExit:
             raise
         except BaseException as error:  # noqa: BLE001

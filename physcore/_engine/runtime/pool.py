@@ -9,6 +9,7 @@ import threading
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
+from queue import SimpleQueue
 
 from .jobs import Board, run_job, work
 from .tables import Tables
@@ -26,20 +27,16 @@ class _Worker(threading.Thread):
     def __init__(self, board: Tables, number: int) -> None:
         super().__init__(name=f"physcore-{number}", daemon=True)
         self.board, self.number = board, number
-        self.wakeup, self.is_stopped = threading.Event(), False
+        self.orders: SimpleQueue[bool] = SimpleQueue()  # to work or stop; an interrupt could leave an Event locked
 
     def run(self) -> None:
-        while self.wakeup.wait():
-            self.wakeup.clear()
-            if self.is_stopped:
-                return
+        while self.orders.get():
             work(self.board.address, self.number)
 
 
 def _stop(workers: list[_Worker]) -> None:
     for worker in workers:
-        worker.is_stopped = True
-        worker.wakeup.set()
+        worker.orders.put(False)
     for worker in workers:
         if worker is not threading.current_thread():  # the garbage collector may run on a worker
             worker.join()
@@ -66,10 +63,11 @@ class Pool:
         if not self._workers:
             self._start()
         head = self.board.head
-        head["workers"], head["busy"]["value"] = self.threads, 1
         try:
+            head["workers"], head["busy"]["value"] = self.threads, 1
             for worker in self._workers:
-                worker.wakeup.set()
+                if worker.orders.empty():
+                    worker.orders.put(True)
             yield
         finally:
             head["workers"], head["busy"]["value"] = 1, 0

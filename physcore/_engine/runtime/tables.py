@@ -67,9 +67,9 @@ class Tables:
     def resize(self, name: str, count: int, keep: int | None = None) -> None:
         old, new = self._arrays[name][:count][:keep], zeros(count, self._dtypes[name])
         new[: len(old)].view(np.uint8)[...] = old.view(np.uint8)
-        self._arrays[name] = new
         *owners, field = name.split(".")
-        reduce(getitem, owners, self.head)[field] = new.ctypes.data, count
+        owner, span = reduce(getitem, owners, self.head), (new.ctypes.data, count)
+        self._arrays[name], owner[field] = new, span  # with no call between them, in which an interrupt could come
 
     def contents(self) -> tuple[NDArray[Any], dict[str, NDArray[Any]]]:
         """The record, as an array of one, and the tables. They are not copies."""

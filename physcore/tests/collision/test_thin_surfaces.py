@@ -201,3 +201,23 @@ def test_one_that_slides_across_a_valley_goes_up_its_far_side(sliver, slope):
     x, _, z = bodies.positions.T
     assert (z - slope * x).min() > -0.01 * LENGTH
     assert x.min() > 0.1
+
+
+@pytest.mark.parametrize("slope", [0.6, 1.5])
+def test_sheets_of_paper_that_slide_down_a_rough_gully_stay_in_it(slope):
+    rng, gully = np.random.default_rng(3), grid(30, 4, lambda x, y: slope * abs(x))
+    world, places = pc.World(), rng.uniform(-1, 1, (250, 2))
+    rough = gully.vertices + rng.normal(0, 2e-4, gully.vertices.shape)
+    world.add_body(pc.TriangleMesh(rough, gully.triangles), kind="static", friction=0.2)
+    sheets = world.add_bodies(
+        pc.ConvexHull(flawed.SIGNS * (0.1485, 0.105, 0)),
+        positions=np.column_stack([places, slope * abs(places[:, 0]) + 0.35]),
+        rotations=rng.normal(size=(250, 4)),
+        friction=0.2,
+        layers=2,
+        mask=1,
+    )
+    run(world, 2)
+    x, y, z = sheets.positions.T
+    assert np.count_nonzero(inside := abs(y) < 1.8) > 200
+    assert (z - slope * abs(x))[inside].min() > -0.005

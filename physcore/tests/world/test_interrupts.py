@@ -1,14 +1,17 @@
-"""What goes wrong in Python while a kernel waits for it."""
+"""Ctrl-C, and errors in Python while a kernel waits for it."""
 
+import _thread
 import signal
-import sys
+import threading
+from functools import partial
 
 import numpy as np
 import pytest
 
+import physcore as pc
 from physcore._engine.runtime.tables import Tables
 
-from ..kit import CUBE, run, with_floor
+from ..kit import CUBE, add_pile, run, with_floor
 
 
 def falling_cubes():
@@ -29,30 +32,34 @@ def test_a_table_that_cannot_grow_ends_the_step_with_its_error(monkeypatch, faul
     with pytest.raises(fault):
         run(world, 1)
     monkeypatch.setattr(Tables, "resize", resize)
+    with pytest.raises(pc.PhyscoreError, match="restore a snapshot"):
+        world.step()
     world.restore(before)
     run(world, 1)
     assert cubes.positions[:, 2] == pytest.approx(0.5, abs=0.002)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs an interval timer")
-@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
-def test_ctrl_c_is_never_lost_in_a_kernel():
-    world = with_floor()
-    places = np.random.default_rng(0).uniform(0, 60, (3000, 3))
-    world.add_bodies(CUBE, positions=places, linear_velocities=places[::-1] - 30)
-    world.step()
-    start, old = world.snapshot(), signal.signal(signal.SIGALRM, signal.default_int_handler)
+@pytest.mark.parametrize("threads", [1, 2])
+def test_ctrl_c_is_never_lost_and_a_world_that_goes_on_after_it_ends_with_the_same_bits(request, threads):
+    def busy_world():
+        world = with_floor(threads=threads)
+        add_pile(world, 300)
+        world.add_emitter(pc.Emitter(pc.Sphere(0.1), position=(0, 0, 2), region=pc.Box((4, 4, 1)), rate=100))
+        return world
 
-    def step_until_interrupted(delay):
-        signal.setitimer(signal.ITIMER_REAL, delay)
-        while signal.getitimer(signal.ITIMER_REAL)[0]:
+    def step_until_interrupted(timer):
+        timer.start()
+        while timer.is_alive():
             world.step()
         world.step()
 
-    try:
-        for delay in np.linspace(1e-4, 5e-3, 20):
-            with pytest.raises(KeyboardInterrupt):
-                step_until_interrupted(delay)
-            world.restore(start)
-    finally:
-        signal.signal(signal.SIGALRM, old)
+    world, twin = busy_world(), busy_world()
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(partial(signal.signal, signal.SIGINT, inherited))
+    for delay in np.linspace(0.002, 0.006, 20):
+        with pytest.raises(KeyboardInterrupt):
+            step_until_interrupted(threading.Timer(delay, _thread.interrupt_main))
+    while twin.time < world.time:
+        twin.step()
+    assert world.positions.tobytes() == twin.positions.tobytes()
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler

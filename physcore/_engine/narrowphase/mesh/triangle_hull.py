@@ -30,9 +30,9 @@ from ...geometry.triangles import (
     posed_facet,
 )
 from ...runtime.decorators import inline, routine
-from ...runtime.maths import dot, highest, length, minimum, shortened, transform, transposed, unit
+from ...runtime.maths import dot, highest, length, minimum, transform, transposed, unit
 from ...runtime.records import Span
-from ...runtime.vectors import ZERO, Vec
+from ...runtime.vectors import Vec
 from ...state import EDGES, FACE_A, FACE_B, ROUND, ManifoldCandidate
 from ..convex.hulls import AXIS_HYSTERESIS
 from ..overlay import overlay
@@ -48,7 +48,8 @@ from .frames import (
     triangle_normal,
 )
 from .segments import cross_mesh
-from .sidedness import SAME_SIDE_COSINE, LastContacts
+from .sidedness import LastContacts
+from .valleys import Valley, brought_nearer, leads_under, valley_of
 
 ALONG_EDGE_SINE = 0.05  # of the angle within which a face lies on a triangle's edge, not on its end
 MAX_DEPTH_RATIO = 4.0  # how much deeper than the true overlap the triangle's normal may find a point
@@ -58,7 +59,7 @@ class Axes(NamedTuple):
     """Which axes of a mesh's triangle to try."""
 
     only_active: bool
-    up: Vec  # if not zero, the hull is a card that must not slip under the triangle
+    valley: Valley
     mesh: Mesh
     number: int
     query: PairQuery
@@ -86,7 +87,7 @@ def axis_is_active(mesh: Mesh, index: int, facet: Facet, axis: Axis, query: Pair
 
 @inline
 def _may_use(facet: Facet, axis: Axis, axes: Axes) -> bool:
-    if dot(axis.normal, axes.up) < -SAME_SIDE_COSINE and axis.separation < axes.query.base_margin:
+    if axes.valley.sag > 0.0 and leads_under(axes.valley, axis, axes.sweep):
         return False
     return not axes.only_active or axis_is_active(axes.mesh, axes.number, facet, axis, axes.query, axes.sweep)
 
@@ -134,25 +135,17 @@ def _better_edges(facet: Facet, hull: Hull, scratch: Scratch, best: Axis, floor:
     return best
 
 
-@inline
-def _up_for_card(hull: Hull, normal: Vec, query: PairQuery, sweep: Sweep) -> Vec:
-    """A card that slides across a valley is as near the next triangle's underside as its top, and belongs on top."""
-    up = transposed(sweep.pose.axes) * query.side
-    is_card = hull.shape.inner_radius < query.base_margin and not mesh_is_b(query)
-    return up if is_card and dot(normal, up) > SAME_SIDE_COSINE else ZERO
-
-
 @conservative_advancement
 def _advance(
-    shapes: tuple[Mesh, int, Facet, Hull, Scratch], query: PairQuery, sweep: Sweep, _: Vec
+    shapes: tuple[Mesh, int, Facet, Hull, Valley, Scratch], query: PairQuery, sweep: Sweep, _: Vec
 ) -> tuple[float, Vec, tuple[Facet, Axis, Axis]]:
     """Finds the posed triangle, its own axis and the best of all. Stops at the first axis that rules out contact."""
-    mesh, index, original, hull, scratch = shapes
+    mesh, index, original, hull, valley, scratch = shapes
     facet = posed_facet(original, mesh_pose(query, sweep))
     normal, bias = triangle_normal(facet), AXIS_HYSTERESIS * query.slop
     plane = best = Axis(FACE_A, 0, 0, -support_distance(hull, -normal) - dot(normal, facet.a), normal)
     if may_hit(query, sweep, best.separation, best.normal):
-        axes = Axes(False, _up_for_card(hull, normal, query, sweep), mesh, index, query, sweep)
+        axes = Axes(False, valley, mesh, index, query, sweep)
         best = _better_face(facet, hull, scratch.corner_heights, best, best.separation + bias, axes)
         if may_hit(query, sweep, best.separation, best.normal):
             best = _better_edges(facet, hull, scratch, best, best.separation + bias, axes)
@@ -172,14 +165,6 @@ def _contact(
     overlay(
         polygon_patch(3, axis.normal, scratch.a), patch, axis.normal, criteria, scratch.point, scratch.spare_candidate
     )
-
-
-@inline
-def _brought_nearer(facet: Facet, query: PairQuery, sweep: Sweep) -> Facet:
-    """Within its plane, against B's travel. At the TOI a card is just short of it, and has no point over it."""
-    travel = transposed(sweep.pose.axes) * sweep.linear * (1.0 - sweep.time)
-    shift = shortened(travel - facet.normal * dot(facet.normal, travel), query.size)
-    return Facet(facet.a - shift, facet.b - shift, facet.c - shift, facet.normal)
 
 
 @inline
@@ -218,7 +203,9 @@ def collide_triangle_hull(
     mesh: Mesh, index: int, hull: Hull, query: PairQuery, start: Sweep, last: LastContacts, scratch: Scratch, count: int
 ) -> int:
     """Add the contact points at the TOI, if there are any, and return the new number of candidates."""
-    shapes, found = (mesh, index, facet_of(mesh, index), hull, scratch), scratch.spare_candidate
+    original, found = facet_of(mesh, index), scratch.spare_candidate
+    valley = valley_of(mesh, index, original, hull, query, last)
+    shapes = mesh, index, original, hull, valley, scratch
     is_hit, sweep, (facet, plane, axis) = _advance(shapes, query, start, deformation_at(mesh, index, start.pose.origin))
     if not is_hit:
         return count
@@ -226,7 +213,7 @@ def collide_triangle_hull(
     if axis.kind == FACE_A or axis_is_active(mesh, index, facet, axis, query, sweep):
         _contact(mesh.triangles[index].corners, facet, hull, axis, query, sweep, scratch)
     elif axis.separation < -query.slop and not mesh_is_b(query):  # on a sharp edge, the best way out is an active one
-        axes = Axes(True, _up_for_card(hull, plane.normal, query, sweep), mesh, index, query, sweep)
+        axes = Axes(True, valley, mesh, index, query, sweep)
         floor = max(plane.separation + query.slop, MAX_DEPTH_RATIO * axis.separation - query.base_margin)
         active = _better_face(facet, hull, scratch.corner_heights, plane, floor, axes)
         active = _better_edges(facet, hull, scratch, active, max(floor, active.separation), axes)
@@ -237,10 +224,8 @@ def collide_triangle_hull(
         _contact(mesh.triangles[index].corners, facet, hull, plane, query, sweep, scratch)
         if is_beside(found, axis.separation, query) or reaches_under(mesh, found, axis.normal, query, sweep, scratch):
             found.count = 0
-    if found.count == 0 and length(_up_for_card(hull, plane.normal, query, sweep)) > 0.0:
-        _contact(
-            mesh.triangles[index].corners, _brought_nearer(facet, query, sweep), hull, plane, query, sweep, scratch
-        )
+    if found.count == 0 and valley.sag > 0.0:
+        _contact(mesh.triangles[index].corners, brought_nearer(facet, query, sweep), hull, plane, query, sweep, scratch)
         found.count *= not is_beside(found, axis.separation, query)
     if found.count == 0 or is_far_side(query, last, found.normal, axis.separation):
         scratch.result.is_unexplained |= plane.separation < -query.base_margin and axis.separation < -query.slop
