@@ -266,6 +266,7 @@ FIGURES: dict[str, Callable[[int], str]] = {
         churn,
         sleepers,
         few,
+        small,
         install,
         compiling,
         glue,
