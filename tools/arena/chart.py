@@ -45,10 +45,11 @@ def draw_errors(page: str) -> Figure:
     for engine in dict.fromkeys(row[0] for row in rows):
         points = {setting: (float(time), float(error)) for name, setting, error, time in rows if name == engine}
         axes.plot(*zip(*points.values(), strict=True), "o-", color=COLORS[engine], label=engine)
-        for setting, point in points.items():
+        for setting, point in list(points.items())[engine != "Physcore" :]:  # whole steps lie too close to label
             axes.annotate(setting, point, (4, 4), textcoords="offset points", color=COLORS[engine], fontsize=8)
     axes.axhline(100 * WORST_OVERLAP, color="black", linestyle=":", linewidth=1, label="A shot's limit")
     axes.set(xlabel="Seconds of stepping", ylabel="Worst overlap, % of a brick's size", yscale="log", xlim=(0, 1.6))
+    axes.minorticks_off()
     axes.set_yticks([2, 5, 10, 20, 50], ["2", "5", "10", "20", "50"])
     axes.spines[["top", "right"]].set_visible(False)
     axes.legend(loc="upper right", frameon=False)
