@@ -21,7 +21,9 @@ def add_wall() -> Collection:
     studio.make_body("Wall", studio.clays()[1], friction=0.7).physcore.material = "CONCRETE"
     bpy.ops.physcore.fracture(pieces=PIECES, seed=1)
     pieces = bpy.data.collections["Wall Pieces"]
-    pieces.physcore.glue.use = pieces.physcore.glue.to_passive = True
+    glue = pieces.physcore.glue
+    glue.use = glue.to_passive = True
+    glue.preset, glue.strength = "CUSTOM", 9  # MPa; with concrete's 3, falling rubble brings the rest down early
     return pieces
 
 

@@ -25,7 +25,8 @@ MIN_ROLLING_RESISTANCE = 0.1  # of what is round; it would hold anything else up
 MIN_DAMPING = 1.0  # 1/s
 CHECK_INTERVAL = 10  # steps
 STILL, WINDOW = 0.005, 1.0  # sizes, and the seconds in which no body may move farther; a heap can tremble for ever
-SLUMP, RESTARTS = 0.05, 3  # sizes that it may move from a fresh start, and the most of those
+SLUMP, RESTARTS = 0.02, 6  # sizes that it may move from a fresh start, and the most of those
+LAST_RESTART = 0.75  # of `max_time`; a later one might not end
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,7 +70,7 @@ def settle(world: World, max_time: float = 20.0, *, progress: Progress = False) 
                 if stands and restarts < RESTARTS:  # only the poses that it began from are known to stand
                     dynamic.positions, dynamic.rotations = start["position"], start["rotation"]
                     _step(world)  # so that it has its contacts
-                if stands or not restarts:
+                if stands or not restarts or step > LAST_RESTART * steps:
                     break
                 start, before, since, at_rest, restarts = now, now, world.time, False, restarts - 1
                 _clear_contacts(dynamic[~has_fallen])
