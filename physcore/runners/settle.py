@@ -25,7 +25,8 @@ MIN_ROLLING_RESISTANCE = 0.1  # of what is round; it would hold anything else up
 MIN_DAMPING = 1.0  # 1/s
 CHECK_INTERVAL = 10  # steps
 STILL, WINDOW = 0.005, 1.0  # sizes, and the seconds in which no body may move farther; a heap can tremble for ever
-SLUMP, RESTARTS = 0.02, 6  # sizes that it may move from a fresh start, and the most of those
+SLUMP, RESTARTS = 0.05, 6  # sizes that it may move from a fresh start, and the most of those
+OWN_SLUMP = 0.02  # the same from poses that it has found itself, so that they would pass if it were given them
 LAST_RESTART = 0.75  # of `max_time`; a later one might not end
 
 
@@ -66,7 +67,7 @@ def settle(world: World, max_time: float = 20.0, *, progress: Progress = False) 
                 at_rest, before = _is_still(before[~has_fallen], now[~has_fallen], STILL), now
             if at_rest := at_rest or not storage.bodies["awake"][dynamic._present()[~has_fallen]].any():
                 now = storage.bodies[dynamic._present()]
-                stands = _is_still(start[~has_fallen], now[~has_fallen], SLUMP)
+                stands = _is_still(start[~has_fallen], now[~has_fallen], SLUMP if restarts == RESTARTS else OWN_SLUMP)
                 if stands and restarts < RESTARTS:  # only the poses that it began from are known to stand
                     dynamic.positions, dynamic.rotations = start["position"], start["rotation"]
                     _step(world)  # so that it has its contacts
