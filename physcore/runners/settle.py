@@ -15,6 +15,7 @@ from ..bodies.body import Bodies
 from ..common import checks
 from ..common.arrays import Flags, Ints, Rows
 from ..common.errors import InvalidTypeError, InvalidValueError
+from ..common.interrupts import uninterrupted
 from ..common.linalg import matmul, norm
 from ..common.progress import Progress, check_callbacks, reporter
 from ..destruction.glue.bonds import holding, present_bonds
@@ -82,7 +83,7 @@ def settle(world: World, max_time: float = 20.0, *, progress: Progress = False) 
 
 def _step(world: World) -> None:
     world._animation.play(world.time + world.timestep / 2)
-    world._simulate_step(world.timestep)
+    uninterrupted(world._simulate_step, world.timestep)
 
 
 @contextmanager
