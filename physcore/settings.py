@@ -10,15 +10,8 @@ from ._engine import state
 from .common import checks
 from .common.errors import InvalidValueError
 from .common.files import PathLike, checked_path
+from .geometry.materials import RULES, Rule
 
-Rule = Literal["geometric_mean", "mean", "minimum", "maximum", "product"]
-RULES = {
-    "geometric_mean": state.GEOMETRIC_MEAN,
-    "mean": state.MEAN,
-    "minimum": state.MINIMUM,
-    "maximum": state.MAXIMUM,
-    "product": state.PRODUCT,
-}
 BroadPhase = Literal["trees", "grid", "sweep"]
 BROAD_PHASES = {"trees": state.TREES, "grid": state.GRID, "sweep": state.SWEEP}
 Quality = Literal["draft", "normal", "high"]

@@ -21,18 +21,13 @@ def run(state: State, job: kernel, begin: int, end: int, grain: int) -> None:
 
 
 @inline
-def _request(state: State, number: int, argument: int) -> int:
-    request = state.request
-    request.argument, request.is_pending = argument, True
-    call(request.address, number)
-    abandon_unless(not request.is_pending)  # `Stepper` then raises the cause
-    return request.result
-
-
-@inline
 def ask(state: State, function: Callable[..., int | None], argument: int = 0) -> int:
     """Run a callback, which may move any table. That takes microseconds, so a plain step needs none."""
-    return _request(state, number_of(function), argument)
+    request = state.request
+    request.argument, request.is_pending = argument, True
+    call(request.address, number_of(function))
+    abandon_unless(not request.is_pending)  # `Stepper` then raises the cause
+    return request.result
 
 
 @inline

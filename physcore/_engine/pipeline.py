@@ -36,6 +36,7 @@ from .glue.split import break_rammed_bonds, spare_rejected_chunks
 from .graph import stage as graph
 from .graph.joints import apply_joint_edits, break_joints
 from .narrowphase.compounds import reduce_compound_contacts
+from .narrowphase.landings import merge_landings, share_landings
 from .narrowphase.stage import correct_manifolds, update_manifolds
 from .passes.control import end_pass
 from .passes.parking import begin_next_pass, regroup
@@ -157,6 +158,7 @@ def _build_islands(state: State, retries: int) -> None:
     correct_manifolds(state)
     if state.any_fast:
         defer_later_hits(state)
+    merge_landings(state)
     if state.compound_count:
         ask(state, reduce_compound_contacts)
     graph.find_systems(state)
@@ -190,6 +192,7 @@ def _store(state: State) -> None:
     if _solves_soft_bodies(state):
         ask(state, soft.store)
     solver.store(state)
+    share_landings(state)
     if state.bond_count:
         glue.store(state)
     lap(state, SOLVER)

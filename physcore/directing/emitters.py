@@ -34,7 +34,8 @@ RATE = checks.Quantity((), "a number of bodies a second, from 0 to 1e9", 0, 1e9)
 CONE = checks.Quantity((), "an angle from 0 to pi radians", 0, math.pi + 1e-6)
 VARIATION = checks.Quantity((), "a share from 0 to 0.95", 0, 0.95)
 PROPERTIES = (
-    *("density", "mass", "friction", "restitution", "bounce_gain", "rolling_resistance", "gravity_scale"),
+    *("density", "mass", "friction", "static_friction", "restitution", "bounce_gain", "rolling_resistance"),
+    "gravity_scale",
     *("linear_damping", "angular_damping", "layers", "mask", "lock_position", "lock_rotation"),
 )
 BIRTH = np.dtype([("body", "i8"), ("shape", "i8"), ("scale", "f8")])

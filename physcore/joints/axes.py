@@ -31,6 +31,10 @@ class Spring:
     rest: float = 0.0
     return_rate: float = math.inf
     """1/s. It comes back no faster than this × distance, as a door closer does, and brakes as hard as it pulls."""
+    speed: float = 0.0
+    """That the damping pulls towards. With `rest`, it makes the spring a PD controller."""
+    max_force: float = math.inf
+    """Of spring and damping together. A torque, if it turns."""
 
     def __post_init__(self) -> None:
         _check_fields(
@@ -39,6 +43,8 @@ class Spring:
             damping=checks.NOT_NEGATIVE.value,
             rest=checks.NUMBER.value,
             return_rate=checks.CEILING.value,
+            speed=checks.NUMBER.value,
+            max_force=checks.CEILING.value,
         )
 
 

@@ -220,6 +220,7 @@ class DistanceJoint(Joint):
     compliance = Setting[float](checks.NOT_NEGATIVE.value, "m/N: one over the stiffness, or 0 for none.")
     damping = Setting[float](checks.NOT_NEGATIVE.value, "N·s/m, of a spring.")
     rope = Setting[bool](checks.SWITCH.value)
+    min_length = Setting[float](checks.NOT_NEGATIVE.value, "m. A rope with no compliance gets no shorter.")
 
     def __init__(
         self,
@@ -232,6 +233,7 @@ class DistanceJoint(Joint):
         compliance: float = 0.0,
         damping: float = 0.0,
         rope: bool = False,
+        min_length: float = 0.0,
         **options: Unpack[Options],
     ) -> None:
         options.setdefault("collide", True)
@@ -242,6 +244,7 @@ class DistanceJoint(Joint):
         self._change(
             length=self.distance if length is None else length, compliance=compliance, damping=damping, rope=rope
         )
+        self._change(min_length=min_length)
 
     @property
     def distance(self) -> float:
@@ -254,5 +257,6 @@ class DistanceJoint(Joint):
         elif self.length == 0:  # a point has no direction to hold it along
             return JointDef((LOCKED,) * 3 + (FREE,) * 3, rubbing=())
         else:
-            along = Axis((-math.inf if self.rope else self.length, self.length))
+            least = min(self.min_length, self.length) or -math.inf
+            along = Axis((least if self.rope else self.length, self.length))
         return JointDef((along, FREE, FREE, FREE, FREE, FREE), is_radial=True, only_pulls=self.rope, rubbing=(0,))

@@ -105,10 +105,11 @@ def _axis_rows(axes: tuple[Axis, ...], only_pulls: bool, rubs: tuple[float, ...]
     for row, axis in zip(rows, axes, strict=True):
         spring, motor = axis.spring or Spring(0), axis.motor or Motor(max_force=0)
         row["lower"], row["upper"] = axis.limits or (-inf, inf)
-        row["locked"], row["max_spring_impulse"] = axis.span == 0, 0 if only_pulls else inf
+        row["locked"], row["rest_speed"] = axis.span == 0, spring.speed
+        row["min_spring_force"], row["max_spring_force"] = -spring.max_force, 0 if only_pulls else spring.max_force
         row["stiffness"], row["damping"], row["rest"] = spring.stiffness, spring.damping, spring.rest
-        if spring.stiffness and spring.return_rate < checks.LARGEST:
-            row["holds_back"], row["return_rate"], row["true_rest"] = 1, spring.return_rate, spring.rest
+        row["return_rate"] = spring.return_rate if spring.return_rate < checks.LARGEST else inf
+        row["true_rest"] = spring.rest
         row["motor_force"], row["motor_target"] = motor.max_force, motor.target or 0
         row["is_servo"] = motor.target is not None
         row["motor_speed"] = motor.speed if motor.speed is not None else inf if row["is_servo"] else 0

@@ -22,7 +22,6 @@ DENSITY = 1000.0  # kg/m^3
 MAX_POINTS = 30_000_000
 MAX_INSTANCES = 10_000_000
 MATRIX = checks.Quantity((4, 4), "a finite 4 × 4 matrix, with the position in its last column")
-MATERIALS = ("friction", "restitution", "rolling_resistance")  # in the order of Collider.overrides
 
 
 class Piece(NamedTuple):
@@ -31,7 +30,7 @@ class Piece(NamedTuple):
     geometry: Geometry
     center: Floats
     rotation: Floats = rotations.IDENTITY
-    materials: tuple[float | None, ...] = (None,) * len(MATERIALS)  # None leaves one to the body
+    own: tuple[tuple[str, Any], ...] = ()  # materials and filters by name; the last counts
     is_shapeless: bool = False
 
 

@@ -14,8 +14,9 @@ from ..common.arrays import Floats
 from ..common.errors import InvalidTypeError, InvalidValueError
 from ..common.linalg import det, matmul, svd
 from ..geometry import mass, rotations
+from ..geometry.materials import OVERRIDES, RULE_FIELDS, RULES, Rule
 from ..geometry.surfaces import Surface
-from .base import DENSITY, MATERIALS, Piece, Shape, require_at_most
+from .base import DENSITY, Piece, Shape, require_at_most
 from .plane import Plane
 from .shapeless import Shapeless
 
@@ -24,13 +25,19 @@ OPTIONAL = {
     "friction": checks.NOT_NEGATIVE,
     "restitution": checks.FRACTION,
     "rolling_resistance": checks.NOT_NEGATIVE,
+    "static_friction": checks.NOT_NEGATIVE,
     "density": checks.POSITIVE,
+    "layers": checks.BITS,
+    "mask": checks.BITS,
 }
 
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """A shape and its pose in a `Compound`. A material that is None is left to the body."""
+    """A shape and its pose in a `Compound`. A material or a filter that is None is left to the body.
+
+    A rule replaces that of the `Settings`. Of two parts' rules, the one that comes first there wins.
+    """
 
     shape: Shape
     position: Any = (0, 0, 0)
@@ -40,6 +47,11 @@ class Part:
     restitution: float | None = None
     rolling_resistance: float | None = None
     density: float | None = None
+    static_friction: float | None = None
+    friction_rule: Rule | None = None
+    restitution_rule: Rule | None = None
+    layers: int | None = None
+    mask: int | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.shape, Shape) or isinstance(self.shape, Plane | Shapeless):
@@ -51,15 +63,20 @@ class Part:
         given = {name: quantity for name, quantity in OPTIONAL.items() if getattr(self, name) is not None}
         for name, quantity in (given | {"position": checks.POINT, "rotation": checks.ROTATION}).items():
             object.__setattr__(self, name, quantity.value(getattr(self, name), f"Part of {self.shape!r}", name))
+        for name in RULE_FIELDS:
+            if getattr(self, name) is not None:
+                checks.choice(getattr(self, name), f"Part of {self.shape!r}", name, RULES)
+
+    def _own(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in (*OVERRIDES, *RULE_FIELDS) if getattr(self, name) is not None}
 
     def _placed(self, points: Floats) -> Floats:
         return rotations.rotate(self.rotation, points) + self.position
 
     def _pieces(self, is_dynamic: bool) -> Iterable[Piece]:
-        for geometry, center, rotation, materials, _ in self.shape._pieces(is_dynamic):
-            pairs = zip(MATERIALS, materials, strict=True)
-            merged = tuple(getattr(self, name) if own is None else own for name, own in pairs)
-            yield Piece(geometry, self._placed(center), rotations.product(self.rotation, rotation), merged)
+        for geometry, center, rotation, own, _ in self.shape._pieces(is_dynamic):
+            turn = rotations.product(self.rotation, rotation)
+            yield Piece(geometry, self._placed(center), turn, (*self._own().items(), *own))
 
     def _mapped(self, matrix: Floats) -> Part:
         """By polar decomposition: the nearest rotation leaves the least to be done to the shape, often a mere scale."""

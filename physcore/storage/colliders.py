@@ -10,11 +10,12 @@ import numpy as np
 from .._engine import state
 from .._engine.runtime.tables import Tables, zeros
 from ..common.arrays import Flags, Floats, Ints, Rows
-from ..common.linalg import inner, norm
+from ..common.linalg import norm
 from ..geometry.groups import numbered, ranges
+from ..geometry.materials import OVERRIDES, RULES
 from ..geometry.rotations import IDENTITY
 from ..geometry.tables import Geometry
-from ..shapes.base import MATERIALS, Piece, Shape
+from ..shapes.base import Piece, Shape
 
 # A table, its counter in State, and the stem of its range in Shape.
 GEOMETRY_TABLES = (
@@ -75,10 +76,11 @@ def describe_pieces(pieces: Sequence[Piece]) -> Rows:
     rows["offset"], rows["turn"] = [piece.center for piece in pieces], [piece.rotation for piece in pieces]
     rows["is_shapeless"] = [piece.is_shapeless for piece in pieces]
     rows["is_turned"] = rows["turn"][:, 1:].any(axis=1)
-    materials = np.array([piece.materials for piece in pieces], float)
-    rows["overrides"] = inner(~np.isnan(materials), 1 << np.arange(len(MATERIALS)))
-    for name, values in zip(MATERIALS, materials.T, strict=True):
-        rows[name] = values
+    rows["friction_rule"] = rows["restitution_rule"] = state.NO_RULE
+    for row, piece in enumerate(pieces):
+        for name, value in piece.own:
+            rows[name][row] = np.array(RULES.get(value, value)).astype(rows.dtype[name])
+            rows["overrides"][row] |= 1 << OVERRIDES.index(name) if name in OVERRIDES else 0
     return rows
 
 
@@ -135,9 +137,9 @@ class Catalogue:
 
 
 def write_field(colliders: Rows, indices: Ints, field: str, values: Rows) -> None:
-    """Give colliders their bodies' values, but for a material that is their own."""
-    if field in MATERIALS:
-        follows = colliders["overrides"][indices] & (1 << MATERIALS.index(field)) == 0
+    """Give colliders their bodies' values, but for those that are their own."""
+    if field in OVERRIDES:
+        follows = colliders["overrides"][indices] & (1 << OVERRIDES.index(field)) == 0
         indices, values = indices[follows], values[follows]
     if field == "mask":  # so that nothing collides with it
         values = np.where(colliders["is_shapeless"][indices], 0, values)

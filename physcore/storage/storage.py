@@ -19,14 +19,15 @@ from ..common.arrays import Flags, Floats, Ints, Rows
 from ..common.linalg import norm
 from ..geometry import rotations
 from ..geometry.groups import numbered, ranges
-from ..shapes.base import MATERIALS, Piece, Shape
+from ..geometry.materials import OVERRIDES
+from ..shapes.base import Piece, Shape
 from . import resizing
 from .colliders import SHAPE_FIELDS, Catalogue, add_shape, append, body_fields, describe_pieces, write_field
 from .deformation import Deformation
 from .journal import Journal
 
 KINDS = {"static": state.STATIC, "kinematic": state.KINEMATIC, "dynamic": state.DYNAMIC}
-COLLIDER_FIELDS = {*MATERIALS, "surface_velocity", "layers", "mask", "shape"}  # that a body sets on all its colliders
+COLLIDER_FIELDS = {*OVERRIDES, "surface_velocity", "shape"}  # that a body sets on all its colliders
 SOFT_REACH = 2  # sizes from its centre, within which even a stretched soft body lies
 FEWEST_DROPPED = 256  # rows
 TENSOR_ROWS, TENSOR_COLUMNS = (0, 1, 2, 0, 0, 1), (0, 1, 2, 1, 2, 2)  # the order of Sym

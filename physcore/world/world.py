@@ -159,6 +159,7 @@ class World(DirectedWorld):
         center_of_mass: ArrayLike | None = None,
         inertia: ArrayLike | None = None,
         friction: float = 0.5,
+        static_friction: float = 0.0,
         restitution: float = 0.0,
         bounce_gain: float = 1.0,
         linear_velocity: ArrayLike = (0, 0, 0),

@@ -143,7 +143,7 @@ def magnetic_acceleration(velocity: Vec, magnetism: Vec, timestep: float) -> Vec
 def apply_fields(state: State, index: int, lookahead: float, worker: int) -> None:
     """Sampled `lookahead` seconds ahead. Drag joins the damping, which is exact for any strength."""
     body, magnetism = state.bodies[index], ZERO
-    velocity, layers = body.linear_velocity, state.colliders[body.first_collider].layers
+    velocity, layers = body.linear_velocity, body.layers
     position = body.center + velocity * lookahead
     for i in range(state.field_count):
         field = state.force_fields[i]

@@ -45,7 +45,7 @@ def add_joints(tables: Tables, new: Any) -> None:
     values |= {"bond": new + 1, "serial": NONE, "form": GENERAL_JOINT, "constrains": True, "enabled": True}
     for name, value in (values | {"collides": tables["glues"]["is_reinforced"][bonds["glue"][new]]}).items():
         joints[name][rows] = value
-    axes["lower"], axes["upper"], axes["max_spring_impulse"] = -inf, inf, inf
+    axes["lower"], axes["upper"] = -inf, inf
 
 
 @inline

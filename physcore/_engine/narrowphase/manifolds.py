@@ -8,7 +8,19 @@ from ..bodies.motion import growth_velocity
 from ..constants import STATIC_STIFFNESS
 from ..runtime.decorators import inline, routine
 from ..runtime.intrinsics import fetch_add, part
-from ..runtime.maths import HUGE, conjugate, dot, imaginary, length, length_squared, rotate, sqrt, swing, unrotate
+from ..runtime.maths import (
+    HUGE,
+    conjugate,
+    cross,
+    dot,
+    imaginary,
+    length,
+    length_squared,
+    rotate,
+    sqrt,
+    swing,
+    unrotate,
+)
 from ..runtime.records import Span
 from ..runtime.vectors import IDENTITY, ZERO, Quat, Vec
 from ..state import (
@@ -20,6 +32,7 @@ from ..state import (
     MAXIMUM,
     MEAN,
     MINIMUM,
+    NO_RULE,
     NONE,
     RESHAPED,
     ROUND,
@@ -38,6 +51,7 @@ from .contact_loads import record_load
 from .toi import PairQuery, Sweep, max_motion
 
 WARM_START_COSINE = 0.9  # within which a new manifold takes an old one's forces
+ROLLING_SLIP = 0.02  # of the speed that turning gives a point
 
 
 @inline
@@ -219,9 +233,32 @@ def _rolling_radius(state: State, collider: Collider) -> float:
 
 
 @inline
+def _rule(on_a: int, on_b: int, default: int) -> int:
+    return default if min(on_a, on_b) == NO_RULE else min(on_a, on_b)
+
+
+@inline
+def _has_static_friction(a: Collider, b: Collider) -> bool:
+    return a.static_friction > a.friction or b.static_friction > b.friction
+
+
+@inline
+def _sticks(state: State, manifold: Manifold, point: ContactPoint, a: Collider, b: Collider) -> bool:
+    """Whether a point is still on the other surface, or slips by as little as rolling explains."""
+    one, other, frame = state.bodies[a.body], state.bodies[b.body], manifold.frame
+    turning = cross(other.angular_velocity, rotate(frame, point.anchor_b))
+    turning -= cross(one.angular_velocity, rotate(frame, point.anchor_a))
+    slip = unrotate(frame, other.linear_velocity - one.linear_velocity + turning) + manifold.surface_velocity
+    still = manifold.size * state.tuning.sleep_distance / state.tuning.sleep_time
+    return length(cross(slip, manifold.normal)) < still + ROLLING_SLIP * length(turning)
+
+
+@inline
 def _set_material(state: State, manifold: Manifold, a: Collider, b: Collider) -> None:
-    manifold.friction = combine(state.tuning.friction_rule, a.friction, b.friction)
-    manifold.restitution = combine(state.tuning.restitution_rule, a.restitution, b.restitution)
+    tuning = state.tuning
+    manifold.friction = combine(_rule(a.friction_rule, b.friction_rule, tuning.friction_rule), a.friction, b.friction)
+    rule = _rule(a.restitution_rule, b.restitution_rule, tuning.restitution_rule)
+    manifold.restitution = combine(rule, a.restitution, b.restitution)
     if manifold.restitution > 0.0:
         manifold.restitution *= state.bodies[a.body].bounce_gain * state.bodies[b.body].bounce_gain
     manifold.size = min(a.size, b.size)
@@ -290,6 +327,9 @@ def write_manifold(
         points[k].separation, points[k].feature = found.separation, found.feature
     if a.swell + b.swell > 0.0:
         _add_growth(state, manifold, part(points, 0, candidate.count), a, b)
+    if _has_static_friction(a, b) and _sticks(state, manifold, points[0], a, b):
+        rule = _rule(a.friction_rule, b.friction_rule, state.tuning.friction_rule)
+        manifold.friction = combine(rule, max(a.static_friction, a.friction), max(b.static_friction, b.friction))
 
 
 @routine
@@ -313,6 +353,8 @@ def store_manifolds(
             entry.may_be_ghost = True
             if not state.any_ghost:
                 state.any_ghost = True
+        if _has_static_friction(a, b):
+            pair.recycle_limit = 0.0  # whether it sticks is found anew in each pass
         if state.contact_loads[index].hit_time < inf:
             pair.recycle_limit = 0.0  # a hit is for this step only
             if not state.any_fast:

@@ -171,19 +171,24 @@ def _on_gap_surface(point: PointCandidate, normal: Vec) -> Vec:
 
 
 @inline
-def _next_rough(candidate: ManifoldCandidate, chosen: int, criteria: Criteria, is_rough: bool) -> int:
-    """The lowest point, now or after the spin, that is near touching and off the plane of the first three. Or NONE.
+def _next_bearing(candidate: ManifoldCandidate, chosen: int, criteria: Criteria, is_rough: bool) -> int:
+    """The lowest point, now or after the spin, that is near touching and that the chosen ones cannot stand for.
 
-    It must have borne a load, or be a vertex of a rough contact: one with more vertices than a manifold holds.
+    Off the plane of the first three, that is one that bore a load, or a vertex of a rough contact: one with more
+    vertices than a manifold holds. On it, one that bore a load while a chosen one is in the air. Or NONE.
     """
     points, normal, winner, lowest = candidate.points, candidate.normal, NONE, ROUGH_HEIGHT * criteria.slop
     origin = _on_gap_surface(points[0], normal)
     across = cross(_on_gap_surface(points[1], normal) - origin, _on_gap_surface(points[2], normal) - origin)
+    highest, tie = -inf, DEPTH_TIE * criteria.slop
+    for i in range(chosen):
+        highest = max(highest, points[i].separation)
     for i in range(chosen, candidate.count):
         height = _height(candidate, points[i], criteria) + min(points[0].separation, 0.0)
         off_plane = abs(dot(across, _on_gap_surface(points[i], normal) - origin))
-        is_needed = points[i].load > 0.0 or (is_rough and points[i].is_tip)
-        if is_needed and height < lowest and off_plane > DEPTH_TIE * criteria.slop * length(across):
+        is_needed = (points[i].load > 0.0 or (is_rough and points[i].is_tip)) and off_plane > tie * length(across)
+        is_pivot = points[i].load > 0.0 and highest > max(points[i].separation, 0.0) + tie
+        if (is_needed or is_pivot) and height < lowest:
             winner, lowest = i, height
     return winner
 
@@ -239,7 +244,7 @@ def _reduce(candidate: ManifoldCandidate, criteria: Criteria) -> int:
     for chosen in range(1, 2 * MAX_POINTS):
         winner = _next_widest(candidate, chosen, criteria) if chosen < MAX_POINTS else NONE
         if winner == NONE and chosen > 2:
-            winner = _next_rough(candidate, chosen, criteria, tips > MAX_POINTS)
+            winner = _next_bearing(candidate, chosen, criteria, tips > MAX_POINTS)
         if winner == NONE:
             winner = _next_landing(candidate, chosen, criteria)
         if winner == NONE:

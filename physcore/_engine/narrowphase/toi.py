@@ -22,7 +22,7 @@ Found = TypeVar("Found")
 
 NO_HIT = 2.0  # times run from 0 to 1 over the step
 HOVER_BAND = 4.0  # slops; the depth band of a body at rest
-MAX_ADVANCES = 12
+MAX_ADVANCES = 128  # a corner that whirls past at a gap g takes about π √(2 r / g)
 MAX_CONCAVE_MARGIN = 0.5  # sizes
 MAX_NEAR_MISS_MOTION = 0.4  # sizes; the plane of a faster one would stop a body that should pass
 

@@ -84,7 +84,8 @@ def _excuse_driven(state: State) -> None:
         index = state.awake_joints[i]
         power = 1.0 * (state.joints[index].winch_step == state.step)
         for k in range(AXES * index, AXES * (index + 1)):
-            power += state.joint_axes[k].stiffness + state.joint_axes[k].motor_force
+            axis = state.joint_axes[k]
+            power += axis.stiffness + axis.motor_force + abs(axis.rest_speed)
         _excuse(state, state.joints[index].bodies[0], state.joints[index].bodies[1], power > 0.0)
     for i in range(state.soft.island_link_count):
         _excuse(state, state.soft.island_links[i].body, state.soft.island_links[i].body, True)

@@ -37,9 +37,12 @@ class Body(Record, align=64):
     radius: F64  # from the centre of mass to the farthest point
     path: F64  # m that point has moved in this sleep window
     last_path: F64  # and in the one before
-    friction: F64  # for the colliders that have none of their own
+    friction: F64  # for the colliders that have none of their own, as are the next five
+    static_friction: F64
     restitution: F64
     rolling_resistance: F64
+    layers: I32
+    mask: I32
     bounce_gain: F64
     absorption: F64
     colors: I64  # a bit for each color that one of its constraints has
@@ -99,6 +102,7 @@ class Collider(Record, align=64):
     layers: I32
     mask: I32
     friction: F64
+    static_friction: F64  # no more than `friction` makes no difference
     restitution: F64
     rolling_resistance: F64
     surface_velocity: Vec64
@@ -111,7 +115,9 @@ class Collider(Record, align=64):
     is_shapeless: Flag  # it only gives its body a size
     uses_gjk: Flag  # round, or a dense hull
     is_anchored: Flag
-    overrides: I8  # a bit for each of friction, restitution and rolling resistance that is its own
+    overrides: I8  # a bit for each material and filter that is its own, and not its body's
+    friction_rule: I8  # how it combines with another's, or `NO_RULE`
+    restitution_rule: I8
 
 
 class BodyNode(Record):

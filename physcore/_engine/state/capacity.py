@@ -129,6 +129,7 @@ def for_manifolds(tables: Tables) -> None:
         tables.resize(name, count)
     for name in ("supports", "manifold_order"):
         tables.resize(name, count, keep=0)
+    tables.resize("landings", count, keep=int(tables.head["landing_count"]))
     tables.resize("concave_anchors", count, keep=None if has_concave(tables.head) else 0)
     counter["value"] = _refill(tables, "free_manifolds", 0, max(old, SPARE_MANIFOLD + 1), count)
     for_glue(tables)

@@ -8,7 +8,7 @@ from ..runtime.records import F32, F64, I8, I16, I32, I64, Ends, Flag, Quat32, Q
 from .bodies import Collider
 from .shapes import TriangleHull
 
-GEOMETRIC_MEAN, MEAN, MINIMUM, MAXIMUM, PRODUCT = range(5)  # how a pair combines two materials
+GEOMETRIC_MEAN, MEAN, MINIMUM, MAXIMUM, PRODUCT, NO_RULE = range(6)  # how two materials combine; the lower wins
 NO_AXIS, FACE_A, FACE_B, EDGES = range(4)  # Pair.axis
 UNDECIDED, COLLIDING, MUTED, PROBING = range(4)  # Pair.filter; a probe wants no gap wider than its `separation`
 UNCHANGED, RESHAPED, PARTED = range(3)  # ActivePair.change
@@ -119,6 +119,15 @@ class ManifoldNode(Record):
     lane: I32  # WIDTH × its block + its lane there
     color: I8
     points: I8
+
+
+class Landing(Record):
+    """A manifold whose points another has taken for this pass."""
+
+    pair: I32
+    manifold: I32
+    merged: I32  # the other
+    share: F32  # of the impulse that the other has left
 
 
 class PointCandidate(Record):

@@ -70,10 +70,11 @@ class JointAxis(Record, align=32):
     stiffness: F32
     damping: F32
     rest: F32
-    holds_back: F32  # its spring returns no faster than `return_rate` × its stretch
-    return_rate: F32
+    rest_speed: F32  # at which its damper gives no force
+    return_rate: F32  # its spring returns no faster than this × its stretch
     true_rest: F32  # holding back shifts `rest` from this
-    max_spring_impulse: F32  # 0 for a spring that only pulls
+    min_spring_force: F32
+    max_spring_force: F32  # 0 for a spring that only pulls
     motor_speed: F32
     motor_force: F32
     motor_target: F32

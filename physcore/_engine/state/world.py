@@ -27,6 +27,7 @@ from .contacts import (
     ContactForce,
     ContactPoint,
     ContactResult,
+    Landing,
     Manifold,
     ManifoldCandidate,
     ManifoldNode,
@@ -187,6 +188,8 @@ class State(Record, align=64):
     free_manifolds: Span[I32]
     free_manifold_count: Atomic  # negative when the pool has run out
     examined_count: Atomic
+    landings: Span[Landing]
+    landing_count: I64
 
     # Joints
     joints: Span[Joint]  # row 0 fills empty lanes

@@ -94,12 +94,12 @@ def _contact(a: Hull, b: Hull, axis: Axis, query: PairQuery, sweep: Sweep, scrat
     )
     is_on_floor = axis.kind == FACE_A and projects_onto_face(a, axis.first, pose.origin, b.shape.radius)
     depth, slope = criteria.reach - axis.separation, 0.0 if is_on_floor else edge_slope(axis.separation, query.margin)
-    coast = coasting_travel(query, sweep) - cross(unrotate(sweep.frame, query.a.spin), pose.origin)
     if is_on_floor:
         patch_a = face_patch(a, axis.first, scratch.a)
-    elif _only_rims_meet(a, b, pose, normal, coast, sweep.angular, query.slop):
-        return
     else:
+        coast = coasting_travel(query, sweep) - cross(unrotate(sweep.frame, query.a.spin), pose.origin)
+        if _only_rims_meet(a, b, pose, normal, coast, sweep.angular, query.slop):
+            return
         patch_a = hull_patch(a, IDENTITY_POSE, normal, depth, slope, scratch.a)
     overlay(
         patch_a,

@@ -11,7 +11,7 @@ from ...runtime.records import WIDTH
 from ...state import AXES, GENERAL_JOINT, TWIST, JointAxis, JointBlock, State, System, SystemLink, SystemRow
 from ..constraints import soft_constraint
 from ..joints.breaking import bearable_impulse
-from ..joints.drives import free_inverse_mass, motor_speed, servo_rate, spring_damping
+from ..joints.drives import free_inverse_mass, motor_speed, servo_rate, spring_damping, spring_pull
 from ..joints.jacobians import friction_jacobian, slip, speed
 from ..joints.solve import fastest_closing
 from .rows import add_row, aim, end_friction, end_group, friction_stiffness, known_velocities, last_speed, row_stiffness
@@ -109,9 +109,8 @@ def _add_free_axis(state: State, system: System, link: SystemLink, block: JointB
     stiffness, inverse_mass = joint_stiffness(system, i >= TWIST), free_inverse_mass(row, i)
     if _has_spring(axis):
         damping = max(spring_damping(axis, inverse_mass, h), 1e-30)
-        bias = h * axis.stiffness * (row.value - axis.rest) / damping
-        aim(_add_axis(state, system, link, block, i), parts.spring, 0.0, bias)
-        end_group(state, system, 1, damping, -inf, axis.max_spring_impulse)
+        aim(_add_axis(state, system, link, block, i), parts.spring, 0.0, spring_pull(axis, row, h) / damping)
+        end_group(state, system, 1, damping, axis.min_spring_force * h, axis.max_spring_force * h)
     if axis.motor_force > 0.0:
         bias = -motor_speed(axis, row, inverse_mass, h, servo_rate(state))
         aim(_add_axis(state, system, link, block, i), parts.motor, parts.motor, bias)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...runtime.decorators import inline
-from ...runtime.maths import clamp, maximum, minimum, reciprocal, sqrt, where
+from ...runtime.maths import HUGE, clamp, maximum, minimum, reciprocal, sqrt, where
 from ...state import JointAxis, JointRow, State
 from .jacobians import MIN_PIVOT
 
@@ -25,11 +25,22 @@ def spring_damping(axis: JointAxis, inverse_mass: float, h: float) -> float:
 
 
 @inline
+def spring_pull(axis: JointAxis, row: JointRow, h: float) -> float:
+    """h (k x - c v*): its impulse, but for the part that follows the axis's speed."""
+    return h * axis.stiffness * (row.value - axis.rest) - h * axis.damping * axis.rest_speed
+
+
+@inline
 def spring_impulse(axis: JointAxis, row: JointRow, old: float, rate: float, inverse_mass: float, h: float) -> float:
-    """-h (k (x + θ h v) + c v), at the new v."""
+    """-h (k (x + θ h v) + c (v - v*)), at the new v."""
     damping = spring_damping(axis, inverse_mass, h)
-    change = (-h * axis.stiffness * (row.value - axis.rest) - damping * rate - old) / (1.0 + damping * inverse_mass)
-    return minimum(old + change, axis.max_spring_impulse)
+    change = (-spring_pull(axis, row, h) - damping * rate - old) / (1.0 + damping * inverse_mass)
+    return clamp(old + change, axis.min_spring_force * h, axis.max_spring_force * h)
+
+
+@inline
+def holds_back(axis: JointAxis) -> bool:
+    return (axis.return_rate < HUGE) & (axis.stiffness > 0.0)
 
 
 @inline
@@ -41,7 +52,7 @@ def hold_back(axis: JointAxis, row: JointRow, old: float, rate: float, inverse_m
         axis.stiffness * h * abs(stretch),
     )
     shifted = row.value + clamp(wanted, -most, most) * reciprocal(axis.stiffness * h)
-    axis.rest = where(axis.holds_back > 0.0, shifted, axis.rest)
+    axis.rest = where(holds_back(axis), shifted, axis.rest)
 
 
 @inline

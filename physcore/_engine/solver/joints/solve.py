@@ -23,7 +23,16 @@ from ...state import (
     Velocity,
 )
 from ..constraints import inverse_inertia_at, soft_constraint, store_velocities
-from .drives import free_inverse_mass, hold_back, motor_impulse, motor_speed, servo_rate, spring_impulse, winch_time
+from .drives import (
+    free_inverse_mass,
+    hold_back,
+    holds_back,
+    motor_impulse,
+    motor_speed,
+    servo_rate,
+    spring_impulse,
+    winch_time,
+)
 from .jacobians import apply, apply_all, friction_jacobian, is_locked, linearize, opening, slip, speed
 from .jamming import give_way, seize
 from .prepare import omega_h
@@ -188,7 +197,7 @@ def _relinearize(state: State, block: JointBlock, count: int, index: int) -> Non
     else:
         apply_all(block, count, a, b, splat(1.0))
     for i in range(count if count > TWIST and not state.is_depenetrating else 0):
-        if bits(block.axes[i].holds_back > 0.0):
+        if bits(holds_back(block.axes[i])):
             row = block.rows[i]
             hold_back(block.axes[i], row, block.axis_impulses[i].spring, speed(row, a, b), free_inverse_mass(row, i), h)
     store_velocities(state, indices, a, b)
