@@ -38,6 +38,12 @@ def fill_frame(
 ) -> Subframes:
     """From the state at each step of one frame, both ends included, as [step, body]. `step_rotations` is ω dt."""
     steps = len(positions) - 1
+    cosines = abs(np.einsum("sbq,sbq->sb", rotations[:-1], rotations[1:])).min(axis=0)  # of half a step's turn
+    spins = np.einsum("sbi,sbi->sb", step_rotations, step_rotations).max(axis=0)
+    fast = np.flatnonzero((cosines < np.cos(limits / (2 * steps))) | (spins > AMBIGUOUS_ANGLE**2))
+    positions, rotations, step_rotations = positions[:, fast], rotations[:, fast], step_rotations[:, fast]
+    centers, limits = centers[fast], limits[fast]
+
     # A step's rotation is the one that its angular velocity predicts, and then a residual that reaches the next pose.
     predicted = (step_rotations[:-1] + step_rotations[1:]) / 2
     predicted *= np.linalg.norm(predicted, axis=-1, keepdims=True) > AMBIGUOUS_ANGLE
@@ -53,7 +59,7 @@ def fill_frame(
     rotation = rotated_by(rotation, fraction * residual[step, bodies])
     before, after = (positions[s, bodies] + rotate(rotations[s, bodies], centers[bodies]) for s in (step, step + 1))
     position = before + fraction * (after - before) - rotate(rotation, centers[bodies])
-    return Subframes(bodies, frame + times, np.hstack([position, rotation]))
+    return Subframes(fast[bodies], frame + times, np.hstack([position, rotation]))
 
 
 def moved_with(between: Subframes, before: np.ndarray, after: np.ndarray) -> Subframes:

@@ -3,10 +3,11 @@
 import time
 from collections import deque
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import numpy as np
-from bpy.types import Context, Depsgraph, Object
+from bpy.types import Context, Depsgraph, Mesh, Object
 
 from ...bake.read.channels import Values
 from ...bake.read.conventions import follows, own_settings
@@ -78,15 +79,16 @@ class OriginWatcher:
     """Apply Transform and Set Origin move a selected object's vertices, and its pose the other way."""
 
     def __init__(self, objects: list[Object]) -> None:
-        self._samples = {obj: self._sample(obj) for obj in objects}
+        self._samples = {obj: self._sample(obj.data) for obj in objects}
 
     def moved(self, context: Context) -> list[Object]:
         selected = (obj for obj in context.view_layer.objects.selected if obj in self._samples)
-        return [obj for obj in selected if self._sample(obj) != self._samples[obj]]
+        sample = cache(self._sample)  # many share one mesh
+        return [obj for obj in selected if sample(obj.data) != self._samples[obj]]
 
     @staticmethod
-    def _sample(obj: Object) -> tuple:
-        vertices = obj.data.vertices
+    def _sample(mesh: Mesh) -> tuple:
+        vertices = mesh.vertices
         return (vertices[0].co[:], vertices[-1].co[:]) if len(vertices) else ()
 
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 from math import inf
 
 from ..constants import bounce_speed
-from ..graph.adjacency import first_manifold, next_manifold
+from ..graph.adjacency import first_manifold
 from ..graph.impacts import MAX_STRUCK_BODIES
 from ..runtime.decorators import inline, kernel, routine
 from ..runtime.maths import dot, length_squared, rotate, unrotate
@@ -32,8 +32,10 @@ def _least_gap(state: State, index: int) -> float:
 
 @inline
 def _is_landing(state: State, index: int) -> bool:
-    """It was found in this pass, bears no load, and closes fast enough to bounce on a surface that is still."""
+    """A pair's first and only manifold, fresh and unloaded, that closes fast enough to bounce on a still surface."""
     manifold, load = state.manifolds[index], state.contact_loads[index]
+    if state.manifold_nodes[index].next != NONE:
+        return False
     is_hard = load.approach_a + load.approach_b > bounce_speed(state, manifold.size, manifold.acceleration_magnitude)
     if not is_hard or is_loaded(state.forces[index]) or _least_gap(state, index) >= 0.5 * DISABLED_SEPARATION:
         return False
@@ -90,7 +92,9 @@ def _merge(state: State, body: int, first: Contact) -> None:
     """Unless the footprint is too rough for four points."""
     footprint, up, begin = state.candidates[0], _up(state, first), state.landing_count
     slop, end = state.tuning.slop * state.manifolds[first[1]].size, state.landing_count
-    criteria, footprint.count = Criteria(slop, inf, inf, ZERO, ZERO, state, LOADS_GIVEN), 0
+    ends = state.pairs[first[0] >> 1].colliders
+    spin = state.colliders[ends[first[0] & 1]].spin - state.colliders[ends[1 - (first[0] & 1)]].spin
+    criteria, footprint.count = Criteria(slop, inf, inf, spin, ZERO, state, LOADS_GIVEN), 0
     _add_points(state, first, footprint, up, criteria)
     edge, index = first_manifold(state, state.bodies[body].first_edge)
     while index != NONE:
@@ -98,7 +102,7 @@ def _merge(state: State, body: int, first: Contact) -> None:
             _add_points(state, (edge, index), footprint, up, criteria)
             landing, end = state.landings[end], end + 1
             landing.pair, landing.manifold, landing.merged = edge >> 1, index, first[1]
-        edge, index = next_manifold(state, edge, index)
+        edge, index = first_manifold(state, state.pairs[edge >> 1].next_edge[edge & 1])
     if end == begin:
         return
     reduce_candidate(footprint, criteria)

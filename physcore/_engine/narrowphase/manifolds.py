@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import inf
 
 from ..bodies.motion import growth_velocity
-from ..constants import STATIC_STIFFNESS
+from ..constants import STATIC_STIFFNESS, bounce_speed
 from ..runtime.decorators import inline, routine
 from ..runtime.intrinsics import fetch_add, part
 from ..runtime.maths import (
@@ -51,6 +51,7 @@ from .contact_loads import record_load
 from .toi import PairQuery, Sweep, max_motion
 
 WARM_START_COSINE = 0.9  # within which a new manifold takes an old one's forces
+SETTLING_SLIP = 0.1  # of the least speed that bounces; a new contact slips a little while it takes up its load
 ROLLING_SLIP = 0.02  # of the speed that turning gives a point
 
 
@@ -244,12 +245,12 @@ def _has_static_friction(a: Collider, b: Collider) -> bool:
 
 @inline
 def _sticks(state: State, manifold: Manifold, point: ContactPoint, a: Collider, b: Collider) -> bool:
-    """Whether a point is still on the other surface, or slips by as little as rolling explains."""
+    """Whether a point is still on the other surface, or slips by as little as settling or rolling explains."""
     one, other, frame = state.bodies[a.body], state.bodies[b.body], manifold.frame
     turning = cross(other.angular_velocity, rotate(frame, point.anchor_b))
     turning -= cross(one.angular_velocity, rotate(frame, point.anchor_a))
     slip = unrotate(frame, other.linear_velocity - one.linear_velocity + turning) + manifold.surface_velocity
-    still = manifold.size * state.tuning.sleep_distance / state.tuning.sleep_time
+    still = SETTLING_SLIP * bounce_speed(state, manifold.size, manifold.acceleration_magnitude)
     return length(cross(slip, manifold.normal)) < still + ROLLING_SLIP * length(turning)
 
 

@@ -16,6 +16,7 @@ DEPTH_TIE = 0.2  # slops within which points count as equally deep
 ROUGH_HEIGHT = 8.0  # slops within which a rough contact may rock onto another point before it is found again
 MAX_DIP = 0.04  # slops; a corner that is left out sinks in as far and is lifted out, which could keep a body rocking
 MAX_LANDING_DIP = 1.0  # slops; a tumbling rock meets its next corner before any that spans more area
+MAX_PIVOT_TURN = 0.02  # rad in a step; a body that turns faster rolls off the points that bore it
 LEVEL_SINE = 0.02  # of the slope up to which a contact is level
 LOADED_GAIN = 2.0  # how much more a point counts if it bore a load
 LOADS_GIVEN = -2  # as `Criteria.last`: the points come with their loads
@@ -181,7 +182,7 @@ def _next_bearing(candidate: ManifoldCandidate, chosen: int, criteria: Criteria,
     origin = _on_gap_surface(points[0], normal)
     across = cross(_on_gap_surface(points[1], normal) - origin, _on_gap_surface(points[2], normal) - origin)
     highest, tie = -inf, DEPTH_TIE * criteria.slop
-    for i in range(chosen):
+    for i in range(chosen if length(criteria.spin) < MAX_PIVOT_TURN else 0):
         highest = max(highest, points[i].separation)
     for i in range(chosen, candidate.count):
         height = _height(candidate, points[i], criteria) + min(points[0].separation, 0.0)

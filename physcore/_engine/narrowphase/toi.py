@@ -23,6 +23,7 @@ Found = TypeVar("Found")
 NO_HIT = 2.0  # times run from 0 to 1 over the step
 HOVER_BAND = 4.0  # slops; the depth band of a body at rest
 MAX_ADVANCES = 128  # a corner that whirls past at a gap g takes about π √(2 r / g)
+FEW_ADVANCES, MIN_ADVANCE = 12, 1e-3  # after so many, it goes on only if each has gained this share of the step
 MAX_CONCAVE_MARGIN = 0.5  # sizes
 MAX_NEAR_MISS_MOTION = 0.4  # sizes; the plane of a faster one would stop a body that should pass
 
@@ -135,6 +136,13 @@ def _is_near(query: PairQuery, start: Sweep, gap: float, normal: Vec) -> bool:
     return query.keeps_near_misses and start.radius > 0.0 and gap <= query.margin and is_slow
 
 
+@inline
+def _gives_up(query: PairQuery, time: float, advances: int) -> bool:
+    """And makes a contact where it has got to. That does no harm to two that touch already, or to a probe."""
+    is_futile = query.last != NONE or not query.keeps_near_misses or time < MIN_ADVANCE * advances
+    return advances == MAX_ADVANCES or (advances >= FEW_ADVANCES and is_futile)
+
+
 def conservative_advancement(
     measure: Callable[[Shapes, PairQuery, Sweep, Vec], tuple[float, Vec, Found]],
 ) -> Callable[[Shapes, PairQuery, Sweep, Vec], tuple[bool, Sweep, Found]]:
@@ -155,7 +163,7 @@ def conservative_advancement(
             time = advance_toi(query, sweep, gap, normal)
             if time == NO_HIT and is_near:  # so the contact is the one at the start
                 time, normal, advances, is_near = 0.0, query.side, MAX_ADVANCES - 1, False
-            elif time == NO_HIT or time == sweep.time or advances == MAX_ADVANCES:
+            elif time == NO_HIT or time == sweep.time or _gives_up(query, time, advances):
                 return time != NO_HIT, sweep, found
             is_near |= advances == 1 and _is_near(query, sweep, gap, normal)
             sweep, advances = _deformed(sweep_at(query, time), deformation), advances + 1

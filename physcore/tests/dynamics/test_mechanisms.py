@@ -139,3 +139,20 @@ def test_a_parallelogram_keeps_its_energy_through_its_dead_centres():
     for _ in range(240):
         world.step()
         assert energy(world.bodies, world.gravity) == pytest.approx(start, abs=0.06)
+
+
+@pytest.mark.parametrize("most", [np.inf, 3.0])
+def test_a_spring_drives_towards_its_speed_with_no_more_than_its_force(most):
+    world = pc.World(gravity=(0, 0, 0))
+    cart = world.add_body(pc.Box((1, 1, 1)), mass=2)
+    world.add_joint(pc.SliderJoint(None, cart, axis=(1, 0, 0), spring=pc.Spring(0, 4, speed=5, max_force=most)))
+    world.simulate(24)
+    assert cart.linear_velocity[0] == pytest.approx(min(5 * (1 - np.exp(-2)), most / 2), rel=0.005)
+
+
+def test_a_rope_with_a_min_length_props_a_body_up():
+    world = pc.World()
+    ball = world.add_body(pc.Sphere(0.1), position=(0, 0, 2), lock_position=(True, True, False))
+    world.add_joint(pc.DistanceJoint(None, ball, length=3, rope=True, min_length=1.2))
+    world.simulate(48)
+    assert ball.position[2] == pytest.approx(1.2, abs=0.002)

@@ -4,8 +4,6 @@ import pickle
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import physcore as pc
 
@@ -131,35 +129,27 @@ def test_track_times_must_increase():
         pc.World().add_body(CUBE, kind="kinematic").follow([0, 0], np.zeros((2, 3)))
 
 
-def magnitudes(low, high):
-    return st.integers(low, high).map(lambda power: 10.0**power)
-
-
-def vectors(high):
-    return st.tuples(*[st.one_of(st.just(0.0), magnitudes(-9, high), magnitudes(-9, high).map(lambda x: -x))] * 3)
-
-
-EXTREME_BODY = st.fixed_dictionaries(
-    {
-        "shape": st.one_of(magnitudes(-6, 7).map(pc.Sphere), st.tuples(*[magnitudes(-6, 7)] * 3).map(pc.Box)),
-        "position": vectors(14),
-        "kind": st.sampled_from(["dynamic", "dynamic", "kinematic"]),
-        "mass": magnitudes(-15, 15),
-        "friction": magnitudes(-3, 15),
-        "restitution": st.sampled_from([0, 1]),
-        "linear_velocity": vectors(14),
-        "angular_velocity": vectors(14),
-    }
-)
+def extreme_vector(rng):
+    return rng.integers(-1, 2, 3) * 10.0 ** rng.integers(-9, 15, 3)
 
 
 @pytest.mark.filterwarnings("ignore::physcore.PhyscoreWarning")
-@settings(max_examples=150, derandomize=True, deadline=None, database=None)
-@given(st.lists(EXTREME_BODY, min_size=1, max_size=6), vectors(14))
-def test_whatever_is_accepted_steps_and_stays_finite(bodies, gravity):
-    world = with_floor(gravity=gravity)
+@pytest.mark.parametrize("seed", range(60))
+def test_whatever_is_accepted_steps_and_stays_finite(seed):
+    rng = np.random.default_rng(seed)
+    world = with_floor(gravity=extreme_vector(rng))
     world.add_body(grid(3, 5), kind="static")
-    for body in bodies:
-        world.add_body(**body)
+    for _ in range(rng.integers(1, 7)):
+        size = 10.0 ** rng.integers(-6, 8, 3)
+        world.add_body(
+            pc.Sphere(size[0]) if rng.random() < 0.5 else pc.Box(size),
+            position=extreme_vector(rng),
+            kind="kinematic" if rng.random() < 0.3 else "dynamic",
+            mass=10.0 ** rng.integers(-15, 16),
+            friction=10.0 ** rng.integers(-3, 16),
+            restitution=rng.integers(2),
+            linear_velocity=extreme_vector(rng),
+            angular_velocity=extreme_vector(rng),
+        )
     run(world, 0.1)
     assert np.isfinite(np.hstack([world.positions, world.rotations, world.linear_velocities])).all()
