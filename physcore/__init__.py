@@ -10,6 +10,7 @@ from .common.errors import (
     InvalidIndexError,
     InvalidTypeError,
     InvalidValueError,
+    MissingExtraError,
     MissingFileError,
     PhyscoreError,
     PhyscoreWarning,
@@ -25,9 +26,9 @@ from .directing.triggers import Trigger
 from .forces.areas import Area
 from .forces.fields import Field
 from .forces.kinds import Drag, Harmonic, LennardJones, Magnetic, Radial, Sampled, Turbulence, Vortex, Wind
-from .formats.loading import load
+from .formats.interchange.meshes import load_mesh
+from .formats.loading import load, save
 from .formats.recording.streaming import resume
-from .formats.scene.scenes import save
 from .joints import (
     Axis,
     BallJoint,
@@ -38,6 +39,7 @@ from .joints import (
     GenericJoint,
     HingeJoint,
     Joint,
+    Joints,
     LimbJoint,
     Motor,
     MotorJoint,
@@ -72,9 +74,11 @@ from .shapes import (
     Shapeless,
     Sphere,
     TriangleMesh,
+    Visual,
 )
 from .soft import SoftBody, sheet
 from .world.monitor import Monitor
+from .world.robot import Robot
 from .world.snapshot import Snapshot
 from .world.world import World
 
@@ -114,10 +118,12 @@ __all__ = [
     "InvalidTypeError",
     "InvalidValueError",
     "Joint",
+    "Joints",
     "LennardJones",
     "Limb",
     "LimbJoint",
     "Magnetic",
+    "MissingExtraError",
     "MissingFileError",
     "Monitor",
     "Motor",
@@ -134,6 +140,7 @@ __all__ = [
     "Recording",
     "RemovedError",
     "Report",
+    "Robot",
     "Run",
     "Sampled",
     "Separation",
@@ -153,6 +160,7 @@ __all__ = [
     "TriangleMesh",
     "Trigger",
     "Turbulence",
+    "Visual",
     "Vortex",
     "Wind",
     "World",
@@ -162,6 +170,7 @@ __all__ = [
     "debug",
     "fracture",
     "load",
+    "load_mesh",
     "resume",
     "save",
     "settle",

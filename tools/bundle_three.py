@@ -1,4 +1,4 @@
-"""Rebuild the viewer's copy of three.js, with only the parts that viewer.js names. Needs npm."""
+"""Rebuild the viewer's copy of three.js, with only the parts that its other scripts name. Needs npm."""
 
 import re
 import shutil
@@ -13,7 +13,8 @@ ADDONS = {"OrbitControls": "three/addons/controls/OrbitControls.js"}
 
 
 def entry_point() -> str:
-    names = sorted(set(re.findall(r"THREE\.(\w+)", (VIEWER / "viewer.js").read_text("utf-8"))))
+    scripts = "".join(path.read_text("utf-8") for path in VIEWER.glob("*.js") if path.name != "three.js")
+    names = sorted(set(re.findall(r"THREE\.(\w+)", scripts)))
     return "".join(f'export {{ {name} }} from "{ADDONS.get(name, "three")}";\n' for name in names)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, Generic, Literal, TypeVar, overload
 
 import numpy as np
@@ -14,7 +14,7 @@ from ..common import checks
 from ..common.arrays import Flags, Floats, Ints, frozen
 from ..common.errors import InvalidIndexError, InvalidTypeError, InvalidValueError
 from ..geometry import rotations as quaternions
-from ..shapes import Plane, Shape, TriangleMesh
+from ..shapes import Plane, Shape, TriangleMesh, Visual
 from ..storage.resizing import ScaleKeys
 from ..storage.storage import Storage
 from . import impulses, properties, support
@@ -153,6 +153,15 @@ class Body(_Handle):
     def shape(self) -> Shape:
         properties.require_known(self._storage, self._indices)
         return self._storage.shapes[self.index]
+
+    @property
+    def visuals(self) -> tuple[Visual, ...]:
+        """What is shown in place of its shape. Setting them gives it a copy of that shape."""
+        return self.shape.visuals
+
+    @visuals.setter
+    def visuals(self, value: Iterable[Visual] | Visual) -> None:
+        self._storage.shapes[self.index] = self.shape.with_visuals(*value if isinstance(value, Iterable) else [value])
 
     @property
     def center_of_mass(self) -> Floats:

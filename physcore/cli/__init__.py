@@ -13,10 +13,18 @@ from typing import Any
 
 from ..common.errors import PhyscoreError
 from ..common.version import __version__
-from . import check, demo, run, sweep, view, warm_up
+from . import check, convert, demo, run, sweep, view, warm_up
 from .output import print_json, say, show
 
-COMMANDS: dict[str, Any] = {"demo": demo, "run": run, "check": check, "view": view, "sweep": sweep, "warm-up": warm_up}
+COMMANDS: dict[str, Any] = {
+    "demo": demo,
+    "run": run,
+    "check": check,
+    "convert": convert,
+    "view": view,
+    "sweep": sweep,
+    "warm-up": warm_up,
+}
 
 
 def make_parser() -> argparse.ArgumentParser:

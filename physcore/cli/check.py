@@ -21,7 +21,7 @@ from .output import print_json, say, show
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help="scenes, settings, snapshots or recordings")
+    parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help="any that physcore reads")
     parser.add_argument("--json", action="store_true", help="print the results as JSON")
 
 
@@ -31,7 +31,7 @@ def perform(options: argparse.Namespace) -> int:
         try:
             kind = kind_of(path)
             with tempfile.TemporaryDirectory(prefix="physcore-", ignore_cleanup_errors=True) as scratch:
-                holds, is_same = CHECKS[kind](path, Path(scratch, "copy"))
+                holds, is_same = CHECKS.get(kind, _check_scene)(path, Path(scratch, "copy"))
             if not is_same:
                 raise InvalidFileError(f"{path} loads, but changes when it is saved and loaded again")
         except PhyscoreError as error:
@@ -80,7 +80,6 @@ def _check_recording(path: Path, copy: Path) -> tuple[str, bool]:
 
 
 CHECKS = {
-    "scene": _check_scene,
     "snapshot": _check_snapshot,
     "settings": _check_settings,
     "recording": _check_recording,

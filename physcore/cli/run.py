@@ -1,4 +1,4 @@
-"""Simulate a scene file or a snapshot, and print the report."""
+"""Simulate a world from any file that loads, and print the report."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from .output import print_json, say, show
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("scene", type=Path, metavar="SCENE", help="a .toml scene, or a snapshot")
+    parser.add_argument("scene", type=Path, metavar="SCENE", help="a scene, a snapshot, or glTF, USD, URDF or MJCF")
     parser.add_argument(
         "-o",
         "--output",
@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="FILE",
-        help="write a .recording, a .glb or a .html; may be repeated. A killed run that had a .recording resumes",
+        help="write a .recording, .glb, .usd or .html; may be repeated. A killed run that had a .recording resumes",
     )
     simulating.add_options(parser)
     simulating.add_every(parser)

@@ -37,7 +37,7 @@ def add_every(parser: argparse.ArgumentParser) -> None:
         "--every",
         type=_positive,
         metavar="N",
-        help="keep every Nth frame in a .glb or a page; as many as fit unless given",
+        help="keep every Nth frame in an export; as many as fit unless given",
     )
 
 
@@ -77,7 +77,7 @@ def recorded(world: World, path: Path | None, **keywords: Any) -> Iterator[Recor
         yield world.simulate(path=path, **keywords)
         return
     with tempfile.TemporaryDirectory(prefix="physcore-", ignore_cleanup_errors=True) as scratch:
-        keywords |= {"checkpoint_interval": float("inf"), "events": False}
+        keywords |= {"checkpoint_interval": float("inf")}
         yield world.simulate(path=Path(scratch, "run.recording"), **keywords)
 
 

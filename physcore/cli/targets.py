@@ -9,7 +9,7 @@ from pathlib import Path
 from ..common import files
 from ..common.errors import InvalidFileError, InvalidValueError
 from ..formats.common import archives, text
-from ..formats.loading import kind_of
+from ..formats.loading import foreign_format, kind_of
 from ..formats.recording import saving
 
 
@@ -38,7 +38,7 @@ def _is_same(one: Path, other: Path) -> bool:
 
 def _files_of(source: Path) -> list[Path]:
     source = files.checked_path(source)
-    return [source] if archives.is_archive(source) else [source, *text.array_files(source)]
+    return [source] if foreign_format(source) or archives.is_archive(source) else [source, *text.array_files(source)]
 
 
 def _require_kind(path: Path, kind: str) -> None:

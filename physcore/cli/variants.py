@@ -5,6 +5,9 @@ from __future__ import annotations
 import copy
 import hashlib
 import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +17,7 @@ from ..common.errors import InvalidValueError
 from ..formats.common import text
 from ..formats.common.documents import parameters, plain
 from ..formats.common.entries import Entry, Names, Source
+from ..formats.loading import foreign_format, load
 from ..formats.scene import bodies, scenes
 from ..settings import Settings
 from ..world.world import World
@@ -31,7 +35,7 @@ class Variants:
         self.folder: Path | None = None  # for the recordings
         self._path, self._keywords = path, keywords
         self._arrays: dict[str, Rows] = {}
-        with text.reading(path) as root:
+        with _as_scene(path) as root:
 
             def fetch(reference: Entry) -> Rows:
                 self._arrays[repr(reference.data)] = array = root.source.fetch(reference)
@@ -46,7 +50,7 @@ class Variants:
         path = self.folder and self.folder / self._file_name(values)
         if path:
             targets.require_free([path])
-        with simulating.recorded(world, path, **self._keywords) as recording:
+        with simulating.recorded(world, path, events=bool(path), **self._keywords) as recording:
             return simulating.summary(world, recording) | {"file": path and str(path)}
 
     def _file_name(self, values: dict[str, Any]) -> str:
@@ -65,6 +69,16 @@ class Variants:
         if repr(reference.data) not in self._arrays:
             raise reference.error("--set cannot name an array that the scene does not use")
         return self._arrays[repr(reference.data)]
+
+
+@contextmanager
+def _as_scene(path: Path) -> Iterator[Entry]:
+    """Another program's file has the keys of the scene that it converts to."""
+    with tempfile.TemporaryDirectory(prefix="physcore-", ignore_cleanup_errors=True) as scratch:
+        if foreign_format(path):
+            scenes.save(load(path), path := Path(scratch, f"{path.stem}.toml"))
+        with text.reading(path) as root:
+            yield root
 
 
 def _put(root: Entry, key: str, value: Any) -> None:

@@ -33,9 +33,13 @@ class MissingFileError(FileAccessError, FileNotFoundError):
     """There is no such file or folder."""
 
 
+class MissingExtraError(PhyscoreError, ImportError):
+    """A format needs a library that is not installed."""
+
+
 class ClusterError(PhyscoreError, ConnectionError):
     """A cluster cannot be reached."""
 
 
 class PhyscoreWarning(UserWarning):
-    """The simulation went on, but not as mechanics would have it."""
+    """The work went on, but not as mechanics would have it, or without something that a file cannot carry."""

@@ -15,7 +15,8 @@ PathLike = str | os.PathLike[str]
 PARTIAL = ".partial"  # ends the name of an unfinished run's folder
 KNOWN_ENDINGS = {  # that promise one kind of file
     *(".toml", ".snapshot", ".recording", ".glb", ".html", ".htm"),
-    *(".gltf", ".blend", ".fbx", ".obj", ".abc", ".usd", ".json", ".csv", ".txt", ".py", ".mp4", ".gif", ".png"),
+    *(".usd", ".usda", ".usdc", ".usdz", ".urdf", ".xacro", ".xml", ".mjcf"),
+    *(".gltf", ".blend", ".fbx", ".obj", ".abc", ".json", ".csv", ".txt", ".py", ".mp4", ".gif", ".png"),
 }
 
 

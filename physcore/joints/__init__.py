@@ -1,5 +1,6 @@
 """Joints. Each named type is a `Joint` with six axes set up for you."""
 
+from .arrays import Joints
 from .axes import Axis, Motor, Spring
 from .base import Joint
 from .frames import Frame
@@ -17,6 +18,7 @@ __all__ = [
     "GenericJoint",
     "HingeJoint",
     "Joint",
+    "Joints",
     "LimbJoint",
     "Motor",
     "MotorJoint",

@@ -13,6 +13,8 @@ from ..shapes import Shape
 from ..soft import SoftBody
 from ..storage.storage import Storage
 
+SERIES = JOINT_VALUES, CONTACT_FORCES = "joint_values", "contact_forces"  # arrays (rows, width, 3), kept on request
+
 
 class SoftMesh(NamedTuple):
     name: str | None
@@ -27,6 +29,7 @@ class RecordedBodies(NamedTuple):
     vertex_keys: dict[int, tuple[Floats, Floats]]  # of the bodies that deform: times, and vertices as they were given
     soft_meshes: tuple[SoftMesh, ...]
     scale_keys: Mapping[int, tuple[Floats, Floats]]  # of those that resize
+    series: Mapping[str, int] = {}  # the width of each that is kept
 
     @property
     def vertex_count(self) -> int:
@@ -48,5 +51,6 @@ class RecordedBodies(NamedTuple):
             is_static=np.concatenate([self.is_static, now.is_static[len(self.names) :]]),
             vertex_keys=now.vertex_keys | self.vertex_keys,
             soft_meshes=self.soft_meshes,
+            series=self.series,
             scale_keys={**now.scale_keys, **self.scale_keys},
         )

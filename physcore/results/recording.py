@@ -8,12 +8,13 @@ import numpy as np
 
 from ..common import checks, timeline
 from ..common.arrays import Floats, Ints, Rows
+from ..common.errors import InvalidValueError
 from ..common.files import PathLike, checked_path
 from ..shapes import Shape
 from .events import Events
 from .impacts import impacts_among
 from .looping import blend_into_loop
-from .recorded_bodies import RecordedBodies
+from .recorded_bodies import CONTACT_FORCES, JOINT_VALUES, RecordedBodies
 from .report import Report
 
 
@@ -35,6 +36,32 @@ class Recording:
     """Whether it stopped early. It then holds the frames that were finished."""
     _bodies: RecordedBodies
     _vertices: Floats  # of one soft body after another
+    _series: dict[str, Floats]
+
+    @property
+    def joint_positions(self) -> Floats:
+        """(rows, joints), by `Joint.index`, if `simulate` was given `joints`. NaN for any but hinges and sliders."""
+        return self._kept(JOINT_VALUES, "joints")[..., 0]
+
+    @property
+    def joint_speeds(self) -> Floats:
+        """Likewise."""
+        return self._kept(JOINT_VALUES, "joints")[..., 1]
+
+    @property
+    def joint_torques(self) -> Floats:
+        """Likewise, of their motors and springs."""
+        return self._kept(JOINT_VALUES, "joints")[..., 2]
+
+    @property
+    def contact_forces(self) -> Floats:
+        """(rows, bodies, 3) if asked for: the mean force in N since the row before, on the first row's bodies."""
+        return self._kept(CONTACT_FORCES, "contact_forces")
+
+    def _kept(self, name: str, keyword: str) -> Floats:
+        if name not in self._series:
+            raise InvalidValueError(f"{self!r} was not asked to keep that; give simulate {keyword}=True")
+        return self._series[name]
 
     @property
     def vertices(self) -> tuple[Floats, ...]:
@@ -81,9 +108,9 @@ class Recording:
         return replace(self, **{name: blend_into_loop(getattr(self, name), frames) for name in motion})  # type: ignore[arg-type]
 
     def save(self, path: PathLike, *, every: int = 1) -> None:
-        """Write an animated glTF if `path` ends in .glb, a web page if in .html, or else a file for `load`.
+        """Write an animated glTF or USD if `path` ends in .glb or .usd, a page if in .html, or else a file for `load`.
 
-        The first two can be made smaller by keeping only `every` so many frames.
+        The first three can be made smaller by keeping only `every` so many frames.
         """
         from ..formats.recording import saving  # here and below, since the formats build recordings
 

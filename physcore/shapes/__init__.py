@@ -7,6 +7,7 @@ from .plane import Plane
 from .polyhedra import Box, ConvexHull
 from .round import Capsule, Cone, Cylinder, Sphere
 from .shapeless import Shapeless
+from .visuals import Visual
 
 __all__ = [
     "Box",
@@ -22,4 +23,5 @@ __all__ = [
     "Shapeless",
     "Sphere",
     "TriangleMesh",
+    "Visual",
 ]

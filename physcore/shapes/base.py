@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Sized
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
@@ -15,8 +16,9 @@ from ..common.errors import InvalidTypeError, InvalidValueError
 from ..common.linalg import det
 from ..geometry import instancing, rotations
 from ..geometry.mass import Solid
-from ..geometry.surfaces import Surface, surface_of, welded
+from ..geometry.surfaces import Surface, joined, surface_of, welded
 from ..geometry.tables import Geometry
+from .visuals import Visual, visual_of
 
 DENSITY = 1000.0  # kg/m^3
 MAX_POINTS = 30_000_000
@@ -56,6 +58,7 @@ class Shape:
     _geometry: Geometry
     _density: float | None = None  # kg/m^3, if it does not leave that to its body
     _has_mesh = False  # and so collides as something else while dynamic
+    _visuals: tuple[Visual, ...] = ()
 
     def __init__(self) -> None:
         raise InvalidTypeError("Shape is only a base; use one of its kinds, such as pc.Box")
@@ -74,13 +77,27 @@ class Shape:
         """The 3 × 3 inertia tensor about the centre of mass, per kilogram, in m²."""
         return frozen(self._solid.inertia.copy())
 
+    @property
+    def visuals(self) -> tuple[Visual, ...]:
+        """What is shown in its place."""
+        return self._visuals
+
+    def with_visuals(self, *visuals: Visual) -> Self:
+        """A copy that is shown as these, and collides as before."""
+        for visual in visuals:
+            if not isinstance(visual, Visual):
+                raise InvalidTypeError(f"{self!r}: {checks.shown(visual)} is not a visual; give pc.Visual(color=...)")
+        twin = copy.copy(self)
+        twin._visuals = visuals
+        return twin
+
     def scaled(self, factors: ArrayLike) -> Shape:
         """A copy stretched about the origin by one factor, or one for each axis. A negative factor mirrors it.
 
         A round shape that would not stay round becomes a `ConvexHull`.
         """
         scale = checks.scale(factors, repr(self), "factors")
-        return self._mapped(np.diag(scale))
+        return self._transformed(np.diag(scale))
 
     def instances(self, matrices: ArrayLike, most_shapes: int = 2000) -> Instances:
         """A copy for each of `matrices` (n, 4, 4), which may move, turn, scale, mirror and shear it.
@@ -113,6 +130,13 @@ class Shape:
     def _surfaces(self) -> list[Surface]:
         return [surface_of(self._geometry)]
 
+    def _shown(self) -> list[Visual]:
+        """Its visuals, each with a mesh; or else its surface."""
+        return [
+            visual_of(joined(self._surfaces()), each.color) if each.vertices is None else each
+            for each in self._visuals or (Visual(),)
+        ]
+
     @property
     def _solid(self) -> Solid:
         return self._geometry.solid
@@ -121,8 +145,14 @@ class Shape:
         """Its colliders."""
         return [Piece(self._geometry, self._geometry.center)]
 
-    def _mapped(self, matrix: Floats) -> Shape:
+    def _transformed(self, matrix: Floats) -> Shape:
         """A copy in which each point p lies at matrix @ p."""
+        shape = self._mapped(matrix)
+        shape._visuals = tuple(visual._mapped(matrix) for visual in self._visuals)
+        return shape
+
+    def _mapped(self, matrix: Floats) -> Shape:
+        """The same, without its visuals."""
         raise NotImplementedError
 
 
@@ -132,7 +162,7 @@ def _instances(shape: Shape, matrices: Floats, max_shapes: int, owner: str) -> I
     shared = instancing.cluster_means(asked, which)
     mirrors = np.ones((len(shared), 1, 3))
     mirrors[which, 0, 0] = signs
-    made = [shape if (matrix == np.eye(3)).all() else shape._mapped(matrix) for matrix in shared * mirrors]
+    made = [shape if (matrix == np.eye(3)).all() else shape._transformed(matrix) for matrix in shared * mirrors]
     errors = instancing.stretch_ratios(shared[which], asked) - 1
     volume_ratios = det(asked) / det(shared[which])
     return Instances(

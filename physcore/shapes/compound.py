@@ -19,6 +19,7 @@ from ..geometry.surfaces import Surface
 from .base import DENSITY, Piece, Shape, require_at_most
 from .plane import Plane
 from .shapeless import Shapeless
+from .visuals import Visual
 
 MAX_PARTS = 100_000
 OPTIONAL = {
@@ -83,7 +84,7 @@ class Part:
         whole = matmul(matrix, rotations.matrix(self.rotation))
         left, _, right = svd(whole)
         rotation = matmul(left, right) * np.sign(det(whole))
-        shape = self.shape._mapped(matmul(rotation.T, whole))
+        shape = self.shape._transformed(matmul(rotation.T, whole))
         return replace(
             self, shape=shape, position=matmul(matrix, self.position), rotation=rotations.from_matrix(rotation)
         )
@@ -121,6 +122,12 @@ class Compound(Shape):
 
     def _surfaces(self) -> list[Surface]:
         return [each.placed(part.position, part.rotation) for part in self._parts for each in part.shape._surfaces()]
+
+    def _shown(self) -> list[Visual]:
+        if self._visuals:
+            return super()._shown()
+        poses = ((part.shape, rotations.matrix(part.rotation), part.position) for part in self._parts)
+        return [each._mapped(turn, position) for shape, turn, position in poses for each in shape._shown()]
 
     @property
     def _solid(self) -> mass.Solid:

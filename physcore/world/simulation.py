@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 
 from ..common import checks, timeline
 from ..common.arrays import Floats, Rows
-from ..common.errors import InvalidValueError
+from ..common.errors import InvalidTypeError, InvalidValueError
 from ..common.linalg import inner
 from ..common.progress import Cancel, Progress, reporter
 from ..results.events import sort_events, step_events
-from ..results.recorded_bodies import RecordedBodies
+from ..results.recorded_bodies import CONTACT_FORCES, JOINT_VALUES, RecordedBodies
 from ..results.recording import Recording
 from ..results.report import Report
 from .directed import DirectedWorld
 from .monitor import Monitor
+from .series import contact_impulses, joint_values
 
 MAX_POSES = 500_000_000  # in memory: 28 GB
 
@@ -33,6 +34,17 @@ class Plan(NamedTuple):
     fps: float | Floats
     events: bool
     until_rest: bool
+    series: tuple[str, ...] = ()
+    on_step: Callable[[Any], object] | None = None
+
+    def with_extras(self, on_step: Any, joints: Any, contact_forces: Any) -> Plan:
+        if not (on_step is None or callable(on_step)):
+            raise InvalidTypeError(f"simulate: on_step is {checks.shown(on_step)}; give a function of the world")
+        wanted = {
+            JOINT_VALUES: checks.SWITCH.value(joints, "simulate", "joints"),
+            CONTACT_FORCES: checks.SWITCH.value(contact_forces, "simulate", "contact_forces"),
+        }
+        return self._replace(series=tuple(name for name in wanted if wanted[name]), on_step=on_step)
 
     @classmethod
     def of(cls, world: DirectedWorld, frames: Any, fps: Any, events: Any, until_rest: Any) -> Plan:
@@ -52,6 +64,7 @@ class Frame(NamedTuple):
     vertices: Floats  # of all the soft bodies
     events: list[tuple[float, Rows]]
     later: Rows = np.zeros(0, LATER)  # the poses of bodies that were added since the start, and that exist
+    series: Mapping[str, Floats] = {}
 
 
 class RecordingRun(Generic[W]):
@@ -61,8 +74,10 @@ class RecordingRun(Generic[W]):
         world.run_pre_roll()
         self.world, self.plan, self.monitor = world, plan, Monitor(world)
         self.bodies, self.start_time = RecordedBodies.of(world._storage, world.soft_bodies), world.time
+        widths = {JOINT_VALUES: len(world.joints), CONTACT_FORCES: len(self.bodies.names)}
+        self.bodies = self.bodies._replace(series={name: widths[name] for name in plan.series})
         self.done, self.cancelled = 0, False
-        self.last = self._frame([])
+        self.last = self._frame([], np.zeros((self.bodies.series.get(CONTACT_FORCES, 0), 3)))
 
     def play(self, progress: Progress, cancel: Cancel) -> Generator[Frame, None, None]:
         world, plan, timestep = self.world, self.plan, self.world.timestep
@@ -93,16 +108,21 @@ class RecordingRun(Generic[W]):
 
     def _advance(self, steps: int, seconds: float) -> Frame:
         storage, events = self.world._storage, []
+        impulses = np.zeros((self.bodies.series.get(CONTACT_FORCES, 0), 3))
         for _ in range(steps):
+            if self.plan.on_step:
+                self.plan.on_step(self.world)
             self.world._advance(seconds)
+            if len(impulses):
+                impulses += contact_impulses(self.world)[: len(impulses)]
             if self.plan.events and storage.tables.head["event_count"]["value"]:
                 events.append(step_events(storage.tables))
-        frame = self._frame(events)
+        frame = self._frame(events, impulses / (steps * seconds))
         frame.rotations[inner(frame.rotations, self.last.rotations) < 0] *= -1
         return frame
 
-    def _frame(self, events: list[tuple[float, Rows]]) -> Frame:
-        storage, count = self.world._storage, len(self.bodies.names)
+    def _frame(self, events: list[tuple[float, Rows]], forces: Floats) -> Frame:
+        storage, count, widths = self.world._storage, len(self.bodies.names), self.bodies.series
         rows = np.flatnonzero(storage.existing())
         serials = storage.serials_at(rows)
         split = int(np.searchsorted(serials, count))
@@ -112,6 +132,7 @@ class RecordingRun(Generic[W]):
             self._vertices(),
             events,
             np.zeros(len(rows) - split, LATER),
+            {name: forces if name == CONTACT_FORCES else joint_values(self.world, widths[name]) for name in widths},
         )
         frame.later["body"] = serials[split:]
         for name in ("positions", "rotations"):
@@ -154,14 +175,16 @@ def record(world: DirectedWorld, plan: Plan, progress: Progress, cancel: Cancel)
         )
     run = RecordingRun(world, plan)
     positions, rotations, vertices = (np.empty((rows, *first.shape)) for first in run.last[:3])  # type: ignore[union-attr]
-    positions[0], rotations[0], vertices[0], events, _ = run.last
-    later = [run.last.later]
+    positions[0], rotations[0], vertices[0], events, *_ = run.last
+    later, series = [run.last.later], [run.last.series]
     for frame in run.play(progress, cancel):
         positions[run.done], rotations[run.done], vertices[run.done], *_ = frame
         events += frame.events
         later.append(frame.later)
+        series.append(frame.series)
     kept, count = slice(run.done + 1), len(world._storage.names)
     arrays: dict[str, Any] = {"positions": positions[kept], "rotations": rotations[kept]}
     for name, poses in arrays.items() if count > positions.shape[1] else ():
         arrays[name] = np.fromiter(with_later(name, poses, later, count), (float, (count, poses.shape[2])), len(poses))
+    arrays["_series"] = {name: np.array([row[name] for row in series]) for name in plan.series}
     return Recording(**arrays, _vertices=vertices[kept], events=sort_events(events), **run.facts())

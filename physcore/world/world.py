@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import copy
 import math
-from collections.abc import Iterable, MutableMapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, MutableMapping, Sequence
+from itertools import cycle, islice
 from typing import Any, TypeVar
 
 import numpy as np
@@ -33,12 +34,16 @@ from ..ragdolls import Ragdoll
 from ..results.events import Events, sort_events, step_events
 from ..results.recording import Recording
 from ..settings import Settings
-from ..shapes import Shape
+from ..shapes import Plane, Shape, Shapeless
 from ..soft import SoftBody
 from ..storage.storage import Storage
 from . import simulation
 from .directed import DirectedWorld
+from .robot import Robot
+from .scattering import Scatterer
 from .snapshot import Snapshot
+
+MAX_SCATTERED = 1_000_000
 
 J = TypeVar("J", bound=Joint)
 F = TypeVar("F", bound=Field)
@@ -219,6 +224,52 @@ class World(DirectedWorld):
         given = (World.add_body.__kwdefaults__ or {}) | given | {"shape": shape}
         return Bodies(self._storage, creation.create(self._storage, given, places))
 
+    def scatter(
+        self,
+        shape: Shape | Sequence[Shape],
+        count: int,
+        region: Shape,
+        *,
+        position: ArrayLike = (0, 0, 0),
+        rotation: ArrayLike = (1, 0, 0, 0),
+        random_rotation: bool = True,
+        seed: int = 0,
+        **properties: Any,
+    ) -> Bodies:
+        """Add `count` bodies at random, wholly within `region` and overlapping nothing. Several shapes take turns.
+
+        `position` and `rotation` place the region, and the other keywords are those of `add_bodies`. Without
+        `random_rotation` the bodies are turned as the region is. If they do not all fit, none is added.
+        """
+        kinds: list[Any] = list(shape) if isinstance(shape, Iterable) else [shape]
+        for each in (*(kinds or [None]), region):
+            if not isinstance(each, Shape) or isinstance(each, Plane | Shapeless):
+                raise InvalidTypeError(f"scatter: {checks.shown(each)} will not do; give a shape that has a volume")
+        shapes = list(islice(cycle(kinds), checks.whole(count, "scatter", "count", 0, MAX_SCATTERED)))
+        pose = checks.VECTOR.one(position, "scatter", "position"), checks.ROTATION.one(rotation, "scatter", "rotation")
+        turn = None if checks.SWITCH.value(random_rotation, "scatter", "random_rotation") else pose[1]
+        scatterer = Scatterer(self, World(), region, pose, checks.seed(seed, "scatter", "seed"))
+        positions, rotations = scatterer.poses(shapes, turn) if shapes else (np.zeros((0, 3)), np.zeros((0, 4)))
+        return self.add_bodies(shapes, positions=positions, rotations=rotations, **properties)
+
+    def add_urdf(
+        self,
+        path: PathLike,
+        fixed: bool = True,
+        *,
+        position: ArrayLike = (0, 0, 0),
+        rotation: ArrayLike = (1, 0, 0, 0),
+        self_collision: bool = False,
+        packages: Mapping[str, PathLike] | None = None,
+    ) -> Robot:
+        """Add the robot in a URDF file, with its root link at that pose, and static if `fixed`. It starts limp.
+
+        `packages` has the folder of any `package://` that does not lie around the file.
+        """
+        from ..formats.interchange import urdf  # here, since the formats build worlds
+
+        return urdf.add(self, path, fixed, position, rotation, self_collision, packages or {})
+
     def remove_body(self, body: Body) -> None:
         """Take a body out with its joints, waking whatever it held up. Its row stays, filled with NaN."""
         self.remove_bodies([body])
@@ -353,6 +404,9 @@ class World(DirectedWorld):
         cancel: Cancel = None,
         events: bool = True,
         until_rest: bool = False,
+        on_step: Callable[[World], object] | None = None,
+        joints: bool = False,
+        contact_forces: bool = False,
         path: PathLike | None = None,
         checkpoint_interval: float = 30.0,
         resume: bool = True,
@@ -363,11 +417,14 @@ class World(DirectedWorld):
         before each frame; if it returns True, the frames so far are returned. Without `events` the recording
         keeps none, which saves memory in a big pile. With `until_rest` it ends early once all is at rest.
 
+        `on_step` is called with the world before each step, for a controller. With `joints` or `contact_forces` the
+        recording keeps those values too.
+
         With a `path` the frames go to that file as they are made, and a checkpoint is kept every
         `checkpoint_interval` seconds of real time. If such a run is killed, the same call on the same world goes
-        on from there, unless `resume` is False.
+        on from there, unless `resume` is False. A run with `on_step` keeps none, as a controller has its own state.
         """
-        plan = simulation.Plan.of(self, frames, fps, events, until_rest)
+        plan = simulation.Plan.of(self, frames, fps, events, until_rest).with_extras(on_step, joints, contact_forces)
         check_callbacks(progress, cancel)
         if path is None:
             return simulation.record(self, plan, progress, cancel)

@@ -18,7 +18,14 @@ from .lines import Place, line_of
 
 T = TypeVar("T")
 REQUIRED: Any = object()
-TYPE_NAMES = {str: "text in quotes", dict: "a table", list: "a list", int: "a whole number", bool: "true or false"}
+TYPE_NAMES = {
+    float: "a number",
+    str: "text in quotes",
+    dict: "a table",
+    list: "a list",
+    int: "a whole number",
+    bool: "true or false",
+}
 SWITCHES = {
     *("sleeping", "asleep", "lock_position", "lock_rotation", "lock_positions", "lock_rotations"),
     *("enabled", "collide", "rope", "per_mass", "inverse_square"),
@@ -33,6 +40,13 @@ class Source(NamedTuple):
     path: Path
     fetch: Callable[[Entry], Rows]  # the array that a reference stands for
     text: str = ""
+
+    @classmethod
+    def without_arrays(cls, path: Path) -> Source:
+        def refuse(reference: Entry) -> Rows:
+            raise reference.error("it names an array; give numbers")
+
+        return cls(path, refuse)
 
 
 class Entry:

@@ -11,10 +11,10 @@ from ...common.arrays import Flags, Floats, Ints
 from ...common.errors import InvalidValueError
 from ...geometry import rotations
 from ...geometry.groups import numbered
-from ...geometry.surfaces import Surface, joined
 from ...results.recorded_bodies import SoftMesh
 from ...results.recording import Recording
-from ...shapes import Plane, Shape, Shapeless
+from ...shapes import Plane, Shape, Shapeless, Visual
+from ...shapes.visuals import merged, visual_of
 
 CHUNK = 1 << 18  # poses looked at together
 MAX_VERTEX_KEYS = 200  # for one mesh; viewers blend no more than about 256
@@ -25,13 +25,13 @@ COLORS = ("#aab0b8", "#e8793a", "#3f8fd2", "#e9b93c", "#52a86f", "#c9587a", "#8a
 
 
 class Model(NamedTuple):
-    surface: Surface
+    visual: Visual  # with no color, each body takes its own from the palette
     bodies: Ints  # places in the playback's arrays
     vertex_keys: tuple[Floats, Floats] | None  # seconds of playback, and the vertices then
 
 
 class Playback:
-    """Bodies with no shape, or that never exist, are left out. Soft bodies come last, and stand in the middle.
+    """Bodies with nothing to show, or that never exist, are left out. Soft bodies come last, and stand in the middle.
 
     All its numbers are finite, in float32 too. A body lives from its first pose that is, until one that is not.
     """
@@ -39,7 +39,9 @@ class Playback:
     def __init__(self, recording: Recording, every: int, max_poses: int, max_keys: int = MAX_VERTEX_KEYS) -> None:
         self._max_keys = max_keys
         self._recording, last = recording, recording.frames
-        has_shape = np.array([not isinstance(shape, Shapeless) for shape in recording.shapes], bool)
+        has_shape = np.array(
+            [bool(shape.visuals) or not isinstance(shape, Shapeless) for shape in recording.shapes], bool
+        )
         firsts = _first_rows(recording)
         self.indices = np.flatnonzero((firsts <= last) & has_shape)
         self.is_moving = _changes(recording)[self.indices]
@@ -84,6 +86,10 @@ class Playback:
         self.is_moving = np.append(self.is_moving, np.zeros(count, bool))
         self.colors = np.append(self.colors, len(COLORS) - 1 - np.arange(count) % (len(COLORS) - 1))
 
+    def places_of(self, bodies: Ints) -> Ints:
+        """In its arrays, or -1 for those that are left out."""
+        return np.where(np.isin(bodies, self.indices), np.searchsorted(self.indices, bodies), -1)
+
     def models(self) -> list[Model]:
         """One for each shape, and one for each body that deforms or resizes."""
         cast, shapes = self._recording._bodies, self._recording.shapes
@@ -101,22 +107,25 @@ class Playback:
         vertices = keys[rows]
         vertices[_lifetimes(_is_in_range(vertices).all(axis=1)) :] = self.middle
         vertices -= self.middle
-        return Model(Surface(vertices[0], mesh.triangles), np.array([place]), (rows / self.fps, vertices))
+        return Model(Visual(vertices[0], mesh.triangles), np.array([place]), (rows / self.fps, vertices))
 
     def _model(self, places: Ints) -> Model:
         body = int(self.indices[places[0]])
         shape, keys = self._recording.shapes[body], self._recording._bodies.vertex_keys.get(body)
+        color = next((visual.color for visual in shape.visuals if np.ndim(visual.color) == 1), None)
         if isinstance(shape, Plane):
             away = float(np.linalg.norm(self.start_positions[places[0]] - self.middle) + np.linalg.norm(shape.point))
-            return Model(shape._surfaces(FLOOR * self.reach + away)[0], places, None)
-        surface = joined(shape._surfaces())
+            return Model(visual_of(shape._surfaces(FLOOR * self.reach + away)[0], color), places, None)
         if keys:
             seconds, vertices = self._shown_keys(*keys)
-            return Model(surface, places, (seconds, vertices[:, shape._geometry.sources]))
+            return Model(
+                visual_of(shape._surfaces()[0], color), places, (seconds, vertices[:, shape._geometry.sources])
+            )
+        visual = merged(shape._shown())
         if keys := self._recording._bodies.scale_keys.get(body):
             seconds, scales = self._shown_keys(keys[0], keys[1][:, None])
-            return Model(surface, places, (seconds, surface.vertices * scales))
-        return Model(surface, places, None)
+            return Model(visual, places, (seconds, visual.vertices * scales))
+        return Model(visual, places, None)
 
     def _shown_keys(self, times: Floats, keys: Floats) -> tuple[Floats, Floats]:
         shown = self._recording.times
@@ -141,8 +150,7 @@ class Playback:
         is_solid = np.array([not isinstance(shape, Plane) for shape in self._shapes], bool)[self._which]
         if not is_solid.any():
             return []
-        pieces = [shape._pieces(False) for shape in self._shapes]
-        sizes = [max(np.linalg.norm(piece.center) + piece.geometry.radius for piece in own) for own in pieces]
+        sizes = [_radius(shape) for shape in self._shapes]
         radii, is_chosen = np.array(sizes)[self._which, None], is_solid & (self.is_moving | ~self.is_moving.any())
         is_chosen = is_chosen if is_chosen.any() else is_solid
         (low, high), (outer_low, outer_high) = (
@@ -155,6 +163,12 @@ class Playback:
             ends = np.clip(ends, np.minimum(outer_low, low - margin), np.maximum(outer_high, high + margin))
             low, high = np.minimum(low, ends[0]), np.maximum(high, ends[1])
         return [low, high]
+
+
+def _radius(shape: Shape) -> float:
+    """From its origin."""
+    shown = [np.linalg.norm(each.vertices, axis=1).max() for each in shape.visuals if each.vertices is not None]
+    return max(shown or [np.linalg.norm(piece.center) + piece.geometry.radius for piece in shape._pieces(False)])
 
 
 def _is_in_range(vectors: Floats) -> Flags:

@@ -13,9 +13,12 @@ from typing import IO, Any
 import numpy as np
 
 from ...common.arrays import Rows
+from ...common.checks import LARGEST
 from ...common.errors import InvalidValueError
 from ...results.recording import Recording
+from ...results.report import Finding
 from ..common import drafts
+from ..common.colors import to_linear
 from ..common.documents import Table
 from .display import COLORS, Model, Playback, frames_apart, moving_bodies
 
@@ -24,6 +27,7 @@ OPENING = 1 << 14  # bytes in which a page has begun its data
 MAX_POSES = 5_000_000  # 190 MB of page
 NOTEBOOK_POSES = 200_000  # 7 MB; a notebook keeps its output
 MAX_KEYS = 10_000  # of a soft body
+MAX_HITS, MAX_FINDINGS = 20_000, 200
 LONGEST = 400 << 20  # characters; a browser's strings end at about 512 million
 FRAME = '<iframe sandbox="allow-scripts" title="{}" style="width:100%;height:480px;border:0" srcdoc="{}"></iframe>'
 
@@ -63,22 +67,42 @@ def _page(recording: Recording, playback: Playback, title: str) -> str:
         "lifetimes": playback.lifetimes.tolist(),
         "poses": _packed(np.concatenate([playback.positions - playback.middle, playback.rotations], axis=-1)),
         "models": [_model(model) for model in playback.models()],
+        "middle": playback.middle.tolist(),
+        "hits": _hits(recording, playback),
+        "findings": [_finding(finding, playback) for finding in recording.report.problems[:MAX_FINDINGS]],
     }
     text = json.dumps(data, separators=(",", ":"), allow_nan=False)
     text = text.replace("<", "\\u003c")  # so that no name can end the script
     if len(text) > LONGEST:
         raise InvalidValueError(f"the page would be over {LONGEST >> 20} MB; use lighter meshes, or save a .glb")
-    scripts = {name: _asset(f"{name}.js") for name in ("three", "viewer")}
+    scripts = {name: _asset(f"{name}.js") for name in ("three", "bodies", "timeline", "player")}
     return Template(_asset("page.html")).substitute(title=html.escape(title), data=text, **scripts)
 
 
+def _hits(recording: Recording, playback: Playback) -> Table:
+    """The hardest, in order of time."""
+    hits = recording.impacts()
+    hits = hits[(abs(hits["position"]) < LARGEST).all(axis=1) & (hits["impulse"] + hits["speed"] < LARGEST)]
+    hits = hits[np.sort(np.argsort(-hits["impulse"], kind="stable")[:MAX_HITS])]
+    return {
+        "values": _packed(np.column_stack([hits["frame"], hits["speed"], hits["position"] - playback.middle])),
+        "bodies": _packed(playback.places_of(np.column_stack([hits["body_a"], hits["body_b"]])), "<i4"),
+    }
+
+
+def _finding(finding: Finding, playback: Playback) -> Table:
+    places = playback.places_of(np.array(finding.bodies, int))
+    return {"frame": finding.frame, "text": finding.text, "bodies": places[places >= 0].tolist()}
+
+
 def _model(model: Model) -> Table:
-    vertices, triangles, normals = model.surface
+    visual = model.visual
     return {
         "bodies": model.bodies.tolist(),
-        "vertices": _packed(vertices),
-        "triangles": _packed(triangles, "<u4"),
-        "normals": None if normals is None else _packed(normals),
+        "vertices": _packed(visual.vertices),
+        "triangles": _packed(visual.triangles, "<u4"),
+        "normals": None if visual.normals is None else _packed(visual.normals),
+        "colors": None if visual.color is None else _packed(to_linear(visual.color)),
         "keys": model.vertex_keys
         and {"seconds": model.vertex_keys[0].tolist(), "vertices": _packed(model.vertex_keys[1])},
     }

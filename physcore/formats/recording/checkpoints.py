@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...common import checks
+from ...results.recorded_bodies import CONTACT_FORCES, JOINT_VALUES
 from ...world.simulation import Frame, Plan, RecordingRun
 from ..common import archives
 from ..common.documents import Table, plain
@@ -30,7 +31,9 @@ class Checkpoint(NamedTuple):
 
 def describe_plan(plan: Plan) -> Table:
     """The order of these is part of a run's identity."""
-    return {"frames": plan.frames, "fps": plan.fps, "events": plan.events, "until_rest": plan.until_rest}
+    usual = {"frames": plan.frames, "fps": plan.fps, "events": plan.events, "until_rest": plan.until_rest}
+    extras = {"series": plan.series, "is_controlled": plan.on_step is not None}
+    return usual | {name: value for name, value in extras.items() if value}
 
 
 def save(checkpoint: Checkpoint, path: Path) -> None:
@@ -66,7 +69,8 @@ def load(path: Path) -> Checkpoint:
             seen = seen or columns.read(archive, "monitor", contents.table("monitor"))
             monitors.restore(run.monitor, columns.checked(seen, monitors.LAYOUTS, {}))
             rows, checksums = _counts(contents.table("rows")), _counts(contents.table("checksums", {}))
-            require([rows.get(name) == run.done + 1 for name in recordings.MOTION], "its rows are not its frames")
+            by_frame = *recordings.MOTION, *run.bodies.series
+            require([rows.get(name) == run.done + 1 for name in by_frame], "its rows are not its frames")
         return Checkpoint(run, contents.get("identity", str), rows, checksums)
 
 
@@ -77,6 +81,9 @@ def _restore_progress(run: RecordingRun, contents: Entry, archive: archives.Read
     require(is_among, "it records bodies that its world lacks")
     require(rotations.shape == (len(cast.names), 4) and rotations.dtype == float, "its last rotations do not fit")
     run.bodies, run.last = cast, Frame(np.zeros(0), rotations, np.zeros(0), [])
+    run.plan = run.plan._replace(series=tuple(cast.series))
+    widths = {JOINT_VALUES: len(run.world.joints), CONTACT_FORCES: len(cast.names)}
+    require([width <= widths[name] for name, width in cast.series.items()], "it records values that its world lacks")
     run.done = checks.whole(contents.get("done", int), "checkpoint", "done", 0, run.plan.frames)
     run.start_time = run.monitor._start = recordings.number(contents, "start_time")
     run.monitor._steps = checks.whole(contents.get("steps", int), "checkpoint", "steps", 0, MOST)

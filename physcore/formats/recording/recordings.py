@@ -11,7 +11,7 @@ import numpy as np
 from ...common import checks, timeline
 from ...common.arrays import Floats, Rows, frozen
 from ...results.events import Events, sort_events
-from ...results.recorded_bodies import RecordedBodies, SoftMesh
+from ...results.recorded_bodies import SERIES, RecordedBodies, SoftMesh
 from ...results.recording import Recording
 from ...results.report import Finding, Report, Topic
 from ...shapes import TriangleMesh
@@ -24,12 +24,14 @@ from ..scene.shapes import ShapeReader, ShapeWriter
 VERSION = 1
 EVENT_TYPES = {name: rows.dtype for name, rows in vars(sort_events([])).items()}
 MOTION = ("positions", "rotations", "vertices")
+MAX_WIDTH = 50_000_000  # of a series
 
 
 def row_types(cast: RecordedBodies) -> dict[str, np.dtype[Any]]:
-    """Of each array. Those of the motion have a row for each frame."""
+    """Of each array. All but the events have a row for each frame."""
     shapes = (len(cast.names), 3), (len(cast.names), 4), (cast.vertex_count, 3)
-    return {name: np.dtype((np.float64, shape)) for name, shape in zip(MOTION, shapes, strict=True)} | EVENT_TYPES
+    by_frame = dict(zip(MOTION, shapes, strict=True)) | {name: (width, 3) for name, width in cast.series.items()}
+    return {name: np.dtype((np.float64, shape)) for name, shape in by_frame.items()} | EVENT_TYPES
 
 
 def save(recording: Recording, path: Path) -> None:
@@ -37,7 +39,7 @@ def save(recording: Recording, path: Path) -> None:
         facts = {name: getattr(recording, name) for name in ("fps", "start_time", "cancelled", "report", "_bodies")}
         write_manifest(archive, facts)
         motion = dict(zip(MOTION, (recording.positions, recording.rotations, recording._vertices), strict=True))
-        for name, rows in (motion | vars(recording.events)).items():
+        for name, rows in (motion | recording._series | vars(recording.events)).items():
             archive.add(name, rows)
 
 
@@ -63,6 +65,8 @@ def describe_cast(archive: archives.Writer, cast: RecordedBodies) -> Table:
         table["resize"] = [
             {"body": body, "times": keys[0], "scales": keys[1]} for body, keys in cast.scale_keys.items()
         ]
+    if cast.series:
+        table["series"] = dict(cast.series)
     table["soft_bodies"] = [{"triangles": each.triangles, "count": each.vertex_count} for each in cast.soft_meshes]
     return {"names": cast.names, "soft_names": [each.name for each in cast.soft_meshes]} | plain(table, archive.keep)
 
@@ -75,7 +79,7 @@ def load(path: Path) -> Recording:
         arrays = {name: archive.array(name, may_map=True) for name in types}
         rows = max(len(arrays["positions"]), 1) if arrays["positions"].ndim else 1
         for name, array in arrays.items():
-            shape = (rows, *types[name].shape) if name in MOTION else (array.size,)
+            shape = (array.size,) if name in EVENT_TYPES else (rows, *types[name].shape)
             if array.shape != shape or array.dtype != types[name].base:
                 raise root.error(f"its {name} have the wrong shape or type; make it again")
         with root.blamed():
@@ -89,6 +93,7 @@ def load(path: Path) -> Recording:
                 cancelled=root.get("cancelled", bool),
                 _bodies=cast,
                 _vertices=arrays["vertices"],
+                _series={name: arrays[name] for name in cast.series},
             )
 
 
@@ -108,9 +113,10 @@ def read_cast(entry: Entry) -> RecordedBodies:
             body = checks.whole(keys.get("body", int), "resize", "body", 0, len(names) - 1)
             times = checks.times(keys.value("times"), "resize")
             scale_keys[body] = times, checks.VECTOR.rows(keys.value("scales"), "resize", "scales", len(times))
-    return RecordedBodies(
-        tuple(names), tuple(shapes), is_static, vertex_keys, tuple(_read_soft_meshes(entry)), scale_keys
-    )
+        (series := entry.table("series", {})).allow(SERIES)
+        widths = {name: checks.whole(series.get(name, int), "series", name, 0, MAX_WIDTH) for name in series.data}
+    meshes = tuple(_read_soft_meshes(entry))
+    return RecordedBodies(tuple(names), tuple(shapes), is_static, vertex_keys, meshes, scale_keys, widths)
 
 
 def _read_soft_meshes(entry: Entry) -> Iterator[SoftMesh]:

@@ -8,11 +8,11 @@ from typing import Any
 from ...common import checks, files, timeline
 from ...common.errors import InvalidValueError
 from ...results.recording import Recording
-from ..export import gltf, page
+from ..export import gltf, page, usd
 from ..export.display import frames_apart, moving_bodies
 from . import recordings
 
-WRITERS: dict[str, Any] = {".glb": gltf, ".html": page, ".htm": page}
+WRITERS: dict[str, Any] = {".glb": gltf, ".html": page, ".htm": page} | dict.fromkeys(usd.SUFFIXES, usd)
 
 
 def is_export(path: Path) -> bool:

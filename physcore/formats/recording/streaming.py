@@ -23,6 +23,7 @@ from ...common.files import PathLike, checked_path
 from ...common.progress import Cancel, Progress, check_callbacks
 from ...common.units import quantity
 from ...results.events import sort_events
+from ...results.recorded_bodies import SERIES
 from ...results.recording import Recording
 from ...world.simulation import LATER, Frame, Plan, RecordingRun, expected_bodies, with_later
 from ...world.snapshot import overwrite
@@ -166,6 +167,8 @@ class Spool:
                 parts[name].append(array)
 
     def _save(self, run: RecordingRun, identity: str, parts: Parts) -> None:
+        if run.plan.on_step:  # whose state no checkpoint could hold
+            return
         with files.access(self._path, "write"):
             for part in parts.values():
                 part.sync()
@@ -175,7 +178,7 @@ class Spool:
 
     def _require_room(self, run: RecordingRun) -> None:
         """The poses are on disk twice for a moment. A run that ends at rest may need any share of that."""
-        frame = sum(recordings.row_types(run.bodies)[name].itemsize for name in MOTION)
+        frame = sum(recordings.row_types(run.bodies)[name].itemsize for name in (*MOTION, *run.bodies.series))
         later = expected_bodies(run.world, run.plan) - len(run.bodies.names) if not run.done else 0
         needed = (2 * (run.plan.frames + 1) - run.done) * frame + (run.plan.frames + 1) * later * LATER.itemsize
         with files.access(self._path, "write"):
@@ -188,7 +191,7 @@ class Spool:
 
     def _tidy(self) -> None:
         """Of drafts, and of the arrays unless there is a checkpoint to go on from."""
-        arrays = () if self.checkpoint.exists() else (*MOTION, *EVENT_TYPES, *LATER_TYPES)
+        arrays = () if self.checkpoint.exists() else (*MOTION, *SERIES, *EVENT_TYPES, *LATER_TYPES)
         with suppress(OSError):
             for path in (*self.folder.glob(f"{drafts.PREFIX}*"), *(self.folder / name for name in arrays)):
                 path.unlink(missing_ok=True)
@@ -199,7 +202,8 @@ def _arrays(frame: Frame, number: int) -> dict[str, Rows]:
     later = (
         {"later": frame.later, "later_counts": np.array([[number, len(frame.later)]], "i8")} if len(frame.later) else {}
     )
-    return {name: getattr(frame, name)[None] for name in MOTION} | events | later
+    by_frame = {name: getattr(frame, name) for name in MOTION} | dict(frame.series)
+    return {name: row[None] for name, row in by_frame.items()} | events | later
 
 
 def _merged(name: str, parts: Parts, count: int) -> Iterator[Floats]:

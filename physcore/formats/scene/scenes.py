@@ -11,8 +11,7 @@ from typing import Any
 
 from ...common import checks
 from ...common.arrays import Rows
-from ...common.errors import FileAccessError, InvalidFileError, InvalidTypeError, InvalidValueError
-from ...common.files import PathLike, checked_path
+from ...common.errors import FileAccessError, InvalidFileError, InvalidValueError
 from ...settings import Settings
 from ...world.world import World
 from ..common import npy, text
@@ -38,13 +37,10 @@ SECTIONS = (
 WORLD_KEYS = ("gravity", "timestep", "frames", "fps", "sleeping", "threads", "time", "pre_roll")
 
 
-def save(world: World, path: PathLike) -> None:
-    """Write a scene file: TOML, with any large arrays in a file beside it."""
-    if not isinstance(world, World):
-        raise InvalidTypeError(f"save: world is {checks.shown(world)}; give a pc.World, and then the path")
-    file, scene = checked_path(path), describe(world, ShapeWriter())
-    require_loadable(scene, file)
-    text.write(scene, file)
+def save(world: World, path: Path) -> None:
+    """TOML, with any large arrays in a file beside it."""
+    require_loadable(scene := describe(world, ShapeWriter()), path)
+    text.write(scene, path)
 
 
 def require_loadable(scene: Table, path: Path) -> None:

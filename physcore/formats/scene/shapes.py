@@ -21,6 +21,7 @@ from ...shapes import (
     Shapeless,
     Sphere,
     TriangleMesh,
+    Visual,
 )
 from ..common.documents import Table, changed, parameters, required
 from ..common.entries import Entry, Names
@@ -38,7 +39,7 @@ class Scaled:
             raise InvalidTypeError(f"scaled: shape is {shape!r}; give a convex one")
         if (factors is None) == (matrix is None):
             raise InvalidValueError("scaled: give either factors or a matrix")
-        self.shape = shape.scaled(factors) if matrix is None else shape._mapped(_invertible(matrix))
+        self.shape = shape.scaled(factors) if matrix is None else shape._transformed(_invertible(matrix))
 
 
 TYPES: dict[str, type] = {
@@ -90,6 +91,8 @@ class ShapeWriter:
             self._counts[kind] += 1
             self._names[shape] = name = f"{kind}_{self._counts[kind]}"
             self.tables[name] = {"type": kind, **changed(arguments, parameters(TYPES[kind]))}
+            if shape.visuals or (kind == "scaled" and shape._arguments()["shape"].visuals):
+                self.tables[name]["visuals"] = shape.visuals
         return self._names[shape]
 
     @property
@@ -138,15 +141,16 @@ class ShapeReader:
 
     def _build(self, entry: Entry, depth: int) -> Shape:
         kind = entry.kind(TYPES)
-        entry.allow(["type", *parameters(kind)], required(kind))
-        arguments = entry.values("type", "shape", "parts")
+        entry.allow(["type", *parameters(kind), "visuals"], required(kind))
+        arguments = entry.values("type", "shape", "parts", "visuals")
         if "shape" in entry:
             arguments["shape"] = self.of(entry, depth=depth + 1)
         if "parts" in entry:
             arguments["parts"] = [self._part(part, depth + 1) for part in entry.tables("parts")]
         with entry.blamed():
             made = kind(**arguments)
-        return made.shape if kind is Scaled else made
+        shape = made.shape if kind is Scaled else made
+        return shape.with_visuals(*map(_visual, entry.tables("visuals"))) if "visuals" in entry else shape
 
     def _part(self, entry: Entry, depth: int) -> Part:
         entry.allow(parameters(Part))
@@ -156,6 +160,12 @@ class ShapeReader:
             raise entry.error(f"the compounds have over {MAX_PARTS:,} parts in all, the most allowed")
         with entry.blamed():
             return Part(shape, **entry.values("shape"))
+
+
+def _visual(entry: Entry) -> Visual:
+    entry.allow(parameters(Visual))
+    with entry.blamed():
+        return Visual(**entry.values())
 
 
 def collider_count(shape: Shape) -> int:

@@ -1,0 +1,1 @@
+"""glTF with KHR_physics_rigid_bodies."""
