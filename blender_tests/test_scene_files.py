@@ -10,6 +10,7 @@ from mathutils import Quaternion
 from stage import assign, bake, body, describe_file, empty, floor, joint, key, playback, read
 
 import physcore as pc
+from physcore_blender.features import scene_export as exporting
 from physcore_blender.features.scene_import import scene as importing
 from physcore_blender.worker import run
 
@@ -283,3 +284,32 @@ def test_a_plane_is_solid_behind_and_keyed_losses_are_named(tmp_path):
     assert [warning.split(": ")[1] for warning in imported(world, tmp_path)] == ["sunken", "caught"]
     bake()
     assert playback(bpy.data.objects["sunken"])[-1, 2, 3] == pytest.approx(0.5, abs=0.01)
+
+
+def test_a_scene_comes_back_from_gltf_physics_with_its_motion_meshes_and_colors(scene, tmp_path):
+    floor()
+    monkey = assign(body("Monkey", (0, 0, 3), "monkey", collision_shape="BOX"), scale=(-1, 2, 1))
+    monkey.data.materials.append(assign(bpy.data.materials.new("Red"), diffuse_color=(0.5, 0.1, 0, 1)))
+    for node in getattr(monkey.active_material.node_tree, "nodes", ()):
+        if node.type == "BSDF_PRINCIPLED":
+            node.inputs["Base Color"].default_value = (0.5, 0.1, 0, 1)
+    joint(body("Post", (4, 0, 5), type="PASSIVE"), body("Bob", (7, 0, 5)), (4, 0, 5), "POINT")
+    bpy.ops.object.effector_add(type="FORCE")
+    bpy.context.object.field.strength = 1e-6
+    bpy.context.view_layer.update()
+    points = np.array([monkey.matrix_world @ vertex.co for vertex in monkey.data.vertices])
+    before, reading = describe_file(), read()
+    warnings = exporting.export_scene(bpy.context, path := str(tmp_path / "scène.glb"), has_visuals=True)
+    assert describe_file() == before
+    assert any("Force fields are left out" in line for line in warnings)
+    assert bpy.ops.physcore.export_gltf(filepath=path) == {"FINISHED"}
+
+    bpy.data.batch_remove(list(scene.objects))
+    assert bpy.ops.physcore.import_gltf(filepath=path) == {"FINISHED"}
+    reading.world.frames, reading.world.fps = reading.frames, reading.rates
+    shown = bpy.data.objects["Monkey Visual"]
+    found = np.array([shown.matrix_world @ vertex.co for vertex in shown.data.vertices])
+    assert np.abs(found[:, None] - points).max(axis=2).min(axis=0).max() < 1e-5
+    assert shown.active_material.diffuse_color[:3] == pytest.approx((0.5, 0.1, 0), abs=1e-3)
+    assert shown.parent.hide_render
+    assert_moves_alike(reading.world, 0.005)

@@ -1,5 +1,6 @@
 """What the add-on raises."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -17,3 +18,15 @@ def engine_errors() -> Iterator[None]:
         yield
     except pc.PhyscoreError as error:
         raise BakeError(str(error)) from error
+
+
+@contextmanager
+def engine_warnings() -> Iterator[list[str]]:
+    """A list that has the library's warnings once the block ends."""
+    import physcore as pc
+
+    lines: list[str] = []
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", pc.PhyscoreWarning)
+        yield lines
+    lines += [str(each.message) for each in caught if issubclass(each.category, pc.PhyscoreWarning)]

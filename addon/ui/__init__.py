@@ -53,6 +53,8 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         operators.PHYSCORE_OT_clear,
         files.PHYSCORE_OT_export_scene,
         files.PHYSCORE_OT_import_scene,
+        files.PHYSCORE_OT_export_gltf,
+        files.PHYSCORE_OT_import_gltf,
         fracture.PHYSCORE_OT_fracture,
         fracture.PHYSCORE_OT_unfracture,
         glue.PHYSCORE_OT_glue,

@@ -11,6 +11,7 @@ import physcore as pc
 
 from ...worker.quaternions import without_flips
 from .building import Builder, Settings, blender_damping, pose, under
+from .visuals import VisualMaker
 
 KINDS = {
     pc.Box: "BOX",
@@ -31,6 +32,7 @@ class BodyMaker:
     def __init__(self, builder: Builder, match_blender: bool) -> None:
         self._builder, self._match_blender = builder, match_blender
         self._meshes: dict[pc.Shape, tuple[Mesh, str]] = {}
+        self._visuals = VisualMaker(builder)
         self._present = [body for body in builder.world.bodies if not body.is_removed]
         self._reach = max([10, *(np.abs(body.position).max() for body in self._present)])
 
@@ -81,10 +83,13 @@ class BodyMaker:
         native["use_deform"] = body.vertex_keys is not None  # type: ignore[assignment]
         obj = builder.new_object(name, mesh, under("rigid_body", native) | start | settings, tracks)
 
+        pieces = []
         for part, matrix in parts:
             mesh, kind = self.mesh_of(part.shape, name)
             placed = pose(matrix.translation, matrix.to_quaternion()) | {"parent": obj}
-            builder.new_object(f"{name} Part", mesh, placed | {"rigid_body.collision_shape": kind})
+            pieces.append(builder.new_object(f"{name} Part", mesh, placed | {"rigid_body.collision_shape": kind}))
+            self._visuals.show(pieces[-1], () if body.visuals else part.shape.visuals, [])
+        self._visuals.show(obj, body.visuals, pieces)
         for data_path, values in path.items():
             builder.key(obj, data_path, builder.frames, values)
         if keys := body.scale_keys:
@@ -177,7 +182,8 @@ def _settings(body: pc.Body) -> Settings:
 
 
 def _losses(body: pc.Body) -> dict[str, Any]:
-    materials = ("friction", "restitution", "rolling_resistance", "density")
+    materials = ("friction", "static_friction", "restitution", "rolling_resistance", "density")
+    rules = ("friction_rule", "restitution_rule", "layers", "mask")
     parts = list(_parts(body.shape))
     return {
         "Damping above 15/s is taken as total": max(body.linear_damping, body.angular_damping) > 15,
@@ -185,6 +191,10 @@ def _losses(body: pc.Body) -> dict[str, Any]:
         "Blender has no field scale, so these feel all of each field": body.field_scale != 1,
         "Objects cannot be born or removed, so these are there throughout": body.birth_time or body.death_time < np.inf,
         "Absorption is left out; give these Collision physics": body.absorption,
+        "Blender has one friction, so these have no static friction": body.static_friction > body.friction,
+        "Parts have no rules or filters of their own": any(
+            getattr(p, name) is not None for p in parts for name in rules
+        ),
         "The parts of a Compound take its material": any(
             getattr(p, name) is not None for p in parts for name in materials
         ),

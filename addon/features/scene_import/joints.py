@@ -86,6 +86,9 @@ class JointMaker:
             ),
             "A limb joint keeps its limits and its friction, but has no muscle": isinstance(joint, pc.LimbJoint),
             "Springs come back at any speed": any(axis.spring and axis.spring.return_rate < math.inf for axis in axes),
+            "Springs have no speed and no most force": any(
+                axis.spring and (axis.spring.speed or axis.spring.max_force < math.inf) for axis in axes
+            ),
             "Springs rest at zero": any(axis.spring and axis.spring.rest for axis in axes),
             "Motors with a target are left out": any(axis.motor and axis.motor.target is not None for axis in axes),
             "A constraint breaks at one load, for both force and torque": joint.break_force != joint.break_torque,
@@ -171,6 +174,7 @@ class JointMaker:
             self._holder(f"{name} End", "POINT", [body, link], pose(point, turn), {})
         if not joint.collide:
             self._holder("No Collision", "GENERIC", ends, pose(start, turn), {"disable_collisions": True})
+        builder.warn(holder, {"A rope has no least length": joint.min_length})
         builder.warn(holder, {"A distance joint becomes two light links, as long as it is now": True})
         builder.warn(holder, {ROPE_KEYS: "length" in builder.keyed(joint)})
 

@@ -10,7 +10,7 @@ from bpy.types import ID, Context, Object, Scene
 import physcore as pc
 
 from ...bake.read.conventions import is_cue, own_settings
-from ...common.errors import BakeError, engine_errors
+from ...common.errors import BakeError, engine_errors, engine_warnings
 from . import forces
 from .bodies import BodyMaker
 from .building import Builder, Settings
@@ -26,7 +26,7 @@ FOLLOWED = ("quality", "break_time", "broad_phase")  # settings that carry over,
 
 def import_scene(context: Context, path: str) -> tuple[Scene, list[str]]:
     """Returns warnings too. A file that cannot be read changes nothing."""
-    with engine_errors():
+    with engine_errors(), engine_warnings() as omissions:
         world = pc.load(path)
     if sum(_object_count(body.shape) for body in world.bodies) + len(world.joints) > MAX_OBJECTS:
         raise BakeError(f"{path} would make over {MAX_OBJECTS:,} objects. Simulate it with the physcore command.")
@@ -38,7 +38,7 @@ def import_scene(context: Context, path: str) -> tuple[Scene, list[str]]:
             context.window.scene = before
         bpy.data.batch_remove(builder.made)
         raise
-    return scene, builder.warnings.lines()
+    return scene, omissions + builder.warnings.lines()
 
 
 def _build(context: Context, builder: Builder) -> Scene:
