@@ -21,7 +21,7 @@ IDENTITY = frozen(np.array([1.0, 0.0, 0.0, 0.0]))
 def rotate(q: Floats, v: Floats) -> Floats:
     """v + w t + u × t, with t = 2 u × v, for q = (w, u)."""
     if not v.any():
-        return np.zeros((*q.shape[:-1], 3))
+        return np.zeros(np.broadcast_shapes((*q.shape[:-1], 3), v.shape))
     t = 2 * np.cross(q[..., 1:], v)
     return v + q[..., :1] * t + np.cross(q[..., 1:], t)
 

@@ -88,7 +88,7 @@ class Joints:
 
     @property
     def torques(self) -> Floats:
-        """That each one's motor and spring gave at the end of the last step. Set them to drive by torque."""
+        """That each one's motor gave at the end of the last step. Set them to drive by torque."""
         return frozen(self._measured().torques)
 
     @torques.setter

@@ -48,7 +48,7 @@ def measure(storage: Storage, rows: Ints, turns: Flags) -> Coordinates:
     return Coordinates(
         np.where(turns, angles, inner(on_b - on_a, axes)),
         inner(np.where(turns[:, None], angular_b - angular_a, slip), axes),
-        (forces["motor"].astype(float) + forces["spring"]) * (joints["enabled"] & ~joints["broken"]),
+        forces["motor"].astype(float) * (joints["enabled"] & ~joints["broken"]),
         on_b,
         axes,
     )

@@ -45,12 +45,12 @@ class Recording:
 
     @property
     def joint_speeds(self) -> Floats:
-        """Likewise."""
+        """As `joint_positions` is laid out."""
         return self._kept(JOINT_VALUES, "joints")[..., 1]
 
     @property
     def joint_torques(self) -> Floats:
-        """Likewise, of their motors and springs."""
+        """That their motors gave, as `joint_positions` is laid out."""
         return self._kept(JOINT_VALUES, "joints")[..., 2]
 
     @property

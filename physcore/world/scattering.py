@@ -21,7 +21,7 @@ from ..shapes import ConvexHull, Shape, TriangleMesh
 if TYPE_CHECKING:
     from .world import World
 
-MIN_TRIES = 200  # in a round
+MIN_TRIES = 500  # in a round
 PATIENCE = 20  # rounds in a row that may place none
 
 

@@ -14,7 +14,7 @@ from ...common.linalg import det, eigh, matmul
 from ...geometry import rotations
 from ...geometry.materials import OVERRIDES, RULE_FIELDS
 from ...joints import GearJoint, LimbJoint, PulleyJoint
-from ...shapes import Compound, Shape, Shapeless
+from ...shapes import Compound, ConvexHull, Shape, Shapeless
 from ...world.world import World
 from ..common.documents import Table, changed, plain
 from . import transforms
@@ -73,14 +73,15 @@ def _body(model: Model, body: Body, now: float) -> BodyDef:
     for key in ("release_time", "birth_time", "death_time"):
         values[key] = DEFAULTS[key] if values[key] is None else values[key] - now
     keywords = changed(values, DEFAULTS) | {"kind": body.kind}
+    shape = body.shape.scaled(body.scale) if body.scale_keys else body.shape
+    colliders = list(_colliders(shape, transforms.UNMOVED, {name: getattr(body, name) for name in OVERRIDES}))
     if body.kind != "static":
         keywords["mass"] = body.mass
-        if not _has_uniform_mass(body):
+        has_hull = any(isinstance(each.shape, ConvexHull) for each in colliders)  # which each program simplifies
+        if has_hull or not _has_uniform_mass(body):
             keywords |= {"center_of_mass": body.center_of_mass, "inertia": body.inertia}
-    shape = body.shape.scaled(body.scale) if body.scale_keys else body.shape
-    own = {name: getattr(body, name) for name in OVERRIDES}
     definition = BodyDef(body.name, transforms.compose(body.position, body.rotation), keywords)
-    definition.colliders = list(_colliders(shape, transforms.UNMOVED, own))
+    definition.colliders = colliders
     if body.vertex_keys or body.scale_keys:
         model.omit("Bodies do not change shape or size", label)
     if keys := body.pose_keys:

@@ -146,3 +146,47 @@ def test_a_soft_body_moves_on_the_page(show):
     page.locator("#scrub").fill("24")
     assert area > 5000
     assert blob(page)[2] < low - 30
+
+
+def test_buttons_step_and_a_picked_body_shows_its_state_and_is_followed(show):
+    page = show(rising("lift"))
+    for name in "Next", "Next", "Next", "Previous":
+        page.get_by_role("button", name=f"{name} frame").click()
+    expect(page.locator("#clock")).to_contain_text("2 / 24")
+    page.mouse.click(*blob(page)[1:])
+    expect(page.locator("#position")).to_have_text("0.000  0.000  0.167")
+    expect(page.locator("#velocity")).to_have_text("2.00")
+    page.get_by_label("Follow").check()
+    middle = blob(page)[1:]
+    page.keyboard.press("End")
+    expect(page.locator("#position")).to_have_text("0.000  0.000  2.000")
+    assert blob(page)[1:] == pytest.approx(middle, abs=3)
+
+
+def test_the_timeline_leads_to_contacts_and_the_report_to_its_problems(show):
+    world = space()
+    world.add_body(CUBE, kind="static")
+    world.add_body(CUBE, position=(0, 0, 3), linear_velocity=(0, 0, -4.1))
+    world.add_bodies(CUBE, positions=[(3, 0, 0), (3, 0, 0.5)], names=[HOSTILE, HOSTILE])
+    page = show(world.simulate(48))
+    marks = page.locator("#marks")
+    marks.click(position={"x": marks.bounding_box()["width"] / 4 - 4, "y": 5})
+    expect(page.locator("#clock")).to_contain_text("12 / 48")
+    before = page.screenshot(clip=(clip := {"x": 0, "y": 50, "width": 400, "height": 330}))
+    page.get_by_label("Show contacts").check()
+    blob(page)
+    assert page.screenshot(clip=clip) != before
+    page.get_by_text("1 problem").click()
+    page.get_by_role("button", name="Deepest penetration").click()
+    expect(page.locator("#note")).to_have_text(HOSTILE)
+    assert page.locator("img").count() == 0
+
+
+def test_a_visual_is_shown_in_its_color_in_place_of_the_shape(show):
+    world = space()
+    world.add_body(pc.Shapeless().with_visuals(pc.Visual(*CUBE.surface(), color=(0, 1, 0))), mass=1)
+    page = show(world.simulate(0))
+    area, x, y = blob(page)
+    red, green, blue = Image.open(io.BytesIO(page.screenshot())).convert("RGB").getpixel((int(x), int(y)))
+    assert area > 10_000
+    assert green > 100 + max(red, blue)

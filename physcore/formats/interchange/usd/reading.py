@@ -20,6 +20,7 @@ from .. import building, filters, own_data, transforms
 from ..model import BodyDef, Constraint, Model, Placer
 from . import gprims, joints, stages
 from .gprims import START, get
+from .groups import CollisionGroups
 
 GRAVITY = 9.81  # m/s², where a scene gives none
 NO_TURN, NOTHING, UNSET = (1.0, 0.0, 0.0, 0.0), (0.0,) * 3, (-np.inf,) * 3
@@ -48,8 +49,7 @@ class _Reader:
         )
         self._owners: dict[Any, int | None] = {stage.GetPseudoRoot(): None}  # each prim's body
         self._gathering: dict[int, Any] = {}  # the bodies that take the colliders below them, with their prims
-        groups = [UsdPhysics.CollisionGroup(prim) for prim in self._prims if prim.IsA(UsdPhysics.CollisionGroup)]
-        self._groups = {each.GetPath(): each.GetCollidersCollectionAPI().ComputeMembershipQuery() for each in groups}
+        self._groups = CollisionGroups(self._prims)
 
     def read(self) -> None:
         model = self._model
@@ -61,8 +61,7 @@ class _Reader:
         for prim in self._prims:
             with model.blamed(str(prim.GetPath())):
                 self._add_ties(prim)
-        table = UsdPhysics.CollisionGroup.ComputeCollisionGroupTable(self._stage)
-        filters.assign_layers(model, lambda a, b: all(table.IsCollisionEnabled(x, y) for x in a for y in b))  # type: ignore[attr-defined]
+        filters.assign_layers(model, self._groups.collide)
 
     def _extras(self, prim: Any) -> Entry | None:
         return own_data.parsed(self._model, prim.GetCustomDataByKey(own_data.KEY), str(prim.GetPath()))
@@ -193,11 +192,7 @@ class _Reader:
 
     def _material(self, prim: Any, body: Any, shape: Shape) -> Table:
         """Its own mass comes before its density, then its body's, and then its material's."""
-        own: Table = {
-            filters.GROUP: frozenset(
-                path for path, query in self._groups.items() if query.IsPathIncluded(prim.GetPath())
-            )
-        }
+        own: Table = {filters.GROUP: self._groups.of(prim)}
         bound = UsdShade.MaterialBindingAPI(prim).ComputeBoundMaterial("physics", supportLegacyBindings=False)[0]
         material = bound.GetPrim() if bound and bound.GetPrim().HasAPI(UsdPhysics.MaterialAPI) else None
         if material:
