@@ -8,7 +8,7 @@ import pytest
 
 import physcore as pc
 from physcore.cli import main
-from tools import doc_blocks
+from tools import doc_blocks, reference
 
 
 @pytest.mark.parametrize("page", doc_blocks.PAGES, ids=lambda page: page.name)
@@ -39,3 +39,7 @@ def test_a_shell_command_is_left_out_only_if_ci_has_all_of_it():
 
 def test_the_library_has_the_projects_version():
     assert pc.__version__ == tomllib.loads((doc_blocks.ROOT / "pyproject.toml").read_text())["project"]["version"]
+
+
+def test_the_reference_is_current():
+    assert reference.PAGE.read_text("utf-8") == reference.page(), "run: python -m tools.reference"
