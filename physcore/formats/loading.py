@@ -12,6 +12,7 @@ from ..common.files import PathLike, checked_path
 from ..world.world import World
 from .common import archives, extras, text
 from .export import usd
+from .interchange.meshes import BY_TRIMESH
 from .recording import recordings
 from .scene import scenes
 from .snapshot import snapshots
@@ -33,6 +34,8 @@ def load(path: PathLike) -> World:
     """
     if kind := foreign_format(file := checked_path(path)):
         return _module(READERS[kind], file).load(file)
+    if file.suffix.lower() in BY_TRIMESH:
+        raise InvalidValueError(f"{file.name} is a mesh, not a world; make a shape of it with pc.load_mesh")
     return snapshots.load(file) if archives.is_archive(file) else scenes.load_scene(file)
 
 
@@ -44,6 +47,7 @@ def save(world: World, path: PathLike) -> None:
     if not isinstance(world, World):
         raise InvalidTypeError(f"save: world is {checks.shown(world)}; give a pc.World, and then the path")
     if (kind := foreign_format(file := checked_path(path))) is None:
+        files.require_ending(file, "a world", ".toml", ".glb", ".usd", ".txt")
         scenes.save(world, file)
     elif kind in WRITERS:
         files.require_writable(file)

@@ -17,6 +17,8 @@ from .coordinates import Coordinates, measure
 from .named import HingeJoint, SliderJoint
 from .posing import Axial, change_speeds, move
 
+LEEWAY = 0.01  # rad or m past a limit, so that positions that were read can be set again
+
 
 class Joints:
     """Some hinges and sliders of one world. Each array has a value for each, and one value sets them all.
@@ -75,7 +77,11 @@ class Joints:
 
     @positions.setter
     def positions(self, value: ArrayLike) -> None:
-        move(dict(zip(self._joints, self._each(value, "positions") - self.positions, strict=True)))
+        positions, (lower, upper) = self._each(value, "positions"), self.limits.T
+        for place in np.flatnonzero(np.abs(positions - positions.clip(lower, upper)) > LEEWAY):
+            joint = self._joints[place]
+            raise InvalidValueError(f"Joints: {joint} cannot be at {positions[place]:g}; keep within {joint.limits}")
+        move(dict(zip(self._joints, positions - self.positions, strict=True)))
 
     @property
     def speeds(self) -> Floats:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import codecs
+import io
 import logging
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -42,7 +45,9 @@ def read_visuals(model: Model, path: Path) -> list[Visual]:
         raise InvalidValueError(f"{path.name} is not named as a mesh; give one of {', '.join((*BY_TRIMESH, *GLTF))}")
     visuals = gltf.read_visuals(model, path) if path.suffix.lower() in GLTF else _by_trimesh(model, path)
     if not visuals:
-        raise InvalidFileError(f"{path} has no faces; if it is a point cloud, make a mesh of it first")
+        raise InvalidFileError(
+            f"{path} has no faces; fetch it again if it is cut short, or mesh it if it is a point cloud"
+        )
     return visuals
 
 
@@ -55,7 +60,8 @@ def _by_trimesh(model: Model, path: Path) -> list[Visual]:
             raise InvalidFileError(f"{path} is over {MAX_BYTES >> 30} GB; decimate it")
         try:
             beside = trimesh.resolvers.FilePathResolver(str(path))  # for materials, and only within its folder
-            scene = trimesh.load_scene(file, path.suffix.lower()[1:], resolver=beside, process=False)
+            source = io.BytesIO(_tidy_obj(file.read())) if path.suffix.lower() == ".obj" else file
+            scene = trimesh.load_scene(source, path.suffix.lower()[1:], resolver=beside, process=False)
             return list(_pieces(model, path, scene))
         except PhyscoreError as error:
             raise InvalidFileError(f"{path}: {error}") from error
@@ -64,6 +70,11 @@ def _by_trimesh(model: Model, path: Path) -> list[Visual]:
             raise InvalidFileError(
                 f"{path} is damaged, or is no {path.suffix} file ({cause}); export it again"
             ) from error
+
+
+def _tidy_obj(text: bytes) -> bytes:
+    """trimesh passes over a vertex unless its line begins with "v ", which shifts the corners of every face."""
+    return re.sub(rb"(?m)^[ \t]+", b"", text.removeprefix(codecs.BOM_UTF8)).replace(b"\t", b" ")
 
 
 def _pieces(model: Model, path: Path, scene: Any) -> Iterator[Visual]:

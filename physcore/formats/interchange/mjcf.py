@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -26,6 +27,18 @@ FREE_JOINT, BALL, SLIDE, HINGE = range(4)  # as MuJoCo numbers them, as it does 
 CONNECT, WELD, JOINT = range(3)
 SITE_WRAP, SITE = 3, 6
 PATHS = ("file", "meshdir", "texturedir", "assetdir")
+SWITCHED = {
+    "GRAVITY": ("opt.gravity",),
+    "SPRING": ("jnt_stiffness", "tendon_stiffness"),
+    "DAMPER": ("dof_damping", "tendon_damping"),
+    "CONTACT": ("geom_contype", "geom_conaffinity"),
+    "LIMIT": ("jnt_limited", "tendon_limited"),
+    "EQUALITY": ("eq_active0",),
+    "FRICTIONLOSS": ("dof_frictionloss",),
+}
+SWITCHED["CONSTRAINT"] = tuple(
+    name for flag in ("CONTACT", "LIMIT", "EQUALITY", "FRICTIONLOSS") for name in SWITCHED[flag]
+)
 MAX_ELEMENTS, MAX_INCLUDES = 200_000, 100
 
 
@@ -40,10 +53,21 @@ def load(path: Path) -> World:
         compiled = mujoco.MjModel.from_xml_path(str(path))
     except (ValueError, mujoco.FatalError) as error:
         raise InvalidFileError(f"{path} is not valid MJCF: {' '.join(str(error).split())}") from None
-    model = Model(path, {"gravity": compiled.opt.gravity.tolist()}, {"friction_rule": "maximum"})
+    model = Model(path, settings={"friction_rule": "maximum"})
+    _disable(model, compiled, mujoco.mjtDisableBit)
+    model.world["gravity"] = compiled.opt.gravity.tolist()
     with model.blamed():
         _Reader(model, compiled).read()
     return building.new_world(model)
+
+
+def _disable(model: Model, compiled: Any, bits: Any) -> None:
+    """Zero whatever the file's flags switch off."""
+    for flag, arrays in SWITCHED.items():
+        for name in arrays if compiled.opt.disableflags & int(getattr(bits, f"mjDSBL_{flag}")) else ():
+            attrgetter(name)(compiled)[:] = 0
+    if compiled.opt.disableflags & int(bits.mjDSBL_FILTERPARENT):
+        model.omit("Bodies do not collide with their parents, though filterparent is disabled")
 
 
 def _inspect(root: Element, path: Path) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
-from itertools import combinations, islice
+from itertools import combinations, compress, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
@@ -27,12 +27,29 @@ from ...world.world import World
 from . import building, markup, transforms
 from .links import Inertial, Link, add_links
 from .model import Constraint, Gear, Model
-from .urdf_shapes import Shapes, child, numbers, origin_of
+from .urdf_shapes import GEOMETRIES, Shapes, child, numbers, origin_of
 
 AXES = {"revolute": 3, "continuous": 3, "prismatic": 0}  # that each moves
 TYPES = (*AXES, "fixed", "planar", "floating")
 MOMENTS = ("ixx", "ixy", "ixz", "ixy", "iyy", "iyz", "ixz", "iyz", "izz")
 MAX_LINKS = 10_000
+CHILDREN = {
+    "robot": ("link", "joint", "material"),
+    "link": ("inertial", "collision", "visual", "contact"),
+    "joint": ("parent", "child", "origin", "axis", "limit", "dynamics", "mimic"),
+    "inertial": ("origin", "mass", "inertia"),
+    "collision": ("origin", "geometry", "material"),
+    "visual": ("origin", "geometry", "material"),
+}
+ATTRIBUTES = {
+    "origin": ("xyz", "rpy"),
+    "axis": ("xyz",),
+    "mass": ("value",),
+    "inertia": MOMENTS,
+    "limit": ("lower", "upper", "effort", "velocity"),
+    "dynamics": ("damping", "friction"),
+    "mimic": ("joint", "multiplier", "offset"),
+}
 
 
 class Mount(NamedTuple):
@@ -46,7 +63,10 @@ class Mount(NamedTuple):
 
 
 def load(path: Path) -> World:
-    add(world := World(), path, True, (0, 0, 0), (1, 0, 0, 0), False, {})
+    dofs, model = add(world := World(), path, True, (0, 0, 0), (1, 0, 0, 0), False, {}).dofs, Model(path)
+    for name in compress(dofs.names, np.minimum(dofs.max_speeds, dofs.max_torques) < math.inf):
+        model.omit("Efforts and velocities are kept only by the robot that add_urdf returns", name)
+    model.warn()
     return world
 
 
@@ -98,7 +118,7 @@ class _Reader:
         self.model, self.root = model, markup.parse(model.path)
         if self.root.tag != "robot":
             raise model.error(f"it holds <{self.root.tag}>, and URDF begins with <robot>")
-        if any("xacro" in element.tag for element in self.root.iter()):
+        if any(map(_is_xacro, self.root.iter())):
             raise model.error("it is xacro; expand it first, as with: xacro robot.xacro -o robot.urdf")
         self.elements = self._named("link")
         if not 0 < len(self.elements) <= MAX_LINKS:
@@ -108,9 +128,17 @@ class _Reader:
         self.drive_limits: dict[str, tuple[float, float]] = {}  # of speed and effort
         with model.blamed():
             self._shapes = Shapes(model, self.root, packages)
-        for element in self.root:
-            if element.tag not in ("link", "joint", "material"):
-                model.omit("These elements are left out", element.tag)
+        self._name_unknown(self.root)
+
+    def _name_unknown(self, element: Element) -> None:
+        """A misspelt name would otherwise pass for a default."""
+        for name in (name for name in element.attrib if name not in ATTRIBUTES.get(element.tag, element.attrib)):
+            self.model.omit("These attributes are left out", f"{element.tag} {name}")
+        for each in element if element.tag in CHILDREN else ():
+            if each.tag in CHILDREN[element.tag]:
+                self._name_unknown(each)
+            else:
+                self.model.omit("These elements are left out", each.tag)
 
     def _named(self, tag: str) -> dict[str, Element]:
         found: dict[str, Element] = {}
@@ -204,6 +232,8 @@ class _Reader:
         constraint.axes[AXES[mount.kind]] = Axis(limits, Spring(0, damping) if damping else None)
         if limits == (0, 0):
             self.model.omit("Joints whose limits are both zero cannot move", mount.name)
+        if limits is None and limit is not None and mount.kind != "continuous":
+            self.model.omit("Joints with no lower limit below an upper one are taken as unlimited", mount.name)
         speed, effort = (abs(numbers(limit, name, 0.0)) or math.inf for name in ("velocity", "effort"))
         self.drive_limits[mount.name] = speed, effort
         if mount.kind == "prismatic":
@@ -217,6 +247,11 @@ class _Reader:
             link.colliders = [self._shapes.collider(each, element) for each in element.findall("collision")]
             link.visuals = [visual for each in element.findall("visual") for visual in self._shapes.visuals(each)]
         return link
+
+
+def _is_xacro(element: Element) -> bool:
+    values = element.attrib.values() if element.tag in (*ATTRIBUTES, *GEOMETRIES) else ()
+    return "xacro" in element.tag or any("${" in value or "$(" in value for value in values)
 
 
 def _limits(mount: Mount) -> Any:

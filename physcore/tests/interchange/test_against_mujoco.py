@@ -80,3 +80,29 @@ def test_mjcf(seed, tmp_path):
     for name in ("body0", "body1", "body2"):
         assert bodies[name].position == pytest.approx(data.body(name).xpos, abs=0.01)
         assert matrix(bodies[name].rotation).ravel() == pytest.approx(data.body(name).xmat, abs=0.03)
+
+
+@pytest.mark.parametrize("flag", ["gravity", "contact", "limit", "spring", "damper", "constraint"])
+def test_mjcf_flags(flag, tmp_path):
+    text = f"""<mujoco><option><flag {flag}="disable"/></option><worldbody><geom type="plane" size="9 9 1"/>
+        <body name="ball" pos="0 0 0.1"><freejoint/><geom size="0.1"/></body>
+        <body name="bob" pos="2 0 9"><joint type="slide" range="-3 0" stiffness="9" damping="9"/>
+        <geom size="0.1"/></body>
+        <body name="stop" pos="4 0 9"><joint type="slide" range="0 1"/><geom size="0.1"/></body>
+        </worldbody></mujoco>"""
+    (path := tmp_path / "a.xml").write_text(text)
+    model, data = oracle(text, {})
+    model.opt.disableflags = mujoco.MjModel.from_xml_string(text).opt.disableflags
+    swing(model, data, 0.5)
+    recording = pc.load(path).simulate(12, 24)
+    for name in "ball", "bob", "stop":
+        assert recording.positions[-1, recording.names.index(name)] == pytest.approx(data.body(name).xpos, abs=0.02)
+
+
+@pytest.mark.parametrize(("right", "wrong"), [("collision", "colision"), ("origin", "orgin"), ("rpy", "ryp")])
+def test_a_misspelt_name_in_urdf_is_named(right, wrong, tmp_path):
+    (path := tmp_path / "a.urdf").write_text(robots.urdf(np.random.default_rng(0)).replace(right, wrong))
+    with pytest.warns(pc.PhyscoreWarning, match=wrong):
+        dofs = pc.World().add_urdf(path).dofs
+    with pytest.raises(pc.InvalidValueError, match="cannot be at 21"):
+        dofs.positions = 21

@@ -31,6 +31,13 @@ def test_an_objs_materials_and_polygons(tmp_path):
     assert visual.color == pytest.approx(np.where(visual.vertices[:, 2:], (0, 0, 1), (1, 0, 0)))
 
 
+@pytest.mark.parametrize("start", ["\ufeffv ", "  v ", "v\t", "\tv  "])
+def test_an_objs_first_vertex_counts_however_its_line_begins(start, tmp_path):
+    text = f"{start}0 0 0\nv 1 0 0\nv 0 2 0\nv 9 9 9\nf 1 2 3\n"
+    (path := tmp_path / "a.obj").write_text(text, "utf-8")
+    assert pc.load_mesh(path).vertices.max(axis=0) == pytest.approx((1, 2, 0))
+
+
 def test_a_scans_colors_survive_scaling_parts_and_every_file(tmp_path):
     scan = trimesh.creation.icosphere(1)
     scan.visual.vertex_colors = np.where(scan.vertices[:, :1] > 0, (255, 0, 0, 255), (0, 51, 255, 255))
