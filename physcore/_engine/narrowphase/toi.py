@@ -24,6 +24,7 @@ NO_HIT = 2.0  # times run from 0 to 1 over the step
 HOVER_BAND = 4.0  # slops; the depth band of a body at rest
 MAX_ADVANCES = 128  # a corner that whirls past at a gap g takes about π √(2 r / g)
 FEW_ADVANCES, MIN_ADVANCE = 12, 1e-3  # after so many, it goes on only if each has gained this share of the step
+MAX_FORESEEN_TURN = 3.0  # rad in a step; over more, a tumbling body strays from its steady spin
 MAX_CONCAVE_MARGIN = 0.5  # sizes
 MAX_NEAR_MISS_MOTION = 0.4  # sizes; the plane of a faster one would stop a body that should pass
 
@@ -137,10 +138,11 @@ def _is_near(query: PairQuery, start: Sweep, gap: float, normal: Vec) -> bool:
 
 
 @inline
-def _gives_up(query: PairQuery, time: float, advances: int) -> bool:
+def _gives_up(query: PairQuery, sweep: Sweep, time: float, advances: int) -> bool:
     """And makes a contact where it has got to. That does no harm to two that touch already, or to a probe."""
     is_futile = query.last != NONE or not query.keeps_near_misses or time < MIN_ADVANCE * advances
-    return advances == MAX_ADVANCES or (advances >= FEW_ADVANCES and is_futile)
+    is_unsure = length(sweep.angular) > MAX_FORESEEN_TURN
+    return advances == MAX_ADVANCES or (advances >= FEW_ADVANCES and (is_futile or is_unsure))
 
 
 def conservative_advancement(
@@ -163,7 +165,7 @@ def conservative_advancement(
             time = advance_toi(query, sweep, gap, normal)
             if time == NO_HIT and is_near:  # so the contact is the one at the start
                 time, normal, advances, is_near = 0.0, query.side, MAX_ADVANCES - 1, False
-            elif time == NO_HIT or time == sweep.time or _gives_up(query, time, advances):
+            elif time == NO_HIT or time == sweep.time or _gives_up(query, sweep, time, advances):
                 return time != NO_HIT, sweep, found
             is_near |= advances == 1 and _is_near(query, sweep, gap, normal)
             sweep, advances = _deformed(sweep_at(query, time), deformation), advances + 1

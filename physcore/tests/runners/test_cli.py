@@ -13,6 +13,7 @@ import pytest
 
 import physcore as pc
 from physcore.cli import main
+from physcore.formats.scene import scenes
 
 from ..everything import FOLDER, listed
 from ..kit import G
@@ -92,7 +93,7 @@ def test_check_goes_through_every_file(command):
 
 
 def test_check_notices_what_saving_loses(command, monkeypatch):
-    save = pc.save
+    save = scenes.save
     monkeypatch.setattr("physcore.formats.scene.scenes.save", lambda world, path: save(pc.World(), path))
     assert "changes when it is saved" in command("check drop.toml", 1).err
 
