@@ -246,7 +246,7 @@ def test_a_glued_tower_comes_down_in_chunks(monkeypatch):
     monkeypatch.setattr(glued_tower, "STRENGTH", 8)  # coarse pieces stand more of a blow
     in_chunks = []
     for pieces in (150, 151, 152):  # a collapse is chaotic
-        glued_tower.build(pieces, frames=90)
+        glued_tower.build(pieces, frames=120)  # its rubble takes that long to subside
         tower = Film().positions("Tower ")
         assert tower[-1, :, 2].max() < glued_tower.HEIGHT / 3
         assert tower[..., 2].min() > 0
