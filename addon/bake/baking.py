@@ -25,6 +25,7 @@ from ..worker.tracks import Track, track_of, with_lead_in
 from . import changes
 from .prototypes import copy_prototypes
 from .read.authored import shown_frames
+from .read.conventions import own_settings
 from .read.emitters import EmitterSet, emitters
 from .read.helpers import helper_objects
 from .read.instance_tree import instancers
@@ -177,8 +178,8 @@ def write(scene: Scene, reading: Reading, outcome: Outcome, trace_name: str) -> 
         cracks.time_cracks(transaction, dict(zip(wholes, outcome.openings, strict=False)))
         frames, soft_players = range(summary.frame_start, summary.frame_end + 1), []
         for soft, progress in counted(reading.soft_bodies, "Writing soft bodies"):
-            vertices = next(outcome.motion)
-            soft_players.append(write_soft_player(transaction, soft.obj, soft.modifier_index, frames, vertices))
+            motion = frames, next(outcome.motion), own_settings(scene).pre_roll > 0
+            soft_players.append(write_soft_player(transaction, soft.obj, soft.modifier_index, *motion))
             yield progress
         outputs.replace(transaction, contents, trace_name, soft_players)
         yield from to_the_end(_conclude(transaction, reading))

@@ -15,6 +15,7 @@ EARTH_GRAVITY = 9.81  # m/s²
 FULL_DAMPING = 1e4  # 1/s; stands in for the infinite rate of a damping of 1
 # Layers past Blender's 20 collision collections.
 FIELD_LAYER, AREA_LAYER = 1 << 20, 1 << 21
+WORN_LAYER, WEARER_LAYER = 1 << 22, 1 << 23  # of a soft body, and of a character that is no ragdoll and wears it
 
 
 def own_settings(owner: Object | Scene) -> Any:

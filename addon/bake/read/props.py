@@ -36,13 +36,15 @@ class PropReader:
         vertices = read_geometry(self.obj, "FINAL", depsgraph).vertices @ matrix[:3, :3].T + matrix[:3, 3]
         self._keys.append(self._keys[-1] if self._keys and len(vertices) != len(self._keys[0]) else vertices)
 
-    def add(self, world: pc.World, times: np.ndarray) -> None:
-        if shape := fit("MESH", Geometry(self._keys[0], self._triangles), np.ones(3)):
-            moves = bool(np.ptp(self._keys, axis=0).any())
-            kind: Any = "kinematic" if moves else "static"
-            body = world.add_body(shape, kind=kind, name=self.obj.name_full, **self._keywords)
-            if moves:
-                body.deform(motion_times(times), self._keys)
+    def add(self, world: pc.World, times: np.ndarray) -> pc.Body | None:
+        if not (shape := fit("MESH", Geometry(self._keys[0], self._triangles), np.ones(3))):
+            return None
+        moves = bool(np.ptp(self._keys, axis=0).any())
+        kind: Any = "kinematic" if moves else "static"
+        body = world.add_body(shape, kind=kind, name=self.obj.name_full, **self._keywords)
+        if moves:
+            body.deform(motion_times(times), self._keys)
+        return body
 
 
 def find_props(scene: Scene, depsgraph: Depsgraph, unit: float, frames: int, with_shelters: bool) -> list[PropReader]:

@@ -1,4 +1,4 @@
-"""An armature with Ragdoll ticked, as a Physcore ragdoll that follows its animation."""
+"""An armature as a Physcore ragdoll that follows its animation. Without Ragdoll ticked, only what it wears meets it."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -14,9 +14,10 @@ from ...blender.marks import is_locked
 from ...common.errors import BakeError
 from ...worker.quaternions import multiply
 from .authored import shown_frames
+from .bone_pins import Hold, body_matrix
 from .bone_poses import Rig, rigid
 from .channels import animate, may_move
-from .conventions import AREA_LAYER, FIELD_LAYER, own_settings
+from .conventions import AREA_LAYER, FIELD_LAYER, WEARER_LAYER, WORN_LAYER, own_settings
 from .keyed_bones import choose_keyed, find_carriers, find_timers
 from .members import by_name, carrier_of, collection_bits
 from .pins import Pin
@@ -35,6 +36,10 @@ def rigs(scene: Scene) -> list[Object]:
     return by_name(obj for obj in scene.objects if obj.type == "ARMATURE" and own_settings(obj).ragdoll.use)
 
 
+def colliding_skins(meshes: list[Object]) -> list[Object]:
+    return [obj for obj in meshes if obj.rigid_body and deformer_of(obj) and any(obj.rigid_body.collision_collections)]
+
+
 def check_usable(obj: Object, meshes: list[Object]) -> None:
     if obj.library or (obj.override_library and obj.override_library.is_system_override):
         raise BakeError(
@@ -44,9 +49,7 @@ def check_usable(obj: Object, meshes: list[Object]) -> None:
         raise BakeError(f"The armature '{obj.name}' is in Edit Mode. Leave that first.")
     if obj.data.pose_position == "REST":
         raise BakeError(f"The armature '{obj.name}' is in Rest Position, which shows no keys. Choose Pose Position.")
-    for mesh in (
-        each for each in meshes if each.rigid_body and deformer_of(each) and any(each.rigid_body.collision_collections)
-    ):
+    for mesh in colliding_skins(meshes):
         raise BakeError(
             f"'{mesh.name}' is a rigid body, and would collide with its own ragdoll '{obj.name}'. "
             "Use Object > Rigid Body > Remove on it."
@@ -70,13 +73,14 @@ class RigReader:
         self._skeleton = skeleton = Skeleton(obj, meshes, depsgraph, unit, cache)
         own = own_settings(obj).ragdoll
         layers = collection_bits(own)
+        self._is_wearer, self._is_played = not own.use, is_locked(obj) or not own.use
         self.ragdoll = pc.Ragdoll(
             skeleton.bones,
             name=obj.name_full,
             mass=own.mass if own.use_mass else None,
             friction=own.friction,
-            layers=layers | AREA_LAYER | FIELD_LAYER,
-            mask=layers,
+            layers=WEARER_LAYER if self._is_wearer else layers | AREA_LAYER | FIELD_LAYER,
+            mask=WORN_LAYER if self._is_wearer else layers,
         )
         self._limbs = list(self.ragdoll.limbs)
         self._firsts = [skeleton.rows[limb.bones[0]] for limb in self._limbs]
@@ -84,7 +88,7 @@ class RigReader:
         self.pins = [
             Pin(obj, row, skeleton.sources[row], self._first_of(row), simulated)
             for row in skeleton.chosen
-            if skeleton.settings(row).pin and not is_locked(obj)
+            if skeleton.settings(row).pin and not self._is_played
         ]
         self.may_change = may_move(obj) or any(bone.constraints for bone in obj.pose.bones) or bool(self.pins)
         keyed = {bone for bone, rest in map(split_path, animated_paths(obj)) if rest.startswith("physcore_")}
@@ -121,20 +125,28 @@ class RigReader:
         start, carrier = len(self._earlier), bodies.get(self.carrier)
         is_loop, first_shown = own_settings(scene).use_loop, shown_frames(scene, frames)[0]
         limbs = placed[:, None] @ animated[:, self._firsts]
-        self._check_scales(limbs[start:], frames)
+        if not self._is_wearer:
+            self._check_scales(limbs[start:], frames)
         self._poses = poses = rigid(limbs[start:])
         moments = motion_times(times)
         if world.pre_roll:
             count = round(world.pre_roll / times[1])
             before = _earlier_cycles(poses, count) if is_loop else rigid(limbs[max(start - count, 0) : start])
             moments, poses = np.append(np.arange(-len(before), 0) * times[1], moments), np.concatenate([before, poses])
-        kept = slice(None if self.may_change else 1)
+        kept, early = slice(None if self.may_change else 1), len(poses) - len(times) + 1
+        lead_up = poses[:early].copy()
+        lead_up[..., :3, 3] *= self._unit
+        self._lead_up = moments[:early], body_matrix(carrier) @ lead_up if carrier else lead_up
         rows = [self._places.get(bone.name, 0) for bone in ragdoll.bones]
         positions, rotations = poses[kept, :, :3, 3] * self._unit, quaternions(poses[kept, :, :3, :3])
         ragdoll.play(moments[kept], positions[:, rows], rotations[:, rows], parent=carrier)
         if carrier:
             for body in ragdoll.bodies:
                 world.set_collision(carrier, body, False)
+        if self._is_wearer:  # a bone with no skin, such as a flag's own, is no obstacle
+            fleshed = {bone.name for bone in ragdoll.bones if len(bone.skin) or bone.props}
+            for limb, body in zip(self._limbs, ragdoll.bodies, strict=True):
+                body.mask = 0 if fleshed.isdisjoint(limb.bones) else WORN_LAYER
 
         tones = self._direct(world, times, samples)
         for pin in self.pins:
@@ -143,7 +155,7 @@ class RigReader:
         is_moving = [
             limb.role == "link" or least < 1 for limb, least in zip(self._limbs, tones.min(axis=0), strict=True)
         ]
-        places = {name: place for name, place in self._places.items() if is_moving[place] and not is_locked(self.obj)}
+        places = {name: place for name, place in self._places.items() if is_moving[place] and not self._is_played}
         self._carriers = find_carriers(self._skeleton, places)
         carriers = {name: limb for name, limb in self._carriers.items() if limb is not None}
         timers, keyed = find_timers(self._skeleton, self._firsts, carriers), set()
@@ -180,6 +192,16 @@ class RigReader:
             for each in self.ragdoll.bodies:  # it could push the limb that moves it
                 world.set_collision(each, body, False)
 
+    def hold(self, bone: str) -> Hold | None:
+        """Once it has been added. None if the bone goes with no limb."""
+        skeleton = self._skeleton
+        row = skeleton.stand_in(skeleton.rows[bone]) if bone in skeleton.rows else None
+        if row is None or (place := self._places.get(name := skeleton.names[row])) is None:
+            return None
+        body, (times, poses) = self.ragdoll.bodies[place], self._lead_up
+        is_simulated = self._carriers.get(name) is not None or self.carrier is not None
+        return Hold(body, is_simulated, times, poses[:, place])
+
     def _matrices(self, depsgraph: Depsgraph) -> tuple[np.ndarray, np.ndarray]:
         return matrix_on(self.obj, self.carrier, depsgraph), pose_matrices(self.obj.evaluated_get(depsgraph))
 
@@ -209,7 +231,7 @@ class RigReader:
         whole = np.array([each[2] for each in samples])
         roots = [bone.parent is None for bone in self.ragdoll.bones]
         follows = settings[..., 0] * np.where(roots, whole[:, None], 1)
-        if is_locked(self.obj):
+        if self._is_played:
             self.ragdoll.bodies.kinds = "kinematic"
             return np.ones((len(times), len(self._limbs)))
         is_step = np.diff(follows, axis=0).any(axis=1)

@@ -8,10 +8,12 @@ from mathutils import Vector
 
 import physcore as pc
 
+from ...common.errors import BakeError
 from ...common.slices import READING, Progress, Work, at_progress, counted
 from .areas import AreaReader, area_objects
 from .authored import shown_frames
 from .bodies import BodyReader, add_bodies
+from .bone_pins import wearer_of
 from .bone_poses import Rig
 from .channels import Channel, Values, animate
 from .colliders import Colliders, ShapeCache
@@ -27,17 +29,18 @@ from .instance_tree import instancers
 from .instancers import Instancers
 from .instances import InstancerReader, InstanceSet
 from .joints import GearReader, JointReader, constraint_objects
-from .members import bone_above, carrier_of, find_members, simulated_objects
+from .members import bone_above, by_name, carrier_of, find_members, simulated_objects
 from .poses import evaluate_frame
 from .props import PropReader, find_props
 from .reading import Binding, Reading, SimulatedObject
-from .rigs import RigReader, check_usable, rigs
+from .rigs import RigReader, check_usable, colliding_skins, rigs
 from .skins import PatchCache, meshes_by_rig
 from .soft_bodies import SoftObject, SoftReader, soft_objects, source_end
 from .timing import frame_times, motion_times, substep_of
 from .warnings import Warnings, check_settings
 
 BATCH = 100  # bodies
+NO_WEARER = "Soft bodies pass through these characters, which take no ragdoll. Press Add Ragdoll to see why"
 
 
 class SceneReader:
@@ -100,12 +103,25 @@ class SceneReader:
             yield Progress(READING, 0.35)
 
     def read_rigs(self) -> Work[None]:
+        """After the soft bodies."""
         found, simulated = rigs(self._scene), simulated_objects(self._members)
-        meshes, cache = meshes_by_rig(self._scene) if found else {}, PatchCache()
+        wearers = by_name({soft.wearer for soft in self._soft_bodies if soft.wearer} - {*found})
+        meshes, cache = meshes_by_rig(self._scene) if found or wearers else {}, PatchCache()
+
+        def read(obj: Object) -> RigReader:
+            rig = RigReader(obj, meshes.get(obj, []), simulated, self._depsgraph, self._conventions.unit, cache)
+            rig.check_length(len(self._frames) + own_settings(self._scene).pre_roll)
+            return rig
+
         for obj in found:
-            check_usable(obj, own := meshes.get(obj, []))
-            self._rigs.append(RigReader(obj, own, simulated, self._depsgraph, self._conventions.unit, cache))
-            self._rigs[-1].check_length(len(self._frames) + own_settings(self._scene).pre_roll)
+            check_usable(obj, meshes.get(obj, []))
+            self._rigs.append(read(obj))
+            yield Progress(READING, 0.35)
+        for obj in (each for each in wearers if each in meshes and not colliding_skins(meshes[each])):
+            try:
+                self._rigs.append(read(obj))
+            except (BakeError, pc.PhyscoreError):
+                self._warnings.add(NO_WEARER, [obj])
             yield Progress(READING, 0.35)
 
     @property
@@ -212,18 +228,25 @@ class SceneReader:
             added.body = bodies.get(field.carrier)
         simulated = [SimulatedObject(r.obj, row, r.authored) for row, r in enumerate(readers) if r.is_simulated]
         instance_sets = yield from self._add_instances(world, goals, times)
+        props = {}
         for prop in self._props:
-            prop.add(world, times)
+            props[prop.obj] = prop.add(world, times)
             self._own(world, prop.obj)
         own = own_settings(self._scene)
         if frames[1:] and own.pre_roll:
             world.pre_roll = own.pre_roll * times[1]
         found_rigs = yield from self._add_rigs(world, bodies, readers, times)
+        by_rig = {rig.obj: rig for rig in self._rigs}
+        for obj, worn in props.items():  # a locked cape would push whoever wears it
+            if worn and (wearer := by_rig.get(wearer_of(obj))):
+                for limb in wearer.ragdoll.bodies:
+                    world.set_collision(limb, worn, False)
         yield from self._add_joints(world, bodies, times)
         glues = yield from self._add_glues(world, bodies, simulated, instance_sets, times)
         emitter_sets = self._add_cues(world, bodies, glues, times)
         for soft in self._soft_bodies:
-            self._bind(world, "soft_bodies", soft, soft.add(world, bodies, motion_times(times)), times)
+            find_hold = by_rig[soft.wearer].hold if soft.wearer in by_rig else None
+            self._bind(world, "soft_bodies", soft, soft.add(world, bodies, find_hold, motion_times(times)), times)
             yield Progress(READING, 1.0)
         return Reading(
             world=world,

@@ -11,7 +11,7 @@ from bpy.types import Collection, Depsgraph, Mesh, Object, Scene
 
 from ...blender.actions import is_keyed
 from ...blender.bones import pose_matrices, rest_matrices
-from .conventions import is_marked
+from .conventions import is_marked, own_settings
 from .members import by_name
 from .poses import world_matrix
 
@@ -44,9 +44,9 @@ def deformer_of(obj: Object) -> Object | None:
 
 
 def meshes_by_rig(scene: Scene) -> dict[Object, list[Object]]:
-    """Those that are skinned to each, and those that are children of its bones and no rigid bodies."""
+    """Those that are skinned to each, and those that are children of its bones and no rigid bodies. None is soft."""
     found = defaultdict(list)
-    for obj in by_name(obj for obj in scene.objects if obj.type == "MESH"):
+    for obj in by_name(obj for obj in scene.objects if obj.type == "MESH" and not own_settings(obj).soft.use):
         if rig := deformer_of(obj):
             found[rig].append(obj)
         elif obj.parent and obj.parent_type == "BONE" and not (obj.rigid_body or obj.hide_render or is_marked(obj)):

@@ -10,8 +10,9 @@ import physcore as pc
 
 from ...blender import marks
 from ...common.errors import BakeError
+from .bone_pins import HoldFinder, bones_of, follow_keys, pin_to_bones, wearer_of
 from .channels import Channel, Values, may_move
-from .conventions import AREA_LAYER, FIELD_LAYER, own_settings
+from .conventions import AREA_LAYER, FIELD_LAYER, WEARER_LAYER, WORN_LAYER, own_settings
 from .members import by_name, collection_bits, rigid_ancestors
 from .meshes import DEFORMING, INERT, arrays
 from .poses import world_matrix
@@ -69,7 +70,9 @@ class SoftReader:
             )
         if any(map(_differs_in_render, own_modifiers(obj)[: source_end(obj)])):
             warnings.add(UNRENDERED, [obj])
-        self._pins, self._holder = self._find_pins(mesh, warnings), self._settings.pin_to or _rigid_parent(obj)
+        self._pins, self.wearer = self._find_pins(mesh, warnings), wearer_of(obj)
+        self._bones = bones_of(obj, mesh, self._pins)
+        self._holder = self._settings.pin_to or _rigid_parent(obj)
         is_shaped = obj.data.shape_keys or source_end(obj)
         self.may_change = bool(len(self._pins) and not self._holder and (may_move(obj) or is_shaped))
         self._is_flattened = not np.linalg.det(world_matrix(obj, depsgraph)[:3, :3])
@@ -82,7 +85,10 @@ class SoftReader:
             raise BakeError(f"'{self.obj.name}' is a soft body whose number of vertices changes. Keep it the same.")
         self._pin_keys.append(vertices[self._pins])
 
-    def add(self, world: pc.World, bodies: Mapping[Object, pc.Body], times: np.ndarray) -> pc.SoftBody:
+    def add(
+        self, world: pc.World, bodies: Mapping[Object, pc.Body], find_hold: HoldFinder | None, times: np.ndarray
+    ) -> pc.SoftBody:
+        """`find_hold` is its wearer's, if that has limbs."""
         settings, values = self._settings, self.channel.samples[0]
         collections = collection_bits(settings)
         soft = pc.SoftBody(
@@ -90,8 +96,8 @@ class SoftReader:
             self._triangles,
             linear_velocity=np.multiply(own_settings(self.obj).linear_velocity, self._unit),
             thickness=settings.thickness * self._unit or None,
-            layers=collections | AREA_LAYER | FIELD_LAYER,
-            mask=collections,
+            layers=collections | AREA_LAYER | FIELD_LAYER | (WORN_LAYER if find_hold else 0),
+            mask=collections | (WEARER_LAYER if find_hold else 0),
             name=self.obj.name_full,
             **{name: value for name, value in values.items() if name not in ("pressure", "volume")},
         )
@@ -104,17 +110,18 @@ class SoftReader:
             )
         soft.pressure, soft.volume = values["pressure"], values["volume"]
         world.add_soft_body(soft)
-        if self._holder and len(self._pins):
-            if self._holder not in bodies:
+        holder, keys = self._holder, np.array(self._pin_keys or [self._start[self._pins]])
+        if holder and len(self._pins):
+            if holder not in bodies:
                 raise BakeError(
-                    f"'{self.obj.name}' is pinned to '{self._holder.name}', which is no rigid body in this scene's "
+                    f"'{self.obj.name}' is pinned to '{holder.name}', which is no rigid body in this scene's "
                     "world. Make it one, or clear Pin To."
                 )
-            soft.pin(self._pins, bodies[self._holder])
-        elif len(self._pin_keys) > 1 and np.ptp(self._pin_keys, axis=0).any():
-            soft.follow(self._pins, times, self._pin_keys)
-        else:
-            soft.pin(self._pins)
+            soft.pin(self._pins, bodies[holder])
+        if find_hold and not (holder and (settings.pin_to or holder != _rigid_parent(self.wearer))):
+            pin_to_bones(soft, self._pins, self._bones, find_hold, times, None if holder else keys)
+        elif not holder:
+            follow_keys(soft, self._pins, times, keys)
         return soft
 
     def _mesh(self, depsgraph: Depsgraph) -> Mesh:

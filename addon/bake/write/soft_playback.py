@@ -26,14 +26,16 @@ class SoftPlayer(NamedTuple):
 
 
 def write_soft_player(
-    transaction: Transaction, obj: Object, modifier_index: int, frames: range, shapes: np.ndarray
+    transaction: Transaction, obj: Object, modifier_index: int, frames: range, shapes: np.ndarray, has_pre_roll: bool
 ) -> SoftPlayer:
     """`shapes` is (frames, vertices, 3). `modifier_index` is among the object's own modifiers."""
     name, count = f"{obj.name} Physcore", shapes.shape[1]
     points = transaction.adopt(point_mesh(name, len(frames) * count), f"{name} Shapes")
     write_attribute(points, "position", "FLOAT_VECTOR", shapes)
     holder = transaction.adopt(bpy.data.objects.new(f"{name} Shapes", points), f"{name} Shapes")
-    return SoftPlayer(obj, transaction.adopt(_player(holder, frames, count), name, SOFT_PLAYER), modifier_index)
+    return SoftPlayer(
+        obj, transaction.adopt(_player(holder, frames, count, has_pre_roll), name, SOFT_PLAYER), modifier_index
+    )
 
 
 def baked_soft_objects(scene: Scene) -> list[Object]:
@@ -51,8 +53,8 @@ def replace_soft_players(scene: Scene, soft_players: Sequence[SoftPlayer]) -> No
         obj.modifiers.active = active
 
 
-def _player(holder: Object, frames: range, count: int) -> NodeTree:
-    """Up to the starting frame, or if it has other vertices or has lost its shapes, the mesh shows as it is."""
+def _player(holder: Object, frames: range, count: int, has_pre_roll: bool) -> NodeTree:
+    """The mesh shows as it is if it has other vertices or has lost its shapes, and until the simulation begins."""
     graph = Graph("Physcore")
     now, before, fraction = graph.place_in(frames)
     index = graph.node("GeometryNodeInputIndex")[0]
@@ -67,7 +69,7 @@ def _player(holder: Object, frames: range, count: int) -> NodeTree:
     }
     size = graph.node("GeometryNodeAttributeDomainSize", {0: graph.geometry})["Point Count"]
     kept = graph.node("GeometryNodeAttributeDomainSize", {0: shapes})["Point Count"]
-    has_started = graph.math("GREATER_THAN", graph.math("MINIMUM", now, kept), 0)
+    has_started = graph.math("GREATER_THAN", kept if has_pre_roll else graph.math("MINIMUM", now, kept), 0)
     plays = graph.math("MULTIPLY", graph.math("COMPARE", size, count, 0.5), has_started)
     placed = {0: graph.geometry, "Selection": plays, "Position": graph.node("FunctionNodeTransformPoint", inputs)[0]}
     return graph.finish(graph.node("GeometryNodeSetPosition", placed)[0])
