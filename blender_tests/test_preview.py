@@ -15,7 +15,23 @@ from mathutils import Quaternion
 from processes import workers
 from rigs import RIGS
 from scattering import collection, describe_all, emitter, prototype, scatter, shown, simulated
-from stage import G, assign, bake, body, clear, describe_file, empty, floor, glued, joint, key, matrix, read
+from stage import (
+    G,
+    assign,
+    bake,
+    body,
+    clear,
+    describe_file,
+    empty,
+    floor,
+    glued,
+    joint,
+    key,
+    matrix,
+    read,
+    shown_vertices,
+)
+from test_soft import all_round, cloth
 
 from physcore_blender.features.preview import session, watching
 from physcore_blender.features.preview.connection import blended
@@ -60,6 +76,42 @@ def step(count=1):
     for _ in range(count):
         ops.preview_step()
     until(lambda: session.current.is_up_to_date)
+
+
+@pytest.mark.parametrize("is_baked", [False, True])
+def test_cloth_catches_a_crate_in_a_preview_and_is_left_as_it_was(scene, is_baked, tmp_path):
+    def contents():
+        stack = [(each.name, each.show_viewport) for each in sheet.modifiers]
+        return describe_file(), stack, len(bpy.data.meshes), len(bpy.data.node_groups)
+
+    sheet, crate = cloth(all_round), assign(body("Crate", (0, 0, 2.35), mass=5), scale=(0.3, 0.3, 0.3))
+    sheet.modifiers.new("Thick", "SOLIDIFY").thickness = 0
+    world = read().world
+    if is_baked:
+        bake()
+        scene.frame_set(9)
+    before = contents()
+    start_paused()
+    step(20)
+    for _ in range(20):
+        world.step()
+    assert np.array(crate.location) == pytest.approx(world.positions[0], abs=1e-5)
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "saved.blend"), copy=True)
+    assert shown_vertices(sheet, 1)[:81] == pytest.approx(world.soft_bodies[0].vertices, abs=1e-5)
+    with bpy.data.libraries.load(str(tmp_path / "saved.blend")) as (saved, _):
+        assert not [name for name in saved.node_groups if "Preview" in name]
+    ops.preview_stop()
+    assert contents() == before
+
+
+def test_cloth_alone_can_be_previewed_and_softened_there():
+    sheet = cloth(all_round)
+    start_paused()
+    step(15)
+    sag = 2 - shown_vertices(sheet, 1)[40, 2]
+    sheet.physcore.soft.stiffness = 0.1
+    step(15)
+    assert 2 - shown_vertices(sheet, 1)[40, 2] > 1.5 * sag > 0
 
 
 def test_glue_holds_in_a_preview_and_can_be_weakened_there():
@@ -382,7 +434,7 @@ def test_overlays_get_the_solvers_view():
 
 def test_the_viewport_blends_between_two_steps_the_short_way_round():
     before, after = np.array([[0, 0, 0, -1.0, 0, 0, 0]]), np.array([[4, 0, 0, 0.8, 0.6, 0, 0]])
-    moment = PoseUpdate(100, 0.5, (1, 2), before, after, 1, 0, "", 0, None, [0], [])
+    moment = PoseUpdate(100, 0.5, (1, 2), before, after, 1, 0, "", 0, None, [0], [], [])
     assert blended(moment, 100.125)[0] == 1.25
     assert blended(moment, 100.125)[1][0] == pytest.approx([1, 0, 0, 0.95, 0.15, 0, 0])
     assert blended(moment, 101)[1] is after

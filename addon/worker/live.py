@@ -20,7 +20,7 @@ POLL_INTERVAL = 0.002  # s
 SHORTEST_PERIOD, LONGEST_PERIOD = 1 / 130, 0.25  # s between two messages, for blending
 DRAG_DURATION = 0.05  # s that a dragged body takes to where it was put; about two redraws, so that it moves steadily
 MAX_EMITTED, EMITTED_BYTES = 20_000, 1024  # bodies that are alive, and the room for each in a message
-MESSAGE_OVERHEAD = 4096  # bytes in a message beside its arrays
+MESSAGE_OVERHEAD, SOFT_OVERHEAD = 4096, 256  # bytes in a message beside its arrays, and for each soft body
 
 
 class PoseUpdate(NamedTuple):
@@ -38,6 +38,7 @@ class PoseUpdate(NamedTuple):
     inspection: bytes | None
     rows: np.ndarray  # of those bodies
     births: list[np.ndarray]  # of each emitter, for those of them that it made
+    soft_bodies: list[tuple[np.ndarray, np.ndarray]]  # the vertices of each, then and now
 
 
 class LiveRun:
@@ -53,7 +54,8 @@ class LiveRun:
         self._monitor: pc.Monitor | None = None
         self._ticked = self._sent = time.monotonic()
         self._time, self._last, self._realtime_ratio, self._shapes = world.time, self._poses(), 1.0, -1
-        self._blend = self._sent, SHORTEST_PERIOD, (self._time, self._time), self._last
+        self._last_vertices = self._vertices()
+        self._blend = self._sent, SHORTEST_PERIOD, (self._time, self._time), self._last, self._last_vertices
         self.commands, self.warning = 0, ""
 
     def set_speed(self, speed: float) -> None:
@@ -88,6 +90,9 @@ class LiveRun:
     def _poses(self) -> np.ndarray:
         return np.hstack([self._world.positions, self._world.rotations])
 
+    def _vertices(self) -> list[np.ndarray]:
+        return [soft.vertices.astype(np.float32) for soft in self._world.soft_bodies]
+
     def advance(self, has_changed: bool) -> None:
         now, dropped = time.monotonic(), self._clock.dropped
         elapsed, self._ticked = now - self._ticked, now
@@ -105,22 +110,25 @@ class LiveRun:
         if len(surplus := emitted[is_shown[emitted]][MAX_EMITTED:]):
             is_shown[surplus], self.warning = False, f"Only {MAX_EMITTED:,} emitted bodies are shown: bake to see all"
         rows, births = np.flatnonzero(is_shown), [each[is_shown[each["body"]]] for each in made]
+        vertices = self._vertices()
         if self._monitor:
             inspection = self._monitor.inspect()
             self._share_outlines(inspection.outlines)
             used = 2 * poses[rows].nbytes + rows.nbytes + sum(each.nbytes for each in births) + MESSAGE_OVERHEAD
+            used += _soft_bytes(self._world)
             if self._buffer.capacity - used > packing.base_size(inspection):
                 packed = packing.pack(inspection, self._buffer.capacity - used)
         if self._world.time != self._time:  # or else the blend that is under way goes on
             now = time.monotonic()
             period = min(now - self._sent, LONGEST_PERIOD) if self._speed else 0.0  # a single step shows at once
-            self._blend = now, period, (self._time, self._world.time), self._last
-            self._sent, self._time, self._last = now, self._world.time, poses
-        sent, period, times, last = self._blend
+            self._blend = now, period, (self._time, self._world.time), self._last, self._last_vertices
+            self._sent, self._time, self._last, self._last_vertices = now, self._world.time, poses, vertices
+        sent, period, times, last, last_vertices = self._blend
         before = np.vstack([last, poses[len(last) :]])[rows]
         before = np.where(np.isfinite(before), before, poses[rows])
         status = self._realtime_ratio, self.commands, self.warning[:500], self._shapes
-        latest = PoseUpdate(sent, period, times, before, poses[rows], *status, packed, rows, births)
+        soft_bodies = list(zip(last_vertices, vertices, strict=True))
+        latest = PoseUpdate(sent, period, times, before, poses[rows], *status, packed, rows, births, soft_bodies)
         self._buffer.write(pickle.dumps(tuple(latest)))
 
     def _share_outlines(self, outlines: pc.debug.Outlines) -> None:
@@ -130,12 +138,18 @@ class LiveRun:
                 packing.save_outlines(file, outlines)
 
 
+def _soft_bytes(world: pc.World) -> int:
+    return sum(24 * len(soft.rest_vertices) + SOFT_OVERHEAD for soft in world.soft_bodies)
+
+
 def capacity_for(world: pc.World) -> int:
     """Bytes in a message, enough for forty contact points on each collider."""
     inspection = world.inspect()
     per_collider = 15 * 8 + 40 * inspection.contacts.itemsize  # two poses, a row and the contacts
     emitted = MAX_EMITTED * EMITTED_BYTES if world.emitters else 0
-    return 2**20 + emitted + packing.base_size(inspection) + len(inspection.colliders) * per_collider
+    return (
+        2**20 + emitted + _soft_bytes(world) + packing.base_size(inspection) + len(inspection.colliders) * per_collider
+    )
 
 
 def run_live(progress: ProgressCallback, folder_name: str) -> NoReturn:

@@ -69,6 +69,8 @@ def move_apart(progress: ProgressCallback, world: pc.World, count: int) -> Itera
 
     Only the first `count` bodies can be moved.
     """
+    for soft in list(world.soft_bodies):
+        world.remove_soft_body(soft)
     world.remove_bodies(world.bodies[count:])
     _lift_above_floors(world)
     world.gravity, world.sleeping = (0, 0, 0), False

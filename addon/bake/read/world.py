@@ -16,18 +16,16 @@ from .poses import evaluate_frame
 from .reading import Reading
 from .scene_reader import SceneReader
 from .skins import muted
-from .soft_bodies import soft_objects
 from .timing import frame_range
 
 
-def read_world(context: Context, with_soft_bodies: bool = True) -> Work[Reading]:
+def read_world(context: Context) -> Work[Reading]:
     """Read the scene from its starting frame on. Moves the playhead, so Blender's solver must be muted."""
     scene, frames = context.scene, frame_range(context.scene)
     run_up_to(scene, frames[0])
     reader = SceneReader(context, frames, evaluate_frame(context, frames[0], world_objects(scene)))
     yield from reader.read_start()
-    if with_soft_bodies:
-        yield from reader.read_soft_bodies()
+    yield from reader.read_soft_bodies()
     reader.read_instancers()
     yield from reader.read_cues()
     yield from reader.read_props()
@@ -38,10 +36,6 @@ def read_world(context: Context, with_soft_bodies: bool = True) -> Work[Reading]
     require_drivers_run(scene, reader.sources())
     reading = yield from reader.build()
     if not (reading.simulated or reading.instanced or reading.soft_bodies or reading.posed):
-        if soft_objects(scene) and not with_soft_bodies:
-            raise BakeError(
-                f"Only soft bodies move in scene '{scene.name}', and they are left out here. Bake to see them."
-            )
         cause = f"Scene '{scene.name}' has nothing to simulate. Add a body with Object > Rigid Body > Add Active."
         if any(map(is_locked, scene.objects)):
             cause = f"All that would move in scene '{scene.name}' is locked. Unlock some of it, or add a body."
@@ -61,13 +55,12 @@ def with_authored(context: Context, reading: Reading) -> Work[Reading]:
 def read_current_frame(context: Context, known: ShapeCache | None = None, as_shown: bool = False) -> Work[Reading]:
     """The present frame alone. It may have no bodies.
 
-    `as_shown` takes in soft bodies and baked instances, and does not touch the scene.
+    `as_shown` takes in baked instances, and does not touch the scene.
     """
     frame = round(context.scene.frame_current_final)
     reader = SceneReader(context, range(frame, frame + 1), context.evaluated_depsgraph_get(), known)
     yield from reader.read_start()
-    if as_shown:
-        yield from reader.read_soft_bodies()
+    yield from reader.read_soft_bodies()
     reader.read_instancers(as_shown)
     yield from reader.read_cues()
     yield from reader.read_rigs()

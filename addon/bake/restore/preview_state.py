@@ -16,6 +16,7 @@ from ..record import PREVIEW_KEY as KEY
 from ..record import Record
 from ..write import renames, state
 from ..write.instancers import mute_instancer, muted_instancers, unmute_instancer
+from ..write.modifiers import SOFT_PLAYER, SOFT_PREVIEW, modifiers_with_role
 from ..write.outputs import PART_KINDS, outputs_of
 
 
@@ -58,6 +59,25 @@ def hide_instances(scene: Scene, instancers: list[Object]) -> None:
         obj.hide_viewport = obj[marks.OUTPUT]["preview"] = True
 
 
+def mute_soft_bake(obj: Object) -> None:
+    for modifier in (each for each in modifiers_with_role(obj, SOFT_PLAYER) if each.show_viewport):
+        modifier.show_viewport, modifier.node_group[marks.PART]["muted"] = False, True
+
+
+def _restore_soft_bodies() -> None:
+    modifiers = [(obj, each) for obj in bpy.data.objects if obj.library is None for each in obj.modifiers]
+    muted = set()
+    for obj, modifier in modifiers:
+        mark = marks.read(modifier.node_group, marks.PART) if modifier.type == "NODES" else {}
+        if mark.get("role") == SOFT_PREVIEW:
+            obj.modifiers.remove(modifier)
+        elif "muted" in mark:
+            modifier.show_viewport = True
+            muted.add(modifier.node_group)
+    for tree in muted:
+        del tree[marks.PART]["muted"]
+
+
 def _show_instances() -> None:
     def is_own(block: ID | None, key: str) -> bool:
         return block is not None and block.library is None and key in block and "preview" in block[key]
@@ -75,6 +95,7 @@ def _show_instances() -> None:
 
 def restore() -> None:
     """All that is saved in the file. A duplicate made meanwhile stays where it was put, and a new parent is kept."""
+    _restore_soft_bodies()
     _show_instances()
     scenes = [scene for scene in bpy.data.scenes if is_saved(scene) and scene.library is None]
     objects = [obj for obj in bpy.data.objects if is_saved(obj) and obj.library is None]

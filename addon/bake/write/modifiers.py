@@ -5,6 +5,7 @@ from bpy.types import Modifier, Object
 from ...blender import marks
 
 INSTANCE_PLAYER, INSTANCE_HIDER, SOFT_PLAYER = "player", "hider", "flexer"  # roles, which files store
+SOFT_PREVIEW = "live flexer"
 TOOLS = ROPE_SKIN, PIECE_SKIN, CRACK_HIDER = "skin", "pieces", "cracks"  # of those that are the artist's to keep
 MODIFIER = "Physcore"
 

@@ -33,9 +33,8 @@ def write_soft_player(
     points = transaction.adopt(point_mesh(name, len(frames) * count), f"{name} Shapes")
     write_attribute(points, "position", "FLOAT_VECTOR", shapes)
     holder = transaction.adopt(bpy.data.objects.new(f"{name} Shapes", points), f"{name} Shapes")
-    return SoftPlayer(
-        obj, transaction.adopt(_player(holder, frames, count, has_pre_roll), name, SOFT_PLAYER), modifier_index
-    )
+    tree = shape_tree(holder, count, frames, has_pre_roll)
+    return SoftPlayer(obj, transaction.adopt(tree, name, SOFT_PLAYER), modifier_index)
 
 
 def baked_soft_objects(scene: Scene) -> list[Object]:
@@ -46,30 +45,38 @@ def baked_soft_objects(scene: Scene) -> list[Object]:
 def replace_soft_players(scene: Scene, soft_players: Sequence[SoftPlayer]) -> None:
     for obj in baked_soft_objects(scene):
         remove_modifiers(obj, SOFT_PLAYER)
-    for obj, player, modifier_index in soft_players:
-        active, modifier = obj.modifiers.active, obj.modifiers.new(MODIFIER, "NODES")
-        modifier.node_group = player
-        obj.modifiers.move(obj.modifiers.find(modifier.name), min(modifier_index, len(obj.modifiers) - 1))
-        obj.modifiers.active = active
+    for each in soft_players:
+        add_player(each)
 
 
-def _player(holder: Object, frames: range, count: int, has_pre_roll: bool) -> NodeTree:
-    """The mesh shows as it is if it has other vertices or has lost its shapes, and until the simulation begins."""
+def add_player(soft_player: SoftPlayer) -> None:
+    obj, player, modifier_index = soft_player
+    active, modifier = obj.modifiers.active, obj.modifiers.new(MODIFIER, "NODES")
+    modifier.node_group = player
+    obj.modifiers.move(obj.modifiers.find(modifier.name), min(modifier_index, len(obj.modifiers) - 1))
+    obj.modifiers.active = active
+
+
+def shape_tree(holder: Object, count: int, frames: range | None = None, has_pre_roll: bool = False) -> NodeTree:
+    """It shows the holder's `count` points for the present frame, or with no `frames` its only ones.
+
+    The mesh shows as it is if it has other vertices or has lost its shapes, and until the simulation begins.
+    """
     graph = Graph("Physcore")
-    now, before, fraction = graph.place_in(frames)
     index = graph.node("GeometryNodeInputIndex")[0]
-    row = graph.integer_math("ADD", graph.integer_math("MULTIPLY", before, count), index)
     shapes = graph.node("GeometryNodeObjectInfo", {"Object": holder})["Geometry"]
-    start = graph.sample(shapes, "position", row)
-    step = graph.vector_math("SUBTRACT", graph.sample(shapes, "position", graph.integer_math("ADD", row, count)), start)
-    own = graph.node("GeometryNodeObjectInfo", {"Object": graph.node("GeometryNodeSelfObject")[0]})["Transform"]
-    inputs = {
-        0: graph.vector_math("MULTIPLY_ADD", step, fraction, start),
-        1: graph.node("FunctionNodeInvertMatrix", {0: own})[0],
-    }
-    size = graph.node("GeometryNodeAttributeDomainSize", {0: graph.geometry})["Point Count"]
     kept = graph.node("GeometryNodeAttributeDomainSize", {0: shapes})["Point Count"]
-    has_started = graph.math("GREATER_THAN", kept if has_pre_roll else graph.math("MINIMUM", now, kept), 0)
-    plays = graph.math("MULTIPLY", graph.math("COMPARE", size, count, 0.5), has_started)
+    if frames is None:
+        position = graph.sample(shapes, "position", index)
+    else:
+        now, before, fraction = graph.place_in(frames)
+        row = graph.integer_math("ADD", graph.integer_math("MULTIPLY", before, count), index)
+        start, end = (graph.sample(shapes, "position", each) for each in (row, graph.integer_math("ADD", row, count)))
+        position = graph.vector_math("MULTIPLY_ADD", graph.vector_math("SUBTRACT", end, start), fraction, start)
+        kept = kept if has_pre_roll else graph.math("MINIMUM", now, kept)
+    own = graph.node("GeometryNodeObjectInfo", {"Object": graph.node("GeometryNodeSelfObject")[0]})["Transform"]
+    inputs = {0: position, 1: graph.node("FunctionNodeInvertMatrix", {0: own})[0]}
+    size = graph.node("GeometryNodeAttributeDomainSize", {0: graph.geometry})["Point Count"]
+    plays = graph.math("MULTIPLY", graph.math("COMPARE", size, count, 0.5), graph.math("GREATER_THAN", kept, 0))
     placed = {0: graph.geometry, "Selection": plays, "Position": graph.node("FunctionNodeTransformPoint", inputs)[0]}
     return graph.finish(graph.node("GeometryNodeSetPosition", placed)[0])

@@ -12,7 +12,6 @@ from ...bake import baking, record
 from ...bake.read.members import world_objects
 from ...bake.read.poses import evaluate_frame, pose_of
 from ...bake.read.reading import Reading
-from ...bake.read.soft_bodies import soft_objects
 from ...bake.read.timing import SLOWEST
 from ...bake.read.world import read_world
 from ...bake.restore import preview_state
@@ -27,16 +26,17 @@ from ...worker.trace import Names
 from .connection import RUNNING, Connection, blended
 from .instances import InstanceView
 from .rigs import show_rig
+from .soft_bodies import SoftView
 from .watching import OriginWatcher, SettingsWatcher, TransformWatcher
 
 SLOW_RATIO = 0.9  # of real time: a slower run is reported
 OUTDATED = "Reset to take in new bodies and sizes"
-NO_SOFT_BODIES = "Soft bodies are left out: bake to see them"
+UNSHAPED = "Soft bodies go back to the shape of their mesh"
 KEYED = "Left where they were, as they start by following their keys"
 
 
 def read(context: Context) -> Work[Reading]:
-    return baking.without_bake(context.scene, read_world(context, with_soft_bodies=False))
+    return baking.without_bake(context.scene, read_world(context))
 
 
 class Preview:
@@ -52,7 +52,6 @@ class Preview:
         """Start, or start again, from a reading that was made while it controlled no object."""
         self.reading, self.names, self.time = reading, Names.of(reading.world), 0.0
         self.unpacked: Unpacked | None = None
-        self._has_soft_bodies = bool(soft_objects(self.scene))
         self.history: deque[tuple[float, np.ndarray]] = deque()  # times and centres of mass, for trails
         self._objects, self._speed = reading.objects("bodies"), reading.bindings[0].channel.samples[0]["speed"]
         self._is_controlled = np.array([record.exists(obj) and obj.library is None for obj in self._objects], bool)
@@ -72,6 +71,7 @@ class Preview:
         controlled = [self._objects[row] for row in np.flatnonzero(self._is_controlled)]
         self._instances = InstanceView(self.scene, self.reading)
         preview_state.save(self.scene, [*controlled, *(rig.obj for rig in self.reading.posed)])
+        self._soft_bodies = SoftView(self.reading)
         self._frame = float(self.reading.frame_start)
         depsgraph = evaluate_frame(context, self.reading.frame_start, world_objects(self.scene))
         scales = [
@@ -86,6 +86,8 @@ class Preview:
         self._playhead, self._shown = math.nan, np.full((len(self._objects), 7), np.nan)
         self._was_written, self._instance_poses = np.zeros(len(self._objects), bool), np.zeros(0)
         self._show(self.time, self._poses)
+        if latest := self._connection.latest:
+            self._soft_bodies.show(latest, self.time)
 
     def release_control(self, context: Context) -> None:
         """A mesh whose origin was changed meanwhile starts where it did, by another pose of its object."""
@@ -131,6 +133,7 @@ class Preview:
         if latest:  # overlays show a step as it is, so objects are not blended under them
             self._rows, self._births = latest.rows, latest.births
             self._show(*((latest.times[1], latest.after) if self._is_inspected else blended(latest)))
+            self._soft_bodies.show(latest, self.time)
         return has_changed
 
     def status(self) -> list[str]:
@@ -142,8 +145,6 @@ class Preview:
             lines[0] += f", at {latest.realtime_ratio:.0%} of real time"
         if latest.warning or self._transforms.is_outdated:
             lines.append(latest.warning or OUTDATED)
-        if self._has_soft_bodies:
-            lines.append(NO_SOFT_BODIES)
         return lines
 
     def keep(self, context: Context) -> Callable[[], list[str]]:
@@ -153,7 +154,8 @@ class Preview:
         poses = {obj: matrix_of(obj.location, obj.rotation_quaternion) for obj in dynamic}
         keyed = [each.obj for each in self.reading.simulated if each.obj not in poses]
         rigs = [rig.obj for rig in self.reading.posed]
-        return lambda: set_start_poses(context, frame, poses) + name_objects(KEYED, keyed + rigs)
+        notes = name_objects(KEYED, keyed + rigs) + name_objects(UNSHAPED, self.reading.objects("soft_bodies"))
+        return lambda: set_start_poses(context, frame, poses) + notes
 
     def close(self) -> None:
         self._connection.close()

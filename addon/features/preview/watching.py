@@ -28,8 +28,10 @@ def _structure(binding: Binding) -> tuple:
     shape = body and (body.collision_shape, body.mesh_source, body.type, own_settings(binding.obj).use_children)
     own = own_settings(binding.obj).joint
     ties = own.geared_to, own.use_pulley, own.pulley_a, own.pulley_b, own.pulley_ratio
+    soft = own_settings(binding.obj).soft
     return (
         shape,
+        soft.use and (soft.pin_group, soft.pin_to, soft.source, soft.thickness, *soft.collision_collections),
         body and (follows(binding.obj), own_settings(binding.obj).guide),
         joint and (joint.type, joint.object1, joint.object2, ties, frame_offsets(binding.obj)),
         field and (field.type, field.shape),
