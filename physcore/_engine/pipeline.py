@@ -45,6 +45,7 @@ from .passes.trial import begin_trial
 from .runtime.decorators import driver, inline, routine
 from .runtime.intrinsics import clock
 from .soft import stage as soft
+from .soft.collision.ccd import note_starts, stop_passing_bodies
 from .soft.sleep import pass_motion_to_leaders, sleep_soft_bodies, wake_near_edits
 from .solver import stage as solver
 from .state import State
@@ -95,6 +96,8 @@ def begin_step(state: State, timestep: float, aims: int) -> int:
         aim_muscles(state)
         lap(state, FORCES)
         _apply_edits(state)
+    if state.soft.body_count:
+        note_starts(state)
     return state.awake_count + state.active_count + soft.work(state)
 
 
@@ -174,7 +177,8 @@ def _solve(state: State) -> None:
         _find_all_contacts(state)
         _build_islands(state, retries)
         if _solves_soft_bodies(state):
-            ask(state, soft.solve)
+            while ask(state, soft.solve):
+                solver.pack_blocks(state)
         else:
             solver.solve_islands(state)
         lap(state, SOLVER)
@@ -240,6 +244,9 @@ def rejoin(state: State) -> None:
 
 @driver
 def end_step(state: State, sleeping: int) -> None:
+    if state.soft.body_count:
+        stop_passing_bodies(state)
+        lap(state, SOFT)
     if state.area_count and state.awake_count:
         ask(state, report_areas)
         reserve_events(state)

@@ -17,6 +17,7 @@ Topic = Literal[
     "fallen_body",
     "starved_island",
     "blocked_emitter",
+    "crossed",
 ]
 MAX_PRINTED = 10  # findings on one topic
 
@@ -27,7 +28,7 @@ class Finding:
     text: str
     """A sentence that names the bodies."""
     value: float
-    """A depth or a gap in m, a force in N, an energy in J, or a number of substeps, bonds or births. Otherwise zero."""
+    """A depth or a gap in m, a force in N, an energy in J, or a count, as of substeps or bonds. Otherwise zero."""
     is_problem: bool
     """False for the worst of something that stayed too small to see."""
     bodies: tuple[int, ...]

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from math import inf
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._engine.runtime.records import WIDTH
 from ..bodies.attachments import Setting, optional
 from ..common import checks
 from ..common.arrays import Floats, Ints, Rows, frozen
@@ -14,20 +16,22 @@ from ..common.errors import InvalidValueError
 from ..geometry import rotations
 from ..geometry.columns import area_normals, columns, corners, dot
 from ..storage.storage import Storage
-from . import material, rows
+from . import material, rows, tearing
 from .pins import Pinned, finite_points
 from .topology import MAX_VERTICES, Topology
 
 VOLUME = checks.Quantity((), "a multiple of the volume at rest, from 0.01 to 1000, or None", 0.01, 1000)
+STRAIN = checks.Quantity((), "a strain of 0.001 or more, such as 0.1 for 10%, or None", 0.001, inf)
 CLOSED_WIND_SCALE = 2.5  # a ball's faces catch 0.4 of a wind
 # settings that the engine's row has as they are
-COPIED = ("mass", "friction", "gravity_scale", "air_resistance", "pressure", "enabled")
+COPIED = ("mass", "friction", "gravity_scale", "air_resistance", "pressure", "enabled", "self_collision")
 
 
 class SoftBody(Pinned):
     """Cloth, rubber or a balloon: a triangle mesh with a particle at each vertex, whose shape now is its shape at rest.
 
-    `thickness` is 0.2% of its size unless given, and `mass` that of so thick a skin at 1,000 kg/m³.
+    `thickness` is 0.2% of its size unless given, and `mass` comes from `surface_density` in kg/m², or else is that
+    of so thick a skin at 1,000 kg/m³.
     `SoftBody.PRESETS` has sets of keywords: `SoftBody(vertices, triangles, **SoftBody.PRESETS["balloon"])`.
     """
 
@@ -38,6 +42,14 @@ class SoftBody(Pinned):
         checks.FRACTION.value, "Against stretching, from 0 to 1. Each 0.25 is ten times as stiff."
     )
     bending = Setting[float](checks.FRACTION.value, "From 0, which folds freely, to 1, which is a plate.")
+    bending_length = Setting[float | None](
+        optional(checks.LENGTH.value), "m. It stands in for `bending`, until that is set."
+    )
+    max_stretch = Setting[float | None](
+        optional(STRAIN.value), "The strain that no edge passes. None follows `stiffness`."
+    )
+    tear_stretch = Setting[float | None](optional(STRAIN.value), "The strain at which it tears, in place of any limit.")
+    self_collision = Setting[bool](checks.SWITCH.value)
     damping = Setting[float](checks.FRACTION.value, "From 0 to 1, of changes in its shape. It keeps momentum.")
     air_resistance = Setting[float](checks.NOT_NEGATIVE.value, "1/s, against motion through its faces.")
     pressure = Setting[float](checks.NOT_NEGATIVE.value, "Pa inside it at rest, which falls as it swells.")
@@ -57,9 +69,14 @@ class SoftBody(Pinned):
         linear_velocity: ArrayLike = (0, 0, 0),
         pins: ArrayLike = (),
         mass: float | None = None,
+        surface_density: float | None = None,
         thickness: float | None = None,
         stiffness: float = 0.5,
         bending: float = 0.1,
+        bending_length: float | None = None,
+        max_stretch: float | None = None,
+        tear_stretch: float | None = None,
+        self_collision: bool = True,
         damping: float = 0.5,
         air_resistance: float = 0.0,
         pressure: float = 0.0,
@@ -85,6 +102,10 @@ class SoftBody(Pinned):
         self._unused = self._rest_of_unused = self._rest[topology.particles < 0]
         thickness = max(material.THICKNESS * topology.size, checks.SMALLEST_LENGTH) if thickness is None else thickness
         skin = material.DENSITY * topology.area * self._checked("thickness", thickness)
+        if surface_density is not None:
+            skin = topology.area * checks.POSITIVE.value(surface_density, label, "surface_density")
+        self._tear_times = np.full(len(topology.faces) + 1, inf)  # the last is for triangles with no area
+        self._faces = topology.faces_of(self._triangles)
         self._change(**given | {"thickness": thickness, "mass": skin if mass is None else mass})
         self.velocities = checks.VECTOR.one(linear_velocity, label, "linear_velocity")
         self.pin(pins)
@@ -133,8 +154,22 @@ class SoftBody(Pinned):
     def masses(self) -> Floats:
         """Of the vertices, in kg. Of several that are one particle, the first has it all."""
         masses = np.zeros(len(self._rest))
-        masses[self._topology.sources] = self.mass * self._topology.mass_fractions
+        masses[self._topology.sources] = self.mass * self._particles["mass_fraction"]
         return frozen(masses)
+
+    @property
+    def surface_density(self) -> float:
+        """kg/m². Assign to set `mass`."""
+        return self.mass / self._topology.area
+
+    @surface_density.setter
+    def surface_density(self, value: float) -> None:
+        self.mass = self._topology.area * checks.POSITIVE.value(value, self._label, "surface_density")
+
+    @property
+    def tear_times(self) -> Floats:
+        """For each triangle, the world's time when it tore away, or infinity while it is whole."""
+        return frozen(self._tear_times[self._faces])
 
     @property
     def is_closed(self) -> bool:
@@ -167,6 +202,24 @@ class SoftBody(Pinned):
             )
         return value
 
+    def _change(self, **changes: Any) -> None:
+        super()._change(**({"bending_length": None} if "bending" in changes else {}) | changes)
+
+    def _tear(self, times: Floats) -> None:
+        """Take away the faces that have a finite time, unless they are gone already."""
+        assert self._storage is not None
+        tables, topology = self._storage.tables, self._topology
+        is_new = (times < inf) & (self._tear_times[:-1] == inf)
+        self._tear_times[:-1][is_new] = times[is_new]
+        tearing.keep_faces(tables, self._row, topology, self._placement, self._tear_times[:-1] == inf)
+        tearing.drop_contacts(tables, topology.faces[is_new] + WIDTH * self._row["blocks"]["first"])
+
+    def _tear_broken_edges(self) -> None:
+        """After a step in which some broke."""
+        assert self._storage is not None
+        tables, self._row["has_torn"] = self._storage.tables, False
+        self._tear(np.where(tearing.broken_faces(tables, self._topology, self._placement), tables.head["time"], inf))
+
     def _restart_volume_ramp(self) -> None:
         """So that it fills towards its target from the volume that it has now."""
         self._row["ramped_volume"] = max(self.enclosed_volume, VOLUME.low * self._topology.volume)
@@ -175,12 +228,16 @@ class SoftBody(Pinned):
         assert self._unplaced is not None
         if self._home not in (None, storage):
             raise InvalidValueError(f"{self._label} is pinned to a body of another world; add it to that one")
-        rows.add_rows(storage.tables, self._topology, self._unplaced)
+        self._placement = rows.add_rows(storage.tables, self._topology, self._unplaced)
         self._unplaced = self._home = None
 
     def _write(self, storage: Storage, before: dict[str, Any]) -> None:
         row, topology = self._row, self._topology
-        values: dict[str, Any] = material.row_fields(topology, self.mass, self.stiffness, self.bending, self.damping)
+        length = self.bending_length or material.bending_length(topology, self.bending)
+        values: dict[str, Any] = material.row_fields(topology, self.mass, self.stiffness, length, self.damping)
+        limit = self.max_stretch or material.stretch_limit(self.stiffness, bool(self.pressure or self.volume))
+        values["tear_stretch"] = self.tear_stretch or inf
+        values["max_stretch"] = inf if values["tear_stretch"] < inf else limit
         values |= {name: self._values[name] for name in COPIED}
         for name in ("layers", "mask"):
             values[name] = np.uint32(self._values[name] & checks.ALL_LAYERS).view(np.int32)

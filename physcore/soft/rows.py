@@ -2,16 +2,29 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .._engine import state
 from .._engine.runtime.records import WIDTH, Record
 from .._engine.runtime.tables import Tables
-from ..common.arrays import Floats, Ints, Rows
+from ..common.arrays import Flags, Floats, Ints, Rows
+from ..geometry.groups import first_equal
 from .ordering import EMPTY, pack_blocks
 from .topology import Topology
+
+SEAM_WIDTH = 1e-6  # of its size
+
+
+class Placement(NamedTuple):
+    """The edge or the hinge in each lane of a body's blocks, and the first of those blocks and of its ring edges."""
+
+    edge_lanes: Ints
+    first_edge: int
+    hinge_lanes: Ints
+    first_hinge: int
+    first_ring_edge: int
 
 
 def particle_rows(topology: Topology, vertices: Floats) -> Rows:
@@ -22,44 +35,58 @@ def particle_rows(topology: Topology, vertices: Floats) -> Rows:
     own = rows[:count]
     own["position"], own["mass_fraction"] = vertices[topology.sources], topology.mass_fractions
     own["patch"], own["hinge_count"] = topology.patches, topology.hinge_counts
+    own["rest"], own["chamber"] = topology.points.T, topology.chambers
+    own["weld"] = first_equal(np.ascontiguousarray(np.round(topology.points / (SEAM_WIDTH * topology.size)) + 0.0))
     rows["ring"]["count"] = np.bincount(topology.faces.ravel(), minlength=len(rows))
     rows["ring"]["first"] = np.cumsum(rows["ring"]["count"]) - rows["ring"]["count"]
     return rows
 
 
-def add_rows(tables: Tables, topology: Topology, particles: Rows) -> None:
+def add_rows(tables: Tables, topology: Topology, particles: Rows) -> Placement:
     head, row = tables.head["soft"], np.zeros(1, state.Soft.dtype)
     head["particle_count"] = first = max(int(head["particle_count"]), WIDTH)
-    particles = particles.copy()
-    particles["soft"], around = head["body_count"], np.argsort(topology.faces.ravel(), kind="stable")
-    one, other = topology.edges.ends[around] + first, topology.edges.apexes[around] + first
-    ring = _records(state.RingEdge, one=one, other=other)
-    particles["ring"]["first"] += _append(tables, "ring_edge_count", ring_edges=ring)
-    row["blocks"] = _append(tables, "particle_count", particles=particles) // WIDTH, len(particles) // WIDTH
+    is_whole, particles = np.ones(len(topology.faces), bool), particles.copy()
+    first_ring_edge = _append(tables, "ring_edge_count", ring_edges=ring_edges(topology, first, is_whole))
+    chambers = _records(state.Chamber, share=topology.shares)
+    row["chambers"] = _append(tables, "chamber_count", chambers=chambers), len(chambers)
+    particles["soft"] = head["body_count"]
+    particles["ring"]["first"] += first_ring_edge
+    particles["chamber"] += row["chambers"]["first"]
+    particles["weld"] += first
+    sweeps = _records(state.ParticleSweep, weld=particles["weld"])
+    row["blocks"] = (
+        _append(tables, "particle_count", particles=particles, sweeps=sweeps) // WIDTH,
+        len(particles) // WIDTH,
+    )
     row["pins"]["first"] = first
     tables.reserve("soft.pins", first + len(particles))
 
-    lanes, starts = pack_blocks(topology.edge_ends, topology.patches, together=2)
-    ends = _ends(state.EdgeEnds, topology.edge_ends + first, lanes)
-    edges = _wide(state.StretchConstraint, lanes, length=topology.lengths, stiffness_scale=topology.edge_scales)
-    starts += _append(tables, "edge_count", edge_ends=ends, stretch_constraints=edges)
-    row["edge_regions"] = _append(tables, "region_count", region_starts=starts)
+    edge_lanes, starts = pack_blocks(topology.edge_ends, topology.patches, together=2)
+    ends = _ends(state.EdgeEnds, topology.edge_ends + first, edge_lanes)
+    edges = _wide(state.StretchConstraint, edge_lanes, length=topology.lengths, stiffness_scale=topology.edge_scales)
+    first_edge = _append(tables, "edge_count", edge_ends=ends, stretch_constraints=edges)
+    row["edge_regions"] = _append(tables, "region_count", region_starts=starts + first_edge)
 
-    lanes, starts = pack_blocks(topology.hinges, topology.patches)
-    ends = _ends(state.HingeEnds, topology.hinges + first, lanes)
+    hinge_lanes, starts = pack_blocks(topology.hinges, topology.patches)
+    ends = _ends(state.HingeEnds, topology.hinges + first, hinge_lanes)
     angles = {"rest_cosine": topology.cosines, "rest_sine": topology.sines}
-    hinges = _wide(state.Hinge, lanes, stiffness_scale=topology.hinge_scales, **angles)
-    starts += _append(tables, "hinge_count", hinge_ends=ends, hinges=hinges)
-    row["hinge_regions"] = _append(tables, "region_count", region_starts=starts)
+    hinges = _wide(state.Hinge, hinge_lanes, stiffness_scale=topology.hinge_scales, **angles)
+    first_hinge = _append(tables, "hinge_count", hinge_ends=ends, hinges=hinges)
+    row["hinge_regions"] = _append(tables, "region_count", region_starts=starts + first_hinge)
     row["pair_regions"] = _append(tables, "region_count", region_starts=np.zeros_like(starts))
     row["depth"] = int(topology.patches[-1]).bit_length()
 
-    faces = _face_blocks(topology, first)
+    faces = face_blocks(topology, first, is_whole)
     nodes = _bvh(len(faces))
     row["faces"] = _append(tables, "face_count", faces=faces), len(faces)
     row["nodes"] = _append(tables, "node_count", nodes=nodes), len(nodes)
-    _append(tables, "body_count", bodies=row)
+    for kind, blocks in enumerate(primitive_blocks(topology, first, is_whole)):
+        first_block, nodes = _append(tables, "primitive_count", primitives=blocks), _bvh(len(blocks))
+        first_node = _append(tables, "primitive_node_count", primitive_nodes=nodes)
+        row["trees"][0, kind] = first_block, len(blocks), first_node, len(nodes)
+    _append(tables, "body_count", bodies=row, sorted_bodies=np.array([head["body_count"]]))
     tables.head["has_grown"] = True
+    return Placement(edge_lanes, first_edge, hinge_lanes, first_hinge, first_ring_edge)
 
 
 def _append(tables: Tables, counter: str, **parallel: Rows) -> int:
@@ -95,16 +122,39 @@ def _wide(record: type[Record], lanes: Ints, **fields: Floats) -> Rows:
     return rows.view(np.float32).reshape(len(lanes), WIDTH, record.dtype.itemsize // 4).swapaxes(1, 2)
 
 
-def _face_blocks(topology: Topology, first: int) -> Rows:
-    """The first face with a corner or a side owns it. Spare lanes repeat the last face, and own nothing."""
-    count, edges = len(topology.faces), topology.edges
-    owns = np.full(count, state.OWNS_INSIDE)
-    corners, sides = np.unique(topology.faces, return_index=True)[1], edges.sides[edges.firsts]
-    for places, bit in (corners, state.OWNS_CORNER), (sides, state.OWNS_SIDE):
-        np.bitwise_or.at(owns, places // 3, bit << places % 3)
-    spare = -count % WIDTH
-    a, b, c = np.pad(topology.faces + first, ((0, spare), (0, 0)), "edge").T.reshape(3, -1, WIDTH)
+def ring_edges(topology: Topology, first: int, is_whole: Flags) -> Rows:
+    """Particle by particle. That of a torn face has no length."""
+    edges, around = topology.edges, np.argsort(topology.faces.ravel(), kind="stable")
+    one = edges.ends[around] + first
+    return _records(state.RingEdge, one=one, other=np.where(is_whole[around // 3], edges.apexes[around] + first, one))
+
+
+def face_blocks(topology: Topology, first: int, is_whole: Flags) -> Rows:
+    """The first whole face with a corner or a side owns it. A torn one is a point, and spare lanes repeat the last."""
+    count, places = len(topology.faces), np.flatnonzero(np.repeat(is_whole, 3))
+    owns = state.OWNS_INSIDE * is_whole
+    for features, bit in (topology.faces.ravel(), state.OWNS_CORNER), (topology.side_edges, state.OWNS_SIDE):
+        owners = places[np.unique(features[places], return_index=True)[1]]
+        np.bitwise_or.at(owns, owners // 3, bit << owners % 3)
+    spare, faces = -count % WIDTH, np.where(is_whole[:, None], topology.faces, topology.faces[:, :1])
+    a, b, c = np.pad(faces + first, ((0, spare), (0, 0)), "edge").T.reshape(3, -1, WIDTH)
     return _records(state.FaceBlock, a=a, b=b, c=c, owns=np.pad(owns, (0, spare)).reshape(-1, WIDTH))
+
+
+def primitive_blocks(topology: Topology, first: int, is_whole: Flags) -> list[Rows]:
+    """Of its vertices, edges and faces, each in the order of the faces."""
+    edges = np.argsort(topology.edges.sides[topology.edges.firsts], kind="stable")
+    kinds = (
+        (np.arange(len(topology.sources))[:, None].repeat(3, axis=1), topology.vertices_of(is_whole)),
+        (topology.edge_ends[edges][:, [0, 1, 1]], topology.edges_of(is_whole)[edges]),
+        (topology.faces, is_whole),
+    )
+    blocks = []
+    for particles, is_kept in kinds:
+        padded = np.pad((particles + first) * is_kept[:, None], ((0, -len(particles) % WIDTH), (0, 0)))
+        a, b, c = padded.T.reshape(3, -1, WIDTH)
+        blocks.append(_records(state.PrimitiveBlock, a=a, b=b, c=c))
+    return blocks
 
 
 def _bvh(leaves: int) -> Rows:

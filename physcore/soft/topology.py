@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from .._engine.runtime.elementary import power
-from ..common.arrays import Floats, Ints
+from ..common.arrays import Flags, Floats, Ints
 from ..common.errors import InvalidValueError
 from ..geometry.columns import area_normals, columns, corners, cross, dot, length, unit
 from ..geometry.edges import Edges
@@ -39,7 +39,8 @@ class Topology:
         self.particles, self.faces, self.points = numbers[merged], numbers[faces], points[:, self.sources]
         self.points = self.points - self.points.mean(axis=1, keepdims=True)
         self.size = 2 * float(length(self.points).max())
-        self.volume, self.opening = self._orient_outwards()
+        self.opening = self._orient_outwards()
+        self._find_chambers()
 
         areas = length(area_normals(corners(self.points, self.faces)))
         masses = np.bincount(self.faces.ravel(), np.repeat(areas, 3))
@@ -49,11 +50,23 @@ class Topology:
         self._find_edges(areas)
         self._find_hinges(areas)
 
-    def _orient_outwards(self) -> tuple[float, int | None]:
-        """Turn the faces outwards if they enclose something. Returns the volume, or else a vertex where they do not."""
+    def vertices_of(self, faces: Flags) -> Flags:
+        """Which particles these faces have."""
+        return np.bincount(self.faces[faces].ravel(), minlength=len(self.sources)) > 0
+
+    def edges_of(self, faces: Flags) -> Flags:
+        return np.bincount(self.side_edges[np.repeat(faces, 3)], minlength=len(self.edge_ends)) > 0
+
+    def faces_of(self, triangles: Ints) -> Ints:
+        """The face that each of the mesh's triangles became, or a number past the last if it has no area."""
+        corners = np.sort(np.vstack([self.faces, self.particles[triangles]]))
+        return np.minimum(first_equal(np.ascontiguousarray(corners.T))[len(self.faces) :], len(self.faces))
+
+    def _orient_outwards(self) -> int | None:
+        """Turn the faces outwards if they enclose something. Returns a vertex where they do not."""
         edges, count = Edges(self.faces, len(self.sources)), len(self.faces)
         if len(odd := edges.firsts[edges.counts % 2 == 1]):
-            return 0.0, int(self.sources[edges.starts[edges.sides[odd[0]]]])
+            return int(self.sources[edges.starts[edges.sides[odd[0]]]])
         one, other, differ = edges.one // 3, edges.other // 3, edges.starts[edges.one] == edges.starts[edges.other]
         links = np.append(2 * one, 2 * one + 1), np.append(2 * other + differ, 2 * other + ~differ)
         sides = components(2 * count, *links)  # of the faces' fronts and backs, joined across the edges
@@ -63,14 +76,25 @@ class Topology:
         flips = volumes[fronts] < 0
         volume = float(np.where(flips, -cones, cones).sum())
         if (fronts == backs).any() or volume <= WELD_DISTANCE * power(self.size, 3):
-            return 0.0, int(self.sources[0])
+            return int(self.sources[0])
         self.faces[flips] = self.faces[flips][:, ::-1]
-        return volume, None
+        return None
+
+    def _find_chambers(self) -> None:
+        """The connected parts of a closed mesh, and their shares of its volume. An open one is one chamber, of none."""
+        self.volume, self.chambers, self.shares = 0.0, np.zeros(len(self.sources), np.int64), np.zeros(1)
+        if self.opening is None:
+            self.chambers = components(len(self.sources), self.faces[:, :2].ravel(), self.faces[:, 1:].ravel())
+            ends = corners(self.points, self.faces)
+            volumes = np.bincount(self.chambers[self.faces[:, 0]], dot(area_normals(ends), ends[0]) / 3)
+            self.volume = float(volumes.sum())
+            self.shares = np.where(volumes > WELD_DISTANCE * self.volume, volumes / self.volume, 0)
 
     def _find_edges(self, areas: Floats) -> None:
         """Van Gelder's stiffness, k ∝ area / length², so that the surface's does not depend on its resolution."""
         edges = self.edges
         self.edge_ends = np.column_stack([edges.starts, edges.ends])[edges.sides[edges.firsts]]
+        self.side_edges = np.repeat(np.arange(len(edges.firsts)), edges.counts)[np.argsort(edges.sides)]
         a, b = self.edge_ends.T
         self.lengths = length(self.points[:, b] - self.points[:, a])
         beside = np.add.reduceat(areas[edges.sides // 3], edges.firsts)
@@ -86,6 +110,7 @@ class Topology:
         one, other = edges.sides[places - 1], edges.sides[places]
         is_hinge = has_normal[one // 3] & has_normal[other // 3]
         one, other = one[is_hinge], other[is_hinge]
+        self.hinge_faces = np.column_stack([one // 3, other // 3])
         self.hinges = np.column_stack([edges.starts[one], edges.ends[one], edges.apexes[one], edges.apexes[other]])
         origins = self.points[:, self.hinges[:, 0]]
         along, to_left, to_right = (self.points[:, ends] - origins for ends in self.hinges.T[1:])

@@ -82,3 +82,20 @@ def soft_bits(world, steps=0):
     for _ in range(steps):
         world.step()
     return b"".join([world.positions.tobytes(), *(soft.vertices.tobytes() for soft in world.soft_bodies)])
+
+
+def scrap(rng, resolution=12, size=1.0):
+    """A sheet with uneven faces, whose vertices are in no order and whose faces point either way."""
+    vertices, triangles = pc.sheet(size, resolution)
+    vertices += rng.uniform(-0.3, 0.3, vertices.shape) * (1, 1, 0.05) * size / (resolution - 1)
+    order = rng.permutation(len(vertices))
+    triangles = np.where(rng.random((len(triangles), 1)) < 0.5, triangles, triangles[:, ::-1])
+    return vertices[order], np.argsort(order)[triangles]
+
+
+def strain_of(soft):
+    """The greatest, of the sides of its whole triangles."""
+    starts = soft.triangles[np.isinf(soft.tear_times)]
+    ends = np.roll(starts, 1, axis=1)
+    now, rest = (np.linalg.norm(each[starts] - each[ends], axis=2) for each in (soft.vertices, soft.rest_vertices))
+    return (now / rest).max() - 1

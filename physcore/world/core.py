@@ -24,7 +24,8 @@ from ..forces.fields import Field
 from ..joints import Joint
 from ..queries.contacts import contact_rows, standing_contact_rows
 from ..results.statistics import Statistics, gather_statistics
-from ..soft import SoftBody
+from ..soft import Crossing, SoftBody
+from ..soft.crossings import find_crossings
 from . import warnings
 from .options import Options
 
@@ -94,6 +95,10 @@ class WorldCore(Options):
         cues = [self._attached[kind] for kind in (Emitter, Trigger, Blast)]
         return gather(self._storage, contacts, cues, self._outlines.outlines(), self.statistics, self._timestep)
 
+    def soft_crossings(self) -> list[Crossing]:
+        """Where soft bodies pass through themselves or each other now. They stay crossed, as nothing lets them part."""
+        return find_crossings(self._storage)
+
     def step(self) -> None:
         """Advance by `timestep`."""
         self._advance(self._timestep)
@@ -139,4 +144,6 @@ class WorldCore(Options):
             monitor._after_step(self._stepper.seconds)
         self._storage.end_step(end)
         if self._storage.tables.head["any_trouble"]:
+            for index in np.flatnonzero(self._storage.softs["has_torn"]):
+                self.soft_bodies[index]._tear_broken_edges()
             warnings.report(self._storage, self._attached[SoftBody])

@@ -31,7 +31,7 @@ class Findings:
         self._storage, self._joints, self._frame_at = world._storage, world.joints, frame_at
         self._measured, self._accounts = measured.head, accounts
         self._emitters, self._now = world.emitters, world.time
-        self._shortfalls = list(zip(world.soft_bodies, measured["shortfalls"].tolist(), strict=False))
+        self._soft_bodies, self._soft_accounts = world.soft_bodies, measured["shortfalls"][: len(world.soft_bodies)]
 
     def all(self, breaks: Events, start: float) -> Iterator[Finding]:
         yield from self._penetrations()
@@ -42,6 +42,7 @@ class Findings:
         yield from self._jams()
         yield from self._fallen()
         yield from self._starved()
+        yield from self._crossed()
         yield from self._blocked()
 
     def _penetrations(self) -> Iterator[Finding]:
@@ -108,11 +109,17 @@ class Findings:
         for body, time in self._in_order(self._accounts["was_unmet"], "unmet_at"):
             text = f"Needed more passes than it could have: {self._name(body)}"
             yield self._finding("starved_island", text, substeps, shows, [body], time)
-        for soft, (time, substeps) in self._shortfalls:
-            if substeps:
-                name = f"soft body {soft.index}" if soft.name is None else f"'{soft.name}'"
-                text = f"Softer than it is set, as it needs more than the {substeps} substeps allowed: {name}"
-                yield self._finding("starved_island", text, substeps, True, [], time)
+        for index in np.flatnonzero(self._soft_accounts["substeps"]):
+            (time, substeps), name = self._soft_accounts[["time", "substeps"]][index], self._soft_name(index)
+            text = f"Softer than it is set, as it needs more than the {substeps} substeps allowed: {name}"
+            yield self._finding("starved_island", text, substeps, True, [], time)
+
+    def _crossed(self) -> Iterator[Finding]:
+        for index in np.flatnonzero(self._soft_accounts["crossings"]):
+            time, edges, other = self._soft_accounts[["seen_at", "crossings", "crossed_with"]][index]
+            text = f"Starts crossed, and stays so: {self._soft_name(index)} passes through "
+            text += f"{'itself' if other == index else self._soft_name(other)} at {count(edges, 'edge')}"
+            yield self._finding("crossed", text, edges, True, [], time)
 
     def _blocked(self) -> Iterator[Finding]:
         for emitter in self._emitters:
@@ -155,6 +162,10 @@ class Findings:
     def _name(self, body: Any) -> str:
         name = self._storage.names[body]
         return f"body {body}" if name is None else f"'{name}'"
+
+    def _soft_name(self, index: Any) -> str:
+        name = self._soft_bodies[index].name
+        return f"soft body {index}" if name is None else f"'{name}'"
 
     def _joint_name(self, joint: Any) -> str:
         name = self._joints[joint].name

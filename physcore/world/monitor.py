@@ -107,6 +107,8 @@ class Monitor:
     def _before_step(self) -> None:
         head, storage = self._tables.head, self._world._storage
         self._follow_rows()
+        if head["soft"]["body_count"]:
+            self._note_crossings()
         edited = self._tables["edited"][: head["edited_count"]]
         if len(edited) or not self._steps:
             self._state["accounts"]["edited"][edited] = head["step"] + 1
@@ -132,9 +134,20 @@ class Monitor:
             if (is_break := np.isin(events["kind"], (state.JOINT_BREAK, state.BOND_BREAK))).any():
                 self._breaks.append((time, events[is_break]))
 
-    def _note_shortfalls(self) -> None:
+    def _note_crossings(self) -> None:
+        """Of the soft bodies that it has not seen before."""
         softs = self._world._storage.softs
         self._state.reserve("shortfalls", len(softs))
+        rows = self._state["shortfalls"][: len(softs)]
+        is_new = softs["enabled"] & ~rows["is_seen"]
+        for pair, edges, _ in self._world.soft_crossings() if is_new.any() else ():
+            one, other = pair[::-1] if is_new[pair[1]] else pair
+            if is_new[one] and edges > rows["crossings"][one]:
+                rows["seen_at"][one], rows["crossings"][one], rows["crossed_with"][one] = self._world.time, edges, other
+        rows["is_seen"] |= is_new
+
+    def _note_shortfalls(self) -> None:
+        softs = self._world._storage.softs
         rows = self._state["shortfalls"]
         for index in np.flatnonzero(softs["is_starved"] & softs["awake"] & (rows["substeps"][: len(softs)] == 0)):
-            rows[index] = self._world.time, self._world.soft_bodies[index].substeps
+            rows["time"][index], rows["substeps"][index] = self._world.time, self._world.soft_bodies[index].substeps

@@ -14,7 +14,7 @@ from ..state import DYNAMIC, KINEMATIC, NONE, STACKS, STATIC, TREE_STACK, WAITIN
 
 
 @inline
-def share_layers(a: Collider | Soft, b: Collider) -> bool:
+def share_layers(a: Collider | Soft, b: Collider | Soft) -> bool:
     return a.layers & b.mask != 0 and b.layers & a.mask != 0
 
 

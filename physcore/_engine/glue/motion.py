@@ -85,6 +85,18 @@ def _activate(state: State, index: int) -> None:
         state.body_nodes[index].mass = chunk.body.mass
 
 
+@inline
+def _activate_under_soft_bodies(state: State) -> None:
+    world = state.soft
+    for i in range(world.pair_count):
+        _activate(state, state.colliders[world.pairs[i].collider].body)
+    for place in range(world.awake_count):
+        soft = world.bodies[world.awake[place]]
+        for i in range(soft.pins.first, soft.pins.first + soft.pins.count * soft.has_body_pins):
+            if world.particles[world.pins[i]].holder >= 0:
+                _activate(state, world.particles[world.pins[i]].holder)
+
+
 @kernel
 def prepare_chunks(state: State, retries: int) -> None:
     """Sum the chunk body of each chunk that is awake, touched or jointed, and refer its manifolds to that body.
@@ -97,6 +109,8 @@ def prepare_chunks(state: State, retries: int) -> None:
     for i in range(state.awake_joint_count):
         for side in range(2):
             _activate(state, state.joints[state.awake_joints[i]].bodies[side])
+    if state.pass_level == 0:
+        _activate_under_soft_bodies(state)
     for i in range(state.touch_count):
         entry = state.active[state.touches[i]]
         _activate(state, entry.body_a)

@@ -58,7 +58,7 @@ def solve_hinges(state: State, begin: int, end: int, worker: int) -> None:
         held, horizon = hinge.new_torque if world.substep else hinge.torque, interval + soft.damping_time
         error = _angle_error(hinge, axis, up_left, up_right) + rate * horizon
         torque = held - (held + stiffness * error) / (1.0 + stiffness * inverse_mass * (interval * horizon))
-        hinge.new_torque = torque
+        hinge.new_torque, hinge.stiffness = torque, stiffness
         add_forces(state, ends.a, on_a * torque)
         add_forces(state, ends.b, on_b * torque)
         add_forces(state, ends.left, on_left * torque)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from ..runtime.decorators import inline, kernel
+from ..runtime.records import WIDTH
 from ..state import DYNAMIC, NONE, SUBSTEP_LEVELS, SoftPair, State
 from ..substeps.levels import level_for
 from .rows import key_of
+from .self_collision.groups import group_of
 
 CAPACITY_GROWTH = 4  # the factor for a pair whose contacts did not fit
 
@@ -30,10 +32,11 @@ def lay_out_soft_bodies(state: State) -> int:
         state.substep_groups[level].softs = 0
     for place in range(world.awake_count):
         soft = world.bodies[world.awake[place]]
-        if soft.leader == NONE:
-            soft.substep_level = level_for(state, soft.error_ratio)
+        group = group_of(state, soft)
+        if group.leader == NONE:
+            soft.substep_level = level_for(state, group.error_ratio)
         else:
-            soft.substep_level = state.body_nodes[soft.leader].substep_level
+            soft.substep_level = state.body_nodes[group.leader].substep_level
         soft.is_starved = soft.error_ratio > 1 << 2 * soft.substep_level
         state.substep_groups[soft.substep_level].softs += 1
     for index in range(world.pair_count):
@@ -46,4 +49,21 @@ def lay_out_soft_bodies(state: State) -> int:
         pair.first, pair.contacts.first, pair.contacts.count = first, NONE, 0
         first += 2 * pair.capacity
     world.full_count.value = 0
+    return first
+
+
+@kernel
+def lay_out_groups(state: State) -> int:
+    """Give each group its rows of contacts. Returns how many are needed."""
+    world, first = state.soft, 0
+    for place in range(world.awake_count):
+        soft = world.bodies[world.awake[place]]
+        group = group_of(state, soft)
+        if soft.group == world.awake[place]:
+            group.capacity = 2 * group.needed
+        group.capacity += WIDTH * soft.blocks.count * group.collides
+    for place in range(world.awake_count):
+        if world.bodies[world.awake[place]].group == world.awake[place]:
+            group = world.groups[world.awake[place]]
+            group.first, first = first, first + group.capacity
     return first

@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+from math import inf
+
 from ..runtime.decorators import inline, kernel, routine
-from ..runtime.intrinsics import call
+from ..runtime.intrinsics import address_of, call
+from ..runtime.maths import sqrt
 from ..state import Soft, State
 from .bend import MAX_BEND_INTERVAL, MAX_BEND_PHASE
 from .collision.bvh import refit
 from .collision.refresh import list_stale_pairs, order_pairs
 from .regions import sweep
 from .rows import end_of, is_large, run, run_for
+from .self_collision.contacts import solve_self_contacts
+from .self_collision.intervals import begin_self_collision, end_self_collision, load_self_contacts
+from .stretch import break_edges
 from .volume import is_inflated
 
 MAX_HINGE_STEPS = 1.5  # timesteps: the longest interval between solves of the hinges
@@ -20,6 +26,13 @@ def _awake(state: State, place: int) -> tuple[Soft, bool]:
     """The soft body at a place in the awake list, and whether it is on the substep level being solved."""
     soft = state.soft.bodies[state.soft.awake[place]]
     return soft, soft.substep_level == state.substep_level
+
+
+@inline
+def _leads_collisions(state: State, place: int) -> bool:
+    """Whether it is the first of a group that is on this level, and in which anything can collide."""
+    soft, is_here = _awake(state, place)
+    return is_here and soft.group == state.soft.awake[place] and state.soft.groups[soft.group].collides
 
 
 @inline
@@ -34,13 +47,16 @@ def load_soft(state: State) -> None:
     for place in range(state.soft.awake_count):
         soft, is_here = _awake(state, place)
         if is_here:
-            soft.bend_interval, soft.gas_impulse = MAX_BEND_INTERVAL, soft.gas_pressure * state.substep
-            soft.volume_error = 0.0
+            soft.bend_interval, soft.volume_error = MAX_BEND_INTERVAL, 0.0
+            for i in range(soft.chambers.first, end_of(soft.chambers)):
+                state.soft.chambers[i].impulse = state.soft.chambers[i].pressure * state.substep
             longest = min(MAX_BEND_PHASE / soft.bend_frequency, MAX_HINGE_STEPS * state.timestep)
+            longest = min(longest, state.timestep / (state.tuning.substeps * sqrt(soft.held_bend_ratio)))
             while soft.bend_interval > 1 and soft.bend_interval * state.substep > longest:
                 soft.bend_interval //= 2
             _each_particle(state, soft, stages.load_particles)
             sweep(state, soft, stages.load_edges, soft.edge_regions)
+    load_self_contacts(state)
 
 
 @routine
@@ -68,6 +84,8 @@ def _integrate(state: State, place: int) -> None:
 def _solve_internal(state: State, place: int) -> None:
     """One sweep over a body's edges, and then its volume."""
     soft = _awake(state, place)[0]
+    if soft.tear_stretch < inf:
+        sweep(state, soft, address_of(break_edges), soft.edge_regions)
     sweep(state, soft, state.stages.solve_edges, soft.edge_regions)
     if is_inflated(soft):
         call(state.stages.solve_volume, state, state.soft.awake[place], 0)
@@ -115,9 +133,13 @@ def begin_soft_substep(state: State) -> None:
     run(state, stages.integrate_small_bodies, 0, count, 2)
     for place in range(count):
         soft, is_here = _awake(state, place)
+        if is_here and is_large(soft):
+            _integrate(state, place)
+    for place in range(count):
+        soft, is_here = _awake(state, place)
         if is_here:
-            if is_large(soft):
-                _integrate(state, place)
+            if _leads_collisions(state, place):
+                begin_self_collision(state, soft.group)
             if soft.has_body_pins and state.is_full_warm_start:
                 call(stages.solve_pins, state, state.soft.awake[place], 1)
             if _refresh_contacts(state, soft) or state.is_full_warm_start:
@@ -129,11 +151,16 @@ def begin_soft_substep(state: State) -> None:
 
 @kernel
 def end_soft_substep(state: State) -> None:
-    """Solve pins and contacts just before the rigid bodies move, so that they have the last word."""
+    """Solve pins and contacts just before the rigid bodies move, so that only the sweep of the paths comes after."""
     for place in range(state.soft.awake_count):
+        if _leads_collisions(state, place):
+            solve_self_contacts(state, state.soft.awake[place])
         soft, is_here = _awake(state, place)
         if is_here:
             if soft.has_body_pins:
                 call(state.stages.solve_pins, state, state.soft.awake[place], 0)
             sweep(state, soft, state.stages.solve_soft_contacts, soft.pair_regions)
+    for place in range(state.soft.awake_count):
+        if _leads_collisions(state, place):
+            end_self_collision(state, state.soft.awake[place])
     state.soft.substep += 1

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from math import inf
-
 from ..bodies.sleep import is_still, still_distance
 from ..broadphase.search import share_layers
 from ..bvh.tree import next_overlap, start_traversal
@@ -12,15 +10,11 @@ from ..runtime.decorators import inline, kernel
 from ..runtime.maths import length
 from ..runtime.vectors import ZERO
 from ..state import NONE, PLACED, Collider, Soft, State
-from .collision.pairs import aabb_of, faces_near, resting_distance
+from .collision.pairs import aabb_of, faces_near, resting_distance, wake_soft_body
 from .rows import body_pins_of, particles_of
+from .self_collision.groups import group_of
 
 SLEEP_SIZE = 0.25  # of its size: what stands for a rigid body's size in the test for sleep
-
-
-@inline
-def _wake(soft: Soft) -> None:
-    soft.awake, soft.path, soft.last_path = True, inf, inf
 
 
 @inline
@@ -39,7 +33,7 @@ def wake_near_edits(state: State) -> None:
                 collider = state.colliders[found]
                 may_touch = share_layers(soft, collider) or body.edits & PLACED != 0  # its layers may be new
                 if not soft.awake and collider.leaf != NONE and may_touch and _is_near(state, soft, collider):
-                    _wake(soft)
+                    wake_soft_body(soft)
 
 
 @inline
@@ -69,44 +63,45 @@ def _is_disturbed(state: State, soft: Soft) -> bool:
 
 
 @kernel
-def list_awake(state: State) -> None:
-    """Wake the soft bodies that are disturbed, and list all that are awake."""
-    world = state.soft
-    world.awake_count = 0
-    for index in range(world.body_count):
-        soft = world.bodies[index]
-        if soft.enabled and not soft.awake and state.awake_count and _is_disturbed(state, soft):
-            _wake(soft)
-        if soft.enabled and soft.awake:
-            world.awake[world.awake_count] = index
-            world.awake_count += 1
-
-
-@inline
-def _sleep_motion(state: State, soft: Soft) -> tuple[float, float]:
-    """Its motion in this sleep window and the last, as fractions of what counts as still."""
-    distance = still_distance(state, SLEEP_SIZE * soft.size, length(state.gravity * soft.gravity_scale))
-    return soft.path / distance, soft.last_path / distance
+def wake_disturbed(state: State) -> None:
+    """Wake the sleepers that a rigid body disturbs."""
+    for index in range(state.soft.body_count if state.awake_count else 0):
+        soft = state.soft.bodies[index]
+        if soft.enabled and not soft.awake and _is_disturbed(state, soft):
+            wake_soft_body(soft)
 
 
 @kernel
 def pass_motion_to_leaders(state: State) -> None:
-    """Before the rigid bodies are tested for sleep, so that a moving soft body keeps its island awake."""
+    """Before the rigid bodies are tested for sleep, so that a moving soft body keeps its group and its island awake."""
     for place in range(state.soft.awake_count):
         soft = state.soft.bodies[state.soft.awake[place]]
-        if soft.leader != NONE:
-            body, (now, before) = state.bodies[soft.leader], _sleep_motion(state, soft)
+        group = group_of(state, soft)
+        if soft.group == state.soft.awake[place]:
+            group.motion = group.last_motion = 0.0
+        distance = still_distance(state, SLEEP_SIZE * soft.size, length(state.gravity * soft.gravity_scale))
+        group.motion, group.last_motion = (
+            max(group.motion, soft.path / distance),
+            max(group.last_motion, soft.last_path / distance),
+        )
+        if group.leader != NONE:
+            body = state.bodies[group.leader]
             distance = still_distance(state, body.size, length(body.acceleration))
-            body.path, body.last_path = max(body.path, now * distance), max(body.last_path, before * distance)
+            body.path, body.last_path = (
+                max(body.path, group.motion * distance),
+                max(body.last_path, group.last_motion * distance),
+            )
 
 
 @kernel
 def sleep_soft_bodies(state: State) -> None:
-    """After the rigid bodies' test. A soft body sleeps with its island, or by its own motion if it is alone."""
+    """After the rigid bodies' test. A group sleeps with its island, or by its own motion if it has none."""
     for place in range(state.soft.awake_count):
         soft = state.soft.bodies[state.soft.awake[place]]
-        now, before = _sleep_motion(state, soft)
-        soft.awake = not is_still(now, before) if soft.leader == NONE else state.bodies[soft.leader].awake
+        group = group_of(state, soft)
+        soft.awake = (
+            not is_still(group.motion, group.last_motion) if group.leader == NONE else state.bodies[group.leader].awake
+        )
         soft.path, soft.last_path, particles = 0.0, soft.path, particles_of(state, soft)
         for i in range(0 if soft.awake else len(particles)):
             particles[i].velocity = ZERO

@@ -11,9 +11,14 @@ from ..runtime.tables import Tables
 from ..solver.stage import solve_islands
 from ..state import State
 from .collision import pairs
-from .layout import lay_out_soft_bodies
-from .sleep import list_awake
+from .errors import measure_soft_errors
+from .islands import link_islands
+from .layout import lay_out_groups, lay_out_soft_bodies
+from .rigid_loads import sum_rigid_loads
+from .sleep import wake_disturbed
 from .store import store_soft_bodies
+
+MIN_HITS = 4096  # rows for each worker
 
 
 def reserve(tables: Tables, threads: int) -> None:
@@ -22,9 +27,15 @@ def reserve(tables: Tables, threads: int) -> None:
     particles = int(head["particle_count"])
     for name in ("solver_particles", "particle_forces", "samples", "force_sums", "volume_gradients"):
         tables.reserve(f"soft.{name}", particles)
-    for name in ("particle_blocks", "squared_speeds"):
+    for name in ("particle_blocks", "squared_speeds", "deviations"):
         tables.reserve(f"soft.{name}", particles // WIDTH)
-    tables.reserve("soft.awake", int(head["body_count"]))
+    for name in ("zones", "first_contacts"):
+        tables.reserve(f"soft.{name}", particles)
+    for name in ("awake", "groups", "partners"):
+        tables.reserve(f"soft.{name}", int(head["body_count"]))
+    tables.reserve("soft.hit_ranges", int(head["primitive_count"]))
+    tables.reserve("soft.hit_shares", threads)
+    tables.reserve("soft.rigid_bodies", len(tables["bodies"]))
     tables.reserve("soft.edge_blocks", int(head["edge_count"]))
     tables.reserve("soft.slot_regions", len(tables["slot_bodies"]))
     head["workers"] = threads
@@ -45,7 +56,7 @@ def work(state: State) -> int:
 @callback
 def find_pairs(tables: Tables) -> None:
     """Find the pairs, and link their dynamic bodies into islands. It may wake rigid bodies."""
-    list_awake(tables.address)
+    wake_disturbed(tables.address)
     pairs.find_soft_pairs(tables.address)
     count = int(tables.head["soft"]["pair_count"])
     if count > len(tables["soft.pairs"]):
@@ -55,20 +66,30 @@ def find_pairs(tables: Tables) -> None:
     # The order of a BVH search depends on bodies far away, and no result may.
     _sort(tables["soft.pairs"][:count], "soft", "first_face", "collider")
     tables.reserve("soft.island_links", count + int(tables["soft.bodies"]["pins"]["count"].sum()))
-    pairs.link_islands(tables.address)
+    link_islands(tables.address)
 
 
 @callback
-def solve(tables: Tables) -> None:
-    """Solve the step, rigid bodies too, and again with more capacity if some pair's contacts did not fit."""
+def solve(tables: Tables) -> int:
+    """Solve the step, rigid bodies too, and again with more capacity if some contacts did not fit.
+
+    Returns whether it must be solved again with more substeps.
+    """
     awake, placed_until = tables["awake"][: tables.head["awake_count"]], tables["body_nodes"]["placed_until"]
-    saved = placed_until[awake]
+    saved, head = placed_until[awake], tables.head["soft"]
     while True:
         tables.reserve("soft.contacts", lay_out_soft_bodies(tables.address), keep=0)
+        tables.reserve("soft.self_contacts", lay_out_groups(tables.address), keep=0)
+        tables.reserve("soft.due_substeps", len(tables["soft.self_contacts"]), keep=0)
+        tables.reserve("soft.hits", int(head["workers"] * (2 * head["needed_hits"] + MIN_HITS)), keep=0)
         solve_islands(tables.address)
-        if not tables.head["soft"]["full_count"]["value"]:
-            return
+        if not head["full_count"]["value"] and not measure_soft_errors(tables.address):
+            if tables.head["bond_count"]:
+                sum_rigid_loads(tables.address)
+            return False
         placed_until[awake] = saved
+        if not head["full_count"]["value"]:
+            return True
 
 
 @callback
@@ -76,6 +97,7 @@ def store(tables: Tables) -> None:
     count = int(tables.head["soft"]["pair_count"])
     tables.reserve("soft.kept_contacts", int(tables["soft.pairs"][:count]["contacts"]["count"].sum()), keep=0)
     tables.reserve("soft.kept_pairs", count)
+    tables.reserve("soft.kept_self_contacts", len(tables["soft.self_contacts"]), keep=0)
     store_soft_bodies(tables.address)
     _sort(tables["soft.kept_pairs"][:count], "key")
 

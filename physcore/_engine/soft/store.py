@@ -6,18 +6,18 @@ from math import inf
 
 from ..graph.waking import add_edit
 from ..runtime.decorators import inline, kernel
+from ..runtime.intrinsics import bits
 from ..runtime.maths import length, length_squared, splat
 from ..runtime.records import WIDTH
 from ..runtime.vectors import ZERO
-from ..state import PLACED, UNPINNED, WAITING, Soft, SoftPair, State
+from ..state import PLACED, UNPINNED, WAITING, Soft, SoftGroup, SoftPair, State
 from .collision.refresh import update_separations
+from .errors import hold_errors
 from .load import is_free, pin_target
 from .regions import rows_in
 from .rows import add_forces, contacts_in, end_of, key_of
+from .self_collision.contacts import contacts_of, impulse_of
 from .volume import is_inflated, target_at
-
-VOLUME_ERROR_HALF_LIFE = 2.0  # s, with which `Soft.volume_error_ratio` falls from its peak
-LN_2 = 0.693
 
 
 @inline
@@ -38,6 +38,8 @@ def _store_constraints(state: State, soft: Soft, h: float) -> None:
     for index in range(first, end):
         ends, force = world.edge_ends[index], world.edge_blocks[index].impulse / h
         world.stretch_constraints[index].force = force
+        if bits(world.edge_blocks[index].is_broken > 0.0):
+            soft.has_torn = state.any_trouble = True
         if soft.pins.count:
             add_forces(state, ends.a, -force)
             add_forces(state, ends.b, force)
@@ -69,6 +71,20 @@ def _store_contacts(state: State, pair: SoftPair, h: float, first: int) -> int:
 
 
 @inline
+def _store_self_contacts(state: State, group: SoftGroup, h: float) -> None:
+    """The same for a group's own."""
+    world, contacts = state.soft, contacts_of(state, group)
+    for i in range(len(contacts)):
+        if 0.0 < contacts[i].impulse < inf:
+            world.kept_self_contacts[world.kept_self_contact_count] = contacts[i]
+            kept = world.kept_self_contacts[world.kept_self_contact_count]
+            kept.impulse, kept.friction_impulse = kept.impulse / h, kept.friction_impulse / h
+            world.kept_self_contact_count += 1
+            for k in range(4):
+                world.force_sums[kept.particles[k]].value += impulse_of(kept) * kept.weights[k]
+
+
+@inline
 def _store_particles(state: State, soft: Soft, h: float) -> None:
     """The force of an immovable pin is the reaction to all the other forces on its particle."""
     world, farthest = state.soft, 0.0
@@ -79,7 +95,8 @@ def _store_particles(state: State, soft: Soft, h: float) -> None:
             particle.pin_force = ZERO if particle.holder == UNPINNED else particle.pin_impulse / h
         else:
             load = world.force_sums[index].value + forces.delta_v * (particle.mass_fraction * soft.mass / h)
-            load += world.volume_gradients[index].value * soft.gas_pressure if is_inflated(soft) else ZERO
+            if is_inflated(soft):
+                load += world.volume_gradients[index].value * world.chambers[particle.chamber].pressure
             particle.position, particle.pin_force = pin_target(state, particle), -load
         if particle.holder >= 0:
             state.sleep_states[particle.holder].soft_contact_step = state.step
@@ -91,11 +108,13 @@ def _store_particles(state: State, soft: Soft, h: float) -> None:
 def store_soft_bodies(state: State) -> None:
     """Keep the step's result. A body that has overflowed stays as it was, and is reported."""
     world, first = state.soft, 0
-    world.kept_pair_count, fading = world.pair_count, 1.0 + LN_2 * state.timestep / VOLUME_ERROR_HALF_LIFE
+    world.kept_pair_count, world.kept_self_contact_count = world.pair_count, 0
     for place in range(world.awake_count):
         soft = world.bodies[world.awake[place]]
         h = state.timestep / (state.tuning.substeps << soft.substep_level)
         is_finite = _integrate_last(state, soft, h)
+        if soft.group == world.awake[place] and world.groups[soft.group].collides:
+            _store_self_contacts(state, world.groups[soft.group], h)
         for index in range(soft.pairs.first, end_of(soft.pairs)):
             pair, kept = world.pairs[index], world.kept_pairs[index]
             if not is_finite:
@@ -105,9 +124,9 @@ def store_soft_bodies(state: State) -> None:
         if not is_finite:
             soft.has_overflowed = state.any_trouble = True
             continue
-        soft.gas_pressure = soft.gas_impulse / h if is_inflated(soft) else 0.0
+        for i in range(soft.chambers.first, end_of(soft.chambers)):
+            world.chambers[i].pressure = world.chambers[i].impulse / h if is_inflated(soft) else 0.0
         soft.ramped_volume = target_at(soft, state.timestep)
-        error_ratio = soft.volume_error * (1 << 2 * soft.substep_level)
-        soft.volume_error_ratio = max(soft.volume_error_ratio / fading, error_ratio)
+        hold_errors(state, soft)
         _store_constraints(state, soft, h)
         _store_particles(state, soft, h)

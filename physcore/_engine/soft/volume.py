@@ -1,13 +1,13 @@
-"""Gas pressure and target volume: one XPBD constraint on all of a closed body's particles."""
+"""Gas pressure and target volume: one XPBD constraint on each connected part of a closed body."""
 
 from __future__ import annotations
 
 from ..runtime.decorators import inline, kernel
-from ..runtime.intrinsics import gather, scatter_front
-from ..runtime.maths import clamp, cross, dot, lane_sum, length_squared, reciprocal
-from ..runtime.records import WIDTH
+from ..runtime.intrinsics import lane_of, part
+from ..runtime.maths import clamp, cross, dot, length_squared, reciprocal
+from ..runtime.records import WIDTH, Span
 from ..runtime.vectors import ZERO
-from ..state import Soft, State
+from ..state import Chamber, Soft, State
 from .rows import end_of
 
 MAX_STIFFNESS = 0.5  # k w h², with w = Σ |∇V|² / m
@@ -41,46 +41,64 @@ def find_volume_gradients(state: State, begin: int, end: int, worker: int) -> No
 
 
 @inline
-def _apply_gas_impulse(state: State, soft: Soft, is_carried: bool) -> None:
-    """Δv = λ ∇V / m. If the velocities carry the last one, this replaces it."""
-    for block in range(soft.blocks.first, end_of(soft.blocks)):
-        particle, own = gather(state.soft.solver_particles, WIDTH * block), state.soft.particle_blocks[block]
-        delta_v = gather(state.soft.volume_gradients, WIDTH * block).value * (particle.inverse_mass * soft.gas_impulse)
-        particle.velocity += delta_v - own.gas_delta_v if is_carried else delta_v
-        own.gas_delta_v = delta_v
-        scatter_front(state.soft.solver_particles, WIDTH * block, particle, 0)
+def chambers_of(state: State, soft: Soft) -> Span[Chamber]:
+    return part(state.soft.chambers, soft.chambers.first, soft.chambers.count)
 
 
 @inline
-def _solve(state: State, soft: Soft) -> None:
+def _apply_gas_impulses(state: State, soft: Soft, is_carried: bool) -> None:
+    """Δv = λ ∇V / m. If the velocities carry the last one, this replaces it."""
+    world = state.soft
+    for index in range(WIDTH * soft.blocks.first, WIDTH * end_of(soft.blocks)):
+        particle, own = world.solver_particles[index], lane_of(world.particle_blocks[index // WIDTH], index % WIDTH)
+        impulse = world.chambers[world.particles[index].chamber].impulse
+        delta_v = world.volume_gradients[index].value * (particle.inverse_mass * impulse)
+        particle.velocity += delta_v - own.gas_delta_v if is_carried else delta_v
+        own.gas_delta_v = delta_v
+
+
+@inline
+def _measure_chambers(state: State, soft: Soft) -> None:
+    world, chambers = state.soft, chambers_of(state, soft)
+    for i in range(len(chambers)):
+        chambers[i].volume = chambers[i].rate = chambers[i].inverse_mass = 0.0
+    for index in range(WIDTH * soft.blocks.first, WIDTH * end_of(soft.blocks)):
+        particle, gradient = world.solver_particles[index], world.volume_gradients[index].value
+        chamber = world.chambers[world.particles[index].chamber]
+        chamber.volume += dot(gradient, world.samples[index].position) / 3.0
+        chamber.rate += dot(gradient, particle.velocity)
+        chamber.inverse_mass += length_squared(gradient) * particle.inverse_mass
+
+
+@inline
+def _solve(state: State, soft: Soft, chamber: Chamber) -> None:
     """λ += (p h − λ − c dV/dt) / (1 + c w), with c = k h (h + damping_time).
 
     A gas follows Boyle's law, p = p₀ V₀ / V, so k = p / V. A target volume is a spring that is as stiff as is stable.
     """
-    volume, rate, inverse_mass, h = 0.0, 0.0, 0.0, state.substep
-    for block in range(soft.blocks.first, end_of(soft.blocks)):
-        particle = gather(state.soft.solver_particles, WIDTH * block)
-        gradient = gather(state.soft.volume_gradients, WIDTH * block).value
-        volume += lane_sum(dot(gradient, state.soft.particle_blocks[block].start + particle.displacement)) / 3.0
-        rate += lane_sum(dot(gradient, particle.velocity))
-        inverse_mass += lane_sum(length_squared(gradient) * particle.inverse_mass)
-    stable = MAX_STIFFNESS * reciprocal(inverse_mass) / (h * h)
+    volume, rate, h = chamber.volume, chamber.rate, state.substep
+    stable = MAX_STIFFNESS * reciprocal(chamber.inverse_mass) / (h * h)
     if soft.target_volume > 0.0:
-        target = target_at(soft, h * state.soft.substep)
+        target = chamber.share * target_at(soft, h * state.soft.substep)
         stiffness, pressure = stable, stable * (target - volume)
-        rate -= (target_at(soft, h * (state.soft.substep + 1)) - target) / h
-        error = abs(soft.gas_impulse) * reciprocal(h * stable * target * VOLUME_TOLERANCE)
+        rate -= (chamber.share * target_at(soft, h * (state.soft.substep + 1)) - target) / h
+        error = abs(chamber.impulse) * reciprocal(h * stable * target * VOLUME_TOLERANCE)
     else:
-        volume = max(volume, MIN_VOLUME * soft.rest_volume)
-        pressure = soft.pressure * soft.rest_volume / volume
+        rest_volume = chamber.share * soft.rest_volume
+        volume = max(volume, MIN_VOLUME * rest_volume)
+        pressure = soft.pressure * rest_volume / volume
         stiffness, error = min(pressure / volume, stable), pressure / volume * reciprocal(stable)
     soft.volume_error, damping = max(soft.volume_error, error), stiffness * h * (h + soft.damping_time)
-    soft.gas_impulse += (pressure * h - soft.gas_impulse - damping * rate) / (1.0 + damping * inverse_mass)
+    chamber.impulse += (pressure * h - chamber.impulse - damping * rate) / (1.0 + damping * chamber.inverse_mass)
 
 
 @kernel
 def solve_volume(state: State, index: int, is_warm_start: int) -> None:
-    """Warm-start or solve the volume constraint of one soft body."""
+    """Warm-start or solve the volume constraints of one soft body."""
+    soft = state.soft.bodies[index]
     if not is_warm_start:
-        _solve(state, state.soft.bodies[index])
-    _apply_gas_impulse(state, state.soft.bodies[index], not is_warm_start)
+        _measure_chambers(state, soft)
+        for i in range(soft.chambers.first, end_of(soft.chambers)):
+            if state.soft.chambers[i].share > 0.0:
+                _solve(state, soft, state.soft.chambers[i])
+    _apply_gas_impulses(state, soft, not is_warm_start)

@@ -12,6 +12,7 @@ from .forces import *
 from .glue import *
 from .joints import *
 from .passes import *
+from .self_collision import *
 from .shapes import *
 from .soft import *
 from .solver import *

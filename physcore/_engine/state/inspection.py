@@ -63,10 +63,14 @@ class Extreme(Record):
 
 
 class Shortfall(Record):
-    """A soft body's first step with too few substeps."""
+    """A soft body's first step with too few substeps, and how it was crossed when it was first seen."""
 
     time: F64
     substeps: I64
+    is_seen: Flag
+    seen_at: F64
+    crossings: I64
+    crossed_with: I64
 
 
 class MonitorState(Record):

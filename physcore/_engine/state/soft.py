@@ -6,6 +6,17 @@ from typing import Annotated
 
 from ..runtime.records import F32, F64, I32, I64, Atomic, Flag, Indices, Quat64, Record, Span, Vec32, Vec64, Wide
 from .bvh import BvhNode
+from .self_collision import (
+    HitRange,
+    HitShare,
+    ImpactZone,
+    ParticleSweep,
+    PrimitiveBlock,
+    PrimitiveTree,
+    SelfContact,
+    SelfSearch,
+    SoftGroup,
+)
 
 UNPINNED, KEYED, FIXED = -3, -2, -1  # Particle.holder, unless it is a body
 OWNS_CORNER, OWNS_SIDE, OWNS_INSIDE = 1, 8, 64  # FaceBlock.owns; the first two are shifted by 0, 1 or 2
@@ -32,6 +43,8 @@ class Soft(Record, align=64):
     bend_stiffness: F64  # N·m
     stretch_frequency: F64  # rad/s, of one of its stiffer edges alone
     bend_frequency: F64
+    max_stretch: F64  # a strain, or infinity
+    tear_stretch: F64
     damping_time: F64  # s: its constraints' damping over their stiffness
     deformation_damping: F64  # 1/s, of whatever motion is not rigid
     pressure: F64  # Pa, at `rest_volume`
@@ -47,14 +60,19 @@ class Soft(Record, align=64):
     pair_regions: I32
     faces: RowRange  # blocks, one for each of the last nodes of its BVH
     nodes: RowRange
+    trees: Annotated[Span[PrimitiveTree], 3]  # by kind
+    chambers: RowRange
     enabled: Flag
+    self_collision: Flag
     awake: Flag
     has_body_pins: Flag
     has_overflowed: Flag
+    has_torn: Flag  # in the last step, at the edges that `EdgeBlock.is_broken` marks
 
     ramped_volume: F64  # on its way to `target_volume`
-    gas_pressure: F64  # Pa; it warm-starts the volume constraint
-    volume_error_ratio: F64  # the recent peak of the volume constraint's `error_ratio`
+    held_error_ratio: F64  # the recent peak of the `error_ratio` that was measured
+    held_bend_ratio: F64  # the same for its hinges, if they were solved in every substep
+    held_load_ratio: F64  # and for the stretch limit and the contacts, which fades sooner
     path: F64  # for sleep, as for a rigid body
     last_path: F64
     origin: Vec64  # its centre of mass, as the step began
@@ -64,15 +82,33 @@ class Soft(Record, align=64):
     measured_step: I64  # the step that those four are about
 
     error_ratio: F64  # at the base substeps; each level divides it by 4
-    leader: I32  # a dynamic body of its island, or NONE
+    reach: F64  # m that it may go in the step
+    low: Vec64  # its AABB, padded by that
+    high: Vec64
+    group: I32  # the first soft body of its `SoftGroup`
+    next_in_group: I32
     substep_level: I32
     bend_interval: I32  # substeps between solves of its hinges
     is_starved: Flag  # it needs more substeps than it is allowed
     in_turbulence: Flag
     pairs: RowRange
     max_closing_speed: F64  # m/s, of any of its pairs
-    gas_impulse: F64  # Pa·s in a substep
     volume_error: F64  # the worst in this step, over its tolerance
+    stretch_error: F64  # as the step ends, over their tolerances
+    softening_error: F64
+    bend_error: F64
+    contact_error: F64
+
+
+class Chamber(Record):
+    """A connected part of a closed soft body, which holds its own gas."""
+
+    share: F64  # of the body's volume at rest, or 0 once it has burst
+    pressure: F64  # Pa; it warm-starts the volume constraint
+    impulse: F64  # Pa·s in a substep
+    volume: F64  # these three are sums over its particles
+    rate: F64
+    inverse_mass: F64
 
 
 class Particle(Record, align=64):
@@ -84,6 +120,9 @@ class Particle(Record, align=64):
     holder: I32  # what it is pinned to
     ring: RowRange  # of `ring_edges`
     hinge_count: F32
+    rest: Vec32
+    weld: I32  # the first particle with the same place at rest, so that the two sides of a seam count as neighbours
+    chamber: I32
     anchor: Vec64  # in its holder's axes, or where its keys put it at the end of the step
     pin_force: Vec64
     pin_impulse: Vec64
@@ -152,6 +191,9 @@ class EdgeBlock(Record):
     length: F32
     stiffness: F32  # k h
     impulse_scale: F32  # 1 / (1 + k h (h + damping_time) w), with w the sum of the ends' inverse masses
+    limit_stiffness: F32  # what is added to k h towards the stretch limit
+    limit_scale: F32  # the `impulse_scale` there
+    is_broken: F32
 
 
 class HingeEnds(Record):
@@ -169,6 +211,7 @@ class Hinge(Record):
     stiffness_scale: F32  # its length squared over the area of its faces
     torque: F32  # N·m; it warm-starts the next step
     new_torque: F32  # until the step is kept
+    stiffness: F32  # N·m/rad, as it was last solved
 
 
 class FaceBlock(Record):
@@ -258,6 +301,14 @@ class RegionSweep(Record, align=64):
     below: I64  # levels of smaller regions that come first
 
 
+class RigidBodyRow(Record):
+    """What the soft stages keep of a rigid body in a step."""
+
+    start: Vec64  # its centre as the step began
+    force: Vec64  # of soft bodies on it, for its glue
+    torque: Vec64
+
+
 class SoftWorld(Record, align=64):
     """The tables that last from step to step, and then those of the solver."""
 
@@ -287,6 +338,15 @@ class SoftWorld(Record, align=64):
     kept_pairs: Span[KeptSoftPair]
     kept_pair_count: I64
     kept_contacts: Span[SoftContact]
+    kept_self_contacts: Span[SelfContact]
+    kept_self_contact_count: I64
+    chambers: Span[Chamber]
+    chamber_count: I64
+    primitives: Span[PrimitiveBlock]
+    primitive_count: I64
+    primitive_nodes: Span[BvhNode]
+    primitive_node_count: I64
+    sorted_bodies: Span[I32]  # by the low x of their AABBs
 
     workers: I64
     substep: I64  # within the step
@@ -308,3 +368,17 @@ class SoftWorld(Record, align=64):
     full_count: Atomic  # pairs whose contacts did not fit
     distance_samples: Span[DistanceSample]  # a share for each worker, whose first row counts its searches
     sample_capacity: I64
+    rigid_bodies: Span[RigidBodyRow]
+    groups: Span[SoftGroup]
+    search: SelfSearch
+    partners: Span[I32]  # the bodies that the searching one is near
+    sweeps: Span[ParticleSweep]
+    deviations: Span[F32]  # m², the greatest in each block
+    zones: Span[ImpactZone]
+    first_contacts: Span[I32]  # by particle
+    self_contacts: Span[SelfContact]
+    due_substeps: Span[I32]  # in which each of those is next solved
+    hits: Span[SelfContact]  # a share for each worker
+    hit_shares: Span[HitShare]
+    hit_ranges: Span[HitRange]  # by block of primitives
+    needed_hits: I64  # for each worker

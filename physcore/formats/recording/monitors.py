@@ -62,7 +62,14 @@ LAYOUTS: dict[str, Layout] = {
         "has_fallen": (FLAG, "accounts:has_fallen"),
         "fell_at": (TIME, "accounts:fell_at"),
     },
-    "shortfalls": {"time": (TIME, "shortfalls:time"), "substeps": (COUNT, "shortfalls:substeps")},
+    "shortfalls": {
+        "time": (TIME, "shortfalls:time"),
+        "substeps": (COUNT, "shortfalls:substeps"),
+        "is_seen": (FLAG.optional(), "shortfalls:is_seen"),
+        "seen_at": (TIME.optional(), "shortfalls:seen_at"),
+        "crossed_edges": (COUNT.optional(), "shortfalls:crossings"),
+        "crossed_with": (COUNT.optional(), "shortfalls:crossed_with"),
+    },
     "breaks": {"time": (TIME, ""), **EVENTS},
 }
 
@@ -100,6 +107,10 @@ def restore(monitor: Monitor, arrays: Arrays) -> None:
     has_body = (jams["jam_body"] >= 0) & (jams["jam_body"] < counts["bodies"])
     is_named = np.where(jams["jam_joint"] < 0, has_body, jams["jam_joint"] < counts["joints"])
     require(is_named, "a jam is of something that is not there")
+    require(
+        arrays["shortfalls"]["crossed_with"] < counts["soft_bodies"],
+        "a soft body is crossed with one that is not there",
+    )
     is_of_joint = np.array([name.startswith("widest") for name in EXTREMES])
     has_joint = (extremes["joint"] >= 0) & (extremes["joint"] < counts["joints"])
     is_known = (extremes["bodies"] < counts["bodies"]).all(axis=1) & (has_joint | ~is_of_joint)

@@ -15,7 +15,7 @@ from .attachments import common_settings, remove_if_asked
 
 MOVED = {"positions": "vertices", "velocities": "velocities"}  # keys, and the properties that they set
 KEYED = ("vertices", "times", "positions")
-EXTRAS = ("sheet", "body_pins", "keyed_pins", "removed", *MOVED)
+EXTRAS = ("sheet", "body_pins", "keyed_pins", "torn", "removed", *MOVED)
 
 
 def describe(soft: SoftBody, world: World, names: Names) -> Table:
@@ -27,6 +27,8 @@ def describe(soft: SoftBody, world: World, names: Names) -> Table:
         table["positions"] = positions
     if differs(rows["velocity"], 0.0).any():
         table["velocities"] = soft.velocities
+    if len(torn := np.flatnonzero(soft.tear_times < np.inf)):
+        table["torn"] = {"triangles": torn, "times": soft.tear_times[torn]}
     removed = np.flatnonzero(world._storage.bodies["kind"] == state.REMOVED)
     holders = np.where(np.isin(rows["holder"], removed), state.UNPINNED, rows["holder"])
     if (holders == state.FIXED).any():
@@ -64,7 +66,19 @@ def add(world: World, entry: Entry, names: Names) -> None:
             setattr(soft, MOVED[key], entry.value(key))
     for pins in entry.tables("body_pins"):
         _pin_to_body(soft, world, pins, names)
+    if "torn" in entry:
+        _tear(soft, entry.table("torn"))
     remove_if_asked(soft, entry)
+
+
+def _tear(soft: SoftBody, entry: Entry) -> None:
+    entry.allow(["triangles", "times"], ["triangles", "times"])
+    count, times = len(soft.triangles), soft._tear_times.copy()
+    with entry.blamed():
+        indices = checks.Quantity((), f"indices of triangles, under {count}", 0, count - 1)
+        torn = indices.rows(entry.value("triangles"), soft._label, "triangles").astype(np.int64)
+        times[soft._faces[torn]] = checks.NUMBER.rows(entry.value("times"), soft._label, "times", len(torn))
+    soft._tear(times[:-1])
 
 
 def _pin_to_body(soft: SoftBody, world: World, entry: Entry, names: Names) -> None:

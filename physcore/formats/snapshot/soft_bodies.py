@@ -55,7 +55,9 @@ def capture(world: World) -> Arrays:
     last = WIDTH * (softs["blocks"]["first"] + softs["blocks"]["count"]) - 1
     arrays = {
         "soft_bodies": gather(tables, STATE["soft_bodies"], np.arange(len(softs)))
-        | {"padding_position": tables["soft.particles"]["position"][last]},
+        | {"padding_position": tables["soft.particles"]["position"][last]}
+        | {"gas_pressure": tables["soft.chambers"]["pressure"][softs["chambers"]["first"]]},
+        "chambers": gather(tables, STATE["chambers"], np.arange(head["chamber_count"])),
         "pins": gather(tables, STATE["pins"], pins)
         | {"soft_body": soft_body, "vertex": vertices[:, 0], "body": np.maximum(holders[pins], state.NONE)},
         "soft_nodes": {"bounds": tables["soft.nodes"]["bounds"][: head["node_count"]]},
@@ -64,6 +66,13 @@ def capture(world: World) -> Arrays:
         particles, values, lanes = _constraints(tables, name)
         is_first = _places(particles, particles) == np.arange(len(particles))  # copies fill a block's spare lanes
         arrays[name] = numbering.vertices(particles[is_first]) | {column: values[lanes][is_first]}
+
+    rows = np.arange(head["kept_self_contact_count"])
+    soft_body, vertices = numbering.vertices(
+        tables["soft.kept_self_contacts"]["particles"][rows].reshape(-1, 1)
+    ).values()
+    named = {"soft_bodies": soft_body.reshape(-1, 4), "vertices": vertices.reshape(-1, 4)}
+    arrays["self_contacts"] = gather(tables, STATE["self_contacts"], rows) | named
 
     kept = tables["soft.kept_pairs"][: head["kept_pair_count"]]
     rows, owners = ranges(kept["contacts"]["first"], kept["contacts"]["count"])
@@ -96,6 +105,15 @@ def restore(world: World, arrays: Arrays) -> None:
         is_saved = (places := _places(particles, saved)) < len(saved)
         values[tuple(each[is_saved] for each in lanes)] = arrays[name][column][places[is_saved]]
     _restore_contacts(world, numbering, arrays["soft_contacts"])
+    _restore_self_contacts(tables, numbering, arrays["self_contacts"])
+    pressures = np.repeat(columns["gas_pressure"], softs["chambers"]["count"])  # for a file that has only one for each
+    is_listed = length(arrays["chambers"]) == len(pressures)
+    scatter(
+        tables,
+        STATE["chambers"],
+        np.arange(len(pressures)),
+        arrays["chambers"] if is_listed else {"gas_pressure": pressures},
+    )
 
     if "padding_position" in columns:  # the massless particles that fill a body's last block drift along with it
         rows, owners = ranges(WIDTH * softs["blocks"]["first"], WIDTH * softs["blocks"]["count"])
@@ -153,6 +171,17 @@ def _restore_contacts(world: World, numbering: Numbering, columns: Columns) -> N
     tables.reserve("soft.kept_pairs", len(keys))
     kept, tables.head["soft"]["kept_pair_count"] = tables["soft.kept_pairs"][: len(keys)], len(keys)
     kept["key"], kept["contacts"]["first"], kept["contacts"]["count"] = keys, firsts, counts
+
+
+def _restore_self_contacts(tables: Tables, numbering: Numbering, columns: Columns) -> None:
+    softs = columns["soft_bodies"]
+    particles = numbering.particles(softs.ravel(), columns["vertices"].reshape(-1, 1)).reshape(-1, 4)
+    is_paired = (softs[:, 2] == softs[:, 3]) & (softs[:, 1] == np.where(columns["is_edges"], softs[:, 0], softs[:, 3]))
+    require(is_paired & (particles != state.NONE).all(axis=1), "a contact is of no faces of soft bodies")
+    tables.reserve("soft.kept_self_contacts", len(particles))
+    scatter(tables, STATE["self_contacts"], np.arange(len(particles)), columns)
+    tables["soft.kept_self_contacts"]["particles"][: len(particles)] = particles
+    tables.head["soft"]["kept_self_contact_count"] = len(particles)
 
 
 def _refit(tables: Tables, soft: Rows) -> None:

@@ -22,6 +22,7 @@ AHEAD = 2e-2  # m/s: g h / 2, at which free fall ran ahead of its parabola when 
 STRUCK = [1, 9, 13, 14, 15, 17, 18, 19, 42]  # bodies that hit something after the save
 LINKS = list(range(25, 33))  # a chain that a crank whirls; its joints gave under that when the files were written
 CRACKED = range(45, 54)  # pieces that were left overlapping; they now ease apart, which is a new contact
+HANDLE = 59  # it hangs from a kite, which had no stretch limit then
 LINK_PLAY = 0.1  # m
 BEFORE_IMPACTS = 1  # frames
 ROUNDING = 1e-9  # in what is worked out from stored numbers, on another system
@@ -84,7 +85,9 @@ def assert_goes_on(recording, expected):
 
 def test_the_kept_snapshot_has_every_kind_of_state():
     arrays = Forgery(FOLDER / "snapshot-2.snapshot").arrays
-    assert all(len(arrays[f"state/{name}"]) for name in layouts.STATE)
+    assert all(
+        len(arrays[f"state/{name}"]) for name in layouts.STATE.keys() - {"chambers", "self_contacts"}
+    )  # added since
     world, sequel = pc.load(FOLDER / "snapshot-1.snapshot"), stored("sequel")
     assert world.bodies[41:44].is_sleeping.all()
     assert world.soft_bodies[0].is_sleeping

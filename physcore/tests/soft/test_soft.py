@@ -288,7 +288,7 @@ def test_degenerate_faces_and_unused_vertices():
     odd = [(5, 16, 6), (0, 17, 1), (3, 3, 2), triangles[0], triangles[1, ::-1]]
     world = pc.World()
     messy = world.add_soft_body(pc.SoftBody([*vertices, *extras], [*triangles, *odd], pins=[3, 12, 15, 0, 18], mass=1))
-    clean = world.add_soft_body(pc.SoftBody(vertices, triangles, pins=[3, 12, 15, 0], mass=1))
+    clean = world.add_soft_body(pc.SoftBody(vertices, triangles, pins=[3, 12, 15, 0], mass=1, mask=0))
     run(world, 3)
     assert messy.vertices[:16] == pytest.approx(clean.vertices, abs=0.01)
     assert messy.vertices[[16, 18]].tolist() == [messy.vertices[5].tolist(), [7, 7, 7]]

@@ -207,10 +207,10 @@ def test_a_start_inside_a_body_is_undone_gently():
     assert sheet.vertices[:, 2].min() > 0
 
 
-def test_layers_and_soft_bodies_pass_through():
+def test_what_is_on_other_layers_passes_through():
     world = pc.World()
     hammock(world, layers=2, mask=2)
-    ball, other = world.add_body(pc.Sphere(0.2), position=(0, 0, 1.5)), rag(world, position=(0, 0, 2), layers=2)
+    ball, other = world.add_body(pc.Sphere(0.2), position=(0, 0, 1.5)), rag(world, position=(0, 0, 2), layers=4)
     run(world, 1)
     assert max(ball.position[2], center_of(other)[2]) < -2
 
@@ -325,3 +325,37 @@ def test_a_sleeping_lamp_far_below_its_strap_falls_when_let_go(how):
         strap.unpin([0, 1])
     run(world, 0.5)
     assert height - lamp.position[2] == pytest.approx(G / 4 / np.e, rel=0.03)
+
+
+@pytest.mark.parametrize("speed", [30, 200])
+@pytest.mark.parametrize("is_asleep", [False, True])
+def test_a_ball_that_is_knocked_from_afar_does_not_pass_through(speed, is_asleep):
+    world = space()
+    sheet = hammock(world, 8, height=0, mass=5)
+    assert not is_asleep or world.run_until_rest()
+    ball = world.add_body(pc.Sphere(0.02), position=(0.1, 0.2, speed / 150), mass=0.02, restitution=1)
+    world.add_body(
+        pc.Box((0.1, 0.1, 0.1)),
+        position=(0.1 - speed / 400, 0.2, speed / 150 + 0.05),
+        rotation=about((0, 1, 0), np.pi / 4),
+        kind="kinematic",
+        linear_velocity=(speed, 0, 0),
+        restitution=1,
+    )
+    lowest = 1
+    for _ in range(10):
+        world.step()
+        lowest = min(lowest, sheet.vertices[:, 2].min())
+        assert ball.position[2] > sheet.vertices[:, 2].min() or abs(ball.position[:2]).max() > 1
+    assert lowest < -0.005
+
+
+@pytest.mark.parametrize(("mass", "breaks"), [(0.1, False), (50, True)])
+def test_a_heavy_curtain_breaks_the_glue_of_its_rail(mass, breaks):
+    world = pc.World()
+    wall = world.add_body(pc.Box((0.1, 0.1, 0.1)), position=(-0.35, 0, 1.06), kind="static")
+    rail = world.add_bodies(pc.Box((0.2, 0.1, 0.1)), positions=[(x, 0, 1.06) for x in (-0.2, 0, 0.2)], mass=0.1)
+    world.add_glue(pc.Glue([wall, *rail], 2e5))
+    curtain(world, mass=mass).pin(range(90, 96), rail[2])
+    run(world, 0.5)
+    assert (rail[2].position[2] < 0.9) == breaks

@@ -79,6 +79,9 @@ def gather_loads(
             body.acceleration = state.gravity * body.gravity_scale
         clear_loads(node)
         node.load.linear, node.load.angular = body.acceleration * body.mass + body.force, body.torque
+        if state.soft.body_count:
+            node.load.linear += state.soft.rigid_bodies[pieces[i]].force
+            node.load.angular += state.soft.rigid_bodies[pieces[i]].torque
         _add_joint_loads(state, pieces[i], node.load)
         _add_inertial_loads(state, chunk, pieces[i], node)
     count, contacts = add_contacts(state, chunk, nodes, springs)

@@ -69,7 +69,7 @@ def collider_frame(state: State, pair: SoftPair) -> ColliderFrame:
 
 
 @inline
-def _position(state: State, index: int) -> Vec:
+def position_of(state: State, index: int) -> Vec:
     return state.soft.particles[index].position + state.soft.solver_particles[index].displacement
 
 
@@ -83,7 +83,7 @@ def corners_of(state: State, pair: SoftPair, number: int) -> tuple[int, int, int
 def face_of(state: State, pair: SoftPair, frame: ColliderFrame, number: int) -> Face:
     a, b, c = corners_of(state, pair, number)
     owns = state.soft.faces[state.soft.bodies[pair.soft].faces.first + number // WIDTH].owns[number % WIDTH]
-    normal = unit(cross(_position(state, b) - _position(state, a), _position(state, c) - _position(state, a)))
+    normal = unit(cross(position_of(state, b) - position_of(state, a), position_of(state, c) - position_of(state, a)))
     return Face(number, (a, b, c), transposed(frame.pose.axes) * normal, owns, pair.contacts.count)
 
 
@@ -92,7 +92,7 @@ def to_collider_frame(state: State, pair: SoftPair, frame: ColliderFrame, index:
     """A particle's position in the collider's frame, and its path there until the next search."""
     particle, velocity = state.soft.solver_particles[index], state.velocities[pair.slot]
     to_local = transposed(frame.pose.axes)
-    position, spin = _position(state, index), velocity.angular if pair.spin_moves_surface else ZERO
+    position, spin = position_of(state, index), velocity.angular if pair.spin_moves_surface else ZERO
     relative = particle.velocity - velocity.linear - cross(spin, position - frame.center)
     return to_local * (position - frame.pose.origin), to_local * relative * frame.horizon
 

@@ -1,19 +1,18 @@
-"""The broad phase: the colliders that each soft body may touch in a step, and the islands that this puts it in."""
+"""The broad phase: the colliders that each soft body may touch in a step."""
 
 from __future__ import annotations
+
+from math import inf
 
 from ...broadphase.search import share_layers
 from ...bvh.tree import next_overlap, rounded_out, start_traversal
 from ...geometry.scratch import scratch_of
-from ...graph.waking import wake
 from ...narrowphase.manifolds import combine
 from ...runtime.decorators import inline, kernel, routine
-from ...runtime.maths import clamp, cross, highest_lane, inverse, length, lowest_lane, point_inertia, rotate, scaled
+from ...runtime.maths import cross, highest_lane, inverse, length, lowest_lane, point_inertia, rotate, scaled
 from ...runtime.records import WIDTH
 from ...runtime.vectors import NO_INERTIA, ONES, ZERO, Sym, Vec
 from ...state import (
-    DYNAMIC,
-    KEYED,
     MAX_FACE_CONTACTS,
     NONE,
     REMOVED,
@@ -24,13 +23,12 @@ from ...state import (
     SoftPair,
     State,
 )
-from ..bend import MAX_BEND_PHASE
-from ..rows import body_pins_of, end_of, nodes_of, particles_of
-from ..stretch import MAX_STRETCH_PHASE
+from ..load import is_free, pin_target
+from ..rows import body_pins_of, nodes_of, particles_of
+from ..self_collision.groups import first_of_group, link_members, unite_overlapping
 from .bvh import refit
 
 MAX_MARGIN = 0.5  # of the spacing, or of a smaller collider's radius
-MIN_SUBSTEP_TRAVEL = 0.25  # of its radius; a rigid body may go this far in a substep, or as far as it is thick
 SPEED_ALLOWANCE = 1.5  # times the speeds at the start of a step: the most that is foreseen within it
 CONTACTS_PER_FACE = 2  # for a first guess at a pair's capacity
 MIN_INERTIA = 1e-9  # per kilogram, in sizes², so that it can always be inverted
@@ -64,8 +62,10 @@ def _measure(state: State, soft: Soft) -> None:
     for i in range(len(particles)):
         particle = particles[i]
         arm, relative = particle.position - soft.origin, particle.velocity - velocity
-        if particle.holder == KEYED:
-            fastest = max(fastest, length((particle.anchor - particle.position) / state.timestep - velocity))
+        if not is_free(state, particle):
+            fastest = max(
+                fastest, length((pin_target(state, particle) - particle.position) / state.timestep - velocity)
+            )
         inertia += scaled(point_inertia(arm), particle.mass_fraction)
         momentum += cross(arm, relative) * particle.mass_fraction
         state.soft.samples[first + i].position = arm
@@ -148,62 +148,67 @@ def _search(state: State, index: int, padding: float, is_listing: bool) -> float
     return farthest
 
 
+@inline
+def list_awake_bodies(state: State) -> None:
+    world = state.soft
+    world.awake_count = 0
+    for index in range(world.body_count):
+        if world.bodies[index].enabled and world.bodies[index].awake:
+            world.awake[world.awake_count] = index
+            world.awake_count += 1
+
+
+@inline
+def wake_soft_body(soft: Soft) -> None:
+    soft.awake, soft.path, soft.last_path = True, inf, inf
+
+
+@inline
+def _find_reach(state: State, index: int) -> float:
+    """Whatever hits a soft body may drag it as far as it goes itself."""
+    soft, dt = state.soft.bodies[index], state.timestep
+    if soft.measured_step != state.step:
+        _move_pinned_particles(state, soft)
+        _measure(state, soft)
+    own = (soft.max_relative_speed + length(soft.linear_velocity) + length(state.gravity) * dt) * dt
+    dragged = _search(state, index, resting_distance(soft) + SPEED_ALLOWANCE * own, False)
+    return SPEED_ALLOWANCE * max(own, dragged)
+
+
+@inline
+def _find_groups(state: State) -> None:
+    """A soft body may drag another too. So each takes its group's reach, until no more join."""
+    world, is_growing = state.soft, True
+    for index in range(world.body_count):
+        world.bodies[index].group, world.bodies[index].reach = index, 0.0
+    while is_growing:
+        for index in range(world.body_count):
+            soft, first = world.bodies[index], first_of_group(state, index)
+            if first == index:
+                world.groups[first].reach = 0.0
+            elif not (soft.awake and world.bodies[first].awake):
+                wake_soft_body(soft)
+                wake_soft_body(world.bodies[first])
+        list_awake_bodies(state)
+        for place in range(world.awake_count):
+            group = world.groups[first_of_group(state, world.awake[place])]
+            group.reach = max(group.reach, _find_reach(state, world.awake[place]))
+        for index in range(world.body_count):
+            soft = world.bodies[index]
+            soft.reach = world.groups[first_of_group(state, index)].reach
+            soft.low, soft.high = aabb_of(state, soft, soft.radius + soft.reach)
+        is_growing = unite_overlapping(state)
+    link_members(state)
+
+
 @kernel
 def find_soft_pairs(state: State) -> None:
-    """Search the colliders' BVHs twice, since whatever hits a soft body may drag it as far as it goes itself."""
-    world, dt = state.soft, state.timestep
+    """Group the soft bodies, and list the colliders within each one's reach."""
+    world = state.soft
+    _find_groups(state)
     world.pair_count = 0
     for place in range(world.awake_count):
         soft = world.bodies[world.awake[place]]
-        if soft.measured_step != state.step:
-            _move_pinned_particles(state, soft)
-            _measure(state, soft)
-        own = (soft.max_relative_speed + length(soft.linear_velocity) + length(state.gravity) * dt) * dt
-        dragged = _search(state, world.awake[place], resting_distance(soft) + SPEED_ALLOWANCE * own, False)
         soft.pairs.first = world.pair_count
-        _search(state, world.awake[place], resting_distance(soft) + SPEED_ALLOWANCE * max(own, dragged), True)
+        _search(state, world.awake[place], resting_distance(soft) + soft.reach, True)
         soft.pairs.count = world.pair_count - soft.pairs.first
-
-
-@inline
-def _link(state: State, soft: Soft, body: int, count: int) -> int:
-    """Wake a dynamic body and link it to the soft body's island. Returns the new count of links."""
-    world = state.soft
-    if state.bodies[body].role != DYNAMIC or (soft.leader != NONE and world.island_links[count - 1].body == body):
-        return count
-    wake(state, body)
-    soft.leader, link = body if soft.leader == NONE else soft.leader, world.island_links[count]
-    state.touches_stale |= link.body != body or link.leader != soft.leader
-    link.body, link.leader, link.error_ratio = body, soft.leader, soft.error_ratio
-    return count + 1
-
-
-@inline
-def _substeps_for(state: State, soft: Soft) -> float:
-    """Enough to keep ω h stable in its edges and hinges, and to follow a small body that strikes it and spins."""
-    needed = max(soft.stretch_frequency / MAX_STRETCH_PHASE, soft.bend_frequency / MAX_BEND_PHASE) * state.timestep
-    for index in range(soft.pairs.first, end_of(soft.pairs)):
-        collider = state.colliders[state.soft.pairs[index].collider]
-        travel = length(collider.travel - soft.linear_velocity * state.timestep)
-        travel += length(collider.spin) * collider.radius
-        stride = clamp(collider.size, MIN_SUBSTEP_TRAVEL * collider.radius, collider.radius)
-        needed = max(needed, travel / stride if collider.role == DYNAMIC else 0.0)
-    return needed
-
-
-@kernel
-def link_islands(state: State) -> None:
-    """Link each soft body's dynamic holders and colliders into one island, which must meet its error ratio too."""
-    world, count = state.soft, 0
-    for place in range(world.awake_count):
-        soft = world.bodies[world.awake[place]]
-        soft.leader = NONE
-        soft.error_ratio = max((_substeps_for(state, soft) / state.tuning.substeps) ** 2, soft.volume_error_ratio)
-        pins = body_pins_of(state, soft)
-        for i in range(len(pins)):
-            holder = world.particles[pins[i]].holder
-            count = _link(state, soft, holder, count) if holder >= 0 else count
-        for index in range(soft.pairs.first, end_of(soft.pairs)):
-            count = _link(state, soft, state.colliders[world.pairs[index].collider].body, count)
-    state.touches_stale |= count != world.island_link_count
-    world.island_link_count = count

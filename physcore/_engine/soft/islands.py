@@ -1,0 +1,64 @@
+"""The island that a group of soft bodies shares with the dynamic bodies near it, and the substeps that it needs."""
+
+from __future__ import annotations
+
+from ..graph.waking import wake
+from ..runtime.decorators import inline, kernel
+from ..runtime.maths import clamp, length
+from ..state import DYNAMIC, NONE, Soft, SoftGroup, State
+from .bend import MAX_BEND_PHASE
+from .rows import body_pins_of, end_of
+from .self_collision.groups import group_of
+from .stretch import MAX_STRETCH_PHASE
+
+MIN_SUBSTEP_TRAVEL = 0.25  # of its radius; a rigid body may go this far in a substep, or as far as it is thick
+
+
+@inline
+def _link(state: State, group: SoftGroup, body: int, count: int) -> int:
+    """Wake a dynamic body and link it to the group's island. Returns the new count of links."""
+    links = state.soft.island_links
+    if state.bodies[body].role != DYNAMIC:
+        return count
+    wake(state, body)
+    group.leader, link = body if group.leader == NONE else group.leader, links[count]
+    state.touches_stale |= link.body != body or link.leader != group.leader
+    link.body, link.leader, link.error_ratio = body, group.leader, group.error_ratio
+    return count + 1
+
+
+@inline
+def _substeps_for(state: State, soft: Soft) -> float:
+    """Enough to keep ω h stable in its edges and hinges, and to follow a small body that strikes it and spins."""
+    needed = max(soft.stretch_frequency / MAX_STRETCH_PHASE, soft.bend_frequency / MAX_BEND_PHASE) * state.timestep
+    for index in range(soft.pairs.first, end_of(soft.pairs)):
+        collider = state.colliders[state.soft.pairs[index].collider]
+        travel = length(collider.travel - soft.linear_velocity * state.timestep)
+        travel += length(collider.spin) * collider.radius
+        stride = clamp(collider.size, MIN_SUBSTEP_TRAVEL * collider.radius, collider.radius)
+        needed = max(needed, travel / stride if collider.role == DYNAMIC else 0.0)
+    return needed
+
+
+@kernel
+def link_islands(state: State) -> None:
+    """Link each group's dynamic holders and colliders into one island, which must meet its error ratio too."""
+    world, count = state.soft, 0
+    for place in range(world.awake_count):
+        soft = world.bodies[world.awake[place]]
+        group, foreseen = group_of(state, soft), (_substeps_for(state, soft) / state.tuning.substeps) ** 2
+        soft.error_ratio = max(foreseen, soft.held_error_ratio, soft.held_bend_ratio, soft.held_load_ratio)
+        is_first = soft.group == world.awake[place]
+        group.leader, group.error_ratio = NONE, max(soft.error_ratio, 0.0 if is_first else group.error_ratio)
+    for place in range(world.awake_count):
+        soft = world.bodies[world.awake[place]]
+        group, pins, last = group_of(state, soft), body_pins_of(state, soft), NONE
+        for i in range(len(pins) + soft.pairs.count):
+            if i < len(pins):
+                body = world.particles[pins[i]].holder
+            else:
+                body = state.colliders[world.pairs[soft.pairs.first + i - len(pins)].collider].body
+            if body >= 0 and body != last:
+                count, last = _link(state, group, body, count), body
+    state.touches_stale |= count != world.island_link_count
+    world.island_link_count = count
