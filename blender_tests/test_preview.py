@@ -114,6 +114,16 @@ def test_cloth_alone_can_be_previewed_and_softened_there():
     assert 2 - shown_vertices(sheet, 1)[40, 2] > 1.5 * sag > 0
 
 
+def test_cloth_can_be_made_to_tear_in_a_preview():
+    sheet = cloth(all_round)
+    assign(body("Ball", (0, 0, 2.45), "uv_sphere", collision_shape="SPHERE", mass=300), scale=(0.4,) * 3)
+    start_paused()
+    step()
+    sheet.physcore.soft.use_tear_stretch = True
+    step(45)
+    assert len(sheet.evaluated_get(bpy.context.evaluated_depsgraph_get()).data.loop_triangles) < 128
+
+
 def test_glue_holds_in_a_preview_and_can_be_weakened_there():
     body("Wall", type="PASSIVE")
     shelf = body("Shelf", (2, 0, 0))

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 import bpy
 from bpy.types import Material, Object, Scene
-from mathutils import Vector
+from mathutils import Matrix, Vector
 
 Triple = tuple[float, float, float]
 
@@ -94,6 +94,17 @@ def add_surface(rows: Sequence[Sequence[Triple]], closed: bool = False) -> None:
     bpy.ops.object.mode_set(mode="OBJECT")
     mesh.shade_smooth()
     mesh.set_sharp_from_angle(angle=radians(40))
+
+
+def add_cloth(name: str, surface: Material, size: tuple[float, float], columns: int, **placing: Any) -> Object:
+    """A soft rectangle of square faces, with so many along its first side. It needs the add-on."""
+    rows = round(columns * size[1] / size[0])
+    bpy.ops.mesh.primitive_grid_add(x_subdivisions=columns, y_subdivisions=rows, size=1, **placing)
+    cloth = dress(name, surface)
+    cloth.data.transform(Matrix.Diagonal((*size, 1, 1)))
+    cloth.data.shade_smooth()
+    cloth.physcore.soft.use = True
+    return cloth
 
 
 def add_turned(location: Triple, profile: Sequence[tuple[float, float]]) -> None:

@@ -178,8 +178,8 @@ def write(scene: Scene, reading: Reading, outcome: Outcome, trace_name: str) -> 
         cracks.time_cracks(transaction, dict(zip(wholes, outcome.openings, strict=False)))
         frames, soft_players = range(summary.frame_start, summary.frame_end + 1), []
         for soft, progress in counted(reading.soft_bodies, "Writing soft bodies"):
-            motion = frames, next(outcome.motion), own_settings(scene).pre_roll > 0
-            soft_players.append(write_soft_player(transaction, soft.obj, soft.modifier_index, *motion))
+            (vertices, lives), has_pre_roll = next(outcome.motion), own_settings(scene).pre_roll > 0
+            soft_players.append(write_soft_player(transaction.adopt, soft, frames, vertices, lives, has_pre_roll))
             yield progress
         outputs.replace(transaction, contents, trace_name, soft_players)
         yield from to_the_end(_conclude(transaction, reading))

@@ -14,6 +14,15 @@ PRESETS = [
     ("CLOTH", "Cloth", "Folds easily, stretches little, and is slowed by the air", 0),
     ("RUBBER", "Rubber", "Springy. It keeps its shape and, if it is closed, its volume", 1),
     ("BALLOON", "Balloon", "A closed mesh that is blown up, and keeps its volume", 2),
+    ("SILK", "Silk", "Very light, and falls in fine folds", 3),
+    ("COTTON", "Cotton", "As of a shirt or a sheet", 4),
+    ("DENIM", "Denim", "Heavy, and falls in broad folds", 5),
+    ("LEATHER", "Leather", "Heavy and stiff", 6),
+]
+STRETCH_LIMITS = [
+    ("AUTO", "Automatic", "It follows Stiffness", 0),
+    ("CUSTOM", "Custom", "No load stretches it by more than Max Stretch", 1),
+    ("NONE", "None", "It stretches as far as its load takes it", 2),
 ]
 SOURCES = [
     ("DEFORM", "Deform", "The mesh after the modifiers that only deform it. The others then work on the result", 0),
@@ -31,9 +40,14 @@ def _is_closed(obj: Object) -> bool:
 def _take_preset(settings: "PhyscoreSoft", context: Context) -> None:
     import physcore as pc
 
-    values = dict(pc.SoftBody.PRESETS[settings.preset.lower()])
-    volume = values.pop("volume") or (1 if settings.preset == "RUBBER" and _is_closed(settings.id_data) else None)
-    for name, value in (values | {"use_volume": volume is not None, "volume": volume or 1, "pressure": 0}).items():
+    from ..bake.read.conventions import Conventions
+    from ..bake.read.soft_bodies import as_settings
+
+    plain = {"pressure": 0, "volume": None, "surface_density": None, "bending_length": None, "max_stretch": None}
+    values = plain | pc.SoftBody.PRESETS[settings.preset.lower()]
+    if settings.preset == "RUBBER" and _is_closed(settings.id_data):
+        values["volume"] = 1
+    for name, value in as_settings(values, Conventions.of(context.scene).unit).items():
         setattr(settings, name, value)
 
 
@@ -59,10 +73,49 @@ class PhyscoreSoft(PropertyGroup):
         max=1e12,
         unit="MASS",
     )
+    use_surface_density: BoolProperty(
+        name="Fabric Weight", description="Give its mass by area, in place of Mass", options=NOT_ANIMATABLE
+    )
+    surface_density: FloatProperty(
+        name="Fabric Weight", description="In kg/m²", default=0.15, min=1e-6, soft_max=2, max=1e9, precision=3
+    )
     stiffness: factor_property(
         "Stiffness", "Against stretching. Each 0.25 is ten times as stiff, and three times as slow", 0.5
     )
     bending: factor_property("Bending", "From folding freely to a plate", 0.1)
+    use_bending_length: BoolProperty(
+        name="Bending Length",
+        description="Give its stiffness against bending as a fabric's, in place of Bending",
+        options=NOT_ANIMATABLE,
+    )
+    bending_length: FloatProperty(
+        name="Bending Length",
+        description="An overhang of twice this droops by about 42°",
+        default=0.02,
+        min=1e-6,
+        soft_max=0.2,
+        max=1e4,
+        precision=3,
+        unit="LENGTH",
+    )
+    stretch_limit: EnumProperty(name="Stretch Limit", items=STRETCH_LIMITS, options=NOT_ANIMATABLE)
+    max_stretch: FloatProperty(
+        name="Max Stretch", description="0.1 is a tenth longer", default=0.1, min=1e-3, soft_max=1, max=1e3
+    )
+    use_tear_stretch: BoolProperty(
+        name="Tearing", description="Faces that are stretched too far are taken out", options=NOT_ANIMATABLE
+    )
+    tear_stretch: FloatProperty(
+        name="Tearing",
+        description="The stretch that tears it. 0.1 is a tenth longer",
+        default=0.3,
+        min=1e-3,
+        soft_max=2,
+        max=1e3,
+    )
+    self_collision: BoolProperty(
+        name="Self-Collision", description="It does not pass through itself", default=True, options=NOT_ANIMATABLE
+    )
     damping: factor_property("Damping", "How soon it stops wobbling", 0.5)
     air_resistance: FloatProperty(
         name="Air",
@@ -124,19 +177,27 @@ class PHYSCORE_PT_soft(Section, Panel):
         form, settings = self.form(), context.object.physcore.soft
         if not settings.use:
             return
-        for name in ("preset", "mass", "stiffness", "bending", "damping"):
-            form.prop(settings, name)
+        form.prop(settings, "preset")
+        form.prop(settings, "surface_density" if settings.use_surface_density else "mass")
+        form.prop(settings, "stiffness")
+        form.prop(settings, "bending_length" if settings.use_bending_length else "bending")
+        form.prop(settings, "damping")
         form.prop_search(settings, "pin_group", context.object, "vertex_groups")
         if settings.pin_group:
             form.prop(settings, "pin_to")
-        row = form.row(heading="Keep Volume")
-        row.prop(settings, "use_volume", text="")
-        amount = row.row()
-        amount.active = settings.use_volume
-        amount.prop(settings, "volume", text="")
+        for heading, name in ("Tearing", "tear_stretch"), ("Keep Volume", "volume"):
+            row = form.row(heading=heading)
+            row.prop(settings, f"use_{name}", text="")
+            amount = row.row()
+            amount.active = getattr(settings, f"use_{name}")
+            amount.prop(settings, name, text="")
         header, body = form.panel("physcore_soft", default_closed=True)
         header.label(text="More")
         if body:
+            for name in ("self_collision", "use_surface_density", "use_bending_length", "stretch_limit"):
+                body.prop(settings, name)
+            if settings.stretch_limit == "CUSTOM":
+                body.prop(settings, "max_stretch")
             for name in ("pressure", "air_resistance", "friction", "thickness", "source", "collision_collections"):
                 body.prop(settings, name)
             body.prop(context.object.physcore, "linear_velocity")

@@ -38,7 +38,7 @@ class PoseUpdate(NamedTuple):
     inspection: bytes | None
     rows: np.ndarray  # of those bodies
     births: list[np.ndarray]  # of each emitter, for those of them that it made
-    soft_bodies: list[tuple[np.ndarray, np.ndarray]]  # the vertices of each, then and now
+    soft_bodies: list[tuple[np.ndarray, np.ndarray, np.ndarray]]  # vertices then and now, and which triangles are torn
 
 
 class LiveRun:
@@ -127,7 +127,8 @@ class LiveRun:
         before = np.vstack([last, poses[len(last) :]])[rows]
         before = np.where(np.isfinite(before), before, poses[rows])
         status = self._realtime_ratio, self.commands, self.warning[:500], self._shapes
-        soft_bodies = list(zip(last_vertices, vertices, strict=True))
+        torn = (np.isfinite(soft.tear_times) for soft in self._world.soft_bodies)
+        soft_bodies = list(zip(last_vertices, vertices, torn, strict=True))
         latest = PoseUpdate(sent, period, times, before, poses[rows], *status, packed, rows, births, soft_bodies)
         self._buffer.write(pickle.dumps(tuple(latest)))
 
@@ -139,7 +140,7 @@ class LiveRun:
 
 
 def _soft_bytes(world: pc.World) -> int:
-    return sum(24 * len(soft.rest_vertices) + SOFT_OVERHEAD for soft in world.soft_bodies)
+    return sum(24 * len(soft.rest_vertices) + len(soft.triangles) + SOFT_OVERHEAD for soft in world.soft_bodies)
 
 
 def capacity_for(world: pc.World) -> int:

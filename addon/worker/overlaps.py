@@ -31,6 +31,12 @@ def find_contacts(progress: ProgressCallback, world: pc.World) -> Iterator[np.nd
     yield world.inspect(find_contacts=True).contacts
 
 
+def find_contacts_and_crossings(progress: ProgressCallback, world: pc.World) -> Iterator[object]:
+    """A crossing is the indices of two soft bodies, and a point."""
+    yield from find_contacts(progress, world)
+    yield [(each.soft_bodies, each.point) for each in world.soft_crossings()]
+
+
 def _floor_heights(world: pc.World, up: np.ndarray) -> np.ndarray:
     """By body: the height of the highest obstacle's surface that would push it down, or -inf."""
     deep, is_dynamic = overlaps(world.inspect(find_contacts=True)), world.bodies.kinds == "dynamic"

@@ -15,6 +15,7 @@ from .breakage import BreakCollector, OpeningWatch
 from .impact_collector import ImpactCollector
 from .instance_motion import InstanceRecorder
 from .progress import ProgressCallback
+from .soft_motion import SoftRecorder
 from .subframes import fill_frame, moved_with, turn_limits
 from .trace import Names, TraceWriter
 from .tracks import Track, tracks_of
@@ -47,7 +48,7 @@ class Outcome(NamedTuple):
     openings: np.ndarray  # the frame of each of `wholes`
     limbs: np.ndarray  # (frames, limbs, 7)
     tracks: Iterator[Track]  # in the order of `rows`
-    motion: Iterator[Any]  # after `tracks`: the results of each `InstanceRecorder`, then soft bodies' vertices
+    motion: Iterator[Any]  # after `tracks`: the results of each `InstanceRecorder`, then of each `SoftRecorder`
 
     @classmethod
     def of(cls, results: Iterator[Any]) -> "Outcome":
@@ -60,7 +61,7 @@ def bake(progress: ProgressCallback, *fields: Any) -> Iterator[Any]:
     job = Job(*fields)
     trace = TraceWriter(job.trace, len(job.rates) + 1)
     collector = ImpactCollector(*job.impacts, job.frame_start) if job.impacts else None
-    shapes: list[list[np.ndarray]] = [[] for _ in job.world.soft_bodies]
+    soft_recorders = [SoftRecorder(soft, job.unit) for soft in job.world.soft_bodies]
     limbs, limb_poses = job.world.bodies[np.array(job.limbs, int)], list[np.ndarray]()
     openings = OpeningWatch(job.world, job.wholes)
 
@@ -70,8 +71,8 @@ def bake(progress: ProgressCallback, *fields: Any) -> Iterator[Any]:
         if breaks:
             breaks.add_frame(frame)
         limb_poses.append(np.hstack([limbs.positions, limbs.rotations]))
-        for frames, soft in zip(shapes, job.world.soft_bodies, strict=True):
-            frames.append((soft.vertices / job.unit).astype(np.float32))
+        for each in soft_recorders:
+            each.add_frame()
 
     with warnings.catch_warnings(record=True, action="default", category=pc.PhyscoreWarning) as caught:
         job.world.run_pre_roll()
@@ -90,9 +91,8 @@ def bake(progress: ProgressCallback, *fields: Any) -> Iterator[Any]:
     yield from tracks
     for recorder in recorders:
         yield from recorder.results(job.loop)
-    while shapes:
-        vertices = np.array(shapes.pop(0))
-        yield pc.blend_into_loop(vertices, job.loop).astype(np.float32) if job.loop else vertices
+    while soft_recorders:
+        yield soft_recorders.pop(0).results(job.loop)
 
 
 def record(

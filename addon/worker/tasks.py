@@ -8,9 +8,10 @@ from typing import Any
 
 from .cutting import cut
 from .live import run_live
-from .overlaps import find_contacts, move_apart, settle
+from .overlaps import find_contacts, find_contacts_and_crossings, move_apart, settle
 from .run import bake
 
 TASKS: dict[str, Callable[..., Iterator[Any]]] = {
-    task.__name__: task for task in (bake, cut, find_contacts, move_apart, settle, run_live)
+    task.__name__: task
+    for task in (bake, cut, find_contacts, find_contacts_and_crossings, move_apart, settle, run_live)
 }

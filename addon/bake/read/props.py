@@ -33,8 +33,12 @@ class PropReader:
 
     def sample(self, depsgraph: Depsgraph) -> None:
         matrix = world_matrix(self.obj, depsgraph) * self._unit
-        vertices = read_geometry(self.obj, "FINAL", depsgraph).vertices @ matrix[:3, :3].T + matrix[:3, 3]
-        self._keys.append(self._keys[-1] if self._keys and len(vertices) != len(self._keys[0]) else vertices)
+        vertices, triangles = read_geometry(self.obj, "FINAL", depsgraph)
+        if self._keys and len(vertices) != len(self._keys[0]):
+            self._keys.append(self._keys[-1])
+        else:
+            self._keys.append(vertices @ matrix[:3, :3].T + matrix[:3, 3])
+            self._triangles = min(self._triangles, triangles, key=len)  # or torn faces would span their gap
 
     def add(self, world: pc.World, times: np.ndarray) -> pc.Body | None:
         if not (shape := fit("MESH", Geometry(self._keys[0], self._triangles), np.ones(3))):

@@ -8,6 +8,7 @@ from bpy.types import Object
 
 import physcore as pc
 
+from ..soft_object import SoftObject
 from .authored import Authored
 from .bone_poses import Rig
 from .channels import Channel
@@ -15,7 +16,6 @@ from .colliders import ShapeCache
 from .emitters import EmitterSet
 from .instances import InstanceSet
 from .poses import Pose
-from .soft_bodies import SoftObject
 
 
 class SimulatedObject(NamedTuple):

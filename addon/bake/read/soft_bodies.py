@@ -1,7 +1,8 @@
 """Meshes that are marked as soft bodies."""
 
+import math
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 from bpy.types import Depsgraph, Mesh, Modifier, Object, Scene
@@ -10,6 +11,7 @@ import physcore as pc
 
 from ...blender import marks
 from ...common.errors import BakeError
+from ..soft_object import Faces
 from .bone_pins import HoldFinder, bones_of, follow_keys, pin_to_bones, wearer_of
 from .channels import Channel, Values, may_move
 from .conventions import AREA_LAYER, FIELD_LAYER, WEARER_LAYER, WORN_LAYER, own_settings
@@ -22,12 +24,8 @@ MAX_POINTS = 100_000_000  # vertices times frames, of one object; 1.2 GB
 MIN_PIN_WEIGHT = 0.5  # the least weight
 NATIVE = {"CLOTH", "SOFT_BODY"}
 KEYABLE = ("mass", "stiffness", "bending", "damping", "air_resistance", "friction", "pressure")
+OPTIONAL = ("volume", "surface_density", "bending_length", "tear_stretch")  # None unless its `use_` is ticked
 UNRENDERED = "Soft bodies will not move in a render, until their modifiers are the same there as in the viewport"
-
-
-class SoftObject(NamedTuple):
-    obj: Object
-    modifier_index: int  # where its playback modifier goes in the stack
 
 
 def soft_objects(scene: Scene) -> list[Object]:
@@ -61,6 +59,9 @@ class SoftReader:
             warnings.add("Soft bodies in a disabled or excluded collection ignore their keys and modifiers", [obj])
         mesh = self._mesh(depsgraph)
         self._triangles, self._start = arrays(mesh).triangles, self._vertices(depsgraph)
+        one, two, three = self._start[self._triangles.T]
+        self._area = float(np.linalg.norm(np.cross(two - one, three - one), axis=1).sum() / 2)
+        self.faces = Faces.of(mesh)
         if not len(self._triangles):
             raise BakeError(f"'{obj.name}' is a soft body with no faces. Give it some, or untick Soft Body.")
         if len(self._start) * frames > MAX_POINTS:
@@ -70,11 +71,11 @@ class SoftReader:
             )
         if any(map(_differs_in_render, own_modifiers(obj)[: source_end(obj)])):
             warnings.add(UNRENDERED, [obj])
-        self._pins, self.wearer = self._find_pins(mesh, warnings), wearer_of(obj)
-        self._bones = bones_of(obj, mesh, self._pins)
+        self.pins, self.wearer = self._find_pins(mesh, warnings), wearer_of(obj)
+        self._bones = bones_of(obj, mesh, self.pins)
         self._holder = self._settings.pin_to or _rigid_parent(obj)
         is_shaped = obj.data.shape_keys or source_end(obj)
-        self.may_change = bool(len(self._pins) and not self._holder and (may_move(obj) or is_shaped))
+        self.may_change = bool(len(self.pins) and not self._holder and (may_move(obj) or is_shaped))
         self._is_flattened = not np.linalg.det(world_matrix(obj, depsgraph)[:3, :3])
         self._pin_keys: list[np.ndarray] = []
         self.channel = Channel(self._values, {obj: ("physcore.soft.",)})
@@ -83,23 +84,18 @@ class SoftReader:
         vertices = self._vertices(depsgraph)
         if len(vertices) != len(self._start):
             raise BakeError(f"'{self.obj.name}' is a soft body whose number of vertices changes. Keep it the same.")
-        self._pin_keys.append(vertices[self._pins])
+        self._pin_keys.append(vertices[self.pins])
 
-    def add(
-        self, world: pc.World, bodies: Mapping[Object, pc.Body], find_hold: HoldFinder | None, times: np.ndarray
-    ) -> pc.SoftBody:
-        """`find_hold` is its wearer's, if that has limbs."""
-        settings, values = self._settings, self.channel.samples[0]
-        collections = collection_bits(settings)
+    def soft_body(self, **keywords: Any) -> pc.SoftBody:
+        """Of its shape and material. The channel must have been sampled."""
+        values = self.channel.samples[0]
         soft = pc.SoftBody(
             self._start,
             self._triangles,
-            linear_velocity=np.multiply(own_settings(self.obj).linear_velocity, self._unit),
-            thickness=settings.thickness * self._unit or None,
-            layers=collections | AREA_LAYER | FIELD_LAYER | (WORN_LAYER if find_hold else 0),
-            mask=collections | (WEARER_LAYER if find_hold else 0),
+            thickness=self._settings.thickness * self._unit or None,
             name=self.obj.name_full,
             **{name: value for name, value in values.items() if name not in ("pressure", "volume")},
+            **keywords,
         )
         if self._is_flattened:
             raise BakeError(f"'{self.obj.name}' is a soft body with a scale of 0, so it cannot bend. Apply its scale.")
@@ -109,19 +105,31 @@ class SoftReader:
                 "holes with Select > Select All by Trait > Non Manifold, or choose another preset."
             )
         soft.pressure, soft.volume = values["pressure"], values["volume"]
+        return soft
+
+    def add(
+        self, world: pc.World, bodies: Mapping[Object, pc.Body], find_hold: HoldFinder | None, times: np.ndarray
+    ) -> pc.SoftBody:
+        """`find_hold` is its wearer's, if that has limbs."""
+        settings, collections = self._settings, collection_bits(self._settings)
+        soft = self.soft_body(
+            linear_velocity=np.multiply(own_settings(self.obj).linear_velocity, self._unit),
+            layers=collections | AREA_LAYER | FIELD_LAYER | (WORN_LAYER if find_hold else 0),
+            mask=collections | (WEARER_LAYER if find_hold else 0),
+        )
         world.add_soft_body(soft)
-        holder, keys = self._holder, np.array(self._pin_keys or [self._start[self._pins]])
-        if holder and len(self._pins):
+        holder, keys = self._holder, np.array(self._pin_keys or [self._start[self.pins]])
+        if holder and len(self.pins):
             if holder not in bodies:
                 raise BakeError(
                     f"'{self.obj.name}' is pinned to '{holder.name}', which is no rigid body in this scene's "
                     "world. Make it one, or clear Pin To."
                 )
-            soft.pin(self._pins, bodies[holder])
+            soft.pin(self.pins, bodies[holder])
         if find_hold and not (holder and (settings.pin_to or holder != _rigid_parent(self.wearer))):
-            pin_to_bones(soft, self._pins, self._bones, find_hold, times, None if holder else keys)
+            pin_to_bones(soft, self.pins, self._bones, find_hold, times, None if holder else keys)
         elif not holder:
-            follow_keys(soft, self._pins, times, keys)
+            follow_keys(soft, self.pins, times, keys)
         return soft
 
     def _mesh(self, depsgraph: Depsgraph) -> Mesh:
@@ -148,7 +156,25 @@ class SoftReader:
     def _values(self, depsgraph: Depsgraph) -> Values:
         settings = self._settings
         values = {name: getattr(settings, name) for name in KEYABLE}
-        return values | {"volume": max(settings.volume, 0.01) if settings.use_volume else None}
+        values |= {name: getattr(settings, name) if getattr(settings, f"use_{name}") else None for name in OPTIONAL}
+        if density := values.pop("surface_density"):
+            values["mass"] = density * self._area
+        del values["bending" if settings.use_bending_length else "bending_length"]  # each would undo the other
+        if settings.use_bending_length:
+            values["bending_length"] *= self._unit
+        limits = {"AUTO": None, "CUSTOM": settings.max_stretch, "NONE": math.inf}
+        return values | {"max_stretch": limits[settings.stretch_limit], "self_collision": settings.self_collision}
+
+
+def as_settings(values: Values, unit: float) -> dict[str, Any]:
+    """Keywords of `pc.SoftBody` as an object's settings."""
+    settings = {name: value for name, value in values.items() if value not in (None, math.inf)}
+    settings |= {f"use_{name}": name in settings for name in OPTIONAL if name in values}
+    if "bending_length" in settings:
+        settings["bending_length"] /= unit
+    if "max_stretch" in values:
+        settings["stretch_limit"] = {None: "AUTO", math.inf: "NONE"}.get(values["max_stretch"], "CUSTOM")
+    return settings
 
 
 def _rigid_parent(obj: Object) -> Object | None:

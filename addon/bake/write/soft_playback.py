@@ -13,8 +13,10 @@ from bpy.types import NodeTree, Object, Scene
 from ...blender import marks
 from ...blender.attributes import point_mesh, write_attribute
 from ...blender.nodes import Graph
+from ..soft_object import SoftObject
 from .modifiers import MODIFIER, SOFT_PLAYER, modifiers_with_role, remove_modifiers
-from .transaction import Transaction
+from .tears import NEVER, corner_points, without_torn
+from .transaction import Adopt
 
 
 class SoftPlayer(NamedTuple):
@@ -26,15 +28,21 @@ class SoftPlayer(NamedTuple):
 
 
 def write_soft_player(
-    transaction: Transaction, obj: Object, modifier_index: int, frames: range, shapes: np.ndarray, has_pre_roll: bool
+    adopt: Adopt, soft: SoftObject, frames: range, shapes: np.ndarray, lives: np.ndarray, has_pre_roll: bool
 ) -> SoftPlayer:
-    """`shapes` is (frames, vertices, 3). `modifier_index` is among the object's own modifiers."""
-    name, count = f"{obj.name} Physcore", shapes.shape[1]
-    points = transaction.adopt(point_mesh(name, len(frames) * count), f"{name} Shapes")
-    write_attribute(points, "position", "FLOAT_VECTOR", shapes)
-    holder = transaction.adopt(bpy.data.objects.new(f"{name} Shapes", points), f"{name} Shapes")
-    tree = shape_tree(holder, count, frames, has_pre_roll)
-    return SoftPlayer(obj, transaction.adopt(tree, name, SOFT_PLAYER), modifier_index)
+    """`shapes` is (frames, vertices, 3). `lives` has the number of frames on which each triangle is whole."""
+    name, is_torn, tears = f"{soft.obj.name} Physcore", lives < len(frames), None
+    if is_torn.any():
+        tear_frames = np.where(is_torn, np.where(lives, frames.start + lives, -NEVER), NEVER)
+        tears = point_holder(adopt, f"{name} Tears", corner_points(soft.faces, tear_frames))
+    tree = shape_tree(point_holder(adopt, f"{name} Shapes", shapes), shapes.shape[1], tears, frames, has_pre_roll)
+    return SoftPlayer(soft.obj, adopt(tree, name, SOFT_PLAYER), soft.modifier_index)
+
+
+def point_holder(adopt: Adopt, name: str, points: np.ndarray) -> Object:
+    mesh = adopt(point_mesh(name, points.size // 3), name)
+    write_attribute(mesh, "position", "FLOAT_VECTOR", points)
+    return adopt(bpy.data.objects.new(name, mesh), name)
 
 
 def baked_soft_objects(scene: Scene) -> list[Object]:
@@ -57,7 +65,9 @@ def add_player(soft_player: SoftPlayer) -> None:
     obj.modifiers.active = active
 
 
-def shape_tree(holder: Object, count: int, frames: range | None = None, has_pre_roll: bool = False) -> NodeTree:
+def shape_tree(
+    holder: Object, count: int, tears: Object | None, frames: range | None = None, has_pre_roll: bool = False
+) -> NodeTree:
     """It shows the holder's `count` points for the present frame, or with no `frames` its only ones.
 
     The mesh shows as it is if it has other vertices or has lost its shapes, and until the simulation begins.
@@ -79,4 +89,5 @@ def shape_tree(holder: Object, count: int, frames: range | None = None, has_pre_
     size = graph.node("GeometryNodeAttributeDomainSize", {0: graph.geometry})["Point Count"]
     plays = graph.math("MULTIPLY", graph.math("COMPARE", size, count, 0.5), graph.math("GREATER_THAN", kept, 0))
     placed = {0: graph.geometry, "Selection": plays, "Position": graph.node("FunctionNodeTransformPoint", inputs)[0]}
-    return graph.finish(graph.node("GeometryNodeSetPosition", placed)[0])
+    [geometry] = graph.node("GeometryNodeSetPosition", placed)
+    return graph.finish(without_torn(graph, geometry, tears, plays) if tears else geometry)

@@ -14,7 +14,7 @@ from ...bake.read.world import read_current_frame
 from ...common.slices import Work
 from ...worker.overlaps import FINDING_OVERLAPS, MOVING_APART
 from ...worker.process import TaskRunner
-from . import bounce, containers, directing, joints, masses, membership, motion, overlaps, skins
+from . import bounce, containers, crossings, directing, joints, masses, membership, motion, overlaps, skins
 from .problems import Problem, shortened
 
 Fix = Callable[[Context, list[Object]], None]
@@ -48,8 +48,10 @@ def check(context: Context, perform: TaskRunner) -> Work[list[Problem]]:
 
     reading = yield from baking.without_bake(scene, find_in_scene())
     with ExitStack() as cleanup:
-        [contacts] = yield from perform("find_contacts", (reading.world,), FINDING_OVERLAPS, cleanup)
-    return problems + overlaps.find(reading, contacts)
+        contacts, crossed = yield from perform(
+            "find_contacts_and_crossings", (reading.world,), FINDING_OVERLAPS, cleanup
+        )
+    return problems + overlaps.find(reading, contacts) + shortened(crossings.find(reading, crossed))
 
 
 def fix(context: Context, topic: str, objects: list[Object], perform: TaskRunner) -> Work[list[str]]:

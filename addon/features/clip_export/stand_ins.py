@@ -63,7 +63,10 @@ class _Maker:
         for number, ((owner, _), (mesh, first, matrices)) in enumerate(self._instances.items()):
             self._key_motion(self._object(f"{owner.name[:50]} {number}", mesh), first, np.array(matrices, float))
         for place, (obj, mesh) in enumerate(zip(benders, meshes, strict=True)):
-            self._key_shapes(obj, self._object(f"{obj.name} Baked", mesh), [each[place] for each in shapes])
+            last = obj.evaluated_get(depsgraph)
+            tears = modifiers_with_role(obj, SOFT_PLAYER) and len(last.data.loop_triangles) < len(mesh.loop_triangles)
+            kept = self._mesh_of(last, depsgraph) if tears else mesh  # a clip cannot lose faces on the way
+            self._key_shapes(obj, self._object(f"{obj.name} Baked", kept), [each[place] for each in shapes])
 
     def _go_to(self, frame: int) -> Depsgraph:
         self._context.scene.frame_set(frame)

@@ -21,6 +21,7 @@ from ...blender.actions import is_keyed
 from ...blender.frames import show_frame
 from ...common.slices import Work
 from ...common.wording import name_objects
+from ...worker.live import PoseUpdate
 from ...worker.packing import Unpacked
 from ...worker.trace import Names
 from .connection import RUNNING, Connection, blended
@@ -71,7 +72,8 @@ class Preview:
         controlled = [self._objects[row] for row in np.flatnonzero(self._is_controlled)]
         self._instances = InstanceView(self.scene, self.reading)
         preview_state.save(self.scene, [*controlled, *(rig.obj for rig in self.reading.posed)])
-        self._soft_bodies = SoftView(self.reading)
+        softs = zip(self.reading.soft_bodies, self.reading.world.soft_bodies, strict=True)
+        self._soft_views = [SoftView(each, soft.vertices / self.reading.unit) for each, soft in softs]
         self._frame = float(self.reading.frame_start)
         depsgraph = evaluate_frame(context, self.reading.frame_start, world_objects(self.scene))
         scales = [
@@ -87,7 +89,7 @@ class Preview:
         self._was_written, self._instance_poses = np.zeros(len(self._objects), bool), np.zeros(0)
         self._show(self.time, self._poses)
         if latest := self._connection.latest:
-            self._soft_bodies.show(latest, self.time)
+            self._show_soft_bodies(latest)
 
     def release_control(self, context: Context) -> None:
         """A mesh whose origin was changed meanwhile starts where it did, by another pose of its object."""
@@ -133,7 +135,7 @@ class Preview:
         if latest:  # overlays show a step as it is, so objects are not blended under them
             self._rows, self._births = latest.rows, latest.births
             self._show(*((latest.times[1], latest.after) if self._is_inspected else blended(latest)))
-            self._soft_bodies.show(latest, self.time)
+            self._show_soft_bodies(latest)
         return has_changed
 
     def status(self) -> list[str]:
@@ -206,6 +208,12 @@ class Preview:
         positions, rotations = (poses[rows, :3] / reading.unit).tolist(), poses[rows, 3:].tolist()
         for row, position, rotation in zip(rows.tolist(), positions, rotations, strict=True):
             self._objects[row].location, self._objects[row].rotation_quaternion = position, rotation
+
+    def _show_soft_bodies(self, update: PoseUpdate) -> None:
+        then, now = update.times
+        share = (self.time - then) / (now - then) if now > then else 1
+        for view, (before, after, is_torn) in zip(self._soft_views, update.soft_bodies, strict=True):
+            view.show((before + share * (after - before)) / self.reading.unit, is_torn)
 
     def _extend_trails(self, unpacked: Unpacked, frames: int) -> None:
         now = unpacked.inspection.time

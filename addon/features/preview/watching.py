@@ -31,6 +31,7 @@ def _structure(binding: Binding) -> tuple:
     soft = own_settings(binding.obj).soft
     return (
         shape,
+        soft.use and soft.use_bending_length,
         soft.use and (soft.pin_group, soft.pin_to, soft.source, soft.thickness, *soft.collision_collections),
         body and (follows(binding.obj), own_settings(binding.obj).guide),
         joint and (joint.type, joint.object1, joint.object2, ties, frame_offsets(binding.obj)),

@@ -8,7 +8,7 @@ from bpy.types import Object
 
 import physcore as pc
 
-from ...bake.read.soft_bodies import KEYABLE
+from ...bake.read.soft_bodies import KEYABLE, as_settings
 from .bodies import COLLECTIONS
 from .building import Builder, Settings, under
 
@@ -44,5 +44,5 @@ def make_soft_bodies(builder: Builder, objects: Mapping[pc.Body, Object]) -> Non
 
 
 def _describe(soft: pc.SoftBody) -> Settings:
-    values = {name: getattr(soft, name) for name in KEYABLE}
-    return under("physcore.soft", values | {"use_volume": soft.volume is not None, "volume": soft.volume or 1.0})
+    names = *KEYABLE, "volume", "bending_length", "tear_stretch", "max_stretch", "self_collision"
+    return under("physcore.soft", as_settings({name: getattr(soft, name) for name in names}, 1.0))
