@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -15,9 +14,8 @@ from ..common.linalg import norm
 from ..geometry import rotations
 from ..geometry.columns import TINY, tangents
 from ..geometry.sampling import any_rotation, hashed, in_cone
-from ..queries import Queries
+from ..queries.methods import Kinds, Queries
 from ..shapes import Shape
-from ..soft import SoftBody
 from ..storage.lives import set_deaths
 from .emitters import Emitter
 
@@ -42,9 +40,7 @@ class Candidates(NamedTuple):
     sources: Floats | None  # the centres of the pieces that chips come off
 
 
-def emit(
-    emitter: Emitter, world: Queries, soft_bodies: Sequence[SoftBody], add_bodies: AddBodies, seconds: float
-) -> None:
+def emit(emitter: Emitter, world: Queries, add_bodies: AddBodies, seconds: float) -> None:
     """Births are in order, so the first that finds no room holds up the rest until the next step."""
     if not emitter._is_on:
         return
@@ -59,7 +55,7 @@ def emit(
         kinds = emitter._kinds_of(numbers)
         shapes, radii = [emitter._kinds[kind] for kind in kinds], emitter._radii[kinds]
         candidates = _candidates(emitter, numbers, radii, seconds)
-        is_free = _are_free(emitter, world, shapes, radii, candidates) & ~_near_cloth(soft_bodies, radii, candidates)
+        is_free = _are_free(emitter, world, shapes, radii, candidates)
         tries = _chosen(candidates.positions, radii, is_free)
         if not tries:
             return
@@ -130,25 +126,17 @@ def _are_free(emitter: Emitter, world: Queries, shapes: list[Shape], radii: Floa
         is_free[own[births], tries] = False
     flights = candidates.positions - candidates.origins
     if (is_far := is_free & (norm(flights) > radii[:, None])).any():
-        rays = candidates.origins[is_far], flights[is_far], norm(flights[is_far])
-        is_free[is_far] = world.ray_casts(*rays, mask=mask)["body"] < 0
+        is_free[is_far] = _are_clear(world, candidates.origins[is_far], flights[is_far], mask, "rigid")
+    if world._storage.has_softs and (has_flown := is_free & (norm(flights) > 0)).any():  # a card soon crosses cloth
+        is_free[has_flown] = _are_clear(world, candidates.origins[has_flown], flights[has_flown], mask, "soft")
     if candidates.sources is not None and is_free.any():  # or it may be under the floor
         ways = (candidates.positions - candidates.sources)[is_free]
-        hits = world.ray_casts(candidates.sources[is_free], ways, norm(ways), mask=mask, kinds=("static", "kinematic"))
-        is_free[is_free] = hits["body"] < 0
+        is_free[is_free] = _are_clear(world, candidates.sources[is_free], ways, mask, ("static", "kinematic", "soft"))
     return is_free
 
 
-def _near_cloth(soft_bodies: Sequence[SoftBody], radii: Floats, candidates: Candidates) -> Flags:
-    """Queries do not see soft bodies, so no birth flies far within the box around one."""
-    starts, ends, is_near = candidates.origins, candidates.positions, np.zeros(candidates.ages.shape, bool)
-    for vertices in (soft.vertices for soft in soft_bodies if soft.enabled):
-        is_above, is_below = (
-            np.maximum(starts, ends) >= vertices.min(axis=0),
-            np.minimum(starts, ends) <= vertices.max(axis=0),
-        )
-        is_near |= (is_above & is_below).all(axis=-1)
-    return is_near & (norm(ends - starts) > radii[:, None] / 2)
+def _are_clear(world: Queries, starts: Floats, ways: Floats, mask: int, kinds: Kinds) -> Flags:
+    return np.isinf(world.ray_casts(starts, ways, norm(ways), mask=mask, kinds=kinds)["distance"])
 
 
 def _chosen(positions: Floats, radii: Floats, is_free: Flags) -> list[int]:

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import threading
+from collections.abc import Sequence
 
 import numpy as np
 
 from .._engine import state
 from .._engine.queries.searcher import Searcher
+from .._engine.runtime.records import WIDTH
 from .._engine.runtime.tables import Tables
-from .._engine.state.queries import CAST, CLOSEST, OVERLAP, RAY
+from .._engine.state.queries import CAST, CLOSEST, OVERLAP, RAY, SOFT_KIND
 from ..common.arrays import Ints, Rows, frozen
 from ..shapes import Shape
+from ..soft import SoftBody
 from ..storage.storage import Storage
 from .arguments import Filter, blank_queries
+from .numbering import Numbering
 from .query_shapes import QueryShapes
 from .results import SEPARATION
 
@@ -21,15 +25,15 @@ from .results import SEPARATION
 class QueryPipeline:
     """All that a world keeps for its queries. A copy of the world starts afresh."""
 
-    def __init__(self, storage: Storage) -> None:
-        self.storage = storage
+    def __init__(self, storage: Storage, soft_bodies: Sequence[SoftBody]) -> None:
+        self.storage, self.numbering = storage, Numbering(storage, soft_bodies)
         self._lock = threading.Lock()  # kernels run without the GIL, and share their scratch space
         self._searcher: Searcher | None = None
         self._shapes: QueryShapes | None = None
         self._simplified: dict[int, bool] = {}  # by row of shapes
 
-    def __reduce__(self) -> tuple[type[QueryPipeline], tuple[Storage]]:
-        return QueryPipeline, (self.storage,)
+    def __reduce__(self) -> tuple[type[QueryPipeline], tuple[Storage, Sequence[SoftBody]]]:
+        return QueryPipeline, (self.storage, self.numbering.soft_bodies)
 
     def rays(self, queries: Rows, filtering: Filter) -> Rows:
         with self._lock:
@@ -54,12 +58,20 @@ class QueryPipeline:
         b_is_query = self._cost_as_query(b) <= self._cost_as_query(a)
         query_bodies, queries = np.where(b_is_query, b, a), blank_queries(len(a))
         queries["target"], queries["reach"] = np.where(b_is_query, a, b), np.inf
-        queries["position"] = storage.bodies["center"][query_bodies]
+        queries["soft"] = self.numbering.soft_indices(query_bodies)
+        is_rigid = queries["soft"] == state.NONE
+        queries["position"][is_rigid] = storage.bodies["center"][query_bodies[is_rigid]]
         for field in ("rotation", "first_collider", "collider_count"):
-            queries[field] = storage.bodies[field][query_bodies]
+            queries[field][is_rigid] = storage.bodies[field][query_bodies[is_rigid]]
         with self._lock:
             results = self._run(CLOSEST, queries, storage.tables, Filter())
+            if (is_miss := results["body"] == state.NONE).any():  # every face of a soft body has torn
+                results["own_triangle"][is_miss] = results["triangle"][is_miss] = state.NONE
+                results["own_part"][is_miss] = results["part"][is_miss] = 0
+                results["normal"][is_miss] = results["point"][is_miss] = np.nan
             self._hide_simplified(query_bodies, results["own_part"], results["own_triangle"])
+            if storage.has_softs:
+                self.numbering.name_triangles(query_bodies, results["own_triangle"])
 
         rows = np.empty(len(a), SEPARATION)
         for name in ("part", "triangle"):
@@ -73,6 +85,15 @@ class QueryPipeline:
 
     def _cost_as_query(self, bodies: Ints) -> Rows:
         """A query shape is taken a triangle at a time, and cannot be a plane."""
+        if not self.storage.has_softs:
+            return self._rigid_costs(bodies)
+        softs, costs = self.numbering.soft_indices(bodies), np.zeros(len(bodies))
+        is_soft = softs != state.NONE
+        costs[is_soft] = WIDTH * self.storage.softs["faces"]["count"][softs[is_soft]]
+        costs[~is_soft] = self._rigid_costs(bodies[~is_soft])
+        return costs
+
+    def _rigid_costs(self, bodies: Ints) -> Rows:
         tables, counts = self.storage.tables, self.storage.bodies["collider_count"][bodies]
         shapes = tables["colliders"]["shape"][self.storage.colliders_of(bodies)]
         kinds, faces = tables["shapes"]["kind"][shapes], tables["shapes"]["face_count"][shapes]
@@ -86,23 +107,32 @@ class QueryPipeline:
             return self._run(mode, queries, self._shapes.tables, filtering)
 
     def _run(self, mode: int, queries: Rows, source: Tables, filtering: Filter) -> Rows:
-        results = self._refreshed().answer(mode, queries, source, *filtering)
+        sees_softs = self.storage.has_softs and filtering.kinds & SOFT_KIND != 0
+        results = self._refreshed(sees_softs).answer(mode, queries, source, *filtering)
+        if sees_softs:
+            self.numbering.name_triangles(results["body"], results["triangle"])
         if self.storage.tables.head["dynamic_mesh_count"]:
             self._hide_simplified(results["body"], results["part"], results["triangle"])
         return results
 
-    def _refreshed(self) -> Searcher:
+    def _refreshed(self, with_softs: bool) -> Searcher:
         searcher, journal = self._searcher, self.storage.journal
         if searcher is None or not journal.is_empty:
             self._searcher, moved = None, journal.drain()  # an interrupt must not leave a BVH half made
             searcher, moved = (searcher, moved) if searcher else (Searcher(self.storage.tables), None)
             searcher.refresh(moved)
-            self._searcher = searcher
+            self._searcher, journal.softs_changed = searcher, journal.softs_changed or moved is None
+        if journal.softs_changed and self.storage.has_softs:
+            searcher.reserve_hits()
+            if with_softs:
+                searcher.refresh_soft_bodies()
+                journal.softs_changed = False
         return searcher
 
     def _hide_simplified(self, bodies: Ints, parts: Ints, triangles: Ints) -> None:
         """The triangles of a simplified mesh are none that the user knows."""
-        storage, rows = self.storage, np.flatnonzero((bodies != state.NONE) & (triangles != state.NONE))
+        storage = self.storage
+        rows = np.flatnonzero((bodies != state.NONE) & (bodies < len(storage.bodies)) & (triangles != state.NONE))
         rows = rows[storage.bodies["kind"][bodies[rows]] == state.DYNAMIC]
         if not len(rows):
             return

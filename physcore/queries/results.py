@@ -10,13 +10,14 @@ import numpy as np
 from .._engine.state import NONE
 from ..bodies.body import Body, body_at
 from ..common.arrays import Floats, Rows, frozen
-from ..storage.storage import Storage
+from ..soft import SoftBody
+from .numbering import Numbering
 
 VECTOR = np.dtype((np.float64, (3,)))
 INDEX = np.dtype(np.int64)
 HIT = np.dtype(
     [(name, INDEX) for name in ("query", "body", "part", "triangle")]
-    + [("point", VECTOR), ("normal", VECTOR), ("distance", np.float64)]
+    + [("point", VECTOR), ("normal", VECTOR), ("distance", np.float64), ("soft_body", INDEX)]
 )
 SEPARATION = np.dtype(
     [(name, INDEX) for name in ("part_a", "part_b", "triangle_a", "triangle_b")]
@@ -28,11 +29,13 @@ SEPARATION = np.dtype(
 class Hit:
     """What a query found."""
 
-    body: Body
+    body: Body | None
+    """None if it found a soft body."""
+    soft_body: SoftBody | None
     part: int
     """Its place among a `Compound`'s parts, with nested ones counted in their place. 0 for any other shape."""
     triangle: int | None
-    """A row of the mesh's `triangles`. None for any other shape, and for a mesh that was simplified."""
+    """A row of a mesh's or a soft body's `triangles`. None for any other shape, and for a simplified mesh."""
     point: Floats
     """On the body's surface, in world space."""
     normal: Floats
@@ -57,21 +60,24 @@ class Separation:
     """m, negative for an overlap."""
 
 
-def hit_rows(storage: Storage, results: Rows) -> Rows:
+def hit_rows(numbering: Numbering, results: Rows) -> Rows:
     rows = np.empty(len(results), HIT)
-    for name in HIT.names or ():
+    for name in ("query", "part", "triangle", "point", "normal", "distance"):
         rows[name] = results[name]
-    rows["body"] = storage.serials_at(results["body"])
-    missed = np.flatnonzero(rows["body"] == NONE)
+    rows["soft_body"] = indices = numbering.soft_indices(results["body"])
+    rows["body"] = numbering.storage.serials_at(np.where(indices == NONE, results["body"], NONE))
+    missed = np.flatnonzero(results["body"] == NONE)
     rows["part"][missed] = rows["triangle"][missed] = NONE
     rows["point"][missed] = rows["normal"][missed] = np.nan
     rows["distance"][missed] = np.inf
     return frozen(rows)
 
 
-def hit_of(storage: Storage, result: Any) -> Hit:
+def hit_of(numbering: Numbering, result: Any) -> Hit:
+    soft = int(result["body"] - numbering.storage.tables.head["body_count"])
     return Hit(
-        body=body_at(storage, result["body"]),
+        body=body_at(numbering.storage, result["body"]) if soft < 0 else None,
+        soft_body=None if soft < 0 else numbering.soft_bodies[soft],
         part=int(result["part"]),
         triangle=_triangle(result["triangle"]),
         point=frozen(result["point"].copy()),
@@ -80,8 +86,8 @@ def hit_of(storage: Storage, result: Any) -> Hit:
     )
 
 
-def first_hit(storage: Storage, results: Rows) -> Hit | None:
-    return None if results["body"][0] == NONE else hit_of(storage, results[0])
+def first_hit(numbering: Numbering, results: Rows) -> Hit | None:
+    return None if results["body"][0] == NONE else hit_of(numbering, results[0])
 
 
 def separation_of(row: Any) -> Separation:

@@ -20,6 +20,7 @@ class SoftMesh(NamedTuple):
     name: str | None
     triangles: Ints
     vertex_count: int
+    tear_times: Floats  # by triangle
 
 
 class RecordedBodies(NamedTuple):
@@ -40,17 +41,18 @@ class RecordedBodies(NamedTuple):
         serials = storage.serials
         vertex_keys = {int(serials[body]): (each.times, each.keys) for body, each in storage.deformations.items()}
         scale_keys = {int(serials[body]): keys for body, keys in storage.scale_keys.items()}
-        meshes = tuple(SoftMesh(soft.name, soft.triangles, len(soft.rest_vertices)) for soft in soft_bodies)
+        meshes = tuple(
+            SoftMesh(soft.name, soft.triangles, len(soft.rest_vertices), soft.tear_times) for soft in soft_bodies
+        )
         is_static = storage.by_serial(storage.bodies["kind"] == state.STATIC, False)
         return cls(tuple(storage.names), tuple(storage.shapes), is_static, vertex_keys, meshes, scale_keys)
 
-    def with_later(self, storage: Storage) -> RecordedBodies:
-        """And the bodies that have been added since."""
-        now = RecordedBodies.of(storage, ())
+    def with_later(self, storage: Storage, soft_bodies: Sequence[SoftBody]) -> RecordedBodies:
+        """And the rigid bodies that have been added since, and the faces that have torn."""
+        now = RecordedBodies.of(storage, soft_bodies[: len(self.soft_meshes)])
         return now._replace(
             is_static=np.concatenate([self.is_static, now.is_static[len(self.names) :]]),
             vertex_keys=now.vertex_keys | self.vertex_keys,
-            soft_meshes=self.soft_meshes,
             series=self.series,
             scale_keys={**now.scale_keys, **self.scale_keys},
         )

@@ -75,6 +75,11 @@ class Recording:
         return tuple(mesh.triangles for mesh in self._bodies.soft_meshes)
 
     @property
+    def tear_times(self) -> tuple[Floats, ...]:
+        """Likewise, for each triangle: the world's time at which it tore away, or infinity."""
+        return tuple(mesh.tear_times for mesh in self._bodies.soft_meshes)
+
+    @property
     def names(self) -> tuple[str | None, ...]:
         return self._bodies.names
 

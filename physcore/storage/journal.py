@@ -18,6 +18,7 @@ class Journal:
         self._tables = tables
         self._entries: list[Ints] | None = None  # None stands for every body
         self._count = 0
+        self.softs_changed = True  # whether any soft body may have
 
     @property
     def is_empty(self) -> bool:
@@ -35,6 +36,7 @@ class Journal:
 
     def note_step(self) -> None:
         """A body that moved in a step is still awake, or fell asleep at its end."""
+        self.softs_changed = True
         if self._entries is not None:
             head = self._tables.head
             events = self._tables["events"][: head["event_count"]["value"]]

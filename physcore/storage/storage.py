@@ -25,6 +25,7 @@ from . import resizing
 from .colliders import SHAPE_FIELDS, Catalogue, add_shape, append, body_fields, describe_pieces, write_field
 from .deformation import Deformation
 from .journal import Journal
+from .soft_events import SoftEvents
 
 KINDS = {"static": state.STATIC, "kinematic": state.KINEMATIC, "dynamic": state.DYNAMIC}
 COLLIDER_FIELDS = {*OVERRIDES, "surface_velocity", "shape"}  # that a body sets on all its colliders
@@ -50,6 +51,8 @@ class Storage:
         self.parents: dict[int, int] = {}  # by body: the one in whose frame its track is
         self.stale_meshes: set[int] = set()  # shapes whose BVH needs a refit
         self.journal = Journal(self.tables)
+        self.has_softs = False  # quicker to ask than the tables
+        self.soft_events = SoftEvents(self.tables)
 
     @property
     def bodies(self) -> Rows:
@@ -330,8 +333,12 @@ class Storage:
             self._list("followers", self.bodies["follow_strength"])
             self.tables.head["has_fields_or_areas"] |= len(self.tables["followers"]) > 0
             self.followers_stale = False
+        if self.has_softs:
+            self.soft_events.begin_step()
 
     def end_step(self, end: float) -> None:
+        if self.has_softs:
+            self.soft_events.end_step()
         self.stale_meshes.clear()
         self.journal.note_step()
         for deformation in self.deformations.values():
@@ -360,7 +367,8 @@ class Storage:
             self.wake_softs(norm(softs["origin"] - position) - SOFT_REACH * softs["size"] <= distance)
 
     def wake_softs(self, which: Any) -> None:
-        softs = self.softs
+        softs, self.journal.softs_changed = self.softs, True
+        self.has_softs = len(softs) > 0  # each is woken as it is added
         softs["awake"][which], softs["path"][which], softs["last_path"][which] = True, np.inf, np.inf
 
     def mark_edited(self, indices: Ints, edit: int) -> None:

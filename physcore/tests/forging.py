@@ -7,7 +7,7 @@ import numpy as np
 from physcore.formats.common import archives, npy
 from physcore.formats.snapshot import snapshots
 
-DIGESTED = ("state", "cache", "monitor", "tables", "survey")
+DIGESTED = ("state", "cache", "soft_events", "monitor", "tables", "survey")
 
 
 class Forgery:

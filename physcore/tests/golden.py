@@ -117,9 +117,10 @@ def readings(world, frames):
     yield from (np.hstack([each.vertices, each.velocities]) for each in world.soft_bodies)
     rng = np.random.default_rng(3)
     places, ways = uniform(rng, (-3, -3, 0), (3, 3, 3), (40, 3)), rng.normal(size=(40, 3))
-    yield from (world.ray_casts(places, ways), world.closest_points(places))
+    hits = [world.ray_casts(places, ways), world.closest_points(places)]
     for shape in (pc.Sphere(0.3), pc.Box((0.9, 0.2, 0.4)), pc.Cylinder(0.3, 0.5)):
-        yield from (world.shape_casts(shape, places, ways), world.overlaps(places, shape=shape))
+        hits += [world.shape_casts(shape, places, ways), world.overlaps(places, shape=shape)]
+    yield from (rows[name] for rows in hits for name in rows.dtype.names if name != "soft_body" or world.soft_bodies)
 
 
 def digest(arrays):

@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 
 import physcore as pc
+from physcore.formats.recording.recordings import LATER_EVENTS
 
 from .everything import everything
 from .fabrics import globe, hammock, rag
@@ -78,6 +79,11 @@ def edit(world):
     world.add_body(CUBE, position=(0, 20, 2))
 
 
+def kept_events(events):
+    """The arrays that there were when the readings were written."""
+    return [(name, rows) for name, rows in vars(events).items() if name not in LATER_EVENTS]
+
+
 def readings(world):
     """All that can be read without a step, by name."""
     found = {name: getattr(world, name) for name in ("positions", "rotations", "linear_velocities", "time")}
@@ -89,7 +95,7 @@ def readings(world):
     found["joints"] = [[*each.force, *each.torque, each.is_broken] for each in joints]
     found["angles"] = [each.angle for each in joints if isinstance(each, pc.HingeJoint)]
     found["statistics"] = repr(dataclasses.replace(world.statistics, seconds={}))
-    found |= {f"events.{name}": rows for name, rows in vars(world.events).items()}
+    found |= {f"events.{name}": rows for name, rows in kept_events(world.events)}
     found |= {f"area{each.index}": [body.index for body in each.bodies] for each in world.areas}
     found |= {f"glue{each.index}.{name}": getattr(each, name) for each in world.glues for name in ("bonds", "chunks")}
     for name in ("vertices", "velocities", "pins", "pin_forces", "is_sleeping", "substeps"):
@@ -102,7 +108,7 @@ def recording_readings(recording):
     found = {"positions": recording.positions, "rotations": recording.rotations, "times": recording.times}
     found |= {"vertices": np.hstack(recording.vertices), "names": repr(recording.names)}
     found |= {"findings": [repr(each) for each in recording.report.findings], "steps": recording.report.steps}
-    found |= {f"events.{name}": rows for name, rows in vars(recording.events).items()}
+    found |= {f"events.{name}": rows for name, rows in kept_events(recording.events)}
     return {name: np.asarray(value) for name, value in found.items()}
 
 

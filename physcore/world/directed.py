@@ -22,6 +22,7 @@ from ..joints import Joint
 from ..joints import rows as joint_rows
 from ..queries import Queries
 from ..storage import lives
+from ..storage.soft_events import NO_EVENTS
 from .core import WorldCore
 
 PRE_ROLL = checks.Quantity((), "a time in seconds, from 0 to 3,600", 0, 3600)
@@ -90,6 +91,7 @@ class DirectedWorld(WorldCore, Queries):
                 self._advance(seconds / steps)
         finally:
             head["time"], head["event_count"]["value"] = 0, 0
+            storage.soft_events.rows = NO_EVENTS
             storage.release(thrown)
             for field, values in velocities.items():
                 storage.write(field, driven, values, state.WOKEN)
@@ -118,7 +120,7 @@ class DirectedWorld(WorldCore, Queries):
                 blast._begin_step(storage, self.time + seconds / 2, seconds)  # while its bomb is still there
             self._remove(dead)
         for emitter in self._attached[Emitter]:
-            emit(emitter, self, self.soft_bodies, self.add_bodies, seconds)
+            emit(emitter, self, self.add_bodies, seconds)
             emitter._keyed_velocity = np.zeros(3)
 
     def _remove(self, rows: Ints) -> None:

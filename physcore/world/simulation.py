@@ -12,7 +12,7 @@ from ..common.arrays import Floats, Rows
 from ..common.errors import InvalidTypeError, InvalidValueError
 from ..common.linalg import inner
 from ..common.progress import Cancel, Progress, reporter
-from ..results.events import sort_events, step_events
+from ..results.events import soft_step_events, sort_events, step_events
 from ..results.recorded_bodies import CONTACT_FORCES, JOINT_VALUES, RecordedBodies
 from ..results.recording import Recording
 from ..results.report import Report
@@ -104,7 +104,8 @@ class RecordingRun(Generic[W]):
     def facts(self) -> dict[str, Any]:
         """All of its recording but the frames."""
         timing = {"fps": self.plan.fps, "start_time": self.start_time, "cancelled": self.cancelled}
-        return timing | {"report": self.report(), "_bodies": self.bodies.with_later(self.world._storage)}
+        bodies = self.bodies.with_later(self.world._storage, self.world.soft_bodies)
+        return timing | {"report": self.report(), "_bodies": bodies}
 
     def _advance(self, steps: int, seconds: float) -> Frame:
         storage, events = self.world._storage, []
@@ -117,6 +118,8 @@ class RecordingRun(Generic[W]):
                 impulses += contact_impulses(self.world)[: len(impulses)]
             if self.plan.events and storage.tables.head["event_count"]["value"]:
                 events.append(step_events(storage.tables))
+            if self.plan.events and storage.has_softs:
+                events += soft_step_events(storage, self.world.soft_bodies)
         frame = self._frame(events, impulses / (steps * seconds))
         frame.rotations[inner(frame.rotations, self.last.rotations) < 0] *= -1
         return frame

@@ -31,7 +31,7 @@ from ..joints import Joint
 from ..joints import rows as joint_rows
 from ..queries import QueryPipeline
 from ..ragdolls import Ragdoll
-from ..results.events import Events, sort_events, step_events
+from ..results.events import Events, soft_step_events, sort_events, step_events
 from ..results.recording import Recording
 from ..settings import Settings
 from ..shapes import Plane, Shape, Shapeless
@@ -99,11 +99,11 @@ class World(DirectedWorld):
         settings: Settings | None = None,
     ) -> None:
         self._storage = Storage()
-        self._queries = QueryPipeline(self._storage)
         self._outlines = OutlineCache(self._storage)
         self._monitors = []
         self._stepper = None
         self._attached = {kind: [] for kind in (Joint, Field, Area, Glue, SoftBody, Emitter, Trigger, Blast)}
+        self._queries = QueryPipeline(self._storage, self._attached[SoftBody])
         self._exceptions: dict[frozenset[int], int] = {}  # a pair of bodies, and the joint row that keeps them apart
         self._animation = Animation()
         self._handles: MutableMapping[bytes, Attachment] = {}  # that a restore has met, and a later one may bring back
@@ -150,7 +150,7 @@ class World(DirectedWorld):
     @property
     def events(self) -> Events:
         """What happened in the last step."""
-        return sort_events([step_events(self._storage.tables)])
+        return sort_events([step_events(self._storage.tables), *soft_step_events(self._storage, self.soft_bodies)])
 
     def add_body(
         self,

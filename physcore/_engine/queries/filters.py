@@ -24,12 +24,15 @@ def new_hit(queries: QueryState, query: int, reach: float) -> QueryHit:
 
 
 @inline
-def take_if_nearer(state: State, hit: QueryHit, collider: int, triangle: int, distance: float) -> bool:
+def part_of(state: State, collider: int) -> int:
+    return collider - state.bodies[state.colliders[collider].body].first_collider
+
+
+@inline
+def take_if_nearer(hit: QueryHit, body: int, part: int, triangle: int, distance: float) -> bool:
     """Overwrite the hit if this one is nearer. Ties go to the lowest indices, so the BVH's form has no say."""
     if not distance <= hit.distance:
         return False
-    body = state.colliders[collider].body
-    part = collider - state.bodies[body].first_collider
     is_tie = distance == hit.distance and hit.body != NONE
     if is_tie and (body, part, triangle) >= (hit.body, hit.part, hit.triangle):
         return False

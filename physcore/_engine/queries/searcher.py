@@ -9,11 +9,13 @@ from numpy.typing import NDArray
 
 from ..bodies.resizing import fit_sizes
 from ..bvh.build import new_meshes
+from ..runtime.records import WIDTH
 from ..runtime.tables import Tables
 from ..state import NONE
 from ..state.queries import RAY, QueryHit, QueryState
 from .rays import cast_rays
 from .shapes import query_shapes
+from .soft_faces import build_query_soft
 from .trees import build_query_mesh, refresh_trees
 
 BATCH_SIZE = 4096  # inputs; a huge query leaves no huge tables behind
@@ -26,6 +28,7 @@ class Searcher:
     def __init__(self, world: Tables) -> None:
         self.world, self.tables = world, Tables(QueryState)
         self._shape_count = self._collider_count = 0
+        self._soft_steps: dict[int, int] = {}  # by soft body: the last step that moved it before its BVH was built
         self.tables.reserve("inputs", BATCH_SIZE)
 
     def refresh(self, moved: NDArray[Any] | None) -> None:
@@ -43,11 +46,31 @@ class Searcher:
         for name in ("slots", "leaves", "tree.nodes"):
             tables.reserve(name, self._collider_count + 1)
         tables.reserve("node_queue", len(tables["tree.nodes"]))
-        for name in ("moved", "excluded", "hit_rows"):
-            tables.reserve(name, bodies)
-        tables.reserve("hits", bodies + BATCH_SIZE, keep=0)
+        tables.reserve("moved", bodies)
+        self.reserve_hits()
         tables["slots"][known : self._collider_count], tables["moved"][: len(moved)] = NONE, moved
         refresh_trees(self.world.address, tables.address, len(moved))
+
+    def refresh_soft_bodies(self) -> None:
+        """An edit wakes one, so a sleeper has changed only if a step has solved it since."""
+        tables, head = self.tables, self.world.head["soft"]
+        softs = self.world["soft.bodies"][: head["body_count"]]
+        if WIDTH * head["face_count"] > len(tables["soft_nodes"]):
+            self._soft_steps.clear()
+            tables.reserve("soft_nodes", WIDTH * int(head["face_count"]), keep=0)
+        for index in np.flatnonzero(softs["enabled"]).tolist():
+            soft = softs[index]
+            if soft["awake"] or self._soft_steps.get(index) != soft["measured_step"]:
+                tables.reserve("leaves", WIDTH * int(soft["faces"]["count"]), keep=0)
+                build_query_soft(self.world.address, tables.address, index)
+                self._soft_steps[index] = int(soft["measured_step"])
+
+    def reserve_hits(self) -> None:
+        """Whenever there may be more bodies, of either sort."""
+        bodies = int(self.world.head["body_count"] + self.world.head["soft"]["body_count"])
+        for name in ("excluded", "hit_rows"):
+            self.tables.reserve(name, bodies)
+        self.tables.reserve("hits", bodies + BATCH_SIZE, keep=0)
 
     def answer(
         self, mode: int, inputs: NDArray[Any], source: Tables, mask: int, kinds: int, excluded: NDArray[Any]

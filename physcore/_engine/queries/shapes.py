@@ -11,12 +11,14 @@ from ..geometry.hull import Hull, hull_of
 from ..geometry.triangles import Facet, triangle_hull_of
 from ..runtime.decorators import inline, kernel, routine
 from ..runtime.maths import Pose, absolute, box_reach, highest, length, transform, transposed
-from ..runtime.vectors import ONES, ZERO, Vec
-from ..state import MESH, NONE, SPHERE, State, TriangleHull
+from ..runtime.records import WIDTH
+from ..runtime.vectors import AXIS, ONES, ZERO, Mat, Vec
+from ..state import MESH, NONE, SPHERE, Soft, State, TriangleHull
 from ..state.queries import CAST, OVERLAP, QueryHit, QueryInput, QueryState
 from .colliders import mesh_nodes, pose_of, present_pose, relative_pose, triangle_of
 from .distance import shape_cast, shape_distance
-from .filters import new_hit, passes_filter, take_if_nearer
+from .filters import new_hit, part_of, passes_filter, take_if_nearer
+from .soft_faces import face_corners, is_whole, soft_nodes, soft_passes_filter
 
 
 class QueryPiece(NamedTuple):
@@ -30,16 +32,28 @@ class QueryPiece(NamedTuple):
 
 
 @routine
+def _triangle_piece(a: Vec, b: Vec, c: Vec, skin: float, record: TriangleHull) -> tuple[Hull, Vec]:
+    """As a hull about its centre, and that centre."""
+    center = (a + b + c) / 3.0
+    a, b, c = a - center, b - center, c - center
+    half = highest(absolute(a), highest(absolute(b), absolute(c)))
+    record.shape.half, record.shape.radius, record.shape.skin = half + ONES * skin, length(half) + skin, skin
+    return triangle_hull_of(record, Facet(a, b, c, ZERO)), center
+
+
+@routine
 def _piece_of(state: State, shape: int, triangle: int, record: TriangleHull) -> tuple[Hull, Vec]:
     """A convex shape or else one triangle, and its centre in the shape's frame."""
     if triangle == NONE:
         return hull_of(state, shape), ZERO
     a, b, c = triangle_of(state, state.shapes[shape], triangle)
-    center = (a + b + c) / 3.0
-    a, b, c = a - center, b - center, c - center
-    record.shape.half = highest(absolute(a), highest(absolute(b), absolute(c)))
-    record.shape.radius = length(record.shape.half)
-    return triangle_hull_of(record, Facet(a, b, c, ZERO)), center
+    return _triangle_piece(a, b, c, 0.0, record)
+
+
+@inline
+def _face_piece(state: State, soft: Soft, face: int, record: TriangleHull) -> tuple[Hull, Vec]:
+    a, b, c = face_corners(state, soft, face)
+    return _triangle_piece(a, b, c, soft.radius, record)
 
 
 @inline
@@ -87,13 +101,34 @@ def _try_collider(state: State, queries: QueryState, piece: QueryPiece, index: i
         gap = _measure(queries, hull, piece.hull, Pose(pose.axes, pose.origin - center), direction, best.distance)
         if gap.distance <= best.distance and gap.distance < inf:
             hit = _overlap_hit(queries, best.query, collider.body) if queries.mode == OVERLAP else best
-            if take_if_nearer(state, hit, index, triangle, gap.distance):
+            if take_if_nearer(hit, collider.body, part_of(state, index), triangle, gap.distance):
                 hit.point, hit.normal = transform(frame, gap.point + center), frame.axes * gap.normal
                 hit.own_part, hit.own_triangle = piece.part, piece.triangle
 
 
-@inline
+@routine
+def _try_soft_body(state: State, queries: QueryState, piece: QueryPiece, index: int, best: QueryHit) -> None:
+    body, nodes = state.body_count + index, soft_nodes(state, queries, index)
+    box, top = _box_of(queries, piece.hull, piece.pose, piece.direction), start_nearest(queries.mesh_stack)
+    while top:
+        face, top = next_nearest(nodes, box, best.distance, queries.mesh_stack, top)
+        if face == NONE:
+            return
+        hull, center = _face_piece(state, state.soft.bodies[index], face, queries.triangle_hull)
+        pose = Pose(piece.pose.axes, piece.pose.origin - center)
+        gap = _measure(queries, hull, piece.hull, pose, piece.direction, best.distance)
+        if gap.distance <= best.distance and gap.distance < inf:
+            hit = _overlap_hit(queries, best.query, body) if queries.mode == OVERLAP else best
+            if take_if_nearer(hit, body, 0, face, gap.distance):
+                hit.point, hit.normal = gap.point + center, gap.normal
+                hit.own_part, hit.own_triangle = piece.part, piece.triangle
+
+
+@routine
 def _query_piece(state: State, queries: QueryState, request: QueryInput, piece: QueryPiece, best: QueryHit) -> None:
+    if request.target >= state.body_count:
+        _try_soft_body(state, queries, piece, request.target - state.body_count, best)
+        return
     if request.target != NONE:
         body = state.bodies[request.target]
         for index in range(body.first_collider, body.first_collider + body.collider_count):
@@ -104,6 +139,20 @@ def _query_piece(state: State, queries: QueryState, request: QueryInput, piece: 
         index, top = next_nearest(queries.tree.nodes, box, best.distance, queries.stack, top)
         if index != NONE and passes_filter(state, queries, state.colliders[index]):
             _try_collider(state, queries, piece, index, best)
+    for index in range(state.soft.body_count):
+        if soft_passes_filter(state, queries, index):
+            _try_soft_body(state, queries, piece, index, best)
+
+
+@inline
+def _query_faces(state: State, queries: QueryState, request: QueryInput, best: QueryHit) -> None:
+    """With a soft body, where it is, as the query shape."""
+    soft = state.soft.bodies[request.soft]
+    for face in range(WIDTH * soft.faces.count):
+        if is_whole(state, soft, face):
+            hull, center = _face_piece(state, soft, face, queries.own_triangle_hull)
+            pose = Pose(Mat(Vec(1.0, 0.0, 0.0), Vec(0.0, 1.0, 0.0), AXIS), center)
+            _query_piece(state, queries, request, QueryPiece(hull, pose, request.direction, 0, face), best)
 
 
 @kernel
@@ -113,10 +162,14 @@ def query_shapes(state: State, queries: QueryState, source: State, count: int) -
     An overlap's own row stays a miss, and is followed by one for each body.
     """
     for query in range(count):
-        if queries.mode == OVERLAP and queries.hit_count + state.body_count >= len(queries.hits):
+        if queries.mode == OVERLAP and queries.hit_count + state.body_count + state.soft.body_count >= len(
+            queries.hits
+        ):
             return query
         request = queries.inputs[query]
         best = new_hit(queries, query, request.reach)
+        if request.soft != NONE:
+            _query_faces(state, queries, request, best)
         for part in range(request.collider_count):
             collider = source.colliders[request.first_collider + part]
             pose, is_mesh = pose_of(collider, request.position, request.rotation), collider.shape_kind == MESH

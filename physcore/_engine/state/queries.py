@@ -10,6 +10,7 @@ from .contacts import SimplexVertex
 from .shapes import TriangleHull
 
 RAY, CAST, CLOSEST, OVERLAP = range(4)  # QueryState.mode
+SOFT_KIND = 1 << 8  # in QueryState.kinds, above the bits of rigid bodies
 POLYTOPE_VERTICES = 4096
 POLYTOPE_FACES = 2 * POLYTOPE_VERTICES
 
@@ -21,12 +22,13 @@ class QueryInput(Record):
     reach: F64  # m, the greatest distance
     first_collider: I32  # of the query shape
     collider_count: I32
+    soft: I32  # the soft body that is the query shape instead, or NONE
     target: I32  # the one body to test, or NONE for all
 
 
 class QueryHit(Record):
     query: I64
-    body: I64  # NONE for a miss
+    body: I64  # NONE for a miss; soft bodies are numbered after the rigid ones
     part: I64
     triangle: I64
     point: Vec64  # on the body
@@ -75,6 +77,7 @@ class QueryState(Record, align=64):
     mesh_trees: Span[MeshBvh]  # by shape
     mesh_nodes: Span[BvhNode]
     mesh_node_count: I64
+    soft_nodes: Span[BvhNode]  # a soft body's begin where its faces do
 
     mode: I64
     mask: I64

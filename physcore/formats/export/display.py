@@ -19,6 +19,7 @@ from ...shapes.visuals import merged, visual_of
 CHUNK = 1 << 18  # poses looked at together
 MAX_VERTEX_KEYS = 200  # for one mesh; viewers blend no more than about 256
 MAX_SOFT_POINTS = 5_000_000  # vertices times keys, of all soft bodies
+TIME_ROUNDING = 1e-9  # of a recording's length; the sum of a frame's steps may miss its end
 FLOOR = 4  # times the scene's reach: that of a plane
 OUTLIER_PERCENT = 2  # of the bodies on each side that the first view may leave out
 COLORS = ("#aab0b8", "#e8793a", "#3f8fd2", "#e9b93c", "#52a86f", "#c9587a", "#8a6fc8", "#3fb4b0")  # static, then others
@@ -102,12 +103,13 @@ class Playback:
 
     def _soft_model(self, place: int, mesh: SoftMesh, keys: Floats) -> Model:
         """Once it is removed, it shrinks to nothing."""
-        most = min(self._max_keys, MAX_SOFT_POINTS // self._recording._bodies.vertex_count)
+        most = min(self._max_keys, MAX_SOFT_POINTS // soft_points(self._recording))
         rows = self.rows[np.unique(np.linspace(0, len(self.rows) - 1, max(most, 2)).round().astype(int))]
         vertices = keys[rows]
         vertices[_lifetimes(_is_in_range(vertices).all(axis=1)) :] = self.middle
         vertices -= self.middle
-        return Model(Visual(vertices[0], mesh.triangles), np.array([place]), (rows / self.fps, vertices))
+        vertices, triangles = _without_torn(mesh, vertices, self._recording.times[rows])
+        return Model(Visual(vertices[0], triangles), np.array([place]), (rows / self.fps, vertices))
 
     def _model(self, places: Ints) -> Model:
         body = int(self.indices[places[0]])
@@ -163,6 +165,22 @@ class Playback:
             ends = np.clip(ends, np.minimum(outer_low, low - margin), np.maximum(outer_high, high + margin))
             low, high = np.minimum(low, ends[0]), np.maximum(high, ends[1])
         return [low, high]
+
+
+def soft_points(recording: Recording) -> int:
+    """In each key of all its soft bodies."""
+    return recording._bodies.vertex_count + 2 * sum(int((times < np.inf).sum()) for times in recording.tear_times)
+
+
+def _without_torn(mesh: SoftMesh, keys: Floats, times: Floats) -> tuple[Floats, Ints]:
+    """These formats cannot drop a face. So one that tears has two corners of its own, which then join the third."""
+    torn, triangles = np.flatnonzero(mesh.tear_times < np.inf), mesh.triangles.copy()
+    if not len(torn):
+        return keys, triangles
+    is_gone = mesh.tear_times[torn] <= times[:, None] + TIME_ROUNDING * (times[-1] - times[0])
+    own = np.where(is_gone[..., None, None], keys[:, triangles[torn, :1]], keys[:, triangles[torn, 1:]])
+    triangles[torn, 1:] = mesh.vertex_count + np.arange(2 * len(torn)).reshape(-1, 2)
+    return np.concatenate([keys, own.reshape(len(keys), -1, 3)], axis=1), triangles
 
 
 def _radius(shape: Shape) -> float:

@@ -20,7 +20,7 @@ from ...results.report import Finding
 from ..common import drafts
 from ..common.colors import to_linear
 from ..common.documents import Table
-from .display import COLORS, Model, Playback, frames_apart, moving_bodies
+from .display import COLORS, Model, Playback, frames_apart, moving_bodies, soft_points
 
 NOUN = "a page that physcore wrote"
 OPENING = 1 << 14  # bytes in which a page has begun its data
@@ -44,7 +44,7 @@ def recognises(file: IO[bytes]) -> bool:
 def for_notebook(recording: Recording) -> str:
     """With as many frames as suit a notebook."""
     every = frames_apart(recording.frames, int(moving_bodies(recording).sum()), NOTEBOOK_POSES)
-    keys = 2 * NOTEBOOK_POSES // max(recording._bodies.vertex_count, 1)
+    keys = 2 * NOTEBOOK_POSES // max(soft_points(recording), 1)
     page = _page(recording, Playback(recording, every, MAX_POSES, min(keys, MAX_KEYS)), "Physcore")
     return FRAME.format(html.escape(repr(recording)), html.escape(page))
 

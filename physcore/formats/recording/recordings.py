@@ -23,6 +23,7 @@ from ..scene.shapes import ShapeReader, ShapeWriter
 
 VERSION = 1
 EVENT_TYPES = {name: rows.dtype for name, rows in vars(sort_events([])).items()}
+LATER_EVENTS = {name for name in EVENT_TYPES if name.startswith(("soft_", "tear"))}  # that an older file lacks
 MOTION = ("positions", "rotations", "vertices")
 MAX_WIDTH = 50_000_000  # of a series
 
@@ -67,8 +68,14 @@ def describe_cast(archive: archives.Writer, cast: RecordedBodies) -> Table:
         ]
     if cast.series:
         table["series"] = dict(cast.series)
-    table["soft_bodies"] = [{"triangles": each.triangles, "count": each.vertex_count} for each in cast.soft_meshes]
+    table["soft_bodies"] = [_describe_soft_mesh(each) for each in cast.soft_meshes]
     return {"names": cast.names, "soft_names": [each.name for each in cast.soft_meshes]} | plain(table, archive.keep)
+
+
+def _describe_soft_mesh(mesh: SoftMesh) -> Table:
+    torn = np.flatnonzero(mesh.tear_times < np.inf)
+    tears = {"torn": torn, "tear_times": mesh.tear_times[torn]} if len(torn) else {}
+    return {"triangles": mesh.triangles, "count": mesh.vertex_count} | tears
 
 
 def load(path: Path) -> Recording:
@@ -76,7 +83,8 @@ def load(path: Path) -> Recording:
         root = archive.manifest({"recording": VERSION})
         cast = read_cast(root.table("cast"))
         types = row_types(cast)
-        arrays = {name: archive.array(name, may_map=True) for name in types}
+        absent = {name: np.zeros(0, types[name]) for name in LATER_EVENTS.difference(archive.names)}
+        arrays = {name: archive.array(name, may_map=True) for name in types if name not in absent} | absent
         rows = max(len(arrays["positions"]), 1) if arrays["positions"].ndim else 1
         for name, array in arrays.items():
             shape = (array.size,) if name in EVENT_TYPES else (rows, *types[name].shape)
@@ -126,7 +134,18 @@ def _read_soft_meshes(entry: Entry) -> Iterator[SoftMesh]:
     for name, mesh in zip(names, meshes, strict=True):
         with mesh.blamed():
             count = checks.whole(mesh.get("count", int), "soft body", "count", 1, MAX_VERTICES)
-            yield SoftMesh(name, frozen(checks.triangles(mesh.value("triangles"), count, "soft body")), count)
+            triangles = frozen(checks.triangles(mesh.value("triangles"), count, "soft body"))
+            yield SoftMesh(name, triangles, count, _read_tear_times(mesh, len(triangles)))
+
+
+def _read_tear_times(mesh: Entry, count: int) -> Floats:
+    times = np.full(count, np.inf)
+    if "torn" in mesh:
+        torn = checks.Quantity((), "rows of its triangles", 0, count - 1).rows(mesh.value("torn"), "soft body", "torn")
+        times[torn.astype(np.int64)] = checks.NUMBER.rows(
+            mesh.value("tear_times"), "soft body", "tear_times", len(torn)
+        )
+    return frozen(times)
 
 
 def _read_vertex_keys(entry: Entry, shape: Any) -> tuple[Floats, Rows]:

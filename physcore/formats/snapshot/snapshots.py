@@ -24,7 +24,7 @@ from ..common.entries import Entry
 from ..scene import scenes
 from ..scene.glues import BOND_KEYS
 from ..scene.shapes import ShapeWriter
-from . import bodies, columns, constraints, layouts, meshes, soft_bodies, v1
+from . import bodies, columns, constraints, layouts, meshes, soft_bodies, soft_events, v1
 from .columns import Arrays, Layout, UnsoundError, length, require
 from .layouts import CACHE, STATE
 from .serials import by_serial
@@ -63,13 +63,17 @@ def write(archive: archives.Writer, world: World) -> Table:
         bodies.capture(storage) | constraints.capture(storage) | meshes.capture(storage) | soft_bodies.capture(world)
     )
     arrays = by_serial(storage, arrays)
-    return {
+    contents = {
         "scene": plain(scenes.describe(world, ShapeWriter()), archive.keep),
         "dues": [due for _, due in world._animation.schedule()],
         "state": columns.write(archive, "state", STATE, arrays),
         "revision": layouts.REVISION,
         "cache": columns.write(archive, "cache", CACHE, arrays),
     }
+    if storage.has_softs:
+        folder = soft_events.FOLDER
+        contents[folder] = columns.write(archive, folder, soft_events.LAYOUTS, soft_events.capture(world))
+    return contents
 
 
 def read(archive: archives.Reader, contents: Entry, version: int) -> World:
@@ -82,6 +86,9 @@ def read(archive: archives.Reader, contents: Entry, version: int) -> World:
             require(length(arrays.setdefault(name, cached)) == length(cached), f"the cache of {name} does not fit")
             arrays[name] |= cached
         _restore(world, arrays, counts)
+        if soft_events.FOLDER in contents:
+            saved = columns.read(archive, soft_events.FOLDER, contents.table(soft_events.FOLDER))
+            soft_events.restore(world, columns.checked(saved, soft_events.LAYOUTS, counts))
     return world
 
 

@@ -431,7 +431,7 @@ def test_contacts_name_parts_and_keep_up_with_a_fast_body():
         (lambda w: w.separation(w.bodies[0], w.bodies[0]), pc.InvalidValueError, "two different"),
         (lambda w: w.separation(w.bodies[0], w.bodies[1]), pc.InvalidValueError, "both planes"),
         (lambda w: w.separation(w.bodies[0], w.bodies[2]), pc.RemovedError, "removed"),
-        (lambda w: w.separations(w.bodies[:2], w.bodies), pc.InvalidValueError, "as many"),
+        (lambda w: w.separations(w.bodies[:2], w.bodies[[0, 1, 0]]), pc.InvalidValueError, "as many"),
         (lambda w: w.contacts(0), pc.InvalidTypeError, "contacts: body"),
     ],
 )

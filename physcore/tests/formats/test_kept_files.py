@@ -15,7 +15,7 @@ from physcore.formats.snapshot import layouts, snapshots
 
 from ..everything import FOLDER, listed
 from ..forging import Forgery
-from ..kept import LAST, SAVED, SETTINGS, readings, recording_readings
+from ..kept import LAST, SAVED, SETTINGS, kept_events, readings, recording_readings
 
 NEAR = 1e-3  # m
 AHEAD = 2e-2  # m/s: g h / 2, at which free fall ran ahead of its parabola when they were written
@@ -71,7 +71,7 @@ def assert_goes_on(recording, expected):
     assert_near(found["positions"], expected["positions"], LAST - SAVED)
     for name in ("vertices", "times"):
         assert found[name] == pytest.approx(expected[name], abs=NEAR, nan_ok=True)
-    for name, rows in vars(recording.events).items():
+    for name, rows in kept_events(recording.events):
         keys = [column for column in rows.dtype.names if column == "time" or rows[column].dtype.kind == "i"]
         listings = [each[keys].tolist() for each in (rows, expected[f"events.{name}"])]
         if name.startswith("contact"):
