@@ -6,7 +6,7 @@ import pytest
 import physcore as pc
 
 from .. import meshes
-from ..fabrics import hammock
+from ..fabrics import hammock, rag
 from ..kit import CUBE, about, add_pile, run, with_floor
 
 
@@ -100,13 +100,27 @@ def test_what_has_landed_must_rest_again_from_a_fresh_start():
     assert settling.time == pytest.approx(landing.time + standing.time, abs=0.3)
 
 
-def test_soft_bodies_take_no_part():
-    world = with_floor()
-    net, cube = hammock(world, 6), world.add_body(pc.Box((0.4, 0.4, 0.4)), position=(0, 0, 2))
-    before = net.vertices
-    assert pc.settle(world).at_rest
-    assert (net.enabled, net.vertices.tolist()) == (True, before.tolist())
-    assert cube.position[2] == pytest.approx(0.2, abs=0.002)
+@pytest.mark.parametrize("make", [with_floor, pc.World])
+def test_a_fruit_stays_in_a_hammock(make):
+    world = make()
+    net, fruit = hammock(world, 6, mass=2, damping=0.1), world.add_body(pc.Sphere(0.2), position=(0.1, 0, 2), mass=1)
+    settled = pc.settle(world)
+    assert (settled.at_rest, len(settled.fallen), settled.fallen_soft_bodies) == (True, 0, ())
+    assert (net.damping, net.air_resistance, net.velocities.any()) == (0.1, 0, False)
+    assert 0.9 < fruit.position[2] < 1.2
+    assert world.separation(fruit, net).distance == pytest.approx(0, abs=0.003)
+    assert abs(world.simulate(12).positions[:, fruit.index] - fruit.position).max() < 0.01
+
+
+def test_cloth_lands_and_what_finds_nothing_goes_back_with_its_load():
+    world = pc.World()
+    world.add_body(pc.Box((2, 2, 1)), position=(0, 0, -0.5), kind="static")
+    landing, missing, off = (rag(world, 4, position=(x, 0, 1), enabled=x < 9) for x in (0, 5, 9))
+    missing.pin([0], load := world.add_body(pc.Sphere(0.05), position=missing.vertices[0]))
+    settled = pc.settle(world)
+    assert (settled.at_rest, list(settled.fallen), settled.fallen_soft_bodies) == (True, [load], (missing,))
+    assert landing.vertices[:, 2].max() < landing.thickness
+    assert [np.array_equal(each.vertices, each.rest_vertices) for each in (missing, off)] == [True, True]
 
 
 @pytest.mark.parametrize("seed", range(4))
