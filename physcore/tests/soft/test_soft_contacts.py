@@ -27,7 +27,7 @@ SHAPES = {
 
 def deepest(world, soft):
     """Of any point of its surface in a rigid body."""
-    return max(0, -world.closest_points(surface_points(soft))["distance"].min())
+    return max(0, -world.closest_points(surface_points(soft), kinds="rigid")["distance"].min())
 
 
 @pytest.mark.parametrize("mass", [1, 40, 400])
