@@ -3,9 +3,24 @@
 import bpy
 import numpy as np
 import pytest
-from stage import assign, bake, body, describe_file, empty, floor, key, lowest_point, matrix, playback, select
+from stage import (
+    assign,
+    bake,
+    body,
+    describe_file,
+    empty,
+    floor,
+    key,
+    lowest_point,
+    matrix,
+    playback,
+    select,
+    shown_vertices,
+)
+from test_soft import all_round, cloth
 
 from examples_blend import fruit_bowl
+from physcore_blender.common.errors import BakeError
 from physcore_blender.common.slices import finish
 from physcore_blender.features.settle import dropping, restarting
 from physcore_blender.features.settle.visible import read_visible
@@ -157,3 +172,39 @@ def test_what_is_added_half_through_the_floor_ends_on_it(is_thick):
     things = [add(kind, (4 * place, 0, 0)) for place, kind in enumerate(["cone", "monkey", "plane"])]
     assert settle(*things) == []
     assert [lowest_point(thing) for thing in things] == pytest.approx([0] * 3, abs=0.01)
+
+
+def test_a_cloth_drapes_into_a_shape_key_and_keeps_its_own_shape():
+    ground()
+    table = add("cube", (0, 0, 0.5), scale=(0.5,) * 3)
+    sheet = assign(cloth(location=(0, 0, 1.2)), rotation_euler=(0, 0, 0.3), scale=(0.9, 0.8, 2))
+    sheet.modifiers.new("Thick", "SOLIDIFY").thickness = 0
+    cup, flat = add("cube", (0, 0, 1.5), scale=(0.1,) * 3), [vertex.co[:] for vertex in sheet.data.vertices]
+    for _ in range(2):
+        assert settle(sheet, cup) == []
+        heights = shown_vertices(sheet, 1)[:81, 2]
+        assert heights[40] == pytest.approx(1, abs=0.02)
+        assert 0 < heights.min() < 0.8
+        assert cup.location.z == pytest.approx(1.1, abs=0.02)
+    assert [block.name for block in sheet.data.shape_keys.key_blocks] == ["Basis", "Settled"]
+    assert [vertex.co[:] for vertex in sheet.data.vertices] == flat
+    assert (sheet.location.z, table.location.z, sheet.modifiers[0].show_viewport) == pytest.approx((1.2, 0.5, True))
+
+
+def test_a_cloth_with_nothing_under_it_hangs_from_its_pins_or_stays():
+    hung, loose = cloth(all_round), assign(cloth(location=(5, 0, 2)), name="Loose")
+    assert settle(hung, loose) == ["Left where they were, having nothing to land on: Loose"]
+    assert shown_vertices(hung, 1)[40, 2] < 1.99
+    assert loose.data.shape_keys is None
+
+
+@pytest.mark.parametrize(
+    ("spoil", "words"),
+    [(lambda obj: bake(), "being baked"), (lambda obj: obj.modifiers.new("Wave", "WAVE"), "modifiers shape them")],
+)
+def test_a_cloth_that_can_take_no_shape_is_named(spoil, words):
+    ground()
+    spoil(sheet := cloth())
+    with pytest.raises(BakeError, match=f"{words}.*: Cloth"):
+        settle(sheet)
+    assert sheet.data.shape_keys is None

@@ -104,8 +104,16 @@ def move_apart(progress: ProgressCallback, world: pc.World, count: int) -> Itera
 
 def settle(
     progress: ProgressCallback, world: pc.World, max_time: float
-) -> Iterator[tuple[np.ndarray, np.ndarray, bool, np.ndarray]]:
-    """Yields positions, rotations, whether they rest, and the rows of those that fell past everything."""
+) -> Iterator[tuple[np.ndarray, np.ndarray, bool, np.ndarray, list[np.ndarray | None]]]:
+    """Yields positions, rotations, whether they rest, the rows of those that fell past everything, and the vertices of
+    each soft body that did not."""
     _lift_above_floors(world)
     settled = pc.settle(world, max_time, progress=lambda done, total: progress(done / total))
-    yield world.positions, world.rotations, settled.at_rest, settled.fallen.indices
+    shapes = [None if soft in settled.fallen_soft_bodies else soft.vertices for soft in world.soft_bodies]
+    yield (
+        world.positions,
+        world.rotations,
+        settled.at_rest,
+        settled.fallen.indices,
+        shapes,
+    )

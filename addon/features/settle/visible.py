@@ -1,7 +1,7 @@
 """What the viewport shows as a world, in which the chosen objects are dynamic and all else stands still."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -33,11 +33,14 @@ class VisibleWorld(NamedTuple):
     unit: float
 
 
-def read_visible(context: Context, chosen: list[Object]) -> Work[VisibleWorld]:
-    """An object takes its instances along, and its children unless they are chosen too."""
+def read_visible(context: Context, chosen: list[Object], left_out: Collection[Object] = ()) -> Work[VisibleWorld]:
+    """An object takes its instances along, and its children unless they are chosen too.
+
+    Those that are `left_out` are for the caller to add.
+    """
     scene, depsgraph = context.scene, context.evaluated_depsgraph_get()
     unit, geometries = Conventions.of(scene).unit, dict[int, Geometry]()
-    groups = _groups(depsgraph, set(chosen), geometries)
+    groups = _groups(depsgraph, set(chosen), left_out, geometries)
     shapes = _Shapes(geometries, unit)
     world, objects = pc.World(gravity=np.multiply(scene.gravity, gravity_unit(scene, unit))), []
     bodies: list[tuple[pc.Shape, np.ndarray, np.ndarray]] = []
@@ -47,25 +50,28 @@ def read_visible(context: Context, chosen: list[Object]) -> Work[VisibleWorld]:
             objects.append(obj)
             bodies.append((shape, pose.position, pose.rotation))
         yield progress
-    if not objects:
+    if not (objects or left_out):
         raise BakeError("Nothing that is selected shows a surface. Select some meshes that are not drawn as wire.")
     for shown, progress in counted(groups[None], READING, 0.5, 1):
         position, axes = shown.matrix[:3, 3], _axes_of(shown.matrix[:3, :3])
         if shape := shapes.of([shown], position, axes, is_dynamic=False):
             bodies.append((shape, position, quaternions(axes)))
         yield progress
-    if len(bodies) == len(objects):
+    if len(bodies) == len(objects) and not left_out:
         raise BakeError("There is nothing visible to land on. Add a floor, or leave it out of the selection.")
-    made, positions, rotations = zip(*bodies, strict=True)
-    kinds = ["dynamic"] * len(objects) + ["static"] * (len(bodies) - len(objects))
-    world.add_bodies(made, positions=np.multiply(positions, unit), rotations=rotations, kinds=kinds)
+    if bodies:
+        made, positions, rotations = zip(*bodies, strict=True)
+        kinds = ["dynamic"] * len(objects) + ["static"] * (len(bodies) - len(objects))
+        world.add_bodies(made, positions=np.multiply(positions, unit), rotations=rotations, kinds=kinds)
     return VisibleWorld(world, objects, unit)
 
 
-def _groups(depsgraph: Depsgraph, chosen: set[Object], geometries: dict[int, Geometry]) -> dict[Object, list[Shown]]:
+def _groups(
+    depsgraph: Depsgraph, chosen: set[Object], left_out: Collection[Object], geometries: dict[int, Geometry]
+) -> dict[Object, list[Shown]]:
     """By the chosen object that they move with, or None. Blender's iterator cannot be paused, so this is one slice."""
     groups, triangles = defaultdict(list), 0
-    for count, (owner, obj, matrix) in enumerate(_surfaces(depsgraph)):
+    for count, (owner, obj, matrix) in enumerate(each for each in _surfaces(depsgraph) if each[0] not in left_out):
         if (mesh := obj.data.as_pointer()) not in geometries:
             geometries[mesh] = arrays(obj.data)
             triangles += len(geometries[mesh].triangles)
