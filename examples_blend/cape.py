@@ -7,7 +7,7 @@ from bpy.types import Object
 
 from . import figure, studio
 
-FRAMES, FALL = 96, 52
+FRAMES, FALL = 96, 55
 SPEED = 3.5  # m/s
 # Half its width, its depth and its height, in m; and half its arc, in degrees.
 COLLAR, HEM = (0.11, 0.1, 1.535, 75), (0.46, 0.42, 0.55, 62)
@@ -29,7 +29,8 @@ def add_cape(rig: Object, columns: int) -> Object:
     cape.vertex_groups.new(name="Collar").add(range(columns + 1), 1, "REPLACE")
     cape.parent, cape.modifiers.new("Armature", "ARMATURE").object = rig, rig
     soft = cape.physcore.soft
-    soft.use, soft.pin_group, soft.mass, soft.thickness, soft.air_resistance = True, "Collar", 0.3, 0.008, 6
+    soft.use, soft.preset, soft.pin_group = True, "COTTON", "Collar"
+    soft.thickness, soft.air_resistance = 0.015, 10
     return cape
 
 

@@ -7,7 +7,7 @@ from bpy.types import Object
 from . import studio
 
 SHEETS, SIZE, BALL = 5, 1.3, 0.3  # m
-FRAMES = 96
+FRAMES = 60
 
 
 def build(columns: int = 40) -> list[Object]:
@@ -18,7 +18,7 @@ def build(columns: int = 40) -> list[Object]:
     for i, dye in enumerate(studio.rainbow(SHEETS, roughness=0.8)):
         size, place, turn = SIZE * (1 - 0.1 * i), (0.01 * (-1) ** i, 0, 0.8 + 0.3 * i), (0, 0, radians(37 * i))
         sheets.append(studio.add_cloth(f"Sheet {i + 1}", dye, (size, size), columns, location=place, rotation=turn))
-    studio.aim_camera(position=(1.2, -2.6, 1.4), target=(0, 0, 0.38), lens=42)
+    studio.aim_camera(position=(1, -2.2, 1.25), target=(0, 0, 0.33), lens=42)
     return sheets
 
 

@@ -97,13 +97,13 @@ def add_surface(rows: Sequence[Sequence[Triple]], closed: bool = False) -> None:
 
 
 def add_cloth(name: str, surface: Material, size: tuple[float, float], columns: int, **placing: Any) -> Object:
-    """A soft rectangle of square faces, with so many along its first side. It needs the add-on."""
+    """A cotton rectangle of square faces, with so many along its first side. It needs the add-on."""
     rows = round(columns * size[1] / size[0])
     bpy.ops.mesh.primitive_grid_add(x_subdivisions=columns, y_subdivisions=rows, size=1, **placing)
     cloth = dress(name, surface)
     cloth.data.transform(Matrix.Diagonal((*size, 1, 1)))
     cloth.data.shade_smooth()
-    cloth.physcore.soft.use = True
+    cloth.physcore.soft.use, cloth.physcore.soft.preset = True, "COTTON"
     return cloth
 
 

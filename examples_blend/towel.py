@@ -8,7 +8,7 @@ from bpy.types import Object
 from . import studio
 
 LENGTH, WIDTH, HEIGHT = 1.2, 0.4, 0.7  # m
-TURNS, SLACK = 2, 0.2  # of one end against the other; the m that the ends close in by meanwhile
+TURNS, SLACK = 2.5, 0.17  # of one end against the other; the m that the ends close in by meanwhile
 FRAMES, STRIPES = 120, 5
 
 
@@ -38,7 +38,7 @@ def build(columns: int = 75, frames: int = FRAMES) -> Object:
     ends = [vertex for side in (-1, 1) for vertex in add_rod(towel, side, 5 * frames // 6)]
     towel.vertex_groups.new(name="Ends").add(ends, 1, "REPLACE")
     soft = towel.physcore.soft
-    soft.pin_group, soft.mass, soft.thickness = "Ends", 0.2, 0.005
+    soft.pin_group, soft.surface_density, soft.thickness = "Ends", 0.4, 0.005
     scene.frame_set(1)
     studio.aim_camera(position=(0.4, -1.7, 1.15), target=(0, 0, 0.65), lens=42)
     return towel
