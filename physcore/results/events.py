@@ -28,7 +28,7 @@ COLUMNS = {
     "bond_break": (state.BOND_BREAK, {"body_a": "a", "body_b": "b", "point": "point", "normal": "normal"}),
     "sleep": (state.SLEEP, {"body": "a"}),
     "wake": (state.WAKE, {"body": "a"}),
-    "soft_contact_begin": (soft_events.SOFT_CONTACT_BEGIN, SOFT_CONTACT),
+    "soft_contact_begin": (soft_events.SOFT_CONTACT_BEGIN, SOFT_CONTACT | {"impulse": "impulse"}),
     "soft_contact_end": (soft_events.SOFT_CONTACT_END, SOFT_CONTACT),
     "soft_pair_begin": (soft_events.SOFT_PAIR_BEGIN, SOFT_PAIR),
     "soft_pair_end": (soft_events.SOFT_PAIR_END, SOFT_PAIR),
@@ -61,7 +61,7 @@ class Events:
     wake: Rows
     """body."""
     soft_contact_begin: Rows
-    """soft_body, body, point, normal (from the soft body to the rigid one), speed (of approach)."""
+    """soft_body, body, point, normal (from the soft body to the rigid one), speed (of approach), impulse."""
     soft_contact_end: Rows
     """The same columns: where they last touched, and the speed at which they are parting."""
     soft_pair_begin: Rows

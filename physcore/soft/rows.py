@@ -142,10 +142,10 @@ def face_blocks(topology: Topology, first: int, is_whole: Flags) -> Rows:
 
 
 def primitive_blocks(topology: Topology, first: int, is_whole: Flags) -> list[Rows]:
-    """Of its vertices, edges and faces, each in the order of the faces."""
-    edges = np.argsort(topology.edges.sides[topology.edges.firsts], kind="stable")
+    """Of its vertices, edges and faces."""
+    vertices, edges = topology.vertex_order, topology.edge_order
     kinds = (
-        (np.arange(len(topology.sources))[:, None].repeat(3, axis=1), topology.vertices_of(is_whole)),
+        (vertices[:, None].repeat(3, axis=1), topology.vertices_of(is_whole)[vertices]),
         (topology.edge_ends[edges][:, [0, 1, 1]], topology.edges_of(is_whole)[edges]),
         (topology.faces, is_whole),
     )

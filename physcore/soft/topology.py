@@ -49,6 +49,8 @@ class Topology:
         self.edges = Edges(self.faces, len(masses))
         self._find_edges(areas)
         self._find_hinges(areas)
+        self.vertex_order = spatial_order(self.points)  # for their BVHs, as the faces have it already
+        self.edge_order = spatial_order(self.points[:, self.edge_ends].sum(axis=2))
 
     def vertices_of(self, faces: Flags) -> Flags:
         """Which particles these faces have."""

@@ -54,7 +54,7 @@ class SoftEvents:
         touches = np.concatenate([before[has_slept], found[is_known], begun])
         self.touches = touches[np.argsort(touches["key"], kind="stable")]
         if len(begun) or len(ended):
-            ended["speed"] = self._parting_speeds(ended)
+            ended["speed"], ended["impulse"] = self._parting_speeds(ended), 0
             begins, ends = (
                 _events(begun, SOFT_CONTACT_BEGIN, SOFT_PAIR_BEGIN),
                 _events(ended, SOFT_CONTACT_END, SOFT_PAIR_END),
@@ -87,6 +87,6 @@ def _events(touches: Rows, with_rigid: int, with_soft: int) -> Rows:
     events = np.zeros(len(touches), state.Event.dtype)
     events["kind"] = np.where(touches["key"] & PAIR, with_soft, with_rigid)
     events["a"], events["b"] = touches["key"] >> 32, touches["key"] & LOW & ~PAIR
-    for field in ("point", "normal", "speed"):
+    for field in ("point", "normal", "impulse", "speed"):
         events[field] = touches[field]
     return events

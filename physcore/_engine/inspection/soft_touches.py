@@ -68,7 +68,7 @@ def _locate(state: State, contact: SoftContact, radius: float, touch: SoftTouch)
 
 @inline
 def _measure_pair(state: State, sheet: SoftTouchSheet, pair: SoftPair, touch: SoftTouch) -> bool:
-    """Whether they push, or have no gap wider than the slop."""
+    """Whether they pushed in the step, or have no gap wider than the slop."""
     soft, collider, contacts = state.soft.bodies[pair.soft], state.colliders[pair.collider], state.soft.contacts
     best, speed = pair.contacts.first, 0.0
     for i in range(pair.contacts.first, pair.contacts.first + pair.contacts.count):
@@ -76,11 +76,11 @@ def _measure_pair(state: State, sheet: SoftTouchSheet, pair: SoftPair, touch: So
             speed = max(speed, _approach(state, sheet, collider.body, contacts[i]))
         if (contacts[i].impulse, -contacts[i].separation) > (contacts[best].impulse, -contacts[best].separation):
             best = i
-    touch.key, touch.speed = pair.soft << 32 | state.serials[collider.body], speed
-    touch.impulse = contacts[best].impulse
+    touch.key, touch.impulse = pair.soft << 32 | state.serials[collider.body], pair.impulse
+    touch.speed = max(speed, _approach(state, sheet, collider.body, contacts[best]))
     _locate(state, contacts[best], soft.radius, touch)
     slop = max(state.tuning.slop * min(soft.size, collider.size), soft.radius)
-    return contacts[best].impulse > 0.0 or contacts[best].separation <= slop
+    return pair.impulse > 0.0 or contacts[best].separation <= slop
 
 
 @inline

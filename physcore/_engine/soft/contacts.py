@@ -9,7 +9,13 @@ from math import inf
 from typing import NamedTuple
 
 from ..runtime.decorators import inline, kernel
-from ..runtime.maths import conjugate, cross, dot, imaginary, shortened
+from ..runtime.maths import (
+    conjugate,
+    cross,
+    dot,
+    imaginary,
+    shortened,
+)
 from ..runtime.records import Span
 from ..runtime.vectors import ZERO, Vec
 from ..state import InverseMass, SoftContact, SoftPair, State
@@ -17,6 +23,7 @@ from .collision.candidates import SLOP, displacement_of
 from .rows import contacts_in
 
 DEPENETRATION_RATE = 0.2  # the fraction of an overlap that one substep removes
+MAX_PUSH = 0.002  # of a dynamic collider's size, in a substep; much more could take a face past its core
 MAX_OVERLAP = 0.8  # of half the thickness; any more in a collider that is not dynamic is removed at once
 
 
@@ -51,6 +58,13 @@ def _apply_to_particles(state: State, contact: SoftContact, impulse: Vec) -> Non
 
 
 @inline
+def _note_support(state: State, pair: SoftPair, contact: SoftContact, particle: int) -> None:
+    velocity, support = state.velocities[pair.slot], state.soft.supports[particle]
+    support.speed = dot(contact.normal, velocity.linear + cross(velocity.angular, contact.arm)) + contact.deform_speed
+    support.normal, state.soft.solver_particles[particle].layer = contact.normal, 1.0
+
+
+@inline
 def _apply_all(state: State, pair: SoftPair, contacts: Span[SoftContact], sign: float) -> None:
     """Apply the contacts' accumulated impulses to both sides, or with a `sign` of −1 take them back."""
     total = torque = ZERO
@@ -61,7 +75,7 @@ def _apply_all(state: State, pair: SoftPair, contacts: Span[SoftContact], sign: 
             _apply_to_particles(state, contact, impulse)
             total, torque = total + impulse, torque + cross(contact.arm, impulse)
             for k in range(0 if pair.is_dynamic else contact.count):
-                state.soft.solver_particles[contact.particles[k]].is_supported = 1.0
+                _note_support(state, pair, contact, contact.particles[k])
     if pair.is_dynamic:
         velocity, inverse_mass = state.velocities[pair.slot], state.inverse_masses[pair.slot]
         velocity.linear -= inverse_mass.linear * total
@@ -98,9 +112,14 @@ def _solve_pair(state: State, pair: SoftPair) -> None:
     soft, contacts, h = state.soft.bodies[pair.soft], contacts_in(state, pair.contacts), state.substep
     velocity, inverse_mass = state.velocities[pair.slot], state.inverse_masses[pair.slot]
     motion, pushed = motion_since(state, pair, h * state.soft.substep), ZERO
-    linear, angular = velocity.linear, velocity.angular
+    linear, angular, total = velocity.linear, velocity.angular, 0.0
     within = pair.travel + 2.0 * h * soft.max_closing_speed + SLOP * soft.radius
     max_push = state.tuning.push_rate * soft.size * h
+    if pair.is_dynamic:
+        max_push = min(max_push, MAX_PUSH * state.colliders[pair.collider].size)
+    is_on_layers = False
+    for index in range(len(contacts) if pair.is_dynamic and state.soft.groups[soft.group].count else 0):
+        is_on_layers |= state.soft.solver_particles[contacts[index].particles[0]].layer > 1.0
     max_overlap = inf if pair.is_dynamic else MAX_OVERLAP * soft.radius
     for index in range(len(contacts)):
         contact = contacts[index]
@@ -112,7 +131,7 @@ def _solve_pair(state: State, pair: SoftPair) -> None:
         for i in range(contact.count):
             particle = state.soft.solver_particles[contact.particles[i]]
             relative += particle.velocity * contact.weights[i]
-            if pair.is_dynamic and particle.is_supported > 0.0:  # crushed flat, it has nowhere to go
+            if is_on_layers or (pair.is_dynamic and particle.layer > 0.0):  # crushed flat, it has nowhere to go
                 allowed = 2.0 * (1.0 + SLOP) * soft.radius
         if gap < -allowed:
             depth = min(max(DEPENETRATION_RATE * (-gap - allowed), -gap - max_overlap), max_push)
@@ -125,10 +144,11 @@ def _solve_pair(state: State, pair: SoftPair) -> None:
         friction = contact.friction_impulse - (slip - normal * dot(normal, slip)) * contact.tangent_mass
         friction = shortened(friction, pair.friction * normal_impulse)
         impulse = normal * (normal_impulse - contact.impulse) + friction - contact.friction_impulse
-        contact.impulse, contact.friction_impulse = normal_impulse, friction
+        contact.impulse, contact.friction_impulse, total = normal_impulse, friction, total + normal_impulse
         _apply_to_particles(state, contact, impulse)
         linear -= inverse_mass.linear * impulse
         angular -= inverse_mass.angular * cross(contact.arm, impulse)
+    pair.impulse += total
     if pair.is_dynamic:
         velocity.linear, velocity.angular = linear, angular
         state.delta_poses[pair.slot].offset += pushed

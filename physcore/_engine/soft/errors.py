@@ -23,7 +23,7 @@ UNSEEN_BEND = 0.5  # rad, likewise
 MAX_RISE = 4.0  # of an error ratio at once, which is one level
 HEADROOM = 1.3  # times the stretch's error, so that most steps need no second try
 HALF_LIFE = 2.0  # s, with which a measured error ratio falls from its peak
-LOAD_HALF_LIFE = 0.1  # for those that a second try can mend
+STRETCH_HALF_LIFE = 0.1  # shorter, as a second try can mend it
 LN_2 = 0.693
 
 
@@ -90,12 +90,9 @@ def measure_soft_errors(state: State) -> int:
 def hold_errors(state: State, soft: Soft) -> None:
     """Once a step is kept."""
     fading, met = 1.0 + LN_2 * state.timestep / HALF_LIFE, max_error_ratio(soft.substep_level)
-    error, load_error = (
-        max(soft.volume_error, min(soft.softening_error, MAX_RISE)),
-        max(soft.stretch_error, soft.contact_error),
-    )
-    faded = soft.held_load_ratio / (1.0 + LN_2 * state.timestep / LOAD_HALF_LIFE)
-    soft.held_load_ratio = max(faded, min(HEADROOM * load_error, MAX_RISE) * met)
+    error = max(soft.volume_error, min(soft.softening_error, MAX_RISE))
+    faded = soft.held_stretch_ratio / (1.0 + LN_2 * state.timestep / STRETCH_HALF_LIFE)
+    soft.held_stretch_ratio = max(faded, min(HEADROOM * soft.stretch_error, MAX_RISE) * met)
     soft.held_error_ratio = max(soft.held_error_ratio / fading, error * met)
     bend_ratio = min(soft.bend_error, MAX_RISE) * met / soft.bend_interval**2
     soft.held_bend_ratio = max(soft.held_bend_ratio / fading, bend_ratio)

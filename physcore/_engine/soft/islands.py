@@ -47,7 +47,7 @@ def link_islands(state: State) -> None:
     for place in range(world.awake_count):
         soft = world.bodies[world.awake[place]]
         group, foreseen = group_of(state, soft), (_substeps_for(state, soft) / state.tuning.substeps) ** 2
-        soft.error_ratio = max(foreseen, soft.held_error_ratio, soft.held_bend_ratio, soft.held_load_ratio)
+        soft.error_ratio = max(foreseen, soft.held_error_ratio, soft.held_bend_ratio, soft.held_stretch_ratio)
         is_first = soft.group == world.awake[place]
         group.leader, group.error_ratio = NONE, max(soft.error_ratio, 0.0 if is_first else group.error_ratio)
     for place in range(world.awake_count):

@@ -46,7 +46,7 @@ def lay_out_soft_bodies(state: State) -> int:
         if pair.is_full:
             pair.capacity *= CAPACITY_GROWTH
         pair.slot, pair.is_dynamic, pair.is_full = body_node.slot, body_node.role == DYNAMIC, False
-        pair.first, pair.contacts.first, pair.contacts.count = first, NONE, 0
+        pair.first, pair.contacts.first, pair.contacts.count, pair.impulse = first, NONE, 0, 0.0
         first += 2 * pair.capacity
     world.full_count.value = 0
     return first

@@ -109,7 +109,7 @@ def load_particles(state: State, begin: int, end: int, worker: int) -> None:
     for index in range(WIDTH * begin, WIDTH * end):
         particle, solved, sample = world.particles[index], world.solver_particles[index], world.samples[index]
         solved.displacement, solved.velocity, solved.inverse_mass = ZERO, soft.linear_velocity, 0.0
-        solved.is_supported = 0.0
+        solved.layer = 0.0
         _find_forces(state, soft, particle, world.particle_forces[index], worker)
         if not is_free(state, particle):
             solved.velocity = (pin_target(state, particle) - particle.position) / state.timestep

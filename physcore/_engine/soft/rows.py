@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..runtime.decorators import inline
-from ..runtime.intrinsics import call, gather, part, scatter_front
+from ..runtime.intrinsics import call, gather, lane_of, part, scatter_front
 from ..runtime.jobs import ALONE
 from ..runtime.records import WIDTH, Span
 from ..runtime.vectors import Vec
@@ -49,6 +49,13 @@ def add_forces(state: State, particles: Span[int], force: Vec) -> None:
     total = gather(state.soft.force_sums, particles)
     total.value += force
     scatter_front(state.soft.force_sums, particles, total, WIDTH)
+
+
+@inline
+def kick_particle(state: State, index: int, delta_v: Vec) -> None:
+    """Change its velocity in a way that the warm start does not carry on."""
+    state.soft.solver_particles[index].velocity += delta_v
+    lane_of(state.soft.particle_blocks[index // WIDTH], index % WIDTH).free_velocity += delta_v
 
 
 @inline

@@ -7,7 +7,7 @@ from math import inf
 from ..runtime.decorators import inline, kernel, routine
 from ..runtime.intrinsics import address_of, call
 from ..runtime.maths import sqrt
-from ..state import Soft, State
+from ..state import NONE, Soft, State
 from .bend import MAX_BEND_INTERVAL, MAX_BEND_PHASE
 from .collision.bvh import refit
 from .collision.refresh import list_stale_pairs, order_pairs
@@ -15,6 +15,8 @@ from .regions import sweep
 from .rows import end_of, is_large, run, run_for
 from .self_collision.contacts import solve_self_contacts
 from .self_collision.intervals import begin_self_collision, end_self_collision, load_self_contacts
+from .self_collision.support import spread_support
+from .shocks import guard_cores, propagate_shocks
 from .stretch import break_edges
 from .volume import is_inflated
 
@@ -154,12 +156,20 @@ def end_soft_substep(state: State) -> None:
     """Solve pins and contacts just before the rigid bodies move, so that only the sweep of the paths comes after."""
     for place in range(state.soft.awake_count):
         if _leads_collisions(state, place):
-            solve_self_contacts(state, state.soft.awake[place])
+            first = state.soft.awake[place]
+            solve_self_contacts(state, first)
+            if state.is_full_warm_start and state.soft.groups[first].leader != NONE:
+                spread_support(state, first)
         soft, is_here = _awake(state, place)
         if is_here:
             if soft.has_body_pins:
                 call(state.stages.solve_pins, state, state.soft.awake[place], 0)
+            group = state.soft.groups[soft.group]
+            if group.leader != NONE and group.count:
+                propagate_shocks(state, state.soft.awake[place])
             sweep(state, soft, state.stages.solve_soft_contacts, soft.pair_regions)
+            if group.leader != NONE:
+                guard_cores(state, state.soft.awake[place])
     for place in range(state.soft.awake_count):
         if _leads_collisions(state, place):
             end_self_collision(state, state.soft.awake[place])

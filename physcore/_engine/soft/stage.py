@@ -29,7 +29,7 @@ def reserve(tables: Tables, threads: int) -> None:
         tables.reserve(f"soft.{name}", particles)
     for name in ("particle_blocks", "squared_speeds", "deviations"):
         tables.reserve(f"soft.{name}", particles // WIDTH)
-    for name in ("zones", "first_contacts"):
+    for name in ("supports", "zones", "first_contacts"):
         tables.reserve(f"soft.{name}", particles)
     for name in ("awake", "groups", "partners"):
         tables.reserve(f"soft.{name}", int(head["body_count"]))

@@ -94,9 +94,9 @@ class SoftGroup(Record, align=64):
     count: I64
     capacity: I64
     needed: I64  # the most that it has had, or would have had with more capacity
-    searches: I64  # in this step
+    intervals: I64  # in this step
     rounds: I64  # of collision response, in this step
-    zone_rounds: I64
+    zone_rounds: I64  # those of them that made impact zones
 
 
 class SelfSearch(Record, align=64):
@@ -107,5 +107,4 @@ class SelfSearch(Record, align=64):
     partner_count: I64
     round: I64
     is_predictive: Flag  # for contacts, and not for collisions that have happened
-    elapsed: F64  # s of the interval
     point: Vec64  # of the last crossing that was counted

@@ -72,7 +72,7 @@ class Soft(Record, align=64):
     ramped_volume: F64  # on its way to `target_volume`
     held_error_ratio: F64  # the recent peak of the `error_ratio` that was measured
     held_bend_ratio: F64  # the same for its hinges, if they were solved in every substep
-    held_load_ratio: F64  # and for the stretch limit and the contacts, which fades sooner
+    held_stretch_ratio: F64  # and for the stretch limit, which fades sooner
     path: F64  # for sleep, as for a rigid body
     last_path: F64
     origin: Vec64  # its centre of mass, as the step began
@@ -97,7 +97,6 @@ class Soft(Record, align=64):
     stretch_error: F64  # as the step ends, over their tolerances
     softening_error: F64
     bend_error: F64
-    contact_error: F64
 
 
 class Chamber(Record):
@@ -140,7 +139,14 @@ class SolverParticle(Record, align=32):
     velocity: Vec32  # first, for `scatter_front`
     inverse_mass: F32  # 0 if it is pinned to anything but a dynamic body
     displacement: Vec32  # since the step began
-    is_supported: F32  # 1 once a collider that is not dynamic has pushed it in this step
+    layer: F32  # 1 once a collider that is not dynamic has pushed it in this step, or 2 if that was through others
+
+
+class ParticleSupport(Record):
+    """The collider under a particle that has a `layer`."""
+
+    normal: Vec32
+    speed: F32  # m/s along that
 
 
 class ParticleForces(Record, align=32):
@@ -264,6 +270,7 @@ class SoftPair(Record, align=64):
     deform_speed: F64  # m/s, of the collider's fastest vertex
     closing_speed: F64  # m/s, at most
     travel: F64  # m, at most, from when the contacts were found to the end of this substep
+    impulse: F64  # N·s along its contacts' normals, in this step so far
     found_at: F64  # s into the step
     offset: Vec64  # the rigid body's `DeltaPose` then
     turn: Quat64
@@ -352,6 +359,7 @@ class SoftWorld(Record, align=64):
     substep: I64  # within the step
     sweep: RegionSweep
     solver_particles: Span[SolverParticle]
+    supports: Span[ParticleSupport]
     particle_forces: Span[ParticleForces]
     samples: Span[ParticleSample]
     force_sums: Span[PaddedVector]  # N: the hinges' force on each particle

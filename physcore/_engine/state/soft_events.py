@@ -16,7 +16,7 @@ class SoftTouch(Record):
     key: I64  # the soft body in the high half, and a rigid body's serial number or a later soft body
     point: Vec64
     normal: Vec32  # away from the soft body
-    impulse: F32  # N·s there in the last substep, or 0 if they are only near
+    impulse: F32  # N·s over the step, or between soft bodies there in the last substep; 0 if they are only near
     speed: F32  # m/s of approach, as the step began
     particle: I32  # the nearest
     other_particle: I32  # the other soft body's, or else the same

@@ -217,7 +217,7 @@ STATE: dict[str, Layout] = {
         "goal_volume": (SIZE, "soft.bodies:ramped_volume"),
         "gas_pressure": (REAL, ""),
         "volume_error": (SIZE, "soft.bodies:held_error_ratio"),
-        "load_error": (SIZE.optional(), "soft.bodies:held_load_ratio"),
+        "stretch_error": (SIZE.optional(), "soft.bodies:held_stretch_ratio"),
         "bend_error": (SIZE.optional(), "soft.bodies:held_bend_ratio"),
     },
     "chambers": {"gas_pressure": (REAL.optional(), "soft.chambers:pressure")},

@@ -22,7 +22,7 @@ AHEAD = 2e-2  # m/s: g h / 2, at which free fall ran ahead of its parabola when 
 STRUCK = [1, 9, 13, 14, 15, 17, 18, 19, 42]  # bodies that hit something after the save
 LINKS = list(range(25, 33))  # a chain that a crank whirls; its joints gave under that when the files were written
 CRACKED = range(45, 54)  # pieces that were left overlapping; they now ease apart, which is a new contact
-HANDLE = 59  # it hangs from a kite, which had no stretch limit then
+HANDLE, KITE = 59, 2  # a body, and the soft one that it hangs from, which had no stretch limit then
 LINK_PLAY = 0.1  # m
 BEFORE_IMPACTS = 1  # frames
 ROUNDING = 1e-9  # in what is worked out from stored numbers, on another system
@@ -54,8 +54,9 @@ def assert_reads(found, expected, tolerance=0):
 
 
 def assert_near(found, expected, frames):
-    assert found[:, LINKS] == pytest.approx(expected[:, LINKS], abs=LINK_PLAY)
-    found, expected = (np.delete(each, LINKS, axis=1) for each in (found, expected))
+    loose = [*LINKS, HANDLE]
+    assert found[:, loose] == pytest.approx(expected[:, loose], abs=LINK_PLAY)
+    found, expected = (np.delete(each, loose, axis=1) for each in (found, expected))
     assert found == pytest.approx(expected, abs=NEAR + AHEAD * frames / 30, nan_ok=True)
 
 
@@ -69,8 +70,10 @@ def assert_goes_on(recording, expected):
     found["positions"] = found["positions"].copy()
     found["positions"][first_impact:, STRUCK] = expected["positions"][first_impact:, STRUCK]
     assert_near(found["positions"], expected["positions"], LAST - SAVED)
-    for name in ("vertices", "times"):
-        assert found[name] == pytest.approx(expected[name], abs=NEAR, nan_ok=True)
+    assert found["times"] == pytest.approx(expected["times"], abs=NEAR)
+    ends = np.cumsum([each.shape[1] for each in recording.vertices])[:-1]
+    for index, (own, kept) in enumerate(zip(recording.vertices, np.split(expected["vertices"], ends, 1), strict=True)):
+        assert own == pytest.approx(kept, abs=LINK_PLAY if index == KITE else NEAR, nan_ok=True)
     for name, rows in kept_events(recording.events):
         keys = [column for column in rows.dtype.names if column == "time" or rows[column].dtype.kind == "i"]
         listings = [each[keys].tolist() for each in (rows, expected[f"events.{name}"])]

@@ -8,7 +8,7 @@ from physcore._engine.runtime.vectors import Vec
 from physcore._engine.soft.self_collision import closest
 
 from ..crossing import crossings_in
-from ..fabrics import center_of, globe, hammock, momentum_of, rag, scrap, soft_bits
+from ..fabrics import center_of, globe, hammock, momentum_of, rag, scrap, soft_bits, strain_of
 from ..kit import G, about, run, space, with_floor
 
 CLOTH = pc.SoftBody.PRESETS["cloth"]
@@ -146,15 +146,26 @@ def test_what_starts_crossed_is_named_and_comes_to_rest():
     assert world.is_at_rest
 
 
-def test_an_open_seam_and_a_copy_in_the_same_place_are_not_crossed():
+def test_an_open_seam_is_not_crossed_and_a_copy_in_the_same_place_goes_on_top():
     vertices, triangles = pc.sheet(1, 6)
     halves = np.vstack([vertices, np.add(vertices, (1, 0, 0))]), np.vstack([triangles, triangles + 36])
     world = with_floor()
-    twins = [world.add_soft_body(pc.SoftBody(*halves, position=(0, 0, 0.1))) for _ in range(2)]
+    twins = [world.add_soft_body(pc.SoftBody(*halves, position=(0, 0, 0.1), thickness=0.01)) for _ in range(2)]
     assert not world.soft_crossings()
     assert world.run_until_rest(3)
-    for twin in twins:
-        assert twin.vertices[:, :2] == pytest.approx(twin.rest_vertices[:, :2], abs=1e-3)
+    for twin, height in zip(twins, (0.005, 0.015), strict=True):
+        assert twin.vertices == pytest.approx(twin.rest_vertices + np.array([0, 0, height - 0.1]), abs=0.004)
+
+
+def test_a_heavy_crate_lands_on_layers_without_tearing_at_them():
+    world = with_floor()
+    for i in range(4):
+        rag(world, 10, position=(0, 0, 0.01 + 0.01 * i), rotation=about((0, 0, 1), 0.3 * i), mass=0.3, thickness=0.004)
+    crate = world.add_body(pc.Box((0.5, 0.5, 0.5)), position=(0, 0, 1), mass=300)
+    assert most_crossings(world, 40) == 0
+    assert world.run_until_rest(3)
+    assert crate.position[2] - 0.25 == pytest.approx(0.012, abs=0.004)
+    assert max(map(strain_of, world.soft_bodies)) < 0.05
 
 
 def test_the_bits_depend_on_neither_threads_nor_far_sheets_nor_a_snapshot(tmp_path):

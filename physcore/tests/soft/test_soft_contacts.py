@@ -333,21 +333,31 @@ def test_a_ball_that_is_knocked_from_afar_does_not_pass_through(speed, is_asleep
     world = space()
     sheet = hammock(world, 8, height=0, mass=5)
     assert not is_asleep or world.run_until_rest()
-    ball = world.add_body(pc.Sphere(0.02), position=(0.1, 0.2, speed / 150), mass=0.02, restitution=1)
+    place, glance = np.array([-0.5, 0.2, speed / 600]), 0.1 * np.sqrt(0.5)
+    ball = world.add_body(pc.Sphere(0.05), position=place, mass=0.05)
     world.add_body(
-        pc.Box((0.1, 0.1, 0.1)),
-        position=(0.1 - speed / 400, 0.2, speed / 150 + 0.05),
-        rotation=about((0, 1, 0), np.pi / 4),
-        kind="kinematic",
-        linear_velocity=(speed, 0, 0),
-        restitution=1,
+        pc.Sphere(0.05), position=place + np.array([-speed / 400, 0, glance]), mass=50, linear_velocity=(speed, 0, 0)
     )
-    lowest = 1
-    for _ in range(10):
+    lowest = 0
+    for _ in range(6):
         world.step()
         lowest = min(lowest, sheet.vertices[:, 2].min())
         assert ball.position[2] > sheet.vertices[:, 2].min() or abs(ball.position[:2]).max() > 1
     assert lowest < -0.005
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_tiny_heavy_fast_body_does_not_pass_through(seed):
+    world, rng = pc.World(), np.random.default_rng(seed)
+    sheet, size = hammock(world, (4, 10)[seed % 2], height=0, mass=0.2), 10 ** rng.uniform(-2.3, -1)
+    shape = [pc.Cone(size, 3 * size), pc.Box((size,) * 3), pc.Capsule(size / 5, 4 * size)][seed % 3]
+    place, fall = (*rng.uniform(-0.4, 0.4, 2), 0.5), (0, 0, -rng.uniform(30, 200))
+    shot = world.add_body(
+        shape, position=place, rotation=rng.normal(size=4), mass=10 ** rng.uniform(0, 3), linear_velocity=fall
+    )
+    for _ in range(5):
+        world.step()
+        assert shot.position[2] > sheet.vertices[:, 2].min() or abs(shot.position[:2]).max() > 1
 
 
 @pytest.mark.parametrize(("mass", "breaks"), [(0.1, False), (50, True)])

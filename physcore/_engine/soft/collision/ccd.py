@@ -9,16 +9,17 @@ from __future__ import annotations
 from math import inf
 
 from ...broadphase.search import share_layers
-from ...bvh.tree import next_overlap, rounded_out, start_traversal
+from ...bvh.tree import next_overlap, overlap, rounded_out, start_traversal
 from ...geometry.scratch import scratch_of
 from ...graph.chunks import is_glued
 from ...graph.waking import add_edit
 from ...runtime.decorators import inline, kernel
 from ...runtime.maths import cross, dot, highest, length, lowest, rotate, unit
 from ...runtime.records import WIDTH
-from ...runtime.vectors import ONES, ZERO, Vec
+from ...runtime.vectors import ONES, Vec
 from ...state import DYNAMIC, NONE, PLACED, Body, Soft, State
-from ..rows import nodes_of
+from ..rows import end_of, nodes_of
+from .distances import crossing_fraction
 
 MIN_PATH = 0.25  # of its size; a body that goes less far is still within reach of its contacts
 
@@ -41,32 +42,56 @@ def _bounding_radius(state: State, body: Body, soft: Soft) -> float:
 
 
 @inline
-def _first_stop(state: State, soft: Soft, start: Vec, end: Vec, radius: float) -> tuple[float, Vec]:
-    """The fraction of a path at which it first passes a face, or infinity, and where it is clear before that."""
-    world, stack, first, stop = state.soft, scratch_of(state, 0).stack, inf, end
+def _is_paired(state: State, soft: Soft, body: int) -> bool:
+    is_paired = False
+    for i in range(soft.pairs.first, end_of(soft.pairs) if soft.awake else 0):
+        is_paired |= state.colliders[state.soft.pairs[i].collider].body == body
+    return is_paired
+
+
+@inline
+def _first_crossing(state: State, soft: Soft, start: Vec, end: Vec) -> tuple[float, float, float]:
+    """The fraction of a path where it first passes a face, or infinity; its depth; and how far that face moved."""
+    world, stack, first = state.soft, scratch_of(state, 0).stack, (inf, 0.0, 0.0)
     padding = ONES * (soft.reach * soft.awake)  # the BVH is of some time within the step
     low, high = rounded_out(lowest(start, end) - soft.origin - padding, highest(start, end) - soft.origin + padding)
     top = start_traversal(stack, 1)
     while True:
         number, top = next_overlap(nodes_of(state, soft), low, high, stack, top)
         if number == NONE:
-            return first, stop
-        faces, lane = world.faces[soft.faces.first + number // WIDTH], number % WIDTH
+            return first
+        faces, lane, moved = world.faces[soft.faces.first + number // WIDTH], number % WIDTH, 0.0
+        corners = faces.a[lane], faces.b[lane], faces.c[lane]
         a, b, c = (
-            world.particles[faces.a[lane]].position,
-            world.particles[faces.b[lane]].position,
-            world.particles[faces.c[lane]].position,
+            world.particles[corners[0]].position,
+            world.particles[corners[1]].position,
+            world.particles[corners[2]].position,
         )
-        carried = start + (world.solver_particles[faces.a[lane]].displacement if soft.awake else ZERO)
-        normal = unit(cross(b - a, c - a))
-        before, after = dot(normal, carried - a), dot(normal, end - a)
-        fraction = before / (before - after)
-        if before * after < 0.0 and fraction < first:
-            point = carried + (end - carried) * fraction
-            a, b, c = a - point, b - point, c - point
-            if min(dot(normal, cross(a, b)), dot(normal, cross(b, c)), dot(normal, cross(c, a))) >= 0.0:
-                first = fraction
-                stop = carried + (end - carried) * max(fraction - (radius + soft.radius) / abs(before - after), 0.0)
+        fraction = crossing_fraction(start, end, a, b, c, 0.0)
+        if fraction < first[0]:
+            for corner in corners:
+                moved = max(moved, length(world.solver_particles[corner].displacement) * soft.awake)
+            first = fraction, abs(dot(unit(cross(b - a, c - a)), end - start)), moved
+
+
+@inline
+def _stop_at(state: State, index: int, soft: Soft) -> None:
+    """The solver has dealt with a body that it had a pair for, but for the path after any impact."""
+    body, sweep, start = state.bodies[index], state.ccd_sweeps[index], state.soft.rigid_bodies[index].start
+    radius = _bounding_radius(state, body, soft)
+    low, high = lowest(start, body.center) - ONES * radius, highest(start, body.center) + ONES * radius
+    if radius == 0.0 or not (sweep.impact_step == state.step or overlap(low, high, soft.low, soft.high)):
+        return
+    is_paired = _is_paired(state, soft, index)
+    if sweep.impact_step == state.step and is_paired:
+        start = body.center - sweep.travel * (1.0 - sweep.deflection_time)
+    elif is_paired:
+        return
+    fraction, depth, moved = _first_crossing(state, soft, start, body.center)
+    if fraction < inf and (not is_paired or depth > 2.0 * moved):  # or else the face may have come from behind
+        body.center = start + (body.center - start) * max(fraction - (radius + soft.radius) / depth, 0.0)
+        body.position = body.center - rotate(body.rotation, body.local_center)
+        add_edit(state, index, PLACED)
 
 
 @kernel
@@ -74,16 +99,9 @@ def stop_passing_bodies(state: State) -> None:
     """As a step ends. A body that is joined or glued to others cannot be moved alone."""
     for i in range(state.awake_count):
         index = state.awake[i]
-        body, start = state.bodies[index], state.soft.rigid_bodies[index].start
-        is_free = (
-            body.role == DYNAMIC and not state.body_nodes[index].joint_count and not is_glued(state.body_nodes[index])
-        )
-        if not is_free or length(body.center - start) < MIN_PATH * body.size:
-            continue
-        for place in range(state.soft.body_count if state.sleep_states[index].soft_contact_step != state.step else 0):
-            soft = state.soft.bodies[place]
-            radius = _bounding_radius(state, body, soft) if soft.enabled else 0.0
-            fraction, stop = _first_stop(state, soft, start, body.center, radius) if radius > 0.0 else (inf, ZERO)
-            if fraction < inf:
-                body.center, body.position = stop, stop - rotate(body.rotation, body.local_center)
-                add_edit(state, index, PLACED)
+        body, node = state.bodies[index], state.body_nodes[index]
+        is_free = body.role == DYNAMIC and not node.joint_count and not is_glued(node)
+        if is_free and length(body.center - state.soft.rigid_bodies[index].start) > MIN_PATH * body.size:
+            for place in range(state.soft.body_count):
+                if state.soft.bodies[place].enabled:
+                    _stop_at(state, index, state.soft.bodies[place])

@@ -14,8 +14,8 @@ from ...runtime.maths import absolute, cross, dot, highest, length, length_squar
 from ...runtime.vectors import AXIS, ZERO, Vec
 from ...state import PLANE, ROUND, SPHERE
 
-MAX_ITERATIONS = 12  # of the search along a segment
-DISTANCE_TOLERANCE = 0.01  # slops; a contact that wandered along its edge would keep the body trembling
+MAX_ITERATIONS = 18  # of the search along a segment
+DISTANCE_TOLERANCE = 1e-4  # slops; a contact that wandered along its edge would keep the body trembling
 MAX_ADVANCES = 4  # steps of conservative advancement
 MIN_BLEND_LENGTH = 1e-3  # a shorter blend of two normals has no direction
 
@@ -153,3 +153,16 @@ def advance_to_impact(
             return near, time - gap / closing
         near = ahead
     return near, time
+
+
+@inline
+def crossing_fraction(start: Vec, end: Vec, a: Vec, b: Vec, c: Vec, tolerance: float) -> float:
+    """Of a segment, where it passes through a triangle with both ends more than `tolerance` clear; or infinity."""
+    normal = unit(cross(b - a, c - a))
+    before, after = dot(normal, start - a), dot(normal, end - a)
+    if not (min(before, after) < -tolerance and max(before, after) > tolerance):
+        return inf
+    fraction = before / (before - after)
+    point = start + (end - start) * fraction
+    a, b, c = a - point, b - point, c - point
+    return fraction if min(dot(normal, cross(a, b)), dot(normal, cross(b, c)), dot(normal, cross(c, a))) >= 0.0 else inf

@@ -9,7 +9,7 @@ from __future__ import annotations
 from ...narrowphase.manifolds import combine
 from ...runtime.decorators import inline, kernel, routine
 from ...runtime.intrinsics import part
-from ...runtime.maths import dot, length, length_squared, shortened, unit
+from ...runtime.maths import cross, dot, length, length_squared, shortened, unit
 from ...runtime.records import Span
 from ...runtime.vectors import ZERO, Vec
 from ...state import SelfContact, SoftGroup, State
@@ -20,6 +20,8 @@ from .pairs import bodies_of, is_touching, set_weights, thickness_of, weights_at
 
 MAX_DRIFT = 0.2  # of its distance: how far a contact's two points may move against each other
 RIM_THICKNESS = 0.8  # of the thickness
+TOP = Vec(0.013, 0.17, 1.0)  # askew, so that upright sheets have one too
+MIN_SINE = 0.01  # between two edges that give a normal
 MAX_SKIPPED = 16  # substeps for which a contact that is clear goes unsolved
 CLOSING_ALLOWANCE = 2.0  # times its speed: what it is then taken to close at
 
@@ -52,6 +54,17 @@ def impulse_of(contact: SelfContact) -> Vec:
     return contact.normal * contact.impulse + contact.friction_impulse
 
 
+@inline
+def _stacking_normal(state: State, contact: SelfContact, corners: Corners) -> Vec:
+    """For two that touch, and so have no sides: the later of two bodies goes on top. Otherwise it is zero."""
+    (one, other), (a, b, c, d) = bodies_of(state, contact), corners
+    along, across = b - (a if contact.is_edges else c), d - c
+    normal = cross(along, across)
+    if one == other or length_squared(normal) < MIN_SINE**2 * length_squared(along) * length_squared(across):
+        return ZERO
+    return unit(normal) * (1.0 if (dot(normal, TOP) > 0.0) == (one > other) else -1.0)
+
+
 @routine
 def linearize(state: State, contact: SelfContact) -> None:
     """The effective mass is 1 / Σ weight² / m. One that cannot act has none."""
@@ -68,12 +81,14 @@ def linearize(state: State, contact: SelfContact) -> None:
         free += abs(weight) * (particle.inverse_mass > 0.0)
     contact.base, contact.normal, contact.distance = apart - displacement, unit(apart), length(apart)
     contact.thickness = thickness_of(state, contact, weights)
+    if is_touching(state, contact, length(apart)):
+        contact.normal = _stacking_normal(state, contact, corners)
     contact.friction_impulse -= contact.normal * dot(contact.normal, contact.friction_impulse)
     one, other = bodies_of(state, contact)
     contact.friction = combine(
         state.tuning.friction_rule, state.soft.bodies[one].friction, state.soft.bodies[other].friction
     )
-    if free < MIN_FREE_WEIGHT or is_touching(state, contact, length(apart)):
+    if free < MIN_FREE_WEIGHT or length_squared(contact.normal) < 0.5:
         contact.effective_mass, contact.impulse, contact.friction_impulse = 0.0, 0.0, ZERO
     else:
         contact.effective_mass = 1.0 / inverse_mass

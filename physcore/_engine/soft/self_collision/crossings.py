@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from math import inf
+
 from ...bvh.tree import next_overlap, rounded_out, start_traversal
 from ...geometry.scratch import scratch_of
 from ...runtime.decorators import inline, kernel
-from ...runtime.maths import cross, dot, highest, lowest, unit
+from ...runtime.maths import highest, lowest
 from ...runtime.records import WIDTH
-from ...runtime.vectors import ZERO, Vec
+from ...runtime.vectors import ZERO
 from ...state import EDGE_TREE, FACE_TREE, NONE, Particle, State
+from ..collision.distances import crossing_fraction
 from ..rows import end_of
 from .groups import thickness_between
 from .pairs import TOUCHING
@@ -32,20 +35,6 @@ def _is_corner(own: Particle, a: Particle, b: Particle, c: Particle) -> bool:
     return own.weld == a.weld or own.weld == b.weld or own.weld == c.weld
 
 
-@inline
-def _pierces(state: State, p: Vec, q: Vec, a: Vec, b: Vec, c: Vec, tolerance: float) -> bool:
-    normal = unit(cross(b - a, c - a))
-    above, below = dot(normal, p - a), dot(normal, q - a)
-    if min(above, below) > -tolerance or max(above, below) < tolerance:
-        return False
-    point = p + (q - p) * (above / (above - below))
-    a, b, c = a - point, b - point, c - point
-    if min(dot(normal, cross(a, b)), dot(normal, cross(b, c)), dot(normal, cross(c, a))) < 0.0:
-        return False
-    state.soft.search.point = point
-    return True
-
-
 @kernel
 def count_crossings(state: State, one: int, other: int) -> int:
     """The edges of one body that pass through faces of another, or of itself. `SelfSearch.point` is on the last."""
@@ -66,6 +55,7 @@ def count_crossings(state: State, one: int, other: int) -> int:
                 break
             corners, lane = world.primitives[faces.first_block + face // WIDTH], face % WIDTH
             a, b, c = particles[corners.a[lane]], particles[corners.b[lane]], particles[corners.c[lane]]
-            if not (_is_corner(p, a, b, c) or _is_corner(q, a, b, c)):
-                count += _pierces(state, p.position, q.position, a.position, b.position, c.position, tolerance)
+            fraction = crossing_fraction(p.position, q.position, a.position, b.position, c.position, tolerance)
+            if fraction < inf and not (_is_corner(p, a, b, c) or _is_corner(q, a, b, c)):
+                world.search.point, count = p.position + (q.position - p.position) * fraction, count + 1
     return count

@@ -48,26 +48,28 @@ def _search(state: State, first: int) -> int:
 
 
 @inline
-def _substeps_left(state: State) -> int:
-    return int(state.timestep / state.substep + 0.5) - state.soft.substep
+def _substep_count(state: State) -> int:
+    return int(state.timestep / state.substep + 0.5)
 
 
 @inline
-def _plan_interval(state: State, first: int, group: SoftGroup) -> None:
+def _plan_interval(state: State, first: int, group: SoftGroup, substep: int) -> None:
+    """Before the forces of its first `substep`, which the constraints have yet to balance."""
     world, index, duration = state.soft, first, state.timestep
     fastest, spacing, thickness = 0.0, inf, inf
     while index != NONE:
         soft, squared = world.bodies[index], 0.0
         for block in range(soft.blocks.first, end_of(soft.blocks)):
             squared = max(squared, world.squared_speeds[block])
-        speed = sqrt(squared) + length(soft.linear_velocity - group.velocity)
+        speed = (sqrt(squared) if substep else soft.max_relative_speed) + length(soft.linear_velocity - group.velocity)
         duration = min(duration, MAX_TRAVEL * soft.spacing / speed)
         fastest, spacing = max(fastest, speed), min(spacing, soft.spacing)
         thickness, index = min(thickness, thickness_between(state, index, index)), soft.next_in_group
-    group.began, group.length = world.substep, min(max(int(duration / state.substep), 1), _substeps_left(state))
+    group.began, group.length = substep, min(max(int(duration / state.substep), 1), _substep_count(state) - substep)
     travel = fastest * group.length * state.substep
     group.padding = max(MIN_PADDING * thickness, min(PADDING_PER_TRAVEL * travel, MAX_PADDING * spacing))
     group.max_deviation = group.padding + 0.5 * thickness
+    _each_member(state, first, address_of(predict_paths))
 
 
 @inline
@@ -114,10 +116,8 @@ def begin_self_collision(state: State, first: int) -> None:
     if state.is_full_warm_start:
         warm_start_self_contacts(state, first)
     if group.is_due:
-        group.is_due, group.searches, search.is_predictive, search.round = False, group.searches + 1, True, 0
-        _plan_interval(state, first, group)
+        group.is_due, group.intervals, search.is_predictive, search.round = False, group.intervals + 1, True, 0
         _keep_pushing_contacts(state, first, group)
-        _each_member(state, first, address_of(predict_paths))
         _add_contacts(state, first, group, _search(state, first))
 
 
@@ -148,20 +148,24 @@ def end_self_collision(state: State, first: int) -> None:
         search.round += 1
         group.rounds, group.zone_rounds = group.rounds + 1, group.zone_rounds + (search.round > IMPULSE_ROUNDS)
         if not respond_to_hits(state, first, int(search.round > IMPULSE_ROUNDS)):
-            return
+            break
+    if state.soft.substep + 1 < _substep_count(state):
+        _plan_interval(state, first, group, state.soft.substep + 1)
 
 
 @inline
 def _begin_group(state: State, first: int, group: SoftGroup) -> None:
     """Its frame moves with the mean of its particles, so that sweeps are as short at any speed."""
-    momentum, blocks = ZERO, 0
+    momentum, blocks, index = ZERO, 0, first
     group.origin, group.count, group.is_due = state.soft.bodies[first].origin, 0, True
-    group.searches = group.rounds = group.zone_rounds = 0
-    while first != NONE:
-        soft = state.soft.bodies[first]
+    group.intervals = group.rounds = group.zone_rounds = 0
+    while index != NONE:
+        soft = state.soft.bodies[index]
         momentum, blocks = momentum + soft.linear_velocity * float(soft.blocks.count), blocks + soft.blocks.count
-        first = soft.next_in_group
+        index = soft.next_in_group
     group.velocity = momentum / float(blocks)
+    if group.collides:
+        _plan_interval(state, first, group, 0)
 
 
 @kernel

@@ -6,6 +6,7 @@ from math import inf
 
 from ...runtime.decorators import inline, routine
 from ...runtime.maths import length, unit
+from ...runtime.vectors import Vec
 from ...state import SelfContact, State
 from .closest import Corners, Weights, advanced, blend, edge_edge_weights, separation_along, vertex_face_weights
 from .groups import thickness_between
@@ -62,28 +63,35 @@ def swept_corners(state: State, contact: SelfContact) -> tuple[Corners, Corners]
 
 
 @routine
-def has_collided(state: State, contact: SelfContact) -> bool:
-    """Conservative advancement along the sweeps. A hit gets the weights and the normal that it had then.
+def first_approach(starts: Corners, paths: Corners, is_edges: bool, least: float) -> tuple[bool, Weights, Vec]:
+    """Conservative advancement: whether straight paths bring a pair within `least`, and its weights and normal then.
 
-    A pair that is already too near may slide, but must end no nearer, or many intervals would crush it by degrees.
+    A pair that is already too near may slide, but must end no nearer, or many sweeps would crush it by degrees.
     """
-    (starts, paths), is_edges = swept_corners(state, contact), contact.is_edges
     ends, weights, time = advanced(starts, paths, 1.0), weights_at(starts, is_edges, EXACT), 0.0
     apart = blend(starts, weights)
-    if is_touching(state, contact, length(apart)):
-        return False
-    contact.thickness = thickness_of(state, contact, weights)
-    least = min(MIN_DISTANCE * contact.thickness, length(apart) * (1.0 - TOUCHING))
+    least = min(least, length(apart) * (1.0 - TOUCHING))
     for _ in range(MAX_ADVANCES):
         distance, last = length(apart), separation_along(ends, unit(apart), is_edges)
         if last >= least:
-            return False
+            return False, weights, apart
         if time == 1.0 or distance < 0.75 * least:
             break
         time = 1.0 if last >= 0.5 * least else time + (1.0 - time) * (distance - 0.5 * least) / (distance - last)
         corners = advanced(starts, paths, time)
         weights = weights_at(corners, is_edges, EXACT)
         apart = blend(corners, weights)
-    contact.normal = unit(apart)
+    return True, weights, unit(apart)
+
+
+@routine
+def has_collided(state: State, contact: SelfContact) -> bool:
+    """Along its particles' sweeps. A hit gets the weights and the normal that it had then."""
+    starts, paths = swept_corners(state, contact)
+    weights = weights_at(starts, contact.is_edges, EXACT)
+    if is_touching(state, contact, length(blend(starts, weights))):
+        return False
+    contact.thickness = thickness_of(state, contact, weights)
+    is_hit, weights, contact.normal = first_approach(starts, paths, contact.is_edges, MIN_DISTANCE * contact.thickness)
     set_weights(contact, weights)
-    return True
+    return is_hit

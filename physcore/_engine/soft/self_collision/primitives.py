@@ -19,11 +19,10 @@ def nodes_in(state: State, tree: PrimitiveTree) -> Span[BvhNode]:
 
 
 @inline
-def _position(state: State, soft: Soft, block: int, particle: SolverParticle) -> Vec:
-    """From its group's origin."""
-    return (
-        state.soft.particle_blocks[block].start + particle.displacement + (soft.origin - group_of(state, soft).origin)
-    )
+def _position(state: State, soft: Soft, block: int, particle: SolverParticle, time: float) -> Vec:
+    """From its group's origin, after some more time."""
+    start = state.soft.particle_blocks[block].start + (soft.origin - group_of(state, soft).origin)
+    return start + (particle.displacement + particle.velocity * time)
 
 
 @inline
@@ -31,18 +30,18 @@ def _path_so_far(state: State, soft: Soft, block: int, sweep: ParticleSweep) -> 
     """To the end of this substep."""
     group, particle = group_of(state, soft), gather(state.soft.solver_particles, WIDTH * block)
     carried = group.velocity * (state.substep * (state.soft.substep + 1 - group.began))
-    return _position(state, soft, block, particle) + particle.velocity * state.substep - carried - sweep.start
+    return _position(state, soft, block, particle, state.substep) - carried - sweep.start
 
 
 @kernel
 def predict_paths(state: State, begin: int, end: int, worker: int) -> None:
-    """Start the sweeps where the particles are, and take them on at their velocities."""
+    """Start the sweeps where the interval finds the particles, and take them on at their velocities."""
     world, soft = state.soft, owner_of(state, WIDTH * begin)
     group = group_of(state, soft)
     for block in range(begin, end):
         particle, sweep = gather(world.solver_particles, WIDTH * block), gather(world.sweeps, WIDTH * block)
-        sweep.start, sweep.moved_in = _position(state, soft, block, particle), splat(0.0)
-        sweep.path = (particle.velocity - group.velocity) * (state.substep * group.length)
+        sweep.start = _position(state, soft, block, particle, state.substep if group.began else 0.0)
+        sweep.path, sweep.moved_in = (particle.velocity - group.velocity) * (state.substep * group.length), splat(0.0)
         scatter(world.sweeps, WIDTH * block, sweep, 0)
 
 

@@ -7,12 +7,11 @@ keep their distances. That ends, at worst, with one zone.
 from __future__ import annotations
 
 from ...runtime.decorators import inline, kernel
-from ...runtime.intrinsics import lane_of
 from ...runtime.maths import dot, reciprocal
 from ...runtime.records import WIDTH
 from ...runtime.vectors import Vec
 from ...state import NONE, UNPINNED, SelfContact, State
-from ..rows import end_of, owner_of
+from ..rows import end_of, kick_particle, owner_of
 from .pairs import MIN_DISTANCE
 from .search import searching_blocks
 
@@ -30,18 +29,17 @@ def _is_pinned(state: State, index: int) -> bool:
 @inline
 def _mass(state: State, index: int) -> float:
     mass = state.soft.particles[index].mass_fraction * owner_of(state, index).mass
-    is_supported = state.soft.solver_particles[index].is_supported > 0.0
+    is_supported = state.soft.solver_particles[index].layer > 0.0
     return mass * (PINNED_MASS if _is_pinned(state, index) else SUPPORTED_MASS if is_supported else 1.0)
 
 
 @inline
 def _deflect(state: State, index: int, shift: Vec, delta_v: Vec) -> None:
-    """Shift where a particle ends this substep, and change its velocity. The warm start carries neither on."""
+    """Shift where a particle ends this substep, and change its velocity."""
     if not _is_pinned(state, index):
         particle, sweep = state.soft.solver_particles[index], state.soft.sweeps[index]
         particle.displacement += shift - delta_v * state.substep
-        particle.velocity += delta_v
-        lane_of(state.soft.particle_blocks[index // WIDTH], index % WIDTH).free_velocity += delta_v
+        kick_particle(state, index, delta_v)
         sweep.path, sweep.moved_in = sweep.path + shift, state.soft.search.round
 
 

@@ -11,7 +11,7 @@ from ...geometry.scratch import scratch_of
 from ...runtime.decorators import inline, kernel, routine
 from ...runtime.intrinsics import address_of, bits, gather, lane_of, lowest_bit
 from ...runtime.maths import highest_lane, length, lowest_lane, minimum, splat, unit
-from ...runtime.records import WIDTH
+from ...runtime.records import WIDTH, Span
 from ...runtime.vectors import ONES, ZERO, Vec
 from ...state import (
     EDGE_TREE,
@@ -29,7 +29,7 @@ from ..rows import run
 from .closest import PARALLEL, Corners, advanced, blend, edge_edge_weights, separation_along, vertex_face_weights
 from .contacts import linearize
 from .groups import group_of, may_collide, thickness_between
-from .pairs import MIN_DISTANCE, has_collided, is_touching, rest_distance, swept_corners, weights_at
+from .pairs import MIN_DISTANCE, has_collided, rest_distance, swept_corners, weights_at
 from .primitives import nodes_in
 
 ALL_LANES = (1 << WIDTH) - 1
@@ -68,7 +68,7 @@ def _is_new_contact(state: State, contact: SelfContact) -> bool:
     weights = weights_at(starts, contact.is_edges, PARALLEL)
     apart = blend(starts, weights)
     nearest = min(length(apart), separation_along(advanced(starts, paths, 1.0), unit(apart), contact.is_edges))
-    if is_touching(state, contact, length(apart)) or nearest > NEIGHBOURLY * rest_distance(state, contact, weights):
+    if nearest >= NEIGHBOURLY * rest_distance(state, contact, weights):
         return False
     contact.impulse, contact.friction_impulse = 0.0, ZERO
     linearize(state, contact)
@@ -139,25 +139,32 @@ def _test_leaf(state: State, block: int, own: BvhNode, other: int, leaf: BvhNode
 
 
 @inline
+def _push_near(own: BvhNode, node: BvhNode, lanes: int, low: Vec, high: Vec, stack: Span[int], top: int) -> int:
+    lanes &= bits(overlap(node.bounds.low, node.bounds.high, low, high))
+    return push_children(node, lanes if own.dirty else lanes & node.dirty, stack, top)
+
+
+@inline
 def _search_partner(state: State, block: int, own: BvhNode, partner: int, worker: int) -> None:
-    """Two edges are tested once, from the earlier block."""
+    """Two edges of one body are tested once: a block climbs its tree, and goes down only the later branches."""
     search, stack = state.soft.search, scratch_of(state, worker).stack
     tree = state.soft.bodies[partner].trees[FACE_TREE if search.kind == VERTEX_TREE else EDGE_TREE]
-    nodes, reach, first_leaf = (
-        nodes_in(state, tree),
-        _reach(state, search.soft, partner),
-        tree.node_count - tree.block_count,
-    )
+    nodes, first_leaf = nodes_in(state, tree), tree.node_count - tree.block_count
+    reach = _reach(state, search.soft, partner)
     low, high = lowest_lane(own.bounds.low) - ONES * reach, highest_lane(own.bounds.high) + ONES * reach
     stack[0], top = 0, 1
+    if search.kind == EDGE_TREE and partner == search.soft:
+        stack[0], slot = first_leaf + block - tree.first_block, own.parent
+        while slot != NONE:
+            top = _push_near(own, nodes[slot // WIDTH], ALL_LANES << 1 + slot % WIDTH, low, high, stack, top)
+            slot = nodes[slot // WIDTH].parent
     while top:
         top -= 1
-        node, other = nodes[stack[top]], tree.first_block + stack[top] - first_leaf
-        if stack[top] < first_leaf:
-            hits = bits(overlap(node.bounds.low, node.bounds.high, low, high))
-            top = push_children(node, hits if own.dirty else hits & node.dirty, stack, top)
-        elif search.kind == VERTEX_TREE or other >= block:
-            _test_leaf(state, block, own, other, node, reach, worker)
+        index = stack[top]
+        if index < first_leaf:
+            top = _push_near(own, nodes[index], ALL_LANES, low, high, stack, top)
+        else:
+            _test_leaf(state, block, own, tree.first_block + index - first_leaf, nodes[index], reach, worker)
 
 
 @kernel
