@@ -115,7 +115,7 @@ def solve_small_bodies(state: State, begin: int, end: int, worker: int) -> None:
 def _refresh_contacts(state: State, soft: Soft) -> bool:
     """Find the contacts of the stale pairs again. Returns whether there were any such pairs."""
     stale = list_stale_pairs(state, soft)
-    if stale and state.soft.substep:
+    if stale:  # in the first substep too, as an earlier try at this step may have moved the BVH
         if state.soft.substep % soft.bend_interval:
             _each_particle(state, soft, state.stages.sample_particles)
         refit(state, soft)

@@ -9,7 +9,6 @@ from ..bvh.tree import next_overlap, rounded_out, start_traversal
 from ..geometry.scratch import scratch_of
 from ..runtime.decorators import inline, kernel
 from ..runtime.maths import (
-    clamp,
     cross,
     dot,
     highest,
@@ -53,7 +52,7 @@ def _is_on_layers(state: State, contact: SoftContact) -> bool:
             state.soft.solver_particles[contact.particles[i]].layer,
             state.soft.supports[contact.particles[i]],
         )
-        if layer == 0.0 or dot(contact.normal, support.normal) > -SUPPORT_COSINE:
+        if layer <= 0.0 or dot(contact.normal, support.normal) > -SUPPORT_COSINE:
             return False
         top = max(top, layer)
     return top > 1.0
@@ -72,7 +71,7 @@ def _ground_impulse(state: State, pair: SoftPair, contact: SoftContact, gap: flo
         state.soft.supports[first],
     )
     own, lever = velocity.linear + cross(velocity.angular, contact.arm), cross(contact.arm, normal)
-    allowed = clamp(gap + radius, 0.0, max(gap, 0.0) + MAX_SINKING * radius)
+    allowed = max(gap, 0.0) + MAX_SINKING * min(gap + radius, radius)
     excess = dot(normal, own - support.normal * support.speed) - allowed / state.substep
     push = max(excess, 0.0) * reciprocal(
         dot(normal, inverse_mass.linear * normal) + dot(lever, inverse_mass.angular * lever)
@@ -116,9 +115,13 @@ def _keep_core_from(
     starts = Corners(core, position_of(state, face[0]), position_of(state, face[1]), position_of(state, face[2]))
     paths = Corners(state.velocities[pair.slot].linear * h, a.velocity * h, b.velocity * h, c.velocity * h)
     is_hit, weights, normal = first_approach(starts, paths, False, radius)
-    if not is_hit:
+    before, after = dot(normal, blend(starts, weights)), dot(normal, blend(advanced(starts, paths, 1.0), weights))
+    if before < state.colliders[pair.collider].radius:
+        for corner in face:
+            solved[corner].layer = solved[corner].layer if solved[corner].layer > 0.0 else -1.0  # for impact zones
+    if not is_hit and after > 0.5 * radius:  # a face that contacts have pushed nearer goes back out
         return False
-    if sticks:
+    if sticks and is_hit:
         for corner in face:
             relative = state.velocities[pair.slot].linear - solved[corner].velocity
             impulse = relative * reciprocal(solved[corner].inverse_mass + length(inverse_mass))
@@ -126,7 +129,6 @@ def _keep_core_from(
             kick_particle(state, corner, impulse * solved[corner].inverse_mass)
         return True
     own = a.inverse_mass * weights.b**2 + b.inverse_mass * weights.c**2 + c.inverse_mass * weights.d**2
-    before, after = dot(normal, blend(starts, weights)), dot(normal, blend(advanced(starts, paths, 1.0), weights))
     shortfall = max(min(1.5 * radius, max(before, radius)) - after, 0.0)
     impulse = normal * (shortfall / h * reciprocal(own + dot(normal, inverse_mass * normal)))
     _kick_body(state, pair, impulse, ZERO)

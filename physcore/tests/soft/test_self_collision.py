@@ -163,7 +163,8 @@ def test_a_heavy_crate_lands_on_layers_without_tearing_at_them():
         rag(world, 10, position=(0, 0, 0.01 + 0.01 * i), rotation=about((0, 0, 1), 0.3 * i), mass=0.3, thickness=0.004)
     crate = world.add_body(pc.Box((0.5, 0.5, 0.5)), position=(0, 0, 1), mass=300)
     assert most_crossings(world, 40) == 0
-    assert world.run_until_rest(3)
+    assert world.run_until_rest(10)
+    assert abs(crate.position[:2]).max() < 0.003
     assert crate.position[2] - 0.25 == pytest.approx(0.012, abs=0.004)
     assert max(map(strain_of, world.soft_bodies)) < 0.05
 

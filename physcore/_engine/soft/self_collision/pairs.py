@@ -74,7 +74,7 @@ def first_approach(starts: Corners, paths: Corners, is_edges: bool, least: float
     for _ in range(MAX_ADVANCES):
         distance, last = length(apart), separation_along(ends, unit(apart), is_edges)
         if last >= least:
-            return False, weights, apart
+            return False, weights, unit(apart)
         if time == 1.0 or distance < 0.75 * least:
             break
         time = 1.0 if last >= 0.5 * least else time + (1.0 - time) * (distance - 0.5 * least) / (distance - last)

@@ -16,7 +16,7 @@ from .pairs import MIN_DISTANCE
 from .search import searching_blocks
 
 CLEARANCE = 2.0  # times the least distance: where an impulse leaves a pair
-SUPPORTED_MASS = 1e3  # times its own, for a particle on a collider that cannot yield
+SUPPORTED_MASS = 1e3  # times its own, for a particle on a collider that cannot yield, or on a fast one
 PINNED_MASS = 1e12
 MIN_FREE_WEIGHT = 0.1  # of a hit's weights; with less, an impulse would fling what can move
 
@@ -29,7 +29,7 @@ def _is_pinned(state: State, index: int) -> bool:
 @inline
 def _mass(state: State, index: int) -> float:
     mass = state.soft.particles[index].mass_fraction * owner_of(state, index).mass
-    is_supported = state.soft.solver_particles[index].layer > 0.0
+    is_supported = state.soft.solver_particles[index].layer != 0.0
     return mass * (PINNED_MASS if _is_pinned(state, index) else SUPPORTED_MASS if is_supported else 1.0)
 
 

@@ -24,7 +24,7 @@ def _pass_on(state: State, contact: SelfContact, side: float) -> bool:
             supported, source = supported + weight, index
     for i in range(4 if supported > MIN_SUPPORT else 0):
         particle = world.solver_particles[contact.particles[i]]
-        if contact.weights[i] * side < -MIN_WEIGHT and particle.layer == 0.0:
+        if contact.weights[i] * side < -MIN_WEIGHT and particle.layer <= 0.0:
             world.supports[contact.particles[i]] = world.supports[source]
             particle.layer, is_new = 2.0, True
     return is_new
