@@ -76,7 +76,7 @@ from .shapes import (
     TriangleMesh,
     Visual,
 )
-from .soft import SoftBody, sheet
+from .soft import Crossing, SoftBody, sheet
 from .world.monitor import Monitor
 from .world.robot import Robot
 from .world.snapshot import Snapshot
@@ -96,6 +96,7 @@ __all__ = [
     "Compound",
     "Cone",
     "ConvexHull",
+    "Crossing",
     "Cylinder",
     "DistanceJoint",
     "Drag",

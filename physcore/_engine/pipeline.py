@@ -46,6 +46,7 @@ from .runtime.decorators import driver, inline, routine
 from .runtime.intrinsics import clock
 from .soft import stage as soft
 from .soft.collision.ccd import note_starts, stop_passing_bodies
+from .soft.islands import begin_soft_pass, link_islands, list_solved_bodies
 from .soft.sleep import pass_motion_to_leaders, sleep_soft_bodies, wake_near_edits
 from .solver import stage as solver
 from .state import State
@@ -132,23 +133,25 @@ def _find_contacts(state: State, seen: int) -> int:
 
 
 @inline
-def _solves_soft_bodies(state: State) -> bool:
-    return state.soft.body_count > 0 and state.pass_level == 0
-
-
-@inline
 def _find_all_contacts(state: State) -> None:
     seen = _find_contacts(state, 0)
-    while _solves_soft_bodies(state):  # they may wake rigid bodies, and those other soft ones
+    while state.soft.body_count:  # they may wake rigid bodies, and those other soft ones
         reserve_events(state)
-        ask(state, soft.find_pairs)
+        if state.pass_level:
+            begin_soft_pass(state)
+        else:
+            ask(state, soft.find_pairs)
         lap(state, SOFT)
         if state.is_split:
-            regroup(state, True)
+            count = state.awake_count
+            if regroup(state, True) != seen or state.awake_count != count:
+                seen = 0
             lap(state, PASSES)
         if seen == state.awake_count:
-            return
+            break
         seen = _find_contacts(state, seen)
+    if state.soft.body_count and state.is_split and not state.pass_level:
+        begin_soft_pass(state)
 
 
 @inline
@@ -176,7 +179,7 @@ def _solve(state: State) -> None:
     for retries in range(glue.MAX_RETRIES + 1):
         _find_all_contacts(state)
         _build_islands(state, retries)
-        if _solves_soft_bodies(state):
+        if state.soft.awake_count:
             while ask(state, soft.solve):
                 solver.pack_blocks(state)
         else:
@@ -193,7 +196,7 @@ def _solve(state: State) -> None:
 
 @inline
 def _store(state: State) -> None:
-    if _solves_soft_bodies(state):
+    if state.soft.body_count and (state.soft.awake_count or not state.pass_level):
         ask(state, soft.store)
     solver.store(state)
     share_landings(state)
@@ -238,6 +241,9 @@ def choose_next_pass(state: State) -> int:
 @driver
 def rejoin(state: State) -> None:
     """After the last pass of a split step."""
+    if state.soft.body_count:
+        list_solved_bodies(state, False)
+        link_islands(state)
     restore_graph(state)
     lap(state, PASSES)
 

@@ -69,7 +69,6 @@ class Stepper:
             if not self._drive(pipeline.take_pass):
                 return
             split = SplitStep(self.tables, deformed)
-            split.hide_soft_bodies()
             while True:
                 if not self.head["tick"]:
                     watch()

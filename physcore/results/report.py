@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from ..common.units import count, quantity
@@ -33,6 +33,7 @@ class Finding:
     """False for the worst of something that stayed too small to see."""
     bodies: tuple[int, ...]
     joint: int | None = None
+    soft_bodies: tuple[int, ...] = field(default=(), repr=False)
     time: float
     """The world's, in seconds."""
     frame: int

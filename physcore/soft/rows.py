@@ -10,11 +10,8 @@ from .._engine import state
 from .._engine.runtime.records import WIDTH, Record
 from .._engine.runtime.tables import Tables
 from ..common.arrays import Flags, Floats, Ints, Rows
-from ..geometry.groups import first_equal
 from .ordering import EMPTY, pack_blocks
 from .topology import Topology
-
-SEAM_WIDTH = 1e-6  # of its size
 
 
 class Placement(NamedTuple):
@@ -36,7 +33,7 @@ def particle_rows(topology: Topology, vertices: Floats) -> Rows:
     own["position"], own["mass_fraction"] = vertices[topology.sources], topology.mass_fractions
     own["patch"], own["hinge_count"] = topology.patches, topology.hinge_counts
     own["rest"], own["chamber"] = topology.points.T, topology.chambers
-    own["weld"] = first_equal(np.ascontiguousarray(np.round(topology.points / (SEAM_WIDTH * topology.size)) + 0.0))
+    own["weld"] = topology.welds
     rows["ring"]["count"] = np.bincount(topology.faces.ravel(), minlength=len(rows))
     rows["ring"]["first"] = np.cumsum(rows["ring"]["count"]) - rows["ring"]["count"]
     return rows
@@ -53,7 +50,7 @@ def add_rows(tables: Tables, topology: Topology, particles: Rows) -> Placement:
     particles["ring"]["first"] += first_ring_edge
     particles["chamber"] += row["chambers"]["first"]
     particles["weld"] += first
-    sweeps = _records(state.ParticleSweep, weld=particles["weld"])
+    sweeps = np.zeros(len(particles), state.ParticleSweep.dtype)
     row["blocks"] = (
         _append(tables, "particle_count", particles=particles, sweeps=sweeps) // WIDTH,
         len(particles) // WIDTH,
@@ -151,9 +148,9 @@ def primitive_blocks(topology: Topology, first: int, is_whole: Flags) -> list[Ro
     )
     blocks = []
     for particles, is_kept in kinds:
-        padded = np.pad((particles + first) * is_kept[:, None], ((0, -len(particles) % WIDTH), (0, 0)))
-        a, b, c = padded.T.reshape(3, -1, WIDTH)
-        blocks.append(_records(state.PrimitiveBlock, a=a, b=b, c=c))
+        rows = (np.hstack([particles, topology.welds[particles]]) + first) * is_kept[:, None]
+        a, b, c, *welds = np.pad(rows, ((0, -len(rows) % WIDTH), (0, 0))).T.reshape(6, -1, WIDTH)
+        blocks.append(_records(state.PrimitiveBlock, a=a, b=b, c=c, welds=np.stack(welds, axis=1)))
     return blocks
 
 

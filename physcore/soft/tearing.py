@@ -22,10 +22,10 @@ def _lanes(tables: Tables, name: str, record: type[Record], field: str, first: i
 
 
 def broken_faces(tables: Tables, topology: Topology, placement: rows.Placement) -> Flags:
-    """Those with an edge that broke in the last step."""
-    lanes = placement.edge_lanes
-    is_broken = _lanes(tables, "edge_blocks", state.EdgeBlock, "is_broken", placement.first_edge, len(lanes))[:, 0] > 0
-    return np.isin(topology.side_edges, lanes[is_broken]).reshape(-1, 3).any(axis=1)
+    """Those with an edge that has broken."""
+    lanes, first = placement.edge_lanes, placement.first_edge
+    scales = _lanes(tables, "stretch_constraints", state.StretchConstraint, "stiffness_scale", first, len(lanes))
+    return np.isin(topology.side_edges, lanes[scales[:, 0] == 0]).reshape(-1, 3).any(axis=1)
 
 
 def keep_faces(tables: Tables, row: Any, topology: Topology, placement: rows.Placement, is_whole: Flags) -> None:
@@ -35,8 +35,8 @@ def keep_faces(tables: Tables, row: Any, topology: Topology, placement: rows.Pla
     _write(tables["soft.particles"]["mass_fraction"], first, masses / masses.sum())
     _write(tables["soft.ring_edges"], placement.first_ring_edge, rows.ring_edges(topology, first, is_whole))
     _write(tables["soft.faces"], row["faces"]["first"], rows.face_blocks(topology, first, is_whole))
-    primitives = np.concatenate(rows.primitive_blocks(topology, first, is_whole))
-    _write(tables["soft.primitives"], row["trees"][0]["first_block"], primitives)
+    for tree, blocks in zip(row["trees"], rows.primitive_blocks(topology, first, is_whole), strict=True):
+        _write(tables["soft.primitives"], tree["first_block"], blocks)
     constraints = (
         ("stretch_constraints", state.StretchConstraint, "force", *placement[:2], topology.edges_of(is_whole)),
         ("hinges", state.Hinge, "torque", *placement[2:4], is_whole[topology.hinge_faces].all(axis=1)),

@@ -14,6 +14,7 @@ from .ordering import patches_of, spatial_order
 
 MAX_VERTICES = 250_000
 WELD_DISTANCE = 1e-7  # of its size: the ends of a shorter edge are one particle
+SEAM_WIDTH = 1e-6  # of its size: particles so near count as neighbours, though no edge joins them
 MIN_FACE_HEIGHT = 1e-4  # of its longest side: a thinner face has no reliable normal
 MIN_MASS = 0.05  # of the median particle's
 MIN_EDGE_SCALE = 0.05  # the least `stiffness_scale`, so that the edges of slivers still hold
@@ -39,6 +40,7 @@ class Topology:
         self.particles, self.faces, self.points = numbers[merged], numbers[faces], points[:, self.sources]
         self.points = self.points - self.points.mean(axis=1, keepdims=True)
         self.size = 2 * float(length(self.points).max())
+        self.welds = first_equal(np.ascontiguousarray(np.round(self.points / (SEAM_WIDTH * self.size)) + 0.0))
         self.opening = self._orient_outwards()
         self._find_chambers()
 

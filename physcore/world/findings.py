@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -112,14 +113,15 @@ class Findings:
         for index in np.flatnonzero(self._soft_accounts["substeps"]):
             (time, substeps), name = self._soft_accounts[["time", "substeps"]][index], self._soft_name(index)
             text = f"Softer than it is set, as it needs more than the {substeps} substeps allowed: {name}"
-            yield self._finding("starved_island", text, substeps, True, [], time)
+            yield replace(self._finding("starved_island", text, substeps, True, [], time), soft_bodies=(int(index),))
 
     def _crossed(self) -> Iterator[Finding]:
         for index in np.flatnonzero(self._soft_accounts["crossings"]):
             time, edges, other = self._soft_accounts[["seen_at", "crossings", "crossed_with"]][index]
             text = f"Starts crossed, and stays so: {self._soft_name(index)} passes through "
             text += f"{'itself' if other == index else self._soft_name(other)} at {count(edges, 'edge')}"
-            yield self._finding("crossed", text, edges, True, [], time)
+            soft_bodies = tuple(dict.fromkeys([int(index), int(other)]))
+            yield replace(self._finding("crossed", text, edges, True, [], time), soft_bodies=soft_bodies)
 
     def _blocked(self) -> Iterator[Finding]:
         for emitter in self._emitters:

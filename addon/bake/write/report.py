@@ -31,7 +31,7 @@ def stored_report(report: "pc.Report", known: "Names") -> Record:
 
     def names_in(finding: "pc.Finding") -> list[str]:
         joint = [] if finding.joint is None else [known.joints[finding.joint]]
-        soft = [name for name in known.soft_bodies if f"'{name}'" in finding.text]  # a finding lists none
+        soft = [known.soft_bodies[index] for index in finding.soft_bodies]
         return [*joint, *soft, *(known.bodies[row] for row in finding.bodies)]
 
     for topic in dict.fromkeys(finding.topic for finding in report.findings):

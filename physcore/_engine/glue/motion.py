@@ -86,15 +86,21 @@ def _activate(state: State, index: int) -> None:
 
 
 @inline
+def _activate_present(state: State, index: int) -> None:
+    if not state.body_nodes[index].is_parked:
+        _activate(state, index)
+
+
+@inline
 def _activate_under_soft_bodies(state: State) -> None:
     world = state.soft
-    for i in range(world.pair_count):
-        _activate(state, state.colliders[world.pairs[i].collider].body)
     for place in range(world.awake_count):
         soft = world.bodies[world.awake[place]]
+        for i in range(soft.pairs.first, soft.pairs.first + soft.pairs.count):
+            _activate_present(state, state.colliders[world.pairs[i].collider].body)
         for i in range(soft.pins.first, soft.pins.first + soft.pins.count * soft.has_body_pins):
             if world.particles[world.pins[i]].holder >= 0:
-                _activate(state, world.particles[world.pins[i]].holder)
+                _activate_present(state, world.particles[world.pins[i]].holder)
 
 
 @kernel
@@ -109,8 +115,7 @@ def prepare_chunks(state: State, retries: int) -> None:
     for i in range(state.awake_joint_count):
         for side in range(2):
             _activate(state, state.joints[state.awake_joints[i]].bodies[side])
-    if state.pass_level == 0:
-        _activate_under_soft_bodies(state)
+    _activate_under_soft_bodies(state)
     for i in range(state.touch_count):
         entry = state.active[state.touches[i]]
         _activate(state, entry.body_a)

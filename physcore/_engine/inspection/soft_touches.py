@@ -76,11 +76,11 @@ def _measure_pair(state: State, sheet: SoftTouchSheet, pair: SoftPair, touch: So
             speed = max(speed, _approach(state, sheet, collider.body, contacts[i]))
         if (contacts[i].impulse, -contacts[i].separation) > (contacts[best].impulse, -contacts[best].separation):
             best = i
-    touch.key, touch.impulse = pair.soft << 32 | state.serials[collider.body], pair.impulse
+    touch.key, touch.impulse = pair.soft << 32 | state.serials[collider.body], pair.step_impulse
     touch.speed = max(speed, _approach(state, sheet, collider.body, contacts[best]))
     _locate(state, contacts[best], soft.radius, touch)
     slop = max(state.tuning.slop * min(soft.size, collider.size), soft.radius)
-    return pair.impulse > 0.0 or contacts[best].separation <= slop
+    return pair.step_impulse > 0.0 or contacts[best].separation <= slop
 
 
 @inline

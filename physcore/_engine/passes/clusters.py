@@ -108,9 +108,12 @@ def _rewind(state: State, index: int, share: float, seconds: float) -> None:
 
 @inline
 def _rewind_cluster(state: State, root: int) -> None:
-    """If one of its bodies was struck, all go to the nearer end of the pass, where they are known not to overlap."""
+    """If one of its bodies was struck, all go to the nearer end of the pass, where they are known not to overlap.
+
+    A soft body cannot be rewound, so those that go with one stay where they are.
+    """
     cluster, index = state.pass_nodes[root], root
-    share = 1.0 - (cluster.tick - state.tick) / cluster.last_ticks
+    share = 1.0 if cluster.has_soft_body else 1.0 - (cluster.tick - state.tick) / cluster.last_ticks
     seconds, cluster.tick = state.whole_step * cluster.last_ticks / TICKS, state.tick
     for is_rewinding in range(2):
         while True:
@@ -134,8 +137,6 @@ def _merge(state: State, low: int, high: int) -> None:
     kept.level, kept.has_soft_body = max(kept.level, other.level), kept.has_soft_body or other.has_soft_body
     kept.worst_body = other.worst_body if other.error > kept.error else kept.worst_body
     kept.error, kept.last_error = max(kept.error, other.error), max(kept.last_error, other.last_error)
-    if kept.has_soft_body and state.pass_level == 0:
-        kept.level = 0
     _list(state, low)
 
 
@@ -157,7 +158,7 @@ def _unite_members(state: State, a: int, b: int) -> None:
 
 @routine
 def unite_clusters(state: State, has_soft_links: bool) -> None:
-    """Through all that the present bodies are paired, joined or glued with. Soft bodies take whole steps."""
+    """Through all that the present bodies are paired, joined or glued with, or that shares their soft bodies."""
     for i in range(state.awake_count):
         index = state.awake[i]
         if is_member(state, index):
@@ -177,5 +178,6 @@ def unite_clusters(state: State, has_soft_links: bool) -> None:
             if overlap(one.low, one.high, other.low, other.high):  # else the narrow phase is about to destroy it
                 _unite_members(state, a, b)
     for i in range(state.soft.island_link_count if has_soft_links else 0):
-        cluster = cluster_of(state, state.soft.island_links[i].body)
-        cluster.has_soft_body, cluster.level = True, 0
+        link = state.soft.island_links[i]
+        unite(state, link.body, link.leader)
+        cluster_of(state, link.body).has_soft_body = True

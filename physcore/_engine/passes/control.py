@@ -83,8 +83,7 @@ def judge_pass(state: State) -> int:
     _gather_errors(state)
     for i in range(state.open_cluster_count):
         cluster = state.pass_nodes[state.open_clusters[i]]
-        is_held = cluster.has_soft_body and state.pass_level == 0
-        if cluster.error > 1.0 and is_due(state, cluster) and not is_held:
+        if cluster.error > 1.0 and is_due(state, cluster):
             cluster.level = min(cluster.level + 1 + (cluster.error > LARGE_ERROR), max_level(state))
     rejected = 0
     for i in range(state.awake_count):

@@ -68,7 +68,7 @@ def _call_mover(state: State, index: int) -> None:
 
 @inline
 def _call_movers(state: State) -> None:
-    """Bring in those that the present bodies are paired, joined or glued with."""
+    """Bring in those that the present bodies are paired, joined or glued with, or that their soft bodies meet."""
     for i in range(state.active_count):
         for side in range(2):
             index = state.active[i].body_b if side else state.active[i].body_a
@@ -82,6 +82,15 @@ def _call_movers(state: State) -> None:
             edge = state.joints[edge >> 1].next_edge[edge & 1]
         if state.bodies[index].is_anchored:
             _call_mover(state, anchor_of(state, index))
+    world = state.soft
+    for index in range(world.body_count):
+        soft = world.bodies[index]
+        leader = world.groups[soft.group].leader
+        if soft.measured_step == state.step and leader != NONE and is_present(state, leader):
+            for i in range(soft.pairs.first, soft.pairs.first + soft.pairs.count):
+                _call_mover(state, state.colliders[world.pairs[i].collider].body)
+            for i in range(soft.pins.first, soft.pins.first + soft.pins.count * soft.has_body_pins):
+                _call_mover(state, max(world.particles[world.pins[i]].holder, NONE))
 
 
 @routine

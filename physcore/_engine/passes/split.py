@@ -14,13 +14,12 @@ from .parking import unpark_all
 
 
 class SplitStep:
-    """Soft bodies take the whole step in its first pass, and deforming meshes are given it in parts."""
+    """Deforming meshes are given the step in parts, and edits wait for its end."""
 
     def __init__(self, tables: Tables, deformed: Iterable[int]) -> None:
         self.tables, self.head, self._deformed = tables, tables.head, deformed
         self._edited: list[Rows] = []
         self._meshes: dict[int, list[Rows]] = {}
-        self._soft_links = 0
 
     @property
     def is_last_pass(self) -> bool:
@@ -42,13 +41,8 @@ class SplitStep:
             start, whole = self._meshes[shape]
             positions[:], moves[:] = start + whole * begin, whole * share
 
-    def hide_soft_bodies(self) -> None:
-        self._soft_links = int(self.head["soft"]["island_link_count"])
-        self.head["soft"]["island_link_count"] = self.head["substep_groups"]["softs"] = 0
-
     def bring_back(self) -> None:
-        """All that was parked, hidden or held."""
-        self.head["soft"]["island_link_count"] += self._soft_links
+        """All that was parked or held."""
         self.hold_edits()
         unpark_all(self.tables.address)
         self.deform()

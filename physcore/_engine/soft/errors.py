@@ -14,6 +14,7 @@ from ..runtime.maths import greatest_lane, lane_sum, length, maximum, reciprocal
 from ..state import DYNAMIC, NONE, Soft, State
 from ..substeps.levels import level_for, max_error_ratio
 from .regions import rows_in
+from .rows import substep_of
 from .self_collision.groups import group_of
 from .stretch import LIMIT_ONSET, MIN_GAUGE, limit_onset
 
@@ -74,7 +75,7 @@ def measure_soft_errors(state: State) -> int:
     world, is_rejected = state.soft, False
     for place in range(world.awake_count):
         soft = world.bodies[world.awake[place]]
-        h, group = state.timestep / (state.tuning.substeps << soft.substep_level), group_of(state, soft)
+        h, group = substep_of(state, soft), group_of(state, soft)
         soft.softening_error = _measure_edges(state, soft, h)
         soft.bend_error = _measure_hinges(state, soft) if soft.bend_stiffness > 0.0 else 0.0
         if 1.0 < soft.stretch_error < inf:

@@ -12,7 +12,20 @@ from ..runtime.maths import cross, dot, length, rotate, shortened, spun, unit, u
 from ..runtime.records import WIDTH
 from ..runtime.vectors import ZERO, Vec
 from ..solver.bodies import decay_over
-from ..state import DYNAMIC, KEYED, KINEMATIC, NONE, TURBULENCE, UNPINNED, WIND, Particle, ParticleForces, Soft, State
+from ..state import (
+    DYNAMIC,
+    KEYED,
+    KINEMATIC,
+    NONE,
+    TICKS,
+    TURBULENCE,
+    UNPINNED,
+    WIND,
+    Particle,
+    ParticleForces,
+    Soft,
+    State,
+)
 from .collision.distances import distance_to
 from .rows import end_of, owner_of
 
@@ -90,12 +103,15 @@ def is_free(state: State, particle: Particle) -> bool:
 
 @inline
 def pin_target(state: State, particle: Particle) -> Vec:
-    """Where a particle that is not free ends the step."""
+    """Where a particle that is not free ends the pass."""
     if particle.holder >= 0 and state.bodies[particle.holder].role == KINEMATIC:
         body = state.bodies[particle.holder]
         rotation = spun(body.rotation, body.angular_velocity * state.timestep)
         return body.center + body.linear_velocity * state.timestep + rotate(rotation, particle.anchor)
-    return particle.anchor if particle.holder == KEYED else particle.position
+    if particle.holder == KEYED:
+        left = 1.0 - (TICKS >> state.pass_level) / (TICKS - state.tick)  # of its way, after this pass
+        return particle.anchor + (particle.position - particle.anchor) * left
+    return particle.position
 
 
 @kernel

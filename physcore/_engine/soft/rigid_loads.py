@@ -7,7 +7,7 @@ from ..runtime.maths import cross
 from ..runtime.vectors import ZERO, Vec
 from ..state import State
 from .collision.candidates import center_of
-from .rows import body_pins_of, contacts_in, end_of
+from .rows import body_pins_of, contacts_in, end_of, substep_of
 
 
 @inline
@@ -25,7 +25,7 @@ def sum_rigid_loads(state: State) -> None:
         world.rigid_bodies[body].force = world.rigid_bodies[body].torque = ZERO
     for place in range(world.awake_count):
         soft = world.bodies[world.awake[place]]
-        h, pins = state.timestep / (state.tuning.substeps << soft.substep_level), body_pins_of(state, soft)
+        h, pins = substep_of(state, soft), body_pins_of(state, soft)
         for i in range(len(pins)):
             particle = world.particles[pins[i]]
             if particle.holder >= 0:

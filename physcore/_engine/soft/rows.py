@@ -18,6 +18,11 @@ def end_of(rows: RowRange) -> int:
 
 
 @inline
+def substep_of(state: State, soft: Soft) -> float:
+    return state.whole_step / (state.tuning.substeps << soft.substep_level)
+
+
+@inline
 def owner_of(state: State, particle: int) -> Soft:
     return state.soft.bodies[state.soft.particles[particle].soft]
 

@@ -53,7 +53,7 @@ def load_soft(state: State) -> None:
             for i in range(soft.chambers.first, end_of(soft.chambers)):
                 state.soft.chambers[i].impulse = state.soft.chambers[i].pressure * state.substep
             longest = min(MAX_BEND_PHASE / soft.bend_frequency, MAX_HINGE_STEPS * state.timestep)
-            longest = min(longest, state.timestep / (state.tuning.substeps * sqrt(soft.held_bend_ratio)))
+            longest = min(longest, state.whole_step / (state.tuning.substeps * sqrt(soft.held_bend_ratio)))
             while soft.bend_interval > 1 and soft.bend_interval * state.substep > longest:
                 soft.bend_interval //= 2
             _each_particle(state, soft, stages.load_particles)

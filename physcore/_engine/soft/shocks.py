@@ -181,6 +181,6 @@ def guard_cores(state: State, index: int) -> None:
     soft = state.soft.bodies[index]
     for i in range(soft.pairs.first, end_of(soft.pairs)):
         pair, collider = state.soft.pairs[i], state.colliders[state.soft.pairs[i].collider]
-        is_at_risk = soft.is_starved or pair.closing_speed * state.timestep > collider.size
+        is_at_risk = soft.is_starved or pair.closing_speed * state.whole_step > collider.size
         if is_at_risk and pair.is_dynamic and collider.shape_kind != MESH:
             _guard_core(state, pair)

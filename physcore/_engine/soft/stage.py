@@ -12,7 +12,7 @@ from ..solver.stage import solve_islands
 from ..state import State
 from .collision import pairs
 from .errors import measure_soft_errors
-from .islands import link_islands
+from .islands import link_islands, list_solved_bodies
 from .layout import lay_out_groups, lay_out_soft_bodies
 from .rigid_loads import sum_rigid_loads
 from .sleep import wake_disturbed
@@ -34,7 +34,7 @@ def reserve(tables: Tables, threads: int) -> None:
     for name in ("awake", "groups", "partners"):
         tables.reserve(f"soft.{name}", int(head["body_count"]))
     tables.reserve("soft.hit_ranges", int(head["primitive_count"]))
-    tables.reserve("soft.hit_shares", threads)
+    tables.reserve("soft.search_scratch", threads)
     tables.reserve("soft.rigid_bodies", len(tables["bodies"]))
     tables.reserve("soft.edge_blocks", int(head["edge_count"]))
     tables.reserve("soft.slot_regions", len(tables["slot_bodies"]))
@@ -78,8 +78,8 @@ def solve(tables: Tables) -> int:
     awake, placed_until = tables["awake"][: tables.head["awake_count"]], tables["body_nodes"]["placed_until"]
     saved, head = placed_until[awake], tables.head["soft"]
     while True:
-        tables.reserve("soft.contacts", lay_out_soft_bodies(tables.address), keep=0)
-        tables.reserve("soft.self_contacts", lay_out_groups(tables.address), keep=0)
+        tables.reserve("soft.contacts", lay_out_soft_bodies(tables.address))
+        tables.reserve("soft.self_contacts", lay_out_groups(tables.address))
         tables.reserve("soft.due_substeps", len(tables["soft.self_contacts"]), keep=0)
         tables.reserve("soft.hits", int(head["workers"] * (2 * head["needed_hits"] + MIN_HITS)), keep=0)
         solve_islands(tables.address)
@@ -94,12 +94,49 @@ def solve(tables: Tables) -> int:
 
 @callback
 def store(tables: Tables) -> None:
-    count = int(tables.head["soft"]["pair_count"])
+    """Keep the result of the bodies whose pass was not rejected."""
+    head = tables.head["soft"]
+    count, parked = int(head["pair_count"]), _contacts_of_parked(tables) if tables.head["is_split"] else None
     tables.reserve("soft.kept_contacts", int(tables["soft.pairs"][:count]["contacts"]["count"].sum()), keep=0)
     tables.reserve("soft.kept_pairs", count)
     tables.reserve("soft.kept_self_contacts", len(tables["soft.self_contacts"]), keep=0)
     store_soft_bodies(tables.address)
-    _sort(tables["soft.kept_pairs"][:count], "key")
+    if parked:
+        _keep_again(tables, *parked)
+    _sort(tables["soft.kept_pairs"][: head["kept_pair_count"]], "key")
+
+
+def _contacts_of_parked(tables: Tables) -> tuple[Rows, Rows, Rows]:
+    """Copies of the kept pairs, their contacts and the self-contacts of the awake bodies that are not in this pass."""
+    head, is_parked = tables.head["soft"], tables["soft.bodies"]["awake"].copy()
+    is_parked[tables["soft.awake"][: list_solved_bodies(tables.address, True)]] = False
+    kept, own = (
+        tables["soft.kept_pairs"][: head["kept_pair_count"]],
+        tables["soft.kept_self_contacts"][: head["kept_self_contact_count"]],
+    )
+    kept = kept[is_parked[kept["key"] >> 32]]
+    counts = kept["contacts"]["count"]
+    rows = np.repeat(kept["contacts"]["first"] - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
+    return (
+        kept,
+        tables["soft.kept_contacts"][rows],
+        own[is_parked[tables["soft.particles"]["soft"][own["particles"][:, 0]]]],
+    )
+
+
+def _keep_again(tables: Tables, kept: Rows, contacts: Rows, self_contacts: Rows) -> None:
+    head, counts = tables.head["soft"], kept["contacts"]["count"]
+    pair_count, self_count = int(head["kept_pair_count"]), int(head["kept_self_contact_count"])
+    contact_count = int(tables["soft.kept_pairs"]["contacts"]["count"][:pair_count].sum())
+    kept["contacts"]["first"] = contact_count + np.cumsum(counts) - counts
+    for name, first, rows in (
+        ("pairs", pair_count, kept),
+        ("contacts", contact_count, contacts),
+        ("self_contacts", self_count, self_contacts),
+    ):
+        tables.reserve(f"soft.kept_{name}", first + len(rows))
+        tables[f"soft.kept_{name}"][first : first + len(rows)] = rows
+    head["kept_pair_count"], head["kept_self_contact_count"] = pair_count + len(kept), self_count + len(self_contacts)
 
 
 def _sort(rows: Rows, *fields: str) -> None:

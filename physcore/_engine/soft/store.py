@@ -7,7 +7,7 @@ from math import inf
 from ..graph.waking import add_edit
 from ..runtime.decorators import inline, kernel
 from ..runtime.intrinsics import bits
-from ..runtime.maths import length, length_squared, splat
+from ..runtime.maths import length, length_squared, splat, where
 from ..runtime.records import WIDTH
 from ..runtime.vectors import ZERO
 from ..state import PLACED, UNPINNED, WAITING, Soft, SoftGroup, SoftPair, State
@@ -15,7 +15,7 @@ from .collision.refresh import update_separations
 from .errors import hold_errors
 from .load import is_free, pin_target
 from .regions import rows_in
-from .rows import add_forces, contacts_in, end_of, key_of
+from .rows import add_forces, contacts_in, end_of, key_of, substep_of
 from .self_collision.contacts import contacts_of, impulse_of
 from .volume import is_inflated, target_at
 
@@ -37,8 +37,10 @@ def _store_constraints(state: State, soft: Soft, h: float) -> None:
     world, (first, end) = state.soft, rows_in(state, soft, soft.edge_regions)
     for index in range(first, end):
         ends, force = world.edge_ends[index], world.edge_blocks[index].impulse / h
-        world.stretch_constraints[index].force = force
-        if bits(world.edge_blocks[index].is_broken > 0.0):
+        constraint, is_broken = world.stretch_constraints[index], world.edge_blocks[index].is_broken > 0.0
+        constraint.force = force
+        if bits(is_broken):
+            constraint.stiffness_scale = where(is_broken, 0.0, constraint.stiffness_scale)
             soft.has_torn = state.any_trouble = True
         if soft.pins.count:
             add_forces(state, ends.a, -force)
@@ -106,17 +108,18 @@ def _store_particles(state: State, soft: Soft, h: float) -> None:
 
 @kernel
 def store_soft_bodies(state: State) -> None:
-    """Keep the step's result. A body that has overflowed stays as it was, and is reported."""
+    """Keep the pass's result. A body that has overflowed stays as it was, and is reported."""
     world, first = state.soft, 0
-    world.kept_pair_count, world.kept_self_contact_count = world.pair_count, 0
+    world.kept_pair_count = world.kept_self_contact_count = 0
     for place in range(world.awake_count):
         soft = world.bodies[world.awake[place]]
-        h = state.timestep / (state.tuning.substeps << soft.substep_level)
+        h = substep_of(state, soft)
         is_finite = _integrate_last(state, soft, h)
         if soft.group == world.awake[place] and world.groups[soft.group].collides:
             _store_self_contacts(state, world.groups[soft.group], h)
         for index in range(soft.pairs.first, end_of(soft.pairs)):
-            pair, kept = world.pairs[index], world.kept_pairs[index]
+            pair, kept = world.pairs[index], world.kept_pairs[world.kept_pair_count]
+            world.kept_pair_count, pair.step_impulse = world.kept_pair_count + 1, pair.step_impulse + pair.impulse
             if not is_finite:
                 pair.contacts.count = 0
             first = _store_contacts(state, pair, h, first)

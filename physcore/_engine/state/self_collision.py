@@ -4,17 +4,26 @@ from __future__ import annotations
 
 from typing import Annotated
 
-from ..runtime.records import F32, F64, I32, I64, Flag, Indices, Record, Span, Vec32, Vec64
+from ..runtime.records import F32, F64, I32, I64, Flag, Indices, Record, Span, Vec32, Vec64, Wide
 
 VERTEX_TREE, EDGE_TREE, FACE_TREE = range(3)  # Soft.trees
 
 
-class PrimitiveBlock(Record):
+class Welds(Record):
+    """`Particle.weld` of a primitive's corners, as floats for the lanes."""
+
+    a: F32
+    b: F32
+    c: F32
+
+
+class PrimitiveBlock(Record, align=64):
     """The particles of eight primitives. A vertex or an edge repeats its last, and a spare or torn one has 0."""
 
     a: Indices
     b: Indices
     c: Indices
+    welds: Wide[Welds]
 
 
 class PrimitiveTree(Record):
@@ -31,7 +40,6 @@ class ParticleSweep(Record, align=32):
 
     start: Vec32
     path: Vec32
-    weld: F32  # `Particle.weld`
     moved_in: F32  # the last round of collision response that changed its path
 
 
@@ -69,8 +77,15 @@ class HitRange(Record):
     count: I32
 
 
-class HitShare(Record, align=64):
-    used: I64  # it runs on past the capacity, and so says what is needed
+class SearchScratch(Record, align=64):
+    """A worker's pairs that wait for a full block, as their four particles, and its count of hits."""
+
+    a: Indices
+    b: Indices
+    c: Indices
+    d: Indices
+    waiting: I64
+    hit_count: I64  # it runs on past the capacity, and so says what is needed
 
 
 class SoftGroup(Record, align=64):

@@ -8,11 +8,11 @@ from ..runtime.records import F32, F64, I32, I64, Atomic, Flag, Indices, Quat64,
 from .bvh import BvhNode
 from .self_collision import (
     HitRange,
-    HitShare,
     ImpactZone,
     ParticleSweep,
     PrimitiveBlock,
     PrimitiveTree,
+    SearchScratch,
     SelfContact,
     SelfSearch,
     SoftGroup,
@@ -67,7 +67,7 @@ class Soft(Record, align=64):
     awake: Flag
     has_body_pins: Flag
     has_overflowed: Flag
-    has_torn: Flag  # in the last step, at the edges that `EdgeBlock.is_broken` marks
+    has_torn: Flag  # in the last step, at the edges whose `stiffness_scale` is now 0
 
     ramped_volume: F64  # on its way to `target_volume`
     held_error_ratio: F64  # the recent peak of the `error_ratio` that was measured
@@ -139,7 +139,9 @@ class SolverParticle(Record, align=32):
     velocity: Vec32  # first, for `scatter_front`
     inverse_mass: F32  # 0 if it is pinned to anything but a dynamic body
     displacement: Vec32  # since the step began
-    layer: F32  # 1 once a collider that is not dynamic has pushed it in this step, or 2 if that was through others
+    # In this pass: 1 once a collider that is not dynamic has pushed it, 2 if that was through other particles, or else
+    # −1 if a fast one is near.
+    layer: F32
 
 
 class ParticleSupport(Record):
@@ -270,7 +272,8 @@ class SoftPair(Record, align=64):
     deform_speed: F64  # m/s, of the collider's fastest vertex
     closing_speed: F64  # m/s, at most
     travel: F64  # m, at most, from when the contacts were found to the end of this substep
-    impulse: F64  # N·s along its contacts' normals, in this step so far
+    impulse: F64  # N·s along its contacts' normals, in this pass so far
+    step_impulse: F64  # the same, of the passes that were kept
     found_at: F64  # s into the step
     offset: Vec64  # the rigid body's `DeltaPose` then
     turn: Quat64
@@ -321,7 +324,7 @@ class SoftWorld(Record, align=64):
 
     bodies: Span[Soft]
     body_count: I64
-    awake: Span[I32]
+    awake: Span[I32]  # within a pass, only those that take part in it
     awake_count: I64
     particles: Span[Particle]  # the first block fills empty lanes
     particle_count: I64
@@ -387,6 +390,6 @@ class SoftWorld(Record, align=64):
     self_contacts: Span[SelfContact]
     due_substeps: Span[I32]  # in which each of those is next solved
     hits: Span[SelfContact]  # a share for each worker
-    hit_shares: Span[HitShare]
+    search_scratch: Span[SearchScratch]
     hit_ranges: Span[HitRange]  # by block of primitives
     needed_hits: I64  # for each worker

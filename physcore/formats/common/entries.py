@@ -28,7 +28,7 @@ TYPE_NAMES = {
 }
 SWITCHES = {
     *("sleeping", "asleep", "lock_position", "lock_rotation", "lock_positions", "lock_rotations"),
-    *("enabled", "collide", "rope", "per_mass", "inverse_square"),
+    *("enabled", "collide", "rope", "per_mass", "inverse_square", "self_collision"),
     *("sheltering", "from_center", "repeat", "circular"),
     *("held", "lets_go", "random_rotation", "on_surface", "releases", "breaks_glue", "reinforced"),
 }

@@ -47,7 +47,10 @@ def save(recording: Recording, path: Path) -> None:
 def write_manifest(archive: archives.Writer, facts: Table) -> None:
     report: Report = facts["report"]
     timing = plain({name: facts[name] for name in ("fps", "start_time", "cancelled")}, archive.keep)
-    findings = [vars(finding) for finding in report.findings]
+    findings = [  # without an empty `soft_bodies`, which the first release would refuse
+        {key: value for key, value in vars(finding).items() if value or key != "soft_bodies"}
+        for finding in report.findings
+    ]
     contents = {"cast": describe_cast(archive, facts["_bodies"]), "report": vars(report) | {"findings": findings}}
     archive.manifest("recording", VERSION, timing | contents)
 
@@ -178,6 +181,9 @@ def _read_finding(entry: Entry) -> Finding:
         is_problem=entry.get("is_problem", bool),
         bodies=tuple(checks.whole(body, "finding", "bodies", -1, 2**31) for body in entry.get("bodies", list)),
         joint=entry.get("joint", int, None),
+        soft_bodies=tuple(
+            checks.whole(each, "finding", "soft_bodies", 0, 2**31) for each in entry.get("soft_bodies", list, [])
+        ),
         time=number(entry, "time"),
         frame=entry.get("frame", int),
     )

@@ -7,7 +7,7 @@ import physcore as pc
 from physcore.formats.scene.scenes import fingerprint
 
 from ..crossing import crossings_in
-from ..fabrics import curtain, globe, hammock, soft_bits, strain_of
+from ..fabrics import curtain, globe, hammock, soft_bits, strain_of, surface_points
 from ..kit import G, run, space, with_floor
 
 
@@ -119,3 +119,25 @@ def test_each_closed_part_keeps_its_own_volume():
     assert plate.position[2] < 0.9
     volumes = [np.linalg.det(part[triangles]).sum() for part in (*np.split(pair.vertices, 2), vertices)]
     assert volumes[:2] == pytest.approx([volumes[2]] * 2, rel=0.02)
+
+
+@pytest.mark.parametrize(("fabric", "low", "high"), [("silk", 0.2, 0.4), ("cotton", 0.5, 0.7), ("denim", 0.8, 0.95)])
+def test_a_fabric_drapes_alike_at_any_resolution(fabric, low, high):
+    """Cusick: a circle of 30 cm lies on a disc of 18. The coefficient is how much of the overhang's shadow is left."""
+
+    def coefficient(across):
+        world, (vertices, triangles) = pc.World(), pc.sheet(2, across)
+        world.add_body(pc.Cylinder(0.09, 0.02), position=(0, 0, -0.0106), kind="static")
+        vertices[:, :2] *= 0.15 * np.sqrt(1 - vertices[:, [1, 0]] ** 2 / 2)
+        vertices[:, 2] = np.random.default_rng(0).normal(0, 1e-5, len(vertices))
+        preset, pins = pc.SoftBody.PRESETS[fabric] | {"air_resistance": 10}, np.hypot(*vertices[:, :2].T) < 0.06
+        cloth = world.add_soft_body(pc.SoftBody(vertices, triangles, pins=pins, **preset))
+        world.run_until_rest(1.5)
+        x, y, _ = surface_points(cloth, 12).T
+        radii = np.zeros(120)
+        np.maximum.at(radii, (np.arctan2(y, x) / (2 * np.pi) % 1 * 120).astype(int) % 120, np.hypot(x, y))
+        return ((radii**2).mean() - 0.09**2) / (0.15**2 - 0.09**2)
+
+    coarse, fine = coefficient(13), coefficient(33)
+    assert coarse == pytest.approx(fine, abs=0.1)
+    assert low < fine < high

@@ -141,6 +141,7 @@ def test_what_starts_crossed_is_named_and_comes_to_rest():
     recording = world.simulate(240, 60, until_rest=True)
     [problem] = recording.report.problems
     assert (problem.topic, problem.frame, problem.value) == ("crossed", 0, crossing.edges)
+    assert sorted(problem.soft_bodies) == [0, 1]
     assert "'flag' passes through 'sail'" in problem.text
     assert max(abs(np.diff(each, axis=0)).max() for each in recording.vertices) * 60 < 5
     assert world.is_at_rest

@@ -369,3 +369,29 @@ def test_a_heavy_curtain_breaks_the_glue_of_its_rail(mass, breaks):
     curtain(world, mass=mass).pin(range(90, 96), rail[2])
     run(world, 0.5)
     assert (rail[2].position[2] < 0.9) == breaks
+
+
+def test_a_heap_on_a_sheet_takes_passes_and_so_stays_apart():
+    world, rng = pc.World(), np.random.default_rng(0)
+    sheet, far = hammock(world, 8, height=0, mass=20), rag(world, 4, position=(9, 0, 0))
+    places = np.indices((2, 2, 8)).reshape(3, -1).T * (0.14, 0.14, 0.15) + (0, 0, 1.5)
+    world.add_bodies(pc.Box((0.1, 0.08, 0.01)), positions=places, rotations=rng.normal(size=(32, 4)))
+    report = world.simulate(60, 60).report
+    assert max(each.value for each in report.findings if each.topic == "penetration") < 0.002
+    assert world.positions[:, 2].min() > sheet.vertices[:, 2].min()
+    assert center_of(far)[2] == pytest.approx(-G / 2, abs=0.02)
+
+
+def test_keyed_and_kinematic_pins_keep_time_through_passes():
+    world, rng = pc.World(), np.random.default_rng(1)
+    sheet = rag(world, 8, 2, mass=20)
+    rod = world.add_body(pc.Box((2, 0.02, 0.02)), position=(0, 1.05, 0), kind="kinematic", linear_velocity=(0.3, 0, 0))
+    sheet.pin(range(56, 64), rod)
+    sheet.follow(range(8), [0, 1], [sheet.vertices[:8], np.add(sheet.vertices[:8], (0.3, 0, 0))])
+    places = np.indices((2, 2, 6)).reshape(3, -1).T * (0.14, 0.14, 0.15) + (0, 0, 1)
+    world.add_bodies(pc.Box((0.1, 0.08, 0.01)), positions=places, rotations=rng.normal(size=(24, 4)))
+    for _ in range(60):
+        world.step()
+        moved = (sheet.vertices - sheet.rest_vertices)[sheet.pins]
+        assert moved == pytest.approx(np.tile((0.3 * world.time, 0, 0), (16, 1)), abs=1e-6)
+        assert sheet.velocities[sheet.pins, 0] == pytest.approx([0.3] * 16, abs=1e-3)

@@ -48,9 +48,10 @@ def _move_pinned_particles(state: State, soft: Soft) -> None:
                 particle.position = body.center + rotate(body.rotation, particle.anchor)
 
 
-@inline
-def _measure(state: State, soft: Soft) -> None:
+@routine
+def measure(state: State, soft: Soft) -> None:
     """Find its centre of mass and its rigid motion, with ω = I⁻¹ L, and refit its BVH."""
+    _move_pinned_particles(state, soft)
     particles, first = particles_of(state, soft), WIDTH * soft.blocks.first
     base, offset, velocity = particles[0].position, ZERO, ZERO
     for i in range(len(particles)):
@@ -113,7 +114,8 @@ def _deform_speed(state: State, collider: Collider) -> float:
 @inline
 def _make_pair(state: State, pair: SoftPair, index: int, found: int, faces: int, last: int) -> None:
     soft, collider = state.soft.bodies[index], state.colliders[found]
-    pair.soft, pair.collider, pair.first_face = index, found, last
+    pair.soft, pair.collider, pair.first_face, pair.step_impulse = index, found, last, 0.0
+    pair.first, pair.contacts.count = NONE, 0
     pair.capacity, pair.deform_speed = CONTACTS_PER_FACE * faces + 2 * MAX_FACE_CONTACTS, _deform_speed(state, collider)
     pair.friction = combine(state.tuning.friction_rule, soft.friction, collider.friction)
     pair.max_margin, pair.is_full = MAX_MARGIN * min(soft.spacing, collider.radius), False
@@ -149,7 +151,7 @@ def _search(state: State, index: int, padding: float, is_listing: bool) -> float
 
 
 @inline
-def list_awake_bodies(state: State) -> None:
+def _list_awake(state: State) -> None:
     world = state.soft
     world.awake_count = 0
     for index in range(world.body_count):
@@ -168,8 +170,7 @@ def _find_reach(state: State, index: int) -> float:
     """Whatever hits a soft body may drag it as far as it goes itself."""
     soft, dt = state.soft.bodies[index], state.timestep
     if soft.measured_step != state.step:
-        _move_pinned_particles(state, soft)
-        _measure(state, soft)
+        measure(state, soft)
     own = (soft.max_relative_speed + length(soft.linear_velocity) + length(state.gravity) * dt) * dt
     dragged = _search(state, index, resting_distance(soft) + SPEED_ALLOWANCE * own, False)
     return SPEED_ALLOWANCE * max(own, dragged)
@@ -181,6 +182,7 @@ def _find_groups(state: State) -> None:
     world, is_growing = state.soft, True
     for index in range(world.body_count):
         world.bodies[index].group, world.bodies[index].reach = index, 0.0
+        world.groups[index].first = world.groups[index].count = world.groups[index].capacity = 0
     while is_growing:
         for index in range(world.body_count):
             soft, first = world.bodies[index], first_of_group(state, index)
@@ -189,7 +191,7 @@ def _find_groups(state: State) -> None:
             elif not (soft.awake and world.bodies[first].awake):
                 wake_soft_body(soft)
                 wake_soft_body(world.bodies[first])
-        list_awake_bodies(state)
+        _list_awake(state)
         for place in range(world.awake_count):
             group = world.groups[first_of_group(state, world.awake[place])]
             group.reach = max(group.reach, _find_reach(state, world.awake[place]))

@@ -94,8 +94,8 @@ def refit_primitives(state: State, begin: int, end: int, worker: int) -> None:
                 highest(highest(high, end_a), highest(end_b, end_c)),
             )
             node.bounds.low, node.bounds.high = (
-                where(a.weld > 0.0, low, ONES * FAR),
-                where(a.weld > 0.0, high, ONES * -FAR),
+                where(corners.welds.a > 0.0, low, ONES * FAR),
+                where(corners.welds.a > 0.0, high, ONES * -FAR),
             )
             node.dirty = bits(has_moved(state, a, b, c))
 

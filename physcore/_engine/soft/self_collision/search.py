@@ -1,7 +1,7 @@
 """Searching the BVHs for the pairs of primitives that their sweeps may bring near each other.
 
-A block of eight vertices or edges goes down a tree together. Each is then tested against a leaf's eight faces or edges
-at once, by the plane that parts them as the interval begins. What that does not clear is looked at in float64.
+A block of eight vertices or edges goes down a tree together. The pairs whose AABBs overlap are then tested eight at
+once, by the plane that parts each as the interval begins. What that does not clear is looked at in float64.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ from ...bvh.tree import overlap, push_children
 from ...geometry.scratch import scratch_of
 from ...runtime.decorators import inline, kernel, routine
 from ...runtime.intrinsics import address_of, bits, gather, lane_of, lowest_bit
-from ...runtime.maths import highest_lane, length, lowest_lane, minimum, splat, unit
+from ...runtime.maths import highest_lane, length, lowest_lane, minimum, unit
 from ...runtime.records import WIDTH, Span
 from ...runtime.vectors import ONES, ZERO, Vec
 from ...state import (
@@ -19,11 +19,10 @@ from ...state import (
     NONE,
     VERTEX_TREE,
     BvhNode,
-    ParticleSweep,
-    PrimitiveBlock,
     SelfContact,
     Soft,
     State,
+    Welds,
 )
 from ..rows import run
 from .closest import PARALLEL, Corners, advanced, blend, edge_edge_weights, separation_along, vertex_face_weights
@@ -75,67 +74,53 @@ def _is_new_contact(state: State, contact: SelfContact) -> bool:
     return True
 
 
-@inline
-def _consider(state: State, one: int, other: int, leaf: PrimitiveBlock, lanes: int, worker: int) -> None:
-    """Keep the hits of a vertex or an edge with some lanes of a leaf. Those that spill take the share's last row."""
-    world, is_edges = state.soft, one != other
-    share, capacity = world.hit_shares[worker], len(world.hits) // world.workers
+@routine
+def _test_waiting(state: State, reach: float, worker: int) -> None:
+    """Keep the hits among a worker's waiting pairs. Those that spill take the last row of its share."""
+    world, scratch, is_edges = state.soft, state.soft.search_scratch[worker], state.soft.search.kind == EDGE_TREE
+    a, b = gather(world.sweeps, scratch.a), gather(world.sweeps, scratch.b)
+    c, d = gather(world.sweeps, scratch.c), gather(world.sweeps, scratch.d)
+    starts = Corners(a.start, b.start, c.start, d.start)
+    ends = advanced(starts, Corners(a.path, b.path, c.path, d.path), 1.0)
+    if is_edges:
+        normal = unit(blend(starts, edge_edge_weights(starts, PARALLEL)))
+    else:
+        normal = unit(blend(starts, vertex_face_weights(starts)))
+    least = minimum(separation_along(starts, normal, is_edges), separation_along(ends, normal, is_edges))
+    lanes, capacity = bits(least < reach) & (1 << scratch.waiting) - 1, len(world.hits) // world.workers
+    scratch.waiting = 0
     while lanes:
         lane, lanes = lowest_bit(lanes), lanes & lanes - 1
-        hit = world.hits[worker * capacity + min(share.used, capacity - 1)]
+        hit = world.hits[worker * capacity + min(scratch.hit_count, capacity - 1)]
         own, hit.is_edges = hit.particles, is_edges
-        own[0], own[1] = one, other if is_edges else leaf.c[lane]
-        own[2], own[3] = leaf.a[lane], leaf.b[lane]
-        share.used += _is_new_contact(state, hit) if world.search.is_predictive else has_collided(state, hit)
+        own[0], own[1], own[2], own[3] = scratch.a[lane], scratch.b[lane], scratch.c[lane], scratch.d[lane]
+        scratch.hit_count += _is_new_contact(state, hit) if world.search.is_predictive else has_collided(state, hit)
 
 
 @inline
-def _are_distinct(own: ParticleSweep, a: ParticleSweep, b: ParticleSweep, c: ParticleSweep) -> bool:
-    return minimum(abs(a.weld - own.weld), minimum(abs(b.weld - own.weld), abs(c.weld - own.weld))) > 0.5
-
-
-@inline
-def _near_lanes(starts: Corners, paths: Corners, apart: Vec, is_edges: bool, reach: float) -> int:
-    normal, ends = unit(apart), advanced(starts, paths, 1.0)
-    return bits(minimum(separation_along(starts, normal, is_edges), separation_along(ends, normal, is_edges)) < reach)
+def _lacks(welds: Welds, weld: float) -> bool:
+    return minimum(abs(welds.a - weld), minimum(abs(welds.b - weld), abs(welds.c - weld))) > 0.5
 
 
 @inline
 def _test_leaf(state: State, block: int, own: BvhNode, other: int, leaf: BvhNode, reach: float, worker: int) -> None:
     """A block of vertices against one of faces, or two blocks of edges."""
-    world, padding = state.soft, ONES * reach
-    low, high, corners = leaf.bounds.low - padding, leaf.bounds.high + padding, world.primitives[other]
+    world, padding, scratch = state.soft, ONES * reach, state.soft.search_scratch[worker]
+    low, high = leaf.bounds.low - padding, leaf.bounds.high + padding
+    first, second, is_edges = world.primitives[block], world.primitives[other], world.search.kind == EDGE_TREE
     todo = bits(overlap(own.bounds.low, own.bounds.high, lowest_lane(low), highest_lane(high)))
-    if not todo:
-        return
-    a, b, c = gather(world.sweeps, corners.a), gather(world.sweeps, corners.b), gather(world.sweeps, corners.c)
     while todo:
         lane, todo = lowest_bit(todo), todo & todo - 1
-        first, second, bounds = (
-            world.primitives[block].a[lane],
-            world.primitives[block].b[lane],
-            lane_of(own.bounds, lane),
-        )
-        p, q = world.sweeps[first], world.sweeps[second]
-        lanes = bits(
-            overlap(low, high, bounds.low, bounds.high) & _are_distinct(p, a, b, c) & _are_distinct(q, a, b, c)
-        )
-        lanes &= (ALL_LANES if own.dirty >> lane & 1 else leaf.dirty) & (
-            ALL_LANES << lane if other == block else ALL_LANES
-        )
-        if not lanes:
-            continue
-        if first == second:
-            starts, paths = (
-                Corners(splat(p.start), c.start, a.start, b.start),
-                Corners(splat(p.path), c.path, a.path, b.path),
-            )
-            lanes &= _near_lanes(starts, paths, blend(starts, vertex_face_weights(starts)), False, reach)
-        else:
-            starts = Corners(splat(p.start), splat(q.start), a.start, b.start)
-            paths = Corners(splat(p.path), splat(q.path), a.path, b.path)
-            lanes &= _near_lanes(starts, paths, blend(starts, edge_edge_weights(starts, PARALLEL)), True, reach)
-        _consider(state, first, second, corners, lanes, worker)
+        bounds, welds = lane_of(own.bounds, lane), lane_of(first.welds, lane)
+        is_apart = _lacks(second.welds, welds.a) & _lacks(second.welds, welds.b)
+        lanes = bits(overlap(low, high, bounds.low, bounds.high) & is_apart)
+        lanes &= (ALL_LANES if own.dirty >> lane & 1 else leaf.dirty) & ALL_LANES << (lane if other == block else 0)
+        while lanes:
+            partner, lanes, place = lowest_bit(lanes), lanes & lanes - 1, scratch.waiting
+            scratch.a[place], scratch.b[place] = first.a[lane], first.b[lane] if is_edges else second.c[partner]
+            scratch.c[place], scratch.d[place], scratch.waiting = second.a[partner], second.b[partner], place + 1
+            if scratch.waiting == WIDTH:
+                _test_waiting(state, reach, worker)
 
 
 @inline
@@ -165,6 +150,8 @@ def _search_partner(state: State, block: int, own: BvhNode, partner: int, worker
             top = _push_near(own, nodes[index], ALL_LANES, low, high, stack, top)
         else:
             _test_leaf(state, block, own, tree.first_block + index - first_leaf, nodes[index], reach, worker)
+    if state.soft.search_scratch[worker].waiting:
+        _test_waiting(state, reach, worker)
 
 
 @kernel
@@ -173,16 +160,16 @@ def search_primitives(state: State, begin: int, end: int, worker: int) -> None:
     world, search = state.soft, state.soft.search
     tree, share, capacity = (
         world.bodies[search.soft].trees[search.kind],
-        world.hit_shares[worker],
+        world.search_scratch[worker],
         len(world.hits) // world.workers,
     )
     for block in range(begin, end):
         own = world.primitive_nodes[tree.first_node + tree.node_count - tree.block_count + block - tree.first_block]
-        used = share.used
+        used = share.hit_count
         for i in range(search.partner_count):
             if search.kind == VERTEX_TREE or world.partners[i] >= search.soft:
                 _search_partner(state, block, own, world.partners[i], worker)
-        world.hit_ranges[block].first, world.hit_ranges[block].count = worker * capacity + used, share.used - used
+        world.hit_ranges[block].first, world.hit_ranges[block].count = worker * capacity + used, share.hit_count - used
 
 
 @inline
@@ -208,7 +195,7 @@ def search_group(state: State, first: int) -> int:
     """Fill `hits`, and `hit_ranges` for the members' vertices and edges. Returns how many, or 0 if they did not fit."""
     world, index, total, most = state.soft, first, 0, 0
     for worker in range(world.workers):
-        world.hit_shares[worker].used = 0
+        world.search_scratch[worker].hit_count = 0
     while index != NONE:
         _list_partners(state, index)
         for kind in (VERTEX_TREE, EDGE_TREE):
@@ -216,7 +203,7 @@ def search_group(state: State, first: int) -> int:
             run(state, address_of(search_primitives), tree.first_block, tree.first_block + tree.block_count, GRAIN)
         index = world.bodies[index].next_in_group
     for worker in range(world.workers):
-        total, most = total + world.hit_shares[worker].used, max(most, world.hit_shares[worker].used)
+        total, most = total + world.search_scratch[worker].hit_count, max(most, world.search_scratch[worker].hit_count)
     world.needed_hits = max(world.needed_hits, total + 1)
     if most >= len(world.hits) // world.workers:
         world.full_count.value += 1
