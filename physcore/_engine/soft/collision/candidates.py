@@ -116,7 +116,7 @@ def _weight_of(contact: SoftContact, particle: int) -> float:
 
 
 @inline
-def _weights_of(contact: SoftContact, face: Face) -> Vec:
+def weights_of(contact: SoftContact, face: Face) -> Vec:
     a, b, c = face.particles
     return Vec(_weight_of(contact, a), _weight_of(contact, b), _weight_of(contact, c))
 
@@ -130,7 +130,7 @@ def _index_for(
     for i in range(len(found)):
         other = found[i]
         is_alike = other.feature == feature and dot(other.normal, normal) > MERGE_COSINE
-        if is_alike and length_squared(_weights_of(other, face) - weights) < frame.merge_distance**2:
+        if is_alike and length_squared(weights_of(other, face) - weights) < frame.merge_distance**2:
             return i
         widest = i if other.separation > found[widest].separation else widest
     return len(found) if len(found) < MAX_FACE_CONTACTS else widest

@@ -13,13 +13,23 @@ from ...runtime.intrinsics import part
 from ...runtime.maths import Pose, clamp, cross, dot, length_squared, matrix
 from ...runtime.records import Span
 from ...runtime.vectors import IDENTITY, ZERO, Vec
-from ...state import OWNS_CORNER, OWNS_INSIDE, OWNS_SIDE, PLANE, DistanceSample, SoftPair, State
-from .candidates import ColliderFrame, Face, add_contact, collider_frame, corners_of, face_of, to_collider_frame
+from ...state import OWNS_CORNER, OWNS_INSIDE, OWNS_SIDE, PLANE, DistanceSample, SoftContact, SoftPair, State
+from .candidates import (
+    ColliderFrame,
+    Face,
+    add_contact,
+    collider_frame,
+    corners_of,
+    face_of,
+    to_collider_frame,
+    weights_of,
+)
 from .distances import Closest, advance_to_impact, closest_on_segment, distance_to, height_over
-from .warm_start import begin_face, begin_search, end_face, next_face
+from .warm_start import begin_face, begin_search, end_face, least_dip, next_face, old_contacts_of
 
 PARALLEL_COSINE = 0.9999  # between two normals that count as the same
 SURFACE_DEPTH = 0.6  # of half the thickness: how far a shape's rim may sink and still lie on the surface
+KEPT_DISTANCE = 0.01  # between barycentric weights, from which a loaded point is kept beside the nearest
 FIRST_SIDE, INSIDE = 3, 6  # SoftContact.feature: three corners, three sides, and then points inside the face
 Corners = tuple[DistanceSample, DistanceSample, DistanceSample]
 
@@ -143,6 +153,30 @@ def _collide_inside(
             add_contact(state, pair, frame, face, INSIDE + outline[i].feature, weights, point, normal, gap, ZERO)
 
 
+@inline
+def _keep_loaded_points(
+    state: State,
+    pair: SoftPair,
+    frame: ColliderFrame,
+    hull: Hull,
+    face: Face,
+    corners: Corners,
+    olds: Span[SoftContact],
+) -> None:
+    """A side would rock on a curve or a flat, if it had only the point that was nearest as each step began."""
+    frame = ColliderFrame(
+        frame.pose, frame.center, frame.radius, frame.slop, frame.speculative_distance, frame.horizon, KEPT_DISTANCE
+    )
+    for i in range(len(olds)):
+        if olds[i].impulse > 0.0 and FIRST_SIDE <= olds[i].feature < INSIDE:
+            weights = weights_of(olds[i], face)
+            point = corners[0].point * weights.x + corners[1].point * weights.y + corners[2].point * weights.z
+            near = distance_to(hull, point)
+            if 0.0 < near.distance < frame.radius:
+                on_shape, gap = point - near.normal * near.distance, near.distance - frame.radius
+                add_contact(state, pair, frame, face, olds[i].feature, weights, on_shape, near.normal, gap, ZERO)
+
+
 @kernel
 def collide_soft_convex(state: State, pair: SoftPair, worker: int) -> None:
     """Find a pair's speculative contacts from the shape's signed distance, face by face.
@@ -169,16 +203,20 @@ def collide_soft_convex(state: State, pair: SoftPair, worker: int) -> None:
         if bound > frame.radius + frame.speculative_distance:
             continue
         face = face_of(state, pair, frame, number)
-        dips = hull.shape.kind != PLANE and (is_fast or bound < least - frame.slop)
+        olds, cursor = old_contacts_of(state, pair, number, cursor)
+        dip = least_dip(frame, olds)
+        dips = hull.shape.kind != PLANE and (is_fast or bound < least - dip)
         for i in range(3):
             a, b = corners[i], corners[next_corner(i)]
             if face.owns & OWNS_CORNER << i and a.distance < frame.radius + frame.speculative_distance:
                 _collide_segment(state, pair, frame, hull, face, i, a, a, _closest(a))
-            if face.owns & OWNS_SIDE << i and hull.shape.kind != PLANE and (is_fast or _may_dip(a, b, frame.slop)):
+            if face.owns & OWNS_SIDE << i and hull.shape.kind != PLANE and (is_fast or _may_dip(a, b, dip)):
                 near = closest_on_segment(hull, a.point, b.point, _closest(a), _closest(b), frame.slop)
-                if is_fast or near.distance < min(a.distance, b.distance) - frame.slop:
+                if is_fast or near.distance < min(a.distance, b.distance) - dip:
                     _collide_segment(state, pair, frame, hull, face, FIRST_SIDE + i, a, b, near)
         if dips and face.owns & OWNS_INSIDE:
             _collide_inside(state, pair, frame, hull, face, corners, worker)
+        if dip == 0.0:
+            _keep_loaded_points(state, pair, frame, hull, face, corners, olds)
         if pair.contacts.count > face.first:
-            cursor = end_face(state, pair, face, cursor)
+            end_face(state, pair, face, olds)

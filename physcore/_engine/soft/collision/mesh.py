@@ -29,10 +29,11 @@ from ...state import NONE, OWNS_CORNER, OWNS_INSIDE, OWNS_SIDE, SoftPair, State
 from .candidates import ColliderFrame, Face, add_contact, collider_frame, face_of, to_collider_frame
 from .convex import FIRST_SIDE, INSIDE, predict_contact, weights_on_side, weights_under
 from .distances import closest_on_segment, distance_to
-from .warm_start import begin_face, begin_search, end_face, next_face
+from .warm_start import begin_face, begin_search, end_face, least_dip, next_face, old_contacts_of
 
 FACE_COSINE = 1.0 - 1e-9  # between a normal and a triangle's own, for the two to count as the same
 IN_PLANE_SINE = 0.02  # of the angle within which an edge lies in a contact's plane
+MAX_DEPTH = 3.0  # slops below a neighbouring triangle's plane; a contact may rest at 2
 Triple = tuple[Vec, Vec, Vec]
 
 
@@ -67,6 +68,7 @@ def _collide_segment(
     a: Vec,
     b: Vec,
     path: Vec,
+    dip: float,
 ) -> None:
     """A side of the soft face against one triangle, or a corner as a segment of no length."""
     facet, surface_velocity = facet_of(mesh, index), _surface_velocity(state, mesh, index, a)
@@ -74,7 +76,7 @@ def _collide_segment(
     if feature >= FIRST_SIDE:
         start, end = near, distance_to(hull, b)
         near = closest_on_segment(hull, a, b, start, end, frame.slop)
-        if near.distance >= min(start.distance, end.distance) - frame.slop and length(path) < pair.margin:
+        if near.distance >= min(start.distance, end.distance) - dip and length(path) < pair.margin:
             return
     near, point, gap = predict_contact(hull, frame, a, b, path - surface_velocity * frame.horizon, near, face.normal)
     if gap == inf or (feature >= FIRST_SIDE and not 0.0 < near.fraction < 1.0):
@@ -82,10 +84,13 @@ def _collide_segment(
     normal = near.normal
     if abs(dot(normal, facet.normal)) < FACE_COSINE and not _is_active(mesh, index, facet, normal, normal, ACTIVE_SINE):
         # On the flat or in a valley, the particle will slide on to this triangle's plane.
-        normal = facet.normal if dot(facet.normal, a - facet.a) >= 0.0 else -facet.normal
-        gap = dot(normal, a - facet.a) - frame.radius
-        aside = unit(near.normal - normal * dot(normal, near.normal))
-        if feature >= FIRST_SIDE or gap < -frame.slop or _is_active(mesh, index, facet, aside, normal, -ACTIVE_SINE):
+        plane = facet.normal if dot(facet.normal, a - facet.a) >= 0.0 else -facet.normal
+        height, aside = dot(plane, a - facet.a) - frame.radius, unit(normal - plane * dot(plane, normal))
+        if feature >= FIRST_SIDE or near.distance > 2.0 * (frame.radius + length(path)):  # it stays far from it
+            return
+        if height >= -MAX_DEPTH * frame.slop and not _is_active(mesh, index, facet, aside, plane, -ACTIVE_SINE):
+            normal, gap = plane, height
+        elif near.distance >= frame.radius:  # an overlap is no ghost
             return
     weights = weights_on_side(feature % 3, near.fraction)
     add_contact(state, pair, frame, face, feature, weights, point, normal, gap, surface_velocity)
@@ -110,7 +115,9 @@ def _collide_inside(
 
 
 @inline
-def _collide_face(state: State, pair: SoftPair, frame: ColliderFrame, face: Face, mesh: Mesh, worker: int) -> None:
+def _collide_face(
+    state: State, pair: SoftPair, frame: ColliderFrame, face: Face, mesh: Mesh, dip: float, worker: int
+) -> None:
     """One soft face against the triangles that the mesh's BVH finds near it."""
     a, path_a = to_collider_frame(state, pair, frame, face.particles[0])
     b, path_b = to_collider_frame(state, pair, frame, face.particles[1])
@@ -131,10 +138,10 @@ def _collide_face(state: State, pair: SoftPair, frame: ColliderFrame, face: Face
         for i in range(3):
             j = next_corner(i)
             if face.owns & OWNS_CORNER << i:
-                _collide_segment(state, pair, frame, face, i, mesh, index, hull, points[i], points[i], paths[i])
+                _collide_segment(state, pair, frame, face, i, mesh, index, hull, points[i], points[i], paths[i], dip)
             if face.owns & OWNS_SIDE << i:
                 side, path = FIRST_SIDE + i, (paths[i] + paths[j]) * 0.5
-                _collide_segment(state, pair, frame, face, side, mesh, index, hull, points[i], points[j], path)
+                _collide_segment(state, pair, frame, face, side, mesh, index, hull, points[i], points[j], path, dip)
         if face.owns & OWNS_INSIDE:
             _collide_inside(state, pair, frame, face, mesh, index, points, (path_a + path_b + path_c) / 3.0)
 
@@ -152,5 +159,6 @@ def collide_soft_mesh(state: State, pair: SoftPair, worker: int) -> None:
         if not begin_face(state, pair, number):
             return
         face = face_of(state, pair, frame, number)
-        _collide_face(state, pair, frame, face, mesh, worker)
-        cursor = end_face(state, pair, face, cursor)
+        olds, cursor = old_contacts_of(state, pair, number, cursor)
+        _collide_face(state, pair, frame, face, mesh, least_dip(frame, olds), worker)
+        end_face(state, pair, face, olds)

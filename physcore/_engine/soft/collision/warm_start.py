@@ -67,6 +67,30 @@ def _old_contacts(state: State, pair: SoftPair) -> Span[SoftContact]:
 
 
 @inline
+def old_contacts_of(state: State, pair: SoftPair, number: int, cursor: int) -> tuple[Span[SoftContact], int]:
+    """Those of one face, given how far they have been read, and how far that now is."""
+    olds = _old_contacts(state, pair)
+    while cursor < len(olds) and olds[cursor].face > number:
+        cursor += 1
+    end = cursor
+    while end < len(olds) and olds[end].face == number:
+        end += 1
+    return part(olds, cursor, end - cursor), end
+
+
+@inline
+def least_dip(frame: ColliderFrame, olds: Span[SoftContact]) -> float:
+    """How much nearer than its corners a face's side or inside must be, to have a contact.
+
+    One that bore a load stays for any dip, or the face would lose it as it was pushed out, and tremble.
+    """
+    was_pushed = False
+    for i in range(len(olds)):
+        was_pushed |= olds[i].count > 1 and olds[i].impulse > 0.0
+    return 0.0 if was_pushed else frame.slop
+
+
+@inline
 def _pass_impulse(state: State, radius: float, old: SoftContact, contacts: Span[SoftContact]) -> None:
     """Give an old contact's impulse to the most similar new one on the same feature.
 
@@ -91,14 +115,11 @@ def _pass_impulse(state: State, radius: float, old: SoftContact, contacts: Span[
 
 
 @routine
-def end_face(state: State, pair: SoftPair, face: Face, cursor: int) -> int:
-    """Warm-start and prepare a face's contacts. Returns how far the old contacts have been read."""
-    olds = _old_contacts(state, pair)
+def end_face(state: State, pair: SoftPair, face: Face, olds: Span[SoftContact]) -> None:
+    """Warm-start and prepare a face's contacts."""
     contacts = part(contacts_in(state, pair.contacts), face.first, pair.contacts.count - face.first)
-    while cursor < len(olds) and olds[cursor].face >= face.number:
-        if olds[cursor].face == face.number and (olds[cursor].impulse > 0.0 or olds[cursor].separation < 0.0):
-            _pass_impulse(state, state.soft.bodies[pair.soft].radius, olds[cursor], contacts)
-        cursor += 1
+    for i in range(len(olds)):
+        if olds[i].impulse > 0.0 or olds[i].separation < 0.0:
+            _pass_impulse(state, state.soft.bodies[pair.soft].radius, olds[i], contacts)
     for i in range(len(contacts)):
         prepare_contact(state, pair, contacts[i])
-    return cursor
