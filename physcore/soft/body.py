@@ -12,7 +12,7 @@ from .._engine.runtime.records import WIDTH
 from ..bodies.attachments import Setting, optional
 from ..common import checks
 from ..common.arrays import Floats, Ints, Rows, frozen
-from ..common.errors import InvalidValueError
+from ..common.errors import InvalidTypeError, InvalidValueError
 from ..geometry import rotations
 from ..geometry.columns import area_normals, columns, corners, dot
 from ..storage.storage import Storage
@@ -194,6 +194,8 @@ class SoftBody(Pinned):
         return int(self._storage.tables.head["tuning"]["substeps"]) << int(self._row["substep_level"])
 
     def _checked(self, name: str, value: Any) -> Any:
+        if name in ("max_stretch", "tear_stretch") and isinstance(value, bool):
+            raise InvalidTypeError(f"{self._label}: {name} is {value}; give a strain, such as 0.3, or None")
         value = super()._checked(name, value)
         if name in ("pressure", "volume") and value and (vertex := self._topology.opening) is not None:
             raise InvalidValueError(

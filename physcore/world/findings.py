@@ -118,7 +118,7 @@ class Findings:
     def _crossed(self) -> Iterator[Finding]:
         for index in np.flatnonzero(self._soft_accounts["crossings"]):
             time, edges, other = self._soft_accounts[["seen_at", "crossings", "crossed_with"]][index]
-            text = f"Starts crossed, and stays so: {self._soft_name(index)} passes through "
+            text = f"Starts crossed, and may get worse: {self._soft_name(index)} passes through "
             text += f"{'itself' if other == index else self._soft_name(other)} at {count(edges, 'edge')}"
             soft_bodies = tuple(dict.fromkeys([int(index), int(other)]))
             yield replace(self._finding("crossed", text, edges, True, [], time), soft_bodies=soft_bodies)

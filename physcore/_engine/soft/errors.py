@@ -21,6 +21,7 @@ from .stretch import LIMIT_ONSET, MIN_GAUGE, limit_onset
 MAX_SOFTENING = 0.05  # of the elastic energy
 UNSEEN_STRAIN = 2e-3  # of all of it; less energy than this takes is no error
 UNSEEN_BEND = 0.5  # rad, likewise
+SLIVER = 0.05  # of the spacing: a shorter edge may stretch many times over and not be seen
 MAX_RISE = 4.0  # of an error ratio at once, which is one level
 HEADROOM = 1.3  # times the stretch's error, so that most steps need no second try
 HALF_LIFE = 2.0  # s, with which a measured error ratio falls from its peak
@@ -37,11 +38,12 @@ def _measure_edges(state: State, soft: Soft, h: float) -> float:
         ends, edge = world.edge_ends[index], world.edge_blocks[index]
         a, b = gather(world.solver_particles, ends.a), gather(world.solver_particles, ends.b)
         now = length(edge.span + (b.displacement - a.displacement) + (b.velocity - a.velocity) * h)
-        own = edge.stiffness * (now - edge.length) * (now - edge.length) / h
+        stiffness = where(edge.length > SLIVER * soft.spacing, edge.stiffness, 0.0)
+        own = stiffness * (now - edge.length) * (now - edge.length) / h
         wanted = world.stretch_constraints[index].stiffness_scale * (soft.stretch_stiffness * h)
         energy, added = energy + own, added + own * (1.0 - edge.stiffness * reciprocal(wanted))
         excess = (now - edge.length * limit_onset(soft)) / maximum(edge.length, MIN_GAUGE * soft.spacing)
-        worst = maximum(worst, where(edge.stiffness > 0.0, excess, 0.0))
+        worst = maximum(worst, where(stiffness > 0.0, excess, 0.0))
     soft.stretch_error = greatest_lane(worst) / ((1.0 - LIMIT_ONSET) * soft.max_stretch)
     return lane_sum(added) / (
         MAX_SOFTENING * lane_sum(energy) + soft.stretch_stiffness * (UNSEEN_STRAIN * soft.size) ** 2

@@ -117,7 +117,7 @@ def restore(world: World, arrays: Arrays) -> None:
 
     if "padding_position" in columns:  # the massless particles that fill a body's last block drift along with it
         rows, owners = ranges(WIDTH * softs["blocks"]["first"], WIDTH * softs["blocks"]["count"])
-        is_padding = tables["soft.particles"]["mass_fraction"][rows] == 0
+        is_padding = tables["soft.particles"]["ring"]["count"][rows] == 0
         tables["soft.particles"]["position"][rows[is_padding]] = columns["padding_position"][owners[is_padding]]
     nodes = tables["soft.nodes"][: tables.head["soft"]["node_count"]]
     if "soft_nodes" in arrays:

@@ -22,10 +22,11 @@ from ...runtime.maths import (
 )
 from ...runtime.records import WIDTH, Span
 from ...runtime.vectors import ZERO, Vec
-from ...state import MAX_FACE_CONTACTS, UNPINNED, SoftContact, SoftPair, State
+from ...state import MAX_FACE_CONTACTS, MESH, UNPINNED, SoftContact, SoftPair, State
 
 SLOP = 0.1  # of half the thickness
 MERGE_COSINE = 0.95  # between the normals of two contacts that may stand for each other
+MERGE_DEPTH = 0.3  # of half the thickness
 MERGE_DISTANCE = 0.3  # between them, in sizes of the face or of a smaller collider
 MIN_FREE_WEIGHT = 0.3  # of a contact's weights, the least that must be on particles that can move
 
@@ -39,6 +40,7 @@ class ColliderFrame(NamedTuple):
     slop: float
     speculative_distance: float  # a gap that may close before the next search
     horizon: float  # s until then
+    merge_cosine: float  # between normals
     merge_distance: float  # between barycentric weights
 
 
@@ -64,8 +66,11 @@ def collider_frame(state: State, pair: SoftPair) -> ColliderFrame:
     pose = Pose(matrix(delta.turn * body.rotation * collider.turn), center + rotate(delta.turn, arm))
     horizon = clamp(pair.margin * reciprocal(pair.closing_speed), h, state.timestep - h * state.soft.substep)
     speculative = pair.margin + 2.0 * h * soft.max_closing_speed
+    cosine = MERGE_COSINE
+    if collider.shape_kind == MESH:  # two planes of a valley must not part by much before the next search
+        cosine = max(cosine, 1.0 - 0.5 * (MERGE_DEPTH * soft.radius / speculative) ** 2)
     merge_distance = MERGE_DISTANCE * min(collider.radius / soft.spacing, 1.0)
-    return ColliderFrame(pose, center, soft.radius, SLOP * soft.radius, speculative, horizon, merge_distance)
+    return ColliderFrame(pose, center, soft.radius, SLOP * soft.radius, speculative, horizon, cosine, merge_distance)
 
 
 @inline
@@ -129,7 +134,7 @@ def _index_for(
     widest = 0
     for i in range(len(found)):
         other = found[i]
-        is_alike = other.feature == feature and dot(other.normal, normal) > MERGE_COSINE
+        is_alike = other.feature == feature and dot(other.normal, normal) > frame.merge_cosine
         if is_alike and length_squared(weights_of(other, face) - weights) < frame.merge_distance**2:
             return i
         widest = i if other.separation > found[widest].separation else widest

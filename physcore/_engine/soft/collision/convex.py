@@ -149,7 +149,8 @@ def _collide_inside(
         if not min(weights.x, weights.y, weights.z) >= 0.0:
             continue
         on_face = a * weights.x + b * weights.y + c * weights.z
-        if gap > -frame.radius or distance_to(hull, on_face).distance < frame.radius:
+        near = distance_to(hull, on_face)  # a face that is deep for the far side of a plate may lie on its near side
+        if gap > -frame.radius or (near.distance < frame.radius and dot(near.normal, normal) > 0.0):
             add_contact(state, pair, frame, face, INSIDE + outline[i].feature, weights, point, normal, gap, ZERO)
 
 
@@ -165,7 +166,14 @@ def _keep_loaded_points(
 ) -> None:
     """A side would rock on a curve or a flat, if it had only the point that was nearest as each step began."""
     frame = ColliderFrame(
-        frame.pose, frame.center, frame.radius, frame.slop, frame.speculative_distance, frame.horizon, KEPT_DISTANCE
+        frame.pose,
+        frame.center,
+        frame.radius,
+        frame.slop,
+        frame.speculative_distance,
+        frame.horizon,
+        frame.merge_cosine,
+        KEPT_DISTANCE,
     )
     for i in range(len(olds)):
         if olds[i].impulse > 0.0 and FIRST_SIDE <= olds[i].feature < INSIDE:

@@ -12,8 +12,10 @@ from ...geometry.triangles import (
     ROCKING_SINE,
     Facet,
     Mesh,
+    closest_on_facet,
     corner,
     deformation_at,
+    edge_normal,
     facet_of,
     has_area,
     is_active_edge,
@@ -21,38 +23,70 @@ from ...geometry.triangles import (
     mesh_of,
     next_corner,
     triangle_hull_of,
+    wing_of,
 )
 from ...runtime.decorators import inline, kernel, routine
-from ...runtime.maths import dot, highest, length, lowest, unit
+from ...runtime.maths import dot, highest, length, lowest
 from ...runtime.vectors import ONES, Vec
 from ...state import NONE, OWNS_CORNER, OWNS_INSIDE, OWNS_SIDE, SoftPair, State
 from .candidates import ColliderFrame, Face, add_contact, collider_frame, face_of, to_collider_frame
 from .convex import FIRST_SIDE, INSIDE, predict_contact, weights_on_side, weights_under
-from .distances import closest_on_segment, distance_to
+from .distances import Closest, advance_to_impact, closest_on_segment, distance_to
 from .warm_start import begin_face, begin_search, end_face, least_dip, next_face, old_contacts_of
 
 FACE_COSINE = 1.0 - 1e-9  # between a normal and a triangle's own, for the two to count as the same
 IN_PLANE_SINE = 0.02  # of the angle within which an edge lies in a contact's plane
+INACTIVE_RADIUS = 0.6  # of half the thickness
 MAX_DEPTH = 3.0  # slops below a neighbouring triangle's plane; a contact may rest at 2
 Triple = tuple[Vec, Vec, Vec]
 
 
 @routine
-def _is_active(mesh: Mesh, index: int, facet: Facet, along: Vec, normal: Vec, edge_lean: float) -> bool:
-    """Whether the edge or the vertex that reaches farthest `along` a direction has no neighbour above a plane."""
+def _is_active(mesh: Mesh, index: int, facet: Facet, normal: Vec) -> bool:
+    """Whether the edge or the vertex that reaches farthest along a normal has no neighbour above it."""
     top, triangle = 0, mesh.triangles[index]
     for i in range(1, 3):
-        top = i if dot(along, corner(facet, i) - corner(facet, top)) > 0.0 else top
+        top = i if dot(normal, corner(facet, i) - corner(facet, top)) > 0.0 else top
     for edge in (top, next_corner(next_corner(top))):
         side = corner(facet, next_corner(edge)) - corner(facet, edge)
-        if abs(dot(along, side)) < IN_PLANE_SINE * length(side):
-            return is_active_edge(mesh, triangle, edge, normal, edge_lean)
+        if abs(dot(normal, side)) < IN_PLANE_SINE * length(side):
+            return is_active_edge(mesh, triangle, edge, normal, ACTIVE_SINE)
     return is_active_vertex(mesh, triangle.corners[top], normal, ACTIVE_SINE)
+
+
+@inline
+def _lies_before(mesh: Mesh, index: int, facet: Facet, point: Vec, plane: Vec) -> bool:
+    """Whether a point is beside a triangle's edge, and over a neighbour there that is flat with it or makes a valley.
+
+    Beyond a ridge it is under the triangle's plane, and would take that for a valley's ceiling.
+    """
+    _, away, edge, fraction = closest_on_facet(facet, point)
+    if edge == NONE or not 0.0 < fraction < 1.0 or mesh.triangles[index].wings[edge] == NONE:
+        return False
+    wing, outward = wing_of(mesh, mesh.triangles[index], edge), edge_normal(facet, edge)
+    rise = dot(wing, plane)
+    return rise > -ACTIVE_SINE * length(wing) and dot(away, plane) * dot(wing, outward) > rise * dot(away, outward)
 
 
 @inline
 def _surface_velocity(state: State, mesh: Mesh, index: int, point: Vec) -> Vec:
     return deformation_at(mesh, index, point) / state.timestep
+
+
+@inline
+def _predict_crossing(
+    hull: Hull, frame: ColliderFrame, a: Vec, b: Vec, path: Vec, near: Closest
+) -> tuple[Closest, Vec, float]:
+    """As `predict_contact`, for an edge or a vertex that is not active. It is met only well within the thickness.
+
+    So what slides over it feels no bump, yet nothing slips between two triangles that each leave it to the other.
+    """
+    radius, time = INACTIVE_RADIUS * frame.radius, 0.0
+    if near.distance - radius < -dot(near.normal, path):
+        near, time = advance_to_impact(hull, a, b, path, near, radius, frame.slop)
+    closing, point = -dot(near.normal, path), a + (b - a) * near.fraction + path * time - near.normal * near.distance
+    gap = near.distance - radius + closing * time
+    return near, point, gap if gap - max(closing, 0.0) < frame.slop else inf
 
 
 @routine
@@ -78,22 +112,23 @@ def _collide_segment(
         near = closest_on_segment(hull, a, b, start, end, frame.slop)
         if near.distance >= min(start.distance, end.distance) - dip and length(path) < pair.margin:
             return
-    near, point, gap = predict_contact(hull, frame, a, b, path - surface_velocity * frame.horizon, near, face.normal)
+    path, closest = path - surface_velocity * frame.horizon, near
+    near, point, gap = predict_contact(hull, frame, a, b, path, closest, face.normal)
     if gap == inf or (feature >= FIRST_SIDE and not 0.0 < near.fraction < 1.0):
         return
     normal = near.normal
-    if abs(dot(normal, facet.normal)) < FACE_COSINE and not _is_active(mesh, index, facet, normal, normal, ACTIVE_SINE):
-        # On the flat or in a valley, the particle will slide on to this triangle's plane.
+    if abs(dot(normal, facet.normal)) < FACE_COSINE and not _is_active(mesh, index, facet, normal):
         plane = facet.normal if dot(facet.normal, a - facet.a) >= 0.0 else -facet.normal
-        height, aside = dot(plane, a - facet.a) - frame.radius, unit(normal - plane * dot(plane, normal))
-        if feature >= FIRST_SIDE or near.distance > 2.0 * (frame.radius + length(path)):  # it stays far from it
-            return
-        if height >= -MAX_DEPTH * frame.slop and not _is_active(mesh, index, facet, aside, plane, -ACTIVE_SINE):
-            normal, gap = plane, height
-        elif near.distance >= frame.radius:  # an overlap is no ghost
-            return
-    weights = weights_on_side(feature % 3, near.fraction)
-    add_contact(state, pair, frame, face, feature, weights, point, normal, gap, surface_velocity)
+        height = dot(plane, a - facet.a) - frame.radius
+        is_within_reach = feature < FIRST_SIDE and near.distance < 2.0 * (frame.radius + length(path))
+        if is_within_reach and height >= -MAX_DEPTH * frame.slop and _lies_before(mesh, index, facet, a, plane):
+            normal, gap = plane, height  # on the flat or in a valley, the particle will slide on to this plane
+        else:
+            near, point, gap = _predict_crossing(hull, frame, a, b, path, closest)
+            normal = near.normal
+    if gap < inf:
+        weights = weights_on_side(feature % 3, near.fraction)
+        add_contact(state, pair, frame, face, feature, weights, point, normal, gap, surface_velocity)
 
 
 @inline

@@ -5,6 +5,8 @@ As in a Verlet list, contacts are found within a margin, and last until the pair
 
 from __future__ import annotations
 
+from math import inf
+
 from ...bodies.motion import visible_spin
 from ...runtime.decorators import inline, kernel
 from ...runtime.intrinsics import call, part
@@ -16,6 +18,7 @@ from ..rows import contacts_in, end_of
 from .candidates import center_of
 
 TRAVEL_ALLOWANCE = 2.0  # the margin is this times the travel in the rest of the step, within its limits
+MAX_TURNING_ERROR = 0.4  # of half the thickness
 MIN_MARGIN = 0.1  # of the pair's `max_margin`
 
 
@@ -33,6 +36,13 @@ def _closing_speed(state: State, soft: Soft, pair: SoftPair, fastest: float) -> 
 
 
 @inline
+def _straight_travel(state: State, soft: Soft, pair: SoftPair) -> float:
+    """How far a pair may close while fixed planes stand for a collider that turns. They err by angle × travel."""
+    spin = length(state.velocities[pair.slot].angular) * pair.spin_moves_surface
+    return sqrt(MAX_TURNING_ERROR * soft.radius * pair.closing_speed / spin) if spin > 0.0 else inf
+
+
+@inline
 def list_stale_pairs(state: State, soft: Soft) -> int:
     """List the pairs that may have used up their margins, and return how many."""
     world, fastest, count = state.soft, 0.0, 0
@@ -47,7 +57,9 @@ def list_stale_pairs(state: State, soft: Soft) -> int:
         pair.is_new = not pair.is_full and (world.substep == 0 or pair.travel > pair.margin)
         if pair.is_new:
             foreseen = TRAVEL_ALLOWANCE * pair.closing_speed * (state.timestep - world.substep * state.substep)
-            pair.margin = clamp(foreseen, MIN_MARGIN * pair.max_margin, pair.max_margin)
+            pair.margin = clamp(
+                min(foreseen, _straight_travel(state, soft, pair)), MIN_MARGIN * pair.max_margin, pair.max_margin
+            )
             world.stale_pairs[count], pair.travel = index, pair.closing_speed * state.substep
             count += 1
     return count
