@@ -33,9 +33,15 @@ def _link(state: State, group: SoftGroup, body: int, count: int) -> int:
 
 
 @inline
+def material_substeps(state: State, soft: Soft) -> float:
+    """Enough to keep ω h stable in its edges and hinges."""
+    return max(soft.stretch_frequency / MAX_STRETCH_PHASE, soft.bend_frequency / MAX_BEND_PHASE) * state.whole_step
+
+
+@inline
 def _substeps_for(state: State, soft: Soft) -> float:
-    """Enough to keep ω h stable in its edges and hinges, and to follow a small body that strikes it and spins."""
-    needed = max(soft.stretch_frequency / MAX_STRETCH_PHASE, soft.bend_frequency / MAX_BEND_PHASE) * state.whole_step
+    """Also enough to follow a small body that strikes it and spins."""
+    needed = material_substeps(state, soft)
     for index in range(soft.pairs.first, end_of(soft.pairs)):
         collider = state.colliders[state.soft.pairs[index].collider]
         travel = length(collider.travel - soft.linear_velocity * state.timestep)

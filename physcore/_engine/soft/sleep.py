@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..bodies.sleep import is_still, still_distance
+from ..bodies.sleep import MAX_SLOWING_RATIO, ROUNDING_MOVEMENT, is_still, still_distance
 from ..broadphase.search import share_layers
 from ..bvh.tree import next_overlap, start_traversal
 from ..geometry.scratch import scratch_of
@@ -10,11 +10,15 @@ from ..runtime.decorators import inline, kernel
 from ..runtime.maths import length
 from ..runtime.vectors import ZERO
 from ..state import NONE, PLACED, Collider, Soft, State
+from ..substeps.levels import level_for, max_error_ratio, max_level
 from .collision.pairs import aabb_of, faces_near, resting_distance, wake_soft_body
+from .islands import material_substeps
 from .rows import body_pins_of, particles_of
 from .self_collision.groups import group_of
 
 SLEEP_SIZE = 0.25  # of its size: what stands for a rigid body's size in the test for sleep
+MAX_TREMBLING = 20.0  # times the movement that counts as still
+CALMING_LEVELS = 2
 
 
 @inline
@@ -71,6 +75,11 @@ def wake_disturbed(state: State) -> None:
             wake_soft_body(soft)
 
 
+@inline
+def _still_distance(state: State, soft: Soft) -> float:
+    return still_distance(state, SLEEP_SIZE * soft.size, length(state.gravity * soft.gravity_scale))
+
+
 @kernel
 def pass_motion_to_leaders(state: State) -> None:
     """Before the rigid bodies are tested for sleep, so that a moving soft body keeps its group and its island awake."""
@@ -79,7 +88,7 @@ def pass_motion_to_leaders(state: State) -> None:
         group = group_of(state, soft)
         if soft.group == state.soft.awake[place]:
             group.motion = group.last_motion = 0.0
-        distance = still_distance(state, SLEEP_SIZE * soft.size, length(state.gravity * soft.gravity_scale))
+        distance = _still_distance(state, soft)
         group.motion, group.last_motion = (
             max(group.motion, soft.path / distance),
             max(group.last_motion, soft.last_path / distance),
@@ -93,6 +102,23 @@ def pass_motion_to_leaders(state: State) -> None:
             )
 
 
+@inline
+def _is_trembling(state: State, soft: Soft) -> bool:
+    """Whether it moves a little, and no less than before. The give of its contacts can keep a swing going."""
+    distance = _still_distance(state, soft)
+    return (
+        MAX_SLOWING_RATIO * soft.last_path < soft.path < MAX_TREMBLING * distance
+        and soft.path > ROUNDING_MOVEMENT * distance
+    )
+
+
+@inline
+def _calmer_ratio(state: State, soft: Soft) -> float:
+    """The error ratio of one more level, up to a few more than its material needs."""
+    own = (material_substeps(state, soft) / state.tuning.substeps) ** 2
+    return max_error_ratio(min(soft.substep_level + 1, level_for(state, own) + CALMING_LEVELS, max_level(state)))
+
+
 @kernel
 def sleep_soft_bodies(state: State) -> None:
     """After the rigid bodies' test. A group sleeps with its island, or by its own motion if it has none."""
@@ -102,6 +128,8 @@ def sleep_soft_bodies(state: State) -> None:
         soft.awake = (
             not is_still(group.motion, group.last_motion) if group.leader == NONE else state.bodies[group.leader].awake
         )
+        if soft.awake and _is_trembling(state, soft):
+            soft.held_error_ratio = max(soft.held_error_ratio, _calmer_ratio(state, soft))
         soft.path, soft.last_path, particles = 0.0, soft.path, particles_of(state, soft)
         for i in range(0 if soft.awake else len(particles)):
             particles[i].velocity = ZERO

@@ -89,10 +89,13 @@ def test_only_a_heavy_ball_tears_through(mass, tears):
 
 
 def test_a_torn_one_is_saved_and_goes_on_bit_for_bit(tmp_path):
-    world, net, _ = torn_hammock(100)
+    world, net, ball = torn_hammock(100)
+    ball.linear_velocity = (0, 0, -60)
     while np.isinf(net.tear_times).all():
         world.step()
     assert net.tear_times.min() == world.time
+    run(world, 0.05)
+    assert not net.masses.all()  # a vertex has lost all its faces
     world.snapshot().save(tmp_path / "torn.snapshot")
     pc.save(world, tmp_path / "torn.toml")
     scene, twin = pc.load(tmp_path / "torn.toml"), pc.load(tmp_path / "torn.snapshot")

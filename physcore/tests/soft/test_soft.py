@@ -315,6 +315,7 @@ SHEET = pc.sheet(1, 3)
         (lambda: pc.SoftBody(*SHEET, pressure=5, name="bag"), "'bag': pressure needs a closed mesh.*open at vertex"),
         (lambda: pc.SoftBody(*SHEET, volume=1), "volume needs a closed mesh"),
         (lambda: pc.SoftBody(*SHEET, stiffness=2), "stiffness is 2.0; give a number from 0 to 1"),
+        (lambda: pc.SoftBody(*SHEET, tear_stretch=True), "tear_stretch is True; give a strain"),
         (lambda: pc.SoftBody(*SHEET, mass=0), "mass is 0"),
         (lambda: pc.SoftBody(*SHEET, thickness="thin"), "thickness is 'thin'"),
         (lambda: pc.SoftBody(*SHEET, pins=[9]), "one of the pins is 9"),

@@ -5,7 +5,7 @@ import pytest
 
 import physcore as pc
 
-from ..fabrics import center_of, curtain, globe, hammock, momentum_of, rag, surface_points
+from ..fabrics import center_of, curtain, globe, hammock, momentum_of, rag, scrap, strain_of, surface_points
 from ..kit import CUBE, G, about, add_pile, grid, momentum, rock, run, space, with_floor
 from ..meshes import lathe
 
@@ -395,3 +395,34 @@ def test_keyed_and_kinematic_pins_keep_time_through_passes():
         moved = (sheet.vertices - sheet.rest_vertices)[sheet.pins]
         assert moved == pytest.approx(np.tile((0.3 * world.time, 0, 0), (16, 1)), abs=1e-6)
         assert sheet.velocities[sheet.pins, 0] == pytest.approx([0.3] * 16, abs=1e-3)
+
+
+@pytest.mark.parametrize("speed", [2, 6])
+def test_a_curtain_does_not_hook_on_a_mesh_ball(speed):
+    world, (vertices, triangles) = pc.World(), scrap(np.random.default_rng(0), 18)
+    drape = pc.SoftBody(vertices[:, [0, 2, 1]], triangles, pins=vertices[:, 1] > 0.47, **pc.SoftBody.PRESETS["cotton"])
+    ball = pc.TriangleMesh(*globe(0.2))
+    world.add_soft_body(drape)
+    world.add_body(ball, position=(0, -0.25, -0.1), kind="kinematic", linear_velocity=(0, speed, 0), friction=0.1)
+    assert max((world.step(), strain_of(drape))[1] for _ in range(110 // speed)) <= 0.1
+    assert drape.vertices[:, 1].max() < 1.05
+
+
+def test_cloth_stays_in_a_turning_drum():
+    world, sides = pc.World(), 20
+    drum = pc.TriangleMesh(*lathe([(0, -0.25), (0.3, -0.25), (0.3, 0.25), (0, 0.25)], sides))
+    world.add_body(drum, rotation=about((1, 0, 0), np.pi / 2), kind="kinematic", angular_velocity=(0, 5, 0), friction=1)
+    towel = world.add_soft_body(
+        pc.SoftBody(*scrap(np.random.default_rng(0), 13, 0.35), **pc.SoftBody.PRESETS["cotton"])
+    )
+    assert np.hypot(*world.simulate(72).vertices[towel.index][..., ::2].T).max() < 0.3
+
+
+def test_an_uneven_tablecloth_lands_on_a_thin_top_unharmed():
+    world, mesh = pc.World(), scrap(np.random.default_rng(0), 30, 1.5)
+    world.add_body(pc.Box((0.9, 0.9, 0.03)), kind="static")
+    cloth = world.add_soft_body(
+        pc.SoftBody(*mesh, position=(0, 0, 0.1), tear_stretch=0.3, **pc.SoftBody.PRESETS["cotton"])
+    )
+    run(world, 0.4)
+    assert np.isinf(cloth.tear_times).all()

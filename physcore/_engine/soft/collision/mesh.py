@@ -26,18 +26,19 @@ from ...geometry.triangles import (
     wing_of,
 )
 from ...runtime.decorators import inline, kernel, routine
+from ...runtime.intrinsics import part
 from ...runtime.maths import dot, highest, length, lowest
+from ...runtime.records import Span
 from ...runtime.vectors import ONES, Vec
-from ...state import NONE, OWNS_CORNER, OWNS_INSIDE, OWNS_SIDE, SoftPair, State
+from ...state import NONE, OWNS_CORNER, OWNS_INSIDE, OWNS_SIDE, STACKS, TREE_STACK, SoftPair, State
 from .candidates import ColliderFrame, Face, add_contact, collider_frame, face_of, to_collider_frame
 from .convex import FIRST_SIDE, INSIDE, predict_contact, weights_on_side, weights_under
-from .distances import Closest, advance_to_impact, closest_on_segment, distance_to
+from .distances import Closest, advance_to_impact, closest_on_segment, crossing_fraction, distance_to
 from .warm_start import begin_face, begin_search, end_face, least_dip, next_face, old_contacts_of
 
 FACE_COSINE = 1.0 - 1e-9  # between a normal and a triangle's own, for the two to count as the same
 IN_PLANE_SINE = 0.02  # of the angle within which an edge lies in a contact's plane
 INACTIVE_RADIUS = 0.6  # of half the thickness
-MAX_DEPTH = 3.0  # slops below a neighbouring triangle's plane; a contact may rest at 2
 Triple = tuple[Vec, Vec, Vec]
 
 
@@ -56,16 +57,30 @@ def _is_active(mesh: Mesh, index: int, facet: Facet, normal: Vec) -> bool:
 
 @inline
 def _lies_before(mesh: Mesh, index: int, facet: Facet, point: Vec, plane: Vec) -> bool:
-    """Whether a point is beside a triangle's edge, and over a neighbour there that is flat with it or makes a valley.
+    """Whether a point is over a triangle, or over a neighbour that is flat with it or makes a valley.
 
     Beyond a ridge it is under the triangle's plane, and would take that for a valley's ceiling.
     """
-    _, away, edge, fraction = closest_on_facet(facet, point)
+    distance, away, edge, fraction = closest_on_facet(facet, point)
     if edge == NONE or not 0.0 < fraction < 1.0 or mesh.triangles[index].wings[edge] == NONE:
-        return False
+        return edge == NONE
     wing, outward = wing_of(mesh, mesh.triangles[index], edge), edge_normal(facet, edge)
     rise = dot(wing, plane)
-    return rise > -ACTIVE_SINE * length(wing) and dot(away, plane) * dot(wing, outward) > rise * dot(away, outward)
+    is_above = dot(away, plane) * dot(wing, outward) > rise * dot(away, outward)
+    return rise > -ACTIVE_SINE * length(wing) and is_above and distance * dot(away, wing) < dot(wing, wing)
+
+
+@routine
+def _is_visible(mesh: Mesh, stack: Span[int], start: Vec, end: Vec) -> bool:
+    """A path that dips into a ridge would come out through a farther triangle, and be caught there from behind."""
+    (low, high), top = rounded_out(lowest(start, end), highest(start, end)), start_traversal(stack, len(mesh.nodes))
+    while True:
+        index, top = next_overlap(mesh.nodes, low, high, stack, top)
+        if index == NONE:
+            return True
+        facet = facet_of(mesh, index)
+        if crossing_fraction(start, end, facet.a, facet.b, facet.c, 0.0) < inf:
+            return False
 
 
 @inline
@@ -103,6 +118,7 @@ def _collide_segment(
     b: Vec,
     path: Vec,
     dip: float,
+    stack: Span[int],
 ) -> None:
     """A side of the soft face against one triangle, or a corner as a segment of no length."""
     facet, surface_velocity = facet_of(mesh, index), _surface_velocity(state, mesh, index, a)
@@ -116,17 +132,18 @@ def _collide_segment(
     near, point, gap = predict_contact(hull, frame, a, b, path, closest, face.normal)
     if gap == inf or (feature >= FIRST_SIDE and not 0.0 < near.fraction < 1.0):
         return
-    normal = near.normal
+    normal, seen = near.normal, point
     if abs(dot(normal, facet.normal)) < FACE_COSINE and not _is_active(mesh, index, facet, normal):
         plane = facet.normal if dot(facet.normal, a - facet.a) >= 0.0 else -facet.normal
-        height = dot(plane, a - facet.a) - frame.radius
-        is_within_reach = feature < FIRST_SIDE and near.distance < 2.0 * (frame.radius + length(path))
-        if is_within_reach and height >= -MAX_DEPTH * frame.slop and _lies_before(mesh, index, facet, a, plane):
-            normal, gap = plane, height  # on the flat or in a valley, the particle will slide on to this plane
+        if feature < FIRST_SIDE and _lies_before(mesh, index, facet, a, plane):
+            # On the flat or in a valley, the particle will slide on to this plane.
+            height, seen = dot(plane, a - facet.a), a - closest.normal * closest.distance
+            normal, gap, point = plane, height - frame.radius, a - plane * height
         else:
             near, point, gap = _predict_crossing(hull, frame, a, b, path, closest)
-            normal = near.normal
-    if gap < inf:
+            normal, seen = near.normal, point
+    own, is_direct = a + (b - a) * near.fraction, dot(normal, closest.normal) > FACE_COSINE
+    if gap < inf and (is_direct or _is_visible(mesh, stack, own, seen + normal * (0.5 * frame.radius))):
         weights = weights_on_side(feature % 3, near.fraction)
         add_contact(state, pair, frame, face, feature, weights, point, normal, gap, surface_velocity)
 
@@ -160,7 +177,10 @@ def _collide_face(
     points, paths = (a, b, c), (path_a, path_b, path_c)
     scratch, reach = scratch_of(state, worker), frame.speculative_distance + frame.radius
     low, high = rounded_out(lowest(a, lowest(b, c)) - ONES * reach, highest(a, highest(b, c)) + ONES * reach)
-    top = start_traversal(scratch.stack, len(mesh.nodes))
+    top, inner = (
+        start_traversal(scratch.stack, len(mesh.nodes)),
+        part(state.stacks, STACKS * worker * TREE_STACK, TREE_STACK),
+    )
     while True:
         index, top = next_overlap(mesh.nodes, low, high, scratch.stack, top)
         if index == NONE:
@@ -173,10 +193,14 @@ def _collide_face(
         for i in range(3):
             j = next_corner(i)
             if face.owns & OWNS_CORNER << i:
-                _collide_segment(state, pair, frame, face, i, mesh, index, hull, points[i], points[i], paths[i], dip)
+                _collide_segment(
+                    state, pair, frame, face, i, mesh, index, hull, points[i], points[i], paths[i], dip, inner
+                )
             if face.owns & OWNS_SIDE << i:
                 side, path = FIRST_SIDE + i, (paths[i] + paths[j]) * 0.5
-                _collide_segment(state, pair, frame, face, side, mesh, index, hull, points[i], points[j], path, dip)
+                _collide_segment(
+                    state, pair, frame, face, side, mesh, index, hull, points[i], points[j], path, dip, inner
+                )
         if face.owns & OWNS_INSIDE:
             _collide_inside(state, pair, frame, face, mesh, index, points, (path_a + path_b + path_c) / 3.0)
 

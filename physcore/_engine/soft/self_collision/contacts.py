@@ -107,12 +107,10 @@ def relinearize(state: State, contact: SelfContact) -> None:
 
 @kernel
 def warm_start_self_contacts(state: State, first: int) -> None:
-    """Apply a group's impulses anew, at a fresh start, along new normals: one that lagged would feed a swing."""
+    """Apply a group's accumulated impulses anew, at a fresh start."""
     contacts = contacts_of(state, state.soft.groups[first])
     for i in range(len(contacts)):
         if contacts[i].impulse > 0.0:
-            if state.soft.substep and dot(_motion(state, contacts[i])[0], contacts[i].normal) >= 0.0:
-                linearize(state, contacts[i])
             _apply(state, contacts[i], impulse_of(contacts[i]))
 
 
