@@ -14,7 +14,8 @@ from .ordering import patches_of, spatial_order
 
 MAX_VERTICES = 250_000
 WELD_DISTANCE = 1e-7  # of its size: the ends of a shorter edge are one particle
-SEAM_WIDTH = 1e-6  # of its size: particles so near count as neighbours, though no edge joins them
+SEAM_WIDTH = 1e-6  # of its size
+SLIVER_WIDTH = 0.05  # of the spacing
 MIN_FACE_HEIGHT = 1e-4  # of its longest side: a thinner face has no reliable normal
 MIN_MASS = 0.05  # of the median particle's
 MIN_EDGE_SCALE = 0.05  # the least `stiffness_scale`, so that the edges of slivers still hold
@@ -40,7 +41,6 @@ class Topology:
         self.particles, self.faces, self.points = numbers[merged], numbers[faces], points[:, self.sources]
         self.points = self.points - self.points.mean(axis=1, keepdims=True)
         self.size = 2 * float(length(self.points).max())
-        self.welds = first_equal(np.ascontiguousarray(np.round(self.points / (SEAM_WIDTH * self.size)) + 0.0))
         self.opening = self._orient_outwards()
         self._find_chambers()
 
@@ -51,6 +51,7 @@ class Topology:
         self.edges = Edges(self.faces, len(masses))
         self._find_edges(areas)
         self._find_hinges(areas)
+        self._find_welds()
         self.vertex_order = spatial_order(self.points)  # for their BVHs, as the faces have it already
         self.edge_order = spatial_order(self.points[:, self.edge_ends].sum(axis=2))
 
@@ -106,6 +107,16 @@ class Topology:
         self.spacing = _weighted_quantile(self.lengths, beside, SPACING_QUANTILE)
         squares = self.edge_scales * (1 / self.mass_fractions[a] + 1 / self.mass_fractions[b])
         self.stretch_omega_squared = _weighted_quantile(squares, beside, FREQUENCY_QUANTILE)  # ω² at 1 N/m and 1 kg
+
+    def _find_welds(self) -> None:
+        """Particles that count as one for self-collision: those across a seam, or across a sliver. Each gets the first."""
+        own, reach = np.arange(len(self.sources)), SLIVER_WIDTH * self.spacing
+        seams = first_equal(np.ascontiguousarray(np.round(self.points / (SEAM_WIDTH * self.size)) + 0.0))
+        a, b = self.edge_ends[self.lengths < reach].T
+        groups = components(len(own), np.append(own, a), np.append(seams, b))
+        firsts = np.unique(groups, return_index=True)[1][groups]
+        is_wide = np.bincount(groups, length(self.points - self.points[:, firsts]) > 2 * reach) > 0  # a finely cut part
+        self.welds = np.where(is_wide[groups], seams, firsts)
 
     def _find_hinges(self, areas: Floats) -> None:
         """One at each edge between two faces, with k ∝ length² / area. Its ω² is k Σ |∇θ|² / m, as in the solver."""

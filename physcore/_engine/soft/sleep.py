@@ -128,7 +128,7 @@ def sleep_soft_bodies(state: State) -> None:
         soft.awake = (
             not is_still(group.motion, group.last_motion) if group.leader == NONE else state.bodies[group.leader].awake
         )
-        if soft.awake and _is_trembling(state, soft):
+        if soft.awake and group.leader == NONE and _is_trembling(state, soft):
             soft.held_error_ratio = max(soft.held_error_ratio, _calmer_ratio(state, soft))
         soft.path, soft.last_path, particles = 0.0, soft.path, particles_of(state, soft)
         for i in range(0 if soft.awake else len(particles)):

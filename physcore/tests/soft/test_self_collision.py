@@ -188,3 +188,11 @@ def test_the_bits_depend_on_neither_threads_nor_far_sheets_nor_a_snapshot(tmp_pa
     (world := heap(1)).snapshot().save(tmp_path / "heap.snapshot")
     assert world._storage.tables.head["soft"]["kept_self_contact_count"] > 20
     assert bits(world) == bits(heap(2)) == bits(heap(3, True)) == bits(pc.load(tmp_path / "heap.snapshot"))
+
+
+def test_a_row_of_slivers_does_not_collide_with_its_neighbours():
+    world, (vertices, triangles) = with_floor(), pc.sheet(1, 21)
+    vertices[10::21, 0] = vertices[9::21, 0] + 1e-4
+    world.add_body(pc.Sphere(0.2), position=(0, 0, 0.2), kind="static")
+    sheet = world.add_soft_body(pc.SoftBody(vertices, triangles, position=(0, 0, 0.6), **pc.SoftBody.PRESETS["cotton"]))
+    assert max((world.step(), sheet.substeps)[1] for _ in range(50)) <= 128
