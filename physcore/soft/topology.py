@@ -109,7 +109,7 @@ class Topology:
         self.stretch_omega_squared = _weighted_quantile(squares, beside, FREQUENCY_QUANTILE)  # ω² at 1 N/m and 1 kg
 
     def _find_welds(self) -> None:
-        """Particles that count as one for self-collision: those across a seam, or across a sliver. Each gets the first."""
+        """Particles across a seam or a sliver count as one for self-collision. Each gets the first of them."""
         own, reach = np.arange(len(self.sources)), SLIVER_WIDTH * self.spacing
         seams = first_equal(np.ascontiguousarray(np.round(self.points / (SEAM_WIDTH * self.size)) + 0.0))
         a, b = self.edge_ends[self.lengths < reach].T

@@ -9,6 +9,7 @@ from ..bvh.tree import next_overlap, rounded_out, start_traversal
 from ..geometry.scratch import scratch_of
 from ..runtime.decorators import inline, kernel
 from ..runtime.maths import (
+    clamp,
     cross,
     dot,
     highest,
@@ -23,7 +24,7 @@ from ..runtime.records import WIDTH
 from ..runtime.vectors import ONES, ZERO, Vec
 from ..state import MESH, NONE, OWNS_INSIDE, SoftContact, SoftPair, State
 from .collision.candidates import collider_frame, corners_of, position_of
-from .contacts import motion_since, separation_of
+from .contacts import PairMotion, motion_since, separation_of
 from .rows import contacts_in, end_of, kick_particle, nodes_of
 from .self_collision.closest import Corners, advanced, blend
 from .self_collision.pairs import first_approach
@@ -59,50 +60,71 @@ def _is_on_layers(state: State, contact: SoftContact) -> bool:
 
 
 @inline
-def _ground_impulse(state: State, pair: SoftPair, contact: SoftContact, gap: float) -> tuple[Vec, float]:
-    """What would stop the body at one contact, and the part of that along the normal.
+def _excess_speed(state: State, pair: SoftPair, contact: SoftContact, motion: PairMotion) -> float:
+    """At which the body closes on what is under a contact's layers, or 0.
 
-    It may still sink slowly by half their thickness, so that the layers take up some load, and friction holds them.
+    It may still sink slowly by half their thickness, so that they take up some load, and friction holds them.
     """
-    radius, normal, first = state.soft.bodies[pair.soft].radius, contact.normal, contact.particles[0]
-    velocity, inverse_mass, support = (
+    if not _is_on_layers(state, contact):
+        return 0.0
+    radius, velocity, gap = (
+        state.soft.bodies[pair.soft].radius,
         state.velocities[pair.slot],
-        state.inverse_masses[pair.slot],
-        state.soft.supports[first],
+        separation_of(state, contact, motion),
     )
-    own, lever = velocity.linear + cross(velocity.angular, contact.arm), cross(contact.arm, normal)
-    allowed = max(gap, 0.0) + MAX_SINKING * min(gap + radius, radius)
-    excess = dot(normal, own - support.normal * support.speed) - allowed / state.substep
-    push = max(excess, 0.0) * reciprocal(
-        dot(normal, inverse_mass.linear * normal) + dot(lever, inverse_mass.angular * lever)
+    own, support = velocity.linear + cross(velocity.angular, contact.arm), state.soft.supports[contact.particles[0]]
+    allowed = max(gap, 0.0) + MAX_SINKING * clamp(gap + radius, 0.0, radius)
+    return max(dot(contact.normal, own - support.normal * support.speed) - allowed / state.substep, 0.0)
+
+
+@inline
+def _stopping_friction(state: State, pair: SoftPair, contact: SoftContact) -> Vec:
+    """The impulse that would end the slip at one contact, or less."""
+    velocity, inverse_mass, normal = state.velocities[pair.slot], state.inverse_masses[pair.slot], contact.normal
+    slip = (
+        velocity.linear
+        + cross(velocity.angular, contact.arm)
+        - state.soft.solver_particles[contact.particles[0]].velocity
     )
-    slip, turning = (
-        own - state.soft.solver_particles[first].velocity,
-        length_squared(contact.arm) * largest_row(inverse_mass.angular),
-    )
-    friction = (slip - normal * dot(normal, slip)) * reciprocal(length(inverse_mass.linear) + turning)
-    return -(normal * push + shortened(friction, pair.friction * push)), push
+    turning = length_squared(contact.arm) * largest_row(inverse_mass.angular)
+    return (normal * dot(normal, slip) - slip) * reciprocal(length(inverse_mass.linear) + turning)
 
 
 @inline
 def _propagate_shock(state: State, pair: SoftPair) -> None:
     """Pass a body's blow on layers of cloth straight to what is under them.
 
-    It is Jacobi iteration, so that a face that lands flat stays flat. A single layer needs none of this, since a body
-    that crushes it meets the collider itself.
+    It is steepest descent on all the contacts at once, so that a face that lands flat stays flat. A single layer needs
+    none of this, since a body that crushes it meets the collider itself.
     """
     contacts, motion = contacts_in(state, pair.contacts), motion_since(state, pair, state.substep * state.soft.substep)
+    inverse_mass = state.inverse_masses[pair.slot]
     for _ in range(MAX_SHOCK_SWEEPS):
-        linear, angular, total, count = ZERO, ZERO, 0.0, 0
+        linear, angular, squares, count = ZERO, ZERO, 0.0, 0.0
         for i in range(len(contacts)):
-            if _is_on_layers(state, contacts[i]):
-                impulse, push = _ground_impulse(state, pair, contacts[i], separation_of(state, contacts[i], motion))
-                linear, angular = linear + impulse, angular + cross(contacts[i].arm, impulse)
-                total, count = total + push, count + (push > 0.0)
+            excess = _excess_speed(state, pair, contacts[i], motion)
+            linear, angular = (
+                linear + contacts[i].normal * excess,
+                angular + cross(contacts[i].arm, contacts[i].normal) * excess,
+            )
+            squares, count = squares + excess * excess, count + (excess > 0.0)
         if not count:
             return
-        _kick_body(state, pair, linear / float(count), angular / float(count))
-        pair.impulse += total / count
+        mass = squares * reciprocal(
+            dot(linear, inverse_mass.linear * linear) + dot(angular, inverse_mass.angular * angular)
+        )
+        mass = min(mass, reciprocal(max(inverse_mass.linear.x, inverse_mass.linear.y, inverse_mass.linear.z)))
+        linear, angular = linear * -mass, angular * -mass
+        for i in range(len(contacts)):
+            push = mass * _excess_speed(state, pair, contacts[i], motion)
+            if push > 0.0:
+                friction = shortened(_stopping_friction(state, pair, contacts[i]) / count, pair.friction * push)
+                linear, angular, pair.impulse = (
+                    linear + friction,
+                    angular + cross(contacts[i].arm, friction),
+                    pair.impulse + push,
+                )
+        _kick_body(state, pair, linear, angular)
 
 
 @inline
