@@ -169,3 +169,18 @@ def test_a_cape_streams_behind_a_runner_who_falls_and_never_crosses():
     assert worst_crossings([worn]) == 0
     assert shown_vertices(worn, 12)[-5, 1] - worn.parent.location.y > 0.5
     assert shown_vertices(worn, 36)[:, 2].max() < 1
+
+
+@pytest.mark.parametrize("is_subdivided", [False, True])
+def test_bent_quads_show_as_the_simulated_triangles_unless_they_are_subdivided(is_subdivided):
+    floor()
+    folded = assign(cloth(location=(0, 0, 1.2)), rotation_euler=(1.5, 0.3, 0))
+    flat = cloth(location=(4, 0, 0.05))
+    if is_subdivided:
+        folded.modifiers.new("Smooth", "SUBSURF").show_viewport = False
+    bake()
+    last = bpy.context.scene.frame_end
+    assert len(shown(flat, last).polygons) == len(flat.data.polygons)
+    triangles = {frozenset(face.vertices) for face in shown(folded, last).polygons if len(face.vertices) == 3}
+    assert triangles <= {frozenset(each.vertices) for each in folded.data.loop_triangles}
+    assert not triangles if is_subdivided else len(triangles) > len(folded.data.polygons)

@@ -23,4 +23,6 @@ class Faces(NamedTuple):
 class SoftObject(NamedTuple):
     obj: Object
     faces: Faces
+    triangles: np.ndarray  # their vertices
+    max_warp: float  # past which a face is shown as its triangles
     modifier_index: int  # where its playback modifier goes in the stack

@@ -10,7 +10,6 @@ import physcore as pc
 
 from ...common.errors import BakeError
 from ...common.slices import READING, Progress, Work, at_progress, counted
-from ..soft_object import SoftObject
 from .areas import AreaReader, area_objects
 from .authored import shown_frames
 from .bodies import BodyReader, add_bodies
@@ -36,7 +35,7 @@ from .props import PropReader, find_props
 from .reading import Binding, Reading, SimulatedObject
 from .rigs import RigReader, check_usable, colliding_skins, rigs
 from .skins import PatchCache, meshes_by_rig
-from .soft_bodies import SoftReader, soft_objects, source_end
+from .soft_bodies import SoftReader, soft_objects
 from .timing import frame_times, motion_times, substep_of
 from .warnings import Warnings, check_settings
 
@@ -265,7 +264,7 @@ class SceneReader:
             instance_sets=instance_sets,
             emitters=emitter_sets,
             owners=self._owners,
-            soft_bodies=[SoftObject(soft.obj, soft.faces, source_end(soft.obj)) for soft in self._soft_bodies],
+            soft_bodies=list(map(SoftReader.soft_object, self._soft_bodies, world.soft_bodies)),
             rigs=found_rigs,
             impacts=(own.min_impulse, own.min_speed) if own.use_impacts else None,
             has_breaks=own.use_breaks,

@@ -11,7 +11,7 @@ import physcore as pc
 
 from ...blender import marks
 from ...common.errors import BakeError
-from ..soft_object import Faces
+from ..soft_object import Faces, SoftObject
 from .bone_pins import HoldFinder, bones_of, follow_keys, pin_to_bones, wearer_of
 from .channels import Channel, Values, may_move
 from .conventions import AREA_LAYER, FIELD_LAYER, WEARER_LAYER, WORN_LAYER, own_settings
@@ -22,6 +22,8 @@ from .warnings import Warnings
 
 MAX_POINTS = 100_000_000  # vertices times frames, of one object; 1.2 GB
 MIN_PIN_WEIGHT = 0.5  # the least weight
+MAX_WARP = 0.5  # thicknesses
+SUBDIVIDING = {"SUBSURF", "MULTIRES"}
 NATIVE = {"CLOTH", "SOFT_BODY"}
 KEYABLE = ("mass", "stiffness", "bending", "damping", "air_resistance", "friction", "pressure")
 OPTIONAL = ("volume", "surface_density", "bending_length", "tear_stretch")  # None unless its `use_` is ticked
@@ -131,6 +133,13 @@ class SoftReader:
         elif not holder:
             follow_keys(soft, self.pins, times, keys)
         return soft
+
+    def soft_object(self, soft: pc.SoftBody) -> SoftObject:
+        """Folds lie a thickness apart, so a flatter face is clear however it is split. Subdivision needs quads."""
+        place = source_end(self.obj)
+        is_subdivided = any(each.type in SUBDIVIDING for each in own_modifiers(self.obj)[place:])
+        max_warp = MAX_WARP * soft.thickness / self._unit if soft.self_collision and not is_subdivided else np.inf
+        return SoftObject(self.obj, self.faces, self._triangles, max_warp, place)
 
     def _mesh(self, depsgraph: Depsgraph) -> Mesh:
         is_within_reach = not any(each.show_viewport for each in own_modifiers(self.obj)[source_end(self.obj) :])

@@ -15,7 +15,7 @@ from ...blender.attributes import point_mesh, write_attribute
 from ...blender.nodes import Graph
 from ..soft_object import SoftObject
 from .modifiers import MODIFIER, SOFT_PLAYER, modifiers_with_role, remove_modifiers
-from .tears import NEVER, corner_points, without_torn
+from .split_faces import NEVER, corner_points, split_and_torn, warped_triangles
 from .transaction import Adopt
 
 
@@ -31,11 +31,12 @@ def write_soft_player(
     adopt: Adopt, soft: SoftObject, frames: range, shapes: np.ndarray, lives: np.ndarray, has_pre_roll: bool
 ) -> SoftPlayer:
     """`shapes` is (frames, vertices, 3). `lives` has the number of frames on which each triangle is whole."""
-    name, is_torn, tears = f"{soft.obj.name} Physcore", lives < len(frames), None
-    if is_torn.any():
+    name, is_torn, faces = f"{soft.obj.name} Physcore", lives < len(frames), None
+    is_split = warped_triangles(soft.faces, soft.triangles, shapes, soft.max_warp)
+    if is_torn.any() or is_split.any():
         tear_frames = np.where(is_torn, np.where(lives, frames.start + lives, -NEVER), NEVER)
-        tears = point_holder(adopt, f"{name} Tears", corner_points(soft.faces, tear_frames))
-    tree = shape_tree(point_holder(adopt, f"{name} Shapes", shapes), shapes.shape[1], tears, frames, has_pre_roll)
+        faces = point_holder(adopt, f"{name} Faces", corner_points(soft.faces, tear_frames, is_split))
+    tree = shape_tree(point_holder(adopt, f"{name} Shapes", shapes), shapes.shape[1], faces, frames, has_pre_roll)
     return SoftPlayer(soft.obj, adopt(tree, name, SOFT_PLAYER), soft.modifier_index)
 
 
@@ -66,7 +67,7 @@ def add_player(soft_player: SoftPlayer) -> None:
 
 
 def shape_tree(
-    holder: Object, count: int, tears: Object | None, frames: range | None = None, has_pre_roll: bool = False
+    holder: Object, count: int, faces: Object | None, frames: range | None = None, has_pre_roll: bool = False
 ) -> NodeTree:
     """It shows the holder's `count` points for the present frame, or with no `frames` its only ones.
 
@@ -88,6 +89,6 @@ def shape_tree(
     inputs = {0: position, 1: graph.node("FunctionNodeInvertMatrix", {0: own})[0]}
     size = graph.node("GeometryNodeAttributeDomainSize", {0: graph.geometry})["Point Count"]
     plays = graph.math("MULTIPLY", graph.math("COMPARE", size, count, 0.5), graph.math("GREATER_THAN", kept, 0))
-    placed = {0: graph.geometry, "Selection": plays, "Position": graph.node("FunctionNodeTransformPoint", inputs)[0]}
-    [geometry] = graph.node("GeometryNodeSetPosition", placed)
-    return graph.finish(without_torn(graph, geometry, tears, plays) if tears else geometry)
+    geometry = split_and_torn(graph, graph.geometry, faces, plays) if faces else graph.geometry
+    placed = {0: geometry, "Selection": plays, "Position": graph.node("FunctionNodeTransformPoint", inputs)[0]}
+    return graph.finish(graph.node("GeometryNodeSetPosition", placed)[0])

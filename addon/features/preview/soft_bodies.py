@@ -7,7 +7,7 @@ from ...bake.restore import preview_state
 from ...bake.soft_object import SoftObject
 from ...bake.write.modifiers import SOFT_PREVIEW
 from ...bake.write.soft_playback import SoftPlayer, add_player, point_holder, shape_tree
-from ...bake.write.tears import NEVER, corner_points
+from ...bake.write.split_faces import NEVER, corner_points
 from ...blender.attributes import write_attribute
 
 
