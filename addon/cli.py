@@ -28,6 +28,7 @@ def parse_arguments(program: str, arguments: list[str], opened: str | None = Non
     parser.add_argument(
         "--run-scripts", action="store_true", help="run the file's scripts and Python drivers; only if you trust it"
     )
+    parser.add_argument("--device", choices=("cpu", "gpu", "auto"), help="what solves; the scene's unless given")
     return parser.parse_args(arguments)
 
 
@@ -56,7 +57,7 @@ def bake_with_bar() -> "tuple[Summary, Report]":
         return bake(bpy.context, lambda fraction: bar.update(fraction - bar.n))
 
 
-def bake_file(source: Path, target: Path, run_scripts: bool) -> None:
+def bake_file(source: Path, target: Path, run_scripts: bool, device: str | None = None) -> None:
     if not source.is_file():
         raise BakeError(f"There is no file {source}")
     check_bpy()
@@ -70,6 +71,8 @@ def bake_file(source: Path, target: Path, run_scripts: bool) -> None:
         register()
     blend_files.open_blend(source, run_scripts)
     warnings = blend_files.check_version(target)
+    if device:
+        bpy.context.scene.physcore.device = device
     summary, report = bake_with_bar()
     if bpy.app.autoexec_fail:
         skipped = bpy.app.autoexec_fail_message
@@ -86,7 +89,7 @@ def run(program: str, arguments: list[str], opened: str | None = None) -> int:
         options = parse_arguments(program, arguments, opened)
         if not options.input:
             raise BakeError("There is no file to bake: either none was named, or Blender could not open it")
-        bake_file(Path(options.input).absolute(), options.output.absolute(), options.run_scripts)
+        bake_file(Path(options.input).absolute(), options.output.absolute(), options.run_scripts, options.device)
     except SystemExit as stop:  # from argparse, which has said why
         return int(stop.code or 0)
     except (BakeError, OSError) as error:

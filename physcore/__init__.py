@@ -5,6 +5,7 @@ from .bodies.animation import Track
 from .bodies.body import Bodies, Body
 from .common.errors import (
     ClusterError,
+    DeviceError,
     FileAccessError,
     InvalidFileError,
     InvalidIndexError,
@@ -98,6 +99,7 @@ __all__ = [
     "ConvexHull",
     "Crossing",
     "Cylinder",
+    "DeviceError",
     "DistanceJoint",
     "Drag",
     "Emitter",

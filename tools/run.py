@@ -27,6 +27,7 @@ PYTHON = SCRIPTS / ("python.exe" if WINDOWS else "python")
 PYTHONS_WITH_BPY = ("3.13", "3.11")  # pyproject.toml picks the bpy for each
 BPY_LIBRARIES = "libx11-6 libxext6 libxfixes3 libxi6 libxrender1 libxkbcommon0 libsm6 libice6 libgl1 libxt6"
 DRAWING_LIBRARIES = "libegl1 libegl-mesa0 libgl1-mesa-dri"
+SOFTWARE_GPU = "libvulkan1 mesa-vulkan-drivers"  # lavapipe
 EMULATORS = "wine wine64 qemu-user libc6-arm64-cross libstdc++6-arm64-cross"  # for try_systems.py
 IN_PARALLEL = ("-n", "auto", "--maxprocesses", "4", "--dist", "worksteal")
 

@@ -19,7 +19,7 @@ import bpy
 
 MODULE = "bl_ext.user_default.physcore"
 EXAMPLE = Path(__file__).resolve().parents[1] / "examples_blend" / "brick_tower.blend"
-BUNDLED = ("physcore", "manifold3d", "tqdm")
+BUNDLED = ("physcore", "manifold3d", "tqdm", "cffi", "wgpu")
 POLL = 0.5  # s
 
 

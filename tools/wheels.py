@@ -14,7 +14,8 @@ ROOT = Path(__file__).resolve().parents[1]
 SOURCE = ("physcore", "addon", "pyproject.toml", "setup.py", "README.md", "LICENSE")
 
 PINS = {"manifold3d": "4.0.0", "tqdm": "4.70.2", "tomli_w": "1.2.0"}
-WINDOWS_PINS = {"colorama": "0.4.6"}  # for tqdm
+GPU_PINS = {"wgpu": "0.33.0", "cffi": "2.1.1", "pycparser": "3.13"}  # wgpu needs its rendercanvas only to draw
+SYSTEM_PINS = {"windows": {"colorama": "0.4.6"}, "macos": {"rubicon-objc": "0.5.7"}}  # for tqdm, and for wgpu
 PYTHONS = ("3.11", "3.13")  # Blender 4.3 to 5.0; 5.1, 5.2 and Debian 13's 4.3
 
 
@@ -32,7 +33,7 @@ def options_for(platform: str, python: str) -> list[str]:
 
 def download(platform: str, folder: Path) -> None:
     """Fetch the dependencies for every Python. Blender unpacks only those that suit its own."""
-    pins = PINS | WINDOWS_PINS if platform.startswith("windows") else PINS
+    pins = PINS | GPU_PINS | SYSTEM_PINS.get(platform.partition("-")[0], {})
     for python in PYTHONS:
         pip("download", "--no-deps", f"--dest={folder}", *options_for(platform, python), *map("==".join, pins.items()))
 

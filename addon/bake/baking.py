@@ -19,7 +19,7 @@ from ..worker import trace
 from ..worker.instance_motion import InstanceMotion
 from ..worker.process import STARTING, in_worker
 from ..worker.progress import ProgressCallback
-from ..worker.run import Job, Outcome
+from ..worker.run import Device, Job, Outcome
 from ..worker.tasks import TASKS
 from ..worker.tracks import Track, track_of, with_lead_in
 from . import changes
@@ -60,7 +60,7 @@ WRITING = "Writing keys"
 def bake(context: Context, progress: ProgressCallback = lambda fraction: None) -> tuple[Summary, pc.Report]:
     """Simulate the scene and key the result, in place of any earlier bake. A failure changes nothing."""
     reading = read(context)
-    with job_of(reading) as job:
+    with job_of(reading, own_settings(context.scene).device) as job:
         with engine_errors():
             outcome = Outcome.of(TASKS["bake"](progress, *job))
         return finish(write(context.scene, reading, outcome, job.trace.stem)), outcome.report
@@ -70,7 +70,7 @@ def bake_in_slices(context: Context) -> Work[Summary]:
     """`bake`, with the simulation in a worker. Closing the generator ends the worker and leaves the scene as it was."""
     scene = context.scene
     reading = yield from read_in_slices(context)
-    with job_of(reading) as job, ExitStack() as cleanup:
+    with job_of(reading, own_settings(scene).device) as job, ExitStack() as cleanup:
         results = yield from in_worker("bake", tuple(job), "Simulating", cleanup)
         return (yield from write(scene, reading, Outcome.of(results), job.trace.stem))
 
@@ -127,7 +127,7 @@ def without_bake(scene: Scene, work: Work[T]) -> Work[T]:
 
 
 @contextmanager
-def job_of(reading: Reading) -> Iterator[Job]:
+def job_of(reading: Reading, device: Device = "cpu") -> Iterator[Job]:
     """Its trace is kept only if the block succeeds."""
     rows, path = [each.row for each in reading.simulated], trace.path_of(uuid.uuid4().hex)
     try:
@@ -136,7 +136,8 @@ def job_of(reading: Reading) -> Iterator[Job]:
         timing = reading.frame_start, reading.rates.tolist(), reading.unit
         limbs = [row for rig in reading.posed for row in rig.recorded]
         breakage = reading.has_breaks, list(cracks.wholes_of(reading.objects("bodies")).values())
-        yield Job(reading.world, rows, *timing, path, sets, reading.impacts, reading.loop, limbs, *breakage)
+        job = Job(reading.world, rows, *timing, path, sets, reading.impacts, reading.loop, limbs, *breakage)
+        yield job._replace(device=device)
         trace.keep(path)
     finally:
         trace.discard_draft(path)
@@ -155,7 +156,7 @@ def write(scene: Scene, reading: Reading, outcome: Outcome, trace_name: str) -> 
         )
         bodies = len(reading.simulated) + len(reading.soft_bodies) + instances
         bodies += sum(len({*rig.carriers.values()}) for rig in reading.posed)
-        summary = Summary(bodies, reading.frame_start, reading.frame_start + reading.frames, warnings)
+        summary = Summary(bodies, reading.frame_start, reading.frame_start + reading.frames, warnings, outcome.adapter)
         originals.keep_scene(scene, summary.to_record() | stored)
         scene.rigidbody_world.enabled = False
         hide_fields(transaction)

@@ -26,10 +26,12 @@ class Summary:
     frame_start: int
     frame_end: int
     warnings: list[str]
+    adapter: str = ""
 
     def __str__(self) -> str:
         bodies = "1 body" if self.bodies == 1 else f"{self.bodies:,} bodies"
-        return f"Baked {bodies}, frames {self.frame_start} to {self.frame_end}"
+        adapter = f", on {self.adapter}" if self.adapter else ""
+        return f"Baked {bodies}, frames {self.frame_start} to {self.frame_end}{adapter}"
 
     def to_record(self) -> Record:
         return {
@@ -37,6 +39,7 @@ class Summary:
             "frame_start": self.frame_start,
             "frame_end": self.frame_end,
             "warnings": "\n".join(self.warnings),
+            "adapter": self.adapter,
         }
 
 
@@ -44,7 +47,8 @@ def summary_of(scene: Scene) -> Summary | None:
     stored = load(scene)
     if stored is None:
         return None
-    return Summary(stored["bodies"], stored["frame_start"], stored["frame_end"], stored["warnings"].splitlines())
+    frames = stored["frame_start"], stored["frame_end"]
+    return Summary(stored["bodies"], *frames, stored["warnings"].splitlines(), stored.get("adapter", ""))
 
 
 def peek(owner: ID) -> Any:

@@ -5,6 +5,7 @@ from bpy.types import Context
 import physcore as pc
 
 from ..bake.baking import without_bake
+from ..bake.read.conventions import own_settings
 from ..bake.read.reading import Reading
 from ..bake.read.visuals import with_visuals
 from ..bake.read.world import read_world
@@ -17,6 +18,7 @@ def export_scene(context: Context, path: str, has_visuals: bool = False) -> list
     reading = finish(without_bake(context.scene, _read(context, has_visuals)))
     with engine_errors(), engine_warnings() as omissions:
         reading.world.frames, reading.world.fps = reading.frames, reading.rates
+        reading.world.device = own_settings(context.scene).device
         pc.save(reading.world, path)
     loop = ["The Loop is not in the file: call `looped` on its recording"] * bool(reading.loop)
     return reading.warnings + omissions + loop

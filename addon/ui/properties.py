@@ -42,6 +42,11 @@ QUALITIES = [
     ("normal", "Normal", "Right for nearly every scene", 1),
     ("high", "High", "For close-ups of heavy loads and tall stacks", 2),
 ]
+DEVICES = [
+    ("cpu", "CPU", "The same result on every machine", 0),
+    ("gpu", "GPU", "Solve all that the graphics card can on it. The result depends a little on the card", 1),
+    ("auto", "Automatic", "Use a graphics card, if there is one, for heaps that are large enough to gain", 2),
+]
 
 
 class PhyscoreArea(PropertyGroup):
@@ -136,6 +141,7 @@ class PhyscoreObject(FollowSettings, PropertyGroup):
 
 class PhyscoreScene(PropertyGroup):
     quality: EnumProperty(name="Quality", items=QUALITIES, default="normal", options=NOT_ANIMATABLE)
+    device: EnumProperty(name="Device", items=DEVICES, default="cpu", options=NOT_ANIMATABLE)
     match_blender: BoolProperty(
         name="Match Blender",
         description="Balance and center shapes on origins, multiply friction and bounciness, and ignore the unit scale",

@@ -11,6 +11,7 @@ class PHYSCORE_PT_scene(Section, Panel):
     def draw(self, context: Context) -> None:
         self.layout.use_property_decorate = False
         form, settings = self.form(), context.scene.physcore
+        form.prop(settings, "device")
         form.prop(settings, "match_blender")
         switched(form, settings, "use_range", "frame_start", "frame_end")
         form.prop(settings, "pre_roll")

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -23,6 +23,8 @@ from .tracks import Track, tracks_of
 KEY_TOLERANCE = 2e-6  # of the scene's size, and of a quaternion; less than this is no reason for a key
 ROUNDING = 1e-9  # as World.simulate counts its steps
 
+Device = Literal["cpu", "gpu", "auto"]
+
 
 class Job(NamedTuple):
     world: pc.World
@@ -37,10 +39,12 @@ class Job(NamedTuple):
     limbs: Sequence[int] = ()  # the rows whose pose on each frame is wanted as it is
     has_breaks: bool = False  # whether they are wanted
     wholes: Sequence[Sequence[int]] = ()  # the rows of the pieces of each whose opening is wanted
+    device: Device = "cpu"
 
 
 class Outcome(NamedTuple):
     warnings: list[str]
+    adapter: str  # empty if no GPU was at hand
     report: pc.Report
     names: Names  # of all that the world held in the end
     impacts: np.ndarray | None
@@ -52,13 +56,16 @@ class Outcome(NamedTuple):
 
     @classmethod
     def of(cls, results: Iterator[Any]) -> "Outcome":
-        warnings, report, names, impacts, breaks, openings, limbs, tracks = next(results)
-        return cls(warnings, report, Names(*names), impacts, breaks, openings, limbs, islice(results, tracks), results)
+        warnings, adapter, report, names, impacts, breaks, openings, limbs, count = next(results)
+        tracks = islice(results, count)
+        return cls(warnings, adapter, report, Names(*names), impacts, breaks, openings, limbs, tracks, results)
 
 
 def bake(progress: ProgressCallback, *fields: Any) -> Iterator[Any]:
     """Takes the fields of a `Job`, and yields what `Outcome.of` takes."""
     job = Job(*fields)
+    job.world.device = job.device
+    adapter = job.world.adapter or ""
     trace = TraceWriter(job.trace, len(job.rates) + 1)
     collector = ImpactCollector(*job.impacts, job.frame_start) if job.impacts else None
     soft_recorders = [SoftRecorder(soft, job.unit) for soft in job.world.soft_bodies]
@@ -87,7 +94,7 @@ def bake(progress: ProgressCallback, *fields: Any) -> Iterator[Any]:
     report = monitor.report(np.cumsum([0, *np.reciprocal(job.rates)]), job.frame_start)
     notes += collector.notes() if collector else []
     points = collector and collector.strongest(), breaks and breaks.breaks()
-    yield notes, report, tuple(names), *points, openings.frames, np.array(limb_poses), len(job.rows)
+    yield notes, adapter, report, tuple(names), *points, openings.frames, np.array(limb_poses), len(job.rows)
     yield from tracks
     for recorder in recorders:
         yield from recorder.results(job.loop)

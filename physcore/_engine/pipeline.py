@@ -33,6 +33,7 @@ from .forces.stage import apply_forces, prepare_fields, report_areas
 from .glue import stage as glue
 from .glue.motion import prepare_chunks, realign_pieces
 from .glue.split import break_rammed_bonds, spare_rejected_chunks
+from .gpu import stage as gpu
 from .graph import stage as graph
 from .graph.joints import apply_joint_edits, break_joints
 from .narrowphase.compounds import reduce_compound_contacts
@@ -169,6 +170,7 @@ def _build_islands(state: State, retries: int) -> None:
         ask(state, reduce_compound_contacts)
     graph.find_systems(state)
     choose_levels(state)
+    gpu.choose_islands(state)
     solver.pack_blocks(state)
     lap(state, ISLANDS)
 
@@ -184,6 +186,7 @@ def _solve(state: State) -> None:
                 solver.pack_blocks(state)
         else:
             solver.solve_islands(state)
+        gpu.solve(state)
         lap(state, SOLVER)
         if not state.bond_count:
             return
@@ -198,6 +201,7 @@ def _solve(state: State) -> None:
 def _store(state: State) -> None:
     if state.soft.body_count and (state.soft.awake_count or not state.pass_level):
         ask(state, soft.store)
+    gpu.store(state)
     solver.store(state)
     share_landings(state)
     if state.bond_count:

@@ -10,6 +10,9 @@ from . import pipeline
 from .broadphase.rebuild import build_missing_trees
 from .bvh.build import refit_mesh
 from .glue.rebuild import find_missing_chunks
+from .gpu.adapter import Gpu
+from .gpu.solver import GpuSolver
+from .gpu.stage import SOLVERS
 from .passes.split import SplitStep
 from .runtime import library
 from .runtime.callbacks import Callbacks
@@ -26,9 +29,10 @@ THREADED_WORK = 500  # awake bodies and active pairs; for less, waking a thread 
 class Stepper:
     """Between steps it holds nothing that a result depends on."""
 
-    def __init__(self, tables: Tables, threads: int) -> None:
+    def __init__(self, tables: Tables, threads: int, gpu: Gpu | None = None, min_gpu_island: int = 1) -> None:
         self.tables, self.head, self.state, self.pool = tables, tables.head, tables.address, Pool(threads)
         self._callbacks, self._request = Callbacks(tables), tables.head["request"]
+        self.gpu = GpuSolver(gpu, min_gpu_island) if gpu else None
         self._make_ready()
 
     @property
@@ -40,6 +44,8 @@ class Stepper:
 
     def step(self, timestep: float, sleeping: bool, deformed: Iterable[int], watch: Callable[[], None]) -> None:
         """`deformed` lists the meshes whose vertices move. `watch` follows the passes that open a split step."""
+        if self.gpu:
+            self.gpu.begin_step()
         if self._begin(timestep, deformed, True) > THREADED_WORK and self.pool.threads > 1:
             with self.pool.engaged():
                 self._take_passes(deformed, watch)
@@ -96,6 +102,7 @@ class Stepper:
         for name in Stages.fields:
             head["stages"][name] = self.pool.board.address if name == "board" else library.address(name)
         head["request"]["address"], head["threads"] = self._callbacks.address, threads
+        self._share_with_gpu()
         capacity.for_bodies(tables)
         capacity.for_workers(tables, threads)
         if head["soft"]["body_count"]:
@@ -106,3 +113,12 @@ class Stepper:
         build_missing_trees(tables)
         find_missing_chunks(tables)
         head["has_grown"] = False
+
+    def _share_with_gpu(self) -> None:
+        least = self.gpu.min_island if self.gpu else 0
+        if self.head["gpu"]["min_island"] != least:
+            self.head["gpu"]["min_island"], self.head["layout_stale"] = least, True
+        if self.gpu:
+            SOLVERS[self.tables] = self.gpu
+        else:
+            SOLVERS.pop(self.tables, None)

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from ..common.timeline import MAX_FRAMES
 from ..common.units import count
@@ -15,6 +15,7 @@ from ..formats.loading import load
 from ..formats.recording import saving
 from ..results.recording import Recording
 from ..settings import Settings
+from ..world.devices import Device
 from ..world.world import World
 from .output import has_terminal, say
 
@@ -24,6 +25,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--fps", type=float, help="frames in a second; the scene's unless given")
     parser.add_argument("--until-rest", action="store_true", help="stop early once everything rests")
     parser.add_argument("--settings", type=Path, metavar="FILE", help="use these in place of the scene's")
+    parser.add_argument("--device", choices=get_args(Device), help="what solves; the scene's unless given")
 
 
 def _positive(text: str) -> int:
@@ -52,13 +54,16 @@ def settings_of(options: argparse.Namespace) -> Settings | None:
 
 def any_given(options: argparse.Namespace) -> bool:
     """Of the options that `add_options` adds."""
-    return options.frames is not None or options.fps is not None or options.until_rest or bool(options.settings)
+    has_timing = options.frames is not None or options.fps is not None or options.until_rest
+    return has_timing or bool(options.settings or options.device)
 
 
 def load_world(path: Path, options: argparse.Namespace) -> World:
     world = load(path)
     if settings := settings_of(options):
         world.settings = settings
+    if options.device:
+        world.device = options.device
     return world
 
 
@@ -92,6 +97,7 @@ def summary(world: World, recording: Recording) -> dict[str, Any]:
         "frames": recording.frames,
         "fps": recording.fps,
         "time": world.time,
+        "adapter": world.adapter,
         "at_rest": world.is_at_rest,
         "problems": len(recording.report.problems),
         "report": recording.report,
@@ -104,4 +110,5 @@ def headline(world: World, recording: Recording) -> str:
     if recording.vertices:
         bodies += f" and {count(len(recording.vertices), 'soft body', 'soft bodies')}"
     ending = "all at rest" if world.is_at_rest else "still moving"
-    return f"{bodies}, {count(recording.frames, 'frame')}, {ending} at {world.time:.2f} s"
+    adapter = f", on {world.adapter}" if world.adapter else ""
+    return f"{bodies}, {count(recording.frames, 'frame')}, {ending} at {world.time:.2f} s{adapter}"

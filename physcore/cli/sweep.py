@@ -106,6 +106,7 @@ def _variants(lists: dict[str, Any], options: argparse.Namespace) -> Variants:
     if options.seeds is not None:
         raise InvalidValueError("a scene has no seed; vary one of its keys with --set, or sweep a function")
     variants = Variants(Path(options.target), lists, simulating.settings_of(options), simulating.keywords(options))
+    variants.device = options.device
     if options.output:
         files.make_folder(options.output)
         variants.folder = options.output.resolve()

@@ -20,6 +20,7 @@ from ..formats.common.entries import Entry, Names, Source
 from ..formats.loading import foreign_format, load
 from ..formats.scene import bodies, scenes
 from ..settings import Settings
+from ..world.devices import Device
 from ..world.world import World
 from . import simulating, targets
 
@@ -33,6 +34,7 @@ class Variants:
         self, path: Path, lists: dict[str, list[Any]], settings: Settings | None, keywords: dict[str, Any]
     ) -> None:
         self.folder: Path | None = None  # for the recordings
+        self.device: Device | None = None  # in place of the scene's
         self._path, self._keywords = path, keywords
         self._arrays: dict[str, Rows] = {}
         with _as_scene(path) as root:
@@ -47,6 +49,8 @@ class Variants:
 
     def __call__(self, /, **values: Any) -> dict[str, Any]:
         world = self._world(values)
+        if self.device:
+            world.device = self.device
         path = self.folder and self.folder / self._file_name(values)
         if path:
             targets.require_free([path])

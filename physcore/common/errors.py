@@ -34,7 +34,11 @@ class MissingFileError(FileAccessError, FileNotFoundError):
 
 
 class MissingExtraError(PhyscoreError, ImportError):
-    """A format needs a library that is not installed."""
+    """A format or a device needs a library that is not installed."""
+
+
+class DeviceError(PhyscoreError, RuntimeError):
+    """There is no GPU to use."""
 
 
 class ClusterError(PhyscoreError, ConnectionError):

@@ -32,6 +32,7 @@ def _write_statistics(canvas: Canvas) -> None:
         starved = f", {statistics.starved_islands:,} short of effort" if statistics.starved_islands else ""
         lines += [f"{count(statistics.pairs, 'pair')}, {count(statistics.islands, 'awake island')}{starved}"]
         lines += [f"{count(n, 'body', 'bodies')} at {substeps} substeps" for substeps, n in statistics.substeps.items()]
+        lines += [f"{count(statistics.gpu_bodies, 'body', 'bodies')} on the GPU"] * bool(statistics.gpu_bodies)
         lines += [f"{stage.replace('_', ' ')}: {1000 * spent:.2f} ms" for stage, spent in statistics.seconds.items()]
         lines += [f"in all: {quantity(sum(statistics.seconds.values()), 's')}"]
     canvas.drawing.caption += lines

@@ -5,8 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._engine.runtime.tables import Tables
+from .._engine.state import SUBSTEP_LEVELS
+from .._engine.step import Stepper
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,21 +33,47 @@ class Statistics:
     joints: int
     colors: int
     """Batches of contacts and joints that share no dynamic body, at the substep level with the most."""
+    gpu_bodies: int = 0
+    """Dynamic bodies that were solved on the GPU, in any pass."""
+    gpu_dispatches: int = 0
+    gpu_bytes_sent: int = 0
+    gpu_bytes_read: int = 0
 
 
-def gather_statistics(tables: Tables, seconds: dict[str, float]) -> Statistics:
-    head = tables.head
-    groups, substeps = head["substep_groups"], int(head["tuning"]["substeps"])
+def _groups(tables: Tables) -> NDArray[np.void]:
+    return tables.head["substep_groups"][: SUBSTEP_LEVELS + tables.head["gpu"]["groups"]]
+
+
+def bodies_by_level(tables: Tables) -> NDArray[np.int64]:
+    return _groups(tables)["bodies"].reshape(-1, SUBSTEP_LEVELS).sum(axis=0)
+
+
+def _gpu_counts(stepper: Stepper | None) -> dict[str, int]:
+    if not (stepper and stepper.gpu):
+        return {}
+    traffic = stepper.gpu.traffic
+    return {
+        "gpu_bodies": stepper.gpu.bodies,
+        "gpu_dispatches": traffic.dispatches,
+        "gpu_bytes_sent": traffic.sent_bytes,
+        "gpu_bytes_read": traffic.read_bytes,
+    }
+
+
+def gather_statistics(tables: Tables, stepper: Stepper | None = None) -> Statistics:
+    head, groups, bodies = tables.head, _groups(tables), bodies_by_level(tables).tolist()
+    substeps = int(head["tuning"]["substeps"])
     return Statistics(
-        seconds=dict(seconds),
-        awake_bodies=int(groups["bodies"].sum()),
+        seconds=stepper.seconds if stepper else {},
+        awake_bodies=sum(bodies),
         islands=int(head["island_count"]),
         starved_islands=int(head["starved_count"]["value"]),
-        substeps={substeps << level: count for level, count in enumerate(groups["bodies"].tolist()) if count},
+        substeps={substeps << level: count for level, count in enumerate(bodies) if count},
         pairs=int(head["active_count"]),
         examined_pairs=int(head["examined_count"]["value"]),
         manifolds=int(head["manifold_count"]),
         contact_points=int(head["point_count"]),
         joints=int(head["awake_joint_count"]),
         colors=int(np.count_nonzero(np.diff(groups["batches"]["starts"]).sum(axis=1), axis=1).max()),
+        **_gpu_counts(stepper),
     )

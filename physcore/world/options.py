@@ -14,6 +14,8 @@ from ..common.arrays import Floats, frozen
 from ..common.errors import InvalidTypeError
 from ..settings import Settings
 from ..storage.storage import Storage
+from . import devices
+from .devices import Device
 
 MAX_THREADS = 256
 TIMESTEP = checks.Quantity((), "a time in seconds, from 1e-7 to 10", 1e-7, 10)
@@ -26,6 +28,7 @@ class Options:
         __slots__ = ()
     _storage: Storage
     _stepper: Stepper | None
+    _device: Device
 
     @property
     def time(self) -> float:
@@ -79,6 +82,22 @@ class Options:
     def threads(self, value: int | None) -> None:
         self._threads = None if value is None else checks.whole(value, "World", "threads", 1, MAX_THREADS)
         self._stepper = None
+
+    @property
+    def device(self) -> Device:
+        """What solves: "cpu"; "gpu" for every island that it can; or "auto" for those large enough to gain by it."""
+        return self._device
+
+    @device.setter
+    def device(self, value: Device) -> None:
+        devices.gpu_for(device := devices.checked(value))
+        self._device, self._stepper = device, None
+
+    @property
+    def adapter(self) -> str | None:
+        """The name of the GPU that `device` has found, if any."""
+        gpu = devices.gpu_for(self._device)
+        return gpu.name if gpu else None
 
     @property
     def sleeping(self) -> bool:

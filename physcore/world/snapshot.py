@@ -13,7 +13,7 @@ from ..common.files import PathLike, checked_path
 if TYPE_CHECKING:
     from .world import World
 
-OWN = ("_threads", "_stepper", "_monitors", "_handles")  # how a world is run, which restoring leaves alone
+OWN = ("_threads", "_device", "_stepper", "_monitors", "_handles")  # how a world is run, which restoring leaves alone
 
 
 class Snapshot:

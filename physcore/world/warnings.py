@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from .._engine import state
+from .._engine.gpu.solver import GpuSolver
 from ..common.arrays import Ints
 from ..common.errors import PhyscoreWarning
 from ..soft import SoftBody
@@ -31,6 +32,13 @@ def report(storage: Storage, soft_bodies: Sequence[SoftBody]) -> None:
     _warn(storage, frozen, "overflowed and became static", "look for an extreme mass, size or force")
     advice = "if that speed is meant, raise Settings.max_speed or max_spin"
     _warn(storage, capped, "passed the speed limit and had to be slowed", advice)
+
+
+def report_gpu(storage: Storage, solver: GpuSolver) -> None:
+    """Once."""
+    cause, solver.failure = solver.failure, None
+    message = f"the GPU ({solver.gpu.name}) failed, so the CPU has taken over and no step is lost: {cause}"
+    warnings.warn(f"At {storage.tables.head['time']:.3f} s, {message}", PhyscoreWarning, stacklevel=5)
 
 
 def _warn(storage: Storage, bodies: Ints, what: str, advice: str) -> None:

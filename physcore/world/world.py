@@ -38,6 +38,7 @@ from ..shapes import Plane, Shape, Shapeless
 from ..soft import SoftBody
 from ..storage.storage import Storage
 from . import simulation
+from .devices import Device
 from .directed import DirectedWorld
 from .robot import Robot
 from .scattering import Scatterer
@@ -74,6 +75,7 @@ class World(DirectedWorld):
         "__weakref__",
         "_animation",
         "_attached",
+        "_device",
         "_exceptions",
         "_fps",
         "_frames",
@@ -97,6 +99,7 @@ class World(DirectedWorld):
         threads: int | None = None,
         sleeping: bool = True,
         settings: Settings | None = None,
+        device: Device = "cpu",
     ) -> None:
         self._storage = Storage()
         self._outlines = OutlineCache(self._storage)
@@ -109,7 +112,7 @@ class World(DirectedWorld):
         self._handles: MutableMapping[bytes, Attachment] = {}  # that a restore has met, and a later one may bring back
         self.gravity, self.timestep, self.threads, self.sleeping = gravity, timestep, threads, sleeping
         self.settings = Settings() if settings is None else settings
-        self.frames, self.fps, self.pre_roll = 250, 24, 0
+        self.frames, self.fps, self.pre_roll, self.device = 250, 24, 0, device
 
     positions = _column(properties.POSITION, "Origins (n, 3), in m")
     rotations = _column(properties.ROTATION, "Quaternions (n, 4)")

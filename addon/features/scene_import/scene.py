@@ -111,6 +111,7 @@ def _set_up_world(builder: Builder, scene: Scene, match_blender: bool) -> None:
         "rigidbody_world.substeps_per_frame": SUBSTEPS,
         "rigidbody_world.time_scale": float(speeds[0]),
         "physcore.quality": world.settings.quality,
+        "physcore.device": world.device,
         "physcore.match_blender": match_blender,
         "physcore.use_range": False,
         "physcore.use_loop": False,

@@ -17,6 +17,7 @@ from ..runtime.intrinsics import call
 from ..runtime.maths import dot, length_squared, rotate, shortened
 from ..runtime.records import WIDTH
 from ..runtime.vectors import ZERO, Vec
+from ..solver.groups import slot_count
 from ..state import (
     DYNAMIC,
     KINEMATIC,
@@ -25,7 +26,6 @@ from ..state import (
     PLACED,
     SPARE_MANIFOLD,
     STATIC,
-    SUBSTEP_LEVELS,
     WAITING,
     WAKE,
     WOKEN,
@@ -56,7 +56,7 @@ def _rotates_freely(state: State, index: int) -> bool:
 @inline
 def _solve(state: State, a: int, b: int, points: int) -> int:
     """Returns the slot that holds A's new velocity. B's is the next."""
-    slot, block = state.substep_groups[SUBSTEP_LEVELS - 1].end_slot, state.contact_layout.block_count
+    slot, block = slot_count(state), state.contact_layout.block_count
     indices = state.contact_layout.indices[block]
     for lane in range(WIDTH):
         state.slot_bodies[slot + lane] = NONE

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from ..runtime.decorators import inline, kernel
 from ..runtime.records import WIDTH
-from ..state import NONE, SUBSTEP_LEVELS, BlockLayout, State
+from ..solver.groups import slot_count
+from ..state import NONE, BlockLayout, State
 
 
 @inline
@@ -61,7 +62,7 @@ def discard_parked(state: State) -> None:
     """Take the bodies that were parked after the solve out of its result, so that the rest can be stored."""
     _empty_parked_lanes(state, state.contact_layout)
     _empty_parked_lanes(state, state.joint_layout)
-    for slot in range(state.substep_groups[SUBSTEP_LEVELS - 1].end_slot):
+    for slot in range(slot_count(state)):
         if _is_parked(state, slot):
             state.slot_bodies[slot] = NONE
     state.layout_stale = True

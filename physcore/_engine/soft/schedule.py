@@ -27,7 +27,7 @@ MAX_HINGE_STEPS = 1.5  # timesteps: the longest interval between solves of the h
 def _awake(state: State, place: int) -> tuple[Soft, bool]:
     """The soft body at a place in the awake list, and whether it is on the substep level being solved."""
     soft = state.soft.bodies[state.soft.awake[place]]
-    return soft, soft.substep_level == state.substep_level
+    return soft, soft.substep_level == state.substep_group
 
 
 @inline

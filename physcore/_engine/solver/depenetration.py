@@ -66,12 +66,20 @@ def depenetrate(state: State, begin: int, end: int, worker: int) -> None:
 def end_depenetration(state: State, begin: int, end: int, worker: int) -> None:
     """Move the displacements to the delta poses, and bring the velocities back."""
     for slot in range(WIDTH * begin, WIDTH * end):
-        moved, delta, index = state.velocities[slot], state.delta_poses[slot], state.slot_bodies[slot]
-        if index != NONE and length_squared(moved.linear) + length_squared(moved.angular) > 0.0:
+        moved, delta = state.velocities[slot], state.delta_poses[slot]
+        if length_squared(moved.linear) + length_squared(moved.angular) > 0.0:
             delta.offset, delta.turn, delta.angle = moved.linear, turned(IDENTITY, moved.angular), moved.angular
             delta.pushed_offset, delta.pushed_angle = length(moved.linear), length(moved.angular)
-            state.body_nodes[index].placed_until = state.step + 1  # it may have been pushed into a new neighbour
         state.velocities[slot] = state.free_velocities[slot]
+
+
+@kernel
+def note_depenetration(state: State, begin: int, end: int, worker: int) -> None:
+    """A body that was moved counts as placed, since it may have been pushed into a new neighbour."""
+    for slot in range(WIDTH * begin, WIDTH * end):
+        delta, index = state.delta_poses[slot], state.slot_bodies[slot]
+        if index != NONE and delta.pushed_offset + delta.pushed_angle > 0.0:
+            state.body_nodes[index].placed_until = state.step + 1
 
 
 @kernel

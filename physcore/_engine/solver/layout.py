@@ -1,4 +1,4 @@
-"""Giving each body a slot and each constraint a lane: by substep level, then by color, in blocks of one form."""
+"""Giving each body a slot and each constraint a lane: by substep group, then by color, in blocks of one form."""
 
 from __future__ import annotations
 
@@ -20,6 +20,7 @@ from ..state import (
     State,
 )
 from .contacts.blocks import place_blocks
+from .groups import group_count, group_for
 
 FORMS = MAX_POINTS  # at most, in a family
 
@@ -31,31 +32,31 @@ def _whole_blocks(count: int) -> int:
 
 @inline
 def _assign_slots(state: State) -> None:
-    """Slot 0 is static. Then come the kinematic bodies and each level's dynamic ones, padded to whole blocks."""
-    kinematic = 1
-    for level in range(SUBSTEP_LEVELS):
-        state.substep_groups[level].bodies = 0
+    """Slot 0 is static. Then come the kinematic bodies and each group's dynamic ones, padded to whole blocks."""
+    kinematic, state.gpu.groups = 1, SUBSTEP_LEVELS * (state.gpu.min_island > 0)
+    for group in range(group_count(state)):
+        state.substep_groups[group].bodies = 0
     for i in range(state.awake_count):
         node = state.body_nodes[state.awake[i]]
         if leader_of(state, state.awake[i]) != state.awake[i]:
             node.slot = 0
         elif node.role == DYNAMIC:
-            node.slot = state.substep_groups[node.substep_level].bodies
-            state.substep_groups[node.substep_level].bodies += 1
+            node.slot = state.substep_groups[group_for(state, node)].bodies
+            state.substep_groups[group_for(state, node)].bodies += 1
         elif node.role == KINEMATIC:
             node.slot = kinematic
             kinematic += 1
     slots = state.first_dynamic_slot = WIDTH * _whole_blocks(kinematic)
-    for level in range(SUBSTEP_LEVELS):
-        state.substep_groups[level].first_slot = slots
-        slots += WIDTH * _whole_blocks(state.substep_groups[level].bodies)
-        state.substep_groups[level].end_slot = slots
+    for group in range(group_count(state)):
+        state.substep_groups[group].first_slot = slots
+        slots += WIDTH * _whole_blocks(state.substep_groups[group].bodies)
+        state.substep_groups[group].end_slot = slots
     for slot in range(slots):
         state.slot_bodies[slot] = NONE
     for i in range(state.awake_count):
         node = state.body_nodes[state.awake[i]]
         if node.role == DYNAMIC and leader_of(state, state.awake[i]) == state.awake[i]:
-            node.slot += state.substep_groups[node.substep_level].first_slot
+            node.slot += state.substep_groups[group_for(state, node)].first_slot
         if node.slot:
             state.slot_bodies[node.slot] = state.awake[i]
     for i in range(state.awake_count if has_glue(state) else 0):
@@ -64,27 +65,27 @@ def _assign_slots(state: State) -> None:
 
 @inline
 def _batch(state: State, a: int, b: int, color: int) -> int:
-    return COLORS * state.body_nodes[a if state.body_nodes[a].role == DYNAMIC else b].substep_level + color
+    return COLORS * group_for(state, state.body_nodes[a if state.body_nodes[a].role == DYNAMIC else b]) + color
 
 
 @inline
 def _clear_counts(state: State, layout: BlockLayout) -> None:
-    for level in range(SUBSTEP_LEVELS):
-        for kind in range(COLORS * FORMS if state.substep_groups[level].bodies else 0):
-            layout.open_lanes[COLORS * FORMS * level + kind] = 0
+    for group in range(group_count(state)):
+        for kind in range(COLORS * FORMS if state.substep_groups[group].bodies else 0):
+            layout.open_lanes[COLORS * FORMS * group + kind] = 0
 
 
 @inline
 def _size_batches(state: State, layout: BlockLayout, family: int) -> None:
     """Turn the counts in `open_lanes` into each color's run of blocks."""
     blocks = 0
-    for level in range(SUBSTEP_LEVELS):
-        batches = state.substep_groups[level].batches[family]
+    for group in range(group_count(state)):
+        batches = state.substep_groups[group].batches[family]
         starts, batches.colors = batches.starts, 0
         for color in range(COLORS):
-            batch = COLORS * level + color
+            batch = COLORS * group + color
             starts[color] = layout.next_blocks[batch] = blocks
-            for kind in range(FORMS * batch, FORMS * (batch + (state.substep_groups[level].bodies > 0))):
+            for kind in range(FORMS * batch, FORMS * (batch + (state.substep_groups[group].bodies > 0))):
                 blocks += layout.open_lanes[kind] if color == OVERFLOW else _whole_blocks(layout.open_lanes[kind])
                 layout.open_lanes[kind] = 0
             batches.colors |= (blocks > starts[color] and color != OVERFLOW) << color

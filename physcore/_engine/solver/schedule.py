@@ -1,4 +1,4 @@
-"""The order of the solver's jobs. It calls them by address, so each is compiled alone."""
+"""The order of the solver's jobs. It calls them by address, so each is compiled alone, and a GPU can take them."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from ..runtime.intrinsics import call, lowest_bit
 from ..runtime.jobs import ALONE, Board, share
 from ..runtime.records import WIDTH
 from ..state import COLORS, CONTACTS, JOINTS, OVERFLOW, SUBSTEP_LEVELS, WARM_START_PERIOD, Batches, State, SubstepGroup
+from .groups import group_count
 
 BLOCK_GRAIN = 8  # fewer blocks are not worth handing to another thread
 SYSTEM_GRAIN = 2
@@ -36,7 +37,7 @@ def _sweep(board: Board, job: int, address: int, batches: Batches) -> None:
 
 @inline
 def _each_transmission(state: State, board: Board, job: int, address: int) -> None:
-    if state.awake_transmission_count:
+    if state.awake_transmission_count and state.substep_group < SUBSTEP_LEVELS:
         share(board, job, address, 0, state.awake_transmission_count, ALONE)
 
 
@@ -47,12 +48,12 @@ def _solve_systems(state: State, board: Board, address: int, begin: int, end: in
 
 
 @inline
-def _list_systems(state: State, level: int, count: int, is_early: bool) -> int:
-    """Add a level's to `due_systems`. An assembly with contacts outside its system is solved early, before those."""
+def _list_systems(state: State, count: int, is_early: bool) -> int:
+    """Add the group's to `due_systems`. An assembly with contacts outside its system is solved early, before those."""
     for i in range(state.system_count):
         system = state.systems[i]
         node = state.body_nodes[state.system_nodes[system.first_node].body]
-        if node.substep_level == level and is_early == (system.has_joints and not system.is_whole):
+        if node.substep_level == state.substep_group and is_early == (system.has_joints and not system.is_whole):
             state.due_systems[count] = i
             count += 1
     return count
@@ -124,8 +125,8 @@ def _depenetrate_group(state: State, board: Board, address: int, group: SubstepG
 
 
 @inline
-def _solve_group(state: State, board: Board, address: int, level: int) -> None:
-    group, substeps = state.substep_groups[level], state.tuning.substeps << level - state.pass_level
+def _solve_group(state: State, board: Board, address: int, group: SubstepGroup) -> None:
+    substeps = state.tuning.substeps << state.substep_group % SUBSTEP_LEVELS - state.pass_level
     stages, first, end = state.stages, group.first_slot // WIDTH, group.end_slot // WIDTH
     state.substep = state.timestep / substeps
     state.any_restitution = state.any_landing = state.any_overlapped = False
@@ -136,8 +137,8 @@ def _solve_group(state: State, board: Board, address: int, level: int) -> None:
     if state.any_overlapped:
         _depenetrate_group(state, board, address, group, substeps)
     _each_block(board, stages.prepare_joints, address, group.batches[JOINTS])
-    early = _list_systems(state, level, 0, True)
-    systems = _list_systems(state, level, early, False)
+    early = _list_systems(state, 0, True)
+    systems = _list_systems(state, early, False)
     share(board, stages.prepare_systems, address, 0, systems, BLOCK_GRAIN)
     if group.softs:
         call(stages.load_soft, address)
@@ -150,12 +151,15 @@ def _solve_group(state: State, board: Board, address: int, level: int) -> None:
 
 
 @kernel
-def solve(state: State, board: Board, address: int) -> None:
-    """The whole pass, for each substep group in turn: they share no dynamic body. `address` is the state's."""
-    for level in range(SUBSTEP_LEVELS):
-        if state.substep_groups[level].bodies or state.substep_groups[level].softs:
-            state.substep_level = level
-            _solve_group(state, board, address, level)
+def solve(state: State, board: Board, address: int, first_group: int) -> None:
+    """The whole pass, for each of one device's groups in turn: they share no dynamic body. `address` is the state's."""
+    for index in range(first_group, first_group + SUBSTEP_LEVELS):
+        group = state.substep_groups[index]
+        if group.bodies or group.softs:
+            state.substep_group = index
+            _solve_group(state, board, address, group)
+            if state.any_overlapped and index < SUBSTEP_LEVELS:  # a GPU's bodies have yet to move
+                call(state.stages.note_depenetration, address, group.first_slot // WIDTH, group.end_slot // WIDTH, 0)
 
 
 @kernel
@@ -164,11 +168,12 @@ def store_results(state: State, board: Board, address: int) -> None:
     stages = state.stages
     if state.awake_joint_count:
         share(board, stages.synchronize_systems, address, 0, state.system_count, BLOCK_GRAIN)
-    for level in range(SUBSTEP_LEVELS):
-        group = state.substep_groups[level]
+    for index in range(group_count(state)):
+        group = state.substep_groups[index]
         if group.bodies:
-            state.substep = state.whole_step / (state.tuning.substeps << level)
-            _each_block(board, stages.store_contacts, address, group.batches[CONTACTS])
+            state.substep = state.whole_step / (state.tuning.substeps << index % SUBSTEP_LEVELS)
+            if index < SUBSTEP_LEVELS or not state.gpu.min_island:  # a GPU has done this for its own
+                _each_block(board, stages.store_contacts, address, group.batches[CONTACTS])
             _each_block(board, stages.store_joints, address, group.batches[JOINTS])
             share(board, stages.store_bodies, address, group.first_slot // WIDTH, group.end_slot // WIDTH, BLOCK_GRAIN)
     share(board, stages.store_bodies, address, 0, state.first_dynamic_slot // WIDTH, BLOCK_GRAIN)

@@ -28,9 +28,9 @@ def pack_blocks(state: State) -> None:
 
 @kernel
 def solve_islands(state: State) -> None:
-    """The result stays in the solver's own tables until `store`."""
+    """Those of the CPU. The result stays in the solver's own tables until `store`."""
     bound_jams(state)
-    solve(state, state.stages.board, state)
+    solve(state, state.stages.board, state, 0)
 
 
 @inline

@@ -10,6 +10,7 @@ from .bvh import *
 from .contacts import *
 from .forces import *
 from .glue import *
+from .gpu import *
 from .joints import *
 from .passes import *
 from .self_collision import *

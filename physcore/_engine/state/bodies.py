@@ -157,6 +157,7 @@ class BodyNode(Record):
     was_glued: Flag
     slides_out: Flag  # of its socket, as most pieces of its glue: shards, splinters or bricks
     is_chip: Flag  # born at a crack
+    is_on_gpu: Flag  # if there is one
 
 
 class Acceleration(Record):

@@ -11,6 +11,7 @@ from ..runtime.records import WIDTH
 from ..runtime.tables import Tables
 from . import (
     AXES,
+    GROUPS,
     MAX_CANDIDATES,
     MAX_FILL,
     MAX_POINTS,
@@ -18,7 +19,6 @@ from . import (
     RIM_POINTS,
     SPARE_MANIFOLD,
     STACKS,
-    SUBSTEP_LEVELS,
     TREE_STACK,
 )
 
@@ -49,7 +49,7 @@ def for_bodies(tables: Tables) -> None:
         tables.reserve(name, colliders + 1)
     tables.reserve("node_queue", len(tables["moving_tree.nodes"]))
     for name in ("slot_bodies", "velocities", "free_velocities", "delta_poses", "inverse_masses", "body_forces"):
-        tables.reserve(name, bodies + WIDTH * (SUBSTEP_LEVELS + 2))
+        tables.reserve(name, bodies + WIDTH * (GROUPS + 2))
 
 
 def for_joints(tables: Tables, count: int) -> None:

@@ -11,6 +11,7 @@ OVERFLOW = 63  # the color of constraints that found no other; they are solved o
 COLORS = OVERFLOW + 1
 WARM_START_PERIOD = 8  # substeps between full warm starts; a heavy body's velocity rounds away small changes of impulse
 SUBSTEP_LEVELS = 12  # level k takes `Tuning.substeps` × 2^k substeps
+GROUPS = 2 * SUBSTEP_LEVELS  # the CPU's by level, and then the GPU's
 CONTACTS, JOINTS, TRANSMISSIONS = range(3)  # the families of constraints; the first two are solved in blocks
 
 
@@ -148,12 +149,12 @@ class BlockLayout(Record):
 
     indices: Span[BlockIndices]
     block_count: I64
-    open_lanes: Annotated[Span[I32], SUBSTEP_LEVELS * COLORS * MAX_POINTS]  # the next lane, by level, color and form
-    next_blocks: Annotated[Span[I32], SUBSTEP_LEVELS * COLORS]
+    open_lanes: Annotated[Span[I32], GROUPS * COLORS * MAX_POINTS]  # the next lane, by group, color and form
+    next_blocks: Annotated[Span[I32], GROUPS * COLORS]
 
 
 class SubstepGroup(Record):
-    """The islands that take the same number of substeps."""
+    """The islands that take the same number of substeps, on the same device."""
 
     first_slot: I32
     end_slot: I32
@@ -186,6 +187,7 @@ class Stages(Record):
     depenetrate: I64
     end_depenetration: I64
     allow_start_overlap: I64
+    note_depenetration: I64
     load_bodies: I64
     prepare_contacts: I64
     integrate_velocities: I64

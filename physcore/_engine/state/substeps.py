@@ -97,4 +97,5 @@ class IslandStats(Record):
     has_stiff_impact: Flag  # one that the sweeps would not stop at once
     has_chain: Flag  # the same, and passes are failing to
     is_pressed: Flag  # by a kinematic or a soft body, or by joints
+    is_on_gpu: Flag
     is_starved: Flag  # it needs more than `max_substeps`

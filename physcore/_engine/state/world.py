@@ -37,12 +37,13 @@ from .contacts import (
 )
 from .forces import Area, Emitter, Event, Field, GridSample
 from .glue import Bond, Chunk, ChunkOffsets, Cluster, Glue, Piece, StressNode, StressSpring, TrialResult
+from .gpu import GpuWorld
 from .joints import AxisForce, Gearing, Joint, JointAxis, JointBlock, JointLoad, JointPose, Limb, Transmission
 from .passes import PassEnd, PassNode, PassStart
 from .shapes import Corner, Edge, Face, Shape, Triangle, Vertex
 from .soft import SoftWorld
 from .solver import (
-    SUBSTEP_LEVELS,
+    GROUPS,
     BlockLayout,
     BodyForces,
     ContactBlock,
@@ -318,7 +319,8 @@ class State(Record, align=64):
     system_row_count: I64
 
     # Solver
-    substep_groups: Annotated[Span[SubstepGroup], SUBSTEP_LEVELS]
+    substep_groups: Annotated[Span[SubstepGroup], GROUPS]
+    gpu: GpuWorld
     contact_layout: BlockLayout
     joint_layout: BlockLayout
     first_dynamic_slot: I64  # slot 0 stands for every static body, then come the kinematic ones
@@ -339,7 +341,7 @@ class State(Record, align=64):
     since_middle: F64  # s from the middle of the pass to that of this substep
     is_first_substep: Flag
     is_relaxing: Flag
-    substep_level: I64  # of the group being solved
+    substep_group: I64  # that is being solved; for the CPU's, their level
     any_breakable: Flag
     any_restitution: Flag
     any_landing: Flag

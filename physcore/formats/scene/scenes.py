@@ -13,6 +13,7 @@ from ...common import checks
 from ...common.arrays import Rows
 from ...common.errors import FileAccessError, InvalidFileError, InvalidValueError
 from ...settings import Settings
+from ...world import devices
 from ...world.world import World
 from ..common import npy, text
 from ..common.documents import Table, changed, parameters, plain
@@ -34,7 +35,7 @@ SECTIONS = (
     "collision_exceptions",
     "tracks",
 )
-WORLD_KEYS = ("gravity", "timestep", "frames", "fps", "sleeping", "threads", "time", "pre_roll")
+WORLD_KEYS = ("gravity", "timestep", "frames", "fps", "sleeping", "threads", "device", "time", "pre_roll")
 
 
 def save(world: World, path: Path) -> None:
@@ -95,7 +96,7 @@ def fingerprint(world: World, *others: Any) -> str:
 def describe(world: World, shapes: ShapeWriter) -> Table:
     names, own = tracks.names_in(world), {key: getattr(world, key) for key in WORLD_KEYS}
     return {
-        "world": changed(own, {"sleeping": True, "threads": None, "time": 0, "pre_roll": 0}),
+        "world": changed(own, {"sleeping": True, "threads": None, "device": "cpu", "time": 0, "pre_roll": 0}),
         "settings": world.settings,
         "shapes": shapes.tables,
         "bodies": bodies.describe(world, shapes, names["body"]),
@@ -159,8 +160,10 @@ def _empty_world(entry: Entry, settings: Settings) -> World:
     entry.allow(WORLD_KEYS)
     values = entry.values()
     with entry.blamed():
+        device = devices.checked(values.pop("device", "cpu"))
         world = World(settings=settings, **{key: values[key] for key in values if key in parameters(World)})
         world._storage.tables.head["time"] = checks.NOT_NEGATIVE.number(values.get("time", 0), "World", "time")
+        world._device = device  # it is looked for at the first step, so the file opens on any machine
         for key in ("frames", "fps", "pre_roll"):
             if key in values:
                 setattr(world, key, values[key])

@@ -11,7 +11,7 @@ from ..._engine.state import capacity
 from ...common.arrays import Flags, Ints, Rows
 from ...common.linalg import norm
 from ...geometry.rotations import inverse, products, rotate
-from ...results.statistics import gather_statistics
+from ...results.statistics import bodies_by_level, gather_statistics
 from ...storage.storage import Storage
 from .columns import Arrays, Columns, gather, length, require, scatter
 from .layouts import EVENTS, STATE
@@ -33,7 +33,8 @@ def capture(storage: Storage) -> Arrays:
         "chunk_leader": everyone - leads,
     }
     sizes = {
-        "colors": gather_statistics(tables, {}).colors,
+        "bodies_by_level": bodies_by_level(tables).astype(np.int32),
+        "colors": gather_statistics(tables).colors,
         "area_hit_capacity": len(tables["area_hits"]),
         "free_manifolds": head["free_manifold_count"]["value"],
     }
@@ -97,6 +98,7 @@ def _restore_world(storage: Storage, columns: Columns, counts: Mapping[str, int]
     require(length(columns) == 1, "world has the wrong length")
     require(columns["joints"] <= counts["joints"] + head["bond_count"], "more joints are awake than there are")
     scatter(storage.tables, STATE["world"], HEAD, columns)
+    head["substep_groups"]["bodies"][: state.SUBSTEP_LEVELS] = columns["bodies_by_level"][0]
     starts = head["substep_groups"]["batches"]["starts"][0, 0]
     starts[:] = np.minimum(np.arange(len(starts)), columns["colors"])
     storage.tables.resize("area_hits", spare_rows(storage, columns, "area_hit_capacity"))

@@ -52,7 +52,7 @@ STATE: dict[str, Layout] = {
         "timestep": (SIZE, "head:timestep"),
         "sleep_window": (SIZE, "head:window"),
         "has_glue_changed": (FLAG, "head:chunks_stale"),
-        "bodies_by_level": (COUNT.of(LEVELS), "head:substep_groups.bodies"),
+        "bodies_by_level": (COUNT.of(LEVELS), ""),
         "islands": (COUNT, "head:island_count"),
         "starved_islands": (COUNT, "head:starved_count.value"),
         "examined_pairs": (COUNT, "head:examined_count.value"),

@@ -174,12 +174,12 @@ def load_self_contacts(state: State) -> None:
     world = state.soft
     for place in range(world.awake_count):
         index = world.awake[place]
-        if world.bodies[index].group == index and world.bodies[index].substep_level == state.substep_level:
+        if world.bodies[index].group == index and world.bodies[index].substep_level == state.substep_group:
             _begin_group(state, index, world.groups[index])
     for i in range(world.kept_self_contact_count):
         one, other = bodies_of(state, world.kept_self_contacts[i])
         a, b = world.bodies[one], world.bodies[other]
-        is_here = a.enabled and a.awake and a.substep_level == state.substep_level
+        is_here = a.enabled and a.awake and a.substep_level == state.substep_group
         if is_here and b.enabled and b.awake and a.group == b.group and may_collide(state, one, other):
             group = world.groups[a.group]
             if group.count == group.capacity:

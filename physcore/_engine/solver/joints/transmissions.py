@@ -181,7 +181,7 @@ def _measure(state: State, transmission: Transmission) -> None:
 
 @inline
 def _is_due(state: State, transmission: Transmission) -> bool:
-    return state.body_nodes[solved_end(state, state.joints[transmission.joint])].substep_level == state.substep_level
+    return state.body_nodes[solved_end(state, state.joints[transmission.joint])].substep_level == state.substep_group
 
 
 @kernel
