@@ -32,7 +32,7 @@ class Stepper:
     def __init__(self, tables: Tables, threads: int, gpu: Gpu | None = None, min_gpu_island: int = 1) -> None:
         self.tables, self.head, self.state, self.pool = tables, tables.head, tables.address, Pool(threads)
         self._callbacks, self._request = Callbacks(tables), tables.head["request"]
-        self.gpu = GpuSolver(gpu, min_gpu_island) if gpu else None
+        self.gpu = GpuSolver(gpu, min_gpu_island, self.pool.board.address) if gpu else None
         self._make_ready()
 
     @property

@@ -10,10 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .adapter import Gpu
+from .rows import Words, gather_rows
 from .wgsl.memory import WORD
 
-Words = NDArray[np.uint32]
-CHUNK_WORDS = 1 << 17  # that are compared and sent at a time, and stay in the processor's cache meanwhile
 MIN_BYTES = 1 << 10
 STORAGE = "STORAGE|COPY_SRC|COPY_DST"
 
@@ -25,6 +24,14 @@ class Traffic:
     dispatches: int = 0
     sent_bytes: int = 0
     read_bytes: int = 0
+
+
+class Transfers(NamedTuple):
+    """What one world's uploads and readbacks share."""
+
+    gpu: Gpu
+    traffic: Traffic
+    board: int  # the address of its threads'
 
 
 def as_words(table: NDArray[Any], group: int = 1) -> Words:
@@ -52,27 +59,24 @@ class Buffer:
 class Mirror(Buffer):
     """A buffer and a copy of what it holds, so that only what has changed is sent. Whoever changes it reads it back."""
 
-    def __init__(self, gpu: Gpu, traffic: Traffic, usage: str = STORAGE) -> None:
-        super().__init__(gpu, usage)
-        self._traffic, self.held = traffic, np.zeros(MIN_BYTES // WORD, np.uint32)
+    def __init__(self, transfers: Transfers, usage: str = STORAGE) -> None:
+        super().__init__(transfers.gpu, usage)
+        self._transfers, self.held = transfers, np.zeros(MIN_BYTES // WORD, np.uint32)
 
     def reserve(self, size: int) -> bool:
         if has_grown := super().reserve(size):
             self.held = np.zeros(self.handle.size // WORD, np.uint32)
         return has_grown
 
-    def send(self, table: Words, first: int = 0, rows: NDArray[Any] | None = None) -> None:
+    def send(self, table: Words, first: int = 0, rows: NDArray[np.int32] | None = None) -> None:
         """The table, or those of its rows, to the buffer's rows from `first` on."""
-        width, count = table.shape[1], len(table if rows is None else rows)
-        self.reserve(WORD * width * (first + count))
-        for row in range(0, count, step := max(CHUNK_WORDS // width, 1)):
-            chunk = (table[row : row + step] if rows is None else table.take(rows[row : row + step], axis=0)).ravel()
-            start = width * (first + row)
-            held = self.held[start : start + len(chunk)]
-            if (chunk != held).any():
-                self._gpu.device.queue.write_buffer(self.handle, WORD * start, chunk)
-                held[:] = chunk
-                self._traffic.sent_bytes += chunk.nbytes
+        rows = np.arange(len(table), dtype=np.int32) if rows is None else rows
+        start, end = table.shape[1] * first, table.shape[1] * (first + len(rows))
+        self.reserve(WORD * end)
+        held = self.held[start:end]
+        for chunk in gather_rows(self._transfers.board, table, rows, held):
+            self._gpu.device.queue.write_buffer(self.handle, WORD * (start + chunk.start), held[chunk])
+            self._transfers.traffic.sent_bytes += held[chunk].nbytes
 
 
 class Read(NamedTuple):
@@ -84,8 +88,8 @@ class Read(NamedTuple):
 class Reader:
     """Reads any number of ranges with one wait, through as few buffers as hold them."""
 
-    def __init__(self, gpu: Gpu, traffic: Traffic) -> None:
-        self._gpu, self._traffic = gpu, traffic
+    def __init__(self, transfers: Transfers) -> None:
+        self._gpu, self._traffic = transfers.gpu, transfers.traffic
         self._buffers: list[Buffer] = []
         self._batches: list[list[tuple[int, Read]]] = []
 

@@ -13,7 +13,7 @@ from .wgsl.shader import WORKGROUP
 SMALL = 2 * WORKGROUP  # lanes; a run of such commands of one job costs less in one workgroup than as dispatches
 MAX_RUN = 32  # commands; lavapipe ends a shader's loops after 65,535 turns in all
 MAX_WORKGROUPS = 65_535
-MIN_COST = 4096  # lanes that take as long as a command's latency
+MIN_COST = 1 << 15  # lanes, for a command: so the GPU starts on a long pass while the rest is still being encoded
 SUBMISSION_COST = 1 << 22  # lanes: about 0.2 s of sweeps at 20 GB/s. Windows resets a GPU that is busy for 2 s.
 
 

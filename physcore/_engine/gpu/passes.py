@@ -14,8 +14,7 @@ from ..runtime.jobs import Board
 from ..runtime.tables import Tables, zeros
 from ..solver.bodies import load_bodies
 from ..solver.joints.prepare import prepare_joints
-from .adapter import Gpu
-from .buffers import Buffer, Mirror, Read, Reader, Traffic, as_words
+from .buffers import Buffer, Mirror, Read, Reader, Transfers, as_words
 from .dispatches import Dispatches, plan_dispatches, split_at_pages
 from .guesses import Guesses
 from .recording import record_pass
@@ -67,12 +66,12 @@ def record(tables: Tables) -> NDArray[Any]:
 class Passes:
     """One world's. If anything is raised, what it knows of the GPU's memory no longer holds."""
 
-    def __init__(self, gpu: Gpu, traffic: Traffic) -> None:
-        self._gpu, self._traffic, self._guesses = gpu, traffic, Guesses()
-        self._bodies, self._reader = Bodies(gpu, traffic), Reader(gpu, traffic)
+    def __init__(self, transfers: Transfers) -> None:
+        self._gpu, self._transfers, self._guesses = transfers.gpu, transfers, Guesses()
+        self._bodies, self._reader = Bodies(transfers), Reader(transfers)
         self._pages: dict[type[Page], list[Any]] = {ContactPage: [], JointPage: []}
-        self._commands, self._outcomes = Mirror(gpu, traffic), Buffer(gpu)
-        self._dispatches = Mirror(gpu, traffic, "UNIFORM|COPY_DST")
+        self._commands, self._outcomes = Mirror(transfers), Buffer(transfers.gpu)
+        self._dispatches = Mirror(transfers, "UNIFORM|COPY_DST")
         self._groups: dict[tuple[kernel, int], tuple[list[Any], Any]] = {}
 
     def solve(self, tables: Tables) -> None:
@@ -119,7 +118,7 @@ class Passes:
         for kind, pages in self._pages.items():
             blocks, size = blocks_of(tables, kind.FAMILY), self._page_size(kind)
             starts = blocks[::size]
-            pages[len(starts) :] = [kind(self._gpu, self._traffic) for _ in starts[len(pages) :]]
+            pages[len(starts) :] = [kind(self._transfers) for _ in starts[len(pages) :]]
             for page, start in zip(pages, starts, strict=True):
                 page.send(tables, slice(start, min(start + size, blocks.stop)))
 
@@ -149,7 +148,7 @@ class Passes:
                 bound[job, page] = self._bind_group(job, page)
             work.set_bind_group(0, bound[job, page], [DISPATCH_BYTES * place])
             work.dispatch_workgroups(workgroups)
-            self._traffic.dispatches += 1
+            self._transfers.traffic.dispatches += 1
         if work:
             work.end()
         return encoder

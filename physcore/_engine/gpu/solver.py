@@ -10,14 +10,14 @@ from ..solver import schedule
 from ..solver.depenetration import note_depenetration
 from ..state import NONE, SUBSTEP_LEVELS
 from .adapter import Gpu, forget_gpu, require_unforked
-from .buffers import Traffic
+from .buffers import Traffic, Transfers
 from .passes import Passes
 from .tables import slots_of
 
 
 class GpuSolver:
-    def __init__(self, gpu: Gpu, min_island: int) -> None:
-        self.gpu, self.min_island, self.traffic = gpu, min_island, Traffic()
+    def __init__(self, gpu: Gpu, min_island: int, board: int) -> None:
+        self.gpu, self.min_island, self.traffic, self._board = gpu, min_island, Traffic(), board
         self.failure: str | None = None  # why the CPU has taken over
         self._solved = np.zeros(0, bool)
         self._passes: Passes | None = None
@@ -39,7 +39,7 @@ class GpuSolver:
                 self._solved = np.zeros(tables.head["body_count"], bool)
             self._solved[bodies[bodies != NONE]] = True
         else:
-            schedule.solve(tables.address, tables.head["stages"]["board"].item(), tables.address, SUBSTEP_LEVELS)
+            schedule.solve(tables.address, self._board, tables.address, SUBSTEP_LEVELS)
         note_depenetration(tables.address, slots.start // WIDTH, slots.stop // WIDTH, 0)
 
     def store(self, tables: Tables) -> None:
@@ -52,7 +52,7 @@ class GpuSolver:
         try:
             require_unforked()
             with self.gpu.lock:
-                passes = passes or Passes(self.gpu, self.traffic)
+                passes = passes or Passes(Transfers(self.gpu, self.traffic, self._board))
                 passes.solve(tables)
         except self.gpu.errors as error:
             self.failure, self.min_island = " ".join(str(error).split()), 0

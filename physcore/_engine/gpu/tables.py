@@ -14,8 +14,8 @@ from ..runtime.records import CACHE_LINE, WIDTH
 from ..runtime.tables import Tables
 from ..solver.contacts.blocks import BLOCK_BYTES
 from ..state import COLORS, CONTACTS, JOINTS, MAX_POINTS, SUBSTEP_LEVELS, JointBlock, capacity
-from .adapter import Gpu
-from .buffers import Buffer, Mirror, Read, Traffic, Words, as_words
+from .buffers import Buffer, Mirror, Read, Transfers, as_words
+from .rows import Words, scatter_rows
 from .wgsl.memory import WORD
 
 MOTION = ("velocities", "free_velocities", "delta_poses")
@@ -26,9 +26,9 @@ LINE_WORDS = CACHE_LINE // WORD
 class Section:
     """Some tables, by their names in `State`. One that the jobs change is kept as it was sent too, to start from."""
 
-    def __init__(self, gpu: Gpu, traffic: Traffic, sent: tuple[str, ...], worked: tuple[str, ...]) -> None:
-        self.sent = {name: Mirror(gpu, traffic) for name in sent}
-        self.worked = {name: Buffer(gpu) for name in worked}
+    def __init__(self, transfers: Transfers, sent: tuple[str, ...], worked: tuple[str, ...]) -> None:
+        self.sent = {name: Mirror(transfers) for name in sent}
+        self.worked = {name: Buffer(transfers.gpu) for name in worked}
         self.bound: dict[str, Buffer] = self.sent | self.worked
 
     def _restore(self, encoder: Any, name: str, begin: int, end: int) -> None:
@@ -37,8 +37,8 @@ class Section:
 
 
 class Bodies(Section):
-    def __init__(self, gpu: Gpu, traffic: Traffic) -> None:
-        super().__init__(gpu, traffic, (*MOTION, "inverse_masses", "body_forces"), MOTION)
+    def __init__(self, transfers: Transfers) -> None:
+        super().__init__(transfers, (*MOTION, "inverse_masses", "body_forces"), MOTION)
 
     def send(self, tables: Tables) -> None:
         kinematic, dynamic = slots_of(tables)
@@ -61,15 +61,15 @@ class Bodies(Section):
 class ContactPage(Section):
     FAMILY, BLOCK_BYTES = CONTACTS, BLOCK_BYTES + CACHE_LINE
 
-    def __init__(self, gpu: Gpu, traffic: Traffic) -> None:
+    def __init__(self, transfers: Transfers) -> None:
         sent = "contact_layout.indices", "manifolds", "points", "concave_anchors", "chunk_offsets", *CONTACT_CACHE
-        super().__init__(gpu, traffic, sent, ("blocks",))
-        self._blocks = slice(0)
+        super().__init__(transfers, sent, ("blocks",))
+        self._blocks, self._board = slice(0), transfers.board
 
     def send(self, tables: Tables, blocks: slice) -> None:
         """Lane k gets row k + 1, since no job writes to a row 0."""
         indices, lines = tables["contact_layout.indices"][blocks].copy(), self._lines(tables, blocks)
-        self._blocks, manifolds = blocks, indices["constraint"].astype(np.intp).ravel()
+        self._blocks, manifolds = blocks, indices["constraint"].flatten()
         indices["constraint"] = 1 + np.arange(len(manifolds)).reshape(-1, WIDTH)
         indices["first_row"], indices["line"] = MAX_POINTS * indices["constraint"], indices["line"] - lines.start
         self.sent["contact_layout.indices"].send(as_words(indices))
@@ -90,12 +90,9 @@ class ContactPage(Section):
 
     def store(self, tables: Tables) -> None:
         """Take over its update of the contact cache. The lanes of a rejected pass have been emptied."""
-        manifolds = tables["contact_layout.indices"]["constraint"][self._blocks].ravel()
+        manifolds = tables["contact_layout.indices"]["constraint"][self._blocks].flatten()
         for name in CONTACT_CACHE:
-            whole = np.dtype((np.void, tables[name].itemsize))
-            table = tables[name].view(whole)
-            table[manifolds] = self._cache(tables, name).view(whole).ravel()
-            table[:1] = np.zeros(1, whole)
+            scatter_rows(self._board, as_words(tables[name]), manifolds, self._cache(tables, name))
 
     def _cache(self, tables: Tables, name: str) -> Words:
         width, lanes = tables[name].itemsize // WORD, WIDTH * (self._blocks.stop - self._blocks.start)
@@ -109,8 +106,8 @@ class ContactPage(Section):
 class JointPage(Section):
     FAMILY, BLOCK_BYTES = JOINTS, WIDTH * JointBlock.dtype.itemsize
 
-    def __init__(self, gpu: Gpu, traffic: Traffic) -> None:
-        super().__init__(gpu, traffic, ("joint_layout.indices", "joint_blocks"), ("joint_blocks",))
+    def __init__(self, transfers: Transfers) -> None:
+        super().__init__(transfers, ("joint_layout.indices", "joint_blocks"), ("joint_blocks",))
         self._blocks = slice(0)
 
     def send(self, tables: Tables, blocks: slice) -> None:
