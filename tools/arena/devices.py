@@ -6,6 +6,7 @@ The scenes are those of the speed suite, such as box_pile:100000. Both devices s
 """
 
 import argparse
+import os
 from collections import Counter
 from typing import Any
 
@@ -18,10 +19,10 @@ WARM_UP = 3  # steps, in which shaders are compiled and buffers grow
 SHOWN = ("broad_phase", "narrow_phase", "islands", "solver", "passes")
 
 
-def measure(start: pc.Snapshot, device: Any, steps: int) -> dict[str, float]:
+def measure(start: pc.Snapshot, device: Any, threads: int, steps: int) -> dict[str, float]:
     """The means of a step."""
     world, sums = start.world(), Counter[str]()
-    world.device = device
+    world.device, world.threads = device, threads
     for step in range(WARM_UP + steps):
         world.step()
         if step >= WARM_UP:
@@ -47,11 +48,11 @@ def main() -> None:
     except (pc.PhyscoreError, ValueError) as error:
         parser.error(str(error))
     for place, (spec, scene) in enumerate(scenes.items()):
-        world = build(scene, options.threads, False, pc.Settings(quality=options.quality))
+        world = build(scene, os.cpu_count() or 1, False, pc.Settings(quality=options.quality))
         for _ in range(options.skip):
             world.step()
         start = world.snapshot()
-        rows = {device: measure(start, device, options.steps) for device in ("cpu", "gpu")}
+        rows = {device: measure(start, device, options.threads, options.steps) for device in ("cpu", "gpu")}
         if not place:
             headings = ["scene", "device", *rows["cpu"]]
             print("|", " | ".join(headings), "|\n|", " | ".join(["---"] * len(headings)), "|")

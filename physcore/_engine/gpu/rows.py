@@ -58,7 +58,8 @@ def _run(board: int, job: kernel, table: Words, rows: NDArray[np.int32], packed:
     step = max(CHUNK_WORDS // width, 1)
     has_changed = np.zeros(-(-len(rows) // step), bool)
     arrays: list[NDArray[Any]] = [table, rows, packed, has_changed]
-    assert all(each.flags.c_contiguous for each in arrays) and packed.size == width * len(rows)
+    assert all(each.flags.c_contiguous for each in arrays)
+    assert packed.size == width * len(rows)
     copy = np.array((*((each.ctypes.data, each.size) for each in arrays), width, step), RowCopy.dtype)
     run_job(board, job.address, copy.ctypes.data, 0, len(has_changed), 1)
     return [slice(width * step * i, width * step * (i + 1)) for i in np.flatnonzero(has_changed).tolist()]

@@ -32,11 +32,11 @@ fn solve_lane(command: i32, item: i32) {{
 @compute @workgroup_size({workgroup})
 fn main(@builtin(global_invocation_id) invocation: vec3u, @builtin(num_workgroups) workgroups: vec3u) {{
   for (var command = i32(dispatch[0].x); command < i32(dispatch[0].x + dispatch[0].y); command++) {{
+    if command > i32(dispatch[0].x) {{ storageBarrier(); }}
 {bounds}
     for (var item = {begin} + i32(invocation.x); item < {end}; item += {workgroup} * i32(workgroups.x)) {{
       solve_lane(command, item);
     }}
-    storageBarrier();
   }}
 }}
 """
