@@ -315,8 +315,12 @@ class RigidBodyRow(Record):
     """What the soft stages keep of a rigid body in a step."""
 
     start: Vec64  # its centre as the step began
+    start_rotation: Quat64
+    start_speed: F64
     force: Vec64  # of soft bodies on it, for its glue
     torque: Vec64
+    member: I32  # this column is a list of one assembly's bodies
+    is_listed: Flag  # in that
 
 
 class SoftWorld(Record, align=64):

@@ -327,14 +327,25 @@ def test_a_sleeping_lamp_far_below_its_strap_falls_when_let_go(how):
     assert height - lamp.position[2] == pytest.approx(G / 4 / np.e, rel=0.03)
 
 
+TIES = {
+    "nothing": lambda world, ball, tag: None,
+    "joint": lambda world, ball, tag: world.add_joint(pc.FixedJoint(ball, tag)),
+    "glue": lambda world, ball, tag: world.add_glue(pc.Glue([ball, tag], 1e14)),
+    "rail": lambda world, ball, tag: world.add_joint(pc.SliderJoint(None, ball, anchor=ball.position, axis=(0, 0, 1))),
+}
+
+
+@pytest.mark.parametrize("tie", TIES)
 @pytest.mark.parametrize("speed", [30, 200])
 @pytest.mark.parametrize("is_asleep", [False, True])
-def test_a_ball_that_is_knocked_from_afar_does_not_pass_through(speed, is_asleep):
+def test_a_ball_that_is_knocked_from_afar_does_not_pass_through(speed, is_asleep, tie):
     world = space()
     sheet = hammock(world, 8, height=0, mass=5)
     assert not is_asleep or world.run_until_rest()
     place, glance = np.array([-0.5, 0.2, speed / 600]), 0.1 * np.sqrt(0.5)
     ball = world.add_body(pc.Sphere(0.05), position=place, mass=0.05)
+    tag = world.add_body(pc.Box((0.04, 0.04, 0.04)), position=place + np.array([0, 0.07, 0]), mass=0.01)
+    TIES[tie](world, ball, tag)
     world.add_body(
         pc.Sphere(0.05), position=place + np.array([-speed / 400, 0, glance]), mass=50, linear_velocity=(speed, 0, 0)
     )
@@ -343,7 +354,22 @@ def test_a_ball_that_is_knocked_from_afar_does_not_pass_through(speed, is_asleep
         world.step()
         lowest = min(lowest, sheet.vertices[:, 2].min())
         assert ball.position[2] > sheet.vertices[:, 2].min() or abs(ball.position[:2]).max() > 1
+        assert tie not in ("joint", "glue") or np.linalg.norm(ball.position - tag.position) < 0.071
     assert lowest < -0.005
+
+
+def test_a_ball_that_whirls_round_a_sheet_is_not_held_back():
+    angles = []
+    for has_sheet in (False, True):
+        world = space()
+        ball = world.add_body(pc.Sphere(0.05), position=(2, 0, 0), linear_velocity=(0, 0, 300))
+        ball.angular_velocity = (0, -150, 0)
+        world.add_joint(pc.HingeJoint(None, ball, anchor=(0, 0, 0), axis=(0, 1, 0)))
+        if has_sheet:
+            hammock(world, 4, size=1.6, height=0)
+        run(world, 0.5)
+        angles.append(np.arctan2(ball.position[2], ball.position[0]))
+    assert angles[1] == pytest.approx(angles[0], abs=0.3)
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -1,7 +1,8 @@
 """Continuous collision for a rigid body that was knocked at a soft one within the step, and so had no contact with it.
 
 If its centre has passed through a face, it goes back along its path until it is clear. It keeps its velocity, and meets
-the face in the next step.
+the face in the next step. An assembly goes back as a whole to where it began the step, since its joints and bonds hold
+there and at no pose in between.
 """
 
 from __future__ import annotations
@@ -11,14 +12,14 @@ from math import inf
 from ...broadphase.search import share_layers
 from ...bvh.tree import next_overlap, overlap, rounded_out, start_traversal
 from ...geometry.scratch import scratch_of
-from ...graph.chunks import is_glued
+from ...graph.chunks import is_glued, leader_of, pieces_of
 from ...graph.waking import add_edit
-from ...runtime.decorators import inline, kernel
+from ...runtime.decorators import inline, kernel, routine
 from ...runtime.maths import cross, dot, highest, length, lowest, rotate, unit
 from ...runtime.records import WIDTH
-from ...runtime.vectors import ONES, Vec
+from ...runtime.vectors import ONES, Quat, Vec
 from ...state import DYNAMIC, NONE, PLACED, Body, Soft, State
-from ..rows import end_of, nodes_of
+from ..rows import body_pins_of, end_of, nodes_of
 from .distances import crossing_fraction
 
 MIN_PATH = 0.25  # of its size; a body that goes less far is still within reach of its contacts
@@ -28,7 +29,8 @@ MIN_PATH = 0.25  # of its size; a body that goes less far is still within reach 
 def note_starts(state: State) -> None:
     """Of all bodies, as any may be woken."""
     for index in range(state.body_count):
-        state.soft.rigid_bodies[index].start = state.bodies[index].center
+        row, body = state.soft.rigid_bodies[index], state.bodies[index]
+        row.start, row.start_rotation, row.start_speed = body.center, body.rotation, length(body.linear_velocity)
 
 
 @inline
@@ -75,6 +77,70 @@ def _first_crossing(state: State, soft: Soft, start: Vec, end: Vec) -> tuple[flo
 
 
 @inline
+def _is_free(state: State, index: int) -> bool:
+    return not state.body_nodes[index].joint_count and not is_glued(state.body_nodes[index])
+
+
+@inline
+def _place(state: State, index: int, center: Vec, rotation: Quat) -> None:
+    body = state.bodies[index]
+    body.center, body.rotation, body.position = center, rotation, center - rotate(rotation, body.local_center)
+    add_edit(state, index, PLACED)
+
+
+@inline
+def _list_member(state: State, index: int, count: int) -> int:
+    rows = state.soft.rigid_bodies
+    if state.bodies[index].role != DYNAMIC or rows[index].is_listed:
+        return count
+    rows[index].is_listed, rows[count].member = True, index
+    return count + 1
+
+
+@inline
+def _list_assembly(state: State, index: int) -> int:
+    """Breadth first, through joints and chunks. Returns how many bodies it has."""
+    count, done = _list_member(state, index, 0), 0
+    while done < count:
+        member = state.soft.rigid_bodies[done].member
+        node, done = state.body_nodes[member], done + 1
+        edge = node.first_joint
+        while edge != NONE:
+            joint = state.joints[edge >> 1]
+            count, edge = _list_member(state, joint.bodies[1 - (edge & 1)], count), joint.next_edge[edge & 1]
+        if leader_of(state, member) != member:
+            count = _list_member(state, leader_of(state, member), count)
+        elif is_glued(node):
+            pieces = pieces_of(state, state.chunks[node.chunk])
+            for i in range(len(pieces)):
+                count = _list_member(state, pieces[i], count)
+    return count
+
+
+@inline
+def _any_listed_holds_pins(state: State) -> bool:
+    for place in range(state.soft.body_count):
+        pins = body_pins_of(state, state.soft.bodies[place])
+        for i in range(len(pins)):
+            holder = state.soft.particles[pins[i]].holder
+            if holder >= 0 and state.soft.rigid_bodies[holder].is_listed:
+                return True
+    return False
+
+
+@routine
+def _put_assembly_back(state: State, index: int) -> None:
+    """Unless it wears a soft body, which cannot be rewound with it."""
+    rows, count = state.soft.rigid_bodies, _list_assembly(state, index)
+    wears_one = _any_listed_holds_pins(state)
+    for i in range(count):
+        row = rows[rows[i].member]
+        row.is_listed = False
+        if not wears_one:
+            _place(state, rows[i].member, row.start, row.start_rotation)
+
+
+@inline
 def _stop_at(state: State, index: int, soft: Soft) -> None:
     """The solver has dealt with a body that it had a pair for, but for the path after any impact."""
     body, sweep, start = state.bodies[index], state.ccd_sweeps[index], state.soft.rigid_bodies[index].start
@@ -88,20 +154,24 @@ def _stop_at(state: State, index: int, soft: Soft) -> None:
     elif is_paired:
         return
     fraction, depth, moved = _first_crossing(state, soft, start, body.center)
-    if fraction < inf and (not is_paired or depth > 2.0 * moved):  # or else the face may have come from behind
-        body.center = start + (body.center - start) * max(fraction - (radius + soft.radius) / depth, 0.0)
-        body.position = body.center - rotate(body.rotation, body.local_center)
-        add_edit(state, index, PLACED)
+    if fraction == inf or (is_paired and depth <= 2.0 * moved):  # the face may have come from behind
+        return
+    if _is_free(state, index):
+        clear = max(fraction - (radius + soft.radius) / depth, 0.0)
+        _place(state, index, start + (body.center - start) * clear, body.rotation)
+    else:
+        _put_assembly_back(state, index)
 
 
 @kernel
 def stop_passing_bodies(state: State) -> None:
-    """As a step ends. A body that is joined or glued to others cannot be moved alone."""
+    """As a step ends. A joined body that was not knocked has gone round an arc, so its chord says nothing."""
     for i in range(state.awake_count):
         index = state.awake[i]
-        body, node = state.bodies[index], state.body_nodes[index]
-        is_free = body.role == DYNAMIC and not node.joint_count and not is_glued(node)
-        if is_free and length(body.center - state.soft.rigid_bodies[index].start) > MIN_PATH * body.size:
+        body, row = state.bodies[index], state.soft.rigid_bodies[index]
+        path = length(body.center - row.start)
+        was_knocked = path > row.start_speed * state.whole_step or state.ccd_sweeps[index].impact_step == state.step
+        if body.role == DYNAMIC and path > MIN_PATH * body.size and (was_knocked or _is_free(state, index)):
             for place in range(state.soft.body_count):
                 if state.soft.bodies[place].enabled:
                     _stop_at(state, index, state.soft.bodies[place])
