@@ -51,9 +51,11 @@ def test_with_no_gpu_a_bake_says_so_and_changes_nothing(monkeypatch):
     assert summary_of(bpy.context.scene).adapter == ""
 
 
-def test_the_device_goes_through_a_scene_file(tmp_path):
-    drop("auto")
+def test_the_device_goes_through_a_scene_file_on_a_machine_without_it(monkeypatch, tmp_path):
+    drop("gpu")
+    adapter.forget_gpu()
+    monkeypatch.setitem(sys.modules, "wgpu", None)
     assert bpy.ops.physcore.export_scene(filepath=str(tmp_path / "a.toml")) == {"FINISHED"}
     bpy.ops.wm.read_homefile(use_empty=True)
     assert bpy.ops.physcore.import_scene(filepath=str(tmp_path / "a.toml")) == {"FINISHED"}
-    assert bpy.context.scene.physcore.device == "auto"
+    assert bpy.context.scene.physcore.device == "gpu"

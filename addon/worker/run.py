@@ -44,7 +44,7 @@ class Job(NamedTuple):
 
 class Outcome(NamedTuple):
     warnings: list[str]
-    adapter: str  # empty if no GPU was at hand
+    adapter: str  # empty unless a GPU has solved anything
     report: pc.Report
     names: Names  # of all that the world held in the end
     impacts: np.ndarray | None
@@ -65,7 +65,6 @@ def bake(progress: ProgressCallback, *fields: Any) -> Iterator[Any]:
     """Takes the fields of a `Job`, and yields what `Outcome.of` takes."""
     job = Job(*fields)
     job.world.device = job.device
-    adapter = job.world.adapter or ""
     trace = TraceWriter(job.trace, len(job.rates) + 1)
     collector = ImpactCollector(*job.impacts, job.frame_start) if job.impacts else None
     soft_recorders = [SoftRecorder(soft, job.unit) for soft in job.world.soft_bodies]
@@ -94,6 +93,7 @@ def bake(progress: ProgressCallback, *fields: Any) -> Iterator[Any]:
     report = monitor.report(np.cumsum([0, *np.reciprocal(job.rates)]), job.frame_start)
     notes += collector.notes() if collector else []
     points = collector and collector.strongest(), breaks and breaks.breaks()
+    adapter = job.world.adapter if job.world.statistics.gpu_steps else ""
     yield notes, adapter, report, tuple(names), *points, openings.frames, np.array(limb_poses), len(job.rows)
     yield from tracks
     for recorder in recorders:

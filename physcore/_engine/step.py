@@ -10,7 +10,6 @@ from . import pipeline
 from .broadphase.rebuild import build_missing_trees
 from .bvh.build import refit_mesh
 from .glue.rebuild import find_missing_chunks
-from .gpu.adapter import Gpu
 from .gpu.solver import GpuSolver
 from .gpu.stage import SOLVERS
 from .passes.split import SplitStep
@@ -29,10 +28,12 @@ THREADED_WORK = 500  # awake bodies and active pairs; for less, waking a thread 
 class Stepper:
     """Between steps it holds nothing that a result depends on."""
 
-    def __init__(self, tables: Tables, threads: int, gpu: Gpu | None = None, min_gpu_island: int = 1) -> None:
+    def __init__(self, tables: Tables, threads: int, gpu: GpuSolver | None = None) -> None:
         self.tables, self.head, self.state, self.pool = tables, tables.head, tables.address, Pool(threads)
         self._callbacks, self._request = Callbacks(tables), tables.head["request"]
-        self.gpu = GpuSolver(gpu, min_gpu_island, self.pool.board.address) if gpu else None
+        self.gpu = gpu
+        if gpu:
+            gpu.use_threads(self.pool.board.address)
         self._make_ready()
 
     @property

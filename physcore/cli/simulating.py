@@ -91,13 +91,17 @@ def watched(world: World, path: Path | None, **keywords: Any) -> AbstractContext
     return recorded(world, path, progress=has_terminal(), **keywords)
 
 
+def _adapter_used(world: World) -> str | None:
+    return world.adapter if world.statistics.gpu_steps else None
+
+
 def summary(world: World, recording: Recording) -> dict[str, Any]:
     poses = zip(recording.names, recording.positions[-1].tolist(), recording.rotations[-1].tolist(), strict=True)
     return {
         "frames": recording.frames,
         "fps": recording.fps,
         "time": world.time,
-        "adapter": world.adapter,
+        "adapter": _adapter_used(world),
         "at_rest": world.is_at_rest,
         "problems": len(recording.report.problems),
         "report": recording.report,
@@ -110,5 +114,5 @@ def headline(world: World, recording: Recording) -> str:
     if recording.vertices:
         bodies += f" and {count(len(recording.vertices), 'soft body', 'soft bodies')}"
     ending = "all at rest" if world.is_at_rest else "still moving"
-    adapter = f", on {world.adapter}" if world.adapter else ""
+    adapter = f", on {name}" if (name := _adapter_used(world)) else ""
     return f"{bodies}, {count(recording.frames, 'frame')}, {ending} at {world.time:.2f} s{adapter}"

@@ -48,9 +48,7 @@ class Variants:
         self._world({key: values[0] for key, values in lists.items()})  # so that a wrong key fails once, not each time
 
     def __call__(self, /, **values: Any) -> dict[str, Any]:
-        world = self._world(values)
-        if self.device:
-            world.device = self.device
+        world = self._world(({"world.device": self.device} if self.device else {}) | values)
         path = self.folder and self.folder / self._file_name(values)
         if path:
             targets.require_free([path])

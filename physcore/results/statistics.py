@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from .._engine.gpu.solver import GpuSolver
 from .._engine.runtime.tables import Tables
 from .._engine.state import SUBSTEP_LEVELS
 from .._engine.step import Stepper
@@ -35,6 +36,8 @@ class Statistics:
     """Batches of contacts and joints that share no dynamic body, at the substep level with the most."""
     gpu_bodies: int = 0
     """Dynamic bodies that were solved on the GPU, in any pass."""
+    gpu_steps: int = 0
+    """Steps in which it solved any, since `World.device` was set."""
     gpu_dispatches: int = 0
     gpu_bytes_sent: int = 0
     gpu_bytes_read: int = 0
@@ -48,19 +51,17 @@ def bodies_by_level(tables: Tables) -> NDArray[np.int64]:
     return _groups(tables)["bodies"].reshape(-1, SUBSTEP_LEVELS).sum(axis=0)
 
 
-def _gpu_counts(stepper: Stepper | None) -> dict[str, int]:
-    if not (stepper and stepper.gpu):
-        return {}
-    traffic = stepper.gpu.traffic
+def _gpu_counts(gpu: GpuSolver) -> dict[str, int]:
     return {
-        "gpu_bodies": stepper.gpu.bodies,
-        "gpu_dispatches": traffic.dispatches,
-        "gpu_bytes_sent": traffic.sent_bytes,
-        "gpu_bytes_read": traffic.read_bytes,
+        "gpu_bodies": gpu.bodies,
+        "gpu_steps": gpu.steps,
+        "gpu_dispatches": gpu.traffic.dispatches,
+        "gpu_bytes_sent": gpu.traffic.sent_bytes,
+        "gpu_bytes_read": gpu.traffic.read_bytes,
     }
 
 
-def gather_statistics(tables: Tables, stepper: Stepper | None = None) -> Statistics:
+def gather_statistics(tables: Tables, stepper: Stepper | None = None, gpu: GpuSolver | None = None) -> Statistics:
     head, groups, bodies = tables.head, _groups(tables), bodies_by_level(tables).tolist()
     substeps = int(head["tuning"]["substeps"])
     return Statistics(
@@ -75,5 +76,5 @@ def gather_statistics(tables: Tables, stepper: Stepper | None = None) -> Statist
         contact_points=int(head["point_count"]),
         joints=int(head["awake_joint_count"]),
         colors=int(np.count_nonzero(np.diff(groups["batches"]["starts"]).sum(axis=1), axis=1).max()),
-        **_gpu_counts(stepper),
+        **(_gpu_counts(gpu) if gpu else {}),
     )

@@ -26,7 +26,7 @@ from ..queries.contacts import contact_rows, standing_contact_rows
 from ..results.statistics import Statistics, gather_statistics
 from ..soft import Crossing, SoftBody
 from ..soft.crossings import find_crossings
-from . import devices, warnings
+from . import warnings
 from .options import Options
 
 
@@ -82,7 +82,7 @@ class WorldCore(Options):
     @property
     def statistics(self) -> Statistics:
         """Counts and stage timings of the last step."""
-        return gather_statistics(self._storage.tables, self._stepper)
+        return gather_statistics(self._storage.tables, self._stepper, self._gpu)
 
     def inspect(self, *, find_contacts: bool = False) -> Inspection:
         """What the solver sees now, to read or to draw.
@@ -128,8 +128,8 @@ class WorldCore(Options):
 
     def _simulate_step(self, seconds: float) -> None:
         if self._stepper is None:
-            gpu = devices.gpu_for(self._device), devices.MIN_ISLAND[self._device]
-            self._stepper = Stepper(self._storage.tables, self._threads or default_threads(), *gpu)
+            self._find_gpu()
+            self._stepper = Stepper(self._storage.tables, self._threads or default_threads(), self._gpu)
         now = self.time
         end = now + seconds
         self._storage.release_due(now + seconds / 2)  # so a release takes effect in the step that starts nearest to it
@@ -144,8 +144,8 @@ class WorldCore(Options):
         for monitor in self._monitors:
             monitor._after_step(self._stepper.seconds)
         self._storage.end_step(end)
-        if self._stepper.gpu and self._stepper.gpu.failure:
-            warnings.report_gpu(self._storage, self._stepper.gpu)
+        if self._gpu and self._gpu.failure:
+            warnings.report_gpu(self._storage, self._gpu)
         if self._storage.tables.head["any_trouble"]:
             for index in np.flatnonzero(self._storage.softs["has_torn"]):
                 self.soft_bodies[index]._tear_broken_edges()

@@ -5,7 +5,8 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Literal, cast
 
-from .._engine.gpu.adapter import Gpu, open_gpu
+from .._engine.gpu.adapter import open_gpu
+from .._engine.gpu.solver import GpuSolver
 from ..common import checks
 from ..common.errors import DeviceError, MissingExtraError
 
@@ -17,8 +18,9 @@ def checked(value: object) -> Device:
     return cast(Device, checks.choice(value, "World", "device", MIN_ISLAND))
 
 
-def gpu_for(device: Device) -> Gpu | None:
+def solver_for(device: Device) -> GpuSolver | None:
+    """None stands for the CPU."""
     if device == "auto":
         with suppress(DeviceError, MissingExtraError):
-            return None if open_gpu().is_software else open_gpu()
-    return open_gpu() if device == "gpu" else None
+            return None if open_gpu().is_software else GpuSolver(open_gpu(), MIN_ISLAND[device])
+    return GpuSolver(open_gpu(), MIN_ISLAND[device]) if device == "gpu" else None

@@ -69,9 +69,10 @@ class DirectedWorld(WorldCore, Queries):
 
     def run_pre_roll(self) -> None:
         """Do it now. Bodies that were given a velocity wait meanwhile, and then set off with it."""
-        seconds, self._pre_roll, storage = self._pre_roll, 0.0, self._storage
-        if not seconds:
+        if not self._pre_roll:
             return
+        self._find_gpu()
+        seconds, self._pre_roll, storage = self._pre_roll, 0.0, self._storage
         head, bodies = storage.tables.head, storage.bodies
         has_speed = storage.existing() & (
             bodies["linear_velocity"].any(axis=1) | bodies["angular_velocity"].any(axis=1)
@@ -97,6 +98,7 @@ class DirectedWorld(WorldCore, Queries):
                 storage.write(field, driven, values, state.WOKEN)
 
     def _advance(self, seconds: float) -> None:
+        self._find_gpu()
         if self._pre_roll:
             self.run_pre_roll()
         uninterrupted(self._step_on_cue, seconds)

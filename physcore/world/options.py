@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from .. import settings as tuning
 from .._engine import state
+from .._engine.gpu.solver import GpuSolver
 from .._engine.step import Stepper
 from ..common import checks, timeline
 from ..common.arrays import Floats, frozen
@@ -29,6 +30,7 @@ class Options:
     _storage: Storage
     _stepper: Stepper | None
     _device: Device
+    _gpu: GpuSolver | None
 
     @property
     def time(self) -> float:
@@ -90,14 +92,18 @@ class Options:
 
     @device.setter
     def device(self, value: Device) -> None:
-        devices.gpu_for(device := devices.checked(value))
-        self._device, self._stepper = device, None
+        self._device, self._gpu, self._stepper = devices.checked(value), None, None
 
     @property
     def adapter(self) -> str | None:
-        """The name of the GPU that `device` has found, if any."""
-        gpu = devices.gpu_for(self._device)
-        return gpu.name if gpu else None
+        """The name of the GPU that `device` finds, or None. With "gpu" it raises an error if there is none."""
+        self._find_gpu()
+        return self._gpu.gpu.name if self._gpu else None
+
+    def _find_gpu(self) -> None:
+        """Only when it is needed, so that a world can be loaded and saved on any machine."""
+        if not (self._gpu or self._stepper):
+            self._gpu = devices.solver_for(self._device)
 
     @property
     def sleeping(self) -> bool:

@@ -13,7 +13,8 @@ from ..common.files import PathLike, checked_path
 if TYPE_CHECKING:
     from .world import World
 
-OWN = ("_threads", "_device", "_stepper", "_monitors", "_handles")  # how a world is run, which restoring leaves alone
+# How a world is run, which restoring leaves alone.
+OWN = ("_threads", "_device", "_gpu", "_stepper", "_monitors", "_handles")
 
 
 class Snapshot:

@@ -79,6 +79,7 @@ class World(DirectedWorld):
         "_exceptions",
         "_fps",
         "_frames",
+        "_gpu",
         "_handles",
         "_monitors",
         "_outlines",
@@ -113,6 +114,7 @@ class World(DirectedWorld):
         self.gravity, self.timestep, self.threads, self.sleeping = gravity, timestep, threads, sleeping
         self.settings = Settings() if settings is None else settings
         self.frames, self.fps, self.pre_roll, self.device = 250, 24, 0, device
+        self._find_gpu()
 
     positions = _column(properties.POSITION, "Origins (n, 3), in m")
     rotations = _column(properties.ROTATION, "Quaternions (n, 4)")
@@ -471,7 +473,7 @@ class World(DirectedWorld):
     def __getstate__(self) -> tuple[None, dict[str, Any]]:
         """All but the threads and the monitors, so that a world can be copied or sent to another process."""
         slots = {name: getattr(self, name) for name in self.__slots__ if name != "__weakref__"}
-        return None, slots | {"_stepper": None, "_monitors": [], "_handles": {}}
+        return None, slots | {"_stepper": None, "_gpu": None, "_monitors": [], "_handles": {}}
 
     def __repr__(self) -> str:
         return f"<World of {np.count_nonzero(self._storage.bodies['kind'])} bodies at {self.time:g} s>"

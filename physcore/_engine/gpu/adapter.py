@@ -20,6 +20,7 @@ NO_ADAPTER = (
     "found no GPU that wgpu can use through Vulkan, Metal or Direct3D 12; install the card's driver (on Debian or "
     'Ubuntu also libvulkan1), or choose the device "cpu"'
 )
+_opening = threading.Lock()
 
 
 class Pipeline(NamedTuple):
@@ -58,7 +59,8 @@ class Gpu:
 def open_gpu() -> Gpu:
     """The fastest that the system offers."""
     require_unforked()
-    return _open()
+    with _opening:
+        return _open()
 
 
 def require_unforked() -> None:
@@ -80,12 +82,14 @@ def _first_process() -> int:
 @cache
 def _open() -> Gpu:
     try:
-        wgpu = import_module("wgpu")
+        wgpu, extras = map(import_module, ("wgpu", "wgpu.backends.wgpu_native.extras"))
     except ImportError as error:
         message = 'the device "gpu" needs wgpu; install it with: pip install "physcore[gpu]"'
         raise MissingExtraError(message) from error
+    except (OSError, RuntimeError) as error:
+        raise DeviceError(f'wgpu does not load ({error}); install it again, or choose the device "cpu"') from error
     with suppress(RuntimeError):  # if it has started already. Looking for OpenGL would take Blender's context away.
-        import_module("wgpu.backends.wgpu_native.extras").set_instance_extras(backends=["Primary"])
+        extras.set_instance_extras(backends=["Primary"])
     try:
         adapter = wgpu.gpu.request_adapter_sync(power_preference="high-performance")
         fits = adapter.limits["max-storage-buffers-per-shader-stage"] >= STORAGE_BUFFERS

@@ -16,8 +16,9 @@ from .tables import slots_of
 
 
 class GpuSolver:
-    def __init__(self, gpu: Gpu, min_island: int, board: int) -> None:
-        self.gpu, self.min_island, self.traffic, self._board = gpu, min_island, Traffic(), board
+    def __init__(self, gpu: Gpu, min_island: int) -> None:
+        self.gpu, self.min_island, self.traffic, self._board = gpu, min_island, Traffic(), 0
+        self.steps = 0  # in which it has solved anything
         self.failure: str | None = None  # why the CPU has taken over
         self._solved = np.zeros(0, bool)
         self._passes: Passes | None = None
@@ -26,6 +27,9 @@ class GpuSolver:
     def bodies(self) -> int:
         """Those that it has solved in this step."""
         return int(np.count_nonzero(self._solved))
+
+    def use_threads(self, board: int) -> None:
+        self._board, self._passes = board, None
 
     def begin_step(self) -> None:
         self._solved = np.zeros(0, bool)
@@ -36,7 +40,7 @@ class GpuSolver:
         if self._try_to_solve(tables):
             bodies = tables["slot_bodies"][slots]
             if not len(self._solved):
-                self._solved = np.zeros(tables.head["body_count"], bool)
+                self._solved, self.steps = np.zeros(tables.head["body_count"], bool), self.steps + 1
             self._solved[bodies[bodies != NONE]] = True
         else:
             schedule.solve(tables.address, self._board, tables.address, SUBSTEP_LEVELS)

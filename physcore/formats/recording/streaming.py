@@ -25,6 +25,7 @@ from ...common.units import quantity
 from ...results.events import sort_events
 from ...results.recorded_bodies import SERIES
 from ...results.recording import Recording
+from ...world.devices import Device
 from ...world.simulation import LATER, Frame, Plan, RecordingRun, expected_bodies, with_later
 from ...world.snapshot import overwrite
 from ...world.world import World
@@ -63,9 +64,14 @@ def stream(
 
 
 def resume(
-    path: PathLike, *, progress: Progress = False, cancel: Cancel = None, checkpoint_interval: float = 30.0
+    path: PathLike,
+    *,
+    progress: Progress = False,
+    cancel: Cancel = None,
+    checkpoint_interval: float = 30.0,
+    device: Device | None = None,
 ) -> Recording:
-    """Finish the run that was killed while `World.simulate` streamed it to `path`."""
+    """Finish the run that was killed while `World.simulate` streamed it to `path`, on its own device unless told."""
     target = checked_path(str(checked_path(path)).removesuffix(files.PARTIAL))
     spool = Spool(target, checks.CEILING.number(checkpoint_interval, "resume", "checkpoint_interval"))
     check_callbacks(progress, cancel)
@@ -73,6 +79,8 @@ def resume(
         raise MissingFileError(f"there is no unfinished run in {spool.folder}; start one with simulate(path=...)")
     with spool.claimed():
         saved = checkpoints.load(spool.checkpoint)
+        if device is not None:
+            saved.run.world.device = device
         return spool.finish(saved.run, saved.identity, spool.reopen(saved), progress, cancel)
 
 

@@ -13,7 +13,6 @@ from ...common import checks
 from ...common.arrays import Rows
 from ...common.errors import FileAccessError, InvalidFileError, InvalidValueError
 from ...settings import Settings
-from ...world import devices
 from ...world.world import World
 from ..common import npy, text
 from ..common.documents import Table, changed, parameters, plain
@@ -84,9 +83,9 @@ def is_settings(root: Entry) -> bool:
 
 
 def fingerprint(world: World, *others: Any) -> str:
-    """The same for worlds whose scenes are the same but for their threads, with the same `others`."""
+    """The same for worlds whose scenes are the same but for their threads and device, with the same `others`."""
     scene = describe(world, ShapeWriter())
-    scene["world"].pop("threads", None)
+    scene["world"] = {key: value for key, value in scene["world"].items() if key not in ("threads", "device")}
     for section in ("glues", "soft_bodies", *directing.SECTIONS):
         if not scene[section]:
             del scene[section]  # as in checkpoints from before there were any
@@ -160,10 +159,10 @@ def _empty_world(entry: Entry, settings: Settings) -> World:
     entry.allow(WORLD_KEYS)
     values = entry.values()
     with entry.blamed():
-        device = devices.checked(values.pop("device", "cpu"))
+        device = values.pop("device", "cpu")
         world = World(settings=settings, **{key: values[key] for key in values if key in parameters(World)})
         world._storage.tables.head["time"] = checks.NOT_NEGATIVE.number(values.get("time", 0), "World", "time")
-        world._device = device  # it is looked for at the first step, so the file opens on any machine
+        world.device = device  # the constructor would look for it, and the file must open on any machine
         for key in ("frames", "fps", "pre_roll"):
             if key in values:
                 setattr(world, key, values[key])

@@ -57,14 +57,38 @@ def test_without_wgpu_the_error_names_the_extra_and_files_still_open(monkeypatch
     monkeypatch.setitem(sys.modules, "wgpu", None)
     world = with_floor(device="auto")
     with pytest.raises(pc.MissingExtraError, match=r'pip install "physcore\[gpu\]"'):
-        world.device = "gpu"
-    assert (world.device, world.adapter) == ("auto", None)
+        pc.World(device="gpu")
+    assert world.adapter is None
     (path := tmp_path / "a.toml").write_text('[world]\ndevice = "gpu"\nframes = 2')
     with pytest.raises(pc.MissingExtraError):
         (loaded := pc.load(path)).step()
     assert loaded.time == 0
-    assert main(["run", str(path)]) == 1
-    assert main(["run", str(path), "--device", "cpu"]) == 0
+    command = ["run", str(path), "-o", str(tmp_path / "a.recording")]
+    assert main(command) == 1
+    assert main([*command, "--device", "cpu"]) == 0
+
+
+@needs_gpu
+def test_a_run_that_began_on_a_gpu_is_finished_without_one(monkeypatch, tmp_path):
+    path = tmp_path / "a.recording"
+    for finish in (lambda: pc.resume(path, device="cpu"), lambda: heap("cpu", 5).simulate(4, path=path)):
+        with pytest.raises(ZeroDivisionError):
+            heap("gpu", 5).simulate(4, path=path, checkpoint_interval=1e-9, progress=lambda done, _: 1 / (3 - done))
+        with monkeypatch.context() as without:
+            adapter.forget_gpu()
+            without.setitem(sys.modules, "wgpu", None)
+            positions = finish().positions
+        assert np.array_equal(positions[:3], heap("gpu", 5).simulate(2).positions)
+        assert positions == pytest.approx(heap("cpu", 5).simulate(4).positions, abs=0.01)
+
+
+def test_a_wgpu_that_does_not_load_counts_as_no_gpu(monkeypatch, tmp_path):
+    pytest.importorskip("wgpu")
+    (junk := tmp_path / "junk.so").write_text("junk")
+    monkeypatch.setenv("WGPU_LIB_PATH", str(junk))
+    said = python("import physcore as pc; print(pc.World(device='auto').adapter); pc.World(device='gpu')")
+    assert said.startswith("None")
+    assert "DeviceError: wgpu does not load" in said
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Vulkan's loader can be told to find no driver")
@@ -149,7 +173,7 @@ def test_small_buffers_and_short_submissions_change_no_bit(own_gpu, monkeypatch,
     monkeypatch.setattr(dispatches, "SUBMISSION_COST", 10 * dispatches.MIN_COST)
     world = make("gpu")
     assert after(world, 3) == expected
-    assert max(map(len, world._stepper.gpu._passes._pages.values())) > 1
+    assert max(map(len, world._gpu._passes._pages.values())) > 1
 
 
 @needs_gpu
@@ -175,7 +199,9 @@ def test_a_lost_or_full_device_hands_over_to_the_cpu_and_no_step_is_lost(own_gpu
         result = after(world, 4)
     assert len(caught) == 1
     assert result == after(plain, 4)
-    assert world.statistics.gpu_bodies == 0
+    world.threads = 3
+    assert after(world, 1) == after(plain, 1)
+    assert (world.statistics.gpu_bodies, world.statistics.gpu_steps) == (0, 2)
 
 
 @needs_gpu
@@ -206,3 +232,14 @@ def test_scene_files_and_the_command_carry_the_device(tmp_path, capsys):
     for option, expected in ([], world.adapter), (["--device", "cpu"], None):
         assert main(["run", str(path), "--frames", "1", "--json", *option]) == 0
         assert json.loads(capsys.readouterr().out)["adapter"] == expected
+    assert main(["sweep", str(path), "--frames", "1", "--json", "--device", "gpu", "--set", "world.device=cpu"]) == 0
+    assert '"adapter": null' in capsys.readouterr().out
+
+
+@needs_gpu
+def test_a_card_that_solved_nothing_is_not_credited(tmp_path, capsys):
+    world = pc.World(device="gpu")
+    world.add_joint(pc.BallJoint(None, world.add_body(CUBE), anchor=(1, 0, 0)))
+    pc.save(world, path := tmp_path / "a.toml")
+    assert main(["run", str(path), "--frames", "1", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["adapter"] is None
