@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ..runtime.records import WIDTH
 from .wgsl.shader import WORKGROUP
 
-SMALL = 2 * WORKGROUP  # lanes; a run of such commands of one job costs less in one workgroup than as dispatches
+SMALL = 2 * WORKGROUP  # lanes; a run of such commands of one job may share a dispatch of one workgroup
 MAX_RUN = 32  # commands; lavapipe ends a shader's loops after 65,535 turns in all
 MAX_WORKGROUPS = 65_535
 MIN_COST = 1 << 15  # lanes, for a command: so the GPU starts on a long pass while the rest is still being encoded
@@ -37,9 +37,10 @@ def split_at_pages(commands: NDArray[Any], base: NDArray[Any], size: NDArray[Any
     return parts, pages
 
 
-def plan_dispatches(commands: NDArray[Any], pages: NDArray[Any]) -> Dispatches:
+def plan_dispatches(commands: NDArray[Any], pages: NDArray[Any], is_software: bool) -> Dispatches:
+    """Runs halve a software adapter's time on a small heap. A card is faster without them."""
     lanes, place = WIDTH * (commands["end"] - commands["begin"]).astype(np.int64), np.arange(len(commands))
-    is_small, follows = lanes <= SMALL, np.zeros(len(commands), bool)
+    is_small, follows = (lanes <= SMALL) & is_software, np.zeros(len(commands), bool)
     follows[1:] = is_small[1:] & is_small[:-1] & (np.diff(commands["job"]) == 0) & (np.diff(pages) == 0)
     first = np.flatnonzero((place - np.maximum.accumulate(np.where(follows, 0, place))) % MAX_RUN == 0)
     workgroups = np.where(is_small[first], 1, np.minimum(-(-lanes[first] // WORKGROUP), MAX_WORKGROUPS))

@@ -92,7 +92,7 @@ class Passes:
         bases = [blocks_of(tables, job.pages.FAMILY).start if job.pages else 0 for job in jobs]
         sizes = [self._page_size(job.pages) if job.pages else NO_PAGES for job in jobs]
         commands, pages = split_at_pages(recorded, np.array(bases)[which], np.array(sizes)[which])
-        plan = plan_dispatches(commands, pages)
+        plan = plan_dispatches(commands, pages, self._gpu.is_software)
         which = np.searchsorted(addresses, commands["job"][plan.first])
         rows = np.array([constants_of(tables.head, job) for job in jobs])[which]
         rows[:, 0], rows[:, 1] = plan.first, plan.commands

@@ -167,9 +167,9 @@ def test_going_back_to_the_cpu_forgets_the_gpu():
 
 @needs_gpu
 @pytest.mark.parametrize(("make", "limit"), [(heap, 60_000), (net, 120_000)])
-def test_small_buffers_and_short_submissions_change_no_bit(own_gpu, monkeypatch, make, limit):
+def test_small_buffers_short_submissions_and_runs_change_no_bit(own_gpu, monkeypatch, make, limit):
     expected = after(make("gpu"), 3)
-    own_gpu.max_bytes = limit
+    own_gpu.max_bytes, own_gpu.is_software = limit, not own_gpu.is_software
     monkeypatch.setattr(dispatches, "SUBMISSION_COST", 10 * dispatches.MIN_COST)
     world = make("gpu")
     assert after(world, 3) == expected
