@@ -245,6 +245,7 @@ STATE: dict[str, Layout] = {
         "feature": (WHOLE, "soft.kept_contacts:feature"),
         "weight_count": (Kind("i", (), 1, 3), "soft.kept_contacts:count"),
         "weights": (VECTOR, "soft.kept_contacts:weights"),
+        "has_weight": (FLAG.of(3).optional(), ""),
         "normal": (VECTOR, "soft.kept_contacts:normal"),
         "gap": (REAL, "soft.kept_contacts:separation"),
         "normal_force": (REAL, "soft.kept_contacts:impulse"),

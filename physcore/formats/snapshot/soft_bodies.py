@@ -78,8 +78,11 @@ def capture(world: World) -> Arrays:
     rows, owners = ranges(kept["contacts"]["first"], kept["contacts"]["count"])
     faces = WIDTH * softs["faces"]["first"][kept["key"][owners] >> 32] + tables["soft.kept_contacts"]["face"][rows]
     body, part = parts_at(storage, kept["key"][owners] & 0xFFFFFFFF)
-    contacts = gather(tables, STATE["soft_contacts"], rows) | numbering.vertices(_corners(tables)[faces])
-    return arrays | {"soft_contacts": contacts | {"body": body, "part": part}}
+    corners, touching = _corners(tables)[faces], tables["soft.kept_contacts"][rows]
+    weighted = np.where(np.arange(3) < touching["count"][:, None], touching["particles"], state.NONE)
+    has_weight = (corners[:, :, None] == weighted[:, None]).any(axis=2)
+    contacts = gather(tables, STATE["soft_contacts"], rows) | numbering.vertices(corners)
+    return arrays | {"soft_contacts": contacts | {"body": body, "part": part, "has_weight": has_weight}}
 
 
 def restore_pins(world: World, columns: Columns) -> None:
@@ -167,6 +170,8 @@ def _restore_contacts(world: World, numbering: Numbering, columns: Columns) -> N
     tables.reserve("soft.kept_contacts", len(rows))
     scatter(tables, STATE["soft_contacts"], rows, {name: values[order] for name, values in columns.items()})
     tables["soft.kept_contacts"]["face"][rows] = (places - WIDTH * world._storage.softs["faces"]["first"][softs])[order]
+    weighted_first = np.argsort(~columns["has_weight"][order], axis=1, kind="stable")
+    tables["soft.kept_contacts"]["particles"][rows] = np.take_along_axis(corners[places[order]], weighted_first, 1)
     keys, firsts, counts = np.unique(keys[order], return_index=True, return_counts=True)
     tables.reserve("soft.kept_pairs", len(keys))
     kept, tables.head["soft"]["kept_pair_count"] = tables["soft.kept_pairs"][: len(keys)], len(keys)
