@@ -6,6 +6,7 @@ writes a file of each format into the present folder. When a format has a new ve
 """
 
 import dataclasses
+import re
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -94,7 +95,7 @@ def readings(world):
     joints = [joint for joint in world.joints if not joint.is_removed]
     found["joints"] = [[*each.force, *each.torque, each.is_broken] for each in joints]
     found["angles"] = [each.angle for each in joints if isinstance(each, pc.HingeJoint)]
-    found["statistics"] = repr(dataclasses.replace(world.statistics, seconds={}))
+    found["statistics"] = re.sub(r", gpu_\w+=0", "", repr(dataclasses.replace(world.statistics, seconds={})))
     found |= {f"events.{name}": rows for name, rows in kept_events(world.events)}
     found |= {f"area{each.index}": [body.index for body in each.bodies] for each in world.areas}
     found |= {f"glue{each.index}.{name}": getattr(each, name) for each in world.glues for name in ("bonds", "chunks")}

@@ -167,13 +167,24 @@ def test_going_back_to_the_cpu_forgets_the_gpu():
 
 @needs_gpu
 @pytest.mark.parametrize(("make", "limit"), [(heap, 60_000), (net, 120_000)])
-def test_small_buffers_short_submissions_and_runs_change_no_bit(own_gpu, monkeypatch, make, limit):
+def test_small_buffers_and_short_submissions_change_no_bit(own_gpu, monkeypatch, make, limit):
     expected = after(make("gpu"), 3)
-    own_gpu.max_bytes, own_gpu.is_software = limit, not own_gpu.is_software
+    own_gpu.max_bytes = limit
     monkeypatch.setattr(dispatches, "SUBMISSION_COST", 10 * dispatches.MIN_COST)
     world = make("gpu")
     assert after(world, 3) == expected
     assert max(map(len, world._gpu._passes._pages.values())) > 1
+
+
+@needs_gpu
+@pytest.mark.parametrize("make", [heap, net])
+def test_runs_of_small_colors_save_dispatches_and_change_no_bit(own_gpu, make):
+    results, dispatched = [], []
+    for own_gpu.is_software in (False, True):
+        results.append(after(world := make("gpu"), 3))
+        dispatched.append(world.statistics.gpu_dispatches)
+    assert results[0] == results[1]
+    assert dispatched[0] > dispatched[1]
 
 
 @needs_gpu
