@@ -319,8 +319,6 @@ class RigidBodyRow(Record):
     start_speed: F64
     force: Vec64  # of soft bodies on it, for its glue
     torque: Vec64
-    member: I32  # this column is a list of one assembly's bodies
-    is_listed: Flag  # in that
 
 
 class SoftWorld(Record, align=64):

@@ -12,7 +12,7 @@ from math import inf
 from ...broadphase.search import share_layers
 from ...bvh.tree import next_overlap, overlap, rounded_out, start_traversal
 from ...geometry.scratch import scratch_of
-from ...graph.chunks import is_glued, leader_of, pieces_of
+from ...graph.chunks import is_glued, leader_of
 from ...graph.waking import add_edit
 from ...runtime.decorators import inline, kernel, routine
 from ...runtime.maths import cross, dot, highest, length, lowest, rotate, unit
@@ -89,55 +89,33 @@ def _place(state: State, index: int, center: Vec, rotation: Quat) -> None:
 
 
 @inline
-def _list_member(state: State, index: int, count: int) -> int:
-    rows = state.soft.rigid_bodies
-    if state.bodies[index].role != DYNAMIC or rows[index].is_listed:
-        return count
-    rows[index].is_listed, rows[count].member = True, index
-    return count + 1
+def _assembly_of(state: State, index: int) -> int:
+    """NONE unless it is dynamic. Assemblies are numbered only while a joint is awake."""
+    if state.bodies[index].role != DYNAMIC:
+        return NONE
+    return state.body_nodes[index].assembly if state.awake_joint_count else leader_of(state, index)
 
 
 @inline
-def _list_assembly(state: State, index: int) -> int:
-    """Breadth first, through joints and chunks. Returns how many bodies it has."""
-    count, done = _list_member(state, index, 0), 0
-    while done < count:
-        member = state.soft.rigid_bodies[done].member
-        node, done = state.body_nodes[member], done + 1
-        edge = node.first_joint
-        while edge != NONE:
-            joint = state.joints[edge >> 1]
-            count, edge = _list_member(state, joint.bodies[1 - (edge & 1)], count), joint.next_edge[edge & 1]
-        if leader_of(state, member) != member:
-            count = _list_member(state, leader_of(state, member), count)
-        elif is_glued(node):
-            pieces = pieces_of(state, state.chunks[node.chunk])
-            for i in range(len(pieces)):
-                count = _list_member(state, pieces[i], count)
-    return count
-
-
-@inline
-def _any_listed_holds_pins(state: State) -> bool:
-    for place in range(state.soft.body_count):
-        pins = body_pins_of(state, state.soft.bodies[place])
-        for i in range(len(pins)):
-            holder = state.soft.particles[pins[i]].holder
-            if holder >= 0 and state.soft.rigid_bodies[holder].is_listed:
-                return True
+def _is_worn_by(state: State, soft: Soft, assembly: int) -> bool:
+    pins = body_pins_of(state, soft)
+    for i in range(len(pins)):
+        holder = state.soft.particles[pins[i]].holder
+        if holder >= 0 and _assembly_of(state, holder) == assembly:
+            return True
     return False
 
 
 @routine
-def _put_assembly_back(state: State, index: int) -> None:
+def _put_assembly_back(state: State, assembly: int) -> None:
     """Unless it wears a soft body, which cannot be rewound with it."""
-    rows, count = state.soft.rigid_bodies, _list_assembly(state, index)
-    wears_one = _any_listed_holds_pins(state)
-    for i in range(count):
-        row = rows[rows[i].member]
-        row.is_listed = False
-        if not wears_one:
-            _place(state, rows[i].member, row.start, row.start_rotation)
+    for place in range(state.soft.body_count):
+        if _is_worn_by(state, state.soft.bodies[place], assembly):
+            return
+    for i in range(state.awake_count):
+        row = state.soft.rigid_bodies[state.awake[i]]
+        if _assembly_of(state, state.awake[i]) == assembly:
+            _place(state, state.awake[i], row.start, row.start_rotation)
 
 
 @inline
@@ -160,7 +138,7 @@ def _stop_at(state: State, index: int, soft: Soft) -> None:
         clear = max(fraction - (radius + soft.radius) / depth, 0.0)
         _place(state, index, start + (body.center - start) * clear, body.rotation)
     else:
-        _put_assembly_back(state, index)
+        _put_assembly_back(state, _assembly_of(state, index))
 
 
 @kernel
