@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated
 
-from ..runtime.records import F32, F64, I32, I64, Flag, Indices, Record, Span, Vec32, Vec64, Wide
+from ..runtime.records import F32, F64, I32, I64, Flag, Indices, Record, Span, Sym64, Vec32, Vec64, Wide
 
 VERTEX_TREE, EDGE_TREE, FACE_TREE = range(3)  # Soft.trees
 
@@ -43,6 +43,18 @@ class ParticleSweep(Record, align=32):
     moved_in: F32  # the last round of collision response that changed its path
 
 
+class PinSums(Record):
+    """Over pinned particles that start at x and go by d: what a least-squares fit of d to x needs."""
+
+    count: F64
+    start: Vec64  # Σ x
+    path: Vec64  # Σ d
+    spread: Sym64  # Σ x xᵀ
+    along_x: Vec64  # the columns of Σ d xᵀ
+    along_y: Vec64
+    along_z: Vec64
+
+
 class ImpactZone(Record):
     """A node of a union-find over the particles. A root has sums for its zone."""
 
@@ -51,6 +63,7 @@ class ImpactZone(Record):
     mass: F64
     path: Vec64  # times mass
     momentum: Vec64
+    pins: PinSums
 
 
 class SelfContact(Record, align=32):

@@ -1,5 +1,7 @@
 """Soft bodies against themselves and each other. `crossing.py` is the judge."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
@@ -9,7 +11,7 @@ from physcore._engine.soft.self_collision import closest
 
 from ..crossing import crossings_in
 from ..fabrics import center_of, globe, hammock, momentum_of, rag, scrap, soft_bits, strain_of
-from ..kit import G, about, run, space, with_floor
+from ..kit import G, about, rock, run, space, with_floor
 
 CLOTH = pc.SoftBody.PRESETS["cloth"]
 
@@ -196,3 +198,19 @@ def test_a_row_of_slivers_does_not_collide_with_its_neighbours():
     world.add_body(pc.Sphere(0.2), position=(0, 0, 0.2), kind="static")
     sheet = world.add_soft_body(pc.SoftBody(vertices, triangles, position=(0, 0, 0.6), **pc.SoftBody.PRESETS["cotton"]))
     assert max((world.step(), sheet.substeps)[1] for _ in range(50)) <= 128
+
+
+@pytest.mark.parametrize("seed", [0, 1, 23, 36, 51, 87, 390])
+def test_a_flag_on_a_whirling_chain_never_crosses(seed):
+    """Its pins turn fast, so an impact zone that holds several cannot move by one path, and they lag their link."""
+    world, rng = pc.World(), np.random.default_rng(seed)
+    hammock(world, 30, size=10, height=0, mass=20)
+    start, throw = np.array([-2, 0, rng.uniform(0.5, 0.9)]), rng.uniform(40, 140) * np.array([1, 0, -1])
+    places = start + np.outer(range(4), (0, 0.2, 0))
+    links = [world.add_body(rock(rng, 0.06), position=place, mass=0.1, linear_velocity=throw) for place in places]
+    for one, other in pairwise(links):
+        world.add_joint(pc.BallJoint(one, other, anchor=(one.position + other.position) / 2))
+    vertices, triangles = pc.sheet(0.25, 5)
+    vertices = vertices + rng.normal(0, 0.002, vertices.shape) + places[3] + (0, 0.25, 0)
+    world.add_soft_body(pc.SoftBody(vertices, triangles, mass=0.01, linear_velocity=throw)).pin(range(5), links[3])
+    assert most_crossings(world, 4) == 0

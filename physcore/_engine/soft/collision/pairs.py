@@ -13,6 +13,7 @@ from ...runtime.maths import cross, highest_lane, inverse, length, lowest_lane, 
 from ...runtime.records import WIDTH
 from ...runtime.vectors import NO_INERTIA, ONES, ZERO, Sym, Vec
 from ...state import (
+    DYNAMIC,
     MAX_FACE_CONTACTS,
     NONE,
     REMOVED,
@@ -26,6 +27,7 @@ from ...state import (
 from ..load import is_free, pin_target
 from ..rows import body_pins_of, nodes_of, particles_of
 from ..self_collision.groups import first_of_group, link_members, unite_overlapping
+from ..self_collision.pairs import MIN_DISTANCE
 from .bvh import refit
 
 MAX_MARGIN = 0.5  # of the spacing, or of a smaller collider's radius
@@ -36,7 +38,10 @@ MIN_INERTIA = 1e-9  # per kilogram, in sizes², so that it can always be inverte
 
 @inline
 def _move_pinned_particles(state: State, soft: Soft) -> None:
-    """Their bodies may have been moved or removed."""
+    """Their bodies may have been moved or removed.
+
+    A jump here is not swept. So the solver closes its own gaps, if they are wide enough for a face to be in the way.
+    """
     pins = body_pins_of(state, soft)
     for i in range(len(pins)):
         particle = state.soft.particles[pins[i]]
@@ -44,8 +49,11 @@ def _move_pinned_particles(state: State, soft: Soft) -> None:
             body = state.bodies[particle.holder]
             if body.kind == REMOVED:
                 particle.holder, particle.pin_force = UNPINNED, ZERO
-            else:
-                particle.position = body.center + rotate(body.rotation, particle.anchor)
+                continue
+            target = body.center + rotate(body.rotation, particle.anchor)
+            is_solved = body.role == DYNAMIC and state.body_nodes[particle.holder].placed_until < state.step
+            if not (is_solved and MIN_DISTANCE * soft.radius < length(target - particle.position) < soft.spacing):
+                particle.position = target
 
 
 @routine

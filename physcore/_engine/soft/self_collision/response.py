@@ -1,16 +1,17 @@
 """Undoing the collisions that the contacts did not prevent (Bridson, Fedkiw and Anderson, 2002).
 
 Inelastic impulses come first. What they leave is merged into impact zones, whose particles all take one path and so
-keep their distances. That ends, at worst, with one zone.
+keep their distances. That ends, at worst, with one zone. Pins go their own ways, so a zone with several takes the
+affine motion that fits them, under which nothing crosses either.
 """
 
 from __future__ import annotations
 
 from ...runtime.decorators import inline, kernel
-from ...runtime.maths import dot, reciprocal
+from ...runtime.maths import dot, inverse, reciprocal, scaled
 from ...runtime.records import WIDTH
-from ...runtime.vectors import Vec
-from ...state import NONE, UNPINNED, SelfContact, State
+from ...runtime.vectors import ZERO, Sym, Vec
+from ...state import NONE, UNPINNED, PinSums, SelfContact, State
 from ..rows import end_of, kick_particle, owner_of
 from .pairs import MIN_DISTANCE
 from .search import searching_blocks
@@ -19,6 +20,7 @@ CLEARANCE = 2.0  # times the least distance: where an impulse leaves a pair
 SUPPORTED_MASS = 1e3  # times its own, for a particle on a collider that cannot yield, or on a fast one
 PINNED_MASS = 1e12
 MIN_FREE_WEIGHT = 0.1  # of a hit's weights; with less, an impulse would fling what can move
+LEAST_SPREAD = 0.01  # of the spacing: pins that lie closer than this to a line say nothing of turning about it
 
 
 @inline
@@ -60,6 +62,34 @@ def _push_apart(state: State, hit: SelfContact) -> None:
 
 
 @inline
+def _outer(x: Vec) -> Sym:
+    return Sym(x.x * x.x, x.y * x.y, x.z * x.z, x.x * x.y, x.x * x.z, x.y * x.z)
+
+
+@inline
+def _begin_sums(sums: PinSums, count: float, start: Vec, path: Vec) -> None:
+    x, d = start * count, path * count
+    sums.count, sums.start, sums.path, sums.spread = count, x, d, _outer(x)
+    sums.along_x, sums.along_y, sums.along_z = d * x.x, d * x.y, d * x.z
+
+
+@inline
+def _add_sums(sums: PinSums, more: PinSums) -> None:
+    sums.count, sums.start, sums.path = sums.count + more.count, sums.start + more.start, sums.path + more.path
+    sums.spread, sums.along_x = sums.spread + more.spread, sums.along_x + more.along_x
+    sums.along_y, sums.along_z = sums.along_y + more.along_y, sums.along_z + more.along_z
+
+
+@inline
+def _fitted_path(pins: PinSums, start: Vec, spacing: float) -> Vec:
+    """d̄ + cov(d, x) cov(x, x)⁻¹ (x − x̄)."""
+    center, mean, least = pins.start / pins.count, pins.path / pins.count, (LEAST_SPREAD * spacing) ** 2
+    spread = scaled(pins.spread, 1.0 / pins.count) + scaled(_outer(center), -1.0)
+    u = inverse(spread + Sym(least, least, least, 0.0, 0.0, 0.0)) * (start - center)
+    return mean * (1.0 - dot(center, u)) + (pins.along_x * u.x + pins.along_y * u.y + pins.along_z * u.z) / pins.count
+
+
+@inline
 def _root(state: State, index: int) -> int:
     zones = state.soft.zones
     while zones[index].parent != index:
@@ -81,6 +111,7 @@ def _merge(state: State, hit: SelfContact) -> bool:
                 kept.path + gone.path,
                 kept.momentum + gone.momentum,
             )
+            _add_sums(kept.pins, gone.pins)
             gone.parent, kept.has_grown, has_grown = min(one, other), True, True
     return has_grown
 
@@ -95,6 +126,8 @@ def begin_zones(state: State, first: int) -> None:
             zone.parent, zone.has_grown, zone.mass = index, False, mass
             zone.path = state.soft.sweeps[index].path * mass
             zone.momentum = state.soft.solver_particles[index].velocity * mass
+            sweep = state.soft.sweeps[index]
+            _begin_sums(zone.pins, 1.0 * _is_pinned(state, index), sweep.start + ZERO, sweep.path + ZERO)
         first = soft.next_in_group
 
 
@@ -111,7 +144,10 @@ def _move_zones(state: State, first: int) -> None:
                 root != index and world.sweeps[root].moved_in == world.search.round
             ):
                 zone.has_grown, world.sweeps[root].moved_in = False, world.search.round
-                shift = zone.path / zone.mass - world.sweeps[index].path
+                sweep, path = world.sweeps[index], zone.path / zone.mass
+                if zone.pins.count > 1.0:
+                    path = _fitted_path(zone.pins, sweep.start + ZERO, world.bodies[world.particles[root].soft].spacing)
+                shift = path - sweep.path
                 _deflect(state, index, shift, zone.momentum / zone.mass - world.solver_particles[index].velocity)
         first = soft.next_in_group
 
