@@ -126,6 +126,7 @@ class Particle(Record, align=64):
     pin_force: Vec64
     pin_impulse: Vec64
     pin_arm: Vec64  # at which that impulse was applied to its holder
+    start: Vec64  # its position as the step began, if its soft body has pins on bodies
 
 
 class RingEdge(Record):

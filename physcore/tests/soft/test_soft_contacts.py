@@ -5,6 +5,7 @@ import pytest
 
 import physcore as pc
 
+from ..crossing import crossings_in
 from ..fabrics import center_of, curtain, globe, hammock, momentum_of, rag, scrap, strain_of, surface_points
 from ..kit import CUBE, G, about, add_pile, grid, momentum, rock, run, space, with_floor
 from ..meshes import lathe
@@ -356,6 +357,30 @@ def test_a_ball_that_is_knocked_from_afar_does_not_pass_through(speed, is_asleep
         assert ball.position[2] > sheet.vertices[:, 2].min() or abs(ball.position[:2]).max() > 1
         assert tie not in ("joint", "glue") or np.linalg.norm(ball.position - tag.position) < 0.071
     assert lowest < -0.005
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("is_jointed", [False, True])
+@pytest.mark.parametrize("drop", [0, 2])
+def test_a_knocked_pole_does_not_take_its_flag_through_a_sheet(drop, is_jointed, seed):
+    """A flag that is held well below it would be through while the pole is still short of the sheet."""
+    world, rng = space(), np.random.default_rng(seed)
+    sheet, speed = hammock(world, 24, size=6, height=0, mass=5), rng.uniform(100, 150)
+    place = np.array([-1.5, rng.uniform(-0.3, 0.3), rng.uniform(0.35, 0.6) + drop])
+    pole = holder = world.add_body(pc.Capsule(0.05, 1.0), position=place, rotation=(1, 1, 0, 0), mass=5)
+    if is_jointed:
+        holder = world.add_body(pc.Sphere(0.01), position=place - (0, 0.53, 0.08), mass=0.01)
+        world.add_joint(pc.FixedJoint(pole, holder))
+    pole.lock_rotation = (True, True, True)
+    flag = rag(world, 4, 0.1, position=place - (0, 0.62, drop), mass=0.002)
+    flag.pin([12, 13, 14, 15], holder)
+    blow = place + np.array([-speed / 400, 0, 0.1 * np.sqrt(0.5)])
+    world.add_body(pc.Sphere(0.05), position=blow, mass=500, linear_velocity=(speed, 0, 0))
+    for _ in range(2):
+        world.step()
+        assert min(pole.position[2], flag.vertices[:, 2].min()) > sheet.vertices[:, 2].min()
+        assert crossings_in(world) == 0
+    assert sheet.vertices[:, 2].min() < -0.005
 
 
 def test_a_ball_that_whirls_round_a_sheet_is_not_held_back():

@@ -1,8 +1,9 @@
 """Continuous collision for a rigid body that was knocked at a soft one within the step, and so had no contact with it.
 
 If its centre has passed through a face, it goes back along its path until it is clear. It keeps its velocity, and meets
-the face in the next step. An assembly goes back as a whole to where it began the step, since its joints and bonds hold
-there and at no pose in between.
+the face in the next step. An assembly goes back to where it began the step, with the soft bodies that it wears, since
+its joints, bonds and pins hold there and at no pose in between. So it does if it has dragged one of those through
+another.
 """
 
 from __future__ import annotations
@@ -19,7 +20,7 @@ from ...runtime.maths import cross, dot, highest, length, lowest, rotate, unit
 from ...runtime.records import WIDTH
 from ...runtime.vectors import ONES, Quat, Vec
 from ...state import DYNAMIC, NONE, PLACED, Body, Soft, State
-from ..rows import body_pins_of, end_of, nodes_of
+from ..rows import body_pins_of, end_of, nodes_of, particles_of
 from .distances import crossing_fraction
 
 MIN_PATH = 0.25  # of its size; a body that goes less far is still within reach of its contacts
@@ -31,6 +32,10 @@ def note_starts(state: State) -> None:
     for index in range(state.body_count):
         row, body = state.soft.rigid_bodies[index], state.bodies[index]
         row.start, row.start_rotation, row.start_speed = body.center, body.rotation, length(body.linear_velocity)
+    for place in range(state.soft.body_count):
+        particles = particles_of(state, state.soft.bodies[place])
+        for i in range(len(particles) if state.soft.bodies[place].has_body_pins else 0):
+            particles[i].start = particles[i].position
 
 
 @inline
@@ -106,12 +111,20 @@ def _is_worn_by(state: State, soft: Soft, assembly: int) -> bool:
     return False
 
 
+@inline
+def _wears_any(state: State, assembly: int) -> bool:
+    wears_any = False
+    for place in range(state.soft.body_count):
+        wears_any |= _is_worn_by(state, state.soft.bodies[place], assembly)
+    return wears_any
+
+
 @routine
 def _put_assembly_back(state: State, assembly: int) -> None:
-    """Unless it wears a soft body, which cannot be rewound with it."""
     for place in range(state.soft.body_count):
-        if _is_worn_by(state, state.soft.bodies[place], assembly):
-            return
+        particles = particles_of(state, state.soft.bodies[place])
+        for i in range(len(particles) if _is_worn_by(state, state.soft.bodies[place], assembly) else 0):
+            particles[i].position = particles[i].start
     for i in range(state.awake_count):
         row = state.soft.rigid_bodies[state.awake[i]]
         if _assembly_of(state, state.awake[i]) == assembly:
@@ -134,11 +147,36 @@ def _stop_at(state: State, index: int, soft: Soft) -> None:
     fraction, depth, moved = _first_crossing(state, soft, start, body.center)
     if fraction == inf or (is_paired and depth <= 2.0 * moved):  # the face may have come from behind
         return
-    if _is_free(state, index):
+    if _is_free(state, index) and not _wears_any(state, _assembly_of(state, index)):
         clear = max(fraction - (radius + soft.radius) / depth, 0.0)
         _place(state, index, start + (body.center - start) * clear, body.rotation)
     else:
         _put_assembly_back(state, _assembly_of(state, index))
+
+
+@inline
+def _was_dragged_through(state: State, worn: Soft) -> bool:
+    """Whether a particle has outrun the reach by which its group was found, and passed a face of another group."""
+    particles = particles_of(state, worn)
+    for i in range(len(particles)):
+        start, end = particles[i].start, particles[i].position
+        is_unforeseen = particles[i].mass_fraction > 0.0 and length(end - start) > worn.reach
+        for place in range(state.soft.body_count if is_unforeseen else 0):
+            other = state.soft.bodies[place]
+            may_meet = other.enabled and other.group != worn.group and share_layers(worn, other)
+            if may_meet and _first_crossing(state, other, start, end)[0] < inf:
+                return True
+    return False
+
+
+@inline
+def _put_holders_back(state: State, worn: Soft) -> None:
+    pins, last = body_pins_of(state, worn), NONE
+    for i in range(len(pins)):
+        holder = state.soft.particles[pins[i]].holder
+        if holder >= 0 and _assembly_of(state, holder) != NONE and _assembly_of(state, holder) != last:
+            last = _assembly_of(state, holder)
+            _put_assembly_back(state, last)
 
 
 @kernel
@@ -153,3 +191,7 @@ def stop_passing_bodies(state: State) -> None:
             for place in range(state.soft.body_count):
                 if state.soft.bodies[place].enabled:
                     _stop_at(state, index, state.soft.bodies[place])
+    for place in range(state.soft.awake_count):
+        worn = state.soft.bodies[state.soft.awake[place]]
+        if worn.has_body_pins and _was_dragged_through(state, worn):
+            _put_holders_back(state, worn)
